@@ -1,0 +1,1 @@
+//! Every tool, written once, and the contract that they keep.

@@ -1,0 +1,1 @@
+//! The socket that serves the engine to approved agents.

@@ -1,0 +1,1 @@
+//! Desktop primitives on X11 and AT-SPI.

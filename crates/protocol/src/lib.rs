@@ -1,0 +1,1 @@
+//! The tool table, typed arguments and results, codes and framing.

@@ -1,0 +1,1 @@
+//! Private desktops and fixture apps for the end-to-end tests.
