@@ -1,1 +1,47 @@
-//! The seam between the engine and a desktop.
+//! The seam between the engine and a desktop: small traits over plain data.
+//!
+//! A back end lists, reads, captures and sends. It knows no tool, snapshot or consent.
+//!
+//! Every method blocks, and is called from many threads at once. One that takes a [`Stop`] returns
+//! soon after it fires. None lets a frozen app delay a call about another app. All coordinates are
+//! global desktop points.
+
+mod apps;
+mod capture;
+mod input;
+mod stop;
+mod tree;
+mod windows;
+
+pub use apps::*;
+pub use capture::*;
+pub use input::*;
+pub use protocol::args::Direction;
+pub use protocol::results::Restoration;
+pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role};
+pub use stop::*;
+pub use tree::*;
+pub use windows::*;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// One running desktop.
+pub trait Desktop:
+    Inventory + Changes + Accessibility + Camera + Input + Launcher + Send + Sync
+{
+    /// A file name that all hosts on this desktop agree on, and that differs for any other desktop,
+    /// a later one with the same display number included.
+    fn identity(&self) -> String;
+
+    /// Tries each capability, without sending input to any app.
+    fn diagnose(&self) -> Vec<Diagnosis>;
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnosis {
+    pub capability: &'static str,
+    /// Whether the main loop fails without it.
+    pub essential: bool,
+    /// What was found, or the fault with its fix as the hint.
+    pub finding: Result<String>,
+}

@@ -1,1 +1,21 @@
-//! The tool table, typed arguments and results, codes and framing.
+//! The public interface as data: the tool table, typed arguments and results, codes and framing.
+
+pub mod args;
+mod error;
+mod geometry;
+mod keys;
+mod loose;
+pub mod manual;
+mod reply;
+pub mod results;
+mod role;
+mod schema;
+mod tools;
+pub mod wire;
+
+pub use error::{Code, Error};
+pub use geometry::{Point, Rect};
+pub use keys::{Chord, Key, Modifier, NamedKey};
+pub use reply::{Evidence, Image, Outcome, Rendering, Reply};
+pub use role::Role;
+pub use tools::{INSTRUCTIONS, Request, TOOLS, Tool};

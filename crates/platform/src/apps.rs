@@ -1,0 +1,50 @@
+//! Apps, running and installed.
+
+use std::path::PathBuf;
+
+use crate::{Result, SendError, Window};
+
+/// One run of a program: the start time tells it from a later process with the same pid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Process {
+    pub pid: u32,
+    /// Microseconds since the epoch. Every host must compute the same value, at any time.
+    pub started: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct App {
+    pub process: Process,
+    pub name: String,
+    /// On Linux the desktop entry id, else the window class.
+    pub bundle_id: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Program {
+    /// Absolute.
+    Path(PathBuf),
+    BundleId(String),
+}
+
+/// A program that was just started.
+pub trait Launched {
+    /// The process that was started.
+    fn app(&self) -> App;
+
+    /// The file that it was started from.
+    fn path(&self) -> PathBuf;
+
+    /// Whether a new window is its doing: its own, a descendant's, or that of a running instance
+    /// that it handed over to.
+    fn owns(&self, window: &Window) -> bool;
+
+    /// How the process ended, once it has.
+    fn exit(&self) -> Option<std::process::ExitStatus>;
+}
+
+pub trait Launcher {
+    /// Starts the program, detached from the host, and returns at once. Unless `activate` is set,
+    /// the person keeps their focus and front window, also when its first window comes much later.
+    fn launch(&self, program: &Program, activate: bool) -> Result<Box<dyn Launched>, SendError>;
+}

@@ -1,0 +1,94 @@
+//! A call's deadline and cancellation, and the bell that wakes it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+use crate::{Code, Result};
+
+/// Wakes waiters. It counts its rings, so that none is lost between a check and the wait after it.
+#[derive(Clone, Debug, Default)]
+pub struct Bell(Arc<(Mutex<u64>, Condvar)>);
+
+impl Bell {
+    pub fn ring(&self) {
+        *self.0.0.lock() += 1;
+        self.0.1.notify_all();
+    }
+
+    pub fn rings(&self) -> u64 {
+        *self.0.0.lock()
+    }
+
+    /// Waits for a ring after the first `heard`, and says whether one came before `until`.
+    pub fn wait(&self, heard: u64, until: Instant) -> bool {
+        let mut rings = self.0.0.lock();
+        self.0.1.wait_while_until(&mut rings, |rings| *rings == heard, until);
+        *rings != heard
+    }
+}
+
+/// Travels with one call. Clones share the cancellation.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    deadline: Instant,
+    cancelled: Arc<AtomicBool>,
+    bell: Bell,
+}
+
+impl Stop {
+    pub fn after(limit: Duration) -> Self {
+        Self { deadline: Instant::now() + limit, cancelled: Arc::default(), bell: Bell::default() }
+    }
+
+    /// The same call, with a deadline at most `limit` from now.
+    #[must_use]
+    pub fn within(&self, limit: Duration) -> Self {
+        Self { deadline: self.deadline.min(Instant::now() + limit), ..self.clone() }
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::SeqCst);
+        self.bell.ring();
+    }
+
+    pub fn deadline(&self) -> Instant {
+        self.deadline
+    }
+
+    /// Fails with `CANCELLED` or `TIMEOUT` once the call should end.
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::SeqCst) {
+            Err(Code::Cancelled.into())
+        } else if Instant::now() >= self.deadline {
+            Err(Code::Timeout.into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Rung by a cancel, and by whatever this call has asked to be told about.
+    pub fn bell(&self) -> &Bell {
+        &self.bell
+    }
+
+    /// Asks `ready` now and after each ring, until it gives a value or the call should end.
+    pub fn wait_for<T>(&self, mut ready: impl FnMut() -> Option<T>) -> Result<T> {
+        loop {
+            let heard = self.bell.rings();
+            if let Some(value) = ready() {
+                return Ok(value);
+            }
+            self.check()?;
+            self.bell.wait(heard, self.deadline);
+        }
+    }
+
+    /// Lets time pass, as between the steps of a drag. Only the call's end cuts it short.
+    pub fn pause(&self, length: Duration) -> Result<()> {
+        let _elapsed = self.within(length).wait_for(|| None::<()>);
+        self.check()
+    }
+}

@@ -1,0 +1,90 @@
+//! What is on the desktop, and news of its changes.
+
+use crate::{App, Bell, Point, Process, Rect, Result, Stop};
+
+pub type WindowId = u64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Window {
+    pub id: WindowId,
+    pub app: App,
+    pub title: String,
+    /// What the app draws, without shadows or the window manager's frame.
+    pub bounds: Rect,
+    pub kind: WindowKind,
+    pub presence: Presence,
+    /// Has the person's keyboard focus.
+    pub focused: bool,
+    /// For a dialog, the window that it belongs to.
+    pub parent: Option<WindowId>,
+    /// The modal dialog that keeps input from this window.
+    pub blocked_by: Option<WindowId>,
+    /// Its workspace, counted from 1. None when it is on all of them.
+    pub space: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WindowKind {
+    Normal,
+    Dialog,
+    /// Part of the desktop itself: a panel, a dock, the wallpaper.
+    Shell,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// On the current workspace, covered or not.
+    Shown,
+    Minimized,
+    OtherSpace,
+    /// Wholly outside every display.
+    OffScreen,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Display {
+    pub name: String,
+    pub bounds: Rect,
+    /// Without panels.
+    pub visible_bounds: Rect,
+    /// Pixels for each point.
+    pub scale: f64,
+    /// Degrees.
+    pub rotation: u16,
+}
+
+/// The person's own devices.
+#[derive(Clone, Debug, Default)]
+pub struct Devices {
+    pub pointer: Option<Point>,
+    pub keyboard_layout: Option<String>,
+}
+
+pub trait Inventory {
+    /// The apps that have a window or otherwise take part in the desktop.
+    fn apps(&self) -> Result<Vec<App>>;
+
+    /// The live process with this pid, if any. A zombie is not live.
+    fn process(&self, pid: u32) -> Option<Process>;
+
+    /// Every top-level window as it is now, front first. Menus and tooltips are not windows.
+    fn windows(&self) -> Result<Vec<Window>>;
+
+    /// The main display first.
+    fn displays(&self) -> Result<Vec<Display>>;
+
+    fn devices(&self) -> Result<Devices>;
+}
+
+/// Ends a [`Changes::watch`] when dropped.
+pub type Subscription = Box<dyn Send>;
+
+pub trait Changes {
+    /// Rings `bell` when a window opens, closes, moves, or changes its title or focus, and when the
+    /// content of `window` may have changed. Spare rings do no harm.
+    fn watch(&self, window: Option<&Window>, bell: Bell) -> Result<Subscription>;
+
+    /// Returns when the window's tree and pixels show the effect of the input just sent, judged by
+    /// evidence and within a short bound.
+    fn settle(&self, window: &Window, stop: &Stop);
+}

@@ -1,0 +1,164 @@
+//! The one error shape, and every code with its meaning and usual remedy.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! codes {
+    ($($name:ident: $meaning:literal, $hint:literal;)*) => {
+        /// One cause of failure.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+        pub enum Code {
+            $(#[doc = $meaning] $name,)*
+        }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$name),*];
+
+            pub fn meaning(self) -> &'static str {
+                match self { $(Code::$name => $meaning,)* }
+            }
+
+            fn hint(self) -> &'static str {
+                match self { $(Code::$name => $hint,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    InvalidArguments: "An argument is missing, unknown, of the wrong type or past its limit.",
+        "Correct the argument and call again.";
+    UnknownTool: "No tool has that name.", "List the tools and use one of their names.";
+    Unsupported: "This desktop or app offers no way to do that.", "Use another tool or other arguments.";
+    Cancelled: "The caller cancelled the call or went away.", "Call desktop_inspect to see the window as it is now.";
+    Timeout: "The call reached its deadline.", "Call desktop_inspect to see the window as it is now.";
+
+    SnapshotUnknown: "The snapshot expired, is another agent's, or came from a host that has since stopped.",
+        "Call desktop_inspect and use its snapshot_id.";
+    SnapshotSpent: "Input went to this window after the snapshot was taken.",
+        "Check the fresh observation, then act on its snapshot_id.";
+    SnapshotStale: "The window moved, was resized or closed, or its app restarted.",
+        "Act on the fresh observation, or call desktop_windows if there is none.";
+    ElementNotFound: "The snapshot has no such element, or the control is gone or hidden.",
+        "Pick an element from a fresh desktop_inspect.";
+    ElementChanged: "The control has another role, label or place than the snapshot showed.",
+        "Check the fresh observation, then act on its snapshot_id.";
+    ElementDisabled: "The control is disabled.", "Do what enables it first; desktop_wait can watch for the change.";
+    ElementOffScreen: "The control is scrolled out of view, and this input needs a place on screen.",
+        "Bring it into view with desktop_scroll.";
+    PixelsChanged: "The window no longer looks the same around the point.",
+        "Check the fresh picture and aim again; for video or games pass `animated: true`.";
+    FocusChanged: "Another control has the keyboard focus now.",
+        "Check the fresh observation; desktop_click the control that should get the keys.";
+    BlockedByDialog: "A modal dialog is in the way.", "Call desktop_inspect on the dialog and answer it first.";
+    PointOutsideWindow: "The point is not within the window's picture, or not on a screen.",
+        "Aim inside the picture that desktop_inspect returned.";
+    TargetOccluded: "Something else would receive input at that place.",
+        "Call desktop_inspect and deal with what covers it.";
+    ValueNotSettable: "The control holds no text that can be edited.",
+        "Use desktop_type on a text field, or desktop_click it and then desktop_insert.";
+    SecureFieldRequiresFill: "Text or character keys were aimed at a password field.",
+        "Ask the person to enter the password.";
+    ExpectationAlreadyMet: "The `expect` condition held before the input, so it could prove nothing.",
+        "Expect something that only the action will bring about, or leave `expect` out.";
+
+    AppNotFound: "No such app is running or installed.", "Call desktop_apps to see what is running.";
+    AppNotResponding: "The app does not answer.", "Give it time, then call desktop_inspect.";
+    WindowNotFound: "The app has no such window.", "Call desktop_windows for the current ids.";
+    WindowUnavailable: "The window is minimised, on another workspace or otherwise not shown.",
+        "Call desktop_windows to see why; it must be shown first.";
+    DisplayNotFound: "No display has that index.", "Call desktop_screen without `display` to list them.";
+    NoAccessibilityTree: "The window describes no controls.", "Call desktop_inspect and aim at points in its picture.";
+    ReadIncomplete: "Part of the window could not be read, so an absence cannot be proven.",
+        "Narrow the call with `scope`.";
+    NoPicture: "The window's own pixels cannot be had, or the snapshot was taken without them.",
+        "Aim at an element, or call desktop_inspect for a picture.";
+    OcrUnavailable: "Text recognition is not installed, or failed.", "Install the package tesseract-ocr.";
+    FileExists: "`save_path` exists and may not be replaced.", "Choose another path, or pass `overwrite: true`.";
+    SaveFailed: "The picture could not be written.", "Give a `save_path` in a folder that exists and is writable.";
+
+    LaneBusy: "An earlier action on this app has not settled.", "Call desktop_inspect when the app is idle again.";
+    SeatBusy: "An open menu or a drag in another app holds the pointer or keyboard.",
+        "Call again once it has ended; the snapshot is still good.";
+    ForegroundRequired: "This app takes no such input in the background.",
+        "Call again with `foreground: true`, which briefly uses the person's pointer and focus.";
+    PersonActive: "The person holds a key or button, or took over during foreground input.",
+        "Let them finish, then call desktop_inspect.";
+    FocusDenied: "The desktop did not bring the window forward for foreground input.",
+        "Ask the person to switch to the window, then call desktop_inspect.";
+
+    DesktopActionUnverified: "Input was sent, and the app gave no receipt.",
+        "Do not repeat it. Check the fresh observation; `expect` can confirm such actions.";
+    TypingUnverified: "Text was sent, and the field does not read back as that text.",
+        "Do not repeat it. Check the field in the fresh observation.";
+    InsertionUnverified: "Text was sent, and it did not read back at the caret.",
+        "Do not repeat it. Check the field in the fresh observation.";
+    KeySequenceStopped: "Only the first `keys_sent` keys went out.", "Do not repeat them. Call desktop_inspect.";
+    MenuItemNotFound: "The click was sent, and no open menu has one enabled item of that title.",
+        "Take `menu_path` from the titles in `context_menu.items`.";
+    LaunchFailed: "The program could not be started, or ended at once with an error.",
+        "Check the path or id; desktop_apps shows what is running.";
+
+    NoDisplay: "The host has no desktop to connect to, or lost it.",
+        "Start `desktop-tools host` inside the desktop session, or use `desktop-tools headless`.";
+    DesktopRequestFailed: "The display server or accessibility service rejected a request.",
+        "Call desktop_inspect again; `desktop-tools doctor` checks the desktop.";
+    StateUnavailable: "A folder that the host keeps its state or locks in cannot be used.",
+        "Run `desktop-tools doctor`.";
+    CallerNotApproved: "The person has not approved this agent.",
+        "Ask the person to approve it; on a throwaway desktop they can run `desktop-tools host --allow-all`.";
+    HostNotRunning: "No host answers on the socket.", "Run `desktop-tools host` inside the desktop session.";
+    HostNotServing: "The host is stopping, or the connection to it broke.", "Run `desktop-tools status`.";
+    HostUntrusted: "The socket is served by another user.", "Check the owner of the state folder.";
+    ProtocolMismatch: "The client and the host speak different protocols.",
+        "Run `desktop-tools stop`, so that the next call starts a matching host.";
+    MalformedRequest: "The request is not well-formed JSON of the expected shape, or is nested too deeply.",
+        "Correct the request and send it again.";
+    RequestTooLarge: "The request is over 16 MiB.", "Send less at once.";
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// What went wrong, and what to do next.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Error {
+    pub code: Code,
+    pub message: String,
+    pub hint: String,
+}
+
+impl Error {
+    /// An error with the code's usual hint.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: code.hint().to_owned() }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(Code::InvalidArguments, message)
+    }
+
+    #[must_use]
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+}
+
+impl From<Code> for Error {
+    fn from(code: Code) -> Self {
+        Self::new(code, code.meaning())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {} {}", self.code, self.message, self.hint)
+    }
+}
+
+impl std::error::Error for Error {}

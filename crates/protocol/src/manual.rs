@@ -1,0 +1,1 @@
+//! The tool reference, generated from the table.

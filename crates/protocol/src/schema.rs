@@ -1,0 +1,54 @@
+//! JSON Schemas in the flat, typed form that every MCP client accepts.
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Map, Value};
+
+/// Marks an object whose fields are checked but not listed, to keep the tool list small.
+const OPAQUE: &str = "x-opaque";
+
+/// The schema that arguments are checked against.
+pub(crate) fn complete<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft2020_12()
+        .with(|settings| {
+            settings.inline_subschemas = true;
+            settings.meta_schema = None;
+        })
+        .with_transform(RecursiveTransform(simplify));
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    schema.remove("title");
+    schema.remove("description");
+    schema.to_value()
+}
+
+/// Drops what only says "optional" or names a Rust type.
+fn simplify(schema: &mut Schema) {
+    schema.remove("format");
+    if let Some(Value::Array(types)) = schema.get("type") {
+        let only = types.iter().find(|name| *name != "null").cloned().unwrap_or_default();
+        schema.insert("type".to_owned(), only);
+    }
+    if let Some(Value::Array(choices)) = schema.get_mut("enum") {
+        choices.retain(|choice| !choice.is_null());
+    }
+    if let Some(Value::String(description)) = schema.get_mut("description") {
+        *description = description.replace('\n', " ");
+    }
+    if schema.get("default").is_some_and(|default| default.is_null() || *default == false) {
+        schema.remove("default");
+    }
+}
+
+pub(crate) fn published(complete: &Value) -> Map<String, Value> {
+    let mut schema = complete.as_object().cloned().unwrap_or_default();
+    if schema.contains_key(OPAQUE) {
+        schema.retain(|keyword, _| keyword == "type" || keyword == "description");
+    }
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        for property in properties.values_mut() {
+            *property = Value::Object(published(property));
+        }
+    }
+    schema
+}
