@@ -1,0 +1,189 @@
+//! A fixture app, and its log of what it received.
+
+use std::fmt;
+use std::process::Command;
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+use crate::lines::Lines;
+use crate::{Desk, Process, WindowId, is_running, process, until, until_some};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Toolkit {
+    Gtk3,
+    Gtk4,
+    Qt5,
+    Qt6,
+    Chromium,
+    Firefox,
+    LibreOffice,
+    Xterm,
+    Tk,
+}
+
+impl Toolkit {
+    /// The script, its arguments and the packages that it needs.
+    pub(crate) fn fixture(self) -> (&'static str, &'static [&'static str], &'static str) {
+        match self {
+            Self::Gtk3 => ("gtk3.py", &[], "python3-gi-cairo and gir1.2-gtk-3.0"),
+            Self::Gtk4 => ("gtk4.py", &[], "python3-gi-cairo and gir1.2-gtk-4.0"),
+            Self::Qt5 => ("qt.py", &["5"], "python3-pyqt5"),
+            Self::Qt6 => ("qt.py", &["6"], "python3-pyqt6 and qt6-qpa-plugins"),
+            Self::Chromium => ("web.py", &["chromium"], "chromium"),
+            Self::Firefox => ("web.py", &["firefox"], "firefox-esr"),
+            Self::LibreOffice => {
+                ("calc.py", &[], "libreoffice-calc, libreoffice-gtk3 and python3-uno")
+            }
+            Self::Xterm => ("terminal.py", &[], "xterm"),
+            Self::Tk => ("tk.py", &[], "python3-tk"),
+        }
+    }
+}
+
+pub struct App {
+    /// The process that owns the window.
+    pub pid: u32,
+    pub window: WindowId,
+    /// The size of its canvas, in the units that it logs.
+    pub canvas: (f64, f64),
+    lines: Lines,
+    script: Process,
+}
+
+impl App {
+    /// Starts a script that is built on `fixtures/common.py`, and waits until it has painted.
+    #[track_caller]
+    pub fn start(desk: &Desk, command: &mut Command, packages: &str) -> Self {
+        let (script, lines) = Lines::start(command, "python3");
+        let ready = match lines.take(|line| line["event"] == "ready") {
+            Ok(ready) => ready,
+            Err(why) => panic!("the fixture did not start: {why}. It needs {packages}."),
+        };
+        let title = ready["title"].as_str().expect("a title");
+        let window = until_some("the fixture's window is shown", || desk.session.window(title));
+        let side = |index: usize| ready["canvas"][index].as_f64().expect("a size");
+        let pid = ready["pid"].as_u64().expect("a pid") as u32;
+        let app = Self { pid, window, canvas: (side(0), side(1)), lines, script };
+        app.events();
+        app
+    }
+
+    /// The `pid` and `window` arguments that name it, and any others.
+    pub fn target(&self, others: Value) -> Value {
+        crate::reply::merged(json!({"pid": self.pid, "window": self.window}), others)
+    }
+
+    /// Runs one of the fixture's `do_` methods, and gives its answer.
+    #[track_caller]
+    pub fn command(&self, name: &str, arguments: Value) -> Value {
+        self.lines.send(&crate::reply::merged(json!({"do": name}), arguments).to_string());
+        match self.lines.take(|line| line["ack"] == name) {
+            Ok(answer) if answer["error"].is_null() => answer,
+            Ok(answer) => panic!("the fixture failed: {answer}"),
+            Err(why) => panic!("the fixture did not answer `{name}`: {why}"),
+        }
+    }
+
+    /// Runs a command that takes no arguments.
+    #[track_caller]
+    pub fn run(&self, name: &str) -> Value {
+        self.command(name, json!({}))
+    }
+
+    /// What its controls hold.
+    #[track_caller]
+    pub fn state(&self) -> Value {
+        self.run("state")
+    }
+
+    /// Takes all that happened since the last call, once the app has emptied its queue.
+    #[track_caller]
+    pub fn events(&self) -> Events {
+        self.run("sync");
+        let mut events = self.lines.with(std::mem::take);
+        events.retain(|line| line["event"] != "painted");
+        Events(events)
+    }
+
+    /// Waits until the log has an event with all the fields of `pattern`, and leaves it there.
+    #[track_caller]
+    pub fn wait_for(&self, pattern: Value) -> Value {
+        match self.lines.wait(|lines| lines.iter().find(|line| fits(line, &pattern)).cloned()) {
+            Ok(event) => event,
+            Err(why) => panic!("the app did not log {pattern}: {why}"),
+        }
+    }
+
+    #[track_caller]
+    pub fn assert_untouched(&self) {
+        let events = self.events();
+        assert!(events.0.is_empty(), "the app should have got nothing, and logged {events}");
+    }
+
+    /// Gives the canvas its other colours, and waits until they are drawn.
+    #[track_caller]
+    pub fn repaint(&self) {
+        self.run("repaint");
+        self.wait_for(json!({"event": "painted", "first": "#00ffff"}));
+    }
+
+    pub fn freeze(&self) {
+        process::freeze(self.pid);
+    }
+
+    pub fn thaw(&self) {
+        process::signal(self.pid, Signal::CONT);
+    }
+
+    pub fn kill(&mut self) {
+        if self.script.is_running() {
+            process::signal(self.pid, Signal::KILL);
+            self.script.kill();
+        }
+        until("the app has ended", || !is_running(self.pid));
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn fits(event: &Value, pattern: &Value) -> bool {
+    pattern.as_object().expect("an object").iter().all(|(name, value)| event[name] == *value)
+}
+
+/// Part of an app's log, oldest first.
+pub struct Events(pub Vec<Value>);
+
+impl Events {
+    /// Those with all the fields of `pattern`.
+    pub fn matching(&self, pattern: Value) -> Vec<&Value> {
+        self.0.iter().filter(|event| fits(event, &pattern)).collect()
+    }
+
+    pub fn named(&self, name: &str) -> Vec<&Value> {
+        self.matching(json!({"event": name}))
+    }
+
+    /// One field of each event of that name, as a JSON array.
+    pub fn fields(&self, name: &str, field: &str) -> Value {
+        self.named(name).iter().map(|event| event[field].clone()).collect()
+    }
+
+    #[track_caller]
+    pub fn only(&self, name: &str) -> &Value {
+        let found = self.named(name);
+        assert_eq!(found.len(), 1, "expected one `{name}` in {self}");
+        found[0]
+    }
+}
+
+impl fmt::Display for Events {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let first: Value = self.0.iter().take(60).cloned().collect();
+        write!(formatter, "{} events: {first}", self.0.len())
+    }
+}

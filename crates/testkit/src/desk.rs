@@ -1,0 +1,201 @@
+//! A private desktop for one test.
+
+use std::ffi::OsStr;
+use std::fs::{self, DirBuilder, File};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use rustix::process::Signal;
+use tempfile::TempDir;
+
+use crate::x11::X11;
+use crate::{Agent, App, Person, Process, Session, Toolkit, process, until};
+
+/// Every process of a desktop inherits this, however far it detaches itself.
+const MARK: &str = "DESKTOP_TOOLS_TEST_DESK";
+const FOLDERS: [(&str, &str); 8] = [
+    ("HOME", "home"),
+    ("TMPDIR", "tmp"),
+    ("XDG_RUNTIME_DIR", "run"),
+    ("XDG_CACHE_HOME", "home/.cache"),
+    ("XDG_CONFIG_HOME", "home/.config"),
+    ("XDG_DATA_HOME", "home/.local/share"),
+    ("XDG_STATE_HOME", "home/.local/state"),
+    ("DESKTOP_TOOLS_STATE", "home/.local/state/desktop-tools"),
+];
+
+/// A desktop's folder and environment. Nothing of the developer's own session leaks in.
+pub(crate) struct Home {
+    folder: TempDir,
+    variables: Vec<(&'static str, String)>,
+}
+
+impl Home {
+    fn new() -> Self {
+        // Not under TMPDIR, which may be too long for the sockets inside.
+        let folder = tempfile::Builder::new().prefix("desk-").tempdir_in("/tmp").expect("a folder");
+        let mut variables = vec![
+            (MARK, folder.path().display().to_string()),
+            ("PATH", std::env::var("PATH").expect("PATH")),
+            ("LANG", "C.UTF-8".into()),
+            ("GSETTINGS_BACKEND", "memory".into()),
+            ("GIO_USE_VFS", "local".into()),
+            ("PYTHONDONTWRITEBYTECODE", "1".into()),
+        ];
+        for (name, path) in FOLDERS {
+            let path = folder.path().join(path);
+            DirBuilder::new().recursive(true).mode(0o700).create(&path).expect("a folder");
+            variables.push((name, path.display().to_string()));
+        }
+        Self { folder, variables }
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let log = File::options().create(true).append(true).open(self.log()).expect("a log");
+        let mut command = Command::new(program);
+        command.env_clear().envs(self.variables.clone()).current_dir(self.folder.path());
+        command.stdin(Stdio::null()).stderr(log);
+        command
+    }
+
+    fn log(&self) -> PathBuf {
+        self.folder.path().join("stderr.log")
+    }
+
+    fn processes(&self) -> Vec<u32> {
+        process::marked_with(&format!("{MARK}={}", self.folder.path().display()))
+    }
+}
+
+impl Drop for Home {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let log = fs::read(self.log()).unwrap_or_default();
+            let end = &log[log.len().saturating_sub(2000)..];
+            eprintln!("The end of the desktop's standard error:\n{}", String::from_utf8_lossy(end));
+        }
+        for pid in self.processes() {
+            process::signal(pid, Signal::KILL);
+        }
+    }
+}
+
+/// A display, a window manager, buses and a home folder, which all end when this is dropped.
+pub struct Desk {
+    binary: PathBuf,
+    _bus: Process,
+    pub session: Arc<dyn Session>,
+    home: Home,
+}
+
+impl Desk {
+    /// `binary` is the `desktop-tools` under test.
+    pub fn new(binary: impl Into<PathBuf>) -> Self {
+        let service = Path::new("/usr/share/dbus-1/services/org.a11y.Bus.service");
+        assert!(service.exists(), "there is no accessibility bus. Install at-spi2-core.");
+        let mut home = Home::new();
+        let session = Arc::new(X11::start(&home));
+        home.variables.extend(session.variables());
+        let address = format!("--address=unix:path={}/run/bus", home.folder.path().display());
+        let mut daemon = home.command("dbus-daemon");
+        daemon.args(["--session", "--nofork", "--print-address", &address]).stdout(Stdio::piped());
+        let mut bus = Process::start(&mut daemon, "dbus");
+        home.variables.push(("DBUS_SESSION_BUS_ADDRESS", bus.first_line()));
+        Self { binary: binary.into(), _bus: bus, session, home }
+    }
+
+    /// Sets a variable for all that is started from now on.
+    pub fn set_variable(&mut self, name: &'static str, value: impl ToString) {
+        self.home.variables.push((name, value.to_string()));
+    }
+
+    /// A folder for the test's own files. `home` inside it is `HOME`.
+    pub fn folder(&self) -> &Path {
+        self.home.folder.path()
+    }
+
+    /// The product's state folder, which is also the default one for this `HOME`.
+    pub fn state(&self) -> PathBuf {
+        self.folder().join("home/.local/state/desktop-tools")
+    }
+
+    /// All that this desktop's programs wrote to standard error.
+    pub fn standard_error(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.home.log()).expect("the log")).into_owned()
+    }
+
+    /// The live processes that were started on this desktop, directly or not.
+    pub fn processes(&self) -> Vec<u32> {
+        self.home.processes()
+    }
+
+    /// A command that runs on this desktop. Its standard error goes to the desktop's log.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        self.home.command(program)
+    }
+
+    /// `desktop-tools` with these arguments.
+    pub fn product(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(&self.binary);
+        command.args(arguments);
+        command
+    }
+
+    /// Runs a file of `fixtures/`, or any script given by its absolute path.
+    pub fn python(&self, script: impl AsRef<Path>) -> Command {
+        let mut command = self.command("/usr/bin/python3");
+        command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(script));
+        command
+    }
+
+    /// Starts a host that serves everyone, and waits until it answers.
+    #[track_caller]
+    pub fn host(&self) -> Process {
+        let host =
+            Process::start(self.product(&["host", "--allow-all"]).stdout(Stdio::null()), "it");
+        until("the host answers", || {
+            assert!(host.is_running(), "the host ended at once");
+            let mut status = self.product(&["status"]);
+            status.stderr(Stdio::null()).output().expect("status runs").status.success()
+        });
+        host
+    }
+
+    /// An MCP client of `mcp --json`.
+    #[track_caller]
+    pub fn agent(&self) -> Agent {
+        Agent::start(&mut self.product(&["mcp", "--json"]))
+    }
+
+    /// An MCP client of `mcp`, which gets the outline.
+    #[track_caller]
+    pub fn model(&self) -> Agent {
+        Agent::start(&mut self.product(&["mcp"]))
+    }
+
+    /// Like `agent`, but the host sees another program behind it.
+    #[track_caller]
+    pub fn other_agent(&self) -> Agent {
+        Agent::start(self.python("other_agent.py").arg(&self.binary).args(["mcp", "--json"]))
+    }
+
+    #[track_caller]
+    pub fn app(&self, toolkit: Toolkit) -> App {
+        self.app_with(toolkit, &[])
+    }
+
+    /// `options` are those of `fixtures/common.py`, such as `--no-tree` or `--title`.
+    #[track_caller]
+    pub fn app_with(&self, toolkit: Toolkit, options: &[&str]) -> App {
+        let (script, arguments, packages) = toolkit.fixture();
+        App::start(self, self.python(script).args(arguments).args(options), packages)
+    }
+
+    /// Covers all windows so far with the person's own, and gives it the focus.
+    #[track_caller]
+    pub fn person(&self) -> Person {
+        Person::arrive(self)
+    }
+}

@@ -1,0 +1,82 @@
+//! All that the tests need from a display server. Another back end implements this one trait.
+
+use serde_json::{Value, json};
+
+pub type WindowId = u64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub x: i32,
+    pub y: i32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Bounds {
+    pub fn json(self) -> Value {
+        json!({"x": self.x, "y": self.y, "width": self.width, "height": self.height})
+    }
+}
+
+/// The keys that the person uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// Types `k` on the layouts that the tests use.
+    K,
+    Control,
+    Shift,
+    CapsLock,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Left,
+    Right,
+}
+
+/// What background input must leave as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Surroundings {
+    pub pointer: (i32, i32),
+    pub focus: Option<WindowId>,
+    /// Back to front.
+    pub order: Vec<WindowId>,
+    /// Menus and tooltips that are showing.
+    pub popups: Vec<Bounds>,
+    /// A digest of the keyboard's map.
+    pub keymap: u64,
+    /// Locked modifiers and the active layout.
+    pub locks: String,
+    /// Where the focused window takes pointer input.
+    pub input_region: Vec<Bounds>,
+}
+
+/// A running display server and window manager. Each change has happened when its call returns.
+pub trait Session: Send + Sync {
+    /// The variables that put a program on this display.
+    fn variables(&self) -> Vec<(&'static str, String)>;
+    /// Whether the display server and the window manager still run and answer.
+    fn is_healthy(&self) -> bool;
+
+    /// The shown or minimised window whose title contains `title`.
+    fn window(&self, title: &str) -> Option<WindowId>;
+    /// Without the window manager's frame.
+    fn bounds(&self, window: WindowId) -> Bounds;
+    fn move_by(&self, window: WindowId, x: i32, y: i32);
+    fn resize(&self, window: WindowId, width: u32, height: u32);
+    fn activate(&self, window: WindowId);
+    fn minimize(&self, window: WindowId);
+    fn send_to_other_workspace(&self, window: WindowId);
+    /// Divides the screen into a main monitor on the left and a second on the right.
+    fn split_into_two_monitors(&self);
+
+    /// Selects a keyboard layout such as `de`.
+    fn set_layout(&self, layout: &str);
+    fn move_pointer(&self, x: i32, y: i32);
+    fn set_key(&self, key: Key, down: bool);
+    fn set_button(&self, button: Button, down: bool);
+
+    fn surroundings(&self) -> Surroundings;
+    /// Every key and button that is down, on any seat.
+    fn held(&self) -> Vec<String>;
+}

@@ -1,0 +1,250 @@
+//! The X11 session: Xvfb and openbox, with the person's input sent through XTEST.
+
+mod state;
+
+use std::process::{Command, Stdio};
+
+use x11rb::connection::Connection;
+use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
+use x11rb::protocol::xinput::ConnectionExt as _;
+use x11rb::protocol::xkb::ConnectionExt as _;
+use x11rb::protocol::xproto::{self, AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask};
+use x11rb::protocol::xtest::ConnectionExt as _;
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+
+use crate::desk::Home;
+use crate::{Bounds, Button, Key, Process, Session, Surroundings, WindowId, until};
+
+const SCREEN: (u16, u16) = (1280, 800);
+const ANSWERS: &str = "the X server answers";
+/// Marks a request to the window manager as the person's own.
+const FROM_PAGER: u32 = 2;
+
+/// Sends a request and waits for its reply.
+macro_rules! ask {
+    ($request:expr) => {
+        $request.expect(ANSWERS).reply().expect(ANSWERS)
+    };
+}
+use ask;
+
+pub(crate) struct X11 {
+    connection: RustConnection,
+    root: u32,
+    display: String,
+    manager: Process,
+    server: Server,
+}
+
+struct Server(Process);
+
+impl Drop for Server {
+    /// Asked to end, the server removes its socket.
+    fn drop(&mut self) {
+        crate::process::signal(self.0.pid(), rustix::process::Signal::TERM);
+        let _ = self.0.child.wait();
+    }
+}
+
+impl X11 {
+    pub fn start(home: &Home) -> Self {
+        let screen = format!("{}x{}x24", SCREEN.0, SCREEN.1);
+        let mut xvfb = home.command("Xvfb");
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96", "-r"]);
+        xvfb.args(["-extension", "GLX", "-screen", "0", &screen]).stdout(Stdio::piped());
+        let mut server = Server(Process::start(&mut xvfb, "xvfb"));
+        let display = format!(":{}", server.0.first_line());
+        let (connection, _) = x11rb::connect(Some(&display)).expect(ANSWERS);
+        ask!(connection.xkb_use_extension(1, 0));
+        ask!(connection.xinput_xi_query_version(2, 2));
+        let root = connection.setup().roots[0].root;
+        // openbox runs its startup command once it handles events.
+        let mut openbox = home.command("openbox");
+        openbox.args(["--sm-disable", "--startup", "echo started"]).stdout(Stdio::piped());
+        let mut manager = Process::start(openbox.env("DISPLAY", &display), "openbox");
+        manager.first_line();
+        let session = Self { connection, root, display, manager, server };
+        session.sync_with_manager();
+        session
+    }
+
+    fn atom(&self, name: &str) -> u32 {
+        ask!(self.connection.intern_atom(false, name.as_bytes())).atom
+    }
+
+    /// Empty if the window is gone.
+    fn property(&self, window: u32, name: &str) -> Vec<u8> {
+        let request =
+            self.connection.get_property(false, window, self.atom(name), AtomEnum::ANY, 0, 4096);
+        request.expect(ANSWERS).reply().map(|reply| reply.value).unwrap_or_default()
+    }
+
+    fn numbers(&self, window: u32, name: &str) -> Vec<u32> {
+        self.property(window, name).as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect()
+    }
+
+    fn tell_manager(&self, window: u32, message: &str, data: [u32; 5]) {
+        let event = ClientMessageEvent::new(32, window, self.atom(message), data);
+        let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        self.connection.send_event(false, self.root, mask, event).expect(ANSWERS);
+    }
+
+    /// Returns once the window manager has handled everything sent to it before.
+    fn sync_with_manager(&self) {
+        let (probe, class) =
+            (self.connection.generate_id().expect(ANSWERS), xproto::WindowClass::INPUT_OUTPUT);
+        let plain = xproto::CreateWindowAux::new();
+        self.connection
+            .create_window(0, probe, self.root, 0, 0, 1, 1, 0, class, 0, &plain)
+            .expect(ANSWERS);
+        until("the window manager answers", || {
+            self.tell_manager(probe, "_NET_REQUEST_FRAME_EXTENTS", [0; 5]);
+            !self.property(probe, "_NET_FRAME_EXTENTS").is_empty()
+        });
+        self.connection.destroy_window(probe).expect(ANSWERS);
+    }
+
+    fn manage(&self, window: WindowId, message: &str, data: [u32; 5]) {
+        self.tell_manager(window as u32, message, data);
+        self.sync_with_manager();
+    }
+
+    fn wait_until_hidden(&self, window: WindowId) {
+        until("the window is hidden", || !self.is_viewable(window as u32));
+    }
+
+    fn fake(&self, kind: u8, detail: u8, (x, y): (i32, i32)) {
+        self.connection
+            .xtest_fake_input(kind, detail, 0, self.root, x as i16, y as i16, 0)
+            .expect(ANSWERS);
+        self.connection.sync().expect(ANSWERS);
+    }
+}
+
+impl Session for X11 {
+    fn variables(&self) -> Vec<(&'static str, String)> {
+        vec![("DISPLAY", self.display.clone()), ("XDG_SESSION_TYPE", "x11".into())]
+    }
+
+    fn is_healthy(&self) -> bool {
+        let running = self.server.0.is_running() && self.manager.is_running();
+        if running {
+            self.sync_with_manager();
+        }
+        running
+    }
+
+    fn window(&self, title: &str) -> Option<WindowId> {
+        let has_title = |&window: &u32| {
+            let names = ["_NET_WM_NAME", "WM_NAME"].map(|name| self.property(window, name));
+            names.iter().any(|name| String::from_utf8_lossy(name).contains(title))
+        };
+        self.numbers(self.root, "_NET_CLIENT_LIST").into_iter().rfind(has_title).map(u64::from)
+    }
+
+    fn bounds(&self, window: WindowId) -> Bounds {
+        let size = ask!(self.connection.get_geometry(window as u32));
+        let origin = ask!(self.connection.translate_coordinates(window as u32, self.root, 0, 0));
+        state::bounds(origin.dst_x, origin.dst_y, size.width, size.height)
+    }
+
+    fn move_by(&self, window: WindowId, x: i32, y: i32) {
+        const STATIC_GRAVITY_AND_POSITION: u32 = 10 | 0b11 << 8 | FROM_PAGER << 12;
+        let old = self.bounds(window);
+        let (x, y) = ((old.x + x).cast_unsigned(), (old.y + y).cast_unsigned());
+        self.manage(window, "_NET_MOVERESIZE_WINDOW", [STATIC_GRAVITY_AND_POSITION, x, y, 0, 0]);
+        until("the window has moved", || self.bounds(window) != old);
+    }
+
+    fn resize(&self, window: WindowId, width: u32, height: u32) {
+        const SIZE: u32 = 0b11 << 10 | FROM_PAGER << 12;
+        let old = self.bounds(window);
+        self.manage(window, "_NET_MOVERESIZE_WINDOW", [SIZE, 0, 0, width, height]);
+        until("the window has its new size", || self.bounds(window) != old);
+    }
+
+    fn activate(&self, window: WindowId) {
+        self.manage(window, "_NET_ACTIVE_WINDOW", [FROM_PAGER, 0, 0, 0, 0]);
+        until("the window is active", || {
+            self.numbers(self.root, "_NET_ACTIVE_WINDOW") == [window as u32]
+        });
+    }
+
+    fn minimize(&self, window: WindowId) {
+        const ICONIC: u32 = 3;
+        self.manage(window, "WM_CHANGE_STATE", [ICONIC, 0, 0, 0, 0]);
+        self.wait_until_hidden(window);
+    }
+
+    fn send_to_other_workspace(&self, window: WindowId) {
+        self.manage(window, "_NET_WM_DESKTOP", [1, FROM_PAGER, 0, 0, 0]);
+        self.wait_until_hidden(window);
+    }
+
+    fn split_into_two_monitors(&self) {
+        let outputs = ask!(self.connection.randr_get_screen_resources(self.root)).outputs;
+        let (width, height) = (SCREEN.0 / 2, SCREEN.1);
+        for (name, x, outputs) in [("left", 0, outputs), ("right", width.cast_signed(), vec![])] {
+            let monitor = MonitorInfo {
+                name: self.atom(name),
+                primary: x == 0,
+                automatic: false,
+                x,
+                y: 0,
+                width,
+                height,
+                width_in_millimeters: 170,
+                height_in_millimeters: 212,
+                outputs,
+            };
+            self.connection
+                .randr_set_monitor(self.root, monitor)
+                .expect(ANSWERS)
+                .check()
+                .expect(ANSWERS);
+        }
+        self.sync_with_manager();
+    }
+
+    fn set_layout(&self, layout: &str) {
+        let mut command = Command::new("setxkbmap");
+        command.args(["-display", &self.display, "-layout", layout]);
+        assert!(
+            Process::start(&mut command, "x11-xkb-utils").wait().success(),
+            "no layout {layout}"
+        );
+    }
+
+    fn move_pointer(&self, x: i32, y: i32) {
+        self.fake(xproto::MOTION_NOTIFY_EVENT, 0, (x, y));
+    }
+
+    fn set_key(&self, key: Key, down: bool) {
+        let code = match key {
+            Key::K => 45,
+            Key::Control => 37,
+            Key::Shift => 50,
+            Key::CapsLock => 66,
+        };
+        self.fake(
+            if down { xproto::KEY_PRESS_EVENT } else { xproto::KEY_RELEASE_EVENT },
+            code,
+            (0, 0),
+        );
+    }
+
+    fn set_button(&self, button: Button, down: bool) {
+        let kind = if down { xproto::BUTTON_PRESS_EVENT } else { xproto::BUTTON_RELEASE_EVENT };
+        self.fake(kind, if button == Button::Left { 1 } else { 3 }, (0, 0));
+    }
+
+    fn surroundings(&self) -> Surroundings {
+        self.sync_with_manager();
+        self.read_surroundings()
+    }
+
+    fn held(&self) -> Vec<String> {
+        self.read_held()
+    }
+}
