@@ -93,10 +93,14 @@ pub struct Desk {
 impl Desk {
     /// `binary` is the `desktop-tools` under test.
     pub fn new(binary: impl Into<PathBuf>) -> Self {
+        Self::with_screen(binary, 1280, 800)
+    }
+
+    pub fn with_screen(binary: impl Into<PathBuf>, width: u16, height: u16) -> Self {
         let service = Path::new("/usr/share/dbus-1/services/org.a11y.Bus.service");
         assert!(service.exists(), "there is no accessibility bus. Install at-spi2-core.");
         let mut home = Home::new();
-        let session = Arc::new(X11::start(&home));
+        let session = Arc::new(X11::start(&home, width, height));
         home.variables.extend(session.variables());
         let address = format!("--address=unix:path={}/run/bus", home.folder.path().display());
         let mut daemon = home.command("dbus-daemon");

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::{App, Desk, Key, Session, Surroundings, until};
 
 /// Where their pointer rests, clear of every fixture.
-const RESTING_PLACE: (i32, i32) = (1270, 790);
+const RESTING_PLACE: (i32, i32) = (1270, 10);
 
 pub struct Person {
     pub cover: App,

@@ -67,6 +67,8 @@ pub trait Session: Send + Sync {
     fn activate(&self, window: WindowId);
     fn minimize(&self, window: WindowId);
     fn send_to_other_workspace(&self, window: WindowId);
+    /// Apps that start from now on may draw shadows around their own decorations.
+    fn allow_shadows(&self);
     /// Divides the screen into a main monitor on the left and a second on the right.
     fn split_into_two_monitors(&self);
 

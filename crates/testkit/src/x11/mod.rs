@@ -16,7 +16,6 @@ use x11rb::wrapper::ConnectionExt as _;
 use crate::desk::Home;
 use crate::{Bounds, Button, Key, Process, Session, Surroundings, WindowId, until};
 
-const SCREEN: (u16, u16) = (1280, 800);
 const ANSWERS: &str = "the X server answers";
 /// Marks a request to the window manager as the person's own.
 const FROM_PAGER: u32 = 2;
@@ -48,8 +47,8 @@ impl Drop for Server {
 }
 
 impl X11 {
-    pub fn start(home: &Home) -> Self {
-        let screen = format!("{}x{}x24", SCREEN.0, SCREEN.1);
+    pub fn start(home: &Home, width: u16, height: u16) -> Self {
+        let screen = format!("{width}x{height}x24");
         let mut xvfb = home.command("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96", "-r"]);
         xvfb.args(["-extension", "GLX", "-screen", "0", &screen]).stdout(Stdio::piped());
@@ -182,9 +181,23 @@ impl Session for X11 {
         self.wait_until_hidden(window);
     }
 
+    /// GTK draws them once it believes in a compositor, and in a manager that knows their extents.
+    fn allow_shadows(&self) {
+        let owner = self.numbers(self.root, "_NET_SUPPORTING_WM_CHECK")[0];
+        self.connection
+            .set_selection_owner(owner, self.atom("_NET_WM_CM_S0"), 0u32)
+            .expect(ANSWERS);
+        let (list, hint) = (self.atom("_NET_SUPPORTED"), self.atom("_GTK_FRAME_EXTENTS"));
+        self.connection
+            .change_property32(xproto::PropMode::APPEND, self.root, list, AtomEnum::ATOM, &[hint])
+            .expect(ANSWERS);
+        self.connection.sync().expect(ANSWERS);
+    }
+
     fn split_into_two_monitors(&self) {
         let outputs = ask!(self.connection.randr_get_screen_resources(self.root)).outputs;
-        let (width, height) = (SCREEN.0 / 2, SCREEN.1);
+        let screen = ask!(self.connection.get_geometry(self.root));
+        let (width, height) = (screen.width / 2, screen.height);
         for (name, x, outputs) in [("left", 0, outputs), ("right", width.cast_signed(), vec![])] {
             let monitor = MonitorInfo {
                 name: self.atom(name),
