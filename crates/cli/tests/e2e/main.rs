@@ -1,9 +1,26 @@
 //! The real binary on private desktops, judged by the logs of real apps. See `docs/testing.md`.
 
+mod agents;
+mod conditions;
+mod coordinates;
+mod delivery;
+mod endurance;
+mod foreground;
 mod harness;
+mod looking;
+mod outline;
+mod pointer;
+mod refusals;
+mod settling;
+mod side_effects;
+mod stage;
+mod stuck;
+mod text;
 
 use testkit::Desk;
 
+const BINARY: &str = env!("CARGO_BIN_EXE_desktop-tools");
+
 fn desk() -> Desk {
-    Desk::new(env!("CARGO_BIN_EXE_desktop-tools"))
+    Desk::new(BINARY)
 }

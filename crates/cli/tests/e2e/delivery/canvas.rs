@@ -1,0 +1,48 @@
+//! The cells of the fixtures that log their events.
+
+use serde_json::json;
+
+use super::{Cell, Column, UNICODE};
+use crate::stage::{across_canvas, assert_stroke, chords, is_at, on_canvas};
+
+const START: (f64, f64) = (0.25, 0.25);
+
+pub(super) fn check(cell: &Cell, column: Column) {
+    let (stage, app) = (cell.stage, &cell.stage.app);
+    stage.edit("notes", "");
+    let seen = stage.look();
+    match column {
+        Column::Click => {
+            cell.deliver("click", &seen, json!({"element": seen.id("Count")}));
+            stage.assert_counted_once();
+        }
+        Column::PointClick => {
+            cell.deliver("click", &seen, on_canvas(&seen));
+            assert_stroke(app, &app.events(), START, START);
+        }
+        Column::Drag => {
+            cell.deliver("drag", &seen, across_canvas(&seen, json!({})));
+            let events = app.events();
+            assert_stroke(app, &events, START, (0.75, 0.75));
+            let mut held = events.0.iter().skip_while(|event| event["event"] != "press");
+            assert!(held.any(|event| event["event"] == "motion"), "no motion in {events}");
+        }
+        Column::Scroll => {
+            let wheel =
+                testkit::merged(on_canvas(&seen), json!({"direction": "down", "amount": 1}));
+            cell.deliver("scroll", &seen, wheel);
+            let events = app.events();
+            assert_eq!(events.only("wheel")["direction"], "down");
+            assert!(is_at(app, events.only("wheel"), START), "{events}");
+        }
+        Column::Chord => {
+            cell.deliver("key", &seen, json!({"key": "b", "modifiers": ["control"]}));
+            assert_eq!(chords(&app.events()), ["control+b"]);
+        }
+        Column::UnicodeText => {
+            cell.deliver("insert", &seen, json!({"text": UNICODE}));
+            assert_eq!(app.state()["notes"], UNICODE);
+        }
+        Column::CoveredPicture => unreachable!("the same for every app"),
+    }
+}

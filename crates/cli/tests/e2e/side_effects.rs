@@ -1,0 +1,70 @@
+//! Nothing happens but what was asked for.
+
+use serde_json::json;
+use testkit::{Toolkit, until_some};
+
+use crate::stage::{Stage, on_each};
+
+on_each!(setting_a_file_dialogs_name_does_not_submit_it: Gtk3, Qt6);
+fn setting_a_file_dialogs_name_does_not_submit_it(toolkit: Toolkit) {
+    let mut stage = Stage::new(toolkit);
+    stage.app.run("save_as");
+    let window = until_some("the dialog is shown", || stage.desk.session.window("Save as"));
+    stage.person.return_to_work();
+    let seen = stage.agent.inspect_with(&stage.app, json!({"window": window}));
+    let is_name = |element: &&serde_json::Value| {
+        element["value"] == "draft.txt" && element["role"] == "textField"
+    };
+    let field = seen.elements().iter().find(is_name).expect("the name field");
+    let after = stage
+        .agent
+        .act("type", &seen, json!({"element": field["id"], "text": "report é.txt"}))
+        .completed();
+    assert!(stage.app.events().named("saved").is_empty());
+    stage.person.assert_undisturbed();
+
+    stage.click(&after, "Save").completed();
+    stage.app.wait_for(json!({"event": "saved", "name": "report é.txt"}));
+}
+
+#[test]
+fn no_screen_reader_is_asked_for() {
+    let stage = Stage::new(Toolkit::Qt5);
+    stage.act_on("click", "Count", json!({})).completed();
+    let mut ask = stage.desk.command("dbus-send");
+    ask.args([
+        "--print-reply",
+        "--dest=org.a11y.Bus",
+        "/org/a11y/bus",
+        "org.freedesktop.DBus.Properties.Get",
+    ]);
+    let answer =
+        ask.args(["string:org.a11y.Status", "string:ScreenReaderEnabled"]).output().expect("dbus");
+    assert!(String::from_utf8_lossy(&answer.stdout).contains("boolean false"), "{answer:?}");
+}
+
+/// The app answers pings, and drops sent events without a word.
+#[test]
+fn an_unknown_toolkit_is_never_completed_on_a_ping_alone() {
+    let desk = crate::desk();
+    let host = desk.host();
+    let app = testkit::App::start(&desk, &mut desk.python("deaf.py"), "libx11-6");
+    let stage = Stage { app, host, agent: desk.agent(), person: desk.person(), desk };
+    for (tool, arguments) in
+        [("click", json!({"point": {"x": 0.5, "y": 0.5}})), ("key", json!({"key": "x"}))]
+    {
+        let reply = stage.act(tool, arguments);
+        let events = stage.app.events();
+        assert!(
+            reply.outcome() != "completed" || !events.0.is_empty(),
+            "{tool} got nothing: {reply}"
+        );
+        assert!(
+            reply.outcome() != "refused" || events.0.is_empty(),
+            "{tool} was refused, yet {events}"
+        );
+        stage.person.assert_undisturbed();
+    }
+    stage.act("click", json!({"point": {"x": 0.5, "y": 0.5}, "foreground": true}));
+    stage.app.events().only("press");
+}

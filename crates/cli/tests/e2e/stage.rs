@@ -1,0 +1,172 @@
+//! The usual scene: one app, covered and unfocused, with a host, an agent and the person.
+
+use serde_json::{Value, json};
+use testkit::{Agent, App, Desk, Events, Person, Process, Reply, Toolkit, merged, until};
+
+/// Makes one test of a scenario for each toolkit.
+macro_rules! on_each {
+    ($scenario:ident: $($toolkit:ident),+) => {
+        #[allow(non_snake_case)]
+        mod $scenario {
+            $(#[test]
+            fn $toolkit() {
+                super::$scenario(testkit::Toolkit::$toolkit);
+            })+
+        }
+    };
+}
+pub(crate) use on_each;
+
+pub struct Stage {
+    pub agent: Agent,
+    pub host: Process,
+    pub app: App,
+    pub person: Person,
+    pub desk: Desk,
+}
+
+impl Stage {
+    pub fn new(toolkit: Toolkit) -> Self {
+        Self::on(crate::desk(), toolkit, &[])
+    }
+
+    /// With the host's deadline for a call shortened.
+    pub fn with_deadline(toolkit: Toolkit, milliseconds: u32) -> Self {
+        let mut desk = crate::desk();
+        desk.set_variable("DESKTOP_TOOLS_DEADLINE_MS", milliseconds);
+        Self::on(desk, toolkit, &[])
+    }
+
+    pub fn on(desk: Desk, toolkit: Toolkit, options: &[&str]) -> Self {
+        let host = desk.host();
+        let app = desk.app_with(toolkit, options);
+        let stage = Self { agent: desk.agent(), host, app, person: desk.person(), desk };
+        stage.app.events();
+        stage
+    }
+
+    /// Starts one more app, under the person's window like the first.
+    pub fn add(&mut self, toolkit: Toolkit, title: &str) -> App {
+        let app = self.desk.app_with(toolkit, &["--title", title]);
+        self.person.return_to_work();
+        app.events();
+        self.app.events();
+        app
+    }
+
+    pub fn restart_host(&mut self) {
+        self.host.kill();
+        self.host = self.desk.host();
+    }
+
+    #[track_caller]
+    pub fn look(&self) -> Reply {
+        self.agent.inspect(&self.app)
+    }
+
+    #[track_caller]
+    pub fn look_at_pixels(&self) -> Reply {
+        self.agent.inspect_with(&self.app, json!({"mode": "pixels"}))
+    }
+
+    /// Acts on a fresh snapshot.
+    #[track_caller]
+    pub fn act(&self, tool: &str, arguments: Value) -> Reply {
+        self.agent.act(tool, &self.look(), arguments)
+    }
+
+    /// Acts on the element of that label in a fresh snapshot.
+    #[track_caller]
+    pub fn act_on(&self, tool: &str, label: &str, arguments: Value) -> Reply {
+        let seen = self.look();
+        self.agent.act(tool, &seen, merged(json!({"element": seen.id(label)}), arguments))
+    }
+
+    /// Acts on the middle of the canvas's first quarter in a fresh snapshot.
+    #[track_caller]
+    pub fn act_on_canvas(&self, tool: &str, arguments: Value) -> Reply {
+        let seen = self.look();
+        self.agent.act(tool, &seen, merged(on_canvas(&seen), arguments))
+    }
+
+    #[track_caller]
+    pub fn click(&self, seen: &Reply, label: &str) -> Reply {
+        self.agent.act("click", seen, json!({"element": seen.id(label)}))
+    }
+
+    /// Puts the focus and the caret in a field, as the app itself would.
+    pub fn edit(&self, control: &str, text: &str) {
+        self.app.command("focus", json!({"control": control}));
+        self.app.command("set_text", json!({"control": control, "text": text}));
+        self.app.events();
+    }
+
+    /// Has the app open its modal dialog, which the person then covers too.
+    pub fn open_dialog(&mut self) -> u64 {
+        self.app.run("modal");
+        let dialog = self.dialog();
+        self.person.return_to_work();
+        self.app.events();
+        dialog
+    }
+
+    pub fn dialog(&self) -> u64 {
+        testkit::until_some("the dialog is shown", || self.desk.session.window("Question"))
+    }
+
+    pub fn wait_until_nothing_is_held(&self) {
+        until("every key and button is up", || self.desk.session.held().is_empty());
+    }
+
+    #[track_caller]
+    pub fn assert_nothing_happened(&self) {
+        self.app.assert_untouched();
+        self.person.assert_undisturbed();
+    }
+
+    /// The Count button was clicked once since the log was last read, and no other.
+    #[track_caller]
+    pub fn assert_counted_once(&self) {
+        let events = self.app.events();
+        assert_eq!(events.fields("clicked", "control"), json!(["count"]), "{events}");
+    }
+}
+
+/// Aims at the middle of the canvas's first quarter.
+#[track_caller]
+pub fn on_canvas(seen: &Reply) -> Value {
+    json!({"point": seen.picture().canvas().point(0.25, 0.25)})
+}
+
+/// A drag from the canvas's first quarter to its last.
+#[track_caller]
+pub fn across_canvas(seen: &Reply, options: Value) -> Value {
+    let canvas = seen.picture().canvas();
+    let ends = json!({"from": canvas.point(0.25, 0.25), "to": canvas.point(0.75, 0.75), "duration_ms": 100});
+    merged(ends, options)
+}
+
+/// Whether a canvas event lies at these fractions of the canvas, within what scaling can blur.
+pub fn is_at(app: &App, event: &Value, (x, y): (f64, f64)) -> bool {
+    let near = |field: &str, wanted: f64| {
+        event[field].as_f64().is_some_and(|got| (got - wanted).abs() <= 3.0)
+    };
+    near("x", x * app.canvas.0) && near("y", y * app.canvas.1)
+}
+
+/// The button went down once at `from` and up once at `to`.
+#[track_caller]
+pub fn assert_stroke(app: &App, events: &Events, from: (f64, f64), to: (f64, f64)) {
+    assert!(is_at(app, events.only("press"), from), "no press at {from:?} in {events}");
+    assert!(is_at(app, events.only("release"), to), "no release at {to:?} in {events}");
+}
+
+/// The keys that went down, modifiers aside, written like `control+b`.
+pub fn chords(events: &Events) -> Vec<String> {
+    let chord = |event: &Value| {
+        let modifiers = event["mods"].as_array()?.iter();
+        let parts: Vec<_> = modifiers.chain([&event["key"]]).filter_map(Value::as_str).collect();
+        Some(parts.join("+")).filter(|chord| !chord.ends_with("_l") && !chord.ends_with("_r"))
+    };
+    events.named("key_down").into_iter().filter_map(chord).collect()
+}

@@ -1,0 +1,119 @@
+//! However a gesture ends, no key or button stays down.
+
+use serde_json::{Value, json};
+use testkit::{CallId, Key, Toolkit};
+
+use crate::stage::{Stage, across_canvas, on_each};
+
+#[derive(Clone, Copy, Debug)]
+enum Ending {
+    Cancel,
+    CloseInput,
+    KillHost,
+}
+
+const ENDINGS: [Ending; 3] = [Ending::Cancel, Ending::CloseInput, Ending::KillHost];
+
+fn end(stage: &mut Stage, call: CallId, ending: Ending) {
+    match ending {
+        Ending::Cancel => stage.agent.cancel(call),
+        Ending::CloseInput => stage.agent.close_input(),
+        Ending::KillHost => stage.host.kill(),
+    }
+}
+
+fn begin_long_drag(stage: &Stage, options: Value) -> CallId {
+    let seen = stage.look();
+    let drag =
+        testkit::merged(json!({"duration_ms": 10_000, "modifiers": ["control", "shift"]}), options);
+    let call = stage.agent.begin_act("drag", &seen, across_canvas(&seen, drag));
+    stage.app.wait_for(json!({"event": "press", "mods": ["control", "shift"]}));
+    call
+}
+
+fn assert_released_early(stage: &Stage) {
+    let release = stage.app.wait_for(json!({"event": "release"}));
+    assert!(release["x"].as_f64() < Some(stage.app.canvas.0 * 0.7), "the drag ran to its end");
+    stage.wait_until_nothing_is_held();
+    stage.app.events().only("press");
+}
+
+on_each!(an_interrupted_drag_is_released: Gtk3, Qt6, Xterm);
+fn an_interrupted_drag_is_released(toolkit: Toolkit) {
+    for ending in ENDINGS {
+        let mut stage = Stage::new(toolkit);
+        // xterm keeps clicks with Control or Shift for its own menus and selection.
+        let seen = stage.look();
+        let call = if toolkit == Toolkit::Xterm {
+            let call = stage.agent.begin_act(
+                "drag",
+                &seen,
+                across_canvas(&seen, json!({"duration_ms": 10_000})),
+            );
+            stage.app.wait_for(json!({"event": "press"}));
+            call
+        } else {
+            begin_long_drag(&stage, json!({}))
+        };
+        println!("{ending:?}");
+        end(&mut stage, call, ending);
+        assert_released_early(&stage);
+        stage.person.assert_undisturbed();
+    }
+}
+
+#[test]
+fn an_interrupted_foreground_drag_is_released() {
+    for ending in ENDINGS {
+        let mut stage = Stage::new(Toolkit::Gtk3);
+        let call = begin_long_drag(&stage, json!({"foreground": true}));
+        println!("{ending:?}");
+        end(&mut stage, call, ending);
+        assert_released_early(&stage);
+        stage.person.return_to_work();
+    }
+}
+
+on_each!(interrupted_chords_are_released: Gtk3, Qt6);
+fn interrupted_chords_are_released(toolkit: Toolkit) {
+    for ending in ENDINGS {
+        let mut stage = Stage::new(toolkit);
+        let chords = json!({"key": "f5", "modifiers": ["control", "shift"], "repeat": 32});
+        let call = stage.agent.begin_act("key", &stage.look(), chords);
+        stage.app.wait_for(json!({"event": "key_down"}));
+        println!("{ending:?}");
+        end(&mut stage, call, ending);
+        stage.wait_until_nothing_is_held();
+        stage.person.assert_undisturbed();
+    }
+}
+
+/// Text outside the layout borrows key codes, which a dead host cannot give back itself.
+#[test]
+fn a_host_killed_while_typing_leaves_the_keyboard_map_as_it_was() {
+    let mut stage = Stage::new(Toolkit::Tk);
+    stage.edit("notes", "");
+    let before = stage.desk.session.surroundings().keymap;
+    let text: String = ('\u{4e00}'..).take(5000).collect();
+    stage.agent.begin_act("insert", &stage.look(), json!({"text": text}));
+    stage.app.wait_for(json!({"event": "key_down"}));
+    stage.host.kill();
+    testkit::until("the map is as before", || stage.desk.session.surroundings().keymap == before);
+    stage.person.assert_undisturbed();
+}
+
+on_each!(the_persons_control_key_stays_their_own: Gtk3, Qt6);
+fn the_persons_control_key_stays_their_own(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    let session = &stage.desk.session;
+    session.set_key(Key::Control, true);
+    stage.act("key", json!({"key": "x"})).completed();
+    assert_eq!(stage.app.state()["name"], "x");
+
+    let call = begin_long_drag(&stage, json!({"duration_ms": 1000}));
+    session.set_key(Key::Control, false);
+    stage.agent.finish(call).completed();
+    assert_eq!(stage.app.events().only("release")["mods"], json!(["control", "shift"]));
+    assert_eq!(stage.person.cover.events().fields("key_up", "key"), json!(["control_l"]));
+    stage.person.assert_undisturbed();
+}
