@@ -1,1 +1,140 @@
-//! The Rust client of the host's socket.
+//! The Rust client of the host's socket: one kept connection, and any number of calls at once.
+//!
+//! It never sends anything twice. An action whose request was written and whose reply is lost is
+//! `unknown`; one whose request could not be written is `refused`.
+
+mod channel;
+mod handshake;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use protocol::wire::{self, Status, ToClient, ToHost};
+use protocol::{Code, Error, Rendering, Reply, Tool};
+use serde_json::Value;
+
+use channel::Channel;
+
+/// How long a host may be silent when it owes an answer, before it counts as frozen.
+const PATIENCE: Duration = Duration::from_secs(8);
+/// A little over the longest that a host drains.
+const STOPPING_TIME: Duration = Duration::from_secs(35);
+
+/// A connection. Dropping it cancels its calls.
+pub struct Client {
+    channel: Arc<Channel>,
+    deadline: Duration,
+}
+
+impl Client {
+    /// Connects to the host of a state folder, such as [`wire::state_folder`].
+    pub fn connect(state: &Path) -> Result<Self, Error> {
+        let (stream, deadline) = handshake::open(&wire::socket_path(state)?)?;
+        Ok(Self { channel: Channel::start(stream)?, deadline })
+    }
+
+    /// A client that is closed stays so. Connect again for further calls.
+    pub fn is_open(&self) -> bool {
+        self.channel.is_open()
+    }
+
+    pub fn call(&self, tool: &'static Tool, arguments: Value, rendering: Rendering) -> Reply {
+        self.send(tool, arguments, rendering).wait()
+    }
+
+    /// Starts a call without waiting for its reply.
+    pub fn send(&self, tool: &'static Tool, arguments: Value, rendering: Rendering) -> Call {
+        let id = self.channel.next_id();
+        let request = ToHost::Call { id, tool: tool.name.to_owned(), arguments, rendering };
+        Call {
+            tool,
+            answer: self.channel.ask(id, &request),
+            give_up_at: Instant::now() + self.deadline + PATIENCE,
+            canceller: Canceller { channel: self.channel.clone(), id },
+        }
+    }
+
+    pub fn status(&self) -> Result<Status, Error> {
+        let id = self.channel.next_id();
+        match self.channel.ask(id, &ToHost::Status { id })?.recv_timeout(PATIENCE).map_err(lost)? {
+            ToClient::Status { status, .. } => Ok(status),
+            ToClient::Error { error, .. } => Err(error),
+            _ => Err(Code::ProtocolMismatch.into()),
+        }
+    }
+
+    /// Stops the host, and returns when another may start.
+    pub fn stop(&self) -> Result<(), Error> {
+        let never_answered = self.channel.ask(self.channel.next_id(), &ToHost::Stop)?;
+        match never_answered.recv_timeout(STOPPING_TIME) {
+            Err(RecvTimeoutError::Disconnected) => Ok(()),
+            _ => Err(lost(RecvTimeoutError::Timeout)),
+        }
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.channel.close();
+    }
+}
+
+/// A call under way.
+pub struct Call {
+    tool: &'static Tool,
+    /// An error here means that the request never left.
+    answer: Result<Receiver<ToClient>, Error>,
+    give_up_at: Instant,
+    canceller: Canceller,
+}
+
+impl Call {
+    pub fn canceller(&self) -> Canceller {
+        self.canceller.clone()
+    }
+
+    pub fn wait(self) -> Reply {
+        let answer = match self.answer {
+            Ok(answer) => answer,
+            Err(error) => return self.tool.rejection(error),
+        };
+        let error = match answer.recv_timeout(self.give_up_at - Instant::now()) {
+            Ok(ToClient::Reply { reply, .. }) => return reply,
+            Ok(ToClient::Error { error, .. }) => return self.tool.rejection(error),
+            Ok(_) => Code::ProtocolMismatch.into(),
+            Err(cause) => lost(cause),
+        };
+        // A frozen host that wakes must not start what the caller has given up on.
+        self.canceller.cancel();
+        if self.tool.read_only {
+            return Reply::failed(error);
+        }
+        Reply::unknown(
+            error.with_hint("Do not repeat it. Call desktop_inspect to see what landed."),
+        )
+    }
+}
+
+/// Cancels one call from any thread. The call still gets its reply, which says how far it came.
+#[derive(Clone)]
+pub struct Canceller {
+    channel: Arc<Channel>,
+    id: u64,
+}
+
+impl Canceller {
+    pub fn cancel(&self) {
+        // A connection that is broken has cancelled its calls already.
+        let _ = self.channel.tell(&ToHost::Cancel { id: self.id });
+    }
+}
+
+fn lost(cause: RecvTimeoutError) -> Error {
+    let message = match cause {
+        RecvTimeoutError::Timeout => "The host did not answer in time.",
+        RecvTimeoutError::Disconnected => "The connection to the host broke before it answered.",
+    };
+    Error::new(Code::HostNotServing, message)
+}

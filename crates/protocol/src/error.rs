@@ -111,6 +111,16 @@ codes! {
         "Ask the person to approve it; on a throwaway desktop they can run `desktop-tools host --allow-all`.";
     HostNotRunning: "No host answers on the socket.", "Run `desktop-tools host` inside the desktop session.";
     HostNotServing: "The host is stopping, or the connection to it broke.", "Run `desktop-tools status`.";
+    HostAlreadyRunning: "Another host owns the socket.",
+        "Use that one, or run `desktop-tools stop` first.";
+    HostBusy: "The host has as many connections, or this connection as many calls, as it allows.",
+        "Call again when others have ended.";
+    HostFault: "The call ran into a bug in the host, which goes on serving.",
+        "Call desktop_inspect to see the window as it is now, and report the message.";
+    HeadlessFailed: "A part of the private desktop is not installed, or did not start.",
+        "Run `desktop-tools doctor`.";
+    ResultTooLarge: "The result is over 16 MiB.",
+        "Ask for less: a smaller `image_size`, or a `query`.";
     HostUntrusted: "The socket is served by another user.", "Check the owner of the state folder.";
     ProtocolMismatch: "The client and the host speak different protocols.",
         "Run `desktop-tools stop`, so that the next call starts a matching host.";

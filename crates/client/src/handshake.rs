@@ -1,0 +1,58 @@
+//! Opens a connection, and checks who serves it and in which protocol.
+
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::time::Duration;
+
+use protocol::wire::{self, Frames, ToClient, ToHost};
+use protocol::{Code, Error};
+
+use crate::PATIENCE;
+
+/// Gives the stream, and how long the host lets a call run.
+pub fn open(socket: &Path) -> Result<(UnixStream, Duration), Error> {
+    let failed = |cause| failure(socket, &cause);
+    let stream = UnixStream::connect(socket).map_err(failed)?;
+    if wire::peer_of_our_user(&stream).is_none() {
+        let message = format!("{} is served by another user.", socket.display());
+        return Err(Error::new(Code::HostUntrusted, message));
+    }
+    let hello = wire::encode(&ToHost::Hello { capabilities: vec![wire::CAPABILITY.to_owned()] })?;
+    let answer = exchange(&stream, &hello).map_err(failed)?;
+    match answer.and_then(|json| wire::decode(&json)) {
+        Ok(ToClient::Hello { capabilities, deadline_ms }) => {
+            wire::agree(&capabilities).map(|()| (stream, Duration::from_millis(deadline_ms)))
+        }
+        Ok(ToClient::Error { error, .. }) => Err(error),
+        _ => Err(Code::ProtocolMismatch.into()),
+    }
+}
+
+fn exchange(mut stream: &UnixStream, hello: &[u8]) -> io::Result<Result<Vec<u8>, Error>> {
+    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(PATIENCE))?;
+    // A full host says so and hangs up without reading, so its answer matters more than this write.
+    let _ = stream.write_all(hello);
+    let answer = Frames::new(stream).read()?;
+    stream.set_read_timeout(None)?;
+    Ok(answer)
+}
+
+fn failure(socket: &Path, cause: &io::Error) -> Error {
+    let socket = socket.display();
+    match cause.kind() {
+        // The last two come from a host that stopped while we were connecting.
+        ErrorKind::NotFound
+        | ErrorKind::ConnectionRefused
+        | ErrorKind::ConnectionReset
+        | ErrorKind::UnexpectedEof => {
+            Error::new(Code::HostNotRunning, format!("No host answers on {socket}."))
+        }
+        ErrorKind::WouldBlock | ErrorKind::TimedOut => {
+            Error::new(Code::HostNotServing, format!("The host on {socket} does not answer."))
+                .with_hint(format!("End it; its pid is in {socket}.lock."))
+        }
+        _ => Error::new(Code::StateUnavailable, format!("{socket} cannot be reached: {cause}.")),
+    }
+}
