@@ -47,6 +47,9 @@ pub struct Surroundings {
     pub keymap: u64,
     /// Locked modifiers and the active layout.
     pub locks: String,
+    pub workspace: u32,
+    /// Changes when something is copied.
+    pub clipboard_owner: u64,
     /// Where the focused window takes pointer input.
     pub input_region: Vec<Bounds>,
 }

@@ -85,3 +85,19 @@ fn another_agents_looking_does_not_break_typing() {
     stage.agent.finish(call).completed();
     assert_eq!(stage.app.state()["notes"], text);
 }
+
+#[test]
+fn an_action_through_one_host_spends_the_snapshots_of_another() {
+    let mut stage = Stage::new(Toolkit::Gtk3);
+    let state = stage.desk.folder().join("second-state");
+    stage.desk.set_variable("DESKTOP_TOOLS_STATE", state.display());
+    let (_second_host, other) = (stage.desk.host(), stage.desk.agent());
+    let (seen, other_seen) = (stage.look(), other.inspect(&stage.app));
+    stage.click(&seen, "Count").completed();
+    let click = json!({"element": other_seen.id("Count")});
+    let now = other.act("click", &other_seen, click.clone()).refused("SNAPSHOT_SPENT");
+    stage.assert_counted_once();
+    other.act("click", &now, click).completed();
+    stage.assert_counted_once();
+    stage.person.assert_undisturbed();
+}

@@ -6,6 +6,7 @@ use serde_json::json;
 use testkit::{Button, Key, Toolkit, is_running, until};
 
 use crate::desk;
+use crate::stage::on_each;
 
 #[test]
 fn the_person_notices_each_kind_of_disturbance() {
@@ -36,20 +37,24 @@ fn the_person_notices_each_kind_of_disturbance() {
     assert!(session.held().iter().any(|held| held.starts_with("button 1")));
 }
 
-#[test]
-fn the_barrier_comes_after_input_that_was_already_sent() {
+on_each!(the_log_holds_all_input_sent_before_it_is_read:
+    Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, LibreOffice, Xterm, Tk);
+fn the_log_holds_all_input_sent_before_it_is_read(toolkit: Toolkit) {
     let desk = desk();
-    for toolkit in
-        [Toolkit::Gtk3, Toolkit::Gtk4, Toolkit::Qt5, Toolkit::Qt6, Toolkit::Tk, Toolkit::Xterm]
-    {
-        let app = desk.app(toolkit);
-        desk.session.activate(app.window);
-        for _ in 0..20 {
-            desk.session.set_key(Key::K, true);
-            desk.session.set_key(Key::K, false);
-            assert_eq!(app.events().fields("key_down", "key"), json!(["k"]), "{toolkit:?}");
-        }
+    let (app, session) = (desk.app(toolkit), &desk.session);
+    session.activate(app.window);
+    app.assert_untouched();
+    for round in 0..10 {
+        [true, false].into_iter().for_each(|down| session.set_key(Key::K, down));
+        assert_eq!(app.events().fields("key_down", "key"), json!(["k"]), "key {round}");
     }
+    let place = session.bounds(app.window);
+    session
+        .move_pointer(place.x + place.width as i32 * 3 / 4, place.y + place.height as i32 * 3 / 4);
+    [true, false].into_iter().for_each(|down| session.set_button(Button::Left, down));
+    let events = app.events();
+    let presses = events.matching(json!({"type": "press"})).len().max(events.named("press").len());
+    assert_eq!(presses, 1, "{events}");
 }
 
 #[test]

@@ -65,14 +65,19 @@ fn a_host_killed_after_dispatch_is_unknown() {
     stage.person.assert_undisturbed();
 }
 
+/// Has the app open one more window, and inspects that.
+fn open_second_window(stage: &Stage) -> Reply {
+    stage.app.run("second_window");
+    let window = until_some("it is shown", || stage.desk.session.window("Second window"));
+    stage.agent.inspect_with(&stage.app, json!({"window": window}))
+}
+
 /// The second window's snapshot is unspent, so only the lane keeps its click back.
 #[test]
 fn the_lane_is_held_until_an_abandoned_call_settles() {
     for kill in [false, true] {
         let stage = Stage::new(Toolkit::Gtk3);
-        stage.app.run("second_window");
-        let window = until_some("it is shown", || stage.desk.session.window("Second window"));
-        let second = stage.agent.inspect_with(&stage.app, json!({"window": window}));
+        let second = open_second_window(&stage);
         let mut first = stage.desk.agent();
         let seen = first.inspect(&stage.app);
 
@@ -96,6 +101,23 @@ fn the_lane_is_held_until_an_abandoned_call_settles() {
             names.filter(|name| ["press", "release", "clicked"].contains(name)).collect();
         assert_eq!(effects, ["press", "release", "clicked"]);
     }
+}
+
+#[test]
+fn a_call_cancelled_while_it_waits_for_the_lane_sends_nothing() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let second = open_second_window(&stage);
+    let seen = stage.look();
+    let long = across_canvas(&seen, json!({"duration_ms": 3000}));
+    let drag = stage.agent.begin_act("drag", &seen, long);
+    stage.app.wait_for(json!({"event": "press"}));
+    let click = stage.agent.begin_act("click", &second, json!({"element": second.id("Second")}));
+    stage.agent.call("windows", json!({})).succeeded();
+    stage.agent.cancel(click);
+    stage.agent.finish(drag).completed();
+
+    stage.click(&second, "Second").completed();
+    stage.app.events().only("clicked");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Nothing happens but what was asked for.
 
 use serde_json::json;
-use testkit::{Toolkit, until_some};
+use testkit::{Button, Key, Toolkit, until_some};
 
-use crate::stage::{Stage, on_each};
+use crate::stage::{Stage, on_canvas, on_each};
 
 on_each!(setting_a_file_dialogs_name_does_not_submit_it: Gtk3, Qt6);
 fn setting_a_file_dialogs_name_does_not_submit_it(toolkit: Toolkit) {
@@ -67,4 +67,57 @@ fn an_unknown_toolkit_is_never_completed_on_a_ping_alone() {
     }
     stage.act("click", json!({"point": {"x": 0.5, "y": 0.5}, "foreground": true}));
     stage.app.events().only("press");
+}
+
+on_each!(the_persons_open_menu_stays_open_and_gets_nothing: Gtk3, Qt6, Xterm);
+fn the_persons_open_menu_stays_open_and_gets_nothing(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    let (theirs, session) =
+        (stage.desk.app_with(Toolkit::Gtk3, &["--title", "Theirs"]), &stage.desk.session);
+    session.activate(theirs.window);
+    let place = session.bounds(theirs.window);
+    session.move_pointer(place.x + 410, place.y + 183);
+    session.set_button(Button::Right, true);
+    theirs.wait_for(json!({"event": "menu_opened"}));
+    session.set_button(Button::Right, false);
+    theirs.events();
+    stage.app.events();
+    let before = session.surroundings();
+    assert_eq!(before.popups.len(), 1);
+
+    for (tool, effect) in [("click", "press"), ("key", "key_down")] {
+        let seen = stage.look();
+        let arguments = if tool == "click" { on_canvas(&seen) } else { json!({"key": "x"}) };
+        let reply = stage.agent.act(tool, &seen, arguments);
+        if reply.outcome() == "completed" {
+            stage.app.events().only(effect);
+        } else {
+            reply.refused("SEAT_BUSY");
+        }
+        stage.app.assert_untouched();
+        theirs.assert_untouched();
+        assert_eq!(session.surroundings(), before);
+    }
+}
+
+on_each!(another_window_of_the_same_app_gets_nothing: Gtk3, Qt6);
+fn another_window_of_the_same_app_gets_nothing(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    let session = &stage.desk.session;
+    stage.app.run("second_window");
+    let second = until_some("it is shown", || session.window("Second window"));
+    session.activate(second);
+    stage.app.events();
+    let before = session.surroundings();
+
+    stage.act("insert", json!({"text": "a b", "route": "type"})).completed();
+    assert_eq!(stage.app.state()["name"], "a b");
+    stage.act_on("click", "Count", json!({})).completed();
+    stage.assert_counted_once();
+    assert_eq!(session.surroundings(), before);
+
+    // The person's keys still go to the window that they work in.
+    stage.person.tap(Key::K);
+    assert_eq!(stage.app.events().fields("key_down", "key"), json!(["k"]));
+    assert_eq!(stage.app.state()["name"], "a b");
 }

@@ -26,8 +26,9 @@ fn begin_long_drag(stage: &Stage, options: Value) -> CallId {
     let seen = stage.look();
     let drag =
         testkit::merged(json!({"duration_ms": 10_000, "modifiers": ["control", "shift"]}), options);
+    let press = json!({"event": "press", "mods": drag["modifiers"]});
     let call = stage.agent.begin_act("drag", &seen, across_canvas(&seen, drag));
-    stage.app.wait_for(json!({"event": "press", "mods": ["control", "shift"]}));
+    stage.app.wait_for(press);
     call
 }
 
@@ -43,18 +44,8 @@ fn an_interrupted_drag_is_released(toolkit: Toolkit) {
     for ending in ENDINGS {
         let mut stage = Stage::new(toolkit);
         // xterm keeps clicks with Control or Shift for its own menus and selection.
-        let seen = stage.look();
-        let call = if toolkit == Toolkit::Xterm {
-            let call = stage.agent.begin_act(
-                "drag",
-                &seen,
-                across_canvas(&seen, json!({"duration_ms": 10_000})),
-            );
-            stage.app.wait_for(json!({"event": "press"}));
-            call
-        } else {
-            begin_long_drag(&stage, json!({}))
-        };
+        let options = if toolkit == Toolkit::Xterm { json!({"modifiers": []}) } else { json!({}) };
+        let call = begin_long_drag(&stage, options);
         println!("{ending:?}");
         end(&mut stage, call, ending);
         assert_released_early(&stage);

@@ -250,6 +250,8 @@ impl Session for X11 {
     fn set_button(&self, button: Button, down: bool) {
         let kind = if down { xproto::BUTTON_PRESS_EVENT } else { xproto::BUTTON_RELEASE_EVENT };
         self.fake(kind, if button == Button::Left { 1 } else { 3 }, (0, 0));
+        // The manager grabs each press, and the app gets it only once the manager lets it through.
+        self.sync_with_manager();
     }
 
     fn surroundings(&self) -> Surroundings {

@@ -21,6 +21,7 @@ impl X11 {
         let keyboard = ask!(self.connection.xkb_get_state(xkb::ID::USE_CORE_KBD.into()));
         let order = self.numbers(self.root, "_NET_CLIENT_LIST_STACKING");
         let focused = self.ancestry(ask!(self.connection.get_input_focus()).focus);
+        let clipboard = ask!(self.connection.get_selection_owner(self.atom("CLIPBOARD")));
         Surroundings {
             pointer: (pointer.root_x.into(), pointer.root_y.into()),
             focus: focused
@@ -31,6 +32,8 @@ impl X11 {
             popups: self.popups(),
             keymap: self.keymap_digest(),
             locks: format!("{:?} {:?}", keyboard.locked_mods, keyboard.locked_group),
+            workspace: self.numbers(self.root, "_NET_CURRENT_DESKTOP")[0],
+            clipboard_owner: clipboard.owner.into(),
             input_region: focused.last().map(|&frame| self.input_region(frame)).unwrap_or_default(),
         }
     }

@@ -8,7 +8,7 @@ use crate::stage::{across_canvas, assert_stroke, chords, is_at, on_canvas};
 const START: (f64, f64) = (0.25, 0.25);
 
 pub(super) fn check(cell: &Cell, column: Column) {
-    let (stage, app) = (cell.stage, &cell.stage.app);
+    let (stage, app) = (&cell.stage, &cell.stage.app);
     stage.edit("notes", "");
     let seen = stage.look();
     match column {

@@ -3,9 +3,6 @@
 mod canvas;
 mod sheet;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::OnceLock;
-
 use serde_json::{Value, json};
 use testkit::{Picture, Reply, Toolkit, merged};
 
@@ -16,51 +13,32 @@ const UNICODE: &str = "Héllo 世界 🙂";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Column {
-    // First, so that it is the first that the host sees of the window.
-    CoveredPicture,
     Click,
     PointClick,
     Drag,
     Scroll,
     Chord,
     UnicodeText,
+    CoveredPicture,
 }
 
-const COLUMNS: [(Column, &str); 7] = [
-    (Column::CoveredPicture, "Covered picture"),
-    (Column::Click, "Click"),
-    (Column::PointClick, "Point click"),
-    (Column::Drag, "Drag"),
-    (Column::Scroll, "Scroll"),
-    (Column::Chord, "Chord"),
-    (Column::UnicodeText, "Unicode text"),
-];
+/// In the order of [`Column`].
+const HEADINGS: [&str; 7] =
+    ["Click", "Point click", "Drag", "Scroll", "Chord", "Unicode text", "Covered picture"];
 
 macro_rules! rows {
     ($($row:ident: $title:literal, $toolkit:ident, $options:expr;)*) => {
         const TITLES: &[&str] = &[$($title),*];
-        // The app starts once, for whichever of its cells is tested first.
-        $(fn $row() -> &'static Verdicts {
-            static VERDICTS: OnceLock<Verdicts> = OnceLock::new();
-            VERDICTS.get_or_init(|| try_row($title, Toolkit::$toolkit, $options))
+        $(mod $row {
+            rows!(@cells $title, $toolkit, $options; click Click, point_click PointClick, drag Drag,
+                scroll Scroll, chord Chord, unicode_text UnicodeText, covered_picture CoveredPicture);
         })*
-        rows!(@column covered_picture CoveredPicture $($row)*);
-        rows!(@column click Click $($row)*);
-        rows!(@column point_click PointClick $($row)*);
-        rows!(@column drag Drag $($row)*);
-        rows!(@column scroll Scroll $($row)*);
-        rows!(@column chord Chord $($row)*);
-        rows!(@column unicode_text UnicodeText $($row)*);
     };
-    (@column $module:ident $column:ident $($row:ident)*) => {
-        mod $module {
-            $(#[test]
-            fn $row() {
-                if let Err(failure) = &super::$row()[super::Column::$column as usize] {
-                    panic!("{failure}");
-                }
-            })*
-        }
+    (@cells $title:literal, $toolkit:ident, $options:expr; $($test:ident $column:ident),*) => {
+        $(#[test]
+        fn $test() {
+            super::check($title, super::Column::$column, super::Toolkit::$toolkit, $options);
+        })*
     };
 }
 
@@ -93,59 +71,41 @@ fn table() -> Vec<Vec<&'static str>> {
 fn the_page_has_no_cell_without_a_test() {
     let table = table();
     assert_eq!(table[1..].iter().map(|row| row[0]).collect::<Vec<_>>(), TITLES);
-    assert!(table.iter().all(|row| row.len() == COLUMNS.len() + 1));
+    assert_eq!(table[0][1..], HEADINGS);
 }
 
-type Verdicts = [Result<(), String>; 7];
-
-fn try_row(title: &str, toolkit: Toolkit, options: &[&str]) -> Verdicts {
-    let table = table();
-    let row = table.iter().find(|row| row[0] == title).unwrap();
-    let mut stage = Stage::on(crate::desk(), toolkit, options);
-    COLUMNS.map(|(column, heading)| {
-        let claim = row[table[0].iter().position(|found| *found == heading).unwrap()];
-        let verdict = catch_unwind(AssertUnwindSafe(|| {
-            stage.person.return_to_work();
-            Cell { stage: &stage, claim }.check(column, toolkit);
-        }));
-        verdict.map_err(|panic| {
-            panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "it panicked".into())
-        })
-    })
-}
-
-struct Cell<'a> {
-    stage: &'a Stage,
-    /// What the page says.
-    claim: &'a str,
-}
-
-impl Cell<'_> {
-    fn check(&self, column: Column, toolkit: Toolkit) {
-        self.stage.app.events();
-        match column {
-            Column::CoveredPicture => self.covered_picture(),
-            Column::Click if self.claim == "no tree" => self.no_tree(),
-            _ if toolkit == Toolkit::LibreOffice => sheet::check(self, column),
-            _ => canvas::check(self, column),
-        }
-        if self.claim == "foreground" {
-            self.stage.person.assert_restored();
-        } else {
-            self.stage.person.assert_undisturbed();
-        }
+fn check(title: &str, column: Column, toolkit: Toolkit, options: &[&str]) {
+    let claim = table().iter().find(|row| row[0] == title).unwrap()[1 + column as usize];
+    let cell = Cell { stage: Stage::on(crate::desk(), toolkit, options), claim };
+    match column {
+        Column::CoveredPicture => cell.covered_picture(),
+        Column::Click if claim == "no tree" => cell.no_tree(),
+        _ if toolkit == Toolkit::LibreOffice => sheet::check(&cell, column),
+        _ => canvas::check(&cell, column),
     }
+    if claim == "foreground" {
+        cell.stage.person.assert_restored();
+    } else {
+        cell.stage.person.assert_undisturbed();
+    }
+}
 
+struct Cell {
+    stage: Stage,
+    /// What the page says.
+    claim: &'static str,
+}
+
+impl Cell {
     fn covered_picture(&self) {
         assert_eq!(self.claim, "yes");
         let picture = self.stage.look().picture();
         assert!(picture.share_of(Picture::COVER) < 0.001, "the picture shows the person's window");
         let canvas = picture.canvas();
         self.stage.app.repaint();
-        let shows = |colours| self.stage.look_at_pixels().picture().shows(canvas, colours);
-        testkit::until("the picture follows the app", || shows(Picture::REPAINTED));
-        self.stage.app.command("repaint", json!({"original": true}));
-        testkit::until("the picture follows the app back", || shows(Picture::CANVAS));
+        testkit::until("the picture follows the app", || {
+            self.stage.look_at_pixels().picture().shows(canvas, Picture::REPAINTED)
+        });
         self.stage.app.assert_untouched();
     }
 

@@ -1,17 +1,12 @@
 //! The cells of LibreOffice Calc, judged by the state of its sheet.
 
 use serde_json::json;
-use testkit::until;
 
 use super::{Cell, Column, UNICODE};
 use crate::stage::across_canvas;
 
 pub(super) fn check(cell: &Cell, column: Column) {
-    let (stage, app) = (cell.stage, &cell.stage.app);
-    app.command("select", json!({"cell": "A1"}));
-    until("the sheet is back at its top", || {
-        stage.look_at_pixels().picture().share_of([255, 0, 0]) > 0.015
-    });
+    let (stage, app) = (&cell.stage, &cell.stage.app);
     let seen = stage.look();
     let last = seen.picture().canvas().point(0.75, 0.75);
     match column {
