@@ -1,0 +1,193 @@
+//! Desktop entries: the `.desktop` files that name installed apps and say how to start them.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use parking_lot::Mutex;
+
+/// Listing windows asks once for each, and installing an app takes longer than this.
+const FRESH_FOR: Duration = Duration::from_secs(2);
+/// Folders may link to themselves.
+const MOST_LEVELS: usize = 4;
+const MOST_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub id: String,
+    pub file: PathBuf,
+    pub name: String,
+    /// The program and its arguments, for opening no document. Empty when it has no valid one.
+    pub command: Vec<String>,
+    pub folder: Option<PathBuf>,
+    pub needs_terminal: bool,
+    class: String,
+    in_menus: bool,
+}
+
+impl Entry {
+    /// None unless the file describes an app that has not been deleted.
+    pub fn read(id: String, file: &Path) -> Option<Self> {
+        let mut text = Vec::new();
+        let opened = file.is_file().then(|| fs::File::open(file))?.ok()?;
+        opened.take(MOST_BYTES).read_to_end(&mut text).ok()?;
+        Self::parse(id, file, &String::from_utf8_lossy(&text))
+    }
+
+    fn parse(id: String, file: &Path, text: &str) -> Option<Self> {
+        let lines = text.lines().map(str::trim).skip_while(|line| *line != "[Desktop Entry]");
+        let pairs = lines.skip(1).take_while(|line| !line.starts_with('['));
+        let keys: HashMap<_, _> = pairs
+            .filter_map(|line| line.split_once('='))
+            .map(|(key, value)| (key.trim_end(), value.trim_start()))
+            .collect();
+        let get = |key| keys.get(key).map(|value| unescape(value)).filter(|text| !text.is_empty());
+        let is_set = |key| keys.get(key) == Some(&"true");
+        if get("Type")? != "Application" || is_set("Hidden") {
+            return None;
+        }
+        let name = get("Name").unwrap_or_else(|| id.clone());
+        let words = get("Exec").and_then(|exec| shlex::split(&exec)).unwrap_or_default();
+        Some(Self {
+            command: words.iter().filter_map(|word| expand(word, &name, file)).collect(),
+            folder: get("Path").map(PathBuf::from),
+            needs_terminal: is_set("Terminal"),
+            class: get("StartupWMClass").unwrap_or_default(),
+            in_menus: !is_set("NoDisplay"),
+            file: file.to_owned(),
+            id,
+            name,
+        })
+    }
+}
+
+fn unescape(value: &str) -> String {
+    let (mut text, mut rest) = (String::new(), value.chars());
+    while let Some(next) = rest.next() {
+        match (next == '\\').then(|| rest.next()).flatten() {
+            None => text.push(next),
+            Some('s') => text.push(' '),
+            Some('n') => text.push('\n'),
+            Some('t') => text.push('\t'),
+            Some('r') => text.push('\r'),
+            Some('\\') => text.push('\\'),
+            Some(other) => text.extend(['\\', other]),
+        }
+    }
+    text
+}
+
+/// Fills in a word's field codes. A word that only stands for documents or an icon is dropped.
+fn expand(word: &str, name: &str, file: &Path) -> Option<String> {
+    let (mut text, mut rest) = (String::new(), word.chars());
+    while let Some(next) = rest.next() {
+        match (next == '%').then(|| rest.next()).flatten() {
+            None => text.push(next),
+            Some('%') => text.push('%'),
+            Some('c') => text.push_str(name),
+            Some('k') => text.push_str(&file.to_string_lossy()),
+            Some(_) => {}
+        }
+    }
+    (word.is_empty() || !text.is_empty()).then_some(text)
+}
+
+/// Every installed app, as of a moment ago.
+pub fn installed() -> Arc<[Entry]> {
+    static LATEST: Mutex<Option<(Instant, Arc<[Entry]>)>> = Mutex::new(None);
+    let mut latest = LATEST.lock();
+    latest.take_if(|(read, _)| read.elapsed() > FRESH_FOR);
+    Arc::clone(&latest.get_or_insert_with(|| (Instant::now(), read_all().into())).1)
+}
+
+/// Every installed app. The first file with an id hides the later ones.
+pub fn read_all() -> Vec<Entry> {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+    let own = variable("XDG_DATA_HOME").map(PathBuf::from);
+    let own = own.or_else(|| Some(env::home_dir()?.join(".local/share")));
+    let shared = variable("XDG_DATA_DIRS").unwrap_or("/usr/local/share:/usr/share".into());
+    let mut files = Vec::new();
+    for folder in own.into_iter().chain(env::split_paths(&shared)) {
+        list(&folder.join("applications"), "", MOST_LEVELS, &mut files);
+    }
+    let mut seen = HashSet::new();
+    files.retain(|(id, _)| seen.insert(id.clone()));
+    files.into_iter().filter_map(|(id, file)| Entry::read(id, &file)).collect()
+}
+
+fn list(folder: &Path, prefix: &str, levels: usize, files: &mut Vec<(String, PathBuf)>) {
+    let mut children: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+    children.sort_by_key(fs::DirEntry::file_name);
+    for child in children {
+        let name = format!("{prefix}{}", child.file_name().to_string_lossy());
+        match name.strip_suffix(".desktop") {
+            Some(id) => files.push((id.to_owned(), child.path())),
+            None if levels > 0 => list(&child.path(), &format!("{name}-"), levels - 1, files),
+            None => {}
+        }
+    }
+}
+
+/// The entry that claims windows of this instance or class.
+pub fn for_class<'a>(entries: &'a [Entry], instance: &str, class: &str) -> Option<&'a Entry> {
+    let named = |name: &str| {
+        let declared = entries.iter().filter(|entry| entry.class.eq_ignore_ascii_case(name));
+        let by_id = entries.iter().filter(|entry| entry.id.eq_ignore_ascii_case(name));
+        declared.chain(by_id).min_by_key(|entry| (!entry.in_menus, entry.command.len()))
+    };
+    [instance, class].into_iter().filter(|name| !name.is_empty()).find_map(named)
+}
+
+/// The entry that runs just this program. An interpreter's does not stand for its scripts.
+pub fn for_program<'a>(entries: &'a [Entry], program: &Path) -> Option<&'a Entry> {
+    let plain = entries.iter().filter(|entry| entry.in_menus && !entry.needs_terminal);
+    plain.into_iter().find(|entry| match &entry.command[..] {
+        [only] => Path::new(only).file_name() == program.file_name(),
+        _ => false,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(id: &str, keys: &str) -> Option<Entry> {
+        let text = format!("# Note\n[Desktop Entry]\nType=Application\nName=My App\n{keys}");
+        Entry::parse(id.to_owned(), Path::new("/apps/my.desktop"), &text)
+    }
+
+    #[test]
+    fn a_command_is_split_into_words_and_no_shell_reads_it() {
+        let exec = r#"Exec="/opt/my app/run" %U --title=%c "a \\"b\\" \\$HOME" 100%% ; $(id) %i"#;
+        let words = ["/opt/my app/run", "--title=My App", "a \"b\" $HOME", "100%", ";", "$(id)"];
+        assert_eq!(entry("my", exec).unwrap().command, words);
+        assert!(entry("my", "Exec=\"unclosed").unwrap().command.is_empty());
+    }
+
+    #[test]
+    fn only_the_main_group_of_an_undeleted_entry_counts() {
+        let with_action = entry("my", "Exec=run\n[Desktop Action new]\nName=New\nExec=other");
+        assert_eq!(with_action.map(|entry| entry.command), Some(vec!["run".to_owned()]));
+        assert!(entry("my", "Exec=run\nHidden=true").is_none());
+    }
+
+    #[test]
+    fn a_window_finds_its_entry_by_class_id_or_program() {
+        let entries = [
+            entry("org.pad-settings", "Exec=pad --settings"),
+            entry("org.pad", "Exec=pad %U"),
+            entry("sheets", "Exec=office --calc\nStartupWMClass=office-calc"),
+            entry("python", "Exec=python3\nTerminal=true"),
+        ];
+        let entries = entries.map(Option::unwrap);
+        let id = |entry: Option<&Entry>| entry.map(|entry| entry.id.clone());
+        assert_eq!(id(for_class(&entries, "office", "Office-Calc")).unwrap(), "sheets");
+        assert_eq!(id(for_class(&entries, "org.pad", "")).unwrap(), "org.pad");
+        assert_eq!(id(for_class(&entries, "", "")), None);
+        assert_eq!(id(for_program(&entries, Path::new("/bin/pad"))).unwrap(), "org.pad");
+        assert_eq!(id(for_program(&entries, Path::new("/bin/python3"))), None);
+    }
+}

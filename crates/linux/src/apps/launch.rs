@@ -1,0 +1,196 @@
+//! Starting a program, and telling its windows from the others.
+
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::{Arc, OnceLock};
+use std::{env, io, iter};
+
+use platform::{App, Code, Error, Launched, Process, Program, Result, SendError, Window};
+
+use super::entries::{self, Entry};
+use super::proc::{self, Stat};
+
+/// Each with the arguments that come before a command.
+const TERMINALS: [&[&str]; 3] =
+    [&["xdg-terminal-exec"], &["x-terminal-emulator", "-e"], &["xterm", "-e"]];
+/// A chain of parents is read piece by piece, so a reused pid could close it into a ring.
+const MOST_ANCESTORS: usize = 64;
+
+/// What to run.
+struct Plan {
+    /// The executable or desktop entry that was asked for.
+    source: PathBuf,
+    program: PathBuf,
+    arguments: Vec<String>,
+    folder: Option<PathBuf>,
+    name: String,
+    bundle_id: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Started {
+    plan: Arc<Plan>,
+    process: Process,
+    exit: Arc<OnceLock<ExitStatus>>,
+}
+
+/// Starts the program in a session of its own.
+pub fn launch(program: &Program) -> Result<Started, SendError> {
+    let plan = Plan::new(program).map_err(SendError::NotSent)?;
+    let failed = |error: io::Error| {
+        let message = format!("{} could not be started: {error}.", plan.program.display());
+        Error::new(Code::LaunchFailed, message)
+    };
+    let mut child = plan.command().spawn().map_err(|error| SendError::NotSent(failed(error)))?;
+    // It has not been reaped, so it is in /proc even if it has ended.
+    let unknown = Process { pid: child.id(), started: 0 };
+    let process = Stat::of(child.id()).map_or(unknown, |stat| stat.process);
+    let exit = Arc::new(OnceLock::new());
+    let ending = Arc::clone(&exit);
+    std::thread::Builder::new()
+        .name("reaper".to_owned())
+        .spawn(move || child.wait().map(|status| ending.set(status)))
+        .map_err(|error| SendError::maybe_sent(failed(error)))?;
+    Ok(Started { plan: Arc::new(plan), process, exit })
+}
+
+impl Plan {
+    fn new(program: &Program) -> Result<Self> {
+        match program {
+            Program::BundleId(id) => Self::from_entry(installed_as(id)?),
+            Program::Path(path) if !path.exists() => {
+                Err(not_found(format!("There is no file {}.", path.display())))
+            }
+            Program::Path(path) if path.extension().is_some_and(|end| end == "desktop") => {
+                let id = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                let message = format!("{} does not describe an app.", path.display());
+                Self::from_entry(
+                    Entry::read(id, path).ok_or(Error::new(Code::LaunchFailed, message))?,
+                )
+            }
+            Program::Path(path) => Ok(Self::from_executable(path)),
+        }
+    }
+
+    fn from_executable(path: &Path) -> Self {
+        let installed = entries::installed();
+        let entry = entries::for_program(&installed, path);
+        let file_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self {
+            source: path.to_owned(),
+            program: path.to_owned(),
+            arguments: Vec::new(),
+            folder: None,
+            name: entry.map_or_else(file_name, |entry| entry.name.clone()),
+            bundle_id: entry.map(|entry| entry.id.clone()),
+        }
+    }
+
+    fn from_entry(entry: Entry) -> Result<Self> {
+        let failed =
+            |why| Error::new(Code::LaunchFailed, format!("{} {why}.", entry.file.display()));
+        let mut words = entry.command.clone();
+        if words.is_empty() {
+            return Err(failed("has no valid Exec line".to_owned()));
+        }
+        if entry.needs_terminal {
+            let terminal = TERMINALS.into_iter().find(|words| on_path(words[0]).is_some());
+            let terminal = terminal.ok_or_else(|| failed("needs a terminal".to_owned()))?;
+            words.splice(..0, terminal.iter().map(|word| (*word).to_owned()));
+        }
+        let name = words.remove(0);
+        let missing = || failed(format!("runs {name}, which is not installed"));
+        Ok(Self {
+            program: on_path(&name).ok_or_else(missing)?,
+            arguments: words,
+            source: entry.file,
+            folder: entry.folder,
+            name: entry.name,
+            bundle_id: Some(entry.id),
+        })
+    }
+
+    #[allow(unsafe_code)]
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        let home = || env::home_dir().filter(|home| home.is_dir());
+        command.current_dir(self.folder.clone().or_else(home).unwrap_or("/".into()));
+        // SAFETY: setsid is one system call, which takes no lock and allocates nothing.
+        unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+        command
+    }
+
+    /// Whether the process runs this program, and for an interpreter, this script.
+    fn is_run_by(&self, pid: u32) -> bool {
+        let arguments = proc::arguments(pid);
+        if proc::executable(pid) != self.program.canonicalize().ok() {
+            return arguments.first() == Some(&self.program);
+        }
+        let script = self.arguments.iter().find(|word| !word.starts_with('-'));
+        script.is_none_or(|script| arguments.contains(&script.into()))
+    }
+}
+
+fn installed_as(id: &str) -> Result<Entry> {
+    let installed = entries::read_all();
+    let with_id = |id| installed.iter().find(|entry| entry.id == id);
+    let entry = with_id(id)
+        .or_else(|| with_id(id.strip_suffix(".desktop")?))
+        .or_else(|| entries::for_class(&installed, id, ""));
+    entry.cloned().ok_or_else(|| {
+        let part = id.to_lowercase();
+        let ids = installed.iter().map(|entry| entry.id.as_str());
+        let similar: Vec<_> = ids.filter(|id| id.to_lowercase().contains(&part)).take(5).collect();
+        let error = not_found(format!("No desktop entry has the id {id:?}."));
+        match similar[..] {
+            [] => error,
+            _ => error.with_hint(format!("Similar ids: {}.", similar.join(", "))),
+        }
+    })
+}
+
+fn not_found(message: String) -> Error {
+    let hint = "Give the absolute path of an executable, or the id of an installed desktop entry.";
+    Error::new(Code::AppNotFound, message).with_hint(hint)
+}
+
+fn on_path(name: &str) -> Option<PathBuf> {
+    let folders = env::var_os("PATH").unwrap_or("/usr/local/bin:/usr/bin:/bin".into());
+    let runs = |file: &PathBuf| {
+        file.is_absolute()
+            && file.is_file()
+            && rustix::fs::access(file, rustix::fs::Access::EXEC_OK).is_ok()
+    };
+    env::split_paths(&folders).map(|folder| folder.join(name)).find(runs)
+}
+
+impl Launched for Started {
+    fn app(&self) -> App {
+        let (name, bundle_id) = (self.plan.name.clone(), self.plan.bundle_id.clone());
+        App { process: self.process, name, bundle_id }
+    }
+
+    fn path(&self) -> PathBuf {
+        self.plan.source.clone()
+    }
+
+    fn owns(&self, window: &Window) -> bool {
+        let owner = window.app.process;
+        // Its session outlives it, and so finds the children of a wrapper that has ended.
+        let mut lineage = iter::successors(Stat::of(owner.pid), |stat| Stat::of(stat.parent));
+        if lineage.by_ref().take(MOST_ANCESTORS).any(|stat| stat.session == self.process.pid) {
+            return true;
+        }
+        let handed_over = owner.started <= self.process.started || self.exit().is_some();
+        let same_entry =
+            self.plan.bundle_id.is_some() && self.plan.bundle_id == window.app.bundle_id;
+        handed_over && (same_entry || self.plan.is_run_by(owner.pid))
+    }
+
+    fn exit(&self) -> Option<ExitStatus> {
+        self.exit.get().copied()
+    }
+}
