@@ -1,1 +1,66 @@
 //! Every tool, written once, and the contract that they keep.
+
+mod action;
+mod condition;
+mod inventory;
+mod lanes;
+mod observe;
+mod picture;
+mod snapshot;
+mod text;
+mod tools;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use platform::{Desktop, Stop};
+use protocol::{Rendering, Reply, Tool};
+use serde_json::Value;
+
+use crate::lanes::Lanes;
+use crate::observe::Numbering;
+use crate::snapshot::Snapshots;
+
+pub struct Engine {
+    desktop: Arc<dyn Desktop>,
+    lanes: Lanes,
+    snapshots: Snapshots,
+    numbering: Numbering,
+}
+
+impl Engine {
+    /// `lanes` is a private folder that exists, and that all hosts on this desktop share.
+    pub fn new(desktop: Arc<dyn Desktop>, lanes: PathBuf) -> Self {
+        Self {
+            lanes: Lanes::new(lanes, Arc::clone(&desktop)),
+            desktop,
+            snapshots: Snapshots::default(),
+            numbering: Numbering::default(),
+        }
+    }
+
+    /// Runs one call to its end. Snapshots belong to `agent`.
+    pub fn call(
+        &self,
+        agent: &str,
+        tool: &Tool,
+        arguments: Value,
+        rendering: Rendering,
+        stop: &Stop,
+    ) -> Reply {
+        let call = Call { engine: self, desktop: &*self.desktop, agent, rendering, stop };
+        tool.parse(arguments)
+            .and_then(|request| tools::run(&call, request))
+            .unwrap_or_else(|error| tool.rejection(error))
+    }
+}
+
+/// What every step of one call needs.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    engine: &'a Engine,
+    desktop: &'a dyn Desktop,
+    agent: &'a str,
+    rendering: Rendering,
+    stop: &'a Stop,
+}

@@ -10,12 +10,20 @@ use crate::{Code, Result};
 
 /// Wakes waiters. It counts its rings, so that none is lost between a check and the wait after it.
 #[derive(Clone, Debug, Default)]
-pub struct Bell(Arc<(Mutex<u64>, Condvar)>);
+pub struct Bell(Arc<(Mutex<u64>, Condvar, Option<Bell>)>);
 
 impl Bell {
+    /// A bell with a count of its own, whose rings also ring this one.
+    #[must_use]
+    pub fn branch(&self) -> Self {
+        Self(Arc::new((Mutex::new(0), Condvar::new(), Some(self.clone()))))
+    }
+
     pub fn ring(&self) {
-        *self.0.0.lock() += 1;
-        self.0.1.notify_all();
+        let (rings, waiters, trunk) = &*self.0;
+        *rings.lock() += 1;
+        waiters.notify_all();
+        trunk.iter().for_each(Bell::ring);
     }
 
     pub fn rings(&self) -> u64 {

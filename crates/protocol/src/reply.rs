@@ -54,9 +54,13 @@ pub struct Reply {
 }
 
 impl Reply {
+    pub fn read(data: Value) -> Self {
+        Self { outcome: None, data, outline: None, image: None }
+    }
+
     /// A read that failed.
     pub fn failed(error: Error) -> Self {
-        Self { outcome: None, data: json!({ "error": error }), outline: None, image: None }
+        Self::read(json!({ "error": error }))
     }
 
     /// An action of which nothing was sent.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use serde_with::skip_serializing_none;
 
 use crate::args::Until;
-use crate::{Error, Evidence, Outcome, Rect, Role};
+use crate::{Code, Error, Evidence, Outcome, Rect, Role};
 
 /// `Some(true)` or nothing, for flags that are only written when set.
 pub fn flag(set: bool) -> Option<bool> {
@@ -87,6 +87,8 @@ pub struct Element {
     pub role: Role,
     pub subrole: Option<&'static str>,
     pub label: String,
+    /// How many characters of the label are left out.
+    pub label_omitted: Option<usize>,
     pub value: Option<String>,
     /// How many characters of the value are left out.
     pub value_omitted: Option<usize>,
@@ -200,9 +202,11 @@ pub struct Pressed {
     pub label: String,
 }
 
+#[skip_serializing_none]
 #[derive(Clone, Debug, Serialize)]
 pub struct ContextMenu {
     pub items: Vec<MenuItem>,
+    pub omitted: Option<usize>,
 }
 
 #[skip_serializing_none]
@@ -247,6 +251,25 @@ impl Action {
             native_outcome: None,
             details: ActionDetails::default(),
         }
+    }
+
+    /// Makes it `completed`.
+    pub fn complete(&mut self, evidence: Evidence) {
+        self.restate(Self::new(Outcome::Completed, evidence, None));
+    }
+
+    /// Makes it `unknown`. The error's usual hint may invite another try, which is not safe now.
+    pub fn doubt(&mut self, mut error: Error) {
+        const WARNING: &str = "Do not repeat";
+        let has_own_advice = matches!(error.code, Code::MenuItemNotFound | Code::LaunchFailed);
+        if !error.hint.starts_with(WARNING) && !has_own_advice {
+            error.hint = format!("{WARNING} it before you have looked with desktop_inspect.");
+        }
+        self.restate(Self::new(Outcome::Unknown, Evidence::None, Some(error)));
+    }
+
+    fn restate(&mut self, verdict: Self) {
+        *self = Self { details: std::mem::take(&mut self.details), ..verdict };
     }
 }
 

@@ -1,0 +1,175 @@
+//! What must still be as the agent saw it, just before input is sent. Nothing here sends any.
+
+use std::cell::OnceCell;
+use std::time::Duration;
+
+use platform::{Code, Error, Node, Picture, Point, Presence, Result, Target, Window};
+use protocol::args::{Aim, PicturePoint};
+
+use crate::Call;
+use crate::inventory::same_window;
+use crate::observe::{Row, unavailable};
+use crate::picture::differs_around;
+use crate::snapshot::{Focus, Snapshot};
+use crate::text::{excerpt, quoted};
+
+/// An app that takes longer to answer counts as frozen.
+pub const PATIENCE: Duration = Duration::from_secs(2);
+
+/// A snapshot whose window is unchanged, has had no input since, and answers.
+pub struct Checked<'a> {
+    call: &'a Call<'a>,
+    pub snapshot: &'a Snapshot,
+    /// As it is now.
+    pub window: Window,
+    /// Every window, as it is now.
+    pub windows: Vec<Window>,
+    /// The picture that the agent saw, and the one now.
+    pictures: OnceCell<(Picture, Picture)>,
+}
+
+impl<'a> Checked<'a> {
+    /// The caller holds the app's lane.
+    pub(super) fn new(call: &'a Call<'a>, snapshot: &'a Snapshot) -> Result<Self> {
+        let seen = &snapshot.window;
+        let stale = |message: &str| Error::new(Code::SnapshotStale, message);
+        // The app first works through what it has, which may open a dialog or close the window.
+        let answer = call.desktop.ping(seen, &call.stop.within(PATIENCE));
+        call.stop.check()?;
+        if call.desktop.process(seen.app.process.pid) != Some(seen.app.process) {
+            return Err(stale("The app has ended since the snapshot was taken."));
+        }
+        let windows = call.desktop.windows()?;
+        let window = windows.iter().find(|window| same_window(window, seen)).cloned();
+        let window = window.ok_or_else(|| stale("The window has closed."))?;
+        if call.engine.lanes.stamp(&window)? != snapshot.stamp {
+            return Err(Code::SnapshotSpent.into());
+        }
+        if window.presence != Presence::Shown {
+            return Err(unavailable(&window));
+        }
+        if window.bounds != seen.bounds {
+            return Err(stale("The window has moved or changed its size."));
+        }
+        if let Some(id) = window.blocked_by {
+            let owner = windows.iter().find(|dialog| dialog.id == id).unwrap_or(&window);
+            let pid = owner.app.process.pid;
+            let hint = format!(
+                "Call desktop_inspect with pid {pid} and window {id}, and answer it first."
+            );
+            return Err(Error::from(Code::BlockedByDialog).with_hint(hint));
+        }
+        answer?;
+        Ok(Self { call, snapshot, window, windows, pictures: OnceCell::new() })
+    }
+
+    pub fn target(&self, aim: &Aim) -> Result<Target> {
+        match (&aim.element, aim.point) {
+            (Some(id), None) => Ok(Target::Control(Box::new(self.element(id)?))),
+            (None, Some(point)) => Ok(Target::Point(self.point(point, aim.animated)?)),
+            _ => Err(Error::invalid("Give exactly one of `element` and `point`.")),
+        }
+    }
+
+    /// The control as it is now, if it is what and where it was, and enabled.
+    pub fn element(&self, id: &str) -> Result<Node> {
+        let row = self.snapshot.row(id)?;
+        let now = self.probe(row)?;
+        if let (Some(was), Some(is)) = (row.node.visible, now.bounds)
+            && !is.contains(was.center())
+        {
+            return Err(Error::new(Code::ElementChanged, format!("{} has moved.", row.element.id)));
+        }
+        Ok(now)
+    }
+
+    /// Where the point is on the desktop. Nothing is compared.
+    pub fn place(&self, point: PicturePoint) -> Result<Point> {
+        let missing = || Error::new(Code::NoPicture, "The snapshot has no picture to aim in.");
+        self.snapshot.pixels().ok_or_else(missing)?.locate(point, self.window.bounds)
+    }
+
+    /// Where the point is on the desktop, if the window looks the same around it.
+    pub fn point(&self, point: PicturePoint, animated: bool) -> Result<Point> {
+        let place = self.place(point)?;
+        if !animated {
+            let (seen, now) = self.pictures()?;
+            if differs_around(seen, now, self.window.bounds, place) {
+                return Err(Code::PixelsChanged.into());
+            }
+        }
+        Ok(place)
+    }
+
+    /// The button or the like that the snapshot has at a place, if it is unchanged and enabled. A
+    /// wide one can be relabelled with no change near the point.
+    pub fn pressable_at(&self, place: Point) -> Result<Option<Node>> {
+        let rows = &self.snapshot.rows;
+        let holds = |row: &Row| row.node.visible.is_some_and(|area| area.contains(place));
+        let Some(topmost) = rows.iter().rposition(holds) else { return Ok(None) };
+        let mut depth = usize::MAX;
+        let lineage = rows[..=topmost].iter().rev().filter(|row| {
+            let is_ancestor = row.node.depth < depth;
+            depth = depth.min(row.node.depth);
+            is_ancestor
+        });
+        let pressable = lineage.filter(|row| holds(row)).find(|row| row.node.role.is_pressable());
+        match pressable.map(|row| self.probe(row)).transpose() {
+            // Pages replace controls by equal ones, and the pixels have vouched for this one.
+            Err(error) if error.code == Code::ElementNotFound => Ok(None),
+            other => other,
+        }
+    }
+
+    /// The control that keys would reach, if it is the one that had the focus.
+    pub fn focused(&self) -> Result<Option<Node>> {
+        let Call { desktop, stop, .. } = self.call;
+        let now = match (desktop.focus(&self.window, stop), &self.snapshot.focus) {
+            (Ok(now), Focus::Known(seen)) if now != *seen => return Err(Code::FocusChanged.into()),
+            (Err(error), Focus::Unknown) if error.code == Code::NoAccessibilityTree => None,
+            (now, _) => now?,
+        };
+        let Some(id) = now else { return Ok(None) };
+        // Enter or a space presses it, so its label matters. That of a document changes by itself.
+        let is_it = |row: &&Row| row.node.id == id && row.node.role.is_pressable();
+        let probed = match self.snapshot.rows.iter().find(is_it) {
+            Some(row) => self.probe_unchanged(row),
+            None => desktop.probe(&self.window, &id, stop),
+        };
+        match probed {
+            // The focus can rest on a control that is not shown.
+            Err(error) if error.code == Code::ElementNotFound => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    fn probe(&self, row: &Row) -> Result<Node> {
+        let now = self.probe_unchanged(row)?;
+        if now.disabled {
+            return Err(Error::new(
+                Code::ElementDisabled,
+                format!("{} is disabled.", row.element.id),
+            ));
+        }
+        Ok(now)
+    }
+
+    fn probe_unchanged(&self, row: &Row) -> Result<Node> {
+        let now = self.call.desktop.probe(&self.window, &row.node.id, self.call.stop)?;
+        if (now.role, &now.label) == (row.node.role, &row.node.label) {
+            return Ok(now);
+        }
+        let label = quoted(&excerpt(&now.label, 100));
+        let message = format!("{} is now {} {label}.", row.element.id, now.role);
+        Err(Error::new(Code::ElementChanged, message))
+    }
+
+    fn pictures(&self) -> Result<&(Picture, Picture)> {
+        if let Some(pictures) = self.pictures.get() {
+            return Ok(pictures);
+        }
+        let seen = self.snapshot.pixels().ok_or(Code::NoPicture)?.unpack()?;
+        let now = self.call.desktop.capture_window(&self.window, self.call.stop)?;
+        Ok(self.pictures.get_or_init(|| (seen, now)))
+    }
+}

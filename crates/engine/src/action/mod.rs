@@ -1,0 +1,241 @@
+//! The course of every action on a snapshot: take the lanes, check, send once, judge, look again.
+//!
+//! A tool only draws up a [`Plan`]. Until the plan is sent any error is a refusal; after that no
+//! step can return one.
+
+mod checks;
+mod menus;
+mod read_back;
+mod report;
+mod turn;
+
+use std::time::Duration;
+
+use platform::{Code, Error, Gesture, Mode, Receipt, Result, SendError};
+use protocol::args::Act;
+use protocol::results::{Action, ActionDetails, Restoration, WaitStatus, Waited};
+use protocol::{Evidence, Outcome, Reply};
+
+pub use self::checks::Checked;
+pub use self::menus::MenuPlan;
+pub use self::read_back::{ReadBack, Wanted};
+use self::report::Report;
+pub use self::turn::desktop_lane;
+use self::turn::{Permit, Turn};
+use crate::Call;
+use crate::condition::Watcher;
+use crate::inventory::refreshed;
+use crate::snapshot::Snapshot;
+
+/// How long the reply waits for an app whose receipt is already overdue.
+const LAST_CHANCE: Duration = Duration::from_millis(500);
+
+/// Adds to the details what the fresh observation shows.
+pub type Review = Box<dyn FnOnce(&Snapshot, &mut ActionDetails)>;
+
+pub struct Plan {
+    pub gesture: Gesture,
+    pub details: ActionDetails,
+    pub menu: MenuPlan,
+    pub read_back: Option<ReadBack>,
+    pub review: Option<Review>,
+}
+
+impl Plan {
+    pub fn new(gesture: Gesture) -> Self {
+        let (details, menu) = Default::default();
+        Self { gesture, details, menu, read_back: None, review: None }
+    }
+}
+
+/// An action within one window.
+pub fn act(
+    call: &Call,
+    act: &Act,
+    draw_up: impl FnOnce(&Checked) -> Result<Plan>,
+) -> Result<Reply> {
+    act_between(call, act, None, |checked, _| draw_up(checked))
+}
+
+/// An action that may end in the window of a second snapshot, which takes foreground input.
+pub fn act_between(
+    call: &Call,
+    act: &Act,
+    destination: Option<&str>,
+    draw_up: impl FnOnce(&Checked, Option<&Checked>) -> Result<Plan>,
+) -> Result<Reply> {
+    let own = |id: &str| call.engine.snapshots.get(call.agent, id);
+    let (snapshot, onto) = (own(&act.snapshot)?, destination.map(own).transpose()?);
+    let watch = |expect: &protocol::args::Expect| {
+        let watcher = Watcher::new(call, &expect.condition, Some(&snapshot.window))?;
+        Ok::<_, Error>(Expectation { watcher, timeout: Duration::from_millis(expect.timeout_ms) })
+    };
+    let mut expectation = act.expect.as_ref().map(watch).transpose()?;
+    let mode = if act.foreground || onto.is_some() { Mode::Foreground } else { Mode::Background };
+    let windows: Vec<_> = onto.iter().chain([&snapshot]).map(|seen| &seen.window).collect();
+    let mut turn = Turn::take(call, &windows, mode)?;
+
+    let mut unmet = None;
+    let dispatched = (|| {
+        if let Some(expectation) = &mut expectation {
+            // A stale snapshot is the better reason, and the checks that count come last.
+            Checked::new(call, &snapshot)?;
+            expectation.refuse_if_met(call, &mut unmet)?;
+        }
+        let checked = Checked::new(call, &snapshot)?;
+        let onto = onto.as_deref().map(|onto| Checked::new(call, onto)).transpose()?;
+        let plan = draw_up(&checked, onto.as_ref())?;
+        let menu_was_open = menu_is_open(call, &checked, &plan.gesture)?;
+        let (permit, delivery) = turn.send(call, &checked, onto.as_ref(), &plan.gesture)?;
+        Ok((Sent { permit, plan, delivery, menu_was_open }, checked.windows))
+    })();
+
+    Ok(match dispatched {
+        Ok((sent, earlier_windows)) => {
+            let (mut report, turn) = sent.conclude(call, turn, expectation);
+            report.earlier_windows = Some(earlier_windows);
+            match turn {
+                Some(_held) => report.with_observation(call, act, &snapshot),
+                None => report.into_reply(None),
+            }
+        }
+        Err(error) => {
+            turn.release_desktop();
+            Report { expectation: unmet, ..Report::refusal(error) }
+                .with_observation(call, act, &snapshot)
+        }
+    })
+}
+
+/// A menu that is open already takes the next click, and any text. Keys may dismiss it.
+fn menu_is_open(call: &Call, checked: &Checked, gesture: &Gesture) -> Result<bool> {
+    let is_open =
+        call.desktop.open_menus(&checked.window, call.stop).is_ok_and(|open| !open.is_empty());
+    if is_open && !matches!(gesture, Gesture::Keys(_)) {
+        return Err(Error::new(Code::TargetOccluded, "The window has a menu open.").with_hint(
+            "The person may be using it. Call again later, or close it with desktop_key escape.",
+        ));
+    }
+    Ok(is_open)
+}
+
+struct Expectation {
+    watcher: Watcher,
+    timeout: Duration,
+}
+
+impl Expectation {
+    /// A condition that holds already, or cannot be read, would prove nothing.
+    fn refuse_if_met(&mut self, call: &Call, told: &mut Option<Waited>) -> Result<()> {
+        let (error, before) = match self.watcher.read(call) {
+            Ok(reading) if !reading.holds => return Ok(()),
+            Ok(reading) => (Code::ExpectationAlreadyMet.into(), Some(reading.facts)),
+            Err(error) => {
+                let message =
+                    format!("`expect` cannot be read before the input. {}", error.message);
+                (Error { message, ..error }, None)
+            }
+        };
+        *told = Some(Waited { before, ..self.watcher.result(WaitStatus::Refused) });
+        Err(error)
+    }
+}
+
+/// Input that may have left.
+struct Sent {
+    permit: Permit,
+    plan: Plan,
+    delivery: Result<Receipt, SendError>,
+    /// Such a menu is the person's, and stays open.
+    menu_was_open: bool,
+}
+
+impl Sent {
+    /// Gives the turn back once the app has taken in the input. Until then it outlives the call.
+    fn conclude(
+        self,
+        call: &Call,
+        mut turn: Turn,
+        expectation: Option<Expectation>,
+    ) -> (Report, Option<Turn>) {
+        let Self { permit, plan, delivery, menu_was_open } = self;
+        let window = permit.window();
+        let mut landed = delivery.is_ok() && call.stop.check().is_ok();
+        let mut action = verdict(call, &plan, delivery);
+        if landed {
+            call.desktop.settle(window, call.stop);
+            if let Some(read_back) = &plan.read_back {
+                read_back.judge(call, window, &mut action);
+            }
+            if !menu_was_open {
+                let visit = menus::visit(call, &permit, &plan.menu);
+                action.details.context_menu = visit.listed;
+                visit.failure.into_iter().for_each(|error| action.doubt(error));
+            }
+            // Picking an item is input too, and its receipt may be the one that is overdue.
+            landed = plan.menu.path.is_empty() || action.outcome == Outcome::Completed;
+        }
+        turn.release_desktop();
+
+        let waited = expectation.map(|mut it| it.watcher.wait(call, it.timeout));
+        let came_true = waited.as_ref().is_some_and(|waited| waited.status == WaitStatus::Matched);
+        if came_true && action.outcome == Outcome::Unknown {
+            action.complete(Evidence::Expectation);
+            action.native_outcome = Some(Outcome::Unknown);
+        }
+        let mut report = Report { expectation: waited, review: plan.review, ..Report::new(action) };
+
+        let tidy = move |permit: &Permit| {
+            permit.desktop().settle(permit.window(), &platform::Stop::after(checks::PATIENCE));
+            if !menu_was_open {
+                menus::close(permit);
+            }
+        };
+        if !landed {
+            if let Err(error) = has_caught_up(call, &permit) {
+                report.action.details.observation_error = Some(error);
+                turn.linger(permit, tidy);
+                return (report, None);
+            }
+            tidy(&permit);
+        }
+        turn.landed();
+        (report, Some(turn))
+    }
+}
+
+fn has_caught_up(call: &Call, permit: &Permit) -> Result<()> {
+    call.stop.check()?;
+    let answer = call.desktop.ping(permit.window(), &call.stop.within(LAST_CHANCE));
+    answer.or_else(|error| match refreshed(call.desktop, permit.window())? {
+        Some(_) => Err(error),
+        None => Ok(()),
+    })
+}
+
+/// What the delivery alone shows.
+fn verdict(call: &Call, plan: &Plan, delivery: Result<Receipt, SendError>) -> Action {
+    let mut action = Action::new(Outcome::Completed, Evidence::AppAcknowledged, None);
+    action.details = plan.details.clone();
+    let details = &mut action.details;
+    let doubt = match delivery {
+        Ok(receipt) => {
+            details.keys_sent = details.keys_requested;
+            details.cursor_restoration = receipt.pointer;
+            // In the background, that the focus stayed where it was is no news.
+            let is_news = |focus: &_| *focus != Restoration::NotNeeded || receipt.pointer.is_some();
+            details.focus_restoration = receipt.focus.filter(is_news);
+            let unverified =
+                || (!receipt.acknowledged).then(|| Code::DesktopActionUnverified.into());
+            call.stop.check().err().or_else(unverified)
+        }
+        Err(SendError::NotSent(error)) => Some(error),
+        Err(SendError::MaybeSent { error, keys_sent }) => {
+            details.keys_sent = keys_sent.filter(|_| details.keys_requested.is_some());
+            let stopped = details.keys_sent.is_some() && details.keys_sent < details.keys_requested;
+            Some(if stopped { Error::new(Code::KeySequenceStopped, error.message) } else { error })
+        }
+    };
+    doubt.into_iter().for_each(|error| action.doubt(error));
+    action
+}

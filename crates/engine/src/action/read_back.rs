@@ -1,0 +1,61 @@
+//! Proving an edit by reading the field.
+
+use std::time::Duration;
+
+use platform::{Code, NodeId, Window};
+use protocol::results::Action;
+use protocol::{Evidence, Outcome};
+
+use crate::Call;
+use crate::condition::poll;
+use crate::text::excerpt;
+
+/// Browsers describe an edit some time after they have made it.
+const LAG: Duration = Duration::from_secs(2);
+const REPORTED_CHARACTERS: usize = 200;
+
+pub struct ReadBack {
+    pub field: NodeId,
+    pub before: String,
+    pub wanted: Wanted,
+    /// The code when the field reads otherwise.
+    pub unverified: Code,
+}
+
+pub enum Wanted {
+    Exactly(String),
+    /// The field does not say where its caret is.
+    OnceMore(String),
+}
+
+impl ReadBack {
+    /// Replaces the verdict of the receipt, which shows only that the app took the events in.
+    pub(super) fn judge(&self, call: &Call, window: &Window, action: &mut Action) {
+        let mut latest = None;
+        let matched = poll(call, Some(window), LAG, || {
+            let value = call.desktop.probe(window, &self.field, call.stop).ok()?.value?;
+            self.accepts(latest.insert(value)).then_some(())
+        });
+        let changed = latest.as_ref() != Some(&self.before);
+        action.details.read_back = latest.map(|value| excerpt(&value, REPORTED_CHARACTERS));
+        match matched {
+            // A field that held the text already says nothing about the input.
+            Ok(Some(())) if !changed && action.outcome != Outcome::Completed => {}
+            Ok(Some(())) => action.complete(Evidence::ReadBack),
+            Ok(None) => action.doubt(self.unverified.into()),
+            Err(error) => action.doubt(error),
+        }
+    }
+
+    fn accepts(&self, value: &str) -> bool {
+        // Editable pages keep some spaces from collapsing by making them unbreakable.
+        let plain = |text: &str| text.replace('\u{a0}', " ");
+        match &self.wanted {
+            Wanted::Exactly(text) => plain(value) == plain(text),
+            Wanted::OnceMore(text) => {
+                let count = |within: &str| plain(within).matches(&plain(text)).count();
+                count(value) > count(&self.before)
+            }
+        }
+    }
+}

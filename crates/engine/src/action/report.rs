@@ -1,0 +1,125 @@
+//! An action's result, with the fresh observation that follows it.
+
+use platform::{Code, Error, Result, Window};
+use protocol::args::{Act, Observe, PictureOptions};
+use protocol::results::{Action, Waited};
+use protocol::{Evidence, Outcome, Rendering, Reply};
+use serde_json::json;
+
+use super::Review;
+use crate::Call;
+use crate::inventory::{Survey, WINDOW_GONE, availability, same_window};
+use crate::observe::{Seen, View, observe};
+use crate::snapshot::Snapshot;
+
+pub struct Report {
+    pub action: Action,
+    pub expectation: Option<Waited>,
+    /// The desktop's windows before the input.
+    pub earlier_windows: Option<Vec<Window>>,
+    pub review: Option<Review>,
+}
+
+impl Report {
+    pub fn new(action: Action) -> Self {
+        Self { action, expectation: None, earlier_windows: None, review: None }
+    }
+
+    pub fn refusal(error: Error) -> Self {
+        Self::new(Action::new(Outcome::Refused, Evidence::None, Some(error)))
+    }
+
+    /// Looks at the window again, if that can tell the agent something. The caller holds the lane.
+    pub fn with_observation(mut self, call: &Call, act: &Act, acted_on: &Snapshot) -> Reply {
+        let default =
+            if call.rendering == Rendering::Outline { Observe::Changes } else { Observe::Full };
+        let extent = act.observe.unwrap_or(default);
+        let wanted = extent != Observe::None && self.window_may_differ();
+        let seen = self.look(call, act, acted_on, wanted).unwrap_or_else(|error| {
+            self.action.details.observation_error = Some(error).filter(|_| wanted);
+            None
+        });
+        let Some(seen) = seen else { return self.into_reply(None) };
+        if let Some(review) = self.review.take() {
+            review(&seen.snapshot, &mut self.action.details);
+        }
+        let since = Some(acted_on).filter(|_| extent == Observe::Changes);
+        self.into_reply(Some(seen.into_reply(call.rendering, since)))
+    }
+
+    pub fn into_reply(self, observation: Option<Reply>) -> Reply {
+        let mut data = json!({ "action": self.action });
+        if let Some(expectation) = self.expectation {
+            data["expectation"] = json!(expectation);
+        }
+        let mut reply = Reply { outcome: Some(self.action.outcome), ..Reply::read(data) };
+        if let Some(mut observation) = observation {
+            if let Some((all, more)) =
+                reply.data.as_object_mut().zip(observation.data.as_object_mut())
+            {
+                all.append(more);
+            }
+            (reply.outline, reply.image) = (observation.outline, observation.image);
+        }
+        reply
+    }
+
+    fn window_may_differ(&self) -> bool {
+        use Code::*;
+        let refusal =
+            self.action.error.as_ref().filter(|_| self.action.outcome == Outcome::Refused);
+        refusal.is_none_or(|error| {
+            matches!(
+                error.code,
+                SnapshotSpent
+                    | SnapshotStale
+                    | ElementNotFound
+                    | ElementChanged
+                    | ElementDisabled
+                    | PixelsChanged
+                    | FocusChanged
+                    | BlockedByDialog
+                    | TargetOccluded
+                    | ExpectationAlreadyMet
+            )
+        })
+    }
+
+    fn look(
+        &mut self,
+        call: &Call,
+        act: &Act,
+        acted_on: &Snapshot,
+        wanted: bool,
+    ) -> Result<Option<Seen>> {
+        call.stop.check()?;
+        let (survey, before) = (Survey::take(call.desktop)?, &acted_on.window);
+        let details = &mut self.action.details;
+        if let Some(earlier) = &self.earlier_windows {
+            let is_ours = |window: &Window| {
+                window.app.process == before.app.process || window.parent == Some(before.id)
+            };
+            let created = survey.created(earlier, is_ours);
+            details.created_windows = Some(created).filter(|created| !created.windows.is_empty());
+        }
+        let window = survey.windows.into_iter().find(|window| same_window(window, before));
+        let state = window.as_ref().map_or(WINDOW_GONE, availability);
+        details.target_availability = Some(state).filter(|state| state.state != "available");
+        let window =
+            window.ok_or_else(|| Error::new(Code::WindowNotFound, "The window has closed."))?;
+        if !wanted {
+            return Ok(None);
+        }
+        let view = View {
+            web: acted_on.web,
+            screenshot: act.screenshot,
+            picture: PictureOptions {
+                image_size: acted_on.image_size,
+                ..PictureOptions::default()
+            },
+            ..View::default()
+        };
+        let stamp = call.engine.lanes.stamp(&window)?;
+        observe(call, window, stamp, &view).map(Some)
+    }
+}

@@ -1,0 +1,148 @@
+//! One action's hold on its lanes, and the only way in which input leaves the engine.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use platform::{Code, Desktop, Error, Gesture, Mode, Receipt, Result, SendError, Stop, Window};
+
+use super::checks::{Checked, PATIENCE};
+use crate::Call;
+use crate::inventory::refreshed;
+use crate::lanes::{InFlight, Lane};
+
+/// How long an action waits for a lane before it asks whether the app is frozen, and in all.
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+const LANE_WAIT: Duration = Duration::from_secs(10);
+/// How long one question to an app that has yet to take in its input stays open.
+const LONG_PING: Duration = Duration::from_secs(30);
+const PING_GAP: Duration = Duration::from_millis(100);
+
+pub struct Turn {
+    // Declared first, so that snapshots are spent before the lanes pass to the next action.
+    in_flight: Vec<InFlight>,
+    desktop_lane: Option<Lane>,
+    _app_lanes: Vec<Lane>,
+    mode: Mode,
+}
+
+/// The right to send to one window. Only a checked snapshot yields it, at the price of all of that
+/// window's snapshots.
+pub struct Permit {
+    desktop: Arc<dyn Desktop>,
+    window: Window,
+    mode: Mode,
+}
+
+impl Turn {
+    pub fn take(call: &Call, windows: &[&Window], mode: Mode) -> Result<Self> {
+        // One order for all, so that two actions cannot wait for each other.
+        let mut apps = windows.to_vec();
+        apps.sort_by_key(|window| window.app.process);
+        apps.dedup_by_key(|window| window.app.process);
+        let app_lanes = apps.iter().map(|window| app_lane(call, window)).collect::<Result<_>>()?;
+        let mut turn =
+            Self { in_flight: Vec::new(), desktop_lane: None, _app_lanes: app_lanes, mode };
+        if mode == Mode::Foreground {
+            for window in apps {
+                refuse_frozen(call, window)?;
+            }
+            turn.desktop_lane = Some(desktop_lane(call)?);
+        }
+        Ok(turn)
+    }
+
+    /// Sends the action's gesture. An error means that nothing left, and nothing is spent.
+    pub fn send(
+        &mut self,
+        call: &Call,
+        checked: &Checked,
+        onto: Option<&Checked>,
+        gesture: &Gesture,
+    ) -> Result<(Permit, Result<Receipt, SendError>)> {
+        let other = onto.filter(|onto| onto.window.id != checked.window.id);
+        let announced = std::iter::once(checked).chain(other).try_for_each(|checked| {
+            self.in_flight.push(call.engine.lanes.announce(&checked.window)?);
+            call.stop.check()
+        });
+        let desktop = Arc::clone(&call.engine.desktop);
+        let permit = Permit { desktop, window: checked.window.clone(), mode: self.mode };
+        match announced.map_err(SendError::NotSent).and_then(|()| permit.send(gesture, call.stop)) {
+            Err(SendError::NotSent(error)) => {
+                self.in_flight.drain(..).for_each(InFlight::withdraw);
+                Err(error)
+            }
+            delivery => Ok((permit, delivery)),
+        }
+    }
+
+    /// No more input follows, so other apps may have the person's devices.
+    pub fn release_desktop(&mut self) {
+        self.desktop_lane = None;
+    }
+
+    /// The app has taken in the input, so a look from now on is good for another action.
+    pub fn landed(&mut self) {
+        self.in_flight.clear();
+    }
+
+    /// Keeps the lanes, past the end of the call, until the app has taken in the input or its
+    /// window has closed. Then `tidy` runs.
+    pub fn linger(mut self, permit: Permit, tidy: impl FnOnce(&Permit) + Send + 'static) {
+        self.release_desktop();
+        let watch = move || {
+            while let Ok(Some(window)) = refreshed(&*permit.desktop, &permit.window) {
+                if permit.desktop.ping(&window, &Stop::after(LONG_PING)).is_ok() {
+                    tidy(&permit);
+                    break;
+                }
+                let _ = Stop::after(LONG_PING).pause(PING_GAP);
+            }
+            drop(self);
+        };
+        // Without a thread the lanes are free at once; the next action still finds the app frozen.
+        let _ = std::thread::Builder::new().name("unsettled-action".to_owned()).spawn(watch);
+    }
+}
+
+impl Permit {
+    pub fn send(&self, gesture: &Gesture, stop: &Stop) -> Result<Receipt, SendError> {
+        self.desktop.send(&self.window, gesture, self.mode, stop)
+    }
+
+    pub fn desktop(&self) -> &dyn Desktop {
+        &*self.desktop
+    }
+
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+}
+
+pub fn desktop_lane(call: &Call) -> Result<Lane> {
+    call.engine.lanes.desktop(&call.stop.within(LANE_WAIT)).map_err(|error| {
+        busy(call, error, "Another action is using the person's pointer and keyboard.")
+    })
+}
+
+fn app_lane(call: &Call, window: &Window) -> Result<Lane> {
+    let wait = |length| call.engine.lanes.app(window.app.process, &call.stop.within(length));
+    wait(FIRST_WAIT).or_else(|_| {
+        refuse_frozen(call, window)?;
+        wait(LANE_WAIT - FIRST_WAIT).map_err(|error| busy(call, error, Code::LaneBusy.meaning()))
+    })
+}
+
+fn refuse_frozen(call: &Call, window: &Window) -> Result<()> {
+    let answer = call.desktop.ping(window, &call.stop.within(PATIENCE));
+    call.stop.check()?;
+    // Any other failure has its own check, with a better message.
+    let is_open = || refreshed(call.desktop, window).is_ok_and(|window| window.is_some());
+    answer.or_else(|error| {
+        if error.code == Code::AppNotResponding && is_open() { Err(error) } else { Ok(()) }
+    })
+}
+
+fn busy(call: &Call, error: Error, message: &str) -> Error {
+    let ran_out = error.code == Code::Timeout && call.stop.check().is_ok();
+    if ran_out { Error::new(Code::LaneBusy, message) } else { error }
+}

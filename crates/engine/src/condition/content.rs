@@ -1,0 +1,111 @@
+//! Conditions on the controls and text of a window.
+
+use platform::{Code, Error, Node, ReadOptions, Result, Window};
+use serde_json::json;
+
+use super::Reading;
+use super::parse::{Place, TextTest};
+use crate::Call;
+use crate::inventory::find_window;
+use crate::observe::{Filter, Limits, MAX_NODES, SEARCHED_CHARACTERS, elements, list, select};
+use crate::text::excerpt;
+
+const REPORTED_CHARACTERS: usize = 2000;
+
+struct Found {
+    window: Window,
+    nodes: Vec<Node>,
+    /// Whether nothing went unread.
+    complete: bool,
+}
+
+fn find(call: &Call, place: &Place, filter: &Filter) -> Result<Found> {
+    let window = find_window(call.desktop, place.pid, place.window)?;
+    let options = ReadOptions {
+        root: place.scope.as_ref().map(|scope| scope.root.clone()),
+        reach: filter.reach(),
+        max_nodes: MAX_NODES,
+        max_value_chars: SEARCHED_CHARACTERS,
+        web: place.web,
+        focus: false,
+    };
+    let tree = call.desktop.read(&window, &options, call.stop)?;
+    let complete = tree.unread == 0;
+    Ok(Found { window, nodes: select(tree, filter, place.scope.is_some()), complete })
+}
+
+pub fn element(call: &Call, present: bool, place: &Place) -> Result<Reading> {
+    let found = match find(call, place, &place.filter) {
+        Ok(found) => found,
+        Err(error) => {
+            let reason = match error.code {
+                Code::AppNotFound => "app_not_running",
+                Code::WindowNotFound => "window_closed",
+                Code::ElementNotFound if place.scope.is_some() => "scope_gone",
+                _ => return Err(error),
+            };
+            let facts = json!({ "matches": [], "match_count": 0, "reason": reason });
+            return if present { Err(error) } else { Ok(Reading { holds: true, facts }) };
+        }
+    };
+    let count = found.nodes.len();
+    if count == 0 && !found.complete && !present {
+        return Err(Code::ReadIncomplete.into());
+    }
+    let listing = list(call, &found.window, found.nodes, None, Limits::MATCHES);
+    let facts = json!({ "matches": elements(&listing.rows), "match_count": count });
+    Ok(Reading { holds: (count > 0) == present, facts })
+}
+
+/// `first` keeps the text of the first reading, which `text_changes` compares with.
+pub fn text(
+    call: &Call,
+    test: &TextTest,
+    place: &Place,
+    first: &mut Option<String>,
+) -> Result<Reading> {
+    let of_element = matches!(place.filter, Filter::Like(_));
+    // A search reaches further into a huge window than a read of everything does.
+    let filter = match test {
+        TextTest::Contains(part) if !of_element && !part.contains('\n') => {
+            &Filter::containing(part)
+        }
+        _ => &place.filter,
+    };
+    let found = find(call, place, filter)?;
+    let texts: Vec<&str> = if of_element {
+        texts_of_matches(&found.nodes)?
+    } else {
+        let words = found.nodes.iter().flat_map(|node| [Some(&node.label), node.value.as_ref()]);
+        words.flatten().map(String::as_str).filter(|text| !text.is_empty()).collect()
+    };
+    let needs_all = !of_element && !matches!(test, TextTest::Contains(_));
+    if needs_all && !found.complete {
+        return Err(Code::ReadIncomplete.into());
+    }
+
+    let whole = texts.join("\n");
+    let mut facts = json!({ "text": excerpt(&whole, REPORTED_CHARACTERS) });
+    let holds = match test {
+        TextTest::Contains(part) => whole.contains(part),
+        TextTest::Equals(wanted) if of_element => texts.contains(&wanted.as_str()),
+        TextTest::Equals(wanted) => whole == *wanted,
+        TextTest::Changes => {
+            let before = first.get_or_insert_with(|| whole.clone());
+            facts["before"] = json!(excerpt(before, REPORTED_CHARACTERS));
+            *before != whole
+        }
+    };
+    Ok(Reading { holds, facts })
+}
+
+fn texts_of_matches(nodes: &[Node]) -> Result<Vec<&str>> {
+    if nodes.is_empty() {
+        return Err(Error::new(Code::ElementNotFound, "No control fits `element`."));
+    }
+    if nodes.iter().all(|node| node.secure) {
+        return Err(Error::new(Code::Unsupported, "A password field's text is never read."));
+    }
+    let readable = nodes.iter().filter(|node| !node.secure);
+    Ok(readable.map(|node| node.value.as_deref().unwrap_or(&node.label)).collect())
+}

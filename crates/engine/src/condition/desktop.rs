@@ -1,0 +1,78 @@
+//! Conditions on apps and windows.
+
+use platform::{App, Result, Window, WindowId, WindowKind};
+use serde_json::json;
+
+use super::Reading;
+use super::parse::{AppName, Title};
+use crate::Call;
+use crate::inventory::{Survey, app_target};
+
+const MAX_WINDOWS: usize = 10;
+
+pub fn window_appears(call: &Call, app: &AppName, title: &Title) -> Result<Reading> {
+    let survey = Survey::take(call.desktop)?;
+    let fits = |window: &&Window| match title {
+        Title::Any => true,
+        Title::Is(title) => window.title.trim() == title.trim(),
+        Title::Contains(part) => window.title.contains(part),
+    };
+    let own = || survey.windows.iter().filter(|window| app.names(&window.app));
+    let holds = own().any(|window| fits(&window));
+    let shown = own().filter(|window| !holds || fits(window)).take(MAX_WINDOWS);
+    let windows: Vec<_> = shown.map(|window| survey.window_row(window)).collect();
+    Ok(Reading { holds, facts: json!({ "windows": windows }) })
+}
+
+pub fn window_gone(call: &Call, pid: u32, id: WindowId) -> Result<Reading> {
+    let survey = Survey::take(call.desktop)?;
+    let found =
+        survey.windows.iter().find(|window| (window.app.process.pid, window.id) == (pid, id));
+    let facts = match (found, call.desktop.process(pid)) {
+        (Some(window), _) => json!({ "window": survey.window_row(window) }),
+        (None, Some(_)) => json!({ "reason": "window_closed" }),
+        (None, None) => json!({ "reason": "app_not_running" }),
+    };
+    Ok(Reading { holds: found.is_none(), facts })
+}
+
+pub fn dialog(call: &Call, present: bool, pid: u32, about: Option<WindowId>) -> Result<Reading> {
+    let survey = Survey::take(call.desktop)?;
+    let is_own = |window: &Window| window.app.process.pid == pid;
+    let is_meant = |window: &Window| is_own(window) && about.is_none_or(|id| id == window.id);
+    let counts = |dialog: &&Window| {
+        // A dialog that is named, or acted on, is the one to go; it is not the one to come.
+        if about == Some(dialog.id) {
+            return !present && dialog.kind == WindowKind::Dialog;
+        }
+        // A portal's file dialog belongs to another process.
+        let serves = |window: &Window| {
+            window.blocked_by == Some(dialog.id)
+                || (dialog.kind == WindowKind::Dialog && dialog.parent == Some(window.id))
+        };
+        let is_free =
+            dialog.kind == WindowKind::Dialog && dialog.parent.is_none() && is_own(dialog);
+        is_free || survey.windows.iter().any(|window| is_meant(window) && serves(window))
+    };
+    let found = survey.windows.iter().find(counts);
+    let facts = json!({ "dialog": found.map(|dialog| survey.window_row(dialog)) });
+    Ok(Reading { holds: found.is_some() == present, facts })
+}
+
+/// Whether an app of that name runs, and has the focus if `frontmost`.
+pub fn app_runs(call: &Call, name: &AppName, frontmost: bool) -> Result<Reading> {
+    let survey = Survey::take(call.desktop)?;
+    let apps: Vec<App> = call.desktop.apps()?.into_iter().filter(|app| name.names(app)).collect();
+    let mut rows: Vec<_> = apps.iter().map(|app| json!(survey.app_row(app))).collect();
+    // A process without a window is not listed, and has not quit.
+    if let (AppName::Pid(pid), true) = (name, rows.is_empty()) {
+        let bare = |process| json!({ "pid": pid, "target": app_target(process) });
+        rows.extend(call.desktop.process(*pid).map(bare));
+    }
+    let holds = if frontmost {
+        apps.iter().any(|app| survey.is_active(app.process))
+    } else {
+        !rows.is_empty()
+    };
+    Ok(Reading { holds, facts: json!({ "apps": rows }) })
+}

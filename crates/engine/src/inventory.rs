@@ -1,0 +1,137 @@
+//! Finding apps and windows, and their rows in results.
+
+use platform::{
+    App, Code, Desktop, Display, Error, Presence, Process, Rect, Result, Window, WindowId,
+};
+use protocol::results::{
+    AppRow, AppTarget, Availability, CreatedWindows, WindowRow, WindowTarget, flag,
+};
+
+pub const WINDOW_GONE: Availability = Availability { state: "unavailable", reason: "window_gone" };
+
+pub fn find_process(desktop: &dyn Desktop, pid: u32) -> Result<Process> {
+    let missing = || Error::new(Code::AppNotFound, format!("No process has the pid {pid}."));
+    desktop.process(pid).ok_or_else(missing)
+}
+
+pub fn find_window(desktop: &dyn Desktop, pid: u32, id: WindowId) -> Result<Window> {
+    find_process(desktop, pid)?;
+    let found = desktop.windows()?.into_iter().find(|window| window.id == id);
+    let message = match found {
+        Some(window) if window.app.process.pid == pid => return Ok(window),
+        Some(window) => {
+            format!("Window {id} belongs to pid {}, not {pid}.", window.app.process.pid)
+        }
+        None => format!("The app with pid {pid} has no window {id}."),
+    };
+    Err(Error::new(Code::WindowNotFound, message))
+}
+
+/// Whether both are the same window of the same run of an app.
+pub fn same_window(one: &Window, other: &Window) -> bool {
+    one.id == other.id && one.app.process == other.app.process
+}
+
+/// The window as it is now, unless it has closed.
+pub fn refreshed(desktop: &dyn Desktop, earlier: &Window) -> Result<Option<Window>> {
+    Ok(desktop.windows()?.into_iter().find(|window| same_window(window, earlier)))
+}
+
+pub fn has_bundle_id(app: &App, wanted: &str) -> bool {
+    let plain = |id: &str| id.trim().to_lowercase().trim_end_matches(".desktop").to_owned();
+    app.bundle_id.as_deref().is_some_and(|id| plain(id) == plain(wanted))
+}
+
+pub fn app_target(process: Process) -> AppTarget {
+    AppTarget { pid: process.pid, process_start_identity_decimal: process.started.to_string() }
+}
+
+pub fn window_target(window: &Window) -> WindowTarget {
+    WindowTarget {
+        app: app_target(window.app.process),
+        window_id: window.id,
+        bounds: window.bounds,
+        is_minimized: window.presence == Presence::Minimized,
+    }
+}
+
+pub fn availability(window: &Window) -> Availability {
+    let (state, reason) = match window.presence {
+        Presence::Shown => ("available", "visible"),
+        Presence::Minimized => ("unavailable", "minimized"),
+        Presence::OtherSpace => ("unavailable", "other_space"),
+        Presence::OffScreen => ("unavailable", "off_screen"),
+    };
+    Availability { state, reason }
+}
+
+/// The desktop at one moment, which rows are described against.
+pub struct Survey {
+    pub windows: Vec<Window>,
+    pub displays: Vec<Display>,
+}
+
+impl Survey {
+    pub fn take(desktop: &dyn Desktop) -> Result<Self> {
+        Ok(Self { windows: desktop.windows()?, displays: desktop.displays()? })
+    }
+
+    pub fn windows_of(&self, process: Process) -> impl Iterator<Item = &Window> {
+        self.windows.iter().filter(move |window| window.app.process == process)
+    }
+
+    /// Whether it has windows, and all are minimised.
+    pub fn is_hidden(&self, process: Process) -> bool {
+        let mut windows = self.windows_of(process).peekable();
+        windows.peek().is_some() && windows.all(|window| window.presence == Presence::Minimized)
+    }
+
+    pub fn is_active(&self, process: Process) -> bool {
+        self.windows_of(process).any(|window| window.focused)
+    }
+
+    /// The display that shows most of it.
+    pub fn display_of(&self, area: Rect) -> Option<usize> {
+        let shared = |(index, display): (usize, &Display)| {
+            Some((display.bounds.intersection(area)?.area(), std::cmp::Reverse(index)))
+        };
+        self.displays.iter().enumerate().filter_map(shared).max().map(|(_, index)| index.0)
+    }
+
+    pub fn app_row(&self, app: &App) -> AppRow {
+        AppRow {
+            name: app.name.clone(),
+            bundle_id: app.bundle_id.clone(),
+            pid: app.process.pid,
+            target: app_target(app.process),
+            active: flag(self.is_active(app.process)),
+            hidden: flag(self.is_hidden(app.process)),
+        }
+    }
+
+    pub fn window_row(&self, window: &Window) -> WindowRow {
+        WindowRow {
+            target: window_target(window),
+            title: Some(window.title.clone()).filter(|title| !title.is_empty()),
+            app_name: window.app.name.clone(),
+            availability: availability(window),
+            key: flag(window.focused),
+            space_ids: window.space.map(|space| vec![space]),
+            display_index: self.display_of(window.bounds).filter(|index| *index != 0),
+            sheet_of_window_id: window.parent,
+        }
+    }
+
+    /// The windows that are not among `earlier`, and that `is_ours` accepts.
+    pub fn created(&self, earlier: &[Window], is_ours: impl Fn(&Window) -> bool) -> CreatedWindows {
+        let is_new = |window: &&Window| !earlier.iter().any(|known| same_window(known, window));
+        let created = self.windows.iter().filter(is_new).filter(|window| is_ours(window));
+        let windows: Vec<_> = created.map(|window| self.window_row(window)).collect();
+        let attribution = match windows.len() {
+            0 => "none",
+            1 => "exclusive",
+            _ => "ambiguous",
+        };
+        CreatedWindows { windows, attribution }
+    }
+}

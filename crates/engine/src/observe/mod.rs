@@ -1,0 +1,236 @@
+//! Looking at one window: its controls, its picture, and the snapshot that records both.
+
+mod numbering;
+mod render;
+mod rows;
+mod selection;
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use platform::{Code, Error, NodeId, Picture, Presence, Reach, ReadOptions, Result, Window};
+use protocol::args::{self, PictureOptions};
+use protocol::results::{Observation, ScopeFacts, flag};
+use protocol::{Image, Rendering, Reply};
+use serde_json::json;
+
+pub use self::numbering::Numbering;
+pub use self::render::elements;
+pub use self::rows::{Limits, Row, list};
+pub use self::selection::{Filter, Pattern, select};
+use crate::Call;
+use crate::inventory::availability;
+use crate::lanes::Stamp;
+use crate::picture::{self, Developed, Pixels};
+use crate::snapshot::{Focus, Snapshot};
+
+/// How many controls one read may visit, containers included.
+pub const MAX_NODES: usize = 4000;
+/// How much of a value a search reads.
+pub const SEARCHED_CHARACTERS: usize = 1 << 20;
+
+/// What to look at.
+#[derive(Clone, Default)]
+pub struct View {
+    pub without_controls: bool,
+    pub filter: Filter,
+    pub scope: Option<Scope>,
+    pub web: bool,
+    pub screenshot: bool,
+    pub picture: PictureOptions,
+}
+
+/// A control of an earlier snapshot, to look inside of.
+#[derive(Clone)]
+pub struct Scope {
+    pub root: NodeId,
+    facts: ScopeFacts,
+}
+
+impl Scope {
+    pub fn resolve(call: &Call, written: &args::Scope, pid: u32, window: u64) -> Result<Self> {
+        let snapshot = call.engine.snapshots.get(call.agent, &written.snapshot)?;
+        if (snapshot.window.app.process.pid, snapshot.window.id) != (pid, window) {
+            return Err(Error::invalid("`scope.snapshot` is a snapshot of another window."));
+        }
+        let Row { element, node } = snapshot.row(&written.element)?;
+        let facts = ScopeFacts {
+            from_snapshot: snapshot.id.clone(),
+            from_element: element.id.clone(),
+            element: element.id.clone(),
+            role: element.role,
+            label: element.label.clone(),
+        };
+        Ok(Self { root: node.id.clone(), facts })
+    }
+}
+
+pub struct Seen {
+    pub snapshot: Arc<Snapshot>,
+    /// All but the controls, which depend on the reader.
+    pub facts: Observation,
+    pub image: Option<Image>,
+    has_controls: bool,
+    nested: bool,
+}
+
+/// Looks at a window that is named by one who does not hold its lane.
+pub fn inspect(call: &Call, pid: u32, id: u64, view: &View) -> Result<Seen> {
+    let window = crate::inventory::find_window(call.desktop, pid, id)?;
+    let stamp = call.engine.lanes.stamp_for_look(&window, call.stop)?;
+    observe(call, window, stamp, view)
+}
+
+/// `stamp` was read before this call, so that input during the look spends the snapshot.
+pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result<Seen> {
+    let mut facts = Observation {
+        snapshot_id: Snapshot::new_id()?,
+        application_name: window.app.name.clone(),
+        window_title: window.title.clone(),
+        inspection_mode: view.without_controls.then_some("pixels"),
+        scope: view.scope.as_ref().map(|scope| scope.facts.clone()),
+        blocked_by_window_id: window.blocked_by,
+        ..Observation::default()
+    };
+    let wants_picture = view.screenshot || view.picture.ocr || view.picture.save_path.is_some();
+    let (controls, photo) = std::thread::scope(|threads| {
+        let photo = wants_picture.then(|| threads.spawn(|| photograph(call, &window, view)));
+        let controls = read_controls(call, &window, view, &mut facts);
+        let rethrow = |panic| std::panic::resume_unwind(panic);
+        (controls, photo.map(|thread| thread.join().unwrap_or_else(rethrow)))
+    });
+    call.stop.check()?;
+
+    let (rows, focus) = match controls {
+        Ok(read) => read,
+        Err(error) if view.scope.is_some() => return Err(error),
+        Err(error) => {
+            facts.accessibility_error = Some(error);
+            (None, Focus::Unknown)
+        }
+    };
+    let (mut pixels, mut image) = (None, None);
+    match photo.transpose()? {
+        Some(Photo::Taken(developed, packed)) => {
+            (facts.picture, image) = (developed.facts, developed.image);
+            pixels = Some(Arc::new(packed));
+        }
+        // With nothing seen there is nothing to act on.
+        Some(Photo::Missing(error)) if rows.is_none() => return Err(error),
+        Some(Photo::Missing(error)) => facts.image_error = Some(error),
+        None => {
+            let failure = facts.accessibility_error.clone();
+            failure.filter(|error| error.code != Code::NoAccessibilityTree).map_or(Ok(()), Err)?;
+        }
+    }
+
+    let (has_controls, nested) = (rows.is_some(), matches!(view.filter, Filter::None));
+    let snapshot = call.engine.snapshots.keep(Snapshot {
+        id: facts.snapshot_id.clone(),
+        agent: call.agent.to_owned(),
+        window,
+        stamp,
+        rows: rows.unwrap_or_default().into(),
+        whole: has_controls && nested && view.scope.is_none(),
+        focus,
+        pixels: Mutex::new(pixels),
+        image_size: view.picture.image_size,
+        web: view.web,
+    });
+    Ok(Seen { snapshot, facts, image, has_controls, nested })
+}
+
+fn read_controls(
+    call: &Call,
+    window: &Window,
+    view: &View,
+    facts: &mut Observation,
+) -> Result<(Option<Vec<Row>>, Focus)> {
+    if view.without_controls {
+        let focus = call.desktop.focus(window, call.stop).map_or(Focus::Unknown, Focus::Known);
+        return Ok((None, focus));
+    }
+    let limits = match (&view.filter, &view.scope) {
+        (Filter::Like(_), _) => Limits::MATCHES,
+        (_, Some(_)) => Limits::SCOPE,
+        (_, None) => Limits::WINDOW,
+    };
+    let (scoped, searching) = (view.scope.is_some(), !matches!(view.filter, Filter::None));
+    let options = ReadOptions {
+        root: view.scope.as_ref().map(|scope| scope.root.clone()),
+        reach: if scoped || searching { view.filter.reach() } else { Reach::Visible },
+        max_nodes: MAX_NODES,
+        max_value_chars: if searching { SEARCHED_CHARACTERS } else { limits.characters },
+        web: view.web,
+        focus: true,
+    };
+    let tree = call.desktop.read(window, &options, call.stop)?;
+    let (focus, unread) = (tree.focus.clone(), tree.unread);
+    facts.offscreen_omitted = Some(tree.offscreen).filter(|count| *count > 0);
+    facts.traversed_element_count = scoped.then_some(tree.nodes.len());
+    facts.web_accessibility = tree.web;
+
+    let listing = list(call, window, select(tree, &view.filter, scoped), focus.as_ref(), limits);
+    let omitted = listing.omitted.saturating_add(unread);
+    facts.truncated = flag(omitted > 0);
+    if omitted > 0 {
+        facts.omitted = Some(omitted);
+        facts.note =
+            Some("Reach the omitted controls with desktop_inspect's `query` or `scope`.".into());
+    }
+    Ok((Some(listing.rows), Focus::Known(focus)))
+}
+
+enum Photo {
+    Taken(Developed, Pixels),
+    Missing(Error),
+}
+
+fn photograph(call: &Call, window: &Window, view: &View) -> Result<Photo> {
+    let picture = match capture(call, window) {
+        Ok(picture) => picture,
+        Err(error) if view.picture.save_path.is_some() => return Err(error),
+        Err(error) => return Ok(Photo::Missing(error)),
+    };
+    let developed =
+        picture::develop(call, &picture, window.bounds, &view.picture, view.screenshot)?;
+    let pixels = Pixels::pack(&picture, developed.facts.image);
+    Ok(Photo::Taken(developed, pixels))
+}
+
+fn capture(call: &Call, window: &Window) -> Result<Picture> {
+    call.desktop.capture_window(window, call.stop).map_err(|error| match window.presence {
+        Presence::Shown => error,
+        _ => unavailable(window),
+    })
+}
+
+pub fn unavailable(window: &Window) -> Error {
+    let message = format!("The window is not shown: {}.", availability(window).reason);
+    Error::new(Code::WindowUnavailable, message)
+}
+
+impl Seen {
+    pub fn outline(&self) -> String {
+        render::outline(&self.snapshot.rows, self.nested)
+    }
+
+    /// With `since`, only the changes from that snapshot, if it showed the same part of the window.
+    pub fn into_reply(mut self, rendering: Rendering, since: Option<&Snapshot>) -> Reply {
+        let (now, before) = (&*self.snapshot.rows, since.filter(|earlier| earlier.whole));
+        let mut outline = None;
+        match (rendering, before.map(|earlier| &*earlier.rows)) {
+            (Rendering::Outline, _) if !self.has_controls => {}
+            (Rendering::Outline, None) => outline = Some(self.outline()),
+            (Rendering::Outline, Some(before)) => {
+                outline = Some(render::outline_of_changes(before, now));
+            }
+            (Rendering::Json, Some(before)) if self.has_controls => {
+                self.facts.ui_elements = Some(render::changed_elements(before, now));
+                self.facts.removed = Some(render::removed_ids(before, now));
+            }
+            (Rendering::Json, _) => self.facts.ui_elements = Some(render::elements(now)),
+        }
+        Reply { outcome: None, data: json!(self.facts), outline, image: self.image }
+    }
+}

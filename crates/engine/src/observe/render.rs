@@ -1,0 +1,101 @@
+//! Rows for the reader: an outline for a model, `ui_elements` for a program, whole or as changes.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+use platform::Role;
+use protocol::results::Element;
+
+use super::Row;
+use crate::text::quoted;
+
+/// Deeper controls are indented no further.
+const MAX_INDENT: usize = 12;
+
+pub fn elements(rows: &[Row]) -> Vec<Element> {
+    rows.iter().map(|row| row.element.clone()).collect()
+}
+
+pub fn changed_elements(before: &[Row], now: &[Row]) -> Vec<Element> {
+    let known = by_id(before);
+    let is_news = |element: &&Element| known.get(element.id.as_str()) != Some(element);
+    now.iter().map(|row| &row.element).filter(is_news).cloned().collect()
+}
+
+pub fn removed_ids(before: &[Row], now: &[Row]) -> Vec<String> {
+    let present: HashSet<_> = now.iter().map(|row| &row.element.id).collect();
+    before.iter().map(|row| &row.element.id).filter(|id| !present.contains(id)).cloned().collect()
+}
+
+pub fn outline(rows: &[Row], nested: bool) -> String {
+    let top = rows.iter().map(|row| row.element.depth).min().unwrap_or(0);
+    let indented = |row: &Row| {
+        let indent = if nested { (row.element.depth - top).min(MAX_INDENT) } else { 0 };
+        " ".repeat(indent) + &line(&row.element)
+    };
+    joined(rows.iter().map(indented).collect(), "No controls.")
+}
+
+pub fn outline_of_changes(before: &[Row], now: &[Row]) -> String {
+    let known = by_id(before);
+    let news = |row: &Row| {
+        let current = line(&row.element);
+        match known.get(row.element.id.as_str()) {
+            None => Some(format!("+ {current}")),
+            Some(earlier) => (line(earlier) != current).then(|| format!("~ {current}")),
+        }
+    };
+    let removed = removed_ids(before, now);
+    let gone = (!removed.is_empty()).then(|| format!("- {}", removed.join(" ")));
+    joined(now.iter().filter_map(news).chain(gone).collect(), "No control changed.")
+}
+
+fn by_id(rows: &[Row]) -> HashMap<&str, &Element> {
+    rows.iter().map(|row| (row.element.id.as_str(), &row.element)).collect()
+}
+
+fn joined(lines: Vec<String>, otherwise: &str) -> String {
+    if lines.is_empty() { otherwise.to_owned() } else { lines.join("\n") }
+}
+
+fn line(element: &Element) -> String {
+    let mut line = format!("{} {}", element.id, element.role);
+    let mut add = |prefix: &str, text: Option<&String>, omitted: Option<usize>| {
+        if let Some(text) = text {
+            let _ = write!(line, " {prefix}{}", quoted(text));
+        }
+        if let Some(count) = omitted {
+            let _ = write!(line, " (+{count} characters)");
+        }
+    };
+    let label = Some(&element.label).filter(|label| !label.is_empty());
+    add("", label, element.label_omitted);
+    add("= ", element.value.as_ref(), element.value_omitted);
+    if element.value.as_deref().is_none_or(str::is_empty) {
+        add("placeholder=", element.placeholder.as_ref(), None);
+    }
+    if label.is_none() {
+        add("description=", element.description.as_ref(), None);
+        add("identifier=", element.identifier.as_ref(), None);
+    }
+
+    let is_field = matches!(element.role, Role::TextField | Role::TextArea);
+    let (is_secure, is_disabled) = (element.subrole.is_some(), element.enabled.is_some());
+    let states = [
+        (is_secure, "password"),
+        (element.mixed.is_some(), "mixed"),
+        (element.checked == Some(true), "checked"),
+        (element.checked == Some(false) && element.mixed.is_none(), "unchecked"),
+        (element.selected == Some(true), "selected"),
+        (element.expanded == Some(true), "expanded"),
+        (element.expanded == Some(false), "collapsed"),
+        (is_disabled, "disabled"),
+        (is_field && element.settable.is_none() && !is_secure && !is_disabled, "readonly"),
+        (element.focused.is_some(), "focused"),
+        (element.offscreen.is_some(), "offscreen"),
+    ];
+    for (_, state) in states.into_iter().filter(|(holds, _)| *holds) {
+        line = line + " " + state;
+    }
+    line
+}

@@ -1,0 +1,125 @@
+//! Controls as the rows of a result, within a size that a model can read.
+
+use platform::{Node, NodeId, Role, Window};
+use protocol::results::{Element, flag};
+
+use crate::Call;
+use crate::text::cut;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub rows: usize,
+    /// Of app text, over all rows.
+    pub bytes: usize,
+    /// Of one label or value.
+    pub characters: usize,
+}
+
+impl Limits {
+    pub const WINDOW: Self = Self { rows: 400, bytes: 24_000, characters: 500 };
+    pub const SCOPE: Self = Self { rows: 1000, bytes: 48_000, characters: 10_000 };
+    pub const MATCHES: Self = Self { rows: 20, ..Self::WINDOW };
+}
+
+/// A control as the agent was told of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub element: Element,
+    /// Without its value, which no check compares.
+    pub node: Node,
+}
+
+impl Row {
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.node.id.0.len() + self.node.label.len() + text_bytes(&self.element)
+    }
+}
+
+pub struct Listing {
+    pub rows: Vec<Row>,
+    pub omitted: usize,
+}
+
+pub fn list(
+    call: &Call,
+    window: &Window,
+    nodes: Vec<Node>,
+    focus: Option<&NodeId>,
+    limits: Limits,
+) -> Listing {
+    let total = nodes.len();
+    let mut rows: Vec<_> = nodes.into_iter().map(|node| row(node, focus, limits)).collect();
+    drop_blank_cells(&mut rows, total.saturating_sub(limits.rows));
+    let (mut count, mut bytes) = (0, 0);
+    rows.retain(|row| {
+        (count, bytes) = (count + 1, bytes + text_bytes(&row.element));
+        count == 1
+            || row.element.focused.is_some()
+            || (count <= limits.rows && bytes <= limits.bytes)
+    });
+
+    let ids = call.engine.numbering.ids(call.desktop, window, rows.iter().map(|row| &row.node.id));
+    for (row, id) in rows.iter_mut().zip(ids) {
+        row.element.id = id;
+    }
+    Listing { omitted: total - rows.len(), rows }
+}
+
+/// Drops the last `excess`, so that an empty sheet does not crowd out the controls after it.
+fn drop_blank_cells(rows: &mut Vec<Row>, excess: usize) {
+    let is_blank = |element: &Element| {
+        element.role == Role::Cell
+            && element.value.as_deref() == Some("")
+            && element.focused.is_none()
+    };
+    let mut to_keep =
+        rows.iter().filter(|row| is_blank(&row.element)).count().saturating_sub(excess);
+    rows.retain(|row| {
+        if !is_blank(&row.element) {
+            return true;
+        }
+        to_keep.checked_sub(1).map(|left| to_keep = left).is_some()
+    });
+}
+
+fn text_bytes(element: &Element) -> usize {
+    let others = [&element.value, &element.description, &element.placeholder, &element.identifier];
+    element.label.len() + others.into_iter().flatten().map(String::len).sum::<usize>()
+}
+
+fn row(mut node: Node, focus: Option<&NodeId>, limits: Limits) -> Row {
+    let value = node.value.take().filter(|_| !node.secure);
+    let (value, value_cut) = value.as_deref().map(|text| cut(text, limits.characters)).unzip();
+    let (label, label_cut) = cut(&node.label, limits.characters);
+    let counted = |omitted: usize| Some(omitted).filter(|count| *count > 0);
+    let brief = |text: &str| {
+        Some(crate::text::excerpt(text, limits.characters))
+            .filter(|text| !text.is_empty() && text != label)
+    };
+    let element = Element {
+        id: String::new(),
+        role: node.role,
+        subrole: node.secure.then_some("AXSecureTextField"),
+        label: label.to_owned(),
+        label_omitted: counted(label_cut),
+        value: value.map(str::to_owned),
+        value_omitted: value_cut.and_then(|omitted| counted(omitted + node.value_omitted)),
+        description: brief(&node.description),
+        placeholder: brief(&node.placeholder),
+        identifier: brief(&node.identifier),
+        bounds: node.bounds.map(|area| [area.x, area.y, area.width, area.height]),
+        depth: node.depth,
+        enabled: node.disabled.then_some(false),
+        checked: node.checked,
+        mixed: flag(node.mixed),
+        selected: node.selected,
+        expanded: node.expanded,
+        disclosing: node.expanded,
+        focused: flag(focus == Some(&node.id)),
+        offscreen: flag(node.visible.is_none()),
+        actionable: flag(!node.disabled && (node.role.is_pressable() || node.focusable)),
+        settable: flag(node.editable && !node.disabled && !node.secure),
+    };
+    node.selection = None;
+    Row { element, node }
+}

@@ -1,0 +1,112 @@
+//! What becomes of a captured picture: the attached image, a file, recognised text.
+
+mod compare;
+mod encode;
+mod recognize;
+mod save;
+
+use platform::{Code, Error, Picture, Point, Rect, Result};
+use protocol::Image;
+use protocol::args::{PictureOptions, PicturePoint, Unit};
+use protocol::results::{PictureFacts, Size};
+
+pub use self::compare::{differs, differs_around};
+pub use self::save::check_destination;
+use crate::Call;
+
+pub struct Developed {
+    pub facts: PictureFacts,
+    pub image: Option<Image>,
+}
+
+/// Does all that the options ask with a picture that spans `area` of the desktop.
+pub fn develop(
+    call: &Call,
+    picture: &Picture,
+    area: Rect,
+    options: &PictureOptions,
+    attach: bool,
+) -> Result<Developed> {
+    let (size, image) =
+        attach.then(|| encode::jpeg(picture, options.image_size)).transpose()?.unzip();
+    let recognized_text = options.ocr.then(|| recognize::text(call, picture, area)).transpose()?;
+    // Last, so that a call that fails leaves no file.
+    let saved = save::png(picture, area, options)?;
+    Ok(Developed { facts: PictureFacts { image: size, recognized_text, saved }, image })
+}
+
+/// A window's picture as an agent saw it, packed.
+#[derive(PartialEq, Eq)]
+pub struct Pixels {
+    captured: Size,
+    /// The size that the agent's pixel coordinates refer to.
+    shown: Size,
+    packed: Vec<u8>,
+}
+
+impl Pixels {
+    pub fn pack(picture: &Picture, shown: Option<Size>) -> Self {
+        let captured = Size { width: picture.width, height: picture.height };
+        let mut packed = lz4_flex::compress_prepend_size(&picture.bgrx);
+        packed.shrink_to_fit();
+        Self { captured, shown: shown.unwrap_or(captured), packed }
+    }
+
+    pub fn unpack(&self) -> Result<Picture> {
+        let bgrx = lz4_flex::decompress_size_prepended(&self.packed).map_err(unusable)?;
+        Ok(Picture { width: self.captured.width, height: self.captured.height, bgrx })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.packed.len()
+    }
+
+    /// Where on the desktop a point of the picture is, for a window at `bounds`.
+    pub fn locate(&self, point: PicturePoint, bounds: Rect) -> Result<Point> {
+        let along = |value: f64, shown: u32, start: i32, length: i32| {
+            let fraction = match point.unit {
+                Unit::Fraction => value,
+                Unit::Pixel => (value.floor() + 0.5) / f64::from(shown),
+            };
+            let offset = ((fraction * f64::from(length)) as i32).min(length - 1);
+            (0.0..=1.0).contains(&fraction).then(|| start.saturating_add(offset))
+        };
+        let Size { width, height } = self.shown;
+        let x = along(point.x, width, bounds.x, bounds.width);
+        let y = along(point.y, height, bounds.y, bounds.height);
+        x.zip(y).map(|(x, y)| Point { x, y }).ok_or_else(|| {
+            let message = format!("({}, {}) is outside the picture.", point.x, point.y);
+            Error::new(Code::PointOutsideWindow, message).with_hint(format!(
+                "Give fractions from 0 to 1, or pixels within {width}x{height} with `unit: \"pixel\"`."
+            ))
+        })
+    }
+}
+
+/// `part` of a space that spans `from`, in a space that spans `to`.
+fn map_rect(part: Rect, from: Rect, to: Rect) -> Rect {
+    let scale = |offset: i32, from: i32, to: i32| {
+        (f64::from(offset) * f64::from(to) / f64::from(from.max(1))).round() as i32
+    };
+    Rect::new(
+        to.x.saturating_add(scale(part.x.saturating_sub(from.x), from.width, to.width)),
+        to.y.saturating_add(scale(part.y.saturating_sub(from.y), from.height, to.height)),
+        scale(part.width, from.width, to.width),
+        scale(part.height, from.height, to.height),
+    )
+}
+
+fn extent(picture: &Picture) -> Rect {
+    Rect::new(0, 0, picture.width as i32, picture.height as i32)
+}
+
+/// The rows of `part`, which lies within the picture.
+fn rows(picture: &Picture, part: Rect) -> impl Iterator<Item = &[u8]> {
+    let columns = part.x as usize * 4..part.right() as usize * 4;
+    let all = picture.bgrx.chunks_exact(picture.width.max(1) as usize * 4);
+    all.skip(part.y as usize).take(part.height as usize).map(move |row| &row[columns.clone()])
+}
+
+fn unusable(cause: impl std::fmt::Display) -> Error {
+    Error::new(Code::NoPicture, format!("The picture cannot be processed: {cause}."))
+}

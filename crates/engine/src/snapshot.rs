@@ -1,0 +1,133 @@
+//! What an agent has seen of a window, kept for the one action that it allows.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use platform::{Code, Error, NodeId, Result, Window};
+
+use crate::inventory::same_window;
+use crate::lanes::Stamp;
+use crate::observe::Row;
+use crate::picture::Pixels;
+use crate::text::excerpt;
+
+const LIFETIME: Duration = Duration::from_secs(600);
+/// Past this many bytes for all agents together, the oldest snapshots end early.
+const BUDGET: usize = 128 << 20;
+/// How many earlier snapshots of a window a new one may share its picture or rows with.
+const SHARING_DEPTH: usize = 8;
+
+pub struct Snapshot {
+    pub id: String,
+    pub agent: String,
+    pub window: Window,
+    pub stamp: Stamp,
+    /// The controls that the agent was told about.
+    pub rows: Arc<[Row]>,
+    /// Whether the rows are the window's visible controls, and not a selection.
+    pub whole: bool,
+    pub focus: Focus,
+    pub pixels: Mutex<Option<Arc<Pixels>>>,
+    /// How it was taken, which the observation after its action repeats.
+    pub image_size: Option<u32>,
+    pub web: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Focus {
+    /// The window does not say.
+    Unknown,
+    Known(Option<NodeId>),
+}
+
+impl Snapshot {
+    pub fn new_id() -> Result<String> {
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(|error| {
+            Error::new(Code::StateUnavailable, format!("The system gives no random id: {error}."))
+        })?;
+        Ok(format!("ps1_{:032x}", u128::from_ne_bytes(random)))
+    }
+
+    /// The row with this id, which may also be written as `7` or `ELEM_7`.
+    pub fn row(&self, written: &str) -> Result<&Row> {
+        let lower = written.trim().to_lowercase();
+        let id =
+            format!("elem_{}", lower.trim_start_matches("elem").trim_start_matches(['_', '-']));
+        self.rows.iter().find(|row| row.element.id == id).ok_or_else(|| {
+            let message = format!("The snapshot lists no element {:?}.", excerpt(written, 60));
+            Error::new(Code::ElementNotFound, message)
+        })
+    }
+
+    pub fn pixels(&self) -> Option<Arc<Pixels>> {
+        self.pixels.lock().clone()
+    }
+}
+
+/// Oldest first.
+#[derive(Default)]
+pub struct Snapshots(Mutex<VecDeque<Entry>>);
+
+struct Entry {
+    snapshot: Arc<Snapshot>,
+    taken: Instant,
+    /// Bytes that it does not share with an earlier entry.
+    row_bytes: usize,
+    pixel_bytes: usize,
+}
+
+impl Snapshots {
+    pub fn keep(&self, mut snapshot: Snapshot) -> Arc<Snapshot> {
+        let mut entries = self.0.lock();
+        let mut row_bytes: usize = snapshot.rows.iter().map(Row::bytes).sum();
+        let mut pixels = snapshot.pixels();
+        let mut pixel_bytes = pixels.as_ref().map_or(0, |pixels| pixels.bytes());
+
+        let of_window = |entry: &&mut Entry| same_window(&entry.snapshot.window, &snapshot.window);
+        for (age, entry) in entries.iter_mut().rev().filter(of_window).enumerate() {
+            let earlier = &entry.snapshot;
+            if earlier.stamp < snapshot.stamp {
+                // A spent snapshot still serves as a scope, which needs no picture.
+                (*earlier.pixels.lock(), entry.pixel_bytes) = (None, 0);
+            }
+            if age < SHARING_DEPTH && row_bytes > 0 && earlier.rows == snapshot.rows {
+                (snapshot.rows, row_bytes) = (Arc::clone(&earlier.rows), 0);
+            }
+            if age < SHARING_DEPTH && pixel_bytes > 0 && earlier.pixels() == pixels {
+                (pixels, pixel_bytes) = (earlier.pixels(), 0);
+            }
+        }
+        *snapshot.pixels.get_mut() = pixels;
+
+        let snapshot = Arc::new(snapshot);
+        let taken = Instant::now();
+        entries.push_back(Entry { snapshot: Arc::clone(&snapshot), taken, row_bytes, pixel_bytes });
+        evict(&mut entries, taken);
+        snapshot
+    }
+
+    /// The agent's own snapshot, spent or not.
+    pub fn get(&self, agent: &str, id: &str) -> Result<Arc<Snapshot>> {
+        let mut entries = self.0.lock();
+        evict(&mut entries, Instant::now());
+        let is_it = |snapshot: &&Arc<Snapshot>| {
+            snapshot.id.eq_ignore_ascii_case(id.trim()) && snapshot.agent == agent
+        };
+        let found = entries.iter().rev().map(|entry| &entry.snapshot).find(is_it);
+        found.cloned().ok_or_else(|| Code::SnapshotUnknown.into())
+    }
+}
+
+fn evict(entries: &mut VecDeque<Entry>, now: Instant) {
+    let cost = |entry: &Entry| size_of::<Snapshot>() + entry.row_bytes + entry.pixel_bytes;
+    let mut total: usize = entries.iter().map(cost).sum();
+    while let Some(oldest) = entries.front()
+        && (now - oldest.taken >= LIFETIME || (total > BUDGET && entries.len() > 1))
+    {
+        total -= cost(oldest);
+        entries.pop_front();
+    }
+}

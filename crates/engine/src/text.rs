@@ -1,0 +1,52 @@
+//! Text on its way to and from apps.
+
+/// The first `limit` characters, and how many are left out.
+pub fn cut(text: &str, limit: usize) -> (&str, usize) {
+    let end = text.char_indices().nth(limit).map_or(text.len(), |(index, _)| index);
+    (&text[..end], text[end..].chars().count())
+}
+
+/// At most `limit` characters, then an ellipsis if there were more.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    match cut(text, limit) {
+        (whole, 0) => whole.to_owned(),
+        (start, _) => format!("{start}…"),
+    }
+}
+
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// In quotes and on one line, so that an app's text cannot pass for ours.
+pub fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        let breaks_or_reorders =
+            matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || breaks_or_reorders || matches!(character, '"' | '\\') {
+            quoted.extend(character.escape_default());
+        } else {
+            quoted.push(character);
+        }
+    }
+    quoted + "\""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cuts_between_characters() {
+        assert_eq!(cut("世界🙂!", 2), ("世界", 2));
+        assert_eq!(excerpt("世界", 2), "世界");
+        assert_eq!(excerpt("世界!", 2), "世界…");
+    }
+
+    #[test]
+    fn quotes_what_could_forge_a_line_and_keeps_every_script() {
+        assert_eq!(quoted("a\"\\\n\u{85}\u{2028}\u{202e}"), r#""a\"\\\n\u{85}\u{2028}\u{202e}""#);
+        assert_eq!(quoted("हिन्दी it's e\u{301}"), "\"हिन्दी it's e\u{301}\"");
+    }
+}

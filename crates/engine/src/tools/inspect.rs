@@ -1,0 +1,31 @@
+//! `desktop_inspect`.
+
+use platform::{Error, Result};
+use protocol::Reply;
+use protocol::args::{Inspect, InspectMode};
+
+use crate::observe::{self, Filter, Scope, View};
+use crate::{Call, picture};
+
+pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Reply> {
+    let Inspect { pid, window, query, scope, .. } = arguments;
+    let without_controls = arguments.mode == InspectMode::Pixels;
+    if without_controls && (query.is_some() || scope.is_some()) {
+        return Err(Error::invalid(
+            "`query` and `scope` select controls, which mode `pixels` leaves out.",
+        ));
+    }
+    picture::check_destination(&arguments.picture)?;
+    let view = View {
+        without_controls,
+        filter: query.as_deref().map_or(Filter::None, |query| Filter::containing(query.trim())),
+        scope: scope
+            .as_ref()
+            .map(|scope| Scope::resolve(call, scope, *pid, *window))
+            .transpose()?,
+        web: arguments.web_accessibility,
+        screenshot: arguments.screenshot,
+        picture: arguments.picture.clone(),
+    };
+    Ok(observe::inspect(call, *pid, *window, &view)?.into_reply(call.rendering, None))
+}

@@ -1,0 +1,103 @@
+//! `desktop_click`, `desktop_scroll` and `desktop_drag`.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use platform::{Button, Error, Gesture, Modifier, Result, Role, Target};
+use protocol::Reply;
+use protocol::args::{Click, ClickKind, Drag, DragButton, Scroll};
+use protocol::results::Pressed;
+
+use crate::Call;
+use crate::action::{MenuPlan, Plan, act, act_between};
+use crate::observe::Row;
+use crate::picture::{Pixels, differs};
+use crate::snapshot::Snapshot;
+use crate::text::excerpt;
+
+pub fn click(call: &Call, arguments: &Click) -> Result<Reply> {
+    let (button, count) = match arguments.kind {
+        ClickKind::Single => (Button::Left, 1),
+        ClickKind::Double => (Button::Left, 2),
+        ClickKind::Triple => (Button::Left, 3),
+        ClickKind::Right => (Button::Right, 1),
+        ClickKind::Middle => (Button::Middle, 1),
+    };
+    act(call, &arguments.act, |checked| {
+        let target = checked.target(&arguments.aim)?;
+        let control = match &target {
+            Target::Control(control) => Some((**control).clone()),
+            Target::Point(_) if arguments.aim.animated => None,
+            Target::Point(place) => checked.pressable_at(*place)?,
+        };
+        let has_menu = |role| matches!(role, Role::Menu | Role::ComboBox | Role::PopUpButton);
+        let likely =
+            button == Button::Right || control.as_ref().is_some_and(|it| has_menu(it.role));
+        let modifiers = distinct(&arguments.modifiers);
+        let mut plan = Plan::new(Gesture::Click { target, button, count, modifiers });
+        plan.menu = MenuPlan { likely, path: arguments.menu_path.clone() };
+        plan.details.pressed = control
+            .map(|control| Pressed { role: control.role, label: excerpt(&control.label, 200) });
+        Ok(plan)
+    })
+}
+
+pub fn scroll(call: &Call, arguments: &Scroll) -> Result<Reply> {
+    act(call, &arguments.act, |checked| {
+        let target = checked.target(&arguments.aim)?;
+        let (direction, steps) = (arguments.direction, arguments.amount);
+        let mut plan = Plan::new(Gesture::Scroll { target, direction, steps });
+        let (rows, pixels) = (checked.snapshot.rows.clone(), checked.snapshot.pixels());
+        plan.review = Some(Box::new(move |after, details| {
+            details.content_moved = content_moved(&rows, pixels.as_deref(), after);
+        }));
+        Ok(plan)
+    })
+}
+
+/// Controls that moved show that it did, and an unchanged picture that it did not.
+fn content_moved(rows: &[Row], pixels: Option<&Pixels>, after: &Snapshot) -> Option<bool> {
+    let earlier: HashMap<_, _> = rows.iter().map(|row| (&row.node.id, &row.element)).collect();
+    let moved = |row: &Row| {
+        earlier.get(&row.node.id).is_some_and(|earlier| match row.node.role {
+            Role::ScrollBar => earlier.value != row.element.value,
+            _ => earlier.bounds.map(|[x, y, ..]| (x, y)) != row.node.bounds.map(|at| (at.x, at.y)),
+        })
+    };
+    let is_new = |row: &Row| !earlier.contains_key(&row.node.id);
+    let stayed = after.rows.iter().filter(|row| !is_new(row)).count();
+    let are_replaced = stayed > 0 && stayed < rows.len() && stayed < after.rows.len();
+    if after.rows.iter().any(moved) {
+        return Some(true);
+    }
+    let (seen, now) = (pixels?.unpack().ok()?, after.pixels()?.unpack().ok()?);
+    if differs(&seen, &now) { are_replaced.then_some(true) } else { Some(false) }
+}
+
+pub fn drag(call: &Call, arguments: &Drag) -> Result<Reply> {
+    if arguments.to_snapshot.is_some() && !arguments.path.is_empty() {
+        return Err(Error::invalid("`path` cannot be combined with `to_snapshot`."));
+    }
+    act_between(call, &arguments.act, arguments.to_snapshot.as_deref(), |checked, onto| {
+        let mut path = vec![checked.point(arguments.from, arguments.animated)?];
+        for point in &arguments.path {
+            path.push(checked.place(*point)?);
+        }
+        path.push(onto.unwrap_or(checked).point(arguments.to, arguments.animated)?);
+        let other = onto.map(|onto| &onto.window).filter(|window| window.id != checked.window.id);
+        Ok(Plan::new(Gesture::Drag {
+            path,
+            onto: other.cloned().map(Box::new),
+            button: match arguments.button {
+                DragButton::Left => Button::Left,
+                DragButton::Right => Button::Right,
+            },
+            modifiers: distinct(&arguments.modifiers),
+            duration: Duration::from_millis(arguments.duration_ms),
+        }))
+    })
+}
+
+fn distinct(modifiers: &[Modifier]) -> Vec<Modifier> {
+    std::collections::BTreeSet::from_iter(modifiers.iter().copied()).into_iter().collect()
+}

@@ -1,0 +1,55 @@
+//! `desktop_screen`.
+
+use platform::{Code, Display, Error, Presence, Result, Window, WindowKind};
+use protocol::results::DisplayRow;
+use protocol::{Reply, args};
+use serde_json::json;
+
+use crate::inventory::{Survey, window_target};
+use crate::{Call, picture};
+
+pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Reply> {
+    picture::check_destination(&arguments.picture)?;
+    let survey = Survey::take(call.desktop)?;
+    let (index, count) = (arguments.display, survey.displays.len());
+    let display = survey.displays.get(index).ok_or_else(|| {
+        Error::new(
+            Code::DisplayNotFound,
+            format!("There is no display {index}; the desktop has {count}."),
+        )
+    })?;
+    let captured = call.desktop.capture_display(display)?;
+    let developed = picture::develop(call, &captured, display.bounds, &arguments.picture, true)?;
+
+    let is_on_it = |window: &&Window| {
+        window.presence == Presence::Shown && window.bounds.intersection(display.bounds).is_some()
+    };
+    let row = |window: &Window| {
+        let layer = u8::from(window.kind == WindowKind::Shell);
+        json!({
+            "target": window_target(window), "app_name": window.app.name, "title": window.title, "layer": layer,
+        })
+    };
+    let mut data = json!(developed.facts);
+    data["display"] = json!(display_row((index, display)));
+    data["displays"] =
+        survey.displays.iter().enumerate().map(|it| json!(display_row(it))).collect();
+    data["windows"] = survey.windows.iter().filter(is_on_it).map(row).collect();
+    data["window_order"] = json!("front_to_back");
+    Ok(Reply { image: developed.image, ..Reply::read(data) })
+}
+
+fn display_row((index, display): (usize, &Display)) -> DisplayRow {
+    let pixels = |points: i32| (f64::from(points) * display.scale).round() as u32;
+    DisplayRow {
+        index,
+        name: display.name.clone(),
+        is_main: index == 0,
+        bounds: display.bounds,
+        visible_bounds: display.visible_bounds,
+        scale: display.scale,
+        pixel_width: pixels(display.bounds.width),
+        pixel_height: pixels(display.bounds.height),
+        rotation: display.rotation,
+    }
+}
