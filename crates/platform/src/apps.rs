@@ -8,7 +8,8 @@ use crate::{Result, SendError, Window};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Process {
     pub pid: u32,
-    /// Microseconds since the epoch. Every host must compute the same value, at any time.
+    /// Microseconds since a moment of the back end's choice. Every host must compute the same
+    /// value, at any time.
     pub started: u64,
 }
 

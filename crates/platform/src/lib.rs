@@ -33,6 +33,9 @@ pub trait Desktop:
     /// a later one with the same display number included.
     fn identity(&self) -> String;
 
+    /// Calls `then` once, on any thread, when the display server goes away, or now if it has.
+    fn when_lost(&self, then: Box<dyn FnOnce() + Send>);
+
     /// Tries each capability, without sending input to any app.
     fn diagnose(&self) -> Vec<Diagnosis>;
 }
