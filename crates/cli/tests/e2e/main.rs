@@ -1,5 +1,7 @@
 //! The real binary on private desktops, judged by the logs of real apps. See `docs/testing.md`.
 
+#![allow(clippy::unwrap_used, reason = "in a helper, too, a panic fails the test")]
+
 mod agents;
 mod conditions;
 mod coordinates;
