@@ -54,5 +54,5 @@ need_basics() {
     return 1
   fi
   need_packages cc=gcc libc6-dev python3 xvfb xauth openbox dbus-daemon at-spi2-core \
-    fonts-dejavu-core adwaita-icon-theme mousepad "$@"
+    fonts-dejavu-core adwaita-icon-theme "$@"
 }

@@ -1,1 +1,106 @@
-fn main() {}
+//! The `desktop-tools` command line.
+
+mod call;
+mod control;
+mod doctor;
+mod headless;
+mod mcp;
+mod receipt;
+mod serve;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use protocol::Rendering;
+
+#[derive(Parser)]
+#[command(name = "desktop-tools", version, about)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the host in the foreground
+    Host {
+        /// Serve every agent of this user unasked, for CI and throwaway desktops
+        #[arg(long)]
+        allow_all: bool,
+        /// Leave the caller's session, print a receipt, and end with the desktop
+        #[arg(long, hide = true)]
+        background: bool,
+    },
+    /// Serve MCP on standard input and output, starting the host if none runs
+    Mcp {
+        /// Give `ui_elements` as JSON, for programs, in place of the outline
+        #[arg(long)]
+        json: bool,
+        /// Work on a private desktop that ends with this server
+        #[arg(long)]
+        headless: bool,
+    },
+    /// Call one tool and print its result as JSON
+    #[command(after_help = call::help())]
+    Call {
+        /// The tool's name, with or without `desktop_`
+        tool: String,
+        /// The arguments as a JSON object, or `-` to read them from standard input
+        json: Option<OsString>,
+    },
+    /// Run a command on a private desktop whose host approves every agent
+    Headless {
+        /// The screen's size in pixels
+        #[arg(long, value_name = "WxH", default_value_t)]
+        size: headless::Size,
+        /// Without one, print the desktop's variables and run until interrupted
+        #[arg(trailing_var_arg = true)]
+        command: Vec<OsString>,
+    },
+    /// Print the running host's state as JSON; fails if none answers
+    Status,
+    /// Stop the running host, once its calls have settled
+    Stop,
+    /// Try each capability, and name the fix for what fails
+    Doctor,
+    /// Release held keys and buttons if the host that started it dies
+    #[command(hide = true)]
+    Watchdog,
+    /// Keep a private desktop until standard input closes
+    #[command(hide = true)]
+    Keeper { size: headless::Size },
+}
+
+fn main() -> ExitCode {
+    let ended = match Arguments::parse().command {
+        Command::Host { allow_all, background: false } => serve::foreground(allow_all),
+        Command::Host { allow_all, background: true } => Ok(serve::background(allow_all)),
+        Command::Mcp { json, headless } => {
+            mcp::run(if json { Rendering::Json } else { Rendering::Outline }, headless)
+        }
+        Command::Call { tool, json } => Ok(call::run(&tool, json)),
+        Command::Headless { size, command } => headless::run(size, &command),
+        Command::Status => Ok(control::status()),
+        Command::Stop => control::stop(),
+        Command::Doctor => doctor::run(),
+        Command::Watchdog => Ok(host::watchdog_main()),
+        Command::Keeper { size } => Ok(headless::keep(size)),
+    };
+    ended.unwrap_or_else(|error| {
+        note(error);
+        ExitCode::FAILURE
+    })
+}
+
+/// Prints a line of output. Unlike `println!`, it does not panic when the reader has gone.
+fn print(line: impl Display) {
+    let _ = writeln!(std::io::stdout(), "{line}");
+}
+
+/// Tells the person something, on standard error.
+fn note(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "desktop-tools: {line}");
+}

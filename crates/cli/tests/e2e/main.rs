@@ -3,6 +3,8 @@
 #![allow(clippy::unwrap_used, reason = "in a helper, too, a panic fails the test")]
 
 mod agents;
+mod bad_input;
+mod commands;
 mod conditions;
 mod coordinates;
 mod delivery;
@@ -10,10 +12,12 @@ mod endurance;
 mod foreground;
 mod harness;
 mod looking;
+mod mcp;
 mod outline;
 mod pointer;
 mod refusals;
 mod settling;
+mod shell;
 mod side_effects;
 mod stage;
 mod stuck;

@@ -1,0 +1,92 @@
+//! The MCP server's connection to a host, made on first use and again after a break.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use client::Client;
+use parking_lot::Mutex;
+use protocol::{Code, Error, wire};
+
+use crate::headless::{PrivateDesktop, Size};
+use crate::receipt;
+
+/// A rival host that took the socket first may end before it serves, for want of a display.
+const STARTS: usize = 3;
+const CLOSING_TIME: Duration = Duration::from_millis(50);
+
+pub struct Link {
+    headless: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    client: Option<Arc<Client>>,
+    desktop: Option<PrivateDesktop>,
+    closed: bool,
+}
+
+impl Link {
+    pub fn new(headless: bool) -> Self {
+        Self { headless, state: Mutex::default() }
+    }
+
+    pub fn client(&self) -> Result<Arc<Client>, Error> {
+        let mut state = self.state.lock();
+        if state.closed {
+            return Err(Code::Cancelled.into());
+        }
+        if let Some(client) = state.client.as_ref().filter(|client| client.is_open()) {
+            return Ok(client.clone());
+        }
+        let client = if self.headless {
+            state.desktop = None;
+            Client::connect(&state.desktop.insert(PrivateDesktop::start(Size::default())?).state())?
+        } else {
+            reach_or_start(&wire::state_folder()?)?
+        };
+        Ok(state.client.insert(Arc::new(client)).clone())
+    }
+
+    /// Ends a private desktop before we exit. One that is still starting ends by itself.
+    pub fn close(&self) {
+        if let Some(mut state) = self.state.try_lock_for(CLOSING_TIME) {
+            *state = State { closed: true, ..State::default() };
+        }
+    }
+}
+
+fn reach_or_start(state: &Path) -> Result<Client, Error> {
+    let mut reached = Client::connect(state);
+    for _ in 0..STARTS {
+        if !reached.as_ref().is_err_and(|error| error.code == Code::HostNotRunning) {
+            break;
+        }
+        reached = match start_host(state) {
+            Err(error) if error.code == Code::NoDisplay => Err(without_desktop(&error)),
+            Err(error) if error.code != Code::HostAlreadyRunning => Err(error),
+            _ => Client::connect(state),
+        };
+    }
+    reached
+}
+
+fn start_host(state: &Path) -> Result<(), Error> {
+    let mut command = receipt::ourselves(&["host", "--background"]);
+    // The host outlives the agent, and must not keep the agent's folder in use.
+    let folder = std::env::home_dir().filter(|home| home.is_dir()).unwrap_or("/".into());
+    command.env(wire::STATE_VARIABLE, state).current_dir(folder);
+    let (mut host, ()) = receipt::start(&mut command, Code::HostNotRunning)?;
+    std::thread::spawn(move || host.wait());
+    Ok(())
+}
+
+fn without_desktop(cause: &Error) -> Error {
+    let message = format!("No host runs, and this server cannot start one. {}", cause.message);
+    Error::new(Code::NoDisplay, message).with_hint(
+        "Run `desktop-tools host` in the desktop session, or have the agent pass DISPLAY, \
+         XAUTHORITY and DBUS_SESSION_BUS_ADDRESS to this server, or use `desktop-tools mcp \
+         --headless`.",
+    )
+}

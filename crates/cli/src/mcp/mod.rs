@@ -1,0 +1,75 @@
+//! `mcp`: the tools over MCP on standard input and output. Only this module knows the MCP SDK.
+
+mod link;
+mod server;
+mod stdio;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use protocol::{Code, Error, Rendering};
+use rmcp::ServiceExt;
+use rustix::process::getppid;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+use tokio::sync::Notify;
+use tokio::time::timeout;
+
+use link::Link;
+use server::Server;
+use stdio::Stdio;
+
+/// How long calls may go on after the input has ended, so that piped requests get their replies.
+const LAST_REPLIES_TIME: Duration = Duration::from_secs(2);
+
+pub fn run(rendering: Rendering, headless: bool) -> Result<ExitCode, Error> {
+    let failed = |cause: &dyn std::fmt::Display| {
+        Error::new(Code::MalformedRequest, format!("The MCP session failed: {cause}."))
+    };
+    // With one thread, handlers start in the order in which their requests came.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+    let runtime = runtime.map_err(|cause| failed(&cause))?;
+    let link = Arc::new(Link::new(headless));
+    let leave = Arc::new(Notify::new());
+    leave_when_orphaned(leave.clone());
+    leave_on_signal(leave.clone());
+    let (stdio, input_ended) = Stdio::open();
+    let session = async {
+        match Server::new(link.clone(), rendering).serve(stdio).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
+            Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(cause) => Err(failed(&cause)),
+        }
+    };
+    let ended = runtime.block_on(async {
+        tokio::pin!(session);
+        tokio::select! {
+            ended = &mut session => ended,
+            _ = input_ended => timeout(LAST_REPLIES_TIME, session).await.unwrap_or(Ok(())),
+            () = leave.notified() => Ok(()),
+        }
+    });
+    runtime.shutdown_background();
+    link.close();
+    ended.map(|()| ExitCode::SUCCESS)
+}
+
+/// Our input stays open after the agent's death if another of its children inherited the pipe.
+/// A parent-death signal would not do: it also comes when only the thread that started us ends.
+fn leave_when_orphaned(leave: Arc<Notify>) {
+    let Some(parent) = getppid() else { return };
+    std::thread::spawn(move || {
+        if host::process::wait_for_any(&[parent], None).is_ok() || getppid() != Some(parent) {
+            leave.notify_one();
+        }
+    });
+}
+
+fn leave_on_signal(leave: Arc<Notify>) {
+    let Ok(mut signals) = Signals::new([SIGTERM, SIGINT, SIGHUP]) else { return };
+    std::thread::spawn(move || {
+        signals.forever().next();
+        leave.notify_one();
+    });
+}

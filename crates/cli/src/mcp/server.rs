@@ -1,0 +1,105 @@
+//! Answers MCP requests from the tool table and the host.
+
+use std::sync::Arc;
+
+use protocol::{Code, Error, INSTRUCTIONS, Rendering, Reply, TOOLS, Tool};
+use rmcp::model::{
+    self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::{Value, json};
+use tokio::sync::Mutex;
+use tokio::task::{JoinError, spawn_blocking};
+
+use super::link::Link;
+
+pub struct Server {
+    link: Arc<Link>,
+    rendering: Rendering,
+    /// Held by an action until its reply. Waiters get it in the order in which they asked.
+    turn: Mutex<()>,
+}
+
+impl Server {
+    pub fn new(link: Arc<Link>, rendering: Rendering) -> Self {
+        Self { link, rendering, turn: Mutex::default() }
+    }
+
+    async fn call(
+        &self,
+        tool: &'static Tool,
+        arguments: Value,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<Reply, JoinError> {
+        let _turn = if tool.read_only { None } else { Some(self.turn.lock().await) };
+        let (link, rendering, cancelled) = (self.link.clone(), self.rendering, context.ct.clone());
+        let sent = spawn_blocking(move || {
+            let client = link.client()?;
+            if cancelled.is_cancelled() {
+                return Err(Error::from(Code::Cancelled));
+            }
+            Ok(client.send(tool, arguments, rendering))
+        });
+        let call = match sent.await? {
+            Ok(call) => call,
+            Err(error) => return Ok(tool.rejection(error)),
+        };
+        let canceller = call.canceller();
+        let mut reply = spawn_blocking(move || call.wait());
+        if let Some(reply) = context.ct.run_until_cancelled(&mut reply).await {
+            return reply;
+        }
+        spawn_blocking(move || canceller.cancel());
+        reply.await
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("desktop-tools", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(listing).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let tool = Tool::find(&request.name)
+            .map_err(|error| ErrorData::invalid_params(error.to_string(), Some(json!(error))))?;
+        let arguments = request.arguments.map_or(Value::Null, Value::Object);
+        let reply = self.call(tool, arguments, &context).await;
+        let reply = reply.map_err(|cause| ErrorData::internal_error(cause.to_string(), None))?;
+        Ok(result(reply).into())
+    }
+}
+
+fn listing(tool: &Tool) -> model::Tool {
+    // Some clients skip approval for read-only tools, and replay idempotent ones.
+    let annotations = ToolAnnotations::new()
+        .read_only(tool.read_only)
+        .destructive(!tool.read_only)
+        .idempotent(tool.read_only)
+        .open_world(!tool.read_only);
+    model::Tool::new(tool.name, tool.description, tool.input_schema()).annotate(annotations)
+}
+
+/// Without `structuredContent`, which makes several clients hide the text or the picture.
+fn result(reply: Reply) -> CallToolResult {
+    let is_error = reply.is_error();
+    let texts = reply.text_blocks().into_iter().map(ContentBlock::text);
+    let picture = reply.image.map(|image| ContentBlock::image(image.data, image.mime_type));
+    let content = texts.chain(picture).collect();
+    if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
+}

@@ -1,0 +1,67 @@
+//! How a child says that it is ready: with its first line of output.
+
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use protocol::{Code, Error};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+/// Generous, for a cold disk on a loaded machine. A child that fails is noticed at once.
+const STARTING_TIME: Duration = Duration::from_secs(40);
+
+/// Waits for the first line of a child whose output is piped. A child that gives none is killed.
+pub fn first_line(child: &mut Child) -> Option<String> {
+    let mut output = BufReader::new(child.stdout.take()?);
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let mut line = String::new();
+        let _ = output.read_line(&mut line);
+        let _ = sender.send(line);
+        // A closed pipe would kill whatever prints later.
+        io::copy(&mut output, &mut io::sink())
+    });
+    let line = receiver.recv_timeout(STARTING_TIME).ok().filter(|line| !line.is_empty());
+    if line.is_none() {
+        let _ = child.kill();
+        let _ = child.wait();
+    }
+    line
+}
+
+/// This program again, apart from our own streams.
+pub fn ourselves(arguments: &[&str]) -> Command {
+    let program = std::env::current_exe().unwrap_or("desktop-tools".into());
+    // Linux marks the path when an upgrade has replaced the file.
+    let replaced = program.to_str().and_then(|path| path.strip_suffix(" (deleted)"));
+    let mut command = Command::new(replaced.map_or(&*program, Path::new));
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command
+}
+
+/// The child's side of [`start`].
+pub fn give<T: Serialize>(readiness: Result<T, &Error>) {
+    crate::print(json!(readiness));
+}
+
+/// Runs a command made by [`ourselves`] until it is ready. `code` is for a child that says nothing.
+pub fn start<T: DeserializeOwned>(command: &mut Command, code: Code) -> Result<(Child, T), Error> {
+    let mut child = command.spawn().map_err(|cause| {
+        Error::new(code, format!("{} cannot be run: {cause}.", command.get_program().display()))
+    })?;
+    let receipt = first_line(&mut child).and_then(|line| serde_json::from_str(&line).ok());
+    let silent = || {
+        let role = command.get_args().next().unwrap_or_default().display();
+        Err(Error::new(code, format!("`desktop-tools {role}` ended or hung while starting.")))
+    };
+    match receipt.unwrap_or_else(silent) {
+        Ok(value) => Ok((child, value)),
+        Err(error) => {
+            let _ = child.wait();
+            Err(error)
+        }
+    }
+}

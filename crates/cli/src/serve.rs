@@ -1,0 +1,52 @@
+//! `host`: the host as a process, which a signal stops cleanly.
+
+use std::process::ExitCode;
+
+use client::Client;
+use host::{Config, Host};
+use protocol::{Code, Error};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+use crate::{note, receipt};
+
+pub fn foreground(allow_all: bool) -> Result<ExitCode, Error> {
+    let config = Config { allow_all, ..Config::from_environment()? };
+    let state = config.state.clone();
+    let host = start(config)?;
+    if let Ok(status) = Client::connect(&state).and_then(|client| client.status()) {
+        let approved = if allow_all { "every agent" } else { "no agent (see --allow-all)" };
+        note(format_args!("Serving on {}, with {approved} approved.", status.socket));
+        status.error.inspect(|error| note(error));
+    }
+    host.wait();
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The host that `mcp` and `headless` start.
+pub fn background(allow_all: bool) -> ExitCode {
+    // Signals to the agent's terminal or process group must not end a host that others share.
+    let _ = rustix::process::setsid();
+    let host = Config::from_environment()
+        .and_then(|config| start(Config { allow_all, ends_with_desktop: true, ..config }));
+    receipt::give(host.as_ref().map(drop));
+    host.map(Host::wait).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn start(config: Config) -> Result<Host, Error> {
+    let mut signals = Signals::new([SIGTERM, SIGINT, SIGHUP]).map_err(|cause| {
+        Error::new(Code::HostNotRunning, format!("Signals cannot be handled: {cause}."))
+    })?;
+    // Until there is a host to drain, as while a frozen display is awaited, a signal just ends us.
+    let (started, stopper) = std::sync::mpsc::channel::<host::Stopper>();
+    std::thread::spawn(move || {
+        let signal = signals.forever().next().unwrap_or(SIGTERM);
+        match stopper.recv_timeout(std::time::Duration::from_secs(2)) {
+            Ok(stopper) => stopper.stop(),
+            Err(_) => std::process::exit(128 + signal),
+        }
+    });
+    let host = Host::start(config)?;
+    let _ = started.send(host.stopper());
+    Ok(host)
+}

@@ -1,0 +1,217 @@
+//! Bad input gets a quick error that names its cause. Nothing is sent, and the host keeps serving.
+
+use std::io::{Read, Write};
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use testkit::{Desk, Process, Reply, Toolkit, merged, until};
+
+use crate::desk;
+use crate::shell::{call, feed, run};
+use crate::stage::Stage;
+
+const LIMIT: usize = 16 << 20;
+
+fn nested() -> String {
+    "[".repeat(100_000) + &"]".repeat(100_000)
+}
+
+/// Far below any deadline, yet safe on a loaded machine.
+#[track_caller]
+fn quickly<T>(work: impl FnOnce() -> T) -> T {
+    let started = Instant::now();
+    let result = work();
+    assert!(started.elapsed() < Duration::from_secs(8), "it took {:?}", started.elapsed());
+    result
+}
+
+#[track_caller]
+fn assert_names(error: &Value, cause: &str) {
+    let text = error.to_string();
+    assert!(text.contains(cause) && text.len() < 3000, "expected {cause:?} in {text:.3000}");
+}
+
+/// The snapshot from before the bad input is still good for its one click.
+#[track_caller]
+fn assert_unharmed(stage: &Stage, seen: &Reply) {
+    stage.assert_nothing_happened();
+    stage.click(seen, "Count").completed();
+    stage.assert_counted_once();
+}
+
+#[test]
+fn bad_arguments_are_refused_by_name() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let seen = stage.look();
+    let on_count = |others| merged(json!({"element": seen.id("Count")}), others);
+    for (tool, arguments, cause) in [
+        ("click", on_count(json!({"buton": "left"})), "buton"),
+        ("click", on_count(json!({"foreground": "perhaps"})), "foreground"),
+        ("click", on_count(json!({"kind": "quadruple"})), "quadruple"),
+        ("click", on_count(json!({"modifiers": ["hyperspace"]})), "hyperspace"),
+        ("click", on_count(json!({"expect": {"until": "never"}})), "never"),
+        ("click", on_count(json!({"point": {"x": 0.5, "y": 0.5}})), "point"),
+        ("click", on_count(json!({"x".repeat(100_000): 1})), "xxx"),
+        ("click", json!({"element": {"id": 7}}), "element"),
+        ("click", json!({"point": {"x": "left", "y": 0.5}}), "point.x"),
+        ("click", json!({"point": nested()}), "point"),
+        ("click", json!({}), "element"),
+        ("scroll", on_count(json!({"direction": "down", "amount": -1})), "amount"),
+        ("scroll", on_count(json!({"direction": "down", "amount": 1e300})), "amount"),
+        ("drag", json!({"from": {"x": 0.5, "y": 0.5}}), "to"),
+        ("type", json!({"element": seen.id("Name"), "text": "é".repeat(65_537)}), "text"),
+        ("insert", json!({"text": ["a"]}), "text"),
+        ("key", json!({"key": "no-such-key"}), "no-such-key"),
+    ] {
+        let reply = quickly(|| stage.agent.act(tool, &seen, arguments));
+        assert_names(&reply.refused("INVALID_ARGUMENTS")["action"]["error"]["message"], cause);
+    }
+    let reply = stage.agent.call("inspect", json!({"pid": "me", "window": 1}));
+    assert_names(&reply.failed("INVALID_ARGUMENTS")["error"]["message"], "pid");
+    assert_unharmed(&stage, &seen);
+}
+
+#[test]
+fn bad_mcp_lines_are_answered_under_their_id() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let seen = stage.look();
+    let request = |method: &str, params: &str| {
+        format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params},"id":"bad"}}"#)
+    };
+    let click = |arguments: &str| {
+        request("tools/call", &format!(r#"{{"name":"desktop_click","arguments":{arguments}}}"#))
+    };
+    let huge = json!({"snapshot": seen.snapshot(), "element": "x".repeat(LIMIT)}).to_string();
+    for (line, id, code, cause) in [
+        (r#"{"jsonrpc":"2.0","id":"bad","#.to_owned(), None, -32700, "malformed"),
+        ("\u{1}hello".to_owned(), None, -32700, "malformed"),
+        ("42".to_owned(), None, -32600, "one object"),
+        ("[]".to_owned(), None, -32600, "one object"),
+        (r#"{"id":"bad","method":7}"#.to_owned(), Some("bad"), -32600, "`method`"),
+        (request("tools/cal", "{}"), Some("bad"), -32601, "tools/cal"),
+        (request("tools/call", "7"), Some("bad"), -32602, "params.name"),
+        (request("tools/call", r#"{"name":"clik"}"#), Some("bad"), -32602, "clik"),
+        (click("[1]"), Some("bad"), -32602, "params.arguments"),
+        (click(&format!(r#"{{"point":{}}}"#, nested())), Some("bad"), -32700, "too deeply"),
+        (click(&huge), Some("bad"), -32600, "16 MiB"),
+    ] {
+        let answer = quickly(|| {
+            stage.agent.send_line(&line);
+            stage.agent.message(|_| true)
+        });
+        assert_eq!(
+            (&answer["id"], &answer["error"]["code"]),
+            (&json!(id), &json!(code)),
+            "{answer}"
+        );
+        assert_names(&answer["error"]["message"], cause);
+    }
+    assert_unharmed(&stage, &seen);
+}
+
+#[test]
+fn call_turns_away_bad_json_as_wrong_usage() {
+    let desk = desk();
+    for (input, cause) in [
+        (b"{'pid': 1}".to_vec(), "malformed"),
+        (b"\"\xff\"".to_vec(), "malformed"),
+        (nested().into_bytes(), "too deeply"),
+        (vec![b' '; LIMIT + 1], "16 MiB"),
+    ] {
+        let ran = quickly(|| feed(&mut desk.product(&["call", "click", "-"]), &input));
+        assert_names(&ran.exited(2).json()["error"]["message"], cause);
+    }
+}
+
+/// A client of the test host's socket that shares no code with ours.
+struct Raw(UnixStream);
+
+impl Raw {
+    fn connect(desk: &Desk) -> Self {
+        let stream = UnixStream::connect(desk.state().join("desktop.sock")).expect("a host");
+        stream.set_read_timeout(Some(testkit::PATIENCE)).expect("a timeout");
+        Self(stream)
+    }
+
+    fn greeted(desk: &Desk) -> Self {
+        let mut raw = Self::connect(desk);
+        let answer = raw.ask(r#"{"type":"hello","capabilities":["desktop-tools.protocol.1"]}"#);
+        assert_eq!(answer["type"], "hello");
+        raw
+    }
+
+    fn write(&mut self, length: usize, body: &str) {
+        let frame = [&(length as u32).to_be_bytes(), body.as_bytes()].concat();
+        self.0.write_all(&frame).expect("the host reads");
+    }
+
+    fn read(&mut self) -> Value {
+        let mut length = [0; 4];
+        self.0.read_exact(&mut length).expect("an answer");
+        let body = (&self.0).take(u32::from_be_bytes(length).into());
+        serde_json::from_reader(body).expect("JSON")
+    }
+
+    fn ask(&mut self, json: &str) -> Value {
+        self.write(json.len(), json);
+        self.read()
+    }
+}
+
+#[test]
+fn bad_frames_are_answered_and_the_connection_goes_on() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let seen = stage.look();
+    let arguments = json!({"snapshot": seen.snapshot(), "element": seen.id("Count")});
+    let click = |arguments: &str| {
+        format!(r#"{{"type":"call","id":1,"tool":"desktop_click","arguments":{arguments}}}"#)
+    };
+    let good = click(&arguments.to_string());
+
+    let mut rude = Raw::connect(&stage.desk);
+    assert_eq!(rude.ask(&good)["error"]["code"], "PROTOCOL_MISMATCH");
+    assert_eq!(rude.0.read(&mut [0]).ok(), Some(0));
+    Raw::greeted(&stage.desk).write(good.len() + 1, &good);
+    let mut endless = Raw::greeted(&stage.desk);
+    endless.write(u32::MAX as usize, "");
+    assert_eq!(quickly(|| endless.read())["error"]["code"], "REQUEST_TOO_LARGE");
+
+    let mut raw = Raw::greeted(&stage.desk);
+    for (frame, code, cause) in [
+        (String::new(), "MALFORMED_REQUEST", "malformed"),
+        (good[..good.len() - 1].to_owned(), "MALFORMED_REQUEST", "malformed"),
+        (good.replace("\"call\"", "\"shout\""), "MALFORMED_REQUEST", "shout"),
+        (good.replace("\"id\":1", "\"id\":\"one\""), "MALFORMED_REQUEST", "expected u64"),
+        (good.replace("desktop_click", "clik"), "UNKNOWN_TOOL", "clik"),
+        (click(&nested()), "MALFORMED_REQUEST", "too deeply"),
+        (good.clone() + &" ".repeat(LIMIT), "REQUEST_TOO_LARGE", "16 MiB"),
+    ] {
+        let answer = quickly(|| raw.ask(&frame));
+        assert_eq!(answer["error"]["code"], code, "{answer}");
+        assert_names(&answer["error"]["message"], cause);
+    }
+    assert_eq!(raw.ask(r#"{"type":"status","id":2}"#)["status"]["calls"], 0);
+    assert_unharmed(&stage, &seen);
+}
+
+#[test]
+fn a_host_without_a_display_says_so_and_keeps_serving() {
+    let desk = desk();
+    for display in [None, Some("nonsense")] {
+        let mut command = desk.product(&["host", "--allow-all"]);
+        match display {
+            Some(display) => command.env("DISPLAY", display),
+            None => command.env_remove("DISPLAY"),
+        };
+        let mut host = Process::start(&mut command, "it");
+        until("the host answers", || run(&desk, &["status"]).code == Some(0));
+        let read = quickly(|| run(&desk, &["call", "windows"])).exited(1).json();
+        assert_eq!(read["error"]["code"], "NO_DISPLAY");
+        assert_names(&read["error"]["message"], display.unwrap_or("DISPLAY"));
+        call(&desk, "key", json!({"snapshot": "s", "key": "a"})).exited(3).said("NO_DISPLAY");
+        run(&desk, &["status"]).exited(0).said("NO_DISPLAY");
+        run(&desk, &["stop"]).exited(0);
+        assert!(host.wait().success());
+    }
+}

@@ -1,0 +1,90 @@
+//! Runs the binary as a person in a shell would.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use testkit::Desk;
+
+/// A command that has ended.
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub output: String,
+    pub errors: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exited(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.output).expect(&self.output)
+    }
+
+    /// Asserts that either stream holds `text`.
+    #[track_caller]
+    pub fn said(self, text: &str) -> Self {
+        assert!(self.output.contains(text) || self.errors.contains(text), "no {text:?}: {self:#?}");
+        self
+    }
+}
+
+pub fn run(desk: &Desk, arguments: &[&str]) -> Ran {
+    feed(&mut desk.product(arguments), b"")
+}
+
+pub fn call(desk: &Desk, tool: &str, arguments: Value) -> Ran {
+    run(desk, &["call", tool, &arguments.to_string()])
+}
+
+pub fn feed(command: &mut Command, input: &[u8]) -> Ran {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().expect("the program starts");
+    // It may rightly stop reading.
+    let _ = child.stdin.take().expect("piped input").write_all(input);
+    let ended = child.wait_with_output().expect("its output");
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    Ran { code: ended.status.code(), output: text(&ended.stdout), errors: text(&ended.stderr) }
+}
+
+#[track_caller]
+pub fn status(desk: &Desk) -> Value {
+    run(desk, &["status"]).exited(0).json()
+}
+
+#[track_caller]
+pub fn host_pid(desk: &Desk) -> u32 {
+    status(desk)["pid"].as_u64().expect("a pid") as u32
+}
+
+/// The desktop's processes that run `desktop-tools ROLE`.
+pub fn running(desk: &Desk, role: &str) -> Vec<u32> {
+    let start = format!("{}\0{role}\0", crate::BINARY);
+    let has_role = |pid: &u32| {
+        fs::read(format!("/proc/{pid}/cmdline"))
+            .is_ok_and(|line| line.starts_with(start.as_bytes()))
+    };
+    desk.processes().into_iter().filter(has_role).collect()
+}
+
+pub fn signal(pid: u32, signal: rustix::process::Signal) {
+    let pid = rustix::process::Pid::from_raw(pid.cast_signed()).expect("a pid");
+    rustix::process::kill_process(pid, signal).expect("a live process");
+}
+
+/// Leaves only `HOME` and `PATH`, as Codex does, and the mark by which the desktop cleans up.
+pub fn bare(command: &mut Command) -> &mut Command {
+    let is_kept = |name| matches!(name, Some("HOME" | "PATH" | "DESKTOP_TOOLS_TEST_DESK"));
+    let names = command.get_envs().map(|(name, _)| name.to_owned());
+    let others: Vec<_> = names.collect();
+    for name in others.iter().filter(|name| !is_kept(name.to_str())) {
+        command.env_remove(name);
+    }
+    command
+}

@@ -1,0 +1,95 @@
+//! The calls that are running, so that they can be limited, cancelled and drained.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+use platform::Stop;
+use protocol::{Code, Error};
+
+pub const MAX_CALLS_PER_CONNECTION: usize = 64;
+/// How long a stopping host lets actions finish, since cancelling one leaves it `unknown`.
+const FINISHING_TIME: Duration = Duration::from_secs(2);
+const SETTLING_TIME: Duration = Duration::from_secs(28);
+const REPLYING_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct CallId {
+    pub connection: u64,
+    pub id: u64,
+}
+
+struct Running {
+    stop: Stop,
+    read_only: bool,
+}
+
+#[derive(Default)]
+struct State {
+    running: HashMap<CallId, Running>,
+    /// For each connection, the calls whose replies are not written yet, running ones included.
+    unanswered: HashMap<u64, usize>,
+    draining: bool,
+}
+
+#[derive(Default)]
+pub struct Calls {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+impl Calls {
+    /// An admitted call must be reported as [`Self::settled`], then as [`Self::answered`].
+    pub fn admit(&self, call: CallId, stop: Stop, read_only: bool) -> Result<(), Error> {
+        let mut state = self.state.lock();
+        if state.draining {
+            return Err(Error::new(Code::HostNotServing, "The host is stopping."));
+        }
+        if state.running.contains_key(&call) {
+            let message = format!("A call with the id {} is still running.", call.id);
+            return Err(Error::new(Code::MalformedRequest, message));
+        }
+        let unanswered = state.unanswered.entry(call.connection).or_default();
+        if *unanswered == MAX_CALLS_PER_CONNECTION {
+            let message = format!("This connection already has {unanswered} calls open.");
+            return Err(Error::new(Code::HostBusy, message));
+        }
+        *unanswered += 1;
+        state.running.insert(call, Running { stop, read_only });
+        Ok(())
+    }
+
+    pub fn settled(&self, call: CallId) {
+        self.state.lock().running.remove(&call);
+        self.changed.notify_all();
+    }
+
+    pub fn answered(&self, call: CallId) {
+        self.state.lock().unanswered.retain(|connection, count| {
+            *count -= usize::from(*connection == call.connection);
+            *count > 0
+        });
+        self.changed.notify_all();
+    }
+
+    pub fn count(&self) -> usize {
+        self.state.lock().running.len()
+    }
+
+    pub fn cancel(&self, chosen: impl Fn(CallId) -> bool) {
+        let state = self.state.lock();
+        let calls = state.running.iter().filter(|(call, _)| chosen(**call));
+        calls.for_each(|(_, running)| running.stop.cancel());
+    }
+
+    /// Admits no more calls, and waits for the rest to end.
+    pub fn drain(&self) {
+        let mut state = self.state.lock();
+        state.draining = true;
+        state.running.values().filter(|call| call.read_only).for_each(|call| call.stop.cancel());
+        self.changed.wait_while_for(&mut state, |state| !state.running.is_empty(), FINISHING_TIME);
+        state.running.values().for_each(|call| call.stop.cancel());
+        self.changed.wait_while_for(&mut state, |state| !state.running.is_empty(), SETTLING_TIME);
+        self.changed.wait_while_for(&mut state, |s| !s.unanswered.is_empty(), REPLYING_TIME);
+    }
+}

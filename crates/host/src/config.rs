@@ -1,0 +1,45 @@
+//! What a host is started with.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use protocol::{Error, wire};
+
+const DEADLINE_VARIABLE: &str = "DESKTOP_TOOLS_DEADLINE_MS";
+/// Under the 60 s after which several MCP clients give up.
+const USUAL_DEADLINE: Duration = Duration::from_secs(50);
+const LONGEST_DEADLINE_MS: u64 = 3_600_000;
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The folder that holds the socket.
+    pub state: PathBuf,
+    /// Serve every agent of this user unasked.
+    pub allow_all: bool,
+    /// How long a call may run.
+    pub deadline: Duration,
+    /// Do not start without a desktop, and stop when it goes, leaving the socket to a useful host.
+    pub ends_with_desktop: bool,
+}
+
+impl Config {
+    pub fn new(state: PathBuf) -> Self {
+        Self { state, allow_all: false, deadline: USUAL_DEADLINE, ends_with_desktop: false }
+    }
+
+    pub fn from_environment() -> Result<Self, Error> {
+        let setting = std::env::var_os(DEADLINE_VARIABLE).unwrap_or_default();
+        let deadline = deadline(setting.to_string_lossy().trim())?;
+        Ok(Self { deadline, ..Self::new(wire::state_folder()?) })
+    }
+}
+
+fn deadline(setting: &str) -> Result<Duration, Error> {
+    match setting.parse() {
+        Ok(ms @ 1..=LONGEST_DEADLINE_MS) => Ok(Duration::from_millis(ms)),
+        _ if setting.is_empty() => Ok(USUAL_DEADLINE),
+        _ => Err(Error::invalid(format!("{DEADLINE_VARIABLE} is {setting:?}.")).with_hint(
+            format!("Set it to a number of milliseconds from 1 to {LONGEST_DEADLINE_MS}."),
+        )),
+    }
+}

@@ -1,0 +1,153 @@
+//! One client: its handshake, its requests, and a thread for each of its calls.
+
+use std::any::Any;
+use std::io::{self, BufReader, Write};
+use std::os::unix::net::UnixStream;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use platform::Stop;
+use protocol::wire::{self, Frames, ToClient, ToHost};
+use protocol::{Code, Error, Outcome, Reply, Tool};
+use serde_json::{Value, json};
+
+use crate::agent;
+use crate::backend::Call;
+use crate::calls::CallId;
+use crate::server::Server;
+
+const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+
+struct Connection {
+    server: Arc<Server>,
+    number: u64,
+    agent: String,
+    /// A client that does not read blocks only its own threads here, and they hold no lane by then.
+    output: Mutex<Arc<UnixStream>>,
+}
+
+/// Returns when the client has gone.
+pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: i32) {
+    let output = Mutex::new(stream.clone());
+    let connection =
+        Arc::new(Connection { server: server.clone(), number, agent: agent::key(peer), output });
+    let _broken = connection.converse(stream);
+}
+
+impl Connection {
+    fn converse(self: &Arc<Self>, stream: &UnixStream) -> io::Result<()> {
+        let mut frames = Frames::new(BufReader::new(stream));
+        stream.set_read_timeout(Some(HANDSHAKE_TIME))?;
+        if let Err(error) = frames.read()?.and_then(|json| self.greet(&json)) {
+            self.send(&ToClient::Error { id: None, error });
+            return Ok(());
+        }
+        stream.set_read_timeout(None)?;
+        loop {
+            let frame = frames.read()?;
+            let request = frame.as_deref().map_err(Error::clone).and_then(wire::decode);
+            if let Err(error) = request.and_then(|request| self.handle(request)) {
+                let id = frame.ok().and_then(|json| wire::id_of(&json));
+                self.send(&ToClient::Error { id, error });
+            }
+        }
+    }
+
+    fn greet(&self, json: &[u8]) -> Result<(), Error> {
+        let Ok(ToHost::Hello { capabilities }) = serde_json::from_value(wire::decode(json)?) else {
+            let message = format!("The first message must be a hello with {}.", wire::CAPABILITY);
+            return Err(Error::new(Code::ProtocolMismatch, message));
+        };
+        wire::agree(&capabilities)?;
+        self.send(&ToClient::Hello {
+            capabilities: vec![wire::CAPABILITY.to_owned()],
+            deadline_ms: self.server.config.deadline.as_millis().try_into().unwrap_or(u64::MAX),
+        });
+        Ok(())
+    }
+
+    fn handle(self: &Arc<Self>, request: ToHost) -> Result<(), Error> {
+        let server = &self.server;
+        match request {
+            ToHost::Call { id, tool, arguments, rendering } => {
+                let tool = Tool::find(&tool)?;
+                if let Err(error) = self.start(id, Call { tool, arguments, rendering }) {
+                    self.reply(id, tool.rejection(error));
+                }
+            }
+            ToHost::Cancel { id } => server.calls.cancel(|call| call == self.call_id(id)),
+            ToHost::Status { id } => {
+                self.send(&ToClient::Status { id, status: server.status(&self.agent) });
+            }
+            ToHost::Stop => server.stopper.stop(),
+            ToHost::Hello { .. } => {
+                return Err(Error::new(Code::MalformedRequest, "The handshake is over."));
+            }
+        }
+        Ok(())
+    }
+
+    fn call_id(&self, id: u64) -> CallId {
+        CallId { connection: self.number, id }
+    }
+
+    fn start(self: &Arc<Self>, id: u64, call: Call) -> Result<(), Error> {
+        let Server { calls, config, .. } = &*self.server;
+        self.server.approve(&self.agent)?;
+        let stop = Stop::after(config.deadline);
+        calls.admit(self.call_id(id), stop.clone(), call.tool.read_only)?;
+        let connection = self.clone();
+        let thread = std::thread::Builder::new().name(call.tool.short_name().into());
+        thread.spawn(move || connection.run(id, call, &stop)).map(drop).map_err(|cause| {
+            calls.settled(self.call_id(id));
+            calls.answered(self.call_id(id));
+            Error::new(Code::HostBusy, format!("The host cannot start a thread: {cause}."))
+        })
+    }
+
+    fn run(&self, id: u64, call: Call, stop: &Stop) {
+        let Server { calls, backend, .. } = &*self.server;
+        let tool = call.tool;
+        let reply = catch_unwind(AssertUnwindSafe(|| backend.call(&self.agent, call, stop)))
+            .unwrap_or_else(|panic| after_panic(tool, &*panic));
+        calls.settled(self.call_id(id));
+        self.reply(id, reply);
+        calls.answered(self.call_id(id));
+    }
+
+    fn reply(&self, id: u64, reply: Reply) {
+        let (outcome, action) = (reply.outcome, reply.data["action"].clone());
+        match wire::encode(&ToClient::Reply { id, reply }) {
+            Ok(frame) => self.write(&frame),
+            Err(_) => self.send(&ToClient::Reply { id, reply: too_large(outcome, &action) }),
+        }
+    }
+
+    fn send(&self, message: &ToClient) {
+        self.write(&wire::encode(message).unwrap_or_default());
+    }
+
+    /// A failure means that the client has gone, which the reading thread learns too.
+    fn write(&self, frame: &[u8]) {
+        let _ = self.output.lock().as_ref().write_all(frame);
+    }
+}
+
+fn after_panic(tool: &Tool, panic: &(dyn Any + Send)) -> Reply {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
+    let error = Error::new(Code::HostFault, format!("The call panicked: {cause:.300}."));
+    if tool.read_only { Reply::failed(error) } else { Reply::unknown(error) }
+}
+
+/// What is left of a reply that fits no frame. An action's outcome must survive.
+fn too_large(outcome: Option<Outcome>, action: &Value) -> Reply {
+    let error = Error::from(Code::ResultTooLarge);
+    if outcome.is_none() {
+        return Reply::failed(error);
+    }
+    let data = json!({ "action": action, "observation_error": error });
+    Reply { outcome, data, outline: None, image: None }
+}

@@ -1,0 +1,74 @@
+//! The right to the socket, which one host holds at a time.
+
+use std::fs::{self, File, Permissions, TryLockError};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::net::UnixListener;
+use std::path::{Path, PathBuf};
+
+use protocol::{Code, Error, wire};
+
+use crate::folders::{prepare_state, unusable};
+
+/// A lock on the file beside the socket. The kernel frees it however its holder ends.
+pub struct Lease {
+    socket: PathBuf,
+    lock_path: PathBuf,
+    lock: File,
+}
+
+impl Lease {
+    pub fn take(state: &Path) -> Result<(Self, UnixListener), Error> {
+        let socket = wire::socket_path(state)?;
+        prepare_state(state)?;
+        // Starting hosts take turns, so that one that is turned away can rely on the winner's socket.
+        let turn = File::open(state).and_then(|folder| folder.lock().map(|()| folder));
+        let _turn = turn.map_err(|cause| unusable(state, cause))?;
+        let lock_path = socket.with_added_extension("lock");
+        let failed = |cause: io::Error| unusable(&lock_path, cause);
+        let mut options = File::options();
+        let mut lock =
+            options.append(true).create(true).mode(0o600).open(&lock_path).map_err(failed)?;
+        lock.try_lock().map_err(|refusal| match refusal {
+            TryLockError::WouldBlock => taken(&socket, &lock_path),
+            TryLockError::Error(cause) => failed(cause),
+        })?;
+        lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id())).map_err(failed)?;
+        let lease = Self { socket, lock_path, lock };
+        lease.listen().map(|listener| (lease, listener))
+    }
+
+    pub fn socket(&self) -> &Path {
+        &self.socket
+    }
+
+    fn listen(&self) -> Result<UnixListener, Error> {
+        let listen = || {
+            // With the lock held, a socket that is still there belongs to a host that died.
+            let _ = fs::remove_file(&self.socket);
+            let listener = UnixListener::bind(&self.socket)?;
+            fs::set_permissions(&self.socket, Permissions::from_mode(0o600))?;
+            listener.set_nonblocking(true)?;
+            io::Result::Ok(listener)
+        };
+        listen().map_err(|cause| unusable(&self.socket, cause))
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        // If the folder was deleted and made again, the socket in it is another host's.
+        let inode = |found: io::Result<fs::Metadata>| found.map(|found| found.ino()).ok();
+        if inode(self.lock.metadata()) == inode(fs::metadata(&self.lock_path)) {
+            let _ = fs::remove_file(&self.socket);
+        }
+        // Closing is not enough while a child between fork and exec shares the descriptor.
+        let _ = self.lock.unlock();
+    }
+}
+
+fn taken(socket: &Path, lock_path: &Path) -> Error {
+    let pid = fs::read_to_string(lock_path).ok().and_then(|text| text.parse::<u32>().ok());
+    let owner = pid.map_or("Another host".to_owned(), |pid| format!("The host with pid {pid}"));
+    Error::new(Code::HostAlreadyRunning, format!("{owner} already owns {}.", socket.display()))
+}

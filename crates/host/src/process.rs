@@ -1,0 +1,63 @@
+//! What the system says about other processes.
+
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{fs, io};
+
+use rustix::process::Pid;
+
+pub fn parent(pid: i32) -> Option<i32> {
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    // The name before these fields may itself hold spaces and brackets.
+    let stat = String::from_utf8_lossy(&stat);
+    let (_name, fields) = stat.rsplit_once(')')?;
+    fields.split_whitespace().nth(1)?.parse().ok().filter(|parent| *parent != 0)
+}
+
+pub fn children(of: i32) -> Vec<i32> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    pids.filter(|pid| parent(*pid) == Some(of)).collect()
+}
+
+/// Waits until one of the processes has ended, or for `limit`.
+#[cfg(target_os = "linux")]
+pub fn wait_for_any(pids: &[Pid], limit: Option<Duration>) -> io::Result<()> {
+    use rustix::event::{PollFd, PollFlags, poll};
+    use rustix::process::{PidfdFlags, pidfd_open};
+
+    let open = |pid: &Pid| pidfd_open(*pid, PidfdFlags::empty());
+    let processes = pids.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+    let mut ends: Vec<_> = processes.iter().map(|each| PollFd::new(each, PollFlags::IN)).collect();
+    let limit = limit.and_then(|limit| limit.try_into().ok());
+    Ok(rustix::io::retry_on_intr(|| poll(&mut ends, limit.as_ref())).map(drop)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn wait_for_any(_pids: &[Pid], _limit: Option<Duration>) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// What a process runs.
+pub(crate) struct Program {
+    /// Only a name, for a process of another user.
+    pub executable: PathBuf,
+    pub arguments: Vec<String>,
+    pub folder: PathBuf,
+}
+
+impl Program {
+    pub fn of(pid: i32) -> Option<Self> {
+        let process = PathBuf::from(format!("/proc/{pid}"));
+        let executable = match fs::read_link(process.join("exe")) {
+            Ok(path) => path.to_string_lossy().trim_end_matches(" (deleted)").into(),
+            Err(_) => fs::read_to_string(process.join("comm")).ok()?.trim_end().into(),
+        };
+        let command_line = fs::read(process.join("cmdline")).ok()?;
+        let command_line = String::from_utf8_lossy(&command_line);
+        let arguments =
+            command_line.trim_end_matches('\0').split('\0').map(str::to_owned).collect();
+        let folder = fs::read_link(process.join("cwd")).unwrap_or_default();
+        Some(Self { executable, arguments, folder })
+    }
+}
