@@ -1,4 +1,19 @@
 //! Desktop primitives on X11 and AT-SPI.
 
-pub mod apps;
-pub mod ocr;
+#![cfg(target_os = "linux")]
+
+mod atspi;
+mod apps;
+mod ocr;
+mod desktop;
+mod toolkit;
+mod x11;
+
+use std::sync::Arc;
+
+pub use x11::watchdog_main;
+
+/// The desktop that `DISPLAY` names.
+pub fn connect() -> platform::Result<Arc<dyn platform::Desktop>> {
+    Ok(Arc::new(desktop::X11Desktop::connect()?))
+}

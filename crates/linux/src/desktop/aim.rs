@@ -1,0 +1,63 @@
+//! Finding the place where a pointer reaches a control.
+
+use platform::{Code, Error, Mode, Node, Point, Rect, Result, Stop, Target, Window};
+
+use super::X11Desktop;
+use crate::x11::Aim;
+
+impl X11Desktop {
+    pub(super) fn aim(&self, window: &Window, target: &Target, stop: &Stop) -> Result<Aim> {
+        let (point, counts_each_click) = match target {
+            Target::Point(point) => (*point, false),
+            Target::Control(node) => (self.point_on(window, node, stop)?, node.role.is_pressable()),
+        };
+        Ok(Aim { point, popup: None, counts_each_click })
+    }
+
+    fn point_on(&self, window: &Window, node: &Node, stop: &Stop) -> Result<Point> {
+        let visible = node.visible.ok_or(Code::ElementOffScreen)?;
+        // A real pointer stays on the displays, so a part that lies on one is best.
+        let displays = self.x11.display_areas()?;
+        let parts = displays.iter().filter_map(|display| display.intersection(visible));
+        let area = parts.max_by_key(|part| part.area()).unwrap_or(visible);
+        let mut cover = None;
+        for point in candidates(area) {
+            match self.atspi.covering(window, &node.id, point, stop)? {
+                None => return Ok(point),
+                Some(other) => cover = cover.or(Some(other.role)),
+            }
+        }
+        let message = format!("A {} lies over the control.", cover.unwrap_or_default());
+        Err(Error::new(Code::TargetOccluded, message))
+    }
+
+    /// Whether pointer events in this mode can get to the control where it is now.
+    pub(super) fn can_point_at(&self, window: &Window, node: &Node, mode: Mode) -> Result<bool> {
+        match node.visible {
+            Some(visible) => Ok(self.x11.can_point_at(window, visible, mode)?),
+            None => Ok(false),
+        }
+    }
+}
+
+/// The middle, then the middle of each quarter.
+fn candidates(area: Rect) -> [Point; 5] {
+    [(2, 2), (1, 1), (3, 1), (1, 3), (3, 3)].map(|(across, down)| Point {
+        x: area.x + area.width / 4 * across + area.width % 4 / 2,
+        y: area.y + area.height / 4 * down + area.height % 4 / 2,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_middle_comes_first_and_none_lies_outside() {
+        for size in 1..12 {
+            let area = Rect::new(-5, 7, size, size + 1);
+            assert_eq!(candidates(area)[0], area.center());
+            assert!(candidates(area).iter().all(|point| area.contains(*point)), "{area:?}");
+        }
+    }
+}

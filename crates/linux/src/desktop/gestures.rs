@@ -1,0 +1,151 @@
+//! Choosing between real events and accessibility for a gesture.
+
+use platform::{
+    Button, Code, Direction, Error, Gesture, Input, Mode, Modifier, Node, Receipt, Restoration,
+    Result, SendError, Stop, Target, Window,
+};
+
+use super::X11Desktop;
+use crate::toolkit::Toolkit;
+use crate::x11::{Action, Kind};
+
+/// One gesture's circumstances.
+#[derive(Clone, Copy)]
+pub(super) struct Sending<'a> {
+    pub desktop: &'a X11Desktop,
+    pub window: &'a Window,
+    pub mode: Mode,
+    pub stop: &'a Stop,
+}
+
+pub(super) type Sent = Result<Receipt, SendError>;
+
+/// For an accessibility call that the app answered.
+pub(super) const ANSWERED: Receipt = Receipt { acknowledged: true, focus: None, pointer: None };
+
+impl Input for X11Desktop {
+    fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
+        Ok(self.x11.ping(window, stop)?)
+    }
+
+    fn send(&self, window: &Window, gesture: &Gesture, mode: Mode, stop: &Stop) -> Sent {
+        let guard = self.x11.guard_against(window, mode)?;
+        let receipt = Sending { desktop: self, window, mode, stop }.gesture(gesture);
+        let focus = Some(guard.finish()).filter(|focus| *focus != Restoration::NotNeeded);
+        receipt.map(|receipt| Receipt { focus: receipt.focus.or(focus), ..receipt })
+    }
+}
+
+impl Sending<'_> {
+    fn gesture(self, gesture: &Gesture) -> Sent {
+        match gesture {
+            Gesture::Click { target, button, count, modifiers } => {
+                self.click(target, *button, *count, modifiers)
+            }
+            Gesture::Scroll { target, direction, steps } => self.scroll(target, *direction, *steps),
+            Gesture::Drag { path, onto, button, modifiers, duration } => {
+                let (onto, button, duration) = (onto.as_deref(), number(*button), *duration);
+                self.events(&Action::Drag { path, onto, button, modifiers, duration })
+            }
+            Gesture::Keys(chords) => self.events(&Action::Chords(chords)),
+            Gesture::InsertText { text, field } => self.insert(text, field.as_deref()),
+            Gesture::ReplaceText { text, field } => self.replace(text, field),
+            Gesture::PickMenuItem(item) => self.pick(item),
+            Gesture::CloseMenus => self.close_menus(),
+        }
+    }
+
+    pub fn events(self, action: &Action) -> Sent {
+        self.desktop.x11.send(self.window, action, self.mode, self.stop)
+    }
+
+    pub fn toolkit(self) -> Result<Toolkit, SendError> {
+        Ok(self.desktop.x11.toolkit(self.window)?)
+    }
+
+    fn click(self, target: &Target, button: Button, count: u8, modifiers: &[Modifier]) -> Sent {
+        let Self { desktop, window, mode, stop } = self;
+        let click = |target: &Target| {
+            let aim = desktop.aim(window, target, stop).map_err(SendError::NotSent)?;
+            self.events(&Action::Click { aim, button: number(button), count, modifiers })
+        };
+        let Target::Control(node) = target else { return click(target) };
+        if desktop.can_point_at(window, node, mode).map_err(SendError::NotSent)? {
+            return click(target);
+        }
+        let has_route = mode == Mode::Foreground || desktop.x11.reaches(window, Kind::Buttons)?;
+        if has_route && node.visible.is_none() {
+            match self.bring_into_view(node) {
+                Ok(node) => return click(&Target::Control(Box::new(node))).map_err(after_input),
+                Err(SendError::NotSent(error)) if error.code == Code::ElementOffScreen => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let obstacle = if has_route { Code::ElementOffScreen } else { Code::ForegroundRequired };
+        let is_plain = button == Button::Left && count == 1 && modifiers.is_empty();
+        if !(is_plain && node.role.is_pressable() && self.toolkit()?.survives_a_press()) {
+            return Err(SendError::NotSent(obstacle.into()));
+        }
+        or_refuse(desktop.atspi.press(window, &node.id, stop), obstacle)
+    }
+
+    /// The control as it is once the scrolling has come to rest.
+    fn bring_into_view(self, node: &Node) -> Result<Node, SendError> {
+        let Self { desktop, window, stop, .. } = self;
+        desktop.atspi.scroll_into_view(window, &node.id, stop)?;
+        platform::Changes::settle(desktop, window, stop);
+        let now = desktop.atspi.probe(window, &node.id, stop).map_err(SendError::maybe_sent)?;
+        // Lists reuse their rows for other contents as they scroll.
+        if (now.role, &now.label, now.disabled) != (node.role, &node.label, false) {
+            let message = "The control changed as it was scrolled into view, and was not clicked.";
+            return Err(SendError::maybe_sent(Error::new(Code::ElementChanged, message)));
+        }
+        Ok(now)
+    }
+
+    fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
+        let Self { desktop, window, mode, stop } = self;
+        let aim = desktop.aim(window, target, stop).map_err(SendError::NotSent)?;
+        if mode == Mode::Background && !desktop.x11.reaches(window, Kind::Wheel)? {
+            let scrolled = desktop.atspi.scroll(window, aim.point, direction, steps, stop);
+            return or_refuse(scrolled, Code::ForegroundRequired);
+        }
+        let button = match direction {
+            Direction::Up => 4,
+            Direction::Down => 5,
+            Direction::Left => 6,
+            Direction::Right => 7,
+        };
+        self.events(&Action::Wheel { aim, button, steps })
+    }
+}
+
+fn number(button: Button) -> u8 {
+    match button {
+        Button::Left => 1,
+        Button::Middle => 2,
+        Button::Right => 3,
+    }
+}
+
+/// Whether the app lacks that part of accessibility, so that nothing has happened.
+pub(super) fn is_unavailable(error: &SendError) -> bool {
+    let codes = [Code::Unsupported, Code::NoAccessibilityTree];
+    matches!(error, SendError::NotSent(error) if codes.contains(&error.code))
+}
+
+/// The result of an accessibility call that was the last way left.
+fn or_refuse(result: Result<(), SendError>, refusal: Code) -> Sent {
+    match result {
+        Err(error) if is_unavailable(&error) => Err(SendError::NotSent(refusal.into())),
+        result => result.map(|()| ANSWERED),
+    }
+}
+
+/// Once an earlier step has reached the app, a failure is no longer a refusal.
+pub(super) fn after_input(error: SendError) -> SendError {
+    match error {
+        SendError::NotSent(error) => SendError::maybe_sent(error),
+        maybe_sent => maybe_sent,
+    }
+}

@@ -1,0 +1,138 @@
+//! The platform's traits, over the X server and the accessibility bus.
+
+mod aim;
+mod gestures;
+mod menus;
+mod text;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use platform::{
+    Accessibility, App, Bell, Camera, Changes, Desktop, Devices, Diagnosis, Display, Inventory,
+    Launched, Launcher, Node, NodeId, Picture, Process, Program, ReadOptions, Result, SendError,
+    Stop, Subscription, TextLine, Tree, Window,
+};
+
+use crate::atspi::Atspi;
+use crate::x11::{Loan, X11};
+use crate::{apps, ocr};
+
+/// How long a read waits for an app that does not answer.
+const ANSWER_LIMIT: Duration = Duration::from_secs(2);
+
+pub struct X11Desktop {
+    x11: Arc<X11>,
+    atspi: Atspi,
+}
+
+impl X11Desktop {
+    pub fn connect() -> Result<Self> {
+        let x11 = X11::connect()?;
+        let lister = Arc::clone(&x11);
+        Ok(Self { x11, atspi: Atspi::new(move || lister.windows().unwrap_or_default()) })
+    }
+
+    /// Most toolkits name no focused control in a window that they believe inactive.
+    fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
+        Ok(self.x11.lend_focus(window, &stop.within(ANSWER_LIMIT))?)
+    }
+}
+
+impl Desktop for X11Desktop {
+    fn identity(&self) -> String {
+        self.x11.identity()
+    }
+
+    fn diagnose(&self) -> Vec<Diagnosis> {
+        let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
+        let mut all = self.x11.diagnose();
+        all.push(check("accessibility", true, self.atspi.diagnose()));
+        all.push(check("text recognition", false, ocr::diagnose()));
+        all
+    }
+}
+
+impl Inventory for X11Desktop {
+    fn apps(&self) -> Result<Vec<App>> {
+        let mut apps: Vec<App> = Vec::new();
+        for window in self.windows()? {
+            if apps.iter().all(|app| app.process != window.app.process) {
+                apps.push(window.app);
+            }
+        }
+        Ok(apps)
+    }
+
+    fn process(&self, pid: u32) -> Option<Process> {
+        apps::process(pid)
+    }
+
+    fn windows(&self) -> Result<Vec<Window>> {
+        Ok(self.x11.windows()?)
+    }
+
+    fn displays(&self) -> Result<Vec<Display>> {
+        Ok(self.x11.displays()?)
+    }
+
+    fn devices(&self) -> Result<Devices> {
+        Ok(self.x11.devices()?)
+    }
+}
+
+impl Changes for X11Desktop {
+    fn watch(&self, window: Option<&Window>, bell: Bell) -> Result<Subscription> {
+        let pixels = self.x11.watch(window, &bell)?;
+        Ok(Box::new((pixels, window.map(|window| self.atspi.watch(window, bell)))))
+    }
+
+    fn settle(&self, window: &Window, stop: &Stop) {
+        // A window that is gone or frozen has nothing more to show.
+        let _ = self.x11.settle(window, stop);
+    }
+}
+
+impl Accessibility for X11Desktop {
+    fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
+        let _loan = if options.focus { self.lend_focus(window, stop)? } else { None };
+        self.atspi.read(window, options, stop)
+    }
+
+    fn probe(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Node> {
+        self.atspi.probe(window, node, stop)
+    }
+
+    fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
+        let _loan = self.lend_focus(window, stop)?;
+        self.atspi.focus(window, stop)
+    }
+
+    fn open_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
+        self.menus(window, stop)
+    }
+}
+
+impl Camera for X11Desktop {
+    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
+        Ok(self.x11.capture_window(window, stop)?)
+    }
+
+    fn capture_display(&self, display: &Display) -> Result<Picture> {
+        Ok(self.x11.capture_display(display)?)
+    }
+
+    fn recognize_text(&self, picture: &Picture, stop: &Stop) -> Result<Vec<TextLine>> {
+        ocr::recognize(picture, stop)
+    }
+}
+
+impl Launcher for X11Desktop {
+    fn launch(&self, program: &Program, activate: bool) -> Result<Box<dyn Launched>, SendError> {
+        let arrival = self.x11.expect_app(activate)?;
+        let started = apps::launch(program)?;
+        let owner = started.clone();
+        arrival.receive(started.app().process.pid, Box::new(move |window| owner.owns(window)));
+        Ok(Box::new(started))
+    }
+}

@@ -1,0 +1,114 @@
+//! Pictures of windows and displays.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use platform::{Code, Display, Picture, Presence, Rect, Stop};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{
+    ConnectionExt as _, Drawable, ImageFormat, ImageOrder, PixmapWrapper,
+};
+use x11rb::protocol::{Event, composite};
+
+use super::redirect::{Redirect, Repaint};
+use super::server::{Fault, Result, fault, to_rectangle, unless_gone};
+use super::windows::Place;
+use super::{X11, xid};
+
+const REPAINT_LIMIT: Duration = Duration::from_secs(3);
+/// How long an app must have painted nothing before what is left counts as its background.
+const QUIET: Duration = Duration::from_millis(60);
+
+impl X11 {
+    pub fn capture_window(
+        self: &Arc<Self>,
+        window: &platform::Window,
+        stop: &Stop,
+    ) -> Result<Picture> {
+        match window.presence {
+            Presence::Minimized => return Err(no_picture("The window is minimised")),
+            Presence::OtherSpace => return Err(no_picture("The window is on another workspace")),
+            Presence::Shown | Presence::OffScreen => {}
+        }
+        let (conn, id, bounds) = (&self.server.conn, xid(window), window.bounds);
+        let border = conn.get_geometry(id)?;
+        let whole = Place::ask(&self.server, id)?.area()?;
+        let whole = whole.filter(|whole| whole.intersection(bounds) == Some(bounds));
+        let whole = whole.ok_or_else(|| no_picture("The window has just moved or closed"))?;
+        let area = Rect { x: bounds.x - whole.x, y: bounds.y - whole.y, ..bounds };
+        let redirect = self.redirect(id, area)?;
+        self.await_repaint(window, &redirect, &stop.within(REPAINT_LIMIT))?;
+
+        let pixmap = conn.generate_id()?;
+        unless_gone(composite::name_window_pixmap(conn, id, pixmap)?.check())?
+            .ok_or_else(|| no_picture("The window is not shown"))?;
+        let pixmap = PixmapWrapper::for_pixmap(conn, pixmap);
+        let border = i32::from(border.reply()?.border_width);
+        self.read_pixels(pixmap.pixmap(), Rect { x: area.x + border, y: area.y + border, ..area })
+    }
+
+    pub fn capture_display(&self, display: &Display) -> Result<Picture> {
+        self.read_pixels(self.server.root, display.bounds)
+    }
+
+    fn await_repaint(
+        &self,
+        window: &platform::Window,
+        redirect: &Redirect,
+        stop: &Stop,
+    ) -> Result<()> {
+        let unpainted = || no_picture("The app has not repainted the covered part of its window");
+        let mut verified =
+            redirect.verified.try_lock_until(stop.deadline()).ok_or_else(unpainted)?;
+        if *verified {
+            return Ok(());
+        }
+        let damage = redirect.damage;
+        let paints = self.events.track(stop.bell(), false, move |painted, event| {
+            *painted |= matches!(event, Event::DamageNotify(paint) if paint.damage == damage);
+            *painted
+        });
+        let painted =
+            |stop: &Stop| stop.wait_for(|| std::mem::take(&mut *paints.state()).then_some(()));
+        let paints_all = self.toolkit(window)?.paints_every_pixel();
+        let mut repaint = redirect.repaint()?;
+        if repaint != Repaint::Complete {
+            // Apps paint in several passes, and the first may only clear.
+            self.ping(window, stop).map_err(|_| unpainted())?;
+        }
+        while repaint != Repaint::Complete {
+            if repaint == Repaint::Background && !paints_all {
+                if painted(&stop.within(QUIET)).is_err() || stop.check().is_err() {
+                    break;
+                }
+            } else {
+                stop.check().and_then(|()| painted(stop)).map_err(|_| unpainted())?;
+            }
+            repaint = redirect.repaint()?;
+        }
+        *verified = true;
+        Ok(())
+    }
+
+    fn read_pixels(&self, source: Drawable, area: Rect) -> Result<Picture> {
+        let (conn, at) = (&self.server.conn, to_rectangle(area));
+        let image =
+            conn.get_image(ImageFormat::Z_PIXMAP, source, at.x, at.y, at.width, at.height, !0)?;
+        let image =
+            unless_gone(image.reply())?.ok_or_else(|| no_picture("The size has just changed"))?;
+        let (width, height) = (u32::from(at.width), u32::from(at.height));
+        let is_bgrx = matches!(image.depth, 24 | 32)
+            && conn.setup().image_byte_order == ImageOrder::LSB_FIRST
+            && image.data.len() == width as usize * height as usize * 4;
+        if !is_bgrx {
+            let message =
+                format!("Only 24-bit colour can be captured, and this has {}.", image.depth);
+            return Err(fault(Code::NoPicture, message));
+        }
+        Ok(Picture { width, height, bgrx: image.data })
+    }
+}
+
+fn no_picture(reason: &str) -> Fault {
+    fault(Code::NoPicture, format!("{reason}, so there is no picture."))
+}

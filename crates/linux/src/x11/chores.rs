@@ -1,0 +1,46 @@
+//! Work that outlasts the call that began it, done on one thread that sleeps while there is none.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use platform::Bell;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// Ending the redirection of windows that are no longer captured.
+    Redirects,
+    /// Telling windows that they do not have the focus after all.
+    Loans,
+    /// Taking the focus back from a process.
+    FocusGuard(u32),
+}
+
+/// Runs at each ring of the bell, and by the time that it last returned. None ends it. It may ask
+/// the server, but never waits for an app.
+type Chore = Box<dyn FnMut() -> Option<Instant> + Send>;
+
+#[derive(Default)]
+pub struct Chores {
+    pending: Mutex<HashMap<Topic, Chore>>,
+    pub bell: Bell,
+}
+
+impl Chores {
+    /// Replaces any chore on the same topic.
+    pub fn set(&self, topic: Topic, chore: impl FnMut() -> Option<Instant> + Send + 'static) {
+        self.pending.lock().insert(topic, Box::new(chore));
+        self.bell.ring();
+    }
+
+    pub fn work(&self) {
+        loop {
+            let heard = self.bell.rings();
+            let mut next = Instant::now() + Duration::from_secs(24 * 60 * 60);
+            self.pending
+                .lock()
+                .retain(|_, chore| chore().map(|due| next = next.min(due)).is_some());
+            self.bell.wait(heard, next);
+        }
+    }
+}

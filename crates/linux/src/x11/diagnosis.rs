@@ -1,0 +1,56 @@
+//! What `doctor` says about the X server.
+
+use platform::{Code, Diagnosis, Error};
+use x11rb::connection::Connection;
+
+use super::X11;
+use super::input::seats_enabled;
+use super::keymap::Keymap;
+use super::server::{CORE_KEYBOARD, Result};
+
+impl X11 {
+    pub fn diagnose(&self) -> Vec<Diagnosis> {
+        let check = |capability, essential, finding: Result<String>| Diagnosis {
+            capability,
+            essential,
+            finding: finding.map_err(Into::into),
+        };
+        vec![
+            check("display", true, self.check_display()),
+            check("window manager", true, self.check_manager()),
+            check("capture", true, self.check_capture()),
+            check("background input", false, self.check_input()),
+        ]
+    }
+
+    fn check_display(&self) -> Result<String> {
+        let vendor = String::from_utf8_lossy(&self.server.conn.setup().vendor);
+        Ok(format!("X11 from {vendor}, {} display(s)", self.displays()?.len()))
+    }
+
+    fn check_manager(&self) -> Result<String> {
+        let (server, atoms) = (&self.server, &self.server.atoms);
+        let Some(manager) = server.property(server.root, atoms._NET_SUPPORTING_WM_CHECK)?.word()?
+        else {
+            let error = Error::new(Code::Unsupported, "No window manager lists the windows.");
+            return Err(error.with_hint("Start one that follows EWMH, such as openbox.").into());
+        };
+        let name = server.property(manager, atoms._NET_WM_NAME)?.text()?;
+        Ok(format!("{name}, {} window(s)", self.windows()?.len()))
+    }
+
+    fn check_capture(&self) -> Result<String> {
+        let picture = self.capture_display(&self.displays()?[0])?;
+        Ok(format!("{}x{} pixels", picture.width, picture.height))
+    }
+
+    fn check_input(&self) -> Result<String> {
+        let spare = Keymap::read(&self.server, CORE_KEYBOARD)?.spare.len();
+        if spare == 0 {
+            let error = Error::new(Code::Unsupported, "No key code is free for other alphabets.");
+            return Err(error.with_hint("Reload the keyboard layout with setxkbmap.").into());
+        }
+        let seat = if seats_enabled() { "on" } else { "off" };
+        Ok(format!("second seat {seat}, {spare} spare key codes"))
+    }
+}

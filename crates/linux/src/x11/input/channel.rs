@@ -1,0 +1,72 @@
+//! What every route can carry.
+
+use platform::{Point, Stop};
+
+use crate::x11::keymap::{ModifierKey, Stroke};
+use crate::x11::script::Script;
+use crate::x11::server::{Fault, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Move(Point),
+    Button {
+        button: u8,
+        down: bool,
+    },
+    Modifier {
+        key: ModifierKey,
+        down: bool,
+    },
+    /// Down and up at once, so that nothing repeats or sticks.
+    Tap(Stroke),
+}
+
+/// Where the pointer is, and what is held.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hand {
+    pub at: Point,
+    pub modifiers: u16,
+    /// As in the state of a core event.
+    pub buttons: u16,
+}
+
+impl Hand {
+    pub fn apply(&mut self, event: Event) {
+        let set = |bits: u16, mask: u16, down| if down { bits | mask } else { bits & !mask };
+        match event {
+            Event::Move(to) => self.at = to,
+            Event::Button { button: button @ 1..=5, down } => {
+                self.buttons = set(self.buttons, 0x80 << button, down);
+            }
+            Event::Modifier { key, down } => self.modifiers = set(self.modifiers, key.mask, down),
+            Event::Button { .. } | Event::Tap(_) => {}
+        }
+    }
+}
+
+/// Why a batch failed.
+pub enum Failure {
+    /// None of it went out.
+    Before(Fault),
+    During(Fault),
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Before(fault)
+    }
+}
+
+/// An open route to one window. Dropping it gives back whatever it borrowed.
+pub trait Channel {
+    /// Sends a batch in one write, which a kill cannot cut in two.
+    fn send(
+        &mut self,
+        hand: Hand,
+        events: &[Event],
+        stop: &Stop,
+    ) -> std::result::Result<(), Failure>;
+
+    /// Requests that send `events`, which let go of everything, from any connection at any time.
+    fn release(&self, hand: Hand, events: &[Event]) -> Result<Script>;
+}

@@ -1,0 +1,281 @@
+//! One gesture on its way: its batches, its receipt, and whether anything has left yet.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use platform::{Chord, Code, Key, Modifier, Point, SendError, Stop};
+use x11rb::protocol::xproto::{Keysym, ModMask};
+
+use super::channel::{Channel, Event, Failure, Hand};
+use super::holes::Holes;
+use super::spare::SpareKeys;
+use super::{Action, Aim};
+use crate::x11::keymap::{Keymap, ModifierKey, Stroke, layout_symbol_of, symbol_of};
+use crate::x11::ping::{Question, RECEIPT_LIMIT};
+use crate::x11::server::{Fault, Result, fault};
+use crate::x11::watchdog::Undo;
+use crate::x11::{X11, xid};
+
+/// Few enough for one write, and for a cancel to take effect soon.
+const TAPS_IN_BATCH: usize = 48;
+/// Stands in for the receipt of an app that gives none, before its borrowed keys change meaning.
+const BLIND_PAUSE: Duration = Duration::from_millis(100);
+const DRAG_STEP: Duration = Duration::from_millis(16);
+const DRAG_STEPS: std::ops::RangeInclusive<u128> = 8..=240;
+/// A drag waits this long at most for the app to keep up, since it holds the seat meanwhile.
+const DRAG_PATIENCE: Duration = Duration::from_millis(300);
+
+pub struct Delivery<'a> {
+    pub x11: &'a Arc<X11>,
+    pub window: &'a platform::Window,
+    pub question: Option<Question>,
+    /// The app may discard the events and answer all the same.
+    pub may_be_dropped: bool,
+    pub keymap: &'a Keymap,
+    pub channel: Box<dyn Channel + 'a>,
+    pub stop: &'a Stop,
+    pub hand: Hand,
+    pub started: bool,
+    pub keys_sent: Option<usize>,
+}
+
+impl Delivery<'_> {
+    /// Says whether the app showed that it took in every event. False when it cannot be asked.
+    pub fn run(mut self, action: &Action) -> std::result::Result<bool, SendError> {
+        let result = match *action {
+            Action::Click { aim, button, count, modifiers } => {
+                self.click(aim, button, count, modifiers)
+            }
+            Action::Wheel { aim, button, steps } => self.click(aim, button, steps, &[]),
+            Action::Drag { path, onto, button, modifiers, duration } => {
+                self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
+            }
+            Action::Chords(chords) => self.chords(chords),
+            Action::Text { first, text, soft_breaks } => {
+                self.chords(first).and_then(|()| self.text(text, soft_breaks))
+            }
+        };
+        let keys_sent = self.keys_sent.filter(|_| matches!(action, Action::Chords(_)));
+        let answered = self.question.is_some() && !self.may_be_dropped;
+        result.map(|()| answered).map_err(|Fault(error)| match self.started {
+            true => SendError::MaybeSent { error, keys_sent },
+            false => SendError::NotSent(error),
+        })
+    }
+
+    fn send(&mut self, events: &[Event]) -> Result<()> {
+        self.stop.check()?;
+        let result = self.channel.send(self.hand, events, self.stop);
+        if !matches!(result, Err(Failure::Before(_))) {
+            self.started = true;
+            events.iter().for_each(|event| self.hand.apply(*event));
+        }
+        result.map_err(|(Failure::Before(fault) | Failure::During(fault))| fault)
+    }
+
+    /// Waits for the app to take in what was sent. A cancel does not cut this short: the app's lane
+    /// and borrowed keys are needed until then.
+    fn receipt(&self) -> Result<()> {
+        let Some(question) = self.question else { return Ok(()) };
+        let stop = Stop::after(RECEIPT_LIMIT);
+        match self.x11.ask(xid(self.window), question, &stop) {
+            // The app reads all its windows' events from one queue, so another can answer instead.
+            Err(Fault(error)) if error.code == Code::WindowNotFound => {
+                let creator = |window: &platform::Window| self.x11.server.creator(xid(window));
+                let windows = self.x11.windows()?;
+                let is_sibling = |one: &&platform::Window| creator(one) == creator(self.window);
+                let mut siblings = windows.iter().filter(is_sibling);
+                let message = "The window closed before it gave a receipt.";
+                match siblings.any(|one| self.x11.ask(xid(one), question, &stop).is_ok()) {
+                    true => Ok(()),
+                    false => Err(fault(Code::DesktopActionUnverified, message)),
+                }
+            }
+            other => other,
+        }
+    }
+
+    /// The events that press the modifiers, and those that release them.
+    fn modifier_events(&self, modifiers: &[Modifier]) -> Result<(Vec<Event>, Vec<Event>)> {
+        let mut keys: Vec<ModifierKey> = Vec::new();
+        for modifier in modifiers {
+            let missing =
+                || fault(Code::Unsupported, format!("The keyboard has no {modifier:?} key."));
+            let key = self.keymap.modifier(*modifier).ok_or_else(missing)?;
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
+        }
+        let event = |down| move |key: &ModifierKey| Event::Modifier { key: *key, down };
+        Ok((keys.iter().map(event(true)).collect(), keys.iter().rev().map(event(false)).collect()))
+    }
+
+    fn click(&mut self, aim: Aim, button: u8, count: u8, modifiers: &[Modifier]) -> Result<()> {
+        let (hold, let_go) = self.modifier_events(modifiers)?;
+        let clicks = [true, false].map(|down| Event::Button { button, down }).repeat(count.into());
+        self.send(&[vec![Event::Move(aim.point)], hold, clicks, let_go].concat())?;
+        self.receipt()
+    }
+
+    fn drag(
+        &mut self,
+        points: &[Point],
+        onto: Option<&platform::Window>,
+        button: u8,
+        modifiers: &[Modifier],
+        duration: Duration,
+    ) -> Result<()> {
+        let Some((start, rest)) = points.split_first() else { return Ok(()) };
+        let (hold, let_go) = self.modifier_events(modifiers)?;
+        let let_go = [vec![Event::Button { button, down: false }], let_go].concat();
+        let press = [vec![Event::Move(*start)], hold, vec![Event::Button { button, down: true }]];
+        let _holes = self.open_holes(points, onto)?;
+        let mut release = Undo::new(self.x11);
+        let mut held = self.hand;
+        press.iter().flatten().for_each(|event| held.apply(*event));
+        release.set(self.channel.release(held, &let_go)?)?;
+        self.send(&press.concat()).inspect_err(|_| {
+            if !self.started {
+                release.withdraw();
+            }
+        })?;
+        self.keep_pace();
+        for point in rest {
+            self.stop.pause(duration / rest.len() as u32)?;
+            self.send(&[Event::Move(*point)])?;
+            release.set(self.channel.release(self.hand, &let_go)?)?;
+        }
+        self.keep_pace();
+        self.send(&let_go)?;
+        release.withdraw();
+        self.receipt()
+    }
+
+    /// Drag and drop looks for the window under the pointer, and must not find the person's.
+    fn open_holes(&self, points: &[Point], onto: Option<&platform::Window>) -> Result<Vec<Undo>> {
+        let beyond = |point: &Point| onto.is_some_and(|onto| onto.bounds.contains(*point));
+        let mut ways = vec![(self.window, vec![points[0]])];
+        ways[0].1.extend(points.iter().filter(|point| !beyond(point)));
+        ways.extend(onto.map(|onto| (onto, points.iter().rev().copied().filter(beyond).collect())));
+        let mut undos = Vec::new();
+        for (window, points) in ways {
+            let mut close = Undo::new(self.x11);
+            self.x11.exclusively(|server| {
+                let holes = Holes::plan(server, xid(window), &points)?;
+                close.set(holes.close)?;
+                holes.open.run(server)
+            })?;
+            // Closed in reverse, since two may pierce the same window.
+            undos.insert(0, close);
+        }
+        Ok(undos)
+    }
+
+    fn keep_pace(&self) {
+        if let Some(question) = self.question {
+            // The receipt at the end is the one that counts.
+            let _ = self.x11.ask(xid(self.window), question, &self.stop.within(DRAG_PATIENCE));
+        }
+    }
+
+    fn chords(&mut self, chords: &[Chord]) -> Result<()> {
+        let mut spares = SpareKeys::new(self.x11);
+        for (index, chord) in chords.iter().enumerate() {
+            if index > 0 {
+                self.ensure_unblocked()?;
+            }
+            let (hold, let_go) = self.modifier_events(&chord.modifiers)?;
+            let strokes = self.strokes(&[chord.key], &mut spares)?;
+            self.send(&[hold, strokes.into_iter().map(Event::Tap).collect(), let_go].concat())?;
+            self.keys_sent = Some(index + 1);
+            self.receipt_for_keys(&spares)?;
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str, soft_breaks: bool) -> Result<()> {
+        let keys: Vec<_> = text.chars().map(Key::Character).collect();
+        let (mut rest, mut spares) = (keys.as_slice(), SpareKeys::new(self.x11));
+        while !rest.is_empty() {
+            let mut strokes = self.strokes(&rest[..rest.len().min(TAPS_IN_BATCH)], &mut spares)?;
+            for (stroke, key) in strokes.iter_mut().zip(rest) {
+                if soft_breaks && *key == Key::Character('\n') {
+                    stroke.level_mods |= u16::from(ModMask::SHIFT);
+                }
+            }
+            rest = &rest[strokes.len()..];
+            self.send(&strokes.into_iter().map(Event::Tap).collect::<Vec<_>>())?;
+            self.receipt_for_keys(&spares)?;
+        }
+        Ok(())
+    }
+
+    /// Strokes for the first of `keys`, at least one, and as many as there are spare keys for.
+    fn strokes(&self, keys: &[Key], spares: &mut SpareKeys) -> Result<Vec<Stroke>> {
+        let on_layout = |key: &Key| self.keymap.stroke(layout_symbol_of(*key));
+        let mut missing: Vec<Keysym> = Vec::new();
+        for symbol in keys.iter().filter(|key| on_layout(key).is_none()).map(|key| symbol_of(*key))
+        {
+            if !missing.contains(&symbol) {
+                missing.push(symbol);
+            }
+        }
+        if missing.iter().any(|symbol| spares.stroke(*symbol).is_none()) {
+            spares.assign(&missing, self.stop)?;
+            // Some toolkits reload the map only once they are through the events at hand.
+            self.receipt()?;
+        }
+        Ok(keys.iter().map_while(|key| on_layout(key).or(spares.stroke(symbol_of(*key)))).collect())
+    }
+
+    fn receipt_for_keys(&self, spares: &SpareKeys) -> Result<()> {
+        if self.question.is_none() && spares.in_use() {
+            // Not the call's own stop, for the reason given at `receipt`.
+            let _ = Stop::after(BLIND_PAUSE).pause(BLIND_PAUSE);
+        }
+        self.receipt()
+    }
+
+    /// Keys after one that opened a dialog would go to that dialog, or nowhere.
+    fn ensure_unblocked(&self) -> Result<()> {
+        match self.x11.windows()?.iter().find(|one| one.id == self.window.id) {
+            None => Err(fault(Code::WindowNotFound, "The window closed.")),
+            Some(now) if now.blocked_by.is_some() => {
+                Err(fault(Code::BlockedByDialog, "A modal dialog opened."))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+}
+
+/// Every point of `path`, with steps in between: toolkits start a drag only after several moves.
+fn waypoints(path: &[Point], duration: Duration) -> Vec<Point> {
+    let steps = (duration.as_millis() / DRAG_STEP.as_millis())
+        .clamp(*DRAG_STEPS.start(), *DRAG_STEPS.end());
+    let each = (steps as usize).div_ceil(path.len().saturating_sub(1).max(1)) as i64;
+    let between = |from: i32, to: i32, step| {
+        (i64::from(from) + (i64::from(to) - i64::from(from)) * step / each) as i32
+    };
+    let legs = path.windows(2).flat_map(|leg| {
+        let (from, to) = (leg[0], leg[1]);
+        (1..=each).map(move |step| Point {
+            x: between(from.x, to.x, step),
+            y: between(from.y, to.y, step),
+        })
+    });
+    path.first().copied().into_iter().chain(legs).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn even_an_instant_drag_passes_through_every_point_in_steps() {
+        let path = [(0, 0), (40, 0), (40, -8)].map(|(x, y)| Point { x, y });
+        let points = waypoints(&path, Duration::ZERO);
+        assert_eq!(points.len(), 9);
+        assert_eq!([points[0], points[4], points[8]], path);
+        assert_eq!(points[1], Point { x: 10, y: 0 });
+    }
+}

@@ -1,0 +1,151 @@
+//! Events made up by us and handed to the app with `SendEvent`. They touch no device, so no grab
+//! and no global shortcut sees them.
+
+use std::sync::Arc;
+
+use platform::{Point, Stop};
+use x11rb::NONE;
+use x11rb::protocol::xproto::{
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, ENTER_NOTIFY_EVENT,
+    EnterNotifyEvent, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent, LEAVE_NOTIFY_EVENT,
+    MOTION_NOTIFY_EVENT, NotifyDetail, NotifyMode, Timestamp, Window,
+};
+
+use super::channel::{Channel, Event, Failure, Hand};
+use crate::x11::X11;
+use crate::x11::script::Script;
+use crate::x11::server::{Result, relative, short};
+
+const SAME_SCREEN: u8 = 2;
+
+pub struct Sent {
+    x11: Arc<X11>,
+    window: Window,
+    origin: Point,
+    /// Where the app last saw the pointer, once it has been told that it entered.
+    hovering: Option<Point>,
+    time: Timestamp,
+}
+
+impl Sent {
+    /// With `descend_at`, events go to the innermost window at that point.
+    pub fn open(x11: &Arc<X11>, mut window: Window, descend_at: Option<Point>) -> Result<Self> {
+        let (conn, root) = (&x11.server.conn, x11.server.root);
+        let at = descend_at.unwrap_or_default();
+        let origin = loop {
+            let inner =
+                conn.translate_coordinates(root, window, short(at.x), short(at.y))?.reply()?;
+            if descend_at.is_none() || inner.child == NONE {
+                break relative(at, Point { x: inner.dst_x.into(), y: inner.dst_y.into() });
+            }
+            window = inner.child;
+        };
+        Ok(Self { x11: Arc::clone(x11), window, origin, hovering: None, time: 0 })
+    }
+
+    /// Each event is one millisecond after the last, and none is in the future: Chromium takes two
+    /// presses at the same time for one.
+    fn encode(&self, mut hand: Hand, events: &[Event]) -> Result<Script> {
+        let mut script = Script::default();
+        let is_timed = |event: &&Event| matches!(event, Event::Button { down: true, .. });
+        let mut time = self.time.wrapping_sub(events.iter().filter(is_timed).count() as u32);
+        for event in events {
+            time = time.wrapping_add(is_timed(&event).into());
+            let state = hand.modifiers | hand.buttons;
+            hand.apply(*event);
+            let mut push = |kind, detail, state| {
+                let event = self.device_event(kind, detail, state, hand.at, time);
+                script.push_event(&self.x11.server, self.window, event)
+            };
+            match *event {
+                Event::Move(_) => push(MOTION_NOTIFY_EVENT, 0, state)?,
+                Event::Button { button, down: true } => push(BUTTON_PRESS_EVENT, button, state)?,
+                Event::Button { button, down: false } => push(BUTTON_RELEASE_EVENT, button, state)?,
+                Event::Modifier { key, down: true } => push(KEY_PRESS_EVENT, key.code, state)?,
+                Event::Modifier { key, down: false } => push(KEY_RELEASE_EVENT, key.code, state)?,
+                Event::Tap(stroke) => {
+                    push(KEY_PRESS_EVENT, stroke.code, state | stroke.level_mods)?;
+                    push(KEY_RELEASE_EVENT, stroke.code, state | stroke.level_mods)?;
+                }
+            }
+        }
+        Ok(script)
+    }
+
+    /// Key, button and motion events share one layout.
+    fn device_event(
+        &self,
+        kind: u8,
+        detail: u8,
+        state: u16,
+        at: Point,
+        time: u32,
+    ) -> KeyPressEvent {
+        let inner = relative(at, self.origin);
+        KeyPressEvent {
+            response_type: kind,
+            detail,
+            sequence: 0,
+            time,
+            root: self.x11.server.root,
+            event: self.window,
+            child: NONE,
+            root_x: short(at.x),
+            root_y: short(at.y),
+            event_x: short(inner.x),
+            event_y: short(inner.y),
+            state: state.into(),
+            same_screen: true,
+        }
+    }
+
+    fn crossing(&self, kind: u8, at: Point) -> Result<Script> {
+        let inner = relative(at, self.origin);
+        let event = EnterNotifyEvent {
+            response_type: kind,
+            detail: NotifyDetail::NONLINEAR,
+            time: self.time,
+            root: self.x11.server.root,
+            event: self.window,
+            root_x: short(at.x),
+            root_y: short(at.y),
+            event_x: short(inner.x),
+            event_y: short(inner.y),
+            mode: NotifyMode::NORMAL,
+            same_screen_focus: SAME_SCREEN,
+            ..Default::default()
+        };
+        let mut script = Script::default();
+        script.push_event(&self.x11.server, self.window, event)?;
+        Ok(script)
+    }
+}
+
+impl Channel for Sent {
+    fn send(&mut self, hand: Hand, events: &[Event], _: &Stop) -> std::result::Result<(), Failure> {
+        self.time = self.x11.now()?;
+        let mut script = Script::default();
+        for event in events {
+            if let Event::Move(to) = *event
+                && self.hovering.replace(to).is_none()
+            {
+                script = self.crossing(ENTER_NOTIFY_EVENT, to)?;
+            }
+        }
+        script.append(&self.encode(hand, events)?);
+        script.run(&self.x11.server).map_err(Failure::During)
+    }
+
+    fn release(&self, hand: Hand, events: &[Event]) -> Result<Script> {
+        self.encode(hand, events)
+    }
+}
+
+impl Drop for Sent {
+    /// Ends the hover, which would soon raise a tooltip over the person's window.
+    fn drop(&mut self) {
+        if let Some(Ok(leave)) = self.hovering.map(|at| self.crossing(LEAVE_NOTIFY_EVENT, at)) {
+            let _ = leave.run(&self.x11.server);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Typing what the layout lacks, by lending symbols to key codes that have none.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use platform::{Code, Stop};
+use x11rb::protocol::xproto::{ChangeKeyboardMappingRequest, Keycode, Keysym};
+
+use crate::x11::X11;
+use crate::x11::keymap::{Keymap, Stroke, borrowed_levels};
+use crate::x11::script::Script;
+use crate::x11::server::{CORE_KEYBOARD, Result, Server, fault};
+use crate::x11::watchdog::Undo;
+
+/// Left for other actions, so that one frozen app does not hold up typing into the rest.
+const LEFT_FOR_OTHERS: usize = 4;
+const PATIENCE: Duration = Duration::from_secs(5);
+const POLL: Duration = Duration::from_millis(20);
+
+/// Gives the key codes back when dropped. Apps look a key up when they get to its event, so that
+/// must wait for their receipt, and so must [`SpareKeys::assign`].
+pub struct SpareKeys {
+    x11: Arc<X11>,
+    codes: Vec<Keycode>,
+    assigned: HashMap<Keysym, Keycode>,
+    give_back: Undo,
+}
+
+impl SpareKeys {
+    pub fn new(x11: &Arc<X11>) -> Self {
+        let (x11, give_back) = (Arc::clone(x11), Undo::new(x11));
+        Self { x11, codes: Vec::new(), assigned: HashMap::new(), give_back }
+    }
+
+    pub fn in_use(&self) -> bool {
+        !self.codes.is_empty()
+    }
+
+    pub fn stroke(&self, symbol: Keysym) -> Option<Stroke> {
+        self.assigned.get(&symbol).map(|code| Stroke { code: *code, level_mods: 0 })
+    }
+
+    /// Maps as many as possible of the first `symbols`, which are distinct, in place of earlier ones.
+    pub fn assign(&mut self, symbols: &[Keysym], stop: &Stop) -> Result<()> {
+        let (x11, patience) = (Arc::clone(&self.x11), stop.within(PATIENCE));
+        while !x11.exclusively(|server| self.try_assign(server, symbols))? {
+            if patience.pause(POLL).is_err() {
+                stop.check()?;
+                let message =
+                    "The keyboard layout lacks a character, and no key code is free for it.";
+                return Err(fault(Code::Unsupported, message));
+            }
+        }
+        Ok(())
+    }
+
+    fn try_assign(&mut self, server: &Server, symbols: &[Keysym]) -> Result<bool> {
+        if self.codes.is_empty() {
+            let spare = Keymap::read(server, CORE_KEYBOARD)?.spare;
+            let share = spare.len().saturating_sub(LEFT_FOR_OTHERS).max(1).min(symbols.len());
+            self.codes = spare.into_iter().take(share).collect();
+            let cleared = self.codes.iter().map(|code| (x11rb::NO_SYMBOL, *code));
+            self.give_back.set(mapping(server, cleared)?)?;
+        }
+        self.assigned = symbols.iter().copied().zip(self.codes.iter().copied()).collect();
+        mapping(server, self.assigned.iter().map(|(symbol, code)| (*symbol, *code)))?
+            .run(server)?;
+        Ok(!self.codes.is_empty())
+    }
+}
+
+/// One request for each key, since one for a range would rewrite the keys in between.
+fn mapping(server: &Server, keys: impl Iterator<Item = (Keysym, Keycode)>) -> Result<Script> {
+    let mut script = Script::default();
+    for (symbol, first_keycode) in keys {
+        let levels = borrowed_levels(symbol);
+        let request = ChangeKeyboardMappingRequest {
+            keycode_count: 1,
+            first_keycode,
+            keysyms_per_keycode: levels.len() as u8,
+            keysyms: Cow::Borrowed(&levels),
+        };
+        script.push(server, request)?;
+    }
+    Ok(script)
+}

@@ -1,0 +1,220 @@
+//! Which key code and modifiers make a key symbol, on the person's layout.
+
+use std::collections::HashMap;
+
+use platform::{Key, Modifier, NamedKey};
+use x11rb::protocol::xkb::{self, KeySymMap, KeyType, MapPart};
+use x11rb::protocol::xproto::{Keycode, Keysym, ModMask};
+use xkeysym::key;
+
+use super::server::{Result, Server};
+
+const LOCK: u16 = 1 << 1;
+const MOD3: u16 = 1 << 5;
+
+/// A key in the first layout group, with the modifiers that choose its level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stroke {
+    pub code: Keycode,
+    pub level_mods: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ModifierKey {
+    pub code: Keycode,
+    pub mask: u16,
+}
+
+#[derive(Debug, Default)]
+pub struct Keymap {
+    strokes: HashMap<Keysym, Stroke>,
+    masks: HashMap<Keycode, u16>,
+    /// Key codes without symbols.
+    pub spare: Vec<Keycode>,
+    /// A modifier that means nothing to apps. While it is set, no global shortcut matches.
+    pub shield: Option<u16>,
+}
+
+impl Keymap {
+    pub fn read(server: &Server, keyboard: u16) -> Result<Self> {
+        let full = MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP;
+        let request = xkb::GetMapRequest { device_spec: keyboard, full, ..Default::default() };
+        let reply = x11rb::connection::RequestConnection::send_trait_request_with_reply(
+            &server.conn,
+            request,
+        )?
+        .reply()?;
+        let modifiers = reply.map.modmap_rtrn.unwrap_or_default();
+        let masks = modifiers.iter().map(|key| (key.keycode, key.mods.into())).collect();
+        let keys = reply.map.syms_rtrn.unwrap_or_default();
+        let keys: Vec<_> = (reply.first_key_sym..=Keycode::MAX).zip(keys).collect();
+        Ok(Self::new(&reply.map.types_rtrn.unwrap_or_default(), &keys, masks))
+    }
+
+    fn new(types: &[KeyType], keys: &[(Keycode, KeySymMap)], masks: HashMap<Keycode, u16>) -> Self {
+        let mut keymap = Self { masks, shield: Some(MOD3), ..Self::default() };
+        for (code, key) in keys {
+            let mask = keymap.masks.get(code).copied().unwrap_or(0);
+            let levels = key.syms.get(..key.width.into()).unwrap_or_default();
+            // Browsers take key code 8 for no key at all.
+            if key.syms.iter().all(|symbol| *symbol == 0) && mask == 0 && *code > 8 {
+                keymap.spare.push(*code);
+            }
+            if mask & MOD3 != 0 && levels.first() != Some(&key::ISO_Level5_Shift) {
+                keymap.shield = None;
+            }
+            if let Some(kind) = types.get(usize::from(key.kt_index[0]))
+                && !is_borrowed(levels)
+            {
+                keymap.add_key(*code, kind, levels);
+            }
+        }
+        keymap
+    }
+
+    fn add_key(&mut self, code: Keycode, kind: &KeyType, levels: &[Keysym]) {
+        if u16::from(kind.mods_mask) & MOD3 != 0 {
+            self.shield = None;
+        }
+        for (level, symbol) in levels.iter().enumerate().take(kind.num_levels.into()) {
+            let Some(level_mods) = mods_for_level(kind, level) else { continue };
+            let stroke = Stroke { code, level_mods };
+            // Toolkits know the keys of an ordinary keyboard best, and those come first.
+            let cost = |stroke: &Stroke| (stroke.code > 135, stroke.level_mods.count_ones());
+            let best = self.strokes.entry(*symbol).or_insert(stroke);
+            if cost(&stroke) < cost(best) {
+                *best = stroke;
+            }
+        }
+    }
+
+    pub fn stroke(&self, symbol: Keysym) -> Option<Stroke> {
+        self.strokes.get(&symbol).copied()
+    }
+
+    pub fn modifier(&self, modifier: Modifier) -> Option<ModifierKey> {
+        let symbols = match modifier {
+            Modifier::Command | Modifier::Control => [key::Control_L, key::Control_R],
+            Modifier::Option => [key::Alt_L, key::Alt_R],
+            Modifier::Shift => [key::Shift_L, key::Shift_R],
+            Modifier::Super => [key::Super_L, key::Super_R],
+        };
+        symbols.into_iter().find_map(|symbol| {
+            let code = self.stroke(symbol)?.code;
+            Some(ModifierKey { code, mask: *self.masks.get(&code)? })
+        })
+    }
+}
+
+/// What a borrowed key code is mapped to. The same symbol on both levels keeps its case as it is.
+pub fn borrowed_levels(symbol: Keysym) -> [Keysym; 2] {
+    [symbol; 2]
+}
+
+/// Another action may give such a key back at any moment.
+fn is_borrowed(levels: &[Keysym]) -> bool {
+    matches!(levels, [first, second] if first == second)
+}
+
+/// The fewest modifiers that choose a level. Caps Lock also changes case by itself, and Control and
+/// Alt would make a shortcut.
+fn mods_for_level(kind: &KeyType, level: usize) -> Option<u16> {
+    let unusable = LOCK | u16::from(ModMask::CONTROL | ModMask::M1);
+    let entries = kind.map.iter().filter(|entry| entry.active && usize::from(entry.level) == level);
+    let masks = entries.map(|entry| u16::from(entry.mods_mask)).filter(|mask| mask & unusable == 0);
+    if level == 0 { Some(0) } else { masks.min_by_key(|mask| mask.count_ones()) }
+}
+
+pub fn symbol_of(key: Key) -> Keysym {
+    match key {
+        Key::Character('\n') => key::Return,
+        Key::Character('\t') => key::Tab,
+        // The older symbols for other characters are not read alike by every toolkit.
+        Key::Character(latin @ ..='ÿ') => latin.into(),
+        Key::Character(other) => 0x0100_0000 | u32::from(other),
+        Key::Function(number) => key::F1 + u32::from(number.saturating_sub(1)),
+        Key::KeypadDigit(digit) => key::KP_0 + u32::from(digit),
+        Key::Named(name) => symbol_of_named(name),
+    }
+}
+
+/// The symbol by which a layout may know the same key.
+pub fn layout_symbol_of(key: Key) -> Keysym {
+    match key {
+        Key::Character(other @ 'Ā'..) => {
+            let symbol = xkeysym::Keysym::from_char(other);
+            if symbol.key_char() == Some(other) { symbol.raw() } else { symbol_of(key) }
+        }
+        _ => symbol_of(key),
+    }
+}
+
+fn symbol_of_named(name: NamedKey) -> Keysym {
+    match name {
+        NamedKey::Enter => key::Return,
+        NamedKey::Tab => key::Tab,
+        NamedKey::Escape => key::Escape,
+        NamedKey::Backspace => key::BackSpace,
+        NamedKey::Delete => key::Delete,
+        NamedKey::Insert => key::Insert,
+        NamedKey::Up => key::Up,
+        NamedKey::Down => key::Down,
+        NamedKey::Left => key::Left,
+        NamedKey::Right => key::Right,
+        NamedKey::Home => key::Home,
+        NamedKey::End => key::End,
+        NamedKey::PageUp => key::Page_Up,
+        NamedKey::PageDown => key::Page_Down,
+        NamedKey::Help => key::Help,
+        NamedKey::Menu => key::Menu,
+        NamedKey::KeypadDecimal => key::KP_Decimal,
+        NamedKey::KeypadMultiply => key::KP_Multiply,
+        NamedKey::KeypadPlus => key::KP_Add,
+        NamedKey::KeypadMinus => key::KP_Subtract,
+        NamedKey::KeypadDivide => key::KP_Divide,
+        NamedKey::KeypadEquals => key::KP_Equal,
+        NamedKey::KeypadEnter => key::KP_Enter,
+        NamedKey::KeypadClear => key::Clear,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use x11rb::protocol::xkb::KTMapEntry;
+
+    use super::*;
+
+    /// Two levels, the second chosen by Caps Lock or by Shift.
+    fn keymap(keys: &[(Keycode, &[Keysym])], masks: &[(Keycode, u16)]) -> Keymap {
+        let entry =
+            |mods_mask| KTMapEntry { active: true, mods_mask, level: 1, ..Default::default() };
+        let map = vec![entry(ModMask::LOCK), entry(ModMask::SHIFT)];
+        let kind = KeyType { num_levels: 2, map, ..Default::default() };
+        let key = |syms: &[Keysym]| KeySymMap {
+            width: syms.len() as u8,
+            syms: syms.to_vec(),
+            ..Default::default()
+        };
+        let keys: Vec<_> = keys.iter().map(|(code, syms)| (*code, key(syms))).collect();
+        Keymap::new(&[kind], &keys, masks.iter().copied().collect())
+    }
+
+    #[test]
+    fn a_capital_takes_shift_and_never_caps_lock() {
+        let keymap = keymap(&[(38, &[key::a, key::A])], &[]);
+        assert_eq!(keymap.stroke(key::A), Some(Stroke { code: 38, level_mods: 1 }));
+    }
+
+    #[test]
+    fn a_key_that_another_action_borrowed_is_neither_used_nor_spare() {
+        let keymap = keymap(&[(8, &[]), (93, &borrowed_levels(key::eacute)), (97, &[])], &[]);
+        assert_eq!(keymap.stroke(key::eacute), None);
+        assert_eq!(keymap.spare, [97]);
+    }
+
+    #[test]
+    fn a_modifier_that_the_person_uses_is_no_shield() {
+        assert_eq!(keymap(&[(66, &[key::Hyper_L])], &[]).shield, Some(MOD3));
+        assert_eq!(keymap(&[(66, &[key::Hyper_L])], &[(66, MOD3)]).shield, None);
+    }
+}

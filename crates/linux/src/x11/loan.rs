@@ -1,0 +1,109 @@
+//! Letting a window believe that it has the focus, while the person keeps the real one.
+//!
+//! Without it Qt and Chromium activate themselves on a click, Chromium and Tk drop keys, and most
+//! toolkits name no focused control.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use platform::Stop;
+use x11rb::protocol::xproto::{
+    FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail, NotifyMode, Window,
+};
+
+use super::chores::Topic;
+use super::script::Script;
+use super::server::Result;
+use super::watchdog::Undo;
+use super::{X11, xid};
+use crate::toolkit::Toolkit;
+
+/// Losing the focus closes menus, which browsers open well after their receipt.
+const LINGER: Duration = Duration::from_millis(1000);
+
+#[derive(Default)]
+pub struct Loans(Mutex<HashMap<Window, Lent>>);
+
+struct Lent {
+    pid: u32,
+    holders: usize,
+    until: Instant,
+    focus_out: Undo,
+}
+
+/// The window is told the truth shortly after its last loan is dropped.
+pub struct Loan {
+    x11: Arc<X11>,
+    window: Window,
+}
+
+impl X11 {
+    /// None when the window has the focus anyway, or its toolkit has no use for the pretence.
+    pub fn lend_focus(
+        self: &Arc<Self>,
+        window: &platform::Window,
+        stop: &Stop,
+    ) -> Result<Option<Loan>> {
+        let (id, toolkit) = (xid(window), self.toolkit(window)?);
+        let useless = matches!(toolkit, Toolkit::Gtk4 | Toolkit::Xterm | Toolkit::Unknown);
+        // Qt would answer by really activating the dialog.
+        if useless || window.blocked_by.is_some() || self.server.active_window()? == Some(id) {
+            return Ok(None);
+        }
+        let mut loans = self.loans.0.lock();
+        let pid = window.app.process.pid;
+        let fresh = || Lent { pid, holders: 0, until: Instant::now(), focus_out: Undo::new(self) };
+        let lent = loans.entry(id).or_insert_with(fresh);
+        lent.holders += 1;
+        let recorded =
+            self.focus_event(id, FOCUS_OUT_EVENT).and_then(|out| lent.focus_out.set(out));
+        drop(loans);
+        let loan = Loan { x11: Arc::clone(self), window: id };
+        recorded?;
+        self.focus_event(id, FOCUS_IN_EVENT)?.run(&self.server)?;
+        self.ping(window, stop)?;
+        // Qt acts on a change of focus only after the events that it read along with it.
+        if toolkit == Toolkit::Qt {
+            self.ping(window, stop)?;
+        }
+        Ok(Some(loan))
+    }
+
+    fn focus_event(&self, window: Window, response_type: u8) -> Result<Script> {
+        let (detail, mode) = (NotifyDetail::NONLINEAR, NotifyMode::NORMAL);
+        let event = FocusInEvent { response_type, detail, sequence: 0, event: window, mode };
+        let mut script = Script::default();
+        script.push_event(&self.server, window, event)?;
+        Ok(script)
+    }
+
+    /// Ends the loans that are due, and says when the next one is.
+    fn call_in_loans(&self) -> Option<Instant> {
+        let mut loans = self.loans.0.lock();
+        loans.retain(|window, lent| {
+            if lent.holders > 0 || Instant::now() < lent.until {
+                return true;
+            }
+            if self.server.active_window().is_ok_and(|active| active == Some(*window)) {
+                lent.focus_out.withdraw();
+                return false;
+            }
+            lent.until = Instant::now() + LINGER;
+            self.popups(lent.pid).is_ok_and(|popups| !popups.is_empty())
+        });
+        loans.values().filter(|lent| lent.holders == 0).map(|lent| lent.until).min()
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        if let Some(lent) = self.x11.loans.0.lock().get_mut(&self.window) {
+            lent.holders -= 1;
+            lent.until = Instant::now() + LINGER;
+        }
+        let x11 = Arc::clone(&self.x11);
+        self.x11.chores.set(Topic::Loans, move || x11.call_in_loans());
+    }
+}

@@ -1,0 +1,155 @@
+//! Windows, pixels and input on an X server. docs/x11.md explains the routes.
+
+mod capture;
+mod changes;
+mod chores;
+mod diagnosis;
+mod displays;
+mod events;
+mod focus;
+mod input;
+mod keymap;
+mod loan;
+mod ping;
+mod redirect;
+mod script;
+mod server;
+mod stack;
+mod watchdog;
+mod windows;
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use parking_lot::Mutex;
+use platform::{Code, Stop};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{
+    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, PropMode, Timestamp, Window,
+};
+use x11rb::protocol::{Event, xinput};
+use x11rb::wrapper::ConnectionExt as _;
+
+pub use self::input::{Action, Aim, Kind};
+pub use self::loan::Loan;
+use self::server::{CORE_KEYBOARD, CORE_POINTER, Result, Server, ServerGrab, fault};
+pub use self::stack::Popup;
+pub use self::watchdog::watchdog_main;
+
+pub struct X11 {
+    /// For questions, events and whatever needs no server grab across a round trip.
+    server: Server,
+    /// For looking and acting within one server grab, which stalls `server` meanwhile.
+    exclusive: Mutex<Server>,
+    /// An unmapped window of `server`.
+    mailbox: Window,
+    identity: String,
+    events: Arc<events::Events>,
+    chores: chores::Chores,
+    watchdog: watchdog::Watchdog,
+    redirects: redirect::Redirects,
+    loans: loan::Loans,
+    input: input::Shared,
+}
+
+impl X11 {
+    pub fn connect() -> Result<Arc<Self>> {
+        let (server, exclusive) = (Server::connect()?, Server::connect()?);
+        select_desktop_events(&server)?;
+        let x11 = Arc::new(Self {
+            mailbox: server.create_speck(EventMask::PROPERTY_CHANGE)?,
+            identity: identity(&server)?,
+            server,
+            exclusive: Mutex::new(exclusive),
+            events: Arc::default(),
+            chores: Default::default(),
+            watchdog: Default::default(),
+            redirects: Default::default(),
+            loans: Default::default(),
+            input: Default::default(),
+        });
+        x11.spawn("x11-events", |x11| x11.events.dispatch(&x11.server))?;
+        x11.spawn("x11-chores", |x11| x11.chores.work())?;
+        Ok(x11)
+    }
+
+    pub fn identity(&self) -> String {
+        self.identity.clone()
+    }
+
+    pub fn when_lost(&self, then: Box<dyn FnOnce() + Send>) {
+        self.events.at_end(then);
+    }
+
+    fn spawn(self: &Arc<Self>, name: &str, work: fn(&Self)) -> Result<()> {
+        let x11 = Arc::clone(self);
+        match std::thread::Builder::new().name(name.to_owned()).spawn(move || work(&x11)) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(fault(Code::NoDisplay, format!("No thread could start: {error}."))),
+        }
+    }
+
+    /// Runs `work` while no other client is served, so that what it reads still holds when it acts.
+    /// It must use only the connection that it is given.
+    fn exclusively<T>(&self, work: impl FnOnce(&Server) -> Result<T>) -> Result<T> {
+        let server = self.exclusive.lock();
+        // Nobody else reads this connection, so errors of unchecked requests would pile up.
+        while server.conn.poll_for_event()?.is_some() {}
+        let _grab = ServerGrab::new(&server)?;
+        work(&server)
+    }
+
+    /// The server's clock. All earlier events have been dispatched when this returns.
+    fn now(&self) -> Result<Timestamp> {
+        let (conn, mailbox) = (&self.server.conn, self.mailbox);
+        let stop = Stop::after(Duration::from_secs(5));
+        let ticks = self.events.track(stop.bell(), None, move |latest, event| match event {
+            Event::PropertyNotify(tick) if tick.window == mailbox => {
+                *latest = Some((tick.sequence, tick.time));
+                true
+            }
+            _ => false,
+        });
+        let clock = self.server.atoms._DESKTOP_TOOLS_CLOCK;
+        let asked =
+            conn.change_property8(PropMode::APPEND, mailbox, clock, AtomEnum::STRING, &[])?;
+        let asked = asked.sequence_number() as u16;
+        conn.flush()?;
+        let is_ours = |sequence: u16| sequence.wrapping_sub(asked) < u16::MAX / 2;
+        let tick = stop.wait_for(|| ticks.get().filter(|tick| is_ours(tick.0)))?;
+        Ok(tick.1)
+    }
+}
+
+fn select_desktop_events(server: &Server) -> Result<()> {
+    // Qt answers a ping to the root's StructureNotify listeners, the others to SubstructureNotify.
+    let mask =
+        EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
+    let attributes = ChangeWindowAttributesAux::new().event_mask(mask);
+    server.conn.change_window_attributes(server.root, &attributes)?;
+    let presses = [
+        (CORE_POINTER, xinput::XIEventMask::RAW_BUTTON_PRESS),
+        (CORE_KEYBOARD, xinput::XIEventMask::RAW_KEY_PRESS | xinput::XIEventMask::RAW_KEY_RELEASE),
+    ];
+    let masks = presses.map(|(deviceid, mask)| xinput::EventMask { deviceid, mask: vec![mask] });
+    Ok(xinput::xi_select_events(&server.conn, server.root, &masks)?.check()?)
+}
+
+/// The first host leaves a number on the root window, where it lasts as long as the desktop does.
+fn identity(server: &Server) -> Result<String> {
+    let name = server.atoms._DESKTOP_TOOLS_DESKTOP;
+    let _grab = ServerGrab::new(server)?;
+    let mut words = server.property(server.root, name)?.words()?;
+    if words.len() != 3 {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        words = vec![now.as_secs() as u32, now.subsec_nanos(), std::process::id()];
+        let (replace, kind) = (PropMode::REPLACE, AtomEnum::CARDINAL);
+        server.conn.change_property32(replace, server.root, name, kind, &words)?.check()?;
+    }
+    Ok(format!("x11-{:08x}{:08x}{:08x}", words[0], words[1], words[2]))
+}
+
+/// The X id of a window that [`X11::windows`] listed.
+fn xid(window: &platform::Window) -> Window {
+    window.id as Window
+}

@@ -1,0 +1,139 @@
+//! Receipts: asking an app a question that it answers only after the events before it.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use platform::{Code, Stop};
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{
+    AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, SELECTION_NOTIFY_EVENT,
+    SelectionNotifyEvent, SelectionRequestEvent, Window,
+};
+
+use super::server::{Fault, Result, fault};
+use super::windows::follow;
+use super::{X11, xid};
+use crate::apps;
+use crate::toolkit::Toolkit;
+
+/// How long an app may take over a receipt.
+pub const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
+
+const EDITRES_VERSION: u32 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    /// `_NET_WM_PING`, which the app sends back to the root window.
+    Ping,
+    /// xterm has no ping. Told that an Editres command waits in a selection, it asks for that
+    /// selection, and we answer that there is none.
+    Editres,
+}
+
+#[derive(Clone, Copy)]
+enum Answer {
+    Pong,
+    SelectionRequest(SelectionRequestEvent),
+    Closed,
+}
+
+impl X11 {
+    pub fn ping(&self, window: &platform::Window, stop: &Stop) -> Result<()> {
+        let pid = window.app.process.pid;
+        if apps::is_stopped(pid) {
+            return Err(fault(Code::AppNotResponding, "The app's process is stopped."));
+        }
+        match self.question_for(xid(window), self.toolkit(window)?)? {
+            Some(question) => self.ask(xid(window), question, stop),
+            None => Ok(()),
+        }
+    }
+
+    pub fn toolkit(&self, window: &platform::Window) -> Result<Toolkit> {
+        let selected =
+            self.server.conn.get_window_attributes(xid(window))?.reply()?.all_event_masks;
+        let core_buttons = selected.contains(EventMask::BUTTON_PRESS);
+        Ok(Toolkit::of(window.app.process).for_window(core_buttons))
+    }
+
+    pub(super) fn question_for(
+        &self,
+        window: Window,
+        toolkit: Toolkit,
+    ) -> Result<Option<Question>> {
+        let atoms = &self.server.atoms;
+        let protocols = self.server.property(window, atoms.WM_PROTOCOLS)?.words()?;
+        Ok(if protocols.contains(&atoms._NET_WM_PING) {
+            Some(Question::Ping)
+        } else {
+            (toolkit == Toolkit::Xterm).then_some(Question::Editres)
+        })
+    }
+
+    /// Fails with `WINDOW_NOT_FOUND` if the window closes without answering.
+    pub(super) fn ask(&self, window: Window, question: Question, stop: &Stop) -> Result<()> {
+        let (conn, atoms, mailbox) = (&self.server.conn, self.server.atoms, self.mailbox);
+        let token = self.new_token();
+        let answer = self.events.first(stop.bell(), move |event| match event {
+            Event::ClientMessage(pong) if pong.type_ == atoms.WM_PROTOCOLS => {
+                (pong.data.as_data32()[..2] == [atoms._NET_WM_PING, token]).then_some(Answer::Pong)
+            }
+            Event::SelectionRequest(request)
+                if request.owner == mailbox && request.time == token =>
+            {
+                Some(Answer::SelectionRequest(*request))
+            }
+            Event::DestroyNotify(closed) if closed.window == window => Some(Answer::Closed),
+            _ => None,
+        });
+        let (kind, data) = match question {
+            Question::Ping => (atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, token, window, 0, 0]),
+            Question::Editres => {
+                (atoms.Editres, [token, self.own_selection()?, 0, EDITRES_VERSION, 0])
+            }
+        };
+        follow(&self.server, window)?;
+        let message = ClientMessageEvent::new(32, window, kind, data);
+        conn.send_event(false, window, EventMask::NO_EVENT, message)?.check()?;
+        match stop.wait_for(|| answer.get()).map_err(silence)? {
+            Answer::Pong => Ok(()),
+            Answer::SelectionRequest(request) => self.decline(request),
+            Answer::Closed => Err(fault(Code::WindowNotFound, "The window closed.")),
+        }
+    }
+
+    /// Differs from those of other hosts, whose answers we see too, and is never `CurrentTime`.
+    fn new_token(&self) -> u32 {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let setup = self.server.conn.setup();
+        setup.resource_id_base | (COUNT.fetch_add(1, Ordering::Relaxed) & setup.resource_id_mask)
+    }
+
+    fn own_selection(&self) -> Result<u32> {
+        let conn = &self.server.conn;
+        let name = format!("_DESKTOP_TOOLS_PING_{:x}", self.server.creator(self.mailbox));
+        let selection = conn.intern_atom(false, name.as_bytes())?.reply()?.atom;
+        conn.set_selection_owner(self.mailbox, selection, x11rb::CURRENT_TIME)?;
+        Ok(selection)
+    }
+
+    fn decline(&self, request: SelectionRequestEvent) -> Result<()> {
+        let refusal = SelectionNotifyEvent {
+            response_type: SELECTION_NOTIFY_EVENT,
+            sequence: 0,
+            time: request.time,
+            requestor: request.requestor,
+            selection: request.selection,
+            target: request.target,
+            property: AtomEnum::NONE.into(),
+        };
+        let conn = &self.server.conn;
+        conn.send_event(false, request.requestor, EventMask::NO_EVENT, refusal)?.ignore_error();
+        Ok(conn.flush()?)
+    }
+}
+
+fn silence(error: platform::Error) -> Fault {
+    Fault(if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error })
+}

@@ -1,0 +1,100 @@
+//! The root window's children: frames, and the popups that no window manager lists.
+
+use platform::{Rect, Stop};
+use x11rb::protocol::xproto::{ConnectionExt as _, MapState, Window, WindowClass};
+
+use super::X11;
+use super::server::{Result, Server, unless_gone};
+use super::windows::{Owner, without_shadows};
+
+/// A mapped child of the root.
+#[derive(Clone, Copy, Debug)]
+pub struct Layer {
+    pub id: Window,
+    /// Inside the border.
+    pub area: Rect,
+    pub border: i32,
+    /// It shows something, and no window manager placed it.
+    unmanaged: bool,
+}
+
+/// An open menu, or the like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Popup {
+    pub id: Window,
+    pub bounds: Rect,
+}
+
+/// Bottom first.
+pub fn layers(server: &Server) -> Result<Vec<Layer>> {
+    let conn = &server.conn;
+    let mut questions = Vec::new();
+    for id in conn.query_tree(server.root)?.reply()?.children {
+        questions.push((id, conn.get_window_attributes(id)?, conn.get_geometry(id)?));
+    }
+    let mut layers = Vec::new();
+    for (id, attributes, geometry) in questions {
+        let answers = unless_gone(attributes.reply())?.zip(unless_gone(geometry.reply())?);
+        let Some((attributes, at)) = answers else { continue };
+        if attributes.map_state == MapState::VIEWABLE {
+            let border = i32::from(at.border_width);
+            let (x, y) = (i32::from(at.x) + border, i32::from(at.y) + border);
+            let area = Rect::new(x, y, at.width.into(), at.height.into());
+            let shows = attributes.class == WindowClass::INPUT_OUTPUT;
+            layers.push(Layer {
+                id,
+                area,
+                border,
+                unmanaged: attributes.override_redirect && shows,
+            });
+        }
+    }
+    Ok(layers)
+}
+
+/// The child of the root that holds `window`: its frame, or the window itself.
+pub fn frame_of(server: &Server, mut window: Window) -> Result<Window> {
+    loop {
+        let parent = server.conn.query_tree(window)?.reply()?.parent;
+        if parent == server.root || parent == x11rb::NONE {
+            return Ok(window);
+        }
+        window = parent;
+    }
+}
+
+impl X11 {
+    /// Whether the number of a process's open menus became a `wanted` one in time.
+    pub fn await_popups(&self, pid: u32, wanted: impl Fn(usize) -> bool, stop: &Stop) -> bool {
+        let _news = self.watch_windows(stop.bell());
+        stop.wait_for(|| wanted(self.popups(pid).ok()?.len()).then_some(())).is_ok()
+    }
+
+    /// The menus that a process has open, outermost first.
+    pub fn popups(&self, pid: u32) -> Result<Vec<Popup>> {
+        let (server, atoms) = (&self.server, &self.server.atoms);
+        let passive = [
+            atoms._NET_WM_WINDOW_TYPE_TOOLTIP,
+            atoms._NET_WM_WINDOW_TYPE_NOTIFICATION,
+            atoms._NET_WM_WINDOW_TYPE_DND,
+        ];
+        // Toolkits keep tiny or off-screen helper windows mapped.
+        let is_helper = |area: Rect| area.width.min(area.height) <= 10 || area.right() <= 0;
+        let mut questions = Vec::new();
+        for layer in layers(server)?.into_iter().filter(|one| one.unmanaged && !is_helper(one.area))
+        {
+            let types = server.property(layer.id, atoms._NET_WM_WINDOW_TYPE)?;
+            let shadows = server.property(layer.id, atoms._GTK_FRAME_EXTENTS)?;
+            questions.push((layer, Owner::ask(server, layer.id)?, types, shadows));
+        }
+        let mut popups = Vec::new();
+        for (layer, owner, types, shadows) in questions {
+            if owner.pid()? == Some(pid) && !types.words()?.iter().any(|one| passive.contains(one))
+            {
+                let bounds = without_shadows(layer.area, &shadows.words()?);
+                popups.push(Popup { id: layer.id, bounds });
+            }
+        }
+        Ok(popups)
+    }
+}

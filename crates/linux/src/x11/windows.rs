@@ -1,0 +1,275 @@
+//! The top-level windows that the window manager lists.
+
+use platform::{Presence, Rect, WindowKind};
+use x11rb::protocol::res::{self, ClientIdMask, ClientIdSpec, QueryClientIdsReply};
+use x11rb::protocol::xproto::{
+    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, GetGeometryReply,
+    GetWindowAttributesReply, MapState, TranslateCoordinatesReply, Window,
+};
+
+use super::X11;
+use super::server::{Cookie, Property, Result, Server, unless_gone};
+use crate::apps;
+
+const ICONIC_STATE: u32 = 3;
+const ALL_WORKSPACES: u32 = u32::MAX;
+
+impl X11 {
+    /// Front first.
+    pub fn windows(&self) -> Result<Vec<platform::Window>> {
+        let (server, atoms) = (&self.server, &self.server.atoms);
+        let stacking = server.property(server.root, atoms._NET_CLIENT_LIST_STACKING)?;
+        let by_age = server.property(server.root, atoms._NET_CLIENT_LIST)?;
+        let workspace = server.property(server.root, atoms._NET_CURRENT_DESKTOP)?;
+        let scene = Scene {
+            active: server.active_window()?,
+            workspace: workspace.word()?,
+            displays: self.display_areas()?,
+            by_age: by_age.words()?,
+        };
+        let ids = stacking.words()?.into_iter().rev();
+        let questions: Vec<_> = ids.map(|id| Questions::ask(server, id)).collect::<Result<_>>()?;
+        let mut listed = Vec::new();
+        for questions in questions {
+            listed.extend(questions.answers(server, &scene)?);
+        }
+        let blockers: Vec<_> = listed.iter().map(|one| blocker(one, &listed)).collect();
+        let windows = listed.into_iter().zip(blockers);
+        Ok(windows.map(|(one, blocked_by)| platform::Window { blocked_by, ..one.window }).collect())
+    }
+}
+
+/// Has the server tell us when the window moves, closes or changes a property.
+pub fn follow(server: &Server, window: Window) -> Result<()> {
+    let mask = EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
+    let attributes = ChangeWindowAttributesAux::new().event_mask(mask);
+    server.conn.change_window_attributes(window, &attributes)?.ignore_error();
+    Ok(())
+}
+
+/// The pid of the client that made a window, as the server knows it; `_NET_WM_PID` can be wrong.
+pub struct Owner<'a>(Cookie<'a, QueryClientIdsReply>);
+
+impl<'a> Owner<'a> {
+    pub fn ask(server: &'a Server, window: Window) -> Result<Self> {
+        let spec = ClientIdSpec { client: window, mask: ClientIdMask::LOCAL_CLIENT_PID };
+        Ok(Self(res::query_client_ids(&server.conn, &[spec])?))
+    }
+
+    pub fn pid(self) -> Result<Option<u32>> {
+        let reply = unless_gone(self.0.reply())?;
+        Ok(reply.and_then(|reply| reply.ids.first()?.value.first().copied()))
+    }
+}
+
+/// Where a window's contents lie on the desktop, shadows included.
+pub struct Place<'a>(Cookie<'a, GetGeometryReply>, Cookie<'a, TranslateCoordinatesReply>);
+
+impl<'a> Place<'a> {
+    pub fn ask(server: &'a Server, window: Window) -> Result<Self> {
+        let origin = server.conn.translate_coordinates(window, server.root, 0, 0)?;
+        Ok(Self(server.conn.get_geometry(window)?, origin))
+    }
+
+    pub fn area(self) -> Result<Option<Rect>> {
+        let answers = unless_gone(self.0.reply())?.zip(unless_gone(self.1.reply())?);
+        Ok(answers.map(|(size, at)| {
+            Rect::new(at.dst_x.into(), at.dst_y.into(), size.width.into(), size.height.into())
+        }))
+    }
+}
+
+/// `extents` are the left, right, top and bottom margins of `_GTK_FRAME_EXTENTS`.
+pub fn without_shadows(area: Rect, extents: &[u32]) -> Rect {
+    let Ok(extents) = <[u32; 4]>::try_from(extents) else { return area };
+    let [left, right, top, bottom] = extents.map(|margin| margin.min(u16::MAX.into()) as i32);
+    let (width, height) = (area.width - left - right, area.height - top - bottom);
+    let inner = Rect::new(area.x + left, area.y + top, width, height);
+    if inner.is_empty() { area } else { inner }
+}
+
+struct Scene {
+    active: Option<Window>,
+    workspace: Option<u32>,
+    displays: Vec<Rect>,
+    by_age: Vec<Window>,
+}
+
+struct Listed {
+    window: platform::Window,
+    modal: bool,
+    /// Greater for a window that was mapped later.
+    serial: Option<usize>,
+}
+
+/// Everything about one window, asked before any answer is read.
+struct Questions<'a> {
+    id: Window,
+    owner: Owner<'a>,
+    place: Place<'a>,
+    attributes: Cookie<'a, GetWindowAttributesReply>,
+    shadows: Property<'a>,
+    title: Property<'a>,
+    old_title: Property<'a>,
+    class: Property<'a>,
+    types: Property<'a>,
+    states: Property<'a>,
+    old_state: Property<'a>,
+    workspace: Property<'a>,
+    parent: Property<'a>,
+}
+
+impl<'a> Questions<'a> {
+    fn ask(server: &'a Server, id: Window) -> Result<Self> {
+        let atoms = &server.atoms;
+        follow(server, id)?;
+        Ok(Self {
+            id,
+            owner: Owner::ask(server, id)?,
+            place: Place::ask(server, id)?,
+            attributes: server.conn.get_window_attributes(id)?,
+            shadows: server.property(id, atoms._GTK_FRAME_EXTENTS)?,
+            title: server.property(id, atoms._NET_WM_NAME)?,
+            old_title: server.property(id, AtomEnum::WM_NAME)?,
+            class: server.property(id, AtomEnum::WM_CLASS)?,
+            types: server.property(id, atoms._NET_WM_WINDOW_TYPE)?,
+            states: server.property(id, atoms._NET_WM_STATE)?,
+            old_state: server.property(id, atoms.WM_STATE)?,
+            workspace: server.property(id, atoms._NET_WM_DESKTOP)?,
+            parent: server.property(id, AtomEnum::WM_TRANSIENT_FOR)?,
+        })
+    }
+
+    /// None for a window that has closed, or has no process on this machine.
+    fn answers(self, server: &Server, scene: &Scene) -> Result<Option<Listed>> {
+        let atoms = &server.atoms;
+        let class = self.class.text()?;
+        let (instance, class) = class.trim_end_matches('\0').split_once('\0').unwrap_or_default();
+        let app = self.owner.pid()?.and_then(|pid| apps::app(pid, instance, class));
+        let attributes = unless_gone(self.attributes.reply())?;
+        let (Some(app), Some(area), Some(attributes)) = (app, self.place.area()?, attributes)
+        else {
+            return Ok(None);
+        };
+        let bounds = without_shadows(area, &self.shadows.words()?);
+        let states = self.states.words()?;
+        let space = self.workspace.word()?.filter(|space| *space != ALL_WORKSPACES);
+        let parent = self.parent.word()?.filter(|id| *id != self.id && scene.by_age.contains(id));
+        let presence = if states.contains(&atoms._NET_WM_STATE_HIDDEN) {
+            Presence::Minimized
+        } else if space.zip(scene.workspace).is_some_and(|(own, current)| own != current) {
+            Presence::OtherSpace
+        } else if attributes.map_state != MapState::VIEWABLE
+            || self.old_state.word()? == Some(ICONIC_STATE)
+        {
+            Presence::Minimized
+        } else if scene.displays.iter().all(|display| display.intersection(bounds).is_none()) {
+            Presence::OffScreen
+        } else {
+            Presence::Shown
+        };
+        let title = self.title.text()?;
+        let window = platform::Window {
+            id: self.id.into(),
+            app,
+            title: if title.is_empty() { self.old_title.text()? } else { title },
+            bounds,
+            kind: kind(server, &self.types.words()?, parent.is_some()),
+            presence,
+            focused: scene.active == Some(self.id),
+            parent: parent.map(Into::into),
+            blocked_by: None,
+            space: space.map(|space| space + 1),
+        };
+        let modal = states.contains(&atoms._NET_WM_STATE_MODAL);
+        let serial = scene.by_age.iter().position(|id| *id == self.id);
+        Ok(Some(Listed { window, modal, serial }))
+    }
+}
+
+fn kind(server: &Server, types: &[u32], has_parent: bool) -> WindowKind {
+    let atoms = &server.atoms;
+    let is = |kind| types.contains(&kind);
+    if is(atoms._NET_WM_WINDOW_TYPE_DOCK) || is(atoms._NET_WM_WINDOW_TYPE_DESKTOP) {
+        WindowKind::Shell
+    } else if has_parent || is(atoms._NET_WM_WINDOW_TYPE_DIALOG) {
+        WindowKind::Dialog
+    } else {
+        WindowKind::Normal
+    }
+}
+
+/// The newest modal dialog that keeps input from `target`. X does not tell a dialog that blocks its
+/// parent from one that blocks its whole app, which then drops input without a word; so every one
+/// counts as blocking the app's windows, except its own children and newer modal dialogs.
+fn blocker(target: &Listed, all: &[Listed]) -> Option<platform::WindowId> {
+    let descends = |child: &Listed, ancestor: &Listed| {
+        let parent_of = |id: &_| all.iter().find(|one| one.window.id == *id)?.window.parent;
+        let mut line = std::iter::successors(child.window.parent, parent_of).take(all.len());
+        line.any(|id| id == ancestor.window.id)
+    };
+    let blocks = |dialog: &&Listed| {
+        let same_app = dialog.window.app.process == target.window.app.process;
+        let yields = descends(target, dialog) || (target.modal && target.serial >= dialog.serial);
+        descends(dialog, target) || (same_app && !yields)
+    };
+    let dialogs = all.iter().filter(|one| one.modal && one.window.id != target.window.id);
+    dialogs.filter(blocks).max_by_key(|dialog| dialog.serial).map(|dialog| dialog.window.id)
+}
+
+#[cfg(test)]
+mod tests {
+    use platform::{App, Process};
+
+    use super::*;
+
+    fn listed(id: u64, pid: u32, parent: Option<u64>, modal: bool) -> Listed {
+        let process = Process { pid, started: 0 };
+        let window = platform::Window {
+            id,
+            app: App { process, name: String::new(), bundle_id: None },
+            title: String::new(),
+            bounds: Rect::default(),
+            kind: WindowKind::Normal,
+            presence: Presence::Shown,
+            focused: false,
+            parent,
+            blocked_by: None,
+            space: None,
+        };
+        Listed { window, modal, serial: Some(id as usize) }
+    }
+
+    fn blockers(all: &[Listed]) -> Vec<Option<u64>> {
+        all.iter().map(|one| blocker(one, all)).collect()
+    }
+
+    #[test]
+    fn the_newest_modal_dialog_blocks_its_app_and_no_other() {
+        let all = [
+            listed(1, 10, None, false),
+            listed(2, 10, Some(1), true),
+            listed(3, 10, None, true),
+            listed(4, 10, Some(3), false),
+            listed(5, 11, None, false),
+        ];
+        assert_eq!(blockers(&all[..2]), [Some(2), None]);
+        assert_eq!(blockers(&all)[..3], [Some(3), Some(3), None]);
+        assert_eq!(blockers(&all[2..]), [None, None, None]);
+    }
+
+    #[test]
+    fn a_dialog_of_another_process_blocks_its_parent_only() {
+        let all =
+            [listed(1, 10, None, false), listed(2, 10, None, false), listed(3, 11, Some(1), true)];
+        assert_eq!(blockers(&all), [Some(3), None, None]);
+    }
+
+    #[test]
+    fn absurd_shadows_are_ignored() {
+        let area = Rect::new(10, 10, 100, 100);
+        assert_eq!(without_shadows(area, &[5, 5, 2, 8]), Rect::new(15, 12, 90, 90));
+        assert_eq!(without_shadows(area, &[u32::MAX; 4]), area);
+        assert_eq!(without_shadows(area, &[5]), area);
+    }
+}
