@@ -1,0 +1,117 @@
+//! Asking a control to do something, where no event can reach it.
+
+use atspi_common::State;
+use platform::{Code, Direction, Point, Rect, Result, Role, SendError};
+
+use super::bus::{Declined, Pending, pipelined};
+use super::control::Control;
+use super::object::Object;
+use super::reader::Reader;
+use super::walk::Course;
+
+const PRESSES: &[&str] =
+    &["click", "press", "activate", "toggle", "jump", "check", "uncheck", "switch", "select"];
+const MOST_ACTIONS: i32 = 16;
+const LINES_PER_NOTCH: f64 = 3.0;
+/// Qt numbers its objects from here, in the order that they were first needed.
+const FIRST_QT_NUMBER: u32 = 1 << 31;
+const QT_NUMBERS: u32 = 20_000;
+const QT_NUMBERS_AT_ONCE: u32 = 250;
+
+fn unsupported() -> SendError {
+    SendError::NotSent(Code::Unsupported.into())
+}
+
+/// The result of a call that changes something, and says whether it did.
+pub fn performed(call: Pending<bool>) -> Result<(), SendError> {
+    match call.outcome().map_err(SendError::maybe_sent)? {
+        Ok(true) => Ok(()),
+        Ok(false) | Err(Declined::Untouched) => Err(unsupported()),
+        Err(Declined::Failed) => Err(SendError::maybe_sent(Code::DesktopActionUnverified.into())),
+    }
+}
+
+impl Reader<'_> {
+    pub fn press(&self, object: &Object) -> Result<(), SendError> {
+        let names = || {
+            let count = self.line.property::<i32>(object, "Action.NActions").or_default()?;
+            let ask = |index| self.line.call::<String>(object, "Action.GetName", &index);
+            pipelined(0..count.min(MOST_ACTIONS), ask, Pending::or_default)
+        };
+        let is_press = |name: &String| PRESSES.contains(&name.to_lowercase().as_str());
+        let index = names().map_err(SendError::NotSent)?.iter().position(is_press);
+        performed(self.line.call(object, "Action.DoAction", &(index.ok_or_else(unsupported)? as i32)))
+    }
+
+    pub fn grab_focus(&self, object: &Object) -> Result<(), SendError> {
+        performed(self.line.call(object, "Component.GrabFocus", &()))
+    }
+
+    pub fn scroll_into_view(&self, object: &Object) -> Result<(), SendError> {
+        const ANYWHERE: u32 = 6;
+        match performed(self.line.call(object, "Component.ScrollTo", &ANYWHERE)) {
+            Err(SendError::NotSent(_)) => Err(SendError::NotSent(Code::ElementOffScreen.into())),
+            result => result,
+        }
+    }
+
+    /// Moves the scroll bar of the innermost view at the point, as the wheel would.
+    pub fn scroll(&self, point: Point, direction: Direction, steps: u8) -> Result<(), SendError> {
+        let is_upright = matches!(direction, Direction::Up | Direction::Down);
+        let bar = self.scroll_bar(point, is_upright).map_err(SendError::NotSent)?;
+        let bar = bar.ok_or_else(unsupported)?;
+        let names = ["CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement"];
+        let ask = |name| self.line.property::<f64>(&bar, &format!("Value.{name}"));
+        let numbers = pipelined(names, ask, Pending::get).map_err(SendError::NotSent)?;
+        let [Some(now), Some(least), Some(most), Some(line)] = numbers[..] else {
+            return Err(unsupported());
+        };
+        let sign = if matches!(direction, Direction::Up | Direction::Left) { -1.0 } else { 1.0 };
+        let to = now + sign * f64::from(steps) * LINES_PER_NOTCH * line.max(1.0);
+        let set = self.line.set_property(&bar, "Value.CurrentValue", to.min(most).max(least).into());
+        match set.outcome().map_err(SendError::maybe_sent)? {
+            Ok(()) => Ok(()),
+            Err(Declined::Untouched) => Err(unsupported()),
+            Err(Declined::Failed) => Err(SendError::maybe_sent(Code::DesktopActionUnverified.into())),
+        }
+    }
+
+    fn scroll_bar(&self, point: Point, is_upright: bool) -> Result<Option<Object>> {
+        let only_at = Some(Rect::new(point.x, point.y, 1, 1));
+        let at_point = self.walk(self.root()?, &Course { only_at, ..Course::IN_VIEW })?.controls;
+        let holds_point = |view: &Object| at_point.iter().rposition(|it| it.1.handle.object == *view);
+        let mut best = None;
+        for bar in self.qt_scroll_bars()? {
+            // A view keeps each bar in a container, so the view is the bar's grandparent.
+            let Ok(path) = self.path_to(&super::control::Handle::from(bar).id) else { continue };
+            let [.., view, _, bar] = &path[..] else { continue };
+            let is_wanted = bar.visible.is_some_and(|area| (area.height > area.width) == is_upright);
+            let depth = holds_point(&view.handle.object).filter(|_| is_wanted && is_usable(bar));
+            if depth > best.as_ref().map(|(depth, _)| *depth) {
+                best = depth.map(|depth| (depth, bar.handle.object.clone()));
+            }
+        }
+        Ok(best.map(|(_, bar)| bar))
+    }
+
+    /// A list or table of Qt's names only its cells as children, so its bars are found by number.
+    fn qt_scroll_bars(&self) -> Result<Vec<Object>> {
+        let numbered = |number| self.frame.object.at(&format!("/org/a11y/atspi/accessible/{number}"));
+        let mut bars = Vec::new();
+        for first in (FIRST_QT_NUMBER..FIRST_QT_NUMBER + QT_NUMBERS).step_by(QT_NUMBERS_AT_ONCE as usize) {
+            let objects: Vec<_> = (first..first + QT_NUMBERS_AT_ONCE).map(numbered).collect();
+            let ask = |object| self.line.call::<u32>(object, "Accessible.GetRole", &());
+            let roles = pipelined(&objects, ask, Pending::get)?;
+            if roles.iter().all(Option::is_none) {
+                break;
+            }
+            let is_bar = |role: &Option<u32>| *role == Some(atspi_common::Role::ScrollBar as u32);
+            bars.extend(objects.into_iter().zip(roles).filter(|it| is_bar(&it.1)).map(|it| it.0));
+        }
+        Ok(bars)
+    }
+}
+
+fn is_usable(bar: &Control) -> bool {
+    bar.role == Role::ScrollBar && !bar.disabled && bar.facts.has(State::Showing)
+}

@@ -1,0 +1,156 @@
+//! One control: its lasting name, and where its ancestors leave it in view.
+
+use atspi_common::{Role as Kind, State};
+use platform::{NodeId, Rect, Role};
+
+use super::object::{Facts, Object};
+use super::roles::{is_menu, role_of};
+use crate::toolkit::Toolkit;
+
+#[derive(Clone, Debug)]
+pub struct Handle {
+    pub object: Object,
+    pub id: NodeId,
+}
+
+/// What a [`NodeId`] stands for.
+pub enum Address {
+    Object(Object),
+    /// A spreadsheet makes a new object each time that a cell is asked for.
+    Cell { table: Object, row: i32, column: i32 },
+}
+
+impl Address {
+    pub fn id(&self) -> NodeId {
+        let text = match self {
+            Self::Object(Object { app, path }) => format!("{app} {path}"),
+            Self::Cell { table: Object { app, path }, row, column } => {
+                format!("{app} {path} {row} {column}")
+            }
+        };
+        NodeId(text.into())
+    }
+
+    pub fn of(id: &NodeId) -> Option<Self> {
+        Some(match id.0.split(' ').collect::<Vec<_>>()[..] {
+            [app, path] => Self::Object(Object::new(app, path)),
+            [app, path, row, column] => {
+                let (row, column) = (row.parse().ok()?, column.parse().ok()?);
+                Self::Cell { table: Object::new(app, path), row, column }
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl From<Object> for Handle {
+    fn from(object: Object) -> Self {
+        Self { id: Address::Object(object.clone()).id(), object }
+    }
+}
+
+/// What a control's ancestors mean for it.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting {
+    /// The part of the desktop that they leave in view.
+    pub clip: Option<Rect>,
+    /// One of them scrolls, so what is not showing may only be out of view.
+    scrolls: bool,
+    disabled: bool,
+    pub in_page: bool,
+    pub in_sheet: bool,
+    in_table: bool,
+}
+
+impl Setting {
+    pub fn within(area: Rect) -> Self {
+        let (scrolls, disabled, in_page, in_sheet, in_table) = Default::default();
+        Self { clip: Some(area), scrolls, disabled, in_page, in_sheet, in_table }
+    }
+}
+
+/// A control that is not hidden.
+#[derive(Clone, Debug)]
+pub struct Control {
+    pub handle: Handle,
+    pub facts: Facts,
+    pub role: Role,
+    pub setting: Setting,
+    /// None where the app does not say.
+    pub bounds: Option<Rect>,
+    pub visible: Option<Rect>,
+    /// It is scrolled out of view.
+    pub away: bool,
+    pub disabled: bool,
+}
+
+/// What an app says about a control's place.
+#[derive(Clone, Copy)]
+pub enum Extents {
+    At(Rect),
+    /// GTK 3's word for a control that is not drawn.
+    Nowhere,
+    Unknown,
+}
+
+impl Control {
+    /// None when it is hidden.
+    pub fn place(
+        toolkit: Toolkit,
+        handle: Handle,
+        facts: Facts,
+        extents: Extents,
+        setting: Setting,
+    ) -> Option<Self> {
+        let role = role_of(&facts);
+        let bounds = match extents {
+            // On a page, a box without a size may have children with one.
+            Extents::At(area) if area.is_empty() && !toolkit.is_browser() => return None,
+            Extents::At(area) => Some(area).filter(|area| !area.is_empty()),
+            Extents::Nowhere | Extents::Unknown => None,
+        };
+        let showing = match toolkit {
+            Toolkit::Gtk4 => facts.has(State::Visible),
+            _ => facts.has(State::Showing) && !matches!(extents, Extents::Nowhere),
+        };
+        // Qt calls the rows of a list invisible once they are scrolled away.
+        let exists = facts.has(State::Visible) || (toolkit == Toolkit::Qt && setting.in_table);
+        let may_be_away =
+            exists && setting.scrolls && !is_menu(role) && role != Role::ScrollBar;
+        if facts.has(State::Defunct) || !(showing || may_be_away) {
+            return None;
+        }
+        let clip = setting.clip.filter(|_| showing);
+        let visible = bounds.zip(clip).and_then(|(area, clip)| area.intersection(clip));
+        let away = clip.is_none() || (bounds.is_some() && visible.is_none());
+        // Toolkits set either of the two, or both.
+        let disabled =
+            setting.disabled || !(facts.has(State::Enabled) || facts.has(State::Sensitive));
+        Some(Self { handle, facts, role, setting, bounds, visible, away, disabled })
+    }
+
+    /// The setting of its children.
+    pub fn inside(&self, toolkit: Toolkit) -> Setting {
+        let Self { facts, role, setting, .. } = self;
+        let clips = match role {
+            Role::ScrollArea | Role::WebArea | Role::Document => true,
+            Role::List | Role::Tree | Role::Table => {
+                !setting.in_page || facts.kind == Kind::ListBox
+            }
+            _ => facts.kind == Kind::Viewport,
+        };
+        let folds = is_menu(*role)
+            || *role == Role::ComboBox
+            || (*role == Role::Tab && !facts.has(State::Selected));
+        let is_clipped = clips && (self.bounds.is_some() || self.away);
+        Setting {
+            clip: if is_clipped { self.visible } else { setting.clip },
+            scrolls: clips || (setting.scrolls && !folds),
+            // GTK 4 gives each widget's own state, whatever its parent's.
+            disabled: self.disabled && toolkit == Toolkit::Gtk4,
+            in_page: setting.in_page || *role == Role::WebArea,
+            in_sheet: setting.in_sheet || facts.kind == Kind::DocumentSpreadsheet,
+            in_table: facts.offers("Table"),
+        }
+    }
+}

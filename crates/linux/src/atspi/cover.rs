@@ -1,0 +1,72 @@
+//! Whether a click at a point would reach a given control.
+
+use std::time::Duration;
+
+use atspi_common::Role as Kind;
+use platform::{NodeId, Point, Rect, Result, Role};
+
+use super::control::Control;
+use super::object::Object;
+use super::reader::Reader;
+use super::roles::{is_field, role_of};
+use super::walk::Course;
+use crate::toolkit::Toolkit;
+
+/// Chromium answers with a guess, and asks the page meanwhile for the next time.
+const SECOND_OPINION: Duration = Duration::from_millis(30);
+const DEEPEST: usize = 64;
+
+impl Reader<'_> {
+    /// The role of what lies over the control at that point, if anything does.
+    pub fn covering(&self, id: &NodeId, point: Point) -> Result<Option<Role>> {
+        let path = self.path_to(id)?;
+        match path.iter().find(|control| control.role == Role::WebArea) {
+            Some(page) if path.last().is_some_and(|it| it.setting.in_page) => {
+                self.covering_in_page(&page.handle.object, &path, point)
+            }
+            // A browser's window has empty layers over all of it, and so may any page's own.
+            _ => self.drawn_later(id, point),
+        }
+    }
+
+    fn covering_in_page(&self, page: &Object, path: &[Control], point: Point) -> Result<Option<Role>> {
+        if self.toolkit == Toolkit::Chromium {
+            self.child_at(page, point)?;
+            self.line.stop.pause(SECOND_OPINION)?;
+        }
+        let mut hit = page.clone();
+        for _ in 0..DEEPEST {
+            match self.child_at(&hit, point)?.filter(|inner| *inner != hit) {
+                Some(inner) => hit = inner,
+                None => break,
+            }
+        }
+        let ([.., parent, target], Some(lineage)) = (path, self.lineage(&hit)?) else {
+            return Ok(None);
+        };
+        // Text is hit as its element, and a label passes a click on to its control.
+        let stands_in = target.role == Role::StaticText || parent.facts.kind == Kind::Label;
+        let is_on = |object: &Object| lineage.contains(object);
+        if is_on(&target.handle.object)
+            || (stands_in && is_on(&parent.handle.object))
+            || self.labeller(&target.handle.object)?.as_ref().is_some_and(is_on)
+        {
+            return Ok(None);
+        }
+        Ok(Some(self.facts_of(&hit)?.as_ref().map(role_of).unwrap_or_default()))
+    }
+
+    /// Toolkits draw later siblings on top, whatever their own hit test says.
+    fn drawn_later(&self, id: &NodeId, point: Point) -> Result<Option<Role>> {
+        let only_at = Some(Rect::new(point.x, point.y, 1, 1));
+        let walked = self.walk(self.root()?, &Course { only_at, ..Course::IN_VIEW })?;
+        let mut rest = walked.controls.iter().skip_while(|(_, it)| it.handle.id != *id);
+        let Some((depth, _)) = rest.next() else { return Ok(None) };
+        let takes_clicks = |it: &&Control| {
+            let is_there = it.visible.is_some_and(|area| area.contains(point));
+            is_there && (it.role.is_pressable() || is_field(it.role) || it.role == Role::Dialog)
+        };
+        let later = rest.skip_while(|(inner, _)| inner > depth).map(|(_, control)| control);
+        Ok(later.filter(takes_clicks).map(|control| control.role).next())
+    }
+}

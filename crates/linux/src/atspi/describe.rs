@@ -1,0 +1,234 @@
+//! A control's words and states. Reads and probes share this, so that they agree.
+
+use std::collections::HashMap;
+
+use atspi_common::{Role as Kind, State};
+use platform::{Node, Result, Role};
+
+use super::bus::{Pending, pipelined};
+use super::control::Control;
+use super::object::{Facts, Object, Reference};
+use super::reader::Reader;
+use super::roles::{is_field, is_menu, role_of};
+use super::text::{EMBEDDED, plain};
+use crate::toolkit::Toolkit;
+
+const LONGEST_LABEL: usize = 20_000;
+/// How far a control without a name is searched for words.
+const DEEPEST_WORDS: usize = 4;
+const MOST_PARTS: usize = 8;
+const LABELLED_BY: u32 = 2;
+
+/// The answers that a description is made from, beyond the facts.
+#[derive(Default)]
+struct Details {
+    text: String,
+    /// In the toolkit's offsets.
+    length: usize,
+    number: Option<f64>,
+    attributes: HashMap<String, String>,
+    identifier: String,
+}
+
+impl Reader<'_> {
+    pub fn describe(&self, controls: &[&Control], max_value_chars: usize) -> Result<Vec<Node>> {
+        let details = self.details(controls, max_value_chars)?;
+        let described = |(control, details): (&&Control, _)| self.node(control, details, max_value_chars);
+        controls.iter().zip(details).map(described).collect()
+    }
+
+    fn details(&self, controls: &[&Control], max_value_chars: usize) -> Result<Vec<Details>> {
+        let line = &self.line;
+        let ask = |control: &&Control| {
+            let Control { handle, facts, role, setting, .. } = control;
+            let (object, is_layout) = (&handle.object, *role == Role::Group && facts.name.is_empty());
+            let has_attributes = is_field(*role) || (setting.in_page && !is_layout);
+            let has_identifier = !self.toolkit.is_browser() && !is_layout && !setting.in_sheet;
+            let has_number = facts.offers("Value") && !facts.offers("Text") && !is_layout;
+            (
+                self.has_text(control).then(|| line.property::<i32>(object, "Text.CharacterCount")),
+                has_number.then(|| line.property(object, "Value.CurrentValue")),
+                has_attributes.then(|| line.call(object, "Accessible.GetAttributes", &())),
+                has_identifier.then(|| line.property(object, "Accessible.AccessibleId")),
+            )
+        };
+        let mut all = pipelined(controls, ask, |(length, number, attributes, identifier)| {
+            Ok(Details {
+                text: String::new(),
+                length: answer(length)?.unwrap_or(0).try_into().unwrap_or(0),
+                number: answer(number)?,
+                attributes: answer(attributes)?.unwrap_or_default(),
+                identifier: answer(identifier)?.unwrap_or_default(),
+            })
+        })?;
+        let with_text = controls.iter().zip(&mut all).filter(|(_, details)| details.length > 0);
+        let ask = |(control, details): (&&Control, _)| {
+            let most = if is_field(control.role) { max_value_chars } else { LONGEST_LABEL };
+            let end = Details::end(details, most);
+            (details, line.call(&control.handle.object, "Text.GetText", &(0, end)))
+        };
+        pipelined(with_text, ask, |(details, text): (&mut Details, _)| {
+            details.text = self.without_padding(text.or_default()?);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// Whether its text says anything that its name and children do not. A password is never asked for.
+    fn has_text(&self, Control { facts, role, setting, .. }: &Control) -> bool {
+        // Chromium repeats a parent's text in children.
+        let is_repeated = self.toolkit == Toolkit::Chromium && facts.child_count > 0;
+        let is_wanted = is_field(*role)
+            || setting.in_sheet
+            || (!is_repeated && (self.own_name(facts).is_empty() || *role == Role::WebArea));
+        facts.offers("Text") && facts.kind != Kind::PasswordText && is_wanted
+    }
+
+    fn node(&self, control: &Control, mut details: Details, max_value_chars: usize) -> Result<Node> {
+        let Control { handle, facts, role, setting, .. } = control;
+        let (object, role) = (&handle.object, *role);
+        let may_be_masked = self.toolkit == Toolkit::Gtk4 && role == Role::TextField;
+        let secure = facts.kind == Kind::PasswordText
+            || (may_be_masked && details.length > 0 && self.is_masked(object, &details.text)?);
+        let flag = |applies: bool, state| applies.then(|| facts.has(state));
+        let mut attribute = |name: &str| details.attributes.remove(name);
+        let mut node = Node {
+            id: handle.id.clone(),
+            role,
+            label: self.own_name(facts),
+            description: plain(&facts.description),
+            placeholder: attribute("placeholder-text").or(attribute("placeholder")).unwrap_or_default(),
+            identifier: attribute("id").unwrap_or(details.identifier),
+            bounds: control.bounds,
+            visible: control.visible,
+            disabled: control.disabled,
+            checked: checked(facts, role),
+            selected: flag(facts.has(State::Selectable) && !is_menu(role), State::Selected),
+            expanded: flag(facts.has(State::Expandable), State::Expanded),
+            mixed: facts.has(State::Indeterminate) && role != Role::ProgressBar,
+            focusable: facts.has(State::Focusable),
+            editable: is_field(role) && facts.has(State::Editable) && !facts.has(State::ReadOnly),
+            secure,
+            ..Node::default()
+        };
+        let text = details.text;
+        if secure {
+        } else if role == Role::ComboBox && !node.editable {
+            node.value = Some(self.choice(control, &text)?);
+        } else if is_field(role) && facts.offers("Text") || (setting.in_sheet && role == Role::Cell) {
+            node.value_omitted = details.length.saturating_sub(max_value_chars);
+            let is_rich = text.contains(EMBEDDED);
+            node.value = Some(if is_rich { self.with_children(object, &text, 0)? } else { text });
+        } else if role == Role::WebArea {
+            // Firefox has no object for text that lies directly in the page.
+            node.value = Some(plain(&text)).filter(|text| !text.is_empty());
+        } else {
+            node.value = details.number.filter(|it| it.is_finite()).map(|it| (it as f32).to_string());
+            if node.label.is_empty() {
+                node.label = plain(&text);
+                if role == Role::Group && !node.label.is_empty() {
+                    node.role = Role::StaticText;
+                }
+            }
+        }
+        if node.label.is_empty() {
+            node.label = self.borrowed_label(control)?;
+        }
+        Ok(node)
+    }
+
+    /// GTK 4 names a widget without a name after its class, and every notebook tab "Tab".
+    fn own_name(&self, facts: &Facts) -> String {
+        let name = &facts.name;
+        let is_class = name.chars().all(|letter| letter.is_ascii_alphanumeric())
+            && name.starts_with(|first: char| first.is_ascii_uppercase())
+            && name.chars().filter(char::is_ascii_uppercase).count() > 1
+            && name.chars().skip(1).take(2).all(|letter| letter.is_ascii_lowercase());
+        let is_made_up = self.toolkit == Toolkit::Gtk4
+            && (facts.kind == Kind::PageTab && facts.child_count > 0
+                || (is_class && facts.kind != Kind::Frame));
+        if is_made_up { String::new() } else { plain(name) }
+    }
+
+    /// The words of the label that points to it, or for a button or a row those inside it.
+    fn borrowed_label(&self, Control { handle, facts, role, .. }: &Control) -> Result<String> {
+        let is_input = is_field(*role) || role.is_pressable() || *role == Role::Slider;
+        if is_input && let Some(label) = self.labeller(&handle.object)? {
+            let words = self.words_in(&label, 0)?;
+            if !words.is_empty() {
+                return Ok(words);
+            }
+        }
+        let is_row = matches!(role, Role::ListItem | Role::TreeItem | Role::Cell | Role::ColumnHeader)
+            && (facts.has(State::Selectable) || facts.has(State::Focusable));
+        match (is_row || role.is_pressable()) && facts.child_count > 0 {
+            true => self.words_in(&handle.object, 0),
+            false => Ok(String::new()),
+        }
+    }
+
+    pub fn labeller(&self, object: &Object) -> Result<Option<Object>> {
+        let relations =
+            self.line.call::<Vec<(u32, Vec<Reference>)>>(object, "Accessible.GetRelationSet", &());
+        let labels = relations.or_default()?.into_iter().filter(|(kind, _)| *kind == LABELLED_BY);
+        Ok(labels.flat_map(|(_, labels)| labels).find_map(Object::from))
+    }
+
+    /// The first words in or below an object. Those in a field are its contents, and never count.
+    fn words_in(&self, object: &Object, depth: usize) -> Result<String> {
+        let Some(facts) = self.facts_of(object)? else { return Ok(String::new()) };
+        let role = role_of(&facts);
+        if depth > 0 && (is_field(role) || is_menu(role) || !facts.has(State::Visible)) {
+            return Ok(String::new());
+        }
+        let mut words = self.own_name(&facts);
+        if words.is_empty() && facts.offers("Text") && !is_field(role) {
+            words = plain(&self.whole_text(object)?);
+        }
+        if words.is_empty() && depth < DEEPEST_WORDS && (1..=MOST_PARTS).contains(&facts.child_count) {
+            for child in self.line.children(object).objects()? {
+                words = self.words_in(&child, depth + 1)?;
+                if !words.is_empty() {
+                    break;
+                }
+            }
+        }
+        Ok(words)
+    }
+
+    /// What a combo box without a field shows. Its selection is its own, or that of its list.
+    fn choice(&self, combo: &Control, text: &str) -> Result<String> {
+        let object = &combo.handle.object;
+        if !plain(text).is_empty() {
+            return Ok(plain(text));
+        }
+        let parts = self.line.children(object).objects()?;
+        for holder in std::iter::once(object).chain(parts.iter().take(MOST_PARTS)) {
+            if self.facts_of(holder)?.is_some_and(|facts| facts.offers("Selection"))
+                && let Some(chosen) =
+                    self.line.call::<Reference>(holder, "Selection.GetSelectedChild", &0).object()?
+            {
+                return self.words_in(&chosen, 0);
+            }
+        }
+        self.words_in(object, 0)
+    }
+}
+
+impl Details {
+    fn end(&self, most: usize) -> i32 {
+        self.length.min(most) as i32
+    }
+}
+
+fn answer<T>(asked: Option<Pending<T>>) -> Result<Option<T>> {
+    Ok(asked.map(Pending::get).transpose()?.flatten())
+}
+
+fn checked(facts: &Facts, role: Role) -> Option<bool> {
+    let is_on = facts.has(State::Checked) || (facts.has(State::Pressed) && role != Role::Tab);
+    let toggles = matches!(role, Role::Checkbox | Role::RadioButton | Role::ToggleButton)
+        || matches!(facts.kind, Kind::CheckMenuItem | Kind::RadioMenuItem)
+        || facts.has(State::Checkable);
+    (toggles || is_on).then_some(is_on)
+}

@@ -1,0 +1,38 @@
+//! Which control has a window's keyboard focus.
+
+use atspi_common::State;
+use platform::{NodeId, Result};
+
+use super::control::Handle;
+use super::reader::Reader;
+use super::roles::{is_field, role_of};
+use super::walk::{Course, Walked};
+
+impl Reader<'_> {
+    /// `in_view` is a walk of all that is in view, if there has just been one.
+    pub fn focus(&self, in_view: Option<&Walked>) -> Result<Option<NodeId>> {
+        if let Some(announced) = self.announced_focus()? {
+            return Ok(Some(announced));
+        }
+        let innermost = |walked: &Walked| {
+            let focused = walked.controls.iter().rfind(|(_, it)| it.facts.has(State::Focused));
+            focused.map(|(_, control)| control.handle.id.clone())
+        };
+        Ok(match in_view {
+            Some(walked) => innermost(walked),
+            None => innermost(&self.walk(self.root()?, &Course::IN_VIEW)?),
+        })
+    }
+
+    /// Only for controls with nothing focused inside, so that a walk would give the same answer.
+    fn announced_focus(&self) -> Result<Option<NodeId>> {
+        let Some(object) = self.line.bus.news.of(&self.frame.object.app).focused else {
+            return Ok(None);
+        };
+        let holds = self.facts_of(&object)?.is_some_and(|facts| {
+            let role = role_of(&facts);
+            facts.has(State::Focused) && (is_field(role) || role.is_pressable())
+        });
+        Ok((holds && self.lineage(&object)?.is_some()).then(|| Handle::from(object).id))
+    }
+}

@@ -1,0 +1,157 @@
+//! Which accessible object is a given X window. Nothing links the two but process, place and title.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use atspi_common::State;
+use parking_lot::Mutex;
+use platform::{Code, Error, Process, Result, Window, WindowId};
+
+use super::bus::{Line, pipelined};
+use super::object::{IN_WINDOW, ON_SCREEN, Object, States};
+use super::space::Space;
+use crate::apps;
+use crate::toolkit::Toolkit;
+
+/// An app joins the bus, and lists a new window, a moment after it shows that window.
+const ARRIVAL: Duration = Duration::from_millis(1200);
+const POLL: Duration = Duration::from_millis(40);
+
+#[derive(Default)]
+pub struct Frames(Mutex<HashMap<Process, Matches>>);
+
+/// None for a window that was waited for in vain.
+type Matches = HashMap<WindowId, Option<Object>>;
+
+pub struct Frame {
+    pub object: Object,
+    pub space: Space,
+    /// The app's other top-level objects.
+    pub others: Vec<Object>,
+}
+
+struct Candidate {
+    object: Object,
+    space: Space,
+    has_title: bool,
+}
+
+pub fn coordinates(toolkit: Toolkit) -> u32 {
+    if toolkit == Toolkit::Gtk4 { IN_WINDOW } else { ON_SCREEN }
+}
+
+impl Frames {
+    /// `windows` lists the desktop's windows, and is needed only to tell twins apart.
+    pub fn find(
+        &self,
+        line: &Line,
+        window: &Window,
+        windows: &dyn Fn() -> Vec<Window>,
+    ) -> Result<Frame> {
+        let (process, toolkit) = (window.app.process, Toolkit::of(window.app.process));
+        let earlier = self.0.lock().get(&process).cloned().unwrap_or_default();
+        let may_arrive = !matches!(toolkit, Toolkit::Tk | Toolkit::Xterm)
+            && earlier.get(&window.id) != Some(&None);
+        let patience = line.stop.within(if may_arrive { ARRIVAL } else { Duration::ZERO });
+        let found = loop {
+            let mut all = top_levels(line, process.pid)?;
+            let fitting = candidates(line, &all, window, toolkit)?;
+            match choose(fitting, window, &earlier, windows) {
+                Ok(Candidate { object, space, .. }) => {
+                    all.retain(|other| *other != object);
+                    break Ok(Frame { object, space, others: all });
+                }
+                Err(_) if patience.pause(POLL).is_ok() => {}
+                Err(fitting) => break Err(absence(toolkit, all.len(), fitting)),
+            }
+        };
+        line.stop.check()?;
+        let mut apps = self.0.lock();
+        if !apps.contains_key(&process) {
+            apps.retain(|known, _| apps::process(known.pid) == Some(*known));
+        }
+        let object = found.as_ref().ok().map(|frame| frame.object.clone());
+        apps.entry(process).or_default().insert(window.id, object);
+        found
+    }
+}
+
+/// An app may have several roots, as when it embeds a second toolkit.
+fn top_levels(line: &Line, pid: u32) -> Result<Vec<Object>> {
+    let roots = line.children(&registry()).objects()?;
+    let pids = pipelined(&roots, |root| line.pid_of(root), |pid| pid.get())?;
+    let own = roots.iter().zip(pids).filter(|(_, owner)| *owner == Some(pid));
+    Ok(pipelined(own, |(root, _)| line.children(root), |children| children.objects())?.concat())
+}
+
+pub fn registry() -> Object {
+    Object::new("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
+}
+
+fn candidates(
+    line: &Line,
+    all: &[Object],
+    window: &Window,
+    toolkit: Toolkit,
+) -> Result<Vec<Candidate>> {
+    let ask = |object| {
+        let name = line.property::<String>(object, "Accessible.Name");
+        let states = line.call::<Vec<u32>>(object, "Accessible.GetState", &());
+        (object, name, states, line.extents(object, coordinates(toolkit)))
+    };
+    let fitting = pipelined(all, ask, |(object, name, states, extents)| {
+        let (name, states) = (name.or_default()?, States::from(&states.or_default()?));
+        let extents = extents.rect()?.filter(|_| states.has(State::Visible));
+        let space = extents.and_then(|frame| Space::fitting(toolkit, frame, window.bounds));
+        let has_title = name == window.title;
+        Ok(space.map(|space| Candidate { object: Object::clone(object), space, has_title }))
+    })?;
+    Ok(fitting.into_iter().flatten().collect())
+}
+
+/// Fails with the number of candidates that could not be told apart.
+fn choose(
+    mut fitting: Vec<Candidate>,
+    window: &Window,
+    earlier: &Matches,
+    windows: &dyn Fn() -> Vec<Window>,
+) -> Result<Candidate, usize> {
+    let frame_of = |id: &WindowId| earlier.get(id)?.as_ref();
+    if let Some(index) = fitting.iter().position(|one| Some(&one.object) == frame_of(&window.id)) {
+        return Ok(fitting.swap_remove(index));
+    }
+    let mut siblings = windows();
+    siblings.retain(|one| one.app.process == window.app.process && one.id != window.id);
+    fitting.retain(|one| siblings.iter().all(|other| frame_of(&other.id) != Some(&one.object)));
+    if fitting.iter().any(|one| one.has_title) {
+        fitting.retain(|one| one.has_title);
+    }
+    // GTK 4 tells no place. It lists its windows in the order that it made them, as their ids go.
+    let size = |window: &Window| (window.bounds.width, window.bounds.height);
+    siblings.retain(|one| {
+        (&one.title, size(one)) == (&window.title, size(window)) && frame_of(&one.id).is_none()
+    });
+    let is_ordered = Toolkit::of(window.app.process) == Toolkit::Gtk4;
+    match fitting.len() {
+        count if is_ordered && count == siblings.len() + 1 => {
+            Ok(fitting.swap_remove(siblings.iter().filter(|one| one.id < window.id).count()))
+        }
+        1 if !is_ordered => Ok(fitting.swap_remove(0)),
+        count => Err(count),
+    }
+}
+
+fn absence(toolkit: Toolkit, top_levels: usize, fitting: usize) -> Error {
+    let reason = match toolkit {
+        _ if fitting > 0 => {
+            "The app has several windows of this title in this place, and their controls cannot be told apart."
+        }
+        _ if top_levels > 0 => "The app describes other windows, but not this one.",
+        Toolkit::Tk | Toolkit::Xterm => "The app's toolkit describes no controls.",
+        _ if toolkit.is_browser() => {
+            "The browser describes no controls. It decides that as it starts, so it would after a restart."
+        }
+        _ => "The app is not on the accessibility bus.",
+    };
+    Error::new(Code::NoAccessibilityTree, reason)
+}

@@ -1,0 +1,117 @@
+//! The items of the popups that an app has open.
+
+use atspi_common::{Role as Kind, State};
+use platform::{Node, Rect, Result, Role};
+
+use super::control::{Control, Extents, Setting};
+use super::object::Object;
+use super::reader::Reader;
+use super::roles::is_menu;
+use super::walk::Course;
+use crate::toolkit::Toolkit;
+
+const ANYWHERE: Rect = Rect::new(-(1 << 20), -(1 << 20), 1 << 21, 1 << 21);
+/// A popup's window may have a shadow or an arrow that its contents leave out.
+const WIDEST_MARGIN: u32 = 64;
+
+impl Reader<'_> {
+    /// One list for each of `popups`, empty where the app describes none.
+    pub fn menu_items(&mut self, popups: &[Rect]) -> Result<Vec<Vec<Node>>> {
+        let mut holders = self.recently_shown()?;
+        holders.extend(self.frame.others.iter().cloned());
+        let (space, mut menus, mut has_walked) = (self.frame.space, Vec::new(), false);
+        for popup in popups {
+            let mut items = self.items_in(&holders, *popup)?;
+            if items.is_empty() && !std::mem::replace(&mut has_walked, true) {
+                self.frame.space = space;
+                holders = [self.holders_in_window()?, holders].concat();
+                items = self.items_in(&holders, *popup)?;
+            }
+            self.frame.space = space;
+            menus.push(items);
+        }
+        Ok(menus)
+    }
+
+    /// Qt's context menus, and some of GTK 3's, hang in no tree. A long one's items crowd it out of
+    /// the news, so their parents count too.
+    fn recently_shown(&self) -> Result<Vec<Object>> {
+        let mut holders = Vec::new();
+        for object in self.line.bus.news.of(&self.frame.object.app).shown {
+            let parent = self.line.parent(&object).object()?;
+            for holder in [Some(object), parent].into_iter().flatten() {
+                if !holders.contains(&holder) {
+                    holders.push(holder);
+                }
+            }
+        }
+        Ok(holders)
+    }
+
+    fn holders_in_window(&self) -> Result<Vec<Object>> {
+        let root = Control { setting: Setting::within(ANYWHERE), ..self.root()? };
+        let controls = self.walk(root, &Course::IN_VIEW)?.controls.into_iter();
+        let may_hold = |it: &Control| matches!(it.role, Role::Menu | Role::List);
+        Ok(controls.filter(|(_, it)| may_hold(it)).map(|(_, it)| it.handle.object).collect())
+    }
+
+    fn items_in(&mut self, holders: &[Object], popup: Rect) -> Result<Vec<Node>> {
+        for holder in holders {
+            let Some(facts) = self.facts_of(holder)?.filter(|it| it.child_count > 0) else { continue };
+            let Some(Extents::At(area)) = self.extents(&[holder])?.pop() else { continue };
+            let is_near = |one: i32, other: i32| one.abs_diff(other) <= WIDEST_MARGIN;
+            let has_size = is_near(area.width, popup.width) && is_near(area.height, popup.height);
+            let is_there = match self.toolkit {
+                Toolkit::Gtk4 => has_size && facts.kind == Kind::Menu,
+                // In GTK 3 the children of a submenu's item are the submenu's items.
+                _ => (has_size && popup.contains(area.center())) || facts.kind == Kind::Menu,
+            };
+            if !is_there || !(facts.has(State::Showing) || facts.has(State::Visible)) {
+                continue;
+            }
+            if self.toolkit == Toolkit::Gtk4 {
+                self.frame.space = self.frame.space.shifted(area, popup);
+            }
+            let items = self.items_of(holder, popup)?;
+            if !items.is_empty() {
+                return Ok(items);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn items_of(&self, holder: &Object, popup: Rect) -> Result<Vec<Node>> {
+        let root = self.place(vec![(holder.clone().into(), Setting::within(ANYWHERE))])?.pop();
+        let Some(root) = root.flatten() else { return Ok(Vec::new()) };
+        let walked = self.walk(root, &Course::IN_VIEW)?;
+        let (mut items, mut item_depth) = (Vec::new(), None);
+        for (depth, control) in walked.controls.iter().skip(1) {
+            item_depth = item_depth.filter(|outer| depth > outer);
+            let is_item = control.role.is_pressable()
+                || matches!(control.role, Role::ListItem | Role::Cell | Role::TreeItem);
+            // A menu that fills the popup is no item of it.
+            let is_holder = control.role == Role::Menu && control.facts.child_count > 1
+                && control.bounds.is_some_and(|area| area.height * 4 > popup.height * 3);
+            if is_item && !is_holder && item_depth.is_none() {
+                item_depth = Some(depth);
+                items.push(control);
+            }
+        }
+        // Those of a menu whose own popup this is not lie elsewhere.
+        let is_inside = |it: &&Control| {
+            it.visible.is_some_and(|area| popup.contains(area.center()) && area.x >= popup.x)
+        };
+        if !items.first().is_some_and(is_inside) {
+            return Ok(Vec::new());
+        }
+        let mut nodes = self.describe(&items, 0)?;
+        for (node, item) in nodes.iter_mut().zip(items) {
+            // Qt hangs a submenu below its item.
+            if is_menu(item.role) && self.toolkit == Toolkit::Qt && item.facts.child_count > 0 {
+                node.role = Role::Menu;
+            }
+            node.visible = node.visible.and_then(|area| area.intersection(popup));
+        }
+        Ok(nodes)
+    }
+}

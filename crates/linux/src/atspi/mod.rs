@@ -1,0 +1,161 @@
+//! Controls, read and operated through AT-SPI. docs/accessibility.md lists what each toolkit needs.
+
+mod actions;
+mod bus;
+mod control;
+mod cover;
+mod describe;
+mod focus;
+mod frames;
+mod menus;
+mod news;
+mod object;
+mod reader;
+mod roles;
+mod space;
+mod tables;
+mod text;
+mod walk;
+mod web;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use platform::{Node, NodeId, Process, Reach, ReadOptions, Result, Role, SendError, Stop, Tree, Window};
+
+use self::bus::{Bus, Line};
+use self::frames::Frames;
+use self::object::Object;
+pub use self::reader::Reader;
+use self::walk::Course;
+use crate::apps;
+use crate::toolkit::Toolkit;
+
+/// An app with more objects than this is quicker read by asking about those in view.
+const LARGEST_BULK: usize = 1500;
+
+pub struct Atspi {
+    bus: Mutex<Option<Arc<Bus>>>,
+    frames: Frames,
+    habits: Mutex<HashMap<Process, Habits>>,
+    windows: Box<dyn Fn() -> Vec<Window> + Send + Sync>,
+}
+
+/// What earlier reads showed about an app.
+#[derive(Clone, Copy, Default)]
+struct Habits {
+    bulk_size: usize,
+    /// For a browser that was asked to describe its pages, whether it did.
+    woke: Option<bool>,
+}
+
+impl Atspi {
+    /// Connects at once, since browsers look only at their start whether anyone listens.
+    pub fn new(windows: impl Fn() -> Vec<Window> + Send + Sync + 'static) -> Self {
+        let (frames, habits) = Default::default();
+        Self { bus: Mutex::new(Bus::connect().ok()), frames, habits, windows: Box::new(windows) }
+    }
+
+    fn line<'a>(&self, stop: &'a Stop) -> Result<Line<'a>> {
+        let mut kept = self.bus.lock();
+        let bus = kept.take().filter(|bus| !bus.is_closed()).map_or_else(Bus::connect, Ok)?;
+        Ok(Line { bus: Arc::clone(kept.insert(bus)), stop })
+    }
+
+    pub fn diagnose(&self, stop: &Stop) -> Result<String> {
+        let apps = self.line(stop)?.children(&frames::registry()).objects()?;
+        Ok(format!("AT-SPI, {} app(s)", apps.len()))
+    }
+
+    pub fn reader<'a>(&self, window: &'a Window, stop: &'a Stop) -> Result<Reader<'a>> {
+        let line = self.line(stop)?;
+        let frame = self.frames.find(&line, window, &self.windows)?;
+        Ok(Reader::new(line, window, frame))
+    }
+
+    /// Runs `work` on a control that is still in the window.
+    pub fn operate(
+        &self,
+        window: &Window,
+        id: &NodeId,
+        stop: &Stop,
+        work: impl FnOnce(&Reader, &Object) -> Result<(), SendError>,
+    ) -> Result<(), SendError> {
+        let reader = self.reader(window, stop).map_err(SendError::NotSent)?;
+        let control = reader.control(id).map_err(SendError::NotSent)?;
+        stop.check().map_err(SendError::NotSent)?;
+        work(&reader, &control.handle.object)
+    }
+
+    pub fn probe(&self, window: &Window, id: &NodeId, stop: &Stop) -> Result<Node> {
+        let reader = self.reader(window, stop)?;
+        let control = reader.control(id)?;
+        let mut node = reader.describe(&[&control], usize::MAX)?.remove(0);
+        let is_plain_field = node.editable && control.facts.child_count == 0;
+        if let Some(value) = node.value.as_ref().filter(|_| is_plain_field || !control.setting.in_page) {
+            node.selection = reader.selection(&control.handle.object, value)?;
+        }
+        Ok(node)
+    }
+
+    pub fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
+        let reader = self.reader(window, stop)?;
+        let web = self.prepare(&reader, options)?;
+        let root = options.root.as_ref().map_or_else(|| reader.root(), |id| reader.control(id))?;
+        let course = Course { reach: &options.reach, max_nodes: options.max_nodes, only_at: None };
+        let walked = reader.walk(root, &course)?;
+        let is_whole_view = options.root.is_none() && options.reach == Reach::Visible;
+        let focus = match options.focus {
+            true => reader.focus(Some(&walked).filter(|_| is_whole_view))?,
+            false => None,
+        };
+        let controls: Vec<_> = walked.controls.iter().map(|(_, control)| control).collect();
+        let mut nodes = reader.describe(&controls, options.max_value_chars)?;
+        for (node, (depth, control)) in nodes.iter_mut().zip(&walked.controls) {
+            node.depth = *depth;
+            // It has no place to be seen or clicked at, and only holds others.
+            if control.bounds.is_none() && !control.away && *depth > 0 {
+                *node = Node { id: node.id.clone(), depth: *depth, ..Node::default() };
+            }
+        }
+        silence_wrapping_labels(&mut nodes);
+        Ok(Tree { nodes, focus, offscreen: walked.offscreen, unread: walked.unread, web })
+    }
+
+    /// Wakes a browser, and reads in bulk where that pays. Gives [`Tree::web`].
+    fn prepare(&self, reader: &Reader, options: &ReadOptions) -> Result<Option<&'static str>> {
+        let process = reader.window.app.process;
+        let mut habits = self.habits.lock().get(&process).copied().unwrap_or_default();
+        let web = match habits.woke {
+            _ if !(options.web && reader.toolkit.is_browser()) => None,
+            Some(woke) => woke.then_some("already_on"),
+            None => Some(match *habits.woke.insert(reader.wake_browser()?) {
+                true => "enabled",
+                false => "unsupported",
+            }),
+        };
+        // Qt offers none, and LibreOffice's has all of its menus and takes longer than a walk.
+        let has_bulk = !matches!(reader.toolkit, Toolkit::Qt | Toolkit::LibreOffice);
+        let is_all_wanted = options.reach == Reach::Everything && options.root.is_none();
+        if has_bulk && (habits.bulk_size <= LARGEST_BULK || is_all_wanted) {
+            habits.bulk_size = reader.learn_in_bulk()?;
+        }
+        let mut all = self.habits.lock();
+        if all.insert(process, habits).is_none() {
+            all.retain(|known, _| apps::process(known.pid) == Some(*known));
+        }
+        Ok(web)
+    }
+}
+
+/// A label around its control only repeats that control's name.
+fn silence_wrapping_labels(nodes: &mut [Node]) {
+    for index in 1..nodes.len() {
+        let (outer, inner) = (&nodes[index - 1], &nodes[index]);
+        if outer.role == Role::StaticText && inner.depth > outer.depth && inner.label == outer.label {
+            let outer = &mut nodes[index - 1];
+            (outer.role, outer.label) = (Role::Group, String::new());
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Tables too large to list. A spreadsheet claims 2^31 children, so the cells in view are found by
+//! asking what lies at points.
+
+use platform::{Point, Rect, Result};
+
+use super::bus::pipelined;
+use super::control::{Address, Control, Extents, Handle};
+use super::object::{Object, Reference};
+use super::reader::Reader;
+
+/// A table with more children than this is never asked for all of them.
+pub const LARGE: usize = 300;
+/// The step past a header or a gap, which is less than any row is high.
+const STEP: i32 = 6;
+const MOST_HEADERS: usize = 64;
+const MOST_CELLS: usize = 3000;
+
+/// A cell in view.
+struct Hit {
+    row: i32,
+    column: i32,
+    area: Rect,
+}
+
+impl Reader<'_> {
+    /// The first `leading` children, then the other cells in view, within `only_at` if given.
+    pub fn part_of_table(
+        &self,
+        table: &Control,
+        leading: usize,
+        only_at: Option<Rect>,
+    ) -> Result<Vec<Handle>> {
+        let (object, is_sheet) = (&table.handle.object, table.setting.in_sheet);
+        let view = table.visible.and_then(|view| view.intersection(only_at.unwrap_or(view)));
+        let (rows, columns) = view.map(|view| self.lines_in(object, view)).transpose()?.unzip();
+        let (rows, columns) = (rows.unwrap_or_default(), columns.unwrap_or_default());
+
+        let mut others = Vec::new();
+        // A sheet's first children are one long row of blanks.
+        if !is_sheet {
+            let header = |column| self.line.call::<Reference>(object, "Table.GetColumnHeader", column);
+            others.extend(pipelined(columns.iter().take(MOST_HEADERS), header, |it| it.object())?);
+            let child = |index| {
+                self.line.call::<Reference>(object, "Accessible.GetChildAtIndex", &(index as i32))
+            };
+            others.extend(pipelined(0..leading.min(table.facts.child_count), child, |it| it.object())?);
+        }
+        let places = rows.iter().flat_map(|row| columns.iter().map(move |column| (*row, *column)));
+        let ask = |(row, column)| (row, column, self.cell(object, row, column));
+        let cells = pipelined(places.take(MOST_CELLS), ask, |(row, column, cell)| {
+            Ok(cell.object()?.map(|cell| match is_sheet {
+                true => {
+                    let id = Address::Cell { table: object.clone(), row, column }.id();
+                    Handle { object: cell, id }
+                }
+                false => cell.into(),
+            }))
+        })?;
+        let others = others.into_iter().flatten().map(Handle::from);
+        Ok(others.chain(cells.into_iter().flatten()).collect())
+    }
+
+    /// The rows and the columns that `view` shows. Hidden ones have no point, so they are left out.
+    fn lines_in(&self, table: &Object, view: Rect) -> Result<(Vec<i32>, Vec<i32>)> {
+        // A tree indents its first column, so the middle is surer to hit a cell.
+        let (mut rows, mut columns, mut first) = (Vec::new(), Vec::new(), None);
+        for x in [view.center().x, view.x + (view.width - 1).min(4 * STEP)] {
+            let mut y = view.y;
+            while y < view.bottom() {
+                let hit = self.hit(table, Point { x, y })?;
+                rows.extend(hit.as_ref().map(|hit| hit.row));
+                first = first.or(hit.as_ref().map(|_| y));
+                y = hit.map_or(y + STEP, |hit| hit.area.bottom().max(y) + 1);
+            }
+            if first.is_some() {
+                break;
+            }
+        }
+        let mut x = view.x;
+        while let Some(y) = first.filter(|_| x < view.right()) {
+            let hit = self.hit(table, Point { x, y })?;
+            columns.extend(hit.as_ref().map(|hit| hit.column));
+            x = hit.map_or(x + STEP, |hit| hit.area.right().max(x) + 1);
+        }
+        rows.dedup();
+        columns.dedup();
+        Ok((rows, columns))
+    }
+
+    fn hit(&self, table: &Object, point: Point) -> Result<Option<Hit>> {
+        let Some(cell) = self.child_at(table, point)?.filter(|cell| cell != table) else {
+            return Ok(None);
+        };
+        let index = self.line.call::<i32>(&cell, "Accessible.GetIndexInParent", &());
+        let (extents, index) = (self.extents(&[&cell])?.pop(), index.get()?);
+        let (Some(Extents::At(area)), Some(index @ 0..)) = (extents, index) else { return Ok(None) };
+        let row = self.line.call(table, "Table.GetRowAtIndex", &index);
+        let column = self.line.call(table, "Table.GetColumnAtIndex", &index);
+        Ok(match (row.get()?, column.get()?) {
+            (Some(row @ 0..), Some(column @ 0..)) => Some(Hit { row, column, area }),
+            _ => None,
+        })
+    }
+}

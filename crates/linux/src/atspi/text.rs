@@ -1,0 +1,139 @@
+//! Reading and editing an object's text.
+
+use std::ops::Range;
+
+use atspi_common::Role as Kind;
+use platform::{Result, SendError};
+
+use super::actions::performed;
+use super::object::{Object, Reference};
+use super::reader::Reader;
+use crate::toolkit::Toolkit;
+
+/// Stands in a parent's text for each child that is not plain text.
+pub const EMBEDDED: char = '\u{fffc}';
+/// Firefox adds one after each character that UTF-16 needs two units for.
+const PADDING: char = '\u{feff}';
+const DEEPEST_MARKUP: usize = 8;
+
+/// A label's words, without the marks that stand for other objects.
+pub fn plain(text: &str) -> String {
+    text.replace([EMBEDDED, PADDING], "").trim().to_owned()
+}
+
+impl Reader<'_> {
+    /// How far a character moves this toolkit's offsets.
+    fn width(&self, character: char) -> usize {
+        match self.toolkit {
+            Toolkit::Qt | Toolkit::LibreOffice | Toolkit::Firefox => character.len_utf16(),
+            _ => 1,
+        }
+    }
+
+    pub fn without_padding(&self, mut text: String) -> String {
+        if self.toolkit == Toolkit::Firefox {
+            let mut last = ' ';
+            text.retain(|this| std::mem::replace(&mut last, this).len_utf16() == 1 || this != PADDING);
+        }
+        text
+    }
+
+    pub fn whole_text(&self, object: &Object) -> Result<String> {
+        // GTK 4 takes no -1 for the end.
+        let count = self.line.property::<i32>(object, "Text.CharacterCount").or_default()?;
+        Ok(self.without_padding(self.line.call(object, "Text.GetText", &(0, count)).or_default()?))
+    }
+
+    /// The text of an editable part of a page, with that of its children in place.
+    pub fn with_children(&self, object: &Object, text: &str, depth: usize) -> Result<String> {
+        let (mut whole, mut index, mut after_block) = (String::new(), 0, false);
+        for character in text.chars() {
+            if character != EMBEDDED {
+                whole.extend(std::mem::take(&mut after_block).then_some('\n'));
+                whole.push(character);
+                continue;
+            }
+            let link = self.line.call::<Reference>(object, "Hypertext.GetLink", &index).object()?;
+            index += 1;
+            let Some(link) = link.filter(|_| depth < DEEPEST_MARKUP) else { continue };
+            let child = self.line.call::<Reference>(&link, "Hyperlink.GetObject", &0).object()?;
+            let Some(child) = child else { continue };
+            let Some(facts) = self.facts_of(&child)?.filter(|it| it.offers("Text")) else { continue };
+            let inner = self.with_children(&child, &self.whole_text(&child)?, depth + 1)?;
+            let is_block = !matches!(facts.kind, Kind::Link | Kind::Static | Kind::Text);
+            if after_block || (is_block && !whole.is_empty() && !whole.ends_with('\n')) {
+                whole.push('\n');
+            }
+            // An empty line is a block that holds one line break.
+            whole += inner.strip_suffix('\n').filter(|_| is_block).unwrap_or(&inner);
+            after_block = is_block;
+        }
+        Ok(whole)
+    }
+
+    /// GTK 4 gives the real text of an entry that hides it, and the dots only in its layout.
+    pub fn is_masked(&self, object: &Object, text: &str) -> Result<bool> {
+        const LINE: u32 = 3;
+        let drawn = self.line.call::<(String, i32, i32)>(object, "Text.GetStringAtOffset", &(0, LINE));
+        let (drawn, ..) = drawn.or_default()?;
+        let mut rest = drawn.chars();
+        Ok(rest.next().is_some_and(|dot| rest.all(|next| next == dot) && !text.starts_with(&drawn)))
+    }
+
+    /// The selection, or else the caret, in the toolkit's offsets.
+    fn offsets(&self, object: &Object) -> Result<Option<Range<i32>>> {
+        let caret = self.line.property::<i32>(object, "Text.CaretOffset");
+        let count = self.line.call::<i32>(object, "Text.GetNSelections", &());
+        if count.or_default()? > 0
+            && let Some((start @ 0.., end @ 0..)) =
+                self.line.call::<(i32, i32)>(object, "Text.GetSelection", &0).get()?
+            && start != end
+        {
+            return Ok(Some(start.min(end)..start.max(end)));
+        }
+        Ok(caret.get()?.filter(|caret| *caret >= 0).map(|caret| caret..caret))
+    }
+
+    /// The selection, or else the caret, in characters of `text`.
+    pub fn selection(&self, object: &Object, text: &str) -> Result<Option<Range<usize>>> {
+        let characters = |offset: i32| {
+            let mut left = offset as usize;
+            let fits = |it: &char| left.checked_sub(self.width(*it)).map(|rest| left = rest).is_some();
+            text.chars().take_while(fits).count()
+        };
+        Ok(self.offsets(object)?.map(|range| characters(range.start)..characters(range.end)))
+    }
+
+    /// In place of the selection, with the caret after it.
+    pub fn insert_text(&self, object: &Object, text: &str) -> Result<(), SendError> {
+        let range = self.offsets(object).map_err(SendError::NotSent)?;
+        let range = range.ok_or(SendError::NotSent(platform::Code::Unsupported.into()))?;
+        let advance: usize = text.chars().map(|character| self.width(character)).sum();
+        let length = if self.toolkit == Toolkit::Qt { advance } else { text.len() };
+        let insert = || {
+            let arguments = (range.start, text, length as i32);
+            performed(self.line.call(object, "EditableText.InsertText", &arguments))
+        };
+        if range.is_empty() {
+            insert()?;
+        } else {
+            performed(self.line.call(object, "EditableText.DeleteText", &(range.start, range.end)))?;
+            insert().map_err(SendError::after_input)?;
+        }
+        self.put_caret(object, range.start.saturating_add(advance as i32))
+    }
+
+    pub fn replace_text(&self, object: &Object, text: &str) -> Result<(), SendError> {
+        performed(self.line.call(object, "EditableText.SetTextContents", &text))?;
+        self.put_caret(object, i32::MAX)
+    }
+
+    /// A field may have taken less than it was given.
+    fn put_caret(&self, object: &Object, offset: i32) -> Result<(), SendError> {
+        let put = || {
+            let end = self.line.property::<i32>(object, "Text.CharacterCount").or_default()?;
+            self.line.call::<bool>(object, "Text.SetCaretOffset", &offset.min(end)).get()
+        };
+        put().map(drop).map_err(SendError::maybe_sent)
+    }
+}

@@ -1,0 +1,191 @@
+//! Going through a tree level by level, so that each level's questions are in flight together.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use platform::{Reach, Rect, Result, Role};
+
+use super::bus::pipelined;
+use super::control::{Control, Handle, Setting};
+use super::object::Object;
+use super::reader::Reader;
+use super::roles::is_leaf;
+use super::tables::LARGE;
+
+/// What is not read by then is counted as unread.
+const TIME_LIMIT: Duration = Duration::from_secs(6);
+/// How many controls are placed between two looks at the limits.
+const BATCH: usize = 256;
+/// How many may be looked at for each that may be kept.
+const LOOKS_PER_NODE: usize = 5;
+
+pub struct Course<'a> {
+    pub reach: &'a Reach,
+    pub max_nodes: usize,
+    /// Leaves out what lies wholly outside.
+    pub only_at: Option<Rect>,
+}
+
+impl Course<'_> {
+    pub const IN_VIEW: Self = Self { reach: &Reach::Visible, max_nodes: 4000, only_at: None };
+}
+
+#[derive(Default)]
+pub struct Walked {
+    /// With their depths, depth first.
+    pub controls: Vec<(usize, Control)>,
+    pub offscreen: usize,
+    pub unread: usize,
+}
+
+struct Walk<'a> {
+    reader: &'a Reader<'a>,
+    course: &'a Course<'a>,
+    deadline: Instant,
+    /// Each control with the indices of its children.
+    found: Vec<(Control, Vec<usize>)>,
+    seen: HashSet<Object>,
+    /// The objects of the pages so far that are worth a look.
+    shortlist: HashSet<Object>,
+    /// Of `found`, those that lie in a page with a shortlist.
+    shortlisted: HashSet<usize>,
+    walked: Walked,
+}
+
+impl Reader<'_> {
+    pub fn walk(&self, root: Control, course: &Course) -> Result<Walked> {
+        let mut walk = Walk {
+            reader: self,
+            course,
+            deadline: Instant::now() + TIME_LIMIT,
+            seen: HashSet::from([root.handle.object.clone()]),
+            found: vec![(root, Vec::new())],
+            shortlist: HashSet::new(),
+            shortlisted: HashSet::new(),
+            walked: Walked::default(),
+        };
+        let mut done = 0;
+        while done < walk.found.len() {
+            let level = done..walk.found.len();
+            done = level.end;
+            let children = walk.children(level)?;
+            children.chunks(BATCH).try_for_each(|batch| walk.admit(batch))?;
+        }
+        Ok(walk.finish())
+    }
+}
+
+impl Walk<'_> {
+    fn is_in_view_only(&self) -> bool {
+        *self.course.reach == Reach::Visible
+    }
+
+    fn is_spent(&self) -> bool {
+        self.found.len() >= self.course.max_nodes
+            || self.seen.len() >= self.course.max_nodes * LOOKS_PER_NODE
+            || Instant::now() >= self.deadline
+    }
+
+    /// Each child with the index of its parent.
+    fn children(&mut self, level: std::ops::Range<usize>) -> Result<Vec<(usize, Handle)>> {
+        let control = |index: usize| &self.found[index].0;
+        let opens = |index: &usize| {
+            control(*index).facts.child_count > 0 && !is_leaf(control(*index).role)
+        };
+        let parents: Vec<_> = level.filter(opens).collect();
+        if self.is_spent() {
+            self.walked.unread += parents.len();
+            return Ok(Vec::new());
+        }
+        let is_large = |parent: &Control| {
+            parent.facts.child_count > LARGE
+                && parent.facts.offers("Table")
+                && !parent.setting.in_page
+        };
+        let ask = |index: &usize| {
+            let parent = control(*index);
+            (!is_large(parent)).then(|| self.reader.line.children(&parent.handle.object))
+        };
+        let lists = pipelined(&parents, ask, |list| list.map(|it| it.objects()).transpose())?;
+        let mut all = Vec::new();
+        for (index, list) in parents.into_iter().zip(lists) {
+            let handles = match list {
+                Some(list) => self.worth_a_look(index, list)?,
+                None => self.part_of_table(index)?,
+            };
+            all.extend(handles.into_iter().map(|handle| (index, handle)));
+        }
+        Ok(all)
+    }
+
+    fn worth_a_look(&mut self, index: usize, mut list: Vec<Object>) -> Result<Vec<Handle>> {
+        let parent = &self.found[index].0;
+        let is_page = parent.role == Role::WebArea || (index == 0 && parent.setting.in_page);
+        let mut strays = Vec::new();
+        if is_page
+            && self.course.only_at.is_none()
+            && !self.shortlisted.contains(&index)
+            && let Some(shortlist) = self.reader.shortlist(parent, self.course)?
+        {
+            self.shortlisted.insert(index);
+            self.shortlist.extend(shortlist.objects);
+            self.walked.unread += shortlist.unread;
+            strays = shortlist.strays;
+        }
+        if self.shortlisted.contains(&index) {
+            let count = list.len();
+            list.retain(|child| self.shortlist.contains(child));
+            self.walked.offscreen += if self.is_in_view_only() { count - list.len() } else { 0 };
+        }
+        Ok(list.into_iter().chain(strays).map(Handle::from).collect())
+    }
+
+    fn part_of_table(&mut self, index: usize) -> Result<Vec<Handle>> {
+        let table = &self.found[index].0;
+        let room = if self.is_in_view_only() { 0 } else { self.course.max_nodes / 2 };
+        let part = self.reader.part_of_table(table, room, self.course.only_at)?;
+        let rest = table.facts.child_count.saturating_sub(part.len());
+        let count = if room == 0 { &mut self.walked.offscreen } else { &mut self.walked.unread };
+        *count = count.saturating_add(rest);
+        Ok(part)
+    }
+
+    fn admit(&mut self, batch: &[(usize, Handle)]) -> Result<()> {
+        if self.is_spent() {
+            self.walked.unread += batch.len();
+            return Ok(());
+        }
+        let new: Vec<_> =
+            batch.iter().filter(|(_, child)| self.seen.insert(child.object.clone())).collect();
+        let with_setting = |(parent, child): &&(usize, Handle)| -> (Handle, Setting) {
+            (child.clone(), self.found[*parent].0.inside(self.reader.toolkit))
+        };
+        let placed = self.reader.place(new.iter().map(with_setting).collect())?;
+        for ((parent, _), control) in new.into_iter().zip(placed) {
+            let Some(control) = control else { continue };
+            let misses = |(area, bounds): (Rect, Rect)| area.intersection(bounds).is_none();
+            if control.away && self.is_in_view_only() {
+                self.walked.offscreen += 1;
+            } else if !self.course.only_at.zip(control.bounds).is_some_and(misses) {
+                let index = self.found.len();
+                self.found.push((control, Vec::new()));
+                self.found[*parent].1.push(index);
+                if self.shortlisted.contains(parent) {
+                    self.shortlisted.insert(index);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Walked {
+        let mut found: Vec<_> = self.found.into_iter().map(Some).collect();
+        let (mut walked, mut stack) = (self.walked, vec![(0, 0)]);
+        while let Some((depth, index)) = stack.pop() {
+            let Some((control, children)) = found[index].take() else { continue };
+            stack.extend(children.into_iter().rev().map(|child| (depth + 1, child)));
+            walked.controls.push((depth, control));
+        }
+        walked
+    }
+}

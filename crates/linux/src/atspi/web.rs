@@ -1,0 +1,129 @@
+//! Pages: getting a browser to describe one, and narrowing a large one down before it is walked.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use atspi_common::State;
+use platform::{Reach, Result, Role};
+
+use super::bus::pipelined;
+use super::control::Control;
+use super::object::{Object, Reference};
+use super::reader::Reader;
+use super::walk::Course;
+use crate::toolkit::Toolkit;
+
+const WAKING: Duration = Duration::from_secs(3);
+const POLL: Duration = Duration::from_millis(30);
+/// How many objects of a page a search looks at.
+const MOST_SEARCHED: usize = 30_000;
+
+#[derive(Default)]
+pub struct Shortlist {
+    pub objects: HashSet<Object>,
+    /// In view although their parents are not, as a fixed banner is.
+    pub strays: Vec<Object>,
+    pub unread: usize,
+}
+
+impl Reader<'_> {
+    /// Browsers describe a page, and each kind of fact about it, only after someone has asked, and
+    /// answer that first question with nothing. Says whether a page was described in time.
+    pub fn wake_browser(&self) -> Result<bool> {
+        let (line, patience) = (&self.line, self.line.stop.within(WAKING));
+        let attributes = |object| {
+            line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &()).get()
+        };
+        attributes(&self.frame.object)?;
+        loop {
+            let centre = self.window.bounds.center();
+            let only_at = Some(platform::Rect::new(centre.x, centre.y, 1, 1));
+            let walked = self.walk(self.root()?, &Course { only_at, ..Course::IN_VIEW })?;
+            let page = walked.controls.into_iter().find(|(_, it)| it.role == Role::WebArea);
+            if let Some((_, page)) = page {
+                let object = &page.handle.object;
+                line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &()).get()?;
+                line.property::<i32>(object, "Text.CharacterCount").get()?;
+                line.property::<i32>(object, "Action.NActions").get()?;
+                self.labeller(object)?;
+                let hit = self.child_at(object, centre)?;
+                if page.bounds.is_some() && hit.is_some() && !page.facts.has(State::Busy) {
+                    self.forget();
+                    return Ok(true);
+                }
+            }
+            self.forget();
+            if patience.pause(POLL).is_err() {
+                return line.stop.check().map(|()| false);
+            }
+        }
+    }
+
+    /// The objects of a page that a course needs. None when all may matter.
+    pub fn shortlist(&self, page: &Control, course: &Course) -> Result<Option<Shortlist>> {
+        let page = &page.handle.object;
+        match course.reach {
+            Reach::Visible => self.in_view(page),
+            Reach::Matching(text) => self.matching(page, text, course.max_nodes / 4),
+            Reach::Everything => Ok(None),
+        }
+    }
+
+    fn in_view(&self, page: &Object) -> Result<Option<Shortlist>> {
+        let Some(showing) = self.descendants(page, State::Showing as u64)? else { return Ok(None) };
+        let parents = pipelined(&showing, |one| self.line.parent(one), |parent| parent.object())?;
+        let objects: HashSet<_> = showing.iter().cloned().collect();
+        let is_stray = |parent: &Object| parent != page && !objects.contains(parent);
+        let with_parents = showing.into_iter().zip(parents);
+        let strays = with_parents.filter(|(_, parent)| parent.as_ref().is_some_and(is_stray));
+        let strays = strays.map(|(stray, _)| stray).collect();
+        Ok(Some(Shortlist { objects, strays, unread: 0 }))
+    }
+
+    fn matching(&self, page: &Object, text: &str, most: usize) -> Result<Option<Shortlist>> {
+        let Some(mut all) = self.descendants(page, 0)? else { return Ok(None) };
+        let mut unread = all.len().saturating_sub(MOST_SEARCHED);
+        all.truncate(MOST_SEARCHED);
+        // Chromium has an object for each run of text, which is that object's name.
+        let reads_text = self.toolkit != Toolkit::Chromium;
+        let ask = |object| {
+            let word = |name| self.line.property::<String>(object, name);
+            let content = reads_text.then(|| self.line.call(object, "Text.GetText", &(0, -1)));
+            [Some(word("Accessible.Name")), Some(word("Accessible.Description")), content]
+        };
+        let fits = pipelined(&all, ask, |words| {
+            words.into_iter().flatten().try_fold(false, |fits, word| {
+                Ok(fits || super::text::plain(&word.or_default()?).to_lowercase().contains(text))
+            })
+        })?;
+        // The values of fields are no names, so those are always looked at.
+        let mut wanted: Vec<_> = all.into_iter().zip(fits).filter(|it| it.1).map(|it| it.0).collect();
+        for state in [State::Editable, State::SingleLine, State::MultiLine, State::Expandable] {
+            wanted.extend(self.descendants(page, state as u64)?.unwrap_or_default());
+        }
+        unread += wanted.len().saturating_sub(most);
+        wanted.truncate(most);
+
+        let mut objects = HashSet::from([page.clone()]);
+        while !wanted.is_empty() {
+            wanted.retain(|object| objects.insert(object.clone()));
+            let parents = pipelined(&wanted, |one| self.line.parent(one), |it| it.object())?;
+            wanted = parents.into_iter().flatten().collect();
+        }
+        Ok(Some(Shortlist { objects, strays: Vec::new(), unread }))
+    }
+
+    /// All below `root` that have these states, in document order, in one call.
+    fn descendants(&self, root: &Object, states: u64) -> Result<Option<Vec<Object>>> {
+        const ALL: i32 = 1;
+        const IN_ORDER: u32 = 1;
+        let states = vec![states as i32, (states >> 32) as i32];
+        let (attributes, roles, interfaces) =
+            (HashMap::<String, String>::new(), Vec::<i32>::new(), Vec::<String>::new());
+        let rule = (states, ALL, attributes, ALL, roles, ALL, interfaces, ALL, false);
+        let (unlimited, deep) = (0, true);
+        let arguments = (rule, IN_ORDER, unlimited, deep);
+        let found = self.line.call::<Vec<Reference>>(root, "Collection.GetMatches", &arguments);
+        Ok(found.get()?.map(|found| found.into_iter().filter_map(Object::from).collect()))
+    }
+}
