@@ -2,10 +2,10 @@
 
 #![cfg(target_os = "linux")]
 
-mod atspi;
 mod apps;
-mod ocr;
+mod atspi;
 mod desktop;
+mod ocr;
 mod toolkit;
 mod x11;
 

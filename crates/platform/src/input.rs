@@ -94,6 +94,15 @@ impl SendError {
     pub fn maybe_sent(error: Error) -> Self {
         Self::MaybeSent { error, keys_sent: None }
     }
+
+    /// Once an earlier step has reached the app, a failure is no longer a refusal.
+    #[must_use]
+    pub fn after_input(self) -> Self {
+        match self {
+            Self::NotSent(error) => Self::maybe_sent(error),
+            maybe_sent => maybe_sent,
+        }
+    }
 }
 
 pub trait Input {

@@ -57,8 +57,12 @@ fn follow(
 ) -> Result<()> {
     let window = permit.window();
     let open = || call.desktop.open_menus(window, call.stop).unwrap_or_default();
-    let items_at = |level: usize, timeout| {
-        let described = || open().into_iter().nth(level).filter(|items| !items.is_empty());
+    // A submenu opens beside its parent, or slides in to take its place.
+    let items_after = |parent: &[Node], timeout| {
+        let is_new = |items: &Vec<Node>| {
+            items.first().is_some_and(|first| parent.iter().all(|item| item.id != first.id))
+        };
+        let described = || open().pop().filter(is_new);
         poll(call, Some(window), timeout, described).map(Option::unwrap_or_default)
     };
     let timeout = match (plan.path.is_empty(), plan.likely) {
@@ -66,7 +70,7 @@ fn follow(
         (true, true) => GLANCE,
         (true, false) => Duration::ZERO,
     };
-    let mut items = match items_at(0, timeout) {
+    let mut items = match items_after(&[], timeout) {
         Err(_) if plan.path.is_empty() => return Ok(()),
         items => items?,
     };
@@ -85,7 +89,7 @@ fn follow(
             }
         }
         if has_submenu {
-            items = items_at(level + 1, OPENING)?;
+            items = items_after(&items, OPENING)?;
             *listed = describe(&items);
         } else {
             *listed = None;

@@ -40,7 +40,11 @@ impl Reader<'_> {
         };
         let is_press = |name: &String| PRESSES.contains(&name.to_lowercase().as_str());
         let index = names().map_err(SendError::NotSent)?.iter().position(is_press);
-        performed(self.line.call(object, "Action.DoAction", &(index.ok_or_else(unsupported)? as i32)))
+        performed(self.line.call(
+            object,
+            "Action.DoAction",
+            &(index.ok_or_else(unsupported)? as i32),
+        ))
     }
 
     pub fn grab_focus(&self, object: &Object) -> Result<(), SendError> {
@@ -68,24 +72,29 @@ impl Reader<'_> {
         };
         let sign = if matches!(direction, Direction::Up | Direction::Left) { -1.0 } else { 1.0 };
         let to = now + sign * f64::from(steps) * LINES_PER_NOTCH * line.max(1.0);
-        let set = self.line.set_property(&bar, "Value.CurrentValue", to.min(most).max(least).into());
+        let set =
+            self.line.set_property(&bar, "Value.CurrentValue", to.min(most).max(least).into());
         match set.outcome().map_err(SendError::maybe_sent)? {
             Ok(()) => Ok(()),
             Err(Declined::Untouched) => Err(unsupported()),
-            Err(Declined::Failed) => Err(SendError::maybe_sent(Code::DesktopActionUnverified.into())),
+            Err(Declined::Failed) => {
+                Err(SendError::maybe_sent(Code::DesktopActionUnverified.into()))
+            }
         }
     }
 
     fn scroll_bar(&self, point: Point, is_upright: bool) -> Result<Option<Object>> {
         let only_at = Some(Rect::new(point.x, point.y, 1, 1));
         let at_point = self.walk(self.root()?, &Course { only_at, ..Course::IN_VIEW })?.controls;
-        let holds_point = |view: &Object| at_point.iter().rposition(|it| it.1.handle.object == *view);
+        let holds_point =
+            |view: &Object| at_point.iter().rposition(|it| it.1.handle.object == *view);
         let mut best = None;
         for bar in self.qt_scroll_bars()? {
             // A view keeps each bar in a container, so the view is the bar's grandparent.
             let Ok(path) = self.path_to(&super::control::Handle::from(bar).id) else { continue };
             let [.., view, _, bar] = &path[..] else { continue };
-            let is_wanted = bar.visible.is_some_and(|area| (area.height > area.width) == is_upright);
+            let is_wanted =
+                bar.visible.is_some_and(|area| (area.height > area.width) == is_upright);
             let depth = holds_point(&view.handle.object).filter(|_| is_wanted && is_usable(bar));
             if depth > best.as_ref().map(|(depth, _)| *depth) {
                 best = depth.map(|depth| (depth, bar.handle.object.clone()));
@@ -96,9 +105,12 @@ impl Reader<'_> {
 
     /// A list or table of Qt's names only its cells as children, so its bars are found by number.
     fn qt_scroll_bars(&self) -> Result<Vec<Object>> {
-        let numbered = |number| self.frame.object.at(&format!("/org/a11y/atspi/accessible/{number}"));
+        let numbered =
+            |number| self.frame.object.at(&format!("/org/a11y/atspi/accessible/{number}"));
         let mut bars = Vec::new();
-        for first in (FIRST_QT_NUMBER..FIRST_QT_NUMBER + QT_NUMBERS).step_by(QT_NUMBERS_AT_ONCE as usize) {
+        for first in
+            (FIRST_QT_NUMBER..FIRST_QT_NUMBER + QT_NUMBERS).step_by(QT_NUMBERS_AT_ONCE as usize)
+        {
             let objects: Vec<_> = (first..first + QT_NUMBERS_AT_ONCE).map(numbered).collect();
             let ask = |object| self.line.call::<u32>(object, "Accessible.GetRole", &());
             let roles = pipelined(&objects, ask, Pending::get)?;

@@ -11,11 +11,11 @@ use parking_lot::Mutex;
 use platform::{Bell, Code, Error, Result, Stop};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use zbus::Message;
 use zbus::blocking::connection::Builder;
 use zbus::blocking::{Connection, MessageIterator};
 use zbus::message::{Flags, Type as Kind};
 use zbus::zvariant::{DynamicType, OwnedValue, Type, Value};
-use zbus::Message;
 
 use super::news::{self, News};
 use super::object::Object;
@@ -51,7 +51,9 @@ impl Bus {
         let bus =
             Arc::new(Self { connection, waiting: Mutex::default(), closed, news: News::default() });
         let reader = Arc::clone(&bus);
-        std::thread::Builder::new().name("atspi".into()).spawn(move || reader.dispatch(messages))?;
+        std::thread::Builder::new()
+            .name("atspi".into())
+            .spawn(move || reader.dispatch(messages))?;
         news::subscribe(&bus.connection).inspect_err(|_| drop(bus.connection.clone().close()))?;
         Ok(bus)
     }

@@ -17,7 +17,11 @@ pub struct Handle {
 pub enum Address {
     Object(Object),
     /// A spreadsheet makes a new object each time that a cell is asked for.
-    Cell { table: Object, row: i32, column: i32 },
+    Cell {
+        table: Object,
+        row: i32,
+        column: i32,
+    },
 }
 
 impl Address {
@@ -115,8 +119,7 @@ impl Control {
         };
         // Qt calls the rows of a list invisible once they are scrolled away.
         let exists = facts.has(State::Visible) || (toolkit == Toolkit::Qt && setting.in_table);
-        let may_be_away =
-            exists && setting.scrolls && !is_menu(role) && role != Role::ScrollBar;
+        let may_be_away = exists && setting.scrolls && !is_menu(role) && role != Role::ScrollBar;
         if facts.has(State::Defunct) || !(showing || may_be_away) {
             return None;
         }

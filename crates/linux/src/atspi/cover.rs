@@ -29,7 +29,12 @@ impl Reader<'_> {
         }
     }
 
-    fn covering_in_page(&self, page: &Object, path: &[Control], point: Point) -> Result<Option<Role>> {
+    fn covering_in_page(
+        &self,
+        page: &Object,
+        path: &[Control],
+        point: Point,
+    ) -> Result<Option<Role>> {
         if self.toolkit == Toolkit::Chromium {
             self.child_at(page, point)?;
             self.line.stop.pause(SECOND_OPINION)?;

@@ -33,7 +33,8 @@ struct Details {
 impl Reader<'_> {
     pub fn describe(&self, controls: &[&Control], max_value_chars: usize) -> Result<Vec<Node>> {
         let details = self.details(controls, max_value_chars)?;
-        let described = |(control, details): (&&Control, _)| self.node(control, details, max_value_chars);
+        let described =
+            |(control, details): (&&Control, _)| self.node(control, details, max_value_chars);
         controls.iter().zip(details).map(described).collect()
     }
 
@@ -41,7 +42,8 @@ impl Reader<'_> {
         let line = &self.line;
         let ask = |control: &&Control| {
             let Control { handle, facts, role, setting, .. } = control;
-            let (object, is_layout) = (&handle.object, *role == Role::Group && facts.name.is_empty());
+            let (object, is_layout) =
+                (&handle.object, *role == Role::Group && facts.name.is_empty());
             let has_attributes = is_field(*role) || (setting.in_page && !is_layout);
             let has_identifier = !self.toolkit.is_browser() && !is_layout && !setting.in_sheet;
             let has_number = facts.offers("Value") && !facts.offers("Text") && !is_layout;
@@ -84,7 +86,12 @@ impl Reader<'_> {
         facts.offers("Text") && facts.kind != Kind::PasswordText && is_wanted
     }
 
-    fn node(&self, control: &Control, mut details: Details, max_value_chars: usize) -> Result<Node> {
+    fn node(
+        &self,
+        control: &Control,
+        mut details: Details,
+        max_value_chars: usize,
+    ) -> Result<Node> {
         let Control { handle, facts, role, setting, .. } = control;
         let (object, role) = (&handle.object, *role);
         let may_be_masked = self.toolkit == Toolkit::Gtk4 && role == Role::TextField;
@@ -97,7 +104,9 @@ impl Reader<'_> {
             role,
             label: self.own_name(facts),
             description: plain(&facts.description),
-            placeholder: attribute("placeholder-text").or(attribute("placeholder")).unwrap_or_default(),
+            placeholder: attribute("placeholder-text")
+                .or(attribute("placeholder"))
+                .unwrap_or_default(),
             identifier: attribute("id").unwrap_or(details.identifier),
             bounds: control.bounds,
             visible: control.visible,
@@ -115,7 +124,8 @@ impl Reader<'_> {
         if secure {
         } else if role == Role::ComboBox && !node.editable {
             node.value = Some(self.choice(control, &text)?);
-        } else if is_field(role) && facts.offers("Text") || (setting.in_sheet && role == Role::Cell) {
+        } else if is_field(role) && facts.offers("Text") || (setting.in_sheet && role == Role::Cell)
+        {
             node.value_omitted = details.length.saturating_sub(max_value_chars);
             let is_rich = text.contains(EMBEDDED);
             node.value = Some(if is_rich { self.with_children(object, &text, 0)? } else { text });
@@ -123,7 +133,8 @@ impl Reader<'_> {
             // Firefox has no object for text that lies directly in the page.
             node.value = Some(plain(&text)).filter(|text| !text.is_empty());
         } else {
-            node.value = details.number.filter(|it| it.is_finite()).map(|it| (it as f32).to_string());
+            node.value =
+                details.number.filter(|it| it.is_finite()).map(|it| (it as f32).to_string());
             if node.label.is_empty() {
                 node.label = plain(&text);
                 if role == Role::Group && !node.label.is_empty() {
@@ -159,8 +170,9 @@ impl Reader<'_> {
                 return Ok(words);
             }
         }
-        let is_row = matches!(role, Role::ListItem | Role::TreeItem | Role::Cell | Role::ColumnHeader)
-            && (facts.has(State::Selectable) || facts.has(State::Focusable));
+        let is_row =
+            matches!(role, Role::ListItem | Role::TreeItem | Role::Cell | Role::ColumnHeader)
+                && (facts.has(State::Selectable) || facts.has(State::Focusable));
         match (is_row || role.is_pressable()) && facts.child_count > 0 {
             true => self.words_in(&handle.object, 0),
             false => Ok(String::new()),
@@ -185,7 +197,10 @@ impl Reader<'_> {
         if words.is_empty() && facts.offers("Text") && !is_field(role) {
             words = plain(&self.whole_text(object)?);
         }
-        if words.is_empty() && depth < DEEPEST_WORDS && (1..=MOST_PARTS).contains(&facts.child_count) {
+        if words.is_empty()
+            && depth < DEEPEST_WORDS
+            && (1..=MOST_PARTS).contains(&facts.child_count)
+        {
             for child in self.line.children(object).objects()? {
                 words = self.words_in(&child, depth + 1)?;
                 if !words.is_empty() {
@@ -205,8 +220,10 @@ impl Reader<'_> {
         let parts = self.line.children(object).objects()?;
         for holder in std::iter::once(object).chain(parts.iter().take(MOST_PARTS)) {
             if self.facts_of(holder)?.is_some_and(|facts| facts.offers("Selection"))
-                && let Some(chosen) =
-                    self.line.call::<Reference>(holder, "Selection.GetSelectedChild", &0).object()?
+                && let Some(chosen) = self
+                    .line
+                    .call::<Reference>(holder, "Selection.GetSelectedChild", &0)
+                    .object()?
             {
                 return self.words_in(&chosen, 0);
             }

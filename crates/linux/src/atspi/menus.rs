@@ -57,7 +57,9 @@ impl Reader<'_> {
 
     fn items_in(&mut self, holders: &[Object], popup: Rect) -> Result<Vec<Node>> {
         for holder in holders {
-            let Some(facts) = self.facts_of(holder)?.filter(|it| it.child_count > 0) else { continue };
+            let Some(facts) = self.facts_of(holder)?.filter(|it| it.child_count > 0) else {
+                continue;
+            };
             let Some(Extents::At(area)) = self.extents(&[holder])?.pop() else { continue };
             let is_near = |one: i32, other: i32| one.abs_diff(other) <= WIDEST_MARGIN;
             let has_size = is_near(area.width, popup.width) && is_near(area.height, popup.height);
@@ -90,7 +92,8 @@ impl Reader<'_> {
             let is_item = control.role.is_pressable()
                 || matches!(control.role, Role::ListItem | Role::Cell | Role::TreeItem);
             // A menu that fills the popup is no item of it.
-            let is_holder = control.role == Role::Menu && control.facts.child_count > 1
+            let is_holder = control.role == Role::Menu
+                && control.facts.child_count > 1
                 && control.bounds.is_some_and(|area| area.height * 4 > popup.height * 3);
             if is_item && !is_holder && item_depth.is_none() {
                 item_depth = Some(depth);

@@ -22,7 +22,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Node, NodeId, Process, Reach, ReadOptions, Result, Role, SendError, Stop, Tree, Window};
+use platform::{
+    Node, NodeId, Process, Reach, ReadOptions, Result, Role, SendError, Stop, Tree, Window,
+};
 
 use self::bus::{Bus, Line};
 use self::frames::Frames;
@@ -75,12 +77,12 @@ impl Atspi {
     }
 
     /// Runs `work` on a control that is still in the window.
-    pub fn operate(
+    pub fn operate<'a>(
         &self,
-        window: &Window,
+        window: &'a Window,
         id: &NodeId,
-        stop: &Stop,
-        work: impl FnOnce(&Reader, &Object) -> Result<(), SendError>,
+        stop: &'a Stop,
+        work: impl FnOnce(&Reader<'a>, &Object) -> Result<(), SendError>,
     ) -> Result<(), SendError> {
         let reader = self.reader(window, stop).map_err(SendError::NotSent)?;
         let control = reader.control(id).map_err(SendError::NotSent)?;
@@ -93,7 +95,9 @@ impl Atspi {
         let control = reader.control(id)?;
         let mut node = reader.describe(&[&control], usize::MAX)?.remove(0);
         let is_plain_field = node.editable && control.facts.child_count == 0;
-        if let Some(value) = node.value.as_ref().filter(|_| is_plain_field || !control.setting.in_page) {
+        if let Some(value) =
+            node.value.as_ref().filter(|_| is_plain_field || !control.setting.in_page)
+        {
             node.selection = reader.selection(&control.handle.object, value)?;
         }
         Ok(node)
@@ -153,7 +157,8 @@ impl Atspi {
 fn silence_wrapping_labels(nodes: &mut [Node]) {
     for index in 1..nodes.len() {
         let (outer, inner) = (&nodes[index - 1], &nodes[index]);
-        if outer.role == Role::StaticText && inner.depth > outer.depth && inner.label == outer.label {
+        if outer.role == Role::StaticText && inner.depth > outer.depth && inner.label == outer.label
+        {
             let outer = &mut nodes[index - 1];
             (outer.role, outer.label) = (Role::Group, String::new());
         }

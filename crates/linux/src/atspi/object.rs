@@ -71,8 +71,7 @@ impl Facts {
 
 /// An entry of `Cache.GetItems`: the object, its app, parent, index and child count, then
 /// interfaces, name, role, description and states.
-type Item =
-    (Reference, Reference, Reference, i32, i32, Vec<String>, String, u32, String, Vec<u32>);
+type Item = (Reference, Reference, Reference, i32, i32, Vec<String>, String, u32, String, Vec<u32>);
 
 fn kind(number: u32) -> Kind {
     const SWITCH: u32 = 130;
@@ -112,13 +111,14 @@ impl Line<'_> {
     /// The facts of many of an app's objects in one call. Which ones is the app's choice.
     pub fn facts_in_bulk(&self, of: &Object) -> Result<Vec<(Object, Facts)>> {
         let items = self.call::<Vec<Item>>(&of.at("/org/a11y/atspi/cache"), "Cache.GetItems", &());
-        let entry = |(object, _, _, _, count, interfaces, name, role, description, states): Item| {
-            // A list that makes its rows on demand gives -1.
-            let (child_count, states) = (count.try_into().ok()?, States::from(&states));
-            let kind = kind(role);
-            let facts = Facts { kind, states, name, description, child_count, interfaces };
-            Some((Object::from(object)?, facts))
-        };
+        let entry =
+            |(object, _, _, _, count, interfaces, name, role, description, states): Item| {
+                // A list that makes its rows on demand gives -1.
+                let (child_count, states) = (count.try_into().ok()?, States::from(&states));
+                let kind = kind(role);
+                let facts = Facts { kind, states, name, description, child_count, interfaces };
+                Some((Object::from(object)?, facts))
+            };
         Ok(items.or_default()?.into_iter().filter_map(entry).collect())
     }
 

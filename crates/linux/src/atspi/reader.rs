@@ -32,7 +32,9 @@ impl<'a> Reader<'a> {
     pub fn learn_in_bulk(&self) -> Result<usize> {
         let all = self.line.facts_in_bulk(&self.frame.object)?;
         let count = all.len();
-        self.known.borrow_mut().extend(all.into_iter().map(|(object, facts)| (object, Some(facts))));
+        self.known
+            .borrow_mut()
+            .extend(all.into_iter().map(|(object, facts)| (object, Some(facts))));
         Ok(count)
     }
 
@@ -113,7 +115,8 @@ impl<'a> Reader<'a> {
         let (mut path, mut setting) = (Vec::new(), Setting::within(self.window.bounds));
         for (object, (facts, extents)) in lineage.iter().zip(learned) {
             let handle = Handle::from(object.clone());
-            let control = facts.and_then(|it| Control::place(self.toolkit, handle, it, extents, setting));
+            let control =
+                facts.and_then(|it| Control::place(self.toolkit, handle, it, extents, setting));
             let control = control.ok_or(Code::ElementNotFound)?;
             setting = control.inside(self.toolkit);
             path.push(control);
@@ -126,7 +129,12 @@ impl<'a> Reader<'a> {
         Ok(self.path_to(id)?.pop().ok_or(Code::ElementNotFound)?)
     }
 
-    pub fn cell(&self, table: &Object, row: i32, column: i32) -> super::bus::Pending<'_, Reference> {
+    pub fn cell(
+        &self,
+        table: &Object,
+        row: i32,
+        column: i32,
+    ) -> super::bus::Pending<'_, Reference> {
         self.line.call(table, "Table.GetAccessibleAt", &(row, column))
     }
 }

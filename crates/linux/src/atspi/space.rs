@@ -65,7 +65,8 @@ impl Space {
     }
 
     pub fn to_desktop(self, area: Rect) -> Rect {
-        let place = |value: i32, origin: f64| (f64::from(value) * self.scale + origin).round() as i32;
+        let place =
+            |value: i32, origin: f64| (f64::from(value) * self.scale + origin).round() as i32;
         let (x, y) = (place(area.x, self.origin.0), place(area.y, self.origin.1));
         Rect::new(x, y, place(area.width, 0.0), place(area.height, 0.0))
     }

@@ -38,12 +38,15 @@ impl Reader<'_> {
         let mut others = Vec::new();
         // A sheet's first children are one long row of blanks.
         if !is_sheet {
-            let header = |column| self.line.call::<Reference>(object, "Table.GetColumnHeader", column);
+            let header =
+                |column| self.line.call::<Reference>(object, "Table.GetColumnHeader", column);
             others.extend(pipelined(columns.iter().take(MOST_HEADERS), header, |it| it.object())?);
             let child = |index| {
                 self.line.call::<Reference>(object, "Accessible.GetChildAtIndex", &(index as i32))
             };
-            others.extend(pipelined(0..leading.min(table.facts.child_count), child, |it| it.object())?);
+            others.extend(pipelined(0..leading.min(table.facts.child_count), child, |it| {
+                it.object()
+            })?);
         }
         let places = rows.iter().flat_map(|row| columns.iter().map(move |column| (*row, *column)));
         let ask = |(row, column)| (row, column, self.cell(object, row, column));
@@ -93,7 +96,9 @@ impl Reader<'_> {
         };
         let index = self.line.call::<i32>(&cell, "Accessible.GetIndexInParent", &());
         let (extents, index) = (self.extents(&[&cell])?.pop(), index.get()?);
-        let (Some(Extents::At(area)), Some(index @ 0..)) = (extents, index) else { return Ok(None) };
+        let (Some(Extents::At(area)), Some(index @ 0..)) = (extents, index) else {
+            return Ok(None);
+        };
         let row = self.line.call(table, "Table.GetRowAtIndex", &index);
         let column = self.line.call(table, "Table.GetColumnAtIndex", &index);
         Ok(match (row.get()?, column.get()?) {

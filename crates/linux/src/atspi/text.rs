@@ -33,7 +33,9 @@ impl Reader<'_> {
     pub fn without_padding(&self, mut text: String) -> String {
         if self.toolkit == Toolkit::Firefox {
             let mut last = ' ';
-            text.retain(|this| std::mem::replace(&mut last, this).len_utf16() == 1 || this != PADDING);
+            text.retain(|this| {
+                std::mem::replace(&mut last, this).len_utf16() == 1 || this != PADDING
+            });
         }
         text
     }
@@ -58,7 +60,9 @@ impl Reader<'_> {
             let Some(link) = link.filter(|_| depth < DEEPEST_MARKUP) else { continue };
             let child = self.line.call::<Reference>(&link, "Hyperlink.GetObject", &0).object()?;
             let Some(child) = child else { continue };
-            let Some(facts) = self.facts_of(&child)?.filter(|it| it.offers("Text")) else { continue };
+            let Some(facts) = self.facts_of(&child)?.filter(|it| it.offers("Text")) else {
+                continue;
+            };
             let inner = self.with_children(&child, &self.whole_text(&child)?, depth + 1)?;
             let is_block = !matches!(facts.kind, Kind::Link | Kind::Static | Kind::Text);
             if after_block || (is_block && !whole.is_empty() && !whole.ends_with('\n')) {
@@ -74,7 +78,8 @@ impl Reader<'_> {
     /// GTK 4 gives the real text of an entry that hides it, and the dots only in its layout.
     pub fn is_masked(&self, object: &Object, text: &str) -> Result<bool> {
         const LINE: u32 = 3;
-        let drawn = self.line.call::<(String, i32, i32)>(object, "Text.GetStringAtOffset", &(0, LINE));
+        let drawn =
+            self.line.call::<(String, i32, i32)>(object, "Text.GetStringAtOffset", &(0, LINE));
         let (drawn, ..) = drawn.or_default()?;
         let mut rest = drawn.chars();
         Ok(rest.next().is_some_and(|dot| rest.all(|next| next == dot) && !text.starts_with(&drawn)))
@@ -98,7 +103,8 @@ impl Reader<'_> {
     pub fn selection(&self, object: &Object, text: &str) -> Result<Option<Range<usize>>> {
         let characters = |offset: i32| {
             let mut left = offset as usize;
-            let fits = |it: &char| left.checked_sub(self.width(*it)).map(|rest| left = rest).is_some();
+            let fits =
+                |it: &char| left.checked_sub(self.width(*it)).map(|rest| left = rest).is_some();
             text.chars().take_while(fits).count()
         };
         Ok(self.offsets(object)?.map(|range| characters(range.start)..characters(range.end)))
@@ -117,7 +123,11 @@ impl Reader<'_> {
         if range.is_empty() {
             insert()?;
         } else {
-            performed(self.line.call(object, "EditableText.DeleteText", &(range.start, range.end)))?;
+            performed(self.line.call(
+                object,
+                "EditableText.DeleteText",
+                &(range.start, range.end),
+            ))?;
             insert().map_err(SendError::after_input)?;
         }
         self.put_caret(object, range.start.saturating_add(advance as i32))

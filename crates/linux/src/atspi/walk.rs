@@ -89,9 +89,8 @@ impl Walk<'_> {
     /// Each child with the index of its parent.
     fn children(&mut self, level: std::ops::Range<usize>) -> Result<Vec<(usize, Handle)>> {
         let control = |index: usize| &self.found[index].0;
-        let opens = |index: &usize| {
-            control(*index).facts.child_count > 0 && !is_leaf(control(*index).role)
-        };
+        let opens =
+            |index: &usize| control(*index).facts.child_count > 0 && !is_leaf(control(*index).role);
         let parents: Vec<_> = level.filter(opens).collect();
         if self.is_spent() {
             self.walked.unread += parents.len();

@@ -42,7 +42,8 @@ impl Reader<'_> {
             let page = walked.controls.into_iter().find(|(_, it)| it.role == Role::WebArea);
             if let Some((_, page)) = page {
                 let object = &page.handle.object;
-                line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &()).get()?;
+                line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &())
+                    .get()?;
                 line.property::<i32>(object, "Text.CharacterCount").get()?;
                 line.property::<i32>(object, "Action.NActions").get()?;
                 self.labeller(object)?;
@@ -97,7 +98,8 @@ impl Reader<'_> {
             })
         })?;
         // The values of fields are no names, so those are always looked at.
-        let mut wanted: Vec<_> = all.into_iter().zip(fits).filter(|it| it.1).map(|it| it.0).collect();
+        let mut wanted: Vec<_> =
+            all.into_iter().zip(fits).filter(|it| it.1).map(|it| it.0).collect();
         for state in [State::Editable, State::SingleLine, State::MultiLine, State::Expandable] {
             wanted.extend(self.descendants(page, state as u64)?.unwrap_or_default());
         }

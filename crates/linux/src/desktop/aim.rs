@@ -20,11 +20,11 @@ impl X11Desktop {
         let displays = self.x11.display_areas()?;
         let parts = displays.iter().filter_map(|display| display.intersection(visible));
         let area = parts.max_by_key(|part| part.area()).unwrap_or(visible);
-        let mut cover = None;
+        let (reader, mut cover) = (self.atspi.reader(window, stop)?, None);
         for point in candidates(area) {
-            match self.atspi.covering(window, &node.id, point, stop)? {
+            match reader.covering(&node.id, point)? {
                 None => return Ok(point),
-                Some(other) => cover = cover.or(Some(other.role)),
+                Some(other) => cover = cover.or(Some(other)),
             }
         }
         let message = format!("A {} lies over the control.", cover.unwrap_or_default());

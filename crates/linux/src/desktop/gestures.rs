@@ -6,6 +6,7 @@ use platform::{
 };
 
 use super::X11Desktop;
+use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
 use crate::x11::{Action, Kind};
 
@@ -63,7 +64,7 @@ impl Sending<'_> {
         Ok(self.desktop.x11.toolkit(self.window)?)
     }
 
-    fn click(self, target: &Target, button: Button, count: u8, modifiers: &[Modifier]) -> Sent {
+    pub fn click(self, target: &Target, button: Button, count: u8, modifiers: &[Modifier]) -> Sent {
         let Self { desktop, window, mode, stop } = self;
         let click = |target: &Target| {
             let aim = desktop.aim(window, target, stop).map_err(SendError::NotSent)?;
@@ -76,7 +77,9 @@ impl Sending<'_> {
         let has_route = mode == Mode::Foreground || desktop.x11.reaches(window, Kind::Buttons)?;
         if has_route && node.visible.is_none() {
             match self.bring_into_view(node) {
-                Ok(node) => return click(&Target::Control(Box::new(node))).map_err(after_input),
+                Ok(node) => {
+                    return click(&Target::Control(Box::new(node))).map_err(SendError::after_input);
+                }
                 Err(SendError::NotSent(error)) if error.code == Code::ElementOffScreen => {}
                 Err(error) => return Err(error),
             }
@@ -86,13 +89,13 @@ impl Sending<'_> {
         if !(is_plain && node.role.is_pressable() && self.toolkit()?.survives_a_press()) {
             return Err(SendError::NotSent(obstacle.into()));
         }
-        or_refuse(desktop.atspi.press(window, &node.id, stop), obstacle)
+        or_refuse(desktop.atspi.operate(window, &node.id, stop, Reader::press), obstacle)
     }
 
     /// The control as it is once the scrolling has come to rest.
     fn bring_into_view(self, node: &Node) -> Result<Node, SendError> {
         let Self { desktop, window, stop, .. } = self;
-        desktop.atspi.scroll_into_view(window, &node.id, stop)?;
+        desktop.atspi.operate(window, &node.id, stop, Reader::scroll_into_view)?;
         platform::Changes::settle(desktop, window, stop);
         let now = desktop.atspi.probe(window, &node.id, stop).map_err(SendError::maybe_sent)?;
         // Lists reuse their rows for other contents as they scroll.
@@ -107,7 +110,8 @@ impl Sending<'_> {
         let Self { desktop, window, mode, stop } = self;
         let aim = desktop.aim(window, target, stop).map_err(SendError::NotSent)?;
         if mode == Mode::Background && !desktop.x11.reaches(window, Kind::Wheel)? {
-            let scrolled = desktop.atspi.scroll(window, aim.point, direction, steps, stop);
+            let reader = desktop.atspi.reader(window, stop).map_err(SendError::NotSent);
+            let scrolled = reader.and_then(|reader| reader.scroll(aim.point, direction, steps));
             return or_refuse(scrolled, Code::ForegroundRequired);
         }
         let button = match direction {
@@ -139,13 +143,5 @@ fn or_refuse(result: Result<(), SendError>, refusal: Code) -> Sent {
     match result {
         Err(error) if is_unavailable(&error) => Err(SendError::NotSent(refusal.into())),
         result => result.map(|()| ANSWERED),
-    }
-}
-
-/// Once an earlier step has reached the app, a failure is no longer a refusal.
-pub(super) fn after_input(error: SendError) -> SendError {
-    match error {
-        SendError::NotSent(error) => SendError::maybe_sent(error),
-        maybe_sent => maybe_sent,
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use platform::{Chord, Code, Error, Key, NamedKey, Node, Result, Role, SendError, Stop, Window};
 
 use super::X11Desktop;
-use super::gestures::{ANSWERED, Sending, Sent, after_input};
+use super::gestures::{ANSWERED, Sending, Sent};
 use crate::x11::{Action, Aim};
 
 /// How long a menu may take to open or close.
@@ -18,7 +18,7 @@ impl X11Desktop {
         if places.is_empty() {
             return Ok(Vec::new());
         }
-        match self.atspi.menu_items(window, &places, stop) {
+        match self.atspi.reader(window, stop).and_then(|mut reader| reader.menu_items(&places)) {
             Err(error) if error.code == Code::NoAccessibilityTree => {
                 Ok(vec![Vec::new(); places.len()])
             }
@@ -49,7 +49,8 @@ impl Sending<'_> {
         let escape = [Chord { key: Key::Named(NamedKey::Escape), modifiers: Vec::new() }];
         let mut receipt = None;
         loop {
-            let after = |error| if receipt.is_some() { after_input(error) } else { error };
+            let after =
+                |error| if receipt.is_some() { SendError::after_input(error) } else { error };
             let open = x11.popups(pid).map_err(|fault| after(fault.into()))?.len();
             if open == 0 {
                 return Ok(receipt.unwrap_or(ANSWERED));

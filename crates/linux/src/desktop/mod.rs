@@ -44,10 +44,14 @@ impl Desktop for X11Desktop {
         self.x11.identity()
     }
 
+    fn when_lost(&self, then: Box<dyn FnOnce() + Send>) {
+        self.x11.when_lost(then);
+    }
+
     fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
         let mut all = self.x11.diagnose();
-        all.push(check("accessibility", true, self.atspi.diagnose()));
+        all.push(check("accessibility", true, self.atspi.diagnose(&Stop::after(2 * ANSWER_LIMIT))));
         all.push(check("text recognition", false, ocr::diagnose()));
         all
     }
@@ -83,8 +87,7 @@ impl Inventory for X11Desktop {
 
 impl Changes for X11Desktop {
     fn watch(&self, window: Option<&Window>, bell: Bell) -> Result<Subscription> {
-        let pixels = self.x11.watch(window, &bell)?;
-        Ok(Box::new((pixels, window.map(|window| self.atspi.watch(window, bell)))))
+        Ok(self.x11.watch(window, &bell)?)
     }
 
     fn settle(&self, window: &Window, stop: &Stop) {
@@ -105,7 +108,7 @@ impl Accessibility for X11Desktop {
 
     fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
         let _loan = self.lend_focus(window, stop)?;
-        self.atspi.focus(window, stop)
+        self.atspi.reader(window, stop)?.focus(None)
     }
 
     fn open_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {

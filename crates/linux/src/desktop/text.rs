@@ -2,21 +2,29 @@
 
 use std::time::Duration;
 
-use platform::{Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Role, SendError};
+use platform::{
+    Button, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Role, SendError, Target,
+};
 
-use super::gestures::{ANSWERED, Sending, Sent, after_input, is_unavailable};
+use super::gestures::{ANSWERED, Sending, Sent, is_unavailable};
+use crate::atspi::Reader;
+use crate::toolkit::Toolkit;
 use crate::x11::{Action, Kind};
 
 /// A browser moves the focus in another process, some time after it has answered.
 const FOCUS_LIMIT: Duration = Duration::from_secs(3);
+const FOCUS_POLL: Duration = Duration::from_millis(15);
 
 impl Sending<'_> {
     pub fn insert(self, text: &str, field: Option<&Node>) -> Sent {
         let Self { desktop, window, stop, .. } = self;
         if let Some(field) = field
-            && self.edits_directly()?
+            && self.edits_directly(field)?
         {
-            match desktop.atspi.insert_text(window, &field.id, text, stop) {
+            match desktop
+                .atspi
+                .operate(window, &field.id, stop, |app, it| app.insert_text(it, text))
+            {
                 Err(error) if is_unavailable(&error) => {}
                 result => return result.map(|()| ANSWERED),
             }
@@ -28,8 +36,11 @@ impl Sending<'_> {
 
     pub fn replace(self, text: &str, field: &Node) -> Sent {
         let Self { desktop, window, stop, .. } = self;
-        if self.edits_directly()? {
-            match desktop.atspi.replace_text(window, &field.id, text, stop) {
+        if self.edits_directly(field)? {
+            match desktop
+                .atspi
+                .operate(window, &field.id, stop, |app, it| app.replace_text(it, text))
+            {
                 Err(error) if is_unavailable(&error) => {}
                 result => return result.map(|()| ANSWERED),
             }
@@ -37,9 +48,12 @@ impl Sending<'_> {
         self.retype(text, field)
     }
 
-    /// Pages that keep their own copy of a field's text notice keys alone.
-    fn edits_directly(self) -> Result<bool, SendError> {
-        Ok(self.mode == Mode::Background && !self.toolkit()?.is_browser())
+    /// Pages that keep their own copy of a field's text notice keys alone. So do Qt apps that wait
+    /// for a line's `textEdited`.
+    fn edits_directly(self, field: &Node) -> Result<bool, SendError> {
+        let toolkit = self.toolkit()?;
+        let is_qt_line = toolkit == Toolkit::Qt && field.role != Role::TextArea;
+        Ok(self.mode == Mode::Background && !toolkit.is_browser() && !is_qt_line)
     }
 
     fn retype(self, text: &str, field: &Node) -> Sent {
@@ -56,23 +70,29 @@ impl Sending<'_> {
         let first = &chords[..if text.is_empty() { 2 } else { 1 }];
         let soft_breaks = self.toolkit()?.is_browser();
         let typed = self.events(&Action::Text { first, text, soft_breaks });
-        if moved { typed.map_err(after_input) } else { typed }
+        if moved { typed.map_err(SendError::after_input) } else { typed }
     }
 
     /// False when the field had the focus already.
     fn move_focus_to(self, field: &Node) -> Result<bool, SendError> {
         let Self { desktop: super::X11Desktop { atspi, .. }, window, stop, .. } = self;
-        let has_focus = || Ok(atspi.focus(window, stop)?.as_ref() == Some(&field.id));
+        let has_focus = || Ok(atspi.reader(window, stop)?.focus(None)?.as_ref() == Some(&field.id));
         if has_focus().map_err(SendError::NotSent)? {
             return Ok(false);
         }
-        let _news = atspi.watch(window, stop.bell().clone());
-        atspi.grab_focus(window, &field.id, stop)?;
-        let arrived = || has_focus().ok().filter(|has_focus| *has_focus);
-        stop.within(FOCUS_LIMIT).wait_for(arrived).map_err(|_| {
+        match atspi.operate(window, &field.id, stop, Reader::grab_focus) {
+            Err(error) if is_unavailable(&error) => {
+                self.click(&Target::Control(Box::new(field.clone())), Button::Left, 1, &[])?;
+            }
+            result => result?,
+        }
+        let patience = stop.within(FOCUS_LIMIT);
+        while !has_focus().map_err(SendError::maybe_sent)? {
             let message = "The field did not take the focus, so nothing was typed.";
-            SendError::maybe_sent(Error::new(Code::FocusChanged, message))
-        })
+            let gave_up = |_| SendError::maybe_sent(Error::new(Code::FocusChanged, message));
+            patience.pause(FOCUS_POLL).map_err(gave_up)?;
+        }
+        Ok(true)
     }
 }
 
