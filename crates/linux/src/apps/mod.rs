@@ -6,7 +6,7 @@ mod proc;
 
 use platform::{App, Process};
 
-pub use self::launch::{Started, launch};
+pub use self::launch::launch;
 use self::proc::Stat;
 
 /// The live process with this pid. A zombie is not live.

@@ -64,12 +64,12 @@ impl Reader<'_> {
             })
         })?;
         let with_text = controls.iter().zip(&mut all).filter(|(_, details)| details.length > 0);
-        let ask = |(control, details): (&&Control, _)| {
+        let with_text = with_text.map(|(control, details)| {
             let most = if is_field(control.role) { max_value_chars } else { LONGEST_LABEL };
-            let end = Details::end(details, most);
-            (details, line.call(&control.handle.object, "Text.GetText", &(0, end)))
-        };
-        pipelined(with_text, ask, |(details, text): (&mut Details, _)| {
+            let range = (0, details.length.min(most) as i32);
+            (details, line.call(&control.handle.object, "Text.GetText", &range))
+        });
+        pipelined(with_text, std::convert::identity, |(details, text)| {
             details.text = self.without_padding(text.or_default()?);
             Ok(())
         })?;
@@ -229,12 +229,6 @@ impl Reader<'_> {
             }
         }
         self.words_in(object, 0)
-    }
-}
-
-impl Details {
-    fn end(&self, most: usize) -> i32 {
-        self.length.min(most) as i32
     }
 }
 

@@ -96,7 +96,7 @@ impl Reader<'_> {
                 && control.facts.child_count > 1
                 && control.bounds.is_some_and(|area| area.height * 4 > popup.height * 3);
             if is_item && !is_holder && item_depth.is_none() {
-                item_depth = Some(depth);
+                item_depth = Some(*depth);
                 items.push(control);
             }
         }
