@@ -76,7 +76,12 @@ fn a_menu_is_opened_used_and_closed_in_one_call(toolkit: Toolkit) {
         assert_eq!(events.fields("menu", "item"), json!(picked), "{reply}");
         events.only("menu_opened");
         events.only("menu_closed");
-        stage.person.assert_undisturbed();
+        // The other toolkits' menus grab the person's keyboard while they are open.
+        if toolkit == Toolkit::Gtk3 {
+            stage.person.assert_undisturbed();
+        } else {
+            stage.person.assert_restored();
+        }
         reply
     };
     let listed = right_click(&[], &[]).completed();

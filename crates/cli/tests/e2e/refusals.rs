@@ -97,6 +97,8 @@ fn a_killed_or_restarted_app_is_refused() {
     stage.click(&seen, "Count").refused("SNAPSHOT_STALE");
 
     stage.app = stage.desk.app(Toolkit::Gtk3);
+    let elsewhere = stage.desk.session.bounds(stage.app.window);
+    stage.desk.session.move_by(stage.app.window, place.x - elsewhere.x, place.y - elsewhere.y);
     stage.person.return_to_work();
     assert_eq!(stage.desk.session.bounds(stage.app.window), place);
     assert_every_action_is_refused(&stage, &seen, "SNAPSHOT_STALE");
@@ -189,7 +191,9 @@ fn a_caret_a_hover_tint_and_distant_changes_do_not_count(toolkit: Toolkit) {
     stage.assert_counted_once();
 
     stage.edit("name", "mm");
+    stage.app.repaint();
     for caret in [0, 1, 2] {
+        stage.app.events();
         let seen = stage.look_at_pixels();
         stage.app.command("set_text", json!({"control": "name", "text": "mm", "caret": caret}));
         stage.app.repaint();

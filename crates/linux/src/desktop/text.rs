@@ -69,7 +69,16 @@ impl Sending<'_> {
         let chords = [select_all, erase];
         let first = &chords[..if text.is_empty() { 2 } else { 1 }];
         let soft_breaks = self.toolkit()?.is_browser();
-        let typed = self.events(&Action::Text { first, text, soft_breaks });
+        let last = text.char_indices().last().map_or(0, |(index, _)| index);
+        // Only the last character need be a key. More would raise the field's list of completions.
+        let typed = if self.toolkit()? == Toolkit::Qt && mode == Mode::Background && last > 0 {
+            let (head, text) = text.split_at(last);
+            let set = desktop.atspi.operate(window, &field.id, stop, |app, it| app.replace_text(it, head));
+            let key = Action::Text { first: &[], text, soft_breaks };
+            set.and_then(|()| self.events(&key).map_err(SendError::after_input))
+        } else {
+            self.events(&Action::Text { first, text, soft_breaks })
+        };
         if moved { typed.map_err(SendError::after_input) } else { typed }
     }
 

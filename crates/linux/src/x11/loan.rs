@@ -37,6 +37,7 @@ struct Lent {
 pub struct Loan {
     x11: Arc<X11>,
     window: Window,
+    linger: Duration,
 }
 
 impl X11 {
@@ -52,22 +53,21 @@ impl X11 {
         if useless || window.blocked_by.is_some() || self.server.active_window()? == Some(id) {
             return Ok(None);
         }
-        let mut loans = self.loans.0.lock();
         let pid = window.app.process.pid;
+        // The person's own window of that app must not be kept from the focus for longer than needed.
+        let is_shared = self.windows()?.iter().any(|one| one.focused && one.app.process.pid == pid);
+        let linger = if is_shared { Duration::ZERO } else { LINGER };
+        let mut loans = self.loans.0.lock();
         let fresh = || Lent { pid, holders: 0, until: Instant::now(), focus_out: Undo::new(self) };
         let lent = loans.entry(id).or_insert_with(fresh);
         lent.holders += 1;
         let recorded =
             self.focus_event(id, FOCUS_OUT_EVENT).and_then(|out| lent.focus_out.set(out));
         drop(loans);
-        let loan = Loan { x11: Arc::clone(self), window: id };
+        let loan = Loan { x11: Arc::clone(self), window: id, linger };
         recorded?;
         self.focus_event(id, FOCUS_IN_EVENT)?.run(&self.server)?;
         self.ping(window, stop)?;
-        // Qt acts on a change of focus only after the events that it read along with it.
-        if toolkit == Toolkit::Qt {
-            self.ping(window, stop)?;
-        }
         Ok(Some(loan))
     }
 
@@ -86,14 +86,35 @@ impl X11 {
             if lent.holders > 0 || Instant::now() < lent.until {
                 return true;
             }
-            if self.server.active_window().is_ok_and(|active| active == Some(*window)) {
-                lent.focus_out.withdraw();
-                return false;
+            if self.popups(lent.pid).is_ok_and(|popups| !popups.is_empty()) {
+                lent.until = Instant::now() + LINGER;
+                return true;
             }
-            lent.until = Instant::now() + LINGER;
-            self.popups(lent.pid).is_ok_and(|popups| !popups.is_empty())
+            if self.truth_for(*window, lent.pid).and_then(|truth| truth.run(&self.server)).is_ok() {
+                lent.focus_out.withdraw();
+            }
+            false
         });
         loans.values().filter(|lent| lent.holders == 0).map(|lent| lent.until).min()
+    }
+
+    /// The events that tell an app where the focus really is.
+    fn truth_for(&self, window: Window, pid: u32) -> Result<Script> {
+        let mut windows = self.windows()?;
+        windows.retain(|one| one.app.process.pid == pid);
+        let active = windows.iter().find(|one| one.focused).map(xid);
+        // Qt answers any news for a blocked window by really activating the dialog.
+        let lent = windows.iter().find(|one| xid(one) == window);
+        let dialog = lent.filter(|one| Toolkit::of(one.app.process) == Toolkit::Qt);
+        let window = dialog.and_then(|one| one.blocked_by).map_or(window, |id| id as Window);
+        let mut script = Script::default();
+        if active != Some(window) {
+            script = self.focus_event(window, FOCUS_OUT_EVENT)?;
+            if let Some(active) = active {
+                script.append(&self.focus_event(active, FOCUS_IN_EVENT)?);
+            }
+        }
+        Ok(script)
     }
 }
 
@@ -101,7 +122,7 @@ impl Drop for Loan {
     fn drop(&mut self) {
         if let Some(lent) = self.x11.loans.0.lock().get_mut(&self.window) {
             lent.holders -= 1;
-            lent.until = Instant::now() + LINGER;
+            lent.until = Instant::now() + self.linger;
         }
         let x11 = Arc::clone(&self.x11);
         self.x11.chores.set(Topic::Loans, move || x11.call_in_loans());

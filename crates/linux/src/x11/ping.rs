@@ -26,6 +26,8 @@ const EDITRES_VERSION: u32 = 5;
 pub enum Question {
     /// `_NET_WM_PING`, which the app sends back to the root window.
     Ping,
+    /// Qt answers a ping as it reads its events, and acts on them only afterwards.
+    TwoPings,
     /// xterm has no ping. Told that an Editres command waits in a selection, it asks for that
     /// selection, and we answer that there is none.
     Editres,
@@ -64,10 +66,12 @@ impl X11 {
     ) -> Result<Option<Question>> {
         let atoms = &self.server.atoms;
         let protocols = self.server.property(window, atoms.WM_PROTOCOLS)?.words()?;
-        Ok(if protocols.contains(&atoms._NET_WM_PING) {
-            Some(Question::Ping)
-        } else {
-            (toolkit == Toolkit::Xterm).then_some(Question::Editres)
+        Ok(match (protocols.contains(&atoms._NET_WM_PING), toolkit) {
+            (true, Toolkit::Qt) => Some(Question::TwoPings),
+            // Tk answers without saying that it would.
+            (true, _) | (false, Toolkit::Tk) => Some(Question::Ping),
+            (false, Toolkit::Xterm) => Some(Question::Editres),
+            (false, _) => None,
         })
     }
 
@@ -88,6 +92,14 @@ impl X11 {
             _ => None,
         });
         let (kind, data) = match question {
+            Question::TwoPings => {
+                self.ask(window, Question::Ping, stop)?;
+                return match self.ask(window, Question::Ping, stop) {
+                    // The first answer has shown that the events arrived.
+                    Err(Fault(error)) if error.code == Code::WindowNotFound => Ok(()),
+                    second => second,
+                };
+            }
             Question::Ping => (atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, token, window, 0, 0]),
             Question::Editres => {
                 (atoms.Editres, [token, self.own_selection()?, 0, EDITRES_VERSION, 0])

@@ -95,6 +95,15 @@ impl Action<'_> {
         }
     }
 
+    /// A button whose release means nothing to the app. xterm reports all but those of the wheel.
+    fn decoy(&self, toolkit: Toolkit) -> u8 {
+        match (toolkit, self) {
+            (Toolkit::Xterm, Self::Wheel { button: 5, .. }) => 4,
+            (Toolkit::Xterm, _) => 5,
+            _ => 10,
+        }
+    }
+
     /// The X window that pointer events are for.
     fn surface(&self, window: &platform::Window) -> Window {
         match self {
@@ -210,8 +219,9 @@ impl X11 {
                 ensure_no_shortcut(action, &keymap)?;
                 self.ensure_on_screen(action.points())?;
                 at = start.map_or_else(|| self.point_for_keys(window), Ok)?;
-                let (core, pid) = (route == Route::CoreSeat, window.app.process.pid);
-                Box::new(Seat::open(self, core, surface, pid, keymap.shield.unwrap_or(0))?)
+                let decoy = (route == Route::CoreSeat).then(|| action.decoy(toolkit));
+                let pid = window.app.process.pid;
+                Box::new(Seat::open(self, decoy, surface, pid, keymap.shield.unwrap_or(0))?)
             }
         };
         let answered = self.deliver(window, &keymap, channel, at, stop)?.run(action)?;

@@ -21,9 +21,6 @@ use crate::x11::X11;
 use crate::x11::script::Script;
 use crate::x11::server::{Result, Server, fault};
 
-/// A window manager's click-to-focus grab fires only for the first button down, so on the core
-/// seat this meaningless one goes down first, where no app sees it.
-const DECOY_BUTTON: u8 = 10;
 /// How long to wait for another action's drag, and for an app's grab, which may be just ending.
 const DRAG_PATIENCE: Duration = Duration::from_secs(12);
 const GRAB_PATIENCE: Duration = Duration::from_millis(700);
@@ -52,7 +49,9 @@ impl Rests {
 
 pub struct Seat {
     x11: Arc<X11>,
-    core: bool,
+    /// Set on the core seat. A window manager's click-to-focus grab fires only for the first button
+    /// down, so this one goes down first, where no app sees it. The app does see it go up.
+    decoy: Option<u8>,
     pair: Pair,
     rests: Rests,
     home: Point,
@@ -70,14 +69,14 @@ enum Attempt {
 }
 
 impl Seat {
-    pub fn open(x11: &Arc<X11>, core: bool, window: Window, pid: u32, shield: u16) -> Result<Self> {
+    pub fn open(x11: &Arc<X11>, decoy: Option<u8>, window: Window, pid: u32, shield: u16) -> Result<Self> {
         let rests = x11.input.rests(&x11.server)?;
         let main = x11.display_areas()?[0];
         // Clear of the corner, which desktops give a meaning.
         let home = Point { x: main.x + 7, y: main.bottom() - 1 };
-        let pair = x11.exclusively(|server| Pair::ours(server, core))?;
+        let pair = x11.exclusively(|server| Pair::ours(server, decoy.is_some()))?;
         let x11 = Arc::clone(x11);
-        Ok(Self { x11, core, pair, rests, home, window, pid, shield, dragging: false })
+        Ok(Self { x11, decoy, pair, rests, home, window, pid, shield, dragging: false })
     }
 
     fn attempt(&self, hand: Hand, events: &[Event], may_be_grabbed: bool) -> Result<Attempt> {
@@ -116,8 +115,9 @@ impl Seat {
         let holes = Holes::plan(server, self.window, &[after.at])?;
         let mut writer = Writer::new(server, self.pair);
         self.go_home(&mut writer)?;
-        if self.core && events.iter().any(|event| matches!(event, Event::Button { .. })) {
-            writer.button(DECOY_BUTTON, true)?;
+        let has_buttons = events.iter().any(|event| matches!(event, Event::Button { .. }));
+        if let Some(decoy) = self.decoy.filter(|_| has_buttons) {
+            writer.button(decoy, true)?;
         }
         writer.script.append(&holes.open);
         writer.move_to(after.at)?;
@@ -141,7 +141,7 @@ impl Seat {
                 Event::Modifier { .. } => {}
                 Event::Button { button, down } => {
                     // On the core seat the decoy keeps grabs away, and xterm minds extra modifiers.
-                    let shield = if self.core || hand.modifiers == 0 { 0 } else { self.shield };
+                    let shield = if self.decoy.is_some() || hand.modifiers == 0 { 0 } else { self.shield };
                     writer.lock(hand.modifiers | shield, Group::M1)?;
                     writer.button(button, down)?;
                 }
@@ -157,8 +157,8 @@ impl Seat {
         }
         if hand.buttons == 0 {
             writer.lock(0, Group::M1)?;
-            if self.core {
-                writer.button(DECOY_BUTTON, false)?;
+            if let Some(decoy) = self.decoy {
+                writer.button(decoy, false)?;
             }
         }
         Ok(())
