@@ -166,6 +166,17 @@ fn a_password_shows_neither_value_nor_length(toolkit: Toolkit) {
     assert!(stage.agent.inspect_with(&stage.app, json!({"query": "horse"})).elements().is_empty());
 }
 
+/// GTK 4 describes it as a plain field, and hands out its real text.
+#[test]
+fn a_plain_gtk4_field_that_hides_its_text_is_a_password_field() {
+    let stage = Stage::new(Toolkit::Gtk4);
+    stage.app.command("mask", json!({"control": "name"}));
+    stage.edit("name", SECRET);
+    let seen = stage.look();
+    assert_eq!(seen.element("Name")["subrole"], "AXSecureTextField");
+    assert!(seen.texts.iter().all(|text| !text.contains("staple")), "{:?}", seen.texts);
+}
+
 #[test]
 fn typed_text_enters_no_log() {
     let stage = Stage::new(Toolkit::Gtk3);

@@ -46,7 +46,10 @@ impl Reader<'_> {
                 (&handle.object, *role == Role::Group && facts.name.is_empty());
             let has_attributes = is_field(*role) || (setting.in_page && !is_layout);
             let has_identifier = !self.toolkit.is_browser() && !is_layout && !setting.in_sheet;
-            let has_number = facts.offers("Value") && !facts.offers("Text") && !is_layout;
+            let has_number = facts.offers("Value")
+                && !facts.offers("Text")
+                && !is_layout
+                && !role.is_pressable();
             (
                 self.has_text(control).then(|| line.property::<i32>(object, "Text.CharacterCount")),
                 has_number.then(|| line.property(object, "Value.CurrentValue")),

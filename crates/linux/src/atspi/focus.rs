@@ -24,6 +24,25 @@ impl Reader<'_> {
         })
     }
 
+    /// The control of this window that the app announces as focused while `stir` runs.
+    pub fn focus_announced_during(&self, stir: impl Fn() -> Result<()>) -> Result<Option<NodeId>> {
+        let (news, frame) = (&self.line.bus.news, &self.frame.object);
+        let listen = || {
+            news.forget_focus(&frame.app);
+            stir()?;
+            // The answer comes after all that the app has announced.
+            self.line.parent(frame).get()?;
+            let Some(object) = news.of(&frame.app).focused else { return Ok(None) };
+            Ok(self.lineage(&object)?.map(|_| Handle::from(object).id))
+        };
+        if let found @ (Ok(Some(_)) | Err(_)) = listen() {
+            return found;
+        }
+        // A control announces nothing until someone has asked about it.
+        self.walk(self.root()?, &Course::IN_VIEW)?;
+        listen()
+    }
+
     /// Only for controls with nothing focused inside, so that a walk would give the same answer.
     fn announced_focus(&self) -> Result<Option<NodeId>> {
         let Some(object) = self.line.bus.news.of(&self.frame.object.app).focused else {

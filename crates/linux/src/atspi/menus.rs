@@ -6,7 +6,6 @@ use platform::{Node, Rect, Result, Role};
 use super::control::{Control, Extents, Setting};
 use super::object::Object;
 use super::reader::Reader;
-use super::roles::is_menu;
 use super::walk::Course;
 use crate::toolkit::Toolkit;
 
@@ -37,7 +36,9 @@ impl Reader<'_> {
     /// the news, so their parents count too.
     fn recently_shown(&self) -> Result<Vec<Object>> {
         let mut holders = Vec::new();
-        for object in self.line.bus.news.of(&self.frame.object.app).shown {
+        let news = self.line.bus.news.of(&self.frame.object.app);
+        // At its first showing, a menu of GTK 3's announces only its focus.
+        for object in news.focused.into_iter().chain(news.shown) {
             let parent = self.line.parent(&object).object()?;
             for holder in [Some(object), parent].into_iter().flatten() {
                 if !holders.contains(&holder) {
@@ -109,12 +110,23 @@ impl Reader<'_> {
         }
         let mut nodes = self.describe(&items, 0)?;
         for (node, item) in nodes.iter_mut().zip(items) {
-            // Qt hangs a submenu below its item.
-            if is_menu(item.role) && self.toolkit == Toolkit::Qt && item.facts.child_count > 0 {
+            if item.role == Role::MenuItem && self.leads_to_submenu(item)? {
                 node.role = Role::Menu;
             }
             node.visible = node.visible.and_then(|area| area.intersection(popup));
         }
         Ok(nodes)
+    }
+
+    fn leads_to_submenu(&self, item: &Control) -> Result<bool> {
+        Ok(match self.toolkit {
+            Toolkit::Qt => item.facts.child_count > 0,
+            // Only the arrow at its end tells.
+            Toolkit::Gtk4 => match self.line.children(&item.handle.object).objects()?.last() {
+                Some(last) => self.facts_of(last)?.is_some_and(|it| it.name == "GtkBuiltinIcon"),
+                None => false,
+            },
+            _ => false,
+        })
     }
 }

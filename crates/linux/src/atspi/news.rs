@@ -43,6 +43,12 @@ impl News {
         self.0.lock().get(app).cloned().unwrap_or_default()
     }
 
+    pub fn forget_focus(&self, app: &str) {
+        if let Some(announced) = self.0.lock().get_mut(app) {
+            announced.focused = None;
+        }
+    }
+
     pub fn hear(&self, signal: &Message) {
         let (header, body) = (signal.header(), signal.body());
         // The later fields differ between toolkits.

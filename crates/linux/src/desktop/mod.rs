@@ -10,11 +10,12 @@ use std::time::Duration;
 
 use platform::{
     Accessibility, App, Bell, Camera, Changes, Desktop, Devices, Diagnosis, Display, Inventory,
-    Launched, Launcher, Node, NodeId, Picture, Process, Program, ReadOptions, Result, SendError,
-    Stop, Subscription, TextLine, Tree, Window,
+    Launched, Launcher, Node, NodeId, Picture, Presence, Process, Program, ReadOptions, Result,
+    SendError, Stop, Subscription, TextLine, Tree, Window,
 };
 
 use crate::atspi::Atspi;
+use crate::toolkit::Toolkit;
 use crate::x11::{Loan, X11};
 use crate::{apps, ocr};
 
@@ -37,6 +38,26 @@ impl X11Desktop {
     fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
         Ok(self.x11.lend_focus(window, &stop.within(ANSWER_LIMIT))?)
     }
+
+    /// A browser stops updating the tree of a page that it believes hidden.
+    fn keep_current(&self, window: &Window, stop: &Stop) {
+        if Toolkit::of(window.app.process).is_browser() && window.presence == Presence::Shown {
+            // The read that follows names the cause, if the window is gone or frozen.
+            let _ = self.x11.uncover(window, &stop.within(ANSWER_LIMIT));
+        }
+    }
+
+    /// GTK 4 believes no sent event, and so takes no loan. It announces its focused control as a
+    /// real keyboard comes and goes.
+    fn focus_after_a_visit(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
+        let visit = || Ok(self.x11.visit_with_keyboard(window, &stop.within(ANSWER_LIMIT))?);
+        self.atspi.reader(window, stop)?.focus_announced_during(visit)
+    }
+}
+
+fn needs_a_visit(window: &Window) -> bool {
+    let is_inactive = !window.focused && window.presence == Presence::Shown;
+    is_inactive && Toolkit::of(window.app.process) == Toolkit::Gtk4
 }
 
 impl Desktop for X11Desktop {
@@ -98,15 +119,25 @@ impl Changes for X11Desktop {
 
 impl Accessibility for X11Desktop {
     fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
+        self.keep_current(window, stop);
         let _loan = if options.focus { self.lend_focus(window, stop)? } else { None };
-        self.atspi.read(window, options, stop)
+        let mut tree = self.atspi.read(window, options, stop)?;
+        if options.focus && needs_a_visit(window) {
+            tree.focus = self.focus_after_a_visit(window, stop)?;
+        }
+        Ok(tree)
     }
 
     fn probe(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Node> {
+        self.keep_current(window, stop);
         self.atspi.probe(window, node, stop)
     }
 
     fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
+        if needs_a_visit(window) {
+            return self.focus_after_a_visit(window, stop);
+        }
+        self.keep_current(window, stop);
         let _loan = self.lend_focus(window, stop)?;
         self.atspi.reader(window, stop)?.focus(None)
     }

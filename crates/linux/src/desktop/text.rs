@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use platform::{
-    Button, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Role, SendError, Target,
+    Accessibility, Button, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Role,
+    SendError, Target,
 };
 
 use super::gestures::{ANSWERED, Sending, Sent, is_unavailable};
@@ -73,7 +74,9 @@ impl Sending<'_> {
         // Only the last character need be a key. More would raise the field's list of completions.
         let typed = if self.toolkit()? == Toolkit::Qt && mode == Mode::Background && last > 0 {
             let (head, text) = text.split_at(last);
-            let set = desktop.atspi.operate(window, &field.id, stop, |app, it| app.replace_text(it, head));
+            let set = desktop
+                .atspi
+                .operate(window, &field.id, stop, |app, it| app.replace_text(it, head));
             let key = Action::Text { first: &[], text, soft_breaks };
             set.and_then(|()| self.events(&key).map_err(SendError::after_input))
         } else {
@@ -84,12 +87,12 @@ impl Sending<'_> {
 
     /// False when the field had the focus already.
     fn move_focus_to(self, field: &Node) -> Result<bool, SendError> {
-        let Self { desktop: super::X11Desktop { atspi, .. }, window, stop, .. } = self;
-        let has_focus = || Ok(atspi.reader(window, stop)?.focus(None)?.as_ref() == Some(&field.id));
+        let Self { desktop, window, stop, .. } = self;
+        let has_focus = || Ok(desktop.focus(window, stop)?.as_ref() == Some(&field.id));
         if has_focus().map_err(SendError::NotSent)? {
             return Ok(false);
         }
-        match atspi.operate(window, &field.id, stop, Reader::grab_focus) {
+        match desktop.atspi.operate(window, &field.id, stop, Reader::grab_focus) {
             Err(error) if is_unavailable(&error) => {
                 self.click(&Target::Control(Box::new(field.clone())), Button::Left, 1, &[])?;
             }

@@ -30,21 +30,28 @@ impl X11 {
             Presence::OtherSpace => return Err(no_picture("The window is on another workspace")),
             Presence::Shown | Presence::OffScreen => {}
         }
-        let (conn, id, bounds) = (&self.server.conn, xid(window), window.bounds);
+        let (conn, id) = (&self.server.conn, xid(window));
         let border = conn.get_geometry(id)?;
-        let whole = Place::ask(&self.server, id)?.area()?;
-        let whole = whole.filter(|whole| whole.intersection(bounds) == Some(bounds));
-        let whole = whole.ok_or_else(|| no_picture("The window has just moved or closed"))?;
-        let area = Rect { x: bounds.x - whole.x, y: bounds.y - whole.y, ..bounds };
-        let redirect = self.redirect(id, area)?;
-        self.await_repaint(window, &redirect, &stop.within(REPAINT_LIMIT))?;
-
+        let area = self.uncover(window, stop)?;
         let pixmap = conn.generate_id()?;
         unless_gone(composite::name_window_pixmap(conn, id, pixmap)?.check())?
             .ok_or_else(|| no_picture("The window is not shown"))?;
         let pixmap = PixmapWrapper::for_pixmap(conn, pixmap);
         let border = i32::from(border.reply()?.border_width);
         self.read_pixels(pixmap.pixmap(), Rect { x: area.x + border, y: area.y + border, ..area })
+    }
+
+    /// Has the app paint all of its window, as if nothing covered it. Gives the window's bounds in
+    /// its own coordinates.
+    pub fn uncover(self: &Arc<Self>, window: &platform::Window, stop: &Stop) -> Result<Rect> {
+        let (id, bounds) = (xid(window), window.bounds);
+        let whole = Place::ask(&self.server, id)?.area()?;
+        let whole = whole.filter(|whole| whole.intersection(bounds) == Some(bounds));
+        let whole = whole.ok_or_else(|| no_picture("The window has just moved or closed"))?;
+        let area = Rect { x: bounds.x - whole.x, y: bounds.y - whole.y, ..bounds };
+        let redirect = self.redirect(id, area)?;
+        self.await_repaint(window, &redirect, &stop.within(REPAINT_LIMIT))?;
+        Ok(area)
     }
 
     pub fn capture_display(&self, display: &Display) -> Result<Picture> {

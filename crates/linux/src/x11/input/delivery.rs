@@ -156,7 +156,9 @@ impl Delivery<'_> {
         let beyond = |point: &Point| onto.is_some_and(|onto| onto.bounds.contains(*point));
         let mut ways = vec![(self.window, vec![points[0]])];
         ways[0].1.extend(points.iter().filter(|point| !beyond(point)));
-        ways.extend(onto.map(|onto| (onto, points[1..].iter().rev().copied().filter(beyond).collect())));
+        ways.extend(
+            onto.map(|onto| (onto, points[1..].iter().rev().copied().filter(beyond).collect())),
+        );
         let mut undos = Vec::new();
         for (window, points) in ways {
             let mut close = Undo::new(self.x11);

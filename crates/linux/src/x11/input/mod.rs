@@ -157,6 +157,20 @@ impl X11 {
         })
     }
 
+    /// Has the second keyboard enter the window and leave it, and returns once the app has seen that.
+    pub fn visit_with_keyboard(
+        self: &Arc<Self>,
+        window: &platform::Window,
+        stop: &Stop,
+    ) -> Result<()> {
+        if seats_enabled() {
+            // Dropped at once, which puts the pointer of a new pair away.
+            let pair = Seat::open(self, None, xid(window), window.app.process.pid, 0)?.pair;
+            self.exclusively(|server| pair.visit(server, xid(window)))?;
+        }
+        self.ping(window, stop)
+    }
+
     pub fn send(
         self: &Arc<Self>,
         window: &platform::Window,

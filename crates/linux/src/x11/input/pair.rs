@@ -8,13 +8,14 @@ use x11rb::connection::RequestConnection;
 use x11rb::errors::ConnectionError;
 use x11rb::protocol::xinput::{
     self, GrabOwner, HierarchyChange, HierarchyChangeData, HierarchyChangeDataAddMaster,
+    XIGrabDeviceReply,
 };
 use x11rb::protocol::xproto::{GrabMode, GrabStatus, Keycode, Window};
 use x11rb::protocol::{xkb, xtest};
 use x11rb::{CURRENT_TIME, NONE};
 
 use crate::x11::script::Script;
-use crate::x11::server::{CORE_KEYBOARD, CORE_POINTER, Result, Server, fault, short};
+use crate::x11::server::{CORE_KEYBOARD, CORE_POINTER, Cookie, Result, Server, fault, short};
 
 const POINTER_ROOT: Window = 1;
 
@@ -53,24 +54,18 @@ impl Pair {
     /// Whether some client has grabbed either device. Asking for a grab on an `unmapped` window
     /// changes nothing, and fails in one way or another.
     pub fn is_grabbed(self, server: &Server, unmapped: Window) -> Result<bool> {
-        let (mode, owner) = (GrabMode::ASYNC, GrabOwner::NO_OWNER);
-        let ask = |device| {
-            let conn = &server.conn;
-            xinput::xi_grab_device(
-                conn,
-                unmapped,
-                CURRENT_TIME,
-                NONE,
-                device,
-                mode,
-                mode,
-                owner,
-                &[],
-            )
-        };
+        let ask = |device| grab(server, unmapped, device);
         let (pointer, keyboard) = (ask(self.pointer)?, ask(self.keyboard)?);
         Ok([pointer.reply()?.status, keyboard.reply()?.status]
             .contains(&GrabStatus::ALREADY_GRABBED))
+    }
+
+    /// Gives a window this keyboard's focus and takes it back. Window managers disregard focus that
+    /// comes from a grab. To be called within a server grab.
+    pub fn visit(self, server: &Server, window: Window) -> Result<()> {
+        self.focus_on_pointer(server)?;
+        grab(server, window, self.keyboard)?.reply()?;
+        Ok(xinput::xi_ungrab_device(&server.conn, CURRENT_TIME, self.keyboard)?.check()?)
     }
 
     pub fn held_buttons(self, server: &Server) -> Result<Vec<u8>> {
@@ -87,6 +82,11 @@ impl Pair {
         }
         Ok(())
     }
+}
+
+fn grab(server: &Server, window: Window, device: u16) -> Result<Cookie<'_, XIGrabDeviceReply>> {
+    let (conn, mode, owner) = (&server.conn, GrabMode::ASYNC, GrabOwner::NO_OWNER);
+    Ok(xinput::xi_grab_device(conn, window, CURRENT_TIME, NONE, device, mode, mode, owner, &[])?)
 }
 
 /// Writes a pair's events into a script.

@@ -52,7 +52,7 @@ pub struct Seat {
     /// Set on the core seat. A window manager's click-to-focus grab fires only for the first button
     /// down, so this one goes down first, where no app sees it. The app does see it go up.
     decoy: Option<u8>,
-    pair: Pair,
+    pub pair: Pair,
     rests: Rests,
     home: Point,
     window: Window,
@@ -69,7 +69,13 @@ enum Attempt {
 }
 
 impl Seat {
-    pub fn open(x11: &Arc<X11>, decoy: Option<u8>, window: Window, pid: u32, shield: u16) -> Result<Self> {
+    pub fn open(
+        x11: &Arc<X11>,
+        decoy: Option<u8>,
+        window: Window,
+        pid: u32,
+        shield: u16,
+    ) -> Result<Self> {
         let rests = x11.input.rests(&x11.server)?;
         let main = x11.display_areas()?[0];
         // Clear of the corner, which desktops give a meaning.
@@ -141,7 +147,8 @@ impl Seat {
                 Event::Modifier { .. } => {}
                 Event::Button { button, down } => {
                     // On the core seat the decoy keeps grabs away, and xterm minds extra modifiers.
-                    let shield = if self.decoy.is_some() || hand.modifiers == 0 { 0 } else { self.shield };
+                    let shield =
+                        if self.decoy.is_some() || hand.modifiers == 0 { 0 } else { self.shield };
                     writer.lock(hand.modifiers | shield, Group::M1)?;
                     writer.button(button, down)?;
                 }
