@@ -76,12 +76,7 @@ fn a_menu_is_opened_used_and_closed_in_one_call(toolkit: Toolkit) {
         assert_eq!(events.fields("menu", "item"), json!(picked), "{reply}");
         events.only("menu_opened");
         events.only("menu_closed");
-        // The other toolkits' menus grab the person's keyboard while they are open.
-        if toolkit == Toolkit::Gtk3 {
-            stage.person.assert_undisturbed();
-        } else {
-            stage.person.assert_restored();
-        }
+        assert_no_menu_is_left(&stage, toolkit);
         reply
     };
     let listed = right_click(&[], &[]).completed();
@@ -102,7 +97,16 @@ fn a_menu_with_no_tree_is_not_left_over_the_person(toolkit: Toolkit) {
     let events = stage.app.events();
     events.only("menu_closed");
     assert!(events.named("menu").is_empty(), "an item was picked: {events}");
-    stage.person.assert_undisturbed();
+    assert_no_menu_is_left(&stage, toolkit);
+}
+
+/// The menus of all toolkits but GTK 3 grab the person's keyboard while they are open.
+#[track_caller]
+fn assert_no_menu_is_left(stage: &Stage, toolkit: Toolkit) {
+    match toolkit {
+        Toolkit::Gtk3 => stage.person.assert_undisturbed(),
+        _ => stage.person.assert_restored(),
+    }
 }
 
 on_each!(the_wheel_turns_in_each_direction: Gtk3, Gtk4);
@@ -163,6 +167,9 @@ fn a_drag_into_another_window_drops_there_and_spends_both_snapshots() {
     let other = stage.add(Toolkit::Gtk3, "Another app");
     stage.desk.session.move_by(stage.app.window, -320, 0);
     stage.desk.session.move_by(other.window, 320, 0);
+    // A foreground drag raises its own window.
+    stage.desk.session.activate(stage.app.window);
+    stage.person.return_to_work();
     stage.app.run("offer_drags");
     other.run("take_drops");
     let (source, target) = (stage.look(), stage.agent.inspect(&other));

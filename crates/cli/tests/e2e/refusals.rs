@@ -120,6 +120,8 @@ fn a_changed_control_is_refused(toolkit: Toolkit) {
     let seen = stage.look();
 
     stage.app.run("swap");
+    // GTK moves its controls only as it draws the next frame.
+    stage.app.repaint();
     stage.click(&seen, "Count").refused("ELEMENT_CHANGED");
 
     let seen = stage.look();
@@ -137,6 +139,19 @@ fn a_changed_control_is_refused(toolkit: Toolkit) {
 
     stage.app.command("remove", json!({"control": "express"}));
     assert!(stage.click(&seen, "Express").refused("ELEMENT_NOT_FOUND").find("Express").is_none());
+    stage.assert_nothing_happened();
+}
+
+/// GTK 4 goes on describing such a page as visible, and in its old place.
+#[test]
+fn a_control_on_a_page_that_was_turned_is_gone() {
+    let stage = Stage::new(Toolkit::Gtk4);
+    stage.app.run("turn_page");
+    let seen = testkit::until_some("the page is drawn", || {
+        Some(stage.look()).filter(|seen| seen.find("Count").is_some())
+    });
+    stage.app.run("turn_page");
+    assert!(stage.click(&seen, "Count").refused("ELEMENT_NOT_FOUND").find("Count").is_none());
     stage.assert_nothing_happened();
 }
 
@@ -240,13 +255,15 @@ fn a_dialog_inside_a_page_is_in_the_way(toolkit: Toolkit) {
 }
 
 /// Tk's dialogs grab the pointer inside the app, and tell the window manager only whose they are.
+/// So one that drops our input looks like one that does not.
 #[test]
-fn a_tk_dialog_is_in_the_way() {
+fn input_beside_a_tk_dialog_is_never_completed() {
     let mut stage = Stage::new(Toolkit::Tk);
     let seen = stage.look();
     stage.open_dialog();
-    stage.agent.act("click", &seen, at(COUNT)).refused("BLOCKED_BY_DIALOG");
-    stage.assert_nothing_happened();
+    stage.agent.act("click", &seen, at(COUNT)).unknown();
+    assert!(stage.app.events().named("clicked").is_empty());
+    stage.person.assert_undisturbed();
 }
 
 on_each!(a_frozen_app_is_refused_and_nothing_lands_later: Gtk3, Qt6, Tk, Xterm);

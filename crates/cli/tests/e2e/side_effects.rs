@@ -9,8 +9,7 @@ on_each!(setting_a_file_dialogs_name_does_not_submit_it: Gtk3, Qt6);
 fn setting_a_file_dialogs_name_does_not_submit_it(toolkit: Toolkit) {
     let mut stage = Stage::new(toolkit);
     stage.app.run("save_as");
-    let window = until_some("the dialog is shown", || stage.desk.session.window("Save as"));
-    stage.person.return_to_work();
+    let window = stage.cover_new_window("Save as");
     let seen = stage.agent.inspect_with(&stage.app, json!({"window": window}));
     let is_name = |element: &&serde_json::Value| {
         element["value"] == "draft.txt" && element["role"] == "textField"

@@ -104,7 +104,15 @@ impl Stage {
     /// Has the app open its modal dialog, which the person then covers too.
     pub fn open_dialog(&mut self) -> u64 {
         self.app.run("modal");
-        let dialog = self.dialog();
+        self.cover_new_window("Question")
+    }
+
+    /// Lets the app finish showing a window, which asks for the focus, before the person returns.
+    pub fn cover_new_window(&mut self, title: &str) -> u64 {
+        let session = &self.desk.session;
+        let dialog = testkit::until_some("the window is shown", || session.window(title));
+        session.activate(dialog);
+        self.app.events();
         self.person.return_to_work();
         self.app.events();
         dialog

@@ -1,18 +1,20 @@
 //! One call's view of one window. What it has learned is kept until the call ends, and no longer.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
+use atspi_common::Role as Kind;
 use platform::{Code, NodeId, Point, Rect, Result, Window};
 
-use super::bus::{Line, pipelined};
+use super::bus::{Line, Pending, pipelined};
 use super::control::{Address, Control, Extents, Handle, Setting};
 use super::frames::{Frame, coordinates};
-use super::object::{Facts, Object, Reference};
+use super::object::{Facts, IN_WINDOW, Object, Reference};
 use crate::toolkit::Toolkit;
 
 /// Ends a chain of parents that runs in a circle.
 const DEEPEST: usize = 512;
+const DEEPEST_GRAFT: usize = 6;
 
 pub struct Reader<'a> {
     pub line: Line<'a>,
@@ -56,13 +58,32 @@ impl<'a> Reader<'a> {
 
     pub fn extents(&self, objects: &[&Object]) -> Result<Vec<Extents>> {
         let ask = |object| self.line.extents(object, coordinates(self.toolkit));
-        pipelined(objects.iter().copied(), ask, |extents| {
-            Ok(match extents.rect()? {
-                Some(Rect { x: i32::MIN, .. }) => Extents::Nowhere,
-                Some(area) if area.width >= 0 => Extents::At(self.frame.space.to_desktop(area)),
-                _ => Extents::Unknown,
-            })
-        })
+        let mut areas = pipelined(objects.iter().copied(), ask, Pending::rect)?;
+        if self.toolkit == Toolkit::Gtk4 {
+            self.empty_the_undrawn(objects, &mut areas)?;
+        }
+        let extents = |area| match area {
+            Some(Rect { x: i32::MIN, .. }) => Extents::Nowhere,
+            Some(area @ Rect { width: 0.., .. }) => Extents::At(self.frame.space.to_desktop(area)),
+            _ => Extents::Unknown,
+        };
+        Ok(areas.into_iter().map(extents).collect())
+    }
+
+    /// In GTK 4 a page that is no longer shown keeps its place and states, but contains no point.
+    fn empty_the_undrawn(&self, objects: &[&Object], areas: &mut [Option<Rect>]) -> Result<()> {
+        let placed = objects.iter().zip(areas).filter_map(|(object, area)| {
+            let area = area.as_mut().filter(|area| !area.is_empty())?;
+            let middle = (area.center().x, area.center().y, IN_WINDOW);
+            Some((area, self.line.call::<bool>(object, "Component.Contains", &middle)))
+        });
+        pipelined(placed, std::convert::identity, |(area, contains)| {
+            if contains.get()? == Some(false) {
+                *area = Rect::default();
+            }
+            Ok(())
+        })?;
+        Ok(())
     }
 
     pub fn child_at(&self, object: &Object, point: Point) -> Result<Option<Object>> {
@@ -97,6 +118,28 @@ impl<'a> Reader<'a> {
             }
             next = self.line.parent(&lineage[0]).object()?;
         }
+        // LibreOffice's own controls name as their parent a frame that hangs in no tree.
+        match lineage.get(1).filter(|_| self.toolkit == Toolkit::LibreOffice) {
+            Some(top) => Ok(self.way_down_to(top)?.map(|way| [&way, &lineage[1..]].concat())),
+            None => Ok(None),
+        }
+    }
+
+    /// The ancestors of an object that lies a few containers below the window.
+    fn way_down_to(&self, object: &Object) -> Result<Option<Vec<Object>>> {
+        let mut ways = VecDeque::from([vec![self.frame.object.clone()]]);
+        while let Some(way) = ways.pop_front().filter(|way| way.len() <= DEEPEST_GRAFT) {
+            let children = self.line.children(&way[way.len() - 1]).objects()?;
+            if children.contains(object) {
+                return Ok(Some(way));
+            }
+            let facts = self.facts(&children.iter().collect::<Vec<_>>())?;
+            for (child, facts) in children.into_iter().zip(facts) {
+                if facts.is_some_and(|facts| matches!(facts.kind, Kind::Panel | Kind::Filler)) {
+                    ways.push_back([way.as_slice(), &[child]].concat());
+                }
+            }
+        }
         Ok(None)
     }
 
@@ -129,12 +172,7 @@ impl<'a> Reader<'a> {
         Ok(self.path_to(id)?.pop().ok_or(Code::ElementNotFound)?)
     }
 
-    pub fn cell(
-        &self,
-        table: &Object,
-        row: i32,
-        column: i32,
-    ) -> super::bus::Pending<'_, Reference> {
+    pub fn cell(&self, table: &Object, row: i32, column: i32) -> Pending<'_, Reference> {
         self.line.call(table, "Table.GetAccessibleAt", &(row, column))
     }
 }

@@ -1,15 +1,19 @@
 //! Finding the place where a pointer reaches a control.
 
-use platform::{Code, Error, Mode, Node, Point, Rect, Result, Stop, Target, Window};
+use platform::{Code, Error, Mode, Node, Point, Rect, Result, Role, Stop, Target, Window};
 
 use super::X11Desktop;
 use crate::x11::Aim;
 
 impl X11Desktop {
     pub(super) fn aim(&self, window: &Window, target: &Target, stop: &Stop) -> Result<Aim> {
+        use Role::{Button, Checkbox, RadioButton, ToggleButton};
         let (point, counts_each_click) = match target {
             Target::Point(point) => (*point, false),
-            Target::Control(node) => (self.point_on(window, node, stop)?, node.role.is_pressable()),
+            Target::Control(node) => (
+                self.point_on(window, node, stop)?,
+                matches!(node.role, Button | Checkbox | RadioButton | ToggleButton),
+            ),
         };
         Ok(Aim { point, popup: None, counts_each_click })
     }

@@ -4,6 +4,7 @@ use std::io::IoSlice;
 
 use x11rb::connection::RequestConnection;
 use x11rb::errors::ConnectionError;
+use x11rb::protocol::xinput::{self, XIGrabDeviceReply};
 use x11rb::protocol::xproto::{EventMask, SendEventRequest, Window};
 use x11rb::x11_utils::Request;
 
@@ -49,9 +50,16 @@ impl Script {
     /// that was rejected; the later ones have been carried out all the same.
     pub fn run(&self, server: &Server) -> Result<()> {
         let mut cookies = Vec::new();
+        let xinput = server.conn.extension_information(xinput::X11_EXTENSION_NAME)?;
+        let grab = xinput.map(|xinput| [xinput.major_opcode, xinput::XI_GRAB_DEVICE_REQUEST]);
         for request in self.requests() {
-            let request = [IoSlice::new(request)];
-            cookies.push(server.conn.send_request_without_reply(&request, Vec::new())?);
+            let parts = [IoSlice::new(request)];
+            // The only request in a script that has a reply, which nobody needs.
+            if grab.is_some_and(|grab| request.starts_with(&grab)) {
+                server.conn.send_request_with_reply::<XIGrabDeviceReply>(&parts, Vec::new())?;
+            } else {
+                cookies.push(server.conn.send_request_without_reply(&parts, Vec::new())?);
+            }
         }
         server.sync()?;
         cookies.into_iter().try_for_each(|cookie| Ok(cookie.check()?))

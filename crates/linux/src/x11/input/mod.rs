@@ -44,7 +44,7 @@ pub struct Aim {
     pub point: Point,
     /// The window's open menu, if the events are meant for that.
     pub popup: Option<Popup>,
-    /// Whether it is no matter if the app joins this click with the one before, as on a button.
+    /// Whether it is no matter if the app joins a left click with the one before, as on a button.
     pub counts_each_click: bool,
 }
 
@@ -92,15 +92,6 @@ impl Action<'_> {
             Self::Click { aim, .. } | Self::Wheel { aim, .. } => std::slice::from_ref(&aim.point),
             Self::Drag { path, .. } => path,
             Self::Chords(_) | Self::Text { .. } => &[],
-        }
-    }
-
-    /// A button whose release means nothing to the app. xterm reports all but those of the wheel.
-    fn decoy(&self, toolkit: Toolkit) -> u8 {
-        match (toolkit, self) {
-            (Toolkit::Xterm, Self::Wheel { button: 5, .. }) => 4,
-            (Toolkit::Xterm, _) => 5,
-            _ => 10,
         }
     }
 
@@ -165,7 +156,7 @@ impl X11 {
     ) -> Result<()> {
         if seats_enabled() {
             // Dropped at once, which puts the pointer of a new pair away.
-            let pair = Seat::open(self, None, xid(window), window.app.process.pid, 0)?.pair;
+            let pair = Seat::open(self, false, xid(window), window.app.process.pid, 0)?.pair;
             self.exclusively(|server| pair.visit(server, xid(window)))?;
         }
         self.ping(window, stop)
@@ -201,7 +192,9 @@ impl X11 {
         stop: &Stop,
     ) -> platform::Result<()> {
         let start = match action {
-            Action::Click { aim, .. } if !aim.counts_each_click => aim.point,
+            Action::Click { aim, button, .. } if !aim.counts_each_click || *button != 1 => {
+                aim.point
+            }
             Action::Drag { path: [start, ..], .. } => *start,
             _ => return Ok(()),
         };
@@ -233,9 +226,8 @@ impl X11 {
                 ensure_no_shortcut(action, &keymap)?;
                 self.ensure_on_screen(action.points())?;
                 at = start.map_or_else(|| self.point_for_keys(window), Ok)?;
-                let decoy = (route == Route::CoreSeat).then(|| action.decoy(toolkit));
-                let pid = window.app.process.pid;
-                Box::new(Seat::open(self, decoy, surface, pid, keymap.shield.unwrap_or(0))?)
+                let (core, pid) = (route == Route::CoreSeat, window.app.process.pid);
+                Box::new(Seat::open(self, core, surface, pid, keymap.shield.unwrap_or(0))?)
             }
         };
         let answered = self.deliver(window, &keymap, channel, at, stop)?.run(action)?;

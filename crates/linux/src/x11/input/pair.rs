@@ -117,6 +117,31 @@ impl<'a> Writer<'a> {
         self.fake(if down { 2 } else { 3 }, button, self.pair.pointer)
     }
 
+    /// A press that no window manager's click-to-focus grab sees. We catch it with a grab of our own
+    /// and have it replayed, which passes over all grabs on `window` and its ancestors.
+    pub fn press_past_grabs(&mut self, button: u8, window: Window) -> Result<()> {
+        let deviceid = self.pair.pointer;
+        let catch = xinput::XIGrabDeviceRequest {
+            window,
+            deviceid,
+            mode: GrabMode::SYNC,
+            paired_device_mode: GrabMode::ASYNC,
+            mask: vec![xinput::XIEventMask::BUTTON_PRESS.into()].into(),
+            ..Default::default()
+        };
+        let allow = |event_mode| xinput::XIAllowEventsRequest {
+            deviceid,
+            event_mode,
+            ..Default::default()
+        };
+        self.script.push(self.server, catch)?;
+        self.script.push(self.server, allow(xinput::EventMode::SYNC_DEVICE))?;
+        self.button(button, true)?;
+        self.script.push(self.server, allow(xinput::EventMode::REPLAY_DEVICE))?;
+        let let_go = xinput::XIUngrabDeviceRequest { time: CURRENT_TIME, deviceid };
+        self.script.push(self.server, let_go)
+    }
+
     pub fn key(&mut self, code: Keycode, down: bool) -> Result<()> {
         self.fake(if down { 0 } else { 1 }, code, self.pair.keyboard)
     }

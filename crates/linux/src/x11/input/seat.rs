@@ -49,9 +49,7 @@ impl Rests {
 
 pub struct Seat {
     x11: Arc<X11>,
-    /// Set on the core seat. A window manager's click-to-focus grab fires only for the first button
-    /// down, so this one goes down first, where no app sees it. The app does see it go up.
-    decoy: Option<u8>,
+    core: bool,
     pub pair: Pair,
     rests: Rests,
     home: Point,
@@ -69,20 +67,14 @@ enum Attempt {
 }
 
 impl Seat {
-    pub fn open(
-        x11: &Arc<X11>,
-        decoy: Option<u8>,
-        window: Window,
-        pid: u32,
-        shield: u16,
-    ) -> Result<Self> {
+    pub fn open(x11: &Arc<X11>, core: bool, window: Window, pid: u32, shield: u16) -> Result<Self> {
         let rests = x11.input.rests(&x11.server)?;
         let main = x11.display_areas()?[0];
         // Clear of the corner, which desktops give a meaning.
         let home = Point { x: main.x + 7, y: main.bottom() - 1 };
-        let pair = x11.exclusively(|server| Pair::ours(server, decoy.is_some()))?;
+        let pair = x11.exclusively(|server| Pair::ours(server, core))?;
         let x11 = Arc::clone(x11);
-        Ok(Self { x11, decoy, pair, rests, home, window, pid, shield, dragging: false })
+        Ok(Self { x11, core, pair, rests, home, window, pid, shield, dragging: false })
     }
 
     fn attempt(&self, hand: Hand, events: &[Event], may_be_grabbed: bool) -> Result<Attempt> {
@@ -121,10 +113,6 @@ impl Seat {
         let holes = Holes::plan(server, self.window, &[after.at])?;
         let mut writer = Writer::new(server, self.pair);
         self.go_home(&mut writer)?;
-        let has_buttons = events.iter().any(|event| matches!(event, Event::Button { .. }));
-        if let Some(decoy) = self.decoy.filter(|_| has_buttons) {
-            writer.button(decoy, true)?;
-        }
         writer.script.append(&holes.open);
         writer.move_to(after.at)?;
         self.write(&mut writer, hand, events)?;
@@ -146,11 +134,13 @@ impl Seat {
                 Event::Move(to) => position = Some(to),
                 Event::Modifier { .. } => {}
                 Event::Button { button, down } => {
-                    // On the core seat the decoy keeps grabs away, and xterm minds extra modifiers.
-                    let shield =
-                        if self.decoy.is_some() || hand.modifiers == 0 { 0 } else { self.shield };
+                    // The core seat passes over grabs, and xterm minds extra modifiers.
+                    let shield = if self.core || hand.modifiers == 0 { 0 } else { self.shield };
                     writer.lock(hand.modifiers | shield, Group::M1)?;
-                    writer.button(button, down)?;
+                    match down && self.core {
+                        true => writer.press_past_grabs(button, self.window)?,
+                        false => writer.button(button, down)?,
+                    }
                 }
                 Event::Tap(stroke) => {
                     writer.lock(hand.modifiers | stroke.level_mods | self.shield, Group::M1)?;
@@ -164,9 +154,6 @@ impl Seat {
         }
         if hand.buttons == 0 {
             writer.lock(0, Group::M1)?;
-            if let Some(decoy) = self.decoy {
-                writer.button(decoy, false)?;
-            }
         }
         Ok(())
     }
