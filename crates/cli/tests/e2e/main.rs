@@ -11,6 +11,7 @@ mod delivery;
 mod endurance;
 mod foreground;
 mod harness;
+mod launch;
 mod looking;
 mod mcp;
 mod outline;
@@ -22,6 +23,7 @@ mod side_effects;
 mod stage;
 mod stuck;
 mod text;
+mod trees;
 
 use testkit::Desk;
 

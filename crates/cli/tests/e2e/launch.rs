@@ -1,0 +1,78 @@
+//! `apps` and `launch`.
+
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+use testkit::{Desk, Reply, Toolkit, until, until_some};
+
+use crate::stage::Stage;
+
+fn script(desk: &Desk, name: &str, body: &str) -> String {
+    let path = desk.folder().join(name);
+    std::fs::write(&path, format!("#!/bin/sh\n{body}\n")).unwrap();
+    std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
+    path.display().to_string()
+}
+
+fn launch(stage: &Stage, application: Value) -> Reply {
+    stage.agent.call("launch", json!({"application": application}))
+}
+
+/// The launched app's window, which on a busy machine may come after the reply.
+fn window_of(stage: &Stage, launched: &Reply) -> Value {
+    let pid = &launched["action"]["application"]["target"]["pid"];
+    let appears = json!({"until": "window_appears", "pid": pid, "timeout_ms": 45_000});
+    assert_eq!(stage.agent.call("wait", appears)["status"], "matched");
+    stage.agent.call("windows", json!({"pid": pid}))["windows"][0]["target"].clone()
+}
+
+#[test]
+fn an_installed_app_starts_behind_the_person_and_outlives_the_host() {
+    let mut stage = Stage::new(Toolkit::Tk);
+    let launched = launch(&stage, json!({"bundle_id": "org.xfce.mousepad"})).completed();
+    let window = window_of(&stage, &launched);
+    stage.person.assert_restored();
+
+    stage.restart_host();
+    let apps = stage.agent.call("apps", json!({"query": " MOUSE"})).succeeded();
+    assert_eq!((&apps["filter"]["matched"], &apps["filter"]["total"]), (&json!(1), &json!(3)));
+    assert_eq!(apps["apps"][0]["bundle_id"], "org.xfce.mousepad");
+    assert_eq!(apps["apps"][0]["pid"], window["pid"]);
+    assert_eq!(apps["system"]["focus"]["pid"], stage.person.cover.pid);
+}
+
+#[test]
+fn activate_brings_it_to_the_front() {
+    let stage = Stage::new(Toolkit::Tk);
+    let arguments = json!({"application": {"path": "/usr/bin/xterm"}, "activate": true});
+    let window = window_of(&stage, &stage.agent.call("launch", arguments).completed());
+    until("it has the focus", || {
+        stage.desk.session.surroundings().focus == window["window_id"].as_u64()
+    });
+}
+
+#[test]
+fn the_window_of_a_wrappers_child_is_the_launched_one() {
+    let stage = Stage::new(Toolkit::Tk);
+    let path = script(&stage.desk, "a $name; with spaces", "xterm -T Wrapped & wait");
+    let launched = launch(&stage, json!({"path": path})).completed();
+    let window = until_some("it is shown", || stage.desk.session.window("Wrapped"));
+    assert_eq!(launched["action"]["created_windows"]["windows"][0]["target"]["window_id"], window);
+    assert_eq!(launched["action"]["application"]["path"], path);
+    stage.person.assert_restored();
+}
+
+#[test]
+fn what_cannot_start_is_refused_and_what_fails_is_not_completed() {
+    let stage = Stage::new(Toolkit::Tk);
+    let similar = launch(&stage, json!({"bundle_id": "xfce.mouse"})).refused("APP_NOT_FOUND");
+    assert!(similar["action"]["error"]["hint"].as_str().unwrap().contains("org.xfce.mousepad"));
+    launch(&stage, json!({"path": "/no/such/program"})).refused("APP_NOT_FOUND");
+    launch(&stage, json!({"path": "xterm"})).refused("INVALID_ARGUMENTS");
+    launch(&stage, json!({"path": stage.desk.folder()})).refused("LAUNCH_FAILED");
+
+    let path = script(&stage.desk, "failing", "echo ran >> ~/runs; exit 3");
+    assert_eq!(launch(&stage, json!({"path": path})).unknown().code(), "LAUNCH_FAILED");
+    assert_eq!(std::fs::read(stage.desk.folder().join("home/runs")).unwrap(), b"ran\n");
+    stage.assert_nothing_happened();
+}

@@ -1,0 +1,117 @@
+//! Trees that are missing, hard to find or huge.
+
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use testkit::{Reply, Toolkit, until_some};
+
+use crate::stage::{Stage, on_canvas, on_each};
+
+/// Far more than any of these reads takes, and far less than reading all would.
+const QUICK: Duration = Duration::from_secs(10);
+
+fn app_then_host(toolkit: Toolkit) -> Stage {
+    let desk = crate::desk();
+    let (app, person) = (desk.app(toolkit), desk.person());
+    Stage { host: desk.host(), agent: desk.agent(), app, person, desk }
+}
+
+#[track_caller]
+fn assert_has_a_reason_and_a_usable_picture(stage: &Stage, seen: &Reply, reason: &str) {
+    let error = &seen["accessibility_error"];
+    assert_eq!(error["code"], "NO_ACCESSIBILITY_TREE", "{seen}");
+    assert!(error["message"].as_str().unwrap().contains(reason), "{seen}");
+    stage.app.events();
+    stage.agent.act("click", seen, on_canvas(seen)).completed();
+    stage.app.wait_for(json!({"event": "press"}));
+}
+
+on_each!(an_app_older_than_the_host_has_its_tree: Gtk3, Gtk4, Qt5, Qt6);
+fn an_app_older_than_the_host_has_its_tree(toolkit: Toolkit) {
+    let stage = app_then_host(toolkit);
+    stage.act_on("click", "Count", json!({})).completed();
+    stage.assert_counted_once();
+}
+
+on_each!(a_browser_older_than_the_host_has_its_tree_or_a_reason: Chromium, Firefox);
+fn a_browser_older_than_the_host_has_its_tree_or_a_reason(toolkit: Toolkit) {
+    let stage = app_then_host(toolkit);
+    let seen = stage.look();
+    if seen.find("Count").is_none() {
+        assert_has_a_reason_and_a_usable_picture(&stage, &seen, "restart");
+    }
+}
+
+#[test]
+fn tk_is_found_by_its_pid_although_it_names_none() {
+    let stage = Stage::new(Toolkit::Tk);
+    assert_has_a_reason_and_a_usable_picture(&stage, &stage.look(), "toolkit");
+}
+
+on_each!(a_control_25_levels_deep_is_listed: Gtk3, Gtk4, Chromium);
+fn a_control_25_levels_deep_is_listed(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    stage.app.command("bury", json!({"control": "count", "levels": 25}));
+    stage.app.repaint();
+    stage.act_on("click", "Count", json!({})).completed();
+    stage.assert_counted_once();
+}
+
+#[test]
+fn an_empty_root_does_not_hide_the_real_one() {
+    let stage = Stage::on(crate::desk(), Toolkit::Qt6, &["--empty-root"]);
+    stage.act_on("click", "Count", json!({})).completed();
+    stage.assert_counted_once();
+}
+
+#[track_caller]
+fn quickly(read: impl FnOnce() -> Reply) -> Reply {
+    let (started, reply) = (Instant::now(), read());
+    assert!(started.elapsed() < QUICK, "it took {:?}", started.elapsed());
+    reply
+}
+
+#[test]
+fn a_sheet_lists_the_cells_in_view_and_counts_the_rest() {
+    let stage = Stage::new(Toolkit::LibreOffice);
+    let seen = quickly(|| stage.look());
+    assert!(seen.elements().len() <= 400 && seen["offscreen_omitted"].as_u64() > Some(1_000_000));
+    assert_eq!(seen.element("E5")["value"], "Total");
+
+    let wheel = json!({"element": seen.id("E5"), "direction": "down", "amount": 10});
+    let after = stage.agent.act("scroll", &seen, wheel).completed();
+    assert!(after.find("E5").is_none(), "{after}");
+    stage.click(&after, "A35").completed();
+    assert_eq!(stage.app.state()["cursor"], "A35");
+}
+
+on_each!(the_last_of_5000_links_is_reachable: Chromium, Firefox);
+fn the_last_of_5000_links_is_reachable(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    stage.app.command("add_links", json!({"count": 5000}));
+    let seen = until_some("the browser describes the links", || {
+        Some(stage.look()).filter(|seen| seen.find("Link 1").is_some())
+    });
+    assert!(seen.elements().len() < 100 && seen["offscreen_omitted"].as_u64() > Some(4900), "{seen}");
+    quickly(|| stage.look());
+
+    let found = quickly(|| stage.agent.inspect_with(&stage.app, json!({"query": "link 5000"})));
+    assert_eq!(found.element("Link 5000")["offscreen"], true);
+    stage.click(&found, "Link 5000").completed();
+    assert_eq!(stage.app.events().fields("followed", "link"), json!([5000]));
+    stage.person.assert_undisturbed();
+}
+
+on_each!(a_row_that_is_scrolled_away_is_found_by_a_query: Gtk3, Gtk4, Qt6);
+fn a_row_that_is_scrolled_away_is_found_by_a_query(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    let found = stage.agent.inspect_with(&stage.app, json!({"query": "row 77"}));
+    assert_eq!(found.element("Row 77")["offscreen"], true);
+    let reply = stage.click(&found, "Row 77");
+    if reply.outcome() == "completed" {
+        assert_eq!(stage.app.events().fields("selected", "row"), json!(["Row 77"]));
+    } else {
+        reply.refused("ELEMENT_OFF_SCREEN");
+    }
+    stage.assert_nothing_happened();
+}

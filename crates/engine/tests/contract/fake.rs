@@ -1,0 +1,206 @@
+//! A desktop of a few apps, each with one window and one button, that records what it is sent.
+
+use parking_lot::{Mutex, MutexGuard};
+use platform::*;
+
+pub const APPS: usize = 2;
+
+/// What becomes of the next gesture.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Fate {
+    #[default]
+    Acknowledged,
+    NoReceipt,
+    NotSent,
+    CutShort,
+    KillsTheApp,
+}
+
+/// All that an agent can see of an app, and so all that can make its snapshot stale.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Looks {
+    /// Rises with each restart. The pid and the window's id stay, as they may on a real desktop.
+    pub run: u64,
+    pub x: i32,
+    pub relabelled: bool,
+    pub gestures: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FakeApp {
+    pub looks: Looks,
+    pub dead: bool,
+    pub frozen: bool,
+    pub blocked: bool,
+}
+
+#[derive(Default)]
+pub struct World {
+    pub apps: [FakeApp; APPS],
+    pub fate: Fate,
+    /// Cancels that call once the engine has asked so many more questions.
+    pub fuse: Option<(usize, Stop)>,
+}
+
+#[derive(Default)]
+pub struct Fake(pub Mutex<World>);
+
+/// The pid and the window id of an app.
+pub fn number(app: usize) -> u32 {
+    app as u32 + 1
+}
+
+fn index(window: &Window) -> usize {
+    window.id as usize - 1
+}
+
+fn button(app: FakeApp) -> Node {
+    let area = Some(Rect::new(app.looks.x, 0, 40, 20));
+    let label = if app.looks.relabelled { "Delete" } else { "Send" }.to_owned();
+    let (id, role) = (NodeId("button".into()), Role::Button);
+    Node { id, depth: 1, role, label, bounds: area, visible: area, ..Node::default() }
+}
+
+impl Fake {
+    fn asked(&self) -> MutexGuard<'_, World> {
+        let mut world = self.0.lock();
+        match &mut world.fuse {
+            Some((0, stop)) => stop.cancel(),
+            Some((left, _)) => *left -= 1,
+            None => {}
+        }
+        world
+    }
+
+    fn answering(&self, window: &Window) -> Result<FakeApp> {
+        let app = self.asked().apps[index(window)];
+        match app {
+            _ if app.dead || app.looks.run != window.app.process.started => {
+                Err(Code::WindowNotFound.into())
+            }
+            _ if app.frozen => Err(Code::AppNotResponding.into()),
+            _ => Ok(app),
+        }
+    }
+}
+
+impl Input for Fake {
+    fn ping(&self, window: &Window, _: &Stop) -> Result<()> {
+        self.answering(window).map(drop)
+    }
+
+    /// Checks nothing, so that whatever the engine lets through is counted.
+    fn send(&self, window: &Window, _: &Gesture, _: Mode, _: &Stop) -> Result<Receipt, SendError> {
+        let mut world = self.asked();
+        let fate = world.fate;
+        let app = &mut world.apps[index(window)];
+        app.looks.gestures += usize::from(fate != Fate::NotSent);
+        app.dead |= fate == Fate::KillsTheApp;
+        match fate {
+            Fate::Acknowledged => Ok(Receipt { acknowledged: true, ..Receipt::default() }),
+            Fate::NoReceipt => Ok(Receipt::default()),
+            Fate::NotSent => Err(SendError::NotSent(Code::SeatBusy.into())),
+            Fate::CutShort | Fate::KillsTheApp => Err(SendError::maybe_sent(Code::Timeout.into())),
+        }
+    }
+}
+
+impl Inventory for Fake {
+    fn apps(&self) -> Result<Vec<App>> {
+        Ok(self.windows()?.into_iter().map(|window| window.app).collect())
+    }
+
+    fn process(&self, pid: u32) -> Option<Process> {
+        self.apps().ok()?.into_iter().map(|app| app.process).find(|process| process.pid == pid)
+    }
+
+    fn windows(&self) -> Result<Vec<Window>> {
+        let window = |(index, app): (usize, FakeApp)| Window {
+            id: number(index).into(),
+            app: App {
+                process: Process { pid: number(index), started: app.looks.run },
+                name: "Fake".into(),
+                bundle_id: None,
+            },
+            title: "Fake".into(),
+            bounds: Rect::new(app.looks.x, 0, 40, 20),
+            kind: WindowKind::Normal,
+            presence: Presence::Shown,
+            focused: false,
+            parent: None,
+            blocked_by: app.blocked.then_some(99),
+            space: None,
+        };
+        Ok(self.asked().apps.into_iter().enumerate().filter(|it| !it.1.dead).map(window).collect())
+    }
+
+    fn displays(&self) -> Result<Vec<Display>> {
+        let bounds = Rect::new(0, 0, 800, 600);
+        Ok(vec![Display { name: "1".into(), bounds, visible_bounds: bounds, scale: 1.0, rotation: 0 }])
+    }
+
+    fn devices(&self) -> Result<Devices> {
+        Ok(Devices::default())
+    }
+}
+
+impl Accessibility for Fake {
+    fn read(&self, window: &Window, _: &ReadOptions, _: &Stop) -> Result<Tree> {
+        let button = button(self.answering(window)?);
+        let focus = Some(button.id.clone());
+        Ok(Tree { nodes: vec![Node::default(), button], focus, ..Tree::default() })
+    }
+
+    fn probe(&self, window: &Window, _: &NodeId, _: &Stop) -> Result<Node> {
+        self.answering(window).map(button)
+    }
+
+    fn focus(&self, window: &Window, _: &Stop) -> Result<Option<NodeId>> {
+        self.answering(window).map(|app| Some(button(app).id))
+    }
+
+    fn open_menus(&self, _: &Window, _: &Stop) -> Result<Vec<Vec<Node>>> {
+        Ok(Vec::new())
+    }
+}
+
+impl Camera for Fake {
+    fn capture_window(&self, window: &Window, _: &Stop) -> Result<Picture> {
+        let shade = if self.answering(window)?.looks.relabelled { 0 } else { 255 };
+        Ok(Picture { width: 40, height: 20, bgrx: vec![shade; 40 * 20 * 4] })
+    }
+
+    fn capture_display(&self, _: &Display) -> Result<Picture> {
+        Err(Code::NoPicture.into())
+    }
+
+    fn recognize_text(&self, _: &Picture, _: &Stop) -> Result<Vec<TextLine>> {
+        Err(Code::OcrUnavailable.into())
+    }
+}
+
+impl Changes for Fake {
+    fn watch(&self, _: Option<&Window>, _: Bell) -> Result<Subscription> {
+        Ok(Box::new(()))
+    }
+
+    fn settle(&self, _: &Window, _: &Stop) {}
+}
+
+impl Launcher for Fake {
+    fn launch(&self, _: &Program, _: bool) -> Result<Box<dyn Launched>, SendError> {
+        Err(SendError::NotSent(Code::Unsupported.into()))
+    }
+}
+
+impl Desktop for Fake {
+    fn identity(&self) -> String {
+        "fake".into()
+    }
+
+    fn when_lost(&self, _: Box<dyn FnOnce() + Send>) {}
+
+    fn diagnose(&self) -> Vec<Diagnosis> {
+        Vec::new()
+    }
+}

@@ -1,1 +1,0 @@
-//! The tool reference, generated from the table.
