@@ -55,7 +55,11 @@ fn a_fault_is_named_with_its_place() {
         ("click", click(r#""point": {"x": "NaN", "y": 1}"#), "`point.x` must be of type number"),
         ("click", click(r#""kind": "hard""#), "unknown variant `hard`"),
         ("click", click(r#""expect": {"untl": 1}"#), "`expect.untl` is not a known argument"),
-        ("type", json!({"snapshot": "s", "element": 1, "text": "é".repeat(65_537)}), "at most 65536"),
+        (
+            "type",
+            json!({"snapshot": "s", "element": 1, "text": "é".repeat(65_537)}),
+            "at most 65536",
+        ),
     ];
     for (tool, arguments, cause) in cases {
         let message = parsed(tool, arguments).unwrap_err().message;

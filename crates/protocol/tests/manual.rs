@@ -3,7 +3,8 @@
 use desktop_tools_protocol::{Code, Error, Role, TOOLS, Tool};
 use serde_json::{Map, Value};
 
-const MADE: &str = "<!-- Made from crates/protocol by `UPDATE_DOCS=1 cargo test --test manual`. -->";
+const MADE: &str =
+    "<!-- Made from crates/protocol by `UPDATE_DOCS=1 cargo test --test manual`. -->";
 /// Every action on a snapshot takes these, so they are listed once.
 const SHARED: [&str; 5] = ["snapshot", "foreground", "expect", "observe", "screenshot"];
 

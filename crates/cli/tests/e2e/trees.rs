@@ -92,7 +92,10 @@ fn the_last_of_5000_links_is_reachable(toolkit: Toolkit) {
     let seen = until_some("the browser describes the links", || {
         Some(stage.look()).filter(|seen| seen.find("Link 1").is_some())
     });
-    assert!(seen.elements().len() < 100 && seen["offscreen_omitted"].as_u64() > Some(4900), "{seen}");
+    assert!(
+        seen.elements().len() < 100 && seen["offscreen_omitted"].as_u64() > Some(4900),
+        "{seen}"
+    );
     quickly(|| stage.look());
 
     let found = quickly(|| stage.agent.inspect_with(&stage.app, json!({"query": "link 5000"})));

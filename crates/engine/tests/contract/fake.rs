@@ -136,7 +136,13 @@ impl Inventory for Fake {
 
     fn displays(&self) -> Result<Vec<Display>> {
         let bounds = Rect::new(0, 0, 800, 600);
-        Ok(vec![Display { name: "1".into(), bounds, visible_bounds: bounds, scale: 1.0, rotation: 0 }])
+        Ok(vec![Display {
+            name: "1".into(),
+            bounds,
+            visible_bounds: bounds,
+            scale: 1.0,
+            rotation: 0,
+        }])
     }
 
     fn devices(&self) -> Result<Devices> {

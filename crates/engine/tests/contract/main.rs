@@ -73,7 +73,13 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
     let fates = &[Acknowledged, Acknowledged, NoReceipt, NotSent, CutShort, KillsTheApp];
     let (other, cancel) = (option::weighted(0.1, caller()), option::weighted(0.3, 0..14_usize));
     let attempt = (0..4_usize, other, 0..6_usize, select(fates), cancel).prop_map(
-        |(age, other, action, fate, cancel_after)| Attempt { age, other, action, fate, cancel_after },
+        |(age, other, action, fate, cancel_after)| Attempt {
+            age,
+            other,
+            action,
+            fate,
+            cancel_after,
+        },
     );
     let step = prop_oneof![
         10 => (caller(), 0..APPS).prop_map(|(caller, app)| Step::Inspect(caller, app)),
@@ -175,8 +181,10 @@ impl Scene {
 
     fn act(&mut self, attempt: &Attempt) {
         let Some(seen) = self.seen.iter().rev().nth(attempt.age).cloned() else { return };
-        let (caller, before, stop) = (attempt.other.unwrap_or(seen.caller), self.apps(), patience());
-        let may_send = caller == seen.caller && self.is_good(&seen) && attempt.fate != Fate::NotSent;
+        let (caller, before, stop) =
+            (attempt.other.unwrap_or(seen.caller), self.apps(), patience());
+        let may_send =
+            caller == seen.caller && self.is_good(&seen) && attempt.fate != Fate::NotSent;
         self.desktop.0.lock().fate = attempt.fate;
         self.desktop.0.lock().fuse = attempt.cancel_after.map(|count| (count, stop.clone()));
         let reply = self.call(caller, action(attempt.action, &seen.id), &stop);
