@@ -50,7 +50,7 @@ class Session:
         elif action:
             verdict = f"{action['outcome']}, evidence: {action['evidence']}"
         else:
-            verdict = f"snapshot {result['snapshot_id']}"
+            verdict = f"snapshot {result['snapshot_id']}" if "snapshot_id" in result else "done"
         print(f"   {tool} ({elapsed * 1000:.0f} ms): {verdict}")
         return result
 
@@ -71,10 +71,9 @@ def demonstrate(session: Session, editor: str, picture: str) -> None:
     print("1. Start a private desktop, and an editor on it.")
     launched = session.call("desktop_launch", application={"path": editor})
     pid = launched["application"]["pid"]
-    until = {"until": "window_appears", "pid": pid, "timeout_ms": 30_000}
-    if not launched["windows"]:
-        session.request("tools/call", name="desktop_wait", arguments=until)
-    window = {"pid": pid, "window": launched["windows"][0]["target"]["window_id"]}
+    session.call("desktop_wait", until="window_appears", pid=pid, timeout_ms=30_000)
+    windows = session.call("desktop_windows", pid=pid)["windows"]
+    window = {"pid": pid, "window": windows[0]["target"]["window_id"]}
 
     print("2. Look at its window.")
     seen = session.call("desktop_inspect", None, **window)

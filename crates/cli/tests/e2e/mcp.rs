@@ -236,10 +236,12 @@ fn entries(pid: u32, folder: &str) -> Vec<String> {
 
 #[test]
 fn two_thousand_inspects_leave_memory_flat_and_the_processes_idle() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::Gtk3);
+    stage.app.run("second_window");
+    let small = json!({"window": stage.cover_new_window("Second window")});
     let pids = [stage.host.pid(), stage.agent.server.pid()];
     let inspect = |times| {
-        (0..times).for_each(|_| drop(stage.look()));
+        (0..times).for_each(|_| drop(stage.agent.inspect_with(&stage.app, small.clone())));
         let resident_kib = |pid| counter([format!("/proc/{pid}/status")], "RssAnon:");
         pids.map(|pid| (resident_kib(pid), entries(pid, "fd").len(), entries(pid, "task").len()))
     };

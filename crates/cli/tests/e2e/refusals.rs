@@ -263,7 +263,8 @@ fn input_beside_a_tk_dialog_is_never_completed() {
     stage.open_dialog();
     stage.agent.act("click", &seen, at(COUNT)).unknown();
     assert!(stage.app.events().named("clicked").is_empty());
-    stage.person.assert_undisturbed();
+    // Under a dialog's grab, Tk takes the keyboard for as long as a button is down.
+    stage.person.assert_restored();
 }
 
 on_each!(a_frozen_app_is_refused_and_nothing_lands_later: Gtk3, Qt6, Tk, Xterm);

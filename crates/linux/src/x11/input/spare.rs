@@ -1,16 +1,15 @@
 //! Typing what the layout lacks, by lending symbols to key codes that have none.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use platform::{Code, Stop};
-use x11rb::protocol::xproto::{ChangeKeyboardMappingRequest, Keycode, Keysym};
+use x11rb::protocol::xproto::{Keycode, Keysym};
 
+use super::remap;
 use crate::x11::X11;
-use crate::x11::keymap::{Keymap, Stroke, borrowed_levels};
-use crate::x11::script::Script;
+use crate::x11::keymap::{Keymap, Stroke};
 use crate::x11::server::{CORE_KEYBOARD, Result, Server, fault};
 use crate::x11::watchdog::Undo;
 
@@ -61,28 +60,14 @@ impl SpareKeys {
             let spare = Keymap::read(server, CORE_KEYBOARD)?.spare;
             let share = spare.len().saturating_sub(LEFT_FOR_OTHERS).max(1).min(symbols.len());
             self.codes = spare.into_iter().take(share).collect();
-            let cleared = self.codes.iter().map(|code| (x11rb::NO_SYMBOL, *code));
-            self.give_back.set(mapping(server, cleared)?)?;
+            let cleared: Vec<_> = self.codes.iter().map(|code| (x11rb::NO_SYMBOL, *code)).collect();
+            self.give_back.set(remap::one_by_one(server, &cleared)?)?;
         }
-        self.assigned = symbols.iter().copied().zip(self.codes.iter().copied()).collect();
-        mapping(server, self.assigned.iter().map(|(symbol, code)| (*symbol, *code)))?
-            .run(server)?;
+        let keys: Vec<_> = symbols.iter().copied().zip(self.codes.iter().copied()).collect();
+        if !keys.is_empty() {
+            remap::at_once(server, &keys)?.run(server)?;
+        }
+        self.assigned = keys.into_iter().collect();
         Ok(!self.codes.is_empty())
     }
-}
-
-/// One request for each key, since one for a range would rewrite the keys in between.
-fn mapping(server: &Server, keys: impl Iterator<Item = (Keysym, Keycode)>) -> Result<Script> {
-    let mut script = Script::default();
-    for (symbol, first_keycode) in keys {
-        let levels = borrowed_levels(symbol);
-        let request = ChangeKeyboardMappingRequest {
-            keycode_count: 1,
-            first_keycode,
-            keysyms_per_keycode: levels.len() as u8,
-            keysyms: Cow::Borrowed(&levels),
-        };
-        script.push(server, request)?;
-    }
-    Ok(script)
 }
