@@ -64,12 +64,16 @@ pub struct Setting {
     pub in_page: bool,
     pub in_sheet: bool,
     in_table: bool,
+    pub parent_bounds: Option<Rect>,
+    /// How far below the place that it reports the control really lies.
+    pub sag: i32,
 }
 
 impl Setting {
     pub fn within(area: Rect) -> Self {
         let (scrolls, disabled, in_page, in_sheet, in_table) = Default::default();
-        Self { clip: Some(area), scrolls, disabled, in_page, in_sheet, in_table }
+        let (clip, parent_bounds) = (Some(area), None);
+        Self { clip, scrolls, disabled, in_page, in_sheet, in_table, parent_bounds, sag: 0 }
     }
 }
 
@@ -154,6 +158,8 @@ impl Control {
             in_page: setting.in_page || *role == Role::WebArea,
             in_sheet: setting.in_sheet || facts.kind == Kind::DocumentSpreadsheet,
             in_table: facts.offers("Table"),
+            parent_bounds: self.bounds,
+            sag: setting.sag,
         }
     }
 }

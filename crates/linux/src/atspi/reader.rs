@@ -95,10 +95,37 @@ impl<'a> Reader<'a> {
     pub fn place(&self, handles: Vec<(Handle, Setting)>) -> Result<Vec<Option<Control>>> {
         let objects: Vec<_> = handles.iter().map(|(handle, _)| &handle.object).collect();
         let learned = self.facts(&objects)?.into_iter().zip(self.extents(&objects)?);
-        let place = |((handle, setting), (facts, extents)): (_, (Option<Facts>, _))| {
-            Control::place(self.toolkit, handle, facts?, extents, setting)
+        let place = |((handle, setting), learned)| self.place_one(handle, learned, setting);
+        handles.into_iter().zip(learned).map(place).collect()
+    }
+
+    fn place_one(
+        &self,
+        handle: Handle,
+        (facts, mut extents): (Option<Facts>, Extents),
+        mut setting: Setting,
+    ) -> Result<Option<Control>> {
+        let Some(facts) = facts else { return Ok(None) };
+        if let (Toolkit::LibreOffice, Extents::At(area)) = (self.toolkit, &mut extents) {
+            setting.sag = self.sag(&handle.object, &facts, *area, setting)?;
+            area.y = area.y.saturating_add(setting.sag);
+        }
+        Ok(Control::place(self.toolkit, handle, facts, extents, setting))
+    }
+
+    /// LibreOffice's own controls leave GTK's menu bar out of their places. Their root fills its
+    /// parent, which shows by how much. The GTK widgets among them are right.
+    fn sag(&self, object: &Object, facts: &Facts, area: Rect, setting: Setting) -> Result<i32> {
+        let is_gtks = || -> Result<bool> {
+            let attributes: Option<HashMap<String, String>> =
+                self.line.call(object, "Accessible.GetAttributes", &()).get()?;
+            Ok(attributes.is_some_and(|all| all.get("toolkit").is_some_and(|it| it == "gtk")))
         };
-        Ok(handles.into_iter().zip(learned).map(place).collect())
+        Ok(match (facts.kind, setting.parent_bounds) {
+            (Kind::RootPane, Some(parent)) => parent.y.saturating_sub(area.y),
+            (Kind::Panel, _) if setting.sag != 0 && is_gtks()? => 0,
+            _ => setting.sag,
+        })
     }
 
     pub fn root(&self) -> Result<Control> {
@@ -156,10 +183,8 @@ impl<'a> Reader<'a> {
         let objects: Vec<_> = lineage.iter().collect();
         let learned = self.facts(&objects)?.into_iter().zip(self.extents(&objects)?);
         let (mut path, mut setting) = (Vec::new(), Setting::within(self.window.bounds));
-        for (object, (facts, extents)) in lineage.iter().zip(learned) {
-            let handle = Handle::from(object.clone());
-            let control =
-                facts.and_then(|it| Control::place(self.toolkit, handle, it, extents, setting));
+        for (object, learned) in lineage.iter().zip(learned) {
+            let control = self.place_one(object.clone().into(), learned, setting)?;
             let control = control.ok_or(Code::ElementNotFound)?;
             setting = control.inside(self.toolkit);
             path.push(control);

@@ -32,6 +32,7 @@ impl Reader<'_> {
     ) -> Result<Vec<Handle>> {
         let (object, is_sheet) = (&table.handle.object, table.setting.in_sheet);
         let view = table.visible.and_then(|view| view.intersection(only_at.unwrap_or(view)));
+        let view = view.map(|view| Rect { y: view.y - table.setting.sag, ..view });
         let (rows, columns) = view.map(|view| self.lines_in(object, view)).transpose()?.unzip();
         let (rows, columns) = (rows.unwrap_or_default(), columns.unwrap_or_default());
 

@@ -20,6 +20,10 @@ pub(super) fn check(cell: &Cell, column: Column) {
                 .expect("the cell");
             cell.deliver("click", &found, json!({"element": total["id"]}));
             assert_eq!(app.state()["cursor"], "E5");
+
+            let seen = stage.look();
+            cell.deliver("click", &seen, json!({"element": seen.id("Bold")}));
+            assert_eq!(app.command("state", json!({"cell": "E5"}))["bold"], true);
         }
         Column::PointClick => {
             cell.deliver("click", &seen, json!({"point": last}));
