@@ -1,7 +1,9 @@
 //! Choosing between real events and accessibility for a gesture.
 
+use std::time::Duration;
+
 use platform::{
-    Button, Code, Direction, Error, Gesture, Input, Mode, Modifier, Node, Receipt, Restoration,
+    Button, Chord, Code, Direction, Error, Gesture, Input, Key, Mode, Modifier, NamedKey, Node, Receipt, Restoration,
     Result, SendError, Stop, Target, Window,
 };
 
@@ -9,6 +11,9 @@ use super::X11Desktop;
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
 use crate::x11::{Action, Kind};
+
+/// Chromium reports where a page's controls have moved to at most once in this time.
+const PLACES_LAG: Duration = Duration::from_millis(550);
 
 /// One gesture's circumstances.
 #[derive(Clone, Copy)]
@@ -33,7 +38,20 @@ impl Input for X11Desktop {
         let guard = self.x11.guard_against(window, mode)?;
         let receipt = Sending { desktop: self, window, mode, stop }.gesture(gesture);
         let focus = Some(guard.finish()).filter(|focus| *focus != Restoration::NotNeeded);
+        let is_chromium = Toolkit::of(window.app.process) == Toolkit::Chromium;
+        if is_chromium && receipt.is_ok() && scrolls(gesture) {
+            platform::Changes::settle(self, window, stop);
+            let _ = stop.pause(PLACES_LAG);
+        }
         receipt.map(|receipt| Receipt { focus: receipt.focus.or(focus), ..receipt })
+    }
+}
+
+fn scrolls(gesture: &Gesture) -> bool {
+    let pages = |it: &Chord| matches!(it.key, Key::Named(NamedKey::PageUp | NamedKey::PageDown));
+    match gesture {
+        Gesture::Keys(chords) => chords.iter().any(pages),
+        _ => matches!(gesture, Gesture::Scroll { .. }),
     }
 }
 
