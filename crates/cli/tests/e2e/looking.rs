@@ -101,6 +101,16 @@ fn a_frozen_covered_window_gives_no_false_picture() {
     stage.look().picture().canvas();
 }
 
+on_each!(a_window_that_was_just_raised_shows_its_own_pixels: Gtk3, Gtk4, Qt6);
+fn a_window_that_was_just_raised_shows_its_own_pixels(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    stage.app.freeze();
+    stage.desk.session.activate(stage.app.window);
+    let call = stage.agent.begin("inspect", stage.app.target(json!({"mode": "pixels"})));
+    stage.app.thaw();
+    stage.agent.finish(call).picture().canvas();
+}
+
 #[test]
 fn pictures_are_saved_whole_or_cropped_and_replace_nothing_unasked() {
     let stage = Stage::new(Toolkit::Gtk3);

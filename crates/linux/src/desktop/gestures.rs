@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use platform::{
-    Button, Chord, Code, Direction, Error, Gesture, Input, Key, Mode, Modifier, NamedKey, Node, Receipt, Restoration,
-    Result, SendError, Stop, Target, Window,
+    Button, Chord, Code, Direction, Error, Gesture, Input, Key, Mode, Modifier, NamedKey, Node,
+    Receipt, Restoration, Result, SendError, Stop, Target, Window,
 };
 
 use super::X11Desktop;

@@ -16,6 +16,7 @@ use super::windows::Place;
 use super::{X11, xid};
 
 const REPAINT_LIMIT: Duration = Duration::from_secs(3);
+const CONFIRMATION_LIMIT: Duration = Duration::from_millis(500);
 /// How long an app must have painted nothing before what is left counts as its background.
 const QUIET: Duration = Duration::from_millis(60);
 
@@ -79,12 +80,21 @@ impl X11 {
             |stop: &Stop| stop.wait_for(|| std::mem::take(&mut *paints.state()).then_some(()));
         let paints_all = self.toolkit(window)?.paints_every_pixel();
         let mut repaint = redirect.repaint()?;
-        if repaint != Repaint::Complete {
+        if repaint == Repaint::Unconfirmed {
+            // A frozen app's picture is what the person sees of it.
+            let _ = self.ping(window, &stop.within(CONFIRMATION_LIMIT));
+        } else if repaint != Repaint::Complete {
             // Apps paint in several passes, and the first may only clear.
             self.ping(window, stop).map_err(|_| unpainted())?;
         }
+        let confirmation = stop.within(CONFIRMATION_LIMIT);
         while repaint != Repaint::Complete {
-            if repaint == Repaint::Background && !paints_all {
+            if repaint == Repaint::Unconfirmed {
+                if painted(&confirmation.within(QUIET)).and_then(|()| confirmation.check()).is_err()
+                {
+                    break;
+                }
+            } else if repaint == Repaint::Background && !paints_all {
                 if painted(&stop.within(QUIET)).is_err() || stop.check().is_err() {
                     break;
                 }

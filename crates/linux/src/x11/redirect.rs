@@ -14,7 +14,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::composite::{self, Redirect as Update};
 use x11rb::protocol::damage::{self, Damage, ReportLevel};
 use x11rb::protocol::xfixes::{self, Region};
-use x11rb::protocol::xproto::{ConnectionExt as _, Window};
+use x11rb::protocol::xproto::{ConnectionExt as _, EXPOSE_EVENT, EventMask, ExposeEvent, Window};
 use x11rb::protocol::{Event, shape};
 
 use super::X11;
@@ -43,6 +43,8 @@ pub struct Redirect {
     unpainted: Region,
     /// The part of that which not even the window's background was painted over.
     foreign: Region,
+    /// All that the app has not painted since. What is in view may have been covered until just now.
+    unconfirmed: Region,
     scratch: Region,
     /// Once the pixels are known to be the window's own, they stay so.
     pub verified: Mutex<bool>,
@@ -54,6 +56,8 @@ pub enum Repaint {
     Foreign,
     /// Some parts show only the window's background.
     Background,
+    /// What was in view already has not been painted again.
+    Unconfirmed,
     Complete,
 }
 
@@ -93,6 +97,7 @@ impl Redirect {
             damage: conn.generate_id()?,
             unpainted: conn.generate_id()?,
             foreign: conn.generate_id()?,
+            unconfirmed: conn.generate_id()?,
             scratch: conn.generate_id()?,
             verified: Mutex::new(false),
         };
@@ -111,11 +116,12 @@ impl Redirect {
 
     /// The grab keeps the app's painting apart from the server's own.
     fn start(&self, expect_repaint: bool) -> Result<()> {
-        let Self { window, damage, unpainted, foreign, scratch, .. } = *self;
+        let Self { window, damage, unpainted, foreign, unconfirmed, scratch, .. } = *self;
         let conn = &self.x11.server.conn;
         let grab = ServerGrab::new(&self.x11.server)?;
-        let wanted = expect_repaint.then(|| to_rectangle(self.area));
-        xfixes::create_region(conn, unpainted, wanted.as_slice())?;
+        let whole = to_rectangle(self.area);
+        xfixes::create_region(conn, unconfirmed, &[whole])?;
+        xfixes::create_region(conn, unpainted, expect_repaint.then_some(whole).as_slice())?;
         xfixes::create_region_from_window(conn, foreign, window, shape::SK::BOUNDING)?;
         xfixes::intersect_region(conn, unpainted, foreign, unpainted)?;
         composite::create_region_from_border_clip(conn, scratch, window)?;
@@ -125,25 +131,39 @@ impl Redirect {
         let redirected = composite::redirect_window(conn, window, Update::AUTOMATIC)?;
         damage::subtract(conn, damage, NONE, scratch)?;
         xfixes::subtract_region(conn, unpainted, scratch, foreign)?;
+        let exposure = ExposeEvent {
+            response_type: EXPOSE_EVENT,
+            window,
+            x: whole.x.cast_unsigned(),
+            y: whole.y.cast_unsigned(),
+            width: whole.width,
+            height: whole.height,
+            ..ExposeEvent::default()
+        };
+        conn.send_event(false, window, EventMask::EXPOSURE, exposure)?.ignore_error();
         drop(grab);
         Ok(redirected.check()?)
     }
 
     /// How far the repaint has come. After this, the next paint raises a `DamageNotify`.
     pub fn repaint(&self) -> Result<Repaint> {
-        let Self { damage, unpainted, foreign, scratch, .. } = *self;
+        let Self { damage, unpainted, foreign, unconfirmed, scratch, .. } = *self;
         let conn = &self.x11.server.conn;
         damage::subtract(conn, damage, NONE, scratch)?;
-        xfixes::subtract_region(conn, unpainted, scratch, unpainted)?;
-        xfixes::subtract_region(conn, foreign, scratch, foreign)?;
-        let unpainted = xfixes::fetch_region(conn, unpainted)?;
-        Ok(if !xfixes::fetch_region(conn, foreign)?.reply()?.rectangles.is_empty() {
-            Repaint::Foreign
-        } else if !unpainted.reply()?.rectangles.is_empty() {
-            Repaint::Background
-        } else {
-            Repaint::Complete
-        })
+        let stages = [
+            (foreign, Repaint::Foreign),
+            (unpainted, Repaint::Background),
+            (unconfirmed, Repaint::Unconfirmed),
+        ];
+        for (region, _) in stages {
+            xfixes::subtract_region(conn, region, scratch, region)?;
+        }
+        for (region, stage) in stages {
+            if !xfixes::fetch_region(conn, region)?.reply()?.rectangles.is_empty() {
+                return Ok(stage);
+            }
+        }
+        Ok(Repaint::Complete)
     }
 }
 
@@ -165,7 +185,7 @@ impl Drop for Redirect {
         let conn = &self.x11.server.conn;
         let _ = composite::unredirect_window(conn, self.window, Update::AUTOMATIC);
         let _ = damage::destroy(conn, self.damage);
-        for region in [self.unpainted, self.foreign, self.scratch] {
+        for region in [self.unpainted, self.foreign, self.unconfirmed, self.scratch] {
             let _ = xfixes::destroy_region(conn, region);
         }
         let _ = conn.flush();

@@ -37,9 +37,13 @@ pub fn at_once(server: &Server, keys: &[(Keysym, Keycode)]) -> Result<Script> {
     let Some(map) = shared_map(server)? else { return one_by_one(server, keys) };
     let mut all = map.map.syms_rtrn.unwrap_or_default();
     for (code, key) in (map.first_key_sym..=Keycode::MAX).zip(&mut all) {
-        if let Some((symbol, _)) = keys.iter().find(|(_, lent)| *lent == code) {
-            let syms = borrowed_levels(*symbol).to_vec();
-            *key = KeySymMap { kt_index: [TWO_LEVEL, 0, 0, 0], group_info: 1, width: 2, syms };
+        match keys.iter().find(|(_, lent)| *lent == code) {
+            None => {}
+            Some((x11rb::NO_SYMBOL, _)) => *key = KeySymMap::default(),
+            Some((symbol, _)) => {
+                let syms = borrowed_levels(*symbol).to_vec();
+                *key = KeySymMap { kt_index: [TWO_LEVEL, 0, 0, 0], group_info: 1, width: 2, syms };
+            }
         }
     }
     let request = xkb::SetMapRequest {

@@ -60,8 +60,7 @@ impl SpareKeys {
             let spare = Keymap::read(server, CORE_KEYBOARD)?.spare;
             let share = spare.len().saturating_sub(LEFT_FOR_OTHERS).max(1).min(symbols.len());
             self.codes = spare.into_iter().take(share).collect();
-            let cleared: Vec<_> = self.codes.iter().map(|code| (x11rb::NO_SYMBOL, *code)).collect();
-            self.give_back.set(remap::one_by_one(server, &cleared)?)?;
+            self.give_back.set(remap::one_by_one(server, &self.cleared())?)?;
         }
         let keys: Vec<_> = symbols.iter().copied().zip(self.codes.iter().copied()).collect();
         if !keys.is_empty() {
@@ -69,5 +68,19 @@ impl SpareKeys {
         }
         self.assigned = keys.into_iter().collect();
         Ok(!self.codes.is_empty())
+    }
+
+    fn cleared(&self) -> Vec<(Keysym, Keycode)> {
+        self.codes.iter().map(|code| (x11rb::NO_SYMBOL, *code)).collect()
+    }
+}
+
+impl Drop for SpareKeys {
+    /// `give_back` would do the same key by key, and the window manager reloads after each.
+    fn drop(&mut self) {
+        let clear = |server: &Server| remap::at_once(server, &self.cleared())?.run(server);
+        if self.codes.len() > 1 && self.x11.exclusively(clear).is_ok() {
+            self.give_back.withdraw();
+        }
     }
 }
