@@ -58,9 +58,9 @@ fn type_replaces_and_insert_adds_at_the_caret(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.edit("name", "kept");
     for text in samples().into_iter().chain([String::new()]) {
-        let after = stage.act_on("type", "Notes", json!({"text": text})).completed();
-        assert_eq!(after["action"]["evidence"], "read_back");
-        assert_eq!(stage.app.state()["notes"], text);
+        let after = stage.act_on("type", "Notes", json!({"text": text}));
+        assert_eq!(stage.app.state()["notes"], text, "{after}");
+        assert_eq!(after.completed()["action"]["evidence"], "read_back");
         assert!(!stage.app.events().named("edited").is_empty(), "the app did not notice the edit");
     }
     assert_eq!(stage.app.state()["name"], "kept");

@@ -12,7 +12,9 @@ const QUICK: Duration = Duration::from_secs(10);
 
 fn app_then_host(toolkit: Toolkit) -> Stage {
     let desk = crate::desk();
-    let (app, person) = (desk.app(toolkit), desk.person());
+    // As in any desktop session, an earlier app has started the accessibility bus.
+    let (mut person, app) = (desk.person(), desk.app(toolkit));
+    person.return_to_work();
     Stage { host: desk.host(), agent: desk.agent(), app, person, desk }
 }
 

@@ -19,6 +19,9 @@ pub struct Stroke {
     pub level_mods: u16,
 }
 
+/// Below this lies the main block, where Backspace has one symbol twice, as a borrowed key does.
+const FIRST_SPARE: Keycode = 89;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ModifierKey {
     pub code: Keycode,
@@ -56,15 +59,15 @@ impl Keymap {
         for (code, key) in keys {
             let mask = keymap.masks.get(code).copied().unwrap_or(0);
             let levels = key.syms.get(..key.width.into()).unwrap_or_default();
-            // Browsers take key code 8 for no key at all.
-            if key.syms.iter().all(|symbol| *symbol == 0) && mask == 0 && *code > 8 {
+            let can_be_lent = *code >= FIRST_SPARE;
+            if key.syms.iter().all(|symbol| *symbol == 0) && mask == 0 && can_be_lent {
                 keymap.spare.push(*code);
             }
             if mask & MOD3 != 0 && levels.first() != Some(&key::ISO_Level5_Shift) {
                 keymap.shield = None;
             }
             if let Some(kind) = types.get(usize::from(key.kt_index[0]))
-                && !is_borrowed(levels)
+                && !(can_be_lent && is_borrowed(levels))
             {
                 keymap.add_key(*code, kind, levels);
             }
