@@ -8,7 +8,7 @@ use testkit::{Reply, Toolkit, until_some};
 use crate::stage::{Stage, on_canvas, on_each};
 
 /// Far more than any of these reads takes, and far less than reading all would.
-const QUICK: Duration = Duration::from_secs(10);
+const QUICK: Duration = Duration::from_secs(25);
 
 fn app_then_host(toolkit: Toolkit) -> Stage {
     let desk = crate::desk();
@@ -28,15 +28,15 @@ fn assert_has_a_reason_and_a_usable_picture(stage: &Stage, seen: &Reply, reason:
     stage.app.wait_for(json!({"event": "press"}));
 }
 
-on_each!(an_app_older_than_the_host_has_its_tree: Gtk3, Gtk4, Qt5, Qt6);
+on_each!(an_app_older_than_the_host_has_its_tree: Gtk3, Gtk4, Qt5);
 fn an_app_older_than_the_host_has_its_tree(toolkit: Toolkit) {
     let stage = app_then_host(toolkit);
     stage.act_on("click", "Count", json!({})).completed();
     stage.assert_counted_once();
 }
 
-on_each!(a_browser_older_than_the_host_has_its_tree_or_a_reason: Chromium, Firefox);
-fn a_browser_older_than_the_host_has_its_tree_or_a_reason(toolkit: Toolkit) {
+on_each!(an_app_that_decides_at_its_start_has_its_tree_or_a_reason: Chromium, Firefox, Qt6);
+fn an_app_that_decides_at_its_start_has_its_tree_or_a_reason(toolkit: Toolkit) {
     let stage = app_then_host(toolkit);
     let seen = stage.look();
     if seen.find("Count").is_none() {

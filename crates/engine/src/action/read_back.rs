@@ -24,8 +24,8 @@ pub struct ReadBack {
 
 pub enum Wanted {
     Exactly(String),
-    /// The field does not say where its caret is.
-    OnceMore(String),
+    /// The field does not say where its caret is, or what is selected.
+    Somewhere(String),
 }
 
 impl ReadBack {
@@ -52,10 +52,32 @@ impl ReadBack {
         let plain = |text: &str| text.replace('\u{a0}', " ");
         match &self.wanted {
             Wanted::Exactly(text) => plain(value) == plain(text),
-            Wanted::OnceMore(text) => {
-                let count = |within: &str| plain(within).matches(&plain(text)).count();
-                count(value) > count(&self.before)
+            Wanted::Somewhere(text) => {
+                is_inserted(&plain(&self.before), &plain(text), &plain(value))
             }
         }
+    }
+}
+
+/// Whether `after` has `text` once more than `before`, or has it in place of one part.
+fn is_inserted(before: &str, text: &str, after: &str) -> bool {
+    let replaces_a_part = |(start, _): (usize, &str)| {
+        let rest = before.strip_prefix(&after[..start]);
+        rest.is_some_and(|rest| rest.ends_with(&after[start + text.len()..]))
+    };
+    after.matches(text).count() > before.matches(text).count()
+        || (after != before && after.match_indices(text).any(replaces_a_part))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_inserted;
+
+    #[test]
+    fn text_counts_as_inserted_beside_or_in_place_of_what_was_there() {
+        assert!(is_inserted("a b", "b", "a bb"));
+        assert!(is_inserted("renew it", "new", "new"));
+        assert!(!is_inserted("renew it", "new", "renew it"));
+        assert!(!is_inserted("ab", "cde", "abcd"));
     }
 }

@@ -136,7 +136,7 @@ fn receiver(focused: Option<&Node>) -> &'static str {
 
 fn with_insertion(field: &Node, text: &str) -> Wanted {
     let (Some(value), Some(selection)) = (&field.value, &field.selection) else {
-        return Wanted::OnceMore(text.to_owned());
+        return Wanted::Somewhere(text.to_owned());
     };
     let (head, tail) = (value.chars().take(selection.start), value.chars().skip(selection.end));
     Wanted::Exactly(head.chain(text.chars()).chain(tail).collect())

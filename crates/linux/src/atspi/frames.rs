@@ -151,6 +151,9 @@ fn absence(toolkit: Toolkit, top_levels: usize, fitting: usize) -> Error {
         _ if toolkit.is_browser() => {
             "The browser describes no controls. It decides that as it starts, so it would after a restart."
         }
+        Toolkit::Qt => {
+            "The app describes no controls. Qt decides that as it starts, so it would after a restart."
+        }
         _ => "The app is not on the accessibility bus.",
     };
     Error::new(Code::NoAccessibilityTree, reason)

@@ -94,10 +94,8 @@ impl Atspi {
         let reader = self.reader(window, stop)?;
         let control = reader.control(id)?;
         let mut node = reader.describe(&[&control], usize::MAX)?.remove(0);
-        let is_plain_field = node.editable && control.facts.child_count == 0;
-        if let Some(value) =
-            node.value.as_ref().filter(|_| is_plain_field || !control.setting.in_page)
-        {
+        // A browser may still report the selection from before the last key.
+        if let Some(value) = node.value.as_ref().filter(|_| !control.setting.in_page) {
             node.selection = reader.selection(&control.handle.object, value)?;
         }
         Ok(node)

@@ -121,11 +121,16 @@ impl Walk<'_> {
         let parent = &self.found[index].0;
         let is_page = parent.role == Role::WebArea || (index == 0 && parent.setting.in_page);
         let mut strays = Vec::new();
+        let asked = Instant::now();
         if is_page
             && self.course.only_at.is_none()
             && !self.shortlisted.contains(&index)
             && let Some(shortlist) = self.reader.shortlist(parent, self.course)?
         {
+            // The search has its own bound, and what it found must still be read.
+            if !self.is_in_view_only() {
+                self.deadline += asked.elapsed();
+            }
             self.shortlisted.insert(index);
             self.shortlist.extend(shortlist.objects);
             self.walked.unread += shortlist.unread;
