@@ -5,6 +5,7 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
 
+use protocol::peer::{Peer, Program};
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Error};
 
@@ -14,10 +15,7 @@ use crate::PATIENCE;
 pub fn open(socket: &Path) -> Result<(UnixStream, Duration), Error> {
     let failed = |cause| failure(socket, &cause);
     let stream = UnixStream::connect(socket).map_err(failed)?;
-    if wire::peer_of_our_user(&stream).is_none() {
-        let message = format!("{} is served by another user.", socket.display());
-        return Err(Error::new(Code::HostUntrusted, message));
-    }
+    check_host(socket, &stream)?;
     let hello = wire::encode(&ToHost::Hello { capabilities: vec![wire::CAPABILITY.to_owned()] })?;
     let answer = exchange(&stream, &hello).map_err(failed)?;
     match answer.and_then(|json| wire::decode(&json)) {
@@ -27,6 +25,26 @@ pub fn open(socket: &Path) -> Result<(UnixStream, Duration), Error> {
         Ok(ToClient::Error { error, .. }) => Err(error),
         _ => Err(Code::ProtocolMismatch.into()),
     }
+}
+
+fn check_host(socket: &Path, stream: &UnixStream) -> Result<(), Error> {
+    let place = socket.display();
+    let Some(host) = Peer::of(stream) else {
+        if UnixStream::connect(socket).is_err() {
+            return Err(failure(socket, &ErrorKind::ConnectionReset.into()));
+        }
+        let message = format!("{place} is served by another user, or by a process that is hidden from us.");
+        return Err(Error::new(Code::HostUntrusted, message));
+    };
+    if Program::own().is_some_and(|own| own.is(&host.program)) {
+        return Ok(());
+    }
+    let (path, pid) = (host.program.path.display(), host.pid);
+    let message = format!("{place} is served by {path} (pid {pid}), which is not this program.");
+    Err(Error::new(Code::HostUntrusted, message).with_hint(
+        "If that is another copy of Desktop Tools, run `desktop-tools stop`; the next call starts \
+         this one.",
+    ))
 }
 
 fn exchange(mut stream: &UnixStream, hello: &[u8]) -> io::Result<Result<Vec<u8>, Error>> {

@@ -26,13 +26,22 @@ const STOPPING_TIME: Duration = Duration::from_secs(35);
 pub struct Client {
     channel: Arc<Channel>,
     deadline: Duration,
+    label: Option<String>,
 }
 
 impl Client {
     /// Connects to the host of a state folder, such as [`wire::state_folder`].
     pub fn connect(state: &Path) -> Result<Self, Error> {
         let (stream, deadline) = handshake::open(&wire::socket_path(state)?)?;
-        Ok(Self { channel: Channel::start(stream)?, deadline })
+        let label = std::env::var(wire::LABEL_VARIABLE).ok();
+        Ok(Self { channel: Channel::start(stream)?, deadline, label })
+    }
+
+    /// Gives the agent a name for the tray and the log, unless the environment has. It grants nothing.
+    #[must_use]
+    pub fn labelled(mut self, label: Option<String>) -> Self {
+        self.label = self.label.take().or(label);
+        self
     }
 
     /// A client that is closed stays so. Connect again for further calls.
@@ -47,7 +56,8 @@ impl Client {
     /// Starts a call without waiting for its reply.
     pub fn send(&self, tool: &'static Tool, arguments: Value, rendering: Rendering) -> Call {
         let id = self.channel.next_id();
-        let request = ToHost::Call { id, tool: tool.name.to_owned(), arguments, rendering };
+        let label = self.label.clone();
+        let request = ToHost::Call { id, tool: tool.name.to_owned(), arguments, rendering, label };
         Call {
             tool,
             answer: self.channel.ask(id, &request),

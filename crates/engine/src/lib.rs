@@ -2,6 +2,7 @@
 
 mod action;
 mod condition;
+mod guard;
 mod inventory;
 mod lanes;
 mod observe;
@@ -13,10 +14,11 @@ mod tools;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use platform::{Desktop, Stop};
+use platform::{Desktop, Mode, Stop};
 use protocol::{Rendering, Reply, Tool};
 use serde_json::Value;
 
+pub use crate::guard::Caller;
 use crate::lanes::Lanes;
 use crate::observe::Numbering;
 use crate::snapshot::Snapshots;
@@ -39,17 +41,19 @@ impl Engine {
         }
     }
 
-    /// Runs one call to its end. Snapshots belong to `agent`.
+    /// Runs one call to its end.
     pub fn call(
         &self,
-        agent: &str,
+        caller: &Arc<dyn Caller>,
         tool: &Tool,
         arguments: Value,
         rendering: Rendering,
         stop: &Stop,
     ) -> Reply {
-        let call = Call { engine: self, desktop: &*self.desktop, agent, rendering, stop };
-        tool.parse(arguments)
+        let call = Call { engine: self, desktop: &*self.desktop, caller, rendering, stop };
+        let may_act = if tool.read_only { Ok(()) } else { caller.may_send(Mode::Background) };
+        may_act
+            .and_then(|()| tool.parse(arguments))
             .and_then(|request| tools::run(&call, request))
             .unwrap_or_else(|error| tool.rejection(error))
     }
@@ -60,7 +64,7 @@ impl Engine {
 struct Call<'a> {
     engine: &'a Engine,
     desktop: &'a dyn Desktop,
-    agent: &'a str,
+    caller: &'a Arc<dyn Caller>,
     rendering: Rendering,
     stop: &'a Stop,
 }

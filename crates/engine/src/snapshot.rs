@@ -1,6 +1,6 @@
 //! What an agent has seen of a window, kept for the one action that it allows.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,9 @@ use crate::picture::Pixels;
 use crate::text::excerpt;
 
 const LIFETIME: Duration = Duration::from_secs(600);
-/// Past this many bytes for all agents together, the oldest snapshots end early.
+/// Past this many of one agent, its oldest ends early.
+const MOST_OF_ONE_AGENT: usize = 1000;
+/// Past this many bytes for all agents together, the oldest of the agent with the most ends early.
 const BUDGET: usize = 128 << 20;
 /// How many earlier snapshots of a window a new one may share its picture or rows with.
 const SHARING_DEPTH: usize = 8;
@@ -105,29 +107,50 @@ impl Snapshots {
         let snapshot = Arc::new(snapshot);
         let taken = Instant::now();
         entries.push_back(Entry { snapshot: Arc::clone(&snapshot), taken, row_bytes, pixel_bytes });
-        evict(&mut entries, taken);
+        expire(&mut entries, taken);
+        make_room(&mut entries, &snapshot.agent);
         snapshot
     }
 
     /// The agent's own snapshot, spent or not.
     pub fn get(&self, agent: &str, id: &str) -> Result<Arc<Snapshot>> {
         let mut entries = self.0.lock();
-        evict(&mut entries, Instant::now());
+        expire(&mut entries, Instant::now());
         let is_it = |snapshot: &&Arc<Snapshot>| {
             snapshot.id.eq_ignore_ascii_case(id.trim()) && snapshot.agent == agent
         };
         let found = entries.iter().rev().map(|entry| &entry.snapshot).find(is_it);
-        found.cloned().ok_or_else(|| Code::SnapshotUnknown.into())
+        found.cloned().ok_or_else(|| {
+            let (meaning, seconds) = (Code::SnapshotUnknown.meaning(), LIFETIME.as_secs());
+            let message = format!(
+                "{meaning} An agent keeps its latest {MOST_OF_ONE_AGENT} for {seconds} s, within {} MiB for all.",
+                BUDGET >> 20
+            );
+            Error::new(Code::SnapshotUnknown, message)
+        })
     }
 }
 
-fn evict(entries: &mut VecDeque<Entry>, now: Instant) {
+fn expire(entries: &mut VecDeque<Entry>, now: Instant) {
+    while entries.pop_front_if(|oldest| now - oldest.taken >= LIFETIME).is_some() {}
+}
+
+/// An agent that looks without end must not push out the snapshots of the others.
+fn make_room(entries: &mut VecDeque<Entry>, newest_agent: &str) {
+    let oldest_of = |entries: &VecDeque<Entry>, agent: &str| {
+        entries.iter().position(|entry| entry.snapshot.agent == agent)
+    };
+    if entries.iter().filter(|it| it.snapshot.agent == newest_agent).count() > MOST_OF_ONE_AGENT {
+        oldest_of(entries, newest_agent).map(|index| entries.remove(index));
+    }
     let cost = |entry: &Entry| size_of::<Snapshot>() + entry.row_bytes + entry.pixel_bytes;
-    let mut total: usize = entries.iter().map(cost).sum();
-    while let Some(oldest) = entries.front()
-        && (now - oldest.taken >= LIFETIME || (total > BUDGET && entries.len() > 1))
-    {
-        total -= cost(oldest);
-        entries.pop_front();
+    while entries.iter().map(cost).sum::<usize>() > BUDGET {
+        let mut shares: HashMap<&str, usize> = HashMap::new();
+        for entry in entries.range(..entries.len() - 1) {
+            *shares.entry(&entry.snapshot.agent).or_default() += cost(entry);
+        }
+        let heaviest = shares.into_iter().max_by_key(|(_, share)| *share);
+        let Some(index) = heaviest.and_then(|(agent, _)| oldest_of(entries, agent)) else { return };
+        entries.remove(index);
     }
 }

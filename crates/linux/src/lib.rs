@@ -6,12 +6,18 @@ mod apps;
 mod atspi;
 mod desktop;
 mod ocr;
+mod screensaver;
 mod toolkit;
 mod x11;
 
 use std::sync::Arc;
 
 pub use x11::watchdog_main;
+
+/// The identity of the desktop that [`connect`] would reach.
+pub fn desktop_identity() -> platform::Result<String> {
+    Ok(x11::desktop_identity()?)
+}
 
 /// The desktop that `DISPLAY` names.
 pub fn connect() -> platform::Result<Arc<dyn platform::Desktop>> {

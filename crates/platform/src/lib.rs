@@ -9,6 +9,7 @@
 mod apps;
 mod capture;
 mod input;
+mod sentry;
 mod stop;
 mod tree;
 mod windows;
@@ -19,6 +20,7 @@ pub use input::*;
 pub use protocol::args::Direction;
 pub use protocol::results::Restoration;
 pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role};
+pub use sentry::*;
 pub use stop::*;
 pub use tree::*;
 pub use windows::*;
@@ -27,7 +29,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// One running desktop.
 pub trait Desktop:
-    Inventory + Changes + Accessibility + Camera + Input + Launcher + Send + Sync
+    Inventory + Changes + Accessibility + Camera + Input + Launcher + Sentry + Send + Sync
 {
     /// A file name that all hosts on this desktop agree on, and that differs for any other desktop,
     /// a later one with the same display number included.

@@ -101,14 +101,28 @@ codes! {
     LaunchFailed: "The program could not be started, or ended at once with an error.",
         "Check the path or id; desktop_apps shows what is running.";
 
+    CallerNotApproved: "The person has not approved this agent.",
+        "Ask the person to approve it, then call again.";
+    ObserveOnly: "The person lets this agent look, and not act.",
+        "Tell the person what you would do. They can allow more in the tray or with `desktop-tools agents`.";
+    Paused: "The person has paused all input.",
+        "Stop, and tell the person. Only they can resume; looking still works.";
+    SelfTargetRefused: "The input could reach Desktop Tools' own prompt, tray item or question.",
+        "Leave that to the person.";
+    SystemUiRefused: "The window asks for the person's password or passphrase.",
+        "Ask the person to answer it; desktop_wait can watch for it to close.";
+    ScreenLocked: "The screen is locked.", "Call again once the person has unlocked it.";
+    AgentNotFound: "No known agent has that name, or several have.",
+        "Run `desktop-tools agents`, and give a name or a key from its list.";
+    NotConfirmed: "The command needs the person's confirmation on a terminal, and did not get it.",
+        "The person can run it in a terminal of their own, or use the tray.";
+
     NoDisplay: "The host has no desktop to connect to, or lost it.",
         "Start `desktop-tools host` inside the desktop session, or use `desktop-tools headless`.";
     DesktopRequestFailed: "The display server or accessibility service rejected a request.",
         "Call desktop_inspect again; `desktop-tools doctor` checks the desktop.";
-    StateUnavailable: "A folder that the host keeps its state or locks in cannot be used.",
+    StateUnavailable: "A folder or file that the host keeps its state in cannot be used.",
         "Run `desktop-tools doctor`.";
-    CallerNotApproved: "The person has not approved this agent.",
-        "Ask the person to approve it; on a throwaway desktop they can run `desktop-tools host --allow-all`.";
     HostNotRunning: "No host answers on the socket.", "Run `desktop-tools host` inside the desktop session.";
     HostNotServing: "The host is stopping, or the connection to it broke.", "Run `desktop-tools status`.";
     HostAlreadyRunning: "Another host owns the socket.",
@@ -121,7 +135,10 @@ codes! {
         "Run `desktop-tools doctor`.";
     ResultTooLarge: "The result is over 16 MiB.",
         "Ask for less: a smaller `image_size`, or a `query`.";
-    HostUntrusted: "The socket is served by another user.", "Check the owner of the state folder.";
+    HostUntrusted: "The socket is served by another user or another program.",
+        "Check the owner of the state folder.";
+    ClientOutdated: "The client speaks an older protocol than the host.",
+        "Register the host's own program as the MCP server, and restart the agent.";
     ProtocolMismatch: "The client and the host speak different protocols.",
         "Run `desktop-tools stop`, so that the next call starts a matching host.";
     MalformedRequest: "The request is not well-formed JSON of the expected shape, or is nested too deeply.",

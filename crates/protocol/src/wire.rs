@@ -4,7 +4,7 @@
 //! host answers with its own, and from then on each answer repeats the id of its request.
 
 use std::io::{self, Read};
-use std::os::unix::net::{SocketAddr, UnixStream};
+use std::os::unix::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -16,6 +16,7 @@ use crate::{Code, Error, Rendering, Reply};
 pub const CAPABILITY: &str = "desktop-tools.protocol.1";
 pub const MAX_FRAME: usize = 16 << 20;
 pub const STATE_VARIABLE: &str = "DESKTOP_TOOLS_STATE";
+pub const LABEL_VARIABLE: &str = "DESKTOP_TOOLS_AGENT";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -30,6 +31,9 @@ pub enum ToHost {
         arguments: Value,
         #[serde(default)]
         rendering: Rendering,
+        /// What the agent calls itself, which is only ever shown.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        label: Option<String>,
     },
     /// The call still gets its reply, which says how far it came.
     Cancel {
@@ -73,6 +77,9 @@ pub struct Status {
     pub allow_all: bool,
     /// The agent that the asking client counts as.
     pub agent: String,
+    /// What that agent may do: `allow`, `observe`, `deny` or `waiting`.
+    pub approval: String,
+    pub paused: bool,
     /// The identity of the desktop that is served. Without one, `error` says why.
     pub desktop: Option<String>,
     pub error: Option<Error>,
@@ -101,19 +108,6 @@ pub fn socket_path(state: &Path) -> Result<PathBuf, Error> {
     Ok(path)
 }
 
-/// The pid at the other end, if the kernel vouches that it runs as our own user.
-#[cfg(target_os = "linux")]
-pub fn peer_of_our_user(stream: &UnixStream) -> Option<i32> {
-    let peer = rustix::net::sockopt::socket_peercred(stream).ok()?;
-    (peer.uid == rustix::process::geteuid()).then_some(peer.pid.as_raw_pid())
-}
-
-/// Where there is no back end, nobody is trusted.
-#[cfg(not(target_os = "linux"))]
-pub fn peer_of_our_user(_stream: &UnixStream) -> Option<i32> {
-    None
-}
-
 /// Checks what the other side said in its `hello`.
 pub fn agree(capabilities: &[String]) -> Result<(), Error> {
     if capabilities.iter().any(|offered| offered == CAPABILITY) {
@@ -123,6 +117,13 @@ pub fn agree(capabilities: &[String]) -> Result<(), Error> {
     let message =
         format!("The capability {CAPABILITY} is needed, and [{offered:.200}] is offered.");
     Err(Error::new(Code::ProtocolMismatch, message))
+}
+
+/// Whether the other side offers only earlier versions of our protocol.
+pub fn is_older(capabilities: &[String]) -> bool {
+    let version = |name: &str| name.strip_prefix("desktop-tools.protocol.")?.parse::<u32>().ok();
+    let newest = capabilities.iter().filter_map(|offered| version(offered)).max();
+    newest.is_some() && newest < version(CAPABILITY)
 }
 
 pub fn too_large() -> Error {

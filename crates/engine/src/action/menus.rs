@@ -44,7 +44,7 @@ pub fn visit(call: &Call, permit: &Permit, plan: &MenuPlan) -> MenuVisit {
 pub fn close(permit: &Permit) {
     let stop = Stop::after(CLOSING);
     if permit.desktop().open_menus(permit.window(), &stop).is_ok_and(|menus| !menus.is_empty()) {
-        let _ = permit.send(&Gesture::CloseMenus, &stop);
+        permit.close_menus(&stop);
         permit.desktop().settle(permit.window(), &stop);
     }
 }

@@ -22,7 +22,7 @@ pub use self::read_back::{ReadBack, Wanted};
 use self::report::Report;
 pub use self::turn::desktop_lane;
 use self::turn::{Permit, Turn};
-use crate::Call;
+use crate::{Call, guard};
 use crate::condition::Watcher;
 use crate::inventory::refreshed;
 use crate::snapshot::Snapshot;
@@ -64,15 +64,21 @@ pub fn act_between(
     destination: Option<&str>,
     draw_up: impl FnOnce(&Checked, Option<&Checked>) -> Result<Plan>,
 ) -> Result<Reply> {
-    let own = |id: &str| call.engine.snapshots.get(call.agent, id);
+    let own = |id: &str| call.engine.snapshots.get(call.caller.key(), id);
     let (snapshot, onto) = (own(&act.snapshot)?, destination.map(own).transpose()?);
+    call.caller.concerns(&snapshot.window.app.name);
+    let mode = if act.foreground || onto.is_some() { Mode::Foreground } else { Mode::Background };
+    call.caller.may_send(mode)?;
+    let windows: Vec<_> = onto.iter().chain([&snapshot]).map(|seen| &seen.window).collect();
+    let mut is_near_tray = false;
+    for window in &windows {
+        is_near_tray |= guard::refuse_protected(call, window)?;
+    }
     let watch = |expect: &protocol::args::Expect| {
         let watcher = Watcher::new(call, &expect.condition, Some(&snapshot.window))?;
         Ok::<_, Error>(Expectation { watcher, timeout: Duration::from_millis(expect.timeout_ms) })
     };
     let mut expectation = act.expect.as_ref().map(watch).transpose()?;
-    let mode = if act.foreground || onto.is_some() { Mode::Foreground } else { Mode::Background };
-    let windows: Vec<_> = onto.iter().chain([&snapshot]).map(|seen| &seen.window).collect();
     let mut turn = Turn::take(call, &windows, mode)?;
 
     let mut unmet = None;
@@ -85,6 +91,9 @@ pub fn act_between(
         let checked = Checked::new(call, &snapshot)?;
         let onto = onto.as_deref().map(|onto| Checked::new(call, onto)).transpose()?;
         let plan = draw_up(&checked, onto.as_ref())?;
+        if is_near_tray {
+            guard::refuse_way_to_tray(&plan)?;
+        }
         let menu_was_open = menu_is_open(call, &checked, &plan.gesture)?;
         let (permit, delivery) = turn.send(call, &checked, onto.as_ref(), &plan.gesture)?;
         Ok((Sent { permit, plan, delivery, menu_was_open }, checked.windows))

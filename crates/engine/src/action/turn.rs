@@ -7,6 +7,7 @@ use platform::{Code, Desktop, Error, Gesture, Mode, Receipt, Result, SendError, 
 
 use super::checks::{Checked, PATIENCE};
 use crate::Call;
+use crate::guard::{self, Caller};
 use crate::inventory::refreshed;
 use crate::lanes::{InFlight, Lane};
 
@@ -29,6 +30,7 @@ pub struct Turn {
 /// window's snapshots.
 pub struct Permit {
     desktop: Arc<dyn Desktop>,
+    caller: Arc<dyn Caller>,
     window: Window,
     mode: Mode,
 }
@@ -65,7 +67,8 @@ impl Turn {
             call.stop.check()
         });
         let desktop = Arc::clone(&call.engine.desktop);
-        let permit = Permit { desktop, window: checked.window.clone(), mode: self.mode };
+        let caller = Arc::clone(call.caller);
+        let permit = Permit { desktop, caller, window: checked.window.clone(), mode: self.mode };
         match announced.map_err(SendError::NotSent).and_then(|()| permit.send(gesture, call.stop)) {
             Err(SendError::NotSent(error)) => {
                 self.in_flight.drain(..).for_each(InFlight::withdraw);
@@ -106,7 +109,14 @@ impl Turn {
 
 impl Permit {
     pub fn send(&self, gesture: &Gesture, stop: &Stop) -> Result<Receipt, SendError> {
-        self.desktop.send(&self.window, gesture, self.mode, stop)
+        let (_sending, stop) = guard::begin_input(&self.caller, &self.desktop, self.mode, stop)
+            .map_err(SendError::NotSent)?;
+        self.desktop.send(&self.window, gesture, self.mode, &stop)
+    }
+
+    /// Needs no permission, like the release of a key: an open menu would keep the person's keyboard.
+    pub fn close_menus(&self, stop: &Stop) {
+        let _ = self.desktop.send(&self.window, &Gesture::CloseMenus, self.mode, stop);
     }
 
     pub fn desktop(&self) -> &dyn Desktop {

@@ -15,7 +15,7 @@ use serde_json::Value;
 use self::parse::Condition;
 pub use self::parse::Place;
 pub use self::polling::poll;
-use crate::Call;
+use crate::{Call, guard};
 use crate::inventory::find_window;
 
 /// Whether a condition holds, and what was seen.
@@ -41,6 +41,7 @@ impl Watcher {
     }
 
     pub fn read(&mut self, call: &Call) -> Result<Reading> {
+        guard::may_look(call)?;
         match &self.condition {
             Condition::WindowAppears { app, title } => desktop::window_appears(call, app, title),
             Condition::WindowGone { pid, window } => desktop::window_gone(call, *pid, *window),

@@ -18,7 +18,7 @@ pub use self::numbering::Numbering;
 pub use self::render::elements;
 pub use self::rows::{Limits, Row, list};
 pub use self::selection::{Filter, Pattern, select};
-use crate::Call;
+use crate::{Call, guard};
 use crate::inventory::availability;
 use crate::lanes::Stamp;
 use crate::picture::{self, Developed, Pixels};
@@ -49,7 +49,7 @@ pub struct Scope {
 
 impl Scope {
     pub fn resolve(call: &Call, written: &args::Scope, pid: u32, window: u64) -> Result<Self> {
-        let snapshot = call.engine.snapshots.get(call.agent, &written.snapshot)?;
+        let snapshot = call.engine.snapshots.get(call.caller.key(), &written.snapshot)?;
         if (snapshot.window.app.process.pid, snapshot.window.id) != (pid, window) {
             return Err(Error::invalid("`scope.snapshot` is a snapshot of another window."));
         }
@@ -77,12 +77,14 @@ pub struct Seen {
 /// Looks at a window that is named by one who does not hold its lane.
 pub fn inspect(call: &Call, pid: u32, id: u64, view: &View) -> Result<Seen> {
     let window = crate::inventory::find_window(call.desktop, pid, id)?;
+    call.caller.concerns(&window.app.name);
     let stamp = call.engine.lanes.stamp_for_look(&window, call.stop)?;
     observe(call, window, stamp, view)
 }
 
 /// `stamp` was read before this call, so that input during the look spends the snapshot.
 pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result<Seen> {
+    guard::may_look(call)?;
     let mut facts = Observation {
         snapshot_id: Snapshot::new_id()?,
         application_name: window.app.name.clone(),
@@ -127,7 +129,7 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
     let (has_controls, nested) = (rows.is_some(), matches!(view.filter, Filter::None));
     let snapshot = call.engine.snapshots.keep(Snapshot {
         id: facts.snapshot_id.clone(),
-        agent: call.agent.to_owned(),
+        agent: call.caller.key().to_owned(),
         window,
         stamp,
         rows: rows.unwrap_or_default().into(),

@@ -3,30 +3,33 @@
 use std::path::Path;
 use std::time::Duration;
 
-use platform::{App, Code, Error, Launched, Program, Result, SendError, Window};
+use platform::{App, Code, Error, Launched, Mode, Program, Result, SendError, Window};
 use protocol::args::{Application, Launch};
 use protocol::results::{Action, LaunchedApp};
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::json;
 
-use crate::Call;
 use crate::action::desktop_lane;
 use crate::condition::poll;
 use crate::inventory::{Survey, app_target, same_window};
+use crate::{Call, guard};
 
 const FIRST_WINDOW: Duration = Duration::from_secs(5);
 
 pub fn launch(call: &Call, arguments: &Launch) -> Result<Reply> {
     let program = program(&arguments.application)?;
+    let Application { path, bundle_id } = &arguments.application;
+    path.iter().chain(bundle_id).for_each(|name| call.caller.concerns(name));
     let lane = arguments.activate.then(|| desktop_lane(call)).transpose()?;
     let earlier = call.desktop.windows()?;
-    call.stop.check()?;
+    let mode = if arguments.activate { Mode::Foreground } else { Mode::Background };
+    let (sending, _) = guard::begin_input(call.caller, &call.engine.desktop, mode, call.stop)?;
     let launched = match call.desktop.launch(&program, arguments.activate) {
         Ok(launched) => launched,
         Err(SendError::NotSent(error)) => return Err(error),
         Err(SendError::MaybeSent { error, .. }) => return Ok(Reply::unknown(error)),
     };
-    drop(lane);
+    drop((sending, lane));
     Ok(report(call, &*launched, &earlier).unwrap_or_else(Reply::unknown))
 }
 

@@ -11,11 +11,14 @@ mod wait;
 use platform::Result;
 use protocol::{Reply, Request};
 
-use crate::Call;
+use crate::{Call, guard};
 
 /// An error from an action means that nothing was sent.
 pub fn run(call: &Call, request: Request) -> Result<Reply> {
     call.stop.check()?;
+    if !matches!(request, Request::Apps(_) | Request::Windows(_)) {
+        guard::may_look(call)?;
+    }
     match request {
         Request::Apps(arguments) => listing::apps(call, &arguments),
         Request::Windows(arguments) => listing::windows(call, &arguments),

@@ -1,6 +1,7 @@
 //! Apps, running and installed.
 
 mod entries;
+pub mod kinds;
 mod launch;
 mod proc;
 

@@ -50,6 +50,12 @@ pub fn executable(pid: u32) -> Option<PathBuf> {
     fs::read_link(format!("/proc/{pid}/exe")).ok()
 }
 
+pub fn has_variable(pid: u32, name: &str) -> bool {
+    let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+    let start = format!("{name}=");
+    environment.split(|byte| *byte == 0).any(|entry| entry.starts_with(start.as_bytes()))
+}
+
 /// The command line without the program's name.
 pub fn arguments(pid: u32) -> Vec<PathBuf> {
     let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();

@@ -86,7 +86,7 @@ impl Atspi {
     ) -> Result<(), SendError> {
         let reader = self.reader(window, stop).map_err(SendError::NotSent)?;
         let control = reader.control(id).map_err(SendError::NotSent)?;
-        stop.check().map_err(SendError::NotSent)?;
+        stop.check_before_input().map_err(SendError::NotSent)?;
         work(&reader, &control.handle.object)
     }
 

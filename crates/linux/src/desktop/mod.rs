@@ -3,6 +3,7 @@
 mod aim;
 mod gestures;
 mod menus;
+mod sentry;
 mod text;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use platform::{
 };
 
 use crate::atspi::Atspi;
+use crate::screensaver::ScreenSaver;
 use crate::toolkit::Toolkit;
 use crate::x11::{Loan, X11};
 use crate::{apps, ocr};
@@ -25,13 +27,15 @@ const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 pub struct X11Desktop {
     x11: Arc<X11>,
     atspi: Atspi,
+    screen_saver: ScreenSaver,
 }
 
 impl X11Desktop {
     pub fn connect() -> Result<Self> {
         let x11 = X11::connect()?;
         let lister = Arc::clone(&x11);
-        Ok(Self { x11, atspi: Atspi::new(move || lister.windows().unwrap_or_default()) })
+        let atspi = Atspi::new(move || lister.windows().unwrap_or_default());
+        Ok(Self { x11, atspi, screen_saver: ScreenSaver::default() })
     }
 
     /// Most toolkits name no focused control in a window that they believe inactive.

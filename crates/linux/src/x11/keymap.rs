@@ -95,6 +95,11 @@ impl Keymap {
         self.strokes.get(&symbol).copied()
     }
 
+    /// The modifiers that a key sets.
+    pub fn mask_of(&self, code: Keycode) -> u16 {
+        self.masks.get(&code).copied().unwrap_or(0)
+    }
+
     pub fn modifier(&self, modifier: Modifier) -> Option<ModifierKey> {
         let symbols = match modifier {
             Modifier::Command | Modifier::Control => [key::Control_L, key::Control_R],

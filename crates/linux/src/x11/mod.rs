@@ -7,12 +7,14 @@ mod diagnosis;
 mod displays;
 mod events;
 mod focus;
+mod hotkey;
 mod input;
 mod keymap;
 mod loan;
 mod ping;
 mod redirect;
 mod script;
+mod sentry;
 mod server;
 mod stack;
 mod watchdog;
@@ -133,6 +135,11 @@ fn select_desktop_events(server: &Server) -> Result<()> {
     ];
     let masks = presses.map(|(deviceid, mask)| xinput::EventMask { deviceid, mask: vec![mask] });
     Ok(xinput::xi_select_events(&server.conn, server.root, &masks)?.check()?)
+}
+
+/// As [`X11::identity`], without becoming a host.
+pub fn desktop_identity() -> Result<String> {
+    identity(&Server::connect()?)
 }
 
 /// The first host leaves a number on the root window, where it lasts as long as the desktop does.

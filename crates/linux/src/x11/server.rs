@@ -14,10 +14,12 @@ use x11rb::rust_connection::RustConnection;
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
         Editres,
+        LOCK,
         WM_PROTOCOLS,
         WM_STATE,
         _DESKTOP_TOOLS_CLOCK,
         _DESKTOP_TOOLS_DESKTOP,
+        _DESKTOP_TOOLS_KEYS,
         _DESKTOP_TOOLS_SEAT,
         _GTK_FRAME_EXTENTS,
         _NET_ACTIVE_WINDOW,
@@ -39,6 +41,7 @@ x11rb::atom_manager! {
         _NET_WM_WINDOW_TYPE_NOTIFICATION,
         _NET_WM_WINDOW_TYPE_TOOLTIP,
         _NET_WORKAREA,
+        _SCREENSAVER_STATUS,
         _XKB_RULES_NAMES,
     }
 }

@@ -15,7 +15,7 @@ pub struct Layer {
     pub area: Rect,
     pub border: i32,
     /// It shows something, and no window manager placed it.
-    unmanaged: bool,
+    pub unmanaged: bool,
 }
 
 /// An open menu, or the like.

@@ -64,7 +64,7 @@ impl Delivery<'_> {
     }
 
     fn send(&mut self, events: &[Event]) -> Result<()> {
-        self.stop.check()?;
+        self.stop.check_before_input()?;
         let result = self.channel.send(self.hand, events, self.stop);
         if !matches!(result, Err(Failure::Before(_))) {
             self.started = true;

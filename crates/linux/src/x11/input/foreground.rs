@@ -12,6 +12,7 @@ use super::holes::Holes;
 use super::pair::{Pair, Writer};
 use crate::x11::displays::pointer;
 use crate::x11::events::Tracker;
+use crate::x11::hotkey::marked_as_ours;
 use crate::x11::script::Script;
 use crate::x11::server::{CORE_KEYBOARD, Result, Server, fault};
 use crate::x11::{X11, xid};
@@ -161,7 +162,11 @@ impl<'a> Foreground<'a> {
             }
         }
         writer.lock(self.locks.0, self.locks.1)?;
-        Ok(writer.script)
+        let is_key = |event: &Event| matches!(event, Event::Modifier { .. } | Event::Tap(_));
+        match events.iter().any(is_key) {
+            true => marked_as_ours(server, &writer.script),
+            false => Ok(writer.script),
+        }
     }
 
     /// The batch, unless the person has taken over. To be called within a server grab.

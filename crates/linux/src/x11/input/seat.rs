@@ -19,7 +19,7 @@ use super::holes::Holes;
 use super::pair::{Pair, Writer};
 use crate::x11::X11;
 use crate::x11::script::Script;
-use crate::x11::server::{Result, Server, fault};
+use crate::x11::server::{Fault, Result, Server, fault};
 
 /// How long to wait for another action's drag, and for an app's grab, which may be just ending.
 const DRAG_PATIENCE: Duration = Duration::from_secs(12);
@@ -200,6 +200,7 @@ impl Channel for Seat {
                 let busy = stop.check().err().unwrap_or_else(|| Code::SeatBusy.into());
                 return Err(fault(busy.code, busy.message).into());
             }
+            stop.check_before_input().map_err(Fault)?;
         }
     }
 

@@ -1,0 +1,79 @@
+//! What no agent may see or touch, and the host's say in each step of a call.
+
+use std::sync::Arc;
+
+use platform::{Code, Desktop, Error, Gesture, Mode, Protection, Result, Stop, Target, Window};
+
+use crate::Call;
+use crate::action::Plan;
+
+/// The agent behind one call. Its rights can change while the call runs.
+pub trait Caller: Send + Sync {
+    /// Snapshots belong to it.
+    fn key(&self) -> &str;
+
+    /// Tells which app the call is about.
+    fn concerns(&self, app: &str);
+
+    fn may_look(&self) -> Result<()>;
+
+    fn may_send(&self, mode: Mode) -> Result<()>;
+
+    /// Comes before any input, which is on its way until the result is dropped.
+    fn begin_input(&self) -> Result<Box<dyn Send>>;
+
+    /// Whether any host on this desktop has an item in a tray.
+    fn tray_is_shown(&self) -> bool;
+}
+
+pub fn may_look(call: &Call) -> Result<()> {
+    call.caller.may_look()?;
+    unlocked(call.desktop)
+}
+
+fn unlocked(desktop: &dyn Desktop) -> Result<()> {
+    if desktop.screen_is_locked()? { Err(Code::ScreenLocked.into()) } else { Ok(()) }
+}
+
+/// Opens the way for input. The back end asks the returned stop again before each batch.
+pub fn begin_input(
+    caller: &Arc<dyn Caller>,
+    desktop: &Arc<dyn Desktop>,
+    mode: Mode,
+    stop: &Stop,
+) -> Result<(Box<dyn Send>, Stop)> {
+    let sending = caller.begin_input()?;
+    let (caller, desktop) = (Arc::clone(caller), Arc::clone(desktop));
+    let stop = stop.subject_to(move || caller.may_send(mode).and_then(|()| unlocked(&*desktop)));
+    stop.check_before_input()?;
+    Ok((sending, stop))
+}
+
+/// Refuses a window that takes no input from agents. Says whether it may show our tray item.
+pub fn refuse_protected(call: &Call, window: &Window) -> Result<bool> {
+    match call.desktop.protection(window)? {
+        Some(Protection::Own) => {
+            Err(Error::new(Code::SelfTargetRefused, "The window is Desktop Tools' own prompt."))
+        }
+        Some(Protection::Authentication) => Err(Code::SystemUiRefused.into()),
+        Some(Protection::Panel) => Ok(call.caller.tray_is_shown()),
+        None => Ok(false),
+    }
+}
+
+/// A panel does not say where it draws our item, so only what cannot reach that item's menu
+/// passes: a click on a control with another name, which picks nothing from the menu it opens.
+pub fn refuse_way_to_tray(plan: &Plan) -> Result<()> {
+    if let Gesture::Click { target: Target::Control(control), .. } = &plan.gesture
+        && control.role.is_pressable()
+        && plan.menu.path.is_empty()
+    {
+        let name = control.label.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+        if !name.is_empty() && !name.contains("desktoptools") {
+            return Ok(());
+        }
+    }
+    let message = "The panel may show Desktop Tools' own tray item, and this input could reach it.";
+    Err(Error::new(Code::SelfTargetRefused, message)
+        .with_hint("On a panel, desktop_click a named element, without `menu_path`."))
+}

@@ -1,0 +1,37 @@
+//! Programs that are known for what they do.
+
+use platform::{App, PROMPT_MARK};
+
+use super::proc::{self, Stat};
+
+/// Parts of the names of polkit agents, key stores' prompters and their kin.
+const AUTHENTICATORS: &str = "polkit policykit pinentry askpass gcr-prompter gnome-keyring \
+    kwalletd ksecretd gksu kdesu lxqt-sudo";
+/// Parts of the names of screen lockers. Words that merely end in "lock" are ruled out below.
+const LOCKERS: &str = "lock screensaver";
+const NOT_LOCKERS: &str = "clock block flock";
+
+pub fn is_our_prompt(pid: u32) -> bool {
+    proc::has_variable(pid, PROMPT_MARK)
+}
+
+pub fn asks_for_passwords(app: &App) -> bool {
+    let mut names = names_of(app.process.pid).chain(app.bundle_id.clone());
+    names.any(|name| mentions(&name, AUTHENTICATORS))
+}
+
+/// To be asked only of a program that covers the screen.
+pub fn is_locker(pid: u32) -> bool {
+    names_of(pid).any(|name| mentions(&name, LOCKERS) && !mentions(&name, NOT_LOCKERS))
+}
+
+/// Such programs often hide their executable, and never their short name.
+fn names_of(pid: u32) -> impl Iterator<Item = String> {
+    let file = proc::executable(pid).and_then(|path| Some(path.file_name()?.display().to_string()));
+    file.into_iter().chain(Stat::of(pid).map(|stat| stat.name))
+}
+
+fn mentions(name: &str, words: &str) -> bool {
+    let name = name.to_lowercase();
+    words.split_whitespace().any(|word| name.contains(word))
+}

@@ -1,0 +1,25 @@
+//! What the person has put off limits, and their key for stopping everything.
+
+use crate::{Chord, Result, Subscription, Window};
+
+/// Set in the environment of every program that shows a question of ours.
+pub const PROMPT_MARK: &str = "DESKTOP_TOOLS_PROMPT";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protection {
+    /// The prompt of any host.
+    Own,
+    /// It asks for a password, for the system or a key store.
+    Authentication,
+    /// Its program draws tray items and their menus.
+    Panel,
+}
+
+pub trait Sentry {
+    fn screen_is_locked(&self) -> Result<bool>;
+
+    fn protection(&self, window: &Window) -> Result<Option<Protection>>;
+
+    /// Calls `then` whenever the person presses the chord, and never for keys that any host sends.
+    fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription>;
+}
