@@ -1,20 +1,25 @@
 //! Picks this system's back end, and keeps the engine on it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::Engine;
+use engine::{Caller, Engine};
 #[cfg(target_os = "linux")]
 use linux::connect;
 #[cfg(target_os = "linux")]
-pub use linux::watchdog_main;
+pub use linux::{desktop_identity, watchdog_main};
 use parking_lot::Mutex;
-use platform::{Desktop, Diagnosis, Stop};
+use platform::{Bell, Desktop, Diagnosis, Stop};
 use protocol::{Code, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
 use crate::Stopper;
+use crate::dialog::Dialog;
 use crate::folders::{DesktopFolder, prepare_state, shared_root};
+use crate::grants::Grants;
+use crate::settings::Settings;
+use crate::signs::Signs;
+use crate::stored::Stored;
 
 pub struct Call {
     pub tool: &'static Tool,
@@ -24,7 +29,10 @@ pub struct Call {
 
 /// What the socket serves.
 pub trait Backend: Send + Sync {
-    fn call(&self, agent: &str, call: Call, stop: &Stop) -> Reply;
+    fn call(&self, caller: Arc<dyn Caller>, call: Call, stop: &Stop) -> Reply;
+
+    /// The desktop, if it has been found. This does not look for it.
+    fn attached(&self) -> Option<Arc<Attached>>;
 
     /// The identity of the desktop, or why there is none.
     fn desktop(&self) -> Result<String, Error>;
@@ -33,10 +41,10 @@ pub trait Backend: Send + Sync {
     fn close(&self);
 }
 
-struct Attached {
+pub struct Attached {
     engine: Engine,
-    desktop: Arc<dyn Desktop>,
-    _folder: DesktopFolder,
+    pub desktop: Arc<dyn Desktop>,
+    pub signs: Signs,
 }
 
 enum State {
@@ -49,27 +57,32 @@ enum State {
 
 pub struct DesktopBackend {
     state: Arc<Mutex<State>>,
+    /// Held while connecting, which a frozen display can make last.
+    connecting: Mutex<()>,
+    state_folder: PathBuf,
+    on_attaching: Bell,
     stop_when_lost: Option<Stopper>,
 }
 
 impl DesktopBackend {
-    pub fn new(stop_when_lost: Option<Stopper>) -> Self {
-        Self { state: Arc::new(Mutex::new(State::Waiting)), stop_when_lost }
+    pub fn new(state_folder: PathBuf, on_attaching: Bell, stop_when_lost: Option<Stopper>) -> Self {
+        let state = Arc::new(Mutex::new(State::Waiting));
+        Self { state, connecting: Mutex::default(), state_folder, on_attaching, stop_when_lost }
     }
 
-    fn attached(&self) -> Result<Arc<Attached>, Error> {
-        let mut state = self.state.lock();
-        match &*state {
+    fn attach(&self) -> Result<Arc<Attached>, Error> {
+        let _alone = self.connecting.lock();
+        match &*self.state.lock() {
             State::Attached(attached) => return Ok(attached.clone()),
             State::Ended(error) => return Err(error.clone()),
             State::Waiting => {}
         }
         let desktop = connect()?;
-        let folder = DesktopFolder::join(&shared_root(), &desktop.identity())?;
-        let engine = Engine::new(desktop.clone(), folder.path().to_owned());
-        let attached = Arc::new(Attached { engine, desktop, _folder: folder });
-        *state = State::Attached(attached.clone());
-        drop(state);
+        let signs = Signs::for_host(&self.state_folder, &desktop.identity())?;
+        let engine = Engine::new(desktop.clone(), signs.desktop_folder().to_owned());
+        let attached = Arc::new(Attached { engine, desktop, signs });
+        *self.state.lock() = State::Attached(attached.clone());
+        self.on_attaching.ring();
         attached.desktop.when_lost(self.on_loss());
         Ok(attached)
     }
@@ -93,16 +106,23 @@ fn end(state: &Mutex<State>, reason: Error) {
 }
 
 impl Backend for DesktopBackend {
-    fn call(&self, agent: &str, call: Call, stop: &Stop) -> Reply {
+    fn attached(&self) -> Option<Arc<Attached>> {
+        match &*self.state.lock() {
+            State::Attached(attached) => Some(attached.clone()),
+            _ => None,
+        }
+    }
+
+    fn call(&self, caller: Arc<dyn Caller>, call: Call, stop: &Stop) -> Reply {
         let Call { tool, arguments, rendering } = call;
-        match self.attached() {
-            Ok(attached) => attached.engine.call(agent, tool, arguments, rendering, stop),
+        match self.attach() {
+            Ok(attached) => attached.engine.call(&caller, tool, arguments, rendering, stop),
             Err(error) => tool.rejection(tool.parse(arguments).err().unwrap_or(error)),
         }
     }
 
     fn desktop(&self) -> Result<String, Error> {
-        self.attached().map(|attached| attached.desktop.identity())
+        self.attach().map(|attached| attached.desktop.identity())
     }
 
     fn close(&self) {
@@ -115,8 +135,19 @@ pub fn diagnose(state: &Path) -> Vec<Diagnosis> {
     let essential = |capability, finding| Diagnosis { capability, essential: true, finding };
     let usable = protocol::wire::socket_path(state).and_then(|_| prepare_state(state));
     let mut found = vec![essential("state folder", usable.map(|()| state.display().to_string()))];
+    let optional = |capability, finding| Diagnosis { capability, essential: false, finding };
+    let grants = Grants::read(state).map(|grants| format!("{} agent(s)", grants.listed().count()));
+    let dialog = Dialog::installed().map(|dialog| dialog.program().to_owned()).ok_or_else(|| {
+        Error::new(Code::Unsupported, "No program is installed to ask for consent with.")
+            .with_hint("Install zenity or kdialog, or answer with `desktop-tools agents`.")
+    });
+    found.extend([essential("grants", grants), optional("consent dialog", dialog)]);
     match connect() {
         Ok(desktop) => {
+            let stop_key = Settings::read(state).and_then(|settings| {
+                desktop.on_hotkey(&settings.stop_chord()?, Box::new(|| ())).map(|_| settings.stop_key)
+            });
+            found.push(optional("stop key", stop_key));
             let folder = DesktopFolder::join(&shared_root(), &desktop.identity());
             let place = folder.map(|folder| folder.path().display().to_string());
             found.push(essential("lanes folder", place));
@@ -130,6 +161,11 @@ pub fn diagnose(state: &Path) -> Vec<Diagnosis> {
 #[cfg(not(target_os = "linux"))]
 fn connect() -> Result<Arc<dyn Desktop>, Error> {
     Err(Error::new(Code::Unsupported, "There is no back end for this operating system."))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn desktop_identity() -> Result<String, Error> {
+    connect().map(|desktop| desktop.identity())
 }
 
 #[cfg(not(target_os = "linux"))]

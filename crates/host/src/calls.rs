@@ -1,7 +1,7 @@
 //! The calls that are running, so that they can be limited, cancelled and drained.
 
-use std::collections::HashMap;
-use std::time::Duration;
+use std::collections::{BTreeSet, HashMap};
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 use platform::Stop;
@@ -11,6 +11,8 @@ pub const MAX_CALLS_PER_CONNECTION: usize = 64;
 /// How long a stopping host lets actions finish, since cancelling one leaves it `unknown`.
 const FINISHING_TIME: Duration = Duration::from_secs(2);
 const SETTLING_TIME: Duration = Duration::from_secs(28);
+/// An agent thinks between its calls, and counts as active meanwhile.
+const AFTERGLOW: Duration = Duration::from_secs(5);
 const REPLYING_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,6 +24,7 @@ pub struct CallId {
 struct Running {
     stop: Stop,
     read_only: bool,
+    agent: String,
 }
 
 #[derive(Default)]
@@ -29,6 +32,8 @@ struct State {
     running: HashMap<CallId, Running>,
     /// For each connection, the calls whose replies are not written yet, running ones included.
     unanswered: HashMap<u64, usize>,
+    /// When each agent's latest call ended.
+    last_active: HashMap<String, Instant>,
     draining: bool,
 }
 
@@ -40,7 +45,7 @@ pub struct Calls {
 
 impl Calls {
     /// An admitted call must be reported as [`Self::settled`], then as [`Self::answered`].
-    pub fn admit(&self, call: CallId, stop: Stop, read_only: bool) -> Result<(), Error> {
+    pub fn admit(&self, call: CallId, stop: Stop, read_only: bool, agent: &str) -> Result<(), Error> {
         let mut state = self.state.lock();
         if state.draining {
             return Err(Error::new(Code::HostNotServing, "The host is stopping."));
@@ -55,12 +60,16 @@ impl Calls {
             return Err(Error::new(Code::HostBusy, message));
         }
         *unanswered += 1;
-        state.running.insert(call, Running { stop, read_only });
+        state.running.insert(call, Running { stop, read_only, agent: agent.to_owned() });
         Ok(())
     }
 
     pub fn settled(&self, call: CallId) {
-        self.state.lock().running.remove(&call);
+        let mut state = self.state.lock();
+        state.last_active.retain(|_, ended| ended.elapsed() < AFTERGLOW);
+        if let Some(call) = state.running.remove(&call) {
+            state.last_active.insert(call.agent, Instant::now());
+        }
         self.changed.notify_all();
     }
 
@@ -74,6 +83,17 @@ impl Calls {
 
     pub fn count(&self) -> usize {
         self.state.lock().running.len()
+    }
+
+    pub fn active_agents(&self) -> Vec<String> {
+        let state = self.state.lock();
+        let lately = state.last_active.iter().filter(|(_, ended)| ended.elapsed() < AFTERGLOW);
+        let names = state.running.values().map(|call| &call.agent).chain(lately.map(|it| it.0));
+        BTreeSet::from_iter(names.cloned()).into_iter().collect()
+    }
+
+    pub fn is_draining(&self) -> bool {
+        self.state.lock().draining
     }
 
     pub fn cancel(&self, chosen: impl Fn(CallId) -> bool) {

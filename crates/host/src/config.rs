@@ -16,6 +16,8 @@ pub struct Config {
     pub state: PathBuf,
     /// Serve every agent of this user unasked.
     pub allow_all: bool,
+    /// A program that may connect, besides the host's own.
+    pub client: Option<PathBuf>,
     /// How long a call may run.
     pub deadline: Duration,
     /// Do not start without a desktop, and stop when it goes, leaving the socket to a useful host.
@@ -24,7 +26,7 @@ pub struct Config {
 
 impl Config {
     pub fn new(state: PathBuf) -> Self {
-        Self { state, allow_all: false, deadline: USUAL_DEADLINE, ends_with_desktop: false }
+        Self { state, allow_all: false, client: None, deadline: USUAL_DEADLINE, ends_with_desktop: false }
     }
 
     pub fn from_environment() -> Result<Self, Error> {

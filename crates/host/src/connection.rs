@@ -9,13 +9,15 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::Stop;
+use protocol::peer::Peer;
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Error, Outcome, Reply, Tool};
 use serde_json::{Value, json};
 
-use crate::agent;
+use crate::agent::Agent;
 use crate::backend::Call;
 use crate::calls::CallId;
+use crate::oversight::Oversight;
 use crate::server::Server;
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
@@ -23,17 +25,18 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 struct Connection {
     server: Arc<Server>,
     number: u64,
-    agent: String,
+    agent: Arc<Agent>,
     /// A client that does not read blocks only its own threads here, and they hold no lane by then.
     output: Mutex<Arc<UnixStream>>,
 }
 
 /// Returns when the client has gone.
-pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: i32) {
-    let output = Mutex::new(stream.clone());
-    let connection =
-        Arc::new(Connection { server: server.clone(), number, agent: agent::key(peer), output });
-    let _broken = connection.converse(stream);
+pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: &Peer) {
+    let (agent, output) = (Arc::new(Agent::behind(peer.pid)), Mutex::new(stream.clone()));
+    if peer.is_running() {
+        let connection = Arc::new(Connection { server: server.clone(), number, agent, output });
+        let _broken = connection.converse(stream);
+    }
 }
 
 impl Connection {
@@ -60,6 +63,12 @@ impl Connection {
             let message = format!("The first message must be a hello with {}.", wire::CAPABILITY);
             return Err(Error::new(Code::ProtocolMismatch, message));
         };
+        if wire::is_older(&capabilities) {
+            let program = self.server.program.as_ref().map(|program| program.path.display());
+            let program = program.map_or("desktop-tools".to_owned(), |path| path.to_string());
+            let hint = format!("Register `{program} mcp` as the MCP server, and restart the agent.");
+            return Err(Error::from(Code::ClientOutdated).with_hint(hint));
+        }
         wire::agree(&capabilities)?;
         self.send(&ToClient::Hello {
             capabilities: vec![wire::CAPABILITY.to_owned()],
@@ -71,10 +80,13 @@ impl Connection {
     fn handle(self: &Arc<Self>, request: ToHost) -> Result<(), Error> {
         let server = &self.server;
         match request {
-            ToHost::Call { id, tool, arguments, rendering } => {
+            ToHost::Call { id, tool, arguments, rendering, label } => {
                 let tool = Tool::find(&tool)?;
-                if let Err(error) = self.start(id, Call { tool, arguments, rendering }) {
-                    self.reply(id, tool.rejection(error));
+                let oversight = Arc::new(Oversight::new(server, &self.agent, label.as_deref(), tool));
+                if let Err(error) = self.start(id, Call { tool, arguments, rendering }, &oversight) {
+                    let reply = tool.rejection(error);
+                    oversight.conclude(&reply);
+                    self.reply(id, reply);
                 }
             }
             ToHost::Cancel { id } => server.calls.cancel(|call| call == self.call_id(id)),
@@ -93,25 +105,27 @@ impl Connection {
         CallId { connection: self.number, id }
     }
 
-    fn start(self: &Arc<Self>, id: u64, call: Call) -> Result<(), Error> {
+    fn start(self: &Arc<Self>, id: u64, call: Call, oversight: &Arc<Oversight>) -> Result<(), Error> {
         let Server { calls, config, .. } = &*self.server;
-        self.server.approve(&self.agent)?;
+        self.server.approve(&self.agent, !call.tool.read_only)?;
         let stop = Stop::after(config.deadline);
-        calls.admit(self.call_id(id), stop.clone(), call.tool.read_only)?;
-        let connection = self.clone();
+        calls.admit(self.call_id(id), stop.clone(), call.tool.read_only, oversight.shown_name())?;
+        self.server.news.ring();
+        let (connection, oversight) = (self.clone(), oversight.clone());
         let thread = std::thread::Builder::new().name(call.tool.short_name().into());
-        thread.spawn(move || connection.run(id, call, &stop)).map(drop).map_err(|cause| {
+        thread.spawn(move || connection.run(id, call, &oversight, &stop)).map(drop).map_err(|cause| {
             calls.settled(self.call_id(id));
             calls.answered(self.call_id(id));
             Error::new(Code::HostBusy, format!("The host cannot start a thread: {cause}."))
         })
     }
 
-    fn run(&self, id: u64, call: Call, stop: &Stop) {
+    fn run(&self, id: u64, call: Call, oversight: &Arc<Oversight>, stop: &Stop) {
         let Server { calls, backend, .. } = &*self.server;
         let tool = call.tool;
-        let reply = catch_unwind(AssertUnwindSafe(|| backend.call(&self.agent, call, stop)))
+        let reply = catch_unwind(AssertUnwindSafe(|| backend.call(oversight.clone(), call, stop)))
             .unwrap_or_else(|panic| after_panic(tool, &*panic));
+        oversight.conclude(&reply);
         calls.settled(self.call_id(id));
         self.reply(id, reply);
         calls.answered(self.call_id(id));

@@ -44,7 +44,7 @@ pub fn shared_root() -> PathBuf {
 }
 
 /// A desktop's folder. Each host that uses it holds a shared lock on it, and a folder that nobody
-/// holds is removed, since lanes mean nothing without a host.
+/// holds is removed unless it records a pause, since lanes mean nothing without a host.
 pub struct DesktopFolder {
     root: PathBuf,
     path: PathBuf,
@@ -99,7 +99,8 @@ fn lock_root(root: &Path) -> io::Result<File> {
 fn sweep(root: &Path) -> io::Result<()> {
     for entry in fs::read_dir(root)?.flatten() {
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        if is_folder && File::open(entry.path()).is_ok_and(|folder| folder.try_lock().is_ok()) {
+        let is_unused = || File::open(entry.path()).is_ok_and(|folder| folder.try_lock().is_ok());
+        if is_folder && !crate::signs::marks_a_pause(&entry.path()) && is_unused() {
             let _ = fs::remove_dir_all(entry.path());
         }
     }

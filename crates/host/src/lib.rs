@@ -3,43 +3,60 @@
 //! One thread accepts, one reads each connection, and one runs each call. All of them block, so an
 //! idle host never wakes. It handles no signal and never exits: that is for the program around it.
 
+pub mod activity;
 mod agent;
 mod backend;
 mod calls;
 mod config;
 mod connection;
+mod consent;
+mod controls;
+mod dialog;
 mod folders;
+mod grants;
 mod lease;
+mod oversight;
 pub mod process;
 mod server;
+mod settings;
+mod signs;
+mod steward;
+mod stored;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+pub use agent::Agent;
 pub use backend::{diagnose, watchdog_main};
 pub use config::Config;
+pub use controls::{Controls, View};
+pub use grants::{Answer, Grant, Grants};
+use platform::Bell;
 pub use platform::Diagnosis;
 use protocol::{Code, Error};
-pub use server::Stopper;
+pub use settings::Settings;
+pub use signs::{Held, Sign, Signs};
+pub use stored::Stored;
 
 use backend::{Backend, DesktopBackend};
 use lease::Lease;
-use server::Server;
+use server::{Server, Stopper};
+use steward::Steward;
 
 /// A running host. Dropping it stops it.
 pub struct Host {
-    stopper: Stopper,
+    controls: Controls,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Host {
     /// Returns once the socket accepts connections.
     pub fn start(config: Config) -> Result<Self, Error> {
-        let ends_with_desktop = config.ends_with_desktop;
-        Self::start_with(config, |stopper| {
-            let backend = DesktopBackend::new(ends_with_desktop.then_some(stopper));
+        let (state, ends_with_desktop) = (config.state.clone(), config.ends_with_desktop);
+        Self::start_with(config, |stopper, changes| {
+            let backend = DesktopBackend::new(state, changes, ends_with_desktop.then_some(stopper));
             match backend.desktop() {
                 Err(error) if ends_with_desktop => Err(error),
                 _ => Ok(Box::new(backend)),
@@ -49,24 +66,28 @@ impl Host {
 
     fn start_with(
         config: Config,
-        backend: impl FnOnce(Stopper) -> Result<Box<dyn Backend>, Error>,
+        backend: impl FnOnce(Stopper, Bell) -> Result<Box<dyn Backend>, Error>,
     ) -> Result<Self, Error> {
         let (lease, listener) = Lease::take(&config.state)?;
         let (stopper, stop_asked) = Stopper::new().map_err(cannot_start)?;
-        let backend = backend(stopper.clone())?;
-        let server = Arc::new(Server::new(config, lease.socket(), backend, stopper.clone()));
-        let thread = std::thread::Builder::new()
-            .name("accept".into())
-            .spawn(move || server.run(listener, &stop_asked, lease))
-            .map_err(cannot_start)?;
-        Ok(Self { stopper, thread: Some(thread) })
+        let changes = Bell::default();
+        let backend = backend(stopper.clone(), changes.clone())?;
+        let server = Arc::new(Server::new(config, lease.socket(), backend, stopper));
+        Steward::start(server.clone(), changes.clone()).map_err(cannot_start)?;
+        let controls = Controls(server.clone());
+        let serve = move || {
+            server.run(listener, &stop_asked, lease);
+            changes.ring();
+        };
+        let thread = std::thread::Builder::new().name("accept".into()).spawn(serve);
+        Ok(Self { controls, thread: Some(thread.map_err(cannot_start)?) })
     }
 
-    pub fn stopper(&self) -> Stopper {
-        self.stopper.clone()
+    pub fn controls(&self) -> Controls {
+        self.controls.clone()
     }
 
-    /// Waits until the host was told to stop, by a client or a [`Stopper`], and has drained.
+    /// Waits until the host was told to stop, by a client or its [`Controls`], and has drained.
     pub fn wait(mut self) {
         self.join();
     }
@@ -80,7 +101,7 @@ impl Host {
 
 impl Drop for Host {
     fn drop(&mut self) {
-        self.stopper.stop();
+        self.controls.quit();
         self.join();
     }
 }

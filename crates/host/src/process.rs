@@ -40,24 +40,31 @@ pub fn wait_for_any(_pids: &[Pid], _limit: Option<Duration>) -> io::Result<()> {
 
 /// What a process runs.
 pub(crate) struct Program {
-    /// Only a name, for a process of another user.
+    /// Only a name, for a process that hides its executable.
     pub executable: PathBuf,
     pub arguments: Vec<String>,
     pub folder: PathBuf,
+    /// As it was at the start, each entry written `NAME=value`.
+    pub environment: Vec<String>,
 }
 
 impl Program {
     pub fn of(pid: i32) -> Option<Self> {
         let process = PathBuf::from(format!("/proc/{pid}"));
-        let executable = match fs::read_link(process.join("exe")) {
-            Ok(path) => path.to_string_lossy().trim_end_matches(" (deleted)").into(),
-            Err(_) => fs::read_to_string(process.join("comm")).ok()?.trim_end().into(),
+        let executable = match protocol::peer::Program::running_as(&pid.to_string()) {
+            Some(program) => program.path,
+            None => fs::read_to_string(process.join("comm")).ok()?.trim_end().replace('/', "_").into(),
         };
-        let command_line = fs::read(process.join("cmdline")).ok()?;
-        let command_line = String::from_utf8_lossy(&command_line);
-        let arguments =
-            command_line.trim_end_matches('\0').split('\0').map(str::to_owned).collect();
+        let words = |file| {
+            let bytes = fs::read(process.join(file)).unwrap_or_default();
+            let text = String::from_utf8_lossy(&bytes);
+            text.trim_end_matches('\0').split('\0').map(str::to_owned).collect()
+        };
         let folder = fs::read_link(process.join("cwd")).unwrap_or_default();
-        Some(Self { executable, arguments, folder })
+        Some(Self { executable, arguments: words("cmdline"), folder, environment: words("environ") })
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
     }
 }

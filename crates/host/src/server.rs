@@ -8,11 +8,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use platform::Bell;
+use protocol::peer::{Peer, Program};
 use protocol::wire::{self, Status, ToClient};
 use protocol::{Code, Error};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use crate::activity::Activity;
+use crate::agent::Agent;
 use crate::backend::Backend;
+use crate::consent::Prompts;
+use crate::grants::Answer;
 use crate::calls::Calls;
 use crate::lease::Lease;
 use crate::{Config, connection};
@@ -41,14 +47,22 @@ pub struct Server {
     pub backend: Box<dyn Backend>,
     pub calls: Calls,
     pub stopper: Stopper,
+    pub activity: Activity,
+    pub prompts: Prompts,
+    /// The name of the stop key that is in force.
+    pub stop_key: Mutex<Option<String>>,
+    /// Rings when something that the person sees may have changed.
+    pub news: Bell,
+    pub program: Option<Program>,
     socket: PathBuf,
     connections: Mutex<HashMap<u64, Arc<UnixStream>>>,
 }
 
 impl Server {
     pub fn new(config: Config, socket: &Path, backend: Box<dyn Backend>, stopper: Stopper) -> Self {
-        let (calls, connections) = Default::default();
-        Self { config, backend, calls, stopper, socket: socket.to_owned(), connections }
+        let (calls, connections, prompts, stop_key, news) = Default::default();
+        let (activity, program, socket) = (Activity::new(&config.state), Program::own(), socket.into());
+        Self { config, backend, calls, stopper, activity, prompts, stop_key, news, program, socket, connections }
     }
 
     pub fn run(self: Arc<Self>, listener: UnixListener, stop_asked: &UnixStream, lease: Lease) {
@@ -63,6 +77,7 @@ impl Server {
             }
         }
         self.calls.drain();
+        self.news.ring();
         self.backend.close();
         // Clients, and those who came meanwhile, take their connection's end as leave to start a
         // new host, so the lease goes first.
@@ -74,7 +89,7 @@ impl Server {
     }
 
     fn admit(self: &Arc<Self>, number: u64, stream: UnixStream) {
-        let Some(peer) = wire::peer_of_our_user(&stream) else { return };
+        let Some(peer) = Peer::of(&stream).filter(|peer| self.admits(peer)) else { return };
         let mut connections = self.connections.lock();
         if connections.len() == MAX_CONNECTIONS {
             let message = format!("The host already has {MAX_CONNECTIONS} connections.");
@@ -85,7 +100,7 @@ impl Server {
         let stream = Arc::new(stream);
         let (server, served) = (self.clone(), stream.clone());
         let reader = std::thread::Builder::new().name("connection".into()).spawn(move || {
-            connection::serve(&server, number, &served, peer);
+            connection::serve(&server, number, &served, &peer);
             server.calls.cancel(|call| call.connection == number);
             server.connections.lock().remove(&number);
         });
@@ -94,25 +109,27 @@ impl Server {
         }
     }
 
-    pub fn approve(&self, agent: &str) -> Result<(), Error> {
-        if self.config.allow_all {
-            return Ok(());
-        }
-        let message = format!("The person has not approved the agent {agent}.");
-        Err(Error::new(Code::CallerNotApproved, message).with_hint(
-            "Ask the person. To approve all their agents they can run `desktop-tools stop`, then \
-             `desktop-tools host --allow-all`; `desktop-tools mcp --headless` needs no approval.",
-        ))
+    /// Its own program counts as it was when the host started, and as it is installed now.
+    fn admits(&self, peer: &Peer) -> bool {
+        let installed = self.program.iter().map(|own| &own.path).chain(&self.config.client);
+        let mut programs = self.program.iter().cloned().chain(installed.filter_map(|path| Program::at(path)));
+        programs.any(|program| program.is(&peer.program))
     }
 
-    pub fn status(&self, agent: &str) -> Status {
+    pub fn is_paused(&self) -> bool {
+        self.backend.attached().is_some_and(|attached| attached.signs.is_paused() != Ok(false))
+    }
+
+    pub fn status(&self, agent: &Agent) -> Status {
         let desktop = self.backend.desktop();
         Status {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             pid: std::process::id(),
             socket: self.socket.display().to_string(),
             allow_all: self.config.allow_all,
-            agent: agent.to_owned(),
+            agent: agent.key.clone(),
+            approval: self.answer(agent).map_or(Answer::Deny, |it| it.unwrap_or(Answer::Waiting)).to_string(),
+            paused: self.is_paused(),
             error: desktop.clone().err(),
             desktop: desktop.ok(),
             connections: self.connections.lock().len(),

@@ -3,17 +3,19 @@
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use client::Client;
+use engine::Caller;
 use platform::Stop;
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Error, Outcome, Rendering, Reply, Tool};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::backend::{Backend, Call};
+use crate::backend::{Attached, Backend, Call};
 use crate::calls::MAX_CALLS_PER_CONNECTION;
 use crate::server::MAX_CONNECTIONS;
 use crate::{Config, Host};
@@ -21,7 +23,11 @@ use crate::{Config, Host};
 struct Scripted(Sender<String>);
 
 impl Backend for Scripted {
-    fn call(&self, _agent: &str, call: Call, stop: &Stop) -> Reply {
+    fn attached(&self) -> Option<Arc<Attached>> {
+        None
+    }
+
+    fn call(&self, _: Arc<dyn Caller>, call: Call, stop: &Stop) -> Reply {
         let _ = self.0.send("started".into());
         if call.arguments == "panic" {
             panic!("on purpose");
@@ -51,7 +57,7 @@ struct Served {
 
 fn start(config: Config) -> Result<(Host, Receiver<String>), Error> {
     let (sender, events) = channel();
-    Ok((Host::start_with(config, |_| Ok(Box::new(Scripted(sender))))?, events))
+    Ok((Host::start_with(config, |_, _| Ok(Box::new(Scripted(sender))))?, events))
 }
 
 fn serve(adjust: impl FnOnce(&mut Config)) -> Served {
@@ -150,7 +156,7 @@ fn a_client_that_never_reads_stalls_neither_others_nor_the_stop() {
     let deaf = served.raw(wire::CAPABILITY);
     for id in 0..4 {
         let (tool, arguments) = ("click".into(), json!(1 << 20));
-        write(&deaf, &ToHost::Call { id, tool, arguments, rendering: Rendering::Json });
+        write(&deaf, &ToHost::Call { id, tool, arguments, rendering: Rendering::Json, label: None });
         assert_eq!(served.event(), "started");
     }
     let client = served.client();

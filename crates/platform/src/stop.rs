@@ -36,6 +36,11 @@ impl Bell {
         self.0.1.wait_while_until(&mut rings, |rings| *rings == heard, until);
         *rings != heard
     }
+
+    /// Waits for a ring after the first `heard`, however long that takes.
+    pub fn wait_long(&self, heard: u64) {
+        self.0.1.wait_while(&mut self.0.0.lock(), |rings| *rings == heard);
+    }
 }
 
 /// Travels with one call. Clones share the cancellation.

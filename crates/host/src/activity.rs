@@ -1,0 +1,171 @@
+//! The activity log: who did what to which app, and how it ended. It holds no argument or result.
+
+use std::collections::{HashMap, VecDeque};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use protocol::{Error, Outcome, Reply};
+use serde::{Deserialize, Serialize};
+
+use crate::agent::{Agent, printable};
+use crate::folders::unusable;
+
+const VERSION: u64 = 1;
+const ROTATION_SIZE: u64 = 1 << 20;
+const RECENT: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    version: u64,
+    /// An action has two lines with one id: its intent, which reads `unknown`, and its outcome.
+    id: String,
+    pub time: Timestamp,
+    pub agent: String,
+    key: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
+    pub tool: String,
+    pub app: Option<String>,
+    /// An action's outcome, or else `read` or `failed`.
+    pub outcome: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+}
+
+impl Entry {
+    pub(crate) fn intent(agent: &Agent, label: Option<String>, tool: &str) -> Self {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        let (time, serial) = (Timestamp::now(), SERIAL.fetch_add(1, Ordering::Relaxed));
+        Self {
+            version: VERSION,
+            id: format!("{:x}-{serial:x}", time.as_microsecond()),
+            time,
+            agent: agent.name.clone(),
+            key: agent.key.clone(),
+            label,
+            tool: tool.to_owned(),
+            app: None,
+            outcome: "unknown".to_owned(),
+            code: None,
+        }
+    }
+
+    pub(crate) fn conclude(&mut self, reply: &Reply) {
+        let error = if reply.outcome.is_some() { &reply.data["action"] } else { &reply.data };
+        self.code = error["error"]["code"].as_str().map(str::to_owned);
+        let outcome = match reply.outcome {
+            Some(Outcome::Completed) => "completed",
+            Some(Outcome::Refused) => "refused",
+            Some(Outcome::Unknown) => "unknown",
+            None if self.code.is_some() => "failed",
+            None => "read",
+        };
+        self.outcome = outcome.to_owned();
+    }
+
+    /// One line for a person, without the time.
+    pub fn summary(&self) -> String {
+        let tool = self.tool.trim_start_matches("desktop_");
+        let app = self.app.as_ref().map(|app| format!(" in {app}")).unwrap_or_default();
+        let code = self.code.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
+        printable(&format!("{}: {tool}{app}, {}{code}", self.agent, self.outcome))
+    }
+}
+
+pub fn path(state: &Path) -> PathBuf {
+    state.join("activity.log")
+}
+
+/// The last word on each call, oldest first. A line that cannot be read is passed over.
+pub fn read(state: &Path) -> Result<Vec<Entry>, Error> {
+    let (mut entries, mut places) = (Vec::new(), HashMap::new());
+    for path in [path(state).with_added_extension("1"), path(state)] {
+        let bytes = match fs::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
+            bytes => bytes.map_err(|cause| unusable(&path, cause))?,
+        };
+        for line in bytes.split(|byte| *byte == b'\n') {
+            let Ok(entry) = serde_json::from_slice::<Entry>(line) else { continue };
+            match *places.entry(entry.id.clone()).or_insert(entries.len()) {
+                place if place < entries.len() => entries[place] = entry,
+                _ => entries.push(entry),
+            }
+        }
+    }
+    Ok(entries)
+}
+
+/// The writing end, which only the host that owns the state folder has.
+pub(crate) struct Activity {
+    path: PathBuf,
+    /// Newest first. Writers take turns by this lock.
+    recent: Mutex<VecDeque<Entry>>,
+}
+
+impl Activity {
+    pub fn new(state: &Path) -> Self {
+        Self { path: path(state), recent: Mutex::default() }
+    }
+
+    pub fn record(&self, entry: &Entry) -> Result<(), Error> {
+        let mut recent = self.recent.lock();
+        self.append(entry).map_err(|cause| unusable(&self.path, cause))?;
+        recent.retain(|earlier| earlier.id != entry.id);
+        recent.push_front(entry.clone());
+        recent.truncate(RECENT);
+        Ok(())
+    }
+
+    pub fn recent(&self) -> Vec<Entry> {
+        self.recent.lock().iter().cloned().collect()
+    }
+
+    fn append(&self, entry: &Entry) -> io::Result<()> {
+        if fs::metadata(&self.path).is_ok_and(|found| found.len() >= ROTATION_SIZE) {
+            fs::rename(&self.path, self.path.with_added_extension("1"))?;
+        }
+        let mut file = File::options().append(true).create(true).mode(0o600).open(&self.path)?;
+        let length = file.metadata()?.len();
+        let written = file.write_all((serde_json::to_string(entry)? + "\n").as_bytes());
+        // Half a line, on a full disk, would spoil the next.
+        written.inspect_err(|_| drop(file.set_len(length)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_version_1_is_read_and_an_intent_alone_is_unknown() {
+        let state = tempfile::tempdir().unwrap();
+        let line = |id: &str, outcome: &str| {
+            let start = r#"{"version":1,"time":"2026-01-02T03:04:05Z","agent":"a","key":"/a""#;
+            format!(r#"{start},"id":"{id}","tool":"desktop_key","app":"B","outcome":"{outcome}"}}"#)
+        };
+        let lines = [line("1", "unknown"), line("2", "unknown"), "{".into(), line("1", "completed")];
+        fs::write(path(state.path()), lines.join("\n")).unwrap();
+        let summaries: Vec<_> = read(state.path()).unwrap().iter().map(Entry::summary).collect();
+        assert_eq!(summaries, ["a: key in B, completed", "a: key in B, unknown"]);
+    }
+
+    #[test]
+    fn the_log_keeps_two_files_of_the_newest_lines() {
+        let state = tempfile::tempdir().unwrap();
+        let (log, agent) = (Activity::new(state.path()), Agent::at(Path::new("/a")));
+        for number in 0..3000 {
+            let mut entry = Entry::intent(&agent, Some("x".repeat(1000)), "desktop_key");
+            entry.id = number.to_string();
+            log.record(&entry).unwrap();
+        }
+        let kept: Vec<u32> = read(state.path()).unwrap().iter().map(|it| it.id.parse().unwrap()).collect();
+        assert!((900..1900).contains(&kept.len()), "{} lines", kept.len());
+        assert!(kept.iter().rev().copied().eq((0..3000).rev().take(kept.len())));
+        assert_eq!(fs::read_dir(state.path()).unwrap().count(), 2);
+    }
+}

@@ -1,0 +1,128 @@
+//! Whether an agent is served, and asking the person once when they have not said.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use protocol::{Code, Error};
+
+use crate::agent::Agent;
+use crate::dialog::Dialog;
+use crate::grants::{Answer, Grants};
+use crate::server::Server;
+use crate::signs::{Sign, Signs};
+use crate::stored::Stored;
+
+#[derive(Default)]
+pub struct Prompts {
+    /// By key, the waiting agents that this host has asked about.
+    asked: Mutex<HashMap<String, Asked>>,
+    /// One dialog shows at a time.
+    turn: Mutex<()>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Asked {
+    Open,
+    Unanswered,
+}
+
+impl Server {
+    /// Read anew each time, so that a change holds at once for open connections and running calls.
+    pub fn answer(&self, agent: &Agent) -> Result<Option<Answer>, Error> {
+        if self.config.allow_all {
+            return Ok(Some(Answer::Allow));
+        }
+        let grants = Grants::read(&self.config.state).map_err(nobody_is_approved)?;
+        Ok(grants.answer(&agent.key))
+    }
+
+    pub fn check_rights(&self, agent: &Agent, acts: bool) -> Result<(), Error> {
+        match self.answer(agent)? {
+            Some(Answer::Observe) if acts => Err(Code::ObserveOnly.into()),
+            Some(Answer::Allow | Answer::Observe) => Ok(()),
+            Some(Answer::Deny) => {
+                let message = format!("The person has denied the agent {}.", agent.name);
+                let hint = format!("Only they can change that, with {}.", self.remedy(agent));
+                Err(Error::new(Code::CallerNotApproved, message).with_hint(hint))
+            }
+            _ => Err(Code::CallerNotApproved.into()),
+        }
+    }
+
+    /// For the start of a call. A stranger is refused at once, and the person is asked meanwhile.
+    pub fn approve(self: &Arc<Self>, agent: &Agent, acts: bool) -> Result<(), Error> {
+        let answer = self.answer(agent)?;
+        if answer.is_some_and(|answer| answer != Answer::Waiting) {
+            return self.check_rights(agent, acts);
+        }
+        if answer.is_none() {
+            let enter = |grants: &mut Grants| {
+                grants.set(agent, grants.answer(&agent.key).unwrap_or(Answer::Waiting));
+            };
+            Grants::change(&self.config.state, enter).map_err(nobody_is_approved)?;
+            self.prompts.asked.lock().retain(|key, it| *key != agent.key || *it == Asked::Open);
+        }
+        let (name, remedy) = (&agent.name, self.remedy(agent));
+        let (message, hint) = match self.ask(agent) {
+            Ok(()) => (
+                format!("The person is being asked whether to allow the agent {name}."),
+                format!("Ask them to answer the dialog, or to run {remedy}. Then call again."),
+            ),
+            Err(why) => (
+                format!("The person has not approved the agent {name}, and {why}. They can run {remedy}."),
+                format!("Ask the person to run {remedy}. Then call again."),
+            ),
+        };
+        Err(Error::new(Code::CallerNotApproved, message).with_hint(hint))
+    }
+
+    fn remedy(&self, agent: &Agent) -> String {
+        let grants = Grants::read(&self.config.state).unwrap_or_default();
+        let handle = shlex::try_quote(grants.handle(agent)).unwrap_or_default();
+        format!("`desktop-tools agents allow {handle}` in a terminal of their own")
+    }
+
+    /// Fails with the reason why no dialog is open.
+    fn ask(self: &Arc<Self>, agent: &Agent) -> Result<(), &'static str> {
+        let dialog = Dialog::installed().ok_or("neither zenity nor kdialog is there to ask with")?;
+        let attached = self.backend.desktop().ok().and_then(|_| self.backend.attached());
+        let signs = attached.ok_or("there is no desktop to ask on")?.signs.clone();
+        let mut asked = self.prompts.asked.lock();
+        match asked.get(&agent.key) {
+            Some(Asked::Open) => return Ok(()),
+            Some(Asked::Unanswered) => return Err("the dialog ended without an answer"),
+            None => {}
+        }
+        let (server, stranger) = (self.clone(), agent.clone());
+        let thread = std::thread::Builder::new().name("prompt".into());
+        let prompt = move || server.prompt(&stranger, dialog, &signs);
+        thread.spawn(prompt).map_err(|_| "the dialog cannot be started")?;
+        asked.insert(agent.key.clone(), Asked::Open);
+        Ok(())
+    }
+
+    fn prompt(&self, agent: &Agent, dialog: Dialog, signs: &Signs) {
+        let _turn = self.prompts.turn.lock();
+        let waits = || self.answer(agent) == Ok(Some(Answer::Waiting));
+        let is_wanted = || waits() && !self.calls.is_draining();
+        let answer = is_wanted().then(|| signs.raise(Sign::Prompt).ok()).flatten().and_then(|_sign| {
+            dialog.ask(agent, &self.news, is_wanted)
+        });
+        if let Some(answer) = answer {
+            // If this fails the agent stays refused, and its next call names the file.
+            let _ = Grants::change(&self.config.state, |grants| grants.set(agent, answer));
+        }
+        let mut asked = self.prompts.asked.lock();
+        if waits() {
+            asked.insert(agent.key.clone(), Asked::Unanswered);
+        } else {
+            asked.remove(&agent.key);
+        }
+    }
+}
+
+fn nobody_is_approved(cause: Error) -> Error {
+    let message = format!("No agent is approved. {}", cause.message);
+    Error { code: Code::CallerNotApproved, message, ..cause }
+}

@@ -1,0 +1,77 @@
+//! A running host as the person sees and steers it, for a tray.
+
+use std::sync::Arc;
+
+use platform::Bell;
+use protocol::{Code, Error};
+
+use crate::activity::Entry;
+use crate::agent::Agent;
+use crate::grants::{Answer, Grants};
+use crate::server::Server;
+use crate::signs::{Held, Sign, Signs};
+use crate::stored::Stored;
+
+#[derive(Clone)]
+pub struct Controls(pub(crate) Arc<Server>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub paused: bool,
+    /// The agents that have a call running, or had one a moment ago.
+    pub active: Vec<String>,
+    pub allow_all: bool,
+    pub grants: Result<Grants, Error>,
+    /// The latest entries of this host, newest first.
+    pub recent: Vec<Entry>,
+    pub stop_key: Option<String>,
+}
+
+impl Controls {
+    pub fn view(&self) -> View {
+        let server = &self.0;
+        View {
+            paused: server.is_paused(),
+            active: server.calls.active_agents(),
+            allow_all: server.config.allow_all,
+            grants: Grants::read(&server.config.state),
+            recent: server.activity.recent(),
+            stop_key: server.stop_key.lock().clone(),
+        }
+    }
+
+    /// Rings when the view may have changed, except for an agent that stops being active.
+    pub fn news(&self) -> &Bell {
+        &self.0.news
+    }
+
+    pub fn set_paused(&self, paused: bool) -> Result<(), Error> {
+        self.signs()?.set_paused(paused).inspect(|()| self.news().ring())
+    }
+
+    /// Without an answer, the agent is forgotten.
+    pub fn decide(&self, agent: &Agent, answer: Option<Answer>) -> Result<(), Error> {
+        let decide = |grants: &mut Grants| match answer {
+            Some(answer) => grants.set(agent, answer),
+            None => grants.forget(&agent.key),
+        };
+        Grants::change(&self.0.config.state, decide).inspect(|()| self.news().ring())
+    }
+
+    /// Keeps the agents of all hosts away from the tray item, until the result is dropped.
+    pub fn protect_tray(&self) -> Result<Held, Error> {
+        self.signs()?.raise(Sign::Tray)
+    }
+
+    pub fn log_file(&self) -> std::path::PathBuf {
+        crate::activity::path(&self.0.config.state)
+    }
+
+    pub fn quit(&self) {
+        self.0.stopper.stop();
+    }
+
+    fn signs(&self) -> Result<Signs, Error> {
+        Ok(self.0.backend.attached().ok_or(Code::NoDisplay)?.signs.clone())
+    }
+}

@@ -1,0 +1,168 @@
+//! The person's answer for each agent.
+
+use std::fmt;
+use std::path::Path;
+
+use protocol::{Code, Error};
+use serde::{Deserialize, Serialize};
+
+use crate::agent::{Agent, printable};
+use crate::stored::Stored;
+
+/// Past this many, the one that has waited longest is dropped.
+const MOST_WAITING: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    Allow,
+    Observe,
+    Deny,
+    /// It has called, and the person has not answered.
+    Waiting,
+    /// It had itself forgotten. It stays known, so that it cannot pass for the person.
+    Forgotten,
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grant {
+    #[serde(flatten)]
+    pub agent: Agent,
+    pub answer: Answer,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grants {
+    agents: Vec<Grant>,
+}
+
+impl Stored for Grants {
+    const FILE: &str = "grants.json";
+    const VERSION: u64 = 1;
+}
+
+impl Grants {
+    pub fn listed(&self) -> impl Iterator<Item = &Grant> {
+        self.agents.iter().filter(|grant| grant.answer != Answer::Forgotten)
+    }
+
+    pub fn answer(&self, key: &str) -> Option<Answer> {
+        self.listed().find(|grant| grant.agent.key == key).map(|grant| grant.answer)
+    }
+
+    pub fn set(&mut self, agent: &Agent, answer: Answer) {
+        let grant = Grant { agent: agent.clone(), answer };
+        match self.agents.iter_mut().find(|known| known.agent.key == agent.key) {
+            Some(known) => *known = grant,
+            None => self.agents.push(grant),
+        }
+        let waits = |grant: &Grant| grant.answer == Answer::Waiting;
+        if self.agents.iter().filter(|grant| waits(grant)).count() > MOST_WAITING {
+            self.agents.iter().position(waits).map(|oldest| self.agents.remove(oldest));
+        }
+    }
+
+    pub fn forget(&mut self, key: &str) {
+        self.agents.retain(|grant| grant.agent.key != key);
+    }
+
+    /// The known agent in whose process tree this process runs.
+    pub fn agent_above_us(&self) -> Option<Agent> {
+        let is_known = |above: &Agent| self.agents.iter().any(|known| known.agent.key == above.key);
+        Agent::all_above(std::process::id().cast_signed()).find(is_known)
+    }
+
+    /// What to call the agent in a command.
+    pub fn handle<'a>(&self, agent: &'a Agent) -> &'a str {
+        let is_clear = !agent.name.starts_with('-') && self.find(&agent.name).as_ref() == Ok(agent);
+        if is_clear { &agent.name } else { &agent.key }
+    }
+
+    /// By its name in any letter case, its key, or the path of a program that need not be known yet.
+    pub fn find(&self, written: &str) -> Result<Agent, Error> {
+        let written = written.trim();
+        let file = Path::new(written).canonicalize().ok().filter(|path| path.is_file());
+        let file = file.map(|path| Agent::at(&path));
+        let tests: [&dyn Fn(&Agent) -> bool; 3] = [
+            &|agent| agent.key == written || agent.path == written,
+            &|agent| agent.name == written,
+            &|agent| agent.name.to_lowercase() == written.to_lowercase(),
+        ];
+        for fits in tests {
+            let found: Vec<_> = self.listed().map(|it| &it.agent).filter(|it| fits(it)).collect();
+            match found[..] {
+                [] => {}
+                [agent] => return Ok(agent.clone()),
+                _ => {
+                    let keys: Vec<_> = found.iter().map(|agent| agent.key.as_str()).collect();
+                    let message = format!("Several agents have that name: {}.", keys.join(", "));
+                    return Err(Error::new(Code::AgentNotFound, message));
+                }
+            }
+        }
+        file.filter(|_| written.contains('/')).ok_or_else(|| {
+            let message = format!("No known agent is called \"{:.200}\".", printable(written));
+            Error::new(Code::AgentNotFound, message)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn agent(path: &str) -> Agent {
+        Agent::at(Path::new(path))
+    }
+
+    #[test]
+    fn format_version_1_is_read() {
+        let state = tempfile::tempdir().unwrap();
+        let json = r#"{"version": 1, "agents": [
+            {"key": "/opt/a", "name": "a", "path": "/opt/1.0/a", "answer": "observe"},
+            {"key": "/opt/b", "name": "b", "path": "/opt/b", "answer": "forgotten"}]}"#;
+        fs::write(state.path().join("grants.json"), json).unwrap();
+        let grants = Grants::read(state.path()).unwrap();
+        assert_eq!([grants.answer("/opt/a"), grants.answer("/opt/b")], [Some(Answer::Observe), None]);
+    }
+
+    #[test]
+    fn writers_at_once_lose_no_answer() {
+        let state = tempfile::tempdir().unwrap();
+        std::thread::scope(|threads| {
+            for name in 'a'..='p' {
+                let allow = move |all: &mut Grants| all.set(&agent(&format!("/{name}")), Answer::Allow);
+                let state = state.path();
+                threads.spawn(move || Grants::change(state, allow).unwrap());
+            }
+        });
+        assert_eq!(Grants::read(state.path()).unwrap().listed().count(), 16);
+    }
+
+    #[test]
+    fn a_name_that_two_agents_have_needs_the_key() {
+        let mut grants = Grants::default();
+        let [first, second, other] = ["/x/run.py", "/y/x/main.js", "/z/Aider"].map(agent);
+        [&first, &second, &other].into_iter().for_each(|it| grants.set(it, Answer::Waiting));
+        assert!(grants.find("x").unwrap_err().message.contains("/x/run.py, /y/x/main.js"));
+        assert_eq!([grants.handle(&first), grants.handle(&other)], ["/x/run.py", "Aider"]);
+        assert_eq!(grants.find(" aider\r\n"), Ok(other));
+    }
+
+    #[test]
+    fn strangers_push_out_no_answer() {
+        let mut grants = Grants::default();
+        grants.set(&agent("/denied"), Answer::Deny);
+        (0..40).for_each(|n| grants.set(&agent(&format!("/agent{n}")), Answer::Waiting));
+        assert_eq!(grants.listed().count(), 1 + MOST_WAITING);
+        assert_eq!(grants.answer("/denied"), Some(Answer::Deny));
+    }
+}

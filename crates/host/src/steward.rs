@@ -1,0 +1,88 @@
+//! Keeps up with what the person changes from outside: grants, settings and the pause.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use platform::{Bell, Chord, Subscription};
+use protocol::Error;
+
+use crate::backend::Attached;
+use crate::grants::Grants;
+use crate::server::Server;
+use crate::settings::Settings;
+use crate::signs::Signs;
+use crate::stored::Stored;
+
+/// Calls never rely on it: they read the files themselves.
+pub struct Steward {
+    server: Arc<Server>,
+    changes: Bell,
+    watcher: Option<RecommendedWatcher>,
+    watches_signs: bool,
+    stop_key: Option<(Chord, Subscription)>,
+}
+
+impl Steward {
+    /// `changes` must also ring when the back end finds its desktop, and when the host stops.
+    pub fn start(server: Arc<Server>, changes: Bell) -> std::io::Result<()> {
+        let bell = changes.clone();
+        let hear = move |event: notify::Result<notify::Event>| {
+            let matters = |path: &Path| {
+                let is_stored = [Grants::FILE, Settings::FILE].iter().any(|it| path.ends_with(it));
+                is_stored || path.ends_with(Signs::PAUSE)
+            };
+            if event.is_ok_and(|it| !it.kind.is_access() && it.paths.iter().any(|it| matters(it))) {
+                bell.ring();
+            }
+        };
+        let watcher = notify::recommended_watcher(hear).ok();
+        let mut steward = Self { server, changes, watcher, watches_signs: false, stop_key: None };
+        steward.watch(&steward.server.config.state.clone());
+        // The stop key works before the first call is served.
+        let mut heard = steward.catch_up();
+        let work = move || {
+            while !steward.server.calls.is_draining() {
+                steward.changes.wait_long(heard);
+                heard = steward.catch_up();
+            }
+        };
+        std::thread::Builder::new().name("steward".into()).spawn(work).map(drop)
+    }
+
+    fn catch_up(&mut self) -> u64 {
+        let heard = self.changes.rings();
+        if let Some(attached) = self.server.backend.attached() {
+            if !std::mem::replace(&mut self.watches_signs, true) {
+                self.watch(&attached.signs.folder());
+            }
+            let wanted = Settings::read(&self.server.config.state);
+            let armed = wanted.and_then(|settings| self.arm(&attached, settings));
+            // The person must never be left without a stop key.
+            *self.server.stop_key.lock() = armed.or_else(|_| self.arm(&attached, Settings::default())).ok();
+        }
+        self.server.news.ring();
+        heard
+    }
+
+    fn watch(&mut self, folder: &Path) {
+        if let Some(watcher) = &mut self.watcher {
+            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+        }
+    }
+
+    /// Gives the key's name.
+    fn arm(&mut self, attached: &Attached, settings: Settings) -> Result<String, Error> {
+        let chord = settings.stop_chord()?;
+        if self.stop_key.as_ref().is_none_or(|(armed, _)| *armed != chord) {
+            let server = Arc::downgrade(&self.server);
+            let pause = move || {
+                let attached = server.upgrade().and_then(|server| server.backend.attached());
+                attached.map(|attached| attached.signs.set_paused(true));
+            };
+            let subscription = attached.desktop.on_hotkey(&chord, Box::new(pause))?;
+            self.stop_key = Some((chord, subscription));
+        }
+        Ok(settings.stop_key)
+    }
+}
