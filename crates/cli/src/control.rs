@@ -1,9 +1,12 @@
 //! `status` and `stop`: the person's controls, which need no approval.
 
+use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 
-use client::Client;
+use client::{Client, STOPPING_TIME};
+use protocol::peer::Peer;
 use protocol::{Code, Error, Reply, wire};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use crate::{note, print};
@@ -22,10 +25,41 @@ pub fn status() -> ExitCode {
 }
 
 pub fn stop() -> Result<ExitCode, Error> {
-    match connect().and_then(|client| client.stop()) {
+    let is_foreign = |error: &Error| {
+        matches!(error.code, Code::HostUntrusted | Code::ProtocolMismatch | Code::ClientOutdated)
+    };
+    let stopped = connect().and_then(|client| client.stop());
+    match stopped.or_else(|error| if is_foreign(&error) { signal_host(error) } else { Err(error) })
+    {
         Ok(()) => note("The host has stopped."),
         Err(error) if error.code == Code::HostNotRunning => note(error.message),
         Err(error) => return Err(error),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Another copy or version of this program does not talk to us, and stops on a signal all the same.
+/// Any other program is left alone.
+fn signal_host(refusal: Error) -> Result<(), Error> {
+    let stream = UnixStream::connect(wire::socket_path(&wire::state_folder()?)?).ok();
+    let is_a_host = |peer: &Peer| {
+        let name = peer.program.path.file_name().unwrap_or_default();
+        name.to_string_lossy().starts_with("desktop-tools")
+    };
+    let Some(host) = stream.and_then(|stream| Peer::of(&stream)).filter(is_a_host) else {
+        return Err(
+            refusal.with_hint("End that program, or set DESKTOP_TOOLS_STATE to another folder.")
+        );
+    };
+    if let Some(pid) = Pid::from_raw(host.pid) {
+        let _ = kill_process(pid, Signal::TERM);
+        let _ = host::process::wait_for_any(&[pid], Some(STOPPING_TIME));
+    }
+    match host.is_running() {
+        true => Err(Error::new(
+            Code::HostNotServing,
+            format!("The host with pid {} does not stop.", host.pid),
+        )),
+        false => Ok(()),
+    }
 }

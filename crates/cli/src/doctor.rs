@@ -36,17 +36,17 @@ fn running_host() -> Vec<Diagnosis> {
         }
     };
     let serving = format!("version {}, pid {}", status.version, status.pid);
-    let approval =
-        status.allow_all.then(|| "every agent is approved".to_owned()).ok_or_else(|| {
-            Error::new(Code::CallerNotApproved, "The host refuses every agent.")
-                .with_hint("Run `desktop-tools stop`, then `desktop-tools host --allow-all`.")
-        });
+    let served = if status.allow_all { "every agent" } else { "approved agents" };
+    let input = match status.paused {
+        true => Err(Error::from(Code::Paused).with_hint("Run `desktop-tools resume`.")),
+        false => Ok(format!("from {served}")),
+    };
     vec![
         Diagnosis {
             capability: "host",
             essential: true,
             finding: status.error.map_or(Ok(serving), Err),
         },
-        Diagnosis { capability: "approval", essential: false, finding: approval },
+        Diagnosis { capability: "input", essential: false, finding: input },
     ]
 }

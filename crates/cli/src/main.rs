@@ -1,16 +1,23 @@
 //! The `desktop-tools` command line.
 
+mod agents;
 mod call;
+mod confirm;
 mod control;
 mod doctor;
 mod headless;
+mod log;
 mod mcp;
+mod pause;
 mod receipt;
 mod serve;
+#[cfg(target_os = "linux")]
+mod tray;
 
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -30,6 +37,9 @@ enum Command {
         /// Serve every agent of this user unasked, for CI and throwaway desktops
         #[arg(long)]
         allow_all: bool,
+        /// Also admit this program to the socket, for a client of your own
+        #[arg(long, value_name = "PROGRAM")]
+        client: Option<PathBuf>,
         /// Leave the caller's session, print a receipt, and end with the desktop
         #[arg(long, hide = true)]
         background: bool,
@@ -60,6 +70,34 @@ enum Command {
         #[arg(trailing_var_arg = true)]
         command: Vec<OsString>,
     },
+    /// List the agents that have asked, or change the answer for one
+    Agents {
+        #[arg(requires = "name", ignore_case = true)]
+        decision: Option<agents::Decision>,
+        /// The agent's name, or the path of its program
+        name: Option<String>,
+        /// Print JSON lines on a terminal too
+        #[arg(long)]
+        json: bool,
+    },
+    /// Refuse every action on this desktop, and stop those under way
+    Pause,
+    /// End the pause, after asking on the terminal
+    Resume,
+    /// Print the key that pauses all input, or change it
+    StopKey {
+        /// Such as Ctrl+Alt+P
+        chord: Option<String>,
+    },
+    /// Print what agents have done, oldest first
+    Log {
+        /// Only the last so many entries
+        #[arg(short = 'n', long, value_name = "COUNT")]
+        last: Option<usize>,
+        /// Print JSON lines on a terminal too
+        #[arg(long)]
+        json: bool,
+    },
     /// Print the running host's state as JSON; fails if none answers
     Status,
     /// Stop the running host, once its calls have settled
@@ -76,13 +114,23 @@ enum Command {
 
 fn main() -> ExitCode {
     let ended = match Arguments::parse().command {
-        Command::Host { allow_all, background: false } => serve::foreground(allow_all),
-        Command::Host { allow_all, background: true } => Ok(serve::background(allow_all)),
+        Command::Host { allow_all, client, background: false } => {
+            serve::foreground(allow_all, client)
+        }
+        Command::Host { allow_all, background: true, .. } => Ok(serve::background(allow_all)),
         Command::Mcp { json, headless } => {
             mcp::run(if json { Rendering::Json } else { Rendering::Outline }, headless)
         }
         Command::Call { tool, json } => Ok(call::run(&tool, json)),
         Command::Headless { size, command } => headless::run(size, &command),
+        Command::Agents { decision: Some(decision), name: Some(name), .. } => {
+            agents::decide(decision, &name)
+        }
+        Command::Agents { json, .. } => agents::list(json),
+        Command::Pause => pause::pause(),
+        Command::Resume => pause::resume(),
+        Command::StopKey { chord } => pause::stop_key(chord),
+        Command::Log { last, json } => log::run(last, json),
         Command::Status => Ok(control::status()),
         Command::Stop => control::stop(),
         Command::Doctor => doctor::run(),

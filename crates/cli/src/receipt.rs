@@ -1,10 +1,10 @@
 //! How a child says that it is ready: with its first line of output.
 
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use protocol::peer::Program;
 use protocol::{Code, Error};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -34,10 +34,7 @@ pub fn first_line(child: &mut Child) -> Option<String> {
 
 /// This program again, apart from our own streams.
 pub fn ourselves(arguments: &[&str]) -> Command {
-    let program = std::env::current_exe().unwrap_or("desktop-tools".into());
-    // Linux marks the path when an upgrade has replaced the file.
-    let replaced = program.to_str().and_then(|path| path.strip_suffix(" (deleted)"));
-    let mut command = Command::new(replaced.map_or(&*program, Path::new));
+    let mut command = Command::new(Program::own().map_or("desktop-tools".into(), |own| own.path));
     command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     command
 }

@@ -1,5 +1,6 @@
 //! `host`: the host as a process, which a signal stops cleanly.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use client::Client;
@@ -10,13 +11,19 @@ use signal_hook::iterator::Signals;
 
 use crate::{note, receipt};
 
-pub fn foreground(allow_all: bool) -> Result<ExitCode, Error> {
-    let config = Config { allow_all, ..Config::from_environment()? };
+pub fn foreground(allow_all: bool, client: Option<PathBuf>) -> Result<ExitCode, Error> {
+    if let Some(missing) = client.as_ref().filter(|program| !program.is_file()) {
+        return Err(Error::invalid(format!("The client {} is no file.", missing.display())));
+    }
+    let config = Config { allow_all, client, ..Config::from_environment()? };
     let state = config.state.clone();
     let host = start(config)?;
     if let Ok(status) = Client::connect(&state).and_then(|client| client.status()) {
-        let approved = if allow_all { "every agent" } else { "no agent (see --allow-all)" };
-        note(format_args!("Serving on {}, with {approved} approved.", status.socket));
+        let served = if allow_all { "every agent" } else { "the agents that you approve" };
+        note(format_args!("Serving {served} on {}.", status.socket));
+        if status.paused {
+            note("All input is paused, until `desktop-tools resume`.");
+        }
         status.error.inspect(|error| note(error));
     }
     host.wait();
@@ -38,15 +45,17 @@ fn start(config: Config) -> Result<Host, Error> {
         Error::new(Code::HostNotRunning, format!("Signals cannot be handled: {cause}."))
     })?;
     // Until there is a host to drain, as while a frozen display is awaited, a signal just ends us.
-    let (started, stopper) = std::sync::mpsc::channel::<host::Stopper>();
+    let (started, controls) = std::sync::mpsc::channel::<host::Controls>();
     std::thread::spawn(move || {
         let signal = signals.forever().next().unwrap_or(SIGTERM);
-        match stopper.recv_timeout(std::time::Duration::from_secs(2)) {
-            Ok(stopper) => stopper.stop(),
+        match controls.recv_timeout(std::time::Duration::from_secs(2)) {
+            Ok(controls) => controls.quit(),
             Err(_) => std::process::exit(128 + signal),
         }
     });
     let host = Host::start(config)?;
-    let _ = started.send(host.stopper());
+    let _ = started.send(host.controls());
+    #[cfg(target_os = "linux")]
+    crate::tray::show(host.controls());
     Ok(host)
 }

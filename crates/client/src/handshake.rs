@@ -33,7 +33,8 @@ fn check_host(socket: &Path, stream: &UnixStream) -> Result<(), Error> {
         if UnixStream::connect(socket).is_err() {
             return Err(failure(socket, &ErrorKind::ConnectionReset.into()));
         }
-        let message = format!("{place} is served by another user, or by a process that is hidden from us.");
+        let message =
+            format!("{place} is served by another user, or by a process that is hidden from us.");
         return Err(Error::new(Code::HostUntrusted, message));
     };
     if Program::own().is_some_and(|own| own.is(&host.program)) {

@@ -20,7 +20,7 @@ use channel::Channel;
 /// How long a host may be silent when it owes an answer, before it counts as frozen.
 const PATIENCE: Duration = Duration::from_secs(8);
 /// A little over the longest that a host drains.
-const STOPPING_TIME: Duration = Duration::from_secs(35);
+pub const STOPPING_TIME: Duration = Duration::from_secs(35);
 
 /// A connection. Dropping it cancels its calls.
 pub struct Client {
@@ -112,6 +112,10 @@ impl Call {
         };
         let error = match answer.recv_timeout(self.give_up_at - Instant::now()) {
             Ok(ToClient::Reply { reply, .. }) => return reply,
+            Ok(ToClient::Error { error, .. }) if error.code == Code::UnknownTool => {
+                let message = format!("The running host is too old for {}.", self.tool.name);
+                return self.tool.rejection(Error::new(Code::ProtocolMismatch, message));
+            }
             Ok(ToClient::Error { error, .. }) => return self.tool.rejection(error),
             Ok(_) => Code::ProtocolMismatch.into(),
             Err(cause) => lost(cause),

@@ -148,7 +148,8 @@ mod tests {
             let start = r#"{"version":1,"time":"2026-01-02T03:04:05Z","agent":"a","key":"/a""#;
             format!(r#"{start},"id":"{id}","tool":"desktop_key","app":"B","outcome":"{outcome}"}}"#)
         };
-        let lines = [line("1", "unknown"), line("2", "unknown"), "{".into(), line("1", "completed")];
+        let lines =
+            [line("1", "unknown"), line("2", "unknown"), "{".into(), line("1", "completed")];
         fs::write(path(state.path()), lines.join("\n")).unwrap();
         let summaries: Vec<_> = read(state.path()).unwrap().iter().map(Entry::summary).collect();
         assert_eq!(summaries, ["a: key in B, completed", "a: key in B, unknown"]);
@@ -163,7 +164,8 @@ mod tests {
             entry.id = number.to_string();
             log.record(&entry).unwrap();
         }
-        let kept: Vec<u32> = read(state.path()).unwrap().iter().map(|it| it.id.parse().unwrap()).collect();
+        let kept: Vec<u32> =
+            read(state.path()).unwrap().iter().map(|it| it.id.parse().unwrap()).collect();
         assert!((900..1900).contains(&kept.len()), "{} lines", kept.len());
         assert!(kept.iter().rev().copied().eq((0..3000).rev().take(kept.len())));
         assert_eq!(fs::read_dir(state.path()).unwrap().count(), 2);

@@ -130,6 +130,16 @@ impl Backend for DesktopBackend {
     }
 }
 
+/// Where this process has a desktop, its keyboard must have the key.
+pub fn check_stop_key(settings: &Settings) -> Result<(), Error> {
+    settings.stop_chord()?;
+    connect().map_or(Ok(()), |desktop| try_stop_key(&*desktop, settings))
+}
+
+fn try_stop_key(desktop: &dyn Desktop, settings: &Settings) -> Result<(), Error> {
+    desktop.on_hotkey(&settings.stop_chord()?, Box::new(|| ())).map(drop)
+}
+
 /// Tries everything that a host started from this process would need.
 pub fn diagnose(state: &Path) -> Vec<Diagnosis> {
     let essential = |capability, finding| Diagnosis { capability, essential: true, finding };
@@ -145,7 +155,7 @@ pub fn diagnose(state: &Path) -> Vec<Diagnosis> {
     match connect() {
         Ok(desktop) => {
             let stop_key = Settings::read(state).and_then(|settings| {
-                desktop.on_hotkey(&settings.stop_chord()?, Box::new(|| ())).map(|_| settings.stop_key)
+                try_stop_key(&*desktop, &settings).map(|()| settings.stop_key)
             });
             found.push(optional("stop key", stop_key));
             let folder = DesktopFolder::join(&shared_root(), &desktop.identity());

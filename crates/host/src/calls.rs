@@ -45,7 +45,13 @@ pub struct Calls {
 
 impl Calls {
     /// An admitted call must be reported as [`Self::settled`], then as [`Self::answered`].
-    pub fn admit(&self, call: CallId, stop: Stop, read_only: bool, agent: &str) -> Result<(), Error> {
+    pub fn admit(
+        &self,
+        call: CallId,
+        stop: Stop,
+        read_only: bool,
+        agent: &str,
+    ) -> Result<(), Error> {
         let mut state = self.state.lock();
         if state.draining {
             return Err(Error::new(Code::HostNotServing, "The host is stopping."));

@@ -26,7 +26,13 @@ pub struct Config {
 
 impl Config {
     pub fn new(state: PathBuf) -> Self {
-        Self { state, allow_all: false, client: None, deadline: USUAL_DEADLINE, ends_with_desktop: false }
+        Self {
+            state,
+            allow_all: false,
+            client: None,
+            deadline: USUAL_DEADLINE,
+            ends_with_desktop: false,
+        }
     }
 
     pub fn from_environment() -> Result<Self, Error> {

@@ -66,7 +66,8 @@ impl Connection {
         if wire::is_older(&capabilities) {
             let program = self.server.program.as_ref().map(|program| program.path.display());
             let program = program.map_or("desktop-tools".to_owned(), |path| path.to_string());
-            let hint = format!("Register `{program} mcp` as the MCP server, and restart the agent.");
+            let hint =
+                format!("Register `{program} mcp` as the MCP server, and restart the agent.");
             return Err(Error::from(Code::ClientOutdated).with_hint(hint));
         }
         wire::agree(&capabilities)?;
@@ -82,8 +83,10 @@ impl Connection {
         match request {
             ToHost::Call { id, tool, arguments, rendering, label } => {
                 let tool = Tool::find(&tool)?;
-                let oversight = Arc::new(Oversight::new(server, &self.agent, label.as_deref(), tool));
-                if let Err(error) = self.start(id, Call { tool, arguments, rendering }, &oversight) {
+                let oversight =
+                    Arc::new(Oversight::new(server, &self.agent, label.as_deref(), tool));
+                if let Err(error) = self.start(id, Call { tool, arguments, rendering }, &oversight)
+                {
                     let reply = tool.rejection(error);
                     oversight.conclude(&reply);
                     self.reply(id, reply);
@@ -105,7 +108,12 @@ impl Connection {
         CallId { connection: self.number, id }
     }
 
-    fn start(self: &Arc<Self>, id: u64, call: Call, oversight: &Arc<Oversight>) -> Result<(), Error> {
+    fn start(
+        self: &Arc<Self>,
+        id: u64,
+        call: Call,
+        oversight: &Arc<Oversight>,
+    ) -> Result<(), Error> {
         let Server { calls, config, .. } = &*self.server;
         self.server.approve(&self.agent, !call.tool.read_only)?;
         let stop = Stop::after(config.deadline);
@@ -113,11 +121,13 @@ impl Connection {
         self.server.news.ring();
         let (connection, oversight) = (self.clone(), oversight.clone());
         let thread = std::thread::Builder::new().name(call.tool.short_name().into());
-        thread.spawn(move || connection.run(id, call, &oversight, &stop)).map(drop).map_err(|cause| {
-            calls.settled(self.call_id(id));
-            calls.answered(self.call_id(id));
-            Error::new(Code::HostBusy, format!("The host cannot start a thread: {cause}."))
-        })
+        thread.spawn(move || connection.run(id, call, &oversight, &stop)).map(drop).map_err(
+            |cause| {
+                calls.settled(self.call_id(id));
+                calls.answered(self.call_id(id));
+                Error::new(Code::HostBusy, format!("The host cannot start a thread: {cause}."))
+            },
+        )
     }
 
     fn run(&self, id: u64, call: Call, oversight: &Arc<Oversight>, stop: &Stop) {

@@ -70,7 +70,9 @@ impl Server {
                 format!("Ask them to answer the dialog, or to run {remedy}. Then call again."),
             ),
             Err(why) => (
-                format!("The person has not approved the agent {name}, and {why}. They can run {remedy}."),
+                format!(
+                    "The person has not approved the agent {name}, and {why}. They can run {remedy}."
+                ),
                 format!("Ask the person to run {remedy}. Then call again."),
             ),
         };
@@ -85,7 +87,8 @@ impl Server {
 
     /// Fails with the reason why no dialog is open.
     fn ask(self: &Arc<Self>, agent: &Agent) -> Result<(), &'static str> {
-        let dialog = Dialog::installed().ok_or("neither zenity nor kdialog is there to ask with")?;
+        let dialog =
+            Dialog::installed().ok_or("neither zenity nor kdialog is there to ask with")?;
         let attached = self.backend.desktop().ok().and_then(|_| self.backend.attached());
         let signs = attached.ok_or("there is no desktop to ask on")?.signs.clone();
         let mut asked = self.prompts.asked.lock();
@@ -106,9 +109,10 @@ impl Server {
         let _turn = self.prompts.turn.lock();
         let waits = || self.answer(agent) == Ok(Some(Answer::Waiting));
         let is_wanted = || waits() && !self.calls.is_draining();
-        let answer = is_wanted().then(|| signs.raise(Sign::Prompt).ok()).flatten().and_then(|_sign| {
-            dialog.ask(agent, &self.news, is_wanted)
-        });
+        let answer = is_wanted()
+            .then(|| signs.raise(Sign::Prompt).ok())
+            .flatten()
+            .and_then(|_sign| dialog.ask(agent, &self.news, is_wanted));
         if let Some(answer) = answer {
             // If this fails the agent stays refused, and its next call names the file.
             let _ = Grants::change(&self.config.state, |grants| grants.set(agent, answer));

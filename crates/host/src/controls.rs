@@ -51,10 +51,7 @@ impl Controls {
 
     /// Without an answer, the agent is forgotten.
     pub fn decide(&self, agent: &Agent, answer: Option<Answer>) -> Result<(), Error> {
-        let decide = |grants: &mut Grants| match answer {
-            Some(answer) => grants.set(agent, answer),
-            None => grants.forget(&agent.key),
-        };
+        let decide = |grants: &mut Grants| grants.decide(agent, answer);
         Grants::change(&self.0.config.state, decide).inspect(|()| self.news().ring())
     }
 

@@ -33,7 +33,8 @@ impl Dialog {
             choices.reverse();
         }
         let path = std::env::var_os("PATH")?;
-        let is_there = |it: &Self| std::env::split_paths(&path).any(|dir| dir.join(it.program()).is_file());
+        let is_there =
+            |it: &Self| std::env::split_paths(&path).any(|dir| dir.join(it.program()).is_file());
         choices.into_iter().find(is_there)
     }
 
@@ -47,7 +48,11 @@ impl Dialog {
     /// Shows the dialog until it is answered, or `is_wanted` fails after a ring of `news`.
     pub fn ask(self, agent: &Agent, news: &Bell, is_wanted: impl Fn() -> bool) -> Option<Answer> {
         let mut command = self.command(agent);
-        command.env(PROMPT_MARK, "1").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .env(PROMPT_MARK, "1")
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         end_with_this_thread(&mut command);
         let mut child = command.process_group(0).spawn().ok()?;
         let (pid, bell) = (Pid::from_child(&child), news.clone());
@@ -81,9 +86,18 @@ impl Dialog {
         match self {
             Self::Zenity => {
                 command.args(["--question", "--default-cancel", "--no-markup", "--width", "480"]);
-                command.args(["--ok-label", ALLOW, "--cancel-label", DENY, "--extra-button", OBSERVE]);
+                command.args([
+                    "--ok-label",
+                    ALLOW,
+                    "--cancel-label",
+                    DENY,
+                    "--extra-button",
+                    OBSERVE,
+                ]);
                 command.args(["--text", &text]).env("ZENITY_OK", ZENITY_ALLOWS.to_string());
-                command.envs(["ZENITY_CANCEL", "ZENITY_ESC"].map(|it| (it, ZENITY_DENIES.to_string())));
+                command.envs(
+                    ["ZENITY_CANCEL", "ZENITY_ESC"].map(|it| (it, ZENITY_DENIES.to_string())),
+                );
                 // It takes its arguments in the locale's encoding, and fails on what that lacks.
                 command.env_remove("LC_ALL").env("LC_CTYPE", "C.UTF-8")
             }
@@ -92,8 +106,10 @@ impl Dialog {
                 let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
                 command.args(["--radiolist", &format!("<p>{}</p>", text.replace('\n', "<br>"))]);
                 // A list jumps to the entry that starts with a typed letter.
-                let entry = |label, state| [label, &format!("\u{2009}{label}"), state].map(str::to_owned);
-                command.args([entry(DENY, "on"), entry(OBSERVE, "off"), entry(ALLOW, "off")].concat())
+                let entry =
+                    |label, state| [label, &format!("\u{2009}{label}"), state].map(str::to_owned);
+                command
+                    .args([entry(DENY, "on"), entry(OBSERVE, "off"), entry(ALLOW, "off")].concat())
             }
         };
         command

@@ -68,14 +68,18 @@ impl Grants {
         }
     }
 
-    pub fn forget(&mut self, key: &str) {
-        self.agents.retain(|grant| grant.agent.key != key);
+    /// Without an answer, the agent is forgotten.
+    pub fn decide(&mut self, agent: &Agent, answer: Option<Answer>) {
+        match answer {
+            Some(answer) => self.set(agent, answer),
+            None => self.agents.retain(|grant| grant.agent.key != agent.key),
+        }
     }
 
     /// The known agent in whose process tree this process runs.
     pub fn agent_above_us(&self) -> Option<Agent> {
         let is_known = |above: &Agent| self.agents.iter().any(|known| known.agent.key == above.key);
-        Agent::all_above(std::process::id().cast_signed()).find(is_known)
+        Agent::all_above_us().find(is_known)
     }
 
     /// What to call the agent in a command.
@@ -131,7 +135,10 @@ mod tests {
             {"key": "/opt/b", "name": "b", "path": "/opt/b", "answer": "forgotten"}]}"#;
         fs::write(state.path().join("grants.json"), json).unwrap();
         let grants = Grants::read(state.path()).unwrap();
-        assert_eq!([grants.answer("/opt/a"), grants.answer("/opt/b")], [Some(Answer::Observe), None]);
+        assert_eq!(
+            [grants.answer("/opt/a"), grants.answer("/opt/b")],
+            [Some(Answer::Observe), None]
+        );
     }
 
     #[test]
@@ -139,7 +146,8 @@ mod tests {
         let state = tempfile::tempdir().unwrap();
         std::thread::scope(|threads| {
             for name in 'a'..='p' {
-                let allow = move |all: &mut Grants| all.set(&agent(&format!("/{name}")), Answer::Allow);
+                let allow =
+                    move |all: &mut Grants| all.set(&agent(&format!("/{name}")), Answer::Allow);
                 let state = state.path();
                 threads.spawn(move || Grants::change(state, allow).unwrap());
             }

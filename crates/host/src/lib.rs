@@ -29,12 +29,11 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 pub use agent::Agent;
-pub use backend::{diagnose, watchdog_main};
+pub use backend::{check_stop_key, diagnose, watchdog_main};
 pub use config::Config;
 pub use controls::{Controls, View};
 pub use grants::{Answer, Grant, Grants};
-use platform::Bell;
-pub use platform::Diagnosis;
+pub use platform::{Bell, Diagnosis};
 use protocol::{Code, Error};
 pub use settings::Settings;
 pub use signs::{Held, Sign, Signs};

@@ -53,7 +53,9 @@ impl Program {
         let process = PathBuf::from(format!("/proc/{pid}"));
         let executable = match protocol::peer::Program::running_as(&pid.to_string()) {
             Some(program) => program.path,
-            None => fs::read_to_string(process.join("comm")).ok()?.trim_end().replace('/', "_").into(),
+            None => {
+                fs::read_to_string(process.join("comm")).ok()?.trim_end().replace('/', "_").into()
+            }
         };
         let words = |file| {
             let bytes = fs::read(process.join(file)).unwrap_or_default();
@@ -61,7 +63,12 @@ impl Program {
             text.trim_end_matches('\0').split('\0').map(str::to_owned).collect()
         };
         let folder = fs::read_link(process.join("cwd")).unwrap_or_default();
-        Some(Self { executable, arguments: words("cmdline"), folder, environment: words("environ") })
+        Some(Self {
+            executable,
+            arguments: words("cmdline"),
+            folder,
+            environment: words("environ"),
+        })
     }
 
     pub fn variable(&self, name: &str) -> Option<&str> {

@@ -17,9 +17,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use crate::activity::Activity;
 use crate::agent::Agent;
 use crate::backend::Backend;
+use crate::calls::Calls;
 use crate::consent::Prompts;
 use crate::grants::Answer;
-use crate::calls::Calls;
 use crate::lease::Lease;
 use crate::{Config, connection};
 
@@ -61,8 +61,21 @@ pub struct Server {
 impl Server {
     pub fn new(config: Config, socket: &Path, backend: Box<dyn Backend>, stopper: Stopper) -> Self {
         let (calls, connections, prompts, stop_key, news) = Default::default();
-        let (activity, program, socket) = (Activity::new(&config.state), Program::own(), socket.into());
-        Self { config, backend, calls, stopper, activity, prompts, stop_key, news, program, socket, connections }
+        let (activity, program, socket) =
+            (Activity::new(&config.state), Program::own(), socket.into());
+        Self {
+            config,
+            backend,
+            calls,
+            stopper,
+            activity,
+            prompts,
+            stop_key,
+            news,
+            program,
+            socket,
+            connections,
+        }
     }
 
     pub fn run(self: Arc<Self>, listener: UnixListener, stop_asked: &UnixStream, lease: Lease) {
@@ -112,7 +125,8 @@ impl Server {
     /// Its own program counts as it was when the host started, and as it is installed now.
     fn admits(&self, peer: &Peer) -> bool {
         let installed = self.program.iter().map(|own| &own.path).chain(&self.config.client);
-        let mut programs = self.program.iter().cloned().chain(installed.filter_map(|path| Program::at(path)));
+        let mut programs =
+            self.program.iter().cloned().chain(installed.filter_map(|path| Program::at(path)));
         programs.any(|program| program.is(&peer.program))
     }
 
@@ -128,7 +142,10 @@ impl Server {
             socket: self.socket.display().to_string(),
             allow_all: self.config.allow_all,
             agent: agent.key.clone(),
-            approval: self.answer(agent).map_or(Answer::Deny, |it| it.unwrap_or(Answer::Waiting)).to_string(),
+            approval: self
+                .answer(agent)
+                .map_or(Answer::Deny, |it| it.unwrap_or(Answer::Waiting))
+                .to_string(),
             paused: self.is_paused(),
             error: desktop.clone().err(),
             desktop: desktop.ok(),

@@ -28,7 +28,8 @@ impl Settings {
         let chord = Chord::parse(&self.stop_key, &[]).map_err(|error| error.with_hint(hint))?;
         let is_bare = chord.modifiers.iter().all(|held| *held == Modifier::Shift);
         if is_bare && !matches!(chord.key, Key::Function(_) | Key::Named(NamedKey::Insert)) {
-            let message = "That key is part of ordinary typing, and would pause input all the time.";
+            let message =
+                "That key is part of ordinary typing, and would pause input all the time.";
             return Err(Error::invalid(message).with_hint(hint));
         }
         Ok(chord)

@@ -109,7 +109,8 @@ impl Signs {
         let start = format!("{sign:?}.");
         let is_held = |path| File::open(path).is_ok_and(|file| file.try_lock_shared().is_err());
         let mut entries = self.checked(fs::read_dir(self.folder()))?.flatten();
-        Ok(entries.any(|it| it.file_name().to_string_lossy().starts_with(&start) && is_held(it.path())))
+        Ok(entries
+            .any(|it| it.file_name().to_string_lossy().starts_with(&start) && is_held(it.path())))
     }
 
     /// Held while input is on its way.

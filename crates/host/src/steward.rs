@@ -59,7 +59,8 @@ impl Steward {
             let wanted = Settings::read(&self.server.config.state);
             let armed = wanted.and_then(|settings| self.arm(&attached, settings));
             // The person must never be left without a stop key.
-            *self.server.stop_key.lock() = armed.or_else(|_| self.arm(&attached, Settings::default())).ok();
+            *self.server.stop_key.lock() =
+                armed.or_else(|_| self.arm(&attached, Settings::default())).ok();
         }
         self.server.news.ring();
         heard

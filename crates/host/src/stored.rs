@@ -36,8 +36,11 @@ pub trait Stored: Serialize + DeserializeOwned + Default {
         let Versioned::<()> { version, .. } = serde_json::from_slice(&bytes).map_err(damaged)?;
         if version != Self::VERSION {
             let known = Self::VERSION;
-            let cause = format_args!("it has format version {version}, and this program reads {known}");
-            return Err(unusable(&path, cause).with_hint("Use the newer Desktop Tools that wrote it."));
+            let cause =
+                format_args!("it has format version {version}, and this program reads {known}");
+            return Err(
+                unusable(&path, cause).with_hint("Use the newer Desktop Tools that wrote it.")
+            );
         }
         serde_json::from_slice(&bytes).map_err(damaged)
     }
@@ -62,7 +65,8 @@ pub trait Stored: Serialize + DeserializeOwned + Default {
 
 fn replace(path: &Path, content: &impl Serialize) -> io::Result<()> {
     let draft = path.with_added_extension("new");
-    let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
+    let mut file =
+        File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
     file.write_all((serde_json::to_string_pretty(content)? + "\n").as_bytes())?;
     file.sync_all()?;
     fs::rename(draft, path)

@@ -156,7 +156,10 @@ fn a_client_that_never_reads_stalls_neither_others_nor_the_stop() {
     let deaf = served.raw(wire::CAPABILITY);
     for id in 0..4 {
         let (tool, arguments) = ("click".into(), json!(1 << 20));
-        write(&deaf, &ToHost::Call { id, tool, arguments, rendering: Rendering::Json, label: None });
+        write(
+            &deaf,
+            &ToHost::Call { id, tool, arguments, rendering: Rendering::Json, label: None },
+        );
         assert_eq!(served.event(), "started");
     }
     let client = served.client();

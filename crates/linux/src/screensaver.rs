@@ -31,7 +31,8 @@ impl ScreenSaver {
     fn ask(&self) -> zbus::Result<bool> {
         let connect = || Builder::session()?.method_timeout(ANSWER_LIMIT).build();
         let kept = self.0.lock().clone();
-        let bus = kept.map_or_else(|| connect().inspect(|it| *self.0.lock() = Some(it.clone())), Ok)?;
+        let bus =
+            kept.map_or_else(|| connect().inspect(|it| *self.0.lock() = Some(it.clone())), Ok)?;
         // Only those that run are asked, since a call would start one.
         let daemon = Some("org.freedesktop.DBus");
         let names = bus.call_method(daemon, "/org/freedesktop/DBus", daemon, "ListNames", &())?;

@@ -32,7 +32,8 @@ impl Link {
         Self { headless, state: Mutex::default() }
     }
 
-    pub fn client(&self) -> Result<Arc<Client>, Error> {
+    /// `label` is what the agent calls itself.
+    pub fn client(&self, label: Option<String>) -> Result<Arc<Client>, Error> {
         let mut state = self.state.lock();
         if state.closed {
             return Err(Code::Cancelled.into());
@@ -46,7 +47,7 @@ impl Link {
         } else {
             reach_or_start(&wire::state_folder()?)?
         };
-        Ok(state.client.insert(Arc::new(client)).clone())
+        Ok(state.client.insert(Arc::new(client.labelled(label))).clone())
     }
 
     /// Ends a private desktop before we exit. One that is still starting ends by itself.

@@ -35,8 +35,9 @@ impl Server {
     ) -> Result<Reply, JoinError> {
         let _turn = if tool.read_only { None } else { Some(self.turn.lock().await) };
         let (link, rendering, cancelled) = (self.link.clone(), self.rendering, context.ct.clone());
+        let label = context.client_info().map(|info| info.title.unwrap_or(info.name));
         let sent = spawn_blocking(move || {
-            let client = link.client()?;
+            let client = link.client(label)?;
             if cancelled.is_cancelled() {
                 return Err(Error::from(Code::Cancelled));
             }

@@ -22,10 +22,10 @@ pub use self::read_back::{ReadBack, Wanted};
 use self::report::Report;
 pub use self::turn::desktop_lane;
 use self::turn::{Permit, Turn};
-use crate::{Call, guard};
 use crate::condition::Watcher;
 use crate::inventory::refreshed;
 use crate::snapshot::Snapshot;
+use crate::{Call, guard};
 
 /// How long the reply waits for an app whose receipt is already overdue.
 const LAST_CHANCE: Duration = Duration::from_millis(500);

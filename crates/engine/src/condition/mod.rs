@@ -15,8 +15,8 @@ use serde_json::Value;
 use self::parse::Condition;
 pub use self::parse::Place;
 pub use self::polling::poll;
-use crate::{Call, guard};
 use crate::inventory::find_window;
+use crate::{Call, guard};
 
 /// Whether a condition holds, and what was seen.
 pub struct Reading {

@@ -18,11 +18,11 @@ pub use self::numbering::Numbering;
 pub use self::render::elements;
 pub use self::rows::{Limits, Row, list};
 pub use self::selection::{Filter, Pattern, select};
-use crate::{Call, guard};
 use crate::inventory::availability;
 use crate::lanes::Stamp;
 use crate::picture::{self, Developed, Pixels};
 use crate::snapshot::{Focus, Snapshot};
+use crate::{Call, guard};
 
 /// How many controls one read may visit, containers included.
 pub const MAX_NODES: usize = 4000;

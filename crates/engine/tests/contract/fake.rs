@@ -193,6 +193,47 @@ impl Changes for Fake {
     fn settle(&self, _: &Window, _: &Stop) {}
 }
 
+impl Sentry for Fake {
+    fn screen_is_locked(&self) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn protection(&self, _: &Window) -> Result<Option<Protection>> {
+        Ok(None)
+    }
+
+    fn on_hotkey(&self, _: &Chord, _: Box<dyn Fn() + Send>) -> Result<Subscription> {
+        Err(Code::Unsupported.into())
+    }
+}
+
+/// An agent that may do anything.
+pub struct Approved(pub &'static str);
+
+impl desktop_tools_engine::Caller for Approved {
+    fn key(&self) -> &str {
+        self.0
+    }
+
+    fn concerns(&self, _: &str) {}
+
+    fn may_look(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn may_send(&self, _: Mode) -> Result<()> {
+        Ok(())
+    }
+
+    fn begin_input(&self) -> Result<Box<dyn Send>> {
+        Ok(Box::new(()))
+    }
+
+    fn tray_is_shown(&self) -> bool {
+        false
+    }
+}
+
 impl Launcher for Fake {
     fn launch(&self, _: &Program, _: bool) -> Result<Box<dyn Launched>, SendError> {
         Err(SendError::NotSent(Code::Unsupported.into()))

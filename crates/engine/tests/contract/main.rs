@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use desktop_tools_engine::Engine;
-use fake::{APPS, Fake, FakeApp, Fate, Looks, number};
+use fake::{APPS, Approved, Fake, FakeApp, Fate, Looks, number};
 use platform::Stop;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -123,7 +123,8 @@ impl Scene {
 
     fn call(&self, caller: Caller, (tool, arguments): (&str, Value), stop: &Stop) -> Reply {
         let tool = Tool::find(tool).unwrap();
-        self.hosts[caller.host].call(caller.agent, tool, arguments, Rendering::Json, stop)
+        let agent = Arc::new(Approved(caller.agent)) as _;
+        self.hosts[caller.host].call(&agent, tool, arguments, Rendering::Json, stop)
     }
 
     fn apps(&self) -> [FakeApp; APPS] {

@@ -37,10 +37,16 @@ mod tests {
             ("/a/versions/2025.09.18-7ae6800/index.js", "/a/versions/index.js"),
             ("/ext/claude-code-2.0.1-linux-x64/claude", "/ext/claude-code-linux-x64/claude"),
             ("/opt/agent-1.2.0-beta.3.py", "/opt/agent.py"),
-            ("/h/.npm/_npx/9833c18b2d85bc59/node_modules/a/cli.js", "/h/.npm/_npx/node_modules/a/cli.js"),
+            (
+                "/h/.npm/_npx/9833c18b2d85bc59/node_modules/a/cli.js",
+                "/h/.npm/_npx/node_modules/a/cli.js",
+            ),
             ("/g/.pnpm/a@1.0.0_b@2.0.0/node_modules/a/cli.js", "/g/.pnpm/node_modules/a/cli.js"),
             ("/c/uv/archive-v0/Zx_9/bin/aider", "/c/uv/archive-v0/bin/aider"),
-            ("/nix/store/0123456789abcdfghijklmnpqrsvwxyz-goose-1.9.0/goose", "/nix/store/goose/goose"),
+            (
+                "/nix/store/0123456789abcdfghijklmnpqrsvwxyz-goose-1.9.0/goose",
+                "/nix/store/goose/goose",
+            ),
             ("/snap/code/187/usr/code", "/snap/code/usr/code"),
             ("/tmp/.mount_CursorAb3dE9/cursor", "/tmp/.mount_Cursor/cursor"),
             ("/usr/bin/python3.11/aider", "/usr/bin/python3/aider"),

@@ -48,9 +48,10 @@ impl Agent {
         Self::at(&found)
     }
 
-    /// Every program above `pid` that could be an agent, and is not the person's own.
-    pub fn all_above(pid: i32) -> impl Iterator<Item = Self> {
-        let paths = lineage(pid).filter_map(|program| script::run_by(&program));
+    /// Every program above this process that could be an agent, and is not the person's own.
+    pub fn all_above_us() -> impl Iterator<Item = Self> {
+        let paths = lineage(std::process::id().cast_signed())
+            .filter_map(|program| script::run_by(&program));
         let agents = paths.filter(|path| is_agent(path) && !is_among(path, PERSONS_OWN));
         agents.map(|path| Self::at(&path))
     }

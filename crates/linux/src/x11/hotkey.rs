@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::{Arc, mpsc};
 
-use platform::{Bell, Chord, Code, Subscription};
+use platform::{Bell, Chord, Code, Error, Subscription};
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     AtomEnum, ChangePropertyRequest, DeletePropertyRequest, Keycode, PropMode, Property, Timestamp,
@@ -26,7 +26,8 @@ pub fn marked_as_ours(server: &Server, keys: &Script) -> Result<Script> {
     let (window, property) = (server.root, server.atoms._DESKTOP_TOOLS_KEYS);
     let (mode, type_, data) = (PropMode::REPLACE, AtomEnum::STRING.into(), Cow::default());
     let mut script = Script::default();
-    let mark = ChangePropertyRequest { mode, window, property, type_, format: 8, data_len: 0, data };
+    let mark =
+        ChangePropertyRequest { mode, window, property, type_, format: 8, data_len: 0, data };
     script.push(server, mark)?;
     script.append(keys);
     script.push(server, DeletePropertyRequest { window, property })?;
@@ -53,7 +54,8 @@ impl X11 {
     ) -> Result<Subscription> {
         let symbol = layout_symbol_of(chord.key);
         if Keymap::read(&self.server, CORE_KEYBOARD)?.stroke(symbol).is_none() {
-            return Err(fault(Code::Unsupported, "The keyboard layout has no such key."));
+            let error = Error::new(Code::Unsupported, "The keyboard layout has no such key.");
+            return Err(error.with_hint("Choose another with `desktop-tools stop-key`.").into());
         }
         let (sender, presses) = mpsc::channel::<(Keycode, BTreeSet<Keycode>)>();
         let (x11, modifiers) = (Arc::clone(self), chord.modifiers.clone());
@@ -78,7 +80,8 @@ impl X11 {
         let hear = move |keyboard: &mut Keyboard, event: &Event| {
             match event {
                 Event::PropertyNotify(change) if change.atom == mark => {
-                    keyboard.marked_at = (change.state == Property::NEW_VALUE).then_some(change.time);
+                    keyboard.marked_at =
+                        (change.state == Property::NEW_VALUE).then_some(change.time);
                 }
                 Event::XinputRawKeyPress(key) if keyboard.is_persons(key.time) => {
                     keyboard.held.insert(key.detail as Keycode);

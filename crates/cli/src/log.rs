@@ -1,0 +1,29 @@
+//! `log`: what agents have done.
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use host::activity::{self, Entry};
+use jiff::tz::TimeZone;
+use protocol::{Error, wire};
+use serde_json::json;
+
+use crate::print;
+
+pub fn run(last: Option<usize>, as_json: bool) -> Result<ExitCode, Error> {
+    let entries = activity::read(&wire::state_folder()?)?;
+    let as_json = as_json || !std::io::stdout().is_terminal();
+    for entry in &entries[last.map_or(0, |last| entries.len().saturating_sub(last))..] {
+        if as_json { print(json!(entry)) } else { print(line(entry, "%F %T")) }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// With the local time in the given form.
+pub fn line(entry: &Entry, time_format: &str) -> String {
+    format!(
+        "{}  {}",
+        entry.time.to_zoned(TimeZone::system()).strftime(time_format),
+        entry.summary()
+    )
+}

@@ -1,0 +1,45 @@
+//! `pause`, `resume` and `stop-key`. They work on files, so a host that hangs cannot hold them up.
+
+use std::process::ExitCode;
+
+use host::{Settings, Signs, Stored};
+use protocol::{Error, wire};
+
+use crate::confirm::confirm;
+use crate::{note, print};
+
+pub fn pause() -> Result<ExitCode, Error> {
+    Signs::within_reach(&wire::state_folder()?)?.iter().try_for_each(|it| it.set_paused(true))?;
+    note("All input is paused, until `desktop-tools resume`.");
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn resume() -> Result<ExitCode, Error> {
+    let state = wire::state_folder()?;
+    let mut desktops = Signs::within_reach(&state)?;
+    desktops.retain(|signs| signs.is_paused() != Ok(false));
+    if desktops.is_empty() {
+        note("Input is not paused.");
+    } else {
+        confirm(&state, "Let approved agents send input again?")?;
+        desktops.iter().try_for_each(|signs| signs.set_paused(false))?;
+        note("Input has resumed.");
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn stop_key(chord: Option<String>) -> Result<ExitCode, Error> {
+    let state = wire::state_folder()?;
+    let current = Settings::read(&state)?;
+    let Some(chord) = chord else {
+        print(current.stop_key);
+        return Ok(ExitCode::SUCCESS);
+    };
+    let stop_key = chord.split('+').map(str::trim).collect::<Vec<_>>().join("+");
+    let wanted = Settings { stop_key: stop_key.clone() };
+    host::check_stop_key(&wanted)?;
+    confirm(&state, &format!("Make {stop_key} the key that pauses all input?"))?;
+    Settings::change(&state, |settings| *settings = wanted)?;
+    note(format_args!("The stop key is {stop_key}."));
+    Ok(ExitCode::SUCCESS)
+}
