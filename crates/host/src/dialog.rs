@@ -107,7 +107,7 @@ impl Dialog {
                 command.args(["--radiolist", &format!("<p>{}</p>", text.replace('\n', "<br>"))]);
                 // A list jumps to the entry that starts with a typed letter.
                 let entry =
-                    |label, state| [label, &format!("\u{2009}{label}"), state].map(str::to_owned);
+                    |label: &str, state: &str| [label, &format!("\u{2009}{label}"), state].map(str::to_owned);
                 command
                     .args([entry(DENY, "on"), entry(OBSERVE, "off"), entry(ALLOW, "off")].concat())
             }

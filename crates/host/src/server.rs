@@ -147,6 +147,7 @@ impl Server {
                 .map_or(Answer::Deny, |it| it.unwrap_or(Answer::Waiting))
                 .to_string(),
             paused: self.is_paused(),
+            stop_key: self.stop_key.lock().clone(),
             error: desktop.clone().err(),
             desktop: desktop.ok(),
             connections: self.connections.lock().len(),

@@ -80,6 +80,8 @@ pub struct Status {
     /// What that agent may do: `allow`, `observe`, `deny` or `waiting`.
     pub approval: String,
     pub paused: bool,
+    /// The key that pauses all input, if the host hears one.
+    pub stop_key: Option<String>,
     /// The identity of the desktop that is served. Without one, `error` says why.
     pub desktop: Option<String>,
     pub error: Option<Error>,

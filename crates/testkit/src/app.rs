@@ -106,6 +106,12 @@ impl App {
         Events(events)
     }
 
+    /// Kills it, and takes all that it logged until then.
+    pub fn last_events(&mut self) -> Events {
+        self.kill();
+        Events(self.lines.rest())
+    }
+
     /// Waits until the log has an event with all the fields of `pattern`, and leaves it there.
     #[track_caller]
     pub fn wait_for(&self, pattern: Value) -> Value {

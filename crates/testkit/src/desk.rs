@@ -11,7 +11,7 @@ use rustix::process::Signal;
 use tempfile::TempDir;
 
 use crate::x11::X11;
-use crate::{Agent, App, Person, Process, Session, Toolkit, process, until};
+use crate::{Agent, App, Person, Process, Session, Terminal, Toolkit, process, until};
 
 /// Every process of a desktop inherits this, however far it detaches itself.
 const MARK: &str = "DESKTOP_TOOLS_TEST_DESK";
@@ -115,6 +115,11 @@ impl Desk {
         self.home.variables.push((name, value.to_string()));
     }
 
+    #[track_caller]
+    pub fn variable(&self, name: &str) -> &str {
+        &self.home.variables.iter().rfind(|(set, _)| *set == name).expect("a variable").1
+    }
+
     /// A folder for the test's own files. `home` inside it is `HOME`.
     pub fn folder(&self) -> &Path {
         self.home.folder.path()
@@ -157,8 +162,18 @@ impl Desk {
     /// Starts a host that serves everyone, and waits until it answers.
     #[track_caller]
     pub fn host(&self) -> Process {
-        let host =
-            Process::start(self.product(&["host", "--allow-all"]).stdout(Stdio::null()), "it");
+        self.start_host(&mut self.product(&["host", "--allow-all"]))
+    }
+
+    /// Starts a host that asks for consent.
+    #[track_caller]
+    pub fn asking_host(&self) -> Process {
+        self.start_host(&mut self.product(&["host"]))
+    }
+
+    #[track_caller]
+    pub fn start_host(&self, command: &mut Command) -> Process {
+        let host = Process::start(command.stdout(Stdio::null()), "it");
         until("the host answers", || {
             assert!(host.is_running(), "the host ended at once");
             let mut status = self.product(&["status"]);
@@ -182,7 +197,42 @@ impl Desk {
     /// Like `agent`, but the host sees another program behind it.
     #[track_caller]
     pub fn other_agent(&self) -> Agent {
-        Agent::start(self.python("other_agent.py").arg(&self.binary).args(["mcp", "--json"]))
+        self.agent_named("other")
+    }
+
+    #[track_caller]
+    pub fn agent_named(&self, name: &str) -> Agent {
+        Agent::start(&mut self.product_under(name, &["mcp", "--json"]))
+    }
+
+    /// An agent that the person has allowed beforehand.
+    #[track_caller]
+    pub fn approved_agent(&self, name: &str) -> Agent {
+        self.confirm(&["agents", "allow", &self.agent_script(name).to_string_lossy()]);
+        self.agent_named(name)
+    }
+
+    /// `desktop-tools`, run by the agent of that name.
+    pub fn product_under(&self, name: &str, arguments: &[&str]) -> Command {
+        let mut command = self.python(self.agent_script(name));
+        command.arg(&self.binary).args(arguments);
+        command
+    }
+
+    /// The program of the agent of that name.
+    pub fn agent_script(&self, name: &str) -> PathBuf {
+        let script = self.folder().join(format!("{name}.py"));
+        if !script.exists() {
+            fs::create_dir_all(script.parent().expect("a folder")).expect("a folder");
+            fs::write(&script, include_str!("../fixtures/other_agent.py")).expect("a script");
+        }
+        script
+    }
+
+    /// The person runs a command on a terminal, and answers its question with yes.
+    #[track_caller]
+    pub fn confirm(&self, arguments: &[&str]) {
+        Terminal::run(self.product(arguments)).asking().enter("y").exited(0);
     }
 
     #[track_caller]

@@ -11,6 +11,7 @@ mod picture;
 mod process;
 mod reply;
 mod session;
+mod terminal;
 mod x11;
 
 use std::time::{Duration, Instant};
@@ -23,6 +24,7 @@ pub use picture::{Area, Colour, Picture};
 pub use process::{Process, is_running};
 pub use reply::{Reply, merged};
 pub use session::{Bounds, Button, Key, Session, Surroundings, WindowId};
+pub use terminal::Terminal;
 
 /// How long anything may take before a test fails. Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -74,6 +74,14 @@ impl Lines {
         self.wait(|lines| lines.iter().position(&wanted).map(|index| lines.remove(index)))
     }
 
+    /// Waits until the child has closed its output, and takes what is left.
+    pub fn rest(&self) -> Vec<Value> {
+        let (received, changed) = &*self.output;
+        let mut received = received.lock();
+        changed.wait_while_for(&mut received, |received| !received.ended, PATIENCE);
+        std::mem::take(&mut received.lines)
+    }
+
     pub fn with<T>(&self, read: impl FnOnce(&mut Vec<Value>) -> T) -> T {
         read(&mut self.output.0.lock().lines)
     }

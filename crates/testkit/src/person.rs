@@ -37,8 +37,7 @@ impl Person {
     }
 
     pub fn tap(&self, key: Key) {
-        self.session.set_key(key, true);
-        self.session.set_key(key, false);
+        self.session.press(&[key]);
     }
 
     /// Nothing reached their window, it never lost the focus, and all is as it was.

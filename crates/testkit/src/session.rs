@@ -23,6 +23,13 @@ impl Bounds {
 pub enum Key {
     /// Types `k` on the layouts that the tests use.
     K,
+    A,
+    Y,
+    F9,
+    Escape,
+    Return,
+    Down,
+    Alt,
     Control,
     Shift,
     CapsLock,
@@ -80,6 +87,18 @@ pub trait Session: Send + Sync {
     fn move_pointer(&self, x: i32, y: i32);
     fn set_key(&self, key: Key, down: bool);
     fn set_button(&self, button: Button, down: bool);
+
+    /// Presses the keys in order, and lets them go.
+    fn press(&self, keys: &[Key]) {
+        keys.iter().for_each(|key| self.set_key(*key, true));
+        keys.iter().rev().for_each(|key| self.set_key(*key, false));
+    }
+
+    fn click(&self, x: i32, y: i32) {
+        self.move_pointer(x, y);
+        self.set_button(Button::Left, true);
+        self.set_button(Button::Left, false);
+    }
 
     fn surroundings(&self) -> Surroundings;
     /// Every key and button that is down, on any seat.

@@ -3,6 +3,7 @@
 use serde_json::json;
 use testkit::Toolkit;
 
+use crate::sights::look_for;
 use crate::stage::Stage;
 
 #[test]
@@ -89,9 +90,7 @@ fn another_agents_looking_does_not_break_typing() {
 #[test]
 fn an_action_through_one_host_spends_the_snapshots_of_another() {
     let mut stage = Stage::new(Toolkit::Gtk3);
-    let state = stage.desk.folder().join("second-state");
-    stage.desk.set_variable("DESKTOP_TOOLS_STATE", state.display());
-    let (_second_host, other) = (stage.desk.host(), stage.desk.agent());
+    let (_second_host, other) = stage.second_host();
     let (seen, other_seen) = (stage.look(), other.inspect(&stage.app));
     stage.click(&seen, "Count").completed();
     let click = json!({"element": other_seen.id("Count")});
@@ -100,4 +99,33 @@ fn an_action_through_one_host_spends_the_snapshots_of_another() {
     other.act("click", &now, click).completed();
     stage.assert_counted_once();
     stage.person.assert_undisturbed();
+}
+
+#[test]
+fn two_hosts_take_turns_at_one_app() {
+    let mut stage = Stage::new(Toolkit::Gtk3);
+    let (_second_host, other) = stage.second_host();
+    stage.app.run("second_window");
+    stage.cover_new_window("Second window");
+    let seen = look_for(&other, "Second window");
+    let drag = stage.begin_long_drag(json!({"duration_ms": 1500}));
+    let click = other.act("click", &seen, json!({"element": seen.id("Second")}));
+    stage.agent.finish(drag).completed();
+    click.completed();
+    let events = stage.app.events().0;
+    let place = |name: &str| events.iter().position(|event| event["event"] == name).unwrap();
+    assert!(place("release") < place("clicked"), "the click came during the drag");
+}
+
+#[test]
+fn an_agent_that_looks_without_end_loses_only_its_own_oldest_snapshots() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let (seen, greedy) = (stage.look(), stage.desk.other_agent());
+    let look = || greedy.inspect_with(&stage.app, json!({"mode": "pixels", "max_size": 256}));
+    let oldest = look();
+    (0..1000).for_each(|_| drop(look()));
+    let refusal = greedy.act("key", &oldest, json!({"key": "a"})).refused("SNAPSHOT_UNKNOWN");
+    assert!(refusal.to_string().contains("latest 1000"), "{refusal}");
+    stage.click(&seen, "Count").completed();
+    stage.assert_counted_once();
 }

@@ -1,13 +1,13 @@
 //! Bad input gets a quick error that names its cause. Nothing is sent, and the host keeps serving.
 
-use std::io::{Read, Write};
-use std::os::unix::net::UnixStream;
+use std::io::Read;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use testkit::{Desk, Process, Reply, Toolkit, merged, until};
+use testkit::{Process, Reply, Toolkit, merged, until};
 
 use crate::desk;
+use crate::raw::Raw;
 use crate::shell::{call, feed, run};
 use crate::stage::Stage;
 
@@ -124,44 +124,11 @@ fn call_turns_away_bad_json_as_wrong_usage() {
     }
 }
 
-/// A client of the test host's socket that shares no code with ours.
-struct Raw(UnixStream);
-
-impl Raw {
-    fn connect(desk: &Desk) -> Self {
-        let stream = UnixStream::connect(desk.state().join("desktop.sock")).expect("a host");
-        stream.set_read_timeout(Some(testkit::PATIENCE)).expect("a timeout");
-        Self(stream)
-    }
-
-    fn greeted(desk: &Desk) -> Self {
-        let mut raw = Self::connect(desk);
-        let answer = raw.ask(r#"{"type":"hello","capabilities":["desktop-tools.protocol.1"]}"#);
-        assert_eq!(answer["type"], "hello");
-        raw
-    }
-
-    fn write(&mut self, length: usize, body: &str) {
-        let frame = [&(length as u32).to_be_bytes(), body.as_bytes()].concat();
-        self.0.write_all(&frame).expect("the host reads");
-    }
-
-    fn read(&mut self) -> Value {
-        let mut length = [0; 4];
-        self.0.read_exact(&mut length).expect("an answer");
-        let body = (&self.0).take(u32::from_be_bytes(length).into());
-        serde_json::from_reader(body).expect("JSON")
-    }
-
-    fn ask(&mut self, json: &str) -> Value {
-        self.write(json.len(), json);
-        self.read()
-    }
-}
-
 #[test]
 fn bad_frames_are_answered_and_the_connection_goes_on() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::Gtk3);
+    stage.host.kill();
+    stage.host = Raw::host(&stage.desk);
     let seen = stage.look();
     let arguments = json!({"snapshot": seen.snapshot(), "element": seen.id("Count")});
     let click = |arguments: &str| {

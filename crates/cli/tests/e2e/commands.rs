@@ -35,7 +35,8 @@ fn help_lists_the_commands_and_wrong_usage_exits_2() {
     let help = run(&desk, &["--help"]).exited(0).output;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
-    assert_eq!(names, ["host", "mcp", "call", "headless", "status", "stop", "doctor", "help"]);
+    let expected = "host mcp call headless agents pause resume stop-key log status stop doctor help";
+    assert_eq!(names.join(" "), expected);
     run(&desk, &["--version"]).exited(0).said(env!("CARGO_PKG_VERSION"));
     run(&desk, &["call", "--help"]).exited(0).said("inspect").said("3 refused");
     for wrong in [&[][..], &["serve"], &["call"], &["host", "--allow"], &["status", "now"]] {
@@ -97,24 +98,6 @@ fn a_host_ends_cleanly_on_stop_and_on_a_signal() {
         assert!(host.wait().success(), "{ending:?}");
         assert!(!socket.exists() && !lanes.exists(), "{ending:?}");
     }
-}
-
-#[test]
-fn an_agent_that_is_not_approved_gets_nothing() {
-    let desk = desk();
-    let app = desk.app(Toolkit::Gtk3);
-    let _host = Process::start(&mut desk.product(&["host"]), "it");
-    until("the host answers", || run(&desk, &["status"]).code == Some(0));
-    let program = std::env::current_exe().expect("this test's program");
-    let name = program.file_name().and_then(|name| name.to_str()).expect("a name");
-    call(&desk, "inspect", app.target(json!({}))).exited(1).said("CALLER_NOT_APPROVED").said(name);
-    let agent = desk.agent();
-    for tool in &protocol::TOOLS {
-        let reply = agent.call(tool.short_name(), json!({}));
-        let check = if tool.read_only { testkit::Reply::failed } else { testkit::Reply::refused };
-        assert!(check(reply, "CALLER_NOT_APPROVED").jpeg.is_none());
-    }
-    app.assert_untouched();
 }
 
 #[test]

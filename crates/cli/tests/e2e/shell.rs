@@ -27,6 +27,12 @@ impl Ran {
         serde_json::from_str(&self.output).expect(&self.output)
     }
 
+    /// Its lines of JSON.
+    #[track_caller]
+    pub fn rows(&self) -> Vec<Value> {
+        self.output.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+    }
+
     /// Asserts that either stream holds `text`.
     #[track_caller]
     pub fn said(self, text: &str) -> Self {
@@ -61,6 +67,18 @@ pub fn status(desk: &Desk) -> Value {
 #[track_caller]
 pub fn host_pid(desk: &Desk) -> u32 {
     status(desk)["pid"].as_u64().expect("a pid") as u32
+}
+
+/// What `agents` lists, each as its name and answer.
+#[track_caller]
+pub fn answers(desk: &Desk) -> Vec<String> {
+    let line = |row: &Value| format!("{} {}", row["name"], row["answer"]).replace('"', "");
+    run(desk, &["agents"]).exited(0).rows().iter().map(line).collect()
+}
+
+#[track_caller]
+pub fn wait_for_answer(desk: &Desk, answer: &str) {
+    testkit::until(answer, || answers(desk).iter().any(|listed| listed == answer));
 }
 
 /// The desktop's processes that run `desktop-tools ROLE`.

@@ -1,7 +1,7 @@
 //! The usual scene: one app, covered and unfocused, with a host, an agent and the person.
 
 use serde_json::{Value, json};
-use testkit::{Agent, App, Desk, Events, Person, Process, Reply, Toolkit, merged, until};
+use testkit::{Agent, App, CallId, Desk, Events, Person, Process, Reply, Toolkit, merged, until};
 
 /// Makes one test of a scenario for each toolkit.
 macro_rules! on_each {
@@ -37,10 +37,19 @@ impl Stage {
         Self::on(desk, toolkit, &[])
     }
 
+    /// With a host that asks for consent, and an agent named `first` that has it.
+    pub fn with_consent(desk: Desk) -> Self {
+        let (host, agent) = (desk.asking_host(), desk.approved_agent("first"));
+        Self::around(desk.app(Toolkit::Gtk3), host, agent, desk)
+    }
+
     pub fn on(desk: Desk, toolkit: Toolkit, options: &[&str]) -> Self {
         let host = desk.host();
-        let app = desk.app_with(toolkit, options);
-        let stage = Self { agent: desk.agent(), host, app, person: desk.person(), desk };
+        Self::around(desk.app_with(toolkit, options), host, desk.agent(), desk)
+    }
+
+    fn around(app: App, host: Process, agent: Agent, desk: Desk) -> Self {
+        let stage = Self { agent, host, app, person: desk.person(), desk };
         stage.app.events();
         stage
     }
@@ -52,6 +61,16 @@ impl Stage {
         app.events();
         self.app.events();
         app
+    }
+
+    /// Another host on this desktop, which serves everyone, and an agent of it.
+    pub fn second_host(&mut self) -> (Process, Agent) {
+        let state = self.desk.variable("DESKTOP_TOOLS_STATE").to_owned();
+        let second_state = self.desk.folder().join("second-state");
+        self.desk.set_variable("DESKTOP_TOOLS_STATE", second_state.display());
+        let second = (self.desk.host(), self.desk.agent_named("guest"));
+        self.desk.set_variable("DESKTOP_TOOLS_STATE", state);
+        second
     }
 
     pub fn restart_host(&mut self) {
@@ -121,6 +140,25 @@ impl Stage {
     pub fn dialog(&self) -> u64 {
         testkit::until_some("the dialog is shown", || self.desk.session.window("Question"))
     }
+
+#[track_caller]
+pub fn begin_long_drag(&self, options: Value) -> CallId {
+    let seen = self.look();
+    let drag =
+        merged(json!({"duration_ms": 10_000, "modifiers": ["control", "shift"]}), options);
+    let press = json!({"event": "press", "mods": drag["modifiers"]});
+    let call = self.agent.begin_act("drag", &seen, across_canvas(&seen, drag));
+    self.app.wait_for(press);
+    call
+}
+
+#[track_caller]
+pub fn assert_released_early(&self) {
+    let release = self.app.wait_for(json!({"event": "release"}));
+    assert!(release["x"].as_f64() < Some(self.app.canvas.0 * 0.7), "the drag ran to its end");
+    self.wait_until_nothing_is_held();
+    self.app.events().only("press");
+}
 
     pub fn wait_until_nothing_is_held(&self) {
         until("every key and button is up", || self.desk.session.held().is_empty());

@@ -1,9 +1,9 @@
 //! However a gesture ends, no key or button stays down.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use testkit::{CallId, Key, Toolkit};
 
-use crate::stage::{Stage, across_canvas, on_each};
+use crate::stage::{Stage, on_each};
 
 #[derive(Clone, Copy, Debug)]
 enum Ending {
@@ -22,33 +22,16 @@ fn end(stage: &mut Stage, call: CallId, ending: Ending) {
     }
 }
 
-fn begin_long_drag(stage: &Stage, options: Value) -> CallId {
-    let seen = stage.look();
-    let drag =
-        testkit::merged(json!({"duration_ms": 10_000, "modifiers": ["control", "shift"]}), options);
-    let press = json!({"event": "press", "mods": drag["modifiers"]});
-    let call = stage.agent.begin_act("drag", &seen, across_canvas(&seen, drag));
-    stage.app.wait_for(press);
-    call
-}
-
-fn assert_released_early(stage: &Stage) {
-    let release = stage.app.wait_for(json!({"event": "release"}));
-    assert!(release["x"].as_f64() < Some(stage.app.canvas.0 * 0.7), "the drag ran to its end");
-    stage.wait_until_nothing_is_held();
-    stage.app.events().only("press");
-}
-
 on_each!(an_interrupted_drag_is_released: Gtk3, Qt6, Xterm);
 fn an_interrupted_drag_is_released(toolkit: Toolkit) {
     for ending in ENDINGS {
         let mut stage = Stage::new(toolkit);
         // xterm keeps clicks with Control or Shift for its own menus and selection.
         let options = if toolkit == Toolkit::Xterm { json!({"modifiers": []}) } else { json!({}) };
-        let call = begin_long_drag(&stage, options);
+        let call = stage.begin_long_drag(options);
         println!("{ending:?}");
         end(&mut stage, call, ending);
-        assert_released_early(&stage);
+        stage.assert_released_early();
         stage.person.assert_undisturbed();
     }
 }
@@ -57,10 +40,10 @@ fn an_interrupted_drag_is_released(toolkit: Toolkit) {
 fn an_interrupted_foreground_drag_is_released() {
     for ending in ENDINGS {
         let mut stage = Stage::new(Toolkit::Gtk3);
-        let call = begin_long_drag(&stage, json!({"foreground": true}));
+        let call = stage.begin_long_drag(json!({"foreground": true}));
         println!("{ending:?}");
         end(&mut stage, call, ending);
-        assert_released_early(&stage);
+        stage.assert_released_early();
         stage.person.return_to_work();
     }
 }
@@ -101,7 +84,7 @@ fn the_persons_control_key_stays_their_own(toolkit: Toolkit) {
     stage.act("key", json!({"key": "x"})).completed();
     assert_eq!(stage.app.state()["name"], "x");
 
-    let call = begin_long_drag(&stage, json!({"duration_ms": 1000}));
+    let call = stage.begin_long_drag(json!({"duration_ms": 1000}));
     session.set_key(Key::Control, false);
     stage.agent.finish(call).completed();
     assert_eq!(stage.app.events().only("release")["mods"], json!(["control", "shift"]));

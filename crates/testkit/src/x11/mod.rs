@@ -236,6 +236,13 @@ impl Session for X11 {
     fn set_key(&self, key: Key, down: bool) {
         let code = match key {
             Key::K => 45,
+            Key::A => 38,
+            Key::Y => 29,
+            Key::F9 => 75,
+            Key::Escape => 9,
+            Key::Return => 36,
+            Key::Down => 116,
+            Key::Alt => 64,
             Key::Control => 37,
             Key::Shift => 50,
             Key::CapsLock => 66,

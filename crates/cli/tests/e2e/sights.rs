@@ -1,0 +1,74 @@
+//! Windows that are no fixture: finding them, and using them as the person or as an agent.
+
+use serde_json::{Value, json};
+use testkit::{Agent, Desk, Reply, merged, until_some};
+
+/// The `pid` and `window` of the first listed window that has the title.
+#[track_caller]
+pub fn find_window(agent: &Agent, title: &str) -> Value {
+    until_some(title, || {
+        let listed = agent.call("windows", json!({})).succeeded();
+        let found = listed["windows"].as_array()?.iter().find(|it| it["title"] == title)?;
+        Some(json!({"pid": found["target"]["pid"], "window": found["target"]["window_id"]}))
+    })
+}
+
+#[track_caller]
+pub fn look_for(agent: &Agent, title: &str) -> Reply {
+    agent.call("inspect", find_window(agent, title)).succeeded()
+}
+
+/// Looks until the window lists an element whose label holds `label`.
+#[track_caller]
+pub fn look_until(agent: &Agent, window: &Value, label: &str) -> Reply {
+    until_some(label, || {
+        Some(agent.call("inspect", window.clone())).filter(|seen| holding(seen, label).is_some())
+    })
+}
+
+pub fn holding<'a>(seen: &'a Reply, label: &str) -> Option<&'a Value> {
+    let labelled = |exact: bool| {
+        let fits = |text: &str| if exact { text.trim() == label } else { text.contains(label) };
+        seen.elements().iter().find(|it| it["label"].as_str().is_some_and(fits))
+    };
+    labelled(true).or_else(|| labelled(false))
+}
+
+/// The person's own click, which does not pass through the product.
+#[track_caller]
+pub fn click_by_hand(desk: &Desk, seen: &Reply, label: &str) {
+    let bounds = &holding(seen, label).expect(label)["bounds"];
+    let middle = |at: usize| bounds[at].as_i64().unwrap() + bounds[at + 2].as_i64().unwrap() / 2;
+    desk.session.click(middle(0) as i32, middle(1) as i32);
+}
+
+/// Tries every action on a window, in the background and the foreground, each after a new look.
+#[track_caller]
+pub fn assert_every_route_refused(agent: &Agent, window: &Value, code: &str) {
+    let look = || agent.call("inspect", window.clone()).succeeded();
+    let point = json!({"x": 0.8, "y": 0.85});
+    let mut tried = Vec::new();
+    for foreground in [false, true] {
+        let element = look().elements().last().map_or(json!("elem_1"), |last| last["id"].clone());
+        for (tool, arguments) in [
+            ("click", json!({"element": element})),
+            ("click", json!({"point": point, "animated": true})),
+            ("click", json!({"point": point, "kind": "right", "menu_path": ["Allow"]})),
+            ("scroll", json!({"point": point, "direction": "down", "amount": 1})),
+            ("drag", json!({"from": point, "to": {"x": 0.81, "y": 0.85}})),
+            ("type", json!({"element": element, "text": "a"})),
+            ("insert", json!({"text": " \n"})),
+            ("key", json!({"key": "alt+a"})),
+            ("key", json!({"key": "return"})),
+        ] {
+            let arguments = merged(arguments, json!({"foreground": foreground}));
+            agent.act(tool, &look(), arguments).refused(code);
+            tried.push(tool);
+        }
+    }
+    // An action that is added later must be tried here too.
+    let on_a_window = |tool: &&protocol::Tool| !tool.read_only && tool.short_name() != "launch";
+    for tool in protocol::TOOLS.iter().filter(on_a_window) {
+        assert!(tried.contains(&tool.short_name()), "{} was not tried", tool.name);
+    }
+}
