@@ -106,8 +106,9 @@ impl Dialog {
                 let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
                 command.args(["--radiolist", &format!("<p>{}</p>", text.replace('\n', "<br>"))]);
                 // A list jumps to the entry that starts with a typed letter.
-                let entry =
-                    |label: &str, state: &str| [label, &format!("\u{2009}{label}"), state].map(str::to_owned);
+                let entry = |label: &str, state: &str| {
+                    [label, &format!("\u{2009}{label}"), state].map(str::to_owned)
+                };
                 command
                     .args([entry(DENY, "on"), entry(OBSERVE, "off"), entry(ALLOW, "off")].concat())
             }

@@ -26,6 +26,7 @@ mod stage;
 mod stuck;
 mod text;
 mod trees;
+mod trust;
 
 use testkit::Desk;
 

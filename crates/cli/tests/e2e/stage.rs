@@ -141,24 +141,24 @@ impl Stage {
         testkit::until_some("the dialog is shown", || self.desk.session.window("Question"))
     }
 
-#[track_caller]
-pub fn begin_long_drag(&self, options: Value) -> CallId {
-    let seen = self.look();
-    let drag =
-        merged(json!({"duration_ms": 10_000, "modifiers": ["control", "shift"]}), options);
-    let press = json!({"event": "press", "mods": drag["modifiers"]});
-    let call = self.agent.begin_act("drag", &seen, across_canvas(&seen, drag));
-    self.app.wait_for(press);
-    call
-}
+    #[track_caller]
+    pub fn begin_long_drag(&self, options: Value) -> CallId {
+        let seen = self.look();
+        let drag =
+            merged(json!({"duration_ms": 10_000, "modifiers": ["control", "shift"]}), options);
+        let press = json!({"event": "press", "mods": drag["modifiers"]});
+        let call = self.agent.begin_act("drag", &seen, across_canvas(&seen, drag));
+        self.app.wait_for(press);
+        call
+    }
 
-#[track_caller]
-pub fn assert_released_early(&self) {
-    let release = self.app.wait_for(json!({"event": "release"}));
-    assert!(release["x"].as_f64() < Some(self.app.canvas.0 * 0.7), "the drag ran to its end");
-    self.wait_until_nothing_is_held();
-    self.app.events().only("press");
-}
+    #[track_caller]
+    pub fn assert_released_early(&self) {
+        let release = self.app.wait_for(json!({"event": "release"}));
+        assert!(release["x"].as_f64() < Some(self.app.canvas.0 * 0.7), "the drag ran to its end");
+        self.wait_until_nothing_is_held();
+        self.app.events().only("press");
+    }
 
     pub fn wait_until_nothing_is_held(&self) {
         until("every key and button is up", || self.desk.session.held().is_empty());

@@ -1,0 +1,40 @@
+//! Who is allowed to click. See `docs/security.md`.
+
+mod activity;
+mod admission;
+mod consent;
+mod grants;
+mod identity;
+mod off_limits;
+mod pause;
+
+use serde_json::{Value, json};
+use testkit::{Agent, Desk, Process, Reply};
+
+use crate::sights::{find_window, look_until};
+
+const PROMPT: &str = "Desktop Tools";
+
+#[track_caller]
+fn assert_turned_away(agent: &Agent) -> Reply {
+    agent.call("apps", json!({})).failed("CALLER_NOT_APPROVED")
+}
+
+#[track_caller]
+fn assert_served(agent: &Agent) {
+    agent.call("apps", json!({})).succeeded();
+}
+
+/// The consent dialog's window, and what an approved agent sees of it.
+#[track_caller]
+fn open_prompt(onlooker: &Agent) -> (Value, Reply) {
+    let window = find_window(onlooker, PROMPT);
+    let seen = look_until(onlooker, &window, "Don't Allow");
+    (window, seen)
+}
+
+/// A host that asks for consent, and finds no program to ask with.
+#[track_caller]
+fn host_without_dialog(desk: &Desk) -> Process {
+    desk.start_host(desk.product(&["host"]).env("PATH", desk.folder().join("bin")))
+}
