@@ -59,7 +59,7 @@ tools! {
     read "windows" Windows:
         "List windows, front first. Each target holds the pid and window_id that desktop_inspect takes.",
         returns "`windows[]{target, title, app_name, availability, key, space_ids, display_index, \
-            sheet_of_window_id}`, `hidden_windows`, `pid`, `app_hidden`, `inventory_completeness`";
+            sheet_of_window_id}`, `hidden_windows`, `session_locked`, `pid`, `app_hidden`, `inventory_completeness`";
     read "screen" Screen:
         "Picture one display as the person sees it, with its windows. Gives no snapshot to act on.",
         returns "`display`, `displays[]`, `windows[]{target, app_name, title, layer}`, `window_order`, `image`, \

@@ -7,7 +7,7 @@ mod polling;
 
 use std::time::{Duration, Instant};
 
-use platform::{Result, Window};
+use platform::{Code, Result, Window};
 use protocol::args::{self, Until};
 use protocol::results::{WaitStatus, Waited};
 use serde_json::Value;
@@ -81,15 +81,16 @@ impl Watcher {
         let matched = poll(call, window.as_ref(), timeout, || {
             waited.polls += 1;
             match self.read(call) {
-                Ok(Reading { holds: true, facts }) => return Some(facts),
+                Ok(Reading { holds: true, facts }) => return Some(Ok(facts)),
                 Ok(reading) => {
                     (waited.last_observation, waited.last_error) = (Some(reading.facts), None)
                 }
+                Err(error) if error.code == Code::CallerNotApproved => return Some(Err(error)),
                 Err(error) => waited.last_error = Some(error),
             }
             None
         });
-        match matched {
+        match matched.and_then(Option::transpose) {
             Ok(None) => {}
             Ok(matched) => {
                 waited = Waited { matched, polls: waited.polls, ..self.result(WaitStatus::Matched) }

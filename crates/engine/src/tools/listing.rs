@@ -1,6 +1,7 @@
 //! `desktop_apps` and `desktop_windows`.
 
 use platform::{App, Presence, Rect, Result, Window, WindowKind};
+use protocol::results::Availability;
 use protocol::{Reply, args};
 use serde_json::{Value, json};
 
@@ -61,8 +62,13 @@ pub fn windows(call: &Call, arguments: &args::Windows) -> Result<Reply> {
         |window: &&Window| process.is_none_or(|process| process == window.app.process);
     let (listed, hidden): (Vec<_>, Vec<_>) =
         survey.windows.iter().filter(is_asked_for).partition(is_listed);
-    let rows: Vec<_> = listed.into_iter().map(|window| survey.window_row(window)).collect();
+    let mut rows: Vec<_> = listed.into_iter().map(|window| survey.window_row(window)).collect();
+    let is_locked = call.desktop.screen_is_locked()?;
+    for row in rows.iter_mut().filter(|_| is_locked) {
+        row.availability = Availability { state: "unavailable", reason: "session_locked" };
+    }
     let mut data = json!({ "windows": rows, "hidden_windows": hidden.len(), "inventory_completeness": "complete" });
+    data["session_locked"] = json!(is_locked);
     if let Some(process) = process {
         data["pid"] = json!(process.pid);
         data["app_hidden"] = json!(survey.is_hidden(process));

@@ -248,3 +248,15 @@ fn a_snapshot_acts_at_most_once_and_a_refusal_sends_nothing() {
         assert!(count >= 50, "only {count} actions were {outcome:?}, which proves little");
     }
 }
+
+#[test]
+fn an_agent_that_looks_without_end_loses_only_its_own_oldest_snapshots() {
+    let mut scene = Scene::new();
+    let [modest, greedy] = ["ada", "ben"].map(|agent| Caller { host: 0, agent });
+    scene.take(&Step::Inspect(modest, 0));
+    (0..=1000).for_each(|_| scene.take(&Step::Inspect(greedy, 1)));
+    let act = |seen: &Seen| scene.call(seen.caller, action(0, &seen.id), &patience());
+    let refusal = act(&scene.seen[1]).data["action"]["error"].to_string();
+    assert!(refusal.contains("SNAPSHOT_UNKNOWN") && refusal.contains("latest 1000"), "{refusal}");
+    assert_eq!(act(&scene.seen[0]).outcome, Some(Outcome::Completed));
+}
