@@ -17,7 +17,8 @@ use crate::folders::unusable;
 
 const VERSION: u64 = 1;
 const ROTATION_SIZE: u64 = 1 << 20;
-const RECENT: usize = 10;
+/// How many entries a running host keeps at hand.
+pub const RECENT: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {

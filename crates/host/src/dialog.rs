@@ -79,7 +79,7 @@ impl Dialog {
     fn command(self, Agent { name, path, .. }: &Agent) -> Command {
         let text = format!(
             "Allow {name} to control this computer?\n\n{path}\n\nIt could see your windows, and click \
-             and type in them. With {OBSERVE} it can see them, and not act."
+             and type in them.\nWith {OBSERVE} it can see them, and not act."
         );
         let mut command = Command::new(self.program());
         command.args(["--title", TITLE]);

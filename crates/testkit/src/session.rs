@@ -28,7 +28,6 @@ pub enum Key {
     F9,
     Escape,
     Return,
-    Down,
     Alt,
     Control,
     Shift,

@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use host::{Answer, Controls, Grant, View};
+use host::{Answer, Controls, Grant, View, activity};
 use ksni::menu::{CheckmarkItem, StandardItem, SubMenu};
 use protocol::Error;
 
@@ -75,7 +75,12 @@ fn recent(view: &View) -> Vec<Entry> {
         Ok(())
     };
     let lines = view.recent.iter().map(|entry| text(&log::line(entry, "%T")));
-    std::iter::once(command("Open Log", open)).chain(lines).collect()
+    // A menu whose entries change in number is rebuilt, and would lose a click on Pause meanwhile.
+    let blanks =
+        std::iter::repeat_with(|| StandardItem { visible: false, ..Default::default() }.into());
+    std::iter::once(command("Open Log", open))
+        .chain(lines.chain(blanks).take(activity::RECENT))
+        .collect()
 }
 
 /// A single underscore would mark the next letter as the item's key.

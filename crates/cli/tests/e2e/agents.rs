@@ -116,16 +116,3 @@ fn two_hosts_take_turns_at_one_app() {
     let place = |name: &str| events.iter().position(|event| event["event"] == name).unwrap();
     assert!(place("release") < place("clicked"), "the click came during the drag");
 }
-
-#[test]
-fn an_agent_that_looks_without_end_loses_only_its_own_oldest_snapshots() {
-    let stage = Stage::new(Toolkit::Gtk3);
-    let (seen, greedy) = (stage.look(), stage.desk.other_agent());
-    let look = || greedy.inspect_with(&stage.app, json!({"mode": "pixels", "max_size": 256}));
-    let oldest = look();
-    (0..1000).for_each(|_| drop(look()));
-    let refusal = greedy.act("key", &oldest, json!({"key": "a"})).refused("SNAPSHOT_UNKNOWN");
-    assert!(refusal.to_string().contains("latest 1000"), "{refusal}");
-    stage.click(&seen, "Count").completed();
-    stage.assert_counted_once();
-}

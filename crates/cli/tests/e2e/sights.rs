@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 use testkit::{Agent, Desk, Reply, merged, until_some};
 
-/// The `pid` and `window` of the first listed window that has the title.
+/// The `pid` and `window` of the first listed window whose title starts so.
 #[track_caller]
 pub fn find_window(agent: &Agent, title: &str) -> Value {
+    let has_title = |row: &Value| row["title"].as_str().is_some_and(|it| it.starts_with(title));
     until_some(title, || {
         let listed = agent.call("windows", json!({})).succeeded();
-        let found = listed["windows"].as_array()?.iter().find(|it| it["title"] == title)?;
+        let found = listed["windows"].as_array()?.iter().find(|it| has_title(it))?;
         Some(json!({"pid": found["target"]["pid"], "window": found["target"]["window_id"]}))
     })
 }

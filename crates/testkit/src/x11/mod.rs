@@ -4,9 +4,9 @@ mod state;
 
 use std::process::{Command, Stdio};
 
-use x11rb::connection::Connection;
+use x11rb::connection::{Connection, RequestConnection as _};
 use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
-use x11rb::protocol::xinput::ConnectionExt as _;
+use x11rb::protocol::xinput::{self, ConnectionExt as _, Device};
 use x11rb::protocol::xkb::ConnectionExt as _;
 use x11rb::protocol::xproto::{self, AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask};
 use x11rb::protocol::xtest::ConnectionExt as _;
@@ -241,17 +241,20 @@ impl Session for X11 {
             Key::F9 => 75,
             Key::Escape => 9,
             Key::Return => 36,
-            Key::Down => 116,
             Key::Alt => 64,
             Key::Control => 37,
             Key::Shift => 50,
             Key::CapsLock => 66,
         };
-        self.fake(
-            if down { xproto::KEY_PRESS_EVENT } else { xproto::KEY_RELEASE_EVENT },
-            code,
-            (0, 0),
-        );
+        // Not on the XTEST keyboard, which foreground input uses and a real person does not.
+        let devices = ask!(self.connection.xinput_xi_query_device(Device::ALL)).infos;
+        let keyboard = devices.iter().find(|it| it.name == b"Xvfb keyboard").expect("a keyboard");
+        let input = self.connection.extension_information(xinput::X11_EXTENSION_NAME);
+        let kind = input.expect(ANSWERS).expect("XInput").first_event
+            + if down { xinput::DEVICE_KEY_PRESS_EVENT } else { xinput::DEVICE_KEY_RELEASE_EVENT };
+        let device = keyboard.deviceid as u8;
+        self.connection.xtest_fake_input(kind, code, 0, self.root, 0, 0, device).expect(ANSWERS);
+        self.connection.sync().expect(ANSWERS);
     }
 
     fn set_button(&self, button: Button, down: bool) {

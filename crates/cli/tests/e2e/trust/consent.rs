@@ -128,7 +128,9 @@ fn an_observer_looks_and_never_acts(dialog: Dialog) {
     stage.app.events();
     second.inspect(&stage.app).picture().canvas();
     assert_every_route_refused(&second, &stage.app.target(json!({})), "OBSERVE_ONLY");
-    second.call("launch", json!({"app": "mousepad"})).refused("OBSERVE_ONLY");
+    second
+        .call("launch", json!({"application": {"bundle_id": "org.xfce.mousepad"}}))
+        .refused("OBSERVE_ONLY");
     stage.assert_nothing_happened();
 }
 
@@ -235,11 +237,9 @@ fn a_denial_ends_a_wait() {
     let desk = desk();
     let (_host, agent, app) =
         (desk.asking_host(), desk.approved_agent("one"), desk.app(Toolkit::Gtk3));
-    let condition =
-        json!({"until": "appears", "element": {"title": "Secret"}, "timeout_ms": 20_000});
+    let condition = json!({"until": "element_appears", "element": {"role": "text", "title": "Secret"}, "timeout_ms": 20_000});
     let call = agent.begin("wait", app.target(condition));
     until("the wait runs", || crate::shell::status(&desk)["calls"] == 1);
     run(&desk, &["agents", "deny", "one"]).exited(0);
-    app.command("relabel", json!({"control": "status", "label": "Secret"}));
     agent.finish(call).failed("CALLER_NOT_APPROVED");
 }

@@ -7,6 +7,7 @@ mod grants;
 mod identity;
 mod off_limits;
 mod pause;
+mod tray;
 
 use serde_json::{Value, json};
 use testkit::{Agent, Desk, Process, Reply};

@@ -56,21 +56,25 @@ fn wait_until_locked(stage: &Stage, locked: bool) {
 
 #[track_caller]
 fn assert_blind_and_still(stage: &Stage, seen: &Reply) {
-    let wait = json!({"until": "appears", "element": {"title": "Count"}});
+    let wait = json!({"until": "element_appears", "element": {"role": "text", "title": "Count"}});
     for (tool, arguments) in [
         ("screen", json!({})),
-        ("windows", json!({})),
         ("inspect", stage.app.target(json!({}))),
         ("wait", stage.app.target(wait)),
     ] {
         assert!(stage.agent.call(tool, arguments).failed("SCREEN_LOCKED").jpeg.is_none());
     }
+    let listed = stage.agent.call("windows", json!({"pid": stage.app.pid}));
+    assert_eq!(listed["windows"][0]["availability"]["reason"], "session_locked");
     for foreground in [false, true] {
         let key = json!({"key": "a", "foreground": foreground});
         assert!(stage.agent.act("key", seen, key).refused("SCREEN_LOCKED").jpeg.is_none());
     }
     stage.click(seen, "Count").refused("SCREEN_LOCKED");
-    stage.agent.call("launch", json!({"app": "mousepad"})).refused("SCREEN_LOCKED");
+    stage
+        .agent
+        .call("launch", json!({"application": {"bundle_id": "org.xfce.mousepad"}}))
+        .refused("SCREEN_LOCKED");
     stage.app.assert_untouched();
 }
 

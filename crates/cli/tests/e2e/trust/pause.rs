@@ -25,7 +25,9 @@ fn a_pause_holds_for_every_host_until_the_person_ends_it() {
     stage.restart_host();
     for agent in [&stage.agent, &guest] {
         assert_every_route_refused(agent, &stage.app.target(json!({})), "PAUSED");
-        agent.call("launch", json!({"app": "mousepad"})).refused("PAUSED");
+        agent
+            .call("launch", json!({"application": {"bundle_id": "org.xfce.mousepad"}}))
+            .refused("PAUSED");
     }
     run(&stage.desk, &["doctor"]).said("desktop-tools resume");
     feed(&mut stage.desk.product(&["resume"]), b"y\n").exited(1).said("no terminal");
@@ -52,7 +54,10 @@ fn the_stop_key_ends_drags_on_every_host() {
         let first = stage.begin_long_drag(json!({"foreground": foreground}));
 
         stage.desk.session.press(&STOP_KEY);
-        assert_eq!(stage.agent.finish(first).unknown().code(), "PAUSED");
+        // Foreground input gives way to the first of these keys already.
+        let code = if foreground { "PERSON_ACTIVE" } else { "PAUSED" };
+        assert_eq!(stage.agent.finish(first).unknown().code(), code);
+        wait_until_paused(&stage.desk);
         second.inspect(|call| assert_eq!(guest.finish(*call).unknown().code(), "PAUSED"));
         stage.assert_released_early();
         assert_eq!(other.events().named("release").len(), second.iter().count());
