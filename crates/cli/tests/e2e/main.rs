@@ -22,6 +22,7 @@ mod settling;
 mod shell;
 mod side_effects;
 mod sights;
+mod soak;
 mod stage;
 mod stuck;
 mod text;

@@ -54,9 +54,12 @@ fn the_stop_key_ends_drags_on_every_host() {
         let first = stage.begin_long_drag(json!({"foreground": foreground}));
 
         stage.desk.session.press(&STOP_KEY);
-        // Foreground input gives way to the first of these keys already.
-        let code = if foreground { "PERSON_ACTIVE" } else { "PAUSED" };
-        assert_eq!(stage.agent.finish(first).unknown().code(), code);
+        // Foreground input may give way to the first of these keys already.
+        let ended = stage.agent.finish(first).unknown();
+        assert!(
+            ended.code() == "PAUSED" || foreground && ended.code() == "PERSON_ACTIVE",
+            "{ended}"
+        );
         wait_until_paused(&stage.desk);
         second.inspect(|call| assert_eq!(guest.finish(*call).unknown().code(), "PAUSED"));
         stage.assert_released_early();

@@ -50,6 +50,8 @@ impl Tray {
         let mut stage = Stage::with_consent(desk());
         stage.host.kill();
         stage.host = host_without_dialog(&stage.desk);
+        // The person's own window fills the screen, and would hide the panel.
+        stage.desk.session.activate(stage.app.window);
         let folder = stage.desk.folder().join("home/.config/xfce4/xfconf/xfce-perchannel-xml");
         fs::create_dir_all(&folder).unwrap();
         fs::write(folder.join("xfce4-panel.xml"), PANEL_SETTINGS).unwrap();

@@ -1,0 +1,279 @@
+//! Eight agents on two hosts make mixed calls, while apps freeze and die and clients give up.
+//!
+//! `SOAK_CALLS` and `SOAK_SEED` choose the run. The seed fixes each agent's choices, and the
+//! machine the order in which they meet.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use fastrand::Rng;
+use parking_lot::Mutex;
+use rustix::process::Signal;
+use serde_json::{Value, json};
+use testkit::{Agent, App, CallId, Desk, Events, Reply, Toolkit, until};
+
+use crate::shell::{feed, signal};
+
+const AGENTS: usize = 8;
+const TOOLKITS: [Toolkit; 4] = [Toolkit::Gtk3, Toolkit::Qt6, Toolkit::Gtk4, Toolkit::Tk];
+const ACTIONS: [&str; 6] = ["button", "click", "drag", "scroll", "key", "insert"];
+/// The corner of a fixture's canvas in its window.
+const CANVAS: (i64, i64) = (340, 220);
+const SIGNATURES: usize = 8;
+
+fn setting(name: &str, usual: usize) -> usize {
+    std::env::var(name).map_or(usual, |text| text.trim().replace(',', "").parse().expect(name))
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Count {
+    completed: usize,
+    unknown: usize,
+}
+
+/// One run of one app. The input for it differs from that for the others, so that strays show.
+struct Target {
+    app: App,
+    toolkit: Toolkit,
+    signature: usize,
+    reported: Mutex<BTreeMap<&'static str, Count>>,
+}
+
+impl Target {
+    fn column(&self) -> i64 {
+        20 + 30 * self.signature as i64
+    }
+
+    fn key(&self) -> String {
+        format!("f{}", 2 + self.signature)
+    }
+
+    fn letter(&self) -> String {
+        char::from(b'a' + self.signature as u8).into()
+    }
+
+    fn request(&self, action: &'static str, seen: &Reply) -> Option<(&'static str, Value)> {
+        let at = |y| json!({"x": CANVAS.0 + self.column(), "y": CANVAS.1 + y, "unit": "pixel"});
+        Some(match action {
+            "button" => ("click", json!({"element": seen.find("Count")?["id"]})),
+            "click" => (action, json!({"point": at(30)})),
+            "drag" => (action, json!({"from": at(130), "to": at(170), "duration_ms": 60})),
+            "scroll" => (action, json!({"point": at(80), "direction": "down", "amount": 1})),
+            "key" => (action, json!({"key": self.key()})),
+            _ => (action, json!({"text": self.letter(), "route": "type"})),
+        })
+    }
+
+    /// The action that an event of the log is the effect of.
+    fn cause(&self, event: &Value) -> Option<&'static str> {
+        let is_ours = event["x"].as_i64().is_some_and(|x| (x - self.column()).abs() <= 2);
+        Some(match event["event"].as_str()? {
+            "clicked" if event["control"] == "count" => "button",
+            "press" if is_ours && event["y"].as_i64() < Some(100) => "click",
+            "press" if is_ours => "drag",
+            "wheel" if is_ours => "scroll",
+            "key_down" if event["key"] == self.key() => "key",
+            "key_down" if event["key"] == self.letter() => "insert",
+            "clicked" | "press" | "wheel" | "key_down" | "toggled" | "selected" => "stray",
+            _ => return None,
+        })
+    }
+
+    /// Gives the number of effects, and what is wrong with them.
+    fn audit(&self, events: &Events) -> (usize, Vec<String>) {
+        let (mut total, mut faults) = (0, Vec::new());
+        for action in ACTIONS.into_iter().chain(["stray"]) {
+            let effects: Vec<_> =
+                events.0.iter().filter(|it| self.cause(it) == Some(action)).collect();
+            let count = self.reported.lock().get(action).copied().unwrap_or_default();
+            if !(count.completed..=count.completed + count.unknown).contains(&effects.len()) {
+                let (toolkit, number, last) = (self.toolkit, effects.len(), effects.last());
+                faults.push(format!("{toolkit:?} {action}: {count:?}, {number} effects, {last:?}"));
+            }
+            total += effects.len();
+        }
+        (total, faults)
+    }
+}
+
+struct Soak {
+    desk: Desk,
+    states: [String; 2],
+    current: Vec<Mutex<Arc<Target>>>,
+    killed: Mutex<Vec<Arc<Target>>>,
+    started: AtomicUsize,
+    calls: AtomicUsize,
+    tally: Mutex<BTreeMap<String, usize>>,
+}
+
+impl Soak {
+    fn start_app(&self, toolkit: Toolkit) -> Arc<Target> {
+        let number = self.started.fetch_add(1, Relaxed);
+        let app = self.desk.app_with(toolkit, &["--title", &format!("App {number}.")]);
+        Arc::new(Target {
+            app,
+            toolkit,
+            signature: number % SIGNATURES,
+            reported: Mutex::default(),
+        })
+    }
+
+    fn start_agent(&self, number: usize) -> Agent {
+        let mut command = self.desk.product_under(&format!("agent{number}"), &["mcp", "--json"]);
+        Agent::start(command.env("DESKTOP_TOOLS_STATE", &self.states[number % 2]))
+    }
+
+    fn note(&self, what: impl Into<String>) {
+        *self.tally.lock().entry(what.into()).or_default() += 1;
+    }
+
+    fn read(&self, agent: &Agent, tool: &str, arguments: Value) -> Option<Reply> {
+        self.calls.fetch_add(1, Relaxed);
+        let reply = agent.call(tool, arguments);
+        self.note(
+            reply["error"]["code"].as_str().map_or("read".into(), |it| format!("failed {it}")),
+        );
+        Some(reply).filter(|reply| !reply.is_error)
+    }
+
+    fn work(&self, number: usize, mut random: Rng, calls: usize) {
+        let mut agent = self.start_agent(number);
+        while self.calls.load(Relaxed) < calls {
+            if random.u8(..10) == 0 {
+                self.read(&agent, ["apps", "windows", "screen"][random.usize(..3)], json!({}));
+            }
+            let slot = &self.current[random.usize(..TOOLKITS.len())];
+            let target = slot.lock().clone();
+            let mut seen = self.read(&agent, "inspect", target.app.target(json!({})));
+            // Further actions use the observation that the last one returned.
+            for _ in 0..random.u8(1..5) {
+                let Some(look) = seen.filter(|it| it["snapshot_id"].is_string()) else { break };
+                let action = ACTIONS[random.usize(..ACTIONS.len())];
+                let Some((tool, arguments)) = target.request(action, &look) else { break };
+                self.calls.fetch_add(1, Relaxed);
+                let call = agent.begin_act(tool, &look, arguments);
+                seen = match random.u8(..100) {
+                    0 => {
+                        Self::let_it_start(&agent, &mut random);
+                        agent.close_input();
+                        agent = self.start_agent(number);
+                        None
+                    }
+                    1..=4 => {
+                        Self::let_it_start(&agent, &mut random);
+                        agent.cancel(call);
+                        None
+                    }
+                    5 => Some(self.finish_frozen(&agent, call, &target, &mut random)),
+                    6 => Some(self.finish_killed(&agent, call, slot, &target, &mut random)),
+                    _ => Some(agent.finish(call)),
+                };
+                let outcome = seen.as_ref().map_or("abandoned", Reply::outcome);
+                self.note(format!("{outcome} {}", seen.as_ref().map_or("", Reply::code)).trim());
+                let mut reported = target.reported.lock();
+                let count = reported.entry(action).or_default();
+                count.completed += usize::from(outcome == "completed");
+                count.unknown += usize::from(matches!(outcome, "unknown" | "abandoned"));
+            }
+        }
+    }
+
+    /// Passes a varying time, so that trouble meets the call at every stage.
+    fn let_it_start(agent: &Agent, random: &mut Rng) {
+        for _ in 0..random.u8(..40) {
+            agent.response(agent.request("ping", json!({})));
+        }
+    }
+
+    fn finish_frozen(
+        &self,
+        agent: &Agent,
+        call: CallId,
+        target: &Target,
+        random: &mut Rng,
+    ) -> Reply {
+        Self::let_it_start(agent, random);
+        self.note("apps frozen");
+        signal(target.app.pid, Signal::STOP);
+        let reply = agent.finish(call);
+        target.app.thaw();
+        reply
+    }
+
+    fn finish_killed(
+        &self,
+        agent: &Agent,
+        call: CallId,
+        slot: &Mutex<Arc<Target>>,
+        target: &Arc<Target>,
+        random: &mut Rng,
+    ) -> Reply {
+        Self::let_it_start(agent, random);
+        let mut current = slot.lock();
+        if Arc::ptr_eq(&current, target) {
+            self.note("apps killed");
+            signal(target.app.pid, Signal::KILL);
+            self.killed
+                .lock()
+                .push(std::mem::replace(&mut *current, self.start_app(target.toolkit)));
+        }
+        drop(current);
+        agent.finish(call)
+    }
+
+    fn wait_until_hosts_are_idle(&self) {
+        for state in &self.states {
+            until("the host is idle", || {
+                let mut status = self.desk.product(&["status"]);
+                feed(status.env("DESKTOP_TOOLS_STATE", state), b"").exited(0).json()["calls"] == 0
+            });
+        }
+    }
+}
+
+#[test]
+fn effects_lie_between_completed_and_completed_plus_unknown() {
+    let (calls, seed) = (setting("SOAK_CALLS", 600), setting("SOAK_SEED", 1));
+    let mut desk = crate::desk();
+    desk.set_variable("DESKTOP_TOOLS_DEADLINE_MS", 5000);
+    let states = ["first", "second"].map(|name| desk.folder().join(name).display().to_string());
+    let hosts = states.each_ref().map(|state| {
+        desk.set_variable("DESKTOP_TOOLS_STATE", state);
+        desk.host()
+    });
+    let (current, killed, started, made, tally) = Default::default();
+    let mut soak = Soak { desk, states, current, killed, started, calls: made, tally };
+    soak.current = TOOLKITS.map(|toolkit| Mutex::new(soak.start_app(toolkit))).into();
+    let person = soak.desk.person();
+
+    let mut random = Rng::with_seed(seed as u64);
+    std::thread::scope(|threads| {
+        for number in 0..AGENTS {
+            let (soak, random) = (&soak, random.fork());
+            threads.spawn(move || soak.work(number, random, calls));
+        }
+    });
+    soak.wait_until_hosts_are_idle();
+
+    let living = soak.current.iter().map(|slot| slot.lock().clone());
+    let living = living.map(|target| target.audit(&target.app.events()));
+    let dead = soak.killed.lock().split_off(0).into_iter().map(|target| {
+        let mut target = Arc::into_inner(target).unwrap();
+        let events = target.app.last_events();
+        target.audit(&events)
+    });
+    let (effects, faults): (Vec<_>, Vec<_>) = living.chain(dead).unzip();
+    let (tally, effects) = (soak.tally.lock(), effects.iter().sum::<usize>());
+    println!("{} calls with seed {seed}, {effects} effects: {tally:#?}", soak.calls.load(Relaxed));
+    assert_eq!(faults.concat(), [""; 0]);
+    let strays = person.cover.events();
+    assert!(
+        ["press", "wheel", "key_down"].iter().all(|it| strays.named(it).is_empty()),
+        "{strays}"
+    );
+    assert!(tally["completed"] > calls / 10, "too little was completed to prove anything");
+    assert!(!tally.keys().any(|outcome| outcome.contains("HOST_")), "a host failed");
+    assert!(hosts.iter().all(testkit::Process::is_running) && soak.desk.session.is_healthy());
+    assert_eq!(soak.desk.session.held(), [""; 0]);
+}
