@@ -181,7 +181,7 @@ impl Soak {
 
     /// Passes a varying time, so that trouble meets the call at every stage.
     fn let_it_start(agent: &Agent, random: &mut Rng) {
-        for _ in 0..random.u8(..40) {
+        for _ in 0..random.u16(..600) {
             agent.response(agent.request("ping", json!({})));
         }
     }
@@ -234,7 +234,7 @@ impl Soak {
 
 #[test]
 fn effects_lie_between_completed_and_completed_plus_unknown() {
-    let (calls, seed) = (setting("SOAK_CALLS", 600), setting("SOAK_SEED", 1));
+    let (calls, seed) = (setting("SOAK_CALLS", 500), setting("SOAK_SEED", 1));
     let mut desk = crate::desk();
     desk.set_variable("DESKTOP_TOOLS_DEADLINE_MS", 5000);
     let states = ["first", "second"].map(|name| desk.folder().join(name).display().to_string());

@@ -1,6 +1,7 @@
 //! The tray item, on a real panel. The person finds their way in its menu by reading the screen.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 use testkit::{Colour, Key, Process, until, until_some};
@@ -49,6 +50,8 @@ impl Tray {
     fn new() -> Self {
         let mut stage = Stage::with_consent(desk());
         stage.host.kill();
+        fs::create_dir(stage.desk.folder().join("bin")).unwrap();
+        symlink("/usr/bin/tesseract", stage.desk.folder().join("bin/tesseract")).unwrap();
         stage.host = host_without_dialog(&stage.desk);
         // The person's own window fills the screen, and would hide the panel.
         stage.desk.session.activate(stage.app.window);
@@ -101,6 +104,8 @@ impl Tray {
         let session = &self.stage.desk.session;
         until("no menu is open", || self.menus().is_empty());
         session.click(ICON.0, ICON.1);
+        // A tooltip would cover the menu.
+        session.move_pointer(ICON.0, 600);
         for (depth, text) in path.iter().enumerate() {
             let (x, y) = self.read(depth, text);
             session.move_pointer(x - 2, y);
@@ -142,25 +147,8 @@ fn the_person_pauses_answers_and_quits_in_the_tray() {
 #[test]
 fn no_agent_reaches_the_tray_item_or_its_menu() {
     let mut tray = Tray::new();
-    let (_second_host, guest) = tray.stage.second_host();
-    let Tray { stage, window, .. } = &tray;
+    let stage = &tray.stage;
     assert_turned_away(&stage.desk.agent_named("second"));
-    let icon = json!({"x": ICON.0, "y": ICON.1, "unit": "pixel"});
-    for (agent, foreground) in [(&stage.agent, false), (&guest, false), (&guest, true)] {
-        for (tool, arguments) in [
-            ("click", json!({"point": icon, "animated": true})),
-            ("click", json!({"point": icon, "animated": true, "menu_path": ["Pause All Input"]})),
-            ("scroll", json!({"point": icon, "animated": true, "direction": "up", "amount": 1})),
-            ("drag", json!({"from": icon, "to": icon, "animated": true})),
-            ("key", json!({"key": "return"})),
-        ] {
-            let arguments = testkit::merged(arguments, json!({"foreground": foreground}));
-            let seen = look_until(agent, window, "Applications");
-            agent.act(tool, &seen, arguments).refused("SELF_TARGET_REFUSED");
-        }
-    }
-    assert_eq!(tray.menus(), []);
-
     // The menu that the person has open takes all input of their keyboard and pointer.
     tray.choose(&["Agents", "second (waiting)"]);
     let (x, y) = tray.read(2, "Allow");
@@ -176,6 +164,24 @@ fn no_agent_reaches_the_tray_item_or_its_menu() {
     }
     until("no menu is open", || tray.menus().is_empty());
     assert_eq!(answers(&stage.desk), ["first allow", "second waiting"]);
+
+    let (_second_host, guest) = tray.stage.second_host();
+    let Tray { stage, window, .. } = &tray;
+    let icon = json!({"x": ICON.0, "y": ICON.1, "unit": "pixel"});
+    for (agent, foreground) in [(&stage.agent, false), (&guest, false), (&guest, true)] {
+        for (tool, arguments) in [
+            ("click", json!({"point": icon, "animated": true})),
+            ("click", json!({"point": icon, "animated": true, "menu_path": ["Pause All Input"]})),
+            ("scroll", json!({"point": icon, "animated": true, "direction": "up", "amount": 1})),
+            ("drag", json!({"from": icon, "to": icon, "animated": true})),
+            ("key", json!({"key": "return"})),
+        ] {
+            let arguments = testkit::merged(arguments, json!({"foreground": foreground}));
+            let seen = look_until(agent, window, "Applications");
+            agent.act(tool, &seen, arguments).refused("SELF_TARGET_REFUSED");
+        }
+    }
+    assert_eq!(tray.menus(), []);
 
     let seen = look_until(&guest, window, "Applications");
     guest.act("click", &seen, json!({"element": seen.id("Applications")})).completed();
