@@ -84,17 +84,14 @@ impl Tray {
     #[track_caller]
     fn read(&self, depth: usize, text: &str) -> (i32, i32) {
         until_some(text, || {
-            let testkit::Bounds { x, y, width, height } = *self.menus().get(depth)?;
-            let (across, down) = (|it: f64| it / 1280.0, |it: f64| it / 800.0);
-            let region = json!({
-                "x": across(x.into()), "y": down(y.into()),
-                "width": across(width.into()), "height": down(height.into()),
-            });
-            let seen = self.stage.agent.call("screen", json!({"ocr": true, "region": region}));
-            let lines = seen["recognized_text"]["lines"].as_array()?;
-            let line = lines.iter().find(|line| line["text"].as_str().unwrap().contains(text))?;
-            let number = |name: &str| line["bounds"][name].as_i64().unwrap() as i32;
-            Some((x + width.cast_signed() / 2, number("y") + number("height") / 2))
+            let testkit::Bounds { x, width, .. } = *self.menus().get(depth)?;
+            let seen = self.stage.agent.call("screen", json!({"ocr": true})).succeeded();
+            let number = |line: &Value, name: &str| line["bounds"][name].as_i64().unwrap() as i32;
+            let reads = |line: &&Value| line["text"].as_str().unwrap().contains(text);
+            let lines = seen["recognized_text"]["lines"].as_array()?.iter().filter(reads);
+            let line = lines.min_by_key(|line| (number(line, "x") - x).abs())?;
+            let middle = number(line, "y") + number(line, "height") / 2;
+            Some((x + width.cast_signed() / 2, middle))
         })
     }
 
