@@ -74,7 +74,7 @@ fn recent(view: &View) -> Vec<Entry> {
         });
         Ok(())
     };
-    let lines = view.recent.iter().map(|entry| text(&log::line(entry, "%T")));
+    let lines = view.recent.iter().map(|entry| command(&log::line(entry, "%T"), open));
     // A menu whose entries change in number is rebuilt, and would lose a click on Pause meanwhile.
     let blanks =
         std::iter::repeat_with(|| StandardItem { visible: false, ..Default::default() }.into());

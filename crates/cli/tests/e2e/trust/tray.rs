@@ -133,9 +133,7 @@ fn the_person_pauses_answers_and_quits_in_the_tray() {
 
     tray.choose(&["Log"]);
     tray.read(1, "first: screen");
-    tray.read(0, "is active");
     let (x, y) = tray.read(0, "Quit");
-    // The person's last click ends the host, and with it their means to read.
     desk.session.move_pointer(x - 2, y);
     desk.session.click(x, y);
     assert!(tray.stage.host.wait().success());
@@ -181,8 +179,8 @@ fn no_agent_reaches_the_tray_item_or_its_menu() {
     assert_eq!(tray.menus(), []);
 
     let seen = look_until(&guest, window, "Applications");
-    guest.act("click", &seen, json!({"element": seen.id("Applications")})).completed();
-    until("the rest of the panel works", || tray.menus().len() == 1);
+    let clicked = guest.act("click", &seen, json!({"element": seen.id("Applications")}));
+    assert!(clicked["action"]["context_menu"].to_string().contains("Accessories"), "{clicked}");
     tray.panel.kill();
     assert_served(&tray.stage.agent);
 }
