@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use parking_lot::Mutex;
-use rustix::pty::{OpenptFlags, grantpt, ioctl_tiocgptpeer, openpt, unlockpt};
+use rustix::fs::{Mode, OFlags, open};
+use rustix::pty::{grantpt, ptsname, unlockpt};
 
 use crate::{Process, until};
 
@@ -21,10 +22,11 @@ pub struct Terminal {
 impl Terminal {
     #[track_caller]
     pub fn run(mut command: Command) -> Self {
-        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let keyboard = File::from(openpt(flags).expect("a terminal"));
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let keyboard = File::from(open("/dev/ptmx", flags, Mode::empty()).expect("a terminal"));
         grantpt(&keyboard).and_then(|()| unlockpt(&keyboard)).expect("its other end");
-        let end = || ioctl_tiocgptpeer(&keyboard, flags).expect("its other end");
+        let path = ptsname(&keyboard, []).expect("its other end");
+        let end = || open(&*path, flags, Mode::empty()).expect("its other end");
         let process = Process::start(command.stdin(end()).stdout(end()).stderr(end()), "it");
 
         let screen = Arc::new(Mutex::new(Vec::new()));
