@@ -132,7 +132,7 @@ fn the_person_pauses_answers_and_quits_in_the_tray() {
     until("it is forgotten", || answers(desk) == ["first allow"]);
 
     tray.choose(&["Log"]);
-    tray.read(1, "screen, read");
+    tray.read(1, "screen");
     let (x, y) = tray.read(0, "Quit");
     desk.session.move_pointer(x - 2, y);
     desk.session.click(x, y);
