@@ -1,7 +1,8 @@
 //! Letting a window believe that it has the focus, while the person keeps the real one.
 //!
 //! Without it Qt and Chromium activate themselves on a click, Chromium and Tk drop keys, and most
-//! toolkits name no focused control.
+//! toolkits name no focused control. Hosts list their loans on the root window, as pairs of the
+//! window and the host's mailbox, so that only the last lender ends one.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,12 +11,14 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use platform::Stop;
 use x11rb::protocol::xproto::{
-    FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail, NotifyMode, Window,
+    AtomEnum, ConnectionExt as _, FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail,
+    NotifyMode, PropMode, Window,
 };
+use x11rb::wrapper::ConnectionExt as _;
 
 use super::chores::Topic;
 use super::script::Script;
-use super::server::Result;
+use super::server::{Result, Server, unless_gone};
 use super::watchdog::Undo;
 use super::{X11, xid};
 use crate::toolkit::Toolkit;
@@ -58,6 +61,9 @@ impl X11 {
         let is_shared = self.windows()?.iter().any(|one| one.focused && one.app.process.pid == pid);
         let linger = if is_shared { Duration::ZERO } else { LINGER };
         let mut loans = self.loans.0.lock();
+        if !loans.contains_key(&id) {
+            list_loans(&self.server, PropMode::APPEND, &[id, self.mailbox])?;
+        }
         let fresh = || Lent { pid, holders: 0, until: Instant::now(), focus_out: Undo::new(self) };
         let lent = loans.entry(id).or_insert_with(fresh);
         lent.holders += 1;
@@ -90,12 +96,29 @@ impl X11 {
                 lent.until = Instant::now() + LINGER;
                 return true;
             }
-            if self.truth_for(*window, lent.pid).and_then(|truth| truth.run(&self.server)).is_ok() {
+            if self.end_loan(*window, lent.pid).is_ok() {
                 lent.focus_out.withdraw();
             }
             false
         });
         loans.values().filter(|lent| lent.holders == 0).map(|lent| lent.until).min()
+    }
+
+    fn end_loan(&self, window: Window, pid: u32) -> Result<()> {
+        let truth = self.truth_for(window, pid);
+        self.exclusively(|server| {
+            let listed =
+                server.property(server.root, server.atoms._DESKTOP_TOOLS_LOANS)?.words()?;
+            let mut others = Vec::new();
+            for &[lent, lender] in listed.as_chunks().0 {
+                let lives = unless_gone(server.conn.get_window_attributes(lender)?.reply())?;
+                if lives.is_some() && [lent, lender] != [window, self.mailbox] {
+                    others.push([lent, lender]);
+                }
+            }
+            list_loans(server, PropMode::REPLACE, others.as_flattened())?;
+            if others.iter().any(|[lent, _]| *lent == window) { Ok(()) } else { truth?.run(server) }
+        })
     }
 
     /// The events that tell an app where the focus really is.
@@ -116,6 +139,12 @@ impl X11 {
         }
         Ok(script)
     }
+}
+
+fn list_loans(server: &Server, mode: PropMode, pairs: &[Window]) -> Result<()> {
+    let name = server.atoms._DESKTOP_TOOLS_LOANS;
+    server.conn.change_property32(mode, server.root, name, AtomEnum::WINDOW, pairs)?;
+    Ok(())
 }
 
 impl Drop for Loan {

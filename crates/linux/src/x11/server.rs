@@ -20,6 +20,7 @@ x11rb::atom_manager! {
         _DESKTOP_TOOLS_CLOCK,
         _DESKTOP_TOOLS_DESKTOP,
         _DESKTOP_TOOLS_KEYS,
+        _DESKTOP_TOOLS_LOANS,
         _DESKTOP_TOOLS_SEAT,
         _GTK_FRAME_EXTENTS,
         _NET_ACTIVE_WINDOW,
