@@ -4,7 +4,7 @@ use serde_json::json;
 use testkit::Toolkit;
 
 use crate::sights::look_for;
-use crate::stage::Stage;
+use crate::stage::{Stage, on_each};
 
 #[test]
 fn two_clicks_from_two_snapshots_of_one_window_are_one_click_and_one_refusal() {
@@ -115,4 +115,33 @@ fn two_hosts_take_turns_at_one_app() {
     let events = stage.app.events().0;
     let place = |name: &str| events.iter().position(|event| event["event"] == name).unwrap();
     assert!(place("release") < place("clicked"), "the click came during the drag");
+}
+
+/// Each host lends the window the focus, and Tk drops keys once it is told that it has none.
+#[test]
+fn the_end_of_another_hosts_action_does_not_break_typing() {
+    let mut stage = Stage::new(Toolkit::Tk);
+    let (_second_host, other) = stage.second_host();
+    stage.edit("notes", "");
+    other.act("key", &other.inspect(&stage.app), json!({"key": "f5"})).completed();
+    let text = "The quick brown fox.\n".repeat(1000);
+    stage.act("insert", json!({"text": text, "route": "type"})).completed();
+    assert!(stage.app.state()["notes"] == text, "keys were lost");
+}
+
+on_each!(a_look_at_another_window_of_the_app_does_not_break_typing: Gtk3, Qt6, Tk);
+fn a_look_at_another_window_of_the_app_does_not_break_typing(toolkit: Toolkit) {
+    let mut stage = Stage::new(toolkit);
+    stage.app.run("second_window");
+    let second = json!({"pid": stage.app.pid, "window": stage.cover_new_window("Second window")});
+    let onlooker = stage.desk.other_agent();
+    stage.edit("notes", "");
+    let text = "The quick brown fox.\n".repeat(200);
+    let call =
+        stage.agent.begin_act("insert", &stage.look(), json!({"text": text, "route": "type"}));
+    while stage.agent.result_so_far(call).is_none() {
+        onlooker.call("inspect", second.clone());
+    }
+    stage.agent.finish(call).completed();
+    assert!(stage.app.state()["notes"] == text, "keys were lost");
 }

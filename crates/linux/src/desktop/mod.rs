@@ -10,9 +10,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use platform::{
-    Accessibility, App, Bell, Camera, Changes, Desktop, Devices, Diagnosis, Display, Inventory,
-    Launched, Launcher, Node, NodeId, Picture, Presence, Process, Program, ReadOptions, Result,
-    SendError, Stop, Subscription, TextLine, Tree, Window,
+    Accessibility, App, Bell, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display,
+    Inventory, Launched, Launcher, Node, NodeId, Picture, Presence, Process, Program, ReadOptions,
+    Result, SendError, Stop, Subscription, TextLine, Tree, Window,
 };
 
 use crate::atspi::Atspi;
@@ -124,7 +124,11 @@ impl Changes for X11Desktop {
 impl Accessibility for X11Desktop {
     fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
         self.keep_current(window, stop);
-        let _loan = if options.focus { self.lend_focus(window, stop)? } else { None };
+        let _loan = match options.focus.then(|| self.lend_focus(window, stop)).transpose() {
+            // Its controls can be read all the same.
+            Err(error) if error.code == Code::LaneBusy => None,
+            loan => loan?,
+        };
         let mut tree = self.atspi.read(window, options, stop)?;
         if options.focus && needs_a_visit(window) {
             tree.focus = self.focus_after_a_visit(window, stop)?;

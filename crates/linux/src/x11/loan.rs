@@ -1,30 +1,29 @@
 //! Letting a window believe that it has the focus, while the person keeps the real one.
 //!
 //! Without it Qt and Chromium activate themselves on a click, Chromium and Tk drop keys, and most
-//! toolkits name no focused control. Hosts list their loans on the root window, as pairs of the
-//! window and the host's mailbox, so that only the last lender ends one.
+//! toolkits name no focused control.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::Stop;
+use platform::{Code, Error, Stop};
 use x11rb::protocol::xproto::{
-    AtomEnum, ConnectionExt as _, FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail,
-    NotifyMode, PropMode, Window,
+    FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail, NotifyMode, Window,
 };
-use x11rb::wrapper::ConnectionExt as _;
 
 use super::chores::Topic;
+use super::ledger::Entry;
 use super::script::Script;
-use super::server::{Result, Server, unless_gone};
+use super::server::Result;
 use super::watchdog::Undo;
 use super::{X11, xid};
 use crate::toolkit::Toolkit;
 
 /// Losing the focus closes menus, which browsers open well after their receipt.
 const LINGER: Duration = Duration::from_millis(1000);
+const POLL: Duration = Duration::from_millis(3);
 
 #[derive(Default)]
 pub struct Loans(Mutex<HashMap<Window, Lent>>);
@@ -33,6 +32,8 @@ struct Lent {
     pid: u32,
     holders: usize,
     until: Instant,
+    /// False while the window has had the real focus throughout.
+    is_pretence: bool,
     focus_out: Undo,
 }
 
@@ -44,7 +45,8 @@ pub struct Loan {
 }
 
 impl X11 {
-    /// None when the window has the focus anyway, or its toolkit has no use for the pretence.
+    /// Waits while another window of the app has it, and then fails with `LANE_BUSY`. None when the
+    /// toolkit has no use for the pretence.
     pub fn lend_focus(
         self: &Arc<Self>,
         window: &platform::Window,
@@ -53,28 +55,60 @@ impl X11 {
         let (id, toolkit) = (xid(window), self.toolkit(window)?);
         let useless = matches!(toolkit, Toolkit::Gtk4 | Toolkit::Xterm | Toolkit::Unknown);
         // Qt would answer by really activating the dialog.
-        if useless || window.blocked_by.is_some() || self.server.active_window()? == Some(id) {
+        if useless || window.blocked_by.is_some() {
             return Ok(None);
         }
         let pid = window.app.process.pid;
-        // The person's own window of that app must not be kept from the focus for longer than needed.
-        let is_shared = self.windows()?.iter().any(|one| one.focused && one.app.process.pid == pid);
-        let linger = if is_shared { Duration::ZERO } else { LINGER };
-        let mut loans = self.loans.0.lock();
-        if !loans.contains_key(&id) {
-            list_loans(&self.server, PropMode::APPEND, &[id, self.mailbox])?;
+        let (mut loan, displaced) = loop {
+            if let Some(taken) = self.try_loan(pid, id)? {
+                break taken;
+            }
+            stop.pause(POLL).map_err(|ended| match ended.code {
+                Code::Timeout => {
+                    Error::new(Code::LaneBusy, "A call is using another window of the app.")
+                }
+                _ => ended,
+            })?;
+        };
+        let is_active = self.server.active_window()? == Some(id);
+        if is_active && !displaced {
+            return Ok(Some(loan));
         }
-        let fresh = || Lent { pid, holders: 0, until: Instant::now(), focus_out: Undo::new(self) };
-        let lent = loans.entry(id).or_insert_with(fresh);
-        lent.holders += 1;
-        let recorded =
-            self.focus_event(id, FOCUS_OUT_EVENT).and_then(|out| lent.focus_out.set(out));
-        drop(loans);
-        let loan = Loan { x11: Arc::clone(self), window: id, linger };
-        recorded?;
+        // The person's own window of that app must not be kept from the focus for longer than needed.
+        if !self.windows()?.iter().any(|one| one.focused && one.app.process.pid == pid) {
+            loan.linger = LINGER;
+        }
+        if let Some(lent) = self.loans.0.lock().get_mut(&id).filter(|_| !is_active) {
+            lent.focus_out.set(self.focus_event(id, FOCUS_OUT_EVENT)?)?;
+            lent.is_pretence = true;
+        }
         self.focus_event(id, FOCUS_IN_EVENT)?.run(&self.server)?;
         self.ping(window, stop)?;
         Ok(Some(loan))
+    }
+
+    /// Also says whether a lingering loan to another window of the app was ended for it.
+    fn try_loan(self: &Arc<Self>, pid: u32, window: Window) -> Result<Option<(Loan, bool)>> {
+        let is_rival = |entry: &Entry| entry.pid == pid && entry.window != window;
+        let mut loans = self.loans.0.lock();
+        let displaced = self.with_ledger((pid, window), |server, ours, others| {
+            if others.iter().any(|entry| is_rival(entry) && entry.is_held) {
+                return Ok(None);
+            }
+            let rivals: Vec<_> = others.extract_if(.., |entry| is_rival(entry)).collect();
+            for rival in &rivals {
+                // It fails for a window that is gone.
+                let _ = self.focus_event(rival.window, FOCUS_OUT_EVENT)?.run(server);
+            }
+            *ours = Some(true);
+            Ok(Some(!rivals.is_empty()))
+        })?;
+        Ok(displaced.map(|displaced| {
+            let (until, focus_out) = (Instant::now(), Undo::new(self));
+            let fresh = Lent { pid, holders: 0, until, is_pretence: false, focus_out };
+            loans.entry(window).or_insert(fresh).holders += 1;
+            (Loan { x11: Arc::clone(self), window, linger: Duration::ZERO }, displaced)
+        }))
     }
 
     fn focus_event(&self, window: Window, response_type: u8) -> Result<Script> {
@@ -96,7 +130,7 @@ impl X11 {
                 lent.until = Instant::now() + LINGER;
                 return true;
             }
-            if self.end_loan(*window, lent.pid).is_ok() {
+            if self.end_loan(*window, lent).is_ok() {
                 lent.focus_out.withdraw();
             }
             false
@@ -104,20 +138,13 @@ impl X11 {
         loans.values().filter(|lent| lent.holders == 0).map(|lent| lent.until).min()
     }
 
-    fn end_loan(&self, window: Window, pid: u32) -> Result<()> {
-        let truth = self.truth_for(window, pid);
-        self.exclusively(|server| {
-            let listed =
-                server.property(server.root, server.atoms._DESKTOP_TOOLS_LOANS)?.words()?;
-            let mut others = Vec::new();
-            for &[lent, lender] in listed.as_chunks().0 {
-                let lives = unless_gone(server.conn.get_window_attributes(lender)?.reply())?;
-                if lives.is_some() && [lent, lender] != [window, self.mailbox] {
-                    others.push([lent, lender]);
-                }
-            }
-            list_loans(server, PropMode::REPLACE, others.as_flattened())?;
-            if others.iter().any(|[lent, _]| *lent == window) { Ok(()) } else { truth?.run(server) }
+    /// The last lender tells the app the truth.
+    fn end_loan(&self, window: Window, lent: &Lent) -> Result<()> {
+        let truth =
+            if lent.is_pretence { self.truth_for(window, lent.pid) } else { Ok(Script::default()) };
+        self.with_ledger((lent.pid, window), |server, ours, others| {
+            let is_last = ours.take().is_some() && others.iter().all(|it| it.window != window);
+            if is_last { truth?.run(server) } else { Ok(()) }
         })
     }
 
@@ -141,17 +168,17 @@ impl X11 {
     }
 }
 
-fn list_loans(server: &Server, mode: PropMode, pairs: &[Window]) -> Result<()> {
-    let name = server.atoms._DESKTOP_TOOLS_LOANS;
-    server.conn.change_property32(mode, server.root, name, AtomEnum::WINDOW, pairs)?;
-    Ok(())
-}
-
 impl Drop for Loan {
     fn drop(&mut self) {
         if let Some(lent) = self.x11.loans.0.lock().get_mut(&self.window) {
             lent.holders -= 1;
             lent.until = Instant::now() + self.linger;
+            if lent.holders == 0 {
+                let _ = self.x11.with_ledger((lent.pid, self.window), |_, ours, _| {
+                    *ours = Some(false);
+                    Ok(())
+                });
+            }
         }
         let x11 = Arc::clone(&self.x11);
         self.x11.chores.set(Topic::Loans, move || x11.call_in_loans());

@@ -10,6 +10,7 @@ mod focus;
 mod hotkey;
 mod input;
 mod keymap;
+mod ledger;
 mod loan;
 mod ping;
 mod redirect;

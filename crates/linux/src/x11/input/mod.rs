@@ -244,6 +244,8 @@ impl X11 {
     ) -> Sending<Receipt> {
         self.ensure_on_screen(action.points())?;
         let keymap = Keymap::read(&self.server, CORE_XTEST_KEYBOARD)?;
+        // So that no look at another window of the app takes its focus meanwhile.
+        let _loan = self.lend_focus(window, &stop.within(RECEIPT_LIMIT))?;
         let mut devices = Borrowed::take(self, window, stop)?;
         let mut run = || {
             self.ping(window, &stop.within(RECEIPT_LIMIT))?;

@@ -1,0 +1,55 @@
+//! The loans of the focus that all hosts have made, listed on the root window.
+//!
+//! An app has one focus. Lending it to a second window, or ending a loan that another host relies
+//! on, would make the app drop keys.
+
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, PropMode, Window};
+use x11rb::wrapper::ConnectionExt as _;
+
+use super::X11;
+use super::server::{Result, Server, unless_gone};
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub pid: u32,
+    pub window: Window,
+    /// The host's mailbox, which goes when the host does.
+    lender: Window,
+    /// A call relies on it now. Otherwise it only lingers.
+    pub is_held: bool,
+}
+
+impl X11 {
+    /// `edit` may change whether our loan to `window` is listed and held, and all other entries. No
+    /// other host runs meanwhile.
+    pub(super) fn with_ledger<T>(
+        &self,
+        (pid, window): (u32, Window),
+        edit: impl FnOnce(&Server, &mut Option<bool>, &mut Vec<Entry>) -> Result<T>,
+    ) -> Result<T> {
+        self.exclusively(|server| {
+            let name = server.atoms._DESKTOP_TOOLS_LOANS;
+            let (mut ours, mut others) = (None, Vec::new());
+            for &[pid, lent, lender, held] in
+                server.property(server.root, name)?.words()?.as_chunks().0
+            {
+                if [lent, lender] == [window, self.mailbox] {
+                    ours = Some(held != 0);
+                } else if unless_gone(server.conn.get_window_attributes(lender)?.reply())?.is_some()
+                {
+                    others.push(Entry { pid, window: lent, lender, is_held: held != 0 });
+                }
+            }
+            let result = edit(server, &mut ours, &mut others);
+            others.extend(ours.map(|is_held| Entry { pid, window, lender: self.mailbox, is_held }));
+            let words =
+                others.iter().flat_map(|it| [it.pid, it.window, it.lender, it.is_held.into()]);
+            let (root, words) = (server.root, words.collect::<Vec<_>>());
+            server
+                .conn
+                .change_property32(PropMode::REPLACE, root, name, AtomEnum::CARDINAL, &words)?
+                .check()?;
+            result
+        })
+    }
+}
