@@ -120,3 +120,13 @@ fn a_row_that_is_scrolled_away_is_found_by_a_query(toolkit: Toolkit) {
     }
     stage.assert_nothing_happened();
 }
+
+#[test]
+fn the_focus_of_a_busy_gtk_3_app_is_found() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    stage.app.command("dawdle_on_focus", json!({"ms": 350}));
+    let seen = stage.look();
+    assert_eq!(seen.element("Name")["focused"], true);
+    stage.agent.act("key", &seen, json!({"key": "a"})).completed();
+    assert_eq!(stage.app.state()["name"], "a");
+}

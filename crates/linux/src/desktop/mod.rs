@@ -23,6 +23,8 @@ use crate::{apps, ocr};
 
 /// How long a read waits for an app that does not answer.
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
+const FOCUS_LAG: Duration = Duration::from_millis(600);
+const FOCUS_POLL: Duration = Duration::from_millis(15);
 
 pub struct X11Desktop {
     x11: Arc<X11>,
@@ -41,6 +43,24 @@ impl X11Desktop {
     /// Most toolkits name no focused control in a window that they believe inactive.
     fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
         Ok(self.x11.lend_focus(window, &stop.within(ANSWER_LIMIT))?)
+    }
+
+    /// GTK 3 marks its focused control only once it is idle, and painting as active comes first.
+    fn late_focus(
+        &self,
+        window: &Window,
+        loan: Option<&Loan>,
+        stop: &Stop,
+    ) -> Result<Option<NodeId>> {
+        let lags = |_: &&Loan| Toolkit::of(window.app.process) == Toolkit::Gtk3;
+        let Some(loan) = loan.filter(lags) else { return Ok(None) };
+        let patience = stop.within(FOCUS_LAG.saturating_sub(loan.age));
+        while patience.pause(FOCUS_POLL).is_ok() {
+            if let Some(focus) = self.atspi.reader(window, stop)?.focus(None)? {
+                return Ok(Some(focus));
+            }
+        }
+        Ok(None)
     }
 
     /// A browser stops updating the tree of a page that it believes hidden.
@@ -124,14 +144,16 @@ impl Changes for X11Desktop {
 impl Accessibility for X11Desktop {
     fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
         self.keep_current(window, stop);
-        let _loan = match options.focus.then(|| self.lend_focus(window, stop)).transpose() {
+        let loan = match options.focus.then(|| self.lend_focus(window, stop)).transpose() {
             // Its controls can be read all the same.
             Err(error) if error.code == Code::LaneBusy => None,
-            loan => loan?,
+            loan => loan?.flatten(),
         };
         let mut tree = self.atspi.read(window, options, stop)?;
         if options.focus && needs_a_visit(window) {
             tree.focus = self.focus_after_a_visit(window, stop)?;
+        } else if tree.focus.is_none() {
+            tree.focus = self.late_focus(window, loan.as_ref(), stop)?;
         }
         Ok(tree)
     }
@@ -146,8 +168,11 @@ impl Accessibility for X11Desktop {
             return self.focus_after_a_visit(window, stop);
         }
         self.keep_current(window, stop);
-        let _loan = self.lend_focus(window, stop)?;
-        self.atspi.reader(window, stop)?.focus(None)
+        let loan = self.lend_focus(window, stop)?;
+        match self.atspi.reader(window, stop)?.focus(None)? {
+            None => self.late_focus(window, loan.as_ref(), stop),
+            found => Ok(found),
+        }
     }
 
     fn open_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {

@@ -7,6 +7,7 @@ use platform::{
     SendError, Target,
 };
 
+use super::FOCUS_POLL;
 use super::gestures::{ANSWERED, Sending, Sent, is_unavailable};
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
@@ -14,7 +15,6 @@ use crate::x11::{Action, Kind};
 
 /// A browser moves the focus in another process, some time after it has answered.
 const FOCUS_LIMIT: Duration = Duration::from_secs(3);
-const FOCUS_POLL: Duration = Duration::from_millis(15);
 
 impl Sending<'_> {
     pub fn insert(self, text: &str, field: Option<&Node>) -> Sent {

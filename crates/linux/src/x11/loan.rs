@@ -31,6 +31,7 @@ pub struct Loans(Mutex<HashMap<Window, Lent>>);
 struct Lent {
     pid: u32,
     holders: usize,
+    since: Instant,
     until: Instant,
     /// False while the window has had the real focus throughout.
     is_pretence: bool,
@@ -42,6 +43,8 @@ pub struct Loan {
     x11: Arc<X11>,
     window: Window,
     linger: Duration,
+    /// How long the window had been lent the focus when this was taken.
+    pub age: Duration,
 }
 
 impl X11 {
@@ -105,9 +108,12 @@ impl X11 {
         })?;
         Ok(displaced.map(|displaced| {
             let (until, focus_out) = (Instant::now(), Undo::new(self));
-            let fresh = Lent { pid, holders: 0, until, is_pretence: false, focus_out };
-            loans.entry(window).or_insert(fresh).holders += 1;
-            (Loan { x11: Arc::clone(self), window, linger: Duration::ZERO }, displaced)
+            let fresh =
+                Lent { pid, holders: 0, since: until, until, is_pretence: false, focus_out };
+            let lent = loans.entry(window).or_insert(fresh);
+            lent.holders += 1;
+            let age = if displaced { Duration::ZERO } else { until - lent.since };
+            (Loan { x11: Arc::clone(self), window, linger: Duration::ZERO, age }, displaced)
         }))
     }
 
