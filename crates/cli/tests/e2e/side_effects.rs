@@ -120,3 +120,23 @@ fn another_window_of_the_same_app_gets_nothing(toolkit: Toolkit) {
     assert_eq!(stage.app.events().fields("key_down", "key"), json!(["k"]));
     assert_eq!(stage.app.state()["name"], "a b");
 }
+
+/// The server gives a new app the window ids of one that has just gone.
+#[test]
+fn a_loan_to_a_window_that_has_gone_does_not_take_the_focus_from_its_successor() {
+    let desk = crate::desk();
+    let (_host, agent) = (desk.host(), desk.agent());
+    let mut first = desk.app(Toolkit::Tk);
+    let _person = desk.person();
+    agent.inspect(&first);
+    first.kill();
+    let second = desk.app_with(Toolkit::Tk, &["--title", "Successor"]);
+    desk.session.activate(second.window);
+    second.command("focus", json!({"control": "notes"}));
+    let (started, mut typed) = (std::time::Instant::now(), 0);
+    while started.elapsed().as_secs() < 2 {
+        desk.session.press(&[testkit::Key::K]);
+        typed += 1;
+        assert_eq!(second.state()["notes"], "k".repeat(typed), "the person's key was lost");
+    }
+}

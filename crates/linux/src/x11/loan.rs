@@ -110,6 +110,10 @@ impl X11 {
             let (until, focus_out) = (Instant::now(), Undo::new(self));
             let fresh =
                 Lent { pid, holders: 0, since: until, until, is_pretence: false, focus_out };
+            if let Some(lent) = loans.get_mut(&window).filter(|lent| lent.pid != pid) {
+                lent.focus_out.withdraw();
+                (lent.pid, lent.since, lent.is_pretence) = (pid, until, false);
+            }
             let lent = loans.entry(window).or_insert(fresh);
             lent.holders += 1;
             let age = if displaced { Duration::ZERO } else { until - lent.since };
@@ -150,7 +154,11 @@ impl X11 {
             if lent.is_pretence { self.truth_for(window, lent.pid) } else { Ok(Script::default()) };
         self.with_ledger((lent.pid, window), |server, ours, others| {
             let is_last = ours.take().is_some() && others.iter().all(|it| it.window != window);
-            if is_last { truth?.run(server) } else { Ok(()) }
+            if is_last && server.active_window()? != Some(window) {
+                truth?.run(server)
+            } else {
+                Ok(())
+            }
         })
     }
 
@@ -165,7 +173,10 @@ impl X11 {
         let window = dialog.and_then(|one| one.blocked_by).map_or(window, |id| id as Window);
         let mut script = Script::default();
         if active != Some(window) {
-            script = self.focus_event(window, FOCUS_OUT_EVENT)?;
+            // The id of a window that has gone may be another app's by now.
+            if lent.is_some() {
+                script = self.focus_event(window, FOCUS_OUT_EVENT)?;
+            }
             if let Some(active) = active {
                 script.append(&self.focus_event(active, FOCUS_IN_EVENT)?);
             }
