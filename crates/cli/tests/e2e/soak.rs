@@ -137,6 +137,18 @@ impl Soak {
         Some(reply).filter(|reply| !reply.is_error)
     }
 
+    /// Ends the run at once if the app has died by itself, while its last words are at hand.
+    fn living(&self, slot: &Mutex<Arc<Target>>) -> Arc<Target> {
+        let target = slot.lock();
+        if !testkit::is_running(target.app.pid) {
+            self.calls.store(usize::MAX / 2, Relaxed);
+            let stat = std::fs::read_to_string(format!("/proc/{}/stat", target.app.pid)).unwrap();
+            let status = stat.split_whitespace().last().unwrap();
+            panic!("{:?} has ended by itself, with wait status {status}", target.toolkit);
+        }
+        target.clone()
+    }
+
     fn work(&self, number: usize, mut random: Rng, calls: usize) {
         let mut agent = self.start_agent(number);
         while self.calls.load(Relaxed) < calls {
@@ -144,7 +156,7 @@ impl Soak {
                 self.read(&agent, ["apps", "windows", "screen"][random.usize(..3)], json!({}));
             }
             let slot = &self.current[random.usize(..TOOLKITS.len())];
-            let target = slot.lock().clone();
+            let target = self.living(slot);
             let mut seen = self.read(&agent, "inspect", target.app.target(json!({})));
             // Further actions use the observation that the last one returned.
             for _ in 0..random.u8(1..5) {
