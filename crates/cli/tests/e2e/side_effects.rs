@@ -140,3 +140,16 @@ fn a_loan_to_a_window_that_has_gone_does_not_take_the_focus_from_its_successor()
         assert_eq!(second.state()["notes"], "k".repeat(typed), "the person's key was lost");
     }
 }
+
+#[test]
+fn typing_goes_on_when_the_person_leaves_the_window() {
+    let stage = Stage::new(Toolkit::Tk);
+    stage.desk.session.activate(stage.app.window);
+    stage.edit("notes", "");
+    let text = "The quick brown fox.\n".repeat(500);
+    let call = stage.agent.begin_act("insert", &stage.look(), json!({"text": text}));
+    stage.app.wait_for(json!({"event": "key_down"}));
+    stage.desk.session.activate(stage.person.cover.window);
+    stage.agent.finish(call).completed();
+    assert!(stage.app.state()["notes"] == text, "keys were lost");
+}

@@ -74,15 +74,18 @@ impl X11 {
             })?;
         };
         let is_active = self.server.active_window()? == Some(id);
-        if is_active && !displaced {
+        // Tk is told again with each batch of keys, so it is owed the truth in any case.
+        if is_active && !displaced && toolkit != Toolkit::Tk {
             return Ok(Some(loan));
         }
         // The person's own window of that app must not be kept from the focus for longer than needed.
         if !self.windows()?.iter().any(|one| one.focused && one.app.process.pid == pid) {
             loan.linger = LINGER;
         }
-        if let Some(lent) = self.loans.0.lock().get_mut(&id).filter(|_| !is_active) {
-            lent.focus_out.set(self.focus_event(id, FOCUS_OUT_EVENT)?)?;
+        if let Some(lent) = self.loans.0.lock().get_mut(&id) {
+            if !is_active {
+                lent.focus_out.set(self.focus_event(id, FOCUS_OUT_EVENT)?)?;
+            }
             lent.is_pretence = true;
         }
         self.focus_event(id, FOCUS_IN_EVENT)?.run(&self.server)?;
@@ -121,7 +124,7 @@ impl X11 {
         }))
     }
 
-    fn focus_event(&self, window: Window, response_type: u8) -> Result<Script> {
+    pub(super) fn focus_event(&self, window: Window, response_type: u8) -> Result<Script> {
         let (detail, mode) = (NotifyDetail::NONLINEAR, NotifyMode::NORMAL);
         let event = FocusInEvent { response_type, detail, sequence: 0, event: window, mode };
         let mut script = Script::default();

@@ -221,7 +221,9 @@ impl X11 {
         let mut at = start.unwrap_or(window.bounds.center());
         let _loan = self.lend_focus(window, &stop.within(RECEIPT_LIMIT))?;
         let channel: Box<dyn Channel> = match route {
-            Route::Sent => Box::new(Sent::open(self, surface, None)?),
+            Route::Sent => {
+                Box::new(Sent::open(self, surface, None)?.renewing_focus(toolkit == Toolkit::Tk))
+            }
             Route::SentToChild => Box::new(Sent::open(self, surface, start)?),
             Route::Seat | Route::CoreSeat => {
                 ensure_no_shortcut(action, &keymap)?;

@@ -7,8 +7,8 @@ use platform::{Point, Stop};
 use x11rb::NONE;
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, ENTER_NOTIFY_EVENT,
-    EnterNotifyEvent, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent, LEAVE_NOTIFY_EVENT,
-    MOTION_NOTIFY_EVENT, NotifyDetail, NotifyMode, Timestamp, Window,
+    EnterNotifyEvent, FOCUS_IN_EVENT, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent,
+    LEAVE_NOTIFY_EVENT, MOTION_NOTIFY_EVENT, NotifyDetail, NotifyMode, Timestamp, Window,
 };
 
 use super::channel::{Channel, Event, Failure, Hand};
@@ -25,6 +25,7 @@ pub struct Sent {
     /// Where the app last saw the pointer, once it has been told that it entered.
     hovering: Option<Point>,
     time: Timestamp,
+    renews_focus: bool,
 }
 
 impl Sent {
@@ -40,7 +41,20 @@ impl Sent {
             }
             window = inner.child;
         };
-        Ok(Self { x11: Arc::clone(x11), window, origin, hovering: None, time: 0 })
+        Ok(Self {
+            x11: Arc::clone(x11),
+            window,
+            origin,
+            hovering: None,
+            time: 0,
+            renews_focus: false,
+        })
+    }
+
+    /// For keys to Tk, which drops them if the real focus has left it since its loan began.
+    pub fn renewing_focus(mut self, renews: bool) -> Self {
+        self.renews_focus = renews;
+        self
     }
 
     /// Each event is one millisecond after the last, and none is in the future: Chromium takes two
@@ -131,6 +145,11 @@ impl Channel for Sent {
             {
                 script = self.crossing(ENTER_NOTIFY_EVENT, to)?;
             }
+        }
+        if self.renews_focus {
+            script.append(&self.x11.focus_event(self.window, FOCUS_IN_EVENT)?);
+            script.append(&self.encode(hand, events)?);
+            return self.x11.exclusively(|server| Ok(script.run(server)))?.map_err(Failure::During);
         }
         script.append(&self.encode(hand, events)?);
         script.run(&self.x11.server).map_err(Failure::During)
