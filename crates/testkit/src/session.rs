@@ -83,6 +83,8 @@ pub trait Session: Send + Sync {
 
     /// Selects a keyboard layout such as `de`.
     fn set_layout(&self, layout: &str);
+    /// How often the person's key map has changed since this was last asked.
+    fn keymap_changes(&self) -> usize;
     fn move_pointer(&self, x: i32, y: i32);
     fn set_key(&self, key: Key, down: bool);
     fn set_button(&self, button: Button, down: bool);

@@ -37,6 +37,19 @@ fn keys_give_exact_text_on_each_layout(toolkit: Toolkit) {
     }
 }
 
+/// The window manager stops to read the map after each change.
+#[test]
+fn a_lone_accent_early_in_a_text_does_not_make_the_key_map_change_for_each_later_character() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let text = format!("é{}{}", "-".repeat(60), ('\u{4e00}'..).take(40).collect::<String>());
+    stage.edit("notes", "");
+    stage.desk.session.keymap_changes();
+    stage.act("insert", json!({"text": text, "route": "type"})).completed();
+    assert_eq!(stage.app.state()["notes"], text);
+    let changes = stage.desk.session.keymap_changes();
+    assert!((2..=16).contains(&changes), "{changes} changes for 41 characters");
+}
+
 on_each!(caps_lock_changes_no_text_and_stays_on: Gtk3, Qt6, Xterm);
 fn caps_lock_changes_no_text_and_stays_on(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);

@@ -5,9 +5,10 @@ mod state;
 use std::process::{Command, Stdio};
 
 use x11rb::connection::{Connection, RequestConnection as _};
+use x11rb::protocol::Event;
 use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
 use x11rb::protocol::xinput::{self, ConnectionExt as _, Device};
-use x11rb::protocol::xkb::ConnectionExt as _;
+use x11rb::protocol::xkb::{self, ConnectionExt as _};
 use x11rb::protocol::xproto::{self, AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask};
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
@@ -227,6 +228,17 @@ impl Session for X11 {
             Process::start(&mut command, "x11-xkb-utils").wait().success(),
             "no layout {layout}"
         );
+    }
+
+    fn keymap_changes(&self) -> usize {
+        let (none, symbols) = (xkb::EventType::default(), xkb::MapPart::KEY_SYMS);
+        let (map, details) = (xkb::EventType::MAP_NOTIFY, Default::default());
+        let keyboard = xkb::ID::USE_CORE_KBD.into();
+        let listen =
+            self.connection.xkb_select_events(keyboard, none, map, symbols, symbols, &details);
+        listen.expect(ANSWERS).check().expect(ANSWERS);
+        let events = std::iter::from_fn(|| self.connection.poll_for_event().expect(ANSWERS));
+        events.filter(|event| matches!(event, Event::XkbMapNotify(it) if it.device_id == 3)).count()
     }
 
     fn move_pointer(&self, x: i32, y: i32) {

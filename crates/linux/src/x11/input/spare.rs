@@ -56,10 +56,13 @@ impl SpareKeys {
     }
 
     fn try_assign(&mut self, server: &Server, symbols: &[Keysym]) -> Result<bool> {
-        if self.codes.is_empty() {
-            let spare = Keymap::read(server, CORE_KEYBOARD)?.spare;
-            let share = spare.len().saturating_sub(LEFT_FOR_OTHERS).max(1).min(symbols.len());
-            self.codes = spare.into_iter().take(share).collect();
+        // With too few, the map would change again for every few characters.
+        if self.codes.len() < symbols.len() {
+            let mut spare = Keymap::read(server, CORE_KEYBOARD)?.spare;
+            spare.retain(|code| !self.codes.contains(code));
+            let share = spare.len().saturating_sub(LEFT_FOR_OTHERS);
+            let share = share.max(self.codes.is_empty().into());
+            self.codes.extend(spare.into_iter().take(share.min(symbols.len() - self.codes.len())));
             self.give_back.set(remap::one_by_one(server, &self.cleared())?)?;
         }
         let keys: Vec<_> = symbols.iter().copied().zip(self.codes.iter().copied()).collect();
