@@ -80,6 +80,10 @@ impl Toolkit {
         matches!(self, Self::Chromium | Self::Firefox | Self::FirefoxXInput)
     }
 
+    pub fn drops_keys_without_focus(self) -> bool {
+        matches!(self, Self::Tk | Self::Chromium)
+    }
+
     /// GTK 3 runs a button's handler within the accessibility call, so that one which opens a modal
     /// dialog leaves the app unable to answer any other.
     pub fn survives_a_press(self) -> bool {

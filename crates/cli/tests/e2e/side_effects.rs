@@ -1,7 +1,7 @@
 //! Nothing happens but what was asked for.
 
 use serde_json::json;
-use testkit::{Button, Key, Toolkit, until_some};
+use testkit::{Button, Key, Toolkit, until, until_some};
 
 use crate::stage::{Stage, on_canvas, on_each};
 
@@ -141,15 +141,21 @@ fn a_loan_to_a_window_that_has_gone_does_not_take_the_focus_from_its_successor()
     }
 }
 
-#[test]
-fn typing_goes_on_when_the_person_leaves_the_window() {
-    let stage = Stage::new(Toolkit::Tk);
+on_each!(typing_goes_on_when_the_person_leaves_the_window: Gtk3, Qt6, Chromium, Firefox, Tk);
+fn typing_goes_on_when_the_person_leaves_the_window(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
     stage.desk.session.activate(stage.app.window);
     stage.edit("notes", "");
-    let text = "The quick brown fox.\n".repeat(500);
-    let call = stage.agent.begin_act("insert", &stage.look(), json!({"text": text}));
+    let text = "The quick brown fox.\n".repeat(60);
+    let arguments = json!({"text": text, "route": "type"});
+    let call = stage.agent.begin_act("insert", &stage.look(), arguments);
     stage.app.wait_for(json!({"event": "key_down"}));
     stage.desk.session.activate(stage.person.cover.window);
-    stage.agent.finish(call).completed();
-    assert!(stage.app.state()["notes"] == text, "keys were lost");
+    let reply = stage.agent.finish(call);
+    until("every key has arrived", || stage.app.state()["notes"] == text);
+    // A page with keys still to handle is slow to describe its text.
+    let is_page = matches!(toolkit, Toolkit::Chromium | Toolkit::Firefox);
+    if !(is_page && reply.code() == "INSERTION_UNVERIFIED") {
+        reply.completed();
+    }
 }

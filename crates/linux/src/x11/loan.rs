@@ -74,8 +74,8 @@ impl X11 {
             })?;
         };
         let is_active = self.server.active_window()? == Some(id);
-        // Tk is told again with each batch of keys, so it is owed the truth in any case.
-        if is_active && !displaced && toolkit != Toolkit::Tk {
+        // One that is told again with each batch of keys is owed the truth in any case.
+        if is_active && !displaced && !toolkit.drops_keys_without_focus() {
             return Ok(Some(loan));
         }
         // The person's own window of that app must not be kept from the focus for longer than needed.
@@ -113,6 +113,7 @@ impl X11 {
             let (until, focus_out) = (Instant::now(), Undo::new(self));
             let fresh =
                 Lent { pid, holders: 0, since: until, until, is_pretence: false, focus_out };
+            // The id was another app's, whose last calls may still hold their loans.
             if let Some(lent) = loans.get_mut(&window).filter(|lent| lent.pid != pid) {
                 lent.focus_out.withdraw();
                 (lent.pid, lent.since, lent.is_pretence) = (pid, until, false);

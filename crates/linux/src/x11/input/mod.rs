@@ -222,7 +222,8 @@ impl X11 {
         let _loan = self.lend_focus(window, &stop.within(RECEIPT_LIMIT))?;
         let channel: Box<dyn Channel> = match route {
             Route::Sent => {
-                Box::new(Sent::open(self, surface, None)?.renewing_focus(toolkit == Toolkit::Tk))
+                let renews = toolkit.drops_keys_without_focus() && action.kind() == Kind::Keys;
+                Box::new(Sent::open(self, surface, None)?.renewing_focus(renews))
             }
             Route::SentToChild => Box::new(Sent::open(self, surface, start)?),
             Route::Seat | Route::CoreSeat => {

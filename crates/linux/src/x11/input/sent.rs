@@ -51,7 +51,7 @@ impl Sent {
         })
     }
 
-    /// For keys to Tk, which drops them if the real focus has left it since its loan began.
+    /// For keys to an app that drops them if the real focus has left it since its loan began.
     pub fn renewing_focus(mut self, renews: bool) -> Self {
         self.renews_focus = renews;
         self
