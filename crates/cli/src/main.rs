@@ -84,6 +84,8 @@ enum Command {
     Pause,
     /// End the pause, after asking on the terminal
     Resume,
+    /// End the hold that an unconfirmed paste has on the clipboard, and bring back what it held
+    ReleaseClipboard,
     /// Print the key that pauses all input, or change it
     StopKey {
         /// Such as Ctrl+Alt+P
@@ -107,6 +109,9 @@ enum Command {
     /// Release held keys and buttons if the host that started it dies
     #[command(hide = true)]
     Watchdog,
+    /// Own the clipboard until something else is copied
+    #[command(hide = true)]
+    ClipboardHolder,
     /// Keep a private desktop until standard input closes
     #[command(hide = true)]
     Keeper { size: headless::Size },
@@ -135,6 +140,15 @@ fn main() -> ExitCode {
         Command::Stop => control::stop(),
         Command::Doctor => doctor::run(),
         Command::Watchdog => Ok(host::watchdog_main()),
+        Command::ClipboardHolder => Ok(host::holder_main()),
+        Command::ReleaseClipboard => host::release_clipboard().map(|was_held| {
+            note(if was_held {
+                "The clipboard is free again."
+            } else {
+                "The clipboard is not reserved."
+            });
+            ExitCode::SUCCESS
+        }),
         Command::Keeper { size } => Ok(headless::keep(size)),
     };
     ended.unwrap_or_else(|error| {

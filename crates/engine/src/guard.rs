@@ -22,6 +22,9 @@ pub trait Caller: Send + Sync {
     /// Comes before any input, which is on its way until the result is dropped.
     fn begin_input(&self) -> Result<Box<dyn Send>>;
 
+    /// Asks the person in a dialog that no agent can answer. Fails unless they agree.
+    fn confirm(&self, deed: &str, stop: &Stop) -> Result<()>;
+
     /// Whether any host on this desktop has an item in a tray.
     fn tray_is_shown(&self) -> bool;
 }
@@ -58,6 +61,17 @@ pub fn refuse_protected(call: &Call, window: &Window) -> Result<bool> {
         Some(Protection::Authentication) => Err(Code::SystemUiRefused.into()),
         Some(Protection::Panel) => Ok(call.caller.tray_is_shown()),
         None => Ok(false),
+    }
+}
+
+/// For what is done to a window as a whole, which on a panel could take our tray item away.
+pub fn refuse_protected_or_tray(call: &Call, window: &Window) -> Result<()> {
+    match refuse_protected(call, window)? {
+        true => Err(Error::new(
+            Code::SelfTargetRefused,
+            "The panel may show Desktop Tools' own tray item.",
+        )),
+        false => Ok(()),
     }
 }
 

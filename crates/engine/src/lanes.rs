@@ -15,6 +15,7 @@ use platform::{Code, Desktop, Error, Process, Result, Stop, Window};
 /// How long a look waits for input that is on its way, which would spend its snapshot.
 const LANDING: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
 pub struct Lanes {
     folder: PathBuf,
     desktop: Arc<dyn Desktop>,
@@ -71,6 +72,11 @@ impl Lanes {
     /// Waits for the lane of the person's own devices. Take it after any app's.
     pub fn desktop(&self, stop: &Stop) -> Result<Lane> {
         self.take(&self.folder.join("desktop.lane"), stop)
+    }
+
+    /// Waits for the clipboard's lane. Take it last.
+    pub fn clipboard(&self, stop: &Stop) -> Result<Lane> {
+        self.take(&self.folder.join("clipboard.lane"), stop)
     }
 
     /// The stamp for a look that starts now, by one who does not hold the lane.
@@ -146,7 +152,7 @@ impl Lanes {
         }
     }
 
-    fn fault(&self, error: &io::Error) -> Error {
+    pub fn fault(&self, error: &io::Error) -> Error {
         let message = format!("The lanes in {} cannot be used: {error}.", self.folder.display());
         Error::new(Code::StateUnavailable, message)
     }

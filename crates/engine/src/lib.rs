@@ -7,20 +7,25 @@ mod inventory;
 mod lanes;
 mod observe;
 mod picture;
+mod reservation;
 mod snapshot;
+mod target;
 mod text;
 mod tools;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use platform::{Desktop, Mode, Stop};
+use parking_lot::Mutex;
+use platform::{Desktop, Mode, Process, Stop};
 use protocol::{Rendering, Reply, Tool};
 use serde_json::Value;
 
 pub use crate::guard::Caller;
 use crate::lanes::Lanes;
 use crate::observe::Numbering;
+pub use crate::reservation::{Reservations, holds_a_reservation};
 use crate::snapshot::Snapshots;
 
 pub struct Engine {
@@ -28,12 +33,19 @@ pub struct Engine {
     lanes: Lanes,
     snapshots: Snapshots,
     numbering: Numbering,
+    reservations: Reservations,
+    /// Apps that were asked to end. They may be killed even once they have no window.
+    quitting: Mutex<HashSet<Process>>,
 }
 
 impl Engine {
     /// `lanes` is a private folder that exists, and that all hosts on this desktop share.
     pub fn new(desktop: Arc<dyn Desktop>, lanes: PathBuf) -> Self {
+        let reservations = Reservations::new(Arc::clone(&desktop), lanes.clone());
+        reservations.watch();
         Self {
+            reservations,
+            quitting: Mutex::default(),
             lanes: Lanes::new(lanes, Arc::clone(&desktop)),
             desktop,
             snapshots: Snapshots::default(),
@@ -51,7 +63,8 @@ impl Engine {
         stop: &Stop,
     ) -> Reply {
         let call = Call { engine: self, desktop: &*self.desktop, caller, rendering, stop };
-        let may_act = if tool.read_only { Ok(()) } else { caller.may_send(Mode::Background) };
+        let may_act =
+            if tool.only_reads(&arguments) { Ok(()) } else { caller.may_send(Mode::Background) };
         may_act
             .and_then(|()| tool.parse(arguments))
             .and_then(|request| tools::run(&call, request))

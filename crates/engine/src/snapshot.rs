@@ -64,6 +64,10 @@ impl Snapshot {
         })
     }
 
+    pub fn element_id(&self, node: &NodeId) -> Option<&str> {
+        Some(&self.rows.iter().find(|row| row.node.id == *node)?.element.id)
+    }
+
     pub fn pixels(&self) -> Option<Arc<Pixels>> {
         self.pixels.lock().clone()
     }

@@ -18,6 +18,32 @@ pub fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// The items of that title. The exact one wins over any that differs in letter case, spacing or its
+/// closing dots.
+pub fn titled<'a, T>(
+    items: impl IntoIterator<Item = &'a T>,
+    title: &str,
+    title_of: impl Fn(&T) -> &str,
+) -> Vec<&'a T> {
+    let plain = |text: &str| {
+        let words: Vec<_> = text.split_whitespace().collect();
+        words.join(" ").trim_end_matches(['.', '…']).trim_end().to_lowercase()
+    };
+    let mut found: Vec<_> =
+        items.into_iter().filter(|it| plain(title_of(it)) == plain(title)).collect();
+    if found.iter().any(|it| title_of(it) == title) {
+        found.retain(|it| title_of(it) == title);
+    }
+    found
+}
+
+/// A short list of an app's words, for a hint.
+pub fn listed<'a>(titles: impl IntoIterator<Item = &'a str>) -> String {
+    let titles = titles.into_iter().filter(|title| !title.is_empty()).take(40);
+    let titles: Vec<_> = titles.map(|title| quoted(&excerpt(title, 60))).collect();
+    if titles.is_empty() { "none".to_owned() } else { titles.join(", ") }
+}
+
 /// In quotes and on one line, so that an app's text cannot pass for ours.
 pub fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::{Caller, Engine};
+use engine::{Caller, Engine, Reservations};
 #[cfg(target_os = "linux")]
 use linux::connect;
 #[cfg(target_os = "linux")]
-pub use linux::{desktop_identity, watchdog_main};
+pub use linux::{desktop_identity, holder_main, watchdog_main};
 use parking_lot::Mutex;
 use platform::{Bell, Desktop, Diagnosis, Stop};
 use protocol::{Code, Error, Rendering, Reply, Tool};
@@ -130,6 +130,13 @@ impl Backend for DesktopBackend {
     }
 }
 
+/// Ends the clipboard's reservation on this process's desktop, and says whether there was one.
+pub fn release_clipboard() -> Result<bool, Error> {
+    let desktop = connect()?;
+    let folder = DesktopFolder::join(&shared_root(), &desktop.identity())?;
+    Reservations::new(desktop, folder.path().to_owned()).release()
+}
+
 /// Where this process has a desktop, its keyboard must have the key.
 pub fn check_stop_key(settings: &Settings) -> Result<(), Error> {
     settings.stop_chord()?;
@@ -177,6 +184,9 @@ fn connect() -> Result<Arc<dyn Desktop>, Error> {
 pub fn desktop_identity() -> Result<String, Error> {
     connect().map(|desktop| desktop.identity())
 }
+
+#[cfg(not(target_os = "linux"))]
+pub use watchdog_main as holder_main;
 
 #[cfg(not(target_os = "linux"))]
 pub fn watchdog_main() -> std::process::ExitCode {

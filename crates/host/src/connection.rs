@@ -115,7 +115,7 @@ impl Connection {
         oversight: &Arc<Oversight>,
     ) -> Result<(), Error> {
         let Server { calls, config, .. } = &*self.server;
-        self.server.approve(&self.agent, !call.tool.read_only)?;
+        self.server.approve(&self.agent, !call.tool.only_reads(&call.arguments))?;
         let stop = Stop::after(config.deadline);
         calls.admit(self.call_id(id), stop.clone(), call.tool.read_only, oversight.shown_name())?;
         self.server.news.ring();

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use protocol::{Code, Error};
 
 use crate::agent::Agent;
-use crate::dialog::Dialog;
+use crate::dialog::{Dialog, Question};
 use crate::grants::{Answer, Grants};
 use crate::server::Server;
 use crate::signs::{Sign, Signs};
@@ -112,7 +112,7 @@ impl Server {
         let answer = is_wanted()
             .then(|| signs.raise(Sign::Prompt).ok())
             .flatten()
-            .and_then(|_sign| dialog.ask(agent, &self.news, is_wanted));
+            .and_then(|_sign| dialog.ask(&Question::consent(agent), &self.news, is_wanted));
         if let Some(answer) = answer {
             // If this fails the agent stays refused, and its next call names the file.
             let _ = Grants::change(&self.config.state, |grants| grants.set(agent, answer));

@@ -1,7 +1,8 @@
-//! The consent dialog, which the desktop's own dialog program draws.
+//! Our questions to the person, which the desktop's own dialog program draws.
 
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Output, Stdio};
+use std::time::Instant;
 
 use platform::{Bell, PROMPT_MARK};
 use rustix::process::Pid;
@@ -22,6 +23,31 @@ const ZENITY_DENIES: i32 = 71;
 pub enum Dialog {
     Zenity,
     Kdialog,
+}
+
+pub struct Question {
+    text: String,
+    may_observe: bool,
+    deadline: Option<Instant>,
+}
+
+impl Question {
+    pub fn consent(Agent { name, path, .. }: &Agent) -> Self {
+        let text = format!(
+            "Allow {name} to control this computer?\n\n{path}\n\nIt could see your windows, and click \
+             and type in them.\nWith {OBSERVE} it can see them, and not act."
+        );
+        Self { text, may_observe: true, deadline: None }
+    }
+
+    /// `deed` goes on from "Allow NAME to".
+    pub fn once(agent: &Agent, deed: &str, deadline: Instant) -> Self {
+        Self {
+            text: format!("Allow {} to {deed}", agent.name),
+            may_observe: false,
+            deadline: Some(deadline),
+        }
+    }
 }
 
 impl Dialog {
@@ -45,9 +71,15 @@ impl Dialog {
         }
     }
 
-    /// Shows the dialog until it is answered, or `is_wanted` fails after a ring of `news`.
-    pub fn ask(self, agent: &Agent, news: &Bell, is_wanted: impl Fn() -> bool) -> Option<Answer> {
-        let mut command = self.command(agent);
+    /// Shows the dialog until it is answered, or `is_wanted` fails after a ring of `news` or at
+    /// the question's deadline.
+    pub fn ask(
+        self,
+        question: &Question,
+        news: &Bell,
+        is_wanted: impl Fn() -> bool,
+    ) -> Option<Answer> {
+        let mut command = self.command(question);
         command
             .env(PROMPT_MARK, "1")
             .stdin(Stdio::null())
@@ -71,30 +103,24 @@ impl Dialog {
                 let _ = child.wait();
                 return None;
             }
-            news.wait_long(heard);
+            match question.deadline {
+                Some(deadline) => drop(news.wait(heard, deadline)),
+                None => news.wait_long(heard),
+            }
         }
     }
 
     /// In both, the answer that Return gives is to deny.
-    fn command(self, Agent { name, path, .. }: &Agent) -> Command {
-        let text = format!(
-            "Allow {name} to control this computer?\n\n{path}\n\nIt could see your windows, and click \
-             and type in them.\nWith {OBSERVE} it can see them, and not act."
-        );
+    fn command(self, Question { text, may_observe, .. }: &Question) -> Command {
         let mut command = Command::new(self.program());
         command.args(["--title", TITLE]);
         match self {
             Self::Zenity => {
                 command.args(["--question", "--default-cancel", "--no-markup", "--width", "480"]);
-                command.args([
-                    "--ok-label",
-                    ALLOW,
-                    "--cancel-label",
-                    DENY,
-                    "--extra-button",
-                    OBSERVE,
-                ]);
-                command.args(["--text", &text]).env("ZENITY_OK", ZENITY_ALLOWS.to_string());
+                command.args(["--ok-label", ALLOW, "--cancel-label", DENY]);
+                command
+                    .args(may_observe.then_some(["--extra-button", OBSERVE]).into_iter().flatten());
+                command.args(["--text", text]).env("ZENITY_OK", ZENITY_ALLOWS.to_string());
                 command.envs(
                     ["ZENITY_CANCEL", "ZENITY_ESC"].map(|it| (it, ZENITY_DENIES.to_string())),
                 );
@@ -109,8 +135,13 @@ impl Dialog {
                 let entry = |label: &str, state: &str| {
                     [label, &format!("\u{2009}{label}"), state].map(str::to_owned)
                 };
-                command
-                    .args([entry(DENY, "on"), entry(OBSERVE, "off"), entry(ALLOW, "off")].concat())
+                let observe = may_observe.then(|| entry(OBSERVE, "off"));
+                command.args(
+                    [Some(entry(DENY, "on")), observe, Some(entry(ALLOW, "off"))]
+                        .into_iter()
+                        .flatten()
+                        .flatten(),
+                )
             }
         };
         command

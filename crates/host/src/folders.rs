@@ -100,7 +100,9 @@ fn sweep(root: &Path) -> io::Result<()> {
     for entry in fs::read_dir(root)?.flatten() {
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
         let is_unused = || File::open(entry.path()).is_ok_and(|folder| folder.try_lock().is_ok());
-        if is_folder && !crate::signs::marks_a_pause(&entry.path()) && is_unused() {
+        let lasts = crate::signs::marks_a_pause(&entry.path())
+            || engine::holds_a_reservation(&entry.path());
+        if is_folder && !lasts && is_unused() {
             let _ = fs::remove_dir_all(entry.path());
         }
     }

@@ -29,7 +29,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 pub use agent::Agent;
-pub use backend::{check_stop_key, diagnose, watchdog_main};
+pub use backend::{check_stop_key, diagnose, holder_main, release_clipboard, watchdog_main};
 pub use config::Config;
 pub use controls::{Controls, View};
 pub use grants::{Answer, Grant, Grants};

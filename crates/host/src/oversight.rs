@@ -2,19 +2,25 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use engine::Caller;
 use parking_lot::Mutex;
-use platform::Mode;
+use platform::{Mode, Stop};
 use protocol::{Code, Error, Reply, Tool};
 
 use crate::activity::Entry;
 use crate::agent::{Agent, printable};
+use crate::dialog::{Dialog, Question};
+use crate::grants::Answer;
 use crate::server::Server;
 use crate::signs::{Sign, Signs};
 
 /// They show nothing of a window's content, and would crowd out the rest.
 const UNLOGGED: [&str; 2] = ["desktop_apps", "desktop_windows"];
+
+/// It leaves the rest of a call's usual deadline for the input.
+const ANSWERING_TIME: Duration = Duration::from_secs(40);
 
 pub struct Oversight {
     server: Arc<Server>,
@@ -93,6 +99,22 @@ impl Caller for Oversight {
             self.server.activity.record(&self.entry.lock())?;
         }
         Ok(Box::new(self.signs()?.sending()?))
+    }
+
+    /// Also with `--allow-all`, which is about who may act and not about secrets.
+    fn confirm(&self, deed: &str, stop: &Stop) -> Result<(), Error> {
+        let refusal = |message: &str| Error::new(Code::FillRefused, message);
+        let dialog = Dialog::installed().ok_or_else(|| {
+            refusal("Neither zenity nor kdialog is there to ask the person with.")
+        })?;
+        let _sign = self.signs()?.raise(Sign::Prompt)?;
+        let patience = stop.within(ANSWERING_TIME);
+        let question = Question::once(&self.agent, deed, patience.deadline());
+        match dialog.ask(&question, stop.bell(), || patience.check().is_ok()) {
+            Some(Answer::Allow) => Ok(()),
+            Some(_) => Err(refusal("The person said no.")),
+            None => stop.check().and(Err(refusal("The person did not answer."))),
+        }
     }
 
     fn tray_is_shown(&self) -> bool {

@@ -6,13 +6,13 @@ mod apps;
 mod atspi;
 mod desktop;
 mod ocr;
-mod screensaver;
+mod services;
 mod toolkit;
 mod x11;
 
 use std::sync::Arc;
 
-pub use x11::watchdog_main;
+pub use x11::{holder_main, watchdog_main};
 
 /// The identity of the desktop that [`connect`] would reach.
 pub fn desktop_identity() -> platform::Result<String> {

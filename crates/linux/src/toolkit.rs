@@ -71,6 +71,8 @@ impl Toolkit {
     pub fn for_window(self, core_buttons: bool) -> Self {
         match (self, core_buttons) {
             (Self::Gtk3 | Self::Gtk4 | Self::LibreOffice, true) => Self::Unknown,
+            // Its file dialogs are GTK's own.
+            (Self::Chromium, false) => Self::Gtk3,
             (Self::Firefox, false) => Self::FirefoxXInput,
             _ => self,
         }

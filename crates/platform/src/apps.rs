@@ -44,8 +44,47 @@ pub trait Launched {
     fn exit(&self) -> Option<std::process::ExitStatus>;
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Document {
+    /// Absolute.
+    Path(PathBuf),
+    Url(String),
+}
+
+/// What a program is started for.
+#[derive(Clone, Copy, Debug)]
+pub enum Task<'a> {
+    Run,
+    /// The document reaches it as one argument.
+    Open(&'a Document),
+    /// One of [`Installed::commands`].
+    Command(&'a str),
+}
+
+#[derive(Clone, Debug)]
+pub struct Installed {
+    pub name: String,
+    pub bundle_id: String,
+    pub program: Program,
+    /// The titles in its launcher's menu, such as New Window.
+    pub commands: Vec<String>,
+}
+
 pub trait Launcher {
+    /// The program that the person has for such documents.
+    fn handler(&self, document: &Document) -> Result<Program>;
+
+    fn installed(&self, bundle_id: &str) -> Option<Installed>;
+
+    /// The launchers that the person keeps on a panel.
+    fn pinned(&self) -> Vec<Installed>;
+
     /// Starts the program, detached from the host, and returns at once. Unless `activate` is set,
     /// the person keeps their focus and front window, also when its first window comes much later.
-    fn launch(&self, program: &Program, activate: bool) -> Result<Box<dyn Launched>, SendError>;
+    fn launch(
+        &self,
+        program: &Program,
+        task: Task,
+        activate: bool,
+    ) -> Result<Box<dyn Launched>, SendError>;
 }

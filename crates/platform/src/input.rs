@@ -1,8 +1,11 @@
 //! Sending input, and what is known about it afterwards.
 
+use std::ops::Range;
 use std::time::Duration;
 
-use crate::{Chord, Direction, Error, Modifier, Node, Point, Restoration, Result, Stop, Window};
+use crate::{
+    Arrangement, Chord, Direction, Error, Modifier, Node, Point, Restoration, Result, Stop, Window,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -63,6 +66,46 @@ pub enum Gesture {
         text: String,
         field: Box<Node>,
     },
+    /// Keeps the button down in one place.
+    Hold {
+        target: Target,
+        button: Button,
+        duration: Duration,
+    },
+    /// Moves the person's pointer there and leaves it. `TARGET_OCCLUDED` where the window is covered.
+    Hover(Target),
+    /// The app's shortcut for pasting the clipboard into its focused control, if that is known.
+    Paste(Option<Box<Node>>),
+    /// Gives the control the focus, and presses the key.
+    KeyOn {
+        control: Box<Node>,
+        chord: Chord,
+    },
+    /// Characters of what [`crate::Accessibility::text`] gives. An empty range is the caret.
+    SelectText {
+        control: Box<Node>,
+        range: Range<usize>,
+    },
+    SetNumber {
+        control: Box<Node>,
+        number: f64,
+    },
+    SetDate {
+        control: Box<Node>,
+        year: u16,
+        month: u8,
+        day: u8,
+    },
+    /// Edits a cell that holds no control of its own, as a person would, and commits the edit.
+    SetCell {
+        cell: Box<Node>,
+        text: String,
+    },
+    /// Enters the path in a file dialog, and does not submit it.
+    ChooseFile(String),
+    ScrollIntoView(Box<Node>),
+    /// The receipt shows nothing of the effect.
+    Arrange(Arrangement),
     /// Picks an item that `open_menus` gave, or opens its submenu.
     PickMenuItem(Box<Node>),
     /// Dismisses the window's open menus, choosing nothing.
@@ -110,6 +153,9 @@ pub trait Input {
     /// `APP_NOT_RESPONDING` when `stop` reaches its deadline first. An app that cannot be asked
     /// counts as answering unless its process is stopped.
     fn ping(&self, window: &Window, stop: &Stop) -> Result<()>;
+
+    /// Fails if the gesture is sure to be `NotSent` for want of a route.
+    fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()>;
 
     /// Sends the gesture once, to this window alone. However it ends, no key or button stays down.
     /// With no background route it is `NotSent` with `FOREGROUND_REQUIRED`.

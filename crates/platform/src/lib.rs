@@ -8,19 +8,23 @@
 
 mod apps;
 mod capture;
+mod clipboard;
 mod input;
 mod sentry;
+mod shell;
 mod stop;
 mod tree;
 mod windows;
 
 pub use apps::*;
 pub use capture::*;
+pub use clipboard::*;
 pub use input::*;
 pub use protocol::args::Direction;
 pub use protocol::results::Restoration;
 pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role};
 pub use sentry::*;
+pub use shell::*;
 pub use stop::*;
 pub use tree::*;
 pub use windows::*;
@@ -29,7 +33,17 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// One running desktop.
 pub trait Desktop:
-    Inventory + Changes + Accessibility + Camera + Input + Launcher + Sentry + Send + Sync
+    Inventory
+    + Changes
+    + Accessibility
+    + Camera
+    + Input
+    + Launcher
+    + Clipboard
+    + Shell
+    + Sentry
+    + Send
+    + Sync
 {
     /// A file name that all hosts on this desktop agree on, and that differs for any other desktop,
     /// a later one with the same display number included.

@@ -41,7 +41,67 @@ pub struct Node {
     pub editable: bool,
     /// A password field.
     pub secure: bool,
+    /// The button that Enter presses.
+    pub is_default: bool,
+    /// Only for the items of [`Accessibility::menu_bar`], such as `Control+S`.
+    pub shortcut: String,
 }
+
+/// A control's own text, exactly as it counts it. A password's is one dot for each character.
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    pub characters: String,
+    pub selection: Option<Range<usize>>,
+}
+
+/// What a slider or the like is set to, and can be.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    pub now: f64,
+    pub least: f64,
+    pub most: f64,
+    pub step: f64,
+}
+
+#[derive(Clone, Debug)]
+pub enum Rows {
+    At(Range<usize>),
+    /// The one row that is or holds this control.
+    Holding(NodeId),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub row_count: usize,
+    /// The titles of the columns that were read, if they have any.
+    pub columns: Option<Vec<String>>,
+    /// Fewer than asked for when time ran out.
+    pub rows: Vec<TableRow>,
+    /// Columns were left out, which may hold something.
+    pub has_more_columns: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TableRow {
+    pub index: usize,
+    /// Where a row is a control of its own.
+    pub id: Option<NodeId>,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cell {
+    pub id: NodeId,
+    /// All that it shows. For a lone checkbox, `true` or `false`.
+    pub text: String,
+    /// What a sheet works the text out from, with its `=`.
+    pub formula: Option<String>,
+    pub selected: bool,
+    pub expanded: Option<bool>,
+}
+
+/// No table is read further than this.
+pub const MOST_COLUMNS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reach {
@@ -100,4 +160,22 @@ pub trait Accessibility {
     /// box's list. One that describes nothing has no items. An item that opens a submenu has the
     /// role `Menu`. Cheap when none is open.
     fn open_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>>;
+
+    /// The menu bar's menus and their items, depth first from depth 0, without opening any. A menu
+    /// that is filled only as it opens has no items, and counts as unread. Empty without a menu bar.
+    fn menu_bar(&self, window: &Window, stop: &Stop) -> Result<Tree>;
+
+    /// Some rows of a table, tree or list, in view or not.
+    fn table(&self, window: &Window, table: &NodeId, rows: &Rows, stop: &Stop) -> Result<Table>;
+
+    /// None for a control without text of its own.
+    fn text(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Text>>;
+
+    fn scale(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Scale>>;
+
+    /// The URL of the innermost page that holds the control.
+    fn page_address(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<String>>;
+
+    /// What is entered in a file dialog as its name or path, or empty if it does not say. None for any other window.
+    fn chosen_file(&self, window: &Window, stop: &Stop) -> Result<Option<String>>;
 }

@@ -15,6 +15,8 @@ pub struct Window {
     pub presence: Presence,
     /// Has the person's keyboard focus.
     pub focused: bool,
+    pub maximized: bool,
+    pub fullscreen: bool,
     /// For a dialog, the window that it belongs to.
     pub parent: Option<WindowId>,
     /// The modal dialog that keeps input from this window.
@@ -39,6 +41,25 @@ pub enum Presence {
     OtherSpace,
     /// Wholly outside every display.
     OffScreen,
+}
+
+/// A change that the window manager is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrangement {
+    /// Shows it if need be, on whatever workspace, and gives it the person's focus.
+    Focus,
+    Minimize,
+    Restore,
+    Maximize,
+    Fullscreen(bool),
+    /// Either of these ends a maximised state. Both are about [`Window::bounds`].
+    Move(Point),
+    Resize {
+        width: i32,
+        height: i32,
+    },
+    /// Asks the app, which may decline. It never ends the app by force.
+    Close,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -60,6 +60,13 @@ codes! {
     ValueNotSettable: "The control holds no text that can be edited.",
         "Use desktop_type on a text field, or desktop_click it and then desktop_insert.";
     SecureFieldRequiresFill: "Text or character keys were aimed at a password field.",
+        "Call desktop_fill_password, or ask the person to enter it.";
+    TextNotFound: "The text is not in the control, or is there more than once.",
+        "Call desktop_read for the exact text, and add `prefix` or `suffix` to single it out.";
+    NoTable: "There is no table or list there.", "Give a table's element, or call desktop_read without `table`.";
+    CellNotEditable: "The cell cannot be edited.", "Use the app's own command, such as Rename in the cell's menu.";
+    CellNotInSnapshot: "The table has no such row or column.", "Call desktop_read with `table` for its rows and columns.";
+    FillRefused: "The person did not agree, or no single stored password fits.",
         "Ask the person to enter the password.";
     ExpectationAlreadyMet: "The `expect` condition held before the input, so it could prove nothing.",
         "Expect something that only the action will bring about, or leave `expect` out.";
@@ -69,6 +76,12 @@ codes! {
     WindowNotFound: "The app has no such window.", "Call desktop_windows for the current ids.";
     WindowUnavailable: "The window is minimised, on another workspace or otherwise not shown.",
         "Call desktop_windows to see why; it must be shown first.";
+    TargetStale: "The app has restarted, or the window has moved or changed, since the target was listed.",
+        "Call desktop_windows for the current target.";
+    TargetAmbiguous: "Several windows or items fit.", "Call desktop_windows, and pass one window's target.";
+    DialogNotFound: "No dialog is open there.", "Call desktop_wait with `dialog_appears`, or desktop_inspect.";
+    ItemNotFound: "No workspace, status item, launcher, notification, layout or button of that name is there.",
+        "List them again, and take the name from the list.";
     DisplayNotFound: "No display has that index.", "Call desktop_screen without `display` to list them.";
     NoAccessibilityTree: "The window describes no controls.", "Call desktop_inspect and aim at points in its picture.";
     ReadIncomplete: "Part of the window could not be read, so an absence cannot be proven.",
@@ -79,6 +92,11 @@ codes! {
     FileExists: "`save_path` exists and may not be replaced.", "Choose another path, or pass `overwrite: true`.";
     SaveFailed: "The picture could not be written.", "Give a `save_path` in a folder that exists and is writable.";
 
+    ClipboardReserved: "An app has yet to take an earlier paste from the clipboard.",
+        "Wait for that app, or ask the person to run `desktop-tools release-clipboard`.";
+    ClipboardUnreadable: "The clipboard's owner does not hand it out, or it is secret, damaged or too large.",
+        "Ask the person for the contents. To paste over them, pass `clipboard: \"replace\"`.";
+    ClipboardWriteFailed: "The clipboard could not be set.", "Run `desktop-tools doctor`.";
     LaneBusy: "An earlier action on this app has not settled.", "Call desktop_inspect when the app is idle again.";
     SeatBusy: "An open menu or a drag in another app holds the pointer or keyboard.",
         "Call again once it has ended; the snapshot is still good.";
@@ -95,9 +113,13 @@ codes! {
         "Do not repeat it. Check the field in the fresh observation.";
     InsertionUnverified: "Text was sent, and it did not read back at the caret.",
         "Do not repeat it. Check the field in the fresh observation.";
+    CellUnverified: "Input was sent, and the cell or its row reads otherwise.",
+        "Do not repeat it. Check `cell` and the fresh observation.";
+    FillUnverified: "The password was sent, and the field does not hold as many characters.",
+        "Do not repeat it. Ask the person to check the field.";
     KeySequenceStopped: "Only the first `keys_sent` keys went out.", "Do not repeat them. Call desktop_inspect.";
-    MenuItemNotFound: "The click was sent, and no open menu has one enabled item of that title.",
-        "Take `menu_path` from the titles in `context_menu.items`.";
+    MenuItemNotFound: "The menu does not have one enabled item of that title.",
+        "Take the titles from `context_menu.items`, or from desktop_menus.";
     LaunchFailed: "The program could not be started, or ended at once with an error.",
         "Check the path or id; desktop_apps shows what is running.";
 

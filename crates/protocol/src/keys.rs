@@ -62,6 +62,16 @@ pub enum NamedKey {
     #[serde(alias = "kpenter")]
     KeypadEnter,
     KeypadClear,
+    PlayPause,
+    NextTrack,
+    PreviousTrack,
+    VolumeUp,
+    VolumeDown,
+    Mute,
+    BrightnessUp,
+    BrightnessDown,
+    KeyboardBrightnessUp,
+    KeyboardBrightnessDown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! The shapes in results. An absent field is false, empty or not known.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
 use crate::args::Until;
@@ -110,6 +110,8 @@ pub struct Element {
     pub offscreen: Option<bool>,
     pub actionable: Option<bool>,
     pub settable: Option<bool>,
+    /// What `desktop_element_action` can do with it, joined by commas.
+    pub actions: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -291,6 +293,15 @@ pub struct ActionDetails {
     pub target_availability: Option<Availability>,
     pub observation_error: Option<Error>,
     pub note: Option<String>,
+    /// The fields that only one tool has.
+    #[serde(flatten)]
+    pub own: Map<String, Value>,
+}
+
+impl ActionDetails {
+    pub fn set(&mut self, field: &str, value: impl Serialize) {
+        self.own.insert(field.to_owned(), serde_json::json!(value));
+    }
 }
 
 #[skip_serializing_none]

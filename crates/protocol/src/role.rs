@@ -54,6 +54,7 @@ roles! {
     WebArea ["document"],
     Slider,
     Stepper ["incrementor", "spinbutton"],
+    DateField,
     ProgressBar ["progressindicator", "levelindicator", "busyindicator"],
     ScrollArea,
     ScrollBar,

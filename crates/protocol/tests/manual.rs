@@ -31,7 +31,8 @@ fn tools_page() -> String {
     );
     for tool in &TOOLS {
         let schema = tool.input_schema();
-        let is_shared = |name: &str| SHARED.contains(&name) && !tool.read_only;
+        let is_shared =
+            |name: &str| SHARED.contains(&name) && schema["properties"].get("snapshot").is_some();
         let table = arguments(&schema, |name| !is_shared(name));
         let Tool { name, description, returns, .. } = tool;
         page += &format!("\n## {name}\n\n{description}\n\n{table}\nReturns {returns}.\n");
@@ -51,6 +52,9 @@ fn arguments(schema: &Map<String, Value>, is_listed: impl Fn(&str) -> bool) -> S
         format!("| {bold}`{name}`{bold} | {shape}{default} | {meaning} |\n")
     };
     let rows: String = fields.filter(|(name, _)| is_listed(name)).map(row).collect();
+    if rows.is_empty() {
+        return "It takes no arguments.\n".to_owned();
+    }
     format!("| Argument | Type | Meaning |\n|---|---|---|\n{rows}")
 }
 

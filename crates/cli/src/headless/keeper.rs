@@ -50,6 +50,7 @@ fn build(folder: &Path, size: Size) -> Result<(Place, Pid), Error> {
     parts::accessibility_bus(&place)?;
     parts::window_manager(&place)?;
     let mut host = receipt::ourselves(&["host", "--allow-all", "--background"]);
+    host.envs(place.own_profiles().map_err(failed)?);
     receipt::start::<()>(place.enter(&mut host), Code::HeadlessFailed)?;
     Ok((place, display_server))
 }

@@ -1,5 +1,6 @@
 //! Where a private desktop is, and the environment that leads there and nowhere else.
 
+use std::io;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -54,6 +55,20 @@ impl Place {
 
     pub fn bus_address(&self) -> String {
         format!("unix:path={}/bus", self.folder.display())
+    }
+
+    /// For the apps that the host starts. With the person's profile, each of these would hand over
+    /// to the run on their screen.
+    pub fn own_profiles(&self) -> io::Result<[(&'static str, String); 3]> {
+        let profile = |app: &str| {
+            let folder = self.folder.join(app);
+            std::fs::create_dir(&folder).map(|()| folder.display().to_string())
+        };
+        Ok([
+            ("CHROME_USER_DATA_DIR", profile("chromium")?),
+            ("XRE_PROFILE_PATH", profile("firefox")?),
+            ("UserInstallation", format!("file://{}", profile("libreoffice")?)),
+        ])
     }
 
     pub fn variables(&self) -> [(&'static str, String); 9] {

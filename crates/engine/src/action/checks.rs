@@ -28,6 +28,13 @@ pub struct Checked<'a> {
     pictures: OnceCell<(Picture, Picture)>,
 }
 
+pub fn refuse_blocked(window: &Window, all: &[Window]) -> Result<()> {
+    let Some(id) = window.blocked_by else { return Ok(()) };
+    let pid = all.iter().find(|dialog| dialog.id == id).unwrap_or(window).app.process.pid;
+    let hint = format!("Call desktop_inspect with pid {pid} and window {id}, and answer it first.");
+    Err(Error::from(Code::BlockedByDialog).with_hint(hint))
+}
+
 impl<'a> Checked<'a> {
     /// The caller holds the app's lane.
     pub(super) fn new(call: &'a Call<'a>, snapshot: &'a Snapshot) -> Result<Self> {
@@ -51,14 +58,7 @@ impl<'a> Checked<'a> {
         if window.bounds != seen.bounds {
             return Err(stale("The window has moved or changed its size."));
         }
-        if let Some(id) = window.blocked_by {
-            let owner = windows.iter().find(|dialog| dialog.id == id).unwrap_or(&window);
-            let pid = owner.app.process.pid;
-            let hint = format!(
-                "Call desktop_inspect with pid {pid} and window {id}, and answer it first."
-            );
-            return Err(Error::from(Code::BlockedByDialog).with_hint(hint));
-        }
+        refuse_blocked(&window, &windows)?;
         answer?;
         Ok(Self { call, snapshot, window, windows, pictures: OnceCell::new() })
     }
@@ -81,6 +81,11 @@ impl<'a> Checked<'a> {
             return Err(Error::new(Code::ElementChanged, format!("{} has moved.", row.element.id)));
         }
         Ok(now)
+    }
+
+    /// The control as it is now, if it is what it was, for what a disabled one allows too.
+    pub fn element_even_if_disabled(&self, id: &str) -> Result<Node> {
+        self.probe_unchanged(self.snapshot.row(id)?)
     }
 
     /// Where the point is on the desktop. Nothing is compared.

@@ -8,7 +8,7 @@ use protocol::results::{ContextMenu, MenuItem, flag};
 use super::turn::Permit;
 use crate::Call;
 use crate::condition::poll;
-use crate::text::{excerpt, quoted};
+use crate::text::{excerpt, quoted, titled};
 
 /// How long a menu has to open when there is an item to pick in it, and when there may be none.
 const OPENING: Duration = Duration::from_secs(3);
@@ -101,17 +101,8 @@ fn follow(
     Ok(())
 }
 
-/// The exact title wins over one that differs in letter case, spacing or its closing dots.
 fn find<'a>(items: &'a [Node], title: &str) -> Result<&'a Node> {
-    let plain = |text: &str| {
-        let words: Vec<_> = text.split_whitespace().collect();
-        words.join(" ").trim_end_matches(['.', '…']).trim_end().to_lowercase()
-    };
-    let mut found: Vec<_> = items.iter().filter(|item| item.label == title).collect();
-    if found.is_empty() {
-        found.extend(items.iter().filter(|item| plain(&item.label) == plain(title)));
-    }
-    match found[..] {
+    match titled(items, title, |item| &item.label)[..] {
         [item] if item.disabled => Err(not_found(title, "is disabled")),
         [item] => Ok(item),
         [] if items.is_empty() => {
@@ -127,14 +118,14 @@ fn not_found(title: &str, why: &str) -> Error {
     Error::new(Code::MenuItemNotFound, message)
 }
 
-fn describe(items: &[Node]) -> Option<ContextMenu> {
+pub fn describe<'a>(items: impl IntoIterator<Item = &'a Node>) -> Option<ContextMenu> {
     let described = |item: &Node| MenuItem {
         title: excerpt(&item.label, 500),
         enabled: item.disabled.then_some(false),
         checked: item.checked,
         submenu: flag(item.role == Role::Menu),
     };
-    let mut titled = items.iter().filter(|item| item.role != Role::Separator);
+    let mut titled = items.into_iter().filter(|item| item.role != Role::Separator);
     let items: Vec<_> = titled.by_ref().take(MAX_ITEMS).map(described).collect();
     let omitted = Some(titled.count()).filter(|count| *count > 0);
     (!items.is_empty()).then_some(ContextMenu { items, omitted })

@@ -4,6 +4,8 @@
 //! step can return one.
 
 mod checks;
+mod errand;
+mod expectation;
 mod menus;
 mod read_back;
 mod report;
@@ -11,18 +13,20 @@ mod turn;
 
 use std::time::Duration;
 
-use platform::{Code, Error, Gesture, Mode, Receipt, Result, SendError};
+use platform::{Code, Error, Gesture, Mode, Receipt, Result, SendError, Window};
 use protocol::args::Act;
-use protocol::results::{Action, ActionDetails, Restoration, WaitStatus, Waited};
+use protocol::results::{Action, ActionDetails, Restoration};
 use protocol::{Evidence, Outcome, Reply};
 
-pub use self::checks::Checked;
-pub use self::menus::MenuPlan;
-pub use self::read_back::{ReadBack, Wanted};
+pub use self::checks::{Checked, refuse_blocked};
+pub use self::errand::{errand, sent};
+pub use self::expectation::Expectation;
+pub use self::menus::{MenuPlan, describe as describe_menu};
+pub use self::read_back::{LAG, ReadBack, Wanted, prove, unless};
 use self::report::Report;
-pub use self::turn::desktop_lane;
-use self::turn::{Permit, Turn};
-use crate::condition::Watcher;
+pub use self::report::reply;
+use self::turn::Permit;
+pub use self::turn::{Turn, desktop_lane, refuse_frozen};
 use crate::inventory::refreshed;
 use crate::snapshot::Snapshot;
 use crate::{Call, guard};
@@ -33,18 +37,23 @@ const LAST_CHANCE: Duration = Duration::from_millis(500);
 /// Adds to the details what the fresh observation shows.
 pub type Review = Box<dyn FnOnce(&Snapshot, &mut ActionDetails)>;
 
+/// Reads the effect back once the app has taken in the input, and replaces the verdict.
+pub type Proof = Box<dyn FnOnce(&Call, &Window, &mut Action)>;
+
 pub struct Plan {
     pub gesture: Gesture,
+    /// The control is as wanted already, so nothing is sent and nothing spent.
+    pub is_needless: bool,
     pub details: ActionDetails,
     pub menu: MenuPlan,
-    pub read_back: Option<ReadBack>,
+    pub proof: Option<Proof>,
     pub review: Option<Review>,
 }
 
 impl Plan {
     pub fn new(gesture: Gesture) -> Self {
         let (details, menu) = Default::default();
-        Self { gesture, details, menu, read_back: None, review: None }
+        Self { gesture, details, menu, is_needless: false, proof: None, review: None }
     }
 }
 
@@ -74,11 +83,7 @@ pub fn act_between(
     for window in &windows {
         is_near_tray |= guard::refuse_protected(call, window)?;
     }
-    let watch = |expect: &protocol::args::Expect| {
-        let watcher = Watcher::new(call, &expect.condition, Some(&snapshot.window))?;
-        Ok::<_, Error>(Expectation { watcher, timeout: Duration::from_millis(expect.timeout_ms) })
-    };
-    let mut expectation = act.expect.as_ref().map(watch).transpose()?;
+    let mut expectation = Expectation::new(call, act.expect.as_ref(), Some(&snapshot.window))?;
     let mut turn = Turn::take(call, &windows, mode)?;
 
     let mut unmet = None;
@@ -94,13 +99,27 @@ pub fn act_between(
         if is_near_tray {
             guard::refuse_way_to_tray(&plan)?;
         }
+        if plan.is_needless {
+            return Ok(Dispatch::Needless(Box::new(plan.details)));
+        }
         let menu_was_open = menu_is_open(call, &checked, &plan.gesture)?;
         let (permit, delivery) = turn.send(call, &checked, onto.as_ref(), &plan.gesture)?;
-        Ok((Sent { permit, plan, delivery, menu_was_open }, checked.windows))
+        Ok(Dispatch::Sent(
+            Box::new(Sent { permit, plan, delivery, menu_was_open }),
+            checked.windows,
+        ))
     })();
 
     Ok(match dispatched {
-        Ok((sent, earlier_windows)) => {
+        Ok(Dispatch::Needless(details)) => {
+            turn.release_desktop();
+            let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
+            action.details = *details;
+            let waited = expectation.map(|it| it.judge(call, &mut action));
+            Report { expectation: waited, ..Report::new(action) }
+                .with_observation(call, act, &snapshot)
+        }
+        Ok(Dispatch::Sent(sent, earlier_windows)) => {
             let (mut report, turn) = sent.conclude(call, turn, expectation);
             report.earlier_windows = Some(earlier_windows);
             match turn {
@@ -116,6 +135,12 @@ pub fn act_between(
     })
 }
 
+enum Dispatch {
+    Needless(Box<ActionDetails>),
+    /// With the desktop's windows before it.
+    Sent(Box<Sent>, Vec<Window>),
+}
+
 /// A menu that is open already takes the next click, and any text. Keys may dismiss it.
 fn menu_is_open(call: &Call, checked: &Checked, gesture: &Gesture) -> Result<bool> {
     let is_open =
@@ -126,28 +151,6 @@ fn menu_is_open(call: &Call, checked: &Checked, gesture: &Gesture) -> Result<boo
         ));
     }
     Ok(is_open)
-}
-
-struct Expectation {
-    watcher: Watcher,
-    timeout: Duration,
-}
-
-impl Expectation {
-    /// A condition that holds already, or cannot be read, would prove nothing.
-    fn refuse_if_met(&mut self, call: &Call, told: &mut Option<Waited>) -> Result<()> {
-        let (error, before) = match self.watcher.read(call) {
-            Ok(reading) if !reading.holds => return Ok(()),
-            Ok(reading) => (Code::ExpectationAlreadyMet.into(), Some(reading.facts)),
-            Err(error) => {
-                let message =
-                    format!("`expect` cannot be read before the input. {}", error.message);
-                (Error { message, ..error }, None)
-            }
-        };
-        *told = Some(Waited { before, ..self.watcher.result(WaitStatus::Refused) });
-        Err(error)
-    }
 }
 
 /// Input that may have left.
@@ -167,14 +170,14 @@ impl Sent {
         mut turn: Turn,
         expectation: Option<Expectation>,
     ) -> (Report, Option<Turn>) {
-        let Self { permit, plan, delivery, menu_was_open } = self;
+        let Self { permit, mut plan, delivery, menu_was_open } = self;
         let window = permit.window();
         let mut landed = delivery.is_ok() && call.stop.check().is_ok();
         let mut action = verdict(call, &plan, delivery);
         if landed {
             call.desktop.settle(window, call.stop);
-            if let Some(read_back) = &plan.read_back {
-                read_back.judge(call, window, &mut action);
+            if let Some(proof) = plan.proof.take() {
+                proof(call, window, &mut action);
             }
             if !menu_was_open {
                 let visit = menus::visit(call, &permit, &plan.menu);
@@ -186,12 +189,7 @@ impl Sent {
         }
         turn.release_desktop();
 
-        let waited = expectation.map(|mut it| it.watcher.wait(call, it.timeout));
-        let came_true = waited.as_ref().is_some_and(|waited| waited.status == WaitStatus::Matched);
-        if came_true && action.outcome == Outcome::Unknown {
-            action.complete(Evidence::Expectation);
-            action.native_outcome = Some(Outcome::Unknown);
-        }
+        let waited = expectation.map(|it| it.judge(call, &mut action));
         let mut report = Report { expectation: waited, review: plan.review, ..Report::new(action) };
 
         let tidy = move |permit: &Permit| {

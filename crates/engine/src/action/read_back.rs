@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use platform::{Code, NodeId, Window};
+use platform::{Code, Error, NodeId, Window};
 use protocol::results::Action;
 use protocol::{Evidence, Outcome};
 
+use super::Proof;
 use crate::Call;
 use crate::condition::poll;
 use crate::text::excerpt;
 
 /// Browsers describe an edit some time after they have made it.
-const LAG: Duration = Duration::from_secs(2);
+pub const LAG: Duration = Duration::from_secs(2);
 const REPORTED_CHARACTERS: usize = 200;
 
 pub struct ReadBack {
@@ -29,8 +30,12 @@ pub enum Wanted {
 }
 
 impl ReadBack {
+    pub fn into_proof(self) -> Proof {
+        Box::new(move |call, window, action| self.judge(call, window, action))
+    }
+
     /// Replaces the verdict of the receipt, which shows only that the app took the events in.
-    pub(super) fn judge(&self, call: &Call, window: &Window, action: &mut Action) {
+    pub fn judge(&self, call: &Call, window: &Window, action: &mut Action) {
         let mut latest = None;
         let matched = poll(call, Some(window), LAG, || {
             let value = call.desktop.probe(window, &self.field, call.stop).ok()?.value?;
@@ -57,6 +62,26 @@ impl ReadBack {
             }
         }
     }
+}
+
+/// Makes the action `completed` if `holds` comes true in time, and else `unknown`.
+pub fn prove(
+    call: &Call,
+    window: Option<&Window>,
+    action: &mut Action,
+    (patience, unverified): (Duration, Error),
+    mut holds: impl FnMut() -> bool,
+) {
+    match poll(call, window, patience, || holds().then_some(())) {
+        Ok(Some(())) => action.complete(Evidence::ReadBack),
+        Ok(None) => action.doubt(unverified),
+        Err(error) => action.doubt(error),
+    }
+}
+
+/// The usual second part of [`prove`].
+pub fn unless(message: &str) -> (Duration, Error) {
+    (LAG, Error::new(Code::DesktopActionUnverified, message))
 }
 
 /// Whether `after` has `text` once more than `before`, or has it in place of one part.

@@ -4,7 +4,7 @@ use platform::{Code, Error, Result, Window};
 use protocol::args::{Act, Observe, PictureOptions};
 use protocol::results::{Action, Waited};
 use protocol::{Evidence, Outcome, Rendering, Reply};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Review;
 use crate::Call;
@@ -18,6 +18,15 @@ pub struct Report {
     /// The desktop's windows before the input.
     pub earlier_windows: Option<Vec<Window>>,
     pub review: Option<Review>,
+}
+
+/// The reply to an action without a snapshot. `more` is an object.
+pub fn reply(action: Action, more: Value) -> Reply {
+    let mut reply = Report::new(action).into_reply(None);
+    if let (Some(all), Value::Object(more)) = (reply.data.as_object_mut(), more) {
+        all.extend(more);
+    }
+    reply
 }
 
 impl Report {

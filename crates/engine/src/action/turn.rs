@@ -3,7 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use platform::{Code, Desktop, Error, Gesture, Mode, Receipt, Result, SendError, Stop, Window};
+use platform::{
+    Arrangement, Code, Desktop, Error, Gesture, Mode, Receipt, Result, SendError, Stop, Window,
+};
+use protocol::results::Action;
 
 use super::checks::{Checked, PATIENCE};
 use crate::Call;
@@ -61,17 +64,45 @@ impl Turn {
         onto: Option<&Checked>,
         gesture: &Gesture,
     ) -> Result<(Permit, Result<Receipt, SendError>)> {
-        let other = onto.filter(|onto| onto.window.id != checked.window.id);
-        let announced = std::iter::once(checked).chain(other).try_for_each(|checked| {
-            self.in_flight.push(call.engine.lanes.announce(&checked.window)?);
+        let other = onto.map(|onto| &onto.window).filter(|onto| onto.id != checked.window.id);
+        self.dispatch(call, &checked.window, other, gesture)
+    }
+
+    /// Has the window manager change a window, which needs no snapshot and spends the window's.
+    pub fn arrange(&mut self, call: &Call, window: &Window, change: Arrangement) -> Result<Action> {
+        let (_, delivery) = self.dispatch(call, window, None, &Gesture::Arrange(change))?;
+        self.landed();
+        super::sent(delivery.map(drop))
+    }
+
+    /// For input that the desktop may pass on to the window.
+    pub fn spend(&mut self, call: &Call, window: &Window) -> Result<()> {
+        self.in_flight.push(call.engine.lanes.announce(window)?);
+        Ok(())
+    }
+
+    /// Nothing was sent after all.
+    pub fn withdraw(&mut self) {
+        self.in_flight.drain(..).for_each(InFlight::withdraw);
+    }
+
+    fn dispatch(
+        &mut self,
+        call: &Call,
+        window: &Window,
+        other: Option<&Window>,
+        gesture: &Gesture,
+    ) -> Result<(Permit, Result<Receipt, SendError>)> {
+        let announced = std::iter::once(window).chain(other).try_for_each(|window| {
+            self.spend(call, window)?;
             call.stop.check()
         });
         let desktop = Arc::clone(&call.engine.desktop);
         let caller = Arc::clone(call.caller);
-        let permit = Permit { desktop, caller, window: checked.window.clone(), mode: self.mode };
+        let permit = Permit { desktop, caller, window: window.clone(), mode: self.mode };
         match announced.map_err(SendError::NotSent).and_then(|()| permit.send(gesture, call.stop)) {
             Err(SendError::NotSent(error)) => {
-                self.in_flight.drain(..).for_each(InFlight::withdraw);
+                self.withdraw();
                 Err(error)
             }
             delivery => Ok((permit, delivery)),
@@ -142,7 +173,7 @@ fn app_lane(call: &Call, window: &Window) -> Result<Lane> {
     })
 }
 
-fn refuse_frozen(call: &Call, window: &Window) -> Result<()> {
+pub fn refuse_frozen(call: &Call, window: &Window) -> Result<()> {
     let answer = call.desktop.ping(window, &call.stop.within(PATIENCE));
     call.stop.check()?;
     // Any other failure has its own check, with a better message.

@@ -1,6 +1,7 @@
 //! Looking at one window: its controls, its picture, and the snapshot that records both.
 
 mod numbering;
+mod operations;
 mod render;
 mod rows;
 mod selection;
@@ -15,6 +16,7 @@ use protocol::{Image, Rendering, Reply};
 use serde_json::json;
 
 pub use self::numbering::Numbering;
+pub use self::operations::operations;
 pub use self::render::elements;
 pub use self::rows::{Limits, Row, list};
 pub use self::selection::{Filter, Pattern, select};
@@ -44,7 +46,7 @@ pub struct View {
 #[derive(Clone)]
 pub struct Scope {
     pub root: NodeId,
-    facts: ScopeFacts,
+    pub facts: ScopeFacts,
 }
 
 impl Scope {
@@ -209,7 +211,14 @@ fn capture(call: &Call, window: &Window) -> Result<Picture> {
 
 pub fn unavailable(window: &Window) -> Error {
     let message = format!("The window is not shown: {}.", availability(window).reason);
-    Error::new(Code::WindowUnavailable, message)
+    let error = Error::new(Code::WindowUnavailable, message);
+    match window.presence {
+        Presence::Minimized => error.with_hint("Call desktop_restore first."),
+        Presence::OtherSpace => {
+            error.with_hint("Call desktop_switch_space first, which the person will see.")
+        }
+        Presence::OffScreen | Presence::Shown => error.with_hint("Call desktop_move first."),
+    }
 }
 
 impl Seen {

@@ -96,6 +96,7 @@ fn row(mut node: Node, focus: Option<&NodeId>, limits: Limits) -> Row {
         Some(crate::text::excerpt(text, limits.characters))
             .filter(|text| !text.is_empty() && text != label)
     };
+    let actions: Vec<_> = super::operations(&node).iter().map(ToString::to_string).collect();
     let element = Element {
         id: String::new(),
         role: node.role,
@@ -119,6 +120,7 @@ fn row(mut node: Node, focus: Option<&NodeId>, limits: Limits) -> Row {
         offscreen: flag(node.visible.is_none()),
         actionable: flag(!node.disabled && (node.role.is_pressable() || node.focusable)),
         settable: flag(node.editable && !node.disabled && !node.secure),
+        actions: Some(actions.join(",")).filter(|names| !names.is_empty()),
     };
     node.selection = None;
     Row { element, node }

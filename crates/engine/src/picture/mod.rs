@@ -2,6 +2,7 @@
 
 mod compare;
 mod encode;
+mod file;
 mod recognize;
 mod save;
 
@@ -11,6 +12,7 @@ use protocol::args::{PictureOptions, PicturePoint, Unit};
 use protocol::results::{PictureFacts, Size};
 
 pub use self::compare::{differs, differs_around};
+pub use self::file::ImageFile;
 pub use self::save::check_destination;
 use crate::Call;
 
@@ -33,6 +35,11 @@ pub fn develop(
     // Last, so that a call that fails leaves no file.
     let saved = save::png(picture, area, options)?;
     Ok(Developed { facts: PictureFacts { image: size, recognized_text, saved }, image })
+}
+
+/// An image to attach, of the usual size.
+pub fn preview(picture: &Picture) -> Result<(Size, Image)> {
+    encode::jpeg(picture, None)
 }
 
 /// A window's picture as an agent saw it, packed.

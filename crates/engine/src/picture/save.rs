@@ -18,12 +18,16 @@ pub fn check_destination(options: &PictureOptions) -> Result<()> {
     if !path.is_absolute() || !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png")) {
         return Err(Error::invalid("`save_path` must be an absolute path that ends in .png."));
     }
+    check_free(path, options.overwrite)
+}
+
+pub fn check_free(path: &Path, overwrite: bool) -> Result<()> {
     match path.symlink_metadata() {
         Ok(existing) if !existing.is_file() => {
             let message = "`save_path` is a link, a folder or a device, which is never replaced.";
             Err(Error::new(Code::FileExists, message).with_hint("Choose another path."))
         }
-        Ok(_) if !options.overwrite => Err(Code::FileExists.into()),
+        Ok(_) if !overwrite => Err(Code::FileExists.into()),
         _ => Ok(()),
     }
 }
@@ -35,14 +39,7 @@ pub fn png(picture: &Picture, area: Rect, options: &PictureOptions) -> Result<Op
         Some(region) => crop(region, area, picture)?,
         None => extent(picture),
     };
-    write(picture, part, Path::new(path), options.overwrite).map_err(|error| {
-        match error.kind() {
-            ErrorKind::AlreadyExists => Code::FileExists.into(),
-            cause => {
-                Error::new(Code::SaveFailed, format!("{path:?} could not be written: {cause}."))
-            }
-        }
-    })?;
+    write(Path::new(path), options.overwrite, |file| encode(picture, part, file))?;
     let size = Size { width: part.width as u32, height: part.height as u32 };
     Ok(Some(Saved { path: path.clone(), size }))
 }
@@ -60,21 +57,34 @@ fn crop(region: Region, area: Rect, picture: &Picture) -> Result<Rect> {
     })
 }
 
-/// The file appears whole or not at all, readable by its owner alone.
-fn write(picture: &Picture, part: Rect, path: &Path, overwrite: bool) -> io::Result<()> {
+fn encode(picture: &Picture, part: Rect, output: &mut dyn Write) -> io::Result<()> {
     let pixels = rows(picture, part).flat_map(|row| row.chunks_exact(4));
     let rgb: Vec<u8> = pixels.flat_map(|bgrx| [bgrx[2], bgrx[1], bgrx[0]]).collect();
-
-    let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    let mut output = BufWriter::new(draft.as_file());
-    let mut encoder = png::Encoder::new(&mut output, part.width as u32, part.height as u32);
+    let mut encoder = png::Encoder::new(output, part.width as u32, part.height as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&rgb)?;
-    writer.finish()?;
-    output.flush()?;
-    drop(output);
-    if overwrite { draft.persist(path) } else { draft.persist_noclobber(path) }?;
-    Ok(())
+    Ok(writer.finish()?)
+}
+
+/// The file appears whole or not at all, readable by its owner alone.
+pub fn write(
+    path: &Path,
+    overwrite: bool,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let attempt = || {
+        let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        let mut output = BufWriter::new(draft.as_file());
+        fill(&mut output)?;
+        output.flush()?;
+        drop(output);
+        if overwrite { draft.persist(path) } else { draft.persist_noclobber(path) }?;
+        Ok(())
+    };
+    attempt().map_err(|error: io::Error| match error.kind() {
+        ErrorKind::AlreadyExists => Code::FileExists.into(),
+        cause => Error::new(Code::SaveFailed, format!("{path:?} could not be written: {cause}.")),
+    })
 }

@@ -1,60 +1,58 @@
 //! `desktop_type`, `desktop_insert` and `desktop_key`.
 
-use platform::{Chord, Code, Error, Gesture, Key, Modifier, NamedKey, Node, Result, Role};
+use platform::{Chord, Clip, Code, Error, Gesture, Key, Modifier, NamedKey, Node, Result, Role};
 use protocol::Reply;
 use protocol::args::{self, InsertRoute};
 
+use super::clipboard::clip_of;
+use super::paste::paste;
 use crate::Call;
 use crate::action::{Plan, ReadBack, Wanted, act};
 use crate::text::with_plain_line_ends;
 
 pub fn replace(call: &Call, arguments: &args::Type) -> Result<Reply> {
     let text = plain_text(&arguments.text)?;
-    act(call, &arguments.act, |checked| {
-        let field = checked.element(&arguments.element)?;
-        refuse_secure(&field)?;
-        if !field.editable {
-            return Err(Code::ValueNotSettable.into());
-        }
-        if field.role == Role::TextField && text.contains('\n') {
-            return Err(Error::invalid("`text` has a line break, and the field holds one line.")
-                .with_hint("Leave the line break out; desktop_key can press enter afterwards."));
-        }
-        let read_back = read_back(&field, Wanted::Exactly(text.clone()), Code::TypingUnverified);
-        let gesture = Gesture::ReplaceText { text, field: Box::new(field) };
-        Ok(Plan { read_back: Some(read_back), ..Plan::new(gesture) })
-    })
+    act(call, &arguments.act, |checked| replacement(checked.element(&arguments.element)?, text))
+}
+
+pub fn replacement(field: Node, text: String) -> Result<Plan> {
+    refuse_secure(&field)?;
+    if !field.editable {
+        return Err(Code::ValueNotSettable.into());
+    }
+    if field.role == Role::TextField && text.contains('\n') {
+        return Err(Error::invalid("`text` has a line break, and the field holds one line.")
+            .with_hint("Leave the line break out; desktop_key can press enter afterwards."));
+    }
+    let read_back = read_back(&field, Wanted::Exactly(text.clone()), Code::TypingUnverified);
+    let gesture = Gesture::ReplaceText { text, field: Box::new(field) };
+    Ok(Plan { proof: Some(read_back.into_proof()), ..Plan::new(gesture) })
 }
 
 pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Reply> {
-    if arguments.route == Some(InsertRoute::Paste) {
-        return Err(Error::new(Code::Unsupported, "Text is not inserted by pasting.")
-            .with_hint("Leave `route` out."));
-    }
-    let (text, as_keys) = (plain_text(&arguments.text)?, arguments.route.is_some());
+    let text = match (clip_of(&arguments.content)?, arguments.route) {
+        (Clip::Text(text), _) if text.is_empty() => return Err(Error::invalid("`text` is empty.")),
+        (Clip::Text(text), Some(InsertRoute::Paste)) => {
+            return paste(call, arguments, &Clip::Text(plain_text(&text)?));
+        }
+        (Clip::Text(text), _) => plain_text(&text)?,
+        (_, Some(InsertRoute::Type)) => return Err(Error::invalid("Only text can be typed.")),
+        (clip, _) => return paste(call, arguments, &clip),
+    };
+    let as_keys = arguments.route.is_some();
     act(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
         if let Some(control) = &focused {
-            refuse_secure(control)?;
-            let takes_none =
-                control.role.is_pressable() || (is_field(control) && !control.editable);
-            if takes_none && !as_keys {
-                let message = format!("The focus is on a {} that takes no text.", control.role);
-                return Err(Error::new(Code::ValueNotSettable, message).with_hint(
-                    "Call desktop_click on a field first, or pass `route: \"type\"` to send keys anyway.",
-                ));
-            }
+            if as_keys { refuse_secure(control) } else { refuse_textless(control) }?;
         }
         let receiver = receiver(focused.as_ref());
         // In a one-line field these keys submit or move on, and leave nothing to read back.
         let stays = |field: &Node| field.role == Role::TextArea || !text.contains(['\n', '\t']);
         let field =
             focused.filter(|field| is_field(field) && field.value.is_some() && stays(field));
-        let read_back = field
-            .as_ref()
-            .map(|field| read_back(field, with_insertion(field, &text), Code::InsertionUnverified));
+        let proof = field.as_ref().map(|field| insertion(field, &text).into_proof());
         let field = field.filter(|_| !as_keys).map(Box::new);
-        let mut plan = Plan { read_back, ..Plan::new(Gesture::InsertText { text, field }) };
+        let mut plan = Plan { proof, ..Plan::new(Gesture::InsertText { text, field }) };
         plan.details.receiver = Some(receiver);
         Ok(plan)
     })
@@ -96,7 +94,7 @@ fn chords(arguments: &args::Key) -> Result<Vec<Chord>> {
     }
 }
 
-fn pastes(chord: &Chord) -> bool {
+pub fn pastes(chord: &Chord) -> bool {
     let holds = |modifier| chord.modifiers.contains(&modifier);
     match chord.key {
         Key::Character('v') => holds(Modifier::Command) || holds(Modifier::Control),
@@ -105,7 +103,7 @@ fn pastes(chord: &Chord) -> bool {
     }
 }
 
-fn plain_text(written: &str) -> Result<String> {
+pub fn plain_text(written: &str) -> Result<String> {
     let text = with_plain_line_ends(written);
     match text.chars().find(|character| character.is_control() && !matches!(character, '\n' | '\t'))
     {
@@ -118,7 +116,7 @@ fn plain_text(written: &str) -> Result<String> {
     }
 }
 
-fn is_field(control: &Node) -> bool {
+pub fn is_field(control: &Node) -> bool {
     match control.role {
         Role::TextField | Role::TextArea => true,
         Role::ComboBox | Role::Stepper => control.editable,
@@ -126,12 +124,27 @@ fn is_field(control: &Node) -> bool {
     }
 }
 
-fn refuse_secure(control: &Node) -> Result<()> {
+pub fn refuse_textless(control: &Node) -> Result<()> {
+    refuse_secure(control)?;
+    if control.role.is_pressable() || (is_field(control) && !control.editable) {
+        let message = format!("The focus is on a {} that takes no text.", control.role);
+        return Err(Error::new(Code::ValueNotSettable, message).with_hint(
+            "Call desktop_click on a field first, or pass `route: \"type\"` to send keys anyway.",
+        ));
+    }
+    Ok(())
+}
+
+pub fn refuse_secure(control: &Node) -> Result<()> {
     if control.secure { Err(Code::SecureFieldRequiresFill.into()) } else { Ok(()) }
 }
 
-fn receiver(focused: Option<&Node>) -> &'static str {
+pub fn receiver(focused: Option<&Node>) -> &'static str {
     if focused.is_some() { "observed_control" } else { "window_focus" }
+}
+
+pub fn insertion(field: &Node, text: &str) -> ReadBack {
+    read_back(field, with_insertion(field, text), Code::InsertionUnverified)
 }
 
 fn with_insertion(field: &Node, text: &str) -> Wanted {

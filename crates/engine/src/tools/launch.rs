@@ -1,15 +1,18 @@
-//! `desktop_launch`.
+//! `desktop_launch` and `desktop_open`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use platform::{App, Code, Error, Launched, Mode, Program, Result, SendError, Window};
-use protocol::args::{Application, Launch};
+use percent_encoding::percent_decode_str;
+use platform::{
+    App, Code, Document, Error, Launched, Mode, Presence, Program, Result, SendError, Task, Window,
+};
+use protocol::args::{Application, Item, Launch, Open};
 use protocol::results::{Action, LaunchedApp};
 use protocol::{Evidence, Outcome, Reply};
-use serde_json::json;
 
-use crate::action::desktop_lane;
+use super::apps::describe_app;
+use crate::action::{desktop_lane, reply};
 use crate::condition::poll;
 use crate::inventory::{Survey, app_target, same_window};
 use crate::{Call, guard};
@@ -17,14 +20,66 @@ use crate::{Call, guard};
 const FIRST_WINDOW: Duration = Duration::from_secs(5);
 
 pub fn launch(call: &Call, arguments: &Launch) -> Result<Reply> {
-    let program = program(&arguments.application)?;
-    let Application { path, bundle_id } = &arguments.application;
-    path.iter().chain(bundle_id).for_each(|name| call.caller.concerns(name));
-    let lane = arguments.activate.then(|| desktop_lane(call)).transpose()?;
+    start(call, &program(&arguments.application)?, Task::Run, arguments.activate)
+}
+
+pub fn open(call: &Call, arguments: &Open) -> Result<Reply> {
+    let document = document(&arguments.item)?;
+    let program =
+        arguments.application.as_ref().map_or_else(|| call.desktop.handler(&document), program)?;
+    start(call, &program, Task::Open(&document), arguments.activate)
+}
+
+fn document(item: &Item) -> Result<Document> {
+    let url = match (&item.path, &item.url) {
+        (Some(path), None) => return existing_path(path, "item.path").map(Document::Path),
+        (None, Some(url)) => url.trim(),
+        _ => return Err(Error::invalid("`item` needs exactly one of `path` and `url`.")),
+    };
+    // A scheme starts with a letter, so no program takes the URL for an option.
+    let is_scheme = |name: &str| {
+        name.starts_with(|first: char| first.is_ascii_alphabetic())
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || "+-.".contains(it))
+    };
+    let Some((scheme, rest)) = url.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) else {
+        return Err(Error::invalid("`item.url` must start with a scheme, such as https:."));
+    };
+    if url.contains(char::is_control) {
+        return Err(Error::invalid("`item.url` has a control character."));
+    }
+    if !scheme.eq_ignore_ascii_case("file") {
+        return Ok(Document::Url(url.to_owned()));
+    }
+    if rest.contains(['?', '#']) {
+        return Err(Error::invalid("A file URL can have no query or fragment."));
+    }
+    let path = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).unwrap_or(rest);
+    existing_path(&percent_decode_str(path).decode_utf8_lossy(), "item.url").map(Document::Path)
+}
+
+pub fn existing_path(written: &str, argument: &str) -> Result<PathBuf> {
+    let path = Path::new(written);
+    if !path.is_absolute() {
+        return Err(Error::invalid(format!("`{argument}` must be an absolute path.")));
+    }
+    match path.metadata() {
+        Ok(_) => Ok(path.to_owned()),
+        Err(cause) => {
+            Err(Error::invalid(format!("`{argument}`: {path:?} cannot be used: {}.", cause.kind())))
+        }
+    }
+}
+
+pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Result<Reply> {
+    call.caller.concerns(&match program {
+        Program::Path(path) => path.display().to_string(),
+        Program::BundleId(id) => id.clone(),
+    });
+    let lane = activate.then(|| desktop_lane(call)).transpose()?;
     let earlier = call.desktop.windows()?;
-    let mode = if arguments.activate { Mode::Foreground } else { Mode::Background };
+    let mode = if activate { Mode::Foreground } else { Mode::Background };
     let (sending, _) = guard::begin_input(call.caller, &call.engine.desktop, mode, call.stop)?;
-    let launched = match call.desktop.launch(&program, arguments.activate) {
+    let launched = match call.desktop.launch(program, task, activate) {
         Ok(launched) => launched,
         Err(SendError::NotSent(error)) => return Err(error),
         Err(SendError::MaybeSent { error, .. }) => return Ok(Reply::unknown(error)),
@@ -48,7 +103,9 @@ fn report(call: &Call, launched: &dyn Launched, earlier: &[Window]) -> Result<Re
     };
     let failure = || launched.exit().filter(|status| !status.success());
     poll(call, None, FIRST_WINDOW, || {
-        let has_window = call.desktop.windows().is_ok_and(|windows| windows.iter().any(is_its));
+        // A window is listed a moment before it is shown.
+        let is_shown = |window: &Window| is_its(window) && window.presence != Presence::Minimized;
+        let has_window = call.desktop.windows().is_ok_and(|windows| windows.iter().any(is_shown));
         (has_window || failure().is_some()).then_some(())
     })?;
 
@@ -81,14 +138,5 @@ fn report(call: &Call, launched: &dyn Launched, earlier: &[Window]) -> Result<Re
         path: launched.path().display().to_string(),
         target: app_target(app.process),
     });
-    let is_running = call.desktop.process(app.process.pid) == Some(app.process);
-    let windows: Vec<_> = survey.windows_of(app.process).map(|it| survey.window_row(it)).collect();
-    let data = json!({
-        "action": action,
-        "application": is_running.then(|| survey.app_row(&app)),
-        "windows": windows,
-        "application_inventory_completeness": "complete",
-        "window_inventory_completeness": "complete",
-    });
-    Ok(Reply { outcome: Some(action.outcome), ..Reply::read(data) })
+    Ok(reply(action, describe_app(call, &app)))
 }

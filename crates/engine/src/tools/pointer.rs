@@ -1,11 +1,11 @@
-//! `desktop_click`, `desktop_scroll` and `desktop_drag`.
+//! The tools that use the pointer.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use platform::{Button, Error, Gesture, Modifier, Result, Role, Target};
+use platform::{Button, Error, Gesture, Modifier, Node, Result, Role, Target};
 use protocol::Reply;
-use protocol::args::{Click, ClickKind, Drag, DragButton, Scroll};
+use protocol::args::{Act, Click, ClickKind, Drag, DragButton, Hover, Press, Scroll};
 use protocol::results::Pressed;
 
 use crate::Call;
@@ -40,6 +40,34 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Reply> {
             .map(|control| Pressed { role: control.role, label: excerpt(&control.label, 200) });
         Ok(plan)
     })
+}
+
+pub fn hover(call: &Call, arguments: &Hover) -> Result<Reply> {
+    act(call, &Act { foreground: true, ..arguments.act.clone() }, |checked| {
+        let mut plan = Plan::new(Gesture::Hover(checked.target(&arguments.aim)?));
+        plan.details.set("pointer_moved", true);
+        Ok(plan)
+    })
+}
+
+pub fn press(call: &Call, arguments: &Press) -> Result<Reply> {
+    act(call, &arguments.act, |checked| {
+        let (target, button) = (checked.target(&arguments.aim)?, held(arguments.button));
+        if let (Target::Point(place), false) = (&target, arguments.aim.animated) {
+            checked.pressable_at(*place)?;
+        }
+        let duration = Duration::from_millis(arguments.duration_ms);
+        let mut plan = Plan::new(Gesture::Hold { target, button, duration });
+        plan.menu.likely = button == Button::Right;
+        Ok(plan)
+    })
+}
+
+fn held(button: DragButton) -> Button {
+    match button {
+        DragButton::Left => Button::Left,
+        DragButton::Right => Button::Right,
+    }
 }
 
 pub fn scroll(call: &Call, arguments: &Scroll) -> Result<Reply> {
@@ -88,14 +116,17 @@ pub fn drag(call: &Call, arguments: &Drag) -> Result<Reply> {
         Ok(Plan::new(Gesture::Drag {
             path,
             onto: other.cloned().map(Box::new),
-            button: match arguments.button {
-                DragButton::Left => Button::Left,
-                DragButton::Right => Button::Right,
-            },
+            button: held(arguments.button),
             modifiers: distinct(&arguments.modifiers),
             duration: Duration::from_millis(arguments.duration_ms),
         }))
     })
+}
+
+/// A plain left click.
+pub fn click_on(control: Node) -> Gesture {
+    let target = Target::Control(Box::new(control));
+    Gesture::Click { target, button: Button::Left, count: 1, modifiers: Vec::new() }
 }
 
 fn distinct(modifiers: &[Modifier]) -> Vec<Modifier> {

@@ -5,6 +5,15 @@ use platform::*;
 
 pub const APPS: usize = 2;
 
+/// Primitives that the contract's tests never reach.
+macro_rules! unsupported {
+    ($($name:ident($($argument:ty),*) -> $result:ty;)*) => {
+        $(fn $name(&self, $(_: $argument),*) -> Result<$result> {
+            Err(Code::Unsupported.into())
+        })*
+    };
+}
+
 /// What becomes of the next gesture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Fate {
@@ -89,6 +98,10 @@ impl Input for Fake {
         self.answering(window).map(drop)
     }
 
+    fn check_route(&self, _: &Window, _: &Gesture, _: Mode) -> Result<()> {
+        Ok(())
+    }
+
     /// Checks nothing, so that whatever the engine lets through is counted.
     fn send(&self, window: &Window, _: &Gesture, _: Mode, _: &Stop) -> Result<Receipt, SendError> {
         let mut world = self.asked();
@@ -127,6 +140,8 @@ impl Inventory for Fake {
             kind: WindowKind::Normal,
             presence: Presence::Shown,
             focused: false,
+            maximized: false,
+            fullscreen: false,
             parent: None,
             blocked_by: app.blocked.then_some(99),
             space: None,
@@ -167,6 +182,47 @@ impl Accessibility for Fake {
 
     fn open_menus(&self, _: &Window, _: &Stop) -> Result<Vec<Vec<Node>>> {
         Ok(Vec::new())
+    }
+
+    unsupported! {
+        menu_bar(&Window, &Stop) -> Tree;
+        table(&Window, &NodeId, &Rows, &Stop) -> Table;
+        text(&Window, &NodeId, &Stop) -> Option<Text>;
+        scale(&Window, &NodeId, &Stop) -> Option<Scale>;
+        page_address(&Window, &NodeId, &Stop) -> Option<String>;
+        chosen_file(&Window, &Stop) -> Option<String>;
+    }
+}
+
+impl Clipboard for Fake {
+    unsupported! {
+        read_clipboard(ClipFormat, &Stop) -> Option<Clip>;
+        clipboard_reads(ClipId, u32) -> Option<usize>;
+        restore_clipboard(ClipId) -> bool;
+    }
+
+    fn clipboard_changes(&self) -> u64 {
+        0
+    }
+
+    fn write_clipboard(&self, _: &Clip, _: bool, _: &Stop) -> Result<ClipId, SendError> {
+        Err(SendError::NotSent(Code::Unsupported.into()))
+    }
+}
+
+impl Shell for Fake {
+    unsupported! {
+        spaces() -> Vec<Space>;
+        layouts() -> Vec<Layout>;
+        status_items() -> Vec<StatusItem>;
+        status_menu(&StatusItem) -> Vec<Node>;
+        notifications() -> Vec<Notification>;
+        find_passwords(Realm, Option<&str>) -> Vec<StoredPassword>;
+        reveal_password(&StoredPassword) -> String;
+    }
+
+    fn run_errand(&self, _: &Errand, _: &Stop) -> Result<(), SendError> {
+        Err(SendError::NotSent(Code::Unsupported.into()))
     }
 }
 
@@ -229,13 +285,29 @@ impl desktop_tools_engine::Caller for Approved {
         Ok(Box::new(()))
     }
 
+    fn confirm(&self, _: &str, _: &Stop) -> Result<()> {
+        Ok(())
+    }
+
     fn tray_is_shown(&self) -> bool {
         false
     }
 }
 
 impl Launcher for Fake {
-    fn launch(&self, _: &Program, _: bool) -> Result<Box<dyn Launched>, SendError> {
+    unsupported! {
+        handler(&Document) -> Program;
+    }
+
+    fn installed(&self, _: &str) -> Option<Installed> {
+        None
+    }
+
+    fn pinned(&self) -> Vec<Installed> {
+        Vec::new()
+    }
+
+    fn launch(&self, _: &Program, _: Task, _: bool) -> Result<Box<dyn Launched>, SendError> {
         Err(SendError::NotSent(Code::Unsupported.into()))
     }
 }

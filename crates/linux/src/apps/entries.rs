@@ -22,6 +22,11 @@ pub struct Entry {
     pub name: String,
     /// The program and its arguments, for opening no document. Empty when it has no valid one.
     pub command: Vec<String>,
+    /// The same, with its field codes.
+    exec: Vec<String>,
+    /// Titles, with their commands.
+    pub actions: Vec<(String, Vec<String>)>,
+    pub media_types: Vec<String>,
     pub folder: Option<PathBuf>,
     pub needs_terminal: bool,
     class: String,
@@ -37,22 +42,46 @@ impl Entry {
         Self::parse(id, file, &String::from_utf8_lossy(&text))
     }
 
+    /// The document is one argument, and the last where the entry has no place for it. None where
+    /// its place is within a longer word.
+    pub fn command_for(&self, document: &str) -> Option<Vec<String>> {
+        let fill = |word: &String| expand(word, &self.name, &self.file, Some(document));
+        let mut words: Vec<_> = self.exec.iter().filter_map(fill).collect();
+        if words == self.command && !words.is_empty() {
+            let has_place =
+                |word: &String| ["%f", "%u"].iter().any(|code| word.to_lowercase().contains(code));
+            if self.exec.iter().any(has_place) {
+                return None;
+            }
+            words.push(document.to_owned());
+        }
+        Some(words)
+    }
+
     fn parse(id: String, file: &Path, text: &str) -> Option<Self> {
-        let lines = text.lines().map(str::trim).skip_while(|line| *line != "[Desktop Entry]");
-        let pairs = lines.skip(1).take_while(|line| !line.starts_with('['));
-        let keys: HashMap<_, _> = pairs
-            .filter_map(|line| line.split_once('='))
-            .map(|(key, value)| (key.trim_end(), value.trim_start()))
-            .collect();
-        let get = |key| keys.get(key).map(|value| unescape(value)).filter(|text| !text.is_empty());
+        let keys = group(text, "Desktop Entry");
+        let get = |key| value(&keys, key);
         let is_set = |key| keys.get(key) == Some(&"true");
         if get("Type")? != "Application" || is_set("Hidden") {
             return None;
         }
         let name = get("Name").unwrap_or_else(|| id.clone());
-        let words = get("Exec").and_then(|exec| shlex::split(&exec)).unwrap_or_default();
+        let exec = words(&keys);
+        let action = |id: &str| {
+            let keys = group(text, &format!("Desktop Action {id}"));
+            let command =
+                words(&keys).iter().filter_map(|word| expand(word, &name, file, None)).collect();
+            Some((value(&keys, "Name")?, command))
+        };
         Some(Self {
-            command: words.iter().filter_map(|word| expand(word, &name, file)).collect(),
+            command: exec.iter().filter_map(|word| expand(word, &name, file, None)).collect(),
+            exec,
+            actions: get("Actions").unwrap_or_default().split(';').filter_map(action).collect(),
+            media_types: get("MimeType")
+                .unwrap_or_default()
+                .split(';')
+                .map(str::to_owned)
+                .collect(),
             folder: get("Path").map(PathBuf::from),
             needs_terminal: is_set("Terminal"),
             class: get("StartupWMClass").unwrap_or_default(),
@@ -62,6 +91,25 @@ impl Entry {
             name,
         })
     }
+}
+
+/// The keys of one group of a file in the format of desktop entries.
+pub fn group<'a>(text: &'a str, name: &str) -> HashMap<&'a str, &'a str> {
+    let heading = format!("[{name}]");
+    let lines = text.lines().map(str::trim).skip_while(|line| *line != heading);
+    let pairs = lines.skip(1).take_while(|line| !line.starts_with('['));
+    pairs
+        .filter_map(|line| line.split_once('='))
+        .map(|(key, value)| (key.trim_end(), value.trim_start()))
+        .collect()
+}
+
+fn value(keys: &HashMap<&str, &str>, key: &str) -> Option<String> {
+    keys.get(key).map(|value| unescape(value)).filter(|text| !text.is_empty())
+}
+
+fn words(keys: &HashMap<&str, &str>) -> Vec<String> {
+    value(keys, "Exec").and_then(|exec| shlex::split(&exec)).unwrap_or_default()
 }
 
 fn unescape(value: &str) -> String {
@@ -80,8 +128,15 @@ fn unescape(value: &str) -> String {
     text
 }
 
-/// Fills in a word's field codes. A word that only stands for documents or an icon is dropped.
-fn expand(word: &str, name: &str, file: &Path) -> Option<String> {
+/// Fills in a word's field codes. A word that stands for nothing is dropped.
+fn expand(word: &str, name: &str, file: &Path, document: Option<&str>) -> Option<String> {
+    // Within a longer word, which may be a shell's command, a document could be read as code.
+    let is_option =
+        |head: &str| head.starts_with('-') && head.ends_with('=') && !head.contains(' ');
+    let document = document.filter(|_| {
+        word.split_once('%')
+            .is_some_and(|(head, code)| code.len() == 1 && (head.is_empty() || is_option(head)))
+    });
     let (mut text, mut rest) = (String::new(), word.chars());
     while let Some(next) = rest.next() {
         match (next == '%').then(|| rest.next()).flatten() {
@@ -89,6 +144,7 @@ fn expand(word: &str, name: &str, file: &Path) -> Option<String> {
             Some('%') => text.push('%'),
             Some('c') => text.push_str(name),
             Some('k') => text.push_str(&file.to_string_lossy()),
+            Some('f' | 'F' | 'u' | 'U') => text.push_str(document.unwrap_or_default()),
             Some(_) => {}
         }
     }
@@ -105,17 +161,32 @@ pub fn installed() -> Arc<[Entry]> {
 
 /// Every installed app. The first file with an id hides the later ones.
 pub fn read_all() -> Vec<Entry> {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
-    let own = variable("XDG_DATA_HOME").map(PathBuf::from);
-    let own = own.or_else(|| Some(env::home_dir()?.join(".local/share")));
-    let shared = variable("XDG_DATA_DIRS").unwrap_or("/usr/local/share:/usr/share".into());
     let mut files = Vec::new();
-    for folder in own.into_iter().chain(env::split_paths(&shared)) {
+    for folder in data_folders() {
         list(&folder.join("applications"), "", MOST_LEVELS, &mut files);
     }
     let mut seen = HashSet::new();
     files.retain(|(id, _)| seen.insert(id.clone()));
     files.into_iter().filter_map(|(id, file)| Entry::read(id, &file)).collect()
+}
+
+/// The person's own first.
+pub fn data_folders() -> Vec<PathBuf> {
+    folders(("XDG_DATA_HOME", ".local/share"), ("XDG_DATA_DIRS", "/usr/local/share:/usr/share"))
+}
+
+/// The person's own first.
+pub fn config_folders() -> Vec<PathBuf> {
+    folders(("XDG_CONFIG_HOME", ".config"), ("XDG_CONFIG_DIRS", "/etc/xdg"))
+}
+
+/// Each is a variable, with what holds without it.
+fn folders(own: (&str, &str), shared: (&str, &str)) -> Vec<PathBuf> {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+    let own = variable(own.0).map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(own.1)));
+    own.into_iter()
+        .chain(env::split_paths(&variable(shared.0).unwrap_or(shared.1.into())))
+        .collect()
 }
 
 fn list(folder: &Path, prefix: &str, levels: usize, files: &mut Vec<(String, PathBuf)>) {
@@ -165,6 +236,16 @@ mod tests {
         let words = ["/opt/my app/run", "--title=My App", "a \"b\" $HOME", "100%", ";", "$(id)"];
         assert_eq!(entry("my", exec).unwrap().command, words);
         assert!(entry("my", "Exec=\"unclosed").unwrap().command.is_empty());
+    }
+
+    #[test]
+    fn a_document_is_one_argument_and_never_part_of_a_shells_command() {
+        let command =
+            |exec: &str| entry("my", exec).unwrap().command_for("/a $(b) %c").unwrap_or_default();
+        assert_eq!(command("Exec=run %U -x"), ["run", "/a $(b) %c", "-x"]);
+        assert_eq!(command("Exec=run --file=%f"), ["run", "--file=/a $(b) %c"]);
+        assert_eq!(command("Exec=run"), ["run", "/a $(b) %c"]);
+        assert_eq!(command("Exec=sh -c \"run %f\""), [""; 0]);
     }
 
     #[test]

@@ -6,7 +6,9 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, OnceLock};
 use std::{env, io, iter};
 
-use platform::{App, Code, Error, Launched, Process, Program, Result, SendError, Window};
+use platform::{
+    App, Code, Document, Error, Launched, Process, Program, Result, SendError, Task, Window,
+};
 
 use super::entries::{self, Entry};
 use super::proc::{self, Stat};
@@ -23,6 +25,8 @@ struct Plan {
     source: PathBuf,
     program: PathBuf,
     arguments: Vec<String>,
+    /// What an interpreter would run.
+    script: Option<String>,
     folder: Option<PathBuf>,
     name: String,
     bundle_id: Option<String>,
@@ -36,8 +40,8 @@ pub struct Started {
 }
 
 /// Starts the program in a session of its own.
-pub fn launch(program: &Program) -> Result<Started, SendError> {
-    let plan = Plan::new(program).map_err(SendError::NotSent)?;
+pub fn launch(program: &Program, task: Task) -> Result<Started, SendError> {
+    let plan = Plan::new(program, task).map_err(SendError::NotSent)?;
     let failed = |error: io::Error| {
         let message = format!("{} could not be started: {error}.", plan.program.display());
         Error::new(Code::LaunchFailed, message)
@@ -56,9 +60,9 @@ pub fn launch(program: &Program) -> Result<Started, SendError> {
 }
 
 impl Plan {
-    fn new(program: &Program) -> Result<Self> {
+    fn new(program: &Program, task: Task) -> Result<Self> {
         match program {
-            Program::BundleId(id) => Self::from_entry(installed_as(id)?),
+            Program::BundleId(id) => Self::from_entry(installed_as(id)?, task),
             Program::Path(path) if !path.exists() => {
                 Err(not_found(format!("There is no file {}.", path.display())))
             }
@@ -67,30 +71,46 @@ impl Plan {
                 let message = format!("{} does not describe an app.", path.display());
                 Self::from_entry(
                     Entry::read(id, path).ok_or(Error::new(Code::LaunchFailed, message))?,
+                    task,
                 )
             }
-            Program::Path(path) => Ok(Self::from_executable(path)),
+            Program::Path(path) => Ok(Self::from_executable(path, task)),
         }
     }
 
-    fn from_executable(path: &Path) -> Self {
+    fn from_executable(path: &Path, task: Task) -> Self {
         let installed = entries::installed();
         let entry = entries::for_program(&installed, path);
         let file_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Self {
             source: path.to_owned(),
             program: path.to_owned(),
-            arguments: Vec::new(),
+            arguments: Vec::from_iter(document(task)),
+            script: None,
             folder: None,
             name: entry.map_or_else(file_name, |entry| entry.name.clone()),
             bundle_id: entry.map(|entry| entry.id.clone()),
         }
     }
 
-    fn from_entry(entry: Entry) -> Result<Self> {
+    fn from_entry(entry: Entry, task: Task) -> Result<Self> {
         let failed =
             |why| Error::new(Code::LaunchFailed, format!("{} {why}.", entry.file.display()));
-        let mut words = entry.command.clone();
+        let mut words = match task {
+            Task::Command(title) => entry
+                .actions
+                .iter()
+                .find(|it| it.0 == title)
+                .map(|it| it.1.clone())
+                .unwrap_or_default(),
+            _ => match document(task) {
+                None => entry.command.clone(),
+                Some(document) => entry.command_for(&document).ok_or_else(|| {
+                    failed("would make the document part of a command".to_owned())
+                        .with_hint("Give the program's own path as `application`.")
+                })?,
+            },
+        };
         if words.is_empty() {
             return Err(failed("has no valid Exec line".to_owned()));
         }
@@ -104,6 +124,7 @@ impl Plan {
         Ok(Self {
             program: on_path(&name).ok_or_else(missing)?,
             arguments: words,
+            script: entry.command.into_iter().skip(1).find(|word| !word.starts_with('-')),
             source: entry.file,
             folder: entry.folder,
             name: entry.name,
@@ -129,8 +150,15 @@ impl Plan {
         if proc::executable(pid) != self.program.canonicalize().ok() {
             return arguments.first() == Some(&self.program);
         }
-        let script = self.arguments.iter().find(|word| !word.starts_with('-'));
-        script.is_none_or(|script| arguments.contains(&script.into()))
+        self.script.as_ref().is_none_or(|script| arguments.contains(&script.into()))
+    }
+}
+
+fn document(task: Task) -> Option<String> {
+    match task {
+        Task::Open(Document::Path(path)) => Some(path.display().to_string()),
+        Task::Open(Document::Url(url)) => Some(url.clone()),
+        Task::Run | Task::Command(_) => None,
     }
 }
 

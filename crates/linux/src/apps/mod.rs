@@ -1,13 +1,17 @@
 //! Apps, running and installed.
 
 mod entries;
+mod handlers;
 pub mod kinds;
 mod launch;
+mod pinned;
 mod proc;
 
 use platform::{App, Process};
 
+pub use self::handlers::handler;
 pub use self::launch::launch;
+pub use self::pinned::{installed, pinned};
 use self::proc::Stat;
 
 /// The live process with this pid. A zombie is not live.

@@ -1,7 +1,7 @@
 //! Asking a control to do something, where no event can reach it.
 
 use atspi_common::State;
-use platform::{Code, Direction, Point, Rect, Result, Role, SendError};
+use platform::{Code, Direction, Point, Rect, Result, Role, Scale, SendError};
 
 use super::bus::{Declined, Pending, pipelined};
 use super::control::Control;
@@ -33,18 +33,40 @@ pub fn performed(call: Pending<bool>) -> Result<(), SendError> {
 
 impl Reader<'_> {
     pub fn press(&self, object: &Object) -> Result<(), SendError> {
-        let names = || {
-            let count = self.line.property::<i32>(object, "Action.NActions").or_default()?;
-            let ask = |index| self.line.call::<String>(object, "Action.GetName", &index);
-            pipelined(0..count.min(MOST_ACTIONS), ask, Pending::or_default)
-        };
-        let is_press = |name: &String| PRESSES.contains(&name.to_lowercase().as_str());
-        let index = names().map_err(SendError::NotSent)?.iter().position(is_press);
-        performed(self.line.call(
-            object,
-            "Action.DoAction",
-            &(index.ok_or_else(unsupported)? as i32),
-        ))
+        let index = self.action_index(object, PRESSES).map_err(SendError::NotSent)?;
+        performed(self.line.call(object, "Action.DoAction", &index.ok_or_else(unsupported)?))
+    }
+
+    pub fn action_index(&self, object: &Object, names: &[&str]) -> Result<Option<i32>> {
+        let count = self.line.property::<i32>(object, "Action.NActions").or_default()?;
+        let ask = |index| self.line.call::<String>(object, "Action.GetName", &index);
+        let offered = pipelined(0..count.min(MOST_ACTIONS), ask, Pending::or_default)?;
+        Ok((0..)
+            .zip(offered)
+            .find(|(_, name)| names.contains(&name.to_lowercase().as_str()))
+            .map(|it| it.0))
+    }
+
+    pub fn scale(&self, object: &Object) -> Result<Option<Scale>> {
+        let names = ["CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement"];
+        let ask = |name| self.line.property::<f64>(object, &format!("Value.{name}"));
+        Ok(match pipelined(names, ask, Pending::get)?[..] {
+            [Some(now), Some(least), Some(most), step] if now.is_finite() => {
+                Some(Scale { now, least, most, step: step.unwrap_or_default() })
+            }
+            _ => None,
+        })
+    }
+
+    pub fn set_number(&self, object: &Object, number: f64) -> Result<(), SendError> {
+        let set = self.line.set_property(object, "Value.CurrentValue", number.into());
+        match set.outcome().map_err(SendError::maybe_sent)? {
+            Ok(()) => Ok(()),
+            Err(Declined::Untouched) => Err(unsupported()),
+            Err(Declined::Failed) => {
+                Err(SendError::maybe_sent(Code::DesktopActionUnverified.into()))
+            }
+        }
     }
 
     pub fn grab_focus(&self, object: &Object) -> Result<(), SendError> {
@@ -64,23 +86,11 @@ impl Reader<'_> {
         let is_upright = matches!(direction, Direction::Up | Direction::Down);
         let bar = self.scroll_bar(point, is_upright).map_err(SendError::NotSent)?;
         let bar = bar.ok_or_else(unsupported)?;
-        let names = ["CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement"];
-        let ask = |name| self.line.property::<f64>(&bar, &format!("Value.{name}"));
-        let numbers = pipelined(names, ask, Pending::get).map_err(SendError::NotSent)?;
-        let [Some(now), Some(least), Some(most), Some(line)] = numbers[..] else {
-            return Err(unsupported());
-        };
+        let Scale { now, least, most, step } =
+            self.scale(&bar).map_err(SendError::NotSent)?.ok_or_else(unsupported)?;
         let sign = if matches!(direction, Direction::Up | Direction::Left) { -1.0 } else { 1.0 };
-        let to = now + sign * f64::from(steps) * LINES_PER_NOTCH * line.max(1.0);
-        let set =
-            self.line.set_property(&bar, "Value.CurrentValue", to.min(most).max(least).into());
-        match set.outcome().map_err(SendError::maybe_sent)? {
-            Ok(()) => Ok(()),
-            Err(Declined::Untouched) => Err(unsupported()),
-            Err(Declined::Failed) => {
-                Err(SendError::maybe_sent(Code::DesktopActionUnverified.into()))
-            }
-        }
+        let to = now + sign * f64::from(steps) * LINES_PER_NOTCH * step.max(1.0);
+        self.set_number(&bar, to.min(most).max(least))
     }
 
     fn scroll_bar(&self, point: Point, is_upright: bool) -> Result<Option<Object>> {

@@ -121,6 +121,7 @@ impl Reader<'_> {
             focusable: facts.has(State::Focusable),
             editable: is_field(role) && facts.has(State::Editable) && !facts.has(State::ReadOnly),
             secure,
+            is_default: facts.has(State::IsDefault),
             ..Node::default()
         };
         let text = details.text;
@@ -132,6 +133,8 @@ impl Reader<'_> {
             node.value_omitted = details.length.saturating_sub(max_value_chars);
             let is_rich = text.contains(EMBEDDED);
             node.value = Some(if is_rich { self.with_children(object, &text, 0)? } else { text });
+        } else if role == Role::DateField {
+            node.value = self.date(object)?;
         } else if role == Role::WebArea {
             // Firefox has no object for text that lies directly in the page.
             node.value = Some(plain(&text)).filter(|text| !text.is_empty());
@@ -152,7 +155,7 @@ impl Reader<'_> {
     }
 
     /// GTK 4 names a widget without a name after its class, and every notebook tab "Tab".
-    fn own_name(&self, facts: &Facts) -> String {
+    pub fn own_name(&self, facts: &Facts) -> String {
         let name = &facts.name;
         let is_class = name.chars().all(|letter| letter.is_ascii_alphanumeric())
             && name.starts_with(|first: char| first.is_ascii_uppercase())
@@ -161,7 +164,13 @@ impl Reader<'_> {
         let is_made_up = self.toolkit == Toolkit::Gtk4
             && (facts.kind == Kind::PageTab && facts.child_count > 0
                 || (is_class && facts.kind != Kind::Frame));
-        if is_made_up { String::new() } else { plain(name) }
+        // It also says a button's words twice.
+        let halves = name
+            .split_at_checked(name.len() / 2)
+            .filter(|_| self.toolkit == Toolkit::Gtk4 && facts.kind == Kind::Button);
+        let once =
+            halves.filter(|(first, rest)| rest.strip_prefix(' ') == Some(first)).map(|it| it.0);
+        if is_made_up { String::new() } else { plain(once.unwrap_or(name)) }
     }
 
     /// The words of the label that points to it, or for a button or a row those inside it.
@@ -190,7 +199,7 @@ impl Reader<'_> {
     }
 
     /// The first words in or below an object. Those in a field are its contents, and never count.
-    fn words_in(&self, object: &Object, depth: usize) -> Result<String> {
+    pub fn words_in(&self, object: &Object, depth: usize) -> Result<String> {
         let Some(facts) = self.facts_of(object)? else { return Ok(String::new()) };
         let role = role_of(&facts);
         if depth > 0 && (is_field(role) || is_menu(role) || !facts.has(State::Visible)) {
@@ -239,7 +248,7 @@ fn answer<T>(asked: Option<Pending<T>>) -> Result<Option<T>> {
     Ok(asked.map(Pending::get).transpose()?.flatten())
 }
 
-fn checked(facts: &Facts, role: Role) -> Option<bool> {
+pub fn checked(facts: &Facts, role: Role) -> Option<bool> {
     let is_on = facts.has(State::Checked) || (facts.has(State::Pressed) && role != Role::Tab);
     let toggles = matches!(role, Role::Checkbox | Role::RadioButton | Role::ToggleButton)
         || matches!(facts.kind, Kind::CheckMenuItem | Kind::RadioMenuItem)

@@ -4,6 +4,7 @@ use atspi_common::State;
 use platform::{NodeId, Result};
 
 use super::control::Handle;
+use super::object::Facts;
 use super::reader::Reader;
 use super::roles::{is_field, role_of};
 use super::walk::{Course, Walked};
@@ -41,6 +42,23 @@ impl Reader<'_> {
         // A control announces nothing until someone has asked about it.
         self.walk(self.root()?, &Course::IN_VIEW)?;
         listen()
+    }
+
+    /// Whether a field has the focus, even one that hangs in no tree, as a cell's editor does.
+    pub fn has_focused_editor(&self) -> Result<bool> {
+        let Some(object) = self.line.bus.news.of(&self.frame.object.app).focused else {
+            return Ok(false);
+        };
+        let is_editor =
+            |it: Facts| it.has(State::Focused) && it.has(State::Editable) && is_field(role_of(&it));
+        Ok(self.facts_of(&object)?.is_some_and(is_editor))
+    }
+
+    /// Whether the table around a cell could have the focus, and has not.
+    pub fn table_lacks_focus(&self, cell: &NodeId) -> Result<bool> {
+        let path = self.path_to(cell)?;
+        let table = path.iter().rfind(|it| it.facts.offers("Table"));
+        Ok(table.is_some_and(|it| it.facts.has(State::Focusable) && !it.facts.has(State::Focused)))
     }
 
     /// Only for controls with nothing focused inside, so that a walk would give the same answer.

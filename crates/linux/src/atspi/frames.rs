@@ -77,7 +77,7 @@ impl Frames {
 }
 
 /// An app may have several roots, as when it embeds a second toolkit.
-fn top_levels(line: &Line, pid: u32) -> Result<Vec<Object>> {
+pub fn top_levels(line: &Line, pid: u32) -> Result<Vec<Object>> {
     let roots = line.children(&registry()).objects()?;
     let pids = pipelined(&roots, |root| line.pid_of(root), |pid| pid.get())?;
     let own = roots.iter().zip(pids).filter(|(_, owner)| *owner == Some(pid));

@@ -2,16 +2,21 @@
 
 mod actions;
 mod bus;
+mod chooser;
 mod control;
 mod cover;
+mod dates;
 mod describe;
 mod focus;
 mod frames;
+mod menu_bar;
 mod menus;
 mod news;
+mod notices;
 mod object;
 mod reader;
 mod roles;
+mod rows;
 mod space;
 mod tables;
 mod text;
@@ -27,6 +32,7 @@ use platform::{
 };
 
 use self::bus::{Bus, Line};
+use self::control::Control;
 use self::frames::Frames;
 use self::object::Object;
 pub use self::reader::Reader;
@@ -88,6 +94,18 @@ impl Atspi {
         let control = reader.control(id).map_err(SendError::NotSent)?;
         stop.check_before_input().map_err(SendError::NotSent)?;
         work(&reader, &control.handle.object)
+    }
+
+    /// Asks something about a control that is still in the window.
+    pub fn ask<'a, T>(
+        &self,
+        window: &'a Window,
+        id: &NodeId,
+        stop: &'a Stop,
+        question: impl FnOnce(&Reader<'a>, &Control) -> Result<T>,
+    ) -> Result<T> {
+        let reader = self.reader(window, stop)?;
+        question(&reader, &reader.control(id)?)
     }
 
     pub fn probe(&self, window: &Window, id: &NodeId, stop: &Stop) -> Result<Node> {

@@ -31,6 +31,7 @@ pub fn role_of(facts: &Facts) -> Role {
         DocumentFrame | DocumentText | DocumentSpreadsheet | DocumentPresentation
         | DocumentEmail => Role::Document,
         Slider | Dial => Role::Slider,
+        DateEditor => Role::DateField,
         SpinButton => Role::Stepper,
         ProgressBar | LevelBar => Role::ProgressBar,
         ScrollPane => Role::ScrollArea,

@@ -66,9 +66,11 @@ impl Reader<'_> {
 
     /// The rows and the columns that `view` shows. Hidden ones have no point, so they are left out.
     fn lines_in(&self, table: &Object, view: Rect) -> Result<(Vec<i32>, Vec<i32>)> {
-        // A tree indents its first column, so the middle is surer to hit a cell.
+        // A tree indents its first column, Qt has headers there, and columns may end early.
         let (mut rows, mut columns, mut first) = (Vec::new(), Vec::new(), None);
-        for x in [view.center().x, view.x + (view.width - 1).min(4 * STEP)] {
+        for x in
+            [view.width / 2, view.width / 5, (view.width - 1).min(4 * STEP)].map(|it| view.x + it)
+        {
             let mut y = view.y;
             while y < view.bottom() {
                 let hit = self.hit(table, Point { x, y })?;

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use atspi_common::Role as Kind;
-use platform::{Result, SendError};
+use platform::{Result, SendError, Text};
 
 use super::actions::performed;
+use super::control::Control;
 use super::object::{Object, Reference};
 use super::reader::Reader;
 use crate::toolkit::Toolkit;
@@ -108,6 +109,53 @@ impl Reader<'_> {
             text.chars().take_while(fits).count()
         };
         Ok(self.offsets(object)?.map(|range| characters(range.start)..characters(range.end)))
+    }
+
+    pub fn text_of(&self, control: &Control) -> Result<Option<Text>> {
+        let object = &control.handle.object;
+        if !control.facts.offers("Text") {
+            return Ok(None);
+        }
+        if self.describe(&[control], 1)?.iter().any(|node| node.secure) {
+            let count = self.line.property::<i32>(object, "Text.CharacterCount").or_default()?;
+            return Ok(Some(Text {
+                characters: "•".repeat(count.clamp(0, 1 << 16) as usize),
+                selection: None,
+            }));
+        }
+        let characters = self.whole_text(object)?;
+        let mut selection = self.selection(object, &characters)?;
+        // Chromium takes a selection's ends for UTF-16 units once too often. Its caret is right.
+        if let Some(range) =
+            selection.as_mut().filter(|it| self.toolkit == Toolkit::Chromium && it.start < it.end)
+        {
+            let caret =
+                self.line.property::<i32>(object, "Text.CaretOffset").or_default()? as usize;
+            let units = |count| characters.chars().take(count).map(char::len_utf16).sum();
+            if caret != range.end && caret == units(range.end) {
+                *range = units(range.start)..caret;
+            }
+        }
+        Ok(Some(Text { selection, characters }))
+    }
+
+    /// `range` counts characters.
+    pub fn select(&self, object: &Object, range: &Range<usize>) -> Result<(), SendError> {
+        let text = self.whole_text(object).map_err(SendError::NotSent)?;
+        let offset =
+            |count| text.chars().take(count).map(|it| self.width(it)).sum::<usize>() as i32;
+        let (start, end) = (offset(range.start), offset(range.end));
+        let count = || self.line.call::<i32>(object, "Text.GetNSelections", &()).or_default();
+        let asked = match count().map_err(SendError::NotSent)? {
+            _ if start == end => self.line.call(object, "Text.SetCaretOffset", &start),
+            0 => self.line.call(object, "Text.AddSelection", &(start, end)),
+            _ => self.line.call(object, "Text.SetSelection", &(0, start, end)),
+        };
+        // GTK 4.8 makes the selection and never answers, so the next answer stands in.
+        if self.toolkit == Toolkit::Gtk4 {
+            return count().map(drop).map_err(SendError::maybe_sent);
+        }
+        performed(asked)
     }
 
     /// In place of the selection, with the caret after it.

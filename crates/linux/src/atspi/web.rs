@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use atspi_common::State;
-use platform::{Reach, Result, Role};
+use platform::{NodeId, Reach, Result, Role};
 
-use super::bus::pipelined;
+use super::bus::{Pending, pipelined};
 use super::control::Control;
 use super::object::{Object, Reference};
 use super::reader::Reader;
@@ -58,6 +58,21 @@ impl Reader<'_> {
                 return line.stop.check().map(|()| false);
             }
         }
+    }
+
+    pub fn page_address(&self, id: &NodeId) -> Result<Option<String>> {
+        let path = self.path_to(id)?;
+        let Some(page) = path.iter().rfind(|it| it.role == Role::WebArea) else { return Ok(None) };
+        let ask = |name| {
+            self.line.call::<String>(&page.handle.object, "Document.GetAttributeValue", &name)
+        };
+        // Chromium's name for it, and Firefox's.
+        Ok(Some(
+            pipelined(["URI", "DocURL"], ask, Pending::or_default)?
+                .into_iter()
+                .find(|it| !it.is_empty())
+                .unwrap_or_default(),
+        ))
     }
 
     /// The objects of a page that a course needs. None when all may matter.

@@ -34,6 +34,14 @@ impl Input for X11Desktop {
         Ok(self.x11.ping(window, stop)?)
     }
 
+    fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()> {
+        let sending = Sending { desktop: self, window, mode, stop: &Stop::after(Duration::ZERO) };
+        match matches!(gesture, Gesture::Paste(_)).then(|| sending.ensure_pastes()) {
+            Some(Err(SendError::NotSent(error))) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
     fn send(&self, window: &Window, gesture: &Gesture, mode: Mode, stop: &Stop) -> Sent {
         let guard = self.x11.guard_against(window, mode)?;
         let receipt = Sending { desktop: self, window, mode, stop }.gesture(gesture);
@@ -57,7 +65,31 @@ fn scrolls(gesture: &Gesture) -> bool {
 
 impl Sending<'_> {
     fn gesture(self, gesture: &Gesture) -> Sent {
+        let Self { desktop, window, stop, .. } = self;
+        let aim = |target| desktop.aim(window, target, stop).map_err(SendError::NotSent);
         match gesture {
+            Gesture::Hold { target, button, duration } => {
+                let (path, button, duration) =
+                    (&[aim(target)?.point; 2], number(*button), *duration);
+                self.events(&Action::Drag { path, onto: None, button, modifiers: &[], duration })
+            }
+            Gesture::Hover(target) => desktop.x11.hover(window, aim(target)?.point, stop),
+            Gesture::Paste(focused) => self.paste(focused.as_deref()),
+            Gesture::KeyOn { control, chord } => self.key_on(control, chord),
+            Gesture::SelectText { control, range } => self.select(control, range),
+            Gesture::SetNumber { control, number } => desktop
+                .atspi
+                .operate(window, &control.id, stop, |app, it| app.set_number(it, *number))
+                .map(|()| ANSWERED),
+            Gesture::SetDate { control, year, month, day } => {
+                self.set_date(control, [*year, (*month).into(), (*day).into()])
+            }
+            Gesture::SetCell { cell, text } => self.set_cell(cell, text),
+            Gesture::ChooseFile(path) => self.choose_file(path),
+            Gesture::ScrollIntoView(control) => self.bring_into_view(control).map(|_| ANSWERED),
+            Gesture::Arrange(change) => {
+                Ok(desktop.x11.arrange(window, *change, stop).map(|()| Receipt::default())?)
+            }
             Gesture::Click { target, button, count, modifiers } => {
                 self.click(target, *button, *count, modifiers)
             }

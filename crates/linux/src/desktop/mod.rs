@@ -1,9 +1,11 @@
 //! The platform's traits, over the X server and the accessibility bus.
 
 mod aim;
+mod controls;
 mod gestures;
 mod menus;
 mod sentry;
+mod shell;
 mod text;
 
 use std::sync::Arc;
@@ -11,12 +13,13 @@ use std::time::Duration;
 
 use platform::{
     Accessibility, App, Bell, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display,
-    Inventory, Launched, Launcher, Node, NodeId, Picture, Presence, Process, Program, ReadOptions,
-    Result, SendError, Stop, Subscription, TextLine, Tree, Window,
+    Document, Installed, Inventory, Launched, Launcher, Node, NodeId, Picture, Presence, Process,
+    Program, ReadOptions, Result, Rows, Scale, SendError, Stop, Subscription, Table, Task, Text,
+    TextLine, Tree, Window,
 };
 
 use crate::atspi::Atspi;
-use crate::screensaver::ScreenSaver;
+use crate::services::{Notifications, Services};
 use crate::toolkit::Toolkit;
 use crate::x11::{Loan, X11};
 use crate::{apps, ocr};
@@ -29,7 +32,8 @@ const FOCUS_POLL: Duration = Duration::from_millis(15);
 pub struct X11Desktop {
     x11: Arc<X11>,
     atspi: Atspi,
-    screen_saver: ScreenSaver,
+    services: Services,
+    notifications: Notifications,
 }
 
 impl X11Desktop {
@@ -37,7 +41,12 @@ impl X11Desktop {
         let x11 = X11::connect()?;
         let lister = Arc::clone(&x11);
         let atspi = Atspi::new(move || lister.windows().unwrap_or_default());
-        Ok(Self { x11, atspi, screen_saver: ScreenSaver::default() })
+        Ok(Self {
+            x11,
+            atspi,
+            services: Services::default(),
+            notifications: Notifications::watch(),
+        })
     }
 
     /// Most toolkits name no focused control in a window that they believe inactive.
@@ -178,6 +187,39 @@ impl Accessibility for X11Desktop {
     fn open_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
         self.menus(window, stop)
     }
+
+    fn menu_bar(&self, window: &Window, stop: &Stop) -> Result<Tree> {
+        self.atspi.reader(window, stop)?.menu_bar()
+    }
+
+    fn table(&self, window: &Window, table: &NodeId, rows: &Rows, stop: &Stop) -> Result<Table> {
+        self.keep_current(window, stop);
+        self.atspi.ask(window, table, stop, |app, table| app.rows(table, rows))
+    }
+
+    fn text(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Text>> {
+        self.keep_current(window, stop);
+        self.atspi.ask(window, node, stop, |app, control| app.text_of(control))
+    }
+
+    fn scale(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Scale>> {
+        self.atspi.ask(window, node, stop, |app, control| app.scale(&control.handle.object))
+    }
+
+    fn page_address(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<String>> {
+        self.atspi.reader(window, stop)?.page_address(node)
+    }
+
+    fn chosen_file(&self, window: &Window, stop: &Stop) -> Result<Option<String>> {
+        match self.atspi.reader(window, stop).and_then(|app| app.chooser()) {
+            Err(error) if error.code == Code::NoAccessibilityTree => {
+                Ok(self.x11.is_gtks_file_dialog(window)?.then(String::new))
+            }
+            chooser => {
+                Ok(chooser?.map(|it| it.field.and_then(|field| field.value).unwrap_or_default()))
+            }
+        }
+    }
 }
 
 impl Camera for X11Desktop {
@@ -195,9 +237,26 @@ impl Camera for X11Desktop {
 }
 
 impl Launcher for X11Desktop {
-    fn launch(&self, program: &Program, activate: bool) -> Result<Box<dyn Launched>, SendError> {
+    fn handler(&self, document: &Document) -> Result<Program> {
+        apps::handler(document)
+    }
+
+    fn installed(&self, bundle_id: &str) -> Option<Installed> {
+        apps::installed(bundle_id)
+    }
+
+    fn pinned(&self) -> Vec<Installed> {
+        apps::pinned()
+    }
+
+    fn launch(
+        &self,
+        program: &Program,
+        task: Task,
+        activate: bool,
+    ) -> Result<Box<dyn Launched>, SendError> {
         let arrival = self.x11.expect_app(activate)?;
-        let started = apps::launch(program)?;
+        let started = apps::launch(program, task)?;
         let owner = started.clone();
         arrival.receive(started.app().process.pid, Box::new(move |window| owner.owns(window)));
         Ok(Box::new(started))

@@ -9,7 +9,7 @@ impl Sentry for X11Desktop {
     fn screen_is_locked(&self) -> Result<bool> {
         Ok(self.x11.curtains()?.into_iter().any(kinds::is_locker)
             || self.x11.xscreensaver_is_locked()?
-            || self.screen_saver.is_active())
+            || self.services.screen_saver_is_active())
     }
 
     fn protection(&self, window: &Window) -> Result<Option<Protection>> {

@@ -3,18 +3,17 @@
 use std::time::Duration;
 
 use platform::{
-    Accessibility, Button, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Role,
-    SendError, Target,
+    Accessibility, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Role, SendError,
 };
 
 use super::FOCUS_POLL;
 use super::gestures::{ANSWERED, Sending, Sent, is_unavailable};
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
-use crate::x11::{Action, Kind};
+use crate::x11::Action;
 
 /// A browser moves the focus in another process, some time after it has answered.
-const FOCUS_LIMIT: Duration = Duration::from_secs(3);
+pub const FOCUS_LIMIT: Duration = Duration::from_secs(3);
 
 impl Sending<'_> {
     pub fn insert(self, text: &str, field: Option<&Node>) -> Sent {
@@ -58,13 +57,13 @@ impl Sending<'_> {
     }
 
     fn retype(self, text: &str, field: &Node) -> Sent {
-        let Self { desktop, window, mode, stop } = self;
         ensure_typeable(text, field).map_err(SendError::NotSent)?;
-        if mode == Mode::Background && !desktop.x11.reaches(window, Kind::Keys)? {
-            return Err(SendError::NotSent(Code::ForegroundRequired.into()));
-        }
-        let _loan = desktop.lend_focus(window, stop).map_err(SendError::NotSent)?;
-        let moved = self.move_focus_to(field)?;
+        self.ensure_keys_reach()?;
+        self.with_focus_on(field, || self.type_over(text, field))
+    }
+
+    fn type_over(self, text: &str, field: &Node) -> Sent {
+        let Self { desktop, window, mode, stop } = self;
         let select_all = Chord { key: Key::Character('a'), modifiers: vec![Modifier::Control] };
         let erase = Chord { key: Key::Named(NamedKey::Backspace), modifiers: Vec::new() };
         let chords = [select_all, erase];
@@ -72,7 +71,7 @@ impl Sending<'_> {
         let soft_breaks = self.toolkit()?.is_browser();
         let last = text.char_indices().last().map_or(0, |(index, _)| index);
         // Only the last character need be a key. More would raise the field's list of completions.
-        let typed = if self.toolkit()? == Toolkit::Qt && mode == Mode::Background && last > 0 {
+        if self.toolkit()? == Toolkit::Qt && mode == Mode::Background && last > 0 {
             let (head, text) = text.split_at(last);
             let set = desktop
                 .atspi
@@ -81,8 +80,12 @@ impl Sending<'_> {
             set.and_then(|()| self.events(&key).map_err(SendError::after_input))
         } else {
             self.events(&Action::Text { first, text, soft_breaks })
-        };
-        if moved { typed.map_err(SendError::after_input) } else { typed }
+        }
+    }
+
+    pub fn with_focus_on(self, control: &Node, work: impl FnOnce() -> Sent) -> Sent {
+        let _loan = self.desktop.lend_focus(self.window, self.stop).map_err(SendError::NotSent)?;
+        if self.move_focus_to(control)? { work().map_err(SendError::after_input) } else { work() }
     }
 
     /// False when the field had the focus already.
@@ -92,9 +95,16 @@ impl Sending<'_> {
         if has_focus().map_err(SendError::NotSent)? {
             return Ok(false);
         }
-        match desktop.atspi.operate(window, &field.id, stop, Reader::grab_focus) {
+        // Asked through accessibility, GTK 3 also activates the window.
+        let asked = match self.toolkit()? {
+            Toolkit::Gtk3 | Toolkit::LibreOffice => {
+                Err(SendError::NotSent(Code::Unsupported.into()))
+            }
+            _ => desktop.atspi.operate(window, &field.id, stop, Reader::grab_focus),
+        };
+        match asked {
             Err(error) if is_unavailable(&error) => {
-                self.click(&Target::Control(Box::new(field.clone())), Button::Left, 1, &[])?;
+                self.click_on(field)?;
             }
             result => result?,
         }

@@ -2,11 +2,10 @@
 
 use platform::{Devices, Display, Point, Rect};
 use x11rb::protocol::randr::{self, MonitorInfo, Rotation};
-use x11rb::protocol::xkb;
 use x11rb::protocol::xproto::ConnectionExt as _;
 
 use super::X11;
-use super::server::{CORE_KEYBOARD, Result, Server, unless_gone};
+use super::server::{Result, Server, unless_gone};
 
 impl X11 {
     /// The main display first.
@@ -21,8 +20,7 @@ impl X11 {
         };
         let mut displays = Vec::new();
         for monitor in self.monitors()? {
-            let name = self.server.conn.get_atom_name(monitor.name)?.reply()?.name;
-            let name = String::from_utf8_lossy(&name).into_owned();
+            let name = self.server.atom_name(monitor.name)?;
             displays.push(display(name, area_of(&monitor), self.rotation(&monitor)?));
         }
         if displays.is_empty() {
@@ -38,14 +36,11 @@ impl X11 {
     }
 
     pub fn devices(&self) -> Result<Devices> {
-        let server = &self.server;
-        let names = server.property(server.root, server.atoms._XKB_RULES_NAMES)?;
-        let group = xkb::get_state(&server.conn, CORE_KEYBOARD)?.reply()?.group;
-        // The property holds the rules, model, layouts, variants and options.
-        let names = names.text()?;
-        let layouts = names.split('\0').nth(2).unwrap_or_default();
-        let layout = layouts.split(',').nth(u8::from(group).into()).filter(|name| !name.is_empty());
-        Ok(Devices { pointer: Some(pointer(server)?), keyboard_layout: layout.map(str::to_owned) })
+        let layout = self.layouts()?.into_iter().find(|layout| layout.is_current);
+        Ok(Devices {
+            pointer: Some(pointer(&self.server)?),
+            keyboard_layout: layout.map(|it| it.id),
+        })
     }
 
     fn monitors(&self) -> Result<Vec<MonitorInfo>> {

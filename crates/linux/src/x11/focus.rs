@@ -14,9 +14,9 @@ use super::server::Result;
 use super::{X11, xid};
 
 /// Marks an activation as the person's wish, which window managers do not second-guess.
-const FROM_PAGER: u32 = 2;
-/// Marks a guard's own activation, in a field that the request leaves unused.
-const GIVING_BACK: u32 = u32::from_be_bytes(*b"dtls");
+pub const FROM_PAGER: u32 = 2;
+/// Marks an activation that no guard may take for the person's, in a field that the request leaves unused.
+pub const NOT_THEIR_CHOICE: u32 = u32::from_be_bytes(*b"dtls");
 const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 /// An app that keeps taking the focus wins in the end: a fight would be worse.
 const MOST_RESTORES: usize = 8;
@@ -71,7 +71,11 @@ impl X11 {
         let process = window.app.process;
         let guard = match mode {
             Mode::Background => Guard::new(self, Box::new(move |one| one.app.process == process))?,
-            Mode::Foreground => None,
+            Mode::Foreground => {
+                // A guard that an earlier action left would undo this one.
+                self.chores.set(Topic::FocusGuard(process.pid), || None);
+                None
+            }
         };
         let guard = guard.filter(|guard| guard.theirs != xid(window));
         let guard = guard.map(|guard| (Arc::new(Mutex::new(guard)), process.pid));
@@ -79,6 +83,12 @@ impl X11 {
             keep(guard, *pid, AFTER_LAUNCH);
         }
         Ok(Guarding(guard))
+    }
+
+    /// Guards against any window, for a request to the process `pid` that another app may act on.
+    pub fn guard_against_all(self: &Arc<Self>, pid: u32) -> Result<Guarding> {
+        let guard = Guard::new(self, Box::new(|_| true))?;
+        Ok(Guarding(guard.map(|guard| (Arc::new(Mutex::new(guard)), pid))))
     }
 
     /// To be called before the program starts.
@@ -101,7 +111,7 @@ impl X11 {
                 Event::XinputRawKeyRelease(key) => switchers.contains(&(key.detail as u8)),
                 Event::XinputRawKeyPress(key) => switchers.contains(&(key.detail as u8)),
                 Event::ClientMessage(request) if request.type_ == atoms._NET_ACTIVE_WINDOW => {
-                    matches!(request.data.as_data32(), [FROM_PAGER, .., mark] if mark != GIVING_BACK)
+                    matches!(request.data.as_data32(), [FROM_PAGER, .., mark] if mark != NOT_THEIR_CHOICE)
                 }
                 _ => false,
             };
@@ -124,7 +134,7 @@ impl X11 {
     }
 
     /// Asks the window manager to raise and focus a window.
-    fn request_activation(&self, window: Window, mark: u32) -> Result<()> {
+    pub(super) fn request_activation(&self, window: Window, mark: u32) -> Result<()> {
         let data = [FROM_PAGER, self.now()?, 0, 0, mark];
         self.server.ask_manager(window, self.server.atoms._NET_ACTIVE_WINDOW, data)
     }
@@ -175,18 +185,20 @@ impl Guard {
         };
         let usurper = active.map(xid).filter(|active| *active != self.theirs);
         let just_chose = self.news.get().chose.is_some_and(|at| at.elapsed() < REACTION_TIME);
-        let is_wanted = usurper.is_some_and(|one| just_chose && known.contains(&one));
+        let is_intruder =
+            |one: &&platform::Window| !self.in_front.contains(&xid(one)) && (self.suspect)(one);
+        let intruders: Vec<_> = windows[..depth].iter().filter(is_intruder).map(xid).collect();
+        // Some window managers raise a window before they call it active.
+        let is_wanted =
+            just_chose && usurper.iter().chain(&intruders).any(|one| known.contains(one));
         if is_wanted || windows[depth].presence != platform::Presence::Shown {
             self.outcome = Restoration::PreservedNewerState;
             return Ok(false);
         }
-        let is_intruder =
-            |one: &&platform::Window| !self.in_front.contains(&xid(one)) && (self.suspect)(one);
-        let intruders: Vec<_> = windows[..depth].iter().filter(is_intruder).map(xid).collect();
         // The person needs a dialog that blocks their own window.
         if (usurper.is_some() || !intruders.is_empty()) && windows[depth].blocked_by.is_none() {
             self.in_front.extend(intruders);
-            self.x11.request_activation(self.theirs, GIVING_BACK)?;
+            self.x11.request_activation(self.theirs, NOT_THEIR_CHOICE)?;
             self.restores += 1;
             self.outcome = Restoration::Restored;
         }

@@ -183,6 +183,16 @@ fn symbol_of_named(name: NamedKey) -> Keysym {
         NamedKey::KeypadEquals => key::KP_Equal,
         NamedKey::KeypadEnter => key::KP_Enter,
         NamedKey::KeypadClear => key::Clear,
+        NamedKey::PlayPause => key::XF86_AudioPlay,
+        NamedKey::NextTrack => key::XF86_AudioNext,
+        NamedKey::PreviousTrack => key::XF86_AudioPrev,
+        NamedKey::VolumeUp => key::XF86_AudioRaiseVolume,
+        NamedKey::VolumeDown => key::XF86_AudioLowerVolume,
+        NamedKey::Mute => key::XF86_AudioMute,
+        NamedKey::BrightnessUp => key::XF86_MonBrightnessUp,
+        NamedKey::BrightnessDown => key::XF86_MonBrightnessDown,
+        NamedKey::KeyboardBrightnessUp => key::XF86_KbdBrightnessUp,
+        NamedKey::KeyboardBrightnessDown => key::XF86_KbdBrightnessDown,
     }
 }
 

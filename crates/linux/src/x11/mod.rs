@@ -1,8 +1,10 @@
 //! Windows, pixels and input on an X server. docs/x11.md explains the routes.
 
+mod arrange;
 mod capture;
 mod changes;
 mod chores;
+mod clipboard;
 mod diagnosis;
 mod displays;
 mod events;
@@ -10,6 +12,7 @@ mod focus;
 mod hotkey;
 mod input;
 mod keymap;
+mod layouts;
 mod ledger;
 mod loan;
 mod ping;
@@ -33,6 +36,7 @@ use x11rb::protocol::xproto::{
 use x11rb::protocol::{Event, xinput};
 use x11rb::wrapper::ConnectionExt as _;
 
+pub use self::clipboard::holder_main;
 pub use self::input::{Action, Aim, Kind};
 pub use self::loan::Loan;
 use self::server::{CORE_KEYBOARD, CORE_POINTER, Result, Server, ServerGrab, fault};
@@ -53,18 +57,21 @@ pub struct X11 {
     redirects: redirect::Redirects,
     loans: loan::Loans,
     input: input::Shared,
+    copies: events::Tracker<u64>,
 }
 
 impl X11 {
     pub fn connect() -> Result<Arc<Self>> {
         let (server, exclusive) = (Server::connect()?, Server::connect()?);
         select_desktop_events(&server)?;
+        let events = Arc::default();
         let x11 = Arc::new(Self {
+            copies: clipboard::count_copies(&server, &events)?,
             mailbox: server.create_speck(EventMask::PROPERTY_CHANGE)?,
             identity: identity(&server)?,
             server,
             exclusive: Mutex::new(exclusive),
-            events: Arc::default(),
+            events,
             chores: Default::default(),
             watchdog: Default::default(),
             redirects: Default::default(),

@@ -125,7 +125,7 @@ impl X11 {
     fn own_selection(&self) -> Result<u32> {
         let conn = &self.server.conn;
         let name = format!("_DESKTOP_TOOLS_PING_{:x}", self.server.creator(self.mailbox));
-        let selection = conn.intern_atom(false, name.as_bytes())?.reply()?.atom;
+        let selection = self.server.atom(&name)?;
         conn.set_selection_owner(self.mailbox, selection, x11rb::CURRENT_TIME)?;
         Ok(selection)
     }

@@ -13,10 +13,18 @@ use x11rb::rust_connection::RustConnection;
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
+        CLIPBOARD,
         Editres,
+        INCR,
         LOCK,
+        TARGETS,
+        TIMESTAMP,
+        WM_CHANGE_STATE,
+        WM_DELETE_WINDOW,
         WM_PROTOCOLS,
         WM_STATE,
+        WM_WINDOW_ROLE,
+        _DESKTOP_TOOLS_CLIP,
         _DESKTOP_TOOLS_CLOCK,
         _DESKTOP_TOOLS_DESKTOP,
         _DESKTOP_TOOLS_KEYS,
@@ -27,12 +35,18 @@ x11rb::atom_manager! {
         _NET_CLIENT_LIST,
         _NET_CLIENT_LIST_STACKING,
         _NET_CURRENT_DESKTOP,
+        _NET_DESKTOP_NAMES,
+        _NET_MOVERESIZE_WINDOW,
+        _NET_NUMBER_OF_DESKTOPS,
         _NET_SUPPORTING_WM_CHECK,
         _NET_WM_DESKTOP,
         _NET_WM_NAME,
         _NET_WM_PING,
         _NET_WM_STATE,
+        _NET_WM_STATE_FULLSCREEN,
         _NET_WM_STATE_HIDDEN,
+        _NET_WM_STATE_MAXIMIZED_HORZ,
+        _NET_WM_STATE_MAXIMIZED_VERT,
         _NET_WM_STATE_MODAL,
         _NET_WM_WINDOW_TYPE,
         _NET_WM_WINDOW_TYPE_DESKTOP,
@@ -208,6 +222,15 @@ impl Server {
     pub fn property(&self, window: Window, name: impl Into<Atom>) -> Result<Property<'_>> {
         let any = AtomEnum::ANY;
         Ok(Property(self.conn.get_property(false, window, name, any, 0, PROPERTY_LIMIT)?))
+    }
+
+    pub fn atom(&self, name: &str) -> Result<Atom> {
+        Ok(self.conn.intern_atom(false, name.as_bytes())?.reply()?.atom)
+    }
+
+    pub fn atom_name(&self, atom: Atom) -> Result<String> {
+        let reply = unless_gone(self.conn.get_atom_name(atom)?.reply())?;
+        Ok(String::from_utf8_lossy(&reply.unwrap_or_default().name).into_owned())
     }
 
     pub fn active_window(&self) -> Result<Option<Window>> {

@@ -15,6 +15,12 @@ const ICONIC_STATE: u32 = 3;
 const ALL_WORKSPACES: u32 = u32::MAX;
 
 impl X11 {
+    /// For a window that describes no controls, as Chromium's do not.
+    pub fn is_gtks_file_dialog(&self, window: &platform::Window) -> Result<bool> {
+        let role = self.server.property(super::xid(window), self.server.atoms.WM_WINDOW_ROLE)?;
+        Ok(role.text()? == "GtkFileChooserDialog")
+    }
+
     /// Front first.
     pub fn windows(&self) -> Result<Vec<platform::Window>> {
         let (server, atoms) = (&self.server, &self.server.atoms);
@@ -177,6 +183,10 @@ impl<'a> Questions<'a> {
             kind: kind(server, &self.types.words()?, parent.is_some()),
             presence,
             focused: scene.active == Some(self.id),
+            maximized: [atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT]
+                .iter()
+                .all(|it| states.contains(it)),
+            fullscreen: states.contains(&atoms._NET_WM_STATE_FULLSCREEN),
             parent: parent.map(Into::into),
             blocked_by: None,
             space: space.map(|space| space + 1),
@@ -233,6 +243,8 @@ mod tests {
             kind: WindowKind::Normal,
             presence: Presence::Shown,
             focused: false,
+            maximized: false,
+            fullscreen: false,
             parent,
             blocked_by: None,
             space: None,

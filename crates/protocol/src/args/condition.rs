@@ -51,6 +51,35 @@ pub struct Condition {
     pub web_accessibility: Option<bool>,
 }
 
+impl Condition {
+    /// With no other field.
+    pub fn only(until: Until) -> Self {
+        let (
+            bundle_id,
+            pid,
+            window,
+            title,
+            title_contains,
+            element,
+            scope,
+            text,
+            web_accessibility,
+        ) = Default::default();
+        Self {
+            until,
+            bundle_id,
+            pid,
+            window,
+            title,
+            title_contains,
+            element,
+            scope,
+            text,
+            web_accessibility,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Until {

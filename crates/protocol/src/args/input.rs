@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::condition::milliseconds;
-use super::{Expect, yes};
+use super::{Content, Expect, yes};
 use crate::Modifier;
 
 /// What every snapshot action takes.
@@ -164,18 +164,27 @@ pub struct Type {
 pub struct Insert {
     #[serde(flatten)]
     pub act: Act,
-    /// Up to 65,536 characters.
-    #[schemars(length(min = 1, max = 65_536))]
-    pub text: String,
-    /// `type` sends key events even where a direct edit is possible.
+    #[serde(flatten)]
+    pub content: Content,
+    /// For text: `type` sends keys even where a direct edit is possible, and `paste` borrows the
+    /// clipboard.
     pub route: Option<InsertRoute>,
+    /// After a paste: bring back what the clipboard held, or leave the new contents.
+    #[serde(default)]
+    pub clipboard: Afterwards,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Afterwards {
+    #[default]
+    Restore,
+    Replace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum InsertRoute {
-    // Known, so that its refusal can say why, but not offered.
-    #[schemars(skip)]
     Paste,
     Type,
 }

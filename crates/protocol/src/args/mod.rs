@@ -1,12 +1,18 @@
 //! Each tool's arguments. Doc comments on fields become the descriptions that models read.
 
 mod condition;
+mod controls;
 mod input;
 mod observe;
+mod system;
+mod targets;
 
 pub use condition::*;
+pub use controls::*;
 pub use input::*;
 pub use observe::*;
+pub use system::*;
+pub use targets::*;
 
 fn yes() -> bool {
     true

@@ -66,6 +66,29 @@ pub enum InspectMode {
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub struct Read {
+    #[schemars(range(min = 1))]
+    pub pid: u32,
+    /// A window_id from desktop_windows.
+    #[schemars(range(min = 1))]
+    pub window: u64,
+    /// Read only inside an element of an earlier snapshot.
+    pub scope: Option<Scope>,
+    /// Ask a browser to describe its page.
+    #[serde(default = "yes")]
+    pub web_accessibility: bool,
+    /// Give the first table or list in scope as rows.
+    #[serde(default)]
+    pub table: bool,
+    /// The first row to give, from 0.
+    #[schemars(range(max = 100_000))]
+    pub row_offset: Option<usize>,
+    /// By default 100.
+    #[schemars(range(min = 1, max = 500))]
+    pub max_rows: Option<usize>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Scope {
     #[schemars(length(min = 1, max = 256))]
     pub snapshot: String,
@@ -106,6 +129,26 @@ pub struct Launch {
     /// Bring it to the front.
     #[serde(default)]
     pub activate: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub struct Open {
+    /// One of path and url.
+    pub item: Item,
+    /// By default the one that the desktop has for such items.
+    pub application: Option<Application>,
+    /// Bring it to the front.
+    #[serde(default)]
+    pub activate: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub struct Item {
+    /// Absolute path of a file or folder.
+    #[schemars(length(min = 1, max = 4096))]
+    pub path: Option<String>,
+    #[schemars(length(min = 1, max = 4096))]
+    pub url: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

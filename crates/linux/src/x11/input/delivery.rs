@@ -142,7 +142,8 @@ impl Delivery<'_> {
         self.keep_pace();
         for point in rest {
             self.stop.pause(duration / rest.len() as u32)?;
-            self.send(&[Event::Move(*point)])?;
+            // A hold goes nowhere, and still heeds a pause or the person at each step.
+            self.send(Some(Event::Move(*point)).filter(|_| *point != self.hand.at).as_slice())?;
             release.set(self.channel.release(self.hand, &let_go)?)?;
         }
         self.keep_pace();

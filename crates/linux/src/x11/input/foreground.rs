@@ -38,13 +38,7 @@ impl Borrowed {
     /// Refuses while the person is busy, and else brings the window forward.
     pub fn take(x11: &Arc<X11>, window: &platform::Window, stop: &Stop) -> Result<Self> {
         let (server, id, pid) = (&x11.server, xid(window), window.app.process.pid);
-        let keys = server.conn.query_keymap()?.reply()?.keys;
-        if keys != [0; 32] || !Pair::PERSON.held_buttons(server)?.is_empty() {
-            return Err(fault(Code::PersonActive, "The person is holding a key or button."));
-        }
-        if Pair::PERSON.is_grabbed(server, x11.mailbox)? && x11.popups(pid)?.is_empty() {
-            return Err(platform::Error::from(Code::SeatBusy).into());
-        }
+        x11.refuse_if_person_is_busy(Some(pid))?;
         x11.now()?;
         let presses = x11.events.track(&Bell::default(), 0, |presses, event| {
             use x11rb::protocol::Event::{XinputRawButtonPress, XinputRawKeyPress};

@@ -5,6 +5,7 @@ mod delivery;
 mod foreground;
 mod holes;
 mod pair;
+mod person;
 mod remap;
 mod routes;
 mod seat;

@@ -1,0 +1,161 @@
+//! The tools that show, hide or end a whole app.
+
+use std::time::Duration;
+
+use platform::{App, Arrangement, Code, Errand, Error, Mode, Presence, Result, Window, WindowKind};
+use protocol::args::{AppTarget, Quit};
+use protocol::results::Action;
+use protocol::{Evidence, Outcome, Reply};
+use serde_json::{Value, json};
+
+use super::windows::bring_about;
+use crate::action::{Turn, errand, prove, refuse_blocked, refuse_frozen, reply, unless};
+use crate::condition::poll;
+use crate::inventory::{Survey, same_window};
+use crate::{Call, guard, target};
+
+const CLOSING: Duration = Duration::from_secs(5);
+
+pub fn activate(call: &Call, target: &AppTarget) -> Result<Reply> {
+    let (turn, app, windows) = take_turn(call, target, Mode::Foreground)?;
+    let is_minimized = |window: &&Window| window.presence == Presence::Minimized;
+    let is_hidden = windows.iter().all(|window| is_minimized(&window));
+    let hidden = windows.iter().rev().filter(|_| is_hidden);
+    let front = windows
+        .iter()
+        .min_by_key(|window| (is_minimized(window), window.presence != Presence::Shown));
+    let steps =
+        hidden.map(|it| (it, Arrangement::Restore)).chain(front.map(|it| (it, Arrangement::Focus)));
+    in_turn(call, turn, &app, steps)
+}
+
+pub fn unhide(call: &Call, target: &AppTarget) -> Result<Reply> {
+    let (turn, app, windows) = take_turn(call, target, Mode::Foreground)?;
+    let all = windows.iter().rev().map(|it| (it, Arrangement::Restore));
+    in_turn(call, turn, &app, all.chain(windows.first().map(|it| (it, Arrangement::Focus))))
+}
+
+pub fn hide(call: &Call, target: &AppTarget) -> Result<Reply> {
+    let (turn, app, mut windows) = take_turn(call, target, Mode::Background)?;
+    // A dialog goes with its parent, and often cannot be minimised alone.
+    windows.sort_by_key(|window| window.parent.is_some());
+    in_turn(call, turn, &app, windows.iter().map(|it| (it, Arrangement::Minimize)))
+}
+
+pub fn quit(call: &Call, Quit { on, force }: &Quit) -> Result<Reply> {
+    let (app, mut action) =
+        if *force { kill(call, &on.target)? } else { ask_to_end(call, &on.target)? };
+    action.details.set("terminated", has_ended(call, &app));
+    Ok(reply(action, describe_app(call, &app)))
+}
+
+/// Closes its windows as the person would, so that it can ask about unsaved work.
+fn ask_to_end(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
+    let (mut turn, app, windows) = take_turn(call, target, Mode::Background)?;
+    let earlier = call.desktop.windows()?;
+    for window in &windows {
+        refuse_blocked(window, &earlier)?;
+        refuse_frozen(call, window)?;
+    }
+    let is_own = |id| windows.iter().any(|window| window.id == id);
+    let mut outermost = windows.iter().filter(|window| !window.parent.is_some_and(is_own));
+    let mut action =
+        turn.arrange(call, outermost.next().unwrap_or(&windows[0]), Arrangement::Close)?;
+    // The first may have ended the app, and what is left shows in the result.
+    outermost.for_each(|window| drop(turn.arrange(call, window, Arrangement::Close)));
+    let mut quitting = call.engine.quitting.lock();
+    quitting.retain(|process| call.desktop.process(process.pid) == Some(*process));
+    quitting.insert(app.process);
+    drop(quitting);
+    await_closing(call, &app, &earlier, &mut action, || has_ended(call, &app));
+    Ok((app, action))
+}
+
+/// Takes no lane, which a frozen app may hold for good.
+fn kill(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
+    let process = target::process(call, target)?;
+    let (app, windows) = match target::app(call, target) {
+        Err(_) if call.engine.quitting.lock().contains(&process) => {
+            (App { process, name: String::new(), bundle_id: None }, Vec::new())
+        }
+        found => found?,
+    };
+    if process.pid == std::process::id() {
+        return Err(Error::new(Code::SelfTargetRefused, "The app is this host."));
+    }
+    windows.iter().try_for_each(|window| guard::refuse_protected_or_tray(call, window))?;
+    let mut action = errand(call, Mode::Background, &Errand::Kill(process))?;
+    prove(call, None, &mut action, unless("The process still runs."), || has_ended(call, &app));
+    Ok((app, action))
+}
+
+fn has_ended(call: &Call, app: &App) -> bool {
+    call.desktop.process(app.process.pid) != Some(app.process)
+}
+
+/// Waits until it is gone, or has opened a dialog to ask something.
+pub fn await_closing(
+    call: &Call,
+    app: &App,
+    earlier: &[Window],
+    action: &mut Action,
+    is_gone: impl Fn() -> bool,
+) {
+    let is_question = |window: &Window| {
+        let is_new = !earlier.iter().any(|known| same_window(known, window));
+        is_new && window.app.process == app.process && window.kind == WindowKind::Dialog
+    };
+    let asks = || call.desktop.windows().is_ok_and(|all| all.iter().any(is_question));
+    let waited = poll(call, None, CLOSING, || (is_gone() || asks()).then_some(()));
+    if is_gone() {
+        return action.complete(Evidence::ReadBack);
+    }
+    let message = if asks() { "The app has opened a dialog instead." } else { "It has not gone." };
+    let error = Error::new(Code::DesktopActionUnverified, message)
+        .with_hint("Do not repeat it. Call desktop_dialog to see whether the app asks something.");
+    action.doubt(waited.err().unwrap_or(error));
+    let created = Survey::take(call.desktop).map(|survey| survey.created(earlier, is_question));
+    action.details.created_windows = created.ok().filter(|created| !created.windows.is_empty());
+}
+
+fn take_turn(call: &Call, target: &AppTarget, mode: Mode) -> Result<(Turn, App, Vec<Window>)> {
+    call.caller.may_send(mode)?;
+    let (_, windows) = target::app(call, target)?;
+    let turn = Turn::take(call, &[&windows[0]], mode)?;
+    let (app, windows) = target::app(call, target)?;
+    windows.iter().try_for_each(|window| guard::refuse_protected_or_tray(call, window))?;
+    Ok((turn, app, windows))
+}
+
+/// Stops at the first step that fails. That is a refusal only if it is the first of all.
+fn in_turn<'a>(
+    call: &Call,
+    mut turn: Turn,
+    app: &App,
+    steps: impl Iterator<Item = (&'a Window, Arrangement)>,
+) -> Result<Reply> {
+    let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
+    for (index, (window, change)) in steps.enumerate() {
+        match bring_about(call, &mut turn, window, change) {
+            Ok(step) => action = step,
+            Err(error) if index == 0 => return Err(error),
+            Err(error) => action.doubt(error),
+        }
+        if action.outcome != Outcome::Completed {
+            break;
+        }
+    }
+    Ok(reply(action, describe_app(call, app)))
+}
+
+/// The fields that follow an action on an app.
+pub fn describe_app(call: &Call, app: &App) -> Value {
+    let Ok(survey) = Survey::take(call.desktop) else { return Value::Null };
+    let windows: Vec<_> = survey.windows_of(app.process).map(|it| survey.window_row(it)).collect();
+    json!({
+        "application": (!has_ended(call, app)).then(|| survey.app_row(app)),
+        "windows": windows,
+        "application_inventory_completeness": "complete",
+        "window_inventory_completeness": "complete",
+    })
+}

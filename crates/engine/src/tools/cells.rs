@@ -1,0 +1,177 @@
+//! `desktop_set_cell`.
+
+use platform::{
+    Cell, Code, Error, Gesture, Node, NodeId, Reach, ReadOptions, Result, Role, Rows, Table,
+    TableRow, Window,
+};
+use protocol::Reply;
+use protocol::args::SetCell;
+use serde_json::json;
+
+use super::controls::{setting, truth};
+use super::keyboard::{is_field, plain_text, replacement};
+use super::read::is_table;
+use crate::Call;
+use crate::action::{LAG, Plan, act, prove};
+use crate::text::{excerpt, listed, quoted, titled};
+
+const MOST_PARTS: usize = 32;
+
+pub fn set_cell(call: &Call, arguments: &SetCell) -> Result<Reply> {
+    let text = plain_text(&arguments.value)?;
+    if text.contains(['\n', '\t']) {
+        return Err(Error::invalid(
+            "`value` has a line break or a tab, which would leave the cell.",
+        ));
+    }
+    let mut reply = act(call, &arguments.act, |checked| {
+        let window = &checked.window;
+        if (window.app.process.pid, window.id) != (arguments.pid, arguments.window) {
+            return Err(Error::invalid("`snapshot` is a snapshot of another window."));
+        }
+        let table = checked.element(&arguments.table)?;
+        if !is_table(table.role) {
+            return Err(Error::new(Code::NoTable, format!("`table` is a {}.", table.role)));
+        }
+        let holding = Rows::Holding(checked.element(&arguments.row)?.id);
+        let mut read = call.desktop.table(window, &table.id, &holding, call.stop)?;
+        let row = read
+            .rows
+            .pop()
+            .ok_or(Error::new(Code::CellNotInSnapshot, "`row` is not in that table."))?;
+        let column = column_index(&read, &row, &arguments.column)?;
+        let before = &row.cells[column];
+        let is_toggle = matches!(before.text.as_str(), "true" | "false");
+        let text = truth(&text).filter(|_| is_toggle).map_or(text, |on| on.to_string());
+
+        let (mut plan, control, route) = editing(call, window, before, &text)?;
+        // A sheet shows a number or a formula in its own way, which says little of what it holds.
+        let (role, in_sheet) =
+            (control.role, control.role == Role::Cell && control.value.is_some());
+        plan.is_needless = !in_sheet && before.text == text;
+        let title = read.columns.and_then(|titles| titles.into_iter().nth(column));
+        let facts = json!({
+            "row": row.index, "column": column, "column_title": title,
+            "before": excerpt(&before.text, 256), "control": { "role": role, "route": route },
+            "after": plan.is_needless.then(|| excerpt(&before.text, 256)),
+            "readback": if plan.is_needless { "matched" } else { "unreadable" },
+        });
+        plan.details.own.clear();
+        plan.details.set("cell", facts);
+        plan.proof = Some(Box::new(move |call, window, action| {
+            let (mut verdict, mut after) = ("unreadable", None);
+            prove(call, Some(window), action, (LAG, Code::CellUnverified.into()), || {
+                let holds =
+                    |cell: &Cell| cell.text == text.trim() || (in_sheet && means(cell, &text));
+                (verdict, after) = read_back(call, window, &table.id, &row, column, holds);
+                verdict == "matched"
+            });
+            let facts = &mut action.details.own["cell"];
+            (facts["readback"], facts["after"]) = (json!(verdict), json!(after));
+        }));
+        Ok(plan)
+    })?;
+    if let Some(cell) =
+        reply.data["action"].as_object_mut().and_then(|action| action.shift_remove("cell"))
+    {
+        reply.data["cell"] = cell;
+    }
+    Ok(reply)
+}
+
+fn column_index(table: &Table, row: &TableRow, written: &str) -> Result<usize> {
+    let titles: Vec<_> = table.columns.iter().flatten().enumerate().collect();
+    let by_title = titled(&titles, written, |(_, title)| title);
+    let by_index = written.trim().parse().ok().filter(|index| *index < row.cells.len());
+    let mut found: Vec<_> = by_title.iter().map(|(index, _)| *index).chain(by_index).collect();
+    found.dedup();
+    let (code, why) = match found[..] {
+        [index] if index < row.cells.len() => return Ok(index),
+        [] | [_] => (Code::CellNotInSnapshot, "names no column"),
+        _ => (Code::TargetAmbiguous, "could mean several columns"),
+    };
+    let titles = listed(titles.iter().map(|(_, title)| title.as_str()));
+    Err(Error::new(code, format!("{} {why}.", quoted(written)))
+        .with_hint(format!("Give an index below {}, or a title: {titles}.", row.cells.len())))
+}
+
+/// The plan, with the control that it acts on and the name of its route.
+fn editing(
+    call: &Call,
+    window: &Window,
+    cell: &Cell,
+    text: &str,
+) -> Result<(Plan, Node, &'static str)> {
+    let options = ReadOptions {
+        root: Some(cell.id.clone()),
+        reach: Reach::Everything,
+        max_nodes: MOST_PARTS,
+        max_value_chars: 256,
+        web: false,
+        focus: false,
+    };
+    let parts = call.desktop.read(window, &options, call.stop)?.nodes;
+    let is_input = |part: &&Node| {
+        is_field(part) || matches!(part.role, Role::Checkbox | Role::Switch | Role::Slider)
+    };
+    let control = parts.iter().find(is_input).map_or(&cell.id, |part| &part.id);
+    let control = call.desktop.probe(window, control, call.stop)?;
+    if control.disabled {
+        return Err(Error::new(Code::ElementDisabled, "The cell is disabled."));
+    }
+    let acted_on = control.clone();
+    Ok(if is_field(&control) {
+        (replacement(control, text.to_owned())?, acted_on, "text")
+    } else if is_input(&&control) {
+        (setting(call, window, control, text)?, acted_on, "value")
+    } else {
+        (
+            Plan::new(Gesture::SetCell { cell: Box::new(control), text: text.to_owned() }),
+            acted_on,
+            "editor",
+        )
+    })
+}
+
+/// Whether a sheet's cell has that number or formula, in the sheet's own spelling.
+fn means(cell: &Cell, text: &str) -> bool {
+    let number = |text: &str| text.trim().parse::<f64>().ok();
+    let outside_quotes = |(index, part): (usize, &str)| match index % 2 {
+        0 => part.replace(' ', "").to_lowercase(),
+        _ => part.to_owned(),
+    };
+    let plain =
+        |formula: &str| formula.split('"').enumerate().map(outside_quotes).collect::<Vec<_>>();
+    match &cell.formula {
+        Some(formula) => plain(formula) == plain(text),
+        None => number(text).is_some_and(|it| number(&cell.text) == Some(it)),
+    }
+}
+
+fn read_back(
+    call: &Call,
+    window: &Window,
+    table: &NodeId,
+    before: &TableRow,
+    column: usize,
+    holds: impl Fn(&Cell) -> bool,
+) -> (&'static str, Option<String>) {
+    let holding = Rows::Holding(before.cells[column].id.clone());
+    let now = call
+        .desktop
+        .table(window, table, &holding, call.stop)
+        .ok()
+        .and_then(|mut read| read.rows.pop());
+    let Some(now) = now.filter(|now| now.cells.len() > column) else { return ("unreadable", None) };
+    let differs = |(index, (was, is)): (usize, (&Cell, &Cell))| {
+        index != column && was.formula.is_none() && was.text != is.text
+    };
+    let verdict = if before.cells.iter().zip(&now.cells).enumerate().any(differs) {
+        "row_changed"
+    } else if holds(&now.cells[column]) {
+        "matched"
+    } else {
+        "differs"
+    };
+    (verdict, Some(excerpt(&now.cells[column].text, 256)))
+}

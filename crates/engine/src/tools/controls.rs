@@ -1,0 +1,244 @@
+//! `desktop_select`, `desktop_set_value` and `desktop_element_action`.
+
+use std::ops::Range;
+
+use jiff::civil::Date;
+use platform::{
+    Arrangement, Button, Chord, Code, Error, Gesture, Key, NamedKey, Node, Result, Role, Scale,
+    Target, Window,
+};
+use protocol::Reply;
+use protocol::args::{Act, ElementAction, Operation, Select, Selection, SetValue};
+use serde_json::{Value, json};
+
+use super::keyboard::refuse_secure;
+use super::pointer::click_on;
+use crate::Call;
+use crate::action::{Plan, act, prove, unless};
+use crate::observe::operations;
+use crate::text::{excerpt, quoted, with_plain_line_ends};
+
+pub fn select(call: &Call, arguments: &Select) -> Result<Reply> {
+    act(call, &arguments.act, |checked| {
+        let control = checked.element_even_if_disabled(&arguments.element)?;
+        refuse_secure(&control)?;
+        let text = call.desktop.text(&checked.window, &control.id, call.stop)?;
+        let text =
+            text.ok_or(Error::new(Code::Unsupported, "The control has no text to select."))?;
+        let found = locate(&text.characters, arguments)?;
+        let (name, range) = match arguments.selection {
+            Selection::Text => ("text", found),
+            Selection::CursorBefore => ("cursor_before", found.start..found.start),
+            Selection::CursorAfter => ("cursor_after", found.end..found.end),
+        };
+        let (id, wanted) = (control.id.clone(), Some(range.clone()));
+        let mut plan = Plan::new(Gesture::SelectText { control: Box::new(control), range });
+        plan.details.set("selection", name);
+        plan.proof = Some(Box::new(move |call, window, action| {
+            prove(
+                call,
+                Some(window),
+                action,
+                unless("The selection reads otherwise."),
+                || matches!(call.desktop.text(window, &id, call.stop), Ok(Some(now)) if now.selection == wanted),
+            );
+        }));
+        Ok(plan)
+    })
+}
+
+/// In characters. Occurrences that overlap count too.
+fn locate(whole: &str, Select { text, prefix, suffix, .. }: &Select) -> Result<Range<usize>> {
+    let [prefix, text, suffix] = [prefix.as_deref(), Some(text), suffix.as_deref()]
+        .map(|part| with_plain_line_ends(part.unwrap_or_default()));
+    let pattern = [&*prefix, &text, &suffix].concat();
+    let missing = |why: &str| {
+        Error::new(Code::TextNotFound, format!("{} {why}.", quoted(&excerpt(&pattern, 100))))
+    };
+    let at = whole.find(&pattern).ok_or_else(|| missing("is not in the control"))?;
+    if whole.rfind(&pattern) != Some(at) {
+        return Err(missing("is in the control more than once"));
+    }
+    let start = whole[..at + prefix.len()].chars().count();
+    Ok(start..start + text.chars().count())
+}
+
+pub fn set_value(call: &Call, arguments: &SetValue) -> Result<Reply> {
+    act(call, &arguments.act, |checked| {
+        setting(call, &checked.window, checked.element(&arguments.element)?, &arguments.value)
+    })
+}
+
+/// The plan that gives a control a value, which is read in the way that suits the control.
+pub fn setting(call: &Call, window: &Window, control: Node, written: &str) -> Result<Plan> {
+    let (written, id) = (written.trim(), control.id.clone());
+    let needs =
+        |what: &str| Error::invalid(format!("`value` must be {what} for a {}.", control.role));
+    let unsettable =
+        |message: &str, hint: &str| Error::new(Code::ValueNotSettable, message).with_hint(hint);
+    let before = state(call, window, &control)?;
+    let (wanted, gesture) = match &before {
+        Value::Bool(_) if control.mixed => {
+            return Err(unsettable(
+                "The control is neither on nor off.",
+                "Call desktop_click, and look.",
+            ));
+        }
+        Value::Bool(_) => {
+            let wanted = truth(written).ok_or_else(|| needs("true or false"))?;
+            if control.role == Role::RadioButton && !wanted && before == true {
+                return Err(unsettable(
+                    "A radio button cannot be turned off.",
+                    "Turn another one on.",
+                ));
+            }
+            (json!(wanted), click_on(control))
+        }
+        Value::Number(_) => {
+            let number = written
+                .parse()
+                .ok()
+                .filter(|it: &f64| it.is_finite())
+                .ok_or_else(|| needs("a number"))?;
+            let Scale { least, most, .. } = scale(call, window, &control)?;
+            if least < most && !(least..=most).contains(&number) {
+                return Err(needs(&format!("from {least} to {most}")));
+            }
+            (as_json(number), Gesture::SetNumber { control: Box::new(control), number })
+        }
+        Value::String(_) => {
+            let date = written.parse::<Date>().ok().filter(|date| date.year() > 0);
+            let date = date.ok_or_else(|| needs("a date such as 2031-12-24"))?;
+            let (year, month, day) = (date.year() as u16, date.month() as u8, date.day() as u8);
+            (
+                json!(date.to_string()),
+                Gesture::SetDate { control: Box::new(control), year, month, day },
+            )
+        }
+        _ => {
+            let hint = "Use desktop_type for text, and desktop_click with `menu_path` for a list of choices.";
+            return Err(unsettable(&format!("A {} has no such value.", control.role), hint));
+        }
+    };
+    let mut plan = Plan { is_needless: before == wanted, ..Plan::new(gesture) };
+    plan.details.set("value", &before);
+    plan.details.set("previous_value", before);
+    plan.proof = Some(Box::new(move |call, window, action| {
+        let mut latest = Value::Null;
+        prove(call, Some(window), action, unless("The control reads back another value."), || {
+            let now = call.desktop.probe(window, &id, call.stop);
+            latest = now.and_then(|now| state(call, window, &now)).unwrap_or_default();
+            latest.as_f64().zip(wanted.as_f64()).map_or(latest == wanted, is_same_number)
+        });
+        action.details.set("value", latest);
+    }));
+    Ok(plan)
+}
+
+pub fn truth(written: &str) -> Option<bool> {
+    match written.trim().to_lowercase().as_str() {
+        "true" | "on" | "yes" | "checked" | "1" => Some(true),
+        "false" | "off" | "no" | "unchecked" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// Null for a control without a value that can be set.
+fn state(call: &Call, window: &Window, control: &Node) -> Result<Value> {
+    Ok(match control.role {
+        Role::Slider | Role::Stepper | Role::ScrollBar => {
+            as_json(scale(call, window, control)?.now)
+        }
+        Role::DateField => json!(control.value.as_deref().unwrap_or_default()),
+        Role::Button | Role::ToggleButton => json!(control.checked.or(control.expanded)),
+        _ => json!(control.checked),
+    })
+}
+
+/// A whole number has no point.
+fn as_json(number: f64) -> Value {
+    serde_json::from_str(&number.to_string()).unwrap_or_default()
+}
+
+/// Adding a step is not exact, and Chromium gives its numbers in single precision.
+fn is_same_number((now, wanted): (f64, f64)) -> bool {
+    (now - wanted).abs() <= wanted.abs() * 1e-12 || now == f64::from(wanted as f32)
+}
+
+fn scale(call: &Call, window: &Window, control: &Node) -> Result<Scale> {
+    let missing = || Error::new(Code::ValueNotSettable, "The control does not give its number.");
+    call.desktop.scale(window, &control.id, call.stop)?.ok_or_else(missing)
+}
+
+pub fn element_action(call: &Call, arguments: &ElementAction) -> Result<Reply> {
+    let operation = arguments.action;
+    let foreground = arguments.act.foreground || operation == Operation::Raise;
+    act(call, &Act { foreground, ..arguments.act.clone() }, |checked| {
+        let control = checked.element(&arguments.element)?;
+        let offered = operations(&control);
+        let is_in_view = operation == Operation::ScrollToVisible && !offered.contains(&operation);
+        if !offered.contains(&operation) && !is_in_view {
+            let names: Vec<_> = offered.iter().map(Operation::to_string).collect();
+            return Err(Error::new(
+                Code::Unsupported,
+                format!("This {} has no {operation}.", control.role),
+            )
+            .with_hint(format!("It has [{}]; desktop_click presses it.", names.join(", "))));
+        }
+        let mut plan = operating(call, &checked.window, control, operation)?;
+        plan.is_needless |= is_in_view;
+        plan.details.set("element_action", operation);
+        Ok(plan)
+    })
+}
+
+fn operating(call: &Call, window: &Window, control: Node, operation: Operation) -> Result<Plan> {
+    let chord = |key| Chord { key: Key::Named(key), modifiers: Vec::new() };
+    let key_on = |control, key| Gesture::KeyOn { control: Box::new(control), chord: chord(key) };
+    let id = control.id.clone();
+    let mut plan = Plan::new(match operation {
+        Operation::Increment | Operation::Decrement => {
+            let Scale { now, least, most, step } = scale(call, window, &control)?;
+            let step = if step > 0.0 { step } else { 1.0 };
+            let to = if operation == Operation::Increment { now + step } else { now - step };
+            let to = if least < most { to.min(most).max(least) } else { to };
+            return setting(call, window, control, &to.to_string());
+        }
+        Operation::ShowMenu
+            if matches!(control.role, Role::ComboBox | Role::PopUpButton | Role::Menu) =>
+        {
+            click_on(control)
+        }
+        Operation::ShowMenu => {
+            let target = Target::Control(Box::new(control));
+            Gesture::Click { target, button: Button::Right, count: 1, modifiers: Vec::new() }
+        }
+        Operation::Confirm => key_on(control, NamedKey::Enter),
+        Operation::Cancel if control.role == Role::Dialog => {
+            Gesture::Keys(vec![chord(NamedKey::Escape)])
+        }
+        Operation::Cancel => key_on(control, NamedKey::Escape),
+        Operation::Pick => click_on(control),
+        Operation::Raise => Gesture::Arrange(Arrangement::Focus),
+        Operation::ScrollToVisible => Gesture::ScrollIntoView(Box::new(control)),
+    });
+    plan.menu.likely = operation == Operation::ShowMenu;
+    plan.proof = match operation {
+        Operation::ScrollToVisible => Some(Box::new(move |call, window, action| {
+            prove(call, Some(window), action, unless("The control is still out of view."), || {
+                call.desktop.probe(window, &id, call.stop).is_ok_and(|now| now.visible.is_some())
+            });
+        })),
+        Operation::Raise => Some(Box::new(|call, window, action| {
+            prove(
+                call,
+                None,
+                action,
+                unless("The window did not get the focus."),
+                || matches!(crate::inventory::refreshed(call.desktop, window), Ok(Some(now)) if now.focused),
+            );
+        })),
+        _ => None,
+    };
+    Ok(plan)
+}

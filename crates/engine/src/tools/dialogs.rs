@@ -1,0 +1,190 @@
+//! `desktop_dialog` and `desktop_dialog_answer`.
+
+use std::path::Path;
+
+use platform::{Code, Error, Gesture, Result, Role, Window, WindowKind};
+use protocol::args::{self, AnyTarget, Condition, DialogAnswer, Expect, Until};
+use protocol::{Outcome, Reply};
+use serde_json::{Value, json};
+
+use super::keyboard::{is_field, plain_text, replacement};
+use super::pointer::click_on;
+use crate::action::{Plan, act, prove, unless};
+use crate::inventory::window_target;
+use crate::observe::{Row, Seen};
+use crate::text::{listed, quoted, titled};
+use crate::{Call, guard, target};
+
+const MOST_OTHERS: usize = 60;
+const CLOSING_MS: u64 = 750;
+
+pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Reply> {
+    let window = find(call, &arguments.target)?;
+    let seen = target::look(call, &window)?;
+    let is_file_dialog = call.desktop.chosen_file(&window, call.stop)?.is_some();
+    let button = |Row { node, element }: &Row| json!({ "title": element.label, "is_enabled": !node.disabled, "is_default": node.is_default });
+    let field = |(index, Row { node, element }): (usize, &Row)| {
+        json!({
+            "index": index, "title": element.label, "value": element.value,
+            "placeholder": element.placeholder, "is_enabled": !node.disabled,
+        })
+    };
+    let other = |Row { element, .. }: &Row| {
+        let value = element.checked.map_or(json!(element.value), Value::Bool);
+        json!({ "role": element.role, "title": element.label, "value": value })
+    };
+    let named = seen.snapshot.rows.iter().filter(|row| !row.element.label.is_empty());
+    let (texts, others): (Vec<_>, Vec<_>) = named
+        .filter(|row| !is_button(row) && !is_field(&row.node) && row.node.role != Role::Group)
+        .partition(|row| matches!(row.node.role, Role::StaticText | Role::Heading));
+    let mut data = json!({
+        "target": window_target(&window),
+        "application_name": window.app.name,
+        "window_title": window.title,
+        "dialog": { "title": window.title, "role": Role::Dialog, "is_file_dialog": is_file_dialog, "bounds": window.bounds },
+        "buttons": buttons(&seen).map(button).collect::<Value>(),
+        "text_fields": fields(&seen).enumerate().map(field).collect::<Value>(),
+        "static_texts": texts.iter().map(|row| &*row.element.label).collect::<Value>(),
+        "other_elements": others.iter().copied().take(MOST_OTHERS).map(other).collect::<Value>(),
+    });
+    if let Some(error) = &seen.facts.accessibility_error {
+        data["accessibility_error"] = json!(error);
+    } else if others.len() > MOST_OTHERS || seen.facts.truncated.is_some() {
+        data["note"] = json!("Some elements are left out; desktop_inspect reaches them.");
+    }
+    Ok(Reply::read(data))
+}
+
+pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<Reply> {
+    let DialogAnswer { button, field, text, path, foreground, .. } = arguments;
+    let look = || {
+        for named in target::windows(call, &arguments.dialog.target)? {
+            guard::refuse_protected_or_tray(call, &named)?;
+        }
+        let window = find(call, &arguments.dialog.target)?;
+        guard::refuse_protected(call, &window)?;
+        let seen = target::look(call, &window)?;
+        // Only a path can be entered without the controls.
+        seen.facts.accessibility_error.clone().filter(|_| path.is_none()).map_or(Ok(seen), Err)
+    };
+    let (mut reply, echo, value) = match (button, field, text, path) {
+        (Some(title), None, None, None) => {
+            (press(call, &look()?, title, *foreground)?, "button", json!(title))
+        }
+        (None, Some(index), Some(text), None) => {
+            let text = plain_text(text)?;
+            (fill(call, &look()?, *index, text, *foreground)?, "field", json!(index))
+        }
+        (None, None, None, Some(path)) => {
+            if !Path::new(path).is_absolute() || path.contains(char::is_control) {
+                return Err(Error::invalid("`path` must be absolute, without control characters."));
+            }
+            (choose(call, &look()?, path, *foreground)?, "path", json!(path))
+        }
+        _ => return Err(Error::invalid("Give `button`, or `field` with `text`, or `path`.")),
+    };
+    if reply.outcome != Some(Outcome::Refused) {
+        reply.data["action"][echo] = value;
+    }
+    Ok(reply)
+}
+
+fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Reply> {
+    let missing = |code, why: &str| {
+        let titles = listed(buttons(seen).map(|row| row.node.label.as_str()));
+        Error::new(code, format!("The dialog has {why} {}.", quoted(title)))
+            .with_hint(format!("Its buttons are {titles}."))
+    };
+    // Apps write the apostrophe of "Don't Save" in either form.
+    let forms = [title.to_owned(), title.replace('\'', "’"), title.replace('’', "'")];
+    let found = forms.iter().map(|form| titled(buttons(seen), form, |row| &row.node.label));
+    let row = match found.into_iter().find(|rows| !rows.is_empty()).as_deref() {
+        Some([only]) => *only,
+        None => return Err(missing(Code::ItemNotFound, "no button")),
+        Some(_) => return Err(missing(Code::TargetAmbiguous, "several buttons")),
+    };
+    // An app that ends with its dialog gives no receipt.
+    let expect = Expect { condition: Condition::only(Until::WindowGone), timeout_ms: CLOSING_MS };
+    let how = args::Act { expect: Some(expect), ..target::act_on(seen, foreground) };
+    act(call, &how, |checked| Ok(Plan::new(click_on(checked.element(&row.element.id)?))))
+}
+
+fn fill(call: &Call, seen: &Seen, index: usize, text: String, foreground: bool) -> Result<Reply> {
+    let count = fields(seen).count();
+    let missing = || {
+        Error::new(
+            Code::ElementNotFound,
+            format!("The dialog has {count} text field(s), counted from 0."),
+        )
+    };
+    let row = fields(seen).nth(index).ok_or_else(missing)?;
+    act(call, &target::act_on(seen, foreground), |checked| {
+        replacement(checked.element(&row.element.id)?, text)
+    })
+}
+
+fn choose(call: &Call, seen: &Seen, path: &str, foreground: bool) -> Result<Reply> {
+    let folder = Path::new(path).parent().unwrap_or(Path::new("/"));
+    if !folder.is_dir() {
+        return Err(Error::invalid(format!("`path` lies in {folder:?}, which is no folder.")));
+    }
+    act(call, &target::act_on(seen, foreground), |checked| {
+        if call.desktop.chosen_file(&checked.window, call.stop)?.is_none() {
+            return Err(Error::new(Code::Unsupported, "It is no file dialog.")
+                .with_hint("Use `field` and `text`."));
+        }
+        let (mut plan, wanted) =
+            (Plan::new(Gesture::ChooseFile(path.to_owned())), Some(path.to_owned()));
+        let is_blind = seen.facts.accessibility_error.is_some();
+        plan.proof = Some(Box::new(move |call, window, action| {
+            if is_blind {
+                let error = Error::new(
+                    Code::DesktopActionUnverified,
+                    "The path was typed, and the dialog describes no controls.",
+                );
+                return action.doubt(error.with_hint("Do not repeat it. Check the picture with desktop_inspect, then desktop_click its button there."));
+            }
+            prove(
+                call,
+                Some(window),
+                action,
+                unless("The dialog's name field reads otherwise."),
+                || call.desktop.chosen_file(window, call.stop).is_ok_and(|now| now == wanted),
+            );
+        }));
+        Ok(plan)
+    })
+}
+
+fn is_button(row: &Row) -> bool {
+    row.node.role == Role::Button && !row.node.label.is_empty()
+}
+
+fn buttons(seen: &Seen) -> impl Iterator<Item = &Row> {
+    seen.snapshot.rows.iter().filter(|row| is_button(row))
+}
+
+fn fields(seen: &Seen) -> impl Iterator<Item = &Row> {
+    seen.snapshot.rows.iter().filter(|row| is_field(&row.node))
+}
+
+/// The innermost dialog. A portal's belongs to another process than the window that it serves.
+fn find(call: &Call, target: &AnyTarget) -> Result<Window> {
+    let (named, all) = (target::windows(call, target)?, call.desktop.windows()?);
+    let is_over = |dialog: &Window, window: &Window| {
+        window.blocked_by == Some(dialog.id)
+            || (dialog.kind == WindowKind::Dialog && dialog.parent == Some(window.id))
+    };
+    let belongs = |dialog: &&Window| {
+        let is_named =
+            |window: &Window| window.id == dialog.id && dialog.kind == WindowKind::Dialog;
+        named.iter().any(|window| is_named(window) || is_over(dialog, window))
+    };
+    let found: Vec<_> = all.iter().filter(belongs).collect();
+    let innermost = found.iter().filter(|dialog| !found.iter().any(|other| is_over(other, dialog)));
+    match innermost.collect::<Vec<_>>()[..] {
+        [only] => Ok((*only).clone()),
+        [] => Err(Code::DialogNotFound.into()),
+        _ => Err(Error::new(Code::TargetAmbiguous, "Several dialogs are open.")),
+    }
+}

@@ -1,0 +1,75 @@
+//! `desktop_notifications` and `desktop_notification_action`.
+
+use platform::{Code, Errand, Error, Mode, Notification, Response, Result};
+use protocol::args::NotificationAction;
+use protocol::{Outcome, Reply};
+use serde_json::{Value, json};
+
+use crate::Call;
+use crate::action::{desktop_lane, errand, prove, reply, unless};
+use crate::text::{excerpt, listed, quoted, titled};
+
+const MOST_LISTED: usize = 40;
+
+pub fn list(call: &Call) -> Result<Reply> {
+    let all = call.desktop.notifications()?;
+    Ok(Reply::read(
+        json!({ "notifications": describe(&all), "omitted": all.len().saturating_sub(MOST_LISTED) }),
+    ))
+}
+
+/// Newest first.
+fn describe(all: &[Notification]) -> Value {
+    let row = |it: &Notification| {
+        let actions: Vec<_> = responses(it).into_iter().map(|(name, _)| name).collect();
+        json!({
+            "id": it.id, "app": excerpt(&it.app, 200), "title": excerpt(&it.title, 500),
+            "body": excerpt(&it.body, 2000), "actions": actions,
+        })
+    };
+    all.iter().rev().take(MOST_LISTED).map(row).collect()
+}
+
+fn responses(notification: &Notification) -> Vec<(&str, Response)> {
+    let buttons =
+        notification.buttons.iter().map(|title| (title.as_str(), Response::Button(title.clone())));
+    let open = notification.opens.then_some(("open", Response::Open));
+    open.into_iter().chain(buttons).chain([("close", Response::Close)]).collect()
+}
+
+pub fn respond(
+    call: &Call,
+    NotificationAction { id, action: name }: &NotificationAction,
+) -> Result<Reply> {
+    // So that of two agents with one id, the second finds it gone.
+    let _lane = desktop_lane(call)?;
+    let all = call.desktop.notifications()?;
+    let gone =
+        || Error::new(Code::ItemNotFound, "That notification has gone, or changed its words.");
+    let notification = all.iter().find(|it| it.id == id.trim()).ok_or_else(gone)?;
+    call.caller.concerns(&notification.app);
+    let offered = responses(notification);
+    let [(_, response)] = titled(&offered, name, |(name, _)| name)[..] else {
+        let hint = format!("Its actions are {}.", listed(offered.iter().map(|(name, _)| *name)));
+        return Err(Error::new(
+            Code::ItemNotFound,
+            format!("It has no single action {}.", quoted(name)),
+        )
+        .with_hint(hint));
+    };
+    let mut action =
+        errand(call, Mode::Background, &Errand::Respond(notification, response.clone()))?;
+    let (mut left, mut is_gone) = (all.clone(), false);
+    // Without a receipt its going proves nothing, since it may just have run out.
+    if action.outcome == Outcome::Completed {
+        prove(call, None, &mut action, unless("The notification is still there."), || {
+            let now = call.desktop.notifications();
+            is_gone = now.as_ref().is_ok_and(|now| now.iter().all(|it| it.id != notification.id));
+            left = now.unwrap_or_default();
+            is_gone
+        });
+    }
+    action.details.set("notification_gone", is_gone);
+    action.details.set("notifications", describe(&left));
+    Ok(reply(action, Value::Null))
+}

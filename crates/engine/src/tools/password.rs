@@ -1,0 +1,163 @@
+//! `desktop_fill_password`. No message here holds the secret or its length.
+
+use platform::{Code, Error, Gesture, Node, Realm, Result, StoredPassword, Window};
+use protocol::args::FillPassword;
+use protocol::{Outcome, Reply};
+
+use crate::action::{LAG, Plan, act, prove};
+use crate::text::{excerpt, quoted};
+use crate::{Call, guard};
+
+enum Source<'a> {
+    Given(&'a str),
+    Stored(StoredPassword),
+}
+
+pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Reply> {
+    let FillPassword { service, server, account, text, .. } = arguments;
+    let realm = match (service, server, text, account) {
+        (Some(service), None, None, _) => Some(Realm::Service(service.trim())),
+        (None, Some(server), None, _) => Some(Realm::Server(server.trim())),
+        (None, None, Some(_), None) => None,
+        _ => {
+            return Err(Error::invalid(
+                "Give one of `service`, `server` and `text`. `account` goes with the first two.",
+            ));
+        }
+    };
+    // The person is asked with no lane held, so all of this is checked again afterwards.
+    let snapshot = call.engine.snapshots.get(call.caller.key(), &arguments.act.snapshot)?;
+    let window = &snapshot.window;
+    call.caller.concerns(&window.app.name);
+    guard::refuse_protected_or_tray(call, window)?;
+    let field = &snapshot.row(&arguments.element)?.node;
+    refuse_plain(field)?;
+    if call.engine.lanes.stamp_for_look(window, call.stop)? != snapshot.stamp {
+        return Err(Code::SnapshotSpent.into());
+    }
+    let page = call.desktop.page_address(window, &field.id, call.stop)?;
+    let site = page.as_deref().map(host_of);
+    if let (Some(Realm::Server(server)), Some(site)) = (realm, &site)
+        && !is_within(site, server)
+    {
+        return Err(refusal(format!(
+            "The field is on the site {}, and the password is for another.",
+            quoted(site)
+        )));
+    }
+    let source = match realm {
+        Some(realm) => Source::Stored(find(call, realm, account.as_deref())?),
+        None => Source::Given(text.as_deref().unwrap_or_default()),
+    };
+    call.caller.confirm(&deed(&source, realm, window, page.as_deref()), call.stop)?;
+    let secret = match source {
+        Source::Given(text) => text.to_owned(),
+        Source::Stored(stored) => call.desktop.reveal_password(&stored)?,
+    };
+    if secret.is_empty() || secret.contains(char::is_control) {
+        return Err(refusal("The password is empty, or has a character that no field takes."));
+    }
+    act(call, &arguments.act, |checked| {
+        let field = checked.element(&arguments.element)?;
+        refuse_plain(&field)?;
+        if call.desktop.page_address(&checked.window, &field.id, call.stop)? != page {
+            return Err(refusal("The page changed while the person was being asked."));
+        }
+        if !field.editable {
+            return Err(Code::ValueNotSettable.into());
+        }
+        let (id, length) = (field.id.clone(), secret.chars().count());
+        let is_filled = move |call: &Call, window: &Window| {
+            let dots = call.desktop.text(window, &id, call.stop).ok().flatten();
+            dots.is_some_and(|dots| dots.characters.chars().count() == length)
+        };
+        let seemed_filled = is_filled(call, &checked.window);
+        let mut plan = Plan::new(Gesture::ReplaceText { text: secret, field: Box::new(field) });
+        plan.proof = Some(Box::new(move |call, window, action| {
+            // As many dots as before say nothing about input that has no receipt.
+            if !seemed_filled || action.outcome == Outcome::Completed {
+                prove(call, Some(window), action, (LAG, Code::FillUnverified.into()), || {
+                    is_filled(call, window)
+                });
+            }
+        }));
+        Ok(plan)
+    })
+}
+
+fn refusal(message: impl Into<String>) -> Error {
+    Error::new(Code::FillRefused, message)
+}
+
+fn refuse_plain(field: &Node) -> Result<()> {
+    match field.secure {
+        true => Ok(()),
+        false => Err(refusal("The element is no password field.")
+            .with_hint("Give one that is marked `password`.")),
+    }
+}
+
+fn find(call: &Call, realm: Realm, account: Option<&str>) -> Result<StoredPassword> {
+    match <[_; 1]>::try_from(call.desktop.find_passwords(realm, account.map(str::trim))?) {
+        Ok([only]) => Ok(only),
+        Err(none) if none.is_empty() => Err(refusal("No stored password fits.")),
+        Err(_) => Err(refusal("Several stored passwords fit.").with_hint("Give `account`.")),
+    }
+}
+
+/// An address without a host name is given whole, in brackets, and so fits no server.
+fn host_of(url: &str) -> String {
+    let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"));
+    let Some(rest) = rest else { return format!("({})", excerpt(url, 100)) };
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let host = authority.rsplit('@').next().unwrap_or_default();
+    let is_port = |text: &str| text.chars().all(|digit| digit.is_ascii_digit());
+    host.rsplit_once(':')
+        .filter(|(_, port)| is_port(port))
+        .map_or(host, |(name, _)| name)
+        .to_lowercase()
+}
+
+fn is_within(site: &str, server: &str) -> bool {
+    let server = server.to_lowercase();
+    site.strip_suffix(&server).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+fn deed(source: &Source, realm: Option<Realm>, window: &Window, page: Option<&str>) -> String {
+    let name = |text: &str| quoted(&excerpt(text, 80));
+    let what = match (source, realm) {
+        (Source::Stored(stored), Some(Realm::Service(owner) | Realm::Server(owner))) => {
+            format!("your password {} for {}", name(&stored.label), name(owner))
+        }
+        _ => "a password that it was given".to_owned(),
+    };
+    let site = match page {
+        Some(url) if url.starts_with("https://") => quoted(&host_of(url)),
+        Some(url) => format!("{}, not encrypted", quoted(&host_of(url))),
+        None => "none, the field is the app's own".to_owned(),
+    };
+    format!(
+        "enter {what}?\n\nApp: {}\nWindow: {}\nSite: {site}",
+        name(&window.app.name),
+        name(&window.title)
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_password_fits_its_own_site_and_those_below_it() {
+        let fits = |url| is_within(&host_of(url), "Shop.example");
+        assert!(fits("https://shop.example/login") && fits("http://a@www.shop.example:8080"));
+        for other in [
+            "https://myshop.example",
+            "https://shop.example@other.example/",
+            "https://other.example/#.shop.example",
+            "file:///a.shop.example",
+        ] {
+            assert!(!fits(other), "{other}");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! `desktop_insert` through the clipboard, which is borrowed and given back.
+
+use platform::{Clip, Code, Error, Gesture, Mode, Node, Result, Role};
+use protocol::args::{Afterwards, Insert};
+use protocol::{Evidence, Outcome, Reply};
+use serde_json::json;
+
+use super::clipboard::write;
+use super::keyboard::{insertion, is_field, receiver, refuse_secure, refuse_textless};
+use crate::Call;
+use crate::action::{LAG, Plan, Proof, act, prove};
+use crate::reservation::Reservation;
+
+pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
+    let (reservations, restores) =
+        (&call.engine.reservations, arguments.clipboard == Afterwards::Restore);
+    let mode = if arguments.act.foreground { Mode::Foreground } else { Mode::Background };
+    let mut held = None;
+    let mut reply = act(call, &arguments.act, |checked| {
+        let focused = checked.focused()?;
+        let is_text = matches!(clip, Clip::Text(_));
+        focused.as_ref().map_or(Ok(()), if is_text { refuse_textless } else { refuse_secure })?;
+        let gesture = Gesture::Paste(focused.clone().map(Box::new));
+        call.desktop.check_route(&checked.window, &gesture, mode)?;
+        let field = focused.as_ref().filter(|it| is_text && is_field(it) && it.value.is_some());
+
+        let lane = reservations.claim(call.stop)?;
+        // Contents that are to be replaced are kept too, for the case of a refusal.
+        let id = match write(call, clip, true) {
+            Err(error) if error.code == Code::ClipboardUnreadable && !restores => {
+                write(call, clip, false)
+            }
+            written => written,
+        }?;
+        // An app that fetches whatever is copied does so now, and that must not count.
+        call.desktop.settle(&checked.window, call.stop);
+        let reservation = Reservation::new(call.desktop, id, &checked.window, field, restores);
+        held = Some((lane, reservation.clone()));
+        reservations.reserve(&reservation)?;
+        if checked.focused()?.map(|now| now.id) != focused.as_ref().map(|was| was.id.clone()) {
+            return Err(Code::FocusChanged.into());
+        }
+        let mut plan = Plan { proof: Some(proof(clip, field, reservation)), ..Plan::new(gesture) };
+        plan.details.receiver = Some(receiver(focused.as_ref()));
+        Ok(plan)
+    })?;
+    let Some((_lane, mut reservation)) = held else { return Ok(reply) };
+
+    let action = &mut reply.data["action"];
+    let is_consumed = !action["clipboard_cleanup"].is_null();
+    let is_refused = reply.outcome == Some(Outcome::Refused);
+    if is_refused {
+        reservation.restores = true;
+        action["clipboard_cleanup"] = json!(give_back(call, &reservation));
+    } else if !is_consumed {
+        action["clipboard_cleanup"] = json!("retained_unverified");
+        reservations.watch();
+    }
+    action["consumption"] = json!(if is_consumed { "observed" } else { "unverified" });
+    action["clipboard_changed"] = json!(true);
+    action["clipboard_ownership"] =
+        json!(if is_consumed || is_refused { "released" } else { "reserved" });
+    Ok(reply)
+}
+
+/// Ends the reservation, and says what became of the earlier contents.
+fn give_back(call: &Call, reservation: &Reservation) -> &'static str {
+    match call.engine.reservations.end(reservation) {
+        Err(_) => "failed",
+        Ok(false) => "preserved_newer_contents",
+        Ok(true) if reservation.restores => "restored",
+        Ok(true) => "left_replaced",
+    }
+}
+
+/// The app must fetch the contents, and a field must also show them. Then they are given back at once.
+fn proof(clip: &Clip, field: Option<&Node>, reservation: Reservation) -> Proof {
+    let read_back = match (clip, field) {
+        // What a one-line field makes of a line break is its own affair.
+        (Clip::Text(text), Some(field)) if field.role == Role::TextArea || !text.contains('\n') => {
+            Some(insertion(field, text))
+        }
+        _ => None,
+    };
+    Box::new(move |call, window, action| {
+        let unverified =
+            Error::new(Code::InsertionUnverified, "The app has not fetched what was pasted.");
+        // Once something else is copied, only the field can tell.
+        let was_fetched = || reservation.was_fetched(call.desktop).unwrap_or(read_back.is_some());
+        prove(call, Some(window), action, (LAG, unverified), was_fetched);
+        match read_back.filter(|_| action.outcome == Outcome::Completed) {
+            Some(read_back) => read_back.judge(call, window, action),
+            // It may go on to ask for other formats.
+            None => call.desktop.settle(window, call.stop),
+        }
+        if action.evidence == Evidence::ReadBack {
+            action.details.set("clipboard_cleanup", give_back(call, &reservation));
+        }
+    })
+}

@@ -1,0 +1,108 @@
+//! `desktop_system_key` and `desktop_input_source`: the person's own keyboard.
+
+use platform::{Chord, Code, Errand, Error, Layout, Mode, Result, Window};
+use protocol::args::{InputSource, SystemKey};
+use protocol::results::Action;
+use protocol::{Evidence, Outcome, Reply};
+use serde_json::{Value, json};
+
+use super::keyboard::{pastes, refuse_secure};
+use crate::action::{Expectation, Turn, desktop_lane, errand, prove, reply, unless};
+use crate::text::{listed, quoted, titled};
+use crate::{Call, guard};
+
+pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
+    let chord = Chord::parse(&arguments.key, &arguments.modifiers)?;
+    call.caller.may_send(Mode::Foreground)?;
+    let mut expectation = Expectation::new(call, arguments.expect.as_ref(), None)?;
+    // A key that the desktop does not take goes to this window.
+    let front = focused(call)?;
+    let mut turn = Turn::take(call, &Vec::from_iter(&front), Mode::Foreground)?;
+    let mut unmet = None;
+    if let Some(Err(error)) = expectation.as_mut().map(|it| it.refuse_if_met(call, &mut unmet)) {
+        return Ok(reply(
+            Action::new(Outcome::Refused, Evidence::None, Some(error)),
+            json!({ "expectation": unmet }),
+        ));
+    }
+    if focused(call)?.map(|window| window.id) != front.as_ref().map(|window| window.id) {
+        return Err(Error::new(Code::PersonActive, "The focus has just moved to another window."));
+    }
+    if let Some(window) = &front {
+        call.caller.concerns(&window.app.name);
+        guard::refuse_protected_or_tray(call, window)?;
+        if chord.types_text() || pastes(&chord) {
+            refuse_password_field(call, window)?;
+        }
+        turn.spend(call, window)?;
+    }
+    let mut action = errand(call, Mode::Foreground, &Errand::SystemKey(&chord))
+        .inspect_err(|_| turn.withdraw())?;
+    front.iter().for_each(|window| call.desktop.settle(window, call.stop));
+    drop(turn);
+    let waited = expectation.map(|it| json!({ "expectation": it.judge(call, &mut action) }));
+    if let Ok(Some(Window { app, .. })) = focused(call) {
+        action.details.set(
+            "frontmost",
+            json!({ "pid": app.process.pid, "name": app.name, "bundle_id": app.bundle_id }),
+        );
+    }
+    Ok(reply(action, waited.unwrap_or_default()))
+}
+
+fn focused(call: &Call) -> Result<Option<Window>> {
+    Ok(call.desktop.windows()?.into_iter().find(|window| window.focused))
+}
+
+fn refuse_password_field(call: &Call, window: &Window) -> Result<()> {
+    let probe = |id| call.desktop.probe(window, &id, call.stop);
+    match call.desktop.focus(window, call.stop).and_then(|id| id.map(probe).transpose()) {
+        Err(error) if matches!(error.code, Code::NoAccessibilityTree | Code::ElementNotFound) => {
+            Ok(())
+        }
+        control => control?.as_ref().map_or(Ok(()), refuse_secure),
+    }
+}
+
+pub fn input_source(call: &Call, InputSource { select }: &InputSource) -> Result<Reply> {
+    let Some(name) = select else {
+        let layouts = call.desktop.layouts()?;
+        let row = |it: &Layout| json!({ "id": it.id, "name": it.name, "kind": "keyboard_layout", "selected": it.is_current });
+        let (sources, now) = (layouts.iter().map(row).collect::<Value>(), current(&layouts));
+        return Ok(Reply::read(
+            json!({ "sources": sources, "current": now, "keyboard_layout": now }),
+        ));
+    };
+    let _lane = desktop_lane(call)?;
+    let layouts = call.desktop.layouts()?;
+    let found = titled(&layouts, name, |it| &it.id)
+        .into_iter()
+        .chain(titled(&layouts, name, |it| &it.name))
+        .next();
+    let index = layouts
+        .iter()
+        .position(|it| found.is_some_and(|found| found.id == it.id))
+        .ok_or_else(|| {
+            let hint =
+                format!("The person has {}.", listed(layouts.iter().map(|it| it.id.as_str())));
+            Error::new(Code::ItemNotFound, format!("No layout is called {}.", quoted(name)))
+                .with_hint(hint)
+        })?;
+    let (wanted, before) = (Some(layouts[index].id.clone()), current(&layouts));
+    let now = || call.desktop.layouts().ok().and_then(|layouts| current(&layouts));
+    let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
+    if before != wanted {
+        action = errand(call, Mode::Background, &Errand::SelectLayout(index))?;
+        prove(call, None, &mut action, unless("Another layout is in use."), || now() == wanted);
+    }
+    let after = now();
+    action.details.set("requested", name);
+    action.details.set("changed", after != before);
+    action.details.set("before", before);
+    action.details.set("current", after);
+    Ok(reply(action, Value::Null))
+}
+
+fn current(layouts: &[Layout]) -> Option<String> {
+    layouts.iter().find(|layout| layout.is_current).map(|layout| layout.id.clone())
+}

@@ -1,0 +1,125 @@
+//! The tools that arrange or close one window.
+
+use std::time::Duration;
+
+use platform::{Arrangement, Code, Error, Mode, Point, Presence, Result, Window};
+use protocol::args::{Fullscreen, Move, OnWindow, Resize};
+use protocol::results::Action;
+use protocol::{Evidence, Outcome, Reply};
+use serde_json::json;
+
+use super::apps::{await_closing, describe_app};
+use crate::action::{Turn, prove, refuse_blocked, refuse_frozen, reply, unless};
+use crate::inventory::{Survey, refreshed, same_window};
+use crate::observe::unavailable;
+use crate::{Call, guard, target};
+
+const REST: Duration = Duration::from_millis(80);
+const LONGEST_ANIMATION: Duration = Duration::from_secs(1);
+
+pub fn fullscreen(call: &Call, arguments: &Fullscreen) -> Result<Reply> {
+    arrange(call, &arguments.on, Arrangement::Fullscreen(arguments.enabled))
+}
+
+pub fn move_to(call: &Call, Move { on, position }: &Move) -> Result<Reply> {
+    let to = Point { x: position.x.round() as i32, y: position.y.round() as i32 };
+    arrange(call, on, Arrangement::Move(to))
+}
+
+pub fn resize(call: &Call, Resize { on, size }: &Resize) -> Result<Reply> {
+    let (width, height) = (size.width.round() as i32, size.height.round() as i32);
+    arrange(call, on, Arrangement::Resize { width, height })
+}
+
+pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Reply> {
+    let mode = if change == Arrangement::Focus { Mode::Foreground } else { Mode::Background };
+    let (mut turn, window) = take_turn(call, on, mode)?;
+    let needs_showing =
+        !matches!(change, Arrangement::Minimize | Arrangement::Restore | Arrangement::Focus);
+    if needs_showing && window.presence == Presence::Minimized {
+        return Err(unavailable(&window));
+    }
+    if window.fullscreen && matches!(change, Arrangement::Move(_) | Arrangement::Resize { .. }) {
+        return Err(Error::new(Code::WindowUnavailable, "The window is in full screen.")
+            .with_hint("Call desktop_fullscreen with `enabled: false` first."));
+    }
+    let action = bring_about(call, &mut turn, &window, change)?;
+    let described = Survey::take(call.desktop).map(|survey| {
+        let now = survey.windows.iter().find(|one| same_window(one, &window));
+        let row = now.map(|now| survey.window_row(now));
+        json!({ "window": row, "application": now.map(|now| survey.app_row(&now.app)) })
+    });
+    Ok(reply(action, described.unwrap_or_default()))
+}
+
+pub fn close(call: &Call, on: &OnWindow) -> Result<Reply> {
+    let (mut turn, window) = take_turn(call, on, Mode::Background)?;
+    // A frozen app would close the window long after the call.
+    refuse_frozen(call, &window)?;
+    let earlier = call.desktop.windows()?;
+    refuse_blocked(&window, &earlier)?;
+    let mut action = turn.arrange(call, &window, Arrangement::Close)?;
+    let is_gone = || refreshed(call.desktop, &window).is_ok_and(|now| now.is_none());
+    await_closing(call, &window.app, &earlier, &mut action, is_gone);
+    Ok(reply(action, describe_app(call, &window.app)))
+}
+
+/// The target is checked again with the lane held.
+fn take_turn(call: &Call, on: &OnWindow, mode: Mode) -> Result<(Turn, Window)> {
+    call.caller.may_send(mode)?;
+    let window = target::window(call, &on.target)?;
+    guard::refuse_protected_or_tray(call, &window)?;
+    let turn = Turn::take(call, &[&window], mode)?;
+    Ok((turn, target::window(call, &on.target)?))
+}
+
+/// Asks for the change unless the window is like that already, and reads it back.
+pub fn bring_about(
+    call: &Call,
+    turn: &mut Turn,
+    window: &Window,
+    change: Arrangement,
+) -> Result<Action> {
+    let has_come = || call.desktop.windows().is_ok_and(|all| is_so(&all, window, change));
+    if has_come() {
+        return Ok(Action::new(Outcome::Completed, Evidence::ReadBack, None));
+    }
+    let mut action = turn.arrange(call, window, change)?;
+    let declined = unless("The window manager or the app did not make exactly that change.");
+    prove(call, None, &mut action, declined, has_come);
+    await_rest(call, window);
+    Ok(action)
+}
+
+/// The state changes before the bounds do, which may be animated, and the reply's target must hold.
+fn await_rest(call: &Call, window: &Window) {
+    let (patience, mut before) = (call.stop.within(LONGEST_ANIMATION), None);
+    while let Ok(Some(now)) = refreshed(call.desktop, window) {
+        if before.replace(now.bounds) == Some(now.bounds) || patience.pause(REST).is_err() {
+            break;
+        }
+    }
+}
+
+fn is_so(all: &[Window], earlier: &Window, change: Arrangement) -> bool {
+    let Some(now) = all.iter().find(|one| same_window(one, earlier)) else { return false };
+    let has_focus = |id| all.iter().any(|one| one.id == id && one.focused);
+    match change {
+        // The focus goes to the modal dialog of a window that has one.
+        Arrangement::Focus => {
+            now.presence == Presence::Shown
+                && (now.focused || now.blocked_by.is_some_and(has_focus))
+        }
+        Arrangement::Minimize => now.presence == Presence::Minimized,
+        Arrangement::Restore => now.presence != Presence::Minimized,
+        Arrangement::Maximize => now.maximized,
+        Arrangement::Fullscreen(wanted) => now.fullscreen == wanted,
+        Arrangement::Move(to) => {
+            now.bounds.x.abs_diff(to.x) <= 1 && now.bounds.y.abs_diff(to.y) <= 1
+        }
+        Arrangement::Resize { width, height } => {
+            now.bounds.width.abs_diff(width) <= 1 && now.bounds.height.abs_diff(height) <= 1
+        }
+        Arrangement::Close => false,
+    }
+}

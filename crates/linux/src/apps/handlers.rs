@@ -1,0 +1,77 @@
+//! Which app the person has for a kind of document, by the `mimeapps.list` files.
+
+use std::{env, fs};
+
+use platform::{Code, Document, Error, Program, Result};
+use xdg_mime::SharedMimeInfo;
+
+use super::entries::{self, config_folders, data_folders, group};
+
+pub fn handler(document: &Document) -> Result<Program> {
+    let (kinds, installed, lists) = (media_types(document), entries::read_all(), lists());
+    let for_kind = |kind: &String| {
+        let named = |heading: &str| -> Vec<&str> {
+            let values =
+                lists.iter().filter_map(|list| group(list, heading).get(kind.as_str()).copied());
+            values
+                .flat_map(|ids| ids.split(';'))
+                .map(|id| id.trim().trim_end_matches(".desktop"))
+                .collect()
+        };
+        let chosen = [named("Default Applications"), named("Added Associations")].concat();
+        let removed = named("Removed Associations");
+        let chosen =
+            chosen.into_iter().find_map(|id| installed.iter().find(|entry| entry.id == id));
+        let able = installed
+            .iter()
+            .filter(|it| it.media_types.contains(kind) && !removed.contains(&it.id.as_str()));
+        chosen.or(able.min_by_key(|entry| entry.needs_terminal))
+    };
+    let found = kinds.iter().find_map(for_kind).map(|entry| Program::BundleId(entry.id.clone()));
+    found.ok_or_else(|| {
+        Error::new(Code::AppNotFound, format!("No installed app opens {}.", kinds[0]))
+            .with_hint("Name one in `application`.")
+    })
+}
+
+/// The exact one first, then those that it is a kind of.
+fn media_types(document: &Document) -> Vec<String> {
+    match document {
+        Document::Url(url) => vec![format!(
+            "x-scheme-handler/{}",
+            url.split(':').next().unwrap_or_default().to_lowercase()
+        )],
+        Document::Path(path) if path.is_dir() => vec!["inode/directory".to_owned()],
+        // Reading a pipe or a device to tell its kind could block.
+        Document::Path(path) if !path.is_file() => vec!["inode/fifo".to_owned()],
+        Document::Path(path) => {
+            let known = SharedMimeInfo::new();
+            // An empty file has a kind of its own, which no app opens.
+            let is_empty = path.metadata().is_ok_and(|facts| facts.len() == 0);
+            let (name, mut guess) =
+                (path.file_name().unwrap_or_default().to_string_lossy(), known.guess_mime_type());
+            let kind = if is_empty { guess.file_name(&name).data(b"\n") } else { guess.path(path) }
+                .guess()
+                .mime_type()
+                .clone();
+            let parents = known.get_parents(&kind).unwrap_or_default();
+            let text = (kind.type_() == "text").then(|| "text/plain".to_owned());
+            [kind].iter().chain(&parents).map(ToString::to_string).chain(text).collect()
+        }
+    }
+}
+
+/// Their texts, the one that counts most first.
+fn lists() -> Vec<String> {
+    let desktops = env::var("XDG_CURRENT_DESKTOP").unwrap_or_default().to_lowercase();
+    let names: Vec<_> = desktops
+        .split(':')
+        .map(|it| format!("{it}-mimeapps.list"))
+        .chain(["mimeapps.list".to_owned()])
+        .collect();
+    let folders = config_folders()
+        .into_iter()
+        .chain(data_folders().into_iter().map(|it| it.join("applications")));
+    let files = folders.flat_map(|folder| names.iter().map(move |name| folder.join(name)));
+    files.filter_map(|file| fs::read_to_string(file).ok()).collect()
+}

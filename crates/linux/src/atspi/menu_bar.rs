@@ -1,0 +1,102 @@
+//! A menu bar's closed menus.
+
+use atspi_common::{Role as Kind, State};
+use platform::{Node, Result, Role, Tree};
+
+use super::bus::{Pending, pipelined};
+use super::control::Handle;
+use super::describe::checked;
+use super::object::{Facts, Object};
+use super::reader::Reader;
+use super::roles::role_of;
+use super::walk::Course;
+use crate::toolkit::Toolkit;
+
+const DEEPEST: usize = 8;
+const MOST_ITEMS: usize = 3000;
+
+impl Reader<'_> {
+    pub fn menu_bar(&self) -> Result<Tree> {
+        let in_view = self.walk(self.root()?, &Course::IN_VIEW)?.controls;
+        let mut tree = Tree::default();
+        if let Some((_, bar)) =
+            in_view.iter().find(|(_, it)| it.role == Role::MenuBar && !it.setting.in_page)
+        {
+            self.add_items(&bar.handle.object, 0, &mut tree)?;
+        }
+        Ok(tree)
+    }
+
+    fn add_items(&self, menu: &Object, depth: usize, tree: &mut Tree) -> Result<()> {
+        let children = self.line.children(menu).objects()?;
+        let all = self.facts(&children.iter().collect::<Vec<_>>())?;
+        let ask = |item| self.line.call::<String>(item, "Action.GetKeyBinding", &0);
+        let bindings = pipelined(&children, ask, Pending::or_default)?;
+        for ((object, facts), binding) in children.into_iter().zip(all).zip(bindings) {
+            // Qt calls all that is in a closed menu invisible.
+            let is_there =
+                |it: &Facts| it.has(State::Visible) || (self.toolkit == Toolkit::Qt && depth > 0);
+            let Some(facts) = facts.filter(is_there) else { continue };
+            // Qt has a popup between an item and its submenu's items.
+            if facts.kind == Kind::PopupMenu {
+                return self.add_items(&object, depth, tree);
+            }
+            let role = match role_of(&facts) {
+                Role::MenuItem if self.toolkit == Toolkit::Qt && facts.child_count > 0 => {
+                    Role::Menu
+                }
+                Role::MenuItem if self.toolkit == Toolkit::Gtk4 && depth == 0 => Role::Menu,
+                role @ (Role::Menu | Role::MenuItem | Role::Separator) => role,
+                _ => continue,
+            };
+            let count = tree.nodes.len() + 1;
+            tree.nodes.push(Node {
+                id: Handle::from(object.clone()).id,
+                depth,
+                role,
+                label: self.words_in(&object, 0)?,
+                disabled: !facts.has(State::Enabled) && !facts.has(State::Sensitive),
+                checked: checked(&facts, role),
+                shortcut: if role == Role::MenuItem { shortcut(&binding) } else { String::new() },
+                ..Node::default()
+            });
+            if role == Role::Menu
+                && depth + 1 < DEEPEST
+                && count < MOST_ITEMS
+                && self.toolkit != Toolkit::Gtk4
+            {
+                self.add_items(&object, depth + 1, tree)?;
+            }
+            tree.unread += usize::from(role == Role::Menu && tree.nodes.len() == count);
+        }
+        Ok(())
+    }
+}
+
+/// GTK gives the access key, the keys through the menus, and the shortcut. Qt gives the last alone.
+fn shortcut(binding: &str) -> String {
+    let keys = binding.splitn(3, ';').nth(2).unwrap_or(
+        if binding.starts_with("Ctrl") || !binding.contains(';') { binding } else { "" },
+    );
+    let keys = keys
+        .replace("<Primary>", "Ctrl+")
+        .replace("<Control>", "Ctrl+")
+        .replace('<', "")
+        .replace('>', "+");
+    let last = keys.trim_end_matches('+').rfind('+').map_or(0, |at| at + 1);
+    let (modifiers, key) = keys.split_at(last);
+    if key.len() == 1 { format!("{modifiers}{}", key.to_uppercase()) } else { keys }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_toolkits_shortcut_is_written_as_desktop_key_takes_it() {
+        let bindings =
+            ["s;<Alt>f:s;<Primary><Shift>s", "s;<Alt>f:s;", ";;F5", "Ctrl+S", "Ctrl++", ""];
+        assert_eq!(
+            bindings.map(super::shortcut),
+            ["Ctrl+Shift+S", "", "F5", "Ctrl+S", "Ctrl++", ""]
+        );
+    }
+}

@@ -1,0 +1,64 @@
+//! The buttons of a notification. Only its service may tell the app that one was chosen.
+
+use atspi_common::Role as Kind;
+use platform::{Code, Error, Result, SendError, Stop};
+
+use super::Atspi;
+use super::actions::performed;
+use super::bus::Line;
+use super::frames::top_levels;
+use super::object::Object;
+
+const MOST_PARTS: usize = 200;
+
+impl Atspi {
+    /// Presses the button in the one window of that process which shows both `title` and it.
+    pub fn press_in_notice(
+        &self,
+        pid: u32,
+        title: &str,
+        button: &str,
+        stop: &Stop,
+    ) -> Result<(), SendError> {
+        let line = self.line(stop).map_err(SendError::NotSent)?;
+        let find = || {
+            top_levels(&line, pid)?
+                .into_iter()
+                .map(|window| buttons_in(&line, window, title, button))
+                .collect::<Result<Vec<_>>>()
+        };
+        let found: Vec<_> = find().map_err(SendError::NotSent)?.concat();
+        let ([only], false) = (&found[..], button.is_empty()) else {
+            let error = Error::new(
+                Code::Unsupported,
+                "The notification service shows no single such button.",
+            );
+            return Err(SendError::NotSent(
+                error.with_hint("Ask the person to choose it; `close` works."),
+            ));
+        };
+        stop.check_before_input().map_err(SendError::NotSent)?;
+        performed(line.call(only, "Action.DoAction", &0))
+    }
+}
+
+fn buttons_in(line: &Line, window: Object, title: &str, button: &str) -> Result<Vec<Object>> {
+    let (mut parts, mut has_title, mut found) = (vec![window], false, Vec::new());
+    for _ in 0..MOST_PARTS {
+        let Some(part) = parts.pop() else { break };
+        let Some(facts) = line.facts([&part])?.pop().flatten() else { continue };
+        has_title |= facts.kind == Kind::Label && facts.name.trim() == title.trim();
+        if facts.kind != Kind::Button {
+            parts.extend(line.children(&part).objects()?);
+        } else if facts.name == button
+            || line
+                .facts(&line.children(&part).objects()?)?
+                .iter()
+                .flatten()
+                .any(|it| it.name == button)
+        {
+            found.push(part);
+        }
+    }
+    Ok(if has_title { found } else { Vec::new() })
+}

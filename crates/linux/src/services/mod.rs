@@ -1,0 +1,94 @@
+//! The desktop's services on the session bus.
+
+mod keyring;
+mod notifications;
+mod screensaver;
+mod tray;
+
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use platform::{Code, Error, SendError};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use zbus::blocking::Connection;
+use zbus::blocking::connection::Builder;
+use zbus::zvariant::{DynamicType, OwnedValue, Type};
+
+pub use self::notifications::Notifications;
+
+const ANSWER_LIMIT: Duration = Duration::from_secs(1);
+const DAEMON: Object = Object {
+    service: "org.freedesktop.DBus",
+    path: "/org/freedesktop/DBus",
+    interface: "org.freedesktop.DBus",
+};
+
+/// One kept connection, made when it is first needed.
+#[derive(Default)]
+pub struct Services(Mutex<Option<Connection>>);
+
+#[derive(Clone, Copy)]
+struct Object<'a> {
+    service: &'a str,
+    path: &'a str,
+    interface: &'a str,
+}
+
+impl Services {
+    fn call<T: DeserializeOwned + Type>(
+        &self,
+        object: Object,
+        method: &str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> zbus::Result<T> {
+        self.send(object, method, arguments)?.body().deserialize()
+    }
+
+    fn send(
+        &self,
+        object: Object,
+        method: &str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> zbus::Result<zbus::Message> {
+        let connect = || Builder::session()?.method_timeout(ANSWER_LIMIT).build();
+        let kept = self.0.lock().clone().filter(|bus| !bus.inner().is_closed());
+        let bus =
+            kept.map_or_else(|| connect().inspect(|it| *self.0.lock() = Some(it.clone())), Ok)?;
+        bus.call_method(
+            Some(object.service),
+            object.path,
+            Some(object.interface),
+            method,
+            arguments,
+        )
+    }
+
+    fn property<T: TryFrom<OwnedValue>>(&self, object: Object, name: &str) -> zbus::Result<T> {
+        let properties = Object { interface: "org.freedesktop.DBus.Properties", ..object };
+        let value: OwnedValue = self.call(properties, "Get", &(object.interface, name))?;
+        value.try_into().map_err(|_| zbus::Error::InvalidReply)
+    }
+
+    /// Fails for a service that does not run, and does not start it.
+    fn pid_of(&self, service: &str) -> zbus::Result<u32> {
+        self.call(DAEMON, "GetConnectionUnixProcessID", &service)
+    }
+}
+
+fn missing(what: &str, cause: &zbus::Error) -> Error {
+    Error::new(Code::Unsupported, format!("No {what} answers on the session bus: {cause}."))
+}
+
+/// For a call that changes something.
+fn failed(cause: zbus::Error) -> SendError {
+    match &cause {
+        zbus::Error::MethodError(name, ..) if name.contains("Unknown") => SendError::NotSent(
+            Error::new(Code::Unsupported, format!("The app has no such command: {cause}.")),
+        ),
+        _ => SendError::maybe_sent(Error::new(
+            Code::DesktopActionUnverified,
+            format!("The app gave no receipt: {cause}."),
+        )),
+    }
+}

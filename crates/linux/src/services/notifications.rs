@@ -1,0 +1,140 @@
+//! Notifications. Their service cannot list them, so the bus is watched for their coming and going.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use platform::{Code, Error, Notification, Result, SendError};
+use zbus::Message;
+use zbus::blocking::MessageIterator;
+use zbus::blocking::connection::Builder;
+use zbus::message::Type as Kind;
+use zbus::zvariant::OwnedValue;
+
+use super::{ANSWER_LIMIT, DAEMON, Object, Services, failed, missing};
+
+const NAME: &str = "org.freedesktop.Notifications";
+const SERVICE: Object =
+    Object { service: NAME, path: "/org/freedesktop/Notifications", interface: NAME };
+const MOST_KEPT: usize = 200;
+/// The key of the action that a click on the notification stands for.
+const DEFAULT: &str = "default";
+
+/// The app, the id to replace, icon, title, body, actions, hints and timeout.
+type Request = (String, u32, String, String, String, Vec<String>, HashMap<String, OwnedValue>, i32);
+
+#[derive(Clone)]
+pub struct Shown {
+    number: u32,
+    pub notification: Notification,
+    /// The title of the default action, which some services draw as a button.
+    pub default_title: Option<String>,
+}
+
+#[derive(Default)]
+struct Board {
+    /// Requests that have no number yet, by their sender and serial.
+    asked: VecDeque<(String, u32, Shown)>,
+    shown: VecDeque<Shown>,
+}
+
+pub struct Notifications(zbus::Result<Arc<Mutex<Board>>>);
+
+impl Notifications {
+    pub fn watch() -> Self {
+        Self(monitor())
+    }
+
+    pub fn shown(&self) -> Result<Vec<Shown>> {
+        let board = self.0.as_ref().map_err(|cause| missing("notification service", cause))?;
+        Ok(board.lock().shown.iter().cloned().collect())
+    }
+
+    pub fn find(&self, notification: &Notification) -> Result<Shown> {
+        let found = self.shown()?.into_iter().find(|it| it.notification.id == notification.id);
+        found.ok_or(Error::new(Code::ItemNotFound, "The notification has gone."))
+    }
+}
+
+fn monitor() -> zbus::Result<Arc<Mutex<Board>>> {
+    let bus = Builder::session()?.method_timeout(ANSWER_LIMIT).build()?;
+    let (messages, board) = (MessageIterator::from(&bus), Arc::new(Mutex::new(Board::default())));
+    let rules = vec![
+        format!("type='method_call',interface='{NAME}',member='Notify'"),
+        format!("type='method_return',sender='{NAME}'"),
+        format!("type='signal',sender='{NAME}',member='NotificationClosed'"),
+        format!(
+            "type='signal',sender='{}',member='NameOwnerChanged',arg0='{NAME}'",
+            DAEMON.service
+        ),
+    ];
+    let monitoring = Some("org.freedesktop.DBus.Monitoring");
+    bus.call_method(
+        Some(DAEMON.service),
+        DAEMON.path,
+        monitoring,
+        "BecomeMonitor",
+        &(rules, 0u32),
+    )?;
+    let shared = Arc::clone(&board);
+    let listen = move || {
+        for message in messages.map_while(Result::ok) {
+            shared.lock().hear(&message);
+        }
+    };
+    std::thread::Builder::new().name("notifications".into()).spawn(listen)?;
+    Ok(board)
+}
+
+impl Board {
+    fn hear(&mut self, message: &Message) -> Option<()> {
+        let (header, body) = (message.header(), message.body());
+        match (message.message_type(), header.member().map(|name| name.as_str())) {
+            (Kind::MethodCall, _) => {
+                let (sender, serial) =
+                    (header.sender()?.to_string(), header.primary().serial_num().get());
+                let id = format!("n{}.{serial}", sender.trim_start_matches(':'));
+                self.asked.push_back((sender, serial, describe(id, body.deserialize().ok()?)));
+            }
+            (Kind::MethodReturn, _) => {
+                let (sender, serial) =
+                    (header.destination()?.as_str(), header.reply_serial()?.get());
+                let index =
+                    self.asked.iter().position(|it| (it.0.as_str(), it.1) == (sender, serial))?;
+                let (shown, number) = (self.asked.remove(index)?.2, body.deserialize().ok()?);
+                self.shown.retain(|it| it.number != number);
+                self.shown.push_back(Shown { number, ..shown });
+            }
+            (Kind::Signal, Some("NotificationClosed")) => {
+                let (number, _reason): (u32, u32) = body.deserialize().ok()?;
+                self.shown.retain(|it| it.number != number);
+            }
+            (Kind::Signal, Some("NameOwnerChanged")) => self.shown.clear(),
+            _ => {}
+        }
+        self.asked.drain(..self.asked.len().saturating_sub(MOST_KEPT));
+        self.shown.drain(..self.shown.len().saturating_sub(MOST_KEPT));
+        Some(())
+    }
+}
+
+fn describe(id: String, (app, _, _, title, body, actions, ..): Request) -> Shown {
+    let (default, others): (Vec<_>, Vec<_>) =
+        actions.as_chunks().0.iter().partition(|[key, _]| key == DEFAULT);
+    let default_title = default.first().map(|[_, title]| title.clone());
+    let buttons = others.into_iter().map(|[_, title]| title.clone()).collect();
+    let notification =
+        Notification { id, app, title, body, opens: default_title.is_some(), buttons };
+    Shown { number: 0, notification, default_title }
+}
+
+impl Services {
+    pub fn close_notification(&self, shown: &Shown) -> Result<(), SendError> {
+        self.send(SERVICE, "CloseNotification", &shown.number).map(drop).map_err(failed)
+    }
+
+    /// The process that draws them.
+    pub fn notification_service(&self) -> Result<u32> {
+        self.pid_of(NAME).map_err(|cause| missing("notification service", &cause))
+    }
+}

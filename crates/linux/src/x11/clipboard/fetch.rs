@@ -1,0 +1,121 @@
+//! Asking the clipboard's owner for its contents.
+
+use std::time::Duration;
+
+use platform::{Code, Stop};
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{
+    Atom, AtomEnum, ConnectionExt as _, EventMask, GetPropertyReply, Property, Timestamp, Window,
+};
+
+use super::offer::Offer;
+use crate::x11::X11;
+use crate::x11::events::Tracker;
+use crate::x11::server::{Fault, Result, fault};
+
+const ANSWER_LIMIT: Duration = Duration::from_secs(3);
+/// Over all formats.
+const MOST_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Copy, Default)]
+struct News {
+    /// Whether the owner has given the format that was last asked for.
+    granted: Option<bool>,
+    has_piece: bool,
+}
+
+pub struct Fetcher<'a> {
+    x11: &'a X11,
+    stop: &'a Stop,
+    window: Window,
+    time: Timestamp,
+    news: Tracker<News>,
+    room: usize,
+}
+
+impl<'a> Fetcher<'a> {
+    pub fn new(x11: &'a X11, stop: &'a Stop) -> Result<Self> {
+        let window = x11.server.create_speck(EventMask::PROPERTY_CHANGE)?;
+        let news = x11.events.track(stop.bell(), News::default(), move |news, event| {
+            match event {
+                Event::SelectionNotify(reply) if reply.requestor == window => {
+                    *news = News { granted: Some(reply.property != x11rb::NONE), has_piece: false };
+                }
+                Event::PropertyNotify(change) if change.window == window => {
+                    news.has_piece |= change.state == Property::NEW_VALUE;
+                }
+                _ => return false,
+            }
+            true
+        });
+        Ok(Self { x11, stop, window, time: x11.now()?, news, room: MOST_BYTES })
+    }
+
+    /// With their names. Empty when the clipboard is.
+    pub fn targets(&mut self) -> Result<Vec<(String, Atom)>> {
+        let list =
+            self.fetch(self.x11.server.atoms.TARGETS)?.map(|offer| offer.bytes).unwrap_or_default();
+        let atoms = list.as_chunks().0.iter().copied().map(Atom::from_ne_bytes);
+        atoms.map(|atom| Ok((self.x11.server.atom_name(atom)?, atom))).collect()
+    }
+
+    /// None when the owner declines.
+    pub fn fetch(&mut self, target: Atom) -> Result<Option<Offer>> {
+        let (conn, atoms) = (&self.x11.server.conn, &self.x11.server.atoms);
+        *self.news.state() = News::default();
+        conn.convert_selection(self.window, atoms.CLIPBOARD, target, atoms.CLIPBOARD, self.time)?;
+        conn.flush()?;
+        if !self.wait(|news| news.granted)? {
+            return Ok(None);
+        }
+        let mut whole = self.take()?;
+        if whole.type_ == atoms.INCR {
+            whole.value.clear();
+            // Each piece comes once the last was taken, and an empty one ends them.
+            loop {
+                self.wait(|news| std::mem::take(&mut news.has_piece).then_some(()))?;
+                let piece = self.take()?;
+                (whole.type_, whole.format) = (piece.type_, piece.format);
+                if piece.value.is_empty() {
+                    break;
+                }
+                whole.value.extend(piece.value);
+            }
+        }
+        let offer = Offer { target, kind: whole.type_, format: whole.format, bytes: whole.value };
+        Ok(Some(offer).filter(|offer| offer.format != 0))
+    }
+
+    fn take(&mut self) -> Result<GetPropertyReply> {
+        let (conn, name) = (&self.x11.server.conn, self.x11.server.atoms.CLIPBOARD);
+        let reply = conn
+            .get_property(true, self.window, name, AtomEnum::ANY, 0, self.room as u32 / 4)?
+            .reply()?;
+        if reply.bytes_after > 0 {
+            return Err(fault(
+                Code::ClipboardUnreadable,
+                format!("The clipboard holds over {} MiB.", MOST_BYTES >> 20),
+            ));
+        }
+        self.room -= reply.value.len();
+        Ok(reply)
+    }
+
+    fn wait<T>(&self, found: impl Fn(&mut News) -> Option<T>) -> Result<T> {
+        self.stop.within(ANSWER_LIMIT).wait_for(|| found(&mut self.news.state())).map_err(|_| {
+            let silent = || {
+                fault(Code::ClipboardUnreadable, "The app that owns the clipboard does not answer.")
+            };
+            self.stop.check().err().map_or_else(silent, Fault)
+        })
+    }
+}
+
+impl Drop for Fetcher<'_> {
+    fn drop(&mut self) {
+        // It fails only without a server.
+        let _ = self.x11.server.conn.destroy_window(self.window);
+        let _ = self.x11.server.conn.flush();
+    }
+}

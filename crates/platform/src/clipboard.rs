@@ -1,0 +1,41 @@
+//! The clipboard, and lending it for a paste.
+
+use std::path::PathBuf;
+
+use crate::{Result, SendError, Stop};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Clip {
+    Text(String),
+    /// The same image in one encoding or more, each with its media type.
+    Image(Vec<(&'static str, Vec<u8>)>),
+    Files(Vec<PathBuf>),
+}
+
+pub use protocol::args::ClipFormat;
+
+/// Names contents that were written, for any host and for as long as they are on the clipboard.
+pub type ClipId = u64;
+
+/// What is written stays on the clipboard when the host ends.
+pub trait Clipboard {
+    /// None when it holds nothing of that kind.
+    fn read_clipboard(&self, format: ClipFormat, stop: &Stop) -> Result<Option<Clip>>;
+
+    /// Rises whenever something is copied.
+    fn clipboard_changes(&self) -> u64;
+
+    /// With `keep_earlier`, fails unless all formats of the present contents can be set aside.
+    fn write_clipboard(
+        &self,
+        clip: &Clip,
+        keep_earlier: bool,
+        stop: &Stop,
+    ) -> Result<ClipId, SendError>;
+
+    /// How often the process has fetched those contents. None once something else was copied.
+    fn clipboard_reads(&self, clip: ClipId, pid: u32) -> Result<Option<usize>>;
+
+    /// Brings back what was set aside. False, with nothing changed, once something else was copied.
+    fn restore_clipboard(&self, clip: ClipId) -> Result<bool>;
+}
