@@ -42,7 +42,8 @@ impl Agent {
     /// Calls `desktop_TOOL`.
     #[track_caller]
     pub fn call(&self, tool: &str, arguments: Value) -> Reply {
-        self.finish(self.begin(tool, arguments))
+        let call = json!({"name": format!("desktop_{tool}"), "arguments": arguments});
+        Reply { call, ..self.finish(self.begin(tool, arguments)) }
     }
 
     /// Inspects the app's window, which must succeed.
@@ -59,7 +60,7 @@ impl Agent {
     /// Calls an action on the snapshot that `seen` holds.
     #[track_caller]
     pub fn act(&self, tool: &str, seen: &Reply, arguments: Value) -> Reply {
-        self.finish(self.begin_act(tool, seen, arguments))
+        self.call(tool, merged(json!({"snapshot": seen.snapshot()}), arguments))
     }
 
     #[track_caller]

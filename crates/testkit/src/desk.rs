@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, DirBuilder, File};
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -15,6 +15,8 @@ use crate::{Agent, App, Person, Process, Session, Terminal, Toolkit, process, un
 
 /// Every process of a desktop inherits this, however far it detaches itself.
 const MARK: &str = "DESKTOP_TOOLS_TEST_DESK";
+const SERVICES: [&str; 3] =
+    ["org.a11y.Bus", "org.xfce.Xfconf", "org.xfce.xfce4-notifyd.Notifications"];
 const FOLDERS: [(&str, &str); 8] = [
     ("HOME", "home"),
     ("TMPDIR", "tmp"),
@@ -29,7 +31,7 @@ const FOLDERS: [(&str, &str); 8] = [
 /// A desktop's folder and environment. Nothing of the developer's own session leaks in.
 pub(crate) struct Home {
     folder: TempDir,
-    variables: Vec<(&'static str, String)>,
+    pub variables: Vec<(&'static str, String)>,
 }
 
 impl Home {
@@ -60,6 +62,32 @@ impl Home {
         command
     }
 
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// It starts only [`SERVICES`] on demand, so that what else is installed changes no test.
+    fn start_bus(&mut self) -> Process {
+        let services = self.path().join("share/dbus-1/services");
+        fs::create_dir_all(&services).expect("a folder");
+        for name in SERVICES.map(|name| format!("{name}.service")) {
+            symlink(Path::new("/usr/share/dbus-1/services").join(&name), services.join(name))
+                .expect("a link");
+        }
+        let usual =
+            fs::read_to_string("/usr/share/dbus-1/session.conf").expect("dbus-daemon's settings");
+        let own = format!("<servicedir>{}</servicedir>", services.display());
+        let settings = self.path().join("session.conf");
+        fs::write(&settings, usual.replace("<standard_session_servicedirs />", &own))
+            .expect("settings");
+        let address = format!("--address=unix:path={}/run/bus", self.path().display());
+        let mut daemon = self.command("dbus-daemon");
+        daemon.arg("--config-file").arg(settings).args(["--nofork", "--print-address", &address]);
+        let mut bus = Process::start(daemon.stdout(Stdio::piped()), "dbus");
+        self.variables.push(("DBUS_SESSION_BUS_ADDRESS", bus.first_line()));
+        bus
+    }
+
     fn log(&self) -> PathBuf {
         self.folder.path().join("stderr.log")
     }
@@ -85,7 +113,7 @@ impl Drop for Home {
 /// A display, a window manager, buses and a home folder, which all end when this is dropped.
 pub struct Desk {
     binary: PathBuf,
-    _bus: Process,
+    _bus: Option<Process>,
     pub session: Arc<dyn Session>,
     home: Home,
 }
@@ -100,13 +128,9 @@ impl Desk {
         let service = Path::new("/usr/share/dbus-1/services/org.a11y.Bus.service");
         assert!(service.exists(), "there is no accessibility bus. Install at-spi2-core.");
         let mut home = Home::new();
-        let session = Arc::new(X11::start(&home, width, height));
-        home.variables.extend(session.variables());
-        let address = format!("--address=unix:path={}/run/bus", home.folder.path().display());
-        let mut daemon = home.command("dbus-daemon");
-        daemon.args(["--session", "--nofork", "--print-address", &address]).stdout(Stdio::piped());
-        let mut bus = Process::start(&mut daemon, "dbus");
-        home.variables.push(("DBUS_SESSION_BUS_ADDRESS", bus.first_line()));
+        let mut bus = None;
+        let session =
+            Arc::new(X11::start(&mut home, (width, height), |home| bus = Some(home.start_bus())));
         Self { binary: binary.into(), _bus: bus, session, home }
     }
 

@@ -5,6 +5,7 @@
 mod agent;
 mod app;
 mod desk;
+mod golden;
 mod lines;
 mod person;
 mod picture;
@@ -19,6 +20,7 @@ use std::time::{Duration, Instant};
 pub use agent::{Agent, CallId};
 pub use app::{App, Events, Toolkit};
 pub use desk::Desk;
+pub use golden::{assert_golden, golden_file};
 pub use person::Person;
 pub use picture::{Area, Colour, Picture};
 pub use process::{Process, is_running};

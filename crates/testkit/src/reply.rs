@@ -15,6 +15,8 @@ pub struct Reply {
     pub texts: Vec<String>,
     pub is_error: bool,
     pub jpeg: Option<Vec<u8>>,
+    /// The tool's name and arguments.
+    pub(crate) call: Value,
 }
 
 impl Reply {
@@ -29,6 +31,7 @@ impl Reply {
                 .find_map(|text| serde_json::from_str(text).ok())
                 .expect("a block of JSON"),
             texts: strings("text").map(str::to_owned).collect(),
+            call: Value::Null,
             is_error: response["result"]["isError"] == true,
             jpeg: strings("data").next().map(|data| BASE64_STANDARD.decode(data).expect("base64")),
         }

@@ -62,8 +62,6 @@ pub struct Surroundings {
 
 /// A running display server and window manager. Each change has happened when its call returns.
 pub trait Session: Send + Sync {
-    /// The variables that put a program on this display.
-    fn variables(&self) -> Vec<(&'static str, String)>;
     /// Whether the display server and the window manager still run and answer.
     fn is_healthy(&self) -> bool;
 
@@ -71,6 +69,7 @@ pub trait Session: Send + Sync {
     fn window(&self, title: &str) -> Option<WindowId>;
     /// Without the window manager's frame.
     fn bounds(&self, window: WindowId) -> Bounds;
+    fn is_shown(&self, window: WindowId) -> bool;
     fn move_by(&self, window: WindowId, x: i32, y: i32);
     fn resize(&self, window: WindowId, width: u32, height: u32);
     fn activate(&self, window: WindowId);

@@ -26,6 +26,7 @@ mod soak;
 mod stage;
 mod stuck;
 mod text;
+mod tools;
 mod trees;
 mod trust;
 

@@ -49,6 +49,10 @@ pub fn call(desk: &Desk, tool: &str, arguments: Value) -> Ran {
     run(desk, &["call", tool, &arguments.to_string()])
 }
 
+pub fn wait_for_service(desk: &Desk, name: &str) {
+    feed(desk.command("gdbus").args(["wait", "--session", "--timeout", "60", name]), b"").exited(0);
+}
+
 pub fn feed(command: &mut Command, input: &[u8]) -> Ran {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().expect("the program starts");

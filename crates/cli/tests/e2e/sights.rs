@@ -14,6 +14,18 @@ pub fn find_window(agent: &Agent, title: &str) -> Value {
     })
 }
 
+/// The current `target` of a window that is named by `pid` and `window`.
+#[track_caller]
+pub fn target_of(agent: &Agent, window: &Value) -> Value {
+    let listed = agent.call("windows", json!({"pid": window["pid"], "all": true})).succeeded();
+    let mut targets = listed["windows"].as_array().unwrap().iter().map(|row| &row["target"]);
+    targets.find(|target| target["window_id"] == window["window"]).expect("the window").clone()
+}
+
+pub fn app_of(target: &Value) -> Value {
+    json!({"pid": target["pid"], "process_start_identity_decimal": target["process_start_identity_decimal"]})
+}
+
 #[track_caller]
 pub fn look_for(agent: &Agent, title: &str) -> Reply {
     agent.call("inspect", find_window(agent, title)).succeeded()
@@ -61,14 +73,53 @@ pub fn assert_every_route_refused(agent: &Agent, window: &Value, code: &str) {
             ("insert", json!({"text": " \n"})),
             ("key", json!({"key": "alt+a"})),
             ("key", json!({"key": "return"})),
+            ("insert", json!({"text": "a", "route": "paste"})),
+            ("hover", json!({"point": point})),
+            ("press", json!({"point": point})),
+            ("select", json!({"element": element, "text": "a"})),
+            ("set_value", json!({"element": element, "value": true})),
+            ("element_action", json!({"element": element, "action": "AXPick"})),
+            ("fill_password", json!({"element": element, "text": "a"})),
+            (
+                "set_cell",
+                merged(
+                    json!({"table": element, "row": element, "column": 0, "value": "a"}),
+                    window.clone(),
+                ),
+            ),
         ] {
             let arguments = merged(arguments, json!({"foreground": foreground}));
             agent.act(tool, &look(), arguments).refused(code);
             tried.push(tool);
         }
     }
-    // An action that is added later must be tried here too.
-    let on_a_window = |tool: &&protocol::Tool| !tool.read_only && tool.short_name() != "launch";
+    let target = target_of(agent, window);
+    let (on_window, on_app) = (json!({"target": target}), json!({"target": app_of(&target)}));
+    let plain = |tools: &'static str, on: &Value| {
+        tools.split(' ').map(|tool| (tool, on.clone())).collect::<Vec<_>>()
+    };
+    let with_more = [
+        ("quit", merged(on_app.clone(), json!({"force": true}))),
+        ("fullscreen", merged(on_window.clone(), json!({"enabled": true}))),
+        ("move", merged(on_window.clone(), json!({"position": {"x": 0, "y": 0}}))),
+        ("resize", merged(on_window.clone(), json!({"size": {"width": 9, "height": 9}}))),
+        ("menu", merged(on_window.clone(), json!({"path": ["Allow"]}))),
+        ("dialog_answer", merged(on_window.clone(), json!({"button": "Allow"}))),
+    ];
+    let all = [
+        plain("focus minimize restore maximize close", &on_window),
+        plain("activate hide unhide quit", &on_app),
+        with_more.into(),
+    ];
+    for (tool, arguments) in all.concat() {
+        agent.call(tool, arguments).refused(code);
+        tried.push(tool);
+    }
+    // An action that is added later must be tried here too, unless it names no window or app.
+    let others = "launch open switch_space clipboard_write menubar_click dock notification_action system_key input_source";
+    let on_a_window = |tool: &&protocol::Tool| {
+        !tool.read_only && others.split(' ').all(|it| it != tool.short_name())
+    };
     for tool in protocol::TOOLS.iter().filter(on_a_window) {
         assert!(tried.contains(&tool.short_name()), "{} was not tried", tool.name);
     }

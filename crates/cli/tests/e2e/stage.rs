@@ -54,6 +54,38 @@ impl Stage {
         stage
     }
 
+    /// With the fixture's form of a menu bar, numbers and a table as its window.
+    pub fn with_form(toolkit: Toolkit) -> Self {
+        let mut stage = Self::new(toolkit);
+        if matches!(toolkit, Toolkit::Chromium | Toolkit::Firefox) {
+            stage.app.command("form", json!({"rows": 300}));
+            stage.look_until("Orders");
+        } else {
+            stage.app.run("form");
+            stage.app.window = stage.cover_new_window("Form");
+        }
+        stage
+    }
+
+    #[track_caller]
+    pub fn look_until(&self, label: &str) -> Reply {
+        crate::sights::look_until(&self.agent, &self.app.target(json!({})), label)
+    }
+
+    /// Calls a tool with the current `target` of the app's window.
+    #[track_caller]
+    pub fn on_window(&self, tool: &str, arguments: Value) -> Reply {
+        let target = crate::sights::target_of(&self.agent, &self.app.target(json!({})));
+        self.agent.call(tool, merged(json!({"target": target}), arguments))
+    }
+
+    /// Calls a tool with the app's `target`.
+    #[track_caller]
+    pub fn on_app(&self, tool: &str, arguments: Value) -> Reply {
+        let target = crate::sights::target_of(&self.agent, &self.app.target(json!({})));
+        self.agent.call(tool, merged(json!({"target": crate::sights::app_of(&target)}), arguments))
+    }
+
     /// Starts one more app, under the person's window like the first.
     pub fn add(&mut self, toolkit: Toolkit, title: &str) -> App {
         let app = self.desk.app_with(toolkit, &["--title", title]);

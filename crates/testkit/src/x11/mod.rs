@@ -1,5 +1,6 @@
-//! The X11 session: Xvfb and openbox, with the person's input sent through XTEST.
+//! The X11 session: Xvfb and a window manager, with the person's input sent through XTEST.
 
+pub(crate) mod manager;
 mod state;
 
 use std::process::{Command, Stdio};
@@ -48,23 +49,32 @@ impl Drop for Server {
 }
 
 impl X11 {
-    pub fn start(home: &Home, width: u16, height: u16) -> Self {
+    /// `before_manager` starts the session bus, which needs the display and which managers need.
+    pub fn start(
+        home: &mut Home,
+        (width, height): (u16, u16),
+        before_manager: impl FnOnce(&mut Home),
+    ) -> Self {
         let screen = format!("{width}x{height}x24");
         let mut xvfb = home.command("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96", "-r"]);
-        xvfb.args(["-extension", "GLX", "-screen", "0", &screen]).stdout(Stdio::piped());
+        // Loading it takes long, and only mutter needs it.
+        if manager::name() != "mutter" {
+            xvfb.args(["-extension", "GLX"]);
+        }
+        xvfb.args(["-screen", "0", &screen]).stdout(Stdio::piped());
         let mut server = Server(Process::start(&mut xvfb, "xvfb"));
         let display = format!(":{}", server.0.first_line());
         let (connection, _) = x11rb::connect(Some(&display)).expect(ANSWERS);
         ask!(connection.xkb_use_extension(1, 0));
         ask!(connection.xinput_xi_query_version(2, 2));
         let root = connection.setup().roots[0].root;
-        // openbox runs its startup command once it handles events.
-        let mut openbox = home.command("openbox");
-        openbox.args(["--sm-disable", "--startup", "echo started"]).stdout(Stdio::piped());
-        let mut manager = Process::start(openbox.env("DISPLAY", &display), "openbox");
-        manager.first_line();
-        let session = Self { connection, root, display, manager, server };
+        home.variables.extend([("DISPLAY", display.clone()), ("XDG_SESSION_TYPE", "x11".into())]);
+        before_manager(home);
+        let session = Self { connection, root, display, manager: manager::start(home), server };
+        until("the window manager has started", || {
+            !session.numbers(root, "_NET_CURRENT_DESKTOP").is_empty()
+        });
         session.sync_with_manager();
         session
     }
@@ -99,8 +109,11 @@ impl X11 {
             .create_window(0, probe, self.root, 0, 0, 1, 1, 0, class, 0, &plain)
             .expect(ANSWERS);
         until("the window manager answers", || {
-            self.tell_manager(probe, "_NET_REQUEST_FRAME_EXTENTS", [0; 5]);
-            !self.property(probe, "_NET_FRAME_EXTENTS").is_empty()
+            // The server passes the request to the manager, which grants it in its turn.
+            self.connection
+                .configure_window(probe, &xproto::ConfigureWindowAux::new().width(2))
+                .expect(ANSWERS);
+            ask!(self.connection.get_geometry(probe)).width == 2
         });
         self.connection.destroy_window(probe).expect(ANSWERS);
     }
@@ -123,10 +136,6 @@ impl X11 {
 }
 
 impl Session for X11 {
-    fn variables(&self) -> Vec<(&'static str, String)> {
-        vec![("DISPLAY", self.display.clone()), ("XDG_SESSION_TYPE", "x11".into())]
-    }
-
     fn is_healthy(&self) -> bool {
         let running = self.server.0.is_running() && self.manager.is_running();
         if running {
@@ -149,6 +158,11 @@ impl Session for X11 {
         state::bounds(origin.dst_x, origin.dst_y, size.width, size.height)
     }
 
+    fn is_shown(&self, window: WindowId) -> bool {
+        self.sync_with_manager();
+        self.is_viewable(window as u32)
+    }
+
     fn move_by(&self, window: WindowId, x: i32, y: i32) {
         const STATIC_GRAVITY_AND_POSITION: u32 = 10 | 0b11 << 8 | FROM_PAGER << 12;
         let old = self.bounds(window);
@@ -167,7 +181,7 @@ impl Session for X11 {
     fn activate(&self, window: WindowId) {
         self.manage(window, "_NET_ACTIVE_WINDOW", [FROM_PAGER, 0, 0, 0, 0]);
         until("the window is active", || {
-            self.numbers(self.root, "_NET_ACTIVE_WINDOW") == [window as u32]
+            self.numbers(self.root, "_NET_ACTIVE_WINDOW").first() == Some(&(window as u32))
         });
     }
 

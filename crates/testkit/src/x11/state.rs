@@ -58,7 +58,10 @@ impl X11 {
     }
 
     pub(super) fn is_viewable(&self, window: u32) -> bool {
+        // Mutter keeps a hidden window mapped, and calls it iconic.
+        const ICONIC: u32 = 3;
         ask!(self.connection.get_window_attributes(window)).map_state == MapState::VIEWABLE
+            && self.numbers(window, "WM_STATE").first() != Some(&ICONIC)
     }
 
     /// The window and its parents, without the root.

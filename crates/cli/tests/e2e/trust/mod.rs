@@ -12,6 +12,7 @@ mod tray;
 use serde_json::{Value, json};
 use testkit::{Agent, Desk, Process, Reply};
 
+pub use self::tray::start_panel;
 use crate::sights::{find_window, look_until};
 
 const PROMPT: &str = "Desktop Tools";

@@ -30,8 +30,10 @@ fn our_prompt_and_authentication_agents_get_no_event() {
         stage.person.return_to_work();
         app.events();
         assert_every_route_refused(&guest, &app.target(json!({})), code);
-        app.assert_untouched();
         stage.person.assert_undisturbed();
+        stage.desk.session.activate(app.window);
+        guest.call("system_key", json!({"key": "enter"})).refused(code);
+        app.assert_untouched();
     }
 }
 

@@ -39,6 +39,14 @@ const DISC: (f64, f64) = (5.0, 16.0);
 const ACTIVE: Colour = [0x1a, 0x9a, 0x4a];
 const PAUSED: Colour = [0xd0, 0x30, 0x30];
 
+pub fn start_panel(desk: &testkit::Desk) -> Process {
+    let folder = desk.folder().join("home/.config/xfce4/xfconf/xfce-perchannel-xml");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("xfce4-panel.xml"), PANEL_SETTINGS).unwrap();
+    let mut command = desk.command("xfce4-panel");
+    Process::start(command.arg("--sm-client-disable"), "xfce4-panel")
+}
+
 struct Tray {
     panel: Process,
     window: Value,
@@ -55,11 +63,7 @@ impl Tray {
         stage.host = host_without_dialog(&stage.desk);
         // The person's own window fills the screen, and would hide the panel.
         stage.desk.session.activate(stage.app.window);
-        let folder = stage.desk.folder().join("home/.config/xfce4/xfconf/xfce-perchannel-xml");
-        fs::create_dir_all(&folder).unwrap();
-        fs::write(folder.join("xfce4-panel.xml"), PANEL_SETTINGS).unwrap();
-        let mut command = stage.desk.command("xfce4-panel");
-        let panel = Process::start(command.arg("--sm-client-disable"), "xfce4-panel");
+        let panel = start_panel(&stage.desk);
         let window = until_some("the panel is shown", || stage.desk.session.window("xfce4-panel"));
         let tray = Self { window: json!({"pid": panel.pid(), "window": window}), panel, stage };
         tray.wait_for_icon(ACTIVE);
