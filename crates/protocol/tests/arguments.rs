@@ -41,7 +41,7 @@ fn loose_arguments_mean_what_clean_ones_do() {
 #[test]
 fn text_that_looks_like_json_stays_text() {
     let request = parsed("insert", json!({"snapshot": "s", "text": " [1, 2] "})).unwrap();
-    assert!(request.contains(r#"text: " [1, 2] ""#), "{request}");
+    assert!(request.contains(r#"text: Some(" [1, 2] ")"#), "{request}");
 }
 
 #[test]

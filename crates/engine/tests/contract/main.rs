@@ -109,6 +109,8 @@ struct Seen {
 struct Scene {
     desktop: Arc<Fake>,
     hosts: [Engine; HOSTS],
+    /// How many hold the desktop while no action does.
+    holders: usize,
     lanes: tempfile::TempDir,
     seen: Vec<Seen>,
     outcomes: Vec<Outcome>,
@@ -118,7 +120,8 @@ impl Scene {
     fn new() -> Self {
         let (desktop, lanes) = (Arc::new(Fake::default()), tempfile::tempdir().unwrap());
         let hosts = std::array::from_fn(|_| Engine::new(desktop.clone(), lanes.path().into()));
-        Self { desktop, hosts, lanes, seen: Vec::new(), outcomes: Vec::new() }
+        let holders = Arc::strong_count(&desktop);
+        Self { desktop, hosts, holders, lanes, seen: Vec::new(), outcomes: Vec::new() }
     }
 
     fn call(&self, caller: Caller, (tool, arguments): (&str, Value), stop: &Stop) -> Reply {
@@ -150,7 +153,7 @@ impl Scene {
     /// How many gestures each app has got since `before`.
     fn sent_since(&self, before: [FakeApp; APPS]) -> [usize; APPS] {
         // An action that outlives its call holds the desktop until it has settled.
-        while Arc::strong_count(&self.desktop) > 1 + 2 * HOSTS {
+        while Arc::strong_count(&self.desktop) > self.holders {
             std::thread::yield_now();
         }
         std::array::from_fn(|app| self.apps()[app].looks.gestures - before[app].looks.gestures)
