@@ -1,6 +1,8 @@
 //! The clipboard, and lending it for a paste.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use crate::{Result, SendError, Stop};
 
@@ -13,6 +15,12 @@ pub enum Clip {
 }
 
 pub use protocol::args::ClipFormat;
+
+pub fn file_url(path: &Path) -> String {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    format!("file://{}", percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED))
+}
 
 /// Names contents that were written, for any host and for as long as they are on the clipboard.
 pub type ClipId = u64;

@@ -255,6 +255,11 @@ impl Action {
         }
     }
 
+    /// For what is as wanted without any input.
+    pub fn already_so() -> Self {
+        Self::new(Outcome::Completed, Evidence::ReadBack, None)
+    }
+
     /// Makes it `completed`.
     pub fn complete(&mut self, evidence: Evidence) {
         self.restate(Self::new(Outcome::Completed, evidence, None));

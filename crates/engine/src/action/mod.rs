@@ -113,7 +113,7 @@ pub fn act_between(
     Ok(match dispatched {
         Ok(Dispatch::Needless(details)) => {
             turn.release_desktop();
-            let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
+            let mut action = Action::already_so();
             action.details = *details;
             let waited = expectation.map(|it| it.judge(call, &mut action));
             Report { expectation: waited, ..Report::new(action) }

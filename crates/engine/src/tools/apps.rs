@@ -127,24 +127,26 @@ fn take_turn(call: &Call, target: &AppTarget, mode: Mode) -> Result<(Turn, App, 
     Ok((turn, app, windows))
 }
 
-/// Stops at the first step that fails. That is a refusal only if it is the first of all.
+/// Stops at the first step that fails. That is a refusal only if nothing was sent before.
 fn in_turn<'a>(
     call: &Call,
     mut turn: Turn,
     app: &App,
     steps: impl Iterator<Item = (&'a Window, Arrangement)>,
 ) -> Result<Reply> {
-    let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
-    for (index, (window, change)) in steps.enumerate() {
-        match bring_about(call, &mut turn, window, change) {
-            Ok(step) => action = step,
-            Err(error) if index == 0 => return Err(error),
-            Err(error) => action.doubt(error),
+    let mut latest: Option<Action> = None;
+    for (window, change) in steps {
+        match (bring_about(call, &mut turn, window, change), &mut latest) {
+            (Ok(None), _) => {}
+            (Ok(step), _) => latest = step,
+            (Err(error), None) => return Err(error),
+            (Err(error), Some(action)) => action.doubt(error),
         }
-        if action.outcome != Outcome::Completed {
+        if latest.as_ref().is_some_and(|action| action.outcome != Outcome::Completed) {
             break;
         }
     }
+    let action = latest.unwrap_or_else(Action::already_so);
     Ok(reply(action, describe_app(call, app)))
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use platform::{Clip, ClipFormat, ClipId, Code, Error, Mode, Result, SendError};
 use protocol::args::{ClipboardRead, Content};
 use protocol::results::Action;
@@ -16,8 +15,6 @@ use crate::{Call, guard};
 
 const MOST_TEXT_BYTES: usize = 256 << 10;
 const MOST_FILES: usize = 1000;
-const IN_URLS: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Reply> {
     let ClipboardRead { format, save_path, overwrite } = arguments;
@@ -63,8 +60,7 @@ pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Reply> {
 }
 
 fn describe_file(path: &Path) -> Value {
-    let url = format!("file://{}", percent_encode(path.as_os_str().as_encoded_bytes(), IN_URLS));
-    json!({ "url": url, "path": path.to_string_lossy() })
+    json!({ "url": platform::file_url(path), "path": path.to_string_lossy() })
 }
 
 pub fn replace(call: &Call, content: &Content) -> Result<Reply> {

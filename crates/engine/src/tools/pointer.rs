@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use platform::{Button, Error, Gesture, Modifier, Node, Result, Role, Target};
-use protocol::Reply;
 use protocol::args::{Act, Click, ClickKind, Drag, DragButton, Hover, Press, Scroll};
 use protocol::results::Pressed;
+use protocol::{Evidence, Outcome, Reply};
 
 use crate::Call;
 use crate::action::{MenuPlan, Plan, act, act_between};
@@ -45,7 +45,13 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Reply> {
 pub fn hover(call: &Call, arguments: &Hover) -> Result<Reply> {
     act(call, &Act { foreground: true, ..arguments.act.clone() }, |checked| {
         let mut plan = Plan::new(Gesture::Hover(checked.target(&arguments.aim)?));
-        plan.details.set("pointer_moved", true);
+        // The receipt is the pointer's place, which holds for an app that answers no question too.
+        plan.proof = Some(Box::new(|_, _, action| {
+            if action.outcome == Outcome::Completed {
+                action.complete(Evidence::ReadBack);
+                action.details.set("pointer_moved", true);
+            }
+        }));
         Ok(plan)
     })
 }

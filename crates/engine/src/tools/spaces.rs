@@ -1,9 +1,9 @@
 //! `desktop_spaces` and `desktop_switch_space`.
 
 use platform::{Code, Errand, Error, Mode, Rect, Result, Space, Window, WindowKind};
+use protocol::Reply;
 use protocol::args::SwitchSpace;
 use protocol::results::Action;
-use protocol::{Evidence, Outcome, Reply};
 use serde_json::{Value, json};
 
 use crate::Call;
@@ -57,7 +57,7 @@ pub fn switch(call: &Call, &SwitchSpace { space_id }: &SwitchSpace) -> Result<Re
         ));
     }
     let now = || call.desktop.spaces().ok().and_then(|spaces| current(&spaces));
-    let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
+    let mut action = Action::already_so();
     if current(&spaces) != Some(space_id) {
         action = errand(call, Mode::Foreground, &Errand::SwitchSpace(space_id))?;
         prove(call, None, &mut action, unless("Another workspace is showing."), || {

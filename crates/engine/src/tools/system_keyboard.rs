@@ -90,7 +90,7 @@ pub fn input_source(call: &Call, InputSource { select }: &InputSource) -> Result
         })?;
     let (wanted, before) = (Some(layouts[index].id.clone()), current(&layouts));
     let now = || call.desktop.layouts().ok().and_then(|layouts| current(&layouts));
-    let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
+    let mut action = Action::already_so();
     if before != wanted {
         action = errand(call, Mode::Background, &Errand::SelectLayout(index))?;
         prove(call, None, &mut action, unless("Another layout is in use."), || now() == wanted);

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use platform::{Arrangement, Code, Error, Mode, Point, Presence, Result, Window};
+use protocol::Reply;
 use protocol::args::{Fullscreen, Move, OnWindow, Resize};
 use protocol::results::Action;
-use protocol::{Evidence, Outcome, Reply};
 use serde_json::json;
 
 use super::apps::{await_closing, describe_app};
@@ -43,7 +43,7 @@ pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Reply>
         return Err(Error::new(Code::WindowUnavailable, "The window is in full screen.")
             .with_hint("Call desktop_fullscreen with `enabled: false` first."));
     }
-    let action = bring_about(call, &mut turn, &window, change)?;
+    let action = bring_about(call, &mut turn, &window, change)?.unwrap_or_else(Action::already_so);
     let described = Survey::take(call.desktop).map(|survey| {
         let now = survey.windows.iter().find(|one| same_window(one, &window));
         let row = now.map(|now| survey.window_row(now));
@@ -73,22 +73,22 @@ fn take_turn(call: &Call, on: &OnWindow, mode: Mode) -> Result<(Turn, Window)> {
     Ok((turn, target::window(call, &on.target)?))
 }
 
-/// Asks for the change unless the window is like that already, and reads it back.
+/// Asks for the change and reads it back. None, with nothing sent, if the window is like that already.
 pub fn bring_about(
     call: &Call,
     turn: &mut Turn,
     window: &Window,
     change: Arrangement,
-) -> Result<Action> {
+) -> Result<Option<Action>> {
     let has_come = || call.desktop.windows().is_ok_and(|all| is_so(&all, window, change));
     if has_come() {
-        return Ok(Action::new(Outcome::Completed, Evidence::ReadBack, None));
+        return Ok(None);
     }
     let mut action = turn.arrange(call, window, change)?;
     let declined = unless("The window manager or the app did not make exactly that change.");
     prove(call, None, &mut action, declined, has_come);
     await_rest(call, window);
-    Ok(action)
+    Ok(Some(action))
 }
 
 /// The state changes before the bounds do, which may be animated, and the reply's target must hold.

@@ -17,6 +17,7 @@ mod object;
 mod reader;
 mod roles;
 mod rows;
+mod sheets;
 mod space;
 mod tables;
 mod text;

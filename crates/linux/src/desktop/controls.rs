@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use platform::{
-    Accessibility, Button, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, NodeId, Role,
+    Accessibility, Button, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Role,
     SendError, Target,
 };
 
@@ -14,11 +14,11 @@ use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
 use crate::x11::{Action, Kind};
 
-fn named(key: NamedKey) -> Chord {
+pub fn named(key: NamedKey) -> Chord {
     Chord { key: Key::Named(key), modifiers: Vec::new() }
 }
 
-fn control(letter: char) -> Chord {
+pub fn control(letter: char) -> Chord {
     Chord { key: Key::Character(letter), modifiers: vec![Modifier::Control] }
 }
 
@@ -101,73 +101,12 @@ impl<'a> Sending<'a> {
         Ok(receipt.unwrap_or_default())
     }
 
-    pub fn set_cell(self, cell: &Node, text: &str) -> Sent {
-        let Self { desktop, window, stop, .. } = self;
-        let toolkit = self.toolkit()?;
-        let refusal = |code: Code| Err(SendError::NotSent(code.into()));
-        let facts = desktop.atspi.ask(window, &cell.id, stop, |app, it| {
-            Ok((it.setting.in_sheet, app.is_toggle(&it.handle.object)?))
-        });
-        let (in_sheet, is_toggle) = facts.map_err(SendError::NotSent)?;
-        if is_toggle && toolkit == Toolkit::Gtk3 {
-            return if matches!(text, "true" | "false") {
-                self.click_on(cell)
-            } else {
-                refusal(Code::CellNotEditable)
-            };
-        }
-        if !in_sheet && !matches!(toolkit, Toolkit::Gtk3 | Toolkit::Qt) {
-            return refusal(Code::CellNotEditable);
-        }
-        self.ensure_keys_reach()?;
-        let _loan = desktop.lend_focus(window, stop).map_err(SendError::NotSent)?;
-        let focus = desktop.focus(window, stop).map_err(SendError::NotSent)?;
-        let field = focus.filter(|id| desktop.probe(window, id, stop).is_ok_and(|it| it.editable));
-        self.click_on(cell)?;
-        self.fill_cell(cell, text, in_sheet, field).map_err(SendError::after_input)
-    }
-
     pub fn click_on(self, control: &Node) -> Sent {
         self.click(&Target::Control(Box::new(control.clone())), Button::Left, 1, &[])
     }
 
-    /// `field` had the focus before the click, and must not get the text.
-    fn fill_cell(self, cell: &Node, text: &str, in_sheet: bool, field: Option<NodeId>) -> Sent {
-        if field.is_some() && !self.comes_true(|app| Ok(app.focus(None)? != field))? {
-            let message = "The cell was clicked, and did not take the focus.";
-            return Err(SendError::maybe_sent(Error::new(Code::CellNotEditable, message)));
-        }
-        // Without an editor the text would search the table, and Enter would open a row.
-        if !in_sheet && !self.open_editor(cell)? {
-            let message = "The cell was selected, and opened no editor.";
-            return Err(SendError::maybe_sent(Error::new(Code::CellNotEditable, message)));
-        }
-        let first = Some(control('a')).filter(|_| !in_sheet);
-        self.events(&Action::Text { first: first.as_slice(), text, soft_breaks: false })?;
-        // Delete takes away what was completed unasked, or all of it for an empty text.
-        self.events(&Action::Chords(&[named(NamedKey::Delete), named(NamedKey::Enter)]))
-    }
-
-    /// For a cell that was just clicked.
-    fn open_editor(self, cell: &Node) -> Result<bool, SendError> {
-        if self.toolkit()? == Toolkit::Qt {
-            self.events(&Action::Chords(&[Chord {
-                key: Key::Function(2),
-                modifiers: Vec::new(),
-            }]))?;
-            return self.comes_true(Reader::has_focused_editor);
-        }
-        // GTK 3 describes no editor, but its table gives up the focus to one. The click may do that.
-        if !self.comes_true(|app| Ok(!app.table_lacks_focus(&cell.id)?))? {
-            return Ok(true);
-        }
-        // A second click, which is kept apart from the first. Its "edit" action takes the person's focus.
-        self.click_on(cell)?;
-        self.comes_true(|app| app.table_lacks_focus(&cell.id))
-    }
-
     /// For after input.
-    fn comes_true(
+    pub fn comes_true(
         self,
         holds: impl Fn(&Reader<'a>) -> Result<bool, Error>,
     ) -> Result<bool, SendError> {
@@ -184,35 +123,5 @@ impl<'a> Sending<'a> {
             }
         }
         Ok(true)
-    }
-
-    pub fn choose_file(self, path: &str) -> Sent {
-        let Self { desktop, window, stop, .. } = self;
-        let field = |app: &Reader| Ok(app.chooser()?.and_then(|it| it.field));
-        let find = || desktop.atspi.reader(window, stop).and_then(|app| field(&app));
-        // Keys would raise a list of completions, which takes the next click.
-        let set = |field: Node| {
-            desktop
-                .atspi
-                .operate(window, &field.id, stop, |app, it| app.replace_text(it, path))
-                .map(|()| ANSWERED)
-        };
-        match find() {
-            Ok(Some(field)) => return set(field),
-            Ok(None) => {}
-            Err(error) if error.code == Code::NoAccessibilityTree => return self.type_path(path),
-            Err(error) => return Err(SendError::NotSent(error)),
-        }
-        self.events(&Action::Chords(&[control('l')]))?;
-        self.comes_true(|app| Ok(field(app)?.is_some()))?;
-        let none = Error::new(Code::Unsupported, "The dialog shows no field for a path.");
-        set(find().and_then(|field| field.ok_or(none)).map_err(SendError::maybe_sent)?)
-            .map_err(SendError::after_input)
-    }
-
-    /// In GTK's dialog a slash shows the field, where Control+L would hide it if it is shown.
-    fn type_path(self, path: &str) -> Sent {
-        let first = &[Chord { key: Key::Character('/'), modifiers: Vec::new() }, control('a')];
-        self.events(&Action::Text { first, text: path, soft_breaks: false })
     }
 }

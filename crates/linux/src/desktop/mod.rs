@@ -1,6 +1,8 @@
 //! The platform's traits, over the X server and the accessibility bus.
 
 mod aim;
+mod cells;
+mod chooser;
 mod controls;
 mod gestures;
 mod menus;

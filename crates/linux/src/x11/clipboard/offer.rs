@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, percent_encode};
+use percent_encoding::percent_decode;
 use platform::Clip;
 use x11rb::protocol::xproto::Atom;
 
@@ -13,8 +13,6 @@ use crate::x11::server::{Result, Server};
 
 pub const TEXTS: [&str; 2] = ["UTF8_STRING", "text/plain;charset=utf-8"];
 pub const URI_LIST: &str = "text/uri-list";
-const IN_URLS: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Offer {
@@ -35,11 +33,8 @@ pub fn offers_of(server: &Server, clip: &Clip) -> Result<Vec<Offer>> {
         }
         Clip::Image(encodings) => encodings.clone(),
         Clip::Files(paths) => {
+            let urls: Vec<_> = paths.iter().map(|path| platform::file_url(path)).collect();
             let paths: Vec<_> = paths.iter().map(|path| path.as_os_str().as_bytes()).collect();
-            let urls: Vec<_> = paths
-                .iter()
-                .map(|path| format!("file://{}", percent_encode(path, IN_URLS)))
-                .collect();
             let lists = vec![
                 (URI_LIST, (urls.join("\r\n") + "\r\n").into_bytes()),
                 ("x-special/gnome-copied-files", format!("copy\n{}", urls.join("\n")).into_bytes()),

@@ -1,0 +1,83 @@
+//! A spreadsheet's rows, read column by column.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use platform::{Cell, MOST_COLUMNS, Result, Table, TableRow};
+
+use super::bus::{Pending, pipelined};
+use super::control::Address;
+use super::object::Object;
+use super::reader::Reader;
+
+/// The columns that are not read by then are left out, and the result says so.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// A sheet has no last column, so it is read until this many in a row are empty.
+const EMPTY_COLUMNS: usize = 8;
+
+impl Reader<'_> {
+    pub fn sheet_rows(
+        &self,
+        sheet: &Object,
+        wanted: Range<usize>,
+        row_count: usize,
+        in_full: bool,
+    ) -> Result<Table> {
+        let row = |index| TableRow { index, ..TableRow::default() };
+        let (mut rows, mut used, started) =
+            (wanted.map(row).collect::<Vec<_>>(), 0, Instant::now());
+        let mut column = 0;
+        while column < MOST_COLUMNS
+            && (in_full || column < used + EMPTY_COLUMNS)
+            && started.elapsed() < TIME_LIMIT
+        {
+            let objects = pipelined(
+                &rows,
+                |row| self.cell(sheet, row.index as i32, column as i32),
+                Pending::object,
+            )?;
+            let ask = |cell: &Option<Object>| {
+                cell.as_ref().map(|it| self.line.call::<String>(it, "Text.GetText", &(0, -1)))
+            };
+            let texts = pipelined(&objects, ask, |text| {
+                text.map_or(Ok(String::new()), Pending::or_default)
+            })?;
+            for ((row, text), object) in rows.iter_mut().zip(texts).zip(objects) {
+                used = if text.is_empty() { used } else { column + 1 };
+                let formula = object
+                    .filter(|_| in_full && !text.is_empty())
+                    .map(|cell| self.formula(&cell))
+                    .transpose()?
+                    .flatten();
+                let id = Address::Cell {
+                    table: sheet.clone(),
+                    row: row.index as i32,
+                    column: column as i32,
+                }
+                .id();
+                row.cells.push(Cell { id, text, formula, ..Cell::default() });
+            }
+            column += 1;
+        }
+        let width = if in_full { column } else { used };
+        rows.iter_mut().for_each(|row| row.cells.truncate(width));
+        let columns = Some((0..width).map(column_name).collect());
+        Ok(Table { row_count, columns, rows, has_more_columns: column < used + EMPTY_COLUMNS })
+    }
+
+    fn formula(&self, cell: &Object) -> Result<Option<String>> {
+        let mut all: HashMap<String, String> =
+            self.line.call(cell, "Accessible.GetAttributes", &()).or_default()?;
+        Ok(all
+            .remove("Formula")
+            .filter(|it| !it.is_empty())
+            .map(|it| format!("={}", it.replace('\\', ""))))
+    }
+}
+
+/// A to Z, then AA and so on.
+fn column_name(index: usize) -> String {
+    let letter = |index: usize| char::from(b'A' + (index % 26) as u8);
+    (index / 26).checked_sub(1).map(letter).into_iter().chain([letter(index)]).collect()
+}

@@ -1,0 +1,72 @@
+//! Editing a table's cell as a person would.
+
+use platform::{Accessibility, Chord, Code, Error, Key, NamedKey, Node, NodeId, SendError};
+
+use super::controls::{control, named};
+use super::gestures::{Sending, Sent};
+use crate::atspi::Reader;
+use crate::toolkit::Toolkit;
+use crate::x11::Action;
+
+impl Sending<'_> {
+    pub fn set_cell(self, cell: &Node, text: &str) -> Sent {
+        let Self { desktop, window, stop, .. } = self;
+        let toolkit = self.toolkit()?;
+        let refusal = |code: Code| Err(SendError::NotSent(code.into()));
+        let facts = desktop.atspi.ask(window, &cell.id, stop, |app, it| {
+            Ok((it.setting.in_sheet, app.is_toggle(&it.handle.object)?))
+        });
+        let (in_sheet, is_toggle) = facts.map_err(SendError::NotSent)?;
+        if is_toggle && toolkit == Toolkit::Gtk3 {
+            return if matches!(text, "true" | "false") {
+                self.click_on(cell)
+            } else {
+                refusal(Code::CellNotEditable)
+            };
+        }
+        if !in_sheet && !matches!(toolkit, Toolkit::Gtk3 | Toolkit::Qt) {
+            return refusal(Code::CellNotEditable);
+        }
+        self.ensure_keys_reach()?;
+        let _loan = desktop.lend_focus(window, stop).map_err(SendError::NotSent)?;
+        let focus = desktop.focus(window, stop).map_err(SendError::NotSent)?;
+        let field = focus.filter(|id| desktop.probe(window, id, stop).is_ok_and(|it| it.editable));
+        self.click_on(cell)?;
+        self.fill_cell(cell, text, in_sheet, field).map_err(SendError::after_input)
+    }
+
+    /// `field` had the focus before the click, and must not get the text.
+    fn fill_cell(self, cell: &Node, text: &str, in_sheet: bool, field: Option<NodeId>) -> Sent {
+        if field.is_some() && !self.comes_true(|app| Ok(app.focus(None)? != field))? {
+            let message = "The cell was clicked, and did not take the focus.";
+            return Err(SendError::maybe_sent(Error::new(Code::CellNotEditable, message)));
+        }
+        // Without an editor the text would search the table, and Enter would open a row.
+        if !in_sheet && !self.open_editor(cell)? {
+            let message = "The cell was selected, and opened no editor.";
+            return Err(SendError::maybe_sent(Error::new(Code::CellNotEditable, message)));
+        }
+        let first = Some(control('a')).filter(|_| !in_sheet);
+        self.events(&Action::Text { first: first.as_slice(), text, soft_breaks: false })?;
+        // Delete takes away what was completed unasked, or all of it for an empty text.
+        self.events(&Action::Chords(&[named(NamedKey::Delete), named(NamedKey::Enter)]))
+    }
+
+    /// For a cell that was just clicked.
+    fn open_editor(self, cell: &Node) -> Result<bool, SendError> {
+        if self.toolkit()? == Toolkit::Qt {
+            self.events(&Action::Chords(&[Chord {
+                key: Key::Function(2),
+                modifiers: Vec::new(),
+            }]))?;
+            return self.comes_true(Reader::has_focused_editor);
+        }
+        // GTK 3 describes no editor, but its table gives up the focus to one. The click may do that.
+        if !self.comes_true(|app| Ok(!app.table_lacks_focus(&cell.id)?))? {
+            return Ok(true);
+        }
+        // A second click, which is kept apart from the first. Its "edit" action takes the person's focus.
+        self.click_on(cell)?;
+        self.comes_true(|app| app.table_lacks_focus(&cell.id))
+    }
+}

@@ -1,0 +1,40 @@
+//! Entering a path in a file dialog.
+
+use platform::{Chord, Code, Error, Key, Node, SendError};
+
+use super::controls::control;
+use super::gestures::{ANSWERED, Sending, Sent};
+use crate::atspi::Reader;
+use crate::x11::Action;
+
+impl Sending<'_> {
+    pub fn choose_file(self, path: &str) -> Sent {
+        let Self { desktop, window, stop, .. } = self;
+        let field = |app: &Reader| Ok(app.chooser()?.and_then(|it| it.field));
+        let find = || desktop.atspi.reader(window, stop).and_then(|app| field(&app));
+        // Keys would raise a list of completions, which takes the next click.
+        let set = |field: Node| {
+            desktop
+                .atspi
+                .operate(window, &field.id, stop, |app, it| app.replace_text(it, path))
+                .map(|()| ANSWERED)
+        };
+        match find() {
+            Ok(Some(field)) => return set(field),
+            Ok(None) => {}
+            Err(error) if error.code == Code::NoAccessibilityTree => return self.type_path(path),
+            Err(error) => return Err(SendError::NotSent(error)),
+        }
+        self.events(&Action::Chords(&[control('l')]))?;
+        self.comes_true(|app| Ok(field(app)?.is_some()))?;
+        let none = Error::new(Code::Unsupported, "The dialog shows no field for a path.");
+        set(find().and_then(|field| field.ok_or(none)).map_err(SendError::maybe_sent)?)
+            .map_err(SendError::after_input)
+    }
+
+    /// In GTK's dialog a slash shows the field, where Control+L would hide it if it is shown.
+    fn type_path(self, path: &str) -> Sent {
+        let first = &[Chord { key: Key::Character('/'), modifiers: Vec::new() }, control('a')];
+        self.events(&Action::Text { first, text: path, soft_breaks: false })
+    }
+}
