@@ -235,3 +235,16 @@ fn the_picture_or_the_controls_can_be_left_out() {
     assert!(after.jpeg.is_none() && after["snapshot_id"].is_null(), "{after}");
     assert_eq!(stage.app.state()["count"], 2);
 }
+
+#[test]
+fn ocr_without_tesseract_names_its_package_and_writes_no_file() {
+    let desk = crate::desk();
+    let _host = desk.start_host(desk.product(&["host", "--allow-all"]).env("PATH", desk.folder()));
+    let (agent, app, path) = (desk.agent(), desk.app(Toolkit::Tk), desk.folder().join("a.png"));
+    let options = json!({"ocr": true, "save_path": path});
+    for (tool, arguments) in [("inspect", app.target(options.clone())), ("screen", options)] {
+        let reply = agent.call(tool, arguments).failed("OCR_UNAVAILABLE");
+        assert!(reply["error"]["hint"].as_str().unwrap().contains("tesseract-ocr"), "{reply}");
+    }
+    assert!(!path.exists());
+}
