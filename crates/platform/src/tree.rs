@@ -79,6 +79,8 @@ pub struct Table {
     pub rows: Vec<TableRow>,
     /// Columns were left out, which may hold something.
     pub has_more_columns: bool,
+    /// How far a sheet was searched for columns that hold something.
+    pub columns_searched: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -96,6 +98,8 @@ pub struct Cell {
     pub text: String,
     /// What a sheet works the text out from, with its `=`.
     pub formula: Option<String>,
+    /// What a sheet's cell holds, which its text may round. 0 for words.
+    pub number: Option<f64>,
     pub selected: bool,
     pub expanded: Option<bool>,
 }

@@ -61,8 +61,9 @@ pub fn set_cell(call: &Call, arguments: &SetCell) -> Result<Reply> {
         plan.proof = Some(Box::new(move |call, window, action| {
             let (mut verdict, mut after) = ("unreadable", None);
             prove(call, Some(window), action, (LAG, Code::CellUnverified.into()), || {
-                let holds =
-                    |cell: &Cell| cell.text == text.trim() || (in_sheet && means(cell, &text));
+                let holds = |cell: &Cell| {
+                    if in_sheet { means(cell, &text) } else { cell.text == text.trim() }
+                };
                 (verdict, after) = read_back(call, window, &table.id, &row, column, holds);
                 verdict == "matched"
             });
@@ -133,7 +134,7 @@ fn editing(
     })
 }
 
-/// Whether a sheet's cell has that number or formula, in the sheet's own spelling.
+/// Whether a sheet's cell holds that formula, number or text, however the sheet shows it.
 fn means(cell: &Cell, text: &str) -> bool {
     let number = |text: &str| text.trim().parse::<f64>().ok();
     let outside_quotes = |(index, part): (usize, &str)| match index % 2 {
@@ -142,9 +143,13 @@ fn means(cell: &Cell, text: &str) -> bool {
     };
     let plain =
         |formula: &str| formula.split('"').enumerate().map(outside_quotes).collect::<Vec<_>>();
-    match &cell.formula {
-        Some(formula) => plain(formula) == plain(text),
-        None => number(text).is_some_and(|it| number(&cell.text) == Some(it)),
+    match (&cell.formula, number(text), cell.number.filter(|held| *held != 0.0)) {
+        (Some(formula), ..) => plain(formula) == plain(text),
+        (None, Some(wanted), Some(held)) => wanted == held,
+        (None, Some(wanted), None) => {
+            number(&cell.text) == Some(wanted) || cell.text == text.trim()
+        }
+        (None, None, _) => cell.text == text.trim(),
     }
 }
 
@@ -174,4 +179,24 @@ fn read_back(
         "differs"
     };
     (verdict, Some(excerpt(&now.cells[column].text, 256)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_sheets_cell_holds_counts_and_not_what_it_shows() {
+        let cell = |text: &str, number, formula: Option<&str>| Cell {
+            text: text.to_owned(),
+            number: Some(number),
+            formula: formula.map(str::to_owned),
+            ..Cell::default()
+        };
+        let (rounded, sum) = (cell("3", 3.25, None), cell("3", 3.0, Some("=A1+B1")));
+        assert!(means(&rounded, "3.25") && !means(&rounded, "3"));
+        assert!(means(&sum, "=a1 + b1") && !means(&sum, "3"));
+        assert!(means(&cell("0.00", 0.0, None), "0") && !means(&cell("none", 0.0, None), "0"));
+        assert!(means(&cell("007", 0.0, None), "007") && means(&cell("Ada", 0.0, None), "Ada"));
+    }
 }

@@ -26,16 +26,16 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
 
         let lane = reservations.claim(call.stop)?;
         // Contents that are to be replaced are kept too, for the case of a refusal.
-        let id = match write(call, clip, true) {
+        let (id, is_kept) = match write(call, clip, true) {
             Err(error) if error.code == Code::ClipboardUnreadable && !restores => {
-                write(call, clip, false)
+                (write(call, clip, false)?, false)
             }
-            written => written,
-        }?;
+            written => (written?, true),
+        };
         // An app that fetches whatever is copied does so now, and that must not count.
         call.desktop.settle(&checked.window, call.stop);
         let reservation = Reservation::new(call.desktop, id, &checked.window, field, restores);
-        held = Some((lane, reservation.clone()));
+        held = Some((lane, reservation.clone(), is_kept));
         reservations.reserve(&reservation)?;
         if checked.focused()?.map(|now| now.id) != focused.as_ref().map(|was| was.id.clone()) {
             return Err(Code::FocusChanged.into());
@@ -44,13 +44,13 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
         plan.details.receiver = Some(receiver(focused.as_ref()));
         Ok(plan)
     })?;
-    let Some((_lane, mut reservation)) = held else { return Ok(reply) };
+    let Some((_lane, mut reservation, is_kept)) = held else { return Ok(reply) };
 
     let action = &mut reply.data["action"];
     let is_consumed = !action["clipboard_cleanup"].is_null();
     let is_refused = reply.outcome == Some(Outcome::Refused);
     if is_refused {
-        reservation.restores = true;
+        reservation.restores = is_kept;
         action["clipboard_cleanup"] = json!(give_back(call, &reservation));
     } else if !is_consumed {
         action["clipboard_cleanup"] = json!("retained_unverified");

@@ -121,14 +121,18 @@ fn rows(
     truncation.extend((first + rows.len() < table.row_count).then_some("row_limit"));
     truncation.extend(table.has_more_columns.then_some("column_limit"));
     let element = snapshot.as_ref().and_then(|snapshot| snapshot.element_id(&node.id));
-    Ok(json!({
+    let mut data = json!({
         "table": { "role": node.role, "label": cut(&node.label, LONGEST_CELL).0, "element": element },
         "tables_in_scope": tables.len(),
         "columns": table.columns,
         "rows": rows,
         "row_count": table.row_count,
         "row_offset": first,
-    }))
+    });
+    if let Some(count) = table.columns_searched {
+        data["columns_searched"] = json!(count);
+    }
+    Ok(data)
 }
 
 fn describe(row: &TableRow, snapshot: Option<&Snapshot>) -> Value {

@@ -53,8 +53,8 @@ impl Reader<'_> {
         let mut read = Table {
             row_count: height - skipped,
             columns: self.titles(object, columns.clone())?,
-            rows: Vec::new(),
             has_more_columns: width > MOST_COLUMNS,
+            ..Table::default()
         };
         for row in wanted.take_while(|_| started.elapsed() < TIME_LIMIT) {
             let cells = pipelined(
@@ -150,9 +150,9 @@ impl Reader<'_> {
             Ok(Cell {
                 text: self.shown_in(&object, 0)?,
                 id: Handle::from(object).id,
-                formula: None,
                 selected: facts.has(State::Selected),
                 expanded: facts.has(State::Expandable).then(|| facts.has(State::Expanded)),
+                ..Cell::default()
             })
         };
         objects.into_iter().map(cell).collect()

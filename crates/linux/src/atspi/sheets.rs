@@ -45,34 +45,33 @@ impl Reader<'_> {
             })?;
             for ((row, text), object) in rows.iter_mut().zip(texts).zip(objects) {
                 used = if text.is_empty() { used } else { column + 1 };
-                let formula = object
-                    .filter(|_| in_full && !text.is_empty())
-                    .map(|cell| self.formula(&cell))
-                    .transpose()?
-                    .flatten();
+                let contents = object.filter(|_| in_full && !text.is_empty());
+                let (formula, number) =
+                    contents.map(|cell| self.contents(&cell)).transpose()?.unwrap_or_default();
                 let id = Address::Cell {
                     table: sheet.clone(),
                     row: row.index as i32,
                     column: column as i32,
                 }
                 .id();
-                row.cells.push(Cell { id, text, formula, ..Cell::default() });
+                row.cells.push(Cell { id, text, formula, number, ..Cell::default() });
             }
             column += 1;
         }
         let width = if in_full { column } else { used };
         rows.iter_mut().for_each(|row| row.cells.truncate(width));
         let columns = Some((0..width).map(column_name).collect());
-        Ok(Table { row_count, columns, rows, has_more_columns: column < used + EMPTY_COLUMNS })
+        let has_more_columns = column < used + EMPTY_COLUMNS;
+        Ok(Table { row_count, columns, rows, has_more_columns, columns_searched: Some(column) })
     }
 
-    fn formula(&self, cell: &Object) -> Result<Option<String>> {
+    /// The formula and the number behind a cell's text.
+    fn contents(&self, cell: &Object) -> Result<(Option<String>, Option<f64>)> {
+        let number = self.line.property(cell, "Value.CurrentValue");
         let mut all: HashMap<String, String> =
             self.line.call(cell, "Accessible.GetAttributes", &()).or_default()?;
-        Ok(all
-            .remove("Formula")
-            .filter(|it| !it.is_empty())
-            .map(|it| format!("={}", it.replace('\\', ""))))
+        let formula = all.remove("Formula").filter(|it| !it.is_empty());
+        Ok((formula.map(|it| format!("={}", it.replace('\\', ""))), number.get()?))
     }
 }
 

@@ -84,6 +84,16 @@ fn take_opened(desk: &Desk) -> String {
 }
 
 #[test]
+fn a_document_comes_to_the_front_when_that_is_asked() {
+    let stage = Stage::new(Toolkit::Tk);
+    install_viewer(&stage.desk);
+    stage.agent.call("open", json!({"item": {"url": "notes:a"}, "activate": true})).completed();
+    let session = &stage.desk.session;
+    let viewer = until_some("the viewer is shown", || session.window("Viewer"));
+    until("it has the focus", || session.surroundings().focus == Some(viewer));
+}
+
+#[test]
 fn a_document_reaches_its_app_as_one_argument_behind_the_person() {
     let stage = Stage::new(Toolkit::Tk);
     install_viewer(&stage.desk);

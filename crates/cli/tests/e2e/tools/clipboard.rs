@@ -155,6 +155,19 @@ fn a_paste_that_is_refused_replaces_nothing() {
 }
 
 #[test]
+fn a_refused_paste_admits_that_it_replaced_what_could_not_be_kept() {
+    let (mut stage, theirs) = with_their_app(Toolkit::Gtk3);
+    copy(&mut stage, &theirs, json!({"formats": {TEXT: "theirs"}}));
+    theirs.freeze();
+    stage.desk.session.set_key(testkit::Key::Shift, true);
+    let arguments =
+        json!({"text": "a", "route": "paste", "clipboard": "replace", "foreground": true});
+    let reply = stage.act("insert", arguments).refused("PERSON_ACTIVE");
+    assert_eq!(reply["action"]["clipboard_cleanup"], "left_replaced");
+    assert_eq!(stage.agent.call("clipboard_read", json!({}))["text"], "a");
+}
+
+#[test]
 fn pasting_what_is_selected_already_still_waits_for_the_app() {
     let stage = Stage::new(Toolkit::Gtk3);
     stage.edit("notes", "same");

@@ -32,12 +32,13 @@ fn store(desk: &Desk, attributes: &[&str], secret: &str) {
 /// The person reads the question, and presses that button.
 fn fill(stage: &Stage, which: Value, button: &str) -> Reply {
     let seen = stage.look();
+    let subject =
+        if which["text"].is_null() { "your password \"Stored\"" } else { "that it was given" };
     let arguments = testkit::merged(json!({"element": seen.id("Password")}), which);
     std::thread::scope(|threads| {
         let filling = threads.spawn(|| stage.agent.act("fill_password", &seen, arguments));
         let other = stage.desk.other_agent();
-        let question =
-            look_until(&other, &find_window(&other, "Desktop Tools"), "your password \"Stored\"");
+        let question = look_until(&other, &find_window(&other, "Desktop Tools"), subject);
         other
             .act("click", &question, json!({"element": question.id("Allow")}))
             .refused("SELF_TARGET_REFUSED");
@@ -73,6 +74,12 @@ fn a_stored_password_is_entered_only_once_the_person_agrees() {
     fill(&stage, which.clone(), "Don't Allow").refused("FILL_REFUSED");
     stage.app.assert_untouched();
     assert_kept_secret(&stage, &fill(&stage, which, "Allow").completed().golden());
+}
+
+#[test]
+fn a_given_password_is_entered_once_the_person_agrees() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    assert_kept_secret(&stage, &fill(&stage, json!({"text": SECRET}), "Allow").completed());
 }
 
 on_each!(a_page_gets_only_the_password_of_its_own_site: Chromium, Firefox);

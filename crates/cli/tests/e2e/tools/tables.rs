@@ -81,6 +81,26 @@ fn a_table_is_read_in_pages_and_a_cell_is_set(toolkit: Toolkit) {
 }
 
 #[test]
+fn a_sheets_number_reads_back_although_it_is_shown_rounded() {
+    let stage = Stage::new(Toolkit::LibreOffice);
+    stage.app.command("round", json!({"cell": "A1"}));
+    // Calc loads much at the first key, and its receipt may be overdue.
+    let expect = json!({"until": "element_appears", "element": {"role": "cell", "value": "7"}, "timeout_ms": 10_000});
+    let seen = stage.act("insert", json!({"text": "7\n", "expect": expect})).completed();
+    let table = &seen.elements().iter().find(|it| it["role"] == "table").unwrap()["id"];
+    let cell = json!({"table": table, "row": seen.id("A1"), "column": "A", "value": 3.25});
+    let reply = stage.agent.act("set_cell", &seen, stage.app.target(cell)).completed();
+    assert_eq!(
+        (&stage.app.state()["formula"], &reply["cell"]["after"]),
+        (&json!("3.25"), &json!("3"))
+    );
+
+    let scope = json!({"snapshot": seen.snapshot(), "element": table});
+    let first_row = json!({"scope": scope, "table": true, "max_rows": 1});
+    assert_eq!(stage.agent.call("read", stage.app.target(first_row))["columns_searched"], 9);
+}
+
+#[test]
 fn a_checkbox_in_a_cell_is_set() {
     let stage = Stage::with_form(Toolkit::Gtk3);
     set_cell(&stage, 1, json!("Paid"), json!("Yes")).completed().golden();
