@@ -1,0 +1,83 @@
+//! The windows that are measured.
+
+use serde_json::{Value, json};
+use testkit::{App, Process, Toolkit, merged, until, until_some};
+
+use crate::rig::Rig;
+
+/// A paragraph, its link and the link's text.
+const ELEMENTS_IN_A_LINK: usize = 3;
+
+pub struct Scene {
+    pub name: String,
+    pub pid: u32,
+    pub window: u64,
+    pub fixture: Option<App>,
+    _program: Option<Process>,
+}
+
+pub const ALL: [fn(&Rig) -> Scene; 7] = [
+    |rig| Scene::program(rig, "gtk3-widget-factory", "widget-factory", "checkbutton"),
+    Scene::mousepad,
+    |rig| Scene::program(rig, "gtk4-widget-factory", "Widget Factory", "checkbox"),
+    |rig| Scene::program(rig, "featherpad", "Untitled", "textArea"),
+    Scene::calc,
+    |rig| Scene::page(rig, 1000),
+    |rig| Scene::page(rig, 10_000),
+];
+
+impl Scene {
+    pub fn mousepad(rig: &Rig) -> Self {
+        Self::program(rig, "mousepad", "Mousepad", "textArea")
+    }
+
+    pub fn calc(rig: &Rig) -> Self {
+        Self::fixture(rig, Toolkit::LibreOffice, "LibreOffice Calc").showing(rig, "\"Total\"")
+    }
+
+    pub fn page(rig: &Rig, elements: usize) -> Self {
+        let scene =
+            Self::fixture(rig, Toolkit::Chromium, &format!("Chromium, {elements} elements"));
+        scene.app().command("add_links", json!({"count": elements / ELEMENTS_IN_A_LINK}));
+        scene.showing(rig, "\"Link 1\"")
+    }
+
+    pub fn last_link(elements: usize) -> String {
+        format!("Link {}", elements / ELEMENTS_IN_A_LINK)
+    }
+
+    pub fn fixture(rig: &Rig, toolkit: Toolkit, name: &str) -> Self {
+        Self::of(rig.desk.app(toolkit), name)
+    }
+
+    pub fn of(app: App, name: &str) -> Self {
+        let (name, pid, window) = (name.to_owned(), app.pid, app.window);
+        Self { name, pid, window, fixture: Some(app), _program: None }
+    }
+
+    fn program(rig: &Rig, name: &str, title: &str, words: &str) -> Self {
+        let mut command = rig.desk.command(name);
+        // On software OpenGL an animated GTK 4 app is never idle, and so never joins the bus.
+        let program =
+            Process::start(command.env("GSK_RENDERER", "cairo"), "what scripts/bench names");
+        let window = until_some(name, || rig.desk.session.window(title));
+        let (name, pid) = (name.to_owned(), program.pid());
+        Self { name, pid, window, fixture: None, _program: Some(program) }.showing(rig, words)
+    }
+
+    #[track_caller]
+    pub fn showing(self, rig: &Rig, words: &str) -> Self {
+        until(words, || {
+            rig.ours.call("desktop_inspect", self.ours(json!({}))).text().contains(words)
+        });
+        self
+    }
+
+    pub fn app(&self) -> &App {
+        self.fixture.as_ref().expect("a fixture")
+    }
+
+    pub fn ours(&self, others: Value) -> Value {
+        merged(json!({"pid": self.pid, "window": self.window}), others)
+    }
+}
