@@ -2,37 +2,36 @@
 //! later, so that many are in flight at once.
 
 use std::collections::HashMap;
-use std::num::NonZeroU32;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::{Bell, Code, Error, Result, Stop};
+use platform::{Code, Error, Result, Stop};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zbus::Message;
 use zbus::blocking::connection::Builder;
-use zbus::blocking::{Connection, MessageIterator};
-use zbus::message::{Flags, Type as Kind};
+use zbus::message::Flags;
 use zbus::zvariant::{DynamicType, OwnedValue, Type, Value};
 
-use super::news::{self, News};
+use super::frames::{REGISTRY, ROOT};
+use super::news::News;
 use super::object::Object;
+use super::wire::{ANSWER_LIMIT, Incoming, Slot, Wire};
 
-/// An app that takes longer over one answer counts as frozen.
-const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 /// The session bus may have to start the accessibility bus first.
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
-
-type Slot = Arc<OnceLock<Message>>;
+const DAEMON: &str = "org.freedesktop.DBus";
+const LONG_ANSWER_LIMIT: Duration = Duration::from_secs(10);
+const MOST_APPS: usize = 256;
 
 pub struct Bus {
-    connection: Connection,
-    waiting: Mutex<HashMap<NonZeroU32, (Slot, Bell)>>,
-    closed: AtomicBool,
-    pub news: News,
+    shared: Arc<Wire>,
+    /// Each app's own socket, which spares every call two trips through the bus. None for an app
+    /// that offers none.
+    direct: Mutex<HashMap<Arc<str>, Option<Arc<Wire>>>>,
+    pub news: Arc<News>,
 }
 
 impl Bus {
@@ -45,37 +44,30 @@ impl Bus {
         })
     }
 
-    fn open() -> zbus::Result<Arc<Self>> {
-        let connection = Builder::address(&*address()?)?.method_timeout(CONNECT_LIMIT).build()?;
-        let (messages, closed) = (MessageIterator::from(&connection), AtomicBool::new(false));
-        let bus =
-            Arc::new(Self { connection, waiting: Mutex::default(), closed, news: News::default() });
-        let reader = Arc::clone(&bus);
-        std::thread::Builder::new()
-            .name("atspi".into())
-            .spawn(move || reader.dispatch(messages))?;
-        news::subscribe(&bus.connection).inspect_err(|_| drop(bus.connection.clone().close()))?;
+    fn open() -> Result<Arc<Self>, Box<dyn std::error::Error>> {
+        let news = Arc::new(News::default());
+        let hearer = Arc::clone(&news);
+        let shared = Wire::open(&address()?, None, move |signal| hearer.hear(signal))?;
+        let bus = Arc::new(Self { shared, direct: Mutex::default(), news });
+        let line = Line { bus: Arc::clone(&bus), stop: &Stop::after(CONNECT_LIMIT) };
+        line.ask_daemon::<String>("Hello", &()).get()?.ok_or("it turned us away")?;
+        line.subscribe()?;
         Ok(bus)
     }
 
     pub fn is_closed(&self) -> bool {
-        self.closed.load(Ordering::SeqCst)
+        self.shared.is_closed()
     }
 
-    fn dispatch(&self, messages: MessageIterator) {
-        for message in messages.map_while(Result::ok) {
-            let serial = message.header().reply_serial();
-            let waiter = serial.and_then(|serial| self.waiting.lock().remove(&serial));
-            match waiter {
-                Some((slot, bell)) => {
-                    slot.get_or_init(|| message);
-                    bell.ring();
-                }
-                None if message.message_type() == Kind::Signal => self.news.hear(&message),
-                None => {}
-            }
-        }
-        self.closed.store(true, Ordering::SeqCst);
+    fn wire_to(&self, app: &str) -> Arc<Wire> {
+        let own = self.direct.lock().get(app).cloned().flatten();
+        own.filter(|own| !own.is_closed()).unwrap_or_else(|| Arc::clone(&self.shared))
+    }
+}
+
+impl Drop for Bus {
+    fn drop(&mut self) {
+        self.direct.get_mut().values().flatten().chain([&self.shared]).for_each(|it| it.close());
     }
 }
 
@@ -108,47 +100,89 @@ impl Line<'_> {
         arguments: &(impl Serialize + DynamicType),
     ) -> Pending<'_, T> {
         let (interface, member) = in_full(method);
-        self.send(object, &interface, member, arguments, |reply| reply.body().deserialize().ok())
+        self.send(
+            self.bus.wire_to(&object.app),
+            object,
+            (&interface, member),
+            arguments,
+            Incoming::body,
+        )
     }
 
     /// One at a time, because `GetAll` crashes Qt apps.
     pub fn property<T: TryFrom<OwnedValue>>(&self, object: &Object, name: &str) -> Pending<'_, T> {
-        self.send(object, PROPERTIES, "Get", &in_full(name), |reply| {
-            reply.body().deserialize::<OwnedValue>().ok()?.try_into().ok()
+        let wire = self.bus.wire_to(&object.app);
+        self.send(wire, object, (PROPERTIES, "Get"), &in_full(name), |reply| {
+            reply.body::<OwnedValue>()?.try_into().ok()
         })
     }
 
     pub fn set_property(&self, object: &Object, name: &str, value: Value) -> Pending<'_, ()> {
-        let (interface, name) = in_full(name);
-        self.send(object, PROPERTIES, "Set", &(interface, name, value), |_| Some(()))
+        let (wire, (interface, name)) = (self.bus.wire_to(&object.app), in_full(name));
+        self.send(wire, object, (PROPERTIES, "Set"), &(interface, name, value), |_| Some(()))
     }
 
     pub fn pid_of(&self, object: &Object) -> Pending<'_, u32> {
-        let (name, member) = ("org.freedesktop.DBus", "GetConnectionUnixProcessID");
-        let daemon = Object::new(name, "/org/freedesktop/DBus");
-        self.send(&daemon, name, member, &&*object.app, |reply| reply.body().deserialize().ok())
+        self.ask_daemon("GetConnectionUnixProcessID", &&*object.app)
+    }
+
+    pub fn ask_daemon<T: DeserializeOwned + Type>(
+        &self,
+        member: &str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> Pending<'_, T> {
+        let (wire, daemon) =
+            (Arc::clone(&self.bus.shared), Object::new(DAEMON, "/org/freedesktop/DBus"));
+        self.send(wire, &daemon, (DAEMON, member), arguments, Incoming::body)
+    }
+
+    /// Returns once all that the app has announced so far has been heard. Announcements take the
+    /// bus, where an answer on the app's own socket would overtake them.
+    pub fn catch_up_with(&self, object: &Object) -> Result<()> {
+        let (wire, method) =
+            (Arc::clone(&self.bus.shared), ("org.a11y.atspi.Accessible", "GetRole"));
+        self.send(wire, object, method, &(), |_| Some(())).get().map(drop)
+    }
+
+    /// Later calls to the object's app take its own socket, if it has one.
+    pub fn go_direct(&self, object: &Object, pid: u32) -> Result<()> {
+        let is_settled = |own: &Option<Arc<Wire>>| own.as_ref().is_none_or(|it| !it.is_closed());
+        if self.bus.direct.lock().get(&object.app).is_some_and(is_settled) {
+            return Ok(());
+        }
+        let root = object.at(ROOT);
+        let address =
+            self.call::<String>(&root, "Application.GetApplicationBusAddress", &()).get()?;
+        let own = address.and_then(|address| Wire::open(&address, Some(pid), |_| ()).ok());
+        let mut all = self.bus.direct.lock();
+        let is_full = all.len() >= MOST_APPS;
+        all.retain(|_, own| is_settled(own) && (own.is_some() || !is_full));
+        match all.get(&object.app) {
+            // Another call was quicker.
+            Some(_) => own.iter().for_each(|own| own.close()),
+            None => drop(all.insert(Arc::clone(&object.app), own)),
+        }
+        Ok(())
     }
 
     fn send<T>(
         &self,
+        wire: Arc<Wire>,
         object: &Object,
-        interface: &str,
-        member: &str,
+        (interface, member): (&str, &str),
         arguments: &(impl Serialize + DynamicType),
-        decode: fn(&Message) -> Option<T>,
+        decode: fn(&Incoming) -> Option<T>,
     ) -> Pending<'_, T> {
-        let slot = Slot::default();
-        let send = || {
-            let message = Message::method_call(&*object.path, member)?
-                .destination(&*object.app)?
-                .interface(interface)?
-                .with_flags(Flags::NoAutoStart)?
-                .build(arguments)?;
-            let serial = message.primary_header().serial_num();
-            self.bus.waiting.lock().insert(serial, (Arc::clone(&slot), self.stop.bell().clone()));
-            self.bus.connection.send(&message).map(|()| serial)
+        let build = || {
+            let call = Message::method_call(&*object.path, member)?.destination(&*object.app)?;
+            // A name that an app made up must start no service.
+            let may_start = &*object.app == REGISTRY;
+            let call = if may_start { call } else { call.with_flags(Flags::NoAutoStart)? };
+            call.interface(interface)?.build(arguments)
         };
-        Pending { line: self, serial: send().ok(), slot, decode }
+        let slot = Slot::default();
+        let serial = build().ok().and_then(|call| wire.queue(&call, &slot, self.stop.bell()));
+        Pending { stop: self.stop, wire, serial, slot, decode, patience: ANSWER_LIMIT }
     }
 }
 
@@ -159,11 +193,13 @@ fn in_full(name: &str) -> (String, &str) {
 
 /// A call whose answer has not been read yet.
 pub struct Pending<'a, T> {
-    line: &'a Line<'a>,
+    stop: &'a Stop,
+    wire: Arc<Wire>,
+    patience: Duration,
     /// None when the call could not be sent, as for a reference that an app made up.
-    serial: Option<NonZeroU32>,
+    serial: Option<u32>,
     slot: Slot,
-    decode: fn(&Message) -> Option<T>,
+    decode: fn(&Incoming) -> Option<T>,
 }
 
 /// Why an answer has no value.
@@ -176,21 +212,30 @@ pub enum Declined {
 }
 
 impl<T> Pending<'_, T> {
+    /// For a call whose work grows with the app, or that may have to start a service.
+    #[must_use]
+    pub fn patiently(mut self) -> Self {
+        self.patience = LONG_ANSWER_LIMIT;
+        self
+    }
+
     /// None when the object is gone or lacks that part.
     pub fn get(self) -> Result<Option<T>> {
         Ok(self.outcome()?.ok())
     }
 
     pub fn outcome(self) -> Result<Result<T, Declined>> {
-        let stop = self.line.stop;
+        let stop = self.stop;
         if self.serial.is_none() {
             return Ok(Err(Declined::Untouched));
         }
-        let Ok(reply) = stop.within(ANSWER_LIMIT).wait_for(|| self.slot.get()) else {
+        if self.slot.get().is_none() {
+            self.wire.flush();
+        }
+        let Ok(reply) = stop.within(self.patience).wait_for(|| self.slot.get()) else {
             return Err(stop.check().err().unwrap_or_else(|| Code::AppNotResponding.into()));
         };
-        let header = reply.header();
-        Ok(match header.error_name() {
+        Ok(match &reply.error {
             None => (self.decode)(reply).ok_or(Declined::Failed),
             Some(name) if name.contains("Unknown") || name.ends_with("NotSupported") => {
                 Err(Declined::Untouched)
@@ -209,7 +254,7 @@ impl<T: Default> Pending<'_, T> {
 impl<T> Drop for Pending<'_, T> {
     fn drop(&mut self) {
         if let Some(serial) = self.serial.filter(|_| self.slot.get().is_none()) {
-            self.line.bus.waiting.lock().remove(&serial);
+            self.wire.abandon(serial);
         }
     }
 }

@@ -3,7 +3,7 @@
 use atspi_common::{Role as Kind, State};
 use platform::{NodeId, Rect, Role};
 
-use super::object::{Facts, Object};
+use super::object::{Facts, Object, States};
 use super::roles::{is_menu, role_of};
 use crate::toolkit::Toolkit;
 
@@ -70,6 +70,18 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// False when a control's states alone show that it is hidden.
+    pub fn may_show(self, toolkit: Toolkit, states: States) -> bool {
+        states.has(State::Showing) || self.holds(toolkit, states)
+    }
+
+    /// Whether a control is there, if perhaps out of view.
+    fn holds(self, toolkit: Toolkit, states: States) -> bool {
+        // Qt calls the rows of a list invisible once they are scrolled away.
+        let exists = states.has(State::Visible) || (toolkit == Toolkit::Qt && self.in_table);
+        exists && (self.scrolls || toolkit == Toolkit::Gtk4)
+    }
+
     pub fn within(area: Rect) -> Self {
         let (scrolls, disabled, in_page, in_sheet, in_table) = Default::default();
         let (clip, parent_bounds) = (Some(area), None);
@@ -121,8 +133,7 @@ impl Control {
             Toolkit::Gtk4 => facts.has(State::Visible),
             _ => facts.has(State::Showing) && !matches!(extents, Extents::Nowhere),
         };
-        // Qt calls the rows of a list invisible once they are scrolled away.
-        let exists = facts.has(State::Visible) || (toolkit == Toolkit::Qt && setting.in_table);
+        let exists = setting.holds(toolkit, facts.states);
         let may_be_away = exists && setting.scrolls && !is_menu(role) && role != Role::ScrollBar;
         if facts.has(State::Defunct) || !(showing || may_be_away) {
             return None;

@@ -19,6 +19,8 @@ const DEEPEST_WORDS: usize = 4;
 const MOST_PARTS: usize = 8;
 const LABELLED_BY: u32 = 2;
 
+type Relations = Vec<(u32, Vec<Reference>)>;
+
 /// The answers that a description is made from, beyond the facts.
 #[derive(Default)]
 struct Details {
@@ -28,6 +30,7 @@ struct Details {
     number: Option<f64>,
     attributes: HashMap<String, String>,
     identifier: String,
+    labeller: Option<Object>,
 }
 
 impl Reader<'_> {
@@ -47,25 +50,29 @@ impl Reader<'_> {
             let has_attributes = is_field(*role) || (setting.in_page && !is_layout);
             let has_identifier = !self.toolkit.is_browser() && !is_layout && !setting.in_sheet;
             let has_number = facts.offers("Value")
-                && !facts.offers("Text")
-                && !is_layout
+                && (*role == Role::Slider || !facts.offers("Text"))
+                && !matches!(role, Role::Group | Role::Separator)
                 && !role.is_pressable();
             (
                 self.has_text(control).then(|| line.property::<i32>(object, "Text.CharacterCount")),
                 has_number.then(|| line.property(object, "Value.CurrentValue")),
                 has_attributes.then(|| line.call(object, "Accessible.GetAttributes", &())),
                 has_identifier.then(|| line.property(object, "Accessible.AccessibleId")),
+                (is_input(*role) && self.own_name(facts).is_empty())
+                    .then(|| self.relations(object)),
             )
         };
-        let mut all = pipelined(controls, ask, |(length, number, attributes, identifier)| {
-            Ok(Details {
-                text: String::new(),
-                length: answer(length)?.unwrap_or(0).try_into().unwrap_or(0),
-                number: answer(number)?,
-                attributes: answer(attributes)?.unwrap_or_default(),
-                identifier: answer(identifier)?.unwrap_or_default(),
-            })
-        })?;
+        let mut all =
+            pipelined(controls, ask, |(length, number, attributes, identifier, relations)| {
+                Ok(Details {
+                    text: String::new(),
+                    length: answer(length)?.unwrap_or(0).try_into().unwrap_or(0),
+                    number: answer(number)?,
+                    attributes: answer(attributes)?.unwrap_or_default(),
+                    identifier: answer(identifier)?.unwrap_or_default(),
+                    labeller: answer(relations)?.and_then(labeller_among),
+                })
+            })?;
         let with_text = controls.iter().zip(&mut all).filter(|(_, details)| details.length > 0);
         let with_text = with_text.map(|(control, details)| {
             let most = if is_field(control.role) { max_value_chars } else { LONGEST_LABEL };
@@ -149,7 +156,7 @@ impl Reader<'_> {
             }
         }
         if node.label.is_empty() {
-            node.label = self.borrowed_label(control)?;
+            node.label = self.borrowed_label(control, details.labeller)?;
         }
         Ok(node)
     }
@@ -174,9 +181,9 @@ impl Reader<'_> {
     }
 
     /// The words of the label that points to it, or for a button or a row those inside it.
-    fn borrowed_label(&self, Control { handle, facts, role, .. }: &Control) -> Result<String> {
-        let is_input = is_field(*role) || role.is_pressable() || *role == Role::Slider;
-        if is_input && let Some(label) = self.labeller(&handle.object)? {
+    fn borrowed_label(&self, control: &Control, labeller: Option<Object>) -> Result<String> {
+        let Control { handle, facts, role, .. } = control;
+        if let Some(label) = labeller {
             let words = self.words_in(&label, 0)?;
             if !words.is_empty() {
                 return Ok(words);
@@ -192,10 +199,11 @@ impl Reader<'_> {
     }
 
     pub fn labeller(&self, object: &Object) -> Result<Option<Object>> {
-        let relations =
-            self.line.call::<Vec<(u32, Vec<Reference>)>>(object, "Accessible.GetRelationSet", &());
-        let labels = relations.or_default()?.into_iter().filter(|(kind, _)| *kind == LABELLED_BY);
-        Ok(labels.flat_map(|(_, labels)| labels).find_map(Object::from))
+        Ok(self.relations(object).get()?.and_then(labeller_among))
+    }
+
+    fn relations(&self, object: &Object) -> Pending<'_, Relations> {
+        self.line.call(object, "Accessible.GetRelationSet", &())
     }
 
     /// The first words in or below an object. Those in a field are its contents, and never count.
@@ -213,7 +221,7 @@ impl Reader<'_> {
             && depth < DEEPEST_WORDS
             && (1..=MOST_PARTS).contains(&facts.child_count)
         {
-            for child in self.line.children(object).objects()? {
+            for child in self.children_of(object)? {
                 words = self.words_in(&child, depth + 1)?;
                 if !words.is_empty() {
                     break;
@@ -229,7 +237,7 @@ impl Reader<'_> {
         if !plain(text).is_empty() {
             return Ok(plain(text));
         }
-        let parts = self.line.children(object).objects()?;
+        let parts = self.children_of(object)?;
         for holder in std::iter::once(object).chain(parts.iter().take(MOST_PARTS)) {
             if self.facts_of(holder)?.is_some_and(|facts| facts.offers("Selection"))
                 && let Some(chosen) = self
@@ -242,6 +250,15 @@ impl Reader<'_> {
         }
         self.words_in(object, 0)
     }
+}
+
+fn is_input(role: Role) -> bool {
+    is_field(role) || role.is_pressable() || role == Role::Slider
+}
+
+fn labeller_among(relations: Relations) -> Option<Object> {
+    let labels = relations.into_iter().filter(|(kind, _)| *kind == LABELLED_BY);
+    labels.flat_map(|(_, labels)| labels).find_map(Object::from)
 }
 
 fn answer<T>(asked: Option<Pending<T>>) -> Result<Option<T>> {

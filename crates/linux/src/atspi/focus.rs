@@ -31,9 +31,7 @@ impl Reader<'_> {
         let listen = || {
             news.forget_focus(&frame.app);
             stir()?;
-            // The answer comes after all that the app has announced.
-            self.line.parent(frame).get()?;
-            let Some(object) = news.of(&frame.app).focused else { return Ok(None) };
+            let Some(object) = self.line.announced(frame)?.focused else { return Ok(None) };
             Ok(self.lineage(&object)?.map(|_| Handle::from(object).id))
         };
         if let found @ (Ok(Some(_)) | Err(_)) = listen() {
@@ -46,7 +44,7 @@ impl Reader<'_> {
 
     /// Whether a field has the focus, even one that hangs in no tree, as a cell's editor does.
     pub fn has_focused_editor(&self) -> Result<bool> {
-        let Some(object) = self.line.bus.news.of(&self.frame.object.app).focused else {
+        let Some(object) = self.line.announced(&self.frame.object)?.focused else {
             return Ok(false);
         };
         let is_editor =
@@ -63,7 +61,7 @@ impl Reader<'_> {
 
     /// Only for controls with nothing focused inside, so that a walk would give the same answer.
     fn announced_focus(&self) -> Result<Option<NodeId>> {
-        let Some(object) = self.line.bus.news.of(&self.frame.object.app).focused else {
+        let Some(object) = self.line.announced(&self.frame.object)?.focused else {
             return Ok(None);
         };
         let holds = self.facts_of(&object)?.is_some_and(|facts| {

@@ -13,6 +13,8 @@ use super::space::Space;
 use crate::apps;
 use crate::toolkit::Toolkit;
 
+pub const REGISTRY: &str = "org.a11y.atspi.Registry";
+pub const ROOT: &str = "/org/a11y/atspi/accessible/root";
 /// An app joins the bus, and lists a new window, a moment after it shows that window.
 const ARRIVAL: Duration = Duration::from_millis(1200);
 const POLL: Duration = Duration::from_millis(40);
@@ -26,8 +28,6 @@ type Matches = HashMap<WindowId, Option<Object>>;
 pub struct Frame {
     pub object: Object,
     pub space: Space,
-    /// The app's other top-level objects.
-    pub others: Vec<Object>,
 }
 
 struct Candidate {
@@ -41,6 +41,11 @@ pub fn coordinates(toolkit: Toolkit) -> u32 {
 }
 
 impl Frames {
+    /// The window's object as it was last found.
+    pub fn latest(&self, window: &Window) -> Option<Object> {
+        self.0.lock().get(&window.app.process)?.get(&window.id)?.clone()
+    }
+
     /// `windows` lists the desktop's windows, and is needed only to tell twins apart.
     pub fn find(
         &self,
@@ -50,17 +55,20 @@ impl Frames {
     ) -> Result<Frame> {
         let (process, toolkit) = (window.app.process, Toolkit::of(window.app.process));
         let earlier = self.0.lock().get(&process).cloned().unwrap_or_default();
+        let kept = earlier.get(&window.id).into_iter().flatten().cloned();
+        if let Some(Candidate { object, space, .. }) =
+            candidates(line, &kept.collect::<Vec<_>>(), window, toolkit)?.pop()
+        {
+            return Ok(Frame { object, space });
+        }
         let may_arrive = !matches!(toolkit, Toolkit::Tk | Toolkit::Xterm)
             && earlier.get(&window.id) != Some(&None);
         let patience = line.stop.within(if may_arrive { ARRIVAL } else { Duration::ZERO });
         let found = loop {
-            let mut all = top_levels(line, process.pid)?;
+            let all = top_levels(line, process.pid)?;
             let fitting = candidates(line, &all, window, toolkit)?;
             match choose(fitting, window, &earlier, windows) {
-                Ok(Candidate { object, space, .. }) => {
-                    all.retain(|other| *other != object);
-                    break Ok(Frame { object, space, others: all });
-                }
+                Ok(Candidate { object, space, .. }) => break Ok(Frame { object, space }),
                 Err(_) if patience.pause(POLL).is_ok() => {}
                 Err(fitting) => break Err(absence(toolkit, all.len(), fitting)),
             }
@@ -85,7 +93,7 @@ pub fn top_levels(line: &Line, pid: u32) -> Result<Vec<Object>> {
 }
 
 pub fn registry() -> Object {
-    Object::new("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
+    Object::new(REGISTRY, ROOT)
 }
 
 fn candidates(
@@ -96,7 +104,7 @@ fn candidates(
 ) -> Result<Vec<Candidate>> {
     let ask = |object| {
         let name = line.property::<String>(object, "Accessible.Name");
-        let states = line.call::<Vec<u32>>(object, "Accessible.GetState", &());
+        let states = line.states(object);
         (object, name, states, line.extents(object, coordinates(toolkit)))
     };
     let fitting = pipelined(all, ask, |(object, name, states, extents)| {

@@ -4,6 +4,7 @@ use atspi_common::{Role as Kind, State};
 use platform::{Node, Rect, Result, Role};
 
 use super::control::{Control, Extents, Setting};
+use super::frames::top_levels;
 use super::object::Object;
 use super::reader::Reader;
 use super::walk::Course;
@@ -17,7 +18,8 @@ impl Reader<'_> {
     /// One list for each of `popups`, empty where the app describes none.
     pub fn menu_items(&mut self, popups: &[Rect]) -> Result<Vec<Vec<Node>>> {
         let mut holders = self.recently_shown()?;
-        holders.extend(self.frame.others.iter().cloned());
+        let others = top_levels(&self.line, self.window.app.process.pid)?;
+        holders.extend(others.into_iter().filter(|other| *other != self.frame.object));
         let (space, mut menus, mut has_walked) = (self.frame.space, Vec::new(), false);
         for popup in popups {
             let mut items = self.items_in(&holders, *popup)?;
@@ -36,7 +38,7 @@ impl Reader<'_> {
     /// the news, so their parents count too.
     fn recently_shown(&self) -> Result<Vec<Object>> {
         let mut holders = Vec::new();
-        let news = self.line.bus.news.of(&self.frame.object.app);
+        let news = self.line.announced(&self.frame.object)?;
         // At its first showing, a menu of GTK 3's announces only its focus.
         for object in news.focused.into_iter().chain(news.shown) {
             let parent = self.line.parent(&object).object()?;

@@ -23,18 +23,20 @@ mod tables;
 mod text;
 mod walk;
 mod web;
+mod wire;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use platform::{
-    Node, NodeId, Process, Reach, ReadOptions, Result, Role, SendError, Stop, Tree, Window,
+    Bell, Node, NodeId, Process, Reach, ReadOptions, Result, Role, SendError, Stop, Tree, Window,
 };
 
 use self::bus::{Bus, Line};
 use self::control::Control;
 use self::frames::Frames;
+use self::news::Listening;
 use self::object::Object;
 pub use self::reader::Reader;
 use self::walk::Course;
@@ -77,9 +79,16 @@ impl Atspi {
         Ok(format!("AT-SPI, {} app(s)", apps.len()))
     }
 
+    /// None for a window that has not been read yet.
+    pub fn listen_to(&self, window: &Window, bell: &Bell, stop: &Stop) -> Option<Listening> {
+        let frame = self.frames.latest(window)?;
+        self.line(stop).and_then(|line| line.listen_to(&frame, bell)).ok()
+    }
+
     pub fn reader<'a>(&self, window: &'a Window, stop: &'a Stop) -> Result<Reader<'a>> {
         let line = self.line(stop)?;
         let frame = self.frames.find(&line, window, &self.windows)?;
+        line.go_direct(&frame.object, window.app.process.pid)?;
         Ok(Reader::new(line, window, frame))
     }
 
@@ -159,7 +168,9 @@ impl Atspi {
         // Qt offers none, and LibreOffice's has all of its menus and takes longer than a walk.
         let has_bulk = !matches!(reader.toolkit, Toolkit::Qt | Toolkit::LibreOffice);
         let is_all_wanted = options.reach == Reach::Everything && options.root.is_none();
-        if has_bulk && (habits.bulk_size <= LARGEST_BULK || is_all_wanted) {
+        // A browser's has all of every page, and the next page may be of any size.
+        let is_small = habits.bulk_size <= LARGEST_BULK && !reader.toolkit.is_browser();
+        if has_bulk && (is_small || is_all_wanted) {
             habits.bulk_size = reader.learn_in_bulk()?;
         }
         let mut all = self.habits.lock();

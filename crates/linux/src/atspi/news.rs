@@ -2,20 +2,43 @@
 //! no tree, and a focused control may lie outside all that a read visits.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use parking_lot::Mutex;
-use zbus::Message;
-use zbus::blocking::Connection;
-use zbus::zvariant::{Structure, Value};
+use platform::{Bell, Result, Stop};
 
+use super::bus::{Bus, Line};
+use super::frames::registry;
 use super::object::Object;
+use super::wire::Incoming;
 
 const MOST_SHOWN: usize = 32;
 const MOST_APPS: usize = 256;
 
 #[derive(Default)]
-pub struct News(Mutex<HashMap<Arc<str>, Announced>>);
+pub struct News {
+    apps: Mutex<HashMap<Arc<str>, Announced>>,
+    /// Each bell with the app that it listens to.
+    listeners: Mutex<Vec<Weak<(Arc<str>, Bell)>>>,
+}
+
+/// Rings for all that one app announces, until it is dropped.
+pub struct Listening {
+    bus: Arc<Bus>,
+    listener: Arc<(Arc<str>, Bell)>,
+}
+
+fn all_from(app: &str) -> String {
+    format!("type='signal',sender='{app}',interface='org.a11y.atspi.Event.Object'")
+}
+
+impl Drop for Listening {
+    fn drop(&mut self) {
+        let line = Line { bus: Arc::clone(&self.bus), stop: &Stop::after(Duration::ZERO) };
+        drop(line.ask_daemon::<()>("RemoveMatch", &all_from(&self.listener.0)));
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Announced {
@@ -24,41 +47,61 @@ pub struct Announced {
     pub shown: VecDeque<Object>,
 }
 
-/// Apps announce only what someone has registered for.
-pub fn subscribe(bus: &Connection) -> zbus::Result<()> {
-    let (daemon, registry) = (Some("org.freedesktop.DBus"), Some("org.a11y.atspi.Registry"));
-    for state in ["focused", "showing"] {
-        let rule = format!(
-            "type='signal',interface='org.a11y.atspi.Event.Object',member='StateChanged',arg0='{state}'"
-        );
-        bus.call_method(daemon, "/org/freedesktop/DBus", daemon, "AddMatch", &rule)?;
-        let event = (format!("object:state-changed:{state}"), Vec::<String>::new(), "");
-        bus.call_method(registry, "/org/a11y/atspi/registry", registry, "RegisterEvent", &event)?;
+impl Line<'_> {
+    pub fn subscribe(&self) -> Result<()> {
+        for state in ["focused", "showing"] {
+            let rule = format!(
+                "type='signal',interface='org.a11y.atspi.Event.Object',member='StateChanged',arg0='{state}'"
+            );
+            self.ask_daemon::<()>("AddMatch", &rule).get()?;
+            self.register(&format!("object:state-changed:{state}"))?;
+        }
+        Ok(())
     }
-    Ok(())
+
+    /// Apps announce only what someone has registered for.
+    fn register(&self, event: &str) -> Result<()> {
+        let (registry, event) =
+            (registry().at("/org/a11y/atspi/registry"), (event, [""; 0].as_slice(), ""));
+        self.call::<()>(&registry, "Registry.RegisterEvent", &event).patiently().get().map(drop)
+    }
+
+    /// It registers for nothing, which would make work for every app. GTK and the browsers announce
+    /// changed names, states and children anyway.
+    pub fn listen_to(&self, of: &Object, bell: &Bell) -> Result<Listening> {
+        let listener = Arc::new((Arc::clone(&of.app), bell.clone()));
+        let mut listeners = self.bus.news.listeners.lock();
+        listeners.retain(|other| other.strong_count() > 0);
+        listeners.push(Arc::downgrade(&listener));
+        drop(listeners);
+        let listening = Listening { bus: Arc::clone(&self.bus), listener };
+        self.ask_daemon::<()>("AddMatch", &all_from(&of.app)).get().map(|_| listening)
+    }
+
+    /// All that the object's app has announced until now.
+    pub fn announced(&self, by: &Object) -> Result<Announced> {
+        self.catch_up_with(by)?;
+        Ok(self.bus.news.apps.lock().get(&by.app).cloned().unwrap_or_default())
+    }
 }
 
 impl News {
-    pub fn of(&self, app: &str) -> Announced {
-        self.0.lock().get(app).cloned().unwrap_or_default()
-    }
-
     pub fn forget_focus(&self, app: &str) {
-        if let Some(announced) = self.0.lock().get_mut(app) {
+        if let Some(announced) = self.apps.lock().get_mut(app) {
             announced.focused = None;
         }
     }
 
-    pub fn hear(&self, signal: &Message) {
-        let (header, body) = (signal.header(), signal.body());
-        // The later fields differ between toolkits.
-        let (Some(app), Some(path), Ok(fields)) =
-            (header.sender(), header.path(), body.deserialize::<Structure>())
-        else {
+    pub fn hear(&self, signal: &Incoming) {
+        let listeners = self.listeners.lock();
+        let own = listeners.iter().filter_map(Weak::upgrade).filter(|it| *it.0 == signal.sender);
+        own.for_each(|listener| listener.1.ring());
+        drop(listeners);
+        let Some((state, 1)) = signal.start_of_body::<(String, i32)>() else { return };
+        if signal.member != "StateChanged" || !matches!(&*state, "focused" | "showing") {
             return;
-        };
-        let [Value::Str(state), Value::I32(1), ..] = fields.fields() else { return };
-        let (object, mut apps) = (Object::new(app, path), self.0.lock());
+        }
+        let (object, mut apps) = (Object::new(&signal.sender, &signal.path), self.apps.lock());
         if apps.len() == MOST_APPS && !apps.contains_key(&object.app) {
             apps.clear();
         }

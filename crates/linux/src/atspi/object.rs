@@ -1,5 +1,6 @@
 //! An app's accessible objects, and the plain questions that any of them answers.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use atspi_common::{Role as Kind, State};
@@ -56,7 +57,9 @@ pub struct Facts {
     pub name: String,
     pub description: String,
     pub child_count: usize,
-    interfaces: Vec<String>,
+    /// Where they came with the rest.
+    pub children: Option<Arc<[Object]>>,
+    interfaces: Arc<[String]>,
 }
 
 impl Facts {
@@ -80,46 +83,83 @@ fn kind(number: u32) -> Kind {
 }
 
 impl Line<'_> {
+    pub fn states(&self, object: &Object) -> Pending<'_, Vec<u32>> {
+        self.call(object, "Accessible.GetState", &())
+    }
+
     /// None for each object that is gone.
     pub fn facts<'o>(
         &self,
         objects: impl IntoIterator<Item = &'o Object>,
     ) -> Result<Vec<Option<Facts>>> {
-        let ask = |object| {
+        self.facts_beyond(objects.into_iter().map(|object| (object, None)))
+    }
+
+    /// As `facts`, for objects whose states may have been read already.
+    pub fn facts_beyond<'o>(
+        &self,
+        objects: impl IntoIterator<Item = (&'o Object, Option<States>)>,
+    ) -> Result<Vec<Option<Facts>>> {
+        let ask = |(object, states): (_, Option<States>)| {
             (
                 self.call::<u32>(object, "Accessible.GetRole", &()),
-                self.call::<Vec<u32>>(object, "Accessible.GetState", &()),
-                self.call(object, "Accessible.GetInterfaces", &()),
+                states.ok_or_else(|| self.states(object)),
+                self.call::<Vec<String>>(object, "Accessible.GetInterfaces", &()),
                 self.property(object, "Accessible.Name"),
                 self.property(object, "Accessible.Description"),
                 self.property::<i32>(object, "Accessible.ChildCount"),
             )
         };
         pipelined(objects, ask, |(role, states, interfaces, name, description, child_count)| {
-            let Some((role, states)) = role.get()?.zip(states.get()?) else { return Ok(None) };
+            let states = states.map_or_else(Pending::states, |known| Ok(Some(known)))?;
+            let Some((role, states)) = role.get()?.zip(states) else { return Ok(None) };
             Ok(Some(Facts {
                 kind: kind(role),
-                states: States::from(&states),
+                states,
                 name: name.or_default()?,
                 description: description.or_default()?,
                 child_count: child_count.or_default()?.try_into().unwrap_or(0),
-                interfaces: interfaces.or_default()?,
+                children: None,
+                interfaces: interfaces.or_default()?.into(),
             }))
+        })
+    }
+
+    /// For objects that differ from `model` only in name and states.
+    pub fn facts_like(&self, model: &Facts, objects: &[&Object]) -> Result<Vec<Option<Facts>>> {
+        let ask =
+            |object: &&Object| (self.states(object), self.property(object, "Accessible.Name"));
+        pipelined(objects, ask, |(states, name)| {
+            let own = states.states()?.zip(name.get()?);
+            Ok(own.map(|(states, name)| Facts { states, name, ..model.clone() }))
         })
     }
 
     /// The facts of many of an app's objects in one call. Which ones is the app's choice.
     pub fn facts_in_bulk(&self, of: &Object) -> Result<Vec<(Object, Facts)>> {
         let items = self.call::<Vec<Item>>(&of.at("/org/a11y/atspi/cache"), "Cache.GetItems", &());
-        let entry =
-            |(object, _, _, _, count, interfaces, name, role, description, states): Item| {
-                // A list that makes its rows on demand gives -1.
-                let (child_count, states) = (count.try_into().ok()?, States::from(&states));
-                let kind = kind(role);
-                let facts = Facts { kind, states, name, description, child_count, interfaces };
-                Some((Object::from(object)?, facts))
-            };
-        Ok(items.or_default()?.into_iter().filter_map(entry).collect())
+        let items = items.patiently().or_default()?;
+        let (mut all, mut families) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+        for (object, _, parent, index, count, interfaces, name, role, description, states) in items
+        {
+            let Some(object) = Object::from(object) else { continue };
+            families.entry(Object::from(parent)).or_default().push((index, object.clone()));
+            // A list that makes its rows on demand gives -1.
+            let Ok(child_count) = count.try_into() else { continue };
+            let (kind, states, interfaces) = (kind(role), States::from(&states), interfaces.into());
+            let children = None;
+            all.push((
+                object,
+                Facts { kind, states, name, description, child_count, children, interfaces },
+            ));
+        }
+        for (object, facts) in &mut all {
+            let mut family = families.remove(&Some(object.clone())).unwrap_or_default();
+            family.sort_by_key(|(index, _)| *index);
+            let is_whole = family.iter().map(|(index, _)| *index).eq(0..facts.child_count as i32);
+            facts.children = is_whole.then(|| family.into_iter().map(|(_, child)| child).collect());
+        }
+        Ok(all)
     }
 
     pub fn children(&self, object: &Object) -> Pending<'_, Vec<Reference>> {
@@ -154,5 +194,11 @@ impl Pending<'_, Vec<Reference>> {
 impl Pending<'_, (i32, i32, i32, i32)> {
     pub fn rect(self) -> Result<Option<Rect>> {
         Ok(self.get()?.map(|(x, y, width, height)| Rect::new(x, y, width, height)))
+    }
+}
+
+impl Pending<'_, Vec<u32>> {
+    pub fn states(self) -> Result<Option<States>> {
+        Ok(self.get()?.map(|words| States::from(&words)))
     }
 }

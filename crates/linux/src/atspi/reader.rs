@@ -9,7 +9,7 @@ use platform::{Code, NodeId, Point, Rect, Result, Window};
 use super::bus::{Line, Pending, pipelined};
 use super::control::{Address, Control, Extents, Handle, Setting};
 use super::frames::{Frame, coordinates};
-use super::object::{Facts, IN_WINDOW, Object, Reference};
+use super::object::{Facts, IN_WINDOW, Object, Reference, States};
 use crate::toolkit::Toolkit;
 
 /// Ends a chain of parents that runs in a circle.
@@ -38,6 +38,28 @@ impl<'a> Reader<'a> {
             .borrow_mut()
             .extend(all.into_iter().map(|(object, facts)| (object, Some(facts))));
         Ok(count)
+    }
+
+    /// Learns the facts of a sheet's cells, which are all of one kind.
+    pub fn learn_alike(&self, objects: &[&Object]) -> Result<()> {
+        let [first, rest @ ..] = objects else { return Ok(()) };
+        if let Some(model) = self.facts_of(first)? {
+            let learned = self.line.facts_like(&model, rest)?;
+            self.known.borrow_mut().extend(rest.iter().copied().cloned().zip(learned));
+        }
+        Ok(())
+    }
+
+    /// Only what has been learned already.
+    pub fn known<T>(&self, object: &Object, pick: impl FnOnce(&Facts) -> T) -> Option<T> {
+        self.known.borrow().get(object)?.as_ref().map(pick)
+    }
+
+    pub fn children_of(&self, object: &Object) -> Result<Vec<Object>> {
+        match self.known(object, |facts| facts.children.clone()).flatten() {
+            Some(children) => Ok(children.to_vec()),
+            None => self.line.children(object).objects(),
+        }
     }
 
     pub fn forget(&self) {
@@ -93,10 +115,37 @@ impl<'a> Reader<'a> {
 
     /// None for each that is gone or hidden.
     pub fn place(&self, handles: Vec<(Handle, Setting)>) -> Result<Vec<Option<Control>>> {
-        let objects: Vec<_> = handles.iter().map(|(handle, _)| &handle.object).collect();
-        let learned = self.facts(&objects)?.into_iter().zip(self.extents(&objects)?);
-        let place = |((handle, setting), learned)| self.place_one(handle, learned, setting);
-        handles.into_iter().zip(learned).map(place).collect()
+        let facts = self.facts_unless_hidden(&handles)?;
+        let shown = handles.iter().zip(&facts).filter(|(_, facts)| facts.is_some());
+        let shown: Vec<_> = shown.map(|((handle, _), _)| &handle.object).collect();
+        let mut extents = self.extents(&shown)?.into_iter();
+        let place = |((handle, setting), facts): (_, Option<Facts>)| {
+            let extents = facts.as_ref().and_then(|_| extents.next());
+            self.place_one(handle, (facts, extents.unwrap_or(Extents::Unknown)), setting)
+        };
+        handles.into_iter().zip(facts).map(place).collect()
+    }
+
+    /// States are asked for first, since much of a tree is hidden.
+    fn facts_unless_hidden(&self, handles: &[(Handle, Setting)]) -> Result<Vec<Option<Facts>>> {
+        let mut known = self.known.borrow_mut();
+        let all = || handles.iter().map(|(handle, setting)| (&handle.object, *setting));
+        let new: Vec<_> = all().filter(|(object, _)| !known.contains_key(object)).collect();
+        let states = pipelined(&new, |(object, _)| self.line.states(object), Pending::states)?;
+        let wanted = |((object, setting), states): ((_, Setting), Option<States>)| {
+            setting.may_show(self.toolkit, states?).then_some((object, states))
+        };
+        let new: Vec<_> = new.into_iter().zip(states).filter_map(wanted).collect();
+        let learned = self.line.facts_beyond(new.iter().copied())?;
+        known.extend(new.into_iter().map(|(object, _)| object.clone()).zip(learned));
+        let facts = |(object, setting): (_, Setting)| {
+            known
+                .get(object)?
+                .as_ref()
+                .filter(|it| setting.may_show(self.toolkit, it.states))
+                .cloned()
+        };
+        Ok(all().map(facts).collect())
     }
 
     fn place_one(

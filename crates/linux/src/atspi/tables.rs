@@ -60,6 +60,9 @@ impl Reader<'_> {
                 false => cell.into(),
             }))
         })?;
+        if is_sheet {
+            self.learn_alike(&cells.iter().flatten().map(|cell| &cell.object).collect::<Vec<_>>())?;
+        }
         let others = others.into_iter().flatten().map(Handle::from);
         Ok(others.chain(cells.into_iter().flatten()).collect())
     }

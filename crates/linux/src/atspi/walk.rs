@@ -1,13 +1,13 @@
 //! Going through a tree level by level, so that each level's questions are in flight together.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use platform::{Reach, Rect, Result, Role};
 
-use super::bus::pipelined;
+use super::bus::{Pending, pipelined};
 use super::control::{Control, Handle, Setting};
-use super::object::Object;
+use super::object::{Object, Reference};
 use super::reader::Reader;
 use super::roles::is_leaf;
 use super::tables::LARGE;
@@ -45,11 +45,15 @@ struct Walk<'a> {
     /// Each control with the indices of its children.
     found: Vec<(Control, Vec<usize>)>,
     seen: HashSet<Object>,
-    /// The objects of the pages so far that are worth a look.
-    shortlist: HashSet<Object>,
-    /// Of `found`, those that lie in a page with a shortlist.
-    shortlisted: HashSet<usize>,
+    /// For the objects of the pages so far, the children that are worth a look.
+    shortlist: HashMap<Object, Vec<Object>>,
     walked: Walked,
+}
+
+enum Listing<'a> {
+    Known(Vec<Object>),
+    Asked(Pending<'a, Vec<Reference>>),
+    TooLong,
 }
 
 impl Reader<'_> {
@@ -60,8 +64,7 @@ impl Reader<'_> {
             deadline: Instant::now() + TIME_LIMIT,
             seen: HashSet::from([root.handle.object.clone()]),
             found: vec![(root, Vec::new())],
-            shortlist: HashSet::new(),
-            shortlisted: HashSet::new(),
+            shortlist: HashMap::new(),
             walked: Walked::default(),
         };
         let mut done = 0;
@@ -96,20 +99,22 @@ impl Walk<'_> {
             self.walked.unread += parents.len();
             return Ok(Vec::new());
         }
-        let is_large = |parent: &Control| {
-            parent.facts.child_count > LARGE
-                && parent.facts.offers("Table")
-                && !parent.setting.in_page
-        };
-        let ask = |index: &usize| {
-            let parent = control(*index);
-            (!is_large(parent)).then(|| self.reader.line.children(&parent.handle.object))
-        };
-        let lists = pipelined(&parents, ask, |list| list.map(|it| it.objects()).transpose())?;
+        for index in &parents {
+            self.narrow_down(*index)?;
+        }
+        let lists = pipelined(
+            &parents,
+            |index| self.listing(&self.found[*index].0),
+            |listing| match listing {
+                Listing::Known(list) => Ok(Some(list)),
+                Listing::Asked(list) => list.objects().map(Some),
+                Listing::TooLong => Ok(None),
+            },
+        )?;
         let mut all = Vec::new();
         for (index, list) in parents.into_iter().zip(lists) {
             let handles = match list {
-                Some(list) => self.worth_a_look(index, list)?,
+                Some(list) => list.into_iter().map(Handle::from).collect(),
                 None => self.part_of_table(index)?,
             };
             all.extend(handles.into_iter().map(|handle| (index, handle)));
@@ -117,31 +122,39 @@ impl Walk<'_> {
         Ok(all)
     }
 
-    fn worth_a_look(&mut self, index: usize, mut list: Vec<Object>) -> Result<Vec<Handle>> {
+    fn listing(&self, Control { handle, facts, setting, .. }: &Control) -> Listing<'_> {
+        if facts.child_count > LARGE && facts.offers("Table") && !setting.in_page {
+            return Listing::TooLong;
+        }
+        match self.shortlist.get(&handle.object).map(Vec::as_slice).or(facts.children.as_deref()) {
+            Some(list) => Listing::Known(list.to_vec()),
+            None => Listing::Asked(self.reader.line.children(&handle.object)),
+        }
+    }
+
+    /// Draws up the shortlist of a page, and counts what any shortlist leaves out of view.
+    fn narrow_down(&mut self, index: usize) -> Result<()> {
         let parent = &self.found[index].0;
         let is_page = parent.role == Role::WebArea || (index == 0 && parent.setting.in_page);
-        let mut strays = Vec::new();
         let asked = Instant::now();
         if is_page
             && self.course.only_at.is_none()
-            && !self.shortlisted.contains(&index)
+            && !self.shortlist.contains_key(&parent.handle.object)
             && let Some(shortlist) = self.reader.shortlist(parent, self.course)?
         {
             // The search has its own bound, and what it found must still be read.
             if !self.is_in_view_only() {
                 self.deadline += asked.elapsed();
             }
-            self.shortlisted.insert(index);
-            self.shortlist.extend(shortlist.objects);
+            self.shortlist.extend(shortlist.children);
             self.walked.unread += shortlist.unread;
-            strays = shortlist.strays;
         }
-        if self.shortlisted.contains(&index) {
-            let count = list.len();
-            list.retain(|child| self.shortlist.contains(child));
-            self.walked.offscreen += if self.is_in_view_only() { count - list.len() } else { 0 };
+        if let Some(kept) =
+            self.shortlist.get(&parent.handle.object).filter(|_| self.is_in_view_only())
+        {
+            self.walked.offscreen += parent.facts.child_count.saturating_sub(kept.len());
         }
-        Ok(list.into_iter().chain(strays).map(Handle::from).collect())
+        Ok(())
     }
 
     fn part_of_table(&mut self, index: usize) -> Result<Vec<Handle>> {
@@ -174,9 +187,6 @@ impl Walk<'_> {
                 let index = self.found.len();
                 self.found.push((control, Vec::new()));
                 self.found[*parent].1.push(index);
-                if self.shortlisted.contains(parent) {
-                    self.shortlisted.insert(index);
-                }
             }
         }
         Ok(())

@@ -8,22 +8,40 @@ use platform::{NodeId, Reach, Result, Role};
 
 use super::bus::{Pending, pipelined};
 use super::control::Control;
-use super::object::{Object, Reference};
+use super::object::{Facts, Object, Reference, States};
 use super::reader::Reader;
 use super::walk::Course;
 use crate::toolkit::Toolkit;
 
 const WAKING: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(30);
-/// How many objects of a page a search looks at.
+/// How many objects of a page a search asks about one by one.
 const MOST_SEARCHED: usize = 30_000;
+/// The values of fields are no names, so a search always looks at these.
+const FIELD_STATES: [State; 4] =
+    [State::Editable, State::SingleLine, State::MultiLine, State::Expandable];
 
-#[derive(Default)]
 pub struct Shortlist {
-    pub objects: HashSet<Object>,
-    /// In view although their parents are not, as a fixed banner is.
-    pub strays: Vec<Object>,
+    /// For the page and each object that is worth a look, those of its children that are too.
+    pub children: HashMap<Object, Vec<Object>>,
     pub unread: usize,
+}
+
+impl Shortlist {
+    /// `members` come with their parents, in the page's order. One whose parent is not among them,
+    /// as a fixed banner's may not be, counts as a child of the page, after the others.
+    fn of(page: &Object, members: Vec<(Object, Option<Object>)>, unread: usize) -> Self {
+        let objects = members.iter().map(|(object, _)| object).chain([page]);
+        let mut children: HashMap<_, _> = objects.map(|it| (it.clone(), Vec::new())).collect();
+        let mut strays = Vec::new();
+        for (object, parent) in members {
+            if let Some(parent) = parent {
+                children.get_mut(&parent).unwrap_or(&mut strays).push(object);
+            }
+        }
+        children.entry(page.clone()).or_default().extend(strays);
+        Self { children, unread }
+    }
 }
 
 impl Reader<'_> {
@@ -88,46 +106,55 @@ impl Reader<'_> {
     fn in_view(&self, page: &Object) -> Result<Option<Shortlist>> {
         let Some(showing) = self.descendants(page, State::Showing as u64)? else { return Ok(None) };
         let parents = pipelined(&showing, |one| self.line.parent(one), |parent| parent.object())?;
-        let objects: HashSet<_> = showing.iter().cloned().collect();
-        let is_stray = |parent: &Object| parent != page && !objects.contains(parent);
-        let with_parents = showing.into_iter().zip(parents);
-        let strays = with_parents.filter(|(_, parent)| parent.as_ref().is_some_and(is_stray));
-        let strays = strays.map(|(stray, _)| stray).collect();
-        Ok(Some(Shortlist { objects, strays, unread: 0 }))
+        Ok(Some(Shortlist::of(page, showing.into_iter().zip(parents).collect(), 0)))
     }
 
     fn matching(&self, page: &Object, text: &str, most: usize) -> Result<Option<Shortlist>> {
-        let Some(mut all) = self.descendants(page, 0)? else { return Ok(None) };
-        let mut unread = all.len().saturating_sub(MOST_SEARCHED);
-        all.truncate(MOST_SEARCHED);
+        let Some(all) = self.descendants(page, 0)? else { return Ok(None) };
+        let holds_text = |words: &str| super::text::plain(words).to_lowercase().contains(text);
         // Chromium has an object for each run of text, which is that object's name.
         let reads_text = self.toolkit != Toolkit::Chromium;
-        let ask = |object| {
+        if !reads_text {
+            self.learn_in_bulk()?;
+        }
+        let (mut wanted, mut unknown) = (Vec::new(), Vec::new());
+        for object in &all {
+            let fits = |it: &Facts| {
+                holds_text(&it.name) || holds_text(&it.description) || is_like_a_field(it.states)
+            };
+            match self.known(object, fits).filter(|_| !reads_text) {
+                Some(fits) => wanted.extend(fits.then(|| object.clone())),
+                None => unknown.push(object),
+            }
+        }
+        let mut unread = unknown.len().saturating_sub(MOST_SEARCHED);
+        unknown.truncate(MOST_SEARCHED);
+        let ask = |object: &&Object| {
             let word = |name| self.line.property::<String>(object, name);
             let content = reads_text.then(|| self.line.call(object, "Text.GetText", &(0, -1)));
             [Some(word("Accessible.Name")), Some(word("Accessible.Description")), content]
         };
-        let fits = pipelined(&all, ask, |words| {
-            words.into_iter().flatten().try_fold(false, |fits, word| {
-                Ok(fits || super::text::plain(&word.or_default()?).to_lowercase().contains(text))
-            })
+        let fits = pipelined(&unknown, ask, |words| {
+            let mut words = words.into_iter().flatten();
+            words.try_fold(false, |fits, word| Ok(fits || holds_text(&word.or_default()?)))
         })?;
-        // The values of fields are no names, so those are always looked at.
-        let mut wanted: Vec<_> =
-            all.into_iter().zip(fits).filter(|it| it.1).map(|it| it.0).collect();
-        for state in [State::Editable, State::SingleLine, State::MultiLine, State::Expandable] {
+        wanted.extend(unknown.iter().zip(fits).filter(|it| it.1).map(|it| Object::clone(it.0)));
+        for state in FIELD_STATES.into_iter().filter(|_| !unknown.is_empty()) {
             wanted.extend(self.descendants(page, state as u64)?.unwrap_or_default());
         }
         unread += wanted.len().saturating_sub(most);
         wanted.truncate(most);
 
-        let mut objects = HashSet::from([page.clone()]);
+        let mut parents = HashMap::from([(page.clone(), None)]);
         while !wanted.is_empty() {
-            wanted.retain(|object| objects.insert(object.clone()));
-            let parents = pipelined(&wanted, |one| self.line.parent(one), |it| it.object())?;
-            wanted = parents.into_iter().flatten().collect();
+            let level: HashSet<_> =
+                wanted.drain(..).filter(|it| !parents.contains_key(it)).collect();
+            let above = pipelined(&level, |one| self.line.parent(one), |it| it.object())?;
+            wanted.extend(above.iter().flatten().cloned());
+            parents.extend(level.into_iter().zip(above));
         }
-        Ok(Some(Shortlist { objects, strays: Vec::new(), unread }))
+        let members = all.into_iter().filter_map(|object| parents.remove_entry(&object));
+        Ok(Some(Shortlist::of(page, members.collect(), unread)))
     }
 
     /// All below `root` that have these states, in document order, in one call.
@@ -141,6 +168,13 @@ impl Reader<'_> {
         let (unlimited, deep) = (0, true);
         let arguments = (rule, IN_ORDER, unlimited, deep);
         let found = self.line.call::<Vec<Reference>>(root, "Collection.GetMatches", &arguments);
-        Ok(found.get()?.map(|found| found.into_iter().filter_map(Object::from).collect()))
+        Ok(found
+            .patiently()
+            .get()?
+            .map(|found| found.into_iter().filter_map(Object::from).collect()))
     }
+}
+
+fn is_like_a_field(states: States) -> bool {
+    FIELD_STATES.into_iter().any(|state| states.has(state))
 }

@@ -143,7 +143,9 @@ impl Inventory for X11Desktop {
 
 impl Changes for X11Desktop {
     fn watch(&self, window: Option<&Window>, bell: Bell) -> Result<Subscription> {
-        Ok(self.x11.watch(window, &bell)?)
+        let stop = Stop::after(ANSWER_LIMIT);
+        let announcements = window.and_then(|window| self.atspi.listen_to(window, &bell, &stop));
+        Ok(Box::new((self.x11.watch(window, &bell)?, announcements)))
     }
 
     fn settle(&self, window: &Window, stop: &Stop) {
