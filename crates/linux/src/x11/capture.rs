@@ -107,7 +107,7 @@ impl X11 {
         Ok(())
     }
 
-    fn read_pixels(&self, source: Drawable, area: Rect) -> Result<Picture> {
+    pub(super) fn read_pixels(&self, source: Drawable, area: Rect) -> Result<Picture> {
         let (conn, at) = (&self.server.conn, to_rectangle(area));
         let image =
             conn.get_image(ImageFormat::Z_PIXMAP, source, at.x, at.y, at.width, at.height, !0)?;

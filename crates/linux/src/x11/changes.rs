@@ -1,25 +1,17 @@
 //! News of windows and their pixels.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use platform::{Bell, Stop, Subscription};
+use platform::{Bell, Rect, Subscription};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::damage::{self, Damage, ReportLevel};
 use x11rb::protocol::xproto::Window;
 
 use super::events::Tracker;
-use super::server::Result;
+use super::server::{Result, to_rect};
 use super::windows::follow;
 use super::{X11, xid};
-
-/// A window has settled when it has painted nothing for about two frames.
-const QUIET: Duration = Duration::from_millis(35);
-/// A browser answers a ping before its page has seen the input, so its first paint comes later.
-const BROWSER_LAG: Duration = Duration::from_millis(150);
-/// An animation never settles.
-const SETTLE_LIMIT: Duration = Duration::from_millis(400);
 
 impl X11 {
     pub fn watch(
@@ -48,44 +40,41 @@ impl X11 {
         })
     }
 
-    fn watch_paints(self: &Arc<Self>, window: Window, bell: &Bell) -> Result<Paints> {
+    pub(super) fn watch_paints(self: &Arc<Self>, window: Window, bell: &Bell) -> Result<Paints> {
         let (x11, damage) = (Arc::clone(self), self.server.conn.generate_id()?);
-        let count = self.events.track(bell, 0, move |count, event| {
-            let painted = matches!(event, Event::DamageNotify(paint) if paint.damage == damage);
-            if painted {
-                *count += 1;
-                // Only an emptied damage reports again.
+        let areas = self.events.track(bell, None, move |all: &mut Option<Rect>, event| {
+            let Event::DamageNotify(paint) = event else { return false };
+            if paint.damage == damage {
+                let area = to_rect(paint.area);
+                *all = Some(all.map_or(area, |all| around(all, area)));
+                // Only an emptied damage reports the same area again.
                 let _ = damage::subtract(&x11.server.conn, damage, x11rb::NONE, x11rb::NONE);
                 let _ = x11.server.conn.flush();
             }
-            painted
+            paint.damage == damage
         });
-        damage::create(&self.server.conn, damage, window, ReportLevel::NON_EMPTY)?.ignore_error();
-        Ok(Paints { x11: Arc::clone(self), damage, count })
-    }
-
-    /// Returns when the app has worked through its events and stopped painting.
-    pub fn settle(self: &Arc<Self>, window: &platform::Window, stop: &Stop) -> Result<()> {
-        let stop = stop.within(SETTLE_LIMIT);
-        let paints = self.watch_paints(xid(window), stop.bell())?;
-        // A new damage reports once without any paint.
-        self.now()?;
-        let mut seen = paints.count.get();
-        self.ping(window, &stop)?;
-        let mut patience = if self.toolkit(window)?.is_browser() { BROWSER_LAG } else { QUIET };
-        let newer = |seen| Some(paints.count.get()).filter(|count| *count != seen);
-        while let Ok(count) = stop.within(patience).wait_for(|| newer(seen)) {
-            stop.check()?;
-            (seen, patience) = (count, QUIET);
-        }
-        Ok(())
+        damage::create(&self.server.conn, damage, window, ReportLevel::BOUNDING_BOX)?
+            .ignore_error();
+        Ok(Paints { x11: Arc::clone(self), damage, areas })
     }
 }
 
-struct Paints {
+fn around(one: Rect, other: Rect) -> Rect {
+    let (x, y) = (one.x.min(other.x), one.y.min(other.y));
+    Rect::new(x, y, one.right().max(other.right()) - x, one.bottom().max(other.bottom()) - y)
+}
+
+pub struct Paints {
     x11: Arc<X11>,
     damage: Damage,
-    count: Tracker<u64>,
+    areas: Tracker<Option<Rect>>,
+}
+
+impl Paints {
+    /// The area that holds all that was painted since this was last asked.
+    pub fn take(&self) -> Option<Rect> {
+        self.areas.state().take()
+    }
 }
 
 impl Drop for Paints {

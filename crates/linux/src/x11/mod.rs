@@ -20,6 +20,7 @@ mod redirect;
 mod script;
 mod sentry;
 mod server;
+mod settling;
 mod stack;
 mod watchdog;
 mod windows;

@@ -1,0 +1,83 @@
+//! Waiting until a window shows what its app has made of some input.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use platform::{Picture, Rect, Stop};
+
+use super::server::Result;
+use super::windows::Place;
+use super::{X11, xid};
+
+/// A window has settled when nothing in it has changed for about two frames.
+const QUIET: Duration = Duration::from_millis(35);
+/// A browser answers a ping before its page has seen the input, so its first paint comes later.
+const BROWSER_LAG: Duration = Duration::from_millis(150);
+/// An animation never settles.
+const SETTLE_LIMIT: Duration = Duration::from_millis(400);
+/// A paint that moves no colour further than this, of 255, is a step of a gentle fade. Themes
+/// spend 200 ms on one after each click, and what is left of it passes the check of a point.
+const FADE_STEP: u8 = 8;
+
+impl X11 {
+    /// Returns when the app has worked through its events and its window has stopped changing.
+    pub fn settle(self: &Arc<Self>, window: &platform::Window, stop: &Stop) -> Result<()> {
+        let (stop, id) = (stop.within(SETTLE_LIMIT), xid(window));
+        let paints = self.watch_paints(id, stop.bell())?;
+        // A new damage reports once without any paint.
+        self.now()?;
+        paints.take();
+        self.ping(window, &stop)?;
+        let mut awaits_a_paint = self.toolkit(window)?.is_browser();
+        let mut patience = stop.within(if awaits_a_paint { BROWSER_LAG } else { QUIET });
+        let size = Place::ask(&self.server, id)?.area()?.unwrap_or_default();
+        let mut shown = self.read_pixels(id, Rect { x: 0, y: 0, ..size }).ok();
+        while let Ok(area) = patience.wait_for(|| paints.take()) {
+            stop.check()?;
+            let step = shown
+                .as_mut()
+                .and_then(|shown| paint_over(shown, area, &self.read_pixels(id, area).ok()?));
+            if std::mem::take(&mut awaits_a_paint) || step.is_none_or(|step| step > FADE_STEP) {
+                patience = stop.within(QUIET);
+            } else if patience.check().is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Gives the furthest that any colour moved, or None if `area` is not within the picture.
+fn paint_over(picture: &mut Picture, area: Rect, fresh: &Picture) -> Option<u8> {
+    let whole = Rect::new(0, 0, picture.width as i32, picture.height as i32);
+    whole.intersection(area).filter(|part| *part == area)?;
+    let columns = area.x as usize * 4..area.right() as usize * 4;
+    let rows = picture.bgrx.chunks_exact_mut(picture.width as usize * 4).skip(area.y as usize);
+    let mut furthest = 0;
+    for (row, fresh) in rows.zip(fresh.bgrx.chunks_exact(columns.len())) {
+        let row = &mut row[columns.clone()];
+        furthest =
+            row.iter().zip(fresh).map(|(old, new)| old.abs_diff(*new)).fold(furthest, u8::max);
+        row.copy_from_slice(fresh);
+    }
+    Some(furthest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_paint_is_measured_against_the_one_before() {
+        let plain = |width, height, shade| Picture {
+            width,
+            height,
+            bgrx: vec![shade; (width * height * 4) as usize],
+        };
+        let (mut shown, area) = (plain(8, 8, 100), Rect::new(5, 6, 3, 2));
+        assert_eq!(paint_over(&mut shown, area, &plain(3, 2, 106)), Some(6));
+        assert_eq!(paint_over(&mut shown, area, &plain(3, 2, 110)), Some(4));
+        assert_eq!(paint_over(&mut shown, Rect::new(4, 6, 1, 1), &plain(1, 1, 0)), Some(100));
+        assert_eq!(paint_over(&mut shown, Rect::new(6, 6, 3, 2), &plain(3, 2, 0)), None);
+    }
+}
