@@ -9,7 +9,7 @@ use platform::{Code, Error, NodeId, Result, Window};
 
 use crate::inventory::same_window;
 use crate::lanes::Stamp;
-use crate::observe::Row;
+use crate::observe::{Row, STEADY};
 use crate::picture::Pixels;
 use crate::text::excerpt;
 
@@ -18,6 +18,10 @@ const LIFETIME: Duration = Duration::from_secs(600);
 const MOST_OF_ONE_AGENT: usize = 1000;
 /// Past this many bytes for all agents together, the oldest of the agent with the most ends early.
 const BUDGET: usize = 128 << 20;
+/// Past this many bytes, a snapshot ends early once its agent has `SUPERSEDING` newer ones of the
+/// same window. An agent that watches a changing window would otherwise fill the whole budget.
+const EASY_BUDGET: usize = 8 << 20;
+const SUPERSEDING: usize = 8;
 /// How many earlier snapshots of a window a new one may share its picture or rows with.
 const SHARING_DEPTH: usize = 8;
 
@@ -35,6 +39,7 @@ pub struct Snapshot {
     /// How it was taken, which the observation after its action repeats.
     pub image_size: Option<u32>,
     pub web: bool,
+    pub steady_facts: [u64; STEADY.len()],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,8 +132,7 @@ impl Snapshots {
         found.cloned().ok_or_else(|| {
             let (meaning, seconds) = (Code::SnapshotUnknown.meaning(), LIFETIME.as_secs());
             let message = format!(
-                "{meaning} An agent keeps its latest {MOST_OF_ONE_AGENT} for {seconds} s, within {} MiB for all.",
-                BUDGET >> 20
+                "{meaning} An agent keeps its latest {MOST_OF_ONE_AGENT} for {seconds} s, and only {SUPERSEDING} of a window when they are large."
             );
             Error::new(Code::SnapshotUnknown, message)
         })
@@ -148,6 +152,19 @@ fn make_room(entries: &mut VecDeque<Entry>, newest_agent: &str) {
         oldest_of(entries, newest_agent).map(|index| entries.remove(index));
     }
     let cost = |entry: &Entry| size_of::<Snapshot>() + entry.row_bytes + entry.pixel_bytes;
+    let mut total: usize = entries.iter().map(cost).sum();
+    if total > EASY_BUDGET {
+        let key = |it: &Snapshot| (it.agent.clone(), it.window.app.process, it.window.id);
+        let mut counts: HashMap<_, usize> = HashMap::new();
+        entries.iter().for_each(|entry| *counts.entry(key(&entry.snapshot)).or_default() += 1);
+        entries.retain(|entry| {
+            let left = counts.entry(key(&entry.snapshot)).or_default();
+            *left -= 1;
+            let ends = total > EASY_BUDGET && *left >= SUPERSEDING;
+            total -= if ends { cost(entry) } else { 0 };
+            !ends
+        });
+    }
     while entries.iter().map(cost).sum::<usize>() > BUDGET {
         let mut shares: HashMap<&str, usize> = HashMap::new();
         for entry in entries.range(..entries.len() - 1) {

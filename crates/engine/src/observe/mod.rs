@@ -6,6 +6,7 @@ mod render;
 mod rows;
 mod selection;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -17,7 +18,7 @@ use serde_json::json;
 
 pub use self::numbering::Numbering;
 pub use self::operations::operations;
-pub use self::render::elements;
+pub use self::render::{description, elements};
 pub use self::rows::{Limits, Row, list};
 pub use self::selection::{Filter, Pattern, select};
 use crate::inventory::availability;
@@ -30,6 +31,10 @@ use crate::{Call, guard};
 pub const MAX_NODES: usize = 4000;
 /// How much of a value a search reads.
 pub const SEARCHED_CHARACTERS: usize = 1 << 20;
+
+/// Among the changes after an action, a model is told these facts only if they differ too.
+pub const STEADY: [&str; 5] =
+    ["application_name", "window_title", "offscreen_omitted", "web_accessibility", "image"];
 
 /// What to look at.
 #[derive(Clone, Default)]
@@ -140,8 +145,15 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         pixels: Mutex::new(pixels),
         image_size: view.picture.image_size,
         web: view.web,
+        steady_facts: steady(&facts),
     });
     Ok(Seen { snapshot, facts, image, has_controls, nested })
+}
+
+/// Digests, which a snapshot can keep at little cost.
+fn steady(facts: &Observation) -> [u64; STEADY.len()] {
+    let facts = json!(facts);
+    STEADY.map(|name| BuildHasherDefault::<DefaultHasher>::new().hash_one(&facts[name]))
 }
 
 fn read_controls(
@@ -242,6 +254,16 @@ impl Seen {
             }
             (Rendering::Json, _) => self.facts.ui_elements = Some(render::elements(now)),
         }
-        Reply { outcome: None, data: json!(self.facts), outline, image: self.image }
+        let mut data = json!(self.facts);
+        if let (Rendering::Outline, Some(before), Some(facts)) =
+            (rendering, before, data.as_object_mut())
+        {
+            let pairs =
+                STEADY.iter().zip(before.steady_facts.iter().zip(&self.snapshot.steady_facts));
+            for (name, _) in pairs.filter(|(_, (was, is))| was == is) {
+                facts.shift_remove(*name);
+            }
+        }
+        Reply { outcome: None, data, outline, image: self.image }
     }
 }

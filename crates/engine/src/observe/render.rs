@@ -59,7 +59,12 @@ fn joined(lines: Vec<String>, otherwise: &str) -> String {
 }
 
 fn line(element: &Element) -> String {
-    let mut line = format!("{} {}", element.id, element.role);
+    format!("{} {}", element.id, description(element))
+}
+
+/// A control's line, without its id.
+pub fn description(element: &Element) -> String {
+    let mut line = element.role.to_string();
     let mut add = |prefix: &str, text: Option<&String>, omitted: Option<usize>| {
         if let Some(text) = text {
             let _ = write!(line, " {prefix}{}", quoted(text));

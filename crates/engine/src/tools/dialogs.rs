@@ -4,14 +4,14 @@ use std::path::Path;
 
 use platform::{Code, Error, Gesture, Result, Role, Window, WindowKind};
 use protocol::args::{self, AnyTarget, Condition, DialogAnswer, Expect, Until};
-use protocol::{Outcome, Reply};
+use protocol::{Outcome, Rendering, Reply};
 use serde_json::{Value, json};
 
 use super::keyboard::{is_field, plain_text, replacement};
 use super::pointer::click_on;
 use crate::action::{Plan, act, prove, unless};
 use crate::inventory::window_target;
-use crate::observe::{Row, Seen};
+use crate::observe::{Row, Seen, description};
 use crate::text::{listed, quoted, titled};
 use crate::{Call, guard, target};
 
@@ -45,14 +45,21 @@ pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Reply> {
         "buttons": buttons(&seen).map(button).collect::<Value>(),
         "text_fields": fields(&seen).enumerate().map(field).collect::<Value>(),
         "static_texts": texts.iter().map(|row| &*row.element.label).collect::<Value>(),
-        "other_elements": others.iter().copied().take(MOST_OTHERS).map(other).collect::<Value>(),
     });
+    let (listed, mut outline) = (others.iter().copied().take(MOST_OTHERS), None);
+    match call.rendering {
+        Rendering::Json => data["other_elements"] = listed.map(other).collect(),
+        Rendering::Outline => {
+            let lines: Vec<_> = listed.map(|row| description(&row.element)).collect();
+            outline = Some(lines.join("\n")).filter(|lines| !lines.is_empty());
+        }
+    }
     if let Some(error) = &seen.facts.accessibility_error {
         data["accessibility_error"] = json!(error);
     } else if others.len() > MOST_OTHERS || seen.facts.truncated.is_some() {
         data["note"] = json!("Some elements are left out; desktop_inspect reaches them.");
     }
-    Ok(Reply::read(data))
+    Ok(Reply { outline, ..Reply::read(data) })
 }
 
 pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<Reply> {
