@@ -142,6 +142,9 @@ pub struct Tree {
     /// Nodes known to be left out for a limit or a failed read. Any at all means that the tree
     /// proves no absence.
     pub unread: usize,
+    /// The children of a very long list were taken to be out of view by their order. One that
+    /// floats into view from far away is then missing.
+    pub is_skimmed: bool,
     /// For browsers: `enabled`, `already_on` or `unsupported`.
     pub web: Option<&'static str>,
 }

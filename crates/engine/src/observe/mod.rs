@@ -33,8 +33,8 @@ pub const MAX_NODES: usize = 4000;
 pub const SEARCHED_CHARACTERS: usize = 1 << 20;
 
 /// Among the changes after an action, a model is told these facts only if they differ too.
-pub const STEADY: [&str; 5] =
-    ["application_name", "window_title", "offscreen_omitted", "web_accessibility", "image"];
+pub const STEADY: [&str; 6] =
+    ["application_name", "window_title", "offscreen_omitted", "web_accessibility", "image", "note"];
 
 /// What to look at.
 #[derive(Clone, Default)]
@@ -185,6 +185,9 @@ fn read_controls(
     facts.offscreen_omitted = Some(tree.offscreen).filter(|count| *count > 0);
     facts.traversed_element_count = scoped.then_some(tree.nodes.len());
     facts.web_accessibility = tree.web;
+    facts.note = tree.is_skimmed.then(|| {
+        "A long list was read only near the view; `query` finds what the picture shows beyond these.".into()
+    });
 
     let listing = list(call, window, select(tree, &view.filter, scoped), focus.as_ref(), limits);
     let omitted = listing.omitted.saturating_add(unread);

@@ -18,6 +18,7 @@ mod reader;
 mod roles;
 mod rows;
 mod sheets;
+mod shortlist;
 mod space;
 mod tables;
 mod text;
@@ -39,7 +40,7 @@ use self::frames::Frames;
 use self::news::Listening;
 use self::object::Object;
 pub use self::reader::Reader;
-use self::walk::Course;
+use self::walk::{Course, Walked};
 use crate::apps;
 use crate::toolkit::Toolkit;
 
@@ -150,7 +151,8 @@ impl Atspi {
             }
         }
         silence_wrapping_labels(&mut nodes);
-        Ok(Tree { nodes, focus, offscreen: walked.offscreen, unread: walked.unread, web })
+        let Walked { offscreen, unread, is_skimmed, .. } = walked;
+        Ok(Tree { nodes, focus, offscreen, unread, is_skimmed, web })
     }
 
     /// Wakes a browser, and reads in bulk where that pays. Gives [`Tree::web`].
@@ -166,11 +168,11 @@ impl Atspi {
             }),
         };
         // Qt offers none, and LibreOffice's has all of its menus and takes longer than a walk.
-        let has_bulk = !matches!(reader.toolkit, Toolkit::Qt | Toolkit::LibreOffice);
+        // A browser's has either none of a page, or all of one of any size.
+        let has_bulk = !matches!(reader.toolkit, Toolkit::Qt | Toolkit::LibreOffice)
+            && !reader.toolkit.is_browser();
         let is_all_wanted = options.reach == Reach::Everything && options.root.is_none();
-        // A browser's has all of every page, and the next page may be of any size.
-        let is_small = habits.bulk_size <= LARGEST_BULK && !reader.toolkit.is_browser();
-        if has_bulk && (is_small || is_all_wanted) {
+        if has_bulk && (habits.bulk_size <= LARGEST_BULK || is_all_wanted) {
             habits.bulk_size = reader.learn_in_bulk()?;
         }
         let mut all = self.habits.lock();

@@ -166,6 +166,10 @@ impl Line<'_> {
         self.call(object, "Accessible.GetChildren", &())
     }
 
+    pub fn child(&self, object: &Object, index: usize) -> Pending<'_, Reference> {
+        self.call(object, "Accessible.GetChildAtIndex", &(index as i32))
+    }
+
     pub fn parent(&self, object: &Object) -> Pending<'_, Reference> {
         self.property(object, "Accessible.Parent")
     }

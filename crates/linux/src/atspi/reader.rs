@@ -50,13 +50,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Only what has been learned already.
-    pub fn known<T>(&self, object: &Object, pick: impl FnOnce(&Facts) -> T) -> Option<T> {
-        self.known.borrow().get(object)?.as_ref().map(pick)
-    }
-
     pub fn children_of(&self, object: &Object) -> Result<Vec<Object>> {
-        match self.known(object, |facts| facts.children.clone()).flatten() {
+        let known = self.known.borrow().get(object).and_then(|it| it.as_ref()?.children.clone());
+        match known {
             Some(children) => Ok(children.to_vec()),
             None => self.line.children(object).objects(),
         }

@@ -42,9 +42,7 @@ impl Reader<'_> {
             let header =
                 |column| self.line.call::<Reference>(object, "Table.GetColumnHeader", column);
             others.extend(pipelined(columns.iter().take(MOST_HEADERS), header, |it| it.object())?);
-            let child = |index| {
-                self.line.call::<Reference>(object, "Accessible.GetChildAtIndex", &(index as i32))
-            };
+            let child = |index| self.line.child(object, index);
             others.extend(pipelined(0..leading.min(table.facts.child_count), child, |it| {
                 it.object()
             })?);

@@ -36,6 +36,7 @@ pub struct Walked {
     pub controls: Vec<(usize, Control)>,
     pub offscreen: usize,
     pub unread: usize,
+    pub is_skimmed: bool,
 }
 
 struct Walk<'a> {
@@ -148,6 +149,7 @@ impl Walk<'_> {
             }
             self.shortlist.extend(shortlist.children);
             self.walked.unread += shortlist.unread;
+            self.walked.is_skimmed |= shortlist.is_skimmed;
         }
         if let Some(kept) =
             self.shortlist.get(&parent.handle.object).filter(|_| self.is_in_view_only())

@@ -1,0 +1,225 @@
+//! Narrowing a page down before it is walked: to what is in view, or to what may hold some text.
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::{Duration, Instant};
+
+use atspi_common::{Role as Kind, State};
+use platform::{Reach, Rect, Result};
+
+use super::bus::{Pending, pipelined};
+use super::control::{Control, Extents};
+use super::object::{Object, Reference};
+use super::reader::Reader;
+use super::text::plain;
+use super::walk::Course;
+use crate::toolkit::Toolkit;
+
+/// More children than this are quicker left to the browser's own search.
+const FEW: usize = 64;
+/// Of more children than this, only those near the view are looked at, if they lie in order.
+const MANY: usize = 1000;
+const SAMPLES: usize = 24;
+/// How many of those are looked at all the same: at each end, and on each side of the view.
+const MARGIN: usize = 8;
+/// What a search has not reached by then counts as unread.
+const SEARCH_LIMIT: Duration = Duration::from_secs(15);
+const SEARCHED_AT_ONCE: usize = 2000;
+/// Their values are no names, so a search always looks at them.
+const VALUED: [Kind; 8] = [
+    Kind::Entry,
+    Kind::Text,
+    Kind::PasswordText,
+    Kind::ComboBox,
+    Kind::SpinButton,
+    Kind::DateEditor,
+    Kind::Slider,
+    Kind::ProgressBar,
+];
+
+pub struct Shortlist {
+    /// For the page and each object that is worth a look, those of its children that are too.
+    pub children: HashMap<Object, Vec<Object>>,
+    pub unread: usize,
+    /// See [`platform::Tree::is_skimmed`].
+    pub is_skimmed: bool,
+}
+
+/// Each member comes with its parent, and after its earlier siblings. One whose parent is no
+/// member, as a fixed banner's may not be, counts as a child of the page, after the others.
+fn families(page: &Object, members: Vec<(Object, Object)>) -> HashMap<Object, Vec<Object>> {
+    let objects = members.iter().map(|(object, _)| object).chain([page]);
+    let mut children: HashMap<_, _> = objects.map(|it| (it.clone(), Vec::new())).collect();
+    let mut strays = Vec::new();
+    for (object, parent) in members {
+        children.get_mut(&parent).unwrap_or(&mut strays).push(object);
+    }
+    children.entry(page.clone()).or_default().extend(strays);
+    children
+}
+
+impl Reader<'_> {
+    /// None when all of the page may matter.
+    pub fn shortlist(&self, page: &Control, course: &Course) -> Result<Option<Shortlist>> {
+        match course.reach {
+            Reach::Visible if page.facts.offers("Collection") => self.in_view(page).map(Some),
+            Reach::Matching(text) => {
+                self.matching(&page.handle.object, text, course.max_nodes / 4).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The browser's search takes time for all that lies below its start. So it starts only where
+    /// the way down through what is in view has met no long list.
+    fn in_view(&self, page: &Control) -> Result<Shortlist> {
+        let (view, page) = (page.visible.unwrap_or_default(), &page.handle.object);
+        let (mut members, mut to_search, mut is_skimmed) = (Vec::new(), Vec::new(), false);
+        let (mut level, deadline) = (vec![(page.clone(), true)], Instant::now() + SEARCH_LIMIT);
+        while !level.is_empty() && Instant::now() < deadline {
+            let ask =
+                |(object, _): &(_, _)| self.line.property::<i32>(object, "Accessible.ChildCount");
+            let counts = pipelined(&level, ask, Pending::or_default)?;
+            let (mut opened, mut children) = (Vec::new(), Vec::new());
+            for ((object, is_showing), count) in level.into_iter().zip(counts) {
+                match usize::try_from(count).unwrap_or(0) {
+                    0 => {}
+                    ..=FEW if is_showing => opened.push(object),
+                    count
+                        if count > MANY
+                            && let Some(near) = self.near(view, &object, count)? =>
+                    {
+                        children.extend(near.into_iter().map(|child| (child, object.clone())));
+                        is_skimmed = true;
+                    }
+                    _ => to_search.push(object),
+                }
+            }
+            let lists = pipelined(&opened, |it| self.line.children(it), Pending::objects)?;
+            for (parent, list) in opened.iter().zip(lists) {
+                children.extend(list.into_iter().map(|child| (child, parent.clone())));
+            }
+            let states = pipelined(&children, |it| self.line.states(&it.0), Pending::states)?;
+            level = Vec::new();
+            for ((child, parent), states) in children.into_iter().zip(states) {
+                let is_showing = states.is_some_and(|it| it.has(State::Showing));
+                members.extend(is_showing.then(|| (child.clone(), parent)));
+                level.push((child, is_showing));
+            }
+        }
+        let found = pipelined(&to_search, |it| self.showing_below(it), Pending::objects)?.concat();
+        let parents = pipelined(&found, |one| self.line.parent(one), Pending::object)?;
+        members
+            .extend(found.into_iter().zip(parents).filter_map(|(it, parent)| Some((it, parent?))));
+        Ok(Shortlist { children: families(page, members), unread: level.len(), is_skimmed })
+    }
+
+    /// The children that may be in view, or None unless samples show them one below the other.
+    fn near(&self, view: Rect, list: &Object, count: usize) -> Result<Option<Vec<Object>>> {
+        let (mut first, mut last) = (0, count - 1);
+        loop {
+            let indices =
+                BTreeSet::from_iter((0..=SAMPLES).map(|it| first + (last - first) * it / SAMPLES));
+            let samples = self.children_at(list, &indices)?;
+            let extents = self.extents(&samples.iter().map(|it| &it.1).collect::<Vec<_>>())?;
+            let placed =
+                samples.iter().zip(extents).filter_map(|((index, _), extents)| match extents {
+                    Extents::At(area) if !area.is_empty() => Some((*index, area)),
+                    _ => None,
+                });
+            let placed: Vec<_> = placed.collect();
+            if !placed.array_windows().all(|[(_, upper), (_, lower)]| lower.bottom() > upper.y) {
+                return Ok(None);
+            }
+            let above = placed.iter().rfind(|(_, area)| area.bottom() <= view.y);
+            let below = placed.iter().find(|(_, area)| area.y >= view.bottom());
+            let narrower = (above.map_or(first, |it| it.0), below.map_or(last, |it| it.0));
+            if narrower.0 > narrower.1 {
+                return Ok(None);
+            }
+            let is_final = narrower == (first, last) || narrower.1 - narrower.0 <= 2 * SAMPLES;
+            (first, last) = narrower;
+            if is_final {
+                break;
+            }
+        }
+        if last - first > MANY {
+            return Ok(None);
+        }
+        let around = first.saturating_sub(MARGIN)..count.min(last + MARGIN);
+        let indices = (0..MARGIN).chain(around).chain(count - MARGIN..count).collect();
+        Ok(Some(self.children_at(list, &indices)?.into_iter().map(|it| it.1).collect()))
+    }
+
+    fn children_at(
+        &self,
+        list: &Object,
+        indices: &BTreeSet<usize>,
+    ) -> Result<Vec<(usize, Object)>> {
+        let children = pipelined(indices, |index| self.line.child(list, *index), Pending::object)?;
+        Ok(indices
+            .iter()
+            .zip(children)
+            .filter_map(|(index, child)| Some((*index, child?)))
+            .collect())
+    }
+
+    fn showing_below(&self, root: &Object) -> Pending<'_, Vec<Reference>> {
+        const ALL: i32 = 1;
+        const IN_ORDER: u32 = 1;
+        let states = vec![State::Showing as i32, 0];
+        let (attributes, roles, interfaces) =
+            (HashMap::<String, String>::new(), Vec::<i32>::new(), Vec::<String>::new());
+        let rule = (states, ALL, attributes, ALL, roles, ALL, interfaces, ALL, false);
+        let (unlimited, deep) = (0, true);
+        self.line
+            .call(root, "Collection.GetMatches", &(rule, IN_ORDER, unlimited, deep))
+            .patiently()
+    }
+
+    /// Asks each object, since the browser's own search for all of them takes quadratic time and
+    /// freezes its windows meanwhile.
+    fn matching(&self, page: &Object, text: &str, most: usize) -> Result<Shortlist> {
+        // Chromium has an object for each run of text, which is that object's name.
+        let reads_text = self.toolkit != Toolkit::Chromium;
+        let ask = |(object, _): &(Object, usize)| {
+            let word = |name| self.line.property::<String>(object, name);
+            let content = reads_text.then(|| self.line.call(object, "Text.GetText", &(0, -1)));
+            let words =
+                [Some(word("Accessible.Name")), Some(word("Accessible.Description")), content];
+            (
+                words,
+                self.line.call::<u32>(object, "Accessible.GetRole", &()),
+                self.line.children(object),
+            )
+        };
+        // Each object with the index of its parent, which comes before it.
+        let (mut all, mut done, mut hits) = (vec![(page.clone(), 0)], 0, Vec::new());
+        let deadline = Instant::now() + SEARCH_LIMIT;
+        while done < all.len() && Instant::now() < deadline {
+            let batch = &all[done..all.len().min(done + SEARCHED_AT_ONCE)];
+            let answers = pipelined(batch, ask, |(words, role, children)| {
+                let role = role.or_default()?;
+                let mut fits = VALUED.iter().any(|kind| *kind as u32 == role);
+                for word in words.into_iter().flatten() {
+                    fits |= plain(&word.or_default()?).to_lowercase().contains(text);
+                }
+                Ok((fits, children.objects()?))
+            })?;
+            for (fits, children) in answers {
+                hits.extend(fits.then_some(done));
+                all.extend(children.into_iter().map(|child| (child, done)));
+                done += 1;
+            }
+        }
+        let mut kept = BTreeSet::new();
+        for mut index in hits.iter().copied().take(most) {
+            while index > 0 && kept.insert(index) {
+                index = all[index].1;
+            }
+        }
+        let member = |index: usize| (all[index].0.clone(), all[all[index].1].0.clone());
+        let children = families(page, kept.into_iter().map(member).collect());
+        let unread = all.len() - done + hits.len().saturating_sub(most);
+        Ok(Shortlist { children, unread, is_skimmed: false })
+    }
+}
