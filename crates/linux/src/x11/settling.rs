@@ -9,8 +9,10 @@ use super::server::Result;
 use super::windows::Place;
 use super::{X11, xid};
 
-/// A window has settled when nothing in it has changed for about two frames.
-const QUIET: Duration = Duration::from_millis(35);
+/// A window has settled when nothing in it has changed for a frame, and its app is not busy.
+const QUIET: Duration = Duration::from_millis(20);
+/// A browser paints in other processes, which no ping reaches, so it gets two frames.
+const BROWSER_QUIET: Duration = Duration::from_millis(35);
 /// A browser answers a ping before its page has seen the input, so its first paint comes later.
 const BROWSER_LAG: Duration = Duration::from_millis(150);
 /// An animation never settles.
@@ -29,21 +31,29 @@ impl X11 {
         paints.take();
         self.ping(window, &stop)?;
         let mut awaits_a_paint = self.toolkit(window)?.is_browser();
-        let mut patience = stop.within(if awaits_a_paint { BROWSER_LAG } else { QUIET });
+        let quiet = if awaits_a_paint { BROWSER_QUIET } else { QUIET };
+        let mut patience = stop.within(if awaits_a_paint { BROWSER_LAG } else { quiet });
         let size = Place::ask(&self.server, id)?.area()?.unwrap_or_default();
         let mut shown = self.read_pixels(id, Rect { x: 0, y: 0, ..size }).ok();
-        while let Ok(area) = patience.wait_for(|| paints.take()) {
+        loop {
+            let mut painted = patience.wait_for(|| paints.take()).ok();
+            let is_quiet = patience.check().is_err();
+            if painted.is_none() {
+                // An app that is still at work paints before it answers.
+                self.ping(window, &stop)?;
+                painted = paints.take();
+            }
+            let Some(area) = painted else { return Ok(()) };
             stop.check()?;
             let step = shown
                 .as_mut()
                 .and_then(|shown| paint_over(shown, area, &self.read_pixels(id, area).ok()?));
             if std::mem::take(&mut awaits_a_paint) || step.is_none_or(|step| step > FADE_STEP) {
-                patience = stop.within(QUIET);
-            } else if patience.check().is_err() {
-                break;
+                patience = stop.within(quiet);
+            } else if is_quiet {
+                return Ok(());
             }
         }
-        Ok(())
     }
 }
 
