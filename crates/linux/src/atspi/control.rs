@@ -75,6 +75,12 @@ impl Setting {
         states.has(State::Showing) || self.holds(toolkit, states)
     }
 
+    /// True when its states, and its role if that is known, show that it is scrolled out of view.
+    pub fn puts_away(self, toolkit: Toolkit, states: States, role: Option<Role>) -> bool {
+        let is_unseen = toolkit != Toolkit::Gtk4 && !states.has(State::Showing);
+        is_unseen && self.holds(toolkit, states) && role.map_or(self.in_table, scrolls_along)
+    }
+
     /// Whether a control is there, if perhaps out of view.
     fn holds(self, toolkit: Toolkit, states: States) -> bool {
         // Qt calls the rows of a list invisible once they are scrolled away.
@@ -134,7 +140,7 @@ impl Control {
             _ => facts.has(State::Showing) && !matches!(extents, Extents::Nowhere),
         };
         let exists = setting.holds(toolkit, facts.states);
-        let may_be_away = exists && setting.scrolls && !is_menu(role) && role != Role::ScrollBar;
+        let may_be_away = exists && setting.scrolls && scrolls_along(role);
         if facts.has(State::Defunct) || !(showing || may_be_away) {
             return None;
         }
@@ -173,4 +179,8 @@ impl Control {
             sag: setting.sag,
         }
     }
+}
+
+fn scrolls_along(role: Role) -> bool {
+    !is_menu(role) && role != Role::ScrollBar
 }

@@ -86,8 +86,7 @@ impl Reader<'_> {
     }
 
     fn items_of(&self, holder: &Object, popup: Rect) -> Result<Vec<Node>> {
-        let root = self.place(vec![(holder.clone().into(), Setting::within(ANYWHERE))])?.pop();
-        let Some(root) = root.flatten() else { return Ok(Vec::new()) };
+        let Some(root) = self.place_within(holder, ANYWHERE)? else { return Ok(Vec::new()) };
         let walked = self.walk(root, &Course::IN_VIEW)?;
         let (mut items, mut item_depth) = (Vec::new(), None);
         for (depth, control) in walked.controls.iter().skip(1) {

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
 
 use atspi_common::Role as Kind;
-use platform::{Code, NodeId, Point, Rect, Result, Window};
+use platform::{Code, NodeId, Point, Rect, Result, Role, Window};
 
 use super::bus::{Line, Pending, pipelined};
 use super::control::{Address, Control, Extents, Handle, Setting};
 use super::frames::{Frame, coordinates};
 use super::object::{Facts, IN_WINDOW, Object, Reference, States};
+use super::roles::role_of;
 use crate::toolkit::Toolkit;
 
 /// Ends a chain of parents that runs in a circle.
@@ -63,11 +64,18 @@ impl<'a> Reader<'a> {
     }
 
     pub fn facts(&self, objects: &[&Object]) -> Result<Vec<Option<Facts>>> {
+        self.facts_beyond(objects.iter().map(|object| (*object, None)))
+    }
+
+    fn facts_beyond<'o>(
+        &self,
+        objects: impl Iterator<Item = (&'o Object, Option<States>)> + Clone,
+    ) -> Result<Vec<Option<Facts>>> {
         let mut known = self.known.borrow_mut();
-        let new: Vec<_> = objects.iter().copied().filter(|one| !known.contains_key(one)).collect();
-        let learned = self.line.facts(new.iter().copied())?;
-        known.extend(new.into_iter().cloned().zip(learned));
-        Ok(objects.iter().map(|object| known.get(object).cloned().flatten()).collect())
+        let new: Vec<_> = objects.clone().filter(|(one, _)| !known.contains_key(one)).collect();
+        let learned = self.line.facts_beyond(new.iter().copied())?;
+        known.extend(new.into_iter().map(|(one, _)| one.clone()).zip(learned));
+        Ok(objects.map(|(one, _)| known.get(one).cloned().flatten()).collect())
     }
 
     pub fn facts_of(&self, object: &Object) -> Result<Option<Facts>> {
@@ -109,39 +117,35 @@ impl<'a> Reader<'a> {
         self.line.child_at(object, point, coordinates(self.toolkit)).object()
     }
 
-    /// None for each that is gone or hidden.
-    pub fn place(&self, handles: Vec<(Handle, Setting)>) -> Result<Vec<Option<Control>>> {
-        let facts = self.facts_unless_hidden(&handles)?;
-        let shown = handles.iter().zip(&facts).filter(|(_, facts)| facts.is_some());
-        let shown: Vec<_> = shown.map(|((handle, _), _)| &handle.object).collect();
-        let mut extents = self.extents(&shown)?.into_iter();
-        let place = |((handle, setting), facts): (_, Option<Facts>)| {
-            let extents = facts.as_ref().and_then(|_| extents.next());
-            self.place_one(handle, (facts, extents.unwrap_or(Extents::Unknown)), setting)
-        };
-        handles.into_iter().zip(facts).map(place).collect()
+    /// They come first, since much of a tree is hidden or out of view and needs no more questions.
+    pub fn states(&self, objects: &[&Object]) -> Result<Vec<Option<States>>> {
+        let known = self.known.borrow();
+        let ask = |object: &&Object| known.get(*object).ok_or_else(|| self.line.states(object));
+        pipelined(objects, ask, |answer| {
+            answer.map_or_else(Pending::states, |facts| Ok(facts.as_ref().map(|it| it.states)))
+        })
     }
 
-    /// States are asked for first, since much of a tree is hidden.
-    fn facts_unless_hidden(&self, handles: &[(Handle, Setting)]) -> Result<Vec<Option<Facts>>> {
-        let mut known = self.known.borrow_mut();
-        let all = || handles.iter().map(|(handle, setting)| (&handle.object, *setting));
-        let new: Vec<_> = all().filter(|(object, _)| !known.contains_key(object)).collect();
-        let states = pipelined(&new, |(object, _)| self.line.states(object), Pending::states)?;
-        let wanted = |((object, setting), states): ((_, Setting), Option<States>)| {
-            setting.may_show(self.toolkit, states?).then_some((object, states))
+    pub fn known_role(&self, object: &Object) -> Option<Role> {
+        self.known.borrow().get(object)?.as_ref().map(role_of)
+    }
+
+    /// None when it is gone or hidden.
+    pub fn place_within(&self, object: &Object, area: Rect) -> Result<Option<Control>> {
+        let learned = (self.facts_of(object)?, self.extents(&[object])?.remove(0));
+        self.place_one(object.clone().into(), learned, Setting::within(area))
+    }
+
+    /// None for each that is gone or hidden.
+    pub fn place(&self, all: &[(Handle, Setting, States)]) -> Result<Vec<Option<Control>>> {
+        let objects: Vec<_> = all.iter().map(|(handle, ..)| &handle.object).collect();
+        let facts =
+            self.facts_beyond(all.iter().map(|(it, _, states)| (&it.object, Some(*states))))?;
+        let learned = facts.into_iter().zip(self.extents(&objects)?);
+        let place = |((handle, setting, _), learned): (&(Handle, _, _), _)| {
+            self.place_one(handle.clone(), learned, *setting)
         };
-        let new: Vec<_> = new.into_iter().zip(states).filter_map(wanted).collect();
-        let learned = self.line.facts_beyond(new.iter().copied())?;
-        known.extend(new.into_iter().map(|(object, _)| object.clone()).zip(learned));
-        let facts = |(object, setting): (_, Setting)| {
-            known
-                .get(object)?
-                .as_ref()
-                .filter(|it| setting.may_show(self.toolkit, it.states))
-                .cloned()
-        };
-        Ok(all().map(facts).collect())
+        all.iter().zip(learned).map(place).collect()
     }
 
     fn place_one(
@@ -174,9 +178,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn root(&self) -> Result<Control> {
-        let root = (self.frame.object.clone().into(), Setting::within(self.window.bounds));
         let hidden = || platform::Error::new(Code::NoAccessibilityTree, "The window is not shown.");
-        self.place(vec![root])?.pop().flatten().ok_or_else(hidden)
+        self.place_within(&self.frame.object, self.window.bounds)?.ok_or_else(hidden)
     }
 
     /// The objects from the window's own down to this one. None when it is not in the window.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use platform::{Reach, Rect, Result, Role};
 
 use super::bus::{Pending, pipelined};
-use super::control::{Control, Handle, Setting};
+use super::control::{Control, Handle};
 use super::object::{Object, Reference};
 use super::reader::Reader;
 use super::roles::is_leaf;
@@ -176,11 +176,22 @@ impl Walk<'_> {
         }
         let new: Vec<_> =
             batch.iter().filter(|(_, child)| self.seen.insert(child.object.clone())).collect();
-        let with_setting = |(parent, child): &&(usize, Handle)| -> (Handle, Setting) {
-            (child.clone(), self.found[*parent].0.inside(self.reader.toolkit))
-        };
-        let placed = self.reader.place(new.iter().map(with_setting).collect())?;
-        for ((parent, _), control) in new.into_iter().zip(placed) {
+        let (reader, toolkit) = (self.reader, self.reader.toolkit);
+        let states = reader.states(&new.iter().map(|it| &it.1.object).collect::<Vec<_>>())?;
+        let (mut parents, mut children) = (Vec::new(), Vec::new());
+        for ((parent, child), states) in new.into_iter().zip(states) {
+            let setting = self.found[*parent].0.inside(toolkit);
+            let Some(states) = states.filter(|it| setting.may_show(toolkit, *it)) else { continue };
+            if self.is_in_view_only()
+                && setting.puts_away(toolkit, states, reader.known_role(&child.object))
+            {
+                self.walked.offscreen += 1;
+            } else {
+                parents.push(parent);
+                children.push((child.clone(), setting, states));
+            }
+        }
+        for (parent, control) in parents.into_iter().zip(reader.place(&children)?) {
             let Some(control) = control else { continue };
             let misses = |(area, bounds): (Rect, Rect)| area.intersection(bounds).is_none();
             if control.away && self.is_in_view_only() {
