@@ -112,7 +112,7 @@ impl<'a> Job<'a> {
             let dialog = self.rig.ours.call("desktop_dialog", app.clone()).json();
             let is_ready = |it: &Value| {
                 it["title"].as_str().is_some_and(|it| it.starts_with(words))
-                    && (answer["button"].is_null() || it["is_enabled"] == true)
+                    && (answer["button"].is_null() || it["is_enabled"] != false)
             };
             dialog["buttons"].as_array().is_some_and(|buttons| buttons.iter().any(is_ready))
         });

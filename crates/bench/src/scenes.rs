@@ -17,10 +17,10 @@ pub struct Scene {
 }
 
 pub const ALL: [fn(&Rig) -> Scene; 7] = [
-    |rig| Scene::program(rig, "gtk3-widget-factory", "widget-factory", "checkbutton"),
+    |rig| Scene::program(rig, "gtk3-widget-factory", "checkbutton"),
     Scene::mousepad,
-    |rig| Scene::program(rig, "gtk4-widget-factory", "Widget Factory", "checkbox"),
-    |rig| Scene::program(rig, "featherpad", "Untitled", "textArea"),
+    |rig| Scene::program(rig, "gtk4-widget-factory", "checkbox"),
+    |rig| Scene::program(rig, "featherpad", "textArea"),
     Scene::calc,
     |rig| Scene::page(rig, 1000),
     |rig| Scene::page(rig, 10_000),
@@ -28,7 +28,7 @@ pub const ALL: [fn(&Rig) -> Scene; 7] = [
 
 impl Scene {
     pub fn mousepad(rig: &Rig) -> Self {
-        Self::program(rig, "mousepad", "Mousepad", "textArea")
+        Self::program(rig, "mousepad", "textArea")
     }
 
     pub fn calc(rig: &Rig) -> Self {
@@ -55,13 +55,16 @@ impl Scene {
         Self { name, pid, window, fixture: Some(app), _program: None }
     }
 
-    fn program(rig: &Rig, name: &str, title: &str, words: &str) -> Self {
+    fn program(rig: &Rig, name: &str, words: &str) -> Self {
         let mut command = rig.desk.command(name);
         // On software OpenGL an animated GTK 4 app is never idle, and so never joins the bus.
         let program =
             Process::start(command.env("GSK_RENDERER", "cairo"), "what scripts/bench names");
-        let window = until_some(name, || rig.desk.session.window(title));
         let (name, pid) = (name.to_owned(), program.pid());
+        let window = until_some(&name, || {
+            let listed = rig.ours.call("desktop_windows", json!({"pid": pid})).json();
+            listed["windows"][0]["target"]["window_id"].as_u64()
+        });
         Self { name, pid, window, fixture: None, _program: Some(program) }.showing(rig, words)
     }
 

@@ -32,6 +32,7 @@ impl Drop for Lane {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(test, derive(Default))]
 pub struct Stamp(u64);
 
 /// Input on its way to a window. Dropping it spends the window's snapshots.

@@ -175,3 +175,60 @@ fn make_room(entries: &mut VecDeque<Entry>, newest_agent: &str) {
         entries.remove(index);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use platform::{App, Presence, Process, Rect, WindowKind};
+
+    use super::*;
+
+    fn entry(agent: &str, window: u64, pixel_bytes: usize) -> Entry {
+        let process = Process { pid: 1, started: 1 };
+        let window = Window {
+            id: window,
+            app: App { process, name: String::new(), bundle_id: None },
+            title: String::new(),
+            bounds: Rect::default(),
+            kind: WindowKind::Normal,
+            presence: Presence::Shown,
+            focused: false,
+            maximized: false,
+            fullscreen: false,
+            parent: None,
+            blocked_by: None,
+            space: None,
+        };
+        let (id, stamp, rows, whole, pixels, image_size, web, steady_facts) = Default::default();
+        let (agent, focus) = (agent.to_owned(), Focus::Unknown);
+        let snapshot = Snapshot {
+            id,
+            agent,
+            window,
+            stamp,
+            rows,
+            whole,
+            focus,
+            pixels,
+            image_size,
+            web,
+            steady_facts,
+        };
+        Entry { snapshot: Arc::new(snapshot), taken: Instant::now(), row_bytes: 0, pixel_bytes }
+    }
+
+    #[test]
+    fn watching_a_changing_window_ends_only_the_older_snapshots_of_that_window() {
+        let mut entries =
+            VecDeque::from([entry("other", 1, 1 << 20), entry("watcher", 2, 1 << 20)]);
+        for _ in 0..100 {
+            entries.push_back(entry("watcher", 1, 1 << 20));
+            make_room(&mut entries, "watcher");
+        }
+        let kept: Vec<_> =
+            entries.iter().map(|it| (&*it.snapshot.agent, it.snapshot.window.id)).collect();
+        assert_eq!(
+            kept,
+            [&[("other", 1), ("watcher", 2)][..], &[("watcher", 1); SUPERSEDING]].concat()
+        );
+    }
+}

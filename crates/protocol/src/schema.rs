@@ -52,3 +52,27 @@ pub(crate) fn published(complete: &Value) -> Map<String, Value> {
     }
     schema
 }
+
+/// Leaves out what a model pays for in every request and never needs: limits that no sensible
+/// value comes near, and the rules for a `target`, which it copies whole from a result.
+pub(crate) fn abridge(name: &str, schema: &mut Map<String, Value>) {
+    const SHORT_TEXT: u64 = 4096;
+    let is_unbounded = !schema.contains_key("maximum");
+    schema.retain(|keyword, value| match (name, keyword.as_str()) {
+        (_, "minLength") | ("target", "required") | ("bounds", "properties" | "required") => false,
+        (_, "maxLength") => value.as_u64() > Some(SHORT_TEXT),
+        (_, "minimum") => !is_unbounded,
+        _ => true,
+    });
+    for (keyword, value) in schema {
+        match (keyword.as_str(), value) {
+            ("items", Value::Object(items)) => abridge(name, items),
+            ("properties", Value::Object(fields)) => {
+                for (name, field) in fields {
+                    field.as_object_mut().into_iter().for_each(|field| abridge(name, field));
+                }
+            }
+            _ => {}
+        }
+    }
+}

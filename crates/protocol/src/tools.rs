@@ -243,7 +243,14 @@ impl Tool {
         self.read_only || (can_list && is_bare)
     }
 
-    /// The JSON Schema that clients are shown.
+    /// The JSON Schema in the tool list.
+    pub fn listed_schema(&self) -> Map<String, Value> {
+        let mut listed = self.input_schema();
+        schema::abridge("", &mut listed);
+        listed
+    }
+
+    /// The JSON Schema with every limit.
     pub fn input_schema(&self) -> Map<String, Value> {
         schema::published(self.complete_schema())
     }

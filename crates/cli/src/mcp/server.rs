@@ -88,12 +88,13 @@ impl ServerHandler for Server {
 
 fn listing(tool: &Tool) -> model::Tool {
     // Some clients skip approval for read-only tools, and replay idempotent ones.
-    let annotations = ToolAnnotations::new()
-        .read_only(tool.read_only)
-        .destructive(!tool.read_only)
-        .idempotent(tool.read_only)
-        .open_world(!tool.read_only);
-    model::Tool::new(tool.name, tool.description, tool.input_schema()).annotate(annotations)
+    // MCP's defaults say that an action is neither idempotent nor confined.
+    let annotations = ToolAnnotations::new().read_only(tool.read_only);
+    let annotations = match tool.read_only {
+        true => annotations.idempotent(true).open_world(false),
+        false => annotations.destructive(true),
+    };
+    model::Tool::new(tool.name, tool.description, tool.listed_schema()).annotate(annotations)
 }
 
 /// Without `structuredContent`, which makes several clients hide the text or the picture.

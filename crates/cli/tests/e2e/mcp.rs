@@ -36,8 +36,9 @@ fn assert_lists_the_tools(listing: &Value) {
         assert!(schema.len() < 5000 && !schema.contains("$ref"), "{schema}");
         assert!(tool["outputSchema"].is_null());
         assert_eq!(tool["annotations"]["readOnlyHint"], declared.read_only);
-        assert_eq!(tool["annotations"]["idempotentHint"], declared.read_only);
+        assert_eq!(tool["annotations"]["idempotentHint"] == true, declared.read_only);
     }
+    assert!(listing["tools"].to_string().len() <= 36_000);
 }
 
 #[test]

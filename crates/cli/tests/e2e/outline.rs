@@ -3,7 +3,7 @@
 use serde_json::json;
 use testkit::{Reply, Toolkit};
 
-use crate::stage::Stage;
+use crate::stage::{Stage, on_each};
 
 /// The id, and the rest of the line, of the control with that label.
 #[track_caller]
@@ -28,12 +28,51 @@ fn an_inspect_is_one_line_a_control_and_an_action_only_its_changes() {
     assert!(line(&after, "Express").1.starts_with(r#"checkbox "Express" checked"#));
     assert!(!after.outline().contains("Count"), "{}", after.outline());
 
+    assert!(after["window_title"].is_null() && after["image"].is_null(), "{after}");
+
     // A control that the changes left out can still be used.
     let click = json!({"element": line(&seen, "Count").0, "observe": "full"});
     let full = model.act("click", &after, click).completed();
     stage.assert_counted_once();
     line(&full, "Count: 1");
     line(&full, "Other");
+
+    stage.app.command("title", json!({"title": "Renamed"}));
+    let after = model.act("click", &full, json!({"element": line(&seen, "Count").0}));
+    assert_eq!(after["window_title"], "Renamed");
+}
+
+on_each!(the_look_after_each_click_shows_its_effect: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
+fn the_look_after_each_click_shows_its_effect(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    let mut seen = stage.look();
+    for count in 1..=12 {
+        seen = stage.click(&seen, "Count").completed();
+        seen.element(&format!("Count: {count}"));
+    }
+    assert_eq!(stage.app.state()["count"], 12);
+}
+
+#[test]
+fn a_slider_on_a_page_shows_its_value() {
+    let stage = Stage::with_form(Toolkit::Chromium);
+    assert_eq!(
+        line(&stage.desk.model().inspect(&stage.app), "Volume").1,
+        r#"slider "Volume" = "0""#
+    );
+}
+
+#[test]
+fn a_dialog_is_told_briefly() {
+    let mut stage = Stage::new(Toolkit::Gtk3);
+    stage.app.run("save_as");
+    let dialog = json!({"pid": stage.app.pid, "window": stage.cover_new_window("Save as")});
+    let target = crate::sights::target_of(&stage.agent, &dialog);
+    let told = stage.desk.model().call("dialog", json!({"target": target})).succeeded();
+    let save = told["buttons"].as_array().unwrap().iter().find(|it| it["title"] == "Save");
+    assert_eq!(save, Some(&json!({"title": "Save", "is_default": true})));
+    assert_eq!(told["dialog"], json!({"is_file_dialog": true}));
+    assert!(told.outline().lines().any(|line| line == r#"table "Files""#), "{}", told.outline());
 }
 
 #[test]

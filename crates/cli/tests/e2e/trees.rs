@@ -107,6 +107,44 @@ fn the_last_of_5000_links_is_reachable(toolkit: Toolkit) {
     stage.person.assert_undisturbed();
 }
 
+/// The page is the judge. A link at the edge of the view may be listed too.
+#[track_caller]
+fn look_until_all_in_view_are_listed(stage: &Stage) -> Reply {
+    let links = stage.app.run("links_in_view")["links"].take();
+    let links: Vec<_> = links.as_array().unwrap().iter().filter_map(|it| it.as_str()).collect();
+    assert!(!links.is_empty());
+    until_some(&format!("{links:?} are listed"), || {
+        Some(stage.look()).filter(|seen| {
+            let listed = seen.elements().iter().filter(|it| it["role"] == "link").count();
+            links.iter().all(|link| seen.find(link).is_some()) && listed <= links.len() + 2
+        })
+    })
+}
+
+on_each!(all_that_is_in_view_of_a_long_list_is_listed: Chromium, Firefox);
+fn all_that_is_in_view_of_a_long_list_is_listed(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    stage.app.command("add_links", json!({"count": 2000}));
+    // As a banner at the end of a page does.
+    stage.app.command("float", json!({"link": 2000}));
+    for link in [1, 37, 1234, 1990] {
+        stage.app.command("scroll_to", json!({"link": link}));
+        let seen = look_until_all_in_view_are_listed(&stage);
+        assert!(seen["note"].as_str().is_some_and(|it| it.contains("near the view")), "{seen}");
+    }
+    stage.app.run("shuffle");
+    stage.app.command("scroll_to", json!({"link": 500}));
+    assert!(look_until_all_in_view_are_listed(&stage)["note"].is_null());
+}
+
+on_each!(a_link_that_floats_into_view_from_far_below_is_listed: Chromium, Firefox);
+fn a_link_that_floats_into_view_from_far_below_is_listed(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    stage.app.command("add_links", json!({"count": 900}));
+    stage.app.command("float", json!({"link": 450}));
+    look_until_all_in_view_are_listed(&stage).element("Link 450");
+}
+
 on_each!(a_row_that_is_scrolled_away_is_found_by_a_query: Gtk3, Gtk4, Qt6);
 fn a_row_that_is_scrolled_away_is_found_by_a_query(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);

@@ -75,7 +75,9 @@ pub fn description(element: &Element) -> String {
     };
     let label = Some(&element.label).filter(|label| !label.is_empty());
     add("", label, element.label_omitted);
-    add("= ", element.value.as_ref(), element.value_omitted);
+    // Most of a sheet's cells are blank.
+    let value = element.value.as_ref().filter(|it| !(it.is_empty() && element.role == Role::Cell));
+    add("= ", value, element.value_omitted);
     if element.value.as_deref().is_none_or(str::is_empty) {
         add("placeholder=", element.placeholder.as_ref(), None);
     }

@@ -52,6 +52,10 @@ pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Reply> {
         Rendering::Outline => {
             let lines: Vec<_> = listed.map(|row| description(&row.element)).collect();
             outline = Some(lines.join("\n")).filter(|lines| !lines.is_empty());
+            data["dialog"] = json!({ "is_file_dialog": is_file_dialog });
+            for list in ["buttons", "text_fields"] {
+                data[list].as_array_mut().into_iter().flatten().for_each(leave_out_the_usual);
+            }
         }
     }
     if let Some(error) = &seen.facts.accessibility_error {
@@ -60,6 +64,16 @@ pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Reply> {
         data["note"] = json!("Some elements are left out; desktop_inspect reaches them.");
     }
     Ok(Reply { outline, ..Reply::read(data) })
+}
+
+fn leave_out_the_usual(control: &mut Value) {
+    if let Some(facts) = control.as_object_mut() {
+        facts.retain(|name, value| match name.as_str() {
+            "is_enabled" => *value == false,
+            "is_default" => *value == true,
+            _ => !value.is_null(),
+        });
+    }
 }
 
 pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<Reply> {
@@ -92,6 +106,10 @@ pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<Reply> {
     };
     if reply.outcome != Some(Outcome::Refused) {
         reply.data["action"][echo] = value;
+    }
+    // The wait for the dialog's end was ours, and `target_availability` says what came of it.
+    if let (Rendering::Outline, Some(facts)) = (call.rendering, reply.data.as_object_mut()) {
+        facts.shift_remove("expectation");
     }
     Ok(reply)
 }

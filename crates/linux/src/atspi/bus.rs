@@ -14,7 +14,7 @@ use zbus::blocking::connection::Builder;
 use zbus::message::Flags;
 use zbus::zvariant::{DynamicType, OwnedValue, Type, Value};
 
-use super::frames::{REGISTRY, ROOT};
+use super::frames::{REGISTRY, ROOT, registry};
 use super::news::News;
 use super::object::Object;
 use super::wire::{ANSWER_LIMIT, Incoming, Slot, Wire};
@@ -52,6 +52,8 @@ impl Bus {
         let line = Line { bus: Arc::clone(&bus), stop: &Stop::after(CONNECT_LIMIT) };
         line.ask_daemon::<String>("Hello", &()).get()?.ok_or("it turned us away")?;
         line.subscribe()?;
+        // This starts the registry, so that no read has to wait for that.
+        line.children(&registry()).patiently().get()?;
         Ok(bus)
     }
 
@@ -212,7 +214,7 @@ pub enum Declined {
 }
 
 impl<T> Pending<'_, T> {
-    /// For a call whose work grows with the app, or that may have to start a service.
+    /// For a call whose work grows with the app, or that may start a service.
     #[must_use]
     pub fn patiently(mut self) -> Self {
         self.patience = LONG_ANSWER_LIMIT;

@@ -41,6 +41,10 @@ pub fn coordinates(toolkit: Toolkit) -> u32 {
 }
 
 impl Frames {
+    pub fn was_sought(&self, window: &Window) -> bool {
+        self.0.lock().get(&window.app.process).is_some_and(|all| all.contains_key(&window.id))
+    }
+
     /// The window's object as it was last found.
     pub fn latest(&self, window: &Window) -> Option<Object> {
         self.0.lock().get(&window.app.process)?.get(&window.id)?.clone()

@@ -80,6 +80,11 @@ impl Atspi {
         Ok(format!("AT-SPI, {} app(s)", apps.len()))
     }
 
+    /// Whether the window's controls have been looked for before.
+    pub fn knows(&self, window: &Window) -> bool {
+        self.frames.was_sought(window)
+    }
+
     /// None for a window that has not been read yet.
     pub fn listen_to(&self, window: &Window, bell: &Bell, stop: &Stop) -> Option<Listening> {
         let frame = self.frames.latest(window)?;
@@ -89,6 +94,7 @@ impl Atspi {
     pub fn reader<'a>(&self, window: &'a Window, stop: &'a Stop) -> Result<Reader<'a>> {
         let line = self.line(stop)?;
         let frame = self.frames.find(&line, window, &self.windows)?;
+        line.register_with(&frame.object)?;
         line.go_direct(&frame.object, window.app.process.pid)?;
         Ok(Reader::new(line, window, frame))
     }

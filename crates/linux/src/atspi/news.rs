@@ -1,7 +1,7 @@
 //! What apps announce: where their focus went, and what they have just shown. Some menus hang in
 //! no tree, and a focused control may lie outside all that a read visits.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -13,12 +13,14 @@ use super::frames::registry;
 use super::object::Object;
 use super::wire::Incoming;
 
+const STATES: [&str; 2] = ["focused", "showing"];
 const MOST_SHOWN: usize = 32;
 const MOST_APPS: usize = 256;
 
 #[derive(Default)]
 pub struct News {
     apps: Mutex<HashMap<Arc<str>, Announced>>,
+    registered: Mutex<HashSet<Arc<str>>>,
     /// Each bell with the app that it listens to.
     listeners: Mutex<Vec<Weak<(Arc<str>, Bell)>>>,
 }
@@ -49,21 +51,38 @@ pub struct Announced {
 
 impl Line<'_> {
     pub fn subscribe(&self) -> Result<()> {
-        for state in ["focused", "showing"] {
+        for state in STATES {
             let rule = format!(
                 "type='signal',interface='org.a11y.atspi.Event.Object',member='StateChanged',arg0='{state}'"
             );
             self.ask_daemon::<()>("AddMatch", &rule).get()?;
-            self.register(&format!("object:state-changed:{state}"))?;
         }
         Ok(())
     }
 
-    /// Apps announce only what someone has registered for.
-    fn register(&self, event: &str) -> Result<()> {
-        let (registry, event) =
-            (registry().at("/org/a11y/atspi/registry"), (event, [""; 0].as_slice(), ""));
-        self.call::<()>(&registry, "Registry.RegisterEvent", &event).patiently().get().map(drop)
+    /// Apps announce only what someone has registered for. That nearly halves the speed at which Qt
+    /// shows widgets, so it is done for each app as it is first read.
+    pub fn register_with(&self, of: &Object) -> Result<()> {
+        let registry = registry().at("/org/a11y/atspi/registry");
+        let mut apps = self.bus.news.registered.lock();
+        if apps.contains(&of.app) {
+            return Ok(());
+        }
+        let events = STATES.map(|state| format!("object:state-changed:{state}"));
+        // The registry never forgets an app that has ended.
+        if apps.len() == MOST_APPS {
+            apps.clear();
+            for event in &events {
+                self.call::<()>(&registry, "Registry.DeregisterEvent", event).get()?;
+            }
+        }
+        for event in &events {
+            let arguments = (event, Vec::<String>::new(), &*of.app);
+            self.call::<()>(&registry, "Registry.RegisterEvent", &arguments).get()?;
+        }
+        apps.insert(Arc::clone(&of.app));
+        drop(apps);
+        self.catch_up_with(of)
     }
 
     /// It registers for nothing, which would make work for every app. GTK and the browsers announce
@@ -98,7 +117,7 @@ impl News {
         own.for_each(|listener| listener.1.ring());
         drop(listeners);
         let Some((state, 1)) = signal.start_of_body::<(String, i32)>() else { return };
-        if signal.member != "StateChanged" || !matches!(&*state, "focused" | "showing") {
+        if signal.member != "StateChanged" || !STATES.contains(&&*state) {
             return;
         }
         let (object, mut apps) = (Object::new(&signal.sender, &signal.path), self.apps.lock());

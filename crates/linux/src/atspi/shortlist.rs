@@ -1,6 +1,6 @@
 //! Narrowing a page down before it is walked: to what is in view, or to what may hold some text.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use atspi_common::{Role as Kind, State};
@@ -10,9 +10,8 @@ use super::bus::{Pending, pipelined};
 use super::control::{Control, Extents};
 use super::object::{Object, Reference};
 use super::reader::Reader;
-use super::text::plain;
+use super::text::{EMBEDDED, plain};
 use super::walk::Course;
-use crate::toolkit::Toolkit;
 
 /// More children than this are quicker left to the browser's own search.
 const FEW: usize = 64;
@@ -164,51 +163,71 @@ impl Reader<'_> {
     }
 
     fn showing_below(&self, root: &Object) -> Pending<'_, Vec<Reference>> {
+        self.descendants(root, State::Showing as i32, &[])
+    }
+
+    /// The browser's own search for all that have these states and, if any are given, one of these
+    /// kinds. Its time grows with the square of what it finds, and its windows freeze meanwhile.
+    fn descendants(
+        &self,
+        root: &Object,
+        states: i32,
+        kinds: &[Kind],
+    ) -> Pending<'_, Vec<Reference>> {
         const ALL: i32 = 1;
+        const ANY: i32 = 2;
         const IN_ORDER: u32 = 1;
-        let states = vec![State::Showing as i32, 0];
-        let (attributes, roles, interfaces) =
-            (HashMap::<String, String>::new(), Vec::<i32>::new(), Vec::<String>::new());
-        let rule = (states, ALL, attributes, ALL, roles, ALL, interfaces, ALL, false);
+        let bits = kinds.iter().fold(0_u128, |bits, kind| bits | 1 << *kind as u32);
+        let roles: Vec<_> = (0..4).map(|word| (bits >> (32 * word)) as i32).collect();
+        let (attributes, interfaces) = (HashMap::<String, String>::new(), Vec::<String>::new());
+        let of_roles = if kinds.is_empty() { ALL } else { ANY };
+        let rule = (vec![states, 0], ALL, attributes, ALL, roles, of_roles, interfaces, ALL, false);
         let (unlimited, deep) = (0, true);
         self.line
             .call(root, "Collection.GetMatches", &(rule, IN_ORDER, unlimited, deep))
             .patiently()
     }
 
-    /// Asks each object, since the browser's own search for all of them takes quadratic time and
-    /// freezes its windows meanwhile.
-    fn matching(&self, page: &Object, text: &str, most: usize) -> Result<Shortlist> {
-        // Chromium has an object for each run of text, which is that object's name.
-        let reads_text = self.toolkit != Toolkit::Chromium;
-        let ask = |(object, _): &(Object, usize)| {
+    /// Whether each may match, and whether something below it may.
+    fn search(
+        &self,
+        objects: &[&Object],
+        valued: &HashSet<Object>,
+        text: &str,
+    ) -> Result<Vec<(bool, bool)>> {
+        let ask = |object: &&Object| {
             let word = |name| self.line.property::<String>(object, name);
-            let content = reads_text.then(|| self.line.call(object, "Text.GetText", &(0, -1)));
-            let words =
-                [Some(word("Accessible.Name")), Some(word("Accessible.Description")), content];
-            (
-                words,
-                self.line.call::<u32>(object, "Accessible.GetRole", &()),
-                self.line.children(object),
-            )
+            let content = || self.line.call::<String>(object, "Text.GetText", &(0, -1));
+            (!valued.contains(*object))
+                .then(|| (word("Accessible.Name"), word("Accessible.Description"), content()))
         };
+        pipelined(objects, ask, |asked| {
+            let Some((name, description, content)) = asked else { return Ok((true, true)) };
+            let words = [name.or_default()?, description.or_default()?, content.or_default()?];
+            let fits = words.iter().any(|it| plain(it).to_lowercase().contains(text));
+            // Children that are plain text are part of their parent's.
+            Ok((fits, fits || words[2].is_empty() || words[2].contains(EMBEDDED)))
+        })
+    }
+
+    fn matching(&self, page: &Object, text: &str, most: usize) -> Result<Shortlist> {
+        let valued: HashSet<_> =
+            self.descendants(page, 0, &VALUED).objects()?.into_iter().collect();
         // Each object with the index of its parent, which comes before it.
         let (mut all, mut done, mut hits) = (vec![(page.clone(), 0)], 0, Vec::new());
         let deadline = Instant::now() + SEARCH_LIMIT;
         while done < all.len() && Instant::now() < deadline {
-            let batch = &all[done..all.len().min(done + SEARCHED_AT_ONCE)];
-            let answers = pipelined(batch, ask, |(words, role, children)| {
-                let role = role.or_default()?;
-                let mut fits = VALUED.iter().any(|kind| *kind as u32 == role);
-                for word in words.into_iter().flatten() {
-                    fits |= plain(&word.or_default()?).to_lowercase().contains(text);
-                }
-                Ok((fits, children.objects()?))
-            })?;
-            for (fits, children) in answers {
+            let batch: Vec<_> = all[done..].iter().take(SEARCHED_AT_ONCE).map(|it| &it.0).collect();
+            let mut parents = Vec::new();
+            for (fits, has_more) in self.search(&batch, &valued, text)? {
                 hits.extend(fits.then_some(done));
-                all.extend(children.into_iter().map(|child| (child, done)));
+                parents.extend(has_more.then_some(done));
                 done += 1;
+            }
+            let lists =
+                pipelined(&parents, |it| self.line.children(&all[*it].0), Pending::objects)?;
+            for (parent, children) in parents.into_iter().zip(lists) {
+                all.extend(children.into_iter().map(|child| (child, parent)));
             }
         }
         let mut kept = BTreeSet::new();

@@ -53,6 +53,10 @@ impl X11Desktop {
 
     /// Most toolkits name no focused control in a window that they believe inactive.
     fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
+        if !self.atspi.knows(window) {
+            // So that the app announces where the loan puts its focus. The read names any fault.
+            let _ = self.atspi.reader(window, stop);
+        }
         Ok(self.x11.lend_focus(window, &stop.within(ANSWER_LIMIT))?)
     }
 

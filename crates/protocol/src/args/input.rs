@@ -13,14 +13,14 @@ pub struct Act {
     /// The window's latest snapshot_id.
     #[schemars(length(min = 1, max = 256))]
     pub snapshot: String,
-    /// Use the person's own pointer and focus.
+    /// Use the person's pointer and focus.
     #[serde(default)]
     pub foreground: bool,
-    /// A desktop_wait condition that the action should make true.
+    /// A desktop_wait condition that should result.
     pub expect: Option<Expect>,
-    /// How much of the window to report afterwards.
+    /// What to report afterwards.
     pub observe: Option<Observe>,
-    /// Attach the picture afterwards.
+    /// Attach a new picture.
     #[serde(default = "yes")]
     pub screenshot: bool,
 }

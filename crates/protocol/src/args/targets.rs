@@ -116,7 +116,7 @@ pub struct Menu {
     /// Titles from the menu bar down, such as ["File", "Save"].
     #[schemars(length(min = 1, max = 8), inner(length(min = 1, max = 512)))]
     pub path: Vec<String>,
-    /// Use the person's own pointer and focus.
+    /// Use the person's pointer and focus.
     #[serde(default)]
     pub foreground: bool,
 }
@@ -142,7 +142,7 @@ pub struct DialogAnswer {
     /// An absolute path to enter in a file dialog. Press its button afterwards.
     #[schemars(length(min = 1, max = 4096))]
     pub path: Option<String>,
-    /// Use the person's own pointer and focus.
+    /// Use the person's pointer and focus.
     #[serde(default)]
     pub foreground: bool,
 }
