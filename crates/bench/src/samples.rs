@@ -16,6 +16,11 @@ impl Samples {
         samples
     }
 
+    /// For work that takes seconds.
+    pub fn few(mut measure: impl FnMut() -> Duration) -> Self {
+        Self((0..5).map(|_| milliseconds(measure())).collect())
+    }
+
     /// Another side goes first in each round.
     pub fn in_turns<const N: usize>(sides: [&mut dyn FnMut() -> Duration; N]) -> [Self; N] {
         let mut all: [Self; N] = std::array::from_fn(|_| Self::default());

@@ -20,7 +20,7 @@ pub fn run(programs: &Programs) {
     let [(inspect, query), (large_inspect, large_query)] = [10_000, 100_000].map(|elements| {
         let (scene, link) = (Scene::page(&rig, elements), Scene::last_link(elements));
         until(&link, || rig.query(&scene, &link).text().contains(&format!("link {link:?}")));
-        (Samples::of(|| whole(&rig.inspect(&scene))), Samples::of(|| found(&rig, &scene, &link)))
+        (Samples::of(|| whole(&rig.inspect(&scene))), Samples::few(|| found(&rig, &scene, &link)))
     });
     row("Inspect a page of 10,000 and 100,000 elements", [inspect, large_inspect]);
     row("`query` for its last link", [query, large_query]);

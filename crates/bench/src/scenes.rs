@@ -1,12 +1,16 @@
 //! The windows that are measured.
 
+use std::time::{Duration, Instant};
+
 use serde_json::{Value, json};
-use testkit::{App, Process, Toolkit, merged, until, until_some};
+use testkit::{App, Process, Toolkit, merged, until_some};
 
 use crate::rig::Rig;
 
 /// A paragraph, its link and the link's text.
 const ELEMENTS_IN_A_LINK: usize = 3;
+/// Chromium takes about a minute to describe the largest page.
+const LONGEST_START: Duration = Duration::from_secs(300);
 
 pub struct Scene {
     pub name: String,
@@ -70,9 +74,11 @@ impl Scene {
 
     #[track_caller]
     pub fn showing(self, rig: &Rig, words: &str) -> Self {
-        until(words, || {
-            rig.ours.call("desktop_inspect", self.ours(json!({}))).text().contains(words)
-        });
+        let started = Instant::now();
+        while !rig.ours.call("desktop_inspect", self.ours(json!({}))).text().contains(words) {
+            assert!(started.elapsed() < LONGEST_START, "{} does not show {words}", self.name);
+            std::thread::sleep(Duration::from_millis(200));
+        }
         self
     }
 
