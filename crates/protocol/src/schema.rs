@@ -62,6 +62,7 @@ pub(crate) fn abridge(name: &str, schema: &mut Map<String, Value>) {
         (_, "minLength") | ("target", "required") | ("bounds", "properties" | "required") => false,
         (_, "maxLength") => value.as_u64() > Some(SHORT_TEXT),
         (_, "minimum") => !is_unbounded,
+        (_, "default") => value.as_array().is_none_or(|list| !list.is_empty()),
         _ => true,
     });
     for (keyword, value) in schema {

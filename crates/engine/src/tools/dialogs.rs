@@ -1,6 +1,7 @@
 //! `desktop_dialog` and `desktop_dialog_answer`.
 
 use std::path::Path;
+use std::time::Duration;
 
 use platform::{Code, Error, Gesture, Result, Role, Window, WindowKind};
 use protocol::args::{self, AnyTarget, Condition, DialogAnswer, Expect, Until};
@@ -10,6 +11,7 @@ use serde_json::{Value, json};
 use super::keyboard::{is_field, plain_text, replacement};
 use super::pointer::click_on;
 use crate::action::{Plan, act, prove, unless};
+use crate::condition::poll;
 use crate::inventory::window_target;
 use crate::observe::{Row, Seen, description};
 use crate::text::{listed, quoted, titled};
@@ -17,6 +19,7 @@ use crate::{Call, guard, target};
 
 const MOST_OTHERS: usize = 60;
 const CLOSING_MS: u64 = 750;
+const ENABLING: Duration = Duration::from_secs(1);
 
 pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Reply> {
     let window = find(call, &arguments.target)?;
@@ -128,6 +131,13 @@ fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Repl
         None => return Err(missing(Code::ItemNotFound, "no button")),
         Some(_) => return Err(missing(Code::TargetAmbiguous, "several buttons")),
     };
+    // GTK enables a file dialog's button a moment after the last change of the name.
+    let window = &seen.snapshot.window;
+    let is_enabled =
+        || call.desktop.probe(window, &row.node.id, call.stop).is_ok_and(|it| !it.disabled);
+    if row.node.disabled {
+        poll(call, Some(window), ENABLING, || is_enabled().then_some(()))?;
+    }
     // An app that ends with its dialog gives no receipt.
     let expect = Expect { condition: Condition::only(Until::WindowGone), timeout_ms: CLOSING_MS };
     let how = args::Act { expect: Some(expect), ..target::act_on(seen, foreground) };

@@ -114,7 +114,8 @@ impl Reader<'_> {
 
     /// The children that may be in view, or None unless samples show them one below the other.
     fn near(&self, view: Rect, list: &Object, count: usize) -> Result<Option<Vec<Object>>> {
-        let (mut first, mut last) = (0, count - 1);
+        // The ends are looked at anyway, and a banner there is often out of order.
+        let (mut first, mut last) = (MARGIN, count - 1 - MARGIN);
         loop {
             let indices =
                 BTreeSet::from_iter((0..=SAMPLES).map(|it| first + (last - first) * it / SAMPLES));

@@ -90,10 +90,9 @@ fn a_sheets_number_reads_back_although_it_is_shown_rounded() {
     let table = &seen.elements().iter().find(|it| it["role"] == "table").unwrap()["id"];
     let cell = json!({"table": table, "row": seen.id("A1"), "column": "A", "value": 3.25});
     let reply = stage.agent.act("set_cell", &seen, stage.app.target(cell)).completed();
-    assert_eq!(
-        (&stage.app.state()["formula"], &reply["cell"]["after"]),
-        (&json!("3.25"), &json!("3"))
-    );
+    let state = stage.app.state();
+    assert_eq!((&state["formula"], &state["text"]), (&json!("3.25"), &json!("3")));
+    assert_eq!(reply["action"]["evidence"], "read_back");
 
     let scope = json!({"snapshot": seen.snapshot(), "element": table});
     let first_row = json!({"scope": scope, "table": true, "max_rows": 1});
