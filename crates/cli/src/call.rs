@@ -38,7 +38,7 @@ pub fn run(tool: &str, json: Option<OsString>) -> ExitCode {
     })
 }
 
-fn arguments(given: Option<OsString>) -> Result<Value, Error> {
+pub fn arguments(given: Option<OsString>) -> Result<Value, Error> {
     let mut json = given.unwrap_or_default().into_vec();
     if json == b"-" {
         json.clear();

@@ -2,10 +2,12 @@
 
 mod agents;
 mod call;
+mod client_program;
 mod confirm;
 mod control;
 mod doctor;
 mod headless;
+mod link;
 mod log;
 mod mcp;
 mod pause;
@@ -17,11 +19,13 @@ mod tray;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use protocol::Rendering;
+
+use crate::link::{Link, Place};
 
 #[derive(Parser)]
 #[command(name = "desktop-tools", version, about)]
@@ -52,7 +56,18 @@ enum Command {
         /// Work on a private desktop that ends with this server
         #[arg(long)]
         headless: bool,
+        /// Use the host on this socket, such as an app's, and start none
+        #[arg(long, value_name = "PATH", conflicts_with = "headless")]
+        socket: Option<PathBuf>,
+        /// What the tray and the log call the agent
+        #[arg(long)]
+        name: Option<String>,
+        /// Print the tools and their instructions as JSON, and end
+        #[arg(long)]
+        contract: bool,
     },
+    /// Call the host on a socket, for programs; the same as `desktop-tools-client`
+    Client(client_program::Arguments),
     /// Call one tool and print its result as JSON
     #[command(after_help = call::help())]
     Call {
@@ -118,14 +133,21 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let ended = match Arguments::parse().command {
+    let ended = match Arguments::parse_from(command_line()).command {
         Command::Host { allow_all, client, background: false } => {
             serve::foreground(allow_all, client)
         }
         Command::Host { allow_all, background: true, .. } => Ok(serve::background(allow_all)),
-        Command::Mcp { json, headless } => {
-            mcp::run(if json { Rendering::Json } else { Rendering::Outline }, headless)
+        Command::Mcp { contract: true, .. } => Ok(mcp::print_contract()),
+        Command::Mcp { json, headless, socket, name, .. } => {
+            let place =
+                socket.map_or(if headless { Place::Private } else { Place::Usual }, Place::At);
+            mcp::run(
+                if json { Rendering::Json } else { Rendering::Outline },
+                Link::new(place, name),
+            )
         }
+        Command::Client(arguments) => Ok(client_program::run(arguments)),
         Command::Call { tool, json } => Ok(call::run(&tool, json)),
         Command::Headless { size, command } => headless::run(size, &command),
         Command::Agents { decision: Some(decision), name: Some(name), .. } => {
@@ -155,6 +177,17 @@ fn main() -> ExitCode {
         note(error);
         ExitCode::FAILURE
     })
+}
+
+/// Under the name `desktop-tools-ROLE`, the program runs that command.
+fn command_line() -> Vec<OsString> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let name = words.first().and_then(|it| Path::new(it).file_name()?.to_str());
+    let role = name.and_then(|name| name.strip_prefix("desktop-tools-"));
+    if let Some(role) = ["mcp", "client"].into_iter().find(|it| Some(*it) == role) {
+        words.splice(..1, ["desktop-tools".into(), role.into()]);
+    }
+    words
 }
 
 /// Prints a line of output. Unlike `println!`, it does not panic when the reader has gone.

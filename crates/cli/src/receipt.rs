@@ -1,6 +1,7 @@
 //! How a child says that it is ready: with its first line of output.
 
 use std::io::{self, BufRead, BufReader};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -35,6 +36,8 @@ pub fn first_line(child: &mut Child) -> Option<String> {
 /// This program again, apart from our own streams.
 pub fn ourselves(arguments: &[&str]) -> Command {
     let mut command = Command::new(Program::own().map_or("desktop-tools".into(), |own| own.path));
+    // A copy under another of our names would take that role.
+    command.arg0("desktop-tools");
     command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     command
 }

@@ -11,13 +11,29 @@ use protocol::{Code, Error};
 
 use crate::PATIENCE;
 
+/// Which programs of our own user may be the host.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    ThisProgram,
+    AnyProgram,
+}
+
 /// Gives the stream, and how long the host lets a call run.
-pub fn open(socket: &Path) -> Result<(UnixStream, Duration), Error> {
+pub fn open(socket: &Path, trust: Trust) -> Result<(UnixStream, Duration), Error> {
     let failed = |cause| failure(socket, &cause);
     let stream = UnixStream::connect(socket).map_err(failed)?;
-    check_host(socket, &stream)?;
+    let host = check_host(socket, &stream, trust)?;
     let hello = wire::encode(&ToHost::Hello { capabilities: vec![wire::CAPABILITY.to_owned()] })?;
-    let answer = exchange(&stream, &hello).map_err(failed)?;
+    let answer = exchange(&stream, &hello).map_err(failed).map_err(|error| {
+        // A host that stops has given up its socket before it hangs up.
+        let still_serves = || {
+            let next = UnixStream::connect(socket).ok().and_then(|it| Peer::of(&it));
+            next.is_some_and(|next| next.pid == host.pid)
+        };
+        let is_turned_away =
+            error.code == Code::HostNotRunning && trust == Trust::AnyProgram && still_serves();
+        if is_turned_away { Code::ClientNotAdmitted.into() } else { error }
+    })?;
     match answer.and_then(|json| wire::decode(&json)) {
         Ok(ToClient::Hello { capabilities, deadline_ms }) => {
             wire::agree(&capabilities).map(|()| (stream, Duration::from_millis(deadline_ms)))
@@ -27,7 +43,7 @@ pub fn open(socket: &Path) -> Result<(UnixStream, Duration), Error> {
     }
 }
 
-fn check_host(socket: &Path, stream: &UnixStream) -> Result<(), Error> {
+fn check_host(socket: &Path, stream: &UnixStream, trust: Trust) -> Result<Peer, Error> {
     let place = socket.display();
     let Some(host) = Peer::of(stream) else {
         if UnixStream::connect(socket).is_err() {
@@ -37,8 +53,8 @@ fn check_host(socket: &Path, stream: &UnixStream) -> Result<(), Error> {
             format!("{place} is served by another user, or by a process that is hidden from us.");
         return Err(Error::new(Code::HostUntrusted, message));
     };
-    if Program::own().is_some_and(|own| own.is(&host.program)) {
-        return Ok(());
+    if trust == Trust::AnyProgram || Program::own().is_some_and(|own| own.is(&host.program)) {
+        return Ok(host);
     }
     let (path, pid) = (host.program.path.display(), host.pid);
     let message = format!("{place} is served by {path} (pid {pid}), which is not this program.");

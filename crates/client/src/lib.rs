@@ -16,6 +16,7 @@ use protocol::{Code, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
 use channel::Channel;
+use handshake::Trust;
 
 /// How long a host may be silent when it owes an answer, before it counts as frozen.
 const PATIENCE: Duration = Duration::from_secs(8);
@@ -32,7 +33,16 @@ pub struct Client {
 impl Client {
     /// Connects to the host of a state folder, such as [`wire::state_folder`].
     pub fn connect(state: &Path) -> Result<Self, Error> {
-        let (stream, deadline) = handshake::open(&wire::socket_path(state)?)?;
+        Self::open(&wire::socket_path(state)?, Trust::ThisProgram)
+    }
+
+    /// Connects to a host in any program of this user, such as an app that embeds one.
+    pub fn connect_to(socket: &Path) -> Result<Self, Error> {
+        Self::open(socket, Trust::AnyProgram)
+    }
+
+    fn open(socket: &Path, trust: Trust) -> Result<Self, Error> {
+        let (stream, deadline) = handshake::open(socket, trust)?;
         let label = std::env::var(wire::LABEL_VARIABLE).ok();
         Ok(Self { channel: Channel::start(stream)?, deadline, label })
     }

@@ -25,6 +25,12 @@ pub trait Caller: Send + Sync {
     /// Asks the person in a dialog that no agent can answer. Fails unless they agree.
     fn confirm(&self, deed: &str, stop: &Stop) -> Result<()>;
 
+    /// Whether a password that the agent itself supplies needs no confirmation.
+    fn may_supply_passwords(&self) -> bool;
+
+    /// Whether that process embeds a host, and asks the person questions for it.
+    fn asks_for_a_host(&self, pid: u32) -> bool;
+
     /// Whether any host on this desktop has an item in a tray.
     fn tray_is_shown(&self) -> bool;
 }
@@ -54,6 +60,10 @@ pub fn begin_input(
 
 /// Refuses a window that takes no input from agents. Says whether it may show our tray item.
 pub fn refuse_protected(call: &Call, window: &Window) -> Result<bool> {
+    if call.caller.asks_for_a_host(window.app.process.pid) {
+        let message = "The app asks the person what agents may do, so no agent may operate it.";
+        return Err(Error::new(Code::SelfTargetRefused, message));
+    }
     match call.desktop.protection(window)? {
         Some(Protection::Own) => {
             Err(Error::new(Code::SelfTargetRefused, "The window is Desktop Tools' own prompt."))

@@ -72,6 +72,12 @@ impl Engine {
     }
 }
 
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.reservations.leave();
+    }
+}
+
 /// What every step of one call needs.
 #[derive(Clone, Copy)]
 struct Call<'a> {

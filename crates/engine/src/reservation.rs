@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use platform::{ClipId, Code, Desktop, Error, Node, NodeId, Result, Stop, Window};
@@ -87,6 +88,7 @@ pub fn holds_a_reservation(folder: &Path) -> bool {
 
 #[derive(Clone)]
 pub struct Reservations {
+    is_left: Arc<AtomicBool>,
     desktop: Arc<dyn Desktop>,
     lanes: Lanes,
     folder: PathBuf,
@@ -95,7 +97,12 @@ pub struct Reservations {
 impl Reservations {
     /// `folder` is that of the lanes.
     pub fn new(desktop: Arc<dyn Desktop>, folder: PathBuf) -> Self {
-        Self { lanes: Lanes::new(folder.clone(), Arc::clone(&desktop)), desktop, folder }
+        Self {
+            is_left: Arc::default(),
+            lanes: Lanes::new(folder.clone(), Arc::clone(&desktop)),
+            desktop,
+            folder,
+        }
     }
 
     /// Ends any reservation at the person's word, and says whether there was one.
@@ -148,7 +155,7 @@ impl Reservations {
             let resolve = || {
                 this.lanes.clipboard(&Stop::after(6 * LANE_WAIT)).and_then(|_lane| this.resolve())
             };
-            while resolve() == Ok(false) {
+            while !this.is_left.load(Ordering::Relaxed) && resolve() == Ok(false) {
                 std::thread::sleep(WATCH_GAP);
             }
         };
@@ -156,6 +163,11 @@ impl Reservations {
             // Without a thread, the next use of the clipboard looks.
             let _ = std::thread::Builder::new().name("reservation".to_owned()).spawn(work);
         }
+    }
+
+    /// Stops watching. The reservation stands, for the next host.
+    pub(crate) fn leave(&self) {
+        self.is_left.store(true, Ordering::Relaxed);
     }
 
     /// Whether the clipboard is free now.

@@ -11,14 +11,17 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use protocol::{Error, Outcome, Reply};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::agent::{Agent, printable};
 use crate::folders::unusable;
 
 const VERSION: u64 = 1;
 const ROTATION_SIZE: u64 = 1 << 20;
-/// How many entries a running host keeps at hand.
+/// How many entries the tray shows.
 pub const RECENT: usize = 10;
+/// How many a running host keeps at hand.
+const KEPT: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
@@ -28,6 +31,9 @@ pub struct Entry {
     pub time: Timestamp,
     pub agent: String,
     key: String,
+    /// The process that called, known only to the host that it called.
+    #[serde(skip)]
+    pub pid: i32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     label: Option<String>,
     pub tool: String,
@@ -39,7 +45,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(crate) fn intent(agent: &Agent, label: Option<String>, tool: &str) -> Self {
+    pub(crate) fn intent(agent: &Agent, pid: i32, label: Option<String>, tool: &str) -> Self {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let (time, serial) = (Timestamp::now(), SERIAL.fetch_add(1, Ordering::Relaxed));
         Self {
@@ -48,6 +54,7 @@ impl Entry {
             time,
             agent: agent.name.clone(),
             key: agent.key.clone(),
+            pid,
             label,
             tool: tool.to_owned(),
             app: None,
@@ -102,35 +109,51 @@ pub fn read(state: &Path) -> Result<Vec<Entry>, Error> {
 }
 
 /// The writing end, which only the host that owns the state folder has.
+#[derive(Default)]
 pub(crate) struct Activity {
-    path: PathBuf,
-    /// Newest first. Writers take turns by this lock.
+    /// Writers take turns by this lock.
+    path: Mutex<Option<PathBuf>>,
+    /// Newest first.
     recent: Mutex<VecDeque<Entry>>,
 }
 
 impl Activity {
     pub fn new(state: &Path) -> Self {
-        Self { path: path(state), recent: Mutex::default() }
+        Self { path: Mutex::new(Some(path(state))), recent: Mutex::default() }
+    }
+
+    pub fn set_file(&self, path: Option<PathBuf>) {
+        *self.path.lock() = path;
     }
 
     pub fn record(&self, entry: &Entry) -> Result<(), Error> {
+        self.write(entry)?;
         let mut recent = self.recent.lock();
-        self.append(entry).map_err(|cause| unusable(&self.path, cause))?;
         recent.retain(|earlier| earlier.id != entry.id);
         recent.push_front(entry.clone());
-        recent.truncate(RECENT);
+        recent.truncate(KEPT);
         Ok(())
+    }
+
+    /// A line of the embedding app's own.
+    pub fn remark(&self, text: &str) -> Result<(), Error> {
+        self.write(&json!({ "version": VERSION, "time": Timestamp::now(), "remark": text }))
     }
 
     pub fn recent(&self) -> Vec<Entry> {
         self.recent.lock().iter().cloned().collect()
     }
 
-    fn append(&self, entry: &Entry) -> io::Result<()> {
-        if fs::metadata(&self.path).is_ok_and(|found| found.len() >= ROTATION_SIZE) {
-            fs::rename(&self.path, self.path.with_added_extension("1"))?;
+    fn write(&self, line: &impl Serialize) -> Result<(), Error> {
+        let Some(path) = &*self.path.lock() else { return Ok(()) };
+        Self::append(path, line).map_err(|cause| unusable(path, cause))
+    }
+
+    fn append(path: &Path, entry: &impl Serialize) -> io::Result<()> {
+        if fs::metadata(path).is_ok_and(|found| found.len() >= ROTATION_SIZE) {
+            fs::rename(path, path.with_added_extension("1"))?;
         }
-        let mut file = File::options().append(true).create(true).mode(0o600).open(&self.path)?;
+        let mut file = File::options().append(true).create(true).mode(0o600).open(path)?;
         let length = file.metadata()?.len();
         let written = file.write_all((serde_json::to_string(entry)? + "\n").as_bytes());
         // Half a line, on a full disk, would spoil the next.
@@ -161,7 +184,7 @@ mod tests {
         let state = tempfile::tempdir().unwrap();
         let (log, agent) = (Activity::new(state.path()), Agent::at(Path::new("/a")));
         for number in 0..3000 {
-            let mut entry = Entry::intent(&agent, Some("x".repeat(1000)), "desktop_key");
+            let mut entry = Entry::intent(&agent, 1, Some("x".repeat(1000)), "desktop_key");
             entry.id = number.to_string();
             log.record(&entry).unwrap();
         }

@@ -1,11 +1,11 @@
 //! Picks this system's back end, and keeps the engine on it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use engine::{Caller, Engine, Reservations};
 #[cfg(target_os = "linux")]
-use linux::connect;
+use linux::connect as connect_with;
 #[cfg(target_os = "linux")]
 pub use linux::{desktop_identity, holder_main, watchdog_main};
 use parking_lot::Mutex;
@@ -13,13 +13,13 @@ use platform::{Bell, Desktop, Diagnosis, Stop};
 use protocol::{Code, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
-use crate::Stopper;
 use crate::dialog::Dialog;
 use crate::folders::{DesktopFolder, prepare_state, shared_root};
 use crate::grants::Grants;
 use crate::settings::Settings;
 use crate::signs::Signs;
 use crate::stored::Stored;
+use crate::{Config, Stopper};
 
 pub struct Call {
     pub tool: &'static Tool,
@@ -59,15 +59,15 @@ pub struct DesktopBackend {
     state: Arc<Mutex<State>>,
     /// Held while connecting, which a frozen display can make last.
     connecting: Mutex<()>,
-    state_folder: PathBuf,
+    config: Config,
     on_attaching: Bell,
     stop_when_lost: Option<Stopper>,
 }
 
 impl DesktopBackend {
-    pub fn new(state_folder: PathBuf, on_attaching: Bell, stop_when_lost: Option<Stopper>) -> Self {
+    pub fn new(config: Config, on_attaching: Bell, stop_when_lost: Option<Stopper>) -> Self {
         let state = Arc::new(Mutex::new(State::Waiting));
-        Self { state, connecting: Mutex::default(), state_folder, on_attaching, stop_when_lost }
+        Self { state, connecting: Mutex::default(), config, on_attaching, stop_when_lost }
     }
 
     fn attach(&self) -> Result<Arc<Attached>, Error> {
@@ -77,8 +77,13 @@ impl DesktopBackend {
             State::Ended(error) => return Err(error.clone()),
             State::Waiting => {}
         }
-        let desktop = connect()?;
-        let signs = Signs::for_host(&self.state_folder, &desktop.identity())?;
+        let embedding = self.config.embedding.as_ref();
+        let desktop = embedding.map_or_else(connect, |it| connect_with(&it.helper))?;
+        let signs = match embedding {
+            Some(_) => Signs::of(&desktop.identity())?,
+            None => Signs::for_host(&self.config.state, &desktop.identity())?,
+        };
+        embedding.map(|it| it.app.attach(Some(signs.clone()))).transpose()?;
         let engine = Engine::new(desktop.clone(), signs.desktop_folder().to_owned());
         let attached = Arc::new(Attached { engine, desktop, signs });
         *self.state.lock() = State::Attached(attached.clone());
@@ -102,7 +107,8 @@ impl DesktopBackend {
 }
 
 fn end(state: &Mutex<State>, reason: Error) {
-    *state.lock() = State::Ended(reason);
+    let earlier = std::mem::replace(&mut *state.lock(), State::Ended(reason));
+    drop(earlier);
 }
 
 impl Backend for DesktopBackend {
@@ -127,6 +133,7 @@ impl Backend for DesktopBackend {
 
     fn close(&self) {
         end(&self.state, Code::HostNotServing.into());
+        self.config.embedding.as_ref().map(|it| it.app.attach(None));
     }
 }
 
@@ -175,8 +182,13 @@ pub fn diagnose(state: &Path) -> Vec<Diagnosis> {
     found
 }
 
-#[cfg(not(target_os = "linux"))]
+/// For our own program. This path stays good when an upgrade replaces the file.
 fn connect() -> Result<Arc<dyn Desktop>, Error> {
+    connect_with(Path::new("/proc/self/exe"))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn connect_with(_helper: &Path) -> Result<Arc<dyn Desktop>, Error> {
     Err(Error::new(Code::Unsupported, "There is no back end for this operating system."))
 }
 

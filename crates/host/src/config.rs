@@ -1,18 +1,22 @@
 //! What a host is started with.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use protocol::{Error, wire};
+
+use crate::embedding::Embedding;
 
 const DEADLINE_VARIABLE: &str = "DESKTOP_TOOLS_DEADLINE_MS";
 /// Under the 60 s after which several MCP clients give up.
 const USUAL_DEADLINE: Duration = Duration::from_secs(50);
 const LONGEST_DEADLINE_MS: u64 = 3_600_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Config {
-    /// The folder that holds the socket.
+    /// The folder that holds the socket and the person's choices. An embedded host only reads the
+    /// settings there.
     pub state: PathBuf,
     /// Serve every agent of this user unasked.
     pub allow_all: bool,
@@ -22,6 +26,7 @@ pub struct Config {
     pub deadline: Duration,
     /// Do not start without a desktop, and stop when it goes, leaving the socket to a useful host.
     pub ends_with_desktop: bool,
+    pub embedding: Option<Arc<Embedding>>,
 }
 
 impl Config {
@@ -32,6 +37,7 @@ impl Config {
             client: None,
             deadline: USUAL_DEADLINE,
             ends_with_desktop: false,
+            embedding: None,
         }
     }
 

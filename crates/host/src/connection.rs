@@ -18,6 +18,7 @@ use crate::agent::Agent;
 use crate::backend::Call;
 use crate::calls::CallId;
 use crate::oversight::Oversight;
+use crate::process;
 use crate::server::Server;
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
@@ -26,15 +27,20 @@ struct Connection {
     server: Arc<Server>,
     number: u64,
     agent: Arc<Agent>,
+    /// The process from which the agent was sought.
+    caller: i32,
     /// A client that does not read blocks only its own threads here, and they hold no lane by then.
     output: Mutex<Arc<UnixStream>>,
 }
 
 /// Returns when the client has gone.
 pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: &Peer) {
-    let (agent, output) = (Arc::new(Agent::behind(peer.pid)), Mutex::new(stream.clone()));
+    // An app gives its client any name, which must not be taken for the agent's.
+    let caller = server.embedder().and_then(|_| process::parent(peer.pid)).unwrap_or(peer.pid);
+    let (agent, output) = (Arc::new(Agent::behind(caller)), Mutex::new(stream.clone()));
     if peer.is_running() {
-        let connection = Arc::new(Connection { server: server.clone(), number, agent, output });
+        let connection =
+            Arc::new(Connection { server: server.clone(), number, agent, caller, output });
         let _broken = connection.converse(stream);
     }
 }
@@ -66,8 +72,11 @@ impl Connection {
         if wire::is_older(&capabilities) {
             let program = self.server.program.as_ref().map(|program| program.path.display());
             let program = program.map_or("desktop-tools".to_owned(), |path| path.to_string());
-            let hint =
-                format!("Register `{program} mcp` as the MCP server, and restart the agent.");
+            let socket = self.server.config.embedding.as_ref().map(|it| it.socket.display());
+            let option = socket.map(|socket| format!(" --socket {socket}")).unwrap_or_default();
+            let hint = format!(
+                "Register `{program} mcp{option}` as the MCP server, and restart the agent."
+            );
             return Err(Error::from(Code::ClientOutdated).with_hint(hint));
         }
         wire::agree(&capabilities)?;
@@ -83,8 +92,12 @@ impl Connection {
         match request {
             ToHost::Call { id, tool, arguments, rendering, label } => {
                 let tool = Tool::find(&tool)?;
-                let oversight =
-                    Arc::new(Oversight::new(server, &self.agent, label.as_deref(), tool));
+                let oversight = Arc::new(Oversight::new(
+                    server,
+                    (&self.agent, self.caller),
+                    label.as_deref(),
+                    tool,
+                ));
                 if let Err(error) = self.start(id, Call { tool, arguments, rendering }, &oversight)
                 {
                     let reply = tool.rejection(error);
@@ -95,6 +108,12 @@ impl Connection {
             ToHost::Cancel { id } => server.calls.cancel(|call| call == self.call_id(id)),
             ToHost::Status { id } => {
                 self.send(&ToClient::Status { id, status: server.status(&self.agent) });
+            }
+            ToHost::Stop if server.embedder().is_some() => {
+                return Err(Error::new(
+                    Code::Unsupported,
+                    "Only the app that embeds this host stops it.",
+                ));
             }
             ToHost::Stop => server.stopper.stop(),
             ToHost::Hello { .. } => {

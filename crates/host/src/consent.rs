@@ -30,6 +30,9 @@ enum Asked {
 impl Server {
     /// Read anew each time, so that a change holds at once for open connections and running calls.
     pub fn answer(&self, agent: &Agent) -> Result<Option<Answer>, Error> {
+        if let Some(app) = self.embedder() {
+            return Ok(app.answer_for(agent));
+        }
         if self.config.allow_all {
             return Ok(Some(Answer::Allow));
         }
@@ -56,6 +59,12 @@ impl Server {
         if answer.is_some_and(|answer| answer != Answer::Waiting) {
             return self.check_rights(agent, acts);
         }
+        if let Some(app) = self.embedder() {
+            app.ask_about(agent);
+            let message = format!("The person has yet to allow the agent {}.", agent.name);
+            let hint = format!("Ask them to do so, with {}. Then call again.", self.remedy(agent));
+            return Err(Error::new(Code::CallerNotApproved, message).with_hint(hint));
+        }
         if answer.is_none() {
             let enter = |grants: &mut Grants| {
                 grants.set(agent, grants.answer(&agent.key).unwrap_or(Answer::Waiting));
@@ -80,6 +89,9 @@ impl Server {
     }
 
     fn remedy(&self, agent: &Agent) -> String {
+        if self.embedder().is_some() {
+            return "the app that provides these tools".to_owned();
+        }
         let grants = Grants::read(&self.config.state).unwrap_or_default();
         let handle = shlex::try_quote(grants.handle(agent)).unwrap_or_default();
         format!("`desktop-tools agents allow {handle}` in a terminal of their own")

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use platform::Bell;
 use protocol::{Code, Error};
 
-use crate::activity::Entry;
+use crate::activity::{Entry, RECENT};
 use crate::agent::Agent;
 use crate::grants::{Answer, Grants};
 use crate::server::Server;
@@ -35,7 +35,7 @@ impl Controls {
             active: server.calls.active_agents(),
             allow_all: server.config.allow_all,
             grants: Grants::read(&server.config.state),
-            recent: server.activity.recent(),
+            recent: server.activity.recent().into_iter().take(RECENT).collect(),
             stop_key: server.stop_key.lock().clone(),
         }
     }

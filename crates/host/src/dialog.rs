@@ -11,10 +11,10 @@ use crate::agent::Agent;
 use crate::grants::Answer;
 use crate::process;
 
-const TITLE: &str = "Desktop Tools";
-const ALLOW: &str = "Allow";
+pub const TITLE: &str = "Desktop Tools";
+pub const ALLOW: &str = "Allow";
 const OBSERVE: &str = "Observe Only";
-const DENY: &str = "Don't Allow";
+pub const DENY: &str = "Don't Allow";
 /// zenity's own exit codes are also those of a zenity that fails.
 const ZENITY_ALLOWS: i32 = 70;
 const ZENITY_DENIES: i32 = 71;
@@ -26,7 +26,7 @@ pub enum Dialog {
 }
 
 pub struct Question {
-    text: String,
+    pub text: String,
     may_observe: bool,
     deadline: Option<Instant>,
 }

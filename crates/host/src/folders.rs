@@ -17,18 +17,21 @@ pub fn unusable(path: &Path, cause: impl std::fmt::Display) -> Error {
 
 /// Creates the state folder, or makes private the one that is there.
 pub fn prepare_state(state: &Path) -> Result<(), Error> {
-    let prepare = || {
-        DirBuilder::new().recursive(true).mode(PRIVATE).create(state)?;
-        let found = fs::metadata(state)?;
-        check_owner(&found)?;
-        if found.mode() & STICKY != 0 {
-            return Err(io::Error::other("it is shared between users"));
-        }
-        fs::set_permissions(state, Permissions::from_mode(PRIVATE))
-    };
-    prepare().map_err(|cause| {
+    let private = || fs::set_permissions(state, Permissions::from_mode(PRIVATE));
+    prepare_own(state).and_then(|()| private()).map_err(|cause| {
         unusable(state, cause).with_hint("Set DESKTOP_TOOLS_STATE to a folder of your own.")
     })
+}
+
+/// Creates a private folder, or checks that the one that is there is the user's alone.
+pub fn prepare_own(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(PRIVATE).create(folder)?;
+    let found = fs::metadata(folder)?;
+    check_owner(&found)?;
+    if found.mode() & STICKY != 0 {
+        return Err(io::Error::other("it is shared between users"));
+    }
+    Ok(())
 }
 
 fn check_owner(found: &Metadata) -> io::Result<()> {

@@ -2,13 +2,16 @@
 
 use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt, symlink};
 use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 
+use protocol::peer::Program;
 use protocol::{Code, Error, wire};
 
-use crate::folders::{prepare_state, unusable};
+use crate::folders::{prepare_own, prepare_state, unusable};
+
+const OWN_FOLDER: &str = "Put the socket in a folder of your own, such as one in XDG_RUNTIME_DIR.";
 
 /// A lock on the file beside the socket. The kernel frees it however its holder ends.
 pub struct Lease {
@@ -21,6 +24,17 @@ impl Lease {
     pub fn take(state: &Path) -> Result<(Self, UnixListener), Error> {
         let socket = wire::socket_path(state)?;
         prepare_state(state)?;
+        let taken = Self::take_at(&socket)?;
+        // The launcher for npx finds the server by it, and else on PATH.
+        let link = state.join("desktop-client");
+        let _ = fs::remove_file(&link);
+        Program::own().map(|own| symlink(own.path, link));
+        Ok(taken)
+    }
+
+    pub fn take_at(socket: &Path) -> Result<(Self, UnixListener), Error> {
+        let (socket, state) = (socket.to_owned(), socket.parent().unwrap_or(socket));
+        prepare_own(state).map_err(|cause| unusable(state, cause).with_hint(OWN_FOLDER))?;
         // Starting hosts take turns, so that one that is turned away can rely on the winner's socket.
         let turn = File::open(state).and_then(|folder| folder.lock().map(|()| folder));
         let _turn = turn.map_err(|cause| unusable(state, cause))?;
@@ -45,7 +59,7 @@ impl Lease {
     fn listen(&self) -> Result<UnixListener, Error> {
         let listen = || {
             // With the lock held, a socket that is still there belongs to a host that died.
-            let _ = fs::remove_file(&self.socket);
+            remove_socket(&self.socket);
             let listener = UnixListener::bind(&self.socket)?;
             fs::set_permissions(&self.socket, Permissions::from_mode(0o600))?;
             listener.set_nonblocking(true)?;
@@ -60,10 +74,17 @@ impl Drop for Lease {
         // If the folder was deleted and made again, the socket in it is another host's.
         let inode = |found: io::Result<fs::Metadata>| found.map(|found| found.ino()).ok();
         if inode(self.lock.metadata()) == inode(fs::metadata(&self.lock_path)) {
-            let _ = fs::remove_file(&self.socket);
+            remove_socket(&self.socket);
         }
         // Closing is not enough while a child between fork and exec shares the descriptor.
         let _ = self.lock.unlock();
+    }
+}
+
+/// An app may name any path by mistake, and a file there is not ours to delete.
+fn remove_socket(path: &Path) {
+    if fs::symlink_metadata(path).is_ok_and(|found| found.file_type().is_socket()) {
+        let _ = fs::remove_file(path);
     }
 }
 

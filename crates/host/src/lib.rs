@@ -12,6 +12,7 @@ mod connection;
 mod consent;
 mod controls;
 mod dialog;
+pub mod embedding;
 mod folders;
 mod grants;
 mod lease;
@@ -53,9 +54,10 @@ pub struct Host {
 impl Host {
     /// Returns once the socket accepts connections.
     pub fn start(config: Config) -> Result<Self, Error> {
-        let (state, ends_with_desktop) = (config.state.clone(), config.ends_with_desktop);
-        Self::start_with(config, |stopper, changes| {
-            let backend = DesktopBackend::new(state, changes, ends_with_desktop.then_some(stopper));
+        Self::start_with(config.clone(), |stopper, changes| {
+            let ends_with_desktop = config.ends_with_desktop;
+            let backend =
+                DesktopBackend::new(config, changes, ends_with_desktop.then_some(stopper));
             match backend.desktop() {
                 Err(error) if ends_with_desktop => Err(error),
                 _ => Ok(Box::new(backend)),
@@ -67,7 +69,10 @@ impl Host {
         config: Config,
         backend: impl FnOnce(Stopper, Bell) -> Result<Box<dyn Backend>, Error>,
     ) -> Result<Self, Error> {
-        let (lease, listener) = Lease::take(&config.state)?;
+        let (lease, listener) = match &config.embedding {
+            Some(embedding) => Lease::take_at(&embedding.socket)?,
+            None => Lease::take(&config.state)?,
+        };
         let (stopper, stop_asked) = Stopper::new().map_err(cannot_start)?;
         let changes = Bell::default();
         let backend = backend(stopper.clone(), changes.clone())?;

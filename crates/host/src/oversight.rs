@@ -32,13 +32,18 @@ pub struct Oversight {
 }
 
 impl Oversight {
-    pub fn new(server: &Arc<Server>, agent: &Arc<Agent>, label: Option<&str>, tool: &Tool) -> Self {
+    pub fn new(
+        server: &Arc<Server>,
+        (agent, pid): (&Arc<Agent>, i32),
+        label: Option<&str>,
+        tool: &Tool,
+    ) -> Self {
         let label = label.map(|label| printable(&format!("{:.40}", label.trim())));
         let label = label.filter(|label| !label.is_empty() && *label != agent.name);
         let name = &agent.name;
         Self {
             shown_name: label.as_ref().map_or(name.clone(), |label| format!("{name} ({label})")),
-            entry: Mutex::new(Entry::intent(agent, label, tool.name)),
+            entry: Mutex::new(Entry::intent(agent, pid, label, tool.name)),
             server: server.clone(),
             agent: agent.clone(),
             intent_is_logged: AtomicBool::new(false),
@@ -104,17 +109,34 @@ impl Caller for Oversight {
     /// Also with `--allow-all`, which is about who may act and not about secrets.
     fn confirm(&self, deed: &str, stop: &Stop) -> Result<(), Error> {
         let refusal = |message: &str| Error::new(Code::FillRefused, message);
-        let dialog = Dialog::installed().ok_or_else(|| {
-            refusal("Neither zenity nor kdialog is there to ask the person with.")
-        })?;
-        let _sign = self.signs()?.raise(Sign::Prompt)?;
+        let signs = self.signs()?;
+        let _sign = signs.raise(Sign::Prompt)?;
         let patience = stop.within(ANSWERING_TIME);
         let question = Question::once(&self.agent, deed, patience.deadline());
-        match dialog.ask(&question, stop.bell(), || patience.check().is_ok()) {
+        let answer = match self.server.embedder().and_then(|app| app.confirmations.asker()) {
+            Some(asker) => {
+                let _guard = signs.raise(Sign::Asker)?;
+                asker.ask(&question, &patience)
+            }
+            None => Dialog::installed()
+                .ok_or_else(|| {
+                    refusal("Neither zenity nor kdialog is there to ask the person with.")
+                })?
+                .ask(&question, stop.bell(), || patience.check().is_ok()),
+        };
+        match answer {
             Some(Answer::Allow) => Ok(()),
             Some(_) => Err(refusal("The person said no.")),
             None => stop.check().and(Err(refusal("The person did not answer."))),
         }
+    }
+
+    fn may_supply_passwords(&self) -> bool {
+        self.server.embedder().is_some_and(|app| app.autofills_passwords())
+    }
+
+    fn asks_for_a_host(&self, pid: u32) -> bool {
+        self.signs().and_then(|signs| signs.is_raised_by(Sign::Asker, pid)).unwrap_or(true)
     }
 
     fn tray_is_shown(&self) -> bool {

@@ -19,6 +19,7 @@ use crate::agent::Agent;
 use crate::backend::Backend;
 use crate::calls::Calls;
 use crate::consent::Prompts;
+use crate::embedding::Embedder;
 use crate::grants::Answer;
 use crate::lease::Lease;
 use crate::{Config, connection};
@@ -47,12 +48,13 @@ pub struct Server {
     pub backend: Box<dyn Backend>,
     pub calls: Calls,
     pub stopper: Stopper,
-    pub activity: Activity,
+    pub activity: Arc<Activity>,
     pub prompts: Prompts,
     /// The name of the stop key that is in force.
     pub stop_key: Mutex<Option<String>>,
     /// Rings when something that the person sees may have changed.
     pub news: Bell,
+    /// The client that is always admitted.
     pub program: Option<Program>,
     socket: PathBuf,
     connections: Mutex<HashMap<u64, Arc<UnixStream>>>,
@@ -61,8 +63,12 @@ pub struct Server {
 impl Server {
     pub fn new(config: Config, socket: &Path, backend: Box<dyn Backend>, stopper: Stopper) -> Self {
         let (calls, connections, prompts, stop_key, news) = Default::default();
-        let (activity, program, socket) =
-            (Activity::new(&config.state), Program::own(), socket.into());
+        // An app's own program may be an interpreter, and is no client.
+        let (activity, program) = match &config.embedding {
+            Some(embedding) => (embedding.app.activity.clone(), Program::at(&embedding.client)),
+            None => (Arc::new(Activity::new(&config.state)), Program::own()),
+        };
+        let socket = socket.into();
         Self {
             config,
             backend,
@@ -122,12 +128,17 @@ impl Server {
         }
     }
 
-    /// Its own program counts as it was when the host started, and as it is installed now.
+    /// Its client program counts as it was when the host started, and as it is installed now.
     fn admits(&self, peer: &Peer) -> bool {
         let installed = self.program.iter().map(|own| &own.path).chain(&self.config.client);
         let mut programs =
             self.program.iter().cloned().chain(installed.filter_map(|path| Program::at(path)));
         programs.any(|program| program.is(&peer.program))
+    }
+
+    /// The app that this host runs in, if it is not ours.
+    pub fn embedder(&self) -> Option<&Embedder> {
+        self.config.embedding.as_ref().map(|embedding| &*embedding.app)
     }
 
     pub fn is_paused(&self) -> bool {

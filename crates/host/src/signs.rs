@@ -25,6 +25,8 @@ pub enum Sign {
     Question,
     /// A host has an item in a tray.
     Tray,
+    /// An app that embeds a host asks the person questions in its own windows.
+    Asker,
 }
 
 #[derive(Clone)]
@@ -72,7 +74,7 @@ impl Signs {
         served.iter().chain(&own).map(|identity| Self::of(identity)).collect()
     }
 
-    fn of(identity: &str) -> Result<Self, Error> {
+    pub(crate) fn of(identity: &str) -> Result<Self, Error> {
         let signs = Self(Arc::new(DesktopFolder::join(&shared_root(), identity)?));
         signs.checked(fs::create_dir_all(signs.folder())).map(|()| signs)
     }
@@ -106,11 +108,18 @@ impl Signs {
     }
 
     pub fn is_raised(&self, sign: Sign) -> Result<bool, Error> {
-        let start = format!("{sign:?}.");
+        self.any_is_held(&format!("{sign:?}."))
+    }
+
+    pub(crate) fn is_raised_by(&self, sign: Sign, pid: u32) -> Result<bool, Error> {
+        self.any_is_held(&format!("{sign:?}.{pid}."))
+    }
+
+    fn any_is_held(&self, start: &str) -> Result<bool, Error> {
         let is_held = |path| File::open(path).is_ok_and(|file| file.try_lock_shared().is_err());
         let mut entries = self.checked(fs::read_dir(self.folder()))?.flatten();
         Ok(entries
-            .any(|it| it.file_name().to_string_lossy().starts_with(&start) && is_held(it.path())))
+            .any(|it| it.file_name().to_string_lossy().starts_with(start) && is_held(it.path())))
     }
 
     /// Held while input is on its way.

@@ -159,6 +159,8 @@ codes! {
         "Ask for less: a smaller `image_size`, or a `query`.";
     HostUntrusted: "The socket is served by another user or another program.",
         "Check the owner of the state folder.";
+    ClientNotAdmitted: "The host does not admit this program as its client.",
+        "Run the client program that the host names: for an app that embeds it, the one that the app ships.";
     ClientOutdated: "The client speaks an older protocol than the host.",
         "Register the host's own program as the MCP server, and restart the agent.";
     ProtocolMismatch: "The client and the host speak different protocols.",

@@ -21,6 +21,7 @@ pub use agent::{Agent, CallId};
 pub use app::{App, Events, Toolkit};
 pub use desk::Desk;
 pub use golden::{assert_golden, golden_file};
+pub use lines::Lines;
 pub use person::Person;
 pub use picture::{Area, Colour, Picture};
 pub use process::{Process, is_running};

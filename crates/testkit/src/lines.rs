@@ -16,7 +16,7 @@ struct Received {
     ended: bool,
 }
 
-pub(crate) struct Lines {
+pub struct Lines {
     input: Mutex<Option<ChildStdin>>,
     output: Arc<(Mutex<Received>, Condvar)>,
 }

@@ -1,6 +1,5 @@
 //! `mcp`: the tools over MCP on standard input and output. Only this module knows the MCP SDK.
 
-mod link;
 mod server;
 mod stdio;
 
@@ -8,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use protocol::{Code, Error, Rendering};
+use protocol::{Code, Error, INSTRUCTIONS, Rendering, TOOLS};
 use rmcp::ServiceExt;
 use rustix::process::getppid;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -16,21 +15,29 @@ use signal_hook::iterator::Signals;
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
-use link::Link;
 use server::Server;
 use stdio::Stdio;
+
+pub use self::server::result;
+use crate::link::Link;
 
 /// How long calls may go on after the input has ended, so that piped requests get their replies.
 const LAST_REPLIES_TIME: Duration = Duration::from_secs(2);
 
-pub fn run(rendering: Rendering, headless: bool) -> Result<ExitCode, Error> {
+pub fn print_contract() -> ExitCode {
+    let tools: Vec<_> = TOOLS.iter().map(server::listing).collect();
+    crate::print(serde_json::json!({ "tools": tools, "instructions": INSTRUCTIONS }));
+    ExitCode::SUCCESS
+}
+
+pub fn run(rendering: Rendering, link: Link) -> Result<ExitCode, Error> {
     let failed = |cause: &dyn std::fmt::Display| {
         Error::new(Code::MalformedRequest, format!("The MCP session failed: {cause}."))
     };
     // With one thread, handlers start in the order in which their requests came.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
     let runtime = runtime.map_err(|cause| failed(&cause))?;
-    let link = Arc::new(Link::new(headless));
+    let link = Arc::new(link);
     let leave = Arc::new(Notify::new());
     leave_when_orphaned(leave.clone());
     leave_on_signal(leave.clone());

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio::task::{JoinError, spawn_blocking};
 
-use super::link::Link;
+use crate::link::Link;
 
 pub struct Server {
     link: Arc<Link>,
@@ -86,7 +86,7 @@ impl ServerHandler for Server {
     }
 }
 
-fn listing(tool: &Tool) -> model::Tool {
+pub fn listing(tool: &Tool) -> model::Tool {
     // Some clients skip approval for read-only tools, and replay idempotent ones.
     // MCP's defaults say that an action is neither idempotent nor confined.
     let annotations = ToolAnnotations::new().read_only(tool.read_only);
@@ -98,7 +98,7 @@ fn listing(tool: &Tool) -> model::Tool {
 }
 
 /// Without `structuredContent`, which makes several clients hide the text or the picture.
-fn result(reply: Reply) -> CallToolResult {
+pub fn result(reply: Reply) -> CallToolResult {
     let is_error = reply.is_error();
     let texts = reply.text_blocks().into_iter().map(ContentBlock::text);
     let picture = reply.image.map(|image| ContentBlock::image(image.data, image.mime_type));

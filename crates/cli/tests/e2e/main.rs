@@ -4,10 +4,12 @@
 
 mod agents;
 mod bad_input;
+mod client;
 mod commands;
 mod conditions;
 mod coordinates;
 mod delivery;
+mod embedding;
 mod endurance;
 mod foreground;
 mod harness;

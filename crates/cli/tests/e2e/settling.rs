@@ -6,14 +6,14 @@ use testkit::{Agent, CallId, Reply, Toolkit, until_some};
 use crate::stage::{Stage, across_canvas, on_canvas, on_each};
 
 /// Clicks Count, and returns while the app is stuck in the button's handler.
-fn click_and_hang(stage: &Stage, agent: &Agent, seen: &Reply) -> CallId {
+pub fn click_and_hang(stage: &Stage, agent: &Agent, seen: &Reply) -> CallId {
     stage.app.run("hold");
     let call = agent.begin_act("click", seen, json!({"element": seen.id("Count")}));
     stage.app.wait_for(json!({"event": "held"}));
     call
 }
 
-fn assert_one_effect_follows(stage: &Stage, seen: &Reply) {
+pub fn assert_one_effect_follows(stage: &Stage, seen: &Reply) {
     stage.app.run("release");
     stage.click(seen, "Count").refused("SNAPSHOT_SPENT");
     stage.assert_counted_once();

@@ -87,10 +87,10 @@ pub fn wait_for_answer(desk: &Desk, answer: &str) {
 
 /// The desktop's processes that run `desktop-tools ROLE`.
 pub fn running(desk: &Desk, role: &str) -> Vec<u32> {
-    let start = format!("{}\0{role}\0", crate::BINARY);
+    let starts = [crate::BINARY, "desktop-tools"].map(|name| format!("{name}\0{role}\0"));
     let has_role = |pid: &u32| {
         fs::read(format!("/proc/{pid}/cmdline"))
-            .is_ok_and(|line| line.starts_with(start.as_bytes()))
+            .is_ok_and(|line| starts.iter().any(|start| line.starts_with(start.as_bytes())))
     };
     desk.processes().into_iter().filter(has_role).collect()
 }

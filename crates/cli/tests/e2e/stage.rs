@@ -48,7 +48,7 @@ impl Stage {
         Self::around(desk.app_with(toolkit, options), host, desk.agent(), desk)
     }
 
-    fn around(app: App, host: Process, agent: Agent, desk: Desk) -> Self {
+    pub fn around(app: App, host: Process, agent: Agent, desk: Desk) -> Self {
         let stage = Self { agent, host, app, person: desk.person(), desk };
         stage.app.events();
         stage

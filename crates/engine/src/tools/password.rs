@@ -49,7 +49,9 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Reply> {
         Some(realm) => Source::Stored(find(call, realm, account.as_deref())?),
         None => Source::Given(text.as_deref().unwrap_or_default()),
     };
-    call.caller.confirm(&deed(&source, realm, window, page.as_deref()), call.stop)?;
+    if !(matches!(source, Source::Given(_)) && call.caller.may_supply_passwords()) {
+        call.caller.confirm(&deed(&source, realm, window, page.as_deref()), call.stop)?;
+    }
     let secret = match source {
         Source::Given(text) => text.to_owned(),
         Source::Stored(stored) => call.desktop.reveal_password(&stored)?,

@@ -289,6 +289,14 @@ impl desktop_tools_engine::Caller for Approved {
         Ok(())
     }
 
+    fn may_supply_passwords(&self) -> bool {
+        false
+    }
+
+    fn asks_for_a_host(&self, _: u32) -> bool {
+        false
+    }
+
     fn tray_is_shown(&self) -> bool {
         false
     }

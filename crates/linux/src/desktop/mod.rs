@@ -10,6 +10,7 @@ mod sentry;
 mod shell;
 mod text;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,8 +40,8 @@ pub struct X11Desktop {
 }
 
 impl X11Desktop {
-    pub fn connect() -> Result<Self> {
-        let x11 = X11::connect()?;
+    pub fn connect(helper: &Path) -> Result<Self> {
+        let x11 = X11::connect(helper)?;
         let lister = Arc::clone(&x11);
         let atspi = Atspi::new(move || lister.windows().unwrap_or_default());
         Ok(Self {
@@ -91,6 +92,12 @@ impl X11Desktop {
     fn focus_after_a_visit(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
         let visit = || Ok(self.x11.visit_with_keyboard(window, &stop.within(ANSWER_LIMIT))?);
         self.atspi.reader(window, stop)?.focus_announced_during(visit)
+    }
+}
+
+impl Drop for X11Desktop {
+    fn drop(&mut self) {
+        self.x11.close();
     }
 }
 

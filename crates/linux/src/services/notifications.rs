@@ -6,8 +6,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use platform::{Code, Error, Notification, Result, SendError};
 use zbus::Message;
-use zbus::blocking::MessageIterator;
 use zbus::blocking::connection::Builder;
+use zbus::blocking::{Connection, MessageIterator};
 use zbus::message::Type as Kind;
 use zbus::zvariant::OwnedValue;
 
@@ -38,7 +38,16 @@ struct Board {
     shown: VecDeque<Shown>,
 }
 
-pub struct Notifications(zbus::Result<Arc<Mutex<Board>>>);
+pub struct Notifications(zbus::Result<(Connection, Arc<Mutex<Board>>)>);
+
+impl Drop for Notifications {
+    fn drop(&mut self) {
+        // This ends the thread that listens.
+        if let Ok((bus, _)) = &self.0 {
+            let _ = bus.clone().close();
+        }
+    }
+}
 
 impl Notifications {
     pub fn watch() -> Self {
@@ -46,7 +55,7 @@ impl Notifications {
     }
 
     pub fn shown(&self) -> Result<Vec<Shown>> {
-        let board = self.0.as_ref().map_err(|cause| missing("notification service", cause))?;
+        let (_, board) = self.0.as_ref().map_err(|cause| missing("notification service", cause))?;
         Ok(board.lock().shown.iter().cloned().collect())
     }
 
@@ -56,7 +65,7 @@ impl Notifications {
     }
 }
 
-fn monitor() -> zbus::Result<Arc<Mutex<Board>>> {
+fn monitor() -> zbus::Result<(Connection, Arc<Mutex<Board>>)> {
     let bus = Builder::session()?.method_timeout(ANSWER_LIMIT).build()?;
     let (messages, board) = (MessageIterator::from(&bus), Arc::new(Mutex::new(Board::default())));
     let rules = vec![
@@ -83,7 +92,7 @@ fn monitor() -> zbus::Result<Arc<Mutex<Board>>> {
         }
     };
     std::thread::Builder::new().name("notifications".into()).spawn(listen)?;
-    Ok(board)
+    Ok((bus, board))
 }
 
 impl Board {

@@ -20,16 +20,30 @@ pub enum Topic {
 /// the server, but never waits for an app.
 type Chore = Box<dyn FnMut() -> Option<Instant> + Send>;
 
-#[derive(Default)]
 pub struct Chores {
-    pending: Mutex<HashMap<Topic, Chore>>,
+    /// None after [`Chores::end`].
+    pending: Mutex<Option<HashMap<Topic, Chore>>>,
     pub bell: Bell,
+}
+
+impl Default for Chores {
+    fn default() -> Self {
+        Self { pending: Mutex::new(Some(HashMap::new())), bell: Bell::default() }
+    }
 }
 
 impl Chores {
     /// Replaces any chore on the same topic.
     pub fn set(&self, topic: Topic, chore: impl FnMut() -> Option<Instant> + Send + 'static) {
-        self.pending.lock().insert(topic, Box::new(chore));
+        if let Some(pending) = &mut *self.pending.lock() {
+            pending.insert(topic, Box::new(chore));
+        }
+        self.bell.ring();
+    }
+
+    pub fn end(&self) {
+        let undone = self.pending.lock().take();
+        drop(undone);
         self.bell.ring();
     }
 
@@ -37,9 +51,10 @@ impl Chores {
         loop {
             let heard = self.bell.rings();
             let mut next = Instant::now() + Duration::from_secs(24 * 60 * 60);
-            self.pending
-                .lock()
-                .retain(|_, chore| chore().map(|due| next = next.min(due)).is_some());
+            match &mut *self.pending.lock() {
+                Some(all) => all.retain(|_, it| it().map(|due| next = next.min(due)).is_some()),
+                None => return,
+            }
             self.bell.wait(heard, next);
         }
     }

@@ -28,6 +28,12 @@ const POLL: Duration = Duration::from_millis(3);
 #[derive(Default)]
 pub struct Loans(Mutex<HashMap<Window, Lent>>);
 
+impl Loans {
+    pub fn forget(&self) {
+        self.0.lock().clear();
+    }
+}
+
 struct Lent {
     pid: u32,
     holders: usize,

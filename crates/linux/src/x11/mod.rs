@@ -25,6 +25,9 @@ mod stack;
 mod watchdog;
 mod windows;
 
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -52,6 +55,7 @@ pub struct X11 {
     /// An unmapped window of `server`.
     mailbox: Window,
     identity: String,
+    helper: PathBuf,
     events: Arc<events::Events>,
     chores: chores::Chores,
     watchdog: watchdog::Watchdog,
@@ -62,7 +66,7 @@ pub struct X11 {
 }
 
 impl X11 {
-    pub fn connect() -> Result<Arc<Self>> {
+    pub fn connect(helper: &Path) -> Result<Arc<Self>> {
         let (server, exclusive) = (Server::connect()?, Server::connect()?);
         select_desktop_events(&server)?;
         let events = Arc::default();
@@ -70,6 +74,7 @@ impl X11 {
             copies: clipboard::count_copies(&server, &events)?,
             mailbox: server.create_speck(EventMask::PROPERTY_CHANGE)?,
             identity: identity(&server)?,
+            helper: helper.to_owned(),
             server,
             exclusive: Mutex::new(exclusive),
             events,
@@ -82,6 +87,24 @@ impl X11 {
         x11.spawn("x11-events", |x11| x11.events.dispatch(&x11.server))?;
         x11.spawn("x11-chores", |x11| x11.chores.work())?;
         Ok(x11)
+    }
+
+    /// Does what the end of the process would, for an app that embeds the host and goes on.
+    pub fn close(&self) {
+        self.watchdog.dismiss();
+        let _ = rustix::net::shutdown(self.server.conn.stream(), rustix::net::Shutdown::Both);
+        // Each of these holds on to `self`.
+        self.chores.end();
+        self.loans.forget();
+        self.redirects.forget();
+    }
+
+    /// It may outlive the host, so it shares no signal with it and keeps no folder busy.
+    fn helper(&self, role: &str) -> Command {
+        let mut command = Command::new(&self.helper);
+        command.arg0("desktop-tools").arg(role).process_group(0).current_dir("/");
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
     }
 
     pub fn identity(&self) -> String {

@@ -30,6 +30,12 @@ const KEEP_UNUSED: Duration = Duration::from_secs(120);
 #[derive(Default)]
 pub struct Redirects(Mutex<HashMap<Window, (Arc<Redirect>, Instant)>>);
 
+impl Redirects {
+    pub fn forget(&self) {
+        self.0.lock().clear();
+    }
+}
+
 /// Ends when dropped.
 pub struct Redirect {
     x11: Arc<X11>,

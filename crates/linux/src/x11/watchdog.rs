@@ -5,10 +5,9 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitCode, Stdio};
+use std::process::{Child, ExitCode};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 use platform::Code;
@@ -61,29 +60,32 @@ fn read_entry(journal: &mut impl Read) -> io::Result<(u64, Script)> {
 pub struct Watchdog {
     process: Mutex<Option<Child>>,
     next_id: AtomicU64,
+    is_dismissed: AtomicBool,
 }
 
 impl Watchdog {
-    fn record(&self, id: u64, script: &Script) -> io::Result<()> {
-        let mut process = self.process.lock();
+    /// It sends what is still pending, and ends.
+    pub fn dismiss(&self) {
+        self.is_dismissed.store(true, Ordering::SeqCst);
+        if let Some(mut child) = self.process.lock().take() {
+            child.stdin = None;
+            let _ = std::thread::Builder::new().name("reaper".into()).spawn(move || child.wait());
+        }
+    }
+}
+
+impl X11 {
+    fn tell_watchdog(&self, id: u64, script: &Script) -> io::Result<()> {
+        let mut process = self.watchdog.process.lock();
+        if self.watchdog.is_dismissed.load(Ordering::SeqCst) {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
         process.take_if(|child| !matches!(child.try_wait(), Ok(None)));
         let child = match &mut *process {
             Some(child) => child,
-            None => process.insert(Self::spawn()?),
+            None => process.insert(self.helper("watchdog").spawn()?),
         };
         child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(&entry(id, script))
-    }
-
-    fn spawn() -> io::Result<Child> {
-        Command::new("/proc/self/exe")
-            .arg0("desktop-tools")
-            .arg("watchdog")
-            // A signal to the host's group must not take the watchdog with it.
-            .process_group(0)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
     }
 }
 
@@ -102,7 +104,7 @@ impl Undo {
 
     /// Call this before doing what `script` undoes.
     pub fn set(&mut self, script: Script) -> Result<()> {
-        self.x11.watchdog.record(self.id, &script).map_err(|error| {
+        self.x11.tell_watchdog(self.id, &script).map_err(|error| {
             fault(Code::DesktopRequestFailed, format!("The input watchdog does not run: {error}."))
         })?;
         self.script = script;
@@ -113,7 +115,7 @@ impl Undo {
     pub fn withdraw(&mut self) {
         if std::mem::take(&mut self.script) != Script::default() {
             // A watchdog that cannot be told has ended, and will send nothing.
-            let _ = self.x11.watchdog.record(self.id, &self.script);
+            let _ = self.x11.tell_watchdog(self.id, &self.script);
         }
     }
 }

@@ -179,7 +179,11 @@ fn pasting_what_is_selected_already_still_waits_for_the_app() {
 
 /// The app has the key, and has yet to read the clipboard.
 fn with_unresolved_paste() -> (Stage, App) {
-    let (mut stage, theirs) = with_their_app(Toolkit::Gtk3);
+    leave_a_paste_unresolved(Stage::new(Toolkit::Gtk3))
+}
+
+pub fn leave_a_paste_unresolved(mut stage: Stage) -> (Stage, App) {
+    let theirs = stage.add(Toolkit::Qt5, "Theirs");
     copy(&mut stage, &theirs, json!({"formats": {TEXT: "theirs"}}));
     stage.edit("notes", "");
     stage.app.run("defer_pastes");
@@ -189,7 +193,7 @@ fn with_unresolved_paste() -> (Stage, App) {
     (stage, theirs)
 }
 
-fn wait_until_it_holds(theirs: &App, text: &str) {
+pub fn wait_until_it_holds(theirs: &App, text: &str) {
     until(text, || held(theirs, &[TEXT])["formats"][TEXT] == text);
 }
 

@@ -1,7 +1,7 @@
 //! The effect and the refusals of each tool beyond the main loop.
 
 mod apps;
-mod clipboard;
+pub mod clipboard;
 mod controls;
 mod dialogs;
 mod golden;

@@ -5,7 +5,6 @@ mod holder;
 mod offer;
 
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
@@ -100,8 +99,8 @@ impl X11 {
                 format!("The clipboard could not be set: {cause}."),
             )
         };
-        let (holder, answer) =
-            start_holder(lists).map_err(|cause| SendError::NotSent(failed(cause)))?;
+        let (holder, answer) = start_holder(self.helper("clipboard-holder"), lists)
+            .map_err(|cause| SendError::NotSent(failed(cause)))?;
         match answer.recv_timeout(HOLDER_LIMIT) {
             Ok(id) => id.map_err(|cause| SendError::NotSent(failed(cause))),
             Err(_) => {
@@ -155,12 +154,11 @@ fn readers(server: &Server, clip: ClipId) -> Result<Option<Vec<u32>>> {
         .map(|it| it.1.to_vec()))
 }
 
-fn start_holder(lists: Vec<Vec<Offer>>) -> io::Result<(Pid, Receiver<io::Result<ClipId>>)> {
-    let mut command = Command::new("/proc/self/exe");
-    // It outlives the host, and so must not share its group or keep its folder busy.
-    command.arg0("desktop-tools").arg("clipboard-holder").process_group(0).current_dir("/");
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+fn start_holder(
+    mut command: Command,
+    lists: Vec<Vec<Offer>>,
+) -> io::Result<(Pid, Receiver<io::Result<ClipId>>)> {
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
     let (pid, (sender, answer)) = (Pid::from_child(&child), mpsc::channel());
     std::thread::Builder::new().name("clipboard".to_owned()).spawn(move || {
         let _ = sender.send(hand_over(&mut child, lists));

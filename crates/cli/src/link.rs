@@ -1,6 +1,6 @@
-//! The MCP server's connection to a host, made on first use and again after a break.
+//! A long-lived client's connection to a host, made on first use and again after a break.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,8 +15,18 @@ use crate::receipt;
 const STARTS: usize = 3;
 const CLOSING_TIME: Duration = Duration::from_millis(50);
 
+/// Where the host is.
+pub enum Place {
+    /// In the state folder, where one is started if none runs.
+    Usual,
+    /// On a private desktop that ends with the link.
+    Private,
+    At(PathBuf),
+}
+
 pub struct Link {
-    headless: bool,
+    place: Place,
+    name: Option<String>,
     state: Mutex<State>,
 }
 
@@ -28,8 +38,9 @@ struct State {
 }
 
 impl Link {
-    pub fn new(headless: bool) -> Self {
-        Self { headless, state: Mutex::default() }
+    /// `name` takes the place of what the agent calls itself.
+    pub fn new(place: Place, name: Option<String>) -> Self {
+        Self { place, name, state: Mutex::default() }
     }
 
     /// `label` is what the agent calls itself.
@@ -41,12 +52,16 @@ impl Link {
         if let Some(client) = state.client.as_ref().filter(|client| client.is_open()) {
             return Ok(client.clone());
         }
-        let client = if self.headless {
-            state.desktop = None;
-            Client::connect(&state.desktop.insert(PrivateDesktop::start(Size::default())?).state())?
-        } else {
-            reach_or_start(&wire::state_folder()?)?
+        let client = match &self.place {
+            Place::Usual => reach_or_start(&wire::state_folder()?)?,
+            Place::Private => {
+                state.desktop = None;
+                let desktop = state.desktop.insert(PrivateDesktop::start(Size::default())?);
+                Client::connect(&desktop.state())?
+            }
+            Place::At(socket) => Client::connect_to(socket)?,
         };
+        let label = self.name.clone().or(label);
         Ok(state.client.insert(Arc::new(client.labelled(label))).clone())
     }
 
@@ -58,7 +73,7 @@ impl Link {
     }
 }
 
-fn reach_or_start(state: &Path) -> Result<Client, Error> {
+pub fn reach_or_start(state: &Path) -> Result<Client, Error> {
     let mut reached = Client::connect(state);
     for _ in 0..STARTS {
         if !reached.as_ref().is_err_and(|error| error.code == Code::HostNotRunning) {

@@ -1,0 +1,83 @@
+//! What keeps each side of the C ABI safe from the other.
+
+use std::ffi::{CStr, CString, OsStr, c_char, c_int};
+use std::os::unix::ffi::OsStrExt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::ptr;
+use std::sync::{Arc, LazyLock};
+
+use host::embedding::Embedder;
+use protocol::{Code, Error};
+
+static APP: LazyLock<Arc<Embedder>> = LazyLock::new(Arc::default);
+
+/// Runs a function that returns nothing to C. A failure or a panic goes into the status.
+pub fn run(function: &str, work: impl FnOnce(&Arc<Embedder>) -> Result<(), Error>) {
+    let result = catch_unwind(AssertUnwindSafe(|| work(&APP)));
+    let report = || APP.report(function, result.unwrap_or(Err(Code::HostFault.into())));
+    let _ = catch_unwind(AssertUnwindSafe(report));
+}
+
+/// As [`run`], for work that cannot fail.
+pub fn tell(function: &str, work: impl FnOnce(&Arc<Embedder>)) {
+    run(function, |app| {
+        work(app);
+        Ok(())
+    });
+}
+
+/// Gives a string for `desktop_tools_free`.
+pub fn give(function: &str, make: impl FnOnce(&Embedder) -> String) -> *mut c_char {
+    let mut given = ptr::null_mut();
+    tell(function, |app| given = c_json(&make(app)).into_raw());
+    given
+}
+
+/// JSON escapes NUL, so nothing is lost.
+pub fn c_json(json: &str) -> CString {
+    CString::new(json).unwrap_or_default()
+}
+
+/// # Safety
+/// `text` is null, or a C string that lasts for `'a`.
+pub unsafe fn bytes<'a>(text: *const c_char) -> Option<&'a [u8]> {
+    // SAFETY: it is not null, and the caller vouches for the rest.
+    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_bytes())
+}
+
+pub fn path(bytes: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(bytes))
+}
+
+/// The host writes to sockets and pipes whose readers may have gone, which by default would kill
+/// the app. A handler, unlike ignoring the signal, is not passed on to the app's children.
+pub fn survive_broken_pipes() {
+    extern "C" fn carry_on(_signal: c_int) {}
+
+    // SAFETY: all zeros is a valid `sigaction`, both pointers are to it or null, and the handler
+    // does nothing.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        if libc::sigaction(libc::SIGPIPE, ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_DFL
+        {
+            action.sa_sigaction = carry_on as *const () as libc::sighandler_t;
+            action.sa_flags = libc::SA_RESTART;
+            libc::sigaction(libc::SIGPIPE, &raw const action, ptr::null_mut());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_stays_inside_and_shows_in_the_status() {
+        assert!(give("activity", |_| panic!("a bug")).is_null());
+        assert!(APP.status()["failed"]["activity"].is_string());
+        run("activity", |_| Ok(()));
+        assert!(APP.status()["failed"].is_null());
+    }
+}

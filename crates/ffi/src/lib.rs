@@ -1,0 +1,160 @@
+//! `libdesktop_tools`: the host, for an app to embed. The comments here become the header's.
+
+#![allow(unsafe_code, reason = "this crate is the foreign interface")]
+#![allow(clippy::missing_safety_doc, reason = "the header states one rule for all strings")]
+
+mod boundary;
+
+use std::ffi::{CString, c_char, c_void};
+use std::sync::Arc;
+
+use host::embedding::{CallerHandler, ConfirmationHandlers};
+
+use crate::boundary::{bytes, c_json, give, path, run, survive_broken_pipes, tell};
+
+/// Starts the host on the socket at `socket`, and returns at once. Only the program at `client`
+/// may connect: a copy of `desktop-tools` under any name, or a program that has one beside it.
+/// A start that fails is tried again after 1, 2, 4 and up to 30 seconds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn desktop_tools_start(socket: *const c_char, client: *const c_char) {
+    // SAFETY: the header asks for C strings or null.
+    let [socket, client] = [socket, client].map(|it| unsafe { bytes(it) }.unwrap_or_default());
+    tell("start", |app| {
+        survive_broken_pipes();
+        app.start(path(socket), path(client));
+    });
+}
+
+/// Stops the host, and returns at once. Its calls settle first, within 30 seconds; then the state
+/// is "stopped".
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_stop() {
+    tell("stop", |app| app.stop());
+}
+
+/// Tries a failed start again now. If the socket was removed, restarts the host.
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_check() {
+    tell("check", |app| app.check());
+}
+
+/// The status as JSON, for `desktop_tools_free`. Its `state` is "stopped", "starting", "ready",
+/// "stopping" or "error".
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_status() -> *mut c_char {
+    give("status", |app| app.status().to_string())
+}
+
+/// Asks the system for "accessibility", "screenRecording" or "eventSynthesizing". Linux has no
+/// such permissions, so the status lists this function under `notApplicable`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn desktop_tools_permission(kind: *const c_char) {
+    // SAFETY: the header asks for a C string or null.
+    let kind = unsafe { bytes(kind) }.unwrap_or_default().trim_ascii();
+    let kinds = ["accessibility", "screenRecording", "eventSynthesizing"];
+    run("permission", |_| match kinds.iter().any(|it| kind.eq_ignore_ascii_case(it.as_bytes())) {
+        true => Ok(()),
+        false => Err(protocol::Error::invalid(format!("The kinds are {}.", kinds.join(", ")))),
+    });
+}
+
+/// Refuses every action through any host on this desktop, or ends that. Reads pass. Before the
+/// host runs, true is kept for its start, and false ends no pause of the person's.
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_set_paused(paused: bool) {
+    run("set_paused", |app| app.set_paused(paused));
+}
+
+/// Lets agents enter passwords that they supply without a confirmation. One from the keyring is
+/// always confirmed. It starts false.
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_set_password_autofill(allowed: bool) {
+    tell("set_password_autofill", |app| app.set_password_autofill(allowed));
+}
+
+/// Turns on consent, and puts the app's own windows off limits. `handler` gets each new caller
+/// once, as JSON `{key, name, path}`; answer with `desktop_tools_set_callers`. With NULL, as at
+/// first, every caller is served.
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_set_caller_handler(
+    handler: Option<extern "C" fn(caller: *const c_char)>,
+) {
+    let handler =
+        handler.map(|it| Arc::new(move |json: &str| it(c_json(json).as_ptr())) as CallerHandler);
+    run("set_caller_handler", |app| app.set_caller_handler(handler));
+}
+
+/// Replaces all answers with the JSON list `[{caller, allowed, decided}]`, at once for running
+/// calls too. The app stores the list. One that cannot be read allows nobody.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn desktop_tools_set_callers(json: *const c_char) {
+    // SAFETY: the header asks for a C string or null.
+    let json = unsafe { bytes(json) }.unwrap_or(b"[]");
+    run("set_callers", |app| app.set_callers(json));
+}
+
+struct Handlers {
+    ask: extern "C" fn(u64, *const c_char),
+    withdraw: Option<extern "C" fn(u64)>,
+}
+
+impl ConfirmationHandlers for Handlers {
+    fn ask(&self, id: u64, json: &str) {
+        (self.ask)(id, c_json(json).as_ptr());
+    }
+
+    fn withdraw(&self, id: u64) {
+        self.withdraw.inspect(|withdraw| withdraw(id));
+    }
+}
+
+/// Has the app ask before a password is entered. `ask` gets JSON `{key, title, message, allow,
+/// deny}`, and must return without waiting for the person. `withdraw` ends a question that got no
+/// answer. With NULL for `ask`, as at first, zenity or kdialog asks.
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_set_confirmation_handlers(
+    ask: Option<extern "C" fn(id: u64, question: *const c_char)>,
+    withdraw: Option<extern "C" fn(id: u64)>,
+) {
+    let handlers = ask.map(|ask| Arc::new(Handlers { ask, withdraw }) as _);
+    tell("set_confirmation_handlers", |app| app.confirmations.set_handlers(handlers));
+}
+
+/// Gives the person's answer to a question. A late or second answer is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_answer_confirmation(id: u64, allowed: bool) {
+    tell("answer_confirmation", |app| app.confirmations.answer(id, allowed));
+}
+
+/// The last 20 things that agents did, newest first, as JSON `[{time, agent, pid, operation, app,
+/// outcome, count}]`, for `desktop_tools_free`.
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_activity() -> *mut c_char {
+    give("activity", |app| app.recent_activity().to_string())
+}
+
+/// Also writes the activity to the file at `file`. While that fails, actions are refused. With
+/// NULL, as at first, no file is written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn desktop_tools_set_log(file: *const c_char) {
+    // SAFETY: the header asks for a C string or null.
+    let file = unsafe { bytes(file) };
+    run("set_log", |app| app.set_log(file.map(|file| path(file).to_owned())));
+}
+
+/// Adds a line of the app's own to that file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn desktop_tools_log(text: *const c_char) {
+    // SAFETY: the header asks for a C string or null.
+    let text = unsafe { bytes(text) };
+    run("log", |app| text.map_or(Ok(()), |text| app.log(&String::from_utf8_lossy(text))));
+}
+
+/// Frees a string from `desktop_tools_status` or `desktop_tools_activity`. NULL is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn desktop_tools_free(text: *mut c_void) {
+    if !text.is_null() {
+        // SAFETY: the header allows only what `give` made with `CString::into_raw`.
+        drop(unsafe { CString::from_raw(text.cast()) });
+    }
+}

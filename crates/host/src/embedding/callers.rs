@@ -1,0 +1,94 @@
+//! Consent, where the app asks the person and keeps their answers.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use protocol::{Error, wire};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Embedder;
+use crate::agent::Agent;
+use crate::grants::Answer;
+
+/// Gets a new caller as JSON.
+pub type CallerHandler = Arc<dyn Fn(&str) + Send + Sync>;
+
+#[derive(Default)]
+pub(super) struct Callers {
+    handler: Option<CallerHandler>,
+    /// By key.
+    allowed: HashMap<String, bool>,
+    waiting: HashSet<String>,
+}
+
+impl Callers {
+    pub fn are_checked(&self) -> bool {
+        self.handler.is_some()
+    }
+
+    pub fn any_waits(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+}
+
+#[derive(Deserialize)]
+struct Decision {
+    caller: Caller,
+    allowed: bool,
+}
+
+#[derive(Deserialize)]
+struct Caller {
+    key: String,
+}
+
+impl Embedder {
+    /// Without a handler, everyone is served.
+    pub fn set_caller_handler(&self, handler: Option<CallerHandler>) -> Result<(), Error> {
+        let mut choices = self.choices.lock();
+        choices.callers.handler = handler;
+        choices.callers.waiting.clear();
+        choices.raise_signs()
+    }
+
+    /// A list that cannot be read allows nobody, since it may have been meant to revoke.
+    pub fn set_callers(&self, json: &[u8]) -> Result<(), Error> {
+        let decisions = wire::decode::<Vec<Decision>>(json);
+        let mut choices = self.choices.lock();
+        let Callers { allowed, waiting, .. } = &mut choices.callers;
+        allowed.clear();
+        for decision in decisions.iter().flatten() {
+            *allowed.entry(decision.caller.key.clone()).or_insert(true) &= decision.allowed;
+            waiting.remove(&decision.caller.key);
+        }
+        choices.raise_signs().and(decisions.map(drop))
+    }
+
+    pub(crate) fn answer_for(&self, agent: &Agent) -> Option<Answer> {
+        let callers = &self.choices.lock().callers;
+        match callers.allowed.get(&agent.key) {
+            _ if !callers.are_checked() => Some(Answer::Allow),
+            Some(true) => Some(Answer::Allow),
+            Some(false) => Some(Answer::Deny),
+            None => None,
+        }
+    }
+
+    /// Once for each caller, until it is listed.
+    pub(crate) fn ask_about(&self, agent: &Agent) {
+        let mut choices = self.choices.lock();
+        let Callers { handler, allowed, waiting } = &mut choices.callers;
+        let Some(handler) = handler.clone() else { return };
+        if allowed.contains_key(&agent.key) || !waiting.insert(agent.key.clone()) {
+            return;
+        }
+        // The refusal does not wait for a handler that shows its dialog there and then.
+        let caller = json!(agent).to_string();
+        let ask =
+            || std::thread::Builder::new().name("consent".into()).spawn(move || handler(&caller));
+        if choices.raise_signs().is_err() || ask().is_err() {
+            choices.callers.waiting.remove(&agent.key);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Single questions that the app puts to the person for us.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::Mutex;
+use platform::{Bell, Stop};
+use serde_json::json;
+
+use crate::dialog::{ALLOW, DENY, Question, TITLE};
+use crate::grants::Answer;
+
+pub trait ConfirmationHandlers: Send + Sync {
+    fn ask(&self, id: u64, json: &str);
+
+    /// The question has ended without an answer.
+    fn withdraw(&self, id: u64);
+}
+
+#[derive(Default)]
+pub struct Confirmations {
+    handlers: Mutex<Option<Arc<dyn ConfirmationHandlers>>>,
+    open: Mutex<HashMap<u64, (Option<Answer>, Bell)>>,
+    last_id: AtomicU64,
+}
+
+pub(crate) struct Asker<'a>(&'a Confirmations, Arc<dyn ConfirmationHandlers>);
+
+impl Confirmations {
+    /// Without handlers, the desktop's dialog program asks.
+    pub fn set_handlers(&self, handlers: Option<Arc<dyn ConfirmationHandlers>>) {
+        *self.handlers.lock() = handlers;
+    }
+
+    /// Only the first answer to an open question counts.
+    pub fn answer(&self, id: u64, is_allowed: bool) {
+        if let Some((answer, bell)) = self.open.lock().get_mut(&id) {
+            answer.get_or_insert(if is_allowed { Answer::Allow } else { Answer::Deny });
+            bell.ring();
+        }
+    }
+
+    pub(crate) fn asker(&self) -> Option<Asker<'_>> {
+        Some(Asker(self, self.handlers.lock().clone()?))
+    }
+}
+
+impl Asker<'_> {
+    pub fn ask(&self, question: &Question, patience: &Stop) -> Option<Answer> {
+        let Self(Confirmations { open, last_id, .. }, handlers) = self;
+        let id = last_id.fetch_add(1, Ordering::Relaxed) + 1;
+        open.lock().insert(id, (None, patience.bell().clone()));
+        let request = json!({
+            "key": "fill_password", "title": TITLE, "message": question.text, "allow": ALLOW, "deny": DENY,
+        });
+        handlers.ask(id, &request.to_string());
+        let answer = patience.wait_for(|| open.lock().get(&id)?.0).ok();
+        open.lock().remove(&id);
+        if answer.is_none() {
+            handlers.withdraw(id);
+        }
+        answer
+    }
+}

@@ -1,0 +1,65 @@
+//! The status and the recent activity, as JSON for the app to show.
+
+use serde_json::{Value, json};
+
+use super::Embedder;
+use crate::activity::Entry;
+
+const MOST_ROWS: usize = 20;
+
+impl Embedder {
+    pub fn status(&self) -> Value {
+        // X11 withholds nothing from a program of the user, and elsewhere there is no back end.
+        let is_permitted = cfg!(target_os = "linux");
+        let (state, error) = self.supervisor.state();
+        let mut status = json!({
+            "state": state,
+            "accessibility": is_permitted,
+            "screenRecording": is_permitted,
+            "eventSynthesizing": is_permitted,
+            "clipboardRead": {
+                "policy": "unavailable_on_this_os", "readAdmitted": is_permitted, "policyAvailable": false,
+            },
+            "cursor": false,
+            "highlight": false,
+            "paused": self.is_paused(),
+            "notApplicable": ["permission"],
+        });
+        if let Some(error) = error {
+            (status["code"], status["error"]) = (json!(error.code), json!(error.message));
+        }
+        let mistakes = &self.choices.lock().mistakes;
+        if !mistakes.is_empty() {
+            status["failed"] = json!(mistakes);
+        }
+        status
+    }
+
+    /// Newest first. Like calls that follow one another are one row, with a count.
+    pub fn recent_activity(&self) -> Value {
+        fn likeness(entry: &Entry) -> impl PartialEq {
+            (&entry.agent, entry.pid, &entry.tool, &entry.app, outcome(entry))
+        }
+        let row = |like: &[Entry]| {
+            let Entry { time, agent, pid, tool, app, .. } = &like[0];
+            let mut row = json!({
+                "time": time.as_second(), "agent": agent, "pid": pid,
+                "operation": tool.trim_start_matches("desktop_"),
+                "outcome": outcome(&like[0]), "count": like.len(),
+            });
+            app.iter().for_each(|app| row["app"] = json!(app));
+            row
+        };
+        let entries = self.activity.recent();
+        entries.chunk_by(|a, b| likeness(a) == likeness(b)).take(MOST_ROWS).map(row).collect()
+    }
+}
+
+fn outcome(entry: &Entry) -> &str {
+    match (entry.outcome.as_str(), entry.code.as_deref()) {
+        ("refused", Some("PAUSED")) => "paused",
+        ("read", _) => "completed",
+        ("failed", _) => "refused",
+        (outcome, _) => outcome,
+    }
+}

@@ -1,0 +1,154 @@
+//! Starts and stops the app's host on a thread, so that the app's own never waits.
+
+use std::os::unix::net::UnixStream;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use platform::Bell;
+use protocol::{Code, Error};
+
+use super::{Embedder, Embedding, helper};
+use crate::{Config, Controls, Host};
+
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, PartialEq)]
+struct Order {
+    socket: PathBuf,
+    client: PathBuf,
+}
+
+#[derive(Default)]
+pub(super) struct Supervisor {
+    state: Mutex<State>,
+    /// Ends the pause between two attempts.
+    bell: Bell,
+}
+
+#[derive(Default)]
+struct State {
+    wanted: Option<Order>,
+    has_thread: bool,
+    /// A host that has not been told to stop.
+    serving: Option<Controls>,
+    failure: Option<Error>,
+}
+
+impl State {
+    /// Gives true if a host was serving.
+    fn dismiss_host(&mut self) -> bool {
+        self.serving.take().inspect(Controls::quit).is_some()
+    }
+}
+
+impl Supervisor {
+    /// The name of the state, and the error that belongs to it.
+    pub fn state(&self) -> (&'static str, Option<Error>) {
+        let state = self.state.lock();
+        let name = match &*state {
+            State { failure: Some(_), .. } => "error",
+            State { serving: Some(_), .. } => "ready",
+            State { wanted: Some(_), .. } => "starting",
+            State { has_thread: true, .. } => "stopping",
+            _ => "stopped",
+        };
+        (name, state.failure.clone())
+    }
+
+    fn want(&self, state: &mut State, order: Option<Order>) {
+        if state.wanted != order {
+            state.dismiss_host();
+        }
+        (state.wanted, state.failure) = (order, None);
+        self.bell.ring();
+    }
+}
+
+impl Embedder {
+    /// A host that runs with other arguments makes way.
+    pub fn start(self: &Arc<Self>, socket: &Path, client: &Path) {
+        let order = std::path::absolute(socket)
+            .and_then(|socket| Ok(Order { socket, client: std::path::absolute(client)? }));
+        let mut state = self.supervisor.state.lock();
+        self.supervisor.want(&mut state, order.ok());
+        if state.wanted.is_none() {
+            state.failure = Some(Error::invalid("The socket and the client must each be a path."));
+        } else if !state.has_thread {
+            let app = self.clone();
+            let thread = std::thread::Builder::new().name("supervisor".into());
+            state.failure = thread.spawn(move || app.supervise()).err().map(crate::cannot_start);
+            state.has_thread = state.failure.is_none();
+        }
+    }
+
+    pub fn stop(&self) {
+        self.supervisor.want(&mut self.supervisor.state.lock(), None);
+    }
+
+    /// Tries a failed start again now, and starts afresh if the socket has been removed.
+    pub fn check(&self) {
+        let mut state = self.supervisor.state.lock();
+        if state.wanted.as_ref().is_some_and(|it| UnixStream::connect(&it.socket).is_err()) {
+            state.dismiss_host();
+        }
+        self.supervisor.bell.ring();
+    }
+
+    fn supervise(self: Arc<Self>) {
+        let (Supervisor { state, bell }, mut pause) = (&self.supervisor, FIRST_PAUSE);
+        loop {
+            let (heard, order) = {
+                let mut state = state.lock();
+                state.has_thread = state.wanted.is_some();
+                let Some(order) = state.wanted.clone() else { return };
+                (bell.rings(), order)
+            };
+            let served = catch_unwind(AssertUnwindSafe(|| self.serve(&order)));
+            let Err(error) = served.unwrap_or(Err(Code::HostFault.into())) else {
+                pause = FIRST_PAUSE;
+                continue;
+            };
+            let _ = self.attach(None);
+            let mut state = state.lock();
+            if state.wanted == Some(order) {
+                state.failure = Some(error);
+                drop(state);
+                bell.wait(heard, Instant::now() + pause);
+                pause = LONGEST_PAUSE.min(2 * pause);
+            }
+        }
+    }
+
+    /// Returns when the host has stopped, and fails unless it was told to.
+    fn serve(self: &Arc<Self>, order: &Order) -> Result<(), Error> {
+        let client = order.client.canonicalize().map_err(|cause| {
+            Error::invalid(format!(
+                "The client {} cannot be used: {cause}.",
+                order.client.display()
+            ))
+        })?;
+        let (socket, helper, app) = (order.socket.clone(), helper::find(&client)?, self.clone());
+        let embedding = Some(Arc::new(Embedding { socket, client, helper, app }));
+        let host = Host::start(Config {
+            embedding,
+            ends_with_desktop: true,
+            ..Config::from_environment()?
+        })?;
+        let mut state = self.supervisor.state.lock();
+        if state.wanted.as_ref() == Some(order) {
+            (state.serving, state.failure) = (Some(host.controls()), None);
+        } else {
+            host.controls().quit();
+        }
+        drop(state);
+        host.wait();
+        match self.supervisor.state.lock().dismiss_host() {
+            true => Err(Error::new(Code::NoDisplay, "The display server has gone away.")),
+            false => Ok(()),
+        }
+    }
+}
