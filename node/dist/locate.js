@@ -1,0 +1,38 @@
+// Where the installed program and the standalone host are.
+import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
+export const HOW_TO_INSTALL = "Install its .deb or tarball, or run `cargo install --path crates/cli` in its source. " +
+    "Or give the path of the program as the client.";
+export function usualSocket() {
+    return join(stateFolder(), "desktop.sock");
+}
+/** The running host's own client, since it admits no other. Without a host, the installed program. */
+export function findProgram() {
+    const folders = [...(process.env.PATH ?? "").split(delimiter), join(homedir(), ".cargo/bin"), join(homedir(), ".local/bin")];
+    // Not `desktop-tools-mcp`, which under npx is our own launcher.
+    const installed = folders.filter((folder) => isAbsolute(folder)).map((folder) => join(folder, "desktop-tools"));
+    return [...hostsClient(), ...installed].find(isProgram);
+}
+function stateFolder() {
+    return resolve(process.env.DESKTOP_TOOLS_STATE || join(homedir(), ".local/state/desktop-tools"));
+}
+function hostsClient() {
+    const link = join(stateFolder(), "desktop-client");
+    try {
+        // Another user's link must not choose what we run.
+        return lstatSync(link).uid === process.geteuid?.() ? [realpathSync(link)] : [];
+    }
+    catch {
+        return [];
+    }
+}
+function isProgram(path) {
+    try {
+        accessSync(path, constants.X_OK);
+        return statSync(path).isFile();
+    }
+    catch {
+        return false;
+    }
+}
