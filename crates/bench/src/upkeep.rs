@@ -63,6 +63,7 @@ pub fn memory(programs: &Programs) {
         }
     }
     std::thread::sleep(AFTERMATH);
+    println!("| At rest after that | {:.0} |", resident_mebibytes(host));
     let before = wake_ups(host);
     std::thread::sleep(IDLE);
     println!(

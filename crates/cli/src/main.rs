@@ -10,6 +10,8 @@ mod headless;
 mod link;
 mod log;
 mod mcp;
+#[cfg(target_env = "gnu")]
+mod memory;
 mod pause;
 mod receipt;
 mod serve;

@@ -41,6 +41,8 @@ pub fn background(allow_all: bool) -> ExitCode {
 }
 
 fn start(config: Config) -> Result<Host, Error> {
+    #[cfg(target_env = "gnu")]
+    crate::memory::use_one_heap();
     let mut signals = Signals::new([SIGTERM, SIGINT, SIGHUP]).map_err(|cause| {
         Error::new(Code::HostNotRunning, format!("Signals cannot be handled: {cause}."))
     })?;
@@ -55,6 +57,8 @@ fn start(config: Config) -> Result<Host, Error> {
     });
     let host = Host::start(config)?;
     let _ = started.send(host.controls());
+    #[cfg(target_env = "gnu")]
+    crate::memory::shrink_at_rest(host.controls().news().clone());
     #[cfg(target_os = "linux")]
     crate::tray::show(host.controls());
     Ok(host)

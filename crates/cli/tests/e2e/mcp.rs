@@ -257,7 +257,11 @@ fn two_thousand_inspects_leave_memory_flat_and_the_processes_idle() {
     };
     until("neither process wakes for three seconds", || {
         let before = wakings();
-        std::thread::sleep(Duration::from_secs(3));
+        // An app that it has looked at goes on changing its window's properties.
+        for step in 0..30 {
+            stage.app.command("title", json!({"title": format!("Step {step}")}));
+            std::thread::sleep(Duration::from_millis(100));
+        }
         wakings() == before
     });
 }

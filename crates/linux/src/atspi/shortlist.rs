@@ -21,7 +21,7 @@ const SAMPLES: usize = 24;
 /// How many of those are looked at all the same: at each end, and on each side of the view.
 const MARGIN: usize = 8;
 /// What a search has not reached by then counts as unread.
-const SEARCH_LIMIT: Duration = Duration::from_secs(15);
+const SEARCH_LIMIT: Duration = Duration::from_secs(30);
 const SEARCHED_AT_ONCE: usize = 2000;
 /// Their values are no names, so a search always looks at them.
 const VALUED: [Kind; 8] = [

@@ -10,7 +10,6 @@ use x11rb::protocol::xproto::Window;
 
 use super::events::Tracker;
 use super::server::{Result, to_rect};
-use super::windows::follow;
 use super::{X11, xid};
 
 impl X11 {
@@ -22,7 +21,7 @@ impl X11 {
         let server = &self.server;
         let news = self.watch_windows(bell);
         for id in server.property(server.root, server.atoms._NET_CLIENT_LIST)?.words()? {
-            follow(server, id)?;
+            self.follow(id)?;
         }
         let paints = window.map(|window| self.watch_paints(xid(window), bell)).transpose()?;
         server.sync()?;

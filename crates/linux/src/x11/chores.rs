@@ -47,10 +47,11 @@ impl Chores {
         self.bell.ring();
     }
 
-    pub fn work(&self) {
+    /// `standing` is a chore that never ends.
+    pub fn work(&self, standing: impl Fn() -> Option<Instant>) {
         loop {
             let heard = self.bell.rings();
-            let mut next = Instant::now() + Duration::from_secs(24 * 60 * 60);
+            let mut next = standing().unwrap_or(Instant::now() + Duration::from_secs(24 * 60 * 60));
             match &mut *self.pending.lock() {
                 Some(all) => all.retain(|_, it| it().map(|due| next = next.min(due)).is_some()),
                 None => return,

@@ -9,6 +9,7 @@ mod diagnosis;
 mod displays;
 mod events;
 mod focus;
+mod following;
 mod hotkey;
 mod input;
 mod keymap;
@@ -61,6 +62,7 @@ pub struct X11 {
     watchdog: watchdog::Watchdog,
     redirects: redirect::Redirects,
     loans: loan::Loans,
+    following: following::Following,
     input: input::Shared,
     copies: events::Tracker<u64>,
 }
@@ -82,10 +84,11 @@ impl X11 {
             watchdog: Default::default(),
             redirects: Default::default(),
             loans: Default::default(),
+            following: Default::default(),
             input: Default::default(),
         });
         x11.spawn("x11-events", |x11| x11.events.dispatch(&x11.server))?;
-        x11.spawn("x11-chores", |x11| x11.chores.work())?;
+        x11.spawn("x11-chores", |x11| x11.chores.work(|| x11.lose_interest()))?;
         Ok(x11)
     }
 

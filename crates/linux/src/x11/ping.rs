@@ -12,7 +12,6 @@ use x11rb::protocol::xproto::{
 };
 
 use super::server::{Fault, Result, fault};
-use super::windows::follow;
 use super::{X11, xid};
 use crate::apps;
 use crate::toolkit::Toolkit;
@@ -105,7 +104,7 @@ impl X11 {
                 (atoms.Editres, [token, self.own_selection()?, 0, EDITRES_VERSION, 0])
             }
         };
-        follow(&self.server, window)?;
+        self.follow(window)?;
         let message = ClientMessageEvent::new(32, window, kind, data);
         conn.send_event(false, window, EventMask::NO_EVENT, message)?.check()?;
         match stop.wait_for(|| answer.get()).map_err(silence)? {

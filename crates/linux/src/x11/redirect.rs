@@ -22,7 +22,6 @@ use super::chores::Topic;
 use super::events::Tracker;
 use super::server::{Result, ServerGrab, to_rectangle, unless_gone};
 use super::stack::frame_of;
-use super::windows::follow;
 
 /// A redirected window costs memory, and a copy of all that it paints.
 const KEEP_UNUSED: Duration = Duration::from_secs(120);
@@ -93,7 +92,7 @@ impl X11 {
 impl Redirect {
     fn begin(x11: &Arc<X11>, window: Window, area: Rect) -> Result<Self> {
         let conn = &x11.server.conn;
-        follow(&x11.server, window)?;
+        x11.follow(window)?;
         let frame = frame_of(&x11.server, window)?;
         let redirect = Self {
             x11: Arc::clone(x11),

@@ -3,8 +3,8 @@
 use platform::{Presence, Rect, WindowKind};
 use x11rb::protocol::res::{self, ClientIdMask, ClientIdSpec, QueryClientIdsReply};
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, GetGeometryReply,
-    GetWindowAttributesReply, MapState, TranslateCoordinatesReply, Window,
+    AtomEnum, ConnectionExt as _, GetGeometryReply, GetWindowAttributesReply, MapState,
+    TranslateCoordinatesReply, Window,
 };
 
 use super::X11;
@@ -34,7 +34,7 @@ impl X11 {
             by_age: by_age.words()?,
         };
         let ids = stacking.words()?.into_iter().rev();
-        let questions: Vec<_> = ids.map(|id| Questions::ask(server, id)).collect::<Result<_>>()?;
+        let questions: Vec<_> = ids.map(|id| Questions::ask(self, id)).collect::<Result<_>>()?;
         let mut listed = Vec::new();
         for questions in questions {
             listed.extend(questions.answers(server, &scene)?);
@@ -43,14 +43,6 @@ impl X11 {
         let windows = listed.into_iter().zip(blockers);
         Ok(windows.map(|(one, blocked_by)| platform::Window { blocked_by, ..one.window }).collect())
     }
-}
-
-/// Has the server tell us when the window moves, closes or changes a property.
-pub fn follow(server: &Server, window: Window) -> Result<()> {
-    let mask = EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
-    let attributes = ChangeWindowAttributesAux::new().event_mask(mask);
-    server.conn.change_window_attributes(window, &attributes)?.ignore_error();
-    Ok(())
 }
 
 /// The pid of the client that made a window, as the server knows it; `_NET_WM_PID` can be wrong.
@@ -126,9 +118,9 @@ struct Questions<'a> {
 }
 
 impl<'a> Questions<'a> {
-    fn ask(server: &'a Server, id: Window) -> Result<Self> {
-        let atoms = &server.atoms;
-        follow(server, id)?;
+    fn ask(x11: &'a X11, id: Window) -> Result<Self> {
+        let (server, atoms) = (&x11.server, &x11.server.atoms);
+        x11.follow(id)?;
         Ok(Self {
             id,
             owner: Owner::ask(server, id)?,

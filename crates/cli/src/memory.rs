@@ -1,0 +1,30 @@
+//! Keeps the host small under glibc, whose allocator holds on to what pictures have used.
+
+#![allow(unsafe_code, reason = "the allocator is tuned through its C interface")]
+
+use std::time::{Duration, Instant};
+
+use host::Bell;
+
+/// Between calls that follow more closely, getting the memory back would cost time.
+const LULL: Duration = Duration::from_secs(2);
+
+/// Each call has a new thread, and would else leave its pictures' room in one of 8 heaps a core.
+pub fn use_one_heap() {
+    // SAFETY: it takes two numbers, and locks the allocator itself.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+}
+
+/// Gives free memory back to the system each time that `news` falls silent.
+pub fn shrink_at_rest(news: Bell) {
+    std::thread::spawn(move || {
+        loop {
+            let heard = news.rings();
+            if !news.wait(heard, Instant::now() + LULL) {
+                // SAFETY: it takes a number, and locks the allocator itself.
+                unsafe { libc::malloc_trim(0) };
+                news.wait_long(heard);
+            }
+        }
+    });
+}
