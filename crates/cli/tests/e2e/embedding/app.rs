@@ -75,6 +75,8 @@ impl Embedder {
     /// Its host is not started yet.
     pub fn open(desk: &Desk, socket: &Path, client: &Path) -> (Process, Self) {
         let mut command = compile(desk, &source("crates/ffi/examples/host.c"));
+        // So that resident memory is what is in use, and not what the allocator keeps.
+        command.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "32768");
         let (process, lines) = Lines::start(command.args([socket, client]), "it");
         (process, Self(lines))
     }
@@ -115,14 +117,16 @@ impl Embedder {
     }
 }
 
-/// A process's threads, open files and children.
-pub fn holdings(pid: u32) -> [usize; 3] {
+/// A process's threads and children, and its open files beyond the standard three.
+pub fn holdings(pid: u32) -> Vec<String> {
     let list = |part| fs::read_dir(format!("/proc/{pid}/{part}")).unwrap().flatten();
-    let children =
-        list("task").filter_map(|task| fs::read_to_string(task.path().join("children")).ok());
-    [
-        list("task").count(),
-        list("fd").count(),
-        children.map(|it| it.split_whitespace().count()).sum(),
-    ]
+    let read = |task: fs::DirEntry| {
+        ["comm", "children"].map(|it| fs::read_to_string(task.path().join(it)))
+    };
+    let tasks = list("task").flat_map(read).flatten().map(|text| text.trim().to_owned());
+    let files = list("fd").skip(3).flat_map(|file| fs::read_link(file.path()));
+    let mut all: Vec<_> = tasks.chain(files.map(|it| it.display().to_string())).collect();
+    all.retain(|name| !name.is_empty());
+    all.sort();
+    all
 }

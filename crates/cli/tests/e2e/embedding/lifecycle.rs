@@ -30,9 +30,19 @@ fn a_restart_rejects_old_snapshots_and_keeps_a_reservation() {
 }
 
 #[test]
-fn forty_runs_leave_no_thread_file_child_or_memory_behind() {
+fn twenty_runs_leave_no_thread_file_child_or_memory_behind() {
     let (stage, embedder) = stage(Toolkit::Gtk3);
     let pid = stage.host.pid();
+    let (unused, never_started) =
+        Embedder::open(&stage.desk, &socket(&stage.desk), &client(&stage.desk));
+    never_started.reach("stopped");
+    let mut kept = holdings(unused.pid());
+    // The D-Bus library keeps these for the life of the process.
+    kept.extend(
+        ["async-io", "anon_inode:[eventfd]", "anon_inode:[eventpoll]", "anon_inode:[timerfd]"]
+            .map(String::from),
+    );
+    kept.sort();
     let work = |runs| {
         for _ in 0..runs {
             embedder.start();
@@ -40,15 +50,22 @@ fn forty_runs_leave_no_thread_file_child_or_memory_behind() {
             stage.act("key", json!({"key": "x"})).completed();
             embedder.stop();
         }
-        // The D-Bus library keeps one thread and its three files for the life of the process.
-        until("only the app's own is left", || holdings(pid) == [1 + 1, 3 + 3, 0]);
+        let mut earlier = Vec::new();
+        until("nothing else is left", || {
+            let now = holdings(pid);
+            if now != earlier {
+                println!("{now:?}");
+            }
+            earlier = now;
+            earlier == kept
+        });
         let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
         let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
         line.trim().trim_end_matches(" kB").parse::<i64>().unwrap()
     };
-    let (warm, later) = (work(10), work(30));
-    assert!(later - warm < 4096, "it grew from {warm} to {later} kB");
-    assert_eq!(stage.app.events().named("press").len(), 40);
+    let (warm, later) = (work(5), work(15));
+    assert!(later - warm < 1024, "it grew from {warm} to {later} kB");
+    assert_eq!(stage.app.events().named("press").len(), 20);
     stage.person.assert_undisturbed();
 }
 
