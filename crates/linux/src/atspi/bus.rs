@@ -9,15 +9,14 @@ use parking_lot::Mutex;
 use platform::{Code, Error, Result, Stop};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use zbus::Message;
 use zbus::blocking::connection::Builder;
-use zbus::message::Flags;
 use zbus::zvariant::{DynamicType, OwnedValue, Type, Value};
 
 use super::frames::{REGISTRY, ROOT, registry};
+use super::message::{Incoming, Outgoing};
 use super::news::News;
 use super::object::Object;
-use super::wire::{ANSWER_LIMIT, Incoming, Slot, Wire};
+use super::wire::{ANSWER_LIMIT, Slot, Wire};
 
 /// The session bus may have to start the accessibility bus first.
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
@@ -175,15 +174,11 @@ impl Line<'_> {
         arguments: &(impl Serialize + DynamicType),
         decode: fn(&Incoming) -> Option<T>,
     ) -> Pending<'_, T> {
-        let build = || {
-            let call = Message::method_call(&*object.path, member)?.destination(&*object.app)?;
-            // A name that an app made up must start no service.
-            let may_start = &*object.app == REGISTRY;
-            let call = if may_start { call } else { call.with_flags(Flags::NoAutoStart)? };
-            call.interface(interface)?.build(arguments)
-        };
+        // A name that an app made up must start no service.
+        let may_start = &*object.app == REGISTRY;
+        let call = Outgoing::call(object, (interface, member), arguments, may_start);
         let slot = Slot::default();
-        let serial = build().ok().and_then(|call| wire.queue(&call, &slot, self.stop.bell()));
+        let serial = call.and_then(|call| wire.queue(&call, &slot, self.stop.bell()));
         Pending { stop: self.stop, wire, serial, slot, decode, patience: ANSWER_LIMIT }
     }
 }

@@ -11,6 +11,7 @@ mod focus;
 mod frames;
 mod menu_bar;
 mod menus;
+mod message;
 mod news;
 mod notices;
 mod object;

@@ -10,8 +10,8 @@ use platform::{Bell, Result, Stop};
 
 use super::bus::{Bus, Line};
 use super::frames::registry;
+use super::message::Incoming;
 use super::object::Object;
-use super::wire::Incoming;
 
 const STATES: [&str; 2] = ["focused", "showing"];
 const MOST_SHOWN: usize = 32;
