@@ -37,9 +37,13 @@ pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Reply> {
         json!({ "role": element.role, "title": element.label, "value": value })
     };
     let named = seen.snapshot.rows.iter().filter(|row| !row.element.label.is_empty());
-    let (texts, others): (Vec<_>, Vec<_>) = named
+    let (texts, mut others): (Vec<_>, Vec<_>) = named
         .filter(|row| !is_button(row) && !is_field(&row.node) && row.node.role != Role::Group)
         .partition(|row| matches!(row.node.role, Role::StaticText | Role::Heading));
+    // GTK's cells hold a cell with the same text.
+    others.dedup_by(|Row { element: inner, .. }, Row { element: outer, .. }| {
+        (inner.role, &inner.label) == (outer.role, &outer.label) && inner.depth > outer.depth
+    });
     let mut data = json!({
         "target": window_target(&window),
         "application_name": window.app.name,
