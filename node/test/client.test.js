@@ -1,7 +1,7 @@
 // The client on a real desktop. `bun.test.js` runs this file on Bun too.
 
 import assert from "node:assert/strict";
-import { symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -77,6 +77,15 @@ test("the outline, the label and a client program of another name", async (t) =>
   assert.match(seen.outline, /elem_\d+ button "Count"/);
   assert.equal(seen.data.ui_elements, undefined);
   assert.equal((await stage.log()).at(-1).label, "--Clerk");
+});
+
+test("a client program that the host does not admit throws, and sends nothing", async (t) => {
+  const stage = await Stage.open(t);
+  const client = join(stage.folder, "desktop-tools-client");
+  copyFileSync(BINARY, client);
+  const click = { op: "click", ...(await stage.look()).aim("Count") };
+  await assert.rejects(stage.connect({ client })(click), { name: "DesktopError", code: /^(CLIENT_NOT_ADMITTED|HOST_UNTRUSTED)$/ });
+  assert.deepEqual(await stage.app.clicks(), []);
 });
 
 test("an abort after dispatch rejects with its reason", async (t) => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -64,7 +64,7 @@ async function openStage(t) {
   };
   const startForCommands = () => stage.start(PI, [...common, "--extension", ROOT, "--mode", "rpc"]);
   const entries = () => readFileSync(session, "utf8").trim().split("\n").map((line) => JSON.parse(line));
-  return { stage, model, start, startForCommands, entries };
+  return { stage, model, start, startForCommands, session, entries };
 }
 
 /** Has the model inspect the fixture, and gives the turn after that. */
@@ -122,8 +122,10 @@ test("an interrupted action that no snapshot guards is never sent again", async 
   writeFileSync(path, `#!/bin/sh\necho run >>"${runs}"\nexec sleep 600\n`, { mode: 0o700 });
   const launch = { application: { path } };
 
-  // As the first call of a session, it comes before pi would have written anything by itself.
-  const first = start();
+  // pi writes nothing until it has saved the model's first message, which another extension can delay.
+  const slow = 'export default (pi) => pi.on("message_end", () => new Promise((done) => setTimeout(done, 500)));';
+  writeFileSync(join(stage.folder, "slow.js"), slow);
+  const first = start(["--extension", ROOT, "--extension", "slow.js"]);
   (await model.turn(first)).call(["job", "launch", launch]);
   await until("the job has run", () => readFileSync(runs, "utf8"));
   await kill(first);
@@ -140,6 +142,19 @@ test("an interrupted action that no snapshot guards is never sent again", async 
   assert.match(turn.result("job"), /^Outcome: unknown\./);
   await turn.end();
   assert.equal(readFileSync(runs, "utf8"), "run\n");
+});
+
+test("an action that cannot be recorded is refused", async (t) => {
+  const { stage, model, start, session } = await openStage(t);
+  const worker = start();
+  const seen = await look(stage, model, worker, await model.turn(worker));
+  await until("pi has saved the look", () => readFileSync(session, "utf8").includes('"toolResult"'));
+  rmSync(session);
+  symlinkSync("/dev/full", session);
+  seen.call(["click", "click", seen.aim("Count")]);
+  const last = await model.turn(worker);
+  assert.match(last.result("click"), /^Outcome: refused\.\n.*STATE_UNAVAILABLE.*ENOSPC/);
+  assert.deepEqual(await stage.app.clicks(), []);
 });
 
 test("a turn that the person aborts leaves its action unknown, and the next unsent", async (t) => {
@@ -162,7 +177,7 @@ test("the page's extension gives the model the tools, the rules, pictures and lo
   mkdirSync(join(stage.folder, "node_modules"));
   symlinkSync(ROOT, join(stage.folder, "node_modules/desktop-tools"));
   writeFileSync(join(stage.folder, "desktop.ts"), example("desktopExtension"));
-  const worker = start(["--extension", "desktop.ts"]);
+  const worker = start(["--no-session", "--extension", "desktop.ts"]);
   const opening = await model.turn(worker);
   const offered = opening.tools.map((tool) => tool.function).filter(({ name }) => name.startsWith("desktop_"));
   assert.deepEqual(offered.map(({ name, parameters }) => [name, parameters]), desktopTools().map(({ name, parameters }) => [name, parameters]));
