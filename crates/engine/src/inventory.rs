@@ -135,3 +135,9 @@ impl Survey {
         CreatedWindows { windows, attribution }
     }
 }
+
+/// Whether `dialog` was opened for that window.
+pub fn is_over(dialog: &Window, window: &Window) -> bool {
+    window.blocked_by == Some(dialog.id)
+        || (dialog.kind == WindowKind::Dialog && dialog.parent == Some(window.id))
+}

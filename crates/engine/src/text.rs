@@ -18,8 +18,8 @@ pub fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// The items of that title. The exact one wins over any that differs in letter case, spacing or its
-/// closing dots.
+/// The items of that title. The exact one wins over any that differs in letter case, spacing, the
+/// form of an apostrophe or its closing dots.
 pub fn titled<'a, T>(
     items: impl IntoIterator<Item = &'a T>,
     title: &str,
@@ -27,7 +27,7 @@ pub fn titled<'a, T>(
 ) -> Vec<&'a T> {
     let plain = |text: &str| {
         let words: Vec<_> = text.split_whitespace().collect();
-        words.join(" ").trim_end_matches(['.', '…']).trim_end().to_lowercase()
+        words.join(" ").trim_end_matches(['.', '…']).trim_end().replace('’', "'").to_lowercase()
     };
     let mut found: Vec<_> =
         items.into_iter().filter(|it| plain(title_of(it)) == plain(title)).collect();
@@ -68,6 +68,12 @@ mod tests {
         assert_eq!(cut("世界🙂!", 2), ("世界", 2));
         assert_eq!(excerpt("世界", 2), "世界");
         assert_eq!(excerpt("世界!", 2), "世界…");
+    }
+
+    #[test]
+    fn a_title_is_found_with_either_apostrophe() {
+        let titles = ["Don’t Save", "Save…"];
+        assert_eq!(titled(&titles, " don't  save", |it| it), [&titles[0]]);
     }
 
     #[test]

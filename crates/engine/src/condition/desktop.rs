@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Reading;
 use super::parse::{AppName, Title};
 use crate::Call;
-use crate::inventory::{Survey, app_target};
+use crate::inventory::{Survey, app_target, is_over};
 
 const MAX_WINDOWS: usize = 10;
 
@@ -46,13 +46,9 @@ pub fn dialog(call: &Call, present: bool, pid: u32, about: Option<WindowId>) -> 
             return !present && dialog.kind == WindowKind::Dialog;
         }
         // A portal's file dialog belongs to another process.
-        let serves = |window: &Window| {
-            window.blocked_by == Some(dialog.id)
-                || (dialog.kind == WindowKind::Dialog && dialog.parent == Some(window.id))
-        };
         let is_free =
             dialog.kind == WindowKind::Dialog && dialog.parent.is_none() && is_own(dialog);
-        is_free || survey.windows.iter().any(|window| is_meant(window) && serves(window))
+        is_free || survey.windows.iter().any(|window| is_meant(window) && is_over(dialog, window))
     };
     let found = survey.windows.iter().find(counts);
     let facts = json!({ "dialog": found.map(|dialog| survey.window_row(dialog)) });

@@ -12,7 +12,7 @@ use super::keyboard::{is_field, plain_text, replacement};
 use super::pointer::click_on;
 use crate::action::{Plan, act, prove, unless};
 use crate::condition::poll;
-use crate::inventory::window_target;
+use crate::inventory::{is_over, window_target};
 use crate::observe::{Row, Seen, description};
 use crate::text::{listed, quoted, titled};
 use crate::{Call, guard, target};
@@ -127,13 +127,10 @@ fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Repl
         Error::new(code, format!("The dialog has {why} {}.", quoted(title)))
             .with_hint(format!("Its buttons are {titles}."))
     };
-    // Apps write the apostrophe of "Don't Save" in either form.
-    let forms = [title.to_owned(), title.replace('\'', "’"), title.replace('’', "'")];
-    let found = forms.iter().map(|form| titled(buttons(seen), form, |row| &row.node.label));
-    let row = match found.into_iter().find(|rows| !rows.is_empty()).as_deref() {
-        Some([only]) => *only,
-        None => return Err(missing(Code::ItemNotFound, "no button")),
-        Some(_) => return Err(missing(Code::TargetAmbiguous, "several buttons")),
+    let row = match titled(buttons(seen), title, |row| &row.node.label)[..] {
+        [only] => only,
+        [] => return Err(missing(Code::ItemNotFound, "no button")),
+        _ => return Err(missing(Code::TargetAmbiguous, "several buttons")),
     };
     // GTK enables a file dialog's button a moment after the last change of the name.
     let window = &seen.snapshot.window;
@@ -210,10 +207,6 @@ fn fields(seen: &Seen) -> impl Iterator<Item = &Row> {
 /// The innermost dialog. A portal's belongs to another process than the window that it serves.
 fn find(call: &Call, target: &AnyTarget) -> Result<Window> {
     let (named, all) = (target::windows(call, target)?, call.desktop.windows()?);
-    let is_over = |dialog: &Window, window: &Window| {
-        window.blocked_by == Some(dialog.id)
-            || (dialog.kind == WindowKind::Dialog && dialog.parent == Some(window.id))
-    };
     let belongs = |dialog: &&Window| {
         let is_named =
             |window: &Window| window.id == dialog.id && dialog.kind == WindowKind::Dialog;
