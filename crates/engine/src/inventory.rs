@@ -2,6 +2,7 @@
 
 use platform::{
     App, Code, Desktop, Display, Error, Presence, Process, Rect, Result, Window, WindowId,
+    WindowKind,
 };
 use protocol::results::{
     AppRow, AppTarget, Availability, CreatedWindows, WindowRow, WindowTarget, flag,

@@ -17,18 +17,20 @@ const STATES: [&str; 2] = ["focused", "showing"];
 const MOST_SHOWN: usize = 32;
 const MOST_APPS: usize = 256;
 
+/// An app, and the bell that rings for it.
+type Listener = (Arc<str>, Bell);
+
 #[derive(Default)]
 pub struct News {
     apps: Mutex<HashMap<Arc<str>, Announced>>,
     registered: Mutex<HashSet<Arc<str>>>,
-    /// Each bell with the app that it listens to.
-    listeners: Mutex<Vec<Weak<(Arc<str>, Bell)>>>,
+    listeners: Mutex<Vec<Weak<Listener>>>,
 }
 
 /// Rings for all that one app announces, until it is dropped.
 pub struct Listening {
     bus: Arc<Bus>,
-    listener: Arc<(Arc<str>, Bell)>,
+    listener: Arc<Listener>,
 }
 
 fn all_from(app: &str) -> String {
