@@ -18,9 +18,11 @@ struct Job<'a> {
     cost: Cell<(usize, usize)>,
 }
 
+type Recipe = fn(&Rig) -> Job;
+
 pub fn run(programs: &Programs) {
     heading("Job | Calls | Text, KB");
-    let jobs: [(&str, fn(&Rig) -> Job); 3] = [
+    let jobs: [(&str, Recipe); 3] = [
         ("Mousepad: edit, Save As", mousepad),
         ("Calc: a table with a sum, saved as CSV", calc),
         ("Chromium: a form with a select box", form),
