@@ -15,6 +15,7 @@ mod memory;
 mod pause;
 mod receipt;
 mod serve;
+mod setup;
 #[cfg(target_os = "linux")]
 mod tray;
 
@@ -123,6 +124,8 @@ enum Command {
     Stop,
     /// Try each capability, and name the fix for what fails
     Doctor,
+    /// Register this program as an MCP server with an agent
+    Setup(setup::Options),
     /// Release held keys and buttons if the host that started it dies
     #[command(hide = true)]
     Watchdog,
@@ -163,6 +166,7 @@ fn main() -> ExitCode {
         Command::Status => Ok(control::status()),
         Command::Stop => control::stop(),
         Command::Doctor => doctor::run(),
+        Command::Setup(options) => Ok(setup::run(&options)),
         Command::Watchdog => Ok(host::watchdog_main()),
         Command::ClipboardHolder => Ok(host::holder_main()),
         Command::ReleaseClipboard => host::release_clipboard().map(|was_held| {

@@ -31,6 +31,11 @@ pub fn print_contract() -> ExitCode {
 }
 
 pub fn run(rendering: Rendering, link: Link) -> Result<ExitCode, Error> {
+    // SAFETY: no thread has been started yet.
+    #[allow(unsafe_code)]
+    unsafe {
+        crate::setup::variables::forget_unset();
+    }
     let failed = |cause: &dyn std::fmt::Display| {
         Error::new(Code::MalformedRequest, format!("The MCP session failed: {cause}."))
     };

@@ -21,6 +21,7 @@ mod pointer;
 mod raw;
 mod refusals;
 mod settling;
+mod setup;
 mod shell;
 mod side_effects;
 mod sights;

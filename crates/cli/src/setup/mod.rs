@@ -1,0 +1,95 @@
+//! `setup`: registers this program as an MCP server in an agent's settings for the user.
+
+mod clients;
+mod entry;
+mod file;
+mod json;
+mod own_command;
+mod toml;
+pub mod variables;
+
+use std::process::ExitCode;
+
+use serde_json::{Map, Value};
+
+use crate::{note, print};
+use clients::Client;
+use file::SettingsFile;
+
+/// The server's name in every client.
+const NAME: &str = "desktop-tools";
+
+/// The fields of one server, or the servers by name.
+type Object = Map<String, Value>;
+/// A failure is a sentence for the person. No program reads it, so it has no code.
+type Result<T> = std::result::Result<T, String>;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[arg(ignore_case = true)]
+    client: Client,
+    /// Print the entry for its settings, and change nothing
+    #[arg(long)]
+    print: bool,
+    /// Take the entry out of its settings
+    #[arg(long, conflicts_with = "print")]
+    remove: bool,
+}
+
+/// The language of a client's settings. An edit keeps all that it does not concern.
+trait Format {
+    fn servers(&self, text: &str) -> Result<Object>;
+    fn has_comments(&self, text: &str) -> bool;
+    /// Sets these fields of our entry, which it makes if there is none.
+    fn set(&self, text: &str, fields: &Object) -> Result<String>;
+    fn remove(&self, text: &str) -> Result<String>;
+}
+
+pub fn run(options: &Options) -> ExitCode {
+    let done = match *options {
+        Options { client, print: true, .. } => show(client),
+        Options { client, remove: true, .. } => remove(client),
+        Options { client, .. } => register(client).map_err(|failure| {
+            let word = client.word();
+            format!("{failure}\n`desktop-tools setup {word} --print` shows what to add by hand.")
+        }),
+    };
+    let code = u8::from(done.is_err());
+    note(done.unwrap_or_else(|failure| failure));
+    code.into()
+}
+
+fn show(client: Client) -> Result<String> {
+    print(client.format().set("", &entry::wanted(client, None)?)?.trim());
+    Ok(format!("{client} reads this from {}.", client.settings()?.display()))
+}
+
+fn register(client: Client) -> Result<String> {
+    let mut file = SettingsFile::read(client)?;
+    let place = file.path.display().to_string();
+    let is_new = file.entry().is_none();
+    let wanted = entry::wanted(client, file.entry())?;
+    if file.entry().and_then(Value::as_object) == Some(&wanted) {
+        return Ok(format!("{client} is already set up in {place}."));
+    }
+    // A client's command would replace an entry whole, with what the person has added to it.
+    if is_new && own_command::run(&file, client.adding(&wanted))? {
+        file = SettingsFile::read(client)?;
+    }
+    file.write(Some(&entry::wanted(client, file.entry())?))?;
+    let deed = if is_new { "Added Desktop Tools to" } else { "Updated Desktop Tools in" };
+    Ok(format!("{deed} {place}. Restart {client} to use it."))
+}
+
+fn remove(client: Client) -> Result<String> {
+    let mut file = SettingsFile::read(client)?;
+    let place = file.path.display().to_string();
+    if file.entry().is_none() {
+        return Ok(format!("Desktop Tools is not in {place}."));
+    }
+    if own_command::run(&file, client.removing())? {
+        file = SettingsFile::read(client)?;
+    }
+    file.write(None)?;
+    Ok(format!("Removed Desktop Tools from {place}."))
+}

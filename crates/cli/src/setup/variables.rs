@@ -1,0 +1,35 @@
+//! The variables that lead to the person's desktop, which some clients keep from a server.
+
+/// What a host and the apps that it launches need. With `DESKTOP_TOOLS_STATE`, an agent on a
+/// private desktop stays there.
+pub const DESKTOP: [&str; 12] = [
+    "DISPLAY",
+    "XAUTHORITY",
+    "WAYLAND_DISPLAY",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "XDG_RUNTIME_DIR",
+    "XDG_CURRENT_DESKTOP",
+    "XDG_SESSION_TYPE",
+    "XDG_CONFIG_HOME",
+    "XDG_CONFIG_DIRS",
+    "XDG_DATA_HOME",
+    "XDG_DATA_DIRS",
+    protocol::wire::STATE_VARIABLE,
+];
+
+/// A client that is told to pass on a variable which it lacks passes an empty one, or the
+/// reference itself. Such an `XAUTHORITY` would hide `~/.Xauthority`.
+///
+/// # Safety
+///
+/// No other thread may be running.
+#[allow(unsafe_code)]
+pub unsafe fn forget_unset() {
+    let stands_for_nothing = |value: String| value.is_empty() || value.starts_with("${");
+    for name in DESKTOP {
+        if std::env::var(name).is_ok_and(stands_for_nothing) {
+            // SAFETY: the caller has the only thread.
+            unsafe { std::env::remove_var(name) };
+        }
+    }
+}
