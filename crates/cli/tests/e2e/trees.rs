@@ -87,24 +87,37 @@ fn a_sheet_lists_the_cells_in_view_and_counts_the_rest() {
     assert_eq!(stage.app.state()["cursor"], "A35");
 }
 
-on_each!(the_last_of_5000_links_is_reachable: Chromium, Firefox);
-fn the_last_of_5000_links_is_reachable(toolkit: Toolkit) {
+on_each!(the_last_of_12000_links_is_reachable: Chromium, Firefox);
+fn the_last_of_12000_links_is_reachable(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
-    stage.app.command("add_links", json!({"count": 5000}));
+    stage.app.command("add_links", json!({"count": 12000}));
     let seen = until_some("the browser describes the links", || {
         Some(stage.look()).filter(|seen| seen.find("Link 1").is_some())
     });
     assert!(
-        seen.elements().len() < 100 && seen["offscreen_omitted"].as_u64() > Some(4900),
+        seen.elements().len() < 100 && seen["offscreen_omitted"].as_u64() > Some(11_900),
         "{seen}"
     );
     quickly(|| stage.look());
 
-    let found = quickly(|| stage.agent.inspect_with(&stage.app, json!({"query": "link 5000"})));
-    assert_eq!(found.element("Link 5000")["offscreen"], true);
-    stage.click(&found, "Link 5000").completed();
-    assert_eq!(stage.app.events().fields("followed", "link"), json!([5000]));
+    let found = stage.agent.inspect_with(&stage.app, json!({"query": "link 12000"}));
+    assert_eq!(found.element("Link 12000")["offscreen"], true);
+    stage.click(&found, "Link 12000").completed();
+    assert_eq!(stage.app.events().fields("followed", "link"), json!([12000]));
     stage.person.assert_undisturbed();
+}
+
+on_each!(a_query_finds_a_control_on_a_page_by_its_value: Chromium, Firefox);
+fn a_query_finds_a_control_on_a_page_by_its_value(toolkit: Toolkit) {
+    let stage = Stage::with_form(toolkit);
+    let seen = stage.act_on("set_value", "Volume", json!({"value": 7})).completed();
+    let is_field = |it: &&serde_json::Value| it["role"] == "textField" && it["label"] == "Customer";
+    let field = &seen.elements().iter().find(is_field).unwrap()["id"];
+    stage.agent.act("type", &seen, json!({"element": field, "text": "Ada"})).completed();
+    for (query, role) in [("small", "comboBox"), ("ada", "textField"), ("7", "slider")] {
+        let found = stage.agent.inspect_with(&stage.app, json!({"query": query}));
+        assert!(found.elements().iter().any(|it| it["role"] == role), "no {role}: {found}");
+    }
 }
 
 /// The page is the judge. A link at the edge of the view may be listed too.

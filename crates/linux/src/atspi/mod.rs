@@ -18,6 +18,7 @@ mod object;
 mod reader;
 mod roles;
 mod rows;
+mod search;
 mod sheets;
 mod shortlist;
 mod space;

@@ -1,16 +1,15 @@
 //! Narrowing a page down before it is walked: to what is in view, or to what may hold some text.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::State;
 use platform::{Reach, Rect, Result};
 
 use super::bus::{Pending, pipelined};
 use super::control::{Control, Extents};
 use super::object::{Object, Reference};
 use super::reader::Reader;
-use super::text::{EMBEDDED, plain};
 use super::walk::Course;
 
 /// More children than this are quicker left to the browser's own search.
@@ -21,19 +20,7 @@ const SAMPLES: usize = 24;
 /// How many of those are looked at all the same: at each end, and on each side of the view.
 const MARGIN: usize = 8;
 /// What a search has not reached by then counts as unread.
-const SEARCH_LIMIT: Duration = Duration::from_secs(30);
-const SEARCHED_AT_ONCE: usize = 2000;
-/// Their values are no names, so a search always looks at them.
-const VALUED: [Kind; 8] = [
-    Kind::Entry,
-    Kind::Text,
-    Kind::PasswordText,
-    Kind::ComboBox,
-    Kind::SpinButton,
-    Kind::DateEditor,
-    Kind::Slider,
-    Kind::ProgressBar,
-];
+pub const SEARCH_LIMIT: Duration = Duration::from_secs(30);
 
 pub struct Shortlist {
     /// For the page and each object that is worth a look, those of its children that are too.
@@ -45,7 +32,7 @@ pub struct Shortlist {
 
 /// Each member comes with its parent, and after its earlier siblings. One whose parent is no
 /// member, as a fixed banner's may not be, counts as a child of the page, after the others.
-fn families(page: &Object, members: Vec<(Object, Object)>) -> HashMap<Object, Vec<Object>> {
+pub fn families(page: &Object, members: Vec<(Object, Object)>) -> HashMap<Object, Vec<Object>> {
     let objects = members.iter().map(|(object, _)| object).chain([page]);
     let mut children: HashMap<_, _> = objects.map(|it| (it.clone(), Vec::new())).collect();
     let mut strays = Vec::new();
@@ -163,83 +150,17 @@ impl Reader<'_> {
             .collect())
     }
 
+    /// The browser's own search. Its time grows with the square of a list's length, and the
+    /// browser's windows freeze meanwhile.
     fn showing_below(&self, root: &Object) -> Pending<'_, Vec<Reference>> {
-        self.descendants(root, State::Showing as i32, &[])
-    }
-
-    /// The browser's own search for all that have these states and, if any are given, one of these
-    /// kinds. Its time grows with the square of what it finds, and its windows freeze meanwhile.
-    fn descendants(
-        &self,
-        root: &Object,
-        states: i32,
-        kinds: &[Kind],
-    ) -> Pending<'_, Vec<Reference>> {
         const ALL: i32 = 1;
-        const ANY: i32 = 2;
         const IN_ORDER: u32 = 1;
-        let bits = kinds.iter().fold(0_u128, |bits, kind| bits | 1 << *kind as u32);
-        let roles: Vec<_> = (0..4).map(|word| (bits >> (32 * word)) as i32).collect();
+        let (states, roles) = (vec![State::Showing as i32, 0], vec![0; 4]);
         let (attributes, interfaces) = (HashMap::<String, String>::new(), Vec::<String>::new());
-        let of_roles = if kinds.is_empty() { ALL } else { ANY };
-        let rule = (vec![states, 0], ALL, attributes, ALL, roles, of_roles, interfaces, ALL, false);
+        let rule = (states, ALL, attributes, ALL, roles, ALL, interfaces, ALL, false);
         let (unlimited, deep) = (0, true);
         self.line
             .call(root, "Collection.GetMatches", &(rule, IN_ORDER, unlimited, deep))
             .patiently()
-    }
-
-    /// Whether each may match, and whether something below it may.
-    fn search(
-        &self,
-        objects: &[&Object],
-        valued: &HashSet<Object>,
-        text: &str,
-    ) -> Result<Vec<(bool, bool)>> {
-        let ask = |object: &&Object| {
-            let word = |name| self.line.property::<String>(object, name);
-            let content = || self.line.call::<String>(object, "Text.GetText", &(0, -1));
-            (!valued.contains(*object))
-                .then(|| (word("Accessible.Name"), word("Accessible.Description"), content()))
-        };
-        pipelined(objects, ask, |asked| {
-            let Some((name, description, content)) = asked else { return Ok((true, true)) };
-            let words = [name.or_default()?, description.or_default()?, content.or_default()?];
-            let fits = words.iter().any(|it| plain(it).to_lowercase().contains(text));
-            // Children that are plain text are part of their parent's.
-            Ok((fits, fits || words[2].is_empty() || words[2].contains(EMBEDDED)))
-        })
-    }
-
-    fn matching(&self, page: &Object, text: &str, most: usize) -> Result<Shortlist> {
-        let valued: HashSet<_> =
-            self.descendants(page, 0, &VALUED).objects()?.into_iter().collect();
-        // Each object with the index of its parent, which comes before it.
-        let (mut all, mut done, mut hits) = (vec![(page.clone(), 0)], 0, Vec::new());
-        let deadline = Instant::now() + SEARCH_LIMIT;
-        while done < all.len() && Instant::now() < deadline {
-            let batch: Vec<_> = all[done..].iter().take(SEARCHED_AT_ONCE).map(|it| &it.0).collect();
-            let mut parents = Vec::new();
-            for (fits, has_more) in self.search(&batch, &valued, text)? {
-                hits.extend(fits.then_some(done));
-                parents.extend(has_more.then_some(done));
-                done += 1;
-            }
-            let lists =
-                pipelined(&parents, |it| self.line.children(&all[*it].0), Pending::objects)?;
-            for (parent, children) in parents.into_iter().zip(lists) {
-                all.extend(children.into_iter().map(|child| (child, parent)));
-            }
-        }
-        let mut kept = BTreeSet::new();
-        for mut index in hits.iter().copied().take(most) {
-            while index > 0 && kept.insert(index) {
-                index = all[index].1;
-            }
-        }
-        let member = |index: usize| (all[index].0.clone(), all[all[index].1].0.clone());
-        let children = families(page, kept.into_iter().map(member).collect());
-        let unread = all.len() - done + hits.len().saturating_sub(most);
-        Ok(Shortlist { children, unread, is_skimmed: false })
     }
 }
