@@ -9,6 +9,7 @@ mod doctor;
 mod headless;
 mod link;
 mod log;
+mod manuals;
 mod mcp;
 #[cfg(target_env = "gnu")]
 mod memory;
@@ -132,6 +133,9 @@ enum Command {
     /// Own the clipboard until something else is copied
     #[command(hide = true)]
     ClipboardHolder,
+    /// Write the man pages and shell completions below a `share` folder
+    #[command(hide = true)]
+    Manuals { share: PathBuf },
     /// Keep a private desktop until standard input closes
     #[command(hide = true)]
     Keeper { size: headless::Size },
@@ -177,6 +181,7 @@ fn main() -> ExitCode {
             });
             ExitCode::SUCCESS
         }),
+        Command::Manuals { share } => manuals::write(&share),
         Command::Keeper { size } => Ok(headless::keep(size)),
     };
     ended.unwrap_or_else(|error| {
