@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use host::{Answer, Controls, Grant, View, activity};
+use host::{Answer, Controls, Grant, Grants, View, activity};
 use ksni::menu::{CheckmarkItem, StandardItem, SubMenu};
 use protocol::Error;
 
@@ -10,6 +10,10 @@ use super::{Item, state};
 use crate::{log, note};
 
 type Entry = ksni::MenuItem<Item>;
+
+/// Places for agents are added so many at a time.
+const AGENT_SLOTS: usize = 16;
+const AGENTS_ENTRIES: usize = 5;
 
 pub fn build(view: &View) -> Vec<Entry> {
     let paused = view.paused;
@@ -35,12 +39,20 @@ pub fn build(view: &View) -> Vec<Entry> {
 }
 
 fn agents(view: &View) -> Vec<Entry> {
-    match &view.grants {
-        _ if view.allow_all => vec![text("This host serves every agent")],
-        Err(error) => vec![text(&error.message)],
-        Ok(grants) if grants.listed().next().is_none() => vec![text("No agent has asked yet")],
-        Ok(grants) => grants.listed().map(agent).collect(),
-    }
+    let grants = view.grants.iter().filter(|_| !view.allow_all).flat_map(Grants::listed);
+    let mut agents: Vec<_> = grants.map(agent).collect();
+    let remark = match &view.grants {
+        _ if view.allow_all => text("This host serves every agent"),
+        Err(error) => text(&error.message),
+        Ok(_) if agents.is_empty() => text("No agent has asked yet"),
+        Ok(_) => blank(),
+    };
+    let spare = || {
+        let submenu = std::iter::repeat_with(blank).take(AGENTS_ENTRIES).collect();
+        SubMenu { visible: false, submenu, ..Default::default() }.into()
+    };
+    agents.resize_with(agents.len().max(1).next_multiple_of(AGENT_SLOTS), spare);
+    std::iter::once(remark).chain(agents).collect()
 }
 
 fn agent(Grant { agent, answer }: &Grant) -> Entry {
@@ -55,14 +67,14 @@ fn agent(Grant { agent, answer }: &Grant) -> Entry {
         Answer::Deny => "denied",
         Answer::Waiting | Answer::Forgotten => "waiting",
     };
-    let entries = vec![
+    let entries: [_; AGENTS_ENTRIES] = [
         text(&agent.path),
         option("Allow", Answer::Allow),
         option("Observe Only", Answer::Observe),
         option("Deny", Answer::Deny),
         command("Forget", decide(None)),
     ];
-    submenu(&format!("{} ({standing})", agent.name), entries)
+    submenu(&format!("{} ({standing})", agent.name), entries.into())
 }
 
 fn recent(view: &View) -> Vec<Entry> {
@@ -75,12 +87,14 @@ fn recent(view: &View) -> Vec<Entry> {
         Ok(())
     };
     let lines = view.recent.iter().map(|entry| command(&log::line(entry, "%T"), open));
-    // A menu whose entries change in number is rebuilt, and would lose a click on Pause meanwhile.
-    let blanks =
-        std::iter::repeat_with(|| StandardItem { visible: false, ..Default::default() }.into());
-    std::iter::once(command("Open Log", open))
-        .chain(lines.chain(blanks).take(activity::RECENT))
-        .collect()
+    let lines = lines.chain(std::iter::repeat_with(blank)).take(activity::RECENT);
+    std::iter::once(command("Open Log", open)).chain(lines).collect()
+}
+
+/// Keeps a place. A menu whose entries change in number is rebuilt, and would meanwhile lose a
+/// click on its icon or on Pause.
+fn blank() -> Entry {
+    StandardItem { visible: false, ..Default::default() }.into()
 }
 
 /// A single underscore would mark the next letter as the item's key.
