@@ -40,8 +40,9 @@ impl Scene {
     }
 
     pub fn page(rig: &Rig, elements: usize) -> Self {
-        let scene =
-            Self::fixture(rig, Toolkit::Chromium, &format!("Chromium, {elements} elements"));
+        // A fixture's window is found by its title, and two pages may be open.
+        let name = format!("Chromium, {elements} elements");
+        let scene = Self::of(rig.desk.app_with(Toolkit::Chromium, &["--title", &name]), &name);
         scene.app().command("add_links", json!({"count": elements / ELEMENTS_IN_A_LINK}));
         scene.showing(rig, "\"Link 1\"")
     }
