@@ -134,6 +134,10 @@ codes! {
     SystemUiRefused: "The window asks for the person's password or passphrase.",
         "Ask the person to answer it; desktop_wait can watch for it to close.";
     ScreenLocked: "The screen is locked.", "Call again once the person has unlocked it.";
+    PermissionDenied: "macOS has not granted the host a permission that this needs.",
+        "Ask the person to grant it; `desktop-tools doctor` says which and where.";
+    SecureInputActive: "An app has turned on secure keyboard entry, which keeps typed text from every app.",
+        "Ask the person to end it in that app, or set a field with desktop_type.";
     AgentNotFound: "No known agent has that name, or several have.",
         "Run `desktop-tools agents`, and give a name or a key from its list.";
     NotConfirmed: "The command needs the person's confirmation on a terminal, and did not get it.",

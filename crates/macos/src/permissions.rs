@@ -1,0 +1,96 @@
+//! What the person grants in System Settings.
+
+use platform::{Code, Error};
+
+#[cfg(target_os = "macos")]
+pub use calls::{clipboard_policy, is_granted, request};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Permission {
+    Accessibility,
+    ScreenRecording,
+    EventSynthesizing,
+}
+
+impl Permission {
+    pub const ALL: [Self; 3] =
+        [Self::Accessibility, Self::ScreenRecording, Self::EventSynthesizing];
+
+    /// Its name in JSON and in the C ABI.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Accessibility => "accessibility",
+            Self::ScreenRecording => "screenRecording",
+            Self::EventSynthesizing => "eventSynthesizing",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Accessibility => "Accessibility",
+            Self::ScreenRecording => "Screen Recording",
+            Self::EventSynthesizing => "Event Synthesis",
+        }
+    }
+
+    pub fn missing(self) -> Error {
+        // Event synthesis has no list of its own.
+        let list = match self {
+            Self::ScreenRecording => "Screen & System Audio Recording",
+            Self::Accessibility | Self::EventSynthesizing => "Accessibility",
+        };
+        let message = format!("The app that runs the host lacks the {} permission.", self.title());
+        Error::new(Code::PermissionDenied, message).with_hint(format!(
+            "Ask the person to turn it on in System Settings > Privacy & Security > {list}."
+        ))
+    }
+}
+
+/// Whether an app may read the clipboard without a paste by the person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClipboardPolicy {
+    Default,
+    Ask,
+    AlwaysAllow,
+    AlwaysDeny,
+    Unknown,
+    /// Before macOS 15.4 there is none.
+    Unavailable,
+}
+
+impl ClipboardPolicy {
+    /// Its name in JSON.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Default => "default",
+            Self::Ask => "ask",
+            Self::AlwaysAllow => "always_allow",
+            Self::AlwaysDeny => "always_deny",
+            Self::Unknown => "unknown",
+            Self::Unavailable => "unavailable_on_this_os",
+        }
+    }
+
+    /// The others would put a question on the person's screen, or fail.
+    pub fn admits_reads(self) -> bool {
+        matches!(self, Self::AlwaysAllow | Self::Unavailable)
+    }
+}
+
+#[cfg(target_os = "macos")]
+mod calls {
+    use super::{ClipboardPolicy, Permission};
+
+    pub fn is_granted(_permission: Permission) -> bool {
+        false
+    }
+
+    /// Has macOS ask the person, and says whether it is granted now. Any thread.
+    pub fn request(_permission: Permission) -> bool {
+        false
+    }
+
+    pub fn clipboard_policy() -> ClipboardPolicy {
+        ClipboardPolicy::Unknown
+    }
+}
