@@ -1,6 +1,7 @@
 //! Desktop primitives on macOS.
 
 pub mod permissions;
+pub mod process;
 
 /// A key that is true in the Info.plist of an app whose windows and status item no agent may use.
 pub const OWN_APP_KEY: &str = "DesktopToolsHost";
