@@ -1,15 +1,16 @@
-//! `status` and `stop`: the person's controls, which need no approval.
+//! `status`, `stop` and `release-clipboard`: the person's controls, which need no approval.
 
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 
 use client::{Client, STOPPING_TIME};
 use protocol::peer::Peer;
-use protocol::{Code, Error, Reply, wire};
+use protocol::wire::{self, Chore};
+use protocol::{Code, Error, Reply};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::{note, print};
+use crate::{note, print, system};
 
 pub fn connect() -> Result<Client, Error> {
     Client::connect(&wire::state_folder()?)
@@ -22,6 +23,12 @@ pub fn status() -> ExitCode {
     };
     print(format_args!("{report:#}"));
     code
+}
+
+pub fn release_clipboard() -> Result<ExitCode, Error> {
+    let was_held = system::do_chore(Chore::ReleaseClipboard)? == true;
+    note(if was_held { "The clipboard is free again." } else { "The clipboard is not reserved." });
+    Ok(ExitCode::SUCCESS)
 }
 
 pub fn stop() -> Result<ExitCode, Error> {

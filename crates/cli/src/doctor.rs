@@ -2,17 +2,20 @@
 
 use std::process::ExitCode;
 
-use host::Diagnosis;
-use protocol::{Code, Error, wire};
+use protocol::wire::{self, Chore, Finding};
+use protocol::{Code, Error};
 
-use crate::{control, headless, print};
+use crate::{control, print, system};
 
 pub fn run() -> Result<ExitCode, Error> {
-    let mut found = host::diagnose(&wire::state_folder()?);
+    wire::state_folder()?;
+    let read = |found| serde_json::from_value(found).map_err(|_| Code::ProtocolMismatch.into());
+    let diagnosed = system::do_chore(Chore::Diagnose).and_then(read);
+    let mut found = diagnosed.unwrap_or_else(|error| vec![line("diagnosis", true, Err(error))]);
     found.extend(running_host());
-    found.push(Diagnosis { capability: "headless", essential: false, finding: headless::check() });
+    found.push(system::own_finding());
     let width = found.iter().map(|each| each.capability.len()).max().unwrap_or_default();
-    for Diagnosis { capability, essential, finding } in &found {
+    for Finding { capability, essential, finding } in &found {
         match finding {
             Ok(detail) => print(format_args!("ok    {capability:width$}  {detail}")),
             Err(Error { message, hint, .. }) => {
@@ -26,13 +29,17 @@ pub fn run() -> Result<ExitCode, Error> {
     Ok(u8::from(broken).into())
 }
 
-fn running_host() -> Vec<Diagnosis> {
+pub fn line(capability: &str, essential: bool, finding: Result<String, Error>) -> Finding {
+    Finding { capability: capability.to_owned(), essential, finding }
+}
+
+fn running_host() -> Vec<Finding> {
     let status = match control::connect().and_then(|client| client.status()) {
         Ok(status) => status,
         Err(error) => {
             // `mcp` starts a host when it needs one.
             let essential = error.code != Code::HostNotRunning;
-            return vec![Diagnosis { capability: "host", essential, finding: Err(error) }];
+            return vec![line("host", essential, Err(error))];
         }
     };
     let serving = format!("version {}, pid {}", status.version, status.pid);
@@ -41,12 +48,5 @@ fn running_host() -> Vec<Diagnosis> {
         true => Err(Error::from(Code::Paused).with_hint("Run `desktop-tools resume`.")),
         false => Ok(format!("from {served}")),
     };
-    vec![
-        Diagnosis {
-            capability: "host",
-            essential: true,
-            finding: status.error.map_or(Ok(serving), Err),
-        },
-        Diagnosis { capability: "input", essential: false, finding: input },
-    ]
+    vec![line("host", true, status.error.map_or(Ok(serving), Err)), line("input", false, input)]
 }

@@ -17,6 +17,9 @@ mod pause;
 mod receipt;
 mod serve;
 mod setup;
+#[cfg_attr(target_os = "linux", path = "system/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "system/macos.rs")]
+mod system;
 #[cfg(target_os = "linux")]
 mod tray;
 
@@ -173,14 +176,7 @@ fn main() -> ExitCode {
         Command::Setup(options) => Ok(setup::run(&options)),
         Command::Watchdog => Ok(host::watchdog_main()),
         Command::ClipboardHolder => Ok(host::holder_main()),
-        Command::ReleaseClipboard => host::release_clipboard().map(|was_held| {
-            note(if was_held {
-                "The clipboard is free again."
-            } else {
-                "The clipboard is not reserved."
-            });
-            ExitCode::SUCCESS
-        }),
+        Command::ReleaseClipboard => control::release_clipboard(),
         Command::Manuals { share } => manuals::write(&share),
         Command::Keeper { size } => Ok(headless::keep(size)),
     };

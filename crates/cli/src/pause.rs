@@ -3,10 +3,11 @@
 use std::process::ExitCode;
 
 use host::{Settings, Signs, Stored};
-use protocol::{Error, wire};
+use protocol::Error;
+use protocol::wire::{self, Chore};
 
 use crate::confirm::confirm;
-use crate::{note, print};
+use crate::{note, print, system};
 
 pub fn pause() -> Result<ExitCode, Error> {
     Signs::within_reach(&wire::state_folder()?)?.iter().try_for_each(|it| it.set_paused(true))?;
@@ -37,7 +38,7 @@ pub fn stop_key(chord: Option<String>) -> Result<ExitCode, Error> {
     };
     let stop_key = chord.split('+').map(str::trim).collect::<Vec<_>>().join("+");
     let wanted = Settings { stop_key: stop_key.clone() };
-    host::check_stop_key(&wanted)?;
+    system::do_chore(Chore::TryStopKey { chord: stop_key.clone() })?;
     confirm(&state, &format!("Make {stop_key} the key that pauses all input?"))?;
     Settings::change(&state, |settings| *settings = wanted)?;
     note(format_args!("The stop key is {stop_key}."));

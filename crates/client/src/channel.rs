@@ -74,6 +74,7 @@ impl Channel {
             && let Ok(answer) = wire::decode(&json)
             && let ToClient::Reply { id, .. }
             | ToClient::Status { id, .. }
+            | ToClient::Done { id, .. }
             | ToClient::Error { id: Some(id), .. } = answer
         {
             if let Some(waiter) = self.waiting.lock().as_mut().and_then(|all| all.remove(&id)) {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use protocol::wire::{self, Status, ToClient, ToHost};
+use protocol::wire::{self, Chore, Status, ToClient, ToHost};
 use protocol::{Code, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
@@ -80,6 +80,17 @@ impl Client {
         let id = self.channel.next_id();
         match self.channel.ask(id, &ToHost::Status { id })?.recv_timeout(PATIENCE).map_err(lost)? {
             ToClient::Status { status, .. } => Ok(status),
+            ToClient::Error { error, .. } => Err(error),
+            _ => Err(Code::ProtocolMismatch.into()),
+        }
+    }
+
+    /// Has the host do it, which for a diagnosis can take as long as a call.
+    pub fn do_chore(&self, chore: Chore) -> Result<Value, Error> {
+        let id = self.channel.next_id();
+        let answer = self.channel.ask(id, &ToHost::Chore { id, chore })?;
+        match answer.recv_timeout(self.deadline + PATIENCE).map_err(lost)? {
+            ToClient::Done { result, .. } => Ok(result),
             ToClient::Error { error, .. } => Err(error),
             _ => Err(Code::ProtocolMismatch.into()),
         }

@@ -109,6 +109,9 @@ impl Connection {
             ToHost::Status { id } => {
                 self.send(&ToClient::Status { id, status: server.status(&self.agent) });
             }
+            ToHost::Chore { id, chore } => {
+                self.send(&ToClient::Done { id, result: server.do_chore(&chore)? });
+            }
             ToHost::Stop if server.embedder().is_some() => {
                 return Err(Error::new(
                     Code::Unsupported,

@@ -97,10 +97,13 @@ impl Server {
         format!("`desktop-tools agents allow {handle}` in a terminal of their own")
     }
 
+    pub fn dialog(&self) -> Option<Dialog> {
+        Dialog::installed(self.config.embedding.as_ref().map(|it| it.helper.as_path()))
+    }
+
     /// Fails with the reason why no dialog is open.
     fn ask(self: &Arc<Self>, agent: &Agent) -> Result<(), &'static str> {
-        let dialog =
-            Dialog::installed().ok_or("neither zenity nor kdialog is there to ask with")?;
+        let dialog = self.dialog().ok_or("neither zenity nor kdialog is there to ask with")?;
         let attached = self.backend.desktop().ok().and_then(|_| self.backend.attached());
         let signs = attached.ok_or("there is no desktop to ask on")?.signs.clone();
         let mut asked = self.prompts.asked.lock();
@@ -111,13 +114,13 @@ impl Server {
         }
         let (server, stranger) = (self.clone(), agent.clone());
         let thread = std::thread::Builder::new().name("prompt".into());
-        let prompt = move || server.prompt(&stranger, dialog, &signs);
+        let prompt = move || server.prompt(&stranger, &dialog, &signs);
         thread.spawn(prompt).map_err(|_| "the dialog cannot be started")?;
         asked.insert(agent.key.clone(), Asked::Open);
         Ok(())
     }
 
-    fn prompt(&self, agent: &Agent, dialog: Dialog, signs: &Signs) {
+    fn prompt(&self, agent: &Agent, dialog: &Dialog, signs: &Signs) {
         let _turn = self.prompts.turn.lock();
         let waits = || self.answer(agent) == Ok(Some(Answer::Waiting));
         let is_wanted = || waits() && !self.calls.is_draining();

@@ -60,6 +60,12 @@ impl Controls {
         self.signs()?.raise(Sign::Tray)
     }
 
+    /// For a menu that this process draws, which takes the person's keys and clicks while it is
+    /// open. No host sends foreground input until the result is dropped.
+    pub fn protect_menu(&self) -> Result<Held, Error> {
+        self.signs()?.raise(Sign::Prompt)
+    }
+
     pub fn log_file(&self) -> std::path::PathBuf {
         crate::activity::path(&self.0.config.state)
     }

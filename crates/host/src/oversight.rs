@@ -11,7 +11,7 @@ use protocol::{Code, Error, Reply, Tool};
 
 use crate::activity::Entry;
 use crate::agent::{Agent, printable};
-use crate::dialog::{Dialog, Question};
+use crate::dialog::Question;
 use crate::grants::Answer;
 use crate::server::Server;
 use crate::signs::{Sign, Signs};
@@ -91,7 +91,7 @@ impl Caller for Oversight {
         let message = if signs.is_raised(Sign::Question)? {
             "No input is sent while Desktop Tools asks the person a question on a terminal."
         } else if mode == Mode::Foreground && signs.is_raised(Sign::Prompt)? {
-            "No foreground input is sent while Desktop Tools' own prompt is open."
+            "No foreground input is sent while Desktop Tools' own prompt or menu is open."
         } else {
             return Ok(());
         };
@@ -118,7 +118,9 @@ impl Caller for Oversight {
                 let _guard = signs.raise(Sign::Asker)?;
                 asker.ask(&question, &patience)
             }
-            None => Dialog::installed()
+            None => self
+                .server
+                .dialog()
                 .ok_or_else(|| {
                     refusal("Neither zenity nor kdialog is there to ask the person with.")
                 })?

@@ -163,6 +163,7 @@ impl Server {
             desktop: desktop.ok(),
             connections: self.connections.lock().len(),
             calls: self.calls.count(),
+            permissions: self.backend.permissions(),
         }
     }
 }

@@ -42,6 +42,10 @@ pub enum ToHost {
     Status {
         id: u64,
     },
+    Chore {
+        id: u64,
+        chore: Chore,
+    },
     /// Answered by closing the connection, once another host may start.
     Stop,
 }
@@ -61,6 +65,11 @@ pub enum ToClient {
     Status {
         id: u64,
         status: Status,
+    },
+    /// The answer to a chore.
+    Done {
+        id: u64,
+        result: Value,
     },
     /// A frame was turned away, so nothing was done about it.
     Error {
@@ -87,6 +96,44 @@ pub struct Status {
     pub error: Option<Error>,
     pub connections: usize,
     pub calls: usize,
+    /// Only on macOS.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub permissions: Option<Permissions>,
+}
+
+/// What macOS has granted to the host's process.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Permissions {
+    pub accessibility: bool,
+    pub screen_recording: bool,
+    pub event_synthesizing: bool,
+    /// The policy for reading the clipboard, such as `ask` or `always_allow`.
+    pub clipboard_read: String,
+}
+
+/// Work for one of the person's commands, which needs the host's permissions and no approval.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Chore {
+    /// Gives a list of [`Finding`]s.
+    Diagnose,
+    /// Says whether the clipboard was reserved.
+    ReleaseClipboard,
+    /// Fails for a chord that cannot be the stop key.
+    TryStopKey { chord: String },
+    /// Has macOS ask the person, and says whether it is granted now.
+    RequestPermission { permission: String },
+}
+
+/// One line of `doctor`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub capability: String,
+    /// Whether the main loop fails without it.
+    pub essential: bool,
+    /// What was found, or the fault with its fix as the hint.
+    pub finding: Result<String, Error>,
 }
 
 /// The absolute path of this user's state folder, which need not exist.

@@ -1,24 +1,20 @@
 //! Picks this system's back end, and keeps the engine on it.
 
-use std::path::Path;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+pub mod system;
+
 use std::sync::Arc;
 
-use engine::{Caller, Engine, Reservations};
-#[cfg(target_os = "linux")]
-use linux::connect as connect_with;
-#[cfg(target_os = "linux")]
-pub use linux::{desktop_identity, holder_main, watchdog_main};
+use engine::{Caller, Engine};
 use parking_lot::Mutex;
-use platform::{Bell, Desktop, Diagnosis, Stop};
+use platform::{Bell, Desktop, Stop};
+use protocol::wire::Permissions;
 use protocol::{Code, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
-use crate::dialog::Dialog;
-use crate::folders::{DesktopFolder, prepare_state, shared_root};
-use crate::grants::Grants;
-use crate::settings::Settings;
+pub use self::system::{desktop_identity, holder_main, watchdog_main};
 use crate::signs::Signs;
-use crate::stored::Stored;
 use crate::{Config, Stopper};
 
 pub struct Call {
@@ -39,6 +35,11 @@ pub trait Backend: Send + Sync {
 
     /// Lets go of the desktop for good.
     fn close(&self);
+
+    /// What the system lets this process do, where it withholds anything.
+    fn permissions(&self) -> Option<Permissions> {
+        None
+    }
 }
 
 pub struct Attached {
@@ -78,7 +79,7 @@ impl DesktopBackend {
             State::Waiting => {}
         }
         let embedding = self.config.embedding.as_ref();
-        let desktop = embedding.map_or_else(connect, |it| connect_with(&it.helper))?;
+        let desktop = embedding.map_or_else(connect, |it| system::connect(&it.helper))?;
         let signs = match embedding {
             Some(_) => Signs::of(&desktop.identity())?,
             None => Signs::for_host(&self.config.state, &desktop.identity())?,
@@ -135,72 +136,13 @@ impl Backend for DesktopBackend {
         end(&self.state, Code::HostNotServing.into());
         self.config.embedding.as_ref().map(|it| it.app.attach(None));
     }
-}
 
-/// Ends the clipboard's reservation on this process's desktop, and says whether there was one.
-pub fn release_clipboard() -> Result<bool, Error> {
-    let desktop = connect()?;
-    let folder = DesktopFolder::join(&shared_root(), &desktop.identity())?;
-    Reservations::new(desktop, folder.path().to_owned()).release()
-}
-
-/// Where this process has a desktop, its keyboard must have the key.
-pub fn check_stop_key(settings: &Settings) -> Result<(), Error> {
-    settings.stop_chord()?;
-    connect().map_or(Ok(()), |desktop| try_stop_key(&*desktop, settings))
-}
-
-fn try_stop_key(desktop: &dyn Desktop, settings: &Settings) -> Result<(), Error> {
-    desktop.on_hotkey(&settings.stop_chord()?, Box::new(|| ())).map(drop)
-}
-
-/// Tries everything that a host started from this process would need.
-pub fn diagnose(state: &Path) -> Vec<Diagnosis> {
-    let essential = |capability, finding| Diagnosis { capability, essential: true, finding };
-    let usable = protocol::wire::socket_path(state).and_then(|_| prepare_state(state));
-    let mut found = vec![essential("state folder", usable.map(|()| state.display().to_string()))];
-    let optional = |capability, finding| Diagnosis { capability, essential: false, finding };
-    let grants = Grants::read(state).map(|grants| format!("{} agent(s)", grants.listed().count()));
-    let dialog = Dialog::installed().map(|dialog| dialog.program().to_owned()).ok_or_else(|| {
-        Error::new(Code::Unsupported, "No program is installed to ask for consent with.")
-            .with_hint("Install zenity or kdialog, or answer with `desktop-tools agents`.")
-    });
-    found.extend([essential("grants", grants), optional("consent dialog", dialog)]);
-    match connect() {
-        Ok(desktop) => {
-            let stop_key = Settings::read(state).and_then(|settings| {
-                try_stop_key(&*desktop, &settings).map(|()| settings.stop_key)
-            });
-            found.push(optional("stop key", stop_key));
-            let folder = DesktopFolder::join(&shared_root(), &desktop.identity());
-            let place = folder.map(|folder| folder.path().display().to_string());
-            found.push(essential("lanes folder", place));
-            found.extend(desktop.diagnose());
-        }
-        Err(error) => found.push(essential("display", Err(error))),
+    fn permissions(&self) -> Option<Permissions> {
+        system::permissions()
     }
-    found
 }
 
-/// For our own program. This path stays good when an upgrade replaces the file.
-fn connect() -> Result<Arc<dyn Desktop>, Error> {
-    connect_with(Path::new("/proc/self/exe"))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn connect_with(_helper: &Path) -> Result<Arc<dyn Desktop>, Error> {
-    Err(Error::new(Code::Unsupported, "There is no back end for this operating system."))
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn desktop_identity() -> Result<String, Error> {
-    connect().map(|desktop| desktop.identity())
-}
-
-#[cfg(not(target_os = "linux"))]
-pub use watchdog_main as holder_main;
-
-#[cfg(not(target_os = "linux"))]
-pub fn watchdog_main() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
+/// For our own program.
+pub fn connect() -> Result<Arc<dyn Desktop>, Error> {
+    system::connect(&system::own_program())
 }

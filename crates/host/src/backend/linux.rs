@@ -1,0 +1,21 @@
+//! The back end on Linux.
+
+use std::path::PathBuf;
+
+pub use linux::{connect, desktop_identity, holder_main, watchdog_main};
+use protocol::wire::Permissions;
+use protocol::{Code, Error};
+
+/// This path stays good when an upgrade replaces the file.
+pub fn own_program() -> PathBuf {
+    "/proc/self/exe".into()
+}
+
+/// X11 withholds nothing from a program of the user.
+pub fn permissions() -> Option<Permissions> {
+    None
+}
+
+pub fn request_permission(_key: &str) -> Result<bool, Error> {
+    Err(Error::new(Code::Unsupported, "Only macOS has permissions to request."))
+}

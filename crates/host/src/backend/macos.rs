@@ -1,0 +1,35 @@
+//! The back end on macOS.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use macos::permissions::{self, Permission};
+pub use macos::{connect, desktop_identity, watchdog_main};
+use protocol::Error;
+use protocol::wire::Permissions;
+
+pub fn own_program() -> PathBuf {
+    let started_as = std::env::current_exe().unwrap_or("desktop-tools".into());
+    started_as.canonicalize().unwrap_or(started_as)
+}
+
+/// The pasteboard keeps what was copied, so no process has to.
+pub fn holder_main() -> ExitCode {
+    ExitCode::FAILURE
+}
+
+pub fn permissions() -> Option<Permissions> {
+    Some(Permissions {
+        accessibility: permissions::is_granted(Permission::Accessibility),
+        screen_recording: permissions::is_granted(Permission::ScreenRecording),
+        event_synthesizing: permissions::is_granted(Permission::EventSynthesizing),
+        clipboard_read: permissions::clipboard_policy().key().to_owned(),
+    })
+}
+
+/// Says whether it is granted now.
+pub fn request_permission(key: &str) -> Result<bool, Error> {
+    let named = Permission::ALL.into_iter().find(|permission| permission.key() == key);
+    let unknown = || Error::invalid(format!("There is no permission {key:.60?}."));
+    named.map(permissions::request).ok_or_else(unknown)
+}

@@ -1,0 +1,136 @@
+//! What the person's commands need done on the desktop.
+//!
+//! On Linux a command does that itself. macOS grants its permissions to the app, so there the
+//! command asks the host.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use engine::Reservations;
+use platform::{Desktop, Diagnosis};
+use protocol::wire::{self, Chore, Finding};
+use protocol::{Code, Error};
+use serde_json::{Value, json};
+
+use crate::backend::{self, system};
+use crate::dialog::Dialog;
+use crate::folders::{DesktopFolder, prepare_state, shared_root};
+use crate::grants::Grants;
+use crate::server::Server;
+use crate::settings::Settings;
+use crate::stored::Stored;
+
+type Reached = Result<Arc<dyn Desktop>, Error>;
+
+/// Does it in this process, as a host started from here would.
+pub fn do_chore(chore: &Chore) -> Result<Value, Error> {
+    perform(chore, wire::state_folder, backend::connect)
+}
+
+impl Server {
+    /// No approval is needed: none shows a window's content or gives an agent more.
+    pub fn do_chore(&self, chore: &Chore) -> Result<Value, Error> {
+        if self.embedder().is_some() {
+            let message = "The app that embeds this host has the person's controls.";
+            return Err(Error::new(Code::Unsupported, message));
+        }
+        perform(
+            chore,
+            || Ok(self.config.state.clone()),
+            || {
+                self.backend.desktop()?;
+                Ok(self.backend.attached().ok_or(Code::NoDisplay)?.desktop.clone())
+            },
+        )
+    }
+}
+
+fn perform(
+    chore: &Chore,
+    state: impl FnOnce() -> Result<PathBuf, Error>,
+    desktop: impl FnOnce() -> Reached,
+) -> Result<Value, Error> {
+    Ok(match chore {
+        Chore::Diagnose => json!(diagnose(&state()?, desktop())),
+        Chore::ReleaseClipboard => json!(release_clipboard(desktop()?)?),
+        Chore::TryStopKey { chord } => {
+            let settings = Settings { stop_key: chord.clone() };
+            settings.stop_chord()?;
+            // Where there is a desktop, its keyboard must have the key.
+            desktop().map_or(Ok(()), |desktop| try_stop_key(&*desktop, &settings))?;
+            Value::Null
+        }
+        Chore::RequestPermission { permission } => json!(system::request_permission(permission)?),
+    })
+}
+
+fn release_clipboard(desktop: Arc<dyn Desktop>) -> Result<bool, Error> {
+    let folder = DesktopFolder::join(&shared_root(), &desktop.identity())?;
+    Reservations::new(desktop, folder.path().to_owned()).release()
+}
+
+fn try_stop_key(desktop: &dyn Desktop, settings: &Settings) -> Result<(), Error> {
+    desktop.on_hotkey(&settings.stop_chord()?, Box::new(|| ())).map(drop)
+}
+
+/// Tries everything that a host needs.
+fn diagnose(state: &Path, desktop: Reached) -> Vec<Finding> {
+    let essential = |capability, finding| Diagnosis { capability, essential: true, finding };
+    let usable = wire::socket_path(state).and_then(|_| prepare_state(state));
+    let mut found = vec![essential("state folder", usable.map(|()| state.display().to_string()))];
+    let optional = |capability, finding| Diagnosis { capability, essential: false, finding };
+    let grants = Grants::read(state).map(|grants| format!("{} agent(s)", grants.listed().count()));
+    let dialog = Dialog::installed(None).map(|dialog| dialog.name().to_owned()).ok_or_else(|| {
+        Error::new(Code::Unsupported, "No program is installed to ask for consent with.")
+            .with_hint("Install zenity or kdialog, or answer with `desktop-tools agents`.")
+    });
+    found.extend([essential("grants", grants), optional("consent dialog", dialog)]);
+    match desktop {
+        Ok(desktop) => {
+            let stop_key = Settings::read(state).and_then(|settings| {
+                try_stop_key(&*desktop, &settings).map(|()| settings.stop_key)
+            });
+            found.push(optional("stop key", stop_key));
+            let folder = DesktopFolder::join(&shared_root(), &desktop.identity());
+            let place = folder.map(|folder| folder.path().display().to_string());
+            found.push(essential("lanes folder", place));
+            found.extend(desktop.diagnose());
+        }
+        Err(error) => found.push(essential("display", Err(error))),
+    }
+    let portable = |Diagnosis { capability, essential, finding }| Finding {
+        capability: capability.to_owned(),
+        essential,
+        finding,
+    };
+    found.into_iter().map(portable).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn without_desktop(chore: &Chore, state: &Path) -> Result<Value, Error> {
+        perform(chore, || Ok(state.to_owned()), || Err(Code::NoDisplay.into()))
+    }
+
+    #[test]
+    fn a_diagnosis_survives_the_wire_with_its_faults() {
+        let state = tempfile::tempdir().unwrap();
+        let sent = without_desktop(&Chore::Diagnose, state.path()).unwrap();
+        let found: Vec<Finding> = serde_json::from_value(sent).unwrap();
+        assert_eq!(found[0].finding, Ok(state.path().display().to_string()));
+        let display = found.last().unwrap();
+        assert_eq!((display.essential, &display.finding), (true, &Err(Code::NoDisplay.into())));
+    }
+
+    #[test]
+    fn a_stop_key_is_judged_without_a_desktop_too() {
+        let tried = |chord: &str| {
+            let chore = Chore::TryStopKey { chord: chord.into() };
+            without_desktop(&chore, Path::new("/")).map_err(|error| error.code)
+        };
+        assert_eq!(tried("Ctrl+Alt+P"), Ok(Value::Null));
+        assert_eq!(tried("P"), Err(Code::InvalidArguments));
+    }
+}
