@@ -2,11 +2,15 @@
 
 import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 
 export const HOW_TO_INSTALL =
-  "Install its .deb or tarball, or run `cargo install --path crates/cli` in its source. " +
+  (process.platform === "darwin"
+    ? "Run `scripts/package-macos --install` in its source. "
+    : "Install its .deb or tarball, or run `cargo install --path crates/cli` in its source. ") +
   "Or give the path of the program as the client.";
+
+const IN_THE_APP = "Applications/Desktop Tools.app/Contents/MacOS";
 
 export function usualSocket(): string {
   return join(stateFolder(), "desktop.sock");
@@ -14,7 +18,8 @@ export function usualSocket(): string {
 
 /** The running host's own client, since it admits no other. Without a host, the installed program. */
 export function findProgram(): string | undefined {
-  const folders = [...(process.env.PATH ?? "").split(delimiter), join(homedir(), ".cargo/bin"), join(homedir(), ".local/bin")];
+  const usual = [join(homedir(), IN_THE_APP), join("/", IN_THE_APP), join(homedir(), ".cargo/bin"), join(homedir(), ".local/bin")];
+  const folders = [...(process.env.PATH ?? "").split(delimiter), ...usual];
   // Not `desktop-tools-mcp`, which under npx is our own launcher.
   const installed = folders.filter((folder) => isAbsolute(folder)).map((folder) => join(folder, "desktop-tools"));
   return [...hostsClient(), ...installed].find(isProgram);
@@ -28,7 +33,10 @@ function hostsClient(): string[] {
   const link = join(stateFolder(), "desktop-client");
   try {
     // Another user's link must not choose what we run.
-    return lstatSync(link).uid === process.geteuid?.() ? [realpathSync(link)] : [];
+    if (lstatSync(link).uid !== process.geteuid?.()) return [];
+    const program = realpathSync(link);
+    // The app on macOS admits the client beside it, and not its own program.
+    return [basename(program) === "desktop-tools-app" ? join(dirname(program), "desktop-tools") : program];
   } catch {
     return [];
   }

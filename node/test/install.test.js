@@ -116,6 +116,26 @@ for (const runtime of [process.execPath, BUN]) {
   });
 }
 
+test("the launcher finds the client inside the app, and never runs the app's own program", async (t) => {
+  const scratch = new Scratch(t);
+  const launch = async () => (await scratch.run(process.execPath, [LAUNCHER], { env: { PATH: "" } })).output.trim();
+  const layOut = (folder) => {
+    const programs = join(scratch.folder, folder, "Desktop Tools.app/Contents/MacOS");
+    mkdirSync(programs, { recursive: true });
+    for (const name of ["desktop-tools", "desktop-tools-app"]) {
+      writeFileSync(join(programs, name), `#!/bin/sh\necho ${folder} ${name}\n`, { mode: 0o755 });
+    }
+    return programs;
+  };
+  layOut("Applications");
+  assert.equal(await launch(), "Applications desktop-tools");
+
+  const state = join(scratch.folder, ".local/state/desktop-tools");
+  mkdirSync(state, { recursive: true, mode: 0o700 });
+  symlinkSync(join(layOut("Running"), "desktop-tools-app"), join(state, "desktop-client"));
+  assert.equal(await launch(), "Running desktop-tools");
+});
+
 test("the server ends with its launcher", async (t) => {
   const scratch = new Scratch(t);
   for (const signal of ["SIGTERM", "SIGKILL"]) {
