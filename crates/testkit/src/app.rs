@@ -7,7 +7,7 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::lines::Lines;
-use crate::{Desk, Process, WindowId, is_running, process, until, until_some};
+use crate::{Desk, Process, WindowId, is_running, process, system, until, until_some};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Toolkit {
@@ -20,25 +20,12 @@ pub enum Toolkit {
     LibreOffice,
     Xterm,
     Tk,
+    AppKit,
 }
 
 impl Toolkit {
-    /// The script, its arguments and the packages that it needs.
-    pub(crate) fn fixture(self) -> (&'static str, &'static [&'static str], &'static str) {
-        match self {
-            Self::Gtk3 => ("gtk3.py", &[], "python3-gi-cairo and gir1.2-gtk-3.0"),
-            Self::Gtk4 => ("gtk4.py", &[], "python3-gi-cairo and gir1.2-gtk-4.0"),
-            Self::Qt5 => ("qt.py", &["5"], "python3-pyqt5"),
-            Self::Qt6 => ("qt.py", &["6"], "python3-pyqt6 and qt6-qpa-plugins"),
-            Self::Chromium => ("web.py", &["chromium"], "chromium"),
-            Self::Firefox => ("web.py", &["firefox"], "firefox-esr"),
-            Self::LibreOffice => {
-                ("calc.py", &[], "libreoffice-calc, libreoffice-gtk3 and python3-uno")
-            }
-            Self::Xterm => ("terminal.py", &[], "xterm"),
-            Self::Tk => ("tk.py", &[], "python3-tk"),
-        }
-    }
+    /// For a test in which the toolkit is not the subject.
+    pub const USUAL: Self = system::USUAL_TOOLKIT;
 }
 
 pub struct App {
@@ -47,12 +34,14 @@ pub struct App {
     pub window: WindowId,
     /// The size of its canvas, in the units that it logs.
     pub canvas: (f64, f64),
+    /// How far below the top of its bounds its layout begins.
+    pub title_bar: f64,
     lines: Lines,
     script: Process,
 }
 
 impl App {
-    /// Starts a script that is built on `fixtures/common.py`, and waits until it has painted.
+    /// Starts a program that behaves as `fixtures/common.py` says, and waits until it has painted.
     #[track_caller]
     pub fn start(desk: &Desk, command: &mut Command, packages: &str) -> Self {
         let (script, lines) = Lines::start(command, "python3");
@@ -64,7 +53,8 @@ impl App {
         let window = until_some("the fixture's window is shown", || desk.session.window(title));
         let side = |index: usize| ready["canvas"][index].as_f64().expect("a size");
         let pid = ready["pid"].as_u64().expect("a pid") as u32;
-        let app = Self { pid, window, canvas: (side(0), side(1)), lines, script };
+        let title_bar = ready["title_bar"].as_f64().unwrap_or_default();
+        let app = Self { pid, window, canvas: (side(0), side(1)), title_bar, lines, script };
         app.events();
         app
     }

@@ -1,8 +1,8 @@
-//! A private desktop for one test.
+//! A desktop for one test.
 
 use std::ffi::OsStr;
 use std::fs::{self, DirBuilder, File};
-use std::os::unix::fs::{DirBuilderExt, symlink};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -10,13 +10,10 @@ use std::sync::Arc;
 use rustix::process::Signal;
 use tempfile::TempDir;
 
-use crate::x11::X11;
-use crate::{Agent, App, Person, Process, Session, Terminal, Toolkit, process, until};
+use crate::{Agent, App, Person, Process, Terminal, Toolkit, process, system, until};
 
 /// Every process of a desktop inherits this, however far it detaches itself.
-const MARK: &str = "DESKTOP_TOOLS_TEST_DESK";
-const SERVICES: [&str; 3] =
-    ["org.a11y.Bus", "org.xfce.Xfconf", "org.xfce.xfce4-notifyd.Notifications"];
+pub(crate) const MARK: &str = "DESKTOP_TOOLS_TEST_DESK";
 const FOLDERS: [(&str, &str); 8] = [
     ("HOME", "home"),
     ("TMPDIR", "tmp"),
@@ -35,9 +32,10 @@ pub(crate) struct Home {
 }
 
 impl Home {
-    fn new() -> Self {
+    pub fn new() -> Self {
         // Not under TMPDIR, which may be too long for the sockets inside.
-        let folder = tempfile::Builder::new().prefix("desk-").tempdir_in("/tmp").expect("a folder");
+        let root = Path::new("/tmp").canonicalize().expect("/tmp");
+        let folder = tempfile::Builder::new().prefix("desk-").tempdir_in(root).expect("a folder");
         let mut variables = vec![
             (MARK, folder.path().display().to_string()),
             ("PATH", std::env::var("PATH").expect("PATH")),
@@ -57,7 +55,7 @@ impl Home {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let log = File::options().create(true).append(true).open(self.log()).expect("a log");
         let mut command = Command::new(program);
-        command.env_clear().envs(self.variables.clone()).current_dir(self.folder.path());
+        command.env_clear().envs(self.variables.clone()).current_dir(self.path());
         command.stdin(Stdio::null()).stderr(log);
         command
     }
@@ -66,34 +64,17 @@ impl Home {
         self.folder.path()
     }
 
-    /// It starts only [`SERVICES`] on demand, so that what else is installed changes no test.
-    fn start_bus(&mut self) -> Process {
-        let services = self.path().join("share/dbus-1/services");
-        fs::create_dir_all(&services).expect("a folder");
-        for name in SERVICES.map(|name| format!("{name}.service")) {
-            symlink(Path::new("/usr/share/dbus-1/services").join(&name), services.join(name))
-                .expect("a link");
-        }
-        let usual =
-            fs::read_to_string("/usr/share/dbus-1/session.conf").expect("dbus-daemon's settings");
-        let own = format!("<servicedir>{}</servicedir>", services.display());
-        let settings = self.path().join("session.conf");
-        fs::write(&settings, usual.replace("<standard_session_servicedirs />", &own))
-            .expect("settings");
-        let address = format!("--address=unix:path={}/run/bus", self.path().display());
-        let mut daemon = self.command("dbus-daemon");
-        daemon.arg("--config-file").arg(settings).args(["--nofork", "--print-address", &address]);
-        let mut bus = Process::start(daemon.stdout(Stdio::piped()), "dbus");
-        self.variables.push(("DBUS_SESSION_BUS_ADDRESS", bus.first_line()));
-        bus
+    fn log(&self) -> PathBuf {
+        self.path().join("stderr.log")
     }
 
-    fn log(&self) -> PathBuf {
-        self.folder.path().join("stderr.log")
+    /// The entry in the environment of each of its processes.
+    pub fn mark(&self) -> String {
+        format!("{MARK}={}", self.path().display())
     }
 
     fn processes(&self) -> Vec<u32> {
-        process::marked_with(&format!("{MARK}={}", self.folder.path().display()))
+        system::marked_with(&self.mark())
     }
 }
 
@@ -110,28 +91,27 @@ impl Drop for Home {
     }
 }
 
-/// A display, a window manager, buses and a home folder, which all end when this is dropped.
+/// A session and a home folder. All that was started on it ends when this is dropped.
 pub struct Desk {
     binary: PathBuf,
-    _bus: Option<Process>,
-    pub session: Arc<dyn Session>,
+    _services: Vec<Process>,
+    pub session: Arc<system::AnySession>,
     home: Home,
 }
 
 impl Desk {
     /// `binary` is the `desktop-tools` under test.
     pub fn new(binary: impl Into<PathBuf>) -> Self {
-        Self::with_screen(binary, 1280, 800)
+        system::desk(binary.into())
     }
 
-    pub fn with_screen(binary: impl Into<PathBuf>, width: u16, height: u16) -> Self {
-        let service = Path::new("/usr/share/dbus-1/services/org.a11y.Bus.service");
-        assert!(service.exists(), "there is no accessibility bus. Install at-spi2-core.");
-        let mut home = Home::new();
-        let mut bus = None;
-        let session =
-            Arc::new(X11::start(&mut home, (width, height), |home| bus = Some(home.start_bus())));
-        Self { binary: binary.into(), _bus: bus, session, home }
+    pub(crate) fn of(
+        binary: PathBuf,
+        home: Home,
+        session: Arc<system::AnySession>,
+        services: Vec<Process>,
+    ) -> Self {
+        Self { binary, _services: services, session, home }
     }
 
     /// Sets a variable for all that is started from now on.
@@ -146,7 +126,7 @@ impl Desk {
 
     /// A folder for the test's own files. `home` inside it is `HOME`.
     pub fn folder(&self) -> &Path {
-        self.home.folder.path()
+        self.home.path()
     }
 
     /// The product's state folder, which is also the default one for this `HOME`.
@@ -267,8 +247,8 @@ impl Desk {
     /// `options` are those of `fixtures/common.py`, such as `--no-tree` or `--title`.
     #[track_caller]
     pub fn app_with(&self, toolkit: Toolkit, options: &[&str]) -> App {
-        let (script, arguments, packages) = toolkit.fixture();
-        App::start(self, self.python(script).args(arguments).args(options), packages)
+        let (mut command, needs) = system::fixture(self, toolkit);
+        App::start(self, command.args(options), needs)
     }
 
     /// Covers all windows so far with the person's own, and gives it the focus.

@@ -23,8 +23,7 @@ pub fn golden_file(name: &str) -> PathBuf {
 #[track_caller]
 pub fn assert_golden(name: &str, value: &Value) {
     let (path, text) = (golden_file(name), format!("{value:#}\n"));
-    // Workspaces and the like have other names under another window manager.
-    if crate::x11::manager::name() != "openbox" {
+    if !crate::system::is_the_recorded_desktop() {
         return;
     }
     if std::env::var_os("UPDATE_GOLDEN").is_some() {

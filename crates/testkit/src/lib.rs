@@ -1,4 +1,4 @@
-//! Private desktops, fixture apps and clients for the end-to-end tests. See `docs/testing.md`.
+//! Desktops, fixture apps and clients for the end-to-end tests. See `docs/testing.md`.
 //!
 //! Everything here panics on failure, which fails the test that called it.
 
@@ -7,12 +7,17 @@ mod app;
 mod desk;
 mod golden;
 mod lines;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+pub mod macos;
 mod person;
 mod picture;
 mod process;
 mod reply;
 mod session;
 mod terminal;
+#[cfg(target_os = "linux")]
 mod x11;
 
 use std::time::{Duration, Instant};
@@ -22,11 +27,16 @@ pub use app::{App, Events, Toolkit};
 pub use desk::Desk;
 pub use golden::{assert_golden, golden_file};
 pub use lines::Lines;
+#[cfg(target_os = "linux")]
+use linux as system;
+#[cfg(target_os = "macos")]
+use macos as system;
 pub use person::Person;
 pub use picture::{Area, Colour, Picture};
 pub use process::{Process, is_running};
 pub use reply::{Reply, merged};
-pub use session::{Bounds, Button, Key, Session, Surroundings, WindowId};
+pub use session::{Bounds, Button, Key, PrivateSession, Session, Surroundings, WindowId};
+pub use system::runs;
 pub use terminal::Terminal;
 
 /// How long anything may take before a test fails. Only a failing test waits this long.

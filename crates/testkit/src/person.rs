@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::{App, Desk, Key, Session, Surroundings, until};
-
-/// Where their pointer rests, clear of every fixture.
-const RESTING_PLACE: (i32, i32) = (1270, 10);
+use crate::{App, Desk, Key, Session, Surroundings, system, until};
 
 pub struct Person {
     pub cover: App,
@@ -18,10 +15,11 @@ pub struct Person {
 impl Person {
     #[track_caller]
     pub(crate) fn arrive(desk: &Desk) -> Self {
-        let session = Arc::clone(&desk.session);
-        session.move_pointer(RESTING_PLACE.0, RESTING_PLACE.1);
-        let cover =
-            App::start(desk, &mut desk.python("cover.py"), "python3-gi-cairo and gir1.2-gtk-3.0");
+        let session: Arc<dyn Session> = desk.session.clone();
+        let (x, y) = session.resting_place();
+        session.move_pointer(x, y);
+        let (mut command, needs) = system::cover(desk);
+        let cover = App::start(desk, &mut command, needs);
         let mut person = Self { cover, before: session.surroundings(), session };
         person.return_to_work();
         person

@@ -6,7 +6,7 @@ use std::ops::Index;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-use crate::Picture;
+use crate::{Picture, system};
 
 /// Indexing it reads its JSON.
 pub struct Reply {
@@ -56,6 +56,18 @@ impl Reply {
         self.assert_outcome("completed");
         assert_ne!(self["action"]["evidence"], "none", "completed without evidence: {self}");
         self
+    }
+
+    /// For events that the app need not give a receipt for. The test must go on to read its log.
+    ///
+    /// Where apps do give one, this asserts `completed`. Elsewhere `unknown` passes too, if the
+    /// receipt is all that is missing.
+    #[track_caller]
+    pub fn delivered(self) -> Self {
+        if !system::APPS_GIVE_RECEIPTS && self.code() == "DESKTOP_ACTION_UNVERIFIED" {
+            return self.unknown();
+        }
+        self.completed()
     }
 
     #[track_caller]

@@ -1,4 +1,4 @@
-//! All that the tests need from a display server. Another back end implements this one trait.
+//! All that the tests need from a display server. Another back end implements these traits.
 
 use serde_json::{Value, json};
 
@@ -62,28 +62,18 @@ pub struct Surroundings {
 
 /// A running display server and window manager. Each change has happened when its call returns.
 pub trait Session: Send + Sync {
-    /// Whether the display server and the window manager still run and answer.
-    fn is_healthy(&self) -> bool;
-
     /// The shown or minimised window whose title contains `title`.
     fn window(&self, title: &str) -> Option<WindowId>;
-    /// Without the window manager's frame.
+    /// Without a window manager's frame. On a Mac the title bar is the window's own.
     fn bounds(&self, window: WindowId) -> Bounds;
     fn is_shown(&self, window: WindowId) -> bool;
     fn move_by(&self, window: WindowId, x: i32, y: i32);
     fn resize(&self, window: WindowId, width: u32, height: u32);
     fn activate(&self, window: WindowId);
     fn minimize(&self, window: WindowId);
-    fn send_to_other_workspace(&self, window: WindowId);
-    /// Apps that start from now on may draw shadows around their own decorations.
-    fn allow_shadows(&self);
-    /// Divides the screen into a main monitor on the left and a second on the right.
-    fn split_into_two_monitors(&self);
 
-    /// Selects a keyboard layout such as `de`.
-    fn set_layout(&self, layout: &str);
-    /// How often the person's key map has changed since this was last asked.
-    fn keymap_changes(&self) -> usize;
+    /// Where the person's pointer rests, clear of every fixture.
+    fn resting_place(&self) -> (i32, i32);
     fn move_pointer(&self, x: i32, y: i32);
     fn set_key(&self, key: Key, down: bool);
     fn set_button(&self, button: Button, down: bool);
@@ -103,4 +93,24 @@ pub trait Session: Send + Sync {
     fn surroundings(&self) -> Surroundings;
     /// Every key and button that is down, on any seat.
     fn held(&self) -> Vec<String>;
+
+    /// Says that the test pauses input. A desktop that outlives the test lifts the pause then.
+    fn expect_pause(&self) {}
+}
+
+/// A session that belongs to one test, which may thus change what a person's own must keep.
+pub trait PrivateSession: Session {
+    /// Whether the display server and the window manager still run and answer.
+    fn is_healthy(&self) -> bool;
+
+    fn send_to_other_workspace(&self, window: WindowId);
+    /// Apps that start from now on may draw shadows around their own decorations.
+    fn allow_shadows(&self);
+    /// Divides the screen into a main monitor on the left and a second on the right.
+    fn split_into_two_monitors(&self);
+
+    /// Selects a keyboard layout such as `de`.
+    fn set_layout(&self, layout: &str);
+    /// How often the person's key map has changed since this was last asked.
+    fn keymap_changes(&self) -> usize;
 }

@@ -5,10 +5,11 @@ use testkit::Toolkit;
 
 use crate::sights::look_for;
 use crate::stage::{Stage, on_each};
+use crate::system::OTHER;
 
 #[test]
 fn two_clicks_from_two_snapshots_of_one_window_are_one_click_and_one_refusal() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let other = stage.desk.other_agent();
     let agents = [&stage.agent, &other];
     for _ in 0..10 {
@@ -28,7 +29,7 @@ fn two_clicks_from_two_snapshots_of_one_window_are_one_click_and_one_refusal() {
 
 #[test]
 fn a_snapshot_belongs_to_its_agent_and_not_to_a_connection() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     let click = json!({"element": seen.id("Count")});
     stage.desk.other_agent().act("click", &seen, click.clone()).refused("SNAPSHOT_UNKNOWN");
@@ -37,6 +38,7 @@ fn a_snapshot_belongs_to_its_agent_and_not_to_a_connection() {
     stage.assert_counted_once();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn typing_into_different_apps_at_once_mixes_no_character() {
     for (first, second) in [
@@ -74,7 +76,7 @@ fn typing_into_different_apps_at_once_mixes_no_character() {
 
 #[test]
 fn another_agents_looking_does_not_break_typing() {
-    let stage = Stage::new(Toolkit::Qt6);
+    let stage = Stage::new(OTHER);
     let onlooker = stage.desk.other_agent();
     stage.edit("notes", "");
     let text = "The quick brown fox. ".repeat(40);
@@ -89,7 +91,7 @@ fn another_agents_looking_does_not_break_typing() {
 
 #[test]
 fn an_action_through_one_host_spends_the_snapshots_of_another() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let (_second_host, other) = stage.second_host();
     let (seen, other_seen) = (stage.look(), other.inspect(&stage.app));
     stage.click(&seen, "Count").completed();
@@ -103,14 +105,14 @@ fn an_action_through_one_host_spends_the_snapshots_of_another() {
 
 #[test]
 fn two_hosts_take_turns_at_one_app() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let (_second_host, other) = stage.second_host();
     stage.app.run("second_window");
     stage.cover_new_window("Second window");
     let seen = look_for(&other, "Second window");
     let drag = stage.begin_long_drag(json!({"duration_ms": 1500}));
     let click = other.act("click", &seen, json!({"element": seen.id("Second")}));
-    stage.agent.finish(drag).completed();
+    stage.agent.finish(drag).delivered();
     click.completed();
     let events = stage.app.events().0;
     let place = |name: &str| events.iter().position(|event| event["event"] == name).unwrap();
@@ -118,6 +120,7 @@ fn two_hosts_take_turns_at_one_app() {
 }
 
 /// Each host lends the window the focus, and Tk drops keys once it is told that it has none.
+#[cfg(target_os = "linux")]
 #[test]
 fn the_end_of_another_hosts_action_does_not_break_typing() {
     let mut stage = Stage::new(Toolkit::Tk);
@@ -129,7 +132,7 @@ fn the_end_of_another_hosts_action_does_not_break_typing() {
     assert!(stage.app.state()["notes"] == text, "keys were lost");
 }
 
-on_each!(a_look_at_another_window_of_the_app_does_not_break_typing: Gtk3, Qt6, Tk);
+on_each!(a_look_at_another_window_of_the_app_does_not_break_typing: Gtk3, Qt6, Tk, AppKit);
 fn a_look_at_another_window_of_the_app_does_not_break_typing(toolkit: Toolkit) {
     let mut stage = Stage::new(toolkit);
     stage.app.run("second_window");

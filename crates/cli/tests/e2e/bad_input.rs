@@ -42,7 +42,7 @@ fn assert_unharmed(stage: &Stage, seen: &Reply) {
 
 #[test]
 fn bad_arguments_are_refused_by_name() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     let on_count = |others| merged(json!({"element": seen.id("Count")}), others);
     for (tool, arguments, cause) in [
@@ -74,7 +74,7 @@ fn bad_arguments_are_refused_by_name() {
 
 #[test]
 fn bad_mcp_lines_are_answered_under_their_id() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     let request = |method: &str, params: &str| {
         format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params},"id":"bad"}}"#)
@@ -126,7 +126,7 @@ fn call_turns_away_bad_json_as_wrong_usage() {
 
 #[test]
 fn bad_frames_are_answered_and_the_connection_goes_on() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     stage.host.kill();
     stage.host = Raw::host(&stage.desk);
     let seen = stage.look();
@@ -162,6 +162,7 @@ fn bad_frames_are_answered_and_the_connection_goes_on() {
     assert_unharmed(&stage, &seen);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_host_without_a_display_says_so_and_keeps_serving() {
     let desk = desk();

@@ -34,6 +34,7 @@ fn data(answer: &Value) -> Value {
     blocks.iter().find_map(|it| serde_json::from_str(it["text"].as_str()?).ok()).unwrap()
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn without_a_host_it_says_so_and_repair_starts_one() {
     let desk = desk();
@@ -62,7 +63,7 @@ fn without_a_host_it_says_so_and_repair_starts_one() {
 
 #[test]
 fn one_call_prints_an_mcp_result_and_a_refusal_is_no_failure() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let call = |tool, arguments: Value| {
         feed(client(&stage.desk, tool).arg("--verbose"), arguments.to_string().as_bytes())
     };
@@ -85,8 +86,8 @@ fn one_call_prints_an_mcp_result_and_a_refusal_is_no_failure() {
 
 #[test]
 fn lines_are_answered_by_id_and_a_queued_action_dies_with_its_caller() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
-    let other = stage.add(Toolkit::Gtk3, "Other");
+    let mut stage = Stage::new(Toolkit::USUAL);
+    let other = stage.add(Toolkit::USUAL, "Other");
     let (mut server, lines) = Lines::start(&mut client(&stage.desk, "--serve"), "it");
     let answer = |id: Value| lines.take(|line| line.get("id") == Some(&id)).unwrap();
     for (line, id, code) in [

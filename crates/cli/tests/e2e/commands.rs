@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use testkit::{Desk, Process, Toolkit, is_running, until};
 
 use crate::shell::{call, feed, host_pid, run, running, signal, status};
+use crate::system::USUAL_TITLE;
 use crate::{BINARY, desk};
 
 fn mode(path: &Path) -> u32 {
@@ -29,6 +30,7 @@ fn click_on_count(seen: &Value) -> Value {
     json!({"snapshot": seen["snapshot_id"], "element": button["id"]})
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn help_lists_the_commands_and_wrong_usage_exits_2() {
     let desk = desk();
@@ -49,8 +51,8 @@ fn help_lists_the_commands_and_wrong_usage_exits_2() {
 fn call_tells_each_outcome_by_its_exit_code() {
     let mut desk = desk();
     desk.set_variable("DESKTOP_TOOLS_DEADLINE_MS", 4000);
-    let (_host, app) = (desk.host(), desk.app(Toolkit::Gtk3));
-    run(&desk, &["call", "desktop_windows"]).exited(0).said("GTK 3 fixture");
+    let (_host, app) = (desk.host(), desk.app(Toolkit::USUAL));
+    run(&desk, &["call", "desktop_windows"]).exited(0).said(USUAL_TITLE);
     let target = app.target(json!({})).to_string();
     let seen = feed(&mut desk.product(&["call", "inspect", "-"]), target.as_bytes()).exited(0);
     let click = click_on_count(&seen.json());
@@ -113,6 +115,7 @@ fn of_hosts_started_at_once_one_owns_the_socket() {
     run(&desk, &["call", "apps"]).exited(0);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn hosts_on_one_desktop_share_a_lanes_folder() {
     let (mut desk, elsewhere) = (desk(), desk());
@@ -136,6 +139,7 @@ fn a_setting_that_cannot_work_is_named() {
     host("DESKTOP_TOOLS_STATE", file.to_str().unwrap()).said("STATE_UNAVAILABLE");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn doctor_fails_only_for_what_is_essential() {
     let desk = desk();
@@ -147,6 +151,7 @@ fn doctor_fails_only_for_what_is_essential() {
     blind.exited(1).said("FAIL  display").said("DISPLAY").said("Fix: ");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn headless_gives_its_command_a_desktop_of_its_own_and_leaves_nothing() {
     let desk = desk();
@@ -163,6 +168,7 @@ fn headless_gives_its_command_a_desktop_of_its_own_and_leaves_nothing() {
     assert!(desk.processes().iter().all(|pid| before.contains(pid)));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn headless_names_what_it_cannot_run() {
     let desk = desk();
@@ -172,12 +178,14 @@ fn headless_names_what_it_cannot_run() {
     unequipped.exited(1).said("apt-get install xvfb");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn headless_admits_no_client_without_its_cookie() {
     let script = r#"XAUTHORITY=/dev/null "$0" doctor"#;
     run(&desk(), &["headless", "--", "sh", "-c", script, BINARY]).exited(1).said("FAIL  display");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn headless_leaves_nothing_however_it_is_ended() {
     let desk = desk();

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use testkit::{Reply, Toolkit, merged};
 
 use crate::stage::{Stage, on_each};
+use crate::system::{ANOTHER_APP, another_app};
 
 /// The condition times out first, and matches once `change` has happened during the wait.
 #[track_caller]
@@ -22,7 +23,7 @@ fn command(name: &'static str, arguments: Value) -> impl FnOnce(&mut Stage) {
     move |stage| drop(stage.app.command(name, arguments))
 }
 
-on_each!(waits_for_elements_and_text: Gtk3, Qt6, Chromium);
+on_each!(waits_for_elements_and_text: Gtk3, Qt6, Chromium, AppKit);
 fn waits_for_elements_and_text(toolkit: Toolkit) {
     let mut stage = Stage::new(toolkit);
     let window = stage.app.target(json!({}));
@@ -66,7 +67,7 @@ fn waits_for_elements_and_text(toolkit: Toolkit) {
 
 #[test]
 fn waits_for_windows_dialogs_and_apps() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let (pid, window) = (stage.app.pid, stage.app.window);
     let renamed = json!({"until": "window_appears", "pid": pid, "title_contains": "Saved"});
     let reply = wait_through(&mut stage, renamed, command("title", json!({"title": "All Saved"})));
@@ -93,13 +94,13 @@ fn waits_for_windows_dialogs_and_apps() {
     let frontmost = json!({"until": "app_frontmost", "pid": pid});
     wait_through(&mut stage, frontmost, |stage| stage.desk.session.activate(window));
     let mut started = None;
-    let running = json!({"until": "app_running", "bundle_id": "Tk-fixture"});
-    let reply =
-        wait_through(&mut stage, running, |stage| started = Some(stage.desk.app(Toolkit::Tk)));
+    let running = json!({"until": "app_running", "bundle_id": ANOTHER_APP});
+    let reply = wait_through(&mut stage, running, |stage| started = Some(another_app(&stage.desk)));
     assert_eq!(reply["match"]["apps"][0]["pid"], started.unwrap().pid);
     wait_through(&mut stage, json!({"until": "app_quit", "pid": pid}), |stage| stage.app.kill());
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn what_cannot_be_read_proves_no_absence() {
     let mut stage = Stage::new(Toolkit::Gtk3);
@@ -120,7 +121,7 @@ fn counted(times: u32, timeout_ms: u32) -> Value {
 
 #[test]
 fn an_expectation_is_checked_before_and_after() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let refusal =
         stage.act_on("click", "Count", counted(0, 300)).refused("EXPECTATION_ALREADY_MET");
     assert_eq!(refusal["expectation"]["status"], "refused");
@@ -140,7 +141,7 @@ fn an_expectation_is_checked_before_and_after() {
 
 #[test]
 fn an_expectation_that_comes_true_turns_unknown_into_completed() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     stage.app.command("limit", json!({"control": "name", "length": 3}));
     let expecting = |text: &str| {
         let name = json!({"role": "textField", "title": "Name"});

@@ -5,22 +5,22 @@ use testkit::{Button, Key, Toolkit};
 
 use crate::stage::{Stage, across_canvas, assert_stroke, chords, on_each};
 
-on_each!(each_action_lands_and_gives_the_desktop_back: Gtk3, Qt6, Tk, Xterm);
+on_each!(each_action_lands_and_gives_the_desktop_back: Gtk3, Qt6, Tk, Xterm, AppKit);
 fn each_action_lands_and_gives_the_desktop_back(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
-    let after = stage.act_on_canvas("click", json!({"foreground": true})).completed();
+    let after = stage.act_on_canvas("click", json!({"foreground": true})).delivered();
     assert_eq!(after["action"]["focus_restoration"], "restored");
     assert_eq!(after["action"]["cursor_restoration"], "restored");
     assert_stroke(&stage.app, &stage.app.events(), (0.25, 0.25), (0.25, 0.25));
     stage.person.assert_restored();
 
-    stage.agent.act("drag", &after, across_canvas(&after, json!({"foreground": true}))).completed();
+    stage.agent.act("drag", &after, across_canvas(&after, json!({"foreground": true}))).delivered();
     assert_stroke(&stage.app, &stage.app.events(), (0.25, 0.25), (0.75, 0.75));
     stage
         .act_on_canvas("scroll", json!({"direction": "up", "amount": 1, "foreground": true}))
-        .completed();
+        .delivered();
     assert_eq!(stage.app.events().only("wheel")["direction"], "up");
-    stage.act("key", json!({"key": "ctrl+b", "foreground": true})).completed();
+    stage.act("key", json!({"key": "ctrl+b", "foreground": true})).delivered();
     assert_eq!(chords(&stage.app.events()), ["control+b"]);
     stage.edit("notes", "");
     stage.act("insert", json!({"text": "Hé 世", "route": "type", "foreground": true})).completed();
@@ -30,7 +30,7 @@ fn each_action_lands_and_gives_the_desktop_back(toolkit: Toolkit) {
 
 #[test]
 fn it_is_refused_while_the_person_holds_a_key_or_button() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let (seen, session) = (stage.look(), &stage.desk.session);
     let click = json!({"element": seen.id("Count"), "foreground": true});
     let holds: [&dyn Fn(bool); 2] =
@@ -42,27 +42,28 @@ fn it_is_refused_while_the_person_holds_a_key_or_button() {
         assert!(stage.person.cover.events().named("focus_out").is_empty());
         stage.assert_nothing_happened();
     }
-    stage.agent.act("click", &seen, click).completed();
+    stage.agent.act("click", &seen, click).delivered();
     stage.assert_counted_once();
 }
 
 #[test]
 fn it_stops_when_the_person_takes_over() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     let drag = across_canvas(&seen, json!({"foreground": true, "duration_ms": 10_000}));
     let call = stage.agent.begin_act("drag", &seen, drag);
     stage.app.wait_for(json!({"event": "press"}));
-    stage.desk.session.move_pointer(40, 700);
+    stage.desk.session.move_pointer(40, 600);
     assert_eq!(stage.agent.finish(call).unknown().code(), "PERSON_ACTIVE");
     assert_eq!(stage.desk.session.held(), [""; 0]);
     assert_ne!(
         stage.desk.session.surroundings().pointer,
-        (1270, 10),
+        stage.desk.session.resting_place(),
         "their pointer was pulled back"
     );
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn without_the_second_seat_gtk_needs_the_foreground() {
     let mut desk = crate::desk();
@@ -75,17 +76,17 @@ fn without_the_second_seat_gtk_needs_the_foreground() {
     stage.person.assert_restored();
 }
 
-on_each!(background_input_leaves_the_persons_own_window_focused: Gtk3, Qt6, Tk);
+on_each!(background_input_leaves_the_persons_own_window_focused: Gtk3, Qt6, Tk, AppKit);
 fn background_input_leaves_the_persons_own_window_focused(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.desk.session.activate(stage.app.window);
     stage.edit("notes", "");
-    stage.act("key", json!({"key": "x"})).completed();
+    stage.act("key", json!({"key": "x"})).delivered();
     stage.person.tap(Key::K);
     assert_eq!(stage.app.state()["notes"], "xk");
 }
 
-on_each!(the_person_types_on_while_the_agent_does: Gtk3, Qt6, Xterm);
+on_each!(the_person_types_on_while_the_agent_does: Gtk3, Qt6, Xterm, AppKit);
 fn the_person_types_on_while_the_agent_does(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.edit("notes", "");

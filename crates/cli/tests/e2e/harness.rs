@@ -7,21 +7,23 @@ use testkit::{Button, Key, Toolkit, is_running, until};
 
 use crate::desk;
 use crate::stage::on_each;
+use crate::system::PLAIN;
 
 #[test]
 fn the_person_notices_each_kind_of_disturbance() {
     let desk = desk();
-    let app = desk.app(Toolkit::Tk);
+    let app = desk.app(PLAIN);
     let mut person = desk.person();
     let (session, cover) = (&desk.session, person.cover.window);
-    let disturbances: [(&str, &dyn Fn()); 5] = [
+    let disturbances: [(&str, &dyn Fn()); _] = [
         ("a brief loss of focus", &|| {
             [app.window, cover].into_iter().for_each(|w| session.activate(w))
         }),
-        ("a moved pointer", &|| session.move_pointer(5, 5)),
+        ("a moved pointer", &|| session.move_pointer(300, 300)),
         ("a stray key", &|| {
             [true, false].into_iter().for_each(|down| session.set_key(Key::K, down))
         }),
+        #[cfg(target_os = "linux")]
         ("another layout", &|| session.set_layout("de")),
         ("a held button", &|| session.set_button(Button::Left, true)),
     ];
@@ -38,7 +40,7 @@ fn the_person_notices_each_kind_of_disturbance() {
 }
 
 on_each!(the_log_holds_all_input_sent_before_it_is_read:
-    Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, LibreOffice, Xterm, Tk);
+    Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, LibreOffice, Xterm, Tk, AppKit);
 fn the_log_holds_all_input_sent_before_it_is_read(toolkit: Toolkit) {
     let desk = desk();
     let (app, session) = (desk.app(toolkit), &desk.session);
@@ -60,7 +62,7 @@ fn the_log_holds_all_input_sent_before_it_is_read(toolkit: Toolkit) {
 #[test]
 fn a_desktop_leaves_no_process_behind() {
     let desk = desk();
-    let app = desk.app(Toolkit::Gtk3);
+    let app = desk.app(Toolkit::USUAL);
     let processes = desk.processes();
     assert!(processes.contains(&app.pid));
     drop(desk);

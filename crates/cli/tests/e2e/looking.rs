@@ -4,11 +4,13 @@ use serde_json::{Value, json};
 use testkit::{Picture, Reply, Toolkit};
 
 use crate::stage::{Stage, on_canvas, on_each};
+use crate::system::PLAIN;
 
 fn titles(reply: &Reply) -> Vec<&str> {
     reply["windows"].as_array().unwrap().iter().filter_map(|row| row["title"].as_str()).collect()
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn windows_are_listed_front_first_with_their_real_process_and_bounds() {
     let mut stage = Stage::new(Toolkit::Gtk3);
@@ -36,6 +38,7 @@ fn windows_are_listed_front_first_with_their_real_process_and_bounds() {
     assert_eq!(own["windows"][0]["sheet_of_window_id"], stage.app.window);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_screen_is_what_the_person_sees_and_gives_no_snapshot() {
     let stage = Stage::new(Toolkit::Gtk3);
@@ -61,6 +64,7 @@ fn the_screen_is_what_the_person_sees_and_gives_no_snapshot() {
 }
 
 on_each!(a_window_out_of_sight_gives_its_own_pixels_or_a_reason: Gtk3, Qt6);
+#[cfg(target_os = "linux")]
 fn a_window_out_of_sight_gives_its_own_pixels_or_a_reason(toolkit: Toolkit) {
     for reason in ["minimized", "other_space"] {
         let stage = Stage::new(toolkit);
@@ -89,7 +93,7 @@ fn a_window_out_of_sight_gives_its_own_pixels_or_a_reason(toolkit: Toolkit) {
 /// It cannot repaint what the cover hid.
 #[test]
 fn a_frozen_covered_window_gives_no_false_picture() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     stage.app.freeze();
     let seen = stage.agent.call("inspect", stage.app.target(json!({})));
     if seen.jpeg.is_some() {
@@ -111,6 +115,7 @@ fn a_window_that_was_just_raised_shows_its_own_pixels(toolkit: Toolkit) {
     stage.agent.finish(call).picture().canvas();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn pictures_are_saved_whole_or_cropped_and_replace_nothing_unasked() {
     let stage = Stage::new(Toolkit::Gtk3);
@@ -151,7 +156,7 @@ fn pictures_are_saved_whole_or_cropped_and_replace_nothing_unasked() {
 
 #[test]
 fn recognised_text_can_be_clicked() {
-    let stage = Stage::new(Toolkit::Tk);
+    let stage = Stage::new(PLAIN);
     stage.app.command("hide", json!({"control": "other"}));
     stage.app.command("relabel", json!({"control": "count", "label": "Continue"}));
     let seen = stage.agent.inspect_with(&stage.app, json!({"ocr": true}));
@@ -165,7 +170,7 @@ fn recognised_text_can_be_clicked() {
     stage.assert_counted_once();
 }
 
-on_each!(controls_have_the_same_roles_and_lasting_ids: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
+on_each!(controls_have_the_same_roles_and_lasting_ids: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn controls_have_the_same_roles_and_lasting_ids(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.edit("name", "Ada");
@@ -188,7 +193,7 @@ fn controls_have_the_same_roles_and_lasting_ids(toolkit: Toolkit) {
     stage.assert_nothing_happened();
 }
 
-on_each!(query_and_scope_reach_what_is_scrolled_away: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
+on_each!(query_and_scope_reach_what_is_scrolled_away: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn query_and_scope_reach_what_is_scrolled_away(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look();
@@ -214,7 +219,7 @@ fn query_and_scope_reach_what_is_scrolled_away(toolkit: Toolkit) {
 
 #[test]
 fn the_picture_or_the_controls_can_be_left_out() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let pixels = stage.look_at_pixels();
     assert!(pixels.elements().is_empty());
     let blind = stage.agent.inspect_with(&stage.app, json!({"screenshot": false}));
@@ -236,6 +241,7 @@ fn the_picture_or_the_controls_can_be_left_out() {
     assert_eq!(stage.app.state()["count"], 2);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn ocr_without_tesseract_names_its_package_and_writes_no_file() {
     let desk = crate::desk();

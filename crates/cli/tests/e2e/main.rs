@@ -1,20 +1,31 @@
-//! The real binary on private desktops, judged by the logs of real apps. See `docs/testing.md`.
+//! The real binary on real desktops, judged by the logs of real apps. See `docs/testing.md`.
 
 #![allow(clippy::unwrap_used, reason = "in a helper, too, a panic fails the test")]
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, unused_imports, reason = "a shared file also serves its tests for Linux")
+)]
 
 mod agents;
 mod bad_input;
 mod client;
 mod commands;
 mod conditions;
+#[cfg(target_os = "linux")]
 mod coordinates;
 mod delivery;
+#[cfg(target_os = "linux")]
 mod embedding;
+#[cfg(target_os = "linux")]
 mod endurance;
 mod foreground;
 mod harness;
+#[cfg(target_os = "linux")]
 mod launch;
 mod looking;
+#[cfg(target_os = "macos")]
+#[warn(dead_code, unused_imports)]
+mod macos;
 mod mcp;
 mod outline;
 mod pointer;
@@ -25,9 +36,11 @@ mod setup;
 mod shell;
 mod side_effects;
 mod sights;
+#[cfg(target_os = "linux")]
 mod soak;
 mod stage;
 mod stuck;
+mod system;
 mod text;
 mod tools;
 mod trees;

@@ -59,7 +59,7 @@ fn each_older_revision_lists_the_tools_without_starting_a_host() {
 
 #[test]
 fn the_2026_lifecycle_needs_no_handshake() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let meta = json!({"_meta": {
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientCapabilities": {},
@@ -82,6 +82,7 @@ fn the_2026_lifecycle_needs_no_handshake() {
     stage.assert_counted_once();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_official_typescript_sdk_lists_the_tools_and_clicks() {
     let stage = Stage::new(Toolkit::Gtk3);
@@ -137,6 +138,7 @@ fn a_cancel_or_the_end_of_the_client_ends_its_calls() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn servers_start_one_host_which_outlives_them_and_approves_nobody() {
     let desk = desk();
@@ -155,6 +157,7 @@ fn servers_start_one_host_which_outlives_them_and_approves_nobody() {
     agent.call("apps", json!({})).succeeded();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_host_that_a_server_started_ends_with_its_desktop() {
     let desk = desk();
@@ -171,6 +174,7 @@ fn a_host_that_a_server_started_ends_with_its_desktop() {
     desk.agent().call("apps", json!({})).failed("CALLER_NOT_APPROVED");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn with_only_home_and_path_a_server_reaches_the_host_or_names_what_is_missing() {
     let desk = desk();
@@ -185,6 +189,7 @@ fn with_only_home_and_path_a_server_reaches_the_host_or_names_what_is_missing() 
     app.events().only("clicked");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_headless_server_needs_no_desktop_and_takes_its_own_along() {
     let desk = desk();
@@ -235,6 +240,7 @@ fn entries(pid: u32, folder: &str) -> Vec<String> {
     entries.flatten().map(|entry| entry.path().display().to_string()).collect()
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn two_thousand_inspects_leave_memory_flat_and_the_processes_idle() {
     let mut stage = Stage::new(Toolkit::Gtk3);

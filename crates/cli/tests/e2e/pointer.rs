@@ -4,8 +4,9 @@ use serde_json::json;
 use testkit::Toolkit;
 
 use crate::stage::{Stage, across_canvas, assert_stroke, is_at, on_each};
+use crate::system::COMMAND;
 
-on_each!(each_kind_of_click_arrives_with_its_modifiers: Gtk3, Gtk4, Qt5, Qt6, Tk, Chromium, Firefox);
+on_each!(each_kind_of_click_arrives_with_its_modifiers: Gtk3, Gtk4, Qt5, Qt6, Tk, Chromium, Firefox, AppKit);
 fn each_kind_of_click_arrives_with_its_modifiers(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let kinds = [
@@ -15,14 +16,14 @@ fn each_kind_of_click_arrives_with_its_modifiers(toolkit: Toolkit) {
         ("middle", json!([2])),
     ];
     for (kind, buttons) in kinds {
-        stage.act_on_canvas("click", json!({"kind": kind})).completed();
+        stage.act_on_canvas("click", json!({"kind": kind})).delivered();
         let events = stage.app.events();
         assert_eq!(events.fields("press", "button"), buttons, "{kind}: {events}");
         assert_eq!(events.fields("release", "button"), buttons, "{kind}: {events}");
     }
-    let held = [(json!(["cmd", "Shift"]), json!(["control", "shift"])), (json!([]), json!([]))];
+    let held = [(json!(["cmd", "Shift"]), json!([COMMAND, "shift"])), (json!([]), json!([]))];
     for (modifiers, logged) in held {
-        stage.act_on_canvas("click", json!({"modifiers": modifiers})).completed();
+        stage.act_on_canvas("click", json!({"modifiers": modifiers})).delivered();
         assert_eq!(stage.app.events().only("press")["mods"], logged);
     }
     stage.person.assert_undisturbed();
@@ -45,7 +46,7 @@ fn a_double_click_selects_a_word_and_two_clicks_do_not(toolkit: Toolkit) {
     assert_eq!(stage.app.state()["name"].as_str().unwrap().replace('x', ""), "wwwwww two");
 }
 
-on_each!(clicks_on_controls_do_what_a_persons_would: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
+on_each!(clicks_on_controls_do_what_a_persons_would: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn clicks_on_controls_do_what_a_persons_would(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look();
@@ -59,12 +60,12 @@ fn clicks_on_controls_do_what_a_persons_would(toolkit: Toolkit) {
 
     let after = stage.click(&after, "Notes").completed();
     assert_eq!(after.element("Notes")["focused"], true);
-    stage.agent.act("key", &after, json!({"key": "x"})).completed();
+    stage.agent.act("key", &after, json!({"key": "x"})).delivered();
     assert_eq!(stage.app.state()["notes"], "x");
     stage.person.assert_undisturbed();
 }
 
-on_each!(a_menu_is_opened_used_and_closed_in_one_call: Gtk3, Gtk4, Qt5, Qt6);
+on_each!(a_menu_is_opened_used_and_closed_in_one_call: Gtk3, Gtk4, Qt5, Qt6, AppKit);
 fn a_menu_is_opened_used_and_closed_in_one_call(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let right_click = |path: &[&str], picked: &[&str]| {
@@ -109,19 +110,19 @@ fn assert_no_menu_is_left(stage: &Stage, toolkit: Toolkit) {
     }
 }
 
-on_each!(the_wheel_turns_in_each_direction: Gtk3, Gtk4);
+on_each!(the_wheel_turns_in_each_direction: Gtk3, Gtk4, AppKit);
 fn the_wheel_turns_in_each_direction(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     for direction in ["up", "down", "left", "right"] {
         let after =
-            stage.act_on_canvas("scroll", json!({"direction": direction, "amount": 2})).completed();
+            stage.act_on_canvas("scroll", json!({"direction": direction, "amount": 2})).delivered();
         assert_eq!(after["action"]["content_moved"], false);
         assert_eq!(stage.app.events().fields("wheel", "direction"), json!([direction, direction]));
     }
     stage.person.assert_undisturbed();
 }
 
-on_each!(a_list_scrolls_in_the_background: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
+on_each!(a_list_scrolls_in_the_background: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn a_list_scrolls_in_the_background(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let after =
@@ -132,7 +133,7 @@ fn a_list_scrolls_in_the_background(toolkit: Toolkit) {
     stage.person.assert_undisturbed();
 }
 
-on_each!(a_drag_follows_its_path: Gtk3, Qt6, Tk);
+on_each!(a_drag_follows_its_path: Gtk3, Qt6, Tk, AppKit);
 fn a_drag_follows_its_path(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look_at_pixels();
@@ -141,7 +142,7 @@ fn a_drag_follows_its_path(toolkit: Toolkit) {
     let options =
         json!({"path": path, "button": "right", "modifiers": ["shift"], "duration_ms": 600});
     let started = std::time::Instant::now();
-    stage.agent.act("drag", &seen, across_canvas(&seen, options)).completed();
+    stage.agent.act("drag", &seen, across_canvas(&seen, options)).delivered();
     assert!(started.elapsed().as_millis() >= 600);
 
     let events = stage.app.events();
@@ -161,6 +162,7 @@ fn a_drag_follows_its_path(toolkit: Toolkit) {
     stage.person.assert_undisturbed();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_drag_into_another_window_drops_there_and_spends_both_snapshots() {
     let mut stage = Stage::new(Toolkit::Gtk3);

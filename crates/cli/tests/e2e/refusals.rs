@@ -4,8 +4,9 @@ use serde_json::json;
 use testkit::{Picture, Reply, Toolkit};
 
 use crate::stage::{Stage, across_canvas, on_canvas, on_each};
+use crate::system::point_at;
 
-on_each!(one_click_has_one_effect_and_spends_its_snapshot: Gtk3, Gtk4, Qt5, Qt6);
+on_each!(one_click_has_one_effect_and_spends_its_snapshot: Gtk3, Gtk4, Qt5, Qt6, AppKit);
 fn one_click_has_one_effect_and_spends_its_snapshot(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let (earlier, seen) = (stage.look(), stage.look());
@@ -26,9 +27,9 @@ fn one_click_has_one_effect_and_spends_its_snapshot(toolkit: Toolkit) {
 
 #[test]
 fn a_spent_snapshot_is_refused_by_every_action() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let (tree, pixels) = (stage.look(), stage.look_at_pixels());
-    stage.agent.act("click", &pixels, on_canvas(&pixels)).completed();
+    stage.agent.act("click", &pixels, on_canvas(&pixels)).delivered();
     stage.app.events().only("press");
 
     stage.agent.act("click", &pixels, on_canvas(&pixels)).refused("SNAPSHOT_SPENT");
@@ -60,7 +61,7 @@ fn assert_every_action_is_refused(stage: &Stage, seen: &Reply, code: &str) {
 
 #[test]
 fn a_refusal_spends_nothing() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     stage.agent.act("click", &seen, json!({"element": "elem_99999"})).refused("ELEMENT_NOT_FOUND");
     let outside = json!({"point": {"x": 5000, "y": 10, "unit": "pixel"}});
@@ -72,7 +73,7 @@ fn a_refusal_spends_nothing() {
 
 #[test]
 fn a_moved_window_is_refused() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     stage.desk.session.move_by(stage.app.window, 1, 0);
     assert_every_action_is_refused(&stage, &seen, "SNAPSHOT_STALE");
@@ -82,7 +83,7 @@ fn a_moved_window_is_refused() {
 
 #[test]
 fn a_resized_window_is_refused() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     stage.desk.session.resize(stage.app.window, 641, 440);
     assert_every_action_is_refused(&stage, &seen, "SNAPSHOT_STALE");
@@ -90,13 +91,13 @@ fn a_resized_window_is_refused() {
 
 #[test]
 fn a_killed_or_restarted_app_is_refused() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     let place = stage.desk.session.bounds(stage.app.window);
     stage.app.kill();
     stage.click(&seen, "Count").refused("SNAPSHOT_STALE");
 
-    stage.app = stage.desk.app(Toolkit::Gtk3);
+    stage.app = stage.desk.app(Toolkit::USUAL);
     let elsewhere = stage.desk.session.bounds(stage.app.window);
     stage.desk.session.move_by(stage.app.window, place.x - elsewhere.x, place.y - elsewhere.y);
     stage.person.return_to_work();
@@ -106,7 +107,7 @@ fn a_killed_or_restarted_app_is_refused() {
 
 #[test]
 fn a_restarted_host_knows_no_snapshot() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     stage.restart_host();
     assert_every_action_is_refused(&stage, &seen, "SNAPSHOT_UNKNOWN");
@@ -114,7 +115,7 @@ fn a_restarted_host_knows_no_snapshot() {
     stage.assert_counted_once();
 }
 
-on_each!(a_changed_control_is_refused: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
+on_each!(a_changed_control_is_refused: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn a_changed_control_is_refused(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look();
@@ -143,6 +144,7 @@ fn a_changed_control_is_refused(toolkit: Toolkit) {
 }
 
 /// GTK 4 goes on describing such a page as visible, and in its old place.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_control_on_a_page_that_was_turned_is_gone() {
     let stage = Stage::new(Toolkit::Gtk4);
@@ -155,7 +157,7 @@ fn a_control_on_a_page_that_was_turned_is_gone() {
     stage.assert_nothing_happened();
 }
 
-on_each!(changed_pixels_are_refused: Gtk3, Gtk4, Qt6, Tk, Xterm);
+on_each!(changed_pixels_are_refused: Gtk3, Gtk4, Qt6, Tk, Xterm, AppKit);
 fn changed_pixels_are_refused(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look_at_pixels();
@@ -167,7 +169,7 @@ fn changed_pixels_are_refused(toolkit: Toolkit) {
     stage.assert_nothing_happened();
 
     let animated = testkit::merged(on_canvas(&seen), json!({"animated": true}));
-    stage.agent.act("click", &seen, animated).completed();
+    stage.agent.act("click", &seen, animated).delivered();
     stage.app.events().only("press");
 }
 
@@ -175,11 +177,11 @@ fn changed_pixels_are_refused(toolkit: Toolkit) {
 const COUNT: (u32, u32) = (90, 38);
 const NAME: (u32, u32) = (32, 88);
 
-fn at((x, y): (u32, u32)) -> serde_json::Value {
-    json!({"point": {"x": x, "y": y, "unit": "pixel"}})
+fn at(stage: &Stage, place: (u32, u32)) -> serde_json::Value {
+    json!({"point": point_at(&stage.app, place)})
 }
 
-on_each!(a_point_on_a_relabelled_or_swapped_button_is_refused: Gtk3, Qt6, Tk);
+on_each!(a_point_on_a_relabelled_or_swapped_button_is_refused: Gtk3, Qt6, Tk, AppKit);
 fn a_point_on_a_relabelled_or_swapped_button_is_refused(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let relabel = json!({"control": "other", "label": "Delete"});
@@ -188,21 +190,21 @@ fn a_point_on_a_relabelled_or_swapped_button_is_refused(toolkit: Toolkit) {
         stage.app.command(command, arguments);
         // Drawn no earlier than the button, and far from it.
         stage.app.repaint();
-        stage.agent.act("click", &seen, at(COUNT)).refused("PIXELS_CHANGED");
+        stage.agent.act("click", &seen, at(&stage, COUNT)).refused("PIXELS_CHANGED");
         stage.assert_nothing_happened();
     }
 }
 
-on_each!(a_caret_a_hover_tint_and_distant_changes_do_not_count: Gtk3, Qt6, Tk);
+on_each!(a_caret_a_hover_tint_and_distant_changes_do_not_count: Gtk3, Qt6, Tk, AppKit);
 fn a_caret_a_hover_tint_and_distant_changes_do_not_count(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let (session, window) = (&stage.desk.session, stage.app.window);
     session.activate(window);
     let seen = stage.look_at_pixels();
     let origin = session.bounds(window);
-    session.move_pointer(origin.x + 30, origin.y + 30);
+    session.move_pointer(origin.x + 30, origin.y + stage.app.title_bar as i32 + 30);
     stage.app.repaint();
-    stage.agent.act("click", &seen, at(COUNT)).completed();
+    stage.agent.act("click", &seen, at(&stage, COUNT)).completed();
     stage.assert_counted_once();
 
     stage.edit("name", "mm");
@@ -212,11 +214,11 @@ fn a_caret_a_hover_tint_and_distant_changes_do_not_count(toolkit: Toolkit) {
         let seen = stage.look_at_pixels();
         stage.app.command("set_text", json!({"control": "name", "text": "mm", "caret": caret}));
         stage.app.repaint();
-        stage.agent.act("click", &seen, at(NAME)).completed();
+        stage.agent.act("click", &seen, at(&stage, NAME)).completed();
     }
 }
 
-on_each!(keys_are_refused_once_the_focus_has_moved: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
+on_each!(keys_are_refused_once_the_focus_has_moved: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn keys_are_refused_once_the_focus_has_moved(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look();
@@ -228,7 +230,7 @@ fn keys_are_refused_once_the_focus_has_moved(toolkit: Toolkit) {
     stage.assert_nothing_happened();
 }
 
-on_each!(a_modal_dialog_is_in_the_way: Gtk3, Gtk4, Qt5, Qt6);
+on_each!(a_modal_dialog_is_in_the_way: Gtk3, Gtk4, Qt5, Qt6, AppKit);
 fn a_modal_dialog_is_in_the_way(toolkit: Toolkit) {
     let mut stage = Stage::new(toolkit);
     let seen = stage.look();
@@ -256,18 +258,19 @@ fn a_dialog_inside_a_page_is_in_the_way(toolkit: Toolkit) {
 
 /// Tk's dialogs grab the pointer inside the app, and tell the window manager only whose they are.
 /// So one that drops our input looks like one that does not.
+#[cfg(target_os = "linux")]
 #[test]
 fn input_beside_a_tk_dialog_is_never_completed() {
     let mut stage = Stage::new(Toolkit::Tk);
     let seen = stage.look();
     stage.open_dialog();
-    stage.agent.act("click", &seen, at(COUNT)).unknown();
+    stage.agent.act("click", &seen, at(&stage, COUNT)).unknown();
     assert!(stage.app.events().named("clicked").is_empty());
     // Under a dialog's grab, Tk takes the keyboard for as long as a button is down.
     stage.person.assert_restored();
 }
 
-on_each!(a_frozen_app_is_refused_and_nothing_lands_later: Gtk3, Qt6, Tk, Xterm);
+on_each!(a_frozen_app_is_refused_and_nothing_lands_later: Gtk3, Qt6, Tk, Xterm, AppKit);
 fn a_frozen_app_is_refused_and_nothing_lands_later(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look();
@@ -280,6 +283,6 @@ fn a_frozen_app_is_refused_and_nothing_lands_later(toolkit: Toolkit) {
     stage.app.thaw();
     stage.assert_nothing_happened();
 
-    stage.agent.act("click", &seen, on_canvas(&seen)).completed();
+    stage.agent.act("click", &seen, on_canvas(&seen)).delivered();
     stage.app.events().only("press");
 }

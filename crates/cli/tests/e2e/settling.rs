@@ -22,7 +22,7 @@ pub fn assert_one_effect_follows(stage: &Stage, seen: &Reply) {
     stage.assert_counted_once();
 }
 
-on_each!(a_deadline_after_dispatch_is_unknown: Gtk3, Qt6);
+on_each!(a_deadline_after_dispatch_is_unknown: Gtk3, Qt6, AppKit);
 fn a_deadline_after_dispatch_is_unknown(toolkit: Toolkit) {
     let stage = Stage::with_deadline(toolkit, 3000);
     let seen = stage.look();
@@ -32,7 +32,7 @@ fn a_deadline_after_dispatch_is_unknown(toolkit: Toolkit) {
     assert_one_effect_follows(&stage, &seen);
 }
 
-on_each!(a_cancel_after_dispatch_spends_the_snapshot: Gtk3, Qt6);
+on_each!(a_cancel_after_dispatch_spends_the_snapshot: Gtk3, Qt6, AppKit);
 fn a_cancel_after_dispatch_spends_the_snapshot(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look();
@@ -46,7 +46,7 @@ fn a_cancel_after_dispatch_spends_the_snapshot(toolkit: Toolkit) {
 
 #[test]
 fn a_client_killed_after_dispatch_spends_the_snapshot() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let mut doomed = stage.desk.agent();
     let seen = doomed.inspect(&stage.app);
     click_and_hang(&stage, &doomed, &seen);
@@ -56,7 +56,7 @@ fn a_client_killed_after_dispatch_spends_the_snapshot() {
 
 #[test]
 fn a_host_killed_after_dispatch_is_unknown() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let call = click_and_hang(&stage, &stage.agent, &stage.look());
     stage.host.kill();
     stage.agent.finish(call).unknown();
@@ -76,7 +76,7 @@ fn open_second_window(stage: &Stage) -> Reply {
 #[test]
 fn the_lane_is_held_until_an_abandoned_call_settles() {
     for kill in [false, true] {
-        let stage = Stage::new(Toolkit::Gtk3);
+        let stage = Stage::new(Toolkit::USUAL);
         let second = open_second_window(&stage);
         let mut first = stage.desk.agent();
         let seen = first.inspect(&stage.app);
@@ -105,7 +105,7 @@ fn the_lane_is_held_until_an_abandoned_call_settles() {
 
 #[test]
 fn a_call_cancelled_while_it_waits_for_the_lane_sends_nothing() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let second = open_second_window(&stage);
     let seen = stage.look();
     let long = across_canvas(&seen, json!({"duration_ms": 3000}));
@@ -114,7 +114,7 @@ fn a_call_cancelled_while_it_waits_for_the_lane_sends_nothing() {
     let click = stage.agent.begin_act("click", &second, json!({"element": second.id("Second")}));
     stage.agent.call("windows", json!({})).succeeded();
     stage.agent.cancel(click);
-    stage.agent.finish(drag).completed();
+    stage.agent.finish(drag).delivered();
 
     stage.click(&second, "Second").completed();
     stage.app.events().only("clicked");
@@ -122,7 +122,7 @@ fn a_call_cancelled_while_it_waits_for_the_lane_sends_nothing() {
 
 #[test]
 fn a_drag_cut_short_by_the_deadline_is_unknown() {
-    let stage = Stage::with_deadline(Toolkit::Gtk3, 3000);
+    let stage = Stage::with_deadline(Toolkit::USUAL, 3000);
     let seen = stage.look();
     stage.agent.act("drag", &seen, across_canvas(&seen, json!({"duration_ms": 10_000}))).unknown();
     stage.app.wait_for(json!({"event": "release"}));
@@ -130,7 +130,7 @@ fn a_drag_cut_short_by_the_deadline_is_unknown() {
     stage.person.assert_undisturbed();
 }
 
-on_each!(an_app_stopped_or_killed_midway_is_unknown: Gtk3, Qt6);
+on_each!(an_app_stopped_or_killed_midway_is_unknown: Gtk3, Qt6, AppKit);
 fn an_app_stopped_or_killed_midway_is_unknown(toolkit: Toolkit) {
     let mut stage = Stage::new(toolkit);
     let begin_drag = |stage: &Stage| {
@@ -157,13 +157,13 @@ fn an_app_stopped_or_killed_midway_is_unknown(toolkit: Toolkit) {
 
 #[test]
 fn a_hung_app_holds_up_no_other() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
-    let other = stage.add(Toolkit::Gtk3, "Another app");
+    let mut stage = Stage::new(Toolkit::USUAL);
+    let other = stage.add(Toolkit::USUAL, "Another app");
     let (seen, other_seen) = (stage.look(), stage.agent.inspect(&other));
     let hung = click_and_hang(&stage, &stage.agent, &seen);
 
     stage.agent.call("apps", json!({})).succeeded();
-    let after = stage.agent.act("click", &other_seen, on_canvas(&other_seen)).completed();
+    let after = stage.agent.act("click", &other_seen, on_canvas(&other_seen)).delivered();
     other.events().only("press");
     after.element("Count");
 
@@ -176,7 +176,7 @@ fn a_hung_app_holds_up_no_other() {
     assert!(events.named("press").is_empty(), "a refused click landed late: {events}");
 }
 
-on_each!(a_handler_that_runs_a_dialog_does_not_hang_the_call: Gtk3, Gtk4, Qt5, Qt6);
+on_each!(a_handler_that_runs_a_dialog_does_not_hang_the_call: Gtk3, Gtk4, Qt5, Qt6, AppKit);
 fn a_handler_that_runs_a_dialog_does_not_hang_the_call(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.act_on("click", "Ask", json!({})).completed();

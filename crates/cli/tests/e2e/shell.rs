@@ -1,6 +1,5 @@
 //! Runs the binary as a person in a shell would.
 
-use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -87,11 +86,8 @@ pub fn wait_for_answer(desk: &Desk, answer: &str) {
 
 /// The desktop's processes that run `desktop-tools ROLE`.
 pub fn running(desk: &Desk, role: &str) -> Vec<u32> {
-    let starts = [crate::BINARY, "desktop-tools"].map(|name| format!("{name}\0{role}\0"));
-    let has_role = |pid: &u32| {
-        fs::read(format!("/proc/{pid}/cmdline"))
-            .is_ok_and(|line| starts.iter().any(|start| line.starts_with(start.as_bytes())))
-    };
+    let names = [crate::BINARY, "desktop-tools"];
+    let has_role = |pid: &u32| names.iter().any(|name| testkit::runs(*pid, &[name, role]));
     desk.processes().into_iter().filter(has_role).collect()
 }
 

@@ -26,6 +26,7 @@ fn setting_a_file_dialogs_name_does_not_submit_it(toolkit: Toolkit) {
     stage.app.wait_for(json!({"event": "saved", "name": "report é.txt"}));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn no_screen_reader_is_asked_for() {
     let stage = Stage::new(Toolkit::Qt5);
@@ -43,6 +44,7 @@ fn no_screen_reader_is_asked_for() {
 }
 
 /// The app answers pings, and drops sent events without a word.
+#[cfg(target_os = "linux")]
 #[test]
 fn an_unknown_toolkit_is_never_completed_on_a_ping_alone() {
     let desk = crate::desk();
@@ -122,6 +124,7 @@ fn another_window_of_the_same_app_gets_nothing(toolkit: Toolkit) {
 }
 
 /// The server gives a new app the window ids of one that has just gone.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_loan_to_a_window_that_has_gone_does_not_take_the_focus_from_its_successor() {
     let desk = crate::desk();
@@ -141,7 +144,7 @@ fn a_loan_to_a_window_that_has_gone_does_not_take_the_focus_from_its_successor()
     }
 }
 
-on_each!(typing_goes_on_when_the_person_leaves_the_window: Gtk3, Qt6, Chromium, Firefox, Tk);
+on_each!(typing_goes_on_when_the_person_leaves_the_window: Gtk3, Qt6, Chromium, Firefox, Tk, AppKit);
 fn typing_goes_on_when_the_person_leaves_the_window(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.desk.session.activate(stage.app.window);

@@ -3,15 +3,26 @@
 use serde_json::{Value, json};
 use testkit::{Agent, App, CallId, Desk, Events, Person, Process, Reply, Toolkit, merged, until};
 
-/// Makes one test of a scenario for each toolkit.
+/// Makes one test of a scenario for each of the toolkits that this system has.
 macro_rules! on_each {
     ($scenario:ident: $($toolkit:ident),+) => {
         #[allow(non_snake_case)]
         mod $scenario {
-            $(#[test]
-            fn $toolkit() {
-                super::$scenario(testkit::Toolkit::$toolkit);
-            })+
+            $($crate::stage::on_each!(@where $scenario $toolkit);)+
+        }
+    };
+    (@where $scenario:ident AppKit) => {
+        #[cfg(target_os = "macos")]
+        $crate::stage::on_each!(@test $scenario AppKit);
+    };
+    (@where $scenario:ident $toolkit:ident) => {
+        #[cfg(target_os = "linux")]
+        $crate::stage::on_each!(@test $scenario $toolkit);
+    };
+    (@test $scenario:ident $toolkit:ident) => {
+        #[test]
+        fn $toolkit() {
+            super::$scenario(testkit::Toolkit::$toolkit);
         }
     };
 }
@@ -40,7 +51,7 @@ impl Stage {
     /// With a host that asks for consent, and an agent named `first` that has it.
     pub fn with_consent(desk: Desk) -> Self {
         let (host, agent) = (desk.asking_host(), desk.approved_agent("first"));
-        Self::around(desk.app(Toolkit::Gtk3), host, agent, desk)
+        Self::around(desk.app(Toolkit::USUAL), host, agent, desk)
     }
 
     pub fn on(desk: Desk, toolkit: Toolkit, options: &[&str]) -> Self {

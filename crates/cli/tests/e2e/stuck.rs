@@ -22,7 +22,7 @@ fn end(stage: &mut Stage, call: CallId, ending: Ending) {
     }
 }
 
-on_each!(an_interrupted_drag_is_released: Gtk3, Qt6, Xterm);
+on_each!(an_interrupted_drag_is_released: Gtk3, Qt6, Xterm, AppKit);
 fn an_interrupted_drag_is_released(toolkit: Toolkit) {
     for ending in ENDINGS {
         let mut stage = Stage::new(toolkit);
@@ -39,7 +39,7 @@ fn an_interrupted_drag_is_released(toolkit: Toolkit) {
 #[test]
 fn an_interrupted_foreground_drag_is_released() {
     for ending in ENDINGS {
-        let mut stage = Stage::new(Toolkit::Gtk3);
+        let mut stage = Stage::new(Toolkit::USUAL);
         let call = stage.begin_long_drag(json!({"foreground": true}));
         println!("{ending:?}");
         end(&mut stage, call, ending);
@@ -48,7 +48,7 @@ fn an_interrupted_foreground_drag_is_released() {
     }
 }
 
-on_each!(interrupted_chords_are_released: Gtk3, Qt6);
+on_each!(interrupted_chords_are_released: Gtk3, Qt6, AppKit);
 fn interrupted_chords_are_released(toolkit: Toolkit) {
     for ending in ENDINGS {
         let mut stage = Stage::new(toolkit);
@@ -63,6 +63,7 @@ fn interrupted_chords_are_released(toolkit: Toolkit) {
 }
 
 /// Text outside the layout borrows key codes, which a dead host cannot give back itself.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_host_killed_while_typing_leaves_the_keyboard_map_as_it_was() {
     let mut stage = Stage::new(Toolkit::Tk);
@@ -76,17 +77,17 @@ fn a_host_killed_while_typing_leaves_the_keyboard_map_as_it_was() {
     stage.person.assert_undisturbed();
 }
 
-on_each!(the_persons_control_key_stays_their_own: Gtk3, Qt6);
+on_each!(the_persons_control_key_stays_their_own: Gtk3, Qt6, AppKit);
 fn the_persons_control_key_stays_their_own(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let session = &stage.desk.session;
     session.set_key(Key::Control, true);
-    stage.act("key", json!({"key": "x"})).completed();
+    stage.act("key", json!({"key": "x"})).delivered();
     assert_eq!(stage.app.state()["name"], "x");
 
     let call = stage.begin_long_drag(json!({"duration_ms": 1000}));
     session.set_key(Key::Control, false);
-    stage.agent.finish(call).completed();
+    stage.agent.finish(call).delivered();
     assert_eq!(stage.app.events().only("release")["mods"], json!(["control", "shift"]));
     assert_eq!(stage.person.cover.events().fields("key_up", "key"), json!(["control_l"]));
     stage.person.assert_undisturbed();

@@ -6,6 +6,7 @@ use serde_json::json;
 use testkit::{Key, Toolkit};
 
 use crate::stage::{Stage, chords, on_each};
+use crate::system::COMMAND;
 
 fn samples() -> [String; 4] {
     let ascii = (' '..='~').collect();
@@ -14,6 +15,7 @@ fn samples() -> [String; 4] {
 }
 
 on_each!(keys_give_exact_text_on_each_layout: Gtk3, Gtk4, Qt5, Qt6, Tk, Xterm, Chromium, Firefox);
+#[cfg(target_os = "linux")]
 fn keys_give_exact_text_on_each_layout(toolkit: Toolkit) {
     let mut stage = Stage::new(toolkit);
     for layout in ["us", "de", "fr"] {
@@ -38,6 +40,7 @@ fn keys_give_exact_text_on_each_layout(toolkit: Toolkit) {
 }
 
 /// The window manager stops to read the map after each change.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_lone_accent_early_in_a_text_does_not_make_the_key_map_change_for_each_later_character() {
     let stage = Stage::new(Toolkit::Gtk3);
@@ -66,7 +69,7 @@ fn caps_lock_changes_no_text_and_stays_on(toolkit: Toolkit) {
     }
 }
 
-on_each!(type_replaces_and_insert_adds_at_the_caret: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
+on_each!(type_replaces_and_insert_adds_at_the_caret: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn type_replaces_and_insert_adds_at_the_caret(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.edit("name", "kept");
@@ -85,14 +88,14 @@ fn type_replaces_and_insert_adds_at_the_caret(toolkit: Toolkit) {
         stage.agent.act("insert", &after, json!({"text": "!"})).completed();
         assert_eq!(stage.app.state()[control], "é[ø🙂!]世");
 
-        let selected = stage.act("key", json!({"key": "ctrl+a"})).completed();
+        let selected = stage.act("key", json!({"key": "cmd+a"})).delivered();
         stage.agent.act("insert", &selected, json!({"text": "new"})).completed();
         assert_eq!(stage.app.state()[control], "new");
     }
     stage.person.assert_undisturbed();
 }
 
-on_each!(the_longest_text_arrives_whole: Gtk3, Qt6);
+on_each!(the_longest_text_arrives_whole: Gtk3, Qt6, AppKit);
 fn the_longest_text_arrives_whole(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let text = "fifteen lettérs\n".repeat(4096);
@@ -103,7 +106,7 @@ fn the_longest_text_arrives_whole(toolkit: Toolkit) {
     stage.assert_nothing_happened();
 }
 
-on_each!(text_that_a_control_does_not_take_is_never_completed: Gtk3, Qt6);
+on_each!(text_that_a_control_does_not_take_is_never_completed: Gtk3, Qt6, AppKit);
 fn text_that_a_control_does_not_take_is_never_completed(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.act_on("type", "Count", json!({"text": "a b"})).refused("VALUE_NOT_SETTABLE");
@@ -122,18 +125,19 @@ fn text_that_a_control_does_not_take_is_never_completed(toolkit: Toolkit) {
     );
 }
 
-on_each!(keys_arrive_once_and_in_order: Gtk3, Gtk4, Qt6, Tk);
+on_each!(keys_arrive_once_and_in_order: Gtk3, Gtk4, Qt6, Tk, AppKit);
 fn keys_arrive_once_and_in_order(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let sequence =
         json!([{"key": "Esc"}, {"key": "Return"}, {"key": "F5", "modifiers": ["Shift", "alt"]}]);
+    let with_command = format!("{COMMAND}+j");
     let cases = [
         (json!({"key": "left", "repeat": 3}), vec!["left"; 3]),
-        (json!({"key": "q", "modifiers": ["command"]}), vec!["control+q"]),
+        (json!({"key": "j", "modifiers": ["command"]}), vec![&with_command]),
         (json!({"keys": sequence}), vec!["escape", "return", "alt+shift+f5"]),
     ];
     for (arguments, expected) in cases {
-        let after = stage.act("key", arguments).completed();
+        let after = stage.act("key", arguments).delivered();
         assert_eq!(after["action"]["keys_sent"], expected.len());
         let events = stage.app.events();
         assert_eq!(chords(&events), expected);
@@ -156,7 +160,7 @@ fn a_chord_never_reaches_the_window_manager(toolkit: Toolkit) {
 
 const SECRET: &str = "correct-horse-battery-staple";
 
-on_each!(a_password_shows_neither_value_nor_length: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
+on_each!(a_password_shows_neither_value_nor_length: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn a_password_shows_neither_value_nor_length(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.edit("password", "");
@@ -185,6 +189,7 @@ fn a_password_shows_neither_value_nor_length(toolkit: Toolkit) {
 }
 
 /// GTK 4 describes it as a plain field, and hands out its real text.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_plain_gtk4_field_that_hides_its_text_is_a_password_field() {
     let stage = Stage::new(Toolkit::Gtk4);
@@ -197,7 +202,7 @@ fn a_plain_gtk4_field_that_hides_its_text_is_a_password_field() {
 
 #[test]
 fn typed_text_enters_no_log() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     stage.act_on("type", "Name", json!({"text": SECRET})).completed();
     stage.act("insert", json!({"text": SECRET, "route": "type"})).completed();
     assert_eq!(stage.app.state()["name"], SECRET.repeat(2));

@@ -28,7 +28,7 @@ fn assert_has_a_reason_and_a_usable_picture(stage: &Stage, seen: &Reply, reason:
     stage.app.wait_for(json!({"event": "press"}));
 }
 
-on_each!(an_app_older_than_the_host_has_its_tree: Gtk3, Gtk4, Qt5);
+on_each!(an_app_older_than_the_host_has_its_tree: Gtk3, Gtk4, Qt5, AppKit);
 fn an_app_older_than_the_host_has_its_tree(toolkit: Toolkit) {
     let stage = app_then_host(toolkit);
     stage.act_on("click", "Count", json!({})).completed();
@@ -44,6 +44,7 @@ fn an_app_that_decides_at_its_start_has_its_tree_or_a_reason(toolkit: Toolkit) {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn tk_is_found_by_its_pid_although_it_names_none() {
     let stage = Stage::new(Toolkit::Tk);
@@ -59,6 +60,7 @@ fn a_control_25_levels_deep_is_listed(toolkit: Toolkit) {
     stage.assert_counted_once();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_empty_root_does_not_hide_the_real_one() {
     let stage = Stage::on(crate::desk(), Toolkit::Qt6, &["--empty-root"]);
@@ -73,6 +75,7 @@ fn quickly(read: impl FnOnce() -> Reply) -> Reply {
     reply
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_sheet_lists_the_cells_in_view_and_counts_the_rest() {
     let stage = Stage::new(Toolkit::LibreOffice);
@@ -158,7 +161,7 @@ fn a_link_that_floats_into_view_from_far_below_is_listed(toolkit: Toolkit) {
     look_until_all_in_view_are_listed(&stage).element("Link 450");
 }
 
-on_each!(a_row_that_is_scrolled_away_is_found_by_a_query: Gtk3, Gtk4, Qt6);
+on_each!(a_row_that_is_scrolled_away_is_found_by_a_query: Gtk3, Gtk4, Qt6, AppKit);
 fn a_row_that_is_scrolled_away_is_found_by_a_query(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let found = stage.agent.inspect_with(&stage.app, json!({"query": "row 77"}));
@@ -172,6 +175,7 @@ fn a_row_that_is_scrolled_away_is_found_by_a_query(toolkit: Toolkit) {
     stage.assert_nothing_happened();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_focus_of_a_busy_gtk_3_app_is_found() {
     let stage = Stage::new(Toolkit::Gtk3);

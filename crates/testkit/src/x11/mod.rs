@@ -16,7 +16,7 @@ use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 use crate::desk::Home;
-use crate::{Bounds, Button, Key, Process, Session, Surroundings, WindowId, until};
+use crate::{Bounds, Button, Key, PrivateSession, Process, Session, Surroundings, WindowId, until};
 
 const ANSWERS: &str = "the X server answers";
 /// Marks a request to the window manager as the person's own.
@@ -136,14 +136,6 @@ impl X11 {
 }
 
 impl Session for X11 {
-    fn is_healthy(&self) -> bool {
-        let running = self.server.0.is_running() && self.manager.is_running();
-        if running {
-            self.sync_with_manager();
-        }
-        running
-    }
-
     fn window(&self, title: &str) -> Option<WindowId> {
         let has_title = |&window: &u32| {
             let names = ["_NET_WM_NAME", "WM_NAME"].map(|name| self.property(window, name));
@@ -189,6 +181,64 @@ impl Session for X11 {
         const ICONIC: u32 = 3;
         self.manage(window, "WM_CHANGE_STATE", [ICONIC, 0, 0, 0, 0]);
         self.wait_until_hidden(window);
+    }
+
+    fn resting_place(&self) -> (i32, i32) {
+        (1270, 10)
+    }
+
+    fn move_pointer(&self, x: i32, y: i32) {
+        self.fake(xproto::MOTION_NOTIFY_EVENT, 0, (x, y));
+    }
+
+    fn set_key(&self, key: Key, down: bool) {
+        let code = match key {
+            Key::K => 45,
+            Key::A => 38,
+            Key::Y => 29,
+            Key::F9 => 75,
+            Key::Escape => 9,
+            Key::Return => 36,
+            Key::Alt => 64,
+            Key::Control => 37,
+            Key::Shift => 50,
+            Key::CapsLock => 66,
+        };
+        // Not on the XTEST keyboard, which foreground input uses and a real person does not.
+        let devices = ask!(self.connection.xinput_xi_query_device(Device::ALL)).infos;
+        let keyboard = devices.iter().find(|it| it.name == b"Xvfb keyboard").expect("a keyboard");
+        let input = self.connection.extension_information(xinput::X11_EXTENSION_NAME);
+        let kind = input.expect(ANSWERS).expect("XInput").first_event
+            + if down { xinput::DEVICE_KEY_PRESS_EVENT } else { xinput::DEVICE_KEY_RELEASE_EVENT };
+        let device = keyboard.deviceid as u8;
+        self.connection.xtest_fake_input(kind, code, 0, self.root, 0, 0, device).expect(ANSWERS);
+        self.connection.sync().expect(ANSWERS);
+    }
+
+    fn set_button(&self, button: Button, down: bool) {
+        let kind = if down { xproto::BUTTON_PRESS_EVENT } else { xproto::BUTTON_RELEASE_EVENT };
+        self.fake(kind, if button == Button::Left { 1 } else { 3 }, (0, 0));
+        // The manager grabs each press, and the app gets it only once the manager lets it through.
+        self.sync_with_manager();
+    }
+
+    fn surroundings(&self) -> Surroundings {
+        self.sync_with_manager();
+        self.read_surroundings()
+    }
+
+    fn held(&self) -> Vec<String> {
+        self.read_held()
+    }
+}
+
+impl PrivateSession for X11 {
+    fn is_healthy(&self) -> bool {
+        let running = self.server.0.is_running() && self.manager.is_running();
+        if running {
+            self.sync_with_manager();
+        }
+        running
     }
 
     fn send_to_other_workspace(&self, window: WindowId) {
@@ -253,49 +303,5 @@ impl Session for X11 {
         listen.expect(ANSWERS).check().expect(ANSWERS);
         let events = std::iter::from_fn(|| self.connection.poll_for_event().expect(ANSWERS));
         events.filter(|event| matches!(event, Event::XkbMapNotify(it) if it.device_id == 3)).count()
-    }
-
-    fn move_pointer(&self, x: i32, y: i32) {
-        self.fake(xproto::MOTION_NOTIFY_EVENT, 0, (x, y));
-    }
-
-    fn set_key(&self, key: Key, down: bool) {
-        let code = match key {
-            Key::K => 45,
-            Key::A => 38,
-            Key::Y => 29,
-            Key::F9 => 75,
-            Key::Escape => 9,
-            Key::Return => 36,
-            Key::Alt => 64,
-            Key::Control => 37,
-            Key::Shift => 50,
-            Key::CapsLock => 66,
-        };
-        // Not on the XTEST keyboard, which foreground input uses and a real person does not.
-        let devices = ask!(self.connection.xinput_xi_query_device(Device::ALL)).infos;
-        let keyboard = devices.iter().find(|it| it.name == b"Xvfb keyboard").expect("a keyboard");
-        let input = self.connection.extension_information(xinput::X11_EXTENSION_NAME);
-        let kind = input.expect(ANSWERS).expect("XInput").first_event
-            + if down { xinput::DEVICE_KEY_PRESS_EVENT } else { xinput::DEVICE_KEY_RELEASE_EVENT };
-        let device = keyboard.deviceid as u8;
-        self.connection.xtest_fake_input(kind, code, 0, self.root, 0, 0, device).expect(ANSWERS);
-        self.connection.sync().expect(ANSWERS);
-    }
-
-    fn set_button(&self, button: Button, down: bool) {
-        let kind = if down { xproto::BUTTON_PRESS_EVENT } else { xproto::BUTTON_RELEASE_EVENT };
-        self.fake(kind, if button == Button::Left { 1 } else { 3 }, (0, 0));
-        // The manager grabs each press, and the app gets it only once the manager lets it through.
-        self.sync_with_manager();
-    }
-
-    fn surroundings(&self) -> Surroundings {
-        self.sync_with_manager();
-        self.read_surroundings()
-    }
-
-    fn held(&self) -> Vec<String> {
-        self.read_held()
     }
 }

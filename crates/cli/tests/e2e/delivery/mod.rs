@@ -42,6 +42,7 @@ macro_rules! rows {
     };
 }
 
+#[cfg(target_os = "linux")]
 rows! {
     gtk3: "GTK 3", Gtk3, &[];
     gtk4: "GTK 4", Gtk4, &[];
@@ -57,6 +58,11 @@ rows! {
     qt6_without_tree: "Qt 6, no tree", Qt6, &["--no-tree"];
 }
 
+#[cfg(target_os = "macos")]
+rows! {
+    appkit: "AppKit", AppKit, &[];
+}
+
 /// The page's first table, with its heading and without its rule.
 fn table() -> Vec<Vec<&'static str>> {
     let lines = PAGE
@@ -67,6 +73,7 @@ fn table() -> Vec<Vec<&'static str>> {
     lines.filter(|line| !line.starts_with("|-")).map(cells).collect()
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_page_has_no_cell_without_a_test() {
     let table = table();
@@ -75,7 +82,11 @@ fn the_page_has_no_cell_without_a_test() {
 }
 
 fn check(title: &str, column: Column, toolkit: Toolkit, options: &[&str]) {
-    let claim = table().iter().find(|row| row[0] == title).unwrap()[1 + column as usize];
+    let claim = match toolkit {
+        // The page holds only what has been measured.
+        Toolkit::AppKit => "yes",
+        _ => table().iter().find(|row| row[0] == title).unwrap()[1 + column as usize],
+    };
     let cell = Cell { stage: Stage::on(crate::desk(), toolkit, options), claim };
     match column {
         Column::CoveredPicture => cell.covered_picture(),
@@ -120,7 +131,7 @@ impl Cell {
     fn deliver(&self, tool: &str, seen: &Reply, arguments: Value) {
         let reply = self.stage.agent.act(tool, seen, arguments.clone());
         if self.claim == "yes" {
-            reply.completed();
+            reply.delivered();
             return;
         }
         assert_eq!(self.claim, "foreground");

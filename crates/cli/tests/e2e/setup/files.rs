@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::{CLIENTS, Home, sample, section, servers_in, write};
 use crate::BINARY;
 use crate::shell::feed;
+use crate::system::FIRST_DESKTOP_VARIABLE;
 
 /// Whether `after` is `before` with something put in, and nothing taken out.
 fn only_grew(before: &str, after: &str) -> bool {
@@ -189,7 +190,10 @@ fn a_moved_binary_is_corrected_and_what_the_person_added_stays() {
         assert_eq!(entry["args"], json!(["mcp", "--headless"]));
         assert_eq!([&entry["timeout"], &entry["env"]["XAUTHORITY"]], [&json!(70), &json!("/a")]);
         if client == "codex" {
-            assert_eq!([&entry["env_vars"][0], &entry["env_vars"][1]], ["TZ", "DISPLAY"]);
+            assert_eq!(
+                [&entry["env_vars"][0], &entry["env_vars"][1]],
+                ["TZ", FIRST_DESKTOP_VARIABLE]
+            );
             assert!(["# mine", "# zone"].iter().all(|it| home.text(client).contains(it)));
         }
     }
@@ -238,6 +242,7 @@ fn a_client_is_named_in_any_case_and_found_where_its_variable_says() {
         ("Claude-Code", "claude", "CLAUDE_CONFIG_DIR", ".claude.json"),
         ("CODEX", "codex", "CODEX_HOME", "config.toml"),
         ("Gemini", "gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+        #[cfg(target_os = "linux")]
         ("VSCode", "vscode", "XDG_CONFIG_HOME", "Code/User/mcp.json"),
     ] {
         let home = Home::new();

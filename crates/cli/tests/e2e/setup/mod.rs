@@ -1,9 +1,12 @@
 //! Registering with an agent. See `docs/agents.md`.
 
+#[cfg(target_os = "linux")]
 mod environment;
 mod files;
 mod own_commands;
+#[cfg(target_os = "linux")]
 mod pages;
+#[cfg(target_os = "linux")]
 mod real_clients;
 
 use std::fs;
@@ -15,6 +18,7 @@ use tempfile::TempDir;
 
 use crate::BINARY;
 use crate::shell::{Ran, feed};
+use crate::system::{VSCODE_SETTINGS, read_toml};
 
 const CLIENTS: [&str; 5] = ["claude", "codex", "cursor", "gemini", "vscode"];
 
@@ -25,7 +29,7 @@ fn place(client: &str) -> &'static str {
         "codex" => ".codex/config.toml",
         "cursor" => ".cursor/mcp.json",
         "gemini" => ".gemini/settings.json",
-        _ => ".config/Code/User/mcp.json",
+        _ => VSCODE_SETTINGS,
     }
 }
 
@@ -47,14 +51,11 @@ fn sample(client: &str) -> String {
     }
 }
 
-/// The servers in a client's settings. Python reads the TOML, as a second opinion.
+/// The servers in a client's settings.
 fn servers_in(client: &str, text: &str) -> Value {
     let text = text.trim_start_matches('\u{feff}');
     let settings: Value = if client == "codex" {
-        let script = "import json, sys, tomllib; print(json.dumps(tomllib.load(sys.stdin.buffer)))";
-        feed(Command::new("/usr/bin/python3").args(["-c", script]), text.as_bytes())
-            .exited(0)
-            .json()
+        read_toml(text)
     } else {
         let root = jsonc_parser::cst::CstRootNode::parse(text, &Default::default()).expect(text);
         root.to_serde_value().expect(text)

@@ -7,10 +7,11 @@ use testkit::{Agent, Desk, Process, Toolkit, is_running, until, until_some};
 
 use crate::sights::{app_of, find_window, target_of};
 use crate::stage::Stage;
+use crate::system::OTHER;
 
 #[test]
 fn an_app_is_hidden_and_brought_back_with_all_its_windows() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     stage.app.run("second_window");
     let windows = [stage.app.window, stage.cover_new_window("Second window")];
     let session = &stage.desk.session;
@@ -24,6 +25,7 @@ fn an_app_is_hidden_and_brought_back_with_all_its_windows() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn another_run_of_an_app_or_a_process_without_a_window_is_refused() {
     let stage = Stage::new(Toolkit::Gtk3);
@@ -41,8 +43,8 @@ fn another_run_of_an_app_or_a_process_without_a_window_is_refused() {
 
 #[test]
 fn quit_lets_the_app_ask_and_force_ends_even_a_frozen_one() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
-    let willing = stage.add(Toolkit::Qt6, "Willing");
+    let mut stage = Stage::new(Toolkit::USUAL);
+    let willing = stage.add(OTHER, "Willing");
     let target = app_of(&target_of(&stage.agent, &willing.target(json!({}))));
     stage.agent.call("quit", json!({"target": target})).completed().golden();
     assert!(!is_running(willing.pid));
@@ -83,6 +85,7 @@ fn take_opened(desk: &Desk) -> String {
     fs::remove_file(path).map(|()| text).unwrap()
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_document_comes_to_the_front_when_that_is_asked() {
     let stage = Stage::new(Toolkit::Tk);
@@ -93,6 +96,7 @@ fn a_document_comes_to_the_front_when_that_is_asked() {
     until("it has the focus", || session.surroundings().focus == Some(viewer));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_document_reaches_its_app_as_one_argument_behind_the_person() {
     let stage = Stage::new(Toolkit::Tk);
@@ -121,6 +125,7 @@ fn a_document_reaches_its_app_as_one_argument_behind_the_person() {
     assert!(!stage.desk.folder().join("home/opened").exists());
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_dock_lists_starts_and_raises_pinned_and_running_apps() {
     let desk = crate::desk();
@@ -154,11 +159,13 @@ fn the_dock_lists_starts_and_raises_pinned_and_running_apps() {
     assert_eq!(stage.desk.session.surroundings().focus, Some(window));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn chromium_opens_on_a_private_desktop_while_the_person_has_it_running() {
     assert_opens_privately("chromium");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn firefox_opens_on_a_private_desktop_while_the_person_has_it_running() {
     assert_opens_privately("firefox");

@@ -9,7 +9,7 @@ use crate::stage::{Stage, assert_stroke, chords, on_each};
 
 #[test]
 fn hover_leaves_the_pointer_on_an_uncovered_point() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     stage.act_on_canvas("hover", json!({})).refused("TARGET_OCCLUDED");
     stage.assert_nothing_happened();
     stage.desk.session.activate(stage.app.window);
@@ -18,13 +18,14 @@ fn hover_leaves_the_pointer_on_an_uncovered_point() {
     assert!(crate::stage::is_at(&stage.app, events.only("motion"), (0.25, 0.25)), "{events}");
     let (bounds, pointer) =
         (stage.desk.session.bounds(stage.app.window), stage.desk.session.surroundings().pointer);
+    let top = bounds.y + stage.app.title_bar as i32;
     assert!(
-        (pointer.0 - bounds.x - 410).abs() <= 3 && (pointer.1 - bounds.y - 270).abs() <= 3,
+        (pointer.0 - bounds.x - 410).abs() <= 3 && (pointer.1 - top - 270).abs() <= 3,
         "{pointer:?}"
     );
 }
 
-on_each!(press_holds_the_button_in_one_place: Gtk3, Qt6, Chromium, Tk);
+on_each!(press_holds_the_button_in_one_place: Gtk3, Qt6, Chromium, Tk, AppKit);
 fn press_holds_the_button_in_one_place(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.act_on_canvas("press", json!({"duration_ms": 10_001})).refused("INVALID_ARGUMENTS");
@@ -33,13 +34,13 @@ fn press_holds_the_button_in_one_place(toolkit: Toolkit) {
     let call = stage.agent.begin_act("press", &seen, arguments);
     stage.app.wait_for(json!({"event": "release"}));
     assert!(started.elapsed().as_millis() >= 1500);
-    stage.agent.finish(call).completed();
+    stage.agent.finish(call).delivered();
     assert_stroke(&stage.app, &stage.app.events(), (0.25, 0.25), (0.25, 0.25));
 }
 
 #[test]
 fn a_hold_is_let_go_when_its_host_is_killed() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let seen = stage.look();
     stage.agent.begin_act(
         "press",
@@ -52,7 +53,7 @@ fn a_hold_is_let_go_when_its_host_is_killed() {
     stage.wait_until_nothing_is_held();
 }
 
-on_each!(the_next_key_works_on_what_was_selected: Gtk3, Gtk4, Qt6, Chromium, Firefox);
+on_each!(the_next_key_works_on_what_was_selected: Gtk3, Gtk4, Qt6, Chromium, Firefox, AppKit);
 fn the_next_key_works_on_what_was_selected(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.edit("notes", "🙂 one two\none three");
@@ -65,15 +66,15 @@ fn the_next_key_works_on_what_was_selected(toolkit: Toolkit) {
     stage.assert_nothing_happened();
 
     let selected = select(json!({"text": "one", "prefix": "two\r\n"})).completed();
-    stage.agent.act("key", &selected, json!({"key": "1"})).completed();
+    stage.agent.act("key", &selected, json!({"key": "1"})).delivered();
     until("the key has replaced it", || stage.app.state()["notes"] == "🙂 one two\n1 three");
     let placed = select(json!({"text": "two", "selection": "cursor_before"})).completed();
-    stage.agent.act("key", &placed, json!({"key": "2"})).completed();
+    stage.agent.act("key", &placed, json!({"key": "2"})).delivered();
     until("the key is before it", || stage.app.state()["notes"] == "🙂 one 2two\n1 three");
     stage.person.assert_undisturbed();
 }
 
-on_each!(a_checkbox_is_clicked_only_if_it_differs: Gtk3, Gtk4, Qt6, Chromium);
+on_each!(a_checkbox_is_clicked_only_if_it_differs: Gtk3, Gtk4, Qt6, Chromium, AppKit);
 fn a_checkbox_is_clicked_only_if_it_differs(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look();
@@ -88,7 +89,7 @@ fn a_checkbox_is_clicked_only_if_it_differs(toolkit: Toolkit) {
     assert_eq!(stage.app.events().fields("toggled", "on"), json!([true]));
 }
 
-on_each!(numbers_are_set_and_stepped: Gtk3, Qt6, Chromium, Firefox);
+on_each!(numbers_are_set_and_stepped: Gtk3, Qt6, Chromium, Firefox, AppKit);
 fn numbers_are_set_and_stepped(toolkit: Toolkit) {
     let stage = Stage::with_form(toolkit);
     let state = |name: &str| stage.app.run("form_state")[name].clone();
@@ -104,6 +105,7 @@ fn numbers_are_set_and_stepped(toolkit: Toolkit) {
     stage.person.assert_undisturbed();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_number_that_the_app_rounds_is_not_completed() {
     let stage = Stage::with_form(Toolkit::Qt6);

@@ -14,13 +14,13 @@ pub fn open(stage: &Stage, path: [&str; 2]) -> Reply {
     stage.on_window("dialog", json!({})).succeeded()
 }
 
-fn answered(stage: &Stage) -> Value {
+pub fn answered(stage: &Stage) -> Value {
     let value = stage.app.wait_for(json!({"event": "answered"}))["value"].clone();
     stage.app.events().only("answered");
     value
 }
 
-on_each!(a_question_is_read_filled_in_and_answered: Gtk3, Qt6);
+on_each!(a_question_is_read_filled_in_and_answered: Gtk3, Qt6, AppKit);
 fn a_question_is_read_filled_in_and_answered(toolkit: Toolkit) {
     let stage = Stage::with_form(toolkit);
     stage.on_app("dialog", json!({})).failed("DIALOG_NOT_FOUND");
@@ -70,6 +70,7 @@ fn a_file_dialog_takes_a_path_and_waits_for_its_button(toolkit: Toolkit) {
     stage.person.assert_restored();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_portals_file_dialog_is_found_through_the_app_that_asked() {
     let mut desk = crate::desk();

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 use testkit::Toolkit;
 
 use crate::stage::{Stage, on_each};
+use crate::system::NEW_SHORTCUT;
 
-on_each!(the_bar_is_listed_without_opening_it: Gtk3, Qt5, Qt6);
+on_each!(the_bar_is_listed_without_opening_it: Gtk3, Qt5, Qt6, AppKit);
 fn the_bar_is_listed_without_opening_it(toolkit: Toolkit) {
     let stage = Stage::with_form(toolkit);
     let listed = stage.on_app("menus", json!({})).succeeded();
@@ -20,7 +21,7 @@ fn the_bar_is_listed_without_opening_it(toolkit: Toolkit) {
     assert_eq!(row(json!(["File"]))["kind"], "menu");
     assert_eq!(
         *row(json!(["File", "New"])),
-        json!({"path": ["File", "New"], "kind": "item", "shortcut": "Ctrl+N", "enabled": true})
+        json!({"path": ["File", "New"], "kind": "item", "shortcut": NEW_SHORTCUT, "enabled": true})
     );
     assert_eq!(row(json!(["File", "Print"]))["enabled"], false);
     assert_eq!(row(json!(["File", ""]))["kind"], "separator");
@@ -28,11 +29,11 @@ fn the_bar_is_listed_without_opening_it(toolkit: Toolkit) {
     assert_eq!(row(json!(["View", "Wrap"]))["checked"], true);
     let part = stage.on_window("menus", json!({"path": ["file", "RECENT"]})).succeeded();
     assert_eq!(part["menus"].as_array().unwrap().len(), 4);
-    stage.on_window("menus", json!({"path": ["Edit"]})).failed("MENU_ITEM_NOT_FOUND");
+    stage.on_window("menus", json!({"path": ["Tools"]})).failed("MENU_ITEM_NOT_FOUND");
     stage.assert_nothing_happened();
 }
 
-on_each!(a_command_runs_once_and_a_wrong_path_sends_nothing: Gtk3, Qt6);
+on_each!(a_command_runs_once_and_a_wrong_path_sends_nothing: Gtk3, Qt6, AppKit);
 fn a_command_runs_once_and_a_wrong_path_sends_nothing(toolkit: Toolkit) {
     let stage = Stage::with_form(toolkit);
     let choose = |path: Value| stage.on_window("menu", json!({"path": path}));
@@ -52,6 +53,7 @@ fn a_command_runs_once_and_a_wrong_path_sends_nothing(toolkit: Toolkit) {
     stage.person.assert_restored();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_app_with_two_menu_bars_needs_a_windows_target() {
     let mut stage = Stage::with_form(Toolkit::Gtk3);

@@ -1,13 +1,18 @@
 //! The effect and the refusals of each tool beyond the main loop.
 
 mod apps;
+#[cfg(target_os = "linux")]
 pub mod clipboard;
 mod controls;
-mod dialogs;
+pub mod dialogs;
+#[cfg(target_os = "linux")]
 mod golden;
+#[cfg(target_os = "linux")]
 mod jobs;
 mod menus;
+#[cfg(target_os = "linux")]
 mod passwords;
+#[cfg(target_os = "linux")]
 mod system;
 mod tables;
 mod windows;

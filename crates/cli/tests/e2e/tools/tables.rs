@@ -19,7 +19,7 @@ pub fn set_cell(stage: &Stage, row: usize, column: Value, value: Value) -> Reply
     stage.agent.act("set_cell", &seen, stage.app.target(cell))
 }
 
-on_each!(text_is_read_whole_and_a_password_never: Gtk3, Gtk4, Qt6, Chromium, Firefox);
+on_each!(text_is_read_whole_and_a_password_never: Gtk3, Gtk4, Qt6, Chromium, Firefox, AppKit);
 fn text_is_read_whole_and_a_password_never(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let notes = "héllo 世界\n".repeat(300) + "the end";
@@ -48,7 +48,7 @@ fn text_is_read_whole_and_a_password_never(toolkit: Toolkit) {
     stage.assert_nothing_happened();
 }
 
-on_each!(a_table_is_read_in_pages_and_a_cell_is_set: Gtk3, Qt6, Chromium, Firefox);
+on_each!(a_table_is_read_in_pages_and_a_cell_is_set: Gtk3, Qt6, Chromium, Firefox, AppKit);
 fn a_table_is_read_in_pages_and_a_cell_is_set(toolkit: Toolkit) {
     let stage = Stage::with_form(toolkit);
     let first_two = |list: &Value| json!(list.as_array().unwrap_or_else(|| panic!("{list}"))[..2]);
@@ -80,6 +80,7 @@ fn a_table_is_read_in_pages_and_a_cell_is_set(toolkit: Toolkit) {
     stage.person.assert_undisturbed();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_sheets_number_reads_back_although_it_is_shown_rounded() {
     let stage = Stage::new(Toolkit::LibreOffice);
@@ -101,7 +102,7 @@ fn a_sheets_number_reads_back_although_it_is_shown_rounded() {
 
 #[test]
 fn a_checkbox_in_a_cell_is_set() {
-    let stage = Stage::with_form(Toolkit::Gtk3);
+    let stage = Stage::with_form(Toolkit::USUAL);
     set_cell(&stage, 1, json!("Paid"), json!("Yes")).completed().golden();
     assert_eq!(stage.app.events().fields("cell", "value"), json!([true]));
     read_table(&stage, &stage.look(), json!({"max_rows": 2})).golden();

@@ -6,7 +6,7 @@ use testkit::{Bounds, Key, Toolkit, until};
 use crate::sights::target_of;
 use crate::stage::{Stage, on_each};
 
-on_each!(a_window_is_moved_and_resized_behind_the_person: Gtk3, Qt6);
+on_each!(a_window_is_moved_and_resized_behind_the_person: Gtk3, Qt6, AppKit);
 fn a_window_is_moved_and_resized_behind_the_person(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     let seen = stage.look();
@@ -20,6 +20,7 @@ fn a_window_is_moved_and_resized_behind_the_person(toolkit: Toolkit) {
     stage.assert_nothing_happened();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn bounds_leave_out_an_apps_own_shadows() {
     let desk = crate::desk();
@@ -33,7 +34,7 @@ fn bounds_leave_out_an_apps_own_shadows() {
 
 #[test]
 fn a_size_that_the_app_does_not_allow_is_not_completed() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let reply = stage.on_window("resize", json!({"size": {"width": 50, "height": 50}})).unknown();
     assert_eq!(
         reply["window"]["target"]["bounds"],
@@ -43,7 +44,7 @@ fn a_size_that_the_app_does_not_allow_is_not_completed() {
 
 #[test]
 fn a_window_is_minimised_and_restored() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let (session, window) = (&stage.desk.session, stage.app.window);
     stage.on_window("minimize", json!({})).completed().golden();
     assert!(!session.is_shown(window));
@@ -56,6 +57,7 @@ fn a_window_is_minimised_and_restored() {
     stage.assert_counted_once();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_window_fills_its_display_and_can_be_moved_out_of_that() {
     let stage = Stage::new(Toolkit::Gtk3);
@@ -75,7 +77,7 @@ fn a_window_fills_its_display_and_can_be_moved_out_of_that() {
 
 #[test]
 fn a_target_that_no_longer_holds_is_refused_by_every_tool() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     let target = target_of(&stage.agent, &stage.app.target(json!({})));
     stage.desk.session.move_by(stage.app.window, 10, 0);
     let before = stage.desk.session.bounds(stage.app.window);
@@ -96,6 +98,7 @@ fn a_target_that_no_longer_holds_is_refused_by_every_tool() {
     stage.assert_nothing_happened();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn focus_fetches_a_window_from_anywhere_unless_the_person_is_busy() {
     let stage = Stage::new(Toolkit::Gtk3);
@@ -113,7 +116,7 @@ fn focus_fetches_a_window_from_anywhere_unless_the_person_is_busy() {
 
 #[test]
 fn close_asks_the_app_and_answers_no_question() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     stage.app.run("second_window");
     let second = stage.cover_new_window("Second window");
     stage.app.freeze();
@@ -132,6 +135,7 @@ fn close_asks_the_app_and_answers_no_question() {
     assert_eq!(stage.desk.session.window("Second window"), None);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn workspaces_are_listed_and_switched() {
     let stage = Stage::new(Toolkit::Gtk3);

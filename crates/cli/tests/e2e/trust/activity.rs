@@ -38,7 +38,7 @@ fn the_log_says_who_did_what_and_holds_no_text() {
 
 #[test]
 fn an_action_that_a_crash_cuts_off_reads_as_unknown_and_is_not_replayed() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let call = stage.begin_long_drag(json!({}));
     stage.host.kill();
     stage.agent.finish(call).unknown();
@@ -53,7 +53,7 @@ fn an_action_that_a_crash_cuts_off_reads_as_unknown_and_is_not_replayed() {
 
 #[test]
 fn an_action_that_cannot_be_logged_is_not_sent() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     fs::create_dir(stage.desk.state().join("activity.log")).unwrap();
     let refusal = stage.act_on("click", "Count", json!({})).refused("STATE_UNAVAILABLE");
     assert!(refusal.to_string().contains("activity.log"), "{refusal}");

@@ -54,6 +54,7 @@ fn another_program_is_dropped_unheard() {
     assert_eq!((host_pid(&desk), &status(&desk)["calls"]), (host.pid(), &json!(0)));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn another_user_is_turned_away_even_where_the_folder_lets_them_in() {
     let desk = desk();
@@ -114,6 +115,7 @@ fn a_wrong_capability_ends_the_connection_before_any_request() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_upgrade_in_place_leaves_old_and_new_clients_working() {
     let desk = desk();
@@ -132,6 +134,7 @@ fn an_upgrade_in_place_leaves_old_and_new_clients_working() {
     assert_served(&new);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_upgrade_to_another_path_says_what_to_run() {
     let desk = desk();

@@ -2,28 +2,33 @@
 
 mod activity;
 mod admission;
+#[cfg(target_os = "linux")]
 mod consent;
 mod grants;
+#[cfg(target_os = "linux")]
 mod identity;
+#[cfg(target_os = "linux")]
 mod off_limits;
 mod pause;
+#[cfg(target_os = "linux")]
 mod tray;
 
 use serde_json::{Value, json};
 use testkit::{Agent, Desk, Process, Reply};
 
+#[cfg(target_os = "linux")]
 pub use self::tray::start_panel;
 use crate::sights::{find_window, look_until};
 
 const PROMPT: &str = "Desktop Tools";
 
 #[track_caller]
-fn assert_turned_away(agent: &Agent) -> Reply {
+pub fn assert_turned_away(agent: &Agent) -> Reply {
     agent.call("apps", json!({})).failed("CALLER_NOT_APPROVED")
 }
 
 #[track_caller]
-fn assert_served(agent: &Agent) {
+pub fn assert_served(agent: &Agent) {
     agent.call("apps", json!({})).succeeded();
 }
 

@@ -8,6 +8,7 @@ use testkit::{Desk, Key, Process, Terminal, Toolkit, until};
 use crate::shell::{bare, feed, run, status};
 use crate::sights::{assert_every_route_refused, find_window};
 use crate::stage::Stage;
+use crate::system::INSTALLED_APP;
 use crate::{BINARY, desk};
 
 const STOP_KEY: [Key; 4] = [Key::Control, Key::Alt, Key::Shift, Key::Escape];
@@ -18,15 +19,16 @@ fn wait_until_paused(desk: &Desk) {
 
 #[test]
 fn a_pause_holds_for_every_host_until_the_person_ends_it() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let (_second_host, guest) = stage.second_host();
+    stage.desk.session.expect_pause();
     // As from an SSH login, which has no display.
     feed(bare(&mut stage.desk.product(&["pause"])), b"").exited(0);
     stage.restart_host();
     for agent in [&stage.agent, &guest] {
         assert_every_route_refused(agent, &stage.app.target(json!({})), "PAUSED");
         agent
-            .call("launch", json!({"application": {"bundle_id": "org.xfce.mousepad"}}))
+            .call("launch", json!({"application": {"bundle_id": INSTALLED_APP}}))
             .refused("PAUSED");
     }
     run(&stage.desk, &["doctor"]).said("desktop-tools resume");
@@ -41,6 +43,7 @@ fn a_pause_holds_for_every_host_until_the_person_ends_it() {
     run(&stage.desk, &["resume"]).exited(0).said("not paused");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_stop_key_ends_drags_on_every_host() {
     for foreground in [false, true] {
@@ -70,17 +73,19 @@ fn the_stop_key_ends_drags_on_every_host() {
 
 #[test]
 fn a_pause_stops_typing_part_way() {
-    let stage = Stage::new(Toolkit::Gtk3);
+    let stage = Stage::new(Toolkit::USUAL);
     stage.edit("notes", "");
     let text = json!({"text": "word ".repeat(10_000), "route": "type"});
     let call = stage.agent.begin_act("insert", &stage.look(), text);
     stage.app.wait_for(json!({"event": "key_down"}));
+    stage.desk.session.expect_pause();
     run(&stage.desk, &["pause"]).exited(0);
     assert_eq!(stage.agent.finish(call).unknown().code(), "PAUSED");
     assert!(stage.app.state()["notes"].as_str().unwrap().len() < 50_000);
     stage.person.assert_undisturbed();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_agents_keys_neither_start_nor_end_a_pause() {
     let mut stage = Stage::new(Toolkit::Gtk3);
@@ -103,6 +108,7 @@ fn an_agents_keys_neither_start_nor_end_a_pause() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_stop_key_can_be_changed_while_the_host_runs() {
     let desk = desk();
@@ -125,7 +131,7 @@ fn the_stop_key_can_be_changed_while_the_host_runs() {
 
 #[test]
 fn no_input_is_sent_while_a_question_is_open() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let (_second_host, guest) = stage.second_host();
     stage.desk.agent_script("other");
     let call = stage.begin_long_drag(json!({}));
@@ -141,6 +147,7 @@ fn no_input_is_sent_while_a_question_is_open() {
     stage.act_on("click", "Count", json!({})).completed();
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_agent_cannot_type_the_command_and_its_answer_into_the_persons_terminal() {
     let desk = desk();
