@@ -9,6 +9,10 @@ has() {
   command -v "$1" >/dev/null
 }
 
+is_mac() {
+  [[ $(uname -s) == Darwin ]]
+}
+
 has_apt() {
   has apt-get && has dpkg-query
 }
@@ -47,12 +51,32 @@ need_packages() {
     apt-get install --quiet=2 --yes --no-install-recommends "${missing[@]}"
 }
 
-# What building and `desktop-tools headless` need.
-need_basics() {
+need_rust() {
   if ! has cargo; then
     say "This needs Rust 1.95 or later: https://rustup.rs"
     return 1
   fi
+}
+
+need_rust_linters() {
+  if ! { cargo fmt --version && cargo clippy --version; } &>/dev/null; then
+    say "Installing rustfmt and clippy with rustup"
+    rustup component add rustfmt clippy
+  fi
+}
+
+# Apple's tools bring the linker and Python.
+need_mac_basics() {
+  need_rust || return
+  if ! xcode-select --print-path &>/dev/null; then
+    say "This needs Apple's command line tools: xcode-select --install"
+    return 1
+  fi
+}
+
+# What building and `desktop-tools headless` need.
+need_basics() {
+  need_rust || return
   need_packages cc=gcc libc6-dev python3 xvfb xauth openbox dbus-daemon at-spi2-core \
     fonts-dejavu-core adwaita-icon-theme "$@"
 }
