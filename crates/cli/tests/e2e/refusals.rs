@@ -214,7 +214,9 @@ fn a_caret_a_hover_tint_and_distant_changes_do_not_count(toolkit: Toolkit) {
         let seen = stage.look_at_pixels();
         stage.app.command("set_text", json!({"control": "name", "text": "mm", "caret": caret}));
         stage.app.repaint();
-        stage.agent.act("click", &seen, at(&stage, NAME)).completed();
+        stage.agent.act("click", &seen, at(&stage, NAME)).delivered();
+        let events = stage.app.events();
+        assert!(!events.matching(json!({"type": "press"})).is_empty(), "no click in {events}");
     }
 }
 

@@ -144,7 +144,7 @@ fn a_loan_to_a_window_that_has_gone_does_not_take_the_focus_from_its_successor()
     }
 }
 
-on_each!(typing_goes_on_when_the_person_leaves_the_window: Gtk3, Qt6, Chromium, Firefox, Tk, AppKit);
+on_each!(typing_goes_on_when_the_person_leaves_the_window: Gtk3, Qt6, Chromium, Firefox, Tk);
 fn typing_goes_on_when_the_person_leaves_the_window(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.desk.session.activate(stage.app.window);

@@ -8,7 +8,7 @@ use testkit::{Desk, Key, Process, Terminal, Toolkit, until};
 use crate::shell::{bare, feed, run, status};
 use crate::sights::{assert_every_route_refused, find_window};
 use crate::stage::Stage;
-use crate::system::INSTALLED_APP;
+use crate::system::{INSTALLED_APP, PLAIN};
 use crate::{BINARY, desk};
 
 const STOP_KEY: [Key; 4] = [Key::Control, Key::Alt, Key::Shift, Key::Escape];
@@ -43,19 +43,19 @@ fn a_pause_holds_for_every_host_until_the_person_ends_it() {
     run(&stage.desk, &["resume"]).exited(0).said("not paused");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn the_stop_key_ends_drags_on_every_host() {
     for foreground in [false, true] {
-        let mut stage = Stage::new(Toolkit::Gtk3);
+        let mut stage = Stage::new(Toolkit::USUAL);
         let (_second_host, guest) = stage.second_host();
-        let other = stage.add(Toolkit::Tk, "Another app");
+        let other = stage.add(PLAIN, "Another app");
         let seen = guest.inspect(&other);
         let drag = crate::stage::across_canvas(&seen, json!({"duration_ms": 10_000}));
         let second = (!foreground).then(|| guest.begin_act("drag", &seen, drag));
         second.inspect(|_| drop(other.wait_for(json!({"event": "press"}))));
         let first = stage.begin_long_drag(json!({"foreground": foreground}));
 
+        stage.desk.session.expect_pause();
         stage.desk.session.press(&STOP_KEY);
         // Foreground input may give way to the first of these keys already.
         let ended = stage.agent.finish(first).unknown();
@@ -85,14 +85,14 @@ fn a_pause_stops_typing_part_way() {
     stage.person.assert_undisturbed();
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn an_agents_keys_neither_start_nor_end_a_pause() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    let mut stage = Stage::new(Toolkit::USUAL);
     let (_second_host, _) = stage.second_host();
+    stage.desk.session.expect_pause();
     let chord = |foreground| json!({"key": "ctrl+alt+shift+escape", "foreground": foreground});
     for foreground in [false, true, true] {
-        stage.act("key", chord(foreground)).completed();
+        stage.act("key", chord(foreground)).delivered();
         assert_eq!(
             stage.app.events().matching(json!({"event": "key_down", "key": "escape"})).len(),
             1
