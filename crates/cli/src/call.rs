@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use protocol::{Error, Outcome, Rendering, Reply, TOOLS, Tool, wire};
 use serde_json::Value;
 
-use crate::{control, print};
+use crate::{print, system};
 
 const USAGE: u8 = 2;
 
@@ -26,7 +26,7 @@ pub fn run(tool: &str, json: Option<OsString>) -> ExitCode {
             return USAGE.into();
         }
     };
-    let reply = match control::connect() {
+    let reply = match system::connect_for_call() {
         Ok(client) => client.call(tool, arguments, Rendering::Json),
         Err(error) => tool.rejection(error),
     };

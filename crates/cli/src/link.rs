@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use protocol::{Code, Error, wire};
 
 use crate::headless::{PrivateDesktop, Size};
-use crate::receipt;
+use crate::system;
 
 /// A rival host that took the socket first may end before it serves, for want of a display.
 const STARTS: usize = 3;
@@ -79,30 +79,10 @@ pub fn reach_or_start(state: &Path) -> Result<Client, Error> {
         if !reached.as_ref().is_err_and(|error| error.code == Code::HostNotRunning) {
             break;
         }
-        reached = match start_host(state) {
-            Err(error) if error.code == Code::NoDisplay => Err(without_desktop(&error)),
+        reached = match system::start_host(state) {
             Err(error) if error.code != Code::HostAlreadyRunning => Err(error),
             _ => Client::connect(state),
         };
     }
     reached
-}
-
-fn start_host(state: &Path) -> Result<(), Error> {
-    let mut command = receipt::ourselves(&["host", "--background"]);
-    // The host outlives the agent, and must not keep the agent's folder in use.
-    let folder = std::env::home_dir().filter(|home| home.is_dir()).unwrap_or("/".into());
-    command.env(wire::STATE_VARIABLE, state).current_dir(folder);
-    let (mut host, ()) = receipt::start(&mut command, Code::HostNotRunning)?;
-    std::thread::spawn(move || host.wait());
-    Ok(())
-}
-
-fn without_desktop(cause: &Error) -> Error {
-    let message = format!("No host runs, and this server cannot start one. {}", cause.message);
-    Error::new(Code::NoDisplay, message).with_hint(
-        "Run `desktop-tools host` in the desktop session, or have the agent pass DISPLAY, \
-         XAUTHORITY and DBUS_SESSION_BUS_ADDRESS to this server, or use `desktop-tools mcp \
-         --headless`.",
-    )
 }

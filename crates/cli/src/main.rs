@@ -1,6 +1,8 @@
 //! The `desktop-tools` command line.
 
 mod agents;
+#[cfg(any(target_os = "macos", test))]
+mod app;
 mod call;
 mod client_program;
 mod confirm;
@@ -20,7 +22,6 @@ mod setup;
 #[cfg_attr(target_os = "linux", path = "system/linux.rs")]
 #[cfg_attr(target_os = "macos", path = "system/macos.rs")]
 mod system;
-#[cfg(target_os = "linux")]
 mod tray;
 
 use std::ffi::OsString;
@@ -130,6 +131,8 @@ enum Command {
     Doctor,
     /// Register this program as an MCP server with an agent
     Setup(setup::Options),
+    #[command(flatten)]
+    System(system::Command),
     /// Release held keys and buttons if the host that started it dies
     #[command(hide = true)]
     Watchdog,
@@ -149,19 +152,21 @@ fn main() -> ExitCode {
         Command::Host { allow_all, client, background: false } => {
             serve::foreground(allow_all, client)
         }
-        Command::Host { allow_all, background: true, .. } => Ok(serve::background(allow_all)),
+        Command::Host { allow_all, background: true, .. } => serve::background(allow_all),
         Command::Mcp { contract: true, .. } => Ok(mcp::print_contract()),
         Command::Mcp { json, headless, socket, name, .. } => {
-            let place =
-                socket.map_or(if headless { Place::Private } else { Place::Usual }, Place::At);
-            mcp::run(
-                if json { Rendering::Json } else { Rendering::Outline },
-                Link::new(place, name),
-            )
+            let rendering = if json { Rendering::Json } else { Rendering::Outline };
+            let place = match headless {
+                true => system::offers_private_desktops().map(|()| Place::Private),
+                false => Ok(socket.map_or(Place::Usual, Place::At)),
+            };
+            place.and_then(|place| mcp::run(rendering, Link::new(place, name)))
         }
         Command::Client(arguments) => Ok(client_program::run(arguments)),
         Command::Call { tool, json } => Ok(call::run(&tool, json)),
-        Command::Headless { size, command } => headless::run(size, &command),
+        Command::Headless { size, command } => {
+            system::offers_private_desktops().and_then(|()| headless::run(size, &command))
+        }
         Command::Agents { decision: Some(decision), name: Some(name), .. } => {
             agents::decide(decision, &name)
         }
@@ -174,6 +179,7 @@ fn main() -> ExitCode {
         Command::Stop => control::stop(),
         Command::Doctor => doctor::run(),
         Command::Setup(options) => Ok(setup::run(&options)),
+        Command::System(command) => system::run(command),
         Command::Watchdog => Ok(host::watchdog_main()),
         Command::ClipboardHolder => Ok(host::holder_main()),
         Command::ReleaseClipboard => control::release_clipboard(),
@@ -193,6 +199,10 @@ fn command_line() -> Vec<OsString> {
     let role = name.and_then(|name| name.strip_prefix("desktop-tools-"));
     if let Some(role) = ["mcp", "client"].into_iter().find(|it| Some(*it) == role) {
         words.splice(..1, ["desktop-tools".into(), role.into()]);
+    } else if role == Some("app")
+        && let Some(command) = system::app_command(&words[1..])
+    {
+        words = ["desktop-tools"].iter().chain(command).map(OsString::from).collect();
     }
     words
 }

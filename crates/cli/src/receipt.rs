@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 /// Generous, for a cold disk on a loaded machine. A child that fails is noticed at once.
-const STARTING_TIME: Duration = Duration::from_secs(40);
+pub const STARTING_TIME: Duration = Duration::from_secs(40);
 
 /// Waits for the first line of a child whose output is piped. A child that gives none is killed.
 pub fn first_line(child: &mut Child) -> Option<String> {

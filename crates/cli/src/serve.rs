@@ -9,14 +9,18 @@ use protocol::{Code, Error};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use crate::{note, receipt};
+use crate::{note, receipt, system};
 
 pub fn foreground(allow_all: bool, client: Option<PathBuf>) -> Result<ExitCode, Error> {
     if let Some(missing) = client.as_ref().filter(|program| !program.is_file()) {
         return Err(Error::invalid(format!("The client {} is no file.", missing.display())));
     }
     let config = Config { allow_all, client, ..Config::from_environment()? };
-    let state = config.state.clone();
+    system::run_host(|| serve_aloud(config).inspect_err(|error| note(error)).is_ok())
+}
+
+fn serve_aloud(config: Config) -> Result<(), Error> {
+    let (state, allow_all) = (config.state.clone(), config.allow_all);
     let host = start(config)?;
     if let Ok(status) = Client::connect(&state).and_then(|client| client.status()) {
         let served = if allow_all { "every agent" } else { "the agents that you approve" };
@@ -27,20 +31,22 @@ pub fn foreground(allow_all: bool, client: Option<PathBuf>) -> Result<ExitCode, 
         status.error.inspect(|error| note(error));
     }
     host.wait();
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// The host that `mcp` and `headless` start.
-pub fn background(allow_all: bool) -> ExitCode {
+pub fn background(allow_all: bool) -> Result<ExitCode, Error> {
     // Signals to the agent's terminal or process group must not end a host that others share.
     let _ = rustix::process::setsid();
-    let host = Config::from_environment()
-        .and_then(|config| start(Config { allow_all, ends_with_desktop: true, ..config }));
-    receipt::give(host.as_ref().map(drop));
-    host.map(Host::wait).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    system::run_host(move || {
+        let host = Config::from_environment()
+            .and_then(|config| start(Config { allow_all, ends_with_desktop: true, ..config }));
+        receipt::give(host.as_ref().map(drop));
+        host.map(Host::wait).is_ok()
+    })
 }
 
-fn start(config: Config) -> Result<Host, Error> {
+pub fn start(config: Config) -> Result<Host, Error> {
     #[cfg(target_env = "gnu")]
     crate::memory::use_one_heap();
     let mut signals = Signals::new([SIGTERM, SIGINT, SIGHUP]).map_err(|cause| {
@@ -57,9 +63,6 @@ fn start(config: Config) -> Result<Host, Error> {
     });
     let host = Host::start(config)?;
     let _ = started.send(host.controls());
-    #[cfg(target_env = "gnu")]
-    crate::memory::shrink_at_rest(host.controls().news().clone());
-    #[cfg(target_os = "linux")]
-    crate::tray::show(host.controls());
+    system::attend(host.controls());
     Ok(host)
 }

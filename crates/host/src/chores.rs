@@ -108,16 +108,42 @@ fn diagnose(state: &Path, desktop: Reached) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use client::Client;
+    use platform::Stop;
+    use protocol::Reply;
 
-    fn without_desktop(chore: &Chore, state: &Path) -> Result<Value, Error> {
-        perform(chore, || Ok(state.to_owned()), || Err(Code::NoDisplay.into()))
+    use super::*;
+    use crate::backend::{Attached, Backend, Call};
+    use crate::{Config, Host};
+
+    struct NoDesktop;
+
+    impl Backend for NoDesktop {
+        fn call(&self, _: Arc<dyn engine::Caller>, call: Call, _: &Stop) -> Reply {
+            call.tool.rejection(Code::NoDisplay.into())
+        }
+
+        fn attached(&self) -> Option<Arc<Attached>> {
+            None
+        }
+
+        fn desktop(&self) -> Result<String, Error> {
+            Err(Code::NoDisplay.into())
+        }
+
+        fn close(&self) {}
+    }
+
+    /// Over the socket, from an agent that nobody has approved.
+    fn without_desktop(chore: Chore, state: &Path) -> Result<Value, Error> {
+        let _host = Host::start_with(Config::new(state.into()), |_, _| Ok(Box::new(NoDesktop)))?;
+        Client::connect(state)?.do_chore(chore)
     }
 
     #[test]
     fn a_diagnosis_survives_the_wire_with_its_faults() {
         let state = tempfile::tempdir().unwrap();
-        let sent = without_desktop(&Chore::Diagnose, state.path()).unwrap();
+        let sent = without_desktop(Chore::Diagnose, state.path()).unwrap();
         let found: Vec<Finding> = serde_json::from_value(sent).unwrap();
         assert_eq!(found[0].finding, Ok(state.path().display().to_string()));
         let display = found.last().unwrap();
@@ -126,9 +152,10 @@ mod tests {
 
     #[test]
     fn a_stop_key_is_judged_without_a_desktop_too() {
+        let state = tempfile::tempdir().unwrap();
         let tried = |chord: &str| {
             let chore = Chore::TryStopKey { chord: chord.into() };
-            without_desktop(&chore, Path::new("/")).map_err(|error| error.code)
+            without_desktop(chore, state.path()).map_err(|error| error.code)
         };
         assert_eq!(tried("Ctrl+Alt+P"), Ok(Value::Null));
         assert_eq!(tried("P"), Err(Code::InvalidArguments));

@@ -17,6 +17,7 @@ use protocol::{Code, Error};
 
 pub use command::run;
 pub use keeper::keep;
+#[cfg(target_os = "linux")]
 pub use parts::check;
 use place::Place;
 pub use size::Size;

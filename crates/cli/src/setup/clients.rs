@@ -70,6 +70,7 @@ impl Client {
                 json!({"type": "stdio", "env": Value::from_iter(DESKTOP.map(reference))})
             }
             // It withholds only names that sound like secrets.
+            Self::Gemini if !DESKTOP.contains(&"XAUTHORITY") => json!({}),
             Self::Gemini => json!({"env": {"XAUTHORITY": "${XAUTHORITY}"}}),
         }
     }

@@ -2,6 +2,7 @@
 
 /// What a host and the apps that it launches need. With `DESKTOP_TOOLS_STATE`, an agent on a
 /// private desktop stays there.
+#[cfg(target_os = "linux")]
 pub const DESKTOP: [&str; 12] = [
     "DISPLAY",
     "XAUTHORITY",
@@ -16,6 +17,9 @@ pub const DESKTOP: [&str; 12] = [
     "XDG_DATA_DIRS",
     protocol::wire::STATE_VARIABLE,
 ];
+/// LaunchServices gives the app all the rest.
+#[cfg(target_os = "macos")]
+pub const DESKTOP: [&str; 1] = [protocol::wire::STATE_VARIABLE];
 
 /// A client that is told to pass on a variable which it lacks passes an empty one, or the
 /// reference itself. Such an `XAUTHORITY` would hide `~/.Xauthority`.

@@ -1,17 +1,112 @@
 //! What the commands do in their own way on macOS.
 
-use protocol::Error;
-use protocol::wire::{Chore, Finding};
+use std::path::Path;
+use std::process::ExitCode;
+
+use client::Client;
+use host::{Config, Controls};
+use protocol::wire::{self, Chore, Finding};
+use protocol::{Code, Error};
 use serde_json::Value;
 
-use crate::{doctor, headless};
+use crate::app::bundle::{self, Bundle};
+pub use crate::app::role::command as app_command;
+use crate::app::{alert, permissions, run_loop};
+use crate::{doctor, link, note, receipt, serve, tray};
 
-/// Any process of the session can do it, so no host needs to run.
+// The commands that only this system has.
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Have macOS ask you to grant the host a permission, or each that it lacks
+    RequestPermission { permission: Option<permissions::Name> },
+    /// Run the host as the menu bar app
+    #[command(hide = true)]
+    App {
+        /// Print a receipt in place of showing a failure
+        #[arg(long)]
+        background: bool,
+    },
+    /// Ask a question until standard input closes, and print the answer
+    #[command(hide = true)]
+    Alert { headline: String, detail: String, buttons: Vec<String> },
+}
+
+pub fn run(command: Command) -> Result<ExitCode, Error> {
+    match command {
+        Command::RequestPermission { permission } => permissions::run(permission),
+        Command::App { background } => run_app(background),
+        Command::Alert { headline, detail, buttons } => alert::run(&headline, &detail, &buttons),
+    }
+}
+
+fn run_app(background: bool) -> Result<ExitCode, Error> {
+    // Agents are kept from the menu by the bundle's Info.plist.
+    let failure = match Bundle::own() {
+        Some(_) => run_loop::beside(move || serve_as_app(background)),
+        None => bundle::missing(),
+    };
+    if background {
+        receipt::give::<()>(Err(&failure));
+    }
+    Err(failure)
+}
+
+fn serve_as_app(background: bool) -> bool {
+    let host = Config::from_environment()
+        .and_then(|config| serve::start(Config { ends_with_desktop: true, ..config }));
+    if background {
+        receipt::give(host.as_ref().map(drop));
+    }
+    match host {
+        Ok(host) => {
+            tray::show(host.controls());
+            host.wait();
+            return true;
+        }
+        Err(error) if background => note(error),
+        Err(error) => alert::report("Desktop Tools cannot start.", &error),
+    }
+    false
+}
+
+/// Runs all that a host's process does. `serve` says whether it succeeded.
+pub fn run_host(serve: impl FnOnce() -> bool + Send + 'static) -> Result<ExitCode, Error> {
+    Err(run_loop::beside(serve))
+}
+
+/// Comes once the host serves.
+pub fn attend(_controls: Controls) {}
+
+pub fn start_host(state: &Path) -> Result<(), Error> {
+    Bundle::own().ok_or_else(bundle::missing)?.open(state)
+}
+
+pub fn connect_for_call() -> Result<Client, Error> {
+    link::reach_or_start(&wire::state_folder()?)
+}
+
+/// The permissions are the host's. With neither a host nor an app they would be our terminal's,
+/// which this process has too.
 pub fn do_chore(chore: Chore) -> Result<Value, Error> {
-    host::do_chore(&chore)
+    match connect_for_call() {
+        Err(error) if error == bundle::missing() => host::do_chore(&chore),
+        reached => reached?.do_chore(chore),
+    }
+}
+
+pub fn offers_private_desktops() -> Result<(), Error> {
+    Err(Error::new(Code::Unsupported, "macOS has no private desktop.").with_hint(
+        "Work on the Mac's own desktop, without `headless` or `--headless`. For a desktop apart, \
+         use a virtual machine.",
+    ))
 }
 
 /// The last line of `doctor`.
 pub fn own_finding() -> Finding {
-    doctor::line("headless", false, headless::check())
+    let found = Bundle::own().map(|bundle| bundle.path().display().to_string()).ok_or_else(|| {
+        let message =
+            "This copy is in no app, so the permissions are those of the host's terminal.";
+        Error { message: message.to_owned(), ..bundle::missing() }
+    });
+    doctor::line("app", false, found)
 }

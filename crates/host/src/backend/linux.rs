@@ -1,8 +1,10 @@
 //! The back end on Linux.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use linux::{connect, desktop_identity, holder_main, watchdog_main};
+use platform::Bell;
 use protocol::wire::Permissions;
 use protocol::{Code, Error};
 
@@ -15,6 +17,8 @@ pub fn own_program() -> PathBuf {
 pub fn permissions() -> Option<Permissions> {
     None
 }
+
+pub fn ring_once_permitted(_bell: &Bell, _attached: &Arc<super::Attached>) {}
 
 pub fn request_permission(_key: &str) -> Result<bool, Error> {
     Err(Error::new(Code::Unsupported, "Only macOS has permissions to request."))

@@ -2,11 +2,17 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
 
 use macos::permissions::{self, Permission};
 pub use macos::{connect, desktop_identity, watchdog_main};
+use platform::Bell;
 use protocol::Error;
 use protocol::wire::Permissions;
+
+/// macOS tells nobody of a grant.
+const LOOKING_PACE: Duration = Duration::from_secs(1);
 
 pub fn own_program() -> PathBuf {
     let started_as = std::env::current_exe().unwrap_or("desktop-tools".into());
@@ -25,6 +31,17 @@ pub fn permissions() -> Option<Permissions> {
         event_synthesizing: permissions::is_granted(Permission::EventSynthesizing),
         clipboard_read: permissions::clipboard_policy().key().to_owned(),
     })
+}
+
+/// The stop key cannot be heard before Accessibility is granted, and must be from then on.
+pub fn ring_once_permitted(bell: &Bell, attached: &Arc<super::Attached>) {
+    let (bell, attached) = (bell.clone(), Arc::downgrade(attached));
+    let _ = std::thread::Builder::new().name("permission".into()).spawn(move || {
+        while attached.strong_count() > 0 && !permissions::is_granted(Permission::Accessibility) {
+            std::thread::sleep(LOOKING_PACE);
+        }
+        bell.ring();
+    });
 }
 
 /// Says whether it is granted now.

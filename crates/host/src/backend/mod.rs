@@ -90,6 +90,7 @@ impl DesktopBackend {
         *self.state.lock() = State::Attached(attached.clone());
         self.on_attaching.ring();
         attached.desktop.when_lost(self.on_loss());
+        system::ring_once_permitted(&self.on_attaching, &attached);
         Ok(attached)
     }
 

@@ -1,0 +1,67 @@
+//! `request-permission`, and the menu's items that do the same.
+
+use std::process::ExitCode;
+
+use clap::ValueEnum;
+use macos::permissions::{self, Permission};
+use protocol::Error;
+use protocol::wire::Chore;
+
+use crate::{note, system};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Name {
+    Accessibility,
+    ScreenRecording,
+    EventSynthesis,
+}
+
+impl From<Name> for Permission {
+    fn from(name: Name) -> Self {
+        match name {
+            Name::Accessibility => Self::Accessibility,
+            Name::ScreenRecording => Self::ScreenRecording,
+            Name::EventSynthesis => Self::EventSynthesizing,
+        }
+    }
+}
+
+/// Succeeds if the host has all that were asked for.
+pub fn run(name: Option<Name>) -> Result<ExitCode, Error> {
+    let mut lacks_any = false;
+    for permission in name.map_or(Permission::ALL.into(), |name| vec![name.into()]) {
+        let chore = Chore::RequestPermission { permission: permission.key().to_owned() };
+        if system::do_chore(chore)? == true {
+            note(format_args!("{} is granted.", permission.title()));
+            continue;
+        }
+        lacks_any = true;
+        note(format_args!("{} is not granted yet.", permission.title()));
+        if name.is_some() {
+            show_settings(permission);
+        }
+    }
+    if lacks_any {
+        note("Answer macOS, or turn it on in System Settings > Privacy & Security.");
+    }
+    Ok(u8::from(lacks_any).into())
+}
+
+/// For this process.
+pub fn request(permission: Permission) {
+    if !permissions::request(permission) {
+        show_settings(permission);
+    }
+}
+
+/// macOS asks only once, and after that a request shows nothing.
+fn show_settings(permission: Permission) {
+    let list = match permission {
+        Permission::ScreenRecording => "ScreenCapture",
+        Permission::Accessibility | Permission::EventSynthesizing => "Accessibility",
+    };
+    let pane = format!("x-apple.systempreferences:com.apple.preference.security?Privacy_{list}");
+    if let Err(cause) = std::process::Command::new("/usr/bin/open").arg(pane).output() {
+        note(format_args!("System Settings cannot be opened: {cause}."));
+    }
+}
