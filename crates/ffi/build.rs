@@ -1,8 +1,12 @@
 //! Names the library for the dynamic linker.
 
 fn main() {
-    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
+    let options = match std::env::var("CARGO_CFG_TARGET_OS").as_deref() {
         // Its threads and its signal handler outlive a `dlclose`.
-        println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libdesktop_tools.so.0,-z,nodelete");
-    }
+        Ok("linux") => "-soname,libdesktop_tools.so.0,-z,nodelete",
+        // An app finds it in its own bundle. dyld never unloads a library with thread-local data.
+        Ok("macos") => "-install_name,@rpath/libdesktop_tools.dylib",
+        _ => return,
+    };
+    println!("cargo::rustc-link-arg-cdylib=-Wl,{options}");
 }

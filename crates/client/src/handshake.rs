@@ -5,13 +5,17 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
 
-use protocol::peer::{Peer, Program};
+use protocol::peer::{Own, Peer, Rule};
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Error};
 
 use crate::PATIENCE;
 
-/// Which programs of our own user may be the host.
+/// macOS names no peer that has hung up, which a host that turns us away may do before we ask.
+const LOOKS: usize = 4;
+
+/// Which programs of our own user may be the host. For a client that a team has signed, both mean
+/// any program of that team.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trust {
     ThisProgram,
@@ -21,17 +25,15 @@ pub enum Trust {
 /// Gives the stream, and how long the host lets a call run.
 pub fn open(socket: &Path, trust: Trust) -> Result<(UnixStream, Duration), Error> {
     let failed = |cause| failure(socket, &cause);
-    let stream = UnixStream::connect(socket).map_err(failed)?;
-    let host = check_host(socket, &stream, trust)?;
+    let (stream, host) = connect(socket)?;
+    check_host(socket, &host, trust)?;
     let hello = wire::encode(&ToHost::Hello { capabilities: vec![wire::CAPABILITY.to_owned()] })?;
     let answer = exchange(&stream, &hello).map_err(failed).map_err(|error| {
         // A host that stops has given up its socket before it hangs up.
-        let still_serves = || {
-            let next = UnixStream::connect(socket).ok().and_then(|it| Peer::of(&it));
-            next.is_some_and(|next| next.pid == host.pid)
-        };
-        let is_turned_away =
-            error.code == Code::HostNotRunning && trust == Trust::AnyProgram && still_serves();
+        let still_serves = || connect(socket).is_ok_and(|(_, next)| next.pid == host.pid);
+        // A host that is this program admits it. One of our team need not.
+        let may_refuse = trust == Trust::AnyProgram || cfg!(target_os = "macos");
+        let is_turned_away = error.code == Code::HostNotRunning && may_refuse && still_serves();
         if is_turned_away { Code::ClientNotAdmitted.into() } else { error }
     })?;
     match answer.and_then(|json| wire::decode(&json)) {
@@ -43,21 +45,37 @@ pub fn open(socket: &Path, trust: Trust) -> Result<(UnixStream, Duration), Error
     }
 }
 
-fn check_host(socket: &Path, stream: &UnixStream, trust: Trust) -> Result<Peer, Error> {
-    let place = socket.display();
-    let Some(host) = Peer::of(stream) else {
-        if UnixStream::connect(socket).is_err() {
-            return Err(failure(socket, &ErrorKind::ConnectionReset.into()));
+fn connect(socket: &Path) -> Result<(UnixStream, Peer), Error> {
+    for _ in 0..LOOKS {
+        let stream = UnixStream::connect(socket).map_err(|cause| failure(socket, &cause))?;
+        if let Some(host) = Peer::of(&stream) {
+            return Ok((stream, host));
         }
-        let message =
-            format!("{place} is served by another user, or by a process that is hidden from us.");
-        return Err(Error::new(Code::HostUntrusted, message));
-    };
-    if trust == Trust::AnyProgram || Program::own().is_some_and(|own| own.is(&host.program)) {
-        return Ok(host);
     }
-    let (path, pid) = (host.program.path.display(), host.pid);
-    let message = format!("{place} is served by {path} (pid {pid}), which is not this program.");
+    let place = socket.display();
+    let message =
+        format!("{place} is served by another user, or by a process that is hidden from us.");
+    Err(Error::new(Code::HostUntrusted, message))
+}
+
+fn check_host(socket: &Path, host: &Peer, trust: Trust) -> Result<(), Error> {
+    let own = Own::read()?;
+    let rule = match trust {
+        Trust::ThisProgram => Rule::for_own_host(&own)?,
+        Trust::AnyProgram => Rule::for_any_host(&own)?,
+    };
+    if rule.admits(host) {
+        return Ok(());
+    }
+    let (place, path, pid) = (socket.display(), host.program.path.display(), host.pid);
+    let wanted = own.signer.map_or("this program".to_owned(), |signer| {
+        format!("signed by this program's team, {}", signer.team)
+    });
+    let message = format!("{place} is served by {path} (pid {pid}), which is not {wanted}.");
+    if trust == Trust::AnyProgram {
+        return Err(Error::new(Code::HostUntrusted, message)
+            .with_hint("Run the client that comes with that app, signed as the app is."));
+    }
     Err(Error::new(Code::HostUntrusted, message).with_hint(
         "If that is another copy of Desktop Tools, run `desktop-tools stop`; the next call starts \
          this one.",
@@ -65,13 +83,19 @@ fn check_host(socket: &Path, stream: &UnixStream, trust: Trust) -> Result<Peer, 
 }
 
 fn exchange(mut stream: &UnixStream, hello: &[u8]) -> io::Result<Result<Vec<u8>, Error>> {
-    stream.set_write_timeout(Some(PATIENCE))?;
-    stream.set_read_timeout(Some(PATIENCE))?;
+    unless_closed(stream.set_write_timeout(Some(PATIENCE)))?;
+    unless_closed(stream.set_read_timeout(Some(PATIENCE)))?;
     // A full host says so and hangs up without reading, so its answer matters more than this write.
     let _ = stream.write_all(hello);
     let answer = Frames::new(stream).read()?;
-    stream.set_read_timeout(None)?;
+    unless_closed(stream.set_read_timeout(None))?;
     Ok(answer)
+}
+
+/// macOS sets no option once the other end has hung up. What that end wrote can still be read.
+fn unless_closed(setting: io::Result<()>) -> io::Result<()> {
+    setting
+        .or_else(|cause| if cause.kind() == ErrorKind::InvalidInput { Ok(()) } else { Err(cause) })
 }
 
 fn failure(socket: &Path, cause: &io::Error) -> Error {

@@ -3,8 +3,16 @@
 //
 //   cc host.c -o host $(pkg-config --cflags --libs desktop-tools)
 //   ./host "$XDG_RUNTIME_DIR/my-app/desktop.sock" /usr/bin/desktop-tools-client
+//
+// On macOS, add `-framework AppKit -lobjc`.
 
+#ifdef __APPLE__
+#include <objc/message.h>
+#include <objc/runtime.h>
+#include <pthread.h>
+#else
 #define _POSIX_C_SOURCE 200809L
+#endif
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -59,14 +67,7 @@ static void obey(const char *word, const char *rest, const char *socket, const c
   else fprintf(stderr, "There is no command %s.\n", word);
 }
 
-int main(int count, char **arguments) {
-  if (count != 3) {
-    fprintf(stderr, "Usage: host SOCKET CLIENT\n");
-    return 2;
-  }
-  setvbuf(stdout, NULL, _IOLBF, 0);
-  desktop_tools_set_confirmation_handlers(on_question, on_withdrawal);
-
+static void serve(char **arguments) {
   char *line = NULL, *rest = NULL;
   size_t room = 0;
   while (getline(&line, &room, stdin) > 0) {
@@ -77,5 +78,38 @@ int main(int count, char **arguments) {
 
   desktop_tools_stop();
   while (!is_stopped()) nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+}
+
+#ifdef __APPLE__
+static void *serve_and_exit(void *arguments) {
+  serve(arguments);
+  exit(0);
+}
+
+// The main thread belongs to AppKit, as in any app.
+static int run(char **arguments) {
+  id (*ask)(Class, SEL) = (id (*)(Class, SEL))objc_msgSend;
+  void (*tell)(id, SEL) = (void (*)(id, SEL))objc_msgSend;
+  id app = ask(objc_getClass("NSApplication"), sel_registerName("sharedApplication"));
+  pthread_t thread;
+  if (app && !pthread_create(&thread, NULL, serve_and_exit, arguments)) {
+    tell(app, sel_registerName("run"));
+  }
+  return 1;
+}
+#else
+static int run(char **arguments) {
+  serve(arguments);
   return 0;
+}
+#endif
+
+int main(int count, char **arguments) {
+  if (count != 3) {
+    fprintf(stderr, "Usage: host SOCKET CLIENT\n");
+    return 2;
+  }
+  setvbuf(stdout, NULL, _IOLBF, 0);
+  desktop_tools_set_confirmation_handlers(on_question, on_withdrawal);
+  return run(arguments);
 }

@@ -2,6 +2,7 @@
 // Made from crates/ffi by `UPDATE_DOCS=1 cargo test --test header`.
 //
 // Any thread may call any function, also from a callback. Callbacks come on the host's threads.
+// On macOS the host needs the app's main run loop, also to stop. Never block the main thread on it.
 // A string is NULL or ends with NUL, and is needed only until the function or callback returns.
 // A function that fails is listed under `failed` in the status, until it next succeeds.
 
@@ -17,7 +18,8 @@ extern "C" {
 
 // Starts the host on the socket at `socket`, and returns at once. Only the program at `client`
 // may connect: a copy of `desktop-tools` under any name, or a program that has one beside it.
-// A start that fails is tried again after 1, 2, 4 and up to 30 seconds.
+// On macOS a `client` without a slash is the one signing identifier, of the app's own team, that
+// may connect. A start that fails is tried again after 1, 2, 4 and up to 30 seconds.
 void desktop_tools_start(const char *socket, const char *client);
 
 // Stops the host, and returns at once. Its calls settle first, within 30 seconds; then the state
@@ -31,8 +33,9 @@ void desktop_tools_check(void);
 // "stopping" or "error".
 char *desktop_tools_status(void);
 
-// Asks the system for "accessibility", "screenRecording" or "eventSynthesizing". Linux has no
-// such permissions, so the status lists this function under `notApplicable`.
+// Asks the system for "accessibility", "screenRecording" or "eventSynthesizing". The person's
+// answer shows in the status. Linux has no such permissions, so there the status lists this
+// function under `notApplicable`.
 void desktop_tools_permission(const char *kind);
 
 // Refuses every action through any host on this desktop, or ends that. Reads pass. Before the
@@ -54,7 +57,7 @@ void desktop_tools_set_callers(const char *json);
 
 // Has the app ask before a password is entered. `ask` gets JSON `{key, title, message, allow,
 // deny}`, and must return without waiting for the person. `withdraw` ends a question that got no
-// answer. With NULL for `ask`, as at first, zenity or kdialog asks.
+// answer. With NULL for `ask`, as at first, the host asks in a dialog of its own.
 void desktop_tools_set_confirmation_handlers(void (*ask)(uint64_t id, const char *question),
                                              void (*withdraw)(uint64_t id));
 

@@ -14,7 +14,8 @@ use crate::boundary::{bytes, c_json, give, path, run, survive_broken_pipes, tell
 
 /// Starts the host on the socket at `socket`, and returns at once. Only the program at `client`
 /// may connect: a copy of `desktop-tools` under any name, or a program that has one beside it.
-/// A start that fails is tried again after 1, 2, 4 and up to 30 seconds.
+/// On macOS a `client` without a slash is the one signing identifier, of the app's own team, that
+/// may connect. A start that fails is tried again after 1, 2, 4 and up to 30 seconds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn desktop_tools_start(socket: *const c_char, client: *const c_char) {
     // SAFETY: the header asks for C strings or null.
@@ -45,17 +46,14 @@ pub extern "C" fn desktop_tools_status() -> *mut c_char {
     give("status", |app| app.status().to_string())
 }
 
-/// Asks the system for "accessibility", "screenRecording" or "eventSynthesizing". Linux has no
-/// such permissions, so the status lists this function under `notApplicable`.
+/// Asks the system for "accessibility", "screenRecording" or "eventSynthesizing". The person's
+/// answer shows in the status. Linux has no such permissions, so there the status lists this
+/// function under `notApplicable`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn desktop_tools_permission(kind: *const c_char) {
     // SAFETY: the header asks for a C string or null.
-    let kind = unsafe { bytes(kind) }.unwrap_or_default().trim_ascii();
-    let kinds = ["accessibility", "screenRecording", "eventSynthesizing"];
-    run("permission", |_| match kinds.iter().any(|it| kind.eq_ignore_ascii_case(it.as_bytes())) {
-        true => Ok(()),
-        false => Err(protocol::Error::invalid(format!("The kinds are {}.", kinds.join(", ")))),
-    });
+    let kind = unsafe { bytes(kind) }.unwrap_or_default();
+    run("permission", |app| app.request_permission(&String::from_utf8_lossy(kind)));
 }
 
 /// Refuses every action through any host on this desktop, or ends that. Reads pass. Before the
@@ -110,7 +108,7 @@ impl ConfirmationHandlers for Handlers {
 
 /// Has the app ask before a password is entered. `ask` gets JSON `{key, title, message, allow,
 /// deny}`, and must return without waiting for the person. `withdraw` ends a question that got no
-/// answer. With NULL for `ask`, as at first, zenity or kdialog asks.
+/// answer. With NULL for `ask`, as at first, the host asks in a dialog of its own.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_set_confirmation_handlers(
     ask: Option<extern "C" fn(id: u64, question: *const c_char)>,

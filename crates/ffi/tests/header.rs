@@ -7,6 +7,7 @@ const PREFACE: &str = "\
 // Made from crates/ffi by `UPDATE_DOCS=1 cargo test --test header`.
 //
 // Any thread may call any function, also from a callback. Callbacks come on the host's threads.
+// On macOS the host needs the app's main run loop, also to stop. Never block the main thread on it.
 // A string is NULL or ends with NUL, and is needed only until the function or callback returns.
 // A function that fails is listed under `failed` in the status, until it next succeeds.";
 

@@ -20,7 +20,8 @@ pub struct Config {
     pub state: PathBuf,
     /// Serve every agent of this user unasked.
     pub allow_all: bool,
-    /// A program that may connect, besides the host's own.
+    /// A program that may connect, besides the host's own client. Where a team has signed the
+    /// host, it must have signed this one too.
     pub client: Option<PathBuf>,
     /// How long a call may run.
     pub deadline: Duration,

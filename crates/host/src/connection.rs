@@ -70,7 +70,7 @@ impl Connection {
             return Err(Error::new(Code::ProtocolMismatch, message));
         };
         if wire::is_older(&capabilities) {
-            let program = self.server.program.as_ref().map(|program| program.path.display());
+            let program = self.server.admission.client.as_ref().map(|path| path.display());
             let program = program.map_or("desktop-tools".to_owned(), |path| path.to_string());
             let socket = self.server.config.embedding.as_ref().map(|it| it.socket.display());
             let option = socket.map(|socket| format!(" --socket {socket}")).unwrap_or_default();

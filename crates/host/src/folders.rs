@@ -43,7 +43,9 @@ fn check_owner(found: &Metadata) -> io::Result<()> {
 
 /// No setting moves it: hosts that disagreed about the place would not share their lanes.
 pub fn shared_root() -> PathBuf {
-    PathBuf::from(format!("/tmp/desktop-tools-{}", geteuid().as_raw()))
+    // Each night macOS deletes from /tmp what lay unused for three days, as a pause or a lock may.
+    let place = if cfg!(target_os = "macos") { "/var/tmp" } else { "/tmp" };
+    PathBuf::from(format!("{place}/desktop-tools-{}", geteuid().as_raw()))
 }
 
 /// A desktop's folder. Each host that uses it holds a shared lock on it, and a folder that nobody

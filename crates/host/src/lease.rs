@@ -11,7 +11,10 @@ use protocol::{Code, Error, wire};
 
 use crate::folders::{prepare_own, prepare_state, unusable};
 
-const OWN_FOLDER: &str = "Put the socket in a folder of your own, such as one in XDG_RUNTIME_DIR.";
+const OWN_FOLDER: &str = match cfg!(target_os = "macos") {
+    true => "Put the socket in a folder of your own, with a path of at most 103 bytes.",
+    false => "Put the socket in a folder of your own, such as one in XDG_RUNTIME_DIR.",
+};
 
 /// A lock on the file beside the socket. The kernel frees it however its holder ends.
 pub struct Lease {
@@ -28,7 +31,7 @@ impl Lease {
         // The launcher for npx finds the server by it, and else on PATH.
         let link = state.join("desktop-client");
         let _ = fs::remove_file(&link);
-        Program::own().map(|own| symlink(own.path, link));
+        Program::own().map(|own| symlink(own.client(), link));
         Ok(taken)
     }
 

@@ -4,6 +4,7 @@
 //! idle host never wakes. It handles no signal and never exits: that is for the program around it.
 
 pub mod activity;
+mod admission;
 mod agent;
 mod backend;
 mod calls;
@@ -42,6 +43,7 @@ pub use settings::Settings;
 pub use signs::{Held, Sign, Signs};
 pub use stored::Stored;
 
+use admission::Admission;
 use backend::{Backend, DesktopBackend};
 use lease::Lease;
 use server::{Server, Stopper};
@@ -71,6 +73,9 @@ impl Host {
         config: Config,
         backend: impl FnOnce(Stopper, Bell) -> Result<Box<dyn Backend>, Error>,
     ) -> Result<Self, Error> {
+        let admission = Admission::of(&config)?;
+        #[cfg(target_os = "macos")]
+        process::make_room_for_descriptors();
         let (lease, listener) = match &config.embedding {
             Some(embedding) => Lease::take_at(&embedding.socket)?,
             None => Lease::take(&config.state)?,
@@ -78,7 +83,7 @@ impl Host {
         let (stopper, stop_asked) = Stopper::new().map_err(cannot_start)?;
         let changes = Bell::default();
         let backend = backend(stopper.clone(), changes.clone())?;
-        let server = Arc::new(Server::new(config, lease.socket(), backend, stopper));
+        let server = Arc::new(Server::new(config, admission, lease.socket(), backend, stopper));
         Steward::start(server.clone(), changes.clone()).map_err(cannot_start)?;
         let controls = Controls(server.clone());
         let serve = move || {

@@ -9,12 +9,13 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use platform::Bell;
-use protocol::peer::{Peer, Program};
+use protocol::peer::Peer;
 use protocol::wire::{self, Status, ToClient};
 use protocol::{Code, Error};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::activity::Activity;
+use crate::admission::Admission;
 use crate::agent::Agent;
 use crate::backend::Backend;
 use crate::calls::Calls;
@@ -54,19 +55,23 @@ pub struct Server {
     pub stop_key: Mutex<Option<String>>,
     /// Rings when something that the person sees may have changed.
     pub news: Bell,
-    /// The client that is always admitted.
-    pub program: Option<Program>,
+    pub admission: Admission,
     socket: PathBuf,
     connections: Mutex<HashMap<u64, Arc<UnixStream>>>,
 }
 
 impl Server {
-    pub fn new(config: Config, socket: &Path, backend: Box<dyn Backend>, stopper: Stopper) -> Self {
+    pub fn new(
+        config: Config,
+        admission: Admission,
+        socket: &Path,
+        backend: Box<dyn Backend>,
+        stopper: Stopper,
+    ) -> Self {
         let (calls, connections, prompts, stop_key, news) = Default::default();
-        // An app's own program may be an interpreter, and is no client.
-        let (activity, program) = match &config.embedding {
-            Some(embedding) => (embedding.app.activity.clone(), Program::at(&embedding.client)),
-            None => (Arc::new(Activity::new(&config.state)), Program::own()),
+        let activity = match &config.embedding {
+            Some(embedding) => embedding.app.activity.clone(),
+            None => Arc::new(Activity::new(&config.state)),
         };
         let socket = socket.into();
         Self {
@@ -78,7 +83,7 @@ impl Server {
             prompts,
             stop_key,
             news,
-            program,
+            admission,
             socket,
             connections,
         }
@@ -108,7 +113,9 @@ impl Server {
     }
 
     fn admit(self: &Arc<Self>, number: u64, stream: UnixStream) {
-        let Some(peer) = Peer::of(&stream).filter(|peer| self.admits(peer)) else { return };
+        let Some(peer) = Peer::of(&stream).filter(|peer| self.admission.rule.admits(peer)) else {
+            return;
+        };
         let mut connections = self.connections.lock();
         if connections.len() == MAX_CONNECTIONS {
             let message = format!("The host already has {MAX_CONNECTIONS} connections.");
@@ -126,14 +133,6 @@ impl Server {
         if reader.is_ok() {
             connections.insert(number, stream);
         }
-    }
-
-    /// Its client program counts as it was when the host started, and as it is installed now.
-    fn admits(&self, peer: &Peer) -> bool {
-        let installed = self.program.iter().map(|own| &own.path).chain(&self.config.client);
-        let mut programs =
-            self.program.iter().cloned().chain(installed.filter_map(|path| Program::at(path)));
-        programs.any(|program| program.is(&peer.program))
     }
 
     /// The app that this host runs in, if it is not ours.

@@ -21,7 +21,8 @@ fn mode(path: &Path) -> u32 {
 fn lanes_folder(desk: &Desk) -> PathBuf {
     let user = rustix::process::geteuid().as_raw();
     let identity = status(desk)["desktop"].as_str().expect("a desktop").to_owned();
-    format!("/tmp/desktop-tools-{user}/{identity}").into()
+    let place = if cfg!(target_os = "macos") { "/var/tmp" } else { "/tmp" };
+    format!("{place}/desktop-tools-{user}/{identity}").into()
 }
 
 fn click_on_count(seen: &Value) -> Value {

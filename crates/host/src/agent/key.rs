@@ -5,12 +5,15 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 /// Patterns, and what is kept of them.
-const CHANGING_PARTS: [(&str, &str); 7] = [
+const CHANGING_PARTS: [(&str, &str); 9] = [
     // Folders that npx, pnpm, uv, Nix, Snap and AppImage name anew for each version or run.
     (r"(/_npx|/\.pnpm|/uv/archive-v\d+)/[^/]+", "$1"),
     (r"^(/nix/store/)[0-9a-z]{32}-", "$1"),
     (r"^(/snap/[^/]+)/x?\d+/", "$1/"),
     (r"(/\.mount_[^/]+)[0-9A-Za-z]{6}/", "$1/"),
+    // Homebrew's folder for a version, and the one from which macOS runs an app that was not moved.
+    (r"^((?:/opt/homebrew|/usr/local)/(?:Cellar|Caskroom)/[^/]+)/[^/]+/", "$1/"),
+    (r"^/private/var/folders/[^/]+/[^/]+/T(/AppTranslocation)/[^/]+/d/", "$1/"),
     (r"(/python\d)\.\d+", "$1"),
     // A version as a whole folder or file, and within the name of one.
     (r"(/v?\d+(\.\d+)+([-+][^/]*)?)+(/|$)", "$4"),
@@ -49,6 +52,15 @@ mod tests {
             ),
             ("/snap/code/187/usr/code", "/snap/code/usr/code"),
             ("/tmp/.mount_CursorAb3dE9/cursor", "/tmp/.mount_Cursor/cursor"),
+            (
+                "/opt/homebrew/Cellar/goose/1.9.0_2/bin/goose",
+                "/opt/homebrew/Cellar/goose/bin/goose",
+            ),
+            ("/usr/local/Caskroom/codex/0.46,12/codex", "/usr/local/Caskroom/codex/codex"),
+            (
+                "/private/var/folders/zz/x_0/T/AppTranslocation/6F1C-9A/d/A.app/Contents/MacOS/A",
+                "/AppTranslocation/A.app/Contents/MacOS/A",
+            ),
             ("/usr/bin/python3.11/aider", "/usr/bin/python3/aider"),
         ] {
             assert_eq!(without_versions(path), key);

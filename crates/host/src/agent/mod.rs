@@ -1,10 +1,12 @@
 //! Which agent a process works for, judged by its process tree and never by what it says.
 
+mod bundle;
 mod key;
 mod script;
 
 use std::path::{Path, PathBuf};
 
+use protocol::peer::Signer;
 use serde::{Deserialize, Serialize};
 
 use crate::process::{self, Program};
@@ -13,21 +15,24 @@ use crate::process::{self, Program};
 const GO_BETWEENS: &str = "desktop-tools desktop-tools-mcp desktop-tools-client \
     sh bash dash ash zsh fish ksh mksh csh tcsh nu busybox \
     env login su sudo doas runuser nice ionice nohup setsid stdbuf time timeout xargs flock make \
-    npm npm-cli npx npx-cli pnpm yarn corepack bunx uv uvx pipx poetry cargo mise direnv";
+    npm npm-cli npx npx-cli pnpm yarn corepack bunx uv uvx pipx poetry cargo mise direnv \
+    arch caffeinate disclaimer gnumake gtimeout sandbox-exec xcrun";
 /// Where the person types commands, and what starts those programs for them.
 const PERSONS_OWN: &str = "sshd sshd-session mosh-server tmux screen zellij \
     xterm uxterm urxvt urxvtd rxvt st gnome-terminal-server kgx ptyxis ptyxis-agent konsole yakuake \
     xfce4-terminal mate-terminal lxterminal qterminal deepin-terminal cosmic-term blackbox tilix \
     terminator terminology guake tilda sakura alacritty kitty foot wezterm-gui ghostty rio \
     init systemd gnome-shell plasmashell kwin_x kwin_wayland cinnamon xfce4-session xfce4-panel \
-    openbox fluxbox icewm awesome dwm bspwm sxhkd i sway hyprland";
+    openbox fluxbox icewm awesome dwm bspwm sxhkd i sway hyprland launchd itermserver";
+/// Terminals on macOS, by the name of their app, since its programs have names such as `stable`.
+const PERSONS_APPS: &str = "terminal iterm warp warppreview hyper tabby wave wezterm termius";
 /// Parts of a path that many programs share, and that name none.
 const NAMELESS: &str = "cli index main __main__ app run start server bin dist build bundle lib src \
     out versions current";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Agent {
-    /// Its path without what an update changes.
+    /// Its path without what an update changes, or for a signed program `team:TEAM:IDENTIFIER`.
     pub key: String,
     pub name: String,
     /// The program, or the script that an interpreter runs.
@@ -38,31 +43,53 @@ impl Agent {
     /// The nearest program, from `pid` upwards, that is no shell or launcher. Where all of them
     /// are, the outermost stands for the agent.
     pub fn behind(pid: i32) -> Self {
-        let mut found = PathBuf::from("unknown");
-        for program in lineage(pid) {
-            found = script::run_by(&program).unwrap_or(program.executable);
-            if is_agent(&found) {
-                break;
-            }
-        }
-        Self::at(&found)
+        Self::among(lineage(pid))
     }
 
     /// Every program above this process that could be an agent, and is not the person's own.
     pub fn all_above_us() -> impl Iterator<Item = Self> {
-        let paths = lineage(std::process::id().cast_signed())
-            .filter_map(|program| script::run_by(&program));
-        let agents = paths.filter(|path| is_agent(path) && !is_among(path, PERSONS_OWN));
-        agents.map(|path| Self::at(&path))
+        Self::all_among(lineage(std::process::id().cast_signed()))
     }
 
     pub fn at(path: &Path) -> Self {
-        let path = printable(&path.to_string_lossy());
-        let key = key::without_versions(&path);
-        let stems = Path::new(&key).iter().rev().filter_map(|part| Path::new(part).file_stem());
-        let name = stems.filter_map(|stem| stem.to_str()).find(|stem| !lists(NAMELESS, stem));
-        Self { name: name.unwrap_or(&key).to_owned(), key, path }
+        Self::new(path, Signer::of_file(path).as_ref())
     }
+
+    fn among(lineage: impl Iterator<Item = Program>) -> Self {
+        let mut found = (PathBuf::from("unknown"), None);
+        for program in lineage {
+            found = work_of(&program).unwrap_or((program.executable, None));
+            if is_agent(&found.0) {
+                break;
+            }
+        }
+        Self::new(&found.0, found.1.as_ref())
+    }
+
+    fn all_among(lineage: impl Iterator<Item = Program>) -> impl Iterator<Item = Self> {
+        let found = lineage.filter_map(|program| work_of(&program));
+        let agents = found.filter(|(path, _)| is_agent(path) && !is_persons_own(path));
+        agents.map(|(path, signer)| Self::new(&path, signer.as_ref()))
+    }
+
+    fn new(path: &Path, signer: Option<&Signer>) -> Self {
+        let path = printable(&path.to_string_lossy());
+        let place = key::without_versions(&path);
+        let stems = Path::new(&place).iter().rev().filter_map(|part| Path::new(part).file_stem());
+        let telling = stems.filter_map(|stem| stem.to_str()).find(|stem| !lists(NAMELESS, stem));
+        let name = bundle::app_name(Path::new(&place)).or(telling).unwrap_or(&place).to_owned();
+        // An interpreter under another name still has the signature that all its copies have.
+        let signer = signer.filter(|it| !script::is_interpreter(Path::new(&it.identifier)));
+        let signed = |it: &Signer| printable(&format!("team:{}:{}", it.team, it.identifier));
+        Self { key: signer.map_or(place, |it| key::without_versions(&signed(it))), name, path }
+    }
+}
+
+/// The file that it runs, and who signed that. An interpreter's signature says nothing of a script.
+fn work_of(program: &Program) -> Option<(PathBuf, Option<Signer>)> {
+    let path = script::run_by(program)?;
+    let signer = program.signer.clone().filter(|_| path == program.executable);
+    Some((path, signer))
 }
 
 /// Escapes what could forge a line in a prompt, or command a terminal.
@@ -83,6 +110,11 @@ fn is_agent(path: &Path) -> bool {
     !is_among(path, GO_BETWEENS) && !script::is_interpreter(path)
 }
 
+fn is_persons_own(path: &Path) -> bool {
+    let is_terminal = |app: &str| is_among(Path::new(app), PERSONS_APPS);
+    is_among(path, PERSONS_OWN) || bundle::app_name(path).is_some_and(is_terminal)
+}
+
 fn lists(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|listed| listed == word)
 }
@@ -93,19 +125,4 @@ fn is_among(program: &Path, names: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_agent_is_named_after_the_last_telling_part_of_its_path() {
-        for (path, name) in [
-            ("/usr/lib/node_modules/@anthropic-ai/claude-code/cli.js", "claude-code"),
-            ("/home/a/.local/share/claude/versions/2.1.9", "claude"),
-            ("/usr/lib/node_modules/@google/gemini-cli/dist/index.js", "gemini-cli"),
-            ("/usr/bin/codex", "codex"),
-            ("/home/a/it's\n\u{202e}.py", "it's\\n\\u{202e}"),
-        ] {
-            assert_eq!(Agent::at(Path::new(path)).name, name);
-        }
-    }
-}
+mod tests;

@@ -13,7 +13,7 @@ struct Interpreter {
     scriptless: &'static str,
 }
 
-const INTERPRETERS: [Interpreter; 4] = [
+const INTERPRETERS: [Interpreter; 5] = [
     Interpreter {
         names: "node nodejs",
         valued: "-r --require --import --loader --experimental-loader --env-file -C --conditions \
@@ -27,6 +27,7 @@ const INTERPRETERS: [Interpreter; 4] = [
     },
     Interpreter { names: "python pypy", valued: "-W -X", scriptless: "- -c -uc -Ic -Bc" },
     Interpreter { names: "ruby perl", valued: "-I -r", scriptless: "- -e -E" },
+    Interpreter { names: "osascript", valued: "-l -s", scriptless: "- -e" },
 ];
 
 pub fn is_interpreter(path: &Path) -> bool {
@@ -94,6 +95,7 @@ mod tests {
             arguments: arguments.iter().map(|&argument| argument.into()).collect(),
             folder: env!("CARGO_MANIFEST_DIR").into(),
             environment: vec!["_=src/lib.rs".into()],
+            signer: None,
         })
     }
 

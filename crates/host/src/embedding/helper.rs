@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use protocol::Error;
+use protocol::peer::{ClientName, Program};
 use rustix::process::Pid;
 
 use crate::process;
@@ -15,10 +16,19 @@ const NAME: &str = "desktop-tools";
 /// Generous, for a cold disk.
 const ANSWERING_TIME: Duration = Duration::from_secs(10);
 
-/// The one beside the client, or else the client itself. Without it, keys could stay down.
-pub fn find(client: &Path) -> Result<PathBuf, Error> {
-    let program = Some(client.with_file_name(NAME)).filter(|it| it.is_file());
-    let program = program.unwrap_or(client.to_owned());
+/// Without it, keys could stay down.
+pub fn find(client: &ClientName) -> Result<PathBuf, Error> {
+    let program = match client {
+        ClientName::Path(client) => {
+            Some(client.with_file_name(NAME)).filter(|it| it.is_file()).unwrap_or(client.clone())
+        }
+        ClientName::Identifier(_) => {
+            Program::own().and_then(|own| shipped_with(&own.path)).ok_or_else(|| {
+                Error::invalid(format!("This app ships no {NAME}."))
+                    .with_hint(format!("Put {NAME} in its Contents/MacOS or Contents/Helpers."))
+            })?
+        }
+    };
     let why = match version(&program) {
         Ok(said) if said.starts_with(&format!("{NAME} ")) => return Ok(program),
         Ok(_) => format!("is no copy of {NAME}"),
@@ -26,6 +36,15 @@ pub fn find(client: &Path) -> Result<PathBuf, Error> {
     };
     Err(Error::invalid(format!("{} {why}.", program.display()))
         .with_hint(format!("Name a copy of {NAME} as the client, or put one beside the client.")))
+}
+
+/// An identifier names no file, so the client is sought where an app keeps its programs.
+fn shipped_with(app: &Path) -> Option<PathBuf> {
+    let beside = app.parent()?;
+    let folders = [beside.to_owned(), beside.with_file_name("Helpers")];
+    let places =
+        folders.iter().flat_map(|it| [NAME, "desktop-tools-client"].map(|name| it.join(name)));
+    places.into_iter().find(|place| place.is_file())
 }
 
 fn version(program: &Path) -> io::Result<String> {
@@ -40,4 +59,23 @@ fn version(program: &Path) -> io::Result<String> {
     // An app that reaps all its children may have been first.
     let _ = child.wait();
     Ok(said?.unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn an_app_ships_it_beside_its_own_program_or_among_its_helpers() {
+        let contents = tempfile::tempdir().unwrap();
+        let app = contents.path().join("MacOS/Editor");
+        assert_eq!(shipped_with(&app), None);
+        for place in ["Helpers/desktop-tools-client", "MacOS/desktop-tools"] {
+            let place = contents.path().join(place);
+            fs::create_dir(place.parent().unwrap()).and_then(|()| fs::write(&place, "")).unwrap();
+            assert_eq!(shipped_with(&app), Some(place));
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod callers;
 mod confirmations;
 mod helper;
+mod permissions;
 mod summary;
 mod supervisor;
 
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use protocol::Error;
+use protocol::peer::ClientName;
 
 pub use self::callers::CallerHandler;
 use self::callers::Callers;
@@ -24,7 +26,7 @@ use crate::signs::{Held, Sign, Signs};
 pub struct Embedding {
     pub(crate) socket: PathBuf,
     /// The one program that may connect.
-    pub(crate) client: PathBuf,
+    pub(crate) client: ClientName,
     pub(crate) helper: PathBuf,
     pub(crate) app: Arc<Embedder>,
 }

@@ -2,28 +2,30 @@
 
 use serde_json::{Value, json};
 
-use super::Embedder;
+use super::{Embedder, permissions};
 use crate::activity::Entry;
 
 const MOST_ROWS: usize = 20;
 
 impl Embedder {
     pub fn status(&self) -> Value {
-        // X11 withholds nothing from a program of the user, and elsewhere there is no back end.
-        let is_permitted = cfg!(target_os = "linux");
+        // No lock is held for this, since it may wait for the main thread.
+        let granted = permissions::read();
         let (state, error) = self.supervisor.state();
         let mut status = json!({
             "state": state,
-            "accessibility": is_permitted,
-            "screenRecording": is_permitted,
-            "eventSynthesizing": is_permitted,
+            "accessibility": granted.accessibility,
+            "screenRecording": granted.screen_recording,
+            "eventSynthesizing": granted.event_synthesizing,
             "clipboardRead": {
-                "policy": "unavailable_on_this_os", "readAdmitted": is_permitted, "policyAvailable": false,
+                "policy": granted.clipboard_policy,
+                "readAdmitted": granted.clipboard_read,
+                "policyAvailable": granted.clipboard_policy != permissions::NO_POLICY,
             },
             "cursor": false,
             "highlight": false,
             "paused": self.is_paused(),
-            "notApplicable": ["permission"],
+            "notApplicable": permissions::NOT_APPLICABLE,
         });
         if let Some(error) = error {
             (status["code"], status["error"]) = (json!(error.code), json!(error.message));

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::Bell;
+use protocol::peer::ClientName;
 use protocol::{Code, Error};
 
 use super::{Embedder, Embedding, helper};
@@ -19,7 +20,16 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 #[derive(Clone, PartialEq)]
 struct Order {
     socket: PathBuf,
-    client: PathBuf,
+    client: ClientName,
+}
+
+impl Order {
+    fn resolved_client(&self) -> Result<ClientName, Error> {
+        let ClientName::Path(path) = &self.client else { return Ok(self.client.clone()) };
+        path.canonicalize().map(ClientName::Path).map_err(|cause| {
+            Error::invalid(format!("The client {} cannot be used: {cause}.", path.display()))
+        })
+    }
 }
 
 #[derive(Default)]
@@ -72,7 +82,7 @@ impl Embedder {
     /// A host that runs with other arguments makes way.
     pub fn start(self: &Arc<Self>, socket: &Path, client: &Path) {
         let order = std::path::absolute(socket)
-            .and_then(|socket| Ok(Order { socket, client: std::path::absolute(client)? }));
+            .and_then(|socket| Ok(Order { socket, client: ClientName::parse(client)? }));
         let mut state = self.supervisor.state.lock();
         self.supervisor.want(&mut state, order.ok());
         if state.wanted.is_none() {
@@ -125,12 +135,7 @@ impl Embedder {
 
     /// Returns when the host has stopped, and fails unless it was told to.
     fn serve(self: &Arc<Self>, order: &Order) -> Result<(), Error> {
-        let client = order.client.canonicalize().map_err(|cause| {
-            Error::invalid(format!(
-                "The client {} cannot be used: {cause}.",
-                order.client.display()
-            ))
-        })?;
+        let client = order.resolved_client()?;
         let (socket, helper, app) = (order.socket.clone(), helper::find(&client)?, self.clone());
         let embedding = Some(Arc::new(Embedding { socket, client, helper, app }));
         let host = Host::start(Config {

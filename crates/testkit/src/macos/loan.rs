@@ -107,7 +107,7 @@ fn assert_granted() {
 
 /// All hosts on a desktop share the pause, the person's own too.
 fn pauses() -> Vec<PathBuf> {
-    let desktops = fs::read_dir(format!("/tmp/desktop-tools-{}", geteuid().as_raw()));
+    let desktops = fs::read_dir(format!("/var/tmp/desktop-tools-{}", geteuid().as_raw()));
     let signs = desktops.into_iter().flatten().flatten().map(|it| it.path().join("signs/paused"));
     signs.filter(|sign| sign.exists()).collect()
 }

@@ -1,10 +1,13 @@
-//! What the system says about other processes.
+//! Other processes on Linux, from `/proc` and pidfds.
 
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, io};
 
-use rustix::process::Pid;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::{Pid, PidfdFlags, pidfd_open};
+
+use super::Program;
 
 pub fn parent(pid: i32) -> Option<i32> {
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
@@ -21,11 +24,7 @@ pub fn children(of: i32) -> Vec<i32> {
 }
 
 /// Waits until one of the processes has ended, or for `limit`.
-#[cfg(target_os = "linux")]
 pub fn wait_for_any(pids: &[Pid], limit: Option<Duration>) -> io::Result<()> {
-    use rustix::event::{PollFd, PollFlags, poll};
-    use rustix::process::{PidfdFlags, pidfd_open};
-
     let open = |pid: &Pid| pidfd_open(*pid, PidfdFlags::empty());
     let processes = pids.iter().map(open).collect::<Result<Vec<_>, _>>()?;
     let mut ends: Vec<_> = processes.iter().map(|each| PollFd::new(each, PollFlags::IN)).collect();
@@ -33,25 +32,10 @@ pub fn wait_for_any(pids: &[Pid], limit: Option<Duration>) -> io::Result<()> {
     Ok(rustix::io::retry_on_intr(|| poll(&mut ends, limit.as_ref())).map(drop)?)
 }
 
-#[cfg(not(target_os = "linux"))]
-pub fn wait_for_any(_pids: &[Pid], _limit: Option<Duration>) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
-/// What a process runs.
-pub(crate) struct Program {
-    /// Only a name, for a process that hides its executable.
-    pub executable: PathBuf,
-    pub arguments: Vec<String>,
-    pub folder: PathBuf,
-    /// As it was at the start, each entry written `NAME=value`.
-    pub environment: Vec<String>,
-}
-
 impl Program {
     pub fn of(pid: i32) -> Option<Self> {
         let process = PathBuf::from(format!("/proc/{pid}"));
-        let executable = match protocol::peer::Program::running_as(&pid.to_string()) {
+        let executable = match protocol::peer::Program::running_as(pid) {
             Some(program) => program.path,
             None => {
                 fs::read_to_string(process.join("comm")).ok()?.trim_end().replace('/', "_").into()
@@ -68,10 +52,7 @@ impl Program {
             arguments: words("cmdline"),
             folder,
             environment: words("environ"),
+            signer: None,
         })
-    }
-
-    pub fn variable(&self, name: &str) -> Option<&str> {
-        self.environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
     }
 }

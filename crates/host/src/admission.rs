@@ -1,0 +1,31 @@
+//! The client that a host lets in, which is settled when the host starts.
+
+use std::path::PathBuf;
+
+use protocol::Error;
+use protocol::peer::{ClientName, Own, Program, Rule};
+
+use crate::Config;
+
+pub struct Admission {
+    pub rule: Rule,
+    /// The program to name to someone who runs another.
+    pub client: Option<PathBuf>,
+}
+
+impl Admission {
+    pub fn of(config: &Config) -> Result<Self, Error> {
+        let own = Own::read()?;
+        let Some(embedding) = &config.embedding else {
+            let declared = Own::declared_client();
+            let rule = Rule::for_clients(&own, declared.as_deref(), config.client.as_deref())?;
+            return Ok(Self { rule, client: own.program.as_ref().map(Program::client) });
+        };
+        let client = match &embedding.client {
+            ClientName::Path(path) => path,
+            ClientName::Identifier(_) => &embedding.helper,
+        };
+        let rule = Rule::for_shipped_client(&own, &embedding.client)?;
+        Ok(Self { rule, client: Some(client.clone()) })
+    }
+}

@@ -1,0 +1,161 @@
+//! A peer on macOS: an audit token, and a code signature.
+
+mod kernel;
+mod security;
+
+use std::io::ErrorKind;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+
+use nix::sys::socket::{audit_token_t, getsockopt, sockopt};
+use objc2_core_foundation::{CFBundle, CFString};
+use rustix::process::geteuid;
+
+use self::kernel::Running;
+use self::security::{Process, SignedFile};
+use super::program::file_at;
+use super::{Evidence, Own, Peer, Program, Requirement, Signer};
+use crate::{Code, Error};
+
+pub const HAS_SIGNATURES: bool = true;
+/// In the app's Info.plist, the signing identifier that its host admits.
+const CLIENT_KEY: &str = "DesktopToolsClientIdentifier";
+
+/// Names one run of one program: the kernel refuses it after an exit or an `exec`.
+pub struct Pin(audit_token_t);
+
+impl Pin {
+    pub fn of(stream: &UnixStream) -> Option<(i32, Self)> {
+        // The token is that of whoever last used the socket, and the other of who connected it.
+        let pin = Self(getsockopt(stream, sockopt::LocalPeerToken).ok()?);
+        let connector = getsockopt(stream, sockopt::LocalPeerCred).ok()?;
+        let [_, user, _, _, _, pid, _, _] = pin.0.val;
+        ([user, connector.uid()] == [geteuid().as_raw(); 2]).then_some((pid.cast_signed(), pin))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running().flags().is_ok()
+    }
+
+    fn running(&self) -> Running {
+        Running::pinned(self.0)
+    }
+}
+
+impl Evidence for Peer {
+    /// Its file is known only by way of its path, which it could have given to another file since.
+    fn runs(&self, program: &Program) -> bool {
+        let has_its_code = || {
+            let hash = SignedFile::at(&program.path).and_then(|file| file.hash());
+            self.pin.running().hash().is_ok_and(|live| hash == Some(live))
+        };
+        program.path == self.program.path || program.is(&self.program) && has_its_code()
+    }
+
+    fn satisfies(&self, requirement: &Requirement) -> bool {
+        let running = self.pin.running();
+        let Ok(live) = running.hash() else { return false };
+        let has_its_file = |it: &Process| it.file().and_then(|file| file.hash()) == Some(live);
+        match Process::of(&self.pin.0).filter(has_its_file) {
+            Some(process) => process.satisfies(requirement) && self.is_running(),
+            // An upgrade has taken its file, and the Security framework judges only files.
+            None => running.verified_signer().is_some_and(|it| requirement.is_met_by(&it)),
+        }
+    }
+}
+
+impl Program {
+    /// What is installed where we were started from, which after an upgrade is the new file.
+    pub fn own() -> Option<Self> {
+        let started_as = std::env::current_exe().ok().and_then(|path| Self::at(&path));
+        started_as.or_else(|| Self::running_as(std::process::id().cast_signed()))
+    }
+
+    pub fn running_as(pid: i32) -> Option<Self> {
+        match kernel::executable(pid) {
+            Some(path) => Some(Self { file: file_at(&path), path }),
+            None => Some(Self { path: kernel::name(pid)?, file: None }),
+        }
+    }
+}
+
+impl Own {
+    /// A team that is claimed binds us even if it is false: then no peer meets it.
+    pub fn read() -> Result<Self, Error> {
+        let signer = match Running::with_pid(std::process::id().cast_signed()).claimed_signer() {
+            Ok(signer) => Some(signer),
+            // A signature without a team, and no signature.
+            Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::InvalidInput) => {
+                None
+            }
+            Err(cause) => {
+                let message = format!("This program cannot read its own signature: {cause}.");
+                return Err(Error::new(Code::Unsupported, message));
+            }
+        };
+        Ok(Self { program: Program::own(), signer })
+    }
+
+    pub fn declared_client() -> Option<String> {
+        let key = CFString::from_str(CLIENT_KEY);
+        let value = CFBundle::main_bundle()?.value_for_info_dictionary_key(Some(&key))?;
+        value.downcast_ref::<CFString>().map(CFString::to_string)
+    }
+}
+
+impl Signer {
+    /// None unless Apple issued its certificate.
+    pub fn of_process(pid: i32) -> Option<Self> {
+        Running::with_pid(pid).verified_signer()
+    }
+
+    /// None unless Apple issued its certificate.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let file = SignedFile::at(path)?;
+        let signer = file.claimed_signer()?;
+        file.satisfies(&Requirement::new(&signer.team, None).ok()?).then_some(signer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ourselves() -> Peer {
+        let (near, _far) = UnixStream::pair().unwrap();
+        let pin = Pin(getsockopt(&near, sockopt::LocalPeerToken).unwrap());
+        let pid = std::process::id().cast_signed();
+        Peer { pid, program: Program::running_as(pid).unwrap(), pin }
+    }
+
+    #[test]
+    fn a_token_names_one_run_of_a_process() {
+        let mut peer = ourselves();
+        assert!(peer.is_running());
+        peer.pin.0.val[7] += 1;
+        assert!(!peer.is_running());
+    }
+
+    #[test]
+    fn a_build_by_cargo_has_no_team_and_meets_no_requirement() {
+        assert_eq!(Own::read().unwrap().signer, None);
+        assert!(ourselves().runs(&Program::own().unwrap()));
+        assert!(!ourselves().satisfies(&Requirement::new("A1B2C3D4E5", None).unwrap()));
+    }
+
+    #[test]
+    fn a_program_of_the_system_has_a_hash_and_no_team() {
+        let launchd = Path::new("/sbin/launchd");
+        assert_eq!(
+            SignedFile::at(launchd).unwrap().hash(),
+            Some(Running::with_pid(1).hash().unwrap())
+        );
+        assert_eq!((Signer::of_process(1), Signer::of_file(launchd)), (None, None));
+    }
+
+    #[test]
+    fn the_system_compiles_our_requirement() {
+        let requirement = Requirement::new("A1B2C3D4E5", Some("dev.desktop-tools.client"));
+        assert!(security::compile(&requirement.unwrap()).is_some());
+    }
+}

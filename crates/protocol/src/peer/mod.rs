@@ -1,0 +1,37 @@
+//! Who is at the other end of the socket, as the kernel sees it, and whether to talk to them.
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
+mod system;
+
+mod program;
+mod rule;
+mod signature;
+
+use std::os::unix::net::UnixStream;
+
+pub use program::Program;
+pub use rule::{ClientName, Evidence, Own, Rule};
+pub use signature::{LiveSignature, Requirement, Signer};
+
+/// A process of our own user.
+pub struct Peer {
+    pub pid: i32,
+    pub program: Program,
+    pin: system::Pin,
+}
+
+impl Peer {
+    /// None for another user, and for a process that has ended or hides what it runs. On macOS it
+    /// is also None once the other end has hung up.
+    pub fn of(stream: &UnixStream) -> Option<Self> {
+        let (pid, pin) = system::Pin::of(stream)?;
+        let program = Program::running_as(pid)?;
+        Some(Self { pid, program, pin }).filter(Self::is_running)
+    }
+
+    /// While this holds, all that was read about the pid was about this process.
+    pub fn is_running(&self) -> bool {
+        self.pin.is_running()
+    }
+}

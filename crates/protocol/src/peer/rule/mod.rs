@@ -1,0 +1,138 @@
+//! Which processes of our own user a host admits, and which a client takes for its host.
+//!
+//! A program that a team has signed talks only to programs of that team. Any other, as on Linux
+//! and in a development build, goes by the executable file.
+
+use std::path::{Path, PathBuf};
+
+use super::{Program, Requirement, Signer, system};
+use crate::Error;
+
+/// What can be found out about a running process.
+pub trait Evidence {
+    fn runs(&self, program: &Program) -> bool;
+
+    fn satisfies(&self, requirement: &Requirement) -> bool;
+}
+
+/// This process.
+pub struct Own {
+    pub program: Option<Program>,
+    /// None for no signature, and for one without a team.
+    pub signer: Option<Signer>,
+}
+
+/// How an app names the client that it ships.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ClientName {
+    Path(PathBuf),
+    Identifier(String),
+}
+
+impl ClientName {
+    /// Makes a path absolute. Where programs are signed, a name without a slash is an identifier.
+    pub fn parse(written: &Path) -> std::io::Result<Self> {
+        match written.to_str().filter(|text| !text.is_empty() && !text.contains('/')) {
+            Some(identifier) if system::HAS_SIGNATURES => Ok(Self::Identifier(identifier.into())),
+            _ => std::path::absolute(written).map(Self::Path),
+        }
+    }
+}
+
+/// A process passes if it meets any one of these.
+pub struct Rule(Vec<Terms>);
+
+struct Terms {
+    file: File,
+    signature: Option<Requirement>,
+}
+
+enum File {
+    Any,
+    Known(Program),
+    /// Whatever is there when a process is judged.
+    Installed(PathBuf),
+}
+
+impl Rule {
+    /// For our own host. `declared` is the identifier that its bundle names, and `also` one more
+    /// program to admit.
+    pub fn for_clients(
+        own: &Own,
+        declared: Option<&str>,
+        also: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let mut rule = match &own.signer {
+            Some(signer) => Self::signed(signer, Some(declared.unwrap_or(&signer.identifier)))?,
+            None => own
+                .among(own.program.iter().flat_map(|it| as_it_was_and_is(it).chain(bundled(it))))?,
+        };
+        rule.0.extend(own.among(also.map(|path| File::Installed(path.into())))?.0);
+        Ok(rule)
+    }
+
+    /// For a host in an app, whose own program may be an interpreter, and is no client.
+    pub fn for_shipped_client(own: &Own, client: &ClientName) -> Result<Self, Error> {
+        match (client, &own.signer) {
+            (ClientName::Path(path), _) => {
+                own.among(Program::at(path).iter().flat_map(as_it_was_and_is))
+            }
+            (ClientName::Identifier(identifier), Some(signer)) => {
+                Self::signed(signer, Some(identifier))
+            }
+            (ClientName::Identifier(identifier), None) => Err(Error::invalid(format!(
+                "No team has signed this app, so it cannot admit the identifier {identifier:.80?}."
+            ))
+            .with_hint("Sign the app and its client, or name the client by a path with a slash.")),
+        }
+    }
+
+    /// For a client on the state folder's socket.
+    pub fn for_own_host(own: &Own) -> Result<Self, Error> {
+        if own.signer.is_some() {
+            return Self::for_any_host(own);
+        }
+        own.among(own.program.iter().flat_map(|it| bundled(it).chain([File::Known(it.clone())])))
+    }
+
+    /// For a client on a socket that it was given.
+    pub fn for_any_host(own: &Own) -> Result<Self, Error> {
+        own.among([File::Any])
+    }
+
+    pub fn admits(&self, process: &impl Evidence) -> bool {
+        self.0.iter().any(|Terms { file, signature }| {
+            let runs_it = match file {
+                File::Any => true,
+                File::Known(program) => process.runs(program),
+                File::Installed(path) => Program::at(path).is_some_and(|it| process.runs(&it)),
+            };
+            runs_it && signature.as_ref().is_none_or(|it| process.satisfies(it))
+        })
+    }
+
+    fn signed(signer: &Signer, identifier: Option<&str>) -> Result<Self, Error> {
+        let signature = Some(Requirement::new(&signer.team, identifier)?);
+        Ok(Self(vec![Terms { file: File::Any, signature }]))
+    }
+}
+
+impl Own {
+    /// These files, which must be signed by our team if we have one.
+    fn among(&self, files: impl IntoIterator<Item = File>) -> Result<Rule, Error> {
+        let team = self.signer.as_ref().map(|it| Requirement::new(&it.team, None)).transpose()?;
+        Ok(Rule(files.into_iter().map(|file| Terms { file, signature: team.clone() }).collect()))
+    }
+}
+
+/// An upgrade replaces the file, and clients from before and after it both count.
+fn as_it_was_and_is(program: &Program) -> impl Iterator<Item = File> + use<> {
+    [File::Known(program.clone()), File::Installed(program.path.clone())].into_iter()
+}
+
+fn bundled(program: &Program) -> impl Iterator<Item = File> {
+    program.bundled().map(File::Installed)
+}
+
+#[cfg(test)]
+mod tests;
