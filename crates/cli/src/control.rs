@@ -33,7 +33,13 @@ pub fn release_clipboard() -> Result<ExitCode, Error> {
 
 pub fn stop() -> Result<ExitCode, Error> {
     let is_foreign = |error: &Error| {
-        matches!(error.code, Code::HostUntrusted | Code::ProtocolMismatch | Code::ClientOutdated)
+        matches!(
+            error.code,
+            Code::HostUntrusted
+                | Code::ClientNotAdmitted
+                | Code::ProtocolMismatch
+                | Code::ClientOutdated
+        )
     };
     let stopped = connect().and_then(|client| client.stop());
     match stopped.or_else(|error| if is_foreign(&error) { signal_host(error) } else { Err(error) })
