@@ -1,7 +1,7 @@
 // Where the installed program and the standalone host are.
 import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
 export const HOW_TO_INSTALL = (process.platform === "darwin"
     ? "Run `scripts/package-macos --install` in its source. "
     : "Install its .deb or tarball, or run `cargo install --path crates/cli` in its source. ") +
@@ -25,11 +25,7 @@ function hostsClient() {
     const link = join(stateFolder(), "desktop-client");
     try {
         // Another user's link must not choose what we run.
-        if (lstatSync(link).uid !== process.geteuid?.())
-            return [];
-        const program = realpathSync(link);
-        // The app on macOS admits the client beside it, and not its own program.
-        return [basename(program) === "desktop-tools-app" ? join(dirname(program), "desktop-tools") : program];
+        return lstatSync(link).uid === process.geteuid?.() ? [realpathSync(link)] : [];
     }
     catch {
         return [];

@@ -116,24 +116,12 @@ for (const runtime of [process.execPath, BUN]) {
   });
 }
 
-test("the launcher finds the client inside the app, and never runs the app's own program", async (t) => {
+test("the launcher finds the program inside an installed app", async (t) => {
   const scratch = new Scratch(t);
-  const launch = async () => (await scratch.run(process.execPath, [LAUNCHER], { env: { PATH: "" } })).output.trim();
-  const layOut = (folder) => {
-    const programs = join(scratch.folder, folder, "Desktop Tools.app/Contents/MacOS");
-    mkdirSync(programs, { recursive: true });
-    for (const name of ["desktop-tools", "desktop-tools-app"]) {
-      writeFileSync(join(programs, name), `#!/bin/sh\necho ${folder} ${name}\n`, { mode: 0o755 });
-    }
-    return programs;
-  };
-  layOut("Applications");
-  assert.equal(await launch(), "Applications desktop-tools");
-
-  const state = join(scratch.folder, ".local/state/desktop-tools");
-  mkdirSync(state, { recursive: true, mode: 0o700 });
-  symlinkSync(join(layOut("Running"), "desktop-tools-app"), join(state, "desktop-client"));
-  assert.equal(await launch(), "Running desktop-tools");
+  const programs = join(scratch.folder, "Applications/Desktop Tools.app/Contents/MacOS");
+  mkdirSync(programs, { recursive: true });
+  writeFileSync(join(programs, "desktop-tools"), "#!/bin/sh\necho in the app\n", { mode: 0o755 });
+  assert.match((await scratch.run(process.execPath, [LAUNCHER], { env: { PATH: "" } })).output, /in the app/);
 });
 
 test("the server ends with its launcher", async (t) => {
