@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use platform::{Code, Desktop, Error, Gesture, Mode, Protection, Result, Stop, Target, Window};
+use platform::{App, Code, Desktop, Error, Gesture, Mode, Protection, Result, Stop, Target};
 
 use crate::Call;
 use crate::action::Plan;
@@ -58,13 +58,13 @@ pub fn begin_input(
     Ok((sending, stop))
 }
 
-/// Refuses a window that takes no input from agents. Says whether it may show our tray item.
-pub fn refuse_protected(call: &Call, window: &Window) -> Result<bool> {
-    if call.caller.asks_for_a_host(window.app.process.pid) {
+/// Refuses an app that takes no input from agents. Says whether it may show our tray item.
+pub fn refuse_protected(call: &Call, app: &App) -> Result<bool> {
+    if call.caller.asks_for_a_host(app.process.pid) {
         let message = "The app asks the person what agents may do, so no agent may operate it.";
         return Err(Error::new(Code::SelfTargetRefused, message));
     }
-    match call.desktop.protection(window)? {
+    match call.desktop.protection(app)? {
         Some(Protection::Own) => {
             Err(Error::new(Code::SelfTargetRefused, "The window is Desktop Tools' own prompt."))
         }
@@ -75,8 +75,8 @@ pub fn refuse_protected(call: &Call, window: &Window) -> Result<bool> {
 }
 
 /// For what is done to a window as a whole, which on a panel could take our tray item away.
-pub fn refuse_protected_or_tray(call: &Call, window: &Window) -> Result<()> {
-    match refuse_protected(call, window)? {
+pub fn refuse_protected_or_tray(call: &Call, app: &App) -> Result<()> {
+    match refuse_protected(call, app)? {
         true => Err(Error::new(
             Code::SelfTargetRefused,
             "The panel may show Desktop Tools' own tray item.",

@@ -1,8 +1,8 @@
 //! Finding apps and windows, and their rows in results.
 
 use platform::{
-    App, Code, Desktop, Display, Error, Presence, Process, Rect, Result, Window, WindowId,
-    WindowKind,
+    App, Code, Desktop, Display, Error, Presence, Process, Rect, Result, Standings, WholeApps,
+    Window, WindowId, WindowKind,
 };
 use protocol::results::{
     AppRow, AppTarget, Availability, CreatedWindows, WindowRow, WindowTarget, flag,
@@ -60,6 +60,7 @@ pub fn availability(window: &Window) -> Availability {
     let (state, reason) = match window.presence {
         Presence::Shown => ("available", "visible"),
         Presence::Minimized => ("unavailable", "minimized"),
+        Presence::AppHidden => ("unavailable", "app_hidden"),
         Presence::OtherSpace => ("unavailable", "other_space"),
         Presence::OffScreen => ("unavailable", "off_screen"),
     };
@@ -70,25 +71,33 @@ pub fn availability(window: &Window) -> Availability {
 pub struct Survey {
     pub windows: Vec<Window>,
     pub displays: Vec<Display>,
+    standings: Option<Standings>,
 }
 
 impl Survey {
     pub fn take(desktop: &dyn Desktop) -> Result<Self> {
-        Ok(Self { windows: desktop.windows()?, displays: desktop.displays()? })
+        let standings = desktop.whole_apps().map(WholeApps::standings);
+        Ok(Self { windows: desktop.windows()?, displays: desktop.displays()?, standings })
     }
 
     pub fn windows_of(&self, process: Process) -> impl Iterator<Item = &Window> {
         self.windows.iter().filter(move |window| window.app.process == process)
     }
 
-    /// Whether it has windows, and all are minimised.
+    /// Without whole apps: whether it has windows, and all are minimised.
     pub fn is_hidden(&self, process: Process) -> bool {
+        if let Some(standings) = &self.standings {
+            return standings.hidden.contains(&process);
+        }
         let mut windows = self.windows_of(process).peekable();
         windows.peek().is_some() && windows.all(|window| window.presence == Presence::Minimized)
     }
 
     pub fn is_active(&self, process: Process) -> bool {
-        self.windows_of(process).any(|window| window.focused)
+        match &self.standings {
+            Some(standings) => standings.active == Some(process),
+            None => self.windows_of(process).any(|window| window.focused),
+        }
     }
 
     /// The display that shows most of it.

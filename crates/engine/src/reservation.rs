@@ -63,7 +63,10 @@ impl Reservation {
         };
         let Some(window) = desktop.windows()?.into_iter().find(is_it) else { return Ok(true) };
         let stop = Stop::after(PATIENCE);
-        if self.was_fetched(desktop) == Some(false) || desktop.ping(&window, &stop).is_err() {
+        // Where fetches cannot be seen, the field alone tells.
+        let field_tells = self.field.is_some() && !desktop.counts_clipboard_reads();
+        let is_awaited = self.was_fetched(desktop) == Some(false) && !field_tells;
+        if is_awaited || desktop.ping(&window, &stop).is_err() {
             return Ok(false);
         }
         let Some((id, before)) = &self.field else { return Ok(true) };
@@ -143,6 +146,7 @@ impl Reservations {
         let restored = if reservation.restores {
             self.desktop.restore_clipboard(reservation.clip)
         } else {
+            self.desktop.forget_set_aside(reservation.clip);
             Ok(true)
         };
         self.remove().and(restored)

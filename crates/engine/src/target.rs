@@ -15,15 +15,18 @@ pub fn process(call: &Call, target: &AppTarget) -> Result<Process> {
     Ok(process)
 }
 
-/// The app with its windows, front first. It has at least one.
+/// The app with its windows, front first. Only on a desktop with whole apps can it have none.
 pub fn app(call: &Call, target: &AppTarget) -> Result<(App, Vec<Window>)> {
     let process = process(call, target)?;
     let mut windows = call.desktop.windows()?;
     windows.retain(|window| window.app.process == process);
-    let first =
-        windows.first().ok_or(Error::new(Code::AppNotFound, "The process has no window."))?;
-    call.caller.concerns(&first.app.name);
-    Ok((first.app.clone(), windows))
+    let app = match windows.first() {
+        Some(first) => Some(first.app.clone()),
+        None => call.desktop.apps()?.into_iter().find(|app| app.process == process),
+    };
+    let app = app.ok_or(Error::new(Code::AppNotFound, "The process has no window."))?;
+    call.caller.concerns(&app.name);
+    Ok((app, windows))
 }
 
 pub fn window(call: &Call, target: &WindowTarget) -> Result<Window> {

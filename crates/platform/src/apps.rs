@@ -41,7 +41,14 @@ pub trait Launched {
     fn owns(&self, window: &Window) -> bool;
 
     /// How the process ended, once it has.
-    fn exit(&self) -> Option<std::process::ExitStatus>;
+    fn exit(&self) -> Option<Exit>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Exit {
+    Status(std::process::ExitStatus),
+    /// Only its parent learns why.
+    Unexplained,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,10 +81,15 @@ pub trait Launcher {
     /// The program that the person has for such documents.
     fn handler(&self, document: &Document) -> Result<Program>;
 
-    fn installed(&self, bundle_id: &str) -> Option<Installed>;
+    /// This and [`Self::pinned`] make up a dock where the desktop has no [`crate::WholeApps`].
+    fn installed(&self, _bundle_id: &str) -> Option<Installed> {
+        None
+    }
 
     /// The launchers that the person keeps on a panel.
-    fn pinned(&self) -> Vec<Installed>;
+    fn pinned(&self) -> Vec<Installed> {
+        Vec::new()
+    }
 
     /// Starts the program, detached from the host, and returns at once. Unless `activate` is set,
     /// the person keeps their focus and front window, also when its first window comes much later.

@@ -44,6 +44,14 @@ pub trait Clipboard {
     /// How often the process has fetched those contents. None once something else was copied.
     fn clipboard_reads(&self, clip: ClipId, pid: u32) -> Result<Option<usize>>;
 
+    /// False where the desktop does not tell who fetches, so that the count stays 0.
+    fn counts_clipboard_reads(&self) -> bool {
+        true
+    }
+
     /// Brings back what was set aside. False, with nothing changed, once something else was copied.
     fn restore_clipboard(&self, clip: ClipId) -> Result<bool>;
+
+    /// What was set aside is not wanted back. For a desktop where it would not end by itself.
+    fn forget_set_aside(&self, _clip: ClipId) {}
 }

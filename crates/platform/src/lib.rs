@@ -6,6 +6,7 @@
 //! soon after it fires. None lets a frozen app delay a call about another app. All coordinates are
 //! global desktop points.
 
+mod aiming;
 mod apps;
 mod capture;
 mod clipboard;
@@ -14,8 +15,10 @@ mod sentry;
 mod shell;
 mod stop;
 mod tree;
+mod whole_apps;
 mod windows;
 
+pub use aiming::*;
 pub use apps::*;
 pub use capture::*;
 pub use clipboard::*;
@@ -27,6 +30,7 @@ pub use sentry::*;
 pub use shell::*;
 pub use stop::*;
 pub use tree::*;
+pub use whole_apps::*;
 pub use windows::*;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -54,6 +58,11 @@ pub trait Desktop:
 
     /// Tries each capability, without sending input to any app.
     fn diagnose(&self) -> Vec<Diagnosis>;
+
+    /// Without it, the engine treats an app as the sum of its windows.
+    fn whole_apps(&self) -> Option<&dyn WholeApps> {
+        None
+    }
 }
 
 #[derive(Clone, Debug)]

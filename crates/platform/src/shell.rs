@@ -1,13 +1,19 @@
 //! The desktop around the apps: workspaces, the tray, notifications, layouts and the keyring.
 
-use crate::{Chord, Node, Process, Result, SendError, Stop};
+use crate::{Chord, Node, Process, Rect, Result, SendError, Stop};
 
 #[derive(Clone, Debug)]
 pub struct Space {
     /// As in [`crate::Window::space`].
     pub id: u32,
+    /// Its place among its display's, from 1.
+    pub index: u32,
     pub name: String,
     pub is_current: bool,
+    /// It holds an app in full screen.
+    pub is_fullscreen: bool,
+    /// An index of [`crate::Inventory::displays`]. None when it spans them all.
+    pub display: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -17,6 +23,9 @@ pub struct StatusItem {
     pub owner: crate::App,
     pub title: String,
     pub identifier: String,
+    /// The name of the mechanism that lists it.
+    pub source: &'static str,
+    pub bounds: Option<Rect>,
     pub is_visible: bool,
     /// It has no action of its own.
     pub is_menu: bool,
@@ -47,6 +56,8 @@ pub enum Response {
 pub struct Layout {
     pub id: String,
     pub name: String,
+    /// `keyboard_layout`, `input_mode` or `input_method`.
+    pub kind: &'static str,
     pub is_current: bool,
 }
 

@@ -9,7 +9,7 @@ pub struct Window {
     pub id: WindowId,
     pub app: App,
     pub title: String,
-    /// What the app draws, without shadows or the window manager's frame.
+    /// What the app draws, without shadows or a window manager's frame.
     pub bounds: Rect,
     pub kind: WindowKind,
     pub presence: Presence,
@@ -21,7 +21,7 @@ pub struct Window {
     pub parent: Option<WindowId>,
     /// The modal dialog that keeps input from this window.
     pub blocked_by: Option<WindowId>,
-    /// Its workspace, counted from 1. None when it is on all of them.
+    /// The id of its workspace. None when it is on all of them.
     pub space: Option<u32>,
 }
 
@@ -38,6 +38,7 @@ pub enum Presence {
     /// On the current workspace, covered or not.
     Shown,
     Minimized,
+    AppHidden,
     OtherSpace,
     /// Wholly outside every display.
     OffScreen,

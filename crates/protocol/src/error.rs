@@ -131,7 +131,7 @@ codes! {
         "Stop, and tell the person. Only they can resume; looking still works.";
     SelfTargetRefused: "The input could reach Desktop Tools' own prompt, tray item or question.",
         "Leave that to the person.";
-    SystemUiRefused: "The window asks for the person's password or passphrase.",
+    SystemUiRefused: "The window asks for the person's password or passphrase, or grants permissions.",
         "Ask the person to answer it; desktop_wait can watch for it to close.";
     ScreenLocked: "The screen is locked.", "Call again once the person has unlocked it.";
     PermissionDenied: "macOS has not granted the host a permission that this needs.",

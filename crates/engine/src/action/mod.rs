@@ -19,7 +19,7 @@ use protocol::results::{Action, ActionDetails, Restoration};
 use protocol::{Evidence, Outcome, Reply};
 
 pub use self::checks::{Checked, refuse_blocked};
-pub use self::errand::{errand, sent};
+pub use self::errand::{app_errand, errand, sent};
 pub use self::expectation::Expectation;
 pub use self::menus::{MenuPlan, describe as describe_menu};
 pub use self::read_back::{LAG, ReadBack, Wanted, prove, unless};
@@ -81,7 +81,7 @@ pub fn act_between(
     let windows: Vec<_> = onto.iter().chain([&snapshot]).map(|seen| &seen.window).collect();
     let mut is_near_tray = false;
     for window in &windows {
-        is_near_tray |= guard::refuse_protected(call, window)?;
+        is_near_tray |= guard::refuse_protected(call, &window.app)?;
     }
     let mut expectation = Expectation::new(call, act.expect.as_ref(), Some(&snapshot.window))?;
     let mut turn = Turn::take(call, &windows, mode)?;

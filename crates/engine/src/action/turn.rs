@@ -81,6 +81,17 @@ impl Turn {
         Ok(())
     }
 
+    /// Sends something that the app may pass on to any of these windows. An error spends nothing.
+    pub fn spending(
+        &mut self,
+        call: &Call,
+        windows: &[Window],
+        send: impl FnOnce() -> Result<Action>,
+    ) -> Result<Action> {
+        let spent = windows.iter().try_for_each(|window| self.spend(call, window));
+        spent.and_then(|()| send()).inspect_err(|_| self.withdraw())
+    }
+
     /// Nothing was sent after all.
     pub fn withdraw(&mut self) {
         self.in_flight.drain(..).for_each(InFlight::withdraw);

@@ -229,6 +229,9 @@ pub fn unavailable(window: &Window) -> Error {
     let error = Error::new(Code::WindowUnavailable, message);
     match window.presence {
         Presence::Minimized => error.with_hint("Call desktop_restore first."),
+        Presence::AppHidden => {
+            error.with_hint("Call desktop_unhide first, which takes the person's focus.")
+        }
         Presence::OtherSpace => {
             error.with_hint("Call desktop_switch_space first, which the person will see.")
         }

@@ -2,14 +2,19 @@
 
 use std::time::Duration;
 
-use platform::{App, Arrangement, Code, Errand, Error, Mode, Presence, Result, Window, WindowKind};
+use platform::{
+    App, AppChange, AppErrand, Arrangement, Code, Errand, Error, Mode, Presence, Result, Standings,
+    WholeApps, Window, WindowKind,
+};
 use protocol::args::{AppTarget, Quit};
 use protocol::results::Action;
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::{Value, json};
 
 use super::windows::bring_about;
-use crate::action::{Turn, errand, prove, refuse_blocked, refuse_frozen, reply, unless};
+use crate::action::{
+    Turn, app_errand, errand, prove, refuse_blocked, refuse_frozen, reply, unless,
+};
 use crate::condition::poll;
 use crate::inventory::{Survey, same_window};
 use crate::{Call, guard, target};
@@ -17,6 +22,9 @@ use crate::{Call, guard, target};
 const CLOSING: Duration = Duration::from_secs(5);
 
 pub fn activate(call: &Call, target: &AppTarget) -> Result<Reply> {
+    if let Some(apps) = call.desktop.whole_apps() {
+        return change_whole(call, apps, target, AppChange::Activate);
+    }
     let (turn, app, windows) = take_turn(call, target, Mode::Foreground)?;
     let is_minimized = |window: &&Window| window.presence == Presence::Minimized;
     let is_hidden = windows.iter().all(|window| is_minimized(&window));
@@ -30,16 +38,47 @@ pub fn activate(call: &Call, target: &AppTarget) -> Result<Reply> {
 }
 
 pub fn unhide(call: &Call, target: &AppTarget) -> Result<Reply> {
+    if let Some(apps) = call.desktop.whole_apps() {
+        return change_whole(call, apps, target, AppChange::Activate);
+    }
     let (turn, app, windows) = take_turn(call, target, Mode::Foreground)?;
     let all = windows.iter().rev().map(|it| (it, Arrangement::Restore));
     in_turn(call, turn, &app, all.chain(windows.first().map(|it| (it, Arrangement::Focus))))
 }
 
 pub fn hide(call: &Call, target: &AppTarget) -> Result<Reply> {
+    if let Some(apps) = call.desktop.whole_apps() {
+        return change_whole(call, apps, target, AppChange::Hide);
+    }
     let (turn, app, mut windows) = take_turn(call, target, Mode::Background)?;
     // A dialog goes with its parent, and often cannot be minimised alone.
     windows.sort_by_key(|window| window.parent.is_some());
     in_turn(call, turn, &app, windows.iter().map(|it| (it, Arrangement::Minimize)))
+}
+
+fn change_whole(
+    call: &Call,
+    apps: &dyn WholeApps,
+    target: &AppTarget,
+    change: AppChange,
+) -> Result<Reply> {
+    let mode = if change == AppChange::Activate { Mode::Foreground } else { Mode::Background };
+    let (mut turn, app, windows) = take_turn(call, target, mode)?;
+    let has_come = || {
+        let Standings { active, hidden } = apps.standings();
+        match (change, hidden.contains(&app.process)) {
+            (AppChange::Activate, is_hidden) => !is_hidden && active == Some(app.process),
+            (_, is_hidden) => is_hidden,
+        }
+    };
+    let mut action = Action::already_so();
+    if !has_come() {
+        let errand = AppErrand::Change(app.process, change);
+        action = turn.spending(call, &windows, || app_errand(call, mode, &errand))?;
+        prove(call, None, &mut action, unless("The app did not make that change."), has_come);
+    }
+    drop(turn);
+    Ok(reply(action, describe_app(call, &app)))
 }
 
 pub fn quit(call: &Call, Quit { on, force }: &Quit) -> Result<Reply> {
@@ -49,7 +88,7 @@ pub fn quit(call: &Call, Quit { on, force }: &Quit) -> Result<Reply> {
     Ok(reply(action, describe_app(call, &app)))
 }
 
-/// Closes its windows as the person would, so that it can ask about unsaved work.
+/// Asks as the person would, so that it can ask about unsaved work.
 fn ask_to_end(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
     let (mut turn, app, windows) = take_turn(call, target, Mode::Background)?;
     let earlier = call.desktop.windows()?;
@@ -57,12 +96,12 @@ fn ask_to_end(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
         refuse_blocked(window, &earlier)?;
         refuse_frozen(call, window)?;
     }
-    let is_own = |id| windows.iter().any(|window| window.id == id);
-    let mut outermost = windows.iter().filter(|window| !window.parent.is_some_and(is_own));
-    let mut action =
-        turn.arrange(call, outermost.next().unwrap_or(&windows[0]), Arrangement::Close)?;
-    // The first may have ended the app, and what is left shows in the result.
-    outermost.for_each(|window| drop(turn.arrange(call, window, Arrangement::Close)));
+    let mut action = if call.desktop.whole_apps().is_some() {
+        let errand = AppErrand::Change(app.process, AppChange::Quit);
+        turn.spending(call, &windows, || app_errand(call, Mode::Background, &errand))?
+    } else {
+        close_all(call, &mut turn, &windows)?
+    };
     let mut quitting = call.engine.quitting.lock();
     quitting.retain(|process| call.desktop.process(process.pid) == Some(*process));
     quitting.insert(app.process);
@@ -71,19 +110,29 @@ fn ask_to_end(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
     Ok((app, action))
 }
 
+fn close_all(call: &Call, turn: &mut Turn, windows: &[Window]) -> Result<Action> {
+    let is_own = |id| windows.iter().any(|window| window.id == id);
+    let mut outermost = windows.iter().filter(|window| !window.parent.is_some_and(is_own));
+    let first = outermost.next().or(windows.first()).ok_or(Code::WindowNotFound)?;
+    let action = turn.arrange(call, first, Arrangement::Close)?;
+    // The first may have ended the app, and what is left shows in the result.
+    outermost.for_each(|window| drop(turn.arrange(call, window, Arrangement::Close)));
+    Ok(action)
+}
+
 /// Takes no lane, which a frozen app may hold for good.
 fn kill(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
     let process = target::process(call, target)?;
-    let (app, windows) = match target::app(call, target) {
+    let app = match target::app(call, target) {
         Err(_) if call.engine.quitting.lock().contains(&process) => {
-            (App { process, name: String::new(), bundle_id: None }, Vec::new())
+            App { process, name: String::new(), bundle_id: None }
         }
-        found => found?,
+        found => found?.0,
     };
     if process.pid == std::process::id() {
         return Err(Error::new(Code::SelfTargetRefused, "The app is this host."));
     }
-    windows.iter().try_for_each(|window| guard::refuse_protected_or_tray(call, window))?;
+    guard::refuse_protected_or_tray(call, &app)?;
     let mut action = errand(call, Mode::Background, &Errand::Kill(process))?;
     prove(call, None, &mut action, unless("The process still runs."), || has_ended(call, &app));
     Ok((app, action))
@@ -121,9 +170,9 @@ pub fn await_closing(
 fn take_turn(call: &Call, target: &AppTarget, mode: Mode) -> Result<(Turn, App, Vec<Window>)> {
     call.caller.may_send(mode)?;
     let (_, windows) = target::app(call, target)?;
-    let turn = Turn::take(call, &[&windows[0]], mode)?;
+    let turn = Turn::take(call, &Vec::from_iter(windows.first()), mode)?;
     let (app, windows) = target::app(call, target)?;
-    windows.iter().try_for_each(|window| guard::refuse_protected_or_tray(call, window))?;
+    guard::refuse_protected_or_tray(call, &app)?;
     Ok((turn, app, windows))
 }
 

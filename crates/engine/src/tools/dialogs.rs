@@ -87,10 +87,10 @@ pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<Reply> {
     let DialogAnswer { button, field, text, path, foreground, .. } = arguments;
     let look = || {
         for named in target::windows(call, &arguments.dialog.target)? {
-            guard::refuse_protected_or_tray(call, &named)?;
+            guard::refuse_protected_or_tray(call, &named.app)?;
         }
         let window = find(call, &arguments.dialog.target)?;
-        guard::refuse_protected(call, &window)?;
+        guard::refuse_protected(call, &window.app)?;
         let seen = target::look(call, &window)?;
         // Only a path can be entered without the controls.
         seen.facts.accessibility_error.clone().filter(|_| path.is_none()).map_or(Ok(seen), Err)

@@ -1,14 +1,17 @@
-//! `desktop_dock`: pinned launchers, then the other running apps.
+//! `desktop_dock`: the desktop's own, or else pinned launchers and then the other running apps.
 
-use platform::{App, Code, Error, Installed, Result, Task, WindowKind};
+use platform::{
+    App, AppErrand, Code, DockItem, Error, Installed, Mode, Result, Task, WholeApps, WindowKind,
+};
 use protocol::Reply;
 use protocol::args::{AppTarget, Dock};
 use serde_json::{Value, json};
 
-use super::{apps, launch};
-use crate::Call;
+use super::{apps, launch, shown_menu};
+use crate::action::{Turn, app_errand, reply};
 use crate::inventory::has_bundle_id;
-use crate::text::{listed, quoted, titled};
+use crate::text::{excerpt, listed, quoted, titled};
+use crate::{Call, guard};
 
 struct Item {
     title: String,
@@ -18,11 +21,14 @@ struct Item {
 }
 
 pub fn dock(call: &Call, Dock { title, menu_item }: &Dock) -> Result<Reply> {
+    if title.is_none() && menu_item.is_some() {
+        return Err(Error::invalid("`menu_item` needs `title`."));
+    }
+    if let Some(apps) = call.desktop.whole_apps() {
+        return own_dock(call, apps, title.as_deref(), menu_item.as_slice());
+    }
     let items = items(call)?;
     let Some(title) = title else {
-        if menu_item.is_some() {
-            return Err(Error::invalid("`menu_item` needs `title`."));
-        }
         return Ok(Reply::read(
             json!({ "items": items.iter().enumerate().map(describe).collect::<Value>() }),
         ));
@@ -45,6 +51,40 @@ pub fn dock(call: &Call, Dock { title, menu_item }: &Dock) -> Result<Reply> {
         }
         _ => Err(Error::new(Code::ItemNotFound, "The item has no menu.")),
     }
+}
+
+fn own_dock(
+    call: &Call,
+    apps: &dyn WholeApps,
+    title: Option<&str>,
+    path: &[String],
+) -> Result<Reply> {
+    let items = apps.dock(call.stop)?;
+    let Some(title) = title else {
+        let row = |(index, item): (usize, &DockItem)| {
+            json!({
+                "index": index, "title": excerpt(&item.title, 200), "kind": item.kind,
+                "is_running": item.running.is_some(), "bundle_id": item.bundle_id, "bounds": item.bounds,
+            })
+        };
+        let rows: Value = items.iter().enumerate().map(row).collect();
+        return Ok(Reply::read(json!({ "items": rows })));
+    };
+    let item = only(&items, title, |item| &item.title)?;
+    call.caller.concerns(&item.title);
+    let mut windows = Vec::new();
+    if let Some(app) = &item.running {
+        guard::refuse_protected(call, app)?;
+        windows = call.desktop.windows()?;
+        windows.retain(|window| window.app.process == app.process);
+    }
+    let mut turn = Turn::take(call, &Vec::from_iter(windows.first()), Mode::Foreground)?;
+    let errand =
+        if path.is_empty() { AppErrand::PressInDock(item) } else { AppErrand::ShowDockMenu(item) };
+    let mut action =
+        turn.spending(call, &windows, || app_errand(call, Mode::Foreground, &errand))?;
+    shown_menu::visit(call, &item.address, path, &mut action);
+    Ok(reply(action, Value::Null))
 }
 
 fn only<'a, T>(items: &'a [T], title: &str, title_of: impl Fn(&T) -> &str) -> Result<&'a T> {

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use platform::{
-    App, Code, Document, Error, Launched, Mode, Presence, Program, Result, SendError, Task, Window,
+    App, Code, Document, Error, Exit, Launched, Mode, Presence, Program, Result, SendError, Task,
+    Window,
 };
 use protocol::args::{Application, Item, Launch, Open};
 use protocol::results::{Action, LaunchedApp};
@@ -101,12 +102,13 @@ fn report(call: &Call, launched: &dyn Launched, earlier: &[Window]) -> Result<Re
     let is_its = |window: &Window| {
         !earlier.iter().any(|known| same_window(known, window)) && launched.owns(window)
     };
-    let failure = || launched.exit().filter(|status| !status.success());
+    let has_failed =
+        || launched.exit().is_some_and(|it| !matches!(it, Exit::Status(it) if it.success()));
     poll(call, None, FIRST_WINDOW, || {
         // A window is listed a moment before it is shown.
         let is_shown = |window: &Window| is_its(window) && window.presence != Presence::Minimized;
         let has_window = call.desktop.windows().is_ok_and(|windows| windows.iter().any(is_shown));
-        (has_window || failure().is_some()).then_some(())
+        (has_window || has_failed()).then_some(())
     })?;
 
     let survey = Survey::take(call.desktop)?;
@@ -116,13 +118,16 @@ fn report(call: &Call, launched: &dyn Launched, earlier: &[Window]) -> Result<Re
     let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
     match (&owner, launched.exit()) {
         (Some(_), _) => {}
-        (None, Some(status)) if !status.success() => {
+        (None, Some(Exit::Status(status))) if !status.success() => {
             action.doubt(Error::new(
                 Code::LaunchFailed,
                 format!("It started, and ended with {status}."),
             ));
         }
-        (None, Some(_)) => {
+        (None, Some(Exit::Unexplained)) => {
+            action.doubt(Error::new(Code::LaunchFailed, "It started, and ended without a window."));
+        }
+        (None, Some(Exit::Status(_))) => {
             action.details.note = Some("It ran and ended without a new window.".into())
         }
         (None, None) => {

@@ -2,17 +2,23 @@
 
 use std::time::Duration;
 
-use platform::{Code, Error, Node, Presence, Result, Role, Tree, Window};
+use platform::{
+    AppErrand, Code, Error, Mode, Node, Presence, Result, Role, Tree, WholeApps, Window,
+};
 use protocol::args::{AnyTarget, Menu, Menus};
+use protocol::results::CreatedWindows;
 use protocol::{Outcome, Reply};
 use serde_json::{Value, json};
 
 use super::keyboard::refuse_secure;
+use super::menu_path::{command, descend, leaf};
 use super::pointer::click_on;
-use crate::action::{MenuPlan, Plan, act, refuse_blocked};
+use super::system_keyboard::refuse_password_field;
+use crate::action::{MenuPlan, Plan, Turn, act, app_errand, refuse_blocked, reply};
 use crate::condition::poll;
-use crate::inventory::{Survey, window_target};
-use crate::text::{excerpt, listed, quoted, titled};
+use crate::inventory::{Survey, app_target, window_target};
+use crate::observe::unavailable;
+use crate::text::excerpt;
 use crate::{Call, guard, target};
 
 const MOST_ROWS: usize = 500;
@@ -20,7 +26,17 @@ const MOST_ROWS: usize = 500;
 const DIALOG_WAIT: Duration = Duration::from_secs(3);
 
 pub fn menus(call: &Call, arguments: &Menus) -> Result<Reply> {
-    let (window, bar) = find_bar(call, &arguments.target)?;
+    let (app, target, bar) = match call.desktop.whole_apps() {
+        Some(apps) => {
+            let (app, _) = target::app(call, &arguments.target.app)?;
+            let bar = apps.app_menu(&app, call.stop)?;
+            (app.clone(), json!(app_target(app.process)), bar)
+        }
+        None => {
+            let (window, bar) = find_bar(call, &arguments.target)?;
+            (window.app.clone(), json!(window_target(&window)), bar)
+        }
+    };
     let (trail, below) = descend(&bar.nodes, &arguments.path)?;
     let mut path: Vec<_> = trail.iter().map(|node| node.label.as_str()).collect();
     let shown = trail.last().copied().into_iter().chain(below);
@@ -33,9 +49,9 @@ pub fn menus(call: &Call, arguments: &Menus) -> Result<Reply> {
     let count = rows.len();
     rows.truncate(MOST_ROWS);
     let mut data = json!({
-        "target": window_target(&window),
-        "application_name": window.app.name,
-        "bundle_id": window.app.bundle_id,
+        "target": target,
+        "application_name": app.name,
+        "bundle_id": app.bundle_id,
         "menus": rows,
         "native_row_count": bar.nodes.len(),
         "native_completeness": if bar.unread == 0 && count <= MOST_ROWS { "complete" } else { "partial" },
@@ -49,6 +65,10 @@ pub fn menus(call: &Call, arguments: &Menus) -> Result<Reply> {
     } else if bar.unread > 0 {
         data["warnings"] =
             json!(["Some menus are filled only as they open; desktop_click lists one."]);
+    }
+    if call.desktop.whole_apps().is_some_and(|apps| apps.standings().active != Some(app.process)) {
+        data["note"] =
+            json!("An app in the background may list as disabled what desktop_menu can choose.");
     }
     Ok(Reply::read(data))
 }
@@ -74,9 +94,50 @@ fn describe(node: &Node, path: &[&str]) -> Value {
 }
 
 pub fn menu(call: &Call, arguments: &Menu) -> Result<Reply> {
-    for window in target::windows(call, &arguments.target)? {
-        guard::refuse_protected_or_tray(call, &window)?;
+    let (app, _) = target::app(call, &arguments.target.app)?;
+    guard::refuse_protected_or_tray(call, &app)?;
+    match call.desktop.whole_apps() {
+        Some(apps) => pick_for_app(call, apps, arguments),
+        None => pick_in_window(call, arguments),
     }
+}
+
+fn pick_for_app(call: &Call, apps: &dyn WholeApps, arguments: &Menu) -> Result<Reply> {
+    let mode = if arguments.foreground { Mode::Foreground } else { Mode::Background };
+    call.caller.may_send(mode)?;
+    let (app, windows) = target::app(call, &arguments.target.app)?;
+    let mut turn = Turn::take(call, &Vec::from_iter(windows.first()), mode)?;
+    let (named, earlier) = (target::windows(call, &arguments.target)?, call.desktop.windows()?);
+    let is_meant = |window: &&Window| {
+        arguments.target.window_id.is_some()
+            || (window.presence == Presence::Shown && window.parent.is_none())
+    };
+    let window = named.iter().find(is_meant);
+    if let Some(window) = window {
+        if window.presence != Presence::Shown {
+            return Err(unavailable(window));
+        }
+        refuse_blocked(window, &earlier)?;
+    }
+    let bar = apps.app_menu(&app, call.stop)?;
+    let (trail, below) = descend(&bar.nodes, &arguments.path)?;
+    let item = leaf(&trail, below, &arguments.path)?;
+    let pastes = item.label.to_lowercase().contains("paste") || item.shortcut.ends_with("+V");
+    if let Some(window) = window.filter(|_| pastes) {
+        refuse_password_field(call, window)?;
+    }
+    let errand = AppErrand::PickFromBar { app: &app, window, item, mode };
+    let mut action = turn.spending(call, &windows, || app_errand(call, mode, &errand))?;
+    window.iter().for_each(|window| call.desktop.settle(window, call.stop));
+    drop(turn);
+    let is_its = |one: &Window| one.app.process == app.process;
+    let promised = action.outcome == Outcome::Completed && promises_a_dialog(&trail);
+    let patience = if promised { DIALOG_WAIT } else { Duration::ZERO };
+    action.details.created_windows = opened(call, &earlier, patience, is_its);
+    Ok(reply(action, Value::Null))
+}
+
+fn pick_in_window(call: &Call, arguments: &Menu) -> Result<Reply> {
     let (window, bar) = find_bar(call, &arguments.target)?;
     let earlier = call.desktop.windows()?;
     refuse_blocked(&window, &earlier)?;
@@ -99,22 +160,33 @@ pub fn menu(call: &Call, arguments: &Menu) -> Result<Reply> {
             MenuPlan { likely: trail[0].role == Role::Menu, path: arguments.path[1..].to_vec() };
         Ok(Plan { menu, ..Plan::new(click_on(checked.element(top)?)) })
     })?;
-    let promises_a_dialog = trail.iter().any(|item| item.label.ends_with(['…', '.']));
-    if reply.outcome == Some(Outcome::Completed) && promises_a_dialog {
-        // A window is listed a moment before it is shown.
-        let is_its = |one: &Window| {
-            one.presence == Presence::Shown
-                && (one.app.process == window.app.process || one.parent == Some(window.id))
-        };
-        let created = poll(call, None, DIALOG_WAIT, || {
-            Some(Survey::take(call.desktop).ok()?.created(&earlier, is_its))
-                .filter(|it| !it.windows.is_empty())
-        });
-        if let Ok(Some(created)) = created {
+    if reply.outcome == Some(Outcome::Completed) && promises_a_dialog(&trail) {
+        let is_its =
+            |one: &Window| one.app.process == window.app.process || one.parent == Some(window.id);
+        if let Some(created) = opened(call, &earlier, DIALOG_WAIT, is_its) {
             reply.data["action"]["created_windows"] = json!(created);
         }
     }
     Ok(reply)
+}
+
+fn promises_a_dialog(trail: &[&Node]) -> bool {
+    trail.iter().any(|item| item.label.ends_with(['…', '.']))
+}
+
+fn opened(
+    call: &Call,
+    earlier: &[Window],
+    patience: Duration,
+    is_its: impl Fn(&Window) -> bool,
+) -> Option<CreatedWindows> {
+    // A window is listed a moment before it is shown.
+    let counts = |one: &Window| one.presence == Presence::Shown && is_its(one);
+    let created = poll(call, None, patience, || {
+        Some(Survey::take(call.desktop).ok()?.created(earlier, counts))
+            .filter(|it| !it.windows.is_empty())
+    });
+    created.ok().flatten()
 }
 
 fn find_bar(call: &Call, target: &AnyTarget) -> Result<(Window, Tree)> {
@@ -138,55 +210,4 @@ fn find_bar(call: &Call, target: &AnyTarget) -> Result<(Window, Tree)> {
             .with_hint("Call desktop_inspect, and desktop_click a menu button with `menu_path`.")
     };
     found.pop().ok_or_else(|| failure.unwrap_or_else(none))
-}
-
-/// The items along the path to an enabled command, as far as the closed menus describe it.
-pub fn command<'a>(all: &'a [Node], path: &[String]) -> Result<Vec<&'a Node>> {
-    let (trail, below) = descend(all, path)?;
-    if let Some(item) = trail.iter().find(|item| item.disabled) {
-        return Err(not_found(&item.label, "is disabled").with_hint("Do what enables it first. If the app updates a menu only as it opens, use desktop_click with `menu_path`."));
-    }
-    match trail.last() {
-        Some(last) if last.role == Role::Menu && trail.len() == path.len() => {
-            Err(not_found(&last.label, "is a menu, and no command")
-                .with_hint(choices(below, trail.len())))
-        }
-        _ => Ok(trail),
-    }
-}
-
-/// The items along the path, and all that is below the last. It ends early at a menu without items.
-pub fn descend<'a>(all: &'a [Node], path: &[String]) -> Result<(Vec<&'a Node>, &'a [Node])> {
-    let (mut trail, mut rest): (Vec<&Node>, _) = (Vec::new(), all);
-    for (depth, title) in path.iter().enumerate() {
-        match trail.last() {
-            Some(item) if item.role != Role::Menu => {
-                return Err(not_found(&item.label, "has no submenu"));
-            }
-            Some(_) if rest.is_empty() => break,
-            _ => {}
-        }
-        let level: Vec<_> =
-            rest.iter().enumerate().filter(|(_, node)| node.depth == depth).collect();
-        let (index, item) = match titled(&level, title, |(_, node)| &node.label)[..] {
-            [only] => *only,
-            [] => {
-                return Err(not_found(title, "is not in the menu").with_hint(choices(rest, depth)));
-            }
-            _ => return Err(not_found(title, "is in the menu more than once")),
-        };
-        trail.push(item);
-        rest = &rest[index + 1..];
-        rest = &rest[..rest.iter().take_while(|node| node.depth > depth).count()];
-    }
-    Ok((trail, rest))
-}
-
-fn choices(nodes: &[Node], depth: usize) -> String {
-    let level = nodes.iter().filter(|node| node.depth == depth);
-    format!("The titles there are {}.", listed(level.map(|node| node.label.as_str())))
-}
-
-fn not_found(title: &str, why: &str) -> Error {
-    Error::new(Code::MenuItemNotFound, format!("{} {why}.", quoted(&excerpt(title, 100))))
 }

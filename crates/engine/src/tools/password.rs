@@ -29,7 +29,7 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Reply> {
     let snapshot = call.engine.snapshots.get(call.caller.key(), &arguments.act.snapshot)?;
     let window = &snapshot.window;
     call.caller.concerns(&window.app.name);
-    guard::refuse_protected_or_tray(call, window)?;
+    guard::refuse_protected_or_tray(call, &window.app)?;
     let field = &snapshot.row(&arguments.element)?.node;
     refuse_plain(field)?;
     if call.engine.lanes.stamp_for_look(window, call.stop)? != snapshot.stamp {

@@ -15,14 +15,15 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
     let (reservations, restores) =
         (&call.engine.reservations, arguments.clipboard == Afterwards::Restore);
     let mode = if arguments.act.foreground { Mode::Foreground } else { Mode::Background };
-    let mut held = None;
+    let (mut held, sees_fetches) = (None, call.desktop.counts_clipboard_reads());
     let mut reply = act(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
         let is_text = matches!(clip, Clip::Text(_));
         focused.as_ref().map_or(Ok(()), if is_text { refuse_textless } else { refuse_secure })?;
         let gesture = Gesture::Paste(focused.clone().map(Box::new));
         call.desktop.check_route(&checked.window, &gesture, mode)?;
-        let field = focused.as_ref().filter(|it| is_text && is_field(it) && it.value.is_some());
+        let is_telling = is_text || !sees_fetches;
+        let field = focused.as_ref().filter(|it| is_telling && is_field(it) && it.value.is_some());
 
         let lane = reservations.claim(call.stop)?;
         // Contents that are to be replaced are kept too, for the case of a refusal.
@@ -46,7 +47,11 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
     })?;
     let Some((_lane, mut reservation, is_kept)) = held else { return Ok(reply) };
 
+    let was_expected = reply.data["expectation"]["status"] == "matched";
     let action = &mut reply.data["action"];
+    if was_expected && !sees_fetches && action["clipboard_cleanup"].is_null() {
+        action["clipboard_cleanup"] = json!(give_back(call, &reservation));
+    }
     let is_consumed = !action["clipboard_cleanup"].is_null();
     let is_refused = reply.outcome == Some(Outcome::Refused);
     if is_refused {
@@ -82,12 +87,23 @@ fn proof(clip: &Clip, field: Option<&Node>, reservation: Reservation) -> Proof {
         }
         _ => None,
     };
+    let field = field.cloned();
     Box::new(move |call, window, action| {
-        let unverified =
-            Error::new(Code::InsertionUnverified, "The app has not fetched what was pasted.");
-        // Once something else is copied, only the field can tell.
-        let was_fetched = || reservation.was_fetched(call.desktop).unwrap_or(read_back.is_some());
-        prove(call, Some(window), action, (LAG, unverified), was_fetched);
+        let unverified = |message| (LAG, Error::new(Code::InsertionUnverified, message));
+        if call.desktop.counts_clipboard_reads() {
+            // Once something else is copied, only the field can tell.
+            let was_fetched =
+                || reservation.was_fetched(call.desktop).unwrap_or(read_back.is_some());
+            let doubt = unverified("The app has not fetched what was pasted.");
+            prove(call, Some(window), action, doubt, was_fetched);
+        } else {
+            let has_changed = |was: &Node| {
+                let now = call.desktop.probe(window, &was.id, call.stop);
+                now.is_ok_and(|now| (&now.value, &now.selection) != (&was.value, &was.selection))
+            };
+            let doubt = unverified("No field shows what was pasted.");
+            prove(call, Some(window), action, doubt, || field.as_ref().is_some_and(has_changed));
+        }
         match read_back.filter(|_| action.outcome == Outcome::Completed) {
             Some(read_back) => read_back.judge(call, window, action),
             // It may go on to ask for other formats.

@@ -23,20 +23,22 @@ pub fn spaces(call: &Call) -> Result<Reply> {
         };
         let row = |it: &Window| json!({ "pid": it.app.process.pid, "window_id": it.id, "app_name": it.app.name });
         let mut windows = survey.windows.iter().filter(is_there).map(row);
+        let kind = if space.is_fullscreen { "fullscreen" } else { "desktop" };
         json!({
-            "space_id": space.id, "index": space.id, "name": space.name, "kind": "desktop", "is_current": space.is_current,
+            "space_id": space.id, "index": space.index, "name": space.name, "kind": kind, "is_current": space.is_current,
             "windows": windows.by_ref().take(MOST_WINDOWS).collect::<Value>(),
             "windows_truncated": windows.next().is_some(),
         })
     };
     let display = |index: usize| {
-        let described: Value = spaces.iter().map(|space| describe(index, space)).collect();
-        json!({ "display_index": index, "current_space_id": current(&spaces), "spaces": described })
+        let own = spaces.iter().filter(|space| space.display.is_none_or(|only| only == index));
+        let described: Value = own.map(|space| describe(index, space)).collect();
+        json!({ "display_index": index, "current_space_id": current(&spaces, index), "spaces": described })
     };
     let key = survey.windows.iter().find(|window| window.focused);
     let pointer = call.desktop.devices()?.pointer;
     Ok(Reply::read(json!({
-        "spans_displays": true,
+        "spans_displays": spaces.iter().all(|space| space.display.is_none()),
         "displays": (0..survey.displays.len()).map(display).collect::<Value>(),
         "focus": {
             "pointer_display_index": pointer.map(|at| display_of(Rect::new(at.x, at.y, 1, 1))),
@@ -50,15 +52,16 @@ pub fn spaces(call: &Call) -> Result<Reply> {
 pub fn switch(call: &Call, &SwitchSpace { space_id }: &SwitchSpace) -> Result<Reply> {
     let _lane = desktop_lane(call)?;
     let spaces = call.desktop.spaces()?;
-    if spaces.iter().all(|space| space.id != space_id) {
+    let Some(wanted) = spaces.iter().find(|space| space.id == space_id) else {
         return Err(Error::new(
             Code::ItemNotFound,
-            format!("The desktop has {} workspace(s).", spaces.len()),
+            format!("None of the desktop's {} workspace(s) has that id.", spaces.len()),
         ));
-    }
-    let now = || call.desktop.spaces().ok().and_then(|spaces| current(&spaces));
+    };
+    let display = wanted.display.unwrap_or(0);
+    let now = || call.desktop.spaces().ok().and_then(|spaces| current(&spaces, display));
     let mut action = Action::already_so();
-    if current(&spaces) != Some(space_id) {
+    if !wanted.is_current {
         action = errand(call, Mode::Foreground, &Errand::SwitchSpace(space_id))?;
         prove(call, None, &mut action, unless("Another workspace is showing."), || {
             now() == Some(space_id)
@@ -68,6 +71,7 @@ pub fn switch(call: &Call, &SwitchSpace { space_id }: &SwitchSpace) -> Result<Re
     Ok(reply(action, Value::Null))
 }
 
-fn current(spaces: &[Space]) -> Option<u32> {
-    spaces.iter().find(|space| space.is_current).map(|space| space.id)
+fn current(spaces: &[Space], display: usize) -> Option<u32> {
+    let is_it = |space: &&Space| space.is_current && space.display.is_none_or(|it| it == display);
+    spaces.iter().find(is_it).map(|space| space.id)
 }

@@ -1,6 +1,6 @@
 //! `desktop_system_key` and `desktop_input_source`: the person's own keyboard.
 
-use platform::{Chord, Code, Errand, Error, Layout, Mode, Result, Window};
+use platform::{App, Chord, Code, Errand, Error, Layout, Mode, Result, Window};
 use protocol::args::{InputSource, SystemKey};
 use protocol::results::Action;
 use protocol::{Evidence, Outcome, Reply};
@@ -28,9 +28,12 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
     if focused(call)?.map(|window| window.id) != front.as_ref().map(|window| window.id) {
         return Err(Error::new(Code::PersonActive, "The focus has just moved to another window."));
     }
+    if let Some(app) = active_app(call) {
+        guard::refuse_protected(call, &app)?;
+    }
     if let Some(window) = &front {
         call.caller.concerns(&window.app.name);
-        guard::refuse_protected_or_tray(call, window)?;
+        guard::refuse_protected_or_tray(call, &window.app)?;
         if chord.types_text() || pastes(&chord) {
             refuse_password_field(call, window)?;
         }
@@ -50,11 +53,17 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
     Ok(reply(action, waited.unwrap_or_default()))
 }
 
+/// On a desktop with whole apps, it may have the keyboard without a window.
+fn active_app(call: &Call) -> Option<App> {
+    let unlisted = |process| App { process, name: String::new(), bundle_id: None };
+    call.desktop.whole_apps()?.standings().active.map(unlisted)
+}
+
 fn focused(call: &Call) -> Result<Option<Window>> {
     Ok(call.desktop.windows()?.into_iter().find(|window| window.focused))
 }
 
-fn refuse_password_field(call: &Call, window: &Window) -> Result<()> {
+pub fn refuse_password_field(call: &Call, window: &Window) -> Result<()> {
     let probe = |id| call.desktop.probe(window, &id, call.stop);
     match call.desktop.focus(window, call.stop).and_then(|id| id.map(probe).transpose()) {
         Err(error) if matches!(error.code, Code::NoAccessibilityTree | Code::ElementNotFound) => {
@@ -67,7 +76,7 @@ fn refuse_password_field(call: &Call, window: &Window) -> Result<()> {
 pub fn input_source(call: &Call, InputSource { select }: &InputSource) -> Result<Reply> {
     let Some(name) = select else {
         let layouts = call.desktop.layouts()?;
-        let row = |it: &Layout| json!({ "id": it.id, "name": it.name, "kind": "keyboard_layout", "selected": it.is_current });
+        let row = |it: &Layout| json!({ "id": it.id, "name": it.name, "kind": it.kind, "selected": it.is_current });
         let (sources, now) = (layouts.iter().map(row).collect::<Value>(), current(&layouts));
         return Ok(Reply::read(
             json!({ "sources": sources, "current": now, "keyboard_layout": now }),

@@ -6,11 +6,12 @@ use protocol::results::Action;
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::{Value, json};
 
-use super::menu_bar::command;
+use super::menu_path::picked;
+use super::shown_menu;
 use crate::action::{Turn, describe_menu, errand, reply};
 use crate::inventory::app_target;
 use crate::text::excerpt;
-use crate::{Call, target};
+use crate::{Call, guard, target};
 
 pub fn items(call: &Call) -> Result<Reply> {
     let items: Value = call.desktop.status_items()?.iter().enumerate().map(describe).collect();
@@ -20,11 +21,15 @@ pub fn items(call: &Call) -> Result<Reply> {
 fn describe((index, item): (usize, &StatusItem)) -> Value {
     let mut target = json!(app_target(item.owner.process));
     target["index"] = json!(index);
-    json!({
+    let mut row = json!({
         "index": index, "title": excerpt(&item.title, 200), "identifier": excerpt(&item.identifier, 200),
         "owner_name": item.owner.name, "bundle_id": item.owner.bundle_id, "pid": item.owner.process.pid,
-        "is_visible": item.is_visible, "source": "status_notifier", "target": target,
-    })
+        "is_visible": item.is_visible, "source": item.source, "target": target,
+    });
+    if let Some(bounds) = item.bounds {
+        row["bounds"] = json!(bounds);
+    }
+    row
 }
 
 pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> Result<Reply> {
@@ -39,18 +44,20 @@ pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> 
     if item.is_ours {
         return Err(Error::new(Code::SelfTargetRefused, "The item is Desktop Tools' own."));
     }
+    if call.desktop.whole_apps().is_some() {
+        guard::refuse_protected(call, &item.owner)?;
+    }
     let mut windows = call.desktop.windows()?;
     windows.retain(|window| window.app.process == process);
     let mut turn = Turn::take(call, &Vec::from_iter(&windows), Mode::Background)?;
     let menu = call.desktop.status_menu(item);
-    let mut send = |what: &Errand| {
-        let spent = windows.iter().try_for_each(|window| turn.spend(call, window));
-        spent.and_then(|()| errand(call, Mode::Background, what)).inspect_err(|_| turn.withdraw())
-    };
-    let sent = if !menu_path.is_empty() {
-        let trail = command(menu.as_ref().map_err(Error::clone)?, menu_path)?;
-        let picked = trail.get(menu_path.len() - 1).ok_or(Code::MenuItemNotFound)?;
-        send(&Errand::PickFromItem(item, picked))
+    let mut send =
+        |what: &Errand| turn.spending(call, &windows, || errand(call, Mode::Background, what));
+    // Such an item makes its menu only as it is pressed.
+    let pops_up = call.desktop.whole_apps().is_some() && !item.is_menu;
+    let sent = if !menu_path.is_empty() && !pops_up {
+        let menu = menu.as_ref().map_err(Error::clone)?;
+        send(&Errand::PickFromItem(item, picked(menu, menu_path)?))
     } else if item.is_menu {
         Err(Code::Unsupported.into())
     } else {
@@ -68,6 +75,9 @@ pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> 
     if menu_path.is_empty() {
         action.details.context_menu =
             describe_menu(menu.iter().flatten().filter(|node| node.depth == 0));
+    }
+    if pops_up && action.outcome != Outcome::Refused {
+        shown_menu::visit(call, &item.address, menu_path, &mut action);
     }
     action.details.set("item", describe((target.index, item)));
     Ok(reply(action, Value::Null))

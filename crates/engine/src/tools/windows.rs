@@ -68,7 +68,7 @@ pub fn close(call: &Call, on: &OnWindow) -> Result<Reply> {
 fn take_turn(call: &Call, on: &OnWindow, mode: Mode) -> Result<(Turn, Window)> {
     call.caller.may_send(mode)?;
     let window = target::window(call, &on.target)?;
-    guard::refuse_protected_or_tray(call, &window)?;
+    guard::refuse_protected_or_tray(call, &window.app)?;
     let turn = Turn::take(call, &[&window], mode)?;
     Ok((turn, target::window(call, &on.target)?))
 }

@@ -254,7 +254,7 @@ impl Sentry for Fake {
         Ok(false)
     }
 
-    fn protection(&self, _: &Window) -> Result<Option<Protection>> {
+    fn protection(&self, _: &App) -> Result<Option<Protection>> {
         Ok(None)
     }
 
@@ -305,14 +305,6 @@ impl desktop_tools_engine::Caller for Approved {
 impl Launcher for Fake {
     unsupported! {
         handler(&Document) -> Program;
-    }
-
-    fn installed(&self, _: &str) -> Option<Installed> {
-        None
-    }
-
-    fn pinned(&self) -> Vec<Installed> {
-        Vec::new()
     }
 
     fn launch(&self, _: &Program, _: Task, _: bool) -> Result<Box<dyn Launched>, SendError> {

@@ -218,7 +218,7 @@ impl Launched for Started {
         handed_over && (same_entry || self.plan.is_run_by(owner.pid))
     }
 
-    fn exit(&self) -> Option<ExitStatus> {
-        self.exit.get().copied()
+    fn exit(&self) -> Option<platform::Exit> {
+        self.exit.get().copied().map(platform::Exit::Status)
     }
 }

@@ -1,6 +1,6 @@
 //! Finding the place where a pointer reaches a control.
 
-use platform::{Code, Error, Mode, Node, Point, Rect, Result, Role, Stop, Target, Window};
+use platform::{Code, Error, Mode, Node, Point, Result, Role, Stop, Target, Window};
 
 use super::X11Desktop;
 use crate::x11::Aim;
@@ -25,7 +25,7 @@ impl X11Desktop {
         let parts = displays.iter().filter_map(|display| display.intersection(visible));
         let area = parts.max_by_key(|part| part.area()).unwrap_or(visible);
         let (reader, mut cover) = (self.atspi.reader(window, stop)?, None);
-        for point in candidates(area) {
+        for point in platform::aim_points(area) {
             match reader.covering(&node.id, point)? {
                 None => return Ok(point),
                 Some(other) => cover = cover.or(Some(other)),
@@ -40,28 +40,6 @@ impl X11Desktop {
         match node.visible {
             Some(visible) => Ok(self.x11.can_point_at(window, visible, mode)?),
             None => Ok(false),
-        }
-    }
-}
-
-/// The middle, then the middle of each quarter.
-fn candidates(area: Rect) -> [Point; 5] {
-    [(2, 2), (1, 1), (3, 1), (1, 3), (3, 3)].map(|(across, down)| Point {
-        x: area.x + area.width / 4 * across + area.width % 4 / 2,
-        y: area.y + area.height / 4 * down + area.height % 4 / 2,
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_middle_comes_first_and_none_lies_outside() {
-        for size in 1..12 {
-            let area = Rect::new(-5, 7, size, size + 1);
-            assert_eq!(candidates(area)[0], area.center());
-            assert!(candidates(area).iter().all(|point| area.contains(*point)), "{area:?}");
         }
     }
 }

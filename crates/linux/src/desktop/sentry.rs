@@ -1,6 +1,6 @@
 //! The screen lock, protected windows and the stop key.
 
-use platform::{Chord, Protection, Result, Sentry, Subscription, Window};
+use platform::{App, Chord, Protection, Result, Sentry, Subscription};
 
 use super::X11Desktop;
 use crate::apps::kinds;
@@ -12,13 +12,13 @@ impl Sentry for X11Desktop {
             || self.services.screen_saver_is_active())
     }
 
-    fn protection(&self, window: &Window) -> Result<Option<Protection>> {
-        Ok(if kinds::is_our_prompt(window.app.process.pid) {
+    fn protection(&self, app: &App) -> Result<Option<Protection>> {
+        Ok(if kinds::is_our_prompt(app.process.pid) {
             Some(Protection::Own)
-        } else if kinds::asks_for_passwords(&window.app) {
+        } else if kinds::asks_for_passwords(app) {
             Some(Protection::Authentication)
         } else {
-            self.x11.has_panel(window.app.process)?.then_some(Protection::Panel)
+            self.x11.has_panel(app.process)?.then_some(Protection::Panel)
         })
     }
 

@@ -57,7 +57,7 @@ impl Sending<'_> {
     }
 
     fn retype(self, text: &str, field: &Node) -> Sent {
-        ensure_typeable(text, field).map_err(SendError::NotSent)?;
+        platform::ensure_typeable(text, field).map_err(SendError::NotSent)?;
         self.ensure_keys_reach()?;
         self.with_focus_on(field, || self.type_over(text, field))
     }
@@ -116,17 +116,4 @@ impl Sending<'_> {
         }
         Ok(true)
     }
-}
-
-/// As keys, a tab would leave the field, and a line break would submit a field of one line.
-fn ensure_typeable(text: &str, field: &Node) -> Result<(), Error> {
-    let what = if text.contains('\t') {
-        "a tab"
-    } else if text.contains('\n') && field.role != Role::TextArea {
-        "a line break"
-    } else {
-        return Ok(());
-    };
-    let message = format!("This field is set by keys, and {what} would leave or submit it.");
-    Err(Error::new(Code::Unsupported, message).with_hint("Leave it out of the text."))
 }

@@ -49,6 +49,8 @@ impl Services {
             |name| identifier.as_ref().and_then(|_| self.property::<String>(item, name).ok());
         Some(StatusItem {
             owner,
+            source: "status_notifier",
+            bounds: None,
             title: text("Title")
                 .filter(|title| !title.is_empty())
                 .or(identifier.clone())

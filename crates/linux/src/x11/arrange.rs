@@ -149,6 +149,9 @@ impl X11 {
         let names = names.split('\0').chain(std::iter::repeat(""));
         let space = |(index, name): (u32, &str)| Space {
             id: index + 1,
+            index: index + 1,
+            is_fullscreen: false,
+            display: None,
             name: name.to_owned(),
             is_current: current == Some(index),
         };

@@ -27,7 +27,9 @@ impl X11 {
         stop: &Stop,
     ) -> Result<Picture> {
         match window.presence {
-            Presence::Minimized => return Err(no_picture("The window is minimised")),
+            Presence::Minimized | Presence::AppHidden => {
+                return Err(no_picture("The window is minimised"));
+            }
             Presence::OtherSpace => return Err(no_picture("The window is on another workspace")),
             Presence::Shown | Presence::OffScreen => {}
         }

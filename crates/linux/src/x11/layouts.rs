@@ -24,7 +24,7 @@ impl X11 {
                 (Some(layout), Some(variant)) => format!("{layout}({variant})"),
                 (layout, _) => layout.unwrap_or(&name).to_owned(),
             };
-            Ok(Layout { id, name, is_current: group == current })
+            Ok(Layout { id, name, kind: "keyboard_layout", is_current: group == current })
         };
         names.reply()?.value_list.groups.into_iter().flatten().enumerate().map(layout).collect()
     }

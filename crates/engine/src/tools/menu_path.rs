@@ -1,0 +1,75 @@
+//! Following titles through a menu that is described depth first.
+
+use platform::{Code, Error, Node, Result, Role};
+
+use crate::text::{excerpt, listed, quoted, titled};
+
+/// The items along the path to an enabled command, as far as the closed menus describe it.
+pub fn command<'a>(all: &'a [Node], path: &[String]) -> Result<Vec<&'a Node>> {
+    let (trail, below) = descend(all, path)?;
+    if let Some(item) = trail.iter().find(|item| item.disabled) {
+        return Err(not_found(&item.label, "is disabled").with_hint("Do what enables it first. If the app updates a menu only as it opens, use desktop_click with `menu_path`."));
+    }
+    refuse_menu(&trail, below, path).map(|()| trail)
+}
+
+/// The enabled command at the path's end.
+pub fn picked<'a>(all: &'a [Node], path: &[String]) -> Result<&'a Node> {
+    leaf(&command(all, path)?, &[], path)
+}
+
+/// The command at the path's end, enabled or not.
+pub fn leaf<'a>(trail: &[&'a Node], below: &[Node], path: &[String]) -> Result<&'a Node> {
+    refuse_menu(trail, below, path)?;
+    match trail.last() {
+        Some(last) if trail.len() == path.len() => Ok(last),
+        Some(last) => Err(not_found(&last.label, "lists no items")),
+        None => Err(Code::MenuItemNotFound.into()),
+    }
+}
+
+fn refuse_menu(trail: &[&Node], below: &[Node], path: &[String]) -> Result<()> {
+    match trail.last() {
+        Some(last) if last.role == Role::Menu && trail.len() == path.len() => {
+            Err(not_found(&last.label, "is a menu, and no command")
+                .with_hint(choices(below, trail.len())))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The items along the path, and all that is below the last. It ends early at a menu without items.
+pub fn descend<'a>(all: &'a [Node], path: &[String]) -> Result<(Vec<&'a Node>, &'a [Node])> {
+    let (mut trail, mut rest): (Vec<&Node>, _) = (Vec::new(), all);
+    for (depth, title) in path.iter().enumerate() {
+        match trail.last() {
+            Some(item) if item.role != Role::Menu => {
+                return Err(not_found(&item.label, "has no submenu"));
+            }
+            Some(_) if rest.is_empty() => break,
+            _ => {}
+        }
+        let level: Vec<_> =
+            rest.iter().enumerate().filter(|(_, node)| node.depth == depth).collect();
+        let (index, item) = match titled(&level, title, |(_, node)| &node.label)[..] {
+            [only] => *only,
+            [] => {
+                return Err(not_found(title, "is not in the menu").with_hint(choices(rest, depth)));
+            }
+            _ => return Err(not_found(title, "is in the menu more than once")),
+        };
+        trail.push(item);
+        rest = &rest[index + 1..];
+        rest = &rest[..rest.iter().take_while(|node| node.depth > depth).count()];
+    }
+    Ok((trail, rest))
+}
+
+fn choices(nodes: &[Node], depth: usize) -> String {
+    let level = nodes.iter().filter(|node| node.depth == depth);
+    format!("The titles there are {}.", listed(level.map(|node| node.label.as_str())))
+}
+
+fn not_found(title: &str, why: &str) -> Error {
+    Error::new(Code::MenuItemNotFound, format!("{} {why}.", quoted(&excerpt(title, 100))))
+}

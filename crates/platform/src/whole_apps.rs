@@ -1,0 +1,66 @@
+//! A desktop on which an app is more than its windows: it can be active, hidden or without any,
+//! and has one menu bar and a place in a dock.
+
+use crate::{App, Mode, Node, Process, Rect, Result, SendError, Stop, Tree, Window};
+
+#[derive(Clone, Debug, Default)]
+pub struct Standings {
+    pub active: Option<Process>,
+    pub hidden: Vec<Process>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DockItem {
+    /// The back end's name for it.
+    pub address: String,
+    pub title: String,
+    /// `application`, `folder`, `file`, `url`, `minimized_window`, `trash` or `unknown`.
+    pub kind: &'static str,
+    pub bundle_id: Option<String>,
+    pub running: Option<App>,
+    pub bounds: Option<Rect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AppChange {
+    /// Shows it if it is hidden, and gives it the person's focus.
+    Activate,
+    Hide,
+    /// Asks the app, which may decline.
+    Quit,
+}
+
+#[derive(Clone, Debug)]
+pub enum AppErrand<'a> {
+    Change(Process, AppChange),
+    /// The command is for `window`, if there is one. An inactive app may describe it as disabled,
+    /// so the back end has the last word on that.
+    PickFromBar {
+        app: &'a App,
+        window: Option<&'a Window>,
+        item: &'a Node,
+        mode: Mode,
+    },
+    PressInDock(&'a DockItem),
+    ShowDockMenu(&'a DockItem),
+    /// An item of [`WholeApps::shown_menu`].
+    PickShown(&'a Node),
+}
+
+pub trait WholeApps {
+    fn standings(&self) -> Standings;
+
+    /// As [`crate::Accessibility::menu_bar`] gives a window's.
+    fn app_menu(&self, app: &App, stop: &Stop) -> Result<Tree>;
+
+    fn dock(&self, stop: &Stop) -> Result<Vec<DockItem>>;
+
+    /// The menu that the status item or dock item at `address` has open on screen, depth first.
+    fn shown_menu(&self, address: &str, stop: &Stop) -> Result<Option<Vec<Node>>>;
+
+    /// Closes that menu, choosing nothing.
+    fn dismiss_menu(&self, address: &str, stop: &Stop);
+
+    /// `Ok` says that whoever was asked has taken the request.
+    fn run_app_errand(&self, errand: &AppErrand, stop: &Stop) -> Result<(), SendError>;
+}
