@@ -1,24 +1,44 @@
 //! Desktop primitives on macOS.
+//!
+//! Only `native` and the calls of `process` are the system's own. All the rest is plain Rust over
+//! the traits of [`system`], and is tested on any machine against a simulated Mac.
 
+mod apps;
+pub mod ax;
+mod desktop;
+pub mod geometry;
+pub mod input;
+#[cfg(target_os = "macos")]
+mod native;
 pub mod permissions;
 pub mod process;
+mod spaces;
+pub mod system;
+pub mod value;
+mod windows;
+
+use std::time::Duration;
+
+pub use desktop::Mac;
+#[cfg(target_os = "macos")]
+pub use native::{connect, desktop_identity, watchdog_main};
+use platform::{Result, Stop};
 
 /// A key that is true in the Info.plist of an app whose windows and status item no agent may use.
 pub const OWN_APP_KEY: &str = "DesktopToolsHost";
 
-#[cfg(target_os = "macos")]
-pub fn desktop_identity() -> platform::Result<String> {
-    Err(platform::Code::NoDisplay.into())
-}
-
-#[cfg(target_os = "macos")]
-pub fn connect(
-    _helper: &std::path::Path,
-) -> platform::Result<std::sync::Arc<dyn platform::Desktop>> {
-    Err(platform::Code::NoDisplay.into())
-}
-
-#[cfg(target_os = "macos")]
-pub fn watchdog_main() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
+/// Asks until it holds or `limit` has passed. Fails if the question does, or the call ends.
+fn comes_true(
+    stop: &Stop,
+    limit: Duration,
+    mut holds: impl FnMut() -> Result<bool>,
+) -> Result<bool> {
+    const GAP: Duration = Duration::from_millis(15);
+    let patience = stop.within(limit);
+    while !holds()? {
+        if patience.pause(GAP).is_err() {
+            return stop.check().map(|()| false);
+        }
+    }
+    Ok(true)
 }

@@ -3,7 +3,7 @@
 use platform::{Code, Error};
 
 #[cfg(target_os = "macos")]
-pub use calls::{clipboard_policy, is_granted, request};
+pub use crate::native::permissions::{clipboard_policy, is_granted, request};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Permission {
@@ -71,26 +71,9 @@ impl ClipboardPolicy {
         }
     }
 
-    /// The others would put a question on the person's screen, or fail.
+    /// The others would put a question on the person's screen each time, or fail. By default macOS
+    /// may ask once, and only then lists the app in its settings.
     pub fn admits_reads(self) -> bool {
-        matches!(self, Self::AlwaysAllow | Self::Unavailable)
-    }
-}
-
-#[cfg(target_os = "macos")]
-mod calls {
-    use super::{ClipboardPolicy, Permission};
-
-    pub fn is_granted(_permission: Permission) -> bool {
-        false
-    }
-
-    /// Has macOS ask the person, and says whether it is granted now. Any thread.
-    pub fn request(_permission: Permission) -> bool {
-        false
-    }
-
-    pub fn clipboard_policy() -> ClipboardPolicy {
-        ClipboardPolicy::Unknown
+        matches!(self, Self::Default | Self::AlwaysAllow | Self::Unavailable)
     }
 }

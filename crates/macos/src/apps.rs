@@ -1,0 +1,130 @@
+//! What kind of app a bundle is, as far as that changes how it is read or reached.
+
+use std::fs;
+use std::path::Path;
+
+use platform::Protection;
+
+use crate::OWN_APP_KEY;
+use crate::value::Value;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits {
+    pub is_chromium: bool,
+    pub is_firefox: bool,
+    /// It was made for the iPad.
+    pub is_catalyst: bool,
+    pub is_terminal: bool,
+    pub protection: Option<Protection>,
+}
+
+const TERMINALS: [&str; 5] = [
+    "com.apple.Terminal",
+    "com.googlecode.iterm2",
+    "com.mitchellh.ghostty",
+    "dev.warp.Warp-Stable",
+    "net.kovidgoyal.kitty",
+];
+
+/// Their windows ask for passwords, or grant what an agent must not grant itself.
+const GUARDED: [&str; 11] = [
+    "com.apple.SecurityAgent",
+    "com.apple.loginwindow",
+    "com.apple.LocalAuthentication",
+    "com.apple.AuthenticationServices",
+    "com.apple.AuthKitUI",
+    "com.apple.UserNotificationCenter",
+    "com.apple.accessibility.universalAccessAuthWarn",
+    "com.apple.coreservices.uiagent",
+    "com.apple.systempreferences",
+    "com.apple.settings",
+    "org.gpgtools.pinentry-mac",
+];
+
+pub const DOCK: &str = "com.apple.dock";
+pub const NOTIFICATION_CENTER: &str = "com.apple.notificationcenterui";
+
+impl Traits {
+    /// `info` is the bundle's Info.plist.
+    pub fn of(bundle_id: Option<&str>, bundle: Option<&Path>, info: &Value) -> Self {
+        let id = bundle_id.unwrap_or_default();
+        Self {
+            is_chromium: bundle.is_some_and(holds_chromium),
+            is_firefox: bundle.is_some_and(|it| it.join("Contents/MacOS/XUL").exists()),
+            is_catalyst: *info.get("UIDeviceFamily") != Value::Absent,
+            is_terminal: TERMINALS.contains(&id),
+            protection: if info.get(OWN_APP_KEY).is_true() {
+                Some(Protection::Own)
+            } else {
+                GUARDED.iter().any(|family| is_in(id, family)).then_some(Protection::Authentication)
+            },
+        }
+    }
+
+    /// Whether its pages, if it shows any, are WebKit's.
+    pub fn uses_webkit(self) -> bool {
+        !self.is_chromium && !self.is_firefox
+    }
+
+    /// These ignore a pointer event that the public function posts.
+    pub fn needs_skylight(self) -> bool {
+        self.is_chromium || self.is_catalyst
+    }
+}
+
+/// Whether its windows are part of the desktop.
+pub fn is_shell(bundle_id: &str) -> bool {
+    [DOCK, NOTIFICATION_CENTER, "com.apple.controlcenter", "com.apple.WindowManager"]
+        .contains(&bundle_id)
+}
+
+/// Bundle identifiers ignore letter case.
+fn is_in(id: &str, family: &str) -> bool {
+    let rest = id.to_lowercase().strip_prefix(&family.to_lowercase()).map(str::to_owned);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+fn holds_chromium(bundle: &Path) -> bool {
+    let names = |folder: &Path| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
+    };
+    let frameworks = bundle.join("Contents/Frameworks");
+    names(&frameworks).any(|name| {
+        matches!(&*name, "Electron Framework.framework" | "Chromium Embedded Framework.framework")
+            || names(&frameworks.join(name).join("Helpers"))
+                .any(|it| it.contains("crashpad_handler"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chromium_is_known_by_its_framework_under_any_name() {
+        let is_chromium = |inside: &str| {
+            let bundle = tempfile::tempdir().unwrap();
+            fs::create_dir_all(bundle.path().join("Contents/Frameworks").join(inside)).unwrap();
+            Traits::of(None, Some(bundle.path()), &Value::Absent).is_chromium
+        };
+        assert!(is_chromium("Electron Framework.framework"));
+        assert!(is_chromium("Brave Browser Framework.framework/Helpers/chrome_crashpad_handler"));
+        assert!(!is_chromium("Sparkle.framework/Helpers/Autoupdate"));
+    }
+
+    #[test]
+    fn system_prompts_and_any_hosts_app_are_protected() {
+        let of = |id, info: &Value| Traits::of(Some(id), None, info).protection;
+        for id in [
+            "com.apple.SecurityAgent",
+            "com.apple.LocalAuthentication.UIAgent",
+            "com.apple.SystemPreferences",
+        ] {
+            assert_eq!(of(id, &Value::Absent), Some(Protection::Authentication), "{id}");
+        }
+        assert_eq!(of("com.apple.settingsfan", &Value::Absent), None);
+        let ours = Value::map([(OWN_APP_KEY, true.into())]);
+        assert_eq!(of("com.example.resigned", &ours), Some(Protection::Own));
+    }
+}

@@ -1,0 +1,158 @@
+//! A control's facts as a node.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use platform::{Node, Result, Role};
+
+use super::facts::Facts;
+use super::reader::{Reader, Setting};
+use super::{Element, roles, text};
+use crate::value::Value;
+
+/// How deep a row or a link is searched for the words that name it.
+const NAMING_DEPTH: usize = 3;
+const NAMING_WIDTH: usize = 4;
+
+impl Reader<'_> {
+    /// All but its id and depth.
+    pub(super) fn describe(
+        &self,
+        element: &Element,
+        facts: &Facts,
+        setting: Setting,
+        most_characters: usize,
+    ) -> Result<Node> {
+        let is_terminal = facts.role == Role::TextArea && self.app.is_terminal;
+        let role = if is_terminal { Role::Terminal } else { facts.role };
+        let editable = (roles::holds_text(role) || role == Role::Stepper)
+            && !is_terminal
+            && matches!(facts.value, Value::Text(_) | Value::Absent | Value::Failed(_))
+            && (element.is_settable("AXValue")? || element.is_settable("AXSelectedText")?);
+        let mut value = value(facts, role).filter(|_| !facts.is_secure);
+        let selection = value.as_deref().zip(facts.selection.as_ref());
+        let selection = selection.map(|(value, units)| text::in_characters(value, units));
+        let value_omitted = value.as_mut().map_or(0, |value| shorten(value, most_characters));
+        let label = self.label(element, facts)?;
+        let state = facts.value.number();
+        let is_disclosure = facts.ax_role == "AXDisclosureTriangle";
+        let is_toggle = !is_disclosure
+            && matches!(
+                role,
+                Role::Checkbox | Role::Switch | Role::RadioButton | Role::ToggleButton
+            );
+        let adds = |text: &&String| !text.is_empty() && **text != label;
+        Ok(Node {
+            role,
+            description: [&facts.description, &facts.help]
+                .into_iter()
+                .find(adds)
+                .cloned()
+                .unwrap_or_default(),
+            placeholder: facts.placeholder.clone(),
+            identifier: facts.identifier.clone(),
+            bounds: facts.bounds,
+            visible: setting.visible_part(facts),
+            // AppKit calls containers and labels disabled that have no such state.
+            disabled: facts.is_disabled && takes_input(role),
+            checked: is_toggle.then_some(state == Some(1.0)),
+            mixed: is_toggle && state == Some(2.0),
+            selected: match role {
+                Role::Tab => Some(state == Some(1.0) || facts.selected == Some(true)),
+                _ if roles::is_row(role) => facts.selected,
+                _ => facts.selected.filter(|selected| *selected),
+            },
+            expanded: match role {
+                _ if is_disclosure => Some(state == Some(1.0) || facts.expanded == Some(true)),
+                Role::TreeItem | Role::ComboBox => facts.expanded,
+                _ => facts.expanded.filter(|expanded| *expanded),
+            },
+            focusable: facts.is_focused || roles::holds_text(role),
+            secure: facts.is_secure,
+            is_default: role == Role::Button && self.default_button()? == Some(element),
+            label,
+            value,
+            value_omitted,
+            selection,
+            editable,
+            ..Node::default()
+        })
+    }
+
+    fn label(&self, element: &Element, facts: &Facts) -> Result<String> {
+        let own = match facts.role {
+            Role::StaticText => facts.own_text(),
+            // Its title is its choice, which is its value.
+            Role::PopUpButton if facts.value.text() == Some(&facts.title) => &facts.description,
+            _ if facts.title.trim().is_empty() => &facts.description,
+            _ => &facts.title,
+        };
+        if !own.trim().is_empty() {
+            return Ok(own.to_owned());
+        }
+        if let Some(title) = &facts.titled_by
+            && let Some(title) = self.facts_if_there(title)?
+        {
+            return Ok(title.own_text().to_owned());
+        }
+        if facts.role == Role::Button && facts.subrole.ends_with("Button") {
+            return Ok(facts.role_description.clone());
+        }
+        // A table reuses its rows, so only their words tell that one has become another.
+        let is_named_by_content = roles::is_row(facts.role)
+            || matches!(facts.role, Role::Link | Role::Button | Role::Heading | Role::Tab);
+        if is_named_by_content {
+            self.first_words(element, NAMING_DEPTH)
+        } else {
+            Ok(String::new())
+        }
+    }
+
+    fn first_words(&self, element: &Element, depth: usize) -> Result<String> {
+        for child in self.children(element)?.iter().take(NAMING_WIDTH) {
+            let Some(facts) = self.facts_if_there(child)? else { continue };
+            let words = match facts.own_text() {
+                _ if matches!(facts.role, Role::Image | Role::ToggleButton) => continue,
+                "" if depth > 1 && !roles::is_leaf(facts.role) => {
+                    self.first_words(child, depth - 1)?
+                }
+                words => words.to_owned(),
+            };
+            if !words.is_empty() {
+                return Ok(words);
+            }
+        }
+        Ok(String::new())
+    }
+}
+
+fn takes_input(role: Role) -> bool {
+    use Role::*;
+    role.is_pressable()
+        || roles::holds_text(role)
+        || matches!(role, Slider | Stepper | DateField | ScrollBar)
+}
+
+pub(super) fn value(facts: &Facts, role: Role) -> Option<String> {
+    use Role::*;
+    match (&facts.value, role) {
+        (value, _) if roles::holds_text(role) => Some(value.words()),
+        (Value::Date(seconds), _) => local_time(*seconds).map(|time| time.date().to_string()),
+        (Value::Text(text), PopUpButton | DateField | Slider | Stepper | ProgressBar) => {
+            Some(text.clone())
+        }
+        (Value::Text(text), Cell) if !text.is_empty() => Some(text.clone()),
+        (Value::Number(number), Slider | Stepper | ProgressBar | ScrollBar) => {
+            Some(((number * 1e6).round() / 1e6).to_string())
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn local_time(seconds: f64) -> Option<jiff::Zoned> {
+    Some(Timestamp::from_second(seconds.floor() as i64).ok()?.to_zoned(TimeZone::system()))
+}
+
+/// Gives how many characters it took off.
+fn shorten(text: &mut String, most: usize) -> usize {
+    text.char_indices().nth(most).map(|(end, _)| end).map_or(0, |end| text.drain(end..).count())
+}

@@ -1,0 +1,96 @@
+//! What Accessibility's errors mean: for a read, and for whether an action may have happened.
+
+use platform::{Code, Error, SendError};
+
+use crate::permissions::Permission;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AxError {
+    Failure,
+    IllegalArgument,
+    InvalidElement,
+    /// The app cannot be reached.
+    CannotComplete,
+    /// As `CannotComplete`, after the whole time limit. The request may still be waiting there.
+    TimedOut,
+    AttributeUnsupported,
+    ActionUnsupported,
+    NotImplemented,
+    ApiDisabled,
+    NoValue,
+}
+
+impl AxError {
+    /// For an `AXError`.
+    pub fn check(code: i32) -> Result<(), Self> {
+        Err(match code {
+            0 => return Ok(()),
+            -25201 => Self::IllegalArgument,
+            -25202 => Self::InvalidElement,
+            -25204 => Self::CannotComplete,
+            -25205 | -25213 => Self::AttributeUnsupported,
+            -25206 => Self::ActionUnsupported,
+            -25208 => Self::NotImplemented,
+            -25211 => Self::ApiDisabled,
+            -25212 => Self::NoValue,
+            _ => Self::Failure,
+        })
+    }
+
+    /// Whether a read that fails so only shows that there is no such value.
+    pub fn means_absent(self) -> bool {
+        use AxError::*;
+        matches!(self, NoValue | AttributeUnsupported | NotImplemented | IllegalArgument)
+    }
+}
+
+impl From<AxError> for Error {
+    fn from(error: AxError) -> Self {
+        match error {
+            AxError::InvalidElement => Error::new(Code::ElementNotFound, "The control is gone."),
+            AxError::TimedOut => Code::AppNotResponding.into(),
+            AxError::ApiDisabled => Permission::Accessibility.missing(),
+            AxError::CannotComplete => {
+                Error::new(Code::NoAccessibilityTree, "The app takes no accessibility requests.")
+            }
+            AxError::Failure => {
+                Error::new(Code::DesktopRequestFailed, "The app failed an accessibility request.")
+            }
+            _ => Error::new(Code::Unsupported, "The control does not offer that."),
+        }
+    }
+}
+
+/// For an action or a write. Apps report the other errors after doing the work, too.
+impl From<AxError> for SendError {
+    fn from(error: AxError) -> Self {
+        use AxError::*;
+        match error {
+            InvalidElement | ActionUnsupported | ApiDisabled => Self::NotSent(error.into()),
+            TimedOut => Self::maybe_sent(error.into()),
+            _ => Self::maybe_sent(Code::DesktopActionUnverified.into()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_action_that_cannot_have_run_is_refused() {
+        let is_refused = |code: &i32| {
+            matches!(AxError::check(*code).map_err(SendError::from), Err(SendError::NotSent(_)))
+        };
+        let refused: Vec<_> = (-25220..=1).filter(is_refused).collect();
+        assert_eq!(refused, [-25211, -25206, -25202]);
+        assert!(matches!(AxError::TimedOut.into(), SendError::MaybeSent { .. }));
+    }
+
+    #[test]
+    fn a_failed_read_is_no_absence() {
+        let is_absent = |code: &i32| AxError::check(*code).is_err_and(AxError::means_absent);
+        let absent: Vec<_> = (-25220..=1).filter(is_absent).collect();
+        assert_eq!(absent, [-25213, -25212, -25208, -25205, -25201]);
+    }
+}

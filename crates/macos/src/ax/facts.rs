@@ -1,0 +1,130 @@
+//! What one round trip tells about a control.
+
+use std::ops::Range;
+
+use platform::{Rect, Role};
+
+use super::{AxError, Element, roles};
+use crate::geometry::Area;
+use crate::value::Value;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Facts {
+    pub role: Role,
+    pub ax_role: String,
+    pub subrole: String,
+    pub parent: Option<Element>,
+    pub bounds: Option<Rect>,
+    pub title: String,
+    pub description: String,
+    pub help: String,
+    pub placeholder: String,
+    pub identifier: String,
+    pub role_description: String,
+    /// The static text that names it.
+    pub titled_by: Option<Element>,
+    /// For a password field, one dot for each character.
+    pub value: Value,
+    /// In UTF-16 units.
+    pub selection: Option<Range<usize>>,
+    pub is_disabled: bool,
+    pub is_focused: bool,
+    pub is_secure: bool,
+    pub selected: Option<bool>,
+    pub expanded: Option<bool>,
+}
+
+impl Facts {
+    pub fn of(element: &Element) -> Result<Self, AxError> {
+        let [
+            role,
+            subrole,
+            parent,
+            position,
+            size,
+            title,
+            description,
+            label,
+            help,
+            placeholder,
+            identifier,
+            page_identifier,
+            role_description,
+            titled_by,
+            value,
+            selection,
+            enabled,
+            focused,
+            selected,
+            expanded,
+            disclosing,
+        ] = element.values([
+            "AXRole",
+            "AXSubrole",
+            "AXParent",
+            "AXPosition",
+            "AXSize",
+            "AXTitle",
+            "AXDescription",
+            "AXLabel",
+            "AXHelp",
+            "AXPlaceholderValue",
+            "AXIdentifier",
+            "AXDOMIdentifier",
+            "AXRoleDescription",
+            "AXTitleUIElement",
+            "AXValue",
+            "AXSelectedTextRange",
+            "AXEnabled",
+            "AXFocused",
+            "AXSelected",
+            "AXExpanded",
+            "AXDisclosing",
+        ])?;
+        if let Value::Failed(error) = role {
+            return Err(if error.means_absent() { AxError::InvalidElement } else { error });
+        }
+        let (ax_role, subrole) = (role.words(), subrole.words());
+        let is_secure = [&ax_role, &subrole].iter().any(|name| *name == "AXSecureTextField");
+        let either = |first: Value, second: Value| {
+            Some(first.words()).filter(|it| !it.is_empty()).unwrap_or_else(|| second.words())
+        };
+        Ok(Self {
+            role: roles::role(&ax_role, &subrole),
+            parent: parent.element(),
+            bounds: Area::of(&position, &size).map(Area::rounded),
+            title: title.words(),
+            description: either(description, label),
+            help: help.words(),
+            placeholder: placeholder.words(),
+            // AppKit numbers the views of a nib, which says nothing and changes between builds.
+            identifier: Some(either(identifier, page_identifier))
+                .filter(|it| !it.starts_with("_NS:"))
+                .unwrap_or_default(),
+            role_description: role_description.words(),
+            titled_by: titled_by.element(),
+            value: match value.text() {
+                Some(secret) if is_secure => Value::Text(secret.chars().map(|_| '•').collect()),
+                _ => value,
+            },
+            selection: selection.range(),
+            is_disabled: enabled.truth() == Some(false),
+            is_focused: focused.is_true(),
+            selected: selected.truth(),
+            expanded: disclosing.truth().or(expanded.truth()),
+            ax_role,
+            subrole,
+            is_secure,
+        })
+    }
+
+    /// The words that it shows by itself.
+    pub fn own_text(&self) -> &str {
+        let shows_value = self.role == Role::StaticText
+            || (!self.is_secure
+                && (roles::holds_text(self.role) || self.role == Role::PopUpButton));
+        let value = self.value.text().filter(|_| shows_value).unwrap_or_default();
+        let texts = [value, &self.title, &self.description];
+        texts.into_iter().find(|text| !text.trim().is_empty()).unwrap_or_default()
+    }
+}

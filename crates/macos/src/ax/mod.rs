@@ -1,0 +1,20 @@
+//! Reading and operating controls through the Accessibility API.
+
+mod describe;
+mod element;
+mod error;
+pub(crate) mod facts;
+pub(crate) mod menus;
+mod panels;
+mod reader;
+mod registry;
+mod roles;
+mod tables;
+pub(crate) mod text;
+mod walk;
+pub(crate) mod web;
+
+pub use element::{Element, Remote};
+pub use error::AxError;
+pub(crate) use reader::{Control, Reader};
+pub(crate) use registry::Registry;

@@ -1,0 +1,301 @@
+//! One look at one window: finding its controls again, and where they stand.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use platform::{Code, Error, Node, NodeId, Point, Rect, Result, Role, Stop, Window};
+
+use super::facts::Facts;
+use super::{AxError, Element, Registry, roles};
+use crate::apps::Traits;
+use crate::value::Value;
+
+/// Parents may form a cycle.
+pub(super) const DEEPEST: usize = 128;
+
+/// It asks about each control once, so a new one is needed after any input.
+pub struct Reader<'a> {
+    pub window: &'a Window,
+    pub root: Element,
+    pub app: Traits,
+    pub app_element: Element,
+    pub(super) registry: &'a Registry,
+    pub(super) stop: &'a Stop,
+    facts: RefCell<HashMap<Element, Rc<Facts>>>,
+    children: RefCell<HashMap<Element, Rc<[Element]>>>,
+    default_button: OnceCell<Option<Element>>,
+}
+
+/// What a control's ancestors make of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting {
+    /// What they leave in view.
+    pub clip: Option<Rect>,
+    pub in_web: bool,
+    pub in_row: bool,
+    pub in_popover: bool,
+}
+
+impl Setting {
+    /// For the children of that control.
+    #[must_use]
+    pub fn inside(self, facts: &Facts) -> Self {
+        let is_popover = facts.ax_role == "AXPopover";
+        let clips = matches!(facts.role, Role::ScrollArea | Role::WebArea);
+        Self {
+            clip: match facts.bounds {
+                bounds if is_popover => bounds,
+                Some(bounds) if clips => self.clip.and_then(|clip| clip.intersection(bounds)),
+                _ => self.clip,
+            },
+            in_web: self.in_web || facts.role == Role::WebArea,
+            in_row: self.in_row || roles::is_row(facts.role),
+            in_popover: self.in_popover || is_popover,
+        }
+    }
+
+    pub fn visible_part(self, facts: &Facts) -> Option<Rect> {
+        if facts.ax_role == "AXPopover" {
+            return facts.bounds;
+        }
+        self.clip?.intersection(facts.bounds?).filter(|_| !self.is_squeezed_out(facts))
+    }
+
+    /// Chromium flattens what is scrolled away against the view's edge.
+    pub fn is_squeezed_out(self, facts: &Facts) -> bool {
+        let Some((it, clip)) = facts.bounds.zip(self.clip).filter(|_| self.in_web) else {
+            return false;
+        };
+        let is_flat = it.height <= 1 && (it.y <= clip.y || it.bottom() >= clip.bottom());
+        let is_narrow = it.width <= 1 && (it.x <= clip.x || it.right() >= clip.right());
+        is_flat || is_narrow
+    }
+}
+
+pub struct Control {
+    pub element: Element,
+    pub facts: Rc<Facts>,
+    pub setting: Setting,
+    /// Innermost first, without the window.
+    pub ancestors: Vec<(Element, Rc<Facts>)>,
+}
+
+impl Control {
+    /// Itself, then its ancestors.
+    pub fn lineage(&self) -> impl Iterator<Item = (&Element, &Facts)> {
+        let ancestors = self.ancestors.iter().map(|(element, facts)| (element, &**facts));
+        std::iter::once((&self.element, &*self.facts)).chain(ancestors)
+    }
+
+    pub fn nearest(&self, fits: impl Fn(&Facts) -> bool) -> Option<(&Element, &Facts)> {
+        self.lineage().find(|(_, facts)| fits(facts))
+    }
+
+    pub fn is_within(&self, other: &Element) -> bool {
+        self.lineage().any(|(element, _)| element == other)
+    }
+
+    pub fn is_in_page(&self) -> bool {
+        self.setting.in_web || self.facts.role == Role::WebArea
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(
+        window: &'a Window,
+        (app_element, root): (Element, Element),
+        app: Traits,
+        registry: &'a Registry,
+        stop: &'a Stop,
+    ) -> Self {
+        let (facts, children, default_button) = Default::default();
+        Self { window, root, app, app_element, registry, stop, facts, children, default_button }
+    }
+
+    pub fn facts(&self, element: &Element) -> Result<Rc<Facts>> {
+        if let Some(known) = self.facts.borrow().get(element) {
+            return Ok(Rc::clone(known));
+        }
+        self.stop.check()?;
+        let facts = Rc::new(Facts::of(element)?);
+        self.facts.borrow_mut().insert(element.clone(), Rc::clone(&facts));
+        Ok(facts)
+    }
+
+    pub fn facts_if_there(&self, element: &Element) -> Result<Option<Rc<Facts>>> {
+        unless_gone(self.facts(element))
+    }
+
+    /// Apps spread a control's children over several lists.
+    pub fn children(&self, element: &Element) -> Result<Rc<[Element]>> {
+        if let Some(known) = self.children.borrow().get(element) {
+            return Ok(Rc::clone(known));
+        }
+        self.stop.check()?;
+        let lists = element.values([
+            "AXChildren",
+            "AXVisibleChildren",
+            "AXContents",
+            "AXTabs",
+            "AXChildrenInNavigationOrder",
+        ])?;
+        if let Value::Failed(error) = lists[0]
+            && !error.means_absent()
+        {
+            return Err(error.into());
+        }
+        let mut seen = HashSet::new();
+        let all = lists.iter().flat_map(Value::elements).filter(|child| seen.insert(child.clone()));
+        let all: Rc<[_]> = all.collect();
+        self.children.borrow_mut().insert(element.clone(), Rc::clone(&all));
+        Ok(all)
+    }
+
+    pub(super) fn default_button(&self) -> Result<Option<&Element>> {
+        if self.default_button.get().is_none() {
+            let _ = self.default_button.set(self.root.element("AXDefaultButton")?);
+        }
+        Ok(self.default_button.get().and_then(Option::as_ref))
+    }
+
+    pub fn name(&self, element: &Element) -> NodeId {
+        self.registry.name(element, None)
+    }
+
+    pub fn probe(&self, id: &NodeId) -> Result<Node> {
+        Ok(Node { id: id.clone(), ..self.node(&self.control(id)?)? })
+    }
+
+    pub fn node(&self, Control { element, facts, setting, .. }: &Control) -> Result<Node> {
+        let node = self.describe(element, facts, *setting, usize::MAX)?;
+        Ok(Node { id: self.name(element), ..node })
+    }
+
+    /// Fails unless it is still shown in this window.
+    pub fn control(&self, id: &NodeId) -> Result<Control> {
+        let element = match self.registry.element(id) {
+            Some(element) => element,
+            // That does not show it to be gone.
+            None => {
+                self.focused()?.map(|it| it.element).filter(|it| Registry::may_name(id, it)).ok_or(
+                    Error::new(Code::SnapshotUnknown, "This host does not know the control."),
+                )?
+            }
+        };
+        let was_walked = self.registry.parent(&element).is_some();
+        if let Some(control) = self.locate(&element)?
+            && (!was_walked || control.facts.is_focused || self.is_attached(&control)?)
+        {
+            return Ok(control);
+        }
+        // Some controls name another parent than the one that lists them.
+        match self.climb(&element, |element, _| self.registry.parent(element))? {
+            Some(control) if self.is_attached(&control)? => Ok(control),
+            _ => Err(Error::new(Code::ElementNotFound, "The control is gone or hidden.")),
+        }
+    }
+
+    /// None for a control of another window.
+    pub fn locate(&self, element: &Element) -> Result<Option<Control>> {
+        Ok(unless_gone(self.climb(element, |_, facts| facts.parent.clone()))?.flatten())
+    }
+
+    fn climb(
+        &self,
+        element: &Element,
+        parent_of: impl Fn(&Element, &Facts) -> Option<Element>,
+    ) -> Result<Option<Control>> {
+        let (mut lineage, mut next) = (Vec::new(), element.clone());
+        while next != self.root {
+            let facts = self.facts(&next)?;
+            let is_other_window = matches!(&*facts.ax_role, "AXWindow" | "AXSheet");
+            let parent = parent_of(&next, &facts).filter(|_| !is_other_window);
+            let Some(parent) = parent.filter(|_| lineage.len() < DEEPEST) else { return Ok(None) };
+            lineage.push((std::mem::replace(&mut next, parent), facts));
+        }
+        let ancestors = lineage.split_off(lineage.len().min(1));
+        let outermost = Setting {
+            clip: Some(self.window.bounds),
+            in_web: false,
+            in_row: false,
+            in_popover: false,
+        };
+        let setting = ancestors.iter().rev().fold(outermost, |outer, (_, it)| outer.inside(it));
+        Ok(Some(Control {
+            element: element.clone(),
+            facts: self.facts(element)?,
+            setting,
+            ancestors,
+        }))
+    }
+
+    /// A hidden view still answers, and only its parent tells. A page's nodes end as they hide.
+    fn is_attached(&self, control: &Control) -> Result<bool> {
+        let mut outward: Vec<_> = control.lineage().collect();
+        if let Some(page) = outward.iter().rposition(|(_, it)| it.role == Role::WebArea) {
+            outward.drain(..=page);
+        }
+        let parents = outward.iter().skip(1).map(|(element, _)| *element).chain([&self.root]);
+        for ((child, facts), parent) in outward.iter().zip(parents) {
+            let is_table = |it: Rc<Facts>| matches!(it.role, Role::Table | Role::Tree);
+            // A table may have too many rows to list.
+            let is_exempt = **child == self.root
+                || roles::is_row(facts.role)
+                || self.facts(parent).is_ok_and(is_table);
+            if !is_exempt && !self.children(parent)?.contains(child) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether keys that reach the app would go to this window.
+    pub fn is_focused_window(&self) -> Result<bool> {
+        let Some(focused) = self.app_element.element("AXFocusedWindow")? else { return Ok(false) };
+        let own = self.facts(&self.root)?;
+        Ok(focused == self.root || (own.ax_role == "AXSheet" && own.parent == Some(focused)))
+    }
+
+    pub fn has_sheet(&self) -> Result<bool> {
+        for child in self.root.children()? {
+            match child.role() {
+                Ok(role) if role == "AXSheet" => return Ok(true),
+                Ok(_) | Err(AxError::InvalidElement | AxError::Failure) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn focused(&self) -> Result<Option<Control>> {
+        let named = self.app_element.element("AXFocusedUIElement")?;
+        match named {
+            Some(element) if element != self.root => self.locate(&element),
+            // Around a web view, or a panel from another process, the app names none.
+            _ if self.is_focused_window()? => self.find(|facts| facts.is_focused),
+            _ => Ok(None),
+        }
+    }
+
+    /// None also where another of the app's windows lies over this one.
+    pub fn hit(&self, point: Point) -> Result<Option<Control>> {
+        self.app_element.at(point)?.map_or(Ok(None), |hit| self.locate(&hit))
+    }
+
+    pub fn page_address(&self, id: &NodeId) -> Result<Option<String>> {
+        let control = self.control(id)?;
+        let Some((page, _)) = control.nearest(|it| it.role == Role::WebArea) else {
+            return Ok(None);
+        };
+        // A page that does not say must not pass for the app's own field.
+        Ok(Some(page.optional_value("AXURL")?.words()))
+    }
+}
+
+pub(super) fn unless_gone<T>(answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Err(error) if error.code == Code::ElementNotFound => Ok(None),
+        answer => answer.map(Some),
+    }
+}

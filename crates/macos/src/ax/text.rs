@@ -1,0 +1,165 @@
+//! A control's text, selection, number and date. The system counts text in UTF-16 units.
+
+use std::ops::Range;
+
+use platform::{Code, Error, Result, Role, Scale, SendError, Text};
+
+use super::reader::{Control, Reader};
+use super::{Element, describe, roles};
+use crate::value::Value;
+
+pub fn in_characters(text: &str, units: &Range<usize>) -> Range<usize> {
+    let count = |limit: usize| {
+        let mut end = 0;
+        let fits = |character: &char| {
+            end += character.len_utf16();
+            end <= limit
+        };
+        text.chars().take_while(fits).count()
+    };
+    count(units.start)..count(units.end)
+}
+
+pub fn in_units(text: &str, characters: &Range<usize>) -> Range<usize> {
+    let count = |limit| text.chars().take(limit).map(char::len_utf16).sum();
+    count(characters.start)..count(characters.end)
+}
+
+impl Reader<'_> {
+    pub fn text(&self, control: &Control) -> Result<Option<Text>> {
+        let facts = &control.facts;
+        if !roles::holds_text(facts.role) && facts.role != Role::StaticText {
+            return Ok(None);
+        }
+        let characters = facts.value.words();
+        let units = match Passage::of(control)? {
+            Some(passage) => passage.selection(characters.encode_utf16().count())?,
+            None => facts.selection.clone(),
+        };
+        let selection = units.map(|units| in_characters(&characters, &units));
+        Ok(Some(Text { characters, selection }))
+    }
+
+    /// The write that selects those characters: its element, attribute and value.
+    pub fn selecting(
+        &self,
+        control: &Control,
+        characters: &Range<usize>,
+    ) -> Result<(Element, &'static str, Value)> {
+        let text = control.facts.value.words();
+        let units = in_units(&text, characters);
+        if let Some(passage) = Passage::of(control)? {
+            let wanted: String = text.chars().take(characters.end).skip(characters.start).collect();
+            let span = passage.span(&units, &wanted)?;
+            return Ok((passage.page, "AXSelectedTextMarkerRange", span));
+        }
+        if !control.element.is_settable("AXSelectedTextRange")? {
+            return Err(unselectable());
+        }
+        Ok((control.element.clone(), "AXSelectedTextRange", Value::Range(units)))
+    }
+
+    pub fn scale(&self, control: &Control) -> Result<Option<Scale>> {
+        let [least, most] = control.element.values(["AXMinValue", "AXMaxValue"])?;
+        let value = &control.facts.value;
+        let Some(now) = value.number().or_else(|| value.text()?.trim().parse().ok()) else {
+            return Ok(None);
+        };
+        let (least, most) = match least.number().zip(most.number()) {
+            Some((least, most)) if least < most => (least, most),
+            _ if control.facts.role == Role::ScrollBar => (0.0, 1.0),
+            _ => (0.0, 0.0),
+        };
+        // No attribute gives the step.
+        let step = if most - least <= 1.0 { (most - least) / 20.0 } else { 1.0 };
+        Ok(Some(Scale { now, least, most, step }))
+    }
+
+    /// The value that gives a date field that day, and keeps its time.
+    pub fn date_value(
+        &self,
+        control: &Control,
+        date: jiff::civil::Date,
+    ) -> Result<Value, SendError> {
+        let refusal = || {
+            let error = Error::new(Code::ValueNotSettable, "The field's date cannot be set whole.");
+            SendError::NotSent(error.with_hint("Click each part, and insert its digits."))
+        };
+        if !control.element.is_settable("AXValue").map_err(|it| SendError::NotSent(it.into()))? {
+            return Err(refusal());
+        }
+        let Value::Date(seconds) = control.facts.value else {
+            return Ok(Value::Text(date.to_string()));
+        };
+        let moved =
+            describe::local_time(seconds).and_then(|now| now.with().date(date).build().ok());
+        Ok(Value::Date(moved.ok_or_else(refusal)?.timestamp().as_second() as f64))
+    }
+}
+
+fn unselectable() -> Error {
+    Error::new(Code::Unsupported, "The control's text cannot be selected.")
+}
+
+/// Static text in a page, whose selection belongs to the page.
+struct Passage {
+    page: Element,
+    /// Where it starts in the page's text.
+    start: usize,
+}
+
+impl Passage {
+    fn of(control: &Control) -> Result<Option<Self>> {
+        let page = control.nearest(|it| it.role == Role::WebArea);
+        let Some((page, _)) = page.filter(|_| control.facts.role == Role::StaticText) else {
+            return Ok(None);
+        };
+        let whole = Value::Element(control.element.clone());
+        let Value::Span(start, _) = page.ask("AXTextMarkerRangeForUIElement", &whole)? else {
+            return Ok(None);
+        };
+        Ok(index(page, start)?.map(|start| Self { page: page.clone(), start }))
+    }
+
+    /// None unless it lies within this passage.
+    fn selection(&self, length: usize) -> Result<Option<Range<usize>>> {
+        let Value::Span(from, to) = self.page.optional_value("AXSelectedTextMarkerRange")? else {
+            return Ok(None);
+        };
+        let own = |index: Option<usize>| index?.checked_sub(self.start).filter(|it| *it <= length);
+        let ends = own(index(&self.page, from)?).zip(own(index(&self.page, to)?));
+        Ok(ends.map(|(from, to)| from.min(to)..from.max(to)))
+    }
+
+    fn span(&self, units: &Range<usize>, wanted: &str) -> Result<Value> {
+        let marker = |offset: usize| {
+            self.page.ask("AXTextMarkerForIndex", &Value::Number((self.start + offset) as f64))
+        };
+        let (Value::Marker(from), Value::Marker(to)) = (marker(units.start)?, marker(units.end)?)
+        else {
+            return Err(unselectable());
+        };
+        let span = Value::Span(from, to);
+        // A page may count white space otherwise than the control's value does.
+        let found = self.page.ask("AXStringForTextMarkerRange", &span)?.words();
+        if found == wanted { Ok(span) } else { Err(unselectable()) }
+    }
+}
+
+fn index(page: &Element, marker: Vec<u8>) -> Result<Option<usize>> {
+    Ok(page.ask("AXIndexForTextMarker", &Value::Marker(marker))?.whole())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_emoji_is_one_character_and_two_units() {
+        let text = "a😀é😀z";
+        assert_eq!(in_units(text, &(1..4)), 1..6);
+        assert_eq!(in_characters(text, &(1..6)), 1..4);
+        assert_eq!(in_characters(text, &(2..99)), 1..5);
+        assert_eq!(in_units(text, &(5..99)), 7..7);
+    }
+}

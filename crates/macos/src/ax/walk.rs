@@ -1,0 +1,199 @@
+//! Reading a window's controls, at a cost that follows what is in view.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use platform::{Code, Node, Reach, ReadOptions, Rect, Result, Role, Tree};
+
+use super::facts::Facts;
+use super::reader::{Control, DEEPEST, Reader, Setting};
+use super::{Element, roles};
+use crate::value::Value;
+
+const LONGEST_READ: Duration = Duration::from_secs(6);
+/// Among more children than this, those in view are found by their order.
+const LONG_LIST: usize = 256;
+/// How many children on each side of the view are looked at all the same.
+const MARGIN: usize = 32;
+const MOST_SEARCHED: usize = 1000;
+
+struct Walk<'a> {
+    reader: &'a Reader<'a>,
+    options: &'a ReadOptions,
+    tree: Tree,
+    visited: HashSet<Element>,
+    end: Instant,
+}
+
+impl Reader<'_> {
+    /// Without the focus.
+    pub fn read(&self, options: &ReadOptions) -> Result<Tree> {
+        let root = match &options.root {
+            Some(id) => self.control(id)?,
+            None => self.locate(&self.root)?.ok_or(Code::WindowNotFound)?,
+        };
+        let (tree, visited) = Default::default();
+        let mut walk =
+            Walk { reader: self, options, tree, visited, end: Instant::now() + LONGEST_READ };
+        walk.visited.insert(root.element.clone());
+        walk.visit(&root.element, None, root.setting, 0)?;
+        Ok(walk.tree)
+    }
+
+    /// The innermost control in view that fits, on the first branch that has one.
+    pub fn find(&self, fits: impl Fn(&Facts) -> bool) -> Result<Option<Control>> {
+        let mut found: Option<(Element, usize)> = None;
+        for node in self.read(&glance())?.nodes.iter().skip(1) {
+            if found.as_ref().is_some_and(|(_, depth)| node.depth <= *depth) {
+                break;
+            }
+            if let Some(element) = self.registry.element(&node.id)
+                && fits(&*self.facts(&element)?)
+            {
+                found = Some((element, node.depth));
+            }
+        }
+        found.map(|(element, _)| self.control(&self.name(&element))).transpose()
+    }
+}
+
+pub(super) fn glance() -> ReadOptions {
+    ReadOptions {
+        root: None,
+        reach: Reach::Visible,
+        max_nodes: MOST_SEARCHED,
+        max_value_chars: 0,
+        web: false,
+        focus: false,
+    }
+}
+
+impl Walk<'_> {
+    fn only_visible(&self) -> bool {
+        self.options.reach == Reach::Visible
+    }
+
+    fn is_spent(&self) -> bool {
+        self.tree.nodes.len() >= self.options.max_nodes || Instant::now() >= self.end
+    }
+
+    fn visit(
+        &mut self,
+        element: &Element,
+        parent: Option<&Element>,
+        setting: Setting,
+        depth: usize,
+    ) -> Result<()> {
+        let (reader, is_root) = (self.reader, parent.is_none());
+        let facts = reader.facts(element)?;
+        if !is_root && roles::is_listed_elsewhere(&facts.ax_role) {
+            return Ok(());
+        }
+        if !is_root && self.only_visible() && is_out_of_view(&facts, setting) {
+            self.tree.offscreen += 1;
+            return Ok(());
+        }
+        let node = reader.describe(element, &facts, setting, self.options.max_value_chars)?;
+        // Also for one that is left out, since its children are found again through it.
+        let id = reader.registry.name(element, parent);
+        let is_wanted = match &self.options.reach {
+            Reach::Visible => node.visible.is_some() || node.bounds.is_none(),
+            Reach::Everything => true,
+            Reach::Matching(text) => mentions(&node, text),
+        };
+        if is_root || is_wanted {
+            self.tree.nodes.push(Node { id, depth, ..node });
+        }
+        if roles::is_leaf(facts.role) {
+            return Ok(());
+        }
+        let inner = setting.inside(&facts);
+        let children = self.children(element, &facts, inner)?;
+        for (index, child) in children.iter().enumerate() {
+            if self.is_spent() || depth >= DEEPEST {
+                self.tree.unread += children.len() - index;
+                break;
+            }
+            if !self.visited.insert(child.clone()) {
+                continue;
+            }
+            match self.visit(child, Some(element), inner, depth + 1) {
+                Err(error) if is_local(error.code) => self.tree.unread += 1,
+                visited => visited?,
+            }
+        }
+        Ok(())
+    }
+
+    fn children(
+        &mut self,
+        element: &Element,
+        facts: &Facts,
+        inner: Setting,
+    ) -> Result<Vec<Element>> {
+        if !inner.in_web && matches!(facts.role, Role::Table | Role::Tree) {
+            let count = element.count("AXRows")?;
+            if count > 0 {
+                return self.rows(element, count);
+            }
+        }
+        let all = self.reader.children(element)?;
+        match inner.clip {
+            Some(view) if self.only_visible() && all.len() > LONG_LIST => self.skim(&all, view),
+            _ => Ok(all.to_vec()),
+        }
+    }
+
+    /// The header, then the rows. AppKit makes a view for each row that is asked about.
+    fn rows(&mut self, table: &Element, count: usize) -> Result<Vec<Element>> {
+        let [header, visible] = table.values(["AXHeader", "AXVisibleRows"])?;
+        let rows = if self.only_visible() && matches!(visible, Value::List(_)) {
+            let rows = visible.elements();
+            self.tree.offscreen += count.saturating_sub(rows.len());
+            rows
+        } else {
+            let most = match self.options.reach {
+                Reach::Matching(_) => 10 * self.options.max_nodes,
+                _ => self.options.max_nodes,
+            };
+            let rows = table.slice("AXRows", 0..count.min(most))?;
+            self.tree.unread += count.saturating_sub(rows.len());
+            rows
+        };
+        Ok(header.element().into_iter().chain(rows).collect())
+    }
+
+    fn skim(&mut self, all: &[Element], view: Rect) -> Result<Vec<Element>> {
+        let bounds = |child: &Element| self.reader.facts(child).ok().and_then(|facts| facts.bounds);
+        let first =
+            all.partition_point(|it| bounds(it).is_some_and(|it| it.bottom() <= view.y + 1));
+        let is_below = |it: &Element| bounds(it).is_some_and(|it| it.y >= view.bottom() - 1);
+        let last = first + all[first..].partition_point(|it| !is_below(it));
+        self.reader.stop.check()?;
+        let near = &all[first.saturating_sub(MARGIN)..all.len().min(last + MARGIN)];
+        self.tree.offscreen += all.len() - near.len();
+        self.tree.is_skimmed |= near.len() < all.len();
+        Ok(near.to_vec())
+    }
+}
+
+/// A container without a size can still hold what is in view.
+fn is_out_of_view(facts: &Facts, setting: Setting) -> bool {
+    match facts.bounds {
+        Some(bounds) if bounds.width <= 0 && bounds.height <= 0 => false,
+        Some(bounds) if bounds.is_empty() => setting.is_squeezed_out(facts),
+        Some(_) => setting.visible_part(facts).is_none(),
+        None => false,
+    }
+}
+
+fn mentions(node: &Node, text: &str) -> bool {
+    let texts = [&node.label, &node.description, &node.placeholder];
+    texts.into_iter().chain(&node.value).any(|it| it.to_lowercase().contains(text))
+}
+
+/// Whether the fault is one control's, so that the others can be read.
+fn is_local(code: Code) -> bool {
+    use Code::*;
+    matches!(code, ElementNotFound | DesktopRequestFailed | NoAccessibilityTree | Unsupported)
+}

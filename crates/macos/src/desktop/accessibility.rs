@@ -1,0 +1,121 @@
+//! A window's controls.
+
+use std::time::Duration;
+
+use platform::{
+    Accessibility, Code, Error, Inventory, Node, NodeId, Presence, ReadOptions, Result, Rows,
+    Scale, Stop, Table, Text, Tree, WholeApps, Window,
+};
+
+use super::Mac;
+use crate::ax::{Element, Reader, menus, web};
+use crate::permissions::Permission;
+
+const PAGE_WAIT: Duration = Duration::from_millis(2500);
+const PAGE_GAP: Duration = Duration::from_millis(250);
+
+impl Mac {
+    pub(crate) fn element_of(&self, window: &Window) -> Result<Element> {
+        self.require(Permission::Accessibility)?;
+        let process = window.app.process;
+        let known = || self.roster.element(process, window.id as u32);
+        if let Some(element) = known() {
+            return Ok(element);
+        }
+        // A frozen app has described no window either.
+        if let Err(error) = self.system.app_element(process.pid).role() {
+            return Err(error.into());
+        }
+        self.roster.has_answered(process);
+        self.windows()?;
+        known().ok_or_else(|| {
+            let message = match window.presence {
+                Presence::OtherSpace => "An app describes a window only once its Space was shown.",
+                _ => "The app does not describe this window.",
+            };
+            Error::new(Code::NoAccessibilityTree, message)
+        })
+    }
+
+    pub(crate) fn reader<'a>(&'a self, window: &'a Window, stop: &'a Stop) -> Result<Reader<'a>> {
+        let process = window.app.process;
+        let elements = (self.system.app_element(process.pid), self.element_of(window)?);
+        Ok(Reader::new(window, elements, self.traits(process), &self.registry, stop))
+    }
+
+    /// The app's open menus, outermost first. Lists of completions share their layer.
+    pub(crate) fn menus_of(&self, pid: u32) -> Result<Vec<Element>> {
+        let (app, mut open) = (self.system.app_element(pid), Vec::new());
+        for row in
+            self.rows_on_screen().iter().rev().filter(|it| it.pid == pid && it.may_be_a_menu())
+        {
+            open.extend(menus::at(&app, row.bounds.center())?.filter(|menu| !open.contains(menu)));
+        }
+        Ok(open)
+    }
+}
+
+impl Accessibility for Mac {
+    fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
+        let (process, mut reader) = (window.app.process, self.reader(window, stop)?);
+        let asks = options.web && reader.app.is_chromium;
+        let web = asks.then(|| self.web.enable(process, &reader.app_element));
+        let mut tree = reader.read(options)?;
+        let is_browser = matches!(web, Some("enabled" | "already_on"));
+        let lacks_a_page = |tree: &Tree| web::lacks_a_page(tree, is_browser);
+        if options.web && lacks_a_page(&tree) && self.web.may_wait_for(process, window.id) {
+            let patience = stop.within(PAGE_WAIT);
+            while lacks_a_page(&tree) && patience.pause(PAGE_GAP).is_ok() {
+                reader = self.reader(window, stop)?;
+                tree = reader.read(options)?;
+            }
+        }
+        if options.focus {
+            tree.focus = reader.focused()?.map(|it| reader.name(&it.element));
+        }
+        Ok(Tree { web, ..tree })
+    }
+
+    fn probe(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Node> {
+        self.reader(window, stop)?.probe(node)
+    }
+
+    fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
+        let reader = self.reader(window, stop)?;
+        Ok(reader.focused()?.map(|it| reader.name(&it.element)))
+    }
+
+    fn open_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
+        let items = |menu: &Element| Ok(menus::read(&self.registry, menu, 1, stop)?.nodes);
+        self.menus_of(window.app.process.pid)?.iter().map(items).collect()
+    }
+
+    fn menu_bar(&self, window: &Window, stop: &Stop) -> Result<Tree> {
+        self.app_menu(&window.app, stop)
+    }
+
+    fn table(&self, window: &Window, table: &NodeId, rows: &Rows, stop: &Stop) -> Result<Table> {
+        self.reader(window, stop)?.table(table, rows)
+    }
+
+    fn text(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Text>> {
+        let reader = self.reader(window, stop)?;
+        reader.text(&reader.control(node)?)
+    }
+
+    fn scale(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Scale>> {
+        let reader = self.reader(window, stop)?;
+        reader.scale(&reader.control(node)?)
+    }
+
+    fn page_address(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<String>> {
+        self.reader(window, stop)?.page_address(node)
+    }
+
+    fn chosen_file(&self, window: &Window, stop: &Stop) -> Result<Option<String>> {
+        match self.file_in_panel(window, stop) {
+            Err(error) if error.code == Code::NoAccessibilityTree => Ok(None),
+            chosen => chosen,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Pictures, at one pixel for each point: the checks of a point count a caret's width in pixels.
+
+use std::time::Duration;
+
+use platform::{
+    Camera, Code, Display, Error, Inventory, Picture, Presence, Rect, Result, Stop, TextLine,
+    Window,
+};
+
+use super::Mac;
+use crate::permissions::Permission;
+use crate::system::Subject;
+
+const LONGEST_CAPTURE: Duration = Duration::from_secs(5);
+
+impl Mac {
+    fn capture(&self, subject: Subject, bounds: Rect, stop: &Stop) -> Result<Picture> {
+        self.require(Permission::ScreenRecording)?;
+        let size = (bounds.width.max(1).cast_unsigned(), bounds.height.max(1).cast_unsigned());
+        let picture = self.system.capture(subject, size, &stop.within(LONGEST_CAPTURE));
+        let mut picture = picture.map_err(|error| match (error.code, stop.check()) {
+            (Code::Timeout, Ok(())) => no_picture("ScreenCaptureKit did not answer."),
+            _ => error,
+        })?;
+        if (picture.width, picture.height) != size {
+            return Err(no_picture("The picture came in another size."));
+        }
+        let (pixels, _) = picture.bgrx.as_chunks_mut::<4>();
+        if pixels.iter().all(|[.., opacity]| *opacity == 0) {
+            return Err(no_picture("The window has drawn nothing, or hides itself from captures."));
+        }
+        // The colours are multiplied by their opacity, so this lays round corners on a neutral grey.
+        for [blue, green, red, opacity] in pixels {
+            let behind = (255 - *opacity) / 2;
+            [blue, green, red]
+                .into_iter()
+                .for_each(|colour| *colour = colour.saturating_add(behind));
+        }
+        Ok(picture)
+    }
+}
+
+impl Camera for Mac {
+    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
+        if window.presence != Presence::Shown {
+            return Err(no_picture("The window is not shown, so its app does not draw it."));
+        }
+        let id = window.id as u32;
+        let row = || self.rows_on_screen().into_iter().find(|row| row.id == id);
+        if row().is_some_and(|row| !row.is_shared) {
+            self.require(Permission::ScreenRecording)?;
+            return Err(no_picture("The app does not let this window be captured."));
+        }
+        let picture = self.capture(Subject::Window(id), window.bounds, stop)?;
+        // It would have been scaled to fit.
+        let size = |bounds: Rect| (bounds.width, bounds.height);
+        match row().is_some_and(|row| size(row.bounds) == size(window.bounds)) {
+            true => Ok(picture),
+            false => Err(no_picture("The window has closed or changed its size.")),
+        }
+    }
+
+    fn capture_display(&self, display: &Display) -> Result<Picture> {
+        let index = self.displays()?.iter().position(|it| it.bounds == display.bounds);
+        let screens = self.screens_now()?;
+        let screen = index.and_then(|index| screens.get(index)).ok_or(Code::DisplayNotFound)?;
+        self.capture(Subject::Display(screen.id), display.bounds, &Stop::after(2 * LONGEST_CAPTURE))
+    }
+
+    fn recognize_text(&self, picture: &Picture, stop: &Stop) -> Result<Vec<TextLine>> {
+        let lines = self.system.recognize(picture, stop)?.into_iter().map(|line| TextLine {
+            area: line.area.in_pixels(picture.width, picture.height),
+            confidence: line.confidence,
+            text: line.text,
+        });
+        Ok(in_reading_order(lines.collect()))
+    }
+}
+
+fn no_picture(message: &str) -> Error {
+    Error::new(Code::NoPicture, message)
+}
+
+/// Row by row, where pieces of one row may differ a little in height.
+fn in_reading_order(mut lines: Vec<TextLine>) -> Vec<TextLine> {
+    lines.sort_by_key(|line| line.area.center().y);
+    let mut rest = &mut lines[..];
+    while let Some(bottom) = rest.first().map(|first| first.area.bottom()) {
+        let length = rest.partition_point(|line| line.area.center().y < bottom).max(1);
+        let (row, below) = rest.split_at_mut(length);
+        row.sort_by_key(|line| line.area.x);
+        rest = below;
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_of_one_row_are_read_from_the_left() {
+        let line = |(text, x, y): (&str, i32, i32)| TextLine {
+            text: text.into(),
+            confidence: 1.0,
+            area: Rect::new(x, y, 40, 12),
+        };
+        let lines = [("c", 0, 30), ("b", 90, 9), ("a", 0, 11)].map(line);
+        let order: String = in_reading_order(lines.into()).into_iter().map(|it| it.text).collect();
+        assert_eq!(order, "abc");
+    }
+}

@@ -1,0 +1,144 @@
+//! Apps, windows and displays.
+
+use std::collections::{BTreeSet, HashMap};
+
+use platform::{
+    App, Code, Devices, Display, Error, Inventory, Process, Result, Shell, Window, WindowId,
+};
+
+use super::Mac;
+use crate::permissions::Permission;
+use crate::system::{AppPresence, RunningApp, Screen};
+use crate::windows::{Owner, Row, Scene, join};
+
+impl Mac {
+    /// Front first.
+    pub(crate) fn rows_on_screen(&self) -> Vec<Row> {
+        Row::all_in(&self.system.window_list(true))
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let (mut rows, mut others) =
+            (self.rows_on_screen(), Row::all_in(&self.system.window_list(false)));
+        others.retain(|other| rows.iter().all(|row| row.id != other.id));
+        rows.extend(others);
+        rows
+    }
+
+    /// The ids of the app's windows and menus on screen, sorted.
+    pub(crate) fn surfaces_of(&self, pid: u32) -> Vec<u32> {
+        let rows = self.rows_on_screen().into_iter();
+        let own = rows.filter(|row| row.pid == pid && row.is_window_or_menu());
+        own.map(|row| row.id).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub(crate) fn front_window_of(&self, pid: u32) -> Option<WindowId> {
+        let is_it = |row: &Row| row.pid == pid && row.layer == 0 && row.has_a_windows_size();
+        self.rows_on_screen().into_iter().find(is_it).map(|row| row.id.into())
+    }
+
+    pub(super) fn screens_now(&self) -> Result<Vec<Screen>> {
+        let (now, mut known) = (self.system.screens(), self.screens.lock());
+        match now {
+            Ok(now) => *known = now,
+            Err(error) if known.is_empty() => return Err(error),
+            Err(_) => {}
+        }
+        Ok(known.clone())
+    }
+
+    pub(super) fn app(&self, running: &RunningApp) -> Option<App> {
+        let (name, bundle_id) = (running.name.clone(), running.bundle_id.clone());
+        Some(App { process: self.process(running.pid)?, name, bundle_id })
+    }
+
+    pub(super) fn app_with_id(&self, bundle_id: &str) -> Result<App> {
+        let mut all = self.system.running_apps().into_iter();
+        let found = all.find(|it| it.bundle_id.as_deref() == Some(bundle_id));
+        let missing = || Error::new(Code::Unsupported, format!("{bundle_id} is not running."));
+        found.and_then(|it| self.app(&it)).ok_or_else(missing)
+    }
+
+    /// The apps that may have a window, by pid. A program without a bundle may be known only by its rows.
+    fn owners(&self, rows: &[Row]) -> HashMap<u32, Owner> {
+        let mut owners = HashMap::new();
+        let pids: BTreeSet<_> =
+            rows.iter().filter(|row| row.layer >= 0).map(|row| row.pid).collect();
+        for pid in pids {
+            let mut own = rows.iter().filter(|row| row.pid == pid);
+            let shown = own.find(|row| row.is_on_screen && row.has_a_windows_size());
+            let running = self.system.running_app(pid).or_else(|| {
+                let name = shown.filter(|row| row.layer == 0)?.owner.clone();
+                Some(RunningApp { pid, name, ..RunningApp::default() })
+            });
+            if let Some(running) =
+                running.filter(|it| shown.is_some() || it.presence == AppPresence::InDock)
+                && let Some(app) = self.app(&running)
+            {
+                owners.insert(pid, Owner { app, is_hidden: running.is_hidden, frames: Vec::new() });
+            }
+        }
+        owners
+    }
+}
+
+impl Inventory for Mac {
+    fn apps(&self) -> Result<Vec<App>> {
+        let all = self.system.running_apps();
+        Ok(all
+            .iter()
+            .filter(|it| it.presence != AppPresence::Faceless)
+            .filter_map(|it| self.app(it))
+            .collect())
+    }
+
+    fn process(&self, pid: u32) -> Option<Process> {
+        self.system.process(pid)
+    }
+
+    fn windows(&self) -> Result<Vec<Window>> {
+        let before = self.rows();
+        let mut owners = self.owners(&before);
+        if self.system.is_granted(Permission::Accessibility) {
+            let ask = |it: &Owner| (it.app.process, self.system.app_element(it.app.process.pid));
+            for (pid, frames) in self.roster.ask(owners.values().map(ask).collect(), &before) {
+                owners.entry(pid).and_modify(|owner| owner.frames = frames);
+            }
+        }
+        // The apps were not asked about a surface that came meanwhile.
+        let mut rows = self.rows();
+        rows.retain(|row| {
+            before.iter().any(|it| it.id == row.id && it.is_on_screen >= row.is_on_screen)
+                || owners.get(&row.pid).is_some_and(|it| it.frames.iter().any(|it| it.id == row.id))
+        });
+        let spaces = self.spaces().unwrap_or_default();
+        let spaces_of =
+            |id| self.system.spaces_of(id).list().iter().filter_map(|it| it.whole()).collect();
+        let scene = Scene {
+            owners,
+            displays: &self.displays()?,
+            front: self.system.front_pid(),
+            current_spaces: spaces.iter().filter(|it| it.is_current).map(|it| it.id).collect(),
+            spaces_of: &spaces_of,
+        };
+        Ok(join(&rows, &scene))
+    }
+
+    fn displays(&self) -> Result<Vec<Display>> {
+        let screens = self.screens_now()?;
+        let height = screens.first().map_or(0.0, |main| main.frame.height);
+        let describe = |screen: Screen| Display {
+            name: screen.name,
+            bounds: screen.frame.flipped(height).rounded(),
+            visible_bounds: screen.visible_frame.flipped(height).rounded(),
+            scale: screen.scale,
+            rotation: screen.rotation.round() as u16,
+        };
+        Ok(screens.into_iter().map(describe).collect())
+    }
+
+    fn devices(&self) -> Result<Devices> {
+        let current = self.layouts().unwrap_or_default().into_iter().find(|it| it.is_current);
+        Ok(Devices { pointer: self.system.pointer(), keyboard_layout: current.map(|it| it.id) })
+    }
+}

@@ -1,0 +1,226 @@
+//! The platform's traits, over a [`System`].
+
+mod accessibility;
+mod camera;
+mod clipboard;
+mod inventory;
+mod keychain;
+mod launcher;
+mod notifications;
+mod sentry;
+mod shell;
+mod whole_apps;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use platform::{
+    Bell, Changes, Code, Desktop, Diagnosis, Error, Gesture, Input, Inventory, Mode, Process,
+    Result, Stop, Subscription, WholeApps, Window, WindowId,
+};
+
+use crate::apps::Traits;
+use crate::ax::web::Web;
+use crate::ax::{AxError, Registry};
+use crate::input::keys::{Keyboard, LEVELS};
+use crate::input::watchdog::Watchdog;
+use crate::input::{Front, Hotkeys, Keeper, Sending, Sent, TitleClicks};
+use crate::permissions::Permission;
+use crate::system::{Screen, System};
+use crate::windows::Roster;
+
+/// A window counts as settled once nothing about it has changed for this long.
+const QUIET: Duration = Duration::from_millis(50);
+const LONGEST_SETTLING: Duration = Duration::from_millis(700);
+/// One question to a frozen app, which a cancel cannot cut short.
+const LONGEST_PING: Duration = Duration::from_secs(2);
+
+pub struct Mac {
+    pub(crate) system: Arc<dyn System>,
+    identity: String,
+    pub(crate) registry: Registry,
+    roster: Roster,
+    web: Web,
+    traits: Mutex<HashMap<Process, Traits>>,
+    /// As they last were, for when the main thread is busy.
+    screens: Mutex<Vec<Screen>>,
+    pub(crate) watchdog: Watchdog,
+    pub(crate) keeper: Keeper,
+    pub(crate) hotkeys: Hotkeys,
+    pub(crate) title_clicks: TitleClicks,
+    /// An app that keeps the focus while its menu is open, and whose focus that is.
+    pub(crate) focus_owed: Mutex<Option<(u32, Front)>>,
+    /// The latest path that was entered in a panel's Go to Folder.
+    pub(crate) panel_folder: Mutex<Option<(WindowId, PathBuf)>>,
+}
+
+/// A user has one graphical session at a time, and each has an audit session of its own.
+pub fn identity(system: &dyn System) -> Result<String> {
+    let session = system.session();
+    if session == crate::value::Value::Absent {
+        return Err(Error::new(Code::NoDisplay, "This process is outside any graphical session.")
+            .with_hint("Log in at the Mac, and open Desktop Tools there."));
+    }
+    let audit: u32 = session.get("kCGSSessionAuditIDKey").whole().unwrap_or(0);
+    let boot = system.boot_id().replace(|it: char| !it.is_ascii_alphanumeric(), "");
+    Ok(format!("mac-{boot}-{audit}"))
+}
+
+impl Mac {
+    pub fn new(system: Arc<dyn System>) -> Result<Self> {
+        Ok(Self {
+            identity: identity(&*system)?,
+            keeper: Keeper::new(Arc::clone(&system)),
+            registry: Registry::default(),
+            roster: Roster::default(),
+            web: Web::default(),
+            traits: Mutex::default(),
+            screens: Mutex::default(),
+            watchdog: Watchdog::default(),
+            hotkeys: Hotkeys::default(),
+            title_clicks: TitleClicks::default(),
+            focus_owed: Mutex::default(),
+            panel_folder: Mutex::default(),
+            system,
+        })
+    }
+
+    pub(crate) fn require(&self, permission: Permission) -> Result<()> {
+        if self.system.is_granted(permission) { Ok(()) } else { Err(permission.missing()) }
+    }
+
+    pub(crate) fn keyboard(&self) -> Result<Keyboard> {
+        self.system.key_caps(&LEVELS).map(Keyboard::new)
+    }
+
+    pub(crate) fn traits(&self, process: Process) -> Traits {
+        if let Some(known) = self.traits.lock().get(&process) {
+            return *known;
+        }
+        // A process may register as an app some time after its start.
+        let Some(app) = self.system.running_app(process.pid) else { return Traits::default() };
+        let info = app.bundle.as_ref().map(|it| self.system.bundle_info(it)).unwrap_or_default();
+        let traits = Traits::of(app.bundle_id.as_deref(), app.bundle.as_deref(), &info);
+        let is_live = |it: Process| self.process(it.pid) == Some(it);
+        self.web.forget_ended(is_live);
+        let mut all = self.traits.lock();
+        all.retain(|process, _| is_live(*process));
+        *all.entry(process).or_insert(traits)
+    }
+}
+
+impl Desktop for Mac {
+    fn identity(&self) -> String {
+        self.identity.clone()
+    }
+
+    /// macOS ends the window server's clients along with it.
+    fn when_lost(&self, _then: Box<dyn FnOnce() + Send>) {}
+
+    fn diagnose(&self) -> Vec<Diagnosis> {
+        let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
+        let stop = Stop::after(Duration::from_secs(30));
+        let displays = self.displays();
+        let main = displays
+            .clone()
+            .and_then(|it| it.into_iter().next().ok_or(Code::DisplayNotFound.into()));
+        let picture = main.and_then(|main| platform::Camera::capture_display(self, &main));
+        let dock =
+            self.dock(&stop).map(|items| format!("read {} item(s) of the Dock", items.len()));
+        let routing =
+            self.system.missing_for_routing().map_or(Ok("routed events".into()), |name| {
+                Err(Error::new(Code::Unsupported, format!("This macOS lacks {name}."))
+                    .with_hint("Actions that need events take `foreground: true`."))
+            });
+        let blank = platform::Picture { width: 64, height: 64, bgrx: vec![255; 64 * 64 * 4] };
+        let granted = |it| self.require(it).map(|()| "granted".to_owned());
+        vec![
+            check("display", true, displays.map(|all| format!("{} display(s)", all.len()))),
+            check("accessibility", true, dock),
+            check(
+                "screen recording",
+                true,
+                picture.map(|it| format!("captured {}x{}", it.width, it.height)),
+            ),
+            check("event synthesis", true, granted(Permission::EventSynthesizing)),
+            check("background input", false, routing),
+            check("clipboard", false, self.refuse_unreadable().map(|()| "readable".into())),
+            check(
+                "spaces",
+                false,
+                platform::Shell::spaces(self).map(|all| format!("{} Space(s)", all.len())),
+            ),
+            check(
+                "text recognition",
+                false,
+                self.system.recognize(&blank, &stop).map(|_| "Vision".into()),
+            ),
+        ]
+    }
+
+    fn whole_apps(&self) -> Option<&dyn WholeApps> {
+        Some(self)
+    }
+}
+
+impl Changes for Mac {
+    fn watch(&self, window: Option<&Window>, bell: Bell) -> Result<Subscription> {
+        Ok(self.system.observe(window.map(|it| it.app.process.pid), bell))
+    }
+
+    /// Until the app answers, announces nothing more, and its sheets and menus have stopped moving.
+    fn settle(&self, window: &Window, stop: &Stop) {
+        let (patience, news) = (stop.within(LONGEST_SETTLING), Bell::default());
+        if self.ping(window, &patience).is_err() {
+            return;
+        }
+        let pid = window.app.process.pid;
+        let _observing = self.system.observe(Some(pid), news.clone());
+        let state = || {
+            let rows = self.rows_on_screen().into_iter().filter(|row| row.pid == pid);
+            (news.rings(), Vec::from_iter(rows.map(|row| (row.id, row.bounds))))
+        };
+        let mut before = state();
+        while patience.pause(QUIET).is_ok() && std::mem::replace(&mut before, state()) != before {}
+    }
+}
+
+impl Input for Mac {
+    fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
+        let process = window.app.process;
+        let app = self.system.app_element(process.pid);
+        while !self.system.is_stopped(process.pid) {
+            let left = stop.deadline().saturating_duration_since(Instant::now());
+            if app.within(left.min(LONGEST_PING)).role() != Err(AxError::TimedOut) {
+                self.roster.has_answered(process);
+                return Ok(());
+            }
+            match stop.check() {
+                Err(error) if error.code == Code::Cancelled => return Err(error),
+                Err(_) => break,
+                Ok(()) => {}
+            }
+        }
+        Err(Code::AppNotResponding.into())
+    }
+
+    fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()> {
+        if !matches!(gesture, Gesture::Paste(_)) {
+            return Ok(());
+        }
+        let stop = &Stop::after(LONGEST_PING);
+        match mode {
+            Mode::Background => {
+                Sending { mac: self, window, stop, loan: None }.refuse_without_keys()
+            }
+            Mode::Foreground => self.require(Permission::EventSynthesizing),
+        }
+    }
+
+    fn send(&self, window: &Window, gesture: &Gesture, mode: Mode, stop: &Stop) -> Sent {
+        Sending { mac: self, window, stop, loan: None }.send(gesture, mode)
+    }
+}

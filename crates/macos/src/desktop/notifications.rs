@@ -1,0 +1,143 @@
+//! The banners and alerts that Notification Center shows. Their layout is Apple's, and undocumented.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use platform::{Code, Error, Notification, Response, Result, Role, SendError, Stop};
+
+use super::Mac;
+use crate::apps::NOTIFICATION_CENTER;
+use crate::ax::facts::Facts;
+use crate::ax::{AxError, Element};
+use crate::input::refusal;
+use crate::permissions::Permission;
+
+const DEEPEST: usize = 10;
+const MOST_VISITED: usize = 2000;
+/// Only in English. In another language they are listed among the buttons.
+const CLOSING: [&str; 2] = ["Close", "Clear All"];
+
+pub(super) struct Banner {
+    pub notification: Notification,
+    element: Element,
+    actions: Vec<String>,
+}
+
+impl Mac {
+    /// With Notification Center's pid. Oldest first.
+    pub(super) fn banners(&self) -> Result<(u32, Vec<Banner>)> {
+        self.require(Permission::Accessibility)?;
+        let pid = self.app_with_id(NOTIFICATION_CENTER)?.process.pid;
+        let windows = self.system.app_element(pid).value("AXWindows")?.elements();
+        let is_banner = |it: &Facts| it.subrole.starts_with("AXNotificationCenter");
+        let mut banners = Vec::new();
+        for (element, facts) in descendants(windows, is_banner)? {
+            match banner(&element, &facts) {
+                Err(AxError::InvalidElement) => {}
+                banner => banners.push(banner?),
+            }
+        }
+        banners.reverse();
+        Ok((pid, banners))
+    }
+
+    pub(super) fn respond(
+        &self,
+        to: &Notification,
+        response: &Response,
+        stop: &Stop,
+    ) -> Result<(), SendError> {
+        let (pid, banners) = self.banners().map_err(refusal)?;
+        let gone = || refusal(Error::new(Code::ItemNotFound, "That notification has gone."));
+        let banner = banners.iter().find(|it| it.notification.id == to.id).ok_or_else(gone)?;
+        let fits = |action: &&String| match (response, title_of(action)) {
+            (Response::Open, _) => *action == "AXPress",
+            (Response::Close, title) => title.is_some_and(|it| CLOSING.contains(&it)),
+            (Response::Button(wanted), title) => title == Some(wanted),
+        };
+        let unnamed = Error::new(Code::ItemNotFound, "The notification has no such action.")
+            .with_hint("Use the one of its actions that closes it, in the person's language.");
+        let action = banner.actions.iter().find(fits).ok_or(refusal(unnamed))?;
+        let act = || self.perform(pid, (&banner.element, action), false, stop);
+        // Its app is known only by its name.
+        let mut apps = self.system.running_apps().into_iter();
+        match apps.find(|app| app.name == banner.notification.app) {
+            Some(app) => self.keeping_focus(app.pid, act).0,
+            None => act(),
+        }
+    }
+}
+
+/// The outermost that fit, in order.
+fn descendants(
+    roots: Vec<Element>,
+    fits: impl Fn(&Facts) -> bool,
+) -> Result<Vec<(Element, Facts)>, AxError> {
+    let mut waiting: Vec<_> = roots.into_iter().rev().map(|it| (it, 0)).collect();
+    let mut found = Vec::new();
+    for _ in 0..MOST_VISITED {
+        let Some((element, depth)) = waiting.pop() else { break };
+        let mut visit = || {
+            let facts = Facts::of(&element)?;
+            if fits(&facts) {
+                found.push((element.clone(), facts));
+            } else if depth < DEEPEST {
+                waiting.extend(element.children()?.into_iter().rev().map(|it| (it, depth + 1)));
+            }
+            Ok(())
+        };
+        visit()
+            .or_else(|error| if error == AxError::InvalidElement { Ok(()) } else { Err(error) })?;
+    }
+    Ok(found)
+}
+
+fn banner(element: &Element, facts: &Facts) -> Result<Banner, AxError> {
+    let texts = descendants(element.children()?, |it| it.role == Role::StaticText)?;
+    let texts: Vec<_> = texts.iter().map(|(_, it)| (&*it.identifier, it.own_text())).collect();
+    let (app, title, body) = words(&facts.description, &texts);
+    let actions = element.actions()?;
+    let mut hasher = DefaultHasher::new();
+    (element, &app, &title, &body).hash(&mut hasher);
+    let titles = actions.iter().filter_map(|it| title_of(it));
+    let notification = Notification {
+        id: format!("{:016x}", hasher.finish()),
+        opens: actions.iter().any(|it| it == "AXPress"),
+        buttons: titles.filter(|it| !CLOSING.contains(it)).map(str::to_owned).collect(),
+        app,
+        title,
+        body,
+    };
+    Ok(Banner { notification, element: element.clone(), actions })
+}
+
+/// The app, the title and the body. The description begins with the app's name and a comma.
+fn words(description: &str, texts: &[(&str, &str)]) -> (String, String, String) {
+    let is_named = texts.iter().any(|(identifier, _)| *identifier == "title");
+    let mut pieces = texts
+        .iter()
+        .filter(|(identifier, _)| !is_named || matches!(*identifier, "title" | "subtitle" | "body"))
+        .map(|(_, text)| *text);
+    let (app, rest) = description.split_once(", ").unwrap_or((description, ""));
+    let title = pieces.next().unwrap_or(rest).to_owned();
+    (app.to_owned(), title, Vec::from_iter(pieces).join("\n"))
+}
+
+/// A custom action is named in several lines.
+fn title_of(action: &str) -> Option<&str> {
+    action.strip_prefix("Name:")?.lines().next()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_banners_words_are_found_with_or_without_identifiers() {
+        let told = |texts: &[_]| <[_; 3]>::from(words("Mail, Ada, Lunch, at one?", texts));
+        let named = [("date", "now"), ("title", "Ada"), ("subtitle", "Lunch"), ("body", "at one?")];
+        assert_eq!(told(&named), ["Mail", "Ada", "Lunch\nat one?"]);
+        assert_eq!(told(&[("", "Ada"), ("", "at one?")]), ["Mail", "Ada", "at one?"]);
+        assert_eq!(told(&[]), ["Mail", "Ada, Lunch, at one?", ""]);
+        assert_eq!(title_of("Name:Reply\nTarget:0x0\nSelector:(null)"), Some("Reply"));
+    }
+}

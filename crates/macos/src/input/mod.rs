@@ -1,0 +1,24 @@
+//! Sending input: through Accessibility where a control offers that, and else as events.
+
+mod arrange;
+mod controls;
+pub mod events;
+mod foreground;
+mod hotkeys;
+mod keeper;
+mod key_window;
+pub mod keys;
+mod panels;
+mod pointer;
+mod routes;
+mod sending;
+mod stream;
+mod typing;
+pub mod watchdog;
+mod witness;
+
+pub(crate) use foreground::{Front, Loan};
+pub(crate) use hotkeys::Hotkeys;
+pub(crate) use keeper::Keeper;
+pub(crate) use key_window::TitleClicks;
+pub(crate) use sending::{Sending, Sent, refusal};

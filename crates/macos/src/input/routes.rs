@@ -1,0 +1,122 @@
+//! Which way a click or a turn of the wheel takes in the background. It is chosen once, before
+//! anything is sent.
+
+use platform::{Button, Role};
+
+use crate::apps::Traits;
+
+/// What is known about the control that a click is for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clickable {
+    pub role: Role,
+    /// The caller named a place in it, and not the control.
+    pub is_point: bool,
+    pub in_page: bool,
+    pub offers_press: bool,
+    pub offers_menu: bool,
+    pub takes_focus: bool,
+    /// It is, or is a plain part of, a row that can be selected.
+    pub in_selectable_row: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Press,
+    ShowMenu,
+    Focus,
+    SelectRow,
+    Events,
+    /// There is none in the background.
+    Foreground,
+}
+
+/// `is_plain` is one click without modifiers.
+pub fn for_click(app: Traits, it: Clickable, button: Button, is_plain: bool) -> Way {
+    let in_webkit = it.in_page && app.uses_webkit();
+    let is_field = matches!(it.role, Role::TextField | Role::TextArea | Role::ComboBox);
+    // WebKit presses the first native control inside a row or a tab.
+    let is_miscarried = in_webkit && matches!(it.role, Role::Row | Role::TreeItem | Role::Tab);
+    // A page's own widgets say by the action that they listen. Where one is hit may matter.
+    let listens = it.in_page && !it.is_point && !is_field && (!in_webkit || it.role == Role::Group);
+    let presses = it.offers_press && !is_miscarried && (it.role.is_pressable() || listens);
+    match (button, is_plain) {
+        (Button::Left, true) if presses => Way::Press,
+        (Button::Left, true) if is_field && it.takes_focus && (!it.is_point || in_webkit) => {
+            Way::Focus
+        }
+        (Button::Left, true) if it.in_selectable_row && !it.in_page => Way::SelectRow,
+        (Button::Right, true) if it.offers_menu && (!it.is_point || in_webkit) => Way::ShowMenu,
+        _ => for_events(app, it.in_page),
+    }
+}
+
+/// WebKit takes buttons only while its window is in front.
+pub fn for_events(app: Traits, in_page: bool) -> Way {
+    if in_page && app.uses_webkit() { Way::Foreground } else { Way::Events }
+}
+
+/// A scroll bar's value after some steps, where `hidden` points of the content are out of view.
+pub fn scrolled(now: f64, steps: i32, hidden: f64) -> f64 {
+    const STEP: f64 = 60.0;
+    (now + f64::from(steps) * STEP / hidden.max(1.0)).clamp(0.0, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const APPKIT: Traits = Traits {
+        is_chromium: false,
+        is_firefox: false,
+        is_catalyst: false,
+        is_terminal: false,
+        protection: None,
+    };
+    const CHROMIUM: Traits = Traits { is_chromium: true, ..APPKIT };
+
+    fn control(role: Role) -> Clickable {
+        Clickable {
+            role,
+            offers_press: true,
+            offers_menu: true,
+            takes_focus: true,
+            ..Clickable::default()
+        }
+    }
+
+    #[test]
+    fn a_plain_click_is_an_action_only_where_that_does_what_the_pointer_would() {
+        let left = |app, it| for_click(app, it, Button::Left, true);
+        let at_point = |it| Clickable { is_point: true, ..it };
+        let in_page = |it| Clickable { in_page: true, ..it };
+        let (button, field, group) =
+            (control(Role::Button), control(Role::TextField), control(Role::Group));
+        assert_eq!(left(APPKIT, at_point(button)), Way::Press);
+        assert_eq!(left(APPKIT, Clickable { offers_press: false, ..button }), Way::Events);
+        assert_eq!(left(APPKIT, field), Way::Focus);
+        assert_eq!(left(CHROMIUM, in_page(field)), Way::Focus);
+        assert_eq!(left(APPKIT, at_point(field)), Way::Events, "the caret goes to the point");
+        assert_eq!(left(APPKIT, Clickable { in_selectable_row: true, ..group }), Way::SelectRow);
+        assert_eq!(left(CHROMIUM, in_page(group)), Way::Press);
+        assert_eq!(left(CHROMIUM, in_page(at_point(group))), Way::Events, "it may be a canvas");
+        assert_eq!(left(CHROMIUM, in_page(control(Role::Tab))), Way::Press);
+        assert_eq!(left(APPKIT, in_page(control(Role::Tab))), Way::Foreground);
+        assert_eq!(left(APPKIT, in_page(button)), Way::Press);
+    }
+
+    #[test]
+    fn any_other_click_is_events_but_for_a_controls_own_menu() {
+        let button = control(Role::Button);
+        assert_eq!(for_click(APPKIT, button, Button::Left, false), Way::Events);
+        assert_eq!(for_click(APPKIT, button, Button::Middle, true), Way::Events);
+        assert_eq!(for_click(APPKIT, button, Button::Right, true), Way::ShowMenu);
+        let in_page = Clickable { in_page: true, ..button };
+        assert_eq!(for_click(APPKIT, in_page, Button::Left, false), Way::Foreground);
+    }
+
+    #[test]
+    fn a_step_is_the_same_distance_in_any_content_and_stops_at_the_ends() {
+        assert_eq!(scrolled(0.5, 2, 1200.0), 0.6);
+        assert_eq!((scrolled(0.1, -20, 600.0), scrolled(0.0, 1, 0.0)), (0.0, 1.0));
+    }
+}

@@ -1,0 +1,137 @@
+//! Evidence for events. Posting one gives no receipt, and an app's answers do not queue behind it,
+//! so only an effect counts, and only one that does not come about by itself.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use platform::{Code, Point, Rect, Result, Role, SendError};
+
+use super::sending::{Sending, Sent, receipt, refusal};
+use crate::ax::facts::Facts;
+use crate::ax::{Element, Reader};
+use crate::value::Value;
+
+const REACTION: Duration = Duration::from_millis(400);
+
+/// Where an effect would show.
+#[derive(Clone, Copy)]
+pub(super) enum Scene {
+    Focus,
+    Under(Point),
+    /// The content there moves.
+    Scrolled(Point),
+}
+
+#[derive(Debug, Default)]
+struct Sight {
+    surfaces: Vec<u32>,
+    focus: Option<Element>,
+    states: Vec<(Element, State)>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct State {
+    value: Value,
+    selection: Option<Range<usize>>,
+    selected: Option<bool>,
+    expanded: Option<bool>,
+    place: Option<Rect>,
+}
+
+impl Sending<'_> {
+    /// The receipt says whether what `work` sent was seen to have an effect.
+    pub(super) fn witnessed(
+        self,
+        scene: Scene,
+        work: impl FnOnce() -> Result<(), SendError>,
+    ) -> Sent {
+        let before = self.first_sight(scene).map_err(refusal)?;
+        work()?;
+        let has_changed = || match self.differs_from(&before, scene) {
+            // A window that closes takes its controls along, and its surface tells the next time.
+            Err(error) if !matches!(error.code, Code::AppNotResponding | Code::Cancelled) => {
+                Ok(false)
+            }
+            answer => answer,
+        };
+        crate::comes_true(self.stop, REACTION, has_changed)
+            .map(receipt)
+            .map_err(SendError::maybe_sent)
+    }
+
+    fn first_sight(self, scene: Scene) -> Result<Sight> {
+        let mut sight = Sight { surfaces: self.mac.surfaces_of(self.pid()), ..Sight::default() };
+        let reader = match self.reader() {
+            Err(error) if error.code == Code::NoAccessibilityTree => return Ok(sight),
+            reader => reader?,
+        };
+        sight.focus = focus(&reader)?;
+        let mut watched = Vec::from_iter(sight.focus.clone());
+        if let Scene::Under(point) | Scene::Scrolled(point) = scene {
+            // What has the focus elsewhere is none of a pointer's doing.
+            watched.clear();
+            if let Some(hit) = reader.hit(point)? {
+                watched.extend(hit.lineage().take(4).map(|(element, _)| element.clone()));
+                if let Some((area, _)) = hit.nearest(|it| it.role == Role::ScrollArea) {
+                    let bars = area.values(["AXVerticalScrollBar", "AXHorizontalScrollBar"])?;
+                    watched.extend(bars.iter().filter_map(Value::element));
+                }
+            }
+        }
+        for element in watched {
+            if let Some(facts) = reader.facts_if_there(&element)? {
+                sight.states.push((element, state(&reader, &facts, scene)));
+            }
+        }
+        Ok(sight)
+    }
+
+    fn differs_from(self, before: &Sight, scene: Scene) -> Result<bool> {
+        if self.mac.surfaces_of(self.pid()) != before.surfaces {
+            return Ok(true);
+        }
+        let reader = self.reader()?;
+        // A focus that merely comes or goes may be the window's becoming key.
+        if focus(&reader)?.zip(before.focus.as_ref()).is_some_and(|(now, was)| now != *was) {
+            return Ok(true);
+        }
+        for (element, was) in &before.states {
+            if reader.facts_if_there(element)?.is_some_and(|it| state(&reader, &it, scene) != *was)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn focus(reader: &Reader) -> Result<Option<Element>> {
+    Ok(reader.focused()?.map(|it| it.element))
+}
+
+fn state(reader: &Reader, facts: &Facts, scene: Scene) -> State {
+    use Role::*;
+    if let Scene::Scrolled(_) = scene {
+        let value = if facts.role == ScrollBar { facts.value.clone() } else { Value::Absent };
+        let place = facts.bounds.map(|it| Rect { width: 0, height: 0, ..it });
+        return State { value, place, ..State::default() };
+    }
+    // A terminal, a log, a clock or a progress bar changes by itself.
+    let is_typed_in = matches!(scene, Scene::Focus) && !reader.app.is_terminal;
+    let (tells, selects) = match facts.role {
+        TextField | ComboBox => (is_typed_in, true),
+        TextArea => {
+            (false, is_typed_in || facts.selection.as_ref().is_some_and(|it| !it.is_empty()))
+        }
+        Checkbox | Switch | RadioButton | ToggleButton | Tab | PopUpButton | Stepper
+        | DateField => (true, false),
+        _ => (false, false),
+    };
+    State {
+        value: if tells { facts.value.clone() } else { Value::Absent },
+        selection: facts.selection.clone().filter(|_| selects),
+        selected: facts.selected,
+        expanded: facts.expanded,
+        place: None,
+    }
+}

@@ -1,0 +1,223 @@
+//! Text Input Sources, which crash off the main thread, and the person's key presses.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::{c_ulong, c_void};
+use std::ptr::{self, NonNull};
+use std::sync::Arc;
+
+use block2::RcBlock;
+use objc2::rc::Retained;
+use objc2::runtime::AnyObject;
+use objc2_app_kit::{NSEvent, NSEventMask};
+use objc2_core_foundation::{CFArray, CFData, CFDictionary, CFRetained, CFString, CFType};
+use objc2_core_graphics::{CGEvent, CGEventField};
+use platform::{Code, Error, Layout, Result, Subscription};
+
+use super::convert::{owned, plain};
+use super::main_thread::{PATIENCE, later, on_main};
+use crate::input::events::field;
+use crate::input::keys::{KeyCap, carbon_state};
+use crate::system::KeyPress;
+use crate::value::Value;
+
+// No objc2 crate binds HIToolbox's TextInputSources.h, or CarbonCore's UnicodeUtilities.h.
+#[link(name = "Carbon", kind = "framework")]
+unsafe extern "C" {
+    static kTISPropertyInputSourceCategory: &'static CFString;
+    static kTISPropertyInputSourceID: &'static CFString;
+    static kTISPropertyInputSourceIsSelectCapable: &'static CFString;
+    static kTISPropertyInputSourceType: &'static CFString;
+    static kTISPropertyLocalizedName: &'static CFString;
+    static kTISPropertyUnicodeKeyLayoutData: &'static CFString;
+    static kTISCategoryKeyboardInputSource: &'static CFString;
+    static kTISTypeKeyboardInputMode: &'static CFString;
+    static kTISTypeKeyboardLayout: &'static CFString;
+
+    fn TISCopyCurrentKeyboardInputSource() -> *const CFType;
+    fn TISCopyCurrentKeyboardLayoutInputSource() -> *const CFType;
+    fn TISCreateInputSourceList(
+        properties: *const CFDictionary,
+        all_installed: u8,
+    ) -> *const CFArray;
+    fn TISGetInputSourceProperty(source: &CFType, key: &CFString) -> *const CFType;
+    fn TISSelectInputSource(source: &CFType) -> i32;
+    fn LMGetKbdType() -> u8;
+    fn UCKeyTranslate(
+        layout: *const c_void,
+        code: u16,
+        action: u16,
+        modifiers: u32,
+        keyboard_type: u32,
+        options: u32,
+        dead_key_state: *mut u32,
+        most: c_ulong,
+        length: *mut c_ulong,
+        units: *mut u16,
+    ) -> i32;
+}
+
+/// `kUCKeyActionDown`.
+const PRESS: u16 = 0;
+
+pub fn key_caps(levels: &'static [u64]) -> Result<Vec<KeyCap>> {
+    let caps = on_main(PATIENCE, move |_| {
+        // SAFETY: a Copy function, on the main thread. The property belongs to the source, which
+        // outlives this use of it.
+        let source = unsafe { owned(TISCopyCurrentKeyboardLayoutInputSource()) }?;
+        // SAFETY: as above.
+        let layout = unsafe {
+            TISGetInputSourceProperty(&source, kTISPropertyUnicodeKeyLayoutData).as_ref()
+        };
+        let layout = layout?.downcast_ref::<CFData>()?;
+        let keys = levels.iter().flat_map(|flags| (0..128).map(move |code| (code, *flags)));
+        Some(
+            keys.filter_map(|(code, flags)| {
+                Some(KeyCap { code, flags, character: typed(layout, code, flags)? })
+            })
+            .collect(),
+        )
+    });
+    caps?.ok_or_else(|| {
+        Error::new(Code::Unsupported, "The keyboard layout does not say what its keys type.")
+    })
+}
+
+fn typed(layout: &CFData, code: u16, flags: u64) -> Option<char> {
+    let (mut dead_keys, mut length, mut units) = (0, 0, [0; 4]);
+    // SAFETY: the data is a layout, and the buffer holds four units.
+    let status = unsafe {
+        let (layout, keyboard) = (layout.byte_ptr().cast(), LMGetKbdType().into());
+        UCKeyTranslate(
+            layout,
+            code,
+            PRESS,
+            carbon_state(flags),
+            keyboard,
+            0,
+            &raw mut dead_keys,
+            4,
+            &raw mut length,
+            units.as_mut_ptr(),
+        )
+    };
+    char::from_u32(units[0].into()).filter(|_| status == 0 && length == 1)
+}
+
+pub fn input_sources() -> Result<Vec<Layout>> {
+    Ok(on_main(PATIENCE, |_| selectable().into_iter().map(|(layout, _)| layout).collect())?)
+}
+
+pub fn select(id: String) -> Result<()> {
+    let status = on_main(PATIENCE, move |_| {
+        let (_, source) = selectable().into_iter().find(|(layout, _)| layout.id == id)?;
+        // SAFETY: it is an input source, and this is the main thread.
+        Some(unsafe { TISSelectInputSource(&source) })
+    });
+    match status?.ok_or(Code::ItemNotFound)? {
+        0 => Ok(()),
+        status => Err(Error::new(
+            Code::DesktopRequestFailed,
+            format!("macOS answered with status {status}."),
+        )),
+    }
+}
+
+/// For the main thread.
+fn selectable() -> Vec<(Layout, CFRetained<CFType>)> {
+    // SAFETY: Copy and Create functions, whose list holds input sources. The constants are the
+    // framework's own, and each property is copied while its source lives.
+    unsafe {
+        let property = |source: &CFType, key| {
+            TISGetInputSourceProperty(source, key).as_ref().map_or(Value::Absent, plain)
+        };
+        let current = owned(TISCopyCurrentKeyboardInputSource())
+            .map(|it| property(&it, kTISPropertyInputSourceID));
+        let describe = |source: CFRetained<CFType>| {
+            let is = |key, constant: &CFString| property(&source, key) == plain(constant);
+            let id = property(&source, kTISPropertyInputSourceID);
+            let layout = Layout {
+                id: id.words(),
+                name: property(&source, kTISPropertyLocalizedName).words(),
+                kind: if is(kTISPropertyInputSourceType, kTISTypeKeyboardLayout) {
+                    "keyboard_layout"
+                } else if is(kTISPropertyInputSourceType, kTISTypeKeyboardInputMode) {
+                    "input_mode"
+                } else {
+                    "input_method"
+                },
+                is_current: current == Some(id),
+            };
+            let is_offered = is(kTISPropertyInputSourceCategory, kTISCategoryKeyboardInputSource)
+                && property(&source, kTISPropertyInputSourceIsSelectCapable).is_true();
+            is_offered.then_some((layout, source))
+        };
+        let enabled = owned(TISCreateInputSourceList(ptr::null(), 0));
+        enabled
+            .iter()
+            .flat_map(|all| all.cast_unchecked::<CFType>().iter())
+            .filter_map(describe)
+            .collect()
+    }
+}
+
+type Tell = Arc<dyn Fn(KeyPress) + Send + Sync>;
+
+thread_local! {
+    /// On the main thread, by the address of whom they tell.
+    static MONITORS: RefCell<HashMap<usize, Vec<Retained<AnyObject>>>> = RefCell::default();
+}
+
+struct Watching(Tell);
+
+fn key_of(tell: &Tell) -> usize {
+    Arc::as_ptr(tell).addr()
+}
+
+/// One monitor hears other apps' keys, and one our own app's.
+pub fn watch(tell: Tell) -> Subscription {
+    let watching = Watching(Arc::clone(&tell));
+    later(move |_| {
+        let key = key_of(&tell);
+        let hear = move |event: NonNull<NSEvent>| {
+            // SAFETY: it is a key event, which lives through this call.
+            let event = unsafe { event.as_ref() };
+            let mark = CGEvent::integer_value_field(
+                event.CGEvent().as_deref(),
+                CGEventField(field::USER_DATA),
+            );
+            tell(KeyPress { code: event.keyCode(), flags: event.modifierFlags().0 as u64, mark });
+        };
+        let elsewhere = RcBlock::new(hear.clone());
+        let here = RcBlock::new(move |event: NonNull<NSEvent>| {
+            hear(event);
+            event.as_ptr()
+        });
+        let monitors = [
+            NSEvent::addGlobalMonitorForEventsMatchingMask_handler(
+                NSEventMask::KeyDown,
+                &elsewhere,
+            ),
+            // SAFETY: the block gives back the event that it was given.
+            unsafe {
+                NSEvent::addLocalMonitorForEventsMatchingMask_handler(NSEventMask::KeyDown, &here)
+            },
+        ];
+        MONITORS.with_borrow_mut(|all| all.insert(key, monitors.into_iter().flatten().collect()));
+    });
+    Box::new(watching)
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let tell = Arc::clone(&self.0);
+        later(move |_| {
+            for monitor in
+                MONITORS.with_borrow_mut(|all| all.remove(&key_of(&tell))).into_iter().flatten()
+            {
+                // SAFETY: NSEvent gave it, and it is removed once.
+                unsafe { NSEvent::removeMonitor(&monitor) };
+            }
+        });
+    }
+}

@@ -1,0 +1,55 @@
+//! The calls themselves. This is the only part of the back end that cannot run on another system.
+
+#![allow(unsafe_code)]
+
+mod ax;
+mod capture;
+mod convert;
+mod events;
+mod keyboard;
+mod keychain;
+mod main_thread;
+mod observe;
+mod pasteboard;
+pub mod permissions;
+mod private;
+mod vision;
+mod window_server;
+mod workspace;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use platform::{Desktop, Result};
+
+use crate::Mac;
+use crate::input::watchdog;
+
+struct Native {
+    helper: PathBuf,
+}
+
+/// The identity of the desktop that [`connect`] would reach.
+pub fn desktop_identity() -> Result<String> {
+    crate::desktop::identity(&Native { helper: PathBuf::new() })
+}
+
+/// This login's desktop. `helper` is a `desktop-tools` program, which is run for the watchdog.
+///
+/// The main thread must keep its run loop going, or be the one that uses the desktop.
+pub fn connect(helper: &Path) -> Result<Arc<dyn Desktop>> {
+    Ok(Arc::new(Mac::new(Arc::new(Native { helper: helper.to_owned() }))?))
+}
+
+/// The body of the `watchdog` subcommand.
+pub fn watchdog_main() -> ExitCode {
+    let pending = watchdog::pending_at_end(io::stdin().lock());
+    // One that fails must not stop the others.
+    let failures = pending.iter().filter(|release| events::post(release).is_err()).count();
+    if !pending.is_empty() {
+        events::flush();
+    }
+    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,128 @@
+//! News from the workspace and from one app, which arrives on the main thread.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ffi::c_void;
+use std::ptr::{self, NonNull};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use block2::RcBlock;
+use objc2::rc::Retained;
+use objc2::runtime::{NSObjectProtocol, ProtocolObject};
+use objc2_app_kit::NSWorkspace;
+use objc2_application_services::{AXError, AXObserver, AXUIElement};
+use objc2_core_foundation::{CFRetained, CFRunLoop, CFString, kCFRunLoopCommonModes};
+use objc2_foundation::NSNotification;
+use parking_lot::Mutex;
+use platform::{Bell, Subscription};
+
+use super::convert::owned;
+use super::main_thread::later;
+
+const NOTIFICATIONS: [&str; 14] = [
+    "AXWindowCreated",
+    "AXSheetCreated",
+    "AXUIElementDestroyed",
+    "AXFocusedWindowChanged",
+    "AXFocusedUIElementChanged",
+    "AXValueChanged",
+    "AXTitleChanged",
+    "AXSelectedTextChanged",
+    "AXSelectedRowsChanged",
+    "AXRowCountChanged",
+    "AXLayoutChanged",
+    "AXMenuOpened",
+    "AXMoved",
+    "AXResized",
+];
+/// In seconds. A frozen app is asked for one notification only.
+const PATIENCE: f32 = 0.25;
+
+/// By number, so that news that comes late finds nothing, and follows no pointer.
+static BELLS: Mutex<BTreeMap<usize, Bell>> = Mutex::new(BTreeMap::new());
+static NUMBERS: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    /// On the main thread, for as long as there is a bell.
+    static WORKSPACE: RefCell<Option<Retained<ProtocolObject<dyn NSObjectProtocol>>>> = const { RefCell::new(None) };
+}
+
+struct Observing {
+    number: usize,
+    observer: Option<Observer>,
+}
+
+struct Observer(CFRetained<AXObserver>);
+
+// SAFETY: it is set up on one thread, and from then on used and released only on the main thread.
+unsafe impl Send for Observer {}
+
+pub fn observe(pid: Option<u32>, bell: Bell) -> Subscription {
+    let number = NUMBERS.fetch_add(1, Ordering::Relaxed);
+    BELLS.lock().insert(number, bell);
+    later(|_| follow_workspace());
+    // Within our own process, the request would run AppKit on this thread.
+    let observer = pid.filter(|pid| *pid != std::process::id()).and_then(|pid| of_app(pid, number));
+    Box::new(Observing { number, observer })
+}
+
+fn of_app(pid: u32, number: usize) -> Option<Observer> {
+    let (pid, mut observer) = (pid.cast_signed(), ptr::null_mut());
+    // SAFETY: a Create function with a callback of the right type, whose argument is a number and
+    // no pointer. Any thread may add a source to a run loop.
+    unsafe {
+        AXObserver::create(pid, Some(ring), NonNull::from(&mut observer));
+        let (observer, app) = (owned(observer)?, AXUIElement::new_application(pid));
+        app.set_messaging_timeout(PATIENCE);
+        for name in NOTIFICATIONS.map(CFString::from_static_str) {
+            if observer.add_notification(&app, &name, ptr::without_provenance_mut(number))
+                == AXError::CannotComplete
+            {
+                break;
+            }
+        }
+        CFRunLoop::main()?.add_source(Some(&observer.run_loop_source()), kCFRunLoopCommonModes);
+        Some(Observer(observer))
+    }
+}
+
+extern "C-unwind" fn ring(
+    _: NonNull<AXObserver>,
+    _: NonNull<AXUIElement>,
+    _: NonNull<CFString>,
+    number: *mut c_void,
+) {
+    BELLS.lock().get(&number.addr()).inspect(|bell| bell.ring());
+}
+
+/// On the main thread. Starts or stops listening, as the bells require.
+fn follow_workspace() {
+    let (center, is_wanted) =
+        (NSWorkspace::sharedWorkspace().notificationCenter(), !BELLS.lock().is_empty());
+    WORKSPACE.with_borrow_mut(|token| {
+        if is_wanted && token.is_none() {
+            let block = RcBlock::new(|_: NonNull<NSNotification>| {
+                BELLS.lock().values().for_each(Bell::ring)
+            });
+            // SAFETY: no object or queue is named, and the block may run on any thread.
+            *token = Some(unsafe {
+                center.addObserverForName_object_queue_usingBlock(None, None, None, &block)
+            });
+        } else if let Some(token) = token.take_if(|_| !is_wanted) {
+            // SAFETY: this centre gave the token.
+            unsafe { center.removeObserver((*token).as_ref()) };
+        }
+    });
+}
+
+impl Drop for Observing {
+    fn drop(&mut self) {
+        BELLS.lock().remove(&self.number);
+        let observer = self.observer.take();
+        // Its release takes its source off the run loop, which must not be in the midst of using it.
+        later(move |_| {
+            observer.into_iter().for_each(|Observer(observer)| drop(observer));
+            follow_workspace();
+        });
+    }
+}

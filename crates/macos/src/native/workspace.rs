@@ -1,0 +1,200 @@
+//! `NSWorkspace` and LaunchServices, which any thread may use.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use block2::RcBlock;
+use objc2::rc::{Retained, autoreleasepool};
+use objc2_app_kit::{
+    NSApplicationActivationOptions, NSApplicationActivationPolicy, NSRunningApplication,
+    NSWorkspace, NSWorkspaceOpenConfiguration,
+};
+use objc2_core_foundation::{
+    CFBundle, CFPreferencesAppSynchronize, CFPreferencesCopyAppValue, CFString, CFURL,
+};
+use objc2_foundation::{NSArray, NSError, NSFileManager, NSString, NSURL};
+use platform::{Bell, Code, Document, Error, Process, SendError, Subscription};
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::convert::plain_or_absent;
+use super::{Native, ax, observe, permissions};
+use crate::ax::Element;
+use crate::permissions::Permission;
+use crate::process;
+use crate::system::{AppPresence, AppRequest, RunningApp, Workspace};
+use crate::value::Value;
+
+/// An app's first start includes Gatekeeper's check.
+const LAUNCH: Duration = Duration::from_secs(30);
+
+impl Workspace for Native {
+    fn is_granted(&self, permission: Permission) -> bool {
+        permissions::is_granted(permission)
+    }
+
+    fn running_apps(&self) -> Vec<RunningApp> {
+        with_workspace(|it| {
+            it.runningApplications().iter().filter_map(|app| describe(&app)).collect()
+        })
+    }
+
+    fn running_app(&self, pid: u32) -> Option<RunningApp> {
+        autoreleasepool(|_| describe(&*with_pid(pid)?))
+    }
+
+    fn front_pid(&self) -> Option<u32> {
+        with_workspace(|it| it.frontmostApplication()?.processIdentifier().try_into().ok())
+    }
+
+    fn process(&self, pid: u32) -> Option<Process> {
+        process::identity(pid)
+    }
+
+    fn is_stopped(&self, pid: u32) -> bool {
+        process::is_stopped(pid)
+    }
+
+    fn has_variable(&self, pid: u32, name: &str) -> bool {
+        process::variable(pid, name).is_some()
+    }
+
+    fn app_element(&self, pid: u32) -> Element {
+        ax::application(pid)
+    }
+
+    fn request(&self, pid: u32, request: AppRequest) -> bool {
+        let ask = |send: fn(&NSRunningApplication) -> bool| {
+            autoreleasepool(|_| with_pid(pid).is_some_and(|it| send(&it)))
+        };
+        match request {
+            AppRequest::Activate => {
+                ask(|it| it.activateWithOptions(NSApplicationActivationOptions::empty()))
+            }
+            AppRequest::Hide => ask(NSRunningApplication::hide),
+            AppRequest::Unhide => ask(NSRunningApplication::unhide),
+            AppRequest::Terminate => ask(NSRunningApplication::terminate),
+            AppRequest::Kill => {
+                let pid = pid.try_into().ok().and_then(Pid::from_raw);
+                pid.is_some_and(|pid| kill_process(pid, Signal::KILL).is_ok())
+            }
+        }
+    }
+
+    fn bundle_info(&self, bundle: &Path) -> Value {
+        let url = CFURL::from_directory_path(bundle);
+        plain_or_absent(url.and_then(|url| CFBundle::info_dictionary_in_directory(Some(&url))))
+    }
+
+    fn app_with_id(&self, bundle_id: &str) -> Option<PathBuf> {
+        with_workspace(|it| {
+            it.URLForApplicationWithBundleIdentifier(&NSString::from_str(bundle_id))?.to_file_path()
+        })
+    }
+
+    fn app_for(&self, document: &Document) -> Option<PathBuf> {
+        with_workspace(|it| it.URLForApplicationToOpenURL(&*url_of(document)?)?.to_file_path())
+    }
+
+    fn open(
+        &self,
+        app: &Path,
+        document: Option<&Document>,
+        activate: bool,
+    ) -> Result<u32, SendError> {
+        let (tell, told) = mpsc::channel();
+        let done = RcBlock::new(move |app: *mut NSRunningApplication, error: *mut NSError| {
+            // SAFETY: each is null, or an object that lives through this call.
+            let (app, error) = unsafe { (app.as_ref(), error.as_ref()) };
+            let pid = app.and_then(|app| u32::try_from(app.processIdentifier()).ok());
+            let _ =
+                tell.send(pid.ok_or_else(|| error.map(|it| it.localizedDescription().to_string())));
+        });
+        let asked = with_workspace(|workspace| {
+            let (app, how) =
+                (NSURL::from_directory_path(app)?, NSWorkspaceOpenConfiguration::configuration());
+            how.setActivates(activate);
+            // Otherwise an error becomes an alert on the person's screen.
+            how.setPromptsUserIfNeeded(false);
+            match document {
+                Some(document) => {
+                    let urls = NSArray::from_retained_slice(&[url_of(document)?]);
+                    workspace.openURLs_withApplicationAtURL_configuration_completionHandler(
+                        &urls,
+                        &app,
+                        &how,
+                        Some(&done),
+                    );
+                }
+                None => workspace.openApplicationAtURL_configuration_completionHandler(
+                    &app,
+                    &how,
+                    Some(&done),
+                ),
+            }
+            Some(())
+        });
+        asked.ok_or_else(|| {
+            SendError::NotSent(Error::invalid("macOS does not take that for a URL."))
+        })?;
+        // The app may have started, and then failed to take the document.
+        told.recv_timeout(LAUNCH).unwrap_or(Err(None)).map_err(|reason| {
+            let reason =
+                reason.unwrap_or_else(|| "LaunchServices did not report the app.".to_owned());
+            SendError::maybe_sent(Error::new(Code::LaunchFailed, reason))
+        })
+    }
+
+    fn file_path(&self, url: &str) -> Option<PathBuf> {
+        autoreleasepool(|_| {
+            NSURL::URLWithString(&NSString::from_str(url))?.filePathURL()?.to_file_path()
+        })
+    }
+
+    fn display_name(&self, path: &Path) -> String {
+        let path = NSString::from_str(&path.to_string_lossy());
+        autoreleasepool(|_| NSFileManager::defaultManager().displayNameAtPath(&path).to_string())
+    }
+
+    fn preference(&self, domain: &str, key: &str) -> Value {
+        let domain = CFString::from_str(domain);
+        CFPreferencesAppSynchronize(&domain);
+        plain_or_absent(CFPreferencesCopyAppValue(&CFString::from_str(key), &domain))
+    }
+
+    fn observe(&self, pid: Option<u32>, bell: Bell) -> Subscription {
+        observe::observe(pid, bell)
+    }
+}
+
+fn with_workspace<T: Send>(work: impl FnOnce(&NSWorkspace) -> T) -> T {
+    autoreleasepool(|_| work(&NSWorkspace::sharedWorkspace()))
+}
+
+fn with_pid(pid: u32) -> Option<Retained<NSRunningApplication>> {
+    NSRunningApplication::runningApplicationWithProcessIdentifier(pid.try_into().ok()?)
+}
+
+fn url_of(document: &Document) -> Option<Retained<NSURL>> {
+    match document {
+        Document::Path(path) if path.is_dir() => NSURL::from_directory_path(path),
+        Document::Path(path) => NSURL::from_file_path(path),
+        Document::Url(url) => NSURL::URLWithString(&NSString::from_str(url)),
+    }
+}
+
+/// None for one without a pid.
+fn describe(app: &NSRunningApplication) -> Option<RunningApp> {
+    Some(RunningApp {
+        pid: app.processIdentifier().try_into().ok()?,
+        name: app.localizedName().map(|it| it.to_string()).unwrap_or_default(),
+        bundle_id: app.bundleIdentifier().map(|it| it.to_string()),
+        bundle: app.bundleURL().and_then(|it| it.to_file_path()),
+        is_hidden: app.isHidden(),
+        presence: match app.activationPolicy() {
+            NSApplicationActivationPolicy::Regular => AppPresence::InDock,
+            NSApplicationActivationPolicy::Accessory => AppPresence::Accessory,
+            _ => AppPresence::Faceless,
+        },
+    })
+}

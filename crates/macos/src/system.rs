@@ -1,0 +1,241 @@
+//! The calls into macOS, as traits over plain data. They decide nothing.
+//!
+//! `native` makes them on a Mac, and the tests answer them with a simulated one.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use platform::{
+    Bell, Document, Layout, Picture, Point, Process, Realm, Result, SendError, Stop, Subscription,
+};
+
+use crate::ax::Element;
+use crate::geometry::Area;
+use crate::input::events::{ActivationRecord, Event};
+use crate::input::keys::KeyCap;
+use crate::permissions::{ClipboardPolicy, Permission};
+use crate::value::Value;
+
+pub trait System:
+    Workspace + WindowServer + Hardware + Pasteboards + Keychain + Send + Sync
+{
+}
+
+impl<T: Workspace + WindowServer + Hardware + Pasteboards + Keychain + Send + Sync> System for T {}
+
+#[derive(Clone, Debug, Default)]
+pub struct RunningApp {
+    pub pid: u32,
+    pub name: String,
+    pub bundle_id: Option<String>,
+    pub bundle: Option<PathBuf>,
+    pub is_hidden: bool,
+    pub presence: AppPresence,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AppPresence {
+    #[default]
+    InDock,
+    /// It may have windows or a status item.
+    Accessory,
+    Faceless,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AppRequest {
+    Activate,
+    Hide,
+    Unhide,
+    Terminate,
+    Kill,
+}
+
+pub trait Workspace {
+    fn is_granted(&self, permission: Permission) -> bool;
+
+    fn running_apps(&self) -> Vec<RunningApp>;
+
+    fn running_app(&self, pid: u32) -> Option<RunningApp>;
+
+    /// The app that has the person's keyboard.
+    fn front_pid(&self) -> Option<u32>;
+
+    fn process(&self, pid: u32) -> Option<Process>;
+
+    fn is_stopped(&self, pid: u32) -> bool;
+
+    fn has_variable(&self, pid: u32, name: &str) -> bool;
+
+    fn app_element(&self, pid: u32) -> Element;
+
+    /// Whether the request went out.
+    fn request(&self, pid: u32, request: AppRequest) -> bool;
+
+    /// A bundle's Info.plist.
+    fn bundle_info(&self, bundle: &Path) -> Value;
+
+    fn app_with_id(&self, bundle_id: &str) -> Option<PathBuf>;
+
+    fn app_for(&self, document: &Document) -> Option<PathBuf>;
+
+    /// Through LaunchServices, so that the app does not share our permissions. Gives its pid.
+    fn open(
+        &self,
+        app: &Path,
+        document: Option<&Document>,
+        activate: bool,
+    ) -> Result<u32, SendError>;
+
+    /// Also for a URL that names a file by its number.
+    fn file_path(&self, url: &str) -> Option<PathBuf>;
+
+    /// A file's name as Finder shows it.
+    fn display_name(&self, path: &Path) -> String;
+
+    fn preference(&self, domain: &str, key: &str) -> Value;
+
+    /// Rings when any app starts, ends, hides or becomes active, and for that app's notifications.
+    fn observe(&self, pid: Option<u32>, bell: Bell) -> Subscription;
+}
+
+/// A display in AppKit's coordinates.
+#[derive(Clone, Debug, Default)]
+pub struct Screen {
+    pub id: u32,
+    pub uuid: Option<String>,
+    pub name: String,
+    pub frame: Area,
+    pub visible_frame: Area,
+    pub scale: f64,
+    pub rotation: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Window(u32),
+    Display(u32),
+}
+
+#[derive(Clone, Debug)]
+pub struct Recognized {
+    pub text: String,
+    pub confidence: f64,
+    /// Fractions, from the bottom left.
+    pub area: Area,
+}
+
+pub trait WindowServer {
+    /// The session's dictionary, which is absent outside a graphical session.
+    fn session(&self) -> Value;
+
+    fn boot_id(&self) -> String;
+
+    /// Those on screen come front first. All come in no order.
+    fn window_list(&self, only_on_screen: bool) -> Value;
+
+    /// The window that a click would reach, at a point in AppKit's coordinates.
+    fn window_at(&self, x: f64, y: f64) -> Result<u32>;
+
+    /// The main one first.
+    fn screens(&self) -> Result<Vec<Screen>>;
+
+    fn managed_spaces(&self) -> Result<Value>;
+
+    fn spaces_of(&self, window: u32) -> Value;
+
+    /// Asks for that size. The fourth byte of a pixel is its opacity.
+    fn capture(&self, subject: Subject, size: (u32, u32), stop: &Stop) -> Result<Picture>;
+
+    fn recognize(&self, picture: &Picture, stop: &Stop) -> Result<Vec<Recognized>>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct KeyPress {
+    pub code: u16,
+    pub flags: u64,
+    /// The event's user data.
+    pub mark: i64,
+}
+
+pub trait Hardware {
+    /// The first private function that routed events need and this system lacks.
+    fn missing_for_routing(&self) -> Option<&'static str>;
+
+    /// An error means that this event did not leave.
+    fn post(&self, event: &Event) -> Result<()>;
+
+    fn post_record(&self, pid: u32, record: &ActivationRecord) -> Result<()>;
+
+    fn pointer(&self) -> Option<Point>;
+
+    /// Without an event.
+    fn warp_pointer(&self, to: Point);
+
+    /// How many events of that type the session has had, ours included.
+    fn event_count(&self, kind: u32) -> u32;
+
+    /// How long ago the person's own devices gave such an event.
+    fn time_since(&self, kind: u32) -> Duration;
+
+    fn is_key_down(&self, code: u16) -> bool;
+
+    fn is_button_down(&self, button: u32) -> bool;
+
+    /// What each key of the current layout types, with each of these sets of modifier flags.
+    fn key_caps(&self, levels: &'static [u64]) -> Result<Vec<KeyCap>>;
+
+    /// Those that the person can choose from.
+    fn input_sources(&self) -> Result<Vec<Layout>>;
+
+    fn select_input_source(&self, id: &str) -> Result<()>;
+
+    /// Tells of keys pressed in any app. It needs the Accessibility permission from its start.
+    fn watch_keys(&self, tell: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription>;
+
+    /// The standard input of a new watchdog process.
+    fn start_watchdog(&self) -> io::Result<Box<dyn Write + Send>>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Board {
+    General,
+    /// It lasts until it is discarded or the person logs out.
+    Named(String),
+}
+
+/// Each of an item's types, with its data if that was asked for and given.
+pub type PasteItem = Vec<(String, Option<Vec<u8>>)>;
+
+pub trait Pasteboards {
+    fn clipboard_policy(&self) -> ClipboardPolicy;
+
+    fn change_count(&self) -> Result<u64>;
+
+    /// With the data of those types, or of all.
+    fn items(&self, board: &Board, only: Option<&'static [&'static str]>)
+    -> Result<Vec<PasteItem>>;
+
+    /// Gives the new change count. None, with nothing changed, if the count was not `expected`.
+    fn replace_items(
+        &self,
+        board: &Board,
+        items: Vec<PasteItem>,
+        expected: Option<u64>,
+    ) -> Result<Option<u64>, SendError>;
+
+    fn discard(&self, name: &str);
+}
+
+pub trait Keychain {
+    /// The attributes of each item, which come without a prompt.
+    fn find_secrets(&self, realm: Realm, account: Option<&str>) -> Result<Value, KeychainError>;
+
+    /// Blocks while macOS asks the person.
+    fn secret(&self, realm: Realm, account: Option<&str>) -> Result<Vec<u8>, KeychainError>;
+}
+
+/// An `OSStatus`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KeychainError(pub i32);

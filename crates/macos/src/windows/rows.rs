@@ -1,0 +1,63 @@
+//! The window server's own list, which also holds menus, shadows and what was closed.
+
+use platform::Rect;
+
+use crate::geometry::Area;
+use crate::value::Value;
+
+const MENU_LAYER: i32 = 101;
+/// Smaller surfaces are parts of something else.
+const SMALLEST_WINDOW: i32 = 40;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Row {
+    pub id: u32,
+    pub pid: u32,
+    pub owner: String,
+    /// Empty without the Screen Recording permission.
+    pub title: String,
+    pub bounds: Rect,
+    pub layer: i32,
+    pub is_on_screen: bool,
+    /// Its app lets it be captured.
+    pub is_shared: bool,
+}
+
+impl Row {
+    /// Without those that are wholly transparent.
+    pub fn all_in(list: &Value) -> Vec<Self> {
+        list.list().iter().filter_map(Self::parse).collect()
+    }
+
+    fn parse(entry: &Value) -> Option<Self> {
+        if entry.get("kCGWindowAlpha").number() == Some(0.0) {
+            return None;
+        }
+        let side = |name| entry.get("kCGWindowBounds").get(name).number();
+        let area =
+            Area { x: side("X")?, y: side("Y")?, width: side("Width")?, height: side("Height")? };
+        Some(Self {
+            id: entry.get("kCGWindowNumber").whole()?,
+            pid: entry.get("kCGWindowOwnerPID").whole()?,
+            owner: entry.get("kCGWindowOwnerName").words(),
+            title: entry.get("kCGWindowName").words(),
+            bounds: area.rounded(),
+            layer: entry.get("kCGWindowLayer").whole()?,
+            is_on_screen: entry.get("kCGWindowIsOnscreen").is_true(),
+            is_shared: entry.get("kCGWindowSharingState").number() != Some(0.0),
+        })
+    }
+
+    pub fn has_a_windows_size(&self) -> bool {
+        self.bounds.width.min(self.bounds.height) >= SMALLEST_WINDOW
+    }
+
+    pub fn may_be_a_menu(&self) -> bool {
+        self.layer == MENU_LAYER
+    }
+
+    /// Tooltips lie above menus, and come and go by themselves.
+    pub fn is_window_or_menu(&self) -> bool {
+        self.may_be_a_menu() || ((0..MENU_LAYER).contains(&self.layer) && self.has_a_windows_size())
+    }
+}

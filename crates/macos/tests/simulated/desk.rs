@@ -1,0 +1,208 @@
+//! A Mac with the person at work in Notes, over the window of Ledger, and an agent to call tools.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use desktop_tools_macos::Mac;
+use desktop_tools_macos::value::Value as Attribute;
+use engine::{Caller, Engine};
+use parking_lot::{Mutex, MutexGuard};
+use platform::{Mode, Point, Result, Stop};
+use protocol::{Rendering, Tool};
+use serde_json::{Value, json};
+
+use crate::system::Simulated;
+use crate::world::{Shared, World};
+
+pub const LEDGER: u32 = 100;
+pub const NOTES: u32 = 200;
+pub const POINTER: Point = Point { x: 900, y: 700 };
+
+pub struct Desk {
+    pub shared: Shared,
+    pub mac: Arc<Mac>,
+    engine: Engine,
+    lanes: Arc<tempfile::TempDir>,
+    /// Ledger's.
+    pub window: usize,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        let shared = Arc::new_cyclic(|this| {
+            Mutex::new(World {
+                this: this.clone(),
+                space: 10,
+                pointer: POINTER,
+                ..World::default()
+            })
+        });
+        let window = furnish(&mut shared.lock());
+        Self::on(shared, Arc::new(tempfile::tempdir().unwrap()), window)
+    }
+
+    fn on(shared: Shared, lanes: Arc<tempfile::TempDir>, window: usize) -> Self {
+        let mac = Arc::new(Mac::new(Arc::new(Simulated(shared.clone()))).unwrap());
+        Self { engine: Engine::new(mac.clone(), lanes.path().into()), shared, mac, lanes, window }
+    }
+
+    #[must_use]
+    pub fn with_another_host(self) -> Self {
+        let (shared, lanes, window) = (self.shared.clone(), self.lanes.clone(), self.window);
+        drop(self);
+        Self::on(shared, lanes, window)
+    }
+
+    pub fn world(&self) -> MutexGuard<'_, World> {
+        self.shared.lock()
+    }
+
+    pub fn call(&self, tool: &str, arguments: Value) -> Value {
+        let (caller, stop) =
+            (Arc::new(Approved) as Arc<dyn Caller>, Stop::after(Duration::from_secs(60)));
+        self.engine.call(&caller, Tool::find(tool).unwrap(), arguments, Rendering::Json, &stop).data
+    }
+
+    pub fn inspect(&self, window: usize, more: Value) -> Value {
+        let pid = self.world().things[window].pid;
+        self.call("inspect", joined(json!({ "pid": pid, "window": window }), more))
+    }
+
+    /// Looks at Ledger's window, and acts on the element with that label, if one is given.
+    pub fn act(&self, tool: &str, label: &str, more: Value) -> Value {
+        self.act_on(&self.inspect(self.window, json!({})), tool, label, more)
+    }
+
+    pub fn act_on(&self, seen: &Value, tool: &str, label: &str, more: Value) -> Value {
+        let mut arguments = joined(json!({ "snapshot": seen["snapshot_id"] }), more);
+        if !label.is_empty() {
+            arguments["element"] = element(seen, label)["id"].clone();
+        }
+        self.call(tool, arguments)
+    }
+
+    pub fn row(&self, window: usize) -> Value {
+        let all = self.call("windows", json!({ "all": true }));
+        all["windows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["target"]["window_id"] == window)
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    pub fn value_of(&self, title: &str) -> Attribute {
+        let world = self.world();
+        world.get(world.named(title), "AXValue")
+    }
+
+    pub fn focus(&self, title: &str) {
+        let mut world = self.world();
+        world.things[self.window].responder = Some(world.named(title));
+    }
+
+    #[track_caller]
+    pub fn assert_log(&self, entries: &[&str]) {
+        assert_eq!(std::mem::take(&mut self.world().log), entries);
+    }
+
+    #[track_caller]
+    pub fn assert_undisturbed(&self) {
+        let world = self.world();
+        let top = world.things[world.surfaces[0].thing].pid;
+        assert_eq!((world.front, top, world.pointer), (NOTES, NOTES, POINTER));
+    }
+}
+
+pub fn app(pid: u32) -> Value {
+    json!({ "pid": pid, "process_start_identity_decimal": pid.to_string() })
+}
+
+pub fn element<'a>(seen: &'a Value, label: &str) -> &'a Value {
+    let mut all = seen["ui_elements"].as_array().unwrap_or_else(|| panic!("{seen}")).iter();
+    all.find(|it| it["label"] == label).unwrap_or_else(|| panic!("no {label} in {seen}"))
+}
+
+pub fn labels(seen: &Value) -> Vec<&str> {
+    seen["ui_elements"].as_array().unwrap().iter().map(|it| it["label"].as_str().unwrap()).collect()
+}
+
+/// The outcome, with the error's code or else the evidence.
+#[track_caller]
+pub fn assert_outcome(reply: &Value, wanted: &str) {
+    let action = &reply["action"];
+    let reason = action["error"]["code"].as_str().or(action["evidence"].as_str());
+    assert_eq!(
+        format!("{} {}", action["outcome"].as_str().unwrap(), reason.unwrap()),
+        wanted,
+        "{action}"
+    );
+}
+
+fn joined(mut first: Value, second: Value) -> Value {
+    first.as_object_mut().unwrap().extend(second.as_object().unwrap().clone());
+    first
+}
+
+/// Gives Ledger's window, which spans 100 to 700 across and 100 to 600 down.
+fn furnish(world: &mut World) -> usize {
+    world.session.insert("kCGSSessionOnConsoleKey".into(), true.into());
+    let ledger = world.launch(LEDGER, "Ledger", "com.example.ledger");
+    let window = world.show(ledger, "AXWindow", "Orders", [100, 100, 600, 500]);
+    let name = world.add(window, "AXTextField", "Name", [120, 140, 200, 24]);
+    world.add(window, "AXTextField/AXSecureTextField", "Password", [120, 170, 200, 24]);
+    world.add(window, "AXButton", "Send", [120, 200, 80, 24]);
+    let express = world.add(window, "AXCheckBox", "Express", [220, 200, 80, 24]);
+    world.set(express, "AXValue", 0);
+    world.on(express, "AXPress", move |world| {
+        world.set(express, "AXValue", u32::from(!world.get(express, "AXValue").is_true()));
+        Ok(())
+    });
+    world.add(window, "AXImage", "Canvas", [400, 140, 280, 100]);
+    world.things[window].responder = Some(name);
+
+    let notes = world.launch(NOTES, "Notes", "com.example.notes");
+    let page = world.show(notes, "AXWindow", "Diary", [0, 25, 1000, 800]);
+    world.things[page].responder = Some(world.add(page, "AXTextArea", "Entry", [0, 60, 1000, 700]));
+    world.activate(NOTES);
+    window
+}
+
+struct Approved;
+
+impl Caller for Approved {
+    fn key(&self) -> &str {
+        "agent"
+    }
+
+    fn concerns(&self, _: &str) {}
+
+    fn may_look(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn may_send(&self, _: Mode) -> Result<()> {
+        Ok(())
+    }
+
+    fn begin_input(&self) -> Result<Box<dyn Send>> {
+        Ok(Box::new(()))
+    }
+
+    fn confirm(&self, _: &str, _: &Stop) -> Result<()> {
+        Ok(())
+    }
+
+    fn may_supply_passwords(&self) -> bool {
+        false
+    }
+
+    fn asks_for_a_host(&self, _: u32) -> bool {
+        false
+    }
+
+    fn tray_is_shown(&self) -> bool {
+        false
+    }
+}

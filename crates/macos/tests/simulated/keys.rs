@@ -1,0 +1,140 @@
+//! Text and keys, which macOS addresses to a process and not to a window.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use desktop_tools_macos::input::keys::{COMMAND, FUNCTION};
+use desktop_tools_macos::permissions::Permission;
+use desktop_tools_macos::system::KeyPress;
+use platform::{Chord, Sentry};
+use serde_json::json;
+
+use crate::desk::*;
+
+const TEXT: &str = "Zoë 😀 日本 {x}";
+
+#[test]
+fn a_native_field_is_edited_so_that_its_app_notices() {
+    let desk = Desk::new();
+    desk.focus("Send");
+    assert_outcome(&desk.act("type", "Name", json!({ "text": "old" })), "completed read_back");
+    assert_outcome(&desk.act("type", "Name", json!({ "text": TEXT })), "completed read_back");
+    assert_outcome(&desk.act("insert", "", json!({ "text": "!" })), "completed read_back");
+    assert_eq!(desk.value_of("Name").words(), format!("{TEXT}!"));
+    desk.assert_log(&["edited Name"]);
+    assert_eq!(desk.world().events, []);
+}
+
+#[test]
+fn a_pages_field_is_typed_into_and_an_app_that_drops_the_keys_is_not_completed() {
+    let desk = Desk::new();
+    let page = desk.world().add(desk.window, "AXWebArea", "Page", [100, 300, 600, 100]);
+    let field = desk.world().add(page, "AXTextField", "Search", [100, 300, 200, 20]);
+    desk.world().set(field, "AXValue", "earlier");
+    assert_outcome(&desk.act("type", "Search", json!({ "text": TEXT })), "completed read_back");
+    assert_eq!(desk.value_of("Search").words(), TEXT);
+    desk.assert_log(&["edited Search"]);
+    desk.assert_undisturbed();
+    desk.world().app(LEDGER).is_deaf = true;
+    assert_outcome(
+        &desk.act("type", "Search", json!({ "text": "lost" })),
+        "unknown TYPING_UNVERIFIED",
+    );
+    assert_outcome(
+        &desk.act("key", "", json!({ "key": "tab" })),
+        "unknown DESKTOP_ACTION_UNVERIFIED",
+    );
+}
+
+#[test]
+fn keys_reach_the_named_window_of_two_and_never_take_the_persons_keyboard() {
+    let desk = Desk::new();
+    let mut world = desk.world();
+    let root = world.app(LEDGER).root;
+    let other = world.show(root, "AXWindow", "Other", [720, 100, 300, 300]);
+    world.things[other].responder =
+        Some(world.add(other, "AXTextField", "Wrong", [730, 140, 100, 20]));
+    drop(world);
+    assert_outcome(&desk.act("key", "", json!({ "key": "a" })), "completed app_acknowledged");
+    desk.assert_log(&["edited Name"]);
+    desk.assert_undisturbed();
+
+    desk.world().has_just_clicked = true;
+    desk.world().activate(LEDGER);
+    desk.world().app(LEDGER).key_window = Some(other);
+    desk.world().events.clear();
+    assert_outcome(&desk.act("key", "", json!({ "key": "a" })), "refused FOREGROUND_REQUIRED");
+    assert_outcome(&desk.act("click", "Canvas", json!({})), "refused FOREGROUND_REQUIRED");
+    assert_eq!(desk.world().events, []);
+}
+
+#[test]
+fn a_sequence_stops_where_its_keys_would_go_elsewhere() {
+    let desk = Desk::new();
+    let window = desk.window;
+    let keys = |names: &[&str]| json!({ "keys": Vec::from_iter(names.iter().map(|key| json!({ "key": key }))) });
+    let reply = desk.act("key", "", keys(&["a", "tab", "s", "d"]));
+    assert_outcome(&reply, "unknown KEY_SEQUENCE_STOPPED");
+    assert_eq!(
+        (&reply["action"]["keys_sent"], desk.value_of("Password").words()),
+        (&json!(2), String::new())
+    );
+
+    desk.focus("Name");
+    desk.world().on(window, "key s", move |world| {
+        world.show(window, "AXSheet", "Save", [250, 128, 300, 150]);
+        Ok(())
+    });
+    assert_eq!(desk.act("key", "", keys(&["cmd+s", "enter"]))["action"]["keys_sent"], 1);
+    desk.assert_log(&["edited Name", "key s"]);
+}
+
+#[test]
+fn another_apps_secure_entry_refuses_typing_alone() {
+    let desk = Desk::new();
+    desk.world().session.insert("kCGSSessionSecureInputPID".into(), NOTES.into());
+    assert_outcome(
+        &desk.act("insert", "", json!({ "text": "a", "route": "type" })),
+        "refused SECURE_INPUT_ACTIVE",
+    );
+    assert_outcome(&desk.act("insert", "", json!({ "text": "a" })), "completed read_back");
+}
+
+#[test]
+fn a_keychain_password_fills_its_field_and_is_told_to_nobody() {
+    let desk = Desk::new();
+    for service in ["guarded", "absent"] {
+        assert_outcome(
+            &desk.act("fill_password", "Password", json!({ "service": service })),
+            "refused FILL_REFUSED",
+        );
+    }
+    let reply = desk.act("fill_password", "Password", json!({ "service": "vault" }));
+    assert_outcome(&reply, "completed read_back");
+    assert_eq!(desk.value_of("Password").words(), "s3crèt");
+    assert!(!reply.to_string().contains("s3cr") && desk.world().journal.is_empty());
+}
+
+#[test]
+fn the_stop_key_hears_the_person_alone_and_works_once_the_permission_comes() {
+    let desk = Desk::new();
+    desk.world().denied = vec![Permission::Accessibility];
+    let (tell, told) = mpsc::channel();
+    let key = desk
+        .mac
+        .on_hotkey(&Chord::parse("cmd+f1", &[]).unwrap(), Box::new(move || tell.send(()).unwrap()))
+        .unwrap();
+    assert!(desk.world().key_watcher.is_none());
+    desk.world().denied.clear();
+    assert_outcome(
+        &desk.call("system_key", json!({ "key": "cmd+f1" })),
+        "unknown DESKTOP_ACTION_UNVERIFIED",
+    );
+    let press =
+        |flags| desk.world().key_watcher.as_ref().unwrap()(KeyPress { code: 0x7a, flags, mark: 0 });
+    press(FUNCTION);
+    press(COMMAND | FUNCTION | 0x108);
+    told.recv_timeout(Duration::from_secs(30)).unwrap();
+    drop(key);
+    assert_eq!(told.iter().count(), 0);
+}

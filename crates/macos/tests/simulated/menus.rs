@@ -1,0 +1,99 @@
+//! The menu bar, which belongs to the app, and menus that open on screen.
+
+use desktop_tools_macos::ax::AxError;
+use serde_json::json;
+
+use crate::desk::*;
+use crate::world::World;
+
+const NOWHERE: [i32; 4] = [0; 4];
+
+fn add_menu_bar(world: &mut World) {
+    let root = world.app(LEDGER).root;
+    let bar = world.add(root, "AXMenuBar", "", NOWHERE);
+    world.set(root, "AXMenuBar", world.element(bar));
+    let file = world.add(bar, "AXMenuBarItem", "File", NOWHERE);
+    let menu = world.add(file, "AXMenu", "", NOWHERE);
+    let [_, line, save, revert, paste] = ["New", "", "Save", "Revert", "Einsetzen"]
+        .map(|it| world.add(menu, "AXMenuItem", it, NOWHERE));
+    world.set(line, "AXEnabled", false);
+    world.set(revert, "AXEnabled", false);
+    world.set(save, "needs a key window", true);
+    world.set(paste, "AXMenuItemCmdChar", "V");
+}
+
+/// As AppKit does, the action opens the menu and is not answered while that is open.
+pub fn add_popup(world: &mut World, thing: usize, action: &str) {
+    world.on(thing, action, move |world| {
+        let menu = world.show(thing, "AXMenu", "", [150, 220, 100, 60]);
+        let close = move |world: &mut World| {
+            world.close(menu);
+            Ok(())
+        };
+        for (title, y) in [("Copy", 220), ("Share", 250)] {
+            let item = world.add(menu, "AXMenuItem", title, [150, y, 100, 30]);
+            world.on(item, "AXPress", close);
+        }
+        world.on(menu, "AXCancel", close);
+        Err(AxError::TimedOut)
+    });
+}
+
+#[test]
+fn a_command_that_an_inactive_app_disables_is_chosen_in_the_background() {
+    let desk = Desk::new();
+    add_menu_bar(&mut desk.world());
+    let listed = desk.call("menus", json!({ "target": app(LEDGER) }));
+    assert_eq!(
+        listed["menus"][3],
+        json!({ "path": ["File", "Save"], "kind": "item", "enabled": false })
+    );
+    assert_eq!(
+        (&listed["menus"][2]["kind"], listed["note"].is_string()),
+        (&json!("separator"), true)
+    );
+    let pick = |title| desk.call("menu", json!({ "target": app(LEDGER), "path": ["file", title] }));
+    assert_outcome(&pick("save"), "completed app_acknowledged");
+    for title in ["Revert", "Print"] {
+        assert_outcome(&pick(title), "refused MENU_ITEM_NOT_FOUND");
+    }
+    desk.focus("Password");
+    assert_outcome(&pick("Einsetzen"), "refused SECURE_FIELD_REQUIRES_FILL");
+    desk.assert_log(&["AXPress Save"]);
+    desk.assert_undisturbed();
+}
+
+#[test]
+fn a_command_spends_the_apps_snapshots_and_needs_no_window() {
+    let desk = Desk::new();
+    add_menu_bar(&mut desk.world());
+    let (seen, new) = (
+        desk.inspect(desk.window, json!({})),
+        json!({ "target": app(LEDGER), "path": ["File", "New"] }),
+    );
+    assert_outcome(&desk.call("menu", new.clone()), "completed app_acknowledged");
+    assert_outcome(&desk.act_on(&seen, "click", "Send", json!({})), "refused SNAPSHOT_SPENT");
+    desk.world().close(desk.window);
+    assert_outcome(&desk.call("menu", new), "completed app_acknowledged");
+    desk.assert_log(&["AXPress New", "AXPress New"]);
+}
+
+#[test]
+fn a_context_menu_is_listed_and_closed_or_picked_from() {
+    let desk = Desk::new();
+    let canvas = desk.world().named("Canvas");
+    add_popup(&mut desk.world(), canvas, "AXShowMenu");
+    let reply = desk.act("click", "Canvas", json!({ "kind": "right" }));
+    assert_outcome(&reply, "completed app_acknowledged");
+    assert_eq!(
+        reply["action"]["context_menu"]["items"],
+        json!([{ "title": "Copy" }, { "title": "Share" }])
+    );
+    desk.assert_log(&["AXShowMenu Canvas", "AXCancel "]);
+    assert_outcome(
+        &desk.act("click", "Canvas", json!({ "kind": "right", "menu_path": ["Share"] })),
+        "completed app_acknowledged",
+    );
+    desk.assert_log(&["AXShowMenu Canvas", "AXPress Share"]);
+    desk.assert_undisturbed();
+}
