@@ -176,12 +176,15 @@ pub trait Hardware {
     /// How many events of that type the session has had, ours included.
     fn event_count(&self, kind: u32) -> u32;
 
-    /// How long ago the person's own devices gave such an event.
+    /// How long ago such an event came through the person's devices, ours included.
     fn time_since(&self, kind: u32) -> Duration;
 
     fn is_key_down(&self, code: u16) -> bool;
 
     fn is_button_down(&self, button: u32) -> bool;
+
+    /// Whether any app has turned on secure keyboard entry.
+    fn is_input_secured(&self) -> Result<bool>;
 
     /// What each key of the current layout types, with each of these sets of modifier flags.
     fn key_caps(&self, levels: &'static [u64]) -> Result<Vec<KeyCap>>;

@@ -1,7 +1,7 @@
 //! A desktop on which an app is more than its windows: it can be active, hidden or without any,
 //! and has one menu bar and a place in a dock.
 
-use crate::{App, Mode, Node, Process, Rect, Result, SendError, Stop, Tree, Window};
+use crate::{App, Mode, Node, Process, Rect, Result, SendError, Stop, Tree, Window, WindowId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Standings {
@@ -52,6 +52,9 @@ pub trait WholeApps {
 
     /// As [`crate::Accessibility::menu_bar`] gives a window's.
     fn app_menu(&self, app: &App, stop: &Stop) -> Result<Tree>;
+
+    /// The one that its commands are for, which a floating panel never is.
+    fn main_window(&self, app: Process) -> Option<WindowId>;
 
     fn dock(&self, stop: &Stop) -> Result<Vec<DockItem>>;
 

@@ -96,6 +96,8 @@ codes! {
         "Wait for that app, or ask the person to run `desktop-tools release-clipboard`.";
     ClipboardUnreadable: "The clipboard's owner does not hand it out, or it is secret, damaged or too large.",
         "Ask the person for the contents. To paste over them, pass `clipboard: \"replace\"`.";
+    PasteUnverifiableReceiver: "On macOS, no field has the focus that could show the paste, so the clipboard could not be given back.",
+        "Pass `expect` with what the paste brings about, or desktop_click a field first.";
     ClipboardWriteFailed: "The clipboard could not be set.", "Run `desktop-tools doctor`.";
     LaneBusy: "An earlier action on this app has not settled.", "Call desktop_inspect when the app is idle again.";
     SeatBusy: "An open menu or a drag in another app holds the pointer or keyboard.",

@@ -89,14 +89,14 @@ tools! {
     read "menus" Menus:
         "List a window's menu bar without opening it.",
         returns "`menus[]{path, kind, shortcut, enabled, checked}`, `target`, `application_name`, `bundle_id`, \
-            `native_row_count`, `native_completeness`, `filter`";
+            `native_row_count`, `native_completeness`, `filter`, `note`";
     read "dialog" Dialog:
         "Describe the dialog that an app or window has open: its buttons, fields and text.",
         returns "`target`, `dialog{title, role, is_file_dialog, bounds}`, `buttons[]`, `text_fields[]`, \
             `static_texts[]`, `other_elements[]`";
     read "menubar_items" MenubarItems:
         "List the status items in the tray.",
-        returns "`items[]{index, title, identifier, owner_name, bundle_id, pid, is_visible, source, target}`, `order`";
+        returns "`items[]{index, title, identifier, owner_name, bundle_id, pid, is_visible, source, bounds, target}`, `order`";
     read "notifications" Notifications:
         "List the notifications that are showing.",
         returns "`notifications[]{id, app, title, body, actions}`";
@@ -161,10 +161,10 @@ tools! {
         "Bring an app to the front, taking the person's focus. Other tools do not need this.",
         returns "`action`, `application`, `windows[]`";
     action "hide" Hide:
-        "Minimise all of an app's windows.",
+        "Hide or minimise an app's windows.",
         returns "as `desktop_activate`";
     action "unhide" Unhide:
-        "Restore all of an app's windows, and bring it to the front.",
+        "Show all of an app's windows, and bring it to the front.",
         returns "as `desktop_activate`";
     action "quit" Quit:
         "Ask an app to end. It may ask about unsaved work instead.",
@@ -205,7 +205,7 @@ tools! {
     action "dock" Dock:
         "With no arguments, list running apps and pinned launchers. With a title, bring that one to the front or \
          start it.",
-        returns "`items[]{index, title, kind, is_running, bundle_id, menu_items}`, or as `desktop_launch`";
+        returns "`items[]{index, title, kind, is_running, bundle_id, menu_items, bounds}`, or as `desktop_launch`; on macOS `action{context_menu}`";
     action "notification_action" NotificationAction:
         "Close a notification, or choose one of its actions.",
         returns "`action{notification_gone, notifications}`";

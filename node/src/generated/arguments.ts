@@ -517,12 +517,12 @@ export interface DesktopArguments {
     /** From desktop_apps. */
     target: DesktopAppTarget;
   };
-  /** Minimise all of an app's windows. */
+  /** Hide or minimise an app's windows. */
   "hide": {
     /** From desktop_apps. */
     target: DesktopAppTarget;
   };
-  /** Restore all of an app's windows, and bring it to the front. */
+  /** Show all of an app's windows, and bring it to the front. */
   "unhide": {
     /** From desktop_apps. */
     target: DesktopAppTarget;

@@ -62,6 +62,8 @@ pub fn menus(call: &Call, arguments: &Menus) -> Result<Reply> {
     if count > MOST_ROWS {
         data["warnings"] =
             json!([format!("{} rows are left out; reach them with `path`.", count - MOST_ROWS)]);
+    } else if bar.unread > 0 && call.desktop.whole_apps().is_some() {
+        data["warnings"] = json!(["Some menus are empty, or are filled only as they open."]);
     } else if bar.unread > 0 {
         data["warnings"] =
             json!(["Some menus are filled only as they open; desktop_click lists one."]);
@@ -94,8 +96,9 @@ fn describe(node: &Node, path: &[&str]) -> Value {
 }
 
 pub fn menu(call: &Call, arguments: &Menu) -> Result<Reply> {
-    let (app, _) = target::app(call, &arguments.target.app)?;
-    guard::refuse_protected_or_tray(call, &app)?;
+    for window in target::windows(call, &arguments.target)? {
+        guard::refuse_protected_or_tray(call, &window.app)?;
+    }
     match call.desktop.whole_apps() {
         Some(apps) => pick_for_app(call, apps, arguments),
         None => pick_in_window(call, arguments),
@@ -106,13 +109,15 @@ fn pick_for_app(call: &Call, apps: &dyn WholeApps, arguments: &Menu) -> Result<R
     let mode = if arguments.foreground { Mode::Foreground } else { Mode::Background };
     call.caller.may_send(mode)?;
     let (app, windows) = target::app(call, &arguments.target.app)?;
+    guard::refuse_protected(call, &app)?;
     let mut turn = Turn::take(call, &Vec::from_iter(windows.first()), mode)?;
     let (named, earlier) = (target::windows(call, &arguments.target)?, call.desktop.windows()?);
     let is_meant = |window: &&Window| {
         arguments.target.window_id.is_some()
             || (window.presence == Presence::Shown && window.parent.is_none())
     };
-    let window = named.iter().find(is_meant);
+    let main = apps.main_window(app.process);
+    let window = named.iter().filter(is_meant).min_by_key(|window| Some(window.id) != main);
     if let Some(window) = window {
         if window.presence != Presence::Shown {
             return Err(unavailable(window));

@@ -22,8 +22,11 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
         focused.as_ref().map_or(Ok(()), if is_text { refuse_textless } else { refuse_secure })?;
         let gesture = Gesture::Paste(focused.clone().map(Box::new));
         call.desktop.check_route(&checked.window, &gesture, mode)?;
-        let is_telling = is_text || !sees_fetches;
-        let field = focused.as_ref().filter(|it| is_telling && is_field(it) && it.value.is_some());
+        let field = witness(focused.as_ref(), is_text, sees_fetches);
+        let field = field.as_ref();
+        if field.is_none() && !sees_fetches && arguments.act.expect.is_none() {
+            return Err(Code::PasteUnverifiableReceiver.into());
+        }
 
         let lane = reservations.claim(call.stop)?;
         // Contents that are to be replaced are kept too, for the case of a refusal.
@@ -66,6 +69,18 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
     action["clipboard_ownership"] =
         json!(if is_consumed || is_refused { "released" } else { "reserved" });
     Ok(reply)
+}
+
+/// The control that should show the paste. Where fetches cannot be seen, more must do so.
+fn witness(focused: Option<&Node>, is_text: bool, sees_fetches: bool) -> Option<Node> {
+    let control = focused.filter(|it| it.value.is_some())?.clone();
+    match control.role {
+        // It shows the text somewhere among its own output.
+        Role::Terminal if is_text && !sees_fetches => {
+            Some(Node { role: Role::TextArea, selection: None, ..control })
+        }
+        _ => Some(control).filter(|it| is_field(it) && (is_text || !sees_fetches)),
+    }
 }
 
 /// Ends the reservation, and says what became of the earlier contents.

@@ -30,6 +30,10 @@ pub fn read(registry: &Registry, menu: &Element, levels: usize, stop: &Stop) -> 
             }
             Err(error) => return Err(error.into()),
         };
+        // Every bar begins with the system's own menu, which would restart the Mac or log out.
+        if tree.nodes.is_empty() && node.role == Role::Menu && node.label == "Apple" {
+            continue;
+        }
         tree.nodes.push(Node { id: registry.name(&element, None), depth, ..node });
         if let Some(submenu) = submenu.filter(|_| depth + 1 < levels) {
             let items = match submenu.children() {
@@ -94,6 +98,10 @@ fn shortcut(character: &Value, key: &Value, modifiers: &Value) -> String {
     let named = key.whole().and_then(keys::name_of);
     let Some(key) = named.or(character.map(String::from)) else { return String::new() };
     let bits: u8 = modifiers.whole().unwrap_or(0);
+    // The Globe key, which no tool presses.
+    if bits & 16 != 0 {
+        return String::new();
+    }
     let held = [
         (bits & 8 == 0, "Command+"),
         (bits & 4 != 0, "Control+"),
@@ -105,13 +113,22 @@ fn shortcut(character: &Value, key: &Value, modifiers: &Value) -> String {
 
 /// The item as it is now, if it still has its title. A menu reuses its objects.
 pub fn find_again(registry: &Registry, seen: &Node) -> Result<(Element, Node)> {
-    let changed = || Error::new(Code::MenuItemNotFound, "The menu has changed since it was read.");
+    let changed = || {
+        Error::new(Code::MenuItemNotFound, "The menu has changed since it was read.")
+            .with_hint("List it again.")
+    };
     let element = registry.element(&seen.id).ok_or_else(changed)?;
     match item(&element) {
-        Ok((now, _)) if now.label == seen.label => Ok((element, now)),
+        Ok((now, _)) if is_same_command(&seen.label, &now.label) => Ok((element, now)),
         Ok(_) | Err(AxError::InvalidElement) => Err(changed()),
         Err(error) => Err(error.into()),
     }
+}
+
+/// As it becomes active, an app drops the dots of Save… and adds to Undo and Redo what they affect.
+fn is_same_command(seen: &str, now: &str) -> bool {
+    let [seen, now] = [seen, now].map(|title| title.trim_end_matches(['…', '.']));
+    seen == now || (matches!(seen, "Undo" | "Redo") && now.split(' ').next() == Some(seen))
 }
 
 /// The open menu that an app shows at a point.
@@ -153,6 +170,7 @@ mod tests {
             assert_eq!(shortcut(&character.into(), key, &bits.into()), written);
             assert!(Chord::parse(written, &[]).is_ok());
         }
+        assert_eq!(shortcut(&"F".into(), &absent, &(8 | 16).into()), "");
         assert_eq!(shortcut(&absent, &absent, &0.into()), "");
     }
 }

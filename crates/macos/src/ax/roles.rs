@@ -11,7 +11,7 @@ pub fn role(role: &str, subrole: &str) -> Role {
         (_, "AXApplicationStatus") => Role::StatusBar,
         ("AXSortButton", _) | (_, "AXSortButton") => Role::ColumnHeader,
         ("AXSwitch", _) | (_, "AXSwitch") => Role::Switch,
-        ("AXDisclosureTriangle", _) | (_, "AXToggle") => Role::ToggleButton,
+        ("AXDisclosureTriangle", _) | (_, "AXToggle" | "AXToggleButton") => Role::ToggleButton,
         (_, "AXTabButton") => Role::Tab,
         ("AXButton" | "AXColorWell" | "AXDockItem", _) => Role::Button,
         ("AXPopUpButton" | "AXMenuButton", _) => Role::PopUpButton,

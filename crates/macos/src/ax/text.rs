@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use platform::{Code, Error, Result, Role, Scale, SendError, Text};
+use platform::{Code, Error, Result, Role, Scale, SendError, Stop, Text};
 
 use super::reader::{Control, Reader};
 use super::{Element, describe, roles};
@@ -32,11 +32,10 @@ impl Reader<'_> {
             return Ok(None);
         }
         let characters = facts.value.words();
-        let units = match Passage::of(control)? {
-            Some(passage) => passage.selection(characters.encode_utf16().count())?,
-            None => facts.selection.clone(),
+        let selection = match Passage::of(control)? {
+            Some(passage) => passage.selection()?,
+            None => facts.selection.as_ref().map(|units| in_characters(&characters, units)),
         };
-        let selection = units.map(|units| in_characters(&characters, &units));
         Ok(Some(Text { characters, selection }))
     }
 
@@ -46,13 +45,12 @@ impl Reader<'_> {
         control: &Control,
         characters: &Range<usize>,
     ) -> Result<(Element, &'static str, Value)> {
-        let text = control.facts.value.words();
-        let units = in_units(&text, characters);
         if let Some(passage) = Passage::of(control)? {
-            let wanted: String = text.chars().take(characters.end).skip(characters.start).collect();
-            let span = passage.span(&units, &wanted)?;
-            return Ok((passage.page, "AXSelectedTextMarkerRange", span));
+            let [from, to] =
+                [characters.start, characters.end].map(|it| passage.marker_at(it, self.stop));
+            return Ok((passage.page, "AXSelectedTextMarkerRange", Value::Span(from?, to?)));
         }
+        let units = in_units(&control.facts.value.words(), characters);
         if !control.element.is_settable("AXSelectedTextRange")? {
             return Err(unselectable());
         }
@@ -101,11 +99,13 @@ fn unselectable() -> Error {
     Error::new(Code::Unsupported, "The control's text cannot be selected.")
 }
 
-/// Static text in a page, whose selection belongs to the page.
+/// Static text in a page, whose selection belongs to the page. WebKit and Chromium number their
+/// markers differently, so a marker is known only by the text between it and the passage's ends.
 struct Passage {
     page: Element,
-    /// Where it starts in the page's text.
-    start: usize,
+    start: Vec<u8>,
+    end: Vec<u8>,
+    text: String,
 }
 
 impl Passage {
@@ -115,39 +115,52 @@ impl Passage {
             return Ok(None);
         };
         let whole = Value::Element(control.element.clone());
-        let Value::Span(start, _) = page.ask("AXTextMarkerRangeForUIElement", &whole)? else {
+        let Value::Span(start, end) = page.ask("AXTextMarkerRangeForUIElement", &whole)? else {
             return Ok(None);
         };
-        Ok(index(page, start)?.map(|start| Self { page: page.clone(), start }))
+        Ok(Some(Self { page: page.clone(), start, end, text: control.facts.value.words() }))
     }
 
-    /// None unless it lies within this passage.
-    fn selection(&self, length: usize) -> Result<Option<Range<usize>>> {
+    /// In characters. None unless it lies within this passage.
+    fn selection(&self) -> Result<Option<Range<usize>>> {
         let Value::Span(from, to) = self.page.optional_value("AXSelectedTextMarkerRange")? else {
             return Ok(None);
         };
-        let own = |index: Option<usize>| index?.checked_sub(self.start).filter(|it| *it <= length);
-        let ends = own(index(&self.page, from)?).zip(own(index(&self.page, to)?));
+        let ends = self.offset_of(&from)?.zip(self.offset_of(&to)?);
         Ok(ends.map(|(from, to)| from.min(to)..from.max(to)))
     }
 
-    fn span(&self, units: &Range<usize>, wanted: &str) -> Result<Value> {
-        let marker = |offset: usize| {
-            self.page.ask("AXTextMarkerForIndex", &Value::Number((self.start + offset) as f64))
-        };
-        let (Value::Marker(from), Value::Marker(to)) = (marker(units.start)?, marker(units.end)?)
-        else {
-            return Err(unselectable());
-        };
-        let span = Value::Span(from, to);
-        // A page may count white space otherwise than the control's value does.
-        let found = self.page.ask("AXStringForTextMarkerRange", &span)?.words();
-        if found == wanted { Ok(span) } else { Err(unselectable()) }
+    fn offset_of(&self, marker: &[u8]) -> Result<Option<usize>> {
+        let before = self.between(&self.start, marker)?;
+        let Some(rest) = self.text.strip_prefix(&before) else { return Ok(None) };
+        Ok((self.between(marker, &self.end)? == rest).then(|| before.chars().count()))
     }
-}
 
-fn index(page: &Element, marker: Vec<u8>) -> Result<Option<usize>> {
-    Ok(page.ask("AXIndexForTextMarker", &Value::Marker(marker))?.whole())
+    fn marker_at(&self, offset: usize, stop: &Stop) -> Result<Vec<u8>> {
+        /// A step passes a whole cluster, such as a family of emoji.
+        const LONGEST_CLUSTER: usize = 16;
+        if offset >= self.text.chars().count() {
+            return Ok(self.end.clone());
+        }
+        let (mut marker, mut passed) = (self.start.clone(), 0);
+        while passed < offset {
+            stop.check()?;
+            for _ in 0..(offset - passed).div_ceil(LONGEST_CLUSTER) {
+                match self.page.ask("AXNextTextMarkerForTextMarker", &Value::Marker(marker))? {
+                    Value::Marker(next) => marker = next,
+                    _ => return Err(unselectable()),
+                }
+            }
+            let now = self.offset_of(&marker)?.filter(|now| (passed + 1..=offset).contains(now));
+            passed = now.ok_or_else(unselectable)?;
+        }
+        Ok(marker)
+    }
+
+    fn between(&self, from: &[u8], to: &[u8]) -> Result<String> {
+        let span = Value::Span(from.to_vec(), to.to_vec());
+        Ok(self.page.ask("AXStringForTextMarkerRange", &span)?.words())
+    }
 }
 
 #[cfg(test)]

@@ -25,13 +25,6 @@ impl Mac {
         rows
     }
 
-    /// The ids of the app's windows and menus on screen, sorted.
-    pub(crate) fn surfaces_of(&self, pid: u32) -> Vec<u32> {
-        let rows = self.rows_on_screen().into_iter();
-        let own = rows.filter(|row| row.pid == pid && row.is_window_or_menu());
-        own.map(|row| row.id).collect::<BTreeSet<_>>().into_iter().collect()
-    }
-
     pub(crate) fn front_window_of(&self, pid: u32) -> Option<WindowId> {
         let is_it = |row: &Row| row.pid == pid && row.layer == 0 && row.has_a_windows_size();
         self.rows_on_screen().into_iter().find(is_it).map(|row| row.id.into())

@@ -70,12 +70,13 @@ pub fn identity(system: &dyn System) -> Result<String> {
 }
 
 impl Mac {
-    pub fn new(system: Arc<dyn System>) -> Result<Self> {
+    /// The window list waits for an app's description at most for `list_patience`.
+    pub fn new(system: Arc<dyn System>, list_patience: Duration) -> Result<Self> {
         Ok(Self {
             identity: identity(&*system)?,
             keeper: Keeper::new(Arc::clone(&system)),
             registry: Registry::default(),
-            roster: Roster::default(),
+            roster: Roster::new(list_patience),
             web: Web::default(),
             traits: Mutex::default(),
             screens: Mutex::default(),
@@ -136,6 +137,9 @@ impl Desktop for Mac {
                     .with_hint("Actions that need events take `foreground: true`."))
             });
         let blank = platform::Picture { width: 64, height: 64, bgrx: vec![255; 64 * 64 * 4] };
+        let secured = self.refuse_secure_input(None).map_err(|error| {
+            error.with_hint("While it is on, no text is typed and the stop key is not heard.")
+        });
         let granted = |it| self.require(it).map(|()| "granted".to_owned());
         vec![
             check("display", true, displays.map(|all| format!("{} display(s)", all.len()))),
@@ -147,6 +151,7 @@ impl Desktop for Mac {
             ),
             check("event synthesis", true, granted(Permission::EventSynthesizing)),
             check("background input", false, routing),
+            check("secure keyboard entry", false, secured.map(|()| "off".into())),
             check("clipboard", false, self.refuse_unreadable().map(|()| "readable".into())),
             check(
                 "spaces",

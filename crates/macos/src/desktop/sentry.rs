@@ -20,15 +20,17 @@ impl Mac {
         Ok(())
     }
 
-    /// The app's own is no obstacle: a password field turns it on while it has the focus.
-    pub(crate) fn refuse_secure_input(&self, target: u32) -> Result<()> {
-        let holder = self.system.session().get("kCGSSessionSecureInputPID").whole::<u32>();
-        let Some(pid) = holder.filter(|pid| *pid != 0 && *pid != target) else { return Ok(()) };
-        let name = self
-            .system
-            .running_app(pid)
-            .map_or("A program".to_owned(), |it| format!("{:?}", it.name));
-        let message = format!("{name} with pid {pid} has turned on secure keyboard entry.");
+    /// The target's own is no obstacle: a password field turns it on while it has the focus. The
+    /// session names the app that was in front at that moment.
+    pub(crate) fn refuse_secure_input(&self, target: Option<u32>) -> Result<()> {
+        let named = self.system.session().get("kCGSSessionSecureInputPID").whole::<u32>();
+        if !self.system.is_input_secured()? || (named.is_some() && named == target) {
+            return Ok(());
+        }
+        let message = match named.and_then(|pid| self.system.running_app(pid)) {
+            Some(app) => format!("Secure keyboard entry is on, probably for {:?}.", app.name),
+            None => "Secure keyboard entry is on.".to_owned(),
+        };
         Err(Error::new(Code::SecureInputActive, message))
     }
 }

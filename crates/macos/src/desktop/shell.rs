@@ -73,8 +73,8 @@ impl Shell for Mac {
             }
             Errand::SystemKey(chord) => {
                 let stroke = self.keyboard().and_then(|it| it.stroke(chord)).map_err(refusal)?;
-                if let (Stroke::Text { .. }, Some(front)) = (stroke, self.system.front_pid()) {
-                    self.refuse_secure_input(front).map_err(refusal)?;
+                if matches!(stroke, Stroke::Text { .. }) {
+                    self.refuse_secure_input(self.system.front_pid()).map_err(refusal)?;
                 }
                 self.press_for_desktop(stroke, stop)
             }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use platform::{
-    App, AppChange, AppErrand, Code, DockItem, Error, Inventory, Mode, Node, Receipt, Result,
-    SendError, Standings, Stop, Tree, WholeApps, Window,
+    App, AppChange, AppErrand, Code, DockItem, Error, Inventory, Mode, Node, Process, Receipt,
+    Result, SendError, Standings, Stop, Tree, WholeApps, Window, WindowId,
 };
 
 use super::Mac;
@@ -34,6 +34,11 @@ impl WholeApps for Mac {
         let bar =
             self.system.app_element(app.process.pid).element("AXMenuBar")?.ok_or_else(none)?;
         menus::read(&self.registry, &bar, menus::ALL_LEVELS, stop)
+    }
+
+    fn main_window(&self, app: Process) -> Option<WindowId> {
+        let main = self.system.app_element(app.pid).element("AXMainWindow").ok()??;
+        main.window_id().map(WindowId::from)
     }
 
     fn dock(&self, stop: &Stop) -> Result<Vec<DockItem>> {
@@ -175,7 +180,7 @@ impl Mac {
             }
             Mode::Background => {
                 self.keeping_focus(pid, || {
-                    sending.make_key().map_err(refusal).and_then(|()| pick())
+                    sending.make_main().map_err(refusal).and_then(|()| pick())
                 })
                 .0
             }

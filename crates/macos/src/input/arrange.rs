@@ -1,5 +1,7 @@
 //! Moving, sizing, showing and closing a window. The caller reads the effect back.
 
+use std::time::Duration;
+
 use platform::{Arrangement, Code, Error, Inventory, Point, Presence, SendError};
 
 use super::sending::{Sending, refusal};
@@ -7,6 +9,8 @@ use super::{Front, Loan};
 use crate::ax::Element;
 use crate::system::AppRequest;
 use crate::value::Value;
+
+const MOVING: Duration = Duration::from_secs(1);
 
 impl Sending<'_> {
     pub(super) fn arrange(self, change: Arrangement) -> Result<(), SendError> {
@@ -37,6 +41,10 @@ impl Sending<'_> {
                 let area = display.ok_or(refusal(Code::DisplayNotFound))?.visible_bounds;
                 self.refuse_fixed(window, "AXSize")?;
                 place(Point { x: area.x, y: area.y })?;
+                // An app that animates the move would take the next request for its end.
+                let corner = Value::Point(area.x.into(), area.y.into());
+                let has_arrived = || Ok(window.value("AXPosition")? == corner);
+                crate::comes_true(self.stop, MOVING, has_arrived).map_err(SendError::maybe_sent)?;
                 size(area.width, area.height).map_err(SendError::after_input)
             }
             Arrangement::Close => {

@@ -22,7 +22,10 @@ pub mod kind {
     pub const OTHER_DOWN: u32 = 25;
     pub const OTHER_UP: u32 = 26;
     pub const OTHER_DRAGGED: u32 = 27;
+    /// A touch on a trackpad.
+    pub const GESTURE: u32 = 29;
 
+    /// Those that show the person using their devices. A resting finger does not.
     pub const ALL: [u32; 14] = [
         LEFT_DOWN,
         LEFT_UP,
@@ -187,11 +190,12 @@ impl Address {
 /// Tells an app that it is active, although the window server keeps it in the background.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[repr(C, align(8))]
-pub struct ActivationRecord(pub [u8; 0xf8]);
+pub struct ActivationRecord(pub [u8; 0x100]);
 
 impl ActivationRecord {
     pub fn new(window: u32) -> Self {
-        let mut bytes = [0; 0xf8];
+        // The window server's encoder reads a little past the stated length.
+        let mut bytes = [0; 0x100];
         // Its length, its type, and that it activates.
         (bytes[0x04], bytes[0x08], bytes[0x8a]) = (0xf8, 0x0d, 1);
         bytes[0x3c..0x40].copy_from_slice(&window.to_le_bytes());

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Button, Code, Error, Point, Result, Role, SendError};
+use platform::{Button, Code, Error, Point, Process, Result, Role, SendError, WholeApps, WindowId};
 
 use super::events::ActivationRecord;
 use super::sending::Sending;
@@ -18,9 +18,9 @@ const DOUBLE_CLICK: Duration = Duration::from_millis(1100);
 const REACTION: Duration = Duration::from_millis(50);
 const LONGEST_REACTION: Duration = Duration::from_millis(500);
 
-/// When each app last had one.
+/// Each app's latest.
 #[derive(Default)]
-pub(crate) struct TitleClicks(Mutex<HashMap<u32, Instant>>);
+pub(crate) struct TitleClicks(Mutex<HashMap<Process, (WindowId, Instant)>>);
 
 impl Sending<'_> {
     /// Whether the person's keys go to another window of this app, and would follow ours.
@@ -39,22 +39,43 @@ impl Sending<'_> {
     }
 
     pub(crate) fn refuse_without_keys(self) -> Result<()> {
-        if self.shares_app_with_person()? {
+        if self.loan.is_none() && self.shares_app_with_person()? {
             let message = "The person is working in another window of this app.";
             return Err(Error::new(Code::ForegroundRequired, message));
         }
         self.refuse_without_routing()
     }
 
+    /// For a menu command, which the app's main window gets once the app believes it is active.
+    pub(crate) fn make_main(self) -> Result<()> {
+        let system = &*self.mac.system;
+        if self.mac.main_window(self.window.app.process) != Some(self.window.id) {
+            return self.make_key();
+        }
+        self.refuse_under_sheet()?;
+        if self.believes_it_is_active() || system.missing_for_routing().is_some() {
+            return Ok(());
+        }
+        self.stop.check_before_input()?;
+        system.post_record(self.pid(), &ActivationRecord::new(self.surface().0))?;
+        self.stop.pause(REACTION)
+    }
+
+    fn believes_it_is_active(self) -> bool {
+        let app = self.mac.system.app_element(self.pid());
+        app.value("AXFrontmost").is_ok_and(|it| it.is_true())
+    }
+
     /// It changes nothing that the window holds, so a refusal may still follow.
-    pub(crate) fn make_key(self) -> Result<()> {
+    pub(super) fn make_key(self) -> Result<()> {
         let (system, pid) = (&*self.mac.system, self.pid());
         if self.loan.is_some() {
             return Ok(());
         }
         self.refuse_without_keys()?;
-        let believes = system.app_element(pid).value("AXFrontmost").is_ok_and(|it| it.is_true());
-        if system.front_pid() == Some(pid) || (believes && self.is_key_window()?) {
+        let clicked = self.last_title_click().map(|(window, _)| window);
+        let is_so = clicked == Some(self.window.id) && self.believes_it_is_active();
+        if system.front_pid() == Some(pid) || (is_so && self.is_key_window()?) {
             return Ok(());
         }
         let spot = self.reader_if_any()?.as_ref().map_or(Ok(None), blank_spot)?;
@@ -71,31 +92,37 @@ impl Sending<'_> {
         Err(Error::new(Code::ForegroundRequired, message))
     }
 
+    fn last_title_click(self) -> Option<(WindowId, Instant)> {
+        self.mac.title_clicks.0.lock().get(&self.window.app.process).copied()
+    }
+
     fn click_title(self, spot: Point) -> Result<()> {
-        let clicks = &self.mac.title_clicks.0;
-        let last = clicks.lock().get(&self.pid()).copied();
-        self.stop
-            .pause(last.map_or(Duration::ZERO, |it| DOUBLE_CLICK.saturating_sub(it.elapsed())))?;
+        let since = self.last_title_click().map_or(DOUBLE_CLICK, |(_, at)| at.elapsed());
+        self.stop.pause(DOUBLE_CLICK.saturating_sub(since))?;
         let clicked = self.stream(self.surface()).run(|it| it.click(spot, Button::Left, 1, 0));
-        clicks.lock().retain(|_, it| it.elapsed() < DOUBLE_CLICK);
-        clicks.lock().insert(self.pid(), Instant::now());
+        let mut clicks = self.mac.title_clicks.0.lock();
+        clicks.retain(|process, _| self.mac.system.process(process.pid) == Some(*process));
+        clicks.insert(self.window.app.process, (self.window.id, Instant::now()));
         clicked.map_err(|(SendError::NotSent(error) | SendError::MaybeSent { error, .. })| error)
     }
 }
 
-/// A place beside the close button where nothing but the frame is hit. A window without that
-/// button may have content anywhere.
+/// An app may draw anything in its title bar without describing it. So the window itself counts as
+/// blank only next to its own buttons, and elsewhere only a toolbar or a strip of tabs does.
 fn blank_spot(reader: &Reader) -> Result<Option<Point>> {
-    let Some(close) = reader.root.element("AXCloseButton")? else { return Ok(None) };
-    let Some(close) = reader.facts_if_there(&close)?.and_then(|it| it.bounds) else {
-        return Ok(None);
-    };
-    let bounds = reader.window.bounds;
-    for sixteenths in (3..16).rev() {
-        let spot = Point { x: bounds.x + bounds.width / 16 * sixteenths, y: close.center().y };
+    let mut buttons = Vec::new();
+    for button in reader.root.values(["AXCloseButton", "AXMinimizeButton", "AXZoomButton"])? {
+        let facts = button.element().map(|it| reader.facts_if_there(&it)).transpose()?;
+        buttons.extend(facts.flatten().and_then(|it| it.bounds));
+    }
+    let Some(last) = buttons.into_iter().max_by_key(|it| it.right()) else { return Ok(None) };
+    let (bounds, beside) = (reader.window.bounds, last.right().saturating_add(5));
+    let across = (3..16).rev().map(|sixteenths| bounds.x + bounds.width / 16 * sixteenths);
+    for x in std::iter::once(beside).chain(across) {
+        let spot = Point { x, y: last.center().y };
         let is_blank = reader.hit(spot)?.is_some_and(|hit| {
             let is_strip = matches!(hit.facts.role, Role::Toolbar | Role::TabGroup);
-            hit.element == reader.root || (is_strip && !hit.is_in_page())
+            (hit.element == reader.root && x == beside) || (is_strip && !hit.is_in_page())
         });
         if is_blank {
             return Ok(Some(spot));

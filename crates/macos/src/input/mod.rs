@@ -3,6 +3,7 @@
 mod arrange;
 mod controls;
 pub mod events;
+mod fields;
 mod foreground;
 mod hotkeys;
 mod keeper;
@@ -13,6 +14,7 @@ mod pointer;
 mod routes;
 mod sending;
 mod stream;
+mod surfaces;
 mod typing;
 pub mod watchdog;
 mod witness;

@@ -86,6 +86,7 @@ impl Sending<'_> {
         let control = match target {
             Target::Control(node) => reader.control(&node.id)?,
             Target::Point(point) => match reader.hit(*point)? {
+                Some(hit) if hit.setting.in_popover => return Err(under_a_popover()),
                 Some(hit) => pressable_around(&reader, hit, *point)?,
                 None => return Ok(None),
             },
@@ -289,9 +290,8 @@ impl Sending<'_> {
             let rows = self.mac.rows_on_screen();
             let popover = rows.iter().find(|it| it.pid == self.pid() && it.bounds.contains(point));
             surface = popover.map(|it| (it.id, it.bounds)).ok_or(Code::ElementOffScreen)?;
-            // The picture that a point comes from does not show it.
             if matches!(target, Target::Point(_)) {
-                return Err(Error::new(Code::TargetOccluded, "A popover lies over that place."));
+                return Err(under_a_popover());
             }
         }
         if self.loan.is_some() {
@@ -307,6 +307,11 @@ impl Sending<'_> {
         let parts = displays.iter().filter_map(|display| display.bounds.intersection(visible));
         Ok(parts.max_by_key(|part| part.area()).unwrap_or(visible))
     }
+}
+
+/// The picture that a point comes from does not show it.
+fn under_a_popover() -> Error {
+    Error::new(Code::TargetOccluded, "A popover lies over that place.")
 }
 
 /// The button or the like that a click on its label or icon is for, else the control that was hit.

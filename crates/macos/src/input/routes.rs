@@ -33,17 +33,18 @@ pub enum Way {
 /// `is_plain` is one click without modifiers.
 pub fn for_click(app: Traits, it: Clickable, button: Button, is_plain: bool) -> Way {
     let in_webkit = it.in_page && app.uses_webkit();
-    let is_field = matches!(it.role, Role::TextField | Role::TextArea | Role::ComboBox);
+    let is_field = matches!(it.role, Role::TextField | Role::TextArea);
     // WebKit presses the first native control inside a row or a tab.
     let is_miscarried = in_webkit && matches!(it.role, Role::Row | Role::TreeItem | Role::Tab);
     // A page's own widgets say by the action that they listen. Where one is hit may matter.
-    let listens = it.in_page && !it.is_point && !is_field && (!in_webkit || it.role == Role::Group);
+    let listens = it.in_page
+        && !it.is_point
+        && !is_field
+        && (!in_webkit || matches!(it.role, Role::Group | Role::ComboBox));
     let presses = it.offers_press && !is_miscarried && (it.role.is_pressable() || listens);
     match (button, is_plain) {
         (Button::Left, true) if presses => Way::Press,
-        (Button::Left, true) if is_field && it.takes_focus && (!it.is_point || in_webkit) => {
-            Way::Focus
-        }
+        (Button::Left, true) if is_field && it.takes_focus && !it.is_point => Way::Focus,
         (Button::Left, true) if it.in_selectable_row && !it.in_page => Way::SelectRow,
         (Button::Right, true) if it.offers_menu && (!it.is_point || in_webkit) => Way::ShowMenu,
         _ => for_events(app, it.in_page),
@@ -97,6 +98,9 @@ mod tests {
         assert_eq!(left(CHROMIUM, in_page(field)), Way::Focus);
         assert_eq!(left(APPKIT, at_point(field)), Way::Events, "the caret goes to the point");
         assert_eq!(left(APPKIT, Clickable { in_selectable_row: true, ..group }), Way::SelectRow);
+        assert_eq!(left(APPKIT, in_page(at_point(field))), Way::Foreground);
+        assert_eq!(left(APPKIT, control(Role::ComboBox)), Way::Events);
+        assert_eq!(left(APPKIT, in_page(control(Role::ComboBox))), Way::Press);
         assert_eq!(left(CHROMIUM, in_page(group)), Way::Press);
         assert_eq!(left(CHROMIUM, in_page(at_point(group))), Way::Events, "it may be a canvas");
         assert_eq!(left(CHROMIUM, in_page(control(Role::Tab))), Way::Press);

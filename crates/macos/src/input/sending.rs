@@ -9,6 +9,7 @@ use platform::{
 use super::Loan;
 use super::events::Address;
 use super::stream::Stream;
+use super::surfaces::Surfaces;
 use crate::Mac;
 use crate::ax::{AxError, Element, Reader};
 use crate::permissions::Permission;
@@ -48,11 +49,11 @@ impl Mac {
         opens_a_menu: bool,
         stop: &Stop,
     ) -> Result<(), SendError> {
-        let before = self.surfaces_of(pid);
+        let before = Surfaces::of(self, pid);
         stop.check_before_input().map_err(refusal)?;
         match element.within(if opens_a_menu { MENU_ANSWER } else { ANSWER }).perform(action) {
             Err(error @ (AxError::TimedOut | AxError::CannotComplete | AxError::Failure)) => {
-                let has_reacted = || Ok(self.surfaces_of(pid) != before);
+                let has_reacted = || Ok(before.have_changed(self));
                 let reacted = crate::comes_true(stop, OPENING, has_reacted);
                 if reacted == Ok(true) { Ok(()) } else { Err(error.into()) }
             }
@@ -71,6 +72,10 @@ impl<'a> Sending<'a> {
         use Gesture::*;
         self.mac.require(Permission::Accessibility).map_err(refusal)?;
         self.mac.arm_hotkeys().map_err(refusal)?;
+        // The window list does not wait for a slow app, and may lack its new sheet.
+        if !matches!(gesture, Arrange(_) | PickMenuItem(_) | CloseMenus) {
+            self.refuse_under_sheet().map_err(refusal)?;
+        }
         let needs_no_devices = matches!(
             gesture,
             SetNumber { .. }
@@ -140,6 +145,11 @@ impl<'a> Sending<'a> {
             Err(error) if error.code == Code::NoAccessibilityTree => Ok(None),
             reader => reader.map(Some),
         }
+    }
+
+    pub(super) fn refuse_under_sheet(self) -> Result<()> {
+        let has_sheet = self.reader_if_any()?.map_or(Ok(false), |reader| reader.has_sheet())?;
+        if has_sheet { Err(Code::BlockedByDialog.into()) } else { Ok(()) }
     }
 
     pub(super) fn surface(self) -> (u32, Rect) {

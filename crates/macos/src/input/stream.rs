@@ -52,7 +52,10 @@ impl<'a> Stream<'a> {
     }
 
     pub fn post(&mut self, event: &Event) -> Result<()> {
-        self.loan.inspect(|loan| loan.count_own());
+        if let Some(loan) = self.loan {
+            loan.count_own();
+            self.mac.keeper.note_own_input();
+        }
         self.mac.system.post(event)?;
         self.has_posted = true;
         Ok(())

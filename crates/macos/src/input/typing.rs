@@ -2,20 +2,18 @@
 
 use std::time::Duration;
 
-use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Node, Result, Role, SendError};
+use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Node, Result, SendError};
 
+use super::fields::{FOCUS_LIMIT, whole};
 use super::keys::{self, Stroke};
 use super::sending::{Sending, Sent, receipt, refusal};
 use super::witness::Scene;
 use crate::ax::Element;
-use crate::value::Value;
 
 /// How many characters of a text go out between two checks.
 const BATCH: usize = 16;
 /// A key that may move the focus gets this long to do so, before the next is aimed.
 const REACTION: Duration = Duration::from_millis(30);
-/// A browser moves the focus in another process, some time after it has answered.
-const FOCUS_LIMIT: Duration = Duration::from_secs(2);
 
 pub(super) fn command(letter: char) -> Chord {
     Chord { key: Key::Character(letter), modifiers: vec![Modifier::Command] }
@@ -27,22 +25,44 @@ pub(super) fn named(key: NamedKey) -> Chord {
 
 /// What must have the focus for each key.
 #[derive(Clone, Copy)]
-enum Receiver<'a> {
+pub(super) enum Receiver<'a> {
     /// Any control of the window. Text goes to no password field.
     Window,
     Field(&'a Element),
 }
 
 impl Sending<'_> {
+    /// One key's effect says nothing about another's, so each must show its own.
     pub(super) fn keys(self, chords: &[Chord]) -> Sent {
-        if chords == [command('a')]
-            && let Some(sent) = self.select_all().map_err(refusal)?
-        {
-            return sent;
-        }
         let keyboard = self.mac.keyboard().map_err(refusal)?;
         let strokes = chords.iter().map(|it| keyboard.stroke(it)).collect::<Result<Vec<_>>>();
-        self.strike(&strokes.map_err(refusal)?, Receiver::Window, 1)
+        let strokes = strokes.map_err(refusal)?;
+        self.ready_for_keys(strokes.iter().any(is_text)).map_err(refusal)?;
+        let mut acknowledged = true;
+        for (sent, (chord, stroke)) in chords.iter().zip(strokes).enumerate() {
+            let strike = || self.strike(&[stroke], Receiver::Window);
+            let substitute = (*chord == command('a')).then(|| self.select_all().transpose());
+            let result = match substitute.flatten() {
+                Some(selected) => selected.unwrap_or_else(|error| Err(refusal(error))),
+                None if acknowledged => self.witnessed(Scene::Focus, strike),
+                None => strike().map(|()| {
+                    // The next key's check reports a call that has ended.
+                    let _ = self.stop.pause(REACTION);
+                    receipt(false)
+                }),
+            };
+            let (error, keys_sent) = match result {
+                Ok(receipt) => {
+                    acknowledged &= receipt.acknowledged;
+                    continue;
+                }
+                Err(SendError::NotSent(error)) if sent == 0 => return Err(refusal(error)),
+                Err(SendError::NotSent(error)) => (error, sent),
+                Err(SendError::MaybeSent { error, .. }) => (error, sent + 1),
+            };
+            return Err(SendError::MaybeSent { error, keys_sent: Some(keys_sent) });
+        }
+        Ok(receipt(acknowledged))
     }
 
     pub(super) fn paste(self) -> Sent {
@@ -57,6 +77,7 @@ impl Sending<'_> {
         let Some(field) = reader.focused()?.filter(|it| it.facts.value.text().is_some()) else {
             return Ok(None);
         };
+        self.check_receiver(Receiver::Window, false)?;
         let (element, all) = (&field.element, whole(&field.facts.value));
         let is_selected = || Ok(element.value("AXSelectedTextRange")? == all);
         let select = || {
@@ -71,144 +92,60 @@ impl Sending<'_> {
             self.reader().and_then(|it| it.control(&control.id)).map_err(refusal)?.element;
         let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord)).map_err(refusal)?;
         self.ready_for_keys(false).map_err(refusal)?;
-        self.with_focus_on(&element, || self.strike(&[stroke], Receiver::Field(&element), 1))
-    }
-
-    pub(super) fn insert(self, text: &str, field: Option<&Node>) -> Sent {
-        let Some(field) = field else { return self.type_text(&[], text, false, Receiver::Window) };
-        let control = self.reader().and_then(|it| it.control(&field.id)).map_err(refusal)?;
-        let element = &control.element;
-        // A page hears nothing of a write.
-        let edits_directly = self.loan.is_none()
-            && !control.setting.in_web
-            && element.is_settable("AXSelectedText").map_err(refusal)?;
-        if edits_directly {
-            return self.write(element, "AXSelectedText", text).map(|()| receipt(false));
-        }
-        let soft_breaks = control.setting.in_web && field.role == Role::TextArea;
-        self.type_text(&[], text, soft_breaks, Receiver::Field(element))
-    }
-
-    pub(super) fn replace(self, text: &str, field: &Node) -> Sent {
-        let control = self.reader().and_then(|it| it.control(&field.id)).map_err(refusal)?;
-        let element = &control.element;
-        if self.loan.is_some() || control.setting.in_web {
-            platform::ensure_typeable(text, field).map_err(refusal)?;
-            self.ready_for_keys(true).map_err(refusal)?;
-            return self
-                .with_focus_on(element, || self.type_over(element, text, control.setting.in_web));
-        }
-        let can_focus = element.is_settable("AXFocused").map_err(refusal)?
-            && (control.facts.is_focused || !self.shares_app_with_person().map_err(refusal)?);
-        match (can_focus, control.setting.in_row) {
-            (true, in_row) => self.with_focus_on(element, || self.edit(element, text, in_row)),
-            (false, false) => self.write(element, "AXValue", text).map(|()| receipt(true)),
-            // The row would show the text, and the app would not have it, as with a name in Finder.
-            (false, true) => Err(refusal(
-                Error::new(Code::ValueNotSettable, "The row's field is not being edited.")
-                    .with_hint("Start the edit with the app's own command, such as Rename."),
-            )),
-        }
-    }
-
-    /// Through the selection, an edit reaches the field's delegate as the person's would.
-    fn edit(self, field: &Element, text: &str, in_row: bool) -> Sent {
-        let selects = ["AXSelectedText", "AXSelectedTextRange"].map(|it| field.is_settable(it));
-        if selects == [Ok(true), Ok(true)] {
-            self.write(
-                field,
-                "AXSelectedTextRange",
-                whole(&field.value("AXValue").map_err(refusal)?),
-            )?;
-            self.write(field, "AXSelectedText", text).map_err(SendError::after_input)?;
-        } else {
-            self.write(field, "AXValue", text)?;
-        }
-        // A table takes the text only as the edit ends.
-        if in_row {
-            let ended =
-                field.offers("AXConfirm").map_err(refusal).and_then(|offered| match offered {
-                    true => self.perform(field, "AXConfirm", false),
-                    false => Err(refusal(Code::DesktopActionUnverified)),
-                });
-            ended.map_err(SendError::after_input)?;
-        }
-        Ok(receipt(true))
-    }
-
-    fn type_over(self, field: &Element, text: &str, in_web: bool) -> Sent {
-        let all = whole(&field.value("AXValue").map_err(refusal)?);
-        let (mut first, was_empty) = (Vec::new(), all == Value::Range(0..0));
-        if self.loan.is_some() {
-            first.push(command('a'));
-        } else if !was_empty {
-            self.write(field, "AXSelectedTextRange", all.clone())?;
-            let is_selected = || Ok(field.value("AXSelectedTextRange")? == all);
-            if !crate::comes_true(self.stop, FOCUS_LIMIT, is_selected)
-                .map_err(SendError::maybe_sent)?
-            {
-                let message = "The field's text could not be selected, so nothing was typed.";
-                return Err(SendError::maybe_sent(Error::new(Code::TypingUnverified, message)));
-            }
-        }
-        first.extend(text.is_empty().then(|| named(NamedKey::Backspace)));
-        let typed = self.type_text(&first, text, in_web, Receiver::Field(field));
-        if was_empty || self.loan.is_some() { typed } else { typed.map_err(SendError::after_input) }
+        let strike = || self.strike(&[stroke], Receiver::Field(&element));
+        self.with_focus_on(&element, || self.witnessed(Scene::Focus, strike))
     }
 
     /// With `soft_breaks`, a line break is Shift-Return, which does not send a chat's message.
-    fn type_text(self, first: &[Chord], text: &str, soft_breaks: bool, receiver: Receiver) -> Sent {
+    pub(super) fn type_text(
+        self,
+        first: &[Chord],
+        text: &str,
+        soft_breaks: bool,
+        receiver: Receiver,
+    ) -> Sent {
         let keyboard = self.mac.keyboard().map_err(refusal)?;
         let typing = |character| match character {
             '\n' if soft_breaks => Ok(Stroke::Key { code: keys::RETURN, flags: keys::SHIFT }),
             _ => Ok(keyboard.typing(character)),
         };
         let strokes = first.iter().map(|it| keyboard.stroke(it)).chain(text.chars().map(typing));
-        self.strike(&strokes.collect::<Result<Vec<_>>>().map_err(refusal)?, receiver, BATCH)
+        let strokes = strokes.collect::<Result<Vec<_>>>().map_err(refusal)?;
+        self.ready_for_keys(strokes.iter().any(is_text)).map_err(refusal)?;
+        self.witnessed(Scene::Focus, || self.strike(&strokes, receiver))
     }
 
-    fn strike(self, strokes: &[Stroke], receiver: Receiver, batch: usize) -> Sent {
+    fn strike(self, strokes: &[Stroke], receiver: Receiver) -> Result<(), SendError> {
         let paste = self.mac.keyboard().and_then(|it| it.stroke(&command('v'))).ok();
         let enters_text = |stroke: &Stroke| match *stroke {
             Stroke::Key { code, flags } if flags & (keys::COMMAND | keys::CONTROL) == 0 => {
                 keys::name_of(code).is_none()
             }
-            other => matches!(other, Stroke::Text { .. }) || Some(other) == paste,
+            other => is_text(&other) || Some(other) == paste,
         };
-        let types = strokes.iter().any(|it| matches!(it, Stroke::Text { .. }));
-        self.ready_for_keys(types).map_err(refusal)?;
-        let mut sent = 0;
-        let strike_all = || {
-            self.stream(self.surface()).run(|stream| {
-                let mut unchecked = batch;
-                for stroke in strokes {
-                    if unchecked >= batch {
-                        stream.checkpoint()?;
-                        self.check_receiver(receiver, enters_text(stroke))?;
-                        unchecked = 0;
-                    }
-                    stream.strike(*stroke)?;
-                    (sent, unchecked) = (sent + 1, unchecked + 1);
-                    if matches!(stroke, Stroke::Key { .. }) && sent < strokes.len() {
-                        stream.pause(REACTION)?;
-                        unchecked = batch;
-                    }
+        self.stream(self.surface()).run(|stream| {
+            let mut unchecked = BATCH;
+            for (index, stroke) in strokes.iter().enumerate() {
+                if unchecked >= BATCH {
+                    stream.checkpoint()?;
+                    self.check_receiver(receiver, enters_text(stroke))?;
+                    unchecked = 0;
                 }
-                Ok(())
-            })
-        };
-        self.witnessed(Scene::Focus, strike_all).map_err(|error| match error {
-            SendError::MaybeSent { error, .. } => {
-                SendError::MaybeSent { error, keys_sent: Some(sent) }
+                stream.strike(*stroke)?;
+                unchecked += 1;
+                if !is_text(stroke) && index + 1 < strokes.len() {
+                    stream.pause(REACTION)?;
+                    unchecked = BATCH;
+                }
             }
-            refused => refused,
+            Ok(())
         })
     }
 
-    fn ready_for_keys(self, types: bool) -> Result<()> {
-        self.refuse_without_routing()?;
+    pub(super) fn ready_for_keys(self, types: bool) -> Result<()> {
+        self.refuse_without_keys()?;
         if types {
-            self.mac.refuse_secure_input(self.pid())?;
+            self.mac.refuse_secure_input(Some(self.pid()))?;
         }
         // The click on the title bar would close it.
         if self.mac.menus_of(self.pid()).is_ok_and(|open| !open.is_empty()) {
@@ -222,13 +159,11 @@ impl Sending<'_> {
         if self.loan.is_some() {
             self.mac.refuse_under_prompt()?;
         }
-        if !self.is_key_window()? && self.mac.menus_of(self.pid())?.is_empty() {
+        if !self.is_key_window()? {
             return moved("The app's keys go to another of its windows now.");
         }
+        self.refuse_under_sheet()?;
         let Some(reader) = self.reader_if_any()? else { return Ok(()) };
-        if reader.has_sheet()? {
-            return Err(Code::BlockedByDialog.into());
-        }
         match (receiver, reader.focused()?) {
             (Receiver::Field(field), focused)
                 if !focused.as_ref().is_some_and(|it| it.is_within(field)) =>
@@ -242,42 +177,8 @@ impl Sending<'_> {
             _ => Ok(()),
         }
     }
-
-    pub(super) fn with_focus_on(self, control: &Element, work: impl FnOnce() -> Sent) -> Sent {
-        if self.move_focus_to(control)? { work().map_err(SendError::after_input) } else { work() }
-    }
-
-    /// False when the control had the focus already.
-    pub(super) fn move_focus_to(self, control: &Element) -> Result<bool, SendError> {
-        let has_focus = || {
-            let focused = self.reader()?.focused()?;
-            Ok(focused.is_some_and(|it| it.is_within(control))
-                || control.value("AXFocused")?.is_true())
-        };
-        if has_focus().map_err(refusal::<Error>)? {
-            return Ok(false);
-        }
-        if !control.is_settable("AXFocused").map_err(refusal)? {
-            return Err(refusal(Error::new(
-                Code::Unsupported,
-                "The control does not take the focus.",
-            )));
-        }
-        // A window that is not key does not show where its focus is.
-        if !self.is_key_window().map_err(refusal)? {
-            self.make_key().map_err(refusal)?;
-        }
-        self.write(control, "AXFocused", true)?;
-        if crate::comes_true(self.stop, FOCUS_LIMIT, has_focus).map_err(SendError::maybe_sent)? {
-            return Ok(true);
-        }
-        Err(SendError::maybe_sent(Error::new(
-            Code::FocusChanged,
-            "The control did not take the focus.",
-        )))
-    }
 }
 
-fn whole(text: &Value) -> Value {
-    Value::Range(0..text.text().unwrap_or_default().encode_utf16().count())
+fn is_text(stroke: &Stroke) -> bool {
+    matches!(stroke, Stroke::Text { .. })
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use platform::{Code, Point, Rect, Result, Role, SendError};
 
 use super::sending::{Sending, Sent, receipt, refusal};
+use super::surfaces::Surfaces;
 use crate::ax::facts::Facts;
 use crate::ax::{Element, Reader};
 use crate::value::Value;
@@ -24,7 +25,7 @@ pub(super) enum Scene {
 
 #[derive(Debug, Default)]
 struct Sight {
-    surfaces: Vec<u32>,
+    surfaces: Surfaces,
     focus: Option<Element>,
     states: Vec<(Element, State)>,
 }
@@ -60,7 +61,7 @@ impl Sending<'_> {
     }
 
     fn first_sight(self, scene: Scene) -> Result<Sight> {
-        let mut sight = Sight { surfaces: self.mac.surfaces_of(self.pid()), ..Sight::default() };
+        let mut sight = Sight { surfaces: Surfaces::of(self.mac, self.pid()), ..Sight::default() };
         let reader = match self.reader() {
             Err(error) if error.code == Code::NoAccessibilityTree => return Ok(sight),
             reader => reader?,
@@ -80,14 +81,15 @@ impl Sending<'_> {
         }
         for element in watched {
             if let Some(facts) = reader.facts_if_there(&element)? {
-                sight.states.push((element, state(&reader, &facts, scene)));
+                let state = state(&reader, &element, &facts, scene);
+                sight.states.push((element, state));
             }
         }
         Ok(sight)
     }
 
     fn differs_from(self, before: &Sight, scene: Scene) -> Result<bool> {
-        if self.mac.surfaces_of(self.pid()) != before.surfaces {
+        if before.surfaces.have_changed(self.mac) {
             return Ok(true);
         }
         let reader = self.reader()?;
@@ -96,7 +98,9 @@ impl Sending<'_> {
             return Ok(true);
         }
         for (element, was) in &before.states {
-            if reader.facts_if_there(element)?.is_some_and(|it| state(&reader, &it, scene) != *was)
+            if reader
+                .facts_if_there(element)?
+                .is_some_and(|it| state(&reader, element, &it, scene) != *was)
             {
                 return Ok(true);
             }
@@ -109,7 +113,7 @@ fn focus(reader: &Reader) -> Result<Option<Element>> {
     Ok(reader.focused()?.map(|it| it.element))
 }
 
-fn state(reader: &Reader, facts: &Facts, scene: Scene) -> State {
+fn state(reader: &Reader, element: &Element, facts: &Facts, scene: Scene) -> State {
     use Role::*;
     if let Scene::Scrolled(_) = scene {
         let value = if facts.role == ScrollBar { facts.value.clone() } else { Value::Absent };
@@ -128,7 +132,11 @@ fn state(reader: &Reader, facts: &Facts, scene: Scene) -> State {
         _ => (false, false),
     };
     State {
-        value: if tells { facts.value.clone() } else { Value::Absent },
+        value: match facts.role {
+            Table | Tree => element.value("AXSelectedRows").unwrap_or_default(),
+            _ if tells => facts.value.clone(),
+            _ => Value::Absent,
+        },
         selection: facts.selection.clone().filter(|_| selects),
         selected: facts.selected,
         expanded: facts.expanded,

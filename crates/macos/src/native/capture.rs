@@ -34,7 +34,7 @@ pub fn capture(subject: Subject, size: (u32, u32), stop: &Stop) -> Result<Pictur
         // SAFETY: each is null, or an object that lives through this call.
         let (content, error) = unsafe { (content.as_ref(), error.as_ref()) };
         match content.ok_or_else(|| failure(error)).and_then(|content| filter(content, subject)) {
-            Ok(filter) => shoot(&filter, size, finish.clone()),
+            Ok(filter) => shoot(&filter, subject, size, finish.clone()),
             Err(error) => finish(Err(error)),
         }
     });
@@ -78,6 +78,7 @@ fn filter(content: &SCShareableContent, subject: Subject) -> Result<Retained<SCC
 
 fn shoot(
     filter: &SCContentFilter,
+    subject: Subject,
     (width, height): (u32, u32),
     finish: impl Fn(Result<Picture>) + Send + 'static,
 ) {
@@ -96,7 +97,7 @@ fn shoot(
         how.setShowsCursor(false);
         how.setIgnoreShadowsSingleWindow(true);
         how.setIgnoreGlobalClipSingleWindow(true);
-        how.setIncludeChildWindows(false);
+        how.setIncludeChildWindows(matches!(subject, Subject::Display(_)));
         SCScreenshotManager::captureImageWithFilter_configuration_completionHandler(
             filter,
             &how,

@@ -42,7 +42,7 @@ impl Hardware for Native {
     fn post_record(&self, pid: u32, record: &ActivationRecord) -> Result<()> {
         let (find, post) = (SERIAL_OF_PID.get()?, POST_RECORD.get()?);
         let (mut serial, mut record) = ([0; 2], record.clone());
-        // SAFETY: the pointers are to a serial number, and to a record of the length that it states.
+        // SAFETY: the pointers are to a serial number, and to a record of more than the length that it states.
         let is_posted = unsafe {
             find(pid.cast_signed(), &raw mut serial) == 0
                 && post(&raw const serial, &raw mut record) == 0
@@ -81,6 +81,10 @@ impl Hardware for Native {
 
     fn is_button_down(&self, button: u32) -> bool {
         CGEventSource::button_state(PERSON, CGMouseButton(button))
+    }
+
+    fn is_input_secured(&self) -> Result<bool> {
+        keyboard::is_input_secured()
     }
 
     fn key_caps(&self, levels: &'static [u64]) -> Result<Vec<KeyCap>> {

@@ -42,6 +42,7 @@ unsafe extern "C" {
     ) -> *const CFArray;
     fn TISGetInputSourceProperty(source: &CFType, key: &CFString) -> *const CFType;
     fn TISSelectInputSource(source: &CFType) -> i32;
+    fn IsSecureEventInputEnabled() -> u8;
     fn LMGetKbdType() -> u8;
     fn UCKeyTranslate(
         layout: *const c_void,
@@ -59,6 +60,11 @@ unsafe extern "C" {
 
 /// `kUCKeyActionDown`.
 const PRESS: u16 = 0;
+
+pub fn is_input_secured() -> Result<bool> {
+    // SAFETY: it takes no argument, and this is the main thread.
+    Ok(on_main(PATIENCE, |_| unsafe { IsSecureEventInputEnabled() } != 0)?)
+}
 
 pub fn key_caps(levels: &'static [u64]) -> Result<Vec<KeyCap>> {
     let caps = on_main(PATIENCE, move |_| {

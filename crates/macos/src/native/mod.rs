@@ -21,11 +21,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use platform::{Desktop, Result};
 
 use crate::Mac;
 use crate::input::watchdog;
+
+const LIST_PATIENCE: Duration = Duration::from_millis(250);
 
 struct Native {
     helper: PathBuf,
@@ -40,7 +43,7 @@ pub fn desktop_identity() -> Result<String> {
 ///
 /// The main thread must keep its run loop going, or be the one that uses the desktop.
 pub fn connect(helper: &Path) -> Result<Arc<dyn Desktop>> {
-    Ok(Arc::new(Mac::new(Arc::new(Native { helper: helper.to_owned() }))?))
+    Ok(Arc::new(Mac::new(Arc::new(Native { helper: helper.to_owned() }), LIST_PATIENCE)?))
 }
 
 /// The body of the `watchdog` subcommand.

@@ -11,8 +11,6 @@ use super::Row;
 use crate::ax::{AxError, Element};
 use crate::geometry::{Area, is_near};
 
-/// How long a list waits for the apps.
-const PATIENCE: Duration = Duration::from_millis(250);
 /// How far a window's two descriptions may differ, in points.
 const SLACK: u32 = 5;
 
@@ -35,8 +33,11 @@ pub struct Frame {
     pub is_remembered: bool,
 }
 
-#[derive(Default)]
-pub struct Roster(Arc<Mutex<HashMap<Process, Known>>>);
+pub struct Roster {
+    apps: Arc<Mutex<HashMap<Process, Known>>>,
+    /// How long a list waits for them.
+    patience: Duration,
+}
 
 #[derive(Default)]
 struct Known {
@@ -50,16 +51,20 @@ struct Known {
 }
 
 impl Roster {
+    pub fn new(patience: Duration) -> Self {
+        Self { apps: Arc::default(), patience }
+    }
+
     /// Asks all the apps at once. `rows` are the window server's.
     pub fn ask(&self, apps: Vec<(Process, Element)>, rows: &[Row]) -> HashMap<u32, Vec<Frame>> {
-        let (asked, patience) = (Instant::now(), Stop::after(PATIENCE));
+        let (asked, patience) = (Instant::now(), Stop::after(self.patience));
         let mut awaited = Vec::new();
         {
-            let mut all = self.0.lock();
+            let mut all = self.apps.lock();
             all.retain(|process, _| rows.iter().any(|row| row.pid == process.pid));
             for (process, app) in &apps {
                 let known = all.entry(*process).or_default();
-                let is_overdue = known.open.iter().any(|since| since.elapsed() > PATIENCE);
+                let is_overdue = known.open.iter().any(|since| since.elapsed() > self.patience);
                 if is_overdue || (known.is_silent && !known.open.is_empty()) {
                     continue;
                 }
@@ -71,12 +76,16 @@ impl Roster {
             }
         }
         let _late = patience.wait_for(|| {
-            let all = self.0.lock();
+            let all = self.apps.lock();
             let is_open =
                 |process| all.get(process).is_some_and(|it: &Known| it.open.contains(&asked));
             (!awaited.iter().any(is_open)).then_some(())
         });
-        self.0.lock().iter().map(|(process, known)| (process.pid, known.frames.clone())).collect()
+        self.apps
+            .lock()
+            .iter()
+            .map(|(process, known)| (process.pid, known.frames.clone()))
+            .collect()
     }
 
     /// False without a thread.
@@ -88,7 +97,7 @@ impl Roster {
         asked: Instant,
         waiter: &Stop,
     ) -> bool {
-        let (all, bell) = (Arc::clone(&self.0), waiter.bell().clone());
+        let (all, bell) = (Arc::clone(&self.apps), waiter.bell().clone());
         let work = move || {
             let answer = frames_of(&app, &rows);
             if let Some(known) = all.lock().get_mut(&process) {
@@ -108,14 +117,14 @@ impl Roster {
 
     /// The app has been heard from, so the next list waits for it again.
     pub fn has_answered(&self, process: Process) {
-        if let Some(known) = self.0.lock().get_mut(&process) {
+        if let Some(known) = self.apps.lock().get_mut(&process) {
             known.is_silent = false;
-            known.open.retain(|since| since.elapsed() <= PATIENCE);
+            known.open.retain(|since| since.elapsed() <= self.patience);
         }
     }
 
     pub fn element(&self, process: Process, id: u32) -> Option<Element> {
-        let all = self.0.lock();
+        let all = self.apps.lock();
         all.get(&process)?.frames.iter().find(|it| it.id == id).map(|it| it.element.clone())
     }
 }

@@ -58,11 +58,23 @@ fn an_unseen_paste_holds_the_clipboard_for_another_host_until_the_field_changes(
 }
 
 #[test]
-fn a_paste_that_no_field_can_show_is_unknown_and_leaves_the_new_contents() {
+fn a_paste_that_no_field_can_show_needs_an_expectation() {
     let desk = Desk::new();
-    copy(&desk, &["public.rtf"]);
+    let (theirs, window) = (copy(&desk, &["public.rtf"]), desk.window);
     desk.focus("Canvas");
-    assert_outcome(&paste(&desk), "unknown INSERTION_UNVERIFIED");
+    assert_outcome(&paste(&desk), "refused PASTE_UNVERIFIABLE_RECEIVER");
+    desk.world().on(window, "key v", move |world| {
+        world.add(window, "AXStaticText", "Pasted", [400, 300, 80, 20]);
+        Ok(())
+    });
+    let expecting = |text: &str| {
+        let expect = json!({ "until": "text_contains", "text": text, "timeout_ms": 100 });
+        desk.act("insert", "", json!({ "text": "ours", "route": "paste", "expect": expect }))
+    };
+    assert_outcome(&expecting("Pasted"), "completed expectation");
+    assert_only_board(&desk, theirs);
+
+    assert_outcome(&expecting("Never"), "unknown INSERTION_UNVERIFIED");
     assert_outcome(
         &desk.call("clipboard_write", json!({ "text": "next" })),
         "refused CLIPBOARD_RESERVED",
@@ -101,4 +113,15 @@ fn files_are_one_item_each() {
         json!(paths[1])
     );
     assert_eq!(desk.call("clipboard_read", json!({ "format": "image" }))["present"], false);
+}
+
+#[test]
+fn a_terminal_proves_a_paste_by_showing_its_text() {
+    let desk = Desk::new();
+    let theirs = copy(&desk, &["public.rtf"]);
+    desk.world().app(LEDGER).facts.bundle_id = Some("com.apple.Terminal".into());
+    desk.world().add(desk.window, "AXTextArea", "Shell", [120, 300, 400, 200]);
+    desk.focus("Shell");
+    assert_outcome(&paste(&desk), "completed read_back");
+    assert_only_board(&desk, theirs);
 }

@@ -82,7 +82,8 @@ fn without_a_private_function_only_events_are_refused() {
 #[test]
 fn at_every_moment_of_a_drag_the_watchdog_knows_what_to_release() {
     let desk = Desk::new();
-    desk.world().app(LEDGER).believes_active = true;
+    desk.act("key", "", json!({ "key": "a" }));
+    desk.world().events.clear();
     desk.world().meanwhile = Some(std::sync::Arc::new(|world| {
         let pending = pending_at_end(&world.journal[..]);
         if let What::Mouse { kind: kind::LEFT_DOWN | kind::LEFT_DRAGGED, at, button } =
@@ -194,4 +195,42 @@ fn an_app_that_comes_forward_is_sent_back_unless_the_person_chose_it() {
     desk.world().has_just_clicked = true;
     assert!(desk.act("click", "Send", json!({}))["action"]["focus_restoration"].is_null());
     assert_eq!(desk.world().front, LEDGER);
+}
+
+#[test]
+fn windows_that_go_for_another_reason_are_no_receipt() {
+    let endings: [fn(&mut crate::world::World); 2] = [
+        |world| {
+            world.apps.get_mut(&LEDGER).unwrap().facts.is_hidden = true;
+            world.surfaces.retain(|it| world.things[it.thing].pid != LEDGER);
+        },
+        |world| {
+            world.space = 20;
+            world.surfaces.iter_mut().for_each(|it| it.is_on_screen = false);
+        },
+    ];
+    for ending in endings {
+        let desk = Desk::new();
+        desk.world().meanwhile = Some(std::sync::Arc::new(move |world| {
+            if !world.log.is_empty() {
+                ending(world);
+            }
+            Ok(())
+        }));
+        assert_outcome(
+            &desk.act("click", "Canvas", json!({})),
+            "unknown DESKTOP_ACTION_UNVERIFIED",
+        );
+    }
+}
+
+#[test]
+fn a_point_never_reaches_a_popover_that_its_picture_did_not_show() {
+    let desk = Desk::new();
+    let popover = desk.world().show(desk.window, "AXPopover", "", [110, 190, 200, 100]);
+    desk.world().add(popover, "AXButton", "Erase", [120, 200, 80, 24]);
+    let point = json!({ "point": { "x": 50, "y": 110, "unit": "pixel" } });
+    assert_outcome(&desk.act("click", "", point), "refused TARGET_OCCLUDED");
+    assert_outcome(&desk.act("click", "Erase", json!({})), "completed app_acknowledged");
+    desk.assert_log(&["AXPress Erase"]);
 }

@@ -18,6 +18,9 @@ pub const LEDGER: u32 = 100;
 pub const NOTES: u32 = 200;
 pub const POINTER: Point = Point { x: 900, y: 700 };
 
+/// Less than a question to a frozen app takes, and long enough for a busy test machine.
+const LIST_PATIENCE: Duration = Duration::from_millis(1800);
+
 pub struct Desk {
     pub shared: Shared,
     pub mac: Arc<Mac>,
@@ -42,7 +45,7 @@ impl Desk {
     }
 
     fn on(shared: Shared, lanes: Arc<tempfile::TempDir>, window: usize) -> Self {
-        let mac = Arc::new(Mac::new(Arc::new(Simulated(shared.clone()))).unwrap());
+        let mac = Arc::new(Mac::new(Arc::new(Simulated(shared.clone())), LIST_PATIENCE).unwrap());
         Self { engine: Engine::new(mac.clone(), lanes.path().into()), shared, mac, lanes, window }
     }
 

@@ -138,3 +138,47 @@ fn the_stop_key_hears_the_person_alone_and_works_once_the_permission_comes() {
     drop(key);
     assert_eq!(told.iter().count(), 0);
 }
+
+#[test]
+fn each_key_of_a_sequence_must_show_its_own_effect() {
+    let desk = Desk::new();
+    let keys = |names: [&str; 2]| {
+        desk.act("key", "", json!({ "keys": names.map(|key| json!({ "key": key })) }))
+    };
+    assert_outcome(&keys(["a", "s"]), "completed app_acknowledged");
+    assert_outcome(&keys(["cmd+a", "backspace"]), "completed app_acknowledged");
+    assert_eq!(desk.value_of("Name").words(), "");
+    for names in [["a", "cmd+s"], ["cmd+s", "a"]] {
+        assert_outcome(&keys(names), "unknown DESKTOP_ACTION_UNVERIFIED");
+    }
+}
+
+#[test]
+fn a_write_that_the_app_ignores_is_not_completed_by_what_was_there() {
+    let desk = Desk::new();
+    for title in ["Name", "Password"] {
+        let field = desk.world().named(title);
+        desk.world().set(field, "AXValue", "before");
+    }
+    let same = || desk.act("type", "Name", json!({ "text": "before" }));
+    assert_outcome(&same(), "completed read_back");
+    for title in ["Password", "Name"] {
+        desk.focus(title);
+        let field = desk.world().named(title);
+        desk.world().set(field, "ignores writes", true);
+        let reply = match title {
+            "Name" => same(),
+            _ => desk.act("fill_password", title, json!({ "service": "vault" })),
+        };
+        assert_outcome(&reply, "unknown DESKTOP_ACTION_UNVERIFIED");
+    }
+}
+
+#[test]
+fn the_click_that_makes_a_window_key_stays_beside_its_buttons() {
+    let desk = Desk::new();
+    assert_outcome(&desk.act("key", "", json!({ "key": "a" })), "completed app_acknowledged");
+    assert_outcome(&desk.act("key", "", json!({ "key": "a" })), "completed app_acknowledged");
+    let places: Vec<_> = desk.world().events.iter().filter_map(|it| it.in_window).collect();
+    assert_eq!(places, [platform::Point { x: 29, y: 14 }; 3]);
+}

@@ -12,6 +12,9 @@ fn add_menu_bar(world: &mut World) {
     let root = world.app(LEDGER).root;
     let bar = world.add(root, "AXMenuBar", "", NOWHERE);
     world.set(root, "AXMenuBar", world.element(bar));
+    let apple = world.add(bar, "AXMenuBarItem", "Apple", NOWHERE);
+    let system = world.add(apple, "AXMenu", "", NOWHERE);
+    world.add(system, "AXMenuItem", "Restart", NOWHERE);
     let file = world.add(bar, "AXMenuBarItem", "File", NOWHERE);
     let menu = world.add(file, "AXMenu", "", NOWHERE);
     let [_, line, save, revert, paste] = ["New", "", "Save", "Revert", "Einsetzen"]
@@ -19,6 +22,7 @@ fn add_menu_bar(world: &mut World) {
     world.set(line, "AXEnabled", false);
     world.set(revert, "AXEnabled", false);
     world.set(save, "needs a key window", true);
+    world.set(save, "active title", "Save…");
     world.set(paste, "AXMenuItemCmdChar", "V");
 }
 
@@ -57,6 +61,9 @@ fn a_command_that_an_inactive_app_disables_is_chosen_in_the_background() {
     for title in ["Revert", "Print"] {
         assert_outcome(&pick(title), "refused MENU_ITEM_NOT_FOUND");
     }
+    let restart = json!({ "target": app(LEDGER), "path": ["Apple", "Restart"] });
+    assert_outcome(&desk.call("menu", restart), "refused MENU_ITEM_NOT_FOUND");
+    assert_eq!(desk.world().events, []);
     desk.focus("Password");
     assert_outcome(&pick("Einsetzen"), "refused SECURE_FIELD_REQUIRES_FILL");
     desk.assert_log(&["AXPress Save"]);
@@ -96,4 +103,20 @@ fn a_context_menu_is_listed_and_closed_or_picked_from() {
     );
     desk.assert_log(&["AXShowMenu Canvas", "AXPress Share"]);
     desk.assert_undisturbed();
+}
+
+#[test]
+fn a_command_is_for_the_main_window_and_not_for_a_panel_above_it() {
+    let desk = Desk::new();
+    let mut world = desk.world();
+    add_menu_bar(&mut world);
+    let (root, main) = (world.app(LEDGER).root, world.element(desk.window));
+    world.show(root, "AXWindow/AXFloatingWindow", "Fonts", [720, 100, 300, 300]);
+    world.set(root, "AXMainWindow", main);
+    world.app(LEDGER).key_window = Some(desk.window);
+    world.activate(LEDGER);
+    drop(world);
+    let reply = desk.call("menu", json!({ "target": app(LEDGER), "path": ["File", "Save"] }));
+    assert_outcome(&reply, "completed app_acknowledged");
+    desk.assert_log(&["AXPress Save"]);
 }

@@ -64,6 +64,10 @@ impl Object {
             ),
             "AXRows" => list(&mut rows()),
             "AXVisibleRows" => list(&mut rows().filter(is_in_view)),
+            "AXMainWindow" if !thing.attributes.contains_key(name) => one(app.key_window),
+            "AXTitle" if app.believes_active && thing.attributes.contains_key("active title") => {
+                world.get(self.thing, "active title")
+            }
             "AXFocusedWindow" => one(app.key_window),
             "AXFocusedUIElement" => one(focus),
             "AXFocused" => (focus == Some(self.thing)).into(),
@@ -117,12 +121,15 @@ impl Remote for Object {
         let text = self.value("text", limit)?.words();
         Ok(match (name, parameter) {
             ("AXTextMarkerRangeForUIElement", Value::Element(it)) => {
-                Value::Span(vec![text.find(&it.value("AXValue")?.words()).unwrap() as u8], vec![0])
+                let words = it.value("AXValue")?.words();
+                let start = text.find(&words).unwrap();
+                Value::Span(vec![start as u8], vec![(start + words.len()) as u8])
             }
-            ("AXIndexForTextMarker", Value::Marker(at)) => u32::from(at[0]).into(),
-            ("AXTextMarkerForIndex", index) => Value::Marker(vec![index.whole().unwrap()]),
+            ("AXNextTextMarkerForTextMarker", Value::Marker(at)) => {
+                Value::Marker(vec![text.ceil_char_boundary(usize::from(at[0]) + 1) as u8])
+            }
             ("AXStringForTextMarkerRange", Value::Span(from, to)) => {
-                text[from[0].into()..to[0].into()].into()
+                text[from[0].min(to[0]).into()..from[0].max(to[0]).into()].into()
             }
             _ => return Err(AxError::AttributeUnsupported),
         })
@@ -168,6 +175,7 @@ impl Remote for Object {
                 .find(|it| **it == name)
                 .ok_or(AxError::AttributeUnsupported)?;
             match name {
+                _ if world.get(thing, "ignores writes").is_true() => return Ok(()),
                 "AXSelectedText" => world.edit(thing, &value.words()),
                 "AXMain" => world.app(pid).key_window = Some(thing),
                 "AXFocused" => {

@@ -254,6 +254,10 @@ impl Hardware for Simulated {
         false
     }
 
+    fn is_input_secured(&self) -> Result<bool> {
+        Ok(self.0.lock().session.contains_key("kCGSSessionSecureInputPID"))
+    }
+
     fn key_caps(&self, _: &'static [u64]) -> Result<Vec<KeyCap>> {
         let at = |flags| {
             (0..).zip(LAYOUT.chars()).map(move |(code, character)| KeyCap {

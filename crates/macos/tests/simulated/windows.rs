@@ -64,7 +64,7 @@ fn a_sheet_blocks_its_window_and_a_modal_alert_all_of_them() {
 }
 
 #[test]
-fn a_frozen_app_is_refused_stays_listed_and_is_asked_once_at_a_time() {
+fn a_frozen_app_is_refused_and_stays_listed_while_others_work() {
     let desk = Desk::new();
     let seen = desk.inspect(desk.window, json!({}));
     desk.world().app(LEDGER).is_frozen = true;

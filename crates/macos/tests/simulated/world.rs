@@ -336,7 +336,8 @@ impl World {
                 let text = self.boards[&Board::General][0][0].1.clone().unwrap();
                 self.edit(field, &String::from_utf8(text).unwrap());
             }
-            (Some(field), _, Some('a')) => {
+            (Some(field), ..) if code == 0x33 => self.edit(field, ""),
+            (Some(field), _, Some('a')) if pid == self.front => {
                 let length = self.get(field, "AXValue").words().encode_utf16().count();
                 self.set(field, "AXSelectedTextRange", Value::Range(0..length));
             }

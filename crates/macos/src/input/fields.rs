@@ -1,0 +1,150 @@
+//! A field's text and focus: edited through Accessibility where the app notices that, and else typed.
+
+use std::time::Duration;
+
+use platform::{Code, Error, NamedKey, Node, Role, SendError};
+
+use super::sending::{Sending, Sent, receipt, refusal};
+use super::typing::{Receiver, command, named};
+use crate::ax::Element;
+use crate::value::Value;
+
+/// A browser moves the focus in another process, some time after it has answered.
+pub(super) const FOCUS_LIMIT: Duration = Duration::from_secs(2);
+
+impl Sending<'_> {
+    pub(super) fn insert(self, text: &str, field: Option<&Node>) -> Sent {
+        let Some(field) = field else { return self.type_text(&[], text, false, Receiver::Window) };
+        let control = self.reader().and_then(|it| it.control(&field.id)).map_err(refusal)?;
+        let element = &control.element;
+        // A page hears nothing of a write.
+        let edits_directly = self.loan.is_none()
+            && !control.setting.in_web
+            && element.is_settable("AXSelectedText").map_err(refusal)?;
+        if edits_directly {
+            return self.write(element, "AXSelectedText", text).map(|()| receipt(false));
+        }
+        let soft_breaks = control.setting.in_web && field.role == Role::TextArea;
+        self.type_text(&[], text, soft_breaks, Receiver::Field(element))
+    }
+
+    pub(super) fn replace(self, text: &str, field: &Node) -> Sent {
+        let control = self.reader().and_then(|it| it.control(&field.id)).map_err(refusal)?;
+        let element = &control.element;
+        if self.loan.is_some() || control.setting.in_web {
+            platform::ensure_typeable(text, field).map_err(refusal)?;
+            self.ready_for_keys(true).map_err(refusal)?;
+            return self
+                .with_focus_on(element, || self.type_over(element, text, control.setting.in_web));
+        }
+        let can_focus = element.is_settable("AXFocused").map_err(refusal)?
+            && (control.facts.is_focused || !self.shares_app_with_person().map_err(refusal)?);
+        match (can_focus, control.setting.in_row) {
+            (true, in_row) => {
+                self.with_focus_on(element, || self.edit(element, text, field.secure, in_row))
+            }
+            (false, false) => self.overwrite(element, text, field.secure),
+            // The row would show the text, and the app would not have it, as with a name in Finder.
+            (false, true) => Err(refusal(
+                Error::new(Code::ValueNotSettable, "The row's field is not being edited.")
+                    .with_hint("Start the edit with the app's own command, such as Rename."),
+            )),
+        }
+    }
+
+    /// Through the selection, an edit reaches the field's delegate as the person's would.
+    fn edit(self, field: &Element, text: &str, is_secure: bool, in_row: bool) -> Sent {
+        let selects = ["AXSelectedText", "AXSelectedTextRange"].map(|it| field.is_settable(it));
+        let edited = if selects == [Ok(true), Ok(true)] && !is_secure {
+            let all = whole(&field.value("AXValue").map_err(refusal)?);
+            let is_all = || field.value("AXSelectedTextRange").map(|it| it == all);
+            self.write(field, "AXSelectedTextRange", all.clone())?;
+            let was_selected = is_all() == Ok(true);
+            self.write(field, "AXSelectedText", text).map_err(SendError::after_input)?;
+            // The caret shows the edit also where the text is the same as before.
+            receipt(was_selected && (is_all() == Ok(false) || text.is_empty()))
+        } else {
+            self.overwrite(field, text, is_secure)?
+        };
+        // A table takes the text only as the edit ends.
+        if in_row {
+            let ended =
+                field.offers("AXConfirm").map_err(refusal).and_then(|offered| match offered {
+                    true => self.perform(field, "AXConfirm", false),
+                    false => Err(refusal(Code::DesktopActionUnverified)),
+                });
+            ended.map_err(SendError::after_input)?;
+        }
+        Ok(edited)
+    }
+
+    /// As many dots as before would prove nothing, so a password is seen to go first.
+    fn overwrite(self, field: &Element, text: &str, is_secure: bool) -> Sent {
+        if !is_secure {
+            return self.write(field, "AXValue", text).map(|()| receipt(false));
+        }
+        self.write(field, "AXValue", "")?;
+        let is_empty = || Ok(field.value("AXValue")?.words().is_empty());
+        let emptied = crate::comes_true(self.stop, FOCUS_LIMIT, is_empty) == Ok(true);
+        self.write(field, "AXValue", text).map_err(SendError::after_input)?;
+        Ok(receipt(emptied))
+    }
+
+    fn type_over(self, field: &Element, text: &str, in_web: bool) -> Sent {
+        let all = whole(&field.value("AXValue").map_err(refusal)?);
+        let (mut first, was_empty) = (Vec::new(), all == Value::Range(0..0));
+        if self.loan.is_some() {
+            first.push(command('a'));
+        } else if !was_empty {
+            self.write(field, "AXSelectedTextRange", all.clone())?;
+            let is_selected = || Ok(field.value("AXSelectedTextRange")? == all);
+            if !crate::comes_true(self.stop, FOCUS_LIMIT, is_selected)
+                .map_err(SendError::maybe_sent)?
+            {
+                let message = "The field's text could not be selected, so nothing was typed.";
+                return Err(SendError::maybe_sent(Error::new(Code::TypingUnverified, message)));
+            }
+        }
+        first.extend(text.is_empty().then(|| named(NamedKey::Backspace)));
+        let typed = self.type_text(&first, text, in_web, Receiver::Field(field));
+        if was_empty || self.loan.is_some() { typed } else { typed.map_err(SendError::after_input) }
+    }
+
+    pub(super) fn with_focus_on(self, control: &Element, work: impl FnOnce() -> Sent) -> Sent {
+        if self.move_focus_to(control)? { work().map_err(SendError::after_input) } else { work() }
+    }
+
+    /// False when the control had the focus already.
+    pub(super) fn move_focus_to(self, control: &Element) -> Result<bool, SendError> {
+        let has_focus = || {
+            let focused = self.reader()?.focused()?;
+            Ok(focused.is_some_and(|it| it.is_within(control))
+                || control.value("AXFocused")?.is_true())
+        };
+        if has_focus().map_err(refusal::<Error>)? {
+            return Ok(false);
+        }
+        if !control.is_settable("AXFocused").map_err(refusal)? {
+            return Err(refusal(Error::new(
+                Code::Unsupported,
+                "The control does not take the focus.",
+            )));
+        }
+        // A window that is not key does not show where its focus is.
+        if !self.is_key_window().map_err(refusal)? {
+            self.make_key().map_err(refusal)?;
+        }
+        self.write(control, "AXFocused", true)?;
+        if crate::comes_true(self.stop, FOCUS_LIMIT, has_focus).map_err(SendError::maybe_sent)? {
+            return Ok(true);
+        }
+        Err(SendError::maybe_sent(Error::new(
+            Code::FocusChanged,
+            "The control did not take the focus.",
+        )))
+    }
+}
+
+pub(super) fn whole(text: &Value) -> Value {
+    Value::Range(0..text.text().unwrap_or_default().encode_utf16().count())
+}
