@@ -223,7 +223,10 @@ interface Listings {
             kind: string;
             is_running: boolean;
             bundle_id: string | null;
-            menu_items: string[];
+            /** On Linux. */
+            menu_items?: string[];
+            /** On macOS. */
+            bounds?: Facts | null;
         }[];
     };
     "input-source": {
@@ -309,7 +312,9 @@ interface Reads {
         focus: Facts;
     };
     menus: {
-        target: DesktopWindowTarget;
+        /** On macOS, where the menu bar is the app's, the app's. */
+        target: DesktopWindowTarget | DesktopAppTarget;
+        note?: string;
         application_name: string;
         bundle_id: string | null;
         menus: {
@@ -404,6 +409,8 @@ interface StatusItem {
     pid: number;
     is_visible: boolean;
     source: string;
+    /** On macOS. */
+    bounds?: Facts;
     target: DesktopItemTarget;
 }
 export {};

@@ -199,7 +199,17 @@ interface Arranged {
 
 interface Listings {
   dock: {
-    items: { index: number; title: string; kind: string; is_running: boolean; bundle_id: string | null; menu_items: string[] }[];
+    items: {
+      index: number;
+      title: string;
+      kind: string;
+      is_running: boolean;
+      bundle_id: string | null;
+      /** On Linux. */
+      menu_items?: string[];
+      /** On macOS. */
+      bounds?: Facts | null;
+    }[];
   };
   "input-source": {
     sources: { id: string; name: string; kind: string; selected: boolean }[];
@@ -251,7 +261,9 @@ interface Reads {
     focus: Facts;
   };
   menus: {
-    target: DesktopWindowTarget;
+    /** On macOS, where the menu bar is the app's, the app's. */
+    target: DesktopWindowTarget | DesktopAppTarget;
+    note?: string;
     application_name: string;
     bundle_id: string | null;
     menus: { path: string[]; kind: "menu" | "item" | "separator"; shortcut?: string; enabled?: boolean; checked?: boolean }[];
@@ -307,5 +319,7 @@ interface StatusItem {
   pid: number;
   is_visible: boolean;
   source: string;
+  /** On macOS. */
+  bounds?: Facts;
   target: DesktopItemTarget;
 }

@@ -24,9 +24,8 @@ pub fn install(app: App, folder: &Path) -> Result<App> {
     if !is_on_path {
         say(&format!("Add {} to your PATH.", commands.display()));
     }
-    say(
-        "Once they are granted, run `desktop-tools doctor`, and `desktop-tools setup` for an agent.",
-    );
+    say("Once they are granted, run `desktop-tools stop`, so that the app starts anew with them.");
+    say("Then run `desktop-tools doctor`, and `desktop-tools setup` for an agent.");
     Ok(app)
 }
 

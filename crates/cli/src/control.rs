@@ -1,6 +1,5 @@
 //! `status`, `stop` and `release-clipboard`: the person's controls, which need no approval.
 
-use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 
 use client::{Client, STOPPING_TIME};
@@ -54,12 +53,12 @@ pub fn stop() -> Result<ExitCode, Error> {
 /// Another copy or version of this program does not talk to us, and stops on a signal all the same.
 /// Any other program is left alone.
 fn signal_host(refusal: Error) -> Result<(), Error> {
-    let stream = UnixStream::connect(wire::socket_path(&wire::state_folder()?)?).ok();
+    let found = client::find_peer(&wire::socket_path(&wire::state_folder()?)?).ok();
     let is_a_host = |peer: &Peer| {
         let name = peer.program.path.file_name().unwrap_or_default();
         name.to_string_lossy().starts_with("desktop-tools")
     };
-    let Some(host) = stream.and_then(|stream| Peer::of(&stream)).filter(is_a_host) else {
+    let Some(host) = found.map(|(_, peer)| peer).filter(is_a_host) else {
         return Err(
             refusal.with_hint("End that program, or set DESKTOP_TOOLS_STATE to another folder.")
         );

@@ -148,7 +148,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let ended = match Arguments::parse_from(command_line()).command {
+    let command = Arguments::parse_from(command_line()).command;
+    #[cfg(target_os = "macos")]
+    if app::bundle::is_the_app() && !is_for_the_app(&command) {
+        note("The app only serves. Run commands with the `desktop-tools` beside it.");
+        return ExitCode::from(2);
+    }
+    let ended = match command {
         Command::Host { allow_all, client, background: false } => {
             serve::foreground(allow_all, client)
         }
@@ -190,6 +196,13 @@ fn main() -> ExitCode {
         note(error);
         ExitCode::FAILURE
     })
+}
+
+/// Anything else, such as `host --allow-all`, would run with the app's permissions.
+#[cfg(target_os = "macos")]
+fn is_for_the_app(command: &Command) -> bool {
+    use system::Command::{Alert, App};
+    matches!(command, Command::Watchdog | Command::System(App { .. } | Alert { .. }))
 }
 
 /// Under the name `desktop-tools-ROLE`, the program runs that command.

@@ -45,7 +45,8 @@ pub fn open(socket: &Path, trust: Trust) -> Result<(UnixStream, Duration), Error
     }
 }
 
-fn connect(socket: &Path) -> Result<(UnixStream, Peer), Error> {
+/// Without a word to it.
+pub fn connect(socket: &Path) -> Result<(UnixStream, Peer), Error> {
     for _ in 0..LOOKS {
         let stream = UnixStream::connect(socket).map_err(|cause| failure(socket, &cause))?;
         if let Some(host) = Peer::of(&stream) {

@@ -17,6 +17,7 @@ use serde_json::Value;
 
 use channel::Channel;
 use handshake::Trust;
+pub use handshake::connect as find_peer;
 
 /// How long a host may be silent when it owes an answer, before it counts as frozen.
 const PATIENCE: Duration = Duration::from_secs(8);

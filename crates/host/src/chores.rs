@@ -30,6 +30,12 @@ pub fn do_chore(chore: &Chore) -> Result<Value, Error> {
 impl Server {
     /// No approval is needed: none shows a window's content or gives an agent more.
     pub fn do_chore(&self, chore: &Chore) -> Result<Value, Error> {
+        if !cfg!(target_os = "macos") {
+            return Err(Error::new(
+                Code::Unsupported,
+                "On this system a command does that itself.",
+            ));
+        }
         if self.embedder().is_some() {
             let message = "The app that embeds this host has the person's controls.";
             return Err(Error::new(Code::Unsupported, message));
@@ -134,8 +140,22 @@ mod tests {
         fn close(&self) {}
     }
 
-    /// Over the socket, from an agent that nobody has approved.
     fn without_desktop(chore: Chore, state: &Path) -> Result<Value, Error> {
+        match cfg!(target_os = "macos") {
+            true => over_the_socket(chore, state),
+            false => perform(&chore, || Ok(state.into()), || Err(Code::NoDisplay.into())),
+        }
+    }
+
+    #[test]
+    fn only_a_host_on_macos_does_chores() {
+        let state = tempfile::tempdir().unwrap();
+        let refusal = over_the_socket(Chore::Diagnose, state.path()).err().map(|it| it.code);
+        assert_eq!(refusal, (!cfg!(target_os = "macos")).then_some(Code::Unsupported));
+    }
+
+    /// From an agent that nobody has approved.
+    fn over_the_socket(chore: Chore, state: &Path) -> Result<Value, Error> {
         let _host = Host::start_with(Config::new(state.into()), |_, _| Ok(Box::new(NoDesktop)))?;
         Client::connect(state)?.do_chore(chore)
     }

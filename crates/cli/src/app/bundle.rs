@@ -48,12 +48,14 @@ impl Bundle {
 
     fn open_with(&self, mut open: Command, state: &Path) -> Result<(), Error> {
         let socket = wire::socket_path(state)?;
-        let receipt = tempfile::NamedTempFile::new().map_err(|cause| self.failure(cause))?;
+        let scratch = || tempfile::NamedTempFile::new().map_err(|cause| self.failure(cause));
+        let (receipt, complaints) = (scratch()?, scratch()?);
         let mut variable = OsString::from(format!("{}=", wire::STATE_VARIABLE));
         variable.push(state);
         // A new instance, since one that runs may serve another folder, or only show a prompt.
         open.args(["-g", "-n", "-a"]).arg(&self.0).arg("--env").arg(variable);
-        open.arg("--stdout").arg(receipt.path()).args(["--args", "--background"]);
+        open.arg("--stdout").arg(receipt.path()).arg("--stderr").arg(complaints.path());
+        open.args(["--args", "--background"]);
         let opened = open.stdin(Stdio::null()).output().map_err(|cause| self.failure(cause))?;
         if !opened.status.success() {
             let said = String::from_utf8_lossy(&opened.stderr);
@@ -70,13 +72,22 @@ impl Bundle {
             }
             std::thread::sleep(LOOKING_PACE);
         }
-        Err(self.failure("it ended or hung while starting"))
+        let said = std::fs::read_to_string(complaints.path()).unwrap_or_default();
+        let error = self.failure(format_args!("it ended or hung, and said {:.600?}", said.trim()));
+        // Under this code the caller does not start it again.
+        Err(Error { code: Code::HostNotServing, ..error })
     }
 
     fn failure(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(Code::HostNotRunning, format!("{} cannot be opened: {cause}.", self.0.display()))
             .with_hint("Ask the person to log in on the Mac's screen, and open that app.")
     }
+}
+
+/// By the file that runs, whatever name it was started under.
+#[cfg(target_os = "macos")]
+pub fn is_the_app() -> bool {
+    std::env::current_exe().and_then(|it| it.canonicalize()).is_ok_and(|it| it.ends_with(HOST))
 }
 
 pub fn missing() -> Error {

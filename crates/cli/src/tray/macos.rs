@@ -11,8 +11,8 @@ use objc2::rc::{Retained, autoreleasepool};
 use objc2::runtime::ProtocolObject;
 use objc2::{DefinedClass, MainThreadMarker, MainThreadOnly, define_class, msg_send, sel};
 use objc2_app_kit::{
-    NSControlStateValueOn, NSImage, NSMenu, NSMenuDelegate, NSMenuItem, NSStatusBar, NSStatusItem,
-    NSVariableStatusItemLength,
+    NSApplication, NSControlStateValueOn, NSImage, NSMenu, NSMenuDelegate, NSMenuItem, NSStatusBar,
+    NSStatusItem, NSVariableStatusItemLength,
 };
 use objc2_foundation::{NSObject, NSObjectProtocol, NSString};
 
@@ -44,6 +44,10 @@ define_class!(
         #[unsafe(method(choose:))]
         fn choose(&self, sender: &NSMenuItem) {
             let State { controls, deeds, .. } = self.ivars();
+            // A key may have left just before the menu was protected, or that may have failed.
+            if is_from_a_host(self.mtm()) {
+                return;
+            }
             if let Some((_, deed)) = deeds.borrow().iter().find(|it| std::ptr::eq(&*it.0, sender)) {
                 perform(deed.clone(), controls.clone());
             }
@@ -160,6 +164,11 @@ impl Item {
             item.setAction(Some(sel!(choose:)));
         }
     }
+}
+
+fn is_from_a_host(main: MainThreadMarker) -> bool {
+    let event = NSApplication::sharedApplication(main).currentEvent();
+    event.is_some_and(|event| macos::mark_of(&event) == macos::input::events::MARK)
 }
 
 /// Off the main thread, since it may wait for a file's lock or for the system.

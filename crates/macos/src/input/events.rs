@@ -95,6 +95,19 @@ pub enum What {
     Media(isize),
 }
 
+impl What {
+    pub fn is_release(&self) -> bool {
+        match self {
+            Self::Mouse { kind, .. } => {
+                [kind::LEFT_UP, kind::RIGHT_UP, kind::OTHER_UP].contains(kind)
+            }
+            Self::Wheel { .. } => false,
+            Self::Key { is_down, text, .. } => !is_down && text.is_none(),
+            Self::Media(data) => data & 0xff00 == 0xb00,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Route {
     /// As from the person's own devices.

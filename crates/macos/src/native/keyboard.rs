@@ -167,6 +167,11 @@ fn selectable() -> Vec<(Layout, CFRetained<CFType>)> {
     }
 }
 
+/// An event's user data, where a host puts its mark.
+pub fn mark_of(event: &NSEvent) -> i64 {
+    CGEvent::integer_value_field(event.CGEvent().as_deref(), CGEventField(field::USER_DATA))
+}
+
 type Tell = Arc<dyn Fn(KeyPress) + Send + Sync>;
 
 thread_local! {
@@ -188,10 +193,7 @@ pub fn watch(tell: Tell) -> Subscription {
         let hear = move |event: NonNull<NSEvent>| {
             // SAFETY: it is a key event, which lives through this call.
             let event = unsafe { event.as_ref() };
-            let mark = CGEvent::integer_value_field(
-                event.CGEvent().as_deref(),
-                CGEventField(field::USER_DATA),
-            );
+            let mark = mark_of(event);
             tell(KeyPress { code: event.keyCode(), flags: event.modifierFlags().0 as u64, mark });
         };
         let elsewhere = RcBlock::new(hear.clone());

@@ -25,6 +25,7 @@ use std::time::Duration;
 
 use platform::{Desktop, Result};
 
+pub use self::keyboard::mark_of;
 use crate::Mac;
 use crate::input::watchdog;
 
