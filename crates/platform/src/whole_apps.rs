@@ -41,6 +41,11 @@ pub enum AppErrand<'a> {
         item: &'a Node,
         mode: Mode,
     },
+    /// Opens these menus, each within the one before, with the window in front until they close.
+    OpenFromBar {
+        window: &'a Window,
+        trail: &'a [&'a Node],
+    },
     PressInDock(&'a DockItem),
     ShowDockMenu(&'a DockItem),
     /// An item of [`WholeApps::shown_menu`].
@@ -58,7 +63,7 @@ pub trait WholeApps {
 
     fn dock(&self, stop: &Stop) -> Result<Vec<DockItem>>;
 
-    /// The menu that the status item or dock item at `address` has open on screen, depth first.
+    /// The menu that the item at `address` has open on screen, depth first. A menu's address is its id.
     fn shown_menu(&self, address: &str, stop: &Stop) -> Result<Option<Vec<Node>>>;
 
     /// Closes that menu, choosing nothing.

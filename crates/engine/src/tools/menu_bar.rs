@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use super::keyboard::refuse_secure;
 use super::menu_path::{command, descend, leaf};
 use super::pointer::click_on;
+use super::shown_menu;
 use super::system_keyboard::refuse_password_field;
 use crate::action::{MenuPlan, Plan, Turn, act, app_errand, refuse_blocked, reply};
 use crate::condition::poll;
@@ -126,13 +127,28 @@ fn pick_for_app(call: &Call, apps: &dyn WholeApps, arguments: &Menu) -> Result<R
     }
     let bar = apps.app_menu(&app, call.stop)?;
     let (trail, below) = descend(&bar.nodes, &arguments.path)?;
-    let item = leaf(&trail, below, &arguments.path)?;
-    let pastes = item.label.to_lowercase().contains("paste") || item.shortcut.ends_with("+V");
+    let rest = &arguments.path[trail.len()..];
+    let pastes = arguments.path.last().is_some_and(|it| it.to_lowercase().contains("paste"))
+        || trail.last().is_some_and(|item| item.shortcut.ends_with("+V"));
     if let Some(window) = window.filter(|_| pastes) {
         refuse_password_field(call, window)?;
     }
-    let errand = AppErrand::PickFromBar { app: &app, window, item, mode };
+    let unfilled = window.zip(trail.last()).filter(|_| !rest.is_empty());
+    let errand = match unfilled {
+        Some(_) if mode == Mode::Background => {
+            let message = "That menu is empty, or is filled only as it opens on screen.";
+            return Err(Error::new(Code::ForegroundRequired, message));
+        }
+        Some((window, _)) => AppErrand::OpenFromBar { window, trail: &trail },
+        None => {
+            let item = leaf(&trail, below, &arguments.path)?;
+            AppErrand::PickFromBar { app: &app, window, item, mode }
+        }
+    };
     let mut action = turn.spending(call, &windows, || app_errand(call, mode, &errand))?;
+    if let Some((_, menu)) = unfilled {
+        shown_menu::visit(call, &menu.id.0, rest, &mut action);
+    }
     window.iter().for_each(|window| call.desktop.settle(window, call.stop));
     drop(turn);
     let is_its = |one: &Window| one.app.process == app.process;

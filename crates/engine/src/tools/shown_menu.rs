@@ -1,4 +1,4 @@
-//! A menu that a status item or dock item opens on screen. None outlives its call.
+//! A menu that a status item, a dock item or a menu bar opens on screen. None outlives its call.
 
 use std::time::Duration;
 

@@ -10,8 +10,8 @@ use platform::{
 use super::Mac;
 use crate::apps::DOCK;
 use crate::ax::facts::Facts;
-use crate::ax::{Element, menus};
-use crate::input::{Front, Loan, Sending, refusal};
+use crate::ax::{AxError, Element, menus};
+use crate::input::{Front, Loan, Sending, Sent, refusal};
 use crate::permissions::Permission;
 use crate::system::{AppRequest, RunningApp};
 
@@ -62,12 +62,18 @@ impl WholeApps for Mac {
 
     fn dismiss_menu(&self, address: &str, stop: &Stop) {
         // One that is closing after a pick needs a moment.
-        let is_closed = || Ok(self.menu_shown_by(address)?.is_none());
-        if crate::comes_true(stop, CLOSING, is_closed) == Ok(false)
-            && let Ok(Some(menu)) = self.menu_shown_by(address)
-        {
-            let _ = menu.within(CLOSING).perform("AXCancel");
+        let pid = self.at_address(address).ok().and_then(|it| it.pid());
+        let open = || {
+            let mut all = pid.map_or(Ok(Vec::new()), |pid| self.menus_of(pid))?;
+            all.extend(self.menu_shown_by(address)?.filter(|it| !all.contains(it)));
+            Ok::<_, Error>(all)
+        };
+        if crate::comes_true(stop, CLOSING, || Ok(open()?.is_empty())) == Ok(false) {
+            for menu in open().iter().flatten().rev() {
+                let _ = menu.within(CLOSING).perform("AXCancel");
+            }
         }
+        pid.into_iter().for_each(|pid| self.repay_focus(pid));
     }
 
     fn run_app_errand(&self, errand: &AppErrand, stop: &Stop) -> Result<(), SendError> {
@@ -93,6 +99,10 @@ impl WholeApps for Mac {
             }
             AppErrand::PickFromBar { app, window, item, mode } => {
                 self.pick_from_bar(app.process.pid, *window, item, *mode, stop)
+            }
+            AppErrand::OpenFromBar { window, trail } => {
+                let open = |_: Sending| self.open_all(window.app.process.pid, trail, stop);
+                Sending { mac: self, window, stop, loan: None }.in_front(None, open).map(drop)
             }
             AppErrand::PressInDock(item) => in_dock(item, "AXPress"),
             AppErrand::ShowDockMenu(item) => in_dock(item, "AXShowMenu"),
@@ -140,13 +150,19 @@ impl Mac {
     /// A closed menu is there too, without a size.
     fn menu_shown_by(&self, address: &str) -> Result<Option<Element>> {
         let element = self.at_address(address)?;
+        // A submenu's item may go as its menu closes.
+        if element.role() == Err(AxError::InvalidElement) {
+            return Ok(None);
+        }
         if let Some(menu) = menus::below(&element)?
             && Facts::of(&menu)?.bounds.is_some_and(|it| !it.is_empty())
         {
             return Ok(Some(menu));
         }
         let open = element.pid().map(|pid| self.menus_of(pid)).transpose()?;
-        Ok(open.into_iter().flatten().next())
+        // Where the item is itself in a menu, that one is not its own.
+        let is_in_a_menu = element.role().is_ok_and(|role| role == "AXMenuItem");
+        Ok(open.into_iter().flatten().next().filter(|_| !is_in_a_menu))
     }
 
     /// Presses an item of a menu, which need not be open.
@@ -160,6 +176,15 @@ impl Mac {
         }
         let (element, _) = menus::find_again(&self.registry, item).map_err(refusal)?;
         self.perform(pid, (&element, "AXPress"), false, stop)
+    }
+
+    fn open_all(&self, pid: u32, trail: &[&Node], stop: &Stop) -> Sent {
+        for (level, menu) in trail.iter().enumerate() {
+            let found = menus::find_again(&self.registry, menu).map_err(refusal);
+            let opened = found.and_then(|(it, _)| self.perform(pid, (&it, "AXPress"), true, stop));
+            opened.map_err(|error| if level == 0 { error } else { error.after_input() })?;
+        }
+        Ok(Receipt::default())
     }
 
     /// A command goes to the app's key window, and is disabled without one.

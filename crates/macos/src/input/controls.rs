@@ -107,11 +107,22 @@ impl Sending<'_> {
             let (view, place) = (facts.bounds?, control.facts.bounds?.center());
             let is_beside = (view.y..view.bottom()).contains(&place.y);
             let (bar, offset, seen, whole) = match is_beside {
-                true => ("AXHorizontalScrollBar", place.x - content.x, view.width, content.width),
-                false => ("AXVerticalScrollBar", place.y - content.y, view.height, content.height),
+                true => (
+                    "AXHorizontalScrollBar",
+                    place.x.saturating_sub(content.x),
+                    view.width,
+                    content.width,
+                ),
+                false => (
+                    "AXVerticalScrollBar",
+                    place.y.saturating_sub(content.y),
+                    view.height,
+                    content.height,
+                ),
             };
             let bar = area.element(bar).ok()?.filter(|it| it.is_settable("AXValue") == Ok(true))?;
-            let share = f64::from(offset - seen / 2) / f64::from(whole - seen);
+            let share =
+                (f64::from(offset) - f64::from(seen / 2)) / (f64::from(whole) - f64::from(seen));
             (whole > seen).then_some((bar, share.clamp(0.0, 1.0)))
         };
         let (bar, share) = plan().ok_or(refusal(Code::ElementOffScreen))?;

@@ -1,5 +1,6 @@
 //! Sending input: through Accessibility where a control offers that, and else as events.
 
+mod aim;
 mod arrange;
 mod controls;
 pub mod events;
@@ -12,6 +13,7 @@ pub mod keys;
 mod panels;
 mod pointer;
 mod routes;
+mod scroll;
 mod sending;
 mod stream;
 mod surfaces;

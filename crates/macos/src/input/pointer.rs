@@ -1,12 +1,10 @@
-//! Clicks, drags and the wheel.
+//! Clicks, holds and drags.
 
 use std::time::Duration;
 
-use platform::{
-    Button, Code, Direction, Error, Inventory, Modifier, Node, Point, Rect, Result, Role,
-    SendError, Target, Window,
-};
+use platform::{Button, Code, Modifier, Point, Result, Role, SendError, Target, Window};
 
+use super::aim::{Aim, free_point, pressable_around, under_a_popover};
 use super::events::{Motion, field, interpolate};
 use super::foreground::Loan;
 use super::keys;
@@ -14,7 +12,7 @@ use super::routes::{self, Clickable, Way};
 use super::sending::{Sending, Sent, receipt, refusal};
 use super::stream::Stream;
 use super::witness::Scene;
-use crate::ax::{Control, Element, Reader};
+use crate::ax::{Control, Element};
 use crate::permissions::Permission;
 use crate::value::Value;
 
@@ -23,16 +21,6 @@ const PRESS: Duration = Duration::from_millis(28);
 const BETWEEN_CLICKS: Duration = Duration::from_millis(80);
 const FRAME: Duration = Duration::from_millis(16);
 const POINTER_LAG: Duration = Duration::from_millis(500);
-/// How far above the innermost control at a point a button may be.
-const MOST_ANCESTORS: usize = 8;
-
-/// A place that reaches the target and nothing else.
-struct Aim {
-    point: Point,
-    /// The window, or its popover.
-    surface: (u32, Rect),
-    in_page: bool,
-}
 
 impl Sending<'_> {
     pub(super) fn click(
@@ -188,78 +176,6 @@ impl Sending<'_> {
         arrived.map(receipt).map_err(SendError::maybe_sent)
     }
 
-    pub(super) fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
-        let aim = self.aim(target).map_err(refusal)?;
-        let scene = Scene::Scrolled(aim.point);
-        if self.loan.is_none()
-            && let Some(sent) =
-                self.scroll_without_events(target, &aim, direction, steps).map_err(refusal)?
-        {
-            return sent;
-        }
-        self.refuse_without_routing().map_err(refusal)?;
-        let turn = |stream: &mut Stream| {
-            stream.post(&stream.address.mouse(Motion::Move, aim.point, 0, 0))?;
-            (0..steps).try_for_each(|_| {
-                stream.pause(FRAME).and_then(|()| stream.checkpoint())?;
-                stream.post(&stream.address.wheel(aim.point, direction))
-            })
-        };
-        self.witnessed(scene, || self.stream(aim.surface).run(turn))
-    }
-
-    /// In a page, the scroll bar may not be that of the region under the point.
-    fn scroll_without_events(
-        self,
-        target: &Target,
-        aim: &Aim,
-        direction: Direction,
-        steps: u8,
-    ) -> Result<Option<Sent>> {
-        let Some(reader) = self.reader_if_any()?.filter(|_| !aim.in_page) else { return Ok(None) };
-        let control = match (reader.hit(aim.point)?, target) {
-            (None, Target::Control(node)) => Some(reader.control(&node.id)?),
-            (hit, _) => hit,
-        };
-        let area = control.as_ref().and_then(|it| it.nearest(|it| it.role == Role::ScrollArea));
-        let Some((area, facts)) = area else { return Ok(None) };
-        let is_vertical = matches!(direction, Direction::Up | Direction::Down);
-        let bar = area.element(if is_vertical {
-            "AXVerticalScrollBar"
-        } else {
-            "AXHorizontalScrollBar"
-        })?;
-        let length = |it: Rect| f64::from(if is_vertical { it.height } else { it.width });
-        let content = match area.optional_value("AXContentSize")? {
-            Value::Size(width, height) => Some(if is_vertical { height } else { width }),
-            _ => match area.optional_value("AXContents")?.elements().first() {
-                Some(content) => reader.facts(content)?.bounds.map(length),
-                None => None,
-            },
-        };
-        let hidden = content.zip(facts.bounds).map(|(content, view)| content - length(view));
-        if let Some((bar, hidden)) = bar.zip(hidden.filter(|hidden| *hidden > 0.0))
-            && let Some(now) = bar.value("AXValue")?.number()
-            && bar.is_settable("AXValue")?
-        {
-            let sign = if matches!(direction, Direction::Down | Direction::Right) { 1 } else { -1 };
-            let wanted = routes::scrolled(now, sign * i32::from(steps), hidden);
-            // At its end, it reads back as it was.
-            let has_moved = || Ok(wanted == now || bar.value("AXValue")?.number() != Some(now));
-            let moved =
-                || receipt(crate::comes_true(self.stop, POINTER_LAG, has_moved) == Ok(true));
-            return Ok(Some(self.write(&bar, "AXValue", Value::Number(wanted)).map(|()| moved())));
-        }
-        let page = format!("AXScroll{direction:?}ByPage");
-        let turn = || self.perform(area, &page, false).map(drop);
-        // One page is about ten steps.
-        let turn_all = || {
-            turn()?;
-            (1..steps.div_ceil(10)).try_for_each(|_| turn().map_err(SendError::after_input))
-        };
-        Ok(area.offers(&page)?.then(|| self.witnessed(Scene::Scrolled(aim.point), turn_all)))
-    }
-
     fn with_buttons(self, aim: &Aim, work: impl FnOnce(&mut Stream) -> Result<()>) -> Sent {
         if self.loan.is_none() {
             let app = self.mac.traits(self.window.app.process);
@@ -274,85 +190,6 @@ impl Sending<'_> {
         }
         self.witnessed(Scene::Under(aim.point), || self.stream(aim.surface).run(work))
     }
-
-    fn aim(self, target: &Target) -> Result<Aim> {
-        let (point, control) = match (target, self.reader_if_any()?) {
-            (Target::Point(point), None) => (*point, None),
-            (Target::Point(point), Some(reader)) => (*point, reader.hit(*point)?),
-            (Target::Control(node), reader) => {
-                let reader = reader.ok_or(Code::NoAccessibilityTree)?;
-                let control = reader.control(&node.id)?;
-                (free_point(&reader, &control, self.reachable_part(node)?, false)?, Some(control))
-            }
-        };
-        let mut surface = self.surface();
-        if control.as_ref().is_some_and(|it| it.setting.in_popover) {
-            let rows = self.mac.rows_on_screen();
-            let popover = rows.iter().find(|it| it.pid == self.pid() && it.bounds.contains(point));
-            surface = popover.map(|it| (it.id, it.bounds)).ok_or(Code::ElementOffScreen)?;
-            if matches!(target, Target::Point(_)) {
-                return Err(under_a_popover());
-            }
-        }
-        if self.loan.is_some() {
-            self.refuse_covered(point, surface)?;
-        }
-        Ok(Aim { point, surface, in_page: control.is_some_and(|it| it.is_in_page()) })
-    }
-
-    /// A real pointer stays on the displays.
-    fn reachable_part(self, node: &Node) -> Result<Rect> {
-        let (visible, displays) =
-            (node.visible.ok_or(Code::ElementOffScreen)?, self.mac.displays()?);
-        let parts = displays.iter().filter_map(|display| display.bounds.intersection(visible));
-        Ok(parts.max_by_key(|part| part.area()).unwrap_or(visible))
-    }
-}
-
-/// The picture that a point comes from does not show it.
-fn under_a_popover() -> Error {
-    Error::new(Code::TargetOccluded, "A popover lies over that place.")
-}
-
-/// The button or the like that a click on its label or icon is for, else the control that was hit.
-fn pressable_around(reader: &Reader, hit: Control, point: Point) -> Result<Control> {
-    let holds = |bounds: Option<Rect>| bounds.is_some_and(|it| it.contains(point));
-    let mut lineage = hit.lineage().take(1 + MOST_ANCESTORS);
-    let around = lineage.find(|(_, it)| {
-        holds(it.bounds)
-            && (it.role.is_pressable() || matches!(it.role, Role::TextField | Role::TextArea))
-    });
-    let around = around.map(|(element, _)| reader.locate(element)).transpose()?.flatten();
-    drop(lineage);
-    Ok(around.unwrap_or(hit))
-}
-
-/// A point of `area` where no other control of the window lies over this one. An action reaches the
-/// control anyway, so for one only what the person would see as a cover counts.
-fn free_point(reader: &Reader, control: &Control, area: Rect, for_action: bool) -> Result<Point> {
-    let mut cover = None;
-    for point in platform::aim_points(area) {
-        let Some(hit) = reader.hit(point)? else { return Ok(point) };
-        let is_kin = hit.is_within(&control.element)
-            || control.is_within(&hit.element)
-            || hit.element == reader.root;
-        let is_ornament = || {
-            let inside = control.facts.bounds.zip(hit.facts.bounds);
-            let is_blank =
-                hit.facts.role == Role::Group && reader.children(&hit.element)?.is_empty();
-            Ok::<_, Error>(
-                is_blank || inside.is_some_and(|(own, its)| own.intersection(its) == Some(its)),
-            )
-        };
-        if is_kin || (for_action && is_ornament()?) {
-            return Ok(point);
-        }
-        cover = cover.or(Some(hit.facts.role));
-    }
-    Err(Error::new(
-        Code::TargetOccluded,
-        format!("A {} lies over the control.", cover.unwrap_or_default()),
-    ))
 }
 
 impl Stream<'_> {

@@ -120,3 +120,26 @@ fn a_command_is_for_the_main_window_and_not_for_a_panel_above_it() {
     assert_outcome(&reply, "completed app_acknowledged");
     desk.assert_log(&["AXPress Save"]);
 }
+
+#[test]
+fn a_menu_that_is_filled_as_it_opens_needs_the_foreground_and_gives_it_back() {
+    let desk = Desk::new();
+    let mut world = desk.world();
+    add_menu_bar(&mut world);
+    let bar = world.things[world.named("File")].parent.unwrap();
+    let recent = world.add(bar, "AXMenuBarItem", "Recent", NOWHERE);
+    world.add(recent, "AXMenu", "", NOWHERE);
+    add_popup(&mut world, recent, "AXPress");
+    drop(world);
+    let pick = |title, foreground| {
+        let path = ["Recent", title];
+        desk.call("menu", json!({ "target": app(LEDGER), "path": path, "foreground": foreground }))
+    };
+    assert_outcome(&pick("Share", false), "refused FOREGROUND_REQUIRED");
+    assert_outcome(&pick("Share", true), "completed app_acknowledged");
+    desk.assert_log(&["AXPress Recent", "AXPress Share"]);
+    desk.assert_undisturbed();
+    assert_outcome(&pick("Print", true), "unknown MENU_ITEM_NOT_FOUND");
+    desk.assert_log(&["AXPress Recent", "AXCancel "]);
+    desk.assert_undisturbed();
+}

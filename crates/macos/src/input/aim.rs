@@ -1,0 +1,103 @@
+//! Finding the place where a pointer reaches a control, and the control at a place.
+
+use platform::{Code, Error, Inventory, Node, Point, Rect, Result, Role, Target};
+
+use super::sending::Sending;
+use crate::ax::{Control, Reader};
+
+/// How far above the innermost control at a point a button may be.
+const MOST_ANCESTORS: usize = 8;
+
+/// A place that reaches the target and nothing else.
+pub(super) struct Aim {
+    pub point: Point,
+    /// The window, or its popover.
+    pub surface: (u32, Rect),
+    pub in_page: bool,
+}
+
+impl Sending<'_> {
+    pub(super) fn aim(self, target: &Target) -> Result<Aim> {
+        let (point, control) = match (target, self.reader_if_any()?) {
+            (Target::Point(point), None) => (*point, None),
+            (Target::Point(point), Some(reader)) => (*point, reader.hit(*point)?),
+            (Target::Control(node), reader) => {
+                let reader = reader.ok_or(Code::NoAccessibilityTree)?;
+                let control = reader.control(&node.id)?;
+                (free_point(&reader, &control, self.reachable_part(node)?, false)?, Some(control))
+            }
+        };
+        let mut surface = self.surface();
+        if control.as_ref().is_some_and(|it| it.setting.in_popover) {
+            let rows = self.mac.rows_on_screen();
+            let popover = rows.iter().find(|it| it.pid == self.pid() && it.bounds.contains(point));
+            surface = popover.map(|it| (it.id, it.bounds)).ok_or(Code::ElementOffScreen)?;
+            if matches!(target, Target::Point(_)) {
+                return Err(under_a_popover());
+            }
+        }
+        if self.loan.is_some() {
+            self.refuse_covered(point, surface)?;
+        }
+        Ok(Aim { point, surface, in_page: control.is_some_and(|it| it.is_in_page()) })
+    }
+
+    /// A real pointer stays on the displays.
+    fn reachable_part(self, node: &Node) -> Result<Rect> {
+        let (visible, displays) =
+            (node.visible.ok_or(Code::ElementOffScreen)?, self.mac.displays()?);
+        let parts = displays.iter().filter_map(|display| display.bounds.intersection(visible));
+        Ok(parts.max_by_key(|part| part.area()).unwrap_or(visible))
+    }
+}
+
+/// The picture that a point comes from does not show it.
+pub(super) fn under_a_popover() -> Error {
+    Error::new(Code::TargetOccluded, "A popover lies over that place.")
+}
+
+/// The button or the like that a click on its label or icon is for, else the control that was hit.
+pub(super) fn pressable_around(reader: &Reader, hit: Control, point: Point) -> Result<Control> {
+    let holds = |bounds: Option<Rect>| bounds.is_some_and(|it| it.contains(point));
+    let mut lineage = hit.lineage().take(1 + MOST_ANCESTORS);
+    let around = lineage.find(|(_, it)| {
+        holds(it.bounds)
+            && (it.role.is_pressable() || matches!(it.role, Role::TextField | Role::TextArea))
+    });
+    let around = around.map(|(element, _)| reader.locate(element)).transpose()?.flatten();
+    drop(lineage);
+    Ok(around.unwrap_or(hit))
+}
+
+/// A point of `area` where no other control of the window lies over this one. An action reaches the
+/// control anyway, so for one only what the person would see as a cover counts.
+pub(super) fn free_point(
+    reader: &Reader,
+    control: &Control,
+    area: Rect,
+    for_action: bool,
+) -> Result<Point> {
+    let mut cover = None;
+    for point in platform::aim_points(area) {
+        let Some(hit) = reader.hit(point)? else { return Ok(point) };
+        let is_kin = hit.is_within(&control.element)
+            || control.is_within(&hit.element)
+            || hit.element == reader.root;
+        let is_ornament = || {
+            let inside = control.facts.bounds.zip(hit.facts.bounds);
+            let is_blank =
+                hit.facts.role == Role::Group && reader.children(&hit.element)?.is_empty();
+            Ok::<_, Error>(
+                is_blank || inside.is_some_and(|(own, its)| own.intersection(its) == Some(its)),
+            )
+        };
+        if is_kin || (for_action && is_ornament()?) {
+            return Ok(point);
+        }
+        cover = cover.or(Some(hit.facts.role));
+    }
+    Err(Error::new(
+        Code::TargetOccluded,
+        format!("A {} lies over the control.", cover.unwrap_or_default()),
+    ))
+}

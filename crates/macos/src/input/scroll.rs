@@ -1,0 +1,89 @@
+//! The wheel: a scroll bar or an action where the view has one, and else events.
+
+use std::time::Duration;
+
+use platform::{Direction, Rect, Result, Role, SendError, Target};
+
+use super::aim::Aim;
+use super::events::Motion;
+use super::routes;
+use super::sending::{Sending, Sent, receipt, refusal};
+use super::stream::Stream;
+use super::witness::Scene;
+use crate::value::Value;
+
+const BETWEEN_STEPS: Duration = Duration::from_millis(16);
+const REACTION: Duration = Duration::from_millis(500);
+
+impl Sending<'_> {
+    pub(super) fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
+        let aim = self.aim(target).map_err(refusal)?;
+        let scene = Scene::Scrolled(aim.point);
+        if self.loan.is_none()
+            && let Some(sent) =
+                self.scroll_without_events(target, &aim, direction, steps).map_err(refusal)?
+        {
+            return sent;
+        }
+        self.refuse_without_routing().map_err(refusal)?;
+        let turn = |stream: &mut Stream| {
+            stream.post(&stream.address.mouse(Motion::Move, aim.point, 0, 0))?;
+            (0..steps).try_for_each(|_| {
+                stream.pause(BETWEEN_STEPS).and_then(|()| stream.checkpoint())?;
+                stream.post(&stream.address.wheel(aim.point, direction))
+            })
+        };
+        self.witnessed(scene, || self.stream(aim.surface).run(turn))
+    }
+
+    /// In a page, the scroll bar may not be that of the region under the point.
+    fn scroll_without_events(
+        self,
+        target: &Target,
+        aim: &Aim,
+        direction: Direction,
+        steps: u8,
+    ) -> Result<Option<Sent>> {
+        let Some(reader) = self.reader_if_any()?.filter(|_| !aim.in_page) else { return Ok(None) };
+        let control = match (reader.hit(aim.point)?, target) {
+            (None, Target::Control(node)) => Some(reader.control(&node.id)?),
+            (hit, _) => hit,
+        };
+        let area = control.as_ref().and_then(|it| it.nearest(|it| it.role == Role::ScrollArea));
+        let Some((area, facts)) = area else { return Ok(None) };
+        let is_vertical = matches!(direction, Direction::Up | Direction::Down);
+        let bar = area.element(if is_vertical {
+            "AXVerticalScrollBar"
+        } else {
+            "AXHorizontalScrollBar"
+        })?;
+        let length = |it: Rect| f64::from(if is_vertical { it.height } else { it.width });
+        let content = match area.optional_value("AXContentSize")? {
+            Value::Size(width, height) => Some(if is_vertical { height } else { width }),
+            _ => match area.optional_value("AXContents")?.elements().first() {
+                Some(content) => reader.facts(content)?.bounds.map(length),
+                None => None,
+            },
+        };
+        let hidden = content.zip(facts.bounds).map(|(content, view)| content - length(view));
+        if let Some((bar, hidden)) = bar.zip(hidden.filter(|hidden| *hidden > 0.0))
+            && let Some(now) = bar.value("AXValue")?.number()
+            && bar.is_settable("AXValue")?
+        {
+            let sign = if matches!(direction, Direction::Down | Direction::Right) { 1 } else { -1 };
+            let wanted = routes::scrolled(now, sign * i32::from(steps), hidden);
+            // At its end, it reads back as it was.
+            let has_moved = || Ok(wanted == now || bar.value("AXValue")?.number() != Some(now));
+            let moved = || receipt(crate::comes_true(self.stop, REACTION, has_moved) == Ok(true));
+            return Ok(Some(self.write(&bar, "AXValue", Value::Number(wanted)).map(|()| moved())));
+        }
+        let page = format!("AXScroll{direction:?}ByPage");
+        let turn = || self.perform(area, &page, false).map(drop);
+        // One page is about ten steps.
+        let turn_all = || {
+            turn()?;
+            (1..steps.div_ceil(10)).try_for_each(|_| turn().map_err(SendError::after_input))
+        };
+        Ok(area.offers(&page)?.then(|| self.witnessed(Scene::Scrolled(aim.point), turn_all)))
+    }
+}
