@@ -119,8 +119,7 @@ impl Mac {
     fn items_of(&self, app: &App) -> Result<Vec<StatusItem>> {
         let element = self.system.app_element(app.process.pid).within(BRIEFLY);
         let Some(bar) = element.element("AXExtrasMenuBar")? else { return Ok(Vec::new()) };
-        let is_ours =
-            self.protection(app)? == Some(Protection::Own) || app.process.pid == std::process::id();
+        let is_ours = self.protection(app)? == Some(Protection::Own);
         let describe = |element: Element| {
             let facts = Facts::of(&element)?;
             let menu = menus::below(&element)?.map(|menu| menu.count("AXChildren")).transpose()?;
