@@ -38,8 +38,9 @@ impl Channel {
         self.last_id.fetch_add(1, Ordering::Relaxed) + 1
     }
 
+    /// The reader may not have seen the end yet, and an empty write shows it at once.
     pub fn is_open(&self) -> bool {
-        self.waiting.lock().is_some()
+        self.waiting.lock().is_some() && (&self.stream).write(&[]).is_ok()
     }
 
     /// An error means that the host did not get the request.
@@ -87,4 +88,18 @@ impl Channel {
 
 fn unsent(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::HostNotServing, format!("The connection to the host took nothing: {cause}."))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_that_takes_no_more_requests_is_seen_before_its_connection_ends() {
+        let (ours, hosts) = UnixStream::pair().unwrap();
+        let channel = Channel::start(ours).unwrap();
+        assert!(channel.is_open());
+        hosts.shutdown(Shutdown::Read).unwrap();
+        assert!(!channel.is_open());
+    }
 }

@@ -107,8 +107,10 @@ impl Server {
         // new host, so the lease goes first.
         drop(lease);
         drop(listener);
-        for stream in self.connections.lock().values() {
-            let _ = stream.shutdown(Shutdown::Both);
+        // All refuse requests before any ends, so that no call after `stop` is lost on an old one.
+        let connections = self.connections.lock();
+        for sides in [Shutdown::Read, Shutdown::Both] {
+            connections.values().for_each(|stream| drop(stream.shutdown(sides)));
         }
     }
 
