@@ -3,11 +3,26 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+const readonly = (...names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
+
 export default defineConfig(
   { ignores: ["target", "node/dist"] },
   js.configs.recommended,
   { files: ["crates/testkit/fixtures/**"], languageOptions: { globals: globals.browser } },
-  { ignores: ["crates/testkit/fixtures/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["crates/testkit/fixtures/**", "crates/linux/compositors/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["crates/linux/compositors/gnome/*"],
+    languageOptions: { globals: readonly("global", "imports", "logError", "TextDecoder") },
+  },
+  { files: ["crates/linux/compositors/gnome/legacy.js"], languageOptions: { sourceType: "script" } },
+  {
+    files: ["crates/linux/compositors/kwin.js"],
+    languageOptions: {
+      ecmaVersion: 2016,
+      sourceType: "script",
+      globals: readonly("HOST", "KWin", "QTimer", "callDBus", "registerShortcut", "workspace"),
+    },
+  },
   {
     files: ["node/src/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::Process;
@@ -28,6 +29,8 @@ const SIGNS: &[(&str, Toolkit)] = &[
     ("chrome_100_percent.pak", Toolkit::Chromium),
     ("libvclplug_gtk", Toolkit::LibreOffice),
     ("libqxcb.so", Toolkit::Qt),
+    ("libQt5WaylandClient.so", Toolkit::Qt),
+    ("libQt6WaylandClient.so", Toolkit::Qt),
     ("libawt_xawt.so", Toolkit::Unknown),
     ("libtk8.", Toolkit::Tk),
     ("libtcl9tk9.", Toolkit::Tk),
@@ -87,9 +90,23 @@ impl Toolkit {
     }
 
     /// GTK 3 runs a button's handler within the accessibility call, so that one which opens a modal
-    /// dialog leaves the app unable to answer any other.
-    pub fn survives_a_press(self) -> bool {
-        !matches!(self, Self::Gtk3 | Self::LibreOffice | Self::Unknown)
+    /// dialog leaves the app unable to answer any other on that connection.
+    pub fn presses_within_the_call(self) -> bool {
+        matches!(self, Self::Gtk3 | Self::LibreOffice)
+    }
+
+    /// How long a button shows itself pressed through accessibility before it acts.
+    pub fn press_lag(self) -> Duration {
+        Duration::from_millis(match self {
+            Self::Gtk4 => 260,
+            Self::Qt => 110,
+            _ => 0,
+        })
+    }
+
+    /// Control+Shift+U, then a code point's digits, enters any character.
+    pub fn takes_code_points(self) -> bool {
+        self.is_browser() || matches!(self, Self::Gtk3 | Self::Gtk4 | Self::LibreOffice)
     }
 
     /// The others leave blank areas to the window's background.

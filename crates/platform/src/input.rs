@@ -121,6 +121,13 @@ pub struct Receipt {
     pub pointer: Option<Restoration>,
 }
 
+/// What became of the person's devices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Restored {
+    pub focus: Restoration,
+    pub pointer: Restoration,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SendError {
     /// The app got no input, and none can arrive later.
@@ -156,6 +163,18 @@ pub trait Input {
 
     /// Fails if the gesture is sure to be `NotSent` for want of a route.
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()>;
+
+    /// For a desktop where only the active window tells its focused control and can keep a menu
+    /// open. Brings the window forward, as the first foreground gesture also does, until
+    /// [`Self::return_devices`]. False if that was so already, or is not needed.
+    fn borrow_devices(&self, _window: &Window, _stop: &Stop) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Ends a foreground action. None if nothing is borrowed.
+    fn return_devices(&self) -> Option<Restored> {
+        None
+    }
 
     /// Sends the gesture once, to this window alone. However it ends, no key or button stays down.
     /// With no background route it is `NotSent` with `FOREGROUND_REQUIRED`.

@@ -1,9 +1,9 @@
 //! What must still be as the agent saw it, just before input is sent. Nothing here sends any.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::time::Duration;
 
-use platform::{Code, Error, Node, Picture, Point, Presence, Result, Target, Window};
+use platform::{Code, Error, Mode, Node, Picture, Point, Presence, Result, Target, Window};
 use protocol::args::{Aim, PicturePoint};
 
 use crate::Call;
@@ -19,6 +19,8 @@ pub const PATIENCE: Duration = Duration::from_secs(2);
 /// A snapshot whose window is unchanged, has had no input since, and answers.
 pub struct Checked<'a> {
     call: &'a Call<'a>,
+    mode: Mode,
+    came_forward: Cell<bool>,
     pub snapshot: &'a Snapshot,
     /// As it is now.
     pub window: Window,
@@ -37,7 +39,7 @@ pub fn refuse_blocked(window: &Window, all: &[Window]) -> Result<()> {
 
 impl<'a> Checked<'a> {
     /// The caller holds the app's lane.
-    pub(super) fn new(call: &'a Call<'a>, snapshot: &'a Snapshot) -> Result<Self> {
+    pub(super) fn new(call: &'a Call<'a>, snapshot: &'a Snapshot, mode: Mode) -> Result<Self> {
         let seen = &snapshot.window;
         let stale = |message: &str| Error::new(Code::SnapshotStale, message);
         // The app first works through what it has, which may open a dialog or close the window.
@@ -60,7 +62,8 @@ impl<'a> Checked<'a> {
         }
         refuse_blocked(&window, &windows)?;
         answer?;
-        Ok(Self { call, snapshot, window, windows, pictures: OnceCell::new() })
+        let (came_forward, pictures) = Default::default();
+        Ok(Self { call, mode, came_forward, snapshot, window, windows, pictures })
     }
 
     pub fn target(&self, aim: &Aim) -> Result<Target> {
@@ -129,7 +132,13 @@ impl<'a> Checked<'a> {
     /// The control that keys would reach, if it is the one that had the focus.
     pub fn focused(&self) -> Result<Option<Node>> {
         let Call { desktop, stop, .. } = self.call;
+        if self.mode == Mode::Foreground && desktop.borrow_devices(&self.window, stop)? {
+            self.came_forward.set(true);
+        }
+        let was_untold = self.came_forward.get() && !self.snapshot.window.focused;
         let now = match (desktop.focus(&self.window, stop), &self.snapshot.focus) {
+            // The window did not tell its focus while it was inactive.
+            (Ok(now), Focus::Known(None)) if was_untold => now,
             (Ok(now), Focus::Known(seen)) if now != *seen => return Err(Code::FocusChanged.into()),
             (Err(error), Focus::Unknown) if error.code == Code::NoAccessibilityTree => None,
             (now, _) => now?,

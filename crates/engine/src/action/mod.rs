@@ -90,17 +90,20 @@ pub fn act_between(
     let dispatched = (|| {
         if let Some(expectation) = &mut expectation {
             // A stale snapshot is the better reason, and the checks that count come last.
-            Checked::new(call, &snapshot)?;
+            Checked::new(call, &snapshot, mode)?;
             expectation.refuse_if_met(call, &mut unmet)?;
         }
-        let checked = Checked::new(call, &snapshot)?;
-        let onto = onto.as_deref().map(|onto| Checked::new(call, onto)).transpose()?;
+        let checked = Checked::new(call, &snapshot, mode)?;
+        let onto = onto.as_deref().map(|onto| Checked::new(call, onto, mode)).transpose()?;
         let plan = draw_up(&checked, onto.as_ref())?;
         if is_near_tray {
             guard::refuse_way_to_tray(&plan)?;
         }
         if plan.is_needless {
             return Ok(Dispatch::Needless(Box::new(plan.details)));
+        }
+        if !plan.menu.path.is_empty() {
+            call.desktop.check_route(&checked.window, &Gesture::PickMenuItem(Box::default()), mode)?;
         }
         let menu_was_open = menu_is_open(call, &checked, &plan.gesture)?;
         let (permit, delivery) = turn.send(call, &checked, onto.as_ref(), &plan.gesture)?;
@@ -187,7 +190,10 @@ impl Sent {
             // Picking an item is input too, and its receipt may be the one that is overdue.
             landed = plan.menu.path.is_empty() || action.outcome == Outcome::Completed;
         }
-        turn.release_desktop();
+        if let Some(restored) = turn.release_desktop() {
+            action.details.focus_restoration = Some(restored.focus);
+            action.details.cursor_restoration = Some(restored.pointer);
+        }
 
         let waited = expectation.map(|it| it.judge(call, &mut action));
         let mut report = Report { expectation: waited, review: plan.review, ..Report::new(action) };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use platform::{
-    Arrangement, Code, Desktop, Error, Gesture, Mode, Receipt, Result, SendError, Stop, Window,
+    Arrangement, Code, Desktop, Error, Gesture, Mode, Receipt, Restored, Result, SendError, Stop, Window,
 };
 use protocol::results::Action;
 
@@ -24,9 +24,21 @@ const PING_GAP: Duration = Duration::from_millis(100);
 pub struct Turn {
     // Declared first, so that snapshots are spent before the lanes pass to the next action.
     in_flight: Vec<InFlight>,
-    desktop_lane: Option<Lane>,
+    devices: Option<PersonsDevices>,
     _app_lanes: Vec<Lane>,
     mode: Mode,
+}
+
+/// However an action ends, they go back before the desktop's lane does.
+struct PersonsDevices {
+    desktop: Arc<dyn Desktop>,
+    _lane: Lane,
+}
+
+impl Drop for PersonsDevices {
+    fn drop(&mut self) {
+        self.desktop.return_devices();
+    }
 }
 
 /// The right to send to one window. Only a checked snapshot yields it, at the price of all of that
@@ -46,12 +58,13 @@ impl Turn {
         apps.dedup_by_key(|window| window.app.process);
         let app_lanes = apps.iter().map(|window| app_lane(call, window)).collect::<Result<_>>()?;
         let mut turn =
-            Self { in_flight: Vec::new(), desktop_lane: None, _app_lanes: app_lanes, mode };
+            Self { in_flight: Vec::new(), devices: None, _app_lanes: app_lanes, mode };
         if mode == Mode::Foreground {
             for window in apps {
                 refuse_frozen(call, window)?;
             }
-            turn.desktop_lane = Some(desktop_lane(call)?);
+            let (_lane, desktop) = (desktop_lane(call)?, Arc::clone(&call.engine.desktop));
+            turn.devices = Some(PersonsDevices { desktop, _lane });
         }
         Ok(turn)
     }
@@ -121,8 +134,8 @@ impl Turn {
     }
 
     /// No more input follows, so other apps may have the person's devices.
-    pub fn release_desktop(&mut self) {
-        self.desktop_lane = None;
+    pub fn release_desktop(&mut self) -> Option<Restored> {
+        self.devices.take()?.desktop.return_devices()
     }
 
     /// The app has taken in the input, so a look from now on is good for another action.

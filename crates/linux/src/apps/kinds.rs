@@ -1,5 +1,7 @@
 //! Programs that are known for what they do.
 
+use std::os::unix::fs::MetadataExt;
+
 use platform::{App, PROMPT_MARK};
 
 use super::proc::{self, Stat};
@@ -10,6 +12,7 @@ const AUTHENTICATORS: &str = "polkit policykit pinentry askpass gcr-prompter gno
 /// Parts of the names of screen lockers. Words that merely end in "lock" are ruled out below.
 const LOCKERS: &str = "lock screensaver";
 const NOT_LOCKERS: &str = "clock block flock";
+const WAYLAND_LOCKERS: &str = "swaylock gtklock hyprlock waylock";
 
 pub fn is_our_prompt(pid: u32) -> bool {
     proc::has_variable(pid, PROMPT_MARK)
@@ -23,6 +26,16 @@ pub fn asks_for_passwords(app: &App) -> bool {
 /// To be asked only of a program that covers the screen.
 pub fn is_locker(pid: u32) -> bool {
     names_of(pid).any(|name| mentions(&name, LOCKERS) && !mentions(&name, NOT_LOCKERS))
+}
+
+/// For a compositor that does not tell. Helpers such as `xss-lock` run all the time.
+pub fn locker_runs() -> bool {
+    let is_own = |folder: &std::fs::DirEntry| {
+        folder.metadata().is_ok_and(|it| it.uid() == rustix::process::getuid().as_raw())
+    };
+    let folders = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter(is_own);
+    let mut running = folders.filter_map(|it| Stat::of(it.file_name().to_str()?.parse().ok()?));
+    running.any(|stat| stat.is_live() && mentions(&stat.name, WAYLAND_LOCKERS))
 }
 
 /// Such programs often hide their executable, and never their short name.

@@ -34,7 +34,12 @@ pub fn performed(call: Pending<bool>) -> Result<(), SendError> {
 impl Reader<'_> {
     pub fn press(&self, object: &Object) -> Result<(), SendError> {
         let index = self.action_index(object, PRESSES).map_err(SendError::NotSent)?;
-        performed(self.line.call(object, "Action.DoAction", &index.ok_or_else(unsupported)?))
+        let (method, index) = ("Action.DoAction", index.ok_or_else(unsupported)?);
+        if !self.toolkit.presses_within_the_call() {
+            return performed(self.line.call(object, method, &index));
+        }
+        let pressed = self.line.apart((object, self.window.app.process.pid), method, &index, performed);
+        pressed.map_err(SendError::NotSent)?.ok_or_else(unsupported)?
     }
 
     pub fn action_index(&self, object: &Object, names: &[&str]) -> Result<Option<i32>> {

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::{Code, Error, Result, Stop};
@@ -145,16 +145,46 @@ impl Line<'_> {
         self.send(wire, object, method, &(), |_| Some(())).get().map(drop)
     }
 
+    /// False for an app that has ended. It waits for as long as the call may last.
+    pub fn answers(&self, object: &Object) -> Result<bool> {
+        let (wire, method) =
+            (Arc::clone(&self.bus.shared), ("org.a11y.atspi.Accessible", "GetRole"));
+        let mut question = self.send(wire, object, method, &(), |_| Some(()));
+        question.patience = self.stop.deadline().saturating_duration_since(Instant::now());
+        Ok(question.get()?.is_some())
+    }
+
+    /// Makes a call on a connection of its own, which the app may keep busy for as long as it likes.
+    /// None if the app has no socket of its own.
+    pub fn apart<T>(
+        &self,
+        (object, pid): (&Object, u32),
+        method: &str,
+        arguments: &(impl Serialize + DynamicType),
+        judge: impl FnOnce(Pending<bool>) -> T,
+    ) -> Result<Option<T>> {
+        let Some(wire) = self.own_wire(object, pid)? else { return Ok(None) };
+        let (interface, member) = in_full(method);
+        let call = self.send(Arc::clone(&wire), object, (&interface, member), arguments, Incoming::body);
+        let verdict = judge(call);
+        wire.close();
+        Ok(Some(verdict))
+    }
+
+    fn own_wire(&self, object: &Object, pid: u32) -> Result<Option<Arc<Wire>>> {
+        let root = object.at(ROOT);
+        let address =
+            self.call::<String>(&root, "Application.GetApplicationBusAddress", &()).get()?;
+        Ok(address.and_then(|address| Wire::open(&address, Some(pid), |_| ()).ok()))
+    }
+
     /// Later calls to the object's app take its own socket, if it has one.
     pub fn go_direct(&self, object: &Object, pid: u32) -> Result<()> {
         let is_settled = |own: &Option<Arc<Wire>>| own.as_ref().is_none_or(|it| !it.is_closed());
         if self.bus.direct.lock().get(&object.app).is_some_and(is_settled) {
             return Ok(());
         }
-        let root = object.at(ROOT);
-        let address =
-            self.call::<String>(&root, "Application.GetApplicationBusAddress", &()).get()?;
-        let own = address.and_then(|address| Wire::open(&address, Some(pid), |_| ()).ok());
+        let own = self.own_wire(object, pid)?;
         let mut all = self.bus.direct.lock();
         let is_full = all.len() >= MOST_APPS;
         all.retain(|_, own| is_settled(own) && (own.is_some() || !is_full));

@@ -6,7 +6,7 @@ use platform::{NodeId, Result};
 use super::control::Handle;
 use super::object::Facts;
 use super::reader::Reader;
-use super::roles::{is_field, role_of};
+use super::roles::{is_field, is_menu, role_of};
 use super::walk::{Course, Walked};
 
 impl Reader<'_> {
@@ -17,12 +17,25 @@ impl Reader<'_> {
         }
         let innermost = |walked: &Walked| {
             let focused = walked.controls.iter().rfind(|(_, it)| it.facts.has(State::Focused));
+            focused.inspect(|(_, it)| self.line.bus.news.note_focus(&it.handle.object));
             focused.map(|(_, control)| control.handle.id.clone())
         };
         Ok(match in_view {
             Some(walked) => innermost(walked),
             None => innermost(&self.walk(self.root()?, &Course::IN_VIEW)?),
         })
+    }
+
+    /// The control that had the focus when the window was last seen active, if it is still there.
+    pub fn last_focus(&self) -> Result<Option<NodeId>> {
+        for object in self.line.announced(&self.frame.object)?.once_focused {
+            let is_item = self.facts_of(&object)?.is_none_or(|facts| is_menu(role_of(&facts)));
+            if !is_item && self.lineage(&object)?.is_some() {
+                let id = Handle::from(object).id;
+                return Ok(self.control(&id).is_ok().then_some(id));
+            }
+        }
+        Ok(None)
     }
 
     /// The control of this window that the app announces as focused while `stir` runs.

@@ -1,4 +1,4 @@
-//! Which accessible object is a given X window. Nothing links the two but process, place and title.
+//! Which accessible object is a given window. Nothing links the two but process, place and title.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -10,6 +10,7 @@ use platform::{Code, Error, Process, Result, Window, WindowId};
 use super::bus::{Line, pipelined};
 use super::object::{IN_WINDOW, ON_SCREEN, Object, States};
 use super::space::Space;
+use super::{Scenery, Site};
 use crate::apps;
 use crate::toolkit::Toolkit;
 
@@ -33,7 +34,7 @@ pub struct Frame {
 struct Candidate {
     object: Object,
     space: Space,
-    has_title: bool,
+    name: String,
 }
 
 pub fn coordinates(toolkit: Toolkit) -> u32 {
@@ -50,18 +51,18 @@ impl Frames {
         self.0.lock().get(&window.app.process)?.get(&window.id)?.clone()
     }
 
-    /// `windows` lists the desktop's windows, and is needed only to tell twins apart.
     pub fn find(
         &self,
         line: &Line,
         window: &Window,
-        windows: &dyn Fn() -> Vec<Window>,
+        scenery: &dyn Scenery,
     ) -> Result<Frame> {
+        let site = scenery.site(window);
         let (process, toolkit) = (window.app.process, Toolkit::of(window.app.process));
         let earlier = self.0.lock().get(&process).cloned().unwrap_or_default();
         let kept = earlier.get(&window.id).into_iter().flatten().cloned();
         if let Some(Candidate { object, space, .. }) =
-            candidates(line, &kept.collect::<Vec<_>>(), window, toolkit)?.pop()
+            candidates(line, &kept.collect::<Vec<_>>(), window, site)?.pop()
         {
             return Ok(Frame { object, space });
         }
@@ -70,8 +71,8 @@ impl Frames {
         let patience = line.stop.within(if may_arrive { ARRIVAL } else { Duration::ZERO });
         let found = loop {
             let all = top_levels(line, process.pid)?;
-            let fitting = candidates(line, &all, window, toolkit)?;
-            match choose(fitting, window, &earlier, windows) {
+            let fitting = candidates(line, &all, window, site)?;
+            match choose(fitting, window, &earlier, scenery) {
                 Ok(Candidate { object, space, .. }) => break Ok(Frame { object, space }),
                 Err(_) if patience.pause(POLL).is_ok() => {}
                 Err(fitting) => break Err(absence(toolkit, all.len(), fitting)),
@@ -104,8 +105,9 @@ fn candidates(
     line: &Line,
     all: &[Object],
     window: &Window,
-    toolkit: Toolkit,
+    site: Option<Site>,
 ) -> Result<Vec<Candidate>> {
+    let toolkit = Toolkit::of(window.app.process);
     let ask = |object| {
         let name = line.property::<String>(object, "Accessible.Name");
         let states = line.states(object);
@@ -114,9 +116,12 @@ fn candidates(
     let fitting = pipelined(all, ask, |(object, name, states, extents)| {
         let (name, states) = (name.or_default()?, States::from(&states.or_default()?));
         let extents = extents.rect()?.filter(|_| states.has(State::Visible));
-        let space = extents.and_then(|frame| Space::fitting(toolkit, frame, window.bounds));
-        let has_title = name == window.title;
-        Ok(space.map(|space| Candidate { object: Object::clone(object), space, has_title }))
+        let space = match (extents, site) {
+            (None, _) => None,
+            (Some(frame), None) => Space::fitting(toolkit, frame, window.bounds),
+            (Some(frame), Some(site)) => site.space(line, (object, frame), window, &name)?,
+        };
+        Ok(space.map(|space| Candidate { object: Object::clone(object), space, name }))
     })?;
     Ok(fitting.into_iter().flatten().collect())
 }
@@ -126,29 +131,32 @@ fn choose(
     mut fitting: Vec<Candidate>,
     window: &Window,
     earlier: &Matches,
-    windows: &dyn Fn() -> Vec<Window>,
+    scenery: &dyn Scenery,
 ) -> Result<Candidate, usize> {
     let frame_of = |id: &WindowId| earlier.get(id)?.as_ref();
     if let Some(index) = fitting.iter().position(|one| Some(&one.object) == frame_of(&window.id)) {
         return Ok(fitting.swap_remove(index));
     }
-    let mut siblings = windows();
+    let mut siblings = scenery.neighbours();
     siblings.retain(|one| one.app.process == window.app.process && one.id != window.id);
     fitting.retain(|one| siblings.iter().all(|other| frame_of(&other.id) != Some(&one.object)));
-    if fitting.iter().any(|one| one.has_title) {
-        fitting.retain(|one| one.has_title);
+    let has_place = scenery.site(window).is_none();
+    if fitting.iter().any(|one| one.name == window.title) {
+        fitting.retain(|one| one.name == window.title);
+    } else if !has_place {
+        fitting.retain(|one| siblings.iter().all(|other| other.title != one.name));
     }
     // GTK 4 tells no place. It lists its windows in the order that it made them, as their ids go.
     let size = |window: &Window| (window.bounds.width, window.bounds.height);
     siblings.retain(|one| {
         (&one.title, size(one)) == (&window.title, size(window)) && frame_of(&one.id).is_none()
     });
-    let is_ordered = Toolkit::of(window.app.process) == Toolkit::Gtk4;
+    let is_ordered = has_place && Toolkit::of(window.app.process) == Toolkit::Gtk4;
     match fitting.len() {
         count if is_ordered && count == siblings.len() + 1 => {
             Ok(fitting.swap_remove(siblings.iter().filter(|one| one.id < window.id).count()))
         }
-        1 if !is_ordered => Ok(fitting.swap_remove(0)),
+        1 if !is_ordered && (has_place || siblings.is_empty()) => Ok(fitting.swap_remove(0)),
         count => Err(count),
     }
 }
@@ -156,7 +164,7 @@ fn choose(
 fn absence(toolkit: Toolkit, top_levels: usize, fitting: usize) -> Error {
     let reason = match toolkit {
         _ if fitting > 0 => {
-            "The app has several windows of this title in this place, and their controls cannot be told apart."
+            "The app has several windows of this title and size, and their controls cannot be told apart."
         }
         _ if top_levels > 0 => "The app describes other windows, but not this one.",
         Toolkit::Tk | Toolkit::Xterm => "The app's toolkit describes no controls.",

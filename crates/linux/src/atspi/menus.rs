@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::walk::Course;
 use crate::toolkit::Toolkit;
 
-const ANYWHERE: Rect = Rect::new(-(1 << 20), -(1 << 20), 1 << 21, 1 << 21);
+pub const ANYWHERE: Rect = Rect::new(-(1 << 20), -(1 << 20), 1 << 21, 1 << 21);
 /// A popup's window may have a shadow or an arrow that its contents leave out.
 const WIDEST_MARGIN: u32 = 64;
 
@@ -18,8 +18,7 @@ impl Reader<'_> {
     /// One list for each of `popups`, empty where the app describes none.
     pub fn menu_items(&mut self, popups: &[Rect]) -> Result<Vec<Vec<Node>>> {
         let mut holders = self.recently_shown()?;
-        let others = top_levels(&self.line, self.window.app.process.pid)?;
-        holders.extend(others.into_iter().filter(|other| *other != self.frame.object));
+        holders.extend(self.other_top_levels()?);
         let (space, mut menus, mut has_walked) = (self.frame.space, Vec::new(), false);
         for popup in popups {
             let mut items = self.items_in(&holders, *popup)?;
@@ -36,7 +35,7 @@ impl Reader<'_> {
 
     /// Qt's context menus, and some of GTK 3's, hang in no tree. A long one's items crowd it out of
     /// the news, so their parents count too.
-    fn recently_shown(&self) -> Result<Vec<Object>> {
+    pub fn recently_shown(&self) -> Result<Vec<Object>> {
         let mut holders = Vec::new();
         let news = self.line.announced(&self.frame.object)?;
         // At its first showing, a menu of GTK 3's announces only its focus.
@@ -51,7 +50,12 @@ impl Reader<'_> {
         Ok(holders)
     }
 
-    fn holders_in_window(&self) -> Result<Vec<Object>> {
+    pub fn other_top_levels(&self) -> Result<Vec<Object>> {
+        let all = top_levels(&self.line, self.window.app.process.pid)?;
+        Ok(all.into_iter().filter(|other| *other != self.frame.object).collect())
+    }
+
+    pub fn holders_in_window(&self) -> Result<Vec<Object>> {
         let root = Control { setting: Setting::within(ANYWHERE), ..self.root()? };
         let controls = self.walk(root, &Course::IN_VIEW)?.controls.into_iter();
         let may_hold = |it: &Control| matches!(it.role, Role::Menu | Role::List);
@@ -85,7 +89,7 @@ impl Reader<'_> {
         Ok(Vec::new())
     }
 
-    fn items_of(&self, holder: &Object, popup: Rect) -> Result<Vec<Node>> {
+    pub fn items_of(&self, holder: &Object, popup: Rect) -> Result<Vec<Node>> {
         let Some(root) = self.place_within(holder, ANYWHERE)? else { return Ok(Vec::new()) };
         let walked = self.walk(root, &Course::IN_VIEW)?;
         let (mut items, mut item_depth) = (Vec::new(), None);

@@ -15,15 +15,18 @@ mod message;
 mod news;
 mod notices;
 mod object;
+mod placing;
 mod reader;
 mod roles;
 mod rows;
 mod search;
 mod sheets;
 mod shortlist;
+mod shown_menus;
 mod space;
 mod tables;
 mod text;
+mod top_levels;
 mod walk;
 mod web;
 mod wire;
@@ -40,8 +43,10 @@ use self::bus::{Bus, Line};
 use self::control::Control;
 use self::frames::Frames;
 use self::news::Listening;
-use self::object::Object;
+pub use self::object::Object;
+pub use self::placing::Site;
 pub use self::reader::Reader;
+pub use self::top_levels::Nature;
 use self::walk::{Course, Walked};
 use crate::apps;
 use crate::toolkit::Toolkit;
@@ -49,11 +54,19 @@ use crate::toolkit::Toolkit;
 /// An app with more objects than this is quicker read by asking about those in view.
 const LARGEST_BULK: usize = 1500;
 
+/// What only the display server knows about windows.
+pub trait Scenery: Send + Sync {
+    /// Needed only to tell twins apart.
+    fn neighbours(&self) -> Vec<Window>;
+    /// None where apps know their own place on the desktop.
+    fn site(&self, window: &Window) -> Option<Site>;
+}
+
 pub struct Atspi {
     bus: Mutex<Option<Arc<Bus>>>,
     frames: Frames,
     habits: Mutex<HashMap<Process, Habits>>,
-    windows: Box<dyn Fn() -> Vec<Window> + Send + Sync>,
+    scenery: Arc<dyn Scenery>,
 }
 
 /// What earlier reads showed about an app.
@@ -66,9 +79,9 @@ struct Habits {
 
 impl Atspi {
     /// Connects at once, since browsers look only at their start whether anyone listens.
-    pub fn new(windows: impl Fn() -> Vec<Window> + Send + Sync + 'static) -> Self {
+    pub fn new(scenery: Arc<dyn Scenery>) -> Self {
         let (frames, habits) = Default::default();
-        Self { bus: Mutex::new(Bus::connect().ok()), frames, habits, windows: Box::new(windows) }
+        Self { bus: Mutex::new(Bus::connect().ok()), frames, habits, scenery }
     }
 
     fn line<'a>(&self, stop: &'a Stop) -> Result<Line<'a>> {
@@ -95,7 +108,7 @@ impl Atspi {
 
     pub fn reader<'a>(&self, window: &'a Window, stop: &'a Stop) -> Result<Reader<'a>> {
         let line = self.line(stop)?;
-        let frame = self.frames.find(&line, window, &self.windows)?;
+        let frame = self.frames.find(&line, window, &*self.scenery)?;
         line.register_with(&frame.object)?;
         line.go_direct(&frame.object, window.app.process.pid)?;
         Ok(Reader::new(line, window, frame))

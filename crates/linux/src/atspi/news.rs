@@ -14,7 +14,7 @@ use super::message::Incoming;
 use super::object::Object;
 
 const STATES: [&str; 2] = ["focused", "showing"];
-const MOST_SHOWN: usize = 32;
+const MOST_KEPT: usize = 32;
 const MOST_APPS: usize = 256;
 
 /// An app, and the bell that rings for it.
@@ -47,6 +47,8 @@ impl Drop for Listening {
 #[derive(Clone, Default)]
 pub struct Announced {
     pub focused: Option<Object>,
+    /// Those that had the focus, newest first.
+    pub once_focused: VecDeque<Object>,
     /// Newest first.
     pub shown: VecDeque<Object>,
 }
@@ -128,11 +130,22 @@ impl News {
         }
         let announced = apps.entry(Arc::clone(&object.app)).or_default();
         if state == "focused" {
-            announced.focused = Some(object);
+            announced.focused = Some(object.clone());
+            put_first(&mut announced.once_focused, object);
         } else {
-            announced.shown.retain(|earlier| *earlier != object);
-            announced.shown.push_front(object);
-            announced.shown.truncate(MOST_SHOWN);
+            put_first(&mut announced.shown, object);
         }
     }
+
+    /// For a focus that was there before anyone listened.
+    pub fn note_focus(&self, object: &Object) {
+        let mut apps = self.apps.lock();
+        put_first(&mut apps.entry(Arc::clone(&object.app)).or_default().once_focused, object.clone());
+    }
+}
+
+fn put_first(list: &mut VecDeque<Object>, object: Object) {
+    list.retain(|earlier| *earlier != object);
+    list.push_front(object);
+    list.truncate(MOST_KEPT);
 }

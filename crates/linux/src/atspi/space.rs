@@ -40,6 +40,12 @@ impl Space {
         }
     }
 
+    /// The space in which the corner of `own` lies at `corner`.
+    pub fn anchored(scale: f64, own: Rect, corner: Point) -> Self {
+        let shift = |to: i32, from: i32| f64::from(to) - f64::from(from) * scale;
+        Self { scale, origin: (shift(corner.x, own.x), shift(corner.y, own.y)) }
+    }
+
     /// For a popup that this space puts at `seeming`, and that really is at `place`.
     pub fn shifted(self, seeming: Rect, place: Rect) -> Self {
         let (x, y) = Self::centred(1.0, seeming, place).origin;

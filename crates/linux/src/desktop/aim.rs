@@ -2,10 +2,10 @@
 
 use platform::{Code, Error, Mode, Node, Point, Result, Role, Stop, Target, Window};
 
-use super::X11Desktop;
-use crate::x11::Aim;
+use super::LinuxDesktop;
+use crate::action::Aim;
 
-impl X11Desktop {
+impl LinuxDesktop {
     pub(super) fn aim(&self, window: &Window, target: &Target, stop: &Stop) -> Result<Aim> {
         use Role::{Button, Checkbox, RadioButton, ToggleButton};
         let (point, counts_each_click) = match target {
@@ -21,8 +21,8 @@ impl X11Desktop {
     fn point_on(&self, window: &Window, node: &Node, stop: &Stop) -> Result<Point> {
         let visible = node.visible.ok_or(Code::ElementOffScreen)?;
         // A real pointer stays on the displays, so a part that lies on one is best.
-        let displays = self.x11.display_areas()?;
-        let parts = displays.iter().filter_map(|display| display.intersection(visible));
+        let displays = self.server.displays()?;
+        let parts = displays.iter().filter_map(|display| display.bounds.intersection(visible));
         let area = parts.max_by_key(|part| part.area()).unwrap_or(visible);
         let (reader, mut cover) = (self.atspi.reader(window, stop)?, None);
         for point in platform::aim_points(area) {
@@ -38,7 +38,7 @@ impl X11Desktop {
     /// Whether pointer events in this mode can get to the control where it is now.
     pub(super) fn can_point_at(&self, window: &Window, node: &Node, mode: Mode) -> Result<bool> {
         match node.visible {
-            Some(visible) => Ok(self.x11.can_point_at(window, visible, mode)?),
+            Some(visible) => self.server.can_point_at(window, visible, mode),
             None => Ok(false),
         }
     }

@@ -1,12 +1,12 @@
 //! Editing a table's cell as a person would.
 
-use platform::{Accessibility, Chord, Code, Error, Key, NamedKey, Node, NodeId, SendError};
+use platform::{Accessibility, Chord, Code, Error, Input, Key, Mode, NamedKey, Node, NodeId, SendError};
 
 use super::controls::{control, named};
 use super::gestures::{Sending, Sent};
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
-use crate::x11::Action;
+use crate::action::Action;
 
 impl Sending<'_> {
     pub fn set_cell(self, cell: &Node, text: &str) -> Sent {
@@ -28,6 +28,9 @@ impl Sending<'_> {
             return refusal(Code::CellNotEditable);
         }
         self.ensure_keys_reach()?;
+        if self.mode == Mode::Foreground {
+            desktop.borrow_devices(window, stop).map_err(SendError::NotSent)?;
+        }
         let _loan = desktop.lend_focus(window, stop).map_err(SendError::NotSent)?;
         let focus = desktop.focus(window, stop).map_err(SendError::NotSent)?;
         let field = focus.filter(|id| desktop.probe(window, id, stop).is_ok_and(|it| it.editable));

@@ -5,7 +5,7 @@ use platform::{Chord, Code, Error, Key, Node, SendError};
 use super::controls::control;
 use super::gestures::{ANSWERED, Sending, Sent};
 use crate::atspi::Reader;
-use crate::x11::Action;
+use crate::action::Action;
 
 impl Sending<'_> {
     pub fn choose_file(self, path: &str) -> Sent {

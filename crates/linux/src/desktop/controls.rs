@@ -12,7 +12,7 @@ use super::gestures::{ANSWERED, Sending, Sent};
 use super::text::FOCUS_LIMIT;
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
-use crate::x11::{Action, Kind};
+use crate::action::{Action, Kind};
 
 pub fn named(key: NamedKey) -> Chord {
     Chord { key: Key::Named(key), modifiers: Vec::new() }
@@ -24,7 +24,7 @@ pub fn control(letter: char) -> Chord {
 
 impl<'a> Sending<'a> {
     pub fn ensure_keys_reach(self) -> Result<(), SendError> {
-        if self.mode == Mode::Background && !self.desktop.x11.reaches(self.window, Kind::Keys)? {
+        if !self.reaches(Kind::Keys)? {
             return Err(SendError::NotSent(Code::ForegroundRequired.into()));
         }
         Ok(())

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use platform::{
     Button, Chord, Code, Direction, Error, Gesture, Input, Key, Mode, Modifier, NamedKey, Node,
-    Receipt, Restoration, Result, SendError, Stop, Target, Window,
+    Receipt, Restoration, Restored, Result, SendError, Stop, Target, Window,
 };
 
-use super::X11Desktop;
+use super::LinuxDesktop;
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
-use crate::x11::{Action, Kind};
+use crate::action::{Action, Kind};
 
 /// Chromium reports where a page's controls have moved to at most once in this time.
 const PLACES_LAG: Duration = Duration::from_millis(550);
@@ -18,7 +18,7 @@ const PLACES_LAG: Duration = Duration::from_millis(550);
 /// One gesture's circumstances.
 #[derive(Clone, Copy)]
 pub(super) struct Sending<'a> {
-    pub desktop: &'a X11Desktop,
+    pub desktop: &'a LinuxDesktop,
     pub window: &'a Window,
     pub mode: Mode,
     pub stop: &'a Stop,
@@ -29,23 +29,40 @@ pub(super) type Sent = Result<Receipt, SendError>;
 /// For an accessibility call that the app answered.
 pub(super) const ANSWERED: Receipt = Receipt { acknowledged: true, focus: None, pointer: None };
 
-impl Input for X11Desktop {
+impl Input for LinuxDesktop {
     fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
-        Ok(self.x11.ping(window, stop)?)
+        self.server.ping(window, stop)
     }
 
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()> {
         let sending = Sending { desktop: self, window, mode, stop: &Stop::after(Duration::ZERO) };
-        match matches!(gesture, Gesture::Paste(_)).then(|| sending.ensure_pastes()) {
-            Some(Err(SendError::NotSent(error))) => Err(error),
+        let verdict = match gesture {
+            Gesture::Paste(_) => sending.ensure_pastes(),
+            Gesture::PickMenuItem(_) if self.server.aiming().is_none() => sending.ensure_keys_reach(),
+            _ => Ok(()),
+        };
+        match verdict {
+            Err(SendError::NotSent(error)) => Err(error),
             _ => Ok(()),
         }
     }
 
+    fn borrow_devices(&self, window: &Window, stop: &Stop) -> Result<bool> {
+        let is_new = self.server.borrow_devices(window, stop)?;
+        if is_new {
+            self.await_focus_mark(window, stop);
+        }
+        Ok(is_new)
+    }
+
+    fn return_devices(&self) -> Option<Restored> {
+        self.server.return_devices()
+    }
+
     fn send(&self, window: &Window, gesture: &Gesture, mode: Mode, stop: &Stop) -> Sent {
-        let guard = self.x11.guard_against(window, mode)?;
+        let guard = self.server.guard_against(window, mode).map_err(SendError::NotSent)?;
         let receipt = Sending { desktop: self, window, mode, stop }.gesture(gesture);
-        let focus = Some(guard.finish()).filter(|focus| *focus != Restoration::NotNeeded);
+        let focus = Some(guard()).filter(|focus| *focus != Restoration::NotNeeded);
         let is_chromium = Toolkit::of(window.app.process) == Toolkit::Chromium;
         if is_chromium && receipt.is_ok() && scrolls(gesture) {
             platform::Changes::settle(self, window, stop);
@@ -73,7 +90,7 @@ impl Sending<'_> {
                     (&[aim(target)?.point; 2], number(*button), *duration);
                 self.events(&Action::Drag { path, onto: None, button, modifiers: &[], duration })
             }
-            Gesture::Hover(target) => desktop.x11.hover(window, aim(target)?.point, stop),
+            Gesture::Hover(target) => desktop.server.hover(window, aim(target)?.point, stop),
             Gesture::Paste(focused) => self.paste(focused.as_deref()),
             Gesture::KeyOn { control, chord } => self.key_on(control, chord),
             Gesture::SelectText { control, range } => self.select(control, range),
@@ -87,9 +104,7 @@ impl Sending<'_> {
             Gesture::SetCell { cell, text } => self.set_cell(cell, text),
             Gesture::ChooseFile(path) => self.choose_file(path),
             Gesture::ScrollIntoView(control) => self.bring_into_view(control).map(|_| ANSWERED),
-            Gesture::Arrange(change) => {
-                Ok(desktop.x11.arrange(window, *change, stop).map(|()| Receipt::default())?)
-            }
+            Gesture::Arrange(change) => desktop.server.arrange(window, *change, stop).map(|()| Receipt::default()),
             Gesture::Click { target, button, count, modifiers } => {
                 self.click(target, *button, *count, modifiers)
             }
@@ -107,11 +122,23 @@ impl Sending<'_> {
     }
 
     pub fn events(self, action: &Action) -> Sent {
-        self.desktop.x11.send(self.window, action, self.mode, self.stop)
+        let Self { desktop, window, mode, stop } = self;
+        desktop.last_click.keep_apart(window.id, action, stop).map_err(SendError::NotSent)?;
+        let receipt = desktop.server.send(window, action, mode, stop);
+        if !matches!(receipt, Err(SendError::NotSent(_))) {
+            desktop.last_click.note(window.id, action);
+        }
+        receipt
+    }
+
+    /// Whether events of that kind have a route in this mode.
+    pub fn reaches(self, kind: Kind) -> Result<bool, SendError> {
+        let in_background = || self.desktop.server.reaches(self.window, kind);
+        Ok(self.mode == Mode::Foreground || in_background().map_err(SendError::NotSent)?)
     }
 
     pub fn toolkit(self) -> Result<Toolkit, SendError> {
-        Ok(self.desktop.x11.toolkit(self.window)?)
+        self.desktop.server.toolkit(self.window).map_err(SendError::NotSent)
     }
 
     pub fn click(self, target: &Target, button: Button, count: u8, modifiers: &[Modifier]) -> Sent {
@@ -124,7 +151,7 @@ impl Sending<'_> {
         if desktop.can_point_at(window, node, mode).map_err(SendError::NotSent)? {
             return click(target);
         }
-        let has_route = mode == Mode::Foreground || desktop.x11.reaches(window, Kind::Buttons)?;
+        let has_route = self.reaches(Kind::Buttons)?;
         if has_route && node.visible.is_none() {
             match self.bring_into_view(node) {
                 Ok(node) => {
@@ -136,10 +163,27 @@ impl Sending<'_> {
         }
         let obstacle = if has_route { Code::ElementOffScreen } else { Code::ForegroundRequired };
         let is_plain = button == Button::Left && count == 1 && modifiers.is_empty();
-        if !(is_plain && node.role.is_pressable() && self.toolkit()?.survives_a_press()) {
+        if !(is_plain && self.may_press(node)?) {
             return Err(SendError::NotSent(obstacle.into()));
         }
-        or_refuse(desktop.atspi.operate(window, &node.id, stop, Reader::press), obstacle)
+        let receipt = or_refuse(desktop.atspi.operate(window, &node.id, stop, Reader::press), obstacle)?;
+        // The engine sees for itself if the call has ended meanwhile.
+        let _ = stop.pause(self.toolkit()?.press_lag());
+        Ok(receipt)
+    }
+
+    /// Whether a press through accessibility does what a click would, and no harm.
+    fn may_press(self, node: &Node) -> Result<bool, SendError> {
+        let Self { desktop, window, stop, .. } = self;
+        let toolkit = self.toolkit()?;
+        if desktop.server.aiming().is_some() {
+            return Ok(node.role.is_pressable() && !toolkit.presses_within_the_call() && toolkit != Toolkit::Unknown);
+        }
+        // A compositor shows a menu only in answer to real input.
+        let is_simple = |app: &Reader, it: &_| Ok(!app.opens_a_popup(it) && !app.is_covered(it)?);
+        Ok(node.role.is_pressable()
+            && toolkit != Toolkit::Unknown
+            && desktop.atspi.ask(window, &node.id, stop, is_simple).map_err(SendError::NotSent)?)
     }
 
     /// The control as it is once the scrolling has come to rest.
@@ -157,9 +201,9 @@ impl Sending<'_> {
     }
 
     fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
-        let Self { desktop, window, mode, stop } = self;
+        let Self { desktop, window, stop, .. } = self;
         let aim = desktop.aim(window, target, stop).map_err(SendError::NotSent)?;
-        if mode == Mode::Background && !desktop.x11.reaches(window, Kind::Wheel)? {
+        if !self.reaches(Kind::Wheel)? {
             let reader = desktop.atspi.reader(window, stop).map_err(SendError::NotSent);
             let scrolled = reader.and_then(|reader| reader.scroll(aim.point, direction, steps));
             return or_refuse(scrolled, Code::ForegroundRequired);

@@ -1,16 +1,16 @@
-//! The platform's traits, over the X server and the accessibility bus.
+//! The platform's traits, over the display server and the accessibility bus.
 
 mod aim;
 mod cells;
 mod chooser;
 mod controls;
 mod gestures;
+mod menu_keys;
 mod menus;
 mod sentry;
 mod shell;
 mod text;
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,7 +24,8 @@ use platform::{
 use crate::atspi::Atspi;
 use crate::services::{Notifications, Services};
 use crate::toolkit::Toolkit;
-use crate::x11::{Loan, X11};
+use crate::action::LastClick;
+use crate::display_server::{DisplayServer, Loan};
 use crate::{apps, ocr};
 
 /// How long a read waits for an app that does not answer.
@@ -32,33 +33,28 @@ const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 const FOCUS_LAG: Duration = Duration::from_millis(600);
 const FOCUS_POLL: Duration = Duration::from_millis(15);
 
-pub struct X11Desktop {
-    x11: Arc<X11>,
-    atspi: Atspi,
+pub struct LinuxDesktop {
+    server: Box<dyn DisplayServer>,
+    atspi: Arc<Atspi>,
+    last_click: LastClick,
     services: Services,
     notifications: Notifications,
 }
 
-impl X11Desktop {
-    pub fn connect(helper: &Path) -> Result<Self> {
-        let x11 = X11::connect(helper)?;
-        let lister = Arc::clone(&x11);
-        let atspi = Atspi::new(move || lister.windows().unwrap_or_default());
-        Ok(Self {
-            x11,
-            atspi,
-            services: Services::default(),
-            notifications: Notifications::watch(),
-        })
+impl LinuxDesktop {
+    pub fn new(server: Box<dyn DisplayServer>, atspi: Arc<Atspi>) -> Self {
+        let (last_click, services) = Default::default();
+        Self { server, atspi, last_click, services, notifications: Notifications::watch() }
     }
 
     /// Most toolkits name no focused control in a window that they believe inactive.
     fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
+        let Some(aiming) = self.server.aiming() else { return Ok(None) };
         if !self.atspi.knows(window) {
             // So that the app announces where the loan puts its focus. The read names any fault.
             let _ = self.atspi.reader(window, stop);
         }
-        Ok(self.x11.lend_focus(window, &stop.within(ANSWER_LIMIT))?)
+        aiming.lend_focus(window, &stop.within(ANSWER_LIMIT))
     }
 
     /// GTK 3 marks its focused control only once it is idle, and painting as active comes first.
@@ -79,52 +75,70 @@ impl X11Desktop {
         Ok(None)
     }
 
-    /// A browser stops updating the tree of a page that it believes hidden.
+    /// Some apps stop updating the tree of a window that they believe hidden.
     fn keep_current(&self, window: &Window, stop: &Stop) {
-        if Toolkit::of(window.app.process).is_browser() && window.presence == Presence::Shown {
+        if window.presence == Presence::Shown {
             // The read that follows names the cause, if the window is gone or frozen.
-            let _ = self.x11.uncover(window, &stop.within(ANSWER_LIMIT));
+            let _ = self.server.uncover(window, &stop.within(ANSWER_LIMIT));
         }
     }
 
     /// GTK 4 believes no sent event, and so takes no loan. It announces its focused control as a
     /// real keyboard comes and goes.
     fn focus_after_a_visit(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
-        let visit = || Ok(self.x11.visit_with_keyboard(window, &stop.within(ANSWER_LIMIT))?);
+        let Some(aiming) = self.server.aiming() else { return Ok(None) };
+        let visit = || aiming.visit_with_keyboard(window, &stop.within(ANSWER_LIMIT));
         self.atspi.reader(window, stop)?.focus_announced_during(visit)
     }
-}
 
-impl Drop for X11Desktop {
-    fn drop(&mut self) {
-        self.x11.close();
+    fn needs_a_visit(&self, window: &Window) -> bool {
+        let is_inactive = !window.focused && window.presence == Presence::Shown;
+        let is_gtk4 = Toolkit::of(window.app.process) == Toolkit::Gtk4;
+        is_inactive && is_gtk4 && self.server.aiming().is_some()
+    }
+
+    /// An app that has just got the focus marks its focused control a moment later, if it has one.
+    fn await_focus_mark(&self, window: &Window, stop: &Stop) {
+        let patience = stop.within(FOCUS_LAG);
+        let marked = || self.atspi.reader(window, stop).and_then(|app| app.focus(None));
+        while marked() == Ok(None) && patience.pause(FOCUS_POLL).is_ok() {}
+    }
+
+    /// For a window in which the app marks no control as focused.
+    fn unmarked_focus(&self, window: &Window, loan: Option<&Loan>, stop: &Stop) -> Result<Option<NodeId>> {
+        if self.server.aiming().is_some() {
+            return self.late_focus(window, loan, stop);
+        }
+        let is_active = self.server.windows()?.iter().any(|now| now.id == window.id && now.focused);
+        if is_active { Ok(None) } else { self.atspi.reader(window, stop)?.last_focus() }
     }
 }
 
-fn needs_a_visit(window: &Window) -> bool {
-    let is_inactive = !window.focused && window.presence == Presence::Shown;
-    is_inactive && Toolkit::of(window.app.process) == Toolkit::Gtk4
+impl Drop for LinuxDesktop {
+    fn drop(&mut self) {
+        self.server.close();
+    }
 }
 
-impl Desktop for X11Desktop {
+impl Desktop for LinuxDesktop {
     fn identity(&self) -> String {
-        self.x11.identity()
+        self.server.identity()
     }
 
     fn when_lost(&self, then: Box<dyn FnOnce() + Send>) {
-        self.x11.when_lost(then);
+        self.server.when_lost(then);
     }
 
     fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
-        let mut all = self.x11.diagnose();
+        let mut all = self.server.diagnose();
         all.push(check("accessibility", true, self.atspi.diagnose(&Stop::after(2 * ANSWER_LIMIT))));
         all.push(check("text recognition", false, ocr::diagnose()));
         all
     }
 }
 
-impl Inventory for X11Desktop {
+impl Inventory for LinuxDesktop {
     fn apps(&self) -> Result<Vec<App>> {
         let mut apps: Vec<App> = Vec::new();
         for window in self.windows()? {
@@ -140,32 +154,32 @@ impl Inventory for X11Desktop {
     }
 
     fn windows(&self) -> Result<Vec<Window>> {
-        Ok(self.x11.windows()?)
+        self.server.windows()
     }
 
     fn displays(&self) -> Result<Vec<Display>> {
-        Ok(self.x11.displays()?)
+        self.server.displays()
     }
 
     fn devices(&self) -> Result<Devices> {
-        Ok(self.x11.devices()?)
+        self.server.devices()
     }
 }
 
-impl Changes for X11Desktop {
+impl Changes for LinuxDesktop {
     fn watch(&self, window: Option<&Window>, bell: Bell) -> Result<Subscription> {
         let stop = Stop::after(ANSWER_LIMIT);
         let announcements = window.and_then(|window| self.atspi.listen_to(window, &bell, &stop));
-        Ok(Box::new((self.x11.watch(window, &bell)?, announcements)))
+        Ok(Box::new((self.server.watch(window, &bell)?, announcements)))
     }
 
     fn settle(&self, window: &Window, stop: &Stop) {
         // A window that is gone or frozen has nothing more to show.
-        let _ = self.x11.settle(window, stop);
+        let _ = self.server.settle(window, stop);
     }
 }
 
-impl Accessibility for X11Desktop {
+impl Accessibility for LinuxDesktop {
     fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
         self.keep_current(window, stop);
         let loan = match options.focus.then(|| self.lend_focus(window, stop)).transpose() {
@@ -174,10 +188,10 @@ impl Accessibility for X11Desktop {
             loan => loan?.flatten(),
         };
         let mut tree = self.atspi.read(window, options, stop)?;
-        if options.focus && needs_a_visit(window) {
+        if options.focus && self.needs_a_visit(window) {
             tree.focus = self.focus_after_a_visit(window, stop)?;
-        } else if tree.focus.is_none() {
-            tree.focus = self.late_focus(window, loan.as_ref(), stop)?;
+        } else if options.focus && tree.focus.is_none() {
+            tree.focus = self.unmarked_focus(window, loan.as_ref(), stop)?;
         }
         Ok(tree)
     }
@@ -188,13 +202,13 @@ impl Accessibility for X11Desktop {
     }
 
     fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
-        if needs_a_visit(window) {
+        if self.needs_a_visit(window) {
             return self.focus_after_a_visit(window, stop);
         }
         self.keep_current(window, stop);
         let loan = self.lend_focus(window, stop)?;
         match self.atspi.reader(window, stop)?.focus(None)? {
-            None => self.late_focus(window, loan.as_ref(), stop),
+            None => self.unmarked_focus(window, loan.as_ref(), stop),
             found => Ok(found),
         }
     }
@@ -228,7 +242,7 @@ impl Accessibility for X11Desktop {
     fn chosen_file(&self, window: &Window, stop: &Stop) -> Result<Option<String>> {
         match self.atspi.reader(window, stop).and_then(|app| app.chooser()) {
             Err(error) if error.code == Code::NoAccessibilityTree => {
-                Ok(self.x11.is_gtks_file_dialog(window)?.then(String::new))
+                Ok(self.server.is_gtks_file_dialog(window)?.then(String::new))
             }
             chooser => {
                 Ok(chooser?.map(|it| it.field.and_then(|field| field.value).unwrap_or_default()))
@@ -237,13 +251,13 @@ impl Accessibility for X11Desktop {
     }
 }
 
-impl Camera for X11Desktop {
+impl Camera for LinuxDesktop {
     fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
-        Ok(self.x11.capture_window(window, stop)?)
+        self.server.capture_window(window, stop)
     }
 
     fn capture_display(&self, display: &Display) -> Result<Picture> {
-        Ok(self.x11.capture_display(display)?)
+        self.server.capture_display(display)
     }
 
     fn recognize_text(&self, picture: &Picture, stop: &Stop) -> Result<Vec<TextLine>> {
@@ -251,7 +265,7 @@ impl Camera for X11Desktop {
     }
 }
 
-impl Launcher for X11Desktop {
+impl Launcher for LinuxDesktop {
     fn handler(&self, document: &Document) -> Result<Program> {
         apps::handler(document)
     }
@@ -270,10 +284,10 @@ impl Launcher for X11Desktop {
         task: Task,
         activate: bool,
     ) -> Result<Box<dyn Launched>, SendError> {
-        let arrival = self.x11.expect_app(activate)?;
+        let arrival = self.server.expect_app(activate).map_err(SendError::NotSent)?;
         let started = apps::launch(program, task)?;
         let owner = started.clone();
-        arrival.receive(started.app().process.pid, Box::new(move |window| owner.owns(window)));
+        arrival(started.app().process.pid, Box::new(move |window| owner.owns(window)));
         Ok(Box::new(started))
     }
 }

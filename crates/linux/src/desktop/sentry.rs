@@ -2,14 +2,12 @@
 
 use platform::{App, Chord, Protection, Result, Sentry, Subscription};
 
-use super::X11Desktop;
+use super::LinuxDesktop;
 use crate::apps::kinds;
 
-impl Sentry for X11Desktop {
+impl Sentry for LinuxDesktop {
     fn screen_is_locked(&self) -> Result<bool> {
-        Ok(self.x11.curtains()?.into_iter().any(kinds::is_locker)
-            || self.x11.xscreensaver_is_locked()?
-            || self.services.screen_saver_is_active())
+        Ok(self.server.is_locked()? || self.services.screen_saver_is_active())
     }
 
     fn protection(&self, app: &App) -> Result<Option<Protection>> {
@@ -18,11 +16,11 @@ impl Sentry for X11Desktop {
         } else if kinds::asks_for_passwords(app) {
             Some(Protection::Authentication)
         } else {
-            self.x11.has_panel(app.process)?.then_some(Protection::Panel)
+            self.server.has_panel(app.process)?.then_some(Protection::Panel)
         })
     }
 
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
-        Ok(self.x11.on_hotkey(chord, then)?)
+        self.server.on_hotkey(chord, then)
     }
 }

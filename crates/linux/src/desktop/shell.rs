@@ -6,16 +6,16 @@ use platform::{
 };
 use rustix::process::{Pid, Signal};
 
-use super::X11Desktop;
+use super::LinuxDesktop;
 use crate::apps;
 
-impl Clipboard for X11Desktop {
+impl Clipboard for LinuxDesktop {
     fn read_clipboard(&self, format: ClipFormat, stop: &Stop) -> Result<Option<Clip>> {
-        Ok(self.x11.read_clipboard(format, stop)?)
+        self.server.clipboard().read_clipboard(format, stop)
     }
 
     fn clipboard_changes(&self) -> u64 {
-        self.x11.copies()
+        self.server.clipboard().clipboard_changes()
     }
 
     fn write_clipboard(
@@ -24,25 +24,29 @@ impl Clipboard for X11Desktop {
         keep_earlier: bool,
         stop: &Stop,
     ) -> Result<ClipId, SendError> {
-        self.x11.write_clipboard(clip, keep_earlier, stop)
+        self.server.clipboard().write_clipboard(clip, keep_earlier, stop)
     }
 
     fn clipboard_reads(&self, clip: ClipId, pid: u32) -> Result<Option<usize>> {
-        Ok(self.x11.clipboard_reads(clip, pid)?)
+        self.server.clipboard().clipboard_reads(clip, pid)
+    }
+
+    fn counts_clipboard_reads(&self) -> bool {
+        self.server.clipboard().counts_clipboard_reads()
     }
 
     fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {
-        Ok(self.x11.restore_clipboard(clip)?)
+        self.server.clipboard().restore_clipboard(clip)
     }
 }
 
-impl Shell for X11Desktop {
+impl Shell for LinuxDesktop {
     fn spaces(&self) -> Result<Vec<Space>> {
-        Ok(self.x11.spaces()?)
+        self.server.spaces()
     }
 
     fn layouts(&self) -> Result<Vec<Layout>> {
-        Ok(self.x11.layouts()?)
+        self.server.layouts()
     }
 
     fn status_items(&self) -> Result<Vec<StatusItem>> {
@@ -67,12 +71,9 @@ impl Shell for X11Desktop {
 
     fn run_errand(&self, errand: &Errand, stop: &Stop) -> Result<(), SendError> {
         match errand {
-            Errand::SwitchSpace(id) => Ok(self
-                .x11
-                .refuse_if_person_is_busy(None)
-                .and_then(|()| self.x11.show_space(*id))?),
-            Errand::SelectLayout(index) => Ok(self.x11.select_layout(*index)?),
-            Errand::SystemKey(chord) => self.x11.press_for_desktop(chord),
+            Errand::SwitchSpace(id) => self.server.show_space(*id),
+            Errand::SelectLayout(index) => self.server.select_layout(*index),
+            Errand::SystemKey(chord) => self.server.press_for_desktop(chord),
             Errand::ActivateItem(item) => {
                 self.guarded(item.owner.process.pid, || self.services.activate_item(item))
             }
@@ -85,7 +86,7 @@ impl Shell for X11Desktop {
     }
 }
 
-impl X11Desktop {
+impl LinuxDesktop {
     fn respond(
         &self,
         notification: &Notification,
@@ -108,9 +109,9 @@ impl X11Desktop {
         pid: u32,
         request: impl FnOnce() -> Result<(), SendError>,
     ) -> Result<(), SendError> {
-        let guard = self.x11.guard_against_all(pid)?;
+        let guard = self.server.guard_against_all(pid).map_err(SendError::NotSent)?;
         let result = request();
-        guard.finish();
+        guard();
         result
     }
 }

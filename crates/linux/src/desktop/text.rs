@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use platform::{
-    Accessibility, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Role, SendError,
+    Accessibility, Chord, Code, Error, Input, Key, Mode, Modifier, NamedKey, Node, Role, SendError,
 };
 
 use super::FOCUS_POLL;
 use super::gestures::{ANSWERED, Sending, Sent, is_unavailable};
-use crate::atspi::Reader;
+use super::controls::named;
+use crate::atspi::{Object, Reader};
 use crate::toolkit::Toolkit;
-use crate::x11::Action;
+use crate::action::Action;
 
 /// A browser moves the focus in another process, some time after it has answered.
 pub const FOCUS_LIMIT: Duration = Duration::from_secs(3);
@@ -28,6 +29,11 @@ impl Sending<'_> {
                 Err(error) if is_unavailable(&error) => {}
                 result => return result.map(|()| ANSWERED),
             }
+        }
+        if let Some(field) = field
+            && self.lacks_keys_for(text)?
+        {
+            return self.edit_and_erase(field, |app, it| app.insert_text(it, &format!("{text} ")));
         }
         let soft_breaks =
             field.is_some_and(|field| field.role == Role::TextArea) && self.toolkit()?.is_browser();
@@ -70,6 +76,9 @@ impl Sending<'_> {
         let first = &chords[..if text.is_empty() { 2 } else { 1 }];
         let soft_breaks = self.toolkit()?.is_browser();
         let last = text.char_indices().last().map_or(0, |(index, _)| index);
+        if self.lacks_keys_for(text)? {
+            return self.edit_and_erase(field, |app, it| app.replace_text(it, &format!("{text} ")));
+        }
         // Only the last character need be a key. More would raise the field's list of completions.
         if self.toolkit()? == Toolkit::Qt && mode == Mode::Background && last > 0 {
             let (head, text) = text.split_at(last);
@@ -83,17 +92,42 @@ impl Sending<'_> {
         }
     }
 
+    /// Only a browser must have keys for a character that the keyboard layout lacks.
+    fn lacks_keys_for(self, text: &str) -> Result<bool, SendError> {
+        let has_keys = || self.desktop.server.has_keys_for(self.window, text, self.stop);
+        Ok(self.mode == Mode::Foreground
+            && !self.toolkit()?.is_browser()
+            && !has_keys().map_err(SendError::NotSent)?)
+    }
+
+    /// `edit` leaves one space too many, so that the app notices the key that takes it away.
+    fn edit_and_erase(
+        self,
+        field: &Node,
+        edit: impl FnOnce(&Reader, &Object) -> Result<(), SendError>,
+    ) -> Sent {
+        self.desktop.atspi.operate(self.window, &field.id, self.stop, edit)?;
+        self.events(&Action::Chords(&[named(NamedKey::Backspace)])).map_err(SendError::after_input)
+    }
+
     pub fn with_focus_on(self, control: &Node, work: impl FnOnce() -> Sent) -> Sent {
+        if self.mode == Mode::Foreground {
+            self.desktop.borrow_devices(self.window, self.stop).map_err(SendError::NotSent)?;
+        }
         let _loan = self.desktop.lend_focus(self.window, self.stop).map_err(SendError::NotSent)?;
         if self.move_focus_to(control)? { work().map_err(SendError::after_input) } else { work() }
     }
 
     /// False when the field had the focus already.
     fn move_focus_to(self, field: &Node) -> Result<bool, SendError> {
-        let Self { desktop, window, stop, .. } = self;
+        let Self { desktop, window, mode, stop } = self;
         let has_focus = || Ok(desktop.focus(window, stop)?.as_ref() == Some(&field.id));
         if has_focus().map_err(SendError::NotSent)? {
             return Ok(false);
+        }
+        // Where no focus is lent, only the active window shows where its own has gone.
+        if desktop.server.aiming().is_none() && mode == Mode::Background {
+            return Err(SendError::NotSent(Code::ForegroundRequired.into()));
         }
         // Asked through accessibility, GTK 3 also activates the window.
         let asked = match self.toolkit()? {

@@ -45,7 +45,7 @@ impl X11 {
             let Event::DamageNotify(paint) = event else { return false };
             if paint.damage == damage {
                 let area = to_rect(paint.area);
-                *all = Some(all.map_or(area, |all| around(all, area)));
+                *all = Some(all.map_or(area, |all| all.union(area)));
                 // Only an emptied damage reports the same area again.
                 let _ = damage::subtract(&x11.server.conn, damage, x11rb::NONE, x11rb::NONE);
                 let _ = x11.server.conn.flush();
@@ -56,11 +56,6 @@ impl X11 {
             .ignore_error();
         Ok(Paints { x11: Arc::clone(self), damage, areas })
     }
-}
-
-fn around(one: Rect, other: Rect) -> Rect {
-    let (x, y) = (one.x.min(other.x), one.y.min(other.y));
-    Rect::new(x, y, one.right().max(other.right()) - x, one.bottom().max(other.bottom()) - y)
 }
 
 pub struct Paints {

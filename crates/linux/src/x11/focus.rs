@@ -12,6 +12,7 @@ use super::chores::Topic;
 use super::events::Tracker;
 use super::server::Result;
 use super::{X11, xid};
+use crate::display_server::{AFTER_ACTION, AFTER_LAUNCH, Suspect};
 
 /// Marks an activation as the person's wish, which window managers do not second-guess.
 pub const FROM_PAGER: u32 = 2;
@@ -22,12 +23,6 @@ const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 const MOST_RESTORES: usize = 8;
 /// A window that comes forward this soon after a click or Alt+Tab is one that the person chose.
 const REACTION_TIME: Duration = Duration::from_millis(700);
-/// How long after an action, or a launch, a window that comes forward is put down to it.
-const AFTER_ACTION: Duration = Duration::from_secs(5);
-const AFTER_LAUNCH: Duration = Duration::from_secs(60);
-
-/// Tells the windows that we may have brought forward.
-pub type Suspect = Box<dyn Fn(&platform::Window) -> bool + Send>;
 
 /// Watches for a suspect's window coming before the one that the person uses.
 struct Guard {

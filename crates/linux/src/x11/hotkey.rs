@@ -14,7 +14,8 @@ use x11rb::protocol::xproto::{
 };
 
 use super::X11;
-use super::keymap::{Keymap, layout_symbol_of};
+use super::keymap::Keymap;
+use crate::keysyms::layout_symbol_of;
 use super::script::Script;
 use super::server::{CORE_KEYBOARD, Result, Server, fault};
 

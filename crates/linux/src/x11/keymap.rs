@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use platform::{Key, Modifier, NamedKey};
+use platform::Modifier;
 use x11rb::protocol::xkb::{self, KeySymMap, KeyType, MapPart};
 use x11rb::protocol::xproto::{Keycode, Keysym, ModMask};
 use xkeysym::key;
 
 use super::server::{Result, Server};
+use crate::keysyms::modifier_symbols;
 
 const LOCK: u16 = 1 << 1;
 const MOD3: u16 = 1 << 5;
@@ -101,13 +102,7 @@ impl Keymap {
     }
 
     pub fn modifier(&self, modifier: Modifier) -> Option<ModifierKey> {
-        let symbols = match modifier {
-            Modifier::Command | Modifier::Control => [key::Control_L, key::Control_R],
-            Modifier::Option => [key::Alt_L, key::Alt_R],
-            Modifier::Shift => [key::Shift_L, key::Shift_R],
-            Modifier::Super => [key::Super_L, key::Super_R],
-        };
-        symbols.into_iter().find_map(|symbol| {
+        modifier_symbols(modifier).into_iter().find_map(|symbol| {
             let code = self.stroke(symbol)?.code;
             Some(ModifierKey { code, mask: *self.masks.get(&code)? })
         })
@@ -131,69 +126,6 @@ fn mods_for_level(kind: &KeyType, level: usize) -> Option<u16> {
     let entries = kind.map.iter().filter(|entry| entry.active && usize::from(entry.level) == level);
     let masks = entries.map(|entry| u16::from(entry.mods_mask)).filter(|mask| mask & unusable == 0);
     if level == 0 { Some(0) } else { masks.min_by_key(|mask| mask.count_ones()) }
-}
-
-pub fn symbol_of(key: Key) -> Keysym {
-    match key {
-        Key::Character('\n') => key::Return,
-        Key::Character('\t') => key::Tab,
-        // The older symbols for other characters are not read alike by every toolkit.
-        Key::Character(latin @ ..='ÿ') => latin.into(),
-        Key::Character(other) => 0x0100_0000 | u32::from(other),
-        Key::Function(number) => key::F1 + u32::from(number.saturating_sub(1)),
-        Key::KeypadDigit(digit) => key::KP_0 + u32::from(digit),
-        Key::Named(name) => symbol_of_named(name),
-    }
-}
-
-/// The symbol by which a layout may know the same key.
-pub fn layout_symbol_of(key: Key) -> Keysym {
-    match key {
-        Key::Character(other @ 'Ā'..) => {
-            let symbol = xkeysym::Keysym::from_char(other);
-            if symbol.key_char() == Some(other) { symbol.raw() } else { symbol_of(key) }
-        }
-        _ => symbol_of(key),
-    }
-}
-
-fn symbol_of_named(name: NamedKey) -> Keysym {
-    match name {
-        NamedKey::Enter => key::Return,
-        NamedKey::Tab => key::Tab,
-        NamedKey::Escape => key::Escape,
-        NamedKey::Backspace => key::BackSpace,
-        NamedKey::Delete => key::Delete,
-        NamedKey::Insert => key::Insert,
-        NamedKey::Up => key::Up,
-        NamedKey::Down => key::Down,
-        NamedKey::Left => key::Left,
-        NamedKey::Right => key::Right,
-        NamedKey::Home => key::Home,
-        NamedKey::End => key::End,
-        NamedKey::PageUp => key::Page_Up,
-        NamedKey::PageDown => key::Page_Down,
-        NamedKey::Help => key::Help,
-        NamedKey::Menu => key::Menu,
-        NamedKey::KeypadDecimal => key::KP_Decimal,
-        NamedKey::KeypadMultiply => key::KP_Multiply,
-        NamedKey::KeypadPlus => key::KP_Add,
-        NamedKey::KeypadMinus => key::KP_Subtract,
-        NamedKey::KeypadDivide => key::KP_Divide,
-        NamedKey::KeypadEquals => key::KP_Equal,
-        NamedKey::KeypadEnter => key::KP_Enter,
-        NamedKey::KeypadClear => key::Clear,
-        NamedKey::PlayPause => key::XF86_AudioPlay,
-        NamedKey::NextTrack => key::XF86_AudioNext,
-        NamedKey::PreviousTrack => key::XF86_AudioPrev,
-        NamedKey::VolumeUp => key::XF86_AudioRaiseVolume,
-        NamedKey::VolumeDown => key::XF86_AudioLowerVolume,
-        NamedKey::Mute => key::XF86_AudioMute,
-        NamedKey::BrightnessUp => key::XF86_MonBrightnessUp,
-        NamedKey::BrightnessDown => key::XF86_MonBrightnessDown,
-        NamedKey::KeyboardBrightnessUp => key::XF86_KbdBrightnessUp,
-        NamedKey::KeyboardBrightnessDown => key::XF86_KbdBrightnessDown,
-    }
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ mod layouts;
 mod ledger;
 mod loan;
 mod ping;
+mod primitives;
 mod redirect;
 mod script;
 mod sentry;
@@ -25,10 +26,8 @@ mod settling;
 mod stack;
 mod watchdog;
 mod windows;
+mod xwayland;
 
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -42,11 +41,11 @@ use x11rb::protocol::{Event, xinput};
 use x11rb::wrapper::ConnectionExt as _;
 
 pub use self::clipboard::holder_main;
-pub use self::input::{Action, Aim, Kind};
-pub use self::loan::Loan;
 use self::server::{CORE_KEYBOARD, CORE_POINTER, Result, Server, ServerGrab, fault};
-pub use self::stack::Popup;
+pub use self::primitives::OnX11;
 pub use self::watchdog::watchdog_main;
+pub use self::xwayland::xwayland_owner;
+use crate::helper::Helper;
 
 pub struct X11 {
     /// For questions, events and whatever needs no server grab across a round trip.
@@ -56,7 +55,7 @@ pub struct X11 {
     /// An unmapped window of `server`.
     mailbox: Window,
     identity: String,
-    helper: PathBuf,
+    helper: Helper,
     events: Arc<events::Events>,
     chores: chores::Chores,
     watchdog: watchdog::Watchdog,
@@ -68,7 +67,7 @@ pub struct X11 {
 }
 
 impl X11 {
-    pub fn connect(helper: &Path) -> Result<Arc<Self>> {
+    pub fn connect(helper: Helper) -> Result<Arc<Self>> {
         let (server, exclusive) = (Server::connect()?, Server::connect()?);
         select_desktop_events(&server)?;
         let events = Arc::default();
@@ -76,7 +75,7 @@ impl X11 {
             copies: clipboard::count_copies(&server, &events)?,
             mailbox: server.create_speck(EventMask::PROPERTY_CHANGE)?,
             identity: identity(&server)?,
-            helper: helper.to_owned(),
+            helper,
             server,
             exclusive: Mutex::new(exclusive),
             events,
@@ -100,14 +99,6 @@ impl X11 {
         self.chores.end();
         self.loans.forget();
         self.redirects.forget();
-    }
-
-    /// It may outlive the host, so it shares no signal with it and keeps no folder busy.
-    fn helper(&self, role: &str) -> Command {
-        let mut command = Command::new(&self.helper);
-        command.arg0("desktop-tools").arg(role).process_group(0).current_dir("/");
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        command
     }
 
     pub fn identity(&self) -> String {

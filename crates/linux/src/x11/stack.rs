@@ -6,6 +6,7 @@ use x11rb::protocol::xproto::{ConnectionExt as _, MapState, Window, WindowClass}
 use super::X11;
 use super::server::{Result, Server, unless_gone};
 use super::windows::{Owner, without_shadows};
+use crate::action::Popup;
 
 /// A mapped child of the root.
 #[derive(Clone, Copy, Debug)]
@@ -16,13 +17,6 @@ pub struct Layer {
     pub border: i32,
     /// It shows something, and no window manager placed it.
     pub unmanaged: bool,
-}
-
-/// An open menu, or the like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Popup {
-    pub id: Window,
-    pub bounds: Rect,
 }
 
 /// Bottom first.

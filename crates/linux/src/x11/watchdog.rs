@@ -83,7 +83,7 @@ impl X11 {
         process.take_if(|child| !matches!(child.try_wait(), Ok(None)));
         let child = match &mut *process {
             Some(child) => child,
-            None => process.insert(self.helper("watchdog").spawn()?),
+            None => process.insert(self.helper.command("watchdog").spawn()?),
         };
         child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(&entry(id, script))
     }

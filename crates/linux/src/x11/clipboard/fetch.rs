@@ -1,8 +1,7 @@
 //! Asking the clipboard's owner for its contents.
 
-use std::time::Duration;
 
-use platform::{Code, Stop};
+use platform::Stop;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -10,13 +9,10 @@ use x11rb::protocol::xproto::{
 };
 
 use super::offer::Offer;
+use crate::clip::{self, ANSWER_LIMIT, MOST_BYTES};
 use crate::x11::X11;
 use crate::x11::events::Tracker;
-use crate::x11::server::{Fault, Result, fault};
-
-const ANSWER_LIMIT: Duration = Duration::from_secs(3);
-/// Over all formats.
-const MOST_BYTES: usize = 256 << 20;
+use crate::x11::server::{Fault, Result};
 
 #[derive(Clone, Copy, Default)]
 struct News {
@@ -93,22 +89,14 @@ impl<'a> Fetcher<'a> {
             .get_property(true, self.window, name, AtomEnum::ANY, 0, self.room as u32 / 4)?
             .reply()?;
         if reply.bytes_after > 0 {
-            return Err(fault(
-                Code::ClipboardUnreadable,
-                format!("The clipboard holds over {} MiB.", MOST_BYTES >> 20),
-            ));
+            return Err(clip::too_large().into());
         }
         self.room -= reply.value.len();
         Ok(reply)
     }
 
     fn wait<T>(&self, found: impl Fn(&mut News) -> Option<T>) -> Result<T> {
-        self.stop.within(ANSWER_LIMIT).wait_for(|| found(&mut self.news.state())).map_err(|_| {
-            let silent = || {
-                fault(Code::ClipboardUnreadable, "The app that owns the clipboard does not answer.")
-            };
-            self.stop.check().err().map_or_else(silent, Fault)
-        })
+        self.stop.within(ANSWER_LIMIT).wait_for(|| found(&mut self.news.state())).map_err(|_| Fault(self.stop.check().err().unwrap_or_else(clip::silent)))
     }
 }
 

@@ -4,31 +4,20 @@ mod fetch;
 mod holder;
 mod offer;
 
-use std::io::{self, BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
 
-use platform::{Bell, Clip, ClipFormat, ClipId, Code, Error, SendError, Stop};
-use rustix::process::{Pid, Signal};
+use platform::{Bell, Clip, ClipFormat, ClipId, Code, SendError, Stop};
 use x11rb::protocol::Event;
 use x11rb::protocol::xfixes::{self, SelectionEventMask};
 use x11rb::protocol::xproto::{ConnectionExt as _, Timestamp, Window};
 
 use self::fetch::Fetcher;
 pub use self::holder::holder_main;
-use self::offer::{Offer, TEXTS, URI_LIST, files_in, offers_of, write_all};
+use self::offer::{Offer, offers_of, write_all};
 use super::X11;
 use super::events::{Events, Tracker};
 use super::server::{Result, Server, fault};
-
-const HOLDER_LIMIT: Duration = Duration::from_secs(10);
-/// Password managers offer this beside a password.
-const SECRET_HINT: &str = "x-kde-passwordManagerHint";
-const IMAGES: [&str; 3] = ["image/png", "image/jpeg", "image/tiff"];
-/// They are no contents, or name things of their owner's, or asking for them changes something.
-const NOT_CONTENTS: &str = "TARGETS TIMESTAMP MULTIPLE SAVE_TARGETS DELETE INSERT_SELECTION INSERT_PROPERTY PIXMAP BITMAP DRAWABLE COLORMAP";
+use crate::clip;
 
 pub fn count_copies(server: &Server, events: &Arc<Events>) -> Result<Tracker<u64>> {
     let mask = SelectionEventMask::SET_SELECTION_OWNER;
@@ -52,34 +41,8 @@ impl X11 {
     pub fn read_clipboard(&self, format: ClipFormat, stop: &Stop) -> Result<Option<Clip>> {
         let mut fetcher = Fetcher::new(self, stop)?;
         let targets = fetcher.targets()?;
-        let atom = |wanted: &str| {
-            targets.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|it| it.1)
-        };
-        if atom(SECRET_HINT).is_some() {
-            return Err(fault(
-                Code::ClipboardUnreadable,
-                "A password manager has marked the contents as secret.",
-            ));
-        }
-        let names: &[&'static str] = match format {
-            ClipFormat::Text => &[TEXTS[0], TEXTS[1], "text/plain", "STRING"],
-            ClipFormat::Image => &IMAGES,
-            ClipFormat::Files => &[URI_LIST],
-        };
-        let Some((name, target)) = names.iter().find_map(|name| Some((*name, atom(name)?))) else {
-            return Ok(None);
-        };
-        let Some(Offer { bytes, .. }) = fetcher.fetch(target)? else { return Ok(None) };
-        Ok(match format {
-            ClipFormat::Text if name == "STRING" => {
-                Some(Clip::Text(bytes.into_iter().map(char::from).collect()))
-            }
-            ClipFormat::Text => Some(Clip::Text(String::from_utf8_lossy(&bytes).into_owned())),
-            ClipFormat::Image => Some(Clip::Image(vec![(name, bytes)])),
-            ClipFormat::Files => {
-                Some(files_in(&bytes)).filter(|files| !files.is_empty()).map(Clip::Files)
-            }
-        })
+        let Some((name, target)) = clip::choose(format, &targets)? else { return Ok(None) };
+        Ok(fetcher.fetch(*target)?.and_then(|offer| clip::decode(format, name, offer.bytes)))
     }
 
     pub fn write_clipboard(
@@ -92,29 +55,15 @@ impl X11 {
         if keep_earlier {
             lists.push(self.every_format(stop)?);
         }
-        stop.check_before_input().map_err(SendError::NotSent)?;
-        let failed = |cause: io::Error| {
-            Error::new(
-                Code::ClipboardWriteFailed,
-                format!("The clipboard could not be set: {cause}."),
-            )
-        };
-        let (holder, answer) = start_holder(self.helper("clipboard-holder"), lists)
-            .map_err(|cause| SendError::NotSent(failed(cause)))?;
-        match answer.recv_timeout(HOLDER_LIMIT) {
-            Ok(id) => id.map_err(|cause| SendError::NotSent(failed(cause))),
-            Err(_) => {
-                let _ = rustix::process::kill_process(holder, Signal::KILL);
-                Err(SendError::maybe_sent(failed(io::ErrorKind::TimedOut.into())))
-            }
-        }
+        let contents = move |input: &mut _| lists.iter().try_for_each(|it| write_all(input, it));
+        clip::hand_to_holder(self.helper.command("clipboard-holder"), contents, stop)
     }
 
     fn every_format(&self, stop: &Stop) -> Result<Vec<Offer>> {
         let (mut fetcher, mut offers) = (Fetcher::new(self, stop)?, Vec::new());
         let copies = self.copies();
         for (name, target) in fetcher.targets()? {
-            if !NOT_CONTENTS.split(' ').any(|other| other == name) {
+            if clip::is_contents(&name) {
                 offers.extend(fetcher.fetch(target)?);
             }
         }
@@ -154,25 +103,3 @@ fn readers(server: &Server, clip: ClipId) -> Result<Option<Vec<u32>>> {
         .map(|it| it.1.to_vec()))
 }
 
-fn start_holder(
-    mut command: Command,
-    lists: Vec<Vec<Offer>>,
-) -> io::Result<(Pid, Receiver<io::Result<ClipId>>)> {
-    let mut child = command.stdout(Stdio::piped()).spawn()?;
-    let (pid, (sender, answer)) = (Pid::from_child(&child), mpsc::channel());
-    std::thread::Builder::new().name("clipboard".to_owned()).spawn(move || {
-        let _ = sender.send(hand_over(&mut child, lists));
-        child.wait()
-    })?;
-    Ok((pid, answer))
-}
-
-fn hand_over(holder: &mut Child, lists: Vec<Vec<Offer>>) -> io::Result<ClipId> {
-    let (mut input, output) =
-        holder.stdin.take().zip(holder.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-    lists.into_iter().try_for_each(|offers| write_all(&mut input, &offers))?;
-    drop(input);
-    let mut line = String::new();
-    BufReader::new(output).read_line(&mut line)?;
-    line.trim().parse().map_err(|_| io::Error::other("its holder did not get it"))
-}

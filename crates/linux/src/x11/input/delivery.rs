@@ -9,8 +9,9 @@ use x11rb::protocol::xproto::{Keysym, ModMask};
 use super::channel::{Channel, Event, Failure, Hand};
 use super::holes::Holes;
 use super::spare::SpareKeys;
-use super::{Action, Aim};
-use crate::x11::keymap::{Keymap, ModifierKey, Stroke, layout_symbol_of, symbol_of};
+use crate::action::{Action, Aim, waypoints};
+use crate::keysyms::{layout_symbol_of, symbol_of};
+use crate::x11::keymap::{Keymap, ModifierKey, Stroke};
 use crate::x11::ping::{Question, RECEIPT_LIMIT};
 use crate::x11::server::{Fault, Result, fault};
 use crate::x11::watchdog::Undo;
@@ -20,8 +21,6 @@ use crate::x11::{X11, xid};
 const TAPS_IN_BATCH: usize = 48;
 /// Stands in for the receipt of an app that gives none, before its borrowed keys change meaning.
 const BLIND_PAUSE: Duration = Duration::from_millis(100);
-const DRAG_STEP: Duration = Duration::from_millis(16);
-const DRAG_STEPS: std::ops::RangeInclusive<u128> = 8..=240;
 /// A drag waits this long at most for the app to keep up, since it holds the seat meanwhile.
 const DRAG_PATIENCE: Duration = Duration::from_millis(300);
 
@@ -251,34 +250,3 @@ impl Delivery<'_> {
     }
 }
 
-/// Every point of `path`, with steps in between: toolkits start a drag only after several moves.
-fn waypoints(path: &[Point], duration: Duration) -> Vec<Point> {
-    let steps = (duration.as_millis() / DRAG_STEP.as_millis())
-        .clamp(*DRAG_STEPS.start(), *DRAG_STEPS.end());
-    let each = (steps as usize).div_ceil(path.len().saturating_sub(1).max(1)) as i64;
-    let between = |from: i32, to: i32, step| {
-        (i64::from(from) + (i64::from(to) - i64::from(from)) * step / each) as i32
-    };
-    let legs = path.windows(2).flat_map(|leg| {
-        let (from, to) = (leg[0], leg[1]);
-        (1..=each).map(move |step| Point {
-            x: between(from.x, to.x, step),
-            y: between(from.y, to.y, step),
-        })
-    });
-    path.first().copied().into_iter().chain(legs).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn even_an_instant_drag_passes_through_every_point_in_steps() {
-        let path = [(0, 0), (40, 0), (40, -8)].map(|(x, y)| Point { x, y });
-        let points = waypoints(&path, Duration::ZERO);
-        assert_eq!(points.len(), 9);
-        assert_eq!([points[0], points[4], points[8]], path);
-        assert_eq!(points[1], Point { x: 10, y: 0 });
-    }
-}

@@ -13,7 +13,6 @@ mod sent;
 mod spare;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::{
@@ -26,92 +25,31 @@ use self::channel::{Channel, Hand};
 use self::delivery::Delivery;
 use self::foreground::{Borrowed, Foreground};
 use self::routes::Route;
-pub use self::routes::{Kind, seats_enabled};
+pub use self::routes::seats_enabled;
 use self::seat::{Rests, Seat};
 use self::sent::Sent;
 use super::keymap::Keymap;
 use super::ping::RECEIPT_LIMIT;
 use super::server::{CORE_KEYBOARD, Fault, Result, Server, fault};
-use super::{Popup, X11, xid};
+use super::{X11, xid};
+use crate::action::{Action, Kind};
 use crate::toolkit::Toolkit;
 
 /// The person's keyboard takes on this device's map when we press keys through it.
 const CORE_XTEST_KEYBOARD: u16 = 5;
-/// Two clicks this close in time and place are a double click to most toolkits.
-const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(510);
-const DOUBLE_CLICK_DISTANCE: u32 = 5;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Aim {
-    pub point: Point,
-    /// The window's open menu, if the events are meant for that.
-    pub popup: Option<Popup>,
-    /// Whether it is no matter if the app joins a left click with the one before, as on a button.
-    pub counts_each_click: bool,
-}
-
-/// Buttons have their X numbers.
-#[derive(Clone, Copy, Debug)]
-pub enum Action<'a> {
-    Click {
-        aim: Aim,
-        button: u8,
-        count: u8,
-        modifiers: &'a [Modifier],
-    },
-    Wheel {
-        aim: Aim,
-        button: u8,
-        steps: u8,
-    },
-    Drag {
-        path: &'a [Point],
-        onto: Option<&'a platform::Window>,
-        button: u8,
-        modifiers: &'a [Modifier],
-        duration: Duration,
-    },
-    Chords(&'a [Chord]),
-    Text {
-        first: &'a [Chord],
-        text: &'a str,
-        /// Line breaks go as Shift+Enter, which no chat or form takes for "send".
-        soft_breaks: bool,
-    },
-}
-
-impl Action<'_> {
-    fn kind(&self) -> Kind {
-        match self {
-            Self::Click { .. } | Self::Drag { .. } => Kind::Buttons,
-            Self::Wheel { .. } => Kind::Wheel,
-            Self::Chords(_) | Self::Text { .. } => Kind::Keys,
-        }
+/// The X window that pointer events are for.
+fn surface(action: &Action, window: &platform::Window) -> Window {
+    match action {
+        Action::Click { aim, .. } | Action::Wheel { aim, .. } => aim.popup.map(|popup| popup.id),
+        _ => None,
     }
-
-    fn points(&self) -> &[Point] {
-        match self {
-            Self::Click { aim, .. } | Self::Wheel { aim, .. } => std::slice::from_ref(&aim.point),
-            Self::Drag { path, .. } => path,
-            Self::Chords(_) | Self::Text { .. } => &[],
-        }
-    }
-
-    /// The X window that pointer events are for.
-    fn surface(&self, window: &platform::Window) -> Window {
-        match self {
-            Self::Click { aim, .. } | Self::Wheel { aim, .. } => aim.popup.map(|popup| popup.id),
-            _ => None,
-        }
-        .unwrap_or(xid(window))
-    }
+    .unwrap_or(xid(window))
 }
 
 /// What one gesture leaves for the next.
 #[derive(Default)]
 pub struct Shared {
     rests: Mutex<Option<Rests>>,
-    last_click: Mutex<Option<(Window, Point, Instant)>>,
     /// The person's window, while a menu that foreground input opened keeps the focus from it.
     owed_focus: Mutex<Option<Window>>,
 }
@@ -174,38 +112,10 @@ impl X11 {
         if matches!(window.presence, Presence::Minimized | Presence::OtherSpace) {
             return Err(SendError::NotSent(Code::WindowUnavailable.into()));
         }
-        self.keep_clicks_apart(window, action, stop).map_err(SendError::NotSent)?;
-        let receipt = match mode {
+        match mode {
             Mode::Background => self.send_in_background(window, action, stop),
             Mode::Foreground => self.send_in_foreground(window, action, stop),
-        };
-        if let (Kind::Buttons, Some(point)) = (action.kind(), action.points().first())
-            && !matches!(receipt, Err(SendError::NotSent(_)))
-        {
-            *self.input.last_click.lock() = Some((xid(window), *point, Instant::now()));
         }
-        receipt
-    }
-
-    fn keep_clicks_apart(
-        &self,
-        window: &platform::Window,
-        action: &Action,
-        stop: &Stop,
-    ) -> platform::Result<()> {
-        let start = match action {
-            Action::Click { aim, button, .. } if !aim.counts_each_click || *button != 1 => {
-                aim.point
-            }
-            Action::Drag { path: [start, ..], .. } => *start,
-            _ => return Ok(()),
-        };
-        let Some((clicked, at, when)) = *self.input.last_click.lock() else { return Ok(()) };
-        let distance = at.x.abs_diff(start.x).max(at.y.abs_diff(start.y));
-        if clicked == xid(window) && distance <= DOUBLE_CLICK_DISTANCE {
-            stop.pause(DOUBLE_CLICK_TIME.saturating_sub(when.elapsed()))?;
-        }
-        Ok(())
     }
 
     fn send_in_background(
@@ -218,7 +128,7 @@ impl X11 {
         let route = routes::choose(toolkit, action.kind(), seats_enabled());
         let route = route.ok_or_else(|| SendError::NotSent(Code::ForegroundRequired.into()))?;
         let keymap = Keymap::read(&self.server, CORE_KEYBOARD)?;
-        let (surface, start) = (action.surface(window), action.points().first().copied());
+        let (surface, start) = (surface(action, window), action.points().first().copied());
         let mut at = start.unwrap_or(window.bounds.center());
         let _loan = self.lend_focus(window, &stop.within(RECEIPT_LIMIT))?;
         let channel: Box<dyn Channel> = match route {
@@ -254,7 +164,7 @@ impl X11 {
         let mut run = || {
             self.ping(window, &stop.within(RECEIPT_LIMIT))?;
             let shield = keymap.shield.unwrap_or(0);
-            let channel = Box::new(Foreground::open(&mut devices, action.surface(window), shield)?);
+            let channel = Box::new(Foreground::open(&mut devices, surface(action, window), shield)?);
             self.deliver(window, &keymap, channel, Point::default(), stop)?.run(action)
         };
         let answered = run();

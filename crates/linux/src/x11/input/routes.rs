@@ -1,5 +1,6 @@
 //! Which way background input takes to each toolkit.
 
+use crate::action::Kind;
 use crate::toolkit::Toolkit;
 
 const SETTING: &str = "DESKTOP_TOOLS_SECOND_SEAT";
@@ -14,13 +15,6 @@ pub enum Route {
     Sent,
     /// Core events sent to the innermost window at the point.
     SentToChild,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Buttons,
-    Wheel,
-    Keys,
 }
 
 /// The routes that reach a toolkit, best first.

@@ -1,0 +1,141 @@
+// What the host may ask of the Shell.
+
+import Clutter from "gi://Clutter";
+import GLib from "gi://GLib";
+import Meta from "gi://Meta";
+import Shell from "gi://Shell";
+
+import { isMaximized, scene, windowOf } from "./scene.js";
+
+const KEEP_DRAWING_MS = 5000;
+// The Shell keeps the fourth group of a keymap for the language of its own texts.
+const LAYOUTS_IN_A_KEYMAP = 3;
+
+const now = () => global.display.get_current_time_roundtrip();
+// Shell 49 takes no directions.
+const bothWays = (window) => (window.is_maximized ? [] : [Meta.MaximizeFlags.BOTH]);
+
+export class Requests {
+  constructor(shell, tellPressed) {
+    this.shell = shell;
+    // The clone and its timer, for each window that is kept drawing.
+    this.clones = new Map();
+    // The keys that each host waits for, and the Shell's number for each.
+    this.hosts = new Map();
+    this.grabs = new Map();
+    this.onKey = global.display.connect("accelerator-activated", (_, action) => {
+      this.hosts.forEach((keys, host) => this.grabs.get(keys) === action && tellPressed(host));
+    });
+  }
+
+  end() {
+    global.display.disconnect(this.onKey);
+    [...this.clones.keys()].forEach((window) => this.dropClone(window));
+  }
+
+  perform(request, host) {
+    const { Main, version } = this.shell;
+    const { to } = request;
+    const window = "id" in request ? windowOf(request.id) : null;
+    const all = {
+      version: () => version,
+      scene: () => scene(Main),
+      seat: () => this.seat(),
+      focus: () => Main.activateWindow(window, now()),
+      minimize: () => window.minimize(),
+      restore: () => window.unminimize(),
+      maximize: () => window.maximize(...bothWays(window)),
+      fullscreen: () => (to ? window.make_fullscreen() : window.unmake_fullscreen()),
+      close: () => window.delete(now()),
+      place: () => place(window, to),
+      showSpace: () => global.workspace_manager.get_workspace_by_index(to - 1).activate(now()),
+      keepDrawing: () => this.keepDrawing(window),
+      intercepts: () => intercepts(to),
+      movePointer: () => seatOf().warp_pointer(to.x, to.y),
+      layouts: () => this.layouts(),
+      selectLayout: () => void this.sources()[to].activate(true),
+      holdKey: () => this.holdKey(to, host),
+    };
+    return all[request.do]();
+  }
+
+  sources() {
+    return Object.values(this.shell.getInputSourceManager().inputSources);
+  }
+
+  layouts() {
+    const current = this.shell.getInputSourceManager().currentSource;
+    const describe = (it) => ({ id: it.id, name: it.displayName, is_layout: it.type === "xkb", is_current: it === current });
+    return this.sources().map(describe);
+  }
+
+  seat() {
+    const [x, y, state] = global.get_pointer();
+    const current = this.shell.getInputSourceManager().currentSource;
+    const place = [...new Set(this.sources().map((it) => it.xkbId))].indexOf(current?.xkbId);
+    return {
+      pointer: { x, y },
+      state,
+      group: Math.max(place, 0) % LAYOUTS_IN_A_KEYMAP,
+      has_input_method: current?.type === "ibus",
+      time: Math.floor(GLib.get_monotonic_time() / 1000) % 2 ** 32,
+      last_press: global.display.get_last_user_time(),
+    };
+  }
+
+  // A covered window is told to stop drawing, unless there is a clone of it. Says whether this is new.
+  keepDrawing(window) {
+    const kept = this.clones.get(window);
+    if (kept) GLib.source_remove(kept.timer);
+    const clone = kept?.clone ?? new Clutter.Clone({ source: window.get_compositor_private(), width: 1, height: 1, opacity: 1 });
+    const timer = GLib.timeout_add(GLib.PRIORITY_DEFAULT, KEEP_DRAWING_MS, () => this.dropClone(window));
+    this.clones.set(window, { clone, timer });
+    if (!kept) this.shell.Main.uiGroup.add_child(clone);
+    return !kept;
+  }
+
+  dropClone(window) {
+    const { clone, timer } = this.clones.get(window);
+    GLib.source_remove(timer);
+    clone.destroy();
+    this.clones.delete(window);
+    return GLib.SOURCE_REMOVE;
+  }
+
+  holdKey(keys, host) {
+    if (!this.grabs.has(keys)) {
+      const action = global.display.grab_accelerator(keys, Meta.KeyBindingFlags.NON_MASKABLE);
+      if (action === Meta.KeyBindingAction.NONE) return false;
+      this.shell.Main.wm.allowKeybinding(Meta.external_binding_name_for_action(action), Shell.ActionMode.ALL);
+      this.grabs.set(keys, action);
+    }
+    this.hosts.set(host, keys);
+    return true;
+  }
+
+  releaseKey(host) {
+    const keys = this.hosts.get(host);
+    if (this.hosts.delete(host) && ![...this.hosts.values()].includes(keys)) {
+      global.display.ungrab_accelerator(this.grabs.get(keys));
+      this.grabs.delete(keys);
+    }
+  }
+}
+
+function seatOf() {
+  return (global.stage.context?.get_backend() ?? Clutter.get_default_backend()).get_default_seat();
+}
+
+function place(window, to) {
+  const frame = window.get_frame_rect();
+  const { x = frame.x, y = frame.y, width = frame.width, height = frame.height } = to;
+  if (isMaximized(window)) window.unmaximize(...bothWays(window));
+  window.move_resize_frame(true, x, y, width, height);
+}
+
+// Whether the top bar, a notification or the like is there, and no window.
+function intercepts({ x, y }) {
+  let actor = global.stage.get_actor_at_pos(Clutter.PickMode.REACTIVE, x, y);
+  while (actor && !(actor instanceof Meta.WindowActor)) actor = actor.get_parent();
+  return !actor;
+}

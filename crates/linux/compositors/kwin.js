@@ -1,0 +1,158 @@
+// Runs inside KWin 5.27 or 6, and does what the host at the bus name `HOST` asks.
+// KWin's engine knows ES2016 and no more.
+
+const IS_SIX = "stackingOrder" in workspace;
+// KWin gives up on a call after 25 s.
+const RENEWAL_MS = 20000;
+
+const box = (area) => ({
+  x: Math.round(area.x),
+  y: Math.round(area.y),
+  width: Math.round(area.width),
+  height: Math.round(area.height),
+});
+
+function overlap(one, other) {
+  const x = Math.max(one.x, other.x);
+  const y = Math.max(one.y, other.y);
+  const width = Math.min(one.x + one.width, other.x + other.width) - x;
+  const height = Math.min(one.y + one.height, other.y + other.height) - y;
+  return { x, y, width, height };
+}
+
+const handleOf = (window) => String(window.internalId);
+// The first 48 bits, which JSON holds exactly.
+const idOf = (window) => parseInt(handleOf(window).replace(/[^0-9a-f]/g, "").slice(0, 12), 16);
+const list = (items) => Array.prototype.slice.call(items);
+const desktops = () => (IS_SIX ? list(workspace.desktops) : []);
+
+function frontFirst() {
+  const all = list(IS_SIX ? workspace.windowList() : workspace.clientList());
+  const isThere = (window) => !window.deleted && !window.outline && !window.dndIcon;
+  return all.filter(isThere).sort((one, other) => other.stackingOrder - one.stackingOrder);
+}
+
+function kindOf(window) {
+  if (window.tooltip || window.notification || window.criticalNotification || window.onScreenDisplay) return "overlay";
+  if (window.popupWindow || window.appletPopup) return "popup";
+  if (window.desktopWindow) return "wallpaper";
+  if (window.dock) return "panel";
+  // A surface of the layer shell, or one of KWin's own.
+  if (window.pid <= 0 || !(window.closeable || window.moveable || window.fullScreen)) return "overlay";
+  return window.dialog ? "dialog" : "normal";
+}
+
+// Workspaces count from 1. A window on several counts as on the current one, if it is.
+function spacesOf(window) {
+  if (window.onAllDesktops) return [];
+  return IS_SIX ? list(window.desktops).map((it) => it.x11DesktopNumber) : list(window.x11DesktopIds);
+}
+
+function describe(window, current) {
+  const frame = box(window.frameGeometry);
+  const area = box(workspace.clientArea(KWin.MaximizeArea, window));
+  const spaces = spacesOf(window);
+  const activities = list(window.activities);
+  const isHere = spaces.length === 0 || spaces.includes(current);
+  const isX11 = String(window).includes("X11");
+  return {
+    id: idOf(window),
+    handle: handleOf(window),
+    pid: Math.max(window.pid, 0),
+    kind: kindOf(window),
+    // KWin 5 numbers windows of the same title.
+    title: IS_SIX ? window.captionNormal : window.caption.replace(/ <\d+>\u200e$/, ""),
+    class: String(window.resourceClass),
+    instance: isX11 ? String(window.resourceName) : "",
+    role: String(window.windowRole),
+    // The frame has KWin's decorations, and the buffer the app's shadows.
+    bounds: box(IS_SIX ? window.clientGeometry : overlap(window.frameGeometry, window.bufferGeometry)),
+    buffer: box(window.bufferGeometry),
+    frame,
+    parent: window.transientFor ? idOf(window.transientFor) : null,
+    space: spaces.length === 0 ? null : isHere ? current : spaces[0],
+    is_x11: isX11,
+    is_modal: window.modal,
+    is_minimized: window.minimized || window.hidden,
+    is_elsewhere: !isHere || (activities.length > 0 && !activities.includes(workspace.currentActivity)),
+    is_focused: window.active,
+    is_maximized: IS_SIX && "maximizeMode" in window ? window.maximizeMode === 3 : JSON.stringify(frame) === JSON.stringify(area),
+    is_fullscreen: window.fullScreen,
+  };
+}
+
+function scene() {
+  const current = IS_SIX ? workspace.currentDesktop.x11DesktopNumber : workspace.currentDesktop;
+  const upTo = (count) => Array.from({ length: count }, (_, index) => index);
+  const screens = IS_SIX ? list(workspace.screenOrder || workspace.screens) : upTo(workspace.numScreens);
+  const area = (kind, screen) => box(workspace.clientArea(kind, screen, workspace.currentDesktop));
+  const names = IS_SIX ? desktops().map((it) => it.name) : upTo(workspace.desktops).map((it) => workspace.desktopName(it + 1));
+  const pointer = workspace.cursorPos;
+  return {
+    surfaces: frontFirst().map((window) => describe(window, current)),
+    displays: screens.map((it) => ({ bounds: area(KWin.ScreenArea, it), visible_bounds: area(KWin.MaximizeArea, it) })),
+    spaces: names.map((name, index) => ({ id: index + 1, name, is_current: index + 1 === current })),
+    pointer: { x: pointer.x, y: pointer.y },
+    is_grabbed: IS_SIX && ["overview", "windowview", "tileseditor"].some((it) => workspace.isEffectActive(it)),
+  };
+}
+
+const heldKeys = new Set();
+
+const REQUESTS = {
+  scene,
+  focus: (_, window) => void (workspace[IS_SIX ? "activeWindow" : "activeClient"] = window),
+  minimize: (_, window) => void (window.minimized = true),
+  restore: (_, window) => void (window.minimized = false),
+  maximize: (_, window) => window.setMaximize(true, true),
+  fullscreen: (to, window) => void (window.fullScreen = to),
+  close: (_, window) => window.closeWindow(),
+  place(to, window) {
+    const frame = box(window.frameGeometry);
+    window.setMaximize(false, false);
+    window.frameGeometry = Object.assign(frame, to);
+  },
+  showSpace: (to) => void (workspace.currentDesktop = IS_SIX ? desktops()[to - 1] : to),
+  holdKey(keys) {
+    if (heldKeys.has(keys)) return;
+    heldKeys.add(keys);
+    // KWin keeps the keys that it first saw under a name, so the name has them.
+    registerShortcut(`Desktop Tools ${keys}`, "Pause Desktop Tools", keys, () => call("Pressed", keys, () => {}));
+  },
+};
+
+function perform(request) {
+  try {
+    const window = frontFirst().find((it) => idOf(it) === request.id);
+    if ("id" in request && !window) return { Err: "the window has closed" };
+    const result = REQUESTS[request.do](request.to, window);
+    return { Ok: result === undefined ? null : result };
+  } catch (error) {
+    return { Err: String(error) };
+  }
+}
+
+function call(method, text, then) {
+  callDBus(HOST, "/", "org.desktoptools.Host", method, text, then);
+}
+
+let hostHasAnswered = true;
+
+function offer(answer) {
+  call("Next", answer, (request) => {
+    hostHasAnswered = true;
+    if (request) offer(JSON.stringify(perform(JSON.parse(request))));
+  });
+}
+
+const renewal = new QTimer();
+renewal.interval = RENEWAL_MS;
+renewal.timeout.connect(() => {
+  if (!hostHasAnswered) {
+    callDBus("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting", "unloadScript", `desktop-tools${HOST}`);
+  }
+  hostHasAnswered = false;
+  offer("");
+});
+renewal.start();
+offer("ready");

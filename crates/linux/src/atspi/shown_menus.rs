@@ -1,0 +1,103 @@
+//! Open menus as the app alone describes them, where the display server places none.
+
+use atspi_common::{Role as Kind, State};
+use platform::{Code, Node, NodeId, Result, Role, Stop, Window};
+
+use super::Atspi;
+use super::control::{Address, Control};
+use super::menus::ANYWHERE;
+use super::object::{Facts, Object};
+use super::reader::Reader;
+use super::roles::role_of;
+use crate::toolkit::Toolkit;
+
+impl Atspi {
+    /// Outermost first.
+    pub fn shown_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
+        match self.reader(window, stop) {
+            Err(error) if error.code == Code::NoAccessibilityTree => Ok(Vec::new()),
+            reader => reader?.shown_menus(),
+        }
+    }
+}
+
+impl Reader<'_> {
+    fn shown_menus(&self) -> Result<Vec<Vec<Node>>> {
+        let mut holders = self.recently_shown()?;
+        holders.reverse();
+        for popup in self.other_top_levels()? {
+            let is_bare = self.facts_of(&popup)?.is_some_and(|it| it.kind == Kind::Window && it.has(State::Showing));
+            holders.extend(if is_bare { self.children_of(&popup)? } else { vec![popup] });
+        }
+        if self.toolkit == Toolkit::Gtk4 {
+            holders.extend(self.holders_in_window()?);
+        }
+        let mut menus: Vec<Vec<Node>> = Vec::new();
+        for holder in &holders {
+            if self.facts_of(holder)?.is_some_and(|facts| self.could_be_open(&facts)) {
+                let items = self.items_if_shown(holder)?;
+                let is_new = |first: &Node| menus.iter().flatten().all(|it| it.id != first.id);
+                if items.first().is_some_and(is_new) {
+                    menus.push(items);
+                }
+            }
+        }
+        let depth = |items: &Vec<Node>| self.menus_above(&items[0].id).unwrap_or_default();
+        menus.sort_by_cached_key(depth);
+        Ok(menus)
+    }
+
+    fn could_be_open(&self, facts: &Facts) -> bool {
+        let shown = if self.toolkit == Toolkit::Gtk4 { State::Visible } else { State::Showing };
+        matches!(facts.kind, Kind::Menu | Kind::PopupMenu) && facts.child_count > 0 && facts.has(shown)
+    }
+
+    /// A page's own menus are part of the page.
+    fn items_if_shown(&self, holder: &Object) -> Result<Vec<Node>> {
+        if self.toolkit.is_browser() && self.ancestors(holder)?.iter().any(|it| it.kind == Kind::DocumentWeb) {
+            return Ok(Vec::new());
+        }
+        self.items_of(holder, ANYWHERE)
+    }
+
+    fn menus_above(&self, id: &NodeId) -> Result<usize> {
+        let Some(Address::Object(item)) = Address::of(id) else { return Ok(0) };
+        Ok(self.ancestors(&item)?.iter().filter(|it| role_of(it) == Role::Menu).count())
+    }
+
+    fn ancestors(&self, object: &Object) -> Result<Vec<Facts>> {
+        const DEEPEST: usize = 64;
+        let (mut all, mut object) = (Vec::new(), object.clone());
+        while let Some(parent) = self.line.parent(&object).object()?.filter(|_| all.len() < DEEPEST) {
+            let Some(facts) = self.facts_of(&parent)? else { break };
+            all.push(facts);
+            object = parent;
+        }
+        Ok(all)
+    }
+
+    /// The item that Enter would pick.
+    pub fn highlighted(&self, items: &[Node]) -> Result<Option<NodeId>> {
+        let object = |item: &Node| match Address::of(&item.id)? {
+            Address::Object(object) => Some((item.id.clone(), object)),
+            Address::Cell { .. } => None,
+        };
+        let (ids, objects): (Vec<_>, Vec<_>) = items.iter().filter_map(object).unzip();
+        let states = self.states(&objects.iter().collect::<Vec<_>>())?;
+        let with = |state| {
+            let mut marked = ids.iter().zip(&states).filter(|it| it.1.is_some_and(|it| it.has(state)));
+            marked.next().filter(|_| marked.next().is_none()).map(|it| it.0.clone())
+        };
+        Ok(with(State::Focused).or_else(|| with(State::Selected)))
+    }
+
+    pub fn opens_a_popup(&self, control: &Control) -> bool {
+        matches!(control.role, Role::Menu | Role::MenuItem | Role::PopUpButton)
+            || control.facts.has(State::HasPopup)
+    }
+
+    pub fn is_covered(&self, control: &Control) -> Result<bool> {
+        let Some(visible) = control.visible else { return Ok(false) };
+        Ok(self.covering(&control.handle.id, visible.center())?.is_some())
+    }
+}

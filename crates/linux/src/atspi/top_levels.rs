@@ -1,0 +1,90 @@
+//! What apps say about their windows, where the display server does not.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use atspi_common::State;
+use platform::{Rect, Result, Role, Stop, Window, WindowId};
+
+use super::Atspi;
+use super::bus::{Line, Pending, pipelined};
+use super::frames::{ROOT, registry};
+use super::object::{IN_WINDOW, Object};
+use super::roles::role_of;
+
+/// A listing waits no longer for a frozen app.
+const LISTING_LIMIT: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Nature {
+    pub is_dialog: bool,
+    pub is_modal: bool,
+}
+
+pub struct TopLevel {
+    /// The same for every host.
+    pub id: WindowId,
+    pub pid: u32,
+    pub title: String,
+    pub size: Rect,
+    pub is_active: bool,
+}
+
+impl Atspi {
+    /// Returns once the app's main loop has turned twice. False if the app cannot be asked.
+    pub fn ping(&self, window: &Window, stop: &Stop) -> Result<bool> {
+        let Ok(line) = self.line(stop) else { return Ok(false) };
+        let known = self.frames.latest(window).map(|frame| frame.at(ROOT));
+        let root = match known {
+            Some(root) => Some(root),
+            // GTK answers for an app that only borrows its theme too, on the same thread.
+            None => roots(&line)?.into_iter().find(|it| it.1 == window.app.process.pid).map(|it| it.0),
+        };
+        let Some(root) = root else { return Ok(false) };
+        Ok(line.answers(&root)? && line.answers(&root)?)
+    }
+
+    pub fn nature(&self, window: &Window, stop: &Stop) -> Result<Nature> {
+        let line = self.line(stop)?;
+        let frame = self.frames.find(&line, window, &*self.scenery)?;
+        let facts = line.facts([&frame.object])?.pop().flatten();
+        Ok(facts.map_or_else(Nature::default, |facts| Nature {
+            is_dialog: matches!(role_of(&facts), Role::Dialog | Role::Alert),
+            is_modal: facts.has(State::Modal),
+        }))
+    }
+
+    /// Those of every app that answers.
+    pub fn top_levels(&self, stop: &Stop) -> Result<Vec<TopLevel>> {
+        let mut all = Vec::new();
+        for (root, pid) in roots(&self.line(stop)?)? {
+            if !crate::apps::is_stopped(pid) {
+                let patience = stop.within(LISTING_LIMIT);
+                all.extend(windows_of(&self.line(&patience)?, &root, pid).unwrap_or_default());
+            }
+        }
+        Ok(all)
+    }
+}
+
+fn roots(line: &Line) -> Result<Vec<(Object, u32)>> {
+    let roots = line.children(&registry()).objects()?;
+    let pids = pipelined(&roots, |root| line.pid_of(root), Pending::get)?;
+    Ok(roots.into_iter().zip(pids).filter_map(|(root, pid)| Some((root, pid?))).collect())
+}
+
+fn windows_of(line: &Line, root: &Object, pid: u32) -> Result<Vec<TopLevel>> {
+    let frames = line.children(root).objects()?;
+    let sizes = pipelined(&frames, |frame| line.extents(frame, IN_WINDOW), Pending::rect)?;
+    let described = frames.iter().zip(line.facts(&frames)?).zip(sizes);
+    let listed = described.filter_map(|((frame, facts), size)| {
+        // Menus and tooltips have no title.
+        let facts = facts.filter(|it| it.has(State::Visible) && !it.name.is_empty())?;
+        let size = size.filter(|size| !size.is_empty())?;
+        let mut hasher = DefaultHasher::new();
+        frame.hash(&mut hasher);
+        let (id, is_active) = (hasher.finish() >> 16, facts.has(State::Active));
+        Some(TopLevel { id, pid, title: facts.name, size: Rect { x: 0, y: 0, ..size }, is_active })
+    });
+    Ok(listed.collect())
+}

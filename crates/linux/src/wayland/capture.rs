@@ -1,0 +1,165 @@
+//! A window's own pixels, and waiting until they have come to rest.
+
+use std::time::Duration;
+
+use platform::{Code, Display, Error, Picture, Rect, Result, Stop, Window};
+
+use super::scene::{Scene, Surface};
+use super::{Wayland, failed};
+use crate::toolkit::Toolkit;
+
+/// An animation never settles.
+const SETTLE_LIMIT: Duration = Duration::from_millis(400);
+/// A window has settled when it has not changed for this long, and its app is not busy.
+const QUIET: Duration = Duration::from_millis(35);
+/// A browser answers before its page has seen the input, so its first paint comes later.
+const BROWSER_LAG: Duration = Duration::from_millis(150);
+/// A paint that moves no colour further than this, of 255, is a step of a gentle fade.
+const FADE_STEP: u8 = 8;
+
+impl Wayland {
+    pub(super) fn capture_window(&self, window: &Window) -> Result<Picture> {
+        let (scene, surface) = self.find(window)?;
+        if scene.is_unplaced {
+            return Err(no_picture("The compositor does not tell where the window is."));
+        }
+        if surface.is_minimized || surface.is_elsewhere {
+            return Err(no_picture("The window is not shown, so it draws nothing."));
+        }
+        let picture = match self.compositor.captures_windows() {
+            true => self.compositor.capture_window(&surface).map_err(as_no_picture)?,
+            false => self.cut_from_screen(&scene, &surface, window)?,
+        };
+        match self.find(window)?.1.bounds == window.bounds {
+            true => Ok(picture),
+            false => Err(no_picture("The window moved or changed its size just now.")),
+        }
+    }
+
+    fn cut_from_screen(&self, scene: &Scene, surface: &Surface, window: &Window) -> Result<Picture> {
+        ensure_uncovered(scene, surface)?;
+        let whole = |it: &&super::scene::Screen| it.bounds.intersection(surface.bounds) == Some(surface.bounds);
+        let display = scene.displays.iter().find(whole).ok_or_else(|| {
+            no_picture("The window is not wholly on one display, and this compositor shows only its screens.")
+        })?;
+        let screen = self.compositor.capture_display(display, scene).map_err(as_no_picture)?;
+        let (scene, now) = self.find(window)?;
+        ensure_uncovered(&scene, &now)?;
+        crop(&screen, display.bounds, surface.bounds)
+    }
+
+    pub(super) fn capture_display(&self, display: &Display) -> Result<Picture> {
+        let scene = self.scene()?;
+        let screen = scene.displays.iter().find(|it| it.bounds == display.bounds);
+        self.compositor.capture_display(screen.ok_or(Code::DisplayNotFound)?, &scene).map_err(as_no_picture)
+    }
+
+    /// No compositor tells a client of another's paints, so pictures are compared.
+    pub(super) fn settle(&self, window: &Window, stop: &Stop) -> Result<()> {
+        let stop = stop.within(SETTLE_LIMIT);
+        self.keep_drawing(window, &stop)?;
+        self.atspi.ping(window, &stop)?;
+        if Toolkit::of(window.app.process).is_browser() {
+            stop.pause(BROWSER_LAG)?;
+        }
+        let mut shown = self.capture_window(window).ok();
+        loop {
+            stop.pause(QUIET)?;
+            self.atspi.ping(window, &stop)?;
+            let Some(earlier) = shown else { return Ok(()) };
+            shown = self.capture_window(window).ok();
+            if shown.as_ref().is_some_and(|now| looks_alike(&earlier, now)) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// An app that had been told to stop drawing is given time to catch up.
+    pub(super) fn keep_drawing(&self, window: &Window, stop: &Stop) -> Result<()> {
+        let (scene, surface) = self.find(window)?;
+        let is_covered = scene.cover(surface.id, surface.bounds).is_some();
+        if !scene.is_unplaced && self.compositor.keep_drawing(&surface)? && is_covered {
+            // A frozen app's last picture is the right one.
+            let _ = self.settle(window, stop);
+        }
+        Ok(())
+    }
+}
+
+fn looks_alike(one: &Picture, other: &Picture) -> bool {
+    let is_near = |(old, new): (&u8, &u8)| old.abs_diff(*new) <= FADE_STEP;
+    one == other || (one.bgrx.len() == other.bgrx.len() && one.bgrx.iter().zip(&other.bgrx).all(is_near))
+}
+
+fn ensure_uncovered(scene: &Scene, surface: &Surface) -> Result<()> {
+    if surface.is_tucked_away || scene.cover(surface.id, surface.bounds).is_some() {
+        let message = "Another window covers it, and this compositor shows only its screens.";
+        return Err(no_picture(message)
+            .with_hint("Aim at an element, or call desktop_focus, which the person will see."));
+    }
+    Ok(())
+}
+
+fn no_picture(reason: &str) -> Error {
+    Error::new(Code::NoPicture, reason)
+}
+
+fn as_no_picture(error: Error) -> Error {
+    let is_lacking = matches!(error.code, Code::Unsupported | Code::PermissionDenied);
+    if is_lacking { Error { code: Code::NoPicture, ..error } } else { error }
+}
+
+/// The part `area` of a picture that spans `whole`, at any scale.
+pub fn crop(picture: &Picture, whole: Rect, area: Rect) -> Result<Picture> {
+    let span = |start: i32, end: i32, length: i32, pixels: u32| {
+        let at = |place: i32| {
+            let pixel = f64::from(place) * f64::from(pixels) / f64::from(length);
+            (pixel.round() as usize).min(pixels as usize)
+        };
+        at(start)..at(end)
+    };
+    let (left, top) = (area.x - whole.x, area.y - whole.y);
+    let columns = span(left, left + area.width, whole.width, picture.width);
+    let rows = span(top, top + area.height, whole.height, picture.height);
+    if whole.intersection(area) != Some(area) || columns.is_empty() || rows.is_empty() {
+        return Err(no_picture("The compositor's picture does not hold the window."));
+    }
+    let lines = picture.bgrx.chunks_exact(picture.width as usize * 4).take(rows.end).skip(rows.start);
+    let bgrx = lines.map(|line| &line[columns.start * 4..columns.end * 4]).collect::<Vec<_>>().concat();
+    Ok(Picture { width: columns.len() as u32, height: rows.len() as u32, bgrx })
+}
+
+/// From rows of `stride` bytes, whose pixels begin with blue or else with red.
+pub fn from_rows(bytes: &[u8], (width, height, stride): (u32, u32, u32), is_bgr: bool) -> Result<Picture> {
+    let (used, stride) = (width as usize * 4, stride as usize);
+    if width == 0 || height == 0 || stride < used || bytes.len() < stride * height as usize {
+        return Err(failed("its picture is incomplete"));
+    }
+    let rows = bytes.chunks_exact(stride).take(height as usize);
+    let mut bgrx = rows.map(|row| &row[..used]).collect::<Vec<_>>().concat();
+    if !is_bgr {
+        bgrx.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+    }
+    Ok(Picture { width, height, bgrx })
+}
+
+pub fn from_png(bytes: &[u8]) -> Result<Picture> {
+    let image = image::load_from_memory_with_format(bytes, image::ImageFormat::Png).map_err(failed)?;
+    let (width, height) = (image.width(), image.height());
+    from_rows(&image.into_rgba8(), (width, height, width * 4), false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_is_cut_at_the_pictures_own_scale() {
+        let bgrx = (0..36).flat_map(|pixel| [pixel; 4]).collect();
+        let (picture, whole) = (Picture { width: 6, height: 6, bgrx }, Rect::new(10, 20, 4, 4));
+        let part = crop(&picture, whole, Rect::new(12, 20, 2, 2)).unwrap();
+        let firsts: Vec<_> = part.bgrx.iter().step_by(4).copied().collect();
+        assert_eq!(firsts, [3, 4, 5, 9, 10, 11, 15, 16, 17]);
+        assert!(crop(&picture, whole, Rect::new(13, 20, 2, 2)).is_err());
+    }
+}

@@ -1,0 +1,136 @@
+//! The process that owns what we put on the clipboard, until something else is copied.
+//!
+//! While those contents are there, it takes questions on a socket beside the compositor's.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::time::SystemTime;
+
+use platform::{ClipId, Result};
+
+use super::Request;
+use crate::clip::ANSWER_LIMIT;
+use crate::wayland::compositor::{self, Compositor};
+use crate::wayland::{Socket, failed, spawn};
+
+/// A format and its bytes.
+pub type Offer = (String, Vec<u8>);
+
+/// Offered for a moment to empty the clipboard, since a desktop brings back text whose owner has gone.
+const NOTHING: &str = "application/x-desktop-tools-nothing";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    IsThere,
+    Restore,
+}
+
+enum News {
+    /// With the number of the offering that it is for.
+    Request(usize, Request),
+    Question(UnixStream),
+}
+
+impl Question {
+    /// False once the contents are off the clipboard.
+    pub fn ask(self, socket: &Socket, clip: ClipId) -> bool {
+        let ask = || -> io::Result<()> {
+            let mut holder = UnixStream::connect(address(socket, clip))?;
+            holder.set_read_timeout(Some(ANSWER_LIMIT))?;
+            holder.write_all(&[self as u8])?;
+            holder.read_exact(&mut [0])
+        };
+        ask().is_ok()
+    }
+}
+
+fn address(socket: &Socket, clip: ClipId) -> PathBuf {
+    socket.folder().join(format!("desktop-tools-clip-{clip:x}"))
+}
+
+/// Standard input has the contents, then any earlier ones. Standard output gets the id, once they
+/// are on the clipboard.
+pub fn holder_main(socket: &Path) -> ExitCode {
+    let mut input = io::stdin().lock();
+    let (Ok(offers), Ok(socket)) = (read_all(&mut input), Socket::at(socket)) else { return ExitCode::FAILURE };
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let id = u64::from(now.as_millis() as u32) << 22 | u64::from(std::process::id());
+    let served = serve(&socket, id, offers, read_all(&mut input).ok());
+    let _ = std::fs::remove_file(address(&socket, id));
+    if served.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn serve(socket: &Socket, id: ClipId, offers: Vec<Offer>, mut earlier: Option<Vec<Offer>>) -> Result<()> {
+    let (compositor, (sender, news)) = (compositor::identify(socket)?, mpsc::channel());
+    let (listener, asker) = (UnixListener::bind(address(socket, id)).map_err(failed)?, sender.clone());
+    spawn("questions", move || drop(listener.incoming().flatten().try_for_each(|it| asker.send(News::Question(it)))))?;
+    offer(&*compositor, &offers, 0, &sender)?;
+    let mut offerings = vec![Arc::new(offers)];
+    let _ = writeln!(io::stdout(), "{id}");
+    for each in news {
+        match each {
+            News::Request(number, Request::Cancel) if number + 1 == offerings.len() => break,
+            News::Request(_, Request::Cancel) => {}
+            News::Request(number, Request::Send(format, pipe, done)) => {
+                let offers = Arc::clone(&offerings[number]);
+                // A reader that stalls must keep no other waiting.
+                spawn("transfer", move || {
+                    let bytes = offers.iter().find(|(name, _)| *name == format).map_or(&[][..], |it| &it.1);
+                    let _ = rustix::io::ioctl_fionbio(&pipe, false);
+                    let _ = File::from(pipe).write_all(bytes);
+                    drop(done);
+                })?;
+            }
+            News::Question(mut host) if offerings.len() == 1 => {
+                let mut question = [0];
+                let _ = host.set_read_timeout(Some(ANSWER_LIMIT)).and_then(|()| host.read_exact(&mut question));
+                let back = earlier.take_if(|_| question == [Question::Restore as u8]);
+                let is_empty = back.as_ref().is_some_and(Vec::is_empty);
+                if let Some(back) = back {
+                    let back = if is_empty { vec![(NOTHING.to_owned(), Vec::new())] } else { back };
+                    offer(&*compositor, &back, 1, &sender)?;
+                    offerings.push(Arc::new(back));
+                    let _ = std::fs::remove_file(address(socket, id));
+                }
+                let _ = host.write_all(&[1]);
+                if is_empty {
+                    break;
+                }
+            }
+            News::Question(_) => {}
+        }
+    }
+    Ok(())
+}
+
+fn offer(compositor: &dyn Compositor, offers: &[Offer], number: usize, sender: &Sender<News>) -> Result<()> {
+    let (formats, sender) = (offers.iter().map(|(format, _)| format.clone()).collect(), sender.clone());
+    compositor.board()?.own(formats, Box::new(move |request| drop(sender.send(News::Request(number, request)))))
+}
+
+/// The count, then each format and its bytes, every one after its length.
+pub fn write_all(output: &mut impl Write, offers: &[Offer]) -> io::Result<()> {
+    output.write_all(&offers.len().to_ne_bytes())?;
+    for part in offers.iter().flat_map(|(format, bytes)| [format.as_bytes(), bytes]) {
+        output.write_all(&part.len().to_ne_bytes())?;
+        output.write_all(part)?;
+    }
+    Ok(())
+}
+
+fn read_all(input: &mut impl Read) -> io::Result<Vec<Offer>> {
+    fn number(input: &mut impl Read) -> io::Result<usize> {
+        let mut bytes = [0; size_of::<usize>()];
+        input.read_exact(&mut bytes).map(|()| usize::from_ne_bytes(bytes))
+    }
+    fn part(input: &mut impl Read) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; number(input)?];
+        input.read_exact(&mut bytes).map(|()| bytes)
+    }
+    (0..number(input)?).map(|_| Ok((String::from_utf8_lossy(&part(input)?).into_owned(), part(input)?))).collect()
+}

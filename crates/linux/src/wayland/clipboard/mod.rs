@@ -1,0 +1,111 @@
+//! The clipboard. A compositor keeps no contents: their owner hands them out on request.
+
+pub mod data_control;
+mod holder;
+
+use std::io;
+use std::os::fd::OwnedFd;
+
+use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Result, SendError, Stop};
+
+pub use self::holder::holder_main;
+use self::holder::{Offer, Question, write_all};
+use super::Wayland;
+use super::bus::read_pipe;
+use crate::clip::{self, ANSWER_LIMIT, MOST_BYTES};
+
+#[derive(Clone, Default)]
+pub struct Contents {
+    /// Rises whenever something is copied.
+    pub copies: u64,
+    pub formats: Vec<String>,
+}
+
+/// What the owner of the clipboard is told.
+pub enum Request {
+    /// The format is to be written there. The last part is to be dropped afterwards.
+    Send(String, OwnedFd, Box<dyn Send>),
+    /// Something else was copied, or the compositor has gone.
+    Cancel,
+}
+
+/// A way to the clipboard that needs no focus.
+pub trait Board: Send {
+    fn contents(&mut self) -> Result<Contents>;
+
+    /// A pipe from the owner of the contents as they were last asked for.
+    fn receive(&mut self, format: &str) -> Result<OwnedFd>;
+
+    /// Returns once these formats are on offer. `tell` is called on another thread.
+    fn own(self: Box<Self>, formats: Vec<String>, tell: Box<dyn Fn(Request) + Send>) -> Result<()>;
+}
+
+impl Wayland {
+    fn with_board<T>(&self, work: impl FnOnce(&mut dyn Board, Contents) -> Result<T>) -> Result<T> {
+        let mut slot = self.board.lock();
+        let kept = slot.take().and_then(|mut board| Some((board.contents().ok()?, board)));
+        let open = || self.compositor.board().and_then(|mut board| Ok((board.contents()?, board)));
+        let (contents, board) = kept.map_or_else(open, Ok)?;
+        work(&mut **slot.insert(board), contents)
+    }
+
+    fn every_format(&self, stop: &Stop) -> Result<Vec<Offer>> {
+        self.with_board(|board, contents| {
+            let (mut offers, mut room) = (Vec::new(), MOST_BYTES);
+            for format in contents.formats.into_iter().filter(|it| clip::is_contents(it)) {
+                stop.check()?;
+                let bytes = fetch(board, &format, room)?;
+                room -= bytes.len();
+                offers.push((format, bytes));
+            }
+            match board.contents()?.copies == contents.copies {
+                true => Ok(offers),
+                false => Err(Error::new(Code::PersonActive, "Something was copied just now.")),
+            }
+        })
+    }
+}
+
+fn fetch(board: &mut dyn Board, format: &str, room: usize) -> Result<Vec<u8>> {
+    let bytes = read_pipe(board.receive(format)?, room, ANSWER_LIMIT)?.ok_or_else(clip::silent)?;
+    if bytes.len() > room { Err(clip::too_large()) } else { Ok(bytes) }
+}
+
+impl Clipboard for Wayland {
+    fn read_clipboard(&self, format: ClipFormat, _stop: &Stop) -> Result<Option<Clip>> {
+        self.with_board(|board, contents| {
+            let offered: Vec<_> = contents.formats.into_iter().map(|it| (it.clone(), it)).collect();
+            let Some((name, as_offered)) = clip::choose(format, &offered)? else { return Ok(None) };
+            Ok(clip::decode(format, name, fetch(board, as_offered, MOST_BYTES)?))
+        })
+    }
+
+    fn clipboard_changes(&self) -> u64 {
+        self.with_board(|_, contents| Ok(contents.copies)).unwrap_or_default()
+    }
+
+    fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, stop: &Stop) -> Result<ClipId, SendError> {
+        self.with_board(|_, _| Ok(())).map_err(SendError::NotSent)?;
+        let mut offers: Vec<Offer> = clip::formats_of(clip).into_iter().map(|(name, bytes)| (name.into(), bytes)).collect();
+        if let Clip::Text(text) = clip {
+            offers.push(("text/plain".into(), text.clone().into_bytes()));
+        }
+        let earlier = keep_earlier.then(|| self.every_format(stop)).transpose().map_err(SendError::NotSent)?;
+        let contents = move |input: &mut _| -> io::Result<()> {
+            [Some(offers), earlier].iter().flatten().try_for_each(|offers| write_all(input, offers))
+        };
+        clip::hand_to_holder(self.helper.command("clipboard-holder"), contents, stop)
+    }
+
+    fn clipboard_reads(&self, clip: ClipId, _pid: u32) -> Result<Option<usize>> {
+        Ok(Question::IsThere.ask(&self.socket, clip).then_some(0))
+    }
+
+    fn counts_clipboard_reads(&self) -> bool {
+        false
+    }
+
+    fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {
+        Ok(Question::Restore.ask(&self.socket, clip))
+    }
+}

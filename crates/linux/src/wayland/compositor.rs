@@ -1,0 +1,122 @@
+//! What each compositor does in its own way. By default that is the standard protocols, or nothing.
+
+use std::path::Path;
+
+use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Point, Result, Subscription};
+
+use super::clipboard::{Board, data_control};
+use super::gnome::Gnome;
+use super::input::{Devices, VirtualDevices};
+use super::kwin::Kwin;
+use super::link::Link;
+use super::scene::{Scene, Screen, Surface};
+use super::sway::Sway;
+use super::{Socket, portal, screencopy};
+
+pub trait Compositor: Send + Sync {
+    fn socket(&self) -> &Path;
+
+    fn name(&self) -> String;
+
+    /// `UNSUPPORTED` where it lists no windows, with the fix as the hint.
+    fn scene(&self) -> Result<Scene> {
+        Err(lacks("list of its windows with their places").with_hint("Use GNOME, KDE Plasma or sway."))
+    }
+
+    /// `UNSUPPORTED` where nothing was asked.
+    fn arrange(&self, _surface: &Surface, _change: Arrangement) -> Result<()> {
+        Err(lacks("way to manage its windows"))
+    }
+
+    fn show_space(&self, _id: u32) -> Result<()> {
+        Err(lacks("way to switch workspaces"))
+    }
+
+    /// False where only the screen can be captured.
+    fn captures_windows(&self) -> bool {
+        false
+    }
+
+    fn capture_window(&self, _surface: &Surface) -> Result<Picture> {
+        Err(lacks("picture of one window"))
+    }
+
+    fn capture_display(&self, display: &Screen, _scene: &Scene) -> Result<Picture> {
+        screencopy::capture(self.socket(), display.bounds)
+    }
+
+    /// Has a covered window go on drawing for a few seconds. True if it may have stopped before.
+    fn keep_drawing(&self, _surface: &Surface) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Whether something of the compositor's own, which no scene lists, takes a click there.
+    fn intercepts(&self, _point: Point) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn devices(&self) -> Result<Box<dyn Devices>>;
+
+    fn board(&self) -> Result<Box<dyn Board>> {
+        data_control::open(self.socket())
+    }
+
+    fn layouts(&self) -> Result<Vec<Layout>> {
+        Err(lacks("list of keyboard layouts"))
+    }
+
+    fn select_layout(&self, _index: usize) -> Result<()> {
+        Err(lacks("way to choose a keyboard layout"))
+    }
+
+    fn on_hotkey(&self, _chord: &Chord, _then: Box<dyn Fn() + Send>) -> Result<Subscription> {
+        Err(lacks("global shortcuts").with_hint("Bind a key to `desktop-tools pause` in its settings."))
+    }
+}
+
+pub fn lacks(what: &str) -> Error {
+    Error::new(Code::Unsupported, format!("This compositor offers no {what}."))
+}
+
+/// It is told by what it offers, since a client may be given no variable that names it.
+pub fn identify(socket: &Socket) -> Result<Box<dyn Compositor>> {
+    let link = Link::open(&socket.path)?;
+    let program = std::fs::read_to_string(format!("/proc/{}/comm", socket.pid)).unwrap_or_default();
+    Ok(if link.offers("kde_output_device_v2") {
+        Box::new(Kwin::new(socket))
+    } else if link.offers("gtk_shell1") && program.contains("gnome-shell") {
+        Box::new(Gnome::new(socket))
+    } else if let Some(sway) = Sway::find(socket) {
+        Box::new(sway)
+    } else {
+        let name = program.trim().to_owned();
+        Box::new(Other { socket: socket.clone(), name, devices: VirtualDevices::new(&socket.path) })
+    })
+}
+
+struct Other {
+    socket: Socket,
+    name: String,
+    devices: VirtualDevices,
+}
+
+impl Compositor for Other {
+    fn socket(&self) -> &Path {
+        &self.socket.path
+    }
+
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn capture_display(&self, display: &Screen, scene: &Scene) -> Result<Picture> {
+        match screencopy::capture(self.socket(), display.bounds) {
+            Err(error) if error.code == Code::Unsupported => portal::capture(display, scene),
+            taken => taken,
+        }
+    }
+
+    fn devices(&self) -> Result<Box<dyn Devices>> {
+        self.devices.open()
+    }
+}

@@ -1,0 +1,57 @@
+//! What `doctor` says about the compositor. docs/platforms.md has the same for each desktop.
+
+use platform::{Code, Diagnosis, Error, Result};
+
+use super::Wayland;
+use super::compositor::lacks;
+use super::scene::Scene;
+
+const IN_BACKGROUND: &str = "presses, text and values, where the app takes them through accessibility";
+
+impl Wayland {
+    pub(super) fn diagnose(&self) -> Vec<Diagnosis> {
+        let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
+        let scene = match self.scene() {
+            Ok(scene) => scene,
+            Err(error) => return vec![check("display", true, Err(error))],
+        };
+        let display = format!("Wayland from {}, {} display(s)", self.compositor.name(), scene.displays.len());
+        let managed = self.compositor.scene().map(|scene| {
+            let windows = scene.surfaces.iter().filter(|surface| surface.is_window()).count();
+            format!("{windows} window(s), {} workspace(s)", scene.spaces.len())
+        });
+        let clipboard = self.compositor.board().map(|_| "read and written in the background".into());
+        let layouts = self.compositor.layouts().map(|all| format!("{} layout(s)", all.len()));
+        vec![
+            check("display", true, Ok(display)),
+            check("window manager", false, managed),
+            check("capture", false, self.check_capture(&scene)),
+            check("background input", false, Ok(IN_BACKGROUND.into())),
+            check("foreground input", false, self.check_devices(&scene)),
+            check("clipboard", false, clipboard),
+            check("keyboard layouts", false, layouts),
+        ]
+    }
+
+    fn check_capture(&self, scene: &Scene) -> Result<String> {
+        let display = scene.displays.first().ok_or(Code::DisplayNotFound)?;
+        let picture = self.compositor.capture_display(display, scene)?;
+        let windows = match (scene.is_unplaced, self.compositor.captures_windows()) {
+            (true, _) => "no single window",
+            (false, true) => "covered windows too",
+            (false, false) => "no covered window",
+        };
+        Ok(format!("{}x{} pixels, {windows}", picture.width, picture.height))
+    }
+
+    fn check_devices(&self, scene: &Scene) -> Result<String> {
+        let devices = self.compositor.devices()?;
+        if scene.is_unplaced {
+            let message = "Keys go only to the window that the person has focused, and the pointer to none.";
+            let fix = self.compositor.scene().err().unwrap_or_else(|| lacks("places"));
+            return Err(Error { message: message.into(), ..fix });
+        }
+        let characters = if devices.lends_keys() { "any character" } else { "the layout's characters, and any in GTK, Qt and browsers" };
+        Ok(format!("pointer, and keys for {characters}"))
+    }
+}

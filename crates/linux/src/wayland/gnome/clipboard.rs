@@ -1,0 +1,102 @@
+//! The clipboard through a session of Mutter's remote desktop, which need not be started for it.
+
+use std::collections::HashMap;
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+use platform::Result;
+use zbus::zvariant::{self, OwnedValue, Value};
+use zbus::Message;
+
+use super::remote::{SESSION, Session};
+use crate::wayland::bus::{Bus, Closing};
+use crate::wayland::clipboard::{Board, Contents, Request};
+use crate::wayland::spawn;
+
+type Options = HashMap<String, OwnedValue>;
+
+pub struct Selection {
+    session: Arc<Session>,
+    /// Every message to the connection, in order, so that an answer shows all earlier news heard.
+    heard: Receiver<Message>,
+    contents: Contents,
+    _closing: Closing,
+}
+
+impl Selection {
+    pub fn open() -> Result<Self> {
+        let bus = Bus::open()?;
+        let (session, (sender, heard)) = (Arc::new(Session::create(bus.clone())?), mpsc::channel());
+        let messages = zbus::blocking::MessageIterator::from(&bus.0);
+        // The end of the Shell ends its session without a word.
+        let departures = bus.listen("type='signal',member='NameOwnerChanged',arg0='org.gnome.Mutter.RemoteDesktop'")?;
+        spawn("clipboard", move || {
+            let _departures = departures;
+            let _ = messages.map_while(Result::ok).try_for_each(|message| sender.send(message));
+        })?;
+        let selection = Self { session, heard, contents: Contents::default(), _closing: Closing(bus) };
+        selection.session.call::<()>("EnableClipboard", &Options::new())?;
+        Ok(selection)
+    }
+}
+
+fn is_signal(message: &Message, name: &str) -> bool {
+    let header = message.header();
+    header.interface().is_some_and(|it| it == SESSION) && header.member().is_some_and(|it| it == name)
+}
+
+/// The formats on offer and whether they are ours, if the message tells of a new owner.
+fn new_owner(message: &Message) -> Option<(Vec<String>, bool)> {
+    let mut options: Options = is_signal(message, "SelectionOwnerChanged").then(|| message.body().deserialize().ok())??;
+    let formats = options.remove("mime-types").and_then(|it| <(Vec<String>,)>::try_from(it).ok());
+    let is_ours = options.remove("session-is-owner").is_some_and(|it| bool::try_from(it) == Ok(true));
+    Some((formats.unwrap_or_default().0, is_ours))
+}
+
+/// Tells Mutter that a transfer is over, when dropped.
+struct Transfer(Arc<Session>, u32);
+
+impl Drop for Transfer {
+    fn drop(&mut self) {
+        let _ = self.0.call::<()>("SelectionWriteDone", &(self.1, true));
+    }
+}
+
+impl Board for Selection {
+    fn contents(&mut self) -> Result<Contents> {
+        let answer = self.session.ping()?;
+        let is_earlier = |it: &Message| it.recv_position() < answer.recv_position();
+        for (formats, _) in self.heard.iter().take_while(is_earlier).filter_map(|it| new_owner(&it)) {
+            self.contents = Contents { copies: self.contents.copies + 1, formats };
+        }
+        Ok(self.contents.clone())
+    }
+
+    fn receive(&mut self, format: &str) -> Result<OwnedFd> {
+        self.session.call::<zvariant::OwnedFd>("SelectionRead", &format).map(Into::into)
+    }
+
+    fn own(mut self: Box<Self>, formats: Vec<String>, tell: Box<dyn Fn(Request) + Send>) -> Result<()> {
+        self.contents()?;
+        self.session.call::<()>("SetSelection", &HashMap::from([("mime-types", Value::from(formats))]))?;
+        spawn("clipboard", move || {
+            let (this, mut has_owned) = (self, false);
+            for message in &this.heard {
+                let is_ours = new_owner(&message).map(|(_, is_ours)| is_ours);
+                let has_left = message.header().member().is_some_and(|it| it == "NameOwnerChanged");
+                if has_left || is_signal(&message, "Closed") || (has_owned && is_ours == Some(false)) {
+                    break;
+                }
+                has_owned |= is_ours == Some(true);
+                if is_signal(&message, "SelectionTransfer")
+                    && let Ok((format, serial)) = message.body().deserialize::<(String, u32)>()
+                    && let Ok(pipe) = this.session.call::<zvariant::OwnedFd>("SelectionWrite", &serial)
+                {
+                    tell(Request::Send(format, pipe.into(), Box::new(Transfer(Arc::clone(&this.session), serial))));
+                }
+            }
+            tell(Request::Cancel);
+        })
+    }
+}

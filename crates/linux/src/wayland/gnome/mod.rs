@@ -1,0 +1,146 @@
+//! GNOME Shell: our extension for windows and pictures, and Mutter's remote desktop for input.
+
+mod clipboard;
+mod remote;
+
+use std::path::{Path, PathBuf};
+
+use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Point, Result, Subscription};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::bus::{Bus, Closing, KeptBus, Object};
+use super::capture::from_png;
+use super::clipboard::Board;
+use super::compositor::Compositor;
+use super::input::Devices;
+use super::scene::{Scene, Screen, Surface};
+use super::{Socket, failed, spawn};
+use crate::keysyms::spelt;
+
+/// The Shell's own name, which no other program can have while it runs.
+const EXTENSION: Object = ("org.gnome.Shell", "/org/desktoptools/Shell", "org.desktoptools.Shell1");
+
+pub struct Gnome {
+    socket: PathBuf,
+    bus: KeptBus,
+}
+
+fn call<T: DeserializeOwned + zbus::zvariant::Type>(bus: &Bus, method: &str, request: &Value) -> Result<T> {
+    bus.call(EXTENSION, method, &request.to_string()).map_err(|error| match error.code {
+        Code::Unsupported => {
+            Error::new(Code::Unsupported, "The Desktop Tools extension is not running in GNOME Shell.")
+                .with_hint("Run `desktop-tools setup gnome`, then log out and in again.")
+        }
+        Code::PermissionDenied => {
+            let program = std::env::current_exe().unwrap_or_default();
+            Error::new(Code::PermissionDenied, "The GNOME Shell extension does not admit this program.")
+                .with_hint(format!("Run `desktop-tools setup gnome --program {}`.", program.display()))
+        }
+        _ => error,
+    })
+}
+
+fn ask<T: DeserializeOwned>(bus: &Bus, request: &Value) -> Result<T> {
+    serde_json::from_str(&call::<String>(bus, "Ask", request)?).map_err(failed)
+}
+
+impl Gnome {
+    pub fn new(socket: &Socket) -> Self {
+        Self { socket: socket.path.clone(), bus: KeptBus::default() }
+    }
+
+    fn ask<T: DeserializeOwned>(&self, request: &Value) -> Result<T> {
+        ask(&self.bus.get()?, request)
+    }
+
+    fn capture(&self, request: &Value) -> Result<Picture> {
+        let png: Vec<u8> = call(&self.bus.get()?, "Capture", request)?;
+        from_png(&png)
+    }
+}
+
+impl Compositor for Gnome {
+    fn socket(&self) -> &Path {
+        &self.socket
+    }
+
+    fn name(&self) -> String {
+        let version: String = self.ask(&json!({"do": "version"})).unwrap_or_default();
+        format!("GNOME Shell {version}").trim().to_owned()
+    }
+
+    fn scene(&self) -> Result<Scene> {
+        self.ask(&json!({"do": "scene"}))
+    }
+
+    fn arrange(&self, surface: &Surface, change: Arrangement) -> Result<()> {
+        self.ask(&surface.request(change))
+    }
+
+    fn show_space(&self, id: u32) -> Result<()> {
+        self.ask(&json!({"do": "showSpace", "to": id}))
+    }
+
+    fn captures_windows(&self) -> bool {
+        true
+    }
+
+    fn capture_window(&self, surface: &Surface) -> Result<Picture> {
+        self.capture(&json!({"id": surface.id, "area": surface.bounds}))
+    }
+
+    fn capture_display(&self, display: &Screen, scene: &Scene) -> Result<Picture> {
+        match scene.is_unplaced {
+            true => super::portal::capture(display, scene),
+            false => self.capture(&json!({"area": display.bounds})),
+        }
+    }
+
+    fn keep_drawing(&self, surface: &Surface) -> Result<bool> {
+        self.ask(&json!({"do": "keepDrawing", "id": surface.id}))
+    }
+
+    fn intercepts(&self, point: Point) -> Result<bool> {
+        self.ask(&json!({"do": "intercepts", "to": point}))
+    }
+
+    fn devices(&self) -> Result<Box<dyn Devices>> {
+        Ok(Box::new(remote::Remote::open(&self.socket, self.bus.get()?)?))
+    }
+
+    fn board(&self) -> Result<Box<dyn Board>> {
+        Ok(Box::new(clipboard::Selection::open()?))
+    }
+
+    fn layouts(&self) -> Result<Vec<Layout>> {
+        #[derive(Deserialize)]
+        struct Source {
+            id: String,
+            name: String,
+            is_layout: bool,
+            is_current: bool,
+        }
+        let layout = |Source { id, name, is_layout, is_current }| {
+            Layout { id, name, kind: if is_layout { "keyboard_layout" } else { "input_method" }, is_current }
+        };
+        Ok(self.ask::<Vec<_>>(&json!({"do": "layouts"}))?.into_iter().map(layout).collect())
+    }
+
+    fn select_layout(&self, index: usize) -> Result<()> {
+        self.ask(&json!({"do": "selectLayout", "to": index}))
+    }
+
+    /// The extension holds the key for as long as this connection lasts.
+    fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
+        let bus = Closing(Bus::open()?);
+        let presses = bus.0.listen(&format!("type='signal',interface='{}',member='Pressed'", EXTENSION.2))?;
+        let keys = spelt(chord, ["<Control>", "<Alt>", "<Shift>", "<Super>"]);
+        if !ask::<bool>(&bus.0, &json!({"do": "holdKey", "to": keys}))? {
+            return Err(Error::new(Code::Unsupported, "Another shortcut has that key."));
+        }
+        spawn("stop-key", move || presses.map_while(Result::ok).for_each(|_| then()))?;
+        Ok(Box::new(bus))
+    }
+}

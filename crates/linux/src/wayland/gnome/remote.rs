@@ -1,0 +1,135 @@
+//! Keys, buttons and the wheel through a session of Mutter's remote desktop.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use platform::{Point, Result, Stop};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+use zbus::zvariant::{DynamicType, OwnedObjectPath, Type};
+
+use super::ask;
+use crate::wayland::bus::Bus;
+use crate::wayland::input::{self, Devices, Event, Keyboard, holding};
+use crate::wayland::scene::Scene;
+use crate::wayland::failed;
+
+const SERVICE: &str = "org.gnome.Mutter.RemoteDesktop";
+pub const SESSION: &str = "org.gnome.Mutter.RemoteDesktop.Session";
+/// Mutter takes events in on another thread, after it has answered.
+const ARRIVAL_LIMIT: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(1);
+// As in an X event's state.
+const BUTTONS: u32 = 0x1f00;
+const LOCKS: u32 = 0x12;
+const HELD_KEYS: u32 = 0xff & !LOCKS;
+
+/// It ends with its connection at the latest, and Mutter then releases whatever it holds.
+pub struct Session {
+    pub bus: Bus,
+    pub path: OwnedObjectPath,
+}
+
+impl Session {
+    pub fn create(bus: Bus) -> Result<Self> {
+        let path = bus.call((SERVICE, "/org/gnome/Mutter/RemoteDesktop", SERVICE), "CreateSession", &())?;
+        Ok(Self { bus, path })
+    }
+
+    pub fn call<T: DeserializeOwned + Type>(&self, method: &str, arguments: &(impl serde::Serialize + DynamicType)) -> Result<T> {
+        self.bus.call((SERVICE, &self.path, SESSION), method, arguments)
+    }
+
+    /// An answer, which comes after all that the session has announced so far.
+    pub fn ping(&self) -> Result<zbus::Message> {
+        let properties = Some("org.freedesktop.DBus.Properties");
+        self.bus.0.call_method(Some(SERVICE), &self.path, properties, "Get", &(SESSION, "SessionId")).map_err(failed)
+    }
+}
+
+pub struct Remote {
+    socket: PathBuf,
+    session: Session,
+}
+
+#[derive(Deserialize)]
+struct Seat {
+    pointer: Point,
+    state: u32,
+    group: u32,
+    has_input_method: bool,
+    /// Now, and when a window last got a press, in milliseconds that wrap around.
+    time: u32,
+    last_press: u32,
+}
+
+impl Remote {
+    pub fn open(socket: &Path, bus: Bus) -> Result<Self> {
+        ask::<Seat>(&bus, &json!({"do": "seat"}))?;
+        let session = Session::create(bus)?;
+        session.call::<()>("Start", &())?;
+        Ok(Self { socket: socket.to_owned(), session })
+    }
+
+    fn seat(&self) -> Result<Seat> {
+        ask(&self.session.bus, &json!({"do": "seat"}))
+    }
+
+    fn await_seat(&self, holds: impl Fn(&Seat) -> bool) -> Result<()> {
+        let patience = Stop::after(ARRIVAL_LIMIT);
+        while !holds(&self.seat()?) {
+            patience.pause(POLL).map_err(|_| failed("it did not pass the input on"))?;
+        }
+        Ok(())
+    }
+
+    fn notify(&self, event: Event) -> Result<()> {
+        match event {
+            // The session moves the pointer to a place only within a screen cast.
+            Event::Move(to) => {
+                ask::<()>(&self.session.bus, &json!({"do": "movePointer", "to": to}))?;
+                self.await_seat(|seat| seat.pointer == to)
+            }
+            Event::Button { code, down } => self.session.call("NotifyPointerButton", &(code.cast_signed(), down)),
+            Event::Wheel { is_upright, is_back } => {
+                self.session.call("NotifyPointerAxisDiscrete", &(u32::from(!is_upright), if is_back { -1 } else { 1 }))
+            }
+            Event::Key { code, down, .. } => self.session.call("NotifyKeyboardKeycode", &(code, down)),
+        }
+    }
+}
+
+impl Devices for Remote {
+    fn pointer(&mut self, _scene: &Scene) -> Result<Option<Point>> {
+        let seat = self.seat()?;
+        if seat.state & BUTTONS == 0 { Ok(Some(seat.pointer)) } else { Err(holding("button")) }
+    }
+
+    fn keyboard(&mut self, _gently: bool) -> Result<Keyboard> {
+        let Seat { state, group, has_input_method, .. } = self.seat()?;
+        if state & HELD_KEYS != 0 {
+            return Err(holding("key"));
+        }
+        Ok(Keyboard { group, locks: state & LOCKS, has_input_method, ..input::keymap(&self.socket)? })
+    }
+
+    fn send(&mut self, events: &[Event]) -> Result<()> {
+        let is_press = |it: &Event| matches!(it, Event::Button { down: true, .. } | Event::Key { down: true, .. });
+        let (last_press, mut since) = (events.iter().rposition(is_press), None);
+        for (index, event) in events.iter().enumerate() {
+            if Some(index) == last_press {
+                since = Some(self.seat()?.time);
+            }
+            self.notify(*event)?;
+        }
+        let has_arrived = |since: u32, seat: &Seat| seat.last_press.wrapping_sub(since).cast_signed() >= 0;
+        since.map_or(Ok(()), |since| self.await_seat(|seat| has_arrived(since, seat)))
+    }
+}
+
+impl Drop for Remote {
+    fn drop(&mut self) {
+        let _ = self.session.call::<()>("Stop", &());
+    }
+}

@@ -1,0 +1,189 @@
+//! One gesture on its way: the check before each step, its receipt, and whether anything has left.
+
+use std::time::Duration;
+
+use platform::{Code, Error, Modifier, Point, Result, SendError, Stop, Window};
+
+use super::backlog::Backlog;
+use super::watchdog::Watchdog;
+use super::{Borrowed, Event, RECEIPT_LIMIT, wheel};
+use crate::action::{Action, waypoints};
+use crate::wayland::Wayland;
+use crate::wayland::scene::Kind;
+
+/// A drag waits this long at most for the app to keep up, since it holds the seat meanwhile.
+const DRAG_PATIENCE: Duration = Duration::from_millis(300);
+
+pub struct Delivery<'a> {
+    pub wayland: &'a Wayland,
+    pub window: &'a Window,
+    pub borrowed: &'a mut Borrowed,
+    pub stop: &'a Stop,
+    /// None where it cannot be seen.
+    pub backlog: Option<Backlog>,
+    is_holding: bool,
+    has_started: bool,
+    /// False once something may have kept an event from its effect without a sign.
+    pub is_certain: bool,
+    pub keys_sent: Option<usize>,
+}
+
+impl<'a> Delivery<'a> {
+    pub fn new(wayland: &'a Wayland, window: &'a Window, borrowed: &'a mut Borrowed, stop: &'a Stop) -> Self {
+        let backlog = Backlog::of(&wayland.socket.path, window.app.process.pid);
+        let (is_holding, has_started, keys_sent) = Default::default();
+        Self { wayland, window, borrowed, stop, backlog, is_holding, has_started, is_certain: true, keys_sent }
+    }
+
+    /// Says whether the app showed that it took in every event.
+    pub fn run(mut self, action: &Action) -> Result<bool, SendError> {
+        let result = match *action {
+            Action::Click { aim, button, count, modifiers } => {
+                self.click(aim.point, &press_and_release(button).repeat(count.into()), modifiers)
+            }
+            Action::Wheel { aim, button, steps } => self.click(aim.point, &vec![wheel(button); steps.into()], &[]),
+            Action::Drag { path, onto, button, modifiers, duration } => {
+                self.borrowed.dropped_on = onto.map(|onto| onto.app.process.pid);
+                self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
+            }
+            Action::Chords(chords) => self.chords(chords),
+            Action::Text { first, text, soft_breaks } => self.text(first, text, soft_breaks),
+        };
+        let keys_sent = self.keys_sent.filter(|_| matches!(action, Action::Chords(_)));
+        result.map(|()| self.is_certain).map_err(|error| match self.has_started {
+            true => SendError::MaybeSent { error, keys_sent },
+            false => SendError::NotSent(error),
+        })
+    }
+
+    /// Sends the events if the seat is still with the window.
+    pub fn step(&mut self, events: &[Event]) -> Result<()> {
+        self.stop.check()?;
+        let (scene, surface) = self.wayland.find(self.window)?;
+        if scene.is_locked {
+            return Err(Code::ScreenLocked.into());
+        }
+        let pointers = scene.pointer.zip(self.borrowed.our_pointer);
+        if pointers.is_some_and(|(now, ours)| now != ours) {
+            return Err(Error::new(Code::PersonActive, "The person moved the pointer."));
+        }
+        let in_own_menu = scene.focused().is_some_and(|it| it.kind == Kind::Popup && it.pid == surface.pid);
+        if !self.is_holding && (scene.is_grabbed || !(surface.is_focused || in_own_menu)) {
+            return Err(Error::new(Code::FocusDenied, "The window lost the focus."));
+        }
+        if let (false, Some(Event::Move(to))) = (self.is_holding, events.first()) {
+            if surface.bounds != self.window.bounds {
+                return Err(Error::new(Code::SnapshotStale, "The window moved as it came forward."));
+            }
+            self.wayland.ensure_reaches(&scene, self.window, *to)?;
+        }
+        self.is_certain &= !self.wayland.may_be_blocked(&scene, &surface);
+        self.send(events)
+    }
+
+    fn send(&mut self, events: &[Event]) -> Result<()> {
+        self.has_started = true;
+        for event in events {
+            match *event {
+                Event::Move(to) => self.borrowed.our_pointer = Some(to),
+                Event::Button { down, .. } => self.is_holding = down,
+                Event::Wheel { .. } | Event::Key { .. } => {}
+            }
+        }
+        self.borrowed.devices.send(events)
+    }
+
+    /// Waits for the app to take in what was sent. A cancel does not cut this short: the window
+    /// must keep the focus until then.
+    pub fn receipt(&mut self) -> Result<bool> {
+        let stop = Stop::after(RECEIPT_LIMIT);
+        // The compositor writes to its clients once it is through with our request.
+        self.wayland.scene()?;
+        self.backlog.iter().try_for_each(|backlog| backlog.await_empty(&stop))?;
+        let answered = self.wayland.await_answer(self.window, &stop)?;
+        self.is_certain &= answered;
+        Ok(answered)
+    }
+
+    /// The events that press the modifiers, and those that release them.
+    fn modifier_events(&self, modifiers: &[Modifier]) -> Result<(Vec<Event>, Vec<Event>)> {
+        if modifiers.is_empty() {
+            return Ok(Default::default());
+        }
+        if modifiers.contains(&Modifier::Super) {
+            let message = "The desktop takes a click with Super for itself.";
+            return Err(Error::new(Code::Unsupported, message));
+        }
+        let missing = || Error::new(Code::Unsupported, "The keyboard lacks that modifier.");
+        self.borrowed.layout().holding(modifiers).ok_or_else(missing)
+    }
+
+    fn click(&mut self, point: Point, clicks: &[Event], modifiers: &[Modifier]) -> Result<()> {
+        let (hold, let_go) = self.modifier_events(modifiers)?;
+        // Some desktops move the window on Alt and a button.
+        self.is_certain &= !modifiers.contains(&Modifier::Option);
+        self.stop.check_before_input()?;
+        self.step(&[&[Event::Move(point)], &hold[..], clicks, &let_go].concat())?;
+        self.borrowed.may_have_opened_a_menu = !self.receipt()?;
+        Ok(())
+    }
+
+    fn drag(
+        &mut self,
+        points: &[Point],
+        onto: Option<&Window>,
+        button: u8,
+        modifiers: &[Modifier],
+        duration: Duration,
+    ) -> Result<()> {
+        let Some((start, rest)) = points.split_first() else { return Ok(()) };
+        self.ensure_way_to(onto, rest)?;
+        let ((hold, let_go), [press, release]) = (self.modifier_events(modifiers)?, press_and_release(button));
+        self.is_certain &= !modifiers.contains(&Modifier::Option);
+        let let_go = [&[release], &let_go[..]].concat();
+        let watchdog = Watchdog::start(&self.wayland.helper, &let_go)?;
+        let mut travel = || {
+            self.stop.check_before_input()?;
+            self.step(&[&[Event::Move(*start)], &hold[..], &[press]].concat())?;
+            self.keep_pace();
+            for point in rest {
+                self.stop.pause(duration / rest.len() as u32)?;
+                self.stop.check_before_input()?;
+                // A hold goes nowhere, and still heeds a pause or the person at each step.
+                let is_elsewhere = Some(*point) != self.borrowed.our_pointer;
+                self.step(Some(Event::Move(*point)).filter(|_| is_elsewhere).as_slice())?;
+            }
+            self.keep_pace();
+            Ok(())
+        };
+        let travelled: Result<()> = travel();
+        if self.is_holding {
+            self.send(&let_go)?;
+        }
+        watchdog.dismiss();
+        travelled.and_then(|()| self.receipt().map(drop))
+    }
+
+    /// A drop goes to whatever is on top at its place, so that window is raised too.
+    fn ensure_way_to(&self, onto: Option<&Window>, points: &[Point]) -> Result<()> {
+        let Some(end) = points.last() else { return Ok(()) };
+        if let Some(onto) = onto.filter(|onto| onto.id != self.window.id) {
+            for window in [onto, self.window] {
+                self.wayland.activate(&self.wayland.find(window)?.1)?;
+            }
+        }
+        self.wayland.ensure_reaches(&*self.wayland.scene()?, onto.unwrap_or(self.window), *end)
+    }
+
+    fn keep_pace(&self) {
+        // The receipt at the end is the one that counts.
+        let _ = self.wayland.await_answer(self.window, &self.stop.within(DRAG_PATIENCE));
+    }
+}
+
+/// From an X button: left, middle or right.
+fn press_and_release(button: u8) -> [Event; 2] {
+    const LEFT: u32 = 0x110;
+    let code = LEFT + u32::from(button == 3) + 2 * u32::from(button == 2);
+    [true, false].map(|down| Event::Button { code, down })
+}

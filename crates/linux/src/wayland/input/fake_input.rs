@@ -1,0 +1,52 @@
+//! KWin's input protocol.
+
+use std::path::{Path, PathBuf};
+
+use platform::{Point, Result};
+use wayland_protocols_plasma::fake_input::client::org_kde_kwin_fake_input::OrgKdeKwinFakeInput;
+
+use super::{Devices, Event, Keyboard, sounding};
+use crate::wayland::link::Link;
+use crate::wayland::scene::Scene;
+
+/// It has no notches, and toolkits take this distance for one.
+const NOTCH: f64 = 10.0;
+
+pub struct FakeInput {
+    socket: PathBuf,
+    link: Link,
+    input: OrgKdeKwinFakeInput,
+}
+
+impl FakeInput {
+    pub fn open(socket: &Path) -> Result<Self> {
+        let mut link = Link::open(socket)?;
+        let input: OrgKdeKwinFakeInput = link.bind(4)?;
+        input.authenticate("Desktop Tools".into(), "Input from an agent that the person allowed".into());
+        link.sync().map(|()| Self { socket: socket.to_owned(), link, input })
+    }
+}
+
+impl Devices for FakeInput {
+    fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>> {
+        sounding::pointer(&self.socket).map(|_| scene.pointer)
+    }
+
+    fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
+        if gently { sounding::keymap(&self.socket) } else { sounding::keyboard(&self.socket) }
+    }
+
+    fn send(&mut self, events: &[Event]) -> Result<()> {
+        for event in events {
+            match *event {
+                Event::Move(to) => self.input.pointer_motion_absolute(to.x.into(), to.y.into()),
+                Event::Button { code, down } => self.input.button(code, down.into()),
+                Event::Wheel { is_upright, is_back } => {
+                    self.input.axis((!is_upright).into(), if is_back { -NOTCH } else { NOTCH });
+                }
+                Event::Key { code, down, .. } => self.input.keyboard_key(code, down.into()),
+            }
+        }
+        self.link.sync()
+    }
+}

@@ -1,0 +1,178 @@
+//! Input through the person's own seat, which reaches only the window that they would reach.
+
+mod backlog;
+mod borrowed;
+mod delivery;
+mod fake_input;
+mod layout;
+mod sounding;
+mod typing;
+mod virtual_devices;
+mod watchdog;
+
+use std::time::Duration;
+
+use platform::{Chord, Code, Error, Point, Receipt, Rect, Result, SendError, Stop, Window};
+use serde::{Deserialize, Serialize};
+
+pub use self::borrowed::Borrowed;
+use self::delivery::Delivery;
+pub use self::fake_input::FakeInput;
+use self::layout::Layout;
+pub use self::sounding::keymap;
+pub use self::virtual_devices::VirtualDevices;
+pub use self::watchdog::watchdog_main;
+use super::Wayland;
+use super::scene::Scene;
+use crate::action::Action;
+
+/// How long an app may take over a receipt.
+const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
+
+/// Keys and buttons have the kernel's numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Event {
+    Move(Point),
+    Button { code: u32, down: bool },
+    /// One notch, towards the right or the bottom unless it goes back.
+    Wheel { is_upright: bool, is_back: bool },
+    /// `mask` has the modifiers that it sets.
+    Key { code: u32, mask: u32, down: bool },
+}
+
+/// The state of the person's keyboard.
+#[derive(Clone, Debug, Default)]
+pub struct Keyboard {
+    pub keymap: Vec<u8>,
+    pub group: u32,
+    /// Such as Caps Lock.
+    pub locks: u32,
+    /// Keys go through one, which may make anything of them.
+    pub has_input_method: bool,
+}
+
+/// An open way to the person's seat.
+pub trait Devices: Send {
+    /// Where their pointer is. `PERSON_ACTIVE` while they hold a button.
+    fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>>;
+
+    /// `PERSON_ACTIVE` while they hold a key. It may take the focus for a moment, unless `gently`.
+    fn keyboard(&mut self, gently: bool) -> Result<Keyboard>;
+
+    /// Returns once the compositor has passed the events on.
+    fn send(&mut self, events: &[Event]) -> Result<()>;
+
+    fn lends_keys(&self) -> bool {
+        false
+    }
+
+    /// Later keys mean what this keymap says, or without one what the person's does.
+    fn use_keymap(&mut self, _lent: Option<&str>) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub fn holding(what: &str) -> Error {
+    Error::new(Code::PersonActive, format!("The person is holding a {what}."))
+}
+
+/// From an X button: up, down, left or right.
+fn wheel(button: u8) -> Event {
+    Event::Wheel { is_upright: matches!(button, 4 | 5), is_back: matches!(button, 4 | 6) }
+}
+
+impl Wayland {
+    pub(super) fn send(&self, window: &Window, action: &Action, stop: &Stop) -> Result<Receipt, SendError> {
+        let ready = || {
+            let (scene, _) = self.find(window)?;
+            ensure_on_screen(&scene, action.points())?;
+            typing::ensure_no_shortcut(action)?;
+            self.borrow_devices(window, stop)
+        };
+        ready().map_err(SendError::NotSent)?;
+        let mut borrowed = self.borrowed.lock();
+        let borrowed = borrowed.as_mut().ok_or(SendError::NotSent(Code::FocusDenied.into()))?;
+        let acknowledged = Delivery::new(self, window, borrowed, stop).run(action)?;
+        Ok(Receipt { acknowledged, ..Receipt::default() })
+    }
+
+    pub(super) fn has_keys_for(&self, window: &Window, text: &str, stop: &Stop) -> Result<bool> {
+        self.borrow_devices(window, stop)?;
+        let mut borrowed = self.borrowed.lock();
+        let borrowed = borrowed.as_mut().ok_or(Code::FocusDenied)?;
+        Ok(borrowed.devices.lends_keys() || borrowed.layout().lacks(text).is_none())
+    }
+
+    pub(super) fn hover(&self, window: &Window, point: Point, stop: &Stop) -> Result<Receipt, SendError> {
+        let ready = || {
+            let (scene, _) = self.find(window)?;
+            ensure_on_screen(&scene, &[point])?;
+            let mut devices = self.idle_devices(&scene, Some(window.app.process.pid))?;
+            devices.pointer(&scene)?;
+            self.ensure_reaches(&scene, window, point)
+                .map_err(|error| error.with_hint("Call desktop_focus first, which the person will see."))?;
+            stop.check_before_input().map(|()| devices)
+        };
+        let mut devices = ready().map_err(SendError::NotSent)?;
+        let mut go = || {
+            devices.send(&[Event::Move(point)])?;
+            let answered = self.await_answer(window, &stop.within(RECEIPT_LIMIT))?;
+            let has_arrived = self.scene()?.pointer.is_none_or(|now| now == point);
+            Ok(Receipt { acknowledged: answered && has_arrived, ..Receipt::default() })
+        };
+        go().map_err(SendError::maybe_sent)
+    }
+
+    pub(super) fn press_for_desktop(&self, chord: &Chord) -> Result<(), SendError> {
+        let ready = || {
+            let mut devices = self.compositor.devices()?;
+            // An overview or a launcher may be open, and must keep the keyboard.
+            let keyboard = devices.keyboard(self.scene()?.is_grabbed)?;
+            let missing = || Error::new(Code::Unsupported, "The keyboard layout has no such key.");
+            Ok((Layout::of(&keyboard).chord(chord).ok_or_else(missing)?, devices))
+        };
+        let (events, mut devices) = ready().map_err(SendError::NotSent)?;
+        self.guards.end();
+        devices.send(&events).map_err(SendError::maybe_sent)
+    }
+
+    /// False for an app that cannot be asked.
+    pub(super) fn await_answer(&self, window: &Window, stop: &Stop) -> Result<bool> {
+        let silence = |error: Error| if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error };
+        self.atspi.ping(window, stop).map_err(silence)
+    }
+
+    /// A menu that the process `target` has open does not count.
+    fn idle_devices(&self, scene: &Scene, target: Option<u32>) -> Result<Box<dyn Devices>> {
+        if scene.is_grabbed {
+            let message = "An overview, a launcher or a dialog of the desktop's own has the keyboard.";
+            return Err(Error::new(Code::SeatBusy, message));
+        }
+        if scene.popups().any(|popup| Some(popup.pid) != target) {
+            return Err(Code::SeatBusy.into());
+        }
+        self.compositor.devices()
+    }
+
+    fn ensure_reaches(&self, scene: &Scene, window: &Window, point: Point) -> Result<()> {
+        let is_hidden = scene.surface(window.id).is_none_or(|surface| !surface.is_drawn());
+        let is_covered = scene.cover(window.id, Rect::new(point.x, point.y, 1, 1)).is_some();
+        if is_hidden || is_covered || self.compositor.intercepts(point)? {
+            return Err(Error::new(Code::TargetOccluded, "Something else is on top at that place."));
+        }
+        Ok(())
+    }
+}
+
+/// No real pointer can go beyond the displays.
+fn ensure_on_screen(scene: &Scene, points: &[Point]) -> Result<()> {
+    if scene.is_unplaced && !points.is_empty() {
+        let message = "The compositor does not tell where the window is, so no pointer can aim at it.";
+        return Err(Error::new(Code::Unsupported, message).with_hint("Run `desktop-tools doctor`."));
+    }
+    let is_shown = |point: &Point| scene.displays.iter().any(|it| it.bounds.contains(*point));
+    match points.iter().all(is_shown) {
+        true => Ok(()),
+        false => Err(Error::new(Code::PointOutsideWindow, "That part of the window is on no display.")),
+    }
+}

@@ -1,0 +1,126 @@
+//! Chords and text as keys. A character that no key can give is refused before any is sent.
+
+use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result};
+
+use super::Event;
+use super::delivery::Delivery;
+use super::layout::{LENDABLE, Layout};
+use crate::action::Action;
+use crate::toolkit::Toolkit;
+
+/// A compositor ends an app that leaves too many events unread, so a receipt follows this many keys.
+const KEYS_IN_BATCH: usize = 24;
+const _: () = assert!(KEYS_IN_BATCH <= LENDABLE.len());
+const PASTE: &str = "Call desktop_insert with `route: \"paste\"`.";
+
+/// Keys go through the desktop's shortcuts first.
+pub fn ensure_no_shortcut(action: &Action) -> Result<()> {
+    use NamedKey::*;
+    let Action::Chords(chords) = action else { return Ok(()) };
+    let is_taken = |chord: &Chord| {
+        let switches = matches!(chord.key, Key::Function(_) | Key::Character(' ' | '`') | Key::Named(Tab | Escape));
+        let is_media = matches!(
+            chord.key,
+            Key::Named(PlayPause | NextTrack | PreviousTrack | VolumeUp | VolumeDown | Mute)
+                | Key::Named(BrightnessUp | BrightnessDown | KeyboardBrightnessUp | KeyboardBrightnessDown)
+        );
+        let holds = |modifier| chord.modifiers.contains(&modifier);
+        is_media || holds(Modifier::Super) || (holds(Modifier::Option) && (has_control(chord) || switches))
+    };
+    if chords.iter().any(is_taken) {
+        let error = Error::new(Code::Unsupported, "The desktop would take that chord for itself.");
+        return Err(error.with_hint("Use the app's menu, or desktop_system_key if the desktop is meant."));
+    }
+    Ok(())
+}
+
+fn has_control(chord: &Chord) -> bool {
+    chord.modifiers.iter().any(|it| matches!(it, Modifier::Control | Modifier::Command))
+}
+
+/// Some people give these to their desktop, and no app shows whether they got past it.
+fn may_be_a_shortcut(chord: &Chord) -> bool {
+    let is_kdes = matches!(chord.key, Key::Function(_) | Key::Named(NamedKey::Escape));
+    chord.modifiers.contains(&Modifier::Option) || (has_control(chord) && is_kdes)
+}
+
+impl Delivery<'_> {
+    pub fn chords(&mut self, chords: &[Chord]) -> Result<()> {
+        let lacks = |chord: &Chord| self.borrowed.layout().chord(chord).is_none();
+        if !self.borrowed.devices.lends_keys() && chords.iter().any(lacks) {
+            let error = Error::new(Code::Unsupported, "The keyboard layout has no such key.");
+            return Err(error.with_hint("Call desktop_insert for text."));
+        }
+        for (index, chord) in chords.iter().enumerate() {
+            self.stop.check_before_input()?;
+            self.is_certain &= !may_be_a_shortcut(chord);
+            self.press(&[chord.key], |layout, _| layout.chord(chord))?;
+            self.keys_sent = Some(index + 1);
+            self.receipt()?;
+        }
+        Ok(())
+    }
+
+    pub fn text(&mut self, first: &[Chord], text: &str, soft_breaks: bool) -> Result<()> {
+        self.ensure_enterable(text)?;
+        self.chords(first)?;
+        let toolkit = Toolkit::of(self.window.app.process);
+        let lends_keys = self.borrowed.devices.lends_keys();
+        let events = |layout: &Layout, key| match key {
+            Key::Character('\n') if soft_breaks => layout.chord(&Chord { key, modifiers: vec![Modifier::Shift] }),
+            Key::Character(character) => {
+                layout.character(character).or_else(|| layout.code_point(character, toolkit).filter(|_| !lends_keys))
+            }
+            _ => None,
+        };
+        let keys: Vec<_> = text.chars().map(Key::Character).collect();
+        // A code point takes up to ten keys.
+        let is_spelt_out = !lends_keys && self.borrowed.layout().lacks(text).is_some();
+        for batch in keys.chunks(if is_spelt_out { KEYS_IN_BATCH / 8 } else { KEYS_IN_BATCH }) {
+            self.stop.check_before_input()?;
+            self.press(batch, events)?;
+            self.receipt()?;
+        }
+        // Only the field can show what the app made of them.
+        self.is_certain &= !is_spelt_out;
+        Ok(())
+    }
+
+    /// On the person's layout if it has all of the keys, and else on one that is made for them.
+    fn press(&mut self, keys: &[Key], events: impl Fn(&Layout, Key) -> Option<Vec<Event>>) -> Result<()> {
+        let all = |layout: &Layout| keys.iter().map(|key| events(layout, *key)).collect::<Option<Vec<_>>>();
+        let (strokes, keymap) = match all(self.borrowed.layout()) {
+            Some(strokes) => (strokes, None),
+            None => {
+                let (layout, keymap) = Layout::lent(keys);
+                (all(&layout).ok_or(Code::Unsupported)?, Some(keymap))
+            }
+        };
+        self.borrowed.devices.use_keymap(keymap.as_deref())?;
+        strokes.iter().try_for_each(|events| self.step(events))
+    }
+
+    fn ensure_enterable(&self, text: &str) -> Result<()> {
+        let refusal = |message: &str| Err(Error::new(Code::Unsupported, message).with_hint(PASTE));
+        let (wayland, window, layout) = (self.wayland, self.window, self.borrowed.layout());
+        let is_blind = self.backlog.is_none() && !wayland.find(window)?.1.is_x11;
+        if is_blind && text.chars().count() > 2 * KEYS_IN_BATCH && !wayland.await_answer(window, self.stop)? {
+            return refusal("The app gives no sign that it keeps up, and so much text could end it.");
+        }
+        let Some(lacking) = layout.lacks(text).filter(|_| !self.borrowed.devices.lends_keys()) else {
+            return Ok(());
+        };
+        if layout.has_input_method {
+            return refusal("An input method is active, and would change the text.");
+        }
+        let in_a_field = || {
+            let focus = wayland.atspi.reader(window, self.stop).and_then(|app| app.focus(None)).ok()??;
+            wayland.atspi.probe(window, &focus, self.stop).ok().filter(|control| control.editable)
+        };
+        let toolkit = Toolkit::of(window.app.process);
+        if layout.code_point(lacking, toolkit).is_none() || in_a_field().is_none() {
+            return refusal("The keyboard layout lacks a character of the text, and the app has no other way to take it as keys.");
+        }
+        Ok(())
+    }
+}

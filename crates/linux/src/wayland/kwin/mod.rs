@@ -1,0 +1,149 @@
+//! KWin: a script for windows, ScreenShot2 for pictures and its own protocol for input.
+
+mod screenshot;
+mod script;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Result, Subscription};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use self::script::{OnKey, Script};
+use super::Socket;
+use super::bus::{KeptBus, Object};
+use super::compositor::Compositor;
+use super::input::{Devices, FakeInput};
+use super::link::Link;
+use super::scene::{Scene, Screen, Surface};
+use crate::keysyms::spelt;
+
+const LAYOUTS: Object = ("org.kde.keyboard", "/Layouts", "org.kde.KeyboardLayouts");
+
+pub struct Kwin {
+    socket: Socket,
+    bus: KeptBus,
+    script: Mutex<Option<Script>>,
+    on_key: OnKey,
+    /// KWin 5 tells a script no more of a display than its place.
+    outputs: Mutex<Vec<Screen>>,
+}
+
+/// KWin keeps input and pictures for programs whose desktop entry asks for them.
+fn unregistered(what: &str) -> Error {
+    let program = std::env::current_exe().unwrap_or_default();
+    Error::new(Code::PermissionDenied, format!("KWin does not let this program {what}."))
+        .with_hint(format!("Run `desktop-tools setup kde --program {}`.", program.display()))
+}
+
+impl Kwin {
+    pub fn new(socket: &Socket) -> Self {
+        let (bus, script, on_key, outputs) = Default::default();
+        Self { socket: socket.clone(), bus, script, on_key, outputs }
+    }
+
+    fn ask<T: DeserializeOwned>(&self, request: &Value) -> Result<T> {
+        let mut slot = self.script.lock();
+        let script = slot.take().map_or_else(|| self.load_script(), Ok)?;
+        let answer = script.ask(request)?;
+        *slot = Some(script);
+        answer
+    }
+
+    fn load_script(&self) -> Result<Script> {
+        let script = Script::load(&self.socket, Arc::clone(&self.on_key))?;
+        if let Some(keys) = self.on_key.lock().as_ref().map(|(keys, _)| keys.clone()) {
+            script.ask::<()>(&json!({"do": "holdKey", "to": keys}))??;
+        }
+        Ok(script)
+    }
+
+    fn described(&self, displays: &[Screen]) -> Result<Vec<Screen>> {
+        let mut known = self.outputs.lock();
+        if !displays.iter().all(|it| known.iter().any(|output| output.bounds == it.bounds)) {
+            *known = Link::open(&self.socket.path)?.outputs()?.iter().map(|output| output.screen()).collect();
+        }
+        let described = |it: &Screen| match known.iter().find(|output| output.bounds == it.bounds) {
+            Some(output) => Screen { visible_bounds: it.visible_bounds, ..output.clone() },
+            None => Screen { scale: 1.0, ..it.clone() },
+        };
+        Ok(displays.iter().map(described).collect())
+    }
+}
+
+impl Compositor for Kwin {
+    fn socket(&self) -> &Path {
+        &self.socket.path
+    }
+
+    fn name(&self) -> String {
+        let about = self.bus.get().and_then(|bus| bus.call(("org.kde.KWin", "/KWin", "org.kde.KWin"), "supportInformation", &()));
+        let about: String = about.unwrap_or_default();
+        let version = about.lines().find_map(|line| line.strip_prefix("KWin version:"));
+        format!("KWin{}", version.unwrap_or_default())
+    }
+
+    fn scene(&self) -> Result<Scene> {
+        let scene: Scene = self.ask(&json!({"do": "scene"}))?;
+        Ok(Scene { displays: self.described(&scene.displays)?, ..scene })
+    }
+
+    fn arrange(&self, surface: &Surface, change: Arrangement) -> Result<()> {
+        self.ask(&surface.request(change))
+    }
+
+    fn show_space(&self, id: u32) -> Result<()> {
+        self.ask(&json!({"do": "showSpace", "to": id}))
+    }
+
+    fn captures_windows(&self) -> bool {
+        true
+    }
+
+    fn capture_window(&self, surface: &Surface) -> Result<Picture> {
+        screenshot::window(&self.bus.get()?, surface)
+    }
+
+    fn capture_display(&self, display: &Screen, _scene: &Scene) -> Result<Picture> {
+        screenshot::area(&self.bus.get()?, display.bounds)
+    }
+
+    fn devices(&self) -> Result<Box<dyn Devices>> {
+        match FakeInput::open(&self.socket.path) {
+            Err(error) if error.code == Code::Unsupported => Err(unregistered("send input")),
+            opened => Ok(Box::new(opened?)),
+        }
+    }
+
+    fn layouts(&self) -> Result<Vec<Layout>> {
+        let bus = self.bus.get()?;
+        let all: Vec<(String, String, String)> = bus.call(LAYOUTS, "getLayoutsList", &()).map_err(|error| {
+            Error::new(error.code, "KWin lists its keyboard layouts only when there are several.")
+                .with_hint("Add another in System Settings, if an agent should choose one.")
+        })?;
+        let current: u32 = bus.call(LAYOUTS, "getLayout", &())?;
+        let layout = |(index, (id, _, name))| Layout { id, name, kind: "keyboard_layout", is_current: index == current };
+        Ok((0..).zip(all).map(layout).collect())
+    }
+
+    fn select_layout(&self, index: usize) -> Result<()> {
+        self.bus.get()?.call::<bool>(LAYOUTS, "setLayout", &(index as u32)).map(drop)
+    }
+
+    fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
+        let keys = spelt(chord, ["Ctrl+", "Alt+", "Shift+", "Meta+"]);
+        self.ask::<()>(&json!({"do": "holdKey", "to": keys}))?;
+        *self.on_key.lock() = Some((keys.clone(), then));
+        Ok(Box::new(HeldKey(Arc::clone(&self.on_key), keys)))
+    }
+}
+
+struct HeldKey(OnKey, String);
+
+impl Drop for HeldKey {
+    fn drop(&mut self) {
+        self.0.lock().take_if(|(keys, _)| *keys == self.1);
+    }
+}

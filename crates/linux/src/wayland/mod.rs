@@ -1,0 +1,106 @@
+//! Windows, pixels and input under a Wayland compositor. docs/wayland.md explains the routes.
+
+mod bus;
+mod capture;
+mod clipboard;
+mod compositor;
+mod diagnosis;
+mod focus;
+mod gnome;
+mod input;
+mod kwin;
+mod link;
+mod outputs;
+mod portal;
+mod primitives;
+mod scene;
+mod screencopy;
+pub mod setup;
+mod socket;
+mod sway;
+mod windows;
+
+use std::fmt::Display;
+use std::io::Read;
+use std::net::Shutdown;
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use platform::{Code, Error, Result};
+
+pub use self::clipboard::holder_main;
+use self::compositor::Compositor;
+pub use self::input::watchdog_main;
+pub use self::socket::Socket;
+use self::windows::{LastScene, Natures};
+use crate::atspi::Atspi;
+use crate::helper::Helper;
+
+/// A compositor that takes longer over one answer counts as frozen.
+const ANSWER_LIMIT: Duration = Duration::from_secs(5);
+
+pub struct Wayland {
+    compositor: Box<dyn Compositor>,
+    pub atspi: Arc<Atspi>,
+    socket: Socket,
+    helper: Helper,
+    identity: String,
+    /// Nothing is said on it, so it tells only when the compositor has gone.
+    lifeline: UnixStream,
+    last_scene: Arc<LastScene>,
+    natures: Natures,
+    guards: focus::Guards,
+    borrowed: Mutex<Option<input::Borrowed>>,
+    board: Mutex<Option<Box<dyn clipboard::Board>>>,
+}
+
+impl Wayland {
+    pub fn connect(socket: Socket, helper: Helper) -> Result<Arc<Self>> {
+        let (last_scene, natures, guards, borrowed, board): (Arc<LastScene>, _, _, _, _) = Default::default();
+        Ok(Arc::new(Self {
+            compositor: compositor::identify(&socket)?,
+            atspi: Arc::new(Atspi::new(last_scene.clone())),
+            identity: socket.identity()?,
+            lifeline: UnixStream::connect(&socket.path).map_err(lost)?,
+            socket,
+            helper,
+            last_scene,
+            natures,
+            guards,
+            borrowed,
+            board,
+        }))
+    }
+
+    fn when_lost(&self, then: Box<dyn FnOnce() + Send>) {
+        let Ok(mut lifeline) = self.lifeline.try_clone() else { return };
+        let _ = spawn("wayland-lifeline", move || {
+            let _ = lifeline.read_to_end(&mut Vec::new());
+            then();
+        });
+    }
+
+    fn close(&self) {
+        self.guards.end();
+        self.return_devices();
+        let _ = self.lifeline.shutdown(Shutdown::Both);
+    }
+}
+
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
+    std::thread::Builder::new().name(name.to_owned()).spawn(work).map(drop).map_err(failed)
+}
+
+fn lost(cause: impl Display) -> Error {
+    Error::new(Code::NoDisplay, format!("The connection to the compositor failed: {cause}."))
+}
+
+fn failed(cause: impl Display) -> Error {
+    Error::new(Code::DesktopRequestFailed, format!("A request to the compositor failed: {cause}."))
+}
+
+fn silent() -> Error {
+    Error::new(Code::DesktopRequestFailed, "The compositor does not answer.")
+}

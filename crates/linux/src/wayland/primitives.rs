@@ -1,0 +1,188 @@
+//! A compositor as a [`DisplayServer`].
+
+use std::sync::Arc;
+
+use platform::{
+    Arrangement, Bell, Chord, Clipboard, Code, Devices, Diagnosis, Display, Error, Layout, Mode, Picture, Point,
+    Process, Receipt, Rect, Restored, Result, SendError, Space, Stop, Subscription, Window,
+};
+
+use super::Wayland;
+use super::compositor::lacks;
+use super::scene::{self, Workspace};
+use crate::action::{Action, Kind};
+use crate::apps;
+use crate::display_server::{Aiming, Arrival, DisplayServer, Guard};
+use crate::toolkit::Toolkit;
+
+/// A request that the compositor does not know has done nothing. Any other failure leaves that open.
+fn asked(result: Result<()>) -> Result<(), SendError> {
+    result.map_err(|error| match error.code {
+        Code::Unsupported | Code::PermissionDenied => SendError::NotSent(error),
+        _ => SendError::maybe_sent(error),
+    })
+}
+
+impl DisplayServer for Arc<Wayland> {
+    fn identity(&self) -> String {
+        self.identity.clone()
+    }
+
+    fn when_lost(&self, then: Box<dyn FnOnce() + Send>) {
+        Wayland::when_lost(self, then);
+    }
+
+    fn diagnose(&self) -> Vec<Diagnosis> {
+        Wayland::diagnose(self)
+    }
+
+    fn close(&self) {
+        Wayland::close(self);
+    }
+
+    fn clipboard(&self) -> &dyn Clipboard {
+        &**self
+    }
+
+    fn windows(&self) -> Result<Vec<Window>> {
+        Wayland::windows(self)
+    }
+
+    fn displays(&self) -> Result<Vec<Display>> {
+        let display = |it: &scene::Screen| Display { name: it.name.clone(), bounds: it.bounds, visible_bounds: it.visible_bounds, scale: it.scale, rotation: it.rotation };
+Ok(self.scene()?.displays.iter().map(display).collect())
+    }
+
+    fn devices(&self) -> Result<Devices> {
+        let layout = self.layouts().unwrap_or_default().into_iter().find(|it| it.is_current);
+Ok(Devices { pointer: self.scene()?.pointer, keyboard_layout: layout.map(|it| it.id) })
+    }
+
+    fn watch(&self, _window: Option<&Window>, _bell: &Bell) -> Result<Subscription> {
+        // Apps announce their own changes, and whoever waits asks again by itself.
+Ok(Box::new(()))
+    }
+
+    fn settle(&self, window: &Window, stop: &Stop) -> Result<()> {
+        Wayland::settle(self, window, stop)
+    }
+
+    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
+        self.keep_drawing(window, stop)?;
+Wayland::capture_window(self, window)
+    }
+
+    fn capture_display(&self, display: &Display) -> Result<Picture> {
+        Wayland::capture_display(self, display)
+    }
+
+    fn toolkit(&self, window: &Window) -> Result<Toolkit> {
+        Ok(Toolkit::of(window.app.process))
+    }
+
+    fn is_gtks_file_dialog(&self, window: &Window) -> Result<bool> {
+        Ok(self.find(window)?.1.role == "GtkFileChooserDialog")
+    }
+
+    fn uncover(&self, window: &Window, stop: &Stop) -> Result<()> {
+        self.keep_drawing(window, stop)
+    }
+
+    fn aiming(&self) -> Option<&dyn Aiming> {
+        None
+    }
+
+    fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
+        let pid = window.app.process.pid;
+if apps::is_stopped(pid) { return Err(Error::new(Code::AppNotResponding, "The app's process is stopped.")); }
+if self.await_answer(window, stop)? { self.learn_natures(pid, stop)?; }
+Ok(())
+    }
+
+    fn reaches(&self, _window: &Window, _kind: Kind) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn can_point_at(&self, _window: &Window, area: Rect, mode: Mode) -> Result<bool> {
+        let scene = self.scene()?;
+Ok(mode == Mode::Foreground && !scene.is_unplaced && scene.display_of(area).is_some())
+    }
+
+    fn has_keys_for(&self, window: &Window, text: &str, stop: &Stop) -> Result<bool> {
+        Wayland::has_keys_for(self, window, text, stop)
+    }
+
+    fn borrow_devices(&self, window: &Window, stop: &Stop) -> Result<bool> {
+        Wayland::borrow_devices(self, window, stop)
+    }
+
+    fn return_devices(&self) -> Option<Restored> {
+        let (pid, restored) = Wayland::return_devices(self)?;
+self.guard_afterwards(pid);
+Some(restored)
+    }
+
+    fn send(&self, window: &Window, action: &Action, mode: Mode, stop: &Stop) -> Result<Receipt, SendError> {
+        match mode { Mode::Background => Err(SendError::NotSent(Code::ForegroundRequired.into())), Mode::Foreground => Wayland::send(self, window, action, stop), }
+    }
+
+    fn hover(&self, window: &Window, point: Point, stop: &Stop) -> Result<Receipt, SendError> {
+        Wayland::hover(self, window, point, stop)
+    }
+
+    fn press_for_desktop(&self, chord: &Chord) -> Result<(), SendError> {
+        Wayland::press_for_desktop(self, chord)
+    }
+
+    fn arrange(&self, window: &Window, change: Arrangement, _stop: &Stop) -> Result<(), SendError> {
+        let (_, surface) = self.find(window).map_err(SendError::NotSent)?;
+if change == Arrangement::Focus { self.guards.end(); }
+asked(self.compositor.arrange(&surface, change))
+    }
+
+    fn guard_against(&self, window: &Window, mode: Mode) -> Result<Guard> {
+        Wayland::guard_against(self, window, mode)
+    }
+
+    fn guard_against_all(&self, pid: u32) -> Result<Guard> {
+        Wayland::guard_against_all(self, pid)
+    }
+
+    fn expect_app(&self, activate: bool) -> Result<Arrival> {
+        Wayland::expect_app(self, activate)
+    }
+
+    fn spaces(&self) -> Result<Vec<Space>> {
+        let scene = self.scene()?;
+if scene.spaces.is_empty() { return Err(lacks("list of workspaces")); }
+let space = |(place, it): (usize, &Workspace)| {
+let earlier = scene.spaces[..place].iter().filter(|other| other.display == it.display);
+Space { id: it.id, index: earlier.count() as u32 + 1, name: it.name.clone(), is_current: it.is_current, is_fullscreen: false, display: it.display } };
+Ok(scene.spaces.iter().enumerate().map(space).collect())
+    }
+
+    fn show_space(&self, id: u32) -> Result<(), SendError> {
+        self.guards.end();
+asked(self.compositor.show_space(id))
+    }
+
+    fn layouts(&self) -> Result<Vec<Layout>> {
+        self.compositor.layouts()
+    }
+
+    fn select_layout(&self, index: usize) -> Result<(), SendError> {
+        asked(self.compositor.select_layout(index))
+    }
+
+    fn is_locked(&self) -> Result<bool> {
+        Ok(self.scene()?.is_locked)
+    }
+
+    fn has_panel(&self, process: Process) -> Result<bool> {
+        Ok(self.scene()?.surfaces.iter().any(|it| it.pid == process.pid && it.kind == scene::Kind::Panel))
+    }
+
+    fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
+        self.compositor.on_hotkey(chord, then)
+    }
+}

@@ -1,0 +1,149 @@
+//! The desktop at one moment, as a compositor tells it. The scripts in `compositors/` write it as JSON.
+
+use platform::{Arrangement, Point, Rect, WindowId};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Scene {
+    /// Front first.
+    pub surfaces: Vec<Surface>,
+    /// The main one first.
+    pub displays: Vec<Screen>,
+    pub spaces: Vec<Workspace>,
+    pub pointer: Option<Point>,
+    pub is_locked: bool,
+    /// Something of the desktop's own has the keyboard, such as an overview or a launcher.
+    pub is_grabbed: bool,
+    /// The apps alone have listed their windows, so neither places nor order are known.
+    #[serde(skip)]
+    pub is_unplaced: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Surface {
+    pub id: WindowId,
+    /// The compositor's name for it, where that is no number.
+    pub handle: String,
+    pub pid: u32,
+    pub kind: Kind,
+    pub title: String,
+    pub class: String,
+    pub instance: String,
+    pub role: String,
+    /// What the app draws, without its shadows.
+    pub bounds: Rect,
+    /// With its shadows.
+    pub buffer: Option<Rect>,
+    /// With the compositor's decorations.
+    pub frame: Rect,
+    pub parent: Option<WindowId>,
+    pub space: Option<u32>,
+    pub is_x11: bool,
+    pub is_tiled: bool,
+    pub is_modal: bool,
+    pub is_minimized: bool,
+    /// On a workspace that is not shown.
+    pub is_elsewhere: bool,
+    /// Behind a tab, or a window in full screen.
+    pub is_tucked_away: bool,
+    pub is_focused: bool,
+    pub is_maximized: bool,
+    pub is_fullscreen: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Normal,
+    Dialog,
+    Wallpaper,
+    Panel,
+    /// A menu or a tooltip.
+    Popup,
+    /// A notification or the like.
+    Overlay,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Screen {
+    pub name: String,
+    pub bounds: Rect,
+    pub visible_bounds: Rect,
+    pub scale: f64,
+    pub rotation: u16,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Workspace {
+    pub id: u32,
+    pub name: String,
+    pub is_current: bool,
+    pub display: Option<usize>,
+}
+
+impl Surface {
+    pub fn is_window(&self) -> bool {
+        !matches!(self.kind, Kind::Popup | Kind::Overlay)
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        !(self.is_minimized || self.is_elsewhere || self.is_tucked_away)
+    }
+
+    /// What either script is asked, to change this window. It places the whole frame.
+    pub fn request(&self, change: Arrangement) -> Value {
+        let (Self { bounds, frame, .. }, plain) = (*self, |name| (name, Value::Null));
+        let (name, to) = match change {
+            Arrangement::Focus => plain("focus"),
+            Arrangement::Minimize => plain("minimize"),
+            Arrangement::Restore => plain("restore"),
+            Arrangement::Maximize => plain("maximize"),
+            Arrangement::Close => plain("close"),
+            Arrangement::Fullscreen(wanted) => ("fullscreen", json!(wanted)),
+            Arrangement::Move(to) => ("place", json!({"x": to.x + frame.x - bounds.x, "y": to.y + frame.y - bounds.y})),
+            Arrangement::Resize { width, height } => (
+                "place",
+                json!({"width": width + frame.width - bounds.width, "height": height + frame.height - bounds.height}),
+            ),
+        };
+        json!({"do": name, "id": self.id, "to": to})
+    }
+}
+
+impl Scene {
+    pub fn surface(&self, id: WindowId) -> Option<&Surface> {
+        self.surfaces.iter().find(|surface| surface.id == id)
+    }
+
+    pub fn focused(&self) -> Option<&Surface> {
+        self.surfaces.iter().find(|surface| surface.is_focused)
+    }
+
+    /// The first that lies over some of `area`, in front of that window.
+    pub fn cover(&self, id: WindowId, area: Rect) -> Option<&Surface> {
+        let mut in_front = self.surfaces.iter().take_while(|surface| surface.id != id);
+        in_front.find(|surface| surface.is_drawn() && surface.frame.intersection(area).is_some())
+    }
+
+    pub fn popups(&self) -> impl Iterator<Item = &Surface> {
+        self.surfaces.iter().filter(|surface| surface.kind == Kind::Popup && surface.is_drawn())
+    }
+
+    /// The one that shows most of `area`.
+    pub fn display_of(&self, area: Rect) -> Option<&Screen> {
+        let share = |display: &Screen| display.bounds.intersection(area).map(Rect::area);
+        self.displays.iter().filter(|it| share(it).is_some()).max_by_key(|it| share(it))
+    }
+
+}
+
+/// The smallest area that holds them all.
+pub fn around(areas: impl Iterator<Item = Rect>) -> Rect {
+    areas.reduce(Rect::union).unwrap_or_default()
+}

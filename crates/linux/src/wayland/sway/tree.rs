@@ -1,0 +1,114 @@
+//! sway's tree of outputs, workspaces and containers, as a scene.
+
+use platform::Rect;
+use serde::Deserialize;
+
+use crate::wayland::scene::{Scene, Screen, Surface, Workspace};
+
+const SCRATCHPAD: &str = "__i3";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    pub id: u64,
+    name: Option<String>,
+    #[serde(rename = "type")]
+    kind: String,
+    rect: Rect,
+    window_rect: Rect,
+    deco_rect: Rect,
+    focused: bool,
+    visible: bool,
+    sticky: bool,
+    fullscreen_mode: u8,
+    pid: Option<i64>,
+    app_id: Option<String>,
+    window: Option<u64>,
+    window_properties: X11Properties,
+    current_workspace: Option<String>,
+    scale: Option<f64>,
+    transform: Option<String>,
+    nodes: Vec<Node>,
+    floating_nodes: Vec<Node>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct X11Properties {
+    class: Option<String>,
+    instance: Option<String>,
+    window_role: Option<String>,
+    transient_for: Option<u64>,
+}
+
+impl Node {
+    pub fn scene(&self) -> Scene {
+        let mut scene = Scene { is_grabbed: !self.descendants().any(|it| it.focused), ..Scene::default() };
+        for output in &self.nodes {
+            let is_real = output.name.as_deref() != Some(SCRATCHPAD);
+            let is_current = |it: &Node| is_real && it.name == output.current_workspace;
+            for space in &output.nodes {
+                let place = Surface {
+                    space: is_real.then_some(space.id as u32),
+                    is_minimized: !is_real,
+                    is_elsewhere: is_real && !is_current(space),
+                    ..Surface::default()
+                };
+                for (is_tiled, top) in [(false, &space.floating_nodes), (true, &space.nodes)] {
+                    let views = top.iter().rev().flat_map(Node::descendants).filter(|it| it.pid.is_some());
+                    scene.surfaces.extend(views.map(|view| view.surface(self, Surface { is_tiled, ..place.clone() })));
+                }
+                scene.spaces.extend(place.space.map(|id| Workspace {
+                    id,
+                    name: space.name.clone().unwrap_or_default(),
+                    is_current: is_current(space),
+                    display: Some(scene.displays.len()),
+                }));
+            }
+            scene.displays.extend(is_real.then(|| Screen {
+                name: output.name.clone().unwrap_or_default(),
+                bounds: output.rect,
+                visible_bounds: output.nodes.iter().find(|it| is_current(it)).map_or(output.rect, |it| it.rect),
+                scale: output.scale.unwrap_or(1.0),
+                rotation: output.transform.as_deref().and_then(|it| it.rsplit('-').next()?.parse().ok()).unwrap_or(0),
+            }));
+        }
+        // A floating window can reach over from another output, and a dialog floats over full screen.
+        scene.surfaces.sort_by_key(|it| (!it.is_drawn(), it.is_tiled || it.is_fullscreen, !it.is_fullscreen));
+        scene
+    }
+
+    fn surface(&self, root: &Node, place: Surface) -> Surface {
+        let (outer, inner, x11) = (self.rect, self.window_rect, &self.window_properties);
+        let text = |text: &Option<String>| text.clone().unwrap_or_default();
+        let parent = x11.transient_for.and_then(|id| root.descendants().find(|it| it.window == Some(id)));
+        let title_bar = self.deco_rect.height;
+        Surface {
+            id: self.id,
+            pid: self.pid.and_then(|pid| pid.try_into().ok()).unwrap_or_default(),
+            title: text(&self.name),
+            class: text(if self.app_id.is_some() { &self.app_id } else { &x11.class }),
+            instance: text(&x11.instance),
+            role: text(&x11.window_role),
+            bounds: Rect { x: outer.x + inner.x, y: outer.y + inner.y, ..inner },
+            frame: Rect { y: outer.y - title_bar, height: outer.height + title_bar, ..outer },
+            parent: parent.map(|parent| parent.id),
+            space: place.space.filter(|_| !self.sticky),
+            is_x11: self.window.is_some(),
+            is_tucked_away: !self.visible,
+            is_focused: self.focused,
+            is_fullscreen: self.fullscreen_mode != 0,
+            ..place
+        }
+    }
+
+    /// Itself first.
+    pub fn descendants(&self) -> Box<dyn Iterator<Item = &Node> + '_> {
+        let below = self.nodes.iter().chain(&self.floating_nodes).flat_map(Node::descendants);
+        Box::new(std::iter::once(self).chain(below))
+    }
+
+    pub fn workspace_name(&self, id: u32) -> Option<&str> {
+        self.descendants().find(|it| it.kind == "workspace" && it.id == u64::from(id))?.name.as_deref()
+    }
+}

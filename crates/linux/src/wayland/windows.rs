@@ -1,0 +1,216 @@
+//! The compositor's windows, with what only their apps know about dialogs.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use platform::{Code, Error, Presence, Result, Stop, Window, WindowId, WindowKind};
+
+use super::link::Link;
+use super::outputs::Output;
+use super::scene::{Kind, Scene, Surface};
+use super::{ANSWER_LIMIT, Wayland};
+use crate::apps;
+use crate::atspi::{Nature, Scenery, Site};
+use crate::modality::{Listed, with_blockers};
+
+/// A listing waits this long for an app to say what its new window is, and then leaves it alone
+/// for a while, so that a frozen app delays no other.
+const GLANCE: Duration = Duration::from_millis(300);
+const REST: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub struct LastScene(Mutex<Arc<Scene>>);
+
+impl Scenery for LastScene {
+    fn neighbours(&self) -> Vec<Window> {
+        let scene = Arc::clone(&self.0.lock());
+        scene.surfaces.iter().filter_map(|surface| window_of(&scene, surface)).collect()
+    }
+
+    fn site(&self, window: &Window) -> Option<Site> {
+        let scene = Arc::clone(&self.0.lock());
+        let surface = scene.surface(window.id).filter(|now| now.bounds == window.bounds);
+        Some(Site {
+            buffer: surface.and_then(|surface| surface.buffer),
+            scale: scene.display_of(window.bounds).map_or(1.0, |display| display.scale),
+            is_x11: surface.is_some_and(|surface| surface.is_x11),
+            is_tiled: surface.is_some_and(|surface| surface.is_tiled),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Told {
+    Nature(Nature),
+    /// The app describes no such window.
+    Nothing,
+    NotYet(Instant),
+}
+
+/// With the order in which the windows were first seen.
+#[derive(Default)]
+pub struct Natures(Mutex<HashMap<WindowId, (Instant, Option<Told>)>>);
+
+impl Wayland {
+    pub(super) fn scene(&self) -> Result<Arc<Scene>> {
+        let scene = Arc::new(match self.compositor.scene() {
+            Err(error) if matches!(error.code, Code::Unsupported | Code::PermissionDenied) => {
+                self.scene_from_apps()?
+            }
+            scene => scene?,
+        });
+        *self.last_scene.0.lock() = Arc::clone(&scene);
+        Ok(scene)
+    }
+
+    /// The scene, and the window in it.
+    pub(super) fn find(&self, window: &Window) -> Result<(Arc<Scene>, Surface)> {
+        let scene = self.scene()?;
+        let surface = scene.surface(window.id).filter(|it| it.pid == window.app.process.pid).cloned();
+        Ok((scene, surface.ok_or_else(|| Error::new(Code::WindowNotFound, "The window closed."))?))
+    }
+
+    fn scene_from_apps(&self) -> Result<Scene> {
+        let outputs = Link::open(&self.socket.path)?.outputs()?;
+        let listed = self.atspi.top_levels(&Stop::after(ANSWER_LIMIT)).unwrap_or_default();
+        let surfaces = listed.into_iter().filter(|it| it.pid != self.socket.pid).map(|it| Surface {
+            id: it.id,
+            pid: it.pid,
+            title: it.title,
+            bounds: it.size,
+            is_focused: it.is_active,
+            ..Surface::default()
+        });
+        Ok(Scene {
+            surfaces: surfaces.collect(),
+            displays: outputs.iter().map(Output::screen).collect(),
+            is_locked: apps::kinds::locker_runs(),
+            is_unplaced: true,
+            ..Scene::default()
+        })
+    }
+
+    pub(super) fn windows(&self) -> Result<Vec<Window>> {
+        let scene = self.scene()?;
+        let mut listed = self.listed(&scene);
+        for window in with_siblings(&listed) {
+            let is_due = match self.told(window.id) {
+                None => true,
+                Some(Told::NotYet(asked)) => asked.elapsed() > REST,
+                Some(_) => false,
+            };
+            if is_due && !apps::is_stopped(window.app.process.pid) {
+                self.ask_nature(&window, &Stop::after(GLANCE));
+            }
+        }
+        for index in 0..listed.len() {
+            if let Some(Told::Nature(nature)) = self.told(listed[index].window.id) {
+                complete(&mut listed, index, nature);
+            }
+        }
+        Ok(with_blockers(listed))
+    }
+
+    /// Learns what the app's windows are, with all the time that the app is given to answer.
+    pub(super) fn learn_natures(&self, pid: u32, stop: &Stop) -> Result<()> {
+        for window in with_siblings(&self.listed(&*self.scene()?)) {
+            let is_open = matches!(self.told(window.id), None | Some(Told::NotYet(_)));
+            if window.app.process.pid == pid && is_open {
+                self.ask_nature(&window, stop);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether another window of the app may be a modal dialog, which would have it drop input.
+    pub(super) fn may_be_blocked(&self, scene: &Scene, target: &Surface) -> bool {
+        let is_untold = |it: &Surface| !matches!(self.told(it.id), Some(Told::Nature(_)));
+        let is_sibling = |it: &&Surface| it.pid == target.pid && it.id != target.id && it.is_window();
+        let is_older = |it: &Surface| target.parent == Some(it.id);
+        scene.surfaces.iter().filter(is_sibling).any(|it| is_untold(it) && it.is_drawn() && !is_older(it))
+    }
+
+    fn told(&self, id: WindowId) -> Option<Told> {
+        self.natures.0.lock().get(&id)?.1
+    }
+
+    fn ask_nature(&self, window: &Window, stop: &Stop) {
+        let told = match self.atspi.nature(window, stop) {
+            Ok(nature) => Told::Nature(nature),
+            Err(error) if error.code == Code::NoAccessibilityTree => Told::Nothing,
+            Err(_) => Told::NotYet(Instant::now()),
+        };
+        self.natures.0.lock().entry(window.id).and_modify(|known| known.1 = Some(told));
+    }
+
+    fn listed(&self, scene: &Scene) -> Vec<Listed> {
+        let mut known = self.natures.0.lock();
+        known.retain(|id, _| scene.surface(*id).is_some());
+        // Of those that are first seen together, the one in front counts as newer.
+        for surface in scene.surfaces.iter().rev() {
+            known.entry(surface.id).or_insert_with(|| (Instant::now(), None));
+        }
+        let listed = |surface: &Surface| {
+            let (seen, _) = known.get(&surface.id)?;
+            let serial = Some(known.values().filter(|(other, _)| other < seen).count());
+            Some(Listed { window: window_of(scene, surface)?, modal: surface.is_modal, serial })
+        };
+        scene.surfaces.iter().filter_map(listed).collect()
+    }
+}
+
+/// Only they can block a window, or be blocked by one that the compositor does not call modal.
+fn with_siblings(listed: &[Listed]) -> Vec<Window> {
+    let windows = || listed.iter().map(|one| &one.window).filter(|it| it.kind != WindowKind::Shell);
+    let has_kin = |one: &&Window| {
+        one.parent.is_some() || windows().any(|it| it.id != one.id && it.app.process == one.app.process)
+    };
+    windows().filter(has_kin).cloned().collect()
+}
+
+/// Where the compositor names no parent, a dialog is put down to its app's foremost older window.
+fn complete(listed: &mut [Listed], index: usize, nature: Nature) {
+    let one = &listed[index];
+    let is_elder = |it: &&Listed| it.window.app.process == one.window.app.process && it.serial < one.serial;
+    let parent = one.window.parent.or(listed.iter().find(is_elder).map(|it| it.window.id));
+    let one = &mut listed[index];
+    one.modal |= nature.is_modal;
+    if nature.is_dialog || nature.is_modal {
+        (one.window.kind, one.window.parent) = (WindowKind::Dialog, parent);
+    }
+}
+
+/// None for a menu, and for a window without a process on this machine.
+pub fn window_of(scene: &Scene, surface: &Surface) -> Option<Window> {
+    let kind = match surface.kind {
+        Kind::Popup | Kind::Overlay => return None,
+        Kind::Wallpaper | Kind::Panel => WindowKind::Shell,
+        Kind::Normal if surface.parent.is_none() => WindowKind::Normal,
+        Kind::Normal | Kind::Dialog => WindowKind::Dialog,
+    };
+    let presence = if surface.is_minimized {
+        Presence::Minimized
+    } else if surface.is_elsewhere {
+        Presence::OtherSpace
+    } else if scene.display_of(surface.bounds).is_none() && !scene.is_unplaced {
+        Presence::OffScreen
+    } else {
+        Presence::Shown
+    };
+    Some(Window {
+        id: surface.id,
+        app: apps::app(surface.pid, &surface.instance, &surface.class)?,
+        title: surface.title.clone(),
+        bounds: surface.bounds,
+        kind,
+        presence,
+        focused: surface.is_focused,
+        maximized: surface.is_maximized,
+        fullscreen: surface.is_fullscreen,
+        parent: surface.parent,
+        blocked_by: None,
+        space: surface.space,
+    })
+}

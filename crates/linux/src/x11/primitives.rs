@@ -1,0 +1,225 @@
+//! The X server as a [`DisplayServer`].
+
+use std::sync::Arc;
+
+use platform::{
+    Arrangement, Bell, Chord, Clip, ClipFormat, ClipId, Clipboard, Devices, Diagnosis, Display, Layout, Mode, Picture, Point,
+    Process, Receipt, Rect, Restored, Result, SendError, Space, Stop, Subscription, Window,
+};
+
+use super::X11;
+use crate::action::{Action, Kind, Popup};
+use crate::apps::kinds;
+use crate::atspi::{Scenery, Site};
+use crate::display_server::{Aiming, Arrival, DisplayServer, Guard, Loan};
+use crate::toolkit::Toolkit;
+
+pub struct OnX11(pub Arc<X11>);
+
+impl DisplayServer for OnX11 {
+    fn identity(&self) -> String {
+        self.0.identity()
+    }
+
+    fn when_lost(&self, then: Box<dyn FnOnce() + Send>) {
+        self.0.when_lost(then);
+    }
+
+    fn diagnose(&self) -> Vec<Diagnosis> {
+        self.0.diagnose()
+    }
+
+    fn close(&self) {
+        self.0.close();
+    }
+
+    fn clipboard(&self) -> &dyn Clipboard {
+        self
+    }
+
+    fn windows(&self) -> Result<Vec<Window>> {
+        Ok(self.0.windows()?)
+    }
+
+    fn displays(&self) -> Result<Vec<Display>> {
+        Ok(self.0.displays()?)
+    }
+
+    fn devices(&self) -> Result<Devices> {
+        Ok(self.0.devices()?)
+    }
+
+    fn watch(&self, window: Option<&Window>, bell: &Bell) -> Result<Subscription> {
+        Ok(self.0.watch(window, bell)?)
+    }
+
+    fn settle(&self, window: &Window, stop: &Stop) -> Result<()> {
+        Ok(self.0.settle(window, stop)?)
+    }
+
+    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
+        Ok(self.0.capture_window(window, stop)?)
+    }
+
+    fn capture_display(&self, display: &Display) -> Result<Picture> {
+        Ok(self.0.capture_display(display)?)
+    }
+
+    fn toolkit(&self, window: &Window) -> Result<Toolkit> {
+        Ok(self.0.toolkit(window)?)
+    }
+
+    fn is_gtks_file_dialog(&self, window: &Window) -> Result<bool> {
+        Ok(self.0.is_gtks_file_dialog(window)?)
+    }
+
+    fn uncover(&self, window: &Window, stop: &Stop) -> Result<()> {
+        if Toolkit::of(window.app.process).is_browser() { self.0.uncover(window, stop)?; }
+Ok(())
+    }
+
+    fn aiming(&self) -> Option<&dyn Aiming> {
+        Some(self)
+    }
+
+    fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
+        Ok(self.0.ping(window, stop)?)
+    }
+
+    fn reaches(&self, window: &Window, kind: Kind) -> Result<bool> {
+        Ok(self.0.reaches(window, kind)?)
+    }
+
+    fn can_point_at(&self, window: &Window, area: Rect, mode: Mode) -> Result<bool> {
+        Ok(self.0.can_point_at(window, area, mode)?)
+    }
+
+    fn has_keys_for(&self, _window: &Window, _text: &str, _stop: &Stop) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn borrow_devices(&self, _window: &Window, _stop: &Stop) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn return_devices(&self) -> Option<Restored> {
+        None
+    }
+
+    fn send(&self, window: &Window, action: &Action, mode: Mode, stop: &Stop) -> Result<Receipt, SendError> {
+        self.0.send(window, action, mode, stop)
+    }
+
+    fn hover(&self, window: &Window, point: Point, stop: &Stop) -> Result<Receipt, SendError> {
+        self.0.hover(window, point, stop)
+    }
+
+    fn press_for_desktop(&self, chord: &Chord) -> Result<(), SendError> {
+        self.0.press_for_desktop(chord)
+    }
+
+    fn arrange(&self, window: &Window, change: Arrangement, stop: &Stop) -> Result<(), SendError> {
+        Ok(self.0.arrange(window, change, stop)?)
+    }
+
+    fn guard_against(&self, window: &Window, mode: Mode) -> Result<Guard> {
+        let guarding = self.0.guard_against(window, mode)?;
+Ok(Box::new(|| guarding.finish()))
+    }
+
+    fn guard_against_all(&self, pid: u32) -> Result<Guard> {
+        let guarding = self.0.guard_against_all(pid)?;
+Ok(Box::new(|| guarding.finish()))
+    }
+
+    fn expect_app(&self, activate: bool) -> Result<Arrival> {
+        let arrival = self.0.expect_app(activate)?;
+Ok(Box::new(|pid, owns| arrival.receive(pid, owns)))
+    }
+
+    fn spaces(&self) -> Result<Vec<Space>> {
+        Ok(self.0.spaces()?)
+    }
+
+    fn show_space(&self, id: u32) -> Result<(), SendError> {
+        self.0.refuse_if_person_is_busy(None)?;
+Ok(self.0.show_space(id)?)
+    }
+
+    fn layouts(&self) -> Result<Vec<Layout>> {
+        Ok(self.0.layouts()?)
+    }
+
+    fn select_layout(&self, index: usize) -> Result<(), SendError> {
+        Ok(self.0.select_layout(index)?)
+    }
+
+    fn is_locked(&self) -> Result<bool> {
+        Ok(self.0.curtains()?.into_iter().any(kinds::is_locker) || self.0.xscreensaver_is_locked()?)
+    }
+
+    fn has_panel(&self, process: Process) -> Result<bool> {
+        Ok(self.0.has_panel(process)?)
+    }
+
+    fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
+        Ok(self.0.on_hotkey(chord, then)?)
+    }
+}
+
+impl Scenery for OnX11 {
+    fn neighbours(&self) -> Vec<Window> {
+        self.0.windows().unwrap_or_default()
+    }
+
+    fn site(&self, _window: &Window) -> Option<Site> {
+        None
+    }
+}
+
+impl Aiming for OnX11 {
+    fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
+        let loan = self.0.lend_focus(window, stop)?;
+Ok(loan.map(|loan| Loan { age: loan.age, _kept: Box::new(loan) }))
+    }
+
+    fn visit_with_keyboard(&self, window: &Window, stop: &Stop) -> Result<()> {
+        Ok(self.0.visit_with_keyboard(window, stop)?)
+    }
+
+    fn popups(&self, pid: u32) -> Result<Vec<Popup>> {
+        Ok(self.0.popups(pid)?)
+    }
+
+    fn await_popups(&self, pid: u32, wanted: &dyn Fn(usize) -> bool, stop: &Stop) -> bool {
+        self.0.await_popups(pid, wanted, stop)
+    }
+}
+
+impl Clipboard for OnX11 {
+    fn read_clipboard(&self, format: ClipFormat, stop: &Stop) -> Result<Option<Clip>> {
+        Ok(self.0.read_clipboard(format, stop)?)
+    }
+
+    fn clipboard_changes(&self) -> u64 {
+        self.0.copies()
+    }
+
+    fn write_clipboard(
+        &self,
+        clip: &Clip,
+        keep_earlier: bool,
+        stop: &Stop,
+    ) -> Result<ClipId, SendError> {
+        self.0.write_clipboard(clip, keep_earlier, stop)
+    }
+
+    fn clipboard_reads(&self, clip: ClipId, pid: u32) -> Result<Option<usize>> {
+        Ok(self.0.clipboard_reads(clip, pid)?)
+    }
+
+    fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {
+        Ok(self.0.restore_clipboard(clip)?)
+    }
+}
+
