@@ -129,7 +129,7 @@ enum Command {
     Stop,
     /// Try each capability, and name the fix for what fails
     Doctor,
-    /// Register this program as an MCP server with an agent
+    /// Register this program as an MCP server with an agent, or with a Wayland desktop
     Setup(setup::Options),
     #[command(flatten)]
     System(system::Command),

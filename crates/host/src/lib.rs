@@ -32,6 +32,8 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 pub use agent::Agent;
+#[cfg(target_os = "linux")]
+pub use backend::system::compositor_setup;
 pub use backend::{holder_main, watchdog_main};
 pub use chores::do_chore;
 pub use config::Config;

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use platform::{
     Arrangement, Bell, Chord, Clipboard, Devices, Diagnosis, Display, Layout, Mode, Picture, Point,
-    Process, Receipt, Rect, Restoration, Restored, Result, SendError, Space, Stop, Subscription, Window,
+    Process, Receipt, Rect, Restoration, Restored, Result, SendError, Space, Stop, Subscription,
+    Window,
 };
 
 use crate::action::{Action, Kind, Popup};

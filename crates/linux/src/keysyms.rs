@@ -76,7 +76,6 @@ fn symbol_of_named(name: NamedKey) -> Keysym {
     }
 }
 
-
 /// The chord as a desktop's settings write it, given its names for Control, Alt, Shift and Super.
 pub fn spelt(chord: &Chord, names: [&str; 4]) -> String {
     let name = |modifier: &Modifier| match modifier {

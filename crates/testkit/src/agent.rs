@@ -1,5 +1,6 @@
 //! A small MCP client, which shares no code with the server that it tests.
 
+use std::cell::Cell;
 use std::process::Command;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -8,6 +9,11 @@ use serde_json::{Value, json};
 use crate::lines::Lines;
 use crate::reply::merged;
 use crate::{App, Process, Reply};
+
+thread_local! {
+    /// Since the person last looked, and without the test's asking for it.
+    pub(crate) static HAS_TAKEN_THE_FOREGROUND: Cell<bool> = const { Cell::new(false) };
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct CallId(u64);
@@ -39,9 +45,22 @@ impl Agent {
         Self { server, lines, next_id: AtomicU64::new(1) }
     }
 
-    /// Calls `desktop_TOOL`.
+    /// Calls `desktop_TOOL`. On Wayland it follows the hint of `FOREGROUND_REQUIRED`, as an agent
+    /// would, unless the test has said `foreground` either way.
     #[track_caller]
     pub fn call(&self, tool: &str, arguments: Value) -> Reply {
+        let reply = self.call_once(tool, arguments.clone());
+        let is_open = crate::compositor().is_some() && arguments["foreground"].is_null();
+        if !is_open || reply["action"]["error"]["code"] != "FOREGROUND_REQUIRED" {
+            return reply;
+        }
+        reply.refused("FOREGROUND_REQUIRED");
+        HAS_TAKEN_THE_FOREGROUND.set(true);
+        self.call_once(tool, merged(arguments, json!({"foreground": true})))
+    }
+
+    #[track_caller]
+    fn call_once(&self, tool: &str, arguments: Value) -> Reply {
         let call = json!({"name": format!("desktop_{tool}"), "arguments": arguments});
         Reply { call, ..self.finish(self.begin(tool, arguments)) }
     }
@@ -65,7 +84,12 @@ impl Agent {
 
     #[track_caller]
     pub fn begin_act(&self, tool: &str, seen: &Reply, arguments: Value) -> CallId {
-        self.begin(tool, merged(json!({"snapshot": seen.snapshot()}), arguments))
+        let mut usual = json!({"snapshot": seen.snapshot()});
+        if crate::compositor().is_some() {
+            usual["foreground"] = json!(true);
+            HAS_TAKEN_THE_FOREGROUND.set(true);
+        }
+        self.begin(tool, merged(usual, arguments))
     }
 
     /// Starts a call without waiting for its result.

@@ -18,6 +18,8 @@ mod reply;
 mod session;
 mod terminal;
 #[cfg(target_os = "linux")]
+mod wayland;
+#[cfg(target_os = "linux")]
 mod x11;
 
 use std::time::{Duration, Instant};
@@ -40,7 +42,12 @@ pub use system::runs;
 pub use terminal::Terminal;
 
 /// How long anything may take before a test fails. Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(20);
+
+/// The Wayland compositor under test, which `TEST_COMPOSITOR` names: sway, gnome or kwin.
+pub fn compositor() -> Option<String> {
+    std::env::var("TEST_COMPOSITOR").ok()
+}
 
 /// Waits until `probe` gives a value, for state that announces no change.
 #[track_caller]

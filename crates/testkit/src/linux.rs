@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use crate::desk::Home;
+use crate::wayland::Wayland;
 use crate::x11::{X11, manager};
 use crate::{Desk, PrivateSession, Process, Toolkit};
 
@@ -27,9 +28,14 @@ impl Desk {
     pub fn with_screen(binary: impl Into<PathBuf>, width: u16, height: u16) -> Self {
         let service = Path::new("/usr/share/dbus-1/services/org.a11y.Bus.service");
         assert!(service.exists(), "there is no accessibility bus. Install at-spi2-core.");
-        let (mut home, mut services) = (Home::new(), Vec::new());
+        let (binary, mut home, mut services) = (binary.into(), Home::new(), Vec::new());
+        if let Some(name) = crate::compositor() {
+            services.push(start_bus(&mut home));
+            let session = Wayland::start(&name, &mut home, &binary, (width, height));
+            return Self::of(binary, home, Arc::new(session), services);
+        }
         let session = X11::start(&mut home, (width, height), |home| services.push(start_bus(home)));
-        Self::of(binary.into(), home, Arc::new(session), services)
+        Self::of(binary, home, Arc::new(session), services)
     }
 }
 
@@ -69,7 +75,7 @@ impl Process {
 
 /// Workspaces and the like have other names under another window manager.
 pub(crate) fn is_the_recorded_desktop() -> bool {
-    manager::name() == "openbox"
+    manager::name() == "openbox" && crate::compositor().is_none()
 }
 
 /// The command, and the packages that it needs.

@@ -20,6 +20,7 @@ impl Person {
         session.move_pointer(x, y);
         let (mut command, needs) = system::cover(desk);
         let cover = App::start(desk, &mut command, needs);
+        session.seat_person(cover.window);
         let mut person = Self { cover, before: session.surroundings(), session };
         person.return_to_work();
         person
@@ -29,6 +30,7 @@ impl Person {
     #[track_caller]
     pub fn return_to_work(&mut self) {
         self.session.activate(self.cover.window);
+        crate::agent::HAS_TAKEN_THE_FOREGROUND.set(false);
         self.cover.events();
         self.assert_keyboard_works();
         self.before = self.session.surroundings();
@@ -41,6 +43,9 @@ impl Person {
     /// Nothing reached their window, it never lost the focus, and all is as it was.
     #[track_caller]
     pub fn assert_undisturbed(&self) {
+        if crate::agent::HAS_TAKEN_THE_FOREGROUND.take() {
+            return self.assert_restored();
+        }
         let now = self.session.surroundings();
         let stray = self.cover.events();
         assert!(stray.0.is_empty(), "the person's window logged {stray}");

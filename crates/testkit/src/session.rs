@@ -94,6 +94,9 @@ pub trait Session: Send + Sync {
     /// Every key and button that is down, on any seat.
     fn held(&self) -> Vec<String>;
 
+    /// Puts the person's window in its place, where it cannot do that itself.
+    fn seat_person(&self, _window: WindowId) {}
+
     /// Says that the test pauses input. A desktop that outlives the test lifts the pause then.
     fn expect_pause(&self) {}
 }
@@ -108,6 +111,13 @@ pub trait PrivateSession: Session {
     fn allow_shadows(&self);
     /// Divides the screen into a main monitor on the left and a second on the right.
     fn split_into_two_monitors(&self);
+
+    /// Gives the display this many pixels for each point. X11 has no such setting.
+    fn set_scale(&self, _scale: f64) {
+        unimplemented!("X11 leaves scaling to each app");
+    }
+    /// The process of the display server.
+    fn server_pid(&self) -> u32;
 
     /// Selects a keyboard layout such as `de`.
     fn set_layout(&self, layout: &str);

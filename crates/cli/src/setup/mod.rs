@@ -1,6 +1,9 @@
-//! `setup`: registers this program as an MCP server in an agent's settings for the user.
+//! `setup`: registers this program as an MCP server in an agent's settings for the user,
+//! or with a Wayland desktop.
 
 mod clients;
+#[cfg(target_os = "linux")]
+mod desktops;
 mod entry;
 mod file;
 mod json;
@@ -9,7 +12,9 @@ mod toml;
 pub mod variables;
 
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
+use clap::ValueEnum;
 use serde_json::{Map, Value};
 
 use crate::{note, print};
@@ -26,14 +31,45 @@ type Result<T> = std::result::Result<T, String>;
 
 #[derive(clap::Args)]
 pub struct Options {
-    #[arg(ignore_case = true)]
-    client: Client,
+    #[arg(ignore_case = true, value_name = "CLIENT")]
+    subject: Subject,
     /// Print the entry for its settings, and change nothing
     #[arg(long)]
     print: bool,
     /// Take the entry out of its settings
     #[arg(long, conflicts_with = "print")]
     remove: bool,
+    #[cfg(target_os = "linux")]
+    #[command(flatten)]
+    desktop: desktops::Options,
+}
+
+#[derive(Clone, Copy)]
+enum Subject {
+    Client(Client),
+    #[cfg(target_os = "linux")]
+    Desktop(desktops::Desktop),
+}
+
+impl ValueEnum for Subject {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Subject>> = LazyLock::new(|| {
+            let all = Client::value_variants().iter().copied().map(Subject::Client);
+            #[cfg(target_os = "linux")]
+            let all = all
+                .chain(desktops::Desktop::value_variants().iter().copied().map(Subject::Desktop));
+            all.collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        match self {
+            Self::Client(client) => client.to_possible_value(),
+            #[cfg(target_os = "linux")]
+            Self::Desktop(desktop) => desktop.to_possible_value(),
+        }
+    }
 }
 
 /// The language of a client's settings. An edit keeps all that it does not concern.
@@ -46,10 +82,12 @@ trait Format {
 }
 
 pub fn run(options: &Options) -> ExitCode {
-    let done = match *options {
-        Options { client, print: true, .. } => show(client),
-        Options { client, remove: true, .. } => remove(client),
-        Options { client, .. } => register(client).map_err(|failure| {
+    let done = match options.subject {
+        #[cfg(target_os = "linux")]
+        Subject::Desktop(desktop) => desktop.set_up(options),
+        Subject::Client(client) if options.print => show(client),
+        Subject::Client(client) if options.remove => remove(client),
+        Subject::Client(client) => register(client).map_err(|failure| {
             let word = client.word();
             format!("{failure}\n`desktop-tools setup {word} --print` shows what to add by hand.")
         }),

@@ -45,6 +45,8 @@ mod text;
 mod tools;
 mod trees;
 mod trust;
+#[cfg(target_os = "linux")]
+mod wayland;
 
 use testkit::Desk;
 

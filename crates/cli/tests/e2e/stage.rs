@@ -158,8 +158,15 @@ impl Stage {
 
     /// Puts the focus and the caret in a field, as the app itself would.
     pub fn edit(&self, control: &str, text: &str) {
+        // On Wayland an app tells of its focus only while it is active.
+        let theirs = testkit::compositor().and_then(|_| self.desk.session.surroundings().focus);
+        theirs.inspect(|_| self.desk.session.activate(self.app.window));
         self.app.command("focus", json!({"control": control}));
         self.app.command("set_text", json!({"control": control, "text": text}));
+        if let Some(theirs) = theirs {
+            self.desk.session.activate(theirs);
+            self.person.cover.events();
+        }
         self.app.events();
     }
 

@@ -103,7 +103,11 @@ pub fn act_between(
             return Ok(Dispatch::Needless(Box::new(plan.details)));
         }
         if !plan.menu.path.is_empty() {
-            call.desktop.check_route(&checked.window, &Gesture::PickMenuItem(Box::default()), mode)?;
+            call.desktop.check_route(
+                &checked.window,
+                &Gesture::PickMenuItem(Box::default()),
+                mode,
+            )?;
         }
         let menu_was_open = menu_is_open(call, &checked, &plan.gesture)?;
         let (permit, delivery) = turn.send(call, &checked, onto.as_ref(), &plan.gesture)?;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use platform::{
-    Arrangement, Code, Desktop, Error, Gesture, Mode, Receipt, Restored, Result, SendError, Stop, Window,
+    Arrangement, Code, Desktop, Error, Gesture, Mode, Receipt, Restored, Result, SendError, Stop,
+    Window,
 };
 use protocol::results::Action;
 
@@ -57,8 +58,7 @@ impl Turn {
         apps.sort_by_key(|window| window.app.process);
         apps.dedup_by_key(|window| window.app.process);
         let app_lanes = apps.iter().map(|window| app_lane(call, window)).collect::<Result<_>>()?;
-        let mut turn =
-            Self { in_flight: Vec::new(), devices: None, _app_lanes: app_lanes, mode };
+        let mut turn = Self { in_flight: Vec::new(), devices: None, _app_lanes: app_lanes, mode };
         if mode == Mode::Foreground {
             for window in apps {
                 refuse_frozen(call, window)?;

@@ -38,7 +38,8 @@ impl Reader<'_> {
         if !self.toolkit.presses_within_the_call() {
             return performed(self.line.call(object, method, &index));
         }
-        let pressed = self.line.apart((object, self.window.app.process.pid), method, &index, performed);
+        let pressed =
+            self.line.apart((object, self.window.app.process.pid), method, &index, performed);
         pressed.map_err(SendError::NotSent)?.ok_or_else(unsupported)?
     }
 

@@ -165,7 +165,8 @@ impl Line<'_> {
     ) -> Result<Option<T>> {
         let Some(wire) = self.own_wire(object, pid)? else { return Ok(None) };
         let (interface, member) = in_full(method);
-        let call = self.send(Arc::clone(&wire), object, (&interface, member), arguments, Incoming::body);
+        let call =
+            self.send(Arc::clone(&wire), object, (&interface, member), arguments, Incoming::body);
         let verdict = judge(call);
         wire.close();
         Ok(Some(verdict))

@@ -51,12 +51,7 @@ impl Frames {
         self.0.lock().get(&window.app.process)?.get(&window.id)?.clone()
     }
 
-    pub fn find(
-        &self,
-        line: &Line,
-        window: &Window,
-        scenery: &dyn Scenery,
-    ) -> Result<Frame> {
+    pub fn find(&self, line: &Line, window: &Window, scenery: &dyn Scenery) -> Result<Frame> {
         let site = scenery.site(window);
         let (process, toolkit) = (window.app.process, Toolkit::of(window.app.process));
         let earlier = self.0.lock().get(&process).cloned().unwrap_or_default();

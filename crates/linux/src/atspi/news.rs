@@ -140,7 +140,10 @@ impl News {
     /// For a focus that was there before anyone listened.
     pub fn note_focus(&self, object: &Object) {
         let mut apps = self.apps.lock();
-        put_first(&mut apps.entry(Arc::clone(&object.app)).or_default().once_focused, object.clone());
+        put_first(
+            &mut apps.entry(Arc::clone(&object.app)).or_default().once_focused,
+            object.clone(),
+        );
     }
 }
 

@@ -68,7 +68,8 @@ impl Site {
 
     fn by_size(self, toolkit: Toolkit, frame: Rect, bounds: Rect) -> Option<Space> {
         let whole = |scale| {
-            let fits = |place: &Rect| has_width(scale, frame, *place) && has_height(scale, frame, *place);
+            let fits =
+                |place: &Rect| has_width(scale, frame, *place) && has_height(scale, frame, *place);
             let place = [Some(bounds), self.buffer].into_iter().flatten().find(fits)?;
             Some(Space::anchored(scale, frame, corner(place)))
         };
@@ -104,8 +105,11 @@ impl Site {
             parts = pipelined(&parts, |part| line.children(part), Pending::objects)?.concat();
             parts.truncate(MOST_PARTS);
             let ask = |part| line.extents(part, coordinates(toolkit));
-            let areas: Vec<_> = pipelined(&parts, ask, Pending::rect)?.into_iter().flatten().collect();
-            if let Some(space) = scales.iter().find_map(|it| self.spanning(*it, frame, &areas, bounds)) {
+            let areas: Vec<_> =
+                pipelined(&parts, ask, Pending::rect)?.into_iter().flatten().collect();
+            if let Some(space) =
+                scales.iter().find_map(|it| self.spanning(*it, frame, &areas, bounds))
+            {
                 return Ok(Some(space));
             }
         }
@@ -114,8 +118,11 @@ impl Site {
 
     fn spanning(self, scale: f64, frame: Rect, parts: &[Rect], bounds: Rect) -> Option<Space> {
         let is_inset = |part: &&Rect| {
-            let (left, right) = (part.x.saturating_sub(frame.x), frame.right().saturating_sub(part.right()));
-            left > 0 && left.abs_diff(right) <= SLACK && (frame.y..frame.y + WIDEST_MARGIN).contains(&part.y)
+            let (left, right) =
+                (part.x.saturating_sub(frame.x), frame.right().saturating_sub(part.right()));
+            left > 0
+                && left.abs_diff(right) <= SLACK
+                && (frame.y..frame.y + WIDEST_MARGIN).contains(&part.y)
         };
         let spans = |part: &&Rect| {
             has_width(scale, **part, bounds) || (self.is_tiled && has_height(scale, **part, bounds))
@@ -147,7 +154,8 @@ fn within_decorations(scale: f64, frame: Rect, bounds: Rect) -> Option<Space> {
     let top = bounds.height.saturating_sub(scaled(frame.height, scale)).saturating_sub(side);
     let is_likely = (0..=scaled(12, scale)).contains(&side)
         && (scaled(16, scale)..=scaled(60, scale)).contains(&top);
-    is_likely.then(|| Space::anchored(scale, frame, Point { x: bounds.x + side, y: bounds.y + top }))
+    is_likely
+        .then(|| Space::anchored(scale, frame, Point { x: bounds.x + side, y: bounds.y + top }))
 }
 
 /// Too large a window is cut at the right and the bottom, and too small a one is centred.
@@ -173,7 +181,12 @@ mod tests {
             (Toolkit::Chromium, shadowed, Rect::new(10, 10, 692, 529), Rect::new(56, 83, 100, 40)),
             (Toolkit::Qt, PLAIN, Rect::new(0, 0, 634, 444), Rect::new(17, 20, 100, 40)),
             (Toolkit::Qt, PLAIN, Rect::new(0, 0, 320, 238), Rect::new(10, 25, 50, 20)),
-            (Toolkit::Gtk3, Site { scale: 1.5, ..PLAIN }, Rect::new(0, 0, 960, 716), Rect::new(30, 75, 150, 60)),
+            (
+                Toolkit::Gtk3,
+                Site { scale: 1.5, ..PLAIN },
+                Rect::new(0, 0, 960, 716),
+                Rect::new(30, 75, 150, 60),
+            ),
         ];
         for (toolkit, site, frame, control) in cases {
             let placed = site.by_size(toolkit, frame, BOUNDS).map(|it| it.to_desktop(control));

@@ -26,7 +26,9 @@ impl Reader<'_> {
         let mut holders = self.recently_shown()?;
         holders.reverse();
         for popup in self.other_top_levels()? {
-            let is_bare = self.facts_of(&popup)?.is_some_and(|it| it.kind == Kind::Window && it.has(State::Showing));
+            let is_bare = self
+                .facts_of(&popup)?
+                .is_some_and(|it| it.kind == Kind::Window && it.has(State::Showing));
             holders.extend(if is_bare { self.children_of(&popup)? } else { vec![popup] });
         }
         if self.toolkit == Toolkit::Gtk4 {
@@ -49,12 +51,16 @@ impl Reader<'_> {
 
     fn could_be_open(&self, facts: &Facts) -> bool {
         let shown = if self.toolkit == Toolkit::Gtk4 { State::Visible } else { State::Showing };
-        matches!(facts.kind, Kind::Menu | Kind::PopupMenu) && facts.child_count > 0 && facts.has(shown)
+        matches!(facts.kind, Kind::Menu | Kind::PopupMenu)
+            && facts.child_count > 0
+            && facts.has(shown)
     }
 
     /// A page's own menus are part of the page.
     fn items_if_shown(&self, holder: &Object) -> Result<Vec<Node>> {
-        if self.toolkit.is_browser() && self.ancestors(holder)?.iter().any(|it| it.kind == Kind::DocumentWeb) {
+        if self.toolkit.is_browser()
+            && self.ancestors(holder)?.iter().any(|it| it.kind == Kind::DocumentWeb)
+        {
             return Ok(Vec::new());
         }
         self.items_of(holder, ANYWHERE)
@@ -68,7 +74,8 @@ impl Reader<'_> {
     fn ancestors(&self, object: &Object) -> Result<Vec<Facts>> {
         const DEEPEST: usize = 64;
         let (mut all, mut object) = (Vec::new(), object.clone());
-        while let Some(parent) = self.line.parent(&object).object()?.filter(|_| all.len() < DEEPEST) {
+        while let Some(parent) = self.line.parent(&object).object()?.filter(|_| all.len() < DEEPEST)
+        {
             let Some(facts) = self.facts_of(&parent)? else { break };
             all.push(facts);
             object = parent;
@@ -85,7 +92,8 @@ impl Reader<'_> {
         let (ids, objects): (Vec<_>, Vec<_>) = items.iter().filter_map(object).unzip();
         let states = self.states(&objects.iter().collect::<Vec<_>>())?;
         let with = |state| {
-            let mut marked = ids.iter().zip(&states).filter(|it| it.1.is_some_and(|it| it.has(state)));
+            let mut marked =
+                ids.iter().zip(&states).filter(|it| it.1.is_some_and(|it| it.has(state)));
             marked.next().filter(|_| marked.next().is_none()).map(|it| it.0.clone())
         };
         Ok(with(State::Focused).or_else(|| with(State::Selected)))

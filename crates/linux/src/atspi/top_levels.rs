@@ -38,7 +38,9 @@ impl Atspi {
         let root = match known {
             Some(root) => Some(root),
             // GTK answers for an app that only borrows its theme too, on the same thread.
-            None => roots(&line)?.into_iter().find(|it| it.1 == window.app.process.pid).map(|it| it.0),
+            None => {
+                roots(&line)?.into_iter().find(|it| it.1 == window.app.process.pid).map(|it| it.0)
+            }
         };
         let Some(root) = root else { return Ok(false) };
         Ok(line.answers(&root)? && line.answers(&root)?)

@@ -1,12 +1,14 @@
 //! Editing a table's cell as a person would.
 
-use platform::{Accessibility, Chord, Code, Error, Input, Key, Mode, NamedKey, Node, NodeId, SendError};
+use platform::{
+    Accessibility, Chord, Code, Error, Input, Key, Mode, NamedKey, Node, NodeId, SendError,
+};
 
 use super::controls::{control, named};
 use super::gestures::{Sending, Sent};
+use crate::action::Action;
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
-use crate::action::Action;
 
 impl Sending<'_> {
     pub fn set_cell(self, cell: &Node, text: &str) -> Sent {

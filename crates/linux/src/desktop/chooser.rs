@@ -4,8 +4,8 @@ use platform::{Chord, Code, Error, Key, Node, SendError};
 
 use super::controls::control;
 use super::gestures::{ANSWERED, Sending, Sent};
-use crate::atspi::Reader;
 use crate::action::Action;
+use crate::atspi::Reader;
 
 impl Sending<'_> {
     pub fn choose_file(self, path: &str) -> Sent {

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use platform::{
-    Accessibility, Button, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Role,
-    SendError, Target,
+    Accessibility, Button, Chord, Code, Error, Key, Modifier, NamedKey, Node, Role, SendError,
+    Target,
 };
 
 use super::FOCUS_POLL;
 use super::gestures::{ANSWERED, Sending, Sent};
 use super::text::FOCUS_LIMIT;
+use crate::action::{Action, Kind};
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
-use crate::action::{Action, Kind};
 
 pub fn named(key: NamedKey) -> Chord {
     Chord { key: Key::Named(key), modifiers: Vec::new() }

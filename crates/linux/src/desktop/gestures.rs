@@ -8,9 +8,9 @@ use platform::{
 };
 
 use super::LinuxDesktop;
+use crate::action::{Action, Kind};
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
-use crate::action::{Action, Kind};
 
 /// Chromium reports where a page's controls have moved to at most once in this time.
 const PLACES_LAG: Duration = Duration::from_millis(550);
@@ -38,7 +38,9 @@ impl Input for LinuxDesktop {
         let sending = Sending { desktop: self, window, mode, stop: &Stop::after(Duration::ZERO) };
         let verdict = match gesture {
             Gesture::Paste(_) => sending.ensure_pastes(),
-            Gesture::PickMenuItem(_) if self.server.aiming().is_none() => sending.ensure_keys_reach(),
+            Gesture::PickMenuItem(_) if self.server.aiming().is_none() => {
+                sending.ensure_keys_reach()
+            }
             _ => Ok(()),
         };
         match verdict {
@@ -104,7 +106,9 @@ impl Sending<'_> {
             Gesture::SetCell { cell, text } => self.set_cell(cell, text),
             Gesture::ChooseFile(path) => self.choose_file(path),
             Gesture::ScrollIntoView(control) => self.bring_into_view(control).map(|_| ANSWERED),
-            Gesture::Arrange(change) => desktop.server.arrange(window, *change, stop).map(|()| Receipt::default()),
+            Gesture::Arrange(change) => {
+                desktop.server.arrange(window, *change, stop).map(|()| Receipt::default())
+            }
             Gesture::Click { target, button, count, modifiers } => {
                 self.click(target, *button, *count, modifiers)
             }
@@ -166,7 +170,8 @@ impl Sending<'_> {
         if !(is_plain && self.may_press(node)?) {
             return Err(SendError::NotSent(obstacle.into()));
         }
-        let receipt = or_refuse(desktop.atspi.operate(window, &node.id, stop, Reader::press), obstacle)?;
+        let receipt =
+            or_refuse(desktop.atspi.operate(window, &node.id, stop, Reader::press), obstacle)?;
         // The engine sees for itself if the call has ended meanwhile.
         let _ = stop.pause(self.toolkit()?.press_lag());
         Ok(receipt)
@@ -177,7 +182,9 @@ impl Sending<'_> {
         let Self { desktop, window, stop, .. } = self;
         let toolkit = self.toolkit()?;
         if desktop.server.aiming().is_some() {
-            return Ok(node.role.is_pressable() && !toolkit.presses_within_the_call() && toolkit != Toolkit::Unknown);
+            return Ok(node.role.is_pressable()
+                && !toolkit.presses_within_the_call()
+                && toolkit != Toolkit::Unknown);
         }
         // A compositor shows a menu only in answer to real input.
         let is_simple = |app: &Reader, it: &_| Ok(!app.opens_a_popup(it) && !app.is_covered(it)?);

@@ -57,7 +57,8 @@ impl Sending<'_> {
         if open == 0 {
             return Ok(ANSWERED);
         }
-        let is_own_loan = desktop.server.borrow_devices(window, stop).map_err(SendError::NotSent)?;
+        let is_own_loan =
+            desktop.server.borrow_devices(window, stop).map_err(SendError::NotSent)?;
         let mut close = || {
             open = count().map_err(SendError::NotSent)?;
             while open > 0 {

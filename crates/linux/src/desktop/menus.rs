@@ -13,7 +13,9 @@ pub const MENU_LIMIT: Duration = Duration::from_millis(1500);
 
 impl LinuxDesktop {
     pub(super) fn menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
-        let Some(aiming) = self.server.aiming() else { return self.atspi.shown_menus(window, stop) };
+        let Some(aiming) = self.server.aiming() else {
+            return self.atspi.shown_menus(window, stop);
+        };
         let popups = aiming.popups(window.app.process.pid)?;
         let places: Vec<_> = popups.iter().map(|popup| popup.bounds).collect();
         if places.is_empty() {

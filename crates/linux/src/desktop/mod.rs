@@ -21,11 +21,11 @@ use platform::{
     TextLine, Tree, Window,
 };
 
+use crate::action::LastClick;
 use crate::atspi::Atspi;
+use crate::display_server::{DisplayServer, Loan};
 use crate::services::{Notifications, Services};
 use crate::toolkit::Toolkit;
-use crate::action::LastClick;
-use crate::display_server::{DisplayServer, Loan};
 use crate::{apps, ocr};
 
 /// How long a read waits for an app that does not answer.
@@ -105,7 +105,12 @@ impl LinuxDesktop {
     }
 
     /// For a window in which the app marks no control as focused.
-    fn unmarked_focus(&self, window: &Window, loan: Option<&Loan>, stop: &Stop) -> Result<Option<NodeId>> {
+    fn unmarked_focus(
+        &self,
+        window: &Window,
+        loan: Option<&Loan>,
+        stop: &Stop,
+    ) -> Result<Option<NodeId>> {
         if self.server.aiming().is_some() {
             return self.late_focus(window, loan, stop);
         }

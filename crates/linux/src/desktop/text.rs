@@ -7,11 +7,11 @@ use platform::{
 };
 
 use super::FOCUS_POLL;
-use super::gestures::{ANSWERED, Sending, Sent, is_unavailable};
 use super::controls::named;
+use super::gestures::{ANSWERED, Sending, Sent, is_unavailable};
+use crate::action::Action;
 use crate::atspi::{Object, Reader};
 use crate::toolkit::Toolkit;
-use crate::action::Action;
 
 /// A browser moves the focus in another process, some time after it has answered.
 pub const FOCUS_LIMIT: Duration = Duration::from_secs(3);

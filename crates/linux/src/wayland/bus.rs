@@ -68,7 +68,8 @@ pub struct KeptBus(Mutex<Option<Bus>>);
 impl KeptBus {
     pub fn get(&self) -> Result<Bus> {
         let mut kept = self.0.lock();
-        let bus = kept.take().filter(|bus| !bus.0.inner().is_closed()).map_or_else(Bus::open, Ok)?;
+        let bus =
+            kept.take().filter(|bus| !bus.0.inner().is_closed()).map_or_else(Bus::open, Ok)?;
         Ok(kept.insert(bus).clone())
     }
 }
@@ -76,11 +77,18 @@ impl KeptBus {
 /// `UNSUPPORTED` where nobody answers to that name, and `PERMISSION_DENIED` where we are turned away.
 fn fault(cause: zbus::Error) -> Error {
     match &cause {
-        zbus::Error::MethodError(name, ..) if name.contains("Unknown") || name.contains("NoOwner") => {
+        zbus::Error::MethodError(name, ..)
+            if name.contains("Unknown") || name.contains("NoOwner") =>
+        {
             Error::new(Code::Unsupported, format!("The desktop offers no such service: {cause}."))
         }
-        zbus::Error::MethodError(name, ..) if name.contains("Denied") || name.contains("Authorized") => {
-            Error::new(Code::PermissionDenied, format!("The desktop turned the host away: {cause}."))
+        zbus::Error::MethodError(name, ..)
+            if name.contains("Denied") || name.contains("Authorized") =>
+        {
+            Error::new(
+                Code::PermissionDenied,
+                format!("The desktop turned the host away: {cause}."),
+            )
         }
         zbus::Error::InputOutput(cause) if cause.kind() == ErrorKind::TimedOut => silent(),
         _ => failed(cause),

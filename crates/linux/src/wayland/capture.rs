@@ -36,9 +36,16 @@ impl Wayland {
         }
     }
 
-    fn cut_from_screen(&self, scene: &Scene, surface: &Surface, window: &Window) -> Result<Picture> {
+    fn cut_from_screen(
+        &self,
+        scene: &Scene,
+        surface: &Surface,
+        window: &Window,
+    ) -> Result<Picture> {
         ensure_uncovered(scene, surface)?;
-        let whole = |it: &&super::scene::Screen| it.bounds.intersection(surface.bounds) == Some(surface.bounds);
+        let whole = |it: &&super::scene::Screen| {
+            it.bounds.intersection(surface.bounds) == Some(surface.bounds)
+        };
         let display = scene.displays.iter().find(whole).ok_or_else(|| {
             no_picture("The window is not wholly on one display, and this compositor shows only its screens.")
         })?;
@@ -51,7 +58,9 @@ impl Wayland {
     pub(super) fn capture_display(&self, display: &Display) -> Result<Picture> {
         let scene = self.scene()?;
         let screen = scene.displays.iter().find(|it| it.bounds == display.bounds);
-        self.compositor.capture_display(screen.ok_or(Code::DisplayNotFound)?, &scene).map_err(as_no_picture)
+        self.compositor
+            .capture_display(screen.ok_or(Code::DisplayNotFound)?, &scene)
+            .map_err(as_no_picture)
     }
 
     /// No compositor tells a client of another's paints, so pictures are compared.
@@ -88,7 +97,8 @@ impl Wayland {
 
 fn looks_alike(one: &Picture, other: &Picture) -> bool {
     let is_near = |(old, new): (&u8, &u8)| old.abs_diff(*new) <= FADE_STEP;
-    one == other || (one.bgrx.len() == other.bgrx.len() && one.bgrx.iter().zip(&other.bgrx).all(is_near))
+    one == other
+        || (one.bgrx.len() == other.bgrx.len() && one.bgrx.iter().zip(&other.bgrx).all(is_near))
 }
 
 fn ensure_uncovered(scene: &Scene, surface: &Surface) -> Result<()> {
@@ -124,13 +134,19 @@ pub fn crop(picture: &Picture, whole: Rect, area: Rect) -> Result<Picture> {
     if whole.intersection(area) != Some(area) || columns.is_empty() || rows.is_empty() {
         return Err(no_picture("The compositor's picture does not hold the window."));
     }
-    let lines = picture.bgrx.chunks_exact(picture.width as usize * 4).take(rows.end).skip(rows.start);
-    let bgrx = lines.map(|line| &line[columns.start * 4..columns.end * 4]).collect::<Vec<_>>().concat();
+    let lines =
+        picture.bgrx.chunks_exact(picture.width as usize * 4).take(rows.end).skip(rows.start);
+    let bgrx =
+        lines.map(|line| &line[columns.start * 4..columns.end * 4]).collect::<Vec<_>>().concat();
     Ok(Picture { width: columns.len() as u32, height: rows.len() as u32, bgrx })
 }
 
 /// From rows of `stride` bytes, whose pixels begin with blue or else with red.
-pub fn from_rows(bytes: &[u8], (width, height, stride): (u32, u32, u32), is_bgr: bool) -> Result<Picture> {
+pub fn from_rows(
+    bytes: &[u8],
+    (width, height, stride): (u32, u32, u32),
+    is_bgr: bool,
+) -> Result<Picture> {
     let (used, stride) = (width as usize * 4, stride as usize);
     if width == 0 || height == 0 || stride < used || bytes.len() < stride * height as usize {
         return Err(failed("its picture is incomplete"));
@@ -144,7 +160,8 @@ pub fn from_rows(bytes: &[u8], (width, height, stride): (u32, u32, u32), is_bgr:
 }
 
 pub fn from_png(bytes: &[u8]) -> Result<Picture> {
-    let image = image::load_from_memory_with_format(bytes, image::ImageFormat::Png).map_err(failed)?;
+    let image =
+        image::load_from_memory_with_format(bytes, image::ImageFormat::Png).map_err(failed)?;
     let (width, height) = (image.width(), image.height());
     from_rows(&image.into_rgba8(), (width, height, width * 4), false)
 }

@@ -20,7 +20,8 @@ pub trait Compositor: Send + Sync {
 
     /// `UNSUPPORTED` where it lists no windows, with the fix as the hint.
     fn scene(&self) -> Result<Scene> {
-        Err(lacks("list of its windows with their places").with_hint("Use GNOME, KDE Plasma or sway."))
+        Err(lacks("list of its windows with their places")
+            .with_hint("Use GNOME, KDE Plasma or sway."))
     }
 
     /// `UNSUPPORTED` where nothing was asked.
@@ -70,7 +71,8 @@ pub trait Compositor: Send + Sync {
     }
 
     fn on_hotkey(&self, _chord: &Chord, _then: Box<dyn Fn() + Send>) -> Result<Subscription> {
-        Err(lacks("global shortcuts").with_hint("Bind a key to `desktop-tools pause` in its settings."))
+        Err(lacks("global shortcuts")
+            .with_hint("Bind a key to `desktop-tools pause` in its settings."))
     }
 }
 

@@ -6,7 +6,8 @@ use super::Wayland;
 use super::compositor::lacks;
 use super::scene::Scene;
 
-const IN_BACKGROUND: &str = "presses, text and values, where the app takes them through accessibility";
+const IN_BACKGROUND: &str =
+    "presses, text and values, where the app takes them through accessibility";
 
 impl Wayland {
     pub(super) fn diagnose(&self) -> Vec<Diagnosis> {
@@ -15,12 +16,14 @@ impl Wayland {
             Ok(scene) => scene,
             Err(error) => return vec![check("display", true, Err(error))],
         };
-        let display = format!("Wayland from {}, {} display(s)", self.compositor.name(), scene.displays.len());
+        let display =
+            format!("Wayland from {}, {} display(s)", self.compositor.name(), scene.displays.len());
         let managed = self.compositor.scene().map(|scene| {
             let windows = scene.surfaces.iter().filter(|surface| surface.is_window()).count();
             format!("{windows} window(s), {} workspace(s)", scene.spaces.len())
         });
-        let clipboard = self.compositor.board().map(|_| "read and written in the background".into());
+        let clipboard =
+            self.compositor.board().map(|_| "read and written in the background".into());
         let layouts = self.compositor.layouts().map(|all| format!("{} layout(s)", all.len()));
         vec![
             check("display", true, Ok(display)),
@@ -47,11 +50,16 @@ impl Wayland {
     fn check_devices(&self, scene: &Scene) -> Result<String> {
         let devices = self.compositor.devices()?;
         if scene.is_unplaced {
-            let message = "Keys go only to the window that the person has focused, and the pointer to none.";
+            let message =
+                "Keys go only to the window that the person has focused, and the pointer to none.";
             let fix = self.compositor.scene().err().unwrap_or_else(|| lacks("places"));
             return Err(Error { message: message.into(), ..fix });
         }
-        let characters = if devices.lends_keys() { "any character" } else { "the layout's characters, and any in GTK, Qt and browsers" };
+        let characters = if devices.lends_keys() {
+            "any character"
+        } else {
+            "the layout's characters, and any in GTK, Qt and browsers"
+        };
         Ok(format!("pointer, and keys for {characters}"))
     }
 }

@@ -49,7 +49,9 @@ impl Wayland {
     pub(super) fn guard_against(self: &Arc<Self>, window: &Window, mode: Mode) -> Result<Guard> {
         let process = window.app.process;
         let watch = match mode {
-            Mode::Background => self.watch_focus(Box::new(move |one| one.app.process == process))?,
+            Mode::Background => {
+                self.watch_focus(Box::new(move |one| one.app.process == process))?
+            }
             Mode::Foreground => None,
         };
         Ok(self.guard(process.pid, watch.filter(|watch| watch.theirs != window.id)))

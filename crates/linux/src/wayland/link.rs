@@ -44,7 +44,14 @@ impl<I: Proxy> Clone for Inbox<I> {
 }
 
 impl<I: Proxy> Dispatch<I, Inbox<I>> for NoState {
-    fn event(_: &mut Self, _: &I, event: I::Event, inbox: &Inbox<I>, _: &Connection, _: &QueueHandle<Self>) {
+    fn event(
+        _: &mut Self,
+        _: &I,
+        event: I::Event,
+        inbox: &Inbox<I>,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
         inbox.put(event);
     }
 }
@@ -69,7 +76,8 @@ pub struct Link {
 
 impl Link {
     pub fn open(socket: &Path) -> Result<Self> {
-        let connection = Connection::from_socket(UnixStream::connect(socket).map_err(lost)?).map_err(lost)?;
+        let connection =
+            Connection::from_socket(UnixStream::connect(socket).map_err(lost)?).map_err(lost)?;
         let queue = connection.new_event_queue();
         let (handle, news) = (queue.handle(), Inbox::new());
         let registry = connection.display().get_registry(&handle, news.clone());
@@ -97,7 +105,9 @@ impl Link {
         NoState: Dispatch<I, Data>,
     {
         let offered = self.globals.iter().filter(|global| global.interface == I::interface().name);
-        offered.map(move |it| self.registry.bind(it.name, it.version.min(version), &self.handle, data()))
+        offered.map(move |it| {
+            self.registry.bind(it.name, it.version.min(version), &self.handle, data())
+        })
     }
 
     /// The first global of that kind, whose events are ignored.
@@ -116,7 +126,11 @@ impl Link {
     }
 
     /// Asks `ready` now and after each event. None when the limit has passed.
-    pub fn wait_for<T>(&mut self, limit: Option<Duration>, mut ready: impl FnMut() -> Option<T>) -> Result<Option<T>> {
+    pub fn wait_for<T>(
+        &mut self,
+        limit: Option<Duration>,
+        mut ready: impl FnMut() -> Option<T>,
+    ) -> Result<Option<T>> {
         let end = limit.map(|limit| Instant::now() + limit);
         loop {
             self.queue.dispatch_pending(&mut NoState).map_err(lost)?;
@@ -130,7 +144,9 @@ impl Link {
             unless_blocked(self.connection.flush())?;
             let Some(read) = self.queue.prepare_read() else { continue };
             let left = left.and_then(|left| Timespec::try_from(left).ok());
-            if poll(&mut [PollFd::new(&read.connection_fd(), PollFlags::IN)], left.as_ref()) == Ok(1) {
+            if poll(&mut [PollFd::new(&read.connection_fd(), PollFlags::IN)], left.as_ref())
+                == Ok(1)
+            {
                 unless_blocked(read.read().map(drop))?;
             }
         }

@@ -58,7 +58,8 @@ pub struct Wayland {
 
 impl Wayland {
     pub fn connect(socket: Socket, helper: Helper) -> Result<Arc<Self>> {
-        let (last_scene, natures, guards, borrowed, board): (Arc<LastScene>, _, _, _, _) = Default::default();
+        let (last_scene, natures, guards, borrowed, board): (Arc<LastScene>, _, _, _, _) =
+            Default::default();
         Ok(Arc::new(Self {
             compositor: compositor::identify(&socket)?,
             atspi: Arc::new(Atspi::new(last_scene.clone())),

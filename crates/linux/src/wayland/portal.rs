@@ -23,23 +23,33 @@ pub fn capture(display: &Screen, scene: &Scene) -> Result<Picture> {
     let bus = Closing(Bus::open()?);
     let responses = bus.0.listen("type='signal',interface='org.freedesktop.portal.Request'")?;
     let (sender, heard) = mpsc::channel();
-    spawn("portal", move || drop(responses.map_while(Result::ok).try_for_each(|it| sender.send(it))))?;
-    let options = HashMap::from([("interactive", Value::from(false))]);
-    let request: OwnedObjectPath = bus.0.call(SCREENSHOT, "Screenshot", &("", options)).map_err(|error| {
-        let message = "The compositor offers no capture protocol, and no portal takes screenshots.";
-        let none = Error::new(Code::Unsupported, message).with_hint("Install its xdg-desktop-portal back end.");
-        if error.code == Code::Unsupported { none } else { error }
+    spawn("portal", move || {
+        drop(responses.map_while(Result::ok).try_for_each(|it| sender.send(it)))
     })?;
+    let options = HashMap::from([("interactive", Value::from(false))]);
+    let request: OwnedObjectPath =
+        bus.0.call(SCREENSHOT, "Screenshot", &("", options)).map_err(|error| {
+            let message =
+                "The compositor offers no capture protocol, and no portal takes screenshots.";
+            let none = Error::new(Code::Unsupported, message)
+                .with_hint("Install its xdg-desktop-portal back end.");
+            if error.code == Code::Unsupported { none } else { error }
+        })?;
     let portal = bus.0.owner_of(SERVICE)?;
     let is_answer = |message: &zbus::Message| {
         let header = message.header();
         header.path() == Some(&request) && header.sender().is_some_and(|it| **it == *portal)
     };
     let response = std::iter::from_fn(|| heard.recv_timeout(PATIENCE).ok()).find(is_answer);
-    let read = |it: zbus::Message| it.body().deserialize::<(u32, HashMap<String, OwnedValue>)>().ok();
-    let address = response.and_then(read).and_then(|(_, mut it)| String::try_from(it.remove("uri")?).ok());
+    let read =
+        |it: zbus::Message| it.body().deserialize::<(u32, HashMap<String, OwnedValue>)>().ok();
+    let address =
+        response.and_then(read).and_then(|(_, mut it)| String::try_from(it.remove("uri")?).ok());
     let file = address.and_then(|address| files_in(address.as_bytes()).pop()).ok_or_else(|| {
-        Error::new(Code::NoPicture, "The portal gave no screenshot. The person may not have allowed it.")
+        Error::new(
+            Code::NoPicture,
+            "The portal gave no screenshot. The person may not have allowed it.",
+        )
     })?;
     let bytes = std::fs::read(&file).map_err(failed)?;
     // It was made for this request, often among the person's own pictures.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use platform::{
-    Arrangement, Bell, Chord, Clipboard, Code, Devices, Diagnosis, Display, Error, Layout, Mode, Picture, Point,
-    Process, Receipt, Rect, Restored, Result, SendError, Space, Stop, Subscription, Window,
+    Arrangement, Bell, Chord, Clipboard, Code, Devices, Diagnosis, Display, Error, Layout, Mode,
+    Picture, Point, Process, Receipt, Rect, Restored, Result, SendError, Space, Stop, Subscription,
+    Window,
 };
 
 use super::Wayland;
@@ -49,18 +50,24 @@ impl DisplayServer for Arc<Wayland> {
     }
 
     fn displays(&self) -> Result<Vec<Display>> {
-        let display = |it: &scene::Screen| Display { name: it.name.clone(), bounds: it.bounds, visible_bounds: it.visible_bounds, scale: it.scale, rotation: it.rotation };
-Ok(self.scene()?.displays.iter().map(display).collect())
+        let display = |it: &scene::Screen| Display {
+            name: it.name.clone(),
+            bounds: it.bounds,
+            visible_bounds: it.visible_bounds,
+            scale: it.scale,
+            rotation: it.rotation,
+        };
+        Ok(self.scene()?.displays.iter().map(display).collect())
     }
 
     fn devices(&self) -> Result<Devices> {
         let layout = self.layouts().unwrap_or_default().into_iter().find(|it| it.is_current);
-Ok(Devices { pointer: self.scene()?.pointer, keyboard_layout: layout.map(|it| it.id) })
+        Ok(Devices { pointer: self.scene()?.pointer, keyboard_layout: layout.map(|it| it.id) })
     }
 
     fn watch(&self, _window: Option<&Window>, _bell: &Bell) -> Result<Subscription> {
         // Apps announce their own changes, and whoever waits asks again by itself.
-Ok(Box::new(()))
+        Ok(Box::new(()))
     }
 
     fn settle(&self, window: &Window, stop: &Stop) -> Result<()> {
@@ -69,7 +76,7 @@ Ok(Box::new(()))
 
     fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
         self.keep_drawing(window, stop)?;
-Wayland::capture_window(self, window)
+        Wayland::capture_window(self, window)
     }
 
     fn capture_display(&self, display: &Display) -> Result<Picture> {
@@ -94,9 +101,13 @@ Wayland::capture_window(self, window)
 
     fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
         let pid = window.app.process.pid;
-if apps::is_stopped(pid) { return Err(Error::new(Code::AppNotResponding, "The app's process is stopped.")); }
-if self.await_answer(window, stop)? { self.learn_natures(pid, stop)?; }
-Ok(())
+        if apps::is_stopped(pid) {
+            return Err(Error::new(Code::AppNotResponding, "The app's process is stopped."));
+        }
+        if self.await_answer(window, stop)? {
+            self.learn_natures(pid, stop)?;
+        }
+        Ok(())
     }
 
     fn reaches(&self, _window: &Window, _kind: Kind) -> Result<bool> {
@@ -105,7 +116,7 @@ Ok(())
 
     fn can_point_at(&self, _window: &Window, area: Rect, mode: Mode) -> Result<bool> {
         let scene = self.scene()?;
-Ok(mode == Mode::Foreground && !scene.is_unplaced && scene.display_of(area).is_some())
+        Ok(mode == Mode::Foreground && !scene.is_unplaced && scene.display_of(area).is_some())
     }
 
     fn has_keys_for(&self, window: &Window, text: &str, stop: &Stop) -> Result<bool> {
@@ -118,12 +129,21 @@ Ok(mode == Mode::Foreground && !scene.is_unplaced && scene.display_of(area).is_s
 
     fn return_devices(&self) -> Option<Restored> {
         let (pid, restored) = Wayland::return_devices(self)?;
-self.guard_afterwards(pid);
-Some(restored)
+        self.guard_afterwards(pid);
+        Some(restored)
     }
 
-    fn send(&self, window: &Window, action: &Action, mode: Mode, stop: &Stop) -> Result<Receipt, SendError> {
-        match mode { Mode::Background => Err(SendError::NotSent(Code::ForegroundRequired.into())), Mode::Foreground => Wayland::send(self, window, action, stop), }
+    fn send(
+        &self,
+        window: &Window,
+        action: &Action,
+        mode: Mode,
+        stop: &Stop,
+    ) -> Result<Receipt, SendError> {
+        match mode {
+            Mode::Background => Err(SendError::NotSent(Code::ForegroundRequired.into())),
+            Mode::Foreground => Wayland::send(self, window, action, stop),
+        }
     }
 
     fn hover(&self, window: &Window, point: Point, stop: &Stop) -> Result<Receipt, SendError> {
@@ -136,8 +156,10 @@ Some(restored)
 
     fn arrange(&self, window: &Window, change: Arrangement, _stop: &Stop) -> Result<(), SendError> {
         let (_, surface) = self.find(window).map_err(SendError::NotSent)?;
-if change == Arrangement::Focus { self.guards.end(); }
-asked(self.compositor.arrange(&surface, change))
+        if change == Arrangement::Focus {
+            self.guards.end();
+        }
+        asked(self.compositor.arrange(&surface, change))
     }
 
     fn guard_against(&self, window: &Window, mode: Mode) -> Result<Guard> {
@@ -154,16 +176,26 @@ asked(self.compositor.arrange(&surface, change))
 
     fn spaces(&self) -> Result<Vec<Space>> {
         let scene = self.scene()?;
-if scene.spaces.is_empty() { return Err(lacks("list of workspaces")); }
-let space = |(place, it): (usize, &Workspace)| {
-let earlier = scene.spaces[..place].iter().filter(|other| other.display == it.display);
-Space { id: it.id, index: earlier.count() as u32 + 1, name: it.name.clone(), is_current: it.is_current, is_fullscreen: false, display: it.display } };
-Ok(scene.spaces.iter().enumerate().map(space).collect())
+        if scene.spaces.is_empty() {
+            return Err(lacks("list of workspaces"));
+        }
+        let space = |(place, it): (usize, &Workspace)| {
+            let earlier = scene.spaces[..place].iter().filter(|other| other.display == it.display);
+            Space {
+                id: it.id,
+                index: earlier.count() as u32 + 1,
+                name: it.name.clone(),
+                is_current: it.is_current,
+                is_fullscreen: false,
+                display: it.display,
+            }
+        };
+        Ok(scene.spaces.iter().enumerate().map(space).collect())
     }
 
     fn show_space(&self, id: u32) -> Result<(), SendError> {
         self.guards.end();
-asked(self.compositor.show_space(id))
+        asked(self.compositor.show_space(id))
     }
 
     fn layouts(&self) -> Result<Vec<Layout>> {
@@ -179,7 +211,11 @@ asked(self.compositor.show_space(id))
     }
 
     fn has_panel(&self, process: Process) -> Result<bool> {
-        Ok(self.scene()?.surfaces.iter().any(|it| it.pid == process.pid && it.kind == scene::Kind::Panel))
+        Ok(self
+            .scene()?
+            .surfaces
+            .iter()
+            .any(|it| it.pid == process.pid && it.kind == scene::Kind::Panel))
     }
 
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {

@@ -98,7 +98,7 @@ impl Surface {
 
     /// What either script is asked, to change this window. It places the whole frame.
     pub fn request(&self, change: Arrangement) -> Value {
-        let (Self { bounds, frame, .. }, plain) = (*self, |name| (name, Value::Null));
+        let (Self { bounds, frame, .. }, plain) = (self, |name| (name, Value::Null));
         let (name, to) = match change {
             Arrangement::Focus => plain("focus"),
             Arrangement::Minimize => plain("minimize"),
@@ -106,7 +106,9 @@ impl Surface {
             Arrangement::Maximize => plain("maximize"),
             Arrangement::Close => plain("close"),
             Arrangement::Fullscreen(wanted) => ("fullscreen", json!(wanted)),
-            Arrangement::Move(to) => ("place", json!({"x": to.x + frame.x - bounds.x, "y": to.y + frame.y - bounds.y})),
+            Arrangement::Move(to) => {
+                ("place", json!({"x": to.x + frame.x - bounds.x, "y": to.y + frame.y - bounds.y}))
+            }
             Arrangement::Resize { width, height } => (
                 "place",
                 json!({"width": width + frame.width - bounds.width, "height": height + frame.height - bounds.height}),
@@ -140,7 +142,6 @@ impl Scene {
         let share = |display: &Screen| display.bounds.intersection(area).map(Rect::area);
         self.displays.iter().filter(|it| share(it).is_some()).max_by_key(|it| share(it))
     }
-
 }
 
 /// The smallest area that holds them all.

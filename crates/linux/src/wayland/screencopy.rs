@@ -39,7 +39,8 @@ pub fn capture(socket: &Path, display: Rect) -> Result<Picture> {
         }
         other => Some(matches!(other, Event::Ready { .. })),
     };
-    let ready = link.wait_for(Some(ANSWER_LIMIT), || news.take().into_iter().find_map(&mut outcome))?;
+    let ready =
+        link.wait_for(Some(ANSWER_LIMIT), || news.take().into_iter().find_map(&mut outcome))?;
     if ready != Some(true) {
         return Err(failed("it did not copy the display, which may be off"));
     }

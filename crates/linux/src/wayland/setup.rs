@@ -37,8 +37,11 @@ pub fn write_extension(data: &Path, program: &Path) -> io::Result<PathBuf> {
         });
         let (programs, metadata) = (serde_json::to_string(&programs)?, metadata.to_string());
         fs::create_dir_all(&folder)?;
-        let own = [("extension.js", entry), ("programs.json", &programs), ("metadata.json", &metadata)];
-        own.into_iter().chain(MODULES).try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
+        let own =
+            [("extension.js", entry), ("programs.json", &programs), ("metadata.json", &metadata)];
+        own.into_iter()
+            .chain(MODULES)
+            .try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
     }
     Ok(extensions(data))
 }
@@ -63,14 +66,21 @@ pub fn enable_extension(wanted: bool) -> io::Result<()> {
         setting(&["set", key, &serde_json::to_string(&Vec::from_iter(others.chain(own)))?])?;
     }
     if wanted && setting(&["get", "disable-user-extensions"])?.trim() == "true" {
-        return Err(io::Error::other("extensions are turned off. Turn them on in the Extensions app"));
+        return Err(io::Error::other(
+            "extensions are turned off. Turn them on in the Extensions app",
+        ));
     }
     Ok(())
 }
 
 fn setting(arguments: &[&str]) -> io::Result<String> {
-    let output = Command::new("gsettings").arg(arguments[0]).arg("org.gnome.shell").args(&arguments[1..]).output();
-    let output = output.map_err(|cause| io::Error::other(format!("gsettings cannot be run: {cause}")))?;
+    let output = Command::new("gsettings")
+        .arg(arguments[0])
+        .arg("org.gnome.shell")
+        .args(&arguments[1..])
+        .output();
+    let output =
+        output.map_err(|cause| io::Error::other(format!("gsettings cannot be run: {cause}")))?;
     match output.status.success() {
         true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
         false => Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim().to_owned())),
@@ -79,9 +89,14 @@ fn setting(arguments: &[&str]) -> io::Result<String> {
 
 /// Writes the desktop entry below `data` by which KWin knows `program`. Each program has its own.
 pub fn write_entry(data: &Path, program: &Path) -> io::Result<PathBuf> {
-    let is_plain = |path: &&str| !path.contains(|it: char| it.is_control() || "\"\\%$`".contains(it));
-    let path = program.to_str().filter(is_plain).ok_or_else(|| io::Error::other("KWin cannot be given that program's path"))?;
-    let name: String = path.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '-' }).collect();
+    let is_plain =
+        |path: &&str| !path.contains(|it: char| it.is_control() || "\"\\%$`".contains(it));
+    let path = program
+        .to_str()
+        .filter(is_plain)
+        .ok_or_else(|| io::Error::other("KWin cannot be given that program's path"))?;
+    let name: String =
+        path.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '-' }).collect();
     let file = data.join(format!("applications/{ENTRY_PREFIX}{name}.desktop"));
     fs::create_dir_all(data.join("applications"))?;
     let entry = format!(

@@ -27,7 +27,9 @@ impl Socket {
             (Some(Ok(socket)), _) => Ok(Some(socket)),
             (Some(Err(error)), None) => Err(error),
             (_, Some(_)) => xwayland_owner().map(|pid| Self::beside(&folder, pid)).transpose(),
-            (None, None) => Err(Error::new(Code::NoDisplay, "DISPLAY is not set, nor is WAYLAND_DISPLAY.")),
+            (None, None) => {
+                Err(Error::new(Code::NoDisplay, "DISPLAY is not set, nor is WAYLAND_DISPLAY."))
+            }
         }
     }
 
@@ -36,7 +38,8 @@ impl Socket {
             Ok(rustix::net::sockopt::socket_peercred(UnixStream::connect(path)?)?.pid)
         };
         let pid = reach().map_err(|cause| {
-            let message = format!("The compositor at {} cannot be reached: {cause}.", path.display());
+            let message =
+                format!("The compositor at {} cannot be reached: {cause}.", path.display());
             Error::new(Code::NoDisplay, message)
         })?;
         Ok(Self { path: path.to_owned(), pid: pid.as_raw_nonzero().get().cast_unsigned() })

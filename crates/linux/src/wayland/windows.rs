@@ -68,21 +68,23 @@ impl Wayland {
     /// The scene, and the window in it.
     pub(super) fn find(&self, window: &Window) -> Result<(Arc<Scene>, Surface)> {
         let scene = self.scene()?;
-        let surface = scene.surface(window.id).filter(|it| it.pid == window.app.process.pid).cloned();
+        let surface =
+            scene.surface(window.id).filter(|it| it.pid == window.app.process.pid).cloned();
         Ok((scene, surface.ok_or_else(|| Error::new(Code::WindowNotFound, "The window closed."))?))
     }
 
     fn scene_from_apps(&self) -> Result<Scene> {
         let outputs = Link::open(&self.socket.path)?.outputs()?;
         let listed = self.atspi.top_levels(&Stop::after(ANSWER_LIMIT)).unwrap_or_default();
-        let surfaces = listed.into_iter().filter(|it| it.pid != self.socket.pid).map(|it| Surface {
-            id: it.id,
-            pid: it.pid,
-            title: it.title,
-            bounds: it.size,
-            is_focused: it.is_active,
-            ..Surface::default()
-        });
+        let surfaces =
+            listed.into_iter().filter(|it| it.pid != self.socket.pid).map(|it| Surface {
+                id: it.id,
+                pid: it.pid,
+                title: it.title,
+                bounds: it.size,
+                is_focused: it.is_active,
+                ..Surface::default()
+            });
         Ok(Scene {
             surfaces: surfaces.collect(),
             displays: outputs.iter().map(Output::screen).collect(),
@@ -127,9 +129,14 @@ impl Wayland {
     /// Whether another window of the app may be a modal dialog, which would have it drop input.
     pub(super) fn may_be_blocked(&self, scene: &Scene, target: &Surface) -> bool {
         let is_untold = |it: &Surface| !matches!(self.told(it.id), Some(Told::Nature(_)));
-        let is_sibling = |it: &&Surface| it.pid == target.pid && it.id != target.id && it.is_window();
+        let is_sibling =
+            |it: &&Surface| it.pid == target.pid && it.id != target.id && it.is_window();
         let is_older = |it: &Surface| target.parent == Some(it.id);
-        scene.surfaces.iter().filter(is_sibling).any(|it| is_untold(it) && it.is_drawn() && !is_older(it))
+        scene
+            .surfaces
+            .iter()
+            .filter(is_sibling)
+            .any(|it| is_untold(it) && it.is_drawn() && !is_older(it))
     }
 
     fn told(&self, id: WindowId) -> Option<Told> {
@@ -165,7 +172,8 @@ impl Wayland {
 fn with_siblings(listed: &[Listed]) -> Vec<Window> {
     let windows = || listed.iter().map(|one| &one.window).filter(|it| it.kind != WindowKind::Shell);
     let has_kin = |one: &&Window| {
-        one.parent.is_some() || windows().any(|it| it.id != one.id && it.app.process == one.app.process)
+        one.parent.is_some()
+            || windows().any(|it| it.id != one.id && it.app.process == one.app.process)
     };
     windows().filter(has_kin).cloned().collect()
 }
@@ -173,7 +181,8 @@ fn with_siblings(listed: &[Listed]) -> Vec<Window> {
 /// Where the compositor names no parent, a dialog is put down to its app's foremost older window.
 fn complete(listed: &mut [Listed], index: usize, nature: Nature) {
     let one = &listed[index];
-    let is_elder = |it: &&Listed| it.window.app.process == one.window.app.process && it.serial < one.serial;
+    let is_elder =
+        |it: &&Listed| it.window.app.process == one.window.app.process && it.serial < one.serial;
     let parent = one.window.parent.or(listed.iter().find(is_elder).map(|it| it.window.id));
     let one = &mut listed[index];
     one.modal |= nature.is_modal;

@@ -15,9 +15,9 @@ use x11rb::protocol::xproto::{
 
 use super::X11;
 use super::keymap::Keymap;
-use crate::keysyms::layout_symbol_of;
 use super::script::Script;
 use super::server::{CORE_KEYBOARD, Result, Server, fault};
+use crate::keysyms::layout_symbol_of;
 
 /// A mark whose host was killed before the second one lapses after so many milliseconds.
 const LONGEST_MARK: Timestamp = 1000;

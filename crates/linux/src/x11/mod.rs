@@ -41,8 +41,8 @@ use x11rb::protocol::{Event, xinput};
 use x11rb::wrapper::ConnectionExt as _;
 
 pub use self::clipboard::holder_main;
-use self::server::{CORE_KEYBOARD, CORE_POINTER, Result, Server, ServerGrab, fault};
 pub use self::primitives::OnX11;
+use self::server::{CORE_KEYBOARD, CORE_POINTER, Result, Server, ServerGrab, fault};
 pub use self::watchdog::watchdog_main;
 pub use self::xwayland::xwayland_owner;
 use crate::helper::Helper;

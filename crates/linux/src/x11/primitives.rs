@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use platform::{
-    Arrangement, Bell, Chord, Clip, ClipFormat, ClipId, Clipboard, Devices, Diagnosis, Display, Layout, Mode, Picture, Point,
-    Process, Receipt, Rect, Restored, Result, SendError, Space, Stop, Subscription, Window,
+    Arrangement, Bell, Chord, Clip, ClipFormat, ClipId, Clipboard, Devices, Diagnosis, Display,
+    Layout, Mode, Picture, Point, Process, Receipt, Rect, Restored, Result, SendError, Space, Stop,
+    Subscription, Window,
 };
 
 use super::X11;
@@ -74,8 +75,10 @@ impl DisplayServer for OnX11 {
     }
 
     fn uncover(&self, window: &Window, stop: &Stop) -> Result<()> {
-        if Toolkit::of(window.app.process).is_browser() { self.0.uncover(window, stop)?; }
-Ok(())
+        if Toolkit::of(window.app.process).is_browser() {
+            self.0.uncover(window, stop)?;
+        }
+        Ok(())
     }
 
     fn aiming(&self) -> Option<&dyn Aiming> {
@@ -106,7 +109,13 @@ Ok(())
         None
     }
 
-    fn send(&self, window: &Window, action: &Action, mode: Mode, stop: &Stop) -> Result<Receipt, SendError> {
+    fn send(
+        &self,
+        window: &Window,
+        action: &Action,
+        mode: Mode,
+        stop: &Stop,
+    ) -> Result<Receipt, SendError> {
         self.0.send(window, action, mode, stop)
     }
 
@@ -124,17 +133,17 @@ Ok(())
 
     fn guard_against(&self, window: &Window, mode: Mode) -> Result<Guard> {
         let guarding = self.0.guard_against(window, mode)?;
-Ok(Box::new(|| guarding.finish()))
+        Ok(Box::new(|| guarding.finish()))
     }
 
     fn guard_against_all(&self, pid: u32) -> Result<Guard> {
         let guarding = self.0.guard_against_all(pid)?;
-Ok(Box::new(|| guarding.finish()))
+        Ok(Box::new(|| guarding.finish()))
     }
 
     fn expect_app(&self, activate: bool) -> Result<Arrival> {
         let arrival = self.0.expect_app(activate)?;
-Ok(Box::new(|pid, owns| arrival.receive(pid, owns)))
+        Ok(Box::new(|pid, owns| arrival.receive(pid, owns)))
     }
 
     fn spaces(&self) -> Result<Vec<Space>> {
@@ -143,7 +152,7 @@ Ok(Box::new(|pid, owns| arrival.receive(pid, owns)))
 
     fn show_space(&self, id: u32) -> Result<(), SendError> {
         self.0.refuse_if_person_is_busy(None)?;
-Ok(self.0.show_space(id)?)
+        Ok(self.0.show_space(id)?)
     }
 
     fn layouts(&self) -> Result<Vec<Layout>> {
@@ -155,7 +164,8 @@ Ok(self.0.show_space(id)?)
     }
 
     fn is_locked(&self) -> Result<bool> {
-        Ok(self.0.curtains()?.into_iter().any(kinds::is_locker) || self.0.xscreensaver_is_locked()?)
+        Ok(self.0.curtains()?.into_iter().any(kinds::is_locker)
+            || self.0.xscreensaver_is_locked()?)
     }
 
     fn has_panel(&self, process: Process) -> Result<bool> {
@@ -180,7 +190,7 @@ impl Scenery for OnX11 {
 impl Aiming for OnX11 {
     fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
         let loan = self.0.lend_focus(window, stop)?;
-Ok(loan.map(|loan| Loan { age: loan.age, _kept: Box::new(loan) }))
+        Ok(loan.map(|loan| Loan { age: loan.age, _kept: Box::new(loan) }))
     }
 
     fn visit_with_keyboard(&self, window: &Window, stop: &Stop) -> Result<()> {
@@ -222,4 +232,3 @@ impl Clipboard for OnX11 {
         Ok(self.0.restore_clipboard(clip)?)
     }
 }
-

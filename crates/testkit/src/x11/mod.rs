@@ -135,6 +135,22 @@ impl X11 {
     }
 }
 
+/// XKB's number, which is 8 more than the kernel's.
+pub(crate) fn key_code(key: Key) -> u8 {
+    match key {
+        Key::K => 45,
+        Key::A => 38,
+        Key::Y => 29,
+        Key::F9 => 75,
+        Key::Escape => 9,
+        Key::Return => 36,
+        Key::Alt => 64,
+        Key::Control => 37,
+        Key::Shift => 50,
+        Key::CapsLock => 66,
+    }
+}
+
 impl Session for X11 {
     fn window(&self, title: &str) -> Option<WindowId> {
         let has_title = |&window: &u32| {
@@ -192,18 +208,7 @@ impl Session for X11 {
     }
 
     fn set_key(&self, key: Key, down: bool) {
-        let code = match key {
-            Key::K => 45,
-            Key::A => 38,
-            Key::Y => 29,
-            Key::F9 => 75,
-            Key::Escape => 9,
-            Key::Return => 36,
-            Key::Alt => 64,
-            Key::Control => 37,
-            Key::Shift => 50,
-            Key::CapsLock => 66,
-        };
+        let code = key_code(key);
         // Not on the XTEST keyboard, which foreground input uses and a real person does not.
         let devices = ask!(self.connection.xinput_xi_query_device(Device::ALL)).infos;
         let keyboard = devices.iter().find(|it| it.name == b"Xvfb keyboard").expect("a keyboard");
@@ -239,6 +244,10 @@ impl PrivateSession for X11 {
             self.sync_with_manager();
         }
         running
+    }
+
+    fn server_pid(&self) -> u32 {
+        self.server.0.pid()
     }
 
     fn send_to_other_workspace(&self, window: WindowId) {

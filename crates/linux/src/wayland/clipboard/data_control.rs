@@ -11,7 +11,9 @@ use crate::wayland::link::Link;
 
 pub fn open(socket: &Path) -> Result<Box<dyn Board>> {
     match standard::DataControl::open(Link::open(socket)?) {
-        Err(error) if error.code == Code::Unsupported => earlier::DataControl::open(Link::open(socket)?),
+        Err(error) if error.code == Code::Unsupported => {
+            earlier::DataControl::open(Link::open(socket)?)
+        }
         opened => opened,
     }
 }

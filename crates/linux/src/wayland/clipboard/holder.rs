@@ -57,7 +57,9 @@ fn address(socket: &Socket, clip: ClipId) -> PathBuf {
 /// are on the clipboard.
 pub fn holder_main(socket: &Path) -> ExitCode {
     let mut input = io::stdin().lock();
-    let (Ok(offers), Ok(socket)) = (read_all(&mut input), Socket::at(socket)) else { return ExitCode::FAILURE };
+    let (Ok(offers), Ok(socket)) = (read_all(&mut input), Socket::at(socket)) else {
+        return ExitCode::FAILURE;
+    };
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let id = u64::from(now.as_millis() as u32) << 22 | u64::from(std::process::id());
     let served = serve(&socket, id, offers, read_all(&mut input).ok());
@@ -65,10 +67,18 @@ pub fn holder_main(socket: &Path) -> ExitCode {
     if served.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn serve(socket: &Socket, id: ClipId, offers: Vec<Offer>, mut earlier: Option<Vec<Offer>>) -> Result<()> {
+fn serve(
+    socket: &Socket,
+    id: ClipId,
+    offers: Vec<Offer>,
+    mut earlier: Option<Vec<Offer>>,
+) -> Result<()> {
     let (compositor, (sender, news)) = (compositor::identify(socket)?, mpsc::channel());
-    let (listener, asker) = (UnixListener::bind(address(socket, id)).map_err(failed)?, sender.clone());
-    spawn("questions", move || drop(listener.incoming().flatten().try_for_each(|it| asker.send(News::Question(it)))))?;
+    let (listener, asker) =
+        (UnixListener::bind(address(socket, id)).map_err(failed)?, sender.clone());
+    spawn("questions", move || {
+        drop(listener.incoming().flatten().try_for_each(|it| asker.send(News::Question(it))))
+    })?;
     offer(&*compositor, &offers, 0, &sender)?;
     let mut offerings = vec![Arc::new(offers)];
     let _ = writeln!(io::stdout(), "{id}");
@@ -80,7 +90,8 @@ fn serve(socket: &Socket, id: ClipId, offers: Vec<Offer>, mut earlier: Option<Ve
                 let offers = Arc::clone(&offerings[number]);
                 // A reader that stalls must keep no other waiting.
                 spawn("transfer", move || {
-                    let bytes = offers.iter().find(|(name, _)| *name == format).map_or(&[][..], |it| &it.1);
+                    let bytes =
+                        offers.iter().find(|(name, _)| *name == format).map_or(&[][..], |it| &it.1);
                     let _ = rustix::io::ioctl_fionbio(&pipe, false);
                     let _ = File::from(pipe).write_all(bytes);
                     drop(done);
@@ -88,7 +99,9 @@ fn serve(socket: &Socket, id: ClipId, offers: Vec<Offer>, mut earlier: Option<Ve
             }
             News::Question(mut host) if offerings.len() == 1 => {
                 let mut question = [0];
-                let _ = host.set_read_timeout(Some(ANSWER_LIMIT)).and_then(|()| host.read_exact(&mut question));
+                let _ = host
+                    .set_read_timeout(Some(ANSWER_LIMIT))
+                    .and_then(|()| host.read_exact(&mut question));
                 let back = earlier.take_if(|_| question == [Question::Restore as u8]);
                 let is_empty = back.as_ref().is_some_and(Vec::is_empty);
                 if let Some(back) = back {
@@ -108,9 +121,17 @@ fn serve(socket: &Socket, id: ClipId, offers: Vec<Offer>, mut earlier: Option<Ve
     Ok(())
 }
 
-fn offer(compositor: &dyn Compositor, offers: &[Offer], number: usize, sender: &Sender<News>) -> Result<()> {
-    let (formats, sender) = (offers.iter().map(|(format, _)| format.clone()).collect(), sender.clone());
-    compositor.board()?.own(formats, Box::new(move |request| drop(sender.send(News::Request(number, request)))))
+fn offer(
+    compositor: &dyn Compositor,
+    offers: &[Offer],
+    number: usize,
+    sender: &Sender<News>,
+) -> Result<()> {
+    let (formats, sender) =
+        (offers.iter().map(|(format, _)| format.clone()).collect(), sender.clone());
+    compositor
+        .board()?
+        .own(formats, Box::new(move |request| drop(sender.send(News::Request(number, request)))))
 }
 
 /// The count, then each format and its bytes, every one after its length.
@@ -132,5 +153,7 @@ fn read_all(input: &mut impl Read) -> io::Result<Vec<Offer>> {
         let mut bytes = vec![0; number(input)?];
         input.read_exact(&mut bytes).map(|()| bytes)
     }
-    (0..number(input)?).map(|_| Ok((String::from_utf8_lossy(&part(input)?).into_owned(), part(input)?))).collect()
+    (0..number(input)?)
+        .map(|_| Ok((String::from_utf8_lossy(&part(input)?).into_owned(), part(input)?)))
+        .collect()
 }

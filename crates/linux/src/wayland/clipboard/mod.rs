@@ -84,13 +84,22 @@ impl Clipboard for Wayland {
         self.with_board(|_, contents| Ok(contents.copies)).unwrap_or_default()
     }
 
-    fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, stop: &Stop) -> Result<ClipId, SendError> {
+    fn write_clipboard(
+        &self,
+        clip: &Clip,
+        keep_earlier: bool,
+        stop: &Stop,
+    ) -> Result<ClipId, SendError> {
         self.with_board(|_, _| Ok(())).map_err(SendError::NotSent)?;
-        let mut offers: Vec<Offer> = clip::formats_of(clip).into_iter().map(|(name, bytes)| (name.into(), bytes)).collect();
+        let mut offers: Vec<Offer> =
+            clip::formats_of(clip).into_iter().map(|(name, bytes)| (name.into(), bytes)).collect();
         if let Clip::Text(text) = clip {
             offers.push(("text/plain".into(), text.clone().into_bytes()));
         }
-        let earlier = keep_earlier.then(|| self.every_format(stop)).transpose().map_err(SendError::NotSent)?;
+        let earlier = keep_earlier
+            .then(|| self.every_format(stop))
+            .transpose()
+            .map_err(SendError::NotSent)?;
         let contents = move |input: &mut _| -> io::Result<()> {
             [Some(offers), earlier].iter().flatten().try_for_each(|offers| write_all(input, offers))
         };

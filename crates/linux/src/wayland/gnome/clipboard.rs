@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use platform::Result;
-use zbus::zvariant::{self, OwnedValue, Value};
 use zbus::Message;
+use zbus::zvariant::{self, OwnedValue, Value};
 
 use super::remote::{SESSION, Session};
 use crate::wayland::bus::{Bus, Closing};
@@ -30,12 +30,15 @@ impl Selection {
         let (session, (sender, heard)) = (Arc::new(Session::create(bus.clone())?), mpsc::channel());
         let messages = zbus::blocking::MessageIterator::from(&bus.0);
         // The end of the Shell ends its session without a word.
-        let departures = bus.listen("type='signal',member='NameOwnerChanged',arg0='org.gnome.Mutter.RemoteDesktop'")?;
+        let departures = bus.listen(
+            "type='signal',member='NameOwnerChanged',arg0='org.gnome.Mutter.RemoteDesktop'",
+        )?;
         spawn("clipboard", move || {
             let _departures = departures;
             let _ = messages.map_while(Result::ok).try_for_each(|message| sender.send(message));
         })?;
-        let selection = Self { session, heard, contents: Contents::default(), _closing: Closing(bus) };
+        let selection =
+            Self { session, heard, contents: Contents::default(), _closing: Closing(bus) };
         selection.session.call::<()>("EnableClipboard", &Options::new())?;
         Ok(selection)
     }
@@ -43,14 +46,17 @@ impl Selection {
 
 fn is_signal(message: &Message, name: &str) -> bool {
     let header = message.header();
-    header.interface().is_some_and(|it| it == SESSION) && header.member().is_some_and(|it| it == name)
+    header.interface().is_some_and(|it| it == SESSION)
+        && header.member().is_some_and(|it| it == name)
 }
 
 /// The formats on offer and whether they are ours, if the message tells of a new owner.
 fn new_owner(message: &Message) -> Option<(Vec<String>, bool)> {
-    let mut options: Options = is_signal(message, "SelectionOwnerChanged").then(|| message.body().deserialize().ok())??;
+    let mut options: Options = is_signal(message, "SelectionOwnerChanged")
+        .then(|| message.body().deserialize().ok())??;
     let formats = options.remove("mime-types").and_then(|it| <(Vec<String>,)>::try_from(it).ok());
-    let is_ours = options.remove("session-is-owner").is_some_and(|it| bool::try_from(it) == Ok(true));
+    let is_ours =
+        options.remove("session-is-owner").is_some_and(|it| bool::try_from(it) == Ok(true));
     Some((formats.unwrap_or_default().0, is_ours))
 }
 
@@ -67,7 +73,8 @@ impl Board for Selection {
     fn contents(&mut self) -> Result<Contents> {
         let answer = self.session.ping()?;
         let is_earlier = |it: &Message| it.recv_position() < answer.recv_position();
-        for (formats, _) in self.heard.iter().take_while(is_earlier).filter_map(|it| new_owner(&it)) {
+        for (formats, _) in self.heard.iter().take_while(is_earlier).filter_map(|it| new_owner(&it))
+        {
             self.contents = Contents { copies: self.contents.copies + 1, formats };
         }
         Ok(self.contents.clone())
@@ -77,23 +84,36 @@ impl Board for Selection {
         self.session.call::<zvariant::OwnedFd>("SelectionRead", &format).map(Into::into)
     }
 
-    fn own(mut self: Box<Self>, formats: Vec<String>, tell: Box<dyn Fn(Request) + Send>) -> Result<()> {
+    fn own(
+        mut self: Box<Self>,
+        formats: Vec<String>,
+        tell: Box<dyn Fn(Request) + Send>,
+    ) -> Result<()> {
         self.contents()?;
-        self.session.call::<()>("SetSelection", &HashMap::from([("mime-types", Value::from(formats))]))?;
+        self.session
+            .call::<()>("SetSelection", &HashMap::from([("mime-types", Value::from(formats))]))?;
         spawn("clipboard", move || {
             let (this, mut has_owned) = (self, false);
             for message in &this.heard {
                 let is_ours = new_owner(&message).map(|(_, is_ours)| is_ours);
                 let has_left = message.header().member().is_some_and(|it| it == "NameOwnerChanged");
-                if has_left || is_signal(&message, "Closed") || (has_owned && is_ours == Some(false)) {
+                if has_left
+                    || is_signal(&message, "Closed")
+                    || (has_owned && is_ours == Some(false))
+                {
                     break;
                 }
                 has_owned |= is_ours == Some(true);
                 if is_signal(&message, "SelectionTransfer")
                     && let Ok((format, serial)) = message.body().deserialize::<(String, u32)>()
-                    && let Ok(pipe) = this.session.call::<zvariant::OwnedFd>("SelectionWrite", &serial)
+                    && let Ok(pipe) =
+                        this.session.call::<zvariant::OwnedFd>("SelectionWrite", &serial)
                 {
-                    tell(Request::Send(format, pipe.into(), Box::new(Transfer(Arc::clone(&this.session), serial))));
+                    tell(Request::Send(
+                        format,
+                        pipe.into(),
+                        Box::new(Transfer(Arc::clone(&this.session), serial)),
+                    ));
                 }
             }
             tell(Request::Cancel);

@@ -27,16 +27,24 @@ pub struct Gnome {
     bus: KeptBus,
 }
 
-fn call<T: DeserializeOwned + zbus::zvariant::Type>(bus: &Bus, method: &str, request: &Value) -> Result<T> {
+fn call<T: DeserializeOwned + zbus::zvariant::Type>(
+    bus: &Bus,
+    method: &str,
+    request: &Value,
+) -> Result<T> {
     bus.call(EXTENSION, method, &request.to_string()).map_err(|error| match error.code {
-        Code::Unsupported => {
-            Error::new(Code::Unsupported, "The Desktop Tools extension is not running in GNOME Shell.")
-                .with_hint("Run `desktop-tools setup gnome`, then log out and in again.")
-        }
+        Code::Unsupported => Error::new(
+            Code::Unsupported,
+            "The Desktop Tools extension is not running in GNOME Shell.",
+        )
+        .with_hint("Run `desktop-tools setup gnome`, then log out and in again."),
         Code::PermissionDenied => {
             let program = std::env::current_exe().unwrap_or_default();
-            Error::new(Code::PermissionDenied, "The GNOME Shell extension does not admit this program.")
-                .with_hint(format!("Run `desktop-tools setup gnome --program {}`.", program.display()))
+            Error::new(
+                Code::PermissionDenied,
+                "The GNOME Shell extension does not admit this program.",
+            )
+            .with_hint(format!("Run `desktop-tools setup gnome --program {}`.", program.display()))
         }
         _ => error,
     })
@@ -122,8 +130,11 @@ impl Compositor for Gnome {
             is_layout: bool,
             is_current: bool,
         }
-        let layout = |Source { id, name, is_layout, is_current }| {
-            Layout { id, name, kind: if is_layout { "keyboard_layout" } else { "input_method" }, is_current }
+        let layout = |Source { id, name, is_layout, is_current }| Layout {
+            id,
+            name,
+            kind: if is_layout { "keyboard_layout" } else { "input_method" },
+            is_current,
         };
         Ok(self.ask::<Vec<_>>(&json!({"do": "layouts"}))?.into_iter().map(layout).collect())
     }
@@ -135,7 +146,8 @@ impl Compositor for Gnome {
     /// The extension holds the key for as long as this connection lasts.
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
         let bus = Closing(Bus::open()?);
-        let presses = bus.0.listen(&format!("type='signal',interface='{}',member='Pressed'", EXTENSION.2))?;
+        let presses =
+            bus.0.listen(&format!("type='signal',interface='{}',member='Pressed'", EXTENSION.2))?;
         let keys = spelt(chord, ["<Control>", "<Alt>", "<Shift>", "<Super>"]);
         if !ask::<bool>(&bus.0, &json!({"do": "holdKey", "to": keys}))? {
             return Err(Error::new(Code::Unsupported, "Another shortcut has that key."));

@@ -11,9 +11,9 @@ use zbus::zvariant::{DynamicType, OwnedObjectPath, Type};
 
 use super::ask;
 use crate::wayland::bus::Bus;
+use crate::wayland::failed;
 use crate::wayland::input::{self, Devices, Event, Keyboard, holding};
 use crate::wayland::scene::Scene;
-use crate::wayland::failed;
 
 const SERVICE: &str = "org.gnome.Mutter.RemoteDesktop";
 pub const SESSION: &str = "org.gnome.Mutter.RemoteDesktop.Session";
@@ -33,18 +33,26 @@ pub struct Session {
 
 impl Session {
     pub fn create(bus: Bus) -> Result<Self> {
-        let path = bus.call((SERVICE, "/org/gnome/Mutter/RemoteDesktop", SERVICE), "CreateSession", &())?;
+        let path =
+            bus.call((SERVICE, "/org/gnome/Mutter/RemoteDesktop", SERVICE), "CreateSession", &())?;
         Ok(Self { bus, path })
     }
 
-    pub fn call<T: DeserializeOwned + Type>(&self, method: &str, arguments: &(impl serde::Serialize + DynamicType)) -> Result<T> {
+    pub fn call<T: DeserializeOwned + Type>(
+        &self,
+        method: &str,
+        arguments: &(impl serde::Serialize + DynamicType),
+    ) -> Result<T> {
         self.bus.call((SERVICE, &self.path, SESSION), method, arguments)
     }
 
     /// An answer, which comes after all that the session has announced so far.
     pub fn ping(&self) -> Result<zbus::Message> {
         let properties = Some("org.freedesktop.DBus.Properties");
-        self.bus.0.call_method(Some(SERVICE), &self.path, properties, "Get", &(SESSION, "SessionId")).map_err(failed)
+        self.bus
+            .0
+            .call_method(Some(SERVICE), &self.path, properties, "Get", &(SESSION, "SessionId"))
+            .map_err(failed)
     }
 }
 
@@ -89,13 +97,20 @@ impl Remote {
             // The session moves the pointer to a place only within a screen cast.
             Event::Move(to) => {
                 ask::<()>(&self.session.bus, &json!({"do": "movePointer", "to": to}))?;
-                self.await_seat(|seat| seat.pointer == to)
+                self.await_seat(|seat| seat.pointer == to)?;
+                // Apps are told of no move but a device's.
+                self.session.call("NotifyPointerMotionRelative", &(0.0, 0.0))
             }
-            Event::Button { code, down } => self.session.call("NotifyPointerButton", &(code.cast_signed(), down)),
-            Event::Wheel { is_upright, is_back } => {
-                self.session.call("NotifyPointerAxisDiscrete", &(u32::from(!is_upright), if is_back { -1 } else { 1 }))
+            Event::Button { code, down } => {
+                self.session.call("NotifyPointerButton", &(code.cast_signed(), down))
             }
-            Event::Key { code, down, .. } => self.session.call("NotifyKeyboardKeycode", &(code, down)),
+            Event::Wheel { is_upright, is_back } => self.session.call(
+                "NotifyPointerAxisDiscrete",
+                &(u32::from(!is_upright), if is_back { -1 } else { 1 }),
+            ),
+            Event::Key { code, down, .. } => {
+                self.session.call("NotifyKeyboardKeycode", &(code, down))
+            }
         }
     }
 }
@@ -111,11 +126,18 @@ impl Devices for Remote {
         if state & HELD_KEYS != 0 {
             return Err(holding("key"));
         }
-        Ok(Keyboard { group, locks: state & LOCKS, has_input_method, ..input::keymap(&self.socket)? })
+        Ok(Keyboard {
+            group,
+            locks: state & LOCKS,
+            has_input_method,
+            ..input::keymap(&self.socket)?
+        })
     }
 
     fn send(&mut self, events: &[Event]) -> Result<()> {
-        let is_press = |it: &Event| matches!(it, Event::Button { down: true, .. } | Event::Key { down: true, .. });
+        let is_press = |it: &Event| {
+            matches!(it, Event::Button { down: true, .. } | Event::Key { down: true, .. })
+        };
         let (last_press, mut since) = (events.iter().rposition(is_press), None);
         for (index, event) in events.iter().enumerate() {
             if Some(index) == last_press {
@@ -123,7 +145,8 @@ impl Devices for Remote {
             }
             self.notify(*event)?;
         }
-        let has_arrived = |since: u32, seat: &Seat| seat.last_press.wrapping_sub(since).cast_signed() >= 0;
+        let has_arrived =
+            |since: u32, seat: &Seat| seat.last_press.wrapping_sub(since).cast_signed() >= 0;
         since.map_or(Ok(()), |since| self.await_seat(|seat| has_arrived(since, seat)))
     }
 }

@@ -35,10 +35,22 @@ impl Backlog {
     /// None for an X11 app, and for one with a network of its own.
     pub fn of(socket: &Path, pid: u32) -> Option<Self> {
         let inode = |link: std::fs::DirEntry| {
-            link.path().read_link().ok()?.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.parse().ok()
+            link.path()
+                .read_link()
+                .ok()?
+                .to_str()?
+                .strip_prefix("socket:[")?
+                .strip_suffix(']')?
+                .parse()
+                .ok()
         };
-        let own: HashSet<u32> = std::fs::read_dir(format!("/proc/{pid}/fd")).ok()?.flatten().filter_map(inode).collect();
-        let is_its = |it: &Entry| it.name == socket.as_os_str().as_bytes() && own.contains(&it.peer);
+        let own: HashSet<u32> = std::fs::read_dir(format!("/proc/{pid}/fd"))
+            .ok()?
+            .flatten()
+            .filter_map(inode)
+            .collect();
+        let is_its =
+            |it: &Entry| it.name == socket.as_os_str().as_bytes() && own.contains(&it.peer);
         let ends: Vec<_> = sockets()?.into_iter().filter(is_its).map(|it| it.peer).collect();
         (!ends.is_empty()).then_some(Self(ends))
     }
@@ -53,15 +65,33 @@ impl Backlog {
 }
 
 fn sockets() -> Option<Vec<Entry>> {
-    let kernel = net::socket_with(AddressFamily::NETLINK, SocketType::DGRAM, SocketFlags::CLOEXEC, Some(netlink::SOCK_DIAG)).ok()?;
-    let request = [40, BY_FAMILY | REQUEST_TO_DUMP << 16, 0, 0, AF_UNIX, ESTABLISHED, 0, SHOW_NAME_PEER_AND_QUEUES, 0, 0];
+    let kernel = net::socket_with(
+        AddressFamily::NETLINK,
+        SocketType::DGRAM,
+        SocketFlags::CLOEXEC,
+        Some(netlink::SOCK_DIAG),
+    )
+    .ok()?;
+    let request = [
+        40,
+        BY_FAMILY | REQUEST_TO_DUMP << 16,
+        0,
+        0,
+        AF_UNIX,
+        ESTABLISHED,
+        0,
+        SHOW_NAME_PEER_AND_QUEUES,
+        0,
+        0,
+    ];
     net::send(&kernel, request.map(u32::to_le_bytes).as_flattened(), SendFlags::empty()).ok()?;
     let (mut entries, mut buffer) = (Vec::new(), vec![0; 1 << 15]);
     loop {
         let (length, _) = net::recv(&kernel, &mut buffer[..], RecvFlags::empty()).ok()?;
         let mut rest = buffer.get(..length).filter(|it| !it.is_empty())?;
         while let Some(length) = word(rest, 0) {
-            let (message, tail) = rest.split_at_checked((length as usize).next_multiple_of(4).max(HEADER))?;
+            let (message, tail) =
+                rest.split_at_checked((length as usize).next_multiple_of(4).max(HEADER))?;
             if word(message, 4)? & 0xffff != BY_FAMILY {
                 return Some(entries);
             }
@@ -106,7 +136,8 @@ mod tests {
         let mut server = listener.accept().unwrap().0;
         std::fs::remove_file(&path).unwrap();
         server.write_all(b"key").unwrap();
-        let (backlog, at_once) = (Backlog::of(&path, std::process::id()).unwrap(), Stop::after(Duration::ZERO));
+        let (backlog, at_once) =
+            (Backlog::of(&path, std::process::id()).unwrap(), Stop::after(Duration::ZERO));
         assert_eq!(backlog.await_empty(&at_once).unwrap_err().code, Code::AppNotResponding);
         client.read_exact(&mut [0; 3]).unwrap();
         assert_eq!(backlog.await_empty(&at_once), Ok(()));

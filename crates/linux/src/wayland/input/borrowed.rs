@@ -3,7 +3,10 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use platform::{Arrangement, Chord, Code, Error, Key, NamedKey, Point, Presence, Restoration, Restored, Result, Stop, Window, WindowId};
+use platform::{
+    Arrangement, Chord, Code, Error, Key, NamedKey, Point, Presence, Restoration, Restored, Result,
+    Stop, Window, WindowId,
+};
 
 use super::layout::Layout;
 use super::{Devices, Event, Keyboard, RECEIPT_LIMIT};
@@ -42,7 +45,11 @@ impl Wayland {
     pub fn borrow_devices(&self, window: &Window, stop: &Stop) -> Result<bool> {
         let mut slot = self.borrowed.lock();
         if let Some(borrowed) = &*slot {
-            return if borrowed.window.id == window.id { Ok(false) } else { Err(Code::SeatBusy.into()) };
+            return if borrowed.window.id == window.id {
+                Ok(false)
+            } else {
+                Err(Code::SeatBusy.into())
+            };
         }
         if matches!(window.presence, Presence::Minimized | Presence::OtherSpace) {
             return Err(Code::WindowUnavailable.into());
@@ -52,7 +59,8 @@ impl Wayland {
             let message = "The compositor offers no way to bring a window forward.";
             return Err(Error::new(Code::FocusDenied, message));
         }
-        let has_menu = !self.atspi.shown_menus(window, stop)?.is_empty() || scene.popups().next().is_some();
+        let has_menu =
+            !self.atspi.shown_menus(window, stop)?.is_empty() || scene.popups().next().is_some();
         let mut devices = self.idle_devices(&scene, Some(pid))?;
         stop.check_before_input()?;
         self.guards.end();
@@ -72,7 +80,8 @@ impl Wayland {
         let mut come_forward = || {
             let is_on_top = scene.cover(surface.id, surface.bounds).is_none();
             let may_stay = surface.is_focused && (has_menu || is_on_top || scene.is_unplaced);
-            let has_focus = if may_stay { self.await_focus(surface.id)? } else { self.activate(&surface)? };
+            let has_focus =
+                if may_stay { self.await_focus(surface.id)? } else { self.activate(&surface)? };
             if !has_focus {
                 return Err(Code::FocusDenied.into());
             }
@@ -84,7 +93,10 @@ impl Wayland {
         };
         let came = come_forward();
         drop(slot);
-        came.map(|_| true).inspect_err(|_| drop(self.return_devices()))
+        if came.is_err() {
+            self.return_devices();
+        }
+        came.map(|_| true)
     }
 
     /// Whether the window became the active one in time.
@@ -94,7 +106,9 @@ impl Wayland {
     }
 
     fn await_focus(&self, id: WindowId) -> Result<bool> {
-        self.await_scene(|scene| scene.focused().is_some_and(|active| active.id == id) && !scene.is_grabbed)
+        self.await_scene(|scene| {
+            scene.focused().is_some_and(|active| active.id == id) && !scene.is_grabbed
+        })
     }
 
     fn await_scene(&self, holds: impl Fn(&Scene) -> bool) -> Result<bool> {

@@ -8,6 +8,7 @@ use super::backlog::Backlog;
 use super::watchdog::Watchdog;
 use super::{Borrowed, Event, RECEIPT_LIMIT, wheel};
 use crate::action::{Action, waypoints};
+use crate::toolkit::Toolkit;
 use crate::wayland::Wayland;
 use crate::wayland::scene::Kind;
 
@@ -29,10 +30,25 @@ pub struct Delivery<'a> {
 }
 
 impl<'a> Delivery<'a> {
-    pub fn new(wayland: &'a Wayland, window: &'a Window, borrowed: &'a mut Borrowed, stop: &'a Stop) -> Self {
+    pub fn new(
+        wayland: &'a Wayland,
+        window: &'a Window,
+        borrowed: &'a mut Borrowed,
+        stop: &'a Stop,
+    ) -> Self {
         let backlog = Backlog::of(&wayland.socket.path, window.app.process.pid);
         let (is_holding, has_started, keys_sent) = Default::default();
-        Self { wayland, window, borrowed, stop, backlog, is_holding, has_started, is_certain: true, keys_sent }
+        Self {
+            wayland,
+            window,
+            borrowed,
+            stop,
+            backlog,
+            is_holding,
+            has_started,
+            is_certain: true,
+            keys_sent,
+        }
     }
 
     /// Says whether the app showed that it took in every event.
@@ -41,7 +57,14 @@ impl<'a> Delivery<'a> {
             Action::Click { aim, button, count, modifiers } => {
                 self.click(aim.point, &press_and_release(button).repeat(count.into()), modifiers)
             }
-            Action::Wheel { aim, button, steps } => self.click(aim.point, &vec![wheel(button); steps.into()], &[]),
+            Action::Wheel { aim, button, steps } => {
+                let is_gtk3 = matches!(
+                    Toolkit::of(self.window.app.process),
+                    Toolkit::Gtk3 | Toolkit::LibreOffice
+                );
+                self.is_certain = self.borrowed.devices.has_notches() || !is_gtk3;
+                self.click(aim.point, &vec![wheel(button); steps.into()], &[])
+            }
             Action::Drag { path, onto, button, modifiers, duration } => {
                 self.borrowed.dropped_on = onto.map(|onto| onto.app.process.pid);
                 self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
@@ -67,13 +90,17 @@ impl<'a> Delivery<'a> {
         if pointers.is_some_and(|(now, ours)| now != ours) {
             return Err(Error::new(Code::PersonActive, "The person moved the pointer."));
         }
-        let in_own_menu = scene.focused().is_some_and(|it| it.kind == Kind::Popup && it.pid == surface.pid);
+        let in_own_menu =
+            scene.focused().is_some_and(|it| it.kind == Kind::Popup && it.pid == surface.pid);
         if !self.is_holding && (scene.is_grabbed || !(surface.is_focused || in_own_menu)) {
             return Err(Error::new(Code::FocusDenied, "The window lost the focus."));
         }
         if let (false, Some(Event::Move(to))) = (self.is_holding, events.first()) {
             if surface.bounds != self.window.bounds {
-                return Err(Error::new(Code::SnapshotStale, "The window moved as it came forward."));
+                return Err(Error::new(
+                    Code::SnapshotStale,
+                    "The window moved as it came forward.",
+                ));
             }
             self.wayland.ensure_reaches(&scene, self.window, *to)?;
         }
@@ -138,7 +165,8 @@ impl<'a> Delivery<'a> {
     ) -> Result<()> {
         let Some((start, rest)) = points.split_first() else { return Ok(()) };
         self.ensure_way_to(onto, rest)?;
-        let ((hold, let_go), [press, release]) = (self.modifier_events(modifiers)?, press_and_release(button));
+        let ((hold, let_go), [press, release]) =
+            (self.modifier_events(modifiers)?, press_and_release(button));
         self.is_certain &= !modifiers.contains(&Modifier::Option);
         let let_go = [&[release], &let_go[..]].concat();
         let watchdog = Watchdog::start(&self.wayland.helper, &let_go)?;

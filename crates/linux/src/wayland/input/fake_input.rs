@@ -22,7 +22,10 @@ impl FakeInput {
     pub fn open(socket: &Path) -> Result<Self> {
         let mut link = Link::open(socket)?;
         let input: OrgKdeKwinFakeInput = link.bind(4)?;
-        input.authenticate("Desktop Tools".into(), "Input from an agent that the person allowed".into());
+        input.authenticate(
+            "Desktop Tools".into(),
+            "Input from an agent that the person allowed".into(),
+        );
         link.sync().map(|()| Self { socket: socket.to_owned(), link, input })
     }
 }
@@ -34,6 +37,10 @@ impl Devices for FakeInput {
 
     fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
         if gently { sounding::keymap(&self.socket) } else { sounding::keyboard(&self.socket) }
+    }
+
+    fn has_notches(&self) -> bool {
+        false
     }
 
     fn send(&mut self, events: &[Event]) -> Result<()> {

@@ -27,9 +27,30 @@ const MODIFIERS: [(RawKeysym, u32, u32); 5] = [
 ];
 /// The letter keys with their XKB names. Chromium drops a key that no real keyboard has.
 pub const LENDABLE: [(u32, &str); 24] = [
-    (16, "AD01"), (17, "AD02"), (18, "AD03"), (19, "AD04"), (20, "AD05"), (21, "AD06"), (22, "AD07"), (23, "AD08"),
-    (24, "AD09"), (25, "AD10"), (30, "AC01"), (31, "AC02"), (32, "AC03"), (33, "AC04"), (34, "AC05"), (35, "AC06"),
-    (36, "AC07"), (37, "AC08"), (38, "AC09"), (44, "AB01"), (45, "AB02"), (46, "AB03"), (47, "AB04"), (48, "AB05"),
+    (16, "AD01"),
+    (17, "AD02"),
+    (18, "AD03"),
+    (19, "AD04"),
+    (20, "AD05"),
+    (21, "AD06"),
+    (22, "AD07"),
+    (23, "AD08"),
+    (24, "AD09"),
+    (25, "AD10"),
+    (30, "AC01"),
+    (31, "AC02"),
+    (32, "AC03"),
+    (33, "AC04"),
+    (34, "AC05"),
+    (35, "AC06"),
+    (36, "AC07"),
+    (37, "AC08"),
+    (38, "AC09"),
+    (44, "AB01"),
+    (45, "AB02"),
+    (46, "AB03"),
+    (47, "AB04"),
+    (48, "AB05"),
 ];
 /// Keys that pages also know by their number.
 const FIXED: [(RawKeysym, u32); 3] = [(key::Return, 28), (key::Tab, 15), (key::space, 57)];
@@ -64,7 +85,8 @@ impl Layout {
     /// Empty for a keymap that cannot be read.
     pub fn of(keyboard: &Keyboard) -> Self {
         let text = keyboard.keymap.split(|byte| *byte == 0).next().unwrap_or_default();
-        let parsed = Context::default().keymap_from_bytes(&mut Vec::<Diagnostic>::new(), None, text);
+        let parsed =
+            Context::default().keymap_from_bytes(&mut Vec::<Diagnostic>::new(), None, text);
         let Ok(table) = parsed.map(|keymap| keymap.to_builder().build_lookup_table()) else {
             return Self::default();
         };
@@ -74,7 +96,9 @@ impl Layout {
         }
         let has_input_method = keyboard.has_input_method;
         let mut for_text = strokes(&table, keyboard.group, keyboard.locks);
-        for_text.retain(|symbol, _| !has_input_method || xkeysym::Keysym::new(*symbol).key_char().is_none());
+        for_text.retain(|symbol, _| {
+            !has_input_method || xkeysym::Keysym::new(*symbol).key_char().is_none()
+        });
         Self { for_text, for_shortcuts, has_input_method }
     }
 
@@ -89,10 +113,17 @@ impl Layout {
                 && let Some((code, name)) = free.next()
             {
                 strokes.extend([plain((layout_symbol_of(*key), *code))]);
-                let _ = write!(lines, "replace key <{name}> {{ type = \"ONE_LEVEL\", [ {:#010x} ] }}; ", symbol_of(*key));
+                let _ = write!(
+                    lines,
+                    "replace key <{name}> {{ type = \"ONE_LEVEL\", [ {:#010x} ] }}; ",
+                    symbol_of(*key)
+                );
             }
         }
-        (Self { for_text: strokes.clone(), for_shortcuts: strokes, has_input_method: false }, keymap_with(&lines))
+        (
+            Self { for_text: strokes.clone(), for_shortcuts: strokes, has_input_method: false },
+            keymap_with(&lines),
+        )
     }
 
     /// The first character that it has no key for.
@@ -115,9 +146,12 @@ impl Layout {
             let stroke = |it| self.for_text.get(&layout_symbol_of(Key::Character(it))).copied();
             let either = [digit, digit.to_ascii_uppercase()].into_iter().filter_map(stroke);
             // GTK ends the number when Shift is let go.
-            either.min_by_key(|it| it.mask).filter(|it| it.mask == 0 || toolkit == Toolkit::Chromium)
+            either
+                .min_by_key(|it| it.mask)
+                .filter(|it| it.mask == 0 || toolkit == Toolkit::Chromium)
         };
-        if !toolkit.takes_code_points() || !"0123456789abcdef".chars().all(|it| digit(it).is_some()) {
+        if !toolkit.takes_code_points() || !"0123456789abcdef".chars().all(|it| digit(it).is_some())
+        {
             return None;
         }
         let modifiers = vec![Modifier::Control, Modifier::Shift];
@@ -143,10 +177,14 @@ impl Layout {
     fn around(&self, held: u32) -> Option<(Vec<Event>, Vec<Event>)> {
         // Shift comes last, since it gives some of the others another meaning.
         let wanted = MODIFIERS.iter().rev().filter(|(_, mask, _)| held & mask != 0);
-        let keys = wanted.map(|(symbol, mask, _)| Some((self.for_shortcuts.get(symbol)?.code, *mask)));
+        let keys =
+            wanted.map(|(symbol, mask, _)| Some((self.for_shortcuts.get(symbol)?.code, *mask)));
         let keys: Vec<_> = keys.collect::<Option<_>>()?;
         let event = |down| move |&(code, mask): &(u32, u32)| Event::Key { code, mask, down };
-        Some((keys.iter().map(event(true)).collect(), keys.iter().rev().map(event(false)).collect()))
+        Some((
+            keys.iter().map(event(true)).collect(),
+            keys.iter().rev().map(event(false)).collect(),
+        ))
     }
 }
 
@@ -161,7 +199,11 @@ fn strokes(table: &LookupTable, group: u32, locks: u32) -> Strokes {
     for codes in [1..128, 128..248] {
         for mask in [0, SHIFT, LEVEL_THREE, SHIFT | LEVEL_THREE] {
             for code in codes.clone() {
-                let found = table.lookup(GroupIndex(group), ModifierMask(mask | locks), Keycode::from_evdev(code));
+                let found = table.lookup(
+                    GroupIndex(group),
+                    ModifierMask(mask | locks),
+                    Keycode::from_evdev(code),
+                );
                 if let [only] = &Vec::from_iter(found)[..] {
                     strokes.entry(only.keysym().0).or_insert(Stroke { code, mask });
                 }
@@ -181,7 +223,8 @@ mod tests {
     }
 
     fn pressed(events: Option<Vec<Event>>) -> Vec<u32> {
-        let down = |event| if let Event::Key { code, down: true, .. } = event { Some(code) } else { None };
+        let down =
+            |event| if let Event::Key { code, down: true, .. } = event { Some(code) } else { None };
         events.unwrap_or_default().into_iter().filter_map(down).collect()
     }
 
@@ -205,6 +248,9 @@ mod tests {
         let french = layout("pc+fr", 0, 0);
         assert_eq!(french.code_point('世', Toolkit::Gtk3), None);
         assert!(french.code_point('世', Toolkit::Chromium).is_some());
-        assert_eq!(pressed(layout("pc+us", 0, 0).code_point('é', Toolkit::Gtk3)), [29, 42, 22, 11, 11, 18, 10, 57]);
+        assert_eq!(
+            pressed(layout("pc+us", 0, 0).code_point('é', Toolkit::Gtk3)),
+            [29, 42, 22, 11, 11, 18, 10, 57]
+        );
     }
 }

@@ -33,11 +33,21 @@ const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Event {
     Move(Point),
-    Button { code: u32, down: bool },
+    Button {
+        code: u32,
+        down: bool,
+    },
     /// One notch, towards the right or the bottom unless it goes back.
-    Wheel { is_upright: bool, is_back: bool },
+    Wheel {
+        is_upright: bool,
+        is_back: bool,
+    },
     /// `mask` has the modifiers that it sets.
-    Key { code: u32, mask: u32, down: bool },
+    Key {
+        code: u32,
+        mask: u32,
+        down: bool,
+    },
 }
 
 /// The state of the person's keyboard.
@@ -62,6 +72,11 @@ pub trait Devices: Send {
     /// Returns once the compositor has passed the events on.
     fn send(&mut self, events: &[Event]) -> Result<()>;
 
+    /// Without them, some of GTK 3's controls ignore the wheel.
+    fn has_notches(&self) -> bool {
+        true
+    }
+
     fn lends_keys(&self) -> bool {
         false
     }
@@ -82,7 +97,12 @@ fn wheel(button: u8) -> Event {
 }
 
 impl Wayland {
-    pub(super) fn send(&self, window: &Window, action: &Action, stop: &Stop) -> Result<Receipt, SendError> {
+    pub(super) fn send(
+        &self,
+        window: &Window,
+        action: &Action,
+        stop: &Stop,
+    ) -> Result<Receipt, SendError> {
         let ready = || {
             let (scene, _) = self.find(window)?;
             ensure_on_screen(&scene, action.points())?;
@@ -103,14 +123,20 @@ impl Wayland {
         Ok(borrowed.devices.lends_keys() || borrowed.layout().lacks(text).is_none())
     }
 
-    pub(super) fn hover(&self, window: &Window, point: Point, stop: &Stop) -> Result<Receipt, SendError> {
+    pub(super) fn hover(
+        &self,
+        window: &Window,
+        point: Point,
+        stop: &Stop,
+    ) -> Result<Receipt, SendError> {
         let ready = || {
             let (scene, _) = self.find(window)?;
             ensure_on_screen(&scene, &[point])?;
             let mut devices = self.idle_devices(&scene, Some(window.app.process.pid))?;
             devices.pointer(&scene)?;
-            self.ensure_reaches(&scene, window, point)
-                .map_err(|error| error.with_hint("Call desktop_focus first, which the person will see."))?;
+            self.ensure_reaches(&scene, window, point).map_err(|error| {
+                error.with_hint("Call desktop_focus first, which the person will see.")
+            })?;
             stop.check_before_input().map(|()| devices)
         };
         let mut devices = ready().map_err(SendError::NotSent)?;
@@ -138,14 +164,17 @@ impl Wayland {
 
     /// False for an app that cannot be asked.
     pub(super) fn await_answer(&self, window: &Window, stop: &Stop) -> Result<bool> {
-        let silence = |error: Error| if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error };
+        let silence = |error: Error| {
+            if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error }
+        };
         self.atspi.ping(window, stop).map_err(silence)
     }
 
     /// A menu that the process `target` has open does not count.
     fn idle_devices(&self, scene: &Scene, target: Option<u32>) -> Result<Box<dyn Devices>> {
         if scene.is_grabbed {
-            let message = "An overview, a launcher or a dialog of the desktop's own has the keyboard.";
+            let message =
+                "An overview, a launcher or a dialog of the desktop's own has the keyboard.";
             return Err(Error::new(Code::SeatBusy, message));
         }
         if scene.popups().any(|popup| Some(popup.pid) != target) {
@@ -158,7 +187,10 @@ impl Wayland {
         let is_hidden = scene.surface(window.id).is_none_or(|surface| !surface.is_drawn());
         let is_covered = scene.cover(window.id, Rect::new(point.x, point.y, 1, 1)).is_some();
         if is_hidden || is_covered || self.compositor.intercepts(point)? {
-            return Err(Error::new(Code::TargetOccluded, "Something else is on top at that place."));
+            return Err(Error::new(
+                Code::TargetOccluded,
+                "Something else is on top at that place.",
+            ));
         }
         Ok(())
     }
@@ -167,12 +199,15 @@ impl Wayland {
 /// No real pointer can go beyond the displays.
 fn ensure_on_screen(scene: &Scene, points: &[Point]) -> Result<()> {
     if scene.is_unplaced && !points.is_empty() {
-        let message = "The compositor does not tell where the window is, so no pointer can aim at it.";
+        let message =
+            "The compositor does not tell where the window is, so no pointer can aim at it.";
         return Err(Error::new(Code::Unsupported, message).with_hint("Run `desktop-tools doctor`."));
     }
     let is_shown = |point: &Point| scene.displays.iter().any(|it| it.bounds.contains(*point));
     match points.iter().all(is_shown) {
         true => Ok(()),
-        false => Err(Error::new(Code::PointOutsideWindow, "That part of the window is on no display.")),
+        false => {
+            Err(Error::new(Code::PointOutsideWindow, "That part of the window is on no display."))
+        }
     }
 }

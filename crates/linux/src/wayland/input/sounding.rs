@@ -17,8 +17,12 @@ use wayland_client::protocol::wl_seat::{self, Capability, WlSeat};
 use wayland_client::protocol::wl_shm::{Format, WlShm};
 use wayland_client::protocol::wl_surface::WlSurface;
 use wayland_protocols::wp::viewporter::client::wp_viewporter::WpViewporter;
-use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_shell_v1::{Layer, ZwlrLayerShellV1};
-use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_surface_v1::{self, Anchor, KeyboardInteractivity};
+use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_shell_v1::{
+    Layer, ZwlrLayerShellV1,
+};
+use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_surface_v1::{
+    self, Anchor, KeyboardInteractivity,
+};
 
 use super::{Keyboard, holding};
 use crate::wayland::link::{Inbox, Link, shared_memory};
@@ -68,25 +72,31 @@ pub fn keyboard(socket: &Path) -> Result<Keyboard> {
             is_held = Some(!keys.is_empty());
             None
         }
-        wl_keyboard::Event::Modifiers { mods_depressed, mods_latched, mods_locked, group, .. } => {
+        wl_keyboard::Event::Modifiers {
+            mods_depressed, mods_latched, mods_locked, group, ..
+        } => {
             (keyboard.locks, keyboard.group) = (mods_locked, group);
             is_held.map(|is_held| is_held || mods_depressed | mods_latched != 0)
         }
         _ => None,
     };
-    let is_held = link.wait_for(Some(ENTRY_LIMIT), || news.take().into_iter().find_map(&mut hear))?;
+    let is_held =
+        link.wait_for(Some(ENTRY_LIMIT), || news.take().into_iter().find_map(&mut hear))?;
     lift(&mut link, &veils)?;
     if is_held.ok_or(Code::SeatBusy)? { Err(holding("key")) } else { Ok(keyboard) }
 }
 
 fn listen(link: &mut Link) -> Result<(Keyboard, Inbox<WlKeyboard>)> {
     let (mut keyboard, news) = (Keyboard::default(), Inbox::new());
-    seat_with(link, Capability::Keyboard)?.map(|seat| seat.get_keyboard(&link.handle, news.clone()));
+    seat_with(link, Capability::Keyboard)?
+        .map(|seat| seat.get_keyboard(&link.handle, news.clone()));
     link.sync()?;
     for event in news.take() {
         if let wl_keyboard::Event::Keymap { fd, size, .. } = event {
             keyboard.keymap = vec![0; size.min(LONGEST_KEYMAP) as usize];
-            File::from(fd).read_exact_at(&mut keyboard.keymap, 0).map_err(crate::wayland::failed)?;
+            File::from(fd)
+                .read_exact_at(&mut keyboard.keymap, 0)
+                .map_err(crate::wayland::failed)?;
         }
     }
     Ok((keyboard, news))
@@ -106,12 +116,27 @@ fn spread_veils(link: &mut Link, for_keys: bool) -> Result<Vec<Veil>> {
     let (compositor, shell): (WlCompositor, ZwlrLayerShellV1) = (link.bind(4)?, link.bind(3)?);
     let (memory, viewporter): (WlShm, WpViewporter) = (link.bind(1)?, link.bind(1)?);
     let (handle, clear) = (link.handle.clone(), shared_memory(&[], 4)?);
-    let pixel = memory.create_pool(clear.as_fd(), 4, &handle, ()).create_buffer(0, 1, 1, 4, Format::Argb8888, &handle, ());
+    let pixel = memory.create_pool(clear.as_fd(), 4, &handle, ()).create_buffer(
+        0,
+        1,
+        1,
+        4,
+        Format::Argb8888,
+        &handle,
+        (),
+    );
     let mut veils = Vec::new();
     for output in link.outputs()?.into_iter().take(if for_keys { 1 } else { usize::MAX }) {
         let (surface, news) = (compositor.create_surface(&handle, ()), Inbox::new());
         let place = Some(&output.proxy).filter(|_| !for_keys);
-        let layer = shell.get_layer_surface(&surface, place, Layer::Overlay, "desktop-tools".into(), &handle, news.clone());
+        let layer = shell.get_layer_surface(
+            &surface,
+            place,
+            Layer::Overlay,
+            "desktop-tools".into(),
+            &handle,
+            news.clone(),
+        );
         if for_keys {
             layer.set_size(1, 1);
             layer.set_keyboard_interactivity(KeyboardInteractivity::Exclusive);
@@ -122,11 +147,14 @@ fn spread_veils(link: &mut Link, for_keys: bool) -> Result<Vec<Veil>> {
         }
         surface.commit();
         let configured = link.wait_for(Some(ANSWER_LIMIT), || news.take().pop())?;
-        let Some(zwlr_layer_surface_v1::Event::Configure { serial, width, height }) = configured else {
+        let Some(zwlr_layer_surface_v1::Event::Configure { serial, width, height }) = configured
+        else {
             return Err(silent());
         };
         layer.ack_configure(serial);
-        viewporter.get_viewport(&surface, &handle, ()).set_destination(width.max(1) as i32, height.max(1) as i32);
+        viewporter
+            .get_viewport(&surface, &handle, ())
+            .set_destination(width.max(1) as i32, height.max(1) as i32);
         surface.attach(Some(&pixel), 0, 0);
         surface.commit();
         veils.push(Veil { surface, display: output.bounds });

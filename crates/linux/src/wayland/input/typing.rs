@@ -18,18 +18,27 @@ pub fn ensure_no_shortcut(action: &Action) -> Result<()> {
     use NamedKey::*;
     let Action::Chords(chords) = action else { return Ok(()) };
     let is_taken = |chord: &Chord| {
-        let switches = matches!(chord.key, Key::Function(_) | Key::Character(' ' | '`') | Key::Named(Tab | Escape));
+        let switches = matches!(
+            chord.key,
+            Key::Function(_) | Key::Character(' ' | '`') | Key::Named(Tab | Escape)
+        );
         let is_media = matches!(
             chord.key,
             Key::Named(PlayPause | NextTrack | PreviousTrack | VolumeUp | VolumeDown | Mute)
-                | Key::Named(BrightnessUp | BrightnessDown | KeyboardBrightnessUp | KeyboardBrightnessDown)
+                | Key::Named(
+                    BrightnessUp | BrightnessDown | KeyboardBrightnessUp | KeyboardBrightnessDown
+                )
         );
         let holds = |modifier| chord.modifiers.contains(&modifier);
-        is_media || holds(Modifier::Super) || (holds(Modifier::Option) && (has_control(chord) || switches))
+        is_media
+            || holds(Modifier::Super)
+            || (holds(Modifier::Option) && (has_control(chord) || switches))
     };
     if chords.iter().any(is_taken) {
         let error = Error::new(Code::Unsupported, "The desktop would take that chord for itself.");
-        return Err(error.with_hint("Use the app's menu, or desktop_system_key if the desktop is meant."));
+        return Err(
+            error.with_hint("Use the app's menu, or desktop_system_key if the desktop is meant.")
+        );
     }
     Ok(())
 }
@@ -67,10 +76,12 @@ impl Delivery<'_> {
         let toolkit = Toolkit::of(self.window.app.process);
         let lends_keys = self.borrowed.devices.lends_keys();
         let events = |layout: &Layout, key| match key {
-            Key::Character('\n') if soft_breaks => layout.chord(&Chord { key, modifiers: vec![Modifier::Shift] }),
-            Key::Character(character) => {
-                layout.character(character).or_else(|| layout.code_point(character, toolkit).filter(|_| !lends_keys))
+            Key::Character('\n') if soft_breaks => {
+                layout.chord(&Chord { key, modifiers: vec![Modifier::Shift] })
             }
+            Key::Character(character) => layout
+                .character(character)
+                .or_else(|| layout.code_point(character, toolkit).filter(|_| !lends_keys)),
             _ => None,
         };
         let keys: Vec<_> = text.chars().map(Key::Character).collect();
@@ -87,8 +98,14 @@ impl Delivery<'_> {
     }
 
     /// On the person's layout if it has all of the keys, and else on one that is made for them.
-    fn press(&mut self, keys: &[Key], events: impl Fn(&Layout, Key) -> Option<Vec<Event>>) -> Result<()> {
-        let all = |layout: &Layout| keys.iter().map(|key| events(layout, *key)).collect::<Option<Vec<_>>>();
+    fn press(
+        &mut self,
+        keys: &[Key],
+        events: impl Fn(&Layout, Key) -> Option<Vec<Event>>,
+    ) -> Result<()> {
+        let all = |layout: &Layout| {
+            keys.iter().map(|key| events(layout, *key)).collect::<Option<Vec<_>>>()
+        };
         let (strokes, keymap) = match all(self.borrowed.layout()) {
             Some(strokes) => (strokes, None),
             None => {
@@ -104,22 +121,31 @@ impl Delivery<'_> {
         let refusal = |message: &str| Err(Error::new(Code::Unsupported, message).with_hint(PASTE));
         let (wayland, window, layout) = (self.wayland, self.window, self.borrowed.layout());
         let is_blind = self.backlog.is_none() && !wayland.find(window)?.1.is_x11;
-        if is_blind && text.chars().count() > 2 * KEYS_IN_BATCH && !wayland.await_answer(window, self.stop)? {
-            return refusal("The app gives no sign that it keeps up, and so much text could end it.");
+        if is_blind
+            && text.chars().count() > 2 * KEYS_IN_BATCH
+            && !wayland.await_answer(window, self.stop)?
+        {
+            return refusal(
+                "The app gives no sign that it keeps up, and so much text could end it.",
+            );
         }
-        let Some(lacking) = layout.lacks(text).filter(|_| !self.borrowed.devices.lends_keys()) else {
+        let Some(lacking) = layout.lacks(text).filter(|_| !self.borrowed.devices.lends_keys())
+        else {
             return Ok(());
         };
         if layout.has_input_method {
             return refusal("An input method is active, and would change the text.");
         }
         let in_a_field = || {
-            let focus = wayland.atspi.reader(window, self.stop).and_then(|app| app.focus(None)).ok()??;
+            let focus =
+                wayland.atspi.reader(window, self.stop).and_then(|app| app.focus(None)).ok()??;
             wayland.atspi.probe(window, &focus, self.stop).ok().filter(|control| control.editable)
         };
         let toolkit = Toolkit::of(window.app.process);
         if layout.code_point(lacking, toolkit).is_none() || in_a_field().is_none() {
-            return refusal("The keyboard layout lacks a character of the text, and the app has no other way to take it as keys.");
+            return refusal(
+                "The keyboard layout lacks a character of the text, and the app has no other way to take it as keys.",
+            );
         }
         Ok(())
     }

@@ -55,7 +55,8 @@ impl VirtualDevices {
         let extent = around(outputs.iter().map(|output| output.bounds));
         let mut slot = self.kept.lock();
         let working = slot.take().filter(|kept| kept.lock().link.sync().is_ok());
-        let kept = working.map_or_else(|| Kept::new(&self.socket).map(|it| Arc::new(Mutex::new(it))), Ok)?;
+        let kept = working
+            .map_or_else(|| Kept::new(&self.socket).map(|it| Arc::new(Mutex::new(it))), Ok)?;
         let (theirs, is_lent, held) = Default::default();
         let (socket, kept) = (self.socket.clone(), Arc::clone(slot.insert(kept)));
         Ok(Box::new(InUse { socket, kept, extent, theirs, is_lent, held }))
@@ -65,7 +66,8 @@ impl VirtualDevices {
 impl Kept {
     fn new(socket: &Path) -> Result<Self> {
         let link = Link::open(socket)?;
-        let (pointers, keyboards): (ZwlrVirtualPointerManagerV1, ZwpVirtualKeyboardManagerV1) = (link.bind(1)?, link.bind(1)?);
+        let (pointers, keyboards): (ZwlrVirtualPointerManagerV1, ZwpVirtualKeyboardManagerV1) =
+            (link.bind(1)?, link.bind(1)?);
         let (seat, theirs): (WlSeat, _) = (link.bind(1)?, sounding::keymap(socket)?.keymap);
         let pointer = pointers.create_virtual_pointer(Some(&seat), &link.handle, ());
         let keyboard = keyboards.create_virtual_keyboard(&seat, &link.handle, ());
@@ -79,7 +81,11 @@ impl Kept {
         if keymap.is_empty() || keymap == self.keymap {
             return Ok(false);
         }
-        self.keyboard.keymap(XKB, shared_memory(keymap, keymap.len() as u64)?.as_fd(), keymap.len() as u32);
+        self.keyboard.keymap(
+            XKB,
+            shared_memory(keymap, keymap.len() as u64)?.as_fd(),
+            keymap.len() as u32,
+        );
         self.keymap = keymap.to_vec();
         Ok(true)
     }
@@ -88,7 +94,8 @@ impl Kept {
 impl InUse {
     /// A virtual keyboard's keys set no modifier by themselves.
     fn tell_modifiers(&self, kept: &Kept) {
-        let (locks, group) = if self.is_lent { (0, 0) } else { (self.theirs.locks, self.theirs.group) };
+        let (locks, group) =
+            if self.is_lent { (0, 0) } else { (self.theirs.locks, self.theirs.group) };
         kept.keyboard.modifiers(self.held, 0, locks, group);
     }
 }
@@ -107,7 +114,8 @@ impl Devices for InUse {
     }
 
     fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
-        self.theirs = if gently { sounding::keymap(&self.socket) } else { sounding::keyboard(&self.socket) }?;
+        self.theirs =
+            if gently { sounding::keymap(&self.socket) } else { sounding::keyboard(&self.socket) }?;
         self.kept.lock().load(&self.theirs.keymap)?;
         Ok(self.theirs.clone())
     }
@@ -122,13 +130,24 @@ impl Devices for InUse {
                     // A quarter into the pixel, so that no rounding leaves it.
                     let Rect { x, y, width, height } = self.extent;
                     let quarters = |length: i32| length.cast_unsigned().saturating_mul(4);
-                    pointer.motion_absolute(time, quarters(to.x - x) + 1, quarters(to.y - y) + 1, quarters(width), quarters(height));
+                    pointer.motion_absolute(
+                        time,
+                        quarters(to.x - x) + 1,
+                        quarters(to.y - y) + 1,
+                        quarters(width),
+                        quarters(height),
+                    );
                 }
                 Event::Button { code, down } => {
-                    pointer.button(time, code, if down { ButtonState::Pressed } else { ButtonState::Released });
+                    pointer.button(
+                        time,
+                        code,
+                        if down { ButtonState::Pressed } else { ButtonState::Released },
+                    );
                 }
                 Event::Wheel { is_upright, is_back } => {
-                    let axis = if is_upright { Axis::VerticalScroll } else { Axis::HorizontalScroll };
+                    let axis =
+                        if is_upright { Axis::VerticalScroll } else { Axis::HorizontalScroll };
                     let sign = if is_back { -1 } else { 1 };
                     pointer.axis_discrete(time, axis, NOTCH * f64::from(sign), sign);
                     pointer.axis_source(AxisSource::Wheel);

@@ -21,7 +21,10 @@ impl Watchdog {
             input.write_all(&serde_json::to_vec(release)?).map(|()| watchdog)
         };
         start().map_err(|cause| {
-            Error::new(Code::DesktopRequestFailed, format!("The watchdog could not start: {cause}."))
+            Error::new(
+                Code::DesktopRequestFailed,
+                format!("The watchdog could not start: {cause}."),
+            )
         })
     }
 

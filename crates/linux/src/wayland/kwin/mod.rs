@@ -63,7 +63,11 @@ impl Kwin {
     fn described(&self, displays: &[Screen]) -> Result<Vec<Screen>> {
         let mut known = self.outputs.lock();
         if !displays.iter().all(|it| known.iter().any(|output| output.bounds == it.bounds)) {
-            *known = Link::open(&self.socket.path)?.outputs()?.iter().map(|output| output.screen()).collect();
+            *known = Link::open(&self.socket.path)?
+                .outputs()?
+                .iter()
+                .map(|output| output.screen())
+                .collect();
         }
         let described = |it: &Screen| match known.iter().find(|output| output.bounds == it.bounds) {
             Some(output) => Screen { visible_bounds: it.visible_bounds, ..output.clone() },
@@ -79,7 +83,9 @@ impl Compositor for Kwin {
     }
 
     fn name(&self) -> String {
-        let about = self.bus.get().and_then(|bus| bus.call(("org.kde.KWin", "/KWin", "org.kde.KWin"), "supportInformation", &()));
+        let about = self.bus.get().and_then(|bus| {
+            bus.call(("org.kde.KWin", "/KWin", "org.kde.KWin"), "supportInformation", &())
+        });
         let about: String = about.unwrap_or_default();
         let version = about.lines().find_map(|line| line.strip_prefix("KWin version:"));
         format!("KWin{}", version.unwrap_or_default())
@@ -119,12 +125,21 @@ impl Compositor for Kwin {
 
     fn layouts(&self) -> Result<Vec<Layout>> {
         let bus = self.bus.get()?;
-        let all: Vec<(String, String, String)> = bus.call(LAYOUTS, "getLayoutsList", &()).map_err(|error| {
-            Error::new(error.code, "KWin lists its keyboard layouts only when there are several.")
+        let all: Vec<(String, String, String)> =
+            bus.call(LAYOUTS, "getLayoutsList", &()).map_err(|error| {
+                Error::new(
+                    error.code,
+                    "KWin lists its keyboard layouts only when there are several.",
+                )
                 .with_hint("Add another in System Settings, if an agent should choose one.")
-        })?;
+            })?;
         let current: u32 = bus.call(LAYOUTS, "getLayout", &())?;
-        let layout = |(index, (id, _, name))| Layout { id, name, kind: "keyboard_layout", is_current: index == current };
+        let layout = |(index, (id, _, name))| Layout {
+            id,
+            name,
+            kind: "keyboard_layout",
+            is_current: index == current,
+        };
         Ok((0..).zip(all).map(layout).collect())
     }
 

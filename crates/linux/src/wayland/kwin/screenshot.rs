@@ -11,7 +11,8 @@ use crate::wayland::capture::{crop, from_rows};
 use crate::wayland::scene::Surface;
 use crate::wayland::{ANSWER_LIMIT, failed, silent};
 
-const SCREENSHOT: Object = ("org.kde.KWin", "/org/kde/KWin/ScreenShot2", "org.kde.KWin.ScreenShot2");
+const SCREENSHOT: Object =
+    ("org.kde.KWin", "/org/kde/KWin/ScreenShot2", "org.kde.KWin.ScreenShot2");
 /// Qt's image formats of four bytes, in which blue or else red comes first.
 const BLUE_FIRST: [u32; 3] = [4, 5, 6];
 const RED_FIRST: [u32; 3] = [16, 17, 18];
@@ -20,13 +21,17 @@ type Options = HashMap<&'static str, Value<'static>>;
 
 /// KWin 5 includes the app's own shadows whatever it is asked.
 pub fn window(bus: &Bus, surface: &Surface) -> Result<Picture> {
-    let (picture, scale) = take(bus, "CaptureWindow", |options, pipe| (&surface.handle, options, pipe))?;
+    let (picture, scale) =
+        take(bus, "CaptureWindow", |options, pipe| (&surface.handle, options, pipe))?;
     let spans = |area: &Rect| {
-        let is_near = |length: i32, pixels: u32| (f64::from(length) * scale - f64::from(pixels)).abs() <= 2.0;
+        let is_near =
+            |length: i32, pixels: u32| (f64::from(length) * scale - f64::from(pixels)).abs() <= 2.0;
         is_near(area.width, picture.width) && is_near(area.height, picture.height)
     };
     let whole = [Some(surface.bounds), surface.buffer].into_iter().flatten().find(spans);
-    let whole = whole.ok_or_else(|| Error::new(Code::NoPicture, "KWin's picture has another size than the window."))?;
+    let whole = whole.ok_or_else(|| {
+        Error::new(Code::NoPicture, "KWin's picture has another size than the window.")
+    })?;
     crop(&picture, whole, surface.bounds)
 }
 
@@ -36,14 +41,22 @@ pub fn area(bus: &Bus, Rect { x, y, width, height }: Rect) -> Result<Picture> {
 }
 
 /// With its pixels for each point.
-fn take<T: Serialize + DynamicType>(bus: &Bus, method: &str, arguments: impl FnOnce(Options, Fd<'static>) -> T) -> Result<(Picture, f64)> {
+fn take<T: Serialize + DynamicType>(
+    bus: &Bus,
+    method: &str,
+    arguments: impl FnOnce(Options, Fd<'static>) -> T,
+) -> Result<(Picture, f64)> {
     let (reader, writer) = std::io::pipe().map_err(failed)?;
-    let options = HashMap::from([("native-resolution", true.into()), ("include-shadow", false.into())]);
+    let options =
+        HashMap::from([("native-resolution", true.into()), ("include-shadow", false.into())]);
     let told = bus.call(SCREENSHOT, method, &arguments(options, Fd::Owned(writer.into())));
     let told: HashMap<String, OwnedValue> = told.map_err(|error| match error.code {
         Code::PermissionDenied => super::unregistered("take pictures"),
-        Code::Unsupported => Error::new(Code::Unsupported, "KWin takes no screenshots, as when it draws without OpenGL.")
-            .with_hint("Install a graphics driver, and leave KWin's screenshot effect on."),
+        Code::Unsupported => Error::new(
+            Code::Unsupported,
+            "KWin takes no screenshots, as when it draws without OpenGL.",
+        )
+        .with_hint("Install a graphics driver, and leave KWin's screenshot effect on."),
         _ => error,
     })?;
     let number = |name| told.get(name).and_then(|it| u32::try_from(it).ok()).unwrap_or_default();
@@ -51,7 +64,8 @@ fn take<T: Serialize + DynamicType>(bus: &Bus, method: &str, arguments: impl FnO
     if !BLUE_FIRST.contains(&format) && !RED_FIRST.contains(&format) {
         return Err(failed(format!("its picture has the unknown format {format}")));
     }
-    let bytes = read_pipe(reader.into(), size.1 as usize * size.2 as usize, ANSWER_LIMIT)?.ok_or_else(silent)?;
+    let bytes = read_pipe(reader.into(), size.1 as usize * size.2 as usize, ANSWER_LIMIT)?
+        .ok_or_else(silent)?;
     let scale = told.get("scale").and_then(|it| f64::try_from(it).ok()).unwrap_or(1.0);
     Ok((from_rows(&bytes, size, BLUE_FIRST.contains(&format))?, scale))
 }

@@ -29,16 +29,34 @@ pub struct Script {
 impl Script {
     pub fn load(socket: &Socket, on_key: OnKey) -> Result<Self> {
         let bus = Closing(Bus::open()?);
-        let (kwin, own) = (bus.0.owner_of(SCRIPTING.0)?, bus.0.0.unique_name().map(ToString::to_string).unwrap_or_default());
+        let (kwin, own) = (
+            bus.0.owner_of(SCRIPTING.0)?,
+            bus.0.0.unique_name().map(ToString::to_string).unwrap_or_default(),
+        );
         let (open_call, (sender, answers)) = (Arc::default(), mpsc::channel());
-        let listener = Listener { bus: bus.0.clone(), open_call: Arc::clone(&open_call), answers: sender, on_key };
+        let listener = Listener {
+            bus: bus.0.clone(),
+            open_call: Arc::clone(&open_call),
+            answers: sender,
+            on_key,
+        };
         let calls = bus.0.listen(&format!("type='method_call',sender='{kwin}'"))?;
-        spawn("kwin-script", move || calls.map_while(Result::ok).for_each(|call| listener.hear(call)))?;
+        spawn("kwin-script", move || {
+            calls.map_while(Result::ok).for_each(|call| listener.hear(call))
+        })?;
 
-        let mut file = tempfile::Builder::new().prefix("desktop-tools-").suffix(".js").tempfile_in(socket.folder()).map_err(failed)?;
+        let mut file = tempfile::Builder::new()
+            .prefix("desktop-tools-")
+            .suffix(".js")
+            .tempfile_in(socket.folder())
+            .map_err(failed)?;
         write!(file, "const HOST = \"{own}\";\n{SOURCE}").map_err(failed)?;
         let script = Self { bus, name: format!("desktop-tools{own}"), open_call, answers };
-        script.bus.0.call::<i32>(SCRIPTING, "loadScript", &(file.path().to_string_lossy(), &script.name))?;
+        script.bus.0.call::<i32>(
+            SCRIPTING,
+            "loadScript",
+            &(file.path().to_string_lossy(), &script.name),
+        )?;
         script.bus.0.call::<()>(SCRIPTING, "start", &())?;
         script.answers.recv_timeout(ANSWER_LIMIT).map_err(|_| silent())?;
         Ok(script)
@@ -71,7 +89,11 @@ impl Listener {
     fn hear(&self, call: Message) {
         let text: String = call.body().deserialize().unwrap_or_default();
         if call.header().member().is_some_and(|name| name == "Pressed") {
-            self.on_key.lock().iter().filter(|(keys, _)| *keys == text).for_each(|(_, then)| then());
+            self.on_key
+                .lock()
+                .iter()
+                .filter(|(keys, _)| *keys == text)
+                .for_each(|(_, then)| then());
             return drop(self.bus.0.reply(&call.header(), &()));
         }
         // The script renews its call before KWin would give up on it, with no answer in it.

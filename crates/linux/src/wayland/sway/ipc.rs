@@ -31,7 +31,9 @@ impl Ipc {
 
     pub fn ask<T: DeserializeOwned>(&mut self, message: Message, text: &str) -> Result<T> {
         let numbers = [text.len() as u32, message as u32].map(u32::to_ne_bytes);
-        self.0.write_all(&[MAGIC, numbers.as_flattened(), text.as_bytes()].concat()).map_err(lost)?;
+        self.0
+            .write_all(&[MAGIC, numbers.as_flattened(), text.as_bytes()].concat())
+            .map_err(lost)?;
         self.next()
     }
 
@@ -40,7 +42,8 @@ impl Ipc {
         let mut read = || -> io::Result<Vec<u8>> {
             let mut head = [0; 14];
             self.0.read_exact(&mut head)?;
-            let mut body = vec![0; u32::from_ne_bytes([head[6], head[7], head[8], head[9]]) as usize];
+            let mut body =
+                vec![0; u32::from_ne_bytes([head[6], head[7], head[8], head[9]]) as usize];
             self.0.read_exact(&mut body).map(|()| body)
         };
         serde_json::from_str(&String::from_utf8_lossy(&read().map_err(lost)?)).map_err(failed)
@@ -51,7 +54,9 @@ impl Ipc {
         let results: Vec<serde_json::Value> = self.ask(Message::Run, command)?;
         match results.iter().find(|result| result["success"] != true) {
             None => Ok(()),
-            Some(result) => Err(Error::new(Code::Unsupported, format!("sway declined: {}.", result["error"]))),
+            Some(result) => {
+                Err(Error::new(Code::Unsupported, format!("sway declined: {}.", result["error"])))
+            }
         }
     }
 }

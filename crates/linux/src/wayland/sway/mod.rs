@@ -30,8 +30,13 @@ pub struct Sway {
 impl Sway {
     /// `SWAYSOCK` counts only if it leads to the same compositor.
     pub fn find(socket: &Socket) -> Option<Self> {
-        let usual = socket.folder().join(format!("sway-ipc.{}.{}.sock", rustix::process::getuid().as_raw(), socket.pid));
-        let mut places = [Some(usual), std::env::var_os("SWAYSOCK").map(PathBuf::from)].into_iter().flatten();
+        let usual = socket.folder().join(format!(
+            "sway-ipc.{}.{}.sock",
+            rustix::process::getuid().as_raw(),
+            socket.pid
+        ));
+        let mut places =
+            [Some(usual), std::env::var_os("SWAYSOCK").map(PathBuf::from)].into_iter().flatten();
         let ipc = places.find(|path| Socket::at(path).is_ok_and(|it| it.pid == socket.pid))?;
         Some(Self { socket: socket.path.clone(), ipc, devices: VirtualDevices::new(&socket.path) })
     }
@@ -48,7 +53,8 @@ impl Sway {
     fn keyboard(&self) -> Result<Value> {
         let mut inputs: Vec<Value> = self.ask(Message::Inputs)?;
         inputs.retain(|input| input["xkb_layout_names"].is_array());
-        let is_virtual = |input: &Value| input["identifier"].as_str().is_some_and(|it| it.contains("virtual"));
+        let is_virtual =
+            |input: &Value| input["identifier"].as_str().is_some_and(|it| it.contains("virtual"));
         inputs.into_iter().min_by_key(is_virtual).ok_or_else(|| lacks("keyboard"))
     }
 }
@@ -71,19 +77,35 @@ impl Compositor for Sway {
     fn arrange(&self, surface: &Surface, change: Arrangement) -> Result<()> {
         let Surface { id, bounds, frame, .. } = *surface;
         let command = match change {
-            Arrangement::Minimize | Arrangement::Maximize => return Err(lacks("minimised or maximised state")),
-            Arrangement::Restore => {
-                return Err(Error::new(Code::Unsupported, "A window leaves the scratchpad only with the focus.")
-                    .with_hint("Call desktop_focus, which the person will see."));
+            Arrangement::Minimize | Arrangement::Maximize => {
+                return Err(lacks("minimised or maximised state"));
             }
-            Arrangement::Move(_) | Arrangement::Resize { .. } if surface.is_tiled || surface.is_fullscreen => {
-                return Err(Error::new(Code::Unsupported, "sway places this window itself, since it does not float."));
+            Arrangement::Restore => {
+                return Err(Error::new(
+                    Code::Unsupported,
+                    "A window leaves the scratchpad only with the focus.",
+                )
+                .with_hint("Call desktop_focus, which the person will see."));
+            }
+            Arrangement::Move(_) | Arrangement::Resize { .. }
+                if surface.is_tiled || surface.is_fullscreen =>
+            {
+                return Err(Error::new(
+                    Code::Unsupported,
+                    "sway places this window itself, since it does not float.",
+                ));
             }
             Arrangement::Focus if surface.is_minimized => "scratchpad show".to_owned(),
             Arrangement::Focus => "focus".to_owned(),
-            Arrangement::Fullscreen(wanted) => format!("fullscreen {}", if wanted { "enable" } else { "disable" }),
+            Arrangement::Fullscreen(wanted) => {
+                format!("fullscreen {}", if wanted { "enable" } else { "disable" })
+            }
             Arrangement::Move(to) => {
-                format!("move absolute position {} {}", to.x + frame.x - bounds.x, to.y + frame.y - bounds.y)
+                format!(
+                    "move absolute position {} {}",
+                    to.x + frame.x - bounds.x,
+                    to.y + frame.y - bounds.y
+                )
             }
             // It keeps the middle in place, and we the corner.
             Arrangement::Resize { width, height } => format!(
@@ -129,11 +151,13 @@ impl Compositor for Sway {
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
         let keys = spelt(chord, ["Control+", "Mod1+", "Shift+", "Mod4+"]);
         let command = format!("{STOP_COMMAND} {keys}");
-        let (ipc, binding) = (self.ipc.clone(), format!("bindsym --no-warn --inhibited {keys} {command}"));
+        let (ipc, binding) =
+            (self.ipc.clone(), format!("bindsym --no-warn --inhibited {keys} {command}"));
         let mut news = Ipc::open(&ipc)?;
         news.ask::<Value>(Message::Subscribe, r#"["binding", "workspace"]"#)?;
         self.run(&binding)?;
-        let ending = news.0.set_read_timeout(None).and_then(|()| news.0.try_clone()).map_err(lost)?;
+        let ending =
+            news.0.set_read_timeout(None).and_then(|()| news.0.try_clone()).map_err(lost)?;
         spawn("stop-key", move || {
             while let Ok(event) = news.next::<Value>() {
                 if event["binding"]["command"] == *command {

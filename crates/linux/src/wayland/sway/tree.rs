@@ -43,7 +43,8 @@ struct X11Properties {
 
 impl Node {
     pub fn scene(&self) -> Scene {
-        let mut scene = Scene { is_grabbed: !self.descendants().any(|it| it.focused), ..Scene::default() };
+        let mut scene =
+            Scene { is_grabbed: !self.descendants().any(|it| it.focused), ..Scene::default() };
         for output in &self.nodes {
             let is_real = output.name.as_deref() != Some(SCRATCHPAD);
             let is_current = |it: &Node| is_real && it.name == output.current_workspace;
@@ -55,8 +56,11 @@ impl Node {
                     ..Surface::default()
                 };
                 for (is_tiled, top) in [(false, &space.floating_nodes), (true, &space.nodes)] {
-                    let views = top.iter().rev().flat_map(Node::descendants).filter(|it| it.pid.is_some());
-                    scene.surfaces.extend(views.map(|view| view.surface(self, Surface { is_tiled, ..place.clone() })));
+                    let views =
+                        top.iter().rev().flat_map(Node::descendants).filter(|it| it.pid.is_some());
+                    scene.surfaces.extend(
+                        views.map(|view| view.surface(self, Surface { is_tiled, ..place.clone() })),
+                    );
                 }
                 scene.spaces.extend(place.space.map(|id| Workspace {
                     id,
@@ -65,23 +69,36 @@ impl Node {
                     display: Some(scene.displays.len()),
                 }));
             }
-            scene.displays.extend(is_real.then(|| Screen {
-                name: output.name.clone().unwrap_or_default(),
-                bounds: output.rect,
-                visible_bounds: output.nodes.iter().find(|it| is_current(it)).map_or(output.rect, |it| it.rect),
-                scale: output.scale.unwrap_or(1.0),
-                rotation: output.transform.as_deref().and_then(|it| it.rsplit('-').next()?.parse().ok()).unwrap_or(0),
+            scene.displays.extend(is_real.then(|| {
+                Screen {
+                    name: output.name.clone().unwrap_or_default(),
+                    bounds: output.rect,
+                    visible_bounds: output
+                        .nodes
+                        .iter()
+                        .find(|it| is_current(it))
+                        .map_or(output.rect, |it| it.rect),
+                    scale: output.scale.unwrap_or(1.0),
+                    rotation: output
+                        .transform
+                        .as_deref()
+                        .and_then(|it| it.rsplit('-').next()?.parse().ok())
+                        .unwrap_or(0),
+                }
             }));
         }
         // A floating window can reach over from another output, and a dialog floats over full screen.
-        scene.surfaces.sort_by_key(|it| (!it.is_drawn(), it.is_tiled || it.is_fullscreen, !it.is_fullscreen));
+        scene
+            .surfaces
+            .sort_by_key(|it| (!it.is_drawn(), it.is_tiled || it.is_fullscreen, !it.is_fullscreen));
         scene
     }
 
     fn surface(&self, root: &Node, place: Surface) -> Surface {
         let (outer, inner, x11) = (self.rect, self.window_rect, &self.window_properties);
         let text = |text: &Option<String>| text.clone().unwrap_or_default();
-        let parent = x11.transient_for.and_then(|id| root.descendants().find(|it| it.window == Some(id)));
+        let parent =
+            x11.transient_for.and_then(|id| root.descendants().find(|it| it.window == Some(id)));
         let title_bar = self.deco_rect.height;
         Surface {
             id: self.id,
@@ -109,6 +126,9 @@ impl Node {
     }
 
     pub fn workspace_name(&self, id: u32) -> Option<&str> {
-        self.descendants().find(|it| it.kind == "workspace" && it.id == u64::from(id))?.name.as_deref()
+        self.descendants()
+            .find(|it| it.kind == "workspace" && it.id == u64::from(id))?
+            .name
+            .as_deref()
     }
 }

@@ -1,6 +1,5 @@
 //! Asking the clipboard's owner for its contents.
 
-
 use platform::Stop;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -96,7 +95,10 @@ impl<'a> Fetcher<'a> {
     }
 
     fn wait<T>(&self, found: impl Fn(&mut News) -> Option<T>) -> Result<T> {
-        self.stop.within(ANSWER_LIMIT).wait_for(|| found(&mut self.news.state())).map_err(|_| Fault(self.stop.check().err().unwrap_or_else(clip::silent)))
+        self.stop
+            .within(ANSWER_LIMIT)
+            .wait_for(|| found(&mut self.news.state()))
+            .map_err(|_| Fault(self.stop.check().err().unwrap_or_else(clip::silent)))
     }
 }
 

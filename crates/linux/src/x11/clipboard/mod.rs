@@ -102,4 +102,3 @@ fn readers(server: &Server, clip: ClipId) -> Result<Option<Vec<u32>>> {
         .filter(|(since, _)| clip_id(owner, **since) == clip)
         .map(|it| it.1.to_vec()))
 }
-

@@ -47,4 +47,3 @@ pub fn read_all(input: &mut impl Read) -> io::Result<Vec<Offer>> {
     };
     (0..count).map(offer).collect()
 }
-

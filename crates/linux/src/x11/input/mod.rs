@@ -164,7 +164,8 @@ impl X11 {
         let mut run = || {
             self.ping(window, &stop.within(RECEIPT_LIMIT))?;
             let shield = keymap.shield.unwrap_or(0);
-            let channel = Box::new(Foreground::open(&mut devices, surface(action, window), shield)?);
+            let channel =
+                Box::new(Foreground::open(&mut devices, surface(action, window), shield)?);
             self.deliver(window, &keymap, channel, Point::default(), stop)?.run(action)
         };
         let answered = run();

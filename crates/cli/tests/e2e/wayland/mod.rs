@@ -1,0 +1,47 @@
+//! What is particular to Wayland. `scripts/test-wayland` runs these, with the shared tests that
+//! `shared.txt` lists.
+
+mod desktop;
+mod input;
+mod looking;
+mod trust;
+
+use serde_json::{Value, json};
+use testkit::merged;
+
+/// Makes tests that only `scripts/test-wayland` runs: one, or one for each toolkit.
+macro_rules! on_wayland {
+    ($scenario:ident $(: $($toolkit:ident),+)?) => {
+        #[allow(non_snake_case)]
+        mod $scenario {
+            $crate::wayland::on_wayland!(@tests $scenario $($($toolkit)+)?);
+        }
+    };
+    (@tests $scenario:ident) => {
+        #[test]
+        #[ignore = "scripts/test-wayland runs it"]
+        fn once() {
+            super::$scenario();
+        }
+    };
+    (@tests $scenario:ident $($toolkit:ident)+) => {$(
+        #[test]
+        #[ignore = "scripts/test-wayland runs it"]
+        fn $toolkit() {
+            super::$scenario(testkit::Toolkit::$toolkit);
+        }
+    )+};
+}
+use on_wayland;
+
+fn is_on(compositor: &str) -> bool {
+    testkit::compositor().expect("TEST_COMPOSITOR is set") == compositor
+}
+
+fn in_background(arguments: Value) -> Value {
+    merged(arguments, json!({"foreground": false}))
+}
+
+fn in_foreground(arguments: Value) -> Value {
+    merged(arguments, json!({"foreground": true}))
+}
