@@ -63,7 +63,7 @@ fn perform(
             let settings = Settings { stop_key: chord.clone() };
             settings.stop_chord()?;
             // Where there is a desktop, its keyboard must have the key.
-            desktop().map_or(Ok(()), |desktop| try_stop_key(&*desktop, &settings))?;
+            desktop().map_or(Ok(()), |desktop| try_stop_key(&*desktop, &settings).map(drop))?;
             Value::Null
         }
         Chore::RequestPermission { permission } => json!(system::request_permission(permission)?),
@@ -75,8 +75,8 @@ fn release_clipboard(desktop: Arc<dyn Desktop>) -> Result<bool, Error> {
     Reservations::new(desktop, folder.path().to_owned()).release()
 }
 
-fn try_stop_key(desktop: &dyn Desktop, settings: &Settings) -> Result<(), Error> {
-    desktop.on_hotkey(&settings.stop_chord()?, Box::new(|| ())).map(drop)
+fn try_stop_key(desktop: &dyn Desktop, settings: &Settings) -> Result<String, Error> {
+    settings.hold_stop_key(desktop, || ()).map(|(name, _)| name)
 }
 
 /// Tries everything that a host needs.
@@ -93,9 +93,8 @@ fn diagnose(state: &Path, desktop: Reached) -> Vec<Finding> {
     found.extend([essential("grants", grants), optional("consent dialog", dialog)]);
     match desktop {
         Ok(desktop) => {
-            let stop_key = Settings::read(state).and_then(|settings| {
-                try_stop_key(&*desktop, &settings).map(|()| settings.stop_key)
-            });
+            let stop_key =
+                Settings::read(state).and_then(|settings| try_stop_key(&*desktop, &settings));
             found.push(optional("stop key", stop_key));
             let folder = DesktopFolder::join(&shared_root(), &desktop.identity());
             let place = folder.map(|folder| folder.path().display().to_string());

@@ -1,9 +1,14 @@
 //! What the person has chosen, apart from their answers for agents.
 
+use platform::{Desktop, Subscription};
 use protocol::{Chord, Error, Key, Modifier, NamedKey};
 use serde::{Deserialize, Serialize};
 
 use crate::stored::Stored;
+
+const USUAL_STOP_KEY: &str = "Ctrl+Alt+Shift+Escape";
+/// GNOME has the usual one for itself.
+const SECOND_STOP_KEY: &str = "Ctrl+Alt+Shift+Y";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -13,7 +18,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { stop_key: "Ctrl+Alt+Shift+Escape".to_owned() }
+        Self { stop_key: USUAL_STOP_KEY.to_owned() }
     }
 }
 
@@ -23,6 +28,22 @@ impl Stored for Settings {
 }
 
 impl Settings {
+    /// Holds the stop key, and gives its name.
+    pub fn hold_stop_key(
+        &self,
+        desktop: &dyn Desktop,
+        then: impl Fn() + Clone + Send + 'static,
+    ) -> Result<(String, Subscription), Error> {
+        let hold = |settings: &Self| {
+            let held = desktop.on_hotkey(&settings.stop_chord()?, Box::new(then.clone()))?;
+            Ok((settings.stop_key.clone(), held))
+        };
+        hold(self).or_else(|error: Error| match self.stop_key == USUAL_STOP_KEY {
+            true => hold(&Self { stop_key: SECOND_STOP_KEY.to_owned() }).map_err(|_| error),
+            false => Err(error),
+        })
+    }
+
     pub fn stop_chord(&self) -> Result<Chord, Error> {
         let hint = "Give a chord such as Ctrl+Alt+P, or a key from F1 to F20.";
         let chord = Chord::parse(&self.stop_key, &[]).map_err(|error| error.with_hint(hint))?;

@@ -1,10 +1,10 @@
 //! Keeps up with what the person changes from outside: grants, settings and the pause.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use platform::{Bell, Chord, Subscription};
+use platform::{Bell, Subscription};
 use protocol::Error;
 
 use crate::backend::Attached;
@@ -19,8 +19,8 @@ pub struct Steward {
     server: Arc<Server>,
     changes: Bell,
     watcher: Option<RecommendedWatcher>,
-    watches_signs: bool,
-    stop_key: Option<(Chord, Subscription)>,
+    watched_signs: Option<PathBuf>,
+    stop_key: Option<Armed>,
 }
 
 impl Steward {
@@ -37,7 +37,7 @@ impl Steward {
             }
         };
         let watcher = notify::recommended_watcher(hear).ok();
-        let mut steward = Self { server, changes, watcher, watches_signs: false, stop_key: None };
+        let mut steward = Self { server, changes, watcher, watched_signs: None, stop_key: None };
         steward.watch(&steward.server.config.state.clone());
         // The stop key works before the first call is served.
         let mut heard = steward.catch_up();
@@ -53,8 +53,9 @@ impl Steward {
     fn catch_up(&mut self) -> u64 {
         let heard = self.changes.rings();
         if let Some(attached) = self.server.backend.attached() {
-            if !std::mem::replace(&mut self.watches_signs, true) {
-                self.watch(&attached.signs.folder());
+            let folder = attached.signs.folder();
+            if self.watched_signs.replace(folder.clone()).as_ref() != Some(&folder) {
+                self.watch(&folder);
             }
             let wanted = Settings::read(&self.server.config.state);
             let armed = wanted.and_then(|settings| self.arm(&attached, settings));
@@ -74,16 +75,23 @@ impl Steward {
 
     /// Gives the key's name.
     fn arm(&mut self, attached: &Attached, settings: Settings) -> Result<String, Error> {
-        let chord = settings.stop_chord()?;
-        if self.stop_key.as_ref().is_none_or(|(armed, _)| *armed != chord) {
-            let server = Arc::downgrade(&self.server);
-            let pause = move || {
-                let attached = server.upgrade().and_then(|server| server.backend.attached());
-                attached.map(|attached| attached.signs.set_paused(true));
-            };
-            let subscription = attached.desktop.on_hotkey(&chord, Box::new(pause))?;
-            self.stop_key = Some((chord, subscription));
+        let wanted = (settings.stop_key.clone(), attached.desktop.identity());
+        if let Some(armed) = self.stop_key.as_ref().filter(|armed| armed.wanted == wanted) {
+            return Ok(armed.name.clone());
         }
-        Ok(settings.stop_key)
+        let server = Arc::downgrade(&self.server);
+        let pause = move || {
+            let attached = server.upgrade().and_then(|server| server.backend.attached());
+            attached.map(|attached| attached.signs.set_paused(true));
+        };
+        let (name, _held) = settings.hold_stop_key(&*attached.desktop, pause)?;
+        Ok(self.stop_key.insert(Armed { wanted, name, _held }).name.clone())
     }
+}
+
+struct Armed {
+    /// The key in the settings, and the desktop's identity.
+    wanted: (String, String),
+    name: String,
+    _held: Subscription,
 }

@@ -32,6 +32,7 @@ pub struct Loan {
 pub trait DisplayServer: Send + Sync {
     fn identity(&self) -> String;
     fn when_lost(&self, then: Box<dyn FnOnce() + Send>);
+    fn may_return(&self) -> bool;
     fn diagnose(&self) -> Vec<Diagnosis>;
     /// Does what the end of the process would, for an app that embeds the host and goes on.
     fn close(&self);
@@ -53,6 +54,8 @@ pub trait DisplayServer: Send + Sync {
     /// None where input cannot be aimed at one window, as on Wayland.
     fn aiming(&self) -> Option<&dyn Aiming>;
     fn ping(&self, window: &Window, stop: &Stop) -> Result<()>;
+    /// Whether a dialog that nobody calls modal may be so, which accessibility would go past.
+    fn may_be_blocked(&self, window: &Window) -> Result<bool>;
     /// Whether background events of that kind have a route to the window.
     fn reaches(&self, window: &Window, kind: Kind) -> Result<bool>;
     /// Whether a click can reach some part of `area`.

@@ -56,6 +56,11 @@ pub trait Desktop:
     /// Calls `then` once, on any thread, when the display server goes away, or now if it has.
     fn when_lost(&self, then: Box<dyn FnOnce() + Send>);
 
+    /// Whether a display server that has gone may come back within the same login, as a compositor does.
+    fn may_return(&self) -> bool {
+        false
+    }
+
     /// Tries each capability, without sending input to any app.
     fn diagnose(&self) -> Vec<Diagnosis>;
 

@@ -4,7 +4,8 @@
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 pub mod system;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use engine::{Caller, Engine};
 use parking_lot::Mutex;
@@ -16,6 +17,9 @@ use serde_json::Value;
 pub use self::system::{desktop_identity, holder_main, watchdog_main};
 use crate::signs::Signs;
 use crate::{Config, Stopper};
+
+/// A host that stayed for good would keep the socket from that of the next login.
+const RETURN_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Call {
     pub tool: &'static Tool,
@@ -89,23 +93,39 @@ impl DesktopBackend {
         let attached = Arc::new(Attached { engine, desktop, signs });
         *self.state.lock() = State::Attached(attached.clone());
         self.on_attaching.ring();
-        attached.desktop.when_lost(self.on_loss());
+        attached.desktop.when_lost(self.on_loss(attached.desktop.may_return()));
         system::ring_once_permitted(&self.on_attaching, &attached);
         Ok(attached)
     }
 
-    fn on_loss(&self) -> Box<dyn FnOnce() + Send> {
+    fn on_loss(&self, may_return: bool) -> Box<dyn FnOnce() + Send> {
         let (state, stopper) = (Arc::downgrade(&self.state), self.stop_when_lost.clone());
         Box::new(move || {
             let error = Error::new(Code::NoDisplay, "The host's display server has gone away.")
                 .with_hint("Run `desktop-tools stop`, then start a host in the new session.");
             // The back end calls this on a thread that dropping the back end may wait for.
             std::thread::spawn(move || {
+                if may_return && has_returned(&state) {
+                    return;
+                }
                 state.upgrade().inspect(|state| end(state, error));
                 stopper.inspect(Stopper::stop);
             });
         })
     }
+}
+
+/// Lets calls look for a new desktop for a while. Also true for a host that has ended meanwhile.
+fn has_returned(state: &Weak<Mutex<State>>) -> bool {
+    let let_go = |state: Arc<Mutex<State>>| {
+        let mut state = state.lock();
+        matches!(*state, State::Attached(_)).then(|| std::mem::replace(&mut *state, State::Waiting))
+    };
+    if state.upgrade().and_then(let_go).is_none() {
+        return true;
+    }
+    std::thread::sleep(RETURN_LIMIT);
+    state.upgrade().is_none_or(|state| !matches!(*state.lock(), State::Waiting))
 }
 
 fn end(state: &Mutex<State>, reason: Error) {

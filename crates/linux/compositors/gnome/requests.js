@@ -50,7 +50,7 @@ export class Requests {
       place: () => place(window, to),
       showSpace: () => global.workspace_manager.get_workspace_by_index(to - 1).activate(now()),
       keepDrawing: () => this.keepDrawing(window),
-      intercepts: () => intercepts(to),
+      intercepts: () => intercepts(window, to),
       movePointer: () => seatOf().warp_pointer(to.x, to.y),
       layouts: () => this.layouts(),
       selectLayout: () => void this.sources()[to].activate(true),
@@ -133,9 +133,11 @@ function place(window, to) {
   window.move_resize_frame(true, x, y, width, height);
 }
 
-// Whether the top bar, a notification or the like is there, and no window.
-function intercepts({ x, y }) {
-  let actor = global.stage.get_actor_at_pos(Clutter.PickMode.REACTIVE, x, y);
-  while (actor && !(actor instanceof Meta.WindowActor)) actor = actor.get_parent();
-  return !actor;
+// Whether a click there would miss the window: for the top bar or a notification, for a window that
+// the stage has yet to put behind it, or while it is still growing into its place.
+function intercepts(window, { x, y }) {
+  const own = window.get_compositor_private();
+  const hit = global.stage.get_actor_at_pos(Clutter.PickMode.REACTIVE, x, y);
+  const isAtRest = own.scale_x === 1 && own.scale_y === 1 && own.translation_x === 0 && own.translation_y === 0;
+  return !(hit && own.contains(hit) && isAtRest);
 }

@@ -1,7 +1,7 @@
 //! One control: its lasting name, and where its ancestors leave it in view.
 
 use atspi_common::{Role as Kind, State};
-use platform::{NodeId, Rect, Role};
+use platform::{NodeId, Point, Rect, Role};
 
 use super::object::{Facts, Object, States};
 use super::roles::{is_menu, role_of};
@@ -67,6 +67,45 @@ pub struct Setting {
     pub parent_bounds: Option<Rect>,
     /// How far below the place that it reports the control really lies.
     pub sag: i32,
+    pub zoom: Option<Zoom>,
+}
+
+/// On Wayland, Chromium places a page's controls in pixels, and its own in points.
+#[derive(Clone, Copy, Debug)]
+pub struct Zoom {
+    page: Rect,
+    view: Rect,
+}
+
+impl Zoom {
+    /// None unless the page is said to be larger than the view that it fills.
+    pub fn of(page: Rect, view: Rect) -> Option<Self> {
+        let is_larger = |page: i32, view: i32| view > 0 && f64::from(page) > f64::from(view) * 1.05;
+        (is_larger(page.width, view.width) && is_larger(page.height, view.height))
+            .then_some(Self { page, view })
+    }
+
+    fn between(from: Rect, to: Rect, area: Rect) -> Rect {
+        let scaled = |length: i32| {
+            (f64::from(length) * f64::from(to.width) / f64::from(from.width)).round() as i32
+        };
+        let (x, y) = (scaled(area.x.saturating_sub(from.x)), scaled(area.y.saturating_sub(from.y)));
+        Rect::new(
+            to.x.saturating_add(x),
+            to.y.saturating_add(y),
+            scaled(area.width),
+            scaled(area.height),
+        )
+    }
+
+    pub fn undo(self, area: Rect) -> Rect {
+        Self::between(self.page, self.view, area)
+    }
+
+    pub fn apply(self, Point { x, y }: Point) -> Point {
+        let Rect { x, y, .. } = Self::between(self.view, self.page, Rect::new(x, y, 0, 0));
+        Point { x, y }
+    }
 }
 
 impl Setting {
@@ -91,7 +130,17 @@ impl Setting {
     pub fn within(area: Rect) -> Self {
         let (scrolls, disabled, in_page, in_sheet, in_table) = Default::default();
         let (clip, parent_bounds) = (Some(area), None);
-        Self { clip, scrolls, disabled, in_page, in_sheet, in_table, parent_bounds, sag: 0 }
+        Self {
+            clip,
+            scrolls,
+            disabled,
+            in_page,
+            in_sheet,
+            in_table,
+            parent_bounds,
+            sag: 0,
+            zoom: None,
+        }
     }
 }
 
@@ -177,6 +226,7 @@ impl Control {
             in_table: facts.offers("Table"),
             parent_bounds: self.bounds,
             sag: setting.sag,
+            zoom: setting.zoom,
         }
     }
 }

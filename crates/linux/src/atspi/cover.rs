@@ -22,6 +22,7 @@ impl Reader<'_> {
         let path = self.path_to(id)?;
         match path.iter().find(|control| control.role == Role::WebArea) {
             Some(page) if path.last().is_some_and(|it| it.setting.in_page) => {
+                let point = page.setting.zoom.map_or(point, |zoom| zoom.apply(point));
                 self.covering_in_page(&page.handle.object, &path, point)
             }
             // A browser's window has empty layers over all of it, and so may any page's own.

@@ -7,7 +7,7 @@ use atspi_common::Role as Kind;
 use platform::{Code, NodeId, Point, Rect, Result, Role, Window};
 
 use super::bus::{Line, Pending, pipelined};
-use super::control::{Address, Control, Extents, Handle, Setting};
+use super::control::{Address, Control, Extents, Handle, Setting, Zoom};
 use super::frames::{Frame, coordinates};
 use super::object::{Facts, IN_WINDOW, Object, Reference, States};
 use super::roles::role_of;
@@ -158,6 +158,12 @@ impl<'a> Reader<'a> {
         if let (Toolkit::LibreOffice, Extents::At(area)) = (self.toolkit, &mut extents) {
             setting.sag = self.sag(&handle.object, &facts, *area, setting)?;
             area.y = area.y.saturating_add(setting.sag);
+        }
+        if let (Toolkit::Chromium, Extents::At(area)) = (self.toolkit, &mut extents) {
+            if facts.kind == Kind::DocumentWeb && !setting.in_page {
+                setting.zoom = setting.parent_bounds.and_then(|view| Zoom::of(*area, view));
+            }
+            *area = setting.zoom.map_or(*area, |zoom| zoom.undo(*area));
         }
         Ok(Control::place(self.toolkit, handle, facts, extents, setting))
     }

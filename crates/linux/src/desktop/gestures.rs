@@ -62,6 +62,17 @@ impl Input for LinuxDesktop {
     }
 
     fn send(&self, window: &Window, gesture: &Gesture, mode: Mode, stop: &Stop) -> Sent {
+        let is_for_a_control = !matches!(gesture, Gesture::Arrange(_) | Gesture::CloseMenus);
+        if mode == Mode::Background
+            && is_for_a_control
+            && self.server.may_be_blocked(window).map_err(SendError::NotSent)?
+        {
+            let message = "The app has another window open, and does not tell whether that is a modal dialog.";
+            let hint = "Answer that dialog first, or call again with `foreground: true`.";
+            return Err(SendError::NotSent(
+                Error::new(Code::ForegroundRequired, message).with_hint(hint),
+            ));
+        }
         let guard = self.server.guard_against(window, mode).map_err(SendError::NotSent)?;
         let receipt = Sending { desktop: self, window, mode, stop }.gesture(gesture);
         let focus = Some(guard()).filter(|focus| *focus != Restoration::NotNeeded);

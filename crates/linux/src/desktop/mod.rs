@@ -134,6 +134,10 @@ impl Desktop for LinuxDesktop {
         self.server.when_lost(then);
     }
 
+    fn may_return(&self) -> bool {
+        self.server.may_return()
+    }
+
     fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
         let mut all = self.server.diagnose();

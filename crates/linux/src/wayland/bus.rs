@@ -19,6 +19,8 @@ use super::{ANSWER_LIMIT, failed, silent};
 /// A service, an object's path and an interface.
 pub type Object<'a> = (&'a str, &'a str, &'a str);
 
+const DAEMON: Object = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus");
+
 #[derive(Clone)]
 pub struct Bus(pub Connection);
 
@@ -46,9 +48,13 @@ impl Bus {
         MessageIterator::for_match_rule(rule, &self.0, None).map_err(fault)
     }
 
+    /// For whoever reads all of the connection's messages.
+    pub fn add_match(&self, rule: &str) -> Result<()> {
+        self.call(DAEMON, "AddMatch", &rule)
+    }
+
     pub fn owner_of(&self, service: &str) -> Result<String> {
-        let daemon = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus");
-        self.call(daemon, "GetNameOwner", &service)
+        self.call(DAEMON, "GetNameOwner", &service)
     }
 }
 

@@ -51,8 +51,8 @@ pub trait Compositor: Send + Sync {
         Ok(false)
     }
 
-    /// Whether something of the compositor's own, which no scene lists, takes a click there.
-    fn intercepts(&self, _point: Point) -> Result<bool> {
+    /// Whether a click there would miss the window, for a reason that no scene shows.
+    fn intercepts(&self, _surface: &Surface, _point: Point) -> Result<bool> {
         Ok(false)
     }
 

@@ -33,6 +33,10 @@ impl DisplayServer for Arc<Wayland> {
         Wayland::when_lost(self, then);
     }
 
+    fn may_return(&self) -> bool {
+        true
+    }
+
     fn diagnose(&self) -> Vec<Diagnosis> {
         Wayland::diagnose(self)
     }
@@ -108,6 +112,10 @@ impl DisplayServer for Arc<Wayland> {
             self.learn_natures(pid, stop)?;
         }
         Ok(())
+    }
+
+    fn may_be_blocked(&self, window: &Window) -> Result<bool> {
+        self.find(window).map(|(scene, surface)| Wayland::may_be_blocked(self, &scene, &surface))
     }
 
     fn reaches(&self, _window: &Window, _kind: Kind) -> Result<bool> {

@@ -14,6 +14,7 @@ use super::{ANSWER_LIMIT, Wayland};
 use crate::apps;
 use crate::atspi::{Nature, Scenery, Site};
 use crate::modality::{Listed, with_blockers};
+use crate::toolkit::Toolkit;
 
 /// A listing waits this long for an app to say what its new window is, and then leaves it alone
 /// for a while, so that a frozen app delays no other.
@@ -128,10 +129,17 @@ impl Wayland {
 
     /// Whether another window of the app may be a modal dialog, which would have it drop input.
     pub(super) fn may_be_blocked(&self, scene: &Scene, target: &Surface) -> bool {
-        let is_untold = |it: &Surface| !matches!(self.told(it.id), Some(Told::Nature(_)));
+        // Qt calls no dialog modal.
+        let is_qt = apps::process(target.pid).is_some_and(|it| Toolkit::of(it) == Toolkit::Qt);
+        let is_untold = |it: &Surface| match self.told(it.id) {
+            Some(Told::Nature(nature)) => is_qt && nature.is_dialog,
+            _ => true,
+        };
         let is_sibling =
             |it: &&Surface| it.pid == target.pid && it.id != target.id && it.is_window();
-        let is_older = |it: &Surface| target.parent == Some(it.id);
+        let first_seen = |id| self.natures.0.lock().get(&id).map(|known| known.0);
+        let is_older =
+            |it: &Surface| first_seen(it.id).is_some_and(|seen| Some(seen) < first_seen(target.id));
         scene
             .surfaces
             .iter()

@@ -26,6 +26,10 @@ impl DisplayServer for OnX11 {
         self.0.when_lost(then);
     }
 
+    fn may_return(&self) -> bool {
+        false
+    }
+
     fn diagnose(&self) -> Vec<Diagnosis> {
         self.0.diagnose()
     }
@@ -87,6 +91,10 @@ impl DisplayServer for OnX11 {
 
     fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
         Ok(self.0.ping(window, stop)?)
+    }
+
+    fn may_be_blocked(&self, _window: &Window) -> Result<bool> {
+        Ok(false)
     }
 
     fn reaches(&self, window: &Window, kind: Kind) -> Result<bool> {

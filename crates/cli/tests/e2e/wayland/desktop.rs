@@ -42,7 +42,7 @@ fn a_window_on_another_workspace_is_reached_by_switching() {
     stage.click(&seen, "Count").refused("WINDOW_UNAVAILABLE");
     let first = session.surroundings().workspace;
     let spaces = stage.agent.call("spaces", json!({})).succeeded();
-    let second = &spaces["displays"][0]["spaces"][1]["id"];
+    let second = &spaces["displays"][0]["spaces"][1]["space_id"];
     stage.agent.call("switch_space", json!({"space_id": second})).completed();
     assert_eq!(session.surroundings().workspace, first + 1);
     stage.act_on("click", "Count", json!({})).completed();

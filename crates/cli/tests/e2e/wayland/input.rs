@@ -23,7 +23,15 @@ fn a_press_that_opens_a_modal_dialog_leaves_the_app_answering(toolkit: Toolkit) 
     stage.act_on("click", "Ask", in_background(json!({}))).completed();
     let dialog = stage.dialog();
     stage.app.wait_for(json!({"event": "asking"}));
-    stage.act_on("click", "Count", in_background(json!({}))).refused("BLOCKED_BY_DIALOG");
+    let behind = stage.act_on("click", "Count", in_background(json!({})));
+    // Qt tells no accessibility client that a dialog is modal, and before 6.8 no compositor.
+    if toolkit == Toolkit::Qt6 && behind.code() != "BLOCKED_BY_DIALOG" {
+        behind.refused("FOREGROUND_REQUIRED");
+        assert_ne!(stage.act_on("click", "Count", in_foreground(json!({}))).outcome(), "completed");
+    } else {
+        behind.refused("BLOCKED_BY_DIALOG");
+    }
+    assert_eq!(stage.app.state()["count"], 0);
     let question = stage.agent.inspect_with(&stage.app, json!({"window": dialog}));
     stage
         .agent
@@ -48,9 +56,9 @@ fn real_input_is_refused_without_the_foreground(toolkit: Toolkit) {
     let (seen, point) = (stage.look(), json!({"x": 0.5, "y": 0.5}));
     let actions = [
         ("click", json!({"element": seen.id("Count"), "kind": "double"})),
-        ("click", json!({"element": seen.id("Options"), "menu_path": ["Rename"]})),
+        ("click", json!({"element": seen.id("Count"), "menu_path": ["Rename"]})),
         ("click", json!({"element": seen.id("Name")})),
-        ("scroll", json!({"element": seen.id("Row 2"), "direction": "down"})),
+        ("scroll", json!({"element": seen.id("Row 2"), "direction": "down", "amount": 1})),
         ("key", json!({"key": "x"})),
         ("insert", json!({"text": "x", "route": "type"})),
         ("insert", json!({"text": "x", "route": "paste"})),
@@ -91,8 +99,10 @@ fn text_is_exact_on_each_layout(toolkit: Toolkit) {
         let reply = stage.act("insert", in_foreground(json!({"text": text})));
         assert_eq!(stage.app.state()["notes"], text, "on {layout}: {reply}");
         reply.completed();
-        stage.act_on("type", "Name", in_foreground(json!({"text": "Zoë 世"}))).completed();
-        assert_eq!(stage.app.state()["name"], "Zoë 世", "on {layout}");
+        stage
+            .act_on("type", "Name", in_foreground(json!({"text": format!("Zoë 世 {layout}")})))
+            .completed();
+        assert_eq!(stage.app.state()["name"], format!("Zoë 世 {layout}"), "on {layout}");
         stage.app.events();
 
         stage.act("key", in_foreground(json!({"key": "ctrl+a"}))).completed();

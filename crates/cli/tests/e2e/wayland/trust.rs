@@ -12,7 +12,12 @@ fn the_stop_key_pauses_input() {
     let stage = Stage::new(Toolkit::Gtk3);
     let status = || feed(&mut stage.desk.product(&["status"]), b"").exited(0).json();
     until("the key is held", || status()["stop_key"].is_string());
-    stage.desk.session.press(&[Key::Control, Key::Alt, Key::Shift, Key::Escape]);
+    stage.desk.session.press(&[
+        Key::Control,
+        Key::Alt,
+        Key::Shift,
+        if is_on("gnome") { Key::Y } else { Key::Escape },
+    ]);
     until("input is paused", || status()["paused"] == true);
     stage.act_on("click", "Count", json!({})).refused("PAUSED");
     stage.app.assert_untouched();

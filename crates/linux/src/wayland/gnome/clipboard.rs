@@ -29,12 +29,12 @@ impl Selection {
         let bus = Bus::open()?;
         let (session, (sender, heard)) = (Arc::new(Session::create(bus.clone())?), mpsc::channel());
         let messages = zbus::blocking::MessageIterator::from(&bus.0);
+        bus.add_match(&format!("type='signal',interface='{SESSION}',path='{}'", session.path))?;
         // The end of the Shell ends its session without a word.
-        let departures = bus.listen(
+        bus.add_match(
             "type='signal',member='NameOwnerChanged',arg0='org.gnome.Mutter.RemoteDesktop'",
         )?;
         spawn("clipboard", move || {
-            let _departures = departures;
             let _ = messages.map_while(Result::ok).try_for_each(|message| sender.send(message));
         })?;
         let selection =

@@ -110,8 +110,8 @@ impl Compositor for Gnome {
         self.ask(&json!({"do": "keepDrawing", "id": surface.id}))
     }
 
-    fn intercepts(&self, point: Point) -> Result<bool> {
-        self.ask(&json!({"do": "intercepts", "to": point}))
+    fn intercepts(&self, surface: &Surface, point: Point) -> Result<bool> {
+        self.ask(&json!({"do": "intercepts", "id": surface.id, "to": point}))
     }
 
     fn devices(&self) -> Result<Box<dyn Devices>> {
@@ -150,7 +150,8 @@ impl Compositor for Gnome {
             bus.0.listen(&format!("type='signal',interface='{}',member='Pressed'", EXTENSION.2))?;
         let keys = spelt(chord, ["<Control>", "<Alt>", "<Shift>", "<Super>"]);
         if !ask::<bool>(&bus.0, &json!({"do": "holdKey", "to": keys}))? {
-            return Err(Error::new(Code::Unsupported, "Another shortcut has that key."));
+            return Err(Error::new(Code::Unsupported, "Another shortcut has that key.")
+                .with_hint("Choose another with `desktop-tools stop-key`."));
         }
         spawn("stop-key", move || presses.map_while(Result::ok).for_each(|_| then()))?;
         Ok(Box::new(bus))

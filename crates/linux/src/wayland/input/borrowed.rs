@@ -9,12 +9,11 @@ use platform::{
 };
 
 use super::layout::Layout;
-use super::{Devices, Event, Keyboard, RECEIPT_LIMIT};
+use super::{Devices, Event, Keyboard, POLL, RECEIPT_LIMIT};
 use crate::wayland::Wayland;
 use crate::wayland::scene::{Scene, Surface};
 
 const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
-const POLL: Duration = Duration::from_millis(5);
 
 pub struct Borrowed {
     pub devices: Box<dyn Devices>,

@@ -82,7 +82,14 @@ impl<'a> Delivery<'a> {
     /// Sends the events if the seat is still with the window.
     pub fn step(&mut self, events: &[Event]) -> Result<()> {
         self.stop.check()?;
+        let aim = events.first().filter(|_| !self.is_holding);
+        if let Some(Event::Move(to)) = aim {
+            self.wayland.ensure_reaches(self.window, *to)?;
+        }
         let (scene, surface) = self.wayland.find(self.window)?;
+        if matches!(aim, Some(Event::Move(_))) && surface.bounds != self.window.bounds {
+            return Err(Error::new(Code::SnapshotStale, "The window moved as it came forward."));
+        }
         if scene.is_locked {
             return Err(Code::ScreenLocked.into());
         }
@@ -94,15 +101,6 @@ impl<'a> Delivery<'a> {
             scene.focused().is_some_and(|it| it.kind == Kind::Popup && it.pid == surface.pid);
         if !self.is_holding && (scene.is_grabbed || !(surface.is_focused || in_own_menu)) {
             return Err(Error::new(Code::FocusDenied, "The window lost the focus."));
-        }
-        if let (false, Some(Event::Move(to))) = (self.is_holding, events.first()) {
-            if surface.bounds != self.window.bounds {
-                return Err(Error::new(
-                    Code::SnapshotStale,
-                    "The window moved as it came forward.",
-                ));
-            }
-            self.wayland.ensure_reaches(&scene, self.window, *to)?;
         }
         self.is_certain &= !self.wayland.may_be_blocked(&scene, &surface);
         self.send(events)
@@ -200,7 +198,7 @@ impl<'a> Delivery<'a> {
                 self.wayland.activate(&self.wayland.find(window)?.1)?;
             }
         }
-        self.wayland.ensure_reaches(&*self.wayland.scene()?, onto.unwrap_or(self.window), *end)
+        self.wayland.ensure_reaches(onto.unwrap_or(self.window), *end)
     }
 
     fn keep_pace(&self) {

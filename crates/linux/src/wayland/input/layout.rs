@@ -70,6 +70,8 @@ pub struct Layout {
     for_text: Strokes,
     /// Apps match a shortcut without Caps Lock, and in whichever group has its letter.
     for_shortcuts: Strokes,
+    /// What `for_text` would be without Caps Lock, while that is on.
+    unlocked: Option<Strokes>,
     pub has_input_method: bool,
 }
 
@@ -99,7 +101,10 @@ impl Layout {
         for_text.retain(|symbol, _| {
             !has_input_method || xkeysym::Keysym::new(*symbol).key_char().is_none()
         });
-        Self { for_text, for_shortcuts, has_input_method }
+        let is_locked = keyboard.locks & CAPS_LOCK != 0;
+        let unlocked =
+            is_locked.then(|| strokes(&table, keyboard.group, keyboard.locks & !CAPS_LOCK));
+        Self { for_text, for_shortcuts, unlocked, has_input_method }
     }
 
     /// One that has these keys, at most as many as [`LENDABLE`], with its keymap.
@@ -121,14 +126,13 @@ impl Layout {
             }
         }
         (
-            Self { for_text: strokes.clone(), for_shortcuts: strokes, has_input_method: false },
+            Self { for_text: strokes.clone(), for_shortcuts: strokes, ..Self::default() },
             keymap_with(&lines),
         )
     }
 
-    /// The first character that it has no key for.
-    pub fn lacks(&self, text: &str) -> Option<char> {
-        text.chars().find(|it| !self.for_text.contains_key(&layout_symbol_of(Key::Character(*it))))
+    pub fn has(&self, character: char) -> bool {
+        self.character(character).is_some()
     }
 
     pub fn character(&self, character: char) -> Option<Vec<Event>> {
@@ -140,26 +144,26 @@ impl Layout {
         self.tap(*strokes.get(&layout_symbol_of(chord.key))?, mask_of(&chord.modifiers))
     }
 
-    /// Control+Shift+U, the character's number in hexadecimal, and a space.
+    /// Control+Shift+U, the character's number in hexadecimal, and a space, with Caps Lock off.
     pub fn code_point(&self, character: char, toolkit: Toolkit) -> Option<Vec<Event>> {
-        let digit = |digit: char| {
-            let stroke = |it| self.for_text.get(&layout_symbol_of(Key::Character(it))).copied();
-            let either = [digit, digit.to_ascii_uppercase()].into_iter().filter_map(stroke);
-            // GTK ends the number when Shift is let go.
-            either
-                .min_by_key(|it| it.mask)
-                .filter(|it| it.mask == 0 || toolkit == Toolkit::Chromium)
-        };
-        if !toolkit.takes_code_points() || !"0123456789abcdef".chars().all(|it| digit(it).is_some())
+        let strokes = self.unlocked.as_ref().unwrap_or(&self.for_text);
+        // GTK ends the number when Shift is let go.
+        let is_usable = |it: &&Stroke| it.mask == 0 || toolkit == Toolkit::Chromium;
+        let stroke = |it: char| strokes.get(&it.into()).filter(is_usable).copied();
+        if !toolkit.takes_code_points()
+            || !"0123456789abcdef".chars().all(|it| stroke(it).is_some())
         {
             return None;
         }
-        let modifiers = vec![Modifier::Control, Modifier::Shift];
-        let mut events = self.chord(&Chord { key: Key::Character('u'), modifiers })?;
-        for each in format!("{:04x}", u32::from(character)).chars() {
-            events.extend(self.tap(digit(each)?, 0)?);
-        }
-        Some([events, self.character(' ')?].concat())
+        let toggle = match self.unlocked {
+            Some(_) => self.tap(*strokes.get(&key::Caps_Lock)?, 0)?,
+            None => Vec::new(),
+        };
+        let start = self.tap(stroke('u')?, mask_of(&[Modifier::Control, Modifier::Shift]))?;
+        let number = format!("{:04x} ", u32::from(character));
+        let digits =
+            number.chars().map(|it| self.tap(stroke(it)?, 0)).collect::<Option<Vec<_>>>()?;
+        Some([&toggle[..], &start, &digits.concat(), &toggle].concat())
     }
 
     /// The events that press the modifiers, and those that release them.
@@ -234,13 +238,13 @@ mod tests {
         let (locked, russian) = (layout("pc+de", 0, CAPS_LOCK), layout("pc+us+ru:2", 1, 0));
         assert_eq!(pressed(locked.character('z')), [42, 21]);
         assert_eq!(pressed(locked.chord(&select_all)), [29, 30]);
-        assert_eq!(russian.lacks("фa"), Some('a'));
+        assert!(russian.has('ф') && !russian.has('a'));
         assert_eq!(pressed(russian.chord(&select_all)), [29, 30]);
     }
 
     #[test]
     fn a_dead_key_is_no_character() {
-        assert_eq!(layout("pc+de", 0, 0).lacks("ä@`"), Some('`'));
+        assert_eq!(['ä', '@', '`'].map(|it| layout("pc+de", 0, 0).has(it)), [true, true, false]);
     }
 
     #[test]

@@ -28,6 +28,8 @@ use crate::action::Action;
 
 /// How long an app may take over a receipt.
 const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
+const RAISING_LIMIT: Duration = Duration::from_millis(600);
+const POLL: Duration = Duration::from_millis(5);
 
 /// Keys and buttons have the kernel's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,7 +122,7 @@ impl Wayland {
         self.borrow_devices(window, stop)?;
         let mut borrowed = self.borrowed.lock();
         let borrowed = borrowed.as_mut().ok_or(Code::FocusDenied)?;
-        Ok(borrowed.devices.lends_keys() || borrowed.layout().lacks(text).is_none())
+        Ok(borrowed.devices.lends_keys() || text.chars().all(|it| borrowed.layout().has(it)))
     }
 
     pub(super) fn hover(
@@ -134,7 +136,7 @@ impl Wayland {
             ensure_on_screen(&scene, &[point])?;
             let mut devices = self.idle_devices(&scene, Some(window.app.process.pid))?;
             devices.pointer(&scene)?;
-            self.ensure_reaches(&scene, window, point).map_err(|error| {
+            self.ensure_reaches(window, point).map_err(|error| {
                 error.with_hint("Call desktop_focus first, which the person will see.")
             })?;
             stop.check_before_input().map(|()| devices)
@@ -183,16 +185,19 @@ impl Wayland {
         self.compositor.devices()
     }
 
-    fn ensure_reaches(&self, scene: &Scene, window: &Window, point: Point) -> Result<()> {
-        let is_hidden = scene.surface(window.id).is_none_or(|surface| !surface.is_drawn());
-        let is_covered = scene.cover(window.id, Rect::new(point.x, point.y, 1, 1)).is_some();
-        if is_hidden || is_covered || self.compositor.intercepts(point)? {
-            return Err(Error::new(
-                Code::TargetOccluded,
-                "Something else is on top at that place.",
-            ));
+    /// A window has the focus a moment before it is drawn on top.
+    fn ensure_reaches(&self, window: &Window, point: Point) -> Result<()> {
+        let patience = Stop::after(RAISING_LIMIT);
+        loop {
+            let (scene, surface) = self.find(window)?;
+            let is_covered = scene.cover(window.id, Rect::new(point.x, point.y, 1, 1)).is_some();
+            if surface.is_drawn() && !is_covered && !self.compositor.intercepts(&surface, point)? {
+                return Ok(());
+            }
+            let covered =
+                |_| Error::new(Code::TargetOccluded, "Something else is on top at that place.");
+            patience.pause(POLL).map_err(covered)?;
         }
-        Ok(())
     }
 }
 

@@ -65,6 +65,9 @@ pub fn keymap(socket: &Path) -> Result<Keyboard> {
 pub fn keyboard(socket: &Path) -> Result<Keyboard> {
     let mut link = Link::open(socket)?;
     let (mut keyboard, news) = listen(&mut link)?;
+    if keyboard.keymap.is_empty() {
+        return Ok(keyboard);
+    }
     let veils = spread_veils(&mut link, true)?;
     let mut is_held = None;
     let mut hear = |event| match event {

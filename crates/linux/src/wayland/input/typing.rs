@@ -74,27 +74,33 @@ impl Delivery<'_> {
         self.ensure_enterable(text)?;
         self.chords(first)?;
         let toolkit = Toolkit::of(self.window.app.process);
-        let lends_keys = self.borrowed.devices.lends_keys();
-        let events = |layout: &Layout, key| match key {
-            Key::Character('\n') if soft_breaks => {
-                layout.chord(&Chord { key, modifiers: vec![Modifier::Shift] })
+        let characters: Vec<_> = text.chars().map(|it| (it, self.must_spell_out(it))).collect();
+        for run in characters.chunk_by(|one, other| one.1 == other.1) {
+            let is_spelt_out = run[0].1;
+            let events = |layout: &Layout, key| match key {
+                Key::Character('\n') if soft_breaks => {
+                    layout.chord(&Chord { key, modifiers: vec![Modifier::Shift] })
+                }
+                Key::Character(character) if is_spelt_out => layout.code_point(character, toolkit),
+                Key::Character(character) => layout.character(character),
+                _ => None,
+            };
+            // Only the field can show what the app made of a code point, which takes up to twelve keys.
+            self.is_certain &= !is_spelt_out;
+            for batch in run.chunks(if is_spelt_out { KEYS_IN_BATCH / 12 } else { KEYS_IN_BATCH }) {
+                self.stop.check_before_input()?;
+                self.press(&Vec::from_iter(batch.iter().map(|it| Key::Character(it.0))), events)?;
+                self.receipt()?;
             }
-            Key::Character(character) => layout
-                .character(character)
-                .or_else(|| layout.code_point(character, toolkit).filter(|_| !lends_keys)),
-            _ => None,
-        };
-        let keys: Vec<_> = text.chars().map(Key::Character).collect();
-        // A code point takes up to ten keys.
-        let is_spelt_out = !lends_keys && self.borrowed.layout().lacks(text).is_some();
-        for batch in keys.chunks(if is_spelt_out { KEYS_IN_BATCH / 8 } else { KEYS_IN_BATCH }) {
-            self.stop.check_before_input()?;
-            self.press(batch, events)?;
-            self.receipt()?;
         }
-        // Only the field can show what the app made of them.
-        self.is_certain &= !is_spelt_out;
         Ok(())
+    }
+
+    /// Chromium keeps only 16 bits of a key's character.
+    fn must_spell_out(&self, character: char) -> bool {
+        let is_cut =
+            character > '\u{ffff}' && Toolkit::of(self.window.app.process) == Toolkit::Chromium;
+        is_cut || (!self.borrowed.devices.lends_keys() && !self.borrowed.layout().has(character))
     }
 
     /// On the person's layout if it has all of the keys, and else on one that is made for them.
@@ -129,8 +135,7 @@ impl Delivery<'_> {
                 "The app gives no sign that it keeps up, and so much text could end it.",
             );
         }
-        let Some(lacking) = layout.lacks(text).filter(|_| !self.borrowed.devices.lends_keys())
-        else {
+        let Some(lacking) = text.chars().find(|it| self.must_spell_out(*it)) else {
             return Ok(());
         };
         if layout.has_input_method {

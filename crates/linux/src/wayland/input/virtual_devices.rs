@@ -1,5 +1,6 @@
 //! The virtual pointer and keyboard of wlroots.
 
+use std::cell::OnceCell;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,7 +33,9 @@ pub struct VirtualDevices {
 struct Kept {
     link: Link,
     pointer: ZwlrVirtualPointerV1,
-    keyboard: ZwpVirtualKeyboardV1,
+    seat: WlSeat,
+    keyboards: ZwpVirtualKeyboardManagerV1,
+    keyboard: OnceCell<ZwpVirtualKeyboardV1>,
     keymap: Vec<u8>,
 }
 
@@ -66,26 +69,28 @@ impl VirtualDevices {
 impl Kept {
     fn new(socket: &Path) -> Result<Self> {
         let link = Link::open(socket)?;
-        let (pointers, keyboards): (ZwlrVirtualPointerManagerV1, ZwpVirtualKeyboardManagerV1) =
-            (link.bind(1)?, link.bind(1)?);
-        let (seat, theirs): (WlSeat, _) = (link.bind(1)?, sounding::keymap(socket)?.keymap);
+        let (pointers, keyboards, seat): (ZwlrVirtualPointerManagerV1, _, _) =
+            (link.bind(1)?, link.bind(1)?, link.bind(1)?);
         let pointer = pointers.create_virtual_pointer(Some(&seat), &link.handle, ());
-        let keyboard = keyboards.create_virtual_keyboard(&seat, &link.handle, ());
-        let mut kept = Self { link, pointer, keyboard, keymap: Vec::new() };
-        kept.load(&if theirs.is_empty() { keymap_with("").into_bytes() } else { theirs })?;
+        let mut kept =
+            Self { link, seat, pointer, keyboards, keyboard: OnceCell::new(), keymap: Vec::new() };
         kept.link.sync().map(|()| kept)
+    }
+
+    /// Made only once the person's has been sounded, since the seat turns to a new one at once.
+    fn keyboard(&self) -> &ZwpVirtualKeyboardV1 {
+        self.keyboard.get_or_init(|| {
+            self.keyboards.create_virtual_keyboard(&self.seat, &self.link.handle, ())
+        })
     }
 
     /// Says whether it had another before.
     fn load(&mut self, keymap: &[u8]) -> Result<bool> {
-        if keymap.is_empty() || keymap == self.keymap {
+        if keymap == self.keymap {
             return Ok(false);
         }
-        self.keyboard.keymap(
-            XKB,
-            shared_memory(keymap, keymap.len() as u64)?.as_fd(),
-            keymap.len() as u32,
-        );
+        let file = shared_memory(keymap, keymap.len() as u64)?;
+        self.keyboard().keymap(XKB, file.as_fd(), keymap.len() as u32);
         self.keymap = keymap.to_vec();
         Ok(true)
     }
@@ -96,7 +101,7 @@ impl InUse {
     fn tell_modifiers(&self, kept: &Kept) {
         let (locks, group) =
             if self.is_lent { (0, 0) } else { (self.theirs.locks, self.theirs.group) };
-        kept.keyboard.modifiers(self.held, 0, locks, group);
+        kept.keyboard().modifiers(self.held, 0, locks, group);
     }
 }
 
@@ -116,11 +121,18 @@ impl Devices for InUse {
     fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
         self.theirs =
             if gently { sounding::keymap(&self.socket) } else { sounding::keyboard(&self.socket) }?;
-        self.kept.lock().load(&self.theirs.keymap)?;
+        if self.theirs.keymap.is_empty() {
+            self.theirs.keymap = keymap_with("").into_bytes();
+        }
+        self.use_keymap(None)?;
         Ok(self.theirs.clone())
     }
 
     fn send(&mut self, events: &[Event]) -> Result<()> {
+        if self.theirs.keymap.is_empty() && events.iter().any(|it| matches!(it, Event::Key { .. }))
+        {
+            self.keyboard(true)?;
+        }
         let kept = Arc::clone(&self.kept);
         let mut kept = kept.lock();
         for event in events {
@@ -154,7 +166,7 @@ impl Devices for InUse {
                 }
                 Event::Key { code, mask, down } => {
                     self.tell_modifiers(&kept);
-                    kept.keyboard.key(time, code, down.into());
+                    kept.keyboard().key(time, code, down.into());
                     self.held = if down { self.held | mask } else { self.held & !mask };
                     self.tell_modifiers(&kept);
                     continue;
