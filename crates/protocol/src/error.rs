@@ -96,7 +96,7 @@ codes! {
         "Wait for that app, or ask the person to run `desktop-tools release-clipboard`.";
     ClipboardUnreadable: "The clipboard's owner does not hand it out, or it is secret, damaged or too large.",
         "Ask the person for the contents. To paste over them, pass `clipboard: \"replace\"`.";
-    PasteUnverifiableReceiver: "On macOS, no field has the focus that could show the paste, so the clipboard could not be given back.",
+    PasteUnverifiableReceiver: "On macOS or Wayland, no field has the focus that could show the paste, so the clipboard could not be given back.",
         "Pass `expect` with what the paste brings about, or desktop_click a field first.";
     ClipboardWriteFailed: "The clipboard could not be set.", "Run `desktop-tools doctor`.";
     LaneBusy: "An earlier action on this app has not settled.", "Call desktop_inspect when the app is idle again.";
@@ -136,7 +136,7 @@ codes! {
     SystemUiRefused: "The window asks for the person's password or passphrase, or grants permissions.",
         "Ask the person to answer it; desktop_wait can watch for it to close.";
     ScreenLocked: "The screen is locked.", "Call again once the person has unlocked it.";
-    PermissionDenied: "macOS has not granted the host a permission that this needs.",
+    PermissionDenied: "macOS, GNOME or KDE has not granted the host a permission that this needs.",
         "Ask the person to grant it; `desktop-tools doctor` says which and where.";
     SecureInputActive: "An app has turned on secure keyboard entry, which keeps typed text from every app.",
         "Ask the person to end it in that app, or set a field with desktop_type.";

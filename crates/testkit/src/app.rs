@@ -55,6 +55,10 @@ impl App {
         let pid = ready["pid"].as_u64().expect("a pid") as u32;
         let title_bar = ready["title_bar"].as_f64().unwrap_or_default();
         let app = Self { pid, window, canvas: (side(0), side(1)), title_bar, lines, script };
+        // Wayland has no order between one client's requests and another's, so the focus may come late.
+        if crate::compositor().is_some() {
+            desk.session.activate(window);
+        }
         app.events();
         app
     }

@@ -1,11 +1,14 @@
 //! `setup gnome` and `setup kde`: what those desktops need before they serve a host on Wayland.
 
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, io};
 
 use host::compositor_setup as files;
 
 use super::Result;
+
+/// Where the .deb puts the extension.
+const PACKAGED: &str = "/usr/share";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Desktop {
@@ -19,57 +22,87 @@ pub enum Desktop {
 pub struct Options {
     /// For gnome and kde: admit this program, such as an app that embeds the host
     #[arg(long, value_name = "PATH", conflicts_with_all = ["print", "remove"])]
-    program: Option<PathBuf>,
+    pub program: Option<PathBuf>,
     /// Only write the extension below this folder, for a package
     #[arg(long, hide = true, requires = "program")]
     into: Option<PathBuf>,
 }
 
+impl Options {
+    /// Writes the extension for a package, if that is what was asked.
+    pub fn pack(&self) -> Option<io::Result<PathBuf>> {
+        Some(files::write_extension(self.into.as_ref()?, self.program.as_ref()?))
+    }
+
+    /// An app that embeds the host runs this program as its helper, so both are admitted.
+    fn programs(&self) -> io::Result<Vec<PathBuf>> {
+        let named = |path: &PathBuf| {
+            path.canonicalize()
+                .map_err(|cause| io::Error::other(format!("{}: {cause}", path.display())))
+        };
+        [env::current_exe()].into_iter().chain(self.program.iter().map(named)).collect()
+    }
+}
+
 impl Desktop {
+    /// What remains to be done after an agent's set-up, if this runs on such a desktop.
+    pub fn reminder() -> Option<String> {
+        env::var_os("WAYLAND_DISPLAY")?;
+        let current = env::var("XDG_CURRENT_DESKTOP").ok()?.to_lowercase();
+        let word = current.split(':').find(|name| ["gnome", "kde"].contains(name))?;
+        Some(format!("This desktop also needs `desktop-tools setup {word}`, once."))
+    }
+
     pub fn set_up(self, options: &super::Options) -> Result<String> {
         if options.print {
             return Err(
                 "--print is for an agent's settings. A desktop has no entry to print.".into()
             );
         }
-        self.change(&options.desktop, options.remove)
-            .map_err(|cause| format!("The desktop was not set up: {cause}."))
-    }
-
-    fn change(self, options: &Options, remove: bool) -> io::Result<String> {
-        if let (Some(folder), Some(program)) = (&options.into, &options.program) {
-            return files::write_extension(folder, program)
-                .map(|place| place.display().to_string());
-        }
-        let own =
-            std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-        let data = own.or_else(|| Some(std::env::home_dir()?.join(".local/share")));
-        let data = data.ok_or_else(|| io::Error::other("HOME is not set"))?;
-        let named = |path: &PathBuf| {
-            path.canonicalize()
-                .map_err(|cause| io::Error::other(format!("{}: {cause}", path.display())))
-        };
-        // An app that embeds the host runs this program as its helper.
-        let programs =
-            [Some(std::env::current_exe()?), options.program.as_ref().map(named).transpose()?];
-        let mut written = PathBuf::new();
-        for program in programs.iter().flatten().filter(|_| !remove) {
-            written = match self {
-                Self::Gnome => files::write_extension(&data, program),
-                Self::Kde => files::write_entry(&data, program),
-            }?;
-        }
-        let written = written.display();
-        match (self, remove) {
-            (Self::Gnome, false) => files::enable_extension(true).map(|()| {
-                format!("Installed and enabled the extension in {written}. GNOME Shell loads it at your next login.")
-            }),
+        let change = |data: PathBuf| match (self, options.remove) {
+            (Self::Gnome, false) => add_extension(&data, &options.desktop.programs()?),
+            (Self::Kde, false) => add_entries(&data, &options.desktop.programs()?),
             (Self::Gnome, true) => {
                 files::remove_extension(&data)?;
-                files::enable_extension(false).map(|()| "Disabled the extension, and removed your copy of it.".into())
+                files::enable_extension(false)?;
+                Ok("Disabled the extension, and removed your copy of it.".into())
             }
-            (Self::Kde, false) => Ok(format!("Wrote {written}, which has KWin allow input and pictures.")),
-            (Self::Kde, true) => files::remove_entries(&data).map(|()| "Removed the entries for KWin.".into()),
+            (Self::Kde, true) => {
+                files::remove_entries(&data).map(|()| "Removed the entries for KWin.".into())
+            }
+        };
+        data_folder()
+            .and_then(change)
+            .map_err(|cause| format!("The desktop was not set up: {cause}."))
+    }
+}
+
+fn data_folder() -> io::Result<PathBuf> {
+    let own = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    own.or_else(|| Some(env::home_dir()?.join(".local/share")))
+        .ok_or_else(|| io::Error::other("HOME is not set"))
+}
+
+fn add_extension(data: &Path, programs: &[PathBuf]) -> io::Result<String> {
+    // A copy of the person's own would hide the package's, and miss its upgrades.
+    let is_served = |program: &PathBuf| {
+        files::extension_admits(data, program).is_none()
+            && files::extension_admits(Path::new(PACKAGED), program) == Some(true)
+    };
+    let mut place = "the package".to_owned();
+    if !programs.iter().all(is_served) {
+        for program in programs {
+            place = files::write_extension(data, program)?.display().to_string();
         }
     }
+    files::enable_extension(true)?;
+    Ok(format!("Enabled the extension in {place}. GNOME Shell loads a new one at your next login."))
+}
+
+fn add_entries(data: &Path, programs: &[PathBuf]) -> io::Result<String> {
+    let written = |program: &PathBuf| {
+        let file = files::write_entry(data, program)?;
+        Ok(format!("Wrote {}, which has KWin allow input and pictures.", file.display()))
+    };
+    Ok(programs.iter().map(written).collect::<io::Result<Vec<_>>>()?.join("\n"))
 }

@@ -82,12 +82,20 @@ trait Format {
 }
 
 pub fn run(options: &Options) -> ExitCode {
+    #[cfg(target_os = "linux")]
+    if let Some(packed) = options.desktop.pack() {
+        return u8::from(packed.inspect_err(|cause| note(cause.to_string())).is_err()).into();
+    }
     let done = match options.subject {
         #[cfg(target_os = "linux")]
         Subject::Desktop(desktop) => desktop.set_up(options),
+        #[cfg(target_os = "linux")]
+        Subject::Client(_) if options.desktop.program.is_some() => {
+            Err("--program is for `setup gnome` and `setup kde`.".into())
+        }
         Subject::Client(client) if options.print => show(client),
         Subject::Client(client) if options.remove => remove(client),
-        Subject::Client(client) => register(client).map_err(|failure| {
+        Subject::Client(client) => register(client).map(with_reminder).map_err(|failure| {
             let word = client.word();
             format!("{failure}\n`desktop-tools setup {word} --print` shows what to add by hand.")
         }),
@@ -95,6 +103,14 @@ pub fn run(options: &Options) -> ExitCode {
     let code = u8::from(done.is_err());
     note(done.unwrap_or_else(|failure| failure));
     code.into()
+}
+
+fn with_reminder(done: String) -> String {
+    #[cfg(target_os = "linux")]
+    if let Some(reminder) = desktops::Desktop::reminder() {
+        return format!("{done}\n{reminder}");
+    }
+    done
 }
 
 fn show(client: Client) -> Result<String> {

@@ -49,6 +49,12 @@ impl Wayland {
         let display = scene.displays.iter().find(whole).ok_or_else(|| {
             no_picture("The window is not wholly on one display, and this compositor shows only its screens.")
         })?;
+        let is_clear = display.visible_bounds.intersection(surface.bounds) == Some(surface.bounds);
+        if !(is_clear || surface.is_fullscreen) {
+            return Err(no_picture(
+                "A bar may cover it, and this compositor shows only its screens.",
+            ));
+        }
         let screen = self.compositor.capture_display(display, scene).map_err(as_no_picture)?;
         let (scene, now) = self.find(window)?;
         ensure_uncovered(&scene, &now)?;

@@ -6,12 +6,14 @@ use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Point, Result, 
 
 use super::clipboard::{Board, data_control};
 use super::gnome::Gnome;
-use super::input::{Devices, VirtualDevices};
+use super::input::{Devices, Event, VirtualDevices};
 use super::kwin::Kwin;
 use super::link::Link;
 use super::scene::{Scene, Screen, Surface};
 use super::sway::Sway;
 use super::{Socket, portal, screencopy};
+
+pub type Sender<'a> = dyn FnMut(&[Event]) -> Result<()> + 'a;
 
 pub trait Compositor: Send + Sync {
     fn socket(&self) -> &Path;
@@ -53,6 +55,11 @@ pub trait Compositor: Send + Sync {
 
     /// Whether a click there would miss the window, for a reason that no scene shows.
     fn intercepts(&self, _surface: &Surface, _point: Point) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// The same where only a trial can tell, for which it may move the pointer there with `send`.
+    fn intercepts_on_trial(&self, _point: Point, _send: &mut Sender) -> Result<bool> {
         Ok(false)
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use platform::{Code, Error, Picture, Result};
+use platform::{Code, Error, Picture, Result, Stop};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 
 use super::bus::{Bus, Closing};
@@ -18,6 +18,8 @@ const SCREENSHOT: super::bus::Object =
     (SERVICE, "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Screenshot");
 /// The portal may ask the person first.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// How soon a portal that has ended is noticed.
+const POLL: Duration = Duration::from_millis(200);
 
 pub fn capture(display: &Screen, scene: &Scene) -> Result<Picture> {
     let bus = Closing(Bus::open()?);
@@ -40,7 +42,15 @@ pub fn capture(display: &Screen, scene: &Scene) -> Result<Picture> {
         let header = message.header();
         header.path() == Some(&request) && header.sender().is_some_and(|it| **it == *portal)
     };
-    let response = std::iter::from_fn(|| heard.recv_timeout(PATIENCE).ok()).find(is_answer);
+    let patience = Stop::after(PATIENCE);
+    let response = loop {
+        let heard = heard.recv_timeout(POLL).ok();
+        let is_over =
+            || patience.check().is_err() || bus.0.owner_of(SERVICE).as_ref() != Ok(&portal);
+        if heard.as_ref().map_or_else(is_over, is_answer) {
+            break heard;
+        }
+    };
     let read =
         |it: zbus::Message| it.body().deserialize::<(u32, HashMap<String, OwnedValue>)>().ok();
     let address =

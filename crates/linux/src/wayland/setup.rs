@@ -24,8 +24,7 @@ const ENTRY_PREFIX: &str = "desktop-tools-kwin";
 pub fn write_extension(data: &Path, program: &Path) -> io::Result<PathBuf> {
     for (uuid, entry, versions) in EXTENSIONS {
         let folder = extensions(data).join(uuid);
-        let list = fs::read(folder.join("programs.json")).unwrap_or_default();
-        let mut programs: Vec<PathBuf> = serde_json::from_slice(&list).unwrap_or_default();
+        let mut programs = admitted_by(&folder);
         programs.retain(|other| other != program && other.exists());
         programs.push(program.to_owned());
         let metadata = json!({
@@ -44,6 +43,17 @@ pub fn write_extension(data: &Path, program: &Path) -> io::Result<PathBuf> {
             .try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
     }
     Ok(extensions(data))
+}
+
+/// Whether the copy of the extension below `data` admits `program`. None if there is no copy.
+pub fn extension_admits(data: &Path, program: &Path) -> Option<bool> {
+    let folder = extensions(data).join(EXTENSIONS[0].0);
+    folder.exists().then(|| admitted_by(&folder).iter().any(|it| it == program))
+}
+
+fn admitted_by(folder: &Path) -> Vec<PathBuf> {
+    let list = fs::read(folder.join("programs.json")).unwrap_or_default();
+    serde_json::from_slice(&list).unwrap_or_default()
 }
 
 pub fn remove_extension(data: &Path) -> io::Result<()> {

@@ -97,6 +97,7 @@ impl Virtual {
     }
 
     pub fn set_layout(&mut self, layout: &str) {
+        let layout = layout.replace(',', "+") + if layout.contains(',') { ":2" } else { "" };
         let parts = [
             ("keycodes", "evdev"),
             ("types", "complete"),

@@ -153,8 +153,11 @@ impl Compositor for Gnome {
 
     fn set_layout(&mut self, layout: &str) {
         let settings = "new imports.gi.Gio.Settings({schema: 'org.gnome.desktop.input-sources'})";
-        self.eval(&format!("{settings}.set_value('sources', new imports.gi.GLib.Variant('a(ss)', [['xkb', '{layout}']]))"));
-        let current = "Main.panel.statusArea.keyboard._inputSourceManager.currentSource.id";
+        let sources = format!("'{layout}'.split(',').map(it => ['xkb', it])");
+        self.eval(&format!(
+            "{settings}.set_value('sources', new imports.gi.GLib.Variant('a(ss)', {sources}))"
+        ));
+        let current = "Object.values(Main.panel.statusArea.keyboard._inputSourceManager.inputSources).map(it => it.id).join()";
         until("the layout is in use", || self.eval(current) == layout);
     }
 

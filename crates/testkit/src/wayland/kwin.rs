@@ -171,7 +171,7 @@ impl Compositor for Kwin {
                 &(),
             );
             let list = list.and_then(|it| it.body().deserialize::<Vec<(String, String, String)>>());
-            list.is_ok_and(|list| list[0].0 == layout)
+            list.is_ok_and(|list| layout.split(',').zip(list).all(|(one, it)| it.0 == one))
         });
     }
 

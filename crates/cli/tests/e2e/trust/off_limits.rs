@@ -84,7 +84,10 @@ fn assert_blind_and_still(stage: &Stage, seen: &Reply) {
 fn nothing_is_seen_or_sent_under_a_screen_locker() {
     let stage = Stage::new(Toolkit::Gtk3);
     let seen = stage.look();
-    let mut locker = Process::start(stage.desk.command("i3lock").arg("--nofork"), "i3lock");
+    let mut locker = match testkit::compositor() {
+        None => Process::start(stage.desk.command("i3lock").arg("--nofork"), "i3lock"),
+        Some(_) => Process::start(&mut stage.desk.command("swaylock"), "swaylock"),
+    };
     wait_until_locked(&stage, true);
     assert_blind_and_still(&stage, &seen);
     locker.kill();

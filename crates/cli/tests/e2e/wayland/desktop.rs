@@ -1,7 +1,7 @@
 //! Windows, workspaces and the clipboard, by each compositor's own means.
 
 use serde_json::json;
-use testkit::{Toolkit, until};
+use testkit::Toolkit;
 
 use super::{in_foreground, is_on, on_wayland};
 use crate::shell::feed;
@@ -121,40 +121,18 @@ fn doctor_names_the_compositor_and_what_it_offers() {
     }
 }
 
-on_wayland!(a_compositor_that_tells_nothing_is_served_through_accessibility);
-fn a_compositor_that_tells_nothing_is_served_through_accessibility() {
-    let mut desk = crate::desk();
-    let mut weston = desk.command("weston");
-    weston.args([
-        "--backend=headless-backend.so",
-        "--socket=other",
-        "--idle-time=0",
-        "--use-pixman",
-    ]);
-    let _weston = testkit::Process::start(&mut weston, "weston");
-    until("it listens", || desk.folder().join("run/other").exists());
-    desk.set_variable("WAYLAND_DISPLAY", "other");
-    let _host = desk.host();
-    let (_fixture, log) = testkit::Lines::start(&mut desk.python("gtk3.py"), "python3-gi");
-    let pid = log.take(|line| line["event"] == "ready").unwrap()["pid"].clone();
+on_wayland!(the_persons_layout_is_listed_and_switched);
+fn the_persons_layout_is_listed_and_switched() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    stage.desk.session.set_layout("us,de");
+    let source = |arguments| stage.agent.call("input_source", arguments);
+    assert_eq!(source(json!({})).succeeded()["sources"][1]["name"], "German");
+    source(json!({"select": "german"})).completed();
+    stage.person.cover.events();
+    stage.person.tap(testkit::Key::Y);
+    assert_eq!(crate::stage::chords(&stage.person.cover.events()), ["z"]);
 
-    let agent = desk.agent();
-    let listed =
-        || agent.call("windows", json!({"pid": pid}))["windows"][0]["target"]["window_id"].as_u64();
-    let target = json!({"pid": pid, "window": testkit::until_some("it is listed", listed)});
-    let seen = agent.call("inspect", target).succeeded();
-    assert_eq!(seen["image_error"]["code"], "NO_PICTURE");
-    let seen = agent.act("click", &seen, json!({"element": seen.id("Count")})).completed();
-    log.take(|line| line["event"] == "clicked").unwrap();
-    let seen =
-        agent.act("type", &seen, json!({"element": seen.id("Notes"), "text": "é世"})).completed();
-    assert_eq!(agent.act("key", &seen, in_foreground(json!({"key": "x"}))).outcome(), "refused");
-
-    let report = feed(&mut desk.product(&["doctor"]), b"").exited(0).output;
-    for missing in ["window manager", "capture", "foreground input", "clipboard"] {
-        assert!(
-            report.lines().any(|it| it.starts_with("warn") && it.contains(missing)),
-            "{missing}: {report}"
-        );
-    }
+    stage.edit("notes", "");
+    stage.act("insert", in_foreground(json!({"text": "yz@", "route": "type"}))).completed();
+    assert_eq!(stage.app.state()["notes"], "yz@");
 }

@@ -238,7 +238,7 @@ fn the_compositors_end_during_an_action_is_unknown_and_the_host_stays() {
     rustix::process::kill_process(compositor, rustix::process::Signal::KILL).unwrap();
     stage.agent.finish(call).unknown();
     testkit::until("the host knows", || {
-        stage.agent.call("windows", json!({})).code() == "NO_DISPLAY"
+        stage.agent.call("windows", json!({}))["error"]["code"] == "NO_DISPLAY"
     });
     assert!(stage.host.is_running());
 }

@@ -47,7 +47,7 @@ fn a_covered_window_shows_its_own_pixels_or_says_why_not(toolkit: Toolkit) {
 }
 
 #[track_caller]
-fn assert_aim_is_true(stage: &Stage) {
+pub fn assert_aim_is_true(stage: &Stage) {
     let seen = stage.agent.inspect_with(&stage.app, json!({"image_size": 4096}));
     let (window, picture) = (stage.desk.session.bounds(stage.app.window), seen.picture());
     let (drawn, scale) = (picture.canvas(), f64::from(window.width) / picture.width as f64);

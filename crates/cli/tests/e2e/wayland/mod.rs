@@ -1,9 +1,11 @@
 //! What is particular to Wayland. `scripts/test-wayland` runs these, with the shared tests that
-//! `shared.txt` lists.
+//! `tests.txt` lists.
 
 mod desktop;
 mod input;
 mod looking;
+mod other;
+mod sway;
 mod trust;
 
 use serde_json::{Value, json};

@@ -34,6 +34,15 @@ impl Borrowed {
         self.layout.get_or_init(|| Layout::of(&self.keyboard))
     }
 
+    pub fn send(&mut self, events: &[Event]) -> Result<()> {
+        for event in events {
+            if let Event::Move(to) = *event {
+                self.our_pointer = Some(to);
+            }
+        }
+        self.devices.send(events)
+    }
+
     fn is_ours(&self, surface: &Surface) -> bool {
         surface.pid == self.window.app.process.pid || Some(surface.pid) == self.dropped_on
     }

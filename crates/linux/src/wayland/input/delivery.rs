@@ -6,7 +6,7 @@ use platform::{Code, Error, Modifier, Point, Result, SendError, Stop, Window};
 
 use super::backlog::Backlog;
 use super::watchdog::Watchdog;
-use super::{Borrowed, Event, RECEIPT_LIMIT, wheel};
+use super::{Borrowed, Event, RECEIPT_LIMIT, covered, wheel};
 use crate::action::{Action, waypoints};
 use crate::toolkit::Toolkit;
 use crate::wayland::Wayland;
@@ -102,6 +102,12 @@ impl<'a> Delivery<'a> {
         if !self.is_holding && (scene.is_grabbed || !(surface.is_focused || in_own_menu)) {
             return Err(Error::new(Code::FocusDenied, "The window lost the focus."));
         }
+        if let Some(Event::Move(to)) = aim {
+            let trial = &mut |events: &[Event]| self.borrowed.send(events);
+            if self.wayland.compositor.intercepts_on_trial(*to, trial)? {
+                return Err(covered());
+            }
+        }
         self.is_certain &= !self.wayland.may_be_blocked(&scene, &surface);
         self.send(events)
     }
@@ -109,13 +115,11 @@ impl<'a> Delivery<'a> {
     fn send(&mut self, events: &[Event]) -> Result<()> {
         self.has_started = true;
         for event in events {
-            match *event {
-                Event::Move(to) => self.borrowed.our_pointer = Some(to),
-                Event::Button { down, .. } => self.is_holding = down,
-                Event::Wheel { .. } | Event::Key { .. } => {}
+            if let Event::Button { down, .. } = *event {
+                self.is_holding = down;
             }
         }
-        self.borrowed.devices.send(events)
+        self.borrowed.send(events)
     }
 
     /// Waits for the app to take in what was sent. A cancel does not cut this short: the window

@@ -93,6 +93,10 @@ pub fn holding(what: &str) -> Error {
     Error::new(Code::PersonActive, format!("The person is holding a {what}."))
 }
 
+fn covered() -> Error {
+    Error::new(Code::TargetOccluded, "Something else is on top at that place.")
+}
+
 /// From an X button: up, down, left or right.
 fn wheel(button: u8) -> Event {
     Event::Wheel { is_upright: matches!(button, 4 | 5), is_back: matches!(button, 4 | 6) }
@@ -144,6 +148,9 @@ impl Wayland {
         let mut devices = ready().map_err(SendError::NotSent)?;
         let mut go = || {
             devices.send(&[Event::Move(point)])?;
+            if self.compositor.intercepts_on_trial(point, &mut |events| devices.send(events))? {
+                return Err(covered());
+            }
             let answered = self.await_answer(window, &stop.within(RECEIPT_LIMIT))?;
             let has_arrived = self.scene()?.pointer.is_none_or(|now| now == point);
             Ok(Receipt { acknowledged: answered && has_arrived, ..Receipt::default() })
@@ -194,9 +201,7 @@ impl Wayland {
             if surface.is_drawn() && !is_covered && !self.compositor.intercepts(&surface, point)? {
                 return Ok(());
             }
-            let covered =
-                |_| Error::new(Code::TargetOccluded, "Something else is on top at that place.");
-            patience.pause(POLL).map_err(covered)?;
+            patience.pause(POLL).map_err(|_| covered())?;
         }
     }
 }

@@ -7,19 +7,22 @@ use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
-use platform::{Arrangement, Chord, Code, Error, Layout, Result, Subscription};
+use platform::{Arrangement, Chord, Code, Error, Layout, Point, Result, Subscription};
 use serde_json::Value;
 
 use self::ipc::{Ipc, Message};
 use self::tree::Node;
-use super::compositor::{Compositor, lacks};
-use super::input::{Devices, VirtualDevices};
+use super::compositor::{Compositor, Sender, lacks};
+use super::input::{Devices, Event, VirtualDevices};
 use super::scene::{Scene, Surface};
 use super::{Socket, lost, spawn};
 use crate::apps::kinds;
 use crate::keysyms::spelt;
 
 const STOP_COMMAND: &str = "nop desktop-tools-stop";
+const TRIAL_COMMAND: &str = "nop desktop-tools-trial";
+/// A mouse's eighth button, which bars and notifications ignore.
+const TRIAL_BUTTON: (&str, u32) = ("BTN_TASK", 0x117);
 
 pub struct Sway {
     socket: PathBuf,
@@ -126,6 +129,24 @@ impl Compositor for Sway {
         let name = tree.workspace_name(id).filter(|name| !name.contains(['"', '\\', '$', '\n']));
         let name = name.ok_or_else(|| lacks("way to name that workspace"))?;
         self.run(&format!("workspace --no-auto-back-and-forth \"{name}\""))
+    }
+
+    /// The tree has no bars and notifications, but a button's binding runs only where none is on top.
+    fn intercepts_on_trial(&self, point: Point, send: &mut Sender) -> Result<bool> {
+        let (name, code) = TRIAL_BUTTON;
+        let for_both = |verb: &str, tail: &str| {
+            let command = |edge| format!("{verb} --whole-window {edge} {name} {tail}");
+            self.run(&["", "--release"].map(command).join(";"))
+        };
+        let mut news = Ipc::open(&self.ipc)?;
+        news.ask::<Value>(Message::Subscribe, r#"["binding"]"#)?;
+        for_both("bindsym --no-warn", TRIAL_COMMAND)?;
+        let [press, release] = [true, false].map(|down| Event::Button { code, down });
+        let sent = send(&[Event::Move(point), press, release]);
+        for_both("unbindsym", "").and(sent)?;
+        // Any event comes before the answer.
+        let first: Value = news.ask(Message::Version, "")?;
+        Ok(first["binding"]["command"] != TRIAL_COMMAND)
     }
 
     fn devices(&self) -> Result<Box<dyn Devices>> {
