@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use platform::{Bell, Subscription};
@@ -13,6 +14,9 @@ use crate::server::Server;
 use crate::settings::Settings;
 use crate::signs::Signs;
 use crate::stored::Stored;
+
+/// A desktop may offer shortcuts only some time after the host has started, and does not say when.
+const STOP_KEY_POLL: Duration = Duration::from_secs(3);
 
 /// Calls never rely on it: they read the files themselves.
 pub struct Steward {
@@ -43,11 +47,20 @@ impl Steward {
         let mut heard = steward.catch_up();
         let work = move || {
             while !steward.server.calls.is_draining() {
-                steward.changes.wait_long(heard);
+                steward.wait(heard);
                 heard = steward.catch_up();
             }
         };
         std::thread::Builder::new().name("steward".into()).spawn(work).map(drop)
+    }
+
+    fn wait(&self, heard: u64) {
+        let lacks_key = self.server.stop_key.lock().is_none();
+        if lacks_key && self.server.backend.attached().is_some() {
+            self.changes.wait(heard, Instant::now() + STOP_KEY_POLL);
+        } else {
+            self.changes.wait_long(heard);
+        }
     }
 
     fn catch_up(&mut self) -> u64 {

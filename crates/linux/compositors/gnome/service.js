@@ -11,6 +11,7 @@ const NAME = "org.desktoptools.Shell1";
 const INTERFACE = `<node><interface name="${NAME}">
   <method name="Ask"><arg type="s" direction="in"/><arg type="s" direction="out"/></method>
   <method name="Capture"><arg type="s" direction="in"/><arg type="ay" direction="out"/></method>
+  <signal name="Started"/>
   <signal name="Pressed"/>
 </interface></node>`;
 
@@ -46,6 +47,7 @@ export class Service {
     this.requests = new Requests(shell, (host) => Gio.DBus.session.emit_signal(host, PATH, NAME, "Pressed", null));
     this.object = Gio.DBusExportedObject.wrapJSObject(INTERFACE, this);
     this.object.export(Gio.DBus.session, PATH);
+    this.object.emit_signal("Started", null);
   }
 
   end() {

@@ -8,7 +8,7 @@ mod grants;
 #[cfg(target_os = "linux")]
 mod identity;
 #[cfg(target_os = "linux")]
-mod off_limits;
+pub mod off_limits;
 mod pause;
 #[cfg(target_os = "linux")]
 mod tray;

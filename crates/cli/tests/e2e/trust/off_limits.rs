@@ -57,7 +57,7 @@ fn wait_until_locked(stage: &Stage, locked: bool) {
 }
 
 #[track_caller]
-fn assert_blind_and_still(stage: &Stage, seen: &Reply) {
+pub fn assert_blind_and_still(stage: &Stage, seen: &Reply) {
     let wait = json!({"until": "element_appears", "element": {"role": "text", "title": "Count"}});
     for (tool, arguments) in [
         ("screen", json!({})),

@@ -3,7 +3,7 @@
 use serde_json::json;
 use testkit::{Button, Key, Toolkit};
 
-use super::{in_background, in_foreground, is_on, on_wayland};
+use super::{begin_typing, in_background, in_foreground, is_on, on_wayland};
 use crate::stage::{Stage, chords};
 
 on_wayland!(a_press_needs_no_foreground: Gtk3, Gtk4, Qt5, Qt6, Chromium);
@@ -176,10 +176,7 @@ fn it_is_refused_while_the_person_holds_a_key_or_button() {
 on_wayland!(typing_stops_when_the_person_takes_the_focus);
 fn typing_stops_when_the_person_takes_the_focus() {
     let stage = Stage::new(Toolkit::Gtk3);
-    stage.edit("notes", "");
-    let text = json!({"text": "x".repeat(20_000), "route": "type"});
-    let call = stage.agent.begin_act("insert", &stage.look(), in_foreground(text));
-    stage.app.wait_for(json!({"event": "edited"}));
+    let call = begin_typing(&stage);
     stage.desk.session.activate(stage.person.cover.window);
     stage.agent.finish(call).unknown();
     assert!(stage.app.state()["notes"].as_str().unwrap().len() < 20_000);
@@ -202,13 +199,7 @@ fn an_app_that_gives_no_receipt_is_never_completed() {
 on_wayland!(an_app_that_stops_reading_is_not_flooded_to_death);
 fn an_app_that_stops_reading_is_not_flooded_to_death() {
     let stage = Stage::on(crate::desk(), Toolkit::Gtk3, &["--no-tree"]);
-    stage.edit("notes", "");
-    let call = stage.agent.begin_act(
-        "insert",
-        &stage.look(),
-        in_foreground(json!({"text": "x".repeat(20_000)})),
-    );
-    stage.app.wait_for(json!({"event": "edited"}));
+    let call = begin_typing(&stage);
     stage.app.freeze();
     assert_eq!(stage.agent.finish(call).unknown().code(), "APP_NOT_RESPONDING");
     stage.app.thaw();
@@ -229,10 +220,7 @@ fn a_killed_host_leaves_no_button_down() {
 on_wayland!(the_compositors_end_during_an_action_is_unknown_and_the_host_stays);
 fn the_compositors_end_during_an_action_is_unknown_and_the_host_stays() {
     let stage = Stage::new(Toolkit::Gtk3);
-    stage.edit("notes", "");
-    let text = json!({"text": "x".repeat(20_000), "route": "type"});
-    let call = stage.agent.begin_act("insert", &stage.look(), in_foreground(text));
-    stage.app.wait_for(json!({"event": "edited"}));
+    let call = begin_typing(&stage);
     let compositor =
         rustix::process::Pid::from_raw(stage.desk.session.server_pid() as i32).unwrap();
     rustix::process::kill_process(compositor, rustix::process::Signal::KILL).unwrap();

@@ -2,6 +2,7 @@
 //! `tests.txt` lists.
 
 mod desktop;
+mod gnome;
 mod input;
 mod looking;
 mod other;
@@ -9,7 +10,9 @@ mod sway;
 mod trust;
 
 use serde_json::{Value, json};
-use testkit::merged;
+use testkit::{CallId, merged};
+
+use crate::stage::Stage;
 
 /// Makes tests that only `scripts/test-wayland` runs: one, or one for each toolkit.
 macro_rules! on_wayland {
@@ -46,4 +49,13 @@ fn in_background(arguments: Value) -> Value {
 
 fn in_foreground(arguments: Value) -> Value {
     merged(arguments, json!({"foreground": true}))
+}
+
+/// Returns once the first of very many keys has arrived.
+fn begin_typing(stage: &Stage) -> CallId {
+    stage.edit("notes", "");
+    let text = json!({"text": "x".repeat(20_000), "route": "type"});
+    let call = stage.agent.begin_act("insert", &stage.look(), in_foreground(text));
+    stage.app.wait_for(json!({"event": "edited"}));
+    call
 }

@@ -143,17 +143,24 @@ impl Compositor for Gnome {
         self.ask(&json!({"do": "selectLayout", "to": index}))
     }
 
-    /// The extension holds the key for as long as this connection lasts.
+    /// The extension holds the key for as long as this connection lasts. It forgets it when the
+    /// Shell restarts it, as may happen at each lock.
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
         let bus = Closing(Bus::open()?);
-        let presses =
-            bus.0.listen(&format!("type='signal',interface='{}',member='Pressed'", EXTENSION.2))?;
+        let news = bus.0.listen(&format!("type='signal',interface='{}'", EXTENSION.2))?;
         let keys = spelt(chord, ["<Control>", "<Alt>", "<Shift>", "<Super>"]);
-        if !ask::<bool>(&bus.0, &json!({"do": "holdKey", "to": keys}))? {
+        let (own, request) = (bus.0.clone(), json!({"do": "holdKey", "to": keys}));
+        let hold = move || ask::<bool>(&own, &request);
+        if !hold()? {
             return Err(Error::new(Code::Unsupported, "Another shortcut has that key.")
                 .with_hint("Choose another with `desktop-tools stop-key`."));
         }
-        spawn("stop-key", move || presses.map_while(Result::ok).for_each(|_| then()))?;
+        spawn("stop-key", move || {
+            for signal in news.map_while(Result::ok) {
+                let is_press = signal.header().member().is_some_and(|name| name == "Pressed");
+                if is_press { then() } else { drop(hold()) }
+            }
+        })?;
         Ok(Box::new(bus))
     }
 }

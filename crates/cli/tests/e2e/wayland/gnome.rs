@@ -1,0 +1,81 @@
+//! What only GNOME has: an extension and a remote desktop that can end, and its own lock screen.
+
+use serde_json::json;
+use testkit::{Desk, Key, Toolkit, until};
+
+use super::{begin_typing, in_foreground, on_wayland};
+use crate::shell::{feed, status};
+use crate::stage::Stage;
+
+fn tell_shell(desk: &Desk, code: &str) {
+    let mut call = desk.command("gdbus");
+    call.args(["call", "--session", "--dest=org.gnome.Shell", "--object-path=/org/gnome/Shell"]);
+    feed(call.args(["--method=org.gnome.Shell.Eval", &format!("{code:?}")]), b"").said("(true,");
+}
+
+fn turn_extension(desk: &Desk, is_on: bool) {
+    let settings = "global.settings.set_boolean";
+    tell_shell(desk, &format!("{settings}('disable-user-extensions', {})", !is_on));
+    let mut ask = desk.command("gdbus");
+    ask.args(["introspect", "--session", "--dest=org.gnome.Shell"]);
+    ask.arg("--object-path=/org/desktoptools/Shell");
+    until("the Shell has followed", || feed(&mut ask, b"").output.contains("Capture") == is_on);
+}
+
+fn assert_a_click_works_again(stage: &Stage) {
+    stage.app.events();
+    stage.act_on("click", "Count", in_foreground(json!({}))).completed();
+    stage.assert_counted_once();
+}
+
+on_wayland!(the_remote_desktops_end_during_an_action_is_unknown_and_the_host_goes_on);
+fn the_remote_desktops_end_during_an_action_is_unknown_and_the_host_goes_on() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let read = || stage.agent.call("clipboard_read", json!({})).succeeded()["text"].clone();
+    stage.agent.call("clipboard_write", json!({"text": "kept"})).completed();
+    let (call, access) = (begin_typing(&stage), "global.backend.get_remote_access_controller()");
+    tell_shell(&stage.desk, &format!("{access}.inhibit_remote_access()"));
+    stage.agent.finish(call).unknown();
+    stage.person.assert_restored();
+    tell_shell(&stage.desk, &format!("{access}.uninhibit_remote_access()"));
+    assert_a_click_works_again(&stage);
+    assert_eq!(read(), "kept");
+}
+
+on_wayland!(the_extensions_end_during_an_action_is_unknown_and_the_host_goes_on);
+fn the_extensions_end_during_an_action_is_unknown_and_the_host_goes_on() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let call = begin_typing(&stage);
+    turn_extension(&stage.desk, false);
+    stage.agent.finish(call).unknown();
+    turn_extension(&stage.desk, true);
+    assert_a_click_works_again(&stage);
+}
+
+// The Shell turns an extension off and on whenever it turns off an earlier one, as at each lock.
+on_wayland!(the_stop_key_works_when_the_extension_comes_late_or_again);
+fn the_stop_key_works_when_the_extension_comes_late_or_again() {
+    let desk = crate::desk();
+    turn_extension(&desk, false);
+    let _host = desk.host();
+    assert!(status(&desk)["stop_key"].is_null());
+    turn_extension(&desk, true);
+    until("the key is held", || status(&desk)["stop_key"].is_string());
+    turn_extension(&desk, false);
+    turn_extension(&desk, true);
+    until("the key pauses input", || {
+        desk.session.press(&[Key::Control, Key::Alt, Key::Shift, Key::Y]);
+        status(&desk)["paused"] == true
+    });
+}
+
+// Without a login manager the Shell has no shield, so it is put into the shield's mode.
+on_wayland!(nothing_is_seen_or_sent_on_the_lock_screen);
+fn nothing_is_seen_or_sent_on_the_lock_screen() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let seen = stage.look();
+    tell_shell(&stage.desk, "Main.sessionMode.pushMode('unlock-dialog')");
+    crate::trust::off_limits::assert_blind_and_still(&stage, &seen);
+    tell_shell(&stage.desk, "Main.sessionMode.popMode('unlock-dialog')");
+    assert_a_click_works_again(&stage);
+}
