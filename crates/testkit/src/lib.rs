@@ -49,6 +49,10 @@ pub fn compositor() -> Option<String> {
     std::env::var("TEST_COMPOSITOR").ok()
 }
 
+pub fn is_on(name: &str) -> bool {
+    compositor().as_deref() == Some(name)
+}
+
 /// Waits until `probe` gives a value, for state that announces no change.
 #[track_caller]
 pub fn until_some<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {

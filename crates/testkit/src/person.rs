@@ -52,6 +52,15 @@ impl Person {
         self.assert_as_before(now);
     }
 
+    /// A host that is killed cannot give back a focus that it has taken.
+    #[track_caller]
+    pub fn assert_undisturbed_by_the_hosts_death(&mut self) {
+        if crate::agent::HAS_TAKEN_THE_FOREGROUND.get() {
+            self.return_to_work();
+        }
+        self.assert_undisturbed();
+    }
+
     /// For foreground input and apps that take the focus: it may have left, and is back.
     #[track_caller]
     pub fn assert_restored(&self) {

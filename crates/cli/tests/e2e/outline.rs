@@ -16,6 +16,8 @@ fn line<'a>(reply: &'a Reply, label: &str) -> (&'a str, &'a str) {
 #[test]
 fn an_inspect_is_one_line_a_control_and_an_action_only_its_changes() {
     let stage = Stage::new(Toolkit::USUAL);
+    // On Wayland, only a host that has looked hears where the focus goes.
+    stage.look();
     stage.edit("name", "Ada");
     let model = stage.desk.model();
     let seen = model.inspect(&stage.app);

@@ -94,7 +94,11 @@ on_each!(a_menu_with_no_tree_is_not_left_over_the_person: Gtk3, Tk);
 fn a_menu_with_no_tree_is_not_left_over_the_person(toolkit: Toolkit) {
     let stage = Stage::on(crate::desk(), toolkit, &["--no-tree"]);
     let options = json!({"x": 410, "y": 183, "unit": "pixel"});
-    stage.act("click", json!({"point": options, "kind": "right"})).completed();
+    let after = stage.act("click", json!({"point": options, "kind": "right"}));
+    // On Wayland, the receipt comes through accessibility.
+    let is_mute = testkit::compositor().is_some() && toolkit == Toolkit::Gtk3;
+    assert_eq!(after.outcome(), if is_mute { "unknown" } else { "completed" }, "{after}");
+    stage.app.wait_for(json!({"event": "menu_closed"}));
     let events = stage.app.events();
     events.only("menu_closed");
     assert!(events.named("menu").is_empty(), "an item was picked: {events}");
@@ -116,7 +120,9 @@ fn the_wheel_turns_in_each_direction(toolkit: Toolkit) {
     for direction in ["up", "down", "left", "right"] {
         let after =
             stage.act_on_canvas("scroll", json!({"direction": direction, "amount": 2})).delivered();
-        assert_eq!(after["action"]["content_moved"], false);
+        // A window that has just been in the foreground fades back, which leaves the answer open.
+        let moved = &after["action"]["content_moved"];
+        assert!(*moved == false || (moved.is_null() && testkit::compositor().is_some()), "{after}");
         assert_eq!(stage.app.events().fields("wheel", "direction"), json!([direction, direction]));
     }
     stage.person.assert_undisturbed();
@@ -169,6 +175,10 @@ fn a_drag_into_another_window_drops_there_and_spends_both_snapshots() {
     let other = stage.add(Toolkit::Gtk3, "Another app");
     stage.desk.session.move_by(stage.app.window, -320, 0);
     stage.desk.session.move_by(other.window, 320, 0);
+    if testkit::is_on("sway") {
+        // Neither has a picture while it is covered.
+        stage.desk.session.move_by(stage.person.cover.window, 0, 700);
+    }
     // A foreground drag raises its own window.
     stage.desk.session.activate(stage.app.window);
     stage.person.return_to_work();

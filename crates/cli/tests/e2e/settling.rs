@@ -62,13 +62,17 @@ fn a_host_killed_after_dispatch_is_unknown() {
     stage.agent.finish(call).unknown();
     stage.app.run("release");
     stage.assert_counted_once();
-    stage.person.assert_undisturbed();
+    stage.person.assert_undisturbed_by_the_hosts_death();
 }
 
 /// Has the app open one more window, and inspects that.
 fn open_second_window(stage: &Stage) -> Reply {
     stage.app.run("second_window");
     let window = until_some("it is shown", || stage.desk.session.window("Second window"));
+    if testkit::is_on("sway") {
+        // The first has no picture while it is covered.
+        stage.desk.session.move_by(window, -500, 0);
+    }
     stage.agent.inspect_with(&stage.app, json!({"window": window}))
 }
 

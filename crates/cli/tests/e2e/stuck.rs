@@ -22,6 +22,14 @@ fn end(stage: &mut Stage, call: CallId, ending: Ending) {
     }
 }
 
+#[track_caller]
+fn assert_undisturbed(stage: &mut Stage, ending: Ending) {
+    match ending {
+        Ending::KillHost => stage.person.assert_undisturbed_by_the_hosts_death(),
+        _ => stage.person.assert_undisturbed(),
+    }
+}
+
 on_each!(an_interrupted_drag_is_released: Gtk3, Qt6, Xterm, AppKit);
 fn an_interrupted_drag_is_released(toolkit: Toolkit) {
     for ending in ENDINGS {
@@ -32,7 +40,7 @@ fn an_interrupted_drag_is_released(toolkit: Toolkit) {
         println!("{ending:?}");
         end(&mut stage, call, ending);
         stage.assert_released_early();
-        stage.person.assert_undisturbed();
+        assert_undisturbed(&mut stage, ending);
     }
 }
 
@@ -58,7 +66,7 @@ fn interrupted_chords_are_released(toolkit: Toolkit) {
         println!("{ending:?}");
         end(&mut stage, call, ending);
         stage.wait_until_nothing_is_held();
-        stage.person.assert_undisturbed();
+        assert_undisturbed(&mut stage, ending);
     }
 }
 

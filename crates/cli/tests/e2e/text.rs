@@ -128,13 +128,17 @@ fn text_that_a_control_does_not_take_is_never_completed(toolkit: Toolkit) {
 on_each!(keys_arrive_once_and_in_order: Gtk3, Gtk4, Qt6, Tk, AppKit);
 fn keys_arrive_once_and_in_order(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
-    let sequence =
-        json!([{"key": "Esc"}, {"key": "Return"}, {"key": "F5", "modifiers": ["Shift", "alt"]}]);
+    // On Wayland, a function key with Alt is the desktop's.
+    let (held, last) = match testkit::compositor() {
+        None => (json!(["Shift", "alt"]), "alt+shift+f5"),
+        Some(_) => (json!(["Shift"]), "shift+f5"),
+    };
+    let sequence = json!([{"key": "Esc"}, {"key": "Return"}, {"key": "F5", "modifiers": held}]);
     let with_command = format!("{COMMAND}+j");
     let cases = [
         (json!({"key": "left", "repeat": 3}), vec!["left"; 3]),
         (json!({"key": "j", "modifiers": ["command"]}), vec![&with_command]),
-        (json!({"keys": sequence}), vec!["escape", "return", "alt+shift+f5"]),
+        (json!({"keys": sequence}), vec!["escape", "return", last]),
     ];
     for (arguments, expected) in cases {
         let after = stage.act("key", arguments).delivered();
@@ -163,6 +167,8 @@ const SECRET: &str = "correct-horse-battery-staple";
 on_each!(a_password_shows_neither_value_nor_length: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn a_password_shows_neither_value_nor_length(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
+    // On Wayland, only a host that has looked hears where the focus goes.
+    stage.look();
     stage.edit("password", "");
     let empty = stage.look();
     stage.edit("password", SECRET);

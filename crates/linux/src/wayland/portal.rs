@@ -35,9 +35,9 @@ pub fn capture(display: &Screen, scene: &Scene) -> Result<Picture> {
                 "The compositor offers no capture protocol, and no portal takes screenshots.";
             let none = Error::new(Code::Unsupported, message)
                 .with_hint("Install its xdg-desktop-portal back end.");
-            if error.code == Code::Unsupported { none } else { error }
+            if error.code == Code::Unsupported { none } else { no_screenshot() }
         })?;
-    let portal = bus.0.owner_of(SERVICE)?;
+    let portal = bus.0.owner_of(SERVICE).map_err(|_| no_screenshot())?;
     let is_answer = |message: &zbus::Message| {
         let header = message.header();
         header.path() == Some(&request) && header.sender().is_some_and(|it| **it == *portal)
@@ -55,14 +55,14 @@ pub fn capture(display: &Screen, scene: &Scene) -> Result<Picture> {
         |it: zbus::Message| it.body().deserialize::<(u32, HashMap<String, OwnedValue>)>().ok();
     let address =
         response.and_then(read).and_then(|(_, mut it)| String::try_from(it.remove("uri")?).ok());
-    let file = address.and_then(|address| files_in(address.as_bytes()).pop()).ok_or_else(|| {
-        Error::new(
-            Code::NoPicture,
-            "The portal gave no screenshot. The person may not have allowed it.",
-        )
-    })?;
+    let file = address.and_then(|it| files_in(it.as_bytes()).pop()).ok_or_else(no_screenshot)?;
     let bytes = std::fs::read(&file).map_err(failed)?;
     // It was made for this request, often among the person's own pictures.
     let _ = std::fs::remove_file(&file);
     crop(&from_png(&bytes)?, around(scene.displays.iter().map(|it| it.bounds)), display.bounds)
+}
+
+fn no_screenshot() -> Error {
+    let message = "The portal gave no screenshot. It ended, or the person did not allow it.";
+    Error::new(Code::NoPicture, message)
 }

@@ -198,7 +198,7 @@ impl Session for Wayland {
 
     /// Under sway only what is uncovered has a picture, so there they work beside the apps.
     fn seat_person(&self, window: WindowId) {
-        if crate::compositor().as_deref() == Some("sway") {
+        if crate::is_on("sway") {
             self.resize(window, 160, 800);
             let Bounds { x, y, .. } = self.bounds(window);
             self.move_by(window, 1120 - x, -y);

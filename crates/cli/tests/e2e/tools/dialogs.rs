@@ -26,9 +26,12 @@ fn a_question_is_read_filled_in_and_answered(toolkit: Toolkit) {
     stage.on_app("dialog", json!({})).failed("DIALOG_NOT_FOUND");
     stage.on_app("dialog_answer", json!({"button": "OK"})).refused("DIALOG_NOT_FOUND");
     let dialog = open(&stage, ["View", "Rename"]);
+    // On Wayland, GTK draws the title bar itself.
+    let has_title = toolkit == Toolkit::Gtk3 && testkit::compositor().is_some();
+    let texts = if has_title { json!(["Rename", "New name?"]) } else { json!(["New name?"]) };
     assert_eq!(
         (&dialog["static_texts"], &dialog["text_fields"][0]["value"]),
-        (&json!(["New name?"]), &json!("old"))
+        (&texts, &json!("old"))
     );
     assert_eq!(dialog["dialog"]["is_file_dialog"], false);
     let ok = json!({"title": "OK", "is_enabled": true, "is_default": true});

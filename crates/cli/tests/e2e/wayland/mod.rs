@@ -10,7 +10,7 @@ mod sway;
 mod trust;
 
 use serde_json::{Value, json};
-use testkit::{CallId, merged};
+use testkit::{CallId, is_on, merged};
 
 use crate::stage::Stage;
 
@@ -38,10 +38,6 @@ macro_rules! on_wayland {
     )+};
 }
 use on_wayland;
-
-fn is_on(compositor: &str) -> bool {
-    testkit::compositor().expect("TEST_COMPOSITOR is set") == compositor
-}
 
 fn in_background(arguments: Value) -> Value {
     merged(arguments, json!({"foreground": false}))

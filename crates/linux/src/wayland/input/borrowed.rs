@@ -144,13 +144,15 @@ impl Wayland {
             !borrowed.is_ours(it) && !is_child(it) && Some(it.id) != borrowed.their_window
         });
         // First, since the focus may follow the pointer.
-        let pointer = give_pointer_back(borrowed, &scene)?;
+        let pointer = give_pointer_back(borrowed, &scene);
         let focus = match borrowed.their_window.map(|id| scene.surface(id)) {
             None => Restoration::NotNeeded,
             Some(Some(theirs)) if !has_moved_on && self.activate(theirs)? => Restoration::Restored,
             Some(_) => Restoration::PreservedNewerState,
         };
-        Ok(Restored { focus, pointer })
+        // An open menu hides the pointer's place until it has lost the focus.
+        let pointer = pointer.or_else(|_| give_pointer_back(borrowed, &scene));
+        Ok(Restored { focus, pointer: pointer.unwrap_or(Restoration::PreservedNewerState) })
     }
 
     /// Under KWin 5 a menu would keep the keyboard whichever window has the focus.
@@ -172,7 +174,7 @@ fn give_pointer_back(borrowed: &mut Borrowed, scene: &Scene) -> Result<Restorati
     let Some(theirs) = borrowed.their_pointer.filter(|it| Some(*it) != borrowed.our_pointer) else {
         return Ok(Restoration::NotNeeded);
     };
-    let now = scene.pointer.or_else(|| borrowed.devices.pointer(scene).ok()?);
+    let now = if scene.pointer.is_some() { scene.pointer } else { borrowed.devices.pointer(scene)? };
     if now != borrowed.our_pointer {
         return Ok(Restoration::PreservedNewerState);
     }

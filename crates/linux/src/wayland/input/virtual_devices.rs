@@ -184,6 +184,10 @@ impl Devices for InUse {
     fn use_keymap(&mut self, lent: Option<&str>) -> Result<()> {
         let mut kept = self.kept.lock();
         self.is_lent = lent.is_some();
+        if self.is_lent {
+            // A new map clears the locks without a word to the app, and Chromium would keep them.
+            self.tell_modifiers(&kept);
+        }
         if kept.load(lent.map_or(&self.theirs.keymap, str::as_bytes))? {
             self.tell_modifiers(&kept);
         }
