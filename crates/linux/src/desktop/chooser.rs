@@ -1,11 +1,14 @@
 //! Entering a path in a file dialog.
 
+use std::path::Path;
+
 use platform::{Chord, Code, Error, Key, Node, SendError};
 
 use super::controls::control;
 use super::gestures::{ANSWERED, Sending, Sent};
 use crate::action::Action;
 use crate::atspi::Reader;
+use crate::toolkit::Toolkit;
 
 impl Sending<'_> {
     pub fn choose_file(self, path: &str) -> Sent {
@@ -20,6 +23,10 @@ impl Sending<'_> {
                 .map(|()| ANSWERED)
         };
         match find() {
+            Ok(Some(field)) if self.would_shorten(path)? => {
+                self.ensure_keys_reach()?;
+                return self.with_focus_on(&field.clone(), || set(field));
+            }
             Ok(Some(field)) => return set(field),
             Ok(None) => {}
             Err(error) if error.code == Code::NoAccessibilityTree => return self.type_path(path),
@@ -30,6 +37,12 @@ impl Sending<'_> {
         let none = Error::new(Code::Unsupported, "The dialog shows no field for a path.");
         set(find().and_then(|field| field.ok_or(none)).map_err(SendError::maybe_sent)?)
             .map_err(SendError::after_input)
+    }
+
+    /// Qt cuts the path of an existing file to its name, unless the field has the focus.
+    fn would_shorten(self, path: &str) -> Result<bool, SendError> {
+        let is_lent_no_focus = self.desktop.server.aiming().is_none();
+        Ok(is_lent_no_focus && self.toolkit()? == Toolkit::Qt && Path::new(path).exists())
     }
 
     /// In GTK's dialog a slash shows the field, where Control+L would hide it if it is shown.

@@ -28,7 +28,7 @@ fn a_question_is_read_filled_in_and_answered(toolkit: Toolkit) {
     let dialog = open(&stage, ["View", "Rename"]);
     // On Wayland, GTK draws the title bar itself.
     let has_title = toolkit == Toolkit::Gtk3 && testkit::compositor().is_some();
-    let texts = if has_title { json!(["Rename", "New name?"]) } else { json!(["New name?"]) };
+    let texts = if has_title { json!(["New name?", "Rename"]) } else { json!(["New name?"]) };
     assert_eq!(
         (&dialog["static_texts"], &dialog["text_fields"][0]["value"]),
         (&texts, &json!("old"))
@@ -43,7 +43,13 @@ fn a_question_is_read_filled_in_and_answered(toolkit: Toolkit) {
     answer(json!({"field": 1, "text": "a"})).refused("ELEMENT_NOT_FOUND");
     answer(json!({"path": "/tmp/a"})).refused("UNSUPPORTED");
     answer(json!({"button": "OK", "text": "a"})).refused("INVALID_ARGUMENTS");
-    stage.on_window("menu", json!({"path": ["File", "New"]})).refused("BLOCKED_BY_DIALOG");
+    let behind = stage.on_window("menu", json!({"path": ["File", "New"], "foreground": false}));
+    // Only the newer compositors learn from Qt that a dialog is modal.
+    if toolkit == Toolkit::Qt6 && behind.code() == "FOREGROUND_REQUIRED" {
+        assert!(testkit::compositor().is_some() && behind.outcome() == "refused", "{behind}");
+    } else {
+        behind.refused("BLOCKED_BY_DIALOG");
+    }
     stage.app.assert_untouched();
     answer(json!({"field": 0, "text": "né 世"})).completed();
     answer(json!({"button": "ok"})).completed();
