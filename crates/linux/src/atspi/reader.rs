@@ -1,6 +1,6 @@
 //! One call's view of one window. What it has learned is kept until the call ends, and no longer.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 
 use atspi_common::Role as Kind;
@@ -17,18 +17,28 @@ use crate::toolkit::Toolkit;
 const DEEPEST: usize = 512;
 const DEEPEST_GRAFT: usize = 6;
 
+/// In GTK 4 a page that is no longer shown keeps its place and states. This is what gives it away.
+#[derive(Clone, Copy, PartialEq)]
+enum Undrawn {
+    /// As in GTK 4.8.
+    ContainsNoPoint,
+    /// As in GTK 4.18, where not even a window contains its own middle.
+    IsDisowned,
+}
+
 pub struct Reader<'a> {
     pub line: Line<'a>,
     pub window: &'a Window,
     pub toolkit: Toolkit,
     pub frame: Frame,
     known: RefCell<HashMap<Object, Option<Facts>>>,
+    undrawn: Cell<Option<Undrawn>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(line: Line<'a>, window: &'a Window, frame: Frame) -> Self {
         let toolkit = Toolkit::of(window.app.process);
-        Self { line, window, toolkit, frame, known: RefCell::default() }
+        Self { line, window, toolkit, frame, known: RefCell::default(), undrawn: Cell::default() }
     }
 
     /// Learns the facts of many objects in one call, and says of how many.
@@ -85,7 +95,7 @@ impl<'a> Reader<'a> {
     pub fn extents(&self, objects: &[&Object]) -> Result<Vec<Extents>> {
         let ask = |object| self.line.extents(object, coordinates(self.toolkit));
         let mut areas = pipelined(objects.iter().copied(), ask, Pending::rect)?;
-        if self.toolkit == Toolkit::Gtk4 {
+        if self.undrawn()? == Some(Undrawn::ContainsNoPoint) {
             self.empty_the_undrawn(objects, &mut areas)?;
         }
         let extents = |area| match area {
@@ -96,12 +106,35 @@ impl<'a> Reader<'a> {
         Ok(areas.into_iter().map(extents).collect())
     }
 
-    /// In GTK 4 a page that is no longer shown keeps its place and states, but contains no point.
+    /// None for a toolkit whose states tell.
+    fn undrawn(&self) -> Result<Option<Undrawn>> {
+        if self.toolkit == Toolkit::Gtk4 && self.undrawn.get().is_none() {
+            let middle = self.frame.space.to_app(self.window.bounds.center());
+            self.undrawn.set(Some(match self.contains(&self.frame.object, middle).get()? {
+                Some(false) => Undrawn::IsDisowned,
+                _ => Undrawn::ContainsNoPoint,
+            }));
+        }
+        Ok(self.undrawn.get())
+    }
+
+    fn contains(&self, object: &Object, Point { x, y }: Point) -> Pending<'_, bool> {
+        self.line.call(object, "Component.Contains", &(x, y, IN_WINDOW))
+    }
+
+    fn is_disowned(&self, lineage: &[Object]) -> Result<bool> {
+        let ask = |pair: &[Object]| (pair[1].clone(), self.line.children(&pair[0]));
+        let owned = pipelined(lineage.windows(2), ask, |(child, children)| {
+            Ok(children.objects()?.contains(&child))
+        })?;
+        Ok(owned.contains(&false))
+    }
+
     fn empty_the_undrawn(&self, objects: &[&Object], areas: &mut [Option<Rect>]) -> Result<()> {
         let placed = objects.iter().zip(areas).filter_map(|(object, area)| {
             let area = area.as_mut().filter(|area| !area.is_empty())?;
-            let middle = (area.center().x, area.center().y, IN_WINDOW);
-            Some((area, self.line.call::<bool>(object, "Component.Contains", &middle)))
+            let contains = self.contains(object, area.center());
+            Some((area, contains))
         });
         pipelined(placed, std::convert::identity, |(area, contains)| {
             if contains.get()? == Some(false) {
@@ -234,6 +267,9 @@ impl<'a> Reader<'a> {
             }
         };
         let lineage = lineage.ok_or(Code::ElementNotFound)?;
+        if self.undrawn()? == Some(Undrawn::IsDisowned) && self.is_disowned(&lineage)? {
+            return Err(Code::ElementNotFound.into());
+        }
         let objects: Vec<_> = lineage.iter().collect();
         let learned = self.facts(&objects)?.into_iter().zip(self.extents(&objects)?);
         let (mut path, mut setting) = (Vec::new(), Setting::within(self.window.bounds));

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use atspi_common::State;
+use atspi_common::{Role as Kind, State};
 use platform::{Rect, Result, Role, Stop, Window, WindowId};
 
 use super::Atspi;
@@ -11,6 +11,7 @@ use super::bus::{Line, Pending, pipelined};
 use super::frames::{ROOT, registry};
 use super::object::{IN_WINDOW, Object};
 use super::roles::role_of;
+use crate::toolkit::Toolkit;
 
 /// A listing waits no longer for a frozen app.
 const LISTING_LIMIT: Duration = Duration::from_millis(400);
@@ -50,8 +51,11 @@ impl Atspi {
         let line = self.line(stop)?;
         let frame = self.frames.find(&line, window, &*self.scenery)?;
         let facts = line.facts([&frame.object])?.pop().flatten();
+        // GTK 4.8 gives its file dialog no role.
+        let is_gtk4 = Toolkit::of(window.app.process) == Toolkit::Gtk4;
         Ok(facts.map_or_else(Nature::default, |facts| Nature {
-            is_dialog: matches!(role_of(&facts), Role::Dialog | Role::Alert),
+            is_dialog: matches!(role_of(&facts), Role::Dialog | Role::Alert)
+                || (is_gtk4 && facts.kind == Kind::Filler),
             is_modal: facts.has(State::Modal),
         }))
     }

@@ -19,7 +19,9 @@ fn hover_leaves_the_pointer_on_an_uncovered_point() {
     stage.desk.session.activate(stage.app.window);
     stage.act_on_canvas("hover", json!({})).completed();
     let events = stage.app.events();
-    assert!(crate::stage::is_at(&stage.app, events.only("motion"), (0.25, 0.25)), "{events}");
+    let motions = events.named("motion");
+    let is_there = |it: &&serde_json::Value| crate::stage::is_at(&stage.app, it, (0.25, 0.25));
+    assert!((1..=2).contains(&motions.len()) && motions.iter().all(is_there), "{events}");
     let (bounds, pointer) =
         (stage.desk.session.bounds(stage.app.window), stage.desk.session.surroundings().pointer);
     let top = bounds.y + stage.app.title_bar as i32;

@@ -32,7 +32,7 @@ impl FakeInput {
 
 impl Devices for FakeInput {
     fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>> {
-        sounding::pointer(&self.socket).map(|_| scene.pointer)
+        sounding::pointer(&self.socket, || Ok(())).map(|_| scene.pointer)
     }
 
     fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {

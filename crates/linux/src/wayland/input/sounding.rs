@@ -38,12 +38,15 @@ struct Veil {
 }
 
 /// None without a pointer. While a button is down, it stays with the window that got the press.
-pub fn pointer(socket: &Path) -> Result<Option<Point>> {
+///
+/// `nudge` moves it by nothing: under newer sway, and when hidden, it enters a surface only then.
+pub fn pointer(socket: &Path, nudge: impl FnOnce() -> Result<()>) -> Result<Option<Point>> {
     let mut link = Link::open(socket)?;
     let Some(seat) = seat_with(&mut link, Capability::Pointer)? else { return Ok(None) };
     let news = Inbox::new();
     seat.get_pointer(&link.handle, news.clone());
     let veils = spread_veils(&mut link, false)?;
+    link.sync().and_then(|()| nudge())?;
     let entered = |event| match event {
         wl_pointer::Event::Enter { surface, surface_x, surface_y, .. } => {
             let Rect { x, y, .. } = veils.iter().find(|veil| veil.surface == surface)?.display;

@@ -110,12 +110,12 @@ impl Devices for InUse {
         if scene.is_unplaced {
             return Ok(None);
         }
-        let mut kept = self.kept.lock();
-        // A pointer that was hidden for being idle enters nothing.
-        kept.pointer.motion(now(), 0.0, 0.0);
-        kept.pointer.frame();
-        kept.link.sync()?;
-        sounding::pointer(&self.socket)
+        sounding::pointer(&self.socket, || {
+            let mut kept = self.kept.lock();
+            kept.pointer.motion(now(), 0.0, 0.0);
+            kept.pointer.frame();
+            kept.link.sync()
+        })
     }
 
     fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {

@@ -99,6 +99,8 @@ impl Compositor for Sway {
                 ));
             }
             Arrangement::Focus if surface.is_minimized => "scratchpad show".to_owned(),
+            // The first step closes the last window's menu, whose grab would keep the keyboard.
+            Arrangement::Focus if !surface.is_focused => "focus parent, focus".to_owned(),
             Arrangement::Focus => "focus".to_owned(),
             Arrangement::Fullscreen(wanted) => {
                 format!("fullscreen {}", if wanted { "enable" } else { "disable" })
