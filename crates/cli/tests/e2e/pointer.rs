@@ -92,7 +92,8 @@ fn a_menu_is_opened_used_and_closed_in_one_call(toolkit: Toolkit) {
 
 on_each!(a_menu_with_no_tree_is_not_left_over_the_person: Gtk3, Tk);
 fn a_menu_with_no_tree_is_not_left_over_the_person(toolkit: Toolkit) {
-    let stage = Stage::on(crate::desk(), toolkit, &["--no-tree"]);
+    let stage = Stage::on(crate::desk(), toolkit, &["--no-tree", "--still"]);
+    stage.app.repaint();
     let options = json!({"x": 410, "y": 183, "unit": "pixel"});
     let after = stage.act("click", json!({"point": options, "kind": "right"}));
     // On Wayland, the receipt comes through accessibility.

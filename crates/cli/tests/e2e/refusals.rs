@@ -197,7 +197,9 @@ fn a_point_on_a_relabelled_or_swapped_button_is_refused(toolkit: Toolkit) {
 
 on_each!(a_caret_a_hover_tint_and_distant_changes_do_not_count: Gtk3, Qt6, Tk, AppKit);
 fn a_caret_a_hover_tint_and_distant_changes_do_not_count(toolkit: Toolkit) {
-    let stage = Stage::new(toolkit);
+    // On Wayland, GTK would still be fading in as the active window.
+    let options: &[&str] = if toolkit == Toolkit::Gtk3 { &["--still"] } else { &[] };
+    let stage = Stage::on(crate::desk(), toolkit, options);
     let (session, window) = (&stage.desk.session, stage.app.window);
     session.activate(window);
     let seen = stage.look_at_pixels();

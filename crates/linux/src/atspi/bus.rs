@@ -247,6 +247,10 @@ impl<T> Pending<'_, T> {
         self
     }
 
+    pub fn is_answered(&self) -> bool {
+        self.slot.get().is_some()
+    }
+
     /// None when the object is gone or lacks that part.
     pub fn get(self) -> Result<Option<T>> {
         Ok(self.outcome()?.ok())

@@ -8,6 +8,9 @@ use super::reader::Reader;
 use super::walk::Course;
 use crate::toolkit::Toolkit;
 
+/// The widget's name in GTK 4.8. Newer versions give it none, which leaves its sidebar's first row.
+const GTK4_MARKS: [&str; 2] = ["GtkFileChooserWidget", "Open your personal folder"];
+
 pub struct Chooser {
     /// GTK's dialog for opening shows it only after Control+L.
     pub field: Option<Node>,
@@ -19,7 +22,8 @@ impl Reader<'_> {
         let walked = self.walk(self.root()?, &Course::IN_VIEW)?;
         let controls = walked.controls.iter().map(|(_, control)| control);
         let is_gtks = |it: &Control| {
-            it.facts.kind == Kind::FileChooser || it.facts.name == "GtkFileChooserWidget"
+            it.facts.kind == Kind::FileChooser
+                || (self.toolkit == Toolkit::Gtk4 && GTK4_MARKS.contains(&it.facts.name.as_str()))
         };
         // In any language, GTK 3's search field is the one with an icon inside.
         let is_search = |it: &Control| self.toolkit != Toolkit::Gtk4 && it.facts.child_count > 0;

@@ -153,7 +153,10 @@ impl Reader<'_> {
         };
         // GTK 4.8 makes the selection and never answers, so the next answer stands in.
         if self.toolkit == Toolkit::Gtk4 {
-            return count().map(drop).map_err(SendError::maybe_sent);
+            count().map_err(SendError::maybe_sent)?;
+            if !asked.is_answered() {
+                return Ok(());
+            }
         }
         performed(asked)
     }

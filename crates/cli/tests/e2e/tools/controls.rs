@@ -71,8 +71,12 @@ fn the_next_key_works_on_what_was_selected(toolkit: Toolkit) {
     stage.act_on("select", "Password", json!({"text": "a"})).refused("SECURE_FIELD_REQUIRES_FILL");
     stage.assert_nothing_happened();
 
-    let selected = select(json!({"text": "one", "prefix": "two\r\n"})).completed();
-    stage.agent.act("key", &selected, json!({"key": "1"})).delivered();
+    let selected = select(json!({"text": "one", "prefix": "two\r\n"}));
+    // Newer GTK 4 lets nobody select in a text view.
+    if toolkit == Toolkit::Gtk4 && stage.app.run("version")["minor"].as_u64() >= Some(14) {
+        return assert_eq!(selected.code(), "UNSUPPORTED");
+    }
+    stage.agent.act("key", &selected.completed(), json!({"key": "1"})).delivered();
     until("the key has replaced it", || stage.app.state()["notes"] == "🙂 one two\n1 three");
     let placed = select(json!({"text": "two", "selection": "cursor_before"})).completed();
     stage.agent.act("key", &placed, json!({"key": "2"})).delivered();
