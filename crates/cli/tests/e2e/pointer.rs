@@ -174,15 +174,16 @@ fn a_drag_follows_its_path(toolkit: Toolkit) {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_drag_into_another_window_drops_there_and_spends_both_snapshots() {
-    let mut stage = Stage::new(Toolkit::Gtk3);
+    // Under sway, neither has a picture while a border or the person covers it.
+    let is_on_sway = testkit::is_on("sway");
+    let (width, apart) = if is_on_sway { (1700, 330) } else { (1280, 320) };
+    let desk = testkit::Desk::with_screen(env!("CARGO_BIN_EXE_desktop-tools"), width, 800);
+    let mut stage = Stage::on(desk, Toolkit::Gtk3, &[]);
     let other = stage.add(Toolkit::Gtk3, "Another app");
-    stage.desk.session.move_by(stage.app.window, -320, 0);
-    stage.desk.session.move_by(other.window, 320, 0);
-    if testkit::is_on("sway") {
-        // Neither has a picture while it is covered.
-        let (session, cover) = (&stage.desk.session, stage.person.cover.window);
-        session.resize(cover, 160, 100);
-        session.move_by(cover, 0, -session.bounds(cover).y);
+    stage.desk.session.move_by(stage.app.window, -apart, 0);
+    stage.desk.session.move_by(other.window, apart, 0);
+    if is_on_sway {
+        stage.desk.session.move_by(stage.person.cover.window, 420, 0);
     }
     // A foreground drag raises its own window.
     stage.desk.session.activate(stage.app.window);

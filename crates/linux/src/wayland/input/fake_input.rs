@@ -16,6 +16,7 @@ pub struct FakeInput {
     socket: PathBuf,
     link: Link,
     input: OrgKdeKwinFakeInput,
+    has_pressed: bool,
 }
 
 impl FakeInput {
@@ -26,7 +27,7 @@ impl FakeInput {
             "Desktop Tools".into(),
             "Input from an agent that the person allowed".into(),
         );
-        link.sync().map(|()| Self { socket: socket.to_owned(), link, input })
+        link.sync().map(|()| Self { socket: socket.to_owned(), link, input, has_pressed: false })
     }
 }
 
@@ -47,7 +48,14 @@ impl Devices for FakeInput {
         for event in events {
             match *event {
                 Event::Move(to) => self.input.pointer_motion_absolute(to.x.into(), to.y.into()),
-                Event::Button { code, down } => self.input.button(code, down.into()),
+                Event::Button { code, down } => {
+                    self.input.button(code, down.into());
+                    self.has_pressed |= down;
+                    if !self.has_pressed {
+                        // KWin 6 lets go for a killed host, but apps hear of it with the next motion.
+                        self.input.pointer_motion(0.0, 0.0);
+                    }
+                }
                 Event::Wheel { is_upright, is_back } => {
                     self.input.axis((!is_upright).into(), if is_back { -NOTCH } else { NOTCH });
                 }

@@ -147,9 +147,7 @@ impl Wayland {
         };
         let mut devices = ready().map_err(SendError::NotSent)?;
         let mut go = || {
-            // A pointer that lands on a window only enters it, and some apps heed motion alone.
-            let inwards = if point.x < window.bounds.center().x { 1 } else { -1 };
-            devices.send(&[Point { x: point.x + inwards, ..point }, point].map(Event::Move))?;
+            devices.send(&[Event::Move(point)])?;
             if self.compositor.intercepts_on_trial(point, &mut |events| devices.send(events))? {
                 return Err(covered());
             }

@@ -139,16 +139,15 @@ impl Devices for InUse {
             let (pointer, time) = (&kept.pointer, now());
             match *event {
                 Event::Move(to) => {
-                    // A quarter into the pixel, so that no rounding leaves it.
                     let Rect { x, y, width, height } = self.extent;
-                    let quarters = |length: i32| length.cast_unsigned().saturating_mul(4);
-                    pointer.motion_absolute(
-                        time,
-                        quarters(to.x - x) + 1,
-                        quarters(to.y - y) + 1,
-                        quarters(width),
-                        quarters(height),
-                    );
+                    let eighths = |length: i32| length.cast_unsigned().saturating_mul(8);
+                    let (x, y) = (eighths(to.x - x), eighths(to.y - y));
+                    let (width, height) = (eighths(width), eighths(height));
+                    // Two steps inside the pixel. The first may only enter a window, after which
+                    // Xwayland 24 would still click at the old place.
+                    pointer.motion_absolute(time, x + 3, y + 2, width, height);
+                    pointer.frame();
+                    pointer.motion_absolute(time, x + 2, y + 2, width, height);
                 }
                 Event::Button { code, down } => {
                     pointer.button(
