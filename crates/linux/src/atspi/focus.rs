@@ -15,7 +15,9 @@ impl Reader<'_> {
     pub fn focus(&self, in_view: Option<&Walked>) -> Result<Option<NodeId>> {
         // In Qt, a list's current item stays marked after the focus has gone.
         let is_inactive = |frame: Facts| !frame.has(State::Active);
-        if self.toolkit == Toolkit::Qt && self.facts_of(&self.frame.object)?.is_some_and(is_inactive) {
+        if self.toolkit == Toolkit::Qt
+            && self.facts_of(&self.frame.object)?.is_some_and(is_inactive)
+        {
             return Ok(None);
         }
         if let Some(announced) = self.announced_focus()? {

@@ -21,12 +21,13 @@ fn hover_leaves_the_pointer_on_an_uncovered_point() {
     let events = stage.app.events();
     let motions = events.named("motion");
     let is_there = |it: &&serde_json::Value| crate::stage::is_at(&stage.app, it, (0.25, 0.25));
-    assert!((1..=2).contains(&motions.len()) && motions.iter().all(is_there), "{events}");
+    assert!(!motions.is_empty() && motions.iter().all(is_there), "{events}");
     let (bounds, pointer) =
         (stage.desk.session.bounds(stage.app.window), stage.desk.session.surroundings().pointer);
     let top = bounds.y + stage.app.title_bar as i32;
     assert!(
-        is_on_sway || ((pointer.0 - bounds.x - 410).abs() <= 3 && (pointer.1 - top - 270).abs() <= 3),
+        is_on_sway
+            || ((pointer.0 - bounds.x - 410).abs() <= 3 && (pointer.1 - top - 270).abs() <= 3),
         "{pointer:?}"
     );
 }

@@ -174,7 +174,8 @@ fn give_pointer_back(borrowed: &mut Borrowed, scene: &Scene) -> Result<Restorati
     let Some(theirs) = borrowed.their_pointer.filter(|it| Some(*it) != borrowed.our_pointer) else {
         return Ok(Restoration::NotNeeded);
     };
-    let now = if scene.pointer.is_some() { scene.pointer } else { borrowed.devices.pointer(scene)? };
+    let now =
+        if scene.pointer.is_some() { scene.pointer } else { borrowed.devices.pointer(scene)? };
     if now != borrowed.our_pointer {
         return Ok(Restoration::PreservedNewerState);
     }
