@@ -1,7 +1,7 @@
 //! Keeps up with what the person changes from outside: grants, settings and the pause.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -87,8 +87,11 @@ impl Steward {
     }
 
     /// Gives the key's name.
-    fn arm(&mut self, attached: &Attached, settings: Settings) -> Result<String, Error> {
-        let wanted = (settings.stop_key.clone(), attached.desktop.identity());
+    fn arm(&mut self, attached: &Arc<Attached>, settings: Settings) -> Result<String, Error> {
+        // KWin can restart on the same socket, so its identity would not tell.
+        let desktop = Arc::downgrade(attached);
+        self.stop_key.take_if(|armed| !armed.desktop.ptr_eq(&desktop));
+        let wanted = settings.stop_key.clone();
         if let Some(armed) = self.stop_key.as_ref().filter(|armed| armed.wanted == wanted) {
             return Ok(armed.name.clone());
         }
@@ -98,13 +101,14 @@ impl Steward {
             attached.map(|attached| attached.signs.set_paused(true));
         };
         let (name, _held) = settings.hold_stop_key(&*attached.desktop, pause)?;
-        Ok(self.stop_key.insert(Armed { wanted, name, _held }).name.clone())
+        Ok(self.stop_key.insert(Armed { wanted, desktop, name, _held }).name.clone())
     }
 }
 
 struct Armed {
-    /// The key in the settings, and the desktop's identity.
-    wanted: (String, String),
+    /// The key in the settings.
+    wanted: String,
+    desktop: Weak<Attached>,
     name: String,
     _held: Subscription,
 }

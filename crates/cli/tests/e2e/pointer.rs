@@ -177,7 +177,7 @@ fn a_drag_into_another_window_drops_there_and_spends_both_snapshots() {
     // Under sway, neither has a picture while a border or the person covers it.
     let is_on_sway = testkit::is_on("sway");
     let (width, apart) = if is_on_sway { (1700, 330) } else { (1280, 320) };
-    let desk = testkit::Desk::with_screen(env!("CARGO_BIN_EXE_desktop-tools"), width, 800);
+    let desk = testkit::Desk::with_screen(crate::BINARY, width, 800);
     let mut stage = Stage::on(desk, Toolkit::Gtk3, &[]);
     let other = stage.add(Toolkit::Gtk3, "Another app");
     stage.desk.session.move_by(stage.app.window, -apart, 0);

@@ -137,7 +137,8 @@ impl Watch {
         };
         // A window is listed a moment before it gets the focus, so only one that had it is known.
         let Some(active) = scene.focused().filter(|active| active.id != self.theirs) else {
-            return Ok(true);
+            // They may have gone to an empty workspace.
+            return Ok(!theirs.is_elsewhere);
         };
         let is_new = !self.known.contains(&active.id);
         self.known.push(active.id);

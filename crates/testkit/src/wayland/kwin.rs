@@ -66,7 +66,10 @@ impl Kwin {
         );
         let mut command = home.command(program);
         command.args(["--virtual", "--no-lockscreen", "--xwayland", "--socket", SOCKET]);
-        command.args(["--width", &width.to_string(), "--height", &height.to_string()]);
+        // A very wide screen is two displays.
+        let count = if width > 2000 { 2 } else { 1 };
+        command.args(["--output-count", &count.to_string()]);
+        command.args(["--width", &(width / count).to_string(), "--height", &height.to_string()]);
         let script = "sh -c \"echo $DISPLAY > display.new; mv display.new display\"";
         let process = Process::start(command.arg(script).stdout(Stdio::null()), "kwin-wayland");
         let display = crate::until_some("KWin has started", || {

@@ -4,6 +4,7 @@
 mod desktop;
 mod gnome;
 mod input;
+mod kwin;
 mod looking;
 mod other;
 mod sway;

@@ -4,8 +4,8 @@ use serde_json::json;
 use testkit::{Desk, Process, Toolkit, until};
 
 use super::looking::assert_aim_is_true;
-use super::{in_foreground, on_wayland};
-use crate::stage::Stage;
+use super::{begin_typing, in_foreground, on_wayland};
+use crate::stage::{Stage, across_canvas};
 
 fn tell_sway(desk: &Desk, command: &str) {
     let user = rustix::process::getuid().as_raw();
@@ -45,24 +45,28 @@ fn a_turned_or_mirrored_display_is_shown_upright() {
     }
 }
 
+fn is_blue(stage: &Stage, point: (f64, f64)) -> bool {
+    stage.agent.call("screen", json!({})).picture().is(point, [0, 0, 0x80])
+}
+
+/// Shows a tall blue notification, and waits until it covers `point`.
+fn notify(stage: &Stage, place: &[&str], point: (f64, f64)) -> Process {
+    let mut command = stage.desk.command("mako");
+    command.args(place).args(["--height=700", "--padding=280,0", "--background-color=#000080"]);
+    let mako = Process::start(&mut command, "mako-notifier");
+    let mut owner = stage.desk.command("gdbus");
+    owner.args(["wait", "--session", "org.freedesktop.Notifications"]);
+    assert!(owner.status().unwrap().success());
+    assert!(stage.desk.command("notify-send").arg("News").status().unwrap().success());
+    until("the notification is shown", || is_blue(stage, point));
+    mako
+}
+
 on_wayland!(a_click_under_a_notification_is_refused);
 fn a_click_under_a_notification_is_refused() {
-    const BLUE: testkit::Colour = [0, 0, 0x80];
-    let stage = Stage::new(Toolkit::Gtk3);
-    let mut command = stage.desk.command("mako");
-    command.args(["--anchor=center", "--width=700", "--height=700", "--padding=280,0"]);
-    let mut mako = Process::start(command.arg("--background-color=#000080"), "mako-notifier");
-    let shows = || stage.agent.call("screen", json!({})).picture().is((330.0, 190.0), BLUE);
-    let mut owner = stage.desk.command("gdbus");
-    assert!(
-        owner
-            .args(["wait", "--session", "org.freedesktop.Notifications"])
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert!(stage.desk.command("notify-send").arg("News").status().unwrap().success());
-    until("the notification is shown", shows);
+    let (stage, point) = (Stage::new(Toolkit::Gtk3), (330.0, 190.0));
+    let mut mako = notify(&stage, &["--anchor=center", "--width=700"], point);
+    let shows = || is_blue(&stage, point);
 
     stage.act_on("click", "Count", in_foreground(json!({}))).refused("TARGET_OCCLUDED");
     assert!(stage.app.events().named("clicked").is_empty());
@@ -75,6 +79,49 @@ fn a_click_under_a_notification_is_refused() {
     let events = stage.app.events();
     assert_eq!(events.matching(json!({"type": "press"})).len(), 1, "{events}");
     events.only("clicked");
+}
+
+on_wayland!(a_drop_under_a_notification_is_refused);
+fn a_drop_under_a_notification_is_refused() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let seen = stage.look();
+    // It covers the canvas's right half.
+    let _mako = notify(&stage, &["--anchor=top-right", "--width=480"], (1000.0, 400.0));
+    let drag = across_canvas(&seen, in_foreground(json!({"animated": true})));
+    stage.agent.act("drag", &seen, drag).refused("TARGET_OCCLUDED");
+    assert!(stage.app.events().named("press").is_empty());
+}
+
+on_wayland!(the_persons_full_screen_is_not_ended);
+fn the_persons_full_screen_is_not_ended() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let (session, cover) = (&stage.desk.session, stage.person.cover.window);
+    tell_sway(&stage.desk, "fullscreen enable");
+    until("it fills the screen", || session.bounds(cover).width == 1280);
+    stage.act_on("click", "Count", in_foreground(json!({}))).refused("TARGET_OCCLUDED");
+    assert_eq!(session.bounds(cover).width, 1280);
+    stage.act_on("click", "Count", json!({"foreground": false})).completed();
+    stage.assert_counted_once();
+}
+
+on_wayland!(the_person_is_not_pulled_back_from_an_empty_workspace);
+fn the_person_is_not_pulled_back_from_an_empty_workspace() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let call = begin_typing(&stage);
+    tell_sway(&stage.desk, "workspace 7");
+    let ended = stage.agent.finish(call).unknown();
+    assert_eq!(ended["action"]["focus_restoration"], "preserved_newer_state");
+    assert_eq!(stage.desk.session.surroundings().focus, None);
+}
+
+on_wayland!(a_lock_on_an_empty_workspace_counts);
+fn a_lock_on_an_empty_workspace_counts() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let seen = stage.look();
+    tell_sway(&stage.desk, "workspace 7");
+    let _locker = Process::start(&mut stage.desk.command("swaylock"), "swaylock");
+    until("the screen is locked", || stage.agent.call("screen", json!({})).is_error);
+    stage.click(&seen, "Count").refused("SCREEN_LOCKED");
 }
 
 on_wayland!(the_tray_item_is_on_the_bar_and_out_of_an_agents_reach);

@@ -134,6 +134,10 @@ impl Devices for Remote {
         })
     }
 
+    fn group(&mut self) -> Option<u32> {
+        self.seat().ok().map(|seat| seat.group)
+    }
+
     fn send(&mut self, events: &[Event]) -> Result<()> {
         let is_press = |it: &Event| {
             matches!(it, Event::Button { down: true, .. } | Event::Key { down: true, .. })

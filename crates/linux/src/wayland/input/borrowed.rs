@@ -17,7 +17,7 @@ const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 
 pub struct Borrowed {
     pub devices: Box<dyn Devices>,
-    keyboard: Keyboard,
+    pub keyboard: Keyboard,
     layout: OnceCell<Layout>,
     window: Window,
     their_window: Option<WindowId>,
@@ -67,6 +67,12 @@ impl Wayland {
             let message = "The compositor offers no way to bring a window forward.";
             return Err(Error::new(Code::FocusDenied, message));
         }
+        let fills_its_space = |it: &Surface| it.is_fullscreen && it.space == surface.space;
+        if surface.is_tucked_away && scene.surfaces.iter().any(fills_its_space) {
+            let message = "Bringing the window forward would end another one's full screen.";
+            return Err(Error::new(Code::TargetOccluded, message)
+                .with_hint("Call desktop_focus first, which the person will see."));
+        }
         let has_menu =
             !self.atspi.shown_menus(window, stop)?.is_empty() || scene.popups().next().is_some();
         let mut devices = self.idle_devices(&scene, Some(pid))?;
@@ -97,7 +103,9 @@ impl Wayland {
                 // sway may take the pointer along with the focus.
                 borrowed.our_pointer = borrowed.devices.pointer(&scene)?;
             }
-            self.await_answer(window, &stop.within(RECEIPT_LIMIT))
+            let answered = self.await_answer(window, &stop.within(RECEIPT_LIMIT));
+            borrowed.keyboard.group = borrowed.devices.group().unwrap_or(borrowed.keyboard.group);
+            answered
         };
         let came = come_forward();
         drop(slot);
@@ -143,15 +151,17 @@ impl Wayland {
         let has_moved_on = scene.focused().is_some_and(|it| {
             !borrowed.is_ours(it) && !is_child(it) && Some(it.id) != borrowed.their_window
         });
+        // They may have gone to an empty workspace, an overview or a launcher.
+        let is_due = |theirs: &Surface| !(has_moved_on || theirs.is_elsewhere || scene.is_grabbed);
         // First, since the focus may follow the pointer.
-        let pointer = give_pointer_back(borrowed, &scene);
+        let pointer = self.give_pointer_back(borrowed, &scene);
         let focus = match borrowed.their_window.map(|id| scene.surface(id)) {
             None => Restoration::NotNeeded,
-            Some(Some(theirs)) if !has_moved_on && self.activate(theirs)? => Restoration::Restored,
+            Some(Some(theirs)) if is_due(theirs) && self.activate(theirs)? => Restoration::Restored,
             Some(_) => Restoration::PreservedNewerState,
         };
         // An open menu hides the pointer's place until it has lost the focus.
-        let pointer = pointer.or_else(|_| give_pointer_back(borrowed, &scene));
+        let pointer = pointer.or_else(|_| self.give_pointer_back(borrowed, &scene));
         Ok(Restored { focus, pointer: pointer.unwrap_or(Restoration::PreservedNewerState) })
     }
 
@@ -168,17 +178,21 @@ impl Wayland {
         }
         Ok(())
     }
-}
 
-fn give_pointer_back(borrowed: &mut Borrowed, scene: &Scene) -> Result<Restoration> {
-    let Some(theirs) = borrowed.their_pointer.filter(|it| Some(*it) != borrowed.our_pointer) else {
-        return Ok(Restoration::NotNeeded);
-    };
-    let now =
-        if scene.pointer.is_some() { scene.pointer } else { borrowed.devices.pointer(scene)? };
-    if now != borrowed.our_pointer {
-        return Ok(Restoration::PreservedNewerState);
+    fn give_pointer_back(&self, borrowed: &mut Borrowed, scene: &Scene) -> Result<Restoration> {
+        let Some(theirs) = borrowed.their_pointer.filter(|it| Some(*it) != borrowed.our_pointer)
+        else {
+            return Ok(Restoration::NotNeeded);
+        };
+        let now = if scene.pointer.is_some() {
+            scene.pointer
+        } else {
+            borrowed.devices.pointer(scene)?
+        };
+        if now != borrowed.our_pointer {
+            return Ok(Restoration::PreservedNewerState);
+        }
+        let is_back = self.bring_pointer(&mut *borrowed.devices, theirs)? == theirs;
+        Ok(if is_back { Restoration::Restored } else { Restoration::PreservedNewerState })
     }
-    borrowed.devices.send(&[Event::Move(theirs)])?;
-    Ok(Restoration::Restored)
 }

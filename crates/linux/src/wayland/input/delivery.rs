@@ -103,13 +103,29 @@ impl<'a> Delivery<'a> {
             return Err(Error::new(Code::FocusDenied, "The window lost the focus."));
         }
         if let Some(Event::Move(to)) = aim {
-            let trial = &mut |events: &[Event]| self.borrowed.send(events);
-            if self.wayland.compositor.intercepts_on_trial(*to, trial)? {
-                return Err(covered());
-            }
+            self.try_out(*to)?;
         }
         self.is_certain &= !self.wayland.may_be_blocked(&scene, &surface);
-        self.send(events)
+        match events {
+            [Event::Move(to), rest @ ..] if scene.pointer.is_some() => {
+                let now = self.wayland.bring_pointer(&mut *self.borrowed.devices, *to)?;
+                self.borrowed.our_pointer = Some(now);
+                if now != *to {
+                    return Err(Error::new(Code::SeatBusy, "The pointer is held back."));
+                }
+                self.send(rest)
+            }
+            _ => self.send(events),
+        }
+    }
+
+    fn try_out(&mut self, point: Point) -> Result<()> {
+        let trial = &mut |events: &[Event]| self.borrowed.send(events);
+        if self.wayland.compositor.intercepts_on_trial(point, trial)? {
+            Err(covered())
+        } else {
+            Ok(())
+        }
     }
 
     fn send(&mut self, events: &[Event]) -> Result<()> {
@@ -195,14 +211,15 @@ impl<'a> Delivery<'a> {
     }
 
     /// A drop goes to whatever is on top at its place, so that window is raised too.
-    fn ensure_way_to(&self, onto: Option<&Window>, points: &[Point]) -> Result<()> {
+    fn ensure_way_to(&mut self, onto: Option<&Window>, points: &[Point]) -> Result<()> {
         let Some(end) = points.last() else { return Ok(()) };
         if let Some(onto) = onto.filter(|onto| onto.id != self.window.id) {
             for window in [onto, self.window] {
                 self.wayland.activate(&self.wayland.find(window)?.1)?;
             }
         }
-        self.wayland.ensure_reaches(onto.unwrap_or(self.window), *end)
+        self.wayland.ensure_reaches(onto.unwrap_or(self.window), *end)?;
+        self.try_out(*end)
     }
 
     fn keep_pace(&self) {

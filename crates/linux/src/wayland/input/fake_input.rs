@@ -6,6 +6,8 @@ use platform::{Point, Result};
 use wayland_protocols_plasma::fake_input::client::org_kde_kwin_fake_input::OrgKdeKwinFakeInput;
 
 use super::{Devices, Event, Keyboard, sounding};
+use crate::wayland::bus::Bus;
+use crate::wayland::kwin::LAYOUTS;
 use crate::wayland::link::Link;
 use crate::wayland::scene::Scene;
 
@@ -15,19 +17,26 @@ const NOTCH: f64 = 10.0;
 pub struct FakeInput {
     socket: PathBuf,
     link: Link,
+    bus: Bus,
     input: OrgKdeKwinFakeInput,
     has_pressed: bool,
 }
 
 impl FakeInput {
-    pub fn open(socket: &Path) -> Result<Self> {
+    pub fn open(socket: &Path, bus: Bus) -> Result<Self> {
         let mut link = Link::open(socket)?;
         let input: OrgKdeKwinFakeInput = link.bind(4)?;
         input.authenticate(
             "Desktop Tools".into(),
             "Input from an agent that the person allowed".into(),
         );
-        link.sync().map(|()| Self { socket: socket.to_owned(), link, input, has_pressed: false })
+        link.sync().map(|()| Self {
+            socket: socket.to_owned(),
+            link,
+            bus,
+            input,
+            has_pressed: false,
+        })
     }
 }
 
@@ -37,7 +46,16 @@ impl Devices for FakeInput {
     }
 
     fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
-        if gently { sounding::keymap(&self.socket) } else { sounding::keyboard(&self.socket) }
+        if !gently {
+            return sounding::keyboard(&self.socket);
+        }
+        let group = self.group().unwrap_or_default();
+        Ok(Keyboard { group, hides_locks: true, ..sounding::keymap(&self.socket)? })
+    }
+
+    /// KWin tells none while it has a single layout.
+    fn group(&mut self) -> Option<u32> {
+        self.bus.call(LAYOUTS, "getLayout", &()).ok()
     }
 
     fn has_notches(&self) -> bool {

@@ -30,6 +30,8 @@ use crate::action::Action;
 const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 const RAISING_LIMIT: Duration = Duration::from_millis(600);
 const POLL: Duration = Duration::from_millis(5);
+/// Enough for KWin's barrier of 2,000 points in a corner.
+const MOST_PUSHES: usize = 8;
 
 /// Keys and buttons have the kernel's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +63,8 @@ pub struct Keyboard {
     pub locks: u32,
     /// Keys go through one, which may make anything of them.
     pub has_input_method: bool,
+    /// The compositor applies locks that could not be learned.
+    pub hides_locks: bool,
 }
 
 /// An open way to the person's seat.
@@ -70,6 +74,11 @@ pub trait Devices: Send {
 
     /// `PERSON_ACTIVE` while they hold a key. It may take the focus for a moment, unless `gently`.
     fn keyboard(&mut self, gently: bool) -> Result<Keyboard>;
+
+    /// The layout in use, where the compositor may keep one for each window.
+    fn group(&mut self) -> Option<u32> {
+        None
+    }
 
     /// Returns once the compositor has passed the events on.
     fn send(&mut self, events: &[Event]) -> Result<()>;
@@ -147,12 +156,11 @@ impl Wayland {
         };
         let mut devices = ready().map_err(SendError::NotSent)?;
         let mut go = || {
-            devices.send(&[Event::Move(point)])?;
+            let has_arrived = self.bring_pointer(&mut *devices, point)? == point;
             if self.compositor.intercepts_on_trial(point, &mut |events| devices.send(events))? {
                 return Err(covered());
             }
             let answered = self.await_answer(window, &stop.within(RECEIPT_LIMIT))?;
-            let has_arrived = self.scene()?.pointer.is_none_or(|now| now == point);
             Ok(Receipt { acknowledged: answered && has_arrived, ..Receipt::default() })
         };
         go().map_err(SendError::maybe_sent)
@@ -190,6 +198,23 @@ impl Wayland {
             return Err(Code::SeatBusy.into());
         }
         self.compositor.devices()
+    }
+
+    /// Says where the pointer then is. KWin 6 holds it back at the edge between two displays.
+    fn bring_pointer(&self, devices: &mut dyn Devices, to: Point) -> Result<Point> {
+        let mut pushes = 0;
+        loop {
+            devices.send(&[Event::Move(to)])?;
+            let scene = self.scene()?;
+            let now = scene.pointer.unwrap_or(to);
+            match scene.display_of(Rect::new(to.x, to.y, 1, 1)) {
+                Some(display) if now != to && pushes < MOST_PUSHES => {
+                    devices.send(&[Event::Move(display.bounds.center())])?;
+                }
+                _ => return Ok(now),
+            }
+            pushes += 1;
+        }
     }
 
     /// A window has the focus a moment before it is drawn on top.

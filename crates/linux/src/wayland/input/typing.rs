@@ -119,6 +119,8 @@ impl Delivery<'_> {
                 (all(&layout).ok_or(Code::Unsupported)?, Some(keymap))
             }
         };
+        let has_case = |key: &Key| matches!(key, Key::Character(it) if it.is_alphabetic());
+        self.is_certain &= !(self.borrowed.keyboard.hides_locks && keys.iter().any(has_case));
         self.borrowed.devices.use_keymap(keymap.as_deref())?;
         strokes.iter().try_for_each(|events| self.step(events))
     }

@@ -20,7 +20,7 @@ use super::link::Link;
 use super::scene::{Scene, Screen, Surface};
 use crate::keysyms::spelt;
 
-const LAYOUTS: Object = ("org.kde.keyboard", "/Layouts", "org.kde.KeyboardLayouts");
+pub const LAYOUTS: Object = ("org.kde.keyboard", "/Layouts", "org.kde.KeyboardLayouts");
 
 pub struct Kwin {
     socket: Socket,
@@ -117,7 +117,7 @@ impl Compositor for Kwin {
     }
 
     fn devices(&self) -> Result<Box<dyn Devices>> {
-        match FakeInput::open(&self.socket.path) {
+        match FakeInput::open(&self.socket.path, self.bus.get()?) {
             Err(error) if error.code == Code::Unsupported => Err(unregistered("send input")),
             opened => Ok(Box::new(opened?)),
         }

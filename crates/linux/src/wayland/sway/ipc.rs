@@ -52,11 +52,11 @@ impl Ipc {
     /// No text from an app or a caller may be part of a command.
     pub fn run(&mut self, command: &str) -> Result<()> {
         let results: Vec<serde_json::Value> = self.ask(Message::Run, command)?;
-        match results.iter().find(|result| result["success"] != true) {
-            None => Ok(()),
-            Some(result) => {
-                Err(Error::new(Code::Unsupported, format!("sway declined: {}.", result["error"])))
-            }
-        }
+        let Some(index) = results.iter().position(|result| result["success"] != true) else {
+            return Ok(());
+        };
+        // The parts before the one that failed have had their effect.
+        let code = if index == 0 { Code::Unsupported } else { Code::DesktopRequestFailed };
+        Err(Error::new(code, format!("sway declined: {}.", results[index]["error"])))
     }
 }

@@ -74,7 +74,8 @@ impl Compositor for Sway {
 
     fn scene(&self) -> Result<Scene> {
         let scene = self.ask::<Node>(Message::Tree)?.scene();
-        Ok(Scene { is_locked: scene.is_grabbed && kinds::locker_runs(), ..scene })
+        // A workspace keeps the focus under a lock, and only a window loses it.
+        Ok(Scene { is_locked: scene.focused().is_none() && kinds::locker_runs(), ..scene })
     }
 
     fn arrange(&self, surface: &Surface, change: Arrangement) -> Result<()> {
