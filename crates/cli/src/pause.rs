@@ -1,4 +1,4 @@
-//! `pause`, `resume` and `stop-key`. They work on files, so a host that hangs cannot hold them up.
+//! `pause`, `resume` and `stop-key`. Their changes go to files, so a host that hangs cannot hold them up.
 
 use std::process::ExitCode;
 
@@ -7,7 +7,7 @@ use protocol::Error;
 use protocol::wire::{self, Chore};
 
 use crate::confirm::confirm;
-use crate::{note, print, system};
+use crate::{control, note, print, system};
 
 pub fn pause() -> Result<ExitCode, Error> {
     Signs::within_reach(&wire::state_folder()?)?.iter().try_for_each(|it| it.set_paused(true))?;
@@ -33,7 +33,9 @@ pub fn stop_key(chord: Option<String>) -> Result<ExitCode, Error> {
     let state = wire::state_folder()?;
     let current = Settings::read(&state)?;
     let Some(chord) = chord else {
-        print(current.stop_key);
+        // Where the desktop has the usual key for itself, the host holds another.
+        let held = control::connect().and_then(|client| client.status()).ok();
+        print(held.and_then(|status| status.stop_key).unwrap_or(current.stop_key));
         return Ok(ExitCode::SUCCESS);
     };
     let stop_key = chord.split('+').map(str::trim).collect::<Vec<_>>().join("+");

@@ -26,6 +26,8 @@ const idOf = (window) => parseInt(handleOf(window).replace(/[^0-9a-f]/g, "").sli
 const list = (items) => Array.prototype.slice.call(items);
 const desktops = () => (IS_SIX ? list(workspace.desktops) : []);
 
+const isX11Window = (window) => /X11|Xwayland/.test(String(window));
+
 function frontFirst() {
   const all = list(IS_SIX ? workspace.windowList() : workspace.clientList());
   const isThere = (window) => !window.deleted && !window.outline && !window.dndIcon;
@@ -38,7 +40,7 @@ function kindOf(window) {
   if (window.desktopWindow) return "wallpaper";
   if (window.dock) return "panel";
   // A surface of the layer shell, or one of KWin's own.
-  if (window.pid <= 0 || !(window.closeable || window.moveable || window.fullScreen)) return "overlay";
+  if ((window.pid <= 0 && !isX11Window(window)) || !(window.closeable || window.moveable || window.fullScreen)) return "overlay";
   return window.dialog ? "dialog" : "normal";
 }
 
@@ -54,7 +56,7 @@ function describe(window, current) {
   const spaces = spacesOf(window);
   const activities = list(window.activities);
   const isHere = spaces.length === 0 || spaces.includes(current);
-  const isX11 = String(window).includes("X11");
+  const isX11 = isX11Window(window);
   return {
     id: idOf(window),
     handle: handleOf(window),

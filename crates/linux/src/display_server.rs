@@ -39,6 +39,9 @@ pub trait DisplayServer: Send + Sync {
     fn clipboard(&self) -> &dyn Clipboard;
 
     fn windows(&self) -> Result<Vec<Window>>;
+    fn lists_every_window(&self) -> bool {
+        true
+    }
     fn displays(&self) -> Result<Vec<Display>>;
     fn devices(&self) -> Result<Devices>;
     fn watch(&self, window: Option<&Window>, bell: &Bell) -> Result<Subscription>;

@@ -92,6 +92,11 @@ pub trait Inventory {
     /// Every top-level window as it is now, front first. Menus and tooltips are not windows.
     fn windows(&self) -> Result<Vec<Window>>;
 
+    /// False where the last list had only the windows that their own apps describe.
+    fn lists_every_window(&self) -> bool {
+        true
+    }
+
     /// The main display first.
     fn displays(&self) -> Result<Vec<Display>>;
 

@@ -28,6 +28,9 @@ impl Toolkit {
     pub const USUAL: Self = system::USUAL_TOOLKIT;
 }
 
+/// As `SIZE` in `fixtures/common.py` has it.
+const LAYOUT_HEIGHT: u32 = 440;
+
 pub struct App {
     /// The process that owns the window.
     pub pid: u32,
@@ -53,7 +56,11 @@ impl App {
         let window = until_some("the fixture's window is shown", || desk.session.window(title));
         let side = |index: usize| ready["canvas"][index].as_f64().expect("a size");
         let pid = ready["pid"].as_u64().expect("a pid") as u32;
-        let title_bar = ready["title_bar"].as_f64().unwrap_or_default();
+        let title_bar = match crate::compositor() {
+            // An app may draw its own there.
+            Some(_) => f64::from(desk.session.bounds(window).height.saturating_sub(LAYOUT_HEIGHT)),
+            None => ready["title_bar"].as_f64().unwrap_or_default(),
+        };
         let app = Self { pid, window, canvas: (side(0), side(1)), title_bar, lines, script };
         // Wayland has no order between one client's requests and another's, so the focus may come late.
         if crate::compositor().is_some() {

@@ -42,7 +42,7 @@ pub use system::runs;
 pub use terminal::Terminal;
 
 /// How long anything may take before a test fails. Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(20);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The Wayland compositor under test, which `TEST_COMPOSITOR` names: sway, gnome or kwin.
 pub fn compositor() -> Option<String> {

@@ -4,7 +4,7 @@ use serde_json::json;
 use testkit::Toolkit;
 
 use crate::stage::{Stage, across_canvas, assert_stroke, is_at, on_each};
-use crate::system::COMMAND;
+use crate::system::{COMMAND, point_at};
 
 on_each!(each_kind_of_click_arrives_with_its_modifiers: Gtk3, Gtk4, Qt5, Qt6, Tk, Chromium, Firefox, AppKit);
 fn each_kind_of_click_arrives_with_its_modifiers(toolkit: Toolkit) {
@@ -31,8 +31,8 @@ fn each_kind_of_click_arrives_with_its_modifiers(toolkit: Toolkit) {
 
 on_each!(a_double_click_selects_a_word_and_two_clicks_do_not: Gtk3, Gtk4, Qt6, Tk);
 fn a_double_click_selects_a_word_and_two_clicks_do_not(toolkit: Toolkit) {
-    let stage = Stage::new(toolkit);
-    let word = json!({"x": 45, "y": 88, "unit": "pixel"});
+    let stage = Stage::on(crate::desk(), toolkit, &["--still"]);
+    let word = point_at(&stage.app, (45, 88));
     stage.edit("name", "wwwwww two");
     let after = stage.act("click", json!({"point": word, "kind": "double"})).completed();
     stage.agent.act("key", &after, json!({"key": "x"})).completed();
@@ -94,7 +94,7 @@ on_each!(a_menu_with_no_tree_is_not_left_over_the_person: Gtk3, Tk);
 fn a_menu_with_no_tree_is_not_left_over_the_person(toolkit: Toolkit) {
     let stage = Stage::on(crate::desk(), toolkit, &["--no-tree", "--still"]);
     stage.app.repaint();
-    let options = json!({"x": 410, "y": 183, "unit": "pixel"});
+    let options = point_at(&stage.app, (410, 183));
     let after = stage.act("click", json!({"point": options, "kind": "right"}));
     // On Wayland, the receipt comes through accessibility.
     let is_mute = testkit::compositor().is_some() && toolkit == Toolkit::Gtk3;

@@ -11,6 +11,7 @@ use protocol::results::Action;
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::{Value, json};
 
+use super::listing::completeness;
 use super::windows::bring_about;
 use crate::action::{
     Turn, app_errand, errand, prove, refuse_blocked, refuse_frozen, reply, unless,
@@ -206,7 +207,7 @@ pub fn describe_app(call: &Call, app: &App) -> Value {
     json!({
         "application": (!has_ended(call, app)).then(|| survey.app_row(app)),
         "windows": windows,
-        "application_inventory_completeness": "complete",
-        "window_inventory_completeness": "complete",
+        "application_inventory_completeness": completeness(call),
+        "window_inventory_completeness": completeness(call),
     })
 }

@@ -17,7 +17,7 @@ pub fn apps(call: &Call, arguments: &args::Apps) -> Result<Reply> {
         query.as_ref().is_none_or(|query| names.any(|name| name.to_lowercase().contains(query)))
     };
     let rows: Vec<_> = apps.iter().filter(fits).map(|app| survey.app_row(app)).collect();
-    let mut data = json!({ "apps": rows, "inventory_completeness": "complete" });
+    let mut data = json!({ "apps": rows, "inventory_completeness": completeness(call) });
     if let Some(query) = &arguments.query {
         data["filter"] = json!({
             "query": query,
@@ -67,11 +67,15 @@ pub fn windows(call: &Call, arguments: &args::Windows) -> Result<Reply> {
     for row in rows.iter_mut().filter(|_| is_locked) {
         row.availability = Availability { state: "unavailable", reason: "session_locked" };
     }
-    let mut data = json!({ "windows": rows, "hidden_windows": hidden.len(), "inventory_completeness": "complete" });
+    let mut data = json!({ "windows": rows, "hidden_windows": hidden.len(), "inventory_completeness": completeness(call) });
     data["session_locked"] = json!(is_locked);
     if let Some(process) = process {
         data["pid"] = json!(process.pid);
         data["app_hidden"] = json!(survey.is_hidden(process));
     }
     Ok(Reply::read(data))
+}
+
+pub fn completeness(call: &Call) -> &'static str {
+    if call.desktop.lists_every_window() { "complete" } else { "partial" }
 }

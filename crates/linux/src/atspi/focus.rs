@@ -4,7 +4,7 @@ use atspi_common::State;
 use platform::{NodeId, Result};
 
 use super::control::Handle;
-use super::object::Facts;
+use super::object::{Facts, Object};
 use super::reader::Reader;
 use super::roles::{is_field, is_menu, role_of};
 use super::walk::{Course, Walked};
@@ -64,13 +64,13 @@ impl Reader<'_> {
     }
 
     /// Whether a field has the focus, even one that hangs in no tree, as a cell's editor does.
-    pub fn has_focused_editor(&self) -> Result<bool> {
+    pub fn focused_editor(&self) -> Result<Option<Object>> {
         let Some(object) = self.line.announced(&self.frame.object)?.focused else {
-            return Ok(false);
+            return Ok(None);
         };
         let is_editor =
             |it: Facts| it.has(State::Focused) && it.has(State::Editable) && is_field(role_of(&it));
-        Ok(self.facts_of(&object)?.is_some_and(is_editor))
+        Ok(self.facts_of(&object)?.is_some_and(is_editor).then_some(object))
     }
 
     /// Whether the table around a cell could have the focus, and has not.

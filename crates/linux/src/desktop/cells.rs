@@ -7,7 +7,6 @@ use platform::{
 use super::controls::{control, named};
 use super::gestures::{Sending, Sent};
 use crate::action::Action;
-use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
 
 impl Sending<'_> {
@@ -51,10 +50,20 @@ impl Sending<'_> {
             let message = "The cell was selected, and opened no editor.";
             return Err(SendError::maybe_sent(Error::new(Code::CellNotEditable, message)));
         }
+        if self.toolkit()? == Toolkit::Qt && self.lacks_keys_for(text)? {
+            self.set_editor(text)?;
+            return self.events(&Action::Chords(&[named(NamedKey::Enter)]));
+        }
         let first = Some(control('a')).filter(|_| !in_sheet);
         self.events(&Action::Text { first: first.as_slice(), text, soft_breaks: false })?;
         // Delete takes away what was completed unasked, or all of it for an empty text.
         self.events(&Action::Chords(&[named(NamedKey::Delete), named(NamedKey::Enter)]))
+    }
+
+    fn set_editor(self, text: &str) -> Result<(), SendError> {
+        let app = self.desktop.atspi.reader(self.window, self.stop).map_err(SendError::NotSent)?;
+        let editor = app.focused_editor().and_then(|it| Ok(it.ok_or(Code::CellNotEditable)?));
+        app.replace_text(&editor.map_err(SendError::NotSent)?, text)
     }
 
     /// For a cell that was just clicked.
@@ -64,7 +73,7 @@ impl Sending<'_> {
                 key: Key::Function(2),
                 modifiers: Vec::new(),
             }]))?;
-            return self.comes_true(Reader::has_focused_editor);
+            return self.comes_true(|app| Ok(app.focused_editor()?.is_some()));
         }
         // GTK 3 describes no editor, but its table gives up the focus to one. The click may do that.
         if !self.comes_true(|app| Ok(!app.table_lacks_focus(&cell.id)?))? {

@@ -162,6 +162,10 @@ impl Inventory for LinuxDesktop {
         apps::process(pid)
     }
 
+    fn lists_every_window(&self) -> bool {
+        self.server.lists_every_window()
+    }
+
     fn windows(&self) -> Result<Vec<Window>> {
         self.server.windows()
     }

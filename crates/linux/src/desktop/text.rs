@@ -93,7 +93,7 @@ impl Sending<'_> {
     }
 
     /// Only a browser must have keys for a character that the keyboard layout lacks.
-    fn lacks_keys_for(self, text: &str) -> Result<bool, SendError> {
+    pub fn lacks_keys_for(self, text: &str) -> Result<bool, SendError> {
         let has_keys = || self.desktop.server.has_keys_for(self.window, text, self.stop);
         Ok(self.mode == Mode::Foreground
             && !self.toolkit()?.is_browser()

@@ -129,3 +129,8 @@ impl Compositor for Other {
         self.devices.open()
     }
 }
+
+pub fn key_is_taken() -> Error {
+    Error::new(Code::Unsupported, "Another shortcut has that key.")
+        .with_hint("Choose another with `desktop-tools stop-key`.")
+}

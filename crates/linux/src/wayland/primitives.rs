@@ -49,6 +49,10 @@ impl DisplayServer for Arc<Wayland> {
         &**self
     }
 
+    fn lists_every_window(&self) -> bool {
+        !self.last_scene.is_unplaced()
+    }
+
     fn windows(&self) -> Result<Vec<Window>> {
         Wayland::windows(self)
     }

@@ -24,6 +24,12 @@ const REST: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub struct LastScene(Mutex<Arc<Scene>>);
 
+impl LastScene {
+    pub fn is_unplaced(&self) -> bool {
+        self.0.lock().is_unplaced
+    }
+}
+
 impl Scenery for LastScene {
     fn neighbours(&self) -> Vec<Window> {
         let scene = Arc::clone(&self.0.lock());

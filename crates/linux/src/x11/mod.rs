@@ -44,7 +44,7 @@ pub use self::clipboard::holder_main;
 pub use self::primitives::OnX11;
 use self::server::{CORE_KEYBOARD, CORE_POINTER, Result, Server, ServerGrab, fault};
 pub use self::watchdog::watchdog_main;
-pub use self::xwayland::xwayland_owner;
+pub use self::xwayland::{unsigned_windows, xwayland_owner};
 use crate::helper::Helper;
 
 pub struct X11 {

@@ -1,7 +1,9 @@
-//! Telling an X server that a Wayland compositor runs for its X11 apps.
+//! The X server that a Wayland compositor runs for its X11 apps.
 
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::randr::ConnectionExt as _;
+use x11rb::protocol::res::{self, ClientIdMask, ClientIdSpec};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _};
 use x11rb::rust_connection::RustConnection;
 
 /// The process that opened the socket of `DISPLAY`, if Xwayland serves it.
@@ -13,6 +15,28 @@ pub fn xwayland_owner() -> Option<u32> {
     }
     let peer = rustix::net::sockopt::socket_peercred(conn.stream());
     Some(peer.map_or(0, |peer| peer.pid.as_raw_nonzero().get().cast_unsigned()))
+}
+
+/// The title and process of each window on `DISPLAY` that does not name its process itself.
+pub fn unsigned_windows() -> Option<Vec<(String, u32)>> {
+    let (conn, screen) = x11rb::connect(None).ok()?;
+    let property = |window, name: &[u8]| {
+        let name = conn.intern_atom(true, name).ok()?.reply().ok()?.atom;
+        let value = conn.get_property(false, window, name, AtomEnum::ANY, 0, 1 << 16);
+        value.ok()?.reply().ok().filter(|it| it.format != 0)
+    };
+    let describe = |client| {
+        let title = property(client, b"_NET_WM_NAME").or_else(|| property(client, b"WM_NAME"))?;
+        let spec = ClientIdSpec { client, mask: ClientIdMask::LOCAL_CLIENT_PID };
+        let reply = res::query_client_ids(&conn, &[spec]).ok()?.reply().ok()?;
+        let pid = *reply.ids.first()?.value.first()?;
+        // KWin tidies a title's white space.
+        let title = String::from_utf8_lossy(&title.value);
+        Some((Vec::from_iter(title.split_whitespace()).join(" "), pid))
+    };
+    let all = property(conn.setup().roots.get(screen)?.root, b"_NET_CLIENT_LIST")?;
+    let unsigned = all.value32()?.filter(|it| property(*it, b"_NET_WM_PID").is_none());
+    Some(unsigned.filter_map(describe).collect())
 }
 
 /// Before 23.1 it has no extension of its own, and names its outputs after itself.

@@ -27,8 +27,8 @@ pub fn another_app(desk: &Desk) -> App {
 }
 
 /// A place in the fixture's layout, as a tool's argument.
-pub fn point_at(_app: &App, (x, y): (u32, u32)) -> Value {
-    json!({"x": x, "y": y, "unit": "pixel"})
+pub fn point_at(app: &App, (x, y): (u32, u32)) -> Value {
+    json!({"x": x, "y": f64::from(y) + app.title_bar, "unit": "pixel"})
 }
 
 /// Python reads it, as a second opinion.

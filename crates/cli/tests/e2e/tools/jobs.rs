@@ -25,8 +25,11 @@ impl Job {
         // The calculator would fetch exchange rates.
         let settings = desk.folder().join("home/.config/glib-2.0/settings");
         fs::create_dir_all(&settings).unwrap();
-        fs::write(settings.join("keyfile"), "[org/gnome/calculator]\nrefresh-interval=0\n")
-            .unwrap();
+        // GNOME Shell's are in the same file.
+        let earlier = fs::read_to_string(settings.join("keyfile")).unwrap_or_default();
+        let all = earlier + "\n[org/gnome/calculator]\nrefresh-interval=0\n";
+        fs::write(settings.join("new"), all).unwrap();
+        fs::rename(settings.join("new"), settings.join("keyfile")).unwrap();
         desk.set_variable("GSETTINGS_BACKEND", "keyfile");
         let (host, agent, person) = (desk.host(), desk.agent(), desk.person());
         let started = start(&agent, desk.folder().join("home")).completed();

@@ -113,19 +113,20 @@ fn an_agents_keys_neither_start_nor_end_a_pause() {
 fn the_stop_key_can_be_changed_while_the_host_runs() {
     let desk = desk();
     let _host = desk.host();
-    run(&desk, &["stop-key"]).exited(0).said("Ctrl+Alt+Shift+Escape");
+    let usual = if testkit::is_on("gnome") { "Ctrl+Alt+Shift+Y" } else { "Ctrl+Alt+Shift+Escape" };
+    run(&desk, &["stop-key"]).exited(0).said(usual);
     run(&desk, &["stop-key", "shift+k"]).exited(1).said("ordinary typing");
     run(&desk, &["stop-key", "ctrl+nokey"]).exited(1).said("nokey");
-    desk.confirm(&["stop-key", " ctrl + F9 "]);
-    until("the host hears the new key", || status(&desk)["stop_key"] == "ctrl+F9");
+    desk.confirm(&["stop-key", " shift + F9 "]);
+    until("the host hears the new key", || status(&desk)["stop_key"] == "shift+F9");
     desk.session.press(&STOP_KEY);
     desk.session.press(&[Key::F9]);
     assert_eq!(status(&desk)["paused"], false);
-    desk.session.press(&[Key::Control, Key::F9]);
+    desk.session.press(&[Key::Shift, Key::F9]);
     wait_until_paused(&desk);
 
     fs::write(desk.state().join("settings.json"), "{").unwrap();
-    until("the usual key is back", || status(&desk)["stop_key"] == "Ctrl+Alt+Shift+Escape");
+    until("the usual key is back", || status(&desk)["stop_key"] == usual);
     run(&desk, &["stop-key"]).exited(1).said("settings.json");
 }
 

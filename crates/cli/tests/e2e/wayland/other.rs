@@ -38,6 +38,7 @@ fn a_compositor_that_tells_nothing_is_served_through_accessibility() {
     let listed =
         || agent.call("windows", json!({"pid": pid}))["windows"][0]["target"]["window_id"].as_u64();
     let target = json!({"pid": pid, "window": testkit::until_some("it is listed", listed)});
+    assert_eq!(agent.call("apps", json!({}))["inventory_completeness"], "partial");
     let seen = agent.call("inspect", target).succeeded();
     assert_eq!(seen["image_error"]["code"], "NO_PICTURE");
     let seen = agent.act("click", &seen, json!({"element": seen.id("Count")})).completed();

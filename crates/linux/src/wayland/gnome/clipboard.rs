@@ -4,15 +4,19 @@ use std::collections::HashMap;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
-use platform::Result;
+use platform::{Result, Stop};
 use zbus::Message;
 use zbus::zvariant::{self, OwnedValue, Value};
 
 use super::remote::{SESSION, Session};
 use crate::wayland::bus::{Bus, Closing};
 use crate::wayland::clipboard::{Board, Contents, Request};
-use crate::wayland::spawn;
+use crate::wayland::{ANSWER_LIMIT, spawn};
+
+const BUSY: &str = "org.freedesktop.DBus.Error.LimitsExceeded";
+const POLL: Duration = Duration::from_millis(2);
 
 type Options = HashMap<String, OwnedValue>;
 
@@ -81,7 +85,14 @@ impl Board for Selection {
     }
 
     fn receive(&mut self, format: &str) -> Result<OwnedFd> {
-        self.session.call::<zvariant::OwnedFd>("SelectionRead", &format).map(Into::into)
+        // Mutter closes the last pipe a moment before it counts that reading as over.
+        let patience = Stop::after(ANSWER_LIMIT);
+        loop {
+            match self.session.call::<zvariant::OwnedFd>("SelectionRead", &format) {
+                Err(error) if error.message.contains(BUSY) && patience.pause(POLL).is_ok() => {}
+                pipe => return pipe.map(Into::into),
+            }
+        }
     }
 
     fn own(

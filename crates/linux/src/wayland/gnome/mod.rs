@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::bus::{Bus, Closing, KeptBus, Object};
 use super::capture::from_png;
 use super::clipboard::Board;
-use super::compositor::Compositor;
+use super::compositor::{Compositor, key_is_taken};
 use super::input::Devices;
 use super::scene::{Scene, Screen, Surface};
 use super::{Socket, failed, spawn};
@@ -152,8 +152,7 @@ impl Compositor for Gnome {
         let (own, request) = (bus.0.clone(), json!({"do": "holdKey", "to": keys}));
         let hold = move || ask::<bool>(&own, &request);
         if !hold()? {
-            return Err(Error::new(Code::Unsupported, "Another shortcut has that key.")
-                .with_hint("Choose another with `desktop-tools stop-key`."));
+            return Err(key_is_taken());
         }
         spawn("stop-key", move || {
             for signal in news.map_while(Result::ok) {

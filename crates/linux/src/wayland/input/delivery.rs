@@ -58,11 +58,11 @@ impl<'a> Delivery<'a> {
                 self.click(aim.point, &press_and_release(button).repeat(count.into()), modifiers)
             }
             Action::Wheel { aim, button, steps } => {
-                let is_gtk3 = matches!(
+                let is_gtk = matches!(
                     Toolkit::of(self.window.app.process),
-                    Toolkit::Gtk3 | Toolkit::LibreOffice
+                    Toolkit::Gtk3 | Toolkit::Gtk4 | Toolkit::LibreOffice
                 );
-                self.is_certain = self.borrowed.devices.has_notches() || !is_gtk3;
+                self.is_certain = self.borrowed.devices.has_notches() || !is_gtk;
                 self.click(aim.point, &vec![wheel(button); steps.into()], &[])
             }
             Action::Drag { path, onto, button, modifiers, duration } => {

@@ -65,7 +65,11 @@ impl Devices for FakeInput {
     fn send(&mut self, events: &[Event]) -> Result<()> {
         for event in events {
             match *event {
-                Event::Move(to) => self.input.pointer_motion_absolute(to.x.into(), to.y.into()),
+                Event::Move(to) => {
+                    // Two steps inside the pixel, since the first may only enter a window.
+                    self.input.pointer_motion_absolute(f64::from(to.x) + 0.25, to.y.into());
+                    self.input.pointer_motion_absolute(to.x.into(), to.y.into());
+                }
                 Event::Button { code, down } => {
                     self.input.button(code, down.into());
                     self.has_pressed |= down;

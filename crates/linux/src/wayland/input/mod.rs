@@ -83,7 +83,7 @@ pub trait Devices: Send {
     /// Returns once the compositor has passed the events on.
     fn send(&mut self, events: &[Event]) -> Result<()>;
 
-    /// Without them, some of GTK 3's controls ignore the wheel.
+    /// Without them, some of GTK 3's controls ignore the wheel, and GTK 4.8's lists its first turn.
     fn has_notches(&self) -> bool {
         true
     }

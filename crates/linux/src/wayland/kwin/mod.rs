@@ -1,32 +1,38 @@
 //! KWin: a script for windows, ScreenShot2 for pictures and its own protocol for input.
 
+mod pids;
 mod screenshot;
 mod script;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Result, Subscription};
+use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Result, Stop, Subscription};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use self::pids::Pids;
 use self::script::{OnKey, Script};
 use super::Socket;
 use super::bus::{KeptBus, Object};
-use super::compositor::Compositor;
+use super::compositor::{Compositor, key_is_taken};
 use super::input::{Devices, FakeInput};
 use super::link::Link;
 use super::scene::{Scene, Screen, Surface};
 use crate::keysyms::spelt;
 
 pub const LAYOUTS: Object = ("org.kde.keyboard", "/Layouts", "org.kde.KeyboardLayouts");
+const SHORTCUTS: Object = ("org.kde.kglobalaccel", "/kglobalaccel", "org.kde.KGlobalAccel");
+const GRANT_LIMIT: Duration = Duration::from_secs(1);
 
 pub struct Kwin {
     socket: Socket,
     bus: KeptBus,
     script: Mutex<Option<Script>>,
     on_key: OnKey,
+    pids: Pids,
     /// KWin 5 tells a script no more of a display than its place.
     outputs: Mutex<Vec<Screen>>,
 }
@@ -40,8 +46,8 @@ fn unregistered(what: &str) -> Error {
 
 impl Kwin {
     pub fn new(socket: &Socket) -> Self {
-        let (bus, script, on_key, outputs) = Default::default();
-        Self { socket: socket.clone(), bus, script, on_key, outputs }
+        let (bus, script, on_key, pids, outputs) = Default::default();
+        Self { socket: socket.clone(), bus, script, on_key, pids, outputs }
     }
 
     fn ask<T: DeserializeOwned>(&self, request: &Value) -> Result<T> {
@@ -58,6 +64,22 @@ impl Kwin {
             script.ask::<()>(&json!({"do": "holdKey", "to": keys}))??;
         }
         Ok(script)
+    }
+
+    /// A shortcut whose keys another has is registered all the same, without any.
+    fn ensure_granted(&self, keys: &str) -> Result<()> {
+        let (bus, patience) = (self.bus.get()?, Stop::after(GRANT_LIMIT));
+        let action = (vec![
+            "kwin".to_owned(),
+            format!("Desktop Tools {keys}"),
+            String::new(),
+            String::new(),
+        ],);
+        let lacks_keys = |all: Vec<i32>| all.iter().all(|key| *key == 0);
+        while bus.call(SHORTCUTS, "shortcut", &action).is_ok_and(lacks_keys) {
+            patience.pause(GRANT_LIMIT / 20).map_err(|_| key_is_taken())?;
+        }
+        Ok(())
     }
 
     fn described(&self, displays: &[Screen]) -> Result<Vec<Screen>> {
@@ -92,7 +114,8 @@ impl Compositor for Kwin {
     }
 
     fn scene(&self) -> Result<Scene> {
-        let scene: Scene = self.ask(&json!({"do": "scene"}))?;
+        let mut scene: Scene = self.ask(&json!({"do": "scene"}))?;
+        self.pids.fill_in(&mut scene);
         Ok(Scene { displays: self.described(&scene.displays)?, ..scene })
     }
 
@@ -150,6 +173,7 @@ impl Compositor for Kwin {
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
         let keys = spelt(chord, ["Ctrl+", "Alt+", "Shift+", "Meta+"]);
         self.ask::<()>(&json!({"do": "holdKey", "to": keys}))?;
+        self.ensure_granted(&keys)?;
         *self.on_key.lock() = Some((keys.clone(), then));
         Ok(Box::new(HeldKey(Arc::clone(&self.on_key), keys)))
     }
