@@ -5,7 +5,7 @@ import GLib from "gi://GLib";
 import Meta from "gi://Meta";
 import Shell from "gi://Shell";
 
-import { isMaximized, scene, windowOf } from "./scene.js";
+import { isMaximized, scene, showsMenu, windowOf } from "./scene.js";
 
 const KEEP_DRAWING_MS = 5000;
 // The Shell keeps the fourth group of a keymap for the language of its own texts.
@@ -80,6 +80,8 @@ export class Requests {
       has_input_method: current?.type === "ibus",
       time: Math.floor(GLib.get_monotonic_time() / 1000) % 2 ** 32,
       last_press: global.display.get_last_user_time(),
+      idle: global.backend.get_core_idle_monitor().get_idletime(),
+      has_menu: showsMenu(),
     };
   }
 

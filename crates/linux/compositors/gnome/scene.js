@@ -32,6 +32,8 @@ export function windowOf(id) {
   return window;
 }
 
+export const showsMenu = () => frontFirst().some((it) => KINDS.get(it.window_type) === "popup");
+
 // Shell 49 renamed it.
 export const isMaximized = (window) => window.is_maximized?.() ?? window.get_maximized() === Meta.MaximizeFlags.BOTH;
 

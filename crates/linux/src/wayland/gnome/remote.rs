@@ -70,6 +70,18 @@ struct Seat {
     /// Now, and when a window last got a press, in milliseconds that wrap around.
     time: u32,
     last_press: u32,
+    /// Milliseconds since any event.
+    idle: u64,
+    has_menu: bool,
+}
+
+impl Seat {
+    /// Newer Mutter records no press while a menu is open, so then any event counts.
+    fn has_had_press_since(&self, earlier: &Self) -> bool {
+        let passed = self.time.wrapping_sub(earlier.time);
+        self.last_press.wrapping_sub(earlier.time).cast_signed() >= 0
+            || (earlier.has_menu && self.idle <= passed.into())
+    }
 }
 
 impl Remote {
@@ -145,13 +157,11 @@ impl Devices for Remote {
         let (last_press, mut since) = (events.iter().rposition(is_press), None);
         for (index, event) in events.iter().enumerate() {
             if Some(index) == last_press {
-                since = Some(self.seat()?.time);
+                since = Some(self.seat()?);
             }
             self.notify(*event)?;
         }
-        let has_arrived =
-            |since: u32, seat: &Seat| seat.last_press.wrapping_sub(since).cast_signed() >= 0;
-        since.map_or(Ok(()), |since| self.await_seat(|seat| has_arrived(since, seat)))
+        since.map_or(Ok(()), |since| self.await_seat(|seat| seat.has_had_press_since(&since)))
     }
 }
 
