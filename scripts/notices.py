@@ -51,6 +51,9 @@ def notices(crate: Json) -> set[str]:
         and path.relative_to(root).parts[0] not in NOT_COMPILED
         and any(NOTICE_NAME.match(part) for part in path.relative_to(root).parts)
     }
+    # That licence is complete without a line that names the holder, and other crates bring its text.
+    if not texts and "Apache-2.0" in crate["license"].split(" OR "):
+        return {"Used under the Apache License, Version 2.0, whose text is in this file."}
     return texts or sys.exit(f"{title(crate)} has no licence file in {root}.")
 
 

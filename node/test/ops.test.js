@@ -162,6 +162,10 @@ test("the tray and notifications", async (t) => {
   await call("menubar-click", { target: item.target, menu_path: ["Back Up Now"] });
   await backup.waitFor("menu", { item: "Back Up Now" });
 
+  // The bus might start another one that is installed.
+  const service = readFileSync("/usr/share/dbus-1/services/org.xfce.xfce4-notifyd.Notifications.service", "utf8");
+  stage.start(/^Exec=(.*)/m.exec(service)[1], []);
+  await stage.start("gdbus", ["wait", "--session", "org.freedesktop.Notifications"]).ended;
   const sender = stage.start("notify-send", ["--expire-time=0", "--action=later=Later", "Lunch?"]);
   const { id } = await until("it is shown", async () => (await call("notifications")).notifications[0]);
   await call("notification-action", { id, action: "Later" });

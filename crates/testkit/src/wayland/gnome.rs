@@ -165,17 +165,14 @@ impl Compositor for Gnome {
         type Properties = HashMap<String, OwnedValue>;
         type Spec = (String, String, String, String);
         type Mode = (String, i32, i32, f64, f64, Vec<f64>, Properties);
+        type Monitor = (Spec, Vec<Mode>, Properties);
         type Logical = (i32, i32, f64, u32, bool, Vec<Spec>, Properties);
         let (name, path) =
             (Some("org.gnome.Mutter.DisplayConfig"), "/org/gnome/Mutter/DisplayConfig");
         let state =
             self.bus.call_method(name, path, name, "GetCurrentState", &()).expect("its displays");
-        let (serial, monitors, _, _): (
-            u32,
-            Vec<(Spec, Vec<Mode>, Properties)>,
-            Vec<Logical>,
-            Properties,
-        ) = state.body().deserialize().expect("its displays");
+        let (serial, monitors, _, _): (u32, Vec<Monitor>, Vec<Logical>, Properties) =
+            state.body().deserialize().expect("its displays");
         let (none, (spec, modes, _)) = (HashMap::<&str, zvariant::Value>::new, &monitors[0]);
         let logical = vec![(0, 0, scale, 0u32, true, vec![(&spec.0, &modes[0].0, none())])];
         self.bus

@@ -223,7 +223,7 @@ mod tests {
 
     fn layout(symbols: &str, group: u32, locks: u32) -> Layout {
         let keymap = keymap_with("").replace("pc+us", symbols).into_bytes();
-        Layout::of(&Keyboard { keymap, group, locks, has_input_method: false })
+        Layout::of(&Keyboard { keymap, group, locks, ..Keyboard::default() })
     }
 
     fn pressed(events: Option<Vec<Event>>) -> Vec<u32> {
