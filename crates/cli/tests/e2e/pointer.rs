@@ -115,11 +115,11 @@ fn assert_no_menu_is_left(stage: &Stage, toolkit: Toolkit) {
     }
 }
 
-on_each!(the_wheel_turns_in_each_direction: Gtk3, Gtk4, Qt6, AppKit);
+on_each!(the_wheel_turns_in_each_direction: Gtk3, Gtk4, AppKit);
 fn the_wheel_turns_in_each_direction(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     // On Wayland, GTK names the sideways notches of any wheel the wrong way round.
-    let count = if testkit::compositor().is_some() && toolkit != Toolkit::Qt6 { 2 } else { 4 };
+    let count = if testkit::compositor().is_some() { 2 } else { 4 };
     for direction in ["up", "down", "left", "right"].into_iter().take(count) {
         let after =
             stage.act_on_canvas("scroll", json!({"direction": direction, "amount": 2})).delivered();

@@ -206,6 +206,17 @@ fn an_app_that_stops_reading_is_not_flooded_to_death() {
     assert!(stage.app.state()["notes"].as_str().unwrap().len() < 20_000);
 }
 
+on_wayland!(the_wheel_turns_sideways_too);
+fn the_wheel_turns_sideways_too() {
+    let stage = Stage::new(Toolkit::Qt6);
+    for direction in ["up", "down", "left", "right"] {
+        let turn = in_foreground(json!({"direction": direction, "amount": 2}));
+        stage.act_on_canvas("scroll", turn).completed();
+        assert_eq!(stage.app.events().fields("wheel", "direction"), json!([direction, direction]));
+    }
+    stage.person.assert_restored();
+}
+
 on_wayland!(a_killed_host_leaves_no_button_down);
 fn a_killed_host_leaves_no_button_down() {
     let mut stage = Stage::new(Toolkit::Gtk3);
