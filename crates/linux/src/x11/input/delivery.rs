@@ -15,6 +15,7 @@ use crate::x11::keymap::{Keymap, ModifierKey, Stroke};
 use crate::x11::ping::{Question, RECEIPT_LIMIT};
 use crate::x11::server::{Fault, Result, fault};
 use crate::x11::watchdog::Undo;
+use crate::x11::windows::Owner;
 use crate::x11::{X11, xid};
 
 /// Few enough for one write, and for a cancel to take effect soon.
@@ -64,6 +65,9 @@ impl Delivery<'_> {
 
     fn send(&mut self, events: &[Event]) -> Result<()> {
         self.stop.check_before_input()?;
+        if self.has_new_owner()? {
+            return Err(fault(Code::WindowNotFound, "The window closed."));
+        }
         let result = self.channel.send(self.hand, events, self.stop);
         if !matches!(result, Err(Failure::Before(_))) {
             self.started = true;
@@ -72,19 +76,33 @@ impl Delivery<'_> {
         result.map_err(|(Failure::Before(fault) | Failure::During(fault))| fault)
     }
 
+    /// The server gives an ended app's window ids to the next app that starts.
+    fn has_new_owner(&self) -> Result<bool> {
+        let process = self.window.app.process;
+        if crate::apps::process(process.pid) == Some(process) {
+            return Ok(false);
+        }
+        let owner = Owner::ask(&self.x11.server, xid(self.window))?.pid()?;
+        Ok(owner.is_some_and(|pid| pid != process.pid))
+    }
+
     /// Waits for the app to take in what was sent. A cancel does not cut this short: the app's lane
     /// and borrowed keys are needed until then.
     fn receipt(&self) -> Result<()> {
         let Some(question) = self.question else { return Ok(()) };
         let stop = Stop::after(RECEIPT_LIMIT);
-        match self.x11.ask(xid(self.window), question, &stop) {
+        let message = "The window closed before it gave a receipt.";
+        let answer = self.x11.ask(xid(self.window), question, &stop);
+        if self.has_new_owner()? {
+            return Err(fault(Code::DesktopActionUnverified, message));
+        }
+        match answer {
             // The app reads all its windows' events from one queue, so another can answer instead.
             Err(Fault(error)) if error.code == Code::WindowNotFound => {
                 let creator = |window: &platform::Window| self.x11.server.creator(xid(window));
                 let windows = self.x11.windows()?;
                 let is_sibling = |one: &&platform::Window| creator(one) == creator(self.window);
                 let mut siblings = windows.iter().filter(is_sibling);
-                let message = "The window closed before it gave a receipt.";
                 match siblings.any(|one| self.x11.ask(xid(one), question, &stop).is_ok()) {
                     true => Ok(()),
                     false => Err(fault(Code::DesktopActionUnverified, message)),
