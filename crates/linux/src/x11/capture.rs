@@ -9,6 +9,7 @@ use x11rb::protocol::xproto::{
     ConnectionExt as _, Drawable, ImageFormat, ImageOrder, PixmapWrapper,
 };
 use x11rb::protocol::{Event, composite};
+use x11rb::wrapper::ConnectionExt as _;
 
 use super::redirect::{Redirect, Repaint};
 use super::server::{Fault, Result, fault, to_rectangle, unless_gone};
@@ -109,8 +110,12 @@ impl X11 {
         Ok(())
     }
 
+    /// On the connection that watches nothing. The server lifts a software cursor once it has begun
+    /// its reply, and would write the event for that damage into the middle of the pixels.
     pub(super) fn read_pixels(&self, source: Drawable, area: Rect) -> Result<Picture> {
-        let (conn, at) = (&self.server.conn, to_rectangle(area));
+        self.server.conn.sync()?;
+        let quiet = self.exclusive.lock();
+        let (conn, at) = (&quiet.conn, to_rectangle(area));
         let image =
             conn.get_image(ImageFormat::Z_PIXMAP, source, at.x, at.y, at.width, at.height, !0)?;
         let image =

@@ -50,7 +50,7 @@ use crate::helper::Helper;
 pub struct X11 {
     /// For questions, events and whatever needs no server grab across a round trip.
     server: Server,
-    /// For looking and acting within one server grab, which stalls `server` meanwhile.
+    /// For looking and acting within one server grab, which stalls `server` meanwhile, and for pixels.
     exclusive: Mutex<Server>,
     /// An unmapped window of `server`.
     mailbox: Window,
