@@ -55,7 +55,9 @@ impl Dialog {
         (stranger, seen)
     }
 
-    fn choose(self, stage: &Stage, seen: &Reply, answer: &str) {
+    fn choose(self, stage: &Stage, answer: &str) {
+        // sway moves a new window once it has given it a title bar, so the first look is out of date.
+        let seen = &open_prompt(&stage.agent).1;
         click_by_hand(&stage.desk, seen, answer);
         if self == Self::Kdialog {
             click_by_hand(&stage.desk, seen, "OK");
@@ -85,7 +87,7 @@ fn an_agent_works_from_allow_until_forget(dialog: Dialog) {
     assert_every_tool_refused(&second, &stage);
     stage.app.assert_untouched();
 
-    dialog.choose(&stage, &seen, "Allow");
+    dialog.choose(&stage, "Allow");
     wait_for_answer(&stage.desk, "second <b>&é allow");
     stage.host.kill();
     stage.host = stage.desk.asking_host();
@@ -121,8 +123,8 @@ fn keys_that_were_meant_for_another_window_deny_for_good(dialog: Dialog) {
 in_both_dialogs!(an_observer_looks_and_never_acts);
 fn an_observer_looks_and_never_acts(dialog: Dialog) {
     let mut stage = dialog.stage();
-    let (second, seen) = dialog.ask_about(&stage, "second");
-    dialog.choose(&stage, &seen, "Observe Only");
+    let (second, _) = dialog.ask_about(&stage, "second");
+    dialog.choose(&stage, "Observe Only");
     wait_for_answer(&stage.desk, "second observe");
     stage.person.return_to_work();
     stage.app.events();
