@@ -34,6 +34,8 @@ fn a_double_click_selects_a_word_and_two_clicks_do_not(toolkit: Toolkit) {
     let stage = Stage::on(crate::desk(), toolkit, &["--still"]);
     let word = point_at(&stage.app, (45, 88));
     stage.edit("name", "wwwwww two");
+    // GTK dims the text at its next frame after the person has taken the focus back.
+    stage.app.repaint();
     let after = stage.act("click", json!({"point": word, "kind": "double"})).completed();
     stage.agent.act("key", &after, json!({"key": "x"})).completed();
     assert_eq!(stage.app.state()["name"], "x two");
