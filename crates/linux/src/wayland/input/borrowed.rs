@@ -9,7 +9,7 @@ use platform::{
 };
 
 use super::layout::Layout;
-use super::{Devices, Event, Keyboard, POLL, RECEIPT_LIMIT};
+use super::{Devices, Event, Grip, Keyboard, POLL, RECEIPT_LIMIT};
 use crate::wayland::Wayland;
 use crate::wayland::scene::{Scene, Surface};
 
@@ -192,7 +192,7 @@ impl Wayland {
         if now != borrowed.our_pointer {
             return Ok(Restoration::PreservedNewerState);
         }
-        let is_back = self.bring_pointer(&mut *borrowed.devices, theirs)? == theirs;
+        let is_back = self.bring_pointer(&mut *borrowed.devices, theirs, Grip::Free)? == theirs;
         Ok(if is_back { Restoration::Restored } else { Restoration::PreservedNewerState })
     }
 }

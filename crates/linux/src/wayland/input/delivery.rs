@@ -6,11 +6,11 @@ use platform::{Code, Error, Modifier, Point, Result, SendError, Stop, Window};
 
 use super::backlog::Backlog;
 use super::watchdog::Watchdog;
-use super::{Borrowed, Event, RECEIPT_LIMIT, covered, wheel};
+use super::{Borrowed, Event, Grip, RECEIPT_LIMIT, covered, wheel};
 use crate::action::{Action, waypoints};
 use crate::toolkit::Toolkit;
 use crate::wayland::Wayland;
-use crate::wayland::scene::Kind;
+use crate::wayland::scene::{Kind, Scene, Surface};
 
 /// A drag waits this long at most for the app to keep up, since it holds the seat meanwhile.
 const DRAG_PATIENCE: Duration = Duration::from_millis(300);
@@ -22,7 +22,7 @@ pub struct Delivery<'a> {
     pub stop: &'a Stop,
     /// None where it cannot be seen.
     pub backlog: Option<Backlog>,
-    is_holding: bool,
+    grip: Grip,
     has_started: bool,
     /// False once something may have kept an event from its effect without a sign.
     pub is_certain: bool,
@@ -37,14 +37,14 @@ impl<'a> Delivery<'a> {
         stop: &'a Stop,
     ) -> Self {
         let backlog = Backlog::of(&wayland.socket.path, window.app.process.pid);
-        let (is_holding, has_started, keys_sent) = Default::default();
+        let (has_started, keys_sent) = Default::default();
         Self {
             wayland,
             window,
             borrowed,
             stop,
             backlog,
-            is_holding,
+            grip: Grip::Free,
             has_started,
             is_certain: true,
             keys_sent,
@@ -82,14 +82,33 @@ impl<'a> Delivery<'a> {
     /// Sends the events if the seat is still with the window.
     pub fn step(&mut self, events: &[Event]) -> Result<()> {
         self.stop.check()?;
-        let aim = events.first().filter(|_| !self.is_holding);
-        if let Some(Event::Move(to)) = aim {
-            self.wayland.ensure_reaches(self.window, *to)?;
-        }
+        let aim = match events {
+            [Event::Move(to), ..] if self.grip == Grip::Free => Some(*to),
+            _ => None,
+        };
+        aim.iter().try_for_each(|to| self.wayland.ensure_reaches(self.window, *to))?;
         let (scene, surface) = self.wayland.find(self.window)?;
-        if matches!(aim, Some(Event::Move(_))) && surface.bounds != self.window.bounds {
+        if aim.is_some() && surface.bounds != self.window.bounds {
             return Err(Error::new(Code::SnapshotStale, "The window moved as it came forward."));
         }
+        self.ensure_seat_is_ours(&scene, &surface)?;
+        aim.iter().try_for_each(|to| self.try_out(*to))?;
+        self.is_certain &= !self.wayland.may_be_blocked(&scene, &surface);
+        match events {
+            [Event::Move(to), rest @ ..] if scene.pointer.is_some() => {
+                let now =
+                    self.wayland.bring_pointer(&mut *self.borrowed.devices, *to, self.grip)?;
+                self.borrowed.our_pointer = Some(now);
+                if now != *to {
+                    return Err(Error::new(Code::SeatBusy, "The pointer is held back."));
+                }
+                self.send(rest)
+            }
+            _ => self.send(events),
+        }
+    }
+
+    fn ensure_seat_is_ours(&self, scene: &Scene, surface: &Surface) -> Result<()> {
         if scene.is_locked {
             return Err(Code::ScreenLocked.into());
         }
@@ -99,24 +118,10 @@ impl<'a> Delivery<'a> {
         }
         let in_own_menu =
             scene.focused().is_some_and(|it| it.kind == Kind::Popup && it.pid == surface.pid);
-        if !self.is_holding && (scene.is_grabbed || !(surface.is_focused || in_own_menu)) {
+        if self.grip == Grip::Free && (scene.is_grabbed || !(surface.is_focused || in_own_menu)) {
             return Err(Error::new(Code::FocusDenied, "The window lost the focus."));
         }
-        if let Some(Event::Move(to)) = aim {
-            self.try_out(*to)?;
-        }
-        self.is_certain &= !self.wayland.may_be_blocked(&scene, &surface);
-        match events {
-            [Event::Move(to), rest @ ..] if scene.pointer.is_some() => {
-                let now = self.wayland.bring_pointer(&mut *self.borrowed.devices, *to)?;
-                self.borrowed.our_pointer = Some(now);
-                if now != *to {
-                    return Err(Error::new(Code::SeatBusy, "The pointer is held back."));
-                }
-                self.send(rest)
-            }
-            _ => self.send(events),
-        }
+        Ok(())
     }
 
     fn try_out(&mut self, point: Point) -> Result<()> {
@@ -132,7 +137,7 @@ impl<'a> Delivery<'a> {
         self.has_started = true;
         for event in events {
             if let Event::Button { down, .. } = *event {
-                self.is_holding = down;
+                self.grip = if down { Grip::Holding } else { Grip::Free };
             }
         }
         self.borrowed.send(events)
@@ -203,7 +208,7 @@ impl<'a> Delivery<'a> {
             Ok(())
         };
         let travelled: Result<()> = travel();
-        if self.is_holding {
+        if self.grip == Grip::Holding {
             self.send(&let_go)?;
         }
         watchdog.dismiss();
@@ -219,6 +224,10 @@ impl<'a> Delivery<'a> {
             }
         }
         self.wayland.ensure_reaches(onto.unwrap_or(self.window), *end)?;
+        // The trial moves the pointer.
+        self.stop.check_before_input()?;
+        let (scene, surface) = self.wayland.find(self.window)?;
+        self.ensure_seat_is_ours(&scene, &surface)?;
         self.try_out(*end)
     }
 

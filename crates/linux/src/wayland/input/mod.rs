@@ -30,8 +30,10 @@ use crate::action::Action;
 const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 const RAISING_LIMIT: Duration = Duration::from_millis(600);
 const POLL: Duration = Duration::from_millis(5);
-/// Enough for KWin's barrier of 2,000 points in a corner.
-const MOST_PUSHES: usize = 8;
+/// Enough for KWin's barrier of 2,000 points in a corner, by way of the display's middle.
+const MOST_LONG_PUSHES: usize = 8;
+/// Enough for its barrier of 100 points at an edge, with an aim just behind it.
+const MOST_SHORT_PUSHES: usize = 128;
 
 /// Keys and buttons have the kernel's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +54,13 @@ pub enum Event {
         mask: u32,
         down: bool,
     },
+}
+
+/// Whether a button of ours is down.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Grip {
+    Free,
+    Holding,
 }
 
 /// The state of the person's keyboard.
@@ -156,7 +165,7 @@ impl Wayland {
         };
         let mut devices = ready().map_err(SendError::NotSent)?;
         let mut go = || {
-            let has_arrived = self.bring_pointer(&mut *devices, point)? == point;
+            let has_arrived = self.bring_pointer(&mut *devices, point, Grip::Free)? == point;
             if self.compositor.intercepts_on_trial(point, &mut |events| devices.send(events))? {
                 return Err(covered());
             }
@@ -200,17 +209,19 @@ impl Wayland {
         self.compositor.devices()
     }
 
-    /// Says where the pointer then is. KWin 6 holds it back at the edge between two displays.
-    fn bring_pointer(&self, devices: &mut dyn Devices, to: Point) -> Result<Point> {
+    /// Says where the pointer then is. KWin 6 holds it back at the edge between two displays until
+    /// it has been pushed far enough. With a button down, it must not leave its path for that.
+    fn bring_pointer(&self, devices: &mut dyn Devices, to: Point, grip: Grip) -> Result<Point> {
         let mut pushes = 0;
         loop {
             devices.send(&[Event::Move(to)])?;
             let scene = self.scene()?;
             let now = scene.pointer.unwrap_or(to);
-            match scene.display_of(Rect::new(to.x, to.y, 1, 1)) {
-                Some(display) if now != to && pushes < MOST_PUSHES => {
+            match (scene.display_of(Rect::new(to.x, to.y, 1, 1)).filter(|_| now != to), grip) {
+                (Some(display), Grip::Free) if pushes < MOST_LONG_PUSHES => {
                     devices.send(&[Event::Move(display.bounds.center())])?;
                 }
+                (Some(_), Grip::Holding) if pushes < MOST_SHORT_PUSHES => {}
                 _ => return Ok(now),
             }
             pushes += 1;
