@@ -37,6 +37,14 @@ impl Process {
         let _ = self.child.wait();
     }
 
+    pub fn freeze(&self) {
+        freeze(self.pid());
+    }
+
+    pub fn thaw(&self) {
+        signal(self.pid(), Signal::CONT);
+    }
+
     /// Waits for it to end by itself.
     #[track_caller]
     pub fn wait(&mut self) -> ExitStatus {

@@ -162,3 +162,21 @@ fn typing_goes_on_when_the_person_leaves_the_window(toolkit: Toolkit) {
         reply.completed();
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_drag_does_not_go_on_in_the_successor_of_its_window() {
+    let mut stage = Stage::new(Toolkit::Tk);
+    let call = stage.begin_long_drag(json!({}));
+    // The host must miss the moment in which the id belongs to no window.
+    stage.host.freeze();
+    stage.app.kill();
+    let successor = stage.desk.app_with(Toolkit::Tk, &["--title", "Successor"]);
+    assert_eq!(successor.window, stage.app.window, "the server gave it another id");
+    successor.events();
+    stage.host.thaw();
+    stage.agent.finish(call).unknown();
+    // The host may have been frozen between its check and one step.
+    let events = successor.events();
+    assert!(events.named("motion").len() <= 1 && events.named("release").is_empty(), "{events}");
+}

@@ -69,4 +69,9 @@ pub trait Channel {
 
     /// Requests that send `events`, which let go of everything, from any connection at any time.
     fn release(&self, hand: Hand, events: &[Event]) -> Result<Script>;
+
+    /// Whether a press stays down in the server, and needs its release even with the window gone.
+    fn holds_a_device(&self) -> bool {
+        true
+    }
 }

@@ -156,17 +156,24 @@ impl Delivery<'_> {
                 release.withdraw();
             }
         })?;
-        self.keep_pace();
-        for point in rest {
-            self.stop.pause(duration / rest.len() as u32)?;
-            // A hold goes nowhere, and still heeds a pause or the person at each step.
-            self.send(Some(Event::Move(*point)).filter(|_| *point != self.hand.at).as_slice())?;
-            release.set(self.channel.release(self.hand, &let_go)?)?;
+        let mut travel = || {
+            self.keep_pace();
+            for point in rest {
+                self.stop.pause(duration / rest.len() as u32)?;
+                // A hold goes nowhere, and still heeds a pause or the person at each step.
+                let step = Some(Event::Move(*point)).filter(|_| *point != self.hand.at);
+                self.send(step.as_slice())?;
+                release.set(self.channel.release(self.hand, &let_go)?)?;
+            }
+            self.keep_pace();
+            self.send(&let_go)
+        };
+        let travelled = travel();
+        // A release alone can act too, as the middle button's does in a terminal.
+        if travelled.is_ok() || (!self.channel.holds_a_device() && self.has_new_owner()?) {
+            release.withdraw();
         }
-        self.keep_pace();
-        self.send(&let_go)?;
-        release.withdraw();
-        self.receipt()
+        travelled.and_then(|()| self.receipt())
     }
 
     /// Drag and drop looks for the window under the pointer, and must not find the person's.

@@ -158,6 +158,10 @@ impl Channel for Sent {
     fn release(&self, hand: Hand, events: &[Event]) -> Result<Script> {
         self.encode(hand, events)
     }
+
+    fn holds_a_device(&self) -> bool {
+        false
+    }
 }
 
 impl Drop for Sent {
