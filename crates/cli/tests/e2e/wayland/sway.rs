@@ -34,6 +34,21 @@ fn a_tile_is_aimed_at_truly_and_not_moved(toolkit: Toolkit) {
     stage.on_window("move", json!({"position": {"x": 9, "y": 9}})).refused("UNSUPPORTED");
 }
 
+on_wayland!(a_picture_is_not_cut_from_a_screen_that_still_has_the_old_layout);
+fn a_picture_is_not_cut_from_a_screen_that_still_has_the_old_layout() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let canvas =
+        || stage.agent.inspect_with(&stage.app, json!({"image_size": 4096})).picture().canvas();
+    let floating = canvas();
+    // sway waits for every app to draw its tile.
+    stage.person.cover.freeze();
+    let tile = |window| format!("[con_id={window}] floating disable");
+    tell_sway(&stage.desk, &[stage.person.cover.window, stage.app.window].map(tile).join(";"));
+    let tiled = canvas();
+    let is_same = (tiled.x - floating.x).abs() <= 2.0 && (tiled.y - floating.y).abs() <= 2.0;
+    assert!(is_same, "it was at {floating:?}, and is at {tiled:?}");
+}
+
 on_wayland!(a_turned_or_mirrored_display_is_shown_upright);
 fn a_turned_or_mirrored_display_is_shown_upright() {
     let desk = Desk::with_screen(crate::BINARY, 1400, 1400);

@@ -1,21 +1,23 @@
 //! sway: its IPC for windows and workspaces, and the protocols of wlroots for the rest.
 
 mod ipc;
+mod rearranging;
 mod tree;
 
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
-use platform::{Arrangement, Chord, Code, Error, Layout, Point, Result, Subscription};
+use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Point, Result, Subscription};
 use serde_json::Value;
 
 use self::ipc::{Ipc, Message};
+use self::rearranging::Rearranging;
 use self::tree::Node;
 use super::compositor::{Compositor, Sender, lacks};
 use super::input::{Devices, Event, VirtualDevices};
-use super::scene::{Scene, Surface};
-use super::{Socket, lost, spawn};
+use super::scene::{Scene, Screen, Surface};
+use super::{Socket, lost, screencopy, spawn};
 use crate::apps::kinds;
 use crate::keysyms::spelt;
 
@@ -28,6 +30,7 @@ pub struct Sway {
     socket: PathBuf,
     ipc: PathBuf,
     devices: VirtualDevices,
+    rearranging: Rearranging,
 }
 
 impl Sway {
@@ -41,7 +44,12 @@ impl Sway {
         let mut places =
             [Some(usual), std::env::var_os("SWAYSOCK").map(PathBuf::from)].into_iter().flatten();
         let ipc = places.find(|path| Socket::at(path).is_ok_and(|it| it.pid == socket.pid))?;
-        Some(Self { socket: socket.path.clone(), ipc, devices: VirtualDevices::new(&socket.path) })
+        Some(Self {
+            socket: socket.path.clone(),
+            ipc,
+            devices: VirtualDevices::new(&socket.path),
+            rearranging: Rearranging::default(),
+        })
     }
 
     fn ask<T: serde::de::DeserializeOwned>(&self, message: Message) -> Result<T> {
@@ -74,8 +82,14 @@ impl Compositor for Sway {
 
     fn scene(&self) -> Result<Scene> {
         let scene = self.ask::<Node>(Message::Tree)?.scene();
+        self.rearranging.note(&scene);
         // A workspace keeps the focus under a lock, and only a window loses it.
         Ok(Scene { is_locked: scene.focused().is_none() && kinds::locker_runs(), ..scene })
+    }
+
+    fn capture_display(&self, display: &Screen, _: &Scene) -> Result<Picture> {
+        std::thread::sleep(self.rearranging.time_left());
+        screencopy::capture(&self.socket, display.bounds)
     }
 
     fn arrange(&self, surface: &Surface, change: Arrangement) -> Result<()> {
