@@ -12,6 +12,8 @@ fn native_and_xwayland_windows_are_listed_once_whichever_variable_the_host_has()
     let (native, host) = (desk.app_with(Toolkit::Gtk3, &["--title", "Native"]), desk.host());
     desk.set_variable("GDK_BACKEND", "x11");
     let old = desk.app_with(Toolkit::Gtk3, &["--title", "Old"]);
+    // The person stays native: a key that passes through Xwayland may come after their log is read.
+    desk.set_variable("GDK_BACKEND", "wayland");
     let mut stage = Stage::around(old, host, desk.agent(), desk);
     for wayland_display in [stage.desk.variable("WAYLAND_DISPLAY").to_owned(), String::new()] {
         stage.desk.set_variable("WAYLAND_DISPLAY", wayland_display);
