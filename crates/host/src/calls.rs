@@ -56,10 +56,6 @@ impl Calls {
         if state.draining {
             return Err(Error::new(Code::HostNotServing, "The host is stopping."));
         }
-        if state.running.contains_key(&call) {
-            let message = format!("A call with the id {} is still running.", call.id);
-            return Err(Error::new(Code::MalformedRequest, message));
-        }
         let unanswered = state.unanswered.entry(call.connection).or_default();
         if *unanswered == MAX_CALLS_PER_CONNECTION {
             let message = format!("This connection already has {unanswered} calls open.");
@@ -68,6 +64,10 @@ impl Calls {
         *unanswered += 1;
         state.running.insert(call, Running { stop, read_only, agent: agent.to_owned() });
         Ok(())
+    }
+
+    pub fn is_running(&self, call: CallId) -> bool {
+        self.state.lock().running.contains_key(&call)
     }
 
     pub fn settled(&self, call: CallId) {

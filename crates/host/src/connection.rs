@@ -57,8 +57,9 @@ impl Connection {
         loop {
             let frame = frames.read()?;
             let request = frame.as_deref().map_err(Error::clone).and_then(wire::decode);
+            // Under a running call's id, an error would say of that call that nothing was done.
+            let id = frame.ok().and_then(|json| wire::id_of(&json)).filter(|id| !self.runs(*id));
             if let Err(error) = request.and_then(|request| self.handle(request)) {
-                let id = frame.ok().and_then(|json| wire::id_of(&json));
                 self.send(&ToClient::Error { id, error });
             }
         }
@@ -90,6 +91,10 @@ impl Connection {
     fn handle(self: &Arc<Self>, request: ToHost) -> Result<(), Error> {
         let server = &self.server;
         match request {
+            ToHost::Call { id, .. } if self.runs(id) => {
+                let message = format!("The call with the id {id} is still running.");
+                return Err(Error::new(Code::MalformedRequest, message));
+            }
             ToHost::Call { id, tool, arguments, rendering, label } => {
                 let tool = Tool::find(&tool)?;
                 let oversight = Arc::new(Oversight::new(
@@ -128,6 +133,10 @@ impl Connection {
 
     fn call_id(&self, id: u64) -> CallId {
         CallId { connection: self.number, id }
+    }
+
+    fn runs(&self, id: u64) -> bool {
+        self.server.calls.is_running(self.call_id(id))
     }
 
     fn start(

@@ -63,6 +63,8 @@ pub fn serve(link: &Link) -> Result<(), Error> {
         let (actions, queue) = mpsc::channel();
         threads.spawn(|| queue.into_iter().for_each(|request| session.answer(request)));
         for line in std::iter::from_fn(next_line) {
+            // Under a running call's id, an error would say of that call that nothing was sent.
+            let id = wire::id_of::<Value>(&line).filter(|id| !session.open.lock().contains_key(id));
             match session.take(line.trim_ascii()) {
                 Ok(Some(read)) if read.tool.read_only => {
                     drop(threads.spawn(|| session.answer(read)))
@@ -70,7 +72,7 @@ pub fn serve(link: &Link) -> Result<(), Error> {
                 Ok(Some(action)) => drop(actions.send(action)),
                 Ok(None) => {}
                 // Null tells it from the error of a client that never connected, which has no id.
-                Err(error) => print(json!({ "id": wire::id_of::<Value>(&line), "error": error })),
+                Err(error) => print(json!({ "id": id, "error": error })),
             }
         }
         // The caller may have crashed, and what it had queued must not happen without it.
@@ -104,7 +106,7 @@ impl Session<'_> {
                 Ok(None)
             }
             Line { id: Some(id), .. } if open.contains_key(&id) => {
-                malformed("A call with that id is still running.")
+                malformed(&format!("The call with the id {:.60} is still running.", id.to_string()))
             }
             Line { id: Some(id), tool: Some(tool), arguments, rendering, .. } => {
                 let (tool, rendering) = (Tool::find(&tool)?, rendering.unwrap_or_default());

@@ -162,6 +162,31 @@ fn bad_frames_are_answered_and_the_connection_goes_on() {
     assert_unharmed(&stage, &seen);
 }
 
+#[test]
+fn a_repeated_id_is_no_refusal_of_the_call_that_has_it() {
+    let mut stage = Stage::new(Toolkit::USUAL);
+    stage.host.kill();
+    stage.host = Raw::host(&stage.desk);
+    let seen = stage.look();
+    let arguments = json!({"snapshot": seen.snapshot(), "element": seen.id("Count")});
+    let click = json!({"type": "call", "id": 1, "tool": "desktop_click", "arguments": arguments});
+    let (click, mut raw) = (click.to_string(), Raw::greeted(&stage.desk));
+    stage.app.run("hold");
+    raw.write(click.len(), &click);
+    stage.app.wait_for(json!({"event": "held"}));
+    for (frame, cause) in
+        [(click.as_str(), "id 1 is still running"), (r#"{"type":"shout","id":1}"#, "shout")]
+    {
+        let answer = raw.ask(frame);
+        assert!(answer["id"].is_null(), "{answer}");
+        assert_names(&answer["error"]["message"], cause);
+    }
+    stage.app.run("release");
+    let answer = raw.read();
+    assert!(answer["id"] == 1 && answer["reply"]["outcome"] != "refused", "{answer}");
+    stage.assert_counted_once();
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_host_without_a_display_says_so_and_keeps_serving() {

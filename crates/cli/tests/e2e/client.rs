@@ -106,6 +106,11 @@ fn lines_are_answered_by_id_and_a_queued_action_dies_with_its_caller() {
     stage.app.run("hold");
     click(1, &stage.look());
     stage.app.wait_for(json!({"event": "held"}));
+    lines.send(r#"{"id": 1, "tool": "desktop_apps"}"#);
+    let refusal = &answer(json!(null))["error"]["message"];
+    assert_eq!(refusal, "The call with the id 1 is still running.");
+    lines.send(r#"{"id": 1, "tool": 7}"#);
+    assert_eq!(answer(json!(null))["error"]["code"], "MALFORMED_REQUEST");
     click(2, &seen);
     lines.send(r#"{"id": 3, "tool": "desktop_windows"}"#);
     assert!(data(&answer(json!(3)))["windows"].is_array());
