@@ -145,7 +145,7 @@ pub struct Tree {
     /// The children of a very long list were taken to be out of view by their order. One that
     /// floats into view from far away is then missing.
     pub is_skimmed: bool,
-    /// For browsers: `enabled`, `already_on` or `unsupported`.
+    /// For browsers: `enabled`, `already_on`, `unsupported`, or `unknown` if no page came in time.
     pub web: Option<&'static str>,
 }
 

@@ -90,6 +90,18 @@ fn a_sheet_lists_the_cells_in_view_and_counts_the_rest() {
     assert_eq!(stage.app.state()["cursor"], "A35");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_browser_that_is_still_loading_is_asked_for_its_page_again() {
+    let stage = Stage::new(Toolkit::Chromium);
+    stage.app.run("start_loading");
+    assert_eq!(stage.look()["web_accessibility"], "unknown");
+    assert_eq!(stage.look()["web_accessibility"], "unknown");
+    stage.app.run("finish_loading");
+    testkit::until("the page is described", || stage.look()["web_accessibility"] == "enabled");
+    assert_eq!(stage.look()["web_accessibility"], "already_on");
+}
+
 on_each!(the_last_of_12000_links_is_reachable: Chromium, Firefox);
 fn the_last_of_12000_links_is_reachable(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);

@@ -33,6 +33,7 @@ mod wire;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::{
@@ -53,6 +54,8 @@ use crate::toolkit::Toolkit;
 
 /// An app with more objects than this is quicker read by asking about those in view.
 const LARGEST_BULK: usize = 1500;
+/// How long a browser is given to describe its first page.
+const WAKING: Duration = Duration::from_secs(3);
 
 /// What only the display server knows about windows.
 pub trait Scenery: Send + Sync {
@@ -182,11 +185,13 @@ impl Atspi {
         let mut habits = self.habits.lock().get(&process).copied().unwrap_or_default();
         let web = match habits.woke {
             _ if !(options.web && reader.toolkit.is_browser()) => None,
-            Some(woke) => woke.then_some("already_on"),
-            None => Some(match *habits.woke.insert(reader.wake_browser()?) {
-                true => "enabled",
-                false => "unsupported",
-            }),
+            Some(true) => Some("already_on"),
+            earlier => {
+                // It may be busy, or show no page at all, so only the first read waits for one.
+                let patience = if earlier.is_none() { WAKING } else { Duration::ZERO };
+                let woke = *habits.woke.insert(reader.wake_browser(patience)?);
+                Some(if woke { "enabled" } else { "unknown" })
+            }
         };
         // Qt offers none, and LibreOffice's has all of its menus and takes longer than a walk.
         // A browser's has either none of a page, or all of one of any size.

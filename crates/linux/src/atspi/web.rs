@@ -10,14 +10,13 @@ use super::bus::{Pending, pipelined};
 use super::reader::Reader;
 use super::walk::Course;
 
-const WAKING: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(30);
 
 impl Reader<'_> {
     /// Browsers describe a page, and each kind of fact about it, only after someone has asked, and
     /// answer that first question with nothing. Says whether a page was described in time.
-    pub fn wake_browser(&self) -> Result<bool> {
-        let (line, patience) = (&self.line, self.line.stop.within(WAKING));
+    pub fn wake_browser(&self, patience: Duration) -> Result<bool> {
+        let (line, patience) = (&self.line, self.line.stop.within(patience));
         let attributes = |object| {
             line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &()).get()
         };
