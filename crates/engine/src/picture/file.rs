@@ -48,7 +48,7 @@ impl ImageFile {
             .filter(|it| uti(*it).is_some())
             .ok_or("is no PNG, JPEG or TIFF")?;
         let (mut reader, mut limits) =
-            (ImageReader::with_format(Cursor::new(&bytes), format), Limits::default());
+            (ImageReader::with_format(Cursor::new(&bytes[..]), format), Limits::default());
         limits.max_alloc = Some(MOST_DECODED_BYTES);
         reader.limits(limits);
         let decoded = reader

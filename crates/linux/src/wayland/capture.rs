@@ -1,7 +1,10 @@
 //! A window's own pixels, and waiting until they have come to rest.
 
+use std::io::Cursor;
 use std::time::Duration;
 
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, Limits};
 use platform::{Code, Display, Error, Picture, Rect, Result, Stop, Window};
 
 use super::scene::{Scene, Surface};
@@ -166,8 +169,9 @@ pub fn from_rows(
 }
 
 pub fn from_png(bytes: &[u8]) -> Result<Picture> {
-    let image =
-        image::load_from_memory_with_format(bytes, image::ImageFormat::Png).map_err(failed)?;
+    // The function for any format would put a second copy of each decoder in the program.
+    let decoder = PngDecoder::with_limits(Cursor::new(bytes), Limits::default());
+    let image = decoder.and_then(DynamicImage::from_decoder).map_err(failed)?;
     let (width, height) = (image.width(), image.height());
     from_rows(&image.into_rgba8(), (width, height, width * 4), false)
 }
