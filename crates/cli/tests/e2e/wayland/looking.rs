@@ -1,7 +1,7 @@
 //! The list of windows, their pixels, and where their controls are.
 
 use serde_json::json;
-use testkit::{Picture, Toolkit, until};
+use testkit::{Area, Picture, Toolkit, until};
 
 use super::{in_foreground, is_on, on_wayland};
 use crate::stage::Stage;
@@ -46,6 +46,23 @@ fn a_covered_window_shows_its_own_pixels_or_says_why_not(toolkit: Toolkit) {
         until("the picture shows it", || stage.look().picture().shows(canvas, Picture::REPAINTED));
         stage.person.assert_undisturbed();
     }
+}
+
+on_wayland!(the_screen_shows_the_window_in_front_at_its_place);
+fn the_screen_shows_the_window_in_front_at_its_place() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let screen = || stage.agent.call("screen", json!({"image_size": 4096})).succeeded().picture();
+    let seen = stage.look();
+    let listed = |n: usize| seen.element("Canvas")["bounds"][n].as_f64().unwrap();
+    let canvas = Area { x: listed(0), y: listed(1), width: listed(2), height: listed(3) };
+    let cover = stage.desk.session.bounds(stage.person.cover.window);
+    let inside = (f64::from(cover.x + 100), f64::from(cover.y + 100));
+    until("the screen shows the person's window", || screen().is(inside, Picture::COVER));
+    assert_eq!(screen().shows(canvas, [Picture::COVER; 4]), !is_on("sway"));
+    stage.assert_nothing_happened();
+
+    stage.desk.session.activate(stage.app.window);
+    until("the screen shows the canvas", || screen().shows(canvas, Picture::CANVAS));
 }
 
 #[track_caller]
