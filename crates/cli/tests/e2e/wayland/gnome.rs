@@ -28,6 +28,22 @@ fn assert_a_click_works_again(stage: &Stage) {
     stage.assert_counted_once();
 }
 
+on_wayland!(a_window_that_is_inspected_while_it_opens_reaches_its_full_size);
+fn a_window_that_is_inspected_while_it_opens_reaches_its_full_size() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let canvas = stage.look().picture().canvas();
+    let actor = format!("test.window({}).get_compositor_private()", stage.app.window);
+    // Without a GPU the Shell animates nothing. Slowed down, its opening lasts until the picture.
+    let settings = "imports.gi.St.Settings.get()";
+    tell_shell(&stage.desk, &format!("{settings}.uninhibit_animations()"));
+    tell_shell(&stage.desk, &format!("{settings}.slow_down_factor = 5"));
+    tell_shell(&stage.desk, &format!("void Main.wm._mapWindow({{completed_map() {{}}}}, {actor})"));
+    assert_eq!(stage.look().picture().canvas(), canvas);
+    let is_whole = format!("{actor}.scale_x == 1 && {actor}.opacity == 255");
+    tell_shell(&stage.desk, &format!("if (!({is_whole})) throw 'it is small or faint'"));
+    assert_a_click_works_again(&stage);
+}
+
 on_wayland!(the_remote_desktops_end_during_an_action_is_unknown_and_the_host_goes_on);
 fn the_remote_desktops_end_during_an_action_is_unknown_and_the_host_goes_on() {
     let stage = Stage::new(Toolkit::Gtk3);
