@@ -65,10 +65,16 @@ export class Service {
 
   CaptureAsync([text], invocation) {
     this.answer(invocation, async () => {
-      if (this.shell.Main.sessionMode.isLocked) throw new Error("the screen is locked");
+      this.refuseIfLocked();
       const png = await capture(JSON.parse(text));
+      // The picture may have waited for an animation.
+      this.refuseIfLocked();
       return GLib.Variant.new_tuple([GLib.Variant.new_from_bytes(new GLib.VariantType("ay"), png, true)]);
     });
+  }
+
+  refuseIfLocked() {
+    if (this.shell.Main.sessionMode.isLocked) throw new Error("the screen is locked");
   }
 
   async answer(invocation, work) {

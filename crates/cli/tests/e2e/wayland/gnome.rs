@@ -28,20 +28,37 @@ fn assert_a_click_works_again(stage: &Stage) {
     stage.assert_counted_once();
 }
 
-on_wayland!(a_window_that_is_inspected_while_it_opens_reaches_its_full_size);
-fn a_window_that_is_inspected_while_it_opens_reaches_its_full_size() {
-    let stage = Stage::new(Toolkit::Gtk3);
-    let canvas = stage.look().picture().canvas();
+/// Plays the Shell's opening of the app's window again, for 750 ms. Returns code for its actor.
+fn open_slowly(stage: &Stage) -> String {
     let actor = format!("test.window({}).get_compositor_private()", stage.app.window);
-    // Without a GPU the Shell animates nothing. Slowed down, its opening lasts until the picture.
+    // Without a GPU the Shell animates nothing.
     let settings = "imports.gi.St.Settings.get()";
     tell_shell(&stage.desk, &format!("{settings}.uninhibit_animations()"));
     tell_shell(&stage.desk, &format!("{settings}.slow_down_factor = 5"));
     tell_shell(&stage.desk, &format!("void Main.wm._mapWindow({{completed_map() {{}}}}, {actor})"));
+    actor
+}
+
+on_wayland!(a_window_that_is_inspected_while_it_opens_reaches_its_full_size);
+fn a_window_that_is_inspected_while_it_opens_reaches_its_full_size() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let canvas = stage.look().picture().canvas();
+    let actor = open_slowly(&stage);
     assert_eq!(stage.look().picture().canvas(), canvas);
     let is_whole = format!("{actor}.scale_x == 1 && {actor}.opacity == 255");
     tell_shell(&stage.desk, &format!("if (!({is_whole})) throw 'it is small or faint'"));
     assert_a_click_works_again(&stage);
+}
+
+on_wayland!(a_lock_while_a_picture_waits_leaves_no_picture);
+fn a_lock_while_a_picture_waits_leaves_no_picture() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    stage.look().picture().canvas();
+    let opening = format!("{}.get_transition('opacity')", open_slowly(&stage));
+    let lock = "() => Main.sessionMode.pushMode('unlock-dialog')";
+    tell_shell(&stage.desk, &format!("{opening}.connect('stopped', {lock})"));
+    let seen = stage.agent.call("inspect", stage.app.target(json!({})));
+    assert!(seen.jpeg.is_none(), "{seen}");
 }
 
 on_wayland!(the_remote_desktops_end_during_an_action_is_unknown_and_the_host_goes_on);
