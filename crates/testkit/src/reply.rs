@@ -6,7 +6,7 @@ use std::ops::Index;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-use crate::{Picture, system};
+use crate::{Area, Picture, system};
 
 /// Indexing it reads its JSON.
 pub struct Reply {
@@ -131,6 +131,14 @@ impl Reply {
     #[track_caller]
     pub fn id(&self, label: &str) -> &Value {
         &self.element(label)["id"]
+    }
+
+    /// Where an element is listed on the screen.
+    #[track_caller]
+    pub fn bounds(&self, label: &str) -> Area {
+        let listed = self.element(label)["bounds"].clone();
+        let [x, y, width, height] = serde_json::from_value(listed).expect("four numbers");
+        Area { x, y, width, height }
     }
 
     /// The text block after the JSON.

@@ -36,11 +36,11 @@ fn assert_bounds_match_the_picture(stage: &Stage) {
         drawn.y + window["y"].as_f64().unwrap(),
         drawn.width,
     ];
-    let bounds = seen.element("Canvas")["bounds"].as_array().unwrap();
-    let near = bounds
+    let bounds = seen.bounds("Canvas");
+    let near = [bounds.x, bounds.y, bounds.width]
         .iter()
         .zip(expected)
-        .all(|(got, wanted)| (got.as_f64().unwrap() - wanted).abs() <= 2.0);
+        .all(|(got, wanted)| (got - wanted).abs() <= 2.0);
     assert!(near, "the canvas is listed at {bounds:?} and drawn at {expected:?}");
 }
 

@@ -1,7 +1,7 @@
 //! The list of windows, their pixels, and where their controls are.
 
 use serde_json::json;
-use testkit::{Area, Picture, Toolkit, until};
+use testkit::{Picture, Toolkit, until};
 
 use super::{in_foreground, is_on, on_wayland};
 use crate::stage::Stage;
@@ -52,9 +52,7 @@ on_wayland!(the_screen_shows_the_window_in_front_at_its_place);
 fn the_screen_shows_the_window_in_front_at_its_place() {
     let stage = Stage::new(Toolkit::Gtk3);
     let screen = || stage.agent.call("screen", json!({"image_size": 4096})).succeeded().picture();
-    let seen = stage.look();
-    let listed = |n: usize| seen.element("Canvas")["bounds"][n].as_f64().unwrap();
-    let canvas = Area { x: listed(0), y: listed(1), width: listed(2), height: listed(3) };
+    let canvas = stage.look().bounds("Canvas");
     let cover = stage.desk.session.bounds(stage.person.cover.window);
     let inside = (f64::from(cover.x + 100), f64::from(cover.y + 100));
     until("the screen shows the person's window", || screen().is(inside, Picture::COVER));
@@ -75,11 +73,11 @@ pub fn assert_aim_is_true(stage: &Stage) {
         drawn.y * scale + f64::from(window.y),
         drawn.width * scale,
     ];
-    let bounds = seen.element("Canvas")["bounds"].as_array().unwrap();
-    let is_near = bounds
+    let bounds = seen.bounds("Canvas");
+    let is_near = [bounds.x, bounds.y, bounds.width]
         .iter()
         .zip(expected)
-        .all(|(got, wanted)| (got.as_f64().unwrap() - wanted).abs() <= 2.0);
+        .all(|(got, wanted)| (got - wanted).abs() <= 2.0);
     assert!(is_near, "the canvas is listed at {bounds:?} and drawn at {expected:?}");
 
     stage
