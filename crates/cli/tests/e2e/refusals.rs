@@ -202,6 +202,10 @@ fn a_caret_a_hover_tint_and_distant_changes_do_not_count(toolkit: Toolkit) {
     let stage = Stage::on(crate::desk(), toolkit, options);
     let (session, window) = (&stage.desk.session, stage.app.window);
     session.activate(window);
+    if toolkit == Toolkit::Gtk3 {
+        // Its labels are grey until its next frame, which this command waits for.
+        stage.app.command("focus", json!({"control": "name"}));
+    }
     let seen = stage.look_at_pixels();
     let origin = session.bounds(window);
     session.move_pointer(origin.x + 30, origin.y + stage.app.title_bar as i32 + 30);
