@@ -75,11 +75,12 @@ impl Compositor for Sway {
     fn view(&mut self) -> Value {
         let tree = self.ask(&["--type", "get_tree"]);
         let describe = |it: &Value| {
+            let number = |rect: &str, name: &str| it[rect][name].as_i64().expect("a number");
+            let (border, height) = (number("window_rect", "x"), number("window_rect", "height"));
             let mut bounds = it["window_rect"].clone();
-            for axis in ["x", "y"] {
-                bounds[axis] =
-                    json!(it["rect"][axis].as_i64().zip(bounds[axis].as_i64()).map(|(a, b)| a + b));
-            }
+            bounds["x"] = json!(number("rect", "x") + border);
+            // The top leaves out a title bar that is not drawn yet.
+            bounds["y"] = json!(number("rect", "y") + number("rect", "height") - border - height);
             json!({"id": it["id"], "title": it["name"], "bounds": bounds, "is_shown": it["visible"], "is_focused": it["focused"]})
         };
         let workspace: u32 = tree["nodes"][1]["current_workspace"]

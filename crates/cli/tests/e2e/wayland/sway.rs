@@ -5,6 +5,7 @@ use testkit::{Desk, Process, Toolkit, until};
 
 use super::looking::assert_aim_is_true;
 use super::{begin_typing, in_foreground, on_wayland};
+use crate::sights::target_of;
 use crate::stage::{Stage, across_canvas};
 
 fn tell_sway(desk: &Desk, command: &str) {
@@ -47,6 +48,21 @@ fn a_picture_is_not_cut_from_a_screen_that_still_has_the_old_layout() {
     let tiled = canvas();
     let is_same = (tiled.x - floating.x).abs() <= 2.0 && (tiled.y - floating.y).abs() <= 2.0;
     assert!(is_same, "it was at {floating:?}, and is at {tiled:?}");
+}
+
+on_wayland!(a_border_that_is_not_drawn_yet_is_no_move);
+fn a_border_that_is_not_drawn_yet_is_no_move() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let (window, cover) = (stage.app.window, stage.person.cover.window);
+    let bounds = || target_of(&stage.agent, &stage.app.target(json!({})))["bounds"].clone();
+    let before = bounds();
+    // sway holds the whole change back while it waits for this app to draw its new size.
+    stage.person.cover.freeze();
+    for border in ["none", "pixel 6", "normal 2"] {
+        let held = format!("[con_id={cover}] resize shrink height 20 px");
+        tell_sway(&stage.desk, &format!("{held}; [con_id={window}] border {border}"));
+        assert_eq!(bounds(), before, "{border}");
+    }
 }
 
 on_wayland!(a_turned_or_mirrored_display_is_shown_upright);

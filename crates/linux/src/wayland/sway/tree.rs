@@ -17,6 +17,7 @@ pub struct Node {
     rect: Rect,
     window_rect: Rect,
     deco_rect: Rect,
+    border: String,
     focused: bool,
     visible: bool,
     sticky: bool,
@@ -107,7 +108,7 @@ impl Node {
             class: text(if self.app_id.is_some() { &self.app_id } else { &x11.class }),
             instance: text(&x11.instance),
             role: text(&x11.window_role),
-            bounds: Rect { x: outer.x + inner.x, y: outer.y + inner.y, ..inner },
+            bounds: Rect { x: outer.x + inner.x, y: self.content_top(place.is_tiled), ..inner },
             frame: Rect { y: outer.y - title_bar, height: outer.height + title_bar, ..outer },
             parent: parent.map(|parent| parent.id),
             space: place.space.filter(|_| !self.sticky),
@@ -117,6 +118,17 @@ impl Node {
             is_fullscreen: self.fullscreen_mode != 0,
             ..place
         }
+    }
+
+    /// sway reckons the top from the border on the screen and all else from the one to come, and a
+    /// new window has none on the screen. So this goes up from the bottom edge, which is as thick
+    /// as the left one, except where a tile hides one of them.
+    fn content_top(&self, is_tiled: bool) -> i32 {
+        let (outer, inner) = (self.rect, self.window_rect);
+        if is_tiled && self.border != "none" {
+            return outer.y + inner.y;
+        }
+        outer.y + outer.height - inner.x - inner.height
     }
 
     /// Itself first.
@@ -130,5 +142,30 @@ impl Node {
             .find(|it| it.kind == "workspace" && it.id == u64::from(id))?
             .name
             .as_deref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn view(border: &str, rect: [i32; 4], window_rect: [i32; 4]) -> Node {
+        let [rect, window_rect] =
+            [rect, window_rect].map(|[x, y, width, height]| Rect { x, y, width, height });
+        Node { border: border.into(), rect, window_rect, ..Node::default() }
+    }
+
+    #[test]
+    fn a_new_window_is_where_it_will_be_under_its_title_bar() {
+        let content = [2, 0, 640, 480];
+        for is_tiled in [false, true] {
+            assert_eq!(view("none", [318, 135, 644, 507], content).content_top(is_tiled), 160);
+            assert_eq!(view("normal", [318, 160, 644, 482], content).content_top(is_tiled), 160);
+        }
+    }
+
+    #[test]
+    fn a_tile_may_hide_its_side_borders_alone() {
+        assert_eq!(view("pixel", [0, 0, 1280, 800], [0, 2, 1280, 796]).content_top(true), 2);
     }
 }
