@@ -1,8 +1,9 @@
 //! What no agent may see or touch, and the host's say in each step of a call.
 
-use std::sync::Arc;
-
-use platform::{App, Code, Desktop, Error, Gesture, Mode, Protection, Result, Stop, Target};
+use platform::{
+    App, Checks, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Permit, Protection,
+    Result, Stop, Target,
+};
 
 use crate::Call;
 use crate::action::Plan;
@@ -44,18 +45,35 @@ fn unlocked(desktop: &dyn Desktop) -> Result<()> {
     if desktop.screen_is_locked()? { Err(Code::ScreenLocked.into()) } else { Ok(()) }
 }
 
-/// Opens the way for input. The back end asks the returned stop again before each batch.
-pub fn begin_input(
-    caller: &Arc<dyn Caller>,
-    desktop: &Arc<dyn Desktop>,
+/// The checks for input that has no target to compare: the person allows it, and the screen is unlocked.
+pub struct Permission<'a> {
+    call: &'a Call<'a>,
     mode: Mode,
-    stop: &Stop,
-) -> Result<(Box<dyn Send>, Stop)> {
-    let sending = caller.begin_input()?;
-    let (caller, desktop) = (Arc::clone(caller), Arc::clone(desktop));
-    let stop = stop.subject_to(move || caller.may_send(mode).and_then(|()| unlocked(&*desktop)));
-    stop.check_before_input()?;
-    Ok((sending, stop))
+}
+
+impl<'a> Permission<'a> {
+    pub fn new(call: &'a Call<'a>, mode: Mode) -> Self {
+        Self { call, mode }
+    }
+}
+
+impl Checks for Permission<'_> {
+    fn permission(&self) -> Result<()> {
+        self.call.caller.may_send(self.mode).and_then(|()| unlocked(self.call.desktop))
+    }
+}
+
+/// Hands input to the sending layer. The host knows meanwhile that some is on its way.
+pub fn send<T>(
+    call: &Call,
+    session: &InputSession,
+    checks: &dyn Checks,
+    send: impl FnOnce(&Permit) -> Result<T>,
+) -> Delivery<T> {
+    match call.caller.begin_input() {
+        Ok(_sending) => session.send(checks, call.stop, send),
+        Err(error) => Delivery::NotSent(error),
+    }
 }
 
 /// Refuses an app that takes no input from agents. Says whether it may show our tray item.

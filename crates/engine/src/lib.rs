@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Desktop, Mode, Process, Stop};
+use platform::{Desktop, Mode, Process, Sender, Stop};
 use protocol::{Rendering, Reply, Tool};
 use serde_json::Value;
 
@@ -30,6 +30,9 @@ use crate::snapshot::Snapshots;
 
 pub struct Engine {
     desktop: Arc<dyn Desktop>,
+    sender: Sender,
+    /// Threads that outlast their call end when this does.
+    life: Arc<()>,
     lanes: Lanes,
     snapshots: Snapshots,
     numbering: Numbering,
@@ -45,6 +48,8 @@ impl Engine {
         reservations.watch();
         Self {
             reservations,
+            sender: Sender::new(Arc::clone(&desktop)),
+            life: Arc::default(),
             quitting: Mutex::default(),
             lanes: Lanes::new(lanes, Arc::clone(&desktop)),
             desktop,

@@ -49,6 +49,15 @@ pub enum Focus {
     Known(Option<NodeId>),
 }
 
+impl Focus {
+    pub fn id(&self) -> Option<&NodeId> {
+        match self {
+            Self::Known(id) => id.as_ref(),
+            Self::Unknown => None,
+        }
+    }
+}
+
 impl Snapshot {
     pub fn new_id() -> Result<String> {
         let mut random = [0; 16];

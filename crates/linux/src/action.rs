@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Chord, Modifier, Point, Rect, Result, Stop, WindowId};
+use platform::{Chord, Modifier, Permit, Point, Rect, Result, WindowId};
 
 /// Two clicks this close in time and place are a double click to most toolkits.
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(510);
@@ -55,9 +55,8 @@ pub enum Action<'a> {
         modifiers: &'a [Modifier],
         duration: Duration,
     },
-    Chords(&'a [Chord]),
+    Key(&'a Chord),
     Text {
-        first: &'a [Chord],
         text: &'a str,
         /// Line breaks go as Shift+Enter, which no chat or form takes for "send".
         soft_breaks: bool,
@@ -69,7 +68,7 @@ impl Action<'_> {
         match self {
             Self::Click { .. } | Self::Drag { .. } => Kind::Buttons,
             Self::Wheel { .. } => Kind::Wheel,
-            Self::Chords(_) | Self::Text { .. } => Kind::Keys,
+            Self::Key(_) | Self::Text { .. } => Kind::Keys,
         }
     }
 
@@ -77,7 +76,7 @@ impl Action<'_> {
         match self {
             Self::Click { aim, .. } | Self::Wheel { aim, .. } => std::slice::from_ref(&aim.point),
             Self::Drag { path, .. } => path,
-            Self::Chords(_) | Self::Text { .. } => &[],
+            Self::Key(_) | Self::Text { .. } => &[],
         }
     }
 }
@@ -87,7 +86,7 @@ pub struct LastClick(Mutex<Option<(WindowId, Point, Instant)>>);
 
 impl LastClick {
     /// Waits until the app would not join the action with the click before it.
-    pub fn keep_apart(&self, window: WindowId, action: &Action, stop: &Stop) -> Result<()> {
+    pub fn keep_apart(&self, window: WindowId, action: &Action, permit: &Permit) -> Result<()> {
         let start = match action {
             Action::Click { aim, button, .. } if !aim.counts_each_click || *button != 1 => {
                 aim.point
@@ -98,7 +97,7 @@ impl LastClick {
         let Some((clicked, at, when)) = *self.0.lock() else { return Ok(()) };
         let distance = at.x.abs_diff(start.x).max(at.y.abs_diff(start.y));
         if clicked == window && distance <= DOUBLE_CLICK_DISTANCE {
-            stop.pause(DOUBLE_CLICK_TIME.saturating_sub(when.elapsed()))?;
+            permit.pause(DOUBLE_CLICK_TIME.saturating_sub(when.elapsed()))?;
         }
         Ok(())
     }

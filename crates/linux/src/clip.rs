@@ -9,7 +9,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use percent_encoding::percent_decode;
-use platform::{Clip, ClipFormat, ClipId, Code, Error, Result, SendError, Stop};
+use platform::{Clip, ClipFormat, ClipId, Code, Error, Permit, Result, WriteError};
 use rustix::process::{Pid, Signal};
 
 pub const ANSWER_LIMIT: Duration = Duration::from_secs(3);
@@ -104,27 +104,31 @@ pub fn files_in(list: &[u8]) -> Vec<PathBuf> {
 pub fn hand_to_holder(
     mut holder: Command,
     contents: impl FnOnce(&mut ChildStdin) -> io::Result<()> + Send + 'static,
-    stop: &Stop,
-) -> Result<ClipId, SendError> {
-    stop.check_before_input().map_err(SendError::NotSent)?;
-    let failed = |cause: io::Error| {
-        Error::new(Code::ClipboardWriteFailed, format!("The clipboard could not be set: {cause}."))
-    };
-    let refusal = |cause| SendError::NotSent(failed(cause));
-    let mut child = holder.stdout(Stdio::piped()).spawn().map_err(refusal)?;
-    let (pid, (sender, answer)) = (Pid::from_child(&child), mpsc::channel());
-    let attend = move || {
-        let _ = sender.send(hand_over(&mut child, contents));
-        child.wait()
-    };
-    std::thread::Builder::new().name("clipboard".to_owned()).spawn(attend).map_err(refusal)?;
-    match answer.recv_timeout(HOLDER_LIMIT) {
-        Ok(id) => id.map_err(refusal),
-        Err(_) => {
-            let _ = rustix::process::kill_process(pid, Signal::KILL);
-            Err(SendError::maybe_sent(failed(io::ErrorKind::TimedOut.into())))
+    permit: &Permit,
+) -> Result<ClipId> {
+    permit.write(|| {
+        let failed = |cause: io::Error| {
+            Error::new(
+                Code::ClipboardWriteFailed,
+                format!("The clipboard could not be set: {cause}."),
+            )
+        };
+        let refusal = |cause| WriteError::Rejected(failed(cause));
+        let mut child = holder.stdout(Stdio::piped()).spawn().map_err(refusal)?;
+        let (pid, (sender, answer)) = (Pid::from_child(&child), mpsc::channel());
+        let attend = move || {
+            let _ = sender.send(hand_over(&mut child, contents));
+            child.wait()
+        };
+        std::thread::Builder::new().name("clipboard".to_owned()).spawn(attend).map_err(refusal)?;
+        match answer.recv_timeout(HOLDER_LIMIT) {
+            Ok(id) => id.map_err(refusal),
+            Err(_) => {
+                let _ = rustix::process::kill_process(pid, Signal::KILL);
+                Err(failed(io::ErrorKind::TimedOut.into()).into())
+            }
         }
-    }
+    })
 }
 
 fn hand_over(

@@ -3,24 +3,13 @@
 use std::time::Duration;
 
 use platform::{
-    Arrangement, Bell, Chord, Clipboard, Devices, Diagnosis, Display, Layout, Mode, Picture, Point,
-    Process, Receipt, Rect, Restoration, Restored, Result, SendError, Space, Stop, Subscription,
+    Arrangement, Bell, Borrowed, Chord, Clipboard, Devices, Diagnosis, Display, InputSession,
+    Layout, Mode, Permit, Person, Picture, Point, Process, Rect, Result, Space, Stop, Subscription,
     Window,
 };
 
-use crate::action::{Action, Kind, Popup};
+use crate::action::{Action, Popup};
 use crate::toolkit::Toolkit;
-
-/// How long after an action, or a launch, a window that comes forward is put down to it.
-pub const AFTER_ACTION: Duration = Duration::from_secs(5);
-pub const AFTER_LAUNCH: Duration = Duration::from_secs(60);
-
-/// Tells the windows that we may have brought forward.
-pub type Suspect = Box<dyn Fn(&Window) -> bool + Send>;
-/// Says what has become of the person's focus so far. The guard stays a little longer.
-pub type Guard = Box<dyn FnOnce() -> Restoration>;
-/// Takes the pid and the windows of a program that has started.
-pub type Arrival = Box<dyn FnOnce(u32, Suspect)>;
 
 /// An inactive window believes that it has the focus until this is dropped.
 pub struct Loan {
@@ -59,36 +48,37 @@ pub trait DisplayServer: Send + Sync {
     fn ping(&self, window: &Window, stop: &Stop) -> Result<()>;
     /// Whether a dialog that nobody calls modal may be so, which accessibility would go past.
     fn may_be_blocked(&self, window: &Window) -> Result<bool>;
-    /// Whether background events of that kind have a route to the window.
-    fn reaches(&self, window: &Window, kind: Kind) -> Result<bool>;
+    /// Whether events have a route to a window in the background.
+    fn reaches_in_background(&self) -> bool;
     /// Whether a click can reach some part of `area`.
     fn can_point_at(&self, window: &Window, area: Rect, mode: Mode) -> Result<bool>;
     /// Whether there is a key for each character, or can be one. It may borrow the devices.
-    fn has_keys_for(&self, window: &Window, text: &str, stop: &Stop) -> Result<bool>;
-    fn borrow_devices(&self, window: &Window, stop: &Stop) -> Result<bool>;
-    fn return_devices(&self) -> Option<Restored>;
-    fn send(
+    fn has_keys_for(&self, window: &Window, text: &str, permit: &Permit) -> Result<bool>;
+    /// This and the next fail, before any key is sent, for keys that could not be.
+    fn ensure_pressable(
         &self,
-        window: &Window,
-        action: &Action,
-        mode: Mode,
-        stop: &Stop,
-    ) -> Result<Receipt, SendError>;
-    fn hover(&self, window: &Window, point: Point, stop: &Stop) -> Result<Receipt, SendError>;
-    fn press_for_desktop(&self, chord: &Chord) -> Result<(), SendError>;
-    fn arrange(&self, window: &Window, change: Arrangement, stop: &Stop) -> Result<(), SendError>;
-
-    /// Guards the person's focus against the window's app.
-    fn guard_against(&self, window: &Window, mode: Mode) -> Result<Guard>;
-    /// Guards against any window, for a request to the process `pid` that another app may act on.
-    fn guard_against_all(&self, pid: u32) -> Result<Guard>;
-    /// To be called before the program starts.
-    fn expect_app(&self, activate: bool) -> Result<Arrival>;
+        _window: &Window,
+        _chords: &[Chord],
+        _permit: &Permit,
+    ) -> Result<()> {
+        Ok(())
+    }
+    fn ensure_typeable(&self, _window: &Window, _text: &str, _permit: &Permit) -> Result<()> {
+        Ok(())
+    }
+    fn await_new_windows(&self, stop: &Stop);
+    fn person(&self) -> &dyn Person;
+    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>>;
+    /// This and the next say whether the app showed that it took in every event.
+    fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool>;
+    fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool>;
+    fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()>;
+    fn arrange(&self, window: &Window, change: Arrangement, permit: &Permit) -> Result<()>;
 
     fn spaces(&self) -> Result<Vec<Space>>;
-    fn show_space(&self, id: u32) -> Result<(), SendError>;
+    fn show_space(&self, id: u32, permit: &Permit) -> Result<()>;
     fn layouts(&self) -> Result<Vec<Layout>>;
-    fn select_layout(&self, index: usize) -> Result<(), SendError>;
+    fn select_layout(&self, index: usize, permit: &Permit) -> Result<()>;
     fn is_locked(&self) -> Result<bool>;
     fn has_panel(&self, process: Process) -> Result<bool>;
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription>;
@@ -96,10 +86,19 @@ pub trait DisplayServer: Send + Sync {
 
 /// What a display server allows that takes events for any one window.
 pub trait Aiming {
-    /// None for a window that has the focus, or takes no loan.
+    /// For a look. None for a window that takes no loan, and in the app that the person is in.
     fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>>;
-    /// Has a second keyboard enter the window and leave it, and returns once the app has seen that.
-    fn visit_with_keyboard(&self, window: &Window, stop: &Stop) -> Result<()>;
+    /// Whether a look gets no loan because the person is in another window of the app.
+    fn must_not_lend(&self, window: &Window) -> Result<bool>;
+    /// Until the session ends. In the app that the person is in, it may wait for their pause.
+    fn lend_focus_for_input(
+        &self,
+        window: &Window,
+        session: &InputSession,
+        stop: &Stop,
+    ) -> Result<()>;
+    /// Gives the window the person's focus for an instant, and returns once the app has seen that.
+    fn flash_focus(&self, window: &Window, stop: &Stop) -> Result<()>;
     /// The menus that a process has open, outermost first.
     fn popups(&self, pid: u32) -> Result<Vec<Popup>>;
     /// Whether the number of a process's open menus became a `wanted` one in time.

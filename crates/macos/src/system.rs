@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::unported::SendError;
 use platform::{
-    Bell, Document, Layout, Picture, Point, Process, Realm, Result, SendError, Stop, Subscription,
+    Bell, Document, Layout, Picture, Point, Process, Realm, Result, Stop, Subscription,
 };
 
 use crate::ax::Element;

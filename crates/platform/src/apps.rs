@@ -1,8 +1,9 @@
 //! Apps, running and installed.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::{Result, SendError, Window};
+use crate::{Permit, Result, Window};
 
 /// One run of a program: the start time tells it from a later process with the same pid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,7 +30,7 @@ pub enum Program {
 }
 
 /// A program that was just started.
-pub trait Launched {
+pub trait Launched: Send + Sync {
     /// The process that was started.
     fn app(&self) -> App;
 
@@ -91,12 +92,6 @@ pub trait Launcher {
         Vec::new()
     }
 
-    /// Starts the program, detached from the host, and returns at once. Unless `activate` is set,
-    /// the person keeps their focus and front window, also when its first window comes much later.
-    fn launch(
-        &self,
-        program: &Program,
-        task: Task,
-        activate: bool,
-    ) -> Result<Box<dyn Launched>, SendError>;
+    /// Starts the program, detached from the host, and returns at once.
+    fn launch(&self, program: &Program, task: Task, permit: &Permit) -> Result<Arc<dyn Launched>>;
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
-use crate::{Result, SendError, Stop};
+use crate::{Permit, Result, Stop};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clip {
@@ -34,12 +34,7 @@ pub trait Clipboard {
     fn clipboard_changes(&self) -> u64;
 
     /// With `keep_earlier`, fails unless all formats of the present contents can be set aside.
-    fn write_clipboard(
-        &self,
-        clip: &Clip,
-        keep_earlier: bool,
-        stop: &Stop,
-    ) -> Result<ClipId, SendError>;
+    fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId>;
 
     /// How often the process has fetched those contents. None once something else was copied.
     fn clipboard_reads(&self, clip: ClipId, pid: u32) -> Result<Option<usize>>;

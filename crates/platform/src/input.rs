@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use crate::{
-    Arrangement, Chord, Direction, Error, Modifier, Node, Point, Restoration, Result, Stop, Window,
+    Arrangement, Borrowed, Chord, Direction, InputSession, Modifier, Node, Permit, Point, Result,
+    Stop, Window,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,51 +109,48 @@ pub enum Gesture {
     Arrange(Arrangement),
     /// Picks an item that `open_menus` gave, or opens its submenu.
     PickMenuItem(Box<Node>),
+    /// Runs a command that [`crate::Accessibility::menu_bar`] gave, and opens no menu.
+    /// `UNSUPPORTED`, with nothing sent, where that is not safe.
+    RunMenuCommand(Box<Node>),
     /// Dismisses the window's open menus, choosing nothing.
     CloseMenus,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+impl Gesture {
+    /// The control that it is aimed at.
+    pub fn control(&self) -> Option<&Node> {
+        match self {
+            Self::Click { target, .. }
+            | Self::Scroll { target, .. }
+            | Self::Hold { target, .. }
+            | Self::Hover(target) => match target {
+                Target::Control(control) => Some(control),
+                Target::Point(_) => None,
+            },
+            Self::InsertText { field, .. } | Self::Paste(field) => field.as_deref(),
+            Self::ReplaceText { field: control, .. }
+            | Self::KeyOn { control, .. }
+            | Self::SelectText { control, .. }
+            | Self::SetNumber { control, .. }
+            | Self::SetDate { control, .. }
+            | Self::SetCell { cell: control, .. }
+            | Self::ScrollIntoView(control)
+            | Self::PickMenuItem(control)
+            | Self::RunMenuCommand(control) => Some(control),
+            Self::Drag { .. }
+            | Self::Keys(_)
+            | Self::ChooseFile(_)
+            | Self::Arrange(_)
+            | Self::CloseMenus => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Receipt {
     /// The route is known to reach this app, and the app showed that it took in every event. False
     /// when all was sent but the app offers no receipt. A write that raised no error proves nothing.
     pub acknowledged: bool,
-    pub focus: Option<Restoration>,
-    pub pointer: Option<Restoration>,
-}
-
-/// What became of the person's devices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Restored {
-    pub focus: Restoration,
-    pub pointer: Restoration,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SendError {
-    /// The app got no input, and none can arrive later.
-    NotSent(Error),
-    /// Anything else: cut short, or the receipt that was due did not come within a few seconds.
-    MaybeSent {
-        error: Error,
-        /// How many chords went out, for [`Gesture::Keys`].
-        keys_sent: Option<usize>,
-    },
-}
-
-impl SendError {
-    pub fn maybe_sent(error: Error) -> Self {
-        Self::MaybeSent { error, keys_sent: None }
-    }
-
-    /// Once an earlier step has reached the app, a failure is no longer a refusal.
-    #[must_use]
-    pub fn after_input(self) -> Self {
-        match self {
-            Self::NotSent(error) => Self::maybe_sent(error),
-            maybe_sent => maybe_sent,
-        }
-    }
 }
 
 pub trait Input {
@@ -161,28 +159,22 @@ pub trait Input {
     /// counts as answering unless its process is stopped.
     fn ping(&self, window: &Window, stop: &Stop) -> Result<()>;
 
-    /// Fails if the gesture is sure to be `NotSent` for want of a route.
+    /// Returns once every window that the app has asked to show is listed. For after a receipt.
+    fn await_new_windows(&self, _window: &Window, _stop: &Stop) {}
+
+    /// Fails if the gesture is sure to be refused for want of a route.
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()>;
 
-    /// For a desktop where only the active window tells its focused control and can keep a menu
-    /// open. Brings the window forward, as the first foreground gesture also does, until
-    /// [`Self::return_devices`]. False if that was so already, or is not needed.
-    fn borrow_devices(&self, _window: &Window, _stop: &Stop) -> Result<bool> {
-        Ok(false)
-    }
+    /// Raises and focuses the window. Only [`InputSession`] calls it, and gives the focus back.
+    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>>;
 
-    /// Ends a foreground action. None if nothing is borrowed.
-    fn return_devices(&self) -> Option<Restored> {
-        None
+    /// Has [`crate::Accessibility::focus`] tell the truth about the window until the session ends,
+    /// with whatever that takes in the session's mode. For before keys, and never for a look.
+    fn reveal_focus(&self, _window: &Window, _session: &InputSession, _stop: &Stop) -> Result<()> {
+        Ok(())
     }
 
     /// Sends the gesture once, to this window alone. However it ends, no key or button stays down.
-    /// With no background route it is `NotSent` with `FOREGROUND_REQUIRED`.
-    fn send(
-        &self,
-        window: &Window,
-        gesture: &Gesture,
-        mode: Mode,
-        stop: &Stop,
-    ) -> Result<Receipt, SendError>;
+    /// With no background route it fails with `FOREGROUND_REQUIRED`, before any write.
+    fn send(&self, window: &Window, gesture: &Gesture, permit: &Permit) -> Result<Receipt>;
 }

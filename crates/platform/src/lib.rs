@@ -1,6 +1,7 @@
 //! The seam between the engine and a desktop: small traits over plain data.
 //!
-//! A back end lists, reads, captures and sends. It knows no tool, snapshot or consent.
+//! A back end lists, reads, captures and sends. It knows no tool, snapshot or consent. Whatever
+//! it sends goes through the sending layer, which starts at [`Sender`].
 //!
 //! Every method blocks, and is called from many threads at once. One that takes a [`Stop`] returns
 //! soon after it fires. None lets a frozen app delay a call about another app. All coordinates are
@@ -11,6 +12,8 @@ mod apps;
 mod capture;
 mod clipboard;
 mod input;
+mod person;
+mod sending;
 mod sentry;
 mod shell;
 mod stop;
@@ -23,9 +26,11 @@ pub use apps::*;
 pub use capture::*;
 pub use clipboard::*;
 pub use input::*;
+pub use person::*;
 pub use protocol::args::Direction;
 pub use protocol::results::Restoration;
 pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role};
+pub use sending::*;
 pub use sentry::*;
 pub use shell::*;
 pub use stop::*;
@@ -42,6 +47,7 @@ pub trait Desktop:
     + Accessibility
     + Camera
     + Input
+    + Person
     + Launcher
     + Clipboard
     + Shell

@@ -1,6 +1,6 @@
 //! The desktop around the apps: workspaces, the tray, notifications, layouts and the keyring.
 
-use crate::{Chord, Node, Process, Rect, Result, SendError, Stop};
+use crate::{Chord, Node, Permit, Process, Rect, Result};
 
 #[derive(Clone, Debug)]
 pub struct Space {
@@ -110,5 +110,5 @@ pub trait Shell {
     fn reveal_password(&self, password: &StoredPassword) -> Result<String>;
 
     /// Returns once whoever was asked has taken the request, which shows nothing of its effect.
-    fn run_errand(&self, errand: &Errand, stop: &Stop) -> Result<(), SendError>;
+    fn run_errand(&self, errand: &Errand, permit: &Permit) -> Result<()>;
 }

@@ -49,25 +49,11 @@ pub struct Stop {
     deadline: Instant,
     cancelled: Arc<AtomicBool>,
     bell: Bell,
-    permission: Option<Arc<dyn Fn() -> Result<()> + Send + Sync>>,
 }
 
 impl Stop {
     pub fn after(limit: Duration) -> Self {
-        let (cancelled, bell, permission) = Default::default();
-        Self { deadline: Instant::now() + limit, cancelled, bell, permission }
-    }
-
-    /// The same call, whose input may go on only while `permission` holds.
-    #[must_use]
-    pub fn subject_to(&self, permission: impl Fn() -> Result<()> + Send + Sync + 'static) -> Self {
-        Self { permission: Some(Arc::new(permission)), ..self.clone() }
-    }
-
-    /// For a back end, before each batch of input but a release. It may ask the desktop questions.
-    pub fn check_before_input(&self) -> Result<()> {
-        self.check()?;
-        self.permission.as_ref().map_or(Ok(()), |permission| permission())
+        Self { deadline: Instant::now() + limit, cancelled: Arc::default(), bell: Bell::default() }
     }
 
     /// The same call, with a deadline at most `limit` from now.

@@ -137,6 +137,8 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// What [`Accessibility::focus`] would give.
     pub focus: Option<NodeId>,
+    /// The window would tell its focused control only if the person were disturbed.
+    pub hides_focus: bool,
     /// Children left out because they are scrolled away.
     pub offscreen: usize,
     /// Nodes known to be left out for a limit or a failed read. Any at all means that the tree

@@ -1,7 +1,7 @@
 //! A desktop on which an app is more than its windows: it can be active, hidden or without any,
 //! and has one menu bar and a place in a dock.
 
-use crate::{App, Mode, Node, Process, Rect, Result, SendError, Stop, Tree, Window, WindowId};
+use crate::{App, Mode, Node, Permit, Process, Rect, Result, Stop, Tree, Window, WindowId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Standings {
@@ -67,8 +67,8 @@ pub trait WholeApps {
     fn shown_menu(&self, address: &str, stop: &Stop) -> Result<Option<Vec<Node>>>;
 
     /// Closes that menu, choosing nothing.
-    fn dismiss_menu(&self, address: &str, stop: &Stop);
+    fn dismiss_menu(&self, address: &str, permit: &Permit) -> Result<()>;
 
     /// `Ok` says that whoever was asked has taken the request.
-    fn run_app_errand(&self, errand: &AppErrand, stop: &Stop) -> Result<(), SendError>;
+    fn run_app_errand(&self, errand: &AppErrand, permit: &Permit) -> Result<()>;
 }

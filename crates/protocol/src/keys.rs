@@ -120,7 +120,12 @@ impl Chord {
     /// Whether a text field would take it as text.
     pub fn types_text(&self) -> bool {
         let printable = matches!(self.key, Key::Character(_) | Key::KeypadDigit(_));
-        printable && self.modifiers.iter().all(|held| *held == Modifier::Shift)
+        printable && !self.is_shortcut()
+    }
+
+    /// Whether it has a modifier other than Shift.
+    pub fn is_shortcut(&self) -> bool {
+        self.modifiers.iter().any(|held| *held != Modifier::Shift)
     }
 }
 

@@ -260,9 +260,17 @@ impl Action {
         Self::new(Outcome::Completed, Evidence::ReadBack, None)
     }
 
-    /// Makes it `completed`.
+    /// Makes it `completed`, unless it was cut short.
     pub fn complete(&mut self, evidence: Evidence) {
-        self.restate(Self::new(Outcome::Completed, evidence, None));
+        if !self.details.is_cut_short {
+            self.restate(Self::new(Outcome::Completed, evidence, None));
+        }
+    }
+
+    /// Makes it `unknown` for good: part of it is known not to have happened, whatever else shows.
+    pub fn cut_short(&mut self, error: Error) {
+        self.doubt(error);
+        self.details.is_cut_short = true;
     }
 
     /// Makes it `unknown`. The error's usual hint may invite another try, which is not safe now.
@@ -298,6 +306,8 @@ pub struct ActionDetails {
     pub target_availability: Option<Availability>,
     pub observation_error: Option<Error>,
     pub note: Option<String>,
+    #[serde(skip)]
+    pub is_cut_short: bool,
     /// The fields that only one tool has.
     #[serde(flatten)]
     pub own: Map<String, Value>,

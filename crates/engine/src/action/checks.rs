@@ -1,9 +1,11 @@
 //! What must still be as the agent saw it, just before input is sent. Nothing here sends any.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::time::Duration;
 
-use platform::{Code, Error, Mode, Node, Picture, Point, Presence, Result, Target, Window};
+use platform::{
+    Code, Error, InputSession, Node, Picture, Point, Presence, Recheck, Result, Target, Window,
+};
 use protocol::args::{Aim, PicturePoint};
 
 use crate::Call;
@@ -18,9 +20,9 @@ pub const PATIENCE: Duration = Duration::from_secs(2);
 
 /// A snapshot whose window is unchanged, has had no input since, and answers.
 pub struct Checked<'a> {
-    call: &'a Call<'a>,
-    mode: Mode,
-    came_forward: Cell<bool>,
+    pub call: &'a Call<'a>,
+    pub session: &'a InputSession,
+    extent: Recheck,
     pub snapshot: &'a Snapshot,
     /// As it is now.
     pub window: Window,
@@ -39,7 +41,12 @@ pub fn refuse_blocked(window: &Window, all: &[Window]) -> Result<()> {
 
 impl<'a> Checked<'a> {
     /// The caller holds the app's lane.
-    pub(super) fn new(call: &'a Call<'a>, snapshot: &'a Snapshot, mode: Mode) -> Result<Self> {
+    pub(super) fn new(
+        call: &'a Call<'a>,
+        snapshot: &'a Snapshot,
+        session: &'a InputSession,
+        extent: Recheck,
+    ) -> Result<Self> {
         let seen = &snapshot.window;
         let stale = |message: &str| Error::new(Code::SnapshotStale, message);
         // The app first works through what it has, which may open a dialog or close the window.
@@ -51,7 +58,8 @@ impl<'a> Checked<'a> {
         let windows = call.desktop.windows()?;
         let window = windows.iter().find(|window| same_window(window, seen)).cloned();
         let window = window.ok_or_else(|| stale("The window has closed."))?;
-        if call.engine.lanes.stamp(&window)? != snapshot.stamp {
+        // Once the action has announced itself, the count has moved on with the lane held.
+        if !session.has_begun_sending() && call.engine.lanes.stamp(&window)? != snapshot.stamp {
             return Err(Code::SnapshotSpent.into());
         }
         if window.presence != Presence::Shown {
@@ -62,8 +70,7 @@ impl<'a> Checked<'a> {
         }
         refuse_blocked(&window, &windows)?;
         answer?;
-        let (came_forward, pictures) = Default::default();
-        Ok(Self { call, mode, came_forward, snapshot, window, windows, pictures })
+        Ok(Self { call, session, extent, snapshot, window, windows, pictures: OnceCell::new() })
     }
 
     pub fn target(&self, aim: &Aim) -> Result<Target> {
@@ -100,7 +107,7 @@ impl<'a> Checked<'a> {
     /// Where the point is on the desktop, if the window looks the same around it.
     pub fn point(&self, point: PicturePoint, animated: bool) -> Result<Point> {
         let place = self.place(point)?;
-        if !animated {
+        if !animated && self.extent == Recheck::Everything {
             let (seen, now) = self.pictures()?;
             if differs_around(seen, now, self.window.bounds, place) {
                 return Err(Code::PixelsChanged.into());
@@ -132,10 +139,8 @@ impl<'a> Checked<'a> {
     /// The control that keys would reach, if it is the one that had the focus.
     pub fn focused(&self) -> Result<Option<Node>> {
         let Call { desktop, stop, .. } = self.call;
-        if self.mode == Mode::Foreground && desktop.borrow_devices(&self.window, stop)? {
-            self.came_forward.set(true);
-        }
-        let was_untold = self.came_forward.get() && !self.snapshot.window.focused;
+        desktop.reveal_focus(&self.window, self.session, stop)?;
+        let was_untold = self.session.is_in_front(&self.window) && !self.snapshot.window.focused;
         let now = match (desktop.focus(&self.window, stop), &self.snapshot.focus) {
             // The window did not tell its focus while it was inactive.
             (Ok(now), Focus::Known(None)) if was_untold => now,

@@ -41,10 +41,11 @@ impl Expectation {
         Err(error)
     }
 
-    /// Waits for the condition. If it comes true, an `unknown` action is `completed`.
+    /// Waits for the condition. If it comes true, an `unknown` action that was sent whole is `completed`.
     pub fn judge(mut self, call: &Call, action: &mut Action) -> Waited {
         let waited = self.watcher.wait(call, self.timeout);
-        if waited.status == WaitStatus::Matched && action.outcome == Outcome::Unknown {
+        let is_unproven = action.outcome == Outcome::Unknown && !action.details.is_cut_short;
+        if waited.status == WaitStatus::Matched && is_unproven {
             action.complete(Evidence::Expectation);
             action.native_outcome = Some(Outcome::Unknown);
         }

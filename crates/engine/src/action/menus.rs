@@ -2,13 +2,19 @@
 
 use std::time::Duration;
 
-use platform::{Code, Error, Gesture, Node, Receipt, Result, Role, SendError, Stop};
-use protocol::results::{ContextMenu, MenuItem, flag};
+use platform::{
+    AppErrand, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Node, Pause, Receipt,
+    Result, Role, Stop, Window,
+};
+use protocol::results::{Action, ContextMenu, MenuItem, flag};
 
-use super::turn::Permit;
+use super::errand::app_errand;
+use super::menu_path::{descend, refuse_disabled, refuse_menu};
+use super::turn::{Turn, desktop_lane};
 use crate::Call;
 use crate::condition::poll;
-use crate::text::{excerpt, quoted, titled};
+use crate::guard::Permission;
+use crate::text::excerpt;
 
 /// How long a menu has to open when there is an item to pick in it, and when there may be none.
 const OPENING: Duration = Duration::from_secs(3);
@@ -24,98 +30,154 @@ pub struct MenuPlan {
     pub path: Vec<String>,
 }
 
-#[derive(Default)]
-pub struct MenuVisit {
-    /// The innermost menu that was open, unless an item of it was picked.
-    pub listed: Option<ContextMenu>,
-    /// Why the path was not followed to its end.
-    pub failure: Option<Error>,
+impl MenuPlan {
+    pub fn is_expected(&self) -> bool {
+        self.likely || !self.path.is_empty()
+    }
+}
+
+/// Menus that are open on screen.
+trait OpenMenus {
+    /// The innermost one, depth first as far as it describes its submenus.
+    fn innermost(&self) -> Option<Vec<Node>>;
+    /// Picks a command, or opens a submenu. Once that has left, it gives any doubt about its receipt.
+    fn pick(&self, item: &Node) -> Result<Option<Error>>;
 }
 
 /// Follows the path through the menu that the gesture opened, if any, and closes what stays open.
-pub fn visit(call: &Call, permit: &Permit, plan: &MenuPlan) -> MenuVisit {
-    let mut visit = MenuVisit::default();
-    visit.failure = follow(call, permit, plan, &mut visit.listed).err();
-    close(permit);
-    visit
-}
-
-/// Also after a cancel, so it has a deadline of its own.
-pub fn close(permit: &Permit) {
-    let stop = Stop::after(CLOSING);
-    if permit.desktop().open_menus(permit.window(), &stop).is_ok_and(|menus| !menus.is_empty()) {
-        permit.close_menus(&stop);
-        permit.desktop().settle(permit.window(), &stop);
+pub fn visit(call: &Call, turn: &Turn, window: &Window, plan: &MenuPlan, action: &mut Action) {
+    follow(call, Some(window), &WindowMenus { call, turn, window }, plan, action);
+    if !close(call.desktop, turn.session(), window) {
+        // Only the person's own keyboard can reach it.
+        if let Ok(_lane) = desktop_lane(call) {
+            close(call.desktop, &call.engine.sender.begin(Mode::Foreground), window);
+        }
     }
 }
 
+/// As [`visit`], for the menu of a status item, a dock item or a menu bar at that address.
+pub fn visit_shown(call: &Call, turn: &Turn, address: &str, path: &[String], action: &mut Action) {
+    let Some(apps) = call.desktop.whole_apps() else { return };
+    let (session, plan) = (turn.session(), MenuPlan { likely: true, path: path.to_vec() });
+    follow(call, None, &ShownMenus { call, session, address }, &plan, action);
+    session.let_go(&Stop::after(CLOSING), |permit| apps.dismiss_menu(address, permit));
+}
+
+/// Closes the window's menus, also after a cancel. False if that takes the foreground.
+pub fn close(desktop: &dyn Desktop, session: &InputSession, window: &Window) -> bool {
+    let stop = Stop::after(CLOSING);
+    if desktop.open_menus(window, &stop).is_ok_and(|menus| !menus.is_empty()) {
+        match session.let_go(&stop, |permit| desktop.send(window, &Gesture::CloseMenus, permit)) {
+            Delivery::NotSent(error) if error.code == Code::ForegroundRequired => return false,
+            _ => desktop.settle(window, &stop),
+        }
+    }
+    true
+}
+
+/// A path that is not followed to its end leaves the action cut short, with the last menu listed.
 fn follow(
     call: &Call,
-    permit: &Permit,
+    window: Option<&Window>,
+    menus: &dyn OpenMenus,
     plan: &MenuPlan,
-    listed: &mut Option<ContextMenu>,
-) -> Result<()> {
-    let window = permit.window();
-    let open = || call.desktop.open_menus(window, call.stop).unwrap_or_default();
+    action: &mut Action,
+) {
     // A submenu opens beside its parent, or slides in to take its place.
-    let items_after = |parent: &[Node], timeout| {
+    let after = |parent: &[Node], timeout| {
         let is_new = |items: &Vec<Node>| {
             items.first().is_some_and(|first| parent.iter().all(|item| item.id != first.id))
         };
-        let described = || open().pop().filter(is_new);
-        poll(call, Some(window), timeout, described).map(Option::unwrap_or_default)
+        let described = || menus.innermost().filter(is_new);
+        poll(call, window, timeout, described).map(Option::unwrap_or_default)
     };
-    let timeout = match (plan.path.is_empty(), plan.likely) {
-        (false, _) => OPENING,
-        (true, true) => GLANCE,
-        (true, false) => Duration::ZERO,
-    };
-    let mut items = match items_after(&[], timeout) {
-        Err(_) if plan.path.is_empty() => return Ok(()),
-        items => items?,
-    };
-    *listed = describe(&items);
-    for (level, title) in plan.path.iter().enumerate() {
-        let item = find(&items, title)?;
-        let (has_submenu, is_last) = (item.role == Role::Menu, level + 1 == plan.path.len());
-        if !has_submenu && !is_last {
-            return Err(not_found(title, "has no submenu"));
-        }
-        match permit.send(&Gesture::PickMenuItem(Box::new(item.clone())), call.stop) {
-            Ok(Receipt { acknowledged: true, .. }) => {}
-            Ok(_) => return Err(Code::DesktopActionUnverified.into()),
-            Err(SendError::NotSent(error) | SendError::MaybeSent { error, .. }) => {
-                return Err(error);
+    let top = |items: &[Node]| describe(items.iter().filter(|item| item.depth == 0));
+    if plan.path.is_empty() {
+        let items = after(&[], if plan.likely { GLANCE } else { Duration::ZERO });
+        let listed = &mut action.details.context_menu;
+        *listed = top(&items.unwrap_or_default()).or(listed.take());
+        return;
+    }
+    let mut walk = || {
+        let (mut items, mut rest) = (after(&[], OPENING)?, &plan.path[..]);
+        loop {
+            action.details.context_menu = top(&items);
+            if rest.is_empty() {
+                return Ok(None);
+            } else if items.is_empty() {
+                return Err(Error::new(Code::MenuItemNotFound, "no readable menu opened."));
             }
+            let (trail, below) = descend(&items, rest)?;
+            refuse_disabled(&trail)?;
+            if !below.is_empty() {
+                refuse_menu(&trail, below, rest)?;
+            }
+            let item = trail.last().ok_or(Code::MenuItemNotFound)?;
+            let doubt = menus.pick(item)?;
+            if item.role != Role::Menu {
+                action.details.context_menu = None;
+                return Ok(doubt);
+            }
+            doubt.map_or(Ok(()), Err)?;
+            rest = &rest[trail.len()..];
+            items = after(&items, OPENING)?;
         }
-        if has_submenu {
-            items = items_after(&items, OPENING)?;
-            *listed = describe(&items);
-        } else {
-            *listed = None;
+    };
+    match walk() {
+        Ok(doubt) => doubt.into_iter().for_each(|error| action.doubt(error)),
+        Err(error) if error.code == Code::MenuItemNotFound => {
+            let message = format!("The click was sent, but {}", error.message);
+            action.cut_short(Error::new(error.code, message));
+        }
+        Err(error) => action.cut_short(error),
+    }
+}
+
+struct WindowMenus<'a> {
+    call: &'a Call<'a>,
+    turn: &'a Turn,
+    window: &'a Window,
+}
+
+impl OpenMenus for WindowMenus<'_> {
+    fn innermost(&self) -> Option<Vec<Node>> {
+        let items = self.call.desktop.open_menus(self.window, self.call.stop).ok()?.pop()?;
+        Some(items.into_iter().map(|item| Node { depth: 0, ..item }).collect())
+    }
+
+    fn pick(&self, item: &Node) -> Result<Option<Error>> {
+        let Self { call, turn, window } = *self;
+        turn.session().await_pause(Pause::Everything, call.stop)?;
+        let checks = Permission::new(call, turn.session().mode());
+        match turn.send(call, window, &Gesture::PickMenuItem(Box::new(item.clone())), &checks) {
+            Delivery::Sent(Receipt { acknowledged: true }) => {}
+            Delivery::Sent(_) => return Ok(Some(Code::DesktopActionUnverified.into())),
+            Delivery::Unanswered(error) => return Ok(Some(error)),
+            Delivery::NotSent(error) | Delivery::CutShort { error, .. } => return Err(error),
+        }
+        if item.role != Role::Menu {
             // Dismissing a menu that is closing by itself could hit what the item has opened.
-            let _ = poll(call, Some(window), GLANCE, || open().is_empty().then_some(()));
+            let _ = poll(call, Some(window), GLANCE, || self.innermost().is_none().then_some(()));
             call.desktop.settle(window, call.stop);
         }
-    }
-    Ok(())
-}
-
-fn find<'a>(items: &'a [Node], title: &str) -> Result<&'a Node> {
-    match titled(items, title, |item| &item.label)[..] {
-        [item] if item.disabled => Err(not_found(title, "is disabled")),
-        [item] => Ok(item),
-        [] if items.is_empty() => {
-            Err(not_found(title, "was not found, as no readable menu opened"))
-        }
-        [] => Err(not_found(title, "is not in the menu")),
-        _ => Err(not_found(title, "is in the menu more than once")),
+        Ok(None)
     }
 }
 
-fn not_found(title: &str, why: &str) -> Error {
-    let message = format!("The click was sent, but {} {why}.", quoted(&excerpt(title, 100)));
-    Error::new(Code::MenuItemNotFound, message)
+struct ShownMenus<'a> {
+    call: &'a Call<'a>,
+    session: &'a InputSession,
+    address: &'a str,
+}
+
+impl OpenMenus for ShownMenus<'_> {
+    fn innermost(&self) -> Option<Vec<Node>> {
+        self.call.desktop.whole_apps()?.shown_menu(self.address, self.call.stop).ok()?
+    }
+
+    fn pick(&self, item: &Node) -> Result<Option<Error>> {
+        Ok(app_errand(self.call, self.session, &AppErrand::PickShown(item))?.error)
+    }
 }
 
 pub fn describe<'a>(items: impl IntoIterator<Item = &'a Node>) -> Option<ContextMenu> {

@@ -1,38 +1,39 @@
 //! The course of every action on a snapshot: take the lanes, check, send once, judge, look again.
 //!
-//! A tool only draws up a [`Plan`]. Until the plan is sent any error is a refusal; after that no
+//! A tool only draws up a [`Plan`], and does so again after any wait. Until the plan is sent any error is a refusal; after that no
 //! step can return one.
 
 mod checks;
 mod errand;
 mod expectation;
+pub mod menu_path;
 mod menus;
 mod read_back;
+mod rechecks;
 mod report;
+pub mod secrets;
+mod sent;
 mod turn;
 
-use std::time::Duration;
+use std::sync::Arc;
 
-use platform::{Code, Error, Gesture, Mode, Receipt, Result, SendError, Window};
+use platform::{Code, Error, Gesture, Mode, Node, Pause, Recheck, Result, Window};
+use protocol::Reply;
 use protocol::args::Act;
-use protocol::results::{Action, ActionDetails, Restoration};
-use protocol::{Evidence, Outcome, Reply};
+use protocol::results::{Action, ActionDetails};
 
 pub use self::checks::{Checked, refuse_blocked};
-pub use self::errand::{app_errand, errand, sent};
+pub use self::errand::{app_errand, errand, errand_in, sent};
 pub use self::expectation::Expectation;
-pub use self::menus::{MenuPlan, describe as describe_menu};
+pub use self::menus::{MenuPlan, describe as describe_menu, visit_shown as visit_shown_menu};
 pub use self::read_back::{LAG, ReadBack, Wanted, prove, unless};
+use self::rechecks::Rechecks;
 use self::report::Report;
 pub use self::report::reply;
-use self::turn::Permit;
+use self::sent::{Sent, note_ending};
 pub use self::turn::{Turn, desktop_lane, refuse_frozen};
-use crate::inventory::refreshed;
 use crate::snapshot::Snapshot;
 use crate::{Call, guard};
-
-/// How long the reply waits for an app whose receipt is already overdue.
-const LAST_CHANCE: Duration = Duration::from_millis(500);
 
 /// Adds to the details what the fresh observation shows.
 pub type Review = Box<dyn FnOnce(&Snapshot, &mut ActionDetails)>;
@@ -48,21 +49,29 @@ pub struct Plan {
     pub menu: MenuPlan,
     pub proof: Option<Proof>,
     pub review: Option<Review>,
+    /// For keys, the control that has the focus.
+    pub focused: Option<Node>,
+    /// For text, what a control must pass that a tab or a line break leads to.
+    pub text_check: Option<fn(&Node) -> Result<()>>,
 }
 
 impl Plan {
     pub fn new(gesture: Gesture) -> Self {
-        let (details, menu) = Default::default();
-        Self { gesture, details, menu, is_needless: false, proof: None, review: None }
+        Self {
+            gesture,
+            is_needless: false,
+            details: ActionDetails::default(),
+            menu: MenuPlan::default(),
+            proof: None,
+            review: None,
+            focused: None,
+            text_check: None,
+        }
     }
 }
 
 /// An action within one window.
-pub fn act(
-    call: &Call,
-    act: &Act,
-    draw_up: impl FnOnce(&Checked) -> Result<Plan>,
-) -> Result<Reply> {
+pub fn act(call: &Call, act: &Act, draw_up: impl Fn(&Checked) -> Result<Plan>) -> Result<Reply> {
     act_between(call, act, None, |checked, _| draw_up(checked))
 }
 
@@ -71,7 +80,7 @@ pub fn act_between(
     call: &Call,
     act: &Act,
     destination: Option<&str>,
-    draw_up: impl FnOnce(&Checked, Option<&Checked>) -> Result<Plan>,
+    draw_up: impl Fn(&Checked, Option<&Checked>) -> Result<Plan>,
 ) -> Result<Reply> {
     let own = |id: &str| call.engine.snapshots.get(call.caller.key(), id);
     let (snapshot, onto) = (own(&act.snapshot)?, destination.map(own).transpose()?);
@@ -86,60 +95,80 @@ pub fn act_between(
     let mut expectation = Expectation::new(call, act.expect.as_ref(), Some(&snapshot.window))?;
     let mut turn = Turn::take(call, &windows, mode)?;
 
-    let mut unmet = None;
-    let dispatched = (|| {
-        if let Some(expectation) = &mut expectation {
-            // A stale snapshot is the better reason, and the checks that count come last.
-            Checked::new(call, &snapshot, mode)?;
-            expectation.refuse_if_met(call, &mut unmet)?;
-        }
-        let checked = Checked::new(call, &snapshot, mode)?;
-        let onto = onto.as_deref().map(|onto| Checked::new(call, onto, mode)).transpose()?;
+    let session = Arc::clone(turn.session());
+    let check = |extent| {
+        let checked = Checked::new(call, &snapshot, &session, extent)?;
+        let onto =
+            onto.as_deref().map(|it| Checked::new(call, it, &session, extent)).transpose()?;
         let plan = draw_up(&checked, onto.as_ref())?;
         if is_near_tray {
             guard::refuse_way_to_tray(&plan)?;
         }
-        if plan.is_needless {
-            return Ok(Dispatch::Needless(Box::new(plan.details)));
-        }
-        if !plan.menu.path.is_empty() {
-            call.desktop.check_route(
-                &checked.window,
-                &Gesture::PickMenuItem(Box::default()),
-                mode,
-            )?;
-        }
+        Ok::<_, Error>((checked, onto.map(|onto| onto.window), plan))
+    };
+
+    let mut unmet = None;
+    let dispatched = (|| {
+        let (checked, onto, plan) = loop {
+            let waits = session.waits();
+            if let Some(expectation) = &mut expectation {
+                // A stale snapshot is the better reason, and the checks that count come last.
+                Checked::new(call, &snapshot, &session, Recheck::WithoutPixels)?;
+                expectation.refuse_if_met(call, &mut unmet)?;
+            }
+            let (checked, onto, plan) = check(Recheck::Everything)?;
+            if plan.is_needless {
+                return Ok(Dispatch::Needless(Box::new(plan.details)));
+            }
+            if !plan.menu.path.is_empty() {
+                let pick = Gesture::PickMenuItem(Box::default());
+                call.desktop.check_route(&checked.window, &pick, mode)?;
+            }
+            if plan.menu.is_expected() {
+                call.desktop.check_route(&checked.window, &plan.gesture, mode)?;
+                // An open menu takes the person's keyboard and pointer.
+                session.await_pause(Pause::Everything, call.stop)?;
+            }
+            if session.waits() == waits {
+                break (checked, onto, plan);
+            }
+        };
         let menu_was_open = menu_is_open(call, &checked, &plan.gesture)?;
-        let (permit, delivery) = turn.send(call, &checked, onto.as_ref(), &plan.gesture)?;
-        Ok(Dispatch::Sent(
-            Box::new(Sent { permit, plan, delivery, menu_was_open }),
-            checked.windows,
-        ))
+        let check_again = |extent| check(extent).map(|(.., plan)| plan);
+        let rechecks = Rechecks::new(call, &session, (&checked, &plan), &check_again);
+        onto.iter().for_each(|onto| session.also_reaches(onto.app.process));
+        let windows = (&checked.window, onto.as_ref());
+        let delivery = turn.dispatch(call, windows, &plan.gesture, &rechecks)?;
+        let sent = Sent { window: checked.window, plan, delivery, menu_was_open };
+        Ok(Dispatch::Sent(Box::new(sent), checked.windows))
     })();
 
-    Ok(match dispatched {
-        Ok(Dispatch::Needless(details)) => {
-            turn.release_desktop();
-            let mut action = Action::already_so();
-            action.details = *details;
-            let waited = expectation.map(|it| it.judge(call, &mut action));
-            Report { expectation: waited, ..Report::new(action) }
-                .with_observation(call, act, &snapshot)
-        }
+    let mut report = match dispatched {
         Ok(Dispatch::Sent(sent, earlier_windows)) => {
             let (mut report, turn) = sent.conclude(call, turn, expectation);
             report.earlier_windows = Some(earlier_windows);
-            match turn {
+            return Ok(match turn {
                 Some(_held) => report.with_observation(call, act, &snapshot),
                 None => report.into_reply(None),
-            }
+            });
         }
-        Err(error) => {
+        Ok(Dispatch::Needless(details)) => {
+            let mut action = Action::already_so();
+            action.details = *details;
             turn.release_desktop();
-            Report { expectation: unmet, ..Report::refusal(error) }
-                .with_observation(call, act, &snapshot)
+            let waited = expectation.map(|it| it.judge(call, &mut action));
+            Report { expectation: waited, ..Report::new(action) }
         }
-    })
+        Err(error) => Report { expectation: unmet, ..Report::refusal(error) },
+    };
+    let ending = turn.release_desktop();
+    if ending.took_keys {
+        // Nothing of ours has left, but the window may no longer be as the agent saw it.
+        let _ = turn.spend(call, &snapshot.window);
+        turn.landed();
+        note_ending(ending, &mut report.action);
+    }
+    Ok(report.with_observation(call, act, &snapshot))
 }
 
 enum Dispatch {
@@ -158,101 +187,4 @@ fn menu_is_open(call: &Call, checked: &Checked, gesture: &Gesture) -> Result<boo
         ));
     }
     Ok(is_open)
-}
-
-/// Input that may have left.
-struct Sent {
-    permit: Permit,
-    plan: Plan,
-    delivery: Result<Receipt, SendError>,
-    /// Such a menu is the person's, and stays open.
-    menu_was_open: bool,
-}
-
-impl Sent {
-    /// Gives the turn back once the app has taken in the input. Until then it outlives the call.
-    fn conclude(
-        self,
-        call: &Call,
-        mut turn: Turn,
-        expectation: Option<Expectation>,
-    ) -> (Report, Option<Turn>) {
-        let Self { permit, mut plan, delivery, menu_was_open } = self;
-        let window = permit.window();
-        let mut landed = delivery.is_ok() && call.stop.check().is_ok();
-        let mut action = verdict(call, &plan, delivery);
-        if landed {
-            call.desktop.settle(window, call.stop);
-            if let Some(proof) = plan.proof.take() {
-                proof(call, window, &mut action);
-            }
-            if !menu_was_open {
-                let visit = menus::visit(call, &permit, &plan.menu);
-                action.details.context_menu = visit.listed;
-                visit.failure.into_iter().for_each(|error| action.doubt(error));
-            }
-            // Picking an item is input too, and its receipt may be the one that is overdue.
-            landed = plan.menu.path.is_empty() || action.outcome == Outcome::Completed;
-        }
-        if let Some(restored) = turn.release_desktop() {
-            action.details.focus_restoration = Some(restored.focus);
-            action.details.cursor_restoration = Some(restored.pointer);
-        }
-
-        let waited = expectation.map(|it| it.judge(call, &mut action));
-        let mut report = Report { expectation: waited, review: plan.review, ..Report::new(action) };
-
-        let tidy = move |permit: &Permit| {
-            permit.desktop().settle(permit.window(), &platform::Stop::after(checks::PATIENCE));
-            if !menu_was_open {
-                menus::close(permit);
-            }
-        };
-        if !landed {
-            if let Err(error) = has_caught_up(call, &permit) {
-                report.action.details.observation_error = Some(error);
-                turn.linger(permit, tidy);
-                return (report, None);
-            }
-            tidy(&permit);
-        }
-        turn.landed();
-        (report, Some(turn))
-    }
-}
-
-fn has_caught_up(call: &Call, permit: &Permit) -> Result<()> {
-    call.stop.check()?;
-    let answer = call.desktop.ping(permit.window(), &call.stop.within(LAST_CHANCE));
-    answer.or_else(|error| match refreshed(call.desktop, permit.window())? {
-        Some(_) => Err(error),
-        None => Ok(()),
-    })
-}
-
-/// What the delivery alone shows.
-fn verdict(call: &Call, plan: &Plan, delivery: Result<Receipt, SendError>) -> Action {
-    let mut action = Action::new(Outcome::Completed, Evidence::AppAcknowledged, None);
-    action.details = plan.details.clone();
-    let details = &mut action.details;
-    let doubt = match delivery {
-        Ok(receipt) => {
-            details.keys_sent = details.keys_requested;
-            details.cursor_restoration = receipt.pointer;
-            // In the background, that the focus stayed where it was is no news.
-            let is_news = |focus: &_| *focus != Restoration::NotNeeded || receipt.pointer.is_some();
-            details.focus_restoration = receipt.focus.filter(is_news);
-            let unverified =
-                || (!receipt.acknowledged).then(|| Code::DesktopActionUnverified.into());
-            call.stop.check().err().or_else(unverified)
-        }
-        Err(SendError::NotSent(error)) => Some(error),
-        Err(SendError::MaybeSent { error, keys_sent }) => {
-            details.keys_sent = keys_sent.filter(|_| details.keys_requested.is_some());
-            let stopped = details.keys_sent.is_some() && details.keys_sent < details.keys_requested;
-            Some(if stopped { Error::new(Code::KeySequenceStopped, error.message) } else { error })
-        }
-    };
-    doubt.into_iter().for_each(|error| action.doubt(error));
-    action
 }

@@ -1,54 +1,33 @@
-//! One action's hold on its lanes, and the only way in which input leaves the engine.
+//! One action's hold on its lanes, and its session with the sending layer.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use platform::{
-    Arrangement, Code, Desktop, Error, Gesture, Mode, Receipt, Restored, Result, SendError, Stop,
-    Window,
+    Arrangement, Checks, Code, Delivery, Desktop, Ending, Error, Gesture, InputSession, Mode,
+    Pause, Receipt, Result, Stop, Window,
 };
 use protocol::results::Action;
 
-use super::checks::{Checked, PATIENCE};
-use crate::Call;
-use crate::guard::{self, Caller};
+use super::checks::PATIENCE;
 use crate::inventory::refreshed;
 use crate::lanes::{InFlight, Lane};
+use crate::{Call, guard};
 
 /// How long an action waits for a lane before it asks whether the app is frozen, and in all.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LANE_WAIT: Duration = Duration::from_secs(10);
 /// How long one question to an app that has yet to take in its input stays open.
-const LONG_PING: Duration = Duration::from_secs(30);
-const PING_GAP: Duration = Duration::from_millis(100);
+const LONG_PING: Duration = Duration::from_secs(5);
+/// The time between two such questions, which doubles.
+const PING_GAPS: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(800)];
 
 pub struct Turn {
-    // Declared first, so that snapshots are spent before the lanes pass to the next action.
+    // Declared first, so that snapshots are spent and devices given back before the lanes pass on.
     in_flight: Vec<InFlight>,
-    devices: Option<PersonsDevices>,
+    session: Arc<InputSession>,
+    desktop_lane: Option<Lane>,
     _app_lanes: Vec<Lane>,
-    mode: Mode,
-}
-
-/// However an action ends, they go back before the desktop's lane does.
-struct PersonsDevices {
-    desktop: Arc<dyn Desktop>,
-    _lane: Lane,
-}
-
-impl Drop for PersonsDevices {
-    fn drop(&mut self) {
-        self.desktop.return_devices();
-    }
-}
-
-/// The right to send to one window. Only a checked snapshot yields it, at the price of all of that
-/// window's snapshots.
-pub struct Permit {
-    desktop: Arc<dyn Desktop>,
-    caller: Arc<dyn Caller>,
-    window: Window,
-    mode: Mode,
 }
 
 impl Turn {
@@ -57,35 +36,74 @@ impl Turn {
         let mut apps = windows.to_vec();
         apps.sort_by_key(|window| window.app.process);
         apps.dedup_by_key(|window| window.app.process);
-        let app_lanes = apps.iter().map(|window| app_lane(call, window)).collect::<Result<_>>()?;
-        let mut turn = Self { in_flight: Vec::new(), devices: None, _app_lanes: app_lanes, mode };
+        let _app_lanes = apps.iter().map(|window| app_lane(call, window)).collect::<Result<_>>()?;
+        let mut lane = None;
         if mode == Mode::Foreground {
             for window in apps {
                 refuse_frozen(call, window)?;
             }
-            let (_lane, desktop) = (desktop_lane(call)?, Arc::clone(&call.engine.desktop));
-            turn.devices = Some(PersonsDevices { desktop, _lane });
+            lane = Some(desktop_lane(call)?);
         }
-        Ok(turn)
+        let session = Arc::new(call.engine.sender.begin(mode));
+        Ok(Self { in_flight: Vec::new(), session, desktop_lane: lane, _app_lanes })
     }
 
-    /// Sends the action's gesture. An error means that nothing left, and nothing is spent.
-    pub fn send(
+    pub fn session(&self) -> &Arc<InputSession> {
+        &self.session
+    }
+
+    /// Sends the action's first gesture, which spends the snapshots of the window and of `onto`.
+    /// An error means that nothing left, and nothing is spent.
+    pub fn dispatch(
         &mut self,
         call: &Call,
-        checked: &Checked,
-        onto: Option<&Checked>,
+        (window, onto): (&Window, Option<&Window>),
         gesture: &Gesture,
-    ) -> Result<(Permit, Result<Receipt, SendError>)> {
-        let other = onto.map(|onto| &onto.window).filter(|onto| onto.id != checked.window.id);
-        self.dispatch(call, &checked.window, other, gesture)
+        checks: &dyn Checks,
+    ) -> Result<Delivery<Receipt>> {
+        let mut spent = std::iter::once(window).chain(onto.filter(|onto| onto.id != window.id));
+        let delivery = match spent.try_for_each(|window| self.spend(call, window)) {
+            Ok(()) => self.send(call, window, gesture, checks),
+            Err(error) => Delivery::NotSent(error),
+        };
+        match delivery {
+            Delivery::NotSent(error) => {
+                self.withdraw();
+                Err(error)
+            }
+            delivery => Ok(delivery),
+        }
+    }
+
+    /// Sends a gesture to a window whose snapshots are spent already.
+    pub fn send(
+        &self,
+        call: &Call,
+        window: &Window,
+        gesture: &Gesture,
+        checks: &dyn Checks,
+    ) -> Delivery<Receipt> {
+        guard::send(call, &self.session, checks, |permit| {
+            if *gesture == Gesture::Arrange(Arrangement::Focus) {
+                permit.await_pause(Pause::Keyboard)?;
+                self.session.end_guards();
+            } else if window.focused {
+                // It would move their caret, or mix with what they type.
+                permit.await_pause(Pause::Keyboard)?;
+            } else if permit.mode() == Mode::Background {
+                self.session.guard_against_app(window.app.process, Some(window.id))?;
+            }
+            call.desktop.send(window, gesture, permit)
+        })
     }
 
     /// Has the window manager change a window, which needs no snapshot and spends the window's.
     pub fn arrange(&mut self, call: &Call, window: &Window, change: Arrangement) -> Result<Action> {
-        let (_, delivery) = self.dispatch(call, window, None, &Gesture::Arrange(change))?;
+        let checks = guard::Permission::new(call, self.session.mode());
+        let delivery = self.dispatch(call, (window, None), &Gesture::Arrange(change), &checks);
+        self.session.end();
         self.landed();
-        super::sent(delivery.map(drop))
+        super::sent(delivery?)
     }
 
     /// For input that the desktop may pass on to the window.
@@ -99,43 +117,22 @@ impl Turn {
         &mut self,
         call: &Call,
         windows: &[Window],
-        send: impl FnOnce() -> Result<Action>,
+        send: impl FnOnce(&InputSession) -> Result<Action>,
     ) -> Result<Action> {
         let spent = windows.iter().try_for_each(|window| self.spend(call, window));
-        spent.and_then(|()| send()).inspect_err(|_| self.withdraw())
+        spent.and_then(|()| send(&self.session)).inspect_err(|_| self.withdraw())
     }
 
     /// Nothing was sent after all.
-    pub fn withdraw(&mut self) {
+    fn withdraw(&mut self) {
         self.in_flight.drain(..).for_each(InFlight::withdraw);
     }
 
-    fn dispatch(
-        &mut self,
-        call: &Call,
-        window: &Window,
-        other: Option<&Window>,
-        gesture: &Gesture,
-    ) -> Result<(Permit, Result<Receipt, SendError>)> {
-        let announced = std::iter::once(window).chain(other).try_for_each(|window| {
-            self.spend(call, window)?;
-            call.stop.check()
-        });
-        let desktop = Arc::clone(&call.engine.desktop);
-        let caller = Arc::clone(call.caller);
-        let permit = Permit { desktop, caller, window: window.clone(), mode: self.mode };
-        match announced.map_err(SendError::NotSent).and_then(|()| permit.send(gesture, call.stop)) {
-            Err(SendError::NotSent(error)) => {
-                self.withdraw();
-                Err(error)
-            }
-            delivery => Ok((permit, delivery)),
-        }
-    }
-
-    /// No more input follows, so other apps may have the person's devices.
-    pub fn release_desktop(&mut self) -> Option<Restored> {
-        self.devices.take()?.desktop.return_devices()
+    /// No more input follows, so the person gets their devices back, and other apps may have them.
+    pub fn release_desktop(&mut self) -> Ending {
+        let ending = self.session.end();
+        self.desktop_lane = None;
+        ending
     }
 
     /// The app has taken in the input, so a look from now on is good for another action.
@@ -143,43 +140,31 @@ impl Turn {
         self.in_flight.clear();
     }
 
-    /// Keeps the lanes, past the end of the call, until the app has taken in the input or its
-    /// window has closed. Then `tidy` runs.
-    pub fn linger(mut self, permit: Permit, tidy: impl FnOnce(&Permit) + Send + 'static) {
-        self.release_desktop();
+    /// Keeps the lanes, past the end of the call, until the app has taken in the input, its window
+    /// has closed or the host has ended. In the first case `tidy` runs.
+    pub fn linger(
+        self,
+        call: &Call,
+        window: Window,
+        tidy: impl FnOnce(&dyn Desktop, &InputSession, &Window) + Send + 'static,
+    ) {
+        let (desktop, host) = (Arc::clone(&call.engine.desktop), Arc::downgrade(&call.engine.life));
         let watch = move || {
-            while let Ok(Some(window)) = refreshed(&*permit.desktop, &permit.window) {
-                if permit.desktop.ping(&window, &Stop::after(LONG_PING)).is_ok() {
-                    tidy(&permit);
+            let [mut gap, longest_gap] = PING_GAPS;
+            while host.strong_count() > 0
+                && let Ok(Some(window)) = refreshed(&*desktop, &window)
+            {
+                if desktop.ping(&window, &Stop::after(LONG_PING)).is_ok() {
+                    tidy(&*desktop, &self.session, &window);
                     break;
                 }
-                let _ = Stop::after(LONG_PING).pause(PING_GAP);
+                let _ = Stop::after(LONG_PING).pause(gap);
+                gap = (2 * gap).min(longest_gap);
             }
             drop(self);
         };
         // Without a thread the lanes are free at once; the next action still finds the app frozen.
         let _ = std::thread::Builder::new().name("unsettled-action".to_owned()).spawn(watch);
-    }
-}
-
-impl Permit {
-    pub fn send(&self, gesture: &Gesture, stop: &Stop) -> Result<Receipt, SendError> {
-        let (_sending, stop) = guard::begin_input(&self.caller, &self.desktop, self.mode, stop)
-            .map_err(SendError::NotSent)?;
-        self.desktop.send(&self.window, gesture, self.mode, &stop)
-    }
-
-    /// Needs no permission, like the release of a key: an open menu would keep the person's keyboard.
-    pub fn close_menus(&self, stop: &Stop) {
-        let _ = self.desktop.send(&self.window, &Gesture::CloseMenus, self.mode, stop);
-    }
-
-    pub fn desktop(&self) -> &dyn Desktop {
-        &*self.desktop
-    }
-
-    pub fn window(&self) -> &Window {
-        &self.window
     }
 }
 

@@ -163,7 +163,8 @@ fn read_controls(
     facts: &mut Observation,
 ) -> Result<(Option<Vec<Row>>, Focus)> {
     if view.without_controls {
-        let focus = call.desktop.focus(window, call.stop).map_or(Focus::Unknown, Focus::Known);
+        let focus = call.desktop.focus(window, call.stop).ok().flatten();
+        let focus = focus.map_or(Focus::Unknown, |id| Focus::Known(Some(id)));
         return Ok((None, focus));
     }
     let limits = match (&view.filter, &view.scope) {
@@ -181,7 +182,7 @@ fn read_controls(
         focus: true,
     };
     let tree = call.desktop.read(window, &options, call.stop)?;
-    let (focus, unread) = (tree.focus.clone(), tree.unread);
+    let (focus, hides_focus, unread) = (tree.focus.clone(), tree.hides_focus, tree.unread);
     facts.offscreen_omitted = Some(tree.offscreen).filter(|count| *count > 0);
     facts.traversed_element_count = scoped.then_some(tree.nodes.len());
     facts.web_accessibility = tree.web;
@@ -197,7 +198,7 @@ fn read_controls(
         facts.note =
             Some("Reach the omitted controls with desktop_inspect's `query` or `scope`.".into());
     }
-    Ok((Some(listing.rows), Focus::Known(focus)))
+    Ok((Some(listing.rows), if hides_focus { Focus::Unknown } else { Focus::Known(focus) }))
 }
 
 enum Photo {

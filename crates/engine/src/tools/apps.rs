@@ -75,7 +75,7 @@ fn change_whole(
     let mut action = Action::already_so();
     if !has_come() {
         let errand = AppErrand::Change(app.process, change);
-        action = turn.spending(call, &windows, || app_errand(call, mode, &errand))?;
+        action = turn.spending(call, &windows, |session| app_errand(call, session, &errand))?;
         prove(call, None, &mut action, unless("The app did not make that change."), has_come);
     }
     drop(turn);
@@ -99,7 +99,7 @@ fn ask_to_end(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
     }
     let mut action = if call.desktop.whole_apps().is_some() {
         let errand = AppErrand::Change(app.process, AppChange::Quit);
-        turn.spending(call, &windows, || app_errand(call, Mode::Background, &errand))?
+        turn.spending(call, &windows, |session| app_errand(call, session, &errand))?
     } else {
         close_all(call, &mut turn, &windows)?
     };

@@ -42,7 +42,7 @@ pub fn set_cell(call: &Call, arguments: &SetCell) -> Result<Reply> {
         let column = column_index(&read, &row, &arguments.column)?;
         let before = &row.cells[column];
         let is_toggle = matches!(before.text.as_str(), "true" | "false");
-        let text = truth(&text).filter(|_| is_toggle).map_or(text, |on| on.to_string());
+        let text = truth(&text).filter(|_| is_toggle).map_or(text.clone(), |on| on.to_string());
 
         let (mut plan, control, route) = editing(call, window, before, &text)?;
         // A sheet shows a number or a formula in its own way, which says little of what it holds.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use platform::{Clip, ClipFormat, ClipId, Code, Error, Mode, Result, SendError};
+use platform::{Clip, ClipFormat, ClipId, Code, Delivery, Error, Mode, Result};
 use protocol::args::{ClipboardRead, Content};
 use protocol::results::Action;
 use protocol::{Evidence, Outcome, Reply};
@@ -68,9 +68,9 @@ pub fn replace(call: &Call, content: &Content) -> Result<Reply> {
     let _lane = call.engine.reservations.claim(call.stop)?;
     let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
     match send(call, &clip, false) {
-        Ok(_) => action.details.set("clipboard_changed", true),
-        Err(SendError::NotSent(error)) => return Err(error),
-        Err(SendError::MaybeSent { error, .. }) => action.doubt(error),
+        Delivery::Sent(_) => action.details.set("clipboard_changed", true),
+        Delivery::NotSent(error) => return Err(error),
+        Delivery::Unanswered(error) | Delivery::CutShort { error, .. } => action.doubt(error),
     }
     match (&clip, source) {
         (Clip::Files(paths), _) => action.details.set("file_count", paths.len()),
@@ -82,15 +82,20 @@ pub fn replace(call: &Call, content: &Content) -> Result<Reply> {
 
 /// For a paste, where a failure means that no window got input. The caller holds the clipboard's lane.
 pub fn write(call: &Call, clip: &Clip, keep_earlier: bool) -> Result<ClipId> {
-    send(call, clip, keep_earlier)
-        .map_err(|(SendError::NotSent(error) | SendError::MaybeSent { error, .. })| error)
+    match send(call, clip, keep_earlier) {
+        Delivery::Sent(id) => Ok(id),
+        Delivery::NotSent(error)
+        | Delivery::Unanswered(error)
+        | Delivery::CutShort { error, .. } => Err(error),
+    }
 }
 
-fn send(call: &Call, clip: &Clip, keep_earlier: bool) -> Result<ClipId, SendError> {
-    let allowed =
-        guard::begin_input(call.caller, &call.engine.desktop, Mode::Background, call.stop);
-    let (_sending, stop) = allowed.map_err(SendError::NotSent)?;
-    call.desktop.write_clipboard(clip, keep_earlier, &stop)
+fn send(call: &Call, clip: &Clip, keep_earlier: bool) -> Delivery<ClipId> {
+    let session = call.engine.sender.begin(Mode::Background);
+    let checks = guard::Permission::new(call, Mode::Background);
+    guard::send(call, &session, &checks, |permit| {
+        call.desktop.write_clipboard(clip, keep_earlier, permit)
+    })
 }
 
 pub fn clip_of(content: &Content) -> Result<Clip> {

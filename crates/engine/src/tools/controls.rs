@@ -11,9 +11,9 @@ use protocol::Reply;
 use protocol::args::{Act, ElementAction, Operation, Select, Selection, SetValue};
 use serde_json::{Value, json};
 
-use super::keyboard::refuse_secure;
 use super::pointer::click_on;
 use crate::Call;
+use crate::action::secrets::refuse_secure;
 use crate::action::{Plan, act, prove, unless};
 use crate::observe::operations;
 use crate::text::{excerpt, quoted, with_plain_line_ends};

@@ -155,7 +155,7 @@ fn fill(call: &Call, seen: &Seen, index: usize, text: String, foreground: bool) 
     };
     let row = fields(seen).nth(index).ok_or_else(missing)?;
     act(call, &target::act_on(seen, foreground), |checked| {
-        replacement(checked.element(&row.element.id)?, text)
+        replacement(checked.element(&row.element.id)?, text.clone())
     })
 }
 

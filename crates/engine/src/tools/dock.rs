@@ -7,8 +7,8 @@ use protocol::Reply;
 use protocol::args::{AppTarget, Dock};
 use serde_json::{Value, json};
 
-use super::{apps, launch, shown_menu};
-use crate::action::{Turn, app_errand, reply};
+use super::{apps, launch};
+use crate::action::{Turn, app_errand, reply, visit_shown_menu};
 use crate::inventory::has_bundle_id;
 use crate::text::{excerpt, listed, quoted, titled};
 use crate::{Call, guard};
@@ -81,9 +81,8 @@ fn own_dock(
     let mut turn = Turn::take(call, &Vec::from_iter(windows.first()), Mode::Foreground)?;
     let errand =
         if path.is_empty() { AppErrand::PressInDock(item) } else { AppErrand::ShowDockMenu(item) };
-    let mut action =
-        turn.spending(call, &windows, || app_errand(call, Mode::Foreground, &errand))?;
-    shown_menu::visit(call, &item.address, path, &mut action);
+    let mut action = turn.spending(call, &windows, |session| app_errand(call, session, &errand))?;
+    visit_shown_menu(call, &turn, &item.address, path, &mut action);
     Ok(reply(action, Value::Null))
 }
 

@@ -1,18 +1,21 @@
 //! `desktop_type`, `desktop_insert` and `desktop_key`.
 
-use platform::{Chord, Clip, Code, Error, Gesture, Key, Modifier, NamedKey, Node, Result, Role};
+use platform::{Chord, Clip, Code, Error, Gesture, Node, Result, Role};
 use protocol::Reply;
 use protocol::args::{self, InsertRoute};
 
 use super::clipboard::clip_of;
 use super::paste::paste;
 use crate::Call;
+use crate::action::secrets::{refuse_key_in_password_field, refuse_secure};
 use crate::action::{Plan, ReadBack, Wanted, act};
 use crate::text::with_plain_line_ends;
 
 pub fn replace(call: &Call, arguments: &args::Type) -> Result<Reply> {
     let text = plain_text(&arguments.text)?;
-    act(call, &arguments.act, |checked| replacement(checked.element(&arguments.element)?, text))
+    act(call, &arguments.act, |checked| {
+        replacement(checked.element(&arguments.element)?, text.clone())
+    })
 }
 
 pub fn replacement(field: Node, text: String) -> Result<Plan> {
@@ -42,17 +45,18 @@ pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Reply> {
     let as_keys = arguments.route.is_some();
     act(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
-        if let Some(control) = &focused {
-            if as_keys { refuse_secure(control) } else { refuse_textless(control) }?;
-        }
+        let text_check = if as_keys { refuse_secure } else { refuse_textless };
+        focused.as_ref().map_or(Ok(()), text_check)?;
         let receiver = receiver(focused.as_ref());
         // In a one-line field these keys submit or move on, and leave nothing to read back.
         let stays = |field: &Node| field.role == Role::TextArea || !text.contains(['\n', '\t']);
-        let field =
-            focused.filter(|field| is_field(field) && field.value.is_some() && stays(field));
+        let field = focused
+            .clone()
+            .filter(|field| is_field(field) && field.value.is_some() && stays(field));
         let proof = field.as_ref().map(|field| insertion(field, &text).into_proof());
         let field = field.filter(|_| !as_keys).map(Box::new);
-        let mut plan = Plan { proof, ..Plan::new(Gesture::InsertText { text, field }) };
+        let gesture = Gesture::InsertText { text: text.clone(), field };
+        let mut plan = Plan { proof, focused, text_check: Some(text_check), ..Plan::new(gesture) };
         plan.details.receiver = Some(receiver);
         Ok(plan)
     })
@@ -62,16 +66,14 @@ pub fn key(call: &Call, arguments: &args::Key) -> Result<Reply> {
     let chords = chords(arguments)?;
     act(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
-        if let Some(control) = &focused
-            && chords.iter().any(|chord| chord.types_text() || pastes(chord))
-        {
-            refuse_secure(control)?;
+        // Each later key is checked when its turn comes.
+        if let Some((control, first)) = focused.as_ref().zip(chords.first()) {
+            refuse_key_in_password_field(call, &checked.window, control, first)?;
         }
-        let count = chords.len();
-        let mut plan = Plan::new(Gesture::Keys(chords));
+        let mut plan = Plan::new(Gesture::Keys(chords.clone()));
         plan.details.receiver = Some(receiver(focused.as_ref()));
-        plan.details.keys_requested = Some(count);
-        Ok(plan)
+        plan.details.keys_requested = Some(chords.len());
+        Ok(Plan { focused, ..plan })
     })
 }
 
@@ -91,15 +93,6 @@ fn chords(arguments: &args::Key) -> Result<Vec<Chord>> {
             "`modifiers` and `repeat` go with `key`; each of `keys` has its own modifiers.",
         )),
         _ => Err(Error::invalid("Give exactly one of `key` and `keys`.")),
-    }
-}
-
-pub fn pastes(chord: &Chord) -> bool {
-    let holds = |modifier| chord.modifiers.contains(&modifier);
-    match chord.key {
-        Key::Character('v') => holds(Modifier::Command) || holds(Modifier::Control),
-        Key::Named(NamedKey::Insert) => holds(Modifier::Shift),
-        _ => false,
     }
 }
 
@@ -133,10 +126,6 @@ pub fn refuse_textless(control: &Node) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-pub fn refuse_secure(control: &Node) -> Result<()> {
-    if control.secure { Err(Code::SecureFieldRequiresFill.into()) } else { Ok(()) }
 }
 
 pub fn receiver(focused: Option<&Node>) -> &'static str {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use platform::{
-    App, Code, Document, Error, Exit, Launched, Mode, Presence, Program, Result, SendError, Task,
-    Window,
+    App, Code, Delivery, Document, Error, Exit, Launched, Mode, Permit, Presence, Program, Result,
+    Task, Window,
 };
 use protocol::args::{Application, Item, Launch, Open};
 use protocol::results::{Action, LaunchedApp};
@@ -79,13 +79,17 @@ pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Resu
     let lane = activate.then(|| desktop_lane(call)).transpose()?;
     let earlier = call.desktop.windows()?;
     let mode = if activate { Mode::Foreground } else { Mode::Background };
-    let (sending, _) = guard::begin_input(call.caller, &call.engine.desktop, mode, call.stop)?;
-    let launched = match call.desktop.launch(program, task, activate) {
-        Ok(launched) => launched,
-        Err(SendError::NotSent(error)) => return Err(error),
-        Err(SendError::MaybeSent { error, .. }) => return Ok(Reply::unknown(error)),
+    let session = call.engine.sender.begin(mode);
+    let start =
+        |permit: &Permit| session.guard_launch(|| call.desktop.launch(program, task, permit));
+    let launched = match guard::send(call, &session, &guard::Permission::new(call, mode), start) {
+        Delivery::Sent(launched) => launched,
+        Delivery::NotSent(error) => return Err(error),
+        Delivery::Unanswered(error) | Delivery::CutShort { error, .. } => {
+            return Ok(Reply::unknown(error));
+        }
     };
-    drop((sending, lane));
+    drop((session, lane));
     Ok(report(call, &*launched, &earlier).unwrap_or_else(Reply::unknown))
 }
 

@@ -3,19 +3,20 @@
 use std::time::Duration;
 
 use platform::{
-    AppErrand, Code, Error, Mode, Node, Presence, Result, Role, Tree, WholeApps, Window,
+    AppErrand, Code, Error, Gesture, Mode, Node, Presence, Result, Role, Tree, WholeApps, Window,
 };
 use protocol::args::{AnyTarget, Menu, Menus};
 use protocol::results::CreatedWindows;
 use protocol::{Outcome, Reply};
 use serde_json::{Value, json};
 
-use super::keyboard::refuse_secure;
-use super::menu_path::{command, descend, leaf};
 use super::pointer::click_on;
-use super::shown_menu;
 use super::system_keyboard::refuse_password_field;
-use crate::action::{MenuPlan, Plan, Turn, act, app_errand, refuse_blocked, reply};
+use crate::action::menu_path::{command, descend, leaf};
+use crate::action::secrets::{may_paste, refuse_command_for_password_field};
+use crate::action::{
+    MenuPlan, Plan, Turn, act, app_errand, refuse_blocked, reply, visit_shown_menu,
+};
 use crate::condition::poll;
 use crate::inventory::{Survey, app_target, window_target};
 use crate::observe::unavailable;
@@ -128,8 +129,7 @@ fn pick_for_app(call: &Call, apps: &dyn WholeApps, arguments: &Menu) -> Result<R
     let bar = apps.app_menu(&app, call.stop)?;
     let (trail, below) = descend(&bar.nodes, &arguments.path)?;
     let rest = &arguments.path[trail.len()..];
-    let pastes = arguments.path.last().is_some_and(|it| it.to_lowercase().contains("paste"))
-        || trail.last().is_some_and(|item| item.shortcut.ends_with("+V"));
+    let pastes = trail.last().is_some_and(|item| may_paste(item));
     if let Some(window) = window.filter(|_| pastes) {
         refuse_password_field(call, window)?;
     }
@@ -145,9 +145,9 @@ fn pick_for_app(call: &Call, apps: &dyn WholeApps, arguments: &Menu) -> Result<R
             AppErrand::PickFromBar { app: &app, window, item, mode }
         }
     };
-    let mut action = turn.spending(call, &windows, || app_errand(call, mode, &errand))?;
+    let mut action = turn.spending(call, &windows, |session| app_errand(call, session, &errand))?;
     if let Some((_, menu)) = unfilled {
-        shown_menu::visit(call, &menu.id.0, rest, &mut action);
+        visit_shown_menu(call, &turn, &menu.id.0, rest, &mut action);
     }
     window.iter().for_each(|window| call.desktop.settle(window, call.stop));
     drop(turn);
@@ -170,13 +170,20 @@ fn pick_in_window(call: &Call, arguments: &Menu) -> Result<Reply> {
             "The menu bar is hidden, or too narrow to show that menu.",
         )
     };
-    let top = seen.snapshot.element_id(&trail[0].id).ok_or_else(hidden)?;
-    let last = arguments.path.last().map_or("", String::as_str);
+    let mode = if arguments.foreground { Mode::Foreground } else { Mode::Background };
+    // An open menu would take the person's keyboard, so it stays closed wherever that is safe.
+    let unopened = (trail.last().filter(|_| trail.len() == arguments.path.len()))
+        .map(|item| Gesture::RunMenuCommand(Box::new((*item).clone())))
+        .filter(|command| call.desktop.check_route(&window, command, mode).is_ok());
 
     let mut reply = act(call, &target::act_on(&seen, arguments.foreground), |checked| {
-        if last.to_lowercase().contains("paste") {
-            checked.focused()?.as_ref().map_or(Ok(()), refuse_secure)?;
+        if trail.last().is_some_and(|item| may_paste(item)) {
+            refuse_command_for_password_field(checked)?;
         }
+        if let Some(command) = &unopened {
+            return Ok(Plan::new(command.clone()));
+        }
+        let top = seen.snapshot.element_id(&trail[0].id).ok_or_else(hidden)?;
         let menu =
             MenuPlan { likely: trail[0].role == Role::Menu, path: arguments.path[1..].to_vec() };
         Ok(Plan { menu, ..Plan::new(click_on(checked.element(top)?)) })

@@ -74,7 +74,8 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Reply> {
             dots.is_some_and(|dots| dots.characters.chars().count() == length)
         };
         let seemed_filled = is_filled(call, &checked.window);
-        let mut plan = Plan::new(Gesture::ReplaceText { text: secret, field: Box::new(field) });
+        let mut plan =
+            Plan::new(Gesture::ReplaceText { text: secret.clone(), field: Box::new(field) });
         plan.proof = Some(Box::new(move |call, window, action| {
             // As many dots as before say nothing about input that has no receipt.
             if !seemed_filled || action.outcome == Outcome::Completed {

@@ -1,13 +1,16 @@
 //! `desktop_insert` through the clipboard, which is borrowed and given back.
 
+use std::cell::OnceCell;
+
 use platform::{Clip, Code, Error, Gesture, Mode, Node, Result, Role};
 use protocol::args::{Afterwards, Insert};
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::json;
 
 use super::clipboard::write;
-use super::keyboard::{insertion, is_field, receiver, refuse_secure, refuse_textless};
+use super::keyboard::{insertion, is_field, receiver, refuse_textless};
 use crate::Call;
+use crate::action::secrets::refuse_secure;
 use crate::action::{LAG, Plan, Proof, act, prove};
 use crate::reservation::Reservation;
 
@@ -15,7 +18,7 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
     let (reservations, restores) =
         (&call.engine.reservations, arguments.clipboard == Afterwards::Restore);
     let mode = if arguments.act.foreground { Mode::Foreground } else { Mode::Background };
-    let (mut held, sees_fetches) = (None, call.desktop.counts_clipboard_reads());
+    let (held, sees_fetches) = (OnceCell::new(), call.desktop.counts_clipboard_reads());
     let mut reply = act(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
         let is_text = matches!(clip, Clip::Text(_));
@@ -28,27 +31,27 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
             return Err(Code::PasteUnverifiableReceiver.into());
         }
 
-        let lane = reservations.claim(call.stop)?;
-        // Contents that are to be replaced are kept too, for the case of a refusal.
-        let (id, is_kept) = match write(call, clip, true) {
-            Err(error) if error.code == Code::ClipboardUnreadable && !restores => {
-                (write(call, clip, false)?, false)
-            }
-            written => (written?, true),
-        };
-        // An app that fetches whatever is copied does so now, and that must not count.
-        call.desktop.settle(&checked.window, call.stop);
-        let reservation = Reservation::new(call.desktop, id, &checked.window, field, restores);
-        held = Some((lane, reservation.clone(), is_kept));
-        reservations.reserve(&reservation)?;
-        if checked.focused()?.map(|now| now.id) != focused.as_ref().map(|was| was.id.clone()) {
-            return Err(Code::FocusChanged.into());
+        if held.get().is_none() {
+            let lane = reservations.claim(call.stop)?;
+            // Contents that are to be replaced are kept too, for the case of a refusal.
+            let (id, is_kept) = match write(call, clip, true) {
+                Err(error) if error.code == Code::ClipboardUnreadable && !restores => {
+                    (write(call, clip, false)?, false)
+                }
+                written => (written?, true),
+            };
+            // An app that fetches whatever is copied does so now, and that must not count.
+            call.desktop.settle(&checked.window, call.stop);
+            let reservation = Reservation::new(call.desktop, id, &checked.window, field, restores);
+            reservations.reserve(&held.get_or_init(|| (lane, reservation, is_kept)).1)?;
+            checked.session.note_wait();
         }
+        let reservation = held.get().ok_or(Code::ClipboardWriteFailed)?.1.clone();
         let mut plan = Plan { proof: Some(proof(clip, field, reservation)), ..Plan::new(gesture) };
         plan.details.receiver = Some(receiver(focused.as_ref()));
         Ok(plan)
     })?;
-    let Some((_lane, mut reservation, is_kept)) = held else { return Ok(reply) };
+    let Some((_lane, mut reservation, is_kept)) = held.into_inner() else { return Ok(reply) };
 
     let was_expected = reply.data["expectation"]["status"] == "matched";
     let action = &mut reply.data["action"];

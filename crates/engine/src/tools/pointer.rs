@@ -9,7 +9,10 @@ use protocol::results::Pressed;
 use protocol::{Evidence, Outcome, Reply};
 
 use crate::Call;
-use crate::action::{MenuPlan, Plan, act, act_between};
+use crate::action::secrets::{
+    is_paste_button, password_field_at, refuse_command_for_password_field, refuse_secure,
+};
+use crate::action::{Checked, MenuPlan, Plan, act, act_between};
 use crate::observe::Row;
 use crate::picture::{Pixels, differs};
 use crate::snapshot::Snapshot;
@@ -30,6 +33,8 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Reply> {
             Target::Point(_) if arguments.aim.animated => None,
             Target::Point(place) => checked.pressable_at(*place)?,
         };
+        let picks = !arguments.menu_path.is_empty();
+        refuse_pasting_click(checked, &target, control.as_ref(), button == Button::Middle, picks)?;
         let has_menu = |role| matches!(role, Role::Menu | Role::ComboBox | Role::PopUpButton);
         let likely =
             button == Button::Right || control.as_ref().is_some_and(|it| has_menu(it.role));
@@ -40,6 +45,26 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Reply> {
             .map(|control| Pressed { role: control.role, label: excerpt(&control.label, 200) });
         Ok(plan)
     })
+}
+
+/// The middle button pastes into the field under it, and so can an item of a menu or a button.
+fn refuse_pasting_click(
+    checked: &Checked,
+    target: &Target,
+    pressed: Option<&Node>,
+    is_middle: bool,
+    picks: bool,
+) -> Result<()> {
+    let field = match target {
+        Target::Control(control) => Some(&**control),
+        Target::Point(place) => password_field_at(checked, *place),
+    };
+    field.filter(|_| is_middle || picks).map_or(Ok(()), refuse_secure)?;
+    let is_in_a_bar = |it: &Node| picks && matches!(it.role, Role::Menu | Role::MenuItem);
+    if pressed.is_some_and(|it| is_in_a_bar(it) || is_paste_button(it)) {
+        refuse_command_for_password_field(checked)?;
+    }
+    Ok(())
 }
 
 pub fn hover(call: &Call, arguments: &Hover) -> Result<Reply> {
@@ -118,6 +143,10 @@ pub fn drag(call: &Call, arguments: &Drag) -> Result<Reply> {
             path.push(checked.place(*point)?);
         }
         path.push(onto.unwrap_or(checked).point(arguments.to, arguments.animated)?);
+        // Text can be dropped into a password field from anywhere but the field itself.
+        let start = password_field_at(checked, path[0]).map(|field| &field.id);
+        let end = password_field_at(onto.unwrap_or(checked), path[path.len() - 1]);
+        end.filter(|field| Some(&field.id) != start).map_or(Ok(()), refuse_secure)?;
         let other = onto.map(|onto| &onto.window).filter(|window| window.id != checked.window.id);
         Ok(Plan::new(Gesture::Drag {
             path,

@@ -1,13 +1,13 @@
 //! `desktop_system_key` and `desktop_input_source`: the person's own keyboard.
 
-use platform::{App, Chord, Code, Errand, Error, Layout, Mode, Result, Window};
+use platform::{App, Chord, Code, Errand, Error, Layout, Mode, Pause, Result, Window};
 use protocol::args::{InputSource, SystemKey};
 use protocol::results::Action;
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::{Value, json};
 
-use super::keyboard::{pastes, refuse_secure};
-use crate::action::{Expectation, Turn, desktop_lane, errand, prove, reply, unless};
+use crate::action::secrets::{enters_text, refuse_secure};
+use crate::action::{Expectation, Turn, desktop_lane, errand, errand_in, prove, reply, unless};
 use crate::text::{listed, quoted, titled};
 use crate::{Call, guard};
 
@@ -18,6 +18,7 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
     // A key that the desktop does not take goes to this window.
     let front = focused(call)?;
     let mut turn = Turn::take(call, &Vec::from_iter(&front), Mode::Foreground)?;
+    turn.session().await_pause(Pause::Keyboard, call.stop)?;
     let mut unmet = None;
     if let Some(Err(error)) = expectation.as_mut().map(|it| it.refuse_if_met(call, &mut unmet)) {
         return Ok(reply(
@@ -34,13 +35,13 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
     if let Some(window) = &front {
         call.caller.concerns(&window.app.name);
         guard::refuse_protected_or_tray(call, &window.app)?;
-        if chord.types_text() || pastes(&chord) {
+        if enters_text(&chord) {
             refuse_password_field(call, window)?;
         }
-        turn.spend(call, window)?;
     }
-    let mut action = errand(call, Mode::Foreground, &Errand::SystemKey(&chord))
-        .inspect_err(|_| turn.withdraw())?;
+    let press = |session: &_| errand_in(call, session, &Errand::SystemKey(&chord));
+    let mut action = turn.spending(call, front.as_slice(), press)?;
+    turn.session().end();
     front.iter().for_each(|window| call.desktop.settle(window, call.stop));
     drop(turn);
     let waited = expectation.map(|it| json!({ "expectation": it.judge(call, &mut action) }));

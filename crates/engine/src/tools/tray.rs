@@ -6,9 +6,8 @@ use protocol::results::Action;
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::{Value, json};
 
-use super::menu_path::picked;
-use super::shown_menu;
-use crate::action::{Turn, describe_menu, errand, reply};
+use crate::action::menu_path::picked;
+use crate::action::{Turn, describe_menu, errand_in, reply, visit_shown_menu};
 use crate::inventory::app_target;
 use crate::text::excerpt;
 use crate::{Call, guard, target};
@@ -52,7 +51,7 @@ pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> 
     let mut turn = Turn::take(call, &Vec::from_iter(&windows), Mode::Background)?;
     let menu = call.desktop.status_menu(item);
     let mut send =
-        |what: &Errand| turn.spending(call, &windows, || errand(call, Mode::Background, what));
+        |what: &Errand| turn.spending(call, &windows, |session| errand_in(call, session, what));
     // Such an item makes its menu only as it is pressed.
     let pops_up = call.desktop.whole_apps().is_some() && !item.is_menu;
     let sent = if !menu_path.is_empty() && !pops_up {
@@ -77,7 +76,7 @@ pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> 
             describe_menu(menu.iter().flatten().filter(|node| node.depth == 0));
     }
     if pops_up && action.outcome != Outcome::Refused {
-        shown_menu::visit(call, &item.address, menu_path, &mut action);
+        visit_shown_menu(call, &turn, &item.address, menu_path, &mut action);
     }
     action.details.set("item", describe((target.index, item)));
     Ok(reply(action, Value::Null))

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::{env, io, iter};
 
 use platform::{
-    App, Code, Document, Error, Launched, Process, Program, Result, SendError, Task, Window,
+    App, Code, Document, Error, Launched, Process, Program, Result, Task, Window, WriteError,
 };
 
 use super::entries::{self, Entry};
@@ -40,13 +40,13 @@ pub struct Started {
 }
 
 /// Starts the program in a session of its own.
-pub fn launch(program: &Program, task: Task) -> Result<Started, SendError> {
-    let plan = Plan::new(program, task).map_err(SendError::NotSent)?;
+pub fn launch(program: &Program, task: Task) -> Result<Started, WriteError> {
+    let plan = Plan::new(program, task).map_err(WriteError::Rejected)?;
     let failed = |error: io::Error| {
         let message = format!("{} could not be started: {error}.", plan.program.display());
         Error::new(Code::LaunchFailed, message)
     };
-    let mut child = plan.command().spawn().map_err(|error| SendError::NotSent(failed(error)))?;
+    let mut child = plan.command().spawn().map_err(|error| WriteError::Rejected(failed(error)))?;
     // It has not been reaped, so it is in /proc even if it has ended.
     let unknown = Process { pid: child.id(), started: 0 };
     let process = Stat::of(child.id()).map_or(unknown, |stat| stat.process);
@@ -55,7 +55,7 @@ pub fn launch(program: &Program, task: Task) -> Result<Started, SendError> {
     std::thread::Builder::new()
         .name("reaper".to_owned())
         .spawn(move || child.wait().map(|status| ending.set(status)))
-        .map_err(|error| SendError::maybe_sent(failed(error)))?;
+        .map_err(|error| WriteError::Failed(failed(error)))?;
     Ok(Started { plan: Arc::new(plan), process, exit })
 }
 

@@ -1,13 +1,15 @@
 //! Asking a control to do something, where no event can reach it.
 
 use atspi_common::State;
-use platform::{Code, Direction, Point, Rect, Result, Role, Scale, SendError};
+use platform::{Code, Direction, Node, Permit, Point, Rect, Result, Role, Scale, WriteError};
 
 use super::bus::{Declined, Pending, pipelined};
-use super::control::Control;
+use super::control::{Address, Control, Handle};
+use super::frames::registry;
 use super::object::Object;
 use super::reader::Reader;
 use super::walk::Course;
+use crate::toolkit::Toolkit;
 
 const PRESSES: &[&str] =
     &["click", "press", "activate", "toggle", "jump", "check", "uncheck", "switch", "select"];
@@ -18,29 +20,70 @@ const FIRST_QT_NUMBER: u32 = 1 << 31;
 const QT_NUMBERS: u32 = 20_000;
 const QT_NUMBERS_AT_ONCE: u32 = 250;
 
-fn unsupported() -> SendError {
-    SendError::NotSent(Code::Unsupported.into())
+/// Makes a call that changes something, and whose answer says whether it did.
+pub fn perform<'a>(permit: &Permit, call: impl FnOnce() -> Pending<'a, bool>) -> Result<()> {
+    record(permit, || Ok(call().outcome()))
 }
 
-/// The result of a call that changes something, and says whether it did.
-pub fn performed(call: Pending<bool>) -> Result<(), SendError> {
-    match call.outcome().map_err(SendError::maybe_sent)? {
-        Ok(true) => Ok(()),
-        Ok(false) | Err(Declined::Untouched) => Err(unsupported()),
-        Err(Declined::Failed) => Err(SendError::maybe_sent(Code::DesktopActionUnverified.into())),
-    }
+/// `UNSUPPORTED` if the app declined. A missing answer is left to the permit.
+pub fn record(
+    permit: &Permit,
+    call: impl FnOnce() -> Result<Result<Result<bool, Declined>>, WriteError>,
+) -> Result<()> {
+    let answer = permit.write(|| match call()? {
+        Ok(Ok(false) | Err(Declined::Untouched)) => {
+            Err(WriteError::Rejected(Code::Unsupported.into()))
+        }
+        Ok(Err(Declined::Failed)) => Ok(Err(Code::DesktopActionUnverified.into())),
+        answer => Ok(answer.map(drop)),
+    })?;
+    permit.receipt(answer);
+    Ok(())
 }
 
 impl Reader<'_> {
-    pub fn press(&self, object: &Object) -> Result<(), SendError> {
-        let index = self.action_index(object, PRESSES).map_err(SendError::NotSent)?;
-        let (method, index) = ("Action.DoAction", index.ok_or_else(unsupported)?);
+    pub fn press(&self, object: &Object, permit: &Permit) -> Result<()> {
+        let index = self.action_index(object, PRESSES)?.ok_or(Code::Unsupported)?;
+        let (method, pid) = ("Action.DoAction", self.window.app.process.pid);
         if !self.toolkit.presses_within_the_call() {
-            return performed(self.line.call(object, method, &index));
+            return perform(permit, || self.line.call(object, method, &index));
         }
-        let pressed =
-            self.line.apart((object, self.window.app.process.pid), method, &index, performed);
-        pressed.map_err(SendError::NotSent)?.ok_or_else(unsupported)?
+        record(permit, || {
+            let pressed = self.line.apart((object, pid), method, &index, |call| call.outcome());
+            pressed.and_then(|it| Ok(it.ok_or(Code::Unsupported)?)).map_err(WriteError::Rejected)
+        })
+    }
+
+    /// Runs an item of a closed menu, if it is still as it was read.
+    pub fn run_menu_item(&self, item: &Node, permit: &Permit) -> Result<()> {
+        let Some(Address::Object(object)) = Address::of(&item.id) else {
+            return Err(Code::ElementNotFound.into());
+        };
+        let facts = self.facts_of(&object)?.ok_or(Code::ElementNotFound)?;
+        if self.words_in(&object, 0)? != item.label {
+            return Err(Code::ElementChanged.into());
+        }
+        if !facts.has(State::Enabled) && !facts.has(State::Sensitive) {
+            return Err(Code::ElementDisabled.into());
+        }
+        if self.toolkit != Toolkit::Qt {
+            return self.press(&object, permit);
+        }
+        let index = self.action_index(&object, PRESSES)?.ok_or(Code::Unsupported)?;
+        // Qt answers only once a dialog that the command runs has closed, so the next answer stands in.
+        record(permit, || {
+            let run = self.line.call(&object, "Action.DoAction", &index);
+            let next = self.line.call::<u32>(&self.frame.object, "Accessible.GetRole", &()).get();
+            Ok(if run.is_answered() { run.outcome() } else { next.map(|_| Ok(true)) })
+        })
+    }
+
+    /// Qt holds each key until the registry has answered for it, and meanwhile answers a ping.
+    /// The bus keeps each sender's order, so these calls follow the keys there and back.
+    pub fn await_held_keys(&self) -> Result<()> {
+        let ask = |object| self.line.call::<u32>(object, "Accessible.GetRole", &()).get();
+        let (app, registry) = (&self.frame.object, &registry());
+        [app, registry, app, app].into_iter().try_for_each(|object| ask(object).map(drop))
     }
 
     pub fn action_index(&self, object: &Object, names: &[&str]) -> Result<Option<i32>> {
@@ -64,39 +107,36 @@ impl Reader<'_> {
         })
     }
 
-    pub fn set_number(&self, object: &Object, number: f64) -> Result<(), SendError> {
-        let set = self.line.set_property(object, "Value.CurrentValue", number.into());
-        match set.outcome().map_err(SendError::maybe_sent)? {
-            Ok(()) => Ok(()),
-            Err(Declined::Untouched) => Err(unsupported()),
-            Err(Declined::Failed) => {
-                Err(SendError::maybe_sent(Code::DesktopActionUnverified.into()))
-            }
-        }
+    pub fn set_number(&self, object: &Object, number: f64, permit: &Permit) -> Result<()> {
+        let set = || self.line.set_property(object, "Value.CurrentValue", number.into());
+        record(permit, || Ok(set().outcome().map(|answer| answer.map(|()| true))))
     }
 
-    pub fn grab_focus(&self, object: &Object) -> Result<(), SendError> {
-        performed(self.line.call(object, "Component.GrabFocus", &()))
+    pub fn grab_focus(&self, object: &Object, permit: &Permit) -> Result<()> {
+        perform(permit, || self.line.call(object, "Component.GrabFocus", &()))
     }
 
-    pub fn scroll_into_view(&self, object: &Object) -> Result<(), SendError> {
+    pub fn scroll_into_view(&self, object: &Object, permit: &Permit) -> Result<()> {
         const ANYWHERE: u32 = 6;
-        match performed(self.line.call(object, "Component.ScrollTo", &ANYWHERE)) {
-            Err(SendError::NotSent(_)) => Err(SendError::NotSent(Code::ElementOffScreen.into())),
-            result => result,
-        }
+        let scroll = || perform(permit, || self.line.call(object, "Component.ScrollTo", &ANYWHERE));
+        Ok(permit.if_supported(scroll)?.ok_or(Code::ElementOffScreen)?)
     }
 
     /// Moves the scroll bar of the innermost view at the point, as the wheel would.
-    pub fn scroll(&self, point: Point, direction: Direction, steps: u8) -> Result<(), SendError> {
+    pub fn scroll(
+        &self,
+        point: Point,
+        direction: Direction,
+        steps: u8,
+        permit: &Permit,
+    ) -> Result<()> {
         let is_upright = matches!(direction, Direction::Up | Direction::Down);
-        let bar = self.scroll_bar(point, is_upright).map_err(SendError::NotSent)?;
-        let bar = bar.ok_or_else(unsupported)?;
-        let Scale { now, least, most, step } =
-            self.scale(&bar).map_err(SendError::NotSent)?.ok_or_else(unsupported)?;
+        let bar = self.scroll_bar(point, is_upright)?;
+        let bar = bar.ok_or(Code::Unsupported)?;
+        let Scale { now, least, most, step } = self.scale(&bar)?.ok_or(Code::Unsupported)?;
         let sign = if matches!(direction, Direction::Up | Direction::Left) { -1.0 } else { 1.0 };
         let to = now + sign * f64::from(steps) * LINES_PER_NOTCH * step.max(1.0);
-        self.set_number(&bar, to.min(most).max(least))
+        self.set_number(&bar, to.min(most).max(least), permit)
     }
 
     fn scroll_bar(&self, point: Point, is_upright: bool) -> Result<Option<Object>> {
@@ -107,7 +147,7 @@ impl Reader<'_> {
         let mut best = None;
         for bar in self.qt_scroll_bars()? {
             // A view keeps each bar in a container, so the view is the bar's grandparent.
-            let Ok(path) = self.path_to(&super::control::Handle::from(bar).id) else { continue };
+            let Ok(path) = self.path_to(&Handle::from(bar).id) else { continue };
             let [.., view, _, bar] = &path[..] else { continue };
             let is_wanted =
                 bar.visible.is_some_and(|area| (area.height > area.width) == is_upright);

@@ -37,7 +37,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::{
-    Bell, Node, NodeId, Process, Reach, ReadOptions, Result, Role, SendError, Stop, Tree, Window,
+    Bell, Node, NodeId, Permit, Process, Reach, ReadOptions, Result, Role, Stop, Tree, Window,
 };
 
 use self::bus::{Bus, Line};
@@ -122,13 +122,12 @@ impl Atspi {
         &self,
         window: &'a Window,
         id: &NodeId,
-        stop: &'a Stop,
-        work: impl FnOnce(&Reader<'a>, &Object) -> Result<(), SendError>,
-    ) -> Result<(), SendError> {
-        let reader = self.reader(window, stop).map_err(SendError::NotSent)?;
-        let control = reader.control(id).map_err(SendError::NotSent)?;
-        stop.check_before_input().map_err(SendError::NotSent)?;
-        work(&reader, &control.handle.object)
+        permit: &Permit<'a>,
+        work: impl FnOnce(&Reader<'a>, &Object, &Permit) -> Result<()>,
+    ) -> Result<()> {
+        let reader = self.reader(window, permit.stop())?;
+        let control = reader.control(id)?;
+        work(&reader, &control.handle.object, permit)
     }
 
     /// Asks something about a control that is still in the window.
@@ -176,7 +175,7 @@ impl Atspi {
         }
         silence_wrapping_labels(&mut nodes);
         let Walked { offscreen, unread, is_skimmed, .. } = walked;
-        Ok(Tree { nodes, focus, offscreen, unread, is_skimmed, web })
+        Ok(Tree { hides_focus: false, nodes, focus, offscreen, unread, is_skimmed, web })
     }
 
     /// Wakes a browser, and reads in bulk where that pays. Gives [`Tree::web`].

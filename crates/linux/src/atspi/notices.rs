@@ -1,10 +1,10 @@
 //! The buttons of a notification. Only its service may tell the app that one was chosen.
 
 use atspi_common::Role as Kind;
-use platform::{Code, Error, Result, SendError, Stop};
+use platform::{Code, Error, Permit, Result};
 
 use super::Atspi;
-use super::actions::performed;
+use super::actions::perform;
 use super::bus::Line;
 use super::frames::top_levels;
 use super::object::Object;
@@ -18,27 +18,24 @@ impl Atspi {
         pid: u32,
         title: &str,
         button: &str,
-        stop: &Stop,
-    ) -> Result<(), SendError> {
-        let line = self.line(stop).map_err(SendError::NotSent)?;
+        permit: &Permit,
+    ) -> Result<()> {
+        let line = self.line(permit.stop())?;
         let find = || {
             top_levels(&line, pid)?
                 .into_iter()
                 .map(|window| buttons_in(&line, window, title, button))
                 .collect::<Result<Vec<_>>>()
         };
-        let found: Vec<_> = find().map_err(SendError::NotSent)?.concat();
+        let found: Vec<_> = find()?.concat();
         let ([only], false) = (&found[..], button.is_empty()) else {
             let error = Error::new(
                 Code::Unsupported,
                 "The notification service shows no single such button.",
             );
-            return Err(SendError::NotSent(
-                error.with_hint("Ask the person to choose it; `close` works."),
-            ));
+            return Err(error.with_hint("Ask the person to choose it; `close` works."));
         };
-        stop.check_before_input().map_err(SendError::NotSent)?;
-        performed(line.call(only, "Action.DoAction", &0))
+        perform(permit, || line.call(only, "Action.DoAction", &0))
     }
 }
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use atspi_common::Role as Kind;
-use platform::{Result, SendError, Text};
+use platform::{Permit, Result, Text};
 
-use super::actions::performed;
+use super::actions::{perform, record};
 use super::control::Control;
 use super::object::{Object, Reference};
 use super::reader::Reader;
@@ -140,61 +140,52 @@ impl Reader<'_> {
     }
 
     /// `range` counts characters.
-    pub fn select(&self, object: &Object, range: &Range<usize>) -> Result<(), SendError> {
-        let text = self.whole_text(object).map_err(SendError::NotSent)?;
+    pub fn select(&self, object: &Object, range: &Range<usize>, permit: &Permit) -> Result<()> {
+        let text = self.whole_text(object)?;
         let offset =
             |count| text.chars().take(count).map(|it| self.width(it)).sum::<usize>() as i32;
         let (start, end) = (offset(range.start), offset(range.end));
         let count = || self.line.call::<i32>(object, "Text.GetNSelections", &()).or_default();
-        let asked = match count().map_err(SendError::NotSent)? {
-            _ if start == end => self.line.call(object, "Text.SetCaretOffset", &start),
-            0 => self.line.call(object, "Text.AddSelection", &(start, end)),
-            _ => self.line.call(object, "Text.SetSelection", &(0, start, end)),
-        };
-        // GTK 4.8 makes the selection and never answers, so the next answer stands in.
-        if self.toolkit == Toolkit::Gtk4 {
-            count().map_err(SendError::maybe_sent)?;
-            if !asked.is_answered() {
-                return Ok(());
-            }
-        }
-        performed(asked)
+        let selections = count()?;
+        record(permit, || {
+            let asked = match selections {
+                _ if start == end => self.line.call(object, "Text.SetCaretOffset", &start),
+                0 => self.line.call(object, "Text.AddSelection", &(start, end)),
+                _ => self.line.call(object, "Text.SetSelection", &(0, start, end)),
+            };
+            // GTK 4.8 makes the selection and never answers, so the next answer stands in.
+            let next = (self.toolkit == Toolkit::Gtk4).then(count).filter(|_| !asked.is_answered());
+            Ok(next.map_or_else(|| asked.outcome(), |next| next.map(|_| Ok(true))))
+        })
     }
 
     /// In place of the selection, with the caret after it.
-    pub fn insert_text(&self, object: &Object, text: &str) -> Result<(), SendError> {
-        let range = self.offsets(object).map_err(SendError::NotSent)?;
-        let range = range.ok_or(SendError::NotSent(platform::Code::Unsupported.into()))?;
+    pub fn insert_text(&self, object: &Object, text: &str, permit: &Permit) -> Result<()> {
+        let range = self.offsets(object)?;
+        let range = range.ok_or(platform::Code::Unsupported)?;
         let advance: usize = text.chars().map(|character| self.width(character)).sum();
         let length = if self.toolkit == Toolkit::Qt { advance } else { text.len() };
-        let insert = || {
-            let arguments = (range.start, text, length as i32);
-            performed(self.line.call(object, "EditableText.InsertText", &arguments))
-        };
-        if range.is_empty() {
-            insert()?;
-        } else {
-            performed(self.line.call(
-                object,
-                "EditableText.DeleteText",
-                &(range.start, range.end),
-            ))?;
-            insert().map_err(SendError::after_input)?;
+        if !range.is_empty() {
+            let ends = (range.start, range.end);
+            perform(permit, || self.line.call(object, "EditableText.DeleteText", &ends))?;
         }
-        self.put_caret(object, range.start.saturating_add(advance as i32))
+        let arguments = (range.start, text, length as i32);
+        perform(permit, || self.line.call(object, "EditableText.InsertText", &arguments))?;
+        self.put_caret(object, range.start.saturating_add(advance as i32), permit)
     }
 
-    pub fn replace_text(&self, object: &Object, text: &str) -> Result<(), SendError> {
-        performed(self.line.call(object, "EditableText.SetTextContents", &text))?;
-        self.put_caret(object, i32::MAX)
+    pub fn replace_text(&self, object: &Object, text: &str, permit: &Permit) -> Result<()> {
+        perform(permit, || self.line.call(object, "EditableText.SetTextContents", &text))?;
+        self.put_caret(object, i32::MAX, permit)
     }
 
     /// A field may have taken less than it was given.
-    fn put_caret(&self, object: &Object, offset: i32) -> Result<(), SendError> {
+    fn put_caret(&self, object: &Object, offset: i32, permit: &Permit) -> Result<()> {
         let put = || {
             let end = self.line.property::<i32>(object, "Text.CharacterCount").or_default()?;
             self.line.call::<bool>(object, "Text.SetCaretOffset", &offset.min(end)).get()
         };
-        put().map(drop).map_err(SendError::maybe_sent)
+        permit.receipt(put().map(drop));
+        Ok(())
     }
 }

@@ -1,23 +1,20 @@
 //! Editing a table's cell as a person would.
 
-use platform::{
-    Accessibility, Chord, Code, Error, Input, Key, Mode, NamedKey, Node, NodeId, SendError,
-};
+use platform::{Accessibility, Chord, Code, Error, Key, NamedKey, Node, NodeId, Result};
 
 use super::controls::{control, named};
 use super::gestures::{Sending, Sent};
-use crate::action::Action;
 use crate::toolkit::Toolkit;
 
 impl Sending<'_> {
     pub fn set_cell(self, cell: &Node, text: &str) -> Sent {
         let Self { desktop, window, stop, .. } = self;
         let toolkit = self.toolkit()?;
-        let refusal = |code: Code| Err(SendError::NotSent(code.into()));
+        let refusal = |code: Code| Err(code.into());
         let facts = desktop.atspi.ask(window, &cell.id, stop, |app, it| {
             Ok((it.setting.in_sheet, app.is_toggle(&it.handle.object)?))
         });
-        let (in_sheet, is_toggle) = facts.map_err(SendError::NotSent)?;
+        let (in_sheet, is_toggle) = facts?;
         if is_toggle && toolkit == Toolkit::Gtk3 {
             return if matches!(text, "true" | "false") {
                 self.click_on(cell)
@@ -29,50 +26,44 @@ impl Sending<'_> {
             return refusal(Code::CellNotEditable);
         }
         self.ensure_keys_reach()?;
-        if self.mode == Mode::Foreground {
-            desktop.borrow_devices(window, stop).map_err(SendError::NotSent)?;
-        }
-        let _loan = desktop.lend_focus(window, stop).map_err(SendError::NotSent)?;
-        let focus = desktop.focus(window, stop).map_err(SendError::NotSent)?;
+        let focus = self.focus()?;
         let field = focus.filter(|id| desktop.probe(window, id, stop).is_ok_and(|it| it.editable));
         self.click_on(cell)?;
-        self.fill_cell(cell, text, in_sheet, field).map_err(SendError::after_input)
+        self.fill_cell(cell, text, in_sheet, field)
     }
 
     /// `field` had the focus before the click, and must not get the text.
     fn fill_cell(self, cell: &Node, text: &str, in_sheet: bool, field: Option<NodeId>) -> Sent {
         if field.is_some() && !self.comes_true(|app| Ok(app.focus(None)? != field))? {
             let message = "The cell was clicked, and did not take the focus.";
-            return Err(SendError::maybe_sent(Error::new(Code::CellNotEditable, message)));
+            return Err(Error::new(Code::CellNotEditable, message));
         }
         // Without an editor the text would search the table, and Enter would open a row.
         if !in_sheet && !self.open_editor(cell)? {
             let message = "The cell was selected, and opened no editor.";
-            return Err(SendError::maybe_sent(Error::new(Code::CellNotEditable, message)));
+            return Err(Error::new(Code::CellNotEditable, message));
         }
         if self.toolkit()? == Toolkit::Qt && self.lacks_keys_for(text)? {
             self.set_editor(text)?;
-            return self.events(&Action::Chords(&[named(NamedKey::Enter)]));
+            return self.press(&named(NamedKey::Enter));
         }
         let first = Some(control('a')).filter(|_| !in_sheet);
-        self.events(&Action::Text { first: first.as_slice(), text, soft_breaks: false })?;
+        self.type_text(first.as_slice(), text, false)?;
         // Delete takes away what was completed unasked, or all of it for an empty text.
-        self.events(&Action::Chords(&[named(NamedKey::Delete), named(NamedKey::Enter)]))
+        self.press(&named(NamedKey::Delete))?;
+        self.press(&named(NamedKey::Enter))
     }
 
-    fn set_editor(self, text: &str) -> Result<(), SendError> {
-        let app = self.desktop.atspi.reader(self.window, self.stop).map_err(SendError::NotSent)?;
+    fn set_editor(self, text: &str) -> Result<()> {
+        let app = self.desktop.atspi.reader(self.window, self.stop)?;
         let editor = app.focused_editor().and_then(|it| Ok(it.ok_or(Code::CellNotEditable)?));
-        app.replace_text(&editor.map_err(SendError::NotSent)?, text)
+        app.replace_text(&editor?, text, self.permit)
     }
 
     /// For a cell that was just clicked.
-    fn open_editor(self, cell: &Node) -> Result<bool, SendError> {
+    fn open_editor(self, cell: &Node) -> Result<bool> {
         if self.toolkit()? == Toolkit::Qt {
-            self.events(&Action::Chords(&[Chord {
-                key: Key::Function(2),
-                modifiers: Vec::new(),
-            }]))?;
+            self.press(&Chord { key: Key::Function(2), modifiers: Vec::new() })?;
             return self.comes_true(|app| Ok(app.focused_editor()?.is_some()));
         }
         // GTK 3 describes no editor, but its table gives up the focus to one. The click may do that.

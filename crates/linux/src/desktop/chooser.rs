@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use platform::{Chord, Code, Error, Key, Node, SendError};
+use platform::{Chord, Code, Error, Key, Node, Result};
 
 use super::controls::control;
 use super::gestures::{ANSWERED, Sending, Sent};
-use crate::action::Action;
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
 
@@ -19,7 +18,9 @@ impl Sending<'_> {
         let set = |field: Node| {
             desktop
                 .atspi
-                .operate(window, &field.id, stop, |app, it| app.replace_text(it, path))
+                .operate(window, &field.id, self.permit, |app, it, permit| {
+                    app.replace_text(it, path, permit)
+                })
                 .map(|()| ANSWERED)
         };
         match find() {
@@ -30,17 +31,16 @@ impl Sending<'_> {
             Ok(Some(field)) => return set(field),
             Ok(None) => {}
             Err(error) if error.code == Code::NoAccessibilityTree => return self.type_path(path),
-            Err(error) => return Err(SendError::NotSent(error)),
+            Err(error) => return Err(error),
         }
-        self.events(&Action::Chords(&[control('l')]))?;
+        self.press(&control('l'))?;
         self.comes_true(|app| Ok(field(app)?.is_some()))?;
         let none = Error::new(Code::Unsupported, "The dialog shows no field for a path.");
-        set(find().and_then(|field| field.ok_or(none)).map_err(SendError::maybe_sent)?)
-            .map_err(SendError::after_input)
+        set(find().and_then(|field| field.ok_or(none))?)
     }
 
     /// Qt cuts the path of an existing file to its name, unless the field has the focus.
-    fn would_shorten(self, path: &str) -> Result<bool, SendError> {
+    fn would_shorten(self, path: &str) -> Result<bool> {
         let is_lent_no_focus = self.desktop.server.aiming().is_none();
         Ok(is_lent_no_focus && self.toolkit()? == Toolkit::Qt && Path::new(path).exists())
     }
@@ -48,6 +48,6 @@ impl Sending<'_> {
     /// In GTK's dialog a slash shows the field, where Control+L would hide it if it is shown.
     fn type_path(self, path: &str) -> Sent {
         let first = &[Chord { key: Key::Character('/'), modifiers: Vec::new() }, control('a')];
-        self.events(&Action::Text { first, text: path, soft_breaks: false })
+        self.type_text(first, path, false)
     }
 }

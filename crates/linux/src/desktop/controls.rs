@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use platform::{
-    Accessibility, Button, Chord, Code, Error, Key, Modifier, NamedKey, Node, Role, SendError,
-    Target,
+    Accessibility, Button, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Receipt,
+    Result, Role, Target, Window,
 };
 
-use super::FOCUS_POLL;
 use super::gestures::{ANSWERED, Sending, Sent};
 use super::text::FOCUS_LIMIT;
-use crate::action::{Action, Kind};
+use super::{FOCUS_POLL, LinuxDesktop};
 use crate::atspi::Reader;
 use crate::toolkit::Toolkit;
 
@@ -22,44 +21,50 @@ pub fn control(letter: char) -> Chord {
     Chord { key: Key::Character(letter), modifiers: vec![Modifier::Control] }
 }
 
-impl<'a> Sending<'a> {
-    pub fn ensure_keys_reach(self) -> Result<(), SendError> {
-        if !self.reaches(Kind::Keys)? {
-            return Err(SendError::NotSent(Code::ForegroundRequired.into()));
-        }
-        Ok(())
+impl LinuxDesktop {
+    pub(super) fn ensure_events_reach(&self, mode: Mode) -> Result<()> {
+        let reaches = mode == Mode::Foreground || self.server.reaches_in_background();
+        if reaches { Ok(()) } else { Err(Code::ForegroundRequired.into()) }
     }
 
-    pub fn ensure_pastes(self) -> Result<(), SendError> {
-        if self.toolkit()? == Toolkit::Xterm {
+    pub(super) fn ensure_pastes(&self, window: &Window, mode: Mode) -> Result<()> {
+        if self.server.toolkit(window)? == Toolkit::Xterm {
             let error =
                 Error::new(Code::Unsupported, "xterm has no key that pastes the clipboard.");
-            return Err(SendError::NotSent(error.with_hint("Insert text without `route`.")));
+            return Err(error.with_hint("Insert text without `route`."));
         }
-        self.ensure_keys_reach()
+        self.ensure_events_reach(mode)
+    }
+}
+
+impl<'a> Sending<'a> {
+    pub fn ensure_keys_reach(self) -> Result<()> {
+        self.desktop.ensure_events_reach(self.mode)
     }
 
     pub fn paste(self, focused: Option<&Node>) -> Sent {
-        self.ensure_pastes()?;
+        self.desktop.ensure_pastes(self.window, self.mode)?;
         let mut chord = control('v');
         chord
             .modifiers
             .extend(focused.filter(|it| it.role == Role::Terminal).map(|_| Modifier::Shift));
-        self.events(&Action::Chords(&[chord]))
+        self.press(&chord)
     }
 
     pub fn key_on(self, control: &Node, chord: &Chord) -> Sent {
         self.ensure_keys_reach()?;
-        self.with_focus_on(control, || self.events(&Action::Chords(std::slice::from_ref(chord))))
+        self.with_focus_on(control, || self.press(chord))
     }
 
     /// A field gets the focus too, so that the next keys work on the selection.
     pub fn select(self, control: &Node, range: &Range<usize>) -> Sent {
-        let Self { desktop, window, stop, .. } = self;
+        let Self { desktop, window, .. } = self;
         let select = || {
             desktop
                 .atspi
-                .operate(window, &control.id, stop, |app, it| app.select(it, range))
+                .operate(window, &control.id, self.permit, |app, it, permit| {
+                    app.select(it, range, permit)
+                })
                 .map(|()| ANSWERED)
         };
         if control.editable && !control.disabled {
@@ -79,26 +84,15 @@ impl<'a> Sending<'a> {
             Error::new(Code::ValueNotSettable, "The field holds more or less than a date.")
                 .with_hint("Click each part, and insert its digits.")
         };
-        let parts =
-            parts.and_then(|parts| parts.ok_or_else(unknown)).map_err(SendError::NotSent)?;
-        let mut receipt = None;
+        let parts = parts.and_then(|parts| parts.ok_or_else(unknown))?;
+        let mut receipt = Receipt::default();
         for (((id, _), number), digits) in parts.into_iter().zip(numbers).zip([4, 2, 2]) {
-            let text = &format!("{number:0digits$}");
-            let typed =
-                desktop.probe(window, &id, stop).map_err(SendError::NotSent).and_then(|part| {
-                    self.with_focus_on(&part, || {
-                        self.events(&Action::Text { first: &[], text, soft_breaks: false })
-                    })
-                });
-            receipt = Some(if receipt.is_some() {
-                typed.map_err(SendError::after_input)
-            } else {
-                typed
-            }?);
+            let (part, text) = (desktop.probe(window, &id, stop)?, &format!("{number:0digits$}"));
+            receipt = self.with_focus_on(&part, || self.type_text(&[], text, false))?;
             // The page moves the focus on by itself, and must be through with that.
             platform::Changes::settle(desktop, window, stop);
         }
-        Ok(receipt.unwrap_or_default())
+        Ok(receipt)
     }
 
     pub fn click_on(self, control: &Node) -> Sent {
@@ -106,20 +100,12 @@ impl<'a> Sending<'a> {
     }
 
     /// For after input.
-    pub fn comes_true(
-        self,
-        holds: impl Fn(&Reader<'a>) -> Result<bool, Error>,
-    ) -> Result<bool, SendError> {
+    pub fn comes_true(self, holds: impl Fn(&Reader<'a>) -> Result<bool, Error>) -> Result<bool> {
         let Self { desktop, window, stop, .. } = self;
         let patience = stop.within(FOCUS_LIMIT);
-        while !desktop
-            .atspi
-            .reader(window, stop)
-            .and_then(|app| holds(&app))
-            .map_err(SendError::maybe_sent)?
-        {
+        while !desktop.atspi.reader(window, stop).and_then(|app| holds(&app))? {
             if patience.pause(FOCUS_POLL).is_err() {
-                return stop.check().map(|()| false).map_err(SendError::maybe_sent);
+                return stop.check().map(|()| false);
             }
         }
         Ok(true)

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use platform::{
-    Button, Chord, Code, Direction, Error, Gesture, Input, Key, Mode, Modifier, NamedKey, Node,
-    Receipt, Restoration, Restored, Result, SendError, Stop, Target, Window,
+    Borrowed, Button, Chord, Code, Direction, Error, Gesture, Input, InputSession, Key, Mode,
+    Modifier, NamedKey, Node, Permit, Receipt, Result, Stop, Target, Window,
 };
 
 use super::LinuxDesktop;
@@ -20,68 +20,64 @@ const PLACES_LAG: Duration = Duration::from_millis(550);
 pub(super) struct Sending<'a> {
     pub desktop: &'a LinuxDesktop,
     pub window: &'a Window,
+    pub permit: &'a Permit<'a>,
     pub mode: Mode,
     pub stop: &'a Stop,
 }
 
-pub(super) type Sent = Result<Receipt, SendError>;
+pub(super) type Sent = Result<Receipt>;
 
-/// For an accessibility call that the app answered.
-pub(super) const ANSWERED: Receipt = Receipt { acknowledged: true, focus: None, pointer: None };
+/// For an accessibility call. The permit knows if the app did not answer it.
+pub(super) const ANSWERED: Receipt = Receipt { acknowledged: true };
 
 impl Input for LinuxDesktop {
     fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
         self.server.ping(window, stop)
     }
 
+    fn await_new_windows(&self, window: &Window, stop: &Stop) {
+        // Some toolkits show a window only once they are through the events at hand.
+        if self.server.ping(window, stop).is_ok() {
+            self.server.await_new_windows(stop);
+        }
+    }
+
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()> {
-        let sending = Sending { desktop: self, window, mode, stop: &Stop::after(Duration::ZERO) };
-        let verdict = match gesture {
-            Gesture::Paste(_) => sending.ensure_pastes(),
-            Gesture::PickMenuItem(_) if self.server.aiming().is_none() => {
-                sending.ensure_keys_reach()
+        match gesture {
+            Gesture::Paste(_) => self.ensure_pastes(window, mode),
+            Gesture::PickMenuItem(_) => self.ensure_events_reach(mode),
+            // On Wayland a command such as Copy works only in answer to real input.
+            Gesture::RunMenuCommand(_) => {
+                let is_safe = self.server.reaches_in_background()
+                    && self.server.toolkit(window)?.runs_closed_menus();
+                if is_safe { Ok(()) } else { Err(Code::Unsupported.into()) }
             }
             _ => Ok(()),
-        };
-        match verdict {
-            Err(SendError::NotSent(error)) => Err(error),
-            _ => Ok(()),
         }
     }
 
-    fn borrow_devices(&self, window: &Window, stop: &Stop) -> Result<bool> {
-        let is_new = self.server.borrow_devices(window, stop)?;
-        if is_new {
-            self.await_focus_mark(window, stop);
-        }
-        Ok(is_new)
+    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>> {
+        self.server.bring_forward(window, stop)
     }
 
-    fn return_devices(&self) -> Option<Restored> {
-        self.server.return_devices()
+    fn reveal_focus(&self, window: &Window, session: &InputSession, stop: &Stop) -> Result<()> {
+        self.make_focus_known(window, session, stop)
     }
 
-    fn send(&self, window: &Window, gesture: &Gesture, mode: Mode, stop: &Stop) -> Sent {
+    fn send(&self, window: &Window, gesture: &Gesture, permit: &Permit) -> Sent {
+        let (mode, stop) = (permit.mode(), permit.stop());
         let is_for_a_control = !matches!(gesture, Gesture::Arrange(_) | Gesture::CloseMenus);
-        if mode == Mode::Background
-            && is_for_a_control
-            && self.server.may_be_blocked(window).map_err(SendError::NotSent)?
-        {
+        if mode == Mode::Background && is_for_a_control && self.server.may_be_blocked(window)? {
             let message = "The app has another window open, and does not tell whether that is a modal dialog.";
             let hint = "Answer that dialog first, or call again with `foreground: true`.";
-            return Err(SendError::NotSent(
-                Error::new(Code::ForegroundRequired, message).with_hint(hint),
-            ));
+            return Err(Error::new(Code::ForegroundRequired, message).with_hint(hint));
         }
-        let guard = self.server.guard_against(window, mode).map_err(SendError::NotSent)?;
-        let receipt = Sending { desktop: self, window, mode, stop }.gesture(gesture);
-        let focus = Some(guard()).filter(|focus| *focus != Restoration::NotNeeded);
-        let is_chromium = Toolkit::of(window.app.process) == Toolkit::Chromium;
-        if is_chromium && receipt.is_ok() && scrolls(gesture) {
+        let receipt = Sending { desktop: self, window, permit, mode, stop }.gesture(gesture)?;
+        if Toolkit::of(window.app.process) == Toolkit::Chromium && scrolls(gesture) {
             platform::Changes::settle(self, window, stop);
             let _ = stop.pause(PLACES_LAG);
         }
-        receipt.map(|receipt| Receipt { focus: receipt.focus.or(focus), ..receipt })
+        Ok(receipt)
     }
 }
 
@@ -96,20 +92,24 @@ fn scrolls(gesture: &Gesture) -> bool {
 impl Sending<'_> {
     fn gesture(self, gesture: &Gesture) -> Sent {
         let Self { desktop, window, stop, .. } = self;
-        let aim = |target| desktop.aim(window, target, stop).map_err(SendError::NotSent);
+        let aim = |target| desktop.aim(window, target, stop);
         match gesture {
             Gesture::Hold { target, button, duration } => {
                 let (path, button, duration) =
                     (&[aim(target)?.point; 2], number(*button), *duration);
                 self.events(&Action::Drag { path, onto: None, button, modifiers: &[], duration })
             }
-            Gesture::Hover(target) => desktop.server.hover(window, aim(target)?.point, stop),
+            Gesture::Hover(target) => Ok(Receipt {
+                acknowledged: desktop.server.hover(window, aim(target)?.point, self.permit)?,
+            }),
             Gesture::Paste(focused) => self.paste(focused.as_deref()),
             Gesture::KeyOn { control, chord } => self.key_on(control, chord),
             Gesture::SelectText { control, range } => self.select(control, range),
             Gesture::SetNumber { control, number } => desktop
                 .atspi
-                .operate(window, &control.id, stop, |app, it| app.set_number(it, *number))
+                .operate(window, &control.id, self.permit, |app, it, permit| {
+                    app.set_number(it, *number, permit)
+                })
                 .map(|()| ANSWERED),
             Gesture::SetDate { control, year, month, day } => {
                 self.set_date(control, [*year, (*month).into(), (*day).into()])
@@ -118,7 +118,7 @@ impl Sending<'_> {
             Gesture::ChooseFile(path) => self.choose_file(path),
             Gesture::ScrollIntoView(control) => self.bring_into_view(control).map(|_| ANSWERED),
             Gesture::Arrange(change) => {
-                desktop.server.arrange(window, *change, stop).map(|()| Receipt::default())
+                desktop.server.arrange(window, *change, self.permit).map(|()| Receipt::default())
             }
             Gesture::Click { target, button, count, modifiers } => {
                 self.click(target, *button, *count, modifiers)
@@ -128,68 +128,104 @@ impl Sending<'_> {
                 let (onto, button, duration) = (onto.as_deref(), number(*button), *duration);
                 self.events(&Action::Drag { path, onto, button, modifiers, duration })
             }
-            Gesture::Keys(chords) => self.events(&Action::Chords(chords)),
+            Gesture::Keys(chords) => {
+                desktop.server.ensure_pressable(window, chords, self.permit)?;
+                let press = |chord: &Chord| Ok(self.press(chord)?.acknowledged);
+                Ok(Receipt { acknowledged: self.permit.press_each(chords, press)? })
+            }
             Gesture::InsertText { text, field } => self.insert(text, field.as_deref()),
             Gesture::ReplaceText { text, field } => self.replace(text, field),
             Gesture::PickMenuItem(item) => self.pick(item),
+            Gesture::RunMenuCommand(item) => self.run_menu_command(item),
             Gesture::CloseMenus => self.close_menus(),
         }
     }
 
     pub fn events(self, action: &Action) -> Sent {
-        let Self { desktop, window, mode, stop } = self;
-        desktop.last_click.keep_apart(window.id, action, stop).map_err(SendError::NotSent)?;
-        let receipt = desktop.server.send(window, action, mode, stop);
-        if !matches!(receipt, Err(SendError::NotSent(_))) {
+        let Self { desktop, window, permit, stop, .. } = self;
+        desktop.last_click.keep_apart(window.id, action, permit)?;
+        let writes = permit.writes();
+        let acknowledged = desktop.server.send(window, action, permit);
+        if permit.writes() > writes {
             desktop.last_click.note(window.id, action);
         }
-        receipt
+        if acknowledged == Ok(true) && action.kind() == Kind::Keys && self.is(Toolkit::Qt) {
+            // An app without a tree holds no keys, and one that has just closed has let them go.
+            let held = desktop.atspi.reader(window, stop).and_then(|app| app.await_held_keys());
+            permit.receipt(held.or_else(|error| match error.code {
+                Code::AppNotResponding => Err(error),
+                _ => Ok(()),
+            }));
+        }
+        Ok(Receipt { acknowledged: acknowledged? })
     }
 
-    /// Whether events of that kind have a route in this mode.
-    pub fn reaches(self, kind: Kind) -> Result<bool, SendError> {
-        let in_background = || self.desktop.server.reaches(self.window, kind);
-        Ok(self.mode == Mode::Foreground || in_background().map_err(SendError::NotSent)?)
+    /// A key that is a step of the gesture, and no key of the agent's own.
+    pub fn press(self, chord: &Chord) -> Sent {
+        self.events(&Action::Key(chord))
     }
 
-    pub fn toolkit(self) -> Result<Toolkit, SendError> {
-        self.desktop.server.toolkit(self.window).map_err(SendError::NotSent)
+    /// `first` are such steps, which come before the text.
+    pub fn type_text(self, first: &[Chord], text: &str, soft_breaks: bool) -> Sent {
+        self.desktop.server.ensure_typeable(self.window, text, self.permit)?;
+        let mut acknowledged = true;
+        for chord in first {
+            acknowledged &= self.press(chord)?.acknowledged;
+        }
+        let part = |text: &str| Ok(self.events(&Action::Text { text, soft_breaks })?.acknowledged);
+        Ok(Receipt { acknowledged: self.permit.type_in_parts(text, part)? && acknowledged })
+    }
+
+    pub fn has_route(self) -> bool {
+        self.desktop.ensure_events_reach(self.mode).is_ok()
+    }
+
+    pub fn toolkit(self) -> Result<Toolkit> {
+        self.desktop.server.toolkit(self.window)
+    }
+
+    /// Unlike [`Self::toolkit`], it holds for a window that has closed.
+    fn is(self, toolkit: Toolkit) -> bool {
+        Toolkit::of(self.window.app.process) == toolkit
     }
 
     pub fn click(self, target: &Target, button: Button, count: u8, modifiers: &[Modifier]) -> Sent {
-        let Self { desktop, window, mode, stop } = self;
+        let Self { desktop, window, mode, stop, .. } = self;
         let click = |target: &Target| {
-            let aim = desktop.aim(window, target, stop).map_err(SendError::NotSent)?;
+            let aim = desktop.aim(window, target, stop)?;
             self.events(&Action::Click { aim, button: number(button), count, modifiers })
         };
         let Target::Control(node) = target else { return click(target) };
-        if desktop.can_point_at(window, node, mode).map_err(SendError::NotSent)? {
+        if desktop.can_point_at(window, node, mode)? {
             return click(target);
         }
-        let has_route = self.reaches(Kind::Buttons)?;
+        let has_route = self.has_route();
         if has_route && node.visible.is_none() {
+            let writes = self.permit.writes();
             match self.bring_into_view(node) {
                 Ok(node) => {
-                    return click(&Target::Control(Box::new(node))).map_err(SendError::after_input);
+                    return click(&Target::Control(Box::new(node)));
                 }
-                Err(SendError::NotSent(error)) if error.code == Code::ElementOffScreen => {}
+                Err(error)
+                    if error.code == Code::ElementOffScreen && self.permit.writes() == writes => {}
                 Err(error) => return Err(error),
             }
         }
         let obstacle = if has_route { Code::ElementOffScreen } else { Code::ForegroundRequired };
         let is_plain = button == Button::Left && count == 1 && modifiers.is_empty();
         if !(is_plain && self.may_press(node)?) {
-            return Err(SendError::NotSent(obstacle.into()));
+            return Err(obstacle.into());
         }
-        let receipt =
-            or_refuse(desktop.atspi.operate(window, &node.id, stop, Reader::press), obstacle)?;
+        let (press, lag) = (Reader::press, self.toolkit()?.press_lag());
+        let pressed = || desktop.atspi.operate(window, &node.id, self.permit, press);
+        self.permit.if_supported(pressed)?.ok_or(obstacle)?;
         // The engine sees for itself if the call has ended meanwhile.
-        let _ = stop.pause(self.toolkit()?.press_lag());
-        Ok(receipt)
+        let _ = stop.pause(lag);
+        Ok(ANSWERED)
     }
 
     /// Whether a press through accessibility does what a click would, and no harm.
-    fn may_press(self, node: &Node) -> Result<bool, SendError> {
+    fn may_press(self, node: &Node) -> Result<bool> {
         let Self { desktop, window, stop, .. } = self;
         let toolkit = self.toolkit()?;
         if desktop.server.aiming().is_some() {
@@ -201,30 +237,34 @@ impl Sending<'_> {
         let is_simple = |app: &Reader, it: &_| Ok(!app.opens_a_popup(it) && !app.is_covered(it)?);
         Ok(node.role.is_pressable()
             && toolkit != Toolkit::Unknown
-            && desktop.atspi.ask(window, &node.id, stop, is_simple).map_err(SendError::NotSent)?)
+            && desktop.atspi.ask(window, &node.id, stop, is_simple)?)
     }
 
     /// The control as it is once the scrolling has come to rest.
-    fn bring_into_view(self, node: &Node) -> Result<Node, SendError> {
+    fn bring_into_view(self, node: &Node) -> Result<Node> {
         let Self { desktop, window, stop, .. } = self;
-        desktop.atspi.operate(window, &node.id, stop, Reader::scroll_into_view)?;
+        desktop.atspi.operate(window, &node.id, self.permit, Reader::scroll_into_view)?;
         platform::Changes::settle(desktop, window, stop);
-        let now = desktop.atspi.probe(window, &node.id, stop).map_err(SendError::maybe_sent)?;
+        let now = desktop.atspi.probe(window, &node.id, stop)?;
         // Lists reuse their rows for other contents as they scroll.
         if (now.role, &now.label, now.disabled) != (node.role, &node.label, false) {
             let message = "The control changed as it was scrolled into view, and was not clicked.";
-            return Err(SendError::maybe_sent(Error::new(Code::ElementChanged, message)));
+            return Err(Error::new(Code::ElementChanged, message));
         }
         Ok(now)
     }
 
     fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
         let Self { desktop, window, stop, .. } = self;
-        let aim = desktop.aim(window, target, stop).map_err(SendError::NotSent)?;
-        if !self.reaches(Kind::Wheel)? {
-            let reader = desktop.atspi.reader(window, stop).map_err(SendError::NotSent);
-            let scrolled = reader.and_then(|reader| reader.scroll(aim.point, direction, steps));
-            return or_refuse(scrolled, Code::ForegroundRequired);
+        let aim = desktop.aim(window, target, stop)?;
+        // Qt's scroll bars move without the person's pointer.
+        if !self.has_route() || (self.mode == Mode::Background && self.is(Toolkit::Qt)) {
+            let scroll = || {
+                desktop.atspi.reader(window, stop)?.scroll(aim.point, direction, steps, self.permit)
+            };
+            if self.permit.if_supported(scroll)?.is_some() {
+                return Ok(ANSWERED);
+            }
         }
         let button = match direction {
             Direction::Up => 4,
@@ -241,19 +281,5 @@ fn number(button: Button) -> u8 {
         Button::Left => 1,
         Button::Middle => 2,
         Button::Right => 3,
-    }
-}
-
-/// Whether the app lacks that part of accessibility, so that nothing has happened.
-pub(super) fn is_unavailable(error: &SendError) -> bool {
-    let codes = [Code::Unsupported, Code::NoAccessibilityTree];
-    matches!(error, SendError::NotSent(error) if codes.contains(&error.code))
-}
-
-/// The result of an accessibility call that was the last way left.
-fn or_refuse(result: Result<(), SendError>, refusal: Code) -> Sent {
-    match result {
-        Err(error) if is_unavailable(&error) => Err(SendError::NotSent(refusal.into())),
-        result => result.map(|()| ANSWERED),
     }
 }

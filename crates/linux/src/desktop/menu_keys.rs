@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use platform::{Code, Error, Mode, NamedKey, Node, NodeId, Role, SendError};
+use platform::{Code, Error, NamedKey, Node, NodeId, Role};
 
 use super::FOCUS_POLL;
 use super::controls::named;
 use super::gestures::{ANSWERED, Sending, Sent};
 use super::menus::{MENU_LIMIT, stayed_open};
-use crate::action::Action;
 
 /// How long the highlight may take to follow a key.
 const STEP_LIMIT: Duration = Duration::from_millis(400);
@@ -17,25 +16,25 @@ impl Sending<'_> {
     /// Moves the highlight one item at a time, and presses Enter only once the app reports it there.
     pub fn pick_by_keys(self, item: &Node) -> Sent {
         self.ensure_keys_reach()?;
-        let menus = self.desktop.menus(self.window, self.stop).map_err(SendError::NotSent)?;
+        let menus = self.desktop.menus(self.window, self.stop)?;
         let place = |items: &[Node], id: &NodeId| items.iter().position(|it| it.id == *id);
         let found = menus.last().and_then(|items| Some((items, place(items, &item.id)?)));
-        let (items, goal) = found.ok_or(SendError::NotSent(Code::ElementNotFound.into()))?;
+        let (items, goal) = found.ok_or(Code::ElementNotFound)?;
         let highlight = || {
             let app = self.desktop.atspi.reader(self.window, self.stop)?;
-            Ok(app.highlighted(items)?.and_then(|id| place(items, &id)))
+            Ok::<_, Error>(app.highlighted(items)?.and_then(|id| place(items, &id)))
         };
-        let mut at = highlight().map_err(SendError::NotSent)?;
+        let mut at = highlight()?;
         for _ in 0..=items.len() {
             if at == Some(goal) {
                 let key = if item.role == Role::Menu { NamedKey::Right } else { NamedKey::Enter };
-                return self.events(&Action::Chords(&[named(key)])).map_err(SendError::after_input);
+                return self.press(&named(key));
             }
             let key = if at > Some(goal) { NamedKey::Up } else { NamedKey::Down };
-            self.events(&Action::Chords(&[named(key)])).map_err(SendError::after_input)?;
+            self.press(&named(key))?;
             let (before, patience) = (at, self.stop.within(STEP_LIMIT));
             loop {
-                at = highlight().map_err(SendError::maybe_sent)?;
+                at = highlight()?;
                 if at != before || patience.pause(FOCUS_POLL).is_err() {
                     break;
                 }
@@ -45,37 +44,25 @@ impl Sending<'_> {
             }
         }
         let message = "The menu did not move its highlight to that item, so none was picked.";
-        Err(SendError::maybe_sent(Error::new(Code::MenuItemNotFound, message)))
+        Err(Error::new(Code::MenuItemNotFound, message))
     }
 
-    /// One Escape at a time, since one too many would reach the window and could close it. An open
-    /// menu has the person's keyboard, so this takes the foreground in either mode.
+    /// One Escape at a time, since one too many would reach the window and could close it.
     pub fn close_shown_menus(self) -> Sent {
         let Self { desktop, window, stop, .. } = self;
         let count = || desktop.menus(window, stop).map(|menus| menus.len());
-        let mut open = count().map_err(SendError::NotSent)?;
-        if open == 0 {
-            return Ok(ANSWERED);
+        if count()? > 0 {
+            self.permit.bring_forward(window)?;
         }
-        let is_own_loan =
-            desktop.server.borrow_devices(window, stop).map_err(SendError::NotSent)?;
-        let mut close = || {
-            open = count().map_err(SendError::NotSent)?;
-            while open > 0 {
-                let escape = [named(NamedKey::Escape)];
-                Self { mode: Mode::Foreground, ..self }.events(&Action::Chords(&escape))?;
-                let (before, patience) = (open, stop.within(MENU_LIMIT));
-                while open >= before {
-                    patience.pause(FOCUS_POLL).map_err(|_| stayed_open())?;
-                    open = count().map_err(SendError::maybe_sent)?;
-                }
+        let mut open = count()?;
+        while open > 0 {
+            self.press(&named(NamedKey::Escape))?;
+            let (before, patience) = (open, stop.within(MENU_LIMIT));
+            while open >= before {
+                patience.pause(FOCUS_POLL).map_err(|_| stayed_open())?;
+                open = count()?;
             }
-            Ok(ANSWERED)
-        };
-        let closed = close();
-        if is_own_loan {
-            desktop.server.return_devices();
         }
-        closed
+        Ok(ANSWERED)
     }
 }

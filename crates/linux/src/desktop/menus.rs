@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use platform::{Chord, Code, Error, Key, NamedKey, Node, Result, Role, SendError, Stop, Window};
+use platform::{Code, Error, Mode, NamedKey, Node, Result, Role, Stop, Window};
 
 use super::LinuxDesktop;
+use super::controls::named;
 use super::gestures::{ANSWERED, Sending, Sent};
 use crate::action::{Action, Aim};
 
 /// How long a menu may take to open or close.
 pub const MENU_LIMIT: Duration = Duration::from_millis(1500);
+
+const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 
 impl LinuxDesktop {
     pub(super) fn menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
@@ -34,9 +37,9 @@ impl Sending<'_> {
     pub fn pick(self, item: &Node) -> Sent {
         let Some(server) = self.desktop.server.aiming() else { return self.pick_by_keys(item) };
         let pid = self.window.app.process.pid;
-        let refusal = |code: Code| SendError::NotSent(code.into());
+        let refusal = Error::from;
         let point = item.visible.ok_or_else(|| refusal(Code::ElementOffScreen))?.center();
-        let popups = server.popups(pid).map_err(SendError::NotSent)?;
+        let popups = server.popups(pid)?;
         let level = popups.iter().rposition(|popup| popup.bounds.contains(point));
         let level = level.ok_or_else(|| refusal(Code::ElementNotFound))?;
         let aim = Aim { point, popup: Some(popups[level]), counts_each_click: true };
@@ -51,23 +54,36 @@ impl Sending<'_> {
     pub fn close_menus(self) -> Sent {
         let Some(server) = self.desktop.server.aiming() else { return self.close_shown_menus() };
         let pid = self.window.app.process.pid;
-        let escape = [Chord { key: Key::Named(NamedKey::Escape), modifiers: Vec::new() }];
-        let mut receipt = None;
         loop {
-            let after =
-                |error| if receipt.is_some() { SendError::after_input(error) } else { error };
-            let open = server.popups(pid).map_err(|error| after(SendError::NotSent(error)))?.len();
+            let open = server.popups(pid)?.len();
             if open == 0 {
-                return Ok(receipt.unwrap_or(ANSWERED));
+                return Ok(ANSWERED);
             }
-            receipt = Some(self.events(&Action::Chords(&escape)).map_err(after)?);
+            self.press(&named(NamedKey::Escape))?;
             if !server.await_popups(pid, &|now| now < open, &self.stop.within(MENU_LIMIT)) {
                 return Err(stayed_open());
             }
         }
     }
+
+    pub fn run_menu_command(self, item: &Node) -> Sent {
+        let Self { desktop, window, permit, mode, stop } = self;
+        // A command applies to the window that the app believes active.
+        if mode == Mode::Foreground {
+            permit.bring_forward(window)?;
+        } else if let Some(aiming) = desktop.server.aiming() {
+            permit.waiting(|session| aiming.lend_focus_for_input(window, session, stop))?;
+        }
+        desktop.atspi.reader(window, stop)?.run_menu_item(item, permit)?;
+        // GTK 3 answers before it runs the command.
+        permit.receipt(match desktop.server.ping(window, &stop.within(RECEIPT_LIMIT)) {
+            Err(error) if error.code == Code::WindowNotFound => Ok(()),
+            answer => answer,
+        });
+        Ok(ANSWERED)
+    }
 }
 
-pub fn stayed_open() -> SendError {
-    SendError::maybe_sent(Error::new(Code::DesktopActionUnverified, "A menu stayed open."))
+pub fn stayed_open() -> Error {
+    Error::new(Code::DesktopActionUnverified, "A menu stayed open.")
 }

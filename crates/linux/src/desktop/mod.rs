@@ -4,9 +4,11 @@ mod aim;
 mod cells;
 mod chooser;
 mod controls;
+mod focus;
 mod gestures;
 mod menu_keys;
 mod menus;
+mod person;
 mod sentry;
 mod shell;
 mod text;
@@ -16,21 +18,19 @@ use std::time::Duration;
 
 use platform::{
     Accessibility, App, Bell, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display,
-    Document, Installed, Inventory, Launched, Launcher, Node, NodeId, Picture, Presence, Process,
-    Program, ReadOptions, Result, Rows, Scale, SendError, Stop, Subscription, Table, Task, Text,
+    Document, Installed, Inventory, Launched, Launcher, Node, NodeId, Permit, Picture, Presence,
+    Process, Program, ReadOptions, Result, Rows, Scale, Stop, Subscription, Table, Task, Text,
     TextLine, Tree, Window,
 };
 
 use crate::action::LastClick;
 use crate::atspi::Atspi;
-use crate::display_server::{DisplayServer, Loan};
+use crate::display_server::DisplayServer;
 use crate::services::{Notifications, Services};
-use crate::toolkit::Toolkit;
 use crate::{apps, ocr};
 
 /// How long a read waits for an app that does not answer.
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
-const FOCUS_LAG: Duration = Duration::from_millis(600);
 const FOCUS_POLL: Duration = Duration::from_millis(15);
 
 pub struct LinuxDesktop {
@@ -47,75 +47,12 @@ impl LinuxDesktop {
         Self { server, atspi, last_click, services, notifications: Notifications::watch() }
     }
 
-    /// Most toolkits name no focused control in a window that they believe inactive.
-    fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
-        let Some(aiming) = self.server.aiming() else { return Ok(None) };
-        if !self.atspi.knows(window) {
-            // So that the app announces where the loan puts its focus. The read names any fault.
-            let _ = self.atspi.reader(window, stop);
-        }
-        aiming.lend_focus(window, &stop.within(ANSWER_LIMIT))
-    }
-
-    /// GTK 3 marks its focused control only once it is idle, and painting as active comes first.
-    fn late_focus(
-        &self,
-        window: &Window,
-        loan: Option<&Loan>,
-        stop: &Stop,
-    ) -> Result<Option<NodeId>> {
-        let lags = |_: &&Loan| Toolkit::of(window.app.process) == Toolkit::Gtk3;
-        let Some(loan) = loan.filter(lags) else { return Ok(None) };
-        let patience = stop.within(FOCUS_LAG.saturating_sub(loan.age));
-        while patience.pause(FOCUS_POLL).is_ok() {
-            if let Some(focus) = self.atspi.reader(window, stop)?.focus(None)? {
-                return Ok(Some(focus));
-            }
-        }
-        Ok(None)
-    }
-
     /// Some apps stop updating the tree of a window that they believe hidden.
     fn keep_current(&self, window: &Window, stop: &Stop) {
         if window.presence == Presence::Shown {
             // The read that follows names the cause, if the window is gone or frozen.
             let _ = self.server.uncover(window, &stop.within(ANSWER_LIMIT));
         }
-    }
-
-    /// GTK 4 believes no sent event, and so takes no loan. It announces its focused control as a
-    /// real keyboard comes and goes.
-    fn focus_after_a_visit(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
-        let Some(aiming) = self.server.aiming() else { return Ok(None) };
-        let visit = || aiming.visit_with_keyboard(window, &stop.within(ANSWER_LIMIT));
-        self.atspi.reader(window, stop)?.focus_announced_during(visit)
-    }
-
-    fn needs_a_visit(&self, window: &Window) -> bool {
-        let is_inactive = !window.focused && window.presence == Presence::Shown;
-        let is_gtk4 = Toolkit::of(window.app.process) == Toolkit::Gtk4;
-        is_inactive && is_gtk4 && self.server.aiming().is_some()
-    }
-
-    /// An app that has just got the focus marks its focused control a moment later, if it has one.
-    fn await_focus_mark(&self, window: &Window, stop: &Stop) {
-        let patience = stop.within(FOCUS_LAG);
-        let marked = || self.atspi.reader(window, stop).and_then(|app| app.focus(None));
-        while marked() == Ok(None) && patience.pause(FOCUS_POLL).is_ok() {}
-    }
-
-    /// For a window in which the app marks no control as focused.
-    fn unmarked_focus(
-        &self,
-        window: &Window,
-        loan: Option<&Loan>,
-        stop: &Stop,
-    ) -> Result<Option<NodeId>> {
-        if self.server.aiming().is_some() {
-            return self.late_focus(window, loan, stop);
-        }
-        let is_active = self.server.windows()?.iter().any(|now| now.id == window.id && now.focused);
-        if is_active { Ok(None) } else { self.atspi.reader(window, stop)?.last_focus() }
     }
 }
 
@@ -201,8 +138,9 @@ impl Accessibility for LinuxDesktop {
             loan => loan?.flatten(),
         };
         let mut tree = self.atspi.read(window, options, stop)?;
-        if options.focus && self.needs_a_visit(window) {
-            tree.focus = self.focus_after_a_visit(window, stop)?;
+        if options.focus && self.hides_focus(window)? {
+            tree.focus = self.atspi.reader(window, stop)?.last_focus()?;
+            tree.hides_focus = tree.focus.is_none();
         } else if options.focus && tree.focus.is_none() {
             tree.focus = self.unmarked_focus(window, loan.as_ref(), stop)?;
         }
@@ -215,8 +153,8 @@ impl Accessibility for LinuxDesktop {
     }
 
     fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
-        if self.needs_a_visit(window) {
-            return self.focus_after_a_visit(window, stop);
+        if self.hides_focus(window)? {
+            return self.atspi.reader(window, stop)?.last_focus();
         }
         self.keep_current(window, stop);
         let loan = self.lend_focus(window, stop)?;
@@ -291,16 +229,7 @@ impl Launcher for LinuxDesktop {
         apps::pinned()
     }
 
-    fn launch(
-        &self,
-        program: &Program,
-        task: Task,
-        activate: bool,
-    ) -> Result<Box<dyn Launched>, SendError> {
-        let arrival = self.server.expect_app(activate).map_err(SendError::NotSent)?;
-        let started = apps::launch(program, task)?;
-        let owner = started.clone();
-        arrival(started.app().process.pid, Box::new(move |window| owner.owns(window)));
-        Ok(Box::new(started))
+    fn launch(&self, program: &Program, task: Task, permit: &Permit) -> Result<Arc<dyn Launched>> {
+        Ok(Arc::new(permit.write(|| apps::launch(program, task))?))
     }
 }

@@ -1,8 +1,8 @@
 //! The clipboard, and the desktop around the apps.
 
 use platform::{
-    Clip, ClipFormat, ClipId, Clipboard, Code, Errand, Error, Layout, Node, Notification, Process,
-    Realm, Response, Result, SendError, Shell, Space, StatusItem, Stop, StoredPassword,
+    Clip, ClipFormat, ClipId, Clipboard, Code, Errand, Error, Layout, Node, Notification, Permit,
+    Process, Realm, Response, Result, Shell, Space, StatusItem, Stop, StoredPassword, WriteError,
 };
 use rustix::process::{Pid, Signal};
 
@@ -18,13 +18,8 @@ impl Clipboard for LinuxDesktop {
         self.server.clipboard().clipboard_changes()
     }
 
-    fn write_clipboard(
-        &self,
-        clip: &Clip,
-        keep_earlier: bool,
-        stop: &Stop,
-    ) -> Result<ClipId, SendError> {
-        self.server.clipboard().write_clipboard(clip, keep_earlier, stop)
+    fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {
+        self.server.clipboard().write_clipboard(clip, keep_earlier, permit)
     }
 
     fn clipboard_reads(&self, clip: ClipId, pid: u32) -> Result<Option<usize>> {
@@ -69,19 +64,17 @@ impl Shell for LinuxDesktop {
         self.services.reveal_password(password)
     }
 
-    fn run_errand(&self, errand: &Errand, stop: &Stop) -> Result<(), SendError> {
+    fn run_errand(&self, errand: &Errand, permit: &Permit) -> Result<()> {
         match errand {
-            Errand::SwitchSpace(id) => self.server.show_space(*id),
-            Errand::SelectLayout(index) => self.server.select_layout(*index),
-            Errand::SystemKey(chord) => self.server.press_for_desktop(chord),
-            Errand::ActivateItem(item) => {
-                self.guarded(item.owner.process.pid, || self.services.activate_item(item))
-            }
+            Errand::SwitchSpace(id) => self.server.show_space(*id, permit),
+            Errand::SelectLayout(index) => self.server.select_layout(*index, permit),
+            Errand::SystemKey(chord) => self.server.press_for_desktop(chord, permit),
+            Errand::ActivateItem(item) => permit.write(|| self.services.activate_item(item)),
             Errand::PickFromItem(item, picked) => {
-                self.guarded(item.owner.process.pid, || self.services.pick_from_item(item, picked))
+                permit.write(|| self.services.pick_from_item(item, picked))
             }
-            Errand::Respond(notification, response) => self.respond(notification, response, stop),
-            Errand::Kill(process) => kill(*process).map_err(SendError::NotSent),
+            Errand::Respond(notification, response) => self.respond(notification, response, permit),
+            Errand::Kill(process) => permit.write(|| kill(*process).map_err(WriteError::Rejected)),
         }
     }
 }
@@ -91,28 +84,16 @@ impl LinuxDesktop {
         &self,
         notification: &Notification,
         response: &Response,
-        stop: &Stop,
-    ) -> Result<(), SendError> {
-        let shown = self.notifications.find(notification).map_err(SendError::NotSent)?;
+        permit: &Permit,
+    ) -> Result<()> {
+        let shown = self.notifications.find(notification)?;
         let button = match response {
-            Response::Close => return self.services.close_notification(&shown),
+            Response::Close => return permit.write(|| self.services.close_notification(&shown)),
             Response::Open => shown.default_title.as_deref().unwrap_or_default(),
             Response::Button(title) => title,
         };
-        let pid = self.services.notification_service().map_err(SendError::NotSent)?;
-        self.guarded(pid, || self.atspi.press_in_notice(pid, &notification.title, button, stop))
-    }
-
-    /// Such requests often bring a window forward, and the person gets their focus back.
-    fn guarded(
-        &self,
-        pid: u32,
-        request: impl FnOnce() -> Result<(), SendError>,
-    ) -> Result<(), SendError> {
-        let guard = self.server.guard_against_all(pid).map_err(SendError::NotSent)?;
-        let result = request();
-        guard();
-        result
+        let pid = self.services.notification_service()?;
+        self.atspi.press_in_notice(pid, &notification.title, button, permit)
     }
 }
 

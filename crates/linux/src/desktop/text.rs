@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use platform::{
-    Accessibility, Chord, Code, Error, Input, Key, Mode, Modifier, NamedKey, Node, Role, SendError,
+    Accessibility, Chord, Code, Error, Input, Key, Mode, Modifier, NamedKey, Node, NodeId, Permit,
+    Result, Role,
 };
 
 use super::FOCUS_POLL;
 use super::controls::named;
-use super::gestures::{ANSWERED, Sending, Sent, is_unavailable};
-use crate::action::Action;
+use super::gestures::{ANSWERED, Sending, Sent};
 use crate::atspi::{Object, Reader};
 use crate::toolkit::Toolkit;
 
@@ -18,58 +18,58 @@ pub const FOCUS_LIMIT: Duration = Duration::from_secs(3);
 
 impl Sending<'_> {
     pub fn insert(self, text: &str, field: Option<&Node>) -> Sent {
-        let Self { desktop, window, stop, .. } = self;
-        if let Some(field) = field
-            && self.edits_directly(field)?
-        {
-            match desktop
-                .atspi
-                .operate(window, &field.id, stop, |app, it| app.insert_text(it, text))
+        if let Some(field) = field {
+            if self.edits_directly(field)?
+                && self.try_edit(field, |app, it, permit| app.insert_text(it, text, permit))?
             {
-                Err(error) if is_unavailable(&error) => {}
-                result => return result.map(|()| ANSWERED),
+                return Ok(ANSWERED);
             }
-        }
-        if let Some(field) = field
-            && self.lacks_keys_for(text)?
-        {
-            return self.edit_and_erase(field, |app, it| app.insert_text(it, &format!("{text} ")));
+            if self.lacks_keys_for(text)? {
+                let text = format!("{text} ");
+                return self
+                    .edit_and_erase(field, |app, it, permit| app.insert_text(it, &text, permit));
+            }
         }
         let soft_breaks =
             field.is_some_and(|field| field.role == Role::TextArea) && self.toolkit()?.is_browser();
-        self.events(&Action::Text { first: &[], text, soft_breaks })
+        self.type_text(&[], text, soft_breaks)
     }
 
     pub fn replace(self, text: &str, field: &Node) -> Sent {
-        let Self { desktop, window, stop, .. } = self;
-        if self.edits_directly(field)? {
-            match desktop
-                .atspi
-                .operate(window, &field.id, stop, |app, it| app.replace_text(it, text))
-            {
-                Err(error) if is_unavailable(&error) => {}
-                result => return result.map(|()| ANSWERED),
-            }
+        if self.edits_directly(field)?
+            && self.try_edit(field, |app, it, permit| app.replace_text(it, text, permit))?
+        {
+            return Ok(ANSWERED);
         }
         self.retype(text, field)
     }
 
+    /// False, with nothing sent, if the app takes no such edit through accessibility.
+    fn try_edit(
+        self,
+        field: &Node,
+        edit: impl FnOnce(&Reader, &Object, &Permit) -> Result<()>,
+    ) -> Result<bool> {
+        let operate = || self.desktop.atspi.operate(self.window, &field.id, self.permit, edit);
+        Ok(self.permit.if_supported(operate)?.is_some())
+    }
+
     /// Pages that keep their own copy of a field's text notice keys alone. So do Qt apps that wait
     /// for a line's `textEdited`.
-    fn edits_directly(self, field: &Node) -> Result<bool, SendError> {
+    fn edits_directly(self, field: &Node) -> Result<bool> {
         let toolkit = self.toolkit()?;
         let is_qt_line = toolkit == Toolkit::Qt && field.role != Role::TextArea;
         Ok(self.mode == Mode::Background && !toolkit.is_browser() && !is_qt_line)
     }
 
     fn retype(self, text: &str, field: &Node) -> Sent {
-        platform::ensure_typeable(text, field).map_err(SendError::NotSent)?;
+        platform::ensure_typeable(text, field)?;
         self.ensure_keys_reach()?;
         self.with_focus_on(field, || self.type_over(text, field))
     }
 
     fn type_over(self, text: &str, field: &Node) -> Sent {
-        let Self { desktop, window, mode, stop } = self;
+        let Self { desktop, window, mode, .. } = self;
         let select_all = Chord { key: Key::Character('a'), modifiers: vec![Modifier::Control] };
         let erase = Chord { key: Key::Named(NamedKey::Backspace), modifiers: Vec::new() };
         let chords = [select_all, erase];
@@ -77,77 +77,67 @@ impl Sending<'_> {
         let soft_breaks = self.toolkit()?.is_browser();
         let last = text.char_indices().last().map_or(0, |(index, _)| index);
         if self.lacks_keys_for(text)? {
-            return self.edit_and_erase(field, |app, it| app.replace_text(it, &format!("{text} ")));
+            let text = format!("{text} ");
+            return self
+                .edit_and_erase(field, |app, it, permit| app.replace_text(it, &text, permit));
         }
         // Only the last character need be a key. More would raise the field's list of completions.
         if self.toolkit()? == Toolkit::Qt && mode == Mode::Background && last > 0 {
             let (head, text) = text.split_at(last);
-            let set = desktop
-                .atspi
-                .operate(window, &field.id, stop, |app, it| app.replace_text(it, head));
-            let key = Action::Text { first: &[], text, soft_breaks };
-            set.and_then(|()| self.events(&key).map_err(SendError::after_input))
+            desktop.atspi.operate(window, &field.id, self.permit, |app, it, permit| {
+                app.replace_text(it, head, permit)
+            })?;
+            self.type_text(&[], text, soft_breaks)
         } else {
-            self.events(&Action::Text { first, text, soft_breaks })
+            self.type_text(first, text, soft_breaks)
         }
     }
 
     /// Only a browser must have keys for a character that the keyboard layout lacks.
-    pub fn lacks_keys_for(self, text: &str) -> Result<bool, SendError> {
-        let has_keys = || self.desktop.server.has_keys_for(self.window, text, self.stop);
-        Ok(self.mode == Mode::Foreground
-            && !self.toolkit()?.is_browser()
-            && !has_keys().map_err(SendError::NotSent)?)
+    pub fn lacks_keys_for(self, text: &str) -> Result<bool> {
+        let has_keys = || self.desktop.server.has_keys_for(self.window, text, self.permit);
+        Ok(self.mode == Mode::Foreground && !self.toolkit()?.is_browser() && !has_keys()?)
     }
 
     /// `edit` leaves one space too many, so that the app notices the key that takes it away.
     fn edit_and_erase(
         self,
         field: &Node,
-        edit: impl FnOnce(&Reader, &Object) -> Result<(), SendError>,
+        edit: impl FnOnce(&Reader, &Object, &Permit) -> Result<()>,
     ) -> Sent {
-        self.desktop.atspi.operate(self.window, &field.id, self.stop, edit)?;
-        self.events(&Action::Chords(&[named(NamedKey::Backspace)])).map_err(SendError::after_input)
+        self.desktop.atspi.operate(self.window, &field.id, self.permit, edit)?;
+        self.press(&named(NamedKey::Backspace))
     }
 
     pub fn with_focus_on(self, control: &Node, work: impl FnOnce() -> Sent) -> Sent {
-        if self.mode == Mode::Foreground {
-            self.desktop.borrow_devices(self.window, self.stop).map_err(SendError::NotSent)?;
-        }
-        let _loan = self.desktop.lend_focus(self.window, self.stop).map_err(SendError::NotSent)?;
-        if self.move_focus_to(control)? { work().map_err(SendError::after_input) } else { work() }
+        self.move_focus_to(control)?;
+        work()
     }
 
-    /// False when the field had the focus already.
-    fn move_focus_to(self, field: &Node) -> Result<bool, SendError> {
-        let Self { desktop, window, mode, stop } = self;
-        let has_focus = || Ok(desktop.focus(window, stop)?.as_ref() == Some(&field.id));
-        if has_focus().map_err(SendError::NotSent)? {
-            return Ok(false);
+    /// The control that keys would reach, whatever it takes to learn that.
+    pub fn focus(self) -> Result<Option<NodeId>> {
+        let Self { desktop, window, stop, .. } = self;
+        self.permit.waiting(|session| desktop.reveal_focus(window, session, stop))?;
+        desktop.focus(window, stop)
+    }
+
+    fn move_focus_to(self, field: &Node) -> Result<()> {
+        let has_focus = || Ok::<_, Error>(self.focus()?.as_ref() == Some(&field.id));
+        if has_focus()? {
+            return Ok(());
         }
         // Where no focus is lent, only the active window shows where its own has gone.
-        if desktop.server.aiming().is_none() && mode == Mode::Background {
-            return Err(SendError::NotSent(Code::ForegroundRequired.into()));
-        }
+        self.ensure_keys_reach()?;
         // Asked through accessibility, GTK 3 also activates the window.
-        let asked = match self.toolkit()? {
-            Toolkit::Gtk3 | Toolkit::LibreOffice => {
-                Err(SendError::NotSent(Code::Unsupported.into()))
-            }
-            _ => desktop.atspi.operate(window, &field.id, stop, Reader::grab_focus),
-        };
-        match asked {
-            Err(error) if is_unavailable(&error) => {
-                self.click_on(field)?;
-            }
-            result => result?,
+        let may_ask = !matches!(self.toolkit()?, Toolkit::Gtk3 | Toolkit::LibreOffice);
+        if !(may_ask && self.try_edit(field, |app, it, permit| app.grab_focus(it, permit))?) {
+            self.click_on(field)?;
         }
-        let patience = stop.within(FOCUS_LIMIT);
-        while !has_focus().map_err(SendError::maybe_sent)? {
+        let patience = self.stop.within(FOCUS_LIMIT);
+        while !has_focus()? {
             let message = "The field did not take the focus, so nothing was typed.";
-            let gave_up = |_| SendError::maybe_sent(Error::new(Code::FocusChanged, message));
-            patience.pause(FOCUS_POLL).map_err(gave_up)?;
+            patience.pause(FOCUS_POLL).map_err(|_| Error::new(Code::FocusChanged, message))?;
         }
-        Ok(true)
+        Ok(())
     }
 }

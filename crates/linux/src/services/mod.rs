@@ -8,7 +8,7 @@ mod tray;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::{Code, Error, SendError};
+use platform::{Code, Error, WriteError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zbus::blocking::Connection;
@@ -81,12 +81,12 @@ fn missing(what: &str, cause: &zbus::Error) -> Error {
 }
 
 /// For a call that changes something.
-fn failed(cause: zbus::Error) -> SendError {
+fn failed(cause: zbus::Error) -> WriteError {
     match &cause {
-        zbus::Error::MethodError(name, ..) if name.contains("Unknown") => SendError::NotSent(
+        zbus::Error::MethodError(name, ..) if name.contains("Unknown") => WriteError::Rejected(
             Error::new(Code::Unsupported, format!("The app has no such command: {cause}.")),
         ),
-        _ => SendError::maybe_sent(Error::new(
+        _ => WriteError::Failed(Error::new(
             Code::DesktopActionUnverified,
             format!("The app gave no receipt: {cause}."),
         )),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Code, Error, Notification, Result, SendError};
+use platform::{Code, Error, Notification, Result, WriteError};
 use zbus::Message;
 use zbus::blocking::connection::Builder;
 use zbus::blocking::{Connection, MessageIterator};
@@ -138,7 +138,7 @@ fn describe(id: String, (app, _, _, title, body, actions, ..): Request) -> Shown
 }
 
 impl Services {
-    pub fn close_notification(&self, shown: &Shown) -> Result<(), SendError> {
+    pub fn close_notification(&self, shown: &Shown) -> Result<(), WriteError> {
         self.send(SERVICE, "CloseNotification", &shown.number).map(drop).map_err(failed)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use platform::{Code, Error, Node, NodeId, Result, Role, SendError, StatusItem};
+use platform::{Code, Error, Node, NodeId, Result, Role, StatusItem, WriteError};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 
 use super::{Object, Services, failed, missing};
@@ -76,13 +76,13 @@ impl Services {
         Ok(nodes)
     }
 
-    pub fn activate_item(&self, item: &StatusItem) -> Result<(), SendError> {
+    pub fn activate_item(&self, item: &StatusItem) -> Result<(), WriteError> {
         self.send(item_at(&item.address), "Activate", &(0, 0)).map(drop).map_err(failed)
     }
 
-    pub fn pick_from_item(&self, item: &StatusItem, picked: &Node) -> Result<(), SendError> {
+    pub fn pick_from_item(&self, item: &StatusItem, picked: &Node) -> Result<(), WriteError> {
         let id: i32 =
-            picked.id.0.parse().map_err(|_| SendError::NotSent(Code::MenuItemNotFound.into()))?;
+            picked.id.0.parse().map_err(|_| WriteError::Rejected(Code::MenuItemNotFound.into()))?;
         self.on_menu(item, |menu| self.send(menu, "Event", &(id, "clicked", Value::from(0), 0u32)))
             .map(drop)
             .map_err(failed)

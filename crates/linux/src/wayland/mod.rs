@@ -5,12 +5,12 @@ mod capture;
 mod clipboard;
 mod compositor;
 mod diagnosis;
-mod focus;
 mod gnome;
 mod input;
 mod kwin;
 mod link;
 mod outputs;
+mod person;
 mod portal;
 mod primitives;
 mod scene;
@@ -51,15 +51,13 @@ pub struct Wayland {
     lifeline: UnixStream,
     last_scene: Arc<LastScene>,
     natures: Natures,
-    guards: focus::Guards,
     borrowed: Mutex<Option<input::Borrowed>>,
     board: Mutex<Option<Box<dyn clipboard::Board>>>,
 }
 
 impl Wayland {
     pub fn connect(socket: Socket, helper: Helper) -> Result<Arc<Self>> {
-        let (last_scene, natures, guards, borrowed, board): (Arc<LastScene>, _, _, _, _) =
-            Default::default();
+        let (last_scene, natures, borrowed, board): (Arc<LastScene>, _, _, _) = Default::default();
         Ok(Arc::new(Self {
             compositor: compositor::identify(&socket)?,
             atspi: Arc::new(Atspi::new(last_scene.clone())),
@@ -69,7 +67,6 @@ impl Wayland {
             helper,
             last_scene,
             natures,
-            guards,
             borrowed,
             board,
         }))
@@ -84,8 +81,6 @@ impl Wayland {
     }
 
     fn close(&self) {
-        self.guards.end();
-        self.return_devices();
         let _ = self.lifeline.shutdown(Shutdown::Both);
     }
 }

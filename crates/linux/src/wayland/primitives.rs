@@ -3,24 +3,26 @@
 use std::sync::Arc;
 
 use platform::{
-    Arrangement, Bell, Chord, Clipboard, Code, Devices, Diagnosis, Display, Error, Layout, Mode,
-    Picture, Point, Process, Receipt, Rect, Restored, Result, SendError, Space, Stop, Subscription,
-    Window,
+    Arrangement, Bell, Borrowed, Chord, Clipboard, Code, Devices, Diagnosis, Display, Error,
+    Layout, Mode, Permit, Person, Picture, Point, Process, Rect, Result, Space, Stop, Subscription,
+    Window, WriteError,
 };
 
 use super::Wayland;
 use super::compositor::lacks;
 use super::scene::{self, Workspace};
-use crate::action::{Action, Kind};
+use crate::action::Action;
 use crate::apps;
-use crate::display_server::{Aiming, Arrival, DisplayServer, Guard};
+use crate::display_server::{Aiming, DisplayServer};
 use crate::toolkit::Toolkit;
 
 /// A request that the compositor does not know has done nothing. Any other failure leaves that open.
-fn asked(result: Result<()>) -> Result<(), SendError> {
-    result.map_err(|error| match error.code {
-        Code::Unsupported | Code::PermissionDenied => SendError::NotSent(error),
-        _ => SendError::maybe_sent(error),
+fn ask(permit: &Permit, request: impl FnOnce() -> Result<()>) -> Result<()> {
+    permit.write(|| {
+        request().map_err(|error| match error.code {
+            Code::Unsupported | Code::PermissionDenied => WriteError::Rejected(error),
+            _ => WriteError::Failed(error),
+        })
     })
 }
 
@@ -122,8 +124,8 @@ impl DisplayServer for Arc<Wayland> {
         self.find(window).map(|(scene, surface)| Wayland::may_be_blocked(self, &scene, &surface))
     }
 
-    fn reaches(&self, _window: &Window, _kind: Kind) -> Result<bool> {
-        Ok(false)
+    fn reaches_in_background(&self) -> bool {
+        false
     }
 
     fn can_point_at(&self, _window: &Window, area: Rect, mode: Mode) -> Result<bool> {
@@ -131,59 +133,43 @@ impl DisplayServer for Arc<Wayland> {
         Ok(mode == Mode::Foreground && !scene.is_unplaced && scene.display_of(area).is_some())
     }
 
-    fn has_keys_for(&self, window: &Window, text: &str, stop: &Stop) -> Result<bool> {
-        Wayland::has_keys_for(self, window, text, stop)
+    fn has_keys_for(&self, window: &Window, text: &str, permit: &Permit) -> Result<bool> {
+        Wayland::has_keys_for(self, window, text, permit)
     }
 
-    fn borrow_devices(&self, window: &Window, stop: &Stop) -> Result<bool> {
-        Wayland::borrow_devices(self, window, stop)
+    fn ensure_pressable(&self, window: &Window, chords: &[Chord], permit: &Permit) -> Result<()> {
+        Wayland::ensure_pressable(self, window, chords, permit)
     }
 
-    fn return_devices(&self) -> Option<Restored> {
-        let (pid, restored) = Wayland::return_devices(self)?;
-        self.guard_afterwards(pid);
-        Some(restored)
+    fn ensure_typeable(&self, window: &Window, text: &str, permit: &Permit) -> Result<()> {
+        self.deliver(window, permit, |delivery| delivery.ensure_enterable(text))
     }
 
-    fn send(
-        &self,
-        window: &Window,
-        action: &Action,
-        mode: Mode,
-        stop: &Stop,
-    ) -> Result<Receipt, SendError> {
-        match mode {
-            Mode::Background => Err(SendError::NotSent(Code::ForegroundRequired.into())),
-            Mode::Foreground => Wayland::send(self, window, action, stop),
-        }
+    fn await_new_windows(&self, _stop: &Stop) {}
+
+    fn person(&self) -> &dyn Person {
+        &**self
     }
 
-    fn hover(&self, window: &Window, point: Point, stop: &Stop) -> Result<Receipt, SendError> {
-        Wayland::hover(self, window, point, stop)
+    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>> {
+        Ok(Box::new(Wayland::bring_forward(self, window, stop)?))
     }
 
-    fn press_for_desktop(&self, chord: &Chord) -> Result<(), SendError> {
-        Wayland::press_for_desktop(self, chord)
+    fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool> {
+        Wayland::send(self, window, action, permit)
     }
 
-    fn arrange(&self, window: &Window, change: Arrangement, _stop: &Stop) -> Result<(), SendError> {
-        let (_, surface) = self.find(window).map_err(SendError::NotSent)?;
-        if change == Arrangement::Focus {
-            self.guards.end();
-        }
-        asked(self.compositor.arrange(&surface, change))
+    fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool> {
+        Wayland::hover(self, window, point, permit)
     }
 
-    fn guard_against(&self, window: &Window, mode: Mode) -> Result<Guard> {
-        Wayland::guard_against(self, window, mode)
+    fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()> {
+        Wayland::press_for_desktop(self, chord, permit)
     }
 
-    fn guard_against_all(&self, pid: u32) -> Result<Guard> {
-        Wayland::guard_against_all(self, pid)
-    }
-
-    fn expect_app(&self, activate: bool) -> Result<Arrival> {
-        Wayland::expect_app(self, activate)
+    fn arrange(&self, window: &Window, change: Arrangement, permit: &Permit) -> Result<()> {
+        let (_, surface) = self.find(window)?;
+        ask(permit, || self.compositor.arrange(&surface, change))
     }
 
     fn spaces(&self) -> Result<Vec<Space>> {
@@ -205,17 +191,16 @@ impl DisplayServer for Arc<Wayland> {
         Ok(scene.spaces.iter().enumerate().map(space).collect())
     }
 
-    fn show_space(&self, id: u32) -> Result<(), SendError> {
-        self.guards.end();
-        asked(self.compositor.show_space(id))
+    fn show_space(&self, id: u32, permit: &Permit) -> Result<()> {
+        ask(permit, || self.compositor.show_space(id))
     }
 
     fn layouts(&self) -> Result<Vec<Layout>> {
         self.compositor.layouts()
     }
 
-    fn select_layout(&self, index: usize) -> Result<(), SendError> {
-        asked(self.compositor.select_layout(index))
+    fn select_layout(&self, index: usize, permit: &Permit) -> Result<()> {
+        ask(permit, || self.compositor.select_layout(index))
     }
 
     fn is_locked(&self) -> Result<bool> {

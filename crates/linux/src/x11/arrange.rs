@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use platform::{Arrangement, Code, Error, Presence, Space, Stop};
+use platform::{Arrangement, Code, Error, Permit, Presence, Space, Stop};
 use x11rb::connection::Connection;
+use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
-    Atom, ClientMessageEvent, ConnectionExt as _, EventMask, MapState, Window,
+    Atom, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _, CreateWindowAux, EventMask,
+    MapState, Window, WindowClass,
 };
 
-use super::focus::{FROM_PAGER, NOT_THEIR_CHOICE};
+use super::person::{FROM_PAGER, NOT_THEIR_CHOICE};
 use super::server::{Result, fault};
 use super::{X11, xid};
 
@@ -20,13 +22,21 @@ const MOST_SPACES: u32 = 256;
 const STEP_LIMIT: Duration = Duration::from_millis(500);
 
 impl X11 {
-    /// Fails only where nothing was asked of the app or the window manager, or the server is gone.
     pub fn arrange(
         &self,
         window: &platform::Window,
         change: Arrangement,
-        stop: &Stop,
+        permit: &Permit,
     ) -> Result<()> {
+        match change {
+            Arrangement::Focus => self.await_devices(None, permit)?,
+            Arrangement::Close => self.ensure_closable(xid(window))?,
+            _ => {}
+        }
+        Ok(permit.write(|| Ok(self.request(window, change, permit.stop())?))?)
+    }
+
+    fn request(&self, window: &platform::Window, change: Arrangement, stop: &Stop) -> Result<()> {
         let (id, atoms) = (xid(window), &self.server.atoms);
         let maximized = [atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT];
         if window.maximized && matches!(change, Arrangement::Move(_) | Arrangement::Resize { .. }) {
@@ -35,7 +45,6 @@ impl X11 {
         }
         match change {
             Arrangement::Focus => {
-                self.refuse_if_person_is_busy(None)?;
                 if let (Presence::OtherSpace, Some(space)) = (window.presence, window.space) {
                     self.show_space(space)?;
                 }
@@ -80,9 +89,8 @@ impl X11 {
         self.request_activation(id, NOT_THEIR_CHOICE)
     }
 
-    /// Not through the window manager, which would kill an app that does not take the request.
-    fn ask_to_close(&self, id: Window) -> Result<()> {
-        let (conn, atoms) = (&self.server.conn, &self.server.atoms);
+    fn ensure_closable(&self, id: Window) -> Result<()> {
+        let atoms = &self.server.atoms;
         if !self.server.property(id, atoms.WM_PROTOCOLS)?.words()?.contains(&atoms.WM_DELETE_WINDOW)
         {
             let error = Error::new(Code::Unsupported, "The window takes no request to close.");
@@ -90,6 +98,12 @@ impl X11 {
                 .with_hint("Use the app's own command, or desktop_quit with `force`.")
                 .into());
         }
+        Ok(())
+    }
+
+    /// Not through the window manager, which would kill an app that does not take the request.
+    fn ask_to_close(&self, id: Window) -> Result<()> {
+        let (conn, atoms) = (&self.server.conn, &self.server.atoms);
         let message = ClientMessageEvent::new(
             32,
             id,
@@ -137,6 +151,23 @@ impl X11 {
         let found =
             || self.windows().ok()?.into_iter().find(|now| now.id == window.id && wanted(now));
         stop.within(STEP_LIMIT).wait_for(found).is_ok()
+    }
+
+    /// Returns once the window manager has handled all that was asked of it so far. It gets a
+    /// request to resize a window of ours, and grants it in its turn.
+    pub(super) fn await_manager(&self, stop: &Stop) -> Result<()> {
+        let (conn, root) = (&self.server.conn, self.server.root);
+        let (probe, class) = (conn.generate_id()?, WindowClass::INPUT_OUTPUT);
+        let granted = self.events.first(stop.bell(), move |event| {
+            matches!(event, Event::ConfigureNotify(change) if change.window == probe).then_some(())
+        });
+        conn.create_window(0, probe, root, 0, 0, 1, 1, 0, class, 0, &CreateWindowAux::new())?;
+        conn.configure_window(probe, &ConfigureWindowAux::new().width(2))?;
+        conn.flush()?;
+        // One that is stuck holds up nothing of ours for long.
+        let _ = stop.within(STEP_LIMIT).wait_for(|| granted.get());
+        conn.destroy_window(probe)?;
+        Ok(conn.flush()?)
     }
 
     pub fn spaces(&self) -> Result<Vec<Space>> {

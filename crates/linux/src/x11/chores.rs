@@ -12,8 +12,8 @@ pub enum Topic {
     Redirects,
     /// Telling windows that they do not have the focus after all.
     Loans,
-    /// Taking the focus back from a process.
-    FocusGuard(u32),
+    /// No longer listening to the pointer's moves.
+    Motion,
 }
 
 /// Runs at each ring of the bell, and by the time that it last returned. None ends it. It may ask

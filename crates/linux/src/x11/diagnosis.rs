@@ -2,11 +2,11 @@
 
 use platform::{Code, Diagnosis, Error};
 use x11rb::connection::Connection;
+use x11rb::protocol::xinput;
 
 use super::X11;
-use super::input::seats_enabled;
 use super::keymap::Keymap;
-use super::server::{CORE_KEYBOARD, Result};
+use super::server::Result;
 
 impl X11 {
     pub fn diagnose(&self) -> Vec<Diagnosis> {
@@ -45,12 +45,19 @@ impl X11 {
     }
 
     fn check_input(&self) -> Result<String> {
-        let spare = Keymap::read(&self.server, CORE_KEYBOARD)?.spare.len();
+        let spare = Keymap::read(&self.server)?.spare.len();
         if spare == 0 {
             let error = Error::new(Code::Unsupported, "No key code is free for other alphabets.");
             return Err(error.with_hint("Reload the keyboard layout with setxkbmap.").into());
         }
-        let seat = if seats_enabled() { "on" } else { "off" };
-        Ok(format!("second seat {seat}, {spare} spare key codes"))
+        let masters = xinput::xi_query_device(&self.server.conn, xinput::Device::ALL_MASTER)?;
+        if masters.reply()?.infos.iter().any(|device| device.name.starts_with(b"Desktop Tools")) {
+            let message =
+                "An earlier version added a keyboard, which keeps your keys from Chromium.";
+            return Err(Error::new(Code::Unsupported, message)
+                .with_hint("Log out and in again.")
+                .into());
+        }
+        Ok(format!("{spare} spare key codes"))
     }
 }

@@ -5,13 +5,11 @@ use std::collections::HashMap;
 use platform::Modifier;
 use x11rb::protocol::xkb::{self, KeySymMap, KeyType, MapPart};
 use x11rb::protocol::xproto::{Keycode, Keysym, ModMask};
-use xkeysym::key;
 
-use super::server::{Result, Server};
+use super::server::{CORE_KEYBOARD, Result, Server};
 use crate::keysyms::modifier_symbols;
 
 const LOCK: u16 = 1 << 1;
-const MOD3: u16 = 1 << 5;
 
 /// A key in the first layout group, with the modifiers that choose its level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,14 +33,12 @@ pub struct Keymap {
     masks: HashMap<Keycode, u16>,
     /// Key codes without symbols.
     pub spare: Vec<Keycode>,
-    /// A modifier that means nothing to apps. While it is set, no global shortcut matches.
-    pub shield: Option<u16>,
 }
 
 impl Keymap {
-    pub fn read(server: &Server, keyboard: u16) -> Result<Self> {
+    pub fn read(server: &Server) -> Result<Self> {
         let full = MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP;
-        let request = xkb::GetMapRequest { device_spec: keyboard, full, ..Default::default() };
+        let request = xkb::GetMapRequest { device_spec: CORE_KEYBOARD, full, ..Default::default() };
         let reply = x11rb::connection::RequestConnection::send_trait_request_with_reply(
             &server.conn,
             request,
@@ -56,16 +52,13 @@ impl Keymap {
     }
 
     fn new(types: &[KeyType], keys: &[(Keycode, KeySymMap)], masks: HashMap<Keycode, u16>) -> Self {
-        let mut keymap = Self { masks, shield: Some(MOD3), ..Self::default() };
+        let mut keymap = Self { masks, ..Self::default() };
         for (code, key) in keys {
             let mask = keymap.masks.get(code).copied().unwrap_or(0);
             let levels = key.syms.get(..key.width.into()).unwrap_or_default();
             let can_be_lent = *code >= FIRST_SPARE;
             if key.syms.iter().all(|symbol| *symbol == 0) && mask == 0 && can_be_lent {
                 keymap.spare.push(*code);
-            }
-            if mask & MOD3 != 0 && levels.first() != Some(&key::ISO_Level5_Shift) {
-                keymap.shield = None;
             }
             if let Some(kind) = types.get(usize::from(key.kt_index[0]))
                 && !(can_be_lent && is_borrowed(levels))
@@ -77,9 +70,6 @@ impl Keymap {
     }
 
     fn add_key(&mut self, code: Keycode, kind: &KeyType, levels: &[Keysym]) {
-        if u16::from(kind.mods_mask) & MOD3 != 0 {
-            self.shield = None;
-        }
         for (level, symbol) in levels.iter().enumerate().take(kind.num_levels.into()) {
             let Some(level_mods) = mods_for_level(kind, level) else { continue };
             let stroke = Stroke { code, level_mods };
@@ -131,6 +121,7 @@ fn mods_for_level(kind: &KeyType, level: usize) -> Option<u16> {
 #[cfg(test)]
 mod tests {
     use x11rb::protocol::xkb::KTMapEntry;
+    use xkeysym::key;
 
     use super::*;
 
@@ -160,11 +151,5 @@ mod tests {
         let keymap = keymap(&[(8, &[]), (93, &borrowed_levels(key::eacute)), (97, &[])], &[]);
         assert_eq!(keymap.stroke(key::eacute), None);
         assert_eq!(keymap.spare, [97]);
-    }
-
-    #[test]
-    fn a_modifier_that_the_person_uses_is_no_shield() {
-        assert_eq!(keymap(&[(66, &[key::Hyper_L])], &[]).shield, Some(MOD3));
-        assert_eq!(keymap(&[(66, &[key::Hyper_L])], &[(66, MOD3)]).shield, None);
     }
 }

@@ -1,28 +1,30 @@
 //! Letting a window believe that it has the focus, while the person keeps the real one.
 //!
 //! Without it Qt and Chromium activate themselves on a click, Chromium and Tk drop keys, and most
-//! toolkits name no focused control.
+//! toolkits name no focused control. Most also send all keys to the window that they believe focused,
+//! so the app that the person is in gets no loan for a look, and one for input only while they pause.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Code, Error, Stop};
+use platform::{Borrowed, Code, Error, InputSession, Pause, Stop};
 use x11rb::protocol::xproto::{
     FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail, NotifyMode, Window,
 };
 
 use super::chores::Topic;
 use super::ledger::Entry;
+use super::ping::RECEIPT_LIMIT;
 use super::script::Script;
 use super::server::Result;
 use super::watchdog::Undo;
 use super::{X11, xid};
 use crate::toolkit::Toolkit;
 
-/// Losing the focus closes menus, which browsers open well after their receipt.
-const LINGER: Duration = Duration::from_millis(1000);
+/// Losing the focus closes lists of suggestions, so a loan outlasts a model's turn.
+const LINGER: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(3);
 
 #[derive(Default)]
@@ -32,10 +34,14 @@ impl Loans {
     pub fn forget(&self) {
         self.0.lock().clear();
     }
+
+    fn is_held(&self, window: Window) -> bool {
+        self.0.lock().get(&window).is_some_and(|lent| lent.holders > 0)
+    }
 }
 
 struct Lent {
-    pid: u32,
+    window: platform::Window,
     holders: usize,
     since: Instant,
     until: Instant,
@@ -44,32 +50,78 @@ struct Lent {
     focus_out: Undo,
 }
 
-/// The window is told the truth shortly after its last loan is dropped.
+/// The window is told the truth when the person comes to its app, or a while after its last loan.
 pub struct Loan {
     x11: Arc<X11>,
-    window: Window,
-    linger: Duration,
+    window: platform::Window,
     /// How long the window had been lent the focus when this was taken.
     pub age: Duration,
 }
 
+impl Borrowed for Loan {}
+
 impl X11 {
-    /// Waits while another window of the app has it, and then fails with `LANE_BUSY`. None when the
-    /// toolkit has no use for the pretence.
+    /// Whether the person is in another window of the app, and no action has lent this one the focus.
+    pub fn must_not_lend(&self, window: &platform::Window) -> Result<bool> {
+        Ok(self.their_other_window(window)?.is_some() && !self.loans.is_held(xid(window)))
+    }
+
+    /// The active window, if it is another one of the same app.
+    fn their_other_window(&self, window: &platform::Window) -> Result<Option<Window>> {
+        let holder = self.focus_holder()?.filter(|holder| holder.process == window.app.process);
+        Ok(holder
+            .and_then(|holder| holder.window)
+            .filter(|id| *id != window.id)
+            .map(|id| id as Window))
+    }
+
+    /// For a look. None when the toolkit has no use for the pretence, or the person is in the app.
     pub fn lend_focus(
         self: &Arc<Self>,
         window: &platform::Window,
         stop: &Stop,
     ) -> Result<Option<Loan>> {
-        let (id, toolkit) = (xid(window), self.toolkit(window)?);
-        let useless = matches!(toolkit, Toolkit::Gtk4 | Toolkit::Xterm | Toolkit::Unknown);
+        let is_theirs = self.focus_holder()?.is_some_and(|it| it.process == window.app.process);
+        if is_theirs && !self.loans.is_held(xid(window)) {
+            Ok(None)
+        } else {
+            self.lend(window, stop)
+        }
+    }
+
+    /// Until the action ends.
+    pub fn lend_focus_for_input(
+        self: &Arc<Self>,
+        window: &platform::Window,
+        session: &InputSession,
+        stop: &Stop,
+    ) -> Result<()> {
+        if self.takes_loans(window)?
+            && Toolkit::of(window.app.process).has_one_focus()
+            && self.their_other_window(window)?.is_some()
+        {
+            session.await_pause(Pause::Keyboard, stop)?;
+        }
+        let loan = self.lend(window, &stop.within(RECEIPT_LIMIT))?;
+        loan.into_iter().for_each(|loan| session.keep(Box::new(loan)));
+        Ok(())
+    }
+
+    fn takes_loans(&self, window: &platform::Window) -> Result<bool> {
+        let useless =
+            matches!(self.toolkit(window)?, Toolkit::Gtk4 | Toolkit::Xterm | Toolkit::Unknown);
         // Qt would answer by really activating the dialog.
-        if useless || window.blocked_by.is_some() {
+        Ok(!useless && window.blocked_by.is_none())
+    }
+
+    /// Waits while another window of the app has it, and then fails with `LANE_BUSY`.
+    fn lend(self: &Arc<Self>, window: &platform::Window, stop: &Stop) -> Result<Option<Loan>> {
+        if !self.takes_loans(window)? {
             return Ok(None);
         }
-        let pid = window.app.process.pid;
-        let (mut loan, displaced) = loop {
-            if let Some(taken) = self.try_loan(pid, id)? {
+        let (id, was_held) = (xid(window), self.loans.is_held(xid(window)));
+        let (loan, displaced) = loop {
+            if let Some(taken) = self.try_loan(window)? {
                 break taken;
             }
             stop.pause(POLL).map_err(|ended| match ended.code {
@@ -81,26 +133,31 @@ impl X11 {
         };
         let is_active = self.server.active_window()? == Some(id);
         // One that is told again with each batch of keys is owed the truth in any case.
-        if is_active && !displaced && !toolkit.drops_keys_without_focus() {
+        if is_active && !displaced && !self.toolkit(window)?.drops_keys_without_focus() {
             return Ok(Some(loan));
         }
-        // The person's own window of that app must not be kept from the focus for longer than needed.
-        if !self.windows()?.iter().any(|one| one.focused && one.app.process.pid == pid) {
-            loan.linger = LINGER;
+        let mut news = self.focus_event(id, FOCUS_IN_EVENT)?;
+        let mut truth = self.focus_event(id, FOCUS_OUT_EVENT)?;
+        if let Some(theirs) = self.their_other_window(window)? {
+            truth.append(&self.refocus(window, theirs)?);
+            if !was_held {
+                news = self.refocus(window, id)?;
+            }
         }
         if let Some(lent) = self.loans.0.lock().get_mut(&id) {
             if !is_active {
-                lent.focus_out.set(self.focus_event(id, FOCUS_OUT_EVENT)?)?;
+                lent.focus_out.set(truth)?;
             }
             lent.is_pretence = true;
         }
-        self.focus_event(id, FOCUS_IN_EVENT)?.run(&self.server)?;
+        news.run(&self.server)?;
         self.ping(window, stop)?;
         Ok(Some(loan))
     }
 
     /// Also says whether a lingering loan to another window of the app was ended for it.
-    fn try_loan(self: &Arc<Self>, pid: u32, window: Window) -> Result<Option<(Loan, bool)>> {
+    fn try_loan(self: &Arc<Self>, lent_to: &platform::Window) -> Result<Option<(Loan, bool)>> {
+        let (pid, window) = (lent_to.app.process.pid, xid(lent_to));
         let is_rival = |entry: &Entry| entry.pid == pid && entry.window != window;
         let mut loans = self.loans.0.lock();
         let displaced = self.with_ledger((pid, window), |server, ours, others| {
@@ -112,22 +169,27 @@ impl X11 {
                 // It fails for a window that is gone.
                 let _ = self.focus_event(rival.window, FOCUS_OUT_EVENT)?.run(server);
             }
-            *ours = Some(true);
-            Ok(Some(!rivals.is_empty()))
+            let was_listed = ours.replace(true).is_some();
+            Ok(Some((!rivals.is_empty(), was_listed)))
         })?;
-        Ok(displaced.map(|displaced| {
-            let (until, focus_out) = (Instant::now(), Undo::new(self));
+        Ok(displaced.map(|(displaced, was_listed)| {
+            let (until, focus_out, window) = (Instant::now(), Undo::new(self), lent_to.clone());
             let fresh =
-                Lent { pid, holders: 0, since: until, until, is_pretence: false, focus_out };
+                Lent { window, holders: 0, since: until, until, is_pretence: false, focus_out };
+            let lent = loans.entry(xid(lent_to)).or_insert(fresh);
             // The id was another app's, whose last calls may still hold their loans.
-            if let Some(lent) = loans.get_mut(&window).filter(|lent| lent.pid != pid) {
+            if lent.window.app.process != lent_to.app.process {
                 lent.focus_out.withdraw();
-                (lent.pid, lent.since, lent.is_pretence) = (pid, until, false);
+                (lent.window, lent.is_pretence) = (lent_to.clone(), false);
             }
-            let lent = loans.entry(window).or_insert(fresh);
+            if displaced || !was_listed || !lent.is_pretence {
+                lent.since = until;
+            }
             lent.holders += 1;
-            let age = if displaced { Duration::ZERO } else { until - lent.since };
-            (Loan { x11: Arc::clone(self), window, linger: Duration::ZERO, age }, displaced)
+            (
+                Loan { x11: Arc::clone(self), window: lent_to.clone(), age: until - lent.since },
+                displaced,
+            )
         }))
     }
 
@@ -139,18 +201,27 @@ impl X11 {
         Ok(script)
     }
 
+    /// Tells a window of that app that it has the focus. Firefox and LibreOffice hear of it only
+    /// if their toolkit believed otherwise.
+    fn refocus(&self, of_app: &platform::Window, window: Window) -> Result<Script> {
+        let mut script = Script::default();
+        if matches!(Toolkit::of(of_app.app.process), Toolkit::Firefox | Toolkit::LibreOffice) {
+            script = self.focus_event(window, FOCUS_OUT_EVENT)?;
+        }
+        script.append(&self.focus_event(window, FOCUS_IN_EVENT)?);
+        Ok(script)
+    }
+
     /// Ends the loans that are due, and says when the next one is.
     fn call_in_loans(&self) -> Option<Instant> {
         let mut loans = self.loans.0.lock();
-        loans.retain(|window, lent| {
-            if lent.holders > 0 || Instant::now() < lent.until {
+        let person_is_in = self.focus_holder().ok().flatten().map(|holder| holder.process);
+        loans.retain(|_, lent| {
+            let app = lent.window.app.process;
+            if lent.holders > 0 || (Instant::now() < lent.until && person_is_in != Some(app)) {
                 return true;
             }
-            if self.popups(lent.pid).is_ok_and(|popups| !popups.is_empty()) {
-                lent.until = Instant::now() + LINGER;
-                return true;
-            }
-            if self.end_loan(*window, lent).is_ok() {
+            if self.end_loan(lent).is_ok() {
                 lent.focus_out.withdraw();
             }
             false
@@ -159,10 +230,11 @@ impl X11 {
     }
 
     /// The last lender tells the app the truth.
-    fn end_loan(&self, window: Window, lent: &Lent) -> Result<()> {
+    fn end_loan(&self, lent: &Lent) -> Result<()> {
+        let (pid, window) = (lent.window.app.process.pid, xid(&lent.window));
         let truth =
-            if lent.is_pretence { self.truth_for(window, lent.pid) } else { Ok(Script::default()) };
-        self.with_ledger((lent.pid, window), |server, ours, others| {
+            if lent.is_pretence { self.truth_for(&lent.window) } else { Ok(Script::default()) };
+        self.with_ledger((pid, window), |server, ours, others| {
             let is_last = ours.take().is_some() && others.iter().all(|it| it.window != window);
             if is_last && server.active_window()? != Some(window) {
                 truth?.run(server)
@@ -173,14 +245,14 @@ impl X11 {
     }
 
     /// The events that tell an app where the focus really is.
-    fn truth_for(&self, window: Window, pid: u32) -> Result<Script> {
+    fn truth_for(&self, lent_to: &platform::Window) -> Result<Script> {
         let mut windows = self.windows()?;
-        windows.retain(|one| one.app.process.pid == pid);
+        windows.retain(|one| one.app.process == lent_to.app.process);
         let active = windows.iter().find(|one| one.focused).map(xid);
         // Qt answers any news for a blocked window by really activating the dialog.
-        let lent = windows.iter().find(|one| xid(one) == window);
+        let lent = windows.iter().find(|one| one.id == lent_to.id);
         let dialog = lent.filter(|one| Toolkit::of(one.app.process) == Toolkit::Qt);
-        let window = dialog.and_then(|one| one.blocked_by).map_or(window, |id| id as Window);
+        let window = dialog.and_then(|one| one.blocked_by).unwrap_or(lent_to.id) as Window;
         let mut script = Script::default();
         if active != Some(window) {
             // The id of a window that has gone may be another app's by now.
@@ -188,7 +260,7 @@ impl X11 {
                 script = self.focus_event(window, FOCUS_OUT_EVENT)?;
             }
             if let Some(active) = active {
-                script.append(&self.focus_event(active, FOCUS_IN_EVENT)?);
+                script.append(&self.refocus(lent_to, active)?);
             }
         }
         Ok(script)
@@ -197,17 +269,27 @@ impl X11 {
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        if let Some(lent) = self.x11.loans.0.lock().get_mut(&self.window) {
+        let (x11, id) = (Arc::clone(&self.x11), xid(&self.window));
+        if let Some(lent) = x11.loans.0.lock().get_mut(&id) {
             lent.holders -= 1;
-            lent.until = Instant::now() + self.linger;
-            if lent.holders == 0 {
-                let _ = self.x11.with_ledger((lent.pid, self.window), |_, ours, _| {
-                    *ours = Some(false);
-                    Ok(())
-                });
+            lent.until = Instant::now() + LINGER;
+            if lent.holders > 0 {
+                return;
             }
+            let _ = x11.with_ledger((self.window.app.process.pid, id), |_, ours, _| {
+                *ours = Some(false);
+                Ok(())
+            });
         }
-        let x11 = Arc::clone(&self.x11);
-        self.x11.chores.set(Topic::Loans, move || x11.call_in_loans());
+        // The person's delayed keys follow, and must find the app through with the truth.
+        if matches!(x11.their_other_window(&self.window), Ok(Some(_))) {
+            x11.call_in_loans();
+            let _ = x11.ping(&self.window, &Stop::after(Duration::from_millis(500)));
+        }
+        let changes = x11.watch_focus(&x11.chores.bell);
+        self.x11.chores.set(Topic::Loans, move || {
+            let _keeps_ringing = &changes;
+            x11.call_in_loans()
+        });
     }
 }

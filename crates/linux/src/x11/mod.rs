@@ -8,14 +8,16 @@ mod clipboard;
 mod diagnosis;
 mod displays;
 mod events;
-mod focus;
 mod following;
 mod hotkey;
 mod input;
+mod key_delay;
+mod key_filter;
 mod keymap;
 mod layouts;
 mod ledger;
 mod loan;
+mod person;
 mod ping;
 mod primitives;
 mod redirect;
@@ -34,15 +36,15 @@ use std::time::{Duration, SystemTime};
 use parking_lot::Mutex;
 use platform::{Code, Stop};
 use x11rb::connection::Connection;
+use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, PropMode, Timestamp, Window,
 };
-use x11rb::protocol::{Event, xinput};
 use x11rb::wrapper::ConnectionExt as _;
 
 pub use self::clipboard::holder_main;
 pub use self::primitives::OnX11;
-use self::server::{CORE_KEYBOARD, CORE_POINTER, Result, Server, ServerGrab, fault};
+use self::server::{Result, Server, ServerGrab, fault};
 pub use self::watchdog::watchdog_main;
 pub use self::xwayland::{unsigned_windows, xwayland_owner};
 use crate::helper::Helper;
@@ -62,7 +64,10 @@ pub struct X11 {
     redirects: redirect::Redirects,
     loans: loan::Loans,
     following: following::Following,
-    input: input::Shared,
+    person: person::Listener,
+    key_delays: key_delay::KeyDelays,
+    /// Where foreground input has put the person's pointer.
+    foreground_pointer: Mutex<Option<platform::Point>>,
     copies: events::Tracker<u64>,
 }
 
@@ -73,6 +78,7 @@ impl X11 {
         let events = Arc::default();
         let x11 = Arc::new(Self {
             copies: clipboard::count_copies(&server, &events)?,
+            person: person::Listener::start(&server, &events)?,
             mailbox: server.create_speck(EventMask::PROPERTY_CHANGE)?,
             identity: identity(&server)?,
             helper,
@@ -84,7 +90,8 @@ impl X11 {
             redirects: Default::default(),
             loans: Default::default(),
             following: Default::default(),
-            input: Default::default(),
+            key_delays: Default::default(),
+            foreground_pointer: Default::default(),
         });
         x11.spawn("x11-events", |x11| x11.events.dispatch(&x11.server))?;
         x11.spawn("x11-chores", |x11| x11.chores.work(|| x11.lose_interest()))?;
@@ -154,13 +161,7 @@ fn select_desktop_events(server: &Server) -> Result<()> {
     let mask =
         EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
     let attributes = ChangeWindowAttributesAux::new().event_mask(mask);
-    server.conn.change_window_attributes(server.root, &attributes)?;
-    let presses = [
-        (CORE_POINTER, xinput::XIEventMask::RAW_BUTTON_PRESS),
-        (CORE_KEYBOARD, xinput::XIEventMask::RAW_KEY_PRESS | xinput::XIEventMask::RAW_KEY_RELEASE),
-    ];
-    let masks = presses.map(|(deviceid, mask)| xinput::EventMask { deviceid, mask: vec![mask] });
-    Ok(xinput::xi_select_events(&server.conn, server.root, &masks)?.check()?)
+    Ok(server.conn.change_window_attributes(server.root, &attributes)?.check()?)
 }
 
 /// As [`X11::identity`], without becoming a host.

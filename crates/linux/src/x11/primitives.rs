@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use platform::{
-    Arrangement, Bell, Chord, Clip, ClipFormat, ClipId, Clipboard, Devices, Diagnosis, Display,
-    Layout, Mode, Picture, Point, Process, Receipt, Rect, Restored, Result, SendError, Space, Stop,
-    Subscription, Window,
+    Arrangement, Bell, Borrowed, Chord, Clip, ClipFormat, ClipId, Clipboard, Devices, Diagnosis,
+    Display, FocusHolder, InputSession, KeyFilter, KeyRoute, Layout, Mode, Permit, Person,
+    PersonInput, Picture, Point, Process, Rect, Result, Space, Stop, Subscription, Window,
 };
 
 use super::X11;
-use crate::action::{Action, Kind, Popup};
+use super::person::NOT_THEIR_CHOICE;
+use crate::action::{Action, Popup};
 use crate::apps::kinds;
 use crate::atspi::{Scenery, Site};
-use crate::display_server::{Aiming, Arrival, DisplayServer, Guard, Loan};
+use crate::display_server::{Aiming, DisplayServer, Loan};
 use crate::toolkit::Toolkit;
 
 pub struct OnX11(pub Arc<X11>);
@@ -63,6 +64,8 @@ impl DisplayServer for OnX11 {
     }
 
     fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
+        // An action may follow, and must know whether the pointer has been still.
+        self.0.listen_to_motion()?;
         Ok(self.0.capture_window(window, stop)?)
     }
 
@@ -97,78 +100,62 @@ impl DisplayServer for OnX11 {
         Ok(false)
     }
 
-    fn reaches(&self, window: &Window, kind: Kind) -> Result<bool> {
-        Ok(self.0.reaches(window, kind)?)
+    fn reaches_in_background(&self) -> bool {
+        true
     }
 
     fn can_point_at(&self, window: &Window, area: Rect, mode: Mode) -> Result<bool> {
         Ok(self.0.can_point_at(window, area, mode)?)
     }
 
-    fn has_keys_for(&self, _window: &Window, _text: &str, _stop: &Stop) -> Result<bool> {
+    fn has_keys_for(&self, _window: &Window, _text: &str, _permit: &Permit) -> Result<bool> {
         Ok(true)
     }
 
-    fn borrow_devices(&self, _window: &Window, _stop: &Stop) -> Result<bool> {
-        Ok(false)
+    fn await_new_windows(&self, stop: &Stop) {
+        // Without a server, the list that follows fails.
+        let _ = self.0.await_manager(stop);
     }
 
-    fn return_devices(&self) -> Option<Restored> {
-        None
+    fn person(&self) -> &dyn Person {
+        self
     }
 
-    fn send(
-        &self,
-        window: &Window,
-        action: &Action,
-        mode: Mode,
-        stop: &Stop,
-    ) -> Result<Receipt, SendError> {
-        self.0.send(window, action, mode, stop)
+    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>> {
+        Ok(Box::new(self.0.bring_forward(window, stop)?))
     }
 
-    fn hover(&self, window: &Window, point: Point, stop: &Stop) -> Result<Receipt, SendError> {
-        self.0.hover(window, point, stop)
+    fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool> {
+        Ok(self.0.send(window, action, permit)?)
     }
 
-    fn press_for_desktop(&self, chord: &Chord) -> Result<(), SendError> {
-        self.0.press_for_desktop(chord)
+    fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool> {
+        Ok(self.0.hover(window, point, permit)?)
     }
 
-    fn arrange(&self, window: &Window, change: Arrangement, stop: &Stop) -> Result<(), SendError> {
-        Ok(self.0.arrange(window, change, stop)?)
+    fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()> {
+        Ok(self.0.press_for_desktop(chord, permit)?)
     }
 
-    fn guard_against(&self, window: &Window, mode: Mode) -> Result<Guard> {
-        let guarding = self.0.guard_against(window, mode)?;
-        Ok(Box::new(|| guarding.finish()))
-    }
-
-    fn guard_against_all(&self, pid: u32) -> Result<Guard> {
-        let guarding = self.0.guard_against_all(pid)?;
-        Ok(Box::new(|| guarding.finish()))
-    }
-
-    fn expect_app(&self, activate: bool) -> Result<Arrival> {
-        let arrival = self.0.expect_app(activate)?;
-        Ok(Box::new(|pid, owns| arrival.receive(pid, owns)))
+    fn arrange(&self, window: &Window, change: Arrangement, permit: &Permit) -> Result<()> {
+        Ok(self.0.arrange(window, change, permit)?)
     }
 
     fn spaces(&self) -> Result<Vec<Space>> {
         Ok(self.0.spaces()?)
     }
 
-    fn show_space(&self, id: u32) -> Result<(), SendError> {
-        self.0.refuse_if_person_is_busy(None)?;
-        Ok(self.0.show_space(id)?)
+    fn show_space(&self, id: u32, permit: &Permit) -> Result<()> {
+        self.0.await_devices(None, permit)?;
+        permit.write(|| Ok(self.0.show_space(id)?))
     }
 
     fn layouts(&self) -> Result<Vec<Layout>> {
         Ok(self.0.layouts()?)
     }
 
-    fn select_layout(&self, index: usize) -> Result<(), SendError> {
-        Ok(self.0.select_layout(index)?)
+    fn select_layout(&self, index: usize, permit: &Permit) -> Result<()> {
+        permit.write(|| Ok(self.0.select_layout(index)?))
     }
 
     fn is_locked(&self) -> Result<bool> {
@@ -182,6 +169,33 @@ impl DisplayServer for OnX11 {
 
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
         Ok(self.0.on_hotkey(chord, then)?)
+    }
+}
+
+impl Person for OnX11 {
+    fn person_input(&self) -> Result<PersonInput> {
+        Ok(self.0.person_input()?)
+    }
+
+    fn focus_holder(&self) -> Result<Option<FocusHolder>> {
+        Ok(self.0.focus_holder()?)
+    }
+
+    fn give_focus(&self, holder: FocusHolder, stop: &Stop) -> Result<bool> {
+        let Some(window) = holder.window else { return Ok(false) };
+        Ok(self.0.activate(window as u32, NOT_THEIR_CHOICE, stop)?)
+    }
+
+    fn watch_focus(&self, bell: &Bell) -> Option<Subscription> {
+        Some(self.0.watch_focus(bell))
+    }
+
+    fn delay_keys(&self) -> Option<Subscription> {
+        Some(Box::new(self.0.delay_keys().ok()??))
+    }
+
+    fn filter_keys(&self, route: KeyRoute) -> Option<Box<dyn KeyFilter>> {
+        Some(Box::new(self.0.filter_keys(route)?))
     }
 }
 
@@ -201,8 +215,22 @@ impl Aiming for OnX11 {
         Ok(loan.map(|loan| Loan { age: loan.age, _kept: Box::new(loan) }))
     }
 
-    fn visit_with_keyboard(&self, window: &Window, stop: &Stop) -> Result<()> {
-        Ok(self.0.visit_with_keyboard(window, stop)?)
+    fn must_not_lend(&self, window: &Window) -> Result<bool> {
+        Ok(self.0.must_not_lend(window)?)
+    }
+
+    fn lend_focus_for_input(
+        &self,
+        window: &Window,
+        session: &InputSession,
+        stop: &Stop,
+    ) -> Result<()> {
+        Ok(self.0.lend_focus_for_input(window, session, stop)?)
+    }
+
+    fn flash_focus(&self, window: &Window, stop: &Stop) -> Result<()> {
+        self.0.flash_focus(window)?;
+        Ok(self.0.ping(window, stop)?)
     }
 
     fn popups(&self, pid: u32) -> Result<Vec<Popup>> {
@@ -223,13 +251,8 @@ impl Clipboard for OnX11 {
         self.0.copies()
     }
 
-    fn write_clipboard(
-        &self,
-        clip: &Clip,
-        keep_earlier: bool,
-        stop: &Stop,
-    ) -> Result<ClipId, SendError> {
-        self.0.write_clipboard(clip, keep_earlier, stop)
+    fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {
+        self.0.write_clipboard(clip, keep_earlier, permit)
     }
 
     fn clipboard_reads(&self, clip: ClipId, pid: u32) -> Result<Option<usize>> {

@@ -42,6 +42,10 @@ impl Script {
         self.push(server, request)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn append(&mut self, other: &Script) {
         self.0.extend(&other.0);
     }

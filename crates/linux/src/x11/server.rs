@@ -1,6 +1,6 @@
 //! One connection to the X server, and its errors in our terms.
 
-use platform::{Code, Error, Point, Rect};
+use platform::{Code, Error, Point, Rect, WriteError};
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::errors::{ConnectionError, ReplyError, ReplyOrIdError};
 use x11rb::protocol::ErrorKind;
@@ -27,9 +27,9 @@ x11rb::atom_manager! {
         _DESKTOP_TOOLS_CLIP,
         _DESKTOP_TOOLS_CLOCK,
         _DESKTOP_TOOLS_DESKTOP,
-        _DESKTOP_TOOLS_KEYS,
+        _DESKTOP_TOOLS_DRAG,
         _DESKTOP_TOOLS_LOANS,
-        _DESKTOP_TOOLS_SEAT,
+        _DESKTOP_TOOLS_POINTER,
         _GTK_FRAME_EXTENTS,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST,
@@ -93,6 +93,12 @@ pub fn fault(code: Code, message: impl Into<String>) -> Fault {
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         fault.0
+    }
+}
+
+impl From<Fault> for WriteError {
+    fn from(fault: Fault) -> Self {
+        Self::Failed(fault.0)
     }
 }
 
@@ -246,14 +252,10 @@ impl Server {
         Ok(self.conn.flush()?)
     }
 
-    /// An invisible, unmapped window of one pixel, outside the screen, that passes no input on.
+    /// An invisible, unmapped window of one pixel, outside the screen.
     pub fn create_speck(&self, events: EventMask) -> Result<Window> {
         let id = self.conn.generate_id()?;
-        let input = EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION;
-        let aux = CreateWindowAux::new()
-            .override_redirect(1)
-            .event_mask(events)
-            .do_not_propogate_mask(input);
+        let aux = CreateWindowAux::new().override_redirect(1).event_mask(events);
         self.conn.create_window(
             0,
             id,

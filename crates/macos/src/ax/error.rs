@@ -1,6 +1,7 @@
 //! What Accessibility's errors mean: for a read, and for whether an action may have happened.
 
-use platform::{Code, Error, SendError};
+use crate::unported::SendError;
+use platform::{Code, Error};
 
 use crate::permissions::Permission;
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use platform::{Code, Error, Result, Role, Scale, SendError, Stop, Text};
+use crate::unported::SendError;
+use platform::{Code, Error, Result, Role, Scale, Stop, Text};
 
 use super::reader::{Control, Reader};
 use super::{Element, describe, roles};

@@ -2,7 +2,8 @@
 //!
 //! What a paste sets aside goes to a pasteboard of its own, which any host can restore it from.
 
-use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Result, SendError, Stop};
+use crate::unported::SendError;
+use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Result, Stop};
 
 use super::Mac;
 use crate::input::refusal;
@@ -115,8 +116,36 @@ impl Clipboard for Mac {
         &self,
         clip: &Clip,
         keep_earlier: bool,
-        stop: &Stop,
-    ) -> Result<ClipId, SendError> {
+        permit: &platform::Permit,
+    ) -> Result<ClipId> {
+        crate::unported::written(permit, |stop| self.put_clip(clip, keep_earlier, stop))
+    }
+
+    fn clipboard_reads(&self, clip: ClipId, _pid: u32) -> Result<Option<usize>> {
+        Ok((self.system.change_count()? == clip).then_some(0))
+    }
+
+    fn counts_clipboard_reads(&self) -> bool {
+        false
+    }
+
+    fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {
+        let name = aside_name(clip);
+        let earlier = self.system.items(&Board::Named(name.clone()), None)?;
+        let restored = self.system.replace_items(&Board::General, earlier, Some(clip));
+        let restored = restored
+            .map_err(|(SendError::NotSent(it) | SendError::MaybeSent { error: it, .. })| it)?;
+        self.system.discard(&name);
+        Ok(restored.is_some())
+    }
+
+    fn forget_set_aside(&self, clip: ClipId) {
+        self.system.discard(&aside_name(clip));
+    }
+}
+
+impl Mac {
+    fn put_clip(&self, clip: &Clip, keep_earlier: bool, stop: &Stop) -> Result<ClipId, SendError> {
         let entry = |kind: &str, data: &[u8]| (kind.to_owned(), Some(data.to_vec()));
         let mut items: Vec<PasteItem> = match clip {
             Clip::Text(text) => vec![vec![entry(TEXT, text.as_bytes())]],
@@ -147,7 +176,7 @@ impl Clipboard for Mac {
             items.iter_mut().take(1).for_each(|item| item.push(entry(TRANSIENT, &[])));
         }
         let copied = || refusal(Error::new(Code::PersonActive, "Something was copied just now."));
-        let written = stop.check_before_input().map_err(refusal).and_then(|()| {
+        let written = stop.check().map_err(refusal).and_then(|()| {
             self.system.replace_items(&Board::General, items, expected)?.ok_or_else(copied)
         });
         match (&written, aside) {
@@ -161,27 +190,5 @@ impl Clipboard for Mac {
             _ => {}
         }
         written
-    }
-
-    fn clipboard_reads(&self, clip: ClipId, _pid: u32) -> Result<Option<usize>> {
-        Ok((self.system.change_count()? == clip).then_some(0))
-    }
-
-    fn counts_clipboard_reads(&self) -> bool {
-        false
-    }
-
-    fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {
-        let name = aside_name(clip);
-        let earlier = self.system.items(&Board::Named(name.clone()), None)?;
-        let restored = self.system.replace_items(&Board::General, earlier, Some(clip));
-        let restored = restored
-            .map_err(|(SendError::NotSent(it) | SendError::MaybeSent { error: it, .. })| it)?;
-        self.system.discard(&name);
-        Ok(restored.is_some())
-    }
-
-    fn forget_set_aside(&self, clip: ClipId) {
-        self.system.discard(&aside_name(clip));
     }
 }

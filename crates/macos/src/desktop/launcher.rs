@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::unported::SendError;
 use platform::{
-    App, Code, Document, Error, Exit, Launched, Launcher, Program, Result, SendError, Task, Window,
+    App, Code, Document, Error, Exit, Launched, Launcher, Program, Result, Task, Window,
 };
 
 use super::Mac;
@@ -29,6 +30,39 @@ impl Launcher for Mac {
     }
 
     fn launch(
+        &self,
+        program: &Program,
+        task: Task,
+        permit: &platform::Permit,
+    ) -> Result<std::sync::Arc<dyn Launched>> {
+        crate::unported::written(permit, |_| {
+            self.start(program, task, permit.mode() == platform::Mode::Foreground)
+        })
+        .map(Into::into)
+    }
+}
+
+impl Launched for Started {
+    fn app(&self) -> App {
+        self.app.clone()
+    }
+
+    fn path(&self) -> PathBuf {
+        self.bundle.clone()
+    }
+
+    fn owns(&self, window: &Window) -> bool {
+        window.app.process == self.app.process
+    }
+
+    fn exit(&self) -> Option<Exit> {
+        (self.system.process(self.app.process.pid) != Some(self.app.process))
+            .then_some(Exit::Unexplained)
+    }
+}
+
+impl Mac {
+    fn start(
         &self,
         program: &Program,
         task: Task,
@@ -71,24 +105,5 @@ impl Launcher for Mac {
             app: app.ok_or_else(ended)?,
             bundle,
         }))
-    }
-}
-
-impl Launched for Started {
-    fn app(&self) -> App {
-        self.app.clone()
-    }
-
-    fn path(&self) -> PathBuf {
-        self.bundle.clone()
-    }
-
-    fn owns(&self, window: &Window) -> bool {
-        window.app.process == self.app.process
-    }
-
-    fn exit(&self) -> Option<Exit> {
-        (self.system.process(self.app.process.pid) != Some(self.app.process))
-            .then_some(Exit::Unexplained)
     }
 }

@@ -225,7 +225,32 @@ impl Input for Mac {
         }
     }
 
-    fn send(&self, window: &Window, gesture: &Gesture, mode: Mode, stop: &Stop) -> Sent {
-        Sending { mac: self, window, stop, loan: None }.send(gesture, mode)
+    fn bring_forward(&self, _: &Window, _: &Stop) -> Result<Box<dyn platform::Borrowed>> {
+        Err(Code::Unsupported.into())
+    }
+
+    fn send(
+        &self,
+        window: &Window,
+        gesture: &Gesture,
+        permit: &platform::Permit,
+    ) -> Result<platform::Receipt> {
+        crate::unported::written(permit, |stop| -> Sent {
+            Sending { mac: self, window, stop, loan: None }.send(gesture, permit.mode())
+        })
+    }
+}
+
+impl platform::Person for Mac {
+    fn person_input(&self) -> Result<platform::PersonInput> {
+        Ok(platform::PersonInput::default())
+    }
+
+    fn focus_holder(&self) -> Result<Option<platform::FocusHolder>> {
+        Ok(None)
+    }
+
+    fn give_focus(&self, _: platform::FocusHolder, _: &Stop) -> Result<bool> {
+        Ok(false)
     }
 }

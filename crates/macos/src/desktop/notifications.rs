@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use platform::{Code, Error, Notification, Response, Result, Role, SendError, Stop};
+use crate::unported::SendError;
+use platform::{Code, Error, Notification, Response, Result, Role, Stop};
 
 use super::Mac;
 use crate::apps::NOTIFICATION_CENTER;

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use crate::unported::SendError;
 use platform::{
     App, Code, Errand, Error, Inventory, Layout, Node, NodeId, Notification, Process, Protection,
-    Realm, Result, SendError, Sentry, Shell, Space, StatusItem, Stop, StoredPassword,
+    Realm, Result, Sentry, Shell, Space, StatusItem, Stop, StoredPassword,
 };
 
 use super::Mac;
@@ -62,35 +63,8 @@ impl Shell for Mac {
         self.password(password)
     }
 
-    fn run_errand(&self, errand: &Errand, stop: &Stop) -> Result<(), SendError> {
-        self.arm_hotkeys().map_err(refusal)?;
-        match errand {
-            Errand::SwitchSpace(id) => self.switch_space(*id, stop),
-            Errand::SelectLayout(index) => {
-                let layouts = self.layouts().map_err(refusal)?;
-                let layout = layouts.get(*index).ok_or(refusal(Code::ItemNotFound))?;
-                self.system.select_input_source(&layout.id).map_err(SendError::maybe_sent)
-            }
-            Errand::SystemKey(chord) => {
-                let stroke = self.keyboard().and_then(|it| it.stroke(chord)).map_err(refusal)?;
-                if matches!(stroke, Stroke::Text { .. }) {
-                    self.refuse_secure_input(self.system.front_pid()).map_err(refusal)?;
-                }
-                self.press_for_desktop(stroke, stop)
-            }
-            Errand::ActivateItem(item) => {
-                let (pid, element) =
-                    (item.owner.process.pid, self.at_address(&item.address).map_err(refusal)?);
-                // What it shows closes when its app loses the focus, so that is not taken back.
-                self.perform(pid, (&element, "AXPress"), true, stop)
-            }
-            Errand::PickFromItem(item, picked) => {
-                let pid = item.owner.process.pid;
-                self.keeping_focus(pid, || self.pick_closed(pid, picked, stop)).0
-            }
-            Errand::Respond(notification, response) => self.respond(notification, response, stop),
-            Errand::Kill(process) => self.request(*process, AppRequest::Kill),
-        }
+    fn run_errand(&self, errand: &Errand, permit: &platform::Permit) -> Result<()> {
+        crate::unported::written(permit, |stop| self.do_errand(errand, stop))
     }
 }
 
@@ -177,5 +151,38 @@ impl Mac {
             }
         }
         Ok(())
+    }
+}
+
+impl Mac {
+    fn do_errand(&self, errand: &Errand, stop: &Stop) -> Result<(), SendError> {
+        self.arm_hotkeys().map_err(refusal)?;
+        match errand {
+            Errand::SwitchSpace(id) => self.switch_space(*id, stop),
+            Errand::SelectLayout(index) => {
+                let layouts = self.layouts().map_err(refusal)?;
+                let layout = layouts.get(*index).ok_or(refusal(Code::ItemNotFound))?;
+                self.system.select_input_source(&layout.id).map_err(SendError::maybe_sent)
+            }
+            Errand::SystemKey(chord) => {
+                let stroke = self.keyboard().and_then(|it| it.stroke(chord)).map_err(refusal)?;
+                if matches!(stroke, Stroke::Text { .. }) {
+                    self.refuse_secure_input(self.system.front_pid()).map_err(refusal)?;
+                }
+                self.press_for_desktop(stroke, stop)
+            }
+            Errand::ActivateItem(item) => {
+                let (pid, element) =
+                    (item.owner.process.pid, self.at_address(&item.address).map_err(refusal)?);
+                // What it shows closes when its app loses the focus, so that is not taken back.
+                self.perform(pid, (&element, "AXPress"), true, stop)
+            }
+            Errand::PickFromItem(item, picked) => {
+                let pid = item.owner.process.pid;
+                self.keeping_focus(pid, || self.pick_closed(pid, picked, stop)).0
+            }
+            Errand::Respond(notification, response) => self.respond(notification, response, stop),
+            Errand::Kill(process) => self.request(*process, AppRequest::Kill),
+        }
     }
 }

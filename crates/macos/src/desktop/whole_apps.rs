@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use crate::unported::SendError;
 use platform::{
     App, AppChange, AppErrand, Code, DockItem, Error, Inventory, Mode, Node, Process, Receipt,
-    Result, SendError, Standings, Stop, Tree, WholeApps, Window, WindowId,
+    Result, Standings, Stop, Tree, WholeApps, Window, WindowId,
 };
 
 use super::Mac;
@@ -60,57 +61,13 @@ impl WholeApps for Mac {
         self.menu_shown_by(address)?.map(read).transpose()
     }
 
-    fn dismiss_menu(&self, address: &str, stop: &Stop) {
-        // One that is closing after a pick needs a moment.
-        let pid = self.at_address(address).ok().and_then(|it| it.pid());
-        let open = || {
-            let mut all = pid.map_or(Ok(Vec::new()), |pid| self.menus_of(pid))?;
-            all.extend(self.menu_shown_by(address)?.filter(|it| !all.contains(it)));
-            Ok::<_, Error>(all)
-        };
-        if crate::comes_true(stop, CLOSING, || Ok(open()?.is_empty())) == Ok(false) {
-            for menu in open().iter().flatten().rev() {
-                let _ = menu.within(CLOSING).perform("AXCancel");
-            }
-        }
-        pid.into_iter().for_each(|pid| self.repay_focus(pid));
+    fn dismiss_menu(&self, address: &str, permit: &platform::Permit) -> Result<()> {
+        self.close_menu_at(address, permit.stop());
+        Ok(())
     }
 
-    fn run_app_errand(&self, errand: &AppErrand, stop: &Stop) -> Result<(), SendError> {
-        self.arm_hotkeys().map_err(refusal)?;
-        let in_dock = |item: &DockItem, action| {
-            let (dock, element) = (self.app_with_id(DOCK), self.at_address(&item.address));
-            Loan::take(&*self.system, None).map_err(refusal)?;
-            self.keeper.stand_down();
-            let pid = dock.map_err(refusal)?.process.pid;
-            self.perform(pid, (&element.map_err(refusal)?, action), action == "AXShowMenu", stop)
-        };
-        match errand {
-            AppErrand::Change(process, AppChange::Activate) => {
-                Loan::take(&*self.system, None).map_err(refusal)?;
-                self.keeper.stand_down();
-                self.request(*process, AppRequest::Unhide)?;
-                Front { pid: process.pid, window: None }.bring_forward(&*self.system);
-                Ok(())
-            }
-            AppErrand::Change(process, AppChange::Hide) => self.request(*process, AppRequest::Hide),
-            AppErrand::Change(process, AppChange::Quit) => {
-                self.keeping_focus(process.pid, || self.request(*process, AppRequest::Terminate)).0
-            }
-            AppErrand::PickFromBar { app, window, item, mode } => {
-                self.pick_from_bar(app.process.pid, *window, item, *mode, stop)
-            }
-            AppErrand::OpenFromBar { window, trail } => {
-                let open = |_: Sending| self.open_all(window.app.process.pid, trail, stop);
-                Sending { mac: self, window, stop, loan: None }.in_front(None, open).map(drop)
-            }
-            AppErrand::PressInDock(item) => in_dock(item, "AXPress"),
-            AppErrand::ShowDockMenu(item) => in_dock(item, "AXShowMenu"),
-            AppErrand::PickShown(item) => {
-                let (element, _) = menus::find_again(&self.registry, item).map_err(refusal)?;
-                self.pick_closed(element.pid().ok_or(refusal(Code::MenuItemNotFound))?, item, stop)
-            }
-        }
+    fn run_app_errand(&self, errand: &AppErrand, permit: &platform::Permit) -> Result<()> {
+        crate::unported::written(permit, |stop| self.do_app_errand(errand, stop))
     }
 }
 
@@ -210,5 +167,62 @@ impl Mac {
                 .0
             }
         }
+    }
+}
+
+impl Mac {
+    fn do_app_errand(&self, errand: &AppErrand, stop: &Stop) -> Result<(), SendError> {
+        self.arm_hotkeys().map_err(refusal)?;
+        let in_dock = |item: &DockItem, action| {
+            let (dock, element) = (self.app_with_id(DOCK), self.at_address(&item.address));
+            Loan::take(&*self.system, None).map_err(refusal)?;
+            self.keeper.stand_down();
+            let pid = dock.map_err(refusal)?.process.pid;
+            self.perform(pid, (&element.map_err(refusal)?, action), action == "AXShowMenu", stop)
+        };
+        match errand {
+            AppErrand::Change(process, AppChange::Activate) => {
+                Loan::take(&*self.system, None).map_err(refusal)?;
+                self.keeper.stand_down();
+                self.request(*process, AppRequest::Unhide)?;
+                Front { pid: process.pid, window: None }.bring_forward(&*self.system);
+                Ok(())
+            }
+            AppErrand::Change(process, AppChange::Hide) => self.request(*process, AppRequest::Hide),
+            AppErrand::Change(process, AppChange::Quit) => {
+                self.keeping_focus(process.pid, || self.request(*process, AppRequest::Terminate)).0
+            }
+            AppErrand::PickFromBar { app, window, item, mode } => {
+                self.pick_from_bar(app.process.pid, *window, item, *mode, stop)
+            }
+            AppErrand::OpenFromBar { window, trail } => {
+                let open = |_: Sending| self.open_all(window.app.process.pid, trail, stop);
+                Sending { mac: self, window, stop, loan: None }.in_front(None, open).map(drop)
+            }
+            AppErrand::PressInDock(item) => in_dock(item, "AXPress"),
+            AppErrand::ShowDockMenu(item) => in_dock(item, "AXShowMenu"),
+            AppErrand::PickShown(item) => {
+                let (element, _) = menus::find_again(&self.registry, item).map_err(refusal)?;
+                self.pick_closed(element.pid().ok_or(refusal(Code::MenuItemNotFound))?, item, stop)
+            }
+        }
+    }
+}
+
+impl Mac {
+    fn close_menu_at(&self, address: &str, stop: &Stop) {
+        // One that is closing after a pick needs a moment.
+        let pid = self.at_address(address).ok().and_then(|it| it.pid());
+        let open = || {
+            let mut all = pid.map_or(Ok(Vec::new()), |pid| self.menus_of(pid))?;
+            all.extend(self.menu_shown_by(address)?.filter(|it| !all.contains(it)));
+            Ok::<_, Error>(all)
+        };
+        if crate::comes_true(stop, CLOSING, || Ok(open()?.is_empty())) == Ok(false) {
+            for menu in open().iter().flatten().rev() {
+                let _ = menu.within(CLOSING).perform("AXCancel");
+            }
+        }
+        pid.into_iter().for_each(|pid| self.repay_focus(pid));
     }
 }

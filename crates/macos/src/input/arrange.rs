@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use platform::{Arrangement, Code, Error, Inventory, Point, Presence, SendError};
+use crate::unported::SendError;
+use platform::{Arrangement, Code, Error, Inventory, Point, Presence};
 
 use super::sending::{Sending, refusal};
 use super::{Front, Loan};
@@ -74,7 +75,7 @@ impl Sending<'_> {
     /// Without its element, as on a Space that was never shown, only its app can be asked.
     fn focus(self, window: Option<Element>) -> Result<(), SendError> {
         let system = &*self.mac.system;
-        Loan::take(system, None).and(self.stop.check_before_input()).map_err(refusal)?;
+        Loan::take(system, None).and(self.stop.check()).map_err(refusal)?;
         self.mac.keeper.stand_down();
         if let (Presence::Minimized, Some(window)) = (self.window.presence, &window) {
             self.write(window, "AXMinimized", false)?;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use platform::{Changes, Code, Error, Node, Role, SendError};
+use crate::unported::SendError;
+use platform::{Changes, Code, Error, Node, Role};
 
 use super::sending::{Sending, Sent, receipt, refusal};
 use crate::ax::{Control, menus};

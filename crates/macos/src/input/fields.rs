@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use platform::{Code, Error, NamedKey, Node, Role, SendError};
+use crate::unported::SendError;
+use platform::{Code, Error, NamedKey, Node, Role};
 
 use super::sending::{Sending, Sent, receipt, refusal};
 use super::typing::{Receiver, command, named};

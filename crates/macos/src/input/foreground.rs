@@ -3,9 +3,8 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use platform::{
-    Code, Error, Inventory, Point, Receipt, Rect, Restoration, Result, SendError, Stop, Window,
-};
+use crate::unported::SendError;
+use platform::{Code, Error, Inventory, Point, Receipt, Rect, Restoration, Result, Stop, Window};
 
 use super::events::{Address, kind};
 use super::keys::{CAPS_LOCK, Stroke};
@@ -131,7 +130,7 @@ impl Sending<'_> {
     ) -> Sent {
         let (system, pid) = (&*self.mac.system, self.pid());
         let before = Loan::take(system, None).map_err(refusal)?;
-        self.stop.check_before_input().map_err(refusal)?;
+        self.stop.check().map_err(refusal)?;
         self.mac.keeper.stand_down();
         let (earlier, pointer) = (Front::now(system), system.pointer());
         let shown = also.into_iter().chain([self.window]).try_for_each(|it| self.show(it));
@@ -158,7 +157,8 @@ impl Sending<'_> {
                 earlier => earlier.and_then(|earlier| earlier.give_back(system)),
             };
         }
-        sent.map(|receipt| Receipt { focus, pointer: Some(moved), ..receipt })
+        let _ = (focus, moved);
+        sent
     }
 
     fn show(self, window: &Window) -> Result<()> {

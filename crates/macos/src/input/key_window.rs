@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use crate::unported::SendError;
 use parking_lot::Mutex;
-use platform::{Button, Code, Error, Point, Process, Result, Role, SendError, WholeApps, WindowId};
+use platform::{Button, Code, Error, Point, Process, Result, Role, WholeApps, WindowId};
 
 use super::events::ActivationRecord;
 use super::sending::Sending;
@@ -56,7 +57,7 @@ impl Sending<'_> {
         if self.believes_it_is_active() || system.missing_for_routing().is_some() {
             return Ok(());
         }
-        self.stop.check_before_input()?;
+        self.stop.check()?;
         system.post_record(self.pid(), &ActivationRecord::new(self.surface().0))?;
         self.stop.pause(REACTION)
     }
@@ -79,7 +80,7 @@ impl Sending<'_> {
             return Ok(());
         }
         let spot = self.reader_if_any()?.as_ref().map_or(Ok(None), blank_spot)?;
-        self.stop.check_before_input()?;
+        self.stop.check()?;
         system.post_record(pid, &ActivationRecord::new(self.surface().0))?;
         if let Some(spot) = spot {
             self.click_title(spot)?;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result, SendError, Stop, Window};
+use crate::unported::SendError;
+use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result, Stop, Window};
 
 use super::sending::{Sending, Sent, receipt, refusal};
 use super::typing::named;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use platform::{Button, Code, Modifier, Point, Result, Role, SendError, Target, Window};
+use crate::unported::SendError;
+use platform::{Button, Code, Modifier, Point, Result, Role, Target, Window};
 
 use super::aim::{Aim, free_point, pressable_around, under_a_popover};
 use super::events::{Motion, field, interpolate};

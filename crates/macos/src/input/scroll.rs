@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use platform::{Direction, Rect, Result, Role, SendError, Target};
+use crate::unported::SendError;
+use platform::{Direction, Rect, Result, Role, Target};
 
 use super::aim::Aim;
 use super::events::Motion;

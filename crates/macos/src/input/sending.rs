@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use crate::unported::SendError;
 use platform::{
-    Code, Error, Gesture, Mode, Point, Receipt, Rect, Restoration, Result, SendError, Stop, Window,
+    Code, Error, Gesture, Mode, Point, Receipt, Rect, Restoration, Result, Stop, Window,
 };
 
 use super::Loan;
@@ -28,7 +29,7 @@ pub(crate) fn refusal<E: Into<Error>>(error: E) -> SendError {
 }
 
 pub(super) fn receipt(acknowledged: bool) -> Receipt {
-    Receipt { acknowledged, ..Receipt::default() }
+    Receipt { acknowledged }
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +51,7 @@ impl Mac {
         stop: &Stop,
     ) -> Result<(), SendError> {
         let before = Surfaces::of(self, pid);
-        stop.check_before_input().map_err(refusal)?;
+        stop.check().map_err(refusal)?;
         match element.within(if opens_a_menu { MENU_ANSWER } else { ANSWER }).perform(action) {
             Err(error @ (AxError::TimedOut | AxError::CannotComplete | AxError::Failure)) => {
                 let has_reacted = || Ok(before.have_changed(self));
@@ -94,7 +95,8 @@ impl<'a> Sending<'a> {
             }
             _ => {
                 let (sent, restored) = self.mac.keeping_focus(self.pid(), || self.gesture(gesture));
-                sent.map(|it| Receipt { focus: restored.then_some(Restoration::Restored), ..it })
+                let _ = (restored, Restoration::Restored);
+                sent
             }
         }
     }
@@ -127,6 +129,7 @@ impl<'a> Sending<'a> {
             }
             Gesture::Arrange(change) => self.arrange(*change).map(|()| receipt(false)),
             Gesture::PickMenuItem(item) => self.pick(item),
+            Gesture::RunMenuCommand(_) => Err(SendError::NotSent(Code::Unsupported.into())),
             Gesture::CloseMenus => self.close_menus(),
         }
     }
@@ -194,7 +197,7 @@ impl<'a> Sending<'a> {
         name: &str,
         value: impl Into<crate::value::Value>,
     ) -> Result<(), SendError> {
-        self.stop.check_before_input().map_err(refusal)?;
+        self.stop.check().map_err(refusal)?;
         Ok(element.set(name, value)?)
     }
 }

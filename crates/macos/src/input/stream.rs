@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use platform::{Code, Error, Result, SendError, Stop};
+use crate::unported::SendError;
+use platform::{Code, Error, Result, Stop};
 
 use super::events::{Address, Event};
 use super::foreground::Loan;
@@ -40,7 +41,7 @@ impl<'a> Stream<'a> {
 
     /// Comes before each batch of events but a release.
     pub fn checkpoint(&self) -> Result<()> {
-        self.stop.check_before_input().and_then(|()| self.check_loan())
+        self.stop.check().and_then(|()| self.check_loan())
     }
 
     fn check_loan(&self) -> Result<()> {

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Node, Result, SendError};
+use crate::unported::SendError;
+use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Node, Result};
 
 use super::fields::{FOCUS_LIMIT, whole};
 use super::keys::{self, Stroke};

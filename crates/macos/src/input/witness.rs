@@ -4,7 +4,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use platform::{Code, Point, Rect, Result, Role, SendError};
+use crate::unported::SendError;
+use platform::{Code, Point, Rect, Result, Role};
 
 use super::sending::{Sending, Sent, receipt, refusal};
 use super::surfaces::Surfaces;

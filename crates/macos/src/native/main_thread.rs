@@ -3,12 +3,13 @@
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use crate::unported::SendError;
 use block2::RcBlock;
 use objc2::MainThreadMarker;
 use objc2::rc::autoreleasepool;
 use objc2_core_foundation::{CFRunLoop, kCFRunLoopCommonModes};
 use parking_lot::Mutex;
-use platform::{Code, Error, SendError};
+use platform::{Code, Error};
 
 pub const PATIENCE: Duration = Duration::from_secs(3);
 

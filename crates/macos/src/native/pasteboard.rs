@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use crate::unported::SendError;
 use objc2::msg_send;
 use objc2::rc::Retained;
 use objc2::runtime::ProtocolObject;
 use objc2_app_kit::{NSPasteboard, NSPasteboardContentsOptions, NSPasteboardItem};
 use objc2_foundation::{NSArray, NSData, NSString};
-use platform::{Code, Result, SendError};
+use platform::{Code, Result};
 
 use super::main_thread::{PATIENCE, on_main};
 use super::{Native, permissions};

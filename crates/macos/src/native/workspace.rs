@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use crate::unported::SendError;
 use block2::RcBlock;
 use objc2::rc::{Retained, autoreleasepool};
 use objc2_app_kit::{
@@ -14,7 +15,7 @@ use objc2_core_foundation::{
     CFBundle, CFPreferencesAppSynchronize, CFPreferencesCopyAppValue, CFString, CFURL,
 };
 use objc2_foundation::{NSArray, NSError, NSFileManager, NSString, NSURL};
-use platform::{Bell, Code, Document, Error, Process, SendError, Subscription};
+use platform::{Bell, Code, Document, Error, Process, Subscription};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::convert::plain_or_absent;

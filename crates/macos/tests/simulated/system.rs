@@ -10,9 +10,10 @@ use desktop_tools_macos::input::events::{ActivationRecord, Event};
 use desktop_tools_macos::input::keys::{COMMAND, KeyCap};
 use desktop_tools_macos::permissions::{ClipboardPolicy, Permission};
 use desktop_tools_macos::system::*;
+use desktop_tools_macos::unported::SendError;
 use desktop_tools_macos::value::Value;
 use platform::{
-    Bell, Document, Layout, Picture, Point, Process, Realm, Result, SendError, Stop, Subscription,
+    Bell, Document, Layout, Picture, Point, Process, Realm, Result, Stop, Subscription,
 };
 
 use crate::world::{LAYOUT, Shared};

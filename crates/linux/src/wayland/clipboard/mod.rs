@@ -6,7 +6,7 @@ mod holder;
 use std::io;
 use std::os::fd::OwnedFd;
 
-use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Result, SendError, Stop};
+use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, Stop};
 
 pub use self::holder::holder_main;
 use self::holder::{Offer, Question, write_all};
@@ -84,26 +84,18 @@ impl Clipboard for Wayland {
         self.with_board(|_, contents| Ok(contents.copies)).unwrap_or_default()
     }
 
-    fn write_clipboard(
-        &self,
-        clip: &Clip,
-        keep_earlier: bool,
-        stop: &Stop,
-    ) -> Result<ClipId, SendError> {
-        self.with_board(|_, _| Ok(())).map_err(SendError::NotSent)?;
+    fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {
+        self.with_board(|_, _| Ok(()))?;
         let mut offers: Vec<Offer> =
             clip::formats_of(clip).into_iter().map(|(name, bytes)| (name.into(), bytes)).collect();
         if let Clip::Text(text) = clip {
             offers.push(("text/plain".into(), text.clone().into_bytes()));
         }
-        let earlier = keep_earlier
-            .then(|| self.every_format(stop))
-            .transpose()
-            .map_err(SendError::NotSent)?;
+        let earlier = keep_earlier.then(|| self.every_format(permit.stop())).transpose()?;
         let contents = move |input: &mut _| -> io::Result<()> {
             [Some(offers), earlier].iter().flatten().try_for_each(|offers| write_all(input, offers))
         };
-        clip::hand_to_holder(self.helper.command("clipboard-holder"), contents, stop)
+        clip::hand_to_holder(self.helper.command("clipboard-holder"), contents, permit)
     }
 
     fn clipboard_reads(&self, clip: ClipId, _pid: u32) -> Result<Option<usize>> {

@@ -1,11 +1,12 @@
 //! The person's focus and pointer, from the start of a foreground action to its end.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use platform::{
-    Arrangement, Chord, Code, Error, Key, NamedKey, Point, Presence, Restoration, Restored, Result,
-    Stop, Window, WindowId,
+    Arrangement, Chord, Code, Error, Key, NamedKey, Point, Presence, Restoration, Result, Stop,
+    Window, WindowId,
 };
 
 use super::layout::Layout;
@@ -20,11 +21,8 @@ pub struct Borrowed {
     pub keyboard: Keyboard,
     layout: OnceCell<Layout>,
     window: Window,
-    their_window: Option<WindowId>,
     their_pointer: Option<Point>,
     pub our_pointer: Option<Point>,
-    /// Another app that a drag ended in, and that may have taken the focus.
-    pub dropped_on: Option<u32>,
     /// A click went to an app that describes no menus, so nobody else will close one that it opened.
     pub may_have_opened_a_menu: bool,
 }
@@ -42,22 +40,32 @@ impl Borrowed {
         }
         self.devices.send(events)
     }
+}
 
-    fn is_ours(&self, surface: &Surface) -> bool {
-        surface.pid == self.window.app.process.pid || Some(surface.pid) == self.dropped_on
+/// Frees the seat when dropped.
+pub struct Foreground(Arc<Wayland>);
+
+impl platform::Borrowed for Foreground {
+    fn return_pointer(&mut self) -> Result<Option<Restoration>> {
+        let mut slot = self.0.borrowed.lock();
+        let Some(borrowed) = slot.as_mut() else { return Ok(None) };
+        let _ = self.0.close_unlisted_menus(borrowed);
+        borrowed.may_have_opened_a_menu = false;
+        self.0.give_pointer_back(borrowed, &*self.0.scene()?).map(Some)
+    }
+}
+
+impl Drop for Foreground {
+    fn drop(&mut self) {
+        self.0.borrowed.lock().take();
     }
 }
 
 impl Wayland {
-    /// Refuses while the person is busy, and else brings the window forward.
-    pub fn borrow_devices(&self, window: &Window, stop: &Stop) -> Result<bool> {
+    pub fn bring_forward(self: &Arc<Self>, window: &Window, stop: &Stop) -> Result<Foreground> {
         let mut slot = self.borrowed.lock();
-        if let Some(borrowed) = &*slot {
-            return if borrowed.window.id == window.id {
-                Ok(false)
-            } else {
-                Err(Code::SeatBusy.into())
-            };
+        if slot.is_some() {
+            return Err(Code::SeatBusy.into());
         }
         if matches!(window.presence, Presence::Minimized | Presence::OtherSpace) {
             return Err(Code::WindowUnavailable.into());
@@ -76,8 +84,6 @@ impl Wayland {
         let has_menu =
             !self.atspi.shown_menus(window, stop)?.is_empty() || scene.popups().next().is_some();
         let mut devices = self.idle_devices(&scene, Some(pid))?;
-        stop.check_before_input()?;
-        self.guards.end();
         // A menu has the seat to itself, and would close if it lost it.
         let their_pointer = if has_menu { scene.pointer } else { devices.pointer(&scene)? };
         let borrowed = slot.insert(Borrowed {
@@ -85,10 +91,8 @@ impl Wayland {
             devices,
             layout: OnceCell::new(),
             window: window.clone(),
-            their_window: scene.focused().map(|theirs| theirs.id).filter(|id| *id != window.id),
             their_pointer,
             our_pointer: their_pointer,
-            dropped_on: None,
             may_have_opened_a_menu: false,
         });
         let mut come_forward = || {
@@ -109,10 +113,8 @@ impl Wayland {
         };
         let came = come_forward();
         drop(slot);
-        if came.is_err() {
-            self.return_devices();
-        }
-        came.map(|_| true)
+        let foreground = Foreground(Arc::clone(self));
+        came.map(|_| foreground)
     }
 
     /// Whether the window became the active one in time.
@@ -135,34 +137,6 @@ impl Wayland {
             }
         }
         Ok(true)
-    }
-
-    /// With the pid of the app that had them.
-    pub fn return_devices(&self) -> Option<(u32, Restored)> {
-        let mut slot = self.borrowed.lock();
-        let mut borrowed = slot.take()?;
-        Some((borrowed.window.app.process.pid, self.give_back(&mut borrowed).ok()?))
-    }
-
-    fn give_back(&self, borrowed: &mut Borrowed) -> Result<Restored> {
-        let _ = self.close_unlisted_menus(borrowed);
-        let scene = self.scene()?;
-        let is_child = |it: &Surface| it.parent == Some(borrowed.window.id);
-        let has_moved_on = scene.focused().is_some_and(|it| {
-            !borrowed.is_ours(it) && !is_child(it) && Some(it.id) != borrowed.their_window
-        });
-        // They may have gone to an empty workspace, an overview or a launcher.
-        let is_due = |theirs: &Surface| !(has_moved_on || theirs.is_elsewhere || scene.is_grabbed);
-        // First, since the focus may follow the pointer.
-        let pointer = self.give_pointer_back(borrowed, &scene);
-        let focus = match borrowed.their_window.map(|id| scene.surface(id)) {
-            None => Restoration::NotNeeded,
-            Some(Some(theirs)) if is_due(theirs) && self.activate(theirs)? => Restoration::Restored,
-            Some(_) => Restoration::PreservedNewerState,
-        };
-        // An open menu hides the pointer's place until it has lost the focus.
-        let pointer = pointer.or_else(|_| self.give_pointer_back(borrowed, &scene));
-        Ok(Restored { focus, pointer: pointer.unwrap_or(Restoration::PreservedNewerState) })
     }
 
     /// Under KWin 5 a menu would keep the keyboard whichever window has the focus.

@@ -1,8 +1,8 @@
-//! One gesture on its way: the check before each step, its receipt, and whether anything has left.
+//! One gesture on its way: the check before each step, and its receipt.
 
 use std::time::Duration;
 
-use platform::{Code, Error, Modifier, Point, Result, SendError, Stop, Window};
+use platform::{Code, Error, Modifier, Permit, Point, Result, Stop, Window};
 
 use super::backlog::Backlog;
 use super::watchdog::Watchdog;
@@ -19,14 +19,13 @@ pub struct Delivery<'a> {
     pub wayland: &'a Wayland,
     pub window: &'a Window,
     pub borrowed: &'a mut Borrowed,
+    pub permit: &'a Permit<'a>,
     pub stop: &'a Stop,
     /// None where it cannot be seen.
     pub backlog: Option<Backlog>,
     grip: Grip,
-    has_started: bool,
     /// False once something may have kept an event from its effect without a sign.
     pub is_certain: bool,
-    pub keys_sent: Option<usize>,
 }
 
 impl<'a> Delivery<'a> {
@@ -34,25 +33,15 @@ impl<'a> Delivery<'a> {
         wayland: &'a Wayland,
         window: &'a Window,
         borrowed: &'a mut Borrowed,
-        stop: &'a Stop,
+        permit: &'a Permit<'a>,
     ) -> Self {
         let backlog = Backlog::of(&wayland.socket.path, window.app.process.pid);
-        let (has_started, keys_sent) = Default::default();
-        Self {
-            wayland,
-            window,
-            borrowed,
-            stop,
-            backlog,
-            grip: Grip::Free,
-            has_started,
-            is_certain: true,
-            keys_sent,
-        }
+        let (stop, grip) = (permit.stop(), Grip::Free);
+        Self { wayland, window, borrowed, permit, stop, backlog, grip, is_certain: true }
     }
 
     /// Says whether the app showed that it took in every event.
-    pub fn run(mut self, action: &Action) -> Result<bool, SendError> {
+    pub fn run(mut self, action: &Action) -> Result<bool> {
         let result = match *action {
             Action::Click { aim, button, count, modifiers } => {
                 self.click(aim.point, &press_and_release(button).repeat(count.into()), modifiers)
@@ -66,17 +55,12 @@ impl<'a> Delivery<'a> {
                 self.click(aim.point, &vec![wheel(button); steps.into()], &[])
             }
             Action::Drag { path, onto, button, modifiers, duration } => {
-                self.borrowed.dropped_on = onto.map(|onto| onto.app.process.pid);
                 self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
             }
-            Action::Chords(chords) => self.chords(chords),
-            Action::Text { first, text, soft_breaks } => self.text(first, text, soft_breaks),
+            Action::Key(chord) => self.chord(chord),
+            Action::Text { text, soft_breaks } => self.text(text, soft_breaks),
         };
-        let keys_sent = self.keys_sent.filter(|_| matches!(action, Action::Chords(_)));
-        result.map(|()| self.is_certain).map_err(|error| match self.has_started {
-            true => SendError::MaybeSent { error, keys_sent },
-            false => SendError::NotSent(error),
-        })
+        result.map(|()| self.is_certain)
     }
 
     /// Sends the events if the seat is still with the window.
@@ -134,7 +118,12 @@ impl<'a> Delivery<'a> {
     }
 
     fn send(&mut self, events: &[Event]) -> Result<()> {
-        self.has_started = true;
+        let permit = self.permit;
+        permit.write(|| Ok(self.pass_on(events)?))
+    }
+
+    /// Without a check, as a release needs.
+    fn pass_on(&mut self, events: &[Event]) -> Result<()> {
         for event in events {
             if let Event::Button { down, .. } = *event {
                 self.grip = if down { Grip::Holding } else { Grip::Free };
@@ -143,16 +132,19 @@ impl<'a> Delivery<'a> {
         self.borrowed.send(events)
     }
 
-    /// Waits for the app to take in what was sent. A cancel does not cut this short: the window
-    /// must keep the focus until then.
-    pub fn receipt(&mut self) -> Result<bool> {
+    /// Waits for the app to take in what was sent, and says whether it showed that. A cancel does
+    /// not cut this short: the window must keep the focus until then.
+    pub fn receipt(&mut self) -> bool {
         let stop = Stop::after(RECEIPT_LIMIT);
         // The compositor writes to its clients once it is through with our request.
-        self.wayland.scene()?;
-        self.backlog.iter().try_for_each(|backlog| backlog.await_empty(&stop))?;
-        let answered = self.wayland.await_answer(self.window, &stop)?;
+        let answer = self.wayland.scene().and_then(|_| {
+            self.backlog.iter().try_for_each(|backlog| backlog.await_empty(&stop))?;
+            self.wayland.await_answer(self.window, &stop)
+        });
+        let answered = answer == Ok(true);
+        self.permit.receipt(answer.map(drop));
         self.is_certain &= answered;
-        Ok(answered)
+        answered
     }
 
     /// The events that press the modifiers, and those that release them.
@@ -172,9 +164,9 @@ impl<'a> Delivery<'a> {
         let (hold, let_go) = self.modifier_events(modifiers)?;
         // Some desktops move the window on Alt and a button.
         self.is_certain &= !modifiers.contains(&Modifier::Option);
-        self.stop.check_before_input()?;
+        self.permit.check()?;
         self.step(&[&[Event::Move(point)], &hold[..], clicks, &let_go].concat())?;
-        self.borrowed.may_have_opened_a_menu = !self.receipt()?;
+        self.borrowed.may_have_opened_a_menu = !self.receipt();
         Ok(())
     }
 
@@ -194,12 +186,12 @@ impl<'a> Delivery<'a> {
         let let_go = [&[release], &let_go[..]].concat();
         let watchdog = Watchdog::start(&self.wayland.helper, &let_go)?;
         let mut travel = || {
-            self.stop.check_before_input()?;
+            self.permit.check()?;
             self.step(&[&[Event::Move(*start)], &hold[..], &[press]].concat())?;
             self.keep_pace();
             for point in rest {
                 self.stop.pause(duration / rest.len() as u32)?;
-                self.stop.check_before_input()?;
+                self.permit.check()?;
                 // A hold goes nowhere, and still heeds a pause or the person at each step.
                 let is_elsewhere = Some(*point) != self.borrowed.our_pointer;
                 self.step(Some(Event::Move(*point)).filter(|_| is_elsewhere).as_slice())?;
@@ -209,10 +201,12 @@ impl<'a> Delivery<'a> {
         };
         let travelled: Result<()> = travel();
         if self.grip == Grip::Holding {
-            self.send(&let_go)?;
+            self.pass_on(&let_go)?;
         }
         watchdog.dismiss();
-        travelled.and_then(|()| self.receipt().map(drop))
+        travelled?;
+        self.receipt();
+        Ok(())
     }
 
     /// A drop goes to whatever is on top at its place, so that window is raised too.
@@ -225,7 +219,7 @@ impl<'a> Delivery<'a> {
         }
         self.wayland.ensure_reaches(onto.unwrap_or(self.window), *end)?;
         // The trial moves the pointer.
-        self.stop.check_before_input()?;
+        self.permit.check()?;
         let (scene, surface) = self.wayland.find(self.window)?;
         self.ensure_seat_is_ours(&scene, &surface)?;
         self.try_out(*end)

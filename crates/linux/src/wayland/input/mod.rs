@@ -12,11 +12,11 @@ mod watchdog;
 
 use std::time::Duration;
 
-use platform::{Chord, Code, Error, Point, Receipt, Rect, Result, SendError, Stop, Window};
+use platform::{Chord, Code, Error, Mode, Pause, Permit, Point, Rect, Result, Stop, Window};
 use serde::{Deserialize, Serialize};
 
 pub use self::borrowed::Borrowed;
-use self::delivery::Delivery;
+pub use self::delivery::Delivery;
 pub use self::fake_input::FakeInput;
 use self::layout::Layout;
 pub use self::sounding::keymap;
@@ -121,71 +121,76 @@ fn wheel(button: u8) -> Event {
 }
 
 impl Wayland {
-    pub(super) fn send(
+    /// Says whether the app showed that it took in every event.
+    pub(super) fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool> {
+        if permit.mode() == Mode::Foreground {
+            ensure_on_screen(&self.find(window)?.0, action.points())?;
+        }
+        self.deliver(window, permit, |delivery| delivery.run(action))
+    }
+
+    /// Brings the window forward, and has `work` use the person's seat.
+    pub(super) fn deliver<T>(
         &self,
         window: &Window,
-        action: &Action,
-        stop: &Stop,
-    ) -> Result<Receipt, SendError> {
-        let ready = || {
-            let (scene, _) = self.find(window)?;
-            ensure_on_screen(&scene, action.points())?;
-            typing::ensure_no_shortcut(action)?;
-            self.borrow_devices(window, stop)
-        };
-        ready().map_err(SendError::NotSent)?;
+        permit: &Permit,
+        work: impl FnOnce(Delivery) -> Result<T>,
+    ) -> Result<T> {
+        if permit.mode() == Mode::Background {
+            return Err(Code::ForegroundRequired.into());
+        }
+        permit.bring_forward(window)?;
         let mut borrowed = self.borrowed.lock();
-        let borrowed = borrowed.as_mut().ok_or(SendError::NotSent(Code::FocusDenied.into()))?;
-        let acknowledged = Delivery::new(self, window, borrowed, stop).run(action)?;
-        Ok(Receipt { acknowledged, ..Receipt::default() })
+        work(Delivery::new(self, window, borrowed.as_mut().ok_or(Code::FocusDenied)?, permit))
     }
 
-    pub(super) fn has_keys_for(&self, window: &Window, text: &str, stop: &Stop) -> Result<bool> {
-        self.borrow_devices(window, stop)?;
-        let mut borrowed = self.borrowed.lock();
-        let borrowed = borrowed.as_mut().ok_or(Code::FocusDenied)?;
-        Ok(borrowed.devices.lends_keys() || text.chars().all(|it| borrowed.layout().has(it)))
-    }
-
-    pub(super) fn hover(
+    pub(super) fn has_keys_for(
         &self,
         window: &Window,
-        point: Point,
-        stop: &Stop,
-    ) -> Result<Receipt, SendError> {
-        let ready = || {
-            let (scene, _) = self.find(window)?;
-            ensure_on_screen(&scene, &[point])?;
-            let mut devices = self.idle_devices(&scene, Some(window.app.process.pid))?;
-            devices.pointer(&scene)?;
-            self.ensure_reaches(window, point).map_err(|error| {
-                error.with_hint("Call desktop_focus first, which the person will see.")
-            })?;
-            stop.check_before_input().map(|()| devices)
-        };
-        let mut devices = ready().map_err(SendError::NotSent)?;
-        let mut go = || {
-            let has_arrived = self.bring_pointer(&mut *devices, point, Grip::Free)? == point;
-            if self.compositor.intercepts_on_trial(point, &mut |events| devices.send(events))? {
-                return Err(covered());
-            }
-            let answered = self.await_answer(window, &stop.within(RECEIPT_LIMIT))?;
-            Ok(Receipt { acknowledged: answered && has_arrived, ..Receipt::default() })
-        };
-        go().map_err(SendError::maybe_sent)
+        text: &str,
+        permit: &Permit,
+    ) -> Result<bool> {
+        self.deliver(window, permit, |Delivery { borrowed, .. }| {
+            Ok(borrowed.devices.lends_keys() || text.chars().all(|it| borrowed.layout().has(it)))
+        })
     }
 
-    pub(super) fn press_for_desktop(&self, chord: &Chord) -> Result<(), SendError> {
-        let ready = || {
-            let mut devices = self.compositor.devices()?;
-            // An overview or a launcher may be open, and must keep the keyboard.
-            let keyboard = devices.keyboard(self.scene()?.is_grabbed)?;
-            let missing = || Error::new(Code::Unsupported, "The keyboard layout has no such key.");
-            Ok((Layout::of(&keyboard).chord(chord).ok_or_else(missing)?, devices))
-        };
-        let (events, mut devices) = ready().map_err(SendError::NotSent)?;
-        self.guards.end();
-        devices.send(&events).map_err(SendError::maybe_sent)
+    pub(super) fn ensure_pressable(
+        &self,
+        window: &Window,
+        chords: &[Chord],
+        permit: &Permit,
+    ) -> Result<()> {
+        if permit.mode() == Mode::Foreground {
+            typing::ensure_no_shortcut(chords)?;
+        }
+        self.deliver(window, permit, |delivery| delivery.ensure_on_layout(chords))
+    }
+
+    pub(super) fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool> {
+        permit.await_gap(Pause::Everything)?;
+        let (scene, _) = self.find(window)?;
+        ensure_on_screen(&scene, &[point])?;
+        let mut devices = self.idle_devices(&scene, Some(window.app.process.pid))?;
+        devices.pointer(&scene)?;
+        self.ensure_reaches(window, point).map_err(|error| {
+            error.with_hint("Call desktop_focus first, which the person will see.")
+        })?;
+        let now = permit.write(|| Ok(self.bring_pointer(&mut *devices, point, Grip::Free)?))?;
+        if self.compositor.intercepts_on_trial(point, &mut |events| devices.send(events))? {
+            return Err(covered());
+        }
+        let answer = self.await_answer(window, &permit.stop().within(RECEIPT_LIMIT));
+        Ok(permit.receipt(answer.clone().map(drop)) && answer == Ok(true) && now == point)
+    }
+
+    pub(super) fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()> {
+        let mut devices = self.compositor.devices()?;
+        // An overview or a launcher may be open, and must keep the keyboard.
+        let keyboard = devices.keyboard(self.scene()?.is_grabbed)?;
+        let missing = || Error::new(Code::Unsupported, "The keyboard layout has no such key.");
+        let events = Layout::of(&keyboard).chord(chord).ok_or_else(missing)?;
+        permit.write(|| Ok(devices.send(&events)?))
     }
 
     /// False for an app that cannot be asked.

@@ -5,7 +5,6 @@ use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result};
 use super::Event;
 use super::delivery::Delivery;
 use super::layout::{LENDABLE, Layout};
-use crate::action::Action;
 use crate::toolkit::Toolkit;
 
 /// A compositor ends an app that leaves too many events unread, so a receipt follows this many keys.
@@ -14,9 +13,8 @@ const _: () = assert!(KEYS_IN_BATCH <= LENDABLE.len());
 const PASTE: &str = "Call desktop_insert with `route: \"paste\"`.";
 
 /// Keys go through the desktop's shortcuts first.
-pub fn ensure_no_shortcut(action: &Action) -> Result<()> {
+pub fn ensure_no_shortcut(chords: &[Chord]) -> Result<()> {
     use NamedKey::*;
-    let Action::Chords(chords) = action else { return Ok(()) };
     let is_taken = |chord: &Chord| {
         let switches = matches!(
             chord.key,
@@ -54,25 +52,24 @@ fn may_be_a_shortcut(chord: &Chord) -> bool {
 }
 
 impl Delivery<'_> {
-    pub fn chords(&mut self, chords: &[Chord]) -> Result<()> {
+    pub fn ensure_on_layout(&self, chords: &[Chord]) -> Result<()> {
         let lacks = |chord: &Chord| self.borrowed.layout().chord(chord).is_none();
         if !self.borrowed.devices.lends_keys() && chords.iter().any(lacks) {
             let error = Error::new(Code::Unsupported, "The keyboard layout has no such key.");
             return Err(error.with_hint("Call desktop_insert for text."));
         }
-        for (index, chord) in chords.iter().enumerate() {
-            self.stop.check_before_input()?;
-            self.is_certain &= !may_be_a_shortcut(chord);
-            self.press(&[chord.key], |layout, _| layout.chord(chord))?;
-            self.keys_sent = Some(index + 1);
-            self.receipt()?;
-        }
         Ok(())
     }
 
-    pub fn text(&mut self, first: &[Chord], text: &str, soft_breaks: bool) -> Result<()> {
-        self.ensure_enterable(text)?;
-        self.chords(first)?;
+    pub fn chord(&mut self, chord: &Chord) -> Result<()> {
+        self.ensure_on_layout(std::slice::from_ref(chord))?;
+        self.is_certain &= !may_be_a_shortcut(chord);
+        self.press(&[chord.key], |layout, _| layout.chord(chord))?;
+        self.receipt();
+        Ok(())
+    }
+
+    pub fn text(&mut self, text: &str, soft_breaks: bool) -> Result<()> {
         let toolkit = Toolkit::of(self.window.app.process);
         let characters: Vec<_> = text.chars().map(|it| (it, self.must_spell_out(it))).collect();
         for run in characters.chunk_by(|one, other| one.1 == other.1) {
@@ -88,9 +85,8 @@ impl Delivery<'_> {
             // Only the field can show what the app made of a code point, which takes up to twelve keys.
             self.is_certain &= !is_spelt_out;
             for batch in run.chunks(if is_spelt_out { KEYS_IN_BATCH / 12 } else { KEYS_IN_BATCH }) {
-                self.stop.check_before_input()?;
                 self.press(&Vec::from_iter(batch.iter().map(|it| Key::Character(it.0))), events)?;
-                self.receipt()?;
+                self.receipt();
             }
         }
         Ok(())
@@ -125,7 +121,7 @@ impl Delivery<'_> {
         strokes.iter().try_for_each(|events| self.step(events))
     }
 
-    fn ensure_enterable(&self, text: &str) -> Result<()> {
+    pub fn ensure_enterable(&self, text: &str) -> Result<()> {
         let refusal = |message: &str| Err(Error::new(Code::Unsupported, message).with_hint(PASTE));
         let (wayland, window, layout) = (self.wayland, self.window, self.borrowed.layout());
         let is_blind = self.backlog.is_none() && !wayland.find(window)?.1.is_x11;

@@ -6,7 +6,7 @@ mod offer;
 
 use std::sync::Arc;
 
-use platform::{Bell, Clip, ClipFormat, ClipId, Code, SendError, Stop};
+use platform::{Bell, Clip, ClipFormat, ClipId, Code, Permit, Stop};
 use x11rb::protocol::Event;
 use x11rb::protocol::xfixes::{self, SelectionEventMask};
 use x11rb::protocol::xproto::{ConnectionExt as _, Timestamp, Window};
@@ -49,14 +49,14 @@ impl X11 {
         &self,
         clip: &Clip,
         keep_earlier: bool,
-        stop: &Stop,
-    ) -> std::result::Result<ClipId, SendError> {
+        permit: &Permit,
+    ) -> platform::Result<ClipId> {
         let mut lists = vec![offers_of(&self.server, clip)?];
         if keep_earlier {
-            lists.push(self.every_format(stop)?);
+            lists.push(self.every_format(permit.stop())?);
         }
         let contents = move |input: &mut _| lists.iter().try_for_each(|it| write_all(input, it));
-        clip::hand_to_holder(self.helper.command("clipboard-holder"), contents, stop)
+        clip::hand_to_holder(self.helper.command("clipboard-holder"), contents, permit)
     }
 
     fn every_format(&self, stop: &Stop) -> Result<Vec<Offer>> {

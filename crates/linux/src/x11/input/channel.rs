@@ -1,10 +1,10 @@
 //! What every route can carry.
 
-use platform::{Point, Stop};
+use platform::{Permit, Point};
 
 use crate::x11::keymap::{ModifierKey, Stroke};
 use crate::x11::script::Script;
-use crate::x11::server::{Fault, Result};
+use crate::x11::server::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -31,6 +31,12 @@ pub struct Hand {
 }
 
 impl Hand {
+    #[must_use]
+    pub fn after(mut self, events: &[Event]) -> Self {
+        events.iter().for_each(|event| self.apply(*event));
+        self
+    }
+
     pub fn apply(&mut self, event: Event) {
         let set = |bits: u16, mask: u16, down| if down { bits | mask } else { bits & !mask };
         match event {
@@ -44,28 +50,10 @@ impl Hand {
     }
 }
 
-/// Why a batch failed.
-pub enum Failure {
-    /// None of it went out.
-    Before(Fault),
-    During(Fault),
-}
-
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        Self::Before(fault)
-    }
-}
-
 /// An open route to one window. Dropping it gives back whatever it borrowed.
 pub trait Channel {
     /// Sends a batch in one write, which a kill cannot cut in two.
-    fn send(
-        &mut self,
-        hand: Hand,
-        events: &[Event],
-        stop: &Stop,
-    ) -> std::result::Result<(), Failure>;
+    fn send(&mut self, hand: Hand, events: &[Event], permit: &Permit) -> Result<()>;
 
     /// Requests that send `events`, which let go of everything, from any connection at any time.
     fn release(&self, hand: Hand, events: &[Event]) -> Result<Script>;

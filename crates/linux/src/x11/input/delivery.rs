@@ -1,12 +1,12 @@
-//! One gesture on its way: its batches, its receipt, and whether anything has left yet.
+//! One gesture on its way: its batches and its receipts.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use platform::{Chord, Code, Key, Modifier, Point, SendError, Stop};
+use platform::{Chord, Code, Error, Key, Modifier, Permit, Point, Stop};
 use x11rb::protocol::xproto::{Keysym, ModMask};
 
-use super::channel::{Channel, Event, Failure, Hand};
+use super::channel::{Channel, Event, Hand};
 use super::holes::Holes;
 use super::spare::SpareKeys;
 use crate::action::{Action, Aim, waypoints};
@@ -22,27 +22,23 @@ use crate::x11::{X11, xid};
 const TAPS_IN_BATCH: usize = 48;
 /// Stands in for the receipt of an app that gives none, before its borrowed keys change meaning.
 const BLIND_PAUSE: Duration = Duration::from_millis(100);
-/// A drag waits this long at most for the app to keep up, since it holds the seat meanwhile.
+/// A drag waits this long at most for the app to keep up, since it may hold the pointer meanwhile.
 const DRAG_PATIENCE: Duration = Duration::from_millis(300);
 
 pub struct Delivery<'a> {
     pub x11: &'a Arc<X11>,
     pub window: &'a platform::Window,
     pub question: Option<Question>,
-    /// The app may discard the events and answer all the same.
-    pub may_be_dropped: bool,
     pub keymap: &'a Keymap,
     pub channel: Box<dyn Channel + 'a>,
-    pub stop: &'a Stop,
+    pub permit: &'a Permit<'a>,
     pub hand: Hand,
-    pub started: bool,
-    pub keys_sent: Option<usize>,
 }
 
 impl Delivery<'_> {
-    /// Says whether the app showed that it took in every event. False when it cannot be asked.
-    pub fn run(mut self, action: &Action) -> std::result::Result<bool, SendError> {
-        let result = match *action {
+    /// Says whether the app was asked for a receipt.
+    pub fn run(mut self, action: &Action) -> Result<bool> {
+        match *action {
             Action::Click { aim, button, count, modifiers } => {
                 self.click(aim, button, count, modifiers)
             }
@@ -50,30 +46,23 @@ impl Delivery<'_> {
             Action::Drag { path, onto, button, modifiers, duration } => {
                 self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
             }
-            Action::Chords(chords) => self.chords(chords),
-            Action::Text { first, text, soft_breaks } => {
-                self.chords(first).and_then(|()| self.text(text, soft_breaks))
-            }
-        };
-        let keys_sent = self.keys_sent.filter(|_| matches!(action, Action::Chords(_)));
-        let answered = self.question.is_some() && !self.may_be_dropped;
-        result.map(|()| answered).map_err(|Fault(error)| match self.started {
-            true => SendError::MaybeSent { error, keys_sent },
-            false => SendError::NotSent(error),
-        })
+            Action::Key(chord) => self.chord(chord),
+            Action::Text { text, soft_breaks } => self.text(text, soft_breaks),
+        }?;
+        Ok(self.question.is_some())
     }
 
     fn send(&mut self, events: &[Event]) -> Result<()> {
-        self.stop.check_before_input()?;
         if self.has_new_owner()? {
             return Err(fault(Code::WindowNotFound, "The window closed."));
         }
-        let result = self.channel.send(self.hand, events, self.stop);
-        if !matches!(result, Err(Failure::Before(_))) {
-            self.started = true;
-            events.iter().for_each(|event| self.hand.apply(*event));
-        }
-        result.map_err(|(Failure::Before(fault) | Failure::During(fault))| fault)
+        self.channel.send(self.hand, events, self.permit)?;
+        self.hand = self.hand.after(events);
+        Ok(())
+    }
+
+    fn receipt(&self) {
+        self.permit.receipt(self.answer().map_err(Error::from));
     }
 
     /// The server gives an ended app's window ids to the next app that starts.
@@ -88,7 +77,7 @@ impl Delivery<'_> {
 
     /// Waits for the app to take in what was sent. A cancel does not cut this short: the app's lane
     /// and borrowed keys are needed until then.
-    fn receipt(&self) -> Result<()> {
+    fn answer(&self) -> Result<()> {
         let Some(question) = self.question else { return Ok(()) };
         let stop = Stop::after(RECEIPT_LIMIT);
         let message = "The window closed before it gave a receipt.";
@@ -131,7 +120,8 @@ impl Delivery<'_> {
         let (hold, let_go) = self.modifier_events(modifiers)?;
         let clicks = [true, false].map(|down| Event::Button { button, down }).repeat(count.into());
         self.send(&[vec![Event::Move(aim.point)], hold, clicks, let_go].concat())?;
-        self.receipt()
+        self.receipt();
+        Ok(())
     }
 
     fn drag(
@@ -147,19 +137,18 @@ impl Delivery<'_> {
         let let_go = [vec![Event::Button { button, down: false }], let_go].concat();
         let press = [vec![Event::Move(*start)], hold, vec![Event::Button { button, down: true }]];
         let _holes = self.open_holes(points, onto)?;
-        let mut release = Undo::new(self.x11);
-        let mut held = self.hand;
-        press.iter().flatten().for_each(|event| held.apply(*event));
-        release.set(self.channel.release(held, &let_go)?)?;
-        self.send(&press.concat()).inspect_err(|_| {
-            if !self.started {
+        let (mut release, press) = (Undo::new(self.x11), press.concat());
+        release.set(self.channel.release(self.hand.after(&press), &let_go)?)?;
+        let writes = self.permit.writes();
+        self.send(&press).inspect_err(|_| {
+            if self.permit.writes() == writes {
                 release.withdraw();
             }
         })?;
         let mut travel = || {
             self.keep_pace();
             for point in rest {
-                self.stop.pause(duration / rest.len() as u32)?;
+                self.permit.stop().pause(duration / rest.len() as u32)?;
                 // A hold goes nowhere, and still heeds a pause or the person at each step.
                 let step = Some(Event::Move(*point)).filter(|_| *point != self.hand.at);
                 self.send(step.as_slice())?;
@@ -173,7 +162,7 @@ impl Delivery<'_> {
         if travelled.is_ok() || (!self.channel.holds_a_device() && self.has_new_owner()?) {
             release.withdraw();
         }
-        travelled.and_then(|()| self.receipt())
+        travelled.map(|()| self.receipt())
     }
 
     /// Drag and drop looks for the window under the pointer, and must not find the person's.
@@ -201,22 +190,17 @@ impl Delivery<'_> {
     fn keep_pace(&self) {
         if let Some(question) = self.question {
             // The receipt at the end is the one that counts.
-            let _ = self.x11.ask(xid(self.window), question, &self.stop.within(DRAG_PATIENCE));
+            let _ =
+                self.x11.ask(xid(self.window), question, &self.permit.stop().within(DRAG_PATIENCE));
         }
     }
 
-    fn chords(&mut self, chords: &[Chord]) -> Result<()> {
+    fn chord(&mut self, chord: &Chord) -> Result<()> {
         let mut spares = SpareKeys::new(self.x11);
-        for (index, chord) in chords.iter().enumerate() {
-            if index > 0 {
-                self.ensure_unblocked()?;
-            }
-            let (hold, let_go) = self.modifier_events(&chord.modifiers)?;
-            let strokes = self.strokes(&[chord.key], &mut spares)?;
-            self.send(&[hold, strokes.into_iter().map(Event::Tap).collect(), let_go].concat())?;
-            self.keys_sent = Some(index + 1);
-            self.receipt_for_keys(&spares)?;
-        }
+        let (hold, let_go) = self.modifier_events(&chord.modifiers)?;
+        let strokes = self.strokes(&[chord.key], &mut spares)?;
+        self.send(&[hold, strokes.into_iter().map(Event::Tap).collect(), let_go].concat())?;
+        self.receipt_for_keys(&spares);
         Ok(())
     }
 
@@ -224,6 +208,9 @@ impl Delivery<'_> {
         let keys: Vec<_> = text.chars().map(Key::Character).collect();
         let (mut rest, mut spares) = (keys.as_slice(), SpareKeys::new(self.x11));
         while !rest.is_empty() {
+            if rest.len() < keys.len() {
+                self.permit.between_batches()?;
+            }
             let mut strokes = self.strokes(&rest[..rest.len().min(TAPS_IN_BATCH)], &mut spares)?;
             for (stroke, key) in strokes.iter_mut().zip(rest) {
                 if soft_breaks && *key == Key::Character('\n') {
@@ -232,7 +219,7 @@ impl Delivery<'_> {
             }
             rest = &rest[strokes.len()..];
             self.send(&strokes.into_iter().map(Event::Tap).collect::<Vec<_>>())?;
-            self.receipt_for_keys(&spares)?;
+            self.receipt_for_keys(&spares);
         }
         Ok(())
     }
@@ -248,29 +235,18 @@ impl Delivery<'_> {
             }
         }
         if missing.iter().any(|symbol| spares.stroke(*symbol).is_none()) {
-            spares.assign(&missing, self.stop)?;
+            spares.assign(&missing, self.permit.stop())?;
             // Some toolkits reload the map only once they are through the events at hand.
-            self.receipt()?;
+            self.answer()?;
         }
         Ok(keys.iter().map_while(|key| on_layout(key).or(spares.stroke(symbol_of(*key)))).collect())
     }
 
-    fn receipt_for_keys(&self, spares: &SpareKeys) -> Result<()> {
+    fn receipt_for_keys(&self, spares: &SpareKeys) {
         if self.question.is_none() && spares.in_use() {
-            // Not the call's own stop, for the reason given at `receipt`.
+            // Not the call's own stop, for the reason given at `answer`.
             let _ = Stop::after(BLIND_PAUSE).pause(BLIND_PAUSE);
         }
-        self.receipt()
-    }
-
-    /// Keys after one that opened a dialog would go to that dialog, or nowhere.
-    fn ensure_unblocked(&self) -> Result<()> {
-        match self.x11.windows()?.iter().find(|one| one.id == self.window.id) {
-            None => Err(fault(Code::WindowNotFound, "The window closed.")),
-            Some(now) if now.blocked_by.is_some() => {
-                Err(fault(Code::BlockedByDialog, "A modal dialog opened."))
-            }
-            Some(_) => Ok(()),
-        }
+        self.receipt();
     }
 }

@@ -1,225 +1,152 @@
-//! Input through the person's own pointer and keyboard, which are borrowed and given back.
+//! Uses of the person's focus and pointer that last longer than one write.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use platform::{Bell, Code, Point, Restoration, Stop};
-use x11rb::protocol::xkb::{self, Group};
-use x11rb::protocol::xproto::{ConnectionExt as _, Window};
+use platform::{
+    Borrowed, Chord, Code, Error, Modifier, Pause, Permit, Point, Restoration, Stop, WriteError,
+};
+use x11rb::protocol::xproto::{ClientMessageEvent, EventMask, SendEventRequest};
 
-use super::channel::{Channel, Event, Failure, Hand};
 use super::holes::Holes;
-use super::pair::{Pair, Writer};
+use super::writer::Writer;
+use crate::keysyms::layout_symbol_of;
 use crate::x11::displays::pointer;
-use crate::x11::events::Tracker;
-use crate::x11::hotkey::marked_as_ours;
+use crate::x11::keymap::Keymap;
+use crate::x11::person::{FROM_PAGER, marked_as_ours};
+use crate::x11::ping::RECEIPT_LIMIT;
 use crate::x11::script::Script;
-use crate::x11::server::{CORE_KEYBOARD, Result, Server, fault};
+use crate::x11::server::{Fault, Result, Server, fault};
+use crate::x11::watchdog::Undo;
 use crate::x11::{X11, xid};
 
-/// A window manager holds a click back briefly while it looks at it.
-const REPLAY_LIMIT: Duration = Duration::from_millis(300);
-const POLL: Duration = Duration::from_millis(3);
+const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 
-/// The person's devices and focus, for as long as we have them.
-pub struct Borrowed {
+/// The person's pointer, from the start of a foreground action to its end.
+pub struct Foreground {
     x11: Arc<X11>,
-    window: Window,
-    pid: u32,
-    their_window: Option<Window>,
     their_pointer: Point,
-    our_pointer: Point,
-    /// Presses of keys and buttons: all that the server saw, and ours among them.
-    presses: Tracker<usize>,
-    our_presses: usize,
+    /// Gives back their pointer and focus if the host is killed.
+    if_killed: Undo,
 }
 
-impl Borrowed {
-    /// Refuses while the person is busy, and else brings the window forward.
-    pub fn take(x11: &Arc<X11>, window: &platform::Window, stop: &Stop) -> Result<Self> {
-        let (server, id, pid) = (&x11.server, xid(window), window.app.process.pid);
-        x11.refuse_if_person_is_busy(Some(pid))?;
-        x11.now()?;
-        let presses = x11.events.track(&Bell::default(), 0, |presses, event| {
-            use x11rb::protocol::Event::{XinputRawButtonPress, XinputRawKeyPress};
-            *presses +=
-                usize::from(matches!(event, XinputRawButtonPress(_) | XinputRawKeyPress(_)));
-            false
-        });
-        let (active, owed) = (server.active_window()?, x11.input.owed_focus.lock().take());
-        let their_pointer = pointer(server)?;
-        let borrowed = Self {
-            x11: Arc::clone(x11),
-            window: id,
-            pid,
-            their_window: if active == Some(id) { owed } else { active },
-            their_pointer,
-            our_pointer: their_pointer,
-            presses,
-            our_presses: 0,
-        };
-        if active != Some(id) && !x11.activate(id, stop)? {
-            borrowed.give_back()?;
-            stop.check()?;
-            return Err(platform::Error::from(Code::FocusDenied).into());
-        }
-        Ok(borrowed)
-    }
-
-    fn person_pressed(&self) -> Result<bool> {
-        self.x11.now()?;
-        Ok(self.presses.get() > self.our_presses)
-    }
-
-    /// What became of their focus and of their pointer.
-    pub fn give_back(self) -> Result<(Restoration, Restoration)> {
-        let server = &self.x11.server;
-        let pointer = if self.our_pointer == self.their_pointer {
-            Restoration::NotNeeded
-        } else if pointer(server)? == self.our_pointer {
-            let mut writer = Writer::new(server, Pair::PERSON);
-            writer.move_to(self.their_pointer)?;
-            writer.script.run(server)?;
-            Restoration::Restored
-        } else {
-            Restoration::PreservedNewerState
-        };
-        Ok((self.give_focus_back()?, pointer))
-    }
-
-    fn give_focus_back(&self) -> Result<Restoration> {
-        let Some(theirs) = self.their_window else { return Ok(Restoration::NotNeeded) };
-        let windows = self.x11.windows()?;
-        let active = windows.iter().find(|window| window.focused);
-        if active.is_some_and(|active| xid(active) == theirs) {
-            return Ok(Restoration::Restored);
-        }
-        let in_another_app = active.is_some_and(|active| active.app.process.pid != self.pid);
-        let still_there = windows.iter().any(|window| xid(window) == theirs);
-        if self.person_pressed()? || in_another_app || !still_there {
-            return Ok(Restoration::PreservedNewerState);
-        }
-        if !self.x11.popups(self.pid)?.is_empty() {
-            // Losing the focus would close the menu; the gesture that ends it gives the focus back.
-            *self.x11.input.owed_focus.lock() = Some(theirs);
-            return Ok(Restoration::NotNeeded);
-        }
-        let restored = self.x11.activate(theirs, &Stop::after(Duration::from_secs(2)))?;
-        Ok(if restored { Restoration::Restored } else { Restoration::PreservedNewerState })
-    }
-}
-
-pub struct Foreground<'a> {
-    devices: &'a mut Borrowed,
-    /// The window or its menu.
-    surface: Window,
-    shield: u16,
-    /// The person's locks, such as Caps Lock, and their layout group.
-    locks: (u16, Group),
-    /// The logical button for each physical one, swapped for the left-handed.
-    buttons: Vec<u8>,
-}
-
-impl<'a> Foreground<'a> {
-    pub fn open(devices: &'a mut Borrowed, surface: Window, shield: u16) -> Result<Self> {
-        let conn = &devices.x11.server.conn;
-        let buttons = conn.get_pointer_mapping()?.reply()?.map;
-        let state = xkb::get_state(conn, CORE_KEYBOARD)?.reply()?;
-        let locks = (state.locked_mods.into(), state.locked_group);
-        Ok(Self { devices, surface, shield, locks, buttons })
-    }
-
-    /// The person's locks are set aside and put back within the one write.
-    fn encode(&self, server: &Server, mut hand: Hand, events: &[Event]) -> Result<Script> {
-        let mut writer = Writer::new(server, Pair::PERSON);
-        for event in events {
-            hand.apply(*event);
-            match *event {
-                Event::Move(to) => writer.move_to(to)?,
-                Event::Modifier { key, down } => {
-                    writer.lock(self.shield, Group::M1)?;
-                    writer.key(key.code, down)?;
-                }
-                Event::Button { button, down } => {
-                    if hand.modifiers != 0 {
-                        writer.lock(self.shield, Group::M1)?;
-                    }
-                    let physical =
-                        (1..).zip(&self.buttons).find(|(_, logical)| **logical == button);
-                    writer.button(physical.map_or(button, |(physical, _)| physical), down)?;
-                }
-                Event::Tap(stroke) => {
-                    writer.lock(stroke.level_mods | self.shield, Group::M1)?;
-                    writer.key(stroke.code, true)?;
-                    writer.key(stroke.code, false)?;
-                }
-            }
-        }
-        writer.lock(self.locks.0, self.locks.1)?;
-        let is_key = |event: &Event| matches!(event, Event::Modifier { .. } | Event::Tap(_));
-        match events.iter().any(is_key) {
-            true => marked_as_ours(server, &writer.script),
-            false => Ok(writer.script),
-        }
-    }
-
-    /// The batch, unless the person has taken over. To be called within a server grab.
-    fn prepare(&self, server: &Server, hand: Hand, events: &[Event]) -> Result<Script> {
-        if pointer(server)? != self.devices.our_pointer {
-            return Err(fault(Code::PersonActive, "The person moved the pointer."));
-        }
-        if hand.buttons == 0 && server.active_window()? != Some(self.devices.window) {
-            return Err(fault(Code::FocusDenied, "The window lost the focus."));
-        }
-        let holes = match events.first() {
-            Some(Event::Move(to)) if hand.buttons == 0 => {
-                Holes::plan(server, self.surface, &[*to])?
-            }
-            _ => Holes::default(),
-        };
-        if holes.open != Script::default() {
-            return Err(fault(Code::TargetOccluded, "Another window stays on top at that place."));
-        }
-        self.encode(server, hand, events)
-    }
-
-    /// Waits while the window manager holds the click, so that a receipt cannot overtake it.
-    fn await_replay(&self, stop: &Stop) -> Result<()> {
-        let (x11, stop) = (&self.devices.x11, stop.within(REPLAY_LIMIT));
-        while Pair::PERSON.is_grabbed(&x11.server, x11.mailbox)?
-            && x11.popups(self.devices.pid)?.is_empty()
-            && stop.pause(POLL).is_ok()
-        {}
-        Ok(())
-    }
-}
-
-impl Channel for Foreground<'_> {
-    fn send(
-        &mut self,
-        hand: Hand,
-        events: &[Event],
+impl X11 {
+    pub fn bring_forward(
+        self: &Arc<Self>,
+        window: &platform::Window,
         stop: &Stop,
-    ) -> std::result::Result<(), Failure> {
-        if self.devices.person_pressed()? {
-            return Err(fault(Code::PersonActive, "The person pressed a key or button.").into());
+    ) -> Result<Foreground> {
+        let (server, id) = (&self.server, xid(window));
+        if super::is_grabbed(server, self.mailbox)?
+            && !self.has_menu(Some(window.app.process.pid))?
+        {
+            return Err(Fault(Code::SeatBusy.into()));
         }
-        let x11 = Arc::clone(&self.devices.x11);
-        let sent = x11.exclusively(|server| Ok(self.prepare(server, hand, events)?.run(server)))?;
-        let mut after = hand;
-        for event in events {
-            after.apply(*event);
-            match event {
-                Event::Move(to) => self.devices.our_pointer = *to,
-                Event::Button { down: false, .. } | Event::Modifier { down: false, .. } => {}
-                _ => self.devices.our_presses += 1,
-            }
+        let (their_pointer, active) = (pointer(server)?, server.active_window()?);
+        let mut give_back = jump(server, their_pointer)?;
+        if let Some(theirs) = active.filter(|theirs| *theirs != id) {
+            let kind = server.atoms._NET_ACTIVE_WINDOW;
+            let request = SendEventRequest {
+                propagate: false,
+                destination: server.root,
+                event_mask: EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY,
+                event: Cow::Owned(
+                    ClientMessageEvent::new(32, theirs, kind, [FROM_PAGER, 0, 0, 0, 0]).into(),
+                ),
+            };
+            give_back.push(server, request)?;
         }
-        sent.and_then(|()| if after.buttons == 0 { self.await_replay(stop) } else { Ok(()) })
-            .map_err(Failure::During)
+        let mut if_killed = Undo::new(self);
+        if_killed.set(give_back)?;
+        *self.foreground_pointer.lock() = None;
+        let foreground = Foreground { x11: Arc::clone(self), their_pointer, if_killed };
+        // The guards of other hosts take it for the person's choice, and so leave it alone.
+        if active != Some(id) && !self.activate(id, 0, &stop.within(ACTIVATION_LIMIT))? {
+            stop.check()?;
+            return Err(Fault(Code::FocusDenied.into()));
+        }
+        self.ping(window, &stop.within(RECEIPT_LIMIT))?;
+        Ok(foreground)
     }
 
-    fn release(&self, hand: Hand, events: &[Event]) -> Result<Script> {
-        self.encode(&self.devices.x11.server, hand, events)
+    pub(super) fn note_foreground_pointer(&self, at: Point) {
+        *self.foreground_pointer.lock() = Some(at);
+    }
+
+    /// Moves the person's pointer and leaves it there. Says whether it arrived.
+    pub fn hover(&self, window: &platform::Window, point: Point, permit: &Permit) -> Result<bool> {
+        self.ensure_on_screen(&[point])?;
+        permit.await_gap(Pause::Everything)?;
+        self.await_devices(Some(window.app.process.pid), permit)?;
+        let arrived = permit.write(|| {
+            let moved = self.exclusively(|server| {
+                if !Holes::plan(server, xid(window), &[point])?.open.is_empty() {
+                    let error =
+                        Error::new(Code::TargetOccluded, "Another window covers that place.");
+                    return Err(error
+                        .with_hint("Call desktop_focus first, which the person will see.")
+                        .into());
+                }
+                let mut writer = Writer::new(server);
+                writer.jump_to(point, &Script::default())?;
+                writer.move_to(point)?;
+                Ok(marked_as_ours(server, &writer.script)?
+                    .run(server)
+                    .and_then(|()| pointer(server)))
+            });
+            Ok(moved.map_err(|Fault(error)| WriteError::Rejected(error))??)
+        })?;
+        let answer = self.ping(window, &permit.stop().within(RECEIPT_LIMIT));
+        Ok(permit.receipt(answer.map_err(Error::from)) && arrived == point)
+    }
+
+    /// As the person would press it, so that the desktop's shortcuts see it.
+    pub fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()> {
+        self.await_devices(None, permit)?;
+        let (server, keymap) = (&self.server, Keymap::read(&self.server)?);
+        let missing = || fault(Code::Unsupported, "The keyboard layout has no such key.");
+        let stroke = keymap.stroke(layout_symbol_of(chord.key)).ok_or_else(missing)?;
+        let shift = keymap.modifier(Modifier::Shift).filter(|key| key.mask == stroke.level_mods);
+        if stroke.level_mods != 0 && shift.is_none() {
+            return Err(missing());
+        }
+        let mut codes = Vec::new();
+        for key in chord.modifiers.iter().map(|it| keymap.modifier(*it)).chain(shift.map(Some)) {
+            let code = key.ok_or_else(missing)?.code;
+            codes.extend(Some(code).filter(|code| !codes.contains(code)));
+        }
+        codes.push(stroke.code);
+        let mut writer = Writer::new(server);
+        codes.iter().try_for_each(|code| writer.key(*code, true))?;
+        codes.iter().rev().try_for_each(|code| writer.key(*code, false))?;
+        Ok(permit.write(|| Ok(self.exclusively(|server| writer.script.run(server))?))?)
+    }
+}
+
+fn jump(server: &Server, to: Point) -> Result<Script> {
+    let mut writer = Writer::new(server);
+    writer.jump_to(to, &Script::default())?;
+    marked_as_ours(server, &writer.script)
+}
+
+impl Borrowed for Foreground {
+    fn return_pointer(&mut self) -> platform::Result<Option<Restoration>> {
+        let ours = self.x11.foreground_pointer.lock().take();
+        let Some(ours) = ours.filter(|ours| *ours != self.their_pointer) else {
+            return Ok(Some(Restoration::NotNeeded));
+        };
+        Ok(Some(self.x11.exclusively(|server| {
+            if pointer(server)? != ours {
+                return Ok(Restoration::PreservedNewerState);
+            }
+            jump(server, self.their_pointer)?.run(server).map(|()| Restoration::Restored)
+        })?))
+    }
+}
+
+impl Drop for Foreground {
+    fn drop(&mut self) {
+        self.if_killed.withdraw();
     }
 }

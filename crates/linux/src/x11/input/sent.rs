@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use platform::{Point, Stop};
+use platform::{Permit, Point, WriteError};
 use x11rb::NONE;
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, ENTER_NOTIFY_EVENT,
@@ -11,10 +11,10 @@ use x11rb::protocol::xproto::{
     LEAVE_NOTIFY_EVENT, MOTION_NOTIFY_EVENT, NotifyDetail, NotifyMode, Timestamp, Window,
 };
 
-use super::channel::{Channel, Event, Failure, Hand};
+use super::channel::{Channel, Event, Hand};
 use crate::x11::X11;
 use crate::x11::script::Script;
-use crate::x11::server::{Result, relative, short};
+use crate::x11::server::{Fault, Result, relative, short};
 
 const SAME_SCREEN: u8 = 2;
 
@@ -55,6 +55,23 @@ impl Sent {
     pub fn renewing_focus(mut self, renews: bool) -> Self {
         self.renews_focus = renews;
         self
+    }
+
+    fn batch(&mut self, hand: Hand, events: &[Event]) -> Result<Script> {
+        self.time = self.x11.now()?;
+        let mut script = Script::default();
+        for event in events {
+            if let Event::Move(to) = *event
+                && self.hovering.replace(to).is_none()
+            {
+                script = self.crossing(ENTER_NOTIFY_EVENT, to)?;
+            }
+        }
+        if self.renews_focus {
+            script.append(&self.x11.focus_event(self.window, FOCUS_IN_EVENT)?);
+        }
+        script.append(&self.encode(hand, events)?);
+        Ok(script)
     }
 
     /// Each event is one millisecond after the last, and none is in the future: Chromium takes two
@@ -136,23 +153,15 @@ impl Sent {
 }
 
 impl Channel for Sent {
-    fn send(&mut self, hand: Hand, events: &[Event], _: &Stop) -> std::result::Result<(), Failure> {
-        self.time = self.x11.now()?;
-        let mut script = Script::default();
-        for event in events {
-            if let Event::Move(to) = *event
-                && self.hovering.replace(to).is_none()
-            {
-                script = self.crossing(ENTER_NOTIFY_EVENT, to)?;
-            }
-        }
-        if self.renews_focus {
-            script.append(&self.x11.focus_event(self.window, FOCUS_IN_EVENT)?);
-            script.append(&self.encode(hand, events)?);
-            return self.x11.exclusively(|server| Ok(script.run(server)))?.map_err(Failure::During);
-        }
-        script.append(&self.encode(hand, events)?);
-        script.run(&self.x11.server).map_err(Failure::During)
+    fn send(&mut self, hand: Hand, events: &[Event], permit: &Permit) -> Result<()> {
+        Ok(permit.write(|| {
+            let script =
+                self.batch(hand, events).map_err(|Fault(error)| WriteError::Rejected(error))?;
+            Ok(match self.renews_focus {
+                true => self.x11.exclusively(|server| script.run(server)),
+                false => script.run(&self.x11.server),
+            }?)
+        })?)
     }
 
     fn release(&self, hand: Hand, events: &[Event]) -> Result<Script> {

@@ -10,7 +10,7 @@ use x11rb::protocol::xproto::{Keycode, Keysym};
 use super::remap;
 use crate::x11::X11;
 use crate::x11::keymap::{Keymap, Stroke};
-use crate::x11::server::{CORE_KEYBOARD, Result, Server, fault};
+use crate::x11::server::{Result, Server, fault};
 use crate::x11::watchdog::Undo;
 
 /// Left for other actions, so that one frozen app does not hold up typing into the rest.
@@ -58,7 +58,7 @@ impl SpareKeys {
     fn try_assign(&mut self, server: &Server, symbols: &[Keysym]) -> Result<bool> {
         // With too few, the map would change again for every few characters.
         if self.codes.len() < symbols.len() {
-            let mut spare = Keymap::read(server, CORE_KEYBOARD)?.spare;
+            let mut spare = Keymap::read(server)?.spare;
             spare.retain(|code| !self.codes.contains(code));
             let share = spare.len().saturating_sub(LEFT_FOR_OTHERS);
             let share = share.max(self.codes.is_empty().into());

@@ -7,10 +7,13 @@ use crate::text::{excerpt, listed, quoted, titled};
 /// The items along the path to an enabled command, as far as the closed menus describe it.
 pub fn command<'a>(all: &'a [Node], path: &[String]) -> Result<Vec<&'a Node>> {
     let (trail, below) = descend(all, path)?;
-    if let Some(item) = trail.iter().find(|item| item.disabled) {
-        return Err(not_found(&item.label, "is disabled").with_hint("Do what enables it first. If the app updates a menu only as it opens, use desktop_click with `menu_path`."));
-    }
+    refuse_disabled(&trail).map_err(|error| error.with_hint("Do what enables it first. If the app updates a menu only as it opens, use desktop_click with `menu_path`."))?;
     refuse_menu(&trail, below, path).map(|()| trail)
+}
+
+pub fn refuse_disabled(trail: &[&Node]) -> Result<()> {
+    let disabled = trail.iter().find(|item| item.disabled);
+    disabled.map_or(Ok(()), |item| Err(not_found(&item.label, "is disabled")))
 }
 
 /// The enabled command at the path's end.
@@ -28,7 +31,7 @@ pub fn leaf<'a>(trail: &[&'a Node], below: &[Node], path: &[String]) -> Result<&
     }
 }
 
-fn refuse_menu(trail: &[&Node], below: &[Node], path: &[String]) -> Result<()> {
+pub fn refuse_menu(trail: &[&Node], below: &[Node], path: &[String]) -> Result<()> {
     match trail.last() {
         Some(last) if last.role == Role::Menu && trail.len() == path.len() => {
             Err(not_found(&last.label, "is a menu, and no command")

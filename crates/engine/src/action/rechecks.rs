@@ -1,0 +1,151 @@
+//! The checks that the sending layer runs while a gesture is on its way.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use platform::{
+    Checks, Chord, Code, Error, Gesture, InputSession, Key, NamedKey, Node, Recheck, Result, Role,
+    Window,
+};
+
+use super::Plan;
+use super::checks::{Checked, PATIENCE};
+use super::secrets::{enters_text, refuse_key_in_password_field};
+use crate::Call;
+use crate::condition::poll;
+use crate::guard::Permission;
+use crate::inventory::same_window;
+
+/// A browser tells where a tab has taken the focus some time after it has answered.
+const TAB_LAG: Duration = Duration::from_millis(1500);
+
+pub struct Rechecks<'a> {
+    call: &'a Call<'a>,
+    session: &'a InputSession,
+    checked: &'a Checked<'a>,
+    plan: &'a Plan,
+    /// Runs all of the action's checks anew.
+    draw_up: &'a dyn Fn(Recheck) -> Result<Plan>,
+    /// The focused control, when it was last asked for.
+    focused: RefCell<Option<Node>>,
+}
+
+impl<'a> Rechecks<'a> {
+    pub fn new(
+        call: &'a Call<'a>,
+        session: &'a InputSession,
+        (checked, plan): (&'a Checked<'a>, &'a Plan),
+        draw_up: &'a dyn Fn(Recheck) -> Result<Plan>,
+    ) -> Self {
+        Self { call, session, checked, plan, draw_up, focused: RefCell::new(plan.focused.clone()) }
+    }
+
+    /// None also where the app does not tell.
+    fn focused_now(&self) -> Result<Option<Node>> {
+        let (Call { desktop, stop, .. }, window) = (self.call, &self.checked.window);
+        let probe = |id| desktop.probe(window, &id, stop);
+        let found = desktop.reveal_focus(window, self.session, stop);
+        match found.and_then(|()| desktop.focus(window, stop)?.map(probe).transpose()) {
+            Err(error)
+                if matches!(error.code, Code::NoAccessibilityTree | Code::ElementNotFound) =>
+            {
+                Ok(None)
+            }
+            other => other,
+        }
+    }
+
+    /// A tab moves the focus, or changes the text of the control that has it.
+    fn focused_after_tab(&self, before: &Node) -> Result<Option<Node>> {
+        let has_changed = |now: &Result<Option<Node>>| !matches!(now, Ok(Some(now)) if (&now.id, &now.value) == (&before.id, &before.value));
+        let ask = || Some(self.focused_now()).filter(has_changed);
+        poll(self.call, Some(&self.checked.window), TAB_LAG, ask)?
+            .unwrap_or_else(|| Ok(Some(before.clone())))
+    }
+
+    /// Enter or a space presses the focused control, so it must be what the agent saw there.
+    fn refuse_relabelled(&self, control: &Node) -> Result<()> {
+        let seen = self.checked.snapshot.rows.iter().find(|row| row.node.id == control.id);
+        match seen {
+            Some(row) if control.role.is_pressable() && row.node.label != control.label => {
+                Err(Error::new(Code::ElementChanged, "The focused control has a new label."))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Checks for Rechecks<'_> {
+    fn permission(&self) -> Result<()> {
+        Permission::new(self.call, self.session.mode()).permission()
+    }
+
+    fn target(&self, extent: Recheck) -> Result<()> {
+        let now = (self.draw_up)(extent)?;
+        let aim = |plan: &Plan| {
+            let control = plan.gesture.control();
+            (plan.is_needless, control.map(|it| (it.id.clone(), it.visible, it.checked)))
+        };
+        if aim(&now) != aim(self.plan) {
+            return Err(Error::new(Code::ElementChanged, "The control changed during a wait."));
+        }
+        Ok(())
+    }
+
+    fn window(&self) -> Result<()> {
+        let (desktop, Checked { window, windows: earlier, .. }) = (self.call.desktop, self.checked);
+        desktop.await_new_windows(window, &self.call.stop.within(PATIENCE));
+        let windows = desktop.windows()?;
+        let is_new = |one: &Window| {
+            (one.app.process == window.app.process || one.parent == Some(window.id))
+                && !earlier.iter().any(|known| same_window(known, one))
+        };
+        match windows.iter().find(|now| same_window(now, window)) {
+            None => Err(Error::new(Code::WindowNotFound, "The window closed.")),
+            Some(now) if now.blocked_by.is_some() => {
+                Err(Error::new(Code::BlockedByDialog, "A modal dialog opened."))
+            }
+            Some(_) if windows.iter().any(is_new) => {
+                Err(Error::new(Code::FocusChanged, "The app opened another window."))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn between_keys(&self, previous: &Chord, next: &Chord) -> Result<()> {
+        let is_tab = previous.key == Key::Named(NamedKey::Tab) && !previous.is_shortcut();
+        let acts_on_focus = enters_text(next) || next.key == Key::Named(NamedKey::Enter);
+        let before = self.focused.borrow().clone();
+        let only_typed = previous.types_text() && before.as_ref().is_some_and(|it| it.editable);
+        if acts_on_focus && !only_typed {
+            self.call.desktop.settle(&self.checked.window, self.call.stop);
+        }
+        self.window()?;
+        let now = match &before {
+            Some(before) if is_tab => self.focused_after_tab(before)?,
+            _ if is_tab || acts_on_focus => self.focused_now()?,
+            _ => return Ok(()),
+        };
+        if let Some(control) = &now {
+            // A form may move on to its next field, which the agent has seen.
+            let is_unseen = || self.checked.snapshot.element_id(&control.id).is_none();
+            if only_typed && before.as_ref().is_some_and(|it| it.id != control.id) && is_unseen() {
+                return Err(Code::FocusChanged.into());
+            }
+            self.refuse_relabelled(control)?;
+            if matches!(self.plan.gesture, Gesture::InsertText { .. }) {
+                self.plan.text_check.map_or(Ok(()), |check| check(control))?;
+            }
+        }
+        // A menu has the focus while it is open, and picks for the control that had it before.
+        for control in now.iter().chain(before.iter().filter(|_| !is_tab && now.is_none())) {
+            refuse_key_in_password_field(self.call, &self.checked.window, control, next)?;
+        }
+        if now.as_ref().is_some_and(|it| !matches!(it.role, Role::Menu | Role::MenuItem)) {
+            self.focused.replace(now);
+        } else if let Some(before) = before.filter(|_| now.is_some()) {
+            refuse_key_in_password_field(self.call, &self.checked.window, &before, next)?;
+        }
+        Ok(())
+    }
+}

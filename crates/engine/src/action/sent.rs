@@ -1,0 +1,122 @@
+//! What follows input that may have left: its verdict, its menu, and giving the devices back.
+
+use std::time::Duration;
+
+use platform::{
+    Code, Delivery, Desktop, Ending, Error, InputSession, Receipt, Result, Stop, Window,
+};
+use protocol::results::Action;
+use protocol::{Evidence, Outcome};
+
+use super::checks::PATIENCE;
+use super::report::Report;
+use super::{Expectation, Plan, Turn, menus};
+use crate::Call;
+use crate::inventory::refreshed;
+
+/// How long the reply waits for an app whose receipt is already overdue.
+const LAST_CHANCE: Duration = Duration::from_millis(500);
+
+pub struct Sent {
+    pub window: Window,
+    pub plan: Plan,
+    pub delivery: Delivery<Receipt>,
+    /// Such a menu is the person's, and stays open.
+    pub menu_was_open: bool,
+}
+
+impl Sent {
+    /// Gives the turn back once the app has taken in the input. Until then it outlives the call.
+    pub fn conclude(
+        self,
+        call: &Call,
+        mut turn: Turn,
+        expectation: Option<Expectation>,
+    ) -> (Report, Option<Turn>) {
+        let Self { window, mut plan, delivery, menu_was_open } = self;
+        let mut landed = matches!(delivery, Delivery::Sent(_)) && call.stop.check().is_ok();
+        let mut action = verdict(call, &plan, delivery);
+        if landed {
+            call.desktop.settle(&window, call.stop);
+            if let Some(proof) = plan.proof.take() {
+                proof(call, &window, &mut action);
+            }
+            if !menu_was_open {
+                menus::visit(call, &turn, &window, &plan.menu, &mut action);
+            }
+            // Picking an item is input too, and its receipt may be the one that is overdue.
+            landed = plan.menu.path.is_empty() || action.outcome == Outcome::Completed;
+        } else if let Some(error) = action.error.clone().filter(|_| !plan.menu.path.is_empty()) {
+            action.cut_short(error);
+        }
+
+        let tidy = move |desktop: &dyn Desktop, session: &InputSession, window: &Window| {
+            desktop.settle(window, &Stop::after(PATIENCE));
+            if !menu_was_open {
+                menus::close(desktop, session, window);
+            }
+        };
+        // A menu must be closed before the person's keys go on, or it would take them.
+        let mut behind = if landed { Ok(()) } else { has_caught_up(call, &window) };
+        if !landed && behind.is_ok() {
+            tidy(call.desktop, turn.session(), &window);
+        }
+        note_ending(turn.release_desktop(), &mut action);
+        let waited = expectation.map(|it| it.judge(call, &mut action));
+        if behind.is_err() && waited.is_some() {
+            behind = has_caught_up(call, &window);
+            behind.iter().for_each(|()| tidy(call.desktop, turn.session(), &window));
+        }
+        let mut report = Report { expectation: waited, review: plan.review, ..Report::new(action) };
+        if let Err(error) = behind {
+            report.action.details.observation_error = Some(error);
+            turn.linger(call, window, tidy);
+            return (report, None);
+        }
+        turn.landed();
+        (report, Some(turn))
+    }
+}
+
+/// Adds what became of the person's devices.
+pub fn note_ending(ending: Ending, action: &mut Action) {
+    action.details.focus_restoration = ending.focus;
+    action.details.cursor_restoration = ending.pointer;
+    if ending.took_keys {
+        let message = "The person used their keyboard or pointer meanwhile, and a key of theirs may have entered this window.";
+        action.cut_short(Error::new(Code::PersonActive, message));
+    }
+}
+
+fn has_caught_up(call: &Call, window: &Window) -> Result<()> {
+    call.stop.check()?;
+    let answer = call.desktop.ping(window, &call.stop.within(LAST_CHANCE));
+    answer.or_else(|error| match refreshed(call.desktop, window)? {
+        Some(_) => Err(error),
+        None => Ok(()),
+    })
+}
+
+/// What the delivery alone shows.
+fn verdict(call: &Call, plan: &Plan, delivery: Delivery<Receipt>) -> Action {
+    let mut action = Action::new(Outcome::Completed, Evidence::AppAcknowledged, None);
+    action.details = plan.details.clone();
+    action.details.keys_sent = action.details.keys_requested;
+    match delivery {
+        Delivery::Sent(receipt) => {
+            let unverified = (!receipt.acknowledged).then(|| Code::DesktopActionUnverified.into());
+            call.stop.check().err().or(unverified).into_iter().for_each(|it| action.doubt(it));
+        }
+        Delivery::Unanswered(error) => action.doubt(error),
+        Delivery::NotSent(error) => action.cut_short(error),
+        Delivery::CutShort { error, keys_sent } => {
+            let requested = action.details.keys_requested;
+            action.details.keys_sent = requested.map(|_| keys_sent);
+            action.cut_short(match requested.is_some_and(|all| keys_sent < all) {
+                true => Error::new(Code::KeySequenceStopped, error.message),
+                false => error,
+            });
+        }
+    }
+    action
+}

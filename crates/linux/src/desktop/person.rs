@@ -1,0 +1,33 @@
+//! The person's input and focus, which are the display server's affair.
+
+use platform::{
+    Bell, FocusHolder, KeyFilter, KeyRoute, Person, PersonInput, Result, Stop, Subscription,
+};
+
+use super::LinuxDesktop;
+
+impl Person for LinuxDesktop {
+    fn person_input(&self) -> Result<PersonInput> {
+        self.server.person().person_input()
+    }
+
+    fn focus_holder(&self) -> Result<Option<FocusHolder>> {
+        self.server.person().focus_holder()
+    }
+
+    fn give_focus(&self, holder: FocusHolder, stop: &Stop) -> Result<bool> {
+        self.server.person().give_focus(holder, stop)
+    }
+
+    fn watch_focus(&self, bell: &Bell) -> Option<Subscription> {
+        self.server.person().watch_focus(bell)
+    }
+
+    fn delay_keys(&self) -> Option<Subscription> {
+        self.server.person().delay_keys()
+    }
+
+    fn filter_keys(&self, route: KeyRoute) -> Option<Box<dyn KeyFilter>> {
+        self.server.person().filter_keys(route)
+    }
+}

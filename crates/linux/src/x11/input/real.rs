@@ -1,0 +1,261 @@
+//! Real events, through the person's own pointer and keyboard.
+//!
+//! In the background a batch borrows the pointer or the focus and gives it back, all in one write
+//! within a server grab. A drag spans several batches, and owns a selection meanwhile, which the
+//! server frees if its host dies.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use platform::{Code, Mode, Pause, Permit, Point, WriteError};
+use x11rb::protocol::xkb::{self, Group};
+use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, SetSelectionOwnerRequest, Window};
+use x11rb::{CURRENT_TIME, NONE};
+
+use super::channel::{Channel, Event, Hand};
+use super::holes::Holes;
+use super::writer::{Writer, held_buttons, is_grabbed};
+use crate::x11::displays::pointer;
+use crate::x11::person::marked_as_ours;
+use crate::x11::script::Script;
+use crate::x11::server::{CORE_KEYBOARD, Fault, Result, Server, fault};
+use crate::x11::{X11, xid};
+
+/// How long to wait for another action's drag, and for an app's grab, which may be just ending.
+const DRAG_PATIENCE: Duration = Duration::from_secs(12);
+const GRAB_PATIENCE: Duration = Duration::from_millis(700);
+
+pub struct Real<'a> {
+    x11: &'a Arc<X11>,
+    window: &'a platform::Window,
+    /// The window or its menu.
+    surface: Window,
+    mode: Mode,
+    /// The logical button for each physical one, swapped for the left-handed.
+    buttons: Vec<u8>,
+    /// Where the person's pointer was before the latest batch that began with nothing held.
+    their_pointer: Point,
+}
+
+impl X11 {
+    /// Whether an action of any host holds a button of the person's pointer.
+    pub(in crate::x11) fn is_dragging(&self, server: &Server) -> Result<bool> {
+        let owner = server.conn.get_selection_owner(server.atoms._DESKTOP_TOOLS_DRAG)?;
+        Ok(owner.reply()?.owner != NONE)
+    }
+
+    /// Waits while another action's drag or an app's grab has the devices. The server does not say
+    /// who holds a grab, so it counts as that of `target` while that process has a menu open.
+    pub(in crate::x11) fn await_devices(&self, target: Option<u32>, permit: &Permit) -> Result<()> {
+        let is_free = || Ok(!is_grabbed(&self.server, self.mailbox)? || self.has_menu(target)?);
+        let is_ready = permit.wait_until(DRAG_PATIENCE, || Ok(!self.is_dragging(&self.server)?))?
+            && permit.wait_until(GRAB_PATIENCE, is_free)?;
+        if is_ready { Ok(()) } else { Err(Fault(Code::SeatBusy.into())) }
+    }
+
+    pub(super) fn has_menu(&self, pid: Option<u32>) -> Result<bool> {
+        Ok(pid.map(|pid| self.popups(pid)).transpose()?.is_some_and(|menus| !menus.is_empty()))
+    }
+
+    /// Gives the window the real focus for an instant, which is all that makes GTK 4 name its
+    /// focused control.
+    pub fn flash_focus(self: &Arc<Self>, window: &platform::Window) -> Result<()> {
+        let _their_keys = self.delay_keys()?;
+        self.exclusively(|server| {
+            let (mut writer, theirs) =
+                (Writer::new(server), server.conn.get_input_focus()?.reply()?);
+            writer.focus(xid(window), InputFocus::PARENT)?;
+            writer.focus(theirs.focus, theirs.revert_to)?;
+            writer.script.run(server)
+        })
+    }
+}
+
+impl<'a> Real<'a> {
+    pub fn open(
+        x11: &'a Arc<X11>,
+        window: &'a platform::Window,
+        surface: Window,
+        mode: Mode,
+    ) -> Result<Self> {
+        let buttons = x11.server.conn.get_pointer_mapping()?.reply()?.map;
+        Ok(Self { x11, window, surface, mode, buttons, their_pointer: pointer(&x11.server)? })
+    }
+
+    /// A batch that starts with nothing held. None if the devices were taken since the wait for
+    /// them. To be called within a server grab.
+    fn first_batch(
+        &mut self,
+        server: &Server,
+        (hand, events): (Hand, &[Event]),
+        has_menu: bool,
+    ) -> Result<Option<Script>> {
+        let is_held = !held_buttons(server)?.is_empty() || self.x11.holds_modifier(server)?;
+        if is_held || (!has_menu && is_grabbed(server, self.x11.mailbox)?) {
+            return Ok(None);
+        }
+        let (window, is_background) = (xid(self.window), self.mode == Mode::Background);
+        if !is_background && server.active_window()? != Some(window) {
+            return Err(fault(Code::FocusDenied, "The window lost the focus."));
+        }
+        let (mut writer, theirs) = (Writer::new(server), server.conn.get_input_focus()?.reply()?);
+        if let Some(Event::Move(to)) = events.first() {
+            let holes = Holes::plan(server, self.surface, &[*to])?;
+            if !is_background && !holes.open.is_empty() {
+                return Err(fault(
+                    Code::TargetOccluded,
+                    "Another window stays on top at that place.",
+                ));
+            }
+            self.their_pointer = pointer(server)?;
+            writer.jump_to(*to, &holes.open)?;
+            self.write(&mut writer, (hand, events), theirs.focus, &holes.close)?;
+        } else if is_background && !has_menu && !self.x11.is_within(server, theirs.focus, window)? {
+            // A menu's grab takes the keys wherever the focus is.
+            writer.focus(window, InputFocus::PARENT)?;
+            self.write(&mut writer, (hand, events), window, &Script::default())?;
+            writer.focus(theirs.focus, theirs.revert_to)?;
+        } else {
+            self.write(&mut writer, (hand, events), theirs.focus, &Script::default())?;
+        }
+        marked_as_ours(server, &writer.script).map(Some)
+    }
+
+    /// The person's locks, such as Caps Lock, are set aside and put back within the one write.
+    /// `focus` is the X window that has the focus meanwhile.
+    fn write(
+        &self,
+        writer: &mut Writer,
+        (mut hand, events): (Hand, &[Event]),
+        focus: Window,
+        close_holes: &Script,
+    ) -> Result<()> {
+        let state = xkb::get_state(&writer.server.conn, CORE_KEYBOARD)?.reply()?;
+        let (was_holding, is_background) = (hand.buttons != 0, self.mode == Mode::Background);
+        let points = was_holding || events.iter().any(|event| matches!(event, Event::Move(_)));
+        let (theirs, mut locks) = ((state.locked_mods.into(), state.locked_group), None);
+        let mut lock = |writer: &mut Writer, wanted: (u16, Group)| match locks.replace(wanted) {
+            earlier if earlier.unwrap_or(theirs) == wanted => Ok(()),
+            _ => writer.lock(wanted.0, wanted.1),
+        };
+        // Without the focus, a modifier's key would go to the person's window.
+        let locks_modifiers = points && is_background;
+        for event in events {
+            hand.apply(*event);
+            if points {
+                let held = if locks_modifiers { hand.modifiers } else { 0 };
+                lock(writer, (theirs.0 | held, theirs.1))?;
+            }
+            match *event {
+                Event::Move(to) => writer.move_to(to)?,
+                Event::Modifier { .. } if locks_modifiers => {}
+                Event::Modifier { key, down: true } => writer.key_past_grabs(key.code, focus)?,
+                Event::Modifier { key, down: false } => writer.key(key.code, false)?,
+                Event::Button { button, down } => {
+                    let physical =
+                        (1..).zip(&self.buttons).find(|(_, logical)| **logical == button);
+                    let physical = physical.map_or(button, |(physical, _)| physical);
+                    match down {
+                        true => writer.button_past_grabs(physical, self.surface)?,
+                        false => writer.button(physical, false)?,
+                    }
+                }
+                Event::Tap(stroke) => {
+                    lock(writer, (stroke.level_mods, Group::M1))?;
+                    writer.key_past_grabs(stroke.code, focus)?;
+                    writer.key(stroke.code, false)?;
+                }
+            }
+        }
+        lock(writer, theirs)?;
+        if was_holding != (hand.buttons != 0) {
+            let (selection, time) = (writer.server.atoms._DESKTOP_TOOLS_DRAG, CURRENT_TIME);
+            let owner = if was_holding { NONE } else { self.x11.mailbox };
+            writer
+                .script
+                .push(writer.server, SetSelectionOwnerRequest { owner, selection, time })?;
+        }
+        match points && is_background && hand.buttons == 0 {
+            true => writer.jump_to(self.their_pointer, close_holes),
+            false => {
+                writer.script.append(close_holes);
+                Ok(())
+            }
+        }
+    }
+
+    /// Keeps track of the pointer, and has the result say what was borrowed.
+    fn note_borrowing(&self, hand: Hand, events: &[Event], permit: &Permit) {
+        let points = events.iter().any(|event| matches!(event, Event::Move(_)));
+        match self.mode {
+            Mode::Foreground if points => self.x11.note_foreground_pointer(hand.after(events).at),
+            Mode::Background if points => permit.session().note_borrowed_pointer(),
+            Mode::Background if !self.window.focused => permit.session().note_borrowed_focus(),
+            _ => {}
+        }
+    }
+}
+
+impl Channel for Real<'_> {
+    fn send(&mut self, hand: Hand, events: &[Event], permit: &Permit) -> Result<()> {
+        let x11 = self.x11;
+        if hand.buttons != 0 {
+            // The press's implicit grab takes these to the window.
+            permit.write(|| Ok(self.release(hand, events)?.run(&x11.server)?))?;
+            if self.mode == Mode::Foreground {
+                self.note_borrowing(hand, events, permit);
+            }
+            return Ok(());
+        }
+        let pid = Some(self.window.app.process.pid);
+        let is_keys = !matches!(events.first(), Some(Event::Move(_)));
+        // The person can press something between our look and our write, though hardly each time.
+        for _ in 0..20 {
+            permit.await_gap(if is_keys { Pause::Keyboard } else { Pause::Buttons })?;
+            x11.await_devices(pid, permit)?;
+            let has_menu = x11.has_menu(pid)?;
+            let written = permit.write(|| {
+                let _their_keys = x11.delay_keys().map_err(rejected)?;
+                let sent = x11.exclusively(|server| {
+                    let batch = self.first_batch(server, (hand, events), has_menu)?;
+                    Ok(batch.ok_or(Fault(Code::SeatBusy.into()))?.run(server))
+                });
+                Ok(sent.map_err(rejected)??)
+            });
+            match written {
+                Err(error) if error.code == Code::SeatBusy => {}
+                written => {
+                    written?;
+                    self.note_borrowing(hand, events, permit);
+                    return Ok(());
+                }
+            }
+        }
+        Err(Fault(Code::PersonActive.into()))
+    }
+
+    fn release(&self, hand: Hand, events: &[Event]) -> Result<Script> {
+        let mut writer = Writer::new(&self.x11.server);
+        self.write(&mut writer, (hand, events), xid(self.window), &Script::default())?;
+        marked_as_ours(&self.x11.server, &writer.script)
+    }
+}
+
+fn rejected(Fault(error): Fault) -> WriteError {
+    WriteError::Rejected(error)
+}
+
+impl X11 {
+    fn holds_modifier(&self, server: &Server) -> Result<bool> {
+        let state = xkb::get_state(&server.conn, CORE_KEYBOARD)?.reply()?;
+        Ok(u16::from(state.base_mods) != 0)
+    }
+
+    /// Whether `inner` is the window or lies in it.
+    fn is_within(&self, server: &Server, mut inner: Window, window: Window) -> Result<bool> {
+        while inner > u32::from(InputFocus::POINTER_ROOT) && inner != window {
+            inner = server.conn.query_tree(inner)?.reply()?.parent;
+        }
+        Ok(inner == window)
+    }
+}

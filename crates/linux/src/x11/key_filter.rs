@@ -1,0 +1,118 @@
+//! Sending the person's keys on to their own window, when another has taken the focus.
+//!
+//! A passive grab on a window stops the keyboard when a key is about to enter it. The focus is then
+//! put right, and the key replayed.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use platform::{Bell, KeyRoute, Stop, WindowId};
+use x11rb::CURRENT_TIME;
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{
+    Allow, ConnectionExt as _, Grab, GrabMode, InputFocus, ModMask, Window,
+};
+
+use super::X11;
+use super::events::Tracker;
+use super::server::{Result, Server};
+
+/// How long the keyboard may stand still for a window manager that has yet to list a window.
+const LISTING_LIMIT: Duration = Duration::from_millis(300);
+
+pub struct KeyFilter {
+    x11: Arc<X11>,
+    grabbed: Tracker<Option<BTreeSet<Window>>>,
+}
+
+impl X11 {
+    pub fn filter_keys(self: &Arc<Self>, route: KeyRoute) -> Option<KeyFilter> {
+        let (sender, stopped_at) = mpsc::channel();
+        let x11 = Arc::clone(self);
+        let pass_on = move || {
+            for window in stopped_at {
+                // Whatever else fails, the keyboard must go on.
+                let _ = x11.redirect_key(window, &route);
+                replay(&x11.server);
+            }
+        };
+        std::thread::Builder::new().name("key-filter".to_owned()).spawn(pass_on).ok()?;
+        let x11 = Arc::clone(self);
+        let hear = move |grabbed: &mut Option<BTreeSet<Window>>, event: &Event| {
+            match (grabbed, event) {
+                (Some(grabbed), Event::CreateNotify(new)) if !new.override_redirect => {
+                    grabbed.insert(new.window);
+                    grab(&x11.server, new.window);
+                }
+                (_, Event::KeyPress(key)) => drop(sender.send(key.event)),
+                _ => {}
+            }
+            false
+        };
+        let grabbed = self.events.track(&Bell::default(), Some(BTreeSet::new()), hear);
+        Some(KeyFilter { x11: Arc::clone(self), grabbed })
+    }
+
+    /// `stopped_at` has the grab. It may be a frame, so the focus tells which window is meant.
+    fn redirect_key(&self, stopped_at: Window, route: &KeyRoute) -> Result<()> {
+        let conn = &self.server.conn;
+        let mut entered = self.focused_client()?;
+        if entered.is_none() {
+            let _ = self.await_manager(&Stop::after(LISTING_LIMIT));
+            entered = self.focused_client()?;
+        }
+        match entered.and_then(|entered| route(entered.into())) {
+            Some(theirs) => {
+                conn.set_input_focus(InputFocus::PARENT, theirs as Window, CURRENT_TIME)?
+            }
+            None => conn.ungrab_key(Grab::ANY, stopped_at, ModMask::ANY)?,
+        }
+        .ignore_error();
+        Ok(())
+    }
+
+    /// The listed window that has the server's focus, which the window manager may not know yet.
+    fn focused_client(&self) -> Result<Option<Window>> {
+        let server = &self.server;
+        let listed = server.property(server.root, server.atoms._NET_CLIENT_LIST)?.words()?;
+        let mut window = server.conn.get_input_focus()?.reply()?.focus;
+        while window > u32::from(InputFocus::POINTER_ROOT) && !listed.contains(&window) {
+            window = server.conn.query_tree(window)?.reply()?.parent;
+        }
+        Ok(Some(window).filter(|window| listed.contains(window)))
+    }
+}
+
+/// It fails for a window that has closed, or whose keys another client has.
+fn grab(server: &Server, window: Window) {
+    let (pointer, keyboard) = (GrabMode::ASYNC, GrabMode::SYNC);
+    let asked = server.conn.grab_key(false, window, ModMask::ANY, Grab::ANY, pointer, keyboard);
+    let _ = asked.map(|cookie| cookie.ignore_error()).and_then(|()| server.conn.flush());
+}
+
+fn replay(server: &Server) {
+    let _ = server.conn.allow_events(Allow::REPLAY_KEYBOARD, CURRENT_TIME);
+    let _ = server.conn.flush();
+}
+
+impl platform::KeyFilter for KeyFilter {
+    fn include(&self, window: WindowId) {
+        if let Some(grabbed) = &mut *self.grabbed.state() {
+            grabbed.insert(window as Window);
+            grab(&self.x11.server, window as Window);
+        }
+    }
+}
+
+impl Drop for KeyFilter {
+    fn drop(&mut self) {
+        let conn = &self.x11.server.conn;
+        for window in self.grabbed.state().take().into_iter().flatten() {
+            let _ = conn.ungrab_key(Grab::ANY, window, ModMask::ANY).map(|it| it.ignore_error());
+        }
+        // A key may have been stopped just now, and nobody will hear of it.
+        replay(&self.x11.server);
+    }
+}

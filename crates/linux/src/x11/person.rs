@@ -1,0 +1,201 @@
+//! Hearing the person's own input, and moving their focus.
+//!
+//! Raw events reach every host, whoever holds a grab. A key of ours names the master keyboard as
+//! its source, which no real key does. Our pointer events come between two marks on the root window.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use platform::{Bell, Choice, FocusHolder, PersonInput, Stop, Subscription};
+use x11rb::protocol::Event;
+use x11rb::protocol::xinput::{self, Device, RawKeyPressEvent, XIEventMask};
+use x11rb::protocol::xproto::{
+    AtomEnum, ChangePropertyRequest, ConnectionExt as _, DeletePropertyRequest, Keycode, PropMode,
+    Property, Timestamp, Window,
+};
+
+use super::X11;
+use super::chores::Topic;
+use super::events::{Events, Tracker};
+use super::input::held_buttons;
+use super::script::Script;
+use super::server::{CORE_KEYBOARD, Result, Server};
+use super::windows::Owner;
+
+/// Marks an activation as the person's wish, which window managers do not second-guess.
+pub const FROM_PAGER: u32 = 2;
+/// Marks an activation that no host may take for the person's, in a field that the request leaves unused.
+pub const NOT_THEIR_CHOICE: u32 = u32::from_be_bytes(*b"dtls");
+/// A mark whose host was killed before the second one lapses after so many milliseconds.
+const LONGEST_MARK: Timestamp = 1000;
+/// Each move of the pointer wakes the host, so it listens only this long after it was last asked.
+const MOTION_INTEREST: Duration = Duration::from_secs(120);
+/// The rows of the modifier map whose keys start shortcuts: Control, Alt and Super.
+const SHORTCUT_ROWS: [usize; 3] = [2, 3, 6];
+
+#[derive(Default)]
+struct Heard {
+    marked_at: Option<Timestamp>,
+    keys: HashMap<Keycode, Instant>,
+    pointer: Option<Instant>,
+    choice: Option<Instant>,
+}
+
+pub struct Listener {
+    heard: Tracker<Heard>,
+    /// Since and until when the pointer's moves are heard.
+    motion: Mutex<Option<(Instant, Instant)>>,
+}
+
+impl Listener {
+    pub fn start(server: &Server, events: &Arc<Events>) -> Result<Self> {
+        let atoms = server.atoms;
+        let heard = events.track(&Bell::default(), Heard::default(), move |heard, event| {
+            let now = Instant::now();
+            let is_theirs = |time: Timestamp| {
+                heard.marked_at.is_none_or(|at| time.wrapping_sub(at) > LONGEST_MARK)
+            };
+            match event {
+                Event::PropertyNotify(change) if change.atom == atoms._DESKTOP_TOOLS_POINTER => {
+                    heard.marked_at = (change.state == Property::NEW_VALUE).then_some(change.time);
+                }
+                Event::XinputRawKeyPress(key) | Event::XinputRawKeyRelease(key) if is_real(key) => {
+                    heard.keys.insert(key.detail as Keycode, now);
+                }
+                Event::XinputRawButtonPress(press) if is_theirs(press.time) => {
+                    heard.pointer = Some(now);
+                    heard.choice = Some(now).filter(|_| press.detail <= 3).or(heard.choice);
+                }
+                Event::XinputRawMotion(motion) if is_theirs(motion.time) => {
+                    heard.pointer = Some(now)
+                }
+                Event::ClientMessage(request) if request.type_ == atoms._NET_ACTIVE_WINDOW => {
+                    let [source, .., mark] = request.data.as_data32();
+                    if source == FROM_PAGER && mark != NOT_THEIR_CHOICE {
+                        heard.choice = Some(now);
+                    }
+                }
+                _ => {}
+            }
+            false
+        });
+        select(server, false)?;
+        Ok(Self { heard, motion: Mutex::default() })
+    }
+}
+
+/// Whether a raw key event is a keyboard's own, and not the master's copy or a key of ours.
+pub fn is_real(key: &RawKeyPressEvent) -> bool {
+    key.deviceid == key.sourceid && key.sourceid != CORE_KEYBOARD
+}
+
+fn select(server: &Server, with_motion: bool) -> Result<()> {
+    let mut mask =
+        XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE | XIEventMask::RAW_BUTTON_PRESS;
+    if with_motion {
+        mask |= XIEventMask::RAW_MOTION;
+    }
+    let masks = [xinput::EventMask { deviceid: Device::ALL.into(), mask: vec![mask] }];
+    Ok(xinput::xi_select_events(&server.conn, server.root, &masks)?.check()?)
+}
+
+/// Wraps requests that use the person's pointer.
+pub fn marked_as_ours(server: &Server, requests: &Script) -> Result<Script> {
+    let (window, property) = (server.root, server.atoms._DESKTOP_TOOLS_POINTER);
+    let (mode, type_, data) = (PropMode::REPLACE, AtomEnum::STRING.into(), Cow::default());
+    let mut script = Script::default();
+    let mark =
+        ChangePropertyRequest { mode, window, property, type_, format: 8, data_len: 0, data };
+    script.push(server, mark)?;
+    script.append(requests);
+    script.push(server, DeletePropertyRequest { window, property })?;
+    Ok(script)
+}
+
+impl X11 {
+    pub fn person_input(self: &Arc<Self>) -> Result<PersonInput> {
+        let server = &self.server;
+        let unheard_until = self.listen_to_motion()?;
+        let (keys, map) = (server.conn.query_keymap()?, server.conn.get_modifier_mapping()?);
+        // What is down during a drag of any host's is that host's.
+        let (has_button, is_dragging) =
+            (!held_buttons(server)?.is_empty(), self.is_dragging(server)?);
+        let (keys, map) = (keys.reply()?.keys, map.reply()?);
+        let is_down = |code: &Keycode| keys[usize::from(code / 8)] & (1 << (code % 8)) != 0;
+        self.now()?;
+        let heard = self.person.heard.state();
+        let rows = map.keycodes.chunks(usize::from(map.keycodes_per_modifier()).max(1));
+        let shortcut_keys = rows.enumerate().filter(|(row, _)| SHORTCUT_ROWS.contains(row));
+        let shortcuts =
+            shortcut_keys.flat_map(|(_, codes)| codes).filter_map(|it| heard.keys.get(it));
+        Ok(PersonInput {
+            last_key: heard.keys.values().max().copied(),
+            last_pointer: heard.pointer.max(Some(unheard_until)),
+            last_choice: shortcuts
+                .max()
+                .copied()
+                .max(heard.choice)
+                .map_or(Choice::Never, Choice::At),
+            holds_key: !is_dragging && keys != [0; 32],
+            holds_modifier: !is_dragging && map.keycodes.iter().any(is_down),
+            holds_button: !is_dragging && has_button,
+        })
+    }
+
+    /// Says since when the pointer's moves are heard. Before that it may have moved at any time.
+    pub(super) fn listen_to_motion(self: &Arc<Self>) -> Result<Instant> {
+        let (mut motion, now) = (self.person.motion.lock(), Instant::now());
+        let is_new = motion.is_none();
+        if is_new {
+            select(&self.server, true)?;
+        }
+        let (since, until) = motion.get_or_insert((now, now));
+        *until = now + MOTION_INTEREST;
+        let since = *since;
+        drop(motion);
+        if is_new {
+            let x11 = Arc::clone(self);
+            self.chores.set(Topic::Motion, move || {
+                let mut motion = x11.person.motion.lock();
+                if motion.take_if(|(_, until)| *until <= Instant::now()).is_some() {
+                    let _ = select(&x11.server, false);
+                }
+                motion.map(|(_, until)| until)
+            });
+        }
+        Ok(since)
+    }
+
+    pub fn focus_holder(&self) -> Result<Option<FocusHolder>> {
+        let Some(active) = self.server.active_window()? else { return Ok(None) };
+        let process = Owner::ask(&self.server, active)?.pid()?.and_then(crate::apps::process);
+        Ok(process.map(|process| FocusHolder { process, window: Some(active.into()) }))
+    }
+
+    /// Rings when the focus or the order of windows changes.
+    pub fn watch_focus(&self, bell: &Bell) -> Subscription {
+        let atoms = &self.server.atoms;
+        let watched = [atoms._NET_ACTIVE_WINDOW, atoms._NET_CLIENT_LIST_STACKING];
+        Box::new(self.events.track(bell, (), move |(), event| {
+            matches!(event, Event::PropertyNotify(change) if watched.contains(&change.atom))
+        }))
+    }
+
+    /// Asks the window manager to raise and focus a window.
+    pub(super) fn request_activation(&self, window: Window, mark: u32) -> Result<()> {
+        let data = [FROM_PAGER, self.now()?, 0, 0, mark];
+        self.server.ask_manager(window, self.server.atoms._NET_ACTIVE_WINDOW, data)
+    }
+
+    /// Whether the window became the active one in time.
+    pub(super) fn activate(&self, window: Window, mark: u32, stop: &Stop) -> Result<bool> {
+        let _changes = self.watch_focus(stop.bell());
+        self.request_activation(window, mark)?;
+        self.await_manager(stop)?;
+        let active = || self.server.active_window().ok()?.filter(|active| *active == window);
+        Ok(stop.wait_for(active).is_ok())
+    }
+}

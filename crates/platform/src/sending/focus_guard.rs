@@ -1,0 +1,245 @@
+//! Giving the person their focus back when an app takes it because of us.
+//!
+//! One thread keeps all watches, and runs only while there is one.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::focus_watch::{DesktopState, FocusWatch, Suspect, Verdict};
+use crate::{Bell, Desktop, KeyFilter, Restoration, Result, Stop, Subscription, WindowId};
+
+const FOCUS_LIMIT: Duration = Duration::from_millis(1500);
+/// How often to look while no event would tell of what matters.
+const POLL: Duration = Duration::from_millis(25);
+/// The longest that the thread sleeps, so that it ends soon after the desktop has.
+const LONGEST_SLEEP: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct FocusGuard(Arc<Shared>);
+
+struct Shared {
+    desktop: Weak<dyn Desktop>,
+    bell: Bell,
+    state: Mutex<State>,
+    /// Held from a look at the desktop until what follows from it is done.
+    judging: Mutex<()>,
+}
+
+#[derive(Default)]
+struct State {
+    /// A later watch against a process takes the place of an earlier one.
+    watches: HashMap<u64, (Option<u32>, FocusWatch)>,
+    next_id: u64,
+    suspensions: usize,
+    /// Some while the thread runs.
+    listening: Option<(Option<Subscription>, Option<Box<dyn KeyFilter>>)>,
+}
+
+/// A watch whose action still runs. Dropping it ends the watch, unless it was finished.
+pub struct Guarding {
+    shared: Arc<Shared>,
+    id: u64,
+}
+
+/// No focus is given back until this is dropped.
+pub struct Suspension(Arc<Shared>);
+
+impl FocusGuard {
+    pub fn new(desktop: &Arc<dyn Desktop>) -> Self {
+        Self(Arc::new(Shared {
+            desktop: Arc::downgrade(desktop),
+            bell: Bell::default(),
+            state: Mutex::default(),
+            judging: Mutex::default(),
+        }))
+    }
+
+    pub fn watch(&self, pid: u32, suspect: Suspect) -> Result<Guarding> {
+        self.add(Some(pid), suspect)
+    }
+
+    /// For a program that is about to start. [`Guarding::adopt`] names it.
+    pub fn watch_launch(&self) -> Result<Guarding> {
+        self.add(None, Arc::new(|_| false))
+    }
+
+    fn add(&self, pid: Option<u32>, suspect: Suspect) -> Result<Guarding> {
+        let shared = &self.0;
+        let desktop = shared.desktop.upgrade().ok_or(crate::Code::NoDisplay)?;
+        let _judging = shared.judging.lock();
+        let now = shared.settle(&*desktop)?;
+        let mut state = shared.state.lock();
+        if state.listening.is_none() {
+            let router = Arc::downgrade(shared);
+            let route = move |entered| router.upgrade()?.route_key(entered);
+            let changes = desktop.watch_focus(&shared.bell);
+            let (thread, keeper) = (std::thread::Builder::new(), Arc::clone(shared));
+            if thread.name("focus-guard".to_owned()).spawn(move || keeper.run()).is_ok() {
+                state.listening = Some((changes, desktop.filter_keys(Box::new(route))));
+            }
+        }
+        state.filter_keys_of(&suspect, &now);
+        // One that lasts longer, as that of a launch does, stays.
+        let soon = Instant::now() + LONGEST_SLEEP;
+        let is_replaced = |watch: &FocusWatch| watch.until.is_some_and(|until| until <= soon);
+        state.watches.retain(|_, (other, watch)| *other != pid || !is_replaced(watch));
+        let id = state.next_id;
+        state.next_id += 1;
+        state.watches.insert(id, (pid, FocusWatch::new(suspect, &now)));
+        Ok(Guarding { shared: Arc::clone(shared), id })
+    }
+
+    pub fn suspend(&self) -> Suspension {
+        let _judging = self.0.judging.lock();
+        // A focus that is still owed would be taken for the person's.
+        if let Some(desktop) = self.0.desktop.upgrade()
+            && !self.0.state.lock().watches.is_empty()
+        {
+            let _ = self.0.settle(&*desktop);
+        }
+        self.0.state.lock().suspensions += 1;
+        Suspension(Arc::clone(&self.0))
+    }
+
+    pub fn clear(&self) {
+        let _judging = self.0.judging.lock();
+        self.0.state.lock().watches.clear();
+        self.0.bell.ring();
+    }
+}
+
+impl State {
+    fn filter_keys_of(&self, suspect: &Suspect, now: &DesktopState) {
+        if let Some((_, Some(filter))) = &self.listening {
+            let others = now.windows.iter().filter(|one| !one.focused && suspect(one));
+            others.for_each(|window| filter.include(window.id));
+        }
+    }
+}
+
+fn look(desktop: &dyn Desktop) -> Result<DesktopState> {
+    let (holder, windows) = (desktop.focus_holder()?, desktop.windows()?);
+    Ok(DesktopState { windows, holder, input: desktop.person_input()? })
+}
+
+impl Shared {
+    fn run(&self) {
+        loop {
+            let heard = self.bell.rings();
+            let Some(next) = self.desktop.upgrade().and_then(|desktop| self.tend(&*desktop)) else {
+                let mut state = self.state.lock();
+                if state.watches.is_empty() || self.desktop.strong_count() == 0 {
+                    state.listening = None;
+                    return;
+                }
+                continue;
+            };
+            self.bell.wait(heard, next);
+        }
+    }
+
+    /// Says when to look again. None when there is nothing left to watch.
+    fn tend(&self, desktop: &dyn Desktop) -> Option<Instant> {
+        let _judging = self.judging.lock();
+        let now = self.settle(desktop).ok();
+        let mut state = self.state.lock();
+        state
+            .watches
+            .retain(|_, (_, watch)| watch.until.is_none_or(|until| Instant::now() < until));
+        let watches = state.watches.values().map(|(_, watch)| watch);
+        let awaits_pause = now.is_some_and(|now| watches.clone().any(|it| it.awaits_pause(&now)));
+        let is_told = matches!(state.listening, Some((Some(_), _))) && !awaits_pause;
+        let latest = Instant::now() + if is_told { LONGEST_SLEEP } else { POLL };
+        watches.map(|watch| watch.until.map_or(latest, |until| until.min(latest))).min()
+    }
+
+    /// Gives the focus back if that is due, and tells how the desktop then is. The caller holds `judging`.
+    fn settle(&self, desktop: &dyn Desktop) -> Result<DesktopState> {
+        let (now, mut due) = (look(desktop)?, None);
+        let mut state = self.state.lock();
+        if state.suspensions == 0 {
+            let mut hands_over = false;
+            state.watches.retain(|_, (_, watch)| match watch.judge(&now) {
+                Verdict::Wait => true,
+                Verdict::GiveFocus(theirs) => {
+                    due = due.or(Some(theirs));
+                    true
+                }
+                Verdict::HandOver(first) => {
+                    (due, hands_over) = (Some(first), true);
+                    false
+                }
+                // Its action has yet to ask for the outcome.
+                Verdict::End => watch.until.is_none(),
+            });
+            if hands_over {
+                state.watches.retain(|_, (_, watch)| watch.until.is_none());
+            }
+        }
+        drop(state);
+        let Some(due) = due else { return Ok(now) };
+        desktop.give_focus(due, &Stop::after(FOCUS_LIMIT))?;
+        look(desktop)
+    }
+
+    /// The keyboard stands still meanwhile, so this waits for nothing.
+    fn route_key(&self, entered: WindowId) -> Option<WindowId> {
+        let now = look(&*self.desktop.upgrade()?).ok()?;
+        let state = self.state.lock();
+        let watches = state.watches.values().filter(|_| state.suspensions == 0);
+        let mut live = watches.filter(|(_, it)| it.outcome != Restoration::PreservedNewerState);
+        live.find_map(|(_, watch)| watch.route_key(entered, &now))
+    }
+}
+
+impl Guarding {
+    /// Names the program that was started, and says whether its first window is to have the focus.
+    pub fn adopt(&self, pid: u32, owns: Suspect, hands_over: bool) {
+        let now = self.shared.desktop.upgrade().and_then(|desktop| look(&*desktop).ok());
+        let mut state = self.shared.state.lock();
+        now.iter().for_each(|now| state.filter_keys_of(&owns, now));
+        if let Some((owner, watch)) = state.watches.get_mut(&self.id) {
+            (*owner, watch.suspect, watch.hands_over) = (Some(pid), owns, hands_over);
+        }
+    }
+
+    /// What has become of the focus so far. The watch goes on for `length`.
+    pub fn finish(self, length: Duration) -> Restoration {
+        let _judging = self.shared.judging.lock();
+        if let Some(desktop) = self.shared.desktop.upgrade() {
+            // A failure leaves the outcome as it was.
+            let _ = self.shared.settle(&*desktop);
+        }
+        let mut state = self.shared.state.lock();
+        state.watches.get_mut(&self.id).map_or(Restoration::NotNeeded, |(_, watch)| {
+            watch.until = Some(Instant::now() + length);
+            watch.outcome
+        })
+    }
+}
+
+impl Drop for Guarding {
+    fn drop(&mut self) {
+        let mut state = self.shared.state.lock();
+        state.watches.retain(|id, (_, watch)| *id != self.id || watch.until.is_some());
+        if state.watches.get(&self.id).is_none_or(|(_, watch)| watch.hands_over) {
+            self.shared.bell.ring();
+        }
+    }
+}
+
+impl Drop for Suspension {
+    fn drop(&mut self) {
+        let is_watching = !self.0.state.lock().watches.is_empty();
+        let desktop = self.0.desktop.upgrade().filter(|_| is_watching);
+        let now = desktop.and_then(|desktop| look(&*desktop).ok());
+        let mut state = self.0.state.lock();
+        state.suspensions -= 1;
+        if let Some(now) = now {
+            state.watches.values_mut().for_each(|(_, watch)| watch.accept(&now));
+        }
+    }
+}

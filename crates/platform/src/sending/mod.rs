@@ -1,0 +1,38 @@
+//! The one way in which input leaves, on every desktop: acquire, check, send.
+//!
+//! An [`InputSession`] waits for the person, keeps what an action borrows, and gives it back. It
+//! alone makes a [`Permit`], which every primitive that sends takes, and which records whether
+//! anything has left.
+
+mod focus_guard;
+mod focus_watch;
+mod pause;
+mod permit;
+mod session;
+
+use std::sync::Arc;
+
+use self::focus_guard::FocusGuard;
+pub use self::focus_watch::Suspect;
+pub use self::pause::Pause;
+pub use self::permit::{Checks, Delivery, Permit, Recheck, WriteError};
+pub use self::session::{Ending, InputSession};
+use crate::{Desktop, Mode};
+
+/// The sending layer of one desktop.
+#[derive(Clone)]
+pub struct Sender {
+    desktop: Arc<dyn Desktop>,
+    guard: FocusGuard,
+}
+
+impl Sender {
+    pub fn new(desktop: Arc<dyn Desktop>) -> Self {
+        Self { guard: FocusGuard::new(&desktop), desktop }
+    }
+
+    /// Starts one action. For the foreground, the caller holds the desktop's lane.
+    pub fn begin(&self, mode: Mode) -> InputSession {
+        InputSession::new(self.clone(), mode)
+    }
+}

@@ -1,0 +1,296 @@
+//! The right to send one gesture, and the record of what has left under it.
+
+use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
+
+use super::{InputSession, Pause};
+use crate::{Chord, Code, Error, Key, Mode, NamedKey, Result, Stop, Window};
+
+/// Checks that are older than this when the first event is due are run again.
+const FRESH: Duration = Duration::from_millis(100);
+
+/// The engine's checks. One that fails ends the gesture.
+pub trait Checks {
+    /// Before each write: the person still allows it.
+    fn permission(&self) -> Result<()>;
+
+    /// Before the first write, if time has passed: the target is what the agent saw.
+    fn target(&self, _extent: Recheck) -> Result<()> {
+        Ok(())
+    }
+
+    /// Between batches of text: keys still go to the window, and to no dialog.
+    fn window(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Once the app has taken in `previous`: `next` may go where keys now go.
+    fn between_keys(&self, _previous: &Chord, _next: &Chord) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recheck {
+    Everything,
+    /// For a window that may have been drawn anew as active since the checks.
+    WithoutPixels,
+}
+
+/// Why a write failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WriteError {
+    /// It is known to have had no effect, and none can come later.
+    Rejected(Error),
+    Failed(Error),
+}
+
+impl From<Error> for WriteError {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// What is known about a gesture afterwards.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Delivery<T> {
+    /// The app got no input, and none can arrive later.
+    NotSent(Error),
+    /// Some of it may have left, and the rest has not.
+    CutShort {
+        error: Error,
+        keys_sent: usize,
+    },
+    /// All of it left, and the receipt that was due did not come.
+    Unanswered(Error),
+    Sent(T),
+}
+
+/// Only [`InputSession::send`] makes one. A back end puts each write inside [`Self::write`], and
+/// each wait through [`Self::pause`] or [`Self::await_pause`].
+pub struct Permit<'a> {
+    session: &'a InputSession,
+    /// None for what only lets go of something, which nothing may hold up.
+    checks: Option<&'a dyn Checks>,
+    stop: &'a Stop,
+    checked_at: Cell<Instant>,
+    writes: Cell<usize>,
+    keys_sent: Cell<usize>,
+    missing_receipt: RefCell<Option<Error>>,
+}
+
+impl<'a> Permit<'a> {
+    pub(super) fn new(
+        session: &'a InputSession,
+        checks: Option<&'a dyn Checks>,
+        stop: &'a Stop,
+    ) -> Self {
+        Self {
+            session,
+            checks,
+            stop,
+            checked_at: Cell::new(Instant::now()),
+            writes: Cell::new(0),
+            keys_sent: Cell::new(0),
+            missing_receipt: RefCell::new(None),
+        }
+    }
+
+    pub(super) fn conclude<T>(self, result: Result<T>) -> Delivery<T> {
+        match (result, self.missing_receipt.take()) {
+            (Ok(value), None) => Delivery::Sent(value),
+            (Ok(_), Some(silence)) => Delivery::Unanswered(silence),
+            (Err(error), None) if self.writes.get() == 0 => Delivery::NotSent(error),
+            (Err(error), _) => Delivery::CutShort { error, keys_sent: self.keys_sent.get() },
+        }
+    }
+
+    pub fn stop(&self) -> &'a Stop {
+        self.stop
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.session.mode()
+    }
+
+    pub fn session(&self) -> &'a InputSession {
+        self.session
+    }
+
+    /// How many writes may have left.
+    pub fn writes(&self) -> usize {
+        self.writes.get()
+    }
+
+    /// Runs the checks that are due, and then `write`, which counts as having left unless it says
+    /// otherwise. The checks ask the desktop, so the caller holds no lock that a read takes.
+    pub fn write<T>(&self, write: impl FnOnce() -> Result<T, WriteError>) -> Result<T> {
+        self.check()?;
+        self.writes.update(|writes| writes + 1);
+        write().map_err(|failure| match failure {
+            WriteError::Rejected(error) => {
+                self.writes.update(|writes| writes - 1);
+                error
+            }
+            WriteError::Failed(error) => error,
+        })
+    }
+
+    /// The checks of [`Self::write`], for a step that the person notices and no app acts on.
+    pub fn check(&self) -> Result<()> {
+        self.ensure_taken_in()?;
+        self.stop.check()?;
+        let Some(checks) = self.checks else { return Ok(()) };
+        checks.permission()?;
+        if self.checked_at.get().elapsed() > FRESH {
+            self.recheck(Recheck::WithoutPixels)?;
+        }
+        self.session.yield_to_person()
+    }
+
+    /// Records the app's answer to what was written, and says whether there was one. Without it
+    /// nothing more can be written.
+    pub fn receipt(&self, answer: Result<()>) -> bool {
+        answer.map_err(|silence| self.missing_receipt.replace(Some(silence))).is_ok()
+    }
+
+    /// None if the app lacks that route, and so got nothing. Only then may another be tried.
+    pub fn if_supported<T>(&self, route: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let before = self.writes.get();
+        let is_lack = |code| matches!(code, Code::Unsupported | Code::NoAccessibilityTree);
+        match route() {
+            Err(error) if is_lack(error.code) && self.writes.get() == before => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Lets time pass, after which the target is checked again.
+    pub fn pause(&self, length: Duration) -> Result<()> {
+        if length.is_zero() {
+            return Ok(());
+        }
+        self.stop.pause(length)?;
+        self.recheck(Recheck::Everything)
+    }
+
+    /// Waits until `is_free` holds, and says whether it did within `limit`. No event tells of it.
+    pub fn wait_until(
+        &self,
+        limit: Duration,
+        mut is_free: impl FnMut() -> Result<bool>,
+    ) -> Result<bool> {
+        const POLL: Duration = Duration::from_millis(10);
+        let (patience, mut has_waited) = (self.stop.within(limit), false);
+        while !is_free()? {
+            if patience.pause(POLL).is_err() {
+                return self.stop.check().map(|()| false);
+            }
+            has_waited = true;
+        }
+        if has_waited {
+            self.recheck(Recheck::Everything)?;
+        }
+        Ok(true)
+    }
+
+    /// As [`InputSession::await_gap`].
+    pub fn await_gap(&self, pause: Pause) -> Result<()> {
+        self.checks.map_or(Ok(()), |_| self.waiting(|session| session.await_gap(pause, self.stop)))
+    }
+
+    /// As [`InputSession::await_pause`].
+    pub fn await_pause(&self, pause: Pause) -> Result<()> {
+        self.checks
+            .map_or(Ok(()), |_| self.waiting(|session| session.await_pause(pause, self.stop)))
+    }
+
+    /// Runs `work`, and then checks the target again if it had to wait for the person.
+    pub fn waiting<T>(&self, work: impl FnOnce(&InputSession) -> Result<T>) -> Result<T> {
+        let waits = self.session.waits();
+        let result = work(self.session)?;
+        if self.session.waits() != waits {
+            self.recheck(Recheck::Everything)?;
+        }
+        Ok(result)
+    }
+
+    /// As [`InputSession::bring_forward`].
+    pub fn bring_forward(&self, window: &Window) -> Result<()> {
+        if !self.session.is_in_front(window) {
+            self.await_pause(Pause::Everything)?;
+            self.check()?;
+            self.session.borrow_foreground(window, self.stop)?;
+        }
+        Ok(())
+    }
+
+    /// Has `press` send the chords one by one, with the checks between them. It returns once the
+    /// app has taken the chord in, and says whether the app showed that.
+    pub fn press_each(
+        &self,
+        chords: &[Chord],
+        mut press: impl FnMut(&Chord) -> Result<bool>,
+    ) -> Result<bool> {
+        let mut all_answered = true;
+        for (index, chord) in chords.iter().enumerate() {
+            if let Some(previous) = index.checked_sub(1) {
+                self.between_keys(&chords[previous], chord)?;
+            }
+            let before = self.writes.get();
+            let answered = press(chord);
+            self.keys_sent.set(index + usize::from(answered.is_ok() || self.writes.get() > before));
+            all_answered &= answered?;
+        }
+        Ok(all_answered)
+    }
+
+    /// As [`Self::press_each`] for text, in parts that end with a line break or a tab.
+    pub fn type_in_parts(
+        &self,
+        text: &str,
+        mut type_part: impl FnMut(&str) -> Result<bool>,
+    ) -> Result<bool> {
+        let (mut all_answered, mut previous) = (true, None);
+        for part in text.split_inclusive(['\n', '\t']) {
+            if let Some((previous, next)) = previous.zip(part.chars().next()) {
+                self.between_keys(&chord_of(previous), &chord_of(next))?;
+            }
+            all_answered &= type_part(part)?;
+            previous = part.chars().last();
+        }
+        Ok(all_answered)
+    }
+
+    /// For a back end that sends a long part in several batches.
+    pub fn between_batches(&self) -> Result<()> {
+        self.ensure_taken_in()?;
+        self.checks.map_or(Ok(()), Checks::window)
+    }
+
+    fn between_keys(&self, previous: &Chord, next: &Chord) -> Result<()> {
+        self.ensure_taken_in()?;
+        self.checks.map_or(Ok(()), |checks| checks.between_keys(previous, next))
+    }
+
+    fn ensure_taken_in(&self) -> Result<()> {
+        self.missing_receipt.borrow().clone().map_or(Ok(()), Err)
+    }
+
+    /// Our own input changes the target, so there is nothing to compare once some has left.
+    fn recheck(&self, extent: Recheck) -> Result<()> {
+        if let Some(checks) = self.checks.filter(|_| self.writes.get() == 0) {
+            checks.target(extent)?;
+        }
+        self.checked_at.set(Instant::now());
+        Ok(())
+    }
+}
+
+fn chord_of(character: char) -> Chord {
+    let key = match character {
+        '\n' => Key::Named(NamedKey::Enter),
+        '\t' => Key::Named(NamedKey::Tab),
+        other => Key::Character(other),
+    };
+    Chord { key, modifiers: Vec::new() }
+}

@@ -1,0 +1,342 @@
+//! One action's use of the desktop: its wait for the person, what it borrows, and giving that back.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::focus_guard::{Guarding, Suspension};
+use super::pause::LONGEST_WAIT;
+use super::{Checks, Delivery, Pause, Permit, Sender, Suspect};
+use crate::{
+    Borrowed, Choice, Code, Error, FocusHolder, Launched, Mode, Presence, Process, Restoration,
+    Result, Stop, Subscription, Window, WindowId,
+};
+
+/// How long after an action, or a launch, a window that comes forward is put down to it.
+const AFTER_ACTION: Duration = Duration::from_secs(5);
+const AFTER_LAUNCH: Duration = Duration::from_secs(60);
+/// How long the person's keys may be delayed so that an action under way can finish.
+const LONGEST_DELAY: Duration = Duration::from_millis(600);
+const FOCUS_LIMIT: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(20);
+
+pub struct InputSession {
+    sender: Sender,
+    mode: Mode,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    waits: usize,
+    has_begun_sending: bool,
+    paused: Option<Paused>,
+    foreground: Option<Foreground>,
+    borrowed: Vec<Box<dyn Borrowed>>,
+    guarding: Option<Guarding>,
+    /// Other apps that the action's input goes to.
+    receivers: Vec<Process>,
+    ending: Ending,
+}
+
+/// A pause in the person's input that the action relies on.
+struct Paused {
+    kind: Pause,
+    since: Instant,
+    delayed_keys: Option<Subscription>,
+    first_key: Option<Instant>,
+}
+
+struct Foreground {
+    window: Window,
+    theirs: Option<FocusHolder>,
+    since: Instant,
+    _guard_off: Suspension,
+}
+
+/// What became of the person's devices. None for one that the action left alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ending {
+    pub focus: Option<Restoration>,
+    pub pointer: Option<Restoration>,
+    /// A key of theirs may have entered the agent's window.
+    pub took_keys: bool,
+}
+
+impl InputSession {
+    pub(super) fn new(sender: Sender, mode: Mode) -> Self {
+        Self { sender, mode, state: Mutex::default() }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// Has `send` reach the back end. The checks have just passed.
+    pub fn send<T>(
+        &self,
+        checks: &dyn Checks,
+        stop: &Stop,
+        send: impl FnOnce(&Permit) -> Result<T>,
+    ) -> Delivery<T> {
+        self.state.lock().has_begun_sending = true;
+        let permit = Permit::new(self, Some(checks), stop);
+        let result = checks.permission().and_then(|()| send(&permit));
+        permit.conclude(result)
+    }
+
+    /// As [`Self::send`] for what only lets go of something, such as an open menu that would keep
+    /// the person's keyboard. It needs no permission, and waits for nobody.
+    pub fn let_go<T>(&self, stop: &Stop, send: impl FnOnce(&Permit) -> Result<T>) -> Delivery<T> {
+        let permit = Permit::new(self, None, stop);
+        let result = send(&permit);
+        permit.conclude(result)
+    }
+
+    pub fn has_begun_sending(&self) -> bool {
+        self.state.lock().has_begun_sending
+    }
+
+    /// Rises with each wait. Checks that began at a lower count are out of date.
+    pub fn waits(&self) -> usize {
+        self.state.lock().waits
+    }
+
+    pub fn note_wait(&self) {
+        self.state.lock().waits += 1;
+    }
+
+    /// Waits for such a pause, or fails with `PERSON_ACTIVE`. For a route that is over in an instant.
+    pub fn await_gap(&self, kind: Pause, stop: &Stop) -> Result<()> {
+        self.wait(kind, stop, || Ok(true))
+    }
+
+    /// As [`Self::await_gap`], for what takes time. Until the action ends their keys are delayed
+    /// where that can be done, and the action yields to them.
+    pub fn await_pause(&self, kind: Pause, stop: &Stop) -> Result<()> {
+        let desktop = &self.sender.desktop;
+        self.wait(kind, stop, || {
+            let (since, delayed_keys) = (Instant::now(), desktop.delay_keys());
+            // A key that went down just now would never come up for its app.
+            let is_still_paused = kind.obstacle(&desktop.person_input()?).is_none();
+            if is_still_paused {
+                let paused = Paused { kind, since, delayed_keys, first_key: None };
+                let _earlier = self.state.lock().paused.replace(paused);
+            }
+            Ok(is_still_paused)
+        })
+    }
+
+    /// Waits until there is such a pause, and `take` has made use of it.
+    fn wait(&self, kind: Pause, stop: &Stop, take: impl Fn() -> Result<bool>) -> Result<()> {
+        let relied_on = self.state.lock().paused.as_ref().map(|paused| paused.kind);
+        if relied_on.is_some_and(|relied_on| relied_on >= kind.max(Pause::Keyboard)) {
+            return Ok(());
+        }
+        let patience = stop.within(LONGEST_WAIT);
+        loop {
+            let busy = kind.obstacle(&self.sender.desktop.person_input()?);
+            if busy.is_none() && take()? {
+                return Ok(());
+            }
+            // Their keys must not stay delayed while we wait for them.
+            self.yield_to_person()?;
+            if patience.pause(POLL).is_err() {
+                return stop.check().and(Err(busy.unwrap_or(Code::PersonActive.into())));
+            }
+            self.note_wait();
+        }
+    }
+
+    /// Fails once the person has ended the pause that the action relies on.
+    pub fn yield_to_person(&self) -> Result<()> {
+        if self.state.lock().paused.is_none() {
+            return Ok(());
+        }
+        let input = self.sender.desktop.person_input()?;
+        let mut state = self.state.lock();
+        let Some(paused) = &mut state.paused else { return Ok(()) };
+        paused.first_key = paused.first_key.or(input.last_key.filter(|at| *at > paused.since));
+        let is_due = |at: Instant| paused.delayed_keys.is_none() || at.elapsed() > LONGEST_DELAY;
+        let what = if paused.first_key.is_some_and(is_due) {
+            "The person began to type."
+        } else if paused.kind == Pause::Everything && input.last_pointer > Some(paused.since) {
+            "The person used the pointer."
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(Code::PersonActive, what))
+    }
+
+    /// Gives the window the person's focus until the action ends, once they pause. False if it has.
+    pub fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<bool> {
+        if self.is_in_front(window) {
+            return Ok(false);
+        }
+        self.await_pause(Pause::Everything, stop)?;
+        self.borrow_foreground(window, stop).map(|()| true)
+    }
+
+    /// Whether the action has brought that window forward.
+    pub fn is_in_front(&self, window: &Window) -> bool {
+        self.state.lock().foreground.as_ref().is_some_and(|it| it.window.id == window.id)
+    }
+
+    pub(super) fn borrow_foreground(&self, window: &Window, stop: &Stop) -> Result<()> {
+        let Sender { desktop, guard } = &self.sender;
+        if self.mode == Mode::Background {
+            return Err(Code::ForegroundRequired.into());
+        }
+        let _guard_off = guard.suspend();
+        let theirs = desktop.focus_holder()?.filter(|theirs| *theirs != window.into());
+        let borrowed = desktop.bring_forward(window, stop);
+        let mut state = self.state.lock();
+        // Also after a failure, since the window may have come forward all the same.
+        state.foreground =
+            Some(Foreground { window: window.clone(), theirs, since: Instant::now(), _guard_off });
+        state.borrowed.push(borrowed?);
+        Ok(())
+    }
+
+    /// Keeps it until the action ends.
+    pub fn keep(&self, borrowed: Box<dyn Borrowed>) {
+        self.state.lock().borrowed.push(borrowed);
+    }
+
+    /// For a route that took the person's focus for an instant, and gave it back.
+    pub fn note_borrowed_focus(&self) {
+        self.state.lock().ending.focus = Some(Restoration::Restored);
+    }
+
+    /// For a route that took the person's pointer for an instant, and gave it back.
+    pub fn note_borrowed_pointer(&self) {
+        self.state.lock().ending.pointer = Some(Restoration::Restored);
+    }
+
+    /// Another app gets input too, so its coming forward is not the person's doing.
+    pub fn also_reaches(&self, process: Process) {
+        self.state.lock().receivers.push(process);
+    }
+
+    /// From now until a little after the action, the app may not take the person's focus.
+    pub fn guard_against_app(&self, process: Process, window: Option<WindowId>) -> Result<()> {
+        self.guard(process.pid, windows_of(process, window))
+    }
+
+    /// The same for any app, when the process `pid` may pass the request on.
+    pub fn guard_against_all(&self, pid: u32) -> Result<()> {
+        self.guard(pid, Arc::new(|_| true))
+    }
+
+    fn guard(&self, pid: u32, suspect: Suspect) -> Result<()> {
+        if self.state.lock().guarding.is_none() {
+            let guarding = self.sender.guard.watch(pid, suspect)?;
+            self.state.lock().guarding = Some(guarding);
+        }
+        Ok(())
+    }
+
+    /// For a change of focus that the agent asked for, and that is to last.
+    pub fn end_guards(&self) {
+        self.sender.guard.clear();
+    }
+
+    /// Has `launch` start a program, whose windows then stay behind the person's. In the foreground
+    /// its first window gets the focus once they pause.
+    pub fn guard_launch(
+        &self,
+        launch: impl FnOnce() -> Result<Arc<dyn Launched>>,
+    ) -> Result<Arc<dyn Launched>> {
+        let guarding = self.sender.guard.watch_launch()?;
+        let launched = launch()?;
+        let program = Arc::clone(&launched);
+        let owns: Suspect = Arc::new(move |window| program.owns(window));
+        guarding.adopt(launched.app().process.pid, owns, self.mode == Mode::Foreground);
+        guarding.finish(AFTER_LAUNCH);
+        Ok(launched)
+    }
+
+    /// Gives back all that was borrowed. Their delayed keys come last, once the focus is theirs.
+    pub fn end(&self) -> Ending {
+        let State {
+            paused,
+            foreground,
+            mut borrowed,
+            guarding,
+            receivers,
+            mut ending,
+            has_begun_sending,
+            ..
+        } = std::mem::take(&mut *self.state.lock());
+        let mut return_pointer = || {
+            borrowed.iter_mut().rev().try_fold(None, |so_far, one| {
+                one.return_pointer().map(|outcome| so_far.or(outcome))
+            })
+        };
+        // First, since the focus may follow the pointer.
+        let mut pointer = return_pointer();
+        if let Some(foreground) = &foreground {
+            let outcome = self.return_focus(foreground, &receivers);
+            ending.focus = Some(outcome.unwrap_or(Restoration::PreservedNewerState));
+            // An open menu may hide the pointer's place until it has lost the focus.
+            pointer = pointer.or_else(|_| return_pointer());
+        }
+        let pointer = pointer.unwrap_or(Some(Restoration::PreservedNewerState));
+        ending.pointer = pointer.or(ending.pointer);
+        borrowed.into_iter().rev().for_each(drop);
+
+        let could_take_keys = foreground.is_some() || has_begun_sending;
+        if let Some(Foreground { window, _guard_off: guard_off, .. }) = foreground {
+            drop(guard_off);
+            // A dialog can come after the person has their focus back.
+            let suspect = windows_of(window.app.process, Some(window.id));
+            if let Ok(guarding) = self.sender.guard.watch(window.app.process.pid, suspect) {
+                guarding.finish(AFTER_ACTION);
+            }
+        }
+        if let Some(outcome) = guarding.map(|guarding| guarding.finish(AFTER_ACTION)) {
+            ending.focus =
+                Some(outcome).filter(|it| *it != Restoration::NotNeeded).or(ending.focus);
+        }
+        if let Some(Paused { since, delayed_keys: None, .. }) = paused
+            && could_take_keys
+        {
+            let last_key = self.sender.desktop.person_input().map(|input| input.last_key);
+            ending.took_keys = last_key.map_or(true, |last| last > Some(since));
+        }
+        ending
+    }
+
+    fn return_focus(&self, foreground: &Foreground, receivers: &[Process]) -> Result<Restoration> {
+        let (desktop, Foreground { window, since, .. }) = (&self.sender.desktop, foreground);
+        let Some(theirs) = foreground.theirs else { return Ok(Restoration::NotNeeded) };
+        let (now, windows) = (desktop.focus_holder()?, desktop.windows()?);
+        let find = |holder: FocusHolder| windows.iter().find(|one| Some(one.id) == holder.window);
+        let is_ours = |now: FocusHolder| {
+            now.process == window.app.process
+                || receivers.contains(&now.process)
+                || find(now).is_some_and(|active| active.parent == Some(window.id))
+        };
+        let has_chosen =
+            matches!(desktop.person_input()?.last_choice, Choice::At(at) if at > *since);
+        let has_moved_on = now.is_some_and(|now| now != theirs && (has_chosen || !is_ours(now)));
+        // They may have closed it, or gone to an empty workspace.
+        let is_there = theirs.window.is_none()
+            || find(theirs).is_some_and(|their| their.presence == Presence::Shown);
+        let is_back =
+            !has_moved_on && is_there && desktop.give_focus(theirs, &Stop::after(FOCUS_LIMIT))?;
+        Ok(if is_back { Restoration::Restored } else { Restoration::PreservedNewerState })
+    }
+}
+
+impl Drop for InputSession {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// An app's own windows, and another app's dialog for the given one, as a portal's is.
+fn windows_of(process: Process, window: Option<WindowId>) -> Suspect {
+    Arc::new(move |one| one.app.process == process || (window.is_some() && one.parent == window))
+}
