@@ -13,6 +13,8 @@ use crate::{App, Process, Reply};
 thread_local! {
     /// Since the person last looked, and without the test's asking for it.
     pub(crate) static HAS_TAKEN_THE_FOREGROUND: Cell<bool> = const { Cell::new(false) };
+    /// A result has said so since the person last looked.
+    pub(crate) static HAS_BORROWED_THE_FOCUS: Cell<bool> = const { Cell::new(false) };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +105,11 @@ impl Agent {
 
     #[track_caller]
     pub fn finish(&self, call: CallId) -> Reply {
-        Reply::from_response(&self.response(call))
+        let reply = Reply::from_response(&self.response(call));
+        if reply["action"]["focus_restoration"] == "restored" {
+            HAS_BORROWED_THE_FOCUS.set(true);
+        }
+        reply
     }
 
     /// The result, if it has come.

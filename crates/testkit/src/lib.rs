@@ -17,6 +17,7 @@ mod process;
 mod reply;
 mod session;
 mod terminal;
+mod typist;
 #[cfg(target_os = "linux")]
 mod wayland;
 #[cfg(target_os = "linux")]
@@ -40,6 +41,7 @@ pub use reply::{Reply, merged};
 pub use session::{Bounds, Button, Key, PrivateSession, Session, Surroundings, WindowId};
 pub use system::runs;
 pub use terminal::Terminal;
+pub use typist::{Rhythm, Typist};
 
 /// How long anything may take before a test fails. Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::{App, Desk, Key, Session, Surroundings, system, until};
+use crate::agent::{HAS_BORROWED_THE_FOCUS, HAS_TAKEN_THE_FOREGROUND};
+use crate::{App, Desk, Events, Key, Rhythm, Session, Surroundings, Typist, system, until};
 
 pub struct Person {
+    typist: Option<Typist>,
     pub cover: App,
     session: Arc<dyn Session>,
     before: Surroundings,
@@ -21,7 +23,7 @@ impl Person {
         let (mut command, needs) = system::cover(desk);
         let cover = App::start(desk, &mut command, needs);
         session.seat_person(cover.window);
-        let mut person = Self { cover, before: session.surroundings(), session };
+        let mut person = Self { typist: None, cover, before: session.surroundings(), session };
         person.return_to_work();
         person
     }
@@ -30,24 +32,45 @@ impl Person {
     #[track_caller]
     pub fn return_to_work(&mut self) {
         self.session.activate(self.cover.window);
-        crate::agent::HAS_TAKEN_THE_FOREGROUND.set(false);
+        HAS_TAKEN_THE_FOREGROUND.set(false);
+        HAS_BORROWED_THE_FOCUS.set(false);
         self.cover.events();
         self.assert_keyboard_works();
         self.before = self.session.surroundings();
+    }
+
+    /// From now on they type, and each assertion about them also checks every key so far.
+    pub fn start_typing(&mut self, rhythm: Rhythm, moves_pointer: bool) {
+        self.typist = Some(Typist::on(self.session.clone(), rhythm, moves_pointer));
+    }
+
+    /// As [`Self::assert_undisturbed`], after a [`Typist`] has typed that.
+    #[track_caller]
+    pub fn assert_undisturbed_after(&self, typed: String) {
+        self.assert_undisturbed_with(Some(&mut { typed }));
     }
 
     pub fn tap(&self, key: Key) {
         self.session.press(&[key]);
     }
 
-    /// Nothing reached their window, it never lost the focus, and all is as it was.
+    /// Nothing reached their window, and all is as it was. It lost the focus only for an instant
+    /// that a result told of.
     #[track_caller]
     pub fn assert_undisturbed(&self) {
-        if crate::agent::HAS_TAKEN_THE_FOREGROUND.take() {
+        if HAS_TAKEN_THE_FOREGROUND.take() {
             return self.assert_restored();
         }
+        self.assert_undisturbed_with(self.typist.as_ref().map(Typist::typed).as_deref_mut());
+    }
+
+    #[track_caller]
+    fn assert_undisturbed_with(&self, typed: Option<&mut String>) {
         let now = self.session.surroundings();
-        let stray = self.cover.events();
+        let mut stray = self.events_besides(typed);
+        if HAS_BORROWED_THE_FOCUS.take() {
+            stray.0.retain(|event| event["event"] != "focus_out" && event["event"] != "focus_in");
+        }
         assert!(stray.0.is_empty(), "the person's window logged {stray}");
         self.assert_as_before(now);
     }
@@ -55,9 +78,11 @@ impl Person {
     /// A host that is killed cannot give back a focus that it has taken.
     #[track_caller]
     pub fn assert_undisturbed_by_the_hosts_death(&mut self) {
-        if crate::agent::HAS_TAKEN_THE_FOREGROUND.get() {
+        if HAS_TAKEN_THE_FOREGROUND.get() {
             self.return_to_work();
         }
+        // No result could tell of it.
+        HAS_BORROWED_THE_FOCUS.set(true);
         self.assert_undisturbed();
     }
 
@@ -67,12 +92,32 @@ impl Person {
         until("the person has the focus again", || {
             self.session.surroundings().focus == self.before.focus
         });
+        let mut typed = self.typist.as_ref().map(Typist::typed);
         let now = self.session.surroundings();
-        let events = self.cover.events();
+        let events = self.events_besides(typed.as_deref_mut());
         let stray =
             ["press", "wheel", "key_down"].iter().any(|name| !events.named(name).is_empty());
         assert!(!stray, "the person's window logged {events}");
         self.assert_as_before(now);
+    }
+
+    /// Their window's log without their own input, which must all be in it, in order.
+    #[track_caller]
+    fn events_besides(&self, typed: Option<&mut String>) -> Events {
+        let mut events = self.cover.events();
+        let Some(typed) = typed.map(std::mem::take) else { return events };
+        let plain = events.matching(json!({"event": "key_down", "mods": []}));
+        let arrived: String = plain.iter().filter_map(|key| key["key"].as_str()).collect();
+        assert_eq!(arrived, typed, "the person's keys did not all reach their window in order");
+        let (x, y) = self.session.resting_place();
+        let is_near =
+            |at: &Value, rest: i32| at.as_i64().is_some_and(|at| at.abs_diff(rest.into()) <= 5);
+        events.0.retain(|event| match event["event"].as_str() {
+            Some("key_down" | "key_up") => event["key"] != "k" && event["key"] != "y",
+            Some("motion") => !(is_near(&event["x"], x) && is_near(&event["y"], y)),
+            _ => true,
+        });
+        events
     }
 
     #[track_caller]

@@ -116,6 +116,10 @@ pub trait PrivateSession: Session {
     fn set_scale(&self, _scale: f64) {
         unimplemented!("X11 leaves scaling to each app");
     }
+    /// The names of the input devices, where the display server lists them.
+    fn input_devices(&self) -> Vec<String> {
+        Vec::new()
+    }
     /// The process of the display server.
     fn server_pid(&self) -> u32;
 

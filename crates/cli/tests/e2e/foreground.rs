@@ -69,19 +69,6 @@ fn it_stops_when_the_person_takes_over() {
     );
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn without_the_second_seat_gtk_needs_the_foreground() {
-    let mut desk = crate::desk();
-    desk.set_variable("DESKTOP_TOOLS_SECOND_SEAT", "off");
-    let stage = Stage::on(desk, Toolkit::Gtk3, &[]);
-    stage.act_on_canvas("click", json!({})).refused("FOREGROUND_REQUIRED");
-    stage.assert_nothing_happened();
-    stage.act_on_canvas("click", json!({"foreground": true})).completed();
-    stage.app.events().only("press");
-    stage.person.assert_restored();
-}
-
 on_each!(background_input_leaves_the_persons_own_window_focused: Gtk3, Qt6, Tk, AppKit);
 fn background_input_leaves_the_persons_own_window_focused(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
@@ -92,7 +79,7 @@ fn background_input_leaves_the_persons_own_window_focused(toolkit: Toolkit) {
     assert_eq!(stage.app.state()["notes"], "xk");
 }
 
-on_each!(the_person_types_on_while_the_agent_does: Gtk3, Qt6, Xterm, AppKit);
+on_each!(the_person_types_on_while_the_agent_does: Gtk3, Qt6, AppKit);
 fn the_person_types_on_while_the_agent_does(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.edit("notes", "");

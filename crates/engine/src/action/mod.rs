@@ -155,7 +155,7 @@ pub fn act_between(
         Ok(Dispatch::Needless(details)) => {
             let mut action = Action::already_so();
             action.details = *details;
-            turn.release_desktop();
+            note_ending(turn.release_desktop(), &mut action);
             let waited = expectation.map(|it| it.judge(call, &mut action));
             Report { expectation: waited, ..Report::new(action) }
         }
@@ -166,8 +166,8 @@ pub fn act_between(
         // Nothing of ours has left, but the window may no longer be as the agent saw it.
         let _ = turn.spend(call, &snapshot.window);
         turn.landed();
-        note_ending(ending, &mut report.action);
     }
+    note_ending(ending, &mut report.action);
     Ok(report.with_observation(call, act, &snapshot))
 }
 

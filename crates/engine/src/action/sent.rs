@@ -80,8 +80,9 @@ impl Sent {
 
 /// Adds what became of the person's devices.
 pub fn note_ending(ending: Ending, action: &mut Action) {
-    action.details.focus_restoration = ending.focus;
-    action.details.cursor_restoration = ending.pointer;
+    let details = &mut action.details;
+    details.focus_restoration = ending.focus.or(details.focus_restoration);
+    details.cursor_restoration = ending.pointer.or(details.cursor_restoration);
     if ending.took_keys {
         let message = "The person used their keyboard or pointer meanwhile, and a key of theirs may have entered this window.";
         action.cut_short(Error::new(Code::PersonActive, message));

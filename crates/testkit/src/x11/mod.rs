@@ -209,7 +209,7 @@ impl Session for X11 {
 
     fn set_key(&self, key: Key, down: bool) {
         let code = key_code(key);
-        // Not on the XTEST keyboard, which foreground input uses and a real person does not.
+        // Not on the XTEST keyboard, which a real person does not use.
         let devices = ask!(self.connection.xinput_xi_query_device(Device::ALL)).infos;
         let keyboard = devices.iter().find(|it| it.name == b"Xvfb keyboard").expect("a keyboard");
         let input = self.connection.extension_information(xinput::X11_EXTENSION_NAME);
@@ -244,6 +244,14 @@ impl PrivateSession for X11 {
             self.sync_with_manager();
         }
         running
+    }
+
+    fn input_devices(&self) -> Vec<String> {
+        let devices = ask!(self.connection.xinput_xi_query_device(Device::ALL)).infos;
+        devices
+            .iter()
+            .map(|it| format!("{} on {}", String::from_utf8_lossy(&it.name), it.attachment))
+            .collect()
     }
 
     fn server_pid(&self) -> u32 {

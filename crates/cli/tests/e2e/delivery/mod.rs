@@ -1,10 +1,14 @@
 //! One test for each cell of the table in `docs/delivery.md`, which is read from that page.
 
 mod canvas;
+#[cfg(target_os = "linux")]
+mod seats;
 mod sheet;
 
-use serde_json::{Value, json};
-use testkit::{Picture, Reply, Toolkit, merged};
+use std::cell::RefCell;
+
+use serde_json::Value;
+use testkit::{Picture, Reply, Rhythm, Toolkit, Typist};
 
 use crate::stage::Stage;
 
@@ -81,33 +85,46 @@ fn the_page_has_no_cell_without_a_test() {
     assert_eq!(table[0][1..], HEADINGS);
 }
 
-fn check(title: &str, column: Column, toolkit: Toolkit, options: &[&str]) {
-    let claim = match toolkit {
+fn claim(title: &str, column: Column) -> &'static str {
+    match title {
         // The page holds only what has been measured.
-        Toolkit::AppKit => "yes",
+        "AppKit" => "yes",
         _ => table().iter().find(|row| row[0] == title).unwrap()[1 + column as usize],
-    };
-    let cell = Cell { stage: Stage::on(crate::desk(), toolkit, options), claim };
+    }
+}
+
+fn check(title: &str, column: Column, toolkit: Toolkit, options: &[&str]) {
+    let stage = Stage::on(crate::desk(), toolkit, options);
+    let cell = Cell::new(&stage, title, column);
     match column {
         Column::CoveredPicture => cell.covered_picture(),
-        Column::Click if claim == "no tree" => cell.no_tree(),
+        Column::Click if cell.claim == "no tree" => cell.no_tree(),
         _ if toolkit == Toolkit::LibreOffice => sheet::check(&cell, column),
-        _ => canvas::check(&cell, column),
+        _ => {
+            stage.edit("notes", "");
+            canvas::check(&cell, column);
+        }
     }
-    if claim == "foreground" {
-        cell.stage.person.assert_restored();
-    } else {
-        cell.stage.person.assert_undisturbed();
-    }
+    stage.person.assert_undisturbed_after(cell.typed.take());
 }
 
-struct Cell {
-    stage: Stage,
+struct Cell<'a> {
+    stage: &'a Stage,
     /// What the page says.
     claim: &'static str,
+    /// The action goes ahead only once the person pauses.
+    waits: bool,
+    /// What the person typed during the actions.
+    typed: RefCell<String>,
 }
 
-impl Cell {
+impl<'a> Cell<'a> {
+    fn new(stage: &'a Stage, title: &str, column: Column) -> Self {
+        let claim = claim(title, column);
+        let waits = column == Column::Drag || claim == "yes, focus" || title == "AppKit";
+        Self { stage, claim, waits, typed: RefCell::default() }
+    }
+
     fn covered_picture(&self) {
         assert_eq!(self.claim, "yes");
         let picture = self.stage.look().picture();
@@ -126,21 +143,21 @@ impl Cell {
         assert_eq!(seen["accessibility_error"]["code"], "NO_ACCESSIBILITY_TREE", "{seen}");
     }
 
-    /// Acts in the way that the page claims to work.
+    /// Acts while the person types and moves the pointer. The result must say what the page does.
     #[track_caller]
     fn deliver(&self, tool: &str, seen: &Reply, arguments: Value) {
-        let reply = self.stage.agent.act(tool, seen, arguments.clone());
-        if self.claim == "yes" {
-            reply.delivered();
-            return;
-        }
-        assert_eq!(self.claim, "foreground");
-        let refusal = reply.refused("FOREGROUND_REQUIRED");
-        assert!(refusal["action"]["error"]["hint"].as_str().unwrap().contains("foreground: true"));
-        self.stage.assert_nothing_happened();
-        self.stage
-            .agent
-            .act(tool, seen, merged(arguments, json!({"foreground": true})))
-            .completed();
+        let rhythm = if self.waits { Rhythm::Once } else { Rhythm::Steady };
+        let typist = Typist::start(&self.stage.desk, rhythm, true);
+        let reply = self.stage.agent.act(tool, seen, arguments).delivered();
+        self.typed.borrow_mut().push_str(&typist.finish());
+        let said =
+            ["focus_restoration", "cursor_restoration"].map(|it| reply["action"][it] == "restored");
+        let borrowed = match self.claim {
+            "yes" => [false, false],
+            "yes, focus" => [true, false],
+            "yes, pointer" => [false, true],
+            other => panic!("the page says {other}"),
+        };
+        assert_eq!(said, borrowed, "{reply}");
     }
 }

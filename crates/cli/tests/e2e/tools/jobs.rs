@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use testkit::{Agent, Desk, Person, Process, Reply, Toolkit, merged, until, until_some};
+use testkit::{Agent, Desk, Person, Process, Reply, Rhythm, Toolkit, merged, until, until_some};
 
 use crate::sights::{app_of, find_window, holding, look_until, target_of};
 use crate::stage::{Stage, on_each};
@@ -16,6 +16,14 @@ struct Job {
     person: Person,
     _host: Process,
     desk: Desk,
+}
+
+/// With `TEST_PERSON=bursts` they type throughout the job.
+fn at_work(mut person: Person) -> Person {
+    if std::env::var("TEST_PERSON").is_ok_and(|it| it == "bursts") {
+        person.start_typing(Rhythm::Bursts, false);
+    }
+    person
 }
 
 impl Job {
@@ -31,7 +39,7 @@ impl Job {
         fs::write(settings.join("new"), all).unwrap();
         fs::rename(settings.join("new"), settings.join("keyfile")).unwrap();
         desk.set_variable("GSETTINGS_BACKEND", "keyfile");
-        let (host, agent, person) = (desk.host(), desk.agent(), desk.person());
+        let (host, agent, person) = (desk.host(), desk.agent(), at_work(desk.person()));
         let started = start(&agent, desk.folder().join("home")).completed();
         let pid = &started["action"]["application"]["target"]["pid"];
         let window = until_some("the app has a window", || {
@@ -51,7 +59,16 @@ impl Job {
 
     fn of(stage: Stage) -> (Self, testkit::App) {
         let Stage { agent, host, app, person, desk } = stage;
-        (Self { window: app.target(json!({})), agent, person, _host: host, desk }, app)
+        (
+            Self {
+                window: app.target(json!({})),
+                agent,
+                person: at_work(person),
+                _host: host,
+                desk,
+            },
+            app,
+        )
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -204,7 +221,8 @@ fn a_browser_sends_a_form(toolkit: Toolkit) {
 
 on_each!(a_browser_follows_a_link_3000_rows_down: Chromium, Firefox);
 fn a_browser_follows_a_link_3000_rows_down(toolkit: Toolkit) {
-    let stage = Stage::new(toolkit);
+    let mut stage = Stage::new(toolkit);
+    stage.person = at_work(stage.person);
     stage.app.command("form", json!({"rows": 3000}));
     stage.look_until("Orders");
     let found = stage.agent.inspect_with(&stage.app, json!({"query": "Item 2999"}));

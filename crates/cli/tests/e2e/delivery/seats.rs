@@ -1,0 +1,67 @@
+//! The table's rows again, with the person in Chromium, or in another window of the target's own app.
+
+use serde_json::json;
+use testkit::{Rhythm, Toolkit, Typist, until_some};
+
+use super::{Cell, Column, canvas};
+use crate::stage::{Stage, on_each};
+
+fn title(toolkit: Toolkit) -> &'static str {
+    match toolkit {
+        Toolkit::Gtk3 => "GTK 3",
+        Toolkit::Gtk4 => "GTK 4",
+        Toolkit::Qt6 => "Qt 6",
+        Toolkit::Chromium => "Chromium",
+        Toolkit::Firefox => "Firefox",
+        Toolkit::Tk => "Tk",
+        _ => "xterm",
+    }
+}
+
+/// Looks and acts in every way, and gives what the person typed meanwhile.
+fn work(stage: &Stage, toolkit: Toolkit, always_waits: bool) -> String {
+    let typist = Typist::start(&stage.desk, Rhythm::Steady, true);
+    stage.look();
+    stage.look_at_pixels();
+    stage.look();
+    let mut typed = typist.finish();
+    use Column::*;
+    for column in [Chord, UnicodeText, Click, PointClick, Scroll, Drag] {
+        let mut cell = Cell::new(stage, title(toolkit), column);
+        if cell.claim != "no tree" {
+            cell.waits |= always_waits;
+            stage.app.events();
+            canvas::check(&cell, column);
+            typed += &cell.typed.take();
+        }
+    }
+    // A focus that was lent and not put right would take these.
+    typed + &Typist::start(&stage.desk, Rhythm::Once, false).finish()
+}
+
+on_each!(the_person_types_in_chromium: Gtk3, Gtk4, Qt6, Xterm);
+fn the_person_types_in_chromium(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    stage.edit("notes", "");
+    let browser = stage.desk.app_with(Toolkit::Chromium, &["--title", "Theirs"]);
+    stage.desk.session.activate(browser.window);
+    browser.command("focus", json!({"control": "notes"}));
+    let devices = stage.desk.session.input_devices();
+    let typed = work(&stage, toolkit, false);
+    assert_eq!(browser.state()["notes"], typed);
+    assert_eq!(stage.desk.session.input_devices(), devices);
+}
+
+on_each!(the_person_types_in_the_same_app: Gtk3, Gtk4, Qt6, Tk, Chromium, Firefox);
+fn the_person_types_in_the_same_app(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    stage.edit("notes", "");
+    stage.app.run("their_window");
+    let session = &stage.desk.session;
+    let theirs = until_some("their window is shown", || session.window("Their window"));
+    session.activate(theirs);
+    stage.app.events();
+    let typed = work(&stage, toolkit, !matches!(toolkit, Toolkit::Gtk3 | Toolkit::Gtk4));
+    assert_eq!(stage.app.run("their_text")["text"], typed);
+    assert_eq!(session.surroundings().focus, Some(theirs));
+}
