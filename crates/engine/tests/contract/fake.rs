@@ -1,5 +1,7 @@
 //! A desktop of a few apps, each with one window and one button, that records what it is sent.
 
+use std::sync::Arc;
+
 use parking_lot::{Mutex, MutexGuard};
 use platform::*;
 
@@ -102,19 +104,44 @@ impl Input for Fake {
         Ok(())
     }
 
-    /// Checks nothing, so that whatever the engine lets through is counted.
-    fn send(&self, window: &Window, _: &Gesture, _: Mode, _: &Stop) -> Result<Receipt, SendError> {
-        let mut world = self.asked();
-        let fate = world.fate;
-        let app = &mut world.apps[index(window)];
-        app.looks.gestures += usize::from(fate != Fate::NotSent);
-        app.dead |= fate == Fate::KillsTheApp;
-        match fate {
-            Fate::Acknowledged => Ok(Receipt { acknowledged: true, ..Receipt::default() }),
-            Fate::NoReceipt => Ok(Receipt::default()),
-            Fate::NotSent => Err(SendError::NotSent(Code::SeatBusy.into())),
-            Fate::CutShort | Fate::KillsTheApp => Err(SendError::maybe_sent(Code::Timeout.into())),
-        }
+    fn bring_forward(&self, _: &Window, _: &Stop) -> Result<Box<dyn Borrowed>> {
+        Ok(Box::new(Nothing))
+    }
+
+    /// Checks nothing itself, so that whatever the engine lets through is counted.
+    fn send(&self, window: &Window, _: &Gesture, permit: &Permit) -> Result<Receipt> {
+        permit.write(|| {
+            let mut world = self.asked();
+            let fate = world.fate;
+            let app = &mut world.apps[index(window)];
+            app.looks.gestures += usize::from(fate != Fate::NotSent);
+            app.dead |= fate == Fate::KillsTheApp;
+            match fate {
+                Fate::Acknowledged => Ok(Receipt { acknowledged: true }),
+                Fate::NoReceipt => Ok(Receipt::default()),
+                Fate::NotSent => Err(WriteError::Rejected(Code::PersonActive.into())),
+                Fate::CutShort | Fate::KillsTheApp => Err(WriteError::Failed(Code::Timeout.into())),
+            }
+        })
+    }
+}
+
+struct Nothing;
+
+impl Borrowed for Nothing {}
+
+/// Nobody sits at this desktop.
+impl Person for Fake {
+    fn person_input(&self) -> Result<PersonInput> {
+        Ok(PersonInput::default())
+    }
+
+    fn focus_holder(&self) -> Result<Option<FocusHolder>> {
+        Ok(None)
+    }
+
+    fn give_focus(&self, _: FocusHolder, _: &Stop) -> Result<bool> {
+        Ok(false)
     }
 }
 
@@ -198,15 +225,12 @@ impl Clipboard for Fake {
     unsupported! {
         read_clipboard(ClipFormat, &Stop) -> Option<Clip>;
         clipboard_reads(ClipId, u32) -> Option<usize>;
+        write_clipboard(&Clip, bool, &Permit) -> ClipId;
         restore_clipboard(ClipId) -> bool;
     }
 
     fn clipboard_changes(&self) -> u64 {
         0
-    }
-
-    fn write_clipboard(&self, _: &Clip, _: bool, _: &Stop) -> Result<ClipId, SendError> {
-        Err(SendError::NotSent(Code::Unsupported.into()))
     }
 }
 
@@ -219,10 +243,7 @@ impl Shell for Fake {
         notifications() -> Vec<Notification>;
         find_passwords(Realm, Option<&str>) -> Vec<StoredPassword>;
         reveal_password(&StoredPassword) -> String;
-    }
-
-    fn run_errand(&self, _: &Errand, _: &Stop) -> Result<(), SendError> {
-        Err(SendError::NotSent(Code::Unsupported.into()))
+        run_errand(&Errand, &Permit) -> ();
     }
 }
 
@@ -305,10 +326,7 @@ impl desktop_tools_engine::Caller for Approved {
 impl Launcher for Fake {
     unsupported! {
         handler(&Document) -> Program;
-    }
-
-    fn launch(&self, _: &Program, _: Task, _: bool) -> Result<Box<dyn Launched>, SendError> {
-        Err(SendError::NotSent(Code::Unsupported.into()))
+        launch(&Program, Task, &Permit) -> Arc<dyn Launched>;
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use crate::unported::SendError;
-use platform::{Code, Error, Inventory, Point, Receipt, Rect, Restoration, Result, Stop, Window};
+use platform::{Code, Error, Inventory, Point, Rect, Restoration, Result, Stop, Window};
 
 use super::events::{Address, kind};
 use super::keys::{CAPS_LOCK, Stroke};
