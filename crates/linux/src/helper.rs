@@ -23,6 +23,11 @@ impl Helper {
         command.envs(self.wayland_socket.as_deref().map(|path| (WAYLAND_SOCKET, path)));
         command
     }
+
+    pub fn watchdog<T: serde::Serialize>(&self) -> platform::Watchdog<T> {
+        let helper = self.clone();
+        platform::Watchdog::new(move || platform::spawn_watchdog(&mut helper.command("watchdog")))
+    }
 }
 
 /// For the helper itself.

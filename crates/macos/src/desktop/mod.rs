@@ -48,6 +48,8 @@ pub struct Mac {
     /// As they last were, for when the main thread is busy.
     screens: Mutex<Vec<Screen>>,
     pub(crate) watchdog: Watchdog,
+    /// Numbers the gestures whose events are routed to a window.
+    pub(crate) gestures: std::sync::atomic::AtomicI64,
     pub(crate) keeper: Keeper,
     pub(crate) hotkeys: Hotkeys,
     pub(crate) title_clicks: TitleClicks,
@@ -80,7 +82,11 @@ impl Mac {
             web: Web::default(),
             traits: Mutex::default(),
             screens: Mutex::default(),
-            watchdog: Watchdog::default(),
+            watchdog: Watchdog::new({
+                let system = Arc::clone(&system);
+                move || system.start_watchdog()
+            }),
+            gestures: Default::default(),
             hotkeys: Hotkeys::default(),
             title_clicks: TitleClicks::default(),
             focus_owed: Mutex::default(),

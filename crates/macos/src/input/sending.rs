@@ -167,7 +167,7 @@ impl<'a> Sending<'a> {
                 id,
                 origin: Point { x: bounds.x, y: bounds.y },
                 needs_skylight: self.mac.traits(self.window.app.process).needs_skylight(),
-                gesture: self.mac.watchdog.new_stream().cast_signed() + 1,
+                gesture: self.mac.gestures.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1,
             },
         };
         Stream::new(self.mac, self.stop, address, self.loan)

@@ -18,7 +18,7 @@ pub(super) struct Stream<'a> {
     stop: &'a Stop,
     loan: Option<&'a Loan>,
     pub address: Address,
-    id: u64,
+    if_killed: platform::UndoEntry<Vec<Event>>,
     /// In the order of their presses.
     releases: Vec<Event>,
     has_posted: bool,
@@ -26,8 +26,8 @@ pub(super) struct Stream<'a> {
 
 impl<'a> Stream<'a> {
     pub fn new(mac: &'a Mac, stop: &'a Stop, address: Address, loan: Option<&'a Loan>) -> Self {
-        let id = mac.watchdog.new_stream();
-        Self { mac, stop, loan, address, id, releases: Vec::new(), has_posted: false }
+        let if_killed = mac.watchdog.entry();
+        Self { mac, stop, loan, address, if_killed, releases: Vec::new(), has_posted: false }
     }
 
     /// A failure is a refusal as long as no event has left.
@@ -138,7 +138,7 @@ impl<'a> Stream<'a> {
     }
 
     fn tell_watchdog(&self) -> Result<()> {
-        self.mac.watchdog.tell(&*self.mac.system, self.id, &self.releases)
+        self.if_killed.set(&self.releases)
     }
 }
 

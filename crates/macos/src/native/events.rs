@@ -106,11 +106,7 @@ impl Hardware for Native {
     fn start_watchdog(&self) -> io::Result<Box<dyn Write + Send>> {
         let mut command = Command::new(&self.helper);
         command.arg0("desktop-tools").arg("watchdog").process_group(0).current_dir("/");
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        let pipe = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
-        std::thread::Builder::new().name("reaper".to_owned()).spawn(move || child.wait())?;
-        Ok(Box::new(pipe))
+        platform::spawn_watchdog(command.stdout(Stdio::null()).stderr(Stdio::null()))
     }
 }
 

@@ -9,6 +9,7 @@ mod focus_watch;
 mod pause;
 mod permit;
 mod session;
+mod watchdog;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub use self::focus_watch::Suspect;
 pub use self::pause::Pause;
 pub use self::permit::{Checks, Delivery, Permit, Recheck, WriteError};
 pub use self::session::{Ending, InputSession};
+pub use self::watchdog::{Journal, UndoEntry, Watchdog, pending_at_end, spawn_watchdog};
 use crate::{Desktop, Mode};
 
 /// The sending layer of one desktop.

@@ -1,49 +1,42 @@
-//! The process that lets go of a drag's button and keys if the host is killed.
+//! The watchdog on Wayland: it lets go of a drag's button and keys if the host is killed.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
-use std::process::{Child, ExitCode};
+use std::process::ExitCode;
 
-use platform::{Code, Error, Result};
+use platform::{Result, UndoEntry, pending_at_end};
 
 use super::Event;
 use crate::helper::Helper;
 use crate::wayland::{Socket, compositor};
 
-pub struct Watchdog(Child);
+/// A process for one drag. It sends the release when this is dropped, unless it was dismissed.
+pub struct Watchdog {
+    process: platform::Watchdog<Vec<Event>>,
+    release: UndoEntry<Vec<Event>>,
+}
 
 impl Watchdog {
-    /// It sends `release` once its standard input ends.
     pub fn start(helper: &Helper, release: &[Event]) -> Result<Self> {
-        let start = || -> io::Result<Self> {
-            let mut watchdog = Self(helper.command("watchdog").spawn()?);
-            let input = watchdog.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-            input.write_all(&serde_json::to_vec(release)?).map(|()| watchdog)
-        };
-        start().map_err(|cause| {
-            Error::new(
-                Code::DesktopRequestFailed,
-                format!("The watchdog could not start: {cause}."),
-            )
-        })
+        let process = helper.watchdog();
+        let watchdog = Self { release: process.entry(), process };
+        watchdog.release.set(&release.to_vec()).map(|()| watchdog)
     }
 
-    pub fn dismiss(mut self) {
-        let _ = self.0.kill();
+    pub fn dismiss(self) {
+        self.release.withdraw();
     }
 }
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        // This ends its input first.
-        let _ = self.0.wait();
+        self.process.dismiss();
     }
 }
 
+/// The body of the `watchdog` subcommand.
 pub fn watchdog_main(socket: &Path) -> ExitCode {
-    let Ok(release) = serde_json::from_reader::<_, Vec<Event>>(io::stdin()) else {
-        return ExitCode::FAILURE;
-    };
+    let release = pending_at_end::<Vec<Event>>(io::stdin().lock()).concat();
     let let_go = || compositor::identify(&Socket::at(socket)?)?.devices()?.send(&release);
-    if let_go().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if release.is_empty() || let_go().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
