@@ -20,7 +20,9 @@ pub struct Popup {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// A click, or a button that is held in one place.
     Buttons,
+    Drag,
     Wheel,
     Keys,
 }
@@ -66,6 +68,7 @@ pub enum Action<'a> {
 impl Action<'_> {
     pub fn kind(&self) -> Kind {
         match self {
+            Self::Drag { path, .. } if path.windows(2).any(|leg| leg[0] != leg[1]) => Kind::Drag,
             Self::Click { .. } | Self::Drag { .. } => Kind::Buttons,
             Self::Wheel { .. } => Kind::Wheel,
             Self::Key(_) | Self::Text { .. } => Kind::Keys,
@@ -103,7 +106,8 @@ impl LastClick {
     }
 
     pub fn note(&self, window: WindowId, action: &Action) {
-        if let (Kind::Buttons, Some(point)) = (action.kind(), action.points().first()) {
+        if let (Kind::Buttons | Kind::Drag, Some(point)) = (action.kind(), action.points().first())
+        {
             *self.0.lock() = Some((window, *point, Instant::now()));
         }
     }

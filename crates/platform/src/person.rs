@@ -75,9 +75,9 @@ pub trait Person {
     }
 
     /// Keeps the person's keys from every app until the result is dropped, and then delivers them
-    /// in order. None where that cannot be done.
-    fn delay_keys(&self) -> Option<Subscription> {
-        None
+    /// in order. None where that cannot be done, and an error while another host does it.
+    fn delay_keys(&self) -> Result<Option<Subscription>> {
+        Ok(None)
     }
 
     /// None where that cannot be done.

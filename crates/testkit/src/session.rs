@@ -116,6 +116,10 @@ pub trait PrivateSession: Session {
     fn set_scale(&self, _scale: f64) {
         unimplemented!("X11 leaves scaling to each app");
     }
+    /// Has the window manager focus the window that the pointer enters.
+    fn let_focus_follow_pointer(&self) {
+        unimplemented!("only the tests for X11 ask for it");
+    }
     /// The names of the input devices, where the display server lists them.
     fn input_devices(&self) -> Vec<String> {
         Vec::new()

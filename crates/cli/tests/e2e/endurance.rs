@@ -6,7 +6,6 @@ use testkit::Toolkit;
 use crate::stage::Stage;
 
 const ROUNDS: usize = 200;
-/// GTK comes up most: it is driven through the second seat, whose misuse crashes the server.
 const TOOLKITS: [Toolkit; 7] = [
     Toolkit::Gtk3,
     Toolkit::Xterm,

@@ -8,6 +8,8 @@
 
 mod agents;
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod between_keys;
 mod client;
 mod commands;
 mod conditions;
@@ -28,6 +30,8 @@ mod looking;
 mod macos;
 mod mcp;
 mod outline;
+#[cfg(target_os = "linux")]
+mod person_first;
 mod pointer;
 mod raw;
 mod refusals;

@@ -229,6 +229,7 @@ fn a_caret_a_hover_tint_and_distant_changes_do_not_count(toolkit: Toolkit) {
 on_each!(keys_are_refused_once_the_focus_has_moved: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn keys_are_refused_once_the_focus_has_moved(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
+    stage.learn_focus(toolkit);
     let seen = stage.look();
     assert_eq!(seen.element("Name")["focused"], true);
     stage.app.command("focus", json!({"control": "notes"}));

@@ -1,7 +1,8 @@
 //! Eight agents on two hosts make mixed calls, while apps freeze and die and clients give up.
 //!
 //! `SOAK_CALLS` and `SOAK_SEED` choose the run. The seed fixes each agent's choices, and the
-//! machine the order in which they meet.
+//! machine the order in which they meet. The person types in bursts throughout, where `SOAK_PERSON`
+//! says: in a `gtk` window, in `chromium`, or in another window of the `same` app as a target.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +12,9 @@ use fastrand::Rng;
 use parking_lot::Mutex;
 use rustix::process::Signal;
 use serde_json::{Value, json};
-use testkit::{Agent, App, CallId, Desk, Events, Reply, Toolkit, until};
+use testkit::{
+    Agent, App, CallId, Desk, Events, Reply, Rhythm, Toolkit, Typist, until, until_some,
+};
 
 use crate::shell::{feed, signal};
 
@@ -75,6 +78,8 @@ impl Target {
             "wheel" if is_ours => "scroll",
             "key_down" if event["key"] == self.key() => "key",
             "key_down" if event["key"] == self.letter() => "insert",
+            // Any of the person's keys that strayed here is missing from their own text.
+            "key_down" if event["key"] == "k" || event["key"] == "y" => return None,
             "clicked" | "press" | "wheel" | "key_down" | "toggled" | "selected" => "stray",
             _ => return None,
         })
@@ -105,6 +110,8 @@ struct Soak {
     started: AtomicUsize,
     calls: AtomicUsize,
     tally: Mutex<BTreeMap<String, usize>>,
+    /// The app that the person is in is never killed.
+    spared: Option<u32>,
 }
 
 impl Soak {
@@ -178,7 +185,9 @@ impl Soak {
                         None
                     }
                     5 => Some(self.finish_frozen(&agent, call, &target, &mut random)),
-                    6 => Some(self.finish_killed(&agent, call, slot, &target, &mut random)),
+                    6 if self.spared != Some(target.app.pid) => {
+                        Some(self.finish_killed(&agent, call, slot, &target, &mut random))
+                    }
                     _ => Some(agent.finish(call)),
                 };
                 let outcome = seen.as_ref().map_or("abandoned", Reply::outcome);
@@ -255,9 +264,24 @@ fn effects_lie_between_completed_and_completed_plus_unknown() {
         desk.host()
     });
     let (current, killed, started, made, tally) = Default::default();
-    let mut soak = Soak { desk, states, current, killed, started, calls: made, tally };
+    let mut soak =
+        Soak { desk, states, current, killed, started, calls: made, tally, spared: None };
     soak.current = TOOLKITS.map(|toolkit| Mutex::new(soak.start_app(toolkit))).into();
-    let person = soak.desk.person();
+    let (person, session) = (soak.desk.person(), soak.desk.session.clone());
+    let seat = std::env::var("SOAK_PERSON").unwrap_or("gtk".into());
+    let shared = soak.current[1].lock().clone();
+    let browser =
+        (seat == "chromium").then(|| soak.desk.app_with(Toolkit::Chromium, &["--title", "Theirs"]));
+    if let Some(browser) = &browser {
+        session.activate(browser.window);
+        browser.command("focus", json!({"control": "notes"}));
+    } else if seat == "same" {
+        soak.spared = Some(shared.app.pid);
+        shared.app.run("their_window");
+        session.activate(until_some("their window is shown", || session.window("Their window")));
+    }
+    person.cover.events();
+    let typist = Typist::start(&soak.desk, Rhythm::Bursts, true);
 
     let mut random = Rng::with_seed(seed as u64);
     std::thread::scope(|threads| {
@@ -267,6 +291,15 @@ fn effects_lie_between_completed_and_completed_plus_unknown() {
         }
     });
     soak.wait_until_hosts_are_idle();
+    let (typed, strays) = (typist.finish(), person.cover.events());
+    let in_cover: String =
+        strays.named("key_down").iter().filter_map(|it| it["key"].as_str()).collect();
+    let arrived = match &browser {
+        Some(browser) => browser.state()["notes"].clone(),
+        None if seat == "same" => shared.app.run("their_text")["text"].clone(),
+        None => json!(in_cover),
+    };
+    drop(shared);
 
     let living = soak.current.iter().map(|slot| slot.lock().clone());
     let living = living.map(|target| target.audit(&target.app.events()));
@@ -279,11 +312,12 @@ fn effects_lie_between_completed_and_completed_plus_unknown() {
     let (tally, effects) = (soak.tally.lock(), effects.iter().sum::<usize>());
     println!("{} calls with seed {seed}, {effects} effects: {tally:#?}", soak.calls.load(Relaxed));
     assert_eq!(faults.concat(), [""; 0]);
-    let strays = person.cover.events();
-    assert!(
-        ["press", "wheel", "key_down"].iter().all(|it| strays.named(it).is_empty()),
-        "{strays}"
-    );
+    println!("The person typed {} keys.", typed.len());
+    let arrived = arrived.as_str().unwrap();
+    let first_fault = typed.chars().zip(arrived.chars()).position(|(one, other)| one != other);
+    assert_eq!((arrived.len(), first_fault), (typed.len(), None), "the person's keys");
+    assert!(seat == "gtk" || in_cover.is_empty(), "{strays}");
+    assert!(["press", "wheel"].iter().all(|it| strays.named(it).is_empty()), "{strays}");
     assert!(tally["completed"] > calls / 10, "too little was completed to prove anything");
     assert!(!tally.keys().any(|outcome| outcome.contains("HOST_")), "a host failed");
     assert!(hosts.iter().all(testkit::Process::is_running) && soak.desk.session.is_healthy());

@@ -156,6 +156,14 @@ impl Stage {
         self.agent.act("click", seen, json!({"element": seen.id(label)}))
     }
 
+    /// On X11 GTK 4 names its focused control only once it has had the real focus, which no look gives it.
+    pub fn learn_focus(&self, toolkit: Toolkit) {
+        if toolkit == Toolkit::Gtk4 && testkit::compositor().is_none() {
+            self.act("key", json!({"key": "f9"})).completed();
+            self.app.events();
+        }
+    }
+
     /// Puts the focus and the caret in a field, as the app itself would.
     pub fn edit(&self, control: &str, text: &str) {
         // On Wayland an app tells of its focus only while it is active.

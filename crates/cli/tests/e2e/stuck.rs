@@ -93,10 +93,10 @@ fn the_persons_control_key_stays_their_own(toolkit: Toolkit) {
     stage.act("key", json!({"key": "x"})).delivered();
     assert_eq!(stage.app.state()["name"], "x");
 
-    let call = stage.begin_long_drag(json!({"duration_ms": 1000}));
+    stage.app.events();
+    stage.act_on_canvas("click", json!({"modifiers": ["shift"]})).delivered();
+    assert_eq!(stage.app.events().only("release")["mods"], json!(["shift"]));
     session.set_key(Key::Control, false);
-    stage.agent.finish(call).delivered();
-    assert_eq!(stage.app.events().only("release")["mods"], json!(["control", "shift"]));
     assert_eq!(stage.person.cover.events().fields("key_up", "key"), json!(["control_l"]));
     stage.person.assert_undisturbed();
 }

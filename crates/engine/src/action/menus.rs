@@ -67,6 +67,7 @@ pub fn visit_shown(call: &Call, turn: &Turn, address: &str, path: &[String], act
 pub fn close(desktop: &dyn Desktop, session: &InputSession, window: &Window) -> bool {
     let stop = Stop::after(CLOSING);
     if desktop.open_menus(window, &stop).is_ok_and(|menus| !menus.is_empty()) {
+        session.note_menu();
         match session.let_go(&stop, |permit| desktop.send(window, &Gesture::CloseMenus, permit)) {
             Delivery::NotSent(error) if error.code == Code::ForegroundRequired => return false,
             _ => desktop.settle(window, &stop),
@@ -142,6 +143,7 @@ struct WindowMenus<'a> {
 impl OpenMenus for WindowMenus<'_> {
     fn innermost(&self) -> Option<Vec<Node>> {
         let items = self.call.desktop.open_menus(self.window, self.call.stop).ok()?.pop()?;
+        self.turn.session().note_menu();
         Some(items.into_iter().map(|item| Node { depth: 0, ..item }).collect())
     }
 

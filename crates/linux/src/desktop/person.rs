@@ -23,7 +23,7 @@ impl Person for LinuxDesktop {
         self.server.person().watch_focus(bell)
     }
 
-    fn delay_keys(&self) -> Option<Subscription> {
+    fn delay_keys(&self) -> Result<Option<Subscription>> {
         self.server.person().delay_keys()
     }
 

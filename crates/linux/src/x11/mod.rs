@@ -128,8 +128,7 @@ impl X11 {
     /// It must use only the connection that it is given.
     fn exclusively<T>(&self, work: impl FnOnce(&Server) -> Result<T>) -> Result<T> {
         let server = self.exclusive.lock();
-        // Nobody else reads this connection, so errors of unchecked requests would pile up.
-        while server.conn.poll_for_event()?.is_some() {}
+        self.key_delays.collect(&server)?;
         let _grab = ServerGrab::new(&server)?;
         work(&server)
     }

@@ -190,8 +190,8 @@ impl Person for OnX11 {
         Some(self.0.watch_focus(bell))
     }
 
-    fn delay_keys(&self) -> Option<Subscription> {
-        Some(Box::new(self.0.delay_keys().ok()??))
+    fn delay_keys(&self) -> Result<Option<Subscription>> {
+        Ok(Some(Box::new(self.0.delay_keys()?.ok_or(platform::Code::SeatBusy)?)))
     }
 
     fn filter_keys(&self, route: KeyRoute) -> Option<Box<dyn KeyFilter>> {

@@ -6,6 +6,7 @@
 
 mod focus_guard;
 mod focus_watch;
+mod menu_watch;
 mod pause;
 mod permit;
 mod session;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use self::focus_guard::FocusGuard;
 pub use self::focus_watch::Suspect;
+use self::menu_watch::MenuWatches;
 pub use self::pause::Pause;
 pub use self::permit::{Checks, Delivery, Permit, Recheck, WriteError};
 pub use self::session::{Ending, InputSession};
@@ -26,11 +28,12 @@ use crate::{Desktop, Mode};
 pub struct Sender {
     desktop: Arc<dyn Desktop>,
     guard: FocusGuard,
+    menu_watches: MenuWatches,
 }
 
 impl Sender {
     pub fn new(desktop: Arc<dyn Desktop>) -> Self {
-        Self { guard: FocusGuard::new(&desktop), desktop }
+        Self { guard: FocusGuard::new(&desktop), desktop, menu_watches: MenuWatches::default() }
     }
 
     /// Starts one action. For the foreground, the caller holds the desktop's lane.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::focus_guard::{Guarding, Suspension};
+use super::menu_watch::MenuWatch;
 use super::pause::LONGEST_WAIT;
 use super::{Checks, Delivery, Pause, Permit, Sender, Suspect};
 use crate::{
@@ -32,6 +33,9 @@ struct State {
     waits: usize,
     has_begun_sending: bool,
     paused: Option<Paused>,
+    menu_watch: Option<MenuWatch>,
+    /// Since when a menu may have had their keys.
+    menu_took_keys: Option<Instant>,
     foreground: Option<Foreground>,
     borrowed: Vec<Box<dyn Borrowed>>,
     guarding: Option<Guarding>,
@@ -117,7 +121,9 @@ impl InputSession {
     pub fn await_pause(&self, kind: Pause, stop: &Stop) -> Result<()> {
         let desktop = &self.sender.desktop;
         self.wait(kind, stop, || {
-            let (since, delayed_keys) = (Instant::now(), desktop.delay_keys());
+            let (since, Ok(delayed_keys)) = (Instant::now(), desktop.delay_keys()) else {
+                return Ok(false);
+            };
             // A key that went down just now would never come up for its app.
             let is_still_paused = kind.obstacle(&desktop.person_input()?).is_none();
             if is_still_paused {
@@ -142,6 +148,8 @@ impl InputSession {
             }
             // Their keys must not stay delayed while we wait for them.
             self.yield_to_person()?;
+            let watch = self.state.lock().menu_watch.take();
+            drop(watch);
             if patience.pause(POLL).is_err() {
                 return stop.check().and(Err(busy.unwrap_or(Code::PersonActive.into())));
             }
@@ -184,7 +192,7 @@ impl InputSession {
     }
 
     pub(super) fn borrow_foreground(&self, window: &Window, stop: &Stop) -> Result<()> {
-        let Sender { desktop, guard } = &self.sender;
+        let Sender { desktop, guard, .. } = &self.sender;
         if self.mode == Mode::Background {
             return Err(Code::ForegroundRequired.into());
         }
@@ -197,6 +205,26 @@ impl InputSession {
             Some(Foreground { window: window.clone(), theirs, since: Instant::now(), _guard_off });
         state.borrowed.push(borrowed?);
         Ok(())
+    }
+
+    /// For just before events that may open a menu which takes the person's keyboard.
+    pub fn watch_for_menu(&self, window: &Window, stop: &Stop) {
+        let state = self.state.lock();
+        let is_covered =
+            state.paused.is_some() || state.menu_watch.as_ref().is_some_and(MenuWatch::delays_keys);
+        drop(state);
+        if !is_covered {
+            let watch = self.sender.menu_watches.begin(&self.sender.desktop, window, stop);
+            let _earlier = self.state.lock().menu_watch.replace(watch);
+        }
+    }
+
+    /// The action has opened a menu, which has the person's keyboard until it is closed.
+    pub fn note_menu(&self) {
+        let mut state = self.state.lock();
+        state.ending.focus = Some(Restoration::Restored);
+        let unshielded = state.menu_watch.as_ref().filter(|watch| !watch.delays_keys());
+        state.menu_took_keys = state.menu_took_keys.or(unshielded.map(|watch| watch.since));
     }
 
     /// Keeps it until the action ends.
@@ -266,6 +294,8 @@ impl InputSession {
             guarding,
             receivers,
             mut ending,
+            menu_watch: _delayed_until_the_end,
+            menu_took_keys,
             has_begun_sending,
             ..
         } = std::mem::take(&mut *self.state.lock());
@@ -299,9 +329,8 @@ impl InputSession {
             ending.focus =
                 Some(outcome).filter(|it| *it != Restoration::NotNeeded).or(ending.focus);
         }
-        if let Some(Paused { since, delayed_keys: None, .. }) = paused
-            && could_take_keys
-        {
+        let undelayed = paused.as_ref().filter(|it| it.delayed_keys.is_none() && could_take_keys);
+        if let Some(since) = undelayed.map(|paused| paused.since).or(menu_took_keys) {
             let last_key = self.sender.desktop.person_input().map(|input| input.last_key);
             ending.took_keys = last_key.map_or(true, |last| last > Some(since));
         }

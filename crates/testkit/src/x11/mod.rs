@@ -34,6 +34,7 @@ pub(crate) struct X11 {
     connection: RustConnection,
     root: u32,
     display: String,
+    settings: std::path::PathBuf,
     manager: Process,
     server: Server,
 }
@@ -71,7 +72,14 @@ impl X11 {
         let root = connection.setup().roots[0].root;
         home.variables.extend([("DISPLAY", display.clone()), ("XDG_SESSION_TYPE", "x11".into())]);
         before_manager(home);
-        let session = Self { connection, root, display, manager: manager::start(home), server };
+        let session = Self {
+            connection,
+            root,
+            display,
+            settings: home.path().join("home/.config"),
+            manager: manager::start(home),
+            server,
+        };
         until("the window manager has started", || {
             !session.numbers(root, "_NET_CURRENT_DESKTOP").is_empty()
         });
@@ -244,6 +252,13 @@ impl PrivateSession for X11 {
             self.sync_with_manager();
         }
         running
+    }
+
+    fn let_focus_follow_pointer(&self) {
+        const RECONFIGURE: u32 = 1;
+        manager::let_focus_follow_pointer(&self.settings);
+        self.tell_manager(self.root, "_OB_CONTROL", [RECONFIGURE, 0, 0, 0, 0]);
+        self.sync_with_manager();
     }
 
     fn input_devices(&self) -> Vec<String> {

@@ -61,15 +61,13 @@ impl X11 {
             return Err(Fault(Code::WindowUnavailable.into()));
         }
         let (toolkit, mode) = (self.toolkit(window)?, permit.mode());
-        let route = route(toolkit, action.kind(), mode);
+        let (kind, route) = (action.kind(), route(toolkit, action.kind(), mode));
         if route == Route::Real {
             ensure_no_server_key(action)?;
             self.ensure_on_screen(action.points())?;
         }
         // An app that starts drag and drop grabs the person's pointer, whichever way it got the press.
-        if let Action::Drag { path, .. } = action
-            && (route == Route::Real || path.iter().any(|point| *point != path[0]))
-        {
+        if kind == Kind::Drag || (route == Route::Real && matches!(action, Action::Drag { .. })) {
             permit.await_gap(Pause::Buttons)?;
             self.await_devices(Some(window.app.process.pid), permit)?;
             permit.await_pause(Pause::Everything)?;
@@ -82,10 +80,10 @@ impl X11 {
         let (surface, start) = (surface(action, window), action.points().first().copied());
         let channel: Box<dyn Channel> = match route {
             Route::Sent => {
-                let renews = toolkit.drops_keys_without_focus() && action.kind() == Kind::Keys;
-                Box::new(Sent::open(self, surface, None)?.renewing_focus(renews))
+                let renews = toolkit.drops_keys_without_focus() && kind == Kind::Keys;
+                Box::new(Sent::open(self, window, surface, None)?.renewing_focus(renews))
             }
-            Route::SentToChild => Box::new(Sent::open(self, surface, start)?),
+            Route::SentToChild => Box::new(Sent::open(self, window, surface, start)?),
             Route::Real => Box::new(Real::open(self, window, surface, mode)?),
         };
         let is_dialog = |one: &platform::Window| {

@@ -215,6 +215,7 @@ impl Channel for Real<'_> {
             x11.await_devices(pid, permit)?;
             let has_menu = x11.has_menu(pid)?;
             let written = permit.write(|| {
+                permit.session().watch_for_menu(self.window, permit.stop());
                 let _their_keys = x11.delay_keys().map_err(rejected)?;
                 let sent = x11.exclusively(|server| {
                     let batch = self.first_batch(server, (hand, events), has_menu)?;

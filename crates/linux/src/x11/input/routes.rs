@@ -18,10 +18,12 @@ pub fn choose(toolkit: Toolkit, kind: Kind) -> Route {
     match (toolkit, kind) {
         // Qt takes wheel events only from a device.
         (Qt, Kind::Wheel) => Route::Real,
-        (Gtk3 | LibreOffice | Qt | Chromium | Firefox | FirefoxXInput, _) | (Tk, Kind::Keys) => {
+        // GTK asks the server where the pointer is during a drag.
+        (Gtk3 | LibreOffice | FirefoxXInput, Kind::Drag) => Route::Real,
+        (Qt | Chromium | Firefox, _) | (Gtk3 | LibreOffice | FirefoxXInput | Tk, Kind::Keys) => {
             Route::Sent
         }
-        (Tk, _) => Route::SentToChild,
+        (Gtk3 | LibreOffice | FirefoxXInput | Tk, _) => Route::SentToChild,
         // These drop sent events. For unknown apps real ones are the best guess, but only a guess.
         (Gtk4 | Xterm | Unknown, _) => Route::Real,
     }

@@ -18,8 +18,10 @@ use crate::x11::server::{Fault, Result, relative, short};
 
 const SAME_SCREEN: u8 = 2;
 
-pub struct Sent {
+pub struct Sent<'a> {
     x11: Arc<X11>,
+    target: &'a platform::Window,
+    /// The target, its menu, or a window within either.
     window: Window,
     origin: Point,
     /// Where the app last saw the pointer, once it has been told that it entered.
@@ -28,9 +30,14 @@ pub struct Sent {
     renews_focus: bool,
 }
 
-impl Sent {
+impl<'a> Sent<'a> {
     /// With `descend_at`, events go to the innermost window at that point.
-    pub fn open(x11: &Arc<X11>, mut window: Window, descend_at: Option<Point>) -> Result<Self> {
+    pub fn open(
+        x11: &Arc<X11>,
+        target: &'a platform::Window,
+        mut window: Window,
+        descend_at: Option<Point>,
+    ) -> Result<Self> {
         let (conn, root) = (&x11.server.conn, x11.server.root);
         let at = descend_at.unwrap_or_default();
         let origin = loop {
@@ -43,6 +50,7 @@ impl Sent {
         };
         Ok(Self {
             x11: Arc::clone(x11),
+            target,
             window,
             origin,
             hovering: None,
@@ -152,9 +160,10 @@ impl Sent {
     }
 }
 
-impl Channel for Sent {
+impl Channel for Sent<'_> {
     fn send(&mut self, hand: Hand, events: &[Event], permit: &Permit) -> Result<()> {
         Ok(permit.write(|| {
+            permit.session().watch_for_menu(self.target, permit.stop());
             let script =
                 self.batch(hand, events).map_err(|Fault(error)| WriteError::Rejected(error))?;
             Ok(match self.renews_focus {
@@ -173,7 +182,7 @@ impl Channel for Sent {
     }
 }
 
-impl Drop for Sent {
+impl Drop for Sent<'_> {
     /// Ends the hover, which would soon raise a tooltip over the person's window.
     fn drop(&mut self) {
         if let Some(Ok(leave)) = self.hovering.map(|at| self.crossing(LEAVE_NOTIFY_EVENT, at)) {

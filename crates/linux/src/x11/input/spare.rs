@@ -44,7 +44,7 @@ impl SpareKeys {
     /// Maps as many as possible of the first `symbols`, which are distinct, in place of earlier ones.
     pub fn assign(&mut self, symbols: &[Keysym], stop: &Stop) -> Result<()> {
         let (x11, patience) = (Arc::clone(&self.x11), stop.within(PATIENCE));
-        while !x11.exclusively(|server| self.try_assign(server, symbols))? {
+        while !x11.remapping(|server| self.try_assign(server, symbols))? {
             if patience.pause(POLL).is_err() {
                 stop.check()?;
                 let message =
@@ -78,11 +78,17 @@ impl SpareKeys {
     }
 }
 
+impl X11 {
+    fn remapping<T>(&self, work: impl FnOnce(&Server) -> Result<T>) -> Result<T> {
+        self.exclusively(|server| self.key_delays.attached(server, || work(server)))
+    }
+}
+
 impl Drop for SpareKeys {
     /// `give_back` would do the same key by key, and the window manager reloads after each.
     fn drop(&mut self) {
         let clear = |server: &Server| remap::at_once(server, &self.cleared())?.run(server);
-        if self.codes.len() > 1 && self.x11.exclusively(clear).is_ok() {
+        if self.in_use() && self.x11.remapping(clear).is_ok() {
             self.give_back.withdraw();
         }
     }

@@ -1,0 +1,138 @@
+//! The person types on X11 while an agent launches apps, opens menus and takes the foreground.
+
+use serde_json::json;
+use testkit::{Key, Rhythm, Toolkit, Typist, until, until_some};
+
+use crate::stage::{Stage, across_canvas, on_each};
+
+#[test]
+fn no_key_enters_an_app_that_starts() {
+    let mut stage = Stage::new(Toolkit::USUAL);
+    stage.person.start_typing(Rhythm::Steady, true);
+    let apps = [json!({"bundle_id": "org.xfce.mousepad"}), json!({"bundle_id": "featherpad"})];
+    for application in apps.into_iter().chain([json!({"path": "/usr/bin/xterm"})]) {
+        stage.agent.call("launch", json!({"application": application})).completed();
+        stage.person.assert_restored();
+    }
+}
+
+on_each!(no_key_enters_a_dialog_that_comes_at_once_or_late: Gtk3, Gtk4, Qt6);
+fn no_key_enters_a_dialog_that_comes_at_once_or_late(toolkit: Toolkit) {
+    let mut stage = Stage::new(toolkit);
+    stage.app.command("late_modal", json!({"ms": 1200}));
+    stage.person.start_typing(Rhythm::Steady, false);
+    for button in ["Ask", "Other"] {
+        stage.act_on("click", button, json!({})).completed();
+        let dialog = stage.dialog();
+        until("the dialog is shown", || stage.desk.session.is_shown(dialog));
+        stage.app.events();
+        stage.person.assert_restored();
+        stage.app.run("close_modal");
+        until("the dialog has closed", || stage.desk.session.window("Question").is_none());
+        stage.person.assert_restored();
+    }
+}
+
+on_each!(a_command_runs_with_its_menu_closed_while_they_type: Gtk3, Qt6);
+fn a_command_runs_with_its_menu_closed_while_they_type(toolkit: Toolkit) {
+    let mut stage = Stage::with_form(toolkit);
+    stage.person.start_typing(Rhythm::Steady, true);
+    stage.on_window("menu", json!({"path": ["File", "Recent", "a.txt"]})).completed();
+    assert_eq!(stage.app.events().fields("menu", "item"), json!(["a.txt"]));
+    stage.person.assert_undisturbed();
+}
+
+on_each!(a_menu_opens_only_in_a_pause: Gtk3, Gtk4, Qt6, Tk);
+fn a_menu_opens_only_in_a_pause(toolkit: Toolkit) {
+    let mut stage = Stage::new(toolkit);
+    // The middle of the Options button.
+    let click =
+        json!({"point": {"x": 410, "y": 183, "unit": "pixel"}, "kind": "right", "animated": true});
+    if toolkit == Toolkit::USUAL {
+        stage.person.start_typing(Rhythm::Steady, false);
+        stage.act("click", click.clone()).refused("PERSON_ACTIVE");
+        stage.assert_nothing_happened();
+    }
+    stage.person.start_typing(Rhythm::Once, false);
+    let reply = stage.act("click", click).completed();
+    assert!(toolkit == Toolkit::Tk || reply["action"]["context_menu"].is_object(), "{reply}");
+    stage.person.assert_restored();
+}
+
+on_each!(keys_that_come_while_a_menu_is_open_reach_their_window: Gtk3, Gtk4, Qt6);
+fn keys_that_come_while_a_menu_is_open_reach_their_window(toolkit: Toolkit) {
+    let mut stage = Stage::new(toolkit);
+    let seen = stage.look();
+    let click =
+        json!({"element": seen.id("Options"), "kind": "right", "menu_path": ["More", "Export"]});
+    let call = stage.agent.begin_act("click", &seen, click);
+    let session = &stage.desk.session;
+    until_some("the menu is open, or has been", || {
+        let has_ended = stage.agent.result_so_far(call).is_some();
+        (has_ended || !session.surroundings().popups.is_empty()).then_some(())
+    });
+    stage.person.start_typing(Rhythm::Steady, false);
+    let reply = stage.agent.finish(call);
+    let picked = if reply.outcome() == "completed" { json!(["Export"]) } else { json!([]) };
+    assert!(reply.outcome() == "completed" || reply.code() == "PERSON_ACTIVE", "{reply}");
+    assert_eq!(stage.app.events().fields("menu", "item"), picked);
+    stage.person.assert_restored();
+}
+
+#[test]
+fn foreground_input_ends_at_their_first_key_and_takes_none() {
+    let mut stage = Stage::new(Toolkit::USUAL);
+    let call = stage.begin_long_drag(json!({"foreground": true}));
+    stage.person.start_typing(Rhythm::Steady, false);
+    assert_eq!(stage.agent.finish(call).unknown().code(), "PERSON_ACTIVE");
+    stage.person.assert_restored();
+    let theirs =
+        [json!({"event": "key_down", "key": "k"}), json!({"event": "key_down", "key": "y"})];
+    let events = stage.app.events();
+    assert!(theirs.into_iter().all(|key| events.matching(key).is_empty()), "{events}");
+}
+
+#[test]
+fn a_killed_host_gives_back_their_focus_and_pointer() {
+    let mut stage = Stage::new(Toolkit::USUAL);
+    stage.begin_long_drag(json!({"foreground": true}));
+    stage.host.kill();
+    stage.wait_until_nothing_is_held();
+    stage.person.assert_restored();
+}
+
+#[test]
+fn a_target_that_changes_during_the_wait_is_not_clicked() {
+    let stage = Stage::new(Toolkit::Gtk4);
+    let (seen, session) = (stage.look(), &stage.desk.session);
+    session.set_key(Key::Shift, true);
+    let call = stage.agent.begin_act("click", &seen, json!({"element": seen.id("Count")}));
+    // A look waits for the lane, which the click holds from its first check on.
+    stage.agent.call("windows", json!({}));
+    stage.look();
+    stage.app.command("relabel", json!({"control": "count", "label": "Delete everything"}));
+    session.set_key(Key::Shift, false);
+    stage.agent.finish(call).refused("ELEMENT_CHANGED");
+    assert!(stage.app.events().named("clicked").is_empty());
+}
+
+#[test]
+fn a_borrowed_pointer_moves_no_focus_that_follows_the_mouse() {
+    let desk = crate::desk();
+    desk.session.let_focus_follow_pointer();
+    let stage = Stage::on(desk, Toolkit::Gtk4, &[]);
+    let typist = Typist::start(&stage.desk, Rhythm::Once, true);
+    stage.act_on("click", "Count", json!({})).completed();
+    let seen = stage.look();
+    stage.agent.act("drag", &seen, across_canvas(&seen, json!({}))).completed();
+    stage.person.assert_undisturbed_after(typist.finish());
+    assert!(stage.person.cover.events().named("focus_out").is_empty());
+
+    let (session, at) = (&stage.desk.session, stage.desk.session.bounds(stage.app.window));
+    session.resize(stage.person.cover.window, 30, 30);
+    session.move_pointer(5, 5);
+    session.move_pointer(at.x + 300, at.y + 300);
+    until("the focus follows the person's own pointer", || {
+        session.surroundings().focus == Some(stage.app.window)
+    });
+}
