@@ -29,8 +29,8 @@ pub struct Entry {
     pub media_types: Vec<String>,
     pub folder: Option<PathBuf>,
     pub needs_terminal: bool,
+    pub in_menus: bool,
     class: String,
-    in_menus: bool,
 }
 
 impl Entry {

@@ -1,5 +1,6 @@
 //! Which app the person has for a kind of document, by the `mimeapps.list` files.
 
+use std::collections::VecDeque;
 use std::{env, fs};
 
 use platform::{Code, Document, Error, Program, Result};
@@ -25,7 +26,7 @@ pub fn handler(document: &Document) -> Result<Program> {
         let able = installed
             .iter()
             .filter(|it| it.media_types.contains(kind) && !removed.contains(&it.id.as_str()));
-        chosen.or(able.min_by_key(|entry| entry.needs_terminal))
+        chosen.or(able.min_by_key(|entry| (entry.needs_terminal, !entry.in_menus)))
     };
     let found = kinds.iter().find_map(for_kind).map(|entry| Program::BundleId(entry.id.clone()));
     found.ok_or_else(|| {
@@ -54,11 +55,37 @@ fn media_types(document: &Document) -> Vec<String> {
                 .guess()
                 .mime_type()
                 .clone();
-            let parents = known.get_parents(&kind).unwrap_or_default();
-            let text = (kind.type_() == "text").then(|| "text/plain".to_owned());
-            [kind].iter().chain(&parents).map(ToString::to_string).chain(text).collect()
+            with_ancestors(kind.to_string(), &mime_file("subclasses"), &mime_file("aliases"))
         }
     }
+}
+
+/// Each type is followed by its other names, and comes before the types that it is a kind of.
+fn with_ancestors(kind: String, subclasses: &str, aliases: &str) -> Vec<String> {
+    let (mut all, mut pending) = (Vec::new(), VecDeque::from([kind]));
+    while let Some(kind) = pending.pop_front() {
+        let kind = pairs(aliases).find(|it| it.0 == kind).map_or(kind, |it| it.1.to_owned());
+        if all.contains(&kind) {
+            continue;
+        }
+        pending.extend(pairs(subclasses).filter(|it| it.0 == kind).map(|it| it.1.to_owned()));
+        let others: Vec<_> = pairs(aliases).filter(|it| it.1 == kind).map(|it| it.0).collect();
+        all.extend([kind].into_iter().chain(others.into_iter().map(str::to_owned)));
+    }
+    // All text is plain text too, which the database does not spell out.
+    let is_text = all.iter().any(|it| it.starts_with("text/"));
+    all.extend(is_text.then(|| "text/plain".to_owned()));
+    all
+}
+
+fn pairs(lines: &str) -> impl Iterator<Item = (&str, &str)> {
+    lines.lines().filter_map(|line| line.split_once(' '))
+}
+
+/// The lines of that file in each of the shared MIME databases.
+fn mime_file(name: &str) -> String {
+    let files = data_folders().into_iter().map(|folder| folder.join("mime").join(name));
+    files.filter_map(|file| fs::read_to_string(file).ok()).collect::<Vec<_>>().join("\n")
 }
 
 /// Their texts, the one that counts most first.
@@ -74,4 +101,17 @@ fn lists() -> Vec<String> {
         .chain(data_folders().into_iter().map(|it| it.join("applications")));
     let files = folders.flat_map(|folder| names.iter().map(move |name| folder.join(name)));
     files.filter_map(|file| fs::read_to_string(file).ok()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_type_falls_back_to_its_other_names_and_all_of_its_ancestors() {
+        let subclasses = "image/svg+xml application/xml\napplication/xml text/x-tags\n";
+        let aliases = "text/xml application/xml\nimage/svg image/svg+xml";
+        assert_eq!(
+            super::with_ancestors("image/svg".into(), subclasses, aliases).join(" "),
+            "image/svg+xml image/svg application/xml text/xml text/x-tags text/plain"
+        );
+    }
 }
