@@ -215,7 +215,9 @@ impl Control {
         let folds = is_menu(*role)
             || *role == Role::ComboBox
             || (*role == Role::Tab && !facts.has(State::Selected));
-        let is_clipped = clips && (self.bounds.is_some() || self.away);
+        // Qt gives a scroll area and its viewport no role of their own, and no widget shows beyond its parent.
+        let is_qt_widget = toolkit == Toolkit::Qt && facts.kind == Kind::Filler;
+        let is_clipped = (clips || is_qt_widget) && (self.bounds.is_some() || self.away);
         Setting {
             clip: if is_clipped { self.visible } else { setting.clip },
             scrolls: clips || (setting.scrolls && !folds),
