@@ -23,9 +23,17 @@ pub fn find_window(desktop: &dyn Desktop, pid: u32, id: WindowId) -> Result<Wind
         Some(window) => {
             format!("Window {id} belongs to pid {}, not {pid}.", window.app.process.pid)
         }
-        None => format!("The app with pid {pid} has no window {id}."),
+        None => {
+            ensure_listed(desktop, pid)?;
+            format!("The app with pid {pid} has no window {id}.")
+        }
     };
     Err(Error::new(Code::WindowNotFound, message))
+}
+
+/// Fails if the last list of windows may lack some of this app's, so that it proves no absence.
+pub fn ensure_listed(desktop: &dyn Desktop, pid: u32) -> Result<()> {
+    if desktop.lists_windows_of(pid) { Ok(()) } else { Err(Code::AppNotResponding.into()) }
 }
 
 /// Whether both are the same window of the same run of an app.
@@ -132,10 +140,14 @@ impl Survey {
         }
     }
 
-    /// The windows that are not among `earlier`, and that `is_ours` accepts.
+    /// The windows that are not among `earlier`.
+    pub fn new_windows<'a>(&'a self, earlier: &'a [Window]) -> impl Iterator<Item = &'a Window> {
+        self.windows.iter().filter(|window| !earlier.iter().any(|known| same_window(known, window)))
+    }
+
+    /// The rows of the new windows that `is_ours` accepts.
     pub fn created(&self, earlier: &[Window], is_ours: impl Fn(&Window) -> bool) -> CreatedWindows {
-        let is_new = |window: &&Window| !earlier.iter().any(|known| same_window(known, window));
-        let created = self.windows.iter().filter(is_new).filter(|window| is_ours(window));
+        let created = self.new_windows(earlier).filter(|window| is_ours(window));
         let windows: Vec<_> = created.map(|window| self.window_row(window)).collect();
         let attribution = match windows.len() {
             0 => "none",

@@ -2,6 +2,7 @@
 
 mod action;
 mod condition;
+mod context;
 mod guard;
 mod inventory;
 mod lanes;
@@ -22,6 +23,7 @@ use platform::{Desktop, Mode, Process, Sender, Stop};
 use protocol::{Rendering, Reply, Tool};
 use serde_json::Value;
 
+use crate::context::Told;
 pub use crate::guard::Caller;
 use crate::lanes::Lanes;
 use crate::observe::Numbering;
@@ -35,6 +37,7 @@ pub struct Engine {
     life: Arc<()>,
     lanes: Lanes,
     snapshots: Snapshots,
+    told: Told,
     numbering: Numbering,
     reservations: Reservations,
     /// Apps that were asked to end. They may be killed even once they have no window.
@@ -54,6 +57,7 @@ impl Engine {
             lanes: Lanes::new(lanes, Arc::clone(&desktop)),
             desktop,
             snapshots: Snapshots::default(),
+            told: Told::default(),
             numbering: Numbering::default(),
         }
     }

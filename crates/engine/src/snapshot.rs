@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use platform::{Code, Error, NodeId, Result, Window};
 
+use crate::context::{Layouts, WindowContext};
 use crate::inventory::same_window;
 use crate::lanes::Stamp;
 use crate::observe::{Row, STEADY};
@@ -32,6 +33,11 @@ pub struct Snapshot {
     pub stamp: Stamp,
     /// The controls that the agent was told about.
     pub rows: Arc<[Row]>,
+    /// What those controls mean beyond their labels.
+    pub context: WindowContext,
+    pub layouts: Arc<Layouts>,
+    /// A tool took it for its own use, and the agent has not seen it.
+    pub is_untold: bool,
     /// Whether the rows are the window's visible controls, and not a selection.
     pub whole: bool,
     pub focus: Focus,
@@ -103,6 +109,7 @@ impl Snapshots {
     pub fn keep(&self, mut snapshot: Snapshot) -> Arc<Snapshot> {
         let mut entries = self.0.lock();
         let mut row_bytes: usize = snapshot.rows.iter().map(Row::bytes).sum();
+        row_bytes += snapshot.layouts.bytes();
         let mut pixels = snapshot.pixels();
         let mut pixel_bytes = pixels.as_ref().map_or(0, |pixels| pixels.bytes());
 
@@ -113,7 +120,11 @@ impl Snapshots {
                 // A spent snapshot still serves as a scope, which needs no picture.
                 (*earlier.pixels.lock(), entry.pixel_bytes) = (None, 0);
             }
-            if age < SHARING_DEPTH && row_bytes > 0 && earlier.rows == snapshot.rows {
+            if age < SHARING_DEPTH
+                && row_bytes > 0
+                && (&earlier.rows, &earlier.layouts) == (&snapshot.rows, &snapshot.layouts)
+            {
+                snapshot.layouts = Arc::clone(&earlier.layouts);
                 (snapshot.rows, row_bytes) = (Arc::clone(&earlier.rows), 0);
             }
             if age < SHARING_DEPTH && pixel_bytes > 0 && earlier.pixels() == pixels {
@@ -208,6 +219,7 @@ mod tests {
             space: None,
         };
         let (id, stamp, rows, whole, pixels, image_size, web, steady_facts) = Default::default();
+        let (context, layouts, is_untold) = Default::default();
         let (agent, focus) = (agent.to_owned(), Focus::Unknown);
         let snapshot = Snapshot {
             id,
@@ -215,6 +227,9 @@ mod tests {
             window,
             stamp,
             rows,
+            context,
+            layouts,
+            is_untold,
             whole,
             focus,
             pixels,

@@ -4,6 +4,7 @@ use platform::{App, Code, Error, Presence, Process, Result, Window};
 use protocol::args::{Act, AnyTarget, AppTarget, Observe, Region, WindowTarget};
 
 use crate::Call;
+use crate::context::WindowContext;
 use crate::inventory::{find_process, find_window};
 use crate::observe::{self, Seen, View};
 
@@ -68,9 +69,22 @@ fn checked_window(
     Ok(window)
 }
 
-/// The window's visible controls, for a tool that takes its own snapshot.
+/// The window's visible controls, for a tool that takes its own snapshot to act on. It fails unless
+/// the window shows the document or the question that this agent was last told of.
 pub fn look(call: &Call, window: &Window) -> Result<Seen> {
-    observe::inspect(call, window.app.process.pid, window.id, &View::default())
+    look_for(call, window, call.engine.told.about(call, window))
+}
+
+/// As [`look`], with the context that the agent expects, if it can expect any.
+pub fn look_for(call: &Call, window: &Window, expected: Option<WindowContext>) -> Result<Seen> {
+    let view = View { is_untold: true, ..View::default() };
+    let seen = observe::inspect(call, window.app.process.pid, window.id, &view)?;
+    // It comes after the look, so that a change before or after that fails one of the two checks.
+    if let Some(expected) = expected {
+        let _the_action_checks_again = expected.check(call, &seen.snapshot.window)?;
+        seen.snapshot.context.adopt_counters(&expected);
+    }
+    Ok(seen)
 }
 
 /// An action on such a snapshot, which reports no observation.

@@ -161,6 +161,11 @@ pub trait Accessibility {
     /// label are worked out exactly as in `read`.
     fn probe(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Node>;
 
+    /// As `probe` for each, but without `selection`. Controls that lie close together can share work.
+    fn probe_all(&self, window: &Window, nodes: &[NodeId], stop: &Stop) -> Result<Vec<Node>> {
+        nodes.iter().map(|node| self.probe(window, node, stop)).collect()
+    }
+
     /// The control that keys sent to this window would reach, also while the window is inactive.
     fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>>;
 

@@ -97,6 +97,11 @@ pub trait Inventory {
         true
     }
 
+    /// False where the last list depends on this app's answer, and that did not come in time.
+    fn lists_windows_of(&self, _pid: u32) -> bool {
+        true
+    }
+
     /// The main display first.
     fn displays(&self) -> Result<Vec<Display>>;
 

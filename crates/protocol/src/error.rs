@@ -45,6 +45,8 @@ codes! {
         "Pick an element from a fresh desktop_inspect.";
     ElementChanged: "The control has another role, label or place than the snapshot showed.",
         "Check the fresh observation, then act on its snapshot_id.";
+    ContextChanged: "The target's row, its dialog's question, or the window's title or selected tab is not what the agent last saw.",
+        "Decide anew from the fresh observation. Without one, call desktop_inspect or desktop_dialog first.";
     ElementDisabled: "The control is disabled.", "Do what enables it first; desktop_wait can watch for the change.";
     ElementOffScreen: "The control is scrolled out of view, and this input needs a place on screen.",
         "Bring it into view with desktop_scroll.";
@@ -115,6 +117,8 @@ codes! {
         "Do not repeat it. Check the field in the fresh observation.";
     InsertionUnverified: "Text was sent, and it did not read back at the caret.",
         "Do not repeat it. Check the field in the fresh observation.";
+    ToggleUnchanged: "The control was clicked, and is still in the same state.",
+        "Do not repeat it. Check the control in the fresh observation.";
     CellUnverified: "Input was sent, and the cell or its row reads otherwise.",
         "Do not repeat it. Check `cell` and the fresh observation.";
     FillUnverified: "The password was sent, and the field does not hold as many characters.",

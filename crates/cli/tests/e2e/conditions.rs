@@ -159,3 +159,13 @@ fn an_expectation_that_comes_true_turns_unknown_into_completed() {
     assert_eq!(after["expectation"]["status"], "timed_out");
     assert_eq!(stage.app.state()["name"], "uvw");
 }
+
+#[test]
+fn the_log_names_the_app_whose_text_a_wait_read() {
+    let stage = Stage::new(Toolkit::USUAL);
+    let app = stage.look()["application_name"].as_str().unwrap().to_owned();
+    let condition = stage.app.target(json!({"until": "text_contains", "text": "Count"}));
+    assert_eq!(stage.agent.call("wait", condition)["status"], "matched");
+    let shown = testkit::Terminal::run(stage.desk.product(&["log"])).exited(0);
+    assert!(shown.contains(&format!("wait in {app}")), "{shown}");
+}

@@ -76,3 +76,41 @@ fn what_cannot_start_is_refused_and_what_fails_is_not_completed() {
     assert_eq!(std::fs::read(stage.desk.folder().join("home/runs")).unwrap(), b"ran\n");
     stage.assert_nothing_happened();
 }
+
+/// The calls run side by side, since each of the first two takes the whole wait.
+#[test]
+fn only_what_shows_in_a_window_is_completed() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let document = stage.desk.folder().join("notes.txt");
+    std::fs::write(&document, "text").unwrap();
+    let begin = |tool, name, body, more| {
+        let application = json!({"application": {"path": script(&stage.desk, name, body)}});
+        stage.agent.begin(tool, testkit::merged(application, more))
+    };
+    let other = json!({"item": {"path": stage.desk.folder().join("home")}});
+    let ended = begin("open", "ended", "true", other);
+    let hidden = begin("launch", "hidden", "exec sleep 60", json!({}));
+    let slow = begin("launch", "slow", "(sleep 10; xterm -T Slow) &", json!({}));
+    let handed = begin("open", "handed", "touch ~/handed", json!({"item": {"path": document}}));
+    until("it has run", || stage.desk.folder().join("home/handed").exists());
+    stage.app.command("title", json!({"title": "notes.txt - Editor"}));
+
+    assert_eq!(stage.agent.finish(handed).completed()["application"]["pid"], stage.app.pid);
+    let slow = stage.agent.finish(slow).completed();
+    assert_eq!(slow["action"]["created_windows"]["windows"][0]["title"], "Slow");
+    for call in [ended, hidden] {
+        assert_eq!(stage.agent.finish(call).unknown().code(), "DESKTOP_ACTION_UNVERIFIED");
+    }
+}
+
+#[test]
+fn a_document_that_a_running_app_has_open_already_is_completed() {
+    let stage = Stage::new(Toolkit::Tk);
+    let document = stage.desk.folder().join("pets.txt");
+    std::fs::write(&document, "a cat").unwrap();
+    let arguments =
+        json!({"item": {"path": document}, "application": {"bundle_id": "org.xfce.mousepad"}});
+    let open =
+        || stage.agent.call("open", arguments.clone()).completed()["application"]["pid"].clone();
+    assert_eq!(open(), open());
+}

@@ -14,6 +14,8 @@ mod client;
 mod commands;
 mod conditions;
 #[cfg(target_os = "linux")]
+mod context;
+#[cfg(target_os = "linux")]
 mod coordinates;
 mod delivery;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,6 @@
 //! What must still be as the agent saw it, just before input is sent. Nothing here sends any.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::time::Duration;
 
 use platform::{
@@ -9,6 +9,7 @@ use platform::{
 use protocol::args::{Aim, PicturePoint};
 
 use crate::Call;
+use crate::context::{self, Waited, is_same_control};
 use crate::inventory::same_window;
 use crate::observe::{Row, unavailable};
 use crate::picture::differs_around;
@@ -18,7 +19,8 @@ use crate::text::{excerpt, quoted};
 /// An app that takes longer to answer counts as frozen.
 pub const PATIENCE: Duration = Duration::from_secs(2);
 
-/// A snapshot whose window is unchanged, has had no input since, and answers.
+/// A snapshot whose window is unchanged, shows the same document or question, has had no input
+/// since, and answers.
 pub struct Checked<'a> {
     pub call: &'a Call<'a>,
     pub session: &'a InputSession,
@@ -29,7 +31,7 @@ pub struct Checked<'a> {
     /// Every window, as it is now.
     pub windows: Vec<Window>,
     /// The picture that the agent saw, and the one now.
-    pictures: OnceCell<(Picture, Picture)>,
+    pictures: RefCell<Option<(Picture, Picture)>>,
 }
 
 pub fn refuse_blocked(window: &Window, all: &[Window]) -> Result<()> {
@@ -70,7 +72,10 @@ impl<'a> Checked<'a> {
         }
         refuse_blocked(&window, &windows)?;
         answer?;
-        Ok(Self { call, session, extent, snapshot, window, windows, pictures: OnceCell::new() })
+        if snapshot.context.check(call, &window)? == Waited(true) {
+            return Self::new(call, snapshot, session, extent);
+        }
+        Ok(Self { call, session, extent, snapshot, window, windows, pictures: RefCell::default() })
     }
 
     pub fn target(&self, aim: &Aim) -> Result<Target> {
@@ -81,7 +86,7 @@ impl<'a> Checked<'a> {
         }
     }
 
-    /// The control as it is now, if it is what and where it was, and enabled.
+    /// The control as it is now, if it is what and where it was, in the same row, and enabled.
     pub fn element(&self, id: &str) -> Result<Node> {
         let row = self.snapshot.row(id)?;
         let now = self.probe(row)?;
@@ -90,12 +95,23 @@ impl<'a> Checked<'a> {
         {
             return Err(Error::new(Code::ElementChanged, format!("{} has moved.", row.element.id)));
         }
-        Ok(now)
+        match self.check_context(context::Aim::Control(&now.id)) {
+            Ok(Waited(true)) => self.element(id),
+            Ok(Waited(false)) => Ok(now),
+            Err(error) if error.code == Code::ContextChanged && now.label != row.node.label => {
+                Err(relabelled(row, &now))
+            }
+            Err(error) => Err(error),
+        }
     }
 
     /// The control as it is now, if it is what it was, for what a disabled one allows too.
     pub fn element_even_if_disabled(&self, id: &str) -> Result<Node> {
-        self.probe_unchanged(self.snapshot.row(id)?)
+        let now = self.probe_unchanged(self.snapshot.row(id)?)?;
+        match self.check_context(context::Aim::Control(&now.id))? {
+            Waited(true) => self.element_even_if_disabled(id),
+            Waited(false) => Ok(now),
+        }
     }
 
     /// Where the point is on the desktop. Nothing is compared.
@@ -104,16 +120,18 @@ impl<'a> Checked<'a> {
         self.snapshot.pixels().ok_or_else(missing)?.locate(point, self.window.bounds)
     }
 
-    /// Where the point is on the desktop, if the window looks the same around it.
+    /// Where the point is on the desktop, if the window looks the same around it and has the same
+    /// row there.
     pub fn point(&self, point: PicturePoint, animated: bool) -> Result<Point> {
         let place = self.place(point)?;
-        if !animated && self.extent == Recheck::Everything {
-            let (seen, now) = self.pictures()?;
-            if differs_around(seen, now, self.window.bounds, place) {
-                return Err(Code::PixelsChanged.into());
-            }
+        // In a list that keeps moving, only a button stands for its row.
+        let has_row = !animated || self.snapshot.layouts.is_pressable_at(place);
+        let aim = context::Aim::Point(place);
+        let row = has_row.then(|| self.check_context(aim)).transpose();
+        if !animated && self.extent == Recheck::Everything && self.looks_different_around(place)? {
+            return Err(Code::PixelsChanged.into());
         }
-        Ok(place)
+        if row? == Some(Waited(true)) { self.point(point, animated) } else { Ok(place) }
     }
 
     /// The button or the like that the snapshot has at a place, if it is unchanged and enabled. A
@@ -136,7 +154,7 @@ impl<'a> Checked<'a> {
         }
     }
 
-    /// The control that keys would reach, if it is the one that had the focus.
+    /// The control that keys would reach, if it is the one that had the focus, in the same row.
     pub fn focused(&self) -> Result<Option<Node>> {
         let Call { desktop, stop, .. } = self.call;
         desktop.reveal_focus(&self.window, self.session, stop)?;
@@ -149,6 +167,9 @@ impl<'a> Checked<'a> {
             (now, _) => now?,
         };
         let Some(id) = now else { return Ok(None) };
+        if self.check_context(context::Aim::Focus(&id))?.0 {
+            return self.focused();
+        }
         // Enter or a space presses it, so its label matters. That of a document changes by itself.
         let is_it = |row: &&Row| row.node.id == id && row.node.role.is_pressable();
         let probed = match self.snapshot.rows.iter().find(is_it) {
@@ -160,6 +181,17 @@ impl<'a> Checked<'a> {
             Err(error) if error.code == Code::ElementNotFound => Ok(None),
             other => other.map(Some),
         }
+    }
+
+    /// After a wait the window has been checked again, and the caller repeats its own checks.
+    fn check_context(&self, aim: context::Aim) -> Result<Waited> {
+        let Self { call, snapshot, .. } = self;
+        let waited = snapshot.layouts.check(call, &self.window, &snapshot.context, aim)?;
+        if waited == Waited(true) {
+            Self::new(call, snapshot, self.session, self.extent)?;
+            self.pictures.take();
+        }
+        Ok(waited)
     }
 
     fn probe(&self, row: &Row) -> Result<Node> {
@@ -175,20 +207,23 @@ impl<'a> Checked<'a> {
 
     fn probe_unchanged(&self, row: &Row) -> Result<Node> {
         let now = self.call.desktop.probe(&self.window, &row.node.id, self.call.stop)?;
-        if (now.role, &now.label) == (row.node.role, &row.node.label) {
-            return Ok(now);
-        }
-        let label = quoted(&excerpt(&now.label, 100));
-        let message = format!("{} is now {} {label}.", row.element.id, now.role);
-        Err(Error::new(Code::ElementChanged, message))
+        if is_same_control(&row.node, &now) { Ok(now) } else { Err(relabelled(row, &now)) }
     }
 
-    fn pictures(&self) -> Result<&(Picture, Picture)> {
-        if let Some(pictures) = self.pictures.get() {
-            return Ok(pictures);
-        }
-        let seen = self.snapshot.pixels().ok_or(Code::NoPicture)?.unpack()?;
-        let now = self.call.desktop.capture_window(&self.window, self.call.stop)?;
-        Ok(self.pictures.get_or_init(|| (seen, now)))
+    fn looks_different_around(&self, place: Point) -> Result<bool> {
+        let mut kept = self.pictures.borrow_mut();
+        let (seen, now) = match &mut *kept {
+            Some(pictures) => pictures,
+            none => none.insert((
+                self.snapshot.pixels().ok_or(Code::NoPicture)?.unpack()?,
+                self.call.desktop.capture_window(&self.window, self.call.stop)?,
+            )),
+        };
+        Ok(differs_around(seen, now, self.window.bounds, place))
     }
+}
+
+fn relabelled(row: &Row, now: &Node) -> Error {
+    let label = quoted(&excerpt(&now.label, 100));
+    Error::new(Code::ElementChanged, format!("{} is now {} {label}.", row.element.id, now.role))
 }

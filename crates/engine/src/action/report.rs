@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::Review;
 use crate::Call;
+use crate::context::{WindowContext, read_view};
 use crate::inventory::{Survey, WINDOW_GONE, availability, same_window};
 use crate::observe::{Seen, View, observe};
 use crate::snapshot::Snapshot;
@@ -84,6 +85,7 @@ impl Report {
                     | SnapshotStale
                     | ElementNotFound
                     | ElementChanged
+                    | ContextChanged
                     | ElementDisabled
                     | PixelsChanged
                     | FocusChanged
@@ -103,32 +105,49 @@ impl Report {
     ) -> Result<Option<Seen>> {
         call.stop.check()?;
         let (survey, before) = (Survey::take(call.desktop)?, &acted_on.window);
-        let details = &mut self.action.details;
+        let (told, details) = (&call.engine.told, &mut self.action.details);
+        let mut created = Vec::new();
         if let Some(earlier) = &self.earlier_windows {
+            told.acted(call, before, &survey.windows);
             let is_ours = |window: &Window| {
                 window.app.process == before.app.process || window.parent == Some(before.id)
             };
-            let created = survey.created(earlier, is_ours);
-            details.created_windows = Some(created).filter(|created| !created.windows.is_empty());
+            created.extend(survey.new_windows(earlier).filter(|window| is_ours(window)));
+            details.created_windows =
+                (!created.is_empty()).then(|| survey.created(earlier, is_ours));
         }
-        let window = survey.windows.into_iter().find(|window| same_window(window, before));
+        let window = survey.windows.iter().find(|window| same_window(window, before)).cloned();
         let state = window.as_ref().map_or(WINDOW_GONE, availability);
         details.target_availability = Some(state).filter(|state| state.state != "available");
-        let window =
-            window.ok_or_else(|| Error::new(Code::WindowNotFound, "The window has closed."))?;
-        if !wanted {
-            return Ok(None);
-        }
-        let view = View {
-            web: acted_on.web,
-            screenshot: act.screenshot,
-            picture: PictureOptions {
-                image_size: acted_on.image_size,
-                ..PictureOptions::default()
-            },
-            ..View::default()
+        let seen = match window {
+            None => Err(Error::new(Code::WindowNotFound, "The window has closed.")),
+            Some(window) if wanted => look_again(call, act, acted_on, window).map(Some),
+            Some(window) => {
+                // The agent's next call without a snapshot is about what this one has left.
+                let was_sent = self.earlier_windows.is_some();
+                if was_sent && acted_on.is_untold && acted_on.context.needs_controls() {
+                    told.left(
+                        call,
+                        &window,
+                        WindowContext::of(&window, &read_view(call, &window)?),
+                    );
+                }
+                Ok(None)
+            }
         };
-        let stamp = call.engine.lanes.stamp(&window)?;
-        observe(call, window, stamp, &view).map(Some)
+        told.listed(call, created);
+        seen
     }
+}
+
+/// In the way that the earlier snapshot was taken.
+fn look_again(call: &Call, act: &Act, earlier: &Snapshot, window: Window) -> Result<Seen> {
+    let view = View {
+        web: earlier.web,
+        screenshot: act.screenshot,
+        picture: PictureOptions { image_size: earlier.image_size, ..PictureOptions::default() },
+        ..View::default()
+    };
+    let stamp = call.engine.lanes.stamp(&window)?;
+    observe(call, window, stamp, &view)
 }

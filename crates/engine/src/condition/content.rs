@@ -21,6 +21,7 @@ struct Found {
 
 fn find(call: &Call, place: &Place, filter: &Filter) -> Result<Found> {
     let window = find_window(call.desktop, place.pid, place.window)?;
+    call.caller.concerns(&window.app.name);
     let options = ReadOptions {
         root: place.scope.as_ref().map(|scope| scope.root.clone()),
         reach: filter.reach(),
@@ -30,7 +31,8 @@ fn find(call: &Call, place: &Place, filter: &Filter) -> Result<Found> {
         focus: false,
     };
     let tree = call.desktop.read(&window, &options, call.stop)?;
-    let complete = tree.unread == 0;
+    // A browser that has yet to describe its page lists none of it.
+    let complete = tree.unread == 0 && tree.web != Some("unknown");
     Ok(Found { window, nodes: select(tree, filter, place.scope.is_some()), complete })
 }
 

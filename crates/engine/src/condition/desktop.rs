@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Reading;
 use super::parse::{AppName, Title};
 use crate::Call;
-use crate::inventory::{Survey, app_target, is_over};
+use crate::inventory::{Survey, app_target, ensure_listed, is_over};
 
 const MAX_WINDOWS: usize = 10;
 
@@ -19,8 +19,9 @@ pub fn window_appears(call: &Call, app: &AppName, title: &Title) -> Result<Readi
     };
     let own = || survey.windows.iter().filter(|window| app.names(&window.app));
     let holds = own().any(|window| fits(&window));
-    let shown = own().filter(|window| !holds || fits(window)).take(MAX_WINDOWS);
-    let windows: Vec<_> = shown.map(|window| survey.window_row(window)).collect();
+    let shown: Vec<_> = own().filter(|window| !holds || fits(window)).take(MAX_WINDOWS).collect();
+    call.engine.told.listed(call, shown.iter().copied().filter(|_| holds));
+    let windows: Vec<_> = shown.into_iter().map(|window| survey.window_row(window)).collect();
     Ok(Reading { holds, facts: json!({ "windows": windows }) })
 }
 
@@ -30,7 +31,10 @@ pub fn window_gone(call: &Call, pid: u32, id: WindowId) -> Result<Reading> {
         survey.windows.iter().find(|window| (window.app.process.pid, window.id) == (pid, id));
     let facts = match (found, call.desktop.process(pid)) {
         (Some(window), _) => json!({ "window": survey.window_row(window) }),
-        (None, Some(_)) => json!({ "reason": "window_closed" }),
+        (None, Some(_)) => {
+            ensure_listed(call.desktop, pid)?;
+            json!({ "reason": "window_closed" })
+        }
         (None, None) => json!({ "reason": "app_not_running" }),
     };
     Ok(Reading { holds: found.is_none(), facts })
@@ -51,6 +55,11 @@ pub fn dialog(call: &Call, present: bool, pid: u32, about: Option<WindowId>) -> 
         is_free || survey.windows.iter().any(|window| is_meant(window) && is_over(dialog, window))
     };
     let found = survey.windows.iter().find(counts);
+    match found {
+        Some(dialog) if present => call.engine.told.listed(call, [dialog]),
+        None if !present => ensure_listed(call.desktop, pid)?,
+        _ => {}
+    }
     let facts = json!({ "dialog": found.map(|dialog| survey.window_row(dialog)) });
     Ok(Reading { holds: found.is_some() == present, facts })
 }

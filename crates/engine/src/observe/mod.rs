@@ -21,6 +21,7 @@ pub use self::operations::operations;
 pub use self::render::{description, elements};
 pub use self::rows::{Limits, Row, list};
 pub use self::selection::{Filter, Pattern, select};
+use crate::context::{Layout, Layouts, WindowContext};
 use crate::inventory::availability;
 use crate::lanes::Stamp;
 use crate::picture::{self, Developed, Pixels};
@@ -45,6 +46,8 @@ pub struct View {
     pub web: bool,
     pub screenshot: bool,
     pub picture: PictureOptions,
+    /// The look is a tool's own, and the agent will not see it.
+    pub is_untold: bool,
 }
 
 /// A control of an earlier snapshot, to look inside of.
@@ -110,12 +113,12 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
     });
     call.stop.check()?;
 
-    let (rows, focus) = match controls {
+    let (rows, focus, layouts) = match controls {
         Ok(read) => read,
         Err(error) if view.scope.is_some() => return Err(error),
         Err(error) => {
             facts.accessibility_error = Some(error);
-            (None, Focus::Unknown)
+            (None, Focus::Unknown, Layouts::default())
         }
     };
     let (mut pixels, mut image) = (None, None);
@@ -134,12 +137,19 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
     }
 
     let (has_controls, nested) = (rows.is_some(), matches!(view.filter, Filter::None));
+    let context = WindowContext::of(&window, &layouts.view);
+    if !view.is_untold {
+        call.engine.told.shown(call, &window, context.clone());
+    }
     let snapshot = call.engine.snapshots.keep(Snapshot {
         id: facts.snapshot_id.clone(),
         agent: call.caller.key().to_owned(),
         window,
         stamp,
         rows: rows.unwrap_or_default().into(),
+        context,
+        layouts: Arc::new(layouts),
+        is_untold: view.is_untold,
         whole: has_controls && nested && view.scope.is_none(),
         focus,
         pixels: Mutex::new(pixels),
@@ -161,11 +171,11 @@ fn read_controls(
     window: &Window,
     view: &View,
     facts: &mut Observation,
-) -> Result<(Option<Vec<Row>>, Focus)> {
+) -> Result<(Option<Vec<Row>>, Focus, Layouts)> {
     if view.without_controls {
         let focus = call.desktop.focus(window, call.stop).ok().flatten();
         let focus = focus.map_or(Focus::Unknown, |id| Focus::Known(Some(id)));
-        return Ok((None, focus));
+        return Ok((None, focus, Layouts::default()));
     }
     let limits = match (&view.filter, &view.scope) {
         (Filter::Like(_), _) => Limits::MATCHES,
@@ -190,6 +200,7 @@ fn read_controls(
         "A long list was read only near the view; `query` finds what the picture shows beyond these.".into()
     });
 
+    let layout = Layout::of(&tree.nodes);
     let listing = list(call, window, select(tree, &view.filter, scoped), focus.as_ref(), limits);
     let omitted = listing.omitted.saturating_add(unread);
     facts.truncated = flag(omitted > 0);
@@ -198,7 +209,12 @@ fn read_controls(
         facts.note =
             Some("Reach the omitted controls with desktop_inspect's `query` or `scope`.".into());
     }
-    Ok((Some(listing.rows), if hides_focus { Focus::Unknown } else { Focus::Known(focus) }))
+    let layouts = match scoped || searching {
+        true => Layouts::around(call, window, layout, (&listing.rows, scoped))?,
+        false => Layouts::of_view(layout),
+    };
+    let focus = if hides_focus { Focus::Unknown } else { Focus::Known(focus) };
+    Ok((Some(listing.rows), focus, layouts))
 }
 
 enum Photo {

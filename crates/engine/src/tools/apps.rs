@@ -157,6 +157,9 @@ pub fn await_closing(
     };
     let asks = || call.desktop.windows().is_ok_and(|all| all.iter().any(is_question));
     let waited = poll(call, None, CLOSING, || (is_gone() || asks()).then_some(()));
+    if let Ok(open) = call.desktop.windows() {
+        call.engine.told.forget_closed(call, app.process, &open);
+    }
     if is_gone() {
         return action.complete(Evidence::ReadBack);
     }
@@ -203,6 +206,7 @@ fn in_turn<'a>(
 /// The fields that follow an action on an app.
 pub fn describe_app(call: &Call, app: &App) -> Value {
     let Ok(survey) = Survey::take(call.desktop) else { return Value::Null };
+    call.engine.told.listed(call, survey.windows_of(app.process));
     let windows: Vec<_> = survey.windows_of(app.process).map(|it| survey.window_row(it)).collect();
     json!({
         "application": (!has_ended(call, app)).then(|| survey.app_row(app)),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use platform::{Code, Error, Gesture, Result, Role, Window, WindowKind};
-use protocol::args::{self, AnyTarget, Condition, DialogAnswer, Expect, Until};
+use protocol::args::{self, Condition, DialogAnswer, Expect, Until};
 use protocol::{Outcome, Rendering, Reply};
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ use super::pointer::click_on;
 use crate::action::{Plan, act, prove, unless};
 use crate::condition::poll;
 use crate::inventory::{is_over, window_target};
-use crate::observe::{Row, Seen, description};
+use crate::observe::{self, Row, Seen, View, description};
 use crate::text::{listed, quoted, titled};
 use crate::{Call, guard, target};
 
@@ -22,8 +22,8 @@ const CLOSING_MS: u64 = 750;
 const ENABLING: Duration = Duration::from_secs(1);
 
 pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Reply> {
-    let window = find(call, &arguments.target)?;
-    let seen = target::look(call, &window)?;
+    let window = find(call, &target::windows(call, &arguments.target)?)?;
+    let seen = observe::inspect(call, window.app.process.pid, window.id, &View::default())?;
     let is_file_dialog = call.desktop.chosen_file(&window, call.stop)?.is_some();
     let button = |Row { node, element }: &Row| json!({ "title": element.label, "is_enabled": !node.disabled, "is_default": node.is_default });
     let field = |(index, Row { node, element }): (usize, &Row)| {
@@ -86,12 +86,14 @@ fn leave_out_the_usual(control: &mut Value) {
 pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<Reply> {
     let DialogAnswer { button, field, text, path, foreground, .. } = arguments;
     let look = || {
-        for named in target::windows(call, &arguments.dialog.target)? {
-            guard::refuse_protected_or_tray(call, &named.app)?;
+        let named = target::windows(call, &arguments.dialog.target)?;
+        for window in &named {
+            guard::refuse_protected_or_tray(call, &window.app)?;
         }
-        let window = find(call, &arguments.dialog.target)?;
+        let window = find(call, &named)?;
         guard::refuse_protected(call, &window.app)?;
-        let seen = target::look(call, &window)?;
+        let meant = call.engine.told.meant_dialog(call, &window, &named)?;
+        let seen = target::look_for(call, &window, meant)?;
         // Only a path can be entered without the controls.
         seen.facts.accessibility_error.clone().filter(|_| path.is_none()).map_or(Ok(seen), Err)
     };
@@ -142,7 +144,12 @@ fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Repl
     // An app that ends with its dialog gives no receipt.
     let expect = Expect { condition: Condition::only(Until::WindowGone), timeout_ms: CLOSING_MS };
     let how = args::Act { expect: Some(expect), ..target::act_on(seen, foreground) };
-    act(call, &how, |checked| Ok(Plan::new(click_on(checked.element(&row.element.id)?))))
+    let reply =
+        act(call, &how, |checked| Ok(Plan::new(click_on(checked.element(&row.element.id)?))))?;
+    if reply.outcome != Some(Outcome::Refused) {
+        call.engine.told.answered(call, window);
+    }
+    Ok(reply)
 }
 
 fn fill(call: &Call, seen: &Seen, index: usize, text: String, foreground: bool) -> Result<Reply> {
@@ -205,8 +212,8 @@ fn fields(seen: &Seen) -> impl Iterator<Item = &Row> {
 }
 
 /// The innermost dialog. A portal's belongs to another process than the window that it serves.
-fn find(call: &Call, target: &AnyTarget) -> Result<Window> {
-    let (named, all) = (target::windows(call, target)?, call.desktop.windows()?);
+fn find(call: &Call, named: &[Window]) -> Result<Window> {
+    let all = call.desktop.windows()?;
     let belongs = |dialog: &&Window| {
         let is_named =
             |window: &Window| window.id == dialog.id && dialog.kind == WindowKind::Dialog;

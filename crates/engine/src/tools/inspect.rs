@@ -26,6 +26,7 @@ pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Reply> {
         web: arguments.web_accessibility,
         screenshot: arguments.screenshot,
         picture: arguments.picture.clone(),
+        is_untold: false,
     };
     Ok(observe::inspect(call, *pid, *window, &view)?.into_reply(call.rendering, None))
 }

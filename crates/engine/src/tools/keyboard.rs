@@ -54,6 +54,7 @@ pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Reply> {
             .clone()
             .filter(|field| is_field(field) && field.value.is_some() && stays(field));
         let proof = field.as_ref().map(|field| insertion(field, &text).into_proof());
+        let proof = proof.or(super::sheet_entry::proof(checked, focused.as_ref(), &text)?);
         let field = field.filter(|_| !as_keys).map(Box::new);
         let gesture = Gesture::InsertText { text: text.clone(), field };
         let mut plan = Plan { proof, focused, text_check: Some(text_check), ..Plan::new(gesture) };

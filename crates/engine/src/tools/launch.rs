@@ -5,20 +5,22 @@ use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use platform::{
-    App, Code, Delivery, Document, Error, Exit, Launched, Mode, Permit, Presence, Program, Result,
-    Task, Window,
+    Code, Delivery, Document, Error, Exit, Launched, Mode, Permit, Presence, Program, Result, Task,
+    Window,
 };
 use protocol::args::{Application, Item, Launch, Open};
 use protocol::results::{Action, LaunchedApp};
 use protocol::{Evidence, Outcome, Reply};
 
 use super::apps::describe_app;
+use super::arrival::Arrival;
 use crate::action::{desktop_lane, reply};
 use crate::condition::poll;
-use crate::inventory::{Survey, app_target, same_window};
+use crate::inventory::{Survey, app_target};
 use crate::{Call, guard};
 
-const FIRST_WINDOW: Duration = Duration::from_secs(5);
+/// Also for a program that has ended, which may have asked a service to start the app.
+const FIRST_WINDOW: Duration = Duration::from_secs(20);
 
 pub fn launch(call: &Call, arguments: &Launch) -> Result<Reply> {
     start(call, &program(&arguments.application)?, Task::Run, arguments.activate)
@@ -90,7 +92,7 @@ pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Resu
         }
     };
     drop((session, lane));
-    Ok(report(call, &*launched, &earlier).unwrap_or_else(Reply::unknown))
+    Ok(report(call, &*launched, task, &earlier).unwrap_or_else(Reply::unknown))
 }
 
 fn program(application: &Application) -> Result<Program> {
@@ -102,44 +104,49 @@ fn program(application: &Application) -> Result<Program> {
     }
 }
 
-fn report(call: &Call, launched: &dyn Launched, earlier: &[Window]) -> Result<Reply> {
-    let is_its = |window: &Window| {
-        !earlier.iter().any(|known| same_window(known, window)) && launched.owns(window)
-    };
+fn report(call: &Call, launched: &dyn Launched, task: Task, earlier: &[Window]) -> Result<Reply> {
+    let arrival = Arrival::new(launched, task, earlier);
     let has_failed =
         || launched.exit().is_some_and(|it| !matches!(it, Exit::Status(it) if it.success()));
+    let mut reused = None;
     poll(call, None, FIRST_WINDOW, || {
+        let windows = call.desktop.windows().ok()?;
         // A window is listed a moment before it is shown.
-        let is_shown = |window: &Window| is_its(window) && window.presence != Presence::Minimized;
-        let has_window = call.desktop.windows().is_ok_and(|windows| windows.iter().any(is_shown));
-        (has_window || has_failed()).then_some(())
+        let is_shown = |it: &Window| arrival.is_new(it) && it.presence != Presence::Minimized;
+        if windows.iter().any(is_shown) || has_failed() {
+            return Some(());
+        }
+        reused = arrival.reused(call, &windows).cloned();
+        reused.as_ref().map(drop)
     })?;
 
     let survey = Survey::take(call.desktop)?;
     // A launcher script or a running instance may be the one that opens the window.
-    let owner =
-        survey.windows.iter().find(|window| is_its(window)).map(|window| window.app.clone());
+    let created = survey.windows.iter().find(|window| arrival.is_new(window));
     let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
-    match (&owner, launched.exit()) {
-        (Some(_), _) => {}
-        (None, Some(Exit::Status(status))) if !status.success() => {
-            action.doubt(Error::new(
-                Code::LaunchFailed,
-                format!("It started, and ended with {status}."),
-            ));
-        }
-        (None, Some(Exit::Unexplained)) => {
-            action.doubt(Error::new(Code::LaunchFailed, "It started, and ended without a window."));
-        }
-        (None, Some(Exit::Status(_))) => {
-            action.details.note = Some("It ran and ended without a new window.".into())
-        }
-        (None, None) => {
+    let failure = |message: String| Error::new(Code::LaunchFailed, message);
+    let unseen = |what: &str| {
+        let message = format!("{what}, and no window showed it in {} s.", FIRST_WINDOW.as_secs());
+        Error::new(Code::DesktopActionUnverified, message).with_hint(
+            "Do not repeat it. Call desktop_windows, or desktop_wait with `window_appears`.",
+        )
+    };
+    match (created, &reused, launched.exit()) {
+        (Some(_), ..) => {}
+        (None, Some(window), _) => {
             action.details.note =
-                Some("It has no window yet; desktop_wait can watch for one.".into());
+                Some(format!("The running app shows it in window {}.", window.id));
         }
+        (.., Some(Exit::Status(status))) if !status.success() => {
+            action.doubt(failure(format!("It started, and ended with {status}.")));
+        }
+        (.., Some(Exit::Unexplained)) => {
+            action.doubt(failure("It started, and ended without a window.".into()));
+        }
+        (.., Some(Exit::Status(_))) => action.doubt(unseen("It ran and ended")),
+        (.., None) => action.doubt(unseen("It is running")),
     }
-    let app: App = owner.unwrap_or_else(|| launched.app());
+    let app = created.or(reused.as_ref()).map_or_else(|| launched.app(), |it| it.app.clone());
     action.details.created_windows = Some(survey.created(earlier, |window| launched.owns(window)));
     action.details.application = Some(LaunchedApp {
         name: app.name.clone(),

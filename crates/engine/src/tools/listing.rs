@@ -62,6 +62,7 @@ pub fn windows(call: &Call, arguments: &args::Windows) -> Result<Reply> {
         |window: &&Window| process.is_none_or(|process| process == window.app.process);
     let (listed, hidden): (Vec<_>, Vec<_>) =
         survey.windows.iter().filter(is_asked_for).partition(is_listed);
+    call.engine.told.listed(call, listed.iter().copied());
     let mut rows: Vec<_> = listed.into_iter().map(|window| survey.window_row(window)).collect();
     let is_locked = call.desktop.screen_is_locked()?;
     for row in rows.iter_mut().filter(|_| is_locked) {

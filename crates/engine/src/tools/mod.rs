@@ -1,6 +1,7 @@
 //! One function for each row of the tool table.
 
 mod apps;
+mod arrival;
 mod cells;
 mod clipboard;
 mod controls;
@@ -17,8 +18,10 @@ mod paste;
 mod pointer;
 mod read;
 mod screen;
+mod sheet_entry;
 mod spaces;
 mod system_keyboard;
+mod toggle;
 mod tray;
 mod wait;
 mod windows;

@@ -41,6 +41,7 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Reply> {
         let modifiers = distinct(&arguments.modifiers);
         let mut plan = Plan::new(Gesture::Click { target, button, count, modifiers });
         plan.menu = MenuPlan { likely, path: arguments.menu_path.clone() };
+        plan.proof = super::toggle::proof(&plan, control.as_ref());
         plan.details.pressed = control
             .map(|control| Pressed { role: control.role, label: excerpt(&control.label, 200) });
         Ok(plan)

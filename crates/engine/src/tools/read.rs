@@ -6,6 +6,7 @@ use protocol::args::Read;
 use serde_json::{Value, json};
 
 use crate::Call;
+use crate::context::{Layout, WindowContext};
 use crate::inventory::find_window;
 use crate::observe::{Filter, MAX_NODES, Scope, select};
 use crate::snapshot::Snapshot;
@@ -34,6 +35,11 @@ pub fn read(call: &Call, arguments: &Read) -> Result<Reply> {
         focus: false,
     };
     let tree = call.desktop.read(&window, &options, call.stop)?;
+    if scope.is_none() && tree.unread == 0 {
+        call.engine.told.shown(call, &window, WindowContext::of(&window, &Layout::of(&tree.nodes)));
+    } else {
+        call.engine.told.listed(call, [&window]);
+    }
     let (traversed, mut truncation) = (tree.nodes.len(), Vec::new());
     let mut data = if *table {
         rows(call, arguments, &window, &tree.nodes, &mut truncation)?

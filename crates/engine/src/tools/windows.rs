@@ -46,6 +46,7 @@ pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Reply>
     let action = bring_about(call, &mut turn, &window, change)?.unwrap_or_else(Action::already_so);
     let described = Survey::take(call.desktop).map(|survey| {
         let now = survey.windows.iter().find(|one| same_window(one, &window));
+        call.engine.told.listed(call, now);
         let row = now.map(|now| survey.window_row(now));
         json!({ "window": row, "application": now.map(|now| survey.app_row(&now.app)) })
     });
@@ -53,7 +54,12 @@ pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Reply>
 }
 
 pub fn close(call: &Call, on: &OnWindow) -> Result<Reply> {
-    let (mut turn, window) = take_turn(call, on, Mode::Background)?;
+    let (mut turn, mut window) = take_turn(call, on, Mode::Background)?;
+    if let Some(told) = call.engine.told.about(call, &window) {
+        while told.check_title(call, &window)?.0 {
+            window = target::window(call, &on.target)?;
+        }
+    }
     // A frozen app would close the window long after the call.
     refuse_frozen(call, &window)?;
     let earlier = call.desktop.windows()?;

@@ -47,6 +47,7 @@ use self::news::Listening;
 pub use self::object::Object;
 pub use self::placing::Site;
 pub use self::reader::Reader;
+use self::top_levels::Listing;
 pub use self::top_levels::Nature;
 use self::walk::{Course, Walked};
 use crate::apps;
@@ -69,6 +70,7 @@ pub struct Atspi {
     bus: Mutex<Option<Arc<Bus>>>,
     frames: Frames,
     habits: Mutex<HashMap<Process, Habits>>,
+    listing: Mutex<Listing>,
     scenery: Arc<dyn Scenery>,
 }
 
@@ -83,8 +85,8 @@ struct Habits {
 impl Atspi {
     /// Connects at once, since browsers look only at their start whether anyone listens.
     pub fn new(scenery: Arc<dyn Scenery>) -> Self {
-        let (frames, habits) = Default::default();
-        Self { bus: Mutex::new(Bus::connect().ok()), frames, habits, scenery }
+        let (frames, habits, listing) = Default::default();
+        Self { bus: Mutex::new(Bus::connect().ok()), frames, habits, listing, scenery }
     }
 
     fn line<'a>(&self, stop: &'a Stop) -> Result<Line<'a>> {
@@ -151,6 +153,11 @@ impl Atspi {
             node.selection = reader.selection(&control.handle.object, value)?;
         }
         Ok(node)
+    }
+
+    pub fn probe_all(&self, window: &Window, ids: &[NodeId], stop: &Stop) -> Result<Vec<Node>> {
+        let reader = self.reader(window, stop)?;
+        reader.describe(&reader.controls(ids)?.iter().collect::<Vec<_>>(), usize::MAX)
     }
 
     pub fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {

@@ -270,9 +270,20 @@ impl<'a> Reader<'a> {
         if self.undrawn()? == Some(Undrawn::IsDisowned) && self.is_disowned(&lineage)? {
             return Err(Code::ElementNotFound.into());
         }
+        self.extend_path(Vec::new(), &lineage, id)
+    }
+
+    /// Places each object of `lineage` within the one before it. The last is the control `id`.
+    fn extend_path(
+        &self,
+        mut path: Vec<Control>,
+        lineage: &[Object],
+        id: &NodeId,
+    ) -> Result<Vec<Control>> {
         let objects: Vec<_> = lineage.iter().collect();
         let learned = self.facts(&objects)?.into_iter().zip(self.extents(&objects)?);
-        let (mut path, mut setting) = (Vec::new(), Setting::within(self.window.bounds));
+        let mut setting =
+            path.last().map_or(Setting::within(self.window.bounds), |it| it.inside(self.toolkit));
         for (object, learned) in lineage.iter().zip(learned) {
             let control = self.place_one(object.clone().into(), learned, setting)?;
             let control = control.ok_or(Code::ElementNotFound)?;
@@ -285,6 +296,47 @@ impl<'a> Reader<'a> {
 
     pub fn control(&self, id: &NodeId) -> Result<Control> {
         Ok(self.path_to(id)?.pop().ok_or(Code::ElementNotFound)?)
+    }
+
+    /// As `control` for each. The ancestors that they share are asked about once.
+    pub fn controls(&self, ids: &[NodeId]) -> Result<Vec<Control>> {
+        let mut placed: HashMap<Object, Control> = HashMap::new();
+        let mut find = |id: &NodeId| {
+            let path = match self.path_from(&placed, id)? {
+                Some(path) => path,
+                None => self.path_to(id)?,
+            };
+            placed.extend(path.iter().map(|it| (it.handle.object.clone(), it.clone())));
+            Ok(path.last().ok_or(Code::ElementNotFound)?.clone())
+        };
+        ids.iter().map(&mut find).collect()
+    }
+
+    /// The way down to a control from its nearest ancestor among `placed`, if it has one there.
+    fn path_from(
+        &self,
+        placed: &HashMap<Object, Control>,
+        id: &NodeId,
+    ) -> Result<Option<Vec<Control>>> {
+        if placed.is_empty() {
+            return Ok(None);
+        }
+        let (mut below, mut next) = match Address::of(id).ok_or(Code::ElementNotFound)? {
+            Address::Object(object) => (Vec::new(), Some(object)),
+            Address::Cell { table, row, column } => {
+                let cell = self.cell(&table, row, column).object()?;
+                (vec![cell.ok_or(Code::ElementNotFound)?], Some(table))
+            }
+        };
+        while let Some(object) = next.filter(|_| below.len() < DEEPEST) {
+            if let Some(ancestor) = placed.get(&object) {
+                let above = vec![ancestor.clone()];
+                return self.extend_path(above, &below, id).map(Some);
+            }
+            next = self.line.parent(&object).object()?;
+            below.insert(0, object);
+        }
+        Ok(None)
     }
 
     pub fn cell(&self, table: &Object, row: i32, column: i32) -> Pending<'_, Reference> {

@@ -4,13 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use atspi_common::{Role as Kind, State};
-use platform::{Rect, Result, Role, Stop, Window, WindowId};
+use platform::{Process, Rect, Result, Role, Stop, Window, WindowId};
 
 use super::Atspi;
 use super::bus::{Line, Pending, pipelined};
 use super::frames::{ROOT, registry};
 use super::object::{IN_WINDOW, Object};
 use super::roles::role_of;
+use crate::apps;
 use crate::toolkit::Toolkit;
 
 /// A listing waits no longer for a frozen app.
@@ -22,6 +23,7 @@ pub struct Nature {
     pub is_modal: bool,
 }
 
+#[derive(Clone)]
 pub struct TopLevel {
     /// The same for every host.
     pub id: WindowId,
@@ -29,6 +31,19 @@ pub struct TopLevel {
     pub title: String,
     pub size: Rect,
     pub is_active: bool,
+}
+
+/// What each app last said about its windows.
+#[derive(Default)]
+pub struct Listing(Vec<Answer>);
+
+#[derive(Clone)]
+struct Answer {
+    root: Object,
+    process: Process,
+    windows: Vec<TopLevel>,
+    /// The app did not answer the last listing, so these are from an earlier one.
+    is_overdue: bool,
 }
 
 impl Atspi {
@@ -60,16 +75,37 @@ impl Atspi {
         }))
     }
 
-    /// Those of every app that answers.
+    /// An app that does not answer in time keeps the windows that it last had.
     pub fn top_levels(&self, stop: &Stop) -> Result<Vec<TopLevel>> {
-        let mut all = Vec::new();
-        for (root, pid) in roots(&self.line(stop)?)? {
-            if !crate::apps::is_stopped(pid) {
-                let patience = stop.within(LISTING_LIMIT);
-                all.extend(windows_of(&self.line(&patience)?, &root, pid).unwrap_or_default());
+        let line = self.line(stop)?;
+        // The registry may be slow too, and newer ones leave out an app that does not answer them.
+        let mut answers = self.listing.lock().0.clone();
+        answers.retain(|it| apps::process(it.process.pid) == Some(it.process));
+        for (root, pid) in roots(&line).unwrap_or_default() {
+            if let Some(process) = apps::process(pid)
+                && answers.iter().all(|known| known.root != root)
+            {
+                answers.push(Answer { root, process, windows: Vec::new(), is_overdue: true });
             }
         }
+        for answer in &mut answers {
+            let (pid, patience) = (answer.process.pid, stop.within(LISTING_LIMIT));
+            let ask =
+                || self.line(&patience).and_then(|it| windows_of(&it, &answer.root, pid)).ok();
+            let windows = (!apps::is_stopped(pid)).then(ask).flatten();
+            answer.is_overdue = windows.is_none();
+            if let Some(windows) = windows {
+                answer.windows = windows;
+            }
+        }
+        let all = answers.iter().flat_map(|it| it.windows.clone()).collect();
+        self.listing.lock().0 = answers;
         Ok(all)
+    }
+
+    /// True also where windows are not listed through their apps.
+    pub fn answered_last_listing(&self, pid: u32) -> bool {
+        !self.listing.lock().0.iter().any(|it| it.process.pid == pid && it.is_overdue)
     }
 }
 

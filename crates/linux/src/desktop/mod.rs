@@ -103,6 +103,10 @@ impl Inventory for LinuxDesktop {
         self.server.lists_every_window()
     }
 
+    fn lists_windows_of(&self, pid: u32) -> bool {
+        self.atspi.answered_last_listing(pid)
+    }
+
     fn windows(&self) -> Result<Vec<Window>> {
         self.server.windows()
     }
@@ -150,6 +154,11 @@ impl Accessibility for LinuxDesktop {
     fn probe(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Node> {
         self.keep_current(window, stop);
         self.atspi.probe(window, node, stop)
+    }
+
+    fn probe_all(&self, window: &Window, nodes: &[NodeId], stop: &Stop) -> Result<Vec<Node>> {
+        self.keep_current(window, stop);
+        self.atspi.probe_all(window, nodes, stop)
     }
 
     fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {

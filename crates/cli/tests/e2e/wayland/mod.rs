@@ -7,6 +7,7 @@ mod input;
 mod kwin;
 mod looking;
 mod other;
+mod partial_list;
 mod sway;
 mod trust;
 

@@ -12,7 +12,7 @@ use zbus::zvariant::{ObjectPath, OwnedValue, Value};
 use super::{in_foreground, on_wayland};
 use crate::shell::feed;
 
-fn weston() -> (Desk, Process) {
+pub fn weston() -> (Desk, Process) {
     let mut desk = crate::desk();
     let mut weston = desk.command("weston");
     weston.args([

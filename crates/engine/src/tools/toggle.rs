@@ -1,0 +1,39 @@
+//! Proving a click on a checkbox, a switch or the like by its state.
+
+use platform::{Button, Code, Gesture, Node, Role};
+use protocol::{Evidence, Outcome};
+
+use crate::action::{LAG, Plan, Proof};
+use crate::condition::poll;
+
+/// None unless the plan is one plain click that should change the control's state.
+pub fn proof(plan: &Plan, control: Option<&Node>) -> Option<Proof> {
+    let before = control.filter(|it| it.role.is_pressable() && it.checked.is_some())?.clone();
+    let is_plain = matches!(
+        &plan.gesture,
+        Gesture::Click { button: Button::Left, count: 1, modifiers, .. } if modifiers.is_empty()
+    );
+    let stays_on = matches!(before.role, Role::RadioButton | Role::Tab | Role::Link)
+        && before.checked == Some(true);
+    if !is_plain || stays_on || !plan.menu.path.is_empty() {
+        return None;
+    }
+    Some(Box::new(move |call, window, action| {
+        let has_opened_a_menu =
+            || call.desktop.open_menus(window, call.stop).is_ok_and(|open| !open.is_empty());
+        // True for a new state. False where the click had another effect, which hides the state.
+        let read = || match call.desktop.probe(window, &before.id, call.stop) {
+            Ok(now) if (now.checked, now.mixed) != (before.checked, before.mixed) => Some(true),
+            Ok(now) => (now.label != before.label || has_opened_a_menu()).then_some(false),
+            Err(error) => (error.code != Code::AppNotResponding).then_some(false),
+        };
+        match poll(call, Some(window), LAG, read) {
+            Ok(Some(true)) if action.outcome != Outcome::Completed => {
+                action.complete(Evidence::ReadBack);
+            }
+            Ok(Some(_)) => {}
+            Ok(None) => action.doubt(Code::ToggleUnchanged.into()),
+            Err(error) => action.doubt(error),
+        }
+    }))
+}
