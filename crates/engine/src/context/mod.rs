@@ -29,6 +29,8 @@ use crate::text::{excerpt, quoted};
 /// A number that changes again within this time is a counter.
 const TICK: Duration = Duration::from_millis(1300);
 const TICK_POLL: Duration = Duration::from_millis(40);
+/// A text that so many reads in a row lack is gone.
+const MOST_READS: usize = 4;
 
 /// Whether a check had to watch a number. Whatever was checked before it is then out of date.
 #[must_use]
@@ -83,14 +85,15 @@ struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// `first` is how the texts read now, and `read` gives them again.
+    /// `read` gives the texts as they are now.
     fn run(
         &self,
         call: &Call,
-        first: Vec<String>,
         read: impl Fn() -> Result<Vec<String>>,
         rule: impl Fn(&[String], Difference) -> Ruling,
     ) -> Result<Waited> {
+        let read = || self.read_whole(&read);
+        let first = read()?;
         let counter = |it: &Difference| (self.subject.clone(), it.text, it.token);
         let (patience, mut now, mut waited) = (call.stop.within(TICK), first.clone(), false);
         loop {
@@ -119,6 +122,19 @@ impl Comparison<'_> {
             }
             (now, waited) = (read()?, true);
         }
+    }
+
+    /// A page replaces a counter's text at each tick, and a read at that moment misses it.
+    fn read_whole(&self, read: impl Fn() -> Result<Vec<String>>) -> Result<Vec<String>> {
+        let count = |texts: &[String]| texts.iter().filter(|it| !it.is_empty()).count();
+        let mut now = read()?;
+        for _ in 1..MOST_READS {
+            if count(&now) >= count(self.seen) {
+                break;
+            }
+            now = read()?;
+        }
+        Ok(now)
     }
 
     fn refusal(&self, now: &[String]) -> Error {

@@ -7,7 +7,9 @@ use platform::{NodeId, Point, Reach, Result, Role, Window, WindowKind};
 use super::layout::{Item, Layout, RowShape};
 use super::rules::RowAmongPeers;
 use super::window::{Question, WindowContext};
-use super::{Comparison, Counters, Subject, Waited, probe, read, read_view, texts};
+use super::{
+    Comparison, Counters, Subject, Waited, has_other_words, probe, read, read_view, texts,
+};
 use crate::Call;
 use crate::observe::Row;
 
@@ -142,7 +144,7 @@ impl SeenRow<'_> {
             RowAmongPeers { seen, peers, shows_progress }.rule(now, found)
         };
         let read = || self.read(call, window);
-        Comparison { subject, seen, counters }.run(call, read()?, read, rule)
+        Comparison { subject, seen, counters }.run(call, read, rule)
     }
 
     /// Asks the same controls if they still form the target's row, and else finds that row anew.
@@ -154,41 +156,55 @@ impl SeenRow<'_> {
         {
             return Ok(texts(items));
         }
-        let found = if was.visible.is_some() {
-            let view = read_view(call, window)?;
-            // Some toolkits name their cells anew at each read.
-            let at_its_place = || {
-                let is_it = |it: &Item| (it.role, it.bounds) == (was.role, was.bounds);
-                view.items().iter().position(is_it)
-            };
-            let target = locate(&view, self.aim).or_else(at_its_place);
-            target.and_then(|target| Some(view.row(view.row_of(target)?, target)))
-        } else {
-            self.read_out_of_view(call, window)?
+        let found = match self.read_in_its_holder(call, window)? {
+            None if was.visible.is_some() => self.read_in_view(call, window)?,
+            found => found,
         };
-        Ok(texts(&found.unwrap_or_default()))
+        Ok(without_additions(&texts(&self.items), texts(&found.unwrap_or_default())))
+    }
+
+    fn is_aimed_at(&self, target: &Item) -> bool {
+        match self.aim {
+            Aim::Point(place) => target.visible.is_some_and(|area| area.contains(place)),
+            Aim::Focus(id) if *id != target.id => target.selected,
+            Aim::Control(_) | Aim::Focus(_) => true,
+        }
     }
 
     fn is_still_formed_by(&self, target: &Item, items: &[Item]) -> bool {
         let was = &self.layout.items()[self.target];
-        let is_aimed_at = match self.aim {
-            Aim::Point(place) => target.visible.is_some_and(|area| area.contains(place)),
-            Aim::Focus(id) if *id != target.id => target.selected,
-            Aim::Control(_) | Aim::Focus(_) => true,
-        };
         let offset = |item: &Item, from: &Item| Some(item.bounds?.y.saturating_sub(from.bounds?.y));
         let has_stayed = |(seen, now): (&Item, &Item)| {
             let offsets = offset(seen, was).zip(offset(now, target));
             offsets.is_none_or(|(seen, now)| seen.abs_diff(now) <= SLACK)
         };
-        is_aimed_at && self.items.iter().zip(items).all(has_stayed)
+        self.is_aimed_at(target) && self.items.iter().zip(items).all(has_stayed)
     }
 
-    fn read_out_of_view(&self, call: &Call, window: &Window) -> Result<Option<Vec<Item>>> {
+    /// None unless the same container still holds the target.
+    fn read_in_its_holder(&self, call: &Call, window: &Window) -> Result<Option<Vec<Item>>> {
         let (Self { layout, shape, target, .. }, items) = (self, self.layout.items());
         let root = layout.parent(shape.holder).filter(|_| shape.is_flat).unwrap_or(shape.holder);
-        let now = Layout::of(&read(call, window, Some(&items[root].id), Reach::Everything)?);
-        let found = now.find(&items[shape.holder].id).zip(now.find(&items[*target].id));
+        let reach =
+            if items[*target].visible.is_some() { Reach::Visible } else { Reach::Everything };
+        let now = Layout::of(&read(call, window, Some(&items[root].id), reach)?);
+        let target = now.find(&items[*target].id).filter(|it| self.is_aimed_at(&now.items()[*it]));
+        let found = now.find(&items[shape.holder].id).zip(target);
         Ok(found.map(|(holder, target)| now.row(RowShape { holder, ..*shape }, target)))
     }
+
+    fn read_in_view(&self, call: &Call, window: &Window) -> Result<Option<Vec<Item>>> {
+        let (was, view) = (&self.layout.items()[self.target], read_view(call, window)?);
+        // Some toolkits name their cells anew at each read.
+        let is_it = |it: &Item| (it.role, it.bounds) == (was.role, was.bounds);
+        let target = locate(&view, self.aim).or_else(|| view.items().iter().position(is_it));
+        Ok(target.and_then(|target| Some(view.row(view.row_of(target)?, target))))
+    }
+}
+
+/// A row that still has all that the agent saw may have gained more, such as a badge.
+fn without_additions(seen: &[String], now: Vec<String>) -> Vec<String> {
+    let mut rest = now.iter();
+    let kept = seen.iter().map(|was| rest.find(|it| !has_other_words(was, it)).cloned());
+    kept.collect::<Option<_>>().filter(|_| now.len() > seen.len()).unwrap_or(now)
 }

@@ -1,5 +1,7 @@
 //! The context that all of a window's controls share: its title, its selected tabs and its question.
 
+use std::cell::Cell;
+
 use platform::{NodeId, Reach, Result, Role, Window, WindowKind};
 
 use super::difference::{self, Kind};
@@ -66,9 +68,13 @@ impl WindowContext {
 
     pub fn check_title(&self, call: &Call, window: &Window) -> Result<Waited> {
         let (seen, counters) = (std::slice::from_ref(&self.title), &self.counters);
-        let read = || Ok(Vec::from_iter(refreshed(call.desktop, window)?.map(|now| now.title)));
-        let (first, rule) = (vec![window.title.clone()], |_: &[_], it| rules::of_document(it));
-        Comparison { subject: Subject::Title, seen, counters }.run(call, first, read, rule)
+        let listed = Cell::new(Some(window.title.clone()));
+        let read = || match listed.take() {
+            Some(title) => Ok(vec![title]),
+            None => Ok(Vec::from_iter(refreshed(call.desktop, window)?.map(|now| now.title))),
+        };
+        let comparison = Comparison { subject: Subject::Title, seen, counters };
+        comparison.run(call, read, |_, it| rules::of_document(it))
     }
 
     fn check_tabs(&self, call: &Call, window: &Window) -> Result<Waited> {
@@ -86,7 +92,7 @@ impl WindowContext {
                 None => Ok(texts(&read_view(call, window)?.tabs())),
             }
         };
-        comparison.run(call, read()?, read, |_, it| rules::of_document(it))
+        comparison.run(call, read, |_, it| rules::of_document(it))
     }
 }
 
@@ -121,7 +127,7 @@ impl Question {
         let (subject, seen) = (Subject::Question(self.dialog.clone()), &texts(&self.items));
         let read = || self.read(call, window);
         let rule = |_: &[_], it| rules::of_question(seen, self.shows_progress, it);
-        Comparison { subject, seen, counters }.run(call, read()?, read, rule)
+        Comparison { subject, seen, counters }.run(call, read, rule)
     }
 
     fn read(&self, call: &Call, window: &Window) -> Result<Vec<String>> {

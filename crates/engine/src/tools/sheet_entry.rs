@@ -41,6 +41,11 @@ pub fn proof(checked: &Checked, focused: Option<&Node>, text: &str) -> Result<Op
             let now = read(call, window, &table);
             now.is_ok_and(|now| entries.iter().all(|entry| is_in_place(entry, left, &before, &now)))
         });
+        // No `expect` may overrule this.
+        if let Some(error) = action.error.clone().filter(|it| it.code == Code::InsertionUnverified)
+        {
+            action.cut_short(error);
+        }
     })))
 }
 

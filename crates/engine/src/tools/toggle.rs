@@ -32,7 +32,8 @@ pub fn proof(plan: &Plan, control: Option<&Node>) -> Option<Proof> {
                 action.complete(Evidence::ReadBack);
             }
             Ok(Some(_)) => {}
-            Ok(None) => action.doubt(Code::ToggleUnchanged.into()),
+            // No `expect` may overrule this.
+            Ok(None) => action.cut_short(Code::ToggleUnchanged.into()),
             Err(error) => action.doubt(error),
         }
     }))

@@ -110,3 +110,16 @@ fn a_checkbox_in_a_cell_is_set() {
     set_cell(&stage, 1, json!("Quantity"), json!("002")).completed();
     assert_eq!(stage.app.events().fields("cell", "value"), json!(["002"]));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn blank_cells_in_typed_text_keep_their_places() {
+    let stage = Stage::new(Toolkit::LibreOffice);
+    // Calc loads much at the first key, and its receipt may be overdue.
+    let expect = json!({"until": "element_appears", "element": {"role": "cell", "value": "7"}, "timeout_ms": 10_000});
+    stage.act("insert", json!({"text": "7\n", "expect": expect})).completed();
+    let typed = stage.act("insert", json!({"text": "1\t\t3\n\t\t\t4\n"})).completed();
+    assert_eq!(typed["action"]["evidence"], "read_back");
+    let values = ["A2", "B2", "C2", "C3", "D3"].map(|name| &typed.element(name)["value"]);
+    assert_eq!(values, ["1", "", "3", "", "4"]);
+}
