@@ -186,6 +186,14 @@ on_each!(a_click_on_a_checkbox_is_completed_only_if_it_toggles: Qt5, Qt6);
 fn a_click_on_a_checkbox_is_completed_only_if_it_toggles(toolkit: Toolkit) {
     let stage = ledger(toolkit);
     assert_eq!(stage.act_on("click", "Stuck", json!({})).unknown().code(), "TOGGLE_UNCHANGED");
+    stage.app.command("tick", json!({"title": "Ledger"}));
+    for (tool, more) in [("click", json!({})), ("set_value", json!({"value": true}))] {
+        let expecting = merged(more, json!({"expect": {"until": "text_changes"}}));
+        assert_eq!(
+            stage.act_on(tool, "Stuck", expecting).unknown()["expectation"]["status"],
+            "matched"
+        );
+    }
     let found = stage.agent.inspect_with(&stage.app, json!({"query": "Option 9"}));
     assert_eq!(found.element("Option 9")["offscreen"], true);
     stage.click(&found, "Option 9").completed();

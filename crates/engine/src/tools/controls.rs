@@ -130,6 +130,12 @@ pub fn setting(call: &Call, window: &Window, control: Node, written: &str) -> Re
             latest = now.and_then(|now| state(call, window, &now)).unwrap_or_default();
             latest.as_f64().zip(wanted.as_f64()).map_or(latest == wanted, is_same_number)
         });
+        // No `expect` may overrule a toggle that reads back unchanged.
+        if let Some(error) =
+            action.error.clone().filter(|_| latest.is_boolean() && latest != wanted)
+        {
+            action.cut_short(error);
+        }
         action.details.set("value", latest);
     }));
     Ok(plan)

@@ -25,7 +25,11 @@ pub fn proof(plan: &Plan, control: Option<&Node>) -> Option<Proof> {
         let read = || match call.desktop.probe(window, &before.id, call.stop) {
             Ok(now) if (now.checked, now.mixed) != (before.checked, before.mixed) => Some(true),
             Ok(now) => (now.label != before.label || has_opened_a_menu()).then_some(false),
-            Err(error) => (error.code != Code::AppNotResponding).then_some(false),
+            Err(error) => {
+                let is_unanswered =
+                    error.code == Code::AppNotResponding || call.stop.check().is_err();
+                (!is_unanswered).then_some(false)
+            }
         };
         match poll(call, Some(window), LAG, read) {
             Ok(Some(true)) if action.outcome != Outcome::Completed => {
