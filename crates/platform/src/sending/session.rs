@@ -197,7 +197,9 @@ impl InputSession {
             return Err(Code::ForegroundRequired.into());
         }
         let _guard_off = guard.suspend();
-        let theirs = desktop.focus_holder()?.filter(|theirs| *theirs != window.into());
+        // The focus is owed to whoever had it before the action's first window came forward.
+        let owed = self.state.lock().foreground.as_ref().and_then(|earlier| earlier.theirs);
+        let theirs = owed.or(desktop.focus_holder()?.filter(|theirs| *theirs != window.into()));
         let borrowed = desktop.bring_forward(window, stop);
         let mut state = self.state.lock();
         // Also after a failure, since the window may have come forward all the same.
