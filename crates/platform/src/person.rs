@@ -25,6 +25,8 @@ pub enum Choice {
     Unknown,
     Never,
     At(Instant),
+    /// A key or a swipe, on a desktop where that may pick a window too, as in Spotlight.
+    Perhaps(Instant),
 }
 
 /// What has the person's keyboard focus.

@@ -31,11 +31,17 @@ struct Shared {
 #[derive(Default)]
 struct State {
     /// A later watch against a process takes the place of an earlier one.
-    watches: HashMap<u64, (Option<u32>, FocusWatch)>,
+    watches: HashMap<u64, FocusWatch>,
     next_id: u64,
     suspensions: usize,
     /// Some while the thread runs.
-    listening: Option<(Option<Subscription>, Option<Box<dyn KeyFilter>>)>,
+    listening: Option<Listening>,
+}
+
+/// Each is None where the desktop does not offer it.
+struct Listening {
+    changes: Option<Subscription>,
+    keys: Option<Box<dyn KeyFilter>>,
 }
 
 /// A watch whose action still runs. Dropping it ends the watch, unless it was finished.
@@ -78,17 +84,18 @@ impl FocusGuard {
             let changes = desktop.watch_focus(&shared.bell);
             let (thread, keeper) = (std::thread::Builder::new(), Arc::clone(shared));
             if thread.name("focus-guard".to_owned()).spawn(move || keeper.run()).is_ok() {
-                state.listening = Some((changes, desktop.filter_keys(Box::new(route))));
+                state.listening =
+                    Some(Listening { changes, keys: desktop.filter_keys(Box::new(route)) });
             }
         }
         state.filter_keys_of(&suspect, &now);
         // One that lasts longer, as that of a launch does, stays.
         let soon = Instant::now() + LONGEST_SLEEP;
         let is_replaced = |watch: &FocusWatch| watch.until.is_some_and(|until| until <= soon);
-        state.watches.retain(|_, (other, watch)| *other != pid || !is_replaced(watch));
+        state.watches.retain(|_, watch| watch.pid != pid || !is_replaced(watch));
         let id = state.next_id;
         state.next_id += 1;
-        state.watches.insert(id, (pid, FocusWatch::new(suspect, &now)));
+        state.watches.insert(id, FocusWatch::new(pid, suspect, &now));
         Ok(Guarding { shared: Arc::clone(shared), id })
     }
 
@@ -113,7 +120,7 @@ impl FocusGuard {
 
 impl State {
     fn filter_keys_of(&self, suspect: &Suspect, now: &DesktopState) {
-        if let Some((_, Some(filter))) = &self.listening {
+        if let Some(Listening { keys: Some(filter), .. }) = &self.listening {
             let others = now.windows.iter().filter(|one| !one.focused && suspect(one));
             others.for_each(|window| filter.include(window.id));
         }
@@ -146,12 +153,11 @@ impl Shared {
         let _judging = self.judging.lock();
         let now = self.settle(desktop).ok();
         let mut state = self.state.lock();
-        state
-            .watches
-            .retain(|_, (_, watch)| watch.until.is_none_or(|until| Instant::now() < until));
-        let watches = state.watches.values().map(|(_, watch)| watch);
+        state.watches.retain(|_, watch| watch.until.is_none_or(|until| Instant::now() < until));
+        let watches = state.watches.values();
         let awaits_pause = now.is_some_and(|now| watches.clone().any(|it| it.awaits_pause(&now)));
-        let is_told = matches!(state.listening, Some((Some(_), _))) && !awaits_pause;
+        let is_told =
+            matches!(state.listening, Some(Listening { changes: Some(_), .. })) && !awaits_pause;
         let latest = Instant::now() + if is_told { LONGEST_SLEEP } else { POLL };
         watches.map(|watch| watch.until.map_or(latest, |until| until.min(latest))).min()
     }
@@ -162,7 +168,7 @@ impl Shared {
         let mut state = self.state.lock();
         if state.suspensions == 0 {
             let mut hands_over = false;
-            state.watches.retain(|_, (_, watch)| match watch.judge(&now) {
+            state.watches.retain(|_, watch| match watch.judge(&now) {
                 Verdict::Wait => true,
                 Verdict::GiveFocus(theirs) => {
                     due = due.or(Some(theirs));
@@ -176,7 +182,7 @@ impl Shared {
                 Verdict::End => watch.until.is_none(),
             });
             if hands_over {
-                state.watches.retain(|_, (_, watch)| watch.until.is_none());
+                state.watches.retain(|_, watch| watch.until.is_none());
             }
         }
         drop(state);
@@ -190,8 +196,8 @@ impl Shared {
         let now = look(&*self.desktop.upgrade()?).ok()?;
         let state = self.state.lock();
         let watches = state.watches.values().filter(|_| state.suspensions == 0);
-        let mut live = watches.filter(|(_, it)| it.outcome != Restoration::PreservedNewerState);
-        live.find_map(|(_, watch)| watch.route_key(entered, &now))
+        let mut live = watches.filter(|it| it.outcome != Restoration::PreservedNewerState);
+        live.find_map(|watch| watch.route_key(entered, &now))
     }
 }
 
@@ -201,8 +207,8 @@ impl Guarding {
         let now = self.shared.desktop.upgrade().and_then(|desktop| look(&*desktop).ok());
         let mut state = self.shared.state.lock();
         now.iter().for_each(|now| state.filter_keys_of(&owns, now));
-        if let Some((owner, watch)) = state.watches.get_mut(&self.id) {
-            (*owner, watch.suspect, watch.hands_over) = (Some(pid), owns, hands_over);
+        if let Some(watch) = state.watches.get_mut(&self.id) {
+            (watch.pid, watch.suspect, watch.hands_over) = (Some(pid), owns, hands_over);
         }
     }
 
@@ -214,7 +220,7 @@ impl Guarding {
             let _ = self.shared.settle(&*desktop);
         }
         let mut state = self.shared.state.lock();
-        state.watches.get_mut(&self.id).map_or(Restoration::NotNeeded, |(_, watch)| {
+        state.watches.get_mut(&self.id).map_or(Restoration::NotNeeded, |watch| {
             watch.until = Some(Instant::now() + length);
             watch.outcome
         })
@@ -224,8 +230,8 @@ impl Guarding {
 impl Drop for Guarding {
     fn drop(&mut self) {
         let mut state = self.shared.state.lock();
-        state.watches.retain(|id, (_, watch)| *id != self.id || watch.until.is_some());
-        if state.watches.get(&self.id).is_none_or(|(_, watch)| watch.hands_over) {
+        state.watches.retain(|id, watch| *id != self.id || watch.until.is_some());
+        if state.watches.get(&self.id).is_none_or(|watch| watch.hands_over) {
             self.shared.bell.ring();
         }
     }
@@ -239,7 +245,7 @@ impl Drop for Suspension {
         let mut state = self.0.state.lock();
         state.suspensions -= 1;
         if let Some(now) = now {
-            state.watches.values_mut().for_each(|(_, watch)| watch.accept(&now));
+            state.watches.values_mut().for_each(|watch| watch.accept(&now));
         }
     }
 }

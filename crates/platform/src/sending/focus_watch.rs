@@ -10,6 +10,9 @@ use crate::{Choice, FocusHolder, PersonInput, Presence, Restoration, Window, Win
 const MOST_RESTORES: usize = 8;
 /// A window that comes forward this soon after a click or Alt+Tab is one that the person chose.
 const REACTION_TIME: Duration = Duration::from_millis(700);
+/// After input that only may have picked it, a window is sent back this often before they are believed.
+const MOST_DOUBTS: usize = 2;
+const DOUBT_TIME: Duration = Duration::from_millis(1500);
 
 /// Tells the windows that we may have brought forward.
 pub type Suspect = Arc<dyn Fn(&Window) -> bool + Send + Sync>;
@@ -39,6 +42,8 @@ pub enum Verdict {
 
 /// Watches for a suspect's window coming before the one that the person uses.
 pub struct FocusWatch {
+    /// The suspect's process. None while a program that is being started has yet to be named.
+    pub pid: Option<u32>,
     pub suspect: Suspect,
     /// None while the action runs.
     pub until: Option<Instant>,
@@ -56,8 +61,9 @@ pub struct FocusWatch {
 }
 
 impl FocusWatch {
-    pub fn new(suspect: Suspect, now: &DesktopState) -> Self {
+    pub fn new(pid: Option<u32>, suspect: Suspect, now: &DesktopState) -> Self {
         let mut watch = Self {
+            pid,
             suspect,
             until: None,
             hands_over: false,
@@ -96,6 +102,10 @@ impl FocusWatch {
         if is_over {
             return Verdict::End;
         }
+        if self.pid.is_none() {
+            // What has come forward may be that program, and must not pass for the person's choice.
+            return Verdict::Wait;
+        }
         if let Some(first) = self.first_window(now).filter(|_| self.hands_over)
             && Pause::Keyboard.obstacle(&now.input).is_none()
         {
@@ -121,6 +131,8 @@ impl FocusWatch {
         let raised = intruders.iter().filter(|_| now.input.last_choice != Choice::Unknown);
         let is_wanted = !is_same_theft
             && usurping.iter().chain(raised).any(|one| self.is_their_choice(*one, now));
+        let is_wanted = is_wanted
+            || (usurper.is_some_and(|app| app.window.is_none()) && self.has_just_chosen(now));
         let their_window = now.window(theirs.window);
         let is_gone = theirs.window.is_some()
             && their_window.is_none_or(|window| window.presence != Presence::Shown);
@@ -156,7 +168,8 @@ impl FocusWatch {
             Some(id) => one.id == id,
             None => one.app.process == holder.process,
         };
-        now.windows.iter().filter(is_its).any(|one| (self.suspect)(one))
+        (holder.window.is_none() && Some(holder.process.pid) == self.pid)
+            || now.windows.iter().filter(is_its).any(|one| (self.suspect)(one))
     }
 
     /// In the app that they are in, their own click or shortcut can open a new window.
@@ -164,11 +177,18 @@ impl FocusWatch {
         let process = now.window(Some(id)).map(|window| window.app.process);
         let could_choose =
             self.known.contains(&id) || process == self.theirs.map(|theirs| theirs.process);
-        could_choose
-            && match now.input.last_choice {
-                Choice::At(at) => at.elapsed() < REACTION_TIME,
-                Choice::Never => false,
-                Choice::Unknown => self.until.is_some(),
-            }
+        could_choose && self.has_just_chosen(now)
+    }
+
+    fn has_just_chosen(&self, now: &DesktopState) -> bool {
+        match now.input.last_choice {
+            Choice::At(at) => at.elapsed() < REACTION_TIME,
+            Choice::Perhaps(at) => at.elapsed() < DOUBT_TIME && self.restores >= MOST_DOUBTS,
+            Choice::Never => false,
+            Choice::Unknown => self.until.is_some(),
+        }
     }
 }
+
+#[cfg(test)]
+mod tests;
