@@ -14,7 +14,6 @@ pub mod permissions;
 pub mod process;
 mod spaces;
 pub mod system;
-pub mod unported;
 pub mod value;
 mod windows;
 

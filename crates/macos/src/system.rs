@@ -2,13 +2,13 @@
 //!
 //! `native` makes them on a Mac, and the tests answer them with a simulated one.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::unported::SendError;
 use platform::{
-    Bell, Document, Layout, Picture, Point, Process, Realm, Result, Stop, Subscription,
+    Bell, Document, Journal, Layout, Picture, Point, Process, Realm, Result, Stop, Subscription,
+    WriteError,
 };
 
 use crate::ax::Element;
@@ -81,13 +81,9 @@ pub trait Workspace {
 
     fn app_for(&self, document: &Document) -> Option<PathBuf>;
 
-    /// Through LaunchServices, so that the app does not share our permissions. Gives its pid.
-    fn open(
-        &self,
-        app: &Path,
-        document: Option<&Document>,
-        activate: bool,
-    ) -> Result<u32, SendError>;
+    /// Through LaunchServices, so that the app does not share our permissions. It is asked to stay
+    /// in the background. Gives its pid.
+    fn open(&self, app: &Path, document: Option<&Document>) -> Result<u32, WriteError>;
 
     /// Also for a URL that names a file by its number.
     fn file_path(&self, url: &str) -> Option<PathBuf>;
@@ -167,6 +163,10 @@ pub trait Hardware {
     /// An error means that this event did not leave.
     fn post(&self, event: &Event) -> Result<()>;
 
+    /// Returns once the window server has had time for what was posted. It drops the events of a
+    /// process that has ended before it gets to them.
+    fn flush_events(&self);
+
     fn post_record(&self, pid: u32, record: &ActivationRecord) -> Result<()>;
 
     fn pointer(&self) -> Option<Point>;
@@ -199,7 +199,7 @@ pub trait Hardware {
     fn watch_keys(&self, tell: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription>;
 
     /// The standard input of a new watchdog process.
-    fn start_watchdog(&self) -> io::Result<Box<dyn Write + Send>>;
+    fn start_watchdog(&self) -> io::Result<Journal>;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -227,7 +227,7 @@ pub trait Pasteboards {
         board: &Board,
         items: Vec<PasteItem>,
         expected: Option<u64>,
-    ) -> Result<Option<u64>, SendError>;
+    ) -> Result<Option<u64>, WriteError>;
 
     fn discard(&self, name: &str);
 }

@@ -1,6 +1,5 @@
 //! What Accessibility's errors mean: for a read, and for whether an action may have happened.
 
-use crate::unported::SendError;
 use platform::{Code, Error};
 
 use crate::permissions::Permission;
@@ -43,6 +42,12 @@ impl AxError {
         use AxError::*;
         matches!(self, NoValue | AttributeUnsupported | NotImplemented | IllegalArgument)
     }
+
+    /// Whether an action or a write that fails so did nothing. Apps report the other errors after
+    /// doing the work, too.
+    pub fn means_rejected(self) -> bool {
+        matches!(self, Self::InvalidElement | Self::ActionUnsupported | Self::ApiDisabled)
+    }
 }
 
 impl From<AxError> for Error {
@@ -62,30 +67,16 @@ impl From<AxError> for Error {
     }
 }
 
-/// For an action or a write. Apps report the other errors after doing the work, too.
-impl From<AxError> for SendError {
-    fn from(error: AxError) -> Self {
-        use AxError::*;
-        match error {
-            InvalidElement | ActionUnsupported | ApiDisabled => Self::NotSent(error.into()),
-            TimedOut => Self::maybe_sent(error.into()),
-            _ => Self::maybe_sent(Code::DesktopActionUnverified.into()),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn only_an_action_that_cannot_have_run_is_refused() {
-        let is_refused = |code: &i32| {
-            matches!(AxError::check(*code).map_err(SendError::from), Err(SendError::NotSent(_)))
-        };
+        let is_refused = |code: &i32| AxError::check(*code).is_err_and(AxError::means_rejected);
         let refused: Vec<_> = (-25220..=1).filter(is_refused).collect();
         assert_eq!(refused, [-25211, -25206, -25202]);
-        assert!(matches!(AxError::TimedOut.into(), SendError::MaybeSent { .. }));
+        assert!(!AxError::TimedOut.means_rejected());
     }
 
     #[test]

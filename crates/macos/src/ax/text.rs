@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::unported::SendError;
 use platform::{Code, Error, Result, Role, Scale, Stop, Text};
 
 use super::reader::{Control, Reader};
@@ -75,16 +74,12 @@ impl Reader<'_> {
     }
 
     /// The value that gives a date field that day, and keeps its time.
-    pub fn date_value(
-        &self,
-        control: &Control,
-        date: jiff::civil::Date,
-    ) -> Result<Value, SendError> {
+    pub fn date_value(&self, control: &Control, date: jiff::civil::Date) -> Result<Value> {
         let refusal = || {
             let error = Error::new(Code::ValueNotSettable, "The field's date cannot be set whole.");
-            SendError::NotSent(error.with_hint("Click each part, and insert its digits."))
+            error.with_hint("Click each part, and insert its digits.")
         };
-        if !control.element.is_settable("AXValue").map_err(|it| SendError::NotSent(it.into()))? {
+        if !control.element.is_settable("AXValue")? {
             return Err(refusal());
         }
         let Value::Date(seconds) = control.facts.value else {

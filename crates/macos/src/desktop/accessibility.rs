@@ -43,6 +43,18 @@ impl Mac {
         Ok(Reader::new(window, elements, self.traits(process), &self.registry, stop))
     }
 
+    /// None for a window that describes nothing.
+    pub(crate) fn reader_if_any<'a>(
+        &'a self,
+        window: &'a Window,
+        stop: &'a Stop,
+    ) -> Result<Option<Reader<'a>>> {
+        match self.reader(window, stop) {
+            Err(error) if error.code == Code::NoAccessibilityTree => Ok(None),
+            reader => reader.map(Some),
+        }
+    }
+
     /// The app's open menus, outermost first. Lists of completions share their layer.
     pub(crate) fn menus_of(&self, pid: u32) -> Result<Vec<Element>> {
         let (app, mut open) = (self.system.app_element(pid), Vec::new());
@@ -72,6 +84,8 @@ impl Accessibility for Mac {
         }
         if options.focus {
             tree.focus = reader.focused()?.map(|it| reader.name(&it.element));
+            // An app names the focused control of its key window alone.
+            tree.hides_focus = tree.focus.is_none() && !reader.is_focused_window()?;
         }
         Ok(Tree { web, ..tree })
     }

@@ -2,11 +2,11 @@
 //!
 //! What a paste sets aside goes to a pasteboard of its own, which any host can restore it from.
 
-use crate::unported::SendError;
-use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Result, Stop};
+use platform::{
+    Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, Stop, WriteError,
+};
 
 use super::Mac;
-use crate::input::refusal;
 use crate::system::{Board, PasteItem};
 
 const TEXT: &str = "public.utf8-plain-text";
@@ -25,6 +25,10 @@ const MOST_SET_ASIDE: usize = 256 << 20;
 
 fn aside_name(clip: ClipId) -> String {
     format!("dev.desktop-tools.set-aside.{clip}")
+}
+
+fn cause((WriteError::Rejected(error) | WriteError::Failed(error)): WriteError) -> Error {
+    error
 }
 
 fn unreadable(message: &str) -> Error {
@@ -112,40 +116,7 @@ impl Clipboard for Mac {
         self.system.change_count().unwrap_or(0)
     }
 
-    fn write_clipboard(
-        &self,
-        clip: &Clip,
-        keep_earlier: bool,
-        permit: &platform::Permit,
-    ) -> Result<ClipId> {
-        crate::unported::written(permit, |stop| self.put_clip(clip, keep_earlier, stop))
-    }
-
-    fn clipboard_reads(&self, clip: ClipId, _pid: u32) -> Result<Option<usize>> {
-        Ok((self.system.change_count()? == clip).then_some(0))
-    }
-
-    fn counts_clipboard_reads(&self) -> bool {
-        false
-    }
-
-    fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {
-        let name = aside_name(clip);
-        let earlier = self.system.items(&Board::Named(name.clone()), None)?;
-        let restored = self.system.replace_items(&Board::General, earlier, Some(clip));
-        let restored = restored
-            .map_err(|(SendError::NotSent(it) | SendError::MaybeSent { error: it, .. })| it)?;
-        self.system.discard(&name);
-        Ok(restored.is_some())
-    }
-
-    fn forget_set_aside(&self, clip: ClipId) {
-        self.system.discard(&aside_name(clip));
-    }
-}
-
-impl Mac {
-    fn put_clip(&self, clip: &Clip, keep_earlier: bool, stop: &Stop) -> Result<ClipId, SendError> {
+    fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {
         let entry = |kind: &str, data: &[u8]| (kind.to_owned(), Some(data.to_vec()));
         let mut items: Vec<PasteItem> = match clip {
             Clip::Text(text) => vec![vec![entry(TEXT, text.as_bytes())]],
@@ -164,31 +135,52 @@ impl Mac {
                 .map(|path| vec![entry(FILE, platform::file_url(path).as_bytes())])
                 .collect(),
         };
-        let earlier = keep_earlier.then(|| self.contents_to_keep()).transpose().map_err(refusal)?;
+        let earlier = keep_earlier.then(|| self.contents_to_keep()).transpose()?;
         let expected = earlier.as_ref().map(|(_, count)| *count);
         // Each write raises the count by one. Setting aside comes first, so that a failure loses nothing.
         let aside = expected.map(|count| aside_name(count + 1));
         if let Some(((earlier, _), name)) = earlier.zip(aside.clone()) {
             let kept = self.system.replace_items(&Board::Named(name), earlier, None);
-            kept.map_err(|_| {
-                refusal(unreadable("The clipboard's contents could not be set aside."))
-            })?;
+            kept.map_err(|_| unreadable("The clipboard's contents could not be set aside."))?;
             items.iter_mut().take(1).for_each(|item| item.push(entry(TRANSIENT, &[])));
         }
-        let copied = || refusal(Error::new(Code::PersonActive, "Something was copied just now."));
-        let written = stop.check().map_err(refusal).and_then(|()| {
-            self.system.replace_items(&Board::General, items, expected)?.ok_or_else(copied)
+        let copied = || Error::new(Code::PersonActive, "Something was copied just now.");
+        let writes = permit.writes();
+        let written = permit.write(|| {
+            let count = self.system.replace_items(&Board::General, items, expected)?;
+            count.ok_or_else(|| WriteError::Rejected(copied()))
         });
         match (&written, aside) {
-            (Err(SendError::NotSent(_)), Some(name)) => self.system.discard(&name),
+            (Err(_), Some(name)) if permit.writes() == writes => self.system.discard(&name),
             (Ok(count), Some(name)) if name != aside_name(*count) => {
-                let earlier = self.system.items(&Board::Named(name.clone()), None);
+                let earlier = self.system.items(&Board::Named(name.clone()), None)?;
                 let moved = Board::Named(aside_name(*count));
-                self.system.replace_items(&moved, earlier.map_err(SendError::maybe_sent)?, None)?;
+                self.system.replace_items(&moved, earlier, None).map_err(cause)?;
                 self.system.discard(&name);
             }
             _ => {}
         }
         written
+    }
+
+    fn clipboard_reads(&self, clip: ClipId, _pid: u32) -> Result<Option<usize>> {
+        Ok((self.system.change_count()? == clip).then_some(0))
+    }
+
+    fn counts_clipboard_reads(&self) -> bool {
+        false
+    }
+
+    fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {
+        let name = aside_name(clip);
+        let earlier = self.system.items(&Board::Named(name.clone()), None)?;
+        let restored =
+            self.system.replace_items(&Board::General, earlier, Some(clip)).map_err(cause)?;
+        self.system.discard(&name);
+        Ok(restored.is_some())
+    }
+
+    fn forget_set_aside(&self, clip: ClipId) {
+        self.system.discard(&aside_name(clip));
     }
 }

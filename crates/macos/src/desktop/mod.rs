@@ -7,6 +7,7 @@ mod inventory;
 mod keychain;
 mod launcher;
 mod notifications;
+mod person;
 mod sentry;
 mod shell;
 mod whole_apps;
@@ -14,20 +15,22 @@ mod whole_apps;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::{
-    Bell, Changes, Code, Desktop, Diagnosis, Error, Gesture, Input, Inventory, Mode, Process,
-    Result, Stop, Subscription, WholeApps, Window, WindowId,
+    Bell, Borrowed, Changes, Code, Desktop, Diagnosis, Error, Gesture, Input, InputSession,
+    Inventory, Mode, Permit, Process, Receipt, Result, Stop, Subscription, Watchdog, WholeApps,
+    Window, WindowId,
 };
 
 use crate::apps::Traits;
 use crate::ax::web::Web;
 use crate::ax::{AxError, Registry};
 use crate::input::keys::{Keyboard, LEVELS};
-use crate::input::watchdog::Watchdog;
-use crate::input::{Front, Hotkeys, Keeper, Sending, Sent, TitleClicks};
+use crate::input::watchdog::Undo;
+use crate::input::{Activity, Hotkeys, KeyWindow, Sending, TitleClicks};
 use crate::permissions::Permission;
 use crate::system::{Screen, System};
 use crate::windows::Roster;
@@ -47,14 +50,12 @@ pub struct Mac {
     traits: Mutex<HashMap<Process, Traits>>,
     /// As they last were, for when the main thread is busy.
     screens: Mutex<Vec<Screen>>,
-    pub(crate) watchdog: Watchdog,
+    pub(crate) watchdog: Watchdog<Undo>,
     /// Numbers the gestures whose events are routed to a window.
-    pub(crate) gestures: std::sync::atomic::AtomicI64,
-    pub(crate) keeper: Keeper,
+    pub(crate) gestures: AtomicI64,
+    pub(crate) activity: Arc<Activity>,
     pub(crate) hotkeys: Hotkeys,
     pub(crate) title_clicks: TitleClicks,
-    /// An app that keeps the focus while its menu is open, and whose focus that is.
-    pub(crate) focus_owed: Mutex<Option<(u32, Front)>>,
     /// The latest path that was entered in a panel's Go to Folder.
     pub(crate) panel_folder: Mutex<Option<(WindowId, PathBuf)>>,
 }
@@ -76,7 +77,7 @@ impl Mac {
     pub fn new(system: Arc<dyn System>, list_patience: Duration) -> Result<Self> {
         Ok(Self {
             identity: identity(&*system)?,
-            keeper: Keeper::new(Arc::clone(&system)),
+            activity: Arc::new(Activity::new(Arc::clone(&system))),
             registry: Registry::default(),
             roster: Roster::new(list_patience),
             web: Web::default(),
@@ -86,10 +87,9 @@ impl Mac {
                 let system = Arc::clone(&system);
                 move || system.start_watchdog()
             }),
-            gestures: Default::default(),
+            gestures: AtomicI64::default(),
             hotkeys: Hotkeys::default(),
             title_clicks: TitleClicks::default(),
-            focus_owed: Mutex::default(),
             panel_folder: Mutex::default(),
             system,
         })
@@ -224,39 +224,20 @@ impl Input for Mac {
         }
         let stop = &Stop::after(LONGEST_PING);
         match mode {
-            Mode::Background => {
-                Sending { mac: self, window, stop, loan: None }.refuse_without_keys()
-            }
+            Mode::Background => KeyWindow { mac: self, window, stop }.refuse_without_keys(),
             Mode::Foreground => self.require(Permission::EventSynthesizing),
         }
     }
 
-    fn bring_forward(&self, _: &Window, _: &Stop) -> Result<Box<dyn platform::Borrowed>> {
-        Err(Code::Unsupported.into())
+    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>> {
+        self.borrow_devices(window, stop)
     }
 
-    fn send(
-        &self,
-        window: &Window,
-        gesture: &Gesture,
-        permit: &platform::Permit,
-    ) -> Result<platform::Receipt> {
-        crate::unported::written(permit, |stop| -> Sent {
-            Sending { mac: self, window, stop, loan: None }.send(gesture, permit.mode())
-        })
-    }
-}
-
-impl platform::Person for Mac {
-    fn person_input(&self) -> Result<platform::PersonInput> {
-        Ok(platform::PersonInput::default())
+    fn reveal_focus(&self, window: &Window, session: &InputSession, stop: &Stop) -> Result<()> {
+        KeyWindow { mac: self, window, stop }.reveal_focus(session)
     }
 
-    fn focus_holder(&self) -> Result<Option<platform::FocusHolder>> {
-        Ok(None)
-    }
-
-    fn give_focus(&self, _: platform::FocusHolder, _: &Stop) -> Result<bool> {
-        Ok(false)
+    fn send(&self, window: &Window, gesture: &Gesture, permit: &Permit) -> Result<Receipt> {
+        Sending::new(self, window, permit).send(gesture)
     }
 }

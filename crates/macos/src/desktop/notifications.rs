@@ -2,14 +2,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::unported::SendError;
-use platform::{Code, Error, Notification, Response, Result, Role, Stop};
+use platform::{Code, Error, Notification, Permit, Response, Result, Role};
 
 use super::Mac;
 use crate::apps::NOTIFICATION_CENTER;
 use crate::ax::facts::Facts;
 use crate::ax::{AxError, Element};
-use crate::input::refusal;
 use crate::permissions::Permission;
 
 const DEEPEST: usize = 10;
@@ -45,10 +43,10 @@ impl Mac {
         &self,
         to: &Notification,
         response: &Response,
-        stop: &Stop,
-    ) -> Result<(), SendError> {
-        let (pid, banners) = self.banners().map_err(refusal)?;
-        let gone = || refusal(Error::new(Code::ItemNotFound, "That notification has gone."));
+        permit: &Permit,
+    ) -> Result<()> {
+        let (pid, banners) = self.banners()?;
+        let gone = || Error::new(Code::ItemNotFound, "That notification has gone.");
         let banner = banners.iter().find(|it| it.notification.id == to.id).ok_or_else(gone)?;
         let fits = |action: &&String| match (response, title_of(action)) {
             (Response::Open, _) => *action == "AXPress",
@@ -57,14 +55,8 @@ impl Mac {
         };
         let unnamed = Error::new(Code::ItemNotFound, "The notification has no such action.")
             .with_hint("Use the one of its actions that closes it, in the person's language.");
-        let action = banner.actions.iter().find(fits).ok_or(refusal(unnamed))?;
-        let act = || self.perform(pid, (&banner.element, action), false, stop);
-        // Its app is known only by its name.
-        let mut apps = self.system.running_apps().into_iter();
-        match apps.find(|app| app.name == banner.notification.app) {
-            Some(app) => self.keeping_focus(app.pid, act).0,
-            None => act(),
-        }
+        let action = banner.actions.iter().find(fits).ok_or(unnamed)?;
+        self.perform(pid, (&banner.element, action), false, permit).map(drop)
     }
 }
 

@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
-use crate::unported::SendError;
 use platform::{
-    App, Code, Errand, Error, Inventory, Layout, Node, NodeId, Notification, Process, Protection,
-    Realm, Result, Sentry, Shell, Space, StatusItem, Stop, StoredPassword,
+    App, Code, Errand, Error, Inventory, Layout, Node, NodeId, Notification, Permit, Process,
+    Protection, Realm, Result, Sentry, Shell, Space, StatusItem, Stop, StoredPassword, WriteError,
 };
 
 use super::Mac;
 use crate::ax::facts::Facts;
 use crate::ax::{Element, menus};
 use crate::input::keys::Stroke;
-use crate::input::refusal;
 use crate::permissions::Permission;
 use crate::spaces;
 use crate::system::AppRequest;
@@ -63,23 +61,55 @@ impl Shell for Mac {
         self.password(password)
     }
 
-    fn run_errand(&self, errand: &Errand, permit: &platform::Permit) -> Result<()> {
-        crate::unported::written(permit, |stop| self.do_errand(errand, stop))
+    fn run_errand(&self, errand: &Errand, permit: &Permit) -> Result<()> {
+        self.arm_hotkeys()?;
+        match errand {
+            Errand::SwitchSpace(id) => self.switch_space(*id, permit),
+            Errand::SelectLayout(index) => {
+                let layouts = self.layouts()?;
+                let layout = layouts.get(*index).ok_or(Code::ItemNotFound)?;
+                permit.write(|| Ok(self.system.select_input_source(&layout.id)?))
+            }
+            Errand::SystemKey(chord) => {
+                let stroke = self.keyboard()?.stroke(chord)?;
+                if matches!(stroke, Stroke::Text { .. }) {
+                    self.refuse_secure_input(self.system.front_pid())?;
+                }
+                self.press_for_desktop(stroke, permit)
+            }
+            Errand::ActivateItem(item) => {
+                let element = self.at_address(&item.address)?;
+                self.perform(item.owner.process.pid, (&element, "AXPress"), true, permit).map(drop)
+            }
+            Errand::PickFromItem(item, picked) => {
+                self.pick_closed(item.owner.process.pid, picked, permit)
+            }
+            Errand::Respond(notification, response) => self.respond(notification, response, permit),
+            Errand::Kill(process) => self.request(*process, AppRequest::Kill, permit),
+        }
     }
 }
 
 impl Mac {
-    pub(super) fn request(&self, process: Process, request: AppRequest) -> Result<(), SendError> {
-        if self.process(process.pid) != Some(process) {
-            return Err(refusal(Code::AppNotFound));
-        }
-        // AppKit also reports a failure for requests that it then carries out.
-        let is_out = self.system.request(process.pid, request) || request != AppRequest::Kill;
-        if is_out {
-            Ok(())
-        } else {
-            Err(refusal(Error::new(Code::Unsupported, "The process cannot be killed.")))
-        }
+    pub(super) fn request(
+        &self,
+        process: Process,
+        request: AppRequest,
+        permit: &Permit,
+    ) -> Result<()> {
+        permit.write(|| {
+            if self.process(process.pid) != Some(process) {
+                return Err(WriteError::Rejected(Code::AppNotFound.into()));
+            }
+            // AppKit also reports a failure for requests that it then carries out.
+            if self.system.request(process.pid, request) || request != AppRequest::Kill {
+                return Ok(());
+            }
+            Err(WriteError::Rejected(Error::new(
+                Code::Unsupported,
+                "The process cannot be killed.",
+            )))
+        })
     }
 
     pub(super) fn address_of(&self, element: &Element) -> String {
@@ -118,18 +148,18 @@ impl Mac {
     }
 
     /// One step at a time, since a key that comes during the slide is lost.
-    fn switch_space(&self, id: u32, stop: &Stop) -> Result<(), SendError> {
-        let unsupported = |message: &str| refusal(Error::new(Code::Unsupported, message));
-        let all = self.spaces().map_err(refusal)?;
-        let goal = all.iter().find(|it| it.id == id).ok_or(refusal(Code::ItemNotFound))?;
+    fn switch_space(&self, id: u32, permit: &Permit) -> Result<()> {
+        let unsupported = |message: &str| Error::new(Code::Unsupported, message);
+        let all = self.spaces()?;
+        let goal = all.iter().find(|it| it.id == id).ok_or(Code::ItemNotFound)?;
         let place = |all: &[Space]| {
             all.iter().find(|it| it.is_current && it.display == goal.display).map(|it| it.index)
         };
-        let start = place(&all).ok_or(refusal(Code::ItemNotFound))?;
+        let start = place(&all).ok_or(Code::ItemNotFound)?;
         if start.abs_diff(goal.index) > MOST_STEPS {
             return Err(unsupported("That Space is over 16 steps away."));
         }
-        let (displays, pointer) = (self.displays().map_err(refusal)?, self.system.pointer());
+        let (displays, pointer) = (self.displays()?, self.system.pointer());
         let display = goal.display.and_then(|index| displays.get(index));
         if display.zip(pointer).is_some_and(|(display, at)| !display.bounds.contains(at)) {
             return Err(unsupported(
@@ -142,47 +172,13 @@ impl Mac {
         })?;
         let path = (1..=start.abs_diff(goal.index))
             .map(|it| if goal.index > start { start + it } else { start - it });
-        for (step, next) in path.enumerate() {
-            let pressed = self.press_for_desktop(stroke, stop);
-            pressed.map_err(|error| if step == 0 { error } else { error.after_input() })?;
+        for next in path {
+            self.press_for_desktop(stroke, permit)?;
             let has_arrived = || Ok(place(&self.spaces()?) == Some(next));
-            if !crate::comes_true(stop, SLIDE, has_arrived).map_err(SendError::maybe_sent)? {
-                return Err(SendError::maybe_sent(Code::DesktopActionUnverified.into()));
+            if !permit.wait_until(SLIDE, has_arrived)? {
+                return Err(Code::DesktopActionUnverified.into());
             }
         }
         Ok(())
-    }
-}
-
-impl Mac {
-    fn do_errand(&self, errand: &Errand, stop: &Stop) -> Result<(), SendError> {
-        self.arm_hotkeys().map_err(refusal)?;
-        match errand {
-            Errand::SwitchSpace(id) => self.switch_space(*id, stop),
-            Errand::SelectLayout(index) => {
-                let layouts = self.layouts().map_err(refusal)?;
-                let layout = layouts.get(*index).ok_or(refusal(Code::ItemNotFound))?;
-                self.system.select_input_source(&layout.id).map_err(SendError::maybe_sent)
-            }
-            Errand::SystemKey(chord) => {
-                let stroke = self.keyboard().and_then(|it| it.stroke(chord)).map_err(refusal)?;
-                if matches!(stroke, Stroke::Text { .. }) {
-                    self.refuse_secure_input(self.system.front_pid()).map_err(refusal)?;
-                }
-                self.press_for_desktop(stroke, stop)
-            }
-            Errand::ActivateItem(item) => {
-                let (pid, element) =
-                    (item.owner.process.pid, self.at_address(&item.address).map_err(refusal)?);
-                // What it shows closes when its app loses the focus, so that is not taken back.
-                self.perform(pid, (&element, "AXPress"), true, stop)
-            }
-            Errand::PickFromItem(item, picked) => {
-                let pid = item.owner.process.pid;
-                self.keeping_focus(pid, || self.pick_closed(pid, picked, stop)).0
-            }
-            Errand::Respond(notification, response) => self.respond(notification, response, stop),
-            Errand::Kill(process) => self.request(*process, AppRequest::Kill),
-        }
     }
 }

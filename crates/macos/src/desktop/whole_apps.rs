@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use crate::unported::SendError;
 use platform::{
-    App, AppChange, AppErrand, Code, DockItem, Error, Inventory, Mode, Node, Process, Receipt,
-    Result, Standings, Stop, Tree, WholeApps, Window, WindowId,
+    App, AppChange, AppErrand, Code, DockItem, Error, Inventory, Mode, Node, Pause, Permit,
+    Process, Result, Standings, Stop, Tree, WholeApps, Window, WindowId,
 };
 
 use super::Mac;
 use crate::apps::DOCK;
 use crate::ax::facts::Facts;
 use crate::ax::{AxError, Element, menus};
-use crate::input::{Front, Loan, Sending, Sent, refusal};
+use crate::input::{Front, KeyWindow};
 use crate::permissions::Permission;
 use crate::system::{AppRequest, RunningApp};
 
@@ -61,13 +60,63 @@ impl WholeApps for Mac {
         self.menu_shown_by(address)?.map(read).transpose()
     }
 
-    fn dismiss_menu(&self, address: &str, permit: &platform::Permit) -> Result<()> {
-        self.close_menu_at(address, permit.stop());
+    fn dismiss_menu(&self, address: &str, permit: &Permit) -> Result<()> {
+        let pid = self.at_address(address)?.pid();
+        let open = || {
+            let mut all = pid.map_or(Ok(Vec::new()), |pid| self.menus_of(pid))?;
+            all.extend(self.menu_shown_by(address)?.filter(|it| !all.contains(it)));
+            Ok::<_, Error>(all)
+        };
+        // One that is closing after a pick needs a moment.
+        if !permit.wait_until(CLOSING, || Ok(open()?.is_empty()))? {
+            self.cancel_menus(&open()?, permit)?;
+        }
         Ok(())
     }
 
-    fn run_app_errand(&self, errand: &AppErrand, permit: &platform::Permit) -> Result<()> {
-        crate::unported::written(permit, |stop| self.do_app_errand(errand, stop))
+    fn run_app_errand(&self, errand: &AppErrand, permit: &Permit) -> Result<()> {
+        self.arm_hotkeys()?;
+        let in_dock = |item: &DockItem, action| {
+            let (dock, element) = (self.app_with_id(DOCK)?, self.at_address(&item.address)?);
+            self.perform(dock.process.pid, (&element, action), action == "AXShowMenu", permit)
+                .map(drop)
+        };
+        match *errand {
+            AppErrand::Change(process, AppChange::Activate) => {
+                self.request(process, AppRequest::Unhide, permit)?;
+                permit.write(|| {
+                    Front { pid: process.pid, window: None }.bring_forward(&*self.system);
+                    Ok(())
+                })
+            }
+            AppErrand::Change(process, AppChange::Hide) => {
+                self.request(process, AppRequest::Hide, permit)
+            }
+            AppErrand::Change(process, AppChange::Quit) => {
+                self.request(process, AppRequest::Terminate, permit)
+            }
+            AppErrand::PickFromBar { app, window, item, .. } => {
+                match window {
+                    Some(window) => self.aim_commands_at(window, permit)?,
+                    None => permit.session().guard_against_app(app.process, None)?,
+                }
+                self.pick_closed(app.process.pid, item, permit)
+            }
+            AppErrand::OpenFromBar { window, trail } => {
+                self.aim_commands_at(window, permit)?;
+                trail.iter().try_for_each(|menu| {
+                    let (element, _) = menus::find_again(&self.registry, menu)?;
+                    self.perform(window.app.process.pid, (&element, "AXPress"), true, permit)
+                        .map(drop)
+                })
+            }
+            AppErrand::PressInDock(item) => in_dock(item, "AXPress"),
+            AppErrand::ShowDockMenu(item) => in_dock(item, "AXShowMenu"),
+            AppErrand::PickShown(item) => {
+                let (element, _) = menus::find_again(&self.registry, item)?;
+                self.pick_closed(element.pid().ok_or(Code::MenuItemNotFound)?, item, permit)
+            }
+        }
     }
 }
 
@@ -123,106 +172,44 @@ impl Mac {
     }
 
     /// Presses an item of a menu, which need not be open.
-    pub(super) fn pick_closed(&self, pid: u32, item: &Node, stop: &Stop) -> Result<(), SendError> {
+    pub(super) fn pick_closed(&self, pid: u32, item: &Node, permit: &Permit) -> Result<()> {
         let is_enabled = || Ok(!menus::find_again(&self.registry, item)?.1.disabled);
-        if !crate::comes_true(stop, ENABLING, is_enabled).map_err(refusal)? {
-            let error = Error::new(Code::MenuItemNotFound, "That command is disabled.");
-            return Err(refusal(error.with_hint(
+        if !permit.wait_until(ENABLING, is_enabled)? {
+            return Err(Error::new(Code::MenuItemNotFound, "That command is disabled.").with_hint(
                 "Do what enables it first. Some apps enable a command only with `foreground: true`.",
-            )));
+            ));
         }
-        let (element, _) = menus::find_again(&self.registry, item).map_err(refusal)?;
-        self.perform(pid, (&element, "AXPress"), false, stop)
+        let (element, _) = menus::find_again(&self.registry, item)?;
+        self.perform(pid, (&element, "AXPress"), false, permit).map(drop)
     }
 
-    fn open_all(&self, pid: u32, trail: &[&Node], stop: &Stop) -> Sent {
-        for (level, menu) in trail.iter().enumerate() {
-            let found = menus::find_again(&self.registry, menu).map_err(refusal);
-            let opened = found.and_then(|(it, _)| self.perform(pid, (&it, "AXPress"), true, stop));
-            opened.map_err(|error| if level == 0 { error } else { error.after_input() })?;
+    /// Has the app's commands go to that window. They are disabled without one.
+    fn aim_commands_at(&self, window: &Window, permit: &Permit) -> Result<()> {
+        let (mode, stop) = (permit.mode(), permit.stop());
+        if mode == Mode::Foreground || window.focused {
+            // The caller chose the command for the control that had the focus before this wait.
+            let focused = || {
+                Ok::<_, Error>(
+                    self.reader_if_any(window, stop)?
+                        .map(|it| it.focused())
+                        .transpose()?
+                        .flatten()
+                        .map(|it| it.element),
+                )
+            };
+            let before = focused()?;
+            permit.await_pause(if mode == Mode::Foreground {
+                Pause::Everything
+            } else {
+                Pause::Keyboard
+            })?;
+            if focused()? != before {
+                return Err(Code::FocusChanged.into());
+            }
         }
-        Ok(Receipt::default())
-    }
-
-    /// A command goes to the app's key window, and is disabled without one.
-    fn pick_from_bar(
-        &self,
-        pid: u32,
-        window: Option<&Window>,
-        item: &Node,
-        mode: Mode,
-        stop: &Stop,
-    ) -> Result<(), SendError> {
-        let pick = || self.pick_closed(pid, item, stop);
-        let Some(window) = window else { return self.keeping_focus(pid, pick).0 };
-        let sending = Sending { mac: self, window, stop, loan: None };
         match mode {
-            Mode::Foreground => {
-                sending.in_front(None, |_| pick().map(|()| Receipt::default())).map(drop)
-            }
-            Mode::Background => {
-                self.keeping_focus(pid, || {
-                    sending.make_main().map_err(refusal).and_then(|()| pick())
-                })
-                .0
-            }
+            Mode::Foreground => permit.bring_forward(window),
+            Mode::Background => KeyWindow { mac: self, window, stop }.make_main(&|| permit.check()),
         }
-    }
-}
-
-impl Mac {
-    fn do_app_errand(&self, errand: &AppErrand, stop: &Stop) -> Result<(), SendError> {
-        self.arm_hotkeys().map_err(refusal)?;
-        let in_dock = |item: &DockItem, action| {
-            let (dock, element) = (self.app_with_id(DOCK), self.at_address(&item.address));
-            Loan::take(&*self.system, None).map_err(refusal)?;
-            self.keeper.stand_down();
-            let pid = dock.map_err(refusal)?.process.pid;
-            self.perform(pid, (&element.map_err(refusal)?, action), action == "AXShowMenu", stop)
-        };
-        match errand {
-            AppErrand::Change(process, AppChange::Activate) => {
-                Loan::take(&*self.system, None).map_err(refusal)?;
-                self.keeper.stand_down();
-                self.request(*process, AppRequest::Unhide)?;
-                Front { pid: process.pid, window: None }.bring_forward(&*self.system);
-                Ok(())
-            }
-            AppErrand::Change(process, AppChange::Hide) => self.request(*process, AppRequest::Hide),
-            AppErrand::Change(process, AppChange::Quit) => {
-                self.keeping_focus(process.pid, || self.request(*process, AppRequest::Terminate)).0
-            }
-            AppErrand::PickFromBar { app, window, item, mode } => {
-                self.pick_from_bar(app.process.pid, *window, item, *mode, stop)
-            }
-            AppErrand::OpenFromBar { window, trail } => {
-                let open = |_: Sending| self.open_all(window.app.process.pid, trail, stop);
-                Sending { mac: self, window, stop, loan: None }.in_front(None, open).map(drop)
-            }
-            AppErrand::PressInDock(item) => in_dock(item, "AXPress"),
-            AppErrand::ShowDockMenu(item) => in_dock(item, "AXShowMenu"),
-            AppErrand::PickShown(item) => {
-                let (element, _) = menus::find_again(&self.registry, item).map_err(refusal)?;
-                self.pick_closed(element.pid().ok_or(refusal(Code::MenuItemNotFound))?, item, stop)
-            }
-        }
-    }
-}
-
-impl Mac {
-    fn close_menu_at(&self, address: &str, stop: &Stop) {
-        // One that is closing after a pick needs a moment.
-        let pid = self.at_address(address).ok().and_then(|it| it.pid());
-        let open = || {
-            let mut all = pid.map_or(Ok(Vec::new()), |pid| self.menus_of(pid))?;
-            all.extend(self.menu_shown_by(address)?.filter(|it| !all.contains(it)));
-            Ok::<_, Error>(all)
-        };
-        if crate::comes_true(stop, CLOSING, || Ok(open()?.is_empty())) == Ok(false) {
-            for menu in open().iter().flatten().rev() {
-                let _ = menu.within(CLOSING).perform("AXCancel");
-            }
-        }
-        pid.into_iter().for_each(|pid| self.repay_focus(pid));
     }
 }

@@ -36,7 +36,7 @@ impl Sending<'_> {
                 return Err(under_a_popover());
             }
         }
-        if self.loan.is_some() {
+        if self.uses_devices {
             self.refuse_covered(point, surface)?;
         }
         Ok(Aim { point, surface, in_page: control.is_some_and(|it| it.is_in_page()) })

@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::unported::SendError;
-use platform::{Changes, Code, Error, Node, Role};
+use platform::{Changes, Code, Error, Node, Result, Role};
 
-use super::sending::{Sending, Sent, receipt, refusal};
+use super::sending::{Sending, Sent, receipt};
 use crate::ax::{Control, menus};
 use crate::value::Value;
 
@@ -14,48 +13,42 @@ const MOST_STEPS: usize = 200;
 const REACTION: Duration = Duration::from_millis(500);
 
 impl Sending<'_> {
-    fn control(self, node: &Node) -> Result<Control, SendError> {
-        self.reader().and_then(|reader| reader.control(&node.id)).map_err(refusal)
+    fn control(self, node: &Node) -> Result<Control> {
+        self.reader().and_then(|reader| reader.control(&node.id))
     }
 
     /// A field gets the focus too, so that the next keys work on the selection.
     pub(super) fn select(self, node: &Node, range: &Range<usize>) -> Sent {
         let control = self.control(node)?;
-        let (element, name, value) =
-            self.reader().and_then(|it| it.selecting(&control, range)).map_err(refusal)?;
-        let select = || self.write(&element, name, value).map(|()| receipt(false));
+        let (element, name, value) = self.reader().and_then(|it| it.selecting(&control, range))?;
         if node.editable && !node.disabled {
-            self.with_focus_on(&control.element, select)
-        } else {
-            select()
+            self.move_focus_to(&control.element)?;
         }
+        self.write(&element, name, value).map(|()| receipt(false))
     }
 
     pub(super) fn set_number(self, node: &Node, wanted: f64) -> Sent {
         let element = self.control(node)?.element;
-        if element.is_settable("AXValue").map_err(refusal)? {
+        if element.is_settable("AXValue")? {
             return self.write(&element, "AXValue", Value::Number(wanted)).map(|()| receipt(false));
         }
         // A stepper can only be stepped.
-        let unsettable =
-            || refusal(Error::new(Code::ValueNotSettable, "The control cannot be set."));
+        let unsettable = || Error::new(Code::ValueNotSettable, "The control cannot be set.");
         let number = || Ok::<_, Error>(element.value("AXValue")?.number());
-        let mut now = number().map_err(refusal)?.ok_or_else(unsettable)?;
+        let mut now = number()?.ok_or_else(unsettable)?;
         let rises = now < wanted;
         let action = if rises { "AXIncrement" } else { "AXDecrement" };
-        if !element.offers(action).map_err(refusal)? {
+        if !element.offers(action)? {
             return Err(unsettable());
         }
-        for step in 0..MOST_STEPS {
-            let stepped = self.perform(&element, action, false);
-            stepped.map_err(|error| if step == 0 { error } else { error.after_input() })?;
+        for _ in 0..MOST_STEPS {
+            self.perform(&element, action, false)?;
             let before = now;
             let has_changed = || {
                 now = number()?.unwrap_or(before);
                 Ok(now != before)
             };
-            let changed = crate::comes_true(self.stop, REACTION, has_changed)
-                .map_err(SendError::maybe_sent)?;
+            let changed = self.permit.wait_until(REACTION, has_changed)?;
             // One that wraps around has passed its end.
             if !changed || now == wanted || (now < wanted) != rises || (now > before) != rises {
                 break;
@@ -67,22 +60,22 @@ impl Sending<'_> {
     pub(super) fn set_date(self, node: &Node, year: u16, month: u8, day: u8) -> Sent {
         let date =
             jiff::civil::Date::new(year.cast_signed(), month.cast_signed(), day.cast_signed());
-        let date = date.map_err(|_| refusal(Error::invalid("There is no such date.")))?;
+        let date = date.map_err(|_| Error::invalid("There is no such date."))?;
         let control = self.control(node)?;
-        let value = self.reader().map_err(refusal)?.date_value(&control, date)?;
+        let value = self.reader()?.date_value(&control, date)?;
         self.write(&control.element, "AXValue", value).map(|()| receipt(false))
     }
 
     pub(super) fn set_cell(self, cell: &Node, text: &str) -> Sent {
         let Control { element, setting, .. } = self.control(cell)?;
-        if setting.in_web || !element.is_settable("AXValue").map_err(refusal)? {
-            return Err(refusal(Code::CellNotEditable));
+        if setting.in_web || !element.is_settable("AXValue")? {
+            return Err(Code::CellNotEditable.into());
         }
         self.write(&element, "AXValue", text).map(|()| receipt(false))
     }
 
     /// The control as it is once the scrolling has come to rest.
-    pub(super) fn bring_into_view(self, node: &Node) -> Result<Node, SendError> {
+    pub(super) fn bring_into_view(self, node: &Node) -> Result<Node> {
         let control = self.control(node)?;
         let mut lineage = control.lineage().map(|(element, _)| element).take(3);
         if let Some(element) = lineage.find(|it| it.offers("AXScrollToVisible") == Ok(true)) {
@@ -91,17 +84,17 @@ impl Sending<'_> {
             self.center(&control)?;
         }
         self.mac.settle(self.window, self.stop);
-        let now = self.reader().and_then(|it| it.probe(&node.id)).map_err(SendError::maybe_sent)?;
+        let now = self.reader().and_then(|it| it.probe(&node.id))?;
         // Lists reuse their rows for other contents as they scroll.
         if (now.role, &now.label, now.disabled) != (node.role, &node.label, false) {
             let message = "The control changed as it was scrolled into view.";
-            return Err(SendError::maybe_sent(Error::new(Code::ElementChanged, message)));
+            return Err(Error::new(Code::ElementChanged, message));
         }
         Ok(now)
     }
 
     /// Few of AppKit's controls offer the action, so their scroll bar is set.
-    fn center(self, control: &Control) -> Result<(), SendError> {
+    fn center(self, control: &Control) -> Result<()> {
         let plan = || {
             let (area, facts) = control.nearest(|it| it.role == Role::ScrollArea)?;
             let content = control.lineage().take_while(|(it, _)| *it != area).last()?.1.bounds?;
@@ -126,32 +119,26 @@ impl Sending<'_> {
                 (f64::from(offset) - f64::from(seen / 2)) / (f64::from(whole) - f64::from(seen));
             (whole > seen).then_some((bar, share.clamp(0.0, 1.0)))
         };
-        let (bar, share) = plan().ok_or(refusal(Code::ElementOffScreen))?;
+        let (bar, share) = plan().ok_or(Code::ElementOffScreen)?;
         self.write(&bar, "AXValue", Value::Number(share))
     }
 
     pub(super) fn pick(self, item: &Node) -> Sent {
-        let (element, _) = menus::find_again(&self.mac.registry, item).map_err(refusal)?;
-        let sent = self.perform(&element, "AXPress", item.role == Role::Menu);
+        let (element, _) = menus::find_again(&self.mac.registry, item)?;
+        let receipt = self.perform(&element, "AXPress", item.role == Role::Menu)?;
         if item.role != Role::Menu {
             self.await_menus_closing();
         }
-        sent
+        Ok(receipt)
     }
 
     pub(super) fn close_menus(self) -> Sent {
-        for menu in self.mac.menus_of(self.pid()).map_err(refusal)?.iter().rev() {
-            let _ = menu.within(REACTION).perform("AXCancel");
-        }
+        self.mac.cancel_menus(&self.mac.menus_of(self.pid())?, self.permit)?;
         Ok(receipt(self.await_menus_closing()))
     }
 
     fn await_menus_closing(self) -> bool {
         let are_closed = || Ok(self.mac.menus_of(self.pid())?.is_empty());
-        let closed = crate::comes_true(self.stop, 2 * REACTION, are_closed) == Ok(true);
-        if closed {
-            self.mac.repay_focus(self.pid());
-        }
-        closed
+        self.permit.wait_until(2 * REACTION, are_closed) == Ok(true)
     }
 }

@@ -24,24 +24,6 @@ pub mod kind {
     pub const OTHER_DRAGGED: u32 = 27;
     /// A touch on a trackpad.
     pub const GESTURE: u32 = 29;
-
-    /// Those that show the person using their devices. A resting finger does not.
-    pub const ALL: [u32; 14] = [
-        LEFT_DOWN,
-        LEFT_UP,
-        RIGHT_DOWN,
-        RIGHT_UP,
-        MOVED,
-        LEFT_DRAGGED,
-        RIGHT_DRAGGED,
-        KEY_DOWN,
-        KEY_UP,
-        FLAGS_CHANGED,
-        WHEEL,
-        OTHER_DOWN,
-        OTHER_UP,
-        OTHER_DRAGGED,
-    ];
 }
 
 /// Values of `CGEventField`. Apple names neither 51 nor 58.

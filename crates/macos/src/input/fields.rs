@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use crate::unported::SendError;
-use platform::{Code, Error, NamedKey, Node, Role};
+use platform::{Code, Error, NamedKey, Node, Result, Role};
 
-use super::sending::{Sending, Sent, receipt, refusal};
+use super::sending::{Sending, Sent, receipt};
 use super::typing::{Receiver, command, named};
 use crate::ax::Element;
 use crate::value::Value;
@@ -16,12 +15,12 @@ pub(super) const FOCUS_LIMIT: Duration = Duration::from_secs(2);
 impl Sending<'_> {
     pub(super) fn insert(self, text: &str, field: Option<&Node>) -> Sent {
         let Some(field) = field else { return self.type_text(&[], text, false, Receiver::Window) };
-        let control = self.reader().and_then(|it| it.control(&field.id)).map_err(refusal)?;
+        let control = self.reader().and_then(|it| it.control(&field.id))?;
         let element = &control.element;
         // A page hears nothing of a write.
-        let edits_directly = self.loan.is_none()
+        let edits_directly = !self.uses_devices
             && !control.setting.in_web
-            && element.is_settable("AXSelectedText").map_err(refusal)?;
+            && element.is_settable("AXSelectedText")?;
         if edits_directly {
             return self.write(element, "AXSelectedText", text).map(|()| receipt(false));
         }
@@ -30,26 +29,27 @@ impl Sending<'_> {
     }
 
     pub(super) fn replace(self, text: &str, field: &Node) -> Sent {
-        let control = self.reader().and_then(|it| it.control(&field.id)).map_err(refusal)?;
+        let control = self.reader().and_then(|it| it.control(&field.id))?;
         let element = &control.element;
-        if self.loan.is_some() || control.setting.in_web {
-            platform::ensure_typeable(text, field).map_err(refusal)?;
-            self.ready_for_keys(true).map_err(refusal)?;
-            return self
-                .with_focus_on(element, || self.type_over(element, text, control.setting.in_web));
+        if self.uses_devices || control.setting.in_web {
+            platform::ensure_typeable(text, field)?;
+            self.ready_for_keys(true)?;
+            self.move_focus_to(element)?;
+            return self.type_over(element, text, control.setting.in_web);
         }
-        let can_focus = element.is_settable("AXFocused").map_err(refusal)?
-            && (control.facts.is_focused || !self.shares_app_with_person().map_err(refusal)?);
+        let can_focus = element.is_settable("AXFocused")?
+            && (control.facts.is_focused || !self.key_window().shares_app_with_person()?);
         match (can_focus, control.setting.in_row) {
             (true, in_row) => {
-                self.with_focus_on(element, || self.edit(element, text, field.secure, in_row))
+                self.move_focus_to(element)?;
+                self.edit(element, text, field.secure, in_row)
             }
             (false, false) => self.overwrite(element, text, field.secure),
             // The row would show the text, and the app would not have it, as with a name in Finder.
-            (false, true) => Err(refusal(
-                Error::new(Code::ValueNotSettable, "The row's field is not being edited.")
-                    .with_hint("Start the edit with the app's own command, such as Rename."),
-            )),
+            (false, true) => {
+                Err(Error::new(Code::ValueNotSettable, "The row's field is not being edited.")
+                    .with_hint("Start the edit with the app's own command, such as Rename."))
+            }
         }
     }
 
@@ -57,11 +57,11 @@ impl Sending<'_> {
     fn edit(self, field: &Element, text: &str, is_secure: bool, in_row: bool) -> Sent {
         let selects = ["AXSelectedText", "AXSelectedTextRange"].map(|it| field.is_settable(it));
         let edited = if selects == [Ok(true), Ok(true)] && !is_secure {
-            let all = whole(&field.value("AXValue").map_err(refusal)?);
+            let all = whole(&field.value("AXValue")?);
             let is_all = || field.value("AXSelectedTextRange").map(|it| it == all);
             self.write(field, "AXSelectedTextRange", all.clone())?;
             let was_selected = is_all() == Ok(true);
-            self.write(field, "AXSelectedText", text).map_err(SendError::after_input)?;
+            self.write(field, "AXSelectedText", text)?;
             // The caret shows the edit also where the text is the same as before.
             receipt(was_selected && (is_all() == Ok(false) || text.is_empty()))
         } else {
@@ -69,12 +69,10 @@ impl Sending<'_> {
         };
         // A table takes the text only as the edit ends.
         if in_row {
-            let ended =
-                field.offers("AXConfirm").map_err(refusal).and_then(|offered| match offered {
-                    true => self.perform(field, "AXConfirm", false),
-                    false => Err(refusal(Code::DesktopActionUnverified)),
-                });
-            ended.map_err(SendError::after_input)?;
+            if !field.offers("AXConfirm")? {
+                return Err(Code::DesktopActionUnverified.into());
+            }
+            self.perform(field, "AXConfirm", false)?;
         }
         Ok(edited)
     }
@@ -86,63 +84,49 @@ impl Sending<'_> {
         }
         self.write(field, "AXValue", "")?;
         let is_empty = || Ok(field.value("AXValue")?.words().is_empty());
-        let emptied = crate::comes_true(self.stop, FOCUS_LIMIT, is_empty) == Ok(true);
-        self.write(field, "AXValue", text).map_err(SendError::after_input)?;
+        let emptied = self.permit.wait_until(FOCUS_LIMIT, is_empty) == Ok(true);
+        self.write(field, "AXValue", text)?;
         Ok(receipt(emptied))
     }
 
     fn type_over(self, field: &Element, text: &str, in_web: bool) -> Sent {
-        let all = whole(&field.value("AXValue").map_err(refusal)?);
+        let all = whole(&field.value("AXValue")?);
         let (mut first, was_empty) = (Vec::new(), all == Value::Range(0..0));
-        if self.loan.is_some() {
+        if self.uses_devices {
             first.push(command('a'));
         } else if !was_empty {
             self.write(field, "AXSelectedTextRange", all.clone())?;
             let is_selected = || Ok(field.value("AXSelectedTextRange")? == all);
-            if !crate::comes_true(self.stop, FOCUS_LIMIT, is_selected)
-                .map_err(SendError::maybe_sent)?
-            {
+            if !self.permit.wait_until(FOCUS_LIMIT, is_selected)? {
                 let message = "The field's text could not be selected, so nothing was typed.";
-                return Err(SendError::maybe_sent(Error::new(Code::TypingUnverified, message)));
+                return Err(Error::new(Code::TypingUnverified, message));
             }
         }
         first.extend(text.is_empty().then(|| named(NamedKey::Backspace)));
-        let typed = self.type_text(&first, text, in_web, Receiver::Field(field));
-        if was_empty || self.loan.is_some() { typed } else { typed.map_err(SendError::after_input) }
+        self.type_text(&first, text, in_web, Receiver::Field(field))
     }
 
-    pub(super) fn with_focus_on(self, control: &Element, work: impl FnOnce() -> Sent) -> Sent {
-        if self.move_focus_to(control)? { work().map_err(SendError::after_input) } else { work() }
-    }
-
-    /// False when the control had the focus already.
-    pub(super) fn move_focus_to(self, control: &Element) -> Result<bool, SendError> {
+    pub(super) fn move_focus_to(self, control: &Element) -> Result<()> {
         let has_focus = || {
             let focused = self.reader()?.focused()?;
             Ok(focused.is_some_and(|it| it.is_within(control))
                 || control.value("AXFocused")?.is_true())
         };
-        if has_focus().map_err(refusal::<Error>)? {
-            return Ok(false);
+        if has_focus()? {
+            return Ok(());
         }
-        if !control.is_settable("AXFocused").map_err(refusal)? {
-            return Err(refusal(Error::new(
-                Code::Unsupported,
-                "The control does not take the focus.",
-            )));
+        if !control.is_settable("AXFocused")? {
+            return Err(Error::new(Code::Unsupported, "The control does not take the focus."));
         }
         // A window that is not key does not show where its focus is.
-        if !self.is_key_window().map_err(refusal)? {
-            self.make_key().map_err(refusal)?;
+        if !self.key_window().is_key()? {
+            self.make_key()?;
         }
         self.write(control, "AXFocused", true)?;
-        if crate::comes_true(self.stop, FOCUS_LIMIT, has_focus).map_err(SendError::maybe_sent)? {
-            return Ok(true);
+        if self.permit.wait_until(FOCUS_LIMIT, has_focus)? {
+            return Ok(());
         }
-        Err(SendError::maybe_sent(Error::new(
-            Code::FocusChanged,
-            "The control did not take the focus.",
-        )))
+        Err(Error::new(Code::FocusChanged, "The control did not take the focus."))
     }
 }
 

@@ -1,18 +1,23 @@
 //! Making a window the one that its app sends keys to, without raising it.
 //!
 //! An inactive app drops a paste and many keys, and spends a click on becoming active. It is told
-//! that it is active, and a click on a blank part of the title bar then picks the window.
+//! that it is active, and a click on a blank part of the title bar then picks the window. Neither
+//! changes anything that the window holds, so they are no writes, and a refusal may still follow.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use crate::unported::SendError;
 use parking_lot::Mutex;
-use platform::{Button, Code, Error, Point, Process, Result, Role, WholeApps, WindowId};
+use platform::{
+    Button, Code, Error, InputSession, Mode, Point, Process, Result, Role, Stop, WholeApps, Window,
+    WindowId,
+};
 
 use super::events::ActivationRecord;
-use super::sending::Sending;
+use super::stream::Stream;
+use crate::Mac;
 use crate::ax::Reader;
+use crate::permissions::Permission;
 
 /// A second click on a title bar within this time zooms the window.
 const DOUBLE_CLICK: Duration = Duration::from_millis(1100);
@@ -23,42 +28,94 @@ const LONGEST_REACTION: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub(crate) struct TitleClicks(Mutex<HashMap<Process, (WindowId, Instant)>>);
 
-impl Sending<'_> {
-    /// Whether the person's keys go to another window of this app, and would follow ours.
-    pub(super) fn shares_app_with_person(self) -> Result<bool> {
-        if self.mac.system.front_pid() != Some(self.pid()) {
-            return Ok(false);
-        }
-        Ok(!self.is_key_window()?)
+/// Runs just before a step that the person notices, and may refuse it.
+type Check<'a> = &'a dyn Fn() -> Result<()>;
+
+/// A window that is, or is to become, its app's key window.
+#[derive(Clone, Copy)]
+pub(crate) struct KeyWindow<'a> {
+    pub mac: &'a Mac,
+    pub window: &'a Window,
+    pub stop: &'a Stop,
+}
+
+impl Mac {
+    pub(super) fn refuse_without_routing(&self) -> Result<()> {
+        self.require(Permission::EventSynthesizing)?;
+        self.system.missing_for_routing().map_or(Ok(()), |name| {
+            let message = format!("This macOS lacks {name}, which events in the background need.");
+            Err(Error::new(Code::ForegroundRequired, message))
+        })
+    }
+}
+
+impl<'a> KeyWindow<'a> {
+    fn pid(self) -> u32 {
+        self.window.app.process.pid
     }
 
-    pub(super) fn is_key_window(self) -> Result<bool> {
-        match self.reader_if_any()? {
+    fn reader(self) -> Result<Option<Reader<'a>>> {
+        self.mac.reader_if_any(self.window, self.stop)
+    }
+
+    /// Whether the person's keys go to another window of this app, and would follow ours.
+    pub fn shares_app_with_person(self) -> Result<bool> {
+        Ok(self.mac.system.front_pid() == Some(self.pid()) && !self.is_key()?)
+    }
+
+    pub fn is_key(self) -> Result<bool> {
+        match self.reader()? {
             Some(reader) => reader.is_focused_window(),
             None => Ok(self.mac.front_window_of(self.pid()) == Some(self.window.id)),
         }
     }
 
-    pub(crate) fn refuse_without_keys(self) -> Result<()> {
-        if self.loan.is_none() && self.shares_app_with_person()? {
+    pub fn refuse_under_sheet(self) -> Result<()> {
+        let has_sheet = self.reader()?.map_or(Ok(false), |reader| reader.has_sheet())?;
+        if has_sheet { Err(Code::BlockedByDialog.into()) } else { Ok(()) }
+    }
+
+    /// Fails where keys in the background cannot reach it.
+    pub fn refuse_without_keys(self) -> Result<()> {
+        if self.shares_app_with_person()? {
             let message = "The person is working in another window of this app.";
             return Err(Error::new(Code::ForegroundRequired, message));
         }
-        self.refuse_without_routing()
+        self.mac.refuse_without_routing()
+    }
+
+    /// Makes it key before the checks, since it names its focused control only then. Once the
+    /// action sends, a window that is no longer key must stay so, for the checks to see that.
+    pub fn reveal_focus(self, session: &InputSession) -> Result<()> {
+        let Some(reader) = self.reader()? else { return Ok(()) };
+        if session.has_begun_sending() || reader.is_focused_window()? || reader.focused()?.is_some()
+        {
+            return Ok(());
+        }
+        self.refuse_under_sheet()?;
+        if session.mode() == Mode::Foreground {
+            return session.bring_forward(self.window, self.stop).map(drop);
+        }
+        // The click on the title bar would close a menu.
+        if self.mac.menus_of(self.pid())?.is_empty() {
+            session.guard_against_app(self.window.app.process, Some(self.window.id))?;
+            self.make_key(&|| self.stop.check())?;
+            session.note_wait();
+        }
+        Ok(())
     }
 
     /// For a menu command, which the app's main window gets once the app believes it is active.
-    pub(crate) fn make_main(self) -> Result<()> {
-        let system = &*self.mac.system;
+    pub fn make_main(self, check: Check) -> Result<()> {
         if self.mac.main_window(self.window.app.process) != Some(self.window.id) {
-            return self.make_key();
+            return self.make_key(check);
         }
         self.refuse_under_sheet()?;
-        if self.believes_it_is_active() || system.missing_for_routing().is_some() {
+        if self.believes_it_is_active() || self.mac.system.missing_for_routing().is_some() {
             return Ok(());
         }
-        self.stop.check()?;
-        system.post_record(self.pid(), &ActivationRecord::new(self.surface().0))?;
+        check()?;
+        self.tell_it_is_active()?;
         self.stop.pause(REACTION)
     }
 
@@ -67,44 +124,46 @@ impl Sending<'_> {
         app.value("AXFrontmost").is_ok_and(|it| it.is_true())
     }
 
-    /// It changes nothing that the window holds, so a refusal may still follow.
-    pub(super) fn make_key(self) -> Result<()> {
-        let (system, pid) = (&*self.mac.system, self.pid());
-        if self.loan.is_some() {
-            return Ok(());
-        }
+    fn tell_it_is_active(self) -> Result<()> {
+        self.mac.system.post_record(self.pid(), &ActivationRecord::new(self.window.id as u32))
+    }
+
+    /// Its waits do not go through the permit, whose check of the pixels would fail for a window
+    /// that is drawn anew as active. The first write checks all else again.
+    pub fn make_key(self, check: Check) -> Result<()> {
         self.refuse_without_keys()?;
-        let clicked = self.last_title_click().map(|(window, _)| window);
-        let is_so = clicked == Some(self.window.id) && self.believes_it_is_active();
-        if system.front_pid() == Some(pid) || (is_so && self.is_key_window()?) {
+        let last_click = self.mac.title_clicks.0.lock().get(&self.window.app.process).copied();
+        let was_clicked = last_click.is_some_and(|(window, _)| window == self.window.id);
+        if self.mac.system.front_pid() == Some(self.pid())
+            || (was_clicked && self.believes_it_is_active() && self.is_key()?)
+        {
             return Ok(());
         }
-        let spot = self.reader_if_any()?.as_ref().map_or(Ok(None), blank_spot)?;
-        self.stop.check()?;
-        system.post_record(pid, &ActivationRecord::new(self.surface().0))?;
-        if let Some(spot) = spot {
-            self.click_title(spot)?;
-        }
+        let since = last_click.map_or(DOUBLE_CLICK, |(_, at)| at.elapsed());
+        self.stop.pause(DOUBLE_CLICK.saturating_sub(since))?;
+        // The person may have come to this app meanwhile.
+        self.refuse_without_keys()?;
+        let spot = self.reader()?.as_ref().map_or(Ok(None), blank_spot)?;
+        check()?;
+        self.tell_it_is_active()?;
+        spot.map_or(Ok(()), |spot| self.click_title(spot))?;
         self.stop.pause(REACTION)?;
-        if crate::comes_true(self.stop, LONGEST_REACTION, || self.is_key_window())? {
+        if crate::comes_true(self.stop, LONGEST_REACTION, || self.is_key())? {
             return Ok(());
         }
         let message = "In the background, the app's keys go to another of its windows.";
         Err(Error::new(Code::ForegroundRequired, message))
     }
 
-    fn last_title_click(self) -> Option<(WindowId, Instant)> {
-        self.mac.title_clicks.0.lock().get(&self.window.app.process).copied()
-    }
-
     fn click_title(self, spot: Point) -> Result<()> {
-        let since = self.last_title_click().map_or(DOUBLE_CLICK, |(_, at)| at.elapsed());
-        self.stop.pause(DOUBLE_CLICK.saturating_sub(since))?;
-        let clicked = self.stream(self.surface()).run(|it| it.click(spot, Button::Left, 1, 0));
-        let mut clicks = self.mac.title_clicks.0.lock();
-        clicks.retain(|process, _| self.mac.system.process(process.pid) == Some(*process));
-        clicks.insert(self.window.app.process, (self.window.id, Instant::now()));
-        clicked.map_err(|(SendError::NotSent(error) | SendError::MaybeSent { error, .. })| error)
+        let Self { mac, window, stop } = self;
+        let address = mac.address_in(window, (window.id as u32, window.bounds));
+        let clicked =
+            Stream::for_title_bar(mac, stop, address).run(|it| it.click(spot, Button::Left, 1, 0));
+        let mut clicks = mac.title_clicks.0.lock();
+        clicks.retain(|process, _| mac.system.process(process.pid) == Some(*process));
+        clicks.insert(window.app.process, (window.id, Instant::now()));
+        clicked
     }
 }
 

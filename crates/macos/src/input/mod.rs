@@ -1,5 +1,6 @@
 //! Sending input: through Accessibility where a control offers that, and else as events.
 
+mod activity;
 mod aim;
 mod arrange;
 mod controls;
@@ -7,7 +8,6 @@ pub mod events;
 mod fields;
 mod foreground;
 mod hotkeys;
-mod keeper;
 mod key_window;
 pub mod keys;
 mod panels;
@@ -21,8 +21,8 @@ mod typing;
 pub mod watchdog;
 mod witness;
 
-pub(crate) use foreground::{Front, Loan};
+pub(crate) use activity::Activity;
+pub(crate) use foreground::Front;
 pub(crate) use hotkeys::Hotkeys;
-pub(crate) use keeper::Keeper;
-pub(crate) use key_window::TitleClicks;
-pub(crate) use sending::{Sending, Sent, refusal};
+pub(crate) use key_window::{KeyWindow, TitleClicks};
+pub(crate) use sending::Sending;

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::unported::SendError;
 use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result, Stop, Window};
 
-use super::sending::{Sending, Sent, receipt, refusal};
+use super::sending::{Sending, Sent, receipt};
 use super::typing::named;
 use crate::Mac;
 use crate::ax::Element;
@@ -16,40 +15,36 @@ const SHEET: Duration = Duration::from_secs(3);
 impl Sending<'_> {
     pub(super) fn choose_file(self, path: &str) -> Sent {
         // A sandboxed app's panel lives in another process, which takes no routed keys.
-        if self.loan.is_none() {
+        if !self.uses_devices {
             let message = "An Open or Save panel takes a path only in the foreground.";
-            return Err(refusal(Error::new(Code::ForegroundRequired, message)));
+            return Err(Error::new(Code::ForegroundRequired, message));
         }
-        let saves = self.reader().and_then(|it| it.name_field()).map_err(refusal)?.is_some();
+        let saves = self.reader().and_then(|it| it.name_field())?.is_some();
         let path = Path::new(path);
         let name = path.file_name().filter(|_| saves && !path.is_dir());
         let goal = name.and(path.parent()).unwrap_or(path);
         if !goal.exists() {
-            return Err(refusal(Error::invalid(
-                "`path` does not exist, and the panel opens files.",
-            )));
+            return Err(Error::invalid("`path` does not exist, and the panel opens files."));
         }
         let modifiers = vec![Modifier::Command, Modifier::Shift];
         self.press(&Chord { key: Key::Character('g'), modifiers })?;
-        let finish = || {
-            self.go_to(goal)?;
-            *self.mac.panel_folder.lock() = Some((self.window.id, goal.to_owned()));
-            let Some(name) = name else { return Ok(()) };
-            let field = self.reader().and_then(|it| it.name_field()).map_err(refusal)?;
-            let field = field.ok_or(refusal(Code::ElementNotFound))?.element;
-            self.write(&field, "AXValue", &*name.to_string_lossy())
-        };
-        finish().map(|()| receipt(false)).map_err(SendError::after_input)
+        self.go_to(goal)?;
+        *self.mac.panel_folder.lock() = Some((self.window.id, goal.to_owned()));
+        if let Some(name) = name {
+            let field = self.reader()?.name_field()?.ok_or(Code::ElementNotFound)?;
+            self.write(&field.element, "AXValue", &*name.to_string_lossy())?;
+        }
+        Ok(receipt(false))
     }
 
-    fn go_to(self, goal: &Path) -> Result<(), SendError> {
-        let failure = |message| refusal(Error::new(Code::DesktopActionUnverified, message));
+    fn go_to(self, goal: &Path) -> Result<()> {
+        let failure = |message| Error::new(Code::DesktopActionUnverified, message);
         let (text, mut found) = (goal.to_string_lossy(), None::<Element>);
         let has_opened = || {
             found = self.reader()?.path_field()?;
             Ok(found.is_some())
         };
-        crate::comes_true(self.stop, SHEET, has_opened).map_err(refusal)?;
+        self.permit.wait_until(SHEET, has_opened)?;
         let field = found.ok_or_else(|| failure("The panel did not open Go to Folder."))?;
         self.write(&field, "AXValue", &*text)?;
         // Anywhere else, Return would submit the panel.
@@ -57,18 +52,18 @@ impl Sending<'_> {
             let [value, focused] = field.values(["AXValue", "AXFocused"])?;
             Ok(value.text() == Some(&*text) && focused.is_true())
         };
-        if !crate::comes_true(self.stop, SHEET, is_ready).map_err(refusal)? {
+        if !self.permit.wait_until(SHEET, is_ready)? {
             return Err(failure("Go to Folder did not take the path."));
         }
         self.press(&named(NamedKey::Enter))?;
         let has_closed = || Ok(self.reader()?.path_field()?.is_none());
-        let closed = crate::comes_true(self.stop, SHEET, has_closed).map_err(refusal)?;
+        let closed = self.permit.wait_until(SHEET, has_closed)?;
         if closed { Ok(()) } else { Err(failure("Go to Folder stayed open.")) }
     }
 
-    fn press(self, chord: &Chord) -> Result<(), SendError> {
-        let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord)).map_err(refusal)?;
-        self.mac.refuse_under_prompt().map_err(refusal)?;
+    fn press(self, chord: &Chord) -> Result<()> {
+        let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord))?;
+        self.mac.refuse_under_prompt()?;
         self.stream(self.surface()).run(|stream| stream.strike(stroke))
     }
 }

@@ -2,15 +2,13 @@
 
 use std::time::Duration;
 
-use crate::unported::SendError;
-use platform::{Button, Code, Modifier, Point, Result, Role, Target, Window};
+use platform::{Button, Code, Modifier, Pause, Point, Receipt, Result, Role, Target, Window};
 
 use super::aim::{Aim, free_point, pressable_around, under_a_popover};
 use super::events::{Motion, field, interpolate};
-use super::foreground::Loan;
 use super::keys;
 use super::routes::{self, Clickable, Way};
-use super::sending::{Sending, Sent, receipt, refusal};
+use super::sending::{Sending, Sent, receipt};
 use super::stream::Stream;
 use super::witness::Scene;
 use crate::ax::{Control, Element};
@@ -31,21 +29,17 @@ impl Sending<'_> {
         count: u8,
         modifiers: &[Modifier],
     ) -> Sent {
-        if self.loan.is_none() {
-            let is_plain = count == 1 && modifiers.is_empty();
-            if let Some(sent) =
-                self.click_without_events(target, button, is_plain).map_err(refusal)?
-            {
-                return sent;
-            }
+        let is_plain = count == 1 && modifiers.is_empty();
+        if !self.uses_devices
+            && let Some(receipt) = self.click_without_events(target, button, is_plain)?
+        {
+            return Ok(receipt);
         }
         if let Target::Control(node) = target
             && node.visible.is_none()
         {
             let shown = Target::Control(Box::new(self.bring_into_view(node)?));
-            return self
-                .click_with_events(&shown, button, count, modifiers)
-                .map_err(SendError::after_input);
+            return self.click_with_events(&shown, button, count, modifiers);
         }
         self.click_with_events(target, button, count, modifiers)
     }
@@ -57,7 +51,7 @@ impl Sending<'_> {
         count: u8,
         modifiers: &[Modifier],
     ) -> Sent {
-        let (aim, flags) = (self.aim(target).map_err(refusal)?, keys::flags(modifiers));
+        let (aim, flags) = (self.aim(target)?, keys::flags(modifiers));
         self.with_buttons(&aim, |stream| {
             stream.hold_modifiers(flags)?;
             stream.click(aim.point, button, count, flags)
@@ -70,7 +64,7 @@ impl Sending<'_> {
         target: &Target,
         button: Button,
         is_plain: bool,
-    ) -> Result<Option<Sent>> {
+    ) -> Result<Option<Receipt>> {
         let Some(reader) = self.reader_if_any()? else { return Ok(None) };
         let control = match target {
             Target::Control(node) => reader.control(&node.id)?,
@@ -112,12 +106,13 @@ impl Sending<'_> {
         {
             free_point(&reader, &control, visible, true)?;
         }
-        Ok(Some(match (way, row) {
+        let sent = match (way, row) {
             (Way::Press, _) => self.perform(element, "AXPress", it.role == Role::PopUpButton),
             (Way::ShowMenu, _) => self.perform(element, "AXShowMenu", true),
             (Way::SelectRow, Some(row)) => self.select_row(&control, row),
-            _ => self.move_focus_to(element).map(|_| receipt(true)),
-        }))
+            _ => self.move_focus_to(element).map(|()| receipt(true)),
+        };
+        sent.map(Some)
     }
 
     /// As a click does, it ends the selection of any other row, and gives the list the focus.
@@ -129,15 +124,17 @@ impl Sending<'_> {
             }
             None => self.write(row, "AXSelected", true)?,
         }
-        if let Some(list) = list.filter(|_| self.shares_app_with_person() == Ok(false)) {
-            let _ = list.set("AXFocused", true);
+        if let Some(list) = list.filter(|_| self.key_window().shares_app_with_person() == Ok(false))
+        {
+            // The row is selected whether or not its list takes the focus.
+            let _answer = self.permit.write(|| Ok(list.set("AXFocused", true)))?;
         }
         let is_selected = || Ok(row.value("AXSelected")?.is_true());
-        Ok(receipt(crate::comes_true(self.stop, POINTER_LAG, is_selected) == Ok(true)))
+        Ok(receipt(self.permit.wait_until(POINTER_LAG, is_selected) == Ok(true)))
     }
 
     pub(super) fn hold(self, target: &Target, button: Button, duration: Duration) -> Sent {
-        let aim = self.aim(target).map_err(refusal)?;
+        let aim = self.aim(target)?;
         self.with_buttons(&aim, |stream| stream.drag(&[aim.point], button, 0, duration))
     }
 
@@ -149,15 +146,13 @@ impl Sending<'_> {
         modifiers: &[Modifier],
         duration: Duration,
     ) -> Sent {
-        let (start, end) =
-            path.first().zip(path.last()).ok_or(refusal(Code::PointOutsideWindow))?;
-        let (aim, flags) =
-            (self.aim(&Target::Point(*start)).map_err(refusal)?, keys::flags(modifiers));
-        if self.loan.is_some() {
+        let (start, end) = path.first().zip(path.last()).ok_or(Code::PointOutsideWindow)?;
+        let (aim, flags) = (self.aim(&Target::Point(*start))?, keys::flags(modifiers));
+        if self.uses_devices {
             let last = Sending { window: onto.unwrap_or(self.window), ..self };
-            self.refuse_covered(*end, last.surface()).map_err(refusal)?;
+            self.refuse_covered(*end, last.surface())?;
         } else if onto.is_some() {
-            return Err(refusal(Code::ForegroundRequired));
+            return Err(Code::ForegroundRequired.into());
         }
         self.with_buttons(&aim, |stream| {
             stream.hold_modifiers(flags)?;
@@ -167,26 +162,25 @@ impl Sending<'_> {
 
     pub(super) fn hover(self, target: &Target) -> Sent {
         let system = &*self.mac.system;
-        self.mac.require(Permission::EventSynthesizing).map_err(refusal)?;
-        let loan = Loan::take(system, None).map_err(refusal)?;
-        let sending = Sending { loan: Some(&loan), ..self };
-        let Aim { point, surface, .. } = sending.aim(target).map_err(refusal)?;
+        self.mac.require(Permission::EventSynthesizing)?;
+        self.permit.await_pause(Pause::Everything)?;
+        let sending = Sending { uses_devices: true, ..self };
+        let Aim { point, surface, .. } = sending.aim(target)?;
         sending.stream(surface).run(|it| it.post(&it.address.mouse(Motion::Move, point, 0, 0)))?;
-        let arrived =
-            crate::comes_true(self.stop, POINTER_LAG, || Ok(system.pointer() == Some(point)));
-        arrived.map(receipt).map_err(SendError::maybe_sent)
+        let arrived = self.permit.wait_until(POINTER_LAG, || Ok(system.pointer() == Some(point)));
+        arrived.map(receipt)
     }
 
     fn with_buttons(self, aim: &Aim, work: impl FnOnce(&mut Stream) -> Result<()>) -> Sent {
-        if self.loan.is_none() {
+        if !self.uses_devices {
             let app = self.mac.traits(self.window.app.process);
             if routes::for_events(app, aim.in_page) == Way::Foreground {
-                return Err(refusal(Code::ForegroundRequired));
+                return Err(Code::ForegroundRequired.into());
             }
-            self.refuse_without_routing().map_err(refusal)?;
+            self.mac.refuse_without_routing()?;
             // A click on the title bar would close the popover.
             if aim.surface == self.surface() {
-                self.make_key().map_err(refusal)?;
+                self.make_key()?;
             }
         }
         self.witnessed(Scene::Under(aim.point), || self.stream(aim.surface).run(work))
@@ -199,7 +193,6 @@ impl Stream<'_> {
         self.post(&address.mouse(Motion::Move, at, 0, flags))?;
         for clicks in 1..=count {
             self.pause(if clicks == 1 { ARRIVAL } else { BETWEEN_CLICKS })?;
-            self.checkpoint()?;
             let event = |motion| address.mouse(motion, at, clicks, flags);
             self.hold(&event(Motion::Down(button)), event(Motion::Up(button)))?;
             self.pause(PRESS)?;
@@ -219,7 +212,7 @@ impl Stream<'_> {
         let (address, mut at) = (self.address, *path.first().ok_or(Code::PointOutsideWindow)?);
         let event = |motion, at| address.mouse(motion, at, 1, flags);
         self.post(&address.mouse(Motion::Move, at, 0, flags))?;
-        self.pause(ARRIVAL).and_then(|()| self.checkpoint())?;
+        self.pause(ARRIVAL)?;
         self.hold(&event(Motion::Down(button), at), event(Motion::Up(button), at))?;
         let steps = (duration.as_millis() / FRAME.as_millis()).clamp(20, 96) as usize;
         let mut places = interpolate(path, steps);

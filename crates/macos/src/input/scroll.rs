@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use crate::unported::SendError;
-use platform::{Direction, Rect, Result, Role, Target};
+use platform::{Direction, Receipt, Rect, Result, Role, Target};
 
 use super::aim::Aim;
 use super::events::Motion;
 use super::routes;
-use super::sending::{Sending, Sent, receipt, refusal};
+use super::sending::{Sending, Sent, receipt};
 use super::stream::Stream;
 use super::witness::Scene;
 use crate::value::Value;
@@ -18,19 +17,20 @@ const REACTION: Duration = Duration::from_millis(500);
 
 impl Sending<'_> {
     pub(super) fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
-        let aim = self.aim(target).map_err(refusal)?;
+        let aim = self.aim(target)?;
         let scene = Scene::Scrolled(aim.point);
-        if self.loan.is_none()
-            && let Some(sent) =
-                self.scroll_without_events(target, &aim, direction, steps).map_err(refusal)?
+        if !self.uses_devices
+            && let Some(receipt) = self.scroll_without_events(target, &aim, direction, steps)?
         {
-            return sent;
+            return Ok(receipt);
         }
-        self.refuse_without_routing().map_err(refusal)?;
+        if !self.uses_devices {
+            self.mac.refuse_without_routing()?;
+        }
         let turn = |stream: &mut Stream| {
             stream.post(&stream.address.mouse(Motion::Move, aim.point, 0, 0))?;
             (0..steps).try_for_each(|_| {
-                stream.pause(BETWEEN_STEPS).and_then(|()| stream.checkpoint())?;
+                stream.pause(BETWEEN_STEPS)?;
                 stream.post(&stream.address.wheel(aim.point, direction))
             })
         };
@@ -44,7 +44,7 @@ impl Sending<'_> {
         aim: &Aim,
         direction: Direction,
         steps: u8,
-    ) -> Result<Option<Sent>> {
+    ) -> Result<Option<Receipt>> {
         let Some(reader) = self.reader_if_any()?.filter(|_| !aim.in_page) else { return Ok(None) };
         let control = match (reader.hit(aim.point)?, target) {
             (None, Target::Control(node)) => Some(reader.control(&node.id)?),
@@ -75,16 +75,13 @@ impl Sending<'_> {
             let wanted = routes::scrolled(now, sign * i32::from(steps), hidden);
             // At its end, it reads back as it was.
             let has_moved = || Ok(wanted == now || bar.value("AXValue")?.number() != Some(now));
-            let moved = || receipt(crate::comes_true(self.stop, REACTION, has_moved) == Ok(true));
-            return Ok(Some(self.write(&bar, "AXValue", Value::Number(wanted)).map(|()| moved())));
+            self.write(&bar, "AXValue", Value::Number(wanted))?;
+            return Ok(Some(receipt(self.permit.wait_until(REACTION, has_moved) == Ok(true))));
         }
         let page = format!("AXScroll{direction:?}ByPage");
-        let turn = || self.perform(area, &page, false).map(drop);
         // One page is about ten steps.
-        let turn_all = || {
-            turn()?;
-            (1..steps.div_ceil(10)).try_for_each(|_| turn().map_err(SendError::after_input))
-        };
-        Ok(area.offers(&page)?.then(|| self.witnessed(Scene::Scrolled(aim.point), turn_all)))
+        let turn =
+            || (0..steps.div_ceil(10)).try_for_each(|_| self.perform(area, &page, false).map(drop));
+        area.offers(&page)?.then(|| self.witnessed(Scene::Scrolled(aim.point), turn)).transpose()
     }
 }

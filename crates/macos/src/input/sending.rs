@@ -1,32 +1,27 @@
 //! One gesture's circumstances, and the way that each kind of gesture takes.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use crate::unported::SendError;
 use platform::{
-    Code, Error, Gesture, Mode, Point, Receipt, Rect, Restoration, Result, Stop, Window,
+    Code, Gesture, Mode, Pause, Permit, Point, Receipt, Rect, Result, Stop, Window, WriteError,
 };
 
-use super::Loan;
+use super::KeyWindow;
 use super::events::Address;
 use super::stream::Stream;
 use super::surfaces::Surfaces;
 use crate::Mac;
 use crate::ax::{AxError, Element, Reader};
 use crate::permissions::Permission;
+use crate::value::Value;
 
-/// How long after an action an app that takes the focus does so because of it.
-const AFTERMATH: Duration = Duration::from_secs(5);
 /// A press that opens a menu or a modal dialog is answered only when that closes.
 const ANSWER: Duration = Duration::from_secs(1);
 const MENU_ANSWER: Duration = Duration::from_millis(200);
 const OPENING: Duration = Duration::from_secs(1);
 
-pub(crate) type Sent = Result<Receipt, SendError>;
-
-pub(crate) fn refusal<E: Into<Error>>(error: E) -> SendError {
-    SendError::NotSent(error.into())
-}
+pub(super) type Sent = Result<Receipt>;
 
 pub(super) fn receipt(acknowledged: bool) -> Receipt {
     Receipt { acknowledged }
@@ -34,71 +29,114 @@ pub(super) fn receipt(acknowledged: bool) -> Receipt {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sending<'a> {
-    pub mac: &'a Mac,
-    pub window: &'a Window,
-    pub stop: &'a Stop,
-    /// Set while the window is in front, and events go through the person's devices.
-    pub loan: Option<&'a Loan>,
+    pub(super) mac: &'a Mac,
+    pub(super) window: &'a Window,
+    pub(super) permit: &'a Permit<'a>,
+    pub(super) stop: &'a Stop,
+    /// Events go through the person's devices, and are not addressed to the window.
+    pub(super) uses_devices: bool,
+}
+
+/// Makes one accessibility request that changes something, and gives the app's answer to it.
+fn request(
+    permit: &Permit,
+    request: impl FnOnce() -> Result<(), AxError>,
+) -> Result<Result<(), AxError>> {
+    permit.write(|| match request() {
+        Err(error) if error.means_rejected() => Err(WriteError::Rejected(error.into())),
+        answer => Ok(answer),
+    })
+}
+
+/// Records the answer, and says whether it was a success.
+fn record(permit: &Permit, answer: Result<(), AxError>) -> bool {
+    permit.receipt(answer.map_err(|error| match error {
+        AxError::TimedOut => error.into(),
+        _ => Code::DesktopActionUnverified.into(),
+    }))
 }
 
 impl Mac {
     /// Performs an action, and waits for the app's answer or for what keeps it from answering.
+    /// Says whether either came.
     pub(crate) fn perform(
         &self,
         pid: u32,
         (element, action): (&Element, &str),
         opens_a_menu: bool,
-        stop: &Stop,
-    ) -> Result<(), SendError> {
-        let before = Surfaces::of(self, pid);
-        stop.check().map_err(refusal)?;
-        match element.within(if opens_a_menu { MENU_ANSWER } else { ANSWER }).perform(action) {
-            Err(error @ (AxError::TimedOut | AxError::CannotComplete | AxError::Failure)) => {
-                let has_reacted = || Ok(before.have_changed(self));
-                let reacted = crate::comes_true(stop, OPENING, has_reacted);
-                if reacted == Ok(true) { Ok(()) } else { Err(error.into()) }
-            }
-            answer => Ok(answer?),
+        permit: &Permit,
+    ) -> Result<bool> {
+        if opens_a_menu {
+            // An open menu takes the person's keyboard and pointer.
+            permit.await_pause(Pause::Everything)?;
         }
+        let before = Surfaces::of(self, pid);
+        let element = element.within(if opens_a_menu { MENU_ANSWER } else { ANSWER });
+        let answer = request(permit, || element.perform(action))?;
+        let may_be_busy =
+            matches!(answer, Err(AxError::TimedOut | AxError::CannotComplete | AxError::Failure));
+        let has_reacted = || permit.wait_until(OPENING, || Ok(before.have_changed(self)));
+        Ok((may_be_busy && has_reacted() == Ok(true)) || record(permit, answer))
     }
 
-    /// For input that may make the app come forward. Says whether the focus had to be given back.
-    pub(crate) fn keeping_focus<T>(&self, pid: u32, work: impl FnOnce() -> T) -> (T, bool) {
-        self.keeper.during(pid, AFTERMATH, work)
+    /// Closes the menus, innermost first. One that fails may have closed with the one before it.
+    pub(crate) fn cancel_menus(&self, menus: &[Element], permit: &Permit) -> Result<()> {
+        for menu in menus.iter().rev() {
+            let _answer = permit.write(|| Ok(menu.within(ANSWER / 2).perform("AXCancel")))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn address_in(&self, window: &Window, (id, bounds): (u32, Rect)) -> Address {
+        Address::Window {
+            pid: window.app.process.pid,
+            id,
+            origin: Point { x: bounds.x, y: bounds.y },
+            needs_skylight: self.traits(window.app.process).needs_skylight(),
+            gesture: self.gestures.fetch_add(1, Ordering::Relaxed) + 1,
+        }
     }
 }
 
 impl<'a> Sending<'a> {
-    pub(crate) fn send(self, gesture: &Gesture, mode: Mode) -> Sent {
+    pub(crate) fn new(mac: &'a Mac, window: &'a Window, permit: &'a Permit<'a>) -> Self {
+        Self { mac, window, permit, stop: permit.stop(), uses_devices: false }
+    }
+
+    pub(crate) fn send(self, gesture: &Gesture) -> Sent {
         use Gesture::*;
-        self.mac.require(Permission::Accessibility).map_err(refusal)?;
-        self.mac.arm_hotkeys().map_err(refusal)?;
+        let Self { mac, window, permit, .. } = self;
+        mac.require(Permission::Accessibility)?;
+        mac.arm_hotkeys()?;
+        if matches!(gesture, Arrange(_) | PickMenuItem(_) | CloseMenus) {
+            return self.gesture(gesture);
+        }
         // The window list does not wait for a slow app, and may lack its new sheet.
-        if !matches!(gesture, Arrange(_) | PickMenuItem(_) | CloseMenus) {
-            self.refuse_under_sheet().map_err(refusal)?;
+        self.key_window().refuse_under_sheet()?;
+        if matches!(gesture, Click { .. } | Hold { .. } | Keys(_) | KeyOn { .. }) {
+            permit.session().watch_for_menu(window, self.stop);
         }
-        let needs_no_devices = matches!(
-            gesture,
-            SetNumber { .. }
-                | SetDate { .. }
-                | SelectText { .. }
-                | ScrollIntoView(_)
-                | SetCell { .. }
-        );
-        match gesture {
-            Arrange(platform::Arrangement::Focus) | Hover(_) => self.gesture(gesture),
-            PickMenuItem(_) | CloseMenus if mode == Mode::Foreground => self.gesture(gesture),
-            _ if mode == Mode::Foreground && !needs_no_devices => {
-                self.mac.require(Permission::EventSynthesizing).map_err(refusal)?;
-                let onto = if let Drag { onto, .. } = gesture { onto.as_deref() } else { None };
-                self.in_front(onto, |sending| sending.gesture(gesture))
-            }
-            _ => {
-                let (sent, restored) = self.mac.keeping_focus(self.pid(), || self.gesture(gesture));
-                let _ = (restored, Restoration::Restored);
-                sent
-            }
+        if permit.mode() == Mode::Background || matches!(gesture, Hover(_) | RunMenuCommand(_)) {
+            return self.gesture(gesture);
         }
+        if let SetNumber { .. }
+        | SetDate { .. }
+        | SelectText { .. }
+        | ScrollIntoView(_)
+        | SetCell { .. } = gesture
+        {
+            // These need no devices, so the window stays where it is.
+            permit.session().guard_against_app(window.app.process, Some(window.id))?;
+            return self.gesture(gesture);
+        }
+        mac.require(Permission::EventSynthesizing)?;
+        permit.bring_forward(window)?;
+        if let Drag { onto: Some(onto), .. } = gesture {
+            // A drop goes to whatever is on top at its place, so that window comes just behind.
+            permit.check()?;
+            [&**onto, window].into_iter().try_for_each(|it| mac.show(it, self.stop))?;
+        }
+        Self { uses_devices: true, ..self }.gesture(gesture)
     }
 
     fn gesture(self, gesture: &Gesture) -> Sent {
@@ -129,7 +167,7 @@ impl<'a> Sending<'a> {
             }
             Gesture::Arrange(change) => self.arrange(*change).map(|()| receipt(false)),
             Gesture::PickMenuItem(item) => self.pick(item),
-            Gesture::RunMenuCommand(_) => Err(SendError::NotSent(Code::Unsupported.into())),
+            Gesture::RunMenuCommand(_) => Err(Code::Unsupported.into()),
             Gesture::CloseMenus => self.close_menus(),
         }
     }
@@ -142,52 +180,34 @@ impl<'a> Sending<'a> {
         self.mac.reader(self.window, self.stop)
     }
 
-    /// None for a window that describes nothing.
     pub(super) fn reader_if_any(self) -> Result<Option<Reader<'a>>> {
-        match self.reader() {
-            Err(error) if error.code == Code::NoAccessibilityTree => Ok(None),
-            reader => reader.map(Some),
-        }
+        self.mac.reader_if_any(self.window, self.stop)
     }
 
-    pub(super) fn refuse_under_sheet(self) -> Result<()> {
-        let has_sheet = self.reader_if_any()?.map_or(Ok(false), |reader| reader.has_sheet())?;
-        if has_sheet { Err(Code::BlockedByDialog.into()) } else { Ok(()) }
+    pub(super) fn key_window(self) -> KeyWindow<'a> {
+        KeyWindow { mac: self.mac, window: self.window, stop: self.stop }
+    }
+
+    /// A window that is in front for the action is key already.
+    pub(super) fn make_key(self) -> Result<()> {
+        if self.uses_devices { Ok(()) } else { self.key_window().make_key(&|| self.permit.check()) }
     }
 
     pub(super) fn surface(self) -> (u32, Rect) {
         (self.window.id as u32, self.window.bounds)
     }
 
-    pub(super) fn stream(self, (id, bounds): (u32, Rect)) -> Stream<'a> {
-        let address = match self.loan {
-            Some(_) => Address::Devices,
-            None => Address::Window {
-                pid: self.pid(),
-                id,
-                origin: Point { x: bounds.x, y: bounds.y },
-                needs_skylight: self.mac.traits(self.window.app.process).needs_skylight(),
-                gesture: self.mac.gestures.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1,
-            },
-        };
-        Stream::new(self.mac, self.stop, address, self.loan)
-    }
-
-    pub(super) fn refuse_without_routing(self) -> Result<()> {
-        self.mac.require(Permission::EventSynthesizing)?;
-        match self.mac.system.missing_for_routing().filter(|_| self.loan.is_none()) {
-            Some(name) => Err(Error::new(
-                Code::ForegroundRequired,
-                format!("This macOS lacks {name}, which events in the background need."),
-            )),
-            None => Ok(()),
+    pub(super) fn stream(self, surface: (u32, Rect)) -> Stream<'a> {
+        if !self.uses_devices {
+            return Stream::new(self.mac, self.permit, self.mac.address_in(self.window, surface));
         }
+        let mut stream = Stream::new(self.mac, self.permit, Address::Devices);
+        stream.front = self.permit.session().is_in_front(self.window).then(|| self.pid());
+        stream
     }
 
     pub(super) fn perform(self, element: &Element, action: &str, opens_a_menu: bool) -> Sent {
-        self.mac
-            .perform(self.pid(), (element, action), opens_a_menu, self.stop)
-            .map(|()| receipt(true))
+        self.mac.perform(self.pid(), (element, action), opens_a_menu, self.permit).map(receipt)
     }
 
     /// A write that raised no error proves nothing, so it gives no receipt.
@@ -195,9 +215,9 @@ impl<'a> Sending<'a> {
         self,
         element: &Element,
         name: &str,
-        value: impl Into<crate::value::Value>,
-    ) -> Result<(), SendError> {
-        self.stop.check().map_err(refusal)?;
-        Ok(element.set(name, value)?)
+        value: impl Into<Value>,
+    ) -> Result<()> {
+        record(self.permit, request(self.permit, || element.set(name, value))?);
+        Ok(())
     }
 }

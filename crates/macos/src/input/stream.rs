@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use crate::unported::SendError;
-use platform::{Code, Error, Result, Stop};
+use platform::{Code, Error, Permit, Result, Stop, UndoEntry, WriteError};
 
-use super::events::{Address, Event};
-use super::foreground::Loan;
+use super::events::{Address, Event, Route};
 use super::keys::{MODIFIER_KEYS, Stroke};
+use super::watchdog::Undo;
 use crate::Mac;
 
 /// Between keys. Without it the window server merges or drops events of a long text.
@@ -16,50 +15,63 @@ const KEY_GAP: Duration = Duration::from_millis(1);
 pub(super) struct Stream<'a> {
     mac: &'a Mac,
     stop: &'a Stop,
-    loan: Option<&'a Loan>,
+    /// None only for the click that makes a window key, which no control gets.
+    permit: Option<&'a Permit<'a>>,
     pub address: Address,
-    if_killed: platform::UndoEntry<Vec<Event>>,
+    /// The app that must stay in front, since the person's devices reach whichever is.
+    pub front: Option<u32>,
     /// In the order of their presses.
     releases: Vec<Event>,
-    has_posted: bool,
+    if_killed: UndoEntry<Undo>,
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(mac: &'a Mac, stop: &'a Stop, address: Address, loan: Option<&'a Loan>) -> Self {
+    pub fn new(mac: &'a Mac, permit: &'a Permit<'a>, address: Address) -> Self {
+        let mut stream = Self::for_title_bar(mac, permit.stop(), address);
+        stream.permit = Some(permit);
+        stream
+    }
+
+    pub fn for_title_bar(mac: &'a Mac, stop: &'a Stop, address: Address) -> Self {
         let if_killed = mac.watchdog.entry();
-        Self { mac, stop, loan, address, if_killed, releases: Vec::new(), has_posted: false }
+        Self { mac, stop, permit: None, address, front: None, releases: Vec::new(), if_killed }
     }
 
-    /// A failure is a refusal as long as no event has left.
-    pub fn run(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<(), SendError> {
-        let worked = self.checkpoint().and_then(|()| work(&mut self));
-        worked.and_then(|()| self.release_to(0)).map_err(|error| match self.has_posted {
-            true => SendError::maybe_sent(error),
-            false => SendError::NotSent(error),
-        })
+    pub fn run(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        work(&mut self).and_then(|()| self.release_to(0))
     }
 
-    /// Comes before each batch of events but a release.
+    /// For a step that posts nothing, as while a button is held.
     pub fn checkpoint(&self) -> Result<()> {
-        self.stop.check().and_then(|()| self.check_loan())
+        self.permit.map_or_else(|| self.stop.check(), Permit::check)?;
+        self.ensure_in_front()
     }
 
-    fn check_loan(&self) -> Result<()> {
-        self.loan.map_or(Ok(()), |loan| loan.check(&*self.mac.system))
+    fn ensure_in_front(&self) -> Result<()> {
+        if self.front.is_some_and(|pid| self.mac.system.front_pid() != Some(pid)) {
+            return Err(Error::new(Code::FocusDenied, "Another app has come to the front."));
+        }
+        Ok(())
     }
 
     pub fn pause(&self, length: Duration) -> Result<()> {
-        self.stop.pause(length)
+        self.permit.map_or_else(|| self.stop.pause(length), |permit| permit.pause(length))
     }
 
-    pub fn post(&mut self, event: &Event) -> Result<()> {
-        if let Some(loan) = self.loan {
-            loan.count_own();
-            self.mac.keeper.note_own_input();
+    pub fn post(&self, event: &Event) -> Result<()> {
+        let post = || self.ensure_in_front().and_then(|()| self.post_unchecked(event));
+        match self.permit {
+            Some(permit) => permit.write(|| post().map_err(WriteError::Rejected)),
+            None => self.stop.check().and_then(|()| post()),
         }
-        self.mac.system.post(event)?;
-        self.has_posted = true;
-        Ok(())
+    }
+
+    /// For a release, which belongs to the write that pressed and which nothing may hold up.
+    fn post_unchecked(&self, event: &Event) -> Result<()> {
+        if event.route == Route::Devices {
+            self.mac.activity.note_own(event);
+        }
+        self.mac.system.post(event)
     }
 
     pub fn hold(&mut self, press: &Event, release: Event) -> Result<()> {
@@ -67,6 +79,7 @@ impl<'a> Stream<'a> {
         let pressed = self.tell_watchdog().and_then(|()| self.post(press));
         if pressed.is_err() {
             self.releases.pop();
+            // A watchdog that cannot be told has ended, and will post nothing.
             let _ = self.tell_watchdog();
         }
         pressed
@@ -89,7 +102,7 @@ impl<'a> Stream<'a> {
         let mut released = Ok(());
         if self.releases.len() > held {
             for release in self.releases.split_off(held).iter().rev() {
-                released = released.and(self.post(release));
+                released = released.and(self.post_unchecked(release));
             }
             // A watchdog that cannot be told has ended, and will post nothing.
             let _ = self.tell_watchdog();
@@ -109,8 +122,6 @@ impl<'a> Stream<'a> {
     }
 
     pub fn strike(&mut self, stroke: Stroke) -> Result<()> {
-        // Through the person's keyboard, a key goes to whatever is in front.
-        self.check_loan()?;
         let (address, before) = (self.address, self.held());
         match (stroke, address) {
             (Stroke::Key { code, flags }, _) => {
@@ -120,9 +131,8 @@ impl<'a> Stream<'a> {
             }
             // It may be a password's, so the watchdog is not told.
             (Stroke::Text { code, flags, character }, _) => {
-                for is_down in [true, false] {
-                    self.post(&address.key(code, is_down, Some(character), flags))?;
-                }
+                self.post(&address.key(code, true, Some(character), flags))?;
+                self.post_unchecked(&address.key(code, false, Some(character), flags))?;
             }
             (Stroke::Media(key), Address::Devices) => {
                 self.hold(&address.media(key, true), address.media(key, false))?;
@@ -138,7 +148,11 @@ impl<'a> Stream<'a> {
     }
 
     fn tell_watchdog(&self) -> Result<()> {
-        self.if_killed.set(&self.releases)
+        if self.releases.is_empty() {
+            self.if_killed.withdraw();
+            return Ok(());
+        }
+        self.if_killed.set(&Undo::Release(self.releases.clone()))
     }
 }
 

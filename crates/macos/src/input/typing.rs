@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use crate::unported::SendError;
 use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Node, Result};
 
 use super::fields::{FOCUS_LIMIT, whole};
 use super::keys::{self, Stroke};
-use super::sending::{Sending, Sent, receipt, refusal};
+use super::sending::{Sending, Sent, receipt};
 use super::witness::Scene;
 use crate::ax::Element;
 
@@ -35,44 +34,45 @@ pub(super) enum Receiver<'a> {
 impl Sending<'_> {
     /// One key's effect says nothing about another's, so each must show its own.
     pub(super) fn keys(self, chords: &[Chord]) -> Sent {
-        let keyboard = self.mac.keyboard().map_err(refusal)?;
-        let strokes = chords.iter().map(|it| keyboard.stroke(it)).collect::<Result<Vec<_>>>();
-        let strokes = strokes.map_err(refusal)?;
-        self.ready_for_keys(strokes.iter().any(is_text)).map_err(refusal)?;
-        let mut acknowledged = true;
-        for (sent, (chord, stroke)) in chords.iter().zip(strokes).enumerate() {
-            let strike = || self.strike(&[stroke], Receiver::Window);
-            let substitute = (*chord == command('a')).then(|| self.select_all().transpose());
-            let result = match substitute.flatten() {
-                Some(selected) => selected.unwrap_or_else(|error| Err(refusal(error))),
-                None if acknowledged => self.witnessed(Scene::Focus, strike),
-                None => strike().map(|()| {
-                    // The next key's check reports a call that has ended.
-                    let _ = self.stop.pause(REACTION);
-                    receipt(false)
-                }),
-            };
-            let (error, keys_sent) = match result {
-                Ok(receipt) => {
-                    acknowledged &= receipt.acknowledged;
-                    continue;
-                }
-                Err(SendError::NotSent(error)) if sent == 0 => return Err(refusal(error)),
-                Err(SendError::NotSent(error)) => (error, sent),
-                Err(SendError::MaybeSent { error, .. }) => (error, sent + 1),
-            };
-            return Err(SendError::MaybeSent { error, keys_sent: Some(keys_sent) });
+        let keyboard = self.mac.keyboard()?;
+        let strokes = chords.iter().map(|it| keyboard.stroke(it)).collect::<Result<Vec<_>>>()?;
+        self.ready_for_keys(strokes.iter().any(is_text))?;
+        let mut all_seen = true;
+        let press = |chord: &Chord| {
+            if *chord == command('a')
+                && let Some(is_selected) = self.select_all()?
+            {
+                return Ok(is_selected);
+            }
+            self.strike_and_watch(&[keyboard.stroke(chord)?], Receiver::Window, &mut all_seen)
+        };
+        self.permit.press_each(chords, press).map(receipt)
+    }
+
+    /// Once a key has shown no effect, nothing is gained by waiting for that of the later ones.
+    fn strike_and_watch(
+        self,
+        strokes: &[Stroke],
+        receiver: Receiver,
+        all_seen: &mut bool,
+    ) -> Result<bool> {
+        let strike = || self.strike(strokes, receiver);
+        if *all_seen {
+            *all_seen = self.witnessed(Scene::Focus, strike)?.acknowledged;
+        } else {
+            strike()?;
+            self.permit.receipt(self.permit.pause(REACTION));
         }
-        Ok(receipt(acknowledged))
+        Ok(*all_seen)
     }
 
     pub(super) fn paste(self) -> Sent {
         self.keys(&[command('v')])
     }
 
-    /// In the background, AppKit and Chrome ignore the shortcut.
-    fn select_all(self) -> Result<Option<Sent>> {
-        let Some(reader) = self.reader_if_any()?.filter(|_| self.loan.is_none()) else {
+    /// In the background, AppKit and Chrome ignore the shortcut. None where it must be sent anyway.
+    fn select_all(self) -> Result<Option<bool>> {
+        let Some(reader) = self.reader_if_any()?.filter(|_| !self.uses_devices) else {
             return Ok(None);
         };
         let Some(field) = reader.focused()?.filter(|it| it.facts.value.text().is_some()) else {
@@ -83,18 +83,17 @@ impl Sending<'_> {
         let is_selected = || Ok(element.value("AXSelectedTextRange")? == all);
         let select = || {
             self.write(element, "AXSelectedTextRange", all.clone())?;
-            Ok(receipt(crate::comes_true(self.stop, FOCUS_LIMIT, is_selected) == Ok(true)))
+            Ok(self.permit.wait_until(FOCUS_LIMIT, is_selected) == Ok(true))
         };
-        Ok(element.is_settable("AXSelectedTextRange")?.then(select))
+        element.is_settable("AXSelectedTextRange")?.then(select).transpose()
     }
 
     pub(super) fn key_on(self, control: &Node, chord: &Chord) -> Sent {
-        let element =
-            self.reader().and_then(|it| it.control(&control.id)).map_err(refusal)?.element;
-        let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord)).map_err(refusal)?;
-        self.ready_for_keys(false).map_err(refusal)?;
-        let strike = || self.strike(&[stroke], Receiver::Field(&element));
-        self.with_focus_on(&element, || self.witnessed(Scene::Focus, strike))
+        let element = self.reader().and_then(|it| it.control(&control.id))?.element;
+        let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord))?;
+        self.ready_for_keys(false)?;
+        self.move_focus_to(&element)?;
+        self.witnessed(Scene::Focus, || self.strike(&[stroke], Receiver::Field(&element)))
     }
 
     /// With `soft_breaks`, a line break is Shift-Return, which does not send a chat's message.
@@ -105,18 +104,23 @@ impl Sending<'_> {
         soft_breaks: bool,
         receiver: Receiver,
     ) -> Sent {
-        let keyboard = self.mac.keyboard().map_err(refusal)?;
+        let keyboard = self.mac.keyboard()?;
         let typing = |character| match character {
-            '\n' if soft_breaks => Ok(Stroke::Key { code: keys::RETURN, flags: keys::SHIFT }),
-            _ => Ok(keyboard.typing(character)),
+            '\n' if soft_breaks => Stroke::Key { code: keys::RETURN, flags: keys::SHIFT },
+            _ => keyboard.typing(character),
         };
-        let strokes = first.iter().map(|it| keyboard.stroke(it)).chain(text.chars().map(typing));
-        let strokes = strokes.collect::<Result<Vec<_>>>().map_err(refusal)?;
-        self.ready_for_keys(strokes.iter().any(is_text)).map_err(refusal)?;
-        self.witnessed(Scene::Focus, || self.strike(&strokes, receiver))
+        let mut strokes = first.iter().map(|it| keyboard.stroke(it)).collect::<Result<Vec<_>>>()?;
+        self.ready_for_keys(text.chars().any(|it| is_text(&typing(it))))?;
+        let mut all_seen = true;
+        let mut type_part = |part: &str| {
+            strokes.extend(part.chars().map(typing));
+            self.strike_and_watch(&std::mem::take(&mut strokes), receiver, &mut all_seen)
+        };
+        if text.is_empty() { type_part("") } else { self.permit.type_in_parts(text, type_part) }
+            .map(receipt)
     }
 
-    fn strike(self, strokes: &[Stroke], receiver: Receiver) -> Result<(), SendError> {
+    fn strike(self, strokes: &[Stroke], receiver: Receiver) -> Result<()> {
         let paste = self.mac.keyboard().and_then(|it| it.stroke(&command('v'))).ok();
         let enters_text = |stroke: &Stroke| match *stroke {
             Stroke::Key { code, flags } if flags & (keys::COMMAND | keys::CONTROL) == 0 => {
@@ -128,7 +132,9 @@ impl Sending<'_> {
             let mut unchecked = BATCH;
             for (index, stroke) in strokes.iter().enumerate() {
                 if unchecked >= BATCH {
-                    stream.checkpoint()?;
+                    if index > 0 {
+                        self.permit.between_batches()?;
+                    }
                     self.check_receiver(receiver, enters_text(stroke))?;
                     unchecked = 0;
                 }
@@ -144,7 +150,9 @@ impl Sending<'_> {
     }
 
     pub(super) fn ready_for_keys(self, types: bool) -> Result<()> {
-        self.refuse_without_keys()?;
+        if !self.uses_devices {
+            self.key_window().refuse_without_keys()?;
+        }
         if types {
             self.mac.refuse_secure_input(Some(self.pid()))?;
         }
@@ -157,13 +165,13 @@ impl Sending<'_> {
 
     fn check_receiver(self, receiver: Receiver, enters_text: bool) -> Result<()> {
         let moved = |message| Err(Error::new(Code::FocusChanged, message));
-        if self.loan.is_some() {
+        if self.uses_devices {
             self.mac.refuse_under_prompt()?;
         }
-        if !self.is_key_window()? {
+        if !self.key_window().is_key()? {
             return moved("The app's keys go to another of its windows now.");
         }
-        self.refuse_under_sheet()?;
+        self.key_window().refuse_under_sheet()?;
         let Some(reader) = self.reader_if_any()? else { return Ok(()) };
         match (receiver, reader.focused()?) {
             (Receiver::Field(field), focused)

@@ -1,42 +1,45 @@
-//! The watchdog on macOS: its entries are the events that release what is held.
+//! The watchdog on macOS: it releases what a killed host held, and gives back what it borrowed.
 
-use std::io::BufRead;
+use platform::Point;
+use serde::{Deserialize, Serialize};
 
+use super::Front;
 use super::events::Event;
+use crate::system::System;
 
-/// An entry is in the order of the presses.
-pub(crate) type Watchdog = platform::Watchdog<Vec<Event>>;
-
-/// What to post once the journal has ended, in the reverse order of the presses. Any program can
-/// write a journal, so nothing but a release is taken from it.
-pub fn pending_at_end(journal: impl BufRead) -> Vec<Event> {
-    let entries = platform::pending_at_end::<Vec<Event>>(journal).into_iter();
-    entries.flat_map(|entry| entry.into_iter().rev()).filter(|it| it.what.is_release()).collect()
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Undo {
+    /// In the order of the presses.
+    Release(Vec<Event>),
+    Pointer(Point),
+    /// Gives the focus to that app and window, if the app `borrower` still has it.
+    Focus {
+        borrower: u32,
+        pid: u32,
+        window: Option<u32>,
+    },
 }
 
-#[cfg(test)]
-mod tests {
-    use platform::{Button, Direction, Point};
-
-    use super::*;
-    use crate::input::events::{Address, Motion};
-
-    #[test]
-    fn a_journal_cannot_make_the_watchdog_press_or_type() {
-        let (to, at) = (Address::Devices, Point::default());
-        let releases = [
-            to.media(7, false),
-            to.key(1, false, None, 0),
-            to.mouse(Motion::Up(Button::Left), at, 1, 0),
-        ];
-        let others = [
-            to.media(7, true),
-            to.key(1, true, None, 0),
-            to.key(1, false, Some('a'), 0),
-            to.mouse(Motion::Down(Button::Left), at, 1, 0),
-            to.wheel(at, Direction::Up),
-        ];
-        let journal = serde_json::to_string(&(1, [[&others[..], &releases].concat()])).unwrap();
-        assert!(pending_at_end(journal.as_bytes()).iter().rev().eq(&releases));
+/// Carries out the pending entries, and says whether every event left. Any program can write a
+/// journal, so no event but a release is taken from it.
+pub fn carry_out(system: &dyn System, pending: &[Undo]) -> bool {
+    let mut all_left = true;
+    for undo in pending {
+        match *undo {
+            Undo::Release(ref events) => {
+                for release in events.iter().rev().filter(|it| it.what.is_release()) {
+                    all_left &= system.post(release).is_ok();
+                }
+                // A release moves the pointer, so it must have arrived before that is put back.
+                system.flush_events();
+            }
+            Undo::Pointer(place) => system.warp_pointer(place),
+            Undo::Focus { borrower, pid, window } => {
+                if system.front_pid() == Some(borrower) && system.process(pid).is_some() {
+                    Front::with_window_id(system, pid, window).bring_forward(system);
+                }
+            }
+        }
     }
+    all_left
 }

@@ -4,10 +4,9 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::unported::SendError;
 use platform::{Code, Point, Rect, Result, Role};
 
-use super::sending::{Sending, Sent, receipt, refusal};
+use super::sending::{Sending, Sent, receipt};
 use super::surfaces::Surfaces;
 use crate::ax::facts::Facts;
 use crate::ax::{Element, Reader};
@@ -42,12 +41,8 @@ struct State {
 
 impl Sending<'_> {
     /// The receipt says whether what `work` sent was seen to have an effect.
-    pub(super) fn witnessed(
-        self,
-        scene: Scene,
-        work: impl FnOnce() -> Result<(), SendError>,
-    ) -> Sent {
-        let before = self.first_sight(scene).map_err(refusal)?;
+    pub(super) fn witnessed(self, scene: Scene, work: impl FnOnce() -> Result<()>) -> Sent {
+        let before = self.first_sight(scene)?;
         work()?;
         let has_changed = || match self.differs_from(&before, scene) {
             // A window that closes takes its controls along, and its surface tells the next time.
@@ -56,9 +51,8 @@ impl Sending<'_> {
             }
             answer => answer,
         };
-        crate::comes_true(self.stop, REACTION, has_changed)
-            .map(receipt)
-            .map_err(SendError::maybe_sent)
+        let seen = self.permit.wait_until(REACTION, has_changed);
+        Ok(receipt(self.permit.receipt(seen.clone().map(drop)) && seen == Ok(true)))
     }
 
     fn first_sight(self, scene: Scene) -> Result<Sight> {

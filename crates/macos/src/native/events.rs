@@ -1,6 +1,6 @@
 //! Posting events, and the state of the person's devices.
 
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -13,7 +13,7 @@ use objc2_core_graphics::{
     CGEventSourceStateID, CGEventTapLocation, CGEventType, CGMouseButton, CGScrollEventUnit,
     CGWarpMouseCursorPosition,
 };
-use platform::{Code, Error, Layout, Point, Result, Subscription};
+use platform::{Code, Error, Journal, Layout, Point, Result, Subscription};
 
 use super::private::{POST_RECORD, POST_TO_PID, SERIAL_OF_PID, SET_WINDOW_LOCATION};
 use super::{Native, keyboard};
@@ -37,6 +37,10 @@ impl Hardware for Native {
 
     fn post(&self, event: &Event) -> Result<()> {
         post(event)
+    }
+
+    fn flush_events(&self) {
+        std::thread::sleep(Duration::from_millis(100));
     }
 
     fn post_record(&self, pid: u32, record: &ActivationRecord) -> Result<()> {
@@ -103,14 +107,14 @@ impl Hardware for Native {
         Ok(keyboard::watch(tell.into()))
     }
 
-    fn start_watchdog(&self) -> io::Result<Box<dyn Write + Send>> {
+    fn start_watchdog(&self) -> io::Result<Journal> {
         let mut command = Command::new(&self.helper);
         command.arg0("desktop-tools").arg("watchdog").process_group(0).current_dir("/");
         platform::spawn_watchdog(command.stdout(Stdio::null()).stderr(Stdio::null()))
     }
 }
 
-pub fn post(Event { what, flags, fields, route, in_window }: &Event) -> Result<()> {
+fn post(Event { what, flags, fields, route, in_window }: &Event) -> Result<()> {
     let failed = || Error::new(Code::DesktopRequestFailed, "macOS made no event.");
     let made = autoreleasepool(|_| make(what)).ok_or_else(failed)?;
     let event = Some(&*made);
@@ -130,11 +134,6 @@ pub fn post(Event { what, flags, fields, route, in_window }: &Event) -> Result<(
         Route::SkyLight(pid) => unsafe { POST_TO_PID.get()?(pid.cast_signed(), &made) },
     }
     Ok(())
-}
-
-/// The window server drops the events of a process that has ended before it gets to them.
-pub fn flush() {
-    std::thread::sleep(Duration::from_millis(100));
 }
 
 fn make(what: &What) -> Option<CFRetained<CGEvent>> {

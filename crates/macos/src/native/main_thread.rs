@@ -3,13 +3,12 @@
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use crate::unported::SendError;
 use block2::RcBlock;
 use objc2::MainThreadMarker;
 use objc2::rc::autoreleasepool;
 use objc2_core_foundation::{CFRunLoop, kCFRunLoopCommonModes};
 use parking_lot::Mutex;
-use platform::{Code, Error};
+use platform::{Code, Error, WriteError};
 
 pub const PATIENCE: Duration = Duration::from_secs(3);
 
@@ -61,11 +60,11 @@ impl From<Late> for Error {
     }
 }
 
-impl From<Late> for SendError {
+impl From<Late> for WriteError {
     fn from(late: Late) -> Self {
         match late {
-            Late::Withdrawn => Self::NotSent(late.into()),
-            Late::Running => Self::maybe_sent(late.into()),
+            Late::Withdrawn => Self::Rejected(late.into()),
+            Late::Running => Self::Failed(late.into()),
         }
     }
 }

@@ -49,11 +49,8 @@ pub fn connect(helper: &Path) -> Result<Arc<dyn Desktop>> {
 
 /// The body of the `watchdog` subcommand.
 pub fn watchdog_main() -> ExitCode {
-    let pending = watchdog::pending_at_end(io::stdin().lock());
-    // One that fails must not stop the others.
-    let failures = pending.iter().filter(|release| events::post(release).is_err()).count();
-    if !pending.is_empty() {
-        events::flush();
-    }
-    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let pending = platform::pending_at_end(io::stdin().lock());
+    // Without a run loop, NSWorkspace names the app that was in front when it was first asked.
+    let all_left = watchdog::carry_out(&Native { helper: PathBuf::new() }, &pending);
+    if all_left { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

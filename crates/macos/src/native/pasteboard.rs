@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use crate::unported::SendError;
 use objc2::msg_send;
 use objc2::rc::Retained;
 use objc2::runtime::ProtocolObject;
 use objc2_app_kit::{NSPasteboard, NSPasteboardContentsOptions, NSPasteboardItem};
 use objc2_foundation::{NSArray, NSData, NSString};
-use platform::{Code, Result};
+use platform::{Code, Result, WriteError};
 
 use super::main_thread::{PATIENCE, on_main};
 use super::{Native, permissions};
@@ -51,13 +50,13 @@ impl Pasteboards for Native {
         board: &Board,
         items: Vec<PasteItem>,
         expected: Option<u64>,
-    ) -> Result<Option<u64>, SendError> {
+    ) -> Result<Option<u64>, WriteError> {
         let board = board.clone();
         on_main(READING, move |_| {
             let items = items.iter().map(|it| item(it).map(ProtocolObject::from_retained));
             let items: Vec<_> = items
                 .collect::<Option<_>>()
-                .ok_or(SendError::NotSent(Code::ClipboardWriteFailed.into()))?;
+                .ok_or(WriteError::Rejected(Code::ClipboardWriteFailed.into()))?;
             let board = open(&board);
             if expected.is_some_and(|count| count != board.changeCount() as u64) {
                 return Ok(None);
@@ -70,7 +69,7 @@ impl Pasteboards for Native {
             };
             match items.is_empty() || board.writeObjects(&NSArray::from_retained_slice(&items)) {
                 true => Ok(Some(count as u64)),
-                false => Err(SendError::maybe_sent(Code::ClipboardWriteFailed.into())),
+                false => Err(WriteError::Failed(Code::ClipboardWriteFailed.into())),
             }
         })?
     }

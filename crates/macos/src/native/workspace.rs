@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::unported::SendError;
 use block2::RcBlock;
 use objc2::rc::{Retained, autoreleasepool};
 use objc2_app_kit::{
@@ -15,7 +14,7 @@ use objc2_core_foundation::{
     CFBundle, CFPreferencesAppSynchronize, CFPreferencesCopyAppValue, CFString, CFURL,
 };
 use objc2_foundation::{NSArray, NSError, NSFileManager, NSString, NSURL};
-use platform::{Bell, Code, Document, Error, Process, Subscription};
+use platform::{Bell, Code, Document, Error, Process, Subscription, WriteError};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::convert::plain_or_absent;
@@ -97,12 +96,7 @@ impl Workspace for Native {
         with_workspace(|it| it.URLForApplicationToOpenURL(&*url_of(document)?)?.to_file_path())
     }
 
-    fn open(
-        &self,
-        app: &Path,
-        document: Option<&Document>,
-        activate: bool,
-    ) -> Result<u32, SendError> {
+    fn open(&self, app: &Path, document: Option<&Document>) -> Result<u32, WriteError> {
         let (tell, told) = mpsc::channel();
         let done = RcBlock::new(move |app: *mut NSRunningApplication, error: *mut NSError| {
             // SAFETY: each is null, or an object that lives through this call.
@@ -114,7 +108,7 @@ impl Workspace for Native {
         let asked = with_workspace(|workspace| {
             let (app, how) =
                 (NSURL::from_directory_path(app)?, NSWorkspaceOpenConfiguration::configuration());
-            how.setActivates(activate);
+            how.setActivates(false);
             // Otherwise an error becomes an alert on the person's screen.
             how.setPromptsUserIfNeeded(false);
             match document {
@@ -136,13 +130,13 @@ impl Workspace for Native {
             Some(())
         });
         asked.ok_or_else(|| {
-            SendError::NotSent(Error::invalid("macOS does not take that for a URL."))
+            WriteError::Rejected(Error::invalid("macOS does not take that for a URL."))
         })?;
         // The app may have started, and then failed to take the document.
         told.recv_timeout(LAUNCH).unwrap_or(Err(None)).map_err(|reason| {
             let reason =
                 reason.unwrap_or_else(|| "LaunchServices did not report the app.".to_owned());
-            SendError::maybe_sent(Error::new(Code::LaunchFailed, reason))
+            WriteError::Failed(Error::new(Code::LaunchFailed, reason))
         })
     }
 

@@ -1,8 +1,8 @@
 //! Clicks and values in the background.
 
 use desktop_tools_macos::ax::AxError;
-use desktop_tools_macos::input::events::{Route, What, kind};
-use desktop_tools_macos::input::watchdog::pending_at_end;
+use desktop_tools_macos::input::events::{Event, Route, What, kind};
+use desktop_tools_macos::input::watchdog::Undo;
 use desktop_tools_macos::value::Value as Attribute;
 use serde_json::json;
 
@@ -77,6 +77,15 @@ fn without_a_private_function_only_events_are_refused() {
     assert_outcome(&desk.act("key", "", json!({ "key": "a" })), "refused FOREGROUND_REQUIRED");
     assert_outcome(&desk.act("click", "Send", json!({})), "completed app_acknowledged");
     assert_eq!(desk.world().events, []);
+}
+
+/// In the order in which the watchdog would post them.
+fn pending_at_end(journal: &[u8]) -> Vec<Event> {
+    let releases = |undo| match undo {
+        Undo::Release(events) => events.into_iter().rev(),
+        other => panic!("nothing was borrowed, but {other:?} is pending"),
+    };
+    platform::pending_at_end(journal).into_iter().flat_map(releases).collect()
 }
 
 #[test]
@@ -192,8 +201,9 @@ fn an_app_that_comes_forward_is_sent_back_unless_the_person_chose_it() {
     });
     assert_eq!(desk.act("click", "Send", json!({}))["action"]["focus_restoration"], "restored");
     desk.assert_undisturbed();
-    desk.world().has_just_clicked = true;
-    assert!(desk.act("click", "Send", json!({}))["action"]["focus_restoration"].is_null());
+    desk.world().keeps_sending = Some(kind::LEFT_DOWN);
+    let reply = desk.act("click", "Send", json!({}));
+    assert_eq!(reply["action"]["focus_restoration"], "preserved_newer_state");
     assert_eq!(desk.world().front, LEDGER);
 }
 

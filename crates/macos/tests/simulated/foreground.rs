@@ -35,16 +35,23 @@ fn a_held_key_or_a_window_on_top_refuses_and_caps_lock_does_not() {
     assert_outcome(&desk.act("hover", "Express", json!({})), "refused TARGET_OCCLUDED");
     assert_eq!(desk.world().events, []);
     assert_outcome(&click(), "completed app_acknowledged");
+}
+
+#[test]
+fn a_hover_leaves_the_pointer_on_its_target() {
+    let desk = Desk::new();
     desk.world().activate(LEDGER);
     assert_outcome(&desk.act("hover", "Express", json!({})), "completed read_back");
     assert_eq!(desk.world().pointer, Point { x: 260, y: 212 });
 }
 
 #[test]
-fn when_the_person_takes_over_the_drag_ends_and_nothing_is_taken_from_them() {
+fn when_the_person_takes_the_pointer_the_drag_ends_and_they_keep_it_and_get_their_focus() {
     let desk = Desk::new();
     desk.world().meanwhile = Some(Arc::new(|world| {
-        world.event_count += u32::from(world.events.len() == 5);
+        if world.events.len() == 5 {
+            world.count_event(kind::MOVED);
+        }
         Ok(())
     }));
     let drag = json!({ "from": { "x": 0.6, "y": 0.2 }, "to": { "x": 0.9, "y": 0.2 }, "foreground": true, "duration_ms": 40 });
@@ -53,7 +60,7 @@ fn when_the_person_takes_over_the_drag_ends_and_nothing_is_taken_from_them() {
     assert!(
         matches!(world.events[5..], [ref last] if matches!(last.what, What::Mouse { kind: kind::LEFT_UP, .. }))
     );
-    assert!(world.front == LEDGER && world.pointer != POINTER);
+    assert!(world.front == NOTES && world.pointer != POINTER);
 }
 
 #[test]

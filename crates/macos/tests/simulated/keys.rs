@@ -3,6 +3,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
+use desktop_tools_macos::input::events::kind;
 use desktop_tools_macos::input::keys::{COMMAND, FUNCTION};
 use desktop_tools_macos::permissions::Permission;
 use desktop_tools_macos::system::KeyPress;
@@ -59,7 +60,7 @@ fn keys_reach_the_named_window_of_two_and_never_take_the_persons_keyboard() {
     desk.assert_log(&["edited Name"]);
     desk.assert_undisturbed();
 
-    desk.world().has_just_clicked = true;
+    desk.world().keeps_sending = Some(kind::LEFT_DOWN);
     desk.world().activate(LEDGER);
     desk.world().app(LEDGER).key_window = Some(other);
     desk.world().events.clear();

@@ -12,6 +12,7 @@ mod foreground;
 mod keys;
 mod menus;
 mod objects;
+mod person;
 mod reading;
 mod shell;
 mod system;

@@ -8,7 +8,7 @@ use crate::world::World;
 
 const NOWHERE: [i32; 4] = [0; 4];
 
-fn add_menu_bar(world: &mut World) {
+pub fn add_menu_bar(world: &mut World) {
     let root = world.app(LEDGER).root;
     let bar = world.add(root, "AXMenuBar", "", NOWHERE);
     world.set(root, "AXMenuBar", world.element(bar));

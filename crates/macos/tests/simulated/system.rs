@@ -10,10 +10,9 @@ use desktop_tools_macos::input::events::{ActivationRecord, Event};
 use desktop_tools_macos::input::keys::{COMMAND, KeyCap};
 use desktop_tools_macos::permissions::{ClipboardPolicy, Permission};
 use desktop_tools_macos::system::*;
-use desktop_tools_macos::unported::SendError;
 use desktop_tools_macos::value::Value;
 use platform::{
-    Bell, Document, Layout, Picture, Point, Process, Realm, Result, Stop, Subscription,
+    Bell, Document, Layout, Picture, Point, Process, Realm, Result, Stop, Subscription, WriteError,
 };
 
 use crate::world::{LAYOUT, Shared};
@@ -100,7 +99,7 @@ impl Workspace for Simulated {
     }
 
     /// The app comes forward whatever it is told.
-    fn open(&self, _: &Path, _: Option<&Document>, _: bool) -> Result<u32, SendError> {
+    fn open(&self, _: &Path, _: Option<&Document>) -> Result<u32, WriteError> {
         let world = &mut *self.0.lock();
         let app = world.launch(500, "Pushy", "com.example.pushy");
         world.show(app, "AXWindow", "Welcome", [50, 50, 300, 200]);
@@ -226,6 +225,8 @@ impl Hardware for Simulated {
         Ok(())
     }
 
+    fn flush_events(&self) {}
+
     fn post_record(&self, pid: u32, _: &ActivationRecord) -> Result<()> {
         self.0.lock().app(pid).believes_active = true;
         Ok(())
@@ -240,11 +241,15 @@ impl Hardware for Simulated {
     }
 
     fn event_count(&self, kind: u32) -> u32 {
-        if kind == 1 { self.0.lock().event_count } else { 0 }
+        self.0.lock().device_events.get(&kind).map_or(0, |(count, _)| *count)
     }
 
-    fn time_since(&self, _: u32) -> Duration {
-        if self.0.lock().has_just_clicked { Duration::ZERO } else { Duration::MAX }
+    fn time_since(&self, wanted: u32) -> Duration {
+        let world = self.0.lock();
+        if world.keeps_sending == Some(wanted) {
+            return Duration::ZERO;
+        }
+        world.device_events.get(&wanted).map_or(Duration::MAX, |(_, at)| at.elapsed())
     }
 
     fn is_key_down(&self, code: u16) -> bool {
@@ -324,7 +329,7 @@ impl Pasteboards for Simulated {
         board: &Board,
         items: Vec<PasteItem>,
         expected: Option<u64>,
-    ) -> Result<Option<u64>, SendError> {
+    ) -> Result<Option<u64>, WriteError> {
         let world = &mut *self.0.lock();
         if expected.is_some_and(|count| count != world.change_count) {
             return Ok(None);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Weak};
+use std::time::Instant;
 
 use desktop_tools_macos::ax::{AxError, Element};
 use desktop_tools_macos::input::events::{Event, Route, What, field, kind};
@@ -68,8 +69,10 @@ pub struct World {
     pub denied: Vec<Permission>,
     pub missing_symbol: Option<&'static str>,
     pub key_down: Option<u16>,
-    pub event_count: u32,
-    pub has_just_clicked: bool,
+    /// For each kind, how many came through the person's devices, ours included, and when last.
+    pub device_events: HashMap<u32, (u32, Instant)>,
+    /// A kind of event that the person has always just made.
+    pub keeps_sending: Option<u32>,
     pub boards: HashMap<Board, Vec<PasteItem>>,
     pub change_count: u64,
     pub policy: Option<ClipboardPolicy>,
@@ -80,6 +83,8 @@ pub struct World {
     pub log: Vec<String>,
     pub events: Vec<Event>,
     pub journal: Vec<u8>,
+    /// The journal as it was at a moment that a test chose.
+    pub journal_at_kill: Vec<u8>,
     pub round_trips: usize,
 }
 
@@ -265,13 +270,28 @@ impl World {
         }
     }
 
+    /// A test calls it for an event of the person's.
+    pub fn count_event(&mut self, kind: u32) {
+        let count = self.device_events.get(&kind).map_or(0, |(count, _)| *count);
+        self.device_events.insert(kind, (count + 1, Instant::now()));
+    }
+
     pub fn receive(&mut self, event: &Event) {
         self.events.push(event.clone());
         let number =
             |wanted| event.fields.iter().find(|(field, _)| *field == wanted).map(|it| it.1);
         let pid = match event.route {
             Route::Devices => {
-                self.event_count += 1;
+                match event.what {
+                    What::Mouse { kind, .. } => self.count_event(kind),
+                    What::Wheel { .. } => self.count_event(kind::WHEEL),
+                    What::Key { code, .. } if MODIFIER_KEYS.iter().any(|(_, key)| *key == code) => {
+                        self.count_event(kind::FLAGS_CHANGED)
+                    }
+                    What::Key { is_down: true, .. } => self.count_event(kind::KEY_DOWN),
+                    What::Key { .. } => self.count_event(kind::KEY_UP),
+                    What::Media(_) => {}
+                }
                 self.front
             }
             Route::Process(pid) | Route::SkyLight(pid) if self.app(pid).is_deaf => return,

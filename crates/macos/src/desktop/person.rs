@@ -1,0 +1,67 @@
+//! The person's input, and where their focus is.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use platform::{Bell, FocusHolder, Inventory, Person, PersonInput, Result, Stop, Subscription};
+
+use super::Mac;
+use crate::input::Front;
+use crate::system::System;
+use crate::windows::Row;
+
+/// The notification of an activation may come before the system names the new front app, and none
+/// tells of the order of windows.
+const LOOK_AGAIN: Duration = Duration::from_millis(100);
+
+impl Person for Mac {
+    fn person_input(&self) -> Result<PersonInput> {
+        Ok(self.activity.person_input())
+    }
+
+    fn focus_holder(&self) -> Result<Option<FocusHolder>> {
+        let windows = self.windows()?;
+        let front = self.system.front_pid().and_then(|pid| self.process(pid));
+        Ok(front.map(|process| {
+            let focused = windows.iter().find(|it| it.focused && it.app.process == process);
+            FocusHolder { process, window: focused.map(|it| it.id) }
+        }))
+    }
+
+    fn give_focus(&self, holder: FocusHolder, stop: &Stop) -> Result<bool> {
+        let (FocusHolder { process, window }, system) = (holder, &*self.system);
+        if self.process(process.pid) != Some(process) {
+            return Ok(false);
+        }
+        let window = window.and_then(|id| self.roster.element(process, id as u32));
+        Front { pid: process.pid, window }.bring_forward(system);
+        let is_back = || Ok(system.front_pid() == Some(process.pid));
+        Ok(crate::comes_true(stop, stop.deadline().duration_since(Instant::now()), is_back)
+            == Ok(true))
+    }
+
+    fn watch_focus(&self, bell: &Bell) -> Option<Subscription> {
+        let (system, bell, news) = (Arc::clone(&self.system), bell.clone(), Bell::default());
+        let (watching, before) = (Arc::new(()), order(&*system));
+        let is_wanted = Arc::downgrade(&watching);
+        let watch = move || {
+            let (_observing, mut before) = (system.observe(None, news.clone()), before);
+            while is_wanted.strong_count() > 0 {
+                let (heard, now) = (news.rings(), order(&*system));
+                if now != before {
+                    bell.ring();
+                }
+                before = now;
+                news.wait(heard, Instant::now() + LOOK_AGAIN);
+            }
+        };
+        std::thread::Builder::new().name("focus-changes".to_owned()).spawn(watch).ok()?;
+        Some(Box::new(watching))
+    }
+}
+
+/// The front app, and the windows on screen from front to back. It asks no app anything.
+fn order(system: &dyn System) -> (Option<u32>, Vec<u32>) {
+    let rows = Row::all_in(&system.window_list(true)).into_iter();
+    (system.front_pid(), rows.filter(Row::is_window_or_menu).map(|row| row.id).collect())
+}

@@ -1,0 +1,164 @@
+//! Telling the person's input from ours.
+//!
+//! macOS counts and times each kind of event, also during secure keyboard entry, when no monitor
+//! hears a key. What we post through the person's devices is in those figures, and is taken out here.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use platform::{Choice, PersonInput};
+
+use super::events::kind::*;
+use super::events::{Event, What};
+use super::keys::CAPS_LOCK;
+use crate::system::System;
+
+const KEYS: &[u32] = &[KEY_DOWN, KEY_UP, FLAGS_CHANGED];
+const CLICKS: &[u32] = &[LEFT_DOWN, LEFT_UP];
+/// A finger that rests on a trackpad is not among them.
+const OTHER_POINTING: &[u32] = &[
+    MOVED,
+    WHEEL,
+    LEFT_DRAGGED,
+    RIGHT_DOWN,
+    RIGHT_UP,
+    RIGHT_DRAGGED,
+    OTHER_DOWN,
+    OTHER_UP,
+    OTHER_DRAGGED,
+];
+/// The key codes from the right Command key to Fn.
+const MODIFIER_CODES: std::ops::RangeInclusive<u16> = 0x36..=0x3f;
+/// How long an event of ours may take to show in the system's figures.
+const LAG: Duration = Duration::from_millis(250);
+/// For this long a click or a modifier outranks the keys that follow it.
+const FRESH_CHOICE: Duration = Duration::from_secs(1);
+
+pub(crate) struct Activity {
+    system: Arc<dyn System>,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// For `KEYS`, `CLICKS` and `OTHER_POINTING`.
+    tallies: [Tally; 3],
+    own_keys: HashSet<u16>,
+    own_buttons: HashSet<u32>,
+}
+
+/// Some kinds of event, and whose the latest were.
+struct Tally {
+    kinds: &'static [u32],
+    count: u32,
+    counted_at: Instant,
+    /// Our events that the count does not show yet.
+    own_to_come: u32,
+    last_own: Option<Instant>,
+    last_theirs: Option<Instant>,
+}
+
+fn count(system: &dyn System, kinds: &[u32]) -> u32 {
+    kinds.iter().fold(0, |sum, kind| sum.wrapping_add(system.event_count(*kind)))
+}
+
+fn latest(system: &dyn System, kinds: &[u32]) -> Option<Instant> {
+    // Our clock is read first, so that a delay cannot make an old event seem new.
+    kinds.iter().filter_map(|kind| Instant::now().checked_sub(system.time_since(*kind))).max()
+}
+
+impl Tally {
+    fn new(system: &dyn System, kinds: &'static [u32]) -> Self {
+        let (counted_at, count) = (Instant::now(), count(system, kinds));
+        Self { kinds, count, counted_at, own_to_come: 0, last_own: None, last_theirs: None }
+    }
+
+    fn is_after_ours(&self, at: Instant) -> bool {
+        self.last_own.is_none_or(|own| at > own + LAG)
+    }
+
+    /// An event is the person's if it came well after ours, or if there are more than we posted.
+    fn update(&mut self, system: &dyn System) {
+        let (now, count) = (Instant::now(), count(system, self.kinds));
+        let (added, latest) = (count.wrapping_sub(self.count), latest(system, self.kinds));
+        let theirs = match added > self.own_to_come {
+            true => latest.max(Some(self.counted_at)),
+            false => latest.filter(|at| self.is_after_ours(*at)),
+        };
+        self.last_theirs = self.last_theirs.max(theirs);
+        // The window server may merge or drop an event, which then never shows.
+        self.own_to_come =
+            if self.is_after_ours(now) { 0 } else { self.own_to_come.saturating_sub(added) };
+        (self.count, self.counted_at) = (count, now);
+    }
+}
+
+impl Activity {
+    pub fn new(system: Arc<dyn System>) -> Self {
+        let tallies = [KEYS, CLICKS, OTHER_POINTING].map(|kinds| Tally::new(&*system, kinds));
+        let state = State { tallies, own_keys: HashSet::new(), own_buttons: HashSet::new() };
+        Self { system, state: Mutex::new(state) }
+    }
+
+    /// Comes before each event that we post through the person's devices.
+    pub fn note_own(&self, event: &Event) {
+        let mut state = self.state.lock();
+        let kind = match event.what {
+            What::Key { code, is_down, .. } => {
+                if is_down {
+                    state.own_keys.insert(code)
+                } else {
+                    state.own_keys.remove(&code)
+                };
+                KEY_DOWN
+            }
+            What::Mouse { kind, button, .. } => {
+                if [LEFT_DOWN, RIGHT_DOWN, OTHER_DOWN].contains(&kind) {
+                    state.own_buttons.insert(button);
+                } else if event.what.is_release() {
+                    state.own_buttons.remove(&button);
+                }
+                kind
+            }
+            What::Wheel { .. } => WHEEL,
+            What::Media(_) => return,
+        };
+        for tally in state.tallies.iter_mut().filter(|tally| tally.kinds.contains(&kind)) {
+            tally.update(&*self.system);
+            (tally.own_to_come, tally.last_own) = (tally.own_to_come + 1, Some(Instant::now()));
+        }
+    }
+
+    pub fn person_input(&self) -> PersonInput {
+        let (system, mut state) = (&*self.system, self.state.lock());
+        state.tallies.iter_mut().for_each(|tally| tally.update(system));
+        let State { tallies: [keys, clicks, pointing], own_keys, own_buttons } = &*state;
+        let is_held = |code: &u16| {
+            *code != CAPS_LOCK && !own_keys.contains(code) && system.is_key_down(*code)
+        };
+        let held: Vec<_> = (0..128).filter(is_held).collect();
+        PersonInput {
+            last_key: keys.last_theirs,
+            last_pointer: clicks.last_theirs.max(pointing.last_theirs),
+            last_choice: last_choice(system, keys, clicks),
+            holds_key: !held.is_empty(),
+            holds_modifier: held.iter().any(|code| MODIFIER_CODES.contains(code)),
+            holds_button: (0..5).any(|it| !own_buttons.contains(&it) && system.is_button_down(it)),
+        }
+    }
+}
+
+fn last_choice(system: &dyn System, keys: &Tally, clicks: &Tally) -> Choice {
+    // Command-Tab switches as Command comes up. The Shift of a capital has keys after it.
+    let modifier = latest(system, &[FLAGS_CHANGED])
+        .filter(|at| keys.is_after_ours(*at) && Some(*at) > latest(system, &[KEY_DOWN]));
+    let clear = clicks.last_theirs.max(modifier);
+    // Return in Spotlight picks an app, and so does a swipe to another Space.
+    let possible = keys.last_theirs.max(latest(system, &[GESTURE]));
+    match (clear, possible) {
+        (Some(at), _) if at.elapsed() < FRESH_CHOICE || clear >= possible => Choice::At(at),
+        (_, Some(at)) => Choice::Perhaps(at),
+        (_, None) => Choice::Never,
+    }
+}
