@@ -17,9 +17,9 @@ const LONGEST_LABEL: usize = 20_000;
 /// How far a control without a name is searched for words.
 const DEEPEST_WORDS: usize = 4;
 const MOST_PARTS: usize = 8;
-const LABELLED_BY: u32 = 2;
+pub const LABELLED_BY: u32 = 2;
 
-type Relations = Vec<(u32, Vec<Reference>)>;
+pub type Relations = Vec<(u32, Vec<Reference>)>;
 
 /// The answers that a description is made from, beyond the facts.
 #[derive(Default)]
@@ -104,7 +104,10 @@ impl Reader<'_> {
     ) -> Result<Node> {
         let Control { handle, facts, role, setting, .. } = control;
         let (object, role) = (&handle.object, *role);
-        let may_be_masked = self.toolkit == Toolkit::Gtk4 && role == Role::TextField;
+        // A field names its toolkit too, which counts where the process cannot be examined.
+        let is_gtk4 = self.toolkit == Toolkit::Gtk4
+            || details.attributes.get("toolkit").is_some_and(|name| name == "GTK");
+        let may_be_masked = is_gtk4 && role == Role::TextField;
         let secure = facts.kind == Kind::PasswordText
             || (may_be_masked && details.length > 0 && self.is_masked(object, &details.text)?);
         let flag = |applies: bool, state| applies.then(|| facts.has(state));
@@ -112,8 +115,8 @@ impl Reader<'_> {
         let mut node = Node {
             id: handle.id.clone(),
             role,
-            label: self.own_name(facts),
-            description: plain(&facts.description),
+            label: self.name_of(object, facts)?,
+            description: self.without_password_dots(object, plain(&facts.description))?,
             placeholder: attribute("placeholder-text")
                 .or(attribute("placeholder"))
                 .unwrap_or_default(),
@@ -202,7 +205,7 @@ impl Reader<'_> {
         Ok(self.relations(object).get()?.and_then(labeller_among))
     }
 
-    fn relations(&self, object: &Object) -> Pending<'_, Relations> {
+    pub fn relations(&self, object: &Object) -> Pending<'_, Relations> {
         self.line.call(object, "Accessible.GetRelationSet", &())
     }
 
@@ -213,7 +216,7 @@ impl Reader<'_> {
         if depth > 0 && (is_field(role) || is_menu(role) || !facts.has(State::Visible)) {
             return Ok(String::new());
         }
-        let mut words = self.own_name(&facts);
+        let mut words = self.name_of(object, &facts)?;
         if words.is_empty() && facts.offers("Text") && !is_field(role) {
             words = plain(&self.whole_text(object)?);
         }
@@ -257,8 +260,12 @@ fn is_input(role: Role) -> bool {
 }
 
 fn labeller_among(relations: Relations) -> Option<Object> {
-    let labels = relations.into_iter().filter(|(kind, _)| *kind == LABELLED_BY);
-    labels.flat_map(|(_, labels)| labels).find_map(Object::from)
+    related(relations, &[LABELLED_BY]).next()
+}
+
+pub fn related(relations: Relations, kinds: &[u32]) -> impl Iterator<Item = Object> {
+    let wanted = relations.into_iter().filter(|(kind, _)| kinds.contains(kind));
+    wanted.flat_map(|(_, objects)| objects).filter_map(Object::from)
 }
 
 fn answer<T>(asked: Option<Pending<T>>) -> Result<Option<T>> {

@@ -9,6 +9,7 @@ mod dates;
 mod describe;
 mod focus;
 mod frames;
+mod masking;
 mod menu_bar;
 mod menus;
 mod message;

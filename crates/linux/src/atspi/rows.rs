@@ -161,7 +161,7 @@ impl Reader<'_> {
     /// All the words in and below an object, but never a password's.
     fn shown_in(&self, object: &Object, depth: usize) -> Result<String> {
         let Some(facts) = self.facts_of(object)? else { return Ok(String::new()) };
-        let (role, name) = (role_of(&facts), self.own_name(&facts));
+        let (role, name) = (role_of(&facts), self.name_of(object, &facts)?);
         if is_field(role) || matches!(role, Role::Slider | Role::DateField) {
             let setting = super::control::Setting::within(self.window.bounds);
             let (bounds, visible, away, disabled) = Default::default();

@@ -76,16 +76,6 @@ impl Reader<'_> {
         Ok(whole)
     }
 
-    /// GTK 4 gives the real text of an entry that hides it, and the dots only in its layout.
-    pub fn is_masked(&self, object: &Object, text: &str) -> Result<bool> {
-        const LINE: u32 = 3;
-        let drawn =
-            self.line.call::<(String, i32, i32)>(object, "Text.GetStringAtOffset", &(0, LINE));
-        let (drawn, ..) = drawn.or_default()?;
-        let mut rest = drawn.chars();
-        Ok(rest.next().is_some_and(|dot| rest.all(|next| next == dot) && !text.starts_with(&drawn)))
-    }
-
     /// The selection, or else the caret, in the toolkit's offsets.
     fn offsets(&self, object: &Object) -> Result<Option<Range<i32>>> {
         let caret = self.line.property::<i32>(object, "Text.CaretOffset");
