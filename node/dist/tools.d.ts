@@ -14,6 +14,7 @@ export interface DesktopTool {
     op: DesktopOp;
     description: string;
     parameters: DesktopSchema;
+    /** No call of it changes anything. False for a read that can write a file. */
     readOnly: boolean;
 }
 export interface DesktopToolOptions {

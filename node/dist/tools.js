@@ -13,7 +13,7 @@ export function desktopTools({ place, app } = {}) {
         op,
         description: TABLE[op].description + (FIRST_CALLS.includes(op) ? whose : ""),
         parameters: structuredClone(TABLE[op].schema),
-        readOnly: !isDesktopAction(op),
+        readOnly: !isDesktopAction(op) && !TABLE[op].schema.properties?.save_path,
     }));
 }
 /** What a model is told once, for the system prompt. It describes the `outline` rendering. */

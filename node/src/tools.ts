@@ -21,6 +21,7 @@ export interface DesktopTool {
   op: DesktopOp;
   description: string;
   parameters: DesktopSchema;
+  /** No call of it changes anything. False for a read that can write a file. */
   readOnly: boolean;
 }
 
@@ -42,7 +43,7 @@ export function desktopTools({ place, app }: DesktopToolOptions = {}): DesktopTo
     op,
     description: TABLE[op].description + (FIRST_CALLS.includes(op) ? whose : ""),
     parameters: structuredClone(TABLE[op].schema),
-    readOnly: !isDesktopAction(op),
+    readOnly: !isDesktopAction(op) && !TABLE[op].schema.properties?.save_path,
   }));
 }
 

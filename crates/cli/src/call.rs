@@ -28,9 +28,9 @@ pub fn run(tool: &str, json: Option<OsString>) -> ExitCode {
     };
     let reply = match system::connect_for_call() {
         Ok(client) => client.call(tool, arguments, Rendering::Json),
-        Err(error) => tool.rejection(error),
+        Err(error) => tool.effect(&arguments).rejection(error),
     };
-    print(&reply.data);
+    print(reply.json());
     ExitCode::from(match reply.outcome {
         Some(Outcome::Refused) => 3,
         Some(Outcome::Unknown) => 4,

@@ -13,6 +13,8 @@ use crate::system;
 
 /// A rival host that took the socket first may end before it serves, for want of a display.
 const STARTS: usize = 3;
+/// How long a host may take to replace a socket that was deleted.
+const RESTORING_TIME: Duration = Duration::from_millis(200);
 const CLOSING_TIME: Duration = Duration::from_millis(50);
 
 /// Where the host is.
@@ -80,8 +82,14 @@ pub fn reach_or_start(state: &Path) -> Result<Client, Error> {
             break;
         }
         reached = match system::start_host(state) {
-            Err(error) if error.code != Code::HostAlreadyRunning => Err(error),
-            _ => Client::connect(state),
+            Ok(()) => Client::connect(state),
+            Err(error) if error.code == Code::HostAlreadyRunning => {
+                Client::connect(state).or_else(|_| {
+                    std::thread::sleep(RESTORING_TIME);
+                    Client::connect(state)
+                })
+            }
+            Err(error) => Err(error),
         };
     }
     reached

@@ -12,7 +12,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use protocol::wire::{self, Chore, Status, ToClient, ToHost};
-use protocol::{Code, Error, Rendering, Reply, Tool};
+use protocol::{Code, Effect, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
 use channel::Channel;
@@ -67,10 +67,11 @@ impl Client {
     /// Starts a call without waiting for its reply.
     pub fn send(&self, tool: &'static Tool, arguments: Value, rendering: Rendering) -> Call {
         let id = self.channel.next_id();
-        let label = self.label.clone();
+        let (label, effect) = (self.label.clone(), tool.effect(&arguments));
         let request = ToHost::Call { id, tool: tool.name.to_owned(), arguments, rendering, label };
         Call {
             tool,
+            effect,
             answer: self.channel.ask(id, &request),
             give_up_at: Instant::now() + self.deadline + PATIENCE,
             canceller: Canceller { channel: self.channel.clone(), id },
@@ -116,6 +117,7 @@ impl Drop for Client {
 /// A call under way.
 pub struct Call {
     tool: &'static Tool,
+    effect: Effect,
     /// An error here means that the request never left.
     answer: Result<Receiver<ToClient>, Error>,
     give_up_at: Instant,
@@ -130,21 +132,21 @@ impl Call {
     pub fn wait(self) -> Reply {
         let answer = match self.answer {
             Ok(answer) => answer,
-            Err(error) => return self.tool.rejection(error),
+            Err(error) => return self.effect.rejection(error),
         };
         let error = match answer.recv_timeout(self.give_up_at - Instant::now()) {
             Ok(ToClient::Reply { reply, .. }) => return reply,
             Ok(ToClient::Error { error, .. }) if error.code == Code::UnknownTool => {
                 let message = format!("The running host is too old for {}.", self.tool.name);
-                return self.tool.rejection(Error::new(Code::ProtocolMismatch, message));
+                return self.effect.rejection(Error::new(Code::ProtocolMismatch, message));
             }
-            Ok(ToClient::Error { error, .. }) => return self.tool.rejection(error),
+            Ok(ToClient::Error { error, .. }) => return self.effect.rejection(error),
             Ok(_) => Code::ProtocolMismatch.into(),
             Err(cause) => lost(cause),
         };
         // A frozen host that wakes must not start what the caller has given up on.
         self.canceller.cancel();
-        if self.tool.read_only {
+        if self.effect != Effect::Action {
             return Reply::failed(error);
         }
         Reply::unknown(

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use platform::{Desktop, Mode, Process, Sender, Stop};
-use protocol::{Rendering, Reply, Tool};
+use protocol::{Effect, Rendering, Reply, Tool};
 use serde_json::Value;
 
 use crate::context::Told;
@@ -72,12 +72,13 @@ impl Engine {
         stop: &Stop,
     ) -> Reply {
         let call = Call { engine: self, desktop: &*self.desktop, caller, rendering, stop };
+        let effect = tool.effect(&arguments);
         let may_act =
-            if tool.only_reads(&arguments) { Ok(()) } else { caller.may_send(Mode::Background) };
+            if effect == Effect::Read { Ok(()) } else { caller.may_send(Mode::Background) };
         may_act
             .and_then(|()| tool.parse(arguments))
             .and_then(|request| tools::run(&call, request))
-            .unwrap_or_else(|error| tool.rejection(error))
+            .unwrap_or_else(|error| effect.rejection(error))
     }
 }
 

@@ -48,9 +48,7 @@ pub fn listed<'a>(titles: impl IntoIterator<Item = &'a str>) -> String {
 pub fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for character in text.chars() {
-        let breaks_or_reorders =
-            matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || breaks_or_reorders || matches!(character, '"' | '\\') {
+        if protocol::breaks_or_reorders(character) || matches!(character, '"' | '\\') {
             quoted.extend(character.escape_default());
         } else {
             quoted.push(character);

@@ -76,6 +76,17 @@ impl Entry {
         self.outcome = outcome.to_owned();
     }
 
+    /// Gives a read that was to write a file the outcome of an action.
+    pub(crate) fn conclude_saving(&mut self, reply: &Reply, began_to_write: bool) {
+        let outcome = match (reply.data.get("saved"), began_to_write) {
+            (Some(_), _) => "completed",
+            (None, true) => "unknown",
+            (None, false) if self.code.is_some() => "refused",
+            (None, false) => return,
+        };
+        self.outcome = outcome.to_owned();
+    }
+
     /// One line for a person, without the time.
     pub fn summary(&self) -> String {
         let tool = self.tool.trim_start_matches("desktop_");

@@ -125,7 +125,7 @@ mod tests {
 
     impl Backend for NoDesktop {
         fn call(&self, _: Arc<dyn engine::Caller>, call: Call, _: &Stop) -> Reply {
-            call.tool.rejection(Code::NoDisplay.into())
+            call.tool.effect(&call.arguments).rejection(Code::NoDisplay.into())
         }
 
         fn attached(&self) -> Option<Arc<Attached>> {

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use platform::Stop;
 use protocol::peer::Peer;
 use protocol::wire::{self, Frames, ToClient, ToHost};
-use protocol::{Code, Error, Outcome, Reply, Tool};
+use protocol::{Code, Effect, Error, Outcome, Reply, Tool};
 use serde_json::{Value, json};
 
 use crate::agent::Agent;
@@ -97,15 +97,17 @@ impl Connection {
             }
             ToHost::Call { id, tool, arguments, rendering, label } => {
                 let tool = Tool::find(&tool)?;
+                let effect = tool.effect(&arguments);
                 let oversight = Arc::new(Oversight::new(
                     server,
                     (&self.agent, self.caller),
                     label.as_deref(),
                     tool,
+                    effect,
                 ));
                 if let Err(error) = self.start(id, Call { tool, arguments, rendering }, &oversight)
                 {
-                    let reply = tool.rejection(error);
+                    let reply = effect.rejection(error);
                     oversight.conclude(&reply);
                     self.reply(id, reply);
                 }
@@ -146,9 +148,10 @@ impl Connection {
         oversight: &Arc<Oversight>,
     ) -> Result<(), Error> {
         let Server { calls, config, .. } = &*self.server;
-        self.server.approve(&self.agent, !call.tool.only_reads(&call.arguments))?;
+        let only_reads = oversight.effect == Effect::Read;
+        self.server.approve(&self.agent, !only_reads)?;
         let stop = Stop::after(config.deadline);
-        calls.admit(self.call_id(id), stop.clone(), call.tool.read_only, oversight.shown_name())?;
+        calls.admit(self.call_id(id), stop.clone(), only_reads, oversight.shown_name())?;
         self.server.news.ring();
         let (connection, oversight) = (self.clone(), oversight.clone());
         let thread = std::thread::Builder::new().name(call.tool.short_name().into());
@@ -163,9 +166,8 @@ impl Connection {
 
     fn run(&self, id: u64, call: Call, oversight: &Arc<Oversight>, stop: &Stop) {
         let Server { calls, backend, .. } = &*self.server;
-        let tool = call.tool;
         let reply = catch_unwind(AssertUnwindSafe(|| backend.call(oversight.clone(), call, stop)))
-            .unwrap_or_else(|panic| after_panic(tool, &*panic));
+            .unwrap_or_else(|panic| after_panic(oversight.effect, &*panic));
         oversight.conclude(&reply);
         calls.settled(self.call_id(id));
         self.reply(id, reply);
@@ -190,11 +192,11 @@ impl Connection {
     }
 }
 
-fn after_panic(tool: &Tool, panic: &(dyn Any + Send)) -> Reply {
+fn after_panic(effect: Effect, panic: &(dyn Any + Send)) -> Reply {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
     let error = Error::new(Code::HostFault, format!("The call panicked: {cause:.300}."));
-    if tool.read_only { Reply::failed(error) } else { Reply::unknown(error) }
+    if effect == Effect::Action { Reply::unknown(error) } else { Reply::failed(error) }
 }
 
 /// What is left of a reply that fits no frame. An action's outcome must survive.

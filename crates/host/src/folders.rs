@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
 use protocol::{Code, Error};
 use rustix::process::geteuid;
 
@@ -53,38 +54,56 @@ pub fn shared_root() -> PathBuf {
 pub struct DesktopFolder {
     root: PathBuf,
     path: PathBuf,
-    in_use: File,
+    in_use: Mutex<File>,
 }
 
 impl DesktopFolder {
     pub fn join(root: &Path, identity: &str) -> Result<Self, Error> {
         let path = root.join(identity);
-        let join = || {
-            let _alone = lock_root(root)?;
-            DirBuilder::new().recursive(true).mode(PRIVATE).create(&path)?;
-            let in_use = File::open(&path)?;
-            in_use.lock_shared()?;
-            sweep(root)?;
-            io::Result::Ok(in_use)
-        };
-        let in_use = join().map_err(|cause| {
-            unusable(root, cause).with_hint("Remove it, and the next call will create it afresh.")
-        })?;
-        Ok(Self { root: root.to_owned(), path, in_use })
+        Ok(Self { in_use: Mutex::new(hold(root, &path)?), root: root.to_owned(), path })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Makes or joins it anew, if it has been deleted.
+    pub fn restore(&self) -> Result<(), Error> {
+        let mut in_use = self.in_use.lock();
+        if !is_at(&in_use, &self.path) {
+            *in_use = hold(&self.root, &self.path)?;
+        }
+        Ok(())
     }
 }
 
 impl Drop for DesktopFolder {
     fn drop(&mut self) {
         if let Ok(_alone) = lock_root(&self.root) {
-            let _ = self.in_use.unlock();
+            let _ = self.in_use.get_mut().unlock();
             let _ = sweep(&self.root);
         }
     }
+}
+
+/// Whether the path still leads to this open file.
+pub fn is_at(file: &File, path: &Path) -> bool {
+    let place = |found: io::Result<Metadata>| found.map(|found| (found.dev(), found.ino())).ok();
+    place(file.metadata()).is_some_and(|own| Some(own) == place(fs::metadata(path)))
+}
+
+fn hold(root: &Path, path: &Path) -> Result<File, Error> {
+    let hold = || {
+        let _alone = lock_root(root)?;
+        DirBuilder::new().recursive(true).mode(PRIVATE).create(path)?;
+        let in_use = File::open(path)?;
+        in_use.lock_shared()?;
+        sweep(root)?;
+        io::Result::Ok(in_use)
+    };
+    hold().map_err(|cause| {
+        unusable(root, cause).with_hint("Remove it, and the next call will create it afresh.")
+    })
 }
 
 /// Keeps a sweep from removing a folder between its creation and its lock.

@@ -2,14 +2,15 @@
 
 use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, Write};
-use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt, symlink};
+use std::os::unix::fs::{FileTypeExt, OpenOptionsExt, PermissionsExt, symlink};
 use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 
 use protocol::peer::Program;
 use protocol::{Code, Error, wire};
 
-use crate::folders::{prepare_own, prepare_state, unusable};
+use crate::Config;
+use crate::folders::{is_at, prepare_own, prepare_state, unusable};
 
 const OWN_FOLDER: &str = match cfg!(target_os = "macos") {
     true => "Put the socket in a folder of your own, with a path of at most 103 bytes.",
@@ -24,7 +25,25 @@ pub struct Lease {
 }
 
 impl Lease {
-    pub fn take(state: &Path) -> Result<(Self, UnixListener), Error> {
+    pub fn take(config: &Config) -> Result<(Self, UnixListener), Error> {
+        match &config.embedding {
+            Some(embedding) => Self::take_at(&embedding.socket),
+            None => Self::take_in(&config.state),
+        }
+    }
+
+    /// Gives a new listener if the socket or its lock has been deleted. Fails with
+    /// `HOST_ALREADY_RUNNING` if another host has taken the place since.
+    pub fn restore(&mut self, config: &Config) -> Result<Option<UnixListener>, Error> {
+        if is_at(&self.lock, &self.lock_path) {
+            return (!self.socket.exists()).then(|| self.listen()).transpose();
+        }
+        let (lease, listener) = Self::take(config)?;
+        *self = lease;
+        Ok(Some(listener))
+    }
+
+    fn take_in(state: &Path) -> Result<(Self, UnixListener), Error> {
         let socket = wire::socket_path(state)?;
         prepare_state(state)?;
         let taken = Self::take_at(&socket)?;
@@ -35,7 +54,7 @@ impl Lease {
         Ok(taken)
     }
 
-    pub fn take_at(socket: &Path) -> Result<(Self, UnixListener), Error> {
+    fn take_at(socket: &Path) -> Result<(Self, UnixListener), Error> {
         let (socket, state) = (socket.to_owned(), socket.parent().unwrap_or(socket));
         prepare_own(state).map_err(|cause| unusable(state, cause).with_hint(OWN_FOLDER))?;
         // Starting hosts take turns, so that one that is turned away can rely on the winner's socket.
@@ -75,8 +94,7 @@ impl Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         // If the folder was deleted and made again, the socket in it is another host's.
-        let inode = |found: io::Result<fs::Metadata>| found.map(|found| found.ino()).ok();
-        if inode(self.lock.metadata()) == inode(fs::metadata(&self.lock_path)) {
+        if is_at(&self.lock, &self.lock_path) {
             remove_socket(&self.socket);
         }
         // Closing is not enough while a child between fork and exec shares the descriptor.

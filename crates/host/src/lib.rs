@@ -78,18 +78,15 @@ impl Host {
         let admission = Admission::of(&config)?;
         #[cfg(target_os = "macos")]
         process::make_room_for_descriptors();
-        let (lease, listener) = match &config.embedding {
-            Some(embedding) => Lease::take_at(&embedding.socket)?,
-            None => Lease::take(&config.state)?,
-        };
+        let (lease, listener) = Lease::take(&config)?;
         let (stopper, stop_asked) = Stopper::new().map_err(cannot_start)?;
         let changes = Bell::default();
         let backend = backend(stopper.clone(), changes.clone())?;
-        let server = Arc::new(Server::new(config, admission, lease.socket(), backend, stopper));
+        let server = Arc::new(Server::new(config, admission, lease, backend, stopper));
         Steward::start(server.clone(), changes.clone()).map_err(cannot_start)?;
         let controls = Controls(server.clone());
         let serve = move || {
-            server.run(listener, &stop_asked, lease);
+            server.run(listener, &stop_asked);
             changes.ring();
         };
         let thread = std::thread::Builder::new().name("accept".into()).spawn(serve);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use engine::Caller;
 use parking_lot::Mutex;
 use platform::{Mode, Stop};
-use protocol::{Code, Error, Reply, Tool};
+use protocol::{Code, Effect, Error, Reply, Tool};
 
 use crate::activity::Entry;
 use crate::agent::{Agent, printable};
@@ -23,6 +23,7 @@ const UNLOGGED: [&str; 2] = ["desktop_apps", "desktop_windows"];
 const ANSWERING_TIME: Duration = Duration::from_secs(40);
 
 pub struct Oversight {
+    pub effect: Effect,
     server: Arc<Server>,
     agent: Arc<Agent>,
     /// The agent's name, with what it calls itself.
@@ -37,11 +38,13 @@ impl Oversight {
         (agent, pid): (&Arc<Agent>, i32),
         label: Option<&str>,
         tool: &Tool,
+        effect: Effect,
     ) -> Self {
         let label = label.map(|label| printable(&format!("{:.40}", label.trim())));
         let label = label.filter(|label| !label.is_empty() && *label != agent.name);
         let name = &agent.name;
         Self {
+            effect,
             shown_name: label.as_ref().map_or(name.clone(), |label| format!("{name} ({label})")),
             entry: Mutex::new(Entry::intent(agent, pid, label, tool.name)),
             server: server.clone(),
@@ -57,6 +60,9 @@ impl Oversight {
     pub fn conclude(&self, reply: &Reply) {
         let mut entry = self.entry.lock();
         entry.conclude(reply);
+        if self.effect == Effect::Save {
+            entry.conclude_saving(reply, self.intent_is_logged.load(Ordering::Relaxed));
+        }
         if !UNLOGGED.contains(&entry.tool.as_str()) || entry.code.is_some() {
             // Where input was sent, its intent stands, and reads as unknown.
             let _ = self.server.activity.record(&entry);

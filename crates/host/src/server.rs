@@ -1,10 +1,10 @@
 //! Accepts connections until told to stop, then drains.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::net::Shutdown;
 use std::os::unix::net::{UnixListener, UnixStream};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -17,7 +17,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use crate::activity::Activity;
 use crate::admission::Admission;
 use crate::agent::Agent;
-use crate::backend::Backend;
+use crate::backend::{Attached, Backend};
 use crate::calls::Calls;
 use crate::consent::Prompts;
 use crate::embedding::Embedder;
@@ -42,6 +42,11 @@ impl Stopper {
     pub fn stop(&self) {
         let _ = self.0.shutdown(Shutdown::Both);
     }
+
+    /// Wakes the thread that accepts, without stopping it.
+    fn wake(&self) {
+        let _ = (&*self.0).write_all(&[0]);
+    }
 }
 
 pub struct Server {
@@ -56,7 +61,11 @@ pub struct Server {
     /// Rings when something that the person sees may have changed.
     pub news: Bell,
     pub admission: Admission,
-    socket: PathBuf,
+    pub socket: PathBuf,
+    /// None once the host has given it up.
+    lease: Mutex<Option<Lease>>,
+    /// For a socket that was made anew, until the thread that accepts has taken it.
+    next_listener: Mutex<Option<UnixListener>>,
     connections: Mutex<HashMap<u64, Arc<UnixStream>>>,
 }
 
@@ -64,7 +73,7 @@ impl Server {
     pub fn new(
         config: Config,
         admission: Admission,
-        socket: &Path,
+        lease: Lease,
         backend: Box<dyn Backend>,
         stopper: Stopper,
     ) -> Self {
@@ -73,7 +82,6 @@ impl Server {
             Some(embedding) => embedding.app.activity.clone(),
             None => Arc::new(Activity::new(&config.state)),
         };
-        let socket = socket.into();
         Self {
             config,
             backend,
@@ -84,16 +92,19 @@ impl Server {
             stop_key,
             news,
             admission,
-            socket,
+            socket: lease.socket().into(),
+            lease: Mutex::new(Some(lease)),
+            next_listener: Mutex::default(),
             connections,
         }
     }
 
-    pub fn run(self: Arc<Self>, listener: UnixListener, stop_asked: &UnixStream, lease: Lease) {
+    pub fn run(self: Arc<Self>, mut listener: UnixListener, stop_asked: &UnixStream) {
         for number in 0.. {
-            match next_client(&listener, stop_asked) {
-                Ok(Some(stream)) => self.admit(number, stream),
-                Ok(None) => break,
+            match next_event(&listener, stop_asked) {
+                Ok(Event::Client(stream)) => self.admit(number, stream),
+                Ok(Event::Woken) => listener = self.next_listener.lock().take().unwrap_or(listener),
+                Ok(Event::Stop) => break,
                 Err(_) => {
                     let stop = &mut [PollFd::new(stop_asked, PollFlags::IN)];
                     let _ = poll(stop, Some(&PAUSE_AFTER_FAILURE));
@@ -105,12 +116,32 @@ impl Server {
         self.backend.close();
         // Clients, and those who came meanwhile, take their connection's end as leave to start a
         // new host, so the lease goes first.
-        drop(lease);
-        drop(listener);
+        drop(self.lease.lock().take());
+        drop((listener, self.next_listener.lock().take()));
         // All refuse requests before any ends, so that no call after `stop` is lost on an old one.
         let connections = self.connections.lock();
         for sides in [Shutdown::Read, Shutdown::Both] {
             connections.values().for_each(|stream| drop(stream.shutdown(sides)));
+        }
+    }
+
+    /// Makes anew what has been deleted of the socket and the desktop's folder. A host that cannot
+    /// get its socket back stops, since nobody could reach it.
+    pub fn restore_files(&self) {
+        let mut lease = self.lease.lock();
+        let Some(lease) = lease.as_mut() else { return };
+        match lease.restore(&self.config) {
+            Ok(Some(listener)) => {
+                *self.next_listener.lock() = Some(listener);
+                self.stopper.wake();
+            }
+            Ok(None) => {}
+            Err(_) => return self.stopper.stop(),
+        }
+        // The next call tries again, and names any fault.
+        if let Some(Attached { signs, .. }) = self.backend.attached().as_deref() {
+            let _ = signs.restore();
+            let _ = self.embedder().is_none().then(|| signs.note_in(&self.config.state));
         }
     }
 
@@ -169,15 +200,21 @@ impl Server {
     }
 }
 
-/// Gives nothing once the host should stop.
-fn next_client(listener: &UnixListener, stop_asked: &UnixStream) -> io::Result<Option<UnixStream>> {
+enum Event {
+    Client(UnixStream),
+    Woken,
+    Stop,
+}
+
+fn next_event(listener: &UnixListener, mut stop_asked: &UnixStream) -> io::Result<Event> {
     let mut sources =
         [PollFd::new(stop_asked, PollFlags::IN), PollFd::new(listener, PollFlags::IN)];
     rustix::io::retry_on_intr(|| poll(&mut sources, None))?;
     if !sources[0].revents().is_empty() {
-        return Ok(None);
+        let is_woken = stop_asked.read(&mut [0]).is_ok_and(|count| count > 0);
+        return Ok(if is_woken { Event::Woken } else { Event::Stop });
     }
     let (stream, _) = listener.accept()?;
     stream.set_nonblocking(false)?;
-    Ok(Some(stream))
+    Ok(Event::Client(stream))
 }

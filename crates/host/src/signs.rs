@@ -1,21 +1,26 @@
 //! What all hosts on one desktop heed: the pause, and the questions that the person has open.
 //!
-//! Each sign is a file in the desktop's folder. The pause lasts until it is removed. Any other
-//! counts only while it is locked, and so ends with a process that is killed.
+//! Each sign is a file in the desktop's folder. The pause lasts until the person ends it. Any other
+//! counts only while it is locked, and so ends with a process that is killed. A process remembers
+//! the pause and its own signs, so deleting the folder ends neither.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use parking_lot::Mutex;
 use protocol::Error;
 
-use crate::folders::{DesktopFolder, shared_root, unusable};
+use crate::folders::{DesktopFolder, is_at, shared_root, unusable};
 
 const FOLDER: &str = "signs";
 /// In the state folder, the identity of the desktop that its host last served.
 const SERVED: &str = "desktop";
+/// Tells a pause that the person has ended from one whose file was deleted.
+const RESUMED: &str = "resumed";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sign {
@@ -30,19 +35,35 @@ pub enum Sign {
 }
 
 #[derive(Clone)]
-pub struct Signs(Arc<DesktopFolder>);
+pub struct Signs(Arc<Shared>);
 
-/// A lock that lasts until it is dropped.
+struct Shared {
+    folder: DesktopFolder,
+    was_paused: AtomicBool,
+    /// Those that were raised through this value, by their files' names.
+    own: Mutex<HashMap<String, Lock>>,
+}
+
+/// A sign that is raised until this is dropped.
 pub struct Held {
-    file: File,
-    sign: Option<PathBuf>,
+    signs: Signs,
+    name: String,
 }
 
 impl Drop for Held {
     fn drop(&mut self) {
+        self.signs.0.own.lock().remove(&self.name);
+        let _ = fs::remove_file(self.signs.folder().join(&self.name));
+    }
+}
+
+/// A lock that lasts until it is dropped.
+pub(crate) struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
         // Closing is not enough while a child that is being started shares the descriptor.
-        let _ = self.file.unlock();
-        self.sign.as_ref().map(fs::remove_file);
+        let _ = self.0.unlock();
     }
 }
 
@@ -54,11 +75,14 @@ pub fn marks_a_pause(desktop_folder: &Path) -> bool {
 impl Signs {
     pub(crate) const PAUSE: &str = "paused";
 
-    /// For a host, which also tells commands without a display where to find them.
-    pub(crate) fn for_host(state: &Path, identity: &str) -> Result<Self, Error> {
-        let note = state.join(SERVED);
-        fs::write(&note, identity).map_err(|cause| unusable(&note, cause))?;
-        Self::of(identity)
+    /// Tells commands without a display where to find them.
+    pub(crate) fn note_in(&self, state: &Path) -> Result<(), Error> {
+        let (note, identity) = (state.join(SERVED), self.desktop_folder().file_name());
+        let identity = identity.unwrap_or_default().as_encoded_bytes();
+        if fs::read(&note).is_ok_and(|noted| noted == identity) {
+            return Ok(());
+        }
+        fs::write(&note, identity).map_err(|cause| unusable(&note, cause))
     }
 
     /// Those of the desktop that this process is on, and of the one that the host of `state` serves.
@@ -75,36 +99,77 @@ impl Signs {
     }
 
     pub(crate) fn of(identity: &str) -> Result<Self, Error> {
-        let signs = Self(Arc::new(DesktopFolder::join(&shared_root(), identity)?));
-        signs.checked(fs::create_dir_all(signs.folder())).map(|()| signs)
+        Self::in_folder(DesktopFolder::join(&shared_root(), identity)?)
+    }
+
+    fn in_folder(folder: DesktopFolder) -> Result<Self, Error> {
+        let shared = Shared { folder, was_paused: AtomicBool::new(false), own: Mutex::default() };
+        let signs = Self(Arc::new(shared));
+        signs.restore().map(|()| signs)
+    }
+
+    /// Makes anew whatever has been deleted: the folders, the pause and this value's own signs.
+    pub(crate) fn restore(&self) -> Result<(), Error> {
+        self.0.folder.restore()?;
+        let folder = self.folder();
+        self.checked(fs::create_dir_all(&folder))?;
+        if self.stored_pause()?.is_none() && self.0.was_paused.load(Ordering::SeqCst) {
+            self.checked(fs::write(folder.join(Self::PAUSE), ""))?;
+        }
+        for (name, lock) in self.0.own.lock().iter_mut() {
+            if !is_at(&lock.0, &folder.join(name)) {
+                *lock = self.lock_sign(name)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn desktop_folder(&self) -> &Path {
-        self.0.path()
+        self.0.folder.path()
     }
 
     pub(crate) fn folder(&self) -> PathBuf {
-        self.0.path().join(FOLDER)
+        self.desktop_folder().join(FOLDER)
     }
 
     pub fn is_paused(&self) -> Result<bool, Error> {
-        self.checked(self.folder().join(Self::PAUSE).try_exists())
+        Ok(self.stored_pause()?.unwrap_or_else(|| self.0.was_paused.load(Ordering::SeqCst)))
+    }
+
+    /// None if no file tells.
+    fn stored_pause(&self) -> Result<Option<bool>, Error> {
+        for (name, paused) in [(Self::PAUSE, true), (RESUMED, false)] {
+            if self.checked(self.folder().join(name).try_exists())? {
+                self.0.was_paused.store(paused, Ordering::SeqCst);
+                return Ok(Some(paused));
+            }
+        }
+        Ok(None)
     }
 
     pub fn set_paused(&self, paused: bool) -> Result<(), Error> {
-        let path = self.folder().join(Self::PAUSE);
-        match if paused { fs::write(path, "") } else { fs::remove_file(path) } {
-            Err(cause) if !paused && cause.kind() == ErrorKind::NotFound => Ok(()),
-            result => self.checked(result),
+        self.restore()?;
+        let (new, old) = if paused { (Self::PAUSE, RESUMED) } else { (RESUMED, Self::PAUSE) };
+        self.checked(fs::write(self.folder().join(new), ""))?;
+        match fs::remove_file(self.folder().join(old)) {
+            Err(cause) if cause.kind() != ErrorKind::NotFound => self.checked(Err(cause)),
+            _ => self.stored_pause().map(drop),
         }
     }
 
     pub fn raise(&self, sign: Sign) -> Result<Held, Error> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-        let path = self.folder().join(format!("{sign:?}.{}.{serial}", std::process::id()));
-        let file = self.checked(File::create(&path))?;
-        self.checked(file.lock()).map(|()| Held { file, sign: Some(path) })
+        let name = format!("{sign:?}.{}.{serial}", std::process::id());
+        self.restore()?;
+        let lock = self.lock_sign(&name)?;
+        self.0.own.lock().insert(name.clone(), lock);
+        Ok(Held { signs: self.clone(), name })
+    }
+
+    fn lock_sign(&self, name: &str) -> Result<Lock, Error> {
+        let file = self.checked(File::create(self.folder().join(name)))?;
+        self.checked(file.lock()).map(|()| Lock(file))
     }
 
     pub fn is_raised(&self, sign: Sign) -> Result<bool, Error> {
@@ -116,16 +181,22 @@ impl Signs {
     }
 
     fn any_is_held(&self, start: &str) -> Result<bool, Error> {
+        if self.0.own.lock().keys().any(|name| name.starts_with(start)) {
+            return Ok(true);
+        }
         let is_held = |path| File::open(path).is_ok_and(|file| file.try_lock_shared().is_err());
-        let mut entries = self.checked(fs::read_dir(self.folder()))?.flatten();
+        let mut entries = match fs::read_dir(self.folder()) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(false),
+            entries => self.checked(entries)?.flatten(),
+        };
         Ok(entries
             .any(|it| it.file_name().to_string_lossy().starts_with(start) && is_held(it.path())))
     }
 
     /// Held while input is on its way.
-    pub(crate) fn sending(&self) -> Result<Held, Error> {
+    pub(crate) fn sending(&self) -> Result<Lock, Error> {
         let file = self.input_lock()?;
-        self.checked(file.lock_shared()).map(|()| Held { file, sign: None })
+        self.checked(file.lock_shared()).map(|()| Lock(file))
     }
 
     /// Returns when no input is on its way. After a pause or a question, no more follows.
@@ -134,10 +205,35 @@ impl Signs {
     }
 
     fn input_lock(&self) -> Result<File, Error> {
-        self.checked(File::create(self.0.path().join("input.lock")))
+        self.0.folder.restore()?;
+        self.checked(File::create(self.desktop_folder().join("input.lock")))
     }
 
     fn checked<T>(&self, result: io::Result<T>) -> Result<T, Error> {
-        result.map_err(|cause| unusable(self.0.path(), cause))
+        result.map_err(|cause| unusable(self.desktop_folder(), cause))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn deleting_the_folder_ends_neither_a_pause_nor_a_sign() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().join("root");
+        let join = || Signs::in_folder(DesktopFolder::join(&root, "now").unwrap()).unwrap();
+        let host = join();
+        let _tray = host.raise(Sign::Tray).unwrap();
+        host.set_paused(true).unwrap();
+        fs::remove_dir_all(&root).unwrap();
+        assert_eq!((host.is_paused(), host.is_raised(Sign::Tray)), (Ok(true), Ok(true)));
+
+        host.restore().unwrap();
+        let command = join();
+        assert_eq!((command.is_paused(), command.is_raised(Sign::Tray)), (Ok(true), Ok(true)));
+        command.set_paused(false).unwrap();
+        host.restore().unwrap();
+        assert_eq!(host.is_paused(), Ok(false));
     }
 }

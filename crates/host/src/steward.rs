@@ -1,9 +1,12 @@
-//! Keeps up with what the person changes from outside: grants, settings and the pause.
+//! Keeps up with what the person changes from outside: grants, settings, the pause, and files
+//! of the host that were deleted.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use notify::event::{EventKind, ModifyKind};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use platform::{Bell, Subscription};
 use protocol::Error;
@@ -17,38 +20,51 @@ use crate::stored::Stored;
 
 /// A desktop may offer shortcuts only some time after the host has started, and does not say when.
 const STOP_KEY_POLL: Duration = Duration::from_secs(3);
+/// Lets a program that deletes a whole folder finish, before anything is made in it again.
+const DELETING_TIME: Duration = Duration::from_millis(100);
 
 /// Calls never rely on it: they read the files themselves.
 pub struct Steward {
     server: Arc<Server>,
     changes: Bell,
     watcher: Option<RecommendedWatcher>,
-    watched_signs: Option<PathBuf>,
+    watched: Vec<PathBuf>,
+    has_seen_deletion: Arc<AtomicBool>,
     stop_key: Option<Armed>,
 }
 
 impl Steward {
     /// `changes` must also ring when the back end finds its desktop, and when the host stops.
     pub fn start(server: Arc<Server>, changes: Bell) -> std::io::Result<()> {
-        let bell = changes.clone();
+        let has_seen_deletion = Arc::new(AtomicBool::new(false));
+        let (bell, deletion, socket) =
+            (changes.clone(), has_seen_deletion.clone(), server.socket.clone());
         let hear = move |event: notify::Result<notify::Event>| {
+            let Ok(notify::Event { kind, paths, .. }) = event else { return };
             let matters = |path: &Path| {
                 let is_stored = [Grants::FILE, Settings::FILE].iter().any(|it| path.ends_with(it));
                 is_stored || path.ends_with(Signs::PAUSE)
             };
-            if event.is_ok_and(|it| !it.kind.is_access() && it.paths.iter().any(|it| matters(it))) {
+            let is_move = matches!(kind, EventKind::Modify(ModifyKind::Name(_)));
+            if kind.is_remove() || (is_move && !socket.exists()) {
+                deletion.store(true, Ordering::SeqCst);
+                bell.ring();
+            } else if !kind.is_access() && paths.iter().any(|it| matters(it)) {
                 bell.ring();
             }
         };
         let watcher = notify::recommended_watcher(hear).ok();
-        let mut steward = Self { server, changes, watcher, watched_signs: None, stop_key: None };
-        steward.watch(&steward.server.config.state.clone());
+        let (watched, stop_key) = (Vec::new(), None);
+        let mut steward = Self { server, changes, watcher, watched, has_seen_deletion, stop_key };
         // The stop key works before the first call is served.
         let mut heard = steward.catch_up();
         let work = move || {
             while !steward.server.calls.is_draining() {
                 steward.wait(heard);
                 heard = steward.catch_up();
+                if steward.has_seen_deletion.swap(false, Ordering::SeqCst) {
+                    steward.restore_files();
+                }
             }
         };
         std::thread::Builder::new().name("steward".into()).spawn(work).map(drop)
@@ -65,11 +81,10 @@ impl Steward {
 
     fn catch_up(&mut self) -> u64 {
         let heard = self.changes.rings();
+        self.watch_folders();
         if let Some(attached) = self.server.backend.attached() {
-            let folder = attached.signs.folder();
-            if self.watched_signs.replace(folder.clone()).as_ref() != Some(&folder) {
-                self.watch(&folder);
-            }
+            // Reading the pause also has it remembered, in case its file is deleted.
+            let _ = attached.signs.is_paused();
             let wanted = Settings::read(&self.server.config.state);
             let armed = wanted.and_then(|settings| self.arm(&attached, settings));
             // The person must never be left without a stop key.
@@ -80,9 +95,26 @@ impl Steward {
         heard
     }
 
-    fn watch(&mut self, folder: &Path) {
-        if let Some(watcher) = &mut self.watcher {
-            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+    fn restore_files(&mut self) {
+        std::thread::sleep(DELETING_TIME);
+        self.server.restore_files();
+        // A folder that was made anew needs a new watch.
+        for folder in self.watched.drain(..) {
+            self.watcher.as_mut().map(|watcher| watcher.unwatch(&folder));
+        }
+        self.watch_folders();
+        self.changes.ring();
+    }
+
+    fn watch_folders(&mut self) {
+        let Server { config, socket, backend, .. } = &*self.server;
+        let signs = backend.attached().map(|attached| attached.signs.folder());
+        let folders = [Some(config.state.clone()), socket.parent().map(Path::to_owned), signs];
+        for folder in folders.into_iter().flatten() {
+            if !self.watched.contains(&folder) {
+                self.watcher.as_mut().map(|it| it.watch(&folder, RecursiveMode::NonRecursive));
+                self.watched.push(folder);
+            }
         }
     }
 

@@ -216,3 +216,23 @@ fn one_host_owns_a_private_socket_and_recovers_a_stale_one() {
     drop(first);
     assert!(!socket.exists());
 }
+
+#[test]
+fn a_deleted_socket_or_state_folder_is_made_anew() {
+    let served = serve(|_| {});
+    let (state, earlier) = (served.state.path(), served.client());
+    let await_socket = || {
+        let patience = Stop::after(Duration::from_secs(20));
+        while Client::connect(state).is_err() {
+            patience.pause(Duration::from_millis(10)).unwrap();
+        }
+    };
+    std::fs::remove_file(wire::socket_path(state).unwrap()).unwrap();
+    await_socket();
+    std::fs::remove_dir_all(state).unwrap();
+    await_socket();
+    assert_eq!(start(Config::new(state.into())).err().unwrap().code, Code::HostAlreadyRunning);
+    assert_eq!(click(&earlier, 0).wait().outcome, Some(Outcome::Completed));
+    served.client().stop().unwrap();
+    served.host.wait();
+}

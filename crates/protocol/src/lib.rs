@@ -16,6 +16,6 @@ pub mod wire;
 pub use error::{Code, Error};
 pub use geometry::{Point, Rect};
 pub use keys::{Chord, Key, Modifier, NamedKey};
-pub use reply::{Evidence, Image, Outcome, Rendering, Reply};
+pub use reply::{Evidence, Image, Outcome, Rendering, Reply, breaks_or_reorders};
 pub use role::Role;
-pub use tools::{INSTRUCTIONS, Request, TOOLS, Tool};
+pub use tools::{Effect, INSTRUCTIONS, Request, TOOLS, Tool};

@@ -1,5 +1,7 @@
 //! What a call gives back, before MCP or the command line dresses it.
 
+use std::fmt::Write;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -86,6 +88,20 @@ impl Reply {
         )
     }
 
+    /// The data as one line, in which an app's text can neither start another nor command a terminal.
+    pub fn json(&self) -> String {
+        let plain = self.data.to_string();
+        let mut line = String::with_capacity(plain.len());
+        for character in plain.chars() {
+            if breaks_or_reorders(character) {
+                let _ = write!(line, "\\u{:04x}", u32::from(character));
+            } else {
+                line.push(character);
+            }
+        }
+        line
+    }
+
     /// The text blocks of an MCP result, in order: the outcome line, the JSON, the outline.
     pub fn text_blocks(&self) -> Vec<String> {
         let headline = self.outcome.map(|outcome| match outcome {
@@ -93,9 +109,27 @@ impl Reply {
             Outcome::Refused => "Outcome: refused.",
             Outcome::Unknown => "Outcome: unknown.",
         });
-        [headline.map(str::to_owned), Some(self.data.to_string()), self.outline.clone()]
+        [headline.map(str::to_owned), Some(self.json()), self.outline.clone()]
             .into_iter()
             .flatten()
             .collect()
+    }
+}
+
+/// Whether it is a control character, ends a line, or changes the direction of the text after it.
+pub fn breaks_or_reorders(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_apps_text_stays_on_one_line_and_reads_back_unchanged() {
+        let reply = Reply::read(json!({ "title": "é\n\u{85}\u{9b}\u{2028}\u{202e}" }));
+        let blocks = reply.text_blocks();
+        assert_eq!(blocks, [r#"{"title":"é\n\u0085\u009b\u2028\u202e"}"#]);
+        assert_eq!(serde_json::from_str::<Value>(&blocks[0]).unwrap(), reply.data);
     }
 }

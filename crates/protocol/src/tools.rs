@@ -26,15 +26,34 @@ pub struct Tool {
     pub description: &'static str,
     /// The fields of its result, for the reference page.
     pub returns: &'static str,
-    pub read_only: bool,
+    /// Whether it may send input, and its result then has an outcome.
+    pub is_action: bool,
     make_schema: fn() -> Value,
     schema: OnceLock<Value>,
     read: fn(Value) -> Result<Request, Error>,
 }
 
+/// What one call does, which can depend on its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Read,
+    /// A read that also writes a file. It needs the rights of an action, and has the result of a read.
+    Save,
+    Action,
+}
+
+impl Effect {
+    /// The reply to a call that never started.
+    pub fn rejection(self, error: Error) -> Reply {
+        if self == Self::Action { Reply::refused(error) } else { Reply::failed(error) }
+    }
+}
+
+const SAVE_PATH: &str = "save_path";
+
 macro_rules! tools {
-    (@read_only read) => { true };
-    (@read_only action) => { false };
+    (@is_action read) => { false };
+    (@is_action action) => { true };
     ($($kind:ident $name:literal $variant:ident: $description:literal, returns $returns:literal;)*) => {
         /// A call with checked arguments.
         #[derive(Clone, Debug)]
@@ -46,7 +65,7 @@ macro_rules! tools {
             name: concat!("desktop_", $name),
             description: $description,
             returns: $returns,
-            read_only: tools!(@read_only $kind),
+            is_action: tools!(@is_action $kind),
             make_schema: schema::complete::<args::$variant>,
             schema: OnceLock::new(),
             read: |arguments| typed(arguments).map(Request::$variant),
@@ -234,13 +253,26 @@ impl Tool {
         self.name.trim_start_matches("desktop_")
     }
 
-    /// Two actions merely list when they are given no arguments.
-    pub fn only_reads(&self, arguments: &Value) -> bool {
-        let given = arguments.as_object().into_iter().flat_map(Map::values);
+    /// Whether no call of it changes anything, whatever its arguments.
+    pub fn is_read_only(&self) -> bool {
+        !self.is_action && self.complete_schema()["properties"].get(SAVE_PATH).is_none()
+    }
+
+    pub fn effect(&self, arguments: &Value) -> Effect {
+        if !self.is_action {
+            let has_path = |arguments: &Value| !arguments[SAVE_PATH].is_null();
+            // Arguments may come as JSON in a string.
+            let saves = match arguments.as_str() {
+                Some(json) => serde_json::from_str(json.trim()).is_ok_and(|it| has_path(&it)),
+                None => has_path(arguments),
+            };
+            return if saves && !self.is_read_only() { Effect::Save } else { Effect::Read };
+        }
+        // These two merely list when they are given no arguments.
         let can_list = matches!(self.short_name(), "dock" | "input_source");
-        let is_bare =
-            (arguments.is_null() || arguments.is_object()) && given.into_iter().all(Value::is_null);
-        self.read_only || (can_list && is_bare)
+        let is_bare = arguments.is_null()
+            || arguments.as_object().is_some_and(|given| given.values().all(Value::is_null));
+        if can_list && is_bare { Effect::Read } else { Effect::Action }
     }
 
     /// The JSON Schema in the tool list.
@@ -260,11 +292,6 @@ impl Tool {
         (self.read)(tighten(arguments, self.complete_schema(), "")?)
     }
 
-    /// The reply to a call of this tool that never started.
-    pub fn rejection(&self, error: Error) -> Reply {
-        if self.read_only { Reply::failed(error) } else { Reply::refused(error) }
-    }
-
     fn complete_schema(&self) -> &Value {
         self.schema.get_or_init(self.make_schema)
     }
@@ -273,4 +300,32 @@ impl Tool {
 fn typed<T: DeserializeOwned>(arguments: Value) -> Result<T, Error> {
     serde_path_to_error::deserialize(arguments)
         .map_err(|error| Error::invalid(format!("`{}`: {}.", error.path(), error.inner())))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn no_read_only_tool_takes_a_file_to_write() {
+        for tool in TOOLS.iter().filter(|tool| tool.is_read_only()) {
+            let schema = json!(tool.input_schema()).to_string();
+            assert!(!schema.contains(SAVE_PATH) && !schema.contains("overwrite"), "{}", tool.name);
+        }
+        let screen = Tool::find("screen").unwrap();
+        let saving = json!({"save_path": "/a.png"});
+        assert_eq!(screen.effect(&json!({"save_path": null})), Effect::Read);
+        assert_eq!(screen.effect(&json!(saving.to_string())), Effect::Save);
+        assert_eq!(screen.effect(&saving), Effect::Save);
+    }
+
+    #[test]
+    fn a_listing_that_fails_has_no_outcome() {
+        let tool = Tool::find("input_source").unwrap();
+        let outcome = |arguments| tool.effect(&arguments).rejection(Code::Timeout.into()).outcome;
+        assert_eq!(outcome(json!({})), None);
+        assert_eq!(outcome(json!({"select": "us"})), Some(crate::Outcome::Refused));
+    }
 }

@@ -158,11 +158,13 @@ fn lists() -> String {
     let [keys, media_keys, aliases] = key_names();
     let exported = [
         ("OPS", "Every op.", ops(|_| true)),
-        ("READ_OPS", "The ops that never send input.", ops(|tool| tool.read_only)),
+        ("READ_OPS", "The ops that never send input.", ops(|tool| !tool.is_action)),
         (
             "LISTING_OPS",
             "The actions that only list when they get no arguments.",
-            ops(|tool| !tool.read_only && tool.only_reads(&Value::Null)),
+            ops(|tool| {
+                tool.is_action && tool.effect(&Value::Null) == desktop_tools_protocol::Effect::Read
+            }),
         ),
         ("SNAPSHOT_OPS", "The actions on a snapshot.", ops(|tool| takes(tool, "snapshot"))),
         ("EXPECT_OPS", "The actions that take `expect`.", ops(|tool| takes(tool, "expect"))),

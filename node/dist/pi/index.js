@@ -30,13 +30,13 @@ export function desktopExtension({ place, app, ...config } = {}) {
 }
 const withUsualHost = desktopExtension();
 export default withUsualHost;
-function define({ name, description, parameters, readOnly }, pi, desktop) {
+function define({ name, op, description, parameters }, pi, desktop) {
     return {
         name,
         label: name,
         description,
         parameters,
-        executionMode: readOnly ? "parallel" : "sequential",
+        executionMode: isDesktopAction(op) ? "sequential" : "parallel",
         prepareArguments: (given) => tightened(given ?? {}, parameters),
         async execute(call, given, signal, _onUpdate, context) {
             const request = desktopRequest(name, given);

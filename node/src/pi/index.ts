@@ -45,13 +45,13 @@ export function desktopExtension({ place, app, ...config }: DesktopExtensionOpti
 const withUsualHost: ExtensionFactory = desktopExtension();
 export default withUsualHost;
 
-function define({ name, description, parameters, readOnly }: DesktopTool, pi: ExtensionAPI, desktop: Desktop): ToolDefinition {
+function define({ name, op, description, parameters }: DesktopTool, pi: ExtensionAPI, desktop: Desktop): ToolDefinition {
   return {
     name,
     label: name,
     description,
     parameters,
-    executionMode: readOnly ? "parallel" : "sequential",
+    executionMode: isDesktopAction(op) ? "sequential" : "parallel",
     prepareArguments: (given) => tightened(given ?? {}, parameters),
     async execute(call, given, signal, _onUpdate, context) {
       const request = desktopRequest(name, given);

@@ -8,7 +8,7 @@ use std::sync::mpsc;
 
 use client::Canceller;
 use parking_lot::Mutex;
-use protocol::{Code, Error, Rendering, Reply, Tool, wire};
+use protocol::{Code, Effect, Error, Rendering, Reply, Tool, wire};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -66,7 +66,7 @@ pub fn serve(link: &Link) -> Result<(), Error> {
             // Under a running call's id, an error would say of that call that nothing was sent.
             let id = wire::id_of::<Value>(&line).filter(|id| !session.open.lock().contains_key(id));
             match session.take(line.trim_ascii()) {
-                Ok(Some(read)) if read.tool.read_only => {
+                Ok(Some(read)) if read.tool.effect(&read.arguments) == Effect::Read => {
                     drop(threads.spawn(|| session.answer(read)))
                 }
                 Ok(Some(action)) => drop(actions.send(action)),
@@ -131,7 +131,7 @@ impl Session<'_> {
         let client = self.link.client(None)?;
         let mut open = self.open.lock();
         if let Some(Progress::Withdrawn) = open.get(&id) {
-            return Ok(tool.rejection(Code::Cancelled.into()));
+            return Ok(tool.effect(&arguments).rejection(Code::Cancelled.into()));
         }
         let call = client.send(tool, arguments, rendering);
         open.insert(id, Progress::Sent(call.canceller()));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use protocol::{Code, Error, INSTRUCTIONS, Rendering, Reply, TOOLS, Tool};
+use protocol::{Code, Effect, Error, INSTRUCTIONS, Rendering, Reply, TOOLS, Tool};
 use rmcp::model::{
     self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
@@ -33,7 +33,8 @@ impl Server {
         arguments: Value,
         context: &RequestContext<RoleServer>,
     ) -> Result<Reply, JoinError> {
-        let _turn = if tool.read_only { None } else { Some(self.turn.lock().await) };
+        let effect = tool.effect(&arguments);
+        let _turn = if effect == Effect::Read { None } else { Some(self.turn.lock().await) };
         let (link, rendering, cancelled) = (self.link.clone(), self.rendering, context.ct.clone());
         let label = context.client_info().map(|info| info.title.unwrap_or(info.name));
         let sent = spawn_blocking(move || {
@@ -45,7 +46,7 @@ impl Server {
         });
         let call = match sent.await? {
             Ok(call) => call,
-            Err(error) => return Ok(tool.rejection(error)),
+            Err(error) => return Ok(effect.rejection(error)),
         };
         let canceller = call.canceller();
         let mut reply = spawn_blocking(move || call.wait());
@@ -89,8 +90,8 @@ impl ServerHandler for Server {
 pub fn listing(tool: &Tool) -> model::Tool {
     // Some clients skip approval for read-only tools, and replay idempotent ones.
     // MCP's defaults say that an action is neither idempotent nor confined.
-    let annotations = ToolAnnotations::new().read_only(tool.read_only);
-    let annotations = match tool.read_only {
+    let annotations = ToolAnnotations::new().read_only(tool.is_read_only());
+    let annotations = match tool.is_read_only() {
         true => annotations.idempotent(true).open_world(false),
         false => annotations.destructive(true),
     };

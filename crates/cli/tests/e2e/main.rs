@@ -22,6 +22,8 @@ mod delivery;
 mod embedding;
 #[cfg(target_os = "linux")]
 mod endurance;
+#[cfg(target_os = "linux")]
+mod faults;
 mod foreground;
 mod harness;
 #[cfg(target_os = "linux")]

@@ -35,8 +35,8 @@ fn assert_lists_the_tools(listing: &Value) {
         assert_eq!(tool["inputSchema"]["type"], "object");
         assert!(schema.len() < 5000 && !schema.contains("$ref"), "{schema}");
         assert!(tool["outputSchema"].is_null());
-        assert_eq!(tool["annotations"]["readOnlyHint"], declared.read_only);
-        assert_eq!(tool["annotations"]["idempotentHint"] == true, declared.read_only);
+        assert_eq!(tool["annotations"]["readOnlyHint"], declared.is_read_only());
+        assert_eq!(tool["annotations"]["idempotentHint"] == true, declared.is_read_only());
     }
     assert!(listing["tools"].to_string().len() <= 36_000);
 }

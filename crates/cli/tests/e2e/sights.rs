@@ -118,7 +118,7 @@ pub fn assert_every_route_refused(agent: &Agent, window: &Value, code: &str) {
     // An action that is added later must be tried here too, unless it names no window or app.
     let others = "launch open switch_space clipboard_write menubar_click dock notification_action system_key input_source";
     let on_a_window = |tool: &&protocol::Tool| {
-        !tool.read_only && others.split(' ').all(|it| it != tool.short_name())
+        tool.is_action && others.split(' ').all(|it| it != tool.short_name())
     };
     for tool in protocol::TOOLS.iter().filter(on_a_window) {
         assert!(tried.contains(&tool.short_name()), "{} was not tried", tool.name);

@@ -235,7 +235,7 @@ fn photograph(call: &Call, window: &Window, view: &View) -> Result<Photo> {
 }
 
 fn capture(call: &Call, window: &Window) -> Result<Picture> {
-    call.desktop.capture_window(window, call.stop).map_err(|error| match window.presence {
+    picture::capture_window(call, window).map_err(|error| match window.presence {
         Presence::Shown => error,
         _ => unavailable(window),
     })

@@ -8,6 +8,7 @@ use platform::{Error, Picture, Result};
 use serde_json::{Value, json};
 
 use super::{save, unusable};
+use crate::Call;
 
 const MOST_BYTES: u64 = 32 << 20;
 /// 64 million pixels of four bytes.
@@ -99,10 +100,10 @@ impl ImageFile {
     }
 
     /// In the format that the path's ending names.
-    pub fn save(&self, path: &Path, overwrite: bool) -> Result<Value> {
+    pub fn save(&self, call: &Call, path: &Path, overwrite: bool) -> Result<Value> {
         let format = Self::check_destination(path, overwrite)?;
         let bytes = self.encoded(format)?;
-        save::write(path, overwrite, |file| file.write_all(&bytes))?;
+        save::write(call, path, overwrite, |file| file.write_all(&bytes))?;
         Ok(json!({
             "path": path, "uti": uti(format), "mime_type": format.to_mime_type(), "bytes": bytes.len(),
             "width": self.decoded.width(), "height": self.decoded.height(),

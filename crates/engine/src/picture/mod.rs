@@ -1,5 +1,6 @@
 //! What becomes of a captured picture: the attached image, a file, recognised text.
 
+mod capture;
 mod compare;
 mod encode;
 mod file;
@@ -11,6 +12,7 @@ use protocol::Image;
 use protocol::args::{PictureOptions, PicturePoint, Unit};
 use protocol::results::{PictureFacts, Size};
 
+pub use self::capture::capture_window;
 pub use self::compare::{differs, differs_around};
 pub use self::file::ImageFile;
 pub use self::save::check_destination;
@@ -33,7 +35,7 @@ pub fn develop(
         attach.then(|| encode::jpeg(picture, options.image_size)).transpose()?.unzip();
     let recognized_text = options.ocr.then(|| recognize::text(call, picture, area)).transpose()?;
     // Last, so that a call that fails leaves no file.
-    let saved = save::png(picture, area, options)?;
+    let saved = save::png(call, picture, area, options)?;
     Ok(Developed { facts: PictureFacts { image: size, recognized_text, saved }, image })
 }
 

@@ -3,11 +3,12 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
-use platform::{Code, Error, Picture, Rect, Result};
+use platform::{Code, Error, Mode, Picture, Rect, Result};
 use protocol::args::{PictureOptions, Region};
 use protocol::results::{Saved, Size};
 
 use super::{extent, map_rect, rows};
+use crate::Call;
 
 /// Finds what would make saving fail, before any work is done.
 pub fn check_destination(options: &PictureOptions) -> Result<()> {
@@ -27,19 +28,28 @@ pub fn check_free(path: &Path, overwrite: bool) -> Result<()> {
             let message = "`save_path` is a link, a folder or a device, which is never replaced.";
             Err(Error::new(Code::FileExists, message).with_hint("Choose another path."))
         }
+        Ok(existing) if existing.permissions().readonly() => {
+            let message = "`save_path` is a write-protected file, which is never replaced.";
+            Err(Error::new(Code::FileExists, message).with_hint("Choose another path."))
+        }
         Ok(_) if !overwrite => Err(Code::FileExists.into()),
         _ => Ok(()),
     }
 }
 
 /// Saves the picture, which spans `area`, if the options ask for that.
-pub fn png(picture: &Picture, area: Rect, options: &PictureOptions) -> Result<Option<Saved>> {
+pub fn png(
+    call: &Call,
+    picture: &Picture,
+    area: Rect,
+    options: &PictureOptions,
+) -> Result<Option<Saved>> {
     let Some(path) = &options.save_path else { return Ok(None) };
     let part = match options.region {
         Some(region) => crop(region, area, picture)?,
         None => extent(picture),
     };
-    write(Path::new(path), options.overwrite, |file| encode(picture, part, file))?;
+    write(call, Path::new(path), options.overwrite, |file| encode(picture, part, file))?;
     let size = Size { width: part.width as u32, height: part.height as u32 };
     Ok(Some(Saved { path: path.clone(), size }))
 }
@@ -68,23 +78,24 @@ fn encode(picture: &Picture, part: Rect, output: &mut dyn Write) -> io::Result<(
     Ok(writer.finish()?)
 }
 
-/// The file appears whole or not at all, readable by its owner alone.
+/// The file appears whole or not at all, readable by its owner alone, and only while the agent may act.
 pub fn write(
+    call: &Call,
     path: &Path,
     overwrite: bool,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let attempt = || {
-        let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        let mut output = BufWriter::new(draft.as_file());
-        fill(&mut output)?;
-        output.flush()?;
-        drop(output);
-        if overwrite { draft.persist(path) } else { draft.persist_noclobber(path) }?;
-        Ok(())
-    };
-    attempt().map_err(|error: io::Error| match error.kind() {
+    let failed = |error: io::Error| match error.kind() {
         ErrorKind::AlreadyExists => Code::FileExists.into(),
         cause => Error::new(Code::SaveFailed, format!("{path:?} could not be written: {cause}.")),
-    })
+    };
+    let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)).map_err(failed)?;
+    let mut output = BufWriter::new(draft.as_file());
+    fill(&mut output).and_then(|()| output.flush()).map_err(failed)?;
+    drop(output);
+    call.stop.check()?;
+    call.caller.may_send(Mode::Background)?;
+    let _acting = call.caller.begin_input()?;
+    let placed = if overwrite { draft.persist(path) } else { draft.persist_noclobber(path) };
+    placed.map(drop).map_err(|refusal| failed(refusal.error))
 }

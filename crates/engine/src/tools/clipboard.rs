@@ -52,7 +52,7 @@ pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Reply> {
             (reply.data["source"], reply.data["preview"]) = (image.facts(), json!(size));
             reply.image = Some(preview);
             if let Some(path) = save_path {
-                reply.data["saved"] = image.save(Path::new(path), *overwrite)?;
+                reply.data["saved"] = image.save(call, Path::new(path), *overwrite)?;
             }
         }
     }

@@ -84,14 +84,20 @@ impl DesktopBackend {
         }
         let embedding = self.config.embedding.as_ref();
         let desktop = embedding.map_or_else(connect, |it| system::connect(&it.helper))?;
-        let signs = match embedding {
-            Some(_) => Signs::of(&desktop.identity())?,
-            None => Signs::for_host(&self.config.state, &desktop.identity())?,
-        };
-        embedding.map(|it| it.app.attach(Some(signs.clone()))).transpose()?;
+        let signs = Signs::of(&desktop.identity())?;
+        if embedding.is_none() {
+            signs.note_in(&self.config.state)?;
+        }
         let engine = Engine::new(desktop.clone(), signs.desktop_folder().to_owned());
         let attached = Arc::new(Attached { engine, desktop, signs });
-        *self.state.lock() = State::Attached(attached.clone());
+        let mut state = self.state.lock();
+        // The host may have closed while this connected.
+        if let State::Ended(error) = &*state {
+            return Err(error.clone());
+        }
+        embedding.map(|it| it.app.attach(Some(attached.signs.clone()))).transpose()?;
+        *state = State::Attached(attached.clone());
+        drop(state);
         self.on_attaching.ring();
         attached.desktop.when_lost(self.on_loss(attached.desktop.may_return()));
         system::ring_once_permitted(&self.on_attaching, &attached);
@@ -143,9 +149,11 @@ impl Backend for DesktopBackend {
 
     fn call(&self, caller: Arc<dyn Caller>, call: Call, stop: &Stop) -> Reply {
         let Call { tool, arguments, rendering } = call;
-        match self.attach() {
+        match self.attach().and_then(|attached| attached.signs.restore().map(|()| attached)) {
             Ok(attached) => attached.engine.call(&caller, tool, arguments, rendering, stop),
-            Err(error) => tool.rejection(tool.parse(arguments).err().unwrap_or(error)),
+            Err(error) => {
+                tool.effect(&arguments).rejection(tool.parse(arguments).err().unwrap_or(error))
+            }
         }
     }
 

@@ -72,7 +72,7 @@ fn wait_until_prompt_is_gone(stage: &Stage) {
 fn assert_every_tool_refused(agent: &Agent, stage: &Stage) {
     for tool in &protocol::TOOLS {
         let reply = agent.call(tool.short_name(), stage.app.target(json!({})));
-        let check = if tool.read_only { Reply::failed } else { Reply::refused };
+        let check = if tool.is_action { Reply::refused } else { Reply::failed };
         let reply = check(reply, "CALLER_NOT_APPROVED");
         assert!(reply.jpeg.is_none() && !reply.texts.concat().contains("fixture"), "{reply}");
     }

@@ -4,12 +4,16 @@ mod activity;
 mod admission;
 #[cfg(target_os = "linux")]
 mod consent;
+#[cfg(target_os = "linux")]
+mod files;
 mod grants;
 #[cfg(target_os = "linux")]
 mod identity;
 #[cfg(target_os = "linux")]
 pub mod off_limits;
 mod pause;
+#[cfg(target_os = "linux")]
+mod secrets;
 #[cfg(target_os = "linux")]
 mod tray;
 
