@@ -39,7 +39,9 @@ fn running_host() -> Vec<Finding> {
         Err(error) => {
             // `mcp` starts a host when it needs one.
             let essential = error.code != Code::HostNotRunning;
-            return vec![line("host", essential, Err(error))];
+            let mut found = vec![line("host", essential, Err(error))];
+            found.extend(apparmor_of(std::process::id()));
+            return found;
         }
     };
     let serving = format!("version {}, pid {}", status.version, status.pid);
@@ -48,5 +50,39 @@ fn running_host() -> Vec<Finding> {
         true => Err(Error::from(Code::Paused).with_hint("Run `desktop-tools resume`.")),
         false => Ok(format!("from {served}")),
     };
-    vec![line("host", true, status.error.map_or(Ok(serving), Err)), line("input", false, input)]
+    let mut found = vec![
+        line("host", true, status.error.map_or(Ok(serving), Err)),
+        line("input", false, input),
+    ];
+    found.extend(apparmor_of(status.pid));
+    found
+}
+
+/// None on a system without AppArmor.
+fn apparmor_of(pid: u32) -> Option<Finding> {
+    let label = std::fs::read_to_string(format!("/proc/{pid}/attr/apparmor/current")).ok()?;
+    Some(line("AppArmor", false, judge_label(label.trim())))
+}
+
+/// Snaps take accessibility calls only from this one label, even if another forbids nothing.
+fn judge_label(label: &str) -> Result<String, Error> {
+    if label == "unconfined" {
+        return Ok(label.to_owned());
+    }
+    let message = format!("Under the label {label:?}, a host sees no controls in snaps.");
+    Err(Error::new(Code::PermissionDenied, message).with_hint(
+        "Run `desktop-tools stop`, then `desktop-tools host` in a terminal outside any editor.",
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_label_but_unconfined_is_named_as_a_fault() {
+        assert_eq!(judge_label("unconfined"), Ok("unconfined".to_owned()));
+        let fault = judge_label("vscode (unconfined)").unwrap_err();
+        assert!(fault.message.contains("vscode"), "{fault}");
+    }
 }

@@ -55,6 +55,9 @@ enum Command {
         /// Leave the caller's session, print a receipt, and end with the desktop
         #[arg(long, hide = true)]
         background: bool,
+        /// The desktop is a private one, with no person
+        #[arg(long, hide = true, requires = "background")]
+        private_desktop: bool,
     },
     /// Serve MCP on standard input and output, starting the host if none runs
     Mcp {
@@ -155,10 +158,12 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     }
     let ended = match command {
-        Command::Host { allow_all, client, background: false } => {
+        Command::Host { allow_all, client, background: false, .. } => {
             serve::foreground(allow_all, client)
         }
-        Command::Host { allow_all, background: true, .. } => serve::background(allow_all),
+        Command::Host { allow_all, background: true, private_desktop, .. } => {
+            serve::background(allow_all, private_desktop)
+        }
         Command::Mcp { contract: true, .. } => Ok(mcp::print_contract()),
         Command::Mcp { json, headless, socket, name, .. } => {
             let rendering = if json { Rendering::Json } else { Rendering::Outline };

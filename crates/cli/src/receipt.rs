@@ -1,6 +1,6 @@
 //! How a child says that it is ready: with its first line of output.
 
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -16,7 +16,16 @@ pub const STARTING_TIME: Duration = Duration::from_secs(40);
 
 /// Waits for the first line of a child whose output is piped. A child that gives none is killed.
 pub fn first_line(child: &mut Child) -> Option<String> {
-    let mut output = BufReader::new(child.stdout.take()?);
+    let line = first_line_of(Box::new(child.stdout.take()?));
+    if line.is_none() {
+        let _ = child.kill();
+        let _ = child.wait();
+    }
+    line
+}
+
+pub fn first_line_of(output: Box<dyn Read + Send>) -> Option<String> {
+    let mut output = BufReader::new(output);
     let (sender, receiver) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
         let mut line = String::new();
@@ -25,12 +34,7 @@ pub fn first_line(child: &mut Child) -> Option<String> {
         // A closed pipe would kill whatever prints later.
         io::copy(&mut output, &mut io::sink())
     });
-    let line = receiver.recv_timeout(STARTING_TIME).ok().filter(|line| !line.is_empty());
-    if line.is_none() {
-        let _ = child.kill();
-        let _ = child.wait();
-    }
-    line
+    receiver.recv_timeout(STARTING_TIME).ok().filter(|line| !line.is_empty())
 }
 
 /// This program again, apart from our own streams.

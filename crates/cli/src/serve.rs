@@ -35,12 +35,13 @@ fn serve_aloud(config: Config) -> Result<(), Error> {
 }
 
 /// The host that `mcp` and `headless` start.
-pub fn background(allow_all: bool) -> Result<ExitCode, Error> {
+pub fn background(allow_all: bool, private_desktop: bool) -> Result<ExitCode, Error> {
     // Signals to the agent's terminal or process group must not end a host that others share.
     let _ = rustix::process::setsid();
     system::run_host(move || {
-        let host = Config::from_environment()
-            .and_then(|config| start(Config { allow_all, ends_with_desktop: true, ..config }));
+        let host = Config::from_environment().and_then(|config| {
+            start(Config { allow_all, private_desktop, ends_with_desktop: true, ..config })
+        });
         receipt::give(host.as_ref().map(drop));
         host.map(Host::wait).is_ok()
     })

@@ -20,6 +20,8 @@ pub struct Config {
     pub state: PathBuf,
     /// Serve every agent of this user unasked.
     pub allow_all: bool,
+    /// The desktop was made for agents, and has no person.
+    pub private_desktop: bool,
     /// A program that may connect, besides the host's own client. Where a team has signed the
     /// host, it must have signed this one too.
     pub client: Option<PathBuf>,
@@ -35,6 +37,7 @@ impl Config {
         Self {
             state,
             allow_all: false,
+            private_desktop: false,
             client: None,
             deadline: USUAL_DEADLINE,
             ends_with_desktop: false,

@@ -150,6 +150,8 @@ impl Connection {
         let Server { calls, config, .. } = &*self.server;
         let only_reads = oversight.effect == Effect::Read;
         self.server.approve(&self.agent, !only_reads)?;
+        #[cfg(target_os = "linux")]
+        self.server.accessibility.keep_on(&self.server);
         let stop = Stop::after(config.deadline);
         calls.admit(self.call_id(id), stop.clone(), only_reads, oversight.shown_name())?;
         self.server.news.ring();

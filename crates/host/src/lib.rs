@@ -3,6 +3,8 @@
 //! One thread accepts, one reads each connection, and one runs each call. All of them block, so an
 //! idle host never wakes. It handles no signal and never exits: that is for the program around it.
 
+#[cfg(target_os = "linux")]
+pub mod accessibility;
 pub mod activity;
 mod admission;
 mod agent;
@@ -33,7 +35,7 @@ use std::thread::JoinHandle;
 
 pub use agent::Agent;
 #[cfg(target_os = "linux")]
-pub use backend::system::compositor_setup;
+pub use backend::system::{compositor_setup, session};
 pub use backend::{holder_main, watchdog_main};
 pub use chores::do_chore;
 pub use config::Config;

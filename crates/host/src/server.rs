@@ -56,6 +56,8 @@ pub struct Server {
     pub stopper: Stopper,
     pub activity: Arc<Activity>,
     pub prompts: Prompts,
+    #[cfg(target_os = "linux")]
+    pub accessibility: crate::accessibility::Accessibility,
     /// The name of the stop key that is in force.
     pub stop_key: Mutex<Option<String>>,
     /// Rings when something that the person sees may have changed.
@@ -89,6 +91,8 @@ impl Server {
             stopper,
             activity,
             prompts,
+            #[cfg(target_os = "linux")]
+            accessibility: Default::default(),
             stop_key,
             news,
             admission,

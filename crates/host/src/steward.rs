@@ -91,6 +91,8 @@ impl Steward {
             *self.server.stop_key.lock() =
                 armed.or_else(|_| self.arm(&attached, Settings::default())).ok();
         }
+        #[cfg(target_os = "linux")]
+        self.server.accessibility.switch_on_once_approved(&self.server);
         self.server.news.ring();
         heard
     }

@@ -13,6 +13,7 @@ mod keysyms;
 mod modality;
 mod ocr;
 mod services;
+pub mod session;
 mod toolkit;
 mod wayland;
 mod x11;

@@ -49,8 +49,8 @@ fn build(folder: &Path, size: Size) -> Result<(Place, Pid), Error> {
     parts::session_bus(&place)?;
     parts::accessibility_bus(&place)?;
     parts::window_manager(&place)?;
-    let mut host = receipt::ourselves(&["host", "--allow-all", "--background"]);
-    host.envs(place.own_profiles().map_err(failed)?);
+    let mut host =
+        receipt::ourselves(&["host", "--allow-all", "--background", "--private-desktop"]);
     receipt::start::<()>(place.enter(&mut host), Code::HeadlessFailed)?;
     Ok((place, display_server))
 }

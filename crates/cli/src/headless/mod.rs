@@ -33,6 +33,9 @@ pub struct PrivateDesktop {
 impl PrivateDesktop {
     pub fn start(size: Size) -> Result<Self, Error> {
         let mut command = receipt::ourselves(&["keeper", &size.to_string()]);
+        // The desktop's apps must not get the secrets of whoever asked for it.
+        #[cfg(target_os = "linux")]
+        command.env_clear().envs(host::session::plain_variables());
         let (keeper, place) = receipt::start(command.stdin(Stdio::piped()), Code::HeadlessFailed)?;
         Ok(Self { keeper, place })
     }

@@ -78,6 +78,8 @@ pub fn session_bus(place: &Place) -> Result<(), Error> {
     daemon.args(["--session", "--nofork", "--print-address", "--address", &place.bus_address()]);
     // For the services that it starts: dbus-broker needs systemd, and a mount would outlive us.
     daemon.env("ATSPI_DBUS_IMPLEMENTATION", "dbus-daemon").env("GVFS_DISABLE_FUSE", "1");
+    // The apps that the host launches get this process's variables.
+    daemon.envs(place.own_profiles().map_err(failed)?);
     start(place, &mut daemon).map(drop)
 }
 

@@ -1,22 +1,28 @@
 //! What the commands do in their own way on Linux.
 
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::ExitCode;
 
 use host::Controls;
+use host::session::Session;
 use protocol::wire::{self, Chore, Finding};
 use protocol::{Code, Error};
 use serde_json::Value;
 
 pub use crate::control::connect as connect_for_call;
-use crate::{doctor, headless, receipt, tray};
+use crate::{doctor, headless, note, receipt, tray};
 
 // The commands that only this system has.
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Switch the desktop's accessibility off again, if Desktop Tools switched it on
+    ResetAccessibility,
+}
 
-pub fn run(command: Command) -> Result<ExitCode, Error> {
-    match command {}
+pub fn run(Command::ResetAccessibility: Command) -> Result<ExitCode, Error> {
+    note(host::accessibility::reset()?);
+    Ok(ExitCode::SUCCESS)
 }
 
 /// The command that the program runs under the name `desktop-tools-app`.
@@ -36,14 +42,35 @@ pub fn attend(controls: Controls) {
     tray::show(controls);
 }
 
+/// The host outlives this agent and serves others, so it gets none of this one's variables, open
+/// files or folder. Where systemd can start it, it also leaves this one's sandbox.
 pub fn start_host(state: &Path) -> Result<(), Error> {
+    let session = Session::find();
     let mut command = receipt::ourselves(&["host", "--background"]);
-    // The host outlives the agent, and must not keep the agent's folder in use.
     let folder = std::env::home_dir().filter(|home| home.is_dir()).unwrap_or("/".into());
-    command.env(wire::STATE_VARIABLE, state).current_dir(folder);
-    let (mut host, ()) = receipt::start(&mut command, Code::HostNotRunning).map_err(|error| {
+    command
+        .env_clear()
+        .envs(&session.variables)
+        .env(wire::STATE_VARIABLE, state)
+        .current_dir(folder);
+    let service = session.start_service("desktop-tools", &command);
+    let line = service.and_then(|output| receipt::first_line_of(Box::new(output)));
+    let receipt = line.and_then(|line| serde_json::from_str(&line).ok());
+    receipt.unwrap_or_else(|| start_as_child(&mut command)).map_err(|error: Error| {
         if error.code == Code::NoDisplay { without_desktop(&error) } else { error }
-    })?;
+    })
+}
+
+#[allow(unsafe_code)]
+fn start_as_child(command: &mut std::process::Command) -> Result<(), Error> {
+    let close_inherited_files = || {
+        // SAFETY: the call takes only numbers. A kernel before 5.11 refuses it, and nothing changes.
+        unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
+        Ok(())
+    };
+    // SAFETY: between fork and exec this makes one system call, and neither allocates nor locks.
+    unsafe { command.pre_exec(close_inherited_files) };
+    let (mut host, ()) = receipt::start(command, Code::HostNotRunning)?;
     std::thread::spawn(move || host.wait());
     Ok(())
 }

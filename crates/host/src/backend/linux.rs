@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use linux::{connect, desktop_identity, holder_main, setup as compositor_setup, watchdog_main};
+pub use linux::{
+    connect, desktop_identity, holder_main, session, setup as compositor_setup, watchdog_main,
+};
 use platform::Bell;
 use protocol::wire::Permissions;
 use protocol::{Code, Error};

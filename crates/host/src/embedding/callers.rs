@@ -65,6 +65,11 @@ impl Embedder {
         choices.raise_signs().and(decisions.map(drop))
     }
 
+    #[cfg(target_os = "linux")]
+    pub(crate) fn serves_everyone(&self) -> bool {
+        !self.choices.lock().callers.are_checked()
+    }
+
     pub(crate) fn answer_for(&self, agent: &Agent) -> Option<Answer> {
         let callers = &self.choices.lock().callers;
         match callers.allowed.get(&agent.key) {

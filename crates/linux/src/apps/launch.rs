@@ -12,6 +12,7 @@ use platform::{
 
 use super::entries::{self, Entry};
 use super::proc::{self, Stat};
+use crate::session::Session;
 
 /// Each with the arguments that come before a command.
 const TERMINALS: [&[&str]; 3] =
@@ -135,7 +136,7 @@ impl Plan {
     #[allow(unsafe_code)]
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments);
+        command.args(&self.arguments).env_clear().envs(Session::find().variables);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let home = || env::home_dir().filter(|home| home.is_dir());
         command.current_dir(self.folder.clone().or_else(home).unwrap_or("/".into()));

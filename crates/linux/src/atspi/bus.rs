@@ -72,17 +72,16 @@ impl Drop for Bus {
     }
 }
 
-/// Also asks apps to describe themselves. `ScreenReaderEnabled` would start a screen reader.
 fn address() -> zbus::Result<String> {
     let from_session = || {
         let session = Builder::session()?.method_timeout(CONNECT_LIMIT).build()?;
         let (name, path) = (Some("org.a11y.Bus"), "/org/a11y/bus");
-        let enable = ("org.a11y.Status", "IsEnabled", Value::from(true));
-        session.call_method(name, path, Some(PROPERTIES), "Set", &enable)?;
         session.call_method(name, path, name, "GetAddress", &())?.body().deserialize()
     };
-    let usual = from_session();
-    std::env::var("AT_SPI_BUS_ADDRESS").ok().filter(|own| !own.is_empty()).map_or(usual, Ok)
+    std::env::var("AT_SPI_BUS_ADDRESS")
+        .ok()
+        .filter(|own| !own.is_empty())
+        .map_or_else(from_session, Ok)
 }
 
 /// The bus, for the length of one call.

@@ -15,6 +15,8 @@ mod pause;
 #[cfg(target_os = "linux")]
 mod secrets;
 #[cfg(target_os = "linux")]
+mod session;
+#[cfg(target_os = "linux")]
 mod tray;
 
 use serde_json::{Value, json};

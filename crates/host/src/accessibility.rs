@@ -1,0 +1,92 @@
+//! Switches the desktop's accessibility on once an agent is approved, and back at a removal.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use protocol::{Code, Error};
+use serde::{Deserialize, Serialize};
+
+use crate::backend::system::session::accessibility::{switch_off, switch_on};
+use crate::folders::unusable;
+use crate::server::Server;
+use crate::stored::Stored;
+
+/// From at-spi2-core 2.61 it goes off by itself when another listener leaves.
+const RECHECK_AFTER: Duration = Duration::from_secs(30);
+
+/// Its file exists from when a host has switched accessibility on, until that is undone.
+#[derive(Default, Serialize, Deserialize)]
+struct SwitchedOn {}
+
+impl Stored for SwitchedOn {
+    const FILE: &str = "accessibility.json";
+    const VERSION: u64 = 1;
+}
+
+/// The setting is the user's, whichever state folder a host has.
+fn folder() -> Result<PathBuf, Error> {
+    let homeless = || Error::new(Code::StateUnavailable, "There is no home folder.");
+    Ok(std::env::home_dir().ok_or_else(homeless)?.join(".config/desktop-tools"))
+}
+
+#[derive(Default)]
+pub(crate) struct Accessibility {
+    checked: Mutex<Option<Instant>>,
+}
+
+impl Accessibility {
+    /// Browsers look at the switch only as they start, so this does not wait for a first call.
+    pub fn switch_on_once_approved(&self, server: &Server) {
+        if self.checked.lock().is_none() && server.approves_anyone() && self.is_due(server) {
+            check(server);
+        }
+    }
+
+    /// For a call of an approved agent, which does not wait for it.
+    pub fn keep_on(&self, server: &Arc<Server>) {
+        if self.is_due(server) {
+            let server = server.clone();
+            let _ = std::thread::Builder::new().spawn(move || check(&server));
+        }
+    }
+
+    /// True at most once in [`RECHECK_AFTER`].
+    fn is_due(&self, server: &Server) -> bool {
+        let mut checked = self.checked.lock();
+        let is_due = checked.is_none_or(|last| last.elapsed() >= RECHECK_AFTER)
+            && server.backend.attached().is_some();
+        if is_due {
+            *checked = Some(Instant::now());
+        }
+        is_due
+    }
+}
+
+/// A failure shows where it matters, as an app that lists no controls.
+fn check(server: &Server) {
+    let _ = switch_on(|| {
+        // A private desktop saves no setting.
+        if !server.config.private_desktop {
+            let _ = folder().and_then(|folder| SwitchedOn::change(&folder, |_| ()));
+        }
+    });
+}
+
+/// Switches accessibility off if a host switched it on. Gives a sentence for the person.
+pub fn reset() -> Result<&'static str, Error> {
+    let folder = folder()?;
+    let record = folder.join(SwitchedOn::FILE);
+    if !record.exists() {
+        return Ok("Desktop Tools has not switched accessibility on.");
+    }
+    let is_off = switch_off()?;
+    std::fs::remove_file(&record).map_err(|cause| unusable(&record, cause))?;
+    let _ = std::fs::remove_dir(folder);
+    Ok(if is_off {
+        "Accessibility is off again."
+    } else {
+        "Accessibility stays on for the screen reader."
+    })
+}
