@@ -2,16 +2,21 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use protocol::{Code, Error};
 
 use crate::agent::Agent;
+use crate::backend::Attached;
 use crate::dialog::{Dialog, Question};
 use crate::grants::{Answer, Grants};
 use crate::server::Server;
-use crate::signs::{Sign, Signs};
+use crate::signs::Sign;
 use crate::stored::Stored;
+
+/// An agent that keeps calling must not bring back at once a dialog that the person put off.
+const ASK_AGAIN_AFTER: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct Prompts {
@@ -24,7 +29,7 @@ pub struct Prompts {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Asked {
     Open,
-    Unanswered,
+    Unanswered(Instant),
 }
 
 impl Server {
@@ -116,36 +121,39 @@ impl Server {
     fn ask(self: &Arc<Self>, agent: &Agent) -> Result<(), &'static str> {
         let dialog = self.dialog().ok_or("neither zenity nor kdialog is there to ask with")?;
         let attached = self.backend.desktop().ok().and_then(|_| self.backend.attached());
-        let signs = attached.ok_or("there is no desktop to ask on")?.signs.clone();
+        let attached = attached.ok_or("there is no desktop to ask on")?;
         let mut asked = self.prompts.asked.lock();
         match asked.get(&agent.key) {
             Some(Asked::Open) => return Ok(()),
-            Some(Asked::Unanswered) => return Err("the dialog ended without an answer"),
-            None => {}
+            Some(Asked::Unanswered(since)) if since.elapsed() < ASK_AGAIN_AFTER => {
+                return Err("the dialog ended without an answer");
+            }
+            _ => {}
         }
         let (server, stranger) = (self.clone(), agent.clone());
         let thread = std::thread::Builder::new().name("prompt".into());
-        let prompt = move || server.prompt(&stranger, &dialog, &signs);
+        let prompt = move || server.prompt(&stranger, &dialog, &attached);
         thread.spawn(prompt).map_err(|_| "the dialog cannot be started")?;
         asked.insert(agent.key.clone(), Asked::Open);
         Ok(())
     }
 
-    fn prompt(&self, agent: &Agent, dialog: &Dialog, signs: &Signs) {
+    fn prompt(&self, agent: &Agent, dialog: &Dialog, attached: &Attached) {
+        let Attached { desktop, signs, .. } = attached;
         let _turn = self.prompts.turn.lock();
         let waits = || self.answer(agent) == Ok(Some(Answer::Waiting));
         let is_wanted = || waits() && !self.calls.is_draining();
-        let answer = is_wanted()
-            .then(|| signs.raise(Sign::Prompt).ok())
-            .flatten()
-            .and_then(|_sign| dialog.ask(&Question::consent(agent), &self.news, is_wanted));
+        let answer =
+            is_wanted().then(|| signs.raise(Sign::Prompt).ok()).flatten().and_then(|_sign| {
+                dialog.ask(&**desktop, &Question::consent(agent), &self.news, &is_wanted)
+            });
         if let Some(answer) = answer {
             // If this fails the agent stays refused, and its next call names the file.
             let _ = Grants::change(&self.config.state, |grants| grants.set(agent, answer));
         }
         let mut asked = self.prompts.asked.lock();
         if waits() {
-            asked.insert(agent.key.clone(), Asked::Unanswered);
+            asked.insert(agent.key.clone(), Asked::Unanswered(Instant::now()));
         } else {
             asked.remove(&agent.key);
         }

@@ -11,6 +11,7 @@ use protocol::{Code, Effect, Error, Reply, Tool};
 
 use crate::activity::Entry;
 use crate::agent::{Agent, printable};
+use crate::backend::Attached;
 use crate::dialog::Question;
 use crate::grants::Answer;
 use crate::server::Server;
@@ -115,7 +116,8 @@ impl Caller for Oversight {
     /// Also with `--allow-all`, which is about who may act and not about secrets.
     fn confirm(&self, deed: &str, stop: &Stop) -> Result<(), Error> {
         let refusal = |message: &str| Error::new(Code::FillRefused, message);
-        let signs = self.signs()?;
+        let attached = self.server.backend.attached().ok_or(Code::NoDisplay)?;
+        let Attached { desktop, signs, .. } = &*attached;
         let _sign = signs.raise(Sign::Prompt)?;
         let patience = stop.within(ANSWERING_TIME);
         let question = Question::once(&self.agent, deed, patience.deadline());
@@ -130,7 +132,7 @@ impl Caller for Oversight {
                 .ok_or_else(|| {
                     refusal("Neither zenity nor kdialog is there to ask the person with.")
                 })?
-                .ask(&question, stop.bell(), || patience.check().is_ok()),
+                .ask(&**desktop, &question, stop.bell(), &|| patience.check().is_ok()),
         };
         match answer {
             Some(Answer::Allow) => Ok(()),

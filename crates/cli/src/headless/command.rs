@@ -47,6 +47,8 @@ fn offer(desktop: &PrivateDesktop, signals: &mut Signals) -> u8 {
 
 /// Gives the exit code that a shell would.
 fn supervise(command: &mut Command, signals: &mut Signals) -> u8 {
+    #[cfg(target_os = "linux")]
+    host::process::end_with_this_thread(command);
     let child = match command.spawn() {
         Ok(child) => Pid::from_child(&child),
         Err(cause) => {

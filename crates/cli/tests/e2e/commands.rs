@@ -195,7 +195,7 @@ fn headless_leaves_nothing_however_it_is_ended() {
     for (arguments, ending, code) in [
         (&waiting[..], Signal::TERM, Some(143)),
         (&waiting[..1], Signal::INT, Some(0)),
-        (&waiting[..1], Signal::KILL, None),
+        (&waiting[..], Signal::KILL, None),
     ] {
         let mut headless = Process::start(desk.product(arguments).stdout(Stdio::piped()), "it");
         let mut lines = BufReader::new(headless.child.stdout.take().unwrap()).lines();

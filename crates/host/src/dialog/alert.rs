@@ -4,9 +4,9 @@
 
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
-use super::{ALLOW, DENY, OBSERVE, Question};
+use super::question::{NOT_NOW, Question};
 use crate::backend::system::own_program;
 use crate::grants::Answer;
 
@@ -26,34 +26,41 @@ impl Alert {
     }
 
     /// The first button is the only one that a key presses.
-    pub(super) fn command(&self, Question { text, may_observe, .. }: &Question) -> Command {
+    pub(super) fn buttons(&self, question: &Question) -> Command {
+        let text = &question.text;
         let (headline, detail) = text.split_once("\n\n").unwrap_or((text, ""));
         let mut command = Command::new(&self.program);
-        command.arg0("desktop-tools").args(["alert", "--", headline, detail, DENY]);
-        command.args(may_observe.then_some(OBSERVE)).arg(ALLOW);
+        command.arg0("desktop-tools").args(["alert", "--", headline, detail, NOT_NOW]);
+        command.args(question.choices().map(|choice| choice.button));
         // It ends when its input does, and so never outlives a killed host.
         command.stdin(Stdio::piped());
         command
     }
 
-    pub(super) fn answer(&self, output: &Output) -> Option<Answer> {
-        match (output.status.code()?, String::from_utf8_lossy(&output.stdout).trim()) {
-            (0, ALLOW) => Some(Answer::Allow),
-            (0, OBSERVE) => Some(Answer::Observe),
-            (0, DENY) => Some(Answer::Deny),
-            _ => None,
-        }
+    /// The answer that [`Self::buttons`] gave.
+    pub(super) fn answer(
+        &self,
+        question: &Question,
+        code: Option<i32>,
+        said: &str,
+    ) -> Option<Answer> {
+        question.answer_of_button(said).filter(|_| code == Some(0))
+    }
+
+    /// No key gives an answer here, so none needs to be typed out.
+    #[cfg(target_os = "macos")]
+    pub(super) fn entry(&self, _question: &Question) -> Option<Command> {
+        None
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::os::unix::process::ExitStatusExt;
-    use std::process::ExitStatus;
     use std::time::Instant;
 
     use super::*;
     use crate::agent::Agent;
+    use crate::dialog::question::{ALLOW, DENY, OBSERVE};
 
     fn alert() -> Alert {
         Alert::installed(Some(Path::new("/app/desktop-tools"))).unwrap()
@@ -61,34 +68,35 @@ mod tests {
 
     fn words(question: impl Fn(&Agent) -> Question) -> Vec<String> {
         let agent = Agent { key: "key".into(), name: "pi".into(), path: "/opt/pi".into() };
-        let command = alert().command(&question(&agent));
+        let command = alert().buttons(&question(&agent));
         assert_eq!(command.get_program(), "/app/desktop-tools");
         command.get_args().map(|word| word.display().to_string()).collect()
     }
 
     #[test]
-    fn consent_shows_the_path_and_three_answers_with_the_refusal_first() {
+    fn consent_shows_the_path_and_three_answers_after_the_button_that_a_key_presses() {
         let words = words(Question::consent);
         assert_eq!(words[..3], ["alert", "--", "Allow pi to control this computer?"]);
         assert!(words[3].starts_with("/opt/pi\n"));
-        assert_eq!(words[4..], [DENY, OBSERVE, ALLOW]);
+        assert_eq!(words[4..], [NOT_NOW, DENY, OBSERVE, ALLOW]);
     }
 
     #[test]
     fn a_confirmation_has_two_answers() {
         let words = words(|agent| Question::once(agent, "fill a password?", Instant::now()));
-        assert_eq!(words[2..], ["Allow pi to fill a password?", "", DENY, ALLOW]);
+        assert_eq!(words[2..], ["Allow pi to fill a password?", "", NOT_NOW, DENY, ALLOW]);
     }
 
     #[test]
     fn only_a_button_of_an_alert_that_ended_well_is_an_answer() {
-        let answer = |status, said: &str| {
-            let status = ExitStatus::from_raw(status);
-            alert().answer(&Output { status, stdout: said.into(), stderr: Vec::new() })
-        };
-        assert_eq!(answer(0, "Allow\n"), Some(Answer::Allow));
-        assert_eq!(answer(0, "Observe Only\n"), Some(Answer::Observe));
-        assert_eq!(answer(0, "Don't Allow\n"), Some(Answer::Deny));
-        assert_eq!([answer(0, ""), answer(1 << 8, "Allow\n"), answer(9, "Allow\n")], [None; 3]);
+        let question = Question::consent(&Agent::at(Path::new("/opt/pi")));
+        let answer = |code, said| alert().answer(&question, code, said);
+        assert_eq!(answer(Some(0), ALLOW), Some(Answer::Allow));
+        assert_eq!(answer(Some(0), OBSERVE), Some(Answer::Observe));
+        assert_eq!(answer(Some(0), DENY), Some(Answer::Deny));
+        assert_eq!(
+            [answer(Some(0), NOT_NOW), answer(Some(1), ALLOW), answer(None, ALLOW)],
+            [None; 3]
+        );
     }
 }

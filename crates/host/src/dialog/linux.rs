@@ -1,15 +1,13 @@
 //! On Linux the desktop's own dialog program draws a question.
 
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
-use super::{ALLOW, DENY, OBSERVE, Question, TITLE};
+use super::question::{ALLOW, NOT_NOW, Question, TITLE};
 use crate::grants::Answer;
 
 /// zenity's own exit codes are also those of a zenity that fails.
 const ZENITY_ALLOWS: i32 = 70;
-const ZENITY_DENIES: i32 = 71;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialog {
@@ -38,59 +36,79 @@ impl Dialog {
         }
     }
 
-    /// In both, the answer that Return gives is to deny.
-    pub(super) fn command(&self, Question { text, may_observe, .. }: &Question) -> Command {
-        let mut command = Command::new(self.name());
-        command.args(["--title", TITLE]);
+    /// In both, Return, Space and Escape answer nothing.
+    pub(super) fn buttons(&self, question: &Question) -> Command {
+        let (mut command, labels) = (self.command(), question.choices().map(|it| it.button));
         match self {
             Self::Zenity => {
                 command.args(["--question", "--default-cancel", "--no-markup", "--width", "480"]);
-                command.args(["--ok-label", ALLOW, "--cancel-label", DENY]);
+                command.args(["--ok-label", ALLOW, "--cancel-label", NOT_NOW]);
                 command
-                    .args(may_observe.then_some(["--extra-button", OBSERVE]).into_iter().flatten());
-                command.args(["--text", text]).env("ZENITY_OK", ZENITY_ALLOWS.to_string());
-                command.envs(
-                    ["ZENITY_CANCEL", "ZENITY_ESC"].map(|it| (it, ZENITY_DENIES.to_string())),
-                );
-                // It takes its arguments in the locale's encoding, and fails on what that lacks.
-                command.env_remove("LC_ALL").env("LC_CTYPE", "C.UTF-8")
+                    .args(labels.filter(|it| *it != ALLOW).flat_map(|it| ["--extra-button", it]));
+                command
+                    .args(["--text", &question.text])
+                    .env("ZENITY_OK", ZENITY_ALLOWS.to_string());
             }
             // Its message boxes make the granting button the default, or share its code with failure.
             Self::Kdialog => {
-                let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
-                command.args(["--radiolist", &format!("<p>{}</p>", text.replace('\n', "<br>"))]);
-                // A list jumps to the entry that starts with a typed letter.
-                let entry = |label: &str, state: &str| {
-                    [label, &format!("\u{2009}{label}"), state].map(str::to_owned)
-                };
-                let observe = may_observe.then(|| entry(OBSERVE, "off"));
-                command.args(
-                    [Some(entry(DENY, "on")), observe, Some(entry(ALLOW, "off"))]
-                        .into_iter()
-                        .flatten()
-                        .flatten(),
-                )
+                command.args(["--radiolist", &as_html(&question.text)]);
+                for label in [NOT_NOW].into_iter().chain(labels) {
+                    // A list jumps to the entry that starts with a typed letter.
+                    let shown = format!("\u{2009}{label}");
+                    command.args([label, &shown, if label == NOT_NOW { "on" } else { "off" }]);
+                }
             }
-        };
-        end_with_this_thread(command.stdin(Stdio::null()));
+        }
         command
     }
 
-    pub(super) fn answer(&self, output: &Output) -> Option<Answer> {
-        match (self, output.status.code()?, String::from_utf8_lossy(&output.stdout).trim()) {
-            (Self::Zenity, ZENITY_ALLOWS, _) | (Self::Kdialog, 0, ALLOW) => Some(Answer::Allow),
-            (Self::Zenity, _, OBSERVE) | (Self::Kdialog, 0, OBSERVE) => Some(Answer::Observe),
-            (Self::Zenity, ZENITY_DENIES, _) | (Self::Kdialog, 0, DENY) => Some(Answer::Deny),
-            _ => None,
+    /// The answer that [`Self::buttons`] gave.
+    pub(super) fn answer(
+        &self,
+        question: &Question,
+        code: Option<i32>,
+        said: &str,
+    ) -> Option<Answer> {
+        match (self, code?) {
+            (Self::Zenity, ZENITY_ALLOWS) => Some(Answer::Allow),
+            (Self::Zenity, _) | (Self::Kdialog, 0) => question.answer_of_button(said),
+            (Self::Kdialog, _) => None,
         }
+    }
+
+    /// Asks for the answer as a word, and prints what was typed.
+    pub(super) fn entry(&self, question: &Question) -> Option<Command> {
+        let words: Vec<_> = question.choices().map(|choice| choice.word).collect();
+        let text = format!(
+            "{}\n\nTo answer by keyboard, type one of these words: {}",
+            question.text,
+            words.join(", ")
+        );
+        let mut command = self.command();
+        match self {
+            // It reads escapes, and takes an underscore for the mark of a mnemonic.
+            Self::Zenity => {
+                command.args(["--entry", "--text", &text.replace('\\', "\\\\").replace('_', "__")])
+            }
+            Self::Kdialog => command.args(["--inputbox", &as_html(&text)]),
+        };
+        Some(command)
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(self.name());
+        command.args(["--title", TITLE]).stdin(Stdio::null());
+        if *self == Self::Zenity {
+            // It takes its arguments in the locale's encoding, and fails on what that lacks.
+            command.env_remove("LC_ALL").env("LC_CTYPE", "C.UTF-8");
+        }
+        // A dialog that outlived a killed host would ask for nobody.
+        crate::process::end_with_this_thread(&mut command);
+        command
     }
 }
 
-/// A dialog that outlived a killed host would ask for nobody.
-#[allow(unsafe_code)]
-fn end_with_this_thread(command: &mut Command) {
-    use rustix::process::{Signal, set_parent_process_death_signal};
-
-    // SAFETY: between fork and exec this makes one system call, and neither allocates nor locks.
-    unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
+fn as_html(text: &str) -> String {
+    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('\\', "&#92;");
+    format!("<p>{}</p>", text.replace('\n', "<br>"))
 }

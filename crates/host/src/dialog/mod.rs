@@ -4,84 +4,96 @@
 mod alert;
 #[cfg(target_os = "linux")]
 mod linux;
+mod question;
+mod typing;
 
 use std::os::unix::process::CommandExt;
-use std::process::Stdio;
+use std::process::{Command, Output, Stdio};
 use std::time::Instant;
 
-use platform::{Bell, PROMPT_MARK};
+use platform::{Bell, Desktop, PROMPT_MARK};
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
 #[cfg(target_os = "macos")]
 pub use self::alert::Alert as Dialog;
 #[cfg(target_os = "linux")]
 pub use self::linux::Dialog;
-use crate::agent::Agent;
+pub use self::question::{ALLOW, DENY, Question, TITLE};
+use self::typing::Opening;
 use crate::grants::Answer;
 
-pub const TITLE: &str = "Desktop Tools";
-pub const ALLOW: &str = "Allow";
-const OBSERVE: &str = "Observe Only";
-pub const DENY: &str = "Don't Allow";
-pub struct Question {
-    pub text: String,
-    may_observe: bool,
-    deadline: Option<Instant>,
-}
-
-impl Question {
-    pub fn consent(Agent { name, path, .. }: &Agent) -> Self {
-        let text = format!(
-            "Allow {name} to control this computer?\n\n{path}\n\nIt could see your windows, and click \
-             and type in them.\nWith {OBSERVE} it can see them, and not act."
-        );
-        Self { text, may_observe: true, deadline: None }
-    }
-
-    /// `deed` goes on from "Allow NAME to".
-    pub fn once(agent: &Agent, deed: &str, deadline: Instant) -> Self {
-        Self {
-            text: format!("Allow {} to {deed}", agent.name),
-            may_observe: false,
-            deadline: Some(deadline),
-        }
-    }
-}
+/// How often a question shows if keys keep closing it.
+const MOST_SHOWINGS: usize = 4;
 
 impl Dialog {
-    /// Shows the dialog until it is answered, or `is_wanted` fails after a ring of `news` or at
-    /// the question's deadline.
+    /// Asks until there is an answer, or `is_wanted` fails after a ring of `news` or at the
+    /// question's deadline.
+    ///
+    /// The dialog takes the focus, so any key in it may have been meant for another window. Only a
+    /// click counts at once. Someone who pressed a button by keyboard is asked to type a word.
     pub fn ask(
         &self,
+        desktop: &dyn Desktop,
         question: &Question,
         news: &Bell,
-        is_wanted: impl Fn() -> bool,
+        is_wanted: &dyn Fn() -> bool,
     ) -> Option<Answer> {
-        let mut command = self.command(question);
-        command.env(PROMPT_MARK, "1").stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = command.process_group(0).spawn().ok()?;
-        let (pid, bell) = (Pid::from_child(&child), news.clone());
-        let _ = std::thread::Builder::new().spawn(move || {
-            // macOS reports an exit to other waits before the child can be collected.
-            let ended = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
-            let _ = rustix::io::retry_on_intr(|| waitid(WaitId::Pid(pid), ended));
-            bell.ring();
-        });
-        loop {
-            let heard = news.rings();
-            if child.try_wait().ok()?.is_some() {
-                return self.answer(&child.wait_with_output().ok()?);
+        let mut entry = None;
+        for _ in 0..MOST_SHOWINGS {
+            while let Some(rest) = typing::until_pause(desktop) {
+                news.wait(news.rings(), Instant::now() + rest);
+                is_wanted().then_some(())?;
             }
-            if !is_wanted() {
-                // The program may be a script around the real one.
-                let _ = rustix::process::kill_process_group(pid, rustix::process::Signal::KILL);
-                let _ = child.wait();
-                return None;
+            let (opening, is_entry) = (Opening::now(desktop), entry.is_some());
+            let command = entry.take().unwrap_or_else(|| self.buttons(question));
+            let output = show(command, question.deadline, news, is_wanted)?;
+            let by_keys = opening.was_ended_by_keys(desktop);
+            let said = String::from_utf8_lossy(&output.stdout);
+            let answer = match is_entry {
+                true => question.answer_of_word(said.trim()).filter(|_| output.status.success()),
+                false => self.answer(question, output.status.code(), said.trim()),
+            };
+            if answer.is_some() && by_keys && !is_entry {
+                entry = self.entry(question);
             }
-            match question.deadline {
-                Some(deadline) => drop(news.wait(heard, deadline)),
-                None => news.wait_long(heard),
+            if !by_keys || (answer.is_some() && entry.is_none()) {
+                return answer;
             }
+        }
+        None
+    }
+}
+
+/// Runs a dialog program to its end. None if it was withdrawn, or did not start.
+fn show(
+    mut command: Command,
+    deadline: Option<Instant>,
+    news: &Bell,
+    is_wanted: &dyn Fn() -> bool,
+) -> Option<Output> {
+    command.env(PROMPT_MARK, "1").stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.process_group(0).spawn().ok()?;
+    let (pid, bell) = (Pid::from_child(&child), news.clone());
+    let _ = std::thread::Builder::new().spawn(move || {
+        // macOS reports an exit to other waits before the child can be collected.
+        let ended = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        let _ = rustix::io::retry_on_intr(|| waitid(WaitId::Pid(pid), ended));
+        bell.ring();
+    });
+    loop {
+        let heard = news.rings();
+        if child.try_wait().ok()?.is_some() {
+            return child.wait_with_output().ok();
+        }
+        if !is_wanted() {
+            // The program may be a script around the real one.
+            let _ = rustix::process::kill_process_group(pid, rustix::process::Signal::KILL);
+            let _ = child.wait();
+            return None;
+        }
+        match deadline {
+            Some(deadline) => drop(news.wait(heard, deadline)),
+            None => news.wait_long(heard),
         }
     }
 }

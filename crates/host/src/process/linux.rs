@@ -1,11 +1,13 @@
 //! Other processes on Linux, from `/proc` and pidfds.
 
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 use std::{fs, io};
 
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::process::{Pid, PidfdFlags, pidfd_open};
+use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, set_parent_process_death_signal};
 
 use super::Program;
 
@@ -30,6 +32,13 @@ pub fn wait_for_any(pids: &[Pid], limit: Option<Duration>) -> io::Result<()> {
     let mut ends: Vec<_> = processes.iter().map(|each| PollFd::new(each, PollFlags::IN)).collect();
     let limit = limit.and_then(|limit| limit.try_into().ok());
     Ok(rustix::io::retry_on_intr(|| poll(&mut ends, limit.as_ref())).map(drop)?)
+}
+
+/// Has the child killed when the thread that starts it ends, however that happens.
+#[allow(unsafe_code)]
+pub fn end_with_this_thread(command: &mut Command) {
+    // SAFETY: between fork and exec this makes one system call, and neither allocates nor locks.
+    unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
 }
 
 impl Program {

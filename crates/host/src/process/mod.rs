@@ -7,6 +7,8 @@ mod system;
 use std::path::PathBuf;
 
 use protocol::peer::Signer;
+#[cfg(target_os = "linux")]
+pub use system::end_with_this_thread;
 #[cfg(target_os = "macos")]
 pub(crate) use system::make_room_for_descriptors;
 pub use system::{children, parent, wait_for_any};

@@ -104,13 +104,23 @@ fn an_agent_works_from_allow_until_forget(dialog: Dialog) {
     open_prompt(&stage.agent);
 }
 
-in_both_dialogs!(keys_that_were_meant_for_another_window_deny_for_good);
-fn keys_that_were_meant_for_another_window_deny_for_good(dialog: Dialog) {
+in_both_dialogs!(stray_keys_answer_nothing_and_a_denial_lasts);
+fn stray_keys_answer_nothing_and_a_denial_lasts(dialog: Dialog) {
     let mut stage = dialog.stage();
     let (second, _) = dialog.ask_about(&stage, "second");
+    let pid = open_prompt(&stage.agent).0["pid"].as_u64().unwrap() as u32;
     for key in [Key::A, Key::Y, Key::Return] {
         stage.person.tap(key);
     }
+    until("the keys have closed the dialog", || !testkit::is_running(pid));
+    assert_turned_away(&second);
+    stage.host.kill();
+    wait_until_prompt_is_gone(&stage);
+    assert_eq!(answers(&stage.desk), ["first allow", "second waiting"]);
+
+    stage.host = stage.desk.asking_host();
+    dialog.ask_about(&stage, "second");
+    dialog.choose(&stage, "Don't Allow");
     wait_for_answer(&stage.desk, "second deny");
     stage.host.kill();
     stage.host = stage.desk.asking_host();

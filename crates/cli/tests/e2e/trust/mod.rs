@@ -17,6 +17,8 @@ mod secrets;
 #[cfg(target_os = "linux")]
 mod session;
 #[cfg(target_os = "linux")]
+mod stray_keys;
+#[cfg(target_os = "linux")]
 mod tray;
 
 use serde_json::{Value, json};
