@@ -1,7 +1,6 @@
 //! Switches the desktop's accessibility on once an agent is approved, and back at a removal.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -12,6 +11,7 @@ use crate::backend::system::session::accessibility::{switch_off, switch_on};
 use crate::folders::unusable;
 use crate::server::Server;
 use crate::stored::Stored;
+use crate::{Answer, Config, Grants};
 
 /// From at-spi2-core 2.61 it goes off by itself when another listener leaves.
 const RECHECK_AFTER: Duration = Duration::from_secs(30);
@@ -39,16 +39,16 @@ pub(crate) struct Accessibility {
 impl Accessibility {
     /// Browsers look at the switch only as they start, so this does not wait for a first call.
     pub fn switch_on_once_approved(&self, server: &Server) {
-        if self.checked.lock().is_none() && server.approves_anyone() && self.is_due(server) {
-            check(server);
+        if self.checked.lock().is_none() && approves_anyone(&server.config) && self.is_due(server) {
+            check(&server.config);
         }
     }
 
     /// For a call of an approved agent, which does not wait for it.
-    pub fn keep_on(&self, server: &Arc<Server>) {
+    pub fn keep_on(&self, server: &Server) {
         if self.is_due(server) {
-            let server = server.clone();
-            let _ = std::thread::Builder::new().spawn(move || check(&server));
+            let config = server.config.clone();
+            let _ = std::thread::Builder::new().spawn(move || check(&config));
         }
     }
 
@@ -64,14 +64,29 @@ impl Accessibility {
     }
 }
 
+/// Comes before the host connects to the desktop, which may start the accessibility bus.
+pub(crate) fn switch_on_at_start(config: &Config) {
+    if approves_anyone(config) {
+        check(config);
+    }
+}
+
+/// An app that asks the person itself tells only at an agent's call.
+fn approves_anyone(config: &Config) -> bool {
+    if let Some(embedding) = &config.embedding {
+        return embedding.app.serves_everyone();
+    }
+    let is_approval = |answer| matches!(answer, Answer::Allow | Answer::Observe);
+    let has_approval = |grants: Grants| grants.listed().any(|it| is_approval(it.answer));
+    config.allow_all || Grants::read(&config.state).is_ok_and(has_approval)
+}
+
 /// A failure shows where it matters, as an app that lists no controls.
-fn check(server: &Server) {
-    let _ = switch_on(|| {
-        // A private desktop saves no setting.
-        if !server.config.private_desktop {
-            let _ = folder().and_then(|folder| SwitchedOn::change(&folder, |_| ()));
-        }
-    });
+fn check(config: &Config) {
+    // A private desktop saves no setting.
+    if switch_on() == Ok(true) && !config.private_desktop {
+        let _ = folder().and_then(|folder| SwitchedOn::change(&folder, |_| ()));
+    }
 }
 
 /// Switches accessibility off if a host switched it on. Gives a sentence for the person.

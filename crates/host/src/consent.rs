@@ -45,17 +45,6 @@ impl Server {
         Ok(grants.answer(&agent.key))
     }
 
-    /// An app that asks the person itself tells only at an agent's call.
-    #[cfg(target_os = "linux")]
-    pub fn approves_anyone(&self) -> bool {
-        if let Some(app) = self.embedder() {
-            return app.serves_everyone();
-        }
-        let is_approval = |answer| matches!(answer, Answer::Allow | Answer::Observe);
-        let has_approval = |grants: Grants| grants.listed().any(|it| is_approval(it.answer));
-        self.config.allow_all || Grants::read(&self.config.state).is_ok_and(has_approval)
-    }
-
     pub fn check_rights(&self, agent: &Agent, acts: bool) -> Result<(), Error> {
         match self.answer(agent)? {
             Some(Answer::Observe) if acts => Err(Code::ObserveOnly.into()),

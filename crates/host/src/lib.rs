@@ -63,6 +63,8 @@ impl Host {
     /// Returns once the socket accepts connections.
     pub fn start(config: Config) -> Result<Self, Error> {
         Self::start_with(config.clone(), |stopper, changes| {
+            #[cfg(target_os = "linux")]
+            accessibility::switch_on_at_start(&config);
             let ends_with_desktop = config.ends_with_desktop;
             let backend =
                 DesktopBackend::new(config, changes, ends_with_desktop.then_some(stopper));
