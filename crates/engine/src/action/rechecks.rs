@@ -1,6 +1,6 @@
 //! The checks that the sending layer runs while a gesture is on its way.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use platform::{
@@ -13,11 +13,39 @@ use super::checks::{Checked, PATIENCE};
 use super::secrets::{enters_text, refuse_key_in_password_field};
 use crate::Call;
 use crate::condition::poll;
+use crate::context::{Waited, has_other_words};
 use crate::guard::Permission;
 use crate::inventory::same_window;
 
 /// A browser tells where a tab has taken the focus some time after it has answered.
 const TAB_LAG: Duration = Duration::from_millis(1500);
+
+/// What the gesture's own keys may have changed so far. Any other change is the app's doing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum OwnEffect {
+    Focus,
+    /// A field's text, and with it what a dialog says about that.
+    Text,
+    Anything,
+}
+
+impl OwnEffect {
+    fn of_typing(control: Option<&Node>) -> Self {
+        let only_edits = control.is_some_and(|it| it.editable && it.role != Role::Terminal);
+        if only_edits { Self::Text } else { Self::Anything }
+    }
+
+    fn of(key: &Chord, focused: Option<&Node>) -> Self {
+        let has_lines = focused.is_some_and(|it| it.role == Role::TextArea);
+        match key.key {
+            _ if key.is_shortcut() => Self::Anything,
+            Key::Named(NamedKey::Tab) => Self::Focus,
+            Key::Named(NamedKey::Enter) if has_lines => Self::of_typing(focused),
+            _ if key.types_text() => Self::of_typing(focused),
+            _ => Self::Anything,
+        }
+    }
+}
 
 pub struct Rechecks<'a> {
     call: &'a Call<'a>,
@@ -28,6 +56,7 @@ pub struct Rechecks<'a> {
     draw_up: &'a dyn Fn(Recheck) -> Result<Plan>,
     /// The focused control, when it was last asked for.
     focused: RefCell<Option<Node>>,
+    own_effect: Cell<OwnEffect>,
 }
 
 impl<'a> Rechecks<'a> {
@@ -37,7 +66,12 @@ impl<'a> Rechecks<'a> {
         (checked, plan): (&'a Checked<'a>, &'a Plan),
         draw_up: &'a dyn Fn(Recheck) -> Result<Plan>,
     ) -> Self {
-        Self { call, session, checked, plan, draw_up, focused: RefCell::new(plan.focused.clone()) }
+        let own_effect = Cell::new(match &plan.gesture {
+            Gesture::Keys(_) => OwnEffect::Focus,
+            other => OwnEffect::of_typing(plan.focused.as_ref().or(other.control())),
+        });
+        let focused = RefCell::new(plan.focused.clone());
+        Self { call, session, checked, plan, draw_up, focused, own_effect }
     }
 
     /// None also where the app does not tell.
@@ -63,15 +97,37 @@ impl<'a> Rechecks<'a> {
             .unwrap_or_else(|| Ok(Some(before.clone())))
     }
 
-    /// Enter or a space presses the focused control, so it must be what the agent saw there.
-    fn refuse_relabelled(&self, control: &Node) -> Result<()> {
-        let seen = self.checked.snapshot.rows.iter().find(|row| row.node.id == control.id);
-        match seen {
-            Some(row) if control.role.is_pressable() && row.node.label != control.label => {
-                Err(Error::new(Code::ElementChanged, "The focused control has a new label."))
+    /// Enter or a space presses the focused control, so it must be what the agent saw, in that row.
+    fn refuse_changed(&self, control: &Node) -> Result<()> {
+        let rows = &self.checked.snapshot.rows;
+        let seen = rows.iter().find(|row| row.node.id == control.id && control.role.is_pressable());
+        seen.map_or(Ok(()), |row| self.checked.element_even_if_disabled(&row.element.id).map(drop))
+    }
+
+    /// Fails if the window shows another document or question, and no key of ours can be the cause.
+    fn refuse_other_context(&self, now: &Window) -> Result<()> {
+        let was = &self.checked.window.title;
+        match self.own_effect.get() {
+            OwnEffect::Focus
+                if self.checked.snapshot.context.check(self.call, now)? == Waited(true) =>
+            {
+                self.window()
+            }
+            OwnEffect::Text
+                if has_other_words(was, &now.title) && !self.is_named_after_text(now)? =>
+            {
+                Err(Error::new(Code::ContextChanged, "The window's title names another document."))
             }
             _ => Ok(()),
         }
+    }
+
+    /// An editor may name a new document after its first words, and a search after its query.
+    fn is_named_after_text(&self, now: &Window) -> Result<bool> {
+        let typed = self.focused_now()?.and_then(|field| field.value);
+        let earlier = &self.checked.window.title;
+        let mut words = now.title.split(|it: char| !it.is_alphanumeric());
+        Ok(typed.is_none_or(|typed| words.all(|it| typed.contains(it) || earlier.contains(it))))
     }
 }
 
@@ -108,7 +164,7 @@ impl Checks for Rechecks<'_> {
             Some(_) if windows.iter().any(is_new) => {
                 Err(Error::new(Code::FocusChanged, "The app opened another window."))
             }
-            Some(_) => Ok(()),
+            Some(now) => self.refuse_other_context(now),
         }
     }
 
@@ -116,6 +172,7 @@ impl Checks for Rechecks<'_> {
         let is_tab = previous.key == Key::Named(NamedKey::Tab) && !previous.is_shortcut();
         let acts_on_focus = enters_text(next) || next.key == Key::Named(NamedKey::Enter);
         let before = self.focused.borrow().clone();
+        self.own_effect.update(|so_far| so_far.max(OwnEffect::of(previous, before.as_ref())));
         let only_typed = previous.types_text() && before.as_ref().is_some_and(|it| it.editable);
         if acts_on_focus && !only_typed {
             self.call.desktop.settle(&self.checked.window, self.call.stop);
@@ -132,7 +189,7 @@ impl Checks for Rechecks<'_> {
             if only_typed && before.as_ref().is_some_and(|it| it.id != control.id) && is_unseen() {
                 return Err(Code::FocusChanged.into());
             }
-            self.refuse_relabelled(control)?;
+            self.refuse_changed(control)?;
             if matches!(self.plan.gesture, Gesture::InsertText { .. }) {
                 self.plan.text_check.map_or(Ok(()), |check| check(control))?;
             }
