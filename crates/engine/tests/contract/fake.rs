@@ -16,6 +16,8 @@ macro_rules! unsupported {
     };
 }
 
+pub(crate) use unsupported;
+
 /// What becomes of the next gesture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Fate {
@@ -53,8 +55,9 @@ pub struct World {
     pub fuse: Option<(usize, Stop)>,
 }
 
+/// `W` is what is on the desktop.
 #[derive(Default)]
-pub struct Fake(pub Mutex<World>);
+pub struct Fake<W = World>(pub Mutex<W>);
 
 /// The pid and the window id of an app.
 pub fn number(app: usize) -> u32 {
@@ -126,7 +129,7 @@ impl Input for Fake {
     }
 }
 
-struct Nothing;
+pub struct Nothing;
 
 impl Borrowed for Nothing {}
 
@@ -221,7 +224,7 @@ impl Accessibility for Fake {
     }
 }
 
-impl Clipboard for Fake {
+impl<W> Clipboard for Fake<W> {
     unsupported! {
         read_clipboard(ClipFormat, &Stop) -> Option<Clip>;
         clipboard_reads(ClipId, u32) -> Option<usize>;
@@ -234,7 +237,7 @@ impl Clipboard for Fake {
     }
 }
 
-impl Shell for Fake {
+impl<W> Shell for Fake<W> {
     unsupported! {
         spaces() -> Vec<Space>;
         layouts() -> Vec<Layout>;
@@ -262,7 +265,7 @@ impl Camera for Fake {
     }
 }
 
-impl Changes for Fake {
+impl<W> Changes for Fake<W> {
     fn watch(&self, _: Option<&Window>, _: Bell) -> Result<Subscription> {
         Ok(Box::new(()))
     }
@@ -270,7 +273,7 @@ impl Changes for Fake {
     fn settle(&self, _: &Window, _: &Stop) {}
 }
 
-impl Sentry for Fake {
+impl<W> Sentry for Fake<W> {
     fn screen_is_locked(&self) -> Result<bool> {
         Ok(false)
     }
@@ -323,14 +326,17 @@ impl desktop_tools_engine::Caller for Approved {
     }
 }
 
-impl Launcher for Fake {
+impl<W> Launcher for Fake<W> {
     unsupported! {
         handler(&Document) -> Program;
         launch(&Program, Task, &Permit) -> Arc<dyn Launched>;
     }
 }
 
-impl Desktop for Fake {
+impl<W: Send> Desktop for Fake<W>
+where
+    Self: Inventory + Accessibility + Camera + Input + Person,
+{
     fn identity(&self) -> String {
         "fake".into()
     }

@@ -4,7 +4,11 @@
 
 #![allow(clippy::unwrap_used, reason = "in a helper, too, a panic fails the test")]
 
+mod agent;
 mod fake;
+mod mail;
+mod moving_target;
+mod sending;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -232,14 +236,18 @@ fn patience() -> Stop {
     Stop::after(Duration::from_secs(60))
 }
 
-#[test]
-fn a_snapshot_acts_at_most_once_and_a_refusal_sends_nothing() {
+fn seeded_runner() -> TestRunner {
     let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
     if config.rng_seed == RngSeed::Random {
         config.rng_seed = RngSeed::Fixed(1);
     }
+    TestRunner::new(config)
+}
+
+#[test]
+fn a_snapshot_acts_at_most_once_and_a_refusal_sends_nothing() {
     let outcomes = std::cell::RefCell::new(Vec::new());
-    let result = TestRunner::new(config).run(&steps(), |steps| {
+    let result = seeded_runner().run(&steps(), |steps| {
         let mut scene = Scene::new();
         steps.iter().for_each(|step| scene.take(step));
         outcomes.borrow_mut().extend(scene.outcomes);
