@@ -15,6 +15,7 @@ pub mod secrets;
 mod sent;
 mod turn;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use platform::{Code, Error, Gesture, Mode, Node, Pause, Recheck, Result, Window};
@@ -134,7 +135,17 @@ pub fn act_between(
             }
         };
         let menu_was_open = menu_is_open(call, &checked, &plan.gesture)?;
-        let check_again = |extent| check(extent).map(|(.., plan)| plan);
+        let expected = RefCell::new((&mut expectation, &mut unmet));
+        let check_again = |extent| {
+            if let (Some(expectation), unmet) = &mut *expected.borrow_mut()
+                && extent == Recheck::Everything
+            {
+                // What came true during a wait would pass for the input's effect.
+                Checked::new(call, &snapshot, &session, Recheck::WithoutPixels)?;
+                expectation.refuse_if_met(call, unmet)?;
+            }
+            check(extent).map(|(.., plan)| plan)
+        };
         let rechecks = Rechecks::new(call, &session, (&checked, &plan), &check_again);
         onto.iter().for_each(|onto| session.also_reaches(onto.app.process));
         let windows = (&checked.window, onto.as_ref());
