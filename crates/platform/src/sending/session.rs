@@ -140,6 +140,8 @@ impl InputSession {
         if relied_on.is_some_and(|relied_on| relied_on >= kind.max(Pause::Keyboard)) {
             return Ok(());
         }
+        // A new pause would hide a key that has ended the earlier one.
+        self.yield_to_person()?;
         let patience = stop.within(LONGEST_WAIT);
         loop {
             let busy = kind.obstacle(&self.sender.desktop.person_input()?);
