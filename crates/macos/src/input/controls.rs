@@ -42,7 +42,10 @@ impl Sending<'_> {
             return Err(unsettable());
         }
         for _ in 0..MOST_STEPS {
-            self.perform(&element, action, false)?;
+            if !self.perform(&element, action, false)?.acknowledged {
+                // The steps that are left cannot follow.
+                return Err(Code::DesktopActionUnverified.into());
+            }
             let before = now;
             let has_changed = || {
                 now = number()?.unwrap_or(before);
