@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use platform::{Inventory, Mode, Restoration, Sender};
+use platform::{Code, Inventory, Mode, Pause, Restoration, Sender};
 use serde_json::{Value, json};
 
 use crate::agent::{Agent, keys};
@@ -29,8 +29,8 @@ fn a_person_who_never_pauses_gets_the_foreground_refused_after_five_seconds() {
     let action = act(&agent, "key", json!({ "key": "a", "foreground": true }));
     assert_ends(&action, "refused", "PERSON_ACTIVE");
     assert!((5..30).contains(&start.elapsed().as_secs()));
-    let (front, log) = (agent.desktop.0.lock().front, Vec::<String>::new());
-    assert_eq!((front, &agent.mail().log), (DIARY, &log));
+    assert_eq!(agent.mail().front, DIARY);
+    assert!(agent.mail().log.is_empty());
     assert_eq!(act(&agent, "key", json!({ "key": "a" }))["outcome"], "completed");
 }
 
@@ -112,4 +112,26 @@ fn a_shortcut_may_switch_the_document_for_the_keys_after_it() {
     let agent = agent(|mail| mail.script = Some((Moment::AfterWrite(1), Change::SwitchDocument)));
     assert_eq!(act(&agent, "key", keys(&["ctrl+n", "a", "b"]))["outcome"], "completed");
     assert_eq!(agent.mail().log[2], "text b > textField To in Thesis");
+}
+
+#[test]
+fn an_expectation_that_comes_true_during_a_wait_proves_nothing() {
+    let expect = json!({ "until": "text_contains", "text": "10:43" });
+    for moment in [Moment::WaitForThePerson, Moment::Pause] {
+        let agent = agent(|mail| mail.script = Some((moment, Change::Tick)));
+        let action =
+            act(&agent, "key", json!({ "key": "a", "foreground": true, "expect": expect }));
+        assert_ends(&action, "refused", "EXPECTATION_ALREADY_MET");
+    }
+}
+
+#[test]
+fn a_second_pause_does_not_hide_a_key_that_ended_the_first() {
+    let (agent, stop) = (agent(|_| {}), crate::patience());
+    let session = Sender::new(agent.desktop.clone()).begin(Mode::Background);
+    session.await_pause(Pause::Keyboard, &stop).unwrap();
+    agent.mail().person.last_key = Some(Instant::now() + Duration::from_millis(1));
+    // They have been still again for long enough.
+    stop.pause(Duration::from_millis(750)).unwrap();
+    assert_eq!(session.await_pause(Pause::Everything, &stop).unwrap_err().code, Code::PersonActive);
 }
