@@ -41,6 +41,9 @@ impl Person {
 
     /// From now on they type, and each assertion about them also checks every key so far.
     pub fn start_typing(&mut self, rhythm: Rhythm, moves_pointer: bool) {
+        if let Some(earlier) = self.typist.take() {
+            self.events_besides(Some(&mut earlier.finish()));
+        }
         self.typist = Some(Typist::on(self.session.clone(), rhythm, moves_pointer));
     }
 
@@ -134,6 +137,8 @@ impl Person {
     #[track_caller]
     pub fn assert_keyboard_works(&self) {
         self.tap(Key::K);
+        // An action that is just ending may delay it.
+        self.cover.wait_for(json!({"event": "key_up", "key": "k"}));
         let events = self.cover.events();
         let typed = events.matching(json!({"event": "key_down", "key": "k", "mods": []}));
         assert_eq!(typed.len(), 1, "the person typed k, and their window logged {events}");

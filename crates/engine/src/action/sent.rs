@@ -58,7 +58,10 @@ impl Sent {
         };
         // A menu must be closed before the person's keys go on, or it would take them.
         let mut behind = if landed { Ok(()) } else { has_caught_up(call, &window) };
-        if !landed && behind.is_ok() {
+        let is_only_cancelled = || {
+            plan.menu.is_expected() && call.desktop.ping(&window, &Stop::after(LAST_CHANCE)).is_ok()
+        };
+        if !landed && (behind.is_ok() || is_only_cancelled()) {
             tidy(call.desktop, turn.session(), &window);
         }
         note_ending(turn.release_desktop(), &mut action);

@@ -19,7 +19,8 @@ const INTEREST: Duration = Duration::from_secs(5);
 pub struct Following(Mutex<HashMap<Window, Instant>>);
 
 impl X11 {
-    /// Has the server tell us when the window moves or closes, and for a while of its properties.
+    /// Has the server tell us when the window moves, closes or is entered, and for a while of its
+    /// properties.
     pub(super) fn follow(&self, window: Window) -> Result<()> {
         let mut followed = self.following.0.lock();
         if followed.is_empty() {
@@ -40,7 +41,8 @@ impl X11 {
     }
 
     fn select(&self, window: Window, events: EventMask) -> Result<()> {
-        let attributes = ChangeWindowAttributesAux::new().event_mask(events);
+        let attributes =
+            ChangeWindowAttributesAux::new().event_mask(events | EventMask::ENTER_WINDOW);
         self.server.conn.change_window_attributes(window, &attributes)?.ignore_error();
         Ok(())
     }

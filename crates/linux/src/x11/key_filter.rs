@@ -58,10 +58,10 @@ impl X11 {
     /// `stopped_at` has the grab. It may be a frame, so the focus tells which window is meant.
     fn redirect_key(&self, stopped_at: Window, route: &KeyRoute) -> Result<()> {
         let conn = &self.server.conn;
-        let mut entered = self.focused_client()?;
+        let mut entered = self.server.focused_client()?;
         if entered.is_none() {
             let _ = self.await_manager(&Stop::after(LISTING_LIMIT));
-            entered = self.focused_client()?;
+            entered = self.server.focused_client()?;
         }
         match entered.and_then(|entered| route(entered.into())) {
             Some(theirs) => {
@@ -71,17 +71,6 @@ impl X11 {
         }
         .ignore_error();
         Ok(())
-    }
-
-    /// The listed window that has the server's focus, which the window manager may not know yet.
-    fn focused_client(&self) -> Result<Option<Window>> {
-        let server = &self.server;
-        let listed = server.property(server.root, server.atoms._NET_CLIENT_LIST)?.words()?;
-        let mut window = server.conn.get_input_focus()?.reply()?.focus;
-        while window > u32::from(InputFocus::POINTER_ROOT) && !listed.contains(&window) {
-            window = server.conn.query_tree(window)?.reply()?.parent;
-        }
-        Ok(Some(window).filter(|window| listed.contains(window)))
     }
 }
 

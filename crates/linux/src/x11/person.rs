@@ -13,8 +13,8 @@ use platform::{Bell, Choice, FocusHolder, PersonInput, Stop, Subscription};
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, Device, RawKeyPressEvent, XIEventMask};
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangePropertyRequest, ConnectionExt as _, DeletePropertyRequest, Keycode, PropMode,
-    Property, Timestamp, Window,
+    AtomEnum, ChangePropertyRequest, ConnectionExt as _, DeletePropertyRequest, Keycode,
+    NotifyDetail, NotifyMode, PropMode, Property, Timestamp, Window,
 };
 
 use super::X11;
@@ -41,6 +41,8 @@ struct Heard {
     marked_at: Option<Timestamp>,
     keys: HashMap<Keycode, Instant>,
     pointer: Option<Instant>,
+    /// The server's time of their last move.
+    moved_at: Option<Timestamp>,
     choice: Option<Instant>,
 }
 
@@ -70,7 +72,16 @@ impl Listener {
                     heard.choice = Some(now).filter(|_| press.detail <= 3).or(heard.choice);
                 }
                 Event::XinputRawMotion(motion) if is_theirs(motion.time) => {
-                    heard.pointer = Some(now)
+                    (heard.pointer, heard.moved_at) = (Some(now), Some(motion.time));
+                }
+
+                // The focus may follow their pointer. A window that rises under it is no choice of theirs.
+                Event::EnterNotify(enter)
+                    if enter.mode == NotifyMode::NORMAL
+                        && enter.detail != NotifyDetail::INFERIOR
+                        && heard.moved_at == Some(enter.time) =>
+                {
+                    heard.choice = Some(now);
                 }
                 Event::ClientMessage(request) if request.type_ == atoms._NET_ACTIVE_WINDOW => {
                     let [source, .., mark] = request.data.as_data32();
@@ -195,7 +206,8 @@ impl X11 {
         let _changes = self.watch_focus(stop.bell());
         self.request_activation(window, mark)?;
         self.await_manager(stop)?;
-        let active = || self.server.active_window().ok()?.filter(|active| *active == window);
+        let active =
+            || self.server.managers_active_window().ok()?.filter(|active| *active == window);
         Ok(stop.wait_for(active).is_ok())
     }
 }

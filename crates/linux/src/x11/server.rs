@@ -6,7 +6,7 @@ use x11rb::errors::{ConnectionError, ReplyError, ReplyOrIdError};
 use x11rb::protocol::ErrorKind;
 use x11rb::protocol::xproto::{
     Atom, AtomEnum, ClientMessageEvent, ConnectionExt as _, CreateWindowAux, EventMask,
-    GetPropertyReply, Rectangle, Window, WindowClass,
+    GetPropertyReply, InputFocus, Rectangle, Window, WindowClass,
 };
 use x11rb::protocol::{composite, damage, randr, res, shape, xfixes, xinput, xkb, xtest};
 use x11rb::rust_connection::RustConnection;
@@ -239,9 +239,26 @@ impl Server {
         Ok(String::from_utf8_lossy(&reply.unwrap_or_default().name).into_owned())
     }
 
+    /// The window manager hears of a borrowed focus only once it is back, and then calls that window
+    /// active for a moment. So the server's own focus counts first.
     pub fn active_window(&self) -> Result<Option<Window>> {
+        self.focused_client()?.map_or_else(|| self.managers_active_window(), |it| Ok(Some(it)))
+    }
+
+    pub fn managers_active_window(&self) -> Result<Option<Window>> {
         let active = self.property(self.root, self.atoms._NET_ACTIVE_WINDOW)?.word()?;
         Ok(active.filter(|window| *window != x11rb::NONE))
+    }
+
+    /// The listed window that has the server's focus, or holds the one that has it.
+    pub fn focused_client(&self) -> Result<Option<Window>> {
+        let listed = self.property(self.root, self.atoms._NET_CLIENT_LIST)?;
+        let (mut window, listed) = (self.conn.get_input_focus()?.reply()?.focus, listed.words()?);
+        while window > u32::from(InputFocus::POINTER_ROOT) && !listed.contains(&window) {
+            window = unless_gone(self.conn.query_tree(window)?.reply())?
+                .map_or(x11rb::NONE, |it| it.parent);
+        }
+        Ok(Some(window).filter(|window| listed.contains(window)))
     }
 
     /// Sends a request to the window manager.

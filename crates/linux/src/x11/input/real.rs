@@ -110,7 +110,7 @@ impl<'a> Real<'a> {
             self.their_pointer = pointer(server)?;
             writer.jump_to(*to, &holes.open)?;
             self.write(&mut writer, (hand, events), theirs.focus, &holes.close)?;
-        } else if is_background && !has_menu && !self.x11.is_within(server, theirs.focus, window)? {
+        } else if is_background && !has_menu && server.focused_client()? != Some(window) {
             // A menu's grab takes the keys wherever the focus is.
             writer.focus(window, InputFocus::PARENT)?;
             self.write(&mut writer, (hand, events), window, &Script::default())?;
@@ -250,13 +250,5 @@ impl X11 {
     fn holds_modifier(&self, server: &Server) -> Result<bool> {
         let state = xkb::get_state(&server.conn, CORE_KEYBOARD)?.reply()?;
         Ok(u16::from(state.base_mods) != 0)
-    }
-
-    /// Whether `inner` is the window or lies in it.
-    fn is_within(&self, server: &Server, mut inner: Window, window: Window) -> Result<bool> {
-        while inner > u32::from(InputFocus::POINTER_ROOT) && inner != window {
-            inner = server.conn.query_tree(inner)?.reply()?.parent;
-        }
-        Ok(inner == window)
     }
 }
