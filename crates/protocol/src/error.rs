@@ -106,8 +106,8 @@ codes! {
         "Call again once it has ended; the snapshot is still good.";
     ForegroundRequired: "This app takes no such input in the background.",
         "Call again with `foreground: true`, which briefly uses the person's pointer and focus.";
-    PersonActive: "The person holds a key or button, or took over during foreground input.",
-        "Let them finish, then call desktop_inspect.";
+    PersonActive: "The person did not pause within 5 s, or began to type or point during the action.",
+        "Call again later. If the outcome is `unknown`, call desktop_inspect first.";
     FocusDenied: "The desktop did not bring the window forward for foreground input.",
         "Ask the person to switch to the window, then call desktop_inspect.";
 

@@ -10,7 +10,7 @@ use platform::{
 
 use super::Plan;
 use super::checks::{Checked, PATIENCE};
-use super::secrets::{enters_text, refuse_key_in_password_field};
+use super::secrets::{enters_text, refuse_key_in_password_field, refuse_secure};
 use crate::Call;
 use crate::condition::poll;
 use crate::context::{Waited, has_other_words};
@@ -104,6 +104,27 @@ impl<'a> Rechecks<'a> {
         seen.map_or(Ok(()), |row| self.checked.element_even_if_disabled(&row.element.id).map(drop))
     }
 
+    /// Fails unless keys still go to the window, and to no dialog.
+    fn window(&self) -> Result<()> {
+        let (desktop, Checked { window, windows: earlier, .. }) = (self.call.desktop, self.checked);
+        desktop.await_new_windows(window, &self.call.stop.within(PATIENCE));
+        let windows = desktop.windows()?;
+        let is_new = |one: &Window| {
+            (one.app.process == window.app.process || one.parent == Some(window.id))
+                && !earlier.iter().any(|known| same_window(known, one))
+        };
+        match windows.iter().find(|now| same_window(now, window)) {
+            None => Err(Error::new(Code::WindowNotFound, "The window closed.")),
+            Some(now) if now.blocked_by.is_some() => {
+                Err(Error::new(Code::BlockedByDialog, "A modal dialog opened."))
+            }
+            Some(_) if windows.iter().any(is_new) => {
+                Err(Error::new(Code::FocusChanged, "The app opened another window."))
+            }
+            Some(now) => self.refuse_other_context(now),
+        }
+    }
+
     /// Fails if the window shows another document or question, and no key of ours can be the cause.
     fn refuse_other_context(&self, now: &Window) -> Result<()> {
         let was = &self.checked.window.title;
@@ -148,24 +169,15 @@ impl Checks for Rechecks<'_> {
         Ok(())
     }
 
-    fn window(&self) -> Result<()> {
-        let (desktop, Checked { window, windows: earlier, .. }) = (self.call.desktop, self.checked);
-        desktop.await_new_windows(window, &self.call.stop.within(PATIENCE));
-        let windows = desktop.windows()?;
-        let is_new = |one: &Window| {
-            (one.app.process == window.app.process || one.parent == Some(window.id))
-                && !earlier.iter().any(|known| same_window(known, one))
-        };
-        match windows.iter().find(|now| same_window(now, window)) {
-            None => Err(Error::new(Code::WindowNotFound, "The window closed.")),
-            Some(now) if now.blocked_by.is_some() => {
-                Err(Error::new(Code::BlockedByDialog, "A modal dialog opened."))
-            }
-            Some(_) if windows.iter().any(is_new) => {
-                Err(Error::new(Code::FocusChanged, "The app opened another window."))
-            }
-            Some(now) => self.refuse_other_context(now),
-        }
+    fn between_batches(&self) -> Result<()> {
+        self.window()?;
+        // A form may move on to its password field by itself.
+        let (Call { desktop, stop, .. }, window) = (self.call, &self.checked.window);
+        let is_plain = self.plan.focused.as_ref().is_some_and(|control| !control.secure);
+        let focus = is_plain.then(|| desktop.focus(window, stop).ok().flatten()).flatten();
+        let moved = focus.filter(|id| self.focused.borrow().as_ref().is_none_or(|it| it.id != *id));
+        let control = moved.and_then(|id| desktop.probe(window, &id, stop).ok());
+        control.as_ref().map_or(Ok(()), refuse_secure)
     }
 
     fn between_keys(&self, previous: &Chord, next: &Chord) -> Result<()> {

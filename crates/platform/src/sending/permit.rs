@@ -19,8 +19,8 @@ pub trait Checks {
         Ok(())
     }
 
-    /// Between batches of text: keys still go to the window, and to no dialog.
-    fn window(&self) -> Result<()> {
+    /// Between batches of text: keys still go to the window, and to no dialog or password field.
+    fn between_batches(&self) -> Result<()> {
         Ok(())
     }
 
@@ -264,7 +264,7 @@ impl<'a> Permit<'a> {
     /// For a back end that sends a long part in several batches.
     pub fn between_batches(&self) -> Result<()> {
         self.ensure_taken_in()?;
-        self.checks.map_or(Ok(()), Checks::window)
+        self.checks.map_or(Ok(()), Checks::between_batches)
     }
 
     fn between_keys(&self, previous: &Chord, next: &Chord) -> Result<()> {

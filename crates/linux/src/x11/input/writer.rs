@@ -69,6 +69,11 @@ impl<'a> Writer<'a> {
 
     /// On the master itself, which keeps the key map of the person's keyboard that way.
     pub fn key(&mut self, detail: Keycode, down: bool) -> Result<()> {
+        if down {
+            // The server drops a second press that we post with no release of ours in between, as
+            // after a delayed key that came up on its own keyboard. No app sees this release.
+            self.key(detail, false)?;
+        }
         let extension = self.server.conn.extension_information(xinput::X11_EXTENSION_NAME)?;
         let first = extension.ok_or(ConnectionError::UnsupportedExtension)?.first_event;
         let kind =
