@@ -41,7 +41,7 @@ impl Item {
             _ if shows_value => cut(node.value.as_deref().unwrap_or_default(), LONGEST_VALUE).0,
             ProgressBar | Slider | ScrollBar | Separator | Tooltip | Terminal => "",
             // A browser appends what a tab is doing, such as its use of memory.
-            Tab | TabGroup => node.label.split(" - ").next().unwrap_or_default(),
+            Tab => node.label.split(" - ").next().unwrap_or_default(),
             _ => &node.label,
         };
         Self {
@@ -130,7 +130,7 @@ impl Layout {
         family.filter(|other| self.0[*other].depth == self.0[index].depth).collect()
     }
 
-    /// The tabs that are selected. Qt 5 marks none, and names the bar after the current one.
+    /// The tabs that are selected. Qt marks none, and names the bar after the current one.
     pub fn tabs(&self) -> Vec<Item> {
         let names_one = |it: &&Item| match it.role {
             Role::Tab => it.selected,

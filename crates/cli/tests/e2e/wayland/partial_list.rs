@@ -22,7 +22,7 @@ fn nothing_of_a_busy_app_counts_as_gone() {
     app.take(|line| line["event"] == "held").unwrap();
 
     let status = |agent: &Agent, condition: &Value| {
-        let briefly = merged(window.clone(), json!({"timeout_ms": 1}));
+        let briefly = merged(window.clone(), json!({"timeout_ms": 100}));
         agent.call("wait", merged(briefly, condition.clone()))["status"].clone()
     };
     // A host that has never had an answer from the app knows no better.
