@@ -18,6 +18,7 @@ use x11rb::protocol::xproto::{
 use super::X11;
 use super::events::Tracker;
 use super::server::{Result, Server};
+use super::stack::frame_of;
 
 /// How long the keyboard may stand still for a window manager that has yet to list a window.
 const LISTING_LIMIT: Duration = Duration::from_millis(300);
@@ -57,19 +58,24 @@ impl X11 {
 
     /// `stopped_at` has the grab. It may be a frame, so the focus tells which window is meant.
     fn redirect_key(&self, stopped_at: Window, route: &KeyRoute) -> Result<()> {
-        let conn = &self.server.conn;
-        let mut entered = self.server.focused_client()?;
-        if entered.is_none() {
-            let _ = self.await_manager(&Stop::after(LISTING_LIMIT));
-            entered = self.server.focused_client()?;
+        let server = &self.server;
+        let is_listed = |window| {
+            let listed = server.property(server.root, server.atoms._NET_CLIENT_LIST_STACKING);
+            listed.and_then(|it| it.words()).is_ok_and(|all| all.contains(&window))
+        };
+        if !server.focused_client()?.is_some_and(is_listed) {
+            self.await_manager(&Stop::after(LISTING_LIMIT))?;
         }
-        match entered.and_then(|entered| route(entered.into())) {
-            Some(theirs) => {
-                conn.set_input_focus(InputFocus::PARENT, theirs as Window, CURRENT_TIME)?
-            }
-            None => conn.ungrab_key(Grab::ANY, stopped_at, ModMask::ANY)?,
+        let Some(entered) = server.focused_client()? else { return Ok(()) };
+        if let Some(theirs) = route(entered.into()) {
+            server
+                .conn
+                .set_input_focus(InputFocus::PARENT, theirs as Window, CURRENT_TIME)?
+                .ignore_error();
+        } else if [entered, frame_of(server, entered)?].contains(&stopped_at) {
+            // They have turned to this window. If the focus has just gone back instead, it may be taken again.
+            server.conn.ungrab_key(Grab::ANY, stopped_at, ModMask::ANY)?.ignore_error();
         }
-        .ignore_error();
         Ok(())
     }
 }
