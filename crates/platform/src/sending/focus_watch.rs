@@ -175,8 +175,11 @@ impl FocusWatch {
     /// In the app that they are in, their own click or shortcut can open a new window.
     fn is_their_choice(&self, id: WindowId, now: &DesktopState) -> bool {
         let process = now.window(Some(id)).map(|window| window.app.process);
-        let could_choose =
-            self.known.contains(&id) || process == self.theirs.map(|theirs| theirs.process);
+        // Where nothing tells of their choice, only its effect does.
+        let is_in_question = now.input.last_choice != Choice::Unknown
+            || now.holder.is_some_and(|holder| holder.window == Some(id));
+        let could_choose = (self.known.contains(&id) && is_in_question)
+            || process == self.theirs.map(|theirs| theirs.process);
         could_choose && self.has_just_chosen(now)
     }
 
