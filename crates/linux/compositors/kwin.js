@@ -4,6 +4,8 @@
 const IS_SIX = "stackingOrder" in workspace;
 // KWin gives up on a call after 25 s.
 const RENEWAL_MS = 20000;
+// A host that takes longer to ask for a held window has stopped.
+const HOLD_LIMIT_MS = 3000;
 
 const box = (area) => ({
   x: Math.round(area.x),
@@ -95,15 +97,61 @@ function scene() {
     displays: screens.map((it) => ({ bounds: area(KWin.ScreenArea, it), visible_bounds: area(KWin.MaximizeArea, it) })),
     spaces: names.map((name, index) => ({ id: index + 1, name, is_current: index + 1 === current })),
     pointer: { x: pointer.x, y: pointer.y },
+    // KWin's own locker tells of itself on the session bus.
+    is_locked: false,
     is_grabbed: IS_SIX && ["overview", "windowview", "tileseditor"].some((it) => workspace.isEffectActive(it)),
   };
 }
 
 const heldKeys = new Set();
 
+const ACTIVE = IS_SIX ? "activeWindow" : "activeClient";
+const isOrdinary = (window) => window && ["normal", "dialog"].includes(kindOf(window));
+let lastActive = null;
+// The windows that may have the focus. Null while any may.
+let admitted = null;
+// Those that were kept from it, and that the host has not asked for yet.
+let held = [];
+
+const holdLimit = new QTimer();
+holdLimit.interval = HOLD_LIMIT_MS;
+holdLimit.singleShot = true;
+holdLimit.timeout.connect(() => {
+  const newest = frontFirst().find((it) => held.includes(idOf(it)));
+  if (!newest) return;
+  REQUESTS.holdFocus(false);
+  workspace[ACTIVE] = newest;
+});
+
+// KWin handles no key between a window's activation and this, so none reaches a window that is held.
+workspace[IS_SIX ? "windowActivated" : "clientActivated"].connect((window) => {
+  if (isOrdinary(window)) {
+    const isNew = admitted && !admitted.has(idOf(window));
+    const theirs = isNew && frontFirst().find((it) => idOf(it) === lastActive && !it.minimized);
+    if (isNew) admitted.add(idOf(window));
+    if (theirs) {
+      held.push(idOf(window));
+      holdLimit.start();
+      workspace[ACTIVE] = theirs;
+    } else {
+      lastActive = idOf(window);
+    }
+  }
+  call("Changed", "", () => {});
+});
+
 const REQUESTS = {
   scene,
-  focus: (_, window) => void (workspace[IS_SIX ? "activeWindow" : "activeClient"] = window),
+  focus(_, window) {
+    if (admitted) admitted.add(idOf(window));
+    workspace[ACTIVE] = window;
+  },
+  holdFocus(isOn) {
+    admitted = isOn ? new Set(frontFirst().map(idOf)) : null;
+    held = [];
+    lastActive = isOrdinary(workspace[ACTIVE]) ? idOf(workspace[ACTIVE]) : null;
+  },
+  takeHeld: () => held.splice(0),
   minimize: (_, window) => void (window.minimized = true),
   restore: (_, window) => void (window.minimized = false),
   maximize: (_, window) => window.setMaximize(true, true),

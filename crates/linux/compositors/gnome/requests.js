@@ -5,6 +5,8 @@ import GLib from "gi://GLib";
 import Meta from "gi://Meta";
 import Shell from "gi://Shell";
 
+import { KeyRoutes } from "./key_routes.js";
+import { Person, seatOf } from "./person.js";
 import { isMaximized, scene, showsMenu, windowOf } from "./scene.js";
 
 const KEEP_DRAWING_MS = 5000;
@@ -16,21 +18,37 @@ const now = () => global.display.get_current_time_roundtrip();
 const bothWays = (window) => (window.is_maximized ? [] : [Meta.MaximizeFlags.BOTH]);
 
 export class Requests {
-  constructor(shell, tellPressed) {
+  // `tell` sends a host the signal of that name.
+  constructor(shell, tell) {
     this.shell = shell;
+    this.routes = new KeyRoutes(shell.Main);
+    this.person = new Person(this.routes);
+    // The hosts that are told when the focus or the order of windows changes.
+    this.watchers = new Set();
+    const tellWatchers = () => this.watchers.forEach((host) => tell(host, "Changed"));
+    this.onChanges = ["notify::focus-window", "restacked"].map((name) => global.display.connect(name, tellWatchers));
     // The clone and its timer, for each window that is kept drawing.
     this.clones = new Map();
     // The keys that each host waits for, and the Shell's number for each.
     this.hosts = new Map();
     this.grabs = new Map();
     this.onKey = global.display.connect("accelerator-activated", (_, action) => {
-      this.hosts.forEach((keys, host) => this.grabs.get(keys) === action && tellPressed(host));
+      this.hosts.forEach((keys, host) => this.grabs.get(keys) === action && tell(host, "Pressed"));
     });
   }
 
   end() {
-    global.display.disconnect(this.onKey);
+    [this.onKey, ...this.onChanges].forEach((handler) => global.display.disconnect(handler));
+    this.person.end();
+    this.routes.end();
     [...this.clones.keys()].forEach((window) => this.dropClone(window));
+  }
+
+  forget(host) {
+    this.releaseKey(host);
+    this.leaveSeat(host);
+    this.routes.forget(host);
+    this.watchers.delete(host);
   }
 
   perform(request, host) {
@@ -39,9 +57,20 @@ export class Requests {
     const window = "id" in request ? windowOf(request.id) : null;
     const all = {
       version: () => version,
-      scene: () => scene(Main),
+      scene: () => ({ ...scene(Main), has_typed: this.routes.hasTyped }),
       seat: () => this.seat(),
-      focus: () => Main.activateWindow(window, now()),
+      person: () => this.person.input(),
+      takeSeat: () => this.person.takeSeat(host),
+      leaveSeat: () => this.leaveSeat(host),
+      aim: () => void (this.routes.aim = window),
+      guardKeys: () => this.routes.guardKeys(host),
+      unguardKeys: () => this.routes.unguardKeys(host),
+      holdFocus: () => this.routes.holdFocus(to, host),
+      takeHeld: () => this.routes.takeHeld(host),
+      admit: () => this.routes.admit(window),
+      watchWindows: () => void this.watchers.add(host),
+      isShortcut: () => global.display.get_keybinding_action(to.code + 8, to.mask) !== Meta.KeyBindingAction.NONE,
+      focus: () => this.focus(window),
       minimize: () => window.minimize(),
       restore: () => window.unminimize(),
       maximize: () => window.maximize(...bothWays(window)),
@@ -57,6 +86,15 @@ export class Requests {
       holdKey: () => this.holdKey(to, host),
     };
     return all[request.do]();
+  }
+
+  focus(window) {
+    this.routes.beforeFocus(window);
+    this.shell.Main.activateWindow(window, now());
+  }
+
+  leaveSeat(host) {
+    if (this.person.leaveSeat(host)) this.routes.aim = null;
   }
 
   sources() {
@@ -122,10 +160,6 @@ export class Requests {
       this.grabs.delete(keys);
     }
   }
-}
-
-function seatOf() {
-  return (global.stage.context?.get_backend() ?? Clutter.get_default_backend()).get_default_seat();
 }
 
 function place(window, to) {

@@ -1,6 +1,7 @@
 // The windows, displays and workspaces, in the form that the host reads.
 
 import Meta from "gi://Meta";
+import Shell from "gi://Shell";
 
 const Type = Meta.WindowType;
 const KINDS = new Map([
@@ -32,7 +33,18 @@ export function windowOf(id) {
   return window;
 }
 
-export const showsMenu = () => frontFirst().some((it) => KINDS.get(it.window_type) === "popup");
+// A Wayland window has no size until its app has drawn it.
+export const isOpen = (window) => frontFirst().includes(window) && window.get_frame_rect().width > 1;
+export const isPopup = (window) => KINDS.get(window.window_type) === "popup";
+export const showsMenu = () => frontFirst().some(isPopup);
+
+// The Shell's own dialogs ask for passwords and permissions, but for the one that runs a command.
+function isPrompting(Main) {
+  for (let actor = global.stage.get_key_focus(); actor; actor = actor.get_parent()) {
+    if (actor.has_style_class_name?.("run-dialog")) return false;
+  }
+  return Main.actionMode === Shell.ActionMode.SYSTEM_MODAL;
+}
 
 // Shell 49 renamed it.
 export const isMaximized = (window) => window.is_maximized?.() ?? window.get_maximized() === Meta.MaximizeFlags.BOTH;
@@ -71,7 +83,6 @@ export function scene(Main) {
   const monitors = upTo(global.display.get_n_monitors()).sort((one, other) => (other === primary) - (one === primary));
   const [x, y] = global.get_pointer();
   return {
-    // A Wayland window has no size until its app has drawn it.
     surfaces: frontFirst()
       .map(describe)
       .filter((it) => it.bounds.width > 1),
@@ -89,5 +100,6 @@ export function scene(Main) {
     pointer: { x, y },
     is_locked: Main.sessionMode.isLocked,
     is_grabbed: Main.modalCount > 0,
+    is_prompting: isPrompting(Main),
   };
 }

@@ -13,6 +13,7 @@ const INTERFACE = `<node><interface name="${NAME}">
   <method name="Capture"><arg type="s" direction="in"/><arg type="ay" direction="out"/></method>
   <signal name="Started"/>
   <signal name="Pressed"/>
+  <signal name="Changed"/>
 </interface></node>`;
 
 // The same file has the same id by any path, and a copy or a namesake in a sandbox has another.
@@ -44,7 +45,7 @@ export class Service {
     this.shell = shell;
     // The watch on each admitted connection.
     this.admitted = new Map();
-    this.requests = new Requests(shell, (host) => Gio.DBus.session.emit_signal(host, PATH, NAME, "Pressed", null));
+    this.requests = new Requests(shell, (host, signal) => Gio.DBus.session.emit_signal(host, PATH, NAME, signal, null));
     this.object = Gio.DBusExportedObject.wrapJSObject(INTERFACE, this);
     this.object.export(Gio.DBus.session, PATH);
     this.object.emit_signal("Started", null);
@@ -100,6 +101,6 @@ export class Service {
   forget(host) {
     Gio.bus_unwatch_name(this.admitted.get(host));
     this.admitted.delete(host);
-    this.requests.releaseKey(host);
+    this.requests.forget(host);
   }
 }

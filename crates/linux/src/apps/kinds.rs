@@ -13,6 +13,10 @@ const AUTHENTICATORS: &str = "polkit policykit pinentry askpass gcr-prompter gno
 const LOCKERS: &str = "lock screensaver";
 const NOT_LOCKERS: &str = "clock block flock";
 const WAYLAND_LOCKERS: &str = "swaylock gtklock hyprlock waylock";
+/// Those that run only for as long as they ask.
+const PASSWORD_PROMPTS: &str = "pinentry askpass wayprompt";
+/// The library with which a program checks the person's password.
+const PAM: &str = "/libpam.so";
 
 pub fn is_our_prompt(pid: u32) -> bool {
     proc::has_variable(pid, PROMPT_MARK)
@@ -26,16 +30,44 @@ pub fn asks_for_passwords(app: &App) -> bool {
 /// To be asked only of a program that covers the screen.
 pub fn is_locker(pid: u32) -> bool {
     names_of(pid).any(|name| mentions(&name, LOCKERS) && !mentions(&name, NOT_LOCKERS))
+        || has_libraries(pid, &[PAM])
 }
 
 /// For a compositor that does not tell. Helpers such as `xss-lock` run all the time.
 pub fn locker_runs() -> bool {
+    runs(WAYLAND_LOCKERS)
+}
+
+/// Whether a Wayland client of any name could ask for the person's password.
+pub fn possible_locker_runs(compositor: u32) -> bool {
+    let mut pids = own_processes().map(|stat| stat.process.pid);
+    pids.any(|pid| pid != compositor && has_libraries(pid, &[PAM, "/libwayland-client.so"]))
+}
+
+pub fn password_prompt_runs() -> bool {
+    runs(PASSWORD_PROMPTS)
+}
+
+pub fn fcitx_runs() -> bool {
+    runs("fcitx")
+}
+
+fn runs(words: &str) -> bool {
+    own_processes().any(|stat| mentions(&stat.name, words))
+}
+
+fn has_libraries(pid: u32, names: &[&str]) -> bool {
+    let maps = std::fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
+    let maps = String::from_utf8_lossy(&maps);
+    names.iter().all(|name| maps.contains(name))
+}
+
+fn own_processes() -> impl Iterator<Item = Stat> {
     let is_own = |folder: &std::fs::DirEntry| {
         folder.metadata().is_ok_and(|it| it.uid() == rustix::process::getuid().as_raw())
     };
     let folders = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter(is_own);
-    let mut running = folders.filter_map(|it| Stat::of(it.file_name().to_str()?.parse().ok()?));
-    running.any(|stat| stat.is_live() && mentions(&stat.name, WAYLAND_LOCKERS))
+    folders.filter_map(|it| Stat::of(it.file_name().to_str()?.parse().ok()?)).filter(Stat::is_live)
 }
 
 /// Such programs often hide their executable, and never their short name.

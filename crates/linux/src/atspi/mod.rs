@@ -30,6 +30,7 @@ mod text;
 mod top_levels;
 mod walk;
 mod web;
+mod window_count;
 mod wire;
 
 use std::collections::HashMap;

@@ -7,7 +7,7 @@ use crate::apps::kinds;
 
 impl Sentry for LinuxDesktop {
     fn screen_is_locked(&self) -> Result<bool> {
-        Ok(self.server.is_locked()? || self.services.screen_saver_is_active())
+        Ok(self.server.is_locked()? || self.services.says_locked()?)
     }
 
     fn protection(&self, app: &App) -> Result<Option<Protection>> {

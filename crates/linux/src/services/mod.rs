@@ -1,4 +1,4 @@
-//! The desktop's services on the session bus.
+//! The desktop's services on the session bus, and logind on the system bus.
 
 mod keyring;
 mod notifications;
@@ -23,10 +23,14 @@ const DAEMON: Object = Object {
     path: "/org/freedesktop/DBus",
     interface: "org.freedesktop.DBus",
 };
+const LOGIND: &str = "org.freedesktop.login1";
 
-/// One kept connection, made when it is first needed.
+/// Each connection is made when it is first needed, and kept.
 #[derive(Default)]
-pub struct Services(Mutex<Option<Connection>>);
+pub struct Services {
+    session_bus: Mutex<Option<Connection>>,
+    system_bus: Mutex<Option<Connection>>,
+}
 
 #[derive(Clone, Copy)]
 struct Object<'a> {
@@ -51,10 +55,15 @@ impl Services {
         method: &str,
         arguments: &(impl Serialize + DynamicType),
     ) -> zbus::Result<zbus::Message> {
-        let connect = || Builder::session()?.method_timeout(ANSWER_LIMIT).build();
-        let kept = self.0.lock().clone().filter(|bus| !bus.inner().is_closed());
+        let is_system = object.service == LOGIND;
+        let slot = if is_system { &self.system_bus } else { &self.session_bus };
+        let connect = || {
+            let builder = if is_system { Builder::system() } else { Builder::session() };
+            builder?.method_timeout(ANSWER_LIMIT).build()
+        };
+        let kept = slot.lock().clone().filter(|bus| !bus.inner().is_closed());
         let bus =
-            kept.map_or_else(|| connect().inspect(|it| *self.0.lock() = Some(it.clone())), Ok)?;
+            kept.map_or_else(|| connect().inspect(|it| *slot.lock() = Some(it.clone())), Ok)?;
         bus.call_method(
             Some(object.service),
             object.path,

@@ -72,6 +72,10 @@ fn monitor() -> zbus::Result<(Connection, Arc<Mutex<Board>>)> {
         format!("type='method_call',interface='{NAME}',member='Notify'"),
         format!("type='method_return',sender='{NAME}'"),
         format!("type='signal',sender='{NAME}',member='NotificationClosed'"),
+        // GNOME's service is a go-between, and passes the Shell's word on only to a sender that still runs.
+        format!(
+            "type='signal',sender='org.gnome.Shell',interface='{NAME}',member='NotificationClosed'"
+        ),
         format!(
             "type='signal',sender='{}',member='NameOwnerChanged',arg0='{NAME}'",
             DAEMON.service

@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
-use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Point, Result, Subscription};
+use platform::{
+    Arrangement, Bell, Chord, Code, Error, Layout, PersonInput, Picture, Point, Result,
+    Subscription, UndoEntry, WindowId,
+};
 
 use super::clipboard::{Board, data_control};
 use super::gnome::Gnome;
-use super::input::{Devices, Event, VirtualDevices};
+use super::input::{Devices, Event, Undo, VirtualDevices};
 use super::kwin::Kwin;
 use super::link::Link;
 use super::scene::{Scene, Screen, Surface};
@@ -64,6 +67,44 @@ pub trait Compositor: Send + Sync {
     }
 
     fn devices(&self) -> Result<Box<dyn Devices>>;
+
+    fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput>;
+
+    /// Until the result is dropped, the person's keys reach only the window that has the focus now.
+    fn delay_keys(&self, _undo: UndoEntry<Undo>) -> Result<Option<Subscription>> {
+        Ok(None)
+    }
+
+    /// Rings `bell` when a window comes, or the focus or the order of windows changes.
+    fn watch_windows(&self, _bell: &Bell) -> Result<Subscription> {
+        Err(lacks("news of its windows"))
+    }
+
+    /// While this is on, a new window gets none of the person's keys until it is admitted.
+    fn hold_focus(&self, _is_on: bool) -> Result<()> {
+        Err(lacks("way to keep the focus from new windows"))
+    }
+
+    /// Each such window is given once.
+    fn take_held_windows(&self) -> Result<Vec<WindowId>> {
+        Ok(Vec::new())
+    }
+
+    /// Gives it the focus that it would have had.
+    fn admit(&self, id: WindowId) -> Result<()> {
+        self.arrange(&Surface { id, ..Surface::default() }, Arrangement::Focus)
+    }
+
+    /// Whether the desktop would take the chord, which `events` press. None where neither this nor
+    /// [`Self::runs_shortcut_during`] can tell.
+    fn is_shortcut(&self, _chord: &Chord, _events: &[Event]) -> Option<bool> {
+        None
+    }
+
+    /// For a compositor that tells of a shortcut only once it has run.
+    fn runs_shortcut_during(&self, send: &mut dyn FnMut() -> Result<()>) -> Result<bool> {
+        send().map(|()| false)
+    }
 
     fn board(&self) -> Result<Box<dyn Board>> {
         data_control::open(self.socket())
@@ -127,6 +168,10 @@ impl Compositor for Other {
 
     fn devices(&self) -> Result<Box<dyn Devices>> {
         self.devices.open()
+    }
+
+    fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput> {
+        self.devices.person_input(is_seat_borrowed)
     }
 }
 

@@ -67,7 +67,7 @@ struct Global {
 }
 
 pub struct Link {
-    connection: Connection,
+    pub connection: Connection,
     queue: EventQueue<NoState>,
     pub handle: QueueHandle<NoState>,
     registry: WlRegistry,

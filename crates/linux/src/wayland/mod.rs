@@ -1,14 +1,19 @@
 //! Windows, pixels and input under a Wayland compositor. docs/wayland.md explains the routes.
 
+mod activity;
+mod bells;
 mod bus;
 mod capture;
 mod clipboard;
 mod compositor;
 mod diagnosis;
+mod focus_hold;
 mod gnome;
 mod input;
 mod kwin;
 mod link;
+mod lock;
+mod new_windows;
 mod outputs;
 mod person;
 mod portal;
@@ -28,11 +33,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::{Code, Error, Result};
+use platform::{Code, Error, Result, Watchdog};
 
 pub use self::clipboard::holder_main;
 use self::compositor::Compositor;
+use self::focus_hold::FocusHold;
 pub use self::input::watchdog_main;
+use self::new_windows::NewWindows;
 pub use self::socket::Socket;
 use self::windows::{LastScene, Natures};
 use crate::atspi::Atspi;
@@ -42,10 +49,13 @@ use crate::helper::Helper;
 const ANSWER_LIMIT: Duration = Duration::from_secs(5);
 
 pub struct Wayland {
-    compositor: Box<dyn Compositor>,
+    compositor: Arc<dyn Compositor>,
     pub atspi: Arc<Atspi>,
     socket: Socket,
     helper: Helper,
+    watchdog: Watchdog<input::Undo>,
+    focus_hold: Arc<FocusHold>,
+    new_windows: NewWindows,
     identity: String,
     /// Nothing is said on it, so it tells only when the compositor has gone.
     lifeline: UnixStream,
@@ -58,8 +68,12 @@ pub struct Wayland {
 impl Wayland {
     pub fn connect(socket: Socket, helper: Helper) -> Result<Arc<Self>> {
         let (last_scene, natures, borrowed, board): (Arc<LastScene>, _, _, _) = Default::default();
+        let (compositor, watchdog) = (Arc::from(compositor::identify(&socket)?), helper.watchdog());
         Ok(Arc::new(Self {
-            compositor: compositor::identify(&socket)?,
+            focus_hold: FocusHold::new(Arc::clone(&compositor), watchdog.entry()),
+            new_windows: NewWindows::default(),
+            compositor,
+            watchdog,
             atspi: Arc::new(Atspi::new(last_scene.clone())),
             identity: socket.identity()?,
             lifeline: UnixStream::connect(&socket.path).map_err(lost)?,
@@ -81,6 +95,7 @@ impl Wayland {
     }
 
     fn close(&self) {
+        self.watchdog.dismiss();
         let _ = self.lifeline.shutdown(Shutdown::Both);
     }
 }

@@ -1,13 +1,15 @@
 //! The person's input and focus, as far as a compositor tells of them.
 
-use platform::{FocusHolder, Person, PersonInput, Result, Stop};
+use platform::{
+    Bell, FocusHolder, KeyFilter, KeyRoute, Person, PersonInput, Result, Stop, Subscription,
+};
 
 use super::Wayland;
 use crate::apps;
 
 impl Person for Wayland {
     fn person_input(&self) -> Result<PersonInput> {
-        Ok(PersonInput::default())
+        self.compositor.person_input(self.new_windows.is_seat_borrowed())
     }
 
     fn focus_holder(&self) -> Result<Option<FocusHolder>> {
@@ -24,5 +26,18 @@ impl Person for Wayland {
             Some(surface) => self.activate(surface),
             None => Ok(false),
         }
+    }
+
+    fn watch_focus(&self, bell: &Bell) -> Option<Subscription> {
+        self.compositor.watch_windows(bell).ok()
+    }
+
+    fn delay_keys(&self) -> Result<Option<Subscription>> {
+        // An error here would say that another host delays them.
+        Ok(self.compositor.delay_keys(self.watchdog.entry()).unwrap_or_default())
+    }
+
+    fn filter_keys(&self, route: KeyRoute) -> Option<Box<dyn KeyFilter>> {
+        self.focus_hold.filter(route).ok()
     }
 }

@@ -145,7 +145,9 @@ impl DisplayServer for Arc<Wayland> {
         self.deliver(window, permit, |delivery| delivery.ensure_enterable(text))
     }
 
-    fn await_new_windows(&self, _stop: &Stop) {}
+    fn await_new_windows(&self, stop: &Stop) {
+        Wayland::await_new_windows(self, stop);
+    }
 
     fn person(&self) -> &dyn Person {
         &**self
@@ -204,7 +206,7 @@ impl DisplayServer for Arc<Wayland> {
     }
 
     fn is_locked(&self) -> Result<bool> {
-        Ok(self.scene()?.is_locked)
+        Wayland::is_locked(self)
     }
 
     fn has_panel(&self, process: Process) -> Result<bool> {

@@ -13,9 +13,14 @@ pub struct Scene {
     pub displays: Vec<Screen>,
     pub spaces: Vec<Workspace>,
     pub pointer: Option<Point>,
-    pub is_locked: bool,
+    /// None where another program locks the screen, and the compositor does not tell.
+    pub is_locked: Option<bool>,
     /// Something of the desktop's own has the keyboard, such as an overview or a launcher.
     pub is_grabbed: bool,
+    /// That is a prompt for a password or a permission.
+    pub is_prompting: bool,
+    /// A key of the person's was not delayed, and was sent to their own window with the focus.
+    pub has_typed: bool,
     /// The apps alone have listed their windows, so neither places nor order are known.
     #[serde(skip)]
     pub is_unplaced: bool,

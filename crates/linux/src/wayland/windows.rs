@@ -28,6 +28,10 @@ impl LastScene {
     pub fn is_unplaced(&self) -> bool {
         self.0.lock().is_unplaced
     }
+
+    pub fn is_x11(&self, id: WindowId) -> bool {
+        self.0.lock().surface(id).is_some_and(|surface| surface.is_x11)
+    }
 }
 
 impl Scenery for LastScene {
@@ -95,7 +99,6 @@ impl Wayland {
         Ok(Scene {
             surfaces: surfaces.collect(),
             displays: outputs.iter().map(Output::screen).collect(),
-            is_locked: apps::kinds::locker_runs(),
             is_unplaced: true,
             ..Scene::default()
         })

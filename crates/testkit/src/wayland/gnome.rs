@@ -7,7 +7,7 @@ use serde_json::Value;
 use zbus::blocking::Connection;
 use zbus::zvariant::{self, OwnedValue};
 
-use super::{Change, Compositor, Input, SOCKET, lend_system_bus, session_bus, set_up};
+use super::{Change, Compositor, Input, SOCKET, session_bus, set_up};
 use crate::desk::Home;
 use crate::{Process, WindowId, until};
 
@@ -61,7 +61,6 @@ impl Gnome {
             ("GSETTINGS_BACKEND", "keyfile".into()),
             ("XDG_CURRENT_DESKTOP", "GNOME".into()),
         ]);
-        lend_system_bus(home);
         set_up(home, product, &["gnome"]);
         let mut command = home.command("gnome-shell");
         command.args(["--headless", "--wayland", "--unsafe-mode", "--wayland-display", SOCKET]);
@@ -98,6 +97,14 @@ impl Gnome {
         }
     }
 
+    /// A person picks a window with one, as with Alt+Tab, whose keys the Shell takes.
+    fn use_a_shortcut(&mut self) {
+        const RIGHT_CONTROL: u32 = 97;
+        self.eval("void (test.grab = Main.pushModal(Main.uiGroup))");
+        [true, false].into_iter().for_each(|down| self.input(Input::Key(RIGHT_CONTROL, down)));
+        self.eval("Main.popModal(test.grab)");
+    }
+
     #[track_caller]
     fn eval(&self, code: &str) -> Value {
         self.try_eval(code).unwrap_or_else(|error| panic!("{code}: {error}"))
@@ -114,6 +121,9 @@ impl Compositor for Gnome {
     }
 
     fn change(&mut self, window: WindowId, change: Change) {
+        if matches!(change, Change::Activate) {
+            self.use_a_shortcut();
+        }
         let code = match change {
             Change::Activate => {
                 "Main.activateWindow(it, global.display.get_current_time_roundtrip())".into()

@@ -7,7 +7,7 @@ use serde_json::Value;
 use zbus::blocking::{Connection, MessageIterator};
 
 use super::devices::Fake;
-use super::{Change, Compositor, Input, SOCKET, lend_system_bus, session_bus, set_up};
+use super::{Change, Compositor, Input, SOCKET, session_bus, set_up};
 use crate::desk::Home;
 use crate::{Process, WindowId, until};
 
@@ -51,7 +51,6 @@ impl Kwin {
         )
         .expect("its settings");
         home.variables.push(("XDG_CURRENT_DESKTOP", "KDE".into()));
-        lend_system_bus(home);
         let tests = std::env::current_exe().expect("the tests' program");
         set_up(home, product, &["kde", "--program", &tests.to_string_lossy()]);
         // A copy asks for no file capability, which a container may not have to give.

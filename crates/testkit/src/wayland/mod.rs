@@ -72,6 +72,7 @@ impl Wayland {
             "compositors need an ordinary user. Run scripts/test-wayland."
         );
         home.variables.push(("XDG_SESSION_TYPE", "wayland".into()));
+        lend_system_bus(home);
         let compositor: Box<dyn Compositor> = match name {
             "sway" => Box::new(sway::Sway::start(home, size)),
             "gnome" => Box::new(gnome::Gnome::start(home, product, size)),
@@ -130,7 +131,7 @@ fn set_up(home: &Home, product: &Path, arguments: &[&str]) {
     );
 }
 
-/// Gives the compositor the system bus that it insists on, with nothing on it.
+/// Gives the desktop a system bus with nothing on it, which GNOME Shell and KWin insist on.
 fn lend_system_bus(home: &mut Home) {
     let address = format!("unix:path={}/run/bus", home.path().display());
     home.variables.push(("DBUS_SYSTEM_BUS_ADDRESS", address));

@@ -1,7 +1,7 @@
 //! What only GNOME has: an extension and a remote desktop that can end, and its own lock screen.
 
 use serde_json::json;
-use testkit::{Desk, Key, Toolkit, until};
+use testkit::{Desk, Key, Process, Toolkit, until};
 
 use super::{begin_typing, in_foreground, on_wayland};
 use crate::shell::{feed, status};
@@ -111,4 +111,45 @@ fn nothing_is_seen_or_sent_on_the_lock_screen() {
     crate::trust::off_limits::assert_blind_and_still(&stage, &seen);
     tell_shell(&stage.desk, "Main.sessionMode.popMode('unlock-dialog')");
     assert_a_click_works_again(&stage);
+}
+
+on_wayland!(a_shortcut_of_the_persons_is_refused);
+fn a_shortcut_of_the_persons_is_refused() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    tell_shell(&stage.desk, "global.display.grab_accelerator('<Control>b', 0)");
+    stage.act("key", in_foreground(json!({"keys": ["a", "ctrl+b"]}))).refused("UNSUPPORTED");
+    assert!(stage.app.events().named("key_down").is_empty());
+}
+
+// The Shell's prompts need services that a test has not, so one of their class stands in.
+on_wayland!(no_key_reaches_a_prompt_of_the_shell);
+fn no_key_reaches_a_prompt_of_the_shell() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    tell_shell(&stage.desk, "Main.openRunDialog()");
+    stage.agent.call("system_key", json!({"key": "escape"})).unknown();
+    let prompt = "test.prompt = new (Object.getPrototypeOf(Main.runDialog.constructor))()";
+    let count = "test.keys = 0; test.prompt.connect('captured-event::key', () => void test.keys++)";
+    tell_shell(&stage.desk, &format!("{prompt}; {count}; test.prompt.open()"));
+    stage.agent.call("system_key", json!({"key": "enter"})).refused("SYSTEM_UI_REFUSED");
+    tell_shell(&stage.desk, "if (test.keys) throw 'a key reached it'");
+}
+
+on_wayland!(a_dismissed_notification_is_no_longer_listed);
+fn a_dismissed_notification_is_no_longer_listed() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let is_listed = || {
+        stage.agent.call("notifications", json!({})).succeeded().to_string().contains("Your code")
+    };
+    assert!(!is_listed());
+    let entry = "/usr/share/dbus-1/services/org.gnome.Shell.Notifications.service";
+    let entry = std::fs::read_to_string(entry).unwrap();
+    let start = entry.lines().find_map(|line| line.strip_prefix("Exec=")).unwrap();
+    let _service = Process::start(stage.desk.command("env").args(start.split(' ')), "gjs");
+    let mut owner = stage.desk.command("gdbus");
+    feed(owner.args(["wait", "--timeout=60", "--session", "org.freedesktop.Notifications"]), b"")
+        .exited(0);
+    feed(stage.desk.command("notify-send").arg("Your code"), b"").exited(0);
+    until("it is listed", is_listed);
+    tell_shell(&stage.desk, "Main.messageTray.getSources().forEach(it => it.destroy(2))");
+    until("it has gone", || !is_listed());
 }

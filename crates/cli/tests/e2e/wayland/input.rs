@@ -180,9 +180,9 @@ fn typing_stops_when_the_person_takes_the_focus() {
     stage.desk.session.activate(stage.person.cover.window);
     stage.agent.finish(call).unknown();
     assert!(stage.app.state()["notes"].as_str().unwrap().len() < 20_000);
-    // The check and its key are two requests, so one key can fall between them.
+    // The check and its key are two requests, and elsewhere no input of theirs comes before this.
     let strays = stage.person.cover.events();
-    assert!(strays.named("key_down").len() <= 1, "{strays}");
+    assert!(strays.named("key_down").len() <= usize::from(!is_on("gnome")), "{strays}");
 }
 
 on_wayland!(an_app_that_gives_no_receipt_is_never_completed);
@@ -240,4 +240,34 @@ fn the_compositors_end_during_an_action_is_unknown_and_the_host_stays() {
         stage.agent.call("windows", json!({}))["error"]["code"] == "NO_DISPLAY"
     });
     assert!(stage.host.is_running());
+}
+
+on_wayland!(a_key_after_one_that_opens_a_dialog_does_not_reach_it);
+fn a_key_after_one_that_opens_a_dialog_does_not_reach_it() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    stage.app.run("ask_on_enter");
+    stage.edit("name", "");
+    let reply = stage.act("key", in_foreground(json!({"keys": ["enter", "escape"]}))).unknown();
+    stage.dialog();
+    let events = stage.app.events();
+    assert_eq!(events.named("key_down").len(), 1, "{events} {reply}");
+    stage.person.assert_restored();
+}
+
+on_wayland!(keys_that_xwayland_has_not_passed_on_are_not_completed);
+fn keys_that_xwayland_has_not_passed_on_are_not_completed() {
+    let mut desk = crate::desk();
+    desk.set_variable("GDK_BACKEND", "x11");
+    let (app, host) = (desk.app(Toolkit::Gtk3), desk.host());
+    desk.set_variable("GDK_BACKEND", "wayland");
+    let mut stage = Stage::around(app, host, desk.agent(), desk);
+    stage.edit("notes", "");
+    stage.act("key", in_foreground(json!({"key": "x"}))).completed();
+    assert_eq!(stage.app.state()["notes"], "x");
+
+    // Without the X server's word, only the app's answers are left.
+    stage.desk.set_variable("DISPLAY", "");
+    stage.restart_host();
+    let reply = stage.act("key", in_foreground(json!({"key": "f5"}))).unknown();
+    assert_eq!(reply.code(), "DESKTOP_ACTION_UNVERIFIED");
 }

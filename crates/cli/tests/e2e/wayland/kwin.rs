@@ -35,3 +35,13 @@ fn the_pointer_crosses_the_barrier_between_two_displays() {
     stage.assert_counted_once();
     stage.person.assert_restored();
 }
+
+on_wayland!(a_shortcut_of_the_desktops_is_refused);
+fn a_shortcut_of_the_desktops_is_refused() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    // It shows the first workspace.
+    stage.act("key", in_foreground(json!({"keys": ["a", "ctrl+f1"]}))).refused("UNSUPPORTED");
+    assert!(stage.app.events().named("key_down").is_empty());
+    stage.act("key", in_foreground(json!({"key": "alt+j"}))).completed();
+    assert_eq!(stage.app.events().matching(json!({"event": "key_down", "key": "j"})).len(), 1);
+}

@@ -5,9 +5,11 @@ mod desktop;
 mod gnome;
 mod input;
 mod kwin;
+mod locks;
 mod looking;
 mod other;
 mod partial_list;
+mod person;
 mod sway;
 mod trust;
 

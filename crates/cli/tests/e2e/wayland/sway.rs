@@ -171,3 +171,29 @@ fn the_tray_item_is_on_the_bar_and_out_of_an_agents_reach() {
     session.move_by(stage.app.window, 0, -session.bounds(stage.app.window).y);
     until("the bar has its room", || stage.look()["image_error"]["code"] == "NO_PICTURE");
 }
+
+on_wayland!(a_key_that_a_binding_takes_is_not_completed);
+fn a_key_that_a_binding_takes_is_not_completed() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    tell_sway(&stage.desk, "bindsym Control+b nop");
+    stage.act("key", in_foreground(json!({"key": "ctrl+b"}))).unknown();
+    assert!(stage.app.events().matching(json!({"event": "key_down", "key": "b"})).is_empty());
+    stage.person.assert_restored();
+}
+
+on_wayland!(their_typing_is_noticed_while_an_app_keeps_the_screen_awake);
+fn their_typing_is_noticed_while_an_app_keeps_the_screen_awake() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    tell_sway(&stage.desk, "inhibit_idle open");
+    super::person::assert_it_waits_for_their_pause(&stage);
+}
+
+on_wayland!(a_locker_of_any_name_counts);
+fn a_locker_of_any_name_counts() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    let (seen, program) = (stage.look(), stage.desk.folder().join("curtain"));
+    std::os::unix::fs::symlink("/usr/bin/swaylock", &program).unwrap();
+    let _locker = Process::start(&mut stage.desk.command(program), "swaylock");
+    until("the screen is locked", || stage.agent.call("screen", json!({})).is_error);
+    crate::trust::off_limits::assert_blind_and_still(&stage, &seen);
+}

@@ -1,11 +1,15 @@
 //! GNOME Shell: our extension for windows and pictures, and Mutter's remote desktop for input.
 
 mod clipboard;
+mod person;
 mod remote;
 
 use std::path::{Path, PathBuf};
 
-use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Point, Result, Subscription};
+use platform::{
+    Arrangement, Bell, Chord, Code, Error, Layout, PersonInput, Picture, Point, Result,
+    Subscription, UndoEntry, WindowId,
+};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -14,7 +18,7 @@ use super::bus::{Bus, Closing, KeptBus, Object};
 use super::capture::from_png;
 use super::clipboard::Board;
 use super::compositor::{Compositor, key_is_taken};
-use super::input::Devices;
+use super::input::{Devices, Event, Undo};
 use super::scene::{Scene, Screen, Surface};
 use super::{Socket, failed, spawn};
 use crate::keysyms::spelt;
@@ -116,6 +120,45 @@ impl Compositor for Gnome {
 
     fn devices(&self) -> Result<Box<dyn Devices>> {
         Ok(Box::new(remote::Remote::open(&self.socket, self.bus.get()?)?))
+    }
+
+    fn person_input(&self, _is_seat_borrowed: bool) -> Result<PersonInput> {
+        person::person_input(&self.bus.get()?)
+    }
+
+    fn delay_keys(&self, _undo: UndoEntry<Undo>) -> Result<Option<Subscription>> {
+        person::guard_keys(self.bus.get()?)
+    }
+
+    fn watch_windows(&self, bell: &Bell) -> Result<Subscription> {
+        person::watch_windows(bell)
+    }
+
+    fn hold_focus(&self, is_on: bool) -> Result<()> {
+        self.ask(&json!({"do": "holdFocus", "to": is_on}))
+    }
+
+    fn take_held_windows(&self) -> Result<Vec<WindowId>> {
+        self.ask(&json!({"do": "takeHeld"}))
+    }
+
+    fn admit(&self, id: WindowId) -> Result<()> {
+        self.ask(&json!({"do": "admit", "id": id}))
+    }
+
+    fn is_shortcut(&self, _chord: &Chord, events: &[Event]) -> Option<bool> {
+        let mut held = 0;
+        for event in events {
+            match *event {
+                Event::Key { code, mask: 0, down: true } => {
+                    let request = json!({"do": "isShortcut", "to": {"code": code, "mask": held}});
+                    return self.ask(&request).ok();
+                }
+                Event::Key { mask, down: true, .. } => held |= mask,
+                _ => {}
+            }
+        }
+        None
     }
 
     fn board(&self) -> Result<Box<dyn Board>> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use platform::{Point, Result, Stop};
+use platform::{Point, Result, Stop, WindowId};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -86,10 +86,10 @@ impl Seat {
 
 impl Remote {
     pub fn open(socket: &Path, bus: Bus) -> Result<Self> {
-        ask::<Seat>(&bus, &json!({"do": "seat"}))?;
-        let session = Session::create(bus)?;
-        session.call::<()>("Start", &())?;
-        Ok(Self { socket: socket.to_owned(), session })
+        let remote = Self { socket: socket.to_owned(), session: Session::create(bus)? };
+        // The extension takes the devices that come from now on for ours.
+        ask::<()>(&remote.session.bus, &json!({"do": "takeSeat"}))?;
+        remote.session.call::<()>("Start", &()).map(|()| remote)
     }
 
     fn seat(&self) -> Result<Seat> {
@@ -150,6 +150,10 @@ impl Devices for Remote {
         self.seat().ok().map(|seat| seat.group)
     }
 
+    fn aim_at(&mut self, window: WindowId) -> Result<()> {
+        ask(&self.session.bus, &json!({"do": "aim", "id": window}))
+    }
+
     fn send(&mut self, events: &[Event]) -> Result<()> {
         let is_press = |it: &Event| {
             matches!(it, Event::Button { down: true, .. } | Event::Key { down: true, .. })
@@ -168,5 +172,6 @@ impl Devices for Remote {
 impl Drop for Remote {
     fn drop(&mut self) {
         let _ = self.session.call::<()>("Stop", &());
+        let _ = ask::<()>(&self.session.bus, &json!({"do": "leaveSeat"}));
     }
 }

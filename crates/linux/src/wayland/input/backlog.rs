@@ -8,6 +8,8 @@ use std::time::Duration;
 use platform::{Code, Result, Stop};
 use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType, netlink};
 
+use super::xwayland;
+
 const POLL: Duration = Duration::from_millis(2);
 // From linux/netlink.h, linux/sock_diag.h and linux/unix_diag.h.
 const BY_FAMILY: u32 = 20;
@@ -20,8 +22,15 @@ const PEER: u16 = 2;
 const QUEUES: u16 = 4;
 const HEADER: usize = 16;
 
-/// The app's ends of its connections.
-pub struct Backlog(Vec<u32>);
+/// Where X servers listen, with a null byte before it or without.
+const X11_FOLDER: &[u8] = b"/tmp/.X11-unix/";
+
+pub struct Backlog {
+    /// The app's ends of its connections.
+    ends: Vec<u32>,
+    /// Its input comes by way of Xwayland.
+    is_x11: bool,
+}
 
 #[derive(Default)]
 struct Entry {
@@ -32,8 +41,8 @@ struct Entry {
 }
 
 impl Backlog {
-    /// None for an X11 app, and for one with a network of its own.
-    pub fn of(socket: &Path, pid: u32) -> Option<Self> {
+    /// None for an app with a network of its own.
+    pub fn of(socket: &Path, pid: u32, is_x11: bool) -> Option<Self> {
         let inode = |link: std::fs::DirEntry| {
             link.path()
                 .read_link()
@@ -49,18 +58,23 @@ impl Backlog {
             .flatten()
             .filter_map(inode)
             .collect();
-        let is_its =
-            |it: &Entry| it.name == socket.as_os_str().as_bytes() && own.contains(&it.peer);
+        let is_server = |name: &[u8]| match is_x11 {
+            true => name.starts_with(X11_FOLDER),
+            false => name == socket.as_os_str().as_bytes(),
+        };
+        let is_its = |it: &Entry| is_server(&it.name) && own.contains(&it.peer);
         let ends: Vec<_> = sockets()?.into_iter().filter(is_its).map(|it| it.peer).collect();
-        (!ends.is_empty()).then_some(Self(ends))
+        (!ends.is_empty()).then_some(Self { ends, is_x11 })
     }
 
-    pub fn await_empty(&self, stop: &Stop) -> Result<()> {
-        let is_behind = |it: &Entry| it.unread > 0 && self.0.contains(&it.peer);
+    /// False if more may still be on its way to the app.
+    pub fn await_empty(&self, stop: &Stop) -> Result<bool> {
+        let is_all_written = !self.is_x11 || xwayland::await_delivery(stop)?;
+        let is_behind = |it: &Entry| it.unread > 0 && self.ends.contains(&it.peer);
         while sockets().is_some_and(|all| all.iter().any(is_behind)) {
             stop.pause(POLL).map_err(|_| Code::AppNotResponding)?;
         }
-        Ok(())
+        Ok(is_all_written)
     }
 }
 
@@ -107,7 +121,10 @@ fn entry(mut attributes: &[u8]) -> Entry {
         let length = head as u16 as usize;
         let Some(value) = attributes.get(4..length) else { break };
         match (head >> 16) as u16 {
-            NAME => entry.name = value.split(|byte| *byte == 0).next().unwrap_or_default().to_vec(),
+            NAME => {
+                let mut parts = value.split(|byte| *byte == 0);
+                entry.name = parts.find(|part| !part.is_empty()).unwrap_or_default().to_vec();
+            }
             PEER => entry.peer = word(value, 0).unwrap_or_default(),
             QUEUES => entry.unread = word(value, 4).unwrap_or_default(),
             _ => {}
@@ -137,9 +154,9 @@ mod tests {
         std::fs::remove_file(&path).unwrap();
         server.write_all(b"key").unwrap();
         let (backlog, at_once) =
-            (Backlog::of(&path, std::process::id()).unwrap(), Stop::after(Duration::ZERO));
+            (Backlog::of(&path, std::process::id(), false).unwrap(), Stop::after(Duration::ZERO));
         assert_eq!(backlog.await_empty(&at_once).unwrap_err().code, Code::AppNotResponding);
         client.read_exact(&mut [0; 3]).unwrap();
-        assert_eq!(backlog.await_empty(&at_once), Ok(()));
+        assert_eq!(backlog.await_empty(&at_once), Ok(true));
     }
 }

@@ -2,15 +2,15 @@
 
 use std::cell::OnceCell;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use platform::{
     Arrangement, Chord, Code, Error, Key, NamedKey, Point, Presence, Restoration, Result, Stop,
-    Window, WindowId,
+    UndoEntry, Window, WindowId,
 };
 
 use super::layout::Layout;
-use super::{Devices, Event, Grip, Keyboard, POLL, RECEIPT_LIMIT};
+use super::{Devices, Event, Grip, Keyboard, POLL, RECEIPT_LIMIT, Undo};
 use crate::wayland::Wayland;
 use crate::wayland::scene::{Scene, Surface};
 
@@ -21,6 +21,8 @@ pub struct Borrowed {
     pub keyboard: Keyboard,
     layout: OnceCell<Layout>,
     window: Window,
+    pub since: Instant,
+    _undo: UndoEntry<Undo>,
     their_pointer: Option<Point>,
     pub our_pointer: Option<Point>,
     /// A click went to an app that describes no menus, so nobody else will close one that it opened.
@@ -58,18 +60,27 @@ impl platform::Borrowed for Foreground {
 impl Drop for Foreground {
     fn drop(&mut self) {
         self.0.borrowed.lock().take();
+        self.0.focus_hold.suspend(false);
+        self.0.new_windows.end();
     }
 }
 
 impl Wayland {
     pub fn bring_forward(self: &Arc<Self>, window: &Window, stop: &Stop) -> Result<Foreground> {
-        let mut slot = self.borrowed.lock();
-        if slot.is_some() {
+        if !self.new_windows.begin(window) {
             return Err(Code::SeatBusy.into());
         }
+        let foreground = Foreground(Arc::clone(self));
+        self.focus_hold.suspend(true);
+        self.borrow_seat(window, stop).map(|()| foreground)
+    }
+
+    fn borrow_seat(&self, window: &Window, stop: &Stop) -> Result<()> {
+        let mut slot = self.borrowed.lock();
         if matches!(window.presence, Presence::Minimized | Presence::OtherSpace) {
             return Err(Code::WindowUnavailable.into());
         }
+        let since = Instant::now();
         let (pid, (scene, surface)) = (window.app.process.pid, self.find(window)?);
         if scene.is_unplaced && !surface.is_focused {
             let message = "The compositor offers no way to bring a window forward.";
@@ -86,8 +97,12 @@ impl Wayland {
         let mut devices = self.idle_devices(&scene, Some(pid))?;
         // A menu has the seat to itself, and would close if it lost it.
         let their_pointer = if has_menu { scene.pointer } else { devices.pointer(&scene)? };
+        let (undo, focus) = (self.watchdog.entry(), scene.focused().map(|theirs| theirs.id));
+        undo.set(&Undo::Foreground { pid, focus, pointer: their_pointer })?;
         let borrowed = slot.insert(Borrowed {
             keyboard: devices.keyboard(has_menu)?,
+            since,
+            _undo: undo,
             devices,
             layout: OnceCell::new(),
             window: window.clone(),
@@ -95,26 +110,24 @@ impl Wayland {
             our_pointer: their_pointer,
             may_have_opened_a_menu: false,
         });
-        let mut come_forward = || {
-            let is_on_top = scene.cover(surface.id, surface.bounds).is_none();
-            let may_stay = surface.is_focused && (has_menu || is_on_top || scene.is_unplaced);
-            let has_focus =
-                if may_stay { self.await_focus(surface.id)? } else { self.activate(&surface)? };
-            if !has_focus {
-                return Err(Code::FocusDenied.into());
-            }
-            if scene.pointer.is_none() && !may_stay && !has_menu {
-                // sway may take the pointer along with the focus.
-                borrowed.our_pointer = borrowed.devices.pointer(&scene)?;
-            }
-            let answered = self.await_answer(window, &stop.within(RECEIPT_LIMIT));
-            borrowed.keyboard.group = borrowed.devices.group().unwrap_or(borrowed.keyboard.group);
-            answered
-        };
-        let came = come_forward();
-        drop(slot);
-        let foreground = Foreground(Arc::clone(self));
-        came.map(|_| foreground)
+        let is_on_top = scene.cover(surface.id, surface.bounds).is_none();
+        let may_stay = surface.is_focused && (has_menu || is_on_top || scene.is_unplaced);
+        let has_focus =
+            if may_stay { self.await_focus(surface.id)? } else { self.activate(&surface)? };
+        if !has_focus {
+            return Err(Code::FocusDenied.into());
+        }
+        if scene.pointer.is_none() && !may_stay && !has_menu {
+            // sway may take the pointer along with the focus.
+            borrowed.our_pointer = borrowed.devices.pointer(&scene)?;
+        }
+        borrowed.devices.aim_at(surface.id)?;
+        let answered = self.await_answer(window, &stop.within(RECEIPT_LIMIT));
+        if answered == Ok(true) {
+            self.note_unlisted_windows(&stop.within(RECEIPT_LIMIT));
+        }
+        borrowed.keyboard.group = borrowed.devices.group().unwrap_or(borrowed.keyboard.group);
+        answered.map(drop)
     }
 
     /// Whether the window became the active one in time.

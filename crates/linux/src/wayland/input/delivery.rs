@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use platform::{Code, Error, Modifier, Permit, Point, Result, Stop, Window};
+use platform::{Code, Error, Modifier, Permit, Person, Point, Result, Stop, Window};
 
 use super::backlog::Backlog;
-use super::watchdog::Watchdog;
-use super::{Borrowed, Event, Grip, RECEIPT_LIMIT, covered, wheel};
+use super::{Borrowed, Event, Grip, RECEIPT_LIMIT, Undo, covered, wheel};
 use crate::action::{Action, waypoints};
 use crate::toolkit::Toolkit;
 use crate::wayland::Wayland;
@@ -35,7 +34,8 @@ impl<'a> Delivery<'a> {
         borrowed: &'a mut Borrowed,
         permit: &'a Permit<'a>,
     ) -> Self {
-        let backlog = Backlog::of(&wayland.socket.path, window.app.process.pid);
+        let is_x11 = wayland.last_scene.is_x11(window.id);
+        let backlog = Backlog::of(&wayland.socket.path, window.app.process.pid, is_x11);
         let (stop, grip) = (permit.stop(), Grip::Free);
         Self { wayland, window, borrowed, permit, stop, backlog, grip, is_certain: true }
     }
@@ -60,7 +60,20 @@ impl<'a> Delivery<'a> {
             Action::Key(chord) => self.chord(chord),
             Action::Text { text, soft_breaks } => self.text(text, soft_breaks),
         };
-        result.map(|()| self.is_certain)
+        result.map(|()| self.is_certain && !self.may_have_been_crossed())
+    }
+
+    /// Whether the person came between the last check and its events.
+    fn may_have_been_crossed(&self) -> bool {
+        let Ok(scene) = self.wayland.scene() else { return true };
+        let has_lost_focus = scene.focused().is_none_or(|it| it.id != self.window.id);
+        scene.has_typed || (has_lost_focus && self.person_has_acted())
+    }
+
+    /// Keys that are delayed do not count.
+    fn person_has_acted(&self) -> bool {
+        let last = self.wayland.person_input().map(|input| input.last_pointer);
+        last.map_or(true, |last| last > Some(self.borrowed.since))
     }
 
     /// Sends the events if the seat is still with the window.
@@ -93,8 +106,11 @@ impl<'a> Delivery<'a> {
     }
 
     fn ensure_seat_is_ours(&self, scene: &Scene, surface: &Surface) -> Result<()> {
-        if scene.is_locked {
+        if scene.is_locked == Some(true) {
             return Err(Code::ScreenLocked.into());
+        }
+        if scene.has_typed {
+            return Err(Error::new(Code::PersonActive, "The person began to type."));
         }
         let pointers = scene.pointer.zip(self.borrowed.our_pointer);
         if pointers.is_some_and(|(now, ours)| now != ours) {
@@ -138,7 +154,9 @@ impl<'a> Delivery<'a> {
         let stop = Stop::after(RECEIPT_LIMIT);
         // The compositor writes to its clients once it is through with our request.
         let answer = self.wayland.scene().and_then(|_| {
-            self.backlog.iter().try_for_each(|backlog| backlog.await_empty(&stop))?;
+            let has_read = self.backlog.as_ref().map_or(Ok(false), |it| it.await_empty(&stop))?;
+            // An app's answer takes another way than its input, and alone shows only that it is alive.
+            self.is_certain &= has_read;
             self.wayland.await_answer(self.window, &stop)
         });
         let answered = answer == Ok(true);
@@ -184,7 +202,8 @@ impl<'a> Delivery<'a> {
             (self.modifier_events(modifiers)?, press_and_release(button));
         self.is_certain &= !modifiers.contains(&Modifier::Option);
         let let_go = [&[release], &let_go[..]].concat();
-        let watchdog = Watchdog::start(&self.wayland.helper, &let_go)?;
+        let undo = self.wayland.watchdog.entry();
+        undo.set(&Undo::Release(let_go.clone()))?;
         let mut travel = || {
             self.permit.check()?;
             self.step(&[&[Event::Move(*start)], &hold[..], &[press]].concat())?;
@@ -203,7 +222,7 @@ impl<'a> Delivery<'a> {
         if self.grip == Grip::Holding {
             self.pass_on(&let_go)?;
         }
-        watchdog.dismiss();
+        drop(undo);
         travelled?;
         self.receipt();
         Ok(())

@@ -1,11 +1,13 @@
 //! KWin's input protocol.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use platform::{Point, Result};
 use wayland_protocols_plasma::fake_input::client::org_kde_kwin_fake_input::OrgKdeKwinFakeInput;
 
-use super::{Devices, Event, Keyboard, sounding};
+use super::{Devices, Event, Keyboard, seat_probe};
+use crate::wayland::activity::Activity;
 use crate::wayland::bus::Bus;
 use crate::wayland::kwin::LAYOUTS;
 use crate::wayland::link::Link;
@@ -18,12 +20,13 @@ pub struct FakeInput {
     socket: PathBuf,
     link: Link,
     bus: Bus,
+    activity: Arc<Activity>,
     input: OrgKdeKwinFakeInput,
     has_pressed: bool,
 }
 
 impl FakeInput {
-    pub fn open(socket: &Path, bus: Bus) -> Result<Self> {
+    pub fn open(socket: &Path, bus: Bus, activity: Arc<Activity>) -> Result<Self> {
         let mut link = Link::open(socket)?;
         let input: OrgKdeKwinFakeInput = link.bind(4)?;
         input.authenticate(
@@ -34,35 +37,13 @@ impl FakeInput {
             socket: socket.to_owned(),
             link,
             bus,
+            activity,
             input,
             has_pressed: false,
         })
     }
-}
 
-impl Devices for FakeInput {
-    fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>> {
-        sounding::pointer(&self.socket, || Ok(())).map(|_| scene.pointer)
-    }
-
-    fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
-        if !gently {
-            return sounding::keyboard(&self.socket);
-        }
-        let group = self.group().unwrap_or_default();
-        Ok(Keyboard { group, hides_locks: true, ..sounding::keymap(&self.socket)? })
-    }
-
-    /// KWin tells none while it has a single layout.
-    fn group(&mut self) -> Option<u32> {
-        self.bus.call(LAYOUTS, "getLayout", &()).ok()
-    }
-
-    fn has_notches(&self) -> bool {
-        false
-    }
-
-    fn send(&mut self, events: &[Event]) -> Result<()> {
+    fn write(&mut self, events: &[Event]) -> Result<()> {
         for event in events {
             match *event {
                 Event::Move(to) => {
@@ -85,5 +66,33 @@ impl Devices for FakeInput {
             }
         }
         self.link.sync()
+    }
+}
+
+impl Devices for FakeInput {
+    fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>> {
+        seat_probe::pointer(&self.socket, || Ok(())).map(|_| scene.pointer)
+    }
+
+    fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
+        if !gently {
+            return seat_probe::keyboard(&self.socket);
+        }
+        let group = self.group().unwrap_or_default();
+        Ok(Keyboard { group, hides_locks: true, ..seat_probe::keymap(&self.socket)? })
+    }
+
+    /// KWin tells none while it has a single layout.
+    fn group(&mut self) -> Option<u32> {
+        self.bus.call(LAYOUTS, "getLayout", &()).ok()
+    }
+
+    fn has_notches(&self) -> bool {
+        false
+    }
+
+    /// KWin counts all that it reads at once as one activity.
+    fn send(&mut self, events: &[Event]) -> Result<()> {
+        Arc::clone(&self.activity).excluding(events.len().min(1), || self.write(events))
     }
 }

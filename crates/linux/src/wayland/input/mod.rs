@@ -4,27 +4,32 @@ mod backlog;
 mod borrowed;
 mod delivery;
 mod fake_input;
+mod key_grab;
 mod layout;
-mod sounding;
+mod seat_probe;
 mod typing;
 mod virtual_devices;
 mod watchdog;
+mod xwayland;
 
 use std::time::Duration;
 
-use platform::{Chord, Code, Error, Mode, Pause, Permit, Point, Rect, Result, Stop, Window};
+use platform::{
+    Chord, Code, Error, Mode, Pause, Permit, Point, Rect, Result, Stop, Window, WindowId,
+};
 use serde::{Deserialize, Serialize};
 
 pub use self::borrowed::Borrowed;
 pub use self::delivery::Delivery;
 pub use self::fake_input::FakeInput;
 use self::layout::Layout;
-pub use self::sounding::keymap;
+pub use self::seat_probe::{draws_overlays, keymap};
 pub use self::virtual_devices::VirtualDevices;
-pub use self::watchdog::watchdog_main;
+pub use self::watchdog::{Undo, watchdog_main};
 use super::Wayland;
 use super::scene::Scene;
 use crate::action::Action;
+use crate::apps::kinds;
 
 /// How long an app may take over a receipt.
 const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
@@ -87,6 +92,11 @@ pub trait Devices: Send {
     /// The layout in use, where the compositor may keep one for each window.
     fn group(&mut self) -> Option<u32> {
         None
+    }
+
+    /// Has later keys go to that window even if it loses the focus, where the compositor can.
+    fn aim_at(&mut self, _window: WindowId) -> Result<()> {
+        Ok(())
     }
 
     /// Returns once the compositor has passed the events on.
@@ -164,7 +174,10 @@ impl Wayland {
         if permit.mode() == Mode::Foreground {
             typing::ensure_no_shortcut(chords)?;
         }
-        self.deliver(window, permit, |delivery| delivery.ensure_on_layout(chords))
+        self.deliver(window, permit, |delivery| {
+            delivery.ensure_on_layout(chords)?;
+            chords.iter().try_for_each(|chord| delivery.ensure_not_taken(chord).map(drop))
+        })
     }
 
     pub(super) fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool> {
@@ -186,8 +199,13 @@ impl Wayland {
 
     pub(super) fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()> {
         let mut devices = self.compositor.devices()?;
+        let scene = self.scene()?;
+        if scene.is_prompting || (scene.is_grabbed && kinds::password_prompt_runs()) {
+            let message = "A prompt for a password or a permission has the keyboard.";
+            return Err(Error::new(Code::SystemUiRefused, message));
+        }
         // An overview or a launcher may be open, and must keep the keyboard.
-        let keyboard = devices.keyboard(self.scene()?.is_grabbed)?;
+        let keyboard = devices.keyboard(scene.is_grabbed)?;
         let missing = || Error::new(Code::Unsupported, "The keyboard layout has no such key.");
         let events = Layout::of(&keyboard).chord(chord).ok_or_else(missing)?;
         permit.write(|| Ok(devices.send(&events)?))

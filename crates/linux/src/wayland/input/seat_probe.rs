@@ -3,7 +3,7 @@
 //! So an invisible surface covers each display for a moment.
 
 use std::fs::File;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::time::Duration;
@@ -32,7 +32,14 @@ use crate::wayland::{ANSWER_LIMIT, silent};
 const ENTRY_LIMIT: Duration = Duration::from_millis(500);
 const LONGEST_KEYMAP: u32 = 1 << 22;
 
-struct Veil {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Probe {
+    Pointer,
+    Keyboard,
+    Drawing,
+}
+
+struct ProbeSurface {
     surface: WlSurface,
     display: Rect,
 }
@@ -45,17 +52,17 @@ pub fn pointer(socket: &Path, nudge: impl FnOnce() -> Result<()>) -> Result<Opti
     let Some(seat) = seat_with(&mut link, Capability::Pointer)? else { return Ok(None) };
     let news = Inbox::new();
     seat.get_pointer(&link.handle, news.clone());
-    let veils = spread_veils(&mut link, false)?;
+    let probes = cover_displays(&mut link, Probe::Pointer)?;
     link.sync().and_then(|()| nudge())?;
     let entered = |event| match event {
         wl_pointer::Event::Enter { surface, surface_x, surface_y, .. } => {
-            let Rect { x, y, .. } = veils.iter().find(|veil| veil.surface == surface)?.display;
+            let Rect { x, y, .. } = probes.iter().find(|probe| probe.surface == surface)?.display;
             Some(Point { x: x + surface_x as i32, y: y + surface_y as i32 })
         }
         _ => None,
     };
     let place = link.wait_for(Some(ENTRY_LIMIT), || news.take().into_iter().find_map(entered))?;
-    lift(&mut link, &veils)?;
+    remove(&mut link, &probes)?;
     place.map(Some).ok_or_else(|| holding("button"))
 }
 
@@ -71,7 +78,7 @@ pub fn keyboard(socket: &Path) -> Result<Keyboard> {
     if keyboard.keymap.is_empty() {
         return Ok(keyboard);
     }
-    let veils = spread_veils(&mut link, true)?;
+    let probes = cover_displays(&mut link, Probe::Keyboard)?;
     let mut is_held = None;
     let mut hear = |event| match event {
         wl_keyboard::Event::Enter { keys, .. } => {
@@ -88,7 +95,7 @@ pub fn keyboard(socket: &Path) -> Result<Keyboard> {
     };
     let is_held =
         link.wait_for(Some(ENTRY_LIMIT), || news.take().into_iter().find_map(&mut hear))?;
-    lift(&mut link, &veils)?;
+    remove(&mut link, &probes)?;
     if is_held.ok_or(Code::SeatBusy)? { Err(holding("key")) } else { Ok(keyboard) }
 }
 
@@ -99,13 +106,33 @@ fn listen(link: &mut Link) -> Result<(Keyboard, Inbox<WlKeyboard>)> {
     link.sync()?;
     for event in news.take() {
         if let wl_keyboard::Event::Keymap { fd, size, .. } = event {
-            keyboard.keymap = vec![0; size.min(LONGEST_KEYMAP) as usize];
-            File::from(fd)
-                .read_exact_at(&mut keyboard.keymap, 0)
-                .map_err(crate::wayland::failed)?;
+            keyboard.keymap = read_keymap(fd, size)?;
         }
     }
     Ok((keyboard, news))
+}
+
+pub fn read_keymap(file: OwnedFd, size: u32) -> Result<Vec<u8>> {
+    let mut keymap = vec![0; size.min(LONGEST_KEYMAP) as usize];
+    File::from(file).read_exact_at(&mut keymap, 0).map_err(crate::wayland::failed)?;
+    Ok(keymap)
+}
+
+/// Whether a surface on top of all others is drawn, which under a session lock none is.
+pub fn draws_overlays(mut link: Link) -> Result<bool> {
+    let (probes, frames) = (cover_displays(&mut link, Probe::Drawing)?, Inbox::new());
+    // Some compositors grant a hidden surface one frame a second.
+    for _ in 0..2 {
+        for ProbeSurface { surface, .. } in &probes {
+            surface.frame(&link.handle, frames.clone());
+            surface.damage(0, 0, 1, 1);
+            surface.commit();
+        }
+        if link.wait_for(Some(ENTRY_LIMIT), || frames.take().pop())?.is_none() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Asking a seat for a device that it lacks would end the connection.
@@ -117,8 +144,9 @@ fn seat_with(link: &mut Link, wanted: Capability) -> Result<Option<WlSeat>> {
     Ok(seat.filter(|_| news.take().into_iter().any(has_it)))
 }
 
-/// For the keyboard, one pixel that lets the pointer through is enough.
-fn spread_veils(link: &mut Link, for_keys: bool) -> Result<Vec<Veil>> {
+/// Only the pointer needs more than one pixel, which lets it through.
+fn cover_displays(link: &mut Link, probe: Probe) -> Result<Vec<ProbeSurface>> {
+    let for_keys = probe == Probe::Keyboard;
     let (compositor, shell): (WlCompositor, ZwlrLayerShellV1) = (link.bind(4)?, link.bind(3)?);
     let (memory, viewporter): (WlShm, WpViewporter) = (link.bind(1)?, link.bind(1)?);
     let (handle, clear) = (link.handle.clone(), shared_memory(&[], 4)?);
@@ -131,7 +159,7 @@ fn spread_veils(link: &mut Link, for_keys: bool) -> Result<Vec<Veil>> {
         &handle,
         (),
     );
-    let mut veils = Vec::new();
+    let mut probes = Vec::new();
     for output in link.outputs()?.into_iter().take(if for_keys { 1 } else { usize::MAX }) {
         let (surface, news) = (compositor.create_surface(&handle, ()), Inbox::new());
         let place = Some(&output.proxy).filter(|_| !for_keys);
@@ -143,13 +171,15 @@ fn spread_veils(link: &mut Link, for_keys: bool) -> Result<Vec<Veil>> {
             &handle,
             news.clone(),
         );
-        if for_keys {
-            layer.set_size(1, 1);
-            layer.set_keyboard_interactivity(KeyboardInteractivity::Exclusive);
-            surface.set_input_region(Some(&compositor.create_region(&handle, ())));
-        } else {
+        if probe == Probe::Pointer {
             layer.set_anchor(Anchor::all());
             layer.set_exclusive_zone(-1);
+        } else {
+            layer.set_size(1, 1);
+            surface.set_input_region(Some(&compositor.create_region(&handle, ())));
+        }
+        if for_keys {
+            layer.set_keyboard_interactivity(KeyboardInteractivity::Exclusive);
         }
         surface.commit();
         let configured = link.wait_for(Some(ANSWER_LIMIT), || news.take().pop())?;
@@ -163,14 +193,14 @@ fn spread_veils(link: &mut Link, for_keys: bool) -> Result<Vec<Veil>> {
             .set_destination(width.max(1) as i32, height.max(1) as i32);
         surface.attach(Some(&pixel), 0, 0);
         surface.commit();
-        veils.push(Veil { surface, display: output.bounds });
+        probes.push(ProbeSurface { surface, display: output.bounds });
     }
-    Ok(veils)
+    Ok(probes)
 }
 
 /// They are gone when this returns, which the end of the connection would not tell.
-fn lift(link: &mut Link, veils: &[Veil]) -> Result<()> {
-    for Veil { surface, .. } in veils {
+fn remove(link: &mut Link, probes: &[ProbeSurface]) -> Result<()> {
+    for ProbeSurface { surface, .. } in probes {
         surface.attach(None, 0, 0);
         surface.commit();
     }

@@ -1,10 +1,13 @@
 //! Chords and text as keys. A character that no key can give is refused before any is sent.
 
+use std::collections::BTreeSet;
+
 use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result};
 
 use super::Event;
 use super::delivery::Delivery;
 use super::layout::{LENDABLE, Layout};
+use crate::apps::kinds;
 use crate::toolkit::Toolkit;
 
 /// A compositor ends an app that leaves too many events unread, so a receipt follows this many keys.
@@ -32,23 +35,26 @@ pub fn ensure_no_shortcut(chords: &[Chord]) -> Result<()> {
             || holds(Modifier::Super)
             || (holds(Modifier::Option) && (has_control(chord) || switches))
     };
-    if chords.iter().any(is_taken) {
-        let error = Error::new(Code::Unsupported, "The desktop would take that chord for itself.");
-        return Err(
-            error.with_hint("Use the app's menu, or desktop_system_key if the desktop is meant.")
-        );
-    }
-    Ok(())
+    if chords.iter().any(is_taken) { Err(taken()) } else { Ok(()) }
+}
+
+fn taken() -> Error {
+    Error::new(Code::Unsupported, "The desktop would take that chord for itself.")
+        .with_hint("Use the app's menu, or desktop_system_key if the desktop is meant.")
 }
 
 fn has_control(chord: &Chord) -> bool {
     chord.modifiers.iter().any(|it| matches!(it, Modifier::Control | Modifier::Command))
 }
 
-/// Some people give these to their desktop, and no app shows whether they got past it.
+/// For a compositor that tells nothing of its shortcuts.
 fn may_be_a_shortcut(chord: &Chord) -> bool {
-    let is_kdes = matches!(chord.key, Key::Function(_) | Key::Named(NamedKey::Escape));
-    chord.modifiers.contains(&Modifier::Option) || (has_control(chord) && is_kdes)
+    matches!(chord.key, Key::Function(_)) || chord.modifiers.iter().any(|it| *it != Modifier::Shift)
+}
+
+/// It switches fcitx on and off, unless the person has chosen another key.
+fn may_go_to_fcitx(chord: &Chord) -> bool {
+    chord.key == Key::Character(' ') && has_control(chord) && kinds::fcitx_runs()
 }
 
 impl Delivery<'_> {
@@ -61,9 +67,19 @@ impl Delivery<'_> {
         Ok(())
     }
 
+    /// Fails for a shortcut of the desktop's. False if it may be one, and nothing would show that.
+    pub fn ensure_not_taken(&self, chord: &Chord) -> Result<bool> {
+        let events = self.borrowed.layout().chord(chord).unwrap_or_default();
+        match self.wayland.compositor.is_shortcut(chord, &events) {
+            Some(true) => Err(taken()),
+            Some(false) => Ok(!may_go_to_fcitx(chord)),
+            None => Ok(!may_be_a_shortcut(chord)),
+        }
+    }
+
     pub fn chord(&mut self, chord: &Chord) -> Result<()> {
         self.ensure_on_layout(std::slice::from_ref(chord))?;
-        self.is_certain &= !may_be_a_shortcut(chord);
+        self.is_certain &= self.ensure_not_taken(chord)?;
         self.press(&[chord.key], |layout, _| layout.chord(chord))?;
         self.receipt();
         Ok(())
@@ -72,6 +88,7 @@ impl Delivery<'_> {
     pub fn text(&mut self, text: &str, soft_breaks: bool) -> Result<()> {
         let toolkit = Toolkit::of(self.window.app.process);
         let characters: Vec<_> = text.chars().map(|it| (it, self.must_spell_out(it))).collect();
+        let mut is_first = true;
         for run in characters.chunk_by(|one, other| one.1 == other.1) {
             let is_spelt_out = run[0].1;
             let events = |layout: &Layout, key| match key {
@@ -85,6 +102,9 @@ impl Delivery<'_> {
             // Only the field can show what the app made of a code point, which takes up to twelve keys.
             self.is_certain &= !is_spelt_out;
             for batch in run.chunks(if is_spelt_out { KEYS_IN_BATCH / 12 } else { KEYS_IN_BATCH }) {
+                if !std::mem::take(&mut is_first) {
+                    self.permit.between_batches()?;
+                }
                 self.press(&Vec::from_iter(batch.iter().map(|it| Key::Character(it.0))), events)?;
                 self.receipt();
             }
@@ -118,12 +138,26 @@ impl Delivery<'_> {
         let has_case = |key: &Key| matches!(key, Key::Character(it) if it.is_alphabetic());
         self.is_certain &= !(self.borrowed.keyboard.hides_locks && keys.iter().any(has_case));
         self.borrowed.devices.use_keymap(keymap.as_deref())?;
-        strokes.iter().try_for_each(|events| self.step(events))
+        let wayland = self.wayland;
+        let send = &mut || strokes.iter().try_for_each(|events| self.step(events));
+        if wayland.compositor.runs_shortcut_during(send)? {
+            let message = "A shortcut of the desktop ran, and may have taken a key.";
+            return Err(Error::new(Code::DesktopActionUnverified, message));
+        }
+        Ok(())
     }
 
     pub fn ensure_enterable(&self, text: &str) -> Result<()> {
         let refusal = |message: &str| Err(Error::new(Code::Unsupported, message).with_hint(PASTE));
         let (wayland, window, layout) = (self.wayland, self.window, self.borrowed.layout());
+        let signs = BTreeSet::from_iter(text.chars().filter(|it| !it.is_alphanumeric()));
+        let is_taken = |sign| {
+            let chord = Chord { key: Key::Character(sign), modifiers: Vec::new() };
+            self.ensure_not_taken(&chord).is_err()
+        };
+        if signs.into_iter().any(is_taken) {
+            return refusal("The desktop would take a character of the text for itself.");
+        }
         let is_blind = self.backlog.is_none() && !wayland.find(window)?.1.is_x11;
         if is_blind
             && text.chars().count() > 2 * KEYS_IN_BATCH

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Point, Rect, Result};
+use platform::{PersonInput, Point, Rect, Result, Subscription, UndoEntry};
 use rustix::time::{ClockId, clock_gettime};
 use wayland_client::protocol::wl_pointer::{Axis, AxisSource, ButtonState};
 use wayland_client::protocol::wl_seat::WlSeat;
@@ -15,8 +15,10 @@ use wayland_protocols_misc::zwp_virtual_keyboard_v1::client::zwp_virtual_keyboar
 use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_manager_v1::ZwlrVirtualPointerManagerV1;
 use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_v1::ZwlrVirtualPointerV1;
 
+use super::key_grab::{KeyGrab, Stroke};
 use super::layout::keymap_with;
-use super::{Devices, Event, Keyboard, sounding};
+use super::{Devices, Event, Keyboard, Undo, seat_probe};
+use crate::wayland::activity::Activity;
 use crate::wayland::link::{Link, shared_memory};
 use crate::wayland::scene::{Scene, around};
 
@@ -27,6 +29,7 @@ const NOTCH: f64 = 15.0;
 /// They are kept, since the seat has no keymap from when its last used keyboard goes until the next key.
 pub struct VirtualDevices {
     socket: PathBuf,
+    activity: Arc<Activity>,
     kept: Mutex<Option<Arc<Mutex<Kept>>>>,
 }
 
@@ -37,7 +40,13 @@ struct Kept {
     keyboards: ZwpVirtualKeyboardManagerV1,
     keyboard: OnceCell<ZwpVirtualKeyboardV1>,
     keymap: Vec<u8>,
+    activity: Arc<Activity>,
+    /// With the number of [`KeyDelay`]s.
+    grab: Option<(KeyGrab, usize)>,
 }
+
+/// The person's keys are delivered when the last of these is dropped.
+struct KeyDelay(Arc<Mutex<Kept>>);
 
 struct InUse {
     socket: PathBuf,
@@ -50,34 +59,123 @@ struct InUse {
 
 impl VirtualDevices {
     pub fn new(socket: &Path) -> Self {
-        Self { socket: socket.to_owned(), kept: Mutex::default() }
+        let activity = Arc::new(Activity::new(socket));
+        Self { socket: socket.to_owned(), activity, kept: Mutex::default() }
+    }
+
+    fn kept(&self) -> Result<Arc<Mutex<Kept>>> {
+        let mut slot = self.kept.lock();
+        let working = slot.take().filter(|kept| kept.lock().link.sync().is_ok());
+        let new = || Kept::new(&self.socket, &self.activity).map(|it| Arc::new(Mutex::new(it)));
+        Ok(Arc::clone(slot.insert(working.map_or_else(new, Ok)?)))
+    }
+
+    pub fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput> {
+        let events = self.activity.events(is_seat_borrowed)?;
+        let Some(kept) = self.kept.lock().clone() else { return Ok(events.into()) };
+        let Kept { link, grab, .. } = &mut *kept.lock();
+        grab.as_mut().map_or(Ok(events.into()), |(grab, _)| grab.person_input(link, events))
+    }
+
+    /// Delivers the keys that a killed host had kept.
+    pub fn deliver(&self, strokes: &[Stroke]) -> Result<()> {
+        let (kept, mut down) = (self.kept()?, Vec::new());
+        let mut kept = kept.lock();
+        kept.repeat(strokes, &mut down).and_then(|()| kept.release(down))
+    }
+
+    /// None without a keyboard, and if the person has an input method.
+    pub fn delay_keys(&self, undo: UndoEntry<Undo>) -> Result<Option<Subscription>> {
+        let (shared, before) = (self.kept()?, self.activity.events(false)?);
+        let Kept { link, seat, grab, .. } = &mut *shared.lock();
+        if grab.is_none() && !seat_probe::keymap(&self.socket)?.keymap.is_empty() {
+            *grab = KeyGrab::start(link, seat, before, undo)?.map(|grab| (grab, 0));
+        }
+        Ok(grab.as_mut().map(|(_, delays)| {
+            *delays += 1;
+            Box::new(KeyDelay(Arc::clone(&shared))) as Subscription
+        }))
     }
 
     pub fn open(&self) -> Result<Box<dyn Devices>> {
         let outputs = Link::open(&self.socket)?.outputs()?;
         let extent = around(outputs.iter().map(|output| output.bounds));
-        let mut slot = self.kept.lock();
-        let working = slot.take().filter(|kept| kept.lock().link.sync().is_ok());
-        let kept = working
-            .map_or_else(|| Kept::new(&self.socket).map(|it| Arc::new(Mutex::new(it))), Ok)?;
         let (theirs, is_lent, held) = Default::default();
-        let (socket, kept) = (self.socket.clone(), Arc::clone(slot.insert(kept)));
+        let (socket, kept) = (self.socket.clone(), self.kept()?);
         Ok(Box::new(InUse { socket, kept, extent, theirs, is_lent, held }))
     }
 }
 
 impl Kept {
-    fn new(socket: &Path) -> Result<Self> {
+    fn new(socket: &Path, activity: &Arc<Activity>) -> Result<Self> {
         let link = Link::open(socket)?;
         let (pointers, keyboards, seat): (ZwlrVirtualPointerManagerV1, _, _) =
             (link.bind(1)?, link.bind(1)?, link.bind(1)?);
         let pointer = pointers.create_virtual_pointer(Some(&seat), &link.handle, ());
-        let mut kept =
-            Self { link, seat, pointer, keyboards, keyboard: OnceCell::new(), keymap: Vec::new() };
+        let mut kept = Self {
+            link,
+            seat,
+            pointer,
+            keyboards,
+            keyboard: OnceCell::new(),
+            keymap: Vec::new(),
+            activity: Arc::clone(activity),
+            grab: None,
+        };
         kept.link.sync().map(|()| kept)
     }
 
-    /// Made only once the person's has been sounded, since the seat turns to a new one at once.
+    /// Has `write` make requests, of which `count` are input events, and waits until they are handled.
+    fn send(&mut self, count: usize, write: impl FnOnce(&Self)) -> Result<()> {
+        Arc::clone(&self.activity).excluding(count, || {
+            write(self);
+            self.link.sync()
+        })
+    }
+
+    /// Delivers what the grab has kept, and ends it. sway passes on no release of a key whose
+    /// press went to the grab, so those that are still down are let go.
+    fn end_grab(&mut self, mut grab: KeyGrab) -> Result<()> {
+        let mut down = Vec::new();
+        let mut deliver = |kept: &mut Self, grab: &mut KeyGrab| {
+            while let Some(strokes) = grab.take_strokes(&mut kept.link)? {
+                kept.repeat(&strokes, &mut down)?;
+            }
+            Ok(())
+        };
+        let delivered: Result<()> = deliver(self, &mut grab);
+        grab.end();
+        delivered.and(deliver(self, &mut grab))?;
+        drop(grab);
+        self.release(down)
+    }
+
+    fn release(&mut self, keys: Vec<u32>) -> Result<()> {
+        let releases = keys.into_iter().map(|code| Stroke::Key { code, down: false });
+        self.repeat(&Vec::from_iter(releases), &mut Vec::new())
+    }
+
+    /// Keeps `held` up to date with the keys that are down.
+    fn repeat(&mut self, strokes: &[Stroke], held: &mut Vec<u32>) -> Result<()> {
+        for stroke in strokes {
+            match *stroke {
+                Stroke::Keymap(ref keymap) => drop(self.load(keymap.as_bytes())?),
+                // A virtual keyboard without a keymap may send nothing.
+                _ if self.keymap.is_empty() => {}
+                Stroke::Modifiers([depressed, latched, locked, group]) => {
+                    self.keyboard().modifiers(depressed, latched, locked, group);
+                }
+                Stroke::Key { code, down } => {
+                    held.retain(|other| *other != code);
+                    held.extend(down.then_some(code));
+                    self.keyboard().key(now(), code, down.into());
+                }
+            }
+        }
+        self.link.sync()
+    }
+
+    /// Made only once the person's has been probed, since the seat turns to a new one at once.
     fn keyboard(&self) -> &ZwpVirtualKeyboardV1 {
         self.keyboard.get_or_init(|| {
             self.keyboards.create_virtual_keyboard(&self.seat, &self.link.handle, ())
@@ -96,6 +194,20 @@ impl Kept {
     }
 }
 
+impl Drop for KeyDelay {
+    fn drop(&mut self) {
+        let mut kept = self.0.lock();
+        let is_last = |(_, delays): &mut (KeyGrab, usize)| {
+            *delays -= 1;
+            *delays == 0
+        };
+        if let Some((grab, _)) = kept.grab.take_if(is_last) {
+            // It fails only with the connection, which takes the grab with it.
+            let _ = kept.end_grab(grab);
+        }
+    }
+}
+
 impl InUse {
     /// A virtual keyboard's keys set no modifier by themselves.
     fn tell_modifiers(&self, kept: &Kept) {
@@ -103,38 +215,9 @@ impl InUse {
             if self.is_lent { (0, 0) } else { (self.theirs.locks, self.theirs.group) };
         kept.keyboard().modifiers(self.held, 0, locks, group);
     }
-}
 
-impl Devices for InUse {
-    fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>> {
-        if scene.is_unplaced {
-            return Ok(None);
-        }
-        sounding::pointer(&self.socket, || {
-            let mut kept = self.kept.lock();
-            kept.pointer.motion(now(), 0.0, 0.0);
-            kept.pointer.frame();
-            kept.link.sync()
-        })
-    }
-
-    fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
-        self.theirs =
-            if gently { sounding::keymap(&self.socket) } else { sounding::keyboard(&self.socket) }?;
-        if self.theirs.keymap.is_empty() {
-            self.theirs.keymap = keymap_with("").into_bytes();
-        }
-        self.use_keymap(None)?;
-        Ok(self.theirs.clone())
-    }
-
-    fn send(&mut self, events: &[Event]) -> Result<()> {
-        if self.theirs.keymap.is_empty() && events.iter().any(|it| matches!(it, Event::Key { .. }))
-        {
-            self.keyboard(true)?;
-        }
-        let kept = Arc::clone(&self.kept);
-        let mut kept = kept.lock();
+    /// A move is two events.
+    fn write(&mut self, kept: &Kept, events: &[Event]) {
         for event in events {
             let (pointer, time) = (&kept.pointer, now());
             match *event {
@@ -164,16 +247,51 @@ impl Devices for InUse {
                     pointer.axis_source(AxisSource::Wheel);
                 }
                 Event::Key { code, mask, down } => {
-                    self.tell_modifiers(&kept);
+                    self.tell_modifiers(kept);
                     kept.keyboard().key(time, code, down.into());
                     self.held = if down { self.held | mask } else { self.held & !mask };
-                    self.tell_modifiers(&kept);
+                    self.tell_modifiers(kept);
                     continue;
                 }
             }
             pointer.frame();
         }
-        kept.link.sync()
+    }
+}
+
+impl Devices for InUse {
+    fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>> {
+        if scene.is_unplaced {
+            return Ok(None);
+        }
+        seat_probe::pointer(&self.socket, || {
+            self.kept.lock().send(1, |kept| {
+                kept.pointer.motion(now(), 0.0, 0.0);
+                kept.pointer.frame();
+            })
+        })
+    }
+
+    fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
+        self.theirs = if gently {
+            seat_probe::keymap(&self.socket)
+        } else {
+            seat_probe::keyboard(&self.socket)
+        }?;
+        if self.theirs.keymap.is_empty() {
+            self.theirs.keymap = keymap_with("").into_bytes();
+        }
+        self.use_keymap(None)?;
+        Ok(self.theirs.clone())
+    }
+
+    fn send(&mut self, events: &[Event]) -> Result<()> {
+        if self.theirs.keymap.is_empty() && events.iter().any(|it| matches!(it, Event::Key { .. }))
+        {
+            self.keyboard(true)?;
+        }
+        let moves = events.iter().filter(|it| matches!(it, Event::Move(_))).count();
+        Arc::clone(&self.kept).lock().send(events.len() + moves, |kept| self.write(kept, events))
     }
 
     fn lends_keys(&self) -> bool {

@@ -1,42 +1,59 @@
-//! The watchdog on Wayland: it lets go of a drag's button and keys if the host is killed.
+//! The watchdog on Wayland: what it lets go of and gives back if the host is killed.
 
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use platform::{Result, UndoEntry, pending_at_end};
+use platform::{Arrangement, Point, Result, WindowId, pending_at_end};
+use serde::{Deserialize, Serialize};
 
-use super::Event;
-use crate::helper::Helper;
-use crate::wayland::{Socket, compositor};
+use super::key_grab::Stroke;
+use super::{Event, VirtualDevices};
+use crate::wayland::Socket;
+use crate::wayland::compositor::{self, Compositor};
 
-/// A process for one drag. It sends the release when this is dropped, unless it was dismissed.
-pub struct Watchdog {
-    process: platform::Watchdog<Vec<Event>>,
-    release: UndoEntry<Vec<Event>>,
+#[derive(Serialize, Deserialize)]
+pub enum Undo {
+    /// A drag's button and keys.
+    Release(Vec<Event>),
+    /// The person's focus and pointer, which the process `pid` has.
+    Foreground {
+        pid: u32,
+        focus: Option<WindowId>,
+        pointer: Option<Point>,
+    },
+    /// The person's keys that are being delayed.
+    Keys(Vec<Stroke>),
+    FocusHold,
 }
 
-impl Watchdog {
-    pub fn start(helper: &Helper, release: &[Event]) -> Result<Self> {
-        let process = helper.watchdog();
-        let watchdog = Self { release: process.entry(), process };
-        watchdog.release.set(&release.to_vec()).map(|()| watchdog)
-    }
-
-    pub fn dismiss(self) {
-        self.release.withdraw();
-    }
-}
-
-impl Drop for Watchdog {
-    fn drop(&mut self) {
-        self.process.dismiss();
+impl Undo {
+    fn carry_out(&self, compositor: &dyn Compositor) -> Result<()> {
+        match *self {
+            Self::Release(ref events) => compositor.devices()?.send(events),
+            Self::Keys(ref strokes) => VirtualDevices::new(compositor.socket()).deliver(strokes),
+            Self::FocusHold => compositor.hold_focus(false),
+            Self::Foreground { pid, focus, pointer } => {
+                let scene = compositor.scene()?;
+                if scene.focused().is_some_and(|it| it.pid != pid && Some(it.id) != focus) {
+                    return Ok(());
+                }
+                // First, since the focus may follow the pointer.
+                let moved =
+                    pointer.map_or(Ok(()), |to| compositor.devices()?.send(&[Event::Move(to)]));
+                let theirs = focus.and_then(|id| scene.surface(id)).filter(|it| !it.is_minimized);
+                theirs.map_or(Ok(()), |it| compositor.arrange(it, Arrangement::Focus)).and(moved)
+            }
+        }
     }
 }
 
 /// The body of the `watchdog` subcommand.
 pub fn watchdog_main(socket: &Path) -> ExitCode {
-    let release = pending_at_end::<Vec<Event>>(io::stdin().lock()).concat();
-    let let_go = || compositor::identify(&Socket::at(socket)?)?.devices()?.send(&release);
-    if release.is_empty() || let_go().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let pending = pending_at_end::<Undo>(io::stdin().lock());
+    let undo_all = || {
+        let compositor = compositor::identify(&Socket::at(socket)?)?;
+        pending.iter().map(|undo| undo.carry_out(&*compositor)).fold(Ok(()), Result::and)
+    };
+    if pending.is_empty() || undo_all().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -3,28 +3,34 @@
 mod pids;
 mod screenshot;
 mod script;
+mod shortcuts;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Result, Stop, Subscription};
+use platform::{
+    Arrangement, Bell, Chord, Code, Error, Layout, PersonInput, Picture, Result, Stop,
+    Subscription, WindowId,
+};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use self::pids::Pids;
 use self::script::{OnKey, Script};
+use self::shortcuts::SHORTCUTS;
 use super::Socket;
+use super::activity::Activity;
+use super::bells::Bells;
 use super::bus::{KeptBus, Object};
 use super::compositor::{Compositor, key_is_taken};
-use super::input::{Devices, FakeInput};
+use super::input::{Devices, Event, FakeInput};
 use super::link::Link;
 use super::scene::{Scene, Screen, Surface};
 use crate::keysyms::spelt;
 
 pub const LAYOUTS: Object = ("org.kde.keyboard", "/Layouts", "org.kde.KeyboardLayouts");
-const SHORTCUTS: Object = ("org.kde.kglobalaccel", "/kglobalaccel", "org.kde.KGlobalAccel");
 const GRANT_LIMIT: Duration = Duration::from_secs(1);
 
 pub struct Kwin {
@@ -32,6 +38,8 @@ pub struct Kwin {
     bus: KeptBus,
     script: Mutex<Option<Script>>,
     on_key: OnKey,
+    watchers: Bells,
+    activity: Arc<Activity>,
     pids: Pids,
     /// KWin 5 tells a script no more of a display than its place.
     outputs: Mutex<Vec<Screen>>,
@@ -46,8 +54,16 @@ fn unregistered(what: &str) -> Error {
 
 impl Kwin {
     pub fn new(socket: &Socket) -> Self {
-        let (bus, script, on_key, pids, outputs) = Default::default();
-        Self { socket: socket.clone(), bus, script, on_key, pids, outputs }
+        Self {
+            socket: socket.clone(),
+            bus: KeptBus::default(),
+            script: Mutex::default(),
+            on_key: OnKey::default(),
+            watchers: Bells::default(),
+            activity: Arc::new(Activity::new(&socket.path)),
+            pids: Pids::default(),
+            outputs: Mutex::default(),
+        }
     }
 
     fn ask<T: DeserializeOwned>(&self, request: &Value) -> Result<T> {
@@ -59,7 +75,7 @@ impl Kwin {
     }
 
     fn load_script(&self) -> Result<Script> {
-        let script = Script::load(&self.socket, Arc::clone(&self.on_key))?;
+        let script = Script::load(&self.socket, Arc::clone(&self.on_key), self.watchers.clone())?;
         if let Some(keys) = self.on_key.lock().as_ref().map(|(keys, _)| keys.clone()) {
             script.ask::<()>(&json!({"do": "holdKey", "to": keys}))??;
         }
@@ -140,10 +156,30 @@ impl Compositor for Kwin {
     }
 
     fn devices(&self) -> Result<Box<dyn Devices>> {
-        match FakeInput::open(&self.socket.path, self.bus.get()?) {
+        match FakeInput::open(&self.socket.path, self.bus.get()?, Arc::clone(&self.activity)) {
             Err(error) if error.code == Code::Unsupported => Err(unregistered("send input")),
             opened => Ok(Box::new(opened?)),
         }
+    }
+
+    fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput> {
+        self.activity.events(is_seat_borrowed).map(PersonInput::from)
+    }
+
+    fn watch_windows(&self, bell: &Bell) -> Result<Subscription> {
+        Ok(self.watchers.add(bell))
+    }
+
+    fn hold_focus(&self, is_on: bool) -> Result<()> {
+        self.ask(&json!({"do": "holdFocus", "to": is_on}))
+    }
+
+    fn take_held_windows(&self) -> Result<Vec<WindowId>> {
+        self.ask(&json!({"do": "takeHeld"}))
+    }
+
+    fn is_shortcut(&self, chord: &Chord, _events: &[Event]) -> Option<bool> {
+        shortcuts::is_shortcut(&self.bus.get().ok()?, chord)
     }
 
     fn layouts(&self) -> Result<Vec<Layout>> {

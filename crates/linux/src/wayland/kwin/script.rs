@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use zbus::Message;
 
+use crate::wayland::bells::Bells;
 use crate::wayland::bus::{Bus, Closing, Object};
 use crate::wayland::{ANSWER_LIMIT, Socket, failed, silent, spawn};
 
@@ -27,7 +28,7 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn load(socket: &Socket, on_key: OnKey) -> Result<Self> {
+    pub fn load(socket: &Socket, on_key: OnKey, watchers: Bells) -> Result<Self> {
         let bus = Closing(Bus::open()?);
         let (kwin, own) = (
             bus.0.owner_of(SCRIPTING.0)?,
@@ -39,6 +40,7 @@ impl Script {
             open_call: Arc::clone(&open_call),
             answers: sender,
             on_key,
+            watchers,
         };
         let calls = bus.0.listen(&format!("type='method_call',sender='{kwin}'"))?;
         spawn("kwin-script", move || {
@@ -83,11 +85,16 @@ struct Listener {
     open_call: Arc<Mutex<Option<Message>>>,
     answers: Sender<String>,
     on_key: OnKey,
+    watchers: Bells,
 }
 
 impl Listener {
     fn hear(&self, call: Message) {
         let text: String = call.body().deserialize().unwrap_or_default();
+        if call.header().member().is_some_and(|name| name == "Changed") {
+            self.watchers.ring();
+            return drop(self.bus.0.reply(&call.header(), &()));
+        }
         if call.header().member().is_some_and(|name| name == "Pressed") {
             self.on_key
                 .lock()

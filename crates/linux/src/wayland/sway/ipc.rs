@@ -14,6 +14,7 @@ const MAGIC: &[u8] = b"i3-ipc";
 #[derive(Clone, Copy)]
 pub enum Message {
     Run = 0,
+    Workspaces = 1,
     Subscribe = 2,
     Tree = 4,
     Version = 7,

@@ -1,5 +1,6 @@
 //! sway: its IPC for windows and workspaces, and the protocols of wlroots for the rest.
 
+mod focus_hold;
 mod ipc;
 mod rearranging;
 mod tree;
@@ -8,17 +9,20 @@ use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
-use platform::{Arrangement, Chord, Code, Error, Layout, Picture, Point, Result, Subscription};
+use platform::{
+    Arrangement, Bell, Chord, Code, Error, Layout, PersonInput, Picture, Point, Result,
+    Subscription, UndoEntry, WindowId,
+};
 use serde_json::Value;
 
+use self::focus_hold::KnownWindows;
 use self::ipc::{Ipc, Message};
 use self::rearranging::Rearranging;
 use self::tree::Node;
 use super::compositor::{Compositor, Sender, lacks};
-use super::input::{Devices, Event, VirtualDevices};
+use super::input::{Devices, Event, Undo, VirtualDevices};
 use super::scene::{Scene, Screen, Surface};
 use super::{Socket, lost, screencopy, spawn};
-use crate::apps::kinds;
 use crate::keysyms::spelt;
 
 const STOP_COMMAND: &str = "nop desktop-tools-stop";
@@ -31,6 +35,7 @@ pub struct Sway {
     ipc: PathBuf,
     devices: VirtualDevices,
     rearranging: Rearranging,
+    known_windows: KnownWindows,
 }
 
 impl Sway {
@@ -49,6 +54,7 @@ impl Sway {
             ipc,
             devices: VirtualDevices::new(&socket.path),
             rearranging: Rearranging::default(),
+            known_windows: KnownWindows::default(),
         })
     }
 
@@ -58,6 +64,29 @@ impl Sway {
 
     fn run(&self, command: &str) -> Result<()> {
         Ipc::open(&self.ipc)?.run(command)
+    }
+
+    /// The first binding that runs during `work`, or null.
+    fn binding_during(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Value> {
+        let mut news = Ipc::open(&self.ipc)?;
+        news.ask::<Value>(Message::Subscribe, r#"["binding"]"#)?;
+        work()?;
+        // Any event comes before the answer.
+        Ok(news.ask::<Value>(Message::Version, "")?["binding"].take())
+    }
+
+    /// Hands the events of those kinds to `hear` on a thread, until the result is dropped.
+    fn listen(&self, kinds: &str, hear: impl Fn(Value) + Send + 'static) -> Result<Subscription> {
+        let mut news = Ipc::open(&self.ipc)?;
+        news.ask::<Value>(Message::Subscribe, kinds)?;
+        let ending =
+            news.0.set_read_timeout(None).and_then(|()| news.0.try_clone()).map_err(lost)?;
+        spawn("sway-events", move || {
+            while let Ok(event) = news.next() {
+                hear(event);
+            }
+        })?;
+        Ok(Box::new(Ending(ending)))
     }
 
     /// The person's, and not a virtual one if there is any other.
@@ -83,8 +112,7 @@ impl Compositor for Sway {
     fn scene(&self) -> Result<Scene> {
         let scene = self.ask::<Node>(Message::Tree)?.scene();
         self.rearranging.note(&scene);
-        // A workspace keeps the focus under a lock, and only a window loses it.
-        Ok(Scene { is_locked: scene.focused().is_none() && kinds::locker_runs(), ..scene })
+        Ok(scene)
     }
 
     fn capture_display(&self, display: &Screen, _: &Scene) -> Result<Picture> {
@@ -155,19 +183,55 @@ impl Compositor for Sway {
             let command = |edge| format!("{verb} --whole-window {edge} {name} {tail}");
             self.run(&["", "--release"].map(command).join(";"))
         };
-        let mut news = Ipc::open(&self.ipc)?;
-        news.ask::<Value>(Message::Subscribe, r#"["binding"]"#)?;
-        for_both("bindsym --no-warn", TRIAL_COMMAND)?;
         let [press, release] = [true, false].map(|down| Event::Button { code, down });
-        let sent = send(&[Event::Move(point), press, release]);
-        for_both("unbindsym", "").and(sent)?;
-        // Any event comes before the answer.
-        let first: Value = news.ask(Message::Version, "")?;
-        Ok(first["binding"]["command"] != TRIAL_COMMAND)
+        let binding = self.binding_during(&mut || {
+            for_both("bindsym --no-warn", TRIAL_COMMAND)?;
+            let sent = send(&[Event::Move(point), press, release]);
+            for_both("unbindsym", "").and(sent)
+        })?;
+        Ok(binding["command"] != TRIAL_COMMAND)
     }
 
     fn devices(&self) -> Result<Box<dyn Devices>> {
         self.devices.open()
+    }
+
+    fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput> {
+        self.devices.person_input(is_seat_borrowed)
+    }
+
+    fn delay_keys(&self, undo: UndoEntry<Undo>) -> Result<Option<Subscription>> {
+        self.devices.delay_keys(undo)
+    }
+
+    fn watch_windows(&self, bell: &Bell) -> Result<Subscription> {
+        let bell = bell.clone();
+        self.listen(r#"["window", "workspace"]"#, move |event| {
+            if event["change"] != "title" {
+                bell.ring();
+            }
+        })
+    }
+
+    fn hold_focus(&self, is_on: bool) -> Result<()> {
+        self.known_windows.reset(is_on.then(|| self.scene()).transpose()?.as_ref());
+        self.run(if is_on { focus_hold::BEGIN } else { focus_hold::END })
+    }
+
+    fn take_held_windows(&self) -> Result<Vec<WindowId>> {
+        let spaces: Vec<Value> = self.ask(Message::Workspaces)?;
+        let current =
+            spaces.iter().find(|it| it["focused"] == true).and_then(|it| it["id"].as_u64());
+        Ok(self.known_windows.take_held(&self.scene()?, current.unwrap_or_default() as u32))
+    }
+
+    /// sway lists no bindings.
+    fn is_shortcut(&self, _chord: &Chord, _events: &[Event]) -> Option<bool> {
+        Some(false)
+    }
+
+    fn runs_shortcut_during(&self, send: &mut dyn FnMut() -> Result<()>) -> Result<bool> {
+        Ok(!self.binding_during(send)?.is_null())
     }
 
     fn layouts(&self) -> Result<Vec<Layout>> {
@@ -191,21 +255,16 @@ impl Compositor for Sway {
         let command = format!("{STOP_COMMAND} {keys}");
         let (ipc, binding) =
             (self.ipc.clone(), format!("bindsym --no-warn --inhibited {keys} {command}"));
-        let mut news = Ipc::open(&ipc)?;
-        news.ask::<Value>(Message::Subscribe, r#"["binding", "workspace"]"#)?;
-        self.run(&binding)?;
-        let ending =
-            news.0.set_read_timeout(None).and_then(|()| news.0.try_clone()).map_err(lost)?;
-        spawn("stop-key", move || {
-            while let Ok(event) = news.next::<Value>() {
-                if event["binding"]["command"] == *command {
-                    then();
-                } else if event["change"] == "reload" {
-                    let _ = Ipc::open(&ipc).and_then(|mut ipc| ipc.run(&binding));
-                }
+        let bind = move || Ipc::open(&ipc)?.run(&binding);
+        let bind_again = bind.clone();
+        let listening = self.listen(r#"["binding", "workspace"]"#, move |event| {
+            if event["binding"]["command"] == *command {
+                then();
+            } else if event["change"] == "reload" {
+                let _ = bind_again();
             }
         })?;
-        Ok(Box::new(Ending(ending)))
+        bind().map(|()| listening)
     }
 }
 

@@ -1,0 +1,71 @@
+//! What the extension hears of the person's input, and its news of windows.
+
+use std::time::{Duration, Instant};
+
+use platform::{Bell, Choice, Code, PersonInput, Result, Subscription};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{EXTENSION, ask};
+use crate::wayland::bus::{Bus, Closing};
+use crate::wayland::spawn;
+
+/// Each time is in milliseconds of the monotonic clock.
+#[derive(Deserialize)]
+struct Heard {
+    last_key: f64,
+    last_pointer: f64,
+    last_choice: Option<f64>,
+    holds_modifier: bool,
+    holds_button: bool,
+}
+
+/// Nothing without the extension, which no input can do without either.
+pub fn person_input(bus: &Bus) -> Result<PersonInput> {
+    let heard: Heard = match ask(bus, &json!({"do": "person"})) {
+        Err(error) if matches!(error.code, Code::Unsupported | Code::PermissionDenied) => {
+            return Ok(PersonInput::default());
+        }
+        heard => heard?,
+    };
+    let (now, clock) = (Instant::now(), rustix::time::ClockId::Monotonic);
+    let since_boot = Duration::try_from(rustix::time::clock_gettime(clock)).unwrap_or_default();
+    let instant = |time: f64| {
+        let time = Duration::try_from_secs_f64(time / 1000.0).ok()?;
+        now.checked_sub(since_boot.saturating_sub(time))
+    };
+    Ok(PersonInput {
+        last_key: instant(heard.last_key),
+        last_pointer: instant(heard.last_pointer),
+        last_choice: heard.last_choice.and_then(instant).map_or(Choice::Never, Choice::At),
+        // Any other key that they hold repeats.
+        holds_key: heard.holds_modifier,
+        holds_modifier: heard.holds_modifier,
+        holds_button: heard.holds_button,
+    })
+}
+
+struct KeyGuard(Bus);
+
+/// None if no window has the focus.
+pub fn guard_keys(bus: Bus) -> Result<Option<Subscription>> {
+    let has_window: bool = ask(&bus, &json!({"do": "guardKeys"}))?;
+    Ok(has_window.then(|| Box::new(KeyGuard(bus)) as Subscription))
+}
+
+impl Drop for KeyGuard {
+    fn drop(&mut self) {
+        // The extension also ends it when the host has gone.
+        let _ = ask::<()>(&self.0, &json!({"do": "unguardKeys"}));
+    }
+}
+
+/// The extension sends its news to this connection for as long as that lasts.
+pub fn watch_windows(bell: &Bell) -> Result<Subscription> {
+    let (bus, bell) = (Closing(Bus::open()?), bell.clone());
+    let news =
+        bus.0.listen(&format!("type='signal',interface='{}',member='Changed'", EXTENSION.2))?;
+    spawn("gnome-windows", move || news.map_while(Result::ok).for_each(|_| bell.ring()))?;
+    ask::<()>(&bus.0, &json!({"do": "watchWindows"}))?;
+    Ok(Box::new(bus))
+}
