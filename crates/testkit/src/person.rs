@@ -78,12 +78,8 @@ impl Person {
         self.assert_as_before(now);
     }
 
-    /// A host that is killed cannot give back a focus that it has taken.
     #[track_caller]
     pub fn assert_undisturbed_by_the_hosts_death(&mut self) {
-        if HAS_TAKEN_THE_FOREGROUND.get() {
-            self.return_to_work();
-        }
         // No result could tell of it.
         HAS_BORROWED_THE_FOCUS.set(true);
         self.assert_undisturbed();
