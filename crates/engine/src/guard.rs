@@ -32,6 +32,11 @@ pub trait Caller: Send + Sync {
     /// Whether that process embeds a host, and asks the person questions for it.
     fn asks_for_a_host(&self, pid: u32) -> bool;
 
+    /// False on a private desktop, where there is nobody to disturb.
+    fn has_person(&self) -> bool {
+        true
+    }
+
     /// Whether any host on this desktop has an item in a tray.
     fn tray_is_shown(&self) -> bool;
 }

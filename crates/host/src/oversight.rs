@@ -149,6 +149,10 @@ impl Caller for Oversight {
         self.signs().and_then(|signs| signs.is_raised_by(Sign::Asker, pid)).unwrap_or(true)
     }
 
+    fn has_person(&self) -> bool {
+        !self.server.config.private_desktop
+    }
+
     fn tray_is_shown(&self) -> bool {
         self.signs().and_then(|signs| signs.is_raised(Sign::Tray)).unwrap_or(true)
     }

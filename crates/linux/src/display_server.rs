@@ -101,6 +101,8 @@ pub trait Aiming {
     fn flash_focus(&self, window: &Window, stop: &Stop) -> Result<()>;
     /// The menus that a process has open, outermost first.
     fn popups(&self, pid: u32) -> Result<Vec<Popup>>;
+    /// Takes the person's devices from those menus without the app's help, and lowers them.
+    fn end_grabs(&self, pid: u32) -> Result<()>;
     /// Whether the number of a process's open menus became a `wanted` one in time.
     fn await_popups(&self, pid: u32, wanted: &dyn Fn(usize) -> bool, stop: &Stop) -> bool;
 }

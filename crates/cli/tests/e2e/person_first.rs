@@ -80,6 +80,18 @@ fn keys_that_come_while_a_menu_is_open_reach_their_window(toolkit: Toolkit) {
 }
 
 #[test]
+fn an_app_that_freezes_with_its_menu_open_keeps_none_of_their_keys() {
+    let stage = Stage::new(Toolkit::Gtk3);
+    stage.app.run("freeze_in_menu");
+    stage.act_on("click", "Options", json!({"kind": "right"}));
+    stage.person.assert_keyboard_works();
+    stage.app.thaw();
+    until("the menu has closed", || stage.desk.session.surroundings().popups.is_empty());
+    stage.person.cover.events();
+    stage.person.assert_restored();
+}
+
+#[test]
 fn foreground_input_ends_at_their_first_key_and_takes_none() {
     let mut stage = Stage::new(Toolkit::USUAL);
     let call = stage.begin_long_drag(json!({"foreground": true}));

@@ -19,7 +19,7 @@ use crate::text::excerpt;
 /// How long a menu has to open when there is an item to pick in it, and when there may be none.
 const OPENING: Duration = Duration::from_secs(3);
 const GLANCE: Duration = Duration::from_millis(500);
-const CLOSING: Duration = Duration::from_secs(3);
+pub const CLOSING: Duration = Duration::from_secs(3);
 const MAX_ITEMS: usize = 200;
 
 /// What an action means to do about a menu.
@@ -45,13 +45,22 @@ trait OpenMenus {
 }
 
 /// Follows the path through the menu that the gesture opened, if any, and closes what stays open.
-pub fn visit(call: &Call, turn: &Turn, window: &Window, plan: &MenuPlan, action: &mut Action) {
+/// Fails if it cannot close that.
+pub fn visit(
+    call: &Call,
+    turn: &Turn,
+    window: &Window,
+    plan: &MenuPlan,
+    action: &mut Action,
+) -> Result<()> {
     follow(call, Some(window), &WindowMenus { call, turn, window }, plan, action);
-    if !close(call.desktop, turn.session(), window) {
+    match close(call.desktop, turn.session(), window, CLOSING) {
         // Only the person's own keyboard can reach it.
-        if let Ok(_lane) = desktop_lane(call) {
-            close(call.desktop, &call.engine.sender.begin(Mode::Foreground), window);
+        Err(error) if error.code == Code::ForegroundRequired => {
+            let _lane = desktop_lane(call)?;
+            close(call.desktop, &call.engine.sender.begin(Mode::Foreground), window, CLOSING)
         }
+        closed => closed,
     }
 }
 
@@ -63,17 +72,29 @@ pub fn visit_shown(call: &Call, turn: &Turn, address: &str, path: &[String], act
     session.let_go(&Stop::after(CLOSING), |permit| apps.dismiss_menu(address, permit));
 }
 
-/// Closes the window's menus, also after a cancel. False if that takes the foreground.
-pub fn close(desktop: &dyn Desktop, session: &InputSession, window: &Window) -> bool {
-    let stop = Stop::after(CLOSING);
-    if desktop.open_menus(window, &stop).is_ok_and(|menus| !menus.is_empty()) {
-        session.note_menu();
-        match session.let_go(&stop, |permit| desktop.send(window, &Gesture::CloseMenus, permit)) {
-            Delivery::NotSent(error) if error.code == Code::ForegroundRequired => return false,
-            _ => desktop.settle(window, &stop),
-        }
+/// Closes the window's menus, also after a cancel. An app has `patience` to say whether it has any.
+pub fn close(
+    desktop: &dyn Desktop,
+    session: &InputSession,
+    window: &Window,
+    patience: Duration,
+) -> Result<()> {
+    match desktop.open_menus(window, &Stop::after(patience)) {
+        Ok(menus) if !menus.is_empty() => session.note_menu(),
+        // The back end may still free the person's keyboard from a frozen app's menu.
+        Err(error) if matches!(error.code, Code::AppNotResponding | Code::Timeout) => {}
+        _ => return Ok(()),
     }
-    true
+    let stop = Stop::after(CLOSING.min(4 * patience));
+    match session.let_go(&stop, |permit| desktop.send(window, &Gesture::CloseMenus, permit)) {
+        Delivery::Sent(_) => {
+            desktop.settle(window, &stop);
+            Ok(())
+        }
+        Delivery::NotSent(error)
+        | Delivery::Unanswered(error)
+        | Delivery::CutShort { error, .. } => Err(error),
+    }
 }
 
 /// A path that is not followed to its end leaves the action cut short, with the last menu listed.

@@ -16,6 +16,8 @@ use crate::inventory::refreshed;
 
 /// How long the reply waits for an app whose receipt is already overdue.
 const LAST_CHANCE: Duration = Duration::from_millis(500);
+/// How long it waits to hear of such an app's menus.
+const BRIEF_LOOK: Duration = Duration::from_millis(200);
 
 pub struct Sent {
     pub window: Window,
@@ -41,11 +43,11 @@ impl Sent {
             if let Some(proof) = plan.proof.take() {
                 proof(call, &window, &mut action);
             }
-            if !menu_was_open {
-                menus::visit(call, &turn, &window, &plan.menu, &mut action);
-            }
+            let is_closed = menu_was_open
+                || menus::visit(call, &turn, &window, &plan.menu, &mut action).is_ok();
             // Picking an item is input too, and its receipt may be the one that is overdue.
-            landed = plan.menu.path.is_empty() || action.outcome == Outcome::Completed;
+            landed =
+                is_closed && (plan.menu.path.is_empty() || action.outcome == Outcome::Completed);
         } else if let Some(error) = action.error.clone().filter(|_| !plan.menu.path.is_empty()) {
             action.cut_short(error);
         }
@@ -53,16 +55,15 @@ impl Sent {
         let tidy = move |desktop: &dyn Desktop, session: &InputSession, window: &Window| {
             desktop.settle(window, &Stop::after(PATIENCE));
             if !menu_was_open {
-                menus::close(desktop, session, window);
+                let _ = menus::close(desktop, session, window, menus::CLOSING);
             }
         };
         // A menu must be closed before the person's keys go on, or it would take them.
         let mut behind = if landed { Ok(()) } else { has_caught_up(call, &window) };
-        let is_only_cancelled = || {
-            plan.menu.is_expected() && call.desktop.ping(&window, &Stop::after(LAST_CHANCE)).is_ok()
-        };
-        if !landed && (behind.is_ok() || is_only_cancelled()) {
+        if !landed && behind.is_ok() {
             tidy(call.desktop, turn.session(), &window);
+        } else if !landed && !menu_was_open {
+            let _ = menus::close(call.desktop, turn.session(), &window, BRIEF_LOOK);
         }
         note_ending(turn.release_desktop(), &mut action);
         let waited = expectation.map(|it| it.judge(call, &mut action));

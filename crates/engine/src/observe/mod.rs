@@ -10,7 +10,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Code, Error, NodeId, Picture, Presence, Reach, ReadOptions, Result, Window};
+use platform::{Code, Error, Mode, NodeId, Picture, Presence, Reach, ReadOptions, Result, Window};
 use protocol::args::{self, PictureOptions};
 use protocol::results::{Observation, ScopeFacts, flag};
 use protocol::{Image, Rendering, Reply};
@@ -172,6 +172,12 @@ fn read_controls(
     view: &View,
     facts: &mut Observation,
 ) -> Result<(Option<Vec<Row>>, Focus, Layouts)> {
+    // With nobody to disturb, a look may borrow the focus to learn which control has it.
+    let session = (!call.caller.has_person()).then(|| call.engine.sender.begin(Mode::Background));
+    if let Some(session) = &session {
+        // The read that follows names any fault.
+        let _ = call.desktop.reveal_focus(window, session, call.stop);
+    }
     if view.without_controls {
         let focus = call.desktop.focus(window, call.stop).ok().flatten();
         let focus = focus.map_or(Focus::Unknown, |id| Focus::Known(Some(id)));

@@ -62,10 +62,13 @@ pub fn windows(call: &Call, arguments: &args::Windows) -> Result<Reply> {
         |window: &&Window| process.is_none_or(|process| process == window.app.process);
     let (listed, hidden): (Vec<_>, Vec<_>) =
         survey.windows.iter().filter(is_asked_for).partition(is_listed);
-    call.engine.told.listed(call, listed.iter().copied());
-    let mut rows: Vec<_> = listed.into_iter().map(|window| survey.window_row(window)).collect();
     let is_locked = call.desktop.screen_is_locked()?;
+    if !is_locked {
+        call.engine.told.listed(call, listed.iter().copied());
+    }
+    let mut rows: Vec<_> = listed.into_iter().map(|window| survey.window_row(window)).collect();
     for row in rows.iter_mut().filter(|_| is_locked) {
+        row.title = None;
         row.availability = Availability { state: "unavailable", reason: "session_locked" };
     }
     let mut data = json!({ "windows": rows, "hidden_windows": hidden.len(), "inventory_completeness": completeness(call) });

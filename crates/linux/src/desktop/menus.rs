@@ -12,6 +12,8 @@ use crate::action::{Action, Aim};
 /// How long a menu may take to open or close.
 pub const MENU_LIMIT: Duration = Duration::from_millis(1500);
 
+/// An app that takes longer to answer may not keep the person's keyboard for its menu.
+const FROZEN_AFTER: Duration = Duration::from_millis(700);
 const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 
 impl LinuxDesktop {
@@ -58,6 +60,12 @@ impl Sending<'_> {
             let open = server.popups(pid)?.len();
             if open == 0 {
                 return Ok(ANSWERED);
+            }
+            if let Err(silence) =
+                self.desktop.server.ping(self.window, &self.stop.within(FROZEN_AFTER))
+            {
+                self.permit.write(|| Ok(server.end_grabs(pid)?))?;
+                return Err(silence);
             }
             self.press(&named(NamedKey::Escape))?;
             if !server.await_popups(pid, &|now| now < open, &self.stop.within(MENU_LIMIT)) {

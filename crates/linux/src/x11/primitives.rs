@@ -237,6 +237,10 @@ impl Aiming for OnX11 {
         Ok(self.0.popups(pid)?)
     }
 
+    fn end_grabs(&self, pid: u32) -> Result<()> {
+        Ok(self.0.end_grabs(pid)?)
+    }
+
     fn await_popups(&self, pid: u32, wanted: &dyn Fn(usize) -> bool, stop: &Stop) -> bool {
         self.0.await_popups(pid, wanted, stop)
     }

@@ -1,7 +1,9 @@
 //! The root window's children: frames, and the popups that no window manager lists.
 
 use platform::{Rect, Stop};
-use x11rb::protocol::xproto::{ConnectionExt as _, MapState, Window, WindowClass};
+use x11rb::protocol::xproto::{
+    ConfigureWindowAux, ConnectionExt as _, MapState, StackMode, Window, WindowClass,
+};
 
 use super::X11;
 use super::server::{Result, Server, unless_gone};
@@ -62,6 +64,30 @@ impl X11 {
     pub fn await_popups(&self, pid: u32, wanted: impl Fn(usize) -> bool, stop: &Stop) -> bool {
         let _news = self.watch_windows(stop.bell());
         stop.wait_for(|| wanted(self.popups(pid).ok()?.len()).then_some(())).is_ok()
+    }
+
+    /// The server ends a grab whose window is unmapped. Each is mapped again, so that the menus can
+    /// still be found and closed once the app answers.
+    pub fn end_grabs(&self, pid: u32) -> Result<()> {
+        let (server, conn) = (&self.server, &self.server.conn);
+        let lowest = ConfigureWindowAux::new().stack_mode(StackMode::BELOW);
+        let mut own = Vec::new();
+        // GTK first grabs with a helper window, which is no menu.
+        for id in conn.query_tree(server.root)?.reply()?.children {
+            let attributes = unless_gone(conn.get_window_attributes(id)?.reply())?;
+            if attributes
+                .is_some_and(|it| it.override_redirect && it.map_state == MapState::VIEWABLE)
+                && Owner::ask(server, id)?.pid()? == Some(pid)
+            {
+                own.push(id);
+            }
+        }
+        for id in own {
+            conn.unmap_window(id)?.ignore_error();
+            conn.configure_window(id, &lowest)?.ignore_error();
+            conn.map_window(id)?.ignore_error();
+        }
+        server.sync()
     }
 
     /// The menus that a process has open, outermost first.

@@ -68,6 +68,7 @@ pub fn assert_blind_and_still(stage: &Stage, seen: &Reply) {
     }
     let listed = stage.agent.call("windows", json!({"pid": stage.app.pid}));
     assert_eq!(listed["windows"][0]["availability"]["reason"], "session_locked");
+    assert!(listed["windows"][0]["title"].is_null(), "{listed}");
     for foreground in [false, true] {
         let key = json!({"key": "a", "foreground": foreground});
         assert!(stage.agent.act("key", seen, key).refused("SCREEN_LOCKED").jpeg.is_none());

@@ -14,7 +14,7 @@ use x11rb::{CURRENT_TIME, NONE};
 
 use super::channel::{Channel, Event, Hand};
 use super::holes::Holes;
-use super::writer::{Writer, held_buttons, is_grabbed};
+use super::writer::{Writer, has_grab, held_buttons, is_grabbed};
 use crate::x11::displays::pointer;
 use crate::x11::person::marked_as_ours;
 use crate::x11::script::Script;
@@ -110,7 +110,10 @@ impl<'a> Real<'a> {
             self.their_pointer = pointer(server)?;
             writer.jump_to(*to, &holes.open)?;
             self.write(&mut writer, (hand, events), theirs.focus, &holes.close)?;
-        } else if is_background && !has_menu && server.focused_client()? != Some(window) {
+        } else if is_background
+            && server.focused_client()? != Some(window)
+            && !has_grab(server, CORE_KEYBOARD, self.x11.mailbox)?
+        {
             // A menu's grab takes the keys wherever the focus is.
             writer.focus(window, InputFocus::PARENT)?;
             self.write(&mut writer, (hand, events), window, &Script::default())?;

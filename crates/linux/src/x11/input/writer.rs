@@ -16,15 +16,17 @@ use x11rb::{CURRENT_TIME, NONE};
 use crate::x11::script::Script;
 use crate::x11::server::{CORE_KEYBOARD, CORE_POINTER, Result, Server, short};
 
-/// Whether some client has grabbed the pointer or the keyboard. Asking for a grab on an `unmapped`
-/// window changes nothing, and fails in one way or another.
+/// Whether some client has grabbed the pointer or the keyboard.
 pub fn is_grabbed(server: &Server, unmapped: Window) -> Result<bool> {
+    Ok(has_grab(server, CORE_POINTER, unmapped)? || has_grab(server, CORE_KEYBOARD, unmapped)?)
+}
+
+/// Asking for a grab on an `unmapped` window changes nothing, and fails in one way or another.
+pub fn has_grab(server: &Server, device: u16, unmapped: Window) -> Result<bool> {
     let (conn, mode, owner) = (&server.conn, GrabMode::ASYNC, GrabOwner::NO_OWNER);
-    let ask = |device| {
-        xinput::xi_grab_device(conn, unmapped, CURRENT_TIME, NONE, device, mode, mode, owner, &[])
-    };
-    let (pointer, keyboard) = (ask(CORE_POINTER)?, ask(CORE_KEYBOARD)?);
-    Ok([pointer.reply()?.status, keyboard.reply()?.status].contains(&GrabStatus::ALREADY_GRABBED))
+    let asked =
+        xinput::xi_grab_device(conn, unmapped, CURRENT_TIME, NONE, device, mode, mode, owner, &[])?;
+    Ok(asked.reply()?.status == GrabStatus::ALREADY_GRABBED)
 }
 
 pub fn held_buttons(server: &Server) -> Result<Vec<u8>> {
