@@ -94,11 +94,6 @@ impl Toolkit {
         self != Self::Gtk3
     }
 
-    /// Whether a closed menu's items are current, and run through accessibility as they would on a click.
-    pub fn runs_closed_menus(self) -> bool {
-        matches!(self, Self::Gtk3 | Self::Qt)
-    }
-
     /// GTK 3 runs a button's handler within the accessibility call, so that one which opens a modal
     /// dialog leaves the app unable to answer any other on that connection.
     pub fn presses_within_the_call(self) -> bool {

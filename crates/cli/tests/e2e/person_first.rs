@@ -37,8 +37,8 @@ on_each!(a_command_runs_with_its_menu_closed_while_they_type: Gtk3, Qt6);
 fn a_command_runs_with_its_menu_closed_while_they_type(toolkit: Toolkit) {
     let mut stage = Stage::with_form(toolkit);
     stage.person.start_typing(Rhythm::Steady, true);
-    stage.on_window("menu", json!({"path": ["File", "Recent", "a.txt"]})).completed();
-    assert_eq!(stage.app.events().fields("menu", "item"), json!(["a.txt"]));
+    stage.on_window("menu", json!({"path": ["File", "New"]})).completed();
+    assert_eq!(stage.app.events().fields("menu", "item"), json!(["New"]));
     stage.person.assert_undisturbed();
 }
 
@@ -79,15 +79,16 @@ fn keys_that_come_while_a_menu_is_open_reach_their_window(toolkit: Toolkit) {
     stage.person.assert_restored();
 }
 
-#[test]
-fn an_app_that_freezes_with_its_menu_open_keeps_none_of_their_keys() {
-    let stage = Stage::new(Toolkit::Gtk3);
+on_each!(an_app_that_freezes_with_its_menu_open_keeps_none_of_their_keys: Gtk3, Qt6);
+fn an_app_that_freezes_with_its_menu_open_keeps_none_of_their_keys(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
     stage.app.run("freeze_in_menu");
     stage.act_on("click", "Options", json!({"kind": "right"}));
     stage.person.assert_keyboard_works();
     stage.app.thaw();
     until("the menu has closed", || stage.desk.session.surroundings().popups.is_empty());
-    stage.person.cover.events();
+    stage.act_on("click", "Count", json!({})).completed();
+    stage.assert_counted_once();
     stage.person.assert_restored();
 }
 

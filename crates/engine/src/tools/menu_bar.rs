@@ -125,6 +125,10 @@ fn pick_for_app(call: &Call, apps: &dyn WholeApps, arguments: &Menu) -> Result<R
             return Err(unavailable(window));
         }
         refuse_blocked(window, &earlier)?;
+        if let Some(told) = call.engine.told.about(call, window) {
+            // Nothing has been read yet that a wait in this check could outdate.
+            let _waited = told.check(call, window)?;
+        }
     }
     let bar = apps.app_menu(&app, call.stop)?;
     let (trail, below) = descend(&bar.nodes, &arguments.path)?;
@@ -150,6 +154,9 @@ fn pick_for_app(call: &Call, apps: &dyn WholeApps, arguments: &Menu) -> Result<R
         visit_shown_menu(call, &turn, &menu.id.0, rest, &mut action);
     }
     window.iter().for_each(|window| call.desktop.settle(window, call.stop));
+    if let (Some(window), Ok(open)) = (window, call.desktop.windows()) {
+        call.engine.told.acted(call, window, &open);
+    }
     drop(turn);
     let is_its = |one: &Window| one.app.process == app.process;
     let promised = action.outcome == Outcome::Completed && promises_a_dialog(&trail);

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use platform::{Clip, Code, Error, Gesture, Mode, Node, Result, Role};
+use platform::{Clip, Code, Error, Gesture, Mode, Node, Pause, Result, Role};
 use protocol::args::{Afterwards, Insert};
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::json;
@@ -32,6 +32,10 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
         }
 
         if held.get().is_none() {
+            if checked.window.focused {
+                // Their clipboard is not kept from them while we wait.
+                checked.session.await_pause(Pause::Keyboard, call.stop)?;
+            }
             let lane = reservations.claim(call.stop)?;
             // Contents that are to be replaced are kept too, for the case of a refusal.
             let (id, is_kept) = match write(call, clip, true) {

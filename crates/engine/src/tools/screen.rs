@@ -34,6 +34,7 @@ pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Reply> {
     data["display"] = json!(display_row((index, display)));
     data["displays"] =
         survey.displays.iter().enumerate().map(|it| json!(display_row(it))).collect();
+    call.engine.told.listed(call, survey.windows.iter().filter(is_on_it));
     data["windows"] = survey.windows.iter().filter(is_on_it).map(row).collect();
     data["window_order"] = json!("front_to_back");
     Ok(Reply { image: developed.image, ..Reply::read(data) })

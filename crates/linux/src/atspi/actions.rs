@@ -9,7 +9,6 @@ use super::frames::registry;
 use super::object::Object;
 use super::reader::Reader;
 use super::walk::Course;
-use crate::toolkit::Toolkit;
 
 const PRESSES: &[&str] =
     &["click", "press", "activate", "toggle", "jump", "check", "uncheck", "switch", "select"];
@@ -54,8 +53,8 @@ impl Reader<'_> {
         })
     }
 
-    /// Runs an item of a closed menu, if it is still as it was read.
-    pub fn run_menu_item(&self, item: &Node, permit: &Permit) -> Result<()> {
+    /// An item of a closed menu, if it is still as it was read.
+    pub fn menu_item(&self, item: &Node) -> Result<Object> {
         let Some(Address::Object(object)) = Address::of(&item.id) else {
             return Err(Code::ElementNotFound.into());
         };
@@ -66,9 +65,11 @@ impl Reader<'_> {
         if !facts.has(State::Enabled) && !facts.has(State::Sensitive) {
             return Err(Code::ElementDisabled.into());
         }
-        if self.toolkit != Toolkit::Qt {
-            return self.press(&object, permit);
-        }
+        Ok(object)
+    }
+
+    pub fn run_menu_item(&self, item: &Node, permit: &Permit) -> Result<()> {
+        let object = self.menu_item(item)?;
         let index = self.action_index(&object, PRESSES)?.ok_or(Code::Unsupported)?;
         // Qt answers only once a dialog that the command runs has closed, so the next answer stands in.
         record(permit, || {

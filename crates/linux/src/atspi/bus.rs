@@ -25,11 +25,16 @@ const DAEMON: &str = "org.freedesktop.DBus";
 const LONG_ANSWER_LIMIT: Duration = Duration::from_secs(10);
 const MOST_APPS: usize = 256;
 
+const MOST_PARKED: usize = 16;
+
 pub struct Bus {
     shared: Arc<Wire>,
     /// Each app's own socket, which spares every call two trips through the bus. None for an app
     /// that offers none.
     direct: Mutex<HashMap<Arc<str>, Option<Arc<Wire>>>>,
+    /// Connections whose one call may still be running a dialog. GTK 3 hangs at the next key if
+    /// anything arrives on one meanwhile, even its end.
+    parked: Mutex<Vec<Arc<Wire>>>,
     pub news: Arc<News>,
 }
 
@@ -47,7 +52,8 @@ impl Bus {
         let news = Arc::new(News::default());
         let hearer = Arc::clone(&news);
         let shared = Wire::open(&address()?, None, move |signal| hearer.hear(signal))?;
-        let bus = Arc::new(Self { shared, direct: Mutex::default(), news });
+        let bus =
+            Arc::new(Self { shared, direct: Mutex::default(), parked: Mutex::default(), news });
         let line = Line { bus: Arc::clone(&bus), stop: &Stop::after(CONNECT_LIMIT) };
         line.ask_daemon::<String>("Hello", &()).get()?.ok_or("it turned us away")?;
         line.subscribe()?;
@@ -68,7 +74,13 @@ impl Bus {
 
 impl Drop for Bus {
     fn drop(&mut self) {
-        self.direct.get_mut().values().flatten().chain([&self.shared]).for_each(|it| it.close());
+        self.direct
+            .get_mut()
+            .values()
+            .flatten()
+            .chain(&*self.parked.get_mut())
+            .chain([&self.shared])
+            .for_each(|it| it.close());
     }
 }
 
@@ -167,7 +179,12 @@ impl Line<'_> {
         let call =
             self.send(Arc::clone(&wire), object, (&interface, member), arguments, Incoming::body);
         let verdict = judge(call);
-        wire.close();
+        let mut parked = self.bus.parked.lock();
+        parked.retain(|earlier| !earlier.is_closed());
+        if parked.len() == MOST_PARKED {
+            parked.remove(0).close();
+        }
+        parked.push(wire);
         Ok(Some(verdict))
     }
 

@@ -46,12 +46,7 @@ impl Input for LinuxDesktop {
         match gesture {
             Gesture::Paste(_) => self.ensure_pastes(window, mode),
             Gesture::PickMenuItem(_) => self.ensure_events_reach(mode),
-            // On Wayland a command such as Copy works only in answer to real input.
-            Gesture::RunMenuCommand(_) => {
-                let is_safe = self.server.reaches_in_background()
-                    && self.server.toolkit(window)?.runs_closed_menus();
-                if is_safe { Ok(()) } else { Err(Code::Unsupported.into()) }
-            }
+            Gesture::RunMenuCommand(item) => self.closed_menu_route(window, item).map(drop),
             _ => Ok(()),
         }
     }

@@ -2,21 +2,45 @@
 
 use std::time::Duration;
 
-use platform::{Code, Error, Mode, NamedKey, Node, Result, Role, Stop, Window};
+use platform::{
+    Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Result, Role, Stop, Window,
+};
 
 use super::LinuxDesktop;
 use super::controls::named;
 use super::gestures::{ANSWERED, Sending, Sent};
 use crate::action::{Action, Aim};
+use crate::toolkit::Toolkit;
 
 /// How long a menu may take to open or close.
 pub const MENU_LIMIT: Duration = Duration::from_millis(1500);
 
 /// An app that takes longer to answer may not keep the person's keyboard for its menu.
 const FROZEN_AFTER: Duration = Duration::from_millis(700);
-const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
+
+/// How a menu's command runs while the menu stays closed.
+pub(super) enum ClosedMenuRoute {
+    Accessibility,
+    Shortcut(Chord),
+}
 
 impl LinuxDesktop {
+    /// `UNSUPPORTED` where none is safe. On Wayland a command such as Copy needs real input.
+    pub(super) fn closed_menu_route(
+        &self,
+        window: &Window,
+        item: &Node,
+    ) -> Result<ClosedMenuRoute> {
+        let route = match self.server.toolkit(window)? {
+            _ if !self.server.reaches_in_background() => None,
+            Toolkit::Qt => Some(ClosedMenuRoute::Accessibility),
+            // GTK 3 would run a dialog within the accessibility call, and could hang in it.
+            Toolkit::Gtk3 => reliable_shortcut(item).map(ClosedMenuRoute::Shortcut),
+            _ => None,
+        };
+        Ok(route.ok_or(Code::Unsupported)?)
+    }
+
     pub(super) fn menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
         let Some(aiming) = self.server.aiming() else {
             return self.atspi.shown_menus(window, stop);
@@ -76,6 +100,10 @@ impl Sending<'_> {
 
     pub fn run_menu_command(self, item: &Node) -> Sent {
         let Self { desktop, window, permit, mode, stop } = self;
+        if let ClosedMenuRoute::Shortcut(chord) = desktop.closed_menu_route(window, item)? {
+            desktop.atspi.reader(window, stop)?.menu_item(item)?;
+            return self.press(&chord);
+        }
         // A command applies to the window that the app believes active.
         if mode == Mode::Foreground {
             permit.bring_forward(window)?;
@@ -83,13 +111,16 @@ impl Sending<'_> {
             permit.waiting(|session| aiming.lend_focus_for_input(window, session, stop))?;
         }
         desktop.atspi.reader(window, stop)?.run_menu_item(item, permit)?;
-        // GTK 3 answers before it runs the command.
-        permit.receipt(match desktop.server.ping(window, &stop.within(RECEIPT_LIMIT)) {
-            Err(error) if error.code == Code::WindowNotFound => Ok(()),
-            answer => answer,
-        });
         Ok(ANSWERED)
     }
+}
+
+/// The item's Control and letter, unless a focused text field might take that for its own editing.
+fn reliable_shortcut(item: &Node) -> Option<Chord> {
+    let chord = Chord::parse(&item.shortcut.to_lowercase(), &[]).ok()?;
+    let is_free =
+        matches!(chord.key, Key::Character(letter @ 'a'..='z') if !"acuvxyz".contains(letter));
+    (is_free && chord.modifiers.contains(&Modifier::Control)).then_some(chord)
 }
 
 pub fn stayed_open() -> Error {

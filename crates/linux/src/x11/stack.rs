@@ -9,6 +9,7 @@ use super::X11;
 use super::server::{Result, Server, unless_gone};
 use super::windows::{Owner, without_shadows};
 use crate::action::Popup;
+use crate::toolkit::Toolkit;
 
 /// A mapped child of the root.
 #[derive(Clone, Copy, Debug)]
@@ -66,12 +67,12 @@ impl X11 {
         stop.wait_for(|| wanted(self.popups(pid).ok()?.len()).then_some(())).is_ok()
     }
 
-    /// The server ends a grab whose window is unmapped. Each is mapped again, so that the menus can
-    /// still be found and closed once the app answers.
+    /// The server ends a grab whose window is unmapped. GTK then closes its menu by itself. For the
+    /// others each is mapped again, so that it can be found and closed once the app answers.
     pub fn end_grabs(&self, pid: u32) -> Result<()> {
         let (server, conn) = (&self.server, &self.server.conn);
         let lowest = ConfigureWindowAux::new().stack_mode(StackMode::BELOW);
-        let mut own = Vec::new();
+        let (toolkit, mut own) = (crate::apps::process(pid).map(Toolkit::of), Vec::new());
         // GTK first grabs with a helper window, which is no menu.
         for id in conn.query_tree(server.root)?.reply()?.children {
             let attributes = unless_gone(conn.get_window_attributes(id)?.reply())?;
@@ -84,8 +85,10 @@ impl X11 {
         }
         for id in own {
             conn.unmap_window(id)?.ignore_error();
-            conn.configure_window(id, &lowest)?.ignore_error();
-            conn.map_window(id)?.ignore_error();
+            if !matches!(toolkit, Some(Toolkit::Gtk3 | Toolkit::Gtk4 | Toolkit::LibreOffice)) {
+                conn.configure_window(id, &lowest)?.ignore_error();
+                conn.map_window(id)?.ignore_error();
+            }
         }
         server.sync()
     }

@@ -58,6 +58,7 @@ pub struct FocusWatch {
     /// The window that the focus is being taken back from.
     usurper: Option<WindowId>,
     restores: usize,
+    since: Instant,
 }
 
 impl FocusWatch {
@@ -73,6 +74,7 @@ impl FocusWatch {
             known: Vec::new(),
             usurper: None,
             restores: 0,
+            since: Instant::now(),
         };
         watch.accept(now);
         watch
@@ -185,7 +187,8 @@ impl FocusWatch {
 
     fn has_just_chosen(&self, now: &DesktopState) -> bool {
         match now.input.last_choice {
-            Choice::At(at) => at.elapsed() < REACTION_TIME,
+            // An earlier choice is where the focus was when the watch began.
+            Choice::At(at) => at >= self.since && at.elapsed() < REACTION_TIME,
             Choice::Perhaps(at) => at.elapsed() < DOUBT_TIME && self.restores >= MOST_DOUBTS,
             Choice::Never => false,
             Choice::Unknown => self.until.is_some(),

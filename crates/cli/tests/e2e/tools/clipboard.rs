@@ -108,7 +108,12 @@ fn a_paste_brings_back_every_earlier_format(toolkit: Toolkit) {
         "{:.300}",
         now.to_string()
     );
-    assert!(stage.person.cover.events().0.is_empty());
+    let seen = stage.person.cover.events();
+    let has_borrowed = reply["action"]["focus_restoration"] == "restored";
+    assert!(
+        seen.0.iter().all(|it| has_borrowed && it["event"].to_string().contains("focus")),
+        "{seen}"
+    );
 }
 
 #[test]
@@ -147,10 +152,9 @@ fn an_image_is_pasted_into_a_page() {
 fn a_paste_that_is_refused_replaces_nothing() {
     let (mut stage, theirs) = with_their_app(Toolkit::Gtk3);
     copy(&mut stage, &theirs, json!({"formats": {TEXT: "theirs"}}));
-    stage.desk.session.set_key(testkit::Key::Shift, true);
-    let arguments =
-        json!({"text": "a", "route": "paste", "clipboard": "replace", "foreground": true});
-    stage.act("insert", arguments).refused("PERSON_ACTIVE");
+    open_menu(&stage);
+    let arguments = json!({"text": "a", "route": "paste", "clipboard": "replace"});
+    stage.act("insert", arguments).refused("TARGET_OCCLUDED");
     assert_eq!(stage.agent.call("clipboard_read", json!({}))["text"], "theirs");
 }
 
@@ -159,10 +163,9 @@ fn a_refused_paste_admits_that_it_replaced_what_could_not_be_kept() {
     let (mut stage, theirs) = with_their_app(Toolkit::Gtk3);
     copy(&mut stage, &theirs, json!({"formats": {TEXT: "theirs"}}));
     theirs.freeze();
-    stage.desk.session.set_key(testkit::Key::Shift, true);
-    let arguments =
-        json!({"text": "a", "route": "paste", "clipboard": "replace", "foreground": true});
-    let reply = stage.act("insert", arguments).refused("PERSON_ACTIVE");
+    open_menu(&stage);
+    let arguments = json!({"text": "a", "route": "paste", "clipboard": "replace"});
+    let reply = stage.act("insert", arguments).refused("TARGET_OCCLUDED");
     assert_eq!(reply["action"]["clipboard_cleanup"], "left_replaced");
     assert_eq!(stage.agent.call("clipboard_read", json!({}))["text"], "a");
 }
@@ -223,4 +226,13 @@ fn the_person_clears_a_reservation_and_keeps_what_they_copied_since() {
     feed(&mut stage.desk.product(&["release-clipboard"]), b"").exited(0);
     assert_eq!(stage.agent.call("clipboard_read", json!({}))["text"], "newer");
     stage.agent.call("clipboard_write", json!({"text": "other"})).completed();
+}
+
+/// The person opens the app's menu, which refuses a paste only after the clipboard was set.
+fn open_menu(stage: &Stage) {
+    let (session, at) = (&stage.desk.session, stage.desk.session.bounds(stage.app.window));
+    session.activate(stage.app.window);
+    session.move_pointer(at.x + 410, at.y + 183);
+    [true, false].into_iter().for_each(|down| session.set_button(testkit::Button::Right, down));
+    stage.app.wait_for(json!({"event": "menu_opened"}));
 }

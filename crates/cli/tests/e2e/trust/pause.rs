@@ -50,19 +50,17 @@ fn the_stop_key_ends_drags_on_every_host() {
         let (_second_host, guest) = stage.second_host();
         let other = stage.add(PLAIN, "Another app");
         let seen = guest.inspect(&other);
-        let drag = crate::stage::across_canvas(&seen, json!({"duration_ms": 10_000}));
-        let second = (!foreground).then(|| guest.begin_act("drag", &seen, drag));
+        // Two drags would take turns with the person's devices, which a button that stays put leaves alone.
+        let hold = testkit::merged(crate::stage::on_canvas(&seen), json!({"duration_ms": 10_000}));
+        let second = (!foreground).then(|| guest.begin_act("press", &seen, hold));
         second.inspect(|_| drop(other.wait_for(json!({"event": "press"}))));
         let first = stage.begin_long_drag(json!({"foreground": foreground}));
 
         stage.desk.session.expect_pause();
         stage.desk.session.press(&STOP_KEY);
-        // Foreground input may give way to the first of these keys already.
+        // A drag may give way to the first of these keys already.
         let ended = stage.agent.finish(first).unknown();
-        assert!(
-            ended.code() == "PAUSED" || foreground && ended.code() == "PERSON_ACTIVE",
-            "{ended}"
-        );
+        assert!(ended.code() == "PAUSED" || ended.code() == "PERSON_ACTIVE", "{ended}");
         wait_until_paused(&stage.desk);
         second.inspect(|call| assert_eq!(guest.finish(*call).unknown().code(), "PAUSED"));
         stage.assert_released_early();
