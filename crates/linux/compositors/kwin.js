@@ -106,7 +106,8 @@ function scene() {
 const heldKeys = new Set();
 
 const ACTIVE = IS_SIX ? "activeWindow" : "activeClient";
-const isOrdinary = (window) => window && ["normal", "dialog"].includes(kindOf(window));
+// A launcher, or the surface with which a host probes the seat, cannot be moved.
+const isOrdinary = (window) => window && (window.moveable || window.fullScreen) && ["normal", "dialog"].includes(kindOf(window));
 let lastActive = null;
 // The windows that may have the focus. Null while any may.
 let admitted = null;

@@ -10,6 +10,8 @@ mod grants;
 #[cfg(target_os = "linux")]
 mod identity;
 #[cfg(target_os = "linux")]
+mod lockers;
+#[cfg(target_os = "linux")]
 pub mod off_limits;
 mod pause;
 #[cfg(target_os = "linux")]

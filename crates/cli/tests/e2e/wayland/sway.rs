@@ -1,7 +1,7 @@
 //! What only sway has: tiles, turned displays, and bars and notifications that it does not list.
 
 use serde_json::json;
-use testkit::{Desk, Process, Toolkit, until};
+use testkit::{Desk, Key, Process, Toolkit, until};
 
 use super::looking::assert_aim_is_true;
 use super::{begin_typing, in_foreground, on_wayland};
@@ -188,12 +188,17 @@ fn their_typing_is_noticed_while_an_app_keeps_the_screen_awake() {
     super::person::assert_it_waits_for_their_pause(&stage);
 }
 
-on_wayland!(a_locker_of_any_name_counts);
-fn a_locker_of_any_name_counts() {
-    let stage = Stage::new(Toolkit::Gtk3);
-    let (seen, program) = (stage.look(), stage.desk.folder().join("curtain"));
-    std::os::unix::fs::symlink("/usr/bin/swaylock", &program).unwrap();
-    let _locker = Process::start(&mut stage.desk.command(program), "swaylock");
-    until("the screen is locked", || stage.agent.call("screen", json!({})).is_error);
-    crate::trust::off_limits::assert_blind_and_still(&stage, &seen);
+on_wayland!(a_key_that_a_killed_host_had_kept_reaches_their_window);
+fn a_key_that_a_killed_host_had_kept_reaches_their_window() {
+    let mut stage = Stage::new(Toolkit::Gtk3);
+    stage.begin_long_drag(json!({"modifiers": []}));
+    stage.person.tap(Key::Y);
+    // The host takes the key in before one of its next steps.
+    for _ in 0..4 {
+        assert!(stage.app.events().named("key_down").is_empty());
+        stage.app.wait_for(json!({"event": "motion"}));
+    }
+    stage.host.kill();
+    stage.person.cover.wait_for(json!({"event": "key_down", "key": "y"}));
+    assert!(stage.app.events().named("key_down").is_empty());
 }
