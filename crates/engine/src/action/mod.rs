@@ -144,7 +144,14 @@ pub fn act_between(
                 Checked::new(call, &snapshot, &session, Recheck::WithoutPixels)?;
                 expectation.refuse_if_met(call, unmet)?;
             }
-            check(extent).map(|(.., plan)| plan)
+            let (checked, _, plan) = check(extent)?;
+            if menu_is_open(call, &checked, &plan.gesture)? != menu_was_open {
+                return Err(Error::new(
+                    Code::FocusChanged,
+                    "A menu opened or closed during a wait.",
+                ));
+            }
+            Ok(plan)
         };
         let rechecks = Rechecks::new(call, &session, (&checked, &plan), &check_again);
         onto.iter().for_each(|onto| session.also_reaches(onto.app.process));
