@@ -70,7 +70,7 @@ impl<'a> Rechecks<'a> {
             Gesture::Keys(_) => OwnEffect::Focus,
             other => OwnEffect::of_typing(plan.focused.as_ref().or(other.control())),
         });
-        let focused = RefCell::new(plan.focused.clone());
+        let focused = RefCell::new(plan.focused.as_ref().or(plan.gesture.control()).cloned());
         Self { call, session, checked, plan, draw_up, focused, own_effect }
     }
 
@@ -152,6 +152,10 @@ impl<'a> Rechecks<'a> {
     }
 }
 
+fn is_in_sheet(control: &Node) -> bool {
+    control.role == Role::Cell && control.value.is_some()
+}
+
 impl Checks for Rechecks<'_> {
     fn permission(&self) -> Result<()> {
         Permission::new(self.call, self.session.mode()).permission()
@@ -171,11 +175,14 @@ impl Checks for Rechecks<'_> {
 
     fn between_batches(&self) -> Result<()> {
         self.window()?;
-        // A form may move on to its password field by itself.
         let (Call { desktop, stop, .. }, window) = (self.call, &self.checked.window);
-        let is_plain = self.plan.focused.as_ref().is_some_and(|control| !control.secure);
-        let focus = is_plain.then(|| desktop.focus(window, stop).ok().flatten()).flatten();
-        let moved = focus.filter(|id| self.focused.borrow().as_ref().is_none_or(|it| it.id != *id));
+        let before = self.focused.borrow().clone();
+        if before.as_ref().is_some_and(|it| it.secure || is_in_sheet(it)) {
+            return Ok(());
+        }
+        // A form may move on to its password field by itself.
+        let focus = desktop.focus(window, stop).ok().flatten();
+        let moved = focus.filter(|id| before.is_none_or(|it| it.id != *id));
         let control = moved.and_then(|id| desktop.probe(window, &id, stop).ok());
         control.as_ref().map_or(Ok(()), refuse_secure)
     }
@@ -185,6 +192,13 @@ impl Checks for Rechecks<'_> {
         let acts_on_focus = enters_text(next) || next.key == Key::Named(NamedKey::Enter);
         let before = self.focused.borrow().clone();
         self.own_effect.update(|so_far| so_far.max(OwnEffect::of(previous, before.as_ref())));
+        // Text may have thousands of lines and cells, each of which leaves the focus in its control.
+        let has_lines = |it: &Node| matches!(it.role, Role::TextArea | Role::Terminal);
+        let is_content = before.as_ref().is_some_and(is_in_sheet)
+            || (!is_tab && before.as_ref().is_none_or(has_lines));
+        if is_content && !matches!(self.plan.gesture, Gesture::Keys(_)) {
+            return self.between_batches();
+        }
         let only_typed = previous.types_text() && before.as_ref().is_some_and(|it| it.editable);
         if acts_on_focus && !only_typed {
             self.call.desktop.settle(&self.checked.window, self.call.stop);

@@ -131,6 +131,9 @@ impl X11 {
                 _ => ended,
             })?;
         };
+        if was_held && !displaced && self.loans.0.lock().get(&id).is_some_and(|it| it.is_pretence) {
+            return Ok(Some(loan));
+        }
         let is_active = self.server.active_window()? == Some(id);
         // One that is told again with each batch of keys is owed the truth in any case.
         if is_active && !displaced && !self.toolkit(window)?.drops_keys_without_focus() {
@@ -140,9 +143,7 @@ impl X11 {
         let mut truth = self.focus_event(id, FOCUS_OUT_EVENT)?;
         if let Some(theirs) = self.their_other_window(window)? {
             truth.append(&self.refocus(window, theirs)?);
-            if !was_held {
-                news = self.refocus(window, id)?;
-            }
+            news = self.refocus(window, id)?;
         }
         if let Some(lent) = self.loans.0.lock().get_mut(&id) {
             if !is_active {
