@@ -112,6 +112,9 @@ struct Soak {
     tally: Mutex<BTreeMap<String, usize>>,
     /// The app that the person is in is never killed.
     spared: Option<u32>,
+    typist: Option<Typist>,
+    /// The window that they type in, and the devices as they are while no host delays a key.
+    theirs: (u64, Vec<String>),
 }
 
 impl Soak {
@@ -124,6 +127,15 @@ impl Soak {
             signature: number % SIGNATURES,
             reported: Mutex::default(),
         })
+    }
+
+    /// The person starts it, so they stop typing until they are back in their own window.
+    fn restart(&self, toolkit: Toolkit) -> Arc<Target> {
+        let (_hands_off, session) = (self.typist.as_ref().map(Typist::typed), &self.desk.session);
+        until("their keys have been delivered", || session.input_devices() == self.theirs.1);
+        let target = self.start_app(toolkit);
+        session.activate(self.theirs.0);
+        target
     }
 
     fn start_agent(&self, number: usize) -> Agent {
@@ -235,9 +247,7 @@ impl Soak {
         if Arc::ptr_eq(&current, target) {
             self.note("apps killed");
             signal(target.app.pid, Signal::KILL);
-            self.killed
-                .lock()
-                .push(std::mem::replace(&mut *current, self.start_app(target.toolkit)));
+            self.killed.lock().push(std::mem::replace(&mut *current, self.restart(target.toolkit)));
         }
         drop(current);
         agent.finish(call)
@@ -264,8 +274,18 @@ fn effects_lie_between_completed_and_completed_plus_unknown() {
         desk.host()
     });
     let (current, killed, started, made, tally) = Default::default();
-    let mut soak =
-        Soak { desk, states, current, killed, started, calls: made, tally, spared: None };
+    let mut soak = Soak {
+        desk,
+        states,
+        current,
+        killed,
+        started,
+        calls: made,
+        tally,
+        spared: None,
+        typist: None,
+        theirs: Default::default(),
+    };
     soak.current = TOOLKITS.map(|toolkit| Mutex::new(soak.start_app(toolkit))).into();
     let (person, session) = (soak.desk.person(), soak.desk.session.clone());
     let seat = std::env::var("SOAK_PERSON").unwrap_or("gtk".into());
@@ -281,7 +301,8 @@ fn effects_lie_between_completed_and_completed_plus_unknown() {
         session.activate(until_some("their window is shown", || session.window("Their window")));
     }
     person.cover.events();
-    let typist = Typist::start(&soak.desk, Rhythm::Bursts, true);
+    soak.theirs = (session.surroundings().focus.unwrap(), session.input_devices());
+    soak.typist = Some(Typist::start(&soak.desk, Rhythm::Bursts, true));
 
     let mut random = Rng::with_seed(seed as u64);
     std::thread::scope(|threads| {
@@ -291,7 +312,7 @@ fn effects_lie_between_completed_and_completed_plus_unknown() {
         }
     });
     soak.wait_until_hosts_are_idle();
-    let (typed, strays) = (typist.finish(), person.cover.events());
+    let (typed, strays) = (soak.typist.take().unwrap().finish(), person.cover.events());
     let in_cover: String =
         strays.named("key_down").iter().filter_map(|it| it["key"].as_str()).collect();
     let arrived = match &browser {
