@@ -106,6 +106,28 @@ fn foreground_input_ends_at_their_first_key_and_takes_none() {
 }
 
 #[test]
+fn a_shortcut_of_theirs_during_foreground_input_reaches_their_window() {
+    let stage = Stage::new(Toolkit::USUAL);
+    let call = stage.begin_long_drag(json!({"foreground": true, "modifiers": []}));
+    stage.desk.session.press(&[Key::Control, Key::Y]);
+    assert_eq!(stage.agent.finish(call).unknown().code(), "PERSON_ACTIVE");
+    stage.person.cover.wait_for(json!({"event": "key_down", "key": "y", "mods": ["control"]}));
+    assert!(stage.app.events().named("key_down").is_empty());
+}
+
+#[test]
+fn real_keys_stop_when_their_window_is_minimised() {
+    let stage = Stage::new(Toolkit::Gtk4);
+    stage.edit("notes", "");
+    let text = json!({"text": "x".repeat(30_000), "route": "type"});
+    let call = stage.agent.begin_act("insert", &stage.look(), text);
+    stage.app.wait_for(json!({"event": "key_down"}));
+    stage.desk.session.minimize(stage.app.window);
+    assert_eq!(stage.agent.finish(call).unknown().code(), "WINDOW_UNAVAILABLE");
+    assert!(stage.person.cover.events().named("key_down").is_empty());
+}
+
+#[test]
 fn a_killed_host_gives_back_their_focus_and_pointer() {
     let mut stage = Stage::new(Toolkit::USUAL);
     stage.begin_long_drag(json!({"foreground": true}));

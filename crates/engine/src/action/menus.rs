@@ -38,6 +38,7 @@ impl MenuPlan {
 
 /// Menus that are open on screen.
 trait OpenMenus {
+    fn session(&self) -> &InputSession;
     /// The innermost one, depth first as far as it describes its submenus.
     fn innermost(&self) -> Option<Vec<Node>>;
     /// Picks a command, or opens a submenu. Once that has left, it gives any doubt about its receipt.
@@ -110,8 +111,11 @@ fn follow(
         let is_new = |items: &Vec<Node>| {
             items.first().is_some_and(|first| parent.iter().all(|item| item.id != first.id))
         };
-        let described = || menus.innermost().filter(is_new);
-        poll(call, window, timeout, described).map(Option::unwrap_or_default)
+        let described = || match menus.innermost().filter(is_new) {
+            None => menus.session().yield_to_person().err().map(Err),
+            items => items.map(Ok),
+        };
+        poll(call, window, timeout, described)?.unwrap_or(Ok(Vec::new()))
     };
     let top = |items: &[Node]| describe(items.iter().filter(|item| item.depth == 0));
     if plan.path.is_empty() {
@@ -162,6 +166,10 @@ struct WindowMenus<'a> {
 }
 
 impl OpenMenus for WindowMenus<'_> {
+    fn session(&self) -> &InputSession {
+        self.turn.session()
+    }
+
     fn innermost(&self) -> Option<Vec<Node>> {
         let items = self.call.desktop.open_menus(self.window, self.call.stop).ok()?.pop()?;
         self.turn.session().note_menu();
@@ -194,6 +202,10 @@ struct ShownMenus<'a> {
 }
 
 impl OpenMenus for ShownMenus<'_> {
+    fn session(&self) -> &InputSession {
+        self.session
+    }
+
     fn innermost(&self) -> Option<Vec<Node>> {
         self.call.desktop.whole_apps()?.shown_menu(self.address, self.call.stop).ok()?
     }

@@ -173,6 +173,10 @@ impl Checks for Rechecks<'_> {
         Ok(())
     }
 
+    fn same_row(&self, control: &Node) -> Result<()> {
+        self.refuse_changed(control)
+    }
+
     fn between_batches(&self) -> Result<()> {
         self.window()?;
         let (Call { desktop, stop, .. }, window) = (self.call, &self.checked.window);

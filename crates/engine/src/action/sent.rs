@@ -1,5 +1,6 @@
 //! What follows input that may have left: its verdict, its menu, and giving the devices back.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use platform::{
@@ -18,6 +19,7 @@ use crate::inventory::refreshed;
 const LAST_CHANCE: Duration = Duration::from_millis(500);
 /// How long it waits to hear of such an app's menus.
 const BRIEF_LOOK: Duration = Duration::from_millis(200);
+const YIELD_POLL: Duration = Duration::from_millis(50);
 
 pub struct Sent {
     pub window: Window,
@@ -41,7 +43,9 @@ impl Sent {
         if landed {
             call.desktop.settle(&window, call.stop);
             if let Some(proof) = plan.proof.take() {
-                proof(call, &window, &mut action);
+                let prove = || proof(call, &window, &mut action);
+                let early = yielding(call.desktop, turn.session(), (&window, menu_was_open), prove);
+                early.into_iter().for_each(|ending| note_ending(ending, &mut action));
             }
             let is_closed = menu_was_open
                 || menus::visit(call, &turn, &window, &plan.menu, &mut action).is_ok();
@@ -80,6 +84,38 @@ impl Sent {
         turn.landed();
         (report, Some(turn))
     }
+}
+
+/// Runs `work`, which sends nothing and may take seconds. If the person goes on meanwhile, they get
+/// their devices back at once.
+fn yielding(
+    desktop: &dyn Desktop,
+    session: &InputSession,
+    (window, menu_is_theirs): (&Window, bool),
+    work: impl FnOnce(),
+) -> Option<Ending> {
+    if !session.may_hold_keys() {
+        work();
+        return None;
+    }
+    let (working, done) = mpsc::channel::<()>();
+    let watch = move || {
+        while done.recv_timeout(YIELD_POLL) == Err(RecvTimeoutError::Timeout) {
+            if session.yield_to_person().is_err() {
+                if !menu_is_theirs {
+                    let _ = menus::close(desktop, session, window, BRIEF_LOOK);
+                }
+                return Some(session.end());
+            }
+        }
+        None
+    };
+    std::thread::scope(|threads| {
+        let watcher = std::thread::Builder::new().spawn_scoped(threads, watch);
+        work();
+        drop(working);
+        watcher.ok()?.join().ok()?
+    })
 }
 
 /// Adds what became of the person's devices.

@@ -241,12 +241,11 @@ impl Sending<'_> {
         desktop.atspi.operate(window, &node.id, self.permit, Reader::scroll_into_view)?;
         platform::Changes::settle(desktop, window, stop);
         let now = desktop.atspi.probe(window, &node.id, stop)?;
-        // Lists reuse their rows for other contents as they scroll.
         if (now.role, &now.label, now.disabled) != (node.role, &node.label, false) {
             let message = "The control changed as it was scrolled into view, and was not clicked.";
             return Err(Error::new(Code::ElementChanged, message));
         }
-        Ok(now)
+        self.permit.ensure_same_row(&now).map(|()| now)
     }
 
     fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {

@@ -93,6 +93,26 @@ impl X11 {
         server.sync()
     }
 
+    /// Whether a process other than that one shows a popup that it calls a menu.
+    pub fn another_has_menu(&self, pid: u32) -> Result<bool> {
+        let (server, atoms) = (&self.server, &self.server.atoms);
+        let menus = [
+            atoms._NET_WM_WINDOW_TYPE_MENU,
+            atoms._NET_WM_WINDOW_TYPE_POPUP_MENU,
+            atoms._NET_WM_WINDOW_TYPE_DROPDOWN_MENU,
+            atoms._NET_WM_WINDOW_TYPE_COMBO,
+        ];
+        for layer in layers(server)?.into_iter().filter(|layer| layer.unmanaged) {
+            let types = server.property(layer.id, atoms._NET_WM_WINDOW_TYPE)?.words()?;
+            if types.iter().any(|kind| menus.contains(kind))
+                && Owner::ask(server, layer.id)?.pid()? != Some(pid)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The menus that a process has open, outermost first.
     pub fn popups(&self, pid: u32) -> Result<Vec<Popup>> {
         let (server, atoms) = (&self.server, &self.server.atoms);

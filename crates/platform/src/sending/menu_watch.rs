@@ -22,14 +22,15 @@ const POLL: Duration = Duration::from_millis(3);
 #[derive(Clone, Default)]
 pub struct MenuWatches(Arc<Mutex<Weak<Delay>>>);
 
-#[derive(Default)]
 struct Delay {
+    since: Instant,
     keys: Mutex<Option<Subscription>>,
     windows: Mutex<Vec<Window>>,
 }
 
 pub struct MenuWatch {
     pub since: Instant,
+    window: Window,
     delay: Option<Arc<Delay>>,
 }
 
@@ -40,12 +41,13 @@ impl MenuWatches {
             desktop.person_input().is_ok_and(|input| input.last_key.is_some_and(is_typing));
         let delay = is_needed.then(|| self.join(desktop, stop)).flatten();
         delay.iter().for_each(|delay| delay.windows.lock().push(window.clone()));
-        MenuWatch { since: Instant::now(), delay }
+        MenuWatch { since: Instant::now(), window: window.clone(), delay }
     }
 
     fn join(&self, desktop: &Arc<dyn Desktop>, stop: &Stop) -> Option<Arc<Delay>> {
         let mut shared = self.0.lock();
-        if let Some(delay) = shared.upgrade().filter(|delay| delay.keys.lock().is_some()) {
+        if let Some(delay) = shared.upgrade().filter(|delay| delay.since.elapsed() < LONGEST_DELAY)
+        {
             return Some(delay);
         }
         let patience = stop.within(RELEASE_WAIT);
@@ -57,16 +59,23 @@ impl MenuWatches {
             drop(keys);
             patience.pause(POLL).ok()?;
         };
-        let delay = Arc::new(Delay { keys: Mutex::new(Some(keys)), ..Delay::default() });
+        let delay = Arc::new(Delay {
+            since: Instant::now(),
+            keys: Mutex::new(Some(keys)),
+            windows: Mutex::default(),
+        });
         let (lapsing, desktop) = (Arc::downgrade(&delay), Arc::downgrade(desktop));
-        let lapse = move || {
-            let _ = Stop::after(LONGEST_DELAY).pause(LONGEST_DELAY);
-            let (delay, desktop) = lapsing.upgrade().zip(desktop.upgrade())?;
-            let windows = delay.windows.lock().clone();
-            // A menu's items are not needed, and an app that is too slow to give them has one open.
-            let has_menu =
-                |window| desktop.open_menus(window, &Stop::after(Duration::ZERO)) != Ok(Vec::new());
-            delay.keys.lock().take_if(|_| !windows.iter().any(has_menu)).map(drop)
+        let lapse = move || -> Option<()> {
+            let mut gap = LONGEST_DELAY;
+            loop {
+                let _ = Stop::after(gap).pause(gap);
+                let (delay, desktop) = lapsing.upgrade().zip(desktop.upgrade())?;
+                let windows = delay.windows.lock().clone();
+                if !windows.iter().any(|window| has_menu(&*desktop, window)) {
+                    return delay.keys.lock().take().map(drop);
+                }
+                gap = LONGEST_DELAY / 8;
+            }
         };
         std::thread::Builder::new().name("key-delay".to_owned()).spawn(lapse).ok()?;
         *shared = Arc::downgrade(&delay);
@@ -74,7 +83,21 @@ impl MenuWatches {
     }
 }
 
+/// A menu's items are not needed, and an app that is too slow to give them has one open.
+fn has_menu(desktop: &dyn Desktop, window: &Window) -> bool {
+    desktop.open_menus(window, &Stop::after(Duration::ZERO)) != Ok(Vec::new())
+}
+
 impl MenuWatch {
+    pub fn has_menu(&self, desktop: &dyn Desktop) -> bool {
+        has_menu(desktop, &self.window)
+    }
+
+    /// Whether an open menu has kept their keys delayed for `grace` longer than usual.
+    pub fn is_overdue(&self, grace: Duration) -> bool {
+        self.delays_keys() && self.since.elapsed() > LONGEST_DELAY + grace
+    }
+
     pub fn delays_keys(&self) -> bool {
         self.delay.as_ref().is_some_and(|delay| delay.keys.lock().is_some())
     }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
 use super::{InputSession, Pause};
-use crate::{Chord, Code, Error, Key, Mode, NamedKey, Result, Stop, Window};
+use crate::{Chord, Code, Error, Key, Mode, NamedKey, Node, Result, Stop, Window};
 
 /// Checks that are older than this when the first event is due are run again.
 const FRESH: Duration = Duration::from_millis(100);
@@ -16,6 +16,11 @@ pub trait Checks {
 
     /// Before the first write, if time has passed: the target is what the agent saw.
     fn target(&self, _extent: Recheck) -> Result<()> {
+        Ok(())
+    }
+
+    /// After our own scrolling: the control is still in the row that the agent saw.
+    fn same_row(&self, _control: &Node) -> Result<()> {
         Ok(())
     }
 
@@ -261,6 +266,11 @@ impl<'a> Permit<'a> {
         Ok(all_answered)
     }
 
+    /// For a control that has been scrolled into view. Lists reuse their rows as they scroll.
+    pub fn ensure_same_row(&self, control: &Node) -> Result<()> {
+        self.checks.map_or(Ok(()), |checks| checks.same_row(control))
+    }
+
     /// For a back end that sends a long part in several batches.
     pub fn between_batches(&self) -> Result<()> {
         self.ensure_taken_in()?;
@@ -276,10 +286,12 @@ impl<'a> Permit<'a> {
         self.missing_receipt.borrow().clone().map_or(Ok(()), Err)
     }
 
-    /// Our own input changes the target, so there is nothing to compare once some has left.
+    /// Our own input changes the target. Once some has left, only where keys now go is checked.
     fn recheck(&self, extent: Recheck) -> Result<()> {
-        if let Some(checks) = self.checks.filter(|_| self.writes.get() == 0) {
-            checks.target(extent)?;
+        match self.checks {
+            Some(checks) if self.writes.get() == 0 => checks.target(extent)?,
+            Some(checks) if extent == Recheck::Everything => checks.between_batches()?,
+            _ => {}
         }
         self.checked_at.set(Instant::now());
         Ok(())

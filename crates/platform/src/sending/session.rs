@@ -150,8 +150,9 @@ impl InputSession {
             }
             // Their keys must not stay delayed while we wait for them.
             self.yield_to_person()?;
-            let watch = self.state.lock().menu_watch.take();
-            drop(watch);
+            if let Some(busy) = busy.clone().filter(|_| !self.end_menu_watch()) {
+                return Err(busy);
+            }
             if patience.pause(POLL).is_err() {
                 return stop.check().and(Err(busy.unwrap_or(Code::PersonActive.into())));
             }
@@ -159,13 +160,28 @@ impl InputSession {
         }
     }
 
+    /// Whether the action relies on a pause, or delays their keys.
+    pub fn may_hold_keys(&self) -> bool {
+        let state = self.state.lock();
+        state.paused.is_some() || state.menu_watch.as_ref().is_some_and(MenuWatch::delays_keys)
+    }
+
     /// Fails once the person has ended the pause that the action relies on.
     pub fn yield_to_person(&self) -> Result<()> {
-        if self.state.lock().paused.is_none() {
+        if !self.may_hold_keys() {
             return Ok(());
         }
         let input = self.sender.desktop.person_input()?;
         let mut state = self.state.lock();
+        let is_kept_waiting = |watch: &MenuWatch| {
+            watch.is_overdue(LONGEST_DELAY) && input.last_key > Some(watch.since)
+        };
+        if state.menu_watch.as_ref().is_some_and(is_kept_waiting) {
+            return Err(Error::new(
+                Code::PersonActive,
+                "The person is typing, and a menu is open.",
+            ));
+        }
         let Some(paused) = &mut state.paused else { return Ok(()) };
         paused.first_key = paused.first_key.or(input.last_key.filter(|at| *at > paused.since));
         let is_due = |at: Instant| paused.delayed_keys.is_none() || at.elapsed() > LONGEST_DELAY;
@@ -213,14 +229,23 @@ impl InputSession {
 
     /// For just before events that may open a menu which takes the person's keyboard.
     pub fn watch_for_menu(&self, window: &Window, stop: &Stop) {
-        let state = self.state.lock();
-        let is_covered =
-            state.paused.is_some() || state.menu_watch.as_ref().is_some_and(MenuWatch::delays_keys);
-        drop(state);
-        if !is_covered {
+        if !self.may_hold_keys() {
+            // A menu that an earlier event opened may have had their keys until now.
+            self.end_menu_watch();
             let watch = self.sender.menu_watches.begin(&self.sender.desktop, window, stop);
             let _earlier = self.state.lock().menu_watch.replace(watch);
         }
+    }
+
+    /// False, with the watch kept, if a menu is open that would take their keys.
+    fn end_menu_watch(&self) -> bool {
+        let Some(watch) = self.state.lock().menu_watch.take() else { return true };
+        if !watch.has_menu(&*self.sender.desktop) {
+            return true;
+        }
+        self.state.lock().menu_watch = Some(watch);
+        self.note_menu();
+        false
     }
 
     /// The action has opened a menu, which has the person's keyboard until it is closed.
@@ -303,6 +328,7 @@ impl InputSession {
             has_begun_sending,
             ..
         } = std::mem::take(&mut *self.state.lock());
+        let delays_keys = paused.as_ref().is_some_and(|paused| paused.delayed_keys.is_some());
         let mut return_pointer = || {
             borrowed.iter_mut().rev().try_fold(None, |so_far, one| {
                 one.return_pointer().map(|outcome| so_far.or(outcome))
@@ -311,7 +337,7 @@ impl InputSession {
         // First, since the focus may follow the pointer.
         let mut pointer = return_pointer();
         if let Some(foreground) = &foreground {
-            let outcome = self.return_focus(foreground, &receivers);
+            let outcome = self.return_focus(foreground, &receivers, delays_keys);
             ending.focus = Some(outcome.unwrap_or(Restoration::PreservedNewerState));
             // An open menu may hide the pointer's place until it has lost the focus.
             pointer = pointer.or_else(|_| return_pointer());
@@ -320,6 +346,11 @@ impl InputSession {
         ending.pointer = pointer.or(ending.pointer);
         borrowed.into_iter().rev().for_each(drop);
 
+        // Delayed keys go wherever the focus now is.
+        let keeps_focus = foreground.as_ref().is_some_and(|it| {
+            let holder = self.sender.desktop.focus_holder().ok().flatten();
+            it.theirs.is_some() && holder == Some((&it.window).into())
+        });
         let could_take_keys = foreground.is_some() || has_begun_sending;
         if let Some(Foreground { window, _guard_off: guard_off, .. }) = foreground {
             drop(guard_off);
@@ -333,7 +364,9 @@ impl InputSession {
             ending.focus =
                 Some(outcome).filter(|it| *it != Restoration::NotNeeded).or(ending.focus);
         }
-        let undelayed = paused.as_ref().filter(|it| it.delayed_keys.is_none() && could_take_keys);
+        let undelayed = paused
+            .as_ref()
+            .filter(|it| (it.delayed_keys.is_none() && could_take_keys) || keeps_focus);
         if let Some(since) = undelayed.map(|paused| paused.since).or(menu_took_keys) {
             let last_key = self.sender.desktop.person_input().map(|input| input.last_key);
             ending.took_keys = last_key.map_or(true, |last| last > Some(since));
@@ -341,7 +374,12 @@ impl InputSession {
         ending
     }
 
-    fn return_focus(&self, foreground: &Foreground, receivers: &[Process]) -> Result<Restoration> {
+    fn return_focus(
+        &self,
+        foreground: &Foreground,
+        receivers: &[Process],
+        delays_keys: bool,
+    ) -> Result<Restoration> {
         let (desktop, Foreground { window, since, .. }) = (&self.sender.desktop, foreground);
         let Some(theirs) = foreground.theirs else { return Ok(Restoration::NotNeeded) };
         let (now, windows) = (desktop.focus_holder()?, desktop.windows()?);
@@ -351,8 +389,10 @@ impl InputSession {
                 || receivers.contains(&now.process)
                 || find(now).is_some_and(|active| active.parent == Some(window.id))
         };
-        let has_chosen =
-            matches!(desktop.person_input()?.last_choice, Choice::At(at) if at > *since);
+        let input = desktop.person_input()?;
+        // A shortcut that is still delayed has chosen nothing.
+        let has_chosen = matches!(input.last_choice, Choice::At(at) if at > *since)
+            && (!delays_keys || input.last_pointer > Some(*since));
         let has_moved_on = now.is_some_and(|now| now != theirs && (has_chosen || !is_ours(now)));
         // They may have closed it, or gone to an empty workspace.
         let is_there = theirs.window.is_none()

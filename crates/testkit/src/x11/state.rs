@@ -77,6 +77,9 @@ impl X11 {
     }
 
     fn popups(&self) -> Vec<Bounds> {
+        // i3's frames are unmanaged windows too.
+        let clients = self.numbers(self.root, "_NET_CLIENT_LIST");
+        let frames: Vec<_> = clients.into_iter().flat_map(|client| self.ancestry(client)).collect();
         let popup = |window| {
             let attributes = self.connection.get_window_attributes(window).ok()?.reply().ok()?;
             let place = self.connection.get_geometry(window).ok()?.reply().ok()?;
@@ -84,7 +87,8 @@ impl X11 {
                 && attributes.class == WindowClass::INPUT_OUTPUT;
             let place = bounds(place.x, place.y, place.width, place.height);
             let on_screen = place.width > 1 && place.x + place.width.cast_signed() > 0;
-            (attributes.override_redirect && drawn && on_screen).then_some(place)
+            (attributes.override_redirect && drawn && on_screen && !frames.contains(&window))
+                .then_some(place)
         };
         ask!(self.connection.query_tree(self.root)).children.into_iter().filter_map(popup).collect()
     }

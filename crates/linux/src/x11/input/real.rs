@@ -9,7 +9,9 @@ use std::time::Duration;
 
 use platform::{Code, Mode, Pause, Permit, Point, WriteError};
 use x11rb::protocol::xkb::{self, Group};
-use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, SetSelectionOwnerRequest, Window};
+use x11rb::protocol::xproto::{
+    ConnectionExt as _, InputFocus, MapState, SetSelectionOwnerRequest, Window,
+};
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::channel::{Channel, Event, Hand};
@@ -45,7 +47,7 @@ impl X11 {
     }
 
     /// Waits while another action's drag or an app's grab has the devices. The server does not say
-    /// who holds a grab, so it counts as that of `target` while that process has a menu open.
+    /// who holds a grab, so it counts as that of `target` while that process alone has a menu open.
     pub(in crate::x11) fn await_devices(&self, target: Option<u32>, permit: &Permit) -> Result<()> {
         let is_free = || Ok(!is_grabbed(&self.server, self.mailbox)? || self.has_menu(target)?);
         let is_ready = permit.wait_until(DRAG_PATIENCE, || Ok(!self.is_dragging(&self.server)?))?
@@ -54,7 +56,8 @@ impl X11 {
     }
 
     pub(super) fn has_menu(&self, pid: Option<u32>) -> Result<bool> {
-        Ok(pid.map(|pid| self.popups(pid)).transpose()?.is_some_and(|menus| !menus.is_empty()))
+        let Some(pid) = pid else { return Ok(false) };
+        Ok(!self.popups(pid)?.is_empty() && !self.another_has_menu(pid)?)
     }
 
     /// Gives the window the real focus for an instant, which is all that makes GTK 4 name its
@@ -95,6 +98,10 @@ impl<'a> Real<'a> {
             return Ok(None);
         }
         let (window, is_background) = (xid(self.window), self.mode == Mode::Background);
+        // The server would refuse it the focus, and the keys would go to the person's window.
+        if server.conn.get_window_attributes(window)?.reply()?.map_state != MapState::VIEWABLE {
+            return Err(fault(Code::WindowUnavailable, "The window is no longer shown."));
+        }
         if !is_background && server.active_window()? != Some(window) {
             return Err(fault(Code::FocusDenied, "The window lost the focus."));
         }
