@@ -66,6 +66,22 @@ impl X11 {
         Ok(self.their_other_window(window)?.is_some() && !self.loans.is_held(xid(window)))
     }
 
+    /// What must come right before each batch of sent keys. A real change of focus since the loan
+    /// began, such as another action's borrowing, would have the app drop them or give them to the
+    /// person's window.
+    pub fn renewal_for_keys(&self, window: &platform::Window) -> Result<Script> {
+        let (id, toolkit) = (xid(window), self.toolkit(window)?);
+        let is_shared = toolkit.has_one_focus() && self.their_other_window(window)?.is_some();
+        // Losing the focus would close a menu.
+        if is_shared && self.popups(window.app.process.pid)?.is_empty() {
+            self.refocus(window, id)
+        } else if is_shared || toolkit.drops_keys_without_focus() {
+            self.focus_event(id, FOCUS_IN_EVENT)
+        } else {
+            Ok(Script::default())
+        }
+    }
+
     /// The active window, if it is another one of the same app.
     fn their_other_window(&self, window: &platform::Window) -> Result<Option<Window>> {
         let holder = self.focus_holder()?.filter(|holder| holder.process == window.app.process);
@@ -194,7 +210,7 @@ impl X11 {
         }))
     }
 
-    pub(super) fn focus_event(&self, window: Window, response_type: u8) -> Result<Script> {
+    fn focus_event(&self, window: Window, response_type: u8) -> Result<Script> {
         let (detail, mode) = (NotifyDetail::NONLINEAR, NotifyMode::NORMAL);
         let event = FocusInEvent { response_type, detail, sequence: 0, event: window, mode };
         let mut script = Script::default();

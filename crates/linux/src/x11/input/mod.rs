@@ -79,10 +79,7 @@ impl X11 {
             .waiting(|session| Ok(self.lend_focus_for_input(window, session, permit.stop())?))?;
         let (surface, start) = (surface(action, window), action.points().first().copied());
         let channel: Box<dyn Channel> = match route {
-            Route::Sent => {
-                let renews = toolkit.drops_keys_without_focus() && kind == Kind::Keys;
-                Box::new(Sent::open(self, window, surface, None)?.renewing_focus(renews))
-            }
+            Route::Sent => Box::new(Sent::open(self, window, surface, None)?),
             Route::SentToChild => Box::new(Sent::open(self, window, surface, start)?),
             Route::Real => Box::new(Real::open(self, window, surface, mode)?),
         };

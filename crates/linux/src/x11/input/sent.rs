@@ -7,8 +7,8 @@ use platform::{Permit, Point, WriteError};
 use x11rb::NONE;
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, ENTER_NOTIFY_EVENT,
-    EnterNotifyEvent, FOCUS_IN_EVENT, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent,
-    LEAVE_NOTIFY_EVENT, MOTION_NOTIFY_EVENT, NotifyDetail, NotifyMode, Timestamp, Window,
+    EnterNotifyEvent, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent, LEAVE_NOTIFY_EVENT,
+    MOTION_NOTIFY_EVENT, NotifyDetail, NotifyMode, Timestamp, Window,
 };
 
 use super::channel::{Channel, Event, Hand};
@@ -27,7 +27,6 @@ pub struct Sent<'a> {
     /// Where the app last saw the pointer, once it has been told that it entered.
     hovering: Option<Point>,
     time: Timestamp,
-    renews_focus: bool,
 }
 
 impl<'a> Sent<'a> {
@@ -48,21 +47,7 @@ impl<'a> Sent<'a> {
             }
             window = inner.child;
         };
-        Ok(Self {
-            x11: Arc::clone(x11),
-            target,
-            window,
-            origin,
-            hovering: None,
-            time: 0,
-            renews_focus: false,
-        })
-    }
-
-    /// For keys to an app that drops them if the real focus has left it since its loan began.
-    pub fn renewing_focus(mut self, renews: bool) -> Self {
-        self.renews_focus = renews;
-        self
+        Ok(Self { x11: Arc::clone(x11), target, window, origin, hovering: None, time: 0 })
     }
 
     fn batch(&mut self, hand: Hand, events: &[Event]) -> Result<Script> {
@@ -74,9 +59,6 @@ impl<'a> Sent<'a> {
             {
                 script = self.crossing(ENTER_NOTIFY_EVENT, to)?;
             }
-        }
-        if self.renews_focus {
-            script.append(&self.x11.focus_event(self.window, FOCUS_IN_EVENT)?);
         }
         script.append(&self.encode(hand, events)?);
         Ok(script)
@@ -164,9 +146,13 @@ impl Channel for Sent<'_> {
     fn send(&mut self, hand: Hand, events: &[Event], permit: &Permit) -> Result<()> {
         Ok(permit.write(|| {
             permit.session().watch_for_menu(self.target, permit.stop());
-            let script =
-                self.batch(hand, events).map_err(|Fault(error)| WriteError::Rejected(error))?;
-            Ok(match self.renews_focus {
+            let rejected = |Fault(error)| WriteError::Rejected(error);
+            let has_keys = events.iter().any(|event| matches!(event, Event::Tap(_)));
+            let renewal = has_keys.then(|| self.x11.renewal_for_keys(self.target)).transpose();
+            let mut script = renewal.map_err(rejected)?.unwrap_or_default();
+            let renews = !script.is_empty();
+            script.append(&self.batch(hand, events).map_err(rejected)?);
+            Ok(match renews {
                 true => self.x11.exclusively(|server| script.run(server)),
                 false => script.run(&self.x11.server),
             }?)
