@@ -169,13 +169,14 @@ impl<'a> Permit<'a> {
         }
     }
 
-    /// Lets time pass, after which the target is checked again.
+    /// Lets time pass. Before the first write, the target is then checked again.
     pub fn pause(&self, length: Duration) -> Result<()> {
         if length.is_zero() {
             return Ok(());
         }
         self.stop.pause(length)?;
-        self.recheck(Recheck::Everything)
+        // Between events it only sets their pace, and a press may well have closed the window.
+        if self.writes.get() == 0 { self.recheck(Recheck::Everything) } else { Ok(()) }
     }
 
     /// Waits until `is_free` holds, and says whether it did within `limit`. No event tells of it.
