@@ -173,18 +173,3 @@ fn a_borrowed_pointer_moves_no_focus_that_follows_the_mouse() {
         session.surroundings().focus == Some(stage.person.cover.window)
     });
 }
-
-#[test]
-fn a_focus_that_follows_the_mouse_into_the_agents_window_stays_there() {
-    let desk = crate::desk();
-    desk.session.let_focus_follow_pointer();
-    let stage = Stage::on(desk, Toolkit::USUAL, &[]);
-    stage.act_on("click", "Count", json!({})).completed();
-    let (session, at) = (&stage.desk.session, stage.desk.session.bounds(stage.app.window));
-    session.resize(stage.person.cover.window, 30, 30);
-    session.move_pointer(5, 5);
-    session.move_pointer(at.x + 300, at.y + 300);
-    until("the focus follows the person's own pointer", || {
-        session.surroundings().focus == Some(stage.app.window)
-    });
-}

@@ -31,6 +31,8 @@ pub const FROM_PAGER: u32 = 2;
 pub const NOT_THEIR_CHOICE: u32 = u32::from_be_bytes(*b"dtls");
 /// A mark whose host was killed before the second one lapses after so many milliseconds.
 const LONGEST_MARK: Timestamp = 1000;
+/// A crossing has the server's time of handling, which is a little after that of its move.
+const CROSSING_LAG: Timestamp = 30;
 /// Each move of the pointer wakes the host, so it listens only this long after it was last asked.
 const MOTION_INTEREST: Duration = Duration::from_secs(120);
 /// The rows of the modifier map whose keys start shortcuts: Control, Alt and Super.
@@ -79,7 +81,9 @@ impl Listener {
                 Event::EnterNotify(enter)
                     if enter.mode == NotifyMode::NORMAL
                         && enter.detail != NotifyDetail::INFERIOR
-                        && heard.moved_at == Some(enter.time) =>
+                        && heard
+                            .moved_at
+                            .is_some_and(|at| enter.time.wrapping_sub(at) <= CROSSING_LAG) =>
                 {
                     heard.choice = Some(now);
                 }
