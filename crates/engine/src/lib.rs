@@ -15,7 +15,6 @@ mod text;
 mod tools;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -26,6 +25,7 @@ use serde_json::Value;
 use crate::context::Told;
 pub use crate::guard::Caller;
 use crate::lanes::Lanes;
+pub use crate::lanes::LanesFolder;
 use crate::observe::Numbering;
 pub use crate::reservation::{Reservations, holds_a_reservation};
 use crate::snapshot::Snapshots;
@@ -45,9 +45,8 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// `lanes` is a private folder that exists, and that all hosts on this desktop share.
-    pub fn new(desktop: Arc<dyn Desktop>, lanes: PathBuf) -> Self {
-        let reservations = Reservations::new(Arc::clone(&desktop), lanes.clone());
+    pub fn new(desktop: Arc<dyn Desktop>, lanes: LanesFolder) -> Self {
+        let reservations = Reservations::new(Arc::clone(&desktop), Arc::clone(&lanes));
         reservations.watch();
         Self {
             reservations,

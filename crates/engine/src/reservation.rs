@@ -5,7 +5,7 @@
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -13,7 +13,7 @@ use std::time::Duration;
 use platform::{ClipId, Code, Desktop, Error, Node, NodeId, Result, Stop, Window};
 use serde::{Deserialize, Serialize};
 
-use crate::lanes::{Lane, Lanes};
+use crate::lanes::{Lane, Lanes, LanesFolder};
 
 const FILE: &str = "clipboard.json";
 const VERSION: u32 = 1;
@@ -94,24 +94,17 @@ pub struct Reservations {
     is_left: Arc<AtomicBool>,
     desktop: Arc<dyn Desktop>,
     lanes: Lanes,
-    folder: PathBuf,
 }
 
 impl Reservations {
-    /// `folder` is that of the lanes.
-    pub fn new(desktop: Arc<dyn Desktop>, folder: PathBuf) -> Self {
-        Self {
-            is_left: Arc::default(),
-            lanes: Lanes::new(folder.clone(), Arc::clone(&desktop)),
-            desktop,
-            folder,
-        }
+    pub fn new(desktop: Arc<dyn Desktop>, folder: LanesFolder) -> Self {
+        Self { is_left: Arc::default(), lanes: Lanes::new(folder, Arc::clone(&desktop)), desktop }
     }
 
     /// Ends any reservation at the person's word, and says whether there was one.
     pub fn release(&self) -> Result<bool> {
         let _lane = self.lanes.clipboard(&Stop::after(LANE_WAIT))?;
-        let was_held = holds_a_reservation(&self.folder);
+        let was_held = holds_a_reservation(self.lanes.folder());
         match self.current() {
             Ok(Some(reservation)) => drop(self.end(&reservation)?),
             _ if was_held => self.remove()?,
@@ -133,9 +126,9 @@ impl Reservations {
     /// For the lane's holder.
     pub(crate) fn reserve(&self, reservation: &Reservation) -> Result<()> {
         let write = || {
-            let draft = tempfile::NamedTempFile::new_in(&self.folder)?;
+            let draft = tempfile::NamedTempFile::new_in(self.lanes.folder())?;
             serde_json::to_writer(&draft, reservation)?;
-            draft.persist(self.folder.join(FILE))?;
+            draft.persist(self.lanes.folder().join(FILE))?;
             Ok(())
         };
         write().map_err(|error: io::Error| self.lanes.fault(&error))
@@ -163,7 +156,7 @@ impl Reservations {
                 std::thread::sleep(WATCH_GAP);
             }
         };
-        if holds_a_reservation(&self.folder) {
+        if holds_a_reservation(self.lanes.folder()) {
             // Without a thread, the next use of the clipboard looks.
             let _ = std::thread::Builder::new().name("reservation".to_owned()).spawn(work);
         }
@@ -185,7 +178,7 @@ impl Reservations {
     }
 
     fn current(&self) -> Result<Option<Reservation>> {
-        let path = self.folder.join(FILE);
+        let path = self.lanes.folder().join(FILE);
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|error| self.lanes.fault(&error))?,
@@ -197,7 +190,7 @@ impl Reservations {
     }
 
     fn remove(&self) -> Result<()> {
-        match fs::remove_file(self.folder.join(FILE)) {
+        match fs::remove_file(self.lanes.folder().join(FILE)) {
             Err(error) if error.kind() != ErrorKind::NotFound => Err(self.lanes.fault(&error)),
             _ => Ok(()),
         }

@@ -72,7 +72,7 @@ fn perform(
 
 fn release_clipboard(desktop: Arc<dyn Desktop>) -> Result<bool, Error> {
     let folder = DesktopFolder::join(&shared_root(), &desktop.identity())?;
-    Reservations::new(desktop, folder.path().to_owned()).release()
+    Reservations::new(desktop, Arc::new(folder)).release()
 }
 
 fn try_stop_key(desktop: &dyn Desktop, settings: &Settings) -> Result<String, Error> {

@@ -77,6 +77,12 @@ impl DesktopFolder {
     }
 }
 
+impl AsRef<Path> for DesktopFolder {
+    fn as_ref(&self) -> &Path {
+        &self.path
+    }
+}
+
 impl Drop for DesktopFolder {
     fn drop(&mut self) {
         if let Ok(_alone) = lock_root(&self.root) {

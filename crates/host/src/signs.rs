@@ -38,7 +38,7 @@ pub enum Sign {
 pub struct Signs(Arc<Shared>);
 
 struct Shared {
-    folder: DesktopFolder,
+    folder: Arc<DesktopFolder>,
     was_paused: AtomicBool,
     /// Those that were raised through this value, by their files' names.
     own: Mutex<HashMap<String, Lock>>,
@@ -103,7 +103,11 @@ impl Signs {
     }
 
     fn in_folder(folder: DesktopFolder) -> Result<Self, Error> {
-        let shared = Shared { folder, was_paused: AtomicBool::new(false), own: Mutex::default() };
+        let shared = Shared {
+            folder: Arc::new(folder),
+            was_paused: AtomicBool::new(false),
+            own: Mutex::default(),
+        };
         let signs = Self(Arc::new(shared));
         signs.restore().map(|()| signs)
     }
@@ -126,6 +130,11 @@ impl Signs {
 
     pub(crate) fn desktop_folder(&self) -> &Path {
         self.0.folder.path()
+    }
+
+    /// The desktop's folder, which is not removed while the value lives.
+    pub(crate) fn keep_desktop_folder(&self) -> Arc<DesktopFolder> {
+        Arc::clone(&self.0.folder)
     }
 
     pub(crate) fn folder(&self) -> PathBuf {

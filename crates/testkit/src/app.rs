@@ -122,6 +122,11 @@ impl App {
         }
     }
 
+    /// Whether the log so far has an event with all the fields of `pattern`.
+    pub fn has_logged(&self, pattern: &Value) -> bool {
+        self.lines.with(|lines| lines.iter().any(|line| fits(line, pattern)))
+    }
+
     #[track_caller]
     pub fn assert_untouched(&self) {
         let events = self.events();

@@ -206,14 +206,20 @@ impl Stage {
             merged(json!({"duration_ms": 10_000, "modifiers": ["control", "shift"]}), options);
         let press = json!({"event": "press", "mods": drag["modifiers"]});
         let call = self.agent.begin_act("drag", &seen, across_canvas(&seen, drag));
-        self.app.wait_for(press);
+        until("the app has logged the press", || {
+            let result = self.agent.result_so_far(call);
+            let is_pressed = self.app.has_logged(&press);
+            assert!(is_pressed || result.is_none(), "the drag did not begin: {}", result.unwrap());
+            is_pressed
+        });
         call
     }
 
     #[track_caller]
     pub fn assert_released_early(&self) {
         let release = self.app.wait_for(json!({"event": "release"}));
-        assert!(release["x"].as_f64() < Some(self.app.canvas.0 * 0.7), "the drag ran to its end");
+        let x = release["x"].as_f64().unwrap();
+        assert!(x < self.app.canvas.0 * 0.7, "the drag ran to its end");
         self.wait_until_nothing_is_held();
         self.app.events().only("press");
     }

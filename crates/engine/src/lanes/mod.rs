@@ -23,9 +23,12 @@ const LANDING: Duration = Duration::from_secs(1);
 /// A wait for a file lock cannot be cut short, so one that another host has is tried at this pace.
 const LOCK_POLL: Duration = Duration::from_millis(4);
 
+/// A private folder that all hosts on a desktop share. It may be removed once this is dropped.
+pub type LanesFolder = Arc<dyn AsRef<Path> + Send + Sync>;
+
 #[derive(Clone)]
 pub struct Lanes {
-    folder: PathBuf,
+    folder: LanesFolder,
     desktop: Arc<dyn Desktop>,
     queues: Queues,
 }
@@ -34,6 +37,8 @@ pub struct Lanes {
 pub struct Lane {
     _lock: FileLock,
     _ticket: Ticket,
+    /// A lane can outlast its host, and the next host must find the same files.
+    _folder: LanesFolder,
 }
 
 struct FileLock(File);
@@ -46,7 +51,7 @@ impl Drop for FileLock {
 }
 
 impl Lanes {
-    pub fn new(folder: PathBuf, desktop: Arc<dyn Desktop>) -> Self {
+    pub fn new(folder: LanesFolder, desktop: Arc<dyn Desktop>) -> Self {
         Self { folder, desktop, queues: Queues::default() }
     }
 
@@ -57,12 +62,12 @@ impl Lanes {
 
     /// Waits for the lane of the person's own devices. Take it after any app's.
     pub fn desktop(&self, stop: &Stop) -> Result<Lane> {
-        self.take(&self.folder.join("desktop.lane"), stop)
+        self.take(&self.folder().join("desktop.lane"), stop)
     }
 
     /// Waits for the clipboard's lane. Take it last.
     pub fn clipboard(&self, stop: &Stop) -> Result<Lane> {
-        self.take(&self.folder.join("clipboard.lane"), stop)
+        self.take(&self.folder().join("clipboard.lane"), stop)
     }
 
     /// The stamp for a look that starts now, by one who does not hold the lane.
@@ -92,11 +97,15 @@ impl Lanes {
         settled.and_then(StampFile::announce).map_err(|error| self.fault(&error))
     }
 
+    pub fn folder(&self) -> &Path {
+        (*self.folder).as_ref()
+    }
+
     fn take(&self, path: &Path, stop: &Stop) -> Result<Lane> {
         let _ticket = self.queues.reach_front(path, stop)?;
         // A host that waits holds this, so that a busy one cannot take the lane again ahead of it.
         let _next_in_line = self.lock(&path.with_extension("next"), stop)?;
-        Ok(Lane { _lock: self.lock(path, stop)?, _ticket })
+        Ok(Lane { _lock: self.lock(path, stop)?, _ticket, _folder: Arc::clone(&self.folder) })
     }
 
     fn lock(&self, path: &Path, stop: &Stop) -> Result<FileLock> {
@@ -118,7 +127,7 @@ impl Lanes {
 
     /// The path of one of an app's files. Before a new one is made, those of ended apps go.
     fn file_of(&self, app: Process, ending: &str) -> PathBuf {
-        let path = self.folder.join(format!("{}-{}.{ending}", app.pid, app.started));
+        let path = self.folder().join(format!("{}-{}.{ending}", app.pid, app.started));
         if !path.exists() {
             self.forget_ended_apps();
         }
@@ -126,7 +135,7 @@ impl Lanes {
     }
 
     fn forget_ended_apps(&self) {
-        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+        for entry in fs::read_dir(self.folder()).into_iter().flatten().flatten() {
             let owner = entry.file_name().to_str().and_then(owner_of);
             if owner.is_some_and(|owner| self.desktop.process(owner.pid) != Some(owner)) {
                 let _ = fs::remove_file(entry.path());
@@ -135,7 +144,7 @@ impl Lanes {
     }
 
     pub fn fault(&self, error: &io::Error) -> Error {
-        let message = format!("The lanes in {} cannot be used: {error}.", self.folder.display());
+        let message = format!("The lanes in {} cannot be used: {error}.", self.folder().display());
         Error::new(Code::StateUnavailable, message)
     }
 }

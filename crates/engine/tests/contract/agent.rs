@@ -14,13 +14,12 @@ use crate::mail::{Mail, PID};
 pub struct Agent {
     pub desktop: Arc<Fake<Mail>>,
     engine: Engine,
-    _lanes: tempfile::TempDir,
 }
 
 impl Agent {
     pub fn new(mail: Mail) -> Self {
         let (desktop, lanes) = (Arc::new(Fake(Mutex::new(mail))), tempfile::tempdir().unwrap());
-        Self { engine: Engine::new(desktop.clone(), lanes.path().into()), desktop, _lanes: lanes }
+        Self { engine: Engine::new(desktop.clone(), Arc::new(lanes)), desktop }
     }
 
     pub fn mail(&self) -> MutexGuard<'_, Mail> {

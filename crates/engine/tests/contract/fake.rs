@@ -27,6 +27,7 @@ pub enum Fate {
     NotSent,
     CutShort,
     KillsTheApp,
+    FreezesTheApp,
 }
 
 /// All that an agent can see of an app, and so all that can make its snapshot stale.
@@ -119,11 +120,14 @@ impl Input for Fake {
             let app = &mut world.apps[index(window)];
             app.looks.gestures += usize::from(fate != Fate::NotSent);
             app.dead |= fate == Fate::KillsTheApp;
+            app.frozen |= fate == Fate::FreezesTheApp;
             match fate {
                 Fate::Acknowledged => Ok(Receipt { acknowledged: true }),
                 Fate::NoReceipt => Ok(Receipt::default()),
                 Fate::NotSent => Err(WriteError::Rejected(Code::PersonActive.into())),
-                Fate::CutShort | Fate::KillsTheApp => Err(WriteError::Failed(Code::Timeout.into())),
+                Fate::CutShort | Fate::KillsTheApp | Fate::FreezesTheApp => {
+                    Err(WriteError::Failed(Code::Timeout.into()))
+                }
             }
         })
     }

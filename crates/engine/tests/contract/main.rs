@@ -123,7 +123,9 @@ struct Scene {
 impl Scene {
     fn new() -> Self {
         let (desktop, lanes) = (Arc::new(Fake::default()), tempfile::tempdir().unwrap());
-        let hosts = std::array::from_fn(|_| Engine::new(desktop.clone(), lanes.path().into()));
+        let hosts = std::array::from_fn(|_| {
+            Engine::new(desktop.clone(), Arc::new(lanes.path().to_owned()))
+        });
         let holders = Arc::strong_count(&desktop);
         Self { desktop, hosts, holders, lanes, seen: Vec::new(), outcomes: Vec::new() }
     }
@@ -181,7 +183,8 @@ impl Scene {
                 *app = FakeApp { looks, ..FakeApp::default() };
             }),
             Step::RestartHost(host) => {
-                self.hosts[host] = Engine::new(self.desktop.clone(), self.lanes.path().into());
+                self.hosts[host] =
+                    Engine::new(self.desktop.clone(), Arc::new(self.lanes.path().to_owned()));
                 self.seen.iter_mut().for_each(|it| it.host_is_gone |= it.caller.host == host);
             }
         }
@@ -270,4 +273,32 @@ fn an_agent_that_looks_without_end_loses_only_its_own_oldest_snapshots() {
     let refusal = act(&scene.seen[1]).data["action"]["error"].to_string();
     assert!(refusal.contains("SNAPSHOT_UNKNOWN") && refusal.contains("latest 1000"), "{refusal}");
     assert_eq!(act(&scene.seen[0]).outcome, Some(Outcome::Completed));
+}
+
+#[test]
+fn the_lanes_folder_is_kept_until_an_action_that_outlasts_its_host_lets_go() {
+    /// Reports, as a host would remove it, whether any lane in it is still held.
+    struct Folder(tempfile::TempDir, std::sync::mpsc::Sender<bool>);
+    impl AsRef<std::path::Path> for Folder {
+        fn as_ref(&self) -> &std::path::Path {
+            self.0.path()
+        }
+    }
+    impl Drop for Folder {
+        fn drop(&mut self) {
+            let files = self.0.path().read_dir().unwrap().flatten();
+            let mut files = files.map(|entry| std::fs::File::open(entry.path()).unwrap());
+            self.1.send(files.any(|file| file.try_lock().is_err())).unwrap();
+        }
+    }
+    let (mut scene, (sender, removal)) = (Scene::new(), std::sync::mpsc::channel());
+    let folder = Folder(tempfile::tempdir().unwrap(), sender);
+    scene.hosts[0] = Engine::new(scene.desktop.clone(), Arc::new(folder));
+    let caller = Caller { host: 0, agent: "ada" };
+    scene.take(&Step::Inspect(caller, 0));
+    scene.desktop.0.lock().fate = Fate::FreezesTheApp;
+    let reply = scene.call(caller, action(0, &scene.seen[0].id), &patience());
+    assert_eq!(reply.outcome, Some(Outcome::Unknown));
+    drop(scene);
+    assert_eq!(removal.recv(), Ok(false));
 }

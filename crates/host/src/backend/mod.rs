@@ -88,7 +88,7 @@ impl DesktopBackend {
         if embedding.is_none() {
             signs.note_in(&self.config.state)?;
         }
-        let engine = Engine::new(desktop.clone(), signs.desktop_folder().to_owned());
+        let engine = Engine::new(desktop.clone(), signs.keep_desktop_folder());
         let attached = Arc::new(Attached { engine, desktop, signs });
         let mut state = self.state.lock();
         // The host may have closed while this connected.

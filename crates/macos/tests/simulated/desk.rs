@@ -46,7 +46,13 @@ impl Desk {
 
     fn on(shared: Shared, lanes: Arc<tempfile::TempDir>, window: usize) -> Self {
         let mac = Arc::new(Mac::new(Arc::new(Simulated(shared.clone())), LIST_PATIENCE).unwrap());
-        Self { engine: Engine::new(mac.clone(), lanes.path().into()), shared, mac, lanes, window }
+        Self {
+            engine: Engine::new(mac.clone(), Arc::new(lanes.path().to_owned())),
+            shared,
+            mac,
+            lanes,
+            window,
+        }
     }
 
     #[must_use]
