@@ -1,6 +1,6 @@
 //! Pixels, and the text in them.
 
-use crate::{Display, Rect, Result, Stop, Window};
+use crate::{Code, Display, Error, Rect, Result, Stop, Window};
 
 /// Rows of 4-byte pixels without padding: blue, green, red and one byte to ignore.
 #[derive(Clone, PartialEq, Eq)]
@@ -8,6 +8,24 @@ pub struct Picture {
     pub width: u32,
     pub height: u32,
     pub bgrx: Vec<u8>,
+}
+
+impl Picture {
+    /// The most that one picture may take before it is encoded. A window that fills an 8K display fits.
+    const MOST_BYTES: u32 = 128 << 20;
+
+    /// Fails with `NO_PICTURE` for an area that is too large at so many pixels along one point.
+    pub fn check_size(Rect { width, height, .. }: Rect, scale: f64) -> Result<()> {
+        let bytes = 4.0 * f64::from(width) * f64::from(height) * scale * scale;
+        if bytes <= f64::from(Self::MOST_BYTES) {
+            return Ok(());
+        }
+        let limit = Self::MOST_BYTES >> 20;
+        let message =
+            format!("The window is {width}x{height}, and its picture would take over {limit} MiB.");
+        Err(Error::new(Code::NoPicture, message)
+            .with_hint("Aim at an element, or make the window smaller with desktop_resize."))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -29,4 +47,18 @@ pub trait Camera {
 
     /// Lines in reading order, or `OCR_UNAVAILABLE`.
     fn recognize_text(&self, picture: &Picture, stop: &Stop) -> Result<Vec<TextLine>>;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_counts_pixels_and_admits_an_8k_display() {
+        let fits = |width, height, scale| {
+            Picture::check_size(Rect::new(0, 0, width, height), scale).is_ok()
+        };
+        assert!(fits(7680, 4320, 1.0) && fits(3840, 2160, 2.0));
+        assert!(!fits(7680, 4320, 2.0) && !fits(i32::MAX, i32::MAX, 1.0));
+    }
 }

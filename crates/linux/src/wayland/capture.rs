@@ -29,6 +29,7 @@ impl Wayland {
         if surface.is_minimized || surface.is_elsewhere {
             return Err(no_picture("The window is not shown, so it draws nothing."));
         }
+        Picture::check_size(window.bounds, 1.0)?;
         let picture = match self.compositor.captures_windows() {
             true => self.compositor.capture_window(&surface).map_err(as_no_picture)?,
             false => self.cut_from_screen(&scene, &surface, window)?,

@@ -49,6 +49,7 @@ impl X11 {
     /// its own coordinates.
     pub fn uncover(self: &Arc<Self>, window: &platform::Window, stop: &Stop) -> Result<Rect> {
         let (id, bounds) = (xid(window), window.bounds);
+        Picture::check_size(bounds, 1.0)?;
         let whole = Place::ask(&self.server, id)?.area()?;
         let whole = whole.filter(|whole| whole.intersection(bounds) == Some(bounds));
         let whole = whole.ok_or_else(|| no_picture("The window has just moved or closed"))?;
@@ -113,6 +114,7 @@ impl X11 {
     /// On the connection that watches nothing. The server lifts a software cursor once it has begun
     /// its reply, and would write the event for that damage into the middle of the pixels.
     pub(super) fn read_pixels(&self, source: Drawable, area: Rect) -> Result<Picture> {
+        Picture::check_size(area, 1.0)?;
         self.server.conn.sync()?;
         let quiet = self.exclusive.lock();
         let (conn, at) = (&quiet.conn, to_rectangle(area));
