@@ -128,6 +128,22 @@ fn real_keys_stop_when_their_window_is_minimised() {
 }
 
 #[test]
+fn background_text_stops_when_they_turn_to_its_window() {
+    const LINES: usize = 5000;
+    let stage = Stage::new(Toolkit::USUAL);
+    stage.edit("notes", "");
+    let text = json!({"text": "line\n".repeat(LINES), "route": "type"});
+    let call = stage.agent.begin_act("insert", &stage.look(), text);
+    stage.app.wait_for(json!({"event": "key_down"}));
+    // As with a click in a task bar.
+    let (x, y) = stage.desk.session.resting_place();
+    stage.desk.session.click(x, y);
+    stage.desk.session.activate(stage.app.window);
+    assert_eq!(stage.agent.finish(call).unknown().code(), "PERSON_ACTIVE");
+    assert!(stage.app.state()["notes"].as_str().unwrap().lines().count() < LINES);
+}
+
+#[test]
 fn a_killed_host_gives_back_their_focus_and_pointer() {
     let mut stage = Stage::new(Toolkit::USUAL);
     stage.begin_long_drag(json!({"foreground": true}));

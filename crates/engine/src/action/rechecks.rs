@@ -1,11 +1,11 @@
 //! The checks that the sending layer runs while a gesture is on its way.
 
 use std::cell::{Cell, RefCell};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use platform::{
-    Checks, Chord, Code, Error, Gesture, InputSession, Key, NamedKey, Node, Recheck, Result, Role,
-    Window,
+    Checks, Choice, Chord, Code, Error, Gesture, InputSession, Key, NamedKey, Node, Recheck,
+    Result, Role, Window,
 };
 
 use super::Plan;
@@ -57,6 +57,7 @@ pub struct Rechecks<'a> {
     /// The focused control, when it was last asked for.
     focused: RefCell<Option<Node>>,
     own_effect: Cell<OwnEffect>,
+    since: Instant,
 }
 
 impl<'a> Rechecks<'a> {
@@ -71,7 +72,7 @@ impl<'a> Rechecks<'a> {
             other => OwnEffect::of_typing(plan.focused.as_ref().or(other.control())),
         });
         let focused = RefCell::new(plan.focused.as_ref().or(plan.gesture.control()).cloned());
-        Self { call, session, checked, plan, draw_up, focused, own_effect }
+        Self { call, session, checked, plan, draw_up, focused, own_effect, since: Instant::now() }
     }
 
     /// None also where the app does not tell.
@@ -121,8 +122,20 @@ impl<'a> Rechecks<'a> {
             Some(_) if windows.iter().any(is_new) => {
                 Err(Error::new(Code::FocusChanged, "The app opened another window."))
             }
+            Some(now) if self.has_person_entered(now)? => {
+                Err(Error::new(Code::PersonActive, "The person turned to this window."))
+            }
             Some(now) => self.refuse_other_context(now),
         }
+    }
+
+    /// Whether the person has picked the window meanwhile, so that our keys would mix with theirs.
+    fn has_person_entered(&self, now: &Window) -> Result<bool> {
+        if !now.focused || self.checked.window.focused || self.session.is_in_front(now) {
+            return Ok(false);
+        }
+        let choice = self.call.desktop.person_input()?.last_choice;
+        Ok(matches!(choice, Choice::At(at) | Choice::Perhaps(at) if at > self.since))
     }
 
     /// Fails if the window shows another document or question, and no key of ours can be the cause.
