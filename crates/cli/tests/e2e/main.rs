@@ -39,6 +39,8 @@ mod person_first;
 mod pointer;
 mod raw;
 mod refusals;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod settling;
 mod setup;
 mod shell;

@@ -19,7 +19,7 @@ const PASSWORD_PROMPTS: &str = "pinentry askpass wayprompt";
 const PAM: &str = "/libpam.so";
 
 pub fn is_our_prompt(pid: u32) -> bool {
-    proc::has_variable(pid, PROMPT_MARK)
+    proc::variable(pid, PROMPT_MARK).is_some()
 }
 
 pub fn asks_for_passwords(app: &App) -> bool {

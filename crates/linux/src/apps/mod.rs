@@ -6,6 +6,7 @@ pub mod kinds;
 mod launch;
 mod pinned;
 mod proc;
+mod sandbox;
 
 use platform::{App, Process};
 
@@ -13,6 +14,7 @@ pub use self::handlers::handler;
 pub use self::launch::launch;
 pub use self::pinned::{installed, pinned};
 use self::proc::Stat;
+pub use self::sandbox::bus_proxy;
 
 /// The live process with this pid. A zombie is not live.
 pub fn process(pid: u32) -> Option<Process> {

@@ -84,12 +84,24 @@ impl Frames {
     }
 }
 
-/// An app may have several roots, as when it embeds a second toolkit.
-pub fn top_levels(line: &Line, pid: u32) -> Result<Vec<Object>> {
+/// The root of each app on the bus, with the process that the bus sees behind it.
+pub fn roots(line: &Line) -> Result<Vec<(Object, u32)>> {
     let roots = line.children(&registry()).objects()?;
     let pids = pipelined(&roots, |root| line.pid_of(root), |pid| pid.get())?;
-    let own = roots.iter().zip(pids).filter(|(_, owner)| *owner == Some(pid));
-    Ok(pipelined(own, |(root, _)| line.children(root), |children| children.objects())?.concat())
+    Ok(roots.into_iter().zip(pids).filter_map(|(root, pid)| Some((root, pid?))).collect())
+}
+
+/// The roots of one app. It may have several, as when it embeds a second toolkit.
+pub fn roots_of(line: &Line, pid: u32) -> Result<Vec<Object>> {
+    let all = roots(line)?;
+    let is_direct = all.iter().any(|(_, owner)| *owner == pid);
+    let own = if is_direct { Some(pid) } else { apps::bus_proxy(pid) };
+    Ok(all.into_iter().filter(|(_, owner)| Some(*owner) == own).map(|(root, _)| root).collect())
+}
+
+pub fn top_levels(line: &Line, pid: u32) -> Result<Vec<Object>> {
+    let own = roots_of(line, pid)?;
+    Ok(pipelined(&own, |root| line.children(root), |children| children.objects())?.concat())
 }
 
 pub fn registry() -> Object {

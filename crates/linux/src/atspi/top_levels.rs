@@ -8,7 +8,7 @@ use platform::{Process, Rect, Result, Role, Stop, Window, WindowId};
 
 use super::Atspi;
 use super::bus::{Line, Pending, pipelined};
-use super::frames::{ROOT, registry};
+use super::frames::{ROOT, roots, roots_of};
 use super::object::{IN_WINDOW, Object};
 use super::roles::role_of;
 use crate::apps;
@@ -54,9 +54,7 @@ impl Atspi {
         let root = match known {
             Some(root) => Some(root),
             // GTK answers for an app that only borrows its theme too, on the same thread.
-            None => {
-                roots(&line)?.into_iter().find(|it| it.1 == window.app.process.pid).map(|it| it.0)
-            }
+            None => roots_of(&line, window.app.process.pid)?.into_iter().next(),
         };
         let Some(root) = root else { return Ok(false) };
         Ok(line.answers(&root)? && line.answers(&root)?)
@@ -107,12 +105,6 @@ impl Atspi {
     pub fn answered_last_listing(&self, pid: u32) -> bool {
         !self.listing.lock().0.iter().any(|it| it.process.pid == pid && it.is_overdue)
     }
-}
-
-fn roots(line: &Line) -> Result<Vec<(Object, u32)>> {
-    let roots = line.children(&registry()).objects()?;
-    let pids = pipelined(&roots, |root| line.pid_of(root), Pending::get)?;
-    Ok(roots.into_iter().zip(pids).filter_map(|(root, pid)| Some((root, pid?))).collect())
 }
 
 fn windows_of(line: &Line, root: &Object, pid: u32) -> Result<Vec<TopLevel>> {
