@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use client::{Client, STOPPING_TIME};
 use protocol::peer::Peer;
-use protocol::wire::{self, Chore};
+use protocol::wire::{self, AdminRequest};
 use protocol::{Code, Error, Reply};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
@@ -25,7 +25,7 @@ pub fn status() -> ExitCode {
 }
 
 pub fn release_clipboard() -> Result<ExitCode, Error> {
-    let was_held = system::do_chore(Chore::ReleaseClipboard)? == true;
+    let was_held = system::run_admin_request(AdminRequest::ReleaseClipboard)? == true;
     note(if was_held { "The clipboard is free again." } else { "The clipboard is not reserved." });
     Ok(ExitCode::SUCCESS)
 }

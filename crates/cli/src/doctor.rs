@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use protocol::wire::{self, Chore, Finding};
+use protocol::wire::{self, AdminRequest, Finding};
 use protocol::{Code, Error};
 
 use crate::{control, print, system};
@@ -10,7 +10,7 @@ use crate::{control, print, system};
 pub fn run() -> Result<ExitCode, Error> {
     wire::state_folder()?;
     let read = |found| serde_json::from_value(found).map_err(|_| Code::ProtocolMismatch.into());
-    let diagnosed = system::do_chore(Chore::Diagnose).and_then(read);
+    let diagnosed = system::run_admin_request(AdminRequest::Diagnose).and_then(read);
     let mut found = diagnosed.unwrap_or_else(|error| vec![line("diagnosis", true, Err(error))]);
     found.extend(running_host());
     found.push(system::own_finding());

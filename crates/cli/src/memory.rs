@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use host::Bell;
+use host::Notifier;
 
 /// Between calls that follow more closely, getting the memory back would cost time.
 const LULL: Duration = Duration::from_secs(2);
@@ -16,10 +16,10 @@ pub fn use_one_heap() {
 }
 
 /// Gives free memory back to the system each time that `news` falls silent.
-pub fn shrink_at_rest(news: Bell) {
+pub fn shrink_at_rest(news: Notifier) {
     std::thread::spawn(move || {
         loop {
-            let heard = news.rings();
+            let heard = news.version();
             if !news.wait(heard, Instant::now() + LULL) {
                 // SAFETY: it takes a number, and locks the allocator itself.
                 unsafe { libc::malloc_trim(0) };

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use host::{Settings, Signs, Stored};
 use protocol::Error;
-use protocol::wire::{self, Chore};
+use protocol::wire::{self, AdminRequest};
 
 use crate::confirm::confirm;
 use crate::{control, note, print, system};
@@ -40,7 +40,7 @@ pub fn stop_key(chord: Option<String>) -> Result<ExitCode, Error> {
     };
     let stop_key = chord.split('+').map(str::trim).collect::<Vec<_>>().join("+");
     let wanted = Settings { stop_key: stop_key.clone() };
-    system::do_chore(Chore::TryStopKey { chord: stop_key.clone() })?;
+    system::run_admin_request(AdminRequest::TryStopKey { chord: stop_key.clone() })?;
     confirm(&state, &format!("Make {stop_key} the key that pauses all input?"))?;
     Settings::change(&state, |settings| *settings = wanted)?;
     note(format_args!("The stop key is {stop_key}."));

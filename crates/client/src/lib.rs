@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use protocol::wire::{self, Chore, Status, ToClient, ToHost};
+use protocol::wire::{self, AdminRequest, Status, ToClient, ToHost};
 use protocol::{Code, Effect, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
@@ -88,9 +88,9 @@ impl Client {
     }
 
     /// Has the host do it, which for a diagnosis can take as long as a call.
-    pub fn do_chore(&self, chore: Chore) -> Result<Value, Error> {
+    pub fn run_admin_request(&self, request: AdminRequest) -> Result<Value, Error> {
         let id = self.channel.next_id();
-        let answer = self.channel.ask(id, &ToHost::Chore { id, chore })?;
+        let answer = self.channel.ask(id, &ToHost::AdminRequest { id, request })?;
         match answer.recv_timeout(self.deadline + PATIENCE).map_err(lost)? {
             ToClient::Done { result, .. } => Ok(result),
             ToClient::Error { error, .. } => Err(error),

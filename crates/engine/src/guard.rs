@@ -2,7 +2,7 @@
 
 use platform::{
     App, Checks, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Permit, Protection,
-    Result, Stop, Target,
+    Result, StopToken, Target,
 };
 
 use crate::Call;
@@ -24,7 +24,7 @@ pub trait Caller: Send + Sync {
     fn begin_input(&self) -> Result<Box<dyn Send>>;
 
     /// Asks the person in a dialog that no agent can answer. Fails unless they agree.
-    fn confirm(&self, deed: &str, stop: &Stop) -> Result<()>;
+    fn confirm(&self, deed: &str, stop: &StopToken) -> Result<()>;
 
     /// Whether a password that the agent itself supplies needs no confirmation.
     fn may_supply_passwords(&self) -> bool;

@@ -1,7 +1,7 @@
 //! Finding apps and windows, and their rows in results.
 
 use platform::{
-    App, Code, Desktop, Display, Error, Presence, Process, Rect, Result, Standings, WholeApps,
+    App, AppControl, AppStates, Code, Desktop, Display, Error, Presence, Process, Rect, Result,
     Window, WindowId, WindowKind,
 };
 use protocol::results::{
@@ -79,13 +79,13 @@ pub fn availability(window: &Window) -> Availability {
 pub struct Survey {
     pub windows: Vec<Window>,
     pub displays: Vec<Display>,
-    standings: Option<Standings>,
+    app_states: Option<AppStates>,
 }
 
 impl Survey {
     pub fn take(desktop: &dyn Desktop) -> Result<Self> {
-        let standings = desktop.whole_apps().map(WholeApps::standings);
-        Ok(Self { windows: desktop.windows()?, displays: desktop.displays()?, standings })
+        let app_states = desktop.app_control().map(AppControl::app_states);
+        Ok(Self { windows: desktop.windows()?, displays: desktop.displays()?, app_states })
     }
 
     pub fn windows_of(&self, process: Process) -> impl Iterator<Item = &Window> {
@@ -94,16 +94,16 @@ impl Survey {
 
     /// Without whole apps: whether it has windows, and all are minimised.
     pub fn is_hidden(&self, process: Process) -> bool {
-        if let Some(standings) = &self.standings {
-            return standings.hidden.contains(&process);
+        if let Some(app_states) = &self.app_states {
+            return app_states.hidden.contains(&process);
         }
         let mut windows = self.windows_of(process).peekable();
         windows.peek().is_some() && windows.all(|window| window.presence == Presence::Minimized)
     }
 
     pub fn is_active(&self, process: Process) -> bool {
-        match &self.standings {
-            Some(standings) => standings.active == Some(process),
+        match &self.app_states {
+            Some(app_states) => app_states.active == Some(process),
             None => self.windows_of(process).any(|window| window.focused),
         }
     }

@@ -18,7 +18,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Desktop, Mode, Process, Sender, Stop};
+use platform::{Desktop, Mode, Process, Sender, StopToken};
 use protocol::{Effect, Rendering, Reply, Tool};
 use serde_json::Value;
 
@@ -68,7 +68,7 @@ impl Engine {
         tool: &Tool,
         arguments: Value,
         rendering: Rendering,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Reply {
         let call = Call { engine: self, desktop: &*self.desktop, caller, rendering, stop };
         let effect = tool.effect(&arguments);
@@ -94,5 +94,5 @@ struct Call<'a> {
     desktop: &'a dyn Desktop,
     caller: &'a Arc<dyn Caller>,
     rendering: Rendering,
-    stop: &'a Stop,
+    stop: &'a StopToken,
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use platform::{ClipId, Code, Desktop, Error, Node, NodeId, Result, Stop, Window};
+use platform::{ClipId, Code, Desktop, Error, Node, NodeId, Result, StopToken, Window};
 use serde::{Deserialize, Serialize};
 
 use crate::lanes::{Lane, Lanes, LanesFolder};
@@ -62,7 +62,7 @@ impl Reservation {
                 == (self.window, self.pid, self.started)
         };
         let Some(window) = desktop.windows()?.into_iter().find(is_it) else { return Ok(true) };
-        let stop = Stop::after(PATIENCE);
+        let stop = StopToken::after(PATIENCE);
         // Where fetches cannot be seen, the field alone tells.
         let field_tells = self.field.is_some() && !desktop.counts_clipboard_reads();
         let is_awaited = self.was_fetched(desktop) == Some(false) && !field_tells;
@@ -103,7 +103,7 @@ impl Reservations {
 
     /// Ends any reservation at the person's word, and says whether there was one.
     pub fn release(&self) -> Result<bool> {
-        let _lane = self.lanes.clipboard(&Stop::after(LANE_WAIT))?;
+        let _lane = self.lanes.clipboard(&StopToken::after(LANE_WAIT))?;
         let was_held = holds_a_reservation(self.lanes.folder());
         match self.current() {
             Ok(Some(reservation)) => drop(self.end(&reservation)?),
@@ -114,7 +114,7 @@ impl Reservations {
     }
 
     /// The clipboard's lane, unless an earlier paste still needs the clipboard.
-    pub(crate) fn claim(&self, stop: &Stop) -> Result<Lane> {
+    pub(crate) fn claim(&self, stop: &StopToken) -> Result<Lane> {
         let lane =
             self.lanes.clipboard(&stop.within(LANE_WAIT)).map_err(|error| match stop.check() {
                 Ok(()) if error.code == Code::Timeout => Code::ClipboardReserved.into(),
@@ -150,7 +150,9 @@ impl Reservations {
         let this = self.clone();
         let work = move || {
             let resolve = || {
-                this.lanes.clipboard(&Stop::after(6 * LANE_WAIT)).and_then(|_lane| this.resolve())
+                this.lanes
+                    .clipboard(&StopToken::after(6 * LANE_WAIT))
+                    .and_then(|_lane| this.resolve())
             };
             while !this.is_left.load(Ordering::Relaxed) && resolve() == Ok(false) {
                 std::thread::sleep(WATCH_GAP);

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
-use platform::Stop;
+use platform::StopToken;
 use protocol::{Code, Error};
 
 pub const MAX_CALLS_PER_CONNECTION: usize = 64;
@@ -22,7 +22,7 @@ pub struct CallId {
 }
 
 struct Running {
-    stop: Stop,
+    stop: StopToken,
     read_only: bool,
     agent: String,
 }
@@ -48,7 +48,7 @@ impl Calls {
     pub fn admit(
         &self,
         call: CallId,
-        stop: Stop,
+        stop: StopToken,
         read_only: bool,
         agent: &str,
     ) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::Stop;
+use platform::StopToken;
 use protocol::peer::Peer;
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Effect, Error, Outcome, Reply, Tool};
@@ -116,8 +116,8 @@ impl Connection {
             ToHost::Status { id } => {
                 self.send(&ToClient::Status { id, status: server.status(&self.agent) });
             }
-            ToHost::Chore { id, chore } => {
-                self.send(&ToClient::Done { id, result: server.do_chore(&chore)? });
+            ToHost::AdminRequest { id, request } => {
+                self.send(&ToClient::Done { id, result: server.run_admin_request(&request)? });
             }
             ToHost::Stop if server.embedder().is_some() => {
                 return Err(Error::new(
@@ -152,9 +152,9 @@ impl Connection {
         self.server.approve(&self.agent, !only_reads)?;
         #[cfg(target_os = "linux")]
         self.server.accessibility.keep_on(&self.server);
-        let stop = Stop::after(config.deadline);
+        let stop = StopToken::after(config.deadline);
         calls.admit(self.call_id(id), stop.clone(), only_reads, oversight.shown_name())?;
-        self.server.news.ring();
+        self.server.news.notify();
         let (connection, oversight) = (self.clone(), oversight.clone());
         let thread = std::thread::Builder::new().name(call.tool.short_name().into());
         thread.spawn(move || connection.run(id, call, &oversight, &stop)).map(drop).map_err(
@@ -166,7 +166,7 @@ impl Connection {
         )
     }
 
-    fn run(&self, id: u64, call: Call, oversight: &Arc<Oversight>, stop: &Stop) {
+    fn run(&self, id: u64, call: Call, oversight: &Arc<Oversight>, stop: &StopToken) {
         let Server { calls, backend, .. } = &*self.server;
         let reply = catch_unwind(AssertUnwindSafe(|| backend.call(oversight.clone(), call, stop)))
             .unwrap_or_else(|panic| after_panic(oversight.effect, &*panic));

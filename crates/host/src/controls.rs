@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use platform::Bell;
+use platform::Notifier;
 use protocol::{Code, Error};
 
 use crate::activity::{Entry, RECENT};
@@ -41,18 +41,18 @@ impl Controls {
     }
 
     /// Rings when the view may have changed, except for an agent that stops being active.
-    pub fn news(&self) -> &Bell {
+    pub fn news(&self) -> &Notifier {
         &self.0.news
     }
 
     pub fn set_paused(&self, paused: bool) -> Result<(), Error> {
-        self.signs()?.set_paused(paused).inspect(|()| self.news().ring())
+        self.signs()?.set_paused(paused).inspect(|()| self.news().notify())
     }
 
     /// Without an answer, the agent is forgotten.
     pub fn decide(&self, agent: &Agent, answer: Option<Answer>) -> Result<(), Error> {
         let decide = |grants: &mut Grants| grants.decide(agent, answer);
-        Grants::change(&self.0.config.state, decide).inspect(|()| self.news().ring())
+        Grants::change(&self.0.config.state, decide).inspect(|()| self.news().notify())
     }
 
     /// Keeps the agents of all hosts away from the tray item, until the result is dropped.

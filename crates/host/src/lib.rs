@@ -6,11 +6,11 @@
 #[cfg(target_os = "linux")]
 pub mod accessibility;
 pub mod activity;
+mod admin;
 mod admission;
 mod agent;
 mod backend;
 mod calls;
-mod chores;
 mod config;
 mod connection;
 mod consent;
@@ -33,15 +33,15 @@ mod tests;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+pub use admin::run_admin_request;
 pub use agent::Agent;
 #[cfg(target_os = "linux")]
 pub use backend::system::{compositor_setup, session};
 pub use backend::{holder_main, watchdog_main};
-pub use chores::do_chore;
 pub use config::Config;
 pub use controls::{Controls, View};
 pub use grants::{Answer, Grant, Grants};
-pub use platform::Bell;
+pub use platform::Notifier;
 use protocol::{Code, Error};
 pub use settings::Settings;
 pub use signs::{Held, Sign, Signs};
@@ -77,21 +77,21 @@ impl Host {
 
     fn start_with(
         config: Config,
-        backend: impl FnOnce(Stopper, Bell) -> Result<Box<dyn Backend>, Error>,
+        backend: impl FnOnce(Stopper, Notifier) -> Result<Box<dyn Backend>, Error>,
     ) -> Result<Self, Error> {
         let admission = Admission::of(&config)?;
         #[cfg(target_os = "macos")]
         process::make_room_for_descriptors();
         let (lease, listener) = Lease::take(&config)?;
         let (stopper, stop_asked) = Stopper::new().map_err(cannot_start)?;
-        let changes = Bell::default();
+        let changes = Notifier::default();
         let backend = backend(stopper.clone(), changes.clone())?;
         let server = Arc::new(Server::new(config, admission, lease, backend, stopper));
         Steward::start(server.clone(), changes.clone()).map_err(cannot_start)?;
         let controls = Controls(server.clone());
         let serve = move || {
             server.run(listener, &stop_asked);
-            changes.ring();
+            changes.notify();
         };
         let thread = std::thread::Builder::new().name("accept".into()).spawn(serve);
         Ok(Self { controls, thread: Some(thread.map_err(cannot_start)?) })

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use engine::Caller;
 use parking_lot::Mutex;
-use platform::{Mode, Stop};
+use platform::{Mode, StopToken};
 use protocol::{Code, Effect, Error, Reply, Tool};
 
 use crate::activity::Entry;
@@ -68,7 +68,7 @@ impl Oversight {
             // Where input was sent, its intent stands, and reads as unknown.
             let _ = self.server.activity.record(&entry);
         }
-        self.server.news.ring();
+        self.server.news.notify();
     }
 
     fn signs(&self) -> Result<Signs, Error> {
@@ -114,7 +114,7 @@ impl Caller for Oversight {
     }
 
     /// Also with `--allow-all`, which is about who may act and not about secrets.
-    fn confirm(&self, deed: &str, stop: &Stop) -> Result<(), Error> {
+    fn confirm(&self, deed: &str, stop: &StopToken) -> Result<(), Error> {
         let refusal = |message: &str| Error::new(Code::FillRefused, message);
         let attached = self.server.backend.attached().ok_or(Code::NoDisplay)?;
         let Attached { desktop, signs, .. } = &*attached;
@@ -132,7 +132,7 @@ impl Caller for Oversight {
                 .ok_or_else(|| {
                     refusal("Neither zenity nor kdialog is there to ask the person with.")
                 })?
-                .ask(&**desktop, &question, stop.bell(), &|| patience.check().is_ok()),
+                .ask(&**desktop, &question, stop.notifier(), &|| patience.check().is_ok()),
         };
         match answer {
             Some(Answer::Allow) => Ok(()),

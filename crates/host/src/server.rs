@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::Bell;
+use platform::Notifier;
 use protocol::peer::Peer;
 use protocol::wire::{self, Status, ToClient};
 use protocol::{Code, Error};
@@ -61,7 +61,7 @@ pub struct Server {
     /// The name of the stop key that is in force.
     pub stop_key: Mutex<Option<String>>,
     /// Rings when something that the person sees may have changed.
-    pub news: Bell,
+    pub news: Notifier,
     pub admission: Admission,
     pub socket: PathBuf,
     /// None once the host has given it up.
@@ -116,7 +116,7 @@ impl Server {
             }
         }
         self.calls.drain();
-        self.news.ring();
+        self.news.notify();
         self.backend.close();
         // Clients, and those who came meanwhile, take their connection's end as leave to start a
         // new host, so the lease goes first.

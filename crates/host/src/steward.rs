@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use notify::event::{EventKind, ModifyKind};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use platform::{Bell, Subscription};
+use platform::{Notifier, Subscription};
 use protocol::Error;
 
 use crate::backend::Attached;
@@ -26,7 +26,7 @@ const DELETING_TIME: Duration = Duration::from_millis(100);
 /// Calls never rely on it: they read the files themselves.
 pub struct Steward {
     server: Arc<Server>,
-    changes: Bell,
+    changes: Notifier,
     watcher: Option<RecommendedWatcher>,
     watched: Vec<PathBuf>,
     has_seen_deletion: Arc<AtomicBool>,
@@ -35,9 +35,9 @@ pub struct Steward {
 
 impl Steward {
     /// `changes` must also ring when the back end finds its desktop, and when the host stops.
-    pub fn start(server: Arc<Server>, changes: Bell) -> std::io::Result<()> {
+    pub fn start(server: Arc<Server>, changes: Notifier) -> std::io::Result<()> {
         let has_seen_deletion = Arc::new(AtomicBool::new(false));
-        let (bell, deletion, socket) =
+        let (notifier, deletion, socket) =
             (changes.clone(), has_seen_deletion.clone(), server.socket.clone());
         let hear = move |event: notify::Result<notify::Event>| {
             let Ok(notify::Event { kind, paths, .. }) = event else { return };
@@ -48,20 +48,20 @@ impl Steward {
             let is_move = matches!(kind, EventKind::Modify(ModifyKind::Name(_)));
             if kind.is_remove() || (is_move && !socket.exists()) {
                 deletion.store(true, Ordering::SeqCst);
-                bell.ring();
+                notifier.notify();
             } else if !kind.is_access() && paths.iter().any(|it| matters(it)) {
-                bell.ring();
+                notifier.notify();
             }
         };
         let watcher = notify::recommended_watcher(hear).ok();
         let (watched, stop_key) = (Vec::new(), None);
         let mut steward = Self { server, changes, watcher, watched, has_seen_deletion, stop_key };
         // The stop key works before the first call is served.
-        let mut heard = steward.catch_up();
+        let mut seen_version = steward.catch_up();
         let work = move || {
             while !steward.server.calls.is_draining() {
-                steward.wait(heard);
-                heard = steward.catch_up();
+                steward.wait(seen_version);
+                seen_version = steward.catch_up();
                 if steward.has_seen_deletion.swap(false, Ordering::SeqCst) {
                     steward.restore_files();
                 }
@@ -70,17 +70,17 @@ impl Steward {
         std::thread::Builder::new().name("steward".into()).spawn(work).map(drop)
     }
 
-    fn wait(&self, heard: u64) {
+    fn wait(&self, seen_version: u64) {
         let lacks_key = self.server.stop_key.lock().is_none();
         if lacks_key && self.server.backend.attached().is_some() {
-            self.changes.wait(heard, Instant::now() + STOP_KEY_POLL);
+            self.changes.wait(seen_version, Instant::now() + STOP_KEY_POLL);
         } else {
-            self.changes.wait_long(heard);
+            self.changes.wait_long(seen_version);
         }
     }
 
     fn catch_up(&mut self) -> u64 {
-        let heard = self.changes.rings();
+        let seen_version = self.changes.version();
         self.watch_folders();
         if let Some(attached) = self.server.backend.attached() {
             // Reading the pause also has it remembered, in case its file is deleted.
@@ -93,8 +93,8 @@ impl Steward {
         }
         #[cfg(target_os = "linux")]
         self.server.accessibility.switch_on_once_approved(&self.server);
-        self.server.news.ring();
-        heard
+        self.server.news.notify();
+        seen_version
     }
 
     fn restore_files(&mut self) {
@@ -105,7 +105,7 @@ impl Steward {
             self.watcher.as_mut().map(|watcher| watcher.unwatch(&folder));
         }
         self.watch_folders();
-        self.changes.ring();
+        self.changes.notify();
     }
 
     fn watch_folders(&mut self) {

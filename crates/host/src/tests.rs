@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use client::Client;
 use engine::Caller;
-use platform::Stop;
+use platform::StopToken;
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Error, Outcome, Rendering, Reply, Tool};
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ impl Backend for Scripted {
         None
     }
 
-    fn call(&self, _: Arc<dyn Caller>, call: Call, stop: &Stop) -> Reply {
+    fn call(&self, _: Arc<dyn Caller>, call: Call, stop: &StopToken) -> Reply {
         let _ = self.0.send("started".into());
         if call.arguments == "panic" {
             panic!("on purpose");
@@ -222,7 +222,7 @@ fn a_deleted_socket_or_state_folder_is_made_anew() {
     let served = serve(|_| {});
     let (state, earlier) = (served.state.path(), served.client());
     let await_socket = || {
-        let patience = Stop::after(Duration::from_secs(20));
+        let patience = StopToken::after(Duration::from_secs(20));
         while Client::connect(state).is_err() {
             patience.pause(Duration::from_millis(10)).unwrap();
         }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use platform::{
-    Arrangement, Bell, Borrowed, Chord, Clipboard, Devices, Diagnosis, Display, InputSession,
-    Layout, Mode, Permit, Person, Picture, Point, Process, Rect, Result, Space, Stop, Subscription,
-    Window,
+    Arrangement, Borrowed, Chord, Clipboard, Devices, Diagnosis, Display, InputSession, Layout,
+    Mode, Notifier, Permit, Person, Picture, Point, Process, Rect, Result, Space, StopToken,
+    Subscription, Window,
 };
 
 use crate::action::{Action, Popup};
@@ -33,19 +33,19 @@ pub trait DisplayServer: Send + Sync {
     }
     fn displays(&self) -> Result<Vec<Display>>;
     fn devices(&self) -> Result<Devices>;
-    fn watch(&self, window: Option<&Window>, bell: &Bell) -> Result<Subscription>;
-    fn settle(&self, window: &Window, stop: &Stop) -> Result<()>;
-    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture>;
+    fn watch(&self, window: Option<&Window>, notifier: &Notifier) -> Result<Subscription>;
+    fn settle(&self, window: &Window, stop: &StopToken) -> Result<()>;
+    fn capture_window(&self, window: &Window, stop: &StopToken) -> Result<Picture>;
     fn capture_display(&self, display: &Display) -> Result<Picture>;
     fn toolkit(&self, window: &Window) -> Result<Toolkit>;
     /// For a window that describes no controls, as Chromium's do not.
     fn is_gtks_file_dialog(&self, window: &Window) -> Result<bool>;
     /// Has the app go on drawing and describing a window that is covered.
-    fn uncover(&self, window: &Window, stop: &Stop) -> Result<()>;
+    fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()>;
 
     /// None where input cannot be aimed at one window, as on Wayland.
     fn aiming(&self) -> Option<&dyn Aiming>;
-    fn ping(&self, window: &Window, stop: &Stop) -> Result<()>;
+    fn ping(&self, window: &Window, stop: &StopToken) -> Result<()>;
     /// Whether a dialog that nobody calls modal may be so, which accessibility would go past.
     fn may_be_blocked(&self, window: &Window) -> Result<bool>;
     /// Whether events have a route to a window in the background.
@@ -66,9 +66,9 @@ pub trait DisplayServer: Send + Sync {
     fn ensure_typeable(&self, _window: &Window, _text: &str, _permit: &Permit) -> Result<()> {
         Ok(())
     }
-    fn await_new_windows(&self, stop: &Stop);
+    fn await_new_windows(&self, stop: &StopToken);
     fn person(&self) -> &dyn Person;
-    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>>;
+    fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>>;
     /// This and the next say whether the app showed that it took in every event.
     fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool>;
     fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool>;
@@ -87,7 +87,7 @@ pub trait DisplayServer: Send + Sync {
 /// What a display server allows that takes events for any one window.
 pub trait Aiming {
     /// For a look. None for a window that takes no loan, and in the app that the person is in.
-    fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>>;
+    fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>>;
     /// Whether a look gets no loan because the person is in another window of the app.
     fn must_not_lend(&self, window: &Window) -> Result<bool>;
     /// Until the session ends. In the app that the person is in, it may wait for their pause.
@@ -95,14 +95,14 @@ pub trait Aiming {
         &self,
         window: &Window,
         session: &InputSession,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<()>;
     /// Gives the window the person's focus for an instant, and returns once the app has seen that.
-    fn flash_focus(&self, window: &Window, stop: &Stop) -> Result<()>;
+    fn flash_focus(&self, window: &Window, stop: &StopToken) -> Result<()>;
     /// The menus that a process has open, outermost first.
     fn popups(&self, pid: u32) -> Result<Vec<Popup>>;
     /// Takes the person's devices from those menus without the app's help, and lowers them.
     fn end_grabs(&self, pid: u32) -> Result<()>;
     /// Whether the number of a process's open menus became a `wanted` one in time.
-    fn await_popups(&self, pid: u32, wanted: &dyn Fn(usize) -> bool, stop: &Stop) -> bool;
+    fn await_popups(&self, pid: u32, wanted: &dyn Fn(usize) -> bool, stop: &StopToken) -> bool;
 }

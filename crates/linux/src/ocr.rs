@@ -4,12 +4,12 @@ use std::io::{self, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use platform::{Code, Error, Picture, Rect, Result, Stop, TextLine};
+use platform::{Code, Error, Picture, Rect, Result, StopToken, TextLine};
 
 /// Tesseract expects print resolution, and misses much of a screen's text at its own size.
 const ZOOM: u32 = 2;
 
-pub fn recognize(picture: &Picture, stop: &Stop) -> Result<Vec<TextLine>> {
+pub fn recognize(picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {
     let mut child = Command::new("tesseract")
         .args(["stdin", "stdout", "--psm", "11", "tsv"])
         .env("OMP_THREAD_LIMIT", "1")
@@ -30,7 +30,8 @@ pub fn recognize(picture: &Picture, stop: &Stop) -> Result<Vec<TextLine>> {
 /// Runs it on a blank picture, which also shows that its language data is there.
 pub fn diagnose() -> Result<String> {
     let blank = Picture { width: 16, height: 16, bgrx: vec![u8::MAX; 16 * 16 * 4] };
-    recognize(&blank, &Stop::after(Duration::from_secs(10))).map(|_| "tesseract runs".to_owned())
+    recognize(&blank, &StopToken::after(Duration::from_secs(10)))
+        .map(|_| "tesseract runs".to_owned())
 }
 
 fn failed(error: io::Error) -> Error {
@@ -42,7 +43,7 @@ fn failed(error: io::Error) -> Error {
 }
 
 /// Feeds the child and reads its answer, or kills it when the call ends first.
-fn exchange(child: &mut Child, image: &[u8], stop: &Stop) -> Result<io::Result<String>> {
+fn exchange(child: &mut Child, image: &[u8], stop: &StopToken) -> Result<io::Result<String>> {
     let pipes = child.stdin.take().zip(child.stdout.take());
     let (sender, answer) = std::sync::mpsc::channel();
     std::thread::scope(|scope| {
@@ -55,7 +56,7 @@ fn exchange(child: &mut Child, image: &[u8], stop: &Stop) -> Result<io::Result<S
                 output.read_to_string(&mut table).map(|_| table)
             };
             let _ = sender.send(talk());
-            stop.bell().ring();
+            stop.notifier().notify();
         });
         stop.wait_for(|| answer.try_recv().ok()).inspect_err(|_| drop(child.kill()))
     })

@@ -22,14 +22,14 @@ use std::time::Duration;
 pub use desktop::Mac;
 #[cfg(target_os = "macos")]
 pub use native::{connect, desktop_identity, mark_of, watchdog_main};
-use platform::{Result, Stop};
+use platform::{Result, StopToken};
 
 /// A key that is true in the Info.plist of an app whose windows and status item no agent may use.
 pub const OWN_APP_KEY: &str = "DesktopToolsHost";
 
 /// Asks until it holds or `limit` has passed. Fails if the question does, or the call ends.
 fn comes_true(
-    stop: &Stop,
+    stop: &StopToken,
     limit: Duration,
     mut holds: impl FnMut() -> Result<bool>,
 ) -> Result<bool> {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use platform::{
-    Bell, Document, Journal, Layout, Picture, Point, Process, Realm, Result, Stop, Subscription,
-    WriteError,
+    Document, Journal, Layout, Notifier, Picture, Point, Process, Realm, Result, StopToken,
+    Subscription, WriteError,
 };
 
 use crate::ax::Element;
@@ -94,7 +94,7 @@ pub trait Workspace {
     fn preference(&self, domain: &str, key: &str) -> Value;
 
     /// Rings when any app starts, ends, hides or becomes active, and for that app's notifications.
-    fn observe(&self, pid: Option<u32>, bell: Bell) -> Subscription;
+    fn observe(&self, pid: Option<u32>, notifier: Notifier) -> Subscription;
 }
 
 /// A display in AppKit's coordinates.
@@ -143,9 +143,9 @@ pub trait WindowServer {
     fn spaces_of(&self, window: u32) -> Value;
 
     /// Asks for that size. The fourth byte of a pixel is its opacity.
-    fn capture(&self, subject: Subject, size: (u32, u32), stop: &Stop) -> Result<Picture>;
+    fn capture(&self, subject: Subject, size: (u32, u32), stop: &StopToken) -> Result<Picture>;
 
-    fn recognize(&self, picture: &Picture, stop: &Stop) -> Result<Vec<Recognized>>;
+    fn recognize(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<Recognized>>;
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -82,7 +82,7 @@ pub trait Launcher {
     /// The program that the person has for such documents.
     fn handler(&self, document: &Document) -> Result<Program>;
 
-    /// This and [`Self::pinned`] make up a dock where the desktop has no [`crate::WholeApps`].
+    /// This and [`Self::pinned`] make up a dock where the desktop has no [`crate::AppControl`].
     fn installed(&self, _bundle_id: &str) -> Option<Installed> {
         None
     }

@@ -1,6 +1,6 @@
 //! Pixels, and the text in them.
 
-use crate::{Code, Display, Error, Rect, Result, Stop, Window};
+use crate::{Code, Display, Error, Rect, Result, StopToken, Window};
 
 /// Rows of 4-byte pixels without padding: blue, green, red and one byte to ignore.
 #[derive(Clone, PartialEq, Eq)]
@@ -40,13 +40,13 @@ pub struct TextLine {
 pub trait Camera {
     /// The window's own pixels, spanning exactly its bounds, however it is covered. Never blank
     /// filler and never another window's: fails with `NO_PICTURE` and the reason instead.
-    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture>;
+    fn capture_window(&self, window: &Window, stop: &StopToken) -> Result<Picture>;
 
     /// The display as the person sees it.
     fn capture_display(&self, display: &Display) -> Result<Picture>;
 
     /// Lines in reading order, or `OCR_UNAVAILABLE`.
-    fn recognize_text(&self, picture: &Picture, stop: &Stop) -> Result<Vec<TextLine>>;
+    fn recognize_text(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>>;
 }
 
 #[cfg(test)]

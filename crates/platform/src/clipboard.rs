@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
-use crate::{Permit, Result, Stop};
+use crate::{Permit, Result, StopToken};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clip {
@@ -28,7 +28,7 @@ pub type ClipId = u64;
 /// What is written stays on the clipboard when the host ends.
 pub trait Clipboard {
     /// None when it holds nothing of that kind.
-    fn read_clipboard(&self, format: ClipFormat, stop: &Stop) -> Result<Option<Clip>>;
+    fn read_clipboard(&self, format: ClipFormat, stop: &StopToken) -> Result<Option<Clip>>;
 
     /// Rises whenever something is copied.
     fn clipboard_changes(&self) -> u64;

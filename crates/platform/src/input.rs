@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::{
     Arrangement, Borrowed, Chord, Direction, InputSession, Modifier, Node, Permit, Point, Result,
-    Stop, Window,
+    StopToken, Window,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,20 +157,25 @@ pub trait Input {
     /// Returns once the app has worked through what was sent to it so far, or fails with
     /// `APP_NOT_RESPONDING` when `stop` reaches its deadline first. An app that cannot be asked
     /// counts as answering unless its process is stopped.
-    fn ping(&self, window: &Window, stop: &Stop) -> Result<()>;
+    fn ping(&self, window: &Window, stop: &StopToken) -> Result<()>;
 
     /// Returns once every window that the app has asked to show is listed. For after a receipt.
-    fn await_new_windows(&self, _window: &Window, _stop: &Stop) {}
+    fn await_new_windows(&self, _window: &Window, _stop: &StopToken) {}
 
     /// Fails if the gesture is sure to be refused for want of a route.
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()>;
 
     /// Raises and focuses the window. Only [`InputSession`] calls it, and gives the focus back.
-    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>>;
+    fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>>;
 
     /// Has [`crate::Accessibility::focus`] tell the truth about the window until the session ends,
     /// with whatever that takes in the session's mode. For before keys, and never for a look.
-    fn reveal_focus(&self, _window: &Window, _session: &InputSession, _stop: &Stop) -> Result<()> {
+    fn reveal_focus(
+        &self,
+        _window: &Window,
+        _session: &InputSession,
+        _stop: &StopToken,
+    ) -> Result<()> {
         Ok(())
     }
 

@@ -3,25 +3,26 @@
 //! A back end lists, reads, captures and sends. It knows no tool, snapshot or consent. Whatever
 //! it sends goes through the sending layer, which starts at [`Sender`].
 //!
-//! Every method blocks, and is called from many threads at once. One that takes a [`Stop`] returns
+//! Every method blocks, and is called from many threads at once. One that takes a [`StopToken`] returns
 //! soon after it fires. None lets a frozen app delay a call about another app. All coordinates are
 //! global desktop points.
 
 mod aiming;
+mod app_control;
 mod apps;
 mod capture;
 mod clipboard;
 mod input;
 mod person;
+mod security;
 mod sending;
-mod sentry;
 mod shell;
 mod stop;
 mod tree;
-mod whole_apps;
 mod windows;
 
 pub use aiming::*;
+pub use app_control::*;
 pub use apps::*;
 pub use capture::*;
 pub use clipboard::*;
@@ -30,12 +31,11 @@ pub use person::*;
 pub use protocol::args::Direction;
 pub use protocol::results::Restoration;
 pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role};
+pub use security::*;
 pub use sending::*;
-pub use sentry::*;
 pub use shell::*;
 pub use stop::*;
 pub use tree::*;
-pub use whole_apps::*;
 pub use windows::*;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -51,7 +51,7 @@ pub trait Desktop:
     + Launcher
     + Clipboard
     + Shell
-    + Sentry
+    + SecurityState
     + Send
     + Sync
 {
@@ -71,7 +71,7 @@ pub trait Desktop:
     fn diagnose(&self) -> Vec<Diagnosis>;
 
     /// Without it, the engine treats an app as the sum of its windows.
-    fn whole_apps(&self) -> Option<&dyn WholeApps> {
+    fn app_control(&self) -> Option<&dyn AppControl> {
         None
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::{Bell, Process, Restoration, Result, Stop, Subscription, Window, WindowId};
+use crate::{Notifier, Process, Restoration, Result, StopToken, Subscription, Window, WindowId};
 
 /// The person's own input. Nothing that any host sends is in it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,10 +69,10 @@ pub trait Person {
 
     /// Raises and focuses it, and says whether that happened before `stop` ended. False, with
     /// nothing done, while an overview or the like has the keyboard.
-    fn give_focus(&self, holder: FocusHolder, stop: &Stop) -> Result<bool>;
+    fn give_focus(&self, holder: FocusHolder, stop: &StopToken) -> Result<bool>;
 
-    /// Rings `bell` when the focus or the order of windows changes. None where nothing tells of that.
-    fn watch_focus(&self, _bell: &Bell) -> Option<Subscription> {
+    /// Rings `notifier` when the focus or the order of windows changes. None where nothing tells of that.
+    fn watch_focus(&self, _notifier: &Notifier) -> Option<Subscription> {
         None
     }
 

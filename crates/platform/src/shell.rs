@@ -63,7 +63,7 @@ pub struct Layout {
 
 /// Something done to the desktop, and not to one window.
 #[derive(Clone, Debug)]
-pub enum Errand<'a> {
+pub enum ShellCommand<'a> {
     SwitchSpace(u32),
     /// By its index in [`Shell::layouts`].
     SelectLayout(usize),
@@ -110,5 +110,5 @@ pub trait Shell {
     fn reveal_password(&self, password: &StoredPassword) -> Result<String>;
 
     /// Returns once whoever was asked has taken the request, which shows nothing of its effect.
-    fn run_errand(&self, errand: &Errand, permit: &Permit) -> Result<()>;
+    fn run_shell_command(&self, command: &ShellCommand, permit: &Permit) -> Result<()>;
 }

@@ -10,50 +10,54 @@ use crate::{Code, Result};
 
 /// Wakes waiters. It counts its rings, so that none is lost between a check and the wait after it.
 #[derive(Clone, Debug, Default)]
-pub struct Bell(Arc<(Mutex<u64>, Condvar, Option<Bell>)>);
+pub struct Notifier(Arc<(Mutex<u64>, Condvar, Option<Notifier>)>);
 
-impl Bell {
+impl Notifier {
     /// A bell with a count of its own, whose rings also ring this one.
     #[must_use]
     pub fn branch(&self) -> Self {
         Self(Arc::new((Mutex::new(0), Condvar::new(), Some(self.clone()))))
     }
 
-    pub fn ring(&self) {
-        let (rings, waiters, trunk) = &*self.0;
-        *rings.lock() += 1;
+    pub fn notify(&self) {
+        let (version, waiters, trunk) = &*self.0;
+        *version.lock() += 1;
         waiters.notify_all();
-        trunk.iter().for_each(Bell::ring);
+        trunk.iter().for_each(Notifier::notify);
     }
 
-    pub fn rings(&self) -> u64 {
+    pub fn version(&self) -> u64 {
         *self.0.0.lock()
     }
 
-    /// Waits for a ring after the first `heard`, and says whether one came before `until`.
-    pub fn wait(&self, heard: u64, until: Instant) -> bool {
-        let mut rings = self.0.0.lock();
-        self.0.1.wait_while_until(&mut rings, |rings| *rings == heard, until);
-        *rings != heard
+    /// Waits for a ring after the first `seen_version`, and says whether one came before `until`.
+    pub fn wait(&self, seen_version: u64, until: Instant) -> bool {
+        let mut version = self.0.0.lock();
+        self.0.1.wait_while_until(&mut version, |version| *version == seen_version, until);
+        *version != seen_version
     }
 
-    /// Waits for a ring after the first `heard`, however long that takes.
-    pub fn wait_long(&self, heard: u64) {
-        self.0.1.wait_while(&mut self.0.0.lock(), |rings| *rings == heard);
+    /// Waits for a ring after the first `seen_version`, however long that takes.
+    pub fn wait_long(&self, seen_version: u64) {
+        self.0.1.wait_while(&mut self.0.0.lock(), |version| *version == seen_version);
     }
 }
 
 /// Travels with one call. Clones share the cancellation.
 #[derive(Clone)]
-pub struct Stop {
+pub struct StopToken {
     deadline: Instant,
     cancelled: Arc<AtomicBool>,
-    bell: Bell,
+    notifier: Notifier,
 }
 
-impl Stop {
+impl StopToken {
     pub fn after(limit: Duration) -> Self {
-        Self { deadline: Instant::now() + limit, cancelled: Arc::default(), bell: Bell::default() }
+        Self {
+            deadline: Instant::now() + limit,
+            cancelled: Arc::default(),
+            notifier: Notifier::default(),
+        }
     }
 
     /// The same call, with a deadline at most `limit` from now.
@@ -64,7 +68,7 @@ impl Stop {
 
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::SeqCst);
-        self.bell.ring();
+        self.notifier.notify();
     }
 
     pub fn deadline(&self) -> Instant {
@@ -83,19 +87,19 @@ impl Stop {
     }
 
     /// Rung by a cancel, and by whatever this call has asked to be told about.
-    pub fn bell(&self) -> &Bell {
-        &self.bell
+    pub fn notifier(&self) -> &Notifier {
+        &self.notifier
     }
 
     /// Asks `ready` now and after each ring, until it gives a value or the call should end.
     pub fn wait_for<T>(&self, mut ready: impl FnMut() -> Option<T>) -> Result<T> {
         loop {
-            let heard = self.bell.rings();
+            let seen_version = self.notifier.version();
             if let Some(value) = ready() {
                 return Ok(value);
             }
             self.check()?;
-            self.bell.wait(heard, self.deadline);
+            self.notifier.wait(seen_version, self.deadline);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Rect, Result, Role, Stop, Window};
+use crate::{Rect, Result, Role, StopToken, Window};
 
 /// The back end's name for a control: the same for the control's life, and enough to find it again.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -155,41 +155,52 @@ pub struct Tree {
 /// `NO_ACCESSIBILITY_TREE` and the reason when the window has none, and with `ELEMENT_NOT_FOUND`
 /// when the control that they name is gone or hidden.
 pub trait Accessibility {
-    fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree>;
+    fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree>;
 
     /// One control as it is now, from the app and not from a cache, with its whole value. Role and
     /// label are worked out exactly as in `read`.
-    fn probe(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Node>;
+    fn probe(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Node>;
 
     /// As `probe` for each, but without `selection`. Controls that lie close together can share work.
-    fn probe_all(&self, window: &Window, nodes: &[NodeId], stop: &Stop) -> Result<Vec<Node>> {
+    fn probe_all(&self, window: &Window, nodes: &[NodeId], stop: &StopToken) -> Result<Vec<Node>> {
         nodes.iter().map(|node| self.probe(window, node, stop)).collect()
     }
 
     /// The control that keys sent to this window would reach, also while the window is inactive.
-    fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>>;
+    fn focus(&self, window: &Window, stop: &StopToken) -> Result<Option<NodeId>>;
 
     /// The menus that the window has open, outermost first, each as its items. A menu is a popup
     /// that takes the pointer or keyboard until it is dismissed, such as a context menu or a combo
     /// box's list. One that describes nothing has no items. An item that opens a submenu has the
     /// role `Menu`. Cheap when none is open.
-    fn open_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>>;
+    fn open_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>>;
 
     /// The menu bar's menus and their items, depth first from depth 0, without opening any. A menu
     /// that is filled only as it opens has no items, and counts as unread. Empty without a menu bar.
-    fn menu_bar(&self, window: &Window, stop: &Stop) -> Result<Tree>;
+    fn menu_bar(&self, window: &Window, stop: &StopToken) -> Result<Tree>;
 
     /// Some rows of a table, tree or list, in view or not.
-    fn table(&self, window: &Window, table: &NodeId, rows: &Rows, stop: &Stop) -> Result<Table>;
+    fn table(
+        &self,
+        window: &Window,
+        table: &NodeId,
+        rows: &Rows,
+        stop: &StopToken,
+    ) -> Result<Table>;
 
     /// None for a control without text of its own.
-    fn text(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Text>>;
+    fn text(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Text>>;
 
-    fn scale(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Scale>>;
+    fn scale(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Scale>>;
 
     /// The URL of the innermost page that holds the control.
-    fn page_address(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<String>>;
+    fn page_address(
+        &self,
+        window: &Window,
+        node: &NodeId,
+        stop: &StopToken,
+    ) -> Result<Option<String>>;
 
     /// What is entered in a file dialog as its name or path, or empty if it does not say. None for any other window.
-    fn chosen_file(&self, window: &Window, stop: &Stop) -> Result<Option<String>>;
+    fn chosen_file(&self, window: &Window, stop: &StopToken) -> Result<Option<String>>;
 }

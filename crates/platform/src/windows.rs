@@ -1,6 +1,6 @@
 //! What is on the desktop, and news of its changes.
 
-use crate::{App, Bell, Point, Process, Rect, Result, Stop};
+use crate::{App, Notifier, Point, Process, Rect, Result, StopToken};
 
 pub type WindowId = u64;
 
@@ -112,11 +112,11 @@ pub trait Inventory {
 pub type Subscription = Box<dyn Send>;
 
 pub trait Changes {
-    /// Rings `bell` when a window opens, closes, moves, or changes its title or focus, and when the
+    /// Rings `notifier` when a window opens, closes, moves, or changes its title or focus, and when the
     /// content of `window` may have changed. Spare rings do no harm.
-    fn watch(&self, window: Option<&Window>, bell: Bell) -> Result<Subscription>;
+    fn watch(&self, window: Option<&Window>, notifier: Notifier) -> Result<Subscription>;
 
     /// Returns when the window's tree and pixels show the effect of the input just sent, judged by
     /// evidence and within a short bound.
-    fn settle(&self, window: &Window, stop: &Stop);
+    fn settle(&self, window: &Window, stop: &StopToken);
 }

@@ -81,6 +81,19 @@ impl Reply {
         Self { outcome: Some(outcome), data, outline: None, image: None }
     }
 
+    /// The error of a failed read, or of an action that is not `completed`.
+    pub fn error(&self) -> Option<Error> {
+        let holder = if self.outcome.is_some() { &self.data["action"] } else { &self.data };
+        Error::deserialize(&holder["error"]).ok()
+    }
+
+    /// Adds `call_id` to the reply of a call that failed, so that it can be found in the logs.
+    pub fn identify_failure(&mut self, call_id: &str) {
+        if self.is_error() {
+            self.data["call_id"] = call_id.into();
+        }
+    }
+
     pub fn is_error(&self) -> bool {
         self.outcome.map_or_else(
             || self.data.get("error").is_some(),

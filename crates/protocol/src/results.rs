@@ -269,12 +269,12 @@ impl Action {
 
     /// Makes it `unknown` for good: part of it is known not to have happened, whatever else shows.
     pub fn cut_short(&mut self, error: Error) {
-        self.doubt(error);
+        self.mark_unknown(error);
         self.details.is_cut_short = true;
     }
 
     /// Makes it `unknown`. The error's usual hint may invite another try, which is not safe now.
-    pub fn doubt(&mut self, mut error: Error) {
+    pub fn mark_unknown(&mut self, mut error: Error) {
         const WARNING: &str = "Do not repeat";
         let has_own_advice = matches!(error.code, Code::MenuItemNotFound | Code::LaunchFailed);
         if !error.hint.starts_with(WARNING) && !has_own_advice {

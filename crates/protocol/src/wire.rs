@@ -42,9 +42,11 @@ pub enum ToHost {
     Status {
         id: u64,
     },
-    Chore {
+    #[serde(rename = "chore")]
+    AdminRequest {
         id: u64,
-        chore: Chore,
+        #[serde(rename = "chore")]
+        request: AdminRequest,
     },
     /// Answered by closing the connection, once another host may start.
     Stop,
@@ -115,7 +117,7 @@ pub struct Permissions {
 /// Work for one of the person's commands, which needs the host's permissions and no approval.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Chore {
+pub enum AdminRequest {
     /// Gives a list of [`Finding`]s.
     Diagnose,
     /// Says whether the clipboard was reserved.

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::ValueEnum;
 use macos::permissions::{self, Permission};
 use protocol::Error;
-use protocol::wire::Chore;
+use protocol::wire::AdminRequest;
 
 use crate::{note, system};
 
@@ -30,8 +30,8 @@ impl From<Name> for Permission {
 pub fn run(name: Option<Name>) -> Result<ExitCode, Error> {
     let mut lacks_any = false;
     for permission in name.map_or(Permission::ALL.into(), |name| vec![name.into()]) {
-        let chore = Chore::RequestPermission { permission: permission.key().to_owned() };
-        if system::do_chore(chore)? == true {
+        let request = AdminRequest::RequestPermission { permission: permission.key().to_owned() };
+        if system::run_admin_request(request)? == true {
             note(format_args!("{} is granted.", permission.title()));
             continue;
         }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use host::Controls;
 use host::session::Session;
-use protocol::wire::{self, Chore, Finding};
+use protocol::wire::{self, AdminRequest, Finding};
 use protocol::{Code, Error};
 use serde_json::Value;
 
@@ -85,8 +85,8 @@ fn without_desktop(cause: &Error) -> Error {
 }
 
 /// Any process of the session can do it, so no host needs to run.
-pub fn do_chore(chore: Chore) -> Result<Value, Error> {
-    host::do_chore(&chore)
+pub fn run_admin_request(request: AdminRequest) -> Result<Value, Error> {
+    host::run_admin_request(&request)
 }
 
 pub fn offers_private_desktops() -> Result<(), Error> {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use client::Client;
 use host::{Config, Controls};
-use protocol::wire::{self, Chore, Finding};
+use protocol::wire::{self, AdminRequest, Finding};
 use protocol::{Code, Error};
 use serde_json::Value;
 
@@ -87,10 +87,10 @@ pub fn connect_for_call() -> Result<Client, Error> {
 
 /// The permissions are the host's. With neither a host nor an app they would be our terminal's,
 /// which this process has too.
-pub fn do_chore(chore: Chore) -> Result<Value, Error> {
+pub fn run_admin_request(request: AdminRequest) -> Result<Value, Error> {
     match connect_for_call() {
-        Err(error) if error == bundle::missing() => host::do_chore(&chore),
-        reached => reached?.do_chore(chore),
+        Err(error) if error == bundle::missing() => host::run_admin_request(&request),
+        reached => reached?.run_admin_request(request),
     }
 }
 

@@ -28,9 +28,9 @@ pub fn show(controls: Controls) {
 /// Calls `update` now and whenever the view may have changed, until it gives nothing.
 /// It says whether an agent is active.
 fn follow(controls: &Controls, update: impl Fn() -> Option<bool>) -> Option<()> {
-    let (news, never) = (controls.news(), host::Bell::default());
+    let (news, never) = (controls.news(), host::Notifier::default());
     loop {
-        let heard = news.rings();
+        let heard = news.version();
         if update()? {
             never.wait(0, Instant::now() + PACE);
         } else {

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use platform::{
-    AppErrand, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Node, Pause, Receipt,
-    Result, Role, Stop, Window,
+    AppCommand, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Node, Pause, Receipt,
+    Result, Role, StopToken, Window,
 };
 use protocol::results::{Action, ContextMenu, MenuItem, flag};
 
-use super::errand::app_errand;
+use super::command::send_app_command;
+use super::locks::{ActionLocks, desktop_lane};
 use super::menu_path::{descend, refuse_disabled, refuse_menu};
-use super::turn::{Turn, desktop_lane};
 use crate::Call;
 use crate::condition::poll;
 use crate::guard::Permission;
@@ -49,13 +49,13 @@ trait OpenMenus {
 /// Fails if it cannot close that.
 pub fn visit(
     call: &Call,
-    turn: &Turn,
+    locks: &ActionLocks,
     window: &Window,
     plan: &MenuPlan,
     action: &mut Action,
 ) -> Result<()> {
-    follow(call, Some(window), &WindowMenus { call, turn, window }, plan, action);
-    match close(call.desktop, turn.session(), window, CLOSING) {
+    follow(call, Some(window), &WindowMenus { call, locks, window }, plan, action);
+    match close(call.desktop, locks.session(), window, CLOSING) {
         // Only the person's own keyboard can reach it.
         Err(error) if error.code == Code::ForegroundRequired => {
             let _lane = desktop_lane(call)?;
@@ -66,11 +66,17 @@ pub fn visit(
 }
 
 /// As [`visit`], for the menu of a status item, a dock item or a menu bar at that address.
-pub fn visit_shown(call: &Call, turn: &Turn, address: &str, path: &[String], action: &mut Action) {
-    let Some(apps) = call.desktop.whole_apps() else { return };
-    let (session, plan) = (turn.session(), MenuPlan { likely: true, path: path.to_vec() });
+pub fn visit_shown(
+    call: &Call,
+    locks: &ActionLocks,
+    address: &str,
+    path: &[String],
+    action: &mut Action,
+) {
+    let Some(apps) = call.desktop.app_control() else { return };
+    let (session, plan) = (locks.session(), MenuPlan { likely: true, path: path.to_vec() });
     follow(call, None, &ShownMenus { call, session, address }, &plan, action);
-    session.let_go(&Stop::after(CLOSING), |permit| apps.dismiss_menu(address, permit));
+    session.let_go(&StopToken::after(CLOSING), |permit| apps.dismiss_menu(address, permit));
 }
 
 /// Closes the window's menus, also after a cancel. An app has `patience` to say whether it has any.
@@ -80,13 +86,13 @@ pub fn close(
     window: &Window,
     patience: Duration,
 ) -> Result<()> {
-    match desktop.open_menus(window, &Stop::after(patience)) {
+    match desktop.open_menus(window, &StopToken::after(patience)) {
         Ok(menus) if !menus.is_empty() => session.note_menu(),
         // The back end may still free the person's keyboard from a frozen app's menu.
         Err(error) if matches!(error.code, Code::AppNotResponding | Code::Timeout) => {}
         _ => return Ok(()),
     }
-    let stop = Stop::after(CLOSING.min(4 * patience));
+    let stop = StopToken::after(CLOSING.min(4 * patience));
     match session.let_go(&stop, |permit| desktop.send(window, &Gesture::CloseMenus, permit)) {
         Delivery::Sent(_) => {
             desktop.settle(window, &stop);
@@ -139,18 +145,18 @@ fn follow(
                 refuse_menu(&trail, below, rest)?;
             }
             let item = trail.last().ok_or(Code::MenuItemNotFound)?;
-            let doubt = menus.pick(item)?;
+            let mark_unknown = menus.pick(item)?;
             if item.role != Role::Menu {
                 action.details.context_menu = None;
-                return Ok(doubt);
+                return Ok(mark_unknown);
             }
-            doubt.map_or(Ok(()), Err)?;
+            mark_unknown.map_or(Ok(()), Err)?;
             rest = &rest[trail.len()..];
             items = after(&items, OPENING)?;
         }
     };
     match walk() {
-        Ok(doubt) => doubt.into_iter().for_each(|error| action.doubt(error)),
+        Ok(mark_unknown) => mark_unknown.into_iter().for_each(|error| action.mark_unknown(error)),
         Err(error) if error.code == Code::MenuItemNotFound => {
             let message = format!("The click was sent, but {}", error.message);
             action.cut_short(Error::new(error.code, message));
@@ -161,26 +167,26 @@ fn follow(
 
 struct WindowMenus<'a> {
     call: &'a Call<'a>,
-    turn: &'a Turn,
+    locks: &'a ActionLocks,
     window: &'a Window,
 }
 
 impl OpenMenus for WindowMenus<'_> {
     fn session(&self) -> &InputSession {
-        self.turn.session()
+        self.locks.session()
     }
 
     fn innermost(&self) -> Option<Vec<Node>> {
         let items = self.call.desktop.open_menus(self.window, self.call.stop).ok()?.pop()?;
-        self.turn.session().note_menu();
+        self.locks.session().note_menu();
         Some(items.into_iter().map(|item| Node { depth: 0, ..item }).collect())
     }
 
     fn pick(&self, item: &Node) -> Result<Option<Error>> {
-        let Self { call, turn, window } = *self;
-        turn.session().await_pause(Pause::Everything, call.stop)?;
-        let checks = Permission::new(call, turn.session().mode());
-        match turn.send(call, window, &Gesture::PickMenuItem(Box::new(item.clone())), &checks) {
+        let Self { call, locks, window } = *self;
+        locks.session().await_pause(Pause::Everything, call.stop)?;
+        let checks = Permission::new(call, locks.session().mode());
+        match locks.send(call, window, &Gesture::PickMenuItem(Box::new(item.clone())), &checks) {
             Delivery::Sent(Receipt { acknowledged: true }) => {}
             Delivery::Sent(_) => return Ok(Some(Code::DesktopActionUnverified.into())),
             Delivery::Unanswered(error) => return Ok(Some(error)),
@@ -207,11 +213,11 @@ impl OpenMenus for ShownMenus<'_> {
     }
 
     fn innermost(&self) -> Option<Vec<Node>> {
-        self.call.desktop.whole_apps()?.shown_menu(self.address, self.call.stop).ok()?
+        self.call.desktop.app_control()?.shown_menu(self.address, self.call.stop).ok()?
     }
 
     fn pick(&self, item: &Node) -> Result<Option<Error>> {
-        Ok(app_errand(self.call, self.session, &AppErrand::PickShown(item))?.error)
+        Ok(send_app_command(self.call, self.session, &AppCommand::PickShown(item))?.error)
     }
 }
 

@@ -4,8 +4,9 @@
 //! step can return one.
 
 mod checks;
-mod errand;
+mod command;
 mod expectation;
+mod locks;
 pub mod menu_path;
 mod menus;
 mod read_back;
@@ -13,7 +14,6 @@ mod rechecks;
 mod report;
 pub mod secrets;
 mod sent;
-mod turn;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -24,15 +24,15 @@ use protocol::args::Act;
 use protocol::results::{Action, ActionDetails};
 
 pub use self::checks::{Checked, refuse_blocked};
-pub use self::errand::{app_errand, errand, errand_in, sent};
+pub use self::command::{send_app_command, send_shell_command, send_shell_command_in, sent};
 pub use self::expectation::Expectation;
+pub use self::locks::{ActionLocks, desktop_lane, refuse_frozen};
 pub use self::menus::{MenuPlan, describe as describe_menu, visit_shown as visit_shown_menu};
-pub use self::read_back::{LAG, ReadBack, Wanted, prove, unless};
+pub use self::read_back::{LAG, ReadBack, Wanted, unless, verify};
 use self::rechecks::Rechecks;
 use self::report::Report;
 pub use self::report::reply;
 use self::sent::{Sent, note_ending};
-pub use self::turn::{Turn, desktop_lane, refuse_frozen};
 use crate::snapshot::Snapshot;
 use crate::{Call, guard};
 
@@ -94,9 +94,9 @@ pub fn act_between(
         is_near_tray |= guard::refuse_protected(call, &window.app)?;
     }
     let mut expectation = Expectation::new(call, act.expect.as_ref(), Some(&snapshot.window))?;
-    let mut turn = Turn::take(call, &windows, mode)?;
+    let mut locks = ActionLocks::take(call, &windows, mode)?;
 
-    let session = Arc::clone(turn.session());
+    let session = Arc::clone(locks.session());
     let check = |extent| {
         let checked = Checked::new(call, &snapshot, &session, extent)?;
         let onto =
@@ -156,16 +156,16 @@ pub fn act_between(
         let rechecks = Rechecks::new(call, &session, (&checked, &plan), &check_again);
         onto.iter().for_each(|onto| session.also_reaches(onto.app.process));
         let windows = (&checked.window, onto.as_ref());
-        let delivery = turn.dispatch(call, windows, &plan.gesture, &rechecks)?;
+        let delivery = locks.dispatch(call, windows, &plan.gesture, &rechecks)?;
         let sent = Sent { window: checked.window, plan, delivery, menu_was_open };
         Ok(Dispatch::Sent(Box::new(sent), checked.windows))
     })();
 
     let mut report = match dispatched {
         Ok(Dispatch::Sent(sent, earlier_windows)) => {
-            let (mut report, turn) = sent.conclude(call, turn, expectation);
+            let (mut report, locks) = sent.conclude(call, locks, expectation);
             report.earlier_windows = Some(earlier_windows);
-            return Ok(match turn {
+            return Ok(match locks {
                 Some(_held) => report.with_observation(call, act, &snapshot),
                 None => report.into_reply(None),
             });
@@ -173,17 +173,17 @@ pub fn act_between(
         Ok(Dispatch::Needless(details)) => {
             let mut action = Action::already_so();
             action.details = *details;
-            note_ending(turn.release_desktop(), &mut action);
+            note_ending(locks.release_desktop(), &mut action);
             let waited = expectation.map(|it| it.judge(call, &mut action));
             Report { expectation: waited, ..Report::new(action) }
         }
         Err(error) => Report { expectation: unmet, ..Report::refusal(error) },
     };
-    let ending = turn.release_desktop();
+    let ending = locks.release_desktop();
     if ending.took_keys {
         // Nothing of ours has left, but the window may no longer be as the agent saw it.
-        let _ = turn.spend(call, &snapshot.window);
-        turn.landed();
+        let _ = locks.spend(call, &snapshot.window);
+        locks.landed();
     }
     note_ending(ending, &mut report.action);
     Ok(report.with_observation(call, act, &snapshot))

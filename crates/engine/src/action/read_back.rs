@@ -56,8 +56,8 @@ impl ReadBack {
             // A field that held the text already says nothing about the input.
             Ok(Some(())) if !changed && action.outcome != Outcome::Completed => {}
             Ok(Some(())) => action.complete(Evidence::ReadBack),
-            Ok(None) => action.doubt(self.unverified.into()),
-            Err(error) => action.doubt(error),
+            Ok(None) => action.mark_unknown(self.unverified.into()),
+            Err(error) => action.mark_unknown(error),
         }
     }
 
@@ -74,7 +74,7 @@ impl ReadBack {
 }
 
 /// Makes the action `completed` if `holds` comes true in time, and else `unknown`.
-pub fn prove(
+pub fn verify(
     call: &Call,
     window: Option<&Window>,
     action: &mut Action,
@@ -83,12 +83,12 @@ pub fn prove(
 ) {
     match poll(call, window, patience, || holds().then_some(())) {
         Ok(Some(())) => action.complete(Evidence::ReadBack),
-        Ok(None) => action.doubt(unverified),
-        Err(error) => action.doubt(error),
+        Ok(None) => action.mark_unknown(unverified),
+        Err(error) => action.mark_unknown(error),
     }
 }
 
-/// The usual second part of [`prove`].
+/// The usual second part of [`verify`].
 pub fn unless(message: &str) -> (Duration, Error) {
     (LAG, Error::new(Code::DesktopActionUnverified, message))
 }

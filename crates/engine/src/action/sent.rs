@@ -4,14 +4,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use platform::{
-    Code, Delivery, Desktop, Ending, Error, InputSession, Receipt, Result, Stop, Window,
+    Code, Delivery, Desktop, Ending, Error, InputSession, Receipt, Result, StopToken, Window,
 };
 use protocol::results::Action;
 use protocol::{Evidence, Outcome};
 
 use super::checks::PATIENCE;
 use super::report::Report;
-use super::{Expectation, Plan, Turn, menus};
+use super::{ActionLocks, Expectation, Plan, menus};
 use crate::Call;
 use crate::inventory::refreshed;
 
@@ -34,21 +34,22 @@ impl Sent {
     pub fn conclude(
         self,
         call: &Call,
-        mut turn: Turn,
+        mut locks: ActionLocks,
         expectation: Option<Expectation>,
-    ) -> (Report, Option<Turn>) {
+    ) -> (Report, Option<ActionLocks>) {
         let Self { window, mut plan, delivery, menu_was_open } = self;
         let mut landed = matches!(delivery, Delivery::Sent(_)) && call.stop.check().is_ok();
         let mut action = verdict(call, &plan, delivery);
         if landed {
             call.desktop.settle(&window, call.stop);
             if let Some(proof) = plan.proof.take() {
-                let prove = || proof(call, &window, &mut action);
-                let early = yielding(call.desktop, turn.session(), (&window, menu_was_open), prove);
+                let verify = || proof(call, &window, &mut action);
+                let early =
+                    yielding(call.desktop, locks.session(), (&window, menu_was_open), verify);
                 early.into_iter().for_each(|ending| note_ending(ending, &mut action));
             }
             let is_closed = menu_was_open
-                || menus::visit(call, &turn, &window, &plan.menu, &mut action).is_ok();
+                || menus::visit(call, &locks, &window, &plan.menu, &mut action).is_ok();
             // Picking an item is input too, and its receipt may be the one that is overdue.
             landed =
                 is_closed && (plan.menu.path.is_empty() || action.outcome == Outcome::Completed);
@@ -57,7 +58,7 @@ impl Sent {
         }
 
         let tidy = move |desktop: &dyn Desktop, session: &InputSession, window: &Window| {
-            desktop.settle(window, &Stop::after(PATIENCE));
+            desktop.settle(window, &StopToken::after(PATIENCE));
             if !menu_was_open {
                 let _ = menus::close(desktop, session, window, menus::CLOSING);
             }
@@ -65,24 +66,24 @@ impl Sent {
         // A menu must be closed before the person's keys go on, or it would take them.
         let mut behind = if landed { Ok(()) } else { has_caught_up(call, &window) };
         if !landed && behind.is_ok() {
-            tidy(call.desktop, turn.session(), &window);
+            tidy(call.desktop, locks.session(), &window);
         } else if !landed && !menu_was_open {
-            let _ = menus::close(call.desktop, turn.session(), &window, BRIEF_LOOK);
+            let _ = menus::close(call.desktop, locks.session(), &window, BRIEF_LOOK);
         }
-        note_ending(turn.release_desktop(), &mut action);
+        note_ending(locks.release_desktop(), &mut action);
         let waited = expectation.map(|it| it.judge(call, &mut action));
         if behind.is_err() && waited.is_some() {
             behind = has_caught_up(call, &window);
-            behind.iter().for_each(|()| tidy(call.desktop, turn.session(), &window));
+            behind.iter().for_each(|()| tidy(call.desktop, locks.session(), &window));
         }
         let mut report = Report { expectation: waited, review: plan.review, ..Report::new(action) };
         if let Err(error) = behind {
             report.action.details.observation_error = Some(error);
-            turn.linger(call, window, tidy);
+            locks.linger(call, window, tidy);
             return (report, None);
         }
-        turn.landed();
-        (report, Some(turn))
+        locks.landed();
+        (report, Some(locks))
     }
 }
 
@@ -146,9 +147,14 @@ fn verdict(call: &Call, plan: &Plan, delivery: Delivery<Receipt>) -> Action {
     match delivery {
         Delivery::Sent(receipt) => {
             let unverified = (!receipt.acknowledged).then(|| Code::DesktopActionUnverified.into());
-            call.stop.check().err().or(unverified).into_iter().for_each(|it| action.doubt(it));
+            call.stop
+                .check()
+                .err()
+                .or(unverified)
+                .into_iter()
+                .for_each(|it| action.mark_unknown(it));
         }
-        Delivery::Unanswered(error) => action.doubt(error),
+        Delivery::Unanswered(error) => action.mark_unknown(error),
         Delivery::NotSent(error) => action.cut_short(error),
         Delivery::CutShort { error, keys_sent } => {
             let requested = action.details.keys_requested;

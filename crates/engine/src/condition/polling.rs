@@ -19,7 +19,7 @@ pub fn poll<T>(
     mut ask: impl FnMut() -> Option<T>,
 ) -> Result<Option<T>> {
     let end = Instant::now() + timeout;
-    let bell = call.stop.bell();
+    let notifier = call.stop.notifier();
     let (mut subscription, mut gap) = (None, FIRST_GAP);
     loop {
         let asked = Instant::now();
@@ -33,17 +33,17 @@ pub fn poll<T>(
         }
         // Most questions are answered the first time, and need no subscription. Our own bell is
         // also rung by the back end while it answers, so news is counted on one of its own.
-        let (news, heard, _) = subscription.get_or_insert_with(|| {
-            let news = bell.branch();
+        let (news, seen_version, _) = subscription.get_or_insert_with(|| {
+            let news = notifier.branch();
             let watch = call.desktop.watch(window, news.clone());
-            news.ring();
+            news.notify();
             (news, 0, watch)
         });
         // A window that animates must not be kept busy with questions.
         call.stop.pause((now - asked).max(SHORTEST_REST).min(end - now))?;
         let patience = call.stop.within(gap.min(end.saturating_duration_since(Instant::now())));
-        let _quiet = patience.wait_for(|| (news.rings() != *heard).then_some(()));
-        *heard = news.rings();
+        let _quiet = patience.wait_for(|| (news.version() != *seen_version).then_some(()));
+        *seen_version = news.version();
         gap = (gap * 3 / 2).min(LONGEST_GAP);
     }
 }

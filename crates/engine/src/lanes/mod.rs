@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use platform::{Code, Desktop, Error, Process, Result, Stop, Window};
+use platform::{Code, Desktop, Error, Process, Result, StopToken, Window};
 
 use self::queue::{Queues, Ticket};
 use self::stamp::StampFile;
@@ -56,22 +56,22 @@ impl Lanes {
     }
 
     /// Waits for the app's lane, as long as `stop` allows.
-    pub fn app(&self, app: Process, stop: &Stop) -> Result<Lane> {
+    pub fn app(&self, app: Process, stop: &StopToken) -> Result<Lane> {
         self.take(&self.file_of(app, "lane"), stop)
     }
 
     /// Waits for the lane of the person's own devices. Take it after any app's.
-    pub fn desktop(&self, stop: &Stop) -> Result<Lane> {
+    pub fn desktop(&self, stop: &StopToken) -> Result<Lane> {
         self.take(&self.folder().join("desktop.lane"), stop)
     }
 
     /// Waits for the clipboard's lane. Take it last.
-    pub fn clipboard(&self, stop: &Stop) -> Result<Lane> {
+    pub fn clipboard(&self, stop: &StopToken) -> Result<Lane> {
         self.take(&self.folder().join("clipboard.lane"), stop)
     }
 
     /// The stamp for a look that starts now, by one who does not hold the lane.
-    pub fn stamp_for_look(&self, window: &Window, stop: &Stop) -> Result<Stamp> {
+    pub fn stamp_for_look(&self, window: &Window, stop: &StopToken) -> Result<Stamp> {
         let stamp = self.stamp_file(window)?.stamp;
         if !stamp.is_in_flight() {
             return Ok(stamp);
@@ -101,14 +101,14 @@ impl Lanes {
         (*self.folder).as_ref()
     }
 
-    fn take(&self, path: &Path, stop: &Stop) -> Result<Lane> {
+    fn take(&self, path: &Path, stop: &StopToken) -> Result<Lane> {
         let _ticket = self.queues.reach_front(path, stop)?;
         // A host that waits holds this, so that a busy one cannot take the lane again ahead of it.
         let _next_in_line = self.lock(&path.with_extension("next"), stop)?;
         Ok(Lane { _lock: self.lock(path, stop)?, _ticket, _folder: Arc::clone(&self.folder) })
     }
 
-    fn lock(&self, path: &Path, stop: &Stop) -> Result<FileLock> {
+    fn lock(&self, path: &Path, stop: &StopToken) -> Result<FileLock> {
         loop {
             let file = File::options().create(true).truncate(false).write(true).open(path);
             let file = file.map_err(|error| self.fault(&error))?;

@@ -5,24 +5,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Bell, Result, Stop};
+use platform::{Notifier, Result, StopToken};
 
 #[derive(Clone, Default)]
-pub struct Queues(Arc<Mutex<HashMap<PathBuf, VecDeque<Arc<Bell>>>>>);
+pub struct Queues(Arc<Mutex<HashMap<PathBuf, VecDeque<Arc<Notifier>>>>>);
 
 /// A place in a lane's queue, which is left when this is dropped.
 pub struct Ticket {
     queues: Queues,
     lane: PathBuf,
-    bell: Arc<Bell>,
+    notifier: Arc<Notifier>,
 }
 
 impl Queues {
     /// Returns when all who asked earlier have left.
-    pub fn reach_front(&self, lane: &Path, stop: &Stop) -> Result<Ticket> {
-        let bell = Arc::new(stop.bell().clone());
-        self.0.lock().entry(lane.to_owned()).or_default().push_back(Arc::clone(&bell));
-        let ticket = Ticket { queues: self.clone(), lane: lane.to_owned(), bell };
+    pub fn reach_front(&self, lane: &Path, stop: &StopToken) -> Result<Ticket> {
+        let notifier = Arc::new(stop.notifier().clone());
+        self.0.lock().entry(lane.to_owned()).or_default().push_back(Arc::clone(&notifier));
+        let ticket = Ticket { queues: self.clone(), lane: lane.to_owned(), notifier };
         stop.wait_for(|| ticket.is_first().then_some(()))?;
         Ok(ticket)
     }
@@ -32,7 +32,7 @@ impl Ticket {
     fn is_first(&self) -> bool {
         let queues = self.queues.0.lock();
         let first = queues.get(&self.lane).and_then(VecDeque::front);
-        first.is_some_and(|first| Arc::ptr_eq(first, &self.bell))
+        first.is_some_and(|first| Arc::ptr_eq(first, &self.notifier))
     }
 }
 
@@ -40,9 +40,9 @@ impl Drop for Ticket {
     fn drop(&mut self) {
         let mut queues = self.queues.0.lock();
         let Some(queue) = queues.get_mut(&self.lane) else { return };
-        queue.retain(|bell| !Arc::ptr_eq(bell, &self.bell));
+        queue.retain(|notifier| !Arc::ptr_eq(notifier, &self.notifier));
         match queue.front() {
-            Some(next) => next.ring(),
+            Some(next) => next.notify(),
             None => drop(queues.remove(&self.lane)),
         }
     }

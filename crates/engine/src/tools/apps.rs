@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use platform::{
-    App, AppChange, AppErrand, Arrangement, Code, Errand, Error, Mode, Presence, Result, Standings,
-    WholeApps, Window, WindowKind,
+    App, AppChange, AppCommand, AppControl, AppStates, Arrangement, Code, Error, Mode, Presence,
+    Result, ShellCommand, Window, WindowKind,
 };
 use protocol::args::{AppTarget, Quit};
 use protocol::results::Action;
@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 use super::listing::completeness;
 use super::windows::bring_about;
 use crate::action::{
-    Turn, app_errand, errand, prove, refuse_blocked, refuse_frozen, reply, unless,
+    ActionLocks, refuse_blocked, refuse_frozen, reply, send_app_command, send_shell_command,
+    unless, verify,
 };
 use crate::condition::poll;
 use crate::inventory::{Survey, same_window};
@@ -23,10 +24,10 @@ use crate::{Call, guard, target};
 const CLOSING: Duration = Duration::from_secs(5);
 
 pub fn activate(call: &Call, target: &AppTarget) -> Result<Reply> {
-    if let Some(apps) = call.desktop.whole_apps() {
+    if let Some(apps) = call.desktop.app_control() {
         return change_whole(call, apps, target, AppChange::Activate);
     }
-    let (turn, app, windows) = take_turn(call, target, Mode::Foreground)?;
+    let (locks, app, windows) = take_locks(call, target, Mode::Foreground)?;
     let is_minimized = |window: &&Window| window.presence == Presence::Minimized;
     let is_hidden = windows.iter().all(|window| is_minimized(&window));
     let hidden = windows.iter().rev().filter(|_| is_hidden);
@@ -35,38 +36,38 @@ pub fn activate(call: &Call, target: &AppTarget) -> Result<Reply> {
         .min_by_key(|window| (is_minimized(window), window.presence != Presence::Shown));
     let steps =
         hidden.map(|it| (it, Arrangement::Restore)).chain(front.map(|it| (it, Arrangement::Focus)));
-    in_turn(call, turn, &app, steps)
+    one_by_one(call, locks, &app, steps)
 }
 
 pub fn unhide(call: &Call, target: &AppTarget) -> Result<Reply> {
-    if let Some(apps) = call.desktop.whole_apps() {
+    if let Some(apps) = call.desktop.app_control() {
         return change_whole(call, apps, target, AppChange::Activate);
     }
-    let (turn, app, windows) = take_turn(call, target, Mode::Foreground)?;
+    let (locks, app, windows) = take_locks(call, target, Mode::Foreground)?;
     let all = windows.iter().rev().map(|it| (it, Arrangement::Restore));
-    in_turn(call, turn, &app, all.chain(windows.first().map(|it| (it, Arrangement::Focus))))
+    one_by_one(call, locks, &app, all.chain(windows.first().map(|it| (it, Arrangement::Focus))))
 }
 
 pub fn hide(call: &Call, target: &AppTarget) -> Result<Reply> {
-    if let Some(apps) = call.desktop.whole_apps() {
+    if let Some(apps) = call.desktop.app_control() {
         return change_whole(call, apps, target, AppChange::Hide);
     }
-    let (turn, app, mut windows) = take_turn(call, target, Mode::Background)?;
+    let (locks, app, mut windows) = take_locks(call, target, Mode::Background)?;
     // A dialog goes with its parent, and often cannot be minimised alone.
     windows.sort_by_key(|window| window.parent.is_some());
-    in_turn(call, turn, &app, windows.iter().map(|it| (it, Arrangement::Minimize)))
+    one_by_one(call, locks, &app, windows.iter().map(|it| (it, Arrangement::Minimize)))
 }
 
 fn change_whole(
     call: &Call,
-    apps: &dyn WholeApps,
+    apps: &dyn AppControl,
     target: &AppTarget,
     change: AppChange,
 ) -> Result<Reply> {
     let mode = if change == AppChange::Activate { Mode::Foreground } else { Mode::Background };
-    let (mut turn, app, windows) = take_turn(call, target, mode)?;
+    let (mut locks, app, windows) = take_locks(call, target, mode)?;
     let has_come = || {
-        let Standings { active, hidden } = apps.standings();
+        let AppStates { active, hidden } = apps.app_states();
         match (change, hidden.contains(&app.process)) {
             (AppChange::Activate, is_hidden) => !is_hidden && active == Some(app.process),
             (_, is_hidden) => is_hidden,
@@ -74,11 +75,12 @@ fn change_whole(
     };
     let mut action = Action::already_so();
     if !has_come() {
-        let errand = AppErrand::Change(app.process, change);
-        action = turn.spending(call, &windows, |session| app_errand(call, session, &errand))?;
-        prove(call, None, &mut action, unless("The app did not make that change."), has_come);
+        let command = AppCommand::Change(app.process, change);
+        action =
+            locks.spending(call, &windows, |session| send_app_command(call, session, &command))?;
+        verify(call, None, &mut action, unless("The app did not make that change."), has_come);
     }
-    drop(turn);
+    drop(locks);
     Ok(reply(action, describe_app(call, &app)))
 }
 
@@ -91,17 +93,17 @@ pub fn quit(call: &Call, Quit { on, force }: &Quit) -> Result<Reply> {
 
 /// Asks as the person would, so that it can ask about unsaved work.
 fn ask_to_end(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
-    let (mut turn, app, windows) = take_turn(call, target, Mode::Background)?;
+    let (mut locks, app, windows) = take_locks(call, target, Mode::Background)?;
     let earlier = call.desktop.windows()?;
     for window in &windows {
         refuse_blocked(window, &earlier)?;
         refuse_frozen(call, window)?;
     }
-    let mut action = if call.desktop.whole_apps().is_some() {
-        let errand = AppErrand::Change(app.process, AppChange::Quit);
-        turn.spending(call, &windows, |session| app_errand(call, session, &errand))?
+    let mut action = if call.desktop.app_control().is_some() {
+        let command = AppCommand::Change(app.process, AppChange::Quit);
+        locks.spending(call, &windows, |session| send_app_command(call, session, &command))?
     } else {
-        close_all(call, &mut turn, &windows)?
+        close_all(call, &mut locks, &windows)?
     };
     let mut quitting = call.engine.quitting.lock();
     quitting.retain(|process| call.desktop.process(process.pid) == Some(*process));
@@ -111,13 +113,13 @@ fn ask_to_end(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
     Ok((app, action))
 }
 
-fn close_all(call: &Call, turn: &mut Turn, windows: &[Window]) -> Result<Action> {
+fn close_all(call: &Call, locks: &mut ActionLocks, windows: &[Window]) -> Result<Action> {
     let is_own = |id| windows.iter().any(|window| window.id == id);
     let mut outermost = windows.iter().filter(|window| !window.parent.is_some_and(is_own));
     let first = outermost.next().or(windows.first()).ok_or(Code::WindowNotFound)?;
-    let action = turn.arrange(call, first, Arrangement::Close)?;
+    let action = locks.arrange(call, first, Arrangement::Close)?;
     // The first may have ended the app, and what is left shows in the result.
-    outermost.for_each(|window| drop(turn.arrange(call, window, Arrangement::Close)));
+    outermost.for_each(|window| drop(locks.arrange(call, window, Arrangement::Close)));
     Ok(action)
 }
 
@@ -134,8 +136,8 @@ fn kill(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
         return Err(Error::new(Code::SelfTargetRefused, "The app is this host."));
     }
     guard::refuse_protected_or_tray(call, &app)?;
-    let mut action = errand(call, Mode::Background, &Errand::Kill(process))?;
-    prove(call, None, &mut action, unless("The process still runs."), || has_ended(call, &app));
+    let mut action = send_shell_command(call, Mode::Background, &ShellCommand::Kill(process))?;
+    verify(call, None, &mut action, unless("The process still runs."), || has_ended(call, &app));
     Ok((app, action))
 }
 
@@ -166,34 +168,38 @@ pub fn await_closing(
     let message = if asks() { "The app has opened a dialog instead." } else { "It has not gone." };
     let error = Error::new(Code::DesktopActionUnverified, message)
         .with_hint("Do not repeat it. Call desktop_dialog to see whether the app asks something.");
-    action.doubt(waited.err().unwrap_or(error));
+    action.mark_unknown(waited.err().unwrap_or(error));
     let created = Survey::take(call.desktop).map(|survey| survey.created(earlier, is_question));
     action.details.created_windows = created.ok().filter(|created| !created.windows.is_empty());
 }
 
-fn take_turn(call: &Call, target: &AppTarget, mode: Mode) -> Result<(Turn, App, Vec<Window>)> {
+fn take_locks(
+    call: &Call,
+    target: &AppTarget,
+    mode: Mode,
+) -> Result<(ActionLocks, App, Vec<Window>)> {
     call.caller.may_send(mode)?;
     let (_, windows) = target::app(call, target)?;
-    let turn = Turn::take(call, &Vec::from_iter(windows.first()), mode)?;
+    let locks = ActionLocks::take(call, &Vec::from_iter(windows.first()), mode)?;
     let (app, windows) = target::app(call, target)?;
     guard::refuse_protected_or_tray(call, &app)?;
-    Ok((turn, app, windows))
+    Ok((locks, app, windows))
 }
 
 /// Stops at the first step that fails. That is a refusal only if nothing was sent before.
-fn in_turn<'a>(
+fn one_by_one<'a>(
     call: &Call,
-    mut turn: Turn,
+    mut locks: ActionLocks,
     app: &App,
     steps: impl Iterator<Item = (&'a Window, Arrangement)>,
 ) -> Result<Reply> {
     let mut latest: Option<Action> = None;
     for (window, change) in steps {
-        match (bring_about(call, &mut turn, window, change), &mut latest) {
+        match (bring_about(call, &mut locks, window, change), &mut latest) {
             (Ok(None), _) => {}
             (Ok(step), _) => latest = step,
             (Err(error), None) => return Err(error),
-            (Err(error), Some(action)) => action.doubt(error),
+            (Err(error), Some(action)) => action.mark_unknown(error),
         }
         if latest.as_ref().is_some_and(|action| action.outcome != Outcome::Completed) {
             break;

@@ -12,7 +12,7 @@ use super::controls::{setting, truth};
 use super::keyboard::{is_field, plain_text, replacement};
 use super::read::is_table;
 use crate::Call;
-use crate::action::{LAG, Plan, act, prove};
+use crate::action::{LAG, Plan, act, verify};
 use crate::text::{excerpt, listed, quoted, titled};
 
 const MOST_PARTS: usize = 32;
@@ -60,7 +60,7 @@ pub fn set_cell(call: &Call, arguments: &SetCell) -> Result<Reply> {
         plan.details.set("cell", facts);
         plan.proof = Some(Box::new(move |call, window, action| {
             let (mut verdict, mut after) = ("unreadable", None);
-            prove(call, Some(window), action, (LAG, Code::CellUnverified.into()), || {
+            verify(call, Some(window), action, (LAG, Code::CellUnverified.into()), || {
                 let holds = |cell: &Cell| {
                     if in_sheet { means(cell, &text) } else { cell.text == text.trim() }
                 };

@@ -70,7 +70,9 @@ pub fn replace(call: &Call, content: &Content) -> Result<Reply> {
     match send(call, &clip, false) {
         Delivery::Sent(_) => action.details.set("clipboard_changed", true),
         Delivery::NotSent(error) => return Err(error),
-        Delivery::Unanswered(error) | Delivery::CutShort { error, .. } => action.doubt(error),
+        Delivery::Unanswered(error) | Delivery::CutShort { error, .. } => {
+            action.mark_unknown(error)
+        }
     }
     match (&clip, source) {
         (Clip::Files(paths), _) => action.details.set("file_count", paths.len()),

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::pointer::click_on;
 use crate::Call;
 use crate::action::secrets::refuse_secure;
-use crate::action::{Plan, act, prove, unless};
+use crate::action::{Plan, act, unless, verify};
 use crate::observe::operations;
 use crate::text::{excerpt, quoted, with_plain_line_ends};
 
@@ -35,7 +35,7 @@ pub fn select(call: &Call, arguments: &Select) -> Result<Reply> {
         let mut plan = Plan::new(Gesture::SelectText { control: Box::new(control), range });
         plan.details.set("selection", name);
         plan.proof = Some(Box::new(move |call, window, action| {
-            prove(
+            verify(
                 call,
                 Some(window),
                 action,
@@ -125,7 +125,7 @@ pub fn setting(call: &Call, window: &Window, control: Node, written: &str) -> Re
     plan.details.set("previous_value", before);
     plan.proof = Some(Box::new(move |call, window, action| {
         let mut latest = Value::Null;
-        prove(call, Some(window), action, unless("The control reads back another value."), || {
+        verify(call, Some(window), action, unless("The control reads back another value."), || {
             let now = call.desktop.probe(window, &id, call.stop);
             latest = now.and_then(|now| state(call, window, &now)).unwrap_or_default();
             latest.as_f64().zip(wanted.as_f64()).map_or(latest == wanted, is_same_number)
@@ -231,12 +231,12 @@ fn operating(call: &Call, window: &Window, control: Node, operation: Operation) 
     plan.menu.likely = operation == Operation::ShowMenu;
     plan.proof = match operation {
         Operation::ScrollToVisible => Some(Box::new(move |call, window, action| {
-            prove(call, Some(window), action, unless("The control is still out of view."), || {
+            verify(call, Some(window), action, unless("The control is still out of view."), || {
                 call.desktop.probe(window, &id, call.stop).is_ok_and(|now| now.visible.is_some())
             });
         })),
         Operation::Raise => Some(Box::new(|call, window, action| {
-            prove(
+            verify(
                 call,
                 None,
                 action,

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::keyboard::{is_field, plain_text, replacement};
 use super::pointer::click_on;
-use crate::action::{Plan, act, prove, unless};
+use crate::action::{Plan, act, unless, verify};
 use crate::condition::poll;
 use crate::inventory::{is_over, window_target};
 use crate::observe::{self, Row, Seen, View, description};
@@ -185,9 +185,9 @@ fn choose(call: &Call, seen: &Seen, path: &str, foreground: bool) -> Result<Repl
                     Code::DesktopActionUnverified,
                     "The path was typed, and the dialog describes no controls.",
                 );
-                return action.doubt(error.with_hint("Do not repeat it. Check the picture with desktop_inspect, then desktop_click its button there."));
+                return action.mark_unknown(error.with_hint("Do not repeat it. Check the picture with desktop_inspect, then desktop_click its button there."));
             }
-            prove(
+            verify(
                 call,
                 Some(window),
                 action,

@@ -1,14 +1,14 @@
 //! `desktop_dock`: the desktop's own, or else pinned launchers and then the other running apps.
 
 use platform::{
-    App, AppErrand, Code, DockItem, Error, Installed, Mode, Result, Task, WholeApps, WindowKind,
+    App, AppCommand, AppControl, Code, DockItem, Error, Installed, Mode, Result, Task, WindowKind,
 };
 use protocol::Reply;
 use protocol::args::{AppTarget, Dock};
 use serde_json::{Value, json};
 
 use super::{apps, launch};
-use crate::action::{Turn, app_errand, reply, visit_shown_menu};
+use crate::action::{ActionLocks, reply, send_app_command, visit_shown_menu};
 use crate::inventory::has_bundle_id;
 use crate::text::{excerpt, listed, quoted, titled};
 use crate::{Call, guard};
@@ -24,7 +24,7 @@ pub fn dock(call: &Call, Dock { title, menu_item }: &Dock) -> Result<Reply> {
     if title.is_none() && menu_item.is_some() {
         return Err(Error::invalid("`menu_item` needs `title`."));
     }
-    if let Some(apps) = call.desktop.whole_apps() {
+    if let Some(apps) = call.desktop.app_control() {
         return own_dock(call, apps, title.as_deref(), menu_item.as_slice());
     }
     let items = items(call)?;
@@ -55,7 +55,7 @@ pub fn dock(call: &Call, Dock { title, menu_item }: &Dock) -> Result<Reply> {
 
 fn own_dock(
     call: &Call,
-    apps: &dyn WholeApps,
+    apps: &dyn AppControl,
     title: Option<&str>,
     path: &[String],
 ) -> Result<Reply> {
@@ -78,11 +78,15 @@ fn own_dock(
         windows = call.desktop.windows()?;
         windows.retain(|window| window.app.process == app.process);
     }
-    let mut turn = Turn::take(call, &Vec::from_iter(windows.first()), Mode::Foreground)?;
-    let errand =
-        if path.is_empty() { AppErrand::PressInDock(item) } else { AppErrand::ShowDockMenu(item) };
-    let mut action = turn.spending(call, &windows, |session| app_errand(call, session, &errand))?;
-    visit_shown_menu(call, &turn, &item.address, path, &mut action);
+    let mut locks = ActionLocks::take(call, &Vec::from_iter(windows.first()), Mode::Foreground)?;
+    let command = if path.is_empty() {
+        AppCommand::PressInDock(item)
+    } else {
+        AppCommand::ShowDockMenu(item)
+    };
+    let mut action =
+        locks.spending(call, &windows, |session| send_app_command(call, session, &command))?;
+    visit_shown_menu(call, &locks, &item.address, path, &mut action);
     Ok(reply(action, Value::Null))
 }
 

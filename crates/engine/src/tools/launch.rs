@@ -138,13 +138,13 @@ fn report(call: &Call, launched: &dyn Launched, task: Task, earlier: &[Window]) 
                 Some(format!("The running app shows it in window {}.", window.id));
         }
         (.., Some(Exit::Status(status))) if !status.success() => {
-            action.doubt(failure(format!("It started, and ended with {status}.")));
+            action.mark_unknown(failure(format!("It started, and ended with {status}.")));
         }
         (.., Some(Exit::Unexplained)) => {
-            action.doubt(failure("It started, and ended without a window.".into()));
+            action.mark_unknown(failure("It started, and ended without a window.".into()));
         }
-        (.., Some(Exit::Status(_))) => action.doubt(unseen("It ran and ended")),
-        (.., None) => action.doubt(unseen("It is running")),
+        (.., Some(Exit::Status(_))) => action.mark_unknown(unseen("It ran and ended")),
+        (.., None) => action.mark_unknown(unseen("It is running")),
     }
     let app = created.or(reused.as_ref()).map_or_else(|| launched.app(), |it| it.app.clone());
     action.details.created_windows = Some(survey.created(earlier, |window| launched.owns(window)));

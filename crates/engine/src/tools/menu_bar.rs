@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use platform::{
-    AppErrand, Code, Error, Gesture, Mode, Node, Presence, Result, Role, Tree, WholeApps, Window,
+    AppCommand, AppControl, Code, Error, Gesture, Mode, Node, Presence, Result, Role, Tree, Window,
 };
 use protocol::args::{AnyTarget, Menu, Menus};
 use protocol::results::CreatedWindows;
@@ -15,7 +15,7 @@ use super::system_keyboard::refuse_password_field;
 use crate::action::menu_path::{command, descend, leaf};
 use crate::action::secrets::{may_paste, refuse_command_for_password_field};
 use crate::action::{
-    MenuPlan, Plan, Turn, act, app_errand, refuse_blocked, reply, visit_shown_menu,
+    ActionLocks, MenuPlan, Plan, act, refuse_blocked, reply, send_app_command, visit_shown_menu,
 };
 use crate::condition::poll;
 use crate::inventory::{Survey, app_target, window_target};
@@ -28,7 +28,7 @@ const MOST_ROWS: usize = 500;
 const DIALOG_WAIT: Duration = Duration::from_secs(3);
 
 pub fn menus(call: &Call, arguments: &Menus) -> Result<Reply> {
-    let (app, target, bar) = match call.desktop.whole_apps() {
+    let (app, target, bar) = match call.desktop.app_control() {
         Some(apps) => {
             let (app, _) = target::app(call, &arguments.target.app)?;
             let bar = apps.app_menu(&app, call.stop)?;
@@ -64,13 +64,14 @@ pub fn menus(call: &Call, arguments: &Menus) -> Result<Reply> {
     if count > MOST_ROWS {
         data["warnings"] =
             json!([format!("{} rows are left out; reach them with `path`.", count - MOST_ROWS)]);
-    } else if bar.unread > 0 && call.desktop.whole_apps().is_some() {
+    } else if bar.unread > 0 && call.desktop.app_control().is_some() {
         data["warnings"] = json!(["Some menus are empty, or are filled only as they open."]);
     } else if bar.unread > 0 {
         data["warnings"] =
             json!(["Some menus are filled only as they open; desktop_click lists one."]);
     }
-    if call.desktop.whole_apps().is_some_and(|apps| apps.standings().active != Some(app.process)) {
+    if call.desktop.app_control().is_some_and(|apps| apps.app_states().active != Some(app.process))
+    {
         data["note"] =
             json!("An app in the background may list as disabled what desktop_menu can choose.");
     }
@@ -101,18 +102,18 @@ pub fn menu(call: &Call, arguments: &Menu) -> Result<Reply> {
     for window in target::windows(call, &arguments.target)? {
         guard::refuse_protected_or_tray(call, &window.app)?;
     }
-    match call.desktop.whole_apps() {
+    match call.desktop.app_control() {
         Some(apps) => pick_for_app(call, apps, arguments),
         None => pick_in_window(call, arguments),
     }
 }
 
-fn pick_for_app(call: &Call, apps: &dyn WholeApps, arguments: &Menu) -> Result<Reply> {
+fn pick_for_app(call: &Call, apps: &dyn AppControl, arguments: &Menu) -> Result<Reply> {
     let mode = if arguments.foreground { Mode::Foreground } else { Mode::Background };
     call.caller.may_send(mode)?;
     let (app, windows) = target::app(call, &arguments.target.app)?;
     guard::refuse_protected(call, &app)?;
-    let mut turn = Turn::take(call, &Vec::from_iter(windows.first()), mode)?;
+    let mut locks = ActionLocks::take(call, &Vec::from_iter(windows.first()), mode)?;
     let (named, earlier) = (target::windows(call, &arguments.target)?, call.desktop.windows()?);
     let is_meant = |window: &&Window| {
         arguments.target.window_id.is_some()
@@ -138,26 +139,27 @@ fn pick_for_app(call: &Call, apps: &dyn WholeApps, arguments: &Menu) -> Result<R
         refuse_password_field(call, window)?;
     }
     let unfilled = window.zip(trail.last()).filter(|_| !rest.is_empty());
-    let errand = match unfilled {
+    let command = match unfilled {
         Some(_) if mode == Mode::Background => {
             let message = "That menu is empty, or is filled only as it opens on screen.";
             return Err(Error::new(Code::ForegroundRequired, message));
         }
-        Some((window, _)) => AppErrand::OpenFromBar { window, trail: &trail },
+        Some((window, _)) => AppCommand::OpenFromBar { window, trail: &trail },
         None => {
             let item = leaf(&trail, below, &arguments.path)?;
-            AppErrand::PickFromBar { app: &app, window, item, mode }
+            AppCommand::PickFromBar { app: &app, window, item, mode }
         }
     };
-    let mut action = turn.spending(call, &windows, |session| app_errand(call, session, &errand))?;
+    let mut action =
+        locks.spending(call, &windows, |session| send_app_command(call, session, &command))?;
     if let Some((_, menu)) = unfilled {
-        visit_shown_menu(call, &turn, &menu.id.0, rest, &mut action);
+        visit_shown_menu(call, &locks, &menu.id.0, rest, &mut action);
     }
     window.iter().for_each(|window| call.desktop.settle(window, call.stop));
     if let (Some(window), Ok(open)) = (window, call.desktop.windows()) {
         call.engine.told.acted(call, window, &open);
     }
-    drop(turn);
+    drop(locks);
     let is_its = |one: &Window| one.app.process == app.process;
     let promised = action.outcome == Outcome::Completed && promises_a_dialog(&trail);
     let patience = if promised { DIALOG_WAIT } else { Duration::ZERO };

@@ -1,12 +1,12 @@
 //! `desktop_notifications` and `desktop_notification_action`.
 
-use platform::{Code, Errand, Error, Mode, Notification, Response, Result};
+use platform::{Code, Error, Mode, Notification, Response, Result, ShellCommand};
 use protocol::args::NotificationAction;
 use protocol::{Outcome, Reply};
 use serde_json::{Value, json};
 
 use crate::Call;
-use crate::action::{desktop_lane, errand, prove, reply, unless};
+use crate::action::{desktop_lane, reply, send_shell_command, unless, verify};
 use crate::text::{excerpt, listed, quoted, titled};
 
 const MOST_LISTED: usize = 40;
@@ -57,12 +57,15 @@ pub fn respond(
         )
         .with_hint(hint));
     };
-    let mut action =
-        errand(call, Mode::Background, &Errand::Respond(notification, response.clone()))?;
+    let mut action = send_shell_command(
+        call,
+        Mode::Background,
+        &ShellCommand::Respond(notification, response.clone()),
+    )?;
     let (mut left, mut is_gone) = (all.clone(), false);
     // Without a receipt its going proves nothing, since it may just have run out.
     if action.outcome == Outcome::Completed {
-        prove(call, None, &mut action, unless("The notification is still there."), || {
+        verify(call, None, &mut action, unless("The notification is still there."), || {
             let now = call.desktop.notifications();
             is_gone = now.as_ref().is_ok_and(|now| now.iter().all(|it| it.id != notification.id));
             left = now.unwrap_or_default();

@@ -4,7 +4,7 @@ use platform::{Code, Error, Gesture, Node, Realm, Result, StoredPassword, Window
 use protocol::args::FillPassword;
 use protocol::{Outcome, Reply};
 
-use crate::action::{LAG, Plan, act, prove};
+use crate::action::{LAG, Plan, act, verify};
 use crate::text::{excerpt, quoted};
 use crate::{Call, guard};
 
@@ -79,7 +79,7 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Reply> {
         plan.proof = Some(Box::new(move |call, window, action| {
             // As many dots as before say nothing about input that has no receipt.
             if !seemed_filled || action.outcome == Outcome::Completed {
-                prove(call, Some(window), action, (LAG, Code::FillUnverified.into()), || {
+                verify(call, Some(window), action, (LAG, Code::FillUnverified.into()), || {
                     is_filled(call, window)
                 });
             }

@@ -11,7 +11,7 @@ use super::clipboard::write;
 use super::keyboard::{insertion, is_field, receiver, refuse_textless};
 use crate::Call;
 use crate::action::secrets::refuse_secure;
-use crate::action::{LAG, Plan, Proof, act, prove};
+use crate::action::{LAG, Plan, Proof, act, verify};
 use crate::reservation::Reservation;
 
 pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
@@ -116,15 +116,17 @@ fn proof(clip: &Clip, field: Option<&Node>, reservation: Reservation) -> Proof {
             // Once something else is copied, only the field can tell.
             let was_fetched =
                 || reservation.was_fetched(call.desktop).unwrap_or(read_back.is_some());
-            let doubt = unverified("The app has not fetched what was pasted.");
-            prove(call, Some(window), action, doubt, was_fetched);
+            let mark_unknown = unverified("The app has not fetched what was pasted.");
+            verify(call, Some(window), action, mark_unknown, was_fetched);
         } else {
             let has_changed = |was: &Node| {
                 let now = call.desktop.probe(window, &was.id, call.stop);
                 now.is_ok_and(|now| (&now.value, &now.selection) != (&was.value, &was.selection))
             };
-            let doubt = unverified("No field shows what was pasted.");
-            prove(call, Some(window), action, doubt, || field.as_ref().is_some_and(has_changed));
+            let mark_unknown = unverified("No field shows what was pasted.");
+            verify(call, Some(window), action, mark_unknown, || {
+                field.as_ref().is_some_and(has_changed)
+            });
         }
         match read_back.filter(|_| action.outcome == Outcome::Completed) {
             Some(read_back) => read_back.judge(call, window, action),

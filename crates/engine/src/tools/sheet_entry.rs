@@ -3,7 +3,7 @@
 use platform::{Code, Error, Node, NodeId, Result, Role, Rows, Table, Window};
 
 use crate::Call;
-use crate::action::{Checked, LAG, Proof, prove};
+use crate::action::{Checked, LAG, Proof, verify};
 
 /// Only so many lines of the text are read back.
 const MOST_LINES: usize = 200;
@@ -37,7 +37,7 @@ pub fn proof(checked: &Checked, focused: Option<&Node>, text: &str) -> Result<Op
     Ok(Some(Box::new(move |call, window, action| {
         let message = "A blank cell of the text did not keep its place in the sheet.";
         let unverified = (LAG, Error::new(Code::InsertionUnverified, message));
-        prove(call, Some(window), action, unverified, || {
+        verify(call, Some(window), action, unverified, || {
             let now = read(call, window, &table);
             now.is_ok_and(|now| entries.iter().all(|entry| is_in_place(entry, left, &before, &now)))
         });

@@ -1,13 +1,13 @@
 //! `desktop_spaces` and `desktop_switch_space`.
 
-use platform::{Code, Errand, Error, Mode, Rect, Result, Space, Window, WindowKind};
+use platform::{Code, Error, Mode, Rect, Result, ShellCommand, Space, Window, WindowKind};
 use protocol::Reply;
 use protocol::args::SwitchSpace;
 use protocol::results::Action;
 use serde_json::{Value, json};
 
 use crate::Call;
-use crate::action::{desktop_lane, errand, prove, reply, unless};
+use crate::action::{desktop_lane, reply, send_shell_command, unless, verify};
 use crate::inventory::Survey;
 
 const MOST_WINDOWS: usize = 50;
@@ -62,8 +62,8 @@ pub fn switch(call: &Call, &SwitchSpace { space_id }: &SwitchSpace) -> Result<Re
     let now = || call.desktop.spaces().ok().and_then(|spaces| current(&spaces, display));
     let mut action = Action::already_so();
     if !wanted.is_current {
-        action = errand(call, Mode::Foreground, &Errand::SwitchSpace(space_id))?;
-        prove(call, None, &mut action, unless("Another workspace is showing."), || {
+        action = send_shell_command(call, Mode::Foreground, &ShellCommand::SwitchSpace(space_id))?;
+        verify(call, None, &mut action, unless("Another workspace is showing."), || {
             now() == Some(space_id)
         });
     }

@@ -1,13 +1,16 @@
 //! `desktop_system_key` and `desktop_input_source`: the person's own keyboard.
 
-use platform::{App, Chord, Code, Errand, Error, Layout, Mode, Pause, Result, Window};
+use platform::{App, Chord, Code, Error, Layout, Mode, Pause, Result, ShellCommand, Window};
 use protocol::args::{InputSource, SystemKey};
 use protocol::results::Action;
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::{Value, json};
 
 use crate::action::secrets::{enters_text, refuse_secure};
-use crate::action::{Expectation, Turn, desktop_lane, errand, errand_in, prove, reply, unless};
+use crate::action::{
+    ActionLocks, Expectation, desktop_lane, reply, send_shell_command, send_shell_command_in,
+    unless, verify,
+};
 use crate::text::{listed, quoted, titled};
 use crate::{Call, guard};
 
@@ -17,8 +20,8 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
     let mut expectation = Expectation::new(call, arguments.expect.as_ref(), None)?;
     // A key that the desktop does not take goes to this window.
     let front = focused(call)?;
-    let mut turn = Turn::take(call, &Vec::from_iter(&front), Mode::Foreground)?;
-    turn.session().await_pause(Pause::Keyboard, call.stop)?;
+    let mut locks = ActionLocks::take(call, &Vec::from_iter(&front), Mode::Foreground)?;
+    locks.session().await_pause(Pause::Keyboard, call.stop)?;
     let mut unmet = None;
     if let Some(Err(error)) = expectation.as_mut().map(|it| it.refuse_if_met(call, &mut unmet)) {
         return Ok(reply(
@@ -39,11 +42,12 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
             refuse_password_field(call, window)?;
         }
     }
-    let press = |session: &_| errand_in(call, session, &Errand::SystemKey(&chord));
-    let mut action = turn.spending(call, front.as_slice(), press)?;
-    turn.session().end();
+    let press =
+        |session: &_| send_shell_command_in(call, session, &ShellCommand::SystemKey(&chord));
+    let mut action = locks.spending(call, front.as_slice(), press)?;
+    locks.session().end();
     front.iter().for_each(|window| call.desktop.settle(window, call.stop));
-    drop(turn);
+    drop(locks);
     let waited = expectation.map(|it| json!({ "expectation": it.judge(call, &mut action) }));
     if let Ok(Some(Window { app, .. })) = focused(call) {
         action.details.set(
@@ -57,7 +61,7 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
 /// On a desktop with whole apps, it may have the keyboard without a window.
 fn active_app(call: &Call) -> Option<App> {
     let unlisted = |process| App { process, name: String::new(), bundle_id: None };
-    call.desktop.whole_apps()?.standings().active.map(unlisted)
+    call.desktop.app_control()?.app_states().active.map(unlisted)
 }
 
 fn focused(call: &Call) -> Result<Option<Window>> {
@@ -102,8 +106,8 @@ pub fn input_source(call: &Call, InputSource { select }: &InputSource) -> Result
     let now = || call.desktop.layouts().ok().and_then(|layouts| current(&layouts));
     let mut action = Action::already_so();
     if before != wanted {
-        action = errand(call, Mode::Background, &Errand::SelectLayout(index))?;
-        prove(call, None, &mut action, unless("Another layout is in use."), || now() == wanted);
+        action = send_shell_command(call, Mode::Background, &ShellCommand::SelectLayout(index))?;
+        verify(call, None, &mut action, unless("Another layout is in use."), || now() == wanted);
     }
     let after = now();
     action.details.set("requested", name);

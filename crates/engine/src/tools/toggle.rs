@@ -38,7 +38,7 @@ pub fn proof(plan: &Plan, control: Option<&Node>) -> Option<Proof> {
             Ok(Some(_)) => {}
             // No `expect` may overrule this.
             Ok(None) => action.cut_short(Code::ToggleUnchanged.into()),
-            Err(error) => action.doubt(error),
+            Err(error) => action.mark_unknown(error),
         }
     }))
 }

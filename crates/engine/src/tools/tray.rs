@@ -1,13 +1,13 @@
 //! `desktop_menubar_items` and `desktop_menubar_click`.
 
-use platform::{Code, Errand, Error, Mode, Result, StatusItem};
+use platform::{Code, Error, Mode, Result, ShellCommand, StatusItem};
 use protocol::args::MenubarClick;
 use protocol::results::Action;
 use protocol::{Evidence, Outcome, Reply};
 use serde_json::{Value, json};
 
 use crate::action::menu_path::picked;
-use crate::action::{Turn, describe_menu, errand_in, reply, visit_shown_menu};
+use crate::action::{ActionLocks, describe_menu, reply, send_shell_command_in, visit_shown_menu};
 use crate::inventory::app_target;
 use crate::text::excerpt;
 use crate::{Call, guard, target};
@@ -43,24 +43,25 @@ pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> 
     if item.is_ours {
         return Err(Error::new(Code::SelfTargetRefused, "The item is Desktop Tools' own."));
     }
-    if call.desktop.whole_apps().is_some() {
+    if call.desktop.app_control().is_some() {
         guard::refuse_protected(call, &item.owner)?;
     }
     let mut windows = call.desktop.windows()?;
     windows.retain(|window| window.app.process == process);
-    let mut turn = Turn::take(call, &Vec::from_iter(&windows), Mode::Background)?;
+    let mut locks = ActionLocks::take(call, &Vec::from_iter(&windows), Mode::Background)?;
     let menu = call.desktop.status_menu(item);
-    let mut send =
-        |what: &Errand| turn.spending(call, &windows, |session| errand_in(call, session, what));
+    let mut send = |what: &ShellCommand| {
+        locks.spending(call, &windows, |session| send_shell_command_in(call, session, what))
+    };
     // Such an item makes its menu only as it is pressed.
-    let pops_up = call.desktop.whole_apps().is_some() && !item.is_menu;
+    let pops_up = call.desktop.app_control().is_some() && !item.is_menu;
     let sent = if !menu_path.is_empty() && !pops_up {
         let menu = menu.as_ref().map_err(Error::clone)?;
-        send(&Errand::PickFromItem(item, picked(menu, menu_path)?))
+        send(&ShellCommand::PickFromItem(item, picked(menu, menu_path)?))
     } else if item.is_menu {
         Err(Code::Unsupported.into())
     } else {
-        send(&Errand::ActivateItem(item))
+        send(&ShellCommand::ActivateItem(item))
     };
     let mut action = match sent {
         Ok(action) => action,
@@ -76,7 +77,7 @@ pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> 
             describe_menu(menu.iter().flatten().filter(|node| node.depth == 0));
     }
     if pops_up && action.outcome != Outcome::Refused {
-        visit_shown_menu(call, &turn, &item.address, menu_path, &mut action);
+        visit_shown_menu(call, &locks, &item.address, menu_path, &mut action);
     }
     action.details.set("item", describe((target.index, item)));
     Ok(reply(action, Value::Null))

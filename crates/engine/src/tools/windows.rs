@@ -9,7 +9,7 @@ use protocol::results::Action;
 use serde_json::json;
 
 use super::apps::{await_closing, describe_app};
-use crate::action::{Turn, prove, refuse_blocked, refuse_frozen, reply, unless};
+use crate::action::{ActionLocks, refuse_blocked, refuse_frozen, reply, unless, verify};
 use crate::inventory::{Survey, refreshed, same_window};
 use crate::observe::unavailable;
 use crate::{Call, guard, target};
@@ -33,7 +33,7 @@ pub fn resize(call: &Call, Resize { on, size }: &Resize) -> Result<Reply> {
 
 pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Reply> {
     let mode = if change == Arrangement::Focus { Mode::Foreground } else { Mode::Background };
-    let (mut turn, window) = take_turn(call, on, mode)?;
+    let (mut locks, window) = take_locks(call, on, mode)?;
     let needs_showing =
         !matches!(change, Arrangement::Minimize | Arrangement::Restore | Arrangement::Focus);
     if needs_showing && window.presence == Presence::Minimized {
@@ -43,7 +43,7 @@ pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Reply>
         return Err(Error::new(Code::WindowUnavailable, "The window is in full screen.")
             .with_hint("Call desktop_fullscreen with `enabled: false` first."));
     }
-    let action = bring_about(call, &mut turn, &window, change)?.unwrap_or_else(Action::already_so);
+    let action = bring_about(call, &mut locks, &window, change)?.unwrap_or_else(Action::already_so);
     let described = Survey::take(call.desktop).map(|survey| {
         let now = survey.windows.iter().find(|one| same_window(one, &window));
         call.engine.told.listed(call, now);
@@ -54,7 +54,7 @@ pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Reply>
 }
 
 pub fn close(call: &Call, on: &OnWindow) -> Result<Reply> {
-    let (mut turn, mut window) = take_turn(call, on, Mode::Background)?;
+    let (mut locks, mut window) = take_locks(call, on, Mode::Background)?;
     if let Some(told) = call.engine.told.about(call, &window) {
         while told.check_title(call, &window)?.0 {
             window = target::window(call, &on.target)?;
@@ -64,25 +64,25 @@ pub fn close(call: &Call, on: &OnWindow) -> Result<Reply> {
     refuse_frozen(call, &window)?;
     let earlier = call.desktop.windows()?;
     refuse_blocked(&window, &earlier)?;
-    let mut action = turn.arrange(call, &window, Arrangement::Close)?;
+    let mut action = locks.arrange(call, &window, Arrangement::Close)?;
     let is_gone = || refreshed(call.desktop, &window).is_ok_and(|now| now.is_none());
     await_closing(call, &window.app, &earlier, &mut action, is_gone);
     Ok(reply(action, describe_app(call, &window.app)))
 }
 
 /// The target is checked again with the lane held.
-fn take_turn(call: &Call, on: &OnWindow, mode: Mode) -> Result<(Turn, Window)> {
+fn take_locks(call: &Call, on: &OnWindow, mode: Mode) -> Result<(ActionLocks, Window)> {
     call.caller.may_send(mode)?;
     let window = target::window(call, &on.target)?;
     guard::refuse_protected_or_tray(call, &window.app)?;
-    let turn = Turn::take(call, &[&window], mode)?;
-    Ok((turn, target::window(call, &on.target)?))
+    let locks = ActionLocks::take(call, &[&window], mode)?;
+    Ok((locks, target::window(call, &on.target)?))
 }
 
 /// Asks for the change and reads it back. None, with nothing sent, if the window is like that already.
 pub fn bring_about(
     call: &Call,
-    turn: &mut Turn,
+    locks: &mut ActionLocks,
     window: &Window,
     change: Arrangement,
 ) -> Result<Option<Action>> {
@@ -90,9 +90,9 @@ pub fn bring_about(
     if has_come() {
         return Ok(None);
     }
-    let mut action = turn.arrange(call, window, change)?;
+    let mut action = locks.arrange(call, window, change)?;
     let declined = unless("The window manager or the app did not make exactly that change.");
-    prove(call, None, &mut action, declined, has_come);
+    verify(call, None, &mut action, declined, has_come);
     await_rest(call, window);
     Ok(Some(action))
 }

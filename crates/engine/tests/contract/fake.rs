@@ -53,7 +53,7 @@ pub struct World {
     pub apps: [FakeApp; APPS],
     pub fate: Fate,
     /// Cancels that call once the engine has asked so many more questions.
-    pub fuse: Option<(usize, Stop)>,
+    pub fuse: Option<(usize, StopToken)>,
 }
 
 /// `W` is what is on the desktop.
@@ -100,7 +100,7 @@ impl Fake {
 }
 
 impl Input for Fake {
-    fn ping(&self, window: &Window, _: &Stop) -> Result<()> {
+    fn ping(&self, window: &Window, _: &StopToken) -> Result<()> {
         self.answering(window).map(drop)
     }
 
@@ -108,7 +108,7 @@ impl Input for Fake {
         Ok(())
     }
 
-    fn bring_forward(&self, _: &Window, _: &Stop) -> Result<Box<dyn Borrowed>> {
+    fn bring_forward(&self, _: &Window, _: &StopToken) -> Result<Box<dyn Borrowed>> {
         Ok(Box::new(Nothing))
     }
 
@@ -147,7 +147,7 @@ impl Person for Fake {
         Ok(None)
     }
 
-    fn give_focus(&self, _: FocusHolder, _: &Stop) -> Result<bool> {
+    fn give_focus(&self, _: FocusHolder, _: &StopToken) -> Result<bool> {
         Ok(false)
     }
 }
@@ -200,37 +200,37 @@ impl Inventory for Fake {
 }
 
 impl Accessibility for Fake {
-    fn read(&self, window: &Window, _: &ReadOptions, _: &Stop) -> Result<Tree> {
+    fn read(&self, window: &Window, _: &ReadOptions, _: &StopToken) -> Result<Tree> {
         let button = button(self.answering(window)?);
         let focus = Some(button.id.clone());
         Ok(Tree { nodes: vec![Node::default(), button], focus, ..Tree::default() })
     }
 
-    fn probe(&self, window: &Window, _: &NodeId, _: &Stop) -> Result<Node> {
+    fn probe(&self, window: &Window, _: &NodeId, _: &StopToken) -> Result<Node> {
         self.answering(window).map(button)
     }
 
-    fn focus(&self, window: &Window, _: &Stop) -> Result<Option<NodeId>> {
+    fn focus(&self, window: &Window, _: &StopToken) -> Result<Option<NodeId>> {
         self.answering(window).map(|app| Some(button(app).id))
     }
 
-    fn open_menus(&self, _: &Window, _: &Stop) -> Result<Vec<Vec<Node>>> {
+    fn open_menus(&self, _: &Window, _: &StopToken) -> Result<Vec<Vec<Node>>> {
         Ok(Vec::new())
     }
 
     unsupported! {
-        menu_bar(&Window, &Stop) -> Tree;
-        table(&Window, &NodeId, &Rows, &Stop) -> Table;
-        text(&Window, &NodeId, &Stop) -> Option<Text>;
-        scale(&Window, &NodeId, &Stop) -> Option<Scale>;
-        page_address(&Window, &NodeId, &Stop) -> Option<String>;
-        chosen_file(&Window, &Stop) -> Option<String>;
+        menu_bar(&Window, &StopToken) -> Tree;
+        table(&Window, &NodeId, &Rows, &StopToken) -> Table;
+        text(&Window, &NodeId, &StopToken) -> Option<Text>;
+        scale(&Window, &NodeId, &StopToken) -> Option<Scale>;
+        page_address(&Window, &NodeId, &StopToken) -> Option<String>;
+        chosen_file(&Window, &StopToken) -> Option<String>;
     }
 }
 
 impl<W> Clipboard for Fake<W> {
     unsupported! {
-        read_clipboard(ClipFormat, &Stop) -> Option<Clip>;
+        read_clipboard(ClipFormat, &StopToken) -> Option<Clip>;
         clipboard_reads(ClipId, u32) -> Option<usize>;
         write_clipboard(&Clip, bool, &Permit) -> ClipId;
         restore_clipboard(ClipId) -> bool;
@@ -250,12 +250,12 @@ impl<W> Shell for Fake<W> {
         notifications() -> Vec<Notification>;
         find_passwords(Realm, Option<&str>) -> Vec<StoredPassword>;
         reveal_password(&StoredPassword) -> String;
-        run_errand(&Errand, &Permit) -> ();
+        run_shell_command(&ShellCommand, &Permit) -> ();
     }
 }
 
 impl Camera for Fake {
-    fn capture_window(&self, window: &Window, _: &Stop) -> Result<Picture> {
+    fn capture_window(&self, window: &Window, _: &StopToken) -> Result<Picture> {
         let shade = if self.answering(window)?.looks.relabelled { 0 } else { 255 };
         Ok(Picture { width: 40, height: 20, bgrx: vec![shade; 40 * 20 * 4] })
     }
@@ -264,20 +264,20 @@ impl Camera for Fake {
         Err(Code::NoPicture.into())
     }
 
-    fn recognize_text(&self, _: &Picture, _: &Stop) -> Result<Vec<TextLine>> {
+    fn recognize_text(&self, _: &Picture, _: &StopToken) -> Result<Vec<TextLine>> {
         Err(Code::OcrUnavailable.into())
     }
 }
 
 impl<W> Changes for Fake<W> {
-    fn watch(&self, _: Option<&Window>, _: Bell) -> Result<Subscription> {
+    fn watch(&self, _: Option<&Window>, _: Notifier) -> Result<Subscription> {
         Ok(Box::new(()))
     }
 
-    fn settle(&self, _: &Window, _: &Stop) {}
+    fn settle(&self, _: &Window, _: &StopToken) {}
 }
 
-impl<W> Sentry for Fake<W> {
+impl<W> SecurityState for Fake<W> {
     fn screen_is_locked(&self) -> Result<bool> {
         Ok(false)
     }
@@ -313,7 +313,7 @@ impl desktop_tools_engine::Caller for Approved {
         Ok(Box::new(()))
     }
 
-    fn confirm(&self, _: &str, _: &Stop) -> Result<()> {
+    fn confirm(&self, _: &str, _: &StopToken) -> Result<()> {
         Ok(())
     }
 

@@ -307,7 +307,7 @@ impl Fake<Mail> {
 
 impl Input for Fake<Mail> {
     /// An action asks this once it has waited a while for the lane.
-    fn ping(&self, window: &Window, _: &Stop) -> Result<()> {
+    fn ping(&self, window: &Window, _: &StopToken) -> Result<()> {
         let mut mail = self.0.lock();
         if window.id != PALETTE && mail.reach(Moment::WaitForTheLane) {
             mail.palette_is_busy = false;
@@ -319,7 +319,7 @@ impl Input for Fake<Mail> {
         Ok(())
     }
 
-    fn bring_forward(&self, window: &Window, _: &Stop) -> Result<Box<dyn Borrowed>> {
+    fn bring_forward(&self, window: &Window, _: &StopToken) -> Result<Box<dyn Borrowed>> {
         self.0.lock().front = window.id;
         Ok(Box::new(Nothing))
     }
@@ -374,12 +374,12 @@ impl Person for Fake<Mail> {
         Ok(self.windows()?.iter().find(|window| window.focused).map(FocusHolder::from))
     }
 
-    fn give_focus(&self, holder: FocusHolder, _: &Stop) -> Result<bool> {
+    fn give_focus(&self, holder: FocusHolder, _: &StopToken) -> Result<bool> {
         Ok(holder.window.map(|id| self.0.lock().front = id).is_some())
     }
 
     /// Only an action moves the focus here, so there is nothing to tell of.
-    fn watch_focus(&self, _: &Bell) -> Option<Subscription> {
+    fn watch_focus(&self, _: &Notifier) -> Option<Subscription> {
         Some(Box::new(()))
     }
 }
@@ -409,7 +409,7 @@ impl Inventory for Fake<Mail> {
 }
 
 impl Accessibility for Fake<Mail> {
-    fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
+    fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree> {
         let all = self.0.lock().controls(window.id)?;
         let is_root = |it: &Node| options.root.as_ref().is_none_or(|root| *root == it.id);
         let start = all.iter().position(is_root).ok_or(Code::ElementNotFound)?;
@@ -420,35 +420,35 @@ impl Accessibility for Fake<Mail> {
         Ok(Tree { nodes, focus: self.focus(window, stop)?, ..Tree::default() })
     }
 
-    fn probe(&self, window: &Window, id: &NodeId, _: &Stop) -> Result<Node> {
+    fn probe(&self, window: &Window, id: &NodeId, _: &StopToken) -> Result<Node> {
         let all = self.0.lock().controls(window.id)?;
         Ok(all.into_iter().find(|it| it.id == *id).ok_or(Code::ElementNotFound)?)
     }
 
-    fn focus(&self, window: &Window, _: &Stop) -> Result<Option<NodeId>> {
+    fn focus(&self, window: &Window, _: &StopToken) -> Result<Option<NodeId>> {
         Ok(Some(NodeId(self.0.lock().focus_in(window.id).as_str().into())))
     }
 
-    fn open_menus(&self, _: &Window, _: &Stop) -> Result<Vec<Vec<Node>>> {
+    fn open_menus(&self, _: &Window, _: &StopToken) -> Result<Vec<Vec<Node>>> {
         Ok(Vec::new())
     }
 
     unsupported! {
-        menu_bar(&Window, &Stop) -> Tree;
-        table(&Window, &NodeId, &Rows, &Stop) -> Table;
-        text(&Window, &NodeId, &Stop) -> Option<Text>;
-        scale(&Window, &NodeId, &Stop) -> Option<Scale>;
-        page_address(&Window, &NodeId, &Stop) -> Option<String>;
+        menu_bar(&Window, &StopToken) -> Tree;
+        table(&Window, &NodeId, &Rows, &StopToken) -> Table;
+        text(&Window, &NodeId, &StopToken) -> Option<Text>;
+        scale(&Window, &NodeId, &StopToken) -> Option<Scale>;
+        page_address(&Window, &NodeId, &StopToken) -> Option<String>;
     }
 
-    fn chosen_file(&self, _: &Window, _: &Stop) -> Result<Option<String>> {
+    fn chosen_file(&self, _: &Window, _: &StopToken) -> Result<Option<String>> {
         Ok(None)
     }
 }
 
 impl Camera for Fake<Mail> {
     /// Each control is filled with a shade that stands for its label.
-    fn capture_window(&self, window: &Window, _: &Stop) -> Result<Picture> {
+    fn capture_window(&self, window: &Window, _: &StopToken) -> Result<Picture> {
         let (width, height) = (AREA.width as usize, AREA.height as usize);
         let mut bgrx = vec![0; width * height * 4];
         for control in self.0.lock().controls(window.id)? {
@@ -464,6 +464,6 @@ impl Camera for Fake<Mail> {
 
     unsupported! {
         capture_display(&Display) -> Picture;
-        recognize_text(&Picture, &Stop) -> Vec<TextLine>;
+        recognize_text(&Picture, &StopToken) -> Vec<TextLine>;
     }
 }

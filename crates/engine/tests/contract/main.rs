@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use desktop_tools_engine::Engine;
 use fake::{APPS, Approved, Fake, FakeApp, Fate, Looks, number};
-use platform::Stop;
+use platform::StopToken;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 use protocol::{Outcome, Rendering, Reply, Tool};
@@ -130,7 +130,7 @@ impl Scene {
         Self { desktop, hosts, holders, lanes, seen: Vec::new(), outcomes: Vec::new() }
     }
 
-    fn call(&self, caller: Caller, (tool, arguments): (&str, Value), stop: &Stop) -> Reply {
+    fn call(&self, caller: Caller, (tool, arguments): (&str, Value), stop: &StopToken) -> Reply {
         let tool = Tool::find(tool).unwrap();
         let agent = Arc::new(Approved(caller.agent)) as _;
         self.hosts[caller.host].call(&agent, tool, arguments, Rendering::Json, stop)
@@ -235,8 +235,8 @@ impl Scene {
     }
 }
 
-fn patience() -> Stop {
-    Stop::after(Duration::from_secs(60))
+fn patience() -> StopToken {
+    StopToken::after(Duration::from_secs(60))
 }
 
 fn seeded_runner() -> TestRunner {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 pub use linux::{
     connect, desktop_identity, holder_main, session, setup as compositor_setup, watchdog_main,
 };
-use platform::Bell;
+use platform::Notifier;
 use protocol::wire::Permissions;
 use protocol::{Code, Error};
 
@@ -20,7 +20,7 @@ pub fn permissions() -> Option<Permissions> {
     None
 }
 
-pub fn ring_once_permitted(_bell: &Bell, _attached: &Arc<super::Attached>) {}
+pub fn notify_once_permitted(_notifier: &Notifier, _attached: &Arc<super::Attached>) {}
 
 pub fn request_permission(_key: &str) -> Result<bool, Error> {
     Err(Error::new(Code::Unsupported, "Only macOS has permissions to request."))

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use macos::permissions::{self, Permission};
 pub use macos::{connect, desktop_identity, watchdog_main};
-use platform::Bell;
+use platform::Notifier;
 use protocol::Error;
 use protocol::wire::Permissions;
 
@@ -34,13 +34,13 @@ pub fn permissions() -> Option<Permissions> {
 }
 
 /// The stop key cannot be heard before Accessibility is granted, and must be from then on.
-pub fn ring_once_permitted(bell: &Bell, attached: &Arc<super::Attached>) {
-    let (bell, attached) = (bell.clone(), Arc::downgrade(attached));
+pub fn notify_once_permitted(notifier: &Notifier, attached: &Arc<super::Attached>) {
+    let (notifier, attached) = (notifier.clone(), Arc::downgrade(attached));
     let _ = std::thread::Builder::new().name("permission".into()).spawn(move || {
         while attached.strong_count() > 0 && !permissions::is_granted(Permission::Accessibility) {
             std::thread::sleep(LOOKING_PACE);
         }
-        bell.ring();
+        notifier.notify();
     });
 }
 

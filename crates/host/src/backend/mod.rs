@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use engine::{Caller, Engine};
 use parking_lot::Mutex;
-use platform::{Bell, Desktop, Stop};
+use platform::{Desktop, Notifier, StopToken};
 use protocol::wire::Permissions;
 use protocol::{Code, Error, Rendering, Reply, Tool};
 use serde_json::Value;
@@ -29,7 +29,7 @@ pub struct Call {
 
 /// What the socket serves.
 pub trait Backend: Send + Sync {
-    fn call(&self, caller: Arc<dyn Caller>, call: Call, stop: &Stop) -> Reply;
+    fn call(&self, caller: Arc<dyn Caller>, call: Call, stop: &StopToken) -> Reply;
 
     /// The desktop, if it has been found. This does not look for it.
     fn attached(&self) -> Option<Arc<Attached>>;
@@ -65,12 +65,12 @@ pub struct DesktopBackend {
     /// Held while connecting, which a frozen display can make last.
     connecting: Mutex<()>,
     config: Config,
-    on_attaching: Bell,
+    on_attaching: Notifier,
     stop_when_lost: Option<Stopper>,
 }
 
 impl DesktopBackend {
-    pub fn new(config: Config, on_attaching: Bell, stop_when_lost: Option<Stopper>) -> Self {
+    pub fn new(config: Config, on_attaching: Notifier, stop_when_lost: Option<Stopper>) -> Self {
         let state = Arc::new(Mutex::new(State::Waiting));
         Self { state, connecting: Mutex::default(), config, on_attaching, stop_when_lost }
     }
@@ -98,9 +98,9 @@ impl DesktopBackend {
         embedding.map(|it| it.app.attach(Some(attached.signs.clone()))).transpose()?;
         *state = State::Attached(attached.clone());
         drop(state);
-        self.on_attaching.ring();
+        self.on_attaching.notify();
         attached.desktop.when_lost(self.on_loss(attached.desktop.may_return()));
-        system::ring_once_permitted(&self.on_attaching, &attached);
+        system::notify_once_permitted(&self.on_attaching, &attached);
         Ok(attached)
     }
 
@@ -147,7 +147,7 @@ impl Backend for DesktopBackend {
         }
     }
 
-    fn call(&self, caller: Arc<dyn Caller>, call: Call, stop: &Stop) -> Reply {
+    fn call(&self, caller: Arc<dyn Caller>, call: Call, stop: &StopToken) -> Reply {
         let Call { tool, arguments, rendering } = call;
         match self.attach().and_then(|attached| attached.signs.restore().map(|()| attached)) {
             Ok(attached) => attached.engine.call(&caller, tool, arguments, rendering, stop),

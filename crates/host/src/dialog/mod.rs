@@ -11,7 +11,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, Output, Stdio};
 use std::time::Instant;
 
-use platform::{Bell, Desktop, PROMPT_MARK};
+use platform::{Desktop, Notifier, PROMPT_MARK};
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
 #[cfg(target_os = "macos")]
@@ -35,13 +35,13 @@ impl Dialog {
         &self,
         desktop: &dyn Desktop,
         question: &Question,
-        news: &Bell,
+        news: &Notifier,
         is_wanted: &dyn Fn() -> bool,
     ) -> Option<Answer> {
         let mut entry = None;
         for _ in 0..MOST_SHOWINGS {
             while let Some(rest) = typing::until_pause(desktop) {
-                news.wait(news.rings(), Instant::now() + rest);
+                news.wait(news.version(), Instant::now() + rest);
                 is_wanted().then_some(())?;
             }
             let (opening, is_entry) = (Opening::now(desktop), entry.is_some());
@@ -68,20 +68,20 @@ impl Dialog {
 fn show(
     mut command: Command,
     deadline: Option<Instant>,
-    news: &Bell,
+    news: &Notifier,
     is_wanted: &dyn Fn() -> bool,
 ) -> Option<Output> {
     command.env(PROMPT_MARK, "1").stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.process_group(0).spawn().ok()?;
-    let (pid, bell) = (Pid::from_child(&child), news.clone());
+    let (pid, notifier) = (Pid::from_child(&child), news.clone());
     let _ = std::thread::Builder::new().spawn(move || {
         // macOS reports an exit to other waits before the child can be collected.
         let ended = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
         let _ = rustix::io::retry_on_intr(|| waitid(WaitId::Pid(pid), ended));
-        bell.ring();
+        notifier.notify();
     });
     loop {
-        let heard = news.rings();
+        let seen_version = news.version();
         if child.try_wait().ok()?.is_some() {
             return child.wait_with_output().ok();
         }
@@ -92,8 +92,8 @@ fn show(
             return None;
         }
         match deadline {
-            Some(deadline) => drop(news.wait(heard, deadline)),
-            None => news.wait_long(heard),
+            Some(deadline) => drop(news.wait(seen_version, deadline)),
+            None => news.wait_long(seen_version),
         }
     }
 }

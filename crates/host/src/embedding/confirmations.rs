@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::Mutex;
-use platform::{Bell, Stop};
+use platform::{Notifier, StopToken};
 use serde_json::json;
 
 use crate::dialog::{ALLOW, DENY, Question, TITLE};
@@ -21,7 +21,7 @@ pub trait ConfirmationHandlers: Send + Sync {
 #[derive(Default)]
 pub struct Confirmations {
     handlers: Mutex<Option<Arc<dyn ConfirmationHandlers>>>,
-    open: Mutex<HashMap<u64, (Option<Answer>, Bell)>>,
+    open: Mutex<HashMap<u64, (Option<Answer>, Notifier)>>,
     last_id: AtomicU64,
 }
 
@@ -35,9 +35,9 @@ impl Confirmations {
 
     /// Only the first answer to an open question counts.
     pub fn answer(&self, id: u64, is_allowed: bool) {
-        if let Some((answer, bell)) = self.open.lock().get_mut(&id) {
+        if let Some((answer, notifier)) = self.open.lock().get_mut(&id) {
             answer.get_or_insert(if is_allowed { Answer::Allow } else { Answer::Deny });
-            bell.ring();
+            notifier.notify();
         }
     }
 
@@ -47,10 +47,10 @@ impl Confirmations {
 }
 
 impl Asker<'_> {
-    pub fn ask(&self, question: &Question, patience: &Stop) -> Option<Answer> {
+    pub fn ask(&self, question: &Question, patience: &StopToken) -> Option<Answer> {
         let Self(Confirmations { open, last_id, .. }, handlers) = self;
         let id = last_id.fetch_add(1, Ordering::Relaxed) + 1;
-        open.lock().insert(id, (None, patience.bell().clone()));
+        open.lock().insert(id, (None, patience.notifier().clone()));
         let request = json!({
             "key": "fill_password", "title": TITLE, "message": question.text, "allow": ALLOW, "deny": DENY,
         });

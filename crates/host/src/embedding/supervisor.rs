@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::Bell;
+use platform::Notifier;
 use protocol::peer::ClientName;
 use protocol::{Code, Error};
 
@@ -36,7 +36,7 @@ impl Order {
 pub(super) struct Supervisor {
     state: Mutex<State>,
     /// Ends the pause between two attempts.
-    bell: Bell,
+    notifier: Notifier,
 }
 
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Supervisor {
             state.dismiss_host();
         }
         (state.wanted, state.failure) = (order, None);
-        self.bell.ring();
+        self.notifier.notify();
     }
 }
 
@@ -105,17 +105,17 @@ impl Embedder {
         if state.wanted.as_ref().is_some_and(|it| UnixStream::connect(&it.socket).is_err()) {
             state.dismiss_host();
         }
-        self.supervisor.bell.ring();
+        self.supervisor.notifier.notify();
     }
 
     fn supervise(self: Arc<Self>) {
-        let (Supervisor { state, bell }, mut pause) = (&self.supervisor, FIRST_PAUSE);
+        let (Supervisor { state, notifier }, mut pause) = (&self.supervisor, FIRST_PAUSE);
         loop {
-            let (heard, order) = {
+            let (seen_version, order) = {
                 let mut state = state.lock();
                 state.has_thread = state.wanted.is_some();
                 let Some(order) = state.wanted.clone() else { return };
-                (bell.rings(), order)
+                (notifier.version(), order)
             };
             let served = catch_unwind(AssertUnwindSafe(|| self.serve(&order)));
             let Err(error) = served.unwrap_or(Err(Code::HostFault.into())) else {
@@ -127,7 +127,7 @@ impl Embedder {
             if state.wanted == Some(order) {
                 state.failure = Some(error);
                 drop(state);
-                bell.wait(heard, Instant::now() + pause);
+                notifier.wait(seen_version, Instant::now() + pause);
                 pause = LONGEST_PAUSE.min(2 * pause);
             }
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Code, Error, Result, Stop};
+use platform::{Code, Error, Result, StopToken};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zbus::blocking::connection::Builder;
@@ -54,7 +54,7 @@ impl Bus {
         let shared = Wire::open(&address()?, None, move |signal| hearer.hear(signal))?;
         let bus =
             Arc::new(Self { shared, direct: Mutex::default(), parked: Mutex::default(), news });
-        let line = Line { bus: Arc::clone(&bus), stop: &Stop::after(CONNECT_LIMIT) };
+        let line = Line { bus: Arc::clone(&bus), stop: &StopToken::after(CONNECT_LIMIT) };
         line.ask_daemon::<String>("Hello", &()).get()?.ok_or("it turned us away")?;
         line.subscribe()?;
         // This starts the registry, so that no read has to wait for that.
@@ -100,7 +100,7 @@ fn address() -> zbus::Result<String> {
 #[derive(Clone)]
 pub struct Line<'a> {
     pub bus: Arc<Bus>,
-    pub stop: &'a Stop,
+    pub stop: &'a StopToken,
 }
 
 impl Line<'_> {
@@ -225,7 +225,7 @@ impl Line<'_> {
         let may_start = &*object.app == REGISTRY;
         let call = Outgoing::call(object, (interface, member), arguments, may_start);
         let slot = Slot::default();
-        let serial = call.and_then(|call| wire.queue(&call, &slot, self.stop.bell()));
+        let serial = call.and_then(|call| wire.queue(&call, &slot, self.stop.notifier()));
         Pending { stop: self.stop, wire, serial, slot, decode, patience: ANSWER_LIMIT }
     }
 }
@@ -237,7 +237,7 @@ fn in_full(name: &str) -> (String, &str) {
 
 /// A call whose answer has not been read yet.
 pub struct Pending<'a, T> {
-    stop: &'a Stop,
+    stop: &'a StopToken,
     wire: Arc<Wire>,
     patience: Duration,
     /// None when the call could not be sent, as for a reference that an app made up.

@@ -39,7 +39,8 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::{
-    Bell, Node, NodeId, Permit, Process, Reach, ReadOptions, Result, Role, Stop, Tree, Window,
+    Node, NodeId, Notifier, Permit, Process, Reach, ReadOptions, Result, Role, StopToken, Tree,
+    Window,
 };
 
 use self::bus::{Bus, Line};
@@ -91,13 +92,13 @@ impl Atspi {
         Self { bus: Mutex::new(Bus::connect().ok()), frames, habits, listing, scenery }
     }
 
-    fn line<'a>(&self, stop: &'a Stop) -> Result<Line<'a>> {
+    fn line<'a>(&self, stop: &'a StopToken) -> Result<Line<'a>> {
         let mut kept = self.bus.lock();
         let bus = kept.take().filter(|bus| !bus.is_closed()).map_or_else(Bus::connect, Ok)?;
         Ok(Line { bus: Arc::clone(kept.insert(bus)), stop })
     }
 
-    pub fn diagnose(&self, stop: &Stop) -> Result<String> {
+    pub fn diagnose(&self, stop: &StopToken) -> Result<String> {
         let apps = self.line(stop)?.children(&frames::registry()).objects()?;
         Ok(format!("AT-SPI, {} app(s)", apps.len()))
     }
@@ -108,12 +109,17 @@ impl Atspi {
     }
 
     /// None for a window that has not been read yet.
-    pub fn listen_to(&self, window: &Window, bell: &Bell, stop: &Stop) -> Option<Listening> {
+    pub fn listen_to(
+        &self,
+        window: &Window,
+        notifier: &Notifier,
+        stop: &StopToken,
+    ) -> Option<Listening> {
         let frame = self.frames.latest(window)?;
-        self.line(stop).and_then(|line| line.listen_to(&frame, bell)).ok()
+        self.line(stop).and_then(|line| line.listen_to(&frame, notifier)).ok()
     }
 
-    pub fn reader<'a>(&self, window: &'a Window, stop: &'a Stop) -> Result<Reader<'a>> {
+    pub fn reader<'a>(&self, window: &'a Window, stop: &'a StopToken) -> Result<Reader<'a>> {
         let line = self.line(stop)?;
         let frame = self.frames.find(&line, window, &*self.scenery)?;
         line.register_with(&frame.object)?;
@@ -139,14 +145,14 @@ impl Atspi {
         &self,
         window: &'a Window,
         id: &NodeId,
-        stop: &'a Stop,
+        stop: &'a StopToken,
         question: impl FnOnce(&Reader<'a>, &Control) -> Result<T>,
     ) -> Result<T> {
         let reader = self.reader(window, stop)?;
         question(&reader, &reader.control(id)?)
     }
 
-    pub fn probe(&self, window: &Window, id: &NodeId, stop: &Stop) -> Result<Node> {
+    pub fn probe(&self, window: &Window, id: &NodeId, stop: &StopToken) -> Result<Node> {
         let reader = self.reader(window, stop)?;
         let control = reader.control(id)?;
         let mut node = reader.describe(&[&control], usize::MAX)?.remove(0);
@@ -157,12 +163,17 @@ impl Atspi {
         Ok(node)
     }
 
-    pub fn probe_all(&self, window: &Window, ids: &[NodeId], stop: &Stop) -> Result<Vec<Node>> {
+    pub fn probe_all(
+        &self,
+        window: &Window,
+        ids: &[NodeId],
+        stop: &StopToken,
+    ) -> Result<Vec<Node>> {
         let reader = self.reader(window, stop)?;
         reader.describe(&reader.controls(ids)?.iter().collect::<Vec<_>>(), usize::MAX)
     }
 
-    pub fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
+    pub fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree> {
         let reader = self.reader(window, stop)?;
         let web = self.prepare(&reader, options)?;
         let root = options.root.as_ref().map_or_else(|| reader.root(), |id| reader.control(id))?;

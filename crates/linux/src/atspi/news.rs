@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::{Bell, Result, Stop};
+use platform::{Notifier, Result, StopToken};
 
 use super::bus::{Bus, Line};
 use super::frames::registry;
@@ -18,7 +18,7 @@ const MOST_KEPT: usize = 32;
 const MOST_APPS: usize = 256;
 
 /// An app, and the bell that rings for it.
-type Listener = (Arc<str>, Bell);
+type Listener = (Arc<str>, Notifier);
 
 #[derive(Default)]
 pub struct News {
@@ -39,7 +39,7 @@ fn all_from(app: &str) -> String {
 
 impl Drop for Listening {
     fn drop(&mut self) {
-        let line = Line { bus: Arc::clone(&self.bus), stop: &Stop::after(Duration::ZERO) };
+        let line = Line { bus: Arc::clone(&self.bus), stop: &StopToken::after(Duration::ZERO) };
         drop(line.ask_daemon::<()>("RemoveMatch", &all_from(&self.listener.0)));
     }
 }
@@ -91,8 +91,8 @@ impl Line<'_> {
 
     /// It registers for nothing, which would make work for every app. GTK and the browsers announce
     /// changed names, states and children anyway.
-    pub fn listen_to(&self, of: &Object, bell: &Bell) -> Result<Listening> {
-        let listener = Arc::new((Arc::clone(&of.app), bell.clone()));
+    pub fn listen_to(&self, of: &Object, notifier: &Notifier) -> Result<Listening> {
+        let listener = Arc::new((Arc::clone(&of.app), notifier.clone()));
         let mut listeners = self.bus.news.listeners.lock();
         listeners.retain(|other| other.strong_count() > 0);
         listeners.push(Arc::downgrade(&listener));
@@ -118,7 +118,7 @@ impl News {
     pub fn hear(&self, signal: &Incoming) {
         let listeners = self.listeners.lock();
         let own = listeners.iter().filter_map(Weak::upgrade).filter(|it| *it.0 == signal.sender);
-        own.for_each(|listener| listener.1.ring());
+        own.for_each(|listener| listener.1.notify());
         drop(listeners);
         let Some((state, 1)) = signal.start_of_body::<(String, i32)>() else { return };
         if signal.member != "StateChanged" || !STATES.contains(&&*state) {

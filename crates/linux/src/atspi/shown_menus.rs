@@ -1,7 +1,7 @@
 //! Open menus as the app alone describes them, where the display server places none.
 
 use atspi_common::{Role as Kind, State};
-use platform::{Code, Node, NodeId, Result, Role, Stop, Window};
+use platform::{Code, Node, NodeId, Result, Role, StopToken, Window};
 
 use super::Atspi;
 use super::control::{Address, Control};
@@ -13,7 +13,7 @@ use crate::toolkit::Toolkit;
 
 impl Atspi {
     /// Outermost first.
-    pub fn shown_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
+    pub fn shown_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         match self.reader(window, stop) {
             Err(error) if error.code == Code::NoAccessibilityTree => Ok(Vec::new()),
             reader => reader?.shown_menus(),

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use atspi_common::{Role as Kind, State};
-use platform::{Process, Rect, Result, Role, Stop, Window, WindowId};
+use platform::{Process, Rect, Result, Role, StopToken, Window, WindowId};
 
 use super::Atspi;
 use super::bus::{Line, Pending, pipelined};
@@ -48,7 +48,7 @@ struct Answer {
 
 impl Atspi {
     /// Returns once the app's main loop has turned twice. False if the app cannot be asked.
-    pub fn ping(&self, window: &Window, stop: &Stop) -> Result<bool> {
+    pub fn ping(&self, window: &Window, stop: &StopToken) -> Result<bool> {
         let Ok(line) = self.line(stop) else { return Ok(false) };
         let known = self.frames.latest(window).map(|frame| frame.at(ROOT));
         let root = match known {
@@ -60,7 +60,7 @@ impl Atspi {
         Ok(line.answers(&root)? && line.answers(&root)?)
     }
 
-    pub fn nature(&self, window: &Window, stop: &Stop) -> Result<Nature> {
+    pub fn nature(&self, window: &Window, stop: &StopToken) -> Result<Nature> {
         let line = self.line(stop)?;
         let frame = self.frames.find(&line, window, &*self.scenery)?;
         let facts = line.facts([&frame.object])?.pop().flatten();
@@ -74,7 +74,7 @@ impl Atspi {
     }
 
     /// An app that does not answer in time keeps the windows that it last had.
-    pub fn top_levels(&self, stop: &Stop) -> Result<Vec<TopLevel>> {
+    pub fn top_levels(&self, stop: &StopToken) -> Result<Vec<TopLevel>> {
         let line = self.line(stop)?;
         // The registry may be slow too, and newer ones leave out an app that does not answer them.
         let mut answers = self.listing.lock().0.clone();

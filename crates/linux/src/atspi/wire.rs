@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::Bell;
+use platform::Notifier;
 use zbus::Address;
 use zbus::address::transport::{Transport, UnixSocket};
 
@@ -31,7 +31,7 @@ pub struct Wire {
     socket: UnixStream,
     unsent: Mutex<Vec<u8>>,
     /// None once the socket has closed.
-    waiting: Mutex<Option<HashMap<u32, (Slot, Bell)>>>,
+    waiting: Mutex<Option<HashMap<u32, (Slot, Notifier)>>>,
 }
 
 impl Wire {
@@ -65,10 +65,10 @@ impl Wire {
         let _ = self.socket.shutdown(Shutdown::Both);
     }
 
-    /// The answer comes to `slot`, and rings `bell`. None when nothing was queued.
-    pub fn queue(&self, call: &Outgoing, slot: &Slot, bell: &Bell) -> Option<u32> {
+    /// The answer comes to `slot`, and rings `notifier`. None when nothing was queued.
+    pub fn queue(&self, call: &Outgoing, slot: &Slot, notifier: &Notifier) -> Option<u32> {
         let serial = call.serial;
-        self.waiting.lock().as_mut()?.insert(serial, (Arc::clone(slot), bell.clone()));
+        self.waiting.lock().as_mut()?.insert(serial, (Arc::clone(slot), notifier.clone()));
         let mut unsent = self.unsent.lock();
         unsent.extend_from_slice(&call.bytes);
         if unsent.len() >= ENOUGH_TO_WRITE {
@@ -100,15 +100,15 @@ impl Wire {
                 continue;
             };
             let waiter = self.waiting.lock().as_mut().and_then(|waiting| waiting.remove(&serial));
-            if let Some((slot, bell)) = waiter {
+            if let Some((slot, notifier)) = waiter {
                 slot.get_or_init(|| message);
-                bell.ring();
+                notifier.notify();
             }
         }
         self.close();
-        for (slot, bell) in self.waiting.lock().take().unwrap_or_default().into_values() {
+        for (slot, notifier) in self.waiting.lock().take().unwrap_or_default().into_values() {
             slot.get_or_init(Incoming::disconnected);
-            bell.ring();
+            notifier.notify();
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Finding the place where a pointer reaches a control.
 
-use platform::{Code, Error, Mode, Node, Point, Result, Role, Stop, Target, Window};
+use platform::{Code, Error, Mode, Node, Point, Result, Role, StopToken, Target, Window};
 
 use super::LinuxDesktop;
 use crate::action::Aim;
 
 impl LinuxDesktop {
-    pub(super) fn aim(&self, window: &Window, target: &Target, stop: &Stop) -> Result<Aim> {
+    pub(super) fn aim(&self, window: &Window, target: &Target, stop: &StopToken) -> Result<Aim> {
         use Role::{Button, Checkbox, RadioButton, ToggleButton};
         let (point, counts_each_click) = match target {
             Target::Point(point) => (*point, false),
@@ -18,7 +18,7 @@ impl LinuxDesktop {
         Ok(Aim { point, popup: None, counts_each_click })
     }
 
-    fn point_on(&self, window: &Window, node: &Node, stop: &Stop) -> Result<Point> {
+    fn point_on(&self, window: &Window, node: &Node, stop: &StopToken) -> Result<Point> {
         let visible = node.visible.ok_or(Code::ElementOffScreen)?;
         // A real pointer stays on the displays, so a part that lies on one is best.
         let displays = self.server.displays()?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use platform::{InputSession, Mode, NodeId, Pause, Presence, Result, Stop, Window};
+use platform::{InputSession, Mode, NodeId, Pause, Presence, Result, StopToken, Window};
 
 use super::{ANSWER_LIMIT, FOCUS_POLL, LinuxDesktop};
 use crate::display_server::Loan;
@@ -28,7 +28,7 @@ impl LinuxDesktop {
         &self,
         window: &Window,
         session: &InputSession,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<()> {
         if session.mode() == Mode::Foreground {
             if session.bring_forward(window, stop)? {
@@ -51,7 +51,7 @@ impl LinuxDesktop {
     }
 
     /// Most toolkits name no focused control in a window that they believe inactive.
-    pub(super) fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
+    pub(super) fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>> {
         let Some(aiming) = self.server.aiming() else { return Ok(None) };
         if !self.atspi.knows(window) {
             // So that the app announces where the loan puts its focus. The read names any fault.
@@ -65,7 +65,7 @@ impl LinuxDesktop {
         &self,
         window: &Window,
         loan: Option<&Loan>,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<Option<NodeId>> {
         let lags = |_: &&Loan| Toolkit::of(window.app.process) == Toolkit::Gtk3;
         let Some(loan) = loan.filter(lags) else { return Ok(None) };
@@ -79,7 +79,7 @@ impl LinuxDesktop {
     }
 
     /// An app that has just got the focus marks its focused control a moment later, if it has one.
-    fn await_focus_mark(&self, window: &Window, stop: &Stop) {
+    fn await_focus_mark(&self, window: &Window, stop: &StopToken) {
         let patience = stop.within(FOCUS_LAG);
         let marked = || self.atspi.reader(window, stop).and_then(|app| app.focus(None));
         while marked() == Ok(None) && patience.pause(FOCUS_POLL).is_ok() {}
@@ -90,7 +90,7 @@ impl LinuxDesktop {
         &self,
         window: &Window,
         loan: Option<&Loan>,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<Option<NodeId>> {
         if self.server.aiming().is_some() {
             return self.late_focus(window, loan, stop);

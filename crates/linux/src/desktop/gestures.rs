@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use platform::{
     Borrowed, Button, Chord, Code, Direction, Error, Gesture, Input, InputSession, Key, Mode,
-    Modifier, NamedKey, Node, Permit, Receipt, Result, Stop, Target, Window,
+    Modifier, NamedKey, Node, Permit, Receipt, Result, StopToken, Target, Window,
 };
 
 use super::LinuxDesktop;
@@ -22,7 +22,7 @@ pub(super) struct Sending<'a> {
     pub window: &'a Window,
     pub permit: &'a Permit<'a>,
     pub mode: Mode,
-    pub stop: &'a Stop,
+    pub stop: &'a StopToken,
 }
 
 pub(super) type Sent = Result<Receipt>;
@@ -31,11 +31,11 @@ pub(super) type Sent = Result<Receipt>;
 pub(super) const ANSWERED: Receipt = Receipt { acknowledged: true };
 
 impl Input for LinuxDesktop {
-    fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn ping(&self, window: &Window, stop: &StopToken) -> Result<()> {
         self.server.ping(window, stop)
     }
 
-    fn await_new_windows(&self, window: &Window, stop: &Stop) {
+    fn await_new_windows(&self, window: &Window, stop: &StopToken) {
         // Some toolkits show a window only once they are through the events at hand.
         if self.server.ping(window, stop).is_ok() {
             self.server.await_new_windows(stop);
@@ -51,11 +51,16 @@ impl Input for LinuxDesktop {
         }
     }
 
-    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>> {
+    fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>> {
         self.server.bring_forward(window, stop)
     }
 
-    fn reveal_focus(&self, window: &Window, session: &InputSession, stop: &Stop) -> Result<()> {
+    fn reveal_focus(
+        &self,
+        window: &Window,
+        session: &InputSession,
+        stop: &StopToken,
+    ) -> Result<()> {
         self.make_focus_known(window, session, stop)
     }
 

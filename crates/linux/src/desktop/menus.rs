@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use platform::{
-    Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Result, Role, Stop, Window,
+    Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Result, Role, StopToken, Window,
 };
 
 use super::LinuxDesktop;
@@ -41,7 +41,7 @@ impl LinuxDesktop {
         Ok(route.ok_or(Code::Unsupported)?)
     }
 
-    pub(super) fn menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
+    pub(super) fn menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         let Some(aiming) = self.server.aiming() else {
             return self.atspi.shown_menus(window, stop);
         };

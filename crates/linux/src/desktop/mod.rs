@@ -9,7 +9,7 @@ mod gestures;
 mod menu_keys;
 mod menus;
 mod person;
-mod sentry;
+mod security;
 mod shell;
 mod text;
 
@@ -17,9 +17,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use platform::{
-    Accessibility, App, Bell, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display,
-    Document, Installed, Inventory, Launched, Launcher, Node, NodeId, Permit, Picture, Presence,
-    Process, Program, ReadOptions, Result, Rows, Scale, Stop, Subscription, Table, Task, Text,
+    Accessibility, App, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display, Document,
+    Installed, Inventory, Launched, Launcher, Node, NodeId, Notifier, Permit, Picture, Presence,
+    Process, Program, ReadOptions, Result, Rows, Scale, StopToken, Subscription, Table, Task, Text,
     TextLine, Tree, Window,
 };
 
@@ -48,7 +48,7 @@ impl LinuxDesktop {
     }
 
     /// Some apps stop updating the tree of a window that they believe hidden.
-    fn keep_current(&self, window: &Window, stop: &Stop) {
+    fn keep_current(&self, window: &Window, stop: &StopToken) {
         if window.presence == Presence::Shown {
             // The read that follows names the cause, if the window is gone or frozen.
             let _ = self.server.uncover(window, &stop.within(ANSWER_LIMIT));
@@ -78,7 +78,11 @@ impl Desktop for LinuxDesktop {
     fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
         let mut all = self.server.diagnose();
-        all.push(check("accessibility", true, self.atspi.diagnose(&Stop::after(2 * ANSWER_LIMIT))));
+        all.push(check(
+            "accessibility",
+            true,
+            self.atspi.diagnose(&StopToken::after(2 * ANSWER_LIMIT)),
+        ));
         all.push(check("text recognition", false, ocr::diagnose()));
         all
     }
@@ -121,20 +125,21 @@ impl Inventory for LinuxDesktop {
 }
 
 impl Changes for LinuxDesktop {
-    fn watch(&self, window: Option<&Window>, bell: Bell) -> Result<Subscription> {
-        let stop = Stop::after(ANSWER_LIMIT);
-        let announcements = window.and_then(|window| self.atspi.listen_to(window, &bell, &stop));
-        Ok(Box::new((self.server.watch(window, &bell)?, announcements)))
+    fn watch(&self, window: Option<&Window>, notifier: Notifier) -> Result<Subscription> {
+        let stop = StopToken::after(ANSWER_LIMIT);
+        let announcements =
+            window.and_then(|window| self.atspi.listen_to(window, &notifier, &stop));
+        Ok(Box::new((self.server.watch(window, &notifier)?, announcements)))
     }
 
-    fn settle(&self, window: &Window, stop: &Stop) {
+    fn settle(&self, window: &Window, stop: &StopToken) {
         // A window that is gone or frozen has nothing more to show.
         let _ = self.server.settle(window, stop);
     }
 }
 
 impl Accessibility for LinuxDesktop {
-    fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
+    fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree> {
         self.keep_current(window, stop);
         let loan = match options.focus.then(|| self.lend_focus(window, stop)).transpose() {
             // Its controls can be read all the same.
@@ -151,17 +156,17 @@ impl Accessibility for LinuxDesktop {
         Ok(tree)
     }
 
-    fn probe(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Node> {
+    fn probe(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Node> {
         self.keep_current(window, stop);
         self.atspi.probe(window, node, stop)
     }
 
-    fn probe_all(&self, window: &Window, nodes: &[NodeId], stop: &Stop) -> Result<Vec<Node>> {
+    fn probe_all(&self, window: &Window, nodes: &[NodeId], stop: &StopToken) -> Result<Vec<Node>> {
         self.keep_current(window, stop);
         self.atspi.probe_all(window, nodes, stop)
     }
 
-    fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
+    fn focus(&self, window: &Window, stop: &StopToken) -> Result<Option<NodeId>> {
         if self.hides_focus(window)? {
             return self.atspi.reader(window, stop)?.last_focus();
         }
@@ -173,33 +178,44 @@ impl Accessibility for LinuxDesktop {
         }
     }
 
-    fn open_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
+    fn open_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         self.menus(window, stop)
     }
 
-    fn menu_bar(&self, window: &Window, stop: &Stop) -> Result<Tree> {
+    fn menu_bar(&self, window: &Window, stop: &StopToken) -> Result<Tree> {
         self.atspi.reader(window, stop)?.menu_bar()
     }
 
-    fn table(&self, window: &Window, table: &NodeId, rows: &Rows, stop: &Stop) -> Result<Table> {
+    fn table(
+        &self,
+        window: &Window,
+        table: &NodeId,
+        rows: &Rows,
+        stop: &StopToken,
+    ) -> Result<Table> {
         self.keep_current(window, stop);
         self.atspi.ask(window, table, stop, |app, table| app.rows(table, rows))
     }
 
-    fn text(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Text>> {
+    fn text(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Text>> {
         self.keep_current(window, stop);
         self.atspi.ask(window, node, stop, |app, control| app.text_of(control))
     }
 
-    fn scale(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Scale>> {
+    fn scale(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Scale>> {
         self.atspi.ask(window, node, stop, |app, control| app.scale(&control.handle.object))
     }
 
-    fn page_address(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<String>> {
+    fn page_address(
+        &self,
+        window: &Window,
+        node: &NodeId,
+        stop: &StopToken,
+    ) -> Result<Option<String>> {
         self.atspi.reader(window, stop)?.page_address(node)
     }
 
-    fn chosen_file(&self, window: &Window, stop: &Stop) -> Result<Option<String>> {
+    fn chosen_file(&self, window: &Window, stop: &StopToken) -> Result<Option<String>> {
         match self.atspi.reader(window, stop).and_then(|app| app.chooser()) {
             Err(error) if error.code == Code::NoAccessibilityTree => {
                 Ok(self.server.is_gtks_file_dialog(window)?.then(String::new))
@@ -212,7 +228,7 @@ impl Accessibility for LinuxDesktop {
 }
 
 impl Camera for LinuxDesktop {
-    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
+    fn capture_window(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
         self.server.capture_window(window, stop)
     }
 
@@ -220,7 +236,7 @@ impl Camera for LinuxDesktop {
         self.server.capture_display(display)
     }
 
-    fn recognize_text(&self, picture: &Picture, stop: &Stop) -> Result<Vec<TextLine>> {
+    fn recognize_text(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {
         ocr::recognize(picture, stop)
     }
 }

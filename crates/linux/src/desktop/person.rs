@@ -1,7 +1,8 @@
 //! The person's input and focus, which are the display server's affair.
 
 use platform::{
-    Bell, FocusHolder, KeyFilter, KeyRoute, Person, PersonInput, Result, Stop, Subscription,
+    FocusHolder, KeyFilter, KeyRoute, Notifier, Person, PersonInput, Result, StopToken,
+    Subscription,
 };
 
 use super::LinuxDesktop;
@@ -15,12 +16,12 @@ impl Person for LinuxDesktop {
         self.server.person().focus_holder()
     }
 
-    fn give_focus(&self, holder: FocusHolder, stop: &Stop) -> Result<bool> {
+    fn give_focus(&self, holder: FocusHolder, stop: &StopToken) -> Result<bool> {
         self.server.person().give_focus(holder, stop)
     }
 
-    fn watch_focus(&self, bell: &Bell) -> Option<Subscription> {
-        self.server.person().watch_focus(bell)
+    fn watch_focus(&self, notifier: &Notifier) -> Option<Subscription> {
+        self.server.person().watch_focus(notifier)
     }
 
     fn delay_keys(&self) -> Result<Option<Subscription>> {

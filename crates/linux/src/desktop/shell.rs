@@ -1,8 +1,9 @@
 //! The clipboard, and the desktop around the apps.
 
 use platform::{
-    Clip, ClipFormat, ClipId, Clipboard, Code, Errand, Error, Layout, Node, Notification, Permit,
-    Process, Realm, Response, Result, Shell, Space, StatusItem, Stop, StoredPassword, WriteError,
+    Clip, ClipFormat, ClipId, Clipboard, Code, Error, Layout, Node, Notification, Permit, Process,
+    Realm, Response, Result, Shell, ShellCommand, Space, StatusItem, StopToken, StoredPassword,
+    WriteError,
 };
 use rustix::process::{Pid, Signal};
 
@@ -10,7 +11,7 @@ use super::LinuxDesktop;
 use crate::apps;
 
 impl Clipboard for LinuxDesktop {
-    fn read_clipboard(&self, format: ClipFormat, stop: &Stop) -> Result<Option<Clip>> {
+    fn read_clipboard(&self, format: ClipFormat, stop: &StopToken) -> Result<Option<Clip>> {
         self.server.clipboard().read_clipboard(format, stop)
     }
 
@@ -64,17 +65,21 @@ impl Shell for LinuxDesktop {
         self.services.reveal_password(password)
     }
 
-    fn run_errand(&self, errand: &Errand, permit: &Permit) -> Result<()> {
-        match errand {
-            Errand::SwitchSpace(id) => self.server.show_space(*id, permit),
-            Errand::SelectLayout(index) => self.server.select_layout(*index, permit),
-            Errand::SystemKey(chord) => self.server.press_for_desktop(chord, permit),
-            Errand::ActivateItem(item) => permit.write(|| self.services.activate_item(item)),
-            Errand::PickFromItem(item, picked) => {
+    fn run_shell_command(&self, command: &ShellCommand, permit: &Permit) -> Result<()> {
+        match command {
+            ShellCommand::SwitchSpace(id) => self.server.show_space(*id, permit),
+            ShellCommand::SelectLayout(index) => self.server.select_layout(*index, permit),
+            ShellCommand::SystemKey(chord) => self.server.press_for_desktop(chord, permit),
+            ShellCommand::ActivateItem(item) => permit.write(|| self.services.activate_item(item)),
+            ShellCommand::PickFromItem(item, picked) => {
                 permit.write(|| self.services.pick_from_item(item, picked))
             }
-            Errand::Respond(notification, response) => self.respond(notification, response, permit),
-            Errand::Kill(process) => permit.write(|| kill(*process).map_err(WriteError::Rejected)),
+            ShellCommand::Respond(notification, response) => {
+                self.respond(notification, response, permit)
+            }
+            ShellCommand::Kill(process) => {
+                permit.write(|| kill(*process).map_err(WriteError::Rejected))
+            }
         }
     }
 }

@@ -51,13 +51,13 @@ impl From<Events> for PersonInput {
 struct Listener {
     connection: Connection,
     handle: QueueHandle<NoState>,
-    notifier: Option<(Notifier, WlSeat)>,
+    idle_notifier: Option<(IdleNotifier, WlSeat)>,
     shared: Arc<Shared>,
     /// The compositor's serial number when we last asked, while it sends no notifications.
     serial: Option<u32>,
 }
 
-enum Notifier {
+enum IdleNotifier {
     Standard(ExtIdleNotifierV1),
     /// All that sway 1.7 has.
     Kde(OrgKdeKwinIdle),
@@ -123,8 +123,10 @@ impl Activity {
 impl Listener {
     fn start(socket: &Path) -> Result<Self> {
         let mut link = Link::open(socket)?;
-        let notifier =
-            link.bind(2).map(Notifier::Standard).or_else(|_| link.bind(1).map(Notifier::Kde));
+        let idle_notifier = link
+            .bind(2)
+            .map(IdleNotifier::Standard)
+            .or_else(|_| link.bind(1).map(IdleNotifier::Kde));
         let heard = Mutex::new(Heard {
             events: Events { count: 0, last: Instant::now() },
             ours: 0,
@@ -136,7 +138,7 @@ impl Listener {
         let listener = Self {
             connection: link.connection.clone(),
             handle: link.handle.clone(),
-            notifier: notifier.ok().zip(link.bind(1).ok()),
+            idle_notifier: idle_notifier.ok().zip(link.bind(1).ok()),
             shared: Arc::new(Shared { heard, answered: Condvar::new() }),
             serial: None,
         };
@@ -161,17 +163,17 @@ impl Listener {
 
     /// Gives what ends the notification. None where the compositor has none.
     fn notify(&self, purpose: Purpose) -> Option<Box<dyn FnOnce()>> {
-        let ((notifier, seat), handle) = (self.notifier.as_ref()?, &self.handle);
-        Some(match notifier {
-            Notifier::Standard(notifier) => {
-                let notification = match notifier.version() {
-                    1 => notifier.get_idle_notification(0, seat, handle, purpose),
-                    _ => notifier.get_input_idle_notification(0, seat, handle, purpose),
+        let ((idle_notifier, seat), handle) = (self.idle_notifier.as_ref()?, &self.handle);
+        Some(match idle_notifier {
+            IdleNotifier::Standard(idle_notifier) => {
+                let notification = match idle_notifier.version() {
+                    1 => idle_notifier.get_idle_notification(0, seat, handle, purpose),
+                    _ => idle_notifier.get_input_idle_notification(0, seat, handle, purpose),
                 };
                 Box::new(move || notification.destroy())
             }
-            Notifier::Kde(notifier) => {
-                let timeout = notifier.get_idle_timeout(seat, 0, handle, purpose);
+            IdleNotifier::Kde(idle_notifier) => {
+                let timeout = idle_notifier.get_idle_timeout(seat, 0, handle, purpose);
                 Box::new(move || timeout.release())
             }
         })

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, Limits};
-use platform::{Code, Display, Error, Picture, Rect, Result, Stop, Window};
+use platform::{Code, Display, Error, Picture, Rect, Result, StopToken, Window};
 
 use super::scene::{Scene, Surface};
 use super::{Wayland, failed};
@@ -74,7 +74,7 @@ impl Wayland {
     }
 
     /// No compositor tells a client of another's paints, so pictures are compared.
-    pub(super) fn settle(&self, window: &Window, stop: &Stop) -> Result<()> {
+    pub(super) fn settle(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let stop = stop.within(SETTLE_LIMIT);
         self.keep_drawing(window, &stop)?;
         self.atspi.ping(window, &stop)?;
@@ -94,7 +94,7 @@ impl Wayland {
     }
 
     /// An app that had been told to stop drawing is given time to catch up.
-    pub(super) fn keep_drawing(&self, window: &Window, stop: &Stop) -> Result<()> {
+    pub(super) fn keep_drawing(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let (scene, surface) = self.find(window)?;
         let is_covered = scene.cover(surface.id, surface.bounds).is_some();
         if !scene.is_unplaced && self.compositor.keep_drawing(&surface)? && is_covered {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use platform::{
-    Arrangement, Bell, Chord, Code, Error, Layout, PersonInput, Picture, Point, Result,
+    Arrangement, Chord, Code, Error, Layout, Notifier, PersonInput, Picture, Point, Result,
     Subscription, UndoEntry, WindowId,
 };
 
@@ -75,8 +75,8 @@ pub trait Compositor: Send + Sync {
         Ok(None)
     }
 
-    /// Rings `bell` when a window comes, or the focus or the order of windows changes.
-    fn watch_windows(&self, _bell: &Bell) -> Result<Subscription> {
+    /// Rings `notifier` when a window comes, or the focus or the order of windows changes.
+    fn watch_windows(&self, _notifier: &Notifier) -> Result<Subscription> {
         Err(lacks("news of its windows"))
     }
 

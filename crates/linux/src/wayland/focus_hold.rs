@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use platform::{Bell, KeyFilter, KeyRoute, Result, UndoEntry, WindowId};
+use platform::{KeyFilter, KeyRoute, Notifier, Result, UndoEntry, WindowId};
 
 use super::compositor::Compositor;
 use super::input::Undo;
@@ -28,7 +28,7 @@ struct State {
 
 struct Filter {
     has_ended: Arc<AtomicBool>,
-    bell: Bell,
+    notifier: Notifier,
 }
 
 impl State {
@@ -43,14 +43,14 @@ impl FocusHold {
     }
 
     pub fn filter(self: &Arc<Self>, route: KeyRoute) -> Result<Box<dyn KeyFilter>> {
-        let filter = Filter { has_ended: Arc::default(), bell: Bell::default() };
-        let (hold, bell) = (Arc::clone(self), filter.bell.clone());
+        let filter = Filter { has_ended: Arc::default(), notifier: Notifier::default() };
+        let (hold, notifier) = (Arc::clone(self), filter.notifier.clone());
         let (has_ended, changes) =
-            (Arc::clone(&filter.has_ended), self.compositor.watch_windows(&bell)?);
+            (Arc::clone(&filter.has_ended), self.compositor.watch_windows(&notifier)?);
         let admit_new_windows = move || {
             let _changes = changes;
             loop {
-                let (heard, is_last) = (bell.rings(), has_ended.load(Ordering::SeqCst));
+                let (heard, is_last) = (notifier.version(), has_ended.load(Ordering::SeqCst));
                 let held = hold.compositor.take_held_windows().unwrap_or_default();
                 for id in held.into_iter().filter(|id| route(*id).is_none()) {
                     // It may have closed.
@@ -59,7 +59,7 @@ impl FocusHold {
                 if is_last {
                     return drop(hold.change(|state| state.filters -= 1));
                 }
-                bell.wait_long(heard);
+                notifier.wait_long(heard);
             }
         };
         self.change(|state| state.filters += 1)
@@ -95,6 +95,6 @@ impl KeyFilter for Filter {
 impl Drop for Filter {
     fn drop(&mut self) {
         self.has_ended.store(true, Ordering::SeqCst);
-        self.bell.ring();
+        self.notifier.notify();
     }
 }

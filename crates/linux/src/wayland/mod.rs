@@ -1,7 +1,6 @@
 //! Windows, pixels and input under a Wayland compositor. docs/wayland.md explains the routes.
 
 mod activity;
-mod bells;
 mod bus;
 mod capture;
 mod clipboard;
@@ -14,6 +13,7 @@ mod kwin;
 mod link;
 mod lock;
 mod new_windows;
+mod notifiers;
 mod outputs;
 mod person;
 mod portal;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::{Stop, Window};
+use platform::{StopToken, Window};
 
 use super::Wayland;
 
@@ -34,7 +34,7 @@ impl NewWindows {
 
 impl Wayland {
     /// None where the app or the compositor does not tell.
-    fn unlisted_windows(&self, pid: u32, stop: &Stop) -> Option<isize> {
+    fn unlisted_windows(&self, pid: u32, stop: &StopToken) -> Option<isize> {
         let described = self.atspi.count_windows(pid, stop).ok()?;
         let scene = self.scene().ok().filter(|scene| !scene.is_unplaced)?;
         let listed = scene.surfaces.iter().filter(|it| it.pid == pid && it.is_window()).count();
@@ -42,13 +42,13 @@ impl Wayland {
     }
 
     /// Takes what is unlisted now for something that never will be.
-    pub(super) fn note_unlisted_windows(&self, stop: &Stop) {
+    pub(super) fn note_unlisted_windows(&self, stop: &StopToken) {
         let Some((pid, _)) = *self.new_windows.0.lock() else { return };
         let unlisted = self.unlisted_windows(pid, stop).unwrap_or_default();
         self.new_windows.0.lock().iter_mut().for_each(|usual| usual.1 = unlisted);
     }
 
-    pub(super) fn await_new_windows(&self, stop: &Stop) {
+    pub(super) fn await_new_windows(&self, stop: &StopToken) {
         let Some((pid, usual)) = *self.new_windows.0.lock() else { return };
         while let Some(unlisted) = self.unlisted_windows(pid, stop).filter(|now| *now > usual) {
             if stop.pause(POLL).is_err() {

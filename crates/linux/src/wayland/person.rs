@@ -1,7 +1,8 @@
 //! The person's input and focus, as far as a compositor tells of them.
 
 use platform::{
-    Bell, FocusHolder, KeyFilter, KeyRoute, Person, PersonInput, Result, Stop, Subscription,
+    FocusHolder, KeyFilter, KeyRoute, Notifier, Person, PersonInput, Result, StopToken,
+    Subscription,
 };
 
 use super::Wayland;
@@ -20,7 +21,7 @@ impl Person for Wayland {
         }))
     }
 
-    fn give_focus(&self, holder: FocusHolder, _stop: &Stop) -> Result<bool> {
+    fn give_focus(&self, holder: FocusHolder, _stop: &StopToken) -> Result<bool> {
         let scene = self.scene()?;
         match holder.window.and_then(|id| scene.surface(id)).filter(|_| !scene.is_grabbed) {
             Some(surface) => self.activate(surface),
@@ -28,8 +29,8 @@ impl Person for Wayland {
         }
     }
 
-    fn watch_focus(&self, bell: &Bell) -> Option<Subscription> {
-        self.compositor.watch_windows(bell).ok()
+    fn watch_focus(&self, notifier: &Notifier) -> Option<Subscription> {
+        self.compositor.watch_windows(notifier).ok()
     }
 
     fn delay_keys(&self) -> Result<Option<Subscription>> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use platform::{Code, Error, Picture, Result, Stop};
+use platform::{Code, Error, Picture, Result, StopToken};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 
 use super::bus::{Bus, Closing};
@@ -42,7 +42,7 @@ pub fn capture(display: &Screen, scene: &Scene) -> Result<Picture> {
         let header = message.header();
         header.path() == Some(&request) && header.sender().is_some_and(|it| **it == *portal)
     };
-    let patience = Stop::after(PATIENCE);
+    let patience = StopToken::after(PATIENCE);
     let response = loop {
         let heard = heard.recv_timeout(POLL).ok();
         let is_over =

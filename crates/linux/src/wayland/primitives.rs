@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use platform::{
-    Arrangement, Bell, Borrowed, Chord, Clipboard, Code, Devices, Diagnosis, Display, Error,
-    Layout, Mode, Permit, Person, Picture, Point, Process, Rect, Result, Space, Stop, Subscription,
-    Window, WriteError,
+    Arrangement, Borrowed, Chord, Clipboard, Code, Devices, Diagnosis, Display, Error, Layout,
+    Mode, Notifier, Permit, Person, Picture, Point, Process, Rect, Result, Space, StopToken,
+    Subscription, Window, WriteError,
 };
 
 use super::Wayland;
@@ -75,16 +75,16 @@ impl DisplayServer for Arc<Wayland> {
         Ok(Devices { pointer: self.scene()?.pointer, keyboard_layout: layout.map(|it| it.id) })
     }
 
-    fn watch(&self, _window: Option<&Window>, _bell: &Bell) -> Result<Subscription> {
+    fn watch(&self, _window: Option<&Window>, _notifier: &Notifier) -> Result<Subscription> {
         // Apps announce their own changes, and whoever waits asks again by itself.
         Ok(Box::new(()))
     }
 
-    fn settle(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn settle(&self, window: &Window, stop: &StopToken) -> Result<()> {
         Wayland::settle(self, window, stop)
     }
 
-    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
+    fn capture_window(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
         self.keep_drawing(window, stop)?;
         Wayland::capture_window(self, window)
     }
@@ -101,7 +101,7 @@ impl DisplayServer for Arc<Wayland> {
         Ok(self.find(window)?.1.role == "GtkFileChooserDialog")
     }
 
-    fn uncover(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()> {
         self.keep_drawing(window, stop)
     }
 
@@ -109,7 +109,7 @@ impl DisplayServer for Arc<Wayland> {
         None
     }
 
-    fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn ping(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let pid = window.app.process.pid;
         if apps::is_stopped(pid) {
             return Err(Error::new(Code::AppNotResponding, "The app's process is stopped."));
@@ -145,7 +145,7 @@ impl DisplayServer for Arc<Wayland> {
         self.deliver(window, permit, |delivery| delivery.ensure_enterable(text))
     }
 
-    fn await_new_windows(&self, stop: &Stop) {
+    fn await_new_windows(&self, stop: &StopToken) {
         Wayland::await_new_windows(self, stop);
     }
 
@@ -153,7 +153,7 @@ impl DisplayServer for Arc<Wayland> {
         &**self
     }
 
-    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>> {
+    fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>> {
         Ok(Box::new(Wayland::bring_forward(self, window, stop)?))
     }
 

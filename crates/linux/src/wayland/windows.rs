@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Code, Error, Presence, Result, Stop, Window, WindowId, WindowKind};
+use platform::{Code, Error, Presence, Result, StopToken, Window, WindowId, WindowKind};
 
 use super::link::Link;
 use super::outputs::Output;
@@ -86,7 +86,7 @@ impl Wayland {
 
     fn scene_from_apps(&self) -> Result<Scene> {
         let outputs = Link::open(&self.socket.path)?.outputs()?;
-        let listed = self.atspi.top_levels(&Stop::after(ANSWER_LIMIT)).unwrap_or_default();
+        let listed = self.atspi.top_levels(&StopToken::after(ANSWER_LIMIT)).unwrap_or_default();
         let surfaces =
             listed.into_iter().filter(|it| it.pid != self.socket.pid).map(|it| Surface {
                 id: it.id,
@@ -114,7 +114,7 @@ impl Wayland {
                 Some(_) => false,
             };
             if is_due && !apps::is_stopped(window.app.process.pid) {
-                self.ask_nature(&window, &Stop::after(GLANCE));
+                self.ask_nature(&window, &StopToken::after(GLANCE));
             }
         }
         for index in 0..listed.len() {
@@ -126,7 +126,7 @@ impl Wayland {
     }
 
     /// Learns what the app's windows are, with all the time that the app is given to answer.
-    pub(super) fn learn_natures(&self, pid: u32, stop: &Stop) -> Result<()> {
+    pub(super) fn learn_natures(&self, pid: u32, stop: &StopToken) -> Result<()> {
         for window in with_siblings(&self.listed(&*self.scene()?)) {
             let is_open = matches!(self.told(window.id), None | Some(Told::NotYet(_)));
             if window.app.process.pid == pid && is_open {
@@ -160,7 +160,7 @@ impl Wayland {
         self.natures.0.lock().get(&id)?.1
     }
 
-    fn ask_nature(&self, window: &Window, stop: &Stop) {
+    fn ask_nature(&self, window: &Window, stop: &StopToken) {
         let told = match self.atspi.nature(window, stop) {
             Ok(nature) => Told::Nature(nature),
             Err(error) if error.code == Code::NoAccessibilityTree => Told::Nothing,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use platform::{Arrangement, Code, Error, Permit, Presence, Space, Stop};
+use platform::{Arrangement, Code, Error, Permit, Presence, Space, StopToken};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -36,7 +36,12 @@ impl X11 {
         Ok(permit.write(|| Ok(self.request(window, change, permit.stop())?))?)
     }
 
-    fn request(&self, window: &platform::Window, change: Arrangement, stop: &Stop) -> Result<()> {
+    fn request(
+        &self,
+        window: &platform::Window,
+        change: Arrangement,
+        stop: &StopToken,
+    ) -> Result<()> {
         let (id, atoms) = (xid(window), &self.server.atoms);
         let maximized = [atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT];
         if window.maximized && matches!(change, Arrangement::Move(_) | Arrangement::Resize { .. }) {
@@ -72,7 +77,7 @@ impl X11 {
 
     /// Openbox drops the hidden state on request, which leaves the focus alone. Others need the
     /// window mapped, or activated where it has stayed mapped, and may give it the focus.
-    fn restore(&self, window: &platform::Window, stop: &Stop) -> Result<()> {
+    fn restore(&self, window: &platform::Window, stop: &StopToken) -> Result<()> {
         let (conn, id) = (&self.server.conn, xid(window));
         self.set_state(id, [self.server.atoms._NET_WM_STATE_HIDDEN, 0], false)?;
         if self.await_window(window, stop, |now| now.presence != Presence::Minimized) {
@@ -144,10 +149,10 @@ impl X11 {
     fn await_window(
         &self,
         window: &platform::Window,
-        stop: &Stop,
+        stop: &StopToken,
         wanted: impl Fn(&platform::Window) -> bool,
     ) -> bool {
-        let _news = self.watch_windows(stop.bell());
+        let _news = self.watch_windows(stop.notifier());
         let found =
             || self.windows().ok()?.into_iter().find(|now| now.id == window.id && wanted(now));
         stop.within(STEP_LIMIT).wait_for(found).is_ok()
@@ -155,10 +160,10 @@ impl X11 {
 
     /// Returns once the window manager has handled all that was asked of it so far. It gets a
     /// request to resize a window of ours, and grants it in its turn.
-    pub(super) fn await_manager(&self, stop: &Stop) -> Result<()> {
+    pub(super) fn await_manager(&self, stop: &StopToken) -> Result<()> {
         let (conn, root) = (&self.server.conn, self.server.root);
         let (probe, class) = (conn.generate_id()?, WindowClass::INPUT_OUTPUT);
-        let granted = self.events.first(stop.bell(), move |event| {
+        let granted = self.events.first(stop.notifier(), move |event| {
             matches!(event, Event::ConfigureNotify(change) if change.window == probe).then_some(())
         });
         conn.create_window(0, probe, root, 0, 0, 1, 1, 0, class, 0, &CreateWindowAux::new())?;

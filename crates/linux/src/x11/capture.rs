@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use platform::{Code, Display, Picture, Presence, Rect, Stop};
+use platform::{Code, Display, Picture, Presence, Rect, StopToken};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
     ConnectionExt as _, Drawable, ImageFormat, ImageOrder, PixmapWrapper,
@@ -25,7 +25,7 @@ impl X11 {
     pub fn capture_window(
         self: &Arc<Self>,
         window: &platform::Window,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<Picture> {
         match window.presence {
             Presence::Minimized | Presence::AppHidden => {
@@ -47,7 +47,7 @@ impl X11 {
 
     /// Has the app paint all of its window, as if nothing covered it. Gives the window's bounds in
     /// its own coordinates.
-    pub fn uncover(self: &Arc<Self>, window: &platform::Window, stop: &Stop) -> Result<Rect> {
+    pub fn uncover(self: &Arc<Self>, window: &platform::Window, stop: &StopToken) -> Result<Rect> {
         let (id, bounds) = (xid(window), window.bounds);
         Picture::check_size(bounds, 1.0)?;
         let whole = Place::ask(&self.server, id)?.area()?;
@@ -67,7 +67,7 @@ impl X11 {
         &self,
         window: &platform::Window,
         redirect: &Redirect,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<()> {
         let unpainted = || no_picture("The app has not repainted the covered part of its window");
         let mut verified =
@@ -76,12 +76,12 @@ impl X11 {
             return Ok(());
         }
         let damage = redirect.damage;
-        let paints = self.events.track(stop.bell(), false, move |painted, event| {
+        let paints = self.events.track(stop.notifier(), false, move |painted, event| {
             *painted |= matches!(event, Event::DamageNotify(paint) if paint.damage == damage);
             *painted
         });
         let painted =
-            |stop: &Stop| stop.wait_for(|| std::mem::take(&mut *paints.state()).then_some(()));
+            |stop: &StopToken| stop.wait_for(|| std::mem::take(&mut *paints.state()).then_some(()));
         let paints_all = self.toolkit(window)?.paints_every_pixel();
         let mut repaint = redirect.repaint()?;
         if repaint == Repaint::Unconfirmed {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use platform::{Bell, Rect, Subscription};
+use platform::{Notifier, Rect, Subscription};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::damage::{self, Damage, ReportLevel};
@@ -16,22 +16,22 @@ impl X11 {
     pub fn watch(
         self: &Arc<Self>,
         window: Option<&platform::Window>,
-        bell: &Bell,
+        notifier: &Notifier,
     ) -> Result<Subscription> {
         let server = &self.server;
-        let news = self.watch_windows(bell);
+        let news = self.watch_windows(notifier);
         for id in server.property(server.root, server.atoms._NET_CLIENT_LIST)?.words()? {
             self.follow(id)?;
         }
-        let paints = window.map(|window| self.watch_paints(xid(window), bell)).transpose()?;
+        let paints = window.map(|window| self.watch_paints(xid(window), notifier)).transpose()?;
         server.sync()?;
         Ok(Box::new((news, paints)))
     }
 
     /// Rings when a window that was listed before, or a popup, comes, goes or changes.
-    pub(super) fn watch_windows(&self, bell: &Bell) -> Tracker<()> {
+    pub(super) fn watch_windows(&self, notifier: &Notifier) -> Tracker<()> {
         let mailbox = self.mailbox;
-        self.events.track(bell, (), move |(), event| match event {
+        self.events.track(notifier, (), move |(), event| match event {
             Event::PropertyNotify(change) => change.window != mailbox,
             Event::MapNotify(_) | Event::UnmapNotify(_) => true,
             Event::ConfigureNotify(_) | Event::DestroyNotify(_) => true,
@@ -39,9 +39,13 @@ impl X11 {
         })
     }
 
-    pub(super) fn watch_paints(self: &Arc<Self>, window: Window, bell: &Bell) -> Result<Paints> {
+    pub(super) fn watch_paints(
+        self: &Arc<Self>,
+        window: Window,
+        notifier: &Notifier,
+    ) -> Result<Paints> {
         let (x11, damage) = (Arc::clone(self), self.server.conn.generate_id()?);
-        let areas = self.events.track(bell, None, move |all: &mut Option<Rect>, event| {
+        let areas = self.events.track(notifier, None, move |all: &mut Option<Rect>, event| {
             let Event::DamageNotify(paint) = event else { return false };
             if paint.damage == damage {
                 let area = to_rect(paint.area);

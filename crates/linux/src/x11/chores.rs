@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::Bell;
+use platform::Notifier;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Topic {
@@ -23,12 +23,12 @@ type Chore = Box<dyn FnMut() -> Option<Instant> + Send>;
 pub struct Chores {
     /// None after [`Chores::end`].
     pending: Mutex<Option<HashMap<Topic, Chore>>>,
-    pub bell: Bell,
+    pub notifier: Notifier,
 }
 
 impl Default for Chores {
     fn default() -> Self {
-        Self { pending: Mutex::new(Some(HashMap::new())), bell: Bell::default() }
+        Self { pending: Mutex::new(Some(HashMap::new())), notifier: Notifier::default() }
     }
 }
 
@@ -38,25 +38,25 @@ impl Chores {
         if let Some(pending) = &mut *self.pending.lock() {
             pending.insert(topic, Box::new(chore));
         }
-        self.bell.ring();
+        self.notifier.notify();
     }
 
     pub fn end(&self) {
         let undone = self.pending.lock().take();
         drop(undone);
-        self.bell.ring();
+        self.notifier.notify();
     }
 
     /// `standing` is a chore that never ends.
     pub fn work(&self, standing: impl Fn() -> Option<Instant>) {
         loop {
-            let heard = self.bell.rings();
+            let heard = self.notifier.version();
             let mut next = standing().unwrap_or(Instant::now() + Duration::from_secs(24 * 60 * 60));
             match &mut *self.pending.lock() {
                 Some(all) => all.retain(|_, it| it().map(|due| next = next.min(due)).is_some()),
                 None => return,
             }
-            self.bell.wait(heard, next);
+            self.notifier.wait(heard, next);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::{Mutex, MutexGuard};
-use platform::Bell;
+use platform::Notifier;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 
@@ -48,20 +48,20 @@ impl Events {
         }
     }
 
-    /// Folds events into `state`, and rings `bell` whenever `update` returns true. `update` runs on
+    /// Folds events into `state`, and rings `notifier` whenever `update` returns true. `update` runs on
     /// the event thread, so it must not wait for a reply.
     pub fn track<T: Send + 'static>(
         self: &Arc<Self>,
-        bell: &Bell,
+        notifier: &Notifier,
         state: T,
         mut update: impl FnMut(&mut T, &Event) -> bool + Send + 'static,
     ) -> Tracker<T> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let state = Arc::new(Mutex::new(state));
-        let (shared, bell) = (Arc::clone(&state), bell.clone());
+        let (shared, notifier) = (Arc::clone(&state), notifier.clone());
         let listener = move |event: &Event| {
             if update(&mut shared.lock(), event) {
-                bell.ring();
+                notifier.notify();
             }
         };
         self.listeners.lock().insert(id, Box::new(listener));
@@ -71,10 +71,10 @@ impl Events {
     /// Keeps the first value that `pick` finds in an event.
     pub fn first<T: Send + 'static>(
         self: &Arc<Self>,
-        bell: &Bell,
+        notifier: &Notifier,
         pick: impl Fn(&Event) -> Option<T> + Send + 'static,
     ) -> Tracker<Option<T>> {
-        self.track(bell, None, move |found, event| {
+        self.track(notifier, None, move |found, event| {
             found.is_none() && pick(event).map(|value| *found = Some(value)).is_some()
         })
     }

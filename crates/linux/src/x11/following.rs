@@ -24,7 +24,7 @@ impl X11 {
     pub(super) fn follow(&self, window: Window) -> Result<()> {
         let mut followed = self.following.0.lock();
         if followed.is_empty() {
-            self.chores.bell.ring();
+            self.chores.notifier.notify();
         }
         followed.insert(window, Instant::now() + INTEREST);
         self.select(window, EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE)

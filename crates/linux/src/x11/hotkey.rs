@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, mpsc};
 
-use platform::{Bell, Chord, Code, Error, Subscription};
+use platform::{Chord, Code, Error, Notifier, Subscription};
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::Keycode;
 
@@ -61,6 +61,6 @@ impl X11 {
             }
             false
         };
-        Ok(Box::new(self.events.track(&Bell::default(), BTreeSet::new(), hear)))
+        Ok(Box::new(self.events.track(&Notifier::default(), BTreeSet::new(), hear)))
     }
 }

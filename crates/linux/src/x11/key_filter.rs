@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use platform::{Bell, KeyRoute, Stop, WindowId};
+use platform::{KeyRoute, Notifier, StopToken, WindowId};
 use x11rb::CURRENT_TIME;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -52,7 +52,7 @@ impl X11 {
             }
             false
         };
-        let grabbed = self.events.track(&Bell::default(), Some(BTreeSet::new()), hear);
+        let grabbed = self.events.track(&Notifier::default(), Some(BTreeSet::new()), hear);
         Some(KeyFilter { x11: Arc::clone(self), grabbed })
     }
 
@@ -64,7 +64,7 @@ impl X11 {
             listed.and_then(|it| it.words()).is_ok_and(|all| all.contains(&window))
         };
         if !server.focused_client()?.is_some_and(is_listed) {
-            self.await_manager(&Stop::after(LISTING_LIMIT))?;
+            self.await_manager(&StopToken::after(LISTING_LIMIT))?;
         }
         let Some(entered) = server.focused_client()? else { return Ok(()) };
         if let Some(theirs) = route(entered.into()) {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Borrowed, Code, Error, InputSession, Pause, Stop};
+use platform::{Borrowed, Code, Error, InputSession, Pause, StopToken};
 use x11rb::protocol::xproto::{
     FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail, NotifyMode, Window,
 };
@@ -95,7 +95,7 @@ impl X11 {
     pub fn lend_focus(
         self: &Arc<Self>,
         window: &platform::Window,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<Option<Loan>> {
         let is_theirs = self.focus_holder()?.is_some_and(|it| it.process == window.app.process);
         if is_theirs && !self.loans.is_held(xid(window)) {
@@ -110,7 +110,7 @@ impl X11 {
         self: &Arc<Self>,
         window: &platform::Window,
         session: &InputSession,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<()> {
         if self.takes_loans(window)?
             && Toolkit::of(window.app.process).has_one_focus()
@@ -131,7 +131,7 @@ impl X11 {
     }
 
     /// Waits while another window of the app has it, and then fails with `LANE_BUSY`.
-    fn lend(self: &Arc<Self>, window: &platform::Window, stop: &Stop) -> Result<Option<Loan>> {
+    fn lend(self: &Arc<Self>, window: &platform::Window, stop: &StopToken) -> Result<Option<Loan>> {
         if !self.takes_loans(window)? {
             return Ok(None);
         }
@@ -301,11 +301,11 @@ impl Drop for Loan {
         // The person's delayed keys follow, and must find the app through with the truth.
         if matches!(x11.their_other_window(&self.window), Ok(Some(_))) {
             x11.call_in_loans();
-            let _ = x11.ping(&self.window, &Stop::after(Duration::from_millis(500)));
+            let _ = x11.ping(&self.window, &StopToken::after(Duration::from_millis(500)));
         }
-        let changes = x11.watch_focus(&x11.chores.bell);
+        let changes = x11.watch_focus(&x11.chores.notifier);
         self.x11.chores.set(Topic::Loans, move || {
-            let _keeps_ringing = &changes;
+            let _keeps_notifying = &changes;
             x11.call_in_loans()
         });
     }

@@ -22,7 +22,7 @@ mod ping;
 mod primitives;
 mod redirect;
 mod script;
-mod sentry;
+mod security;
 mod server;
 mod settling;
 mod stack;
@@ -34,7 +34,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
-use platform::{Code, Stop};
+use platform::{Code, StopToken};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -136,8 +136,8 @@ impl X11 {
     /// The server's clock. All earlier events have been dispatched when this returns.
     fn now(&self) -> Result<Timestamp> {
         let (conn, mailbox) = (&self.server.conn, self.mailbox);
-        let stop = Stop::after(Duration::from_secs(5));
-        let ticks = self.events.track(stop.bell(), None, move |latest, event| match event {
+        let stop = StopToken::after(Duration::from_secs(5));
+        let ticks = self.events.track(stop.notifier(), None, move |latest, event| match event {
             Event::PropertyNotify(tick) if tick.window == mailbox => {
                 *latest = Some((tick.sequence, tick.time));
                 true

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Bell, Choice, FocusHolder, PersonInput, Stop, Subscription};
+use platform::{Choice, FocusHolder, Notifier, PersonInput, StopToken, Subscription};
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, Device, RawKeyPressEvent, XIEventMask};
 use x11rb::protocol::xproto::{
@@ -57,7 +57,7 @@ pub struct Listener {
 impl Listener {
     pub fn start(server: &Server, events: &Arc<Events>) -> Result<Self> {
         let atoms = server.atoms;
-        let heard = events.track(&Bell::default(), Heard::default(), move |heard, event| {
+        let heard = events.track(&Notifier::default(), Heard::default(), move |heard, event| {
             let now = Instant::now();
             let is_theirs = |time: Timestamp| {
                 heard.marked_at.is_none_or(|at| time.wrapping_sub(at) > LONGEST_MARK)
@@ -191,10 +191,10 @@ impl X11 {
     }
 
     /// Rings when the focus or the order of windows changes.
-    pub fn watch_focus(&self, bell: &Bell) -> Subscription {
+    pub fn watch_focus(&self, notifier: &Notifier) -> Subscription {
         let atoms = &self.server.atoms;
         let watched = [atoms._NET_ACTIVE_WINDOW, atoms._NET_CLIENT_LIST_STACKING];
-        Box::new(self.events.track(bell, (), move |(), event| {
+        Box::new(self.events.track(notifier, (), move |(), event| {
             matches!(event, Event::PropertyNotify(change) if watched.contains(&change.atom))
         }))
     }
@@ -206,8 +206,8 @@ impl X11 {
     }
 
     /// Whether the window became the active one in time.
-    pub(super) fn activate(&self, window: Window, mark: u32, stop: &Stop) -> Result<bool> {
-        let _changes = self.watch_focus(stop.bell());
+    pub(super) fn activate(&self, window: Window, mark: u32, stop: &StopToken) -> Result<bool> {
+        let _changes = self.watch_focus(stop.notifier());
         self.request_activation(window, mark)?;
         self.await_manager(stop)?;
         let active =

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use platform::{Code, Stop};
+use platform::{Code, StopToken};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -40,7 +40,7 @@ enum Answer {
 }
 
 impl X11 {
-    pub fn ping(&self, window: &platform::Window, stop: &Stop) -> Result<()> {
+    pub fn ping(&self, window: &platform::Window, stop: &StopToken) -> Result<()> {
         let pid = window.app.process.pid;
         if apps::is_stopped(pid) {
             return Err(fault(Code::AppNotResponding, "The app's process is stopped."));
@@ -75,10 +75,10 @@ impl X11 {
     }
 
     /// Fails with `WINDOW_NOT_FOUND` if the window closes without answering.
-    pub(super) fn ask(&self, window: Window, question: Question, stop: &Stop) -> Result<()> {
+    pub(super) fn ask(&self, window: Window, question: Question, stop: &StopToken) -> Result<()> {
         let (conn, atoms, mailbox) = (&self.server.conn, self.server.atoms, self.mailbox);
         let token = self.new_token();
-        let answer = self.events.first(stop.bell(), move |event| match event {
+        let answer = self.events.first(stop.notifier(), move |event| match event {
             Event::ClientMessage(pong) if pong.type_ == atoms.WM_PROTOCOLS => {
                 (pong.data.as_data32()[..2] == [atoms._NET_WM_PING, token]).then_some(Answer::Pong)
             }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use platform::{
-    Arrangement, Bell, Borrowed, Chord, Clip, ClipFormat, ClipId, Clipboard, Devices, Diagnosis,
-    Display, FocusHolder, InputSession, KeyFilter, KeyRoute, Layout, Mode, Permit, Person,
-    PersonInput, Picture, Point, Process, Rect, Result, Space, Stop, Subscription, Window,
+    Arrangement, Borrowed, Chord, Clip, ClipFormat, ClipId, Clipboard, Devices, Diagnosis, Display,
+    FocusHolder, InputSession, KeyFilter, KeyRoute, Layout, Mode, Notifier, Permit, Person,
+    PersonInput, Picture, Point, Process, Rect, Result, Space, StopToken, Subscription, Window,
 };
 
 use super::X11;
@@ -55,15 +55,15 @@ impl DisplayServer for OnX11 {
         Ok(self.0.devices()?)
     }
 
-    fn watch(&self, window: Option<&Window>, bell: &Bell) -> Result<Subscription> {
-        Ok(self.0.watch(window, bell)?)
+    fn watch(&self, window: Option<&Window>, notifier: &Notifier) -> Result<Subscription> {
+        Ok(self.0.watch(window, notifier)?)
     }
 
-    fn settle(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn settle(&self, window: &Window, stop: &StopToken) -> Result<()> {
         Ok(self.0.settle(window, stop)?)
     }
 
-    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
+    fn capture_window(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
         // An action may follow, and must know whether the pointer has been still.
         self.0.listen_to_motion()?;
         Ok(self.0.capture_window(window, stop)?)
@@ -81,7 +81,7 @@ impl DisplayServer for OnX11 {
         Ok(self.0.is_gtks_file_dialog(window)?)
     }
 
-    fn uncover(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()> {
         if Toolkit::of(window.app.process).is_browser() {
             self.0.uncover(window, stop)?;
         }
@@ -92,7 +92,7 @@ impl DisplayServer for OnX11 {
         Some(self)
     }
 
-    fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn ping(&self, window: &Window, stop: &StopToken) -> Result<()> {
         Ok(self.0.ping(window, stop)?)
     }
 
@@ -112,7 +112,7 @@ impl DisplayServer for OnX11 {
         Ok(true)
     }
 
-    fn await_new_windows(&self, stop: &Stop) {
+    fn await_new_windows(&self, stop: &StopToken) {
         // Without a server, the list that follows fails.
         let _ = self.0.await_manager(stop);
     }
@@ -121,7 +121,7 @@ impl DisplayServer for OnX11 {
         self
     }
 
-    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>> {
+    fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>> {
         Ok(Box::new(self.0.bring_forward(window, stop)?))
     }
 
@@ -181,13 +181,13 @@ impl Person for OnX11 {
         Ok(self.0.focus_holder()?)
     }
 
-    fn give_focus(&self, holder: FocusHolder, stop: &Stop) -> Result<bool> {
+    fn give_focus(&self, holder: FocusHolder, stop: &StopToken) -> Result<bool> {
         let Some(window) = holder.window else { return Ok(false) };
         Ok(self.0.activate(window as u32, NOT_THEIR_CHOICE, stop)?)
     }
 
-    fn watch_focus(&self, bell: &Bell) -> Option<Subscription> {
-        Some(self.0.watch_focus(bell))
+    fn watch_focus(&self, notifier: &Notifier) -> Option<Subscription> {
+        Some(self.0.watch_focus(notifier))
     }
 
     fn delay_keys(&self) -> Result<Option<Subscription>> {
@@ -210,7 +210,7 @@ impl Scenery for OnX11 {
 }
 
 impl Aiming for OnX11 {
-    fn lend_focus(&self, window: &Window, stop: &Stop) -> Result<Option<Loan>> {
+    fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>> {
         let loan = self.0.lend_focus(window, stop)?;
         Ok(loan.map(|loan| Loan { age: loan.age, _kept: Box::new(loan) }))
     }
@@ -223,12 +223,12 @@ impl Aiming for OnX11 {
         &self,
         window: &Window,
         session: &InputSession,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<()> {
         Ok(self.0.lend_focus_for_input(window, session, stop)?)
     }
 
-    fn flash_focus(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn flash_focus(&self, window: &Window, stop: &StopToken) -> Result<()> {
         self.0.flash_focus(window)?;
         Ok(self.0.ping(window, stop)?)
     }
@@ -241,13 +241,13 @@ impl Aiming for OnX11 {
         Ok(self.0.end_grabs(pid)?)
     }
 
-    fn await_popups(&self, pid: u32, wanted: &dyn Fn(usize) -> bool, stop: &Stop) -> bool {
+    fn await_popups(&self, pid: u32, wanted: &dyn Fn(usize) -> bool, stop: &StopToken) -> bool {
         self.0.await_popups(pid, wanted, stop)
     }
 }
 
 impl Clipboard for OnX11 {
-    fn read_clipboard(&self, format: ClipFormat, stop: &Stop) -> Result<Option<Clip>> {
+    fn read_clipboard(&self, format: ClipFormat, stop: &StopToken) -> Result<Option<Clip>> {
         Ok(self.0.read_clipboard(format, stop)?)
     }
 

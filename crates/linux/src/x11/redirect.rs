@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Bell, Rect};
+use platform::{Notifier, Rect};
 use x11rb::NONE;
 use x11rb::connection::Connection;
 use x11rb::protocol::composite::{self, Redirect as Update};
@@ -98,7 +98,7 @@ impl Redirect {
             x11: Arc::clone(x11),
             window,
             area,
-            lost: track_loss(x11, &x11.chores.bell, [window, frame]),
+            lost: track_loss(x11, &x11.chores.notifier, [window, frame]),
             damage: conn.generate_id()?,
             unpainted: conn.generate_id()?,
             foreign: conn.generate_id()?,
@@ -172,8 +172,8 @@ impl Redirect {
     }
 }
 
-fn track_loss(x11: &X11, bell: &Bell, windows: [Window; 2]) -> Tracker<bool> {
-    x11.events.track(bell, false, move |lost, event| {
+fn track_loss(x11: &X11, notifier: &Notifier, windows: [Window; 2]) -> Tracker<bool> {
+    x11.events.track(notifier, false, move |lost, event| {
         let window = match event {
             Event::UnmapNotify(event) => event.window,
             Event::DestroyNotify(event) => event.window,

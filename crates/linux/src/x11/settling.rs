@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use platform::{Picture, Rect, Stop};
+use platform::{Picture, Rect, StopToken};
 
 use super::server::Result;
 use super::windows::Place;
@@ -23,9 +23,9 @@ const FADE_STEP: u8 = 8;
 
 impl X11 {
     /// Returns when the app has worked through its events and its window has stopped changing.
-    pub fn settle(self: &Arc<Self>, window: &platform::Window, stop: &Stop) -> Result<()> {
+    pub fn settle(self: &Arc<Self>, window: &platform::Window, stop: &StopToken) -> Result<()> {
         let (stop, id) = (stop.within(SETTLE_LIMIT), xid(window));
-        let paints = self.watch_paints(id, stop.bell())?;
+        let paints = self.watch_paints(id, stop.notifier())?;
         // A new damage reports once without any paint.
         self.now()?;
         paints.take();

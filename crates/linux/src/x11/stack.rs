@@ -1,6 +1,6 @@
 //! The root window's children: frames, and the popups that no window manager lists.
 
-use platform::{Rect, Stop};
+use platform::{Rect, StopToken};
 use x11rb::protocol::xproto::{
     ConfigureWindowAux, ConnectionExt as _, MapState, StackMode, Window, WindowClass,
 };
@@ -62,8 +62,8 @@ pub fn frame_of(server: &Server, mut window: Window) -> Result<Window> {
 
 impl X11 {
     /// Whether the number of a process's open menus became a `wanted` one in time.
-    pub fn await_popups(&self, pid: u32, wanted: impl Fn(usize) -> bool, stop: &Stop) -> bool {
-        let _news = self.watch_windows(stop.bell());
+    pub fn await_popups(&self, pid: u32, wanted: impl Fn(usize) -> bool, stop: &StopToken) -> bool {
+        let _news = self.watch_windows(stop.notifier());
         stop.wait_for(|| wanted(self.popups(pid).ok()?.len()).then_some(())).is_ok()
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use platform::{Code, Error, Node, Point, Result, Role, Stop, Tree};
+use platform::{Code, Error, Node, Point, Result, Role, StopToken, Tree};
 
 use super::{AxError, Element, Registry};
 use crate::geometry::Area;
@@ -14,7 +14,7 @@ const MOST_ITEMS: usize = 4000;
 pub const ALL_LEVELS: usize = 8;
 
 /// The items of a menu or a menu bar, depth first, down to that many levels.
-pub fn read(registry: &Registry, menu: &Element, levels: usize, stop: &Stop) -> Result<Tree> {
+pub fn read(registry: &Registry, menu: &Element, levels: usize, stop: &StopToken) -> Result<Tree> {
     let (mut tree, end) = (Tree::default(), Instant::now() + LONGEST_READ);
     let mut waiting: Vec<_> = menu.children()?.into_iter().rev().map(|item| (item, 0)).collect();
     while let Some((element, depth)) = waiting.pop() {

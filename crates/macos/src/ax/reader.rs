@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use platform::{Code, Error, Node, NodeId, Point, Rect, Result, Role, Stop, Window};
+use platform::{Code, Error, Node, NodeId, Point, Rect, Result, Role, StopToken, Window};
 
 use super::facts::Facts;
 use super::{AxError, Element, Registry, roles};
@@ -21,7 +21,7 @@ pub struct Reader<'a> {
     pub app: Traits,
     pub app_element: Element,
     pub(super) registry: &'a Registry,
-    pub(super) stop: &'a Stop,
+    pub(super) stop: &'a StopToken,
     facts: RefCell<HashMap<Element, Rc<Facts>>>,
     children: RefCell<HashMap<Element, Rc<[Element]>>>,
     default_button: OnceCell<Option<Element>>,
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
         (app_element, root): (Element, Element),
         app: Traits,
         registry: &'a Registry,
-        stop: &'a Stop,
+        stop: &'a StopToken,
     ) -> Self {
         let (facts, children, default_button) = Default::default();
         Self { window, root, app, app_element, registry, stop, facts, children, default_button }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use platform::{Code, Error, Result, Role, Scale, Stop, Text};
+use platform::{Code, Error, Result, Role, Scale, StopToken, Text};
 
 use super::reader::{Control, Reader};
 use super::{Element, describe, roles};
@@ -132,7 +132,7 @@ impl Passage {
         Ok((self.between(marker, &self.end)? == rest).then(|| before.chars().count()))
     }
 
-    fn marker_at(&self, offset: usize, stop: &Stop) -> Result<Vec<u8>> {
+    fn marker_at(&self, offset: usize, stop: &StopToken) -> Result<Vec<u8>> {
         /// A step passes a whole cluster, such as a family of emoji.
         const LONGEST_CLUSTER: usize = 16;
         if offset >= self.text.chars().count() {

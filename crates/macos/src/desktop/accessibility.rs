@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use platform::{
-    Accessibility, Code, Error, Inventory, Node, NodeId, Presence, ReadOptions, Result, Rows,
-    Scale, Stop, Table, Text, Tree, WholeApps, Window,
+    Accessibility, AppControl, Code, Error, Inventory, Node, NodeId, Presence, ReadOptions, Result,
+    Rows, Scale, StopToken, Table, Text, Tree, Window,
 };
 
 use super::Mac;
@@ -37,7 +37,11 @@ impl Mac {
         })
     }
 
-    pub(crate) fn reader<'a>(&'a self, window: &'a Window, stop: &'a Stop) -> Result<Reader<'a>> {
+    pub(crate) fn reader<'a>(
+        &'a self,
+        window: &'a Window,
+        stop: &'a StopToken,
+    ) -> Result<Reader<'a>> {
         let process = window.app.process;
         let elements = (self.system.app_element(process.pid), self.element_of(window)?);
         Ok(Reader::new(window, elements, self.traits(process), &self.registry, stop))
@@ -47,7 +51,7 @@ impl Mac {
     pub(crate) fn reader_if_any<'a>(
         &'a self,
         window: &'a Window,
-        stop: &'a Stop,
+        stop: &'a StopToken,
     ) -> Result<Option<Reader<'a>>> {
         match self.reader(window, stop) {
             Err(error) if error.code == Code::NoAccessibilityTree => Ok(None),
@@ -68,7 +72,7 @@ impl Mac {
 }
 
 impl Accessibility for Mac {
-    fn read(&self, window: &Window, options: &ReadOptions, stop: &Stop) -> Result<Tree> {
+    fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree> {
         let (process, mut reader) = (window.app.process, self.reader(window, stop)?);
         let asks = options.web && reader.app.is_chromium;
         let web = asks.then(|| self.web.enable(process, &reader.app_element));
@@ -90,43 +94,54 @@ impl Accessibility for Mac {
         Ok(Tree { web, ..tree })
     }
 
-    fn probe(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Node> {
+    fn probe(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Node> {
         self.reader(window, stop)?.probe(node)
     }
 
-    fn focus(&self, window: &Window, stop: &Stop) -> Result<Option<NodeId>> {
+    fn focus(&self, window: &Window, stop: &StopToken) -> Result<Option<NodeId>> {
         let reader = self.reader(window, stop)?;
         Ok(reader.focused()?.map(|it| reader.name(&it.element)))
     }
 
-    fn open_menus(&self, window: &Window, stop: &Stop) -> Result<Vec<Vec<Node>>> {
+    fn open_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         let items = |menu: &Element| Ok(menus::read(&self.registry, menu, 1, stop)?.nodes);
         self.menus_of(window.app.process.pid)?.iter().map(items).collect()
     }
 
-    fn menu_bar(&self, window: &Window, stop: &Stop) -> Result<Tree> {
+    fn menu_bar(&self, window: &Window, stop: &StopToken) -> Result<Tree> {
         self.app_menu(&window.app, stop)
     }
 
-    fn table(&self, window: &Window, table: &NodeId, rows: &Rows, stop: &Stop) -> Result<Table> {
+    fn table(
+        &self,
+        window: &Window,
+        table: &NodeId,
+        rows: &Rows,
+        stop: &StopToken,
+    ) -> Result<Table> {
         self.reader(window, stop)?.table(table, rows)
     }
 
-    fn text(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Text>> {
+    fn text(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Text>> {
         let reader = self.reader(window, stop)?;
         reader.text(&reader.control(node)?)
     }
 
-    fn scale(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<Scale>> {
+    fn scale(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Scale>> {
         let reader = self.reader(window, stop)?;
         reader.scale(&reader.control(node)?)
     }
 
-    fn page_address(&self, window: &Window, node: &NodeId, stop: &Stop) -> Result<Option<String>> {
+    fn page_address(
+        &self,
+        window: &Window,
+        node: &NodeId,
+        stop: &StopToken,
+    ) -> Result<Option<String>> {
         self.reader(window, stop)?.page_address(node)
     }
 
-    fn chosen_file(&self, window: &Window, stop: &Stop) -> Result<Option<String>> {
+    fn chosen_file(&self, window: &Window, stop: &StopToken) -> Result<Option<String>> {
         match self.file_in_panel(window, stop) {
             Err(error) if error.code == Code::NoAccessibilityTree => Ok(None),
             chosen => chosen,

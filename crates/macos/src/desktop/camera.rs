@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use platform::{
-    Camera, Code, Display, Error, Inventory, Picture, Presence, Rect, Result, Stop, TextLine,
+    Camera, Code, Display, Error, Inventory, Picture, Presence, Rect, Result, StopToken, TextLine,
     Window,
 };
 
@@ -14,7 +14,7 @@ use crate::system::Subject;
 const LONGEST_CAPTURE: Duration = Duration::from_secs(5);
 
 impl Mac {
-    fn capture(&self, subject: Subject, bounds: Rect, stop: &Stop) -> Result<Picture> {
+    fn capture(&self, subject: Subject, bounds: Rect, stop: &StopToken) -> Result<Picture> {
         self.require(Permission::ScreenRecording)?;
         let size = (bounds.width.max(1).cast_unsigned(), bounds.height.max(1).cast_unsigned());
         let picture = self.system.capture(subject, size, &stop.within(LONGEST_CAPTURE));
@@ -41,7 +41,7 @@ impl Mac {
 }
 
 impl Camera for Mac {
-    fn capture_window(&self, window: &Window, stop: &Stop) -> Result<Picture> {
+    fn capture_window(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
         if window.presence != Presence::Shown {
             return Err(no_picture("The window is not shown, so its app does not draw it."));
         }
@@ -64,10 +64,14 @@ impl Camera for Mac {
         let index = self.displays()?.iter().position(|it| it.bounds == display.bounds);
         let screens = self.screens_now()?;
         let screen = index.and_then(|index| screens.get(index)).ok_or(Code::DisplayNotFound)?;
-        self.capture(Subject::Display(screen.id), display.bounds, &Stop::after(2 * LONGEST_CAPTURE))
+        self.capture(
+            Subject::Display(screen.id),
+            display.bounds,
+            &StopToken::after(2 * LONGEST_CAPTURE),
+        )
     }
 
-    fn recognize_text(&self, picture: &Picture, stop: &Stop) -> Result<Vec<TextLine>> {
+    fn recognize_text(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {
         let lines = self.system.recognize(picture, stop)?.into_iter().map(|line| TextLine {
             area: line.area.in_pixels(picture.width, picture.height),
             confidence: line.confidence,

@@ -3,7 +3,7 @@
 //! What a paste sets aside goes to a pasteboard of its own, which any host can restore it from.
 
 use platform::{
-    Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, Stop, WriteError,
+    Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, StopToken, WriteError,
 };
 
 use super::Mac;
@@ -78,7 +78,7 @@ impl Mac {
 }
 
 impl Clipboard for Mac {
-    fn read_clipboard(&self, format: ClipFormat, _stop: &Stop) -> Result<Option<Clip>> {
+    fn read_clipboard(&self, format: ClipFormat, _stop: &StopToken) -> Result<Option<Clip>> {
         let wanted: &[&str] = match format {
             ClipFormat::Text => &[TEXT],
             ClipFormat::Image => &IMAGE_TYPES,

@@ -1,6 +1,7 @@
 //! The platform's traits, over a [`System`].
 
 mod accessibility;
+mod app_control;
 mod camera;
 mod clipboard;
 mod inventory;
@@ -8,9 +9,8 @@ mod keychain;
 mod launcher;
 mod notifications;
 mod person;
-mod sentry;
+mod security;
 mod shell;
-mod whole_apps;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -20,8 +20,8 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::{
-    Bell, Borrowed, Changes, Code, Desktop, Diagnosis, Error, Gesture, Input, InputSession,
-    Inventory, Mode, Permit, Process, Receipt, Result, Stop, Subscription, Watchdog, WholeApps,
+    AppControl, Borrowed, Changes, Code, Desktop, Diagnosis, Error, Gesture, Input, InputSession,
+    Inventory, Mode, Notifier, Permit, Process, Receipt, Result, StopToken, Subscription, Watchdog,
     Window, WindowId,
 };
 
@@ -129,7 +129,7 @@ impl Desktop for Mac {
 
     fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
-        let stop = Stop::after(Duration::from_secs(30));
+        let stop = StopToken::after(Duration::from_secs(30));
         let displays = self.displays();
         let main = displays
             .clone()
@@ -172,19 +172,19 @@ impl Desktop for Mac {
         ]
     }
 
-    fn whole_apps(&self) -> Option<&dyn WholeApps> {
+    fn app_control(&self) -> Option<&dyn AppControl> {
         Some(self)
     }
 }
 
 impl Changes for Mac {
-    fn watch(&self, window: Option<&Window>, bell: Bell) -> Result<Subscription> {
-        Ok(self.system.observe(window.map(|it| it.app.process.pid), bell))
+    fn watch(&self, window: Option<&Window>, notifier: Notifier) -> Result<Subscription> {
+        Ok(self.system.observe(window.map(|it| it.app.process.pid), notifier))
     }
 
     /// Until the app answers, announces nothing more, and its sheets and menus have stopped moving.
-    fn settle(&self, window: &Window, stop: &Stop) {
-        let (patience, news) = (stop.within(LONGEST_SETTLING), Bell::default());
+    fn settle(&self, window: &Window, stop: &StopToken) {
+        let (patience, news) = (stop.within(LONGEST_SETTLING), Notifier::default());
         if self.ping(window, &patience).is_err() {
             return;
         }
@@ -192,7 +192,7 @@ impl Changes for Mac {
         let _observing = self.system.observe(Some(pid), news.clone());
         let state = || {
             let rows = self.rows_on_screen().into_iter().filter(|row| row.pid == pid);
-            (news.rings(), Vec::from_iter(rows.map(|row| (row.id, row.bounds))))
+            (news.version(), Vec::from_iter(rows.map(|row| (row.id, row.bounds))))
         };
         let mut before = state();
         while patience.pause(QUIET).is_ok() && std::mem::replace(&mut before, state()) != before {}
@@ -200,7 +200,7 @@ impl Changes for Mac {
 }
 
 impl Input for Mac {
-    fn ping(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn ping(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let process = window.app.process;
         let app = self.system.app_element(process.pid);
         while !self.system.is_stopped(process.pid) {
@@ -222,18 +222,23 @@ impl Input for Mac {
         if !matches!(gesture, Gesture::Paste(_)) {
             return Ok(());
         }
-        let stop = &Stop::after(LONGEST_PING);
+        let stop = &StopToken::after(LONGEST_PING);
         match mode {
             Mode::Background => KeyWindow { mac: self, window, stop }.refuse_without_keys(),
             Mode::Foreground => self.require(Permission::EventSynthesizing),
         }
     }
 
-    fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>> {
+    fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>> {
         self.borrow_devices(window, stop)
     }
 
-    fn reveal_focus(&self, window: &Window, session: &InputSession, stop: &Stop) -> Result<()> {
+    fn reveal_focus(
+        &self,
+        window: &Window,
+        session: &InputSession,
+        stop: &StopToken,
+    ) -> Result<()> {
         KeyWindow { mac: self, window, stop }.reveal_focus(session)
     }
 

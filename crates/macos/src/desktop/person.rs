@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use platform::{Bell, FocusHolder, Inventory, Person, PersonInput, Result, Stop, Subscription};
+use platform::{
+    FocusHolder, Inventory, Notifier, Person, PersonInput, Result, StopToken, Subscription,
+};
 
 use super::Mac;
 use crate::input::Front;
@@ -28,7 +30,7 @@ impl Person for Mac {
         }))
     }
 
-    fn give_focus(&self, holder: FocusHolder, stop: &Stop) -> Result<bool> {
+    fn give_focus(&self, holder: FocusHolder, stop: &StopToken) -> Result<bool> {
         let (FocusHolder { process, window }, system) = (holder, &*self.system);
         if self.process(process.pid) != Some(process) {
             return Ok(false);
@@ -40,16 +42,17 @@ impl Person for Mac {
             == Ok(true))
     }
 
-    fn watch_focus(&self, bell: &Bell) -> Option<Subscription> {
-        let (system, bell, news) = (Arc::clone(&self.system), bell.clone(), Bell::default());
+    fn watch_focus(&self, notifier: &Notifier) -> Option<Subscription> {
+        let (system, notifier, news) =
+            (Arc::clone(&self.system), notifier.clone(), Notifier::default());
         let (watching, before) = (Arc::new(()), order(&*system));
         let is_wanted = Arc::downgrade(&watching);
         let watch = move || {
             let (_observing, mut before) = (system.observe(None, news.clone()), before);
             while is_wanted.strong_count() > 0 {
-                let (heard, now) = (news.rings(), order(&*system));
+                let (heard, now) = (news.version(), order(&*system));
                 if now != before {
-                    bell.ring();
+                    notifier.notify();
                 }
                 before = now;
                 news.wait(heard, Instant::now() + LOOK_AGAIN);

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use platform::{
-    App, Code, Errand, Error, Inventory, Layout, Node, NodeId, Notification, Permit, Process,
-    Protection, Realm, Result, Sentry, Shell, Space, StatusItem, Stop, StoredPassword, WriteError,
+    App, Code, Error, Inventory, Layout, Node, NodeId, Notification, Permit, Process, Protection,
+    Realm, Result, SecurityState, Shell, ShellCommand, Space, StatusItem, StopToken,
+    StoredPassword, WriteError,
 };
 
 use super::Mac;
@@ -46,7 +47,8 @@ impl Shell for Mac {
         let Some(menu) = menus::below(&self.at_address(&item.address)?)? else {
             return Ok(Vec::new());
         };
-        Ok(menus::read(&self.registry, &menu, menus::ALL_LEVELS, &Stop::after(LONGEST_READ))?.nodes)
+        Ok(menus::read(&self.registry, &menu, menus::ALL_LEVELS, &StopToken::after(LONGEST_READ))?
+            .nodes)
     }
 
     fn notifications(&self) -> Result<Vec<Notification>> {
@@ -61,31 +63,33 @@ impl Shell for Mac {
         self.password(password)
     }
 
-    fn run_errand(&self, errand: &Errand, permit: &Permit) -> Result<()> {
+    fn run_shell_command(&self, command: &ShellCommand, permit: &Permit) -> Result<()> {
         self.arm_hotkeys()?;
-        match errand {
-            Errand::SwitchSpace(id) => self.switch_space(*id, permit),
-            Errand::SelectLayout(index) => {
+        match command {
+            ShellCommand::SwitchSpace(id) => self.switch_space(*id, permit),
+            ShellCommand::SelectLayout(index) => {
                 let layouts = self.layouts()?;
                 let layout = layouts.get(*index).ok_or(Code::ItemNotFound)?;
                 permit.write(|| Ok(self.system.select_input_source(&layout.id)?))
             }
-            Errand::SystemKey(chord) => {
+            ShellCommand::SystemKey(chord) => {
                 let stroke = self.keyboard()?.stroke(chord)?;
                 if matches!(stroke, Stroke::Text { .. }) {
                     self.refuse_secure_input(self.system.front_pid())?;
                 }
                 self.press_for_desktop(stroke, permit)
             }
-            Errand::ActivateItem(item) => {
+            ShellCommand::ActivateItem(item) => {
                 let element = self.at_address(&item.address)?;
                 self.perform(item.owner.process.pid, (&element, "AXPress"), true, permit).map(drop)
             }
-            Errand::PickFromItem(item, picked) => {
+            ShellCommand::PickFromItem(item, picked) => {
                 self.pick_closed(item.owner.process.pid, picked, permit)
             }
-            Errand::Respond(notification, response) => self.respond(notification, response, permit),
-            Errand::Kill(process) => self.request(*process, AppRequest::Kill, permit),
+            ShellCommand::Respond(notification, response) => {
+                self.respond(notification, response, permit)
+            }
+            ShellCommand::Kill(process) => self.request(*process, AppRequest::Kill, permit),
         }
     }
 }

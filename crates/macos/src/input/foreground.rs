@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use platform::{
-    Borrowed, Code, Error, Inventory, Permit, Point, Rect, Restoration, Result, Stop, UndoEntry,
-    Window,
+    Borrowed, Code, Error, Inventory, Permit, Point, Rect, Restoration, Result, StopToken,
+    UndoEntry, Window,
 };
 
 use super::events::Address;
@@ -77,7 +77,11 @@ impl Borrowed for BorrowedDevices {
 }
 
 impl Mac {
-    pub(crate) fn borrow_devices(&self, window: &Window, stop: &Stop) -> Result<Box<dyn Borrowed>> {
+    pub(crate) fn borrow_devices(
+        &self,
+        window: &Window,
+        stop: &StopToken,
+    ) -> Result<Box<dyn Borrowed>> {
         let (system, borrower) = (&*self.system, window.app.process.pid);
         let (since, pointer) = (Instant::now(), system.pointer());
         let [focus_back, pointer_back] = [self.watchdog.entry(), self.watchdog.entry()];
@@ -97,7 +101,7 @@ impl Mac {
         }))
     }
 
-    pub(super) fn show(&self, window: &Window, stop: &Stop) -> Result<()> {
+    pub(super) fn show(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let (system, pid) = (&*self.system, window.app.process.pid);
         Front { pid, window: self.element_of(window).ok() }.bring_forward(system);
         let key_window = KeyWindow { mac: self, window, stop };

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::{
-    Button, Code, Error, InputSession, Mode, Point, Process, Result, Role, Stop, WholeApps, Window,
-    WindowId,
+    AppControl, Button, Code, Error, InputSession, Mode, Point, Process, Result, Role, StopToken,
+    Window, WindowId,
 };
 
 use super::events::ActivationRecord;
@@ -36,7 +36,7 @@ type Check<'a> = &'a dyn Fn() -> Result<()>;
 pub(crate) struct KeyWindow<'a> {
     pub mac: &'a Mac,
     pub window: &'a Window,
-    pub stop: &'a Stop,
+    pub stop: &'a StopToken,
 }
 
 impl Mac {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result, Stop, Window};
+use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result, StopToken, Window};
 
 use super::sending::{Sending, Sent, receipt};
 use super::typing::named;
@@ -71,7 +71,11 @@ impl Sending<'_> {
 impl Mac {
     /// A panel names its folder, and gives no path. So a whole path is known only for a file that is
     /// selected, or for a folder that we went to and whose name it still shows.
-    pub(crate) fn file_in_panel(&self, window: &Window, stop: &Stop) -> Result<Option<String>> {
+    pub(crate) fn file_in_panel(
+        &self,
+        window: &Window,
+        stop: &StopToken,
+    ) -> Result<Option<String>> {
         let reader = self.reader(window, stop)?;
         if !reader.is_file_panel()? {
             return Ok(None);

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use platform::{
-    Code, Gesture, Mode, Pause, Permit, Point, Receipt, Rect, Result, Stop, Window, WriteError,
+    Code, Gesture, Mode, Pause, Permit, Point, Receipt, Rect, Result, StopToken, Window, WriteError,
 };
 
 use super::KeyWindow;
@@ -32,7 +32,7 @@ pub(crate) struct Sending<'a> {
     pub(super) mac: &'a Mac,
     pub(super) window: &'a Window,
     pub(super) permit: &'a Permit<'a>,
-    pub(super) stop: &'a Stop,
+    pub(super) stop: &'a StopToken,
     /// Events go through the person's devices, and are not addressed to the window.
     pub(super) uses_devices: bool,
 }

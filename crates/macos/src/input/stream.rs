@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use platform::{Code, Error, Permit, Result, Stop, UndoEntry, WriteError};
+use platform::{Code, Error, Permit, Result, StopToken, UndoEntry, WriteError};
 
 use super::events::{Address, Event, Route};
 use super::keys::{MODIFIER_KEYS, Stroke};
@@ -14,7 +14,7 @@ const KEY_GAP: Duration = Duration::from_millis(1);
 
 pub(super) struct Stream<'a> {
     mac: &'a Mac,
-    stop: &'a Stop,
+    stop: &'a StopToken,
     /// None only for the click that makes a window key, which no control gets.
     permit: Option<&'a Permit<'a>>,
     pub address: Address,
@@ -32,7 +32,7 @@ impl<'a> Stream<'a> {
         stream
     }
 
-    pub fn for_title_bar(mac: &'a Mac, stop: &'a Stop, address: Address) -> Self {
+    pub fn for_title_bar(mac: &'a Mac, stop: &'a StopToken, address: Address) -> Self {
         let if_killed = mac.watchdog.entry();
         Self { mac, stop, permit: None, address, front: None, releases: Vec::new(), if_killed }
     }

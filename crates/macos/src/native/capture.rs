@@ -14,7 +14,7 @@ use objc2_foundation::{NSArray, NSError};
 use objc2_screen_capture_kit::{
     SCContentFilter, SCScreenshotManager, SCShareableContent, SCStreamConfiguration,
 };
-use platform::{Code, Error, Picture, Result, Stop};
+use platform::{Code, Error, Picture, Result, StopToken};
 
 use crate::permissions::Permission;
 use crate::system::Subject;
@@ -22,13 +22,13 @@ use crate::system::Subject;
 /// `SCStreamErrorUserDeclined`.
 const DECLINED: isize = -3801;
 
-pub fn capture(subject: Subject, size: (u32, u32), stop: &Stop) -> Result<Picture> {
+pub fn capture(subject: Subject, size: (u32, u32), stop: &StopToken) -> Result<Picture> {
     // A filter aborts a process that has yet to connect to the window server.
     CGMainDisplayID();
-    let ((tell, told), bell) = (mpsc::channel(), stop.bell().clone());
+    let ((tell, told), notifier) = (mpsc::channel(), stop.notifier().clone());
     let finish = move |picture: Result<Picture>| {
         let _ = tell.send(picture);
-        bell.ring();
+        notifier.notify();
     };
     let listed = RcBlock::new(move |content: *mut SCShareableContent, error: *mut NSError| {
         // SAFETY: each is null, or an object that lives through this call.

@@ -14,7 +14,7 @@ use objc2_application_services::{AXError, AXObserver, AXUIElement};
 use objc2_core_foundation::{CFRetained, CFRunLoop, CFString, kCFRunLoopCommonModes};
 use objc2_foundation::NSNotification;
 use parking_lot::Mutex;
-use platform::{Bell, Subscription};
+use platform::{Notifier, Subscription};
 
 use super::convert::owned;
 use super::main_thread::later;
@@ -39,7 +39,7 @@ const NOTIFICATIONS: [&str; 14] = [
 const PATIENCE: f32 = 0.25;
 
 /// By number, so that news that comes late finds nothing, and follows no pointer.
-static BELLS: Mutex<BTreeMap<usize, Bell>> = Mutex::new(BTreeMap::new());
+static NOTIFIERS: Mutex<BTreeMap<usize, Notifier>> = Mutex::new(BTreeMap::new());
 static NUMBERS: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
@@ -57,9 +57,9 @@ struct Observer(CFRetained<AXObserver>);
 // SAFETY: it is set up on one thread, and from then on used and released only on the main thread.
 unsafe impl Send for Observer {}
 
-pub fn observe(pid: Option<u32>, bell: Bell) -> Subscription {
+pub fn observe(pid: Option<u32>, notifier: Notifier) -> Subscription {
     let number = NUMBERS.fetch_add(1, Ordering::Relaxed);
-    BELLS.lock().insert(number, bell);
+    NOTIFIERS.lock().insert(number, notifier);
     later(|_| follow_workspace());
     // Within our own process, the request would run AppKit on this thread.
     let observer = pid.filter(|pid| *pid != std::process::id()).and_then(|pid| of_app(pid, number));
@@ -71,7 +71,7 @@ fn of_app(pid: u32, number: usize) -> Option<Observer> {
     // SAFETY: a Create function with a callback of the right type, whose argument is a number and
     // no pointer. Any thread may add a source to a run loop.
     unsafe {
-        AXObserver::create(pid, Some(ring), NonNull::from(&mut observer));
+        AXObserver::create(pid, Some(notify), NonNull::from(&mut observer));
         let (observer, app) = (owned(observer)?, AXUIElement::new_application(pid));
         app.set_messaging_timeout(PATIENCE);
         for name in NOTIFICATIONS.map(CFString::from_static_str) {
@@ -86,23 +86,23 @@ fn of_app(pid: u32, number: usize) -> Option<Observer> {
     }
 }
 
-extern "C-unwind" fn ring(
+extern "C-unwind" fn notify(
     _: NonNull<AXObserver>,
     _: NonNull<AXUIElement>,
     _: NonNull<CFString>,
     number: *mut c_void,
 ) {
-    BELLS.lock().get(&number.addr()).inspect(|bell| bell.ring());
+    NOTIFIERS.lock().get(&number.addr()).inspect(|notifier| notifier.notify());
 }
 
 /// On the main thread. Starts or stops listening, as the bells require.
 fn follow_workspace() {
     let (center, is_wanted) =
-        (NSWorkspace::sharedWorkspace().notificationCenter(), !BELLS.lock().is_empty());
+        (NSWorkspace::sharedWorkspace().notificationCenter(), !NOTIFIERS.lock().is_empty());
     WORKSPACE.with_borrow_mut(|token| {
         if is_wanted && token.is_none() {
             let block = RcBlock::new(|_: NonNull<NSNotification>| {
-                BELLS.lock().values().for_each(Bell::ring)
+                NOTIFIERS.lock().values().for_each(Notifier::notify)
             });
             // SAFETY: no object or queue is named, and the block may run on any thread.
             *token = Some(unsafe {
@@ -117,7 +117,7 @@ fn follow_workspace() {
 
 impl Drop for Observing {
     fn drop(&mut self) {
-        BELLS.lock().remove(&self.number);
+        NOTIFIERS.lock().remove(&self.number);
         let observer = self.observer.take();
         // Its release takes its source off the run loop, which must not be in the midst of using it.
         later(move |_| {

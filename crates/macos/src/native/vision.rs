@@ -14,18 +14,19 @@ use objc2_vision::{
     VNImageRequestHandler, VNRecognizeTextRequest, VNRecognizedTextObservation, VNRequest,
     VNRequestTextRecognitionLevel,
 };
-use platform::{Code, Error, Picture, Result, Stop};
+use platform::{Code, Error, Picture, Result, StopToken};
 
 use super::capture::srgb;
 use super::convert::area;
 use crate::system::Recognized;
 
 /// On a thread of its own, since the first request loads a model and the caller may give up.
-pub fn recognize(picture: &Picture, stop: &Stop) -> Result<Vec<Recognized>> {
-    let ((tell, told), bell, picture) = (mpsc::channel(), stop.bell().clone(), picture.clone());
+pub fn recognize(picture: &Picture, stop: &StopToken) -> Result<Vec<Recognized>> {
+    let ((tell, told), notifier, picture) =
+        (mpsc::channel(), stop.notifier().clone(), picture.clone());
     let work = move || {
         let _ = tell.send(autoreleasepool(|_| lines(&picture)));
-        bell.ring();
+        notifier.notify();
     };
     std::thread::Builder::new().name("vision".to_owned()).spawn(work).map_err(failure)?;
     stop.wait_for(|| told.try_recv().ok())?

@@ -7,7 +7,7 @@ use objc2_core_graphics::{
     CGWindowListOption, kCGNullWindowID,
 };
 use objc2_foundation::{NSNumber, ns_string};
-use platform::{Picture, Result, Stop};
+use platform::{Picture, Result, StopToken};
 
 use super::convert::{area, owned, plain_or_absent, string};
 use super::main_thread::{PATIENCE, on_main};
@@ -80,11 +80,11 @@ impl WindowServer for Native {
         plain_or_absent(unsafe { owned(copy(connection(), ALL_SPACES, windows.as_opaque())) })
     }
 
-    fn capture(&self, subject: Subject, size: (u32, u32), stop: &Stop) -> Result<Picture> {
+    fn capture(&self, subject: Subject, size: (u32, u32), stop: &StopToken) -> Result<Picture> {
         capture::capture(subject, size, stop)
     }
 
-    fn recognize(&self, picture: &Picture, stop: &Stop) -> Result<Vec<Recognized>> {
+    fn recognize(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<Recognized>> {
         vision::recognize(picture, stop)
     }
 }

@@ -14,7 +14,7 @@ use objc2_core_foundation::{
     CFBundle, CFPreferencesAppSynchronize, CFPreferencesCopyAppValue, CFString, CFURL,
 };
 use objc2_foundation::{NSArray, NSError, NSFileManager, NSString, NSURL};
-use platform::{Bell, Code, Document, Error, Process, Subscription, WriteError};
+use platform::{Code, Document, Error, Notifier, Process, Subscription, WriteError};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::convert::plain_or_absent;
@@ -157,8 +157,8 @@ impl Workspace for Native {
         plain_or_absent(CFPreferencesCopyAppValue(&CFString::from_str(key), &domain))
     }
 
-    fn observe(&self, pid: Option<u32>, bell: Bell) -> Subscription {
-        observe::observe(pid, bell)
+    fn observe(&self, pid: Option<u32>, notifier: Notifier) -> Subscription {
+        observe::observe(pid, notifier)
     }
 }
 

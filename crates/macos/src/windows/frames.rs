@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Process, Rect, Stop};
+use platform::{Process, Rect, StopToken};
 
 use super::Row;
 use crate::ax::{AxError, Element};
@@ -57,7 +57,7 @@ impl Roster {
 
     /// Asks all the apps at once. `rows` are the window server's.
     pub fn ask(&self, apps: Vec<(Process, Element)>, rows: &[Row]) -> HashMap<u32, Vec<Frame>> {
-        let (asked, patience) = (Instant::now(), Stop::after(self.patience));
+        let (asked, patience) = (Instant::now(), StopToken::after(self.patience));
         let mut awaited = Vec::new();
         {
             let mut all = self.apps.lock();
@@ -95,9 +95,9 @@ impl Roster {
         app: Element,
         rows: Vec<Row>,
         asked: Instant,
-        waiter: &Stop,
+        waiter: &StopToken,
     ) -> bool {
-        let (all, bell) = (Arc::clone(&self.apps), waiter.bell().clone());
+        let (all, notifier) = (Arc::clone(&self.apps), waiter.notifier().clone());
         let work = move || {
             let answer = frames_of(&app, &rows);
             if let Some(known) = all.lock().get_mut(&process) {
@@ -110,7 +110,7 @@ impl Roster {
                     known.as_of = Some(asked);
                 }
             }
-            bell.ring();
+            notifier.notify();
         };
         std::thread::Builder::new().name("windows".to_owned()).spawn(work).is_ok()
     }

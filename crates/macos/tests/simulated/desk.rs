@@ -7,7 +7,7 @@ use desktop_tools_macos::Mac;
 use desktop_tools_macos::value::Value as Attribute;
 use engine::{Caller, Engine};
 use parking_lot::{Mutex, MutexGuard};
-use platform::{Mode, Point, Result, Stop};
+use platform::{Mode, Point, Result, StopToken};
 use protocol::{Rendering, Tool};
 use serde_json::{Value, json};
 
@@ -68,7 +68,7 @@ impl Desk {
 
     pub fn call(&self, tool: &str, arguments: Value) -> Value {
         let (caller, stop) =
-            (Arc::new(Approved) as Arc<dyn Caller>, Stop::after(Duration::from_secs(60)));
+            (Arc::new(Approved) as Arc<dyn Caller>, StopToken::after(Duration::from_secs(60)));
         self.engine.call(&caller, Tool::find(tool).unwrap(), arguments, Rendering::Json, &stop).data
     }
 
@@ -199,7 +199,7 @@ impl Caller for Approved {
         Ok(Box::new(()))
     }
 
-    fn confirm(&self, _: &str, _: &Stop) -> Result<()> {
+    fn confirm(&self, _: &str, _: &StopToken) -> Result<()> {
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use desktop_tools_macos::input::events::kind;
 use desktop_tools_macos::input::keys::{COMMAND, FUNCTION};
 use desktop_tools_macos::permissions::Permission;
 use desktop_tools_macos::system::KeyPress;
-use platform::{Chord, Sentry};
+use platform::{Chord, SecurityState};
 use serde_json::json;
 
 use crate::desk::*;

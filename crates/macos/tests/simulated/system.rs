@@ -12,7 +12,8 @@ use desktop_tools_macos::permissions::{ClipboardPolicy, Permission};
 use desktop_tools_macos::system::*;
 use desktop_tools_macos::value::Value;
 use platform::{
-    Bell, Document, Layout, Picture, Point, Process, Realm, Result, Stop, Subscription, WriteError,
+    Document, Layout, Notifier, Picture, Point, Process, Realm, Result, StopToken, Subscription,
+    WriteError,
 };
 
 use crate::world::{LAYOUT, Shared};
@@ -119,7 +120,7 @@ impl Workspace for Simulated {
         Value::Absent
     }
 
-    fn observe(&self, _: Option<u32>, _: Bell) -> Subscription {
+    fn observe(&self, _: Option<u32>, _: Notifier) -> Subscription {
         Box::new(())
     }
 }
@@ -198,7 +199,12 @@ impl WindowServer for Simulated {
         )
     }
 
-    fn capture(&self, subject: Subject, (width, height): (u32, u32), _: &Stop) -> Result<Picture> {
+    fn capture(
+        &self,
+        subject: Subject,
+        (width, height): (u32, u32),
+        _: &StopToken,
+    ) -> Result<Picture> {
         let is_blank = matches!(subject, Subject::Window(id) if self.0.lock().get(id as usize, "draws nothing").is_true());
         Ok(Picture {
             width,
@@ -207,7 +213,7 @@ impl WindowServer for Simulated {
         })
     }
 
-    fn recognize(&self, _: &Picture, _: &Stop) -> Result<Vec<Recognized>> {
+    fn recognize(&self, _: &Picture, _: &StopToken) -> Result<Vec<Recognized>> {
         let area = Area { x: 0.1, y: 0.9, width: 0.5, height: 0.1 };
         Ok(vec![Recognized { text: "Orders".into(), confidence: 1.0, area }])
     }

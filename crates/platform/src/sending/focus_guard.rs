@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::focus_watch::{DesktopState, FocusWatch, Suspect, Verdict};
-use crate::{Bell, Desktop, KeyFilter, Restoration, Result, Stop, Subscription, WindowId};
+use crate::{Desktop, KeyFilter, Notifier, Restoration, Result, StopToken, Subscription, WindowId};
 
 const FOCUS_LIMIT: Duration = Duration::from_millis(1500);
 /// How often to look while no event would tell of what matters.
@@ -22,7 +22,7 @@ pub struct FocusGuard(Arc<Shared>);
 
 struct Shared {
     desktop: Weak<dyn Desktop>,
-    bell: Bell,
+    notifier: Notifier,
     state: Mutex<State>,
     /// Held from a look at the desktop until what follows from it is done.
     judging: Mutex<()>,
@@ -57,7 +57,7 @@ impl FocusGuard {
     pub fn new(desktop: &Arc<dyn Desktop>) -> Self {
         Self(Arc::new(Shared {
             desktop: Arc::downgrade(desktop),
-            bell: Bell::default(),
+            notifier: Notifier::default(),
             state: Mutex::default(),
             judging: Mutex::default(),
         }))
@@ -81,7 +81,7 @@ impl FocusGuard {
         if state.listening.is_none() {
             let router = Arc::downgrade(shared);
             let route = move |entered| router.upgrade()?.route_key(entered);
-            let changes = desktop.watch_focus(&shared.bell);
+            let changes = desktop.watch_focus(&shared.notifier);
             let (thread, keeper) = (std::thread::Builder::new(), Arc::clone(shared));
             if thread.name("focus-guard".to_owned()).spawn(move || keeper.run()).is_ok() {
                 state.listening =
@@ -114,7 +114,7 @@ impl FocusGuard {
     pub fn clear(&self) {
         let _judging = self.0.judging.lock();
         self.0.state.lock().watches.clear();
-        self.0.bell.ring();
+        self.0.notifier.notify();
     }
 }
 
@@ -135,7 +135,7 @@ fn look(desktop: &dyn Desktop) -> Result<DesktopState> {
 impl Shared {
     fn run(&self) {
         loop {
-            let heard = self.bell.rings();
+            let seen_version = self.notifier.version();
             let Some(next) = self.desktop.upgrade().and_then(|desktop| self.tend(&*desktop)) else {
                 let mut state = self.state.lock();
                 if state.watches.is_empty() || self.desktop.strong_count() == 0 {
@@ -144,7 +144,7 @@ impl Shared {
                 }
                 continue;
             };
-            self.bell.wait(heard, next);
+            self.notifier.wait(seen_version, next);
         }
     }
 
@@ -187,7 +187,7 @@ impl Shared {
         }
         drop(state);
         let Some(due) = due else { return Ok(now) };
-        desktop.give_focus(due, &Stop::after(FOCUS_LIMIT))?;
+        desktop.give_focus(due, &StopToken::after(FOCUS_LIMIT))?;
         look(desktop)
     }
 
@@ -232,7 +232,7 @@ impl Drop for Guarding {
         let mut state = self.shared.state.lock();
         state.watches.retain(|id, watch| *id != self.id || watch.until.is_some());
         if state.watches.get(&self.id).is_none_or(|watch| watch.hands_over) {
-            self.shared.bell.ring();
+            self.shared.notifier.notify();
         }
     }
 }

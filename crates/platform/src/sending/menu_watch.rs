@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use crate::{Desktop, Stop, Subscription, Window};
+use crate::{Desktop, StopToken, Subscription, Window};
 
 /// They count as typing for this long after a key.
 const AT_THE_KEYBOARD: Duration = Duration::from_secs(10);
@@ -35,7 +35,12 @@ pub struct MenuWatch {
 }
 
 impl MenuWatches {
-    pub fn begin(&self, desktop: &Arc<dyn Desktop>, window: &Window, stop: &Stop) -> MenuWatch {
+    pub fn begin(
+        &self,
+        desktop: &Arc<dyn Desktop>,
+        window: &Window,
+        stop: &StopToken,
+    ) -> MenuWatch {
         let is_typing = |last: Instant| last.elapsed() < AT_THE_KEYBOARD;
         let is_needed =
             desktop.person_input().is_ok_and(|input| input.last_key.is_some_and(is_typing));
@@ -44,7 +49,7 @@ impl MenuWatches {
         MenuWatch { since: Instant::now(), window: window.clone(), delay }
     }
 
-    fn join(&self, desktop: &Arc<dyn Desktop>, stop: &Stop) -> Option<Arc<Delay>> {
+    fn join(&self, desktop: &Arc<dyn Desktop>, stop: &StopToken) -> Option<Arc<Delay>> {
         let mut shared = self.0.lock();
         if let Some(delay) = shared.upgrade().filter(|delay| delay.since.elapsed() < LONGEST_DELAY)
         {
@@ -68,7 +73,7 @@ impl MenuWatches {
         let lapse = move || -> Option<()> {
             let mut gap = LONGEST_DELAY;
             loop {
-                let _ = Stop::after(gap).pause(gap);
+                let _ = StopToken::after(gap).pause(gap);
                 let (delay, desktop) = lapsing.upgrade().zip(desktop.upgrade())?;
                 let windows = delay.windows.lock().clone();
                 if !windows.iter().any(|window| has_menu(&*desktop, window)) {
@@ -85,7 +90,7 @@ impl MenuWatches {
 
 /// A menu's items are not needed, and an app that is too slow to give them has one open.
 fn has_menu(desktop: &dyn Desktop, window: &Window) -> bool {
-    desktop.open_menus(window, &Stop::after(Duration::ZERO)) != Ok(Vec::new())
+    desktop.open_menus(window, &StopToken::after(Duration::ZERO)) != Ok(Vec::new())
 }
 
 impl MenuWatch {

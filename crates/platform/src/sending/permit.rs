@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
 use super::{InputSession, Pause};
-use crate::{Chord, Code, Error, Key, Mode, NamedKey, Node, Result, Stop, Window};
+use crate::{Chord, Code, Error, Key, Mode, NamedKey, Node, Result, StopToken, Window};
 
 /// Checks that are older than this when the first event is due are run again.
 const FRESH: Duration = Duration::from_millis(100);
@@ -77,7 +77,7 @@ pub struct Permit<'a> {
     session: &'a InputSession,
     /// None for what only lets go of something, which nothing may hold up.
     checks: Option<&'a dyn Checks>,
-    stop: &'a Stop,
+    stop: &'a StopToken,
     checked_at: Cell<Instant>,
     writes: Cell<usize>,
     keys_sent: Cell<usize>,
@@ -88,7 +88,7 @@ impl<'a> Permit<'a> {
     pub(super) fn new(
         session: &'a InputSession,
         checks: Option<&'a dyn Checks>,
-        stop: &'a Stop,
+        stop: &'a StopToken,
     ) -> Self {
         Self {
             session,
@@ -110,7 +110,7 @@ impl<'a> Permit<'a> {
         }
     }
 
-    pub fn stop(&self) -> &'a Stop {
+    pub fn stop(&self) -> &'a StopToken {
         self.stop
     }
 

@@ -11,7 +11,7 @@ use super::pause::LONGEST_WAIT;
 use super::{Checks, Delivery, Pause, Permit, Sender, Suspect};
 use crate::{
     Borrowed, Choice, Code, Error, FocusHolder, Launched, Mode, Presence, Process, Restoration,
-    Result, Stop, Subscription, Window, WindowId,
+    Result, StopToken, Subscription, Window, WindowId,
 };
 
 /// How long after an action, or a launch, a window that comes forward is put down to it.
@@ -81,7 +81,7 @@ impl InputSession {
     pub fn send<T>(
         &self,
         checks: &dyn Checks,
-        stop: &Stop,
+        stop: &StopToken,
         send: impl FnOnce(&Permit) -> Result<T>,
     ) -> Delivery<T> {
         self.state.lock().has_begun_sending = true;
@@ -92,7 +92,11 @@ impl InputSession {
 
     /// As [`Self::send`] for what only lets go of something, such as an open menu that would keep
     /// the person's keyboard. It needs no permission, and waits for nobody.
-    pub fn let_go<T>(&self, stop: &Stop, send: impl FnOnce(&Permit) -> Result<T>) -> Delivery<T> {
+    pub fn let_go<T>(
+        &self,
+        stop: &StopToken,
+        send: impl FnOnce(&Permit) -> Result<T>,
+    ) -> Delivery<T> {
         let permit = Permit::new(self, None, stop);
         let result = send(&permit);
         permit.conclude(result)
@@ -112,13 +116,13 @@ impl InputSession {
     }
 
     /// Waits for such a pause, or fails with `PERSON_ACTIVE`. For a route that is over in an instant.
-    pub fn await_gap(&self, kind: Pause, stop: &Stop) -> Result<()> {
+    pub fn await_gap(&self, kind: Pause, stop: &StopToken) -> Result<()> {
         self.wait(kind, stop, || Ok(true))
     }
 
     /// As [`Self::await_gap`], for what takes time. Until the action ends their keys are delayed
     /// where that can be done, and the action yields to them.
-    pub fn await_pause(&self, kind: Pause, stop: &Stop) -> Result<()> {
+    pub fn await_pause(&self, kind: Pause, stop: &StopToken) -> Result<()> {
         let desktop = &self.sender.desktop;
         self.wait(kind, stop, || {
             let (since, Ok(delayed_keys)) = (Instant::now(), desktop.delay_keys()) else {
@@ -135,7 +139,7 @@ impl InputSession {
     }
 
     /// Waits until there is such a pause, and `take` has made use of it.
-    fn wait(&self, kind: Pause, stop: &Stop, take: impl Fn() -> Result<bool>) -> Result<()> {
+    fn wait(&self, kind: Pause, stop: &StopToken, take: impl Fn() -> Result<bool>) -> Result<()> {
         let relied_on = self.state.lock().paused.as_ref().map(|paused| paused.kind);
         if relied_on.is_some_and(|relied_on| relied_on >= kind.max(Pause::Keyboard)) {
             return Ok(());
@@ -196,7 +200,7 @@ impl InputSession {
     }
 
     /// Gives the window the person's focus until the action ends, once they pause. False if it has.
-    pub fn bring_forward(&self, window: &Window, stop: &Stop) -> Result<bool> {
+    pub fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<bool> {
         if self.is_in_front(window) {
             return Ok(false);
         }
@@ -209,7 +213,7 @@ impl InputSession {
         self.state.lock().foreground.as_ref().is_some_and(|it| it.window.id == window.id)
     }
 
-    pub(super) fn borrow_foreground(&self, window: &Window, stop: &Stop) -> Result<()> {
+    pub(super) fn borrow_foreground(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let Sender { desktop, guard, .. } = &self.sender;
         if self.mode == Mode::Background {
             return Err(Code::ForegroundRequired.into());
@@ -228,7 +232,7 @@ impl InputSession {
     }
 
     /// For just before events that may open a menu which takes the person's keyboard.
-    pub fn watch_for_menu(&self, window: &Window, stop: &Stop) {
+    pub fn watch_for_menu(&self, window: &Window, stop: &StopToken) {
         if !self.may_hold_keys() {
             // A menu that an earlier event opened may have had their keys until now.
             self.end_menu_watch();
@@ -397,8 +401,9 @@ impl InputSession {
         // They may have closed it, or gone to an empty workspace.
         let is_there = theirs.window.is_none()
             || find(theirs).is_some_and(|their| their.presence == Presence::Shown);
-        let is_back =
-            !has_moved_on && is_there && desktop.give_focus(theirs, &Stop::after(FOCUS_LIMIT))?;
+        let is_back = !has_moved_on
+            && is_there
+            && desktop.give_focus(theirs, &StopToken::after(FOCUS_LIMIT))?;
         Ok(if is_back { Restoration::Restored } else { Restoration::PreservedNewerState })
     }
 }

@@ -6,7 +6,7 @@ mod holder;
 use std::io;
 use std::os::fd::OwnedFd;
 
-use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, Stop};
+use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, StopToken};
 
 pub use self::holder::holder_main;
 use self::holder::{Offer, Question, write_all};
@@ -49,7 +49,7 @@ impl Wayland {
         work(&mut **slot.insert(board), contents)
     }
 
-    fn every_format(&self, stop: &Stop) -> Result<Vec<Offer>> {
+    fn every_format(&self, stop: &StopToken) -> Result<Vec<Offer>> {
         self.with_board(|board, contents| {
             let (mut offers, mut room) = (Vec::new(), MOST_BYTES);
             for format in contents.formats.into_iter().filter(|it| clip::is_contents(it)) {
@@ -72,7 +72,7 @@ fn fetch(board: &mut dyn Board, format: &str, room: usize) -> Result<Vec<u8>> {
 }
 
 impl Clipboard for Wayland {
-    fn read_clipboard(&self, format: ClipFormat, _stop: &Stop) -> Result<Option<Clip>> {
+    fn read_clipboard(&self, format: ClipFormat, _stop: &StopToken) -> Result<Option<Clip>> {
         self.with_board(|board, contents| {
             let offered: Vec<_> = contents.formats.into_iter().map(|it| (it.clone(), it)).collect();
             let Some((name, as_offered)) = clip::choose(format, &offered)? else { return Ok(None) };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use platform::{Result, Stop};
+use platform::{Result, StopToken};
 use zbus::Message;
 use zbus::zvariant::{self, OwnedValue, Value};
 
@@ -86,7 +86,7 @@ impl Board for Selection {
 
     fn receive(&mut self, format: &str) -> Result<OwnedFd> {
         // Mutter closes the last pipe a moment before it counts that reading as over.
-        let patience = Stop::after(ANSWER_LIMIT);
+        let patience = StopToken::after(ANSWER_LIMIT);
         loop {
             match self.session.call::<zvariant::OwnedFd>("SelectionRead", &format) {
                 Err(error) if error.message.contains(BUSY) && patience.pause(POLL).is_ok() => {}

@@ -7,7 +7,7 @@ mod remote;
 use std::path::{Path, PathBuf};
 
 use platform::{
-    Arrangement, Bell, Chord, Code, Error, Layout, PersonInput, Picture, Point, Result,
+    Arrangement, Chord, Code, Error, Layout, Notifier, PersonInput, Picture, Point, Result,
     Subscription, UndoEntry, WindowId,
 };
 use serde::Deserialize;
@@ -130,8 +130,8 @@ impl Compositor for Gnome {
         person::guard_keys(self.bus.get()?)
     }
 
-    fn watch_windows(&self, bell: &Bell) -> Result<Subscription> {
-        person::watch_windows(bell)
+    fn watch_windows(&self, notifier: &Notifier) -> Result<Subscription> {
+        person::watch_windows(notifier)
     }
 
     fn hold_focus(&self, is_on: bool) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use platform::{Bell, Choice, Code, PersonInput, Result, Subscription};
+use platform::{Choice, Code, Notifier, PersonInput, Result, Subscription};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -61,11 +61,11 @@ impl Drop for KeyGuard {
 }
 
 /// The extension sends its news to this connection for as long as that lasts.
-pub fn watch_windows(bell: &Bell) -> Result<Subscription> {
-    let (bus, bell) = (Closing(Bus::open()?), bell.clone());
+pub fn watch_windows(notifier: &Notifier) -> Result<Subscription> {
+    let (bus, notifier) = (Closing(Bus::open()?), notifier.clone());
     let news =
         bus.0.listen(&format!("type='signal',interface='{}',member='Changed'", EXTENSION.2))?;
-    spawn("gnome-windows", move || news.map_while(Result::ok).for_each(|_| bell.ring()))?;
+    spawn("gnome-windows", move || news.map_while(Result::ok).for_each(|_| notifier.notify()))?;
     ask::<()>(&bus.0, &json!({"do": "watchWindows"}))?;
     Ok(Box::new(bus))
 }

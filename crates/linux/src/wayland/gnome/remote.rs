@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use platform::{Point, Result, Stop, WindowId};
+use platform::{Point, Result, StopToken, WindowId};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -97,7 +97,7 @@ impl Remote {
     }
 
     fn await_seat(&self, holds: impl Fn(&Seat) -> bool) -> Result<()> {
-        let patience = Stop::after(ARRIVAL_LIMIT);
+        let patience = StopToken::after(ARRIVAL_LIMIT);
         while !holds(&self.seat()?) {
             patience.pause(POLL).map_err(|_| failed("it did not pass the input on"))?;
         }

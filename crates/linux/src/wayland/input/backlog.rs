@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
 
-use platform::{Code, Result, Stop};
+use platform::{Code, Result, StopToken};
 use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType, netlink};
 
 use super::xwayland;
@@ -68,7 +68,7 @@ impl Backlog {
     }
 
     /// False if more may still be on its way to the app.
-    pub fn await_empty(&self, stop: &Stop) -> Result<bool> {
+    pub fn await_empty(&self, stop: &StopToken) -> Result<bool> {
         let is_all_written = !self.is_x11 || xwayland::await_delivery(stop)?;
         let is_behind = |it: &Entry| it.unread > 0 && self.ends.contains(&it.peer);
         while sockets().is_some_and(|all| all.iter().any(is_behind)) {
@@ -153,8 +153,10 @@ mod tests {
         let mut server = listener.accept().unwrap().0;
         std::fs::remove_file(&path).unwrap();
         server.write_all(b"key").unwrap();
-        let (backlog, at_once) =
-            (Backlog::of(&path, std::process::id(), false).unwrap(), Stop::after(Duration::ZERO));
+        let (backlog, at_once) = (
+            Backlog::of(&path, std::process::id(), false).unwrap(),
+            StopToken::after(Duration::ZERO),
+        );
         assert_eq!(backlog.await_empty(&at_once).unwrap_err().code, Code::AppNotResponding);
         client.read_exact(&mut [0; 3]).unwrap();
         assert_eq!(backlog.await_empty(&at_once), Ok(true));

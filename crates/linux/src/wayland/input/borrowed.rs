@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use platform::{
-    Arrangement, Chord, Code, Error, Key, NamedKey, Point, Presence, Restoration, Result, Stop,
-    UndoEntry, Window, WindowId,
+    Arrangement, Chord, Code, Error, Key, NamedKey, Point, Presence, Restoration, Result,
+    StopToken, UndoEntry, Window, WindowId,
 };
 
 use super::layout::Layout;
@@ -66,7 +66,11 @@ impl Drop for Foreground {
 }
 
 impl Wayland {
-    pub fn bring_forward(self: &Arc<Self>, window: &Window, stop: &Stop) -> Result<Foreground> {
+    pub fn bring_forward(
+        self: &Arc<Self>,
+        window: &Window,
+        stop: &StopToken,
+    ) -> Result<Foreground> {
         if !self.new_windows.begin(window) {
             return Err(Code::SeatBusy.into());
         }
@@ -75,7 +79,7 @@ impl Wayland {
         self.borrow_seat(window, stop).map(|()| foreground)
     }
 
-    fn borrow_seat(&self, window: &Window, stop: &Stop) -> Result<()> {
+    fn borrow_seat(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let mut slot = self.borrowed.lock();
         if matches!(window.presence, Presence::Minimized | Presence::OtherSpace) {
             return Err(Code::WindowUnavailable.into());
@@ -143,7 +147,7 @@ impl Wayland {
     }
 
     fn await_scene(&self, holds: impl Fn(&Scene) -> bool) -> Result<bool> {
-        let patience = Stop::after(ACTIVATION_LIMIT);
+        let patience = StopToken::after(ACTIVATION_LIMIT);
         while !holds(&*self.scene()?) {
             if patience.pause(POLL).is_err() {
                 return Ok(false);

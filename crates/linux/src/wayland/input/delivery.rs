@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use platform::{Code, Error, Modifier, Permit, Person, Point, Result, Stop, Window};
+use platform::{Code, Error, Modifier, Permit, Person, Point, Result, StopToken, Window};
 
 use super::backlog::Backlog;
 use super::{Borrowed, Event, Grip, RECEIPT_LIMIT, Undo, covered, wheel};
@@ -19,7 +19,7 @@ pub struct Delivery<'a> {
     pub window: &'a Window,
     pub borrowed: &'a mut Borrowed,
     pub permit: &'a Permit<'a>,
-    pub stop: &'a Stop,
+    pub stop: &'a StopToken,
     /// None where it cannot be seen.
     pub backlog: Option<Backlog>,
     grip: Grip,
@@ -151,7 +151,7 @@ impl<'a> Delivery<'a> {
     /// Waits for the app to take in what was sent, and says whether it showed that. A cancel does
     /// not cut this short: the window must keep the focus until then.
     pub fn receipt(&mut self) -> bool {
-        let stop = Stop::after(RECEIPT_LIMIT);
+        let stop = StopToken::after(RECEIPT_LIMIT);
         // The compositor writes to its clients once it is through with our request.
         let answer = self.wayland.scene().and_then(|_| {
             let has_read = self.backlog.as_ref().map_or(Ok(false), |it| it.await_empty(&stop))?;

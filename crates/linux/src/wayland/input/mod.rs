@@ -15,7 +15,7 @@ mod xwayland;
 use std::time::Duration;
 
 use platform::{
-    Chord, Code, Error, Mode, Pause, Permit, Point, Rect, Result, Stop, Window, WindowId,
+    Chord, Code, Error, Mode, Pause, Permit, Point, Rect, Result, StopToken, Window, WindowId,
 };
 use serde::{Deserialize, Serialize};
 
@@ -212,7 +212,7 @@ impl Wayland {
     }
 
     /// False for an app that cannot be asked.
-    pub(super) fn await_answer(&self, window: &Window, stop: &Stop) -> Result<bool> {
+    pub(super) fn await_answer(&self, window: &Window, stop: &StopToken) -> Result<bool> {
         let silence = |error: Error| {
             if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error }
         };
@@ -253,7 +253,7 @@ impl Wayland {
 
     /// A window has the focus a moment before it is drawn on top.
     fn ensure_reaches(&self, window: &Window, point: Point) -> Result<()> {
-        let patience = Stop::after(RAISING_LIMIT);
+        let patience = StopToken::after(RAISING_LIMIT);
         loop {
             let (scene, surface) = self.find(window)?;
             let is_covered = scene.cover(window.id, Rect::new(point.x, point.y, 1, 1)).is_some();

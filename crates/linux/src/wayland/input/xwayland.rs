@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::Instant;
 
-use platform::{Code, Error, Result, Stop};
+use platform::{Code, Error, Result, StopToken};
 use x11rb::protocol::xproto::ConnectionExt as _;
 
 use crate::wayland::spawn;
@@ -12,7 +12,7 @@ use crate::wayland::spawn;
 const TURNS: usize = 4;
 
 /// False if the host cannot reach it, as without `DISPLAY`.
-pub fn await_delivery(stop: &Stop) -> Result<bool> {
+pub fn await_delivery(stop: &StopToken) -> Result<bool> {
     let ask = || {
         let (connection, _) = x11rb::connect(None).ok()?;
         (0..TURNS).try_for_each(|_| connection.get_input_focus().ok()?.reply().ok().map(drop))

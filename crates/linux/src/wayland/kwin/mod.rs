@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::{
-    Arrangement, Bell, Chord, Code, Error, Layout, PersonInput, Picture, Result, Stop,
+    Arrangement, Chord, Code, Error, Layout, Notifier, PersonInput, Picture, Result, StopToken,
     Subscription, WindowId,
 };
 use serde::de::DeserializeOwned;
@@ -22,11 +22,11 @@ use self::script::{OnKey, Script};
 use self::shortcuts::SHORTCUTS;
 use super::Socket;
 use super::activity::Activity;
-use super::bells::Bells;
 use super::bus::{KeptBus, Object};
 use super::compositor::{Compositor, key_is_taken};
 use super::input::{Devices, Event, FakeInput};
 use super::link::Link;
+use super::notifiers::Notifiers;
 use super::scene::{Scene, Screen, Surface};
 use crate::keysyms::spelt;
 
@@ -38,7 +38,7 @@ pub struct Kwin {
     bus: KeptBus,
     script: Mutex<Option<Script>>,
     on_key: OnKey,
-    watchers: Bells,
+    watchers: Notifiers,
     activity: Arc<Activity>,
     pids: Pids,
     /// KWin 5 tells a script no more of a display than its place.
@@ -59,7 +59,7 @@ impl Kwin {
             bus: KeptBus::default(),
             script: Mutex::default(),
             on_key: OnKey::default(),
-            watchers: Bells::default(),
+            watchers: Notifiers::default(),
             activity: Arc::new(Activity::new(&socket.path)),
             pids: Pids::default(),
             outputs: Mutex::default(),
@@ -84,7 +84,7 @@ impl Kwin {
 
     /// A shortcut whose keys another has is registered all the same, without any.
     fn ensure_granted(&self, keys: &str) -> Result<()> {
-        let (bus, patience) = (self.bus.get()?, Stop::after(GRANT_LIMIT));
+        let (bus, patience) = (self.bus.get()?, StopToken::after(GRANT_LIMIT));
         let action = (vec![
             "kwin".to_owned(),
             format!("Desktop Tools {keys}"),
@@ -166,8 +166,8 @@ impl Compositor for Kwin {
         self.activity.events(is_seat_borrowed).map(PersonInput::from)
     }
 
-    fn watch_windows(&self, bell: &Bell) -> Result<Subscription> {
-        Ok(self.watchers.add(bell))
+    fn watch_windows(&self, notifier: &Notifier) -> Result<Subscription> {
+        Ok(self.watchers.add(notifier))
     }
 
     fn hold_focus(&self, is_on: bool) -> Result<()> {

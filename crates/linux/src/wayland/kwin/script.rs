@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use zbus::Message;
 
-use crate::wayland::bells::Bells;
 use crate::wayland::bus::{Bus, Closing, Object};
+use crate::wayland::notifiers::Notifiers;
 use crate::wayland::{ANSWER_LIMIT, Socket, failed, silent, spawn};
 
 const SOURCE: &str = include_str!("../../../compositors/kwin.js");
@@ -28,7 +28,7 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn load(socket: &Socket, on_key: OnKey, watchers: Bells) -> Result<Self> {
+    pub fn load(socket: &Socket, on_key: OnKey, watchers: Notifiers) -> Result<Self> {
         let bus = Closing(Bus::open()?);
         let (kwin, own) = (
             bus.0.owner_of(SCRIPTING.0)?,
@@ -85,14 +85,14 @@ struct Listener {
     open_call: Arc<Mutex<Option<Message>>>,
     answers: Sender<String>,
     on_key: OnKey,
-    watchers: Bells,
+    watchers: Notifiers,
 }
 
 impl Listener {
     fn hear(&self, call: Message) {
         let text: String = call.body().deserialize().unwrap_or_default();
         if call.header().member().is_some_and(|name| name == "Changed") {
-            self.watchers.ring();
+            self.watchers.notify();
             return drop(self.bus.0.reply(&call.header(), &()));
         }
         if call.header().member().is_some_and(|name| name == "Pressed") {

@@ -10,7 +10,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 use platform::{
-    Arrangement, Bell, Chord, Code, Error, Layout, PersonInput, Picture, Point, Result,
+    Arrangement, Chord, Code, Error, Layout, Notifier, PersonInput, Picture, Point, Result,
     Subscription, UndoEntry, WindowId,
 };
 use serde_json::Value;
@@ -204,11 +204,11 @@ impl Compositor for Sway {
         self.devices.delay_keys(undo)
     }
 
-    fn watch_windows(&self, bell: &Bell) -> Result<Subscription> {
-        let bell = bell.clone();
+    fn watch_windows(&self, notifier: &Notifier) -> Result<Subscription> {
+        let notifier = notifier.clone();
         self.listen(r#"["window", "workspace"]"#, move |event| {
             if event["change"] != "title" {
-                bell.ring();
+                notifier.notify();
             }
         })
     }

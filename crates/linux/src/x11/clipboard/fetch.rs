@@ -1,6 +1,6 @@
 //! Asking the clipboard's owner for its contents.
 
-use platform::Stop;
+use platform::StopToken;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -22,7 +22,7 @@ struct News {
 
 pub struct Fetcher<'a> {
     x11: &'a X11,
-    stop: &'a Stop,
+    stop: &'a StopToken,
     window: Window,
     time: Timestamp,
     news: Tracker<News>,
@@ -30,9 +30,9 @@ pub struct Fetcher<'a> {
 }
 
 impl<'a> Fetcher<'a> {
-    pub fn new(x11: &'a X11, stop: &'a Stop) -> Result<Self> {
+    pub fn new(x11: &'a X11, stop: &'a StopToken) -> Result<Self> {
         let window = x11.server.create_speck(EventMask::PROPERTY_CHANGE)?;
-        let news = x11.events.track(stop.bell(), News::default(), move |news, event| {
+        let news = x11.events.track(stop.notifier(), News::default(), move |news, event| {
             match event {
                 Event::SelectionNotify(reply) if reply.requestor == window => {
                     *news = News { granted: Some(reply.property != x11rb::NONE), has_piece: false };

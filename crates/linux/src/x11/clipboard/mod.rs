@@ -6,7 +6,7 @@ mod offer;
 
 use std::sync::Arc;
 
-use platform::{Bell, Clip, ClipFormat, ClipId, Code, Permit, Stop};
+use platform::{Clip, ClipFormat, ClipId, Code, Notifier, Permit, StopToken};
 use x11rb::protocol::Event;
 use x11rb::protocol::xfixes::{self, SelectionEventMask};
 use x11rb::protocol::xproto::{ConnectionExt as _, Timestamp, Window};
@@ -22,7 +22,7 @@ use crate::clip;
 pub fn count_copies(server: &Server, events: &Arc<Events>) -> Result<Tracker<u64>> {
     let mask = SelectionEventMask::SET_SELECTION_OWNER;
     xfixes::select_selection_input(&server.conn, server.root, server.atoms.CLIPBOARD, mask)?;
-    Ok(events.track(&Bell::default(), 0, |count, event| {
+    Ok(events.track(&Notifier::default(), 0, |count, event| {
         *count += u64::from(matches!(event, Event::XfixesSelectionNotify(_)));
         false
     }))
@@ -38,7 +38,7 @@ impl X11 {
         self.copies.get()
     }
 
-    pub fn read_clipboard(&self, format: ClipFormat, stop: &Stop) -> Result<Option<Clip>> {
+    pub fn read_clipboard(&self, format: ClipFormat, stop: &StopToken) -> Result<Option<Clip>> {
         let mut fetcher = Fetcher::new(self, stop)?;
         let targets = fetcher.targets()?;
         let Some((name, target)) = clip::choose(format, &targets)? else { return Ok(None) };
@@ -59,7 +59,7 @@ impl X11 {
         clip::hand_to_holder(self.helper.command("clipboard-holder"), contents, permit)
     }
 
-    fn every_format(&self, stop: &Stop) -> Result<Vec<Offer>> {
+    fn every_format(&self, stop: &StopToken) -> Result<Vec<Offer>> {
         let (mut fetcher, mut offers) = (Fetcher::new(self, stop)?, Vec::new());
         let copies = self.copies();
         for (name, target) in fetcher.targets()? {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use platform::{Chord, Code, Error, Key, Modifier, Permit, Point, Stop};
+use platform::{Chord, Code, Error, Key, Modifier, Permit, Point, StopToken};
 use x11rb::protocol::xproto::{Keysym, ModMask};
 
 use super::channel::{Channel, Event, Hand};
@@ -79,7 +79,7 @@ impl Delivery<'_> {
     /// and borrowed keys are needed until then.
     fn answer(&self) -> Result<()> {
         let Some(question) = self.question else { return Ok(()) };
-        let stop = Stop::after(RECEIPT_LIMIT);
+        let stop = StopToken::after(RECEIPT_LIMIT);
         let message = "The window closed before it gave a receipt.";
         let answer = self.x11.ask(xid(self.window), question, &stop);
         if self.has_new_owner()? {
@@ -245,7 +245,7 @@ impl Delivery<'_> {
     fn receipt_for_keys(&self, spares: &SpareKeys) {
         if self.question.is_none() && spares.in_use() {
             // Not the call's own stop, for the reason given at `answer`.
-            let _ = Stop::after(BLIND_PAUSE).pause(BLIND_PAUSE);
+            let _ = StopToken::after(BLIND_PAUSE).pause(BLIND_PAUSE);
         }
         self.receipt();
     }

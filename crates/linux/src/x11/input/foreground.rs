@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use platform::{
-    Borrowed, Chord, Code, Error, Modifier, Pause, Permit, Point, Restoration, Stop, WriteError,
+    Borrowed, Chord, Code, Error, Modifier, Pause, Permit, Point, Restoration, StopToken,
+    WriteError,
 };
 use x11rb::protocol::xproto::{ClientMessageEvent, EventMask, SendEventRequest};
 
@@ -35,7 +36,7 @@ impl X11 {
     pub fn bring_forward(
         self: &Arc<Self>,
         window: &platform::Window,
-        stop: &Stop,
+        stop: &StopToken,
     ) -> Result<Foreground> {
         let (server, id) = (&self.server, xid(window));
         if super::is_grabbed(server, self.mailbox)?

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use platform::{Code, Stop};
+use platform::{Code, StopToken};
 use x11rb::protocol::xproto::{Keycode, Keysym};
 
 use super::remap;
@@ -42,7 +42,7 @@ impl SpareKeys {
     }
 
     /// Maps as many as possible of the first `symbols`, which are distinct, in place of earlier ones.
-    pub fn assign(&mut self, symbols: &[Keysym], stop: &Stop) -> Result<()> {
+    pub fn assign(&mut self, symbols: &[Keysym], stop: &StopToken) -> Result<()> {
         let (x11, patience) = (Arc::clone(&self.x11), stop.within(PATIENCE));
         while !x11.remapping(|server| self.try_assign(server, symbols))? {
             if patience.pause(POLL).is_err() {

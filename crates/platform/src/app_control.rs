@@ -1,10 +1,10 @@
 //! A desktop on which an app is more than its windows: it can be active, hidden or without any,
 //! and has one menu bar and a place in a dock.
 
-use crate::{App, Mode, Node, Permit, Process, Rect, Result, Stop, Tree, Window, WindowId};
+use crate::{App, Mode, Node, Permit, Process, Rect, Result, StopToken, Tree, Window, WindowId};
 
 #[derive(Clone, Debug, Default)]
-pub struct Standings {
+pub struct AppStates {
     pub active: Option<Process>,
     pub hidden: Vec<Process>,
 }
@@ -31,7 +31,7 @@ pub enum AppChange {
 }
 
 #[derive(Clone, Debug)]
-pub enum AppErrand<'a> {
+pub enum AppCommand<'a> {
     Change(Process, AppChange),
     /// The command is for `window`, if there is one. An inactive app may describe it as disabled,
     /// so the back end has the last word on that.
@@ -48,27 +48,27 @@ pub enum AppErrand<'a> {
     },
     PressInDock(&'a DockItem),
     ShowDockMenu(&'a DockItem),
-    /// An item of [`WholeApps::shown_menu`].
+    /// An item of [`AppControl::shown_menu`].
     PickShown(&'a Node),
 }
 
-pub trait WholeApps {
-    fn standings(&self) -> Standings;
+pub trait AppControl {
+    fn app_states(&self) -> AppStates;
 
     /// As [`crate::Accessibility::menu_bar`] gives a window's.
-    fn app_menu(&self, app: &App, stop: &Stop) -> Result<Tree>;
+    fn app_menu(&self, app: &App, stop: &StopToken) -> Result<Tree>;
 
     /// The one that its commands are for, which a floating panel never is.
     fn main_window(&self, app: Process) -> Option<WindowId>;
 
-    fn dock(&self, stop: &Stop) -> Result<Vec<DockItem>>;
+    fn dock(&self, stop: &StopToken) -> Result<Vec<DockItem>>;
 
     /// The menu that the item at `address` has open on screen, depth first. A menu's address is its id.
-    fn shown_menu(&self, address: &str, stop: &Stop) -> Result<Option<Vec<Node>>>;
+    fn shown_menu(&self, address: &str, stop: &StopToken) -> Result<Option<Vec<Node>>>;
 
     /// Closes that menu, choosing nothing.
     fn dismiss_menu(&self, address: &str, permit: &Permit) -> Result<()>;
 
     /// `Ok` says that whoever was asked has taken the request.
-    fn run_app_errand(&self, errand: &AppErrand, permit: &Permit) -> Result<()>;
+    fn run_app_command(&self, command: &AppCommand, permit: &Permit) -> Result<()>;
 }

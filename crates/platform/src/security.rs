@@ -15,7 +15,7 @@ pub enum Protection {
     Panel,
 }
 
-pub trait Sentry {
+pub trait SecurityState {
     fn screen_is_locked(&self) -> Result<bool>;
 
     fn protection(&self, app: &App) -> Result<Option<Protection>>;

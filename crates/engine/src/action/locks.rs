@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use platform::{
     Arrangement, Checks, Code, Delivery, Desktop, Ending, Error, Gesture, InputSession, Mode,
-    Pause, Receipt, Result, Stop, Window,
+    Pause, Receipt, Result, StopToken, Window,
 };
 use protocol::results::Action;
 
@@ -22,7 +22,7 @@ const LONG_PING: Duration = Duration::from_secs(5);
 /// The time between two such questions, which doubles.
 const PING_GAPS: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(800)];
 
-pub struct Turn {
+pub struct ActionLocks {
     // Declared first, so that snapshots are spent and devices given back before the lanes pass on.
     in_flight: Vec<InFlight>,
     session: Arc<InputSession>,
@@ -30,7 +30,7 @@ pub struct Turn {
     _app_lanes: Vec<Lane>,
 }
 
-impl Turn {
+impl ActionLocks {
     pub fn take(call: &Call, windows: &[&Window], mode: Mode) -> Result<Self> {
         // One order for all, so that two actions cannot wait for each other.
         let mut apps = windows.to_vec();
@@ -154,11 +154,11 @@ impl Turn {
             while host.strong_count() > 0
                 && let Ok(Some(window)) = refreshed(&*desktop, &window)
             {
-                if desktop.ping(&window, &Stop::after(LONG_PING)).is_ok() {
+                if desktop.ping(&window, &StopToken::after(LONG_PING)).is_ok() {
                     tidy(&*desktop, &self.session, &window);
                     break;
                 }
-                let _ = Stop::after(LONG_PING).pause(gap);
+                let _ = StopToken::after(LONG_PING).pause(gap);
                 gap = (2 * gap).min(longest_gap);
             }
             drop(self);

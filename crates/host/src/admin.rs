@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use engine::Reservations;
 use platform::{Desktop, Diagnosis};
-use protocol::wire::{self, Chore, Finding};
+use protocol::wire::{self, AdminRequest, Finding};
 use protocol::{Code, Error};
 use serde_json::{Value, json};
 
@@ -23,13 +23,13 @@ use crate::stored::Stored;
 type Reached = Result<Arc<dyn Desktop>, Error>;
 
 /// Does it in this process, as a host started from here would.
-pub fn do_chore(chore: &Chore) -> Result<Value, Error> {
-    perform(chore, wire::state_folder, backend::connect)
+pub fn run_admin_request(request: &AdminRequest) -> Result<Value, Error> {
+    perform(request, wire::state_folder, backend::connect)
 }
 
 impl Server {
     /// No approval is needed: none shows a window's content or gives an agent more.
-    pub fn do_chore(&self, chore: &Chore) -> Result<Value, Error> {
+    pub fn run_admin_request(&self, request: &AdminRequest) -> Result<Value, Error> {
         if !cfg!(target_os = "macos") {
             return Err(Error::new(
                 Code::Unsupported,
@@ -41,7 +41,7 @@ impl Server {
             return Err(Error::new(Code::Unsupported, message));
         }
         perform(
-            chore,
+            request,
             || Ok(self.config.state.clone()),
             || {
                 self.backend.desktop()?;
@@ -52,21 +52,23 @@ impl Server {
 }
 
 fn perform(
-    chore: &Chore,
+    request: &AdminRequest,
     state: impl FnOnce() -> Result<PathBuf, Error>,
     desktop: impl FnOnce() -> Reached,
 ) -> Result<Value, Error> {
-    Ok(match chore {
-        Chore::Diagnose => json!(diagnose(&state()?, desktop())),
-        Chore::ReleaseClipboard => json!(release_clipboard(desktop()?)?),
-        Chore::TryStopKey { chord } => {
+    Ok(match request {
+        AdminRequest::Diagnose => json!(diagnose(&state()?, desktop())),
+        AdminRequest::ReleaseClipboard => json!(release_clipboard(desktop()?)?),
+        AdminRequest::TryStopKey { chord } => {
             let settings = Settings { stop_key: chord.clone() };
             settings.stop_chord()?;
             // Where there is a desktop, its keyboard must have the key.
             desktop().map_or(Ok(()), |desktop| try_stop_key(&*desktop, &settings).map(drop))?;
             Value::Null
         }
-        Chore::RequestPermission { permission } => json!(system::request_permission(permission)?),
+        AdminRequest::RequestPermission { permission } => {
+            json!(system::request_permission(permission)?)
+        }
     })
 }
 
@@ -114,7 +116,7 @@ fn diagnose(state: &Path, desktop: Reached) -> Vec<Finding> {
 #[cfg(test)]
 mod tests {
     use client::Client;
-    use platform::Stop;
+    use platform::StopToken;
     use protocol::Reply;
 
     use super::*;
@@ -124,7 +126,7 @@ mod tests {
     struct NoDesktop;
 
     impl Backend for NoDesktop {
-        fn call(&self, _: Arc<dyn engine::Caller>, call: Call, _: &Stop) -> Reply {
+        fn call(&self, _: Arc<dyn engine::Caller>, call: Call, _: &StopToken) -> Reply {
             call.tool.effect(&call.arguments).rejection(Code::NoDisplay.into())
         }
 
@@ -139,30 +141,30 @@ mod tests {
         fn close(&self) {}
     }
 
-    fn without_desktop(chore: Chore, state: &Path) -> Result<Value, Error> {
+    fn without_desktop(request: AdminRequest, state: &Path) -> Result<Value, Error> {
         match cfg!(target_os = "macos") {
-            true => over_the_socket(chore, state),
-            false => perform(&chore, || Ok(state.into()), || Err(Code::NoDisplay.into())),
+            true => over_the_socket(request, state),
+            false => perform(&request, || Ok(state.into()), || Err(Code::NoDisplay.into())),
         }
     }
 
     #[test]
     fn only_a_host_on_macos_does_chores() {
         let state = tempfile::tempdir().unwrap();
-        let refusal = over_the_socket(Chore::Diagnose, state.path()).err().map(|it| it.code);
+        let refusal = over_the_socket(AdminRequest::Diagnose, state.path()).err().map(|it| it.code);
         assert_eq!(refusal, (!cfg!(target_os = "macos")).then_some(Code::Unsupported));
     }
 
     /// From an agent that nobody has approved.
-    fn over_the_socket(chore: Chore, state: &Path) -> Result<Value, Error> {
+    fn over_the_socket(request: AdminRequest, state: &Path) -> Result<Value, Error> {
         let _host = Host::start_with(Config::new(state.into()), |_, _| Ok(Box::new(NoDesktop)))?;
-        Client::connect(state)?.do_chore(chore)
+        Client::connect(state)?.run_admin_request(request)
     }
 
     #[test]
     fn a_diagnosis_survives_the_wire_with_its_faults() {
         let state = tempfile::tempdir().unwrap();
-        let sent = without_desktop(Chore::Diagnose, state.path()).unwrap();
+        let sent = without_desktop(AdminRequest::Diagnose, state.path()).unwrap();
         let found: Vec<Finding> = serde_json::from_value(sent).unwrap();
         assert_eq!(found[0].finding, Ok(state.path().display().to_string()));
         let display = found.last().unwrap();
@@ -173,8 +175,8 @@ mod tests {
     fn a_stop_key_is_judged_without_a_desktop_too() {
         let state = tempfile::tempdir().unwrap();
         let tried = |chord: &str| {
-            let chore = Chore::TryStopKey { chord: chord.into() };
-            without_desktop(chore, state.path()).map_err(|error| error.code)
+            let request = AdminRequest::TryStopKey { chord: chord.into() };
+            without_desktop(request, state.path()).map_err(|error| error.code)
         };
         assert_eq!(tried("Ctrl+Alt+P"), Ok(Value::Null));
         assert_eq!(tried("P"), Err(Code::InvalidArguments));

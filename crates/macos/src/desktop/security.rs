@@ -1,6 +1,8 @@
 //! The screen lock, protected apps, secure keyboard entry and the stop key.
 
-use platform::{App, Chord, Code, Error, PROMPT_MARK, Protection, Result, Sentry, Subscription};
+use platform::{
+    App, Chord, Code, Error, PROMPT_MARK, Protection, Result, SecurityState, Subscription,
+};
 
 use super::Mac;
 
@@ -35,7 +37,7 @@ impl Mac {
     }
 }
 
-impl Sentry for Mac {
+impl SecurityState for Mac {
     /// With fast user switching, another person may be at the screen.
     fn screen_is_locked(&self) -> Result<bool> {
         let session = self.system.session();

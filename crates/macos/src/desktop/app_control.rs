@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use platform::{
-    App, AppChange, AppErrand, Code, DockItem, Error, Inventory, Mode, Node, Pause, Permit,
-    Process, Result, Standings, Stop, Tree, WholeApps, Window, WindowId,
+    App, AppChange, AppCommand, AppControl, AppStates, Code, DockItem, Error, Inventory, Mode,
+    Node, Pause, Permit, Process, Result, StopToken, Tree, Window, WindowId,
 };
 
 use super::Mac;
@@ -19,16 +19,16 @@ use crate::system::{AppRequest, RunningApp};
 const ENABLING: Duration = Duration::from_millis(1200);
 const CLOSING: Duration = Duration::from_millis(500);
 
-impl WholeApps for Mac {
-    fn standings(&self) -> Standings {
+impl AppControl for Mac {
+    fn app_states(&self) -> AppStates {
         let hidden = self.system.running_apps().into_iter().filter(|it| it.is_hidden);
-        Standings {
+        AppStates {
             active: self.system.front_pid().and_then(|pid| self.process(pid)),
             hidden: hidden.filter_map(|it| self.process(it.pid)).collect(),
         }
     }
 
-    fn app_menu(&self, app: &App, stop: &Stop) -> Result<Tree> {
+    fn app_menu(&self, app: &App, stop: &StopToken) -> Result<Tree> {
         self.require(Permission::Accessibility)?;
         let none = || Error::new(Code::MenuItemNotFound, "The app has no menu bar.");
         let bar =
@@ -41,7 +41,7 @@ impl WholeApps for Mac {
         main.window_id().map(WindowId::from)
     }
 
-    fn dock(&self, stop: &Stop) -> Result<Vec<DockItem>> {
+    fn dock(&self, stop: &StopToken) -> Result<Vec<DockItem>> {
         self.require(Permission::Accessibility)?;
         let dock = self.system.app_element(self.app_with_id(DOCK)?.process.pid);
         let (running, mut items) = (self.system.running_apps(), Vec::new());
@@ -54,7 +54,7 @@ impl WholeApps for Mac {
         Ok(items)
     }
 
-    fn shown_menu(&self, address: &str, stop: &Stop) -> Result<Option<Vec<Node>>> {
+    fn shown_menu(&self, address: &str, stop: &StopToken) -> Result<Option<Vec<Node>>> {
         let read =
             |menu: Element| Ok(menus::read(&self.registry, &menu, menus::ALL_LEVELS, stop)?.nodes);
         self.menu_shown_by(address)?.map(read).transpose()
@@ -74,35 +74,35 @@ impl WholeApps for Mac {
         Ok(())
     }
 
-    fn run_app_errand(&self, errand: &AppErrand, permit: &Permit) -> Result<()> {
+    fn run_app_command(&self, command: &AppCommand, permit: &Permit) -> Result<()> {
         self.arm_hotkeys()?;
         let in_dock = |item: &DockItem, action| {
             let (dock, element) = (self.app_with_id(DOCK)?, self.at_address(&item.address)?);
             self.perform(dock.process.pid, (&element, action), action == "AXShowMenu", permit)
                 .map(drop)
         };
-        match *errand {
-            AppErrand::Change(process, AppChange::Activate) => {
+        match *command {
+            AppCommand::Change(process, AppChange::Activate) => {
                 self.request(process, AppRequest::Unhide, permit)?;
                 permit.write(|| {
                     Front { pid: process.pid, window: None }.bring_forward(&*self.system);
                     Ok(())
                 })
             }
-            AppErrand::Change(process, AppChange::Hide) => {
+            AppCommand::Change(process, AppChange::Hide) => {
                 self.request(process, AppRequest::Hide, permit)
             }
-            AppErrand::Change(process, AppChange::Quit) => {
+            AppCommand::Change(process, AppChange::Quit) => {
                 self.request(process, AppRequest::Terminate, permit)
             }
-            AppErrand::PickFromBar { app, window, item, .. } => {
+            AppCommand::PickFromBar { app, window, item, .. } => {
                 match window {
                     Some(window) => self.aim_commands_at(window, permit)?,
                     None => permit.session().guard_against_app(app.process, None)?,
                 }
                 self.pick_closed(app.process.pid, item, permit)
             }
-            AppErrand::OpenFromBar { window, trail } => {
+            AppCommand::OpenFromBar { window, trail } => {
                 self.aim_commands_at(window, permit)?;
                 trail.iter().try_for_each(|menu| {
                     let (element, _) = menus::find_again(&self.registry, menu)?;
@@ -110,9 +110,9 @@ impl WholeApps for Mac {
                         .map(drop)
                 })
             }
-            AppErrand::PressInDock(item) => in_dock(item, "AXPress"),
-            AppErrand::ShowDockMenu(item) => in_dock(item, "AXShowMenu"),
-            AppErrand::PickShown(item) => {
+            AppCommand::PressInDock(item) => in_dock(item, "AXPress"),
+            AppCommand::ShowDockMenu(item) => in_dock(item, "AXShowMenu"),
+            AppCommand::PickShown(item) => {
                 let (element, _) = menus::find_again(&self.registry, item)?;
                 self.pick_closed(element.pid().ok_or(Code::MenuItemNotFound)?, item, permit)
             }

@@ -1,11 +1,11 @@
 //! The screen lock, protected windows and the stop key.
 
-use platform::{App, Chord, Protection, Result, Sentry, Subscription};
+use platform::{App, Chord, Protection, Result, SecurityState, Subscription};
 
 use super::LinuxDesktop;
 use crate::apps::kinds;
 
-impl Sentry for LinuxDesktop {
+impl SecurityState for LinuxDesktop {
     fn screen_is_locked(&self) -> Result<bool> {
         Ok(self.server.is_locked()? || self.services.says_locked()?)
     }
