@@ -4,9 +4,9 @@ use platform::{
     App, Checks, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Permit, Protection,
     Result, StopToken, Target,
 };
+use tracing::{info, info_span};
 
 use crate::Call;
-use crate::action::Plan;
 
 /// The agent behind one call. Its rights can change while the call runs.
 pub trait Caller: Send + Sync {
@@ -41,6 +41,7 @@ pub trait Caller: Send + Sync {
     fn tray_is_shown(&self) -> bool;
 }
 
+/// Fails unless the caller is approved and the screen is unlocked.
 pub fn may_look(call: &Call) -> Result<()> {
     call.caller.may_look()?;
     unlocked(call.desktop)
@@ -75,45 +76,69 @@ pub fn send<T>(
     checks: &dyn Checks,
     send: impl FnOnce(&Permit) -> Result<T>,
 ) -> Delivery<T> {
-    match call.caller.begin_input() {
+    let _phase = info_span!("send", mode = ?session.mode()).entered();
+    let delivery = match call.caller.begin_input() {
         Ok(_sending) => session.send(checks, call.stop, send),
         Err(error) => Delivery::NotSent(error),
+    };
+    match &delivery {
+        Delivery::Sent(_) => info!("sent"),
+        Delivery::NotSent(error) => info!(code = %error.code, "not sent"),
+        Delivery::CutShort { error, .. } => info!(code = %error.code, "cut short"),
+        Delivery::Unanswered(error) => info!(code = %error.code, "sent, with no receipt"),
     }
+    delivery
 }
 
-/// Refuses an app that takes no input from agents. Says whether it may show our tray item.
-pub fn refuse_protected(call: &Call, app: &App) -> Result<bool> {
+/// What a call is about to do with an app.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Read or picture its windows.
+    Look,
+    /// Send input whose target is checked afterwards, as [`Authorized`] asks.
+    Input,
+    /// Anything else, such as closing a window or choosing from a menu.
+    Unchecked,
+}
+
+/// What a caller must still heed.
+pub struct Authorized {
+    /// The app is a panel, so its input must pass [`refuse_way_to_tray`].
+    pub may_show_our_tray_item: bool,
+}
+
+/// Decides whether the caller may look at or act on an app, and names that app in the log.
+pub fn authorize(call: &Call, app: &App, access: Access) -> Result<Authorized> {
+    if !app.name.is_empty() {
+        call.caller.concerns(&app.name);
+    }
+    if access == Access::Look {
+        return Ok(Authorized { may_show_our_tray_item: false });
+    }
+    let own = |message| Err(Error::new(Code::SelfTargetRefused, message));
     if call.caller.asks_for_a_host(app.process.pid) {
-        let message = "The app asks the person what agents may do, so no agent may operate it.";
-        return Err(Error::new(Code::SelfTargetRefused, message));
+        return own("The app asks the person what agents may do, so no agent may operate it.");
     }
-    match call.desktop.protection(app)? {
-        Some(Protection::Own) => {
-            Err(Error::new(Code::SelfTargetRefused, "The window is Desktop Tools' own prompt."))
-        }
-        Some(Protection::Authentication) => Err(Code::SystemUiRefused.into()),
-        Some(Protection::Panel) => Ok(call.caller.tray_is_shown()),
-        None => Ok(false),
+    let may_show_our_tray_item = match call.desktop.protection(app)? {
+        Some(Protection::Own) => return own("The window is Desktop Tools' own prompt."),
+        Some(Protection::Authentication) => return Err(Code::SystemUiRefused.into()),
+        Some(Protection::Panel) => call.caller.tray_is_shown(),
+        None => false,
+    };
+    if may_show_our_tray_item && access == Access::Unchecked {
+        return own("The panel may show Desktop Tools' own tray item.");
     }
+    Ok(Authorized { may_show_our_tray_item })
 }
 
-/// For what is done to a window as a whole, which on a panel could take our tray item away.
-pub fn refuse_protected_or_tray(call: &Call, app: &App) -> Result<()> {
-    match refuse_protected(call, app)? {
-        true => Err(Error::new(
-            Code::SelfTargetRefused,
-            "The panel may show Desktop Tools' own tray item.",
-        )),
-        false => Ok(()),
-    }
-}
-
+/// Refuses input to a panel that could reach our tray item.
+///
 /// A panel does not say where it draws our item, so only what cannot reach that item's menu
 /// passes: a click on a control with another name, which picks nothing from the menu it opens.
-pub fn refuse_way_to_tray(plan: &Plan) -> Result<()> {
-    if let Gesture::Click { target: Target::Control(control), .. } = &plan.gesture
+pub fn refuse_way_to_tray(gesture: &Gesture, menu_path: &[String]) -> Result<()> {
+    if let Gesture::Click { target: Target::Control(control), .. } = gesture
         && control.role.is_pressable()
-        && plan.menu.path.is_empty()
+        && menu_path.is_empty()
     {
         let name = control.label.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
         if !name.is_empty() && !name.contains("desktoptools") {

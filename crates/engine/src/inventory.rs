@@ -5,21 +5,26 @@ use platform::{
     Window, WindowId, WindowKind,
 };
 use protocol::results::{
-    AppRow, AppTarget, Availability, CreatedWindows, WindowRow, WindowTarget, flag,
+    AppRow, AppTarget, CreatedWindows, Visibility, WindowRow, WindowTarget, flag,
 };
 
-pub const WINDOW_GONE: Availability = Availability { state: "unavailable", reason: "window_gone" };
+use crate::Call;
+use crate::guard::{self, Access};
 
 pub fn find_process(desktop: &dyn Desktop, pid: u32) -> Result<Process> {
     let missing = || Error::new(Code::AppNotFound, format!("No process has the pid {pid}."));
     desktop.process(pid).ok_or_else(missing)
 }
 
-pub fn find_window(desktop: &dyn Desktop, pid: u32, id: WindowId) -> Result<Window> {
+/// The window that a call names, if the caller may look at its app.
+pub fn find_window(call: &Call, pid: u32, id: WindowId) -> Result<Window> {
+    let desktop = call.desktop;
     find_process(desktop, pid)?;
     let found = desktop.windows()?.into_iter().find(|window| window.id == id);
     let message = match found {
-        Some(window) if window.app.process.pid == pid => return Ok(window),
+        Some(window) if window.app.process.pid == pid => {
+            return guard::authorize(call, &window.app, Access::Look).map(|_| window);
+        }
         Some(window) => {
             format!("Window {id} belongs to pid {}, not {pid}.", window.app.process.pid)
         }
@@ -64,15 +69,14 @@ pub fn window_target(window: &Window) -> WindowTarget {
     }
 }
 
-pub fn availability(window: &Window) -> Availability {
-    let (state, reason) = match window.presence {
-        Presence::Shown => ("available", "visible"),
-        Presence::Minimized => ("unavailable", "minimized"),
-        Presence::AppHidden => ("unavailable", "app_hidden"),
-        Presence::OtherSpace => ("unavailable", "other_space"),
-        Presence::OffScreen => ("unavailable", "off_screen"),
-    };
-    Availability { state, reason }
+pub fn visibility(window: &Window) -> Visibility {
+    match window.presence {
+        Presence::Shown => Visibility::Visible,
+        Presence::Minimized => Visibility::Minimized,
+        Presence::AppHidden => Visibility::AppHidden,
+        Presence::OtherSpace => Visibility::OtherSpace,
+        Presence::OffScreen => Visibility::OffScreen,
+    }
 }
 
 /// The desktop at one moment, which rows are described against.
@@ -92,7 +96,7 @@ impl Survey {
         self.windows.iter().filter(move |window| window.app.process == process)
     }
 
-    /// Without whole apps: whether it has windows, and all are minimised.
+    /// Whether the app is hidden. Without [`AppControl`] that means that all its windows are minimised.
     pub fn is_hidden(&self, process: Process) -> bool {
         if let Some(app_states) = &self.app_states {
             return app_states.hidden.contains(&process);
@@ -132,7 +136,7 @@ impl Survey {
             target: window_target(window),
             title: Some(window.title.clone()).filter(|title| !title.is_empty()),
             app_name: window.app.name.clone(),
-            availability: availability(window),
+            availability: visibility(window).into(),
             key: flag(window.focused),
             space_ids: window.space.map(|space| vec![space]),
             display_index: self.display_of(window.bounds).filter(|index| *index != 0),
@@ -148,13 +152,7 @@ impl Survey {
     /// The rows of the new windows that `is_ours` accepts.
     pub fn created(&self, earlier: &[Window], is_ours: impl Fn(&Window) -> bool) -> CreatedWindows {
         let created = self.new_windows(earlier).filter(|window| is_ours(window));
-        let windows: Vec<_> = created.map(|window| self.window_row(window)).collect();
-        let attribution = match windows.len() {
-            0 => "none",
-            1 => "exclusive",
-            _ => "ambiguous",
-        };
-        CreatedWindows { windows, attribution }
+        created.map(|window| self.window_row(window)).collect()
     }
 }
 

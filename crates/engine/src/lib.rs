@@ -9,6 +9,7 @@ mod lanes;
 mod observe;
 mod picture;
 mod reservation;
+mod row;
 mod snapshot;
 mod target;
 mod text;
@@ -30,6 +31,7 @@ use crate::observe::Numbering;
 pub use crate::reservation::{Reservations, holds_a_reservation};
 use crate::snapshot::Snapshots;
 
+/// Runs tools on one desktop, for any number of callers at once.
 pub struct Engine {
     desktop: Arc<dyn Desktop>,
     sender: Sender,

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::{Code, Error, NodeId, Result, Window};
+use protocol::results::Size;
 
 use crate::context::{Layouts, WindowContext};
 use crate::inventory::same_window;
 use crate::lanes::Stamp;
-use crate::observe::{Row, STEADY};
 use crate::picture::Pixels;
+use crate::row::Row;
 use crate::text::excerpt;
 
 const LIFETIME: Duration = Duration::from_secs(600);
@@ -26,6 +27,7 @@ const SUPERSEDING: usize = 8;
 /// How many earlier snapshots of a window a new one may share its picture or rows with.
 const SHARING_DEPTH: usize = 8;
 
+/// One look at a window, as the checks before an action need it.
 pub struct Snapshot {
     pub id: String,
     pub agent: String,
@@ -45,7 +47,16 @@ pub struct Snapshot {
     /// How it was taken, which the observation after its action repeats.
     pub image_size: Option<u32>,
     pub web: bool,
-    pub steady_facts: [u64; STEADY.len()],
+    pub steady_facts: SteadyFacts,
+}
+
+/// The facts that a model is told after an action only if they have changed, besides the window's names.
+#[derive(Clone, Default)]
+pub struct SteadyFacts {
+    pub offscreen_omitted: Option<usize>,
+    pub web_accessibility: Option<&'static str>,
+    pub image: Option<Size>,
+    pub note: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

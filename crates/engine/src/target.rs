@@ -3,11 +3,13 @@
 use platform::{App, Code, Error, Presence, Process, Result, Window};
 use protocol::args::{Act, AnyTarget, AppTarget, Observe, Region, WindowTarget};
 
-use crate::Call;
 use crate::context::WindowContext;
+use crate::guard::Access;
 use crate::inventory::{find_process, find_window};
 use crate::observe::{self, Seen, View};
+use crate::{Call, guard};
 
+/// The process, unless another has its pid by now.
 pub fn process(call: &Call, target: &AppTarget) -> Result<Process> {
     let process = find_process(call.desktop, target.pid)?;
     if target.process_start_identity_decimal.trim().parse() != Ok(process.started) {
@@ -16,7 +18,7 @@ pub fn process(call: &Call, target: &AppTarget) -> Result<Process> {
     Ok(process)
 }
 
-/// The app with its windows, front first. Only on a desktop with whole apps can it have none.
+/// The app with its windows, front first. Only on a desktop with [`platform::AppControl`] can it have none.
 pub fn app(call: &Call, target: &AppTarget) -> Result<(App, Vec<Window>)> {
     let process = process(call, target)?;
     let mut windows = call.desktop.windows()?;
@@ -26,10 +28,11 @@ pub fn app(call: &Call, target: &AppTarget) -> Result<(App, Vec<Window>)> {
         None => call.desktop.apps()?.into_iter().find(|app| app.process == process),
     };
     let app = app.ok_or(Error::new(Code::AppNotFound, "The process has no window."))?;
-    call.caller.concerns(&app.name);
+    guard::authorize(call, &app, Access::Look)?;
     Ok((app, windows))
 }
 
+/// The window, unless it has moved or been minimised or restored since.
 pub fn window(call: &Call, target: &WindowTarget) -> Result<Window> {
     let WindowTarget { app, window_id, bounds, is_minimized } = target;
     checked_window(call, app, *window_id, Some(*bounds), Some(*is_minimized))
@@ -54,8 +57,7 @@ fn checked_window(
     bounds: Option<Region>,
     is_minimized: Option<bool>,
 ) -> Result<Window> {
-    let window = find_window(call.desktop, process(call, owner)?.pid, id)?;
-    call.caller.concerns(&window.app.name);
+    let window = find_window(call, process(call, owner)?.pid, id)?;
     let now = window.bounds;
     let now = [now.x, now.y, now.width, now.height].map(f64::from);
     // A window manager moves a window about while it minimises it.

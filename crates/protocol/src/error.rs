@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 macro_rules! codes {
     ($($name:ident: $meaning:literal, $hint:literal;)*) => {
         /// One cause of failure.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
         #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
         pub enum Code {
             $(#[doc = $meaning] $name,)*
@@ -187,10 +188,14 @@ impl fmt::Display for Code {
 }
 
 /// What went wrong, and what to do next.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Fault")]
 pub struct Error {
+    /// The cause, which a program can rely on.
     pub code: Code,
+    /// The cause in words.
     pub message: String,
+    /// What to do next.
     pub hint: String,
 }
 

@@ -1,5 +1,6 @@
 //! Places on the desktop, in global points with the origin at the top left.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -8,8 +9,8 @@ pub struct Point {
     pub y: i32,
 }
 
-/// Apps report extremes such as `i32::MIN` for hidden controls, so all arithmetic saturates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// An area on the desktop in points, from its top left corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Rect {
     pub x: i32,
     pub y: i32,
@@ -17,6 +18,7 @@ pub struct Rect {
     pub height: i32,
 }
 
+/// Apps report extremes such as `i32::MIN` for hidden controls, so all arithmetic saturates.
 impl Rect {
     pub const fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
         Self { x, y, width, height }

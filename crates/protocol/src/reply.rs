@@ -5,28 +5,8 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::Error;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    /// The input reached that exact window, and there is evidence for it.
-    Completed,
-    /// Nothing was sent.
-    Refused,
-    /// It may have landed.
-    Unknown,
-}
-
-/// The proof behind an outcome.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Evidence {
-    ReadBack,
-    AppAcknowledged,
-    Expectation,
-    None,
-}
+use crate::results::{Action, ActionResult, Output};
+use crate::{Error, Outcome};
 
 /// Who will read the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,7 +36,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub fn read(data: Value) -> Self {
+    fn read(data: Value) -> Self {
         Self { outcome: None, data, outline: None, image: None }
     }
 
@@ -67,18 +47,16 @@ impl Reply {
 
     /// An action of which nothing was sent.
     pub fn refused(error: Error) -> Self {
-        Self::without_evidence(Outcome::Refused, error)
+        Self::of_action(Action::refused(error))
     }
 
     /// An action that was handed on, and of which nothing more is known.
     pub fn unknown(error: Error) -> Self {
-        Self::without_evidence(Outcome::Unknown, error)
+        Self::of_action(Action::unknown(error))
     }
 
-    fn without_evidence(outcome: Outcome, error: Error) -> Self {
-        let data =
-            json!({ "action": crate::results::Action::new(outcome, Evidence::None, Some(error)) });
-        Self { outcome: Some(outcome), data, outline: None, image: None }
+    fn of_action(action: Action) -> Self {
+        Output::<ActionResult>::from(ActionResult::from(action)).into_reply()
     }
 
     /// The error of a failed read, or of an action that is not `completed`.

@@ -2,13 +2,15 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::loose::fold;
 
 macro_rules! roles {
     ($($name:ident $([$($alias:literal),*])?,)*) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+        /// The kind of a control, in the same words on every platform.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
         #[serde(rename_all = "camelCase")]
         pub enum Role {
             /// A container, or anything that the vocabulary has no word for.

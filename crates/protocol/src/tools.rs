@@ -1,11 +1,14 @@
-//! The tool table. A row here and its argument struct are a tool's whole declaration.
+//! The tool table. A row names a tool's argument and result types, from which its parser, schemas,
+//! TypeScript types and reference pages follow.
 
 use std::sync::OnceLock;
 
+use schemars::SchemaGenerator;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::loose::{excerpt, fold, tighten};
+use crate::results::{ResultSchemas, ToolResult};
 use crate::{Code, Error, Reply, args, schema};
 
 /// What a model is told once, so that no description repeats it.
@@ -24,10 +27,11 @@ action reports created_windows, read them with desktop_dialog or desktop_inspect
 pub struct Tool {
     pub name: &'static str,
     pub description: &'static str,
-    /// The fields of its result, for the reference page.
-    pub returns: &'static str,
     /// Whether it may send input, and its result then has an outcome.
     pub is_action: bool,
+    /// The schemas of its result. Those of named types are left in the generator.
+    pub result_schemas: fn(&mut SchemaGenerator) -> ResultSchemas,
+    example: &'static str,
     make_schema: fn() -> Value,
     schema: OnceLock<Value>,
     read: fn(Value) -> Result<Request, Error>,
@@ -51,20 +55,40 @@ impl Effect {
 
 const SAVE_PATH: &str = "save_path";
 
+/// The arguments that words in capitals stand for in the table's examples.
+const EXAMPLE_PARTS: [(&str, &str); 5] = [
+    ("SNAPSHOT", r#""snapshot": "ps1_5c0e""#),
+    ("APP", r#""target": {PROCESS}"#),
+    ("ITEM", r#""target": {PROCESS, "index": 0}"#),
+    (
+        "WINDOW",
+        r#""target": {PROCESS, "window_id": 6291459, "bounds": {"x": 0, "y": 0, "width": 640, "height": 480}, "is_minimized": false}"#,
+    ),
+    ("PROCESS", r#""pid": 4312, "process_start_identity_decimal": "81230000""#),
+];
+
 macro_rules! tools {
     (@is_action read) => { false };
     (@is_action action) => { true };
-    ($($kind:ident $name:literal $variant:ident: $description:literal, returns $returns:literal;)*) => {
+    ($($kind:ident $name:literal $variant:ident -> $result:ty: $description:literal, example $example:literal;)*) => {
         /// A call with checked arguments.
         #[derive(Clone, Debug)]
         pub enum Request {
             $($variant(args::$variant),)*
         }
 
+        /// The type of each tool's result, by the name of its request.
+        pub mod returns {
+            use crate::results::*;
+
+            $(pub type $variant = $result;)*
+        }
+
         pub static TOOLS: [Tool; [$($name),*].len()] = [$(Tool {
             name: concat!("desktop_", $name),
             description: $description,
-            returns: $returns,
+            result_schemas: <returns::$variant>::schemas,
+            example: $example,
             is_action: tools!(@is_action $kind),
             make_schema: schema::complete::<args::$variant>,
             schema: OnceLock::new(),
@@ -74,167 +98,158 @@ macro_rules! tools {
 }
 
 tools! {
-    read "apps" Apps:
+    read "apps" Apps -> AppList:
         "List the running apps, with the focus and pointer.",
-        returns "`apps[]{name, bundle_id, pid, target, active, hidden}`, `inventory_completeness`, `filter`, `system`";
-    read "windows" Windows:
+        example r#"{"query": "mousepad"}"#;
+    read "windows" Windows -> WindowList:
         "List windows, front first. Each target holds the pid and window_id that desktop_inspect takes.",
-        returns "`windows[]{target, title, app_name, availability, key, space_ids, display_index, \
-            sheet_of_window_id}`, `hidden_windows`, `session_locked`, `pid`, `app_hidden`, `inventory_completeness`";
-    read "screen" Screen:
+        example r#"{"pid": 4312}"#;
+    read "screen" Screen -> ScreenView:
         "Picture one display as the person sees it, with its windows. Gives no snapshot to act on.",
-        returns "`display`, `displays[]`, `windows[]{target, app_name, title, layer}`, `window_order`, `image`, \
-            `recognized_text`, `saved`";
-    read "inspect" Inspect:
+        example r#"{"display": 0}"#;
+    read "inspect" Inspect -> Observation:
         "Look at one window, even a covered one, without focusing it: its visible controls, its picture, and a \
          snapshot_id that is good for one action.",
-        returns "an observation";
-    read "wait" Wait:
+        example r#"{"pid": 4312, "window": 6291459}"#;
+    read "wait" Wait -> WaitResult:
         "Wait until a condition holds. window_appears: pid or bundle_id, optionally title or title_contains. \
          window_gone: pid, window. dialog_appears, dialog_gone: pid, optionally window. element_appears, \
          element_gone: pid, window, element. text_changes, text_equals, text_contains: pid, window, optionally \
          element; the last two take text. app_running, app_frontmost, app_quit: pid or bundle_id.",
-        returns "`until`, `status` (`matched` or `timed_out`), `elapsed_ms`, `polls`, `match` or \
-            `last_observation` and `last_error`; for `element_appears`, `inspection` with a snapshot";
-    read "read" Read:
+        example r#"{"until": "text_contains", "pid": 4312, "window": 6291459, "text": "Saved"}"#;
+    read "read" Read -> WindowContent:
         "Get a window's text, or a table's rows, scrolled-away parts included. Gives no picture or snapshot.",
-        returns "`text`, `text_bytes`, `omitted_text_pieces`, or `table`, `tables_in_scope`, `columns`, \
-            `rows[]{index, element, cells, selected, expanded}`, `row_count`, `row_offset`; and `truncated`, \
-            `truncation[]`";
-    read "spaces" Spaces:
+        example r#"{"pid": 4312, "window": 6291459, "table": true, "max_rows": 20}"#;
+    read "spaces" Spaces -> SpaceList:
         "List the workspaces and their windows.",
-        returns "`displays[]{display_index, current_space_id, spaces[]{space_id, index, name, kind, is_current, \
-            windows[]}}`, `spans_displays`, `focus`";
-    read "menus" Menus:
+        example "{}";
+    read "menus" Menus -> MenuList:
         "List a window's menu bar without opening it.",
-        returns "`menus[]{path, kind, shortcut, enabled, checked}`, `target`, `application_name`, `bundle_id`, \
-            `native_row_count`, `native_completeness`, `filter`, `note`";
-    read "dialog" Dialog:
+        example r#"{WINDOW, "path": ["File"]}"#;
+    read "dialog" Dialog -> DialogContent:
         "Describe the dialog that an app or window has open: its buttons, fields and text.",
-        returns "`target`, `dialog{title, role, is_file_dialog, bounds}`, `buttons[]`, `text_fields[]`, \
-            `static_texts[]`, `other_elements[]`";
-    read "menubar_items" MenubarItems:
+        example "{APP}";
+    read "menubar_items" MenubarItems -> StatusItemList:
         "List the status items in the tray.",
-        returns "`items[]{index, title, identifier, owner_name, bundle_id, pid, is_visible, source, bounds, target}`, `order`";
-    read "notifications" Notifications:
+        example "{}";
+    read "notifications" Notifications -> NotificationList:
         "List the notifications that are showing.",
-        returns "`notifications[]{id, app, title, body, actions}`";
-    read "clipboard_read" ClipboardRead:
+        example "{}";
+    read "clipboard_read" ClipboardRead -> ClipboardContent:
         "Get the clipboard's text, image or files.",
-        returns "`present`, `change_count`, and `text`, `files[]{url, path}`, or `source`, `preview` and `saved`";
-    action "launch" Launch:
+        example r#"{"format": "text"}"#;
+    action "launch" Launch -> ActionResult<NoFields, AppAfter>:
         "Start an app, leaving the focus where it is, and report the windows that it opens.",
-        returns "`action{application, created_windows}`, `application`, `windows[]`";
-    action "open" Open:
+        example r#"{"application": {"bundle_id": "org.xfce.mousepad"}}"#;
+    action "open" Open -> ActionResult<NoFields, AppAfter>:
         "Open a file, folder or URL in an app, leaving the focus where it is.",
-        returns "as `desktop_launch`";
-    action "click" Click:
+        example r#"{"item": {"path": "/tmp/notes.txt"}}"#;
+    action "click" Click -> SnapshotResult:
         "Click an element or a point. A menu that the click opens is listed and closed again, unless menu_path \
          picks from it.",
-        returns "`action{pressed, context_menu}` and an observation";
-    action "scroll" Scroll:
+        example r#"{SNAPSHOT, "element": "elem_7", "kind": "right", "menu_path": ["Rename"]}"#;
+    action "scroll" Scroll -> SnapshotResult:
         "Turn the wheel over an element or a point.",
-        returns "`action{content_moved}` and an observation";
-    action "drag" Drag:
+        example r#"{SNAPSHOT, "element": "elem_7", "direction": "down", "amount": 3}"#;
+    action "drag" Drag -> SnapshotResult:
         "Press at one point, move, and release at another.",
-        returns "`action` and an observation";
-    action "type" Type:
+        example r#"{SNAPSHOT, "from": {"x": 0.2, "y": 0.5}, "to": {"x": 0.8, "y": 0.5}}"#;
+    action "type" Type -> SnapshotResult:
         "Replace all the text of a field, and read it back.",
-        returns "`action{read_back}` and an observation";
-    action "insert" Insert:
+        example r#"{SNAPSHOT, "element": "elem_7", "text": "Lisbon"}"#;
+    action "insert" Insert -> SnapshotResult<PasteDetails>:
         "Add text at the caret of the window's focused control, in place of any selection, or paste an image or \
          files there.",
-        returns "`action{receiver, read_back}`, for a paste `action{consumption, clipboard_changed, \
-            clipboard_cleanup, clipboard_ownership}`, and an observation";
-    action "key" Key:
+        example r#"{SNAPSHOT, "text": "Hello"}"#;
+    action "key" Key -> SnapshotResult:
         "Press a key or shortcut in the window, or a short sequence of them.",
-        returns "`action{receiver, keys_requested, keys_sent}` and an observation";
-    action "hover" Hover:
+        example r#"{SNAPSHOT, "key": "ctrl+s"}"#;
+    action "hover" Hover -> SnapshotResult<HoverDetails>:
         "Move the person's own pointer onto an uncovered element or point, and leave it there.",
-        returns "`action{pointer_moved}` and an observation";
-    action "press" Press:
+        example r#"{SNAPSHOT, "element": "elem_7"}"#;
+    action "press" Press -> SnapshotResult:
         "Hold a mouse button down on an element or a point, then let go.",
-        returns "`action` and an observation";
-    action "select" Select:
+        example r#"{SNAPSHOT, "element": "elem_7", "duration_ms": 800}"#;
+    action "select" Select -> SnapshotResult<SelectDetails>:
         "Select a piece of an element's text, or put the caret beside it.",
-        returns "`action{selection}` and an observation";
-    action "set_value" SetValue:
+        example r#"{SNAPSHOT, "element": "elem_7", "text": "draft"}"#;
+    action "set_value" SetValue -> SnapshotResult<ValueChange>:
         "Set a slider, stepper, checkbox, switch or date field, and read it back.",
-        returns "`action{value, previous_value}` and an observation";
-    action "set_cell" SetCell:
+        example r#"{SNAPSHOT, "element": "elem_7", "value": "true"}"#;
+    action "set_cell" SetCell -> ActionResult<NoFields, CellObservation>:
         "Set one cell of a table or sheet, and read its row back.",
-        returns "`cell{row, column, column_title, before, after, control, readback}`, `action` and an observation";
-    action "element_action" ElementAction:
+        example r#"{SNAPSHOT, "pid": 4312, "window": 6291459, "table": "elem_7", "row": "elem_12", "column": "Paid", "value": "Yes"}"#;
+    action "element_action" ElementAction -> SnapshotResult<ElementActionDetails>:
         "Step a slider, confirm or cancel in a field, pick a row, list an element's menu, or scroll it into view.",
-        returns "`action{element_action, context_menu}` and an observation";
-    action "fill_password" FillPassword:
+        example r#"{SNAPSHOT, "element": "elem_7", "action": "AXIncrement"}"#;
+    action "fill_password" FillPassword -> SnapshotResult:
         "Fill a password field from the keyring, once the person agrees in a dialog. You never see the password.",
-        returns "`action` and an observation";
-    action "menu" Menu:
+        example r#"{SNAPSHOT, "element": "elem_7", "server": "mail.example.com"}"#;
+    action "menu" Menu -> ActionResult:
         "Choose a command from a window's menu bar.",
-        returns "`action{created_windows}`";
-    action "dialog_answer" DialogAnswer:
+        example r#"{WINDOW, "path": ["File", "Save As"]}"#;
+    action "dialog_answer" DialogAnswer -> ActionResult<DialogAnswerDetails>:
         "Do one thing in an open dialog: press a button, set a field, or enter a path in a file dialog.",
-        returns "`action{button, field, path, created_windows}`";
-    action "activate" Activate:
+        example r#"{APP, "button": "Save"}"#;
+    action "activate" Activate -> ActionResult<NoFields, AppAfter>:
         "Bring an app to the front, taking the person's focus. Other tools do not need this.",
-        returns "`action`, `application`, `windows[]`";
-    action "hide" Hide:
+        example "{APP}";
+    action "hide" Hide -> ActionResult<NoFields, AppAfter>:
         "Hide or minimise an app's windows.",
-        returns "as `desktop_activate`";
-    action "unhide" Unhide:
+        example "{APP}";
+    action "unhide" Unhide -> ActionResult<NoFields, AppAfter>:
         "Show all of an app's windows, and bring it to the front.",
-        returns "as `desktop_activate`";
-    action "quit" Quit:
+        example "{APP}";
+    action "quit" Quit -> ActionResult<QuitDetails, AppAfter>:
         "Ask an app to end. It may ask about unsaved work instead.",
-        returns "`action{terminated, created_windows}`, `application`, `windows[]`";
-    action "focus" Focus:
+        example "{APP}";
+    action "focus" Focus -> ActionResult<NoFields, WindowAfter>:
         "Bring a window to the front, taking the person's focus. Other tools do not need this.",
-        returns "`action`, `window` with its new target, `application`";
-    action "minimize" Minimize:
+        example "{WINDOW}";
+    action "minimize" Minimize -> ActionResult<NoFields, WindowAfter>:
         "Minimise a window.",
-        returns "as `desktop_focus`";
-    action "restore" Restore:
+        example "{WINDOW}";
+    action "restore" Restore -> ActionResult<NoFields, WindowAfter>:
         "Show a minimised window again, leaving the focus where it is.",
-        returns "as `desktop_focus`";
-    action "maximize" Maximize:
+        example "{WINDOW}";
+    action "maximize" Maximize -> ActionResult<NoFields, WindowAfter>:
         "Make a window fill its display, up to the panels.",
-        returns "as `desktop_focus`";
-    action "fullscreen" Fullscreen:
+        example "{WINDOW}";
+    action "fullscreen" Fullscreen -> ActionResult<NoFields, WindowAfter>:
         "Take a window into full screen, or out of it.",
-        returns "as `desktop_focus`";
-    action "move" Move:
+        example r#"{WINDOW, "enabled": true}"#;
+    action "move" Move -> ActionResult<NoFields, WindowAfter>:
         "Move a window.",
-        returns "as `desktop_focus`";
-    action "resize" Resize:
+        example r#"{WINDOW, "position": {"x": 100, "y": 80}}"#;
+    action "resize" Resize -> ActionResult<NoFields, WindowAfter>:
         "Change a window's size.",
-        returns "as `desktop_focus`";
-    action "close" Close:
+        example r#"{WINDOW, "size": {"width": 800, "height": 600}}"#;
+    action "close" Close -> ActionResult<NoFields, AppAfter>:
         "Ask a window to close. It may ask about unsaved work instead.",
-        returns "`action{created_windows}`, `application`, `windows[]`";
-    action "switch_space" SwitchSpace:
+        example "{WINDOW}";
+    action "switch_space" SwitchSpace -> ActionResult<SwitchSpaceDetails>:
         "Show the person another workspace.",
-        returns "`action{space_after}`";
-    action "clipboard_write" ClipboardWrite:
+        example r#"{"space_id": 2}"#;
+    action "clipboard_write" ClipboardWrite -> ActionResult<ClipboardWriteDetails>:
         "Put text, an image or files on the clipboard, in place of what the person copied.",
-        returns "`action{clipboard_changed, source, file_count}`";
-    action "menubar_click" MenubarClick:
+        example r#"{"text": "Hello"}"#;
+    action "menubar_click" MenubarClick -> ActionResult<StatusItemDetails>:
         "Activate a status item, or pick from its menu.",
-        returns "`action{item, context_menu}`";
-    action "dock" Dock:
+        example r#"{ITEM, "menu_path": ["Back Up Now"]}"#;
+    action "dock" Dock -> ListOrAction<DockList, ActionResult<NoFields, AppAfter>>:
         "With no arguments, list running apps and pinned launchers. With a title, bring that one to the front or \
          start it.",
-        returns "`items[]{index, title, kind, is_running, bundle_id, menu_items, bounds}`, or as `desktop_launch`; on macOS `action{context_menu}`";
-    action "notification_action" NotificationAction:
+        example r#"{"title": "Mousepad"}"#;
+    action "notification_action" NotificationAction -> ActionResult<NotificationDetails>:
         "Close a notification, or choose one of its actions.",
-        returns "`action{notification_gone, notifications}`";
-    action "system_key" SystemKey:
+        example r#"{"id": "n7", "action": "close"}"#;
+    action "system_key" SystemKey -> ActionResult<SystemKeyDetails>:
         "Press a desktop shortcut or media key on the person's own keyboard. The outcome is unknown unless expect \
          confirms it.",
-        returns "`action{frontmost}`, `expectation`";
-    action "input_source" InputSource:
+        example r#"{"key": "volume_up"}"#;
+    action "input_source" InputSource -> ListOrAction<InputSourceList, ActionResult<InputSourceDetails>>:
         "List the keyboard layouts, or switch the person's keyboard to one.",
-        returns "`sources[]{id, name, kind, selected}` and `current`, or `action{requested, before, current, changed}`";
+        example r#"{"select": "de"}"#;
 }
 
 impl Tool {
@@ -251,6 +266,12 @@ impl Tool {
 
     pub fn short_name(&self) -> &'static str {
         self.name.trim_start_matches("desktop_")
+    }
+
+    /// The arguments of a typical call, as JSON.
+    pub fn example(&self) -> String {
+        let spell_out = |text: String, (word, part): &(&str, &str)| text.replace(word, part);
+        EXAMPLE_PARTS.iter().fold(self.example.to_owned(), spell_out)
     }
 
     /// Whether no call of it changes anything, whatever its arguments.
@@ -319,6 +340,14 @@ mod tests {
         assert_eq!(screen.effect(&json!({"save_path": null})), Effect::Read);
         assert_eq!(screen.effect(&json!(saving.to_string())), Effect::Save);
         assert_eq!(screen.effect(&saving), Effect::Save);
+    }
+
+    #[test]
+    fn each_example_is_a_valid_call() {
+        for tool in &TOOLS {
+            let arguments = serde_json::from_str(&tool.example()).expect(tool.name);
+            assert_eq!(tool.parse(arguments).err(), None, "{}", tool.name);
+        }
     }
 
     #[test]

@@ -3,11 +3,14 @@
 
 #![allow(clippy::unwrap_used, reason = "in a helper, too, a panic fails the test")]
 
+mod shapes;
+
 use std::path::{Path, PathBuf};
 
 use desktop_tools_protocol::{Chord, Code, INSTRUCTIONS, Modifier, NamedKey, Role, TOOLS, Tool};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
+use shapes::{Catalog, Field, NamedType, Shape};
 
 const MADE: &str = "made from crates/protocol by `UPDATE_TYPES=1 cargo test --test typescript`";
 /// `protocol.ts` may import nothing, so the lists are its last part.
@@ -30,6 +33,7 @@ fn the_generated_sources_are_current() {
     let (by_hand, _) = protocol.split_once(LISTS_FOLLOW).unwrap();
     for (name, wanted) in [
         ("node/src/generated/arguments.ts", format!("// This file is {MADE}.\n{}", types())),
+        ("node/src/generated/results.ts", format!("// This file is {MADE}.\n{}", results())),
         ("node/src/generated/table.ts", format!("// This file is {MADE}.\n\n{}", table())),
         ("node/src/protocol.ts", format!("{by_hand}{LISTS_FOLLOW}{MADE}.\n{}", lists())),
     ] {
@@ -127,8 +131,73 @@ fn comment(field: &Value, indent: &str) -> String {
         field["description"].as_str().map(str::to_owned),
         default.map(|value| format!("@default {value}")),
     ];
-    let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    if text.is_empty() { text } else { format!("{indent}/** {text} */\n") }
+    doc_comment(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "), indent)
+}
+
+fn results() -> String {
+    /// Result types that are declared with the arguments, the lists, or by hand.
+    const IMPORTED: [&str; 6] =
+        ["AppTarget", "Fault", "ItemTarget", "Rect", "Role", "WindowTarget"];
+    let Catalog { types, tools } = Catalog::new();
+    let imports = IMPORTED.iter().map(|name| format!("Desktop{name}")).collect::<Vec<_>>();
+    let mut source =
+        format!("\nimport type {{ {} }} from \"../protocol.js\";\n", imports.join(", "));
+    for NamedType { name, meaning, shape } in &types {
+        let name = match name.as_str() {
+            // `DesktopAction` adds each tool's own fields to these.
+            "Action" => "ActionBase",
+            "Code" => continue,
+            name if IMPORTED.contains(&name) => continue,
+            name => name,
+        };
+        let (doc, written) = (doc_comment(meaning, ""), result_type(shape, ""));
+        source += &match shape {
+            Shape::Object(_) => format!("\n{doc}export interface Desktop{name} {written}\n"),
+            _ => format!("\n{doc}export type Desktop{name} = {written};\n"),
+        };
+    }
+    let (mut reads, mut actions) = (String::new(), String::new());
+    for (tool, shapes) in TOOLS.iter().zip(tools) {
+        if let Some(read) = shapes.read {
+            reads += &format!("  {:?}: {};\n", op(tool), result_type(&read, ""));
+        }
+        if let Some([own, rest]) = shapes.action.map(|parts| parts.map(|it| result_type(&it, ""))) {
+            actions += &format!("  {:?}: {{ own: {own}; rest: {rest} }};\n", op(tool));
+        }
+    }
+    format!(
+        "{source}\n/** The data of each op that can read. */\nexport interface DesktopReadData {{\n{reads}}}\n\n\
+         /** The fields that each action adds within `action`, and beside it. */\n\
+         export interface DesktopActionData {{\n{actions}}}\n"
+    )
+}
+
+fn result_type(shape: &Shape, indent: &str) -> String {
+    let inner = format!("{indent}  ");
+    let line = |Field { name, shape, is_required, meaning }: &Field| {
+        let (doc, optional) = (doc_comment(meaning, &inner), if *is_required { "" } else { "?" });
+        format!("{doc}{inner}{name}{optional}: {};\n", result_type(shape, &inner))
+    };
+    match shape {
+        Shape::Named(name) => format!("Desktop{name}"),
+        Shape::Plain(name) if name == "integer" => "number".to_owned(),
+        Shape::Literal(text) | Shape::Plain(text) => text.clone(),
+        Shape::Array(item, None) => format!("Array<{}>", result_type(item, indent)),
+        Shape::Array(item, Some(length)) => {
+            format!("[{}]", vec![result_type(item, indent); *length as usize].join(", "))
+        }
+        Shape::Object(fields) if fields.is_empty() => "Record<never, never>".to_owned(),
+        Shape::Object(fields) => {
+            format!("{{\n{}{indent}}}", fields.iter().map(line).collect::<String>())
+        }
+        Shape::Union(members) => {
+            members.iter().map(|it| result_type(it, indent)).collect::<Vec<_>>().join(" | ")
+        }
+    }
+}
+
+fn doc_comment(text: &str, indent: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("{indent}/** {text} */\n") }
 }
 
 fn table() -> String {

@@ -7,12 +7,14 @@ use platform::{
     Code, Error, InputSession, Node, Picture, Point, Presence, Recheck, Result, Target, Window,
 };
 use protocol::args::{Aim, PicturePoint};
+use tracing::debug;
 
 use crate::Call;
 use crate::context::{self, Waited, is_same_control};
 use crate::inventory::same_window;
-use crate::observe::{Row, unavailable};
+use crate::observe::unavailable;
 use crate::picture::differs_around;
+use crate::row::Row;
 use crate::snapshot::{Focus, Snapshot};
 use crate::text::{excerpt, quoted};
 
@@ -64,6 +66,7 @@ impl<'a> Checked<'a> {
         if !session.has_begun_sending() && call.engine.lanes.stamp(&window)? != snapshot.stamp {
             return Err(Code::SnapshotSpent.into());
         }
+        debug!("checked: same process and window, snapshot unspent");
         if window.presence != Presence::Shown {
             return Err(unavailable(&window));
         }
@@ -72,9 +75,11 @@ impl<'a> Checked<'a> {
         }
         refuse_blocked(&window, &windows)?;
         answer?;
+        debug!("checked: shown, same bounds, no modal dialog, app answers");
         if snapshot.context.check(call, &window)? == Waited(true) {
             return Self::new(call, snapshot, session, extent);
         }
+        debug!("checked: same document or question");
         Ok(Self { call, session, extent, snapshot, window, windows, pictures: RefCell::default() })
     }
 
@@ -95,6 +100,7 @@ impl<'a> Checked<'a> {
         {
             return Err(Error::new(Code::ElementChanged, format!("{} has moved.", row.element.id)));
         }
+        debug!(role = %now.role, "checked: control unchanged, enabled and in its place");
         match self.check_context(context::Aim::Control(&now.id)) {
             Ok(Waited(true)) => self.element(id),
             Ok(Waited(false)) => Ok(now),
@@ -131,6 +137,7 @@ impl<'a> Checked<'a> {
         if !animated && self.extent == Recheck::Everything && self.looks_different_around(place)? {
             return Err(Code::PixelsChanged.into());
         }
+        debug!(animated, "checked: pixels around the point");
         if row? == Some(Waited(true)) { self.point(point, animated) } else { Ok(place) }
     }
 

@@ -3,8 +3,8 @@
 use platform::{
     AppChange, AppCommand, Code, Delivery, InputSession, Mode, Pause, Permit, Result, ShellCommand,
 };
+use protocol::Evidence;
 use protocol::results::Action;
-use protocol::{Evidence, Outcome};
 
 use crate::{Call, guard};
 
@@ -41,7 +41,7 @@ pub fn send_shell_command_in(
     if is_answered { answered(delivery) } else { sent(delivery) }
 }
 
-/// As [`send_shell_command_in`], on a desktop with whole apps.
+/// As [`send_shell_command_in`], on a desktop with [`platform::AppControl`].
 pub fn send_app_command(
     call: &Call,
     session: &InputSession,
@@ -74,18 +74,17 @@ fn move_their_focus(permit: &Permit) -> Result<()> {
 
 fn answered(delivery: Delivery<()>) -> Result<Action> {
     match delivery {
-        Delivery::Sent(()) => Ok(Action::new(Outcome::Completed, Evidence::AppAcknowledged, None)),
+        Delivery::Sent(()) => Ok(Action::completed(Evidence::AppAcknowledged)),
         failed => sent(failed),
     }
 }
 
 /// A request that has left is `unknown` until its effect is seen. One that has not is an error.
 pub fn sent<T>(delivery: Delivery<T>) -> Result<Action> {
-    let mut action = Action::new(Outcome::Unknown, Evidence::None, None);
-    action.mark_unknown(match delivery {
+    let error = match delivery {
         Delivery::Sent(_) => Code::DesktopActionUnverified.into(),
         Delivery::Unanswered(error) | Delivery::CutShort { error, .. } => error,
         Delivery::NotSent(error) => return Err(error),
-    });
-    Ok(action)
+    };
+    Ok(Action::unverified(error))
 }

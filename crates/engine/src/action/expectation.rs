@@ -6,6 +6,7 @@ use platform::{Code, Error, Result, Window};
 use protocol::args::Expect;
 use protocol::results::{Action, WaitStatus, Waited};
 use protocol::{Evidence, Outcome};
+use tracing::info_span;
 
 use crate::Call;
 use crate::condition::Watcher;
@@ -43,11 +44,9 @@ impl Expectation {
 
     /// Waits for the condition. If it comes true, an `unknown` action that was sent whole is `completed`.
     pub fn judge(mut self, call: &Call, action: &mut Action) -> Waited {
-        let waited = self.watcher.wait(call, self.timeout);
-        let is_unproven = action.outcome == Outcome::Unknown && !action.details.is_cut_short;
-        if waited.status == WaitStatus::Matched && is_unproven {
+        let waited = info_span!("expect").in_scope(|| self.watcher.wait(call, self.timeout));
+        if waited.status == WaitStatus::Matched && action.outcome() == Outcome::Unknown {
             action.complete(Evidence::Expectation);
-            action.native_outcome = Some(Outcome::Unknown);
         }
         waited
     }

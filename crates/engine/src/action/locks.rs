@@ -8,6 +8,7 @@ use platform::{
     Pause, Receipt, Result, StopToken, Window,
 };
 use protocol::results::Action;
+use tracing::info_span;
 
 use super::checks::PATIENCE;
 use crate::inventory::refreshed;
@@ -22,6 +23,7 @@ const LONG_PING: Duration = Duration::from_secs(5);
 /// The time between two such questions, which doubles.
 const PING_GAPS: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(800)];
 
+/// The lanes that one action holds, and the snapshots that it is about to spend.
 pub struct ActionLocks {
     // Declared first, so that snapshots are spent and devices given back before the lanes pass on.
     in_flight: Vec<InFlight>,
@@ -32,6 +34,7 @@ pub struct ActionLocks {
 
 impl ActionLocks {
     pub fn take(call: &Call, windows: &[&Window], mode: Mode) -> Result<Self> {
+        let _phase = info_span!("lanes").entered();
         // One order for all, so that two actions cannot wait for each other.
         let mut apps = windows.to_vec();
         apps.sort_by_key(|window| window.app.process);

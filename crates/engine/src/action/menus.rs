@@ -145,18 +145,18 @@ fn follow(
                 refuse_menu(&trail, below, rest)?;
             }
             let item = trail.last().ok_or(Code::MenuItemNotFound)?;
-            let mark_unknown = menus.pick(item)?;
+            let doubt = menus.pick(item)?;
             if item.role != Role::Menu {
                 action.details.context_menu = None;
-                return Ok(mark_unknown);
+                return Ok(doubt);
             }
-            mark_unknown.map_or(Ok(()), Err)?;
+            doubt.map_or(Ok(()), Err)?;
             rest = &rest[trail.len()..];
             items = after(&items, OPENING)?;
         }
     };
     match walk() {
-        Ok(mark_unknown) => mark_unknown.into_iter().for_each(|error| action.mark_unknown(error)),
+        Ok(doubt) => doubt.into_iter().for_each(|error| action.mark_unknown(error)),
         Err(error) if error.code == Code::MenuItemNotFound => {
             let message = format!("The click was sent, but {}", error.message);
             action.cut_short(Error::new(error.code, message));
@@ -217,7 +217,9 @@ impl OpenMenus for ShownMenus<'_> {
     }
 
     fn pick(&self, item: &Node) -> Result<Option<Error>> {
-        Ok(send_app_command(self.call, self.session, &AppCommand::PickShown(item))?.error)
+        Ok(send_app_command(self.call, self.session, &AppCommand::PickShown(item))?
+            .error()
+            .cloned())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The course of every action on a snapshot: take the lanes, check, send once, judge, look again.
 //!
-//! A tool only draws up a [`Plan`], and does so again after any wait. Until the plan is sent any error is a refusal; after that no
-//! step can return one.
+//! A tool only draws up a [`Plan`], and does so again after any wait. Until the plan is sent any
+//! error is a refusal, and after that no step can return one. What came of it is [`Performed`].
 
 mod checks;
 mod command;
@@ -9,6 +9,7 @@ mod expectation;
 mod locks;
 pub mod menu_path;
 mod menus;
+mod performed;
 mod read_back;
 mod rechecks;
 mod report;
@@ -19,20 +20,21 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use platform::{Code, Error, Gesture, Mode, Node, Pause, Recheck, Result, Window};
-use protocol::Reply;
 use protocol::args::Act;
 use protocol::results::{Action, ActionDetails};
+use tracing::info_span;
 
 pub use self::checks::{Checked, refuse_blocked};
 pub use self::command::{send_app_command, send_shell_command, send_shell_command_in, sent};
 pub use self::expectation::Expectation;
 pub use self::locks::{ActionLocks, desktop_lane, refuse_frozen};
 pub use self::menus::{MenuPlan, describe as describe_menu, visit_shown as visit_shown_menu};
-pub use self::read_back::{LAG, ReadBack, Wanted, unless, verify};
+pub use self::performed::{Acted, Findings, Performed};
+pub use self::read_back::{LAG, ReadBack, Verification, Wanted, verify};
 use self::rechecks::Rechecks;
 use self::report::Report;
-pub use self::report::reply;
 use self::sent::{Sent, note_ending};
+use crate::guard::Access;
 use crate::snapshot::Snapshot;
 use crate::{Call, guard};
 
@@ -42,6 +44,7 @@ pub type Review = Box<dyn FnOnce(&Snapshot, &mut ActionDetails)>;
 /// Reads the effect back once the app has taken in the input, and replaces the verdict.
 pub type Proof = Box<dyn FnOnce(&Call, &Window, &mut Action)>;
 
+/// The input that a tool wants to send, and how its effect is to be proven.
 pub struct Plan {
     pub gesture: Gesture,
     /// The control is as wanted already, so nothing is sent and nothing spent.
@@ -71,39 +74,49 @@ impl Plan {
     }
 }
 
-/// An action within one window.
-pub fn act(call: &Call, act: &Act, draw_up: impl Fn(&Checked) -> Result<Plan>) -> Result<Reply> {
-    act_between(call, act, None, |checked, _| draw_up(checked))
+/// Runs and renders an action within one window, for a tool with no fields of its own.
+pub fn act(call: &Call, act: &Act, draw_up: impl Fn(&Checked) -> Result<Plan>) -> Result<Acted> {
+    Ok(perform(call, act, draw_up)?.render(call.rendering, None))
 }
 
-/// An action that may end in the window of a second snapshot, which takes foreground input.
-pub fn act_between(
+/// Runs an action within one window.
+pub fn perform(
+    call: &Call,
+    act: &Act,
+    draw_up: impl Fn(&Checked) -> Result<Plan>,
+) -> Result<Performed> {
+    perform_between(call, act, None, &|checked, _| draw_up(checked))
+}
+
+/// Runs an action that may end in the window of a second snapshot, which takes foreground input.
+pub fn perform_between(
     call: &Call,
     act: &Act,
     destination: Option<&str>,
-    draw_up: impl Fn(&Checked, Option<&Checked>) -> Result<Plan>,
-) -> Result<Reply> {
+    draw_up: &dyn Fn(&Checked, Option<&Checked>) -> Result<Plan>,
+) -> Result<Performed> {
     let own = |id: &str| call.engine.snapshots.get(call.caller.key(), id);
     let (snapshot, onto) = (own(&act.snapshot)?, destination.map(own).transpose()?);
-    call.caller.concerns(&snapshot.window.app.name);
+    guard::authorize(call, &snapshot.window.app, Access::Look)?;
     let mode = if act.foreground || onto.is_some() { Mode::Foreground } else { Mode::Background };
     call.caller.may_send(mode)?;
     let windows: Vec<_> = onto.iter().chain([&snapshot]).map(|seen| &seen.window).collect();
     let mut is_near_tray = false;
     for window in &windows {
-        is_near_tray |= guard::refuse_protected(call, &window.app)?;
+        is_near_tray |= guard::authorize(call, &window.app, Access::Input)?.may_show_our_tray_item;
     }
     let mut expectation = Expectation::new(call, act.expect.as_ref(), Some(&snapshot.window))?;
     let mut locks = ActionLocks::take(call, &windows, mode)?;
 
     let session = Arc::clone(locks.session());
     let check = |extent| {
+        let _phase = info_span!("checks").entered();
         let checked = Checked::new(call, &snapshot, &session, extent)?;
         let onto =
             onto.as_deref().map(|it| Checked::new(call, it, &session, extent)).transpose()?;
         let plan = draw_up(&checked, onto.as_ref())?;
         if is_near_tray {
-            guard::refuse_way_to_tray(&plan)?;
+            guard::refuse_way_to_tray(&plan.gesture, &plan.menu.path)?;
         }
         Ok::<_, Error>((checked, onto.map(|onto| onto.window), plan))
     };
@@ -167,7 +180,7 @@ pub fn act_between(
             report.earlier_windows = Some(earlier_windows);
             return Ok(match locks {
                 Some(_held) => report.with_observation(call, act, &snapshot),
-                None => report.into_reply(None),
+                None => report.without_observation(),
             });
         }
         Ok(Dispatch::Needless(details)) => {
@@ -177,7 +190,7 @@ pub fn act_between(
             let waited = expectation.map(|it| it.judge(call, &mut action));
             Report { expectation: waited, ..Report::new(action) }
         }
-        Err(error) => Report { expectation: unmet, ..Report::refusal(error) },
+        Err(error) => Report { expectation: unmet, ..Report::new(Action::refused(error)) },
     };
     let ending = locks.release_desktop();
     if ending.took_keys {

@@ -54,7 +54,7 @@ impl ReadBack {
         action.details.read_back = latest.map(|value| excerpt(&value, REPORTED_CHARACTERS));
         match matched {
             // A field that held the text already says nothing about the input.
-            Ok(Some(())) if !changed && action.outcome != Outcome::Completed => {}
+            Ok(Some(())) if !changed && action.outcome() != Outcome::Completed => {}
             Ok(Some(())) => action.complete(Evidence::ReadBack),
             Ok(None) => action.mark_unknown(self.unverified.into()),
             Err(error) => action.mark_unknown(error),
@@ -73,24 +73,33 @@ impl ReadBack {
     }
 }
 
-/// Makes the action `completed` if `holds` comes true in time, and else `unknown`.
+/// What an action reports if its effect does not show.
+pub struct Verification(Error);
+
+impl Verification {
+    /// Fails with `DESKTOP_ACTION_UNVERIFIED` and this message.
+    pub fn new(failure: &str) -> Self {
+        Self(Error::new(Code::DesktopActionUnverified, failure))
+    }
+
+    pub fn failing_with(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+/// Makes the action `completed` if `holds` comes true within [`LAG`], and else `unknown`.
 pub fn verify(
     call: &Call,
     window: Option<&Window>,
     action: &mut Action,
-    (patience, unverified): (Duration, Error),
+    Verification(failure): Verification,
     mut holds: impl FnMut() -> bool,
 ) {
-    match poll(call, window, patience, || holds().then_some(())) {
+    match poll(call, window, LAG, || holds().then_some(())) {
         Ok(Some(())) => action.complete(Evidence::ReadBack),
-        Ok(None) => action.mark_unknown(unverified),
+        Ok(None) => action.mark_unknown(failure),
         Err(error) => action.mark_unknown(error),
     }
-}
-
-/// The usual second part of [`verify`].
-pub fn unless(message: &str) -> (Duration, Error) {
-    (LAG, Error::new(Code::DesktopActionUnverified, message))
 }
 
 /// Whether `after` has `text` once more than `before`, or has it in place of one part.

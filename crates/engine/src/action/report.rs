@@ -1,33 +1,26 @@
-//! An action's result, with the fresh observation that follows it.
+//! What is known once an action has run, and the fresh look that follows it.
+
+use std::sync::Arc;
 
 use platform::{Code, Error, Result, Window};
 use protocol::args::{Act, Observe, PictureOptions};
-use protocol::results::{Action, Waited};
-use protocol::{Evidence, Outcome, Rendering, Reply};
-use serde_json::{Value, json};
+use protocol::results::{Action, Visibility, Waited};
+use protocol::{Outcome, Rendering};
 
-use super::Review;
+use super::{Performed, Review};
 use crate::Call;
 use crate::context::{WindowContext, read_view};
-use crate::inventory::{Survey, WINDOW_GONE, availability, same_window};
+use crate::inventory::{Survey, same_window, visibility};
 use crate::observe::{Seen, View, observe};
 use crate::snapshot::Snapshot;
 
+/// An action that has run, before the window is looked at again.
 pub struct Report {
     pub action: Action,
     pub expectation: Option<Waited>,
-    /// The desktop's windows before the input.
+    /// The desktop's windows before the input. None if nothing was sent.
     pub earlier_windows: Option<Vec<Window>>,
     pub review: Option<Review>,
-}
-
-/// The reply to an action without a snapshot. `more` is an object.
-pub fn reply(action: Action, more: Value) -> Reply {
-    let mut reply = Report::new(action).into_reply(None);
-    if let (Some(all), Value::Object(more)) = (reply.data.as_object_mut(), more) {
-        all.extend(more);
-    }
-    reply
 }
 
 impl Report {
@@ -35,12 +28,13 @@ impl Report {
         Self { action, expectation: None, earlier_windows: None, review: None }
     }
 
-    pub fn refusal(error: Error) -> Self {
-        Self::new(Action::new(Outcome::Refused, Evidence::None, Some(error)))
-    }
-
     /// Looks at the window again, if that can tell the agent something. The caller holds the lane.
-    pub fn with_observation(mut self, call: &Call, act: &Act, acted_on: &Snapshot) -> Reply {
+    pub fn with_observation(
+        mut self,
+        call: &Call,
+        act: &Act,
+        acted_on: &Arc<Snapshot>,
+    ) -> Performed {
         let default =
             if call.rendering == Rendering::Outline { Observe::Changes } else { Observe::Full };
         let extent = act.observe.unwrap_or(default);
@@ -49,35 +43,21 @@ impl Report {
             self.action.details.observation_error = Some(error).filter(|_| wanted);
             None
         });
-        let Some(seen) = seen else { return self.into_reply(None) };
-        if let Some(review) = self.review.take() {
+        if let Some((review, seen)) = self.review.take().zip(seen.as_ref()) {
             review(&seen.snapshot, &mut self.action.details);
         }
-        let since = Some(acted_on).filter(|_| extent == Observe::Changes);
-        self.into_reply(Some(seen.into_reply(call.rendering, since)))
+        let changes_since = (extent == Observe::Changes).then(|| Arc::clone(acted_on));
+        Performed { seen, changes_since, ..self.without_observation() }
     }
 
-    pub fn into_reply(self, observation: Option<Reply>) -> Reply {
-        let mut data = json!({ "action": self.action });
-        if let Some(expectation) = self.expectation {
-            data["expectation"] = json!(expectation);
-        }
-        let mut reply = Reply { outcome: Some(self.action.outcome), ..Reply::read(data) };
-        if let Some(mut observation) = observation {
-            if let Some((all, more)) =
-                reply.data.as_object_mut().zip(observation.data.as_object_mut())
-            {
-                all.append(more);
-            }
-            (reply.outline, reply.image) = (observation.outline, observation.image);
-        }
-        reply
+    pub fn without_observation(self) -> Performed {
+        let Self { action, expectation, .. } = self;
+        Performed { action, expectation, seen: None, changes_since: None }
     }
 
     fn window_may_differ(&self) -> bool {
         use Code::*;
-        let refusal =
-            self.action.error.as_ref().filter(|_| self.action.outcome == Outcome::Refused);
+        let refusal = self.action.error().filter(|_| self.action.outcome() == Outcome::Refused);
         refusal.is_none_or(|error| {
             matches!(
                 error.code,
@@ -117,8 +97,8 @@ impl Report {
                 (!created.is_empty()).then(|| survey.created(earlier, is_ours));
         }
         let window = survey.windows.iter().find(|window| same_window(window, before)).cloned();
-        let state = window.as_ref().map_or(WINDOW_GONE, availability);
-        details.target_availability = Some(state).filter(|state| state.state != "available");
+        let state = window.as_ref().map_or(Visibility::WindowGone, visibility);
+        details.target_availability = (state != Visibility::Visible).then(|| state.into());
         let seen = match window {
             None => Err(Error::new(Code::WindowNotFound, "The window has closed.")),
             Some(window) if wanted => look_again(call, act, acted_on, window).map(Some),
@@ -140,7 +120,7 @@ impl Report {
     }
 }
 
-/// In the way that the earlier snapshot was taken.
+/// Observes the window in the way that the earlier snapshot was taken.
 fn look_again(call: &Call, act: &Act, earlier: &Snapshot, window: Window) -> Result<Seen> {
     let view = View {
         web: earlier.web,

@@ -8,6 +8,7 @@ use platform::{
 };
 use protocol::results::Action;
 use protocol::{Evidence, Outcome};
+use tracing::info_span;
 
 use super::checks::PATIENCE;
 use super::report::Report;
@@ -30,7 +31,7 @@ pub struct Sent {
 }
 
 impl Sent {
-    /// Gives the turn back once the app has taken in the input. Until then it outlives the call.
+    /// Gives the locks back once the app has taken in the input. Until then they outlive the call.
     pub fn conclude(
         self,
         call: &Call,
@@ -41,9 +42,9 @@ impl Sent {
         let mut landed = matches!(delivery, Delivery::Sent(_)) && call.stop.check().is_ok();
         let mut action = verdict(call, &plan, delivery);
         if landed {
-            call.desktop.settle(&window, call.stop);
+            info_span!("settle").in_scope(|| call.desktop.settle(&window, call.stop));
             if let Some(proof) = plan.proof.take() {
-                let verify = || proof(call, &window, &mut action);
+                let verify = || info_span!("verify").in_scope(|| proof(call, &window, &mut action));
                 let early =
                     yielding(call.desktop, locks.session(), (&window, menu_was_open), verify);
                 early.into_iter().for_each(|ending| note_ending(ending, &mut action));
@@ -52,8 +53,8 @@ impl Sent {
                 || menus::visit(call, &locks, &window, &plan.menu, &mut action).is_ok();
             // Picking an item is input too, and its receipt may be the one that is overdue.
             landed =
-                is_closed && (plan.menu.path.is_empty() || action.outcome == Outcome::Completed);
-        } else if let Some(error) = action.error.clone().filter(|_| !plan.menu.path.is_empty()) {
+                is_closed && (plan.menu.path.is_empty() || action.outcome() == Outcome::Completed);
+        } else if let Some(error) = action.error().cloned().filter(|_| !plan.menu.path.is_empty()) {
             action.cut_short(error);
         }
 
@@ -141,7 +142,7 @@ fn has_caught_up(call: &Call, window: &Window) -> Result<()> {
 
 /// What the delivery alone shows.
 fn verdict(call: &Call, plan: &Plan, delivery: Delivery<Receipt>) -> Action {
-    let mut action = Action::new(Outcome::Completed, Evidence::AppAcknowledged, None);
+    let mut action = Action::completed(Evidence::AppAcknowledged);
     action.details = plan.details.clone();
     action.details.keys_sent = action.details.keys_requested;
     match delivery {

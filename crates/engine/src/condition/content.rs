@@ -1,13 +1,14 @@
 //! Conditions on the controls and text of a window.
 
 use platform::{Code, Error, Node, ReadOptions, Result, Window};
-use serde_json::json;
+use protocol::results::{ConditionFacts, Element, GoneReason};
 
 use super::Reading;
 use super::parse::{Place, TextTest};
 use crate::Call;
 use crate::inventory::find_window;
-use crate::observe::{Filter, Limits, MAX_NODES, SEARCHED_CHARACTERS, elements, list, select};
+use crate::observe::{Filter, Limits, SEARCHED_CHARACTERS, elements, list, select};
+use crate::row::MAX_NODES;
 use crate::text::excerpt;
 
 const REPORTED_CHARACTERS: usize = 2000;
@@ -20,8 +21,7 @@ struct Found {
 }
 
 fn find(call: &Call, place: &Place, filter: &Filter) -> Result<Found> {
-    let window = find_window(call.desktop, place.pid, place.window)?;
-    call.caller.concerns(&window.app.name);
+    let window = find_window(call, place.pid, place.window)?;
     let options = ReadOptions {
         root: place.scope.as_ref().map(|scope| scope.root.clone()),
         reach: filter.reach(),
@@ -41,12 +41,12 @@ pub fn element(call: &Call, present: bool, place: &Place) -> Result<Reading> {
         Ok(found) => found,
         Err(error) => {
             let reason = match error.code {
-                Code::AppNotFound => "app_not_running",
-                Code::WindowNotFound => "window_closed",
-                Code::ElementNotFound if place.scope.is_some() => "scope_gone",
+                Code::AppNotFound => GoneReason::AppNotRunning,
+                Code::WindowNotFound => GoneReason::WindowClosed,
+                Code::ElementNotFound if place.scope.is_some() => GoneReason::ScopeGone,
                 _ => return Err(error),
             };
-            let facts = json!({ "matches": [], "match_count": 0, "reason": reason });
+            let facts = ConditionFacts { reason: Some(reason), ..matches(Vec::new(), 0) };
             return if present { Err(error) } else { Ok(Reading { holds: true, facts }) };
         }
     };
@@ -55,11 +55,15 @@ pub fn element(call: &Call, present: bool, place: &Place) -> Result<Reading> {
         return Err(Code::ReadIncomplete.into());
     }
     let listing = list(call, &found.window, found.nodes, None, Limits::MATCHES);
-    let facts = json!({ "matches": elements(&listing.rows), "match_count": count });
+    let facts = matches(elements(&listing.rows), count);
     Ok(Reading { holds: (count > 0) == present, facts })
 }
 
-/// `first` keeps the text of the first reading, which `text_changes` compares with.
+fn matches(first: Vec<Element>, count: usize) -> ConditionFacts {
+    ConditionFacts { matches: Some(first), match_count: Some(count), ..Default::default() }
+}
+
+/// Reads a condition on text. `first` keeps the text of the first reading, which `text_changes` compares with.
 pub fn text(
     call: &Call,
     test: &TextTest,
@@ -87,14 +91,15 @@ pub fn text(
     }
 
     let whole = texts.join("\n");
-    let mut facts = json!({ "text": excerpt(&whole, REPORTED_CHARACTERS) });
+    let mut facts =
+        ConditionFacts { text: Some(excerpt(&whole, REPORTED_CHARACTERS)), ..Default::default() };
     let holds = match test {
         TextTest::Contains(part) => whole.contains(part),
         TextTest::Equals(wanted) if of_element => texts.contains(&wanted.as_str()),
         TextTest::Equals(wanted) => whole == *wanted,
         TextTest::Changes => {
             let before = first.get_or_insert_with(|| whole.clone());
-            facts["before"] = json!(excerpt(before, REPORTED_CHARACTERS));
+            facts.before = Some(excerpt(before, REPORTED_CHARACTERS));
             *before != whole
         }
     };

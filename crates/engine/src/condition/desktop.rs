@@ -1,7 +1,7 @@
 //! Conditions on apps and windows.
 
 use platform::{App, Result, Window, WindowId, WindowKind};
-use serde_json::json;
+use protocol::results::{ConditionFacts, GoneReason, RunningApp};
 
 use super::Reading;
 use super::parse::{AppName, Title};
@@ -22,20 +22,23 @@ pub fn window_appears(call: &Call, app: &AppName, title: &Title) -> Result<Readi
     let shown: Vec<_> = own().filter(|window| !holds || fits(window)).take(MAX_WINDOWS).collect();
     call.engine.told.listed(call, shown.iter().copied().filter(|_| holds));
     let windows: Vec<_> = shown.into_iter().map(|window| survey.window_row(window)).collect();
-    Ok(Reading { holds, facts: json!({ "windows": windows }) })
+    Ok(Reading { holds, facts: ConditionFacts { windows: Some(windows), ..Default::default() } })
 }
 
 pub fn window_gone(call: &Call, pid: u32, id: WindowId) -> Result<Reading> {
     let survey = Survey::take(call.desktop)?;
     let found =
         survey.windows.iter().find(|window| (window.app.process.pid, window.id) == (pid, id));
+    let gone = |reason| ConditionFacts { reason: Some(reason), ..Default::default() };
     let facts = match (found, call.desktop.process(pid)) {
-        (Some(window), _) => json!({ "window": survey.window_row(window) }),
+        (Some(window), _) => {
+            ConditionFacts { window: Some(survey.window_row(window)), ..Default::default() }
+        }
         (None, Some(_)) => {
             ensure_listed(call.desktop, pid)?;
-            json!({ "reason": "window_closed" })
+            gone(GoneReason::WindowClosed)
         }
-        (None, None) => json!({ "reason": "app_not_running" }),
+        (None, None) => gone(GoneReason::AppNotRunning),
     };
     Ok(Reading { holds: found.is_none(), facts })
 }
@@ -60,7 +63,10 @@ pub fn dialog(call: &Call, present: bool, pid: u32, about: Option<WindowId>) -> 
         None if !present => ensure_listed(call.desktop, pid)?,
         _ => {}
     }
-    let facts = json!({ "dialog": found.map(|dialog| survey.window_row(dialog)) });
+    let facts = ConditionFacts {
+        dialog: Some(found.map(|dialog| survey.window_row(dialog))),
+        ..Default::default()
+    };
     Ok(Reading { holds: found.is_some() == present, facts })
 }
 
@@ -68,10 +74,10 @@ pub fn dialog(call: &Call, present: bool, pid: u32, about: Option<WindowId>) -> 
 pub fn app_runs(call: &Call, name: &AppName, frontmost: bool) -> Result<Reading> {
     let survey = Survey::take(call.desktop)?;
     let apps: Vec<App> = call.desktop.apps()?.into_iter().filter(|app| name.names(app)).collect();
-    let mut rows: Vec<_> = apps.iter().map(|app| json!(survey.app_row(app))).collect();
+    let mut rows: Vec<_> = apps.iter().map(|app| RunningApp::Listed(survey.app_row(app))).collect();
     // A process without a window is not listed, and has not quit.
     if let (AppName::Pid(pid), true) = (name, rows.is_empty()) {
-        let bare = |process| json!({ "pid": pid, "target": app_target(process) });
+        let bare = |process| RunningApp::WithoutWindow { pid: *pid, target: app_target(process) };
         rows.extend(call.desktop.process(*pid).map(bare));
     }
     let holds = if frontmost {
@@ -79,5 +85,5 @@ pub fn app_runs(call: &Call, name: &AppName, frontmost: bool) -> Result<Reading>
     } else {
         !rows.is_empty()
     };
-    Ok(Reading { holds, facts: json!({ "apps": rows }) })
+    Ok(Reading { holds, facts: ConditionFacts { apps: Some(rows), ..Default::default() } })
 }

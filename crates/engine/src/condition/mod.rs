@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 
 use platform::{Code, Result, Window};
 use protocol::args::{self, Until};
-use protocol::results::{WaitStatus, Waited};
-use serde_json::Value;
+use protocol::results::{ConditionFacts, WaitStatus, Waited};
 
 use self::parse::Condition;
 pub use self::parse::Place;
@@ -21,9 +20,10 @@ use crate::{Call, guard};
 /// Whether a condition holds, and what was seen.
 pub struct Reading {
     pub holds: bool,
-    pub facts: Value,
+    pub facts: ConditionFacts,
 }
 
+/// Reads one condition, once or until it holds.
 pub struct Watcher {
     until: Until,
     condition: Condition,
@@ -75,8 +75,7 @@ impl Watcher {
 
     pub fn wait(&mut self, call: &Call, timeout: Duration) -> Waited {
         let started = Instant::now();
-        let window =
-            self.place().and_then(|place| find_window(call.desktop, place.pid, place.window).ok());
+        let window = self.place().and_then(|place| find_window(call, place.pid, place.window).ok());
         let mut waited = self.result(WaitStatus::TimedOut);
         let matched = poll(call, window.as_ref(), timeout, || {
             waited.polls += 1;

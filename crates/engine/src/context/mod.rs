@@ -23,7 +23,7 @@ use self::rules::Ruling;
 pub use self::told::Told;
 pub use self::window::WindowContext;
 use crate::Call;
-use crate::observe::MAX_NODES;
+use crate::row::MAX_NODES;
 use crate::text::{excerpt, quoted};
 
 /// A number that changes again within this time is a counter.

@@ -11,7 +11,7 @@ use super::{
     Comparison, Counters, Subject, Waited, has_other_words, probe, read, read_view, texts,
 };
 use crate::Call;
-use crate::observe::Row;
+use crate::row::Row;
 
 /// Of a search's finds out of view, so many have their rows read whole.
 const MOST_ROWS_READ: usize = 8;

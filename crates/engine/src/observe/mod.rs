@@ -6,36 +6,30 @@ mod render;
 mod rows;
 mod selection;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use platform::{Code, Error, Mode, NodeId, Picture, Presence, Reach, ReadOptions, Result, Window};
 use protocol::args::{self, PictureOptions};
-use protocol::results::{Observation, ScopeFacts, flag};
-use protocol::{Image, Rendering, Reply};
-use serde_json::json;
+use protocol::results::{InspectionMode, Observation, Output, ScopeFacts, flag};
+use protocol::{Image, Rendering};
+use tracing::{info, info_span};
 
 pub use self::numbering::Numbering;
 pub use self::operations::operations;
 pub use self::render::{description, elements};
-pub use self::rows::{Limits, Row, list};
+pub use self::rows::{Limits, list};
 pub use self::selection::{Filter, Pattern, select};
 use crate::context::{Layout, Layouts, WindowContext};
-use crate::inventory::availability;
+use crate::inventory::visibility;
 use crate::lanes::Stamp;
 use crate::picture::{self, Developed, Pixels};
-use crate::snapshot::{Focus, Snapshot};
+use crate::row::{MAX_NODES, Row};
+use crate::snapshot::{Focus, Snapshot, SteadyFacts};
 use crate::{Call, guard};
 
-/// How many controls one read may visit, containers included.
-pub const MAX_NODES: usize = 4000;
 /// How much of a value a search reads.
 pub const SEARCHED_CHARACTERS: usize = 1 << 20;
-
-/// Among the changes after an action, a model is told these facts only if they differ too.
-pub const STEADY: [&str; 6] =
-    ["application_name", "window_title", "offscreen_omitted", "web_accessibility", "image", "note"];
 
 /// What to look at.
 #[derive(Clone, Default)]
@@ -75,6 +69,7 @@ impl Scope {
     }
 }
 
+/// One look at a window, before it is rendered for a reader.
 pub struct Seen {
     pub snapshot: Arc<Snapshot>,
     /// All but the controls, which depend on the reader.
@@ -86,28 +81,35 @@ pub struct Seen {
 
 /// Looks at a window that is named by one who does not hold its lane.
 pub fn inspect(call: &Call, pid: u32, id: u64, view: &View) -> Result<Seen> {
-    let window = crate::inventory::find_window(call.desktop, pid, id)?;
-    call.caller.concerns(&window.app.name);
+    let window = crate::inventory::find_window(call, pid, id)?;
     let stamp = call.engine.lanes.stamp_for_look(&window, call.stop)?;
     observe(call, window, stamp, view)
 }
 
+/// Reads and pictures a window, and keeps the snapshot.
+///
 /// `stamp` was read before this call, so that input during the look spends the snapshot.
 pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result<Seen> {
+    let phase = info_span!("observe").entered();
     guard::may_look(call)?;
     let mut facts = Observation {
         snapshot_id: Snapshot::new_id()?,
-        application_name: window.app.name.clone(),
-        window_title: window.title.clone(),
-        inspection_mode: view.without_controls.then_some("pixels"),
+        application_name: Some(window.app.name.clone()),
+        window_title: Some(window.title.clone()),
+        inspection_mode: view.without_controls.then_some(InspectionMode::Pixels),
         scope: view.scope.as_ref().map(|scope| scope.facts.clone()),
         blocked_by_window_id: window.blocked_by,
         ..Observation::default()
     };
     let wants_picture = view.screenshot || view.picture.ocr || view.picture.save_path.is_some();
     let (controls, photo) = std::thread::scope(|threads| {
-        let photo = wants_picture.then(|| threads.spawn(|| photograph(call, &window, view)));
-        let controls = read_controls(call, &window, view, &mut facts);
+        let photo = wants_picture.then(|| {
+            let picturing = info_span!(parent: phase.id(), "picture");
+            let window = &window;
+            threads.spawn(move || picturing.in_scope(|| photograph(call, window, view)))
+        });
+        let controls =
+            info_span!("controls").in_scope(|| read_controls(call, &window, view, &mut facts));
         let rethrow = |panic| std::panic::resume_unwind(panic);
         (controls, photo.map(|thread| thread.join().unwrap_or_else(rethrow)))
     });
@@ -117,6 +119,7 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         Ok(read) => read,
         Err(error) if view.scope.is_some() => return Err(error),
         Err(error) => {
+            info!(code = %error.code, "no controls");
             facts.accessibility_error = Some(error);
             (None, Focus::Unknown, Layouts::default())
         }
@@ -155,15 +158,14 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         pixels: Mutex::new(pixels),
         image_size: view.picture.image_size,
         web: view.web,
-        steady_facts: steady(&facts),
+        steady_facts: SteadyFacts {
+            offscreen_omitted: facts.offscreen_omitted,
+            web_accessibility: facts.web_accessibility,
+            image: facts.picture.image,
+            note: facts.note.clone(),
+        },
     });
     Ok(Seen { snapshot, facts, image, has_controls, nested })
-}
-
-/// Digests, which a snapshot can keep at little cost.
-fn steady(facts: &Observation) -> [u64; STEADY.len()] {
-    let facts = json!(facts);
-    STEADY.map(|name| BuildHasherDefault::<DefaultHasher>::new().hash_one(&facts[name]))
 }
 
 fn read_controls(
@@ -198,6 +200,7 @@ fn read_controls(
         focus: true,
     };
     let tree = call.desktop.read(window, &options, call.stop)?;
+    info!(controls = tree.nodes.len(), offscreen = tree.offscreen, unread = tree.unread, "read");
     let (focus, hides_focus, unread) = (tree.focus.clone(), tree.hides_focus, tree.unread);
     facts.offscreen_omitted = Some(tree.offscreen).filter(|count| *count > 0);
     facts.traversed_element_count = scoped.then_some(tree.nodes.len());
@@ -232,7 +235,10 @@ fn photograph(call: &Call, window: &Window, view: &View) -> Result<Photo> {
     let picture = match capture(call, window) {
         Ok(picture) => picture,
         Err(error) if view.picture.save_path.is_some() => return Err(error),
-        Err(error) => return Ok(Photo::Missing(error)),
+        Err(error) => {
+            info!(code = %error.code, "no picture");
+            return Ok(Photo::Missing(error));
+        }
     };
     let developed =
         picture::develop(call, &picture, window.bounds, &view.picture, view.screenshot)?;
@@ -247,8 +253,9 @@ fn capture(call: &Call, window: &Window) -> Result<Picture> {
     })
 }
 
+/// The refusal for a window that is not shown, with the tool that would show it.
 pub fn unavailable(window: &Window) -> Error {
-    let message = format!("The window is not shown: {}.", availability(window).reason);
+    let message = format!("The window is not shown: {}.", visibility(window));
     let error = Error::new(Code::WindowUnavailable, message);
     match window.presence {
         Presence::Minimized => error.with_hint("Call desktop_restore first."),
@@ -267,8 +274,9 @@ impl Seen {
         render::outline(&self.snapshot.rows, self.nested)
     }
 
-    /// With `since`, only the changes from that snapshot, if it showed the same part of the window.
-    pub fn into_reply(mut self, rendering: Rendering, since: Option<&Snapshot>) -> Reply {
+    /// The observation for that reader. With `since` it has only the changes from that snapshot, if
+    /// that showed the same part of the window.
+    pub fn render(mut self, rendering: Rendering, since: Option<&Snapshot>) -> Output<Observation> {
         let (now, before) = (&*self.snapshot.rows, since.filter(|earlier| earlier.whole));
         let mut outline = None;
         match (rendering, before.map(|earlier| &*earlier.rows)) {
@@ -283,16 +291,19 @@ impl Seen {
             }
             (Rendering::Json, _) => self.facts.ui_elements = Some(render::elements(now)),
         }
-        let mut data = json!(self.facts);
-        if let (Rendering::Outline, Some(before), Some(facts)) =
-            (rendering, before, data.as_object_mut())
-        {
-            let pairs =
-                STEADY.iter().zip(before.steady_facts.iter().zip(&self.snapshot.steady_facts));
-            for (name, _) in pairs.filter(|(_, (was, is))| was == is) {
-                facts.shift_remove(*name);
-            }
+        if let (Rendering::Outline, Some(before)) = (rendering, before) {
+            leave_out_unchanged(&mut self.facts, before);
         }
-        Reply { outcome: None, data, outline, image: self.image }
+        Output { result: self.facts, outline, image: self.image }
     }
+}
+
+fn leave_out_unchanged(facts: &mut Observation, before: &Snapshot) {
+    let (window, was) = (&before.window, &before.steady_facts);
+    facts.application_name.take_if(|now| *now == window.app.name);
+    facts.window_title.take_if(|now| *now == window.title);
+    facts.offscreen_omitted.take_if(|now| Some(*now) == was.offscreen_omitted);
+    facts.web_accessibility.take_if(|now| Some(*now) == was.web_accessibility);
+    facts.picture.image.take_if(|now| Some(*now) == was.image);
+    facts.note.take_if(|now| Some(&*now) == was.note.as_ref());
 }

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use platform::Role;
-use protocol::results::Element;
+use protocol::results::{Element, Subrole};
 
-use super::Row;
+use crate::row::Row;
 use crate::text::quoted;
 
 /// Deeper controls are indented no further.
@@ -87,7 +87,8 @@ pub fn description(element: &Element) -> String {
     }
 
     let is_field = matches!(element.role, Role::TextField | Role::TextArea);
-    let (is_secure, is_disabled) = (element.subrole.is_some(), element.enabled.is_some());
+    let (is_secure, is_disabled) =
+        (element.subrole == Some(Subrole::Password), element.enabled.is_some());
     let states = [
         (is_secure, "password"),
         (element.mixed.is_some(), "mixed"),

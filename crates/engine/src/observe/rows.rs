@@ -1,11 +1,13 @@
 //! Controls as the rows of a result, within a size that a model can read.
 
 use platform::{Node, NodeId, Role, Window};
-use protocol::results::{Element, flag};
+use protocol::results::{Element, Subrole, flag};
 
 use crate::Call;
+use crate::row::Row;
 use crate::text::cut;
 
+/// How much one listing of controls may hold.
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub rows: usize,
@@ -19,20 +21,6 @@ impl Limits {
     pub const WINDOW: Self = Self { rows: 400, bytes: 24_000, characters: 500 };
     pub const SCOPE: Self = Self { rows: 1000, bytes: 48_000, characters: 10_000 };
     pub const MATCHES: Self = Self { rows: 20, ..Self::WINDOW };
-}
-
-/// A control as the agent was told of it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub element: Element,
-    /// Without its value, which no check compares.
-    pub node: Node,
-}
-
-impl Row {
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.node.id.0.len() + self.node.label.len() + text_bytes(&self.element)
-    }
 }
 
 pub struct Listing {
@@ -52,7 +40,7 @@ pub fn list(
     drop_blank_cells(&mut rows, total.saturating_sub(limits.rows));
     let (mut count, mut bytes) = (0, 0);
     rows.retain(|row| {
-        (count, bytes) = (count + 1, bytes + text_bytes(&row.element));
+        (count, bytes) = (count + 1, bytes + row.text_bytes());
         count == 1
             || row.element.focused.is_some()
             || (count <= limits.rows && bytes <= limits.bytes)
@@ -82,11 +70,6 @@ fn drop_blank_cells(rows: &mut Vec<Row>, excess: usize) {
     });
 }
 
-fn text_bytes(element: &Element) -> usize {
-    let others = [&element.value, &element.description, &element.placeholder, &element.identifier];
-    element.label.len() + others.into_iter().flatten().map(String::len).sum::<usize>()
-}
-
 fn row(mut node: Node, focus: Option<&NodeId>, limits: Limits) -> Row {
     let value = node.value.take().filter(|_| !node.secure);
     let (value, value_cut) = value.as_deref().map(|text| cut(text, limits.characters)).unzip();
@@ -100,7 +83,7 @@ fn row(mut node: Node, focus: Option<&NodeId>, limits: Limits) -> Row {
     let element = Element {
         id: String::new(),
         role: node.role,
-        subrole: node.secure.then_some("AXSecureTextField"),
+        subrole: node.secure.then_some(Subrole::Password),
         label: label.to_owned(),
         label_omitted: counted(label_cut),
         value: value.map(str::to_owned),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageFormat, ImageReader, Limits};
 use platform::{Error, Picture, Result};
-use serde_json::{Value, json};
+use protocol::results::{ImageSource, SavedImage, Size};
 
 use super::{save, unusable};
 use crate::Call;
@@ -13,7 +13,7 @@ use crate::Call;
 const MOST_BYTES: u64 = 32 << 20;
 /// 64 million pixels of four bytes.
 const MOST_DECODED_BYTES: u64 = 256_000_000;
-/// With the names that macOS has for them.
+/// The formats that are read and written, with the names that macOS has for them.
 const FORMATS: [(ImageFormat, &str); 3] = [
     (ImageFormat::Png, "public.png"),
     (ImageFormat::Jpeg, "public.jpeg"),
@@ -58,14 +58,17 @@ impl ImageFile {
         Ok(Self { bytes, format, decoded })
     }
 
-    pub fn facts(&self) -> Value {
-        json!({
-            "uti": uti(self.format), "mimeType": self.format.to_mime_type(), "bytes": self.bytes.len(),
-            "width": self.decoded.width(), "height": self.decoded.height(),
-        })
+    pub fn facts(&self) -> ImageSource {
+        let Size { width, height } = self.size();
+        let (uti, mime_type) = (uti(self.format), self.format.to_mime_type());
+        ImageSource { uti, mime_type, bytes: self.bytes.len(), width, height }
     }
 
-    /// On white.
+    fn size(&self) -> Size {
+        Size { width: self.decoded.width(), height: self.decoded.height() }
+    }
+
+    /// Its pixels, with any transparency drawn on white.
     pub fn picture(&self) -> Picture {
         let pixels = self.decoded.to_rgba8();
         let on_white = |&image::Rgba([red, green, blue, alpha]): &image::Rgba<u8>| {
@@ -99,15 +102,18 @@ impl ImageFile {
         save::check_free(path, overwrite).map(|()| format)
     }
 
-    /// In the format that the path's ending names.
-    pub fn save(&self, call: &Call, path: &Path, overwrite: bool) -> Result<Value> {
+    /// Writes it in the format that the path's ending names.
+    pub fn save(&self, call: &Call, path: &Path, overwrite: bool) -> Result<SavedImage> {
         let format = Self::check_destination(path, overwrite)?;
         let bytes = self.encoded(format)?;
         save::write(call, path, overwrite, |file| file.write_all(&bytes))?;
-        Ok(json!({
-            "path": path, "uti": uti(format), "mime_type": format.to_mime_type(), "bytes": bytes.len(),
-            "width": self.decoded.width(), "height": self.decoded.height(),
-        }))
+        Ok(SavedImage {
+            path: path.display().to_string(),
+            uti: uti(format),
+            mime_type: format.to_mime_type(),
+            bytes: bytes.len(),
+            size: self.size(),
+        })
     }
 
     fn encoded(&self, format: ImageFormat) -> Result<Vec<u8>> {

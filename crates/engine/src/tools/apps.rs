@@ -7,25 +7,28 @@ use platform::{
     Result, ShellCommand, Window, WindowKind,
 };
 use protocol::args::{AppTarget, Quit};
-use protocol::results::Action;
-use protocol::{Evidence, Outcome, Reply};
-use serde_json::{Value, json};
+use protocol::results::{Action, ActionResult, AppAfter, NoFields, QuitDetails};
+use protocol::{Evidence, Outcome};
 
 use super::listing::completeness;
 use super::windows::bring_about;
 use crate::action::{
-    ActionLocks, refuse_blocked, refuse_frozen, reply, send_app_command, send_shell_command,
-    unless, verify,
+    ActionLocks, Verification, refuse_blocked, refuse_frozen, send_app_command, send_shell_command,
+    verify,
 };
 use crate::condition::poll;
+use crate::guard::Access;
 use crate::inventory::{Survey, same_window};
 use crate::{Call, guard, target};
 
+/// The result of an action on an app, which ends with that app and its windows.
+pub type AppResult<D = NoFields> = ActionResult<D, AppAfter>;
+
 const CLOSING: Duration = Duration::from_secs(5);
 
-pub fn activate(call: &Call, target: &AppTarget) -> Result<Reply> {
+pub fn activate(call: &Call, target: &AppTarget) -> Result<AppResult> {
     if let Some(apps) = call.desktop.app_control() {
-        return change_whole(call, apps, target, AppChange::Activate);
+        return change_app(call, apps, target, AppChange::Activate);
     }
     let (locks, app, windows) = take_locks(call, target, Mode::Foreground)?;
     let is_minimized = |window: &&Window| window.presence == Presence::Minimized;
@@ -39,18 +42,18 @@ pub fn activate(call: &Call, target: &AppTarget) -> Result<Reply> {
     one_by_one(call, locks, &app, steps)
 }
 
-pub fn unhide(call: &Call, target: &AppTarget) -> Result<Reply> {
+pub fn unhide(call: &Call, target: &AppTarget) -> Result<AppResult> {
     if let Some(apps) = call.desktop.app_control() {
-        return change_whole(call, apps, target, AppChange::Activate);
+        return change_app(call, apps, target, AppChange::Activate);
     }
     let (locks, app, windows) = take_locks(call, target, Mode::Foreground)?;
     let all = windows.iter().rev().map(|it| (it, Arrangement::Restore));
     one_by_one(call, locks, &app, all.chain(windows.first().map(|it| (it, Arrangement::Focus))))
 }
 
-pub fn hide(call: &Call, target: &AppTarget) -> Result<Reply> {
+pub fn hide(call: &Call, target: &AppTarget) -> Result<AppResult> {
     if let Some(apps) = call.desktop.app_control() {
-        return change_whole(call, apps, target, AppChange::Hide);
+        return change_app(call, apps, target, AppChange::Hide);
     }
     let (locks, app, mut windows) = take_locks(call, target, Mode::Background)?;
     // A dialog goes with its parent, and often cannot be minimised alone.
@@ -58,12 +61,12 @@ pub fn hide(call: &Call, target: &AppTarget) -> Result<Reply> {
     one_by_one(call, locks, &app, windows.iter().map(|it| (it, Arrangement::Minimize)))
 }
 
-fn change_whole(
+fn change_app(
     call: &Call,
     apps: &dyn AppControl,
     target: &AppTarget,
     change: AppChange,
-) -> Result<Reply> {
+) -> Result<AppResult> {
     let mode = if change == AppChange::Activate { Mode::Foreground } else { Mode::Background };
     let (mut locks, app, windows) = take_locks(call, target, mode)?;
     let has_come = || {
@@ -78,17 +81,23 @@ fn change_whole(
         let command = AppCommand::Change(app.process, change);
         action =
             locks.spending(call, &windows, |session| send_app_command(call, session, &command))?;
-        verify(call, None, &mut action, unless("The app did not make that change."), has_come);
+        verify(
+            call,
+            None,
+            &mut action,
+            Verification::new("The app did not make that change."),
+            has_come,
+        );
     }
     drop(locks);
-    Ok(reply(action, describe_app(call, &app)))
+    Ok(app_result(call, &app, action, None))
 }
 
-pub fn quit(call: &Call, Quit { on, force }: &Quit) -> Result<Reply> {
-    let (app, mut action) =
+pub fn quit(call: &Call, Quit { on, force }: &Quit) -> Result<AppResult<QuitDetails>> {
+    let (app, action) =
         if *force { kill(call, &on.target)? } else { ask_to_end(call, &on.target)? };
-    action.details.set("terminated", has_ended(call, &app));
-    Ok(reply(action, describe_app(call, &app)))
+    let details = QuitDetails { terminated: has_ended(call, &app) };
+    Ok(app_result(call, &app, action, Some(details)))
 }
 
 /// Asks as the person would, so that it can ask about unsaved work.
@@ -135,9 +144,11 @@ fn kill(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
     if process.pid == std::process::id() {
         return Err(Error::new(Code::SelfTargetRefused, "The app is this host."));
     }
-    guard::refuse_protected_or_tray(call, &app)?;
+    guard::authorize(call, &app, Access::Unchecked)?;
     let mut action = send_shell_command(call, Mode::Background, &ShellCommand::Kill(process))?;
-    verify(call, None, &mut action, unless("The process still runs."), || has_ended(call, &app));
+    verify(call, None, &mut action, Verification::new("The process still runs."), || {
+        has_ended(call, &app)
+    });
     Ok((app, action))
 }
 
@@ -182,7 +193,7 @@ fn take_locks(
     let (_, windows) = target::app(call, target)?;
     let locks = ActionLocks::take(call, &Vec::from_iter(windows.first()), mode)?;
     let (app, windows) = target::app(call, target)?;
-    guard::refuse_protected_or_tray(call, &app)?;
+    guard::authorize(call, &app, Access::Unchecked)?;
     Ok((locks, app, windows))
 }
 
@@ -192,7 +203,7 @@ fn one_by_one<'a>(
     mut locks: ActionLocks,
     app: &App,
     steps: impl Iterator<Item = (&'a Window, Arrangement)>,
-) -> Result<Reply> {
+) -> Result<AppResult> {
     let mut latest: Option<Action> = None;
     for (window, change) in steps {
         match (bring_about(call, &mut locks, window, change), &mut latest) {
@@ -201,23 +212,26 @@ fn one_by_one<'a>(
             (Err(error), None) => return Err(error),
             (Err(error), Some(action)) => action.mark_unknown(error),
         }
-        if latest.as_ref().is_some_and(|action| action.outcome != Outcome::Completed) {
+        if latest.as_ref().is_some_and(|action| action.outcome() != Outcome::Completed) {
             break;
         }
     }
     let action = latest.unwrap_or_else(Action::already_so);
-    Ok(reply(action, describe_app(call, app)))
+    Ok(app_result(call, app, action, None))
 }
 
-/// The fields that follow an action on an app.
-pub fn describe_app(call: &Call, app: &App) -> Value {
-    let Ok(survey) = Survey::take(call.desktop) else { return Value::Null };
+/// The result of an action, with the app as it is now.
+pub fn app_result<D>(call: &Call, app: &App, action: Action, details: Option<D>) -> AppResult<D> {
+    ActionResult::new(action, details, describe_app(call, app))
+}
+
+fn describe_app(call: &Call, app: &App) -> Option<AppAfter> {
+    let survey = Survey::take(call.desktop).ok()?;
     call.engine.told.listed(call, survey.windows_of(app.process));
-    let windows: Vec<_> = survey.windows_of(app.process).map(|it| survey.window_row(it)).collect();
-    json!({
-        "application": (!has_ended(call, app)).then(|| survey.app_row(app)),
-        "windows": windows,
-        "application_inventory_completeness": completeness(call),
-        "window_inventory_completeness": completeness(call),
+    Some(AppAfter {
+        application: (!has_ended(call, app)).then(|| survey.app_row(app)),
+        windows: survey.windows_of(app.process).map(|it| survey.window_row(it)).collect(),
+        application_inventory_completeness: completeness(call),
+        window_inventory_completeness: completeness(call),
     })
 }

@@ -4,27 +4,33 @@ use platform::{
     Cell, Code, Error, Gesture, Node, NodeId, Reach, ReadOptions, Result, Role, Rows, Table,
     TableRow, Window,
 };
-use protocol::Reply;
 use protocol::args::SetCell;
-use serde_json::json;
+use protocol::results::{
+    ActionResult, CellChange, CellControl, CellObservation, CellReadBack, CellRoute, NoFields,
+    Output,
+};
 
 use super::controls::{setting, truth};
 use super::keyboard::{is_field, plain_text, replacement};
 use super::read::is_table;
 use crate::Call;
-use crate::action::{LAG, Plan, act, verify};
+use crate::action::{Findings, Plan, Verification, perform, verify};
 use crate::text::{excerpt, listed, quoted, titled};
 
 const MOST_PARTS: usize = 32;
 
-pub fn set_cell(call: &Call, arguments: &SetCell) -> Result<Reply> {
+pub fn set_cell(
+    call: &Call,
+    arguments: &SetCell,
+) -> Result<Output<ActionResult<NoFields, CellObservation>>> {
     let text = plain_text(&arguments.value)?;
     if text.contains(['\n', '\t']) {
         return Err(Error::invalid(
             "`value` has a line break or a tab, which would leave the cell.",
         ));
     }
-    let mut reply = act(call, &arguments.act, |checked| {
+    let change = Findings::default();
+    let performed = perform(call, &arguments.act, |checked| {
         let window = &checked.window;
         if (window.app.process.pid, window.id) != (arguments.pid, arguments.window) {
             return Err(Error::invalid("`snapshot` is a snapshot of another window."));
@@ -50,34 +56,37 @@ pub fn set_cell(call: &Call, arguments: &SetCell) -> Result<Reply> {
             (control.role, control.role == Role::Cell && control.value.is_some());
         plan.is_needless = !in_sheet && before.text == text;
         let title = read.columns.and_then(|titles| titles.into_iter().nth(column));
-        let facts = json!({
-            "row": row.index, "column": column, "column_title": title,
-            "before": excerpt(&before.text, 256), "control": { "role": role, "route": route },
-            "after": plan.is_needless.then(|| excerpt(&before.text, 256)),
-            "readback": if plan.is_needless { "matched" } else { "unreadable" },
+        let shown = excerpt(&before.text, 256);
+        change.set(CellChange {
+            row: row.index,
+            column,
+            column_title: title,
+            control: CellControl { role, route },
+            after: plan.is_needless.then(|| shown.clone()),
+            before: shown,
+            readback: if plan.is_needless {
+                CellReadBack::Matched
+            } else {
+                CellReadBack::Unreadable
+            },
         });
-        plan.details.own.clear();
-        plan.details.set("cell", facts);
+        let change = change.clone();
         plan.proof = Some(Box::new(move |call, window, action| {
-            let (mut verdict, mut after) = ("unreadable", None);
-            verify(call, Some(window), action, (LAG, Code::CellUnverified.into()), || {
+            let unverified = Verification::failing_with(Code::CellUnverified.into());
+            verify(call, Some(window), action, unverified, || {
                 let holds = |cell: &Cell| {
                     if in_sheet { means(cell, &text) } else { cell.text == text.trim() }
                 };
-                (verdict, after) = read_back(call, window, &table.id, &row, column, holds);
-                verdict == "matched"
+                let (verdict, after) = read_back(call, window, &table.id, &row, column, holds);
+                change.update(|cell| (cell.readback, cell.after) = (verdict, after));
+                verdict == CellReadBack::Matched
             });
-            let facts = &mut action.details.own["cell"];
-            (facts["readback"], facts["after"]) = (json!(verdict), json!(after));
         }));
         Ok(plan)
     })?;
-    if let Some(cell) =
-        reply.data["action"].as_object_mut().and_then(|action| action.shift_remove("cell"))
-    {
-        reply.data["cell"] = cell;
-    }
-    Ok(reply)
+    let cell = performed.unless_refused(change.take());
+    let rest = |observation| Some(CellObservation { observation, cell });
+    Ok(performed.render_with(call.rendering, None, rest))
 }
 
 fn column_index(table: &Table, row: &TableRow, written: &str) -> Result<usize> {
@@ -96,13 +105,13 @@ fn column_index(table: &Table, row: &TableRow, written: &str) -> Result<usize> {
         .with_hint(format!("Give an index below {}, or a title: {titles}.", row.cells.len())))
 }
 
-/// The plan, with the control that it acts on and the name of its route.
+/// The plan, with the control that it acts on and its route.
 fn editing(
     call: &Call,
     window: &Window,
     cell: &Cell,
     text: &str,
-) -> Result<(Plan, Node, &'static str)> {
+) -> Result<(Plan, Node, CellRoute)> {
     let options = ReadOptions {
         root: Some(cell.id.clone()),
         reach: Reach::Everything,
@@ -122,14 +131,14 @@ fn editing(
     }
     let acted_on = control.clone();
     Ok(if is_field(&control) {
-        (replacement(control, text.to_owned())?, acted_on, "text")
+        (replacement(control, text.to_owned())?, acted_on, CellRoute::Text)
     } else if is_input(&&control) {
-        (setting(call, window, control, text)?, acted_on, "value")
+        (setting(call, window, control, text, &Findings::default())?, acted_on, CellRoute::Value)
     } else {
         (
             Plan::new(Gesture::SetCell { cell: Box::new(control), text: text.to_owned() }),
             acted_on,
-            "editor",
+            CellRoute::Editor,
         )
     })
 }
@@ -160,23 +169,25 @@ fn read_back(
     before: &TableRow,
     column: usize,
     holds: impl Fn(&Cell) -> bool,
-) -> (&'static str, Option<String>) {
+) -> (CellReadBack, Option<String>) {
     let holding = Rows::Holding(before.cells[column].id.clone());
     let now = call
         .desktop
         .table(window, table, &holding, call.stop)
         .ok()
         .and_then(|mut read| read.rows.pop());
-    let Some(now) = now.filter(|now| now.cells.len() > column) else { return ("unreadable", None) };
+    let Some(now) = now.filter(|now| now.cells.len() > column) else {
+        return (CellReadBack::Unreadable, None);
+    };
     let differs = |(index, (was, is)): (usize, (&Cell, &Cell))| {
         index != column && was.formula.is_none() && was.text != is.text
     };
     let verdict = if before.cells.iter().zip(&now.cells).enumerate().any(differs) {
-        "row_changed"
+        CellReadBack::RowChanged
     } else if holds(&now.cells[column]) {
-        "matched"
+        CellReadBack::Matched
     } else {
-        "differs"
+        CellReadBack::Differs
     };
     (verdict, Some(excerpt(&now.cells[column].text, 256)))
 }

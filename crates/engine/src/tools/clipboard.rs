@@ -3,20 +3,21 @@
 use std::path::Path;
 
 use platform::{Clip, ClipFormat, ClipId, Code, Delivery, Error, Mode, Result};
+use protocol::Evidence;
 use protocol::args::{ClipboardRead, Content};
-use protocol::results::Action;
-use protocol::{Evidence, Outcome, Reply};
-use serde_json::{Value, json};
+use protocol::results::{
+    Action, ActionResult, ClipboardContent, ClipboardWriteDetails, CopiedFile, ImageSource, Output,
+    flag,
+};
 
 use super::launch::existing_path;
-use crate::action::reply;
 use crate::picture::{self, ImageFile};
 use crate::{Call, guard};
 
 const MOST_TEXT_BYTES: usize = 256 << 10;
 const MOST_FILES: usize = 1000;
 
-pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Reply> {
+pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Output<ClipboardContent>> {
     let ClipboardRead { format, save_path, overwrite } = arguments;
     if let Some(path) = save_path {
         if *format != ClipFormat::Image {
@@ -25,9 +26,9 @@ pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Reply> {
         ImageFile::check_destination(Path::new(path), *overwrite)?;
     }
     let clip = call.desktop.read_clipboard(*format, call.stop)?;
-    let data =
-        json!({ "present": clip.is_some(), "change_count": call.desktop.clipboard_changes() });
-    let mut reply = Reply::read(data);
+    let (present, change_count) = (clip.is_some(), call.desktop.clipboard_changes());
+    let mut content = ClipboardContent { present, change_count, ..Default::default() };
+    let mut attached = None;
     let too_much = |what: String| {
         Error::new(Code::ClipboardUnreadable, format!("The clipboard holds over {what}."))
     };
@@ -36,12 +37,12 @@ pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Reply> {
         Some(Clip::Text(text)) if text.len() > MOST_TEXT_BYTES => {
             return Err(too_much(format!("{MOST_TEXT_BYTES} bytes of text")));
         }
-        Some(Clip::Text(text)) => reply.data["text"] = json!(text),
+        Some(Clip::Text(text)) => content.text = Some(text),
         Some(Clip::Files(paths)) if paths.len() > MOST_FILES => {
             return Err(too_much(format!("{MOST_FILES} files")));
         }
         Some(Clip::Files(paths)) => {
-            reply.data["files"] = paths.iter().map(|path| describe_file(path)).collect()
+            content.files = Some(paths.iter().map(|path| describe_file(path)).collect());
         }
         Some(Clip::Image(mut encodings)) => {
             let bytes = encodings.pop().map(|(_, bytes)| bytes).unwrap_or_default();
@@ -49,40 +50,36 @@ pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Reply> {
                 Error::new(Code::ClipboardUnreadable, format!("The clipboard's image {why}."))
             })?;
             let (size, preview) = picture::preview(&image.picture())?;
-            (reply.data["source"], reply.data["preview"]) = (image.facts(), json!(size));
-            reply.image = Some(preview);
+            (content.source, content.preview) = (Some(image.facts()), Some(size));
+            attached = Some(preview);
             if let Some(path) = save_path {
-                reply.data["saved"] = image.save(call, Path::new(path), *overwrite)?;
+                content.saved = Some(image.save(call, Path::new(path), *overwrite)?);
             }
         }
     }
-    Ok(reply)
+    Ok(Output { result: content, outline: None, image: attached })
 }
 
-fn describe_file(path: &Path) -> Value {
-    json!({ "url": platform::file_url(path), "path": path.to_string_lossy() })
+fn describe_file(path: &Path) -> CopiedFile {
+    CopiedFile { url: platform::file_url(path), path: path.display().to_string() }
 }
 
-pub fn replace(call: &Call, content: &Content) -> Result<Reply> {
+pub fn replace(call: &Call, content: &Content) -> Result<ActionResult<ClipboardWriteDetails>> {
     let (clip, source) = described_clip_of(content)?;
     let _lane = call.engine.reservations.claim(call.stop)?;
-    let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
-    match send(call, &clip, false) {
-        Delivery::Sent(_) => action.details.set("clipboard_changed", true),
+    let (action, is_written) = match send(call, &clip, false) {
+        Delivery::Sent(_) => (Action::completed(Evidence::ReadBack), true),
         Delivery::NotSent(error) => return Err(error),
         Delivery::Unanswered(error) | Delivery::CutShort { error, .. } => {
-            action.mark_unknown(error)
+            (Action::unverified(error), false)
         }
-    }
-    match (&clip, source) {
-        (Clip::Files(paths), _) => action.details.set("file_count", paths.len()),
-        (_, Some(source)) => action.details.set("source", source),
-        _ => {}
-    }
-    Ok(reply(action, Value::Null))
+    };
+    let file_count = if let Clip::Files(paths) = &clip { Some(paths.len()) } else { None };
+    let details = ClipboardWriteDetails { clipboard_changed: flag(is_written), file_count, source };
+    Ok(ActionResult::new(action, Some(details), None))
 }
 
-/// For a paste, where a failure means that no window got input. The caller holds the clipboard's lane.
+/// Writes the clipboard for a paste, where a failure means that no window got input. The caller holds the clipboard's lane.
 pub fn write(call: &Call, clip: &Clip, keep_earlier: bool) -> Result<ClipId> {
     match send(call, clip, keep_earlier) {
         Delivery::Sent(id) => Ok(id),
@@ -104,10 +101,10 @@ pub fn clip_of(content: &Content) -> Result<Clip> {
     Ok(described_clip_of(content)?.0)
 }
 
-/// For an image, also its facts.
+/// What is to be put on the clipboard, and for an image its facts.
 fn described_clip_of(
     Content { text, format, path, paths }: &Content,
-) -> Result<(Clip, Option<Value>)> {
+) -> Result<(Clip, Option<ImageSource>)> {
     match (format, text, path, &paths[..]) {
         (ClipFormat::Text, Some(text), None, []) => Ok((Clip::Text(text.clone()), None)),
         (ClipFormat::Image, None, Some(path), []) => {

@@ -7,47 +7,48 @@ use platform::{
     Arrangement, Button, Chord, Code, Error, Gesture, Key, NamedKey, Node, Result, Role, Scale,
     Target, Window,
 };
-use protocol::Reply;
 use protocol::args::{Act, ElementAction, Operation, Select, Selection, SetValue};
-use serde_json::{Value, json};
+use protocol::results::ControlValue::{Number, Text, Toggle};
+use protocol::results::{ControlValue, ElementActionDetails, SelectDetails, ValueChange};
 
 use super::pointer::click_on;
 use crate::Call;
 use crate::action::secrets::refuse_secure;
-use crate::action::{Plan, act, unless, verify};
+use crate::action::{Acted, Findings, Plan, Verification, perform, verify};
 use crate::observe::operations;
 use crate::text::{excerpt, quoted, with_plain_line_ends};
 
-pub fn select(call: &Call, arguments: &Select) -> Result<Reply> {
-    act(call, &arguments.act, |checked| {
+pub fn select(call: &Call, arguments: &Select) -> Result<Acted<SelectDetails>> {
+    let performed = perform(call, &arguments.act, |checked| {
         let control = checked.element_even_if_disabled(&arguments.element)?;
         refuse_secure(&control)?;
         let text = call.desktop.text(&checked.window, &control.id, call.stop)?;
         let text =
             text.ok_or(Error::new(Code::Unsupported, "The control has no text to select."))?;
         let found = locate(&text.characters, arguments)?;
-        let (name, range) = match arguments.selection {
-            Selection::Text => ("text", found),
-            Selection::CursorBefore => ("cursor_before", found.start..found.start),
-            Selection::CursorAfter => ("cursor_after", found.end..found.end),
+        let range = match arguments.selection {
+            Selection::Text => found,
+            Selection::CursorBefore => found.start..found.start,
+            Selection::CursorAfter => found.end..found.end,
         };
         let (id, wanted) = (control.id.clone(), Some(range.clone()));
         let mut plan = Plan::new(Gesture::SelectText { control: Box::new(control), range });
-        plan.details.set("selection", name);
         plan.proof = Some(Box::new(move |call, window, action| {
             verify(
                 call,
                 Some(window),
                 action,
-                unless("The selection reads otherwise."),
+                Verification::new("The selection reads otherwise."),
                 || matches!(call.desktop.text(window, &id, call.stop), Ok(Some(now)) if now.selection == wanted),
             );
         }));
         Ok(plan)
-    })
+    })?;
+    let details = performed.unless_refused(Some(SelectDetails { selection: arguments.selection }));
+    Ok(performed.render(call.rendering, details))
 }
 
-/// In characters. Occurrences that overlap count too.
+/// Where the text stands, in characters, if it does so only once. Occurrences that overlap count too.
 fn locate(whole: &str, Select { text, prefix, suffix, .. }: &Select) -> Result<Range<usize>> {
     let [prefix, text, suffix] = [prefix.as_deref(), Some(text), suffix.as_deref()]
         .map(|part| with_plain_line_ends(part.unwrap_or_default()));
@@ -63,38 +64,52 @@ fn locate(whole: &str, Select { text, prefix, suffix, .. }: &Select) -> Result<R
     Ok(start..start + text.chars().count())
 }
 
-pub fn set_value(call: &Call, arguments: &SetValue) -> Result<Reply> {
-    act(call, &arguments.act, |checked| {
-        setting(call, &checked.window, checked.element(&arguments.element)?, &arguments.value)
-    })
+pub fn set_value(call: &Call, arguments: &SetValue) -> Result<Acted<ValueChange>> {
+    let change = Findings::default();
+    let performed = perform(call, &arguments.act, |checked| {
+        let control = checked.element(&arguments.element)?;
+        setting(call, &checked.window, control, &arguments.value, &change)
+    })?;
+    let details = performed.unless_refused(change.take());
+    Ok(performed.render(call.rendering, details))
 }
 
 /// The plan that gives a control a value, which is read in the way that suits the control.
-pub fn setting(call: &Call, window: &Window, control: Node, written: &str) -> Result<Plan> {
+pub fn setting(
+    call: &Call,
+    window: &Window,
+    control: Node,
+    written: &str,
+    change: &Findings<ValueChange>,
+) -> Result<Plan> {
     let (written, id) = (written.trim(), control.id.clone());
     let needs =
         |what: &str| Error::invalid(format!("`value` must be {what} for a {}.", control.role));
     let unsettable =
         |message: &str, hint: &str| Error::new(Code::ValueNotSettable, message).with_hint(hint);
-    let before = state(call, window, &control)?;
+    let Some(before) = state(call, window, &control)? else {
+        let hint =
+            "Use desktop_type for text, and desktop_click with `menu_path` for a list of choices.";
+        return Err(unsettable(&format!("A {} has no such value.", control.role), hint));
+    };
     let (wanted, gesture) = match &before {
-        Value::Bool(_) if control.mixed => {
+        Toggle(_) if control.mixed => {
             return Err(unsettable(
                 "The control is neither on nor off.",
                 "Call desktop_click, and look.",
             ));
         }
-        Value::Bool(_) => {
+        Toggle(_) => {
             let wanted = truth(written).ok_or_else(|| needs("true or false"))?;
-            if control.role == Role::RadioButton && !wanted && before == true {
+            if control.role == Role::RadioButton && !wanted && before == Toggle(true) {
                 return Err(unsettable(
                     "A radio button cannot be turned off.",
                     "Turn another one on.",
                 ));
             }
-            (json!(wanted), click_on(control))
+            (Toggle(wanted), click_on(control))
         }
-        Value::Number(_) => {
+        Number(_) => {
             let number = written
                 .parse()
                 .ok()
@@ -104,43 +119,43 @@ pub fn setting(call: &Call, window: &Window, control: Node, written: &str) -> Re
             if least < most && !(least..=most).contains(&number) {
                 return Err(needs(&format!("from {least} to {most}")));
             }
-            (as_json(number), Gesture::SetNumber { control: Box::new(control), number })
+            (Number(number), Gesture::SetNumber { control: Box::new(control), number })
         }
-        Value::String(_) => {
+        Text(_) => {
             let date = written.parse::<Date>().ok().filter(|date| date.year() > 0);
             let date = date.ok_or_else(|| needs("a date such as 2031-12-24"))?;
             let (year, month, day) = (date.year() as u16, date.month() as u8, date.day() as u8);
             (
-                json!(date.to_string()),
+                Text(date.to_string()),
                 Gesture::SetDate { control: Box::new(control), year, month, day },
             )
         }
-        _ => {
-            let hint = "Use desktop_type for text, and desktop_click with `menu_path` for a list of choices.";
-            return Err(unsettable(&format!("A {} has no such value.", control.role), hint));
-        }
     };
     let mut plan = Plan { is_needless: before == wanted, ..Plan::new(gesture) };
-    plan.details.set("value", &before);
-    plan.details.set("previous_value", before);
+    change.set(ValueChange { value: Some(before.clone()), previous_value: before });
+    let change = change.clone();
     plan.proof = Some(Box::new(move |call, window, action| {
-        let mut latest = Value::Null;
-        verify(call, Some(window), action, unless("The control reads back another value."), || {
+        let (mut latest, unverified) =
+            (None, Verification::new("The control reads back another value."));
+        verify(call, Some(window), action, unverified, || {
             let now = call.desktop.probe(window, &id, call.stop);
             latest = now.and_then(|now| state(call, window, &now)).unwrap_or_default();
-            latest.as_f64().zip(wanted.as_f64()).map_or(latest == wanted, is_same_number)
+            match (&latest, &wanted) {
+                (Some(Number(now)), Number(wanted)) => is_same_number(*now, *wanted),
+                (now, wanted) => now.as_ref() == Some(wanted),
+            }
         });
         // No `expect` may overrule a toggle that reads back unchanged.
-        if let Some(error) =
-            action.error.clone().filter(|_| latest.is_boolean() && latest != wanted)
-        {
+        let is_unchanged = matches!(&latest, Some(now @ Toggle(_)) if *now != wanted);
+        if let Some(error) = action.error().cloned().filter(|_| is_unchanged) {
             action.cut_short(error);
         }
-        action.details.set("value", latest);
+        change.update(|change| change.value = latest);
     }));
     Ok(plan)
 }
 
+/// Reads a word for on or off.
 pub fn truth(written: &str) -> Option<bool> {
     match written.trim().to_lowercase().as_str() {
         "true" | "on" | "yes" | "checked" | "1" => Some(true),
@@ -149,25 +164,20 @@ pub fn truth(written: &str) -> Option<bool> {
     }
 }
 
-/// Null for a control without a value that can be set.
-fn state(call: &Call, window: &Window, control: &Node) -> Result<Value> {
+/// None for a control without a value that can be set.
+fn state(call: &Call, window: &Window, control: &Node) -> Result<Option<ControlValue>> {
     Ok(match control.role {
         Role::Slider | Role::Stepper | Role::ScrollBar => {
-            as_json(scale(call, window, control)?.now)
+            Some(scale(call, window, control)?.now).filter(|now| now.is_finite()).map(Number)
         }
-        Role::DateField => json!(control.value.as_deref().unwrap_or_default()),
-        Role::Button | Role::ToggleButton => json!(control.checked.or(control.expanded)),
-        _ => json!(control.checked),
+        Role::DateField => Some(Text(control.value.clone().unwrap_or_default())),
+        Role::Button | Role::ToggleButton => control.checked.or(control.expanded).map(Toggle),
+        _ => control.checked.map(Toggle),
     })
 }
 
-/// A whole number has no point.
-fn as_json(number: f64) -> Value {
-    serde_json::from_str(&number.to_string()).unwrap_or_default()
-}
-
-/// Adding a step is not exact, and Chromium gives its numbers in single precision.
-fn is_same_number((now, wanted): (f64, f64)) -> bool {
+/// Whether two numbers are as good as equal. Adding a step is not exact, and Chromium gives its numbers in single precision.
+fn is_same_number(now: f64, wanted: f64) -> bool {
     (now - wanted).abs() <= wanted.abs() * 1e-12 || now == f64::from(wanted as f32)
 }
 
@@ -176,10 +186,14 @@ fn scale(call: &Call, window: &Window, control: &Node) -> Result<Scale> {
     call.desktop.scale(window, &control.id, call.stop)?.ok_or_else(missing)
 }
 
-pub fn element_action(call: &Call, arguments: &ElementAction) -> Result<Reply> {
+pub fn element_action(
+    call: &Call,
+    arguments: &ElementAction,
+) -> Result<Acted<ElementActionDetails>> {
     let operation = arguments.action;
     let foreground = arguments.act.foreground || operation == Operation::Raise;
-    act(call, &Act { foreground, ..arguments.act.clone() }, |checked| {
+    let step = Findings::default();
+    let performed = perform(call, &Act { foreground, ..arguments.act.clone() }, |checked| {
         let control = checked.element(&arguments.element)?;
         let offered = operations(&control);
         let is_in_view = operation == Operation::ScrollToVisible && !offered.contains(&operation);
@@ -191,14 +205,22 @@ pub fn element_action(call: &Call, arguments: &ElementAction) -> Result<Reply> {
             )
             .with_hint(format!("It has [{}]; desktop_click presses it.", names.join(", "))));
         }
-        let mut plan = operating(call, &checked.window, control, operation)?;
+        let mut plan = operating(call, &checked.window, control, operation, &step)?;
         plan.is_needless |= is_in_view;
-        plan.details.set("element_action", operation);
         Ok(plan)
-    })
+    })?;
+    let details = ElementActionDetails { step: step.take(), element_action: operation };
+    let details = performed.unless_refused(Some(details));
+    Ok(performed.render(call.rendering, details))
 }
 
-fn operating(call: &Call, window: &Window, control: Node, operation: Operation) -> Result<Plan> {
+fn operating(
+    call: &Call,
+    window: &Window,
+    control: Node,
+    operation: Operation,
+    change: &Findings<ValueChange>,
+) -> Result<Plan> {
     let chord = |key| Chord { key: Key::Named(key), modifiers: Vec::new() };
     let key_on = |control, key| Gesture::KeyOn { control: Box::new(control), chord: chord(key) };
     let id = control.id.clone();
@@ -208,7 +230,7 @@ fn operating(call: &Call, window: &Window, control: Node, operation: Operation) 
             let step = if step > 0.0 { step } else { 1.0 };
             let to = if operation == Operation::Increment { now + step } else { now - step };
             let to = if least < most { to.min(most).max(least) } else { to };
-            return setting(call, window, control, &to.to_string());
+            return setting(call, window, control, &to.to_string(), change);
         }
         Operation::ShowMenu
             if matches!(control.role, Role::ComboBox | Role::PopUpButton | Role::Menu) =>
@@ -231,16 +253,24 @@ fn operating(call: &Call, window: &Window, control: Node, operation: Operation) 
     plan.menu.likely = operation == Operation::ShowMenu;
     plan.proof = match operation {
         Operation::ScrollToVisible => Some(Box::new(move |call, window, action| {
-            verify(call, Some(window), action, unless("The control is still out of view."), || {
-                call.desktop.probe(window, &id, call.stop).is_ok_and(|now| now.visible.is_some())
-            });
+            verify(
+                call,
+                Some(window),
+                action,
+                Verification::new("The control is still out of view."),
+                || {
+                    call.desktop
+                        .probe(window, &id, call.stop)
+                        .is_ok_and(|now| now.visible.is_some())
+                },
+            );
         })),
         Operation::Raise => Some(Box::new(|call, window, action| {
             verify(
                 call,
                 None,
                 action,
-                unless("The window did not get the focus."),
+                Verification::new("The window did not get the focus."),
                 || matches!(crate::inventory::refreshed(call.desktop, window), Ok(Some(now)) if now.focused),
             );
         })),

@@ -4,16 +4,22 @@ use std::path::Path;
 use std::time::Duration;
 
 use platform::{Code, Error, Gesture, Result, Role, Window, WindowKind};
+use protocol::Rendering;
 use protocol::args::{self, Condition, DialogAnswer, Expect, Until};
-use protocol::{Outcome, Rendering, Reply};
-use serde_json::{Value, json};
+use protocol::results::ControlValue::{Text, Toggle};
+use protocol::results::{
+    ActionResult, DialogAnswerDetails, DialogButton, DialogContent, DialogElement, DialogFacts,
+    DialogField, Output,
+};
 
 use super::keyboard::{is_field, plain_text, replacement};
 use super::pointer::click_on;
-use crate::action::{Plan, act, unless, verify};
+use crate::action::{Performed, Plan, Verification, perform, verify};
 use crate::condition::poll;
+use crate::guard::Access;
 use crate::inventory::{is_over, window_target};
-use crate::observe::{self, Row, Seen, View, description};
+use crate::observe::{self, Seen, View, description};
+use crate::row::Row;
 use crate::text::{listed, quoted, titled};
 use crate::{Call, guard, target};
 
@@ -21,20 +27,30 @@ const MOST_OTHERS: usize = 60;
 const CLOSING_MS: u64 = 750;
 const ENABLING: Duration = Duration::from_secs(1);
 
-pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Reply> {
+pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Output<DialogContent>> {
     let window = find(call, &target::windows(call, &arguments.target)?)?;
     let seen = observe::inspect(call, window.app.process.pid, window.id, &View::default())?;
     let is_file_dialog = call.desktop.chosen_file(&window, call.stop)?.is_some();
-    let button = |Row { node, element }: &Row| json!({ "title": element.label, "is_enabled": !node.disabled, "is_default": node.is_default });
-    let field = |(index, Row { node, element }): (usize, &Row)| {
-        json!({
-            "index": index, "title": element.label, "value": element.value,
-            "placeholder": element.placeholder, "is_enabled": !node.disabled,
-        })
+    // A model is spared usual states, and facts that stand twice.
+    let is_full = call.rendering == Rendering::Json;
+    let state = |state: bool, usual: bool| (is_full || state != usual).then_some(state);
+    let text = |text: &Option<String>| (is_full || text.is_some()).then(|| text.clone());
+    let button = |Row { node, element }: &Row| DialogButton {
+        title: element.label.clone(),
+        is_enabled: state(!node.disabled, true),
+        is_default: state(node.is_default, false),
     };
-    let other = |Row { element, .. }: &Row| {
-        let value = element.checked.map_or(json!(element.value), Value::Bool);
-        json!({ "role": element.role, "title": element.label, "value": value })
+    let field = |(index, Row { node, element }): (usize, &Row)| DialogField {
+        index,
+        title: element.label.clone(),
+        value: text(&element.value),
+        placeholder: text(&element.placeholder),
+        is_enabled: state(!node.disabled, true),
+    };
+    let other = |Row { element, .. }: &Row| DialogElement {
+        role: element.role,
+        title: element.label.clone(),
+        value: element.checked.map(Toggle).or(element.value.clone().map(Text)),
     };
     let named = seen.snapshot.rows.iter().filter(|row| !row.element.label.is_empty());
     let (texts, mut others): (Vec<_>, Vec<_>) = named
@@ -44,86 +60,76 @@ pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Reply> {
     others.dedup_by(|Row { element: inner, .. }, Row { element: outer, .. }| {
         (inner.role, &inner.label) == (outer.role, &outer.label) && inner.depth > outer.depth
     });
-    let mut data = json!({
-        "target": window_target(&window),
-        "application_name": window.app.name,
-        "window_title": window.title,
-        "dialog": { "title": window.title, "role": Role::Dialog, "is_file_dialog": is_file_dialog, "bounds": window.bounds },
-        "buttons": buttons(&seen).map(button).collect::<Value>(),
-        "text_fields": fields(&seen).enumerate().map(field).collect::<Value>(),
-        "static_texts": texts.iter().map(|row| &*row.element.label).collect::<Value>(),
-    });
-    let (listed, mut outline) = (others.iter().copied().take(MOST_OTHERS), None);
-    match call.rendering {
-        Rendering::Json => data["other_elements"] = listed.map(other).collect(),
-        Rendering::Outline => {
-            let lines: Vec<_> = listed.map(|row| description(&row.element)).collect();
-            outline = Some(lines.join("\n")).filter(|lines| !lines.is_empty());
-            data["dialog"] = json!({ "is_file_dialog": is_file_dialog });
-            for list in ["buttons", "text_fields"] {
-                data[list].as_array_mut().into_iter().flatten().for_each(leave_out_the_usual);
-            }
-        }
-    }
-    if let Some(error) = &seen.facts.accessibility_error {
-        data["accessibility_error"] = json!(error);
-    } else if others.len() > MOST_OTHERS || seen.facts.truncated.is_some() {
-        data["note"] = json!("Some elements are left out; desktop_inspect reaches them.");
-    }
-    Ok(Reply { outline, ..Reply::read(data) })
+    let listed = || others.iter().copied().take(MOST_OTHERS);
+    let lines: Vec<_> = listed().map(|row| description(&row.element)).collect();
+    let accessibility_error = seen.facts.accessibility_error.clone();
+    let is_cut = others.len() > MOST_OTHERS || seen.facts.truncated.is_some();
+    let result = DialogContent {
+        target: window_target(&window),
+        application_name: window.app.name.clone(),
+        window_title: window.title.clone(),
+        dialog: DialogFacts {
+            title: is_full.then(|| window.title.clone()),
+            role: is_full.then_some(Role::Dialog),
+            is_file_dialog,
+            bounds: is_full.then_some(window.bounds),
+        },
+        buttons: buttons(&seen).map(button).collect(),
+        text_fields: fields(&seen).enumerate().map(field).collect(),
+        static_texts: texts.iter().map(|row| row.element.label.clone()).collect(),
+        other_elements: is_full.then(|| listed().map(other).collect()),
+        note: (is_cut && accessibility_error.is_none())
+            .then_some("Some elements are left out; desktop_inspect reaches them."),
+        accessibility_error,
+    };
+    let outline = (!is_full && !lines.is_empty()).then(|| lines.join("\n"));
+    Ok(Output { result, outline, image: None })
 }
 
-fn leave_out_the_usual(control: &mut Value) {
-    if let Some(facts) = control.as_object_mut() {
-        facts.retain(|name, value| match name.as_str() {
-            "is_enabled" => *value == false,
-            "is_default" => *value == true,
-            _ => !value.is_null(),
-        });
-    }
-}
-
-pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<Reply> {
+pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<ActionResult<DialogAnswerDetails>> {
     let DialogAnswer { button, field, text, path, foreground, .. } = arguments;
     let look = || {
         let named = target::windows(call, &arguments.dialog.target)?;
         for window in &named {
-            guard::refuse_protected_or_tray(call, &window.app)?;
+            guard::authorize(call, &window.app, Access::Unchecked)?;
         }
         let window = find(call, &named)?;
-        guard::refuse_protected(call, &window.app)?;
+        guard::authorize(call, &window.app, Access::Input)?;
         let meant = call.engine.told.meant_dialog(call, &window, &named)?;
         let seen = target::look_for(call, &window, meant)?;
         // Only a path can be entered without the controls.
         seen.facts.accessibility_error.clone().filter(|_| path.is_none()).map_or(Ok(seen), Err)
     };
-    let (mut reply, echo, value) = match (button, field, text, path) {
-        (Some(title), None, None, None) => {
-            (press(call, &look()?, title, *foreground)?, "button", json!(title))
-        }
+    let (mut performed, details) = match (button, field, text, path) {
+        (Some(title), None, None, None) => (
+            press(call, &look()?, title, *foreground)?,
+            DialogAnswerDetails::Button { button: title.clone() },
+        ),
         (None, Some(index), Some(text), None) => {
             let text = plain_text(text)?;
-            (fill(call, &look()?, *index, text, *foreground)?, "field", json!(index))
+            (
+                fill(call, &look()?, *index, text, *foreground)?,
+                DialogAnswerDetails::Field { field: *index },
+            )
         }
         (None, None, None, Some(path)) => {
             if !Path::new(path).is_absolute() || path.contains(char::is_control) {
                 return Err(Error::invalid("`path` must be absolute, without control characters."));
             }
-            (choose(call, &look()?, path, *foreground)?, "path", json!(path))
+            (
+                choose(call, &look()?, path, *foreground)?,
+                DialogAnswerDetails::Path { path: path.clone() },
+            )
         }
         _ => return Err(Error::invalid("Give `button`, or `field` with `text`, or `path`.")),
     };
-    if reply.outcome != Some(Outcome::Refused) {
-        reply.data["action"][echo] = value;
-    }
     // The wait for the dialog's end was ours, and `target_availability` says what came of it.
-    if let (Rendering::Outline, Some(facts)) = (call.rendering, reply.data.as_object_mut()) {
-        facts.shift_remove("expectation");
-    }
-    Ok(reply)
+    performed.expectation.take_if(|_| call.rendering == Rendering::Outline);
+    let details = performed.unless_refused(Some(details));
+    Ok(performed.into_result(details))
 }
 
-fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Reply> {
+fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Performed> {
     let missing = |code, why: &str| {
         let titles = listed(buttons(seen).map(|row| row.node.label.as_str()));
         Error::new(code, format!("The dialog has {why} {}.", quoted(title)))
@@ -144,15 +150,21 @@ fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Repl
     // An app that ends with its dialog gives no receipt.
     let expect = Expect { condition: Condition::only(Until::WindowGone), timeout_ms: CLOSING_MS };
     let how = args::Act { expect: Some(expect), ..target::act_on(seen, foreground) };
-    let reply =
-        act(call, &how, |checked| Ok(Plan::new(click_on(checked.element(&row.element.id)?))))?;
-    if reply.outcome != Some(Outcome::Refused) {
+    let performed =
+        perform(call, &how, |checked| Ok(Plan::new(click_on(checked.element(&row.element.id)?))))?;
+    if !performed.is_refused() {
         call.engine.told.answered(call, window);
     }
-    Ok(reply)
+    Ok(performed)
 }
 
-fn fill(call: &Call, seen: &Seen, index: usize, text: String, foreground: bool) -> Result<Reply> {
+fn fill(
+    call: &Call,
+    seen: &Seen,
+    index: usize,
+    text: String,
+    foreground: bool,
+) -> Result<Performed> {
     let count = fields(seen).count();
     let missing = || {
         Error::new(
@@ -161,17 +173,17 @@ fn fill(call: &Call, seen: &Seen, index: usize, text: String, foreground: bool) 
         )
     };
     let row = fields(seen).nth(index).ok_or_else(missing)?;
-    act(call, &target::act_on(seen, foreground), |checked| {
+    perform(call, &target::act_on(seen, foreground), |checked| {
         replacement(checked.element(&row.element.id)?, text.clone())
     })
 }
 
-fn choose(call: &Call, seen: &Seen, path: &str, foreground: bool) -> Result<Reply> {
+fn choose(call: &Call, seen: &Seen, path: &str, foreground: bool) -> Result<Performed> {
     let folder = Path::new(path).parent().unwrap_or(Path::new("/"));
     if !folder.is_dir() {
         return Err(Error::invalid(format!("`path` lies in {folder:?}, which is no folder.")));
     }
-    act(call, &target::act_on(seen, foreground), |checked| {
+    perform(call, &target::act_on(seen, foreground), |checked| {
         if call.desktop.chosen_file(&checked.window, call.stop)?.is_none() {
             return Err(Error::new(Code::Unsupported, "It is no file dialog.")
                 .with_hint("Use `field` and `text`."));
@@ -191,7 +203,7 @@ fn choose(call: &Call, seen: &Seen, path: &str, foreground: bool) -> Result<Repl
                 call,
                 Some(window),
                 action,
-                unless("The dialog's name field reads otherwise."),
+                Verification::new("The dialog's name field reads otherwise."),
                 || call.desktop.chosen_file(window, call.stop).is_ok_and(|now| now == wanted),
             );
         }));

@@ -3,24 +3,27 @@
 use platform::{
     App, AppCommand, AppControl, Code, DockItem, Error, Installed, Mode, Result, Task, WindowKind,
 };
-use protocol::Reply;
 use protocol::args::{AppTarget, Dock};
-use serde_json::{Value, json};
+use protocol::results::{DockList, DockRow, ListOrAction};
 
 use super::{apps, launch};
-use crate::action::{ActionLocks, reply, send_app_command, visit_shown_menu};
+use crate::action::{ActionLocks, send_app_command, visit_shown_menu};
+use crate::guard::Access;
 use crate::inventory::has_bundle_id;
 use crate::text::{excerpt, listed, quoted, titled};
 use crate::{Call, guard};
 
-struct Item {
+type DockResult = ListOrAction<DockList, apps::AppResult>;
+
+/// A launcher or a running app, on a desktop without a dock of its own.
+struct Launcher {
     title: String,
     installed: Option<Installed>,
     /// Its frontmost process.
     running: Option<App>,
 }
 
-pub fn dock(call: &Call, Dock { title, menu_item }: &Dock) -> Result<Reply> {
+pub fn dock(call: &Call, Dock { title, menu_item }: &Dock) -> Result<DockResult> {
     if title.is_none() && menu_item.is_some() {
         return Err(Error::invalid("`menu_item` needs `title`."));
     }
@@ -29,28 +32,29 @@ pub fn dock(call: &Call, Dock { title, menu_item }: &Dock) -> Result<Reply> {
     }
     let items = items(call)?;
     let Some(title) = title else {
-        return Ok(Reply::read(
-            json!({ "items": items.iter().enumerate().map(describe).collect::<Value>() }),
-        ));
+        return Ok(ListOrAction::List(DockList {
+            items: items.iter().enumerate().map(describe).collect(),
+        }));
     };
     let item = only(&items, title, |item| &item.title)?;
-    match (item, menu_item) {
-        (Item { installed: Some(app), .. }, Some(command)) => {
+    let result = match (item, menu_item) {
+        (Launcher { installed: Some(app), .. }, Some(command)) => {
             let command = only(&app.commands, command, |command| command)?;
             launch::start(call, &app.program, Task::Command(command), true)
         }
-        (Item { running: Some(App { process, .. }), .. }, None) => {
+        (Launcher { running: Some(App { process, .. }), .. }, None) => {
             let target = AppTarget {
                 pid: process.pid,
                 process_start_identity_decimal: process.started.to_string(),
             };
             apps::activate(call, &target)
         }
-        (Item { installed: Some(app), .. }, None) => {
+        (Launcher { installed: Some(app), .. }, None) => {
             launch::start(call, &app.program, Task::Run, true)
         }
         _ => Err(Error::new(Code::ItemNotFound, "The item has no menu.")),
-    }
+    };
+    result.map(ListOrAction::Action)
 }
 
 fn own_dock(
@@ -58,23 +62,27 @@ fn own_dock(
     apps: &dyn AppControl,
     title: Option<&str>,
     path: &[String],
-) -> Result<Reply> {
+) -> Result<DockResult> {
     let items = apps.dock(call.stop)?;
     let Some(title) = title else {
-        let row = |(index, item): (usize, &DockItem)| {
-            json!({
-                "index": index, "title": excerpt(&item.title, 200), "kind": item.kind,
-                "is_running": item.running.is_some(), "bundle_id": item.bundle_id, "bounds": item.bounds,
-            })
+        let row = |(index, item): (usize, &DockItem)| DockRow {
+            index,
+            title: excerpt(&item.title, 200),
+            kind: item.kind,
+            is_running: item.running.is_some(),
+            bundle_id: item.bundle_id.clone(),
+            menu_items: None,
+            bounds: item.bounds,
         };
-        let rows: Value = items.iter().enumerate().map(row).collect();
-        return Ok(Reply::read(json!({ "items": rows })));
+        return Ok(ListOrAction::List(DockList {
+            items: items.iter().enumerate().map(row).collect(),
+        }));
     };
     let item = only(&items, title, |item| &item.title)?;
     call.caller.concerns(&item.title);
     let mut windows = Vec::new();
     if let Some(app) = &item.running {
-        guard::refuse_protected(call, app)?;
+        guard::authorize(call, app, Access::Input)?;
         windows = call.desktop.windows()?;
         windows.retain(|window| window.app.process == app.process);
     }
@@ -87,7 +95,7 @@ fn own_dock(
     let mut action =
         locks.spending(call, &windows, |session| send_app_command(call, session, &command))?;
     visit_shown_menu(call, &locks, &item.address, path, &mut action);
-    Ok(reply(action, Value::Null))
+    Ok(ListOrAction::Action(action.into()))
 }
 
 fn only<'a, T>(items: &'a [T], title: &str, title_of: impl Fn(&T) -> &str) -> Result<&'a T> {
@@ -100,15 +108,15 @@ fn only<'a, T>(items: &'a [T], title: &str, title_of: impl Fn(&T) -> &str) -> Re
     Err(Error::new(code, format!("{why} the title {}.", quoted(title))).with_hint(hint))
 }
 
-fn items(call: &Call) -> Result<Vec<Item>> {
+fn items(call: &Call) -> Result<Vec<Launcher>> {
     let pin =
-        |app: Installed| Item { title: app.name.clone(), installed: Some(app), running: None };
+        |app: Installed| Launcher { title: app.name.clone(), installed: Some(app), running: None };
     let mut items: Vec<_> = call.desktop.pinned().into_iter().map(pin).collect();
     for window in
         call.desktop.windows()?.into_iter().filter(|window| window.kind != WindowKind::Shell)
     {
         let app = window.app;
-        let is_its = |item: &&mut Item| match (&item.installed, &item.running) {
+        let is_its = |item: &&mut Launcher| match (&item.installed, &item.running) {
             (Some(installed), _) => has_bundle_id(&app, &installed.bundle_id),
             (None, running) => running.as_ref().is_some_and(|it| it.name == app.name),
         };
@@ -116,18 +124,22 @@ fn items(call: &Call) -> Result<Vec<Item>> {
             Some(item) => drop(item.running.get_or_insert(app)),
             None => {
                 let installed = app.bundle_id.as_deref().and_then(|id| call.desktop.installed(id));
-                items.push(Item { title: app.name.clone(), installed, running: Some(app) });
+                items.push(Launcher { title: app.name.clone(), installed, running: Some(app) });
             }
         }
     }
     Ok(items)
 }
 
-fn describe((index, Item { title, installed, running }): (usize, &Item)) -> Value {
+fn describe((index, Launcher { title, installed, running }): (usize, &Launcher)) -> DockRow {
     let of_running = running.as_ref().and_then(|app| app.bundle_id.as_ref());
-    json!({
-        "index": index, "title": title, "kind": "application", "is_running": running.is_some(),
-        "bundle_id": installed.as_ref().map(|app| &app.bundle_id).or(of_running),
-        "menu_items": installed.as_ref().map_or(&[][..], |app| &app.commands),
-    })
+    DockRow {
+        index,
+        title: title.clone(),
+        kind: "application",
+        is_running: running.is_some(),
+        bundle_id: installed.as_ref().map(|app| &app.bundle_id).or(of_running).cloned(),
+        menu_items: Some(installed.as_ref().map(|app| app.commands.clone()).unwrap_or_default()),
+        bounds: None,
+    }
 }

@@ -1,13 +1,13 @@
 //! `desktop_inspect`.
 
 use platform::{Error, Result};
-use protocol::Reply;
 use protocol::args::{Inspect, InspectMode};
+use protocol::results::{Observation, Output};
 
 use crate::observe::{self, Filter, Scope, View};
 use crate::{Call, picture};
 
-pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Reply> {
+pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Output<Observation>> {
     let Inspect { pid, window, query, scope, .. } = arguments;
     let without_controls = arguments.mode == InspectMode::Pixels;
     if without_controls && (query.is_some() || scope.is_some()) {
@@ -28,5 +28,5 @@ pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Reply> {
         picture: arguments.picture.clone(),
         is_untold: false,
     };
-    Ok(observe::inspect(call, *pid, *window, &view)?.into_reply(call.rendering, None))
+    Ok(observe::inspect(call, *pid, *window, &view)?.render(call.rendering, None))
 }

@@ -1,17 +1,17 @@
 //! `desktop_type`, `desktop_insert` and `desktop_key`.
 
 use platform::{Chord, Clip, Code, Error, Gesture, Node, Result, Role};
-use protocol::Reply;
 use protocol::args::{self, InsertRoute};
+use protocol::results::{PasteDetails, Receiver};
 
 use super::clipboard::clip_of;
 use super::paste::paste;
 use crate::Call;
 use crate::action::secrets::{refuse_key_in_password_field, refuse_secure};
-use crate::action::{Plan, ReadBack, Wanted, act};
+use crate::action::{Acted, Plan, ReadBack, Wanted, act, perform};
 use crate::text::with_plain_line_ends;
 
-pub fn replace(call: &Call, arguments: &args::Type) -> Result<Reply> {
+pub fn replace(call: &Call, arguments: &args::Type) -> Result<Acted> {
     let text = plain_text(&arguments.text)?;
     act(call, &arguments.act, |checked| {
         replacement(checked.element(&arguments.element)?, text.clone())
@@ -32,7 +32,7 @@ pub fn replacement(field: Node, text: String) -> Result<Plan> {
     Ok(Plan { proof: Some(read_back.into_proof()), ..Plan::new(gesture) })
 }
 
-pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Reply> {
+pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Acted<PasteDetails>> {
     let text = match (clip_of(&arguments.content)?, arguments.route) {
         (Clip::Text(text), _) if text.is_empty() => return Err(Error::invalid("`text` is empty.")),
         (Clip::Text(text), Some(InsertRoute::Paste)) => {
@@ -43,7 +43,7 @@ pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Reply> {
         (clip, _) => return paste(call, arguments, &clip),
     };
     let as_keys = arguments.route.is_some();
-    act(call, &arguments.act, |checked| {
+    let performed = perform(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
         let text_check = if as_keys { refuse_secure } else { refuse_textless };
         focused.as_ref().map_or(Ok(()), text_check)?;
@@ -60,10 +60,11 @@ pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Reply> {
         let mut plan = Plan { proof, focused, text_check: Some(text_check), ..Plan::new(gesture) };
         plan.details.receiver = Some(receiver);
         Ok(plan)
-    })
+    })?;
+    Ok(performed.render(call.rendering, None))
 }
 
-pub fn key(call: &Call, arguments: &args::Key) -> Result<Reply> {
+pub fn key(call: &Call, arguments: &args::Key) -> Result<Acted> {
     let chords = chords(arguments)?;
     act(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
@@ -129,8 +130,8 @@ pub fn refuse_textless(control: &Node) -> Result<()> {
     Ok(())
 }
 
-pub fn receiver(focused: Option<&Node>) -> &'static str {
-    if focused.is_some() { "observed_control" } else { "window_focus" }
+pub fn receiver(focused: Option<&Node>) -> Receiver {
+    if focused.is_some() { Receiver::ObservedControl } else { Receiver::WindowFocus }
 }
 
 pub fn insertion(field: &Node, text: &str) -> ReadBack {

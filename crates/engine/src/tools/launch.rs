@@ -8,25 +8,25 @@ use platform::{
     Code, Delivery, Document, Error, Exit, Launched, Mode, Permit, Presence, Program, Result, Task,
     Window,
 };
+use protocol::Evidence;
 use protocol::args::{Application, Item, Launch, Open};
 use protocol::results::{Action, LaunchedApp};
-use protocol::{Evidence, Outcome, Reply};
 
-use super::apps::describe_app;
+use super::apps::{AppResult, app_result};
 use super::arrival::Arrival;
-use crate::action::{desktop_lane, reply};
+use crate::action::desktop_lane;
 use crate::condition::poll;
 use crate::inventory::{Survey, app_target};
 use crate::{Call, guard};
 
-/// Also for a program that has ended, which may have asked a service to start the app.
+/// How long a window is waited for. That holds for a program that has ended too, which may have asked a service to start the app.
 const FIRST_WINDOW: Duration = Duration::from_secs(20);
 
-pub fn launch(call: &Call, arguments: &Launch) -> Result<Reply> {
+pub fn launch(call: &Call, arguments: &Launch) -> Result<AppResult> {
     start(call, &program(&arguments.application)?, Task::Run, arguments.activate)
 }
 
-pub fn open(call: &Call, arguments: &Open) -> Result<Reply> {
+pub fn open(call: &Call, arguments: &Open) -> Result<AppResult> {
     let document = document(&arguments.item)?;
     let program =
         arguments.application.as_ref().map_or_else(|| call.desktop.handler(&document), program)?;
@@ -73,7 +73,7 @@ pub fn existing_path(written: &str, argument: &str) -> Result<PathBuf> {
     }
 }
 
-pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Result<Reply> {
+pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Result<AppResult> {
     call.caller.concerns(&match program {
         Program::Path(path) => path.display().to_string(),
         Program::BundleId(id) => id.clone(),
@@ -88,11 +88,12 @@ pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Resu
         Delivery::Sent(launched) => launched,
         Delivery::NotSent(error) => return Err(error),
         Delivery::Unanswered(error) | Delivery::CutShort { error, .. } => {
-            return Ok(Reply::unknown(error));
+            return Ok(Action::unknown(error).into());
         }
     };
     drop((session, lane));
-    Ok(report(call, &*launched, task, &earlier).unwrap_or_else(Reply::unknown))
+    Ok(report(call, &*launched, task, &earlier)
+        .unwrap_or_else(|error| Action::unknown(error).into()))
 }
 
 fn program(application: &Application) -> Result<Program> {
@@ -104,7 +105,12 @@ fn program(application: &Application) -> Result<Program> {
     }
 }
 
-fn report(call: &Call, launched: &dyn Launched, task: Task, earlier: &[Window]) -> Result<Reply> {
+fn report(
+    call: &Call,
+    launched: &dyn Launched,
+    task: Task,
+    earlier: &[Window],
+) -> Result<AppResult> {
     let arrival = Arrival::new(launched, task, earlier);
     let has_failed =
         || launched.exit().is_some_and(|it| !matches!(it, Exit::Status(it) if it.success()));
@@ -123,7 +129,7 @@ fn report(call: &Call, launched: &dyn Launched, task: Task, earlier: &[Window]) 
     let survey = Survey::take(call.desktop)?;
     // A launcher script or a running instance may be the one that opens the window.
     let created = survey.windows.iter().find(|window| arrival.is_new(window));
-    let mut action = Action::new(Outcome::Completed, Evidence::ReadBack, None);
+    let mut action = Action::completed(Evidence::ReadBack);
     let failure = |message: String| Error::new(Code::LaunchFailed, message);
     let unseen = |what: &str| {
         let message = format!("{what}, and no window showed it in {} s.", FIRST_WINDOW.as_secs());
@@ -154,5 +160,5 @@ fn report(call: &Call, launched: &dyn Launched, task: Task, earlier: &[Window]) 
         path: launched.path().display().to_string(),
         target: app_target(app.process),
     });
-    Ok(reply(action, describe_app(call, &app)))
+    Ok(app_result(call, &app, action, None))
 }

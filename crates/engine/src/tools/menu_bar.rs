@@ -5,19 +5,22 @@ use std::time::Duration;
 use platform::{
     AppCommand, AppControl, Code, Error, Gesture, Mode, Node, Presence, Result, Role, Tree, Window,
 };
+use protocol::Outcome;
 use protocol::args::{AnyTarget, Menu, Menus};
-use protocol::results::CreatedWindows;
-use protocol::{Outcome, Reply};
-use serde_json::{Value, json};
+use protocol::results::{
+    ActionResult, Completeness, CreatedWindows, MenuFilter, MenuList, MenuOwner, MenuRow,
+    MenuRowKind,
+};
 
 use super::pointer::click_on;
 use super::system_keyboard::refuse_password_field;
 use crate::action::menu_path::{command, descend, leaf};
 use crate::action::secrets::{may_paste, refuse_command_for_password_field};
 use crate::action::{
-    ActionLocks, MenuPlan, Plan, act, refuse_blocked, reply, send_app_command, visit_shown_menu,
+    ActionLocks, MenuPlan, Plan, perform, refuse_blocked, send_app_command, visit_shown_menu,
 };
 use crate::condition::poll;
+use crate::guard::Access;
 use crate::inventory::{Survey, app_target, window_target};
 use crate::observe::unavailable;
 use crate::text::excerpt;
@@ -27,16 +30,18 @@ const MOST_ROWS: usize = 500;
 /// How long a command whose title promises a dialog has to open it.
 const DIALOG_WAIT: Duration = Duration::from_secs(3);
 
-pub fn menus(call: &Call, arguments: &Menus) -> Result<Reply> {
-    let (app, target, bar) = match call.desktop.app_control() {
+pub fn menus(call: &Call, arguments: &Menus) -> Result<MenuList> {
+    let (app, target, bar, unfilled_warning) = match call.desktop.app_control() {
         Some(apps) => {
             let (app, _) = target::app(call, &arguments.target.app)?;
             let bar = apps.app_menu(&app, call.stop)?;
-            (app.clone(), json!(app_target(app.process)), bar)
+            let warning = "Some menus are empty, or are filled only as they open.";
+            (app.clone(), MenuOwner::App(app_target(app.process)), bar, warning)
         }
         None => {
             let (window, bar) = find_bar(call, &arguments.target)?;
-            (window.app.clone(), json!(window_target(&window)), bar)
+            let warning = "Some menus are filled only as they open; desktop_click lists one.";
+            (window.app.clone(), MenuOwner::Window(window_target(&window)), bar, warning)
         }
     };
     let (trail, below) = descend(&bar.nodes, &arguments.path)?;
@@ -50,57 +55,44 @@ pub fn menus(call: &Call, arguments: &Menus) -> Result<Reply> {
     }
     let count = rows.len();
     rows.truncate(MOST_ROWS);
-    let mut data = json!({
-        "target": target,
-        "application_name": app.name,
-        "bundle_id": app.bundle_id,
-        "menus": rows,
-        "native_row_count": bar.nodes.len(),
-        "native_completeness": if bar.unread == 0 && count <= MOST_ROWS { "complete" } else { "partial" },
-    });
-    if !arguments.path.is_empty() {
-        data["filter"] = json!({ "path": arguments.path });
-    }
-    if count > MOST_ROWS {
-        data["warnings"] =
-            json!([format!("{} rows are left out; reach them with `path`.", count - MOST_ROWS)]);
-    } else if bar.unread > 0 && call.desktop.app_control().is_some() {
-        data["warnings"] = json!(["Some menus are empty, or are filled only as they open."]);
-    } else if bar.unread > 0 {
-        data["warnings"] =
-            json!(["Some menus are filled only as they open; desktop_click lists one."]);
-    }
-    if call.desktop.app_control().is_some_and(|apps| apps.app_states().active != Some(app.process))
-    {
-        data["note"] =
-            json!("An app in the background may list as disabled what desktop_menu can choose.");
-    }
-    Ok(Reply::read(data))
-}
-
-fn describe(node: &Node, path: &[&str]) -> Value {
-    let kind = match node.role {
-        Role::Menu => "menu",
-        Role::Separator => "separator",
-        _ => "item",
+    let warning = if count > MOST_ROWS {
+        Some(format!("{} rows are left out; reach them with `path`.", count - MOST_ROWS))
+    } else {
+        (bar.unread > 0).then(|| unfilled_warning.to_owned())
     };
-    let path: Vec<_> = path.iter().map(|title| excerpt(title, 512)).collect();
-    let mut row = json!({ "path": path, "kind": kind });
-    if !node.shortcut.is_empty() {
-        row["shortcut"] = json!(node.shortcut);
-    }
-    if node.role != Role::Separator {
-        row["enabled"] = json!(!node.disabled);
-    }
-    if let Some(checked) = node.checked {
-        row["checked"] = json!(checked);
-    }
-    row
+    let is_inactive = |apps: &dyn AppControl| apps.app_states().active != Some(app.process);
+    Ok(MenuList {
+        target,
+        menus: rows,
+        native_row_count: bar.nodes.len(),
+        native_completeness: Completeness::of(warning.is_none()),
+        filter: (!arguments.path.is_empty()).then(|| MenuFilter { path: arguments.path.clone() }),
+        warnings: warning.map(|warning| vec![warning]),
+        note: (call.desktop.app_control().is_some_and(is_inactive)).then_some(
+            "An app in the background may list as disabled what desktop_menu can choose.",
+        ),
+        application_name: app.name,
+        bundle_id: app.bundle_id,
+    })
 }
 
-pub fn menu(call: &Call, arguments: &Menu) -> Result<Reply> {
+fn describe(node: &Node, path: &[&str]) -> MenuRow {
+    MenuRow {
+        path: path.iter().map(|title| excerpt(title, 512)).collect(),
+        kind: match node.role {
+            Role::Menu => MenuRowKind::Menu,
+            Role::Separator => MenuRowKind::Separator,
+            _ => MenuRowKind::Item,
+        },
+        shortcut: Some(node.shortcut.clone()).filter(|keys| !keys.is_empty()),
+        enabled: (node.role != Role::Separator).then_some(!node.disabled),
+        checked: node.checked,
+    }
+}
+
+pub fn menu(call: &Call, arguments: &Menu) -> Result<ActionResult> {
     for window in target::windows(call, &arguments.target)? {
-        guard::refuse_protected_or_tray(call, &window.app)?;
+        guard::authorize(call, &window.app, Access::Unchecked)?;
     }
     match call.desktop.app_control() {
         Some(apps) => pick_for_app(call, apps, arguments),
@@ -108,11 +100,11 @@ pub fn menu(call: &Call, arguments: &Menu) -> Result<Reply> {
     }
 }
 
-fn pick_for_app(call: &Call, apps: &dyn AppControl, arguments: &Menu) -> Result<Reply> {
+fn pick_for_app(call: &Call, apps: &dyn AppControl, arguments: &Menu) -> Result<ActionResult> {
     let mode = if arguments.foreground { Mode::Foreground } else { Mode::Background };
     call.caller.may_send(mode)?;
     let (app, windows) = target::app(call, &arguments.target.app)?;
-    guard::refuse_protected(call, &app)?;
+    guard::authorize(call, &app, Access::Input)?;
     let mut locks = ActionLocks::take(call, &Vec::from_iter(windows.first()), mode)?;
     let (named, earlier) = (target::windows(call, &arguments.target)?, call.desktop.windows()?);
     let is_meant = |window: &&Window| {
@@ -161,13 +153,13 @@ fn pick_for_app(call: &Call, apps: &dyn AppControl, arguments: &Menu) -> Result<
     }
     drop(locks);
     let is_its = |one: &Window| one.app.process == app.process;
-    let promised = action.outcome == Outcome::Completed && promises_a_dialog(&trail);
+    let promised = action.outcome() == Outcome::Completed && promises_a_dialog(&trail);
     let patience = if promised { DIALOG_WAIT } else { Duration::ZERO };
     action.details.created_windows = opened(call, &earlier, patience, is_its);
-    Ok(reply(action, Value::Null))
+    Ok(action.into())
 }
 
-fn pick_in_window(call: &Call, arguments: &Menu) -> Result<Reply> {
+fn pick_in_window(call: &Call, arguments: &Menu) -> Result<ActionResult> {
     let (window, bar) = find_bar(call, &arguments.target)?;
     let earlier = call.desktop.windows()?;
     refuse_blocked(&window, &earlier)?;
@@ -185,7 +177,7 @@ fn pick_in_window(call: &Call, arguments: &Menu) -> Result<Reply> {
         .map(|item| Gesture::RunMenuCommand(Box::new((*item).clone())))
         .filter(|command| call.desktop.check_route(&window, command, mode).is_ok());
 
-    let mut reply = act(call, &target::act_on(&seen, arguments.foreground), |checked| {
+    let mut performed = perform(call, &target::act_on(&seen, arguments.foreground), |checked| {
         if trail.last().is_some_and(|item| may_paste(item)) {
             refuse_command_for_password_field(checked)?;
         }
@@ -197,14 +189,14 @@ fn pick_in_window(call: &Call, arguments: &Menu) -> Result<Reply> {
             MenuPlan { likely: trail[0].role == Role::Menu, path: arguments.path[1..].to_vec() };
         Ok(Plan { menu, ..Plan::new(click_on(checked.element(top)?)) })
     })?;
-    if reply.outcome == Some(Outcome::Completed) && promises_a_dialog(&trail) {
+    if performed.action.outcome() == Outcome::Completed && promises_a_dialog(&trail) {
         let is_its =
             |one: &Window| one.app.process == window.app.process || one.parent == Some(window.id);
         if let Some(created) = opened(call, &earlier, DIALOG_WAIT, is_its) {
-            reply.data["action"]["created_windows"] = json!(created);
+            performed.action.details.created_windows = Some(created);
         }
     }
-    Ok(reply)
+    Ok(performed.into_result(None))
 }
 
 fn promises_a_dialog(trail: &[&Node]) -> bool {

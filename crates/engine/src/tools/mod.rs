@@ -27,64 +27,74 @@ mod wait;
 mod windows;
 
 use platform::{Arrangement, Result};
-use protocol::{Reply, Request};
+use protocol::results::Output;
+use protocol::{Reply, Request, returns};
 
 use crate::{Call, guard};
 
-/// An error from an action means that nothing was sent.
+/// Runs the arm of a request. Each must give the type that the tool table names for its tool.
+macro_rules! dispatch {
+    ($request:expr; $($tool:ident($arguments:pat) => $run:expr,)*) => {
+        match $request {
+            $(Request::$tool($arguments) => Ok(Output::<returns::$tool>::from($run?).into_reply()),)*
+        }
+    };
+}
+
+/// Runs one request. An error from an action means that nothing was sent.
 pub fn run(call: &Call, request: Request) -> Result<Reply> {
     call.stop.check()?;
     if !matches!(request, Request::Apps(_) | Request::Windows(_)) {
         guard::may_look(call)?;
     }
-    match request {
-        Request::Apps(arguments) => listing::apps(call, &arguments),
-        Request::Windows(arguments) => listing::windows(call, &arguments),
-        Request::Screen(arguments) => screen::screen(call, &arguments),
-        Request::Inspect(arguments) => inspect::inspect(call, &arguments),
-        Request::Wait(arguments) => wait::wait(call, &arguments),
-        Request::Launch(arguments) => launch::launch(call, &arguments),
-        Request::Click(arguments) => pointer::click(call, &arguments),
-        Request::Scroll(arguments) => pointer::scroll(call, &arguments),
-        Request::Drag(arguments) => pointer::drag(call, &arguments),
-        Request::Type(arguments) => keyboard::replace(call, &arguments),
-        Request::Insert(arguments) => keyboard::insert(call, &arguments),
-        Request::Key(arguments) => keyboard::key(call, &arguments),
-        Request::Read(arguments) => read::read(call, &arguments),
-        Request::Hover(arguments) => pointer::hover(call, &arguments),
-        Request::Press(arguments) => pointer::press(call, &arguments),
-        Request::Select(arguments) => controls::select(call, &arguments),
-        Request::SetValue(arguments) => controls::set_value(call, &arguments),
-        Request::ElementAction(arguments) => controls::element_action(call, &arguments),
-        Request::SetCell(arguments) => cells::set_cell(call, &arguments),
-        Request::FillPassword(arguments) => password::fill_password(call, &arguments),
-        Request::Menus(arguments) => menu_bar::menus(call, &arguments),
-        Request::Menu(arguments) => menu_bar::menu(call, &arguments),
-        Request::Dialog(arguments) => dialogs::dialog(call, &arguments),
-        Request::DialogAnswer(arguments) => dialogs::answer(call, &arguments),
-        Request::Open(arguments) => launch::open(call, &arguments),
-        Request::Activate(on) => apps::activate(call, &on.target),
-        Request::Hide(on) => apps::hide(call, &on.target),
-        Request::Unhide(on) => apps::unhide(call, &on.target),
-        Request::Quit(arguments) => apps::quit(call, &arguments),
-        Request::Focus(on) => windows::arrange(call, &on, Arrangement::Focus),
-        Request::Minimize(on) => windows::arrange(call, &on, Arrangement::Minimize),
-        Request::Restore(on) => windows::arrange(call, &on, Arrangement::Restore),
-        Request::Maximize(on) => windows::arrange(call, &on, Arrangement::Maximize),
-        Request::Fullscreen(arguments) => windows::fullscreen(call, &arguments),
-        Request::Move(arguments) => windows::move_to(call, &arguments),
-        Request::Resize(arguments) => windows::resize(call, &arguments),
-        Request::Close(on) => windows::close(call, &on),
-        Request::Spaces(_) => spaces::spaces(call),
-        Request::SwitchSpace(arguments) => spaces::switch(call, &arguments),
-        Request::ClipboardRead(arguments) => clipboard::read(call, &arguments),
-        Request::ClipboardWrite(content) => clipboard::replace(call, &content),
-        Request::MenubarItems(_) => tray::items(call),
-        Request::MenubarClick(arguments) => tray::click(call, &arguments),
-        Request::Dock(arguments) => dock::dock(call, &arguments),
-        Request::Notifications(_) => notifications::list(call),
-        Request::NotificationAction(arguments) => notifications::respond(call, &arguments),
-        Request::SystemKey(arguments) => system_keyboard::system_key(call, &arguments),
-        Request::InputSource(arguments) => system_keyboard::input_source(call, &arguments),
+    dispatch! { request;
+        Apps(arguments) => listing::apps(call, &arguments),
+        Windows(arguments) => listing::windows(call, &arguments),
+        Screen(arguments) => screen::screen(call, &arguments),
+        Inspect(arguments) => inspect::inspect(call, &arguments),
+        Wait(arguments) => wait::wait(call, &arguments),
+        Launch(arguments) => launch::launch(call, &arguments),
+        Click(arguments) => pointer::click(call, &arguments),
+        Scroll(arguments) => pointer::scroll(call, &arguments),
+        Drag(arguments) => pointer::drag(call, &arguments),
+        Type(arguments) => keyboard::replace(call, &arguments),
+        Insert(arguments) => keyboard::insert(call, &arguments),
+        Key(arguments) => keyboard::key(call, &arguments),
+        Read(arguments) => read::read(call, &arguments),
+        Hover(arguments) => pointer::hover(call, &arguments),
+        Press(arguments) => pointer::press(call, &arguments),
+        Select(arguments) => controls::select(call, &arguments),
+        SetValue(arguments) => controls::set_value(call, &arguments),
+        ElementAction(arguments) => controls::element_action(call, &arguments),
+        SetCell(arguments) => cells::set_cell(call, &arguments),
+        FillPassword(arguments) => password::fill_password(call, &arguments),
+        Menus(arguments) => menu_bar::menus(call, &arguments),
+        Menu(arguments) => menu_bar::menu(call, &arguments),
+        Dialog(arguments) => dialogs::dialog(call, &arguments),
+        DialogAnswer(arguments) => dialogs::answer(call, &arguments),
+        Open(arguments) => launch::open(call, &arguments),
+        Activate(on) => apps::activate(call, &on.target),
+        Hide(on) => apps::hide(call, &on.target),
+        Unhide(on) => apps::unhide(call, &on.target),
+        Quit(arguments) => apps::quit(call, &arguments),
+        Focus(on) => windows::arrange(call, &on, Arrangement::Focus),
+        Minimize(on) => windows::arrange(call, &on, Arrangement::Minimize),
+        Restore(on) => windows::arrange(call, &on, Arrangement::Restore),
+        Maximize(on) => windows::arrange(call, &on, Arrangement::Maximize),
+        Fullscreen(arguments) => windows::fullscreen(call, &arguments),
+        Move(arguments) => windows::move_to(call, &arguments),
+        Resize(arguments) => windows::resize(call, &arguments),
+        Close(on) => windows::close(call, &on),
+        Spaces(_) => spaces::spaces(call),
+        SwitchSpace(arguments) => spaces::switch(call, &arguments),
+        ClipboardRead(arguments) => clipboard::read(call, &arguments),
+        ClipboardWrite(content) => clipboard::replace(call, &content),
+        MenubarItems(_) => tray::items(call),
+        MenubarClick(arguments) => tray::click(call, &arguments),
+        Dock(arguments) => dock::dock(call, &arguments),
+        Notifications(_) => notifications::list(call),
+        NotificationAction(arguments) => notifications::respond(call, &arguments),
+        SystemKey(arguments) => system_keyboard::system_key(call, &arguments),
+        InputSource(arguments) => system_keyboard::input_source(call, &arguments),
     }
 }

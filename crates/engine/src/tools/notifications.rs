@@ -1,31 +1,30 @@
 //! `desktop_notifications` and `desktop_notification_action`.
 
 use platform::{Code, Error, Mode, Notification, Response, Result, ShellCommand};
+use protocol::Outcome;
 use protocol::args::NotificationAction;
-use protocol::{Outcome, Reply};
-use serde_json::{Value, json};
+use protocol::results::{ActionResult, NotificationDetails, NotificationList, NotificationRow};
 
 use crate::Call;
-use crate::action::{desktop_lane, reply, send_shell_command, unless, verify};
+use crate::action::{Verification, desktop_lane, send_shell_command, verify};
 use crate::text::{excerpt, listed, quoted, titled};
 
 const MOST_LISTED: usize = 40;
 
-pub fn list(call: &Call) -> Result<Reply> {
+pub fn list(call: &Call) -> Result<NotificationList> {
     let all = call.desktop.notifications()?;
-    Ok(Reply::read(
-        json!({ "notifications": describe(&all), "omitted": all.len().saturating_sub(MOST_LISTED) }),
-    ))
+    let omitted = all.len().saturating_sub(MOST_LISTED);
+    Ok(NotificationList { notifications: describe(&all), omitted })
 }
 
-/// Newest first.
-fn describe(all: &[Notification]) -> Value {
-    let row = |it: &Notification| {
-        let actions: Vec<_> = responses(it).into_iter().map(|(name, _)| name).collect();
-        json!({
-            "id": it.id, "app": excerpt(&it.app, 200), "title": excerpt(&it.title, 500),
-            "body": excerpt(&it.body, 2000), "actions": actions,
-        })
+/// The rows of the latest notifications, newest first.
+fn describe(all: &[Notification]) -> Vec<NotificationRow> {
+    let row = |it: &Notification| NotificationRow {
+        id: it.id.clone(),
+        app: excerpt(&it.app, 200),
+        title: excerpt(&it.title, 500),
+        body: excerpt(&it.body, 2000),
+        actions: responses(it).into_iter().map(|(name, _)| name.to_owned()).collect(),
     };
     all.iter().rev().take(MOST_LISTED).map(row).collect()
 }
@@ -40,7 +39,7 @@ fn responses(notification: &Notification) -> Vec<(&str, Response)> {
 pub fn respond(
     call: &Call,
     NotificationAction { id, action: name }: &NotificationAction,
-) -> Result<Reply> {
+) -> Result<ActionResult<NotificationDetails>> {
     // So that of two agents with one id, the second finds it gone.
     let _lane = desktop_lane(call)?;
     let all = call.desktop.notifications()?;
@@ -64,15 +63,22 @@ pub fn respond(
     )?;
     let (mut left, mut is_gone) = (all.clone(), false);
     // Without a receipt its going proves nothing, since it may just have run out.
-    if action.outcome == Outcome::Completed {
-        verify(call, None, &mut action, unless("The notification is still there."), || {
-            let now = call.desktop.notifications();
-            is_gone = now.as_ref().is_ok_and(|now| now.iter().all(|it| it.id != notification.id));
-            left = now.unwrap_or_default();
-            is_gone
-        });
+    if action.outcome() == Outcome::Completed {
+        verify(
+            call,
+            None,
+            &mut action,
+            Verification::new("The notification is still there."),
+            || {
+                let now = call.desktop.notifications();
+                is_gone =
+                    now.as_ref().is_ok_and(|now| now.iter().all(|it| it.id != notification.id));
+                left = now.unwrap_or_default();
+                is_gone
+            },
+        );
     }
-    action.details.set("notification_gone", is_gone);
-    action.details.set("notifications", describe(&left));
-    Ok(reply(action, Value::Null))
+    let details =
+        NotificationDetails { notification_gone: is_gone, notifications: describe(&left) };
+    Ok(ActionResult::new(action, Some(details), None))
 }

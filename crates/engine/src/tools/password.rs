@@ -1,10 +1,11 @@
 //! `desktop_fill_password`. No message here holds the secret or its length.
 
 use platform::{Code, Error, Gesture, Node, Realm, Result, StoredPassword, Window};
+use protocol::Outcome;
 use protocol::args::FillPassword;
-use protocol::{Outcome, Reply};
 
-use crate::action::{LAG, Plan, act, verify};
+use crate::action::{Acted, Plan, Verification, act, verify};
+use crate::guard::Access;
 use crate::text::{excerpt, quoted};
 use crate::{Call, guard};
 
@@ -13,7 +14,7 @@ enum Source<'a> {
     Stored(StoredPassword),
 }
 
-pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Reply> {
+pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Acted> {
     let FillPassword { service, server, account, text, .. } = arguments;
     let realm = match (service, server, text, account) {
         (Some(service), None, None, _) => Some(Realm::Service(service.trim())),
@@ -28,8 +29,7 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Reply> {
     // The person is asked with no lane held, so all of this is checked again afterwards.
     let snapshot = call.engine.snapshots.get(call.caller.key(), &arguments.act.snapshot)?;
     let window = &snapshot.window;
-    call.caller.concerns(&window.app.name);
-    guard::refuse_protected_or_tray(call, &window.app)?;
+    guard::authorize(call, &window.app, Access::Unchecked)?;
     let field = &snapshot.row(&arguments.element)?.node;
     refuse_plain(field)?;
     if call.engine.lanes.stamp_for_look(window, call.stop)? != snapshot.stamp {
@@ -50,7 +50,8 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Reply> {
         None => Source::Given(text.as_deref().unwrap_or_default()),
     };
     if !(matches!(source, Source::Given(_)) && call.caller.may_supply_passwords()) {
-        call.caller.confirm(&deed(&source, realm, window, page.as_deref()), call.stop)?;
+        call.caller
+            .confirm(&request_in_words(&source, realm, window, page.as_deref()), call.stop)?;
     }
     let secret = match source {
         Source::Given(text) => text.to_owned(),
@@ -78,10 +79,14 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Reply> {
             Plan::new(Gesture::ReplaceText { text: secret.clone(), field: Box::new(field) });
         plan.proof = Some(Box::new(move |call, window, action| {
             // As many dots as before say nothing about input that has no receipt.
-            if !seemed_filled || action.outcome == Outcome::Completed {
-                verify(call, Some(window), action, (LAG, Code::FillUnverified.into()), || {
-                    is_filled(call, window)
-                });
+            if !seemed_filled || action.outcome() == Outcome::Completed {
+                verify(
+                    call,
+                    Some(window),
+                    action,
+                    Verification::failing_with(Code::FillUnverified.into()),
+                    || is_filled(call, window),
+                );
             }
         }));
         Ok(plan)
@@ -126,7 +131,12 @@ fn is_within(site: &str, server: &str) -> bool {
     site.strip_suffix(&server).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
-fn deed(source: &Source, realm: Option<Realm>, window: &Window, page: Option<&str>) -> String {
+fn request_in_words(
+    source: &Source,
+    realm: Option<Realm>,
+    window: &Window,
+    page: Option<&str>,
+) -> String {
     let name = |text: &str| quoted(&excerpt(text, 80));
     let what = match (source, realm) {
         (Source::Stored(stored), Some(Realm::Service(owner) | Realm::Server(owner))) => {

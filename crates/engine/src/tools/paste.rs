@@ -4,28 +4,31 @@ use std::cell::OnceCell;
 
 use platform::{Clip, Code, Error, Gesture, Mode, Node, Pause, Result, Role};
 use protocol::args::{Afterwards, Insert};
-use protocol::{Evidence, Outcome, Reply};
-use serde_json::json;
+use protocol::results::{
+    ClipboardCleanup, ClipboardOwnership, Consumption, PasteDetails, WaitStatus,
+};
+use protocol::{Evidence, Outcome};
 
 use super::clipboard::write;
 use super::keyboard::{insertion, is_field, receiver, refuse_textless};
 use crate::Call;
 use crate::action::secrets::refuse_secure;
-use crate::action::{LAG, Plan, Proof, act, verify};
+use crate::action::{Acted, Findings, Performed, Plan, Proof, Verification, perform, verify};
 use crate::reservation::Reservation;
 
-pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
+pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Acted<PasteDetails>> {
     let (reservations, restores) =
         (&call.engine.reservations, arguments.clipboard == Afterwards::Restore);
     let mode = if arguments.act.foreground { Mode::Foreground } else { Mode::Background };
     let (held, sees_fetches) = (OnceCell::new(), call.desktop.counts_clipboard_reads());
-    let mut reply = act(call, &arguments.act, |checked| {
+    let cleanup = Findings::default();
+    let performed = perform(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
         let is_text = matches!(clip, Clip::Text(_));
         focused.as_ref().map_or(Ok(()), if is_text { refuse_textless } else { refuse_secure })?;
         let gesture = Gesture::Paste(focused.clone().map(Box::new));
         call.desktop.check_route(&checked.window, &gesture, mode)?;
-        let field = witness(focused.as_ref(), is_text, sees_fetches);
+        let field = showing_control(focused.as_ref(), is_text, sees_fetches);
         let field = field.as_ref();
         if field.is_none() && !sees_fetches && arguments.act.expect.is_none() {
             return Err(Code::PasteUnverifiableReceiver.into());
@@ -51,35 +54,51 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Reply> {
             checked.session.note_wait();
         }
         let reservation = held.get().ok_or(Code::ClipboardWriteFailed)?.1.clone();
-        let mut plan = Plan { proof: Some(proof(clip, field, reservation)), ..Plan::new(gesture) };
+        let mut plan = Plan {
+            proof: Some(proof(clip, field, reservation, cleanup.clone())),
+            ..Plan::new(gesture)
+        };
         plan.details.receiver = Some(receiver(focused.as_ref()));
         Ok(plan)
     })?;
-    let Some((_lane, mut reservation, is_kept)) = held.into_inner() else { return Ok(reply) };
+    let details = held.into_inner().map(|(_lane, reservation, is_kept)| {
+        conclude(call, &performed, reservation, is_kept, cleanup.take())
+    });
+    Ok(performed.render(call.rendering, details))
+}
 
-    let was_expected = reply.data["expectation"]["status"] == "matched";
-    let action = &mut reply.data["action"];
-    if was_expected && !sees_fetches && action["clipboard_cleanup"].is_null() {
-        action["clipboard_cleanup"] = json!(give_back(call, &reservation));
+/// Gives the clipboard back, unless the app may still fetch from it. `cleanup` is set if the proof
+/// has done so, and `is_kept` says whether the earlier contents could be set aside.
+fn conclude(
+    call: &Call,
+    performed: &Performed,
+    mut reservation: Reservation,
+    is_kept: bool,
+    mut cleanup: Option<ClipboardCleanup>,
+) -> PasteDetails {
+    let was_expected =
+        performed.expectation.as_ref().is_some_and(|it| it.status == WaitStatus::Matched);
+    if was_expected && !call.desktop.counts_clipboard_reads() {
+        cleanup.get_or_insert_with(|| give_back(call, &reservation));
     }
-    let is_consumed = !action["clipboard_cleanup"].is_null();
-    let is_refused = reply.outcome == Some(Outcome::Refused);
-    if is_refused {
+    let consumption =
+        if cleanup.is_some() { Consumption::Observed } else { Consumption::Unverified };
+    if performed.is_refused() {
         reservation.restores = is_kept;
-        action["clipboard_cleanup"] = json!(give_back(call, &reservation));
-    } else if !is_consumed {
-        action["clipboard_cleanup"] = json!("retained_unverified");
-        reservations.watch();
+        cleanup = Some(give_back(call, &reservation));
     }
-    action["consumption"] = json!(if is_consumed { "observed" } else { "unverified" });
-    action["clipboard_changed"] = json!(true);
-    action["clipboard_ownership"] =
-        json!(if is_consumed || is_refused { "released" } else { "reserved" });
-    Ok(reply)
+    let (clipboard_cleanup, clipboard_ownership) = match cleanup {
+        Some(cleanup) => (cleanup, ClipboardOwnership::Released),
+        None => {
+            call.engine.reservations.watch();
+            (ClipboardCleanup::RetainedUnverified, ClipboardOwnership::Reserved)
+        }
+    };
+    PasteDetails { clipboard_cleanup, consumption, clipboard_changed: true, clipboard_ownership }
 }
 
 /// The control that should show the paste. Where fetches cannot be seen, more must do so.
-fn witness(focused: Option<&Node>, is_text: bool, sees_fetches: bool) -> Option<Node> {
+fn showing_control(focused: Option<&Node>, is_text: bool, sees_fetches: bool) -> Option<Node> {
     let control = focused.filter(|it| it.value.is_some())?.clone();
     match control.role {
         // It shows the text somewhere among its own output.
@@ -91,17 +110,22 @@ fn witness(focused: Option<&Node>, is_text: bool, sees_fetches: bool) -> Option<
 }
 
 /// Ends the reservation, and says what became of the earlier contents.
-fn give_back(call: &Call, reservation: &Reservation) -> &'static str {
+fn give_back(call: &Call, reservation: &Reservation) -> ClipboardCleanup {
     match call.engine.reservations.end(reservation) {
-        Err(_) => "failed",
-        Ok(false) => "preserved_newer_contents",
-        Ok(true) if reservation.restores => "restored",
-        Ok(true) => "left_replaced",
+        Err(_) => ClipboardCleanup::Failed,
+        Ok(false) => ClipboardCleanup::PreservedNewerContents,
+        Ok(true) if reservation.restores => ClipboardCleanup::Restored,
+        Ok(true) => ClipboardCleanup::LeftReplaced,
     }
 }
 
 /// The app must fetch the contents, and a field must also show them. Then they are given back at once.
-fn proof(clip: &Clip, field: Option<&Node>, reservation: Reservation) -> Proof {
+fn proof(
+    clip: &Clip,
+    field: Option<&Node>,
+    reservation: Reservation,
+    cleanup: Findings<ClipboardCleanup>,
+) -> Proof {
     let read_back = match (clip, field) {
         // What a one-line field makes of a line break is its own affair.
         (Clip::Text(text), Some(field)) if field.role == Role::TextArea || !text.contains('\n') => {
@@ -111,30 +135,29 @@ fn proof(clip: &Clip, field: Option<&Node>, reservation: Reservation) -> Proof {
     };
     let field = field.cloned();
     Box::new(move |call, window, action| {
-        let unverified = |message| (LAG, Error::new(Code::InsertionUnverified, message));
+        let unverified =
+            |message| Verification::failing_with(Error::new(Code::InsertionUnverified, message));
         if call.desktop.counts_clipboard_reads() {
             // Once something else is copied, only the field can tell.
             let was_fetched =
                 || reservation.was_fetched(call.desktop).unwrap_or(read_back.is_some());
-            let mark_unknown = unverified("The app has not fetched what was pasted.");
-            verify(call, Some(window), action, mark_unknown, was_fetched);
+            let doubt = unverified("The app has not fetched what was pasted.");
+            verify(call, Some(window), action, doubt, was_fetched);
         } else {
             let has_changed = |was: &Node| {
                 let now = call.desktop.probe(window, &was.id, call.stop);
                 now.is_ok_and(|now| (&now.value, &now.selection) != (&was.value, &was.selection))
             };
-            let mark_unknown = unverified("No field shows what was pasted.");
-            verify(call, Some(window), action, mark_unknown, || {
-                field.as_ref().is_some_and(has_changed)
-            });
+            let doubt = unverified("No field shows what was pasted.");
+            verify(call, Some(window), action, doubt, || field.as_ref().is_some_and(has_changed));
         }
-        match read_back.filter(|_| action.outcome == Outcome::Completed) {
+        match read_back.filter(|_| action.outcome() == Outcome::Completed) {
             Some(read_back) => read_back.judge(call, window, action),
             // It may go on to ask for other formats.
             None => call.desktop.settle(window, call.stop),
         }
-        if action.evidence == Evidence::ReadBack {
-            action.details.set("clipboard_cleanup", give_back(call, &reservation));
+        if action.evidence() == Some(Evidence::ReadBack) {
+            cleanup.set(give_back(call, &reservation));
         }
     })
 }

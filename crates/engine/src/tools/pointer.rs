@@ -5,20 +5,20 @@ use std::time::Duration;
 
 use platform::{Button, Error, Gesture, Modifier, Node, Result, Role, Target};
 use protocol::args::{Act, Click, ClickKind, Drag, DragButton, Hover, Press, Scroll};
-use protocol::results::Pressed;
-use protocol::{Evidence, Outcome, Reply};
+use protocol::results::{HoverDetails, Pressed};
+use protocol::{Evidence, Outcome};
 
 use crate::Call;
 use crate::action::secrets::{
     is_paste_button, password_field_at, refuse_command_for_password_field, refuse_secure,
 };
-use crate::action::{Checked, MenuPlan, Plan, act, act_between};
-use crate::observe::Row;
+use crate::action::{Acted, Checked, MenuPlan, Plan, act, perform, perform_between};
 use crate::picture::{Pixels, differs};
+use crate::row::Row;
 use crate::snapshot::Snapshot;
 use crate::text::excerpt;
 
-pub fn click(call: &Call, arguments: &Click) -> Result<Reply> {
+pub fn click(call: &Call, arguments: &Click) -> Result<Acted> {
     let (button, count) = match arguments.kind {
         ClickKind::Single => (Button::Left, 1),
         ClickKind::Double => (Button::Left, 2),
@@ -68,21 +68,22 @@ fn refuse_pasting_click(
     Ok(())
 }
 
-pub fn hover(call: &Call, arguments: &Hover) -> Result<Reply> {
-    act(call, &Act { foreground: true, ..arguments.act.clone() }, |checked| {
+pub fn hover(call: &Call, arguments: &Hover) -> Result<Acted<HoverDetails>> {
+    let performed = perform(call, &Act { foreground: true, ..arguments.act.clone() }, |checked| {
         let mut plan = Plan::new(Gesture::Hover(checked.target(&arguments.aim)?));
         // The receipt is the pointer's place, which holds for an app that answers no question too.
         plan.proof = Some(Box::new(|_, _, action| {
-            if action.outcome == Outcome::Completed {
+            if action.outcome() == Outcome::Completed {
                 action.complete(Evidence::ReadBack);
-                action.details.set("pointer_moved", true);
             }
         }));
         Ok(plan)
-    })
+    })?;
+    let has_moved = performed.action.evidence() == Some(Evidence::ReadBack);
+    Ok(performed.render(call.rendering, has_moved.then_some(HoverDetails { pointer_moved: true })))
 }
 
-pub fn press(call: &Call, arguments: &Press) -> Result<Reply> {
+pub fn press(call: &Call, arguments: &Press) -> Result<Acted> {
     act(call, &arguments.act, |checked| {
         let (target, button) = (checked.target(&arguments.aim)?, held(arguments.button));
         if let (Target::Point(place), false) = (&target, arguments.aim.animated) {
@@ -102,7 +103,7 @@ fn held(button: DragButton) -> Button {
     }
 }
 
-pub fn scroll(call: &Call, arguments: &Scroll) -> Result<Reply> {
+pub fn scroll(call: &Call, arguments: &Scroll) -> Result<Acted> {
     act(call, &arguments.act, |checked| {
         let target = checked.target(&arguments.aim)?;
         let (direction, steps) = (arguments.direction, arguments.amount);
@@ -134,11 +135,12 @@ fn content_moved(rows: &[Row], pixels: Option<&Pixels>, after: &Snapshot) -> Opt
     if differs(&seen, &now) { are_replaced.then_some(true) } else { Some(false) }
 }
 
-pub fn drag(call: &Call, arguments: &Drag) -> Result<Reply> {
+pub fn drag(call: &Call, arguments: &Drag) -> Result<Acted> {
     if arguments.to_snapshot.is_some() && !arguments.path.is_empty() {
         return Err(Error::invalid("`path` cannot be combined with `to_snapshot`."));
     }
-    act_between(call, &arguments.act, arguments.to_snapshot.as_deref(), |checked, onto| {
+    let onto = arguments.to_snapshot.as_deref();
+    let performed = perform_between(call, &arguments.act, onto, &|checked, onto| {
         let mut path = vec![checked.point(arguments.from, arguments.animated)?];
         for point in &arguments.path {
             path.push(checked.place(*point)?);
@@ -156,7 +158,8 @@ pub fn drag(call: &Call, arguments: &Drag) -> Result<Reply> {
             modifiers: distinct(&arguments.modifiers),
             duration: Duration::from_millis(arguments.duration_ms),
         }))
-    })
+    })?;
+    Ok(performed.render(call.rendering, None))
 }
 
 /// A plain left click.

@@ -1,14 +1,14 @@
 //! `desktop_read`.
 
 use platform::{Code, Error, Node, Reach, ReadOptions, Result, Role, Rows, TableRow, Window};
-use protocol::Reply;
 use protocol::args::Read;
-use serde_json::{Value, json};
+use protocol::results::{RowCells, TableName, TextOrTable, Truncation, WindowContent, flag};
 
 use crate::Call;
 use crate::context::{Layout, WindowContext};
 use crate::inventory::find_window;
-use crate::observe::{Filter, MAX_NODES, Scope, select};
+use crate::observe::{Filter, Scope, select};
+use crate::row::MAX_NODES;
 use crate::snapshot::Snapshot;
 use crate::text::cut;
 
@@ -16,15 +16,14 @@ const MOST_BYTES: usize = 96_000;
 const LONGEST_CELL: usize = 256;
 const USUAL_ROWS: usize = 100;
 
-pub fn read(call: &Call, arguments: &Read) -> Result<Reply> {
+pub fn read(call: &Call, arguments: &Read) -> Result<WindowContent> {
     let Read { pid, window, scope, table, row_offset, max_rows, .. } = arguments;
     if !table && (row_offset.is_some() || max_rows.is_some()) {
         return Err(Error::invalid("`row_offset` and `max_rows` need `table: true`."));
     }
     let scope =
         scope.as_ref().map(|scope| Scope::resolve(call, scope, *pid, *window)).transpose()?;
-    let window = find_window(call.desktop, *pid, *window)?;
-    call.caller.concerns(&window.app.name);
+    let window = find_window(call, *pid, *window)?;
     let is_the_table = *table && scope.as_ref().is_some_and(|scope| is_table(scope.facts.role));
     let options = ReadOptions {
         root: scope.as_ref().map(|scope| scope.root.clone()),
@@ -41,31 +40,30 @@ pub fn read(call: &Call, arguments: &Read) -> Result<Reply> {
         call.engine.told.listed(call, [&window]);
     }
     let (traversed, mut truncation) = (tree.nodes.len(), Vec::new());
-    let mut data = if *table {
+    let content = if *table {
         rows(call, arguments, &window, &tree.nodes, &mut truncation)?
     } else {
-        truncation.extend((tree.unread > 0).then_some("ax_truncated_count"));
+        truncation.extend((tree.unread > 0).then_some(Truncation::ControlLimit));
         text(&select(tree, &Filter::None, scope.is_some()), &mut truncation)
     };
-    data["application_name"] = json!(window.app.name);
-    data["window_title"] = json!(window.title);
-    if let Some(scope) = scope {
-        data["scope"] = json!(scope.facts);
-    }
-    data["truncated"] = json!(!truncation.is_empty());
-    if truncation.contains(&"ax_truncated_count") {
-        data["note"] = json!("Reach the rest with `scope`, and a table's rows with `table`.");
-    }
-    data["truncation"] = json!(truncation);
-    data["traversed_element_count"] = json!(traversed);
-    Ok(Reply::read(data))
+    Ok(WindowContent {
+        content,
+        application_name: window.app.name,
+        window_title: window.title,
+        scope: scope.map(|scope| scope.facts),
+        truncated: !truncation.is_empty(),
+        note: (truncation.contains(&Truncation::ControlLimit))
+            .then_some("Reach the rest with `scope`, and a table's rows with `table`."),
+        truncation,
+        traversed_element_count: traversed,
+    })
 }
 
 pub fn is_table(role: Role) -> bool {
     matches!(role, Role::Table | Role::Tree | Role::List)
 }
 
-fn text(nodes: &[Node], truncation: &mut Vec<&str>) -> Value {
+fn text(nodes: &[Node], truncation: &mut Vec<Truncation>) -> TextOrTable {
     let mut pieces: Vec<&str> = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
         let value = node.value.as_deref().filter(|_| node.role != Role::ScrollBar);
@@ -79,15 +77,16 @@ fn text(nodes: &[Node], truncation: &mut Vec<&str>) -> Value {
         let label = label.filter(|label| value.is_none() || pieces.last() != Some(label));
         pieces.extend(label.into_iter().chain(value).filter(|piece| !piece.trim().is_empty()));
     }
-    truncation
-        .extend(nodes.iter().any(|node| node.value_omitted > 0).then_some("field_text_limit"));
+    truncation.extend(
+        nodes.iter().any(|node| node.value_omitted > 0).then_some(Truncation::FieldTextLimit),
+    );
     let mut whole = pieces.join("\n");
-    truncation.extend((whole.len() > MOST_BYTES).then_some("text_limit"));
+    truncation.extend((whole.len() > MOST_BYTES).then_some(Truncation::TextLimit));
     whole.truncate(whole.floor_char_boundary(MOST_BYTES));
     let starts =
         pieces.iter().scan(0, |end, piece| Some(std::mem::replace(end, *end + piece.len() + 1)));
     let omitted = starts.filter(|start| *start >= whole.len()).count();
-    json!({ "text": whole, "text_bytes": whole.len(), "omitted_text_pieces": omitted })
+    TextOrTable::Text { text_bytes: whole.len(), text: whole, omitted_text_pieces: omitted }
 }
 
 fn rows(
@@ -95,8 +94,8 @@ fn rows(
     arguments: &Read,
     window: &Window,
     nodes: &[Node],
-    truncation: &mut Vec<&str>,
-) -> Result<Value> {
+    truncation: &mut Vec<Truncation>,
+) -> Result<TextOrTable> {
     let tables: Vec<_> = nodes.iter().filter(|node| is_table(node.role)).collect();
     // Pages are full of lists, which are rarely what is meant.
     let node = tables
@@ -115,42 +114,40 @@ fn rows(
     let (mut rows, mut bytes) = (Vec::new(), 0);
     for row in &table.rows {
         let row = describe(row, snapshot.as_deref());
-        bytes += row.to_string().len();
+        bytes += serde_json::to_string(&row).map_or(0, |written| written.len());
         if bytes > MOST_BYTES {
-            truncation.push("output_limit");
+            truncation.push(Truncation::OutputLimit);
             break;
         }
         rows.push(row);
     }
     let is_long = |row: &TableRow| row.cells.iter().any(|cell| cut(&cell.text, LONGEST_CELL).1 > 0);
-    truncation.extend(table.rows.iter().any(is_long).then_some("cell_text_limit"));
-    truncation.extend((first + rows.len() < table.row_count).then_some("row_limit"));
-    truncation.extend(table.has_more_columns.then_some("column_limit"));
+    truncation.extend(table.rows.iter().any(is_long).then_some(Truncation::CellTextLimit));
+    truncation.extend((first + rows.len() < table.row_count).then_some(Truncation::RowLimit));
+    truncation.extend(table.has_more_columns.then_some(Truncation::ColumnLimit));
     let element = snapshot.as_ref().and_then(|snapshot| snapshot.element_id(&node.id));
-    let mut data = json!({
-        "table": { "role": node.role, "label": cut(&node.label, LONGEST_CELL).0, "element": element },
-        "tables_in_scope": tables.len(),
-        "columns": table.columns,
-        "rows": rows,
-        "row_count": table.row_count,
-        "row_offset": first,
-    });
-    if let Some(count) = table.columns_searched {
-        data["columns_searched"] = json!(count);
-    }
-    Ok(data)
+    Ok(TextOrTable::Table {
+        table: TableName {
+            role: node.role,
+            label: cut(&node.label, LONGEST_CELL).0.to_owned(),
+            element: element.map(str::to_owned),
+        },
+        tables_in_scope: tables.len(),
+        columns: table.columns,
+        rows,
+        row_count: table.row_count,
+        row_offset: first,
+        columns_searched: table.columns_searched,
+    })
 }
 
-fn describe(row: &TableRow, snapshot: Option<&Snapshot>) -> Value {
+fn describe(row: &TableRow, snapshot: Option<&Snapshot>) -> RowCells {
     let mut ids = row.id.iter().chain(row.cells.iter().map(|cell| &cell.id));
-    let element = ids.find_map(|id| snapshot?.element_id(id));
-    let cells: Vec<_> = row.cells.iter().map(|cell| cut(&cell.text, LONGEST_CELL).0).collect();
-    let mut described = json!({ "index": row.index, "element": element, "cells": cells });
-    if row.cells.iter().any(|cell| cell.selected) {
-        described["selected"] = json!(true);
+    RowCells {
+        index: row.index,
+        element: ids.find_map(|id| snapshot?.element_id(id)).map(str::to_owned),
+        cells: row.cells.iter().map(|cell| cut(&cell.text, LONGEST_CELL).0.to_owned()).collect(),
+        selected: flag(row.cells.iter().any(|cell| cell.selected)),
+        expanded: row.cells.iter().find_map(|cell| cell.expanded),
     }
-    if let Some(expanded) = row.cells.iter().find_map(|cell| cell.expanded) {
-        described["expanded"] = json!(expanded);
-    }
-    described
 }

@@ -1,14 +1,13 @@
 //! `desktop_screen`.
 
 use platform::{Code, Display, Error, Presence, Result, Window, WindowKind};
-use protocol::results::DisplayRow;
-use protocol::{Reply, args};
-use serde_json::json;
+use protocol::args;
+use protocol::results::{DisplayRow, Output, ScreenView, ScreenWindow, WindowOrder};
 
 use crate::inventory::{Survey, window_target};
 use crate::{Call, picture};
 
-pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Reply> {
+pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Output<ScreenView>> {
     picture::check_destination(&arguments.picture)?;
     let survey = Survey::take(call.desktop)?;
     let (index, count) = (arguments.display, survey.displays.len());
@@ -24,20 +23,21 @@ pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Reply> {
     let is_on_it = |window: &&Window| {
         window.presence == Presence::Shown && window.bounds.intersection(display.bounds).is_some()
     };
-    let row = |window: &Window| {
-        let layer = u8::from(window.kind == WindowKind::Shell);
-        json!({
-            "target": window_target(window), "app_name": window.app.name, "title": window.title, "layer": layer,
-        })
+    let row = |window: &Window| ScreenWindow {
+        target: window_target(window),
+        app_name: window.app.name.clone(),
+        title: window.title.clone(),
+        layer: u8::from(window.kind == WindowKind::Shell),
     };
-    let mut data = json!(developed.facts);
-    data["display"] = json!(display_row((index, display)));
-    data["displays"] =
-        survey.displays.iter().enumerate().map(|it| json!(display_row(it))).collect();
     call.engine.told.listed(call, survey.windows.iter().filter(is_on_it));
-    data["windows"] = survey.windows.iter().filter(is_on_it).map(row).collect();
-    data["window_order"] = json!("front_to_back");
-    Ok(Reply { image: developed.image, ..Reply::read(data) })
+    let result = ScreenView {
+        picture: developed.facts,
+        display: display_row((index, display)),
+        displays: survey.displays.iter().enumerate().map(display_row).collect(),
+        windows: survey.windows.iter().filter(is_on_it).map(row).collect(),
+        window_order: WindowOrder::FrontToBack,
+    };
+    Ok(Output { result, outline: None, image: developed.image })
 }
 
 fn display_row((index, display): (usize, &Display)) -> DisplayRow {

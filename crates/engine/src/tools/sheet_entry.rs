@@ -3,7 +3,7 @@
 use platform::{Code, Error, Node, NodeId, Result, Role, Rows, Table, Window};
 
 use crate::Call;
-use crate::action::{Checked, LAG, Proof, verify};
+use crate::action::{Checked, Proof, Verification, verify};
 
 /// Only so many lines of the text are read back.
 const MOST_LINES: usize = 200;
@@ -36,13 +36,14 @@ pub fn proof(checked: &Checked, focused: Option<&Node>, text: &str) -> Result<Op
     let before = read(call, &checked.window, &table)?;
     Ok(Some(Box::new(move |call, window, action| {
         let message = "A blank cell of the text did not keep its place in the sheet.";
-        let unverified = (LAG, Error::new(Code::InsertionUnverified, message));
+        let unverified = Verification::failing_with(Error::new(Code::InsertionUnverified, message));
         verify(call, Some(window), action, unverified, || {
             let now = read(call, window, &table);
             now.is_ok_and(|now| entries.iter().all(|entry| is_in_place(entry, left, &before, &now)))
         });
         // No `expect` may overrule this.
-        if let Some(error) = action.error.clone().filter(|it| it.code == Code::InsertionUnverified)
+        if let Some(error) =
+            action.error().cloned().filter(|it| it.code == Code::InsertionUnverified)
         {
             action.cut_short(error);
         }

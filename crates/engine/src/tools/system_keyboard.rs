@@ -2,19 +2,21 @@
 
 use platform::{App, Chord, Code, Error, Layout, Mode, Pause, Result, ShellCommand, Window};
 use protocol::args::{InputSource, SystemKey};
-use protocol::results::Action;
-use protocol::{Evidence, Outcome, Reply};
-use serde_json::{Value, json};
+use protocol::results::{
+    Action, ActionResult, FrontmostApp, InputSourceDetails, InputSourceList, InputSourceRow,
+    ListOrAction, SystemKeyDetails,
+};
 
 use crate::action::secrets::{enters_text, refuse_secure};
 use crate::action::{
-    ActionLocks, Expectation, desktop_lane, reply, send_shell_command, send_shell_command_in,
-    unless, verify,
+    ActionLocks, Expectation, Verification, desktop_lane, send_shell_command,
+    send_shell_command_in, verify,
 };
+use crate::guard::Access;
 use crate::text::{listed, quoted, titled};
 use crate::{Call, guard};
 
-pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
+pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<ActionResult<SystemKeyDetails>> {
     let chord = Chord::parse(&arguments.key, &arguments.modifiers)?;
     call.caller.may_send(Mode::Foreground)?;
     let mut expectation = Expectation::new(call, arguments.expect.as_ref(), None)?;
@@ -24,20 +26,16 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
     locks.session().await_pause(Pause::Keyboard, call.stop)?;
     let mut unmet = None;
     if let Some(Err(error)) = expectation.as_mut().map(|it| it.refuse_if_met(call, &mut unmet)) {
-        return Ok(reply(
-            Action::new(Outcome::Refused, Evidence::None, Some(error)),
-            json!({ "expectation": unmet }),
-        ));
+        return Ok(ActionResult::from(Action::refused(error)).with_expectation(unmet));
     }
     if focused(call)?.map(|window| window.id) != front.as_ref().map(|window| window.id) {
         return Err(Error::new(Code::PersonActive, "The focus has just moved to another window."));
     }
     if let Some(app) = active_app(call) {
-        guard::refuse_protected(call, &app)?;
+        guard::authorize(call, &app, Access::Input)?;
     }
     if let Some(window) = &front {
-        call.caller.concerns(&window.app.name);
-        guard::refuse_protected_or_tray(call, &window.app)?;
+        guard::authorize(call, &window.app, Access::Unchecked)?;
         if enters_text(&chord) {
             refuse_password_field(call, window)?;
         }
@@ -48,17 +46,15 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<Reply> {
     locks.session().end();
     front.iter().for_each(|window| call.desktop.settle(window, call.stop));
     drop(locks);
-    let waited = expectation.map(|it| json!({ "expectation": it.judge(call, &mut action) }));
-    if let Ok(Some(Window { app, .. })) = focused(call) {
-        action.details.set(
-            "frontmost",
-            json!({ "pid": app.process.pid, "name": app.name, "bundle_id": app.bundle_id }),
-        );
-    }
-    Ok(reply(action, waited.unwrap_or_default()))
+    let waited = expectation.map(|it| it.judge(call, &mut action));
+    let details = focused(call).ok().flatten().map(|Window { app, .. }| {
+        let App { process, name, bundle_id } = app;
+        SystemKeyDetails { frontmost: FrontmostApp { pid: process.pid, name, bundle_id } }
+    });
+    Ok(ActionResult::new(action, details, None).with_expectation(waited))
 }
 
-/// On a desktop with whole apps, it may have the keyboard without a window.
+/// The active app on a desktop with [`platform::AppControl`], where one may have the keyboard without a window.
 fn active_app(call: &Call) -> Option<App> {
     let unlisted = |process| App { process, name: String::new(), bundle_id: None };
     call.desktop.app_control()?.app_states().active.map(unlisted)
@@ -78,14 +74,25 @@ pub fn refuse_password_field(call: &Call, window: &Window) -> Result<()> {
     }
 }
 
-pub fn input_source(call: &Call, InputSource { select }: &InputSource) -> Result<Reply> {
+pub fn input_source(
+    call: &Call,
+    InputSource { select }: &InputSource,
+) -> Result<ListOrAction<InputSourceList, ActionResult<InputSourceDetails>>> {
     let Some(name) = select else {
         let layouts = call.desktop.layouts()?;
-        let row = |it: &Layout| json!({ "id": it.id, "name": it.name, "kind": it.kind, "selected": it.is_current });
-        let (sources, now) = (layouts.iter().map(row).collect::<Value>(), current(&layouts));
-        return Ok(Reply::read(
-            json!({ "sources": sources, "current": now, "keyboard_layout": now }),
-        ));
+        let now = current(&layouts);
+        let row = |Layout { id, name, kind, is_current }| InputSourceRow {
+            id,
+            name,
+            kind,
+            selected: is_current,
+        };
+        let sources = layouts.into_iter().map(row).collect();
+        return Ok(ListOrAction::List(InputSourceList {
+            sources,
+            current: now.clone(),
+            keyboard_layout: now,
+        }));
     };
     let _lane = desktop_lane(call)?;
     let layouts = call.desktop.layouts()?;
@@ -107,14 +114,18 @@ pub fn input_source(call: &Call, InputSource { select }: &InputSource) -> Result
     let mut action = Action::already_so();
     if before != wanted {
         action = send_shell_command(call, Mode::Background, &ShellCommand::SelectLayout(index))?;
-        verify(call, None, &mut action, unless("Another layout is in use."), || now() == wanted);
+        verify(call, None, &mut action, Verification::new("Another layout is in use."), || {
+            now() == wanted
+        });
     }
     let after = now();
-    action.details.set("requested", name);
-    action.details.set("changed", after != before);
-    action.details.set("before", before);
-    action.details.set("current", after);
-    Ok(reply(action, Value::Null))
+    let details = InputSourceDetails {
+        requested: name.clone(),
+        changed: after != before,
+        before,
+        current: after,
+    };
+    Ok(ListOrAction::Action(ActionResult::new(action, Some(details), None)))
 }
 
 fn current(layouts: &[Layout]) -> Option<String> {

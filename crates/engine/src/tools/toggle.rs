@@ -32,7 +32,7 @@ pub fn proof(plan: &Plan, control: Option<&Node>) -> Option<Proof> {
             }
         };
         match poll(call, Some(window), LAG, read) {
-            Ok(Some(true)) if action.outcome != Outcome::Completed => {
+            Ok(Some(true)) if action.outcome() != Outcome::Completed => {
                 action.complete(Evidence::ReadBack);
             }
             Ok(Some(_)) => {}

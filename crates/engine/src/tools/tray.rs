@@ -1,37 +1,44 @@
 //! `desktop_menubar_items` and `desktop_menubar_click`.
 
 use platform::{Code, Error, Mode, Result, ShellCommand, StatusItem};
+use protocol::Outcome;
 use protocol::args::MenubarClick;
-use protocol::results::Action;
-use protocol::{Evidence, Outcome, Reply};
-use serde_json::{Value, json};
+use protocol::results::{
+    Action, ActionResult, ItemTarget, StatusItemDetails, StatusItemList, StatusItemOrder,
+    StatusItemRow,
+};
 
 use crate::action::menu_path::picked;
-use crate::action::{ActionLocks, describe_menu, reply, send_shell_command_in, visit_shown_menu};
+use crate::action::{ActionLocks, describe_menu, send_shell_command_in, visit_shown_menu};
+use crate::guard::Access;
 use crate::inventory::app_target;
 use crate::text::excerpt;
 use crate::{Call, guard, target};
 
-pub fn items(call: &Call) -> Result<Reply> {
-    let items: Value = call.desktop.status_items()?.iter().enumerate().map(describe).collect();
-    Ok(Reply::read(json!({ "items": items, "order": "oldest_app_first" })))
+pub fn items(call: &Call) -> Result<StatusItemList> {
+    let items = call.desktop.status_items()?.iter().enumerate().map(describe).collect();
+    Ok(StatusItemList { items, order: StatusItemOrder::OldestAppFirst })
 }
 
-fn describe((index, item): (usize, &StatusItem)) -> Value {
-    let mut target = json!(app_target(item.owner.process));
-    target["index"] = json!(index);
-    let mut row = json!({
-        "index": index, "title": excerpt(&item.title, 200), "identifier": excerpt(&item.identifier, 200),
-        "owner_name": item.owner.name, "bundle_id": item.owner.bundle_id, "pid": item.owner.process.pid,
-        "is_visible": item.is_visible, "source": item.source, "target": target,
-    });
-    if let Some(bounds) = item.bounds {
-        row["bounds"] = json!(bounds);
+fn describe((index, item): (usize, &StatusItem)) -> StatusItemRow {
+    StatusItemRow {
+        index,
+        title: excerpt(&item.title, 200),
+        identifier: excerpt(&item.identifier, 200),
+        owner_name: item.owner.name.clone(),
+        bundle_id: item.owner.bundle_id.clone(),
+        pid: item.owner.process.pid,
+        is_visible: item.is_visible,
+        source: item.source,
+        target: ItemTarget { app: app_target(item.owner.process), index },
+        bounds: item.bounds,
     }
-    row
 }
 
-pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> Result<Reply> {
+pub fn click(
+    call: &Call,
+    MenubarClick { target, menu_path }: &MenubarClick,
+) -> Result<ActionResult<StatusItemDetails>> {
     let (process, items) = (target::process(call, &target.app)?, call.desktop.status_items()?);
     let item =
         items.get(target.index).filter(|item| item.owner.process == process && item.is_visible);
@@ -39,13 +46,11 @@ pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> 
         Error::new(Code::TargetStale, "That app shows no status item at that index.")
             .with_hint("Call desktop_menubar_items.")
     })?;
-    call.caller.concerns(&item.owner.name);
+    guard::authorize(call, &item.owner, Access::Look)?;
     if item.is_ours {
         return Err(Error::new(Code::SelfTargetRefused, "The item is Desktop Tools' own."));
     }
-    if call.desktop.app_control().is_some() {
-        guard::refuse_protected(call, &item.owner)?;
-    }
+    guard::authorize(call, &item.owner, Access::Input)?;
     let mut windows = call.desktop.windows()?;
     windows.retain(|window| window.app.process == process);
     let mut locks = ActionLocks::take(call, &Vec::from_iter(&windows), Mode::Background)?;
@@ -68,7 +73,7 @@ pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> 
         Err(error) if error.code == Code::Unsupported => {
             let error = Error::new(Code::Unsupported, "The item has only a menu.")
                 .with_hint("Call again with `menu_path`, from the titles in `context_menu.items`.");
-            Action::new(Outcome::Refused, Evidence::None, Some(error))
+            Action::refused(error)
         }
         Err(error) => return Err(error),
     };
@@ -76,9 +81,9 @@ pub fn click(call: &Call, MenubarClick { target, menu_path }: &MenubarClick) -> 
         action.details.context_menu =
             describe_menu(menu.iter().flatten().filter(|node| node.depth == 0));
     }
-    if pops_up && action.outcome != Outcome::Refused {
+    if pops_up && action.outcome() != Outcome::Refused {
         visit_shown_menu(call, &locks, &item.address, menu_path, &mut action);
     }
-    action.details.set("item", describe((target.index, item)));
-    Ok(reply(action, Value::Null))
+    let details = StatusItemDetails { item: describe((target.index, item)) };
+    Ok(ActionResult::new(action, Some(details), None))
 }

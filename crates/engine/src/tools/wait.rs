@@ -3,33 +3,33 @@
 use std::time::Duration;
 
 use platform::Result;
+use protocol::Rendering;
 use protocol::args::{Until, Wait};
-use protocol::results::WaitStatus;
-use protocol::{Rendering, Reply};
-use serde_json::json;
+use protocol::results::{MatchInspection, Output, WaitResult, WaitStatus};
 
 use crate::Call;
 use crate::condition::{Place, Watcher};
 use crate::observe::{self, View};
 
-pub fn wait(call: &Call, arguments: &Wait) -> Result<Reply> {
+pub fn wait(call: &Call, arguments: &Wait) -> Result<Output<WaitResult>> {
     let mut watcher = Watcher::new(call, &arguments.condition, None)?;
     let waited = watcher.wait(call, Duration::from_millis(arguments.timeout_ms));
     if let (WaitStatus::Interrupted, Some(error)) = (waited.status, &waited.last_error) {
         return Err(error.clone());
     }
-    let mut reply = Reply::read(json!(waited));
-    if let (Until::ElementAppears, WaitStatus::Matched, Some(place)) =
-        (waited.until, waited.status, watcher.place())
-        && let Err(error) = add_inspection(call, place, &mut reply)
-    {
-        reply.data["inspection_error"] = json!(error);
-    }
-    Ok(reply)
+    let has_appeared =
+        (waited.until, waited.status) == (Until::ElementAppears, WaitStatus::Matched);
+    let place = watcher.place().filter(|_| has_appeared);
+    let result = WaitResult { waited, inspection: None, inspection_error: None };
+    Ok(match place.map(|place| inspect_matches(call, place)) {
+        None => result.into(),
+        Some(Err(error)) => WaitResult { inspection_error: Some(error), ..result }.into(),
+        Some(Ok(seen)) => seen.map(|it| WaitResult { inspection: Some(it), ..result }),
+    })
 }
 
-/// So that the element can be acted on at once.
-fn add_inspection(call: &Call, place: &Place, reply: &mut Reply) -> Result<()> {
+/// Takes a snapshot of the matches, so that one can be acted on at once.
+fn inspect_matches(call: &Call, place: &Place) -> Result<Output<MatchInspection>> {
     let view = View {
         filter: place.filter.clone(),
         scope: place.scope.clone(),
@@ -38,12 +38,10 @@ fn add_inspection(call: &Call, place: &Place, reply: &mut Reply) -> Result<()> {
         ..View::default()
     };
     let seen = observe::inspect(call, place.pid, place.window, &view)?;
-    let mut inspection = json!(seen.facts);
-    match call.rendering {
-        Rendering::Outline => reply.outline = Some(seen.outline()),
-        Rendering::Json => inspection["elements"] = json!(observe::elements(&seen.snapshot.rows)),
-    }
-    reply.data["inspection"] = inspection;
-    reply.image = seen.image;
-    Ok(())
+    let (outline, elements) = match call.rendering {
+        Rendering::Outline => (Some(seen.outline()), None),
+        Rendering::Json => (None, Some(observe::elements(&seen.snapshot.rows))),
+    };
+    let result = MatchInspection { observation: seen.facts, elements };
+    Ok(Output { result, outline, image: seen.image })
 }

@@ -3,35 +3,36 @@
 use std::time::Duration;
 
 use platform::{Arrangement, Code, Error, Mode, Point, Presence, Result, Window};
-use protocol::Reply;
 use protocol::args::{Fullscreen, Move, OnWindow, Resize};
-use protocol::results::Action;
-use serde_json::json;
+use protocol::results::{Action, ActionResult, NoFields, WindowAfter};
 
-use super::apps::{await_closing, describe_app};
-use crate::action::{ActionLocks, refuse_blocked, refuse_frozen, reply, unless, verify};
+use super::apps::{AppResult, app_result, await_closing};
+use crate::action::{ActionLocks, Verification, refuse_blocked, refuse_frozen, verify};
+use crate::guard::Access;
 use crate::inventory::{Survey, refreshed, same_window};
 use crate::observe::unavailable;
 use crate::{Call, guard, target};
 
+type WindowResult = ActionResult<NoFields, WindowAfter>;
+
 const REST: Duration = Duration::from_millis(80);
 const LONGEST_ANIMATION: Duration = Duration::from_secs(1);
 
-pub fn fullscreen(call: &Call, arguments: &Fullscreen) -> Result<Reply> {
+pub fn fullscreen(call: &Call, arguments: &Fullscreen) -> Result<WindowResult> {
     arrange(call, &arguments.on, Arrangement::Fullscreen(arguments.enabled))
 }
 
-pub fn move_to(call: &Call, Move { on, position }: &Move) -> Result<Reply> {
+pub fn move_to(call: &Call, Move { on, position }: &Move) -> Result<WindowResult> {
     let to = Point { x: position.x.round() as i32, y: position.y.round() as i32 };
     arrange(call, on, Arrangement::Move(to))
 }
 
-pub fn resize(call: &Call, Resize { on, size }: &Resize) -> Result<Reply> {
+pub fn resize(call: &Call, Resize { on, size }: &Resize) -> Result<WindowResult> {
     let (width, height) = (size.width.round() as i32, size.height.round() as i32);
     arrange(call, on, Arrangement::Resize { width, height })
 }
 
-pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Reply> {
+pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<WindowResult> {
     let mode = if change == Arrangement::Focus { Mode::Foreground } else { Mode::Background };
     let (mut locks, window) = take_locks(call, on, mode)?;
     let needs_showing =
@@ -47,13 +48,15 @@ pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Reply>
     let described = Survey::take(call.desktop).map(|survey| {
         let now = survey.windows.iter().find(|one| same_window(one, &window));
         call.engine.told.listed(call, now);
-        let row = now.map(|now| survey.window_row(now));
-        json!({ "window": row, "application": now.map(|now| survey.app_row(&now.app)) })
+        WindowAfter {
+            window: now.map(|now| survey.window_row(now)),
+            application: now.map(|now| survey.app_row(&now.app)),
+        }
     });
-    Ok(reply(action, described.unwrap_or_default()))
+    Ok(ActionResult::new(action, None, described.ok()))
 }
 
-pub fn close(call: &Call, on: &OnWindow) -> Result<Reply> {
+pub fn close(call: &Call, on: &OnWindow) -> Result<AppResult> {
     let (mut locks, mut window) = take_locks(call, on, Mode::Background)?;
     if let Some(told) = call.engine.told.about(call, &window) {
         while told.check_title(call, &window)?.0 {
@@ -67,14 +70,14 @@ pub fn close(call: &Call, on: &OnWindow) -> Result<Reply> {
     let mut action = locks.arrange(call, &window, Arrangement::Close)?;
     let is_gone = || refreshed(call.desktop, &window).is_ok_and(|now| now.is_none());
     await_closing(call, &window.app, &earlier, &mut action, is_gone);
-    Ok(reply(action, describe_app(call, &window.app)))
+    Ok(app_result(call, &window.app, action, None))
 }
 
 /// The target is checked again with the lane held.
 fn take_locks(call: &Call, on: &OnWindow, mode: Mode) -> Result<(ActionLocks, Window)> {
     call.caller.may_send(mode)?;
     let window = target::window(call, &on.target)?;
-    guard::refuse_protected_or_tray(call, &window.app)?;
+    guard::authorize(call, &window.app, Access::Unchecked)?;
     let locks = ActionLocks::take(call, &[&window], mode)?;
     Ok((locks, target::window(call, &on.target)?))
 }
@@ -91,7 +94,8 @@ pub fn bring_about(
         return Ok(None);
     }
     let mut action = locks.arrange(call, window, change)?;
-    let declined = unless("The window manager or the app did not make exactly that change.");
+    let declined =
+        Verification::new("The window manager or the app did not make exactly that change.");
     verify(call, None, &mut action, declined, has_come);
     await_rest(call, window);
     Ok(Some(action))

@@ -44,8 +44,9 @@ pub struct Select {
     pub selection: Selection,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(inline)]
 pub enum Selection {
     #[default]
     Text,
@@ -96,6 +97,7 @@ pub struct ElementAction {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 pub enum Operation {
     #[serde(rename = "AXShowMenu", alias = "showmenu")]
     ShowMenu,
