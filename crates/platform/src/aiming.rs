@@ -1,8 +1,9 @@
-//! What every back end decides alike about reaching a control.
+//! Rules for reaching a control that all back ends share.
 
 use crate::{Code, Error, Node, Point, Rect, Role};
 
-/// As keys, a tab would leave the field, and a line break would submit a field of one line.
+/// Fails with `UNSUPPORTED` if `text` cannot be typed into `field` as keys. A tab would leave the
+/// field, and a line break would submit a single-line field.
 pub fn ensure_typeable(text: &str, field: &Node) -> Result<(), Error> {
     let what = if text.contains('\t') {
         "a tab"
@@ -15,7 +16,7 @@ pub fn ensure_typeable(text: &str, field: &Node) -> Result<(), Error> {
     Err(Error::new(Code::Unsupported, message).with_hint("Leave it out of the text."))
 }
 
-/// The middle, then the middle of each quarter.
+/// The points to try when aiming at `area`: its middle, then the middle of each quarter.
 pub fn aim_points(area: Rect) -> [Point; 5] {
     [(2, 2), (1, 1), (3, 1), (1, 3), (3, 3)].map(|(across, down)| Point {
         x: area.x + area.width / 4 * across + area.width % 4 / 2,

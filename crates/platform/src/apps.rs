@@ -5,26 +5,28 @@ use std::sync::Arc;
 
 use crate::{Permit, Result, Window};
 
-/// One run of a program: the start time tells it from a later process with the same pid.
+/// One run of a program. The start time tells it from a later process with the same pid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Process {
     pub pid: u32,
-    /// Microseconds since a moment of the back end's choice. Every host must compute the same
-    /// value, at any time.
+    /// The start time, in microseconds since a moment of the back end's choice. Every host must
+    /// compute the same value, at any time.
     pub started: u64,
 }
 
+/// A running app.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct App {
     pub process: Process,
     pub name: String,
-    /// On Linux the desktop entry id, else the window class.
+    /// The app's identifier. On Linux it is the desktop entry id, else the window class.
     pub bundle_id: Option<String>,
 }
 
+/// A program to start, named by its path or its identifier.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Program {
-    /// Absolute.
+    /// An absolute path.
     Path(PathBuf),
     BundleId(String),
 }
@@ -34,27 +36,29 @@ pub trait Launched: Send + Sync {
     /// The process that was started.
     fn app(&self) -> App;
 
-    /// The file that it was started from.
+    /// The file that the program was started from.
     fn path(&self) -> PathBuf;
 
-    /// Whether a new window is its doing: its own, a descendant's, or that of a running instance
-    /// that it handed over to.
+    /// Whether a new window results from this launch. It may belong to the process, to a
+    /// descendant, or to a running instance that the process handed over to.
     fn owns(&self, window: &Window) -> bool;
 
     /// How the process ended, once it has.
     fn exit(&self) -> Option<Exit>;
 }
 
+/// How a launched program ended.
 #[derive(Clone, Copy, Debug)]
 pub enum Exit {
     Status(std::process::ExitStatus),
-    /// Only its parent learns why.
+    /// The status is unknown, since only a process's parent learns it.
     Unexplained,
 }
 
+/// A file or a URL to open.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Document {
-    /// Absolute.
+    /// An absolute path.
     Path(PathBuf),
     Url(String),
 }
@@ -63,12 +67,13 @@ pub enum Document {
 #[derive(Clone, Copy, Debug)]
 pub enum Task<'a> {
     Run,
-    /// The document reaches it as one argument.
+    /// Opens the document, which the program gets as one argument.
     Open(&'a Document),
-    /// One of [`Installed::commands`].
+    /// Runs one of [`Installed::commands`].
     Command(&'a str),
 }
 
+/// An installed app, as its launcher describes it.
 #[derive(Clone, Debug)]
 pub struct Installed {
     pub name: String,
@@ -78,11 +83,13 @@ pub struct Installed {
     pub commands: Vec<String>,
 }
 
+/// Finds and starts programs.
 pub trait Launcher {
-    /// The program that the person has for such documents.
+    /// The person's default program for this kind of document.
     fn handler(&self, document: &Document) -> Result<Program>;
 
-    /// This and [`Self::pinned`] make up a dock where the desktop has no [`crate::AppControl`].
+    /// The installed app with this identifier. Together with [`Self::pinned`], it stands in for a
+    /// dock where the desktop has no [`crate::AppControl`].
     fn installed(&self, _bundle_id: &str) -> Option<Installed> {
         None
     }

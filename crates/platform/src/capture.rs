@@ -1,8 +1,8 @@
-//! Pixels, and the text in them.
+//! Screen capture and text recognition.
 
 use crate::{Code, Display, Error, Rect, Result, StopToken, Window};
 
-/// Rows of 4-byte pixels without padding: blue, green, red and one byte to ignore.
+/// An image as rows of 4-byte pixels without padding: blue, green, red and one byte to ignore.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
     pub width: u32,
@@ -14,7 +14,8 @@ impl Picture {
     /// The most that one picture may take before it is encoded. A window that fills an 8K display fits.
     const MOST_BYTES: u32 = 128 << 20;
 
-    /// Fails with `NO_PICTURE` for an area that is too large at so many pixels along one point.
+    /// Fails with `NO_PICTURE` if a picture of the area would take too much memory. `scale` is the
+    /// number of pixels along one point.
     pub fn check_size(Rect { width, height, .. }: Rect, scale: f64) -> Result<()> {
         let bytes = 4.0 * f64::from(width) * f64::from(height) * scale * scale;
         if bytes <= f64::from(Self::MOST_BYTES) {
@@ -28,24 +29,28 @@ impl Picture {
     }
 }
 
+/// A line of text that was recognised in a picture.
 #[derive(Clone, Debug)]
 pub struct TextLine {
     pub text: String,
-    /// From 0 to 1.
+    /// How sure the recognition is, from 0 to 1.
     pub confidence: f64,
-    /// In the picture's pixels.
+    /// Where the line is, in the picture's pixels.
     pub area: Rect,
 }
 
+/// Captures windows and displays, and recognises text in pictures.
 pub trait Camera {
-    /// The window's own pixels, spanning exactly its bounds, however it is covered. Never blank
-    /// filler and never another window's: fails with `NO_PICTURE` and the reason instead.
+    /// Captures the window's own pixels, spanning exactly its bounds, however it is covered. It
+    /// never gives blank filler or another window's pixels, and fails with `NO_PICTURE` and the
+    /// reason instead.
     fn capture_window(&self, window: &Window, stop: &StopToken) -> Result<Picture>;
 
-    /// The display as the person sees it.
+    /// Captures the display as the person sees it.
     fn capture_display(&self, display: &Display) -> Result<Picture>;
 
-    /// Lines in reading order, or `OCR_UNAVAILABLE`.
+    /// The picture's lines of text in reading order. Fails with `OCR_UNAVAILABLE` where text cannot
+    /// be recognised.
     fn recognize_text(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>>;
 }
 

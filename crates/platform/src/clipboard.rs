@@ -1,4 +1,4 @@
-//! The clipboard, and lending it for a paste.
+//! The clipboard, and borrowing it for a paste.
 
 use std::path::{Path, PathBuf};
 
@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use crate::{Permit, Result, StopToken};
 
+/// Contents of the clipboard.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clip {
     Text(String),
@@ -16,37 +17,43 @@ pub enum Clip {
 
 pub use protocol::args::ClipFormat;
 
+/// The percent-encoded `file://` URL of an absolute path.
 pub fn file_url(path: &Path) -> String {
     const ESCAPED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
     format!("file://{}", percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED))
 }
 
-/// Names contents that were written, for any host and for as long as they are on the clipboard.
+/// Identifies contents that a host wrote. Any host can use it, for as long as those contents are on
+/// the clipboard.
 pub type ClipId = u64;
 
-/// What is written stays on the clipboard when the host ends.
+/// Reads and writes the clipboard. What is written stays there when the host ends.
 pub trait Clipboard {
-    /// None when it holds nothing of that kind.
+    /// The clipboard's contents in this format. None when it holds nothing of that kind.
     fn read_clipboard(&self, format: ClipFormat, stop: &StopToken) -> Result<Option<Clip>>;
 
-    /// Rises whenever something is copied.
+    /// A counter that rises whenever something is copied.
     fn clipboard_changes(&self) -> u64;
 
-    /// With `keep_earlier`, fails unless all formats of the present contents can be set aside.
+    /// Puts `clip` on the clipboard. With `keep_earlier`, it first sets the present contents aside
+    /// for [`Self::restore_clipboard`], and fails unless all of their formats can be kept.
     fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId>;
 
-    /// How often the process has fetched those contents. None once something else was copied.
+    /// How often the process `pid` has fetched `clip`. None once something else was copied.
     fn clipboard_reads(&self, clip: ClipId, pid: u32) -> Result<Option<usize>>;
 
-    /// False where the desktop does not tell who fetches, so that the count stays 0.
+    /// Whether the desktop tells who fetches the clipboard. If not, [`Self::clipboard_reads`] stays
+    /// 0.
     fn counts_clipboard_reads(&self) -> bool {
         true
     }
 
-    /// Brings back what was set aside. False, with nothing changed, once something else was copied.
+    /// Brings back the contents that `clip` replaced. Returns false, with nothing changed, once
+    /// something else was copied.
     fn restore_clipboard(&self, clip: ClipId) -> Result<bool>;
 
-    /// What was set aside is not wanted back. For a desktop where it would not end by itself.
+    /// Discards the contents that `clip` replaced. Only a desktop where they would otherwise linger
+    /// needs this.
     fn forget_set_aside(&self, _clip: ClipId) {}
 }

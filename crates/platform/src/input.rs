@@ -8,14 +8,16 @@ use crate::{
     StopToken, Window,
 };
 
+/// Whether an action may use the person's focus and devices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     /// The person's pointer, focus, window order and keyboard state stay as they are.
     Background,
-    /// Through the person's own devices, which are given back afterwards.
+    /// Input goes through the person's own devices, which are given back afterwards.
     Foreground,
 }
 
+/// A pointer button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Button {
     Left,
@@ -23,16 +25,20 @@ pub enum Button {
     Right,
 }
 
+/// What a pointer gesture is aimed at.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Point(Point),
-    /// A control as it was just probed. Events aimed at it must reach it and nothing else: where
-    /// another control lies over it, refuse with `TARGET_OCCLUDED`. One that is out of view is
-    /// pressed through accessibility or scrolled into view; failing that, `ELEMENT_OFF_SCREEN`.
+    /// A control as it was just probed.
+    ///
+    /// Events aimed at the control must reach it and nothing else. Where another control lies over
+    /// it, refuse with `TARGET_OCCLUDED`. A control that is out of view is pressed through
+    /// accessibility or scrolled into view; failing that, refuse with `ELEMENT_OFF_SCREEN`.
     Control(Box<Node>),
 }
 
-/// What to send. The back end picks one route for it, and never a second after the first may have landed.
+/// The input to send to a window. The back end picks one route for it, and never tries a second
+/// after the first may have landed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Gesture {
     Click {
@@ -46,7 +52,8 @@ pub enum Gesture {
         direction: Direction,
         steps: u8,
     },
-    /// Through all of `path`, which has two points or more. With `onto`, the last lies in that window.
+    /// Drags through all of `path`, which has two points or more. With `onto`, the last point lies
+    /// in that window.
     Drag {
         path: Vec<Point>,
         onto: Option<Box<Window>>,
@@ -54,15 +61,16 @@ pub enum Gesture {
         modifiers: Vec<Modifier>,
         duration: Duration,
     },
+    /// Presses the chords one after another.
     Keys(Vec<Chord>),
-    /// Text at the caret. Its only control characters are `\n` and `\t`. With `field`, the focused
-    /// control, it may be edited directly; without, it goes as keys.
+    /// Inserts text at the caret. The only control characters in `text` are `\n` and `\t`. `field`
+    /// is the focused control, which may be edited directly. Without it, the text goes as keys.
     InsertText {
         text: String,
         field: Option<Box<Node>>,
     },
-    /// The field's whole text, set so that the app notices as it would a person's edit. Nothing is
-    /// submitted, and nothing reaches another control.
+    /// Replaces the field's whole text, so that the app notices as it would a person's edit.
+    /// Nothing is submitted, and nothing reaches another control.
     ReplaceText {
         text: String,
         field: Box<Node>,
@@ -73,16 +81,18 @@ pub enum Gesture {
         button: Button,
         duration: Duration,
     },
-    /// Moves the person's pointer there and leaves it. `TARGET_OCCLUDED` where the window is covered.
+    /// Moves the person's pointer to the target and leaves it there. Fails with `TARGET_OCCLUDED`
+    /// where the window is covered.
     Hover(Target),
-    /// The app's shortcut for pasting the clipboard into its focused control, if that is known.
+    /// Presses the app's shortcut for Paste. The node is the focused control, if that is known.
     Paste(Option<Box<Node>>),
     /// Gives the control the focus, and presses the key.
     KeyOn {
         control: Box<Node>,
         chord: Chord,
     },
-    /// Characters of what [`crate::Accessibility::text`] gives. An empty range is the caret.
+    /// Selects a range of the characters that [`crate::Accessibility::text`] gives. An empty range
+    /// places the caret.
     SelectText {
         control: Box<Node>,
         range: Range<usize>,
@@ -105,11 +115,11 @@ pub enum Gesture {
     /// Enters the path in a file dialog, and does not submit it.
     ChooseFile(String),
     ScrollIntoView(Box<Node>),
-    /// The receipt shows nothing of the effect.
+    /// Moves, resizes or otherwise arranges the window. The receipt shows nothing of the effect.
     Arrange(Arrangement),
     /// Picks an item that `open_menus` gave, or opens its submenu.
     PickMenuItem(Box<Node>),
-    /// Runs a command that [`crate::Accessibility::menu_bar`] gave, and opens no menu.
+    /// Runs a command that [`crate::Accessibility::menu_bar`] gave, and opens no menu. Fails with
     /// `UNSUPPORTED`, with nothing sent, where that is not safe.
     RunMenuCommand(Box<Node>),
     /// Dismisses the window's open menus, choosing nothing.
@@ -117,7 +127,7 @@ pub enum Gesture {
 }
 
 impl Gesture {
-    /// The control that it is aimed at.
+    /// The control that the gesture is aimed at, if any.
     pub fn control(&self) -> Option<&Node> {
         match self {
             Self::Click { target, .. }
@@ -146,6 +156,7 @@ impl Gesture {
     }
 }
 
+/// What the back end knows about a gesture that it sent in full.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Receipt {
     /// The route is known to reach this app, and the app showed that it took in every event. False
@@ -153,23 +164,25 @@ pub struct Receipt {
     pub acknowledged: bool,
 }
 
+/// Sends input to windows.
 pub trait Input {
     /// Returns once the app has worked through what was sent to it so far, or fails with
     /// `APP_NOT_RESPONDING` when `stop` reaches its deadline first. An app that cannot be asked
     /// counts as answering unless its process is stopped.
     fn ping(&self, window: &Window, stop: &StopToken) -> Result<()>;
 
-    /// Returns once every window that the app has asked to show is listed. For after a receipt.
+    /// Returns once every window that the app has asked to show is listed. Call it after a receipt.
     fn await_new_windows(&self, _window: &Window, _stop: &StopToken) {}
 
     /// Fails if the gesture is sure to be refused for want of a route.
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()>;
 
-    /// Raises and focuses the window. Only [`InputSession`] calls it, and gives the focus back.
+    /// Raises and focuses the window. Only [`InputSession`] calls this, and it gives the focus back
+    /// afterwards.
     fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>>;
 
-    /// Has [`crate::Accessibility::focus`] tell the truth about the window until the session ends,
-    /// with whatever that takes in the session's mode. For before keys, and never for a look.
+    /// Makes [`crate::Accessibility::focus`] accurate for the window until the session ends, by
+    /// whatever means the session's mode allows. Call it before sending keys, and never for a read.
     fn reveal_focus(
         &self,
         _window: &Window,

@@ -1,11 +1,12 @@
 //! The seam between the engine and a desktop: small traits over plain data.
 //!
-//! A back end lists, reads, captures and sends. It knows no tool, snapshot or consent. Whatever
-//! it sends goes through the sending layer, which starts at [`Sender`].
+//! A back end lists, reads, captures and sends. It knows no tool, snapshot or consent. Whatever it
+//! sends goes through the sending layer, which starts at [`Sender`]. "The person" is the human who
+//! uses the desktop while an agent works on it.
 //!
-//! Every method blocks, and is called from many threads at once. One that takes a [`StopToken`] returns
-//! soon after it fires. None lets a frozen app delay a call about another app. All coordinates are
-//! global desktop points.
+//! Every method blocks, and is called from many threads at once. A method that takes a
+//! [`StopToken`] returns soon after the token is cancelled or reaches its deadline. No method lets
+//! a frozen app delay a call about another app. All coordinates are global desktop points.
 
 mod aiming;
 mod app_control;
@@ -38,9 +39,10 @@ pub use stop::*;
 pub use tree::*;
 pub use windows::*;
 
+/// A result whose error is the protocol's coded [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// One running desktop.
+/// One running desktop: everything that a back end implements.
 pub trait Desktop:
     Inventory
     + Changes
@@ -55,8 +57,8 @@ pub trait Desktop:
     + Send
     + Sync
 {
-    /// A file name that all hosts on this desktop agree on, and that differs for any other desktop,
-    /// a later one with the same display number included.
+    /// A name for this desktop that is usable as a file name. All hosts on the desktop agree on it.
+    /// It differs for any other desktop, even a later one with the same display number.
     fn identity(&self) -> String;
 
     /// Calls `then` once, on any thread, when the display server goes away, or now if it has.
@@ -70,16 +72,18 @@ pub trait Desktop:
     /// Tries each capability, without sending input to any app.
     fn diagnose(&self) -> Vec<Diagnosis>;
 
-    /// Without it, the engine treats an app as the sum of its windows.
+    /// The desktop's control of apps, if it has any. Without it, the engine treats an app as the
+    /// sum of its windows.
     fn app_control(&self) -> Option<&dyn AppControl> {
         None
     }
 }
 
+/// The result of trying one capability, from [`Desktop::diagnose`].
 #[derive(Clone, Debug)]
 pub struct Diagnosis {
     pub capability: &'static str,
-    /// Whether the main loop fails without it.
+    /// Whether the main loop fails without this capability.
     pub essential: bool,
     /// What was found, or the fault with its fix as the hint.
     pub finding: Result<String>,

@@ -1,13 +1,14 @@
-//! What the person has put off limits, and their key for stopping everything.
+//! The screen lock, apps that are off limits to agents, and the person's stop key.
 
 use crate::{App, Chord, Result, Subscription};
 
-/// Set in the environment of every program that shows a question of ours.
+/// An environment variable that is set for every program that shows one of our prompts.
 pub const PROMPT_MARK: &str = "DESKTOP_TOOLS_PROMPT";
 
+/// Why an app is protected from agents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protection {
-    /// The prompt or the app of any host.
+    /// It is the prompt or the app of any host.
     Own,
     /// It asks for a password, for the system or a key store, or it grants permissions.
     Authentication,
@@ -15,9 +16,12 @@ pub enum Protection {
     Panel,
 }
 
+/// Tells what agents must not touch, and listens for the person's stop key.
 pub trait SecurityState {
+    /// Whether the person's screen is locked.
     fn screen_is_locked(&self) -> Result<bool>;
 
+    /// Why the app is protected. None for an ordinary app.
     fn protection(&self, app: &App) -> Result<Option<Protection>>;
 
     /// Calls `then` whenever the person presses the chord, and never for keys that any host sends.

@@ -1,4 +1,4 @@
-//! A call's deadline and cancellation, and the bell that wakes it.
+//! A call's deadline and cancellation, and the notifier that wakes it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,17 +8,19 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::{Code, Result};
 
-/// Wakes waiters. It counts its rings, so that none is lost between a check and the wait after it.
+/// Wakes waiting threads. Each notification raises a version, so that none is lost between a check
+/// and the wait after it.
 #[derive(Clone, Debug, Default)]
 pub struct Notifier(Arc<(Mutex<u64>, Condvar, Option<Notifier>)>);
 
 impl Notifier {
-    /// A bell with a count of its own, whose rings also ring this one.
+    /// Makes a notifier with a version of its own, whose notifications also reach this one.
     #[must_use]
     pub fn branch(&self) -> Self {
         Self(Arc::new((Mutex::new(0), Condvar::new(), Some(self.clone()))))
     }
 
+    /// Raises the version, and wakes all waiters.
     pub fn notify(&self) {
         let (version, waiters, trunk) = &*self.0;
         *version.lock() += 1;
@@ -26,24 +28,25 @@ impl Notifier {
         trunk.iter().for_each(Notifier::notify);
     }
 
+    /// The number of notifications so far. Read it before checking the condition to wait for.
     pub fn version(&self) -> u64 {
         *self.0.0.lock()
     }
 
-    /// Waits for a ring after the first `seen_version`, and says whether one came before `until`.
+    /// Waits until the version differs from `seen_version`, and says whether it did before `until`.
     pub fn wait(&self, seen_version: u64, until: Instant) -> bool {
         let mut version = self.0.0.lock();
         self.0.1.wait_while_until(&mut version, |version| *version == seen_version, until);
         *version != seen_version
     }
 
-    /// Waits for a ring after the first `seen_version`, however long that takes.
+    /// Waits until the version differs from `seen_version`, however long that takes.
     pub fn wait_long(&self, seen_version: u64) {
         self.0.1.wait_while(&mut self.0.0.lock(), |version| *version == seen_version);
     }
 }
 
-/// Travels with one call. Clones share the cancellation.
+/// The deadline and the cancellation of one call. Clones share the cancellation.
 #[derive(Clone)]
 pub struct StopToken {
     deadline: Instant,
@@ -52,6 +55,7 @@ pub struct StopToken {
 }
 
 impl StopToken {
+    /// Makes a token whose deadline is `limit` from now.
     pub fn after(limit: Duration) -> Self {
         Self {
             deadline: Instant::now() + limit,
@@ -60,17 +64,19 @@ impl StopToken {
         }
     }
 
-    /// The same call, with a deadline at most `limit` from now.
+    /// A token for the same call, with a deadline at most `limit` from now.
     #[must_use]
     pub fn within(&self, limit: Duration) -> Self {
         Self { deadline: self.deadline.min(Instant::now() + limit), ..self.clone() }
     }
 
+    /// Cancels the call, and wakes its waits.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::SeqCst);
         self.notifier.notify();
     }
 
+    /// When the call times out.
     pub fn deadline(&self) -> Instant {
         self.deadline
     }
@@ -86,12 +92,12 @@ impl StopToken {
         }
     }
 
-    /// Rung by a cancel, and by whatever this call has asked to be told about.
+    /// The notifier that wakes this call: on a cancel, and for whatever the call has subscribed to.
     pub fn notifier(&self) -> &Notifier {
         &self.notifier
     }
 
-    /// Asks `ready` now and after each ring, until it gives a value or the call should end.
+    /// Asks `ready` now and after each notification, until it gives a value or the call should end.
     pub fn wait_for<T>(&self, mut ready: impl FnMut() -> Option<T>) -> Result<T> {
         loop {
             let seen_version = self.notifier.version();

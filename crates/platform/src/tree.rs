@@ -1,21 +1,24 @@
-//! A window's controls.
+//! A window's controls, as its accessibility tree describes them.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::{Rect, Result, Role, StopToken, Window};
 
-/// The back end's name for a control: the same for the control's life, and enough to find it again.
+/// The back end's name for a control. It stays the same for the control's life, and is enough to
+/// find the control again.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct NodeId(pub Arc<str>);
 
+/// One control, as it was when it was read.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     pub id: NodeId,
-    /// 0 for the root of a read.
+    /// The depth in the tree, which is 0 for the root of a read.
     pub depth: usize,
     pub role: Role,
-    /// Its name, else that of its label. For static text, the text. Never a field's contents.
+    /// The control's name, else that of its label. For static text, the text. Never a field's
+    /// contents.
     pub label: String,
     /// A field's text (empty too), a slider's number, a combo box's choice. Never set when `secure`.
     pub value: Option<String>,
@@ -27,34 +30,37 @@ pub struct Node {
     pub placeholder: String,
     pub identifier: String,
     pub bounds: Option<Rect>,
-    /// The part of `bounds` that scrolling ancestors and the window leave in view. None when off screen.
+    /// The part of `bounds` that scrolling ancestors and the window leave in view. None when off
+    /// screen.
     pub visible: Option<Rect>,
     pub disabled: bool,
-    /// Each of these three is set only where the control has such a state.
+    /// `checked`, `selected` and `expanded` are each set only where the control has such a state.
     pub checked: Option<bool>,
     pub selected: Option<bool>,
     pub expanded: Option<bool>,
     /// Neither checked nor unchecked.
     pub mixed: bool,
     pub focusable: bool,
-    /// Its text can be changed.
+    /// The control's text can be changed.
     pub editable: bool,
     /// A password field.
     pub secure: bool,
     /// The button that Enter presses.
     pub is_default: bool,
-    /// Only for the items of [`Accessibility::menu_bar`], such as `Control+S`.
+    /// The key combination, such as `Control+S`. Only items of [`Accessibility::menu_bar`] have
+    /// one.
     pub shortcut: String,
 }
 
-/// A control's own text, exactly as it counts it. A password's is one dot for each character.
+/// A control's own text, with characters exactly as the control counts them. A password has one dot
+/// for each character.
 #[derive(Clone, Debug, Default)]
 pub struct Text {
     pub characters: String,
     pub selection: Option<Range<usize>>,
 }
 
-/// What a slider or the like is set to, and can be.
+/// The value, range and step of a slider or the like.
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {
     pub now: f64,
@@ -63,50 +69,57 @@ pub struct Scale {
     pub step: f64,
 }
 
+/// Which rows of a table to read.
 #[derive(Clone, Debug)]
 pub enum Rows {
+    /// The rows with these indices.
     At(Range<usize>),
     /// The one row that is or holds this control.
     Holding(NodeId),
 }
 
+/// Some rows of a table, a tree or a list.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
+    /// How many rows there are in all.
     pub row_count: usize,
     /// The titles of the columns that were read, if they have any.
     pub columns: Option<Vec<String>>,
-    /// Fewer than asked for when time ran out.
+    /// The rows that were read. They are fewer than asked for when time ran out.
     pub rows: Vec<TableRow>,
     /// Columns were left out, which may hold something.
     pub has_more_columns: bool,
-    /// How far a sheet was searched for columns that hold something.
+    /// How far a spreadsheet was searched for columns that hold something.
     pub columns_searched: Option<usize>,
 }
 
+/// One row of a [`Table`].
 #[derive(Clone, Debug, Default)]
 pub struct TableRow {
     pub index: usize,
-    /// Where a row is a control of its own.
+    /// The row's id, where a row is a control of its own.
     pub id: Option<NodeId>,
     pub cells: Vec<Cell>,
 }
 
+/// One cell of a [`TableRow`].
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
     pub id: NodeId,
-    /// All that it shows. For a lone checkbox, `true` or `false`.
+    /// All that the cell shows. For a lone checkbox, `true` or `false`.
     pub text: String,
-    /// What a sheet works the text out from, with its `=`.
+    /// A spreadsheet cell's formula, with its `=`.
     pub formula: Option<String>,
-    /// What a sheet's cell holds, which its text may round. 0 for words.
+    /// A spreadsheet cell's number, which its text may round. It is 0 for a cell of words.
     pub number: Option<f64>,
     pub selected: bool,
     pub expanded: Option<bool>,
 }
 
-/// No table is read further than this.
+/// The most columns that are read of any table.
 pub const MOST_COLUMNS: usize = 64;
 
+/// Which controls a read covers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reach {
     /// What is in view. The cost follows that, not what exists.
@@ -118,6 +131,7 @@ pub enum Reach {
     Matching(String),
 }
 
+/// The scope and the limits of [`Accessibility::read`].
 #[derive(Clone, Debug)]
 pub struct ReadOptions {
     /// Where to start, if not at the window.
@@ -131,37 +145,43 @@ pub struct ReadOptions {
     pub focus: bool,
 }
 
+/// The controls that one read found, and what it left out.
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
-    /// Depth first, the root first. Layout containers may be among them.
+    /// The controls, depth first from the root. Layout containers may be among them.
     pub nodes: Vec<Node>,
     /// What [`Accessibility::focus`] would give.
     pub focus: Option<NodeId>,
-    /// The window would tell its focused control only if the person were disturbed.
+    /// The window would name its focused control only if the person were disturbed.
     pub hides_focus: bool,
     /// Children left out because they are scrolled away.
     pub offscreen: usize,
-    /// Nodes known to be left out for a limit or a failed read. Any at all means that the tree
-    /// proves no absence.
+    /// How many nodes are known to be left out for a limit or a failed read. Unless it is 0, the
+    /// tree cannot prove that a control is absent.
     pub unread: usize,
     /// The children of a very long list were taken to be out of view by their order. One that
     /// floats into view from far away is then missing.
     pub is_skimmed: bool,
-    /// For browsers: `enabled`, `already_on`, `unsupported`, or `unknown` if no page came in time.
+    /// Whether a browser describes its pages: `enabled`, `already_on`, `unsupported`, or `unknown`
+    /// if no page came in time.
     pub web: Option<&'static str>,
 }
 
-/// Reads fail with `APP_NOT_RESPONDING` after about two seconds without an answer, with
-/// `NO_ACCESSIBILITY_TREE` and the reason when the window has none, and with `ELEMENT_NOT_FOUND`
-/// when the control that they name is gone or hidden.
+/// Reads a window's controls.
+///
+/// A read fails with `APP_NOT_RESPONDING` after about two seconds without an answer. It fails with
+/// `NO_ACCESSIBILITY_TREE` and the reason when the window has no tree, and with `ELEMENT_NOT_FOUND`
+/// when the control that it names is gone or hidden.
 pub trait Accessibility {
+    /// Reads the window's tree, or the part that `options` asks for.
     fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree>;
 
     /// One control as it is now, from the app and not from a cache, with its whole value. Role and
     /// label are worked out exactly as in `read`.
     fn probe(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Node>;
 
-    /// As `probe` for each, but without `selection`. Controls that lie close together can share work.
+    /// Like `probe` for each node, but without `selection`. Controls that lie close together can
+    /// share work.
     fn probe_all(&self, window: &Window, nodes: &[NodeId], stop: &StopToken) -> Result<Vec<Node>> {
         nodes.iter().map(|node| self.probe(window, node, stop)).collect()
     }
@@ -169,10 +189,12 @@ pub trait Accessibility {
     /// The control that keys sent to this window would reach, also while the window is inactive.
     fn focus(&self, window: &Window, stop: &StopToken) -> Result<Option<NodeId>>;
 
-    /// The menus that the window has open, outermost first, each as its items. A menu is a popup
-    /// that takes the pointer or keyboard until it is dismissed, such as a context menu or a combo
-    /// box's list. One that describes nothing has no items. An item that opens a submenu has the
-    /// role `Menu`. Cheap when none is open.
+    /// The menus that the window has open, outermost first, each as its items. The call is cheap
+    /// when none is open.
+    ///
+    /// A menu is a popup that takes the pointer or keyboard until it is dismissed, such as a
+    /// context menu or a combo box's list. A menu that describes nothing has no items. An item that
+    /// opens a submenu has the role `Menu`.
     fn open_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>>;
 
     /// The menu bar's menus and their items, depth first from depth 0, without opening any. A menu
@@ -188,9 +210,10 @@ pub trait Accessibility {
         stop: &StopToken,
     ) -> Result<Table>;
 
-    /// None for a control without text of its own.
+    /// The control's text and selection. None for a control without text of its own.
     fn text(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Text>>;
 
+    /// The value and range of a slider or the like. None for a control without a number.
     fn scale(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Scale>>;
 
     /// The URL of the innermost page that holds the control.
@@ -201,6 +224,7 @@ pub trait Accessibility {
         stop: &StopToken,
     ) -> Result<Option<String>>;
 
-    /// What is entered in a file dialog as its name or path, or empty if it does not say. None for any other window.
+    /// The name or path that is entered in a file dialog, or an empty string if the dialog does not
+    /// say. None for any other window.
     fn chosen_file(&self, window: &Window, stop: &StopToken) -> Result<Option<String>>;
 }

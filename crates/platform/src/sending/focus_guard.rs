@@ -1,4 +1,4 @@
-//! Giving the person their focus back when an app takes it because of us.
+//! Giving the person's focus back when an app takes it because of an action.
 //!
 //! One thread keeps all watches, and runs only while there is one.
 
@@ -11,12 +11,14 @@ use parking_lot::Mutex;
 use super::focus_watch::{DesktopState, FocusWatch, Suspect, Verdict};
 use crate::{Desktop, KeyFilter, Notifier, Restoration, Result, StopToken, Subscription, WindowId};
 
+/// How long giving the focus back may take.
 const FOCUS_LIMIT: Duration = Duration::from_millis(1500);
-/// How often to look while no event would tell of what matters.
+/// How often to poll while no event would report a change that matters.
 const POLL: Duration = Duration::from_millis(25);
 /// The longest that the thread sleeps, so that it ends soon after the desktop has.
 const LONGEST_SLEEP: Duration = Duration::from_secs(5);
 
+/// Runs the [`FocusWatch`]es of one desktop, and gives the focus back when one of them asks.
 #[derive(Clone)]
 pub struct FocusGuard(Arc<Shared>);
 
@@ -24,33 +26,34 @@ struct Shared {
     desktop: Weak<dyn Desktop>,
     notifier: Notifier,
     state: Mutex<State>,
-    /// Held from a look at the desktop until what follows from it is done.
+    /// Held from reading the desktop's state until the resulting verdicts are carried out.
     judging: Mutex<()>,
 }
 
 #[derive(Default)]
 struct State {
-    /// A later watch against a process takes the place of an earlier one.
+    /// The watches by id. A later watch against a process replaces an earlier one.
     watches: HashMap<u64, FocusWatch>,
     next_id: u64,
     suspensions: usize,
-    /// Some while the thread runs.
+    /// Set while the thread runs.
     listening: Option<Listening>,
 }
 
-/// Each is None where the desktop does not offer it.
+/// The thread's subscriptions. Each is None where the desktop does not offer it.
 struct Listening {
     changes: Option<Subscription>,
     keys: Option<Box<dyn KeyFilter>>,
 }
 
-/// A watch whose action still runs. Dropping it ends the watch, unless it was finished.
+/// A handle to a watch whose action still runs. Dropping it ends the watch, unless [`Self::finish`]
+/// was called.
 pub struct Guarding {
     shared: Arc<Shared>,
     id: u64,
 }
 
-/// No focus is given back until this is dropped.
+/// Suspends the guard: no focus is given back until this is dropped.
 pub struct Suspension(Arc<Shared>);
 
 impl FocusGuard {
@@ -63,11 +66,12 @@ impl FocusGuard {
         }))
     }
 
+    /// Starts a watch against the process `pid`, whose windows `suspect` recognises.
     pub fn watch(&self, pid: u32, suspect: Suspect) -> Result<Guarding> {
         self.add(Some(pid), suspect)
     }
 
-    /// For a program that is about to start. [`Guarding::adopt`] names it.
+    /// Starts a watch for a program that is about to start. [`Guarding::adopt`] names the program.
     pub fn watch_launch(&self) -> Result<Guarding> {
         self.add(None, Arc::new(|_| false))
     }
@@ -89,7 +93,7 @@ impl FocusGuard {
             }
         }
         state.filter_keys_of(&suspect, &now);
-        // One that lasts longer, as that of a launch does, stays.
+        // A watch that lasts longer, as that of a launch does, is not replaced.
         let soon = Instant::now() + LONGEST_SLEEP;
         let is_replaced = |watch: &FocusWatch| watch.until.is_some_and(|until| until <= soon);
         state.watches.retain(|_, watch| watch.pid != pid || !is_replaced(watch));
@@ -99,9 +103,11 @@ impl FocusGuard {
         Ok(Guarding { shared: Arc::clone(shared), id })
     }
 
+    /// Stops giving the focus back, while an action moves it on purpose.
     pub fn suspend(&self) -> Suspension {
         let _judging = self.0.judging.lock();
-        // A focus that is still owed would be taken for the person's.
+        // Settle first, or a focus that is still to be given back would pass for the person's
+        // choice.
         if let Some(desktop) = self.0.desktop.upgrade()
             && !self.0.state.lock().watches.is_empty()
         {
@@ -111,6 +117,7 @@ impl FocusGuard {
         Suspension(Arc::clone(&self.0))
     }
 
+    /// Ends all watches.
     pub fn clear(&self) {
         let _judging = self.0.judging.lock();
         self.0.state.lock().watches.clear();
@@ -148,7 +155,8 @@ impl Shared {
         }
     }
 
-    /// Says when to look again. None when there is nothing left to watch.
+    /// Runs one round of the watches, and returns when the next is due. None when there is nothing
+    /// left to watch.
     fn tend(&self, desktop: &dyn Desktop) -> Option<Instant> {
         let _judging = self.judging.lock();
         let now = self.settle(desktop).ok();
@@ -162,7 +170,8 @@ impl Shared {
         watches.map(|watch| watch.until.map_or(latest, |until| until.min(latest))).min()
     }
 
-    /// Gives the focus back if that is due, and tells how the desktop then is. The caller holds `judging`.
+    /// Gives the focus back if that is due, and returns the desktop's state afterwards. The caller
+    /// holds `judging`.
     fn settle(&self, desktop: &dyn Desktop) -> Result<DesktopState> {
         let (now, mut due) = (look(desktop)?, None);
         let mut state = self.state.lock();
@@ -178,7 +187,7 @@ impl Shared {
                     (due, hands_over) = (Some(first), true);
                     false
                 }
-                // Its action has yet to ask for the outcome.
+                // Keep a watch whose action has yet to ask for the outcome.
                 Verdict::End => watch.until.is_none(),
             });
             if hands_over {
@@ -191,7 +200,8 @@ impl Shared {
         look(desktop)
     }
 
-    /// The keyboard stands still meanwhile, so this waits for nothing.
+    /// The [`crate::KeyRoute`] of the key filter. The keyboard is blocked meanwhile, so this waits
+    /// for nothing.
     fn route_key(&self, entered: WindowId) -> Option<WindowId> {
         let now = look(&*self.desktop.upgrade()?).ok()?;
         let state = self.state.lock();
@@ -212,7 +222,7 @@ impl Guarding {
         }
     }
 
-    /// What has become of the focus so far. The watch goes on for `length`.
+    /// Returns what has become of the focus so far. The watch goes on for `length`.
     pub fn finish(self, length: Duration) -> Restoration {
         let _judging = self.shared.judging.lock();
         if let Some(desktop) = self.shared.desktop.upgrade() {

@@ -1,4 +1,4 @@
-//! Deciding whether a window came forward because of us, or because the person chose it.
+//! Deciding whether a window came forward because of an action, or because the person chose it.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -6,20 +6,23 @@ use std::time::{Duration, Instant};
 use super::Pause;
 use crate::{Choice, FocusHolder, PersonInput, Presence, Restoration, Window, WindowId};
 
-/// An app that keeps taking the focus wins in the end: a fight would be worse.
+/// How often one watch gives the focus back. An app that keeps taking it wins in the end, since a
+/// fight would be worse.
 const MOST_RESTORES: usize = 8;
 /// A window that comes forward this soon after a click or Alt+Tab is one that the person chose.
 const REACTION_TIME: Duration = Duration::from_millis(700);
-/// After input that only may have picked it, a window is sent back this often before they are believed.
+/// After input that only may have picked a window, the window is sent back this often before it
+/// counts as the person's choice.
 const MOST_DOUBTS: usize = 2;
+/// For how long such input may explain a window that comes forward.
 const DOUBT_TIME: Duration = Duration::from_millis(1500);
 
-/// Tells the windows that we may have brought forward.
+/// Recognises the windows that an action may have brought forward. Their app is "the suspect".
 pub type Suspect = Arc<dyn Fn(&Window) -> bool + Send + Sync>;
 
 /// The desktop at one moment.
 pub struct DesktopState {
-    /// Front first.
+    /// All windows, front first.
     pub windows: Vec<Window>,
     pub holder: Option<FocusHolder>,
     pub input: PersonInput,
@@ -31,27 +34,29 @@ impl DesktopState {
     }
 }
 
+/// What a [`FocusWatch`] wants done.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
     Wait,
     GiveFocus(FocusHolder),
-    /// The last thing that this watch does.
+    /// Gives the focus to a launched program's first window, and ends the watch.
     HandOver(FocusHolder),
     End,
 }
 
-/// Watches for a suspect's window coming before the one that the person uses.
+/// Watches for a suspect's window coming in front of the one that the person uses.
 pub struct FocusWatch {
     /// The suspect's process. None while a program that is being started has yet to be named.
     pub pid: Option<u32>,
     pub suspect: Suspect,
-    /// None while the action runs.
+    /// When the watch ends. None while the action runs.
     pub until: Option<Instant>,
     /// The suspect's first window is to have the focus, once the person pauses.
     pub hands_over: bool,
     pub outcome: Restoration,
+    /// The focus that the person last chose.
     theirs: Option<FocusHolder>,
-    /// Windows that may stay in front of theirs.
+    /// Windows that may stay in front of the person's.
     in_front: Vec<WindowId>,
     /// The windows that have had their chance to take the focus. The person cannot have chosen another.
     known: Vec<WindowId>,
@@ -80,7 +85,7 @@ impl FocusWatch {
         watch
     }
 
-    /// Takes the desktop as it is for what the person wants.
+    /// Accepts the desktop's present state as what the person wants.
     pub fn accept(&mut self, now: &DesktopState) {
         let ids = now.windows.iter().map(|window| window.id);
         let theirs = now.holder.and_then(|holder| holder.window);
@@ -88,7 +93,7 @@ impl FocusWatch {
         (self.known, self.theirs) = (ids.collect(), now.holder);
     }
 
-    /// Whether it waits for a pause, which no event tells of.
+    /// Whether the watch waits for a pause in the person's input, which no event reports.
     pub fn awaits_pause(&self, now: &DesktopState) -> bool {
         self.hands_over && self.first_window(now).is_some()
     }
@@ -97,6 +102,7 @@ impl FocusWatch {
         now.windows.iter().find(|one| one.presence == Presence::Shown && (self.suspect)(one))
     }
 
+    /// Compares the desktop's state with what the person chose, and says what to do.
     pub fn judge(&mut self, now: &DesktopState) -> Verdict {
         let is_over = self.until.is_some_and(|until| until <= Instant::now())
             || self.outcome == Restoration::PreservedNewerState
@@ -154,7 +160,7 @@ impl FocusWatch {
         Verdict::GiveFocus(theirs)
     }
 
-    /// The person's window, if a key that is about to enter `entered` was meant for that.
+    /// The person's window, if a key that is about to enter `entered` was meant for it instead.
     pub fn route_key(&self, entered: WindowId, now: &DesktopState) -> Option<WindowId> {
         let theirs = now.window(self.theirs?.window)?;
         let is_stray = theirs.id != entered
@@ -174,10 +180,11 @@ impl FocusWatch {
             || now.windows.iter().filter(is_its).any(|one| (self.suspect)(one))
     }
 
-    /// In the app that they are in, their own click or shortcut can open a new window.
+    /// Whether the person chose the window `id`. In the app that the person is using, a click or a
+    /// shortcut can also open a new window.
     fn is_their_choice(&self, id: WindowId, now: &DesktopState) -> bool {
         let process = now.window(Some(id)).map(|window| window.app.process);
-        // Where nothing tells of their choice, only its effect does.
+        // Where the desktop reports no choices, only getting the focus shows one.
         let is_in_question = now.input.last_choice != Choice::Unknown
             || now.holder.is_some_and(|holder| holder.window == Some(id));
         let could_choose = (self.known.contains(&id) && is_in_question)

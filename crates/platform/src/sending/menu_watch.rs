@@ -1,7 +1,7 @@
 //! Keeping the person's keys out of a menu that nobody expected.
 //!
-//! Any click or key may open one, and it takes the keyboard at once. So while the person is typing,
-//! their keys are delayed until the action has shown that it opened none.
+//! Any click or key may open a menu, which takes the keyboard at once. So while the person is
+//! typing, their keys are delayed until the action has shown that it opened none.
 
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -10,24 +10,27 @@ use parking_lot::Mutex;
 
 use crate::{Desktop, StopToken, Subscription, Window};
 
-/// They count as typing for this long after a key.
+/// The person counts as typing for this long after a key.
 const AT_THE_KEYBOARD: Duration = Duration::from_secs(10);
-/// Their keys go on after this long, unless a menu is open by then.
+/// Delayed keys are delivered after this long, unless a menu is open by then.
 const LONGEST_DELAY: Duration = Duration::from_millis(400);
 /// A key that is down as the delay begins would repeat, so it gets this long to come up.
 const RELEASE_WAIT: Duration = Duration::from_millis(200);
 const POLL: Duration = Duration::from_millis(3);
 
-/// Actions that overlap share one delay, which thus cannot last for ever.
+/// Starts the [`MenuWatch`]es of one desktop. Actions that overlap share one delay, so that a
+/// series of them cannot prolong it for ever.
 #[derive(Clone, Default)]
 pub struct MenuWatches(Arc<Mutex<Weak<Delay>>>);
 
+/// One period in which the person's keys are held back.
 struct Delay {
     since: Instant,
     keys: Mutex<Option<Subscription>>,
     windows: Mutex<Vec<Window>>,
 }
 
+/// One action's watch for a menu that its input may open.
 pub struct MenuWatch {
     pub since: Instant,
     window: Window,
@@ -35,6 +38,7 @@ pub struct MenuWatch {
 }
 
 impl MenuWatches {
+    /// Starts a watch on `window`, and delays the person's keys if they have typed lately.
     pub fn begin(
         &self,
         desktop: &Arc<dyn Desktop>,
@@ -88,7 +92,8 @@ impl MenuWatches {
     }
 }
 
-/// A menu's items are not needed, and an app that is too slow to give them has one open.
+/// Whether the window has a menu open. The items are not needed, and an app that is too slow to
+/// give them counts as having one.
 fn has_menu(desktop: &dyn Desktop, window: &Window) -> bool {
     desktop.open_menus(window, &StopToken::after(Duration::ZERO)) != Ok(Vec::new())
 }
@@ -98,7 +103,7 @@ impl MenuWatch {
         has_menu(desktop, &self.window)
     }
 
-    /// Whether an open menu has kept their keys delayed for `grace` longer than usual.
+    /// Whether an open menu has kept the person's keys delayed for `grace` longer than usual.
     pub fn is_overdue(&self, grace: Duration) -> bool {
         self.delays_keys() && self.since.elapsed() > LONGEST_DELAY + grace
     }

@@ -1,8 +1,8 @@
 //! The one way in which input leaves, on every desktop: acquire, check, send.
 //!
-//! An [`InputSession`] waits for the person, keeps what an action borrows, and gives it back. It
-//! alone makes a [`Permit`], which every primitive that sends takes, and which records whether
-//! anything has left.
+//! An [`InputSession`] waits for the person, keeps what an action borrows, and gives it back. Only
+//! a session makes a [`Permit`]. Every primitive that sends takes the permit, which records whether
+//! any input has left the host.
 
 mod focus_guard;
 mod focus_watch;
@@ -36,7 +36,8 @@ impl Sender {
         Self { guard: FocusGuard::new(&desktop), desktop, menu_watches: MenuWatches::default() }
     }
 
-    /// Starts one action. For the foreground, the caller holds the desktop's lane.
+    /// Starts the session of one action. For the foreground, the caller must hold the desktop's
+    /// lane.
     pub fn begin(&self, mode: Mode) -> InputSession {
         InputSession::new(self.clone(), mode)
     }

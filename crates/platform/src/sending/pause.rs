@@ -1,28 +1,28 @@
-//! When the person's input leaves room for ours.
+//! Pauses in the person's input, during which an action may send its own.
 
 use std::time::{Duration, Instant};
 
 use crate::{Code, Error, PersonInput};
 
-/// How long they must have left each device alone.
+/// How long the person must have left each device alone.
 const KEYBOARD_QUIET: Duration = Duration::from_millis(700);
 const POINTER_QUIET: Duration = Duration::from_millis(300);
-/// How long an action waits for that.
+/// How long an action waits for a pause.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
-/// What a route needs the person to leave alone. Each includes the one before.
+/// The devices that a route needs the person to leave alone. Each variant includes the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pause {
-    /// Buttons and modifiers, for a route that has their pointer only for an instant.
+    /// Buttons and modifiers, for a route that borrows the pointer only for an instant.
     Buttons,
-    /// Their keyboard too, for a route that could take a key of theirs.
+    /// The keyboard too, for a route that could swallow one of the person's keys.
     Keyboard,
-    /// Their pointer too.
+    /// Pointer movement too.
     Everything,
 }
 
 impl Pause {
-    /// Why it is not such a pause now.
+    /// The `PERSON_ACTIVE` error that says what the person is doing. None during such a pause.
     pub(super) fn obstacle(self, input: &PersonInput) -> Option<Error> {
         let is_within = |last: Option<Instant>, quiet| last.is_some_and(|at| at.elapsed() < quiet);
         let activity = if input.holds_button {

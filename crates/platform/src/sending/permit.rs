@@ -1,4 +1,4 @@
-//! The right to send one gesture, and the record of what has left under it.
+//! The right to send one gesture, and the record of what was sent under it.
 
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
@@ -9,44 +9,49 @@ use crate::{Chord, Code, Error, Key, Mode, NamedKey, Node, Result, StopToken, Wi
 /// Checks that are older than this when the first event is due are run again.
 const FRESH: Duration = Duration::from_millis(100);
 
-/// The engine's checks. One that fails ends the gesture.
+/// The engine's checks, which a [`Permit`] runs. A check that fails ends the gesture.
 pub trait Checks {
-    /// Before each write: the person still allows it.
+    /// Checks that the person still allows the action. Runs before each write.
     fn permission(&self) -> Result<()>;
 
-    /// Before the first write, if time has passed: the target is what the agent saw.
+    /// Checks that the target is what the agent saw. Runs before the first write, if time has
+    /// passed.
     fn target(&self, _extent: Recheck) -> Result<()> {
         Ok(())
     }
 
-    /// After our own scrolling: the control is still in the row that the agent saw.
+    /// Checks that the control is still in the row that the agent saw. Runs after our own
+    /// scrolling.
     fn same_row(&self, _control: &Node) -> Result<()> {
         Ok(())
     }
 
-    /// Between batches of text: keys still go to the window, and to no dialog or password field.
+    /// Checks that keys still go to the window, and to no dialog or password field. Runs between
+    /// batches of text.
     fn between_batches(&self) -> Result<()> {
         Ok(())
     }
 
-    /// Once the app has taken in `previous`: `next` may go where keys now go.
+    /// Checks that `next` may go where keys now go. Runs once the app has taken in `previous`.
     fn between_keys(&self, _previous: &Chord, _next: &Chord) -> Result<()> {
         Ok(())
     }
 }
 
+/// How much of the target [`Checks::target`] compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recheck {
     Everything,
-    /// For a window that may have been drawn anew as active since the checks.
+    /// Skips the pixels, for a window that may have been redrawn as active since the checks.
     WithoutPixels,
 }
 
 /// Why a write failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WriteError {
-    /// It is known to have had no effect, and none can come later.
+    /// The write is known to have had no effect, and none can come later.
     Rejected(Error),
+    /// The write may have had an effect.
     Failed(Error),
 }
 
@@ -61,21 +66,25 @@ impl From<Error> for WriteError {
 pub enum Delivery<T> {
     /// The app got no input, and none can arrive later.
     NotSent(Error),
-    /// Some of it may have left, and the rest has not.
+    /// Part of the gesture may have been sent, and the rest was not.
     CutShort {
         error: Error,
         keys_sent: usize,
     },
-    /// All of it left, and the receipt that was due did not come.
+    /// All of the gesture was sent, and the receipt that was due did not come.
     Unanswered(Error),
+    /// All of the gesture was sent, and this is the back end's result.
     Sent(T),
 }
 
-/// Only [`InputSession::send`] makes one. A back end puts each write inside [`Self::write`], and
-/// each wait through [`Self::pause`] or [`Self::await_pause`].
+/// The right to send one gesture. It runs the engine's [`Checks`] and counts the writes, which are
+/// the steps that may change something in an app.
+///
+/// Only an [`InputSession`] makes one. A back end puts each write inside [`Self::write`], and each
+/// wait through [`Self::pause`] or [`Self::await_pause`].
 pub struct Permit<'a> {
     session: &'a InputSession,
-    /// None for what only lets go of something, which nothing may hold up.
+    /// None under [`InputSession::let_go`], which nothing may hold up.
     checks: Option<&'a dyn Checks>,
     stop: &'a StopToken,
     checked_at: Cell<Instant>,
@@ -110,25 +119,29 @@ impl<'a> Permit<'a> {
         }
     }
 
+    /// The call's deadline and cancellation.
     pub fn stop(&self) -> &'a StopToken {
         self.stop
     }
 
+    /// Whether the action runs in the background or the foreground.
     pub fn mode(&self) -> Mode {
         self.session.mode()
     }
 
+    /// The session that made this permit.
     pub fn session(&self) -> &'a InputSession {
         self.session
     }
 
-    /// How many writes may have left.
+    /// How many writes may have been sent.
     pub fn writes(&self) -> usize {
         self.writes.get()
     }
 
-    /// Runs the checks that are due, and then `write`, which counts as having left unless it says
-    /// otherwise. The checks ask the desktop, so the caller holds no lock that a read takes.
+    /// Runs the checks that are due, and then `write`. The write counts as sent unless it returns
+    /// [`WriteError::Rejected`]. The checks read the desktop, so the caller must hold no lock that
+    /// a read takes.
     pub fn write<T>(&self, write: impl FnOnce() -> Result<T, WriteError>) -> Result<T> {
         self.check()?;
         self.writes.update(|writes| writes + 1);
@@ -141,7 +154,8 @@ impl<'a> Permit<'a> {
         })
     }
 
-    /// The checks of [`Self::write`], for a step that the person notices and no app acts on.
+    /// Runs the checks of [`Self::write`] alone, for a step that the person notices and no app acts
+    /// on.
     pub fn check(&self) -> Result<()> {
         self.ensure_taken_in()?;
         self.stop.check()?;
@@ -153,13 +167,14 @@ impl<'a> Permit<'a> {
         self.session.yield_to_person()
     }
 
-    /// Records the app's answer to what was written, and says whether there was one. Without it
-    /// nothing more can be written.
+    /// Records the app's answer to what was written, and says whether there was one. After a
+    /// missing answer nothing more can be written.
     pub fn receipt(&self, answer: Result<()>) -> bool {
         answer.map_err(|silence| self.missing_receipt.replace(Some(silence))).is_ok()
     }
 
-    /// None if the app lacks that route, and so got nothing. Only then may another be tried.
+    /// Tries a route. Returns None if the app lacks that route, and so got nothing. Only then may
+    /// another route be tried.
     pub fn if_supported<T>(&self, route: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         let before = self.writes.get();
         let is_lack = |code| matches!(code, Code::Unsupported | Code::NoAccessibilityTree);
@@ -175,11 +190,12 @@ impl<'a> Permit<'a> {
             return Ok(());
         }
         self.stop.pause(length)?;
-        // Between events it only sets their pace, and a press may well have closed the window.
+        // Between events a pause only sets their pace, and a press may well have closed the window.
         if self.writes.get() == 0 { self.recheck(Recheck::Everything) } else { Ok(()) }
     }
 
-    /// Waits until `is_free` holds, and says whether it did within `limit`. No event tells of it.
+    /// Polls until `is_free` holds, and says whether it did within `limit`. It is for conditions
+    /// that no event reports.
     pub fn wait_until(
         &self,
         limit: Duration,
@@ -199,12 +215,12 @@ impl<'a> Permit<'a> {
         Ok(true)
     }
 
-    /// As [`InputSession::await_gap`].
+    /// Waits as [`InputSession::await_gap`] does, and checks the target again after a wait.
     pub fn await_gap(&self, pause: Pause) -> Result<()> {
         self.checks.map_or(Ok(()), |_| self.waiting(|session| session.await_gap(pause, self.stop)))
     }
 
-    /// As [`InputSession::await_pause`].
+    /// Waits as [`InputSession::await_pause`] does, and checks the target again after a wait.
     pub fn await_pause(&self, pause: Pause) -> Result<()> {
         self.checks
             .map_or(Ok(()), |_| self.waiting(|session| session.await_pause(pause, self.stop)))
@@ -220,7 +236,7 @@ impl<'a> Permit<'a> {
         Ok(result)
     }
 
-    /// As [`InputSession::bring_forward`].
+    /// Brings the window forward as [`InputSession::bring_forward`] does, after running the checks.
     pub fn bring_forward(&self, window: &Window) -> Result<()> {
         if !self.session.is_in_front(window) {
             self.await_pause(Pause::Everything)?;
@@ -230,8 +246,9 @@ impl<'a> Permit<'a> {
         Ok(())
     }
 
-    /// Has `press` send the chords one by one, with the checks between them. It returns once the
-    /// app has taken the chord in, and says whether the app showed that.
+    /// Has `press` send the chords one by one, with the checks between them. `press` must return
+    /// once the app has taken its chord in, and say whether the app showed that. The result is true
+    /// if it did for every chord.
     pub fn press_each(
         &self,
         chords: &[Chord],
@@ -250,7 +267,7 @@ impl<'a> Permit<'a> {
         Ok(all_answered)
     }
 
-    /// As [`Self::press_each`] for text, in parts that end with a line break or a tab.
+    /// Like [`Self::press_each`], for text. Each part ends after a line break or a tab.
     pub fn type_in_parts(
         &self,
         text: &str,
@@ -267,12 +284,13 @@ impl<'a> Permit<'a> {
         Ok(all_answered)
     }
 
-    /// For a control that has been scrolled into view. Lists reuse their rows as they scroll.
+    /// Checks that a control which was scrolled into view is still in the same row. Lists reuse
+    /// their rows as they scroll.
     pub fn ensure_same_row(&self, control: &Node) -> Result<()> {
         self.checks.map_or(Ok(()), |checks| checks.same_row(control))
     }
 
-    /// For a back end that sends a long part in several batches.
+    /// Runs [`Checks::between_batches`], for a back end that sends a long part in several batches.
     pub fn between_batches(&self) -> Result<()> {
         self.ensure_taken_in()?;
         self.checks.map_or(Ok(()), Checks::between_batches)
@@ -287,7 +305,8 @@ impl<'a> Permit<'a> {
         self.missing_receipt.borrow().clone().map_or(Ok(()), Err)
     }
 
-    /// Our own input changes the target. Once some has left, only where keys now go is checked.
+    /// Checks the target again. Our own input changes the target, so once some was sent, this
+    /// checks only where keys now go.
     fn recheck(&self, extent: Recheck) -> Result<()> {
         match self.checks {
             Some(checks) if self.writes.get() == 0 => checks.target(extent)?,

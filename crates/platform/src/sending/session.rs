@@ -14,7 +14,7 @@ use crate::{
     Result, StopToken, Subscription, Window, WindowId,
 };
 
-/// How long after an action, or a launch, a window that comes forward is put down to it.
+/// How long after an action, or a launch, a window that comes forward is blamed on it.
 const AFTER_ACTION: Duration = Duration::from_secs(5);
 const AFTER_LAUNCH: Duration = Duration::from_secs(60);
 /// How long the person's keys may be delayed so that an action under way can finish.
@@ -22,6 +22,8 @@ const LONGEST_DELAY: Duration = Duration::from_millis(600);
 const FOCUS_LIMIT: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(20);
 
+/// One action's use of the desktop. It waits for a pause in the person's input, makes the
+/// [`Permit`]s, and gives back what was borrowed when it ends or is dropped.
 pub struct InputSession {
     sender: Sender,
     mode: Mode,
@@ -34,7 +36,7 @@ struct State {
     has_begun_sending: bool,
     paused: Option<Paused>,
     menu_watch: Option<MenuWatch>,
-    /// Since when a menu may have had their keys.
+    /// Since when a menu may have received the person's keys.
     menu_took_keys: Option<Instant>,
     foreground: Option<Foreground>,
     borrowed: Vec<Box<dyn Borrowed>>,
@@ -52,6 +54,7 @@ struct Paused {
     first_key: Option<Instant>,
 }
 
+/// The window that the action brought forward, and the focus that the person had before.
 struct Foreground {
     window: Window,
     theirs: Option<FocusHolder>,
@@ -59,12 +62,12 @@ struct Foreground {
     _guard_off: Suspension,
 }
 
-/// What became of the person's devices. None for one that the action left alone.
+/// What became of the person's focus and pointer. Each is None if the action left it alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ending {
     pub focus: Option<Restoration>,
     pub pointer: Option<Restoration>,
-    /// A key of theirs may have entered the agent's window.
+    /// One of the person's keys may have entered the agent's window.
     pub took_keys: bool,
 }
 
@@ -73,11 +76,13 @@ impl InputSession {
         Self { sender, mode, state: Mutex::default() }
     }
 
+    /// Whether the action runs in the background or the foreground.
     pub fn mode(&self) -> Mode {
         self.mode
     }
 
-    /// Has `send` reach the back end. The checks have just passed.
+    /// Runs `send` with a new permit, and reports what was delivered. The caller must just have
+    /// passed the checks.
     pub fn send<T>(
         &self,
         checks: &dyn Checks,
@@ -90,8 +95,8 @@ impl InputSession {
         permit.conclude(result)
     }
 
-    /// As [`Self::send`] for what only lets go of something, such as an open menu that would keep
-    /// the person's keyboard. It needs no permission, and waits for nobody.
+    /// Like [`Self::send`], for input that only releases something, such as an open menu that would
+    /// keep the person's keyboard. It needs no permission, and waits for nobody.
     pub fn let_go<T>(
         &self,
         stop: &StopToken,
@@ -102,26 +107,29 @@ impl InputSession {
         permit.conclude(result)
     }
 
+    /// Whether [`Self::send`] has been called.
     pub fn has_begun_sending(&self) -> bool {
         self.state.lock().has_begun_sending
     }
 
-    /// Rises with each wait. Checks that began at a lower count are out of date.
+    /// A counter that rises with each wait. Checks that began at a lower count are out of date.
     pub fn waits(&self) -> usize {
         self.state.lock().waits
     }
 
+    /// Records a wait, which puts earlier checks out of date.
     pub fn note_wait(&self) {
         self.state.lock().waits += 1;
     }
 
-    /// Waits for such a pause, or fails with `PERSON_ACTIVE`. For a route that is over in an instant.
+    /// Waits for a pause of this kind in the person's input, or fails with `PERSON_ACTIVE`. It is
+    /// for a route that is over in an instant.
     pub fn await_gap(&self, kind: Pause, stop: &StopToken) -> Result<()> {
         self.wait(kind, stop, || Ok(true))
     }
 
-    /// As [`Self::await_gap`], for what takes time. Until the action ends their keys are delayed
-    /// where that can be done, and the action yields to them.
+    /// Like [`Self::await_gap`], for a route that takes time. Until the action ends, the person's
+    /// keys are delayed where that can be done, and the action yields to the person.
     pub fn await_pause(&self, kind: Pause, stop: &StopToken) -> Result<()> {
         let desktop = &self.sender.desktop;
         self.wait(kind, stop, || {
@@ -138,7 +146,7 @@ impl InputSession {
         })
     }
 
-    /// Waits until there is such a pause, and `take` has made use of it.
+    /// Waits until there is a pause of this kind, and `take` has made use of it.
     fn wait(&self, kind: Pause, stop: &StopToken, take: impl Fn() -> Result<bool>) -> Result<()> {
         let relied_on = self.state.lock().paused.as_ref().map(|paused| paused.kind);
         if relied_on.is_some_and(|relied_on| relied_on >= kind.max(Pause::Keyboard)) {
@@ -152,7 +160,7 @@ impl InputSession {
             if busy.is_none() && take()? {
                 return Ok(());
             }
-            // Their keys must not stay delayed while we wait for them.
+            // The person's keys must not stay delayed while we wait for a pause.
             self.yield_to_person()?;
             if let Some(busy) = busy.clone().filter(|_| !self.end_menu_watch()) {
                 return Err(busy);
@@ -164,7 +172,7 @@ impl InputSession {
         }
     }
 
-    /// Whether the action relies on a pause, or delays their keys.
+    /// Whether the action relies on a pause, or delays the person's keys.
     pub fn may_hold_keys(&self) -> bool {
         let state = self.state.lock();
         state.paused.is_some() || state.menu_watch.as_ref().is_some_and(MenuWatch::delays_keys)
@@ -199,7 +207,8 @@ impl InputSession {
         Err(Error::new(Code::PersonActive, what))
     }
 
-    /// Gives the window the person's focus until the action ends, once they pause. False if it has.
+    /// Waits for a pause, and gives the window the person's focus until the action ends. Returns
+    /// false if the action has brought this window forward already.
     pub fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<bool> {
         if self.is_in_front(window) {
             return Ok(false);
@@ -231,17 +240,19 @@ impl InputSession {
         Ok(())
     }
 
-    /// For just before events that may open a menu which takes the person's keyboard.
+    /// Starts to watch for a menu, which would take the person's keyboard. Call it just before
+    /// events that may open one.
     pub fn watch_for_menu(&self, window: &Window, stop: &StopToken) {
         if !self.may_hold_keys() {
-            // A menu that an earlier event opened may have had their keys until now.
+            // A menu that an earlier event opened may have had the person's keys until now.
             self.end_menu_watch();
             let watch = self.sender.menu_watches.begin(&self.sender.desktop, window, stop);
             let _earlier = self.state.lock().menu_watch.replace(watch);
         }
     }
 
-    /// False, with the watch kept, if a menu is open that would take their keys.
+    /// Ends the watch for a menu. Returns false, and keeps the watch, if a menu is open that would
+    /// take the person's keys.
     fn end_menu_watch(&self) -> bool {
         let Some(watch) = self.state.lock().menu_watch.take() else { return true };
         if !watch.has_menu(&*self.sender.desktop) {
@@ -252,7 +263,8 @@ impl InputSession {
         false
     }
 
-    /// The action has opened a menu, which has the person's keyboard until it is closed.
+    /// Records that the action has opened a menu, which has the person's keyboard until it is
+    /// closed.
     pub fn note_menu(&self) {
         let mut state = self.state.lock();
         state.ending.focus = Some(Restoration::Restored);
@@ -260,32 +272,34 @@ impl InputSession {
         state.menu_took_keys = state.menu_took_keys.or(unshielded.map(|watch| watch.since));
     }
 
-    /// Keeps it until the action ends.
+    /// Keeps `borrowed` until the action ends.
     pub fn keep(&self, borrowed: Box<dyn Borrowed>) {
         self.state.lock().borrowed.push(borrowed);
     }
 
-    /// For a route that took the person's focus for an instant, and gave it back.
+    /// Records that a route took the person's focus for an instant, and gave it back.
     pub fn note_borrowed_focus(&self) {
         self.state.lock().ending.focus = Some(Restoration::Restored);
     }
 
-    /// For a route that took the person's pointer for an instant, and gave it back.
+    /// Records that a route took the person's pointer for an instant, and gave it back.
     pub fn note_borrowed_pointer(&self) {
         self.state.lock().ending.pointer = Some(Restoration::Restored);
     }
 
-    /// Another app gets input too, so its coming forward is not the person's doing.
+    /// Records that another app gets input too, so that its coming forward does not count as the
+    /// person's doing.
     pub fn also_reaches(&self, process: Process) {
         self.state.lock().receivers.push(process);
     }
 
-    /// From now until a little after the action, the app may not take the person's focus.
+    /// Keeps the app from taking the person's focus, from now until a little after the action.
     pub fn guard_against_app(&self, process: Process, window: Option<WindowId>) -> Result<()> {
         self.guard(process.pid, windows_of(process, window))
     }
 
-    /// The same for any app, when the process `pid` may pass the request on.
+    /// Like [`Self::guard_against_app`] for every app, when the process `pid` may pass the request
+    /// on.
     pub fn guard_against_all(&self, pid: u32) -> Result<()> {
         self.guard(pid, Arc::new(|_| true))
     }
@@ -298,13 +312,13 @@ impl InputSession {
         Ok(())
     }
 
-    /// For a change of focus that the agent asked for, and that is to last.
+    /// Ends all guards of the focus, for a lasting change of focus that the agent asked for.
     pub fn end_guards(&self) {
         self.sender.guard.clear();
     }
 
-    /// Has `launch` start a program, whose windows then stay behind the person's. In the foreground
-    /// its first window gets the focus once they pause.
+    /// Has `launch` start a program, whose windows then stay behind the person's. In the
+    /// foreground, the program's first window gets the focus once the person pauses.
     pub fn guard_launch(
         &self,
         launch: impl FnOnce() -> Result<Arc<dyn Launched>>,
@@ -318,7 +332,8 @@ impl InputSession {
         Ok(launched)
     }
 
-    /// Gives back all that was borrowed. Their delayed keys come last, once the focus is theirs.
+    /// Gives back all that was borrowed. Delayed keys are delivered last, once the person has the
+    /// focus again.
     pub fn end(&self) -> Ending {
         let State {
             paused,
@@ -338,7 +353,7 @@ impl InputSession {
                 one.return_pointer().map(|outcome| so_far.or(outcome))
             })
         };
-        // First, since the focus may follow the pointer.
+        // The pointer goes back first, since the focus may follow it.
         let mut pointer = return_pointer();
         if let Some(foreground) = &foreground {
             let outcome = self.return_focus(foreground, &receivers, delays_keys);
@@ -398,7 +413,7 @@ impl InputSession {
         let has_chosen = matches!(input.last_choice, Choice::At(at) if at > *since)
             && (!delays_keys || input.last_pointer > Some(*since));
         let has_moved_on = now.is_some_and(|now| now != theirs && (has_chosen || !is_ours(now)));
-        // They may have closed it, or gone to an empty workspace.
+        // The person may have closed their window, or gone to an empty workspace.
         let is_there = theirs.window.is_none()
             || find(theirs).is_some_and(|their| their.presence == Presence::Shown);
         let is_back = !has_moved_on
@@ -414,7 +429,8 @@ impl Drop for InputSession {
     }
 }
 
-/// An app's own windows, and another app's dialog for the given one, as a portal's is.
+/// Suspects an app's own windows, and any dialog that another app, such as a portal, shows for
+/// `window`.
 fn windows_of(process: Process, window: Option<WindowId>) -> Suspect {
     Arc::new(move |one| one.app.process == process || (window.is_some() && one.parent == window))
 }

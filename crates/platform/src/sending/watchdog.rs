@@ -28,14 +28,15 @@ pub struct Watchdog<T> {
 struct Writer {
     start: Box<dyn Fn() -> io::Result<Journal> + Send>,
     journal: Option<Journal>,
-    /// The line of each pending entry, for a process that takes the place of one that has ended.
+    /// The line of each pending entry, kept for a new watchdog process if the present one ends.
     pending: BTreeMap<u64, String>,
     next_id: u64,
     is_dismissed: bool,
 }
 
 impl<T: Serialize> Watchdog<T> {
-    /// `start` runs when a process is first needed, and again if that one has ended.
+    /// Makes a watchdog. `start` runs when a process is first needed, and again if that one has
+    /// ended.
     pub fn new(start: impl Fn() -> io::Result<Journal> + Send + 'static) -> Self {
         let writer = Writer {
             start: Box::new(start),
@@ -47,14 +48,15 @@ impl<T: Serialize> Watchdog<T> {
         Self { writer: Arc::new(Mutex::new(writer)), entries: PhantomData }
     }
 
-    /// An empty entry. Entries are carried out newest first.
+    /// Makes an empty entry. Entries are carried out newest first.
     pub fn entry(&self) -> UndoEntry<T> {
         let mut writer = self.writer.lock();
         writer.next_id += 1;
         UndoEntry { writer: Arc::clone(&self.writer), id: writer.next_id, undo: PhantomData }
     }
 
-    /// The process carries out what is still pending, and ends. No other is started.
+    /// Closes the journal, so that the process carries out what is still pending, and ends. No
+    /// other is started.
     pub fn dismiss(&self) {
         let mut writer = self.writer.lock();
         (writer.is_dismissed, writer.journal) = (true, None);
@@ -62,7 +64,7 @@ impl<T: Serialize> Watchdog<T> {
 }
 
 impl Writer {
-    /// Says whether a running process got the line.
+    /// Writes a line, and says whether a running process got it.
     fn append(&mut self, line: &str) -> bool {
         self.journal.take_if(|journal| journal.write_all(line.as_bytes()).is_err());
         self.journal.is_some()
@@ -83,7 +85,7 @@ impl Writer {
     }
 }
 
-/// One thing to undo if the host dies. Dropping it withdraws it.
+/// One thing to undo if the host dies. Dropping the entry withdraws it.
 pub struct UndoEntry<T> {
     writer: Arc<Mutex<Writer>>,
     id: u64,
@@ -105,7 +107,7 @@ impl<T: Serialize> UndoEntry<T> {
 }
 
 impl<T> UndoEntry<T> {
-    /// There is nothing to undo any more.
+    /// Withdraws the entry, since there is nothing to undo any more.
     pub fn withdraw(&self) {
         let mut writer = self.writer.lock();
         if writer.pending.remove(&self.id).is_some() {
@@ -121,7 +123,8 @@ impl<T> Drop for UndoEntry<T> {
     }
 }
 
-/// For the watchdog process: reads the journal to its end, and gives what is pending, newest first.
+/// Reads the journal to its end, and returns the pending entries, newest first. The watchdog
+/// process calls this.
 pub fn pending_at_end<T: DeserializeOwned>(journal: impl BufRead) -> Vec<T> {
     // A kill can cut the last line short.
     let change = |line: io::Result<String>| serde_json::from_str(&line.ok()?).ok();
@@ -140,7 +143,7 @@ pub fn spawn_watchdog(command: &mut Command) -> io::Result<Journal> {
     Ok(Box::new(WatchdogProcess(Some(command.stdin(Stdio::piped()).spawn()?))))
 }
 
-/// None only while it is dropped.
+/// A child process whose standard input is the journal. It holds None only while it is dropped.
 struct WatchdogProcess(Option<Child>);
 
 impl Write for WatchdogProcess {
@@ -172,7 +175,7 @@ impl Drop for WatchdogProcess {
 mod tests {
     use super::*;
 
-    /// What each process that was started has got. One whose journal is None has ended.
+    /// The journal of each process that was started. It is None for a process that has ended.
     #[derive(Clone, Default)]
     struct Processes(Arc<Mutex<Vec<Option<Vec<u8>>>>>);
 

@@ -15,7 +15,7 @@ fn holder(id: WindowId) -> FocusHolder {
     FocusHolder { process: process(id / 10), window: Some(id) }
 }
 
-/// The first window has the focus.
+/// A desktop with these windows, of which the first has the focus.
 fn desktop(front_first: &[WindowId], last_choice: Choice) -> DesktopState {
     let window = |id: &WindowId| Window {
         id: *id,
@@ -46,7 +46,7 @@ fn watch() -> FocusWatch {
     FocusWatch::new(Some(2), Arc::new(|window| window.app.process.pid == 2), &at_rest())
 }
 
-/// No delay of the test can make it old.
+/// A time that stays recent however slowly the test runs.
 fn just_now() -> Instant {
     Instant::now() + Duration::from_secs(600)
 }
