@@ -8,11 +8,12 @@ use platform::Protection;
 use crate::OWN_APP_KEY;
 use crate::value::Value;
 
+/// The properties of an app that change how it is read or reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traits {
     pub is_chromium: bool,
     pub is_firefox: bool,
-    /// It was made for the iPad.
+    /// The app was made for the iPad.
     pub is_catalyst: bool,
     pub is_terminal: bool,
     pub protection: Option<Protection>,
@@ -26,7 +27,7 @@ const TERMINALS: [&str; 5] = [
     "net.kovidgoyal.kitty",
 ];
 
-/// Their windows ask for passwords, or grant what an agent must not grant itself.
+/// Apps whose windows ask for passwords, or grant what an agent must not grant itself.
 const GUARDED: [&str; 11] = [
     "com.apple.SecurityAgent",
     "com.apple.loginwindow",
@@ -45,7 +46,7 @@ pub const DOCK: &str = "com.apple.dock";
 pub const NOTIFICATION_CENTER: &str = "com.apple.notificationcenterui";
 
 impl Traits {
-    /// `info` is the bundle's Info.plist.
+    /// Works out the traits of a bundle. `info` is its Info.plist.
     pub fn of(bundle_id: Option<&str>, bundle: Option<&Path>, info: &Value) -> Self {
         let id = bundle_id.unwrap_or_default();
         Self {
@@ -61,24 +62,25 @@ impl Traits {
         }
     }
 
-    /// Whether its pages, if it shows any, are WebKit's.
+    /// Whether the app's web pages, if it shows any, are WebKit's.
     pub fn uses_webkit(self) -> bool {
         !self.is_chromium && !self.is_firefox
     }
 
-    /// These ignore a pointer event that the public function posts.
+    /// Whether pointer events must go through SkyLight. Such apps ignore one that the public
+    /// function posts.
     pub fn needs_skylight(self) -> bool {
         self.is_chromium || self.is_catalyst
     }
 }
 
-/// Whether its windows are part of the desktop.
+/// Whether the app's windows are part of the desktop.
 pub fn is_shell(bundle_id: &str) -> bool {
     [DOCK, NOTIFICATION_CENTER, "com.apple.controlcenter", "com.apple.WindowManager"]
         .contains(&bundle_id)
 }
 
-/// Bundle identifiers ignore letter case.
+/// Whether `id` is `family` or lies below it. Bundle identifiers ignore letter case.
 fn is_in(id: &str, family: &str) -> bool {
     let rest = id.to_lowercase().strip_prefix(&family.to_lowercase()).map(str::to_owned);
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))

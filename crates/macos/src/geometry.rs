@@ -1,4 +1,4 @@
-//! Between macOS's coordinate spaces and ours.
+//! Conversions between macOS's coordinate spaces and ours.
 //!
 //! Accessibility, events and the window list count from the main display's top left, as we do.
 //! AppKit counts upwards from its bottom left, and Vision does so in fractions of a picture.
@@ -7,6 +7,7 @@ use platform::{Point, Rect};
 
 use crate::value::Value;
 
+/// A rectangle with fractional coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Area {
     pub x: f64,
@@ -25,7 +26,8 @@ impl Area {
         }
     }
 
-    /// Each edge is rounded, so that what touches stays so.
+    /// The nearest rectangle of whole points. Each edge is rounded, so that areas that touch still
+    /// do.
     pub fn rounded(self) -> Rect {
         let round = |value: f64| value.round() as i32;
         let (x, y) = (round(self.x), round(self.y));
@@ -33,13 +35,13 @@ impl Area {
         Rect::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))
     }
 
-    /// For an area that is measured upwards, in a space of that height.
+    /// Converts an area that is measured upwards, in a space of that height.
     #[must_use]
     pub fn flipped(self, height: f64) -> Self {
         Self { y: height - self.y - self.height, ..self }
     }
 
-    /// For a box of Vision's.
+    /// Converts one of Vision's boxes to the pixels of a picture of this size.
     pub fn in_pixels(self, width: u32, height: u32) -> Rect {
         let (across, down, it) = (f64::from(width), f64::from(height), self.flipped(1.0));
         Self {
@@ -52,7 +54,8 @@ impl Area {
     }
 }
 
-/// The middle of our point, for AppKit. Its corner would belong to the row above.
+/// The middle of one of our points, in AppKit's coordinates. Its corner would belong to the row
+/// above.
 pub fn for_appkit(point: Point, main_height: i32) -> (f64, f64) {
     (f64::from(point.x) + 0.5, f64::from(main_height) - f64::from(point.y) - 0.5)
 }

@@ -27,7 +27,8 @@ use platform::{Result, StopToken};
 /// A key that is true in the Info.plist of an app whose windows and status item no agent may use.
 pub const OWN_APP_KEY: &str = "DesktopToolsHost";
 
-/// Asks until it holds or `limit` has passed. Fails if the question does, or the call ends.
+/// Polls until `holds` is true or `limit` has passed, and says which. Fails if `holds` does, or the
+/// call ends.
 fn comes_true(
     stop: &StopToken,
     limit: Duration,

@@ -5,6 +5,7 @@ use platform::{Code, Error};
 #[cfg(target_os = "macos")]
 pub use crate::native::permissions::{clipboard_policy, is_granted, request};
 
+/// A privacy permission that the host needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Permission {
     Accessibility,
@@ -16,7 +17,7 @@ impl Permission {
     pub const ALL: [Self; 3] =
         [Self::Accessibility, Self::ScreenRecording, Self::EventSynthesizing];
 
-    /// Its name in JSON and in the C ABI.
+    /// The permission's name in JSON and in the C ABI.
     pub fn key(self) -> &'static str {
         match self {
             Self::Accessibility => "accessibility",
@@ -33,6 +34,7 @@ impl Permission {
         }
     }
 
+    /// The error for a call that lacks this permission.
     pub fn missing(self) -> Error {
         // Event synthesis has no list of its own.
         let list = match self {
@@ -60,12 +62,12 @@ pub enum ClipboardPolicy {
     AlwaysAllow,
     AlwaysDeny,
     Unknown,
-    /// Before macOS 15.4 there is none.
+    /// There is no such policy before macOS 15.4.
     Unavailable,
 }
 
 impl ClipboardPolicy {
-    /// Its name in JSON.
+    /// The policy's name in JSON.
     pub fn key(self) -> &'static str {
         match self {
             Self::Default => "default",
@@ -77,8 +79,9 @@ impl ClipboardPolicy {
         }
     }
 
-    /// The others would put a question on the person's screen each time, or fail. By default macOS
-    /// may ask once, and only then lists the app in its settings.
+    /// Whether the host may read the clipboard. The other policies would put a question on the
+    /// person's screen each time, or fail. By default macOS may ask once, and only then lists the
+    /// app in its settings.
     pub fn admits_reads(self) -> bool {
         matches!(self, Self::Default | Self::AlwaysAllow | Self::Unavailable)
     }

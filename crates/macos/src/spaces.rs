@@ -36,7 +36,7 @@ pub fn parse(managed: &Value, screens: &[Screen]) -> Vec<Space> {
     all
 }
 
-/// The person's shortcut for one Space to the right or left. None if they have turned it off.
+/// The person's shortcut for one Space to the right or left. None if it is turned off.
 pub fn step_shortcut(hotkeys: &Value, rightwards: bool) -> Option<Stroke> {
     let (number, arrow) = if rightwards { ("81", keys::RIGHT) } else { ("79", keys::LEFT) };
     let entry = hotkeys.get(number);

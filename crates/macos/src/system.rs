@@ -1,4 +1,4 @@
-//! The calls into macOS, as traits over plain data. They decide nothing.
+//! The calls into macOS, as traits over plain data. They hold no policy.
 //!
 //! `native` makes them on a Mac, and the tests answer them with a simulated one.
 
@@ -18,6 +18,7 @@ use crate::input::keys::KeyCap;
 use crate::permissions::{ClipboardPolicy, Permission};
 use crate::value::Value;
 
+/// All the calls that the back end makes into macOS.
 pub trait System:
     Workspace + WindowServer + Hardware + Pasteboards + Keychain + Send + Sync
 {
@@ -25,6 +26,7 @@ pub trait System:
 
 impl<T: Workspace + WindowServer + Hardware + Pasteboards + Keychain + Send + Sync> System for T {}
 
+/// An `NSRunningApplication`, as plain data.
 #[derive(Clone, Debug, Default)]
 pub struct RunningApp {
     pub pid: u32,
@@ -35,11 +37,12 @@ pub struct RunningApp {
     pub presence: AppPresence,
 }
 
+/// An app's activation policy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AppPresence {
     #[default]
     InDock,
-    /// It may have windows or a status item.
+    /// The app is not in the Dock, but may have windows or a status item.
     Accessory,
     Faceless,
 }
@@ -53,6 +56,7 @@ pub enum AppRequest {
     Kill,
 }
 
+/// Apps, processes and permissions.
 pub trait Workspace {
     fn is_granted(&self, permission: Permission) -> bool;
 
@@ -71,7 +75,7 @@ pub trait Workspace {
 
     fn app_element(&self, pid: u32) -> Element;
 
-    /// Whether the request went out.
+    /// Sends an app the request, and says whether it went out.
     fn request(&self, pid: u32, request: AppRequest) -> bool;
 
     /// A bundle's Info.plist.
@@ -81,11 +85,11 @@ pub trait Workspace {
 
     fn app_for(&self, document: &Document) -> Option<PathBuf>;
 
-    /// Through LaunchServices, so that the app does not share our permissions. It is asked to stay
-    /// in the background. Gives its pid.
+    /// Opens an app, and returns its pid. This goes through LaunchServices, so that the app does
+    /// not share our permissions. The app is asked to stay in the background.
     fn open(&self, app: &Path, document: Option<&Document>) -> Result<u32, WriteError>;
 
-    /// Also for a URL that names a file by its number.
+    /// The path of a file URL, also of one that names the file by its number.
     fn file_path(&self, url: &str) -> Option<PathBuf>;
 
     /// A file's name as Finder shows it.
@@ -93,7 +97,8 @@ pub trait Workspace {
 
     fn preference(&self, domain: &str, key: &str) -> Value;
 
-    /// Rings when any app starts, ends, hides or becomes active, and for that app's notifications.
+    /// Notifies when any app starts, ends, hides or becomes active, and for the accessibility
+    /// notifications of the app `pid`.
     fn observe(&self, pid: Option<u32>, notifier: Notifier) -> Subscription;
 }
 
@@ -109,40 +114,44 @@ pub struct Screen {
     pub rotation: f64,
 }
 
+/// What to capture, by its id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Window(u32),
     Display(u32),
 }
 
+/// A line of text that Vision found.
 #[derive(Clone, Debug)]
 pub struct Recognized {
     pub text: String,
     pub confidence: f64,
-    /// Fractions, from the bottom left.
+    /// The line's place in fractions of the picture, from the bottom left.
     pub area: Area,
 }
 
+/// The session, its displays, Spaces and windows, and their pixels.
 pub trait WindowServer {
     /// The session's dictionary, which is absent outside a graphical session.
     fn session(&self) -> Value;
 
     fn boot_id(&self) -> String;
 
-    /// Those on screen come front first. All come in no order.
+    /// The window server's surfaces. Those on screen come front first, and the full list has no
+    /// order.
     fn window_list(&self, only_on_screen: bool) -> Value;
 
     /// The window that a click would reach, at a point in AppKit's coordinates.
     fn window_at(&self, x: f64, y: f64) -> Result<u32>;
 
-    /// The main one first.
+    /// The displays, the main one first.
     fn screens(&self) -> Result<Vec<Screen>>;
 
     fn managed_spaces(&self) -> Result<Value>;
 
     fn spaces_of(&self, window: u32) -> Value;
 
-    /// Asks for that size. The fourth byte of a pixel is its opacity.
+    /// Captures the subject, asking for that size. The fourth byte of a pixel is its opacity.
     fn capture(&self, subject: Subject, size: (u32, u32), stop: &StopToken) -> Result<Picture>;
 
     fn recognize(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<Recognized>>;
@@ -156,11 +165,12 @@ pub struct KeyPress {
     pub mark: i64,
 }
 
+/// The keyboard and the pointer: posting events, and reading their state.
 pub trait Hardware {
     /// The first private function that routed events need and this system lacks.
     fn missing_for_routing(&self) -> Option<&'static str>;
 
-    /// An error means that this event did not leave.
+    /// Posts one event. An error means that it was not sent.
     fn post(&self, event: &Event) -> Result<()>;
 
     /// Returns once the window server has had time for what was posted. It drops the events of a
@@ -171,7 +181,7 @@ pub trait Hardware {
 
     fn pointer(&self) -> Option<Point>;
 
-    /// Without an event.
+    /// Moves the pointer without an event.
     fn warp_pointer(&self, to: Point);
 
     /// How many events of that type the session has had, ours included.
@@ -190,38 +200,42 @@ pub trait Hardware {
     /// What each key of the current layout types, with each of these sets of modifier flags.
     fn key_caps(&self, levels: &'static [u64]) -> Result<Vec<KeyCap>>;
 
-    /// Those that the person can choose from.
+    /// The input sources that the person can choose from.
     fn input_sources(&self) -> Result<Vec<Layout>>;
 
     fn select_input_source(&self, id: &str) -> Result<()>;
 
-    /// Tells of keys pressed in any app. It needs the Accessibility permission from its start.
+    /// Calls `callback` for keys pressed in any app. The Accessibility permission must be granted
+    /// before this call.
     fn watch_keys(&self, tell: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription>;
 
-    /// The standard input of a new watchdog process.
+    /// Starts a watchdog process, and returns its standard input.
     fn start_watchdog(&self) -> io::Result<Journal>;
 }
 
+/// Names a pasteboard.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Board {
     General,
-    /// It lasts until it is discarded or the person logs out.
+    /// A private pasteboard, which lasts until it is discarded or the person logs out.
     Named(String),
 }
 
 /// Each of an item's types, with its data if that was asked for and given.
 pub type PasteItem = Vec<(String, Option<Vec<u8>>)>;
 
+/// The general pasteboard and private ones.
 pub trait Pasteboards {
     fn clipboard_policy(&self) -> ClipboardPolicy;
 
     fn change_count(&self) -> Result<u64>;
 
-    /// With the data of those types, or of all.
+    /// A pasteboard's items, with the data of the types in `only`, or of all types.
     fn items(&self, board: &Board, only: Option<&'static [&'static str]>)
     -> Result<Vec<PasteItem>>;
 
-    /// Gives the new change count. None, with nothing changed, if the count was not `expected`.
+    /// Replaces a pasteboard's items, and returns the new change count. None, with nothing changed,
+    /// if the count was not `expected`.
     fn replace_items(
         &self,
         board: &Board,
@@ -232,11 +246,12 @@ pub trait Pasteboards {
     fn discard(&self, name: &str);
 }
 
+/// The passwords in the Keychain.
 pub trait Keychain {
     /// The attributes of each item, which come without a prompt.
     fn find_secrets(&self, realm: Realm, account: Option<&str>) -> Result<Value, KeychainError>;
 
-    /// Blocks while macOS asks the person.
+    /// An item's secret. It blocks while macOS asks the person.
     fn secret(&self, realm: Realm, account: Option<&str>) -> Result<Vec<u8>, KeychainError>;
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::ax::{AxError, Element};
 
+/// A Core Foundation object or an accessibility value, as plain data.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
     #[default]
@@ -17,7 +18,7 @@ pub enum Value {
     Date(f64),
     Point(f64, f64),
     Size(f64, f64),
-    /// In UTF-16 units.
+    /// A range of text, in UTF-16 units.
     Range(Range<usize>),
     Element(Element),
     /// A place in a page's text, which only its app can interpret.
@@ -49,12 +50,12 @@ impl Value {
         }
     }
 
-    /// Empty for what is no text.
+    /// The text, or an empty string for a value that is not text.
     pub fn words(&self) -> String {
         self.text().unwrap_or_default().to_owned()
     }
 
-    /// Apps give truth values as numbers, and the other way round.
+    /// The value as a number. Apps give truth values as numbers, and the other way round.
     pub fn number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number).filter(|number| number.is_finite()),

@@ -1,4 +1,4 @@
-//! A control's facts as a node.
+//! Turns a control's attributes into a [`Node`].
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -14,7 +14,7 @@ const NAMING_DEPTH: usize = 3;
 const NAMING_WIDTH: usize = 4;
 
 impl Reader<'_> {
-    /// All but its id and depth.
+    /// Describes a control as a node, with all but its id and depth.
     pub(super) fn describe(
         &self,
         element: &Element,
@@ -81,7 +81,7 @@ impl Reader<'_> {
     fn label(&self, element: &Element, facts: &Facts) -> Result<String> {
         let own = match facts.role {
             Role::StaticText => facts.own_text(),
-            // Its title is its choice, which is its value.
+            // A pop-up button's title is its choice, which is reported as its value.
             Role::PopUpButton if facts.value.text() == Some(&facts.title) => &facts.description,
             _ if facts.title.trim().is_empty() => &facts.description,
             _ => &facts.title,
@@ -152,7 +152,7 @@ pub(super) fn local_time(seconds: f64) -> Option<jiff::Zoned> {
     Some(Timestamp::from_second(seconds.floor() as i64).ok()?.to_zoned(TimeZone::system()))
 }
 
-/// Gives how many characters it took off.
+/// Cuts `text` to `most` characters, and returns how many it took off.
 fn shorten(text: &mut String, most: usize) -> usize {
     text.char_indices().nth(most).map(|(end, _)| end).map_or(0, |end| text.drain(end..).count())
 }

@@ -1,4 +1,4 @@
-//! One object in another app. Every question is a round trip to that app's main thread.
+//! An accessibility object in another app. Every request is a round trip to that app's main thread.
 
 use std::any::Any;
 use std::fmt;
@@ -35,6 +35,7 @@ pub trait Remote: Any + Send + Sync {
     fn perform(&self, action: &str, limit: Duration) -> Answer<()>;
 }
 
+/// A handle to an accessibility object, with a time limit for each request.
 #[derive(Clone)]
 pub struct Element {
     remote: Arc<dyn Remote>,
@@ -61,7 +62,8 @@ impl Element {
         self.optional(|it| it.value(name, self.limit))
     }
 
-    /// For an attribute that only some controls have, where a general failure is harmless.
+    /// Reads an attribute that only some controls have, and takes a general failure for its
+    /// absence.
     pub fn optional_value(&self, name: &str) -> Answer<Value> {
         match self.value(name) {
             Err(AxError::Failure) => Ok(Value::Absent),
@@ -69,7 +71,7 @@ impl Element {
         }
     }
 
-    /// In one round trip, where the app can do that.
+    /// Reads several attributes, in one round trip where the app can do that.
     pub fn values<const N: usize>(&self, names: [&str; N]) -> Answer<[Value; N]> {
         let batch = self.optional(|it| it.values(&names, self.limit));
         let values = match batch {
@@ -102,7 +104,7 @@ impl Element {
         self.optional(|it| it.count(name, self.limit))
     }
 
-    /// Part of a list, which may be very long.
+    /// Reads part of a list attribute, which may be very long.
     pub fn slice(&self, name: &str, range: Range<usize>) -> Answer<Vec<Self>> {
         if range.is_empty() {
             return Ok(Vec::new());
@@ -110,6 +112,7 @@ impl Element {
         Ok(self.optional(|it| it.slice(name, range, self.limit))?.elements())
     }
 
+    /// Reads a parameterised attribute.
     pub fn ask(&self, name: &str, parameter: &Value) -> Answer<Value> {
         self.optional(|it| it.ask(name, parameter, self.limit))
     }
@@ -132,7 +135,8 @@ impl Element {
         Ok(self.actions()?.iter().any(|name| name == action))
     }
 
-    /// For an app: the innermost control at that place, in its topmost window there.
+    /// Hit-tests an app's element: the innermost control at the point, in the app's topmost window
+    /// there.
     pub fn at(&self, point: Point) -> Answer<Option<Self>> {
         match self.optional(|it| it.at(point, self.limit)) {
             Err(AxError::Failure | AxError::InvalidElement | AxError::CannotComplete) => Ok(None),
@@ -160,7 +164,8 @@ impl Element {
         self.timed(call).or_else(|error| error.means_absent().then(T::default).ok_or(error))
     }
 
-    /// One code stands for an app that is frozen, and for one that cannot be asked at all.
+    /// Makes a call, and recognises a timeout by its duration. The system uses one code both for an
+    /// app that is frozen and for one that cannot be asked at all.
     fn timed<T>(&self, call: impl FnOnce(&dyn Remote) -> Answer<T>) -> Answer<T> {
         let start = Instant::now();
         call(&*self.remote).map_err(|error| match error {

@@ -4,6 +4,7 @@ use platform::{Code, Error};
 
 use crate::permissions::Permission;
 
+/// An error of the Accessibility API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AxError {
     Failure,
@@ -11,7 +12,7 @@ pub enum AxError {
     InvalidElement,
     /// The app cannot be reached.
     CannotComplete,
-    /// As `CannotComplete`, after the whole time limit. The request may still be waiting there.
+    /// `CannotComplete` after the whole time limit. The request may still be waiting in the app.
     TimedOut,
     AttributeUnsupported,
     ActionUnsupported,
@@ -21,7 +22,7 @@ pub enum AxError {
 }
 
 impl AxError {
-    /// For an `AXError`.
+    /// Converts an `AXError` code.
     pub fn check(code: i32) -> Result<(), Self> {
         Err(match code {
             0 => return Ok(()),
@@ -37,14 +38,14 @@ impl AxError {
         })
     }
 
-    /// Whether a read that fails so only shows that there is no such value.
+    /// Whether a read with this error only shows that there is no such value.
     pub fn means_absent(self) -> bool {
         use AxError::*;
         matches!(self, NoValue | AttributeUnsupported | NotImplemented | IllegalArgument)
     }
 
-    /// Whether an action or a write that fails so did nothing. Apps report the other errors after
-    /// doing the work, too.
+    /// Whether an action or a write with this error did nothing. Apps may report the other errors
+    /// after doing the work.
     pub fn means_rejected(self) -> bool {
         matches!(self, Self::InvalidElement | Self::ActionUnsupported | Self::ApiDisabled)
     }

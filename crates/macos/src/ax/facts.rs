@@ -1,4 +1,4 @@
-//! What one round trip tells about a control.
+//! The attributes of a control that one round trip reads.
 
 use std::ops::Range;
 
@@ -8,6 +8,7 @@ use super::{AxError, Element, roles};
 use crate::geometry::Area;
 use crate::value::Value;
 
+/// A control's common attributes at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
     pub role: Role,
@@ -21,11 +22,11 @@ pub struct Facts {
     pub placeholder: String,
     pub identifier: String,
     pub role_description: String,
-    /// The static text that names it.
+    /// The static text that names the control.
     pub titled_by: Option<Element>,
-    /// For a password field, one dot for each character.
+    /// The value. For a password field, one dot for each character.
     pub value: Value,
-    /// In UTF-16 units.
+    /// The selected text, in UTF-16 units.
     pub selection: Option<Range<usize>>,
     pub is_disabled: bool,
     pub is_focused: bool,
@@ -118,7 +119,7 @@ impl Facts {
         })
     }
 
-    /// The words that it shows by itself.
+    /// The text that the control itself shows, without that of its children.
     pub fn own_text(&self) -> &str {
         let shows_value = self.role == Role::StaticText
             || (!self.is_secure

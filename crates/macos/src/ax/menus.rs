@@ -47,7 +47,7 @@ pub fn read(registry: &Registry, menu: &Element, levels: usize, stop: &StopToken
     Ok(tree)
 }
 
-/// With its submenu.
+/// Reads one menu item, and returns it with its submenu.
 fn item(element: &Element) -> Result<(Node, Option<Element>), AxError> {
     let [title, description, enabled, mark, character, key, modifiers, children, position, size] =
         element.values([
@@ -90,7 +90,7 @@ fn item(element: &Element) -> Result<(Node, Option<Element>), AxError> {
     Ok((node, submenu))
 }
 
-/// As `desktop_key` takes it.
+/// An item's shortcut, written as `desktop_key` takes it.
 fn shortcut(character: &Value, key: &Value, modifiers: &Value) -> String {
     // AppKit has characters of its own for the keys that type none.
     let is_typed = |it: &char| !it.is_control() && !('\u{f700}'..='\u{f8ff}').contains(it);
@@ -111,7 +111,7 @@ fn shortcut(character: &Value, key: &Value, modifiers: &Value) -> String {
     held.into_iter().filter(|(is_held, _)| *is_held).map(|(_, name)| name).chain([&*key]).collect()
 }
 
-/// The item as it is now, if it still has its title. A menu reuses its objects.
+/// Reads a menu item again, and fails if its title has changed. A menu reuses its objects.
 pub fn find_again(registry: &Registry, seen: &Node) -> Result<(Element, Node)> {
     let changed = || {
         Error::new(Code::MenuItemNotFound, "The menu has changed since it was read.")
@@ -125,7 +125,8 @@ pub fn find_again(registry: &Registry, seen: &Node) -> Result<(Element, Node)> {
     }
 }
 
-/// As it becomes active, an app drops the dots of Save… and adds to Undo and Redo what they affect.
+/// Whether two titles name the same command. As an app becomes active, it drops the dots of Save…
+/// and adds to Undo and Redo what they affect.
 fn is_same_command(seen: &str, now: &str) -> bool {
     let [seen, now] = [seen, now].map(|title| title.trim_end_matches(['…', '.']));
     seen == now || (matches!(seen, "Undo" | "Redo") && now.split(' ').next() == Some(seen))

@@ -11,12 +11,12 @@ impl Reader<'_> {
             || (root.role == Role::Dialog && self.folder_menu()?.is_some()))
     }
 
-    /// Only a Save panel has one.
+    /// The field for the file's name, which only a Save panel has.
     pub fn name_field(&self) -> Result<Option<Control>> {
         self.find(|it| it.identifier == "saveAsNameTextField")
     }
 
-    /// Its value is the name of the folder that is shown, and not its path.
+    /// The pop-up of folders. Its value is the name of the folder that is shown, and not its path.
     pub fn folder_menu(&self) -> Result<Option<Control>> {
         self.find(|it| it.identifier == "where popup")
     }

@@ -1,4 +1,4 @@
-//! One look at one window: finding its controls again, and where they stand.
+//! Finding a window's controls, and where they stand in its tree.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -11,10 +11,11 @@ use super::{AxError, Element, Registry, roles};
 use crate::apps::Traits;
 use crate::value::Value;
 
-/// Parents may form a cycle.
+/// The deepest that a tree is followed, since parents may form a cycle.
 pub(super) const DEEPEST: usize = 128;
 
-/// It asks about each control once, so a new one is needed after any input.
+/// Reads one window's controls. It caches each control's answers, so a new reader is needed after
+/// any input.
 pub struct Reader<'a> {
     pub window: &'a Window,
     pub root: Element,
@@ -27,10 +28,10 @@ pub struct Reader<'a> {
     default_button: OnceCell<Option<Element>>,
 }
 
-/// What a control's ancestors make of it.
+/// What a control inherits from its ancestors.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
-    /// What they leave in view.
+    /// The area that the ancestors leave in view.
     pub clip: Option<Rect>,
     pub in_web: bool,
     pub in_row: bool,
@@ -38,7 +39,7 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// For the children of that control.
+    /// The state that the children of the control with these attributes inherit.
     #[must_use]
     pub fn inside(self, facts: &Facts) -> Self {
         let is_popover = facts.ax_role == "AXPopover";
@@ -62,7 +63,8 @@ impl Setting {
         self.clip?.intersection(facts.bounds?).filter(|_| !self.is_squeezed_out(facts))
     }
 
-    /// Chromium flattens what is scrolled away against the view's edge.
+    /// Whether a page's control is scrolled out of view. Chromium flattens such a control against
+    /// the view's edge.
     pub fn is_squeezed_out(self, facts: &Facts) -> bool {
         let Some((it, clip)) = facts.bounds.zip(self.clip).filter(|_| self.in_web) else {
             return false;
@@ -73,16 +75,17 @@ impl Setting {
     }
 }
 
+/// A control that was located in the window, with its ancestors.
 pub struct Control {
     pub element: Element,
     pub facts: Rc<Facts>,
     pub setting: Setting,
-    /// Innermost first, without the window.
+    /// The ancestors, innermost first, without the window.
     pub ancestors: Vec<(Element, Rc<Facts>)>,
 }
 
 impl Control {
-    /// Itself, then its ancestors.
+    /// The control itself, then its ancestors.
     pub fn lineage(&self) -> impl Iterator<Item = (&Element, &Facts)> {
         let ancestors = self.ancestors.iter().map(|(element, facts)| (element, &**facts));
         std::iter::once((&self.element, &*self.facts)).chain(ancestors)
@@ -127,7 +130,7 @@ impl<'a> Reader<'a> {
         unless_gone(self.facts(element))
     }
 
-    /// Apps spread a control's children over several lists.
+    /// A control's children. Apps spread them over several lists, which this merges.
     pub fn children(&self, element: &Element) -> Result<Rc<[Element]>> {
         if let Some(known) = self.children.borrow().get(element) {
             return Ok(Rc::clone(known));
@@ -172,11 +175,11 @@ impl<'a> Reader<'a> {
         Ok(Node { id: self.name(element), ..node })
     }
 
-    /// Fails unless it is still shown in this window.
+    /// Finds a control by its id. Fails unless it is still shown in this window.
     pub fn control(&self, id: &NodeId) -> Result<Control> {
         let element = match self.registry.element(id) {
             Some(element) => element,
-            // That does not show it to be gone.
+            // An id that this host does not know does not show that the control is gone.
             None => {
                 self.focused()?.map(|it| it.element).filter(|it| Registry::may_name(id, it)).ok_or(
                     Error::new(Code::SnapshotUnknown, "This host does not know the control."),
@@ -196,7 +199,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// None for a control of another window.
+    /// Finds an element's place in the window. None for a control of another window.
     pub fn locate(&self, element: &Element) -> Result<Option<Control>> {
         Ok(unless_gone(self.climb(element, |_, facts| facts.parent.clone()))?.flatten())
     }
@@ -230,7 +233,8 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    /// A hidden view still answers, and only its parent tells. A page's nodes end as they hide.
+    /// Whether each ancestor still lists the control's branch. A hidden view still answers, so only
+    /// its parent tells. A page's nodes need no check, since they end as they hide.
     fn is_attached(&self, control: &Control) -> Result<bool> {
         let mut outward: Vec<_> = control.lineage().collect();
         if let Some(page) = outward.iter().rposition(|(_, it)| it.role == Role::WebArea) {
@@ -278,7 +282,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// None also where another of the app's windows lies over this one.
+    /// The control at a point. None where there is none, or another of the app's windows lies over
+    /// this one.
     pub fn hit(&self, point: Point) -> Result<Option<Control>> {
         self.app_element.at(point)?.map_or(Ok(None), |hit| self.locate(&hit))
     }

@@ -1,4 +1,4 @@
-//! Names for controls. An accessibility object has none that could be written down.
+//! Ids for controls. An accessibility object has none of its own that could be stored.
 
 use std::collections::HashMap;
 
@@ -7,9 +7,10 @@ use platform::NodeId;
 
 use super::Element;
 
-/// Past this many, the half that was used longest ago is forgotten.
+/// The most ids that are kept. Past this many, the half that was used longest ago is forgotten.
 const MOST: usize = 100_000;
 
+/// Gives elements their ids, and finds them again by those.
 #[derive(Default)]
 pub struct Registry(Mutex<Table>);
 
@@ -22,7 +23,7 @@ struct Table {
 
 struct Entry {
     id: NodeId,
-    /// Where a walk found it.
+    /// The parent under which a walk found the element.
     parent: Option<Element>,
     last_use: usize,
 }

@@ -54,12 +54,12 @@ pub fn role(role: &str, subrole: &str) -> Role {
     }
 }
 
-/// Whether a walk leaves it out: it is a window of its own, or repeats what the rows hold.
+/// Whether a walk leaves this role out: it is a window of its own, or repeats what the rows hold.
 pub fn is_listed_elsewhere(role: &str) -> bool {
     matches!(role, "AXSheet" | "AXColumn" | "AXWindow" | "AXApplication")
 }
 
-/// Whether its children are mere parts of it, which would each cost a round trip.
+/// Whether a control's children are mere parts of it, which would each cost a round trip.
 pub fn is_leaf(role: Role) -> bool {
     use Role::*;
     matches!(role, Slider | ScrollBar | ProgressBar | Separator | Splitter | Checkbox | Switch)

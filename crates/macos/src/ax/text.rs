@@ -8,6 +8,7 @@ use super::reader::{Control, Reader};
 use super::{Element, describe, roles};
 use crate::value::Value;
 
+/// Converts a range of UTF-16 units of `text` to characters.
 pub fn in_characters(text: &str, units: &Range<usize>) -> Range<usize> {
     let count = |limit: usize| {
         let mut end = 0;
@@ -20,6 +21,7 @@ pub fn in_characters(text: &str, units: &Range<usize>) -> Range<usize> {
     count(units.start)..count(units.end)
 }
 
+/// Converts a range of characters of `text` to UTF-16 units.
 pub fn in_units(text: &str, characters: &Range<usize>) -> Range<usize> {
     let count = |limit| text.chars().take(limit).map(char::len_utf16).sum();
     count(characters.start)..count(characters.end)
@@ -95,8 +97,8 @@ fn unselectable() -> Error {
     Error::new(Code::Unsupported, "The control's text cannot be selected.")
 }
 
-/// Static text in a page, whose selection belongs to the page. WebKit and Chromium number their
-/// markers differently, so a marker is known only by the text between it and the passage's ends.
+/// Static text in a web page, whose selection belongs to the page. WebKit and Chromium number their
+/// text markers differently, so a marker is known only by the text between it and this text's ends.
 struct Passage {
     page: Element,
     start: Vec<u8>,
@@ -117,7 +119,7 @@ impl Passage {
         Ok(Some(Self { page: page.clone(), start, end, text: control.facts.value.words() }))
     }
 
-    /// In characters. None unless it lies within this passage.
+    /// The page's selection, in characters. None unless it lies within this text.
     fn selection(&self) -> Result<Option<Range<usize>>> {
         let Value::Span(from, to) = self.page.optional_value("AXSelectedTextMarkerRange")? else {
             return Ok(None);
@@ -133,7 +135,8 @@ impl Passage {
     }
 
     fn marker_at(&self, offset: usize, stop: &StopToken) -> Result<Vec<u8>> {
-        /// A step passes a whole cluster, such as a family of emoji.
+        /// The most characters that one step passes. A step passes a whole cluster, such as a
+        /// family of emoji.
         const LONGEST_CLUSTER: usize = 16;
         if offset >= self.text.chars().count() {
             return Ok(self.end.clone());

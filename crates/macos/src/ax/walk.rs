@@ -11,7 +11,7 @@ use super::{Element, roles};
 use crate::value::Value;
 
 const LONGEST_READ: Duration = Duration::from_secs(6);
-/// Among more children than this, those in view are found by their order.
+/// In a list of more children than this, those in view are found by a binary search.
 const LONG_LIST: usize = 256;
 /// How many children on each side of the view are looked at all the same.
 const MARGIN: usize = 32;
@@ -26,7 +26,7 @@ struct Walk<'a> {
 }
 
 impl Reader<'_> {
-    /// Without the focus.
+    /// Reads the window's tree, and leaves [`Tree::focus`] unset.
     pub fn read(&self, options: &ReadOptions) -> Result<Tree> {
         let root = match &options.root {
             Some(id) => self.control(id)?,
@@ -57,6 +57,7 @@ impl Reader<'_> {
     }
 }
 
+/// The options for a quick search of what is in view.
 pub(super) fn glance() -> ReadOptions {
     ReadOptions {
         root: None,
@@ -144,7 +145,7 @@ impl Walk<'_> {
         }
     }
 
-    /// The header, then the rows. AppKit makes a view for each row that is asked about.
+    /// A table's header, then its rows. AppKit makes a view for each row that is asked about.
     fn rows(&mut self, table: &Element, count: usize) -> Result<Vec<Element>> {
         let [header, visible] = table.values(["AXHeader", "AXVisibleRows"])?;
         let rows = if self.only_visible() && matches!(visible, Value::List(_)) {
@@ -177,7 +178,8 @@ impl Walk<'_> {
     }
 }
 
-/// A container without a size can still hold what is in view.
+/// Whether a control and all that it holds are out of view. A container without a size can still
+/// hold what is in view.
 fn is_out_of_view(facts: &Facts, setting: Setting) -> bool {
     match facts.bounds {
         Some(bounds) if bounds.width <= 0 && bounds.height <= 0 => false,

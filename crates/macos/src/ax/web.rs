@@ -11,19 +11,21 @@ use super::Element;
 const MANUAL: &str = "AXManualAccessibility";
 /// VoiceOver's own switch, which also makes the app animate the moves of its windows.
 const ENHANCED: &str = "AXEnhancedUserInterface";
+/// The time limit for switching an app's accessibility off again.
 const PARTING: Duration = Duration::from_millis(200);
 /// A web view is at least this wide and high.
 const SMALLEST_PAGE: i32 = 200;
 
+/// Switches on the accessibility of browsers' pages, and off again when dropped.
 #[derive(Default)]
 pub struct Web {
-    /// What we switched on, and so switch off.
+    /// The attribute that we switched on in each app, and so must switch off.
     switched: Mutex<HashMap<Process, (Element, &'static str)>>,
     awaited: Mutex<HashSet<(Process, WindowId)>>,
 }
 
 impl Web {
-    /// For a Chromium app. Gives [`Tree::web`].
+    /// Has a Chromium app describe its pages. Returns the value for [`Tree::web`].
     pub fn enable(&self, process: Process, app: &Element) -> &'static str {
         let is_on = |name| app.value(name).is_ok_and(|it| it.is_true());
         if self.switched.lock().contains_key(&process) || is_on(MANUAL) || is_on(ENHANCED) {
@@ -41,7 +43,8 @@ impl Web {
         "enabled"
     }
 
-    /// True once for each window, so that one without a page is waited for only once.
+    /// Whether to wait for a page. True once for each window, so that one without a page is waited
+    /// for only once.
     pub fn may_wait_for(&self, process: Process, window: WindowId) -> bool {
         self.awaited.lock().insert((process, window))
     }

@@ -47,7 +47,7 @@ impl Mac {
         Ok(Reader::new(window, elements, self.traits(process), &self.registry, stop))
     }
 
-    /// None for a window that describes nothing.
+    /// A reader for the window. None for a window that describes nothing.
     pub(crate) fn reader_if_any<'a>(
         &'a self,
         window: &'a Window,
@@ -59,7 +59,8 @@ impl Mac {
         }
     }
 
-    /// The app's open menus, outermost first. Lists of completions share their layer.
+    /// The app's open menus, outermost first. Lists of completions share the menus' layer, so each
+    /// surface there is hit-tested.
     pub(crate) fn menus_of(&self, pid: u32) -> Result<Vec<Element>> {
         let (app, mut open) = (self.system.app_element(pid), Vec::new());
         for row in

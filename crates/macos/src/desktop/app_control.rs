@@ -1,4 +1,4 @@
-//! Apps as a whole: their standing, their menu bar and their place in the Dock.
+//! Apps: which are active or hidden, their menu bars and their places in the Dock.
 
 use std::time::Duration;
 
@@ -15,7 +15,8 @@ use crate::input::{Front, KeyWindow};
 use crate::permissions::Permission;
 use crate::system::{AppRequest, RunningApp};
 
-/// AppKit enables a command some time after its window has become key.
+/// How long to wait for a command to be enabled. AppKit enables a command some time after its
+/// window has become key.
 const ENABLING: Duration = Duration::from_millis(1200);
 const CLOSING: Duration = Duration::from_millis(500);
 
@@ -67,7 +68,7 @@ impl AppControl for Mac {
             all.extend(self.menu_shown_by(address)?.filter(|it| !all.contains(it)));
             Ok::<_, Error>(all)
         };
-        // One that is closing after a pick needs a moment.
+        // A menu that is closing after a pick needs a moment.
         if !permit.wait_until(CLOSING, || Ok(open()?.is_empty()))? {
             self.cancel_menus(&open()?, permit)?;
         }
@@ -121,7 +122,7 @@ impl AppControl for Mac {
 }
 
 impl Mac {
-    /// None for a separator.
+    /// Describes an item of the Dock. None for a separator.
     fn dock_item(&self, element: &Element, running: &[RunningApp]) -> Result<Option<DockItem>> {
         let facts = Facts::of(element)?;
         let kind = match &*facts.subrole {
@@ -153,7 +154,8 @@ impl Mac {
         }))
     }
 
-    /// A closed menu is there too, without a size.
+    /// The menu that the item at `address` has open. A closed menu is in the tree too, without a
+    /// size.
     fn menu_shown_by(&self, address: &str) -> Result<Option<Element>> {
         let element = self.at_address(address)?;
         // A submenu's item may go as its menu closes.
@@ -183,7 +185,7 @@ impl Mac {
         self.perform(pid, (&element, "AXPress"), false, permit).map(drop)
     }
 
-    /// Has the app's commands go to that window. They are disabled without one.
+    /// Has the app's menu commands go to `window`. Without a window they are disabled.
     fn aim_commands_at(&self, window: &Window, permit: &Permit) -> Result<()> {
         let (mode, stop) = (permit.mode(), permit.stop());
         if mode == Mode::Foreground || window.focused {

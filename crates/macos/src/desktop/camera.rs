@@ -1,4 +1,5 @@
-//! Pictures, at one pixel for each point: the checks of a point count a caret's width in pixels.
+//! Screen capture. Pictures have one pixel for each point, since the checks of a point count a
+//! caret's width in pixels.
 
 use std::time::Duration;
 
@@ -52,7 +53,7 @@ impl Camera for Mac {
             return Err(no_picture("The app does not let this window be captured."));
         }
         let picture = self.capture(Subject::Window(id), window.bounds, stop)?;
-        // It would have been scaled to fit.
+        // A window that changed its size would have been scaled to fit.
         let size = |bounds: Rect| (bounds.width, bounds.height);
         match row().is_some_and(|row| size(row.bounds) == size(window.bounds)) {
             true => Ok(picture),
@@ -85,7 +86,7 @@ fn no_picture(message: &str) -> Error {
     Error::new(Code::NoPicture, message)
 }
 
-/// Row by row, where pieces of one row may differ a little in height.
+/// Sorts lines row by row, where pieces of one row may differ a little in height.
 fn in_reading_order(mut lines: Vec<TextLine>) -> Vec<TextLine> {
     lines.sort_by_key(|line| line.area.center().y);
     let mut rest = &mut lines[..];

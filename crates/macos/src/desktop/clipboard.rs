@@ -11,14 +11,15 @@ use crate::system::{Board, PasteItem};
 
 const TEXT: &str = "public.utf8-plain-text";
 const FILE: &str = "public.file-url";
-/// With their media types, best first.
+/// The pasteboard types of images with their media types, best first.
 const IMAGES: [(&str, &str); 3] =
     [("public.png", "image/png"), ("public.tiff", "image/tiff"), ("public.jpeg", "image/jpeg")];
 const IMAGE_TYPES: [&str; 3] = [IMAGES[0].0, IMAGES[1].0, IMAGES[2].0];
-/// By convention, password managers mark a secret so, and clipboard managers skip what is transient.
+/// Marker types. By convention, password managers mark a secret as concealed, and clipboard
+/// managers skip what is transient.
 const CONCEALED: &str = "org.nspasteboard.ConcealedType";
 const TRANSIENT: &str = "org.nspasteboard.TransientType";
-/// Only the app that made the promise can keep it.
+/// The types of promised files, which only the app that made the promise can deliver.
 const PROMISES: [&str; 2] =
     ["com.apple.pasteboard.promised-file-url", "com.apple.NSFilePromiseItemMetaData"];
 const MOST_SET_ASIDE: usize = 256 << 20;
@@ -45,7 +46,7 @@ impl Mac {
         ))
     }
 
-    /// With the change count that they belong to.
+    /// The clipboard's items, with the change count that they belong to.
     fn contents(&self, only: Option<&'static [&'static str]>) -> Result<(Vec<PasteItem>, u64)> {
         self.refuse_unreadable()?;
         let count = self.system.change_count()?;

@@ -12,7 +12,7 @@ use crate::system::{AppPresence, RunningApp, Screen};
 use crate::windows::{Owner, Row, Scene, join};
 
 impl Mac {
-    /// Front first.
+    /// The surfaces on screen, front first.
     pub(crate) fn rows_on_screen(&self) -> Vec<Row> {
         Row::all_in(&self.system.window_list(true))
     }
@@ -52,7 +52,8 @@ impl Mac {
         found.and_then(|it| self.app(&it)).ok_or_else(missing)
     }
 
-    /// The apps that may have a window, by pid. A program without a bundle may be known only by its rows.
+    /// The apps that may have a window, by pid. A program without a bundle may be known only by its
+    /// surfaces.
     fn owners(&self, rows: &[Row]) -> HashMap<u32, Owner> {
         let mut owners = HashMap::new();
         let pids: BTreeSet<_> =

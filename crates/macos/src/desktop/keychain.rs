@@ -1,4 +1,4 @@
-//! Stored passwords. macOS asks the person itself before it hands one out.
+//! Stored passwords. macOS itself asks the person before it hands one out.
 
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -12,7 +12,8 @@ use crate::value::Value;
 const PROMPT: Duration = Duration::from_secs(60);
 const NOT_FOUND: KeychainError = KeychainError(-25300);
 
-/// Whether it is a server's, its name and its account.
+/// Identifies a stored password: whether it is a server's, the server's or service's name, and the
+/// account.
 type Address = (bool, String, Option<String>);
 
 impl Mac {

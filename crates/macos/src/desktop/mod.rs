@@ -38,9 +38,10 @@ use crate::windows::Roster;
 /// A window counts as settled once nothing about it has changed for this long.
 const QUIET: Duration = Duration::from_millis(50);
 const LONGEST_SETTLING: Duration = Duration::from_millis(700);
-/// One question to a frozen app, which a cancel cannot cut short.
+/// The time limit of one request to an app that may be frozen. A cancel cannot cut it short.
 const LONGEST_PING: Duration = Duration::from_secs(2);
 
+/// The macOS back end.
 pub struct Mac {
     pub(crate) system: Arc<dyn System>,
     identity: String,
@@ -48,7 +49,7 @@ pub struct Mac {
     roster: Roster,
     web: Web,
     traits: Mutex<HashMap<Process, Traits>>,
-    /// As they last were, for when the main thread is busy.
+    /// The displays as they last were, for when the main thread is busy.
     screens: Mutex<Vec<Screen>>,
     pub(crate) watchdog: Watchdog<Undo>,
     /// Numbers the gestures whose events are routed to a window.
@@ -60,7 +61,8 @@ pub struct Mac {
     pub(crate) panel_folder: Mutex<Option<(WindowId, PathBuf)>>,
 }
 
-/// A user has one graphical session at a time, and each has an audit session of its own.
+/// The identity of this desktop. A user has one graphical session at a time, and each has an audit
+/// session of its own.
 pub fn identity(system: &dyn System) -> Result<String> {
     let session = system.session();
     if session == crate::value::Value::Absent {
@@ -73,7 +75,8 @@ pub fn identity(system: &dyn System) -> Result<String> {
 }
 
 impl Mac {
-    /// The window list waits for an app's description at most for `list_patience`.
+    /// Makes the back end. The window list waits at most `list_patience` for an app to describe its
+    /// windows.
     pub fn new(system: Arc<dyn System>, list_patience: Duration) -> Result<Self> {
         Ok(Self {
             identity: identity(&*system)?,
@@ -124,7 +127,7 @@ impl Desktop for Mac {
         self.identity.clone()
     }
 
-    /// macOS ends the window server's clients along with it.
+    /// Never calls back, since macOS ends the window server's clients along with it.
     fn when_lost(&self, _then: Box<dyn FnOnce() + Send>) {}
 
     fn diagnose(&self) -> Vec<Diagnosis> {
@@ -182,7 +185,8 @@ impl Changes for Mac {
         Ok(self.system.observe(window.map(|it| it.app.process.pid), notifier))
     }
 
-    /// Until the app answers, announces nothing more, and its sheets and menus have stopped moving.
+    /// Waits until the app answers, announces nothing more, and its sheets and menus have stopped
+    /// moving.
     fn settle(&self, window: &Window, stop: &StopToken) {
         let (patience, news) = (stop.within(LONGEST_SETTLING), Notifier::default());
         if self.ping(window, &patience).is_err() {

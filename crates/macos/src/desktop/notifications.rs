@@ -12,7 +12,8 @@ use crate::permissions::Permission;
 
 const DEEPEST: usize = 10;
 const MOST_VISITED: usize = 2000;
-/// Only in English. In another language they are listed among the buttons.
+/// The titles of the actions that close a notification, in English only. In another language those
+/// actions are listed among the buttons.
 const CLOSING: [&str; 2] = ["Close", "Clear All"];
 
 pub(super) struct Banner {
@@ -22,7 +23,7 @@ pub(super) struct Banner {
 }
 
 impl Mac {
-    /// With Notification Center's pid. Oldest first.
+    /// Notification Center's pid, and its banners, oldest first.
     pub(super) fn banners(&self) -> Result<(u32, Vec<Banner>)> {
         self.require(Permission::Accessibility)?;
         let pid = self.app_with_id(NOTIFICATION_CENTER)?.process.pid;
@@ -60,7 +61,7 @@ impl Mac {
     }
 }
 
-/// The outermost that fit, in order.
+/// The outermost elements at or below `roots` that fit, in order.
 fn descendants(
     roots: Vec<Element>,
     fits: impl Fn(&Facts) -> bool,
@@ -103,7 +104,7 @@ fn banner(element: &Element, facts: &Facts) -> Result<Banner, AxError> {
     Ok(Banner { notification, element: element.clone(), actions })
 }
 
-/// The app, the title and the body. The description begins with the app's name and a comma.
+/// A banner's app, title and body. Its description begins with the app's name and a comma.
 fn words(description: &str, texts: &[(&str, &str)]) -> (String, String, String) {
     let is_named = texts.iter().any(|(identifier, _)| *identifier == "title");
     let mut pieces = texts
@@ -115,7 +116,7 @@ fn words(description: &str, texts: &[(&str, &str)]) -> (String, String, String) 
     (app.to_owned(), title, Vec::from_iter(pieces).join("\n"))
 }
 
-/// A custom action is named in several lines.
+/// The title of a custom action, whose name has several lines.
 fn title_of(action: &str) -> Option<&str> {
     action.strip_prefix("Name:")?.lines().next()
 }

@@ -12,8 +12,8 @@ use crate::input::Front;
 use crate::system::System;
 use crate::windows::Row;
 
-/// The notification of an activation may come before the system names the new front app, and none
-/// tells of the order of windows.
+/// How often to poll the focus. The notification of an activation may come before the system names
+/// the new front app, and none reports the order of windows.
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
 
 impl Person for Mac {

@@ -7,7 +7,8 @@ use platform::{
 use super::Mac;
 
 impl Mac {
-    /// A panel that floats above the windows can have the keyboard without its app being in front.
+    /// Fails while a protected prompt is on screen. A panel that floats above the windows can have
+    /// the keyboard without its app being in front.
     pub(crate) fn refuse_under_prompt(&self) -> Result<()> {
         for row in self.rows_on_screen().iter().filter(|it| it.layer > 0 && it.has_a_windows_size())
         {
@@ -22,8 +23,9 @@ impl Mac {
         Ok(())
     }
 
-    /// The target's own is no obstacle: a password field turns it on while it has the focus. The
-    /// session names the app that was in front at that moment.
+    /// Fails while an app other than `target` has secure keyboard entry on. The target's own is no
+    /// obstacle, since a password field turns it on while it has the focus. The session names the
+    /// app that was in front when it was turned on.
     pub(crate) fn refuse_secure_input(&self, target: Option<u32>) -> Result<()> {
         let named = self.system.session().get("kCGSSessionSecureInputPID").whole::<u32>();
         if !self.system.is_input_secured()? || (named.is_some() && named == target) {
@@ -38,7 +40,7 @@ impl Mac {
 }
 
 impl SecurityState for Mac {
-    /// With fast user switching, another person may be at the screen.
+    /// Also true off the console: with fast user switching, another person may be at the screen.
     fn screen_is_locked(&self) -> Result<bool> {
         let session = self.system.session();
         Ok(session.get("CGSSessionScreenIsLocked").is_true()

@@ -16,7 +16,8 @@ use crate::permissions::Permission;
 use crate::spaces;
 use crate::system::AppRequest;
 
-/// Every app is asked for its status items, and a frozen one is left out.
+/// How long each app gets to list its status items. Every app is asked, and a frozen one is left
+/// out.
 const BRIEFLY: Duration = Duration::from_millis(500);
 const LONGEST_READ: Duration = Duration::from_secs(8);
 const MOST_STEPS: u32 = 16;
@@ -151,7 +152,7 @@ impl Mac {
         bar.children()?.into_iter().map(describe).collect()
     }
 
-    /// One step at a time, since a key that comes during the slide is lost.
+    /// Switches to a Space one step at a time, since a key that comes during the slide is lost.
     fn switch_space(&self, id: u32, permit: &Permit) -> Result<()> {
         let unsupported = |message: &str| Error::new(Code::Unsupported, message);
         let all = self.spaces()?;

@@ -17,7 +17,7 @@ use crate::system::System;
 
 const KEYS: &[u32] = &[KEY_DOWN, KEY_UP, FLAGS_CHANGED];
 const CLICKS: &[u32] = &[LEFT_DOWN, LEFT_UP];
-/// A finger that rests on a trackpad is not among them.
+/// The other pointer events. A finger that rests on a trackpad is not among them.
 const OTHER_POINTING: &[u32] = &[
     MOVED,
     WHEEL,
@@ -36,19 +36,20 @@ const LAG: Duration = Duration::from_millis(250);
 /// For this long a click or a modifier outranks the keys that follow it.
 const FRESH_CHOICE: Duration = Duration::from_secs(1);
 
+/// Tracks the person's input, by subtracting our own events from the system's counts.
 pub(crate) struct Activity {
     system: Arc<dyn System>,
     state: Mutex<State>,
 }
 
 struct State {
-    /// For `KEYS`, `CLICKS` and `OTHER_POINTING`.
+    /// One counter each for `KEYS`, `CLICKS` and `OTHER_POINTING`.
     tallies: [Tally; 3],
     own_keys: HashSet<u16>,
     own_buttons: HashSet<u32>,
 }
 
-/// Some kinds of event, and whose the latest were.
+/// Counts some kinds of event, and tracks when we and the person last made one.
 struct Tally {
     kinds: &'static [u32],
     count: u32,
@@ -78,7 +79,8 @@ impl Tally {
         self.last_own.is_none_or(|own| at > own + LAG)
     }
 
-    /// An event is the person's if it came well after ours, or if there are more than we posted.
+    /// Reads the system's figures again. An event is the person's if it came well after ours, or if
+    /// there are more than we posted.
     fn update(&mut self, system: &dyn System) {
         let (now, count) = (Instant::now(), count(system, self.kinds));
         let (added, latest) = (count.wrapping_sub(self.count), latest(system, self.kinds));
@@ -101,7 +103,8 @@ impl Activity {
         Self { system, state: Mutex::new(state) }
     }
 
-    /// Comes before each event that we post through the person's devices.
+    /// Records an event of ours. Call it before each event that we post through the person's
+    /// devices.
     pub fn note_own(&self, event: &Event) {
         let mut state = self.state.lock();
         let kind = match event.what {

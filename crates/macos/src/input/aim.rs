@@ -8,10 +8,10 @@ use crate::ax::{Control, Reader};
 /// How far above the innermost control at a point a button may be.
 const MOST_ANCESTORS: usize = 8;
 
-/// A place that reaches the target and nothing else.
+/// A point at which a pointer reaches the target and nothing else.
 pub(super) struct Aim {
     pub point: Point,
-    /// The window, or its popover.
+    /// The id and bounds of the window, or of its popover.
     pub surface: (u32, Rect),
     pub in_page: bool,
 }
@@ -42,7 +42,7 @@ impl Sending<'_> {
         Ok(Aim { point, surface, in_page: control.is_some_and(|it| it.is_in_page()) })
     }
 
-    /// A real pointer stays on the displays.
+    /// The visible part of a control that a real pointer can reach, which stays on the displays.
     fn reachable_part(self, node: &Node) -> Result<Rect> {
         let (visible, displays) =
             (node.visible.ok_or(Code::ElementOffScreen)?, self.mac.displays()?);
@@ -51,7 +51,8 @@ impl Sending<'_> {
     }
 }
 
-/// The picture that a point comes from does not show it.
+/// The refusal for a point under a popover. The picture that the point comes from does not show the
+/// popover.
 pub(super) fn under_a_popover() -> Error {
     Error::new(Code::TargetOccluded, "A popover lies over that place.")
 }
@@ -69,8 +70,9 @@ pub(super) fn pressable_around(reader: &Reader, hit: Control, point: Point) -> R
     Ok(around.unwrap_or(hit))
 }
 
-/// A point of `area` where no other control of the window lies over this one. An action reaches the
-/// control anyway, so for one only what the person would see as a cover counts.
+/// A point of `area` where no other control of the window lies over this one. An accessibility
+/// action reaches the control anyway, so with `for_action` only what the person would see as a
+/// cover counts.
 pub(super) fn free_point(
     reader: &Reader,
     control: &Control,

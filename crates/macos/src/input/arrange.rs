@@ -69,7 +69,8 @@ impl Sending<'_> {
         }
     }
 
-    /// Without its element, as on a Space that was never shown, only its app can be asked.
+    /// Gives the window the focus. Without the window's element, as on a Space that was never
+    /// shown, only its app can be asked.
     fn focus(self, window: Option<Element>) -> Result<()> {
         let system = &*self.mac.system;
         if let (Presence::Minimized, Some(window)) = (self.window.presence, &window) {

@@ -17,7 +17,7 @@ impl Sending<'_> {
         self.reader().and_then(|reader| reader.control(&node.id))
     }
 
-    /// A field gets the focus too, so that the next keys work on the selection.
+    /// Selects text. A field gets the focus too, so that the next keys work on the selection.
     pub(super) fn select(self, node: &Node, range: &Range<usize>) -> Sent {
         let control = self.control(node)?;
         let (element, name, value) = self.reader().and_then(|it| it.selecting(&control, range))?;
@@ -52,7 +52,7 @@ impl Sending<'_> {
                 Ok(now != before)
             };
             let changed = self.permit.wait_until(REACTION, has_changed)?;
-            // One that wraps around has passed its end.
+            // A stepper that wraps around has passed its end.
             if !changed || now == wanted || (now < wanted) != rises || (now > before) != rises {
                 break;
             }
@@ -77,7 +77,7 @@ impl Sending<'_> {
         self.write(&element, "AXValue", text).map(|()| receipt(false))
     }
 
-    /// The control as it is once the scrolling has come to rest.
+    /// Scrolls a control into view, and returns it as it is once the scrolling has come to rest.
     pub(super) fn bring_into_view(self, node: &Node) -> Result<Node> {
         let control = self.control(node)?;
         let mut lineage = control.lineage().map(|(element, _)| element).take(3);
@@ -96,7 +96,8 @@ impl Sending<'_> {
         Ok(now)
     }
 
-    /// Few of AppKit's controls offer the action, so their scroll bar is set.
+    /// Centres a control by setting its scroll bar, since few of AppKit's controls offer
+    /// `AXScrollToVisible`.
     fn center(self, control: &Control) -> Result<()> {
         let plan = || {
             let (area, facts) = control.nearest(|it| it.role == Role::ScrollArea)?;

@@ -3,7 +3,7 @@
 use platform::{Button, Direction, Point};
 use serde::{Deserialize, Serialize};
 
-/// In the user data of every event that any host sends.
+/// The user data of every event that any host sends, which tells it from the person's.
 pub const MARK: i64 = 0x6465_736b_746f_6f6c;
 
 /// Values of `CGEventType`.
@@ -44,16 +44,18 @@ pub mod field {
 const TOUCH_SUBTYPE: i64 = 3;
 const LINES_A_STEP: i32 = 3;
 
+/// One event to post, with its `CGEventFlags` and the values of its `CGEventField`s.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Event {
     pub what: What,
     pub flags: u64,
     pub fields: Vec<(u32, i64)>,
     pub route: Route,
-    /// From the window's top left.
+    /// The event's position from the window's top left.
     pub in_window: Option<Point>,
 }
 
+/// The kind of an event, with the data of that kind.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum What {
     Mouse {
@@ -61,19 +63,20 @@ pub enum What {
         at: Point,
         button: u32,
     },
-    /// Lines up and to the left.
+    /// A turn of the wheel, in lines up and to the left.
     Wheel {
         at: Point,
         up: i32,
         left: i32,
     },
-    /// With `text`, the key types that whatever its layout says.
+    /// A key's press or release. With `text`, the key types that character whatever the layout
+    /// says.
     Key {
         code: u16,
         is_down: bool,
         text: Option<char>,
     },
-    /// The first datum of a system-defined event of subtype 8.
+    /// A media key, as the first datum of a system-defined event of subtype 8.
     Media(isize),
 }
 
@@ -90,6 +93,7 @@ impl What {
     }
 }
 
+/// How an event is posted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Route {
     /// As from the person's own devices.
@@ -115,7 +119,7 @@ pub enum Motion {
 }
 
 impl Address {
-    /// `clicks` counts the presses so far, as for a double click.
+    /// Makes a mouse event. `clicks` counts the presses so far, as for a double click.
     pub fn mouse(self, motion: Motion, at: Point, clicks: u8, flags: u64) -> Event {
         use kind::*;
         let of = |button, kinds: [u32; 3]| match button {
@@ -182,7 +186,7 @@ impl Address {
     }
 }
 
-/// Tells an app that it is active, although the window server keeps it in the background.
+/// A window server record that tells an app that it is active, although it stays in the background.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[repr(C, align(8))]
 pub struct ActivationRecord(pub [u8; 0x100]);

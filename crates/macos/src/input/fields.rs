@@ -9,7 +9,8 @@ use super::typing::{Receiver, command, named};
 use crate::ax::Element;
 use crate::value::Value;
 
-/// A browser moves the focus in another process, some time after it has answered.
+/// How long to wait for the focus to move. A browser moves the focus in another process, some time
+/// after it has answered.
 pub(super) const FOCUS_LIMIT: Duration = Duration::from_secs(2);
 
 impl Sending<'_> {
@@ -17,7 +18,7 @@ impl Sending<'_> {
         let Some(field) = field else { return self.type_text(&[], text, false, Receiver::Window) };
         let control = self.reader().and_then(|it| it.control(&field.id))?;
         let element = &control.element;
-        // A page hears nothing of a write.
+        // A page gets no event for a write to an attribute.
         let edits_directly = !self.uses_devices
             && !control.setting.in_web
             && element.is_settable("AXSelectedText")?;
@@ -53,7 +54,8 @@ impl Sending<'_> {
         }
     }
 
-    /// Through the selection, an edit reaches the field's delegate as the person's would.
+    /// Replaces a field's text through its selection, so that the edit reaches the field's delegate
+    /// as the person's would.
     fn edit(self, field: &Element, text: &str, is_secure: bool, in_row: bool) -> Sent {
         let selects = ["AXSelectedText", "AXSelectedTextRange"].map(|it| field.is_settable(it));
         let edited = if selects == [Ok(true), Ok(true)] && !is_secure {
@@ -77,7 +79,8 @@ impl Sending<'_> {
         Ok(edited)
     }
 
-    /// As many dots as before would prove nothing, so a password is seen to go first.
+    /// Replaces a field's value. A password field is first seen to be empty, since as many dots as
+    /// before would prove nothing.
     fn overwrite(self, field: &Element, text: &str, is_secure: bool) -> Sent {
         if !is_secure {
             return self.write(field, "AXValue", text).map(|()| receipt(false));

@@ -21,7 +21,7 @@ use crate::permissions::Permission;
 use crate::system::{AppRequest, System};
 
 const ACTIVATION: Duration = Duration::from_secs(2);
-/// For a request to an app that may be frozen, where an answer is not needed.
+/// The time limit for a request to an app that may be frozen, where an answer is not needed.
 const BRIEFLY: Duration = Duration::from_millis(300);
 
 /// An app that is to have the focus, and which of its windows.
@@ -40,8 +40,8 @@ impl Front {
         }
     }
 
-    /// Each step only asks, and asking twice does no harm. An app in the background may be denied
-    /// the activation, which Accessibility then forces.
+    /// Raises the window and activates its app. Each step only asks, and asking twice does no harm.
+    /// An app in the background may be denied the activation, which Accessibility then forces.
     pub fn bring_forward(&self, system: &dyn System) {
         if let Some(window) = self.window.as_ref().map(|window| window.within(BRIEFLY)) {
             let _ = window.set("AXMain", true);
@@ -110,7 +110,7 @@ impl Mac {
         if came { Ok(()) } else { Err(Code::FocusDenied.into()) }
     }
 
-    /// For the desktop's shortcuts, in whatever app is in front.
+    /// Presses one of the desktop's shortcuts, in whatever app is in front.
     pub(crate) fn press_for_desktop(&self, stroke: Stroke, permit: &Permit) -> Result<()> {
         self.require(Permission::EventSynthesizing)?;
         self.refuse_under_prompt()?;

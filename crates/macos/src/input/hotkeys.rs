@@ -41,7 +41,8 @@ impl Mac {
         Ok(Box::new(hotkey))
     }
 
-    /// Comes before all input, since the permission may have been granted only just now.
+    /// Starts to listen for the hotkeys, if that is still due. Call it before all input, since the
+    /// permission may have been granted only just now.
     pub(crate) fn arm_hotkeys(&self) -> Result<()> {
         let (mut watching, all) = (self.hotkeys.watching.lock(), Arc::clone(&self.hotkeys.all));
         let is_due = watching.is_none() && !all.lock().is_empty();
@@ -52,7 +53,8 @@ impl Mac {
     }
 }
 
-/// On the main thread, which must not wait for what the key sets off.
+/// Runs the callbacks of a key press, each on a new thread. This is called on the main thread,
+/// which must not wait for them.
 fn tell(all: &Mutex<Vec<Weak<Hotkey>>>, KeyPress { code, flags, mark }: KeyPress) {
     let is_it = |it: &Arc<Hotkey>| mark != MARK && (it.code, it.flags) == (code, flags & MODIFIERS);
     for hotkey in all.lock().iter().filter_map(Weak::upgrade).filter(is_it) {

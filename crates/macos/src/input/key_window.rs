@@ -1,8 +1,9 @@
 //! Making a window the one that its app sends keys to, without raising it.
 //!
-//! An inactive app drops a paste and many keys, and spends a click on becoming active. It is told
-//! that it is active, and a click on a blank part of the title bar then picks the window. Neither
-//! changes anything that the window holds, so they are no writes, and a refusal may still follow.
+//! An inactive app drops a paste and many keys, and spends a click on becoming active. So the app
+//! is told that it is active, and a click on a blank part of the title bar then picks the window.
+//! Neither step changes anything that the window holds, so neither counts as a write, and a refusal
+//! may still follow.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -24,7 +25,7 @@ const DOUBLE_CLICK: Duration = Duration::from_millis(1100);
 const REACTION: Duration = Duration::from_millis(50);
 const LONGEST_REACTION: Duration = Duration::from_millis(500);
 
-/// Each app's latest.
+/// Our latest click on a title bar in each app.
 #[derive(Default)]
 pub(crate) struct TitleClicks(Mutex<HashMap<Process, (WindowId, Instant)>>);
 
@@ -75,7 +76,7 @@ impl<'a> KeyWindow<'a> {
         if has_sheet { Err(Code::BlockedByDialog.into()) } else { Ok(()) }
     }
 
-    /// Fails where keys in the background cannot reach it.
+    /// Fails where keys in the background cannot reach the window.
     pub fn refuse_without_keys(self) -> Result<()> {
         if self.shares_app_with_person()? {
             let message = "The person is working in another window of this app.";
@@ -84,8 +85,9 @@ impl<'a> KeyWindow<'a> {
         self.mac.refuse_without_routing()
     }
 
-    /// Makes it key before the checks, since it names its focused control only then. Once the
-    /// action sends, a window that is no longer key must stay so, for the checks to see that.
+    /// Makes the window key before the checks, since only then does it name its focused control.
+    /// Once the action sends, a window that is no longer key must stay so, for the checks to see
+    /// that.
     pub fn reveal_focus(self, session: &InputSession) -> Result<()> {
         let Some(reader) = self.reader()? else { return Ok(()) };
         if session.has_begun_sending() || reader.is_focused_window()? || reader.focused()?.is_some()
@@ -105,7 +107,8 @@ impl<'a> KeyWindow<'a> {
         Ok(())
     }
 
-    /// For a menu command, which the app's main window gets once the app believes it is active.
+    /// Prepares the window for a menu command, which the app's main window gets once the app
+    /// believes that it is active.
     pub fn make_main(self, check: Check) -> Result<()> {
         if self.mac.main_window(self.window.app.process) != Some(self.window.id) {
             return self.make_key(check);
@@ -128,8 +131,8 @@ impl<'a> KeyWindow<'a> {
         self.mac.system.post_record(self.pid(), &ActivationRecord::new(self.window.id as u32))
     }
 
-    /// Its waits do not go through the permit, whose check of the pixels would fail for a window
-    /// that is drawn anew as active. The first write checks all else again.
+    /// Makes the window key. The waits do not go through the permit, whose check of the pixels
+    /// would fail for a window that is redrawn as active. The first write checks all else again.
     pub fn make_key(self, check: Check) -> Result<()> {
         self.refuse_without_keys()?;
         let last_click = self.mac.title_clicks.0.lock().get(&self.window.app.process).copied();
@@ -167,8 +170,9 @@ impl<'a> KeyWindow<'a> {
     }
 }
 
-/// An app may draw anything in its title bar without describing it. So the window itself counts as
-/// blank only next to its own buttons, and elsewhere only a toolbar or a strip of tabs does.
+/// A point of the title bar where a click does nothing. An app may draw anything there without
+/// describing it. So the window itself counts as blank only next to its own buttons, and elsewhere
+/// only a toolbar or a strip of tabs does.
 fn blank_spot(reader: &Reader) -> Result<Option<Point>> {
     let mut buttons = Vec::new();
     for button in reader.root.values(["AXCloseButton", "AXMinimizeButton", "AXZoomButton"])? {

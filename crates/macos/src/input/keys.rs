@@ -30,7 +30,7 @@ const FUNCTION_KEYS: [u16; 20] = [
 ];
 const KEYPAD_DIGITS: [u16; 10] = [0x52, 0x53, 0x54, 0x55, 0x56, 0x57, 0x58, 0x59, 0x5b, 0x5c];
 
-/// With the flags that a real keyboard adds for the key.
+/// The named keys, with their codes and the flags that a real keyboard adds for them.
 const NAMED: [(NamedKey, u16, u64); 24] = {
     use NamedKey::*;
     [
@@ -62,7 +62,7 @@ const NAMED: [(NamedKey, u16, u64); 24] = {
     ]
 };
 
-/// With their `NX_KEYTYPE` numbers.
+/// The media keys, with their `NX_KEYTYPE` numbers.
 const MEDIA: [(NamedKey, u8); 10] = {
     use NamedKey::*;
     [
@@ -87,13 +87,15 @@ pub struct KeyCap {
     pub character: char,
 }
 
+/// One press and release of a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stroke {
     Key {
         code: u16,
         flags: u64,
     },
-    /// The event carries the character. Its key is the right one where the layout has one.
+    /// A key whose event carries the character. The code is that of the right key where the layout
+    /// has one.
     Text {
         code: u16,
         flags: u64,
@@ -102,6 +104,7 @@ pub enum Stroke {
     Media(u8),
 }
 
+/// The current keyboard layout, which maps chords and characters to strokes.
 pub struct Keyboard(Vec<KeyCap>);
 
 impl Keyboard {
@@ -142,7 +145,7 @@ impl Keyboard {
         Ok(Stroke::Key { code, flags: held | own })
     }
 
-    /// Option is left out, since a terminal takes it for Meta.
+    /// The stroke that types a character. It never uses Option, which a terminal takes for Meta.
     pub fn typing(&self, character: char) -> Stroke {
         match character {
             '\n' => Stroke::Key { code: RETURN, flags: 0 },
@@ -154,8 +157,8 @@ impl Keyboard {
         }
     }
 
-    /// Some layouts move their letters while Command is held, and those of other scripts have
-    /// Latin ones only then.
+    /// The key code and flags for a shortcut's character. Some layouts move their letters while
+    /// Command is held, and those of other scripts have Latin ones only then.
     fn for_shortcut(&self, character: char, held: u64) -> Option<(u16, u64)> {
         let (plain, with_command) = LEVELS.split_at(4);
         let order = if held & COMMAND == 0 { [plain, with_command] } else { [with_command, plain] };
@@ -185,7 +188,7 @@ pub fn carbon_state(flags: u64) -> u32 {
     bits.into_iter().filter(|(flag, _)| flags & flag != 0).map(|(_, bit)| bit).sum()
 }
 
-/// For a key that types no character.
+/// The name of a key that types no character.
 pub fn name_of(code: u16) -> Option<String> {
     let function = FUNCTION_KEYS.iter().position(|it| *it == code).map(|it| format!("F{}", it + 1));
     let named = || NAMED.iter().find(|it| it.1 == code).map(|it| format!("{:?}", it.0));

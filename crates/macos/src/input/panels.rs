@@ -69,8 +69,9 @@ impl Sending<'_> {
 }
 
 impl Mac {
-    /// A panel names its folder, and gives no path. So a whole path is known only for a file that is
-    /// selected, or for a folder that we went to and whose name it still shows.
+    /// The path that an Open or Save panel has chosen. A panel names its folder, and gives no path.
+    /// So a whole path is known only for a file that is selected, or for a folder that we went to
+    /// and whose name it still shows.
     pub(crate) fn file_in_panel(
         &self,
         window: &Window,

@@ -58,7 +58,7 @@ impl Sending<'_> {
         })
     }
 
-    /// None where events are the way.
+    /// Clicks through Accessibility. None where the click must be sent as events.
     fn click_without_events(
         self,
         target: &Target,
@@ -115,7 +115,7 @@ impl Sending<'_> {
         sent.map(Some)
     }
 
-    /// As a click does, it ends the selection of any other row, and gives the list the focus.
+    /// Selects a row. As a click does, this deselects every other row and gives the list the focus.
     fn select_row(self, part: &Control, row: &Element) -> Sent {
         let list = part.nearest(|it| matches!(it.role, Role::Table | Role::Tree)).map(|(it, _)| it);
         match list.filter(|list| list.is_settable("AXSelectedRows") == Ok(true)) {
@@ -201,7 +201,8 @@ impl Stream<'_> {
         Ok(())
     }
 
-    /// With a path of one point, the button is only held.
+    /// Presses the button, and drags along `path`. With a path of one point, the button is only
+    /// held.
     fn drag(
         &mut self,
         path: &[Point],

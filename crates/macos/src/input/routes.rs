@@ -1,4 +1,4 @@
-//! Which way a click or a turn of the wheel takes in the background. It is chosen once, before
+//! The route of a click or a turn of the wheel in the background. It is chosen once, before
 //! anything is sent.
 
 use platform::{Button, Role};
@@ -9,16 +9,17 @@ use crate::apps::Traits;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clickable {
     pub role: Role,
-    /// The caller named a place in it, and not the control.
+    /// The caller named a point in the control, and not the control itself.
     pub is_point: bool,
     pub in_page: bool,
     pub offers_press: bool,
     pub offers_menu: bool,
     pub takes_focus: bool,
-    /// It is, or is a plain part of, a row that can be selected.
+    /// The control is, or is a plain part of, a row that can be selected.
     pub in_selectable_row: bool,
 }
 
+/// How a click is delivered in the background.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Way {
     Press,
@@ -26,17 +27,18 @@ pub enum Way {
     Focus,
     SelectRow,
     Events,
-    /// There is none in the background.
+    /// There is no route in the background.
     Foreground,
 }
 
-/// `is_plain` is one click without modifiers.
+/// Picks the route of a click. `is_plain` means one click without modifiers.
 pub fn for_click(app: Traits, it: Clickable, button: Button, is_plain: bool) -> Way {
     let in_webkit = it.in_page && app.uses_webkit();
     let is_field = matches!(it.role, Role::TextField | Role::TextArea);
     // WebKit presses the first native control inside a row or a tab.
     let is_miscarried = in_webkit && matches!(it.role, Role::Row | Role::TreeItem | Role::Tab);
-    // A page's own widgets say by the action that they listen. Where one is hit may matter.
+    // A page's own widgets offer the action if they listen for clicks. For a point, the exact place
+    // may matter.
     let listens = it.in_page
         && !it.is_point
         && !is_field
@@ -51,7 +53,7 @@ pub fn for_click(app: Traits, it: Clickable, button: Button, is_plain: bool) -> 
     }
 }
 
-/// WebKit takes buttons only while its window is in front.
+/// The route of a click that needs events. WebKit takes buttons only while its window is in front.
 pub fn for_events(app: Traits, in_page: bool) -> Way {
     if in_page && app.uses_webkit() { Way::Foreground } else { Way::Events }
 }

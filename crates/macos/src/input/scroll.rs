@@ -37,7 +37,8 @@ impl Sending<'_> {
         self.witnessed(scene, || self.stream(aim.surface).run(turn))
     }
 
-    /// In a page, the scroll bar may not be that of the region under the point.
+    /// Scrolls through Accessibility. None where events are needed, as in a page, whose scroll bar
+    /// may not be that of the region under the point.
     fn scroll_without_events(
         self,
         target: &Target,
@@ -73,7 +74,7 @@ impl Sending<'_> {
         {
             let sign = if matches!(direction, Direction::Down | Direction::Right) { 1 } else { -1 };
             let wanted = routes::scrolled(now, sign * i32::from(steps), hidden);
-            // At its end, it reads back as it was.
+            // A bar that is at its end reads back as it was.
             let has_moved = || Ok(wanted == now || bar.value("AXValue")?.number() != Some(now));
             self.write(&bar, "AXValue", Value::Number(wanted))?;
             return Ok(Some(receipt(self.permit.wait_until(REACTION, has_moved) == Ok(true))));

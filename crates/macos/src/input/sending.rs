@@ -1,4 +1,4 @@
-//! One gesture's circumstances, and the way that each kind of gesture takes.
+//! Dispatches each kind of gesture to its route.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -16,7 +16,8 @@ use crate::ax::{AxError, Element, Reader};
 use crate::permissions::Permission;
 use crate::value::Value;
 
-/// A press that opens a menu or a modal dialog is answered only when that closes.
+/// How long to wait for the answer to an action. A press that opens a menu or a modal dialog is
+/// answered only when that closes.
 const ANSWER: Duration = Duration::from_secs(1);
 const MENU_ANSWER: Duration = Duration::from_millis(200);
 const OPENING: Duration = Duration::from_secs(1);
@@ -27,6 +28,7 @@ pub(super) fn receipt(acknowledged: bool) -> Receipt {
     Receipt { acknowledged }
 }
 
+/// The context in which one gesture is sent.
 #[derive(Clone, Copy)]
 pub(crate) struct Sending<'a> {
     pub(super) mac: &'a Mac,
@@ -37,7 +39,7 @@ pub(crate) struct Sending<'a> {
     pub(super) uses_devices: bool,
 }
 
-/// Makes one accessibility request that changes something, and gives the app's answer to it.
+/// Makes one accessibility request that changes something, and returns the app's answer.
 fn request(
     permit: &Permit,
     request: impl FnOnce() -> Result<(), AxError>,
@@ -79,7 +81,8 @@ impl Mac {
         Ok((may_be_busy && has_reacted() == Ok(true)) || record(permit, answer))
     }
 
-    /// Closes the menus, innermost first. One that fails may have closed with the one before it.
+    /// Closes the menus, innermost first. A failure is ignored, since a menu may have closed with
+    /// the one before it.
     pub(crate) fn cancel_menus(&self, menus: &[Element], permit: &Permit) -> Result<()> {
         for menu in menus.iter().rev() {
             let _answer = permit.write(|| Ok(menu.within(ANSWER / 2).perform("AXCancel")))?;
@@ -188,7 +191,8 @@ impl<'a> Sending<'a> {
         KeyWindow { mac: self.mac, window: self.window, stop: self.stop }
     }
 
-    /// A window that is in front for the action is key already.
+    /// Makes the window key in the background. A window that is in front for the action is key
+    /// already.
     pub(super) fn make_key(self) -> Result<()> {
         if self.uses_devices { Ok(()) } else { self.key_window().make_key(&|| self.permit.check()) }
     }
@@ -210,7 +214,7 @@ impl<'a> Sending<'a> {
         self.mac.perform(self.pid(), (element, action), opens_a_menu, self.permit).map(receipt)
     }
 
-    /// A write that raised no error proves nothing, so it gives no receipt.
+    /// Sets an attribute. A write that raised no error proves nothing, so this gives no receipt.
     pub(super) fn write(
         self,
         element: &Element,

@@ -9,9 +9,10 @@ use super::keys::{MODIFIER_KEYS, Stroke};
 use super::watchdog::Undo;
 use crate::Mac;
 
-/// Between keys. Without it the window server merges or drops events of a long text.
+/// The pause between keys. Without it the window server merges or drops events of a long text.
 const KEY_GAP: Duration = Duration::from_millis(1);
 
+/// Posts the events of one gesture, and releases what is still held when dropped.
 pub(super) struct Stream<'a> {
     mac: &'a Mac,
     stop: &'a StopToken,
@@ -20,7 +21,7 @@ pub(super) struct Stream<'a> {
     pub address: Address,
     /// The app that must stay in front, since the person's devices reach whichever is.
     pub front: Option<u32>,
-    /// In the order of their presses.
+    /// The events that release what is held, in the order of the presses.
     releases: Vec<Event>,
     if_killed: UndoEntry<Undo>,
 }
@@ -41,7 +42,7 @@ impl<'a> Stream<'a> {
         work(&mut self).and_then(|()| self.release_to(0))
     }
 
-    /// For a step that posts nothing, as while a button is held.
+    /// Runs the checks for a step that posts nothing, as while a button is held.
     pub fn checkpoint(&self) -> Result<()> {
         self.permit.map_or_else(|| self.stop.check(), Permit::check)?;
         self.ensure_in_front()
@@ -66,7 +67,8 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// For a release, which belongs to the write that pressed and which nothing may hold up.
+    /// Posts without the checks. A release belongs to the write that pressed, and nothing may hold
+    /// it up.
     fn post_unchecked(&self, event: &Event) -> Result<()> {
         if event.route == Route::Devices {
             self.mac.activity.note_own(event);
@@ -74,6 +76,7 @@ impl<'a> Stream<'a> {
         self.mac.system.post(event)
     }
 
+    /// Posts `press`, after telling the watchdog of the `release` that undoes it.
     pub fn hold(&mut self, press: &Event, release: Event) -> Result<()> {
         self.releases.push(release);
         let pressed = self.tell_watchdog().and_then(|()| self.post(press));
@@ -85,7 +88,8 @@ impl<'a> Stream<'a> {
         pressed
     }
 
-    /// As a drag goes on, so does the place where its button would come up.
+    /// Replaces the latest pending release, since the place where a button would come up moves with
+    /// a drag.
     pub fn release_instead(&mut self, release: Event) -> Result<()> {
         if let Some(last) = self.releases.last_mut() {
             *last = release;
@@ -97,7 +101,7 @@ impl<'a> Stream<'a> {
         self.releases.len()
     }
 
-    /// Until only that many are held.
+    /// Releases the latest presses until only `held` remain.
     pub fn release_to(&mut self, held: usize) -> Result<()> {
         let mut released = Ok(());
         if self.releases.len() > held {
@@ -110,7 +114,8 @@ impl<'a> Stream<'a> {
         released
     }
 
-    /// Apps look at the flags of an event, or at the keys that came before it.
+    /// Presses the modifier keys of `flags`. Apps look at the flags of an event, or at the keys
+    /// that came before it.
     pub fn hold_modifiers(&mut self, flags: u64) -> Result<()> {
         let mut held = 0;
         for (flag, code) in MODIFIER_KEYS.into_iter().filter(|(flag, _)| flags & flag != 0) {
@@ -129,7 +134,7 @@ impl<'a> Stream<'a> {
                 let [press, release] = [true, false].map(|it| address.key(code, it, None, flags));
                 self.hold(&press, release)?;
             }
-            // It may be a password's, so the watchdog is not told.
+            // The character may be part of a password, so the watchdog is not told.
             (Stroke::Text { code, flags, character }, _) => {
                 self.post(&address.key(code, true, Some(character), flags))?;
                 self.post_unchecked(&address.key(code, false, Some(character), flags))?;

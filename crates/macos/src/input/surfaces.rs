@@ -12,7 +12,7 @@ pub(super) struct Surfaces {
     setting: Setting,
 }
 
-/// A change in any of these makes windows come and go without the app's doing.
+/// The circumstances whose change makes windows come and go without the app's doing.
 #[derive(Debug, Default, PartialEq)]
 struct Setting {
     process: Option<Process>,

@@ -1,4 +1,5 @@
-//! Keys and text. A key is addressed to a process, so where it would go is checked as we go.
+//! Keys and text. A key is addressed to a process, so the window and control that would get it are
+//! checked as the keys go out.
 
 use std::time::Duration;
 
@@ -32,7 +33,8 @@ pub(super) enum Receiver<'a> {
 }
 
 impl Sending<'_> {
-    /// One key's effect says nothing about another's, so each must show its own.
+    /// Presses the chords. One key's effect says nothing about another's, so each must show its
+    /// own.
     pub(super) fn keys(self, chords: &[Chord]) -> Sent {
         let keyboard = self.mac.keyboard()?;
         let strokes = chords.iter().map(|it| keyboard.stroke(it)).collect::<Result<Vec<_>>>()?;
@@ -49,7 +51,8 @@ impl Sending<'_> {
         self.permit.press_each(chords, press).map(receipt)
     }
 
-    /// Once a key has shown no effect, nothing is gained by waiting for that of the later ones.
+    /// Sends the strokes, and says whether all so far had an effect. Once a key has shown none,
+    /// nothing is gained by waiting for that of later ones.
     fn strike_and_watch(
         self,
         strokes: &[Stroke],
@@ -70,7 +73,8 @@ impl Sending<'_> {
         self.keys(&[command('v')])
     }
 
-    /// In the background, AppKit and Chrome ignore the shortcut. None where it must be sent anyway.
+    /// Selects all of the focused field through Accessibility, since AppKit and Chrome ignore the
+    /// shortcut in the background. None where the shortcut must be sent anyway.
     fn select_all(self) -> Result<Option<bool>> {
         let Some(reader) = self.reader_if_any()?.filter(|_| !self.uses_devices) else {
             return Ok(None);
@@ -96,7 +100,8 @@ impl Sending<'_> {
         self.witnessed(Scene::Focus, || self.strike(&[stroke], Receiver::Field(&element)))
     }
 
-    /// With `soft_breaks`, a line break is Shift-Return, which does not send a chat's message.
+    /// Presses the chords of `first`, and types `text`. With `soft_breaks`, a line break is
+    /// Shift-Return, which does not send a chat's message.
     pub(super) fn type_text(
         self,
         first: &[Chord],
@@ -156,7 +161,7 @@ impl Sending<'_> {
         if types {
             self.mac.refuse_secure_input(Some(self.pid()))?;
         }
-        // The click on the title bar would close it.
+        // The click on the title bar would close the menu.
         if self.mac.menus_of(self.pid()).is_ok_and(|open| !open.is_empty()) {
             return Ok(());
         }

@@ -7,9 +7,10 @@ use super::Front;
 use super::events::Event;
 use crate::system::System;
 
+/// What the watchdog does if the host dies.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Undo {
-    /// In the order of the presses.
+    /// Posts these releases, last first. They are listed in the order of the presses.
     Release(Vec<Event>),
     Pointer(Point),
     /// Gives the focus to that app and window, if the app `borrower` still has it.

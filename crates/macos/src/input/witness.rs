@@ -1,5 +1,5 @@
-//! Evidence for events. Posting one gives no receipt, and an app's answers do not queue behind it,
-//! so only an effect counts, and only one that does not come about by itself.
+//! Checking that events had an effect. Posting an event gives no receipt, and an app's answers do
+//! not queue behind it. So only an effect counts, and only one that does not come about by itself.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -23,6 +23,7 @@ pub(super) enum Scene {
     Scrolled(Point),
 }
 
+/// The part of an app's state that is compared before and after the events.
 #[derive(Debug, Default)]
 struct Sight {
     surfaces: Surfaces,
@@ -30,6 +31,7 @@ struct Sight {
     states: Vec<(Element, State)>,
 }
 
+/// The attributes of one control in which an effect would show.
 #[derive(Debug, Default, PartialEq)]
 struct State {
     value: Value,
@@ -40,7 +42,7 @@ struct State {
 }
 
 impl Sending<'_> {
-    /// The receipt says whether what `work` sent was seen to have an effect.
+    /// Runs `work`. The receipt says whether what it sent was seen to have an effect.
     pub(super) fn witnessed(self, scene: Scene, work: impl FnOnce() -> Result<()>) -> Sent {
         let before = self.first_sight(scene)?;
         work()?;

@@ -1,4 +1,4 @@
-//! `AXUIElement`.
+//! The calls on an `AXUIElement`.
 
 use std::any::Any;
 use std::ops::Range;
@@ -54,6 +54,8 @@ impl Object {
     }
 }
 
+/// Calls a Copy function, and converts its result.
+///
 /// # Safety
 ///
 /// `request` is a Copy function, which leaves null or a reference of ours in its argument.

@@ -106,7 +106,8 @@ fn shoot(
     }
 }
 
-/// Drawing converts from whatever layout and colour space the image has.
+/// Copies an image's pixels by drawing it, which converts from whatever layout and colour space it
+/// has.
 fn pixels(image: &CGImage) -> Option<Picture> {
     let (width, height) = (CGImage::width(Some(image)), CGImage::height(Some(image)));
     let mut bgrx = vec![0_u8; width.checked_mul(height)?.checked_mul(4)?];

@@ -1,4 +1,4 @@
-//! Between Core Foundation's objects and plain values.
+//! Conversions between Core Foundation's objects and plain values.
 
 use std::any::Any;
 use std::ptr::NonNull;
@@ -16,7 +16,7 @@ use crate::ax::{AxError, Element};
 use crate::geometry::Area;
 use crate::value::Value;
 
-/// From 1970 to 2001, where Core Foundation's time starts.
+/// The seconds from 1970 to 2001, where Core Foundation's time starts.
 const EPOCH: f64 = 978_307_200.0;
 
 /// Takes over what a Copy or Create function gave.
@@ -37,7 +37,7 @@ pub fn plain_or_absent<T: Type + AsRef<CFType>>(object: Option<CFRetained<T>>) -
     object.map_or(Value::Absent, |object| plain((*object).as_ref()))
 }
 
-/// What has no plain form is absent.
+/// Converts an object to a plain value. One that has no plain form is absent.
 pub fn plain(object: &CFType) -> Value {
     if let Some(text) = object.downcast_ref::<CFString>() {
         Value::Text(string(text))
@@ -76,7 +76,8 @@ pub fn plain(object: &CFType) -> Value {
     }
 }
 
-/// Apps may hold half of a surrogate pair, at which a conversion to UTF-8 stops.
+/// Converts a string through UTF-16. Apps may hold half of a surrogate pair, at which a conversion
+/// to UTF-8 stops.
 pub fn string(text: &CFString) -> String {
     let mut units = vec![0; usize::try_from(text.length()).unwrap_or(0)];
     // SAFETY: the range is the whole string, and the buffer has room for it.
@@ -136,7 +137,7 @@ unsafe fn pack<T>(kind: AXValueType, mut from: T) -> Option<CFRetained<CFType>> 
     unsafe { AXValue::new(kind, NonNull::from(&mut from).cast()) }.map(Into::into)
 }
 
-/// For what can be written to an attribute, or be the parameter of one.
+/// Converts a value that is written to an attribute, or is the parameter of one.
 pub fn object(value: &Value) -> Option<CFRetained<CFType>> {
     let place = |bytes: &[u8]| (NonNull::from(bytes).cast::<u8>(), bytes.len().cast_signed());
     Some(match value {

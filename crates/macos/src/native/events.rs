@@ -23,7 +23,8 @@ use crate::system::{Hardware, KeyPress};
 
 /// `NX_SUBTYPE_AUX_CONTROL_BUTTONS`.
 const MEDIA_KEYS: i16 = 8;
-/// The combined state keeps keys down that some program never released.
+/// The event source state of the person's devices. The combined state would keep keys down that
+/// some program never released.
 const PERSON: CGEventSourceStateID = CGEventSourceStateID::HIDSystemState;
 
 impl Hardware for Native {
@@ -118,7 +119,7 @@ fn post(Event { what, flags, fields, route, in_window }: &Event) -> Result<()> {
     let failed = || Error::new(Code::DesktopRequestFailed, "macOS made no event.");
     let made = autoreleasepool(|_| make(what)).ok_or_else(failed)?;
     let event = Some(&*made);
-    // Otherwise it would bear the modifiers that the person holds.
+    // Otherwise the event would bear the modifiers that the person holds.
     CGEvent::set_flags(event, CGEventFlags(*flags));
     for (field, value) in fields {
         CGEvent::set_integer_value_field(event, CGEventField(*field), *value);

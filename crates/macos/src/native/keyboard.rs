@@ -129,7 +129,7 @@ pub fn select(id: String) -> Result<()> {
     }
 }
 
-/// For the main thread.
+/// The input sources that the person can choose from. Call it on the main thread.
 fn selectable() -> Vec<(Layout, CFRetained<CFType>)> {
     // SAFETY: Copy and Create functions, whose list holds input sources. The constants are the
     // framework's own, and each property is copied while its source lives.
@@ -175,7 +175,7 @@ pub fn mark_of(event: &NSEvent) -> i64 {
 type Tell = Arc<dyn Fn(KeyPress) + Send + Sync>;
 
 thread_local! {
-    /// On the main thread, by the address of whom they tell.
+    /// The event monitors, by the address of their callback. Only the main thread uses this.
     static MONITORS: RefCell<HashMap<usize, Vec<Retained<AnyObject>>>> = RefCell::default();
 }
 
@@ -185,7 +185,7 @@ fn key_of(tell: &Tell) -> usize {
     Arc::as_ptr(tell).addr()
 }
 
-/// One monitor hears other apps' keys, and one our own app's.
+/// Calls `callback` for each key press. One monitor hears other apps' keys, and one our own app's.
 pub fn watch(tell: Tell) -> Subscription {
     let watching = Watching(Arc::clone(&tell));
     later(move |_| {

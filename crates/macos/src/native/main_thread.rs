@@ -12,6 +12,7 @@ use platform::{Code, Error, WriteError};
 
 pub const PATIENCE: Duration = Duration::from_secs(3);
 
+/// The main thread did not finish some work in time.
 #[derive(Clone, Copy, Debug)]
 pub enum Late {
     /// The work has not begun, and never will.
@@ -19,7 +20,7 @@ pub enum Late {
     Running,
 }
 
-/// Waits for the result, at most for `limit`.
+/// Runs `work` on the main thread, and waits at most `limit` for the result.
 pub fn on_main<T: Send + 'static>(
     limit: Duration,
     work: impl FnOnce(MainThreadMarker) -> T + Send + 'static,
@@ -39,8 +40,8 @@ pub fn on_main<T: Send + 'static>(
     })
 }
 
-/// Through the run loop, which goes on inside an open menu or alert. The main queue would not, if
-/// that was opened from it.
+/// Schedules `work` on the main thread's run loop, which goes on inside an open menu or alert. The
+/// main queue would not, if the menu or alert was opened from it.
 pub fn later(work: impl FnOnce(MainThreadMarker) + Send + 'static) {
     let work = Mutex::new(Some(work));
     let block = RcBlock::new(move || {

@@ -1,4 +1,4 @@
-//! The calls themselves. This is the only part of the back end that cannot run on another system.
+//! The calls into macOS. This is the only part of the back end that cannot run on another system.
 
 #![allow(unsafe_code)]
 

@@ -1,4 +1,4 @@
-//! News from the workspace and from one app, which arrives on the main thread.
+//! Notifications from the workspace and from one app, which arrive on the main thread.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -35,15 +35,15 @@ const NOTIFICATIONS: [&str; 14] = [
     "AXMoved",
     "AXResized",
 ];
-/// In seconds. A frozen app is asked for one notification only.
+/// The time limit of a subscription, in seconds. A frozen app is asked for one notification only.
 const PATIENCE: f32 = 0.25;
 
-/// By number, so that news that comes late finds nothing, and follows no pointer.
+/// The subscribers by number, so that a late notification finds nothing, and follows no pointer.
 static NOTIFIERS: Mutex<BTreeMap<usize, Notifier>> = Mutex::new(BTreeMap::new());
 static NUMBERS: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
-    /// On the main thread, for as long as there is a bell.
+    /// The workspace observer's token, kept on the main thread for as long as there is a notifier.
     static WORKSPACE: RefCell<Option<Retained<ProtocolObject<dyn NSObjectProtocol>>>> = const { RefCell::new(None) };
 }
 
@@ -95,7 +95,8 @@ extern "C-unwind" fn notify(
     NOTIFIERS.lock().get(&number.addr()).inspect(|notifier| notifier.notify());
 }
 
-/// On the main thread. Starts or stops listening, as the bells require.
+/// Starts or stops observing the workspace, by whether there is any notifier. Call it on the main
+/// thread.
 fn follow_workspace() {
     let (center, is_wanted) =
         (NSWorkspace::sharedWorkspace().notificationCenter(), !NOTIFIERS.lock().is_empty());

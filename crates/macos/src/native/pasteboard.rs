@@ -14,7 +14,7 @@ use super::{Native, permissions};
 use crate::permissions::ClipboardPolicy;
 use crate::system::{Board, PasteItem, Pasteboards};
 
-/// The app that copied may make its data only now.
+/// The time limit of a read. The app that copied may make its data only now.
 const READING: Duration = Duration::from_secs(10);
 
 impl Pasteboards for Native {
@@ -61,7 +61,8 @@ impl Pasteboards for Native {
             if expected.is_some_and(|count| count != board.changeCount() as u64) {
                 return Ok(None);
             }
-            // What is lent for a paste, or given back, is no news for the person's other devices.
+            // What is put there for a paste, or given back, must not reach the person's other
+            // devices.
             let count = match expected {
                 Some(_) => board
                     .prepareForNewContentsWithOptions(NSPasteboardContentsOptions::CurrentHostOnly),
@@ -92,7 +93,7 @@ fn open(board: &Board) -> Retained<NSPasteboard> {
     }
 }
 
-/// None if it takes none of the types.
+/// Makes a pasteboard item. None if the item takes none of the types.
 fn item(entries: &PasteItem) -> Option<Retained<NSPasteboardItem>> {
     let item = NSPasteboardItem::new();
     let is_taken = |(kind, data): &&(String, Option<Vec<u8>>)| {

@@ -14,6 +14,7 @@ const SKYLIGHT: &CStr = c"/System/Library/PrivateFrameworks/SkyLight.framework/S
 /// A `ProcessSerialNumber`.
 pub type Serial = [u32; 2];
 
+/// A private function, with its symbol's name.
 pub struct Private<F> {
     pub name: &'static str,
     pub function: LazyLock<Option<F>>,

@@ -20,7 +20,8 @@ use super::capture::srgb;
 use super::convert::area;
 use crate::system::Recognized;
 
-/// On a thread of its own, since the first request loads a model and the caller may give up.
+/// Recognises text on a thread of its own, since the first request loads a model and the caller may
+/// give up.
 pub fn recognize(picture: &Picture, stop: &StopToken) -> Result<Vec<Recognized>> {
     let ((tell, told), notifier, picture) =
         (mpsc::channel(), stop.notifier().clone(), picture.clone());

@@ -16,7 +16,7 @@ use super::{Native, capture, vision};
 use crate::system::{Recognized, Screen, Subject, WindowServer};
 use crate::value::Value;
 
-/// The current ones, the others, and the user's.
+/// The mask for all Spaces: the current ones, the others, and the user's.
 const ALL_SPACES: i32 = 7;
 
 impl WindowServer for Native {

@@ -25,7 +25,7 @@ use crate::process;
 use crate::system::{AppPresence, AppRequest, RunningApp, Workspace};
 use crate::value::Value;
 
-/// An app's first start includes Gatekeeper's check.
+/// How long a launch may take. An app's first start includes Gatekeeper's check.
 const LAUNCH: Duration = Duration::from_secs(30);
 
 impl Workspace for Native {
@@ -178,7 +178,7 @@ fn url_of(document: &Document) -> Option<Retained<NSURL>> {
     }
 }
 
-/// None for one without a pid.
+/// Describes a running app. None for one without a pid.
 fn describe(app: &NSRunningApplication) -> Option<RunningApp> {
     Some(RunningApp {
         pid: app.processIdentifier().try_into().ok()?,

@@ -15,7 +15,8 @@ use rustix::process::Pid;
 
 use super::{Invocation, Record};
 
-/// None for a process that has ended. Unlike `proc_pidinfo`, this sees those of every user.
+/// The kernel's record of a process. None for a process that has ended. Unlike `proc_pidinfo`, this
+/// sees the processes of every user.
 pub fn record(pid: u32) -> Option<Record> {
     let name = &mut [libc::CTL_KERN, libc::KERN_PROC, libc::KERN_PROC_PID, pid.try_into().ok()?];
     let mut bytes = [0; Record::SIZE];
@@ -47,7 +48,8 @@ pub fn children(of: u32) -> Vec<u32> {
     pids
 }
 
-/// With links resolved. None also when the file has been deleted, as by an upgrade.
+/// The path of a process's program, with links resolved. None also when the file has been deleted,
+/// as by an upgrade.
 pub fn executable(pid: u32) -> Option<PathBuf> {
     const SIZE: u32 = libc::PROC_PIDPATHINFO_MAXSIZE.unsigned_abs();
     let mut path = [0_u8; SIZE as usize];
@@ -70,7 +72,7 @@ pub fn folder(pid: u32) -> Option<PathBuf> {
     path_in(&path.collect::<Vec<_>>()).filter(|_| filled == size)
 }
 
-/// None for a process of another user.
+/// The arguments and environment of a process. None for a process of another user.
 pub fn invocation(pid: u32) -> Option<Invocation> {
     let name = &mut [libc::CTL_KERN, libc::KERN_PROCARGS2, pid.try_into().ok()?];
     let mut bytes = vec![0; sysctl(name, None)?];
@@ -78,8 +80,9 @@ pub fn invocation(pid: u32) -> Option<Invocation> {
     Invocation::parse(bytes.get(..size)?)
 }
 
-/// As it was at the start. The kernel withholds the environment of a restricted process, so a mark
-/// put there cannot be relied on for one of Apple's programs, such as `osascript`.
+/// An environment variable as it was when the process started. The kernel withholds the environment
+/// of a restricted process, so a mark put there cannot be relied on for one of Apple's programs,
+/// such as `osascript`.
 pub fn variable(pid: u32, name: &str) -> Option<String> {
     invocation(pid)?.variable(name).map(str::to_owned)
 }
@@ -107,7 +110,8 @@ pub fn wait_for_any(pids: &[Pid], limit: Option<Duration>) -> io::Result<()> {
     Ok(rustix::io::retry_on_intr(wait)?)
 }
 
-/// Gives the size of the answer. Without a buffer, that is the size that one needs.
+/// Calls `sysctl`, and returns the size of the answer. Without a buffer, that is the size that a
+/// buffer needs.
 fn sysctl(name: &mut [c_int], answer: Option<&mut [u8]>) -> Option<usize> {
     let (buffer, mut size) = answer.map_or((ptr::null_mut(), 0), |it| (it.as_mut_ptr(), it.len()));
     let length = name.len().try_into().ok()?;

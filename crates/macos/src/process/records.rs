@@ -6,7 +6,7 @@ use platform::Process;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub process: Process,
-    /// 0 for launchd and the kernel.
+    /// The parent's pid, which is 0 for launchd and the kernel.
     pub parent: u32,
     /// The first 16 bytes of its executable's name.
     pub name: String,
@@ -24,7 +24,7 @@ impl Record {
     const STOPPED: u8 = 4;
     const ZOMBIE: u8 = 5;
 
-    /// None for the empty answer about a pid that nobody has.
+    /// Parses the answer of `sysctl`. None for the empty answer about an unused pid.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let bytes = bytes.get(..Self::SIZE)?;
         let number = |at| field(bytes, at).map(u32::from_ne_bytes);
@@ -43,7 +43,7 @@ impl Record {
         self.state == Self::ZOMBIE
     }
 
-    /// By a signal or a debugger.
+    /// Whether a signal or a debugger has stopped the process.
     pub fn is_stopped(&self) -> bool {
         self.state == Self::STOPPED
     }
@@ -52,7 +52,7 @@ impl Record {
 /// How a process was started, as `KERN_PROCARGS2` gives it. The process can overwrite all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Invocation {
-    /// As it was given to `exec`, so possibly relative or a link.
+    /// The program's path as it was given to `exec`, so possibly relative or a link.
     pub path: String,
     pub arguments: Vec<String>,
     /// Each entry written `NAME=value`. It is empty for a restricted process, as Apple's own are.
@@ -60,7 +60,8 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    /// The count of arguments comes first, then the path, padding, the arguments and the rest.
+    /// Parses the answer of `sysctl`. The count of arguments comes first, then the path, padding,
+    /// the arguments and the rest.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let (count, text) = bytes.split_first_chunk()?;
         let count = usize::try_from(i32::from_ne_bytes(*count)).ok()?;

@@ -1,4 +1,5 @@
-//! What each app says about its windows. A frozen app is not waited for, and its last word stands.
+//! What each app says about its windows. A frozen app is not waited for, and its last answer is
+//! used.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use crate::geometry::{Area, is_near};
 /// How far a window's two descriptions may differ, in points.
 const SLACK: u32 = 5;
 
+/// A window as its app describes it through Accessibility.
 #[derive(Clone, Debug)]
 pub struct Frame {
     pub id: u32,
@@ -21,32 +23,35 @@ pub struct Frame {
     pub title: String,
     pub bounds: Rect,
     pub is_dialog: bool,
-    /// It keeps input from all of the app's other windows.
+    /// The window keeps input from all of the app's other windows.
     pub is_modal: bool,
     pub is_minimized: bool,
     pub is_fullscreen: bool,
     /// The app's keys go here.
     pub is_key: bool,
-    /// For a sheet.
+    /// For a sheet, the window that it is attached to.
     pub parent: Option<u32>,
-    /// The app lists only the windows of the current Spaces, so others are remembered.
+    /// The window is known only from an earlier answer. The app lists only the windows of the
+    /// current Spaces.
     pub is_remembered: bool,
 }
 
+/// Asks apps about their windows, and keeps each app's latest answer.
 pub struct Roster {
     apps: Arc<Mutex<HashMap<Process, Known>>>,
-    /// How long a list waits for them.
+    /// How long a listing waits for the apps.
     patience: Duration,
 }
 
+/// One app's latest answer, and the requests that it has yet to answer.
 #[derive(Default)]
 struct Known {
     frames: Vec<Frame>,
-    /// When the question was put that the frames answer.
+    /// When the request was made that `ax_windows` answers.
     as_of: Option<Instant>,
-    /// When each open question was put.
+    /// When each unanswered request was made.
     open: Vec<Instant>,
-    /// The last question ran out of time.
+    /// The last request ran out of time.
     is_silent: bool,
 }
 
@@ -55,7 +60,8 @@ impl Roster {
         Self { apps: Arc::default(), patience }
     }
 
-    /// Asks all the apps at once. `rows` are the window server's.
+    /// Asks all the apps at once, and returns their windows by pid. `surfaces` is the window
+    /// server's list.
     pub fn ask(&self, apps: Vec<(Process, Element)>, rows: &[Row]) -> HashMap<u32, Vec<Frame>> {
         let (asked, patience) = (Instant::now(), StopToken::after(self.patience));
         let mut awaited = Vec::new();
@@ -88,7 +94,7 @@ impl Roster {
             .collect()
     }
 
-    /// False without a thread.
+    /// Asks one app on a new thread. Returns false if no thread could be started.
     fn ask_aside(
         &self,
         process: Process,
@@ -115,7 +121,7 @@ impl Roster {
         std::thread::Builder::new().name("windows".to_owned()).spawn(work).is_ok()
     }
 
-    /// The app has been heard from, so the next list waits for it again.
+    /// Records that the app has answered something, so that the next listing waits for it again.
     pub fn has_answered(&self, process: Process) {
         if let Some(known) = self.apps.lock().get_mut(&process) {
             known.is_silent = false;

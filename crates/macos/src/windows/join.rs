@@ -9,15 +9,18 @@ use super::frames::Frame;
 use crate::apps::is_shell;
 use crate::geometry::is_near;
 
-/// Terminals round their size to whole lines.
+/// How far a maximised window may be from filling its display, in points. Terminals round their
+/// size to whole lines.
 const MAXIMIZED_SLACK: u32 = 24;
 
+/// An app that owns surfaces, with the windows that it describes.
 pub struct Owner {
     pub app: App,
     pub is_hidden: bool,
     pub frames: Vec<Frame>,
 }
 
+/// All that [`join`] needs to know besides the surfaces.
 pub struct Scene<'a> {
     pub owners: HashMap<u32, Owner>,
     pub displays: &'a [Display],
@@ -26,7 +29,7 @@ pub struct Scene<'a> {
     pub spaces_of: &'a dyn Fn(u32) -> Vec<u32>,
 }
 
-/// `rows` come front first.
+/// Joins the window server's surfaces, which come front first, with the apps' descriptions.
 pub fn join(rows: &[Row], scene: &Scene) -> Vec<Window> {
     let mut found: Vec<_> = rows.iter().filter_map(|row| describe(row, scene)).collect();
     // The window server may have dropped a minimised window.
@@ -46,7 +49,7 @@ pub fn join(rows: &[Row], scene: &Scene) -> Vec<Window> {
     windows
 }
 
-/// With whether it is modal for its whole app.
+/// The window that a surface is, if any, and whether it is modal for its app's other windows.
 fn describe(row: &Row, scene: &Scene) -> Option<(Window, bool)> {
     let owner = scene.owners.get(&row.pid)?;
     let frame = owner.frames.iter().find(|frame| frame.id == row.id);
@@ -118,7 +121,8 @@ fn blocker(window: &Window, all: &[(Window, bool)]) -> Option<WindowId> {
     sheet.or(modal).map(|(blocker, _)| blocker.id)
 }
 
-/// Only one window has the focus, and a sheet holds its parent's.
+/// Moves the focus from a window to its sheet. Only one window has the focus, and a sheet holds its
+/// parent's.
 fn pass_focus_to_sheets(windows: &mut [Window]) {
     let first = windows.iter().find(|window| window.focused).map(|window| window.id);
     let sheet_of = |id: &WindowId| windows.iter().find(|it| it.parent == Some(*id)).map(|it| it.id);

@@ -6,25 +6,26 @@ use crate::geometry::Area;
 use crate::value::Value;
 
 const MENU_LAYER: i32 = 101;
-/// Smaller surfaces are parts of something else.
+/// The least width and height of a window. Smaller surfaces are parts of something else.
 const SMALLEST_WINDOW: i32 = 40;
 
+/// One entry of the window server's list.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     pub id: u32,
     pub pid: u32,
     pub owner: String,
-    /// Empty without the Screen Recording permission.
+    /// The title, which is empty without the Screen Recording permission.
     pub title: String,
     pub bounds: Rect,
     pub layer: i32,
     pub is_on_screen: bool,
-    /// Its app lets it be captured.
+    /// The app lets the surface be captured.
     pub is_shared: bool,
 }
 
 impl Row {
-    /// Without those that are wholly transparent.
+    /// Parses the window server's list, without the surfaces that are wholly transparent.
     pub fn all_in(list: &Value) -> Vec<Self> {
         list.list().iter().filter_map(Self::parse).collect()
     }
@@ -56,7 +57,8 @@ impl Row {
         self.layer == MENU_LAYER
     }
 
-    /// Tooltips lie above menus, and come and go by themselves.
+    /// Whether the surface may be a window or a menu. Tooltips are left out: they lie above menus,
+    /// and come and go by themselves.
     pub fn is_window_or_menu(&self) -> bool {
         self.may_be_a_menu() || ((0..MENU_LAYER).contains(&self.layer) && self.has_a_windows_size())
     }

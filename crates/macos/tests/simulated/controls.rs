@@ -79,7 +79,7 @@ fn without_a_private_function_only_events_are_refused() {
     assert_eq!(desk.world().events, []);
 }
 
-/// In the order in which the watchdog would post them.
+/// The journal's pending releases, in the order in which the watchdog would post them.
 fn pending_at_end(journal: &[u8]) -> Vec<Event> {
     let releases = |undo| match undo {
         Undo::Release(events) => events.into_iter().rev(),

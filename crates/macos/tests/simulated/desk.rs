@@ -18,7 +18,8 @@ pub const LEDGER: u32 = 100;
 pub const NOTES: u32 = 200;
 pub const POINTER: Point = Point { x: 900, y: 700 };
 
-/// Less than a question to a frozen app takes, and long enough for a busy test machine.
+/// How long the window list waits: less than a request to a frozen app takes, and long enough for a
+/// busy test machine.
 const LIST_PATIENCE: Duration = Duration::from_millis(1800);
 
 pub struct Desk {
@@ -26,7 +27,7 @@ pub struct Desk {
     pub mac: Arc<Mac>,
     engine: Engine,
     lanes: Arc<tempfile::TempDir>,
-    /// Ledger's.
+    /// Ledger's window.
     pub window: usize,
 }
 
@@ -137,7 +138,7 @@ pub fn labels(seen: &Value) -> Vec<&str> {
     seen["ui_elements"].as_array().unwrap().iter().map(|it| it["label"].as_str().unwrap()).collect()
 }
 
-/// The outcome, with the error's code or else the evidence.
+/// Asserts the outcome, followed by the error's code or else the evidence.
 #[track_caller]
 pub fn assert_outcome(reply: &Value, wanted: &str) {
     let action = &reply["action"];
@@ -154,7 +155,8 @@ fn joined(mut first: Value, second: Value) -> Value {
     first
 }
 
-/// Gives Ledger's window, which spans 100 to 700 across and 100 to 600 down.
+/// Sets up the apps, and returns Ledger's window, which spans 100 to 700 across and 100 to 600
+/// down.
 fn furnish(world: &mut World) -> usize {
     world.session.insert("kCGSSessionOnConsoleKey".into(), true.into());
     let ledger = world.launch(LEDGER, "Ledger", "com.example.ledger");

@@ -26,7 +26,8 @@ pub fn add_menu_bar(world: &mut World) {
     world.set(paste, "AXMenuItemCmdChar", "V");
 }
 
-/// As AppKit does, the action opens the menu and is not answered while that is open.
+/// Gives a control a menu. As in AppKit, the action opens the menu and is not answered while that
+/// is open.
 pub fn add_popup(world: &mut World, thing: usize, action: &str) {
     world.on(thing, action, move |world| {
         let menu = world.show(thing, "AXMenu", "", [150, 220, 100, 60]);

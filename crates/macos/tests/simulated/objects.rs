@@ -20,7 +20,8 @@ pub struct Object {
 }
 
 impl Object {
-    /// The system reports a request that ran out of time as one that could not be made.
+    /// Answers one request. The system reports a request that ran out of time as one that could not
+    /// be made.
     fn call<T>(&self, limit: Duration, answer: impl FnOnce(&mut World) -> Answer<T>) -> Answer<T> {
         let shared = self.world.upgrade().ok_or(AxError::InvalidElement)?;
         let mut world = shared.lock();
@@ -155,7 +156,7 @@ impl Remote for Object {
         })
     }
 
-    /// As reported, a sheet gives none.
+    /// As is reported of macOS, a sheet gives no window id.
     fn window_id(&self, limit: Duration) -> Answer<u32> {
         self.call(limit, |world| {
             world.is(self.thing, "AXWindow").then_some(self.thing as u32).ok_or(AxError::Failure)

@@ -1,4 +1,4 @@
-//! The person at work: waiting for them, yielding to them, and giving back what was theirs.
+//! The person at work: waiting for a pause, yielding, and giving back the focus and the pointer.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::desk::*;
 use crate::world::World;
 
-/// 1,000 rows of a name and a checkbox, of which five are in view.
+/// Adds a table with 1,000 rows of a name and a checkbox, of which five are in view.
 pub fn add_table(world: &mut World, window: usize) -> usize {
     let area = world.add(window, "AXScrollArea", "List", [120, 300, 300, 100]);
     let table = world.add(area, "AXTable", "Stock", [120, 300, 300, 20_000]);

@@ -62,7 +62,7 @@ impl Workspace for Simulated {
         let world = &mut *self.0.lock();
         let is_own = |it: &crate::world::Surface| world.things[it.thing].pid == pid;
         match request {
-            // It is denied to an app in the background.
+            // Activation is denied to an app in the background.
             AppRequest::Activate => return false,
             AppRequest::Hide | AppRequest::Unhide => {
                 let hides = request == AppRequest::Hide;

@@ -43,7 +43,7 @@ pub struct App {
     pub key_window: Option<usize>,
     pub believes_active: bool,
     pub is_frozen: bool,
-    /// It ignores every event that is routed to it.
+    /// The app ignores every event that is routed to it.
     pub is_deaf: bool,
 }
 
@@ -60,7 +60,7 @@ pub struct World {
     pub this: Weak<Mutex<World>>,
     pub things: Vec<Thing>,
     pub apps: BTreeMap<u32, App>,
-    /// Front first.
+    /// The surfaces, front first.
     pub surfaces: Vec<Surface>,
     pub front: u32,
     pub space: u32,
@@ -79,7 +79,7 @@ pub struct World {
     pub key_watcher: Option<Box<dyn Fn(KeyPress) + Send + Sync>>,
     /// Runs after each event.
     pub meanwhile: Option<Reaction>,
-    /// What the apps did. It judges every action.
+    /// What the apps did. The tests judge every action by it.
     pub log: Vec<String>,
     pub events: Vec<Event>,
     pub journal: Vec<u8>,
@@ -109,7 +109,7 @@ impl World {
         root
     }
 
-    /// `role` may have a subrole after a slash.
+    /// Adds a control. `role` may have a subrole after a slash.
     pub fn add(
         &mut self,
         parent: usize,
@@ -142,7 +142,8 @@ impl World {
         thing
     }
 
-    /// A window, sheet or menu, in front of its app's others. Its id is that of its thing.
+    /// Shows a window, sheet or menu in front of its app's others. The surface's id is that of its
+    /// element.
     pub fn show(&mut self, parent: usize, role: &str, title: &str, bounds: [i32; 4]) -> usize {
         let (thing, pid) = (self.add(parent, role, title, bounds), self.things[parent].pid);
         let layer = if role == "AXMenu" { 101 } else { 0 };
@@ -181,7 +182,8 @@ impl World {
         self.app(pid).key_window = next;
     }
 
-    /// As a hidden view, it still answers and names its parent.
+    /// Takes a control from its parent's children. Like a hidden view, it still answers and names
+    /// its parent.
     pub fn detach(&mut self, thing: usize) {
         let parent = self.things[thing].parent.unwrap();
         self.things[parent].children.retain(|child| *child != thing);
@@ -240,7 +242,7 @@ impl World {
             .find(|it| self.bounds(*it).contains(point))
     }
 
-    /// Later children lie over earlier ones.
+    /// The innermost control at a point. Later children lie over earlier ones.
     pub fn innermost(&self, thing: usize, point: Point) -> usize {
         let child =
             self.things[thing].children.iter().rfind(|it| self.bounds(**it).contains(point));
@@ -270,7 +272,7 @@ impl World {
         }
     }
 
-    /// A test calls it for an event of the person's.
+    /// Counts a device event. A test calls this to play the person.
     pub fn count_event(&mut self, kind: u32) {
         let count = self.device_events.get(&kind).map_or(0, |(count, _)| *count);
         self.device_events.insert(kind, (count + 1, Instant::now()));
