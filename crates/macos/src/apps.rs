@@ -10,7 +10,7 @@ use crate::value::Value;
 
 /// The properties of an app that change how it is read or reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traits {
+pub struct AppTraits {
     pub is_chromium: bool,
     pub is_firefox: bool,
     /// The app was made for the iPad.
@@ -45,7 +45,7 @@ const GUARDED: [&str; 11] = [
 pub const DOCK: &str = "com.apple.dock";
 pub const NOTIFICATION_CENTER: &str = "com.apple.notificationcenterui";
 
-impl Traits {
+impl AppTraits {
     /// Works out the traits of a bundle. `info` is its Info.plist.
     pub fn of(bundle_id: Option<&str>, bundle: Option<&Path>, info: &Value) -> Self {
         let id = bundle_id.unwrap_or_default();
@@ -108,7 +108,7 @@ mod tests {
         let is_chromium = |inside: &str| {
             let bundle = tempfile::tempdir().unwrap();
             fs::create_dir_all(bundle.path().join("Contents/Frameworks").join(inside)).unwrap();
-            Traits::of(None, Some(bundle.path()), &Value::Absent).is_chromium
+            AppTraits::of(None, Some(bundle.path()), &Value::Absent).is_chromium
         };
         assert!(is_chromium("Electron Framework.framework"));
         assert!(is_chromium("Brave Browser Framework.framework/Helpers/chrome_crashpad_handler"));
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn system_prompts_and_any_hosts_app_are_protected() {
-        let of = |id, info: &Value| Traits::of(Some(id), None, info).protection;
+        let of = |id, info: &Value| AppTraits::of(Some(id), None, info).protection;
         for id in [
             "com.apple.SecurityAgent",
             "com.apple.LocalAuthentication.UIAgent",

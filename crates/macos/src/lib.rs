@@ -29,15 +29,15 @@ pub const OWN_APP_KEY: &str = "DesktopToolsHost";
 
 /// Polls until `holds` is true or `limit` has passed, and says which. Fails if `holds` does, or the
 /// call ends.
-fn comes_true(
+fn poll_until(
     stop: &StopToken,
     limit: Duration,
     mut holds: impl FnMut() -> Result<bool>,
 ) -> Result<bool> {
     const GAP: Duration = Duration::from_millis(15);
-    let patience = stop.within(limit);
+    let timeout = stop.within(limit);
     while !holds()? {
-        if patience.pause(GAP).is_err() {
+        if timeout.pause(GAP).is_err() {
             return stop.check().map(|()| false);
         }
     }

@@ -3,24 +3,25 @@
 use platform::Space;
 
 use crate::input::keys::{self, Stroke};
-use crate::system::Screen;
+use crate::system::ScreenInfo;
 use crate::value::Value;
 
 const FULLSCREEN: u32 = 4;
 
-pub fn parse(managed: &Value, screens: &[Screen]) -> Vec<Space> {
+pub fn parse(managed: &Value, screens: &[ScreenInfo]) -> Vec<Space> {
     let mut all = Vec::new();
     for entry in managed.list() {
-        let identifier = entry.get("Display Identifier").words();
-        let is_it =
-            |it: &Screen| it.uuid.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(&identifier));
+        let identifier = entry.get("Display Identifier").text_or_empty();
+        let is_it = |it: &ScreenInfo| {
+            it.uuid.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(&identifier))
+        };
         let display = match screens.iter().position(is_it) {
             _ if identifier == "Main" => None,
             Some(index) => Some(index),
             None if screens.len() == 1 && managed.list().len() == 1 => Some(0),
             None => continue,
         };
-        let id_of = |space: &Value| space.get("ManagedSpaceID").whole::<u32>();
+        let id_of = |space: &Value| space.get("ManagedSpaceID").integer::<u32>();
         let current = id_of(entry.get("Current Space"));
         for (index, space) in (1..).zip(entry.get("Spaces").list()) {
             all.extend(id_of(space).map(|id| Space {
@@ -28,7 +29,7 @@ pub fn parse(managed: &Value, screens: &[Screen]) -> Vec<Space> {
                 index,
                 name: String::new(),
                 is_current: current == Some(id),
-                is_fullscreen: space.get("type").whole() == Some(FULLSCREEN),
+                is_fullscreen: space.get("type").integer() == Some(FULLSCREEN),
                 display,
             }));
         }
@@ -45,8 +46,8 @@ pub fn step_shortcut(hotkeys: &Value, rightwards: bool) -> Option<Stroke> {
     }
     match entry.get("value").get("parameters").list() {
         [_character, code, flags] => Some(Stroke::Key {
-            code: code.whole().filter(|code| *code < 128)?,
-            flags: flags.whole()?,
+            code: code.integer().filter(|code| *code < 128)?,
+            flags: flags.integer()?,
         }),
         _ => Some(Stroke::Key { code: arrow, flags: keys::CONTROL | keys::FUNCTION }),
     }
@@ -69,15 +70,16 @@ mod tests {
 
     #[test]
     fn each_display_has_its_own_spaces_unless_they_span_all() {
-        let screens = ["AA", "BB"].map(|it| Screen { uuid: Some(it.into()), ..Screen::default() });
-        let told = |displays| {
+        let screens =
+            ["AA", "BB"].map(|it| ScreenInfo { uuid: Some(it.into()), ..ScreenInfo::default() });
+        let parsed = |displays| {
             let all = parse(&Value::List(displays), &screens);
             Vec::from_iter(
                 all.iter().map(|it| (it.id, it.index, it.display, it.is_current, it.is_fullscreen)),
             )
         };
         assert_eq!(
-            told(vec![
+            parsed(vec![
                 display("bb", 9, &[(9, 0)]),
                 display("AA", 70, &[(3, 0), (70, 4)]),
                 display("CC", 1, &[(1, 0)])
@@ -88,7 +90,7 @@ mod tests {
                 (70, 2, Some(0), true, true)
             ]
         );
-        assert_eq!(told(vec![display("Main", 3, &[(3, 0)])]), [(3, 1, None, true, false)]);
+        assert_eq!(parsed(vec![display("Main", 3, &[(3, 0)])]), [(3, 1, None, true, false)]);
     }
 
     #[test]

@@ -11,7 +11,7 @@ use platform::{
     Subscription, WriteError,
 };
 
-use crate::ax::Element;
+use crate::ax::AxElement;
 use crate::geometry::Area;
 use crate::input::events::{ActivationRecord, Event};
 use crate::input::keys::KeyCap;
@@ -73,7 +73,7 @@ pub trait Workspace {
 
     fn has_variable(&self, pid: u32, name: &str) -> bool;
 
-    fn app_element(&self, pid: u32) -> Element;
+    fn app_element(&self, pid: u32) -> AxElement;
 
     /// Sends an app the request, and says whether it went out.
     fn request(&self, pid: u32, request: AppRequest) -> bool;
@@ -104,7 +104,7 @@ pub trait Workspace {
 
 /// A display in AppKit's coordinates.
 #[derive(Clone, Debug, Default)]
-pub struct Screen {
+pub struct ScreenInfo {
     pub id: u32,
     pub uuid: Option<String>,
     pub name: String,
@@ -116,14 +116,14 @@ pub struct Screen {
 
 /// What to capture, by its id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum CaptureTarget {
     Window(u32),
     Display(u32),
 }
 
 /// A line of text that Vision found.
 #[derive(Clone, Debug)]
-pub struct Recognized {
+pub struct VisionLine {
     pub text: String,
     pub confidence: f64,
     /// The line's place in fractions of the picture, from the bottom left.
@@ -145,16 +145,17 @@ pub trait WindowServer {
     fn window_at(&self, x: f64, y: f64) -> Result<u32>;
 
     /// The displays, the main one first.
-    fn screens(&self) -> Result<Vec<Screen>>;
+    fn screens(&self) -> Result<Vec<ScreenInfo>>;
 
     fn managed_spaces(&self) -> Result<Value>;
 
     fn spaces_of(&self, window: u32) -> Value;
 
     /// Captures the subject, asking for that size. The fourth byte of a pixel is its opacity.
-    fn capture(&self, subject: Subject, size: (u32, u32), stop: &StopToken) -> Result<Picture>;
+    fn capture(&self, target: CaptureTarget, size: (u32, u32), stop: &StopToken)
+    -> Result<Picture>;
 
-    fn recognize(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<Recognized>>;
+    fn recognize(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<VisionLine>>;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -207,7 +208,7 @@ pub trait Hardware {
 
     /// Calls `callback` for keys pressed in any app. The Accessibility permission must be granted
     /// before this call.
-    fn watch_keys(&self, tell: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription>;
+    fn watch_keys(&self, callback: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription>;
 
     /// Starts a watchdog process, and returns its standard input.
     fn start_watchdog(&self) -> io::Result<Journal>;
@@ -215,7 +216,7 @@ pub trait Hardware {
 
 /// Names a pasteboard.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Board {
+pub enum PasteboardId {
     General,
     /// A private pasteboard, which lasts until it is discarded or the person logs out.
     Named(String),
@@ -231,14 +232,17 @@ pub trait Pasteboards {
     fn change_count(&self) -> Result<u64>;
 
     /// A pasteboard's items, with the data of the types in `only`, or of all types.
-    fn items(&self, board: &Board, only: Option<&'static [&'static str]>)
-    -> Result<Vec<PasteItem>>;
+    fn items(
+        &self,
+        pasteboard: &PasteboardId,
+        only: Option<&'static [&'static str]>,
+    ) -> Result<Vec<PasteItem>>;
 
     /// Replaces a pasteboard's items, and returns the new change count. None, with nothing changed,
     /// if the count was not `expected`.
     fn replace_items(
         &self,
-        board: &Board,
+        pasteboard: &PasteboardId,
         items: Vec<PasteItem>,
         expected: Option<u64>,
     ) -> Result<Option<u64>, WriteError>;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::ax::{AxError, Element};
+use crate::ax::{AxElement, AxError};
 
 /// A Core Foundation object or an accessibility value, as plain data.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,7 +20,7 @@ pub enum Value {
     Size(f64, f64),
     /// A range of text, in UTF-16 units.
     Range(Range<usize>),
-    Element(Element),
+    Element(AxElement),
     /// A place in a page's text, which only its app can interpret.
     Marker(Vec<u8>),
     /// From one marker to another.
@@ -51,7 +51,7 @@ impl Value {
     }
 
     /// The text, or an empty string for a value that is not text.
-    pub fn words(&self) -> String {
+    pub fn text_or_empty(&self) -> String {
         self.text().unwrap_or_default().to_owned()
     }
 
@@ -64,7 +64,7 @@ impl Value {
         }
     }
 
-    pub fn whole<T: TryFrom<i64>>(&self) -> Option<T> {
+    pub fn integer<T: TryFrom<i64>>(&self) -> Option<T> {
         T::try_from(self.number()? as i64).ok()
     }
 
@@ -80,7 +80,7 @@ impl Value {
         if let Self::Range(range) = self { Some(range.clone()) } else { None }
     }
 
-    pub fn element(&self) -> Option<Element> {
+    pub fn element(&self) -> Option<AxElement> {
         if let Self::Element(element) = self { Some(element.clone()) } else { None }
     }
 
@@ -88,7 +88,7 @@ impl Value {
         if let Self::List(items) = self { items } else { &[] }
     }
 
-    pub fn elements(&self) -> Vec<Element> {
+    pub fn elements(&self) -> Vec<AxElement> {
         self.list().iter().filter_map(Self::element).collect()
     }
 }

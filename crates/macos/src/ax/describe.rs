@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use platform::{Node, Result, Role};
 
-use super::facts::Facts;
-use super::reader::{Reader, Setting};
-use super::{Element, roles, text};
+use super::attrs::ControlAttrs;
+use super::reader::{InheritedState, Reader};
+use super::{AxElement, roles, text};
 use crate::value::Value;
 
 /// How deep a row or a link is searched for the words that name it.
@@ -17,24 +17,24 @@ impl Reader<'_> {
     /// Describes a control as a node, with all but its id and depth.
     pub(super) fn describe(
         &self,
-        element: &Element,
-        facts: &Facts,
-        setting: Setting,
+        element: &AxElement,
+        attrs: &ControlAttrs,
+        inherited: InheritedState,
         most_characters: usize,
     ) -> Result<Node> {
-        let is_terminal = facts.role == Role::TextArea && self.app.is_terminal;
-        let role = if is_terminal { Role::Terminal } else { facts.role };
+        let is_terminal = attrs.role == Role::TextArea && self.app.is_terminal;
+        let role = if is_terminal { Role::Terminal } else { attrs.role };
         let editable = (roles::holds_text(role) || role == Role::Stepper)
             && !is_terminal
-            && matches!(facts.value, Value::Text(_) | Value::Absent | Value::Failed(_))
+            && matches!(attrs.value, Value::Text(_) | Value::Absent | Value::Failed(_))
             && (element.is_settable("AXValue")? || element.is_settable("AXSelectedText")?);
-        let mut value = value(facts, role).filter(|_| !facts.is_secure);
-        let selection = value.as_deref().zip(facts.selection.as_ref());
+        let mut value = value(attrs, role).filter(|_| !attrs.is_secure);
+        let selection = value.as_deref().zip(attrs.selection.as_ref());
         let selection = selection.map(|(value, units)| text::in_characters(value, units));
         let value_omitted = value.as_mut().map_or(0, |value| shorten(value, most_characters));
-        let label = self.label(element, facts)?;
-        let state = facts.value.number();
-        let is_disclosure = facts.ax_role == "AXDisclosureTriangle";
+        let label = self.label(element, attrs)?;
+        let state = attrs.value.number();
+        let is_disclosure = attrs.ax_role == "AXDisclosureTriangle";
         let is_toggle = !is_disclosure
             && matches!(
                 role,
@@ -43,31 +43,31 @@ impl Reader<'_> {
         let adds = |text: &&String| !text.is_empty() && **text != label;
         Ok(Node {
             role,
-            description: [&facts.description, &facts.help]
+            description: [&attrs.description, &attrs.help]
                 .into_iter()
                 .find(adds)
                 .cloned()
                 .unwrap_or_default(),
-            placeholder: facts.placeholder.clone(),
-            identifier: facts.identifier.clone(),
-            bounds: facts.bounds,
-            visible: setting.visible_part(facts),
+            placeholder: attrs.placeholder.clone(),
+            identifier: attrs.identifier.clone(),
+            bounds: attrs.bounds,
+            visible: inherited.visible_part(attrs),
             // AppKit calls containers and labels disabled that have no such state.
-            disabled: facts.is_disabled && takes_input(role),
+            disabled: attrs.is_disabled && takes_input(role),
             checked: is_toggle.then_some(state == Some(1.0)),
             mixed: is_toggle && state == Some(2.0),
             selected: match role {
-                Role::Tab => Some(state == Some(1.0) || facts.selected == Some(true)),
-                _ if roles::is_row(role) => facts.selected,
-                _ => facts.selected.filter(|selected| *selected),
+                Role::Tab => Some(state == Some(1.0) || attrs.selected == Some(true)),
+                _ if roles::is_row(role) => attrs.selected,
+                _ => attrs.selected.filter(|selected| *selected),
             },
             expanded: match role {
-                _ if is_disclosure => Some(state == Some(1.0) || facts.expanded == Some(true)),
-                Role::TreeItem | Role::ComboBox => facts.expanded,
-                _ => facts.expanded.filter(|expanded| *expanded),
+                _ if is_disclosure => Some(state == Some(1.0) || attrs.expanded == Some(true)),
+                Role::TreeItem | Role::ComboBox => attrs.expanded,
+                _ => attrs.expanded.filter(|expanded| *expanded),
             },
-            focusable: facts.is_focused || roles::holds_text(role),
-            secure: facts.is_secure,
+            focusable: attrs.is_focused || roles::holds_text(role),
+            secure: attrs.is_secure,
             is_default: role == Role::Button && self.default_button()? == Some(element),
             label,
             value,
@@ -78,28 +78,28 @@ impl Reader<'_> {
         })
     }
 
-    fn label(&self, element: &Element, facts: &Facts) -> Result<String> {
-        let own = match facts.role {
-            Role::StaticText => facts.own_text(),
+    fn label(&self, element: &AxElement, attrs: &ControlAttrs) -> Result<String> {
+        let own = match attrs.role {
+            Role::StaticText => attrs.own_text(),
             // A pop-up button's title is its choice, which is reported as its value.
-            Role::PopUpButton if facts.value.text() == Some(&facts.title) => &facts.description,
-            _ if facts.title.trim().is_empty() => &facts.description,
-            _ => &facts.title,
+            Role::PopUpButton if attrs.value.text() == Some(&attrs.title) => &attrs.description,
+            _ if attrs.title.trim().is_empty() => &attrs.description,
+            _ => &attrs.title,
         };
         if !own.trim().is_empty() {
             return Ok(own.to_owned());
         }
-        if let Some(title) = &facts.titled_by
-            && let Some(title) = self.facts_if_there(title)?
+        if let Some(title) = &attrs.titled_by
+            && let Some(title) = self.attrs_if_present(title)?
         {
             return Ok(title.own_text().to_owned());
         }
-        if facts.role == Role::Button && facts.subrole.ends_with("Button") {
-            return Ok(facts.role_description.clone());
+        if attrs.role == Role::Button && attrs.subrole.ends_with("Button") {
+            return Ok(attrs.role_description.clone());
         }
         // A table reuses its rows, so only their words tell that one has become another.
-        let is_named_by_content = roles::is_row(facts.role)
-            || matches!(facts.role, Role::Link | Role::Button | Role::Heading | Role::Tab);
+        let is_named_by_content = roles::is_row(attrs.role)
+            || matches!(attrs.role, Role::Link | Role::Button | Role::Heading | Role::Tab);
         if is_named_by_content {
             self.first_words(element, NAMING_DEPTH)
         } else {
@@ -107,12 +107,12 @@ impl Reader<'_> {
         }
     }
 
-    fn first_words(&self, element: &Element, depth: usize) -> Result<String> {
+    fn first_words(&self, element: &AxElement, depth: usize) -> Result<String> {
         for child in self.children(element)?.iter().take(NAMING_WIDTH) {
-            let Some(facts) = self.facts_if_there(child)? else { continue };
-            let words = match facts.own_text() {
-                _ if matches!(facts.role, Role::Image | Role::ToggleButton) => continue,
-                "" if depth > 1 && !roles::is_leaf(facts.role) => {
+            let Some(attrs) = self.attrs_if_present(child)? else { continue };
+            let words = match attrs.own_text() {
+                _ if matches!(attrs.role, Role::Image | Role::ToggleButton) => continue,
+                "" if depth > 1 && !roles::is_leaf(attrs.role) => {
                     self.first_words(child, depth - 1)?
                 }
                 words => words.to_owned(),
@@ -132,10 +132,10 @@ fn takes_input(role: Role) -> bool {
         || matches!(role, Slider | Stepper | DateField | ScrollBar)
 }
 
-pub(super) fn value(facts: &Facts, role: Role) -> Option<String> {
+pub(super) fn value(attrs: &ControlAttrs, role: Role) -> Option<String> {
     use Role::*;
-    match (&facts.value, role) {
-        (value, _) if roles::holds_text(role) => Some(value.words()),
+    match (&attrs.value, role) {
+        (value, _) if roles::holds_text(role) => Some(value.text_or_empty()),
         (Value::Date(seconds), _) => local_time(*seconds).map(|time| time.date().to_string()),
         (Value::Text(text), PopUpButton | DateField | Slider | Stepper | ProgressBar) => {
             Some(text.clone())

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use platform::{Code, Error, Node, Point, Result, Role, StopToken, Tree};
 
-use super::{AxError, Element, Registry};
+use super::{AxElement, AxError, Registry};
 use crate::geometry::Area;
 use crate::input::keys;
 use crate::value::Value;
@@ -14,14 +14,20 @@ const MOST_ITEMS: usize = 4000;
 pub const ALL_LEVELS: usize = 8;
 
 /// The items of a menu or a menu bar, depth first, down to that many levels.
-pub fn read(registry: &Registry, menu: &Element, levels: usize, stop: &StopToken) -> Result<Tree> {
+pub fn read(
+    registry: &Registry,
+    menu: &AxElement,
+    levels: usize,
+    stop: &StopToken,
+) -> Result<Tree> {
     let (mut tree, end) = (Tree::default(), Instant::now() + LONGEST_READ);
     let mut waiting: Vec<_> = menu.children()?.into_iter().rev().map(|item| (item, 0)).collect();
     while let Some((element, depth)) = waiting.pop() {
         stop.check()?;
         // The rest of the bar stays reachable, however long an earlier menu was.
-        let is_spent = tree.nodes.len() >= MOST_ITEMS || Instant::now() >= end;
-        let found = if is_spent && depth > 0 { Err(AxError::Failure) } else { item(&element) };
+        let is_over_budget = tree.nodes.len() >= MOST_ITEMS || Instant::now() >= end;
+        let found =
+            if is_over_budget && depth > 0 { Err(AxError::Failure) } else { item(&element) };
         let (node, submenu) = match found {
             Ok(found) => found,
             Err(AxError::InvalidElement | AxError::Failure) => {
@@ -48,7 +54,7 @@ pub fn read(registry: &Registry, menu: &Element, levels: usize, stop: &StopToken
 }
 
 /// Reads one menu item, and returns it with its submenu.
-fn item(element: &Element) -> Result<(Node, Option<Element>), AxError> {
+fn item(element: &AxElement) -> Result<(Node, Option<AxElement>), AxError> {
     let [title, description, enabled, mark, character, key, modifiers, children, position, size] =
         element.values([
             "AXTitle",
@@ -69,8 +75,10 @@ fn item(element: &Element) -> Result<(Node, Option<Element>), AxError> {
             submenu = Some(child);
         }
     }
-    let label = Some(title.words()).filter(|it| !it.is_empty()).unwrap_or(description.words());
-    let (disabled, mark) = (enabled.truth() == Some(false), mark.words());
+    let label = Some(title.text_or_empty())
+        .filter(|it| !it.is_empty())
+        .unwrap_or(description.text_or_empty());
+    let (disabled, mark) = (enabled.truth() == Some(false), mark.text_or_empty());
     let bounds = Area::of(&position, &size).map(Area::rounded).filter(|it| !it.is_empty());
     let node = Node {
         role: match &submenu {
@@ -95,9 +103,9 @@ fn shortcut(character: &Value, key: &Value, modifiers: &Value) -> String {
     // AppKit has characters of its own for the keys that type none.
     let is_typed = |it: &char| !it.is_control() && !('\u{f700}'..='\u{f8ff}').contains(it);
     let character = character.text().and_then(|it| it.chars().next()).filter(is_typed);
-    let named = key.whole().and_then(keys::name_of);
+    let named = key.integer().and_then(keys::name_of);
     let Some(key) = named.or(character.map(String::from)) else { return String::new() };
-    let bits: u8 = modifiers.whole().unwrap_or(0);
+    let bits: u8 = modifiers.integer().unwrap_or(0);
     // The Globe key, which no tool presses.
     if bits & 16 != 0 {
         return String::new();
@@ -112,7 +120,7 @@ fn shortcut(character: &Value, key: &Value, modifiers: &Value) -> String {
 }
 
 /// Reads a menu item again, and fails if its title has changed. A menu reuses its objects.
-pub fn find_again(registry: &Registry, seen: &Node) -> Result<(Element, Node)> {
+pub fn find_again(registry: &Registry, seen: &Node) -> Result<(AxElement, Node)> {
     let changed = || {
         Error::new(Code::MenuItemNotFound, "The menu has changed since it was read.")
             .with_hint("List it again.")
@@ -133,7 +141,7 @@ fn is_same_command(seen: &str, now: &str) -> bool {
 }
 
 /// The open menu that an app shows at a point.
-pub fn at(app: &Element, point: Point) -> Result<Option<Element>> {
+pub fn at(app: &AxElement, point: Point) -> Result<Option<AxElement>> {
     let mut next = app.at(point)?;
     for _ in 0..ALL_LEVELS {
         let Some(element) = next else { break };
@@ -147,7 +155,7 @@ pub fn at(app: &Element, point: Point) -> Result<Option<Element>> {
 }
 
 /// The menu that belongs to a status item or a dock item, open or not.
-pub fn below(element: &Element) -> Result<Option<Element>> {
+pub fn below(element: &AxElement) -> Result<Option<AxElement>> {
     Ok(item(element)?.1)
 }
 

@@ -1,9 +1,9 @@
 //! Reading and operating controls through the Accessibility API.
 
+pub(crate) mod attrs;
 mod describe;
 mod element;
 mod error;
-pub(crate) mod facts;
 pub(crate) mod menus;
 mod panels;
 mod reader;
@@ -14,7 +14,7 @@ pub(crate) mod text;
 mod walk;
 pub(crate) mod web;
 
-pub use element::{Element, Remote};
+pub use element::{AxElement, RemoteElement};
 pub use error::AxError;
 pub(crate) use reader::{Control, Reader};
 pub(crate) use registry::Registry;

@@ -6,7 +6,7 @@ use super::reader::{Control, Reader};
 
 impl Reader<'_> {
     pub fn is_file_panel(&self) -> Result<bool> {
-        let root = self.facts(&self.root)?;
+        let root = self.attrs(&self.root)?;
         Ok(matches!(&*root.identifier, "open-panel" | "save-panel")
             || (root.role == Role::Dialog && self.folder_menu()?.is_some()))
     }
@@ -22,19 +22,19 @@ impl Reader<'_> {
     }
 
     /// The field of Go to Folder, which is a sheet of the panel.
-    pub fn path_field(&self) -> Result<Option<super::Element>> {
+    pub fn path_field(&self) -> Result<Option<super::AxElement>> {
         let mut waiting = Vec::new();
         for child in self.root.children()? {
-            if self.facts_if_there(&child)?.is_some_and(|it| it.ax_role == "AXSheet") {
+            if self.attrs_if_present(&child)?.is_some_and(|it| it.ax_role == "AXSheet") {
                 waiting.push((child, 0));
             }
         }
         while let Some((element, depth)) = waiting.pop() {
-            let Some(facts) = self.facts_if_there(&element)? else { continue };
-            if facts.identifier == "PathTextField" {
+            let Some(attrs) = self.attrs_if_present(&element)? else { continue };
+            if attrs.identifier == "PathTextField" {
                 return Ok(Some(element));
             }
-            if depth < 3 && !matches!(facts.role, Role::Table | Role::List) {
+            if depth < 3 && !matches!(attrs.role, Role::Table | Role::List) {
                 waiting.extend(self.children(&element)?.iter().map(|it| (it.clone(), depth + 1)));
             }
         }
@@ -44,7 +44,7 @@ impl Reader<'_> {
     /// The URLs of the files that are selected and in view, outermost column first.
     pub fn selected_files(&self) -> Result<Vec<String>> {
         let (mut urls, mut selected_at) = (Vec::new(), None);
-        for node in self.read(&super::walk::glance())?.nodes {
+        for node in self.read(&super::walk::search_options())?.nodes {
             selected_at = selected_at.filter(|depth| node.depth > *depth);
             selected_at = selected_at.or((node.selected == Some(true)).then_some(node.depth));
             if let Some(element) = selected_at.and(self.registry.element(&node.id)) {

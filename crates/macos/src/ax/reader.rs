@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use platform::{Code, Error, Node, NodeId, Point, Rect, Result, Role, StopToken, Window};
 
-use super::facts::Facts;
-use super::{AxError, Element, Registry, roles};
-use crate::apps::Traits;
+use super::attrs::ControlAttrs;
+use super::{AxElement, AxError, Registry, roles};
+use crate::apps::AppTraits;
 use crate::value::Value;
 
 /// The deepest that a tree is followed, since parents may form a cycle.
@@ -18,19 +18,19 @@ pub(super) const DEEPEST: usize = 128;
 /// any input.
 pub struct Reader<'a> {
     pub window: &'a Window,
-    pub root: Element,
-    pub app: Traits,
-    pub app_element: Element,
+    pub root: AxElement,
+    pub app: AppTraits,
+    pub app_element: AxElement,
     pub(super) registry: &'a Registry,
     pub(super) stop: &'a StopToken,
-    facts: RefCell<HashMap<Element, Rc<Facts>>>,
-    children: RefCell<HashMap<Element, Rc<[Element]>>>,
-    default_button: OnceCell<Option<Element>>,
+    attrs: RefCell<HashMap<AxElement, Rc<ControlAttrs>>>,
+    children: RefCell<HashMap<AxElement, Rc<[AxElement]>>>,
+    default_button: OnceCell<Option<AxElement>>,
 }
 
 /// What a control inherits from its ancestors.
 #[derive(Clone, Copy, Debug)]
-pub struct Setting {
+pub struct InheritedState {
     /// The area that the ancestors leave in view.
     pub clip: Option<Rect>,
     pub in_web: bool,
@@ -38,35 +38,35 @@ pub struct Setting {
     pub in_popover: bool,
 }
 
-impl Setting {
+impl InheritedState {
     /// The state that the children of the control with these attributes inherit.
     #[must_use]
-    pub fn inside(self, facts: &Facts) -> Self {
-        let is_popover = facts.ax_role == "AXPopover";
-        let clips = matches!(facts.role, Role::ScrollArea | Role::WebArea);
+    pub fn inside(self, attrs: &ControlAttrs) -> Self {
+        let is_popover = attrs.ax_role == "AXPopover";
+        let clips = matches!(attrs.role, Role::ScrollArea | Role::WebArea);
         Self {
-            clip: match facts.bounds {
+            clip: match attrs.bounds {
                 bounds if is_popover => bounds,
                 Some(bounds) if clips => self.clip.and_then(|clip| clip.intersection(bounds)),
                 _ => self.clip,
             },
-            in_web: self.in_web || facts.role == Role::WebArea,
-            in_row: self.in_row || roles::is_row(facts.role),
+            in_web: self.in_web || attrs.role == Role::WebArea,
+            in_row: self.in_row || roles::is_row(attrs.role),
             in_popover: self.in_popover || is_popover,
         }
     }
 
-    pub fn visible_part(self, facts: &Facts) -> Option<Rect> {
-        if facts.ax_role == "AXPopover" {
-            return facts.bounds;
+    pub fn visible_part(self, attrs: &ControlAttrs) -> Option<Rect> {
+        if attrs.ax_role == "AXPopover" {
+            return attrs.bounds;
         }
-        self.clip?.intersection(facts.bounds?).filter(|_| !self.is_squeezed_out(facts))
+        self.clip?.intersection(attrs.bounds?).filter(|_| !self.is_clipped_flat(attrs))
     }
 
     /// Whether a page's control is scrolled out of view. Chromium flattens such a control against
     /// the view's edge.
-    pub fn is_squeezed_out(self, facts: &Facts) -> bool {
-        let Some((it, clip)) = facts.bounds.zip(self.clip).filter(|_| self.in_web) else {
+    pub fn is_clipped_flat(self, attrs: &ControlAttrs) -> bool {
+        let Some((it, clip)) = attrs.bounds.zip(self.clip).filter(|_| self.in_web) else {
             return false;
         };
         let is_flat = it.height <= 1 && (it.y <= clip.y || it.bottom() >= clip.bottom());
@@ -77,61 +77,73 @@ impl Setting {
 
 /// A control that was located in the window, with its ancestors.
 pub struct Control {
-    pub element: Element,
-    pub facts: Rc<Facts>,
-    pub setting: Setting,
+    pub element: AxElement,
+    pub attrs: Rc<ControlAttrs>,
+    pub inherited: InheritedState,
     /// The ancestors, innermost first, without the window.
-    pub ancestors: Vec<(Element, Rc<Facts>)>,
+    pub ancestors: Vec<(AxElement, Rc<ControlAttrs>)>,
 }
 
 impl Control {
     /// The control itself, then its ancestors.
-    pub fn lineage(&self) -> impl Iterator<Item = (&Element, &Facts)> {
-        let ancestors = self.ancestors.iter().map(|(element, facts)| (element, &**facts));
-        std::iter::once((&self.element, &*self.facts)).chain(ancestors)
+    pub fn lineage(&self) -> impl Iterator<Item = (&AxElement, &ControlAttrs)> {
+        let ancestors = self.ancestors.iter().map(|(element, attrs)| (element, &**attrs));
+        std::iter::once((&self.element, &*self.attrs)).chain(ancestors)
     }
 
-    pub fn nearest(&self, fits: impl Fn(&Facts) -> bool) -> Option<(&Element, &Facts)> {
-        self.lineage().find(|(_, facts)| fits(facts))
+    pub fn nearest(
+        &self,
+        fits: impl Fn(&ControlAttrs) -> bool,
+    ) -> Option<(&AxElement, &ControlAttrs)> {
+        self.lineage().find(|(_, attrs)| fits(attrs))
     }
 
-    pub fn is_within(&self, other: &Element) -> bool {
+    pub fn is_within(&self, other: &AxElement) -> bool {
         self.lineage().any(|(element, _)| element == other)
     }
 
     pub fn is_in_page(&self) -> bool {
-        self.setting.in_web || self.facts.role == Role::WebArea
+        self.inherited.in_web || self.attrs.role == Role::WebArea
     }
 }
 
 impl<'a> Reader<'a> {
     pub fn new(
         window: &'a Window,
-        (app_element, root): (Element, Element),
-        app: Traits,
+        (app_element, root): (AxElement, AxElement),
+        app: AppTraits,
         registry: &'a Registry,
         stop: &'a StopToken,
     ) -> Self {
-        let (facts, children, default_button) = Default::default();
-        Self { window, root, app, app_element, registry, stop, facts, children, default_button }
+        Self {
+            window,
+            root,
+            app,
+            app_element,
+            registry,
+            stop,
+            attrs: RefCell::default(),
+            children: RefCell::default(),
+            default_button: OnceCell::new(),
+        }
     }
 
-    pub fn facts(&self, element: &Element) -> Result<Rc<Facts>> {
-        if let Some(known) = self.facts.borrow().get(element) {
+    pub fn attrs(&self, element: &AxElement) -> Result<Rc<ControlAttrs>> {
+        if let Some(known) = self.attrs.borrow().get(element) {
             return Ok(Rc::clone(known));
         }
         self.stop.check()?;
-        let facts = Rc::new(Facts::of(element)?);
-        self.facts.borrow_mut().insert(element.clone(), Rc::clone(&facts));
-        Ok(facts)
+        let attrs = Rc::new(ControlAttrs::of(element)?);
+        self.attrs.borrow_mut().insert(element.clone(), Rc::clone(&attrs));
+        Ok(attrs)
     }
 
-    pub fn facts_if_there(&self, element: &Element) -> Result<Option<Rc<Facts>>> {
-        unless_gone(self.facts(element))
+    pub fn attrs_if_present(&self, element: &AxElement) -> Result<Option<Rc<ControlAttrs>>> {
+        unless_gone(self.attrs(element))
     }
 
     /// A control's children. Apps spread them over several lists, which this merges.
-    pub fn children(&self, element: &Element) -> Result<Rc<[Element]>> {
+    pub fn children(&self, element: &AxElement) -> Result<Rc<[AxElement]>> {
         if let Some(known) = self.children.borrow().get(element) {
             return Ok(Rc::clone(known));
         }
@@ -155,14 +167,14 @@ impl<'a> Reader<'a> {
         Ok(all)
     }
 
-    pub(super) fn default_button(&self) -> Result<Option<&Element>> {
+    pub(super) fn default_button(&self) -> Result<Option<&AxElement>> {
         if self.default_button.get().is_none() {
             let _ = self.default_button.set(self.root.element("AXDefaultButton")?);
         }
         Ok(self.default_button.get().and_then(Option::as_ref))
     }
 
-    pub fn name(&self, element: &Element) -> NodeId {
+    pub fn name(&self, element: &AxElement) -> NodeId {
         self.registry.name(element, None)
     }
 
@@ -170,8 +182,8 @@ impl<'a> Reader<'a> {
         Ok(Node { id: id.clone(), ..self.node(&self.control(id)?)? })
     }
 
-    pub fn node(&self, Control { element, facts, setting, .. }: &Control) -> Result<Node> {
-        let node = self.describe(element, facts, *setting, usize::MAX)?;
+    pub fn node(&self, Control { element, attrs, inherited, .. }: &Control) -> Result<Node> {
+        let node = self.describe(element, attrs, *inherited, usize::MAX)?;
         Ok(Node { id: self.name(element), ..node })
     }
 
@@ -188,7 +200,7 @@ impl<'a> Reader<'a> {
         };
         let was_walked = self.registry.parent(&element).is_some();
         if let Some(control) = self.locate(&element)?
-            && (!was_walked || control.facts.is_focused || self.is_attached(&control)?)
+            && (!was_walked || control.attrs.is_focused || self.is_attached(&control)?)
         {
             return Ok(control);
         }
@@ -200,35 +212,35 @@ impl<'a> Reader<'a> {
     }
 
     /// Finds an element's place in the window. None for a control of another window.
-    pub fn locate(&self, element: &Element) -> Result<Option<Control>> {
-        Ok(unless_gone(self.climb(element, |_, facts| facts.parent.clone()))?.flatten())
+    pub fn locate(&self, element: &AxElement) -> Result<Option<Control>> {
+        Ok(unless_gone(self.climb(element, |_, attrs| attrs.parent.clone()))?.flatten())
     }
 
     fn climb(
         &self,
-        element: &Element,
-        parent_of: impl Fn(&Element, &Facts) -> Option<Element>,
+        element: &AxElement,
+        parent_of: impl Fn(&AxElement, &ControlAttrs) -> Option<AxElement>,
     ) -> Result<Option<Control>> {
         let (mut lineage, mut next) = (Vec::new(), element.clone());
         while next != self.root {
-            let facts = self.facts(&next)?;
-            let is_other_window = matches!(&*facts.ax_role, "AXWindow" | "AXSheet");
-            let parent = parent_of(&next, &facts).filter(|_| !is_other_window);
+            let attrs = self.attrs(&next)?;
+            let is_other_window = matches!(&*attrs.ax_role, "AXWindow" | "AXSheet");
+            let parent = parent_of(&next, &attrs).filter(|_| !is_other_window);
             let Some(parent) = parent.filter(|_| lineage.len() < DEEPEST) else { return Ok(None) };
-            lineage.push((std::mem::replace(&mut next, parent), facts));
+            lineage.push((std::mem::replace(&mut next, parent), attrs));
         }
         let ancestors = lineage.split_off(lineage.len().min(1));
-        let outermost = Setting {
+        let outermost = InheritedState {
             clip: Some(self.window.bounds),
             in_web: false,
             in_row: false,
             in_popover: false,
         };
-        let setting = ancestors.iter().rev().fold(outermost, |outer, (_, it)| outer.inside(it));
+        let inherited = ancestors.iter().rev().fold(outermost, |outer, (_, it)| outer.inside(it));
         Ok(Some(Control {
             element: element.clone(),
-            facts: self.facts(element)?,
-            setting,
+            attrs: self.attrs(element)?,
+            inherited,
             ancestors,
         }))
     }
@@ -241,12 +253,12 @@ impl<'a> Reader<'a> {
             outward.drain(..=page);
         }
         let parents = outward.iter().skip(1).map(|(element, _)| *element).chain([&self.root]);
-        for ((child, facts), parent) in outward.iter().zip(parents) {
-            let is_table = |it: Rc<Facts>| matches!(it.role, Role::Table | Role::Tree);
+        for ((child, attrs), parent) in outward.iter().zip(parents) {
+            let is_table = |it: Rc<ControlAttrs>| matches!(it.role, Role::Table | Role::Tree);
             // A table may have too many rows to list.
             let is_exempt = **child == self.root
-                || roles::is_row(facts.role)
-                || self.facts(parent).is_ok_and(is_table);
+                || roles::is_row(attrs.role)
+                || self.attrs(parent).is_ok_and(is_table);
             if !is_exempt && !self.children(parent)?.contains(child) {
                 return Ok(false);
             }
@@ -257,7 +269,7 @@ impl<'a> Reader<'a> {
     /// Whether keys that reach the app would go to this window.
     pub fn is_focused_window(&self) -> Result<bool> {
         let Some(focused) = self.app_element.element("AXFocusedWindow")? else { return Ok(false) };
-        let own = self.facts(&self.root)?;
+        let own = self.attrs(&self.root)?;
         Ok(focused == self.root || (own.ax_role == "AXSheet" && own.parent == Some(focused)))
     }
 
@@ -277,7 +289,7 @@ impl<'a> Reader<'a> {
         match named {
             Some(element) if element != self.root => self.locate(&element),
             // Around a web view, or a panel from another process, the app names none.
-            _ if self.is_focused_window()? => self.find(|facts| facts.is_focused),
+            _ if self.is_focused_window()? => self.find(|attrs| attrs.is_focused),
             _ => Ok(None),
         }
     }
@@ -294,7 +306,7 @@ impl<'a> Reader<'a> {
             return Ok(None);
         };
         // A page that does not say must not pass for the app's own field.
-        Ok(Some(page.optional_value("AXURL")?.words()))
+        Ok(Some(page.optional_value("AXURL")?.text_or_empty()))
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use platform::{Cell, MOST_COLUMNS, NodeId, Result, Role, Rows, Table, TableRow};
 
 use super::reader::{Control, Reader};
-use super::{Element, describe, roles};
+use super::{AxElement, describe, roles};
 
 const LONGEST_READ: Duration = Duration::from_secs(6);
 const CELL_DEPTH: usize = 6;
@@ -15,15 +15,15 @@ impl Reader<'_> {
         let table = self.control(table)?;
         let element = &table.element;
         let (list, count) = match element.count("AXRows")? {
-            0 if table.facts.role == Role::List => ("AXChildren", element.count("AXChildren")?),
+            0 if table.attrs.role == Role::List => ("AXChildren", element.count("AXChildren")?),
             count => ("AXRows", count),
         };
         let headers = self.headers(&table)?;
         // A page lists its header among the rows.
-        let is_header = |row: &Element| {
+        let is_header = |row: &AxElement| {
             self.children(row).is_ok_and(|cells| cells.iter().any(|cell| headers.contains(cell)))
         };
-        let skipped = match table.setting.in_web {
+        let skipped = match table.inherited.in_web {
             true => element.slice(list, 0..count.min(1))?.iter().filter(|it| is_header(it)).count(),
             false => 0,
         };
@@ -49,20 +49,20 @@ impl Reader<'_> {
         };
         let end = Instant::now() + LONGEST_READ;
         for (index, row) in rows.into_iter().take_while(|_| Instant::now() < end) {
-            let facts = self.facts(&row)?;
+            let attrs = self.attrs(&row)?;
             let mut parts =
                 if list == "AXRows" { self.children(&row)?.to_vec() } else { Vec::new() };
             read.has_more_columns |= parts.len() > MOST_COLUMNS;
             parts.truncate(MOST_COLUMNS);
             parts.extend(parts.is_empty().then(|| row.clone()));
-            let cell = |(column, part): (usize, &Element)| {
+            let cell = |(column, part): (usize, &AxElement)| {
                 Ok(Cell {
                     id: self.name(part),
                     text: self.shown_text(part, CELL_DEPTH)?,
-                    selected: facts.selected == Some(true),
-                    expanded: facts
+                    selected: attrs.selected == Some(true),
+                    expanded: attrs
                         .expanded
-                        .filter(|_| column == 0 && facts.role == Role::TreeItem),
+                        .filter(|_| column == 0 && attrs.role == Role::TreeItem),
                     ..Cell::default()
                 })
             };
@@ -72,10 +72,10 @@ impl Reader<'_> {
         Ok(read)
     }
 
-    fn headers(&self, table: &Control) -> Result<Vec<Element>> {
+    fn headers(&self, table: &Control) -> Result<Vec<AxElement>> {
         let [header, of_page, columns] =
             table.element.values(["AXHeader", "AXColumnHeaderUIElements", "AXColumns"])?;
-        if table.setting.in_web {
+        if table.inherited.in_web {
             return Ok(of_page.elements());
         }
         let buttons = header.element().map(|it| it.children()).transpose()?;
@@ -88,16 +88,16 @@ impl Reader<'_> {
         list: &str,
         count: usize,
         part: &Control,
-    ) -> Result<Option<(usize, Element)>> {
+    ) -> Result<Option<(usize, AxElement)>> {
         let lineage: Vec<_> = part.lineage().collect();
         let Some(end) = lineage.iter().position(|(it, _)| **it == table.element) else {
             return Ok(None);
         };
         let inside = &lineage[..end];
-        let row = inside.iter().rfind(|(_, facts)| roles::is_row(facts.role)).or(inside.last());
+        let row = inside.iter().rfind(|(_, attrs)| roles::is_row(attrs.role)).or(inside.last());
         let Some(&(row, _)) = row else { return Ok(None) };
         if let Some(index) =
-            row.optional_value("AXIndex")?.whole::<usize>().filter(|it| *it < count)
+            row.optional_value("AXIndex")?.integer::<usize>().filter(|it| *it < count)
             && table.element.slice(list, index..index + 1)?.contains(row)
         {
             return Ok(Some((index, row.clone())));
@@ -106,28 +106,28 @@ impl Reader<'_> {
         Ok(all.into_iter().enumerate().find(|(_, it)| it == row))
     }
 
-    fn shown_text(&self, element: &Element, depth: usize) -> Result<String> {
-        let Some(facts) = self.facts_if_there(element)? else { return Ok(String::new()) };
-        match facts.role {
-            _ if facts.is_secure || facts.ax_role == "AXDisclosureTriangle" => {
+    fn shown_text(&self, element: &AxElement, depth: usize) -> Result<String> {
+        let Some(attrs) = self.attrs_if_present(element)? else { return Ok(String::new()) };
+        match attrs.role {
+            _ if attrs.is_secure || attrs.ax_role == "AXDisclosureTriangle" => {
                 return Ok(String::new());
             }
             Role::Image => return Ok(String::new()),
-            Role::Checkbox | Role::Switch => return Ok(facts.value.is_true().to_string()),
-            Role::StaticText => return Ok(facts.own_text().trim().to_owned()),
+            Role::Checkbox | Role::Switch => return Ok(attrs.value.is_true().to_string()),
+            Role::StaticText => return Ok(attrs.own_text().trim().to_owned()),
             _ => {}
         }
-        if let Some(value) = describe::value(&facts, facts.role) {
+        if let Some(value) = describe::value(&attrs, attrs.role) {
             return Ok(value.trim().to_owned());
         }
         let mut pieces = Vec::new();
         // A column's children are its cells.
-        if depth > 0 && facts.ax_role != "AXColumn" {
+        if depth > 0 && attrs.ax_role != "AXColumn" {
             for child in self.children(element)?.iter() {
                 pieces.push(self.shown_text(child, depth - 1)?);
             }
         }
         pieces.retain(|piece| !piece.is_empty());
-        Ok(if pieces.is_empty() { facts.own_text().trim().to_owned() } else { pieces.join(" ") })
+        Ok(if pieces.is_empty() { attrs.own_text().trim().to_owned() } else { pieces.join(" ") })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use platform::{Code, Error, Result, Role, Scale, StopToken, Text};
 
 use super::reader::{Control, Reader};
-use super::{Element, describe, roles};
+use super::{AxElement, describe, roles};
 use crate::value::Value;
 
 /// Converts a range of UTF-16 units of `text` to characters.
@@ -29,14 +29,14 @@ pub fn in_units(text: &str, characters: &Range<usize>) -> Range<usize> {
 
 impl Reader<'_> {
     pub fn text(&self, control: &Control) -> Result<Option<Text>> {
-        let facts = &control.facts;
-        if !roles::holds_text(facts.role) && facts.role != Role::StaticText {
+        let attrs = &control.attrs;
+        if !roles::holds_text(attrs.role) && attrs.role != Role::StaticText {
             return Ok(None);
         }
-        let characters = facts.value.words();
-        let selection = match Passage::of(control)? {
-            Some(passage) => passage.selection()?,
-            None => facts.selection.as_ref().map(|units| in_characters(&characters, units)),
+        let characters = attrs.value.text_or_empty();
+        let selection = match PageText::of(control)? {
+            Some(page_text) => page_text.selection()?,
+            None => attrs.selection.as_ref().map(|units| in_characters(&characters, units)),
         };
         Ok(Some(Text { characters, selection }))
     }
@@ -46,13 +46,13 @@ impl Reader<'_> {
         &self,
         control: &Control,
         characters: &Range<usize>,
-    ) -> Result<(Element, &'static str, Value)> {
-        if let Some(passage) = Passage::of(control)? {
+    ) -> Result<(AxElement, &'static str, Value)> {
+        if let Some(page_text) = PageText::of(control)? {
             let [from, to] =
-                [characters.start, characters.end].map(|it| passage.marker_at(it, self.stop));
-            return Ok((passage.page, "AXSelectedTextMarkerRange", Value::Span(from?, to?)));
+                [characters.start, characters.end].map(|it| page_text.marker_at(it, self.stop));
+            return Ok((page_text.page, "AXSelectedTextMarkerRange", Value::Span(from?, to?)));
         }
-        let units = in_units(&control.facts.value.words(), characters);
+        let units = in_units(&control.attrs.value.text_or_empty(), characters);
         if !control.element.is_settable("AXSelectedTextRange")? {
             return Err(unselectable());
         }
@@ -61,13 +61,13 @@ impl Reader<'_> {
 
     pub fn scale(&self, control: &Control) -> Result<Option<Scale>> {
         let [least, most] = control.element.values(["AXMinValue", "AXMaxValue"])?;
-        let value = &control.facts.value;
+        let value = &control.attrs.value;
         let Some(now) = value.number().or_else(|| value.text()?.trim().parse().ok()) else {
             return Ok(None);
         };
         let (least, most) = match least.number().zip(most.number()) {
             Some((least, most)) if least < most => (least, most),
-            _ if control.facts.role == Role::ScrollBar => (0.0, 1.0),
+            _ if control.attrs.role == Role::ScrollBar => (0.0, 1.0),
             _ => (0.0, 0.0),
         };
         // No attribute gives the step.
@@ -84,7 +84,7 @@ impl Reader<'_> {
         if !control.element.is_settable("AXValue")? {
             return Err(refusal());
         }
-        let Value::Date(seconds) = control.facts.value else {
+        let Value::Date(seconds) = control.attrs.value else {
             return Ok(Value::Text(date.to_string()));
         };
         let moved =
@@ -99,24 +99,24 @@ fn unselectable() -> Error {
 
 /// Static text in a web page, whose selection belongs to the page. WebKit and Chromium number their
 /// text markers differently, so a marker is known only by the text between it and this text's ends.
-struct Passage {
-    page: Element,
+struct PageText {
+    page: AxElement,
     start: Vec<u8>,
     end: Vec<u8>,
     text: String,
 }
 
-impl Passage {
+impl PageText {
     fn of(control: &Control) -> Result<Option<Self>> {
         let page = control.nearest(|it| it.role == Role::WebArea);
-        let Some((page, _)) = page.filter(|_| control.facts.role == Role::StaticText) else {
+        let Some((page, _)) = page.filter(|_| control.attrs.role == Role::StaticText) else {
             return Ok(None);
         };
         let whole = Value::Element(control.element.clone());
         let Value::Span(start, end) = page.ask("AXTextMarkerRangeForUIElement", &whole)? else {
             return Ok(None);
         };
-        Ok(Some(Self { page: page.clone(), start, end, text: control.facts.value.words() }))
+        Ok(Some(Self { page: page.clone(), start, end, text: control.attrs.value.text_or_empty() }))
     }
 
     /// The page's selection, in characters. None unless it lies within this text.
@@ -158,7 +158,7 @@ impl Passage {
 
     fn between(&self, from: &[u8], to: &[u8]) -> Result<String> {
         let span = Value::Span(from.to_vec(), to.to_vec());
-        Ok(self.page.ask("AXStringForTextMarkerRange", &span)?.words())
+        Ok(self.page.ask("AXStringForTextMarkerRange", &span)?.text_or_empty())
     }
 }
 

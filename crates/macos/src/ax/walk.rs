@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use platform::{Code, Node, Reach, ReadOptions, Rect, Result, Role, Tree};
 
-use super::facts::Facts;
-use super::reader::{Control, DEEPEST, Reader, Setting};
-use super::{Element, roles};
+use super::attrs::ControlAttrs;
+use super::reader::{Control, DEEPEST, InheritedState, Reader};
+use super::{AxElement, roles};
 use crate::value::Value;
 
 const LONGEST_READ: Duration = Duration::from_secs(6);
@@ -21,7 +21,7 @@ struct Walk<'a> {
     reader: &'a Reader<'a>,
     options: &'a ReadOptions,
     tree: Tree,
-    visited: HashSet<Element>,
+    visited: HashSet<AxElement>,
     end: Instant,
 }
 
@@ -32,23 +32,27 @@ impl Reader<'_> {
             Some(id) => self.control(id)?,
             None => self.locate(&self.root)?.ok_or(Code::WindowNotFound)?,
         };
-        let (tree, visited) = Default::default();
-        let mut walk =
-            Walk { reader: self, options, tree, visited, end: Instant::now() + LONGEST_READ };
+        let mut walk = Walk {
+            reader: self,
+            options,
+            tree: Tree::default(),
+            visited: HashSet::new(),
+            end: Instant::now() + LONGEST_READ,
+        };
         walk.visited.insert(root.element.clone());
-        walk.visit(&root.element, None, root.setting, 0)?;
+        walk.visit(&root.element, None, root.inherited, 0)?;
         Ok(walk.tree)
     }
 
     /// The innermost control in view that fits, on the first branch that has one.
-    pub fn find(&self, fits: impl Fn(&Facts) -> bool) -> Result<Option<Control>> {
-        let mut found: Option<(Element, usize)> = None;
-        for node in self.read(&glance())?.nodes.iter().skip(1) {
+    pub fn find(&self, fits: impl Fn(&ControlAttrs) -> bool) -> Result<Option<Control>> {
+        let mut found: Option<(AxElement, usize)> = None;
+        for node in self.read(&search_options())?.nodes.iter().skip(1) {
             if found.as_ref().is_some_and(|(_, depth)| node.depth <= *depth) {
                 break;
             }
             if let Some(element) = self.registry.element(&node.id)
-                && fits(&*self.facts(&element)?)
+                && fits(&*self.attrs(&element)?)
             {
                 found = Some((element, node.depth));
             }
@@ -58,7 +62,7 @@ impl Reader<'_> {
 }
 
 /// The options for a quick search of what is in view.
-pub(super) fn glance() -> ReadOptions {
+pub(super) fn search_options() -> ReadOptions {
     ReadOptions {
         root: None,
         reach: Reach::Visible,
@@ -74,27 +78,27 @@ impl Walk<'_> {
         self.options.reach == Reach::Visible
     }
 
-    fn is_spent(&self) -> bool {
+    fn is_over_budget(&self) -> bool {
         self.tree.nodes.len() >= self.options.max_nodes || Instant::now() >= self.end
     }
 
     fn visit(
         &mut self,
-        element: &Element,
-        parent: Option<&Element>,
-        setting: Setting,
+        element: &AxElement,
+        parent: Option<&AxElement>,
+        inherited: InheritedState,
         depth: usize,
     ) -> Result<()> {
         let (reader, is_root) = (self.reader, parent.is_none());
-        let facts = reader.facts(element)?;
-        if !is_root && roles::is_listed_elsewhere(&facts.ax_role) {
+        let attrs = reader.attrs(element)?;
+        if !is_root && roles::is_listed_elsewhere(&attrs.ax_role) {
             return Ok(());
         }
-        if !is_root && self.only_visible() && is_out_of_view(&facts, setting) {
+        if !is_root && self.only_visible() && is_out_of_view(&attrs, inherited) {
             self.tree.offscreen += 1;
             return Ok(());
         }
-        let node = reader.describe(element, &facts, setting, self.options.max_value_chars)?;
+        let node = reader.describe(element, &attrs, inherited, self.options.max_value_chars)?;
         // Also for one that is left out, since its children are found again through it.
         let id = reader.registry.name(element, parent);
         let is_wanted = match &self.options.reach {
@@ -105,13 +109,13 @@ impl Walk<'_> {
         if is_root || is_wanted {
             self.tree.nodes.push(Node { id, depth, ..node });
         }
-        if roles::is_leaf(facts.role) {
+        if roles::is_leaf(attrs.role) {
             return Ok(());
         }
-        let inner = setting.inside(&facts);
-        let children = self.children(element, &facts, inner)?;
+        let inner = inherited.inside(&attrs);
+        let children = self.children(element, &attrs, inner)?;
         for (index, child) in children.iter().enumerate() {
-            if self.is_spent() || depth >= DEEPEST {
+            if self.is_over_budget() || depth >= DEEPEST {
                 self.tree.unread += children.len() - index;
                 break;
             }
@@ -128,11 +132,11 @@ impl Walk<'_> {
 
     fn children(
         &mut self,
-        element: &Element,
-        facts: &Facts,
-        inner: Setting,
-    ) -> Result<Vec<Element>> {
-        if !inner.in_web && matches!(facts.role, Role::Table | Role::Tree) {
+        element: &AxElement,
+        attrs: &ControlAttrs,
+        inner: InheritedState,
+    ) -> Result<Vec<AxElement>> {
+        if !inner.in_web && matches!(attrs.role, Role::Table | Role::Tree) {
             let count = element.count("AXRows")?;
             if count > 0 {
                 return self.rows(element, count);
@@ -146,7 +150,7 @@ impl Walk<'_> {
     }
 
     /// A table's header, then its rows. AppKit makes a view for each row that is asked about.
-    fn rows(&mut self, table: &Element, count: usize) -> Result<Vec<Element>> {
+    fn rows(&mut self, table: &AxElement, count: usize) -> Result<Vec<AxElement>> {
         let [header, visible] = table.values(["AXHeader", "AXVisibleRows"])?;
         let rows = if self.only_visible() && matches!(visible, Value::List(_)) {
             let rows = visible.elements();
@@ -164,11 +168,12 @@ impl Walk<'_> {
         Ok(header.element().into_iter().chain(rows).collect())
     }
 
-    fn skim(&mut self, all: &[Element], view: Rect) -> Result<Vec<Element>> {
-        let bounds = |child: &Element| self.reader.facts(child).ok().and_then(|facts| facts.bounds);
+    fn skim(&mut self, all: &[AxElement], view: Rect) -> Result<Vec<AxElement>> {
+        let bounds =
+            |child: &AxElement| self.reader.attrs(child).ok().and_then(|attrs| attrs.bounds);
         let first =
             all.partition_point(|it| bounds(it).is_some_and(|it| it.bottom() <= view.y + 1));
-        let is_below = |it: &Element| bounds(it).is_some_and(|it| it.y >= view.bottom() - 1);
+        let is_below = |it: &AxElement| bounds(it).is_some_and(|it| it.y >= view.bottom() - 1);
         let last = first + all[first..].partition_point(|it| !is_below(it));
         self.reader.stop.check()?;
         let near = &all[first.saturating_sub(MARGIN)..all.len().min(last + MARGIN)];
@@ -180,11 +185,11 @@ impl Walk<'_> {
 
 /// Whether a control and all that it holds are out of view. A container without a size can still
 /// hold what is in view.
-fn is_out_of_view(facts: &Facts, setting: Setting) -> bool {
-    match facts.bounds {
+fn is_out_of_view(attrs: &ControlAttrs, inherited: InheritedState) -> bool {
+    match attrs.bounds {
         Some(bounds) if bounds.width <= 0 && bounds.height <= 0 => false,
-        Some(bounds) if bounds.is_empty() => setting.is_squeezed_out(facts),
-        Some(_) => setting.visible_part(facts).is_none(),
+        Some(bounds) if bounds.is_empty() => inherited.is_clipped_flat(attrs),
+        Some(_) => inherited.visible_part(attrs).is_none(),
         None => false,
     }
 }

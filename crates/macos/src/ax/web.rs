@@ -6,27 +6,27 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use platform::{Node, Process, Role, Tree, WindowId};
 
-use super::Element;
+use super::AxElement;
 
 const MANUAL: &str = "AXManualAccessibility";
 /// VoiceOver's own switch, which also makes the app animate the moves of its windows.
 const ENHANCED: &str = "AXEnhancedUserInterface";
 /// The time limit for switching an app's accessibility off again.
-const PARTING: Duration = Duration::from_millis(200);
+const SWITCH_OFF_TIMEOUT: Duration = Duration::from_millis(200);
 /// A web view is at least this wide and high.
 const SMALLEST_PAGE: i32 = 200;
 
 /// Switches on the accessibility of browsers' pages, and off again when dropped.
 #[derive(Default)]
-pub struct Web {
+pub struct WebAccessibility {
     /// The attribute that we switched on in each app, and so must switch off.
-    switched: Mutex<HashMap<Process, (Element, &'static str)>>,
+    switched: Mutex<HashMap<Process, (AxElement, &'static str)>>,
     awaited: Mutex<HashSet<(Process, WindowId)>>,
 }
 
-impl Web {
+impl WebAccessibility {
     /// Has a Chromium app describe its pages. Returns the value for [`Tree::web`].
-    pub fn enable(&self, process: Process, app: &Element) -> &'static str {
+    pub fn enable(&self, process: Process, app: &AxElement) -> &'static str {
         let is_on = |name| app.value(name).is_ok_and(|it| it.is_true());
         if self.switched.lock().contains_key(&process) || is_on(MANUAL) || is_on(ENHANCED) {
             return "already_on";
@@ -55,10 +55,10 @@ impl Web {
     }
 }
 
-impl Drop for Web {
+impl Drop for WebAccessibility {
     fn drop(&mut self) {
         for (app, switch) in self.switched.get_mut().values() {
-            let _ = app.within(PARTING).set(switch, false);
+            let _ = app.within(SWITCH_OFF_TIMEOUT).set(switch, false);
         }
     }
 }

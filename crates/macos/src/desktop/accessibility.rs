@@ -8,17 +8,17 @@ use platform::{
 };
 
 use super::Mac;
-use crate::ax::{Element, Reader, menus, web};
+use crate::ax::{AxElement, Reader, menus, web};
 use crate::permissions::Permission;
 
 const PAGE_WAIT: Duration = Duration::from_millis(2500);
 const PAGE_GAP: Duration = Duration::from_millis(250);
 
 impl Mac {
-    pub(crate) fn element_of(&self, window: &Window) -> Result<Element> {
+    pub(crate) fn element_of(&self, window: &Window) -> Result<AxElement> {
         self.require(Permission::Accessibility)?;
         let process = window.app.process;
-        let known = || self.roster.element(process, window.id as u32);
+        let known = || self.window_cache.element(process, window.id as u32);
         if let Some(element) = known() {
             return Ok(element);
         }
@@ -26,7 +26,7 @@ impl Mac {
         if let Err(error) = self.system.app_element(process.pid).role() {
             return Err(error.into());
         }
-        self.roster.has_answered(process);
+        self.window_cache.has_answered(process);
         self.windows()?;
         known().ok_or_else(|| {
             let message = match window.presence {
@@ -61,12 +61,14 @@ impl Mac {
 
     /// The app's open menus, outermost first. Lists of completions share the menus' layer, so each
     /// surface there is hit-tested.
-    pub(crate) fn menus_of(&self, pid: u32) -> Result<Vec<Element>> {
+    pub(crate) fn menus_of(&self, pid: u32) -> Result<Vec<AxElement>> {
         let (app, mut open) = (self.system.app_element(pid), Vec::new());
-        for row in
-            self.rows_on_screen().iter().rev().filter(|it| it.pid == pid && it.may_be_a_menu())
+        for surface in
+            self.surfaces_on_screen().iter().rev().filter(|it| it.pid == pid && it.may_be_a_menu())
         {
-            open.extend(menus::at(&app, row.bounds.center())?.filter(|menu| !open.contains(menu)));
+            open.extend(
+                menus::at(&app, surface.bounds.center())?.filter(|menu| !open.contains(menu)),
+            );
         }
         Ok(open)
     }
@@ -81,8 +83,8 @@ impl Accessibility for Mac {
         let is_browser = matches!(web, Some("enabled" | "already_on"));
         let lacks_a_page = |tree: &Tree| web::lacks_a_page(tree, is_browser);
         if options.web && lacks_a_page(&tree) && self.web.may_wait_for(process, window.id) {
-            let patience = stop.within(PAGE_WAIT);
-            while lacks_a_page(&tree) && patience.pause(PAGE_GAP).is_ok() {
+            let timeout = stop.within(PAGE_WAIT);
+            while lacks_a_page(&tree) && timeout.pause(PAGE_GAP).is_ok() {
                 reader = self.reader(window, stop)?;
                 tree = reader.read(options)?;
             }
@@ -105,7 +107,7 @@ impl Accessibility for Mac {
     }
 
     fn open_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
-        let items = |menu: &Element| Ok(menus::read(&self.registry, menu, 1, stop)?.nodes);
+        let items = |menu: &AxElement| Ok(menus::read(&self.registry, menu, 1, stop)?.nodes);
         self.menus_of(window.app.process.pid)?.iter().map(items).collect()
     }
 

@@ -9,9 +9,9 @@ use platform::{
 
 use super::Mac;
 use crate::apps::DOCK;
-use crate::ax::facts::Facts;
-use crate::ax::{AxError, Element, menus};
-use crate::input::{Front, KeyWindow};
+use crate::ax::attrs::ControlAttrs;
+use crate::ax::{AxElement, AxError, menus};
+use crate::input::{FocusTarget, KeyWindow};
 use crate::permissions::Permission;
 use crate::system::{AppRequest, RunningApp};
 
@@ -56,8 +56,9 @@ impl AppControl for Mac {
     }
 
     fn shown_menu(&self, address: &str, stop: &StopToken) -> Result<Option<Vec<Node>>> {
-        let read =
-            |menu: Element| Ok(menus::read(&self.registry, &menu, menus::ALL_LEVELS, stop)?.nodes);
+        let read = |menu: AxElement| {
+            Ok(menus::read(&self.registry, &menu, menus::ALL_LEVELS, stop)?.nodes)
+        };
         self.menu_shown_by(address)?.map(read).transpose()
     }
 
@@ -86,7 +87,7 @@ impl AppControl for Mac {
             AppCommand::Change(process, AppChange::Activate) => {
                 self.request(process, AppRequest::Unhide, permit)?;
                 permit.write(|| {
-                    Front { pid: process.pid, window: None }.bring_forward(&*self.system);
+                    FocusTarget { pid: process.pid, window: None }.bring_forward(&*self.system);
                     Ok(())
                 })
             }
@@ -123,9 +124,9 @@ impl AppControl for Mac {
 
 impl Mac {
     /// Describes an item of the Dock. None for a separator.
-    fn dock_item(&self, element: &Element, running: &[RunningApp]) -> Result<Option<DockItem>> {
-        let facts = Facts::of(element)?;
-        let kind = match &*facts.subrole {
+    fn dock_item(&self, element: &AxElement, running: &[RunningApp]) -> Result<Option<DockItem>> {
+        let attrs = ControlAttrs::of(element)?;
+        let kind = match &*attrs.subrole {
             "AXSeparatorDockItem" | "AXSpacerDockItem" => return Ok(None),
             "AXApplicationDockItem" => "application",
             "AXFolderDockItem" => "folder",
@@ -142,13 +143,13 @@ impl Mac {
         let bundle_id = info.get("CFBundleIdentifier").text().map(str::to_owned);
         let is_it = |it: &&RunningApp| match &bundle_id {
             Some(_) => it.bundle_id == bundle_id,
-            None => kind == "application" && it.name == facts.title,
+            None => kind == "application" && it.name == attrs.title,
         };
         Ok(Some(DockItem {
             address: self.address_of(element),
             running: running.iter().find(is_it).and_then(|it| self.app(it)),
-            title: facts.title,
-            bounds: facts.bounds,
+            title: attrs.title,
+            bounds: attrs.bounds,
             kind,
             bundle_id,
         }))
@@ -156,14 +157,14 @@ impl Mac {
 
     /// The menu that the item at `address` has open. A closed menu is in the tree too, without a
     /// size.
-    fn menu_shown_by(&self, address: &str) -> Result<Option<Element>> {
+    fn menu_shown_by(&self, address: &str) -> Result<Option<AxElement>> {
         let element = self.at_address(address)?;
         // A submenu's item may go as its menu closes.
         if element.role() == Err(AxError::InvalidElement) {
             return Ok(None);
         }
         if let Some(menu) = menus::below(&element)?
-            && Facts::of(&menu)?.bounds.is_some_and(|it| !it.is_empty())
+            && ControlAttrs::of(&menu)?.bounds.is_some_and(|it| !it.is_empty())
         {
             return Ok(Some(menu));
         }

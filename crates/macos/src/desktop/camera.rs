@@ -10,15 +10,15 @@ use platform::{
 
 use super::Mac;
 use crate::permissions::Permission;
-use crate::system::Subject;
+use crate::system::CaptureTarget;
 
 const LONGEST_CAPTURE: Duration = Duration::from_secs(5);
 
 impl Mac {
-    fn capture(&self, subject: Subject, bounds: Rect, stop: &StopToken) -> Result<Picture> {
+    fn capture(&self, target: CaptureTarget, bounds: Rect, stop: &StopToken) -> Result<Picture> {
         self.require(Permission::ScreenRecording)?;
         let size = (bounds.width.max(1).cast_unsigned(), bounds.height.max(1).cast_unsigned());
-        let picture = self.system.capture(subject, size, &stop.within(LONGEST_CAPTURE));
+        let picture = self.system.capture(target, size, &stop.within(LONGEST_CAPTURE));
         let mut picture = picture.map_err(|error| match (error.code, stop.check()) {
             (Code::Timeout, Ok(())) => no_picture("ScreenCaptureKit did not answer."),
             _ => error,
@@ -47,15 +47,15 @@ impl Camera for Mac {
             return Err(no_picture("The window is not shown, so its app does not draw it."));
         }
         let id = window.id as u32;
-        let row = || self.rows_on_screen().into_iter().find(|row| row.id == id);
-        if row().is_some_and(|row| !row.is_shared) {
+        let surface = || self.surfaces_on_screen().into_iter().find(|it| it.id == id);
+        if surface().is_some_and(|it| !it.is_shared) {
             self.require(Permission::ScreenRecording)?;
             return Err(no_picture("The app does not let this window be captured."));
         }
-        let picture = self.capture(Subject::Window(id), window.bounds, stop)?;
+        let picture = self.capture(CaptureTarget::Window(id), window.bounds, stop)?;
         // A window that changed its size would have been scaled to fit.
         let size = |bounds: Rect| (bounds.width, bounds.height);
-        match row().is_some_and(|row| size(row.bounds) == size(window.bounds)) {
+        match surface().is_some_and(|it| size(it.bounds) == size(window.bounds)) {
             true => Ok(picture),
             false => Err(no_picture("The window has closed or changed its size.")),
         }
@@ -66,7 +66,7 @@ impl Camera for Mac {
         let screens = self.screens_now()?;
         let screen = index.and_then(|index| screens.get(index)).ok_or(Code::DisplayNotFound)?;
         self.capture(
-            Subject::Display(screen.id),
+            CaptureTarget::Display(screen.id),
             display.bounds,
             &StopToken::after(2 * LONGEST_CAPTURE),
         )

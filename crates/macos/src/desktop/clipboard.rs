@@ -7,7 +7,7 @@ use platform::{
 };
 
 use super::Mac;
-use crate::system::{Board, PasteItem};
+use crate::system::{PasteItem, PasteboardId};
 
 const TEXT: &str = "public.utf8-plain-text";
 const FILE: &str = "public.file-url";
@@ -50,7 +50,7 @@ impl Mac {
     fn contents(&self, only: Option<&'static [&'static str]>) -> Result<(Vec<PasteItem>, u64)> {
         self.refuse_unreadable()?;
         let count = self.system.change_count()?;
-        let items = self.system.items(&Board::General, only)?;
+        let items = self.system.items(&PasteboardId::General, only)?;
         if self.system.change_count()? != count {
             return Err(unreadable("Something was copied while the clipboard was being read."));
         }
@@ -141,21 +141,21 @@ impl Clipboard for Mac {
         // Each write raises the count by one. Setting aside comes first, so that a failure loses nothing.
         let aside = expected.map(|count| aside_name(count + 1));
         if let Some(((earlier, _), name)) = earlier.zip(aside.clone()) {
-            let kept = self.system.replace_items(&Board::Named(name), earlier, None);
+            let kept = self.system.replace_items(&PasteboardId::Named(name), earlier, None);
             kept.map_err(|_| unreadable("The clipboard's contents could not be set aside."))?;
             items.iter_mut().take(1).for_each(|item| item.push(entry(TRANSIENT, &[])));
         }
         let copied = || Error::new(Code::PersonActive, "Something was copied just now.");
         let writes = permit.writes();
         let written = permit.write(|| {
-            let count = self.system.replace_items(&Board::General, items, expected)?;
+            let count = self.system.replace_items(&PasteboardId::General, items, expected)?;
             count.ok_or_else(|| WriteError::Rejected(copied()))
         });
         match (&written, aside) {
             (Err(_), Some(name)) if permit.writes() == writes => self.system.discard(&name),
             (Ok(count), Some(name)) if name != aside_name(*count) => {
-                let earlier = self.system.items(&Board::Named(name.clone()), None)?;
-                let moved = Board::Named(aside_name(*count));
+                let earlier = self.system.items(&PasteboardId::Named(name.clone()), None)?;
+                let moved = PasteboardId::Named(aside_name(*count));
                 self.system.replace_items(&moved, earlier, None).map_err(cause)?;
                 self.system.discard(&name);
             }
@@ -174,9 +174,11 @@ impl Clipboard for Mac {
 
     fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {
         let name = aside_name(clip);
-        let earlier = self.system.items(&Board::Named(name.clone()), None)?;
-        let restored =
-            self.system.replace_items(&Board::General, earlier, Some(clip)).map_err(cause)?;
+        let earlier = self.system.items(&PasteboardId::Named(name.clone()), None)?;
+        let restored = self
+            .system
+            .replace_items(&PasteboardId::General, earlier, Some(clip))
+            .map_err(cause)?;
         self.system.discard(&name);
         Ok(restored.is_some())
     }

@@ -8,36 +8,38 @@ use platform::{
 
 use super::Mac;
 use crate::permissions::Permission;
-use crate::system::{AppPresence, RunningApp, Screen};
-use crate::windows::{Owner, Row, Scene, join};
+use crate::system::{AppPresence, RunningApp, ScreenInfo};
+use crate::windows::{JoinContext, Surface, SurfaceOwner, join};
 
 impl Mac {
     /// The surfaces on screen, front first.
-    pub(crate) fn rows_on_screen(&self) -> Vec<Row> {
-        Row::all_in(&self.system.window_list(true))
+    pub(crate) fn surfaces_on_screen(&self) -> Vec<Surface> {
+        Surface::all_in(&self.system.window_list(true))
     }
 
-    fn rows(&self) -> Vec<Row> {
-        let (mut rows, mut others) =
-            (self.rows_on_screen(), Row::all_in(&self.system.window_list(false)));
-        others.retain(|other| rows.iter().all(|row| row.id != other.id));
-        rows.extend(others);
-        rows
+    fn surfaces(&self) -> Vec<Surface> {
+        let (mut surfaces, mut others) =
+            (self.surfaces_on_screen(), Surface::all_in(&self.system.window_list(false)));
+        others.retain(|other| surfaces.iter().all(|surface| surface.id != other.id));
+        surfaces.extend(others);
+        surfaces
     }
 
     pub(crate) fn front_window_of(&self, pid: u32) -> Option<WindowId> {
-        let is_it = |row: &Row| row.pid == pid && row.layer == 0 && row.has_a_windows_size();
-        self.rows_on_screen().into_iter().find(is_it).map(|row| row.id.into())
+        let is_it = |surface: &Surface| {
+            surface.pid == pid && surface.layer == 0 && surface.has_a_windows_size()
+        };
+        self.surfaces_on_screen().into_iter().find(is_it).map(|surface| surface.id.into())
     }
 
-    pub(super) fn screens_now(&self) -> Result<Vec<Screen>> {
-        let (now, mut known) = (self.system.screens(), self.screens.lock());
+    pub(super) fn screens_now(&self) -> Result<Vec<ScreenInfo>> {
+        let (now, mut cached) = (self.system.screens(), self.screens.lock());
         match now {
-            Ok(now) => *known = now,
-            Err(error) if known.is_empty() => return Err(error),
+            Ok(now) => *cached = now,
+            Err(error) if cached.is_empty() => return Err(error),
             Err(_) => {}
         }
-        Ok(known.clone())
+        Ok(cached.clone())
     }
 
     pub(super) fn app(&self, running: &RunningApp) -> Option<App> {
@@ -54,22 +56,28 @@ impl Mac {
 
     /// The apps that may have a window, by pid. A program without a bundle may be known only by its
     /// surfaces.
-    fn owners(&self, rows: &[Row]) -> HashMap<u32, Owner> {
+    fn owners(&self, surfaces: &[Surface]) -> HashMap<u32, SurfaceOwner> {
         let mut owners = HashMap::new();
-        let pids: BTreeSet<_> =
-            rows.iter().filter(|row| row.layer >= 0).map(|row| row.pid).collect();
+        let pids: BTreeSet<_> = surfaces
+            .iter()
+            .filter(|surface| surface.layer >= 0)
+            .map(|surface| surface.pid)
+            .collect();
         for pid in pids {
-            let mut own = rows.iter().filter(|row| row.pid == pid);
-            let shown = own.find(|row| row.is_on_screen && row.has_a_windows_size());
+            let mut own = surfaces.iter().filter(|surface| surface.pid == pid);
+            let shown = own.find(|surface| surface.is_on_screen && surface.has_a_windows_size());
             let running = self.system.running_app(pid).or_else(|| {
-                let name = shown.filter(|row| row.layer == 0)?.owner.clone();
+                let name = shown.filter(|surface| surface.layer == 0)?.owner.clone();
                 Some(RunningApp { pid, name, ..RunningApp::default() })
             });
             if let Some(running) =
                 running.filter(|it| shown.is_some() || it.presence == AppPresence::InDock)
                 && let Some(app) = self.app(&running)
             {
-                owners.insert(pid, Owner { app, is_hidden: running.is_hidden, frames: Vec::new() });
+                owners.insert(
+                    pid,
+                    SurfaceOwner { app, is_hidden: running.is_hidden, ax_windows: Vec::new() },
+                );
             }
         }
         owners
@@ -91,37 +99,42 @@ impl Inventory for Mac {
     }
 
     fn windows(&self) -> Result<Vec<Window>> {
-        let before = self.rows();
+        let before = self.surfaces();
         let mut owners = self.owners(&before);
         if self.system.is_granted(Permission::Accessibility) {
-            let ask = |it: &Owner| (it.app.process, self.system.app_element(it.app.process.pid));
-            for (pid, frames) in self.roster.ask(owners.values().map(ask).collect(), &before) {
-                owners.entry(pid).and_modify(|owner| owner.frames = frames);
+            let ask =
+                |it: &SurfaceOwner| (it.app.process, self.system.app_element(it.app.process.pid));
+            for (pid, ax_windows) in
+                self.window_cache.ask(owners.values().map(ask).collect(), &before)
+            {
+                owners.entry(pid).and_modify(|owner| owner.ax_windows = ax_windows);
             }
         }
         // The apps were not asked about a surface that came meanwhile.
-        let mut rows = self.rows();
-        rows.retain(|row| {
-            before.iter().any(|it| it.id == row.id && it.is_on_screen >= row.is_on_screen)
-                || owners.get(&row.pid).is_some_and(|it| it.frames.iter().any(|it| it.id == row.id))
+        let mut surfaces = self.surfaces();
+        surfaces.retain(|surface| {
+            before.iter().any(|it| it.id == surface.id && it.is_on_screen >= surface.is_on_screen)
+                || owners
+                    .get(&surface.pid)
+                    .is_some_and(|it| it.ax_windows.iter().any(|it| it.id == surface.id))
         });
         let spaces = self.spaces().unwrap_or_default();
         let spaces_of =
-            |id| self.system.spaces_of(id).list().iter().filter_map(|it| it.whole()).collect();
-        let scene = Scene {
+            |id| self.system.spaces_of(id).list().iter().filter_map(|it| it.integer()).collect();
+        let context = JoinContext {
             owners,
             displays: &self.displays()?,
             front: self.system.front_pid(),
             current_spaces: spaces.iter().filter(|it| it.is_current).map(|it| it.id).collect(),
             spaces_of: &spaces_of,
         };
-        Ok(join(&rows, &scene))
+        Ok(join(&surfaces, &context))
     }
 
     fn displays(&self) -> Result<Vec<Display>> {
         let screens = self.screens_now()?;
         let height = screens.first().map_or(0.0, |main| main.frame.height);
-        let describe = |screen: Screen| Display {
+        let describe = |screen: ScreenInfo| Display {
             name: screen.name,
             bounds: screen.frame.flipped(height).rounded(),
             visible_bounds: screen.visible_frame.flipped(height).rounded(),

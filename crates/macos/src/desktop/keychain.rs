@@ -14,7 +14,7 @@ const NOT_FOUND: KeychainError = KeychainError(-25300);
 
 /// Identifies a stored password: whether it is a server's, the server's or service's name, and the
 /// account.
-type Address = (bool, String, Option<String>);
+type PasswordKey = (bool, String, Option<String>);
 
 impl Mac {
     pub(super) fn passwords(
@@ -38,16 +38,16 @@ impl Mac {
 
     pub(super) fn password(&self, stored: &StoredPassword) -> Result<String> {
         let refusal = |message| Error::new(Code::FillRefused, message);
-        let (is_server, name, account): Address =
+        let (is_server, name, account): PasswordKey =
             serde_json::from_str(&stored.address).map_err(|_| NOT_FOUND)?;
-        let (system, (tell, told)) = (Arc::clone(&self.system), mpsc::channel());
+        let (system, (sender, receiver)) = (Arc::clone(&self.system), mpsc::channel());
         let ask = move || {
             let realm = if is_server { Realm::Server(&name) } else { Realm::Service(&name) };
-            let _ = tell.send(system.secret(realm, account.as_deref()));
+            let _ = sender.send(system.secret(realm, account.as_deref()));
         };
         // Without a thread the channel is closed at once.
         let _ = std::thread::Builder::new().name("keychain".to_owned()).spawn(ask);
-        let secret = told
+        let secret = receiver
             .recv_timeout(PROMPT)
             .map_err(|_| refusal("The Keychain's question was not answered."))?;
         String::from_utf8(secret?).map_err(|_| refusal("The stored password is no text."))

@@ -25,15 +25,15 @@ use platform::{
     Window, WindowId,
 };
 
-use crate::apps::Traits;
-use crate::ax::web::Web;
+use crate::apps::AppTraits;
+use crate::ax::web::WebAccessibility;
 use crate::ax::{AxError, Registry};
 use crate::input::keys::{Keyboard, LEVELS};
 use crate::input::watchdog::Undo;
-use crate::input::{Activity, Hotkeys, KeyWindow, Sending, TitleClicks};
+use crate::input::{Activity, GestureSender, Hotkeys, KeyWindow, TitleClicks};
 use crate::permissions::Permission;
-use crate::system::{Screen, System};
-use crate::windows::Roster;
+use crate::system::{ScreenInfo, System};
+use crate::windows::AxWindowCache;
 
 /// A window counts as settled once nothing about it has changed for this long.
 const QUIET: Duration = Duration::from_millis(50);
@@ -46,11 +46,11 @@ pub struct Mac {
     pub(crate) system: Arc<dyn System>,
     identity: String,
     pub(crate) registry: Registry,
-    roster: Roster,
-    web: Web,
-    traits: Mutex<HashMap<Process, Traits>>,
+    window_cache: AxWindowCache,
+    web: WebAccessibility,
+    traits: Mutex<HashMap<Process, AppTraits>>,
     /// The displays as they last were, for when the main thread is busy.
-    screens: Mutex<Vec<Screen>>,
+    screens: Mutex<Vec<ScreenInfo>>,
     pub(crate) watchdog: Watchdog<Undo>,
     /// Numbers the gestures whose events are routed to a window.
     pub(crate) gestures: AtomicI64,
@@ -69,21 +69,21 @@ pub fn identity(system: &dyn System) -> Result<String> {
         return Err(Error::new(Code::NoDisplay, "This process is outside any graphical session.")
             .with_hint("Log in at the Mac, and open Desktop Tools there."));
     }
-    let audit: u32 = session.get("kCGSSessionAuditIDKey").whole().unwrap_or(0);
+    let audit: u32 = session.get("kCGSSessionAuditIDKey").integer().unwrap_or(0);
     let boot = system.boot_id().replace(|it: char| !it.is_ascii_alphanumeric(), "");
     Ok(format!("mac-{boot}-{audit}"))
 }
 
 impl Mac {
-    /// Makes the back end. The window list waits at most `list_patience` for an app to describe its
+    /// Makes the back end. The window list waits at most `list_timeout` for an app to describe its
     /// windows.
-    pub fn new(system: Arc<dyn System>, list_patience: Duration) -> Result<Self> {
+    pub fn new(system: Arc<dyn System>, list_timeout: Duration) -> Result<Self> {
         Ok(Self {
             identity: identity(&*system)?,
             activity: Arc::new(Activity::new(Arc::clone(&system))),
             registry: Registry::default(),
-            roster: Roster::new(list_patience),
-            web: Web::default(),
+            window_cache: AxWindowCache::new(list_timeout),
+            web: WebAccessibility::default(),
             traits: Mutex::default(),
             screens: Mutex::default(),
             watchdog: Watchdog::new({
@@ -106,14 +106,14 @@ impl Mac {
         self.system.key_caps(&LEVELS).map(Keyboard::new)
     }
 
-    pub(crate) fn traits(&self, process: Process) -> Traits {
+    pub(crate) fn traits(&self, process: Process) -> AppTraits {
         if let Some(known) = self.traits.lock().get(&process) {
             return *known;
         }
         // A process may register as an app some time after its start.
-        let Some(app) = self.system.running_app(process.pid) else { return Traits::default() };
+        let Some(app) = self.system.running_app(process.pid) else { return AppTraits::default() };
         let info = app.bundle.as_ref().map(|it| self.system.bundle_info(it)).unwrap_or_default();
-        let traits = Traits::of(app.bundle_id.as_deref(), app.bundle.as_deref(), &info);
+        let traits = AppTraits::of(app.bundle_id.as_deref(), app.bundle.as_deref(), &info);
         let is_live = |it: Process| self.process(it.pid) == Some(it);
         self.web.forget_ended(is_live);
         let mut all = self.traits.lock();
@@ -188,18 +188,22 @@ impl Changes for Mac {
     /// Waits until the app answers, announces nothing more, and its sheets and menus have stopped
     /// moving.
     fn settle(&self, window: &Window, stop: &StopToken) {
-        let (patience, news) = (stop.within(LONGEST_SETTLING), Notifier::default());
-        if self.ping(window, &patience).is_err() {
+        let (timeout, changes) = (stop.within(LONGEST_SETTLING), Notifier::default());
+        if self.ping(window, &timeout).is_err() {
             return;
         }
         let pid = window.app.process.pid;
-        let _observing = self.system.observe(Some(pid), news.clone());
+        let _observing = self.system.observe(Some(pid), changes.clone());
         let state = || {
-            let rows = self.rows_on_screen().into_iter().filter(|row| row.pid == pid);
-            (news.version(), Vec::from_iter(rows.map(|row| (row.id, row.bounds))))
+            let surfaces =
+                self.surfaces_on_screen().into_iter().filter(|surface| surface.pid == pid);
+            (
+                changes.version(),
+                Vec::from_iter(surfaces.map(|surface| (surface.id, surface.bounds))),
+            )
         };
         let mut before = state();
-        while patience.pause(QUIET).is_ok() && std::mem::replace(&mut before, state()) != before {}
+        while timeout.pause(QUIET).is_ok() && std::mem::replace(&mut before, state()) != before {}
     }
 }
 
@@ -210,7 +214,7 @@ impl Input for Mac {
         while !self.system.is_stopped(process.pid) {
             let left = stop.deadline().saturating_duration_since(Instant::now());
             if app.within(left.min(LONGEST_PING)).role() != Err(AxError::TimedOut) {
-                self.roster.has_answered(process);
+                self.window_cache.has_answered(process);
                 return Ok(());
             }
             match stop.check() {
@@ -247,6 +251,6 @@ impl Input for Mac {
     }
 
     fn send(&self, window: &Window, gesture: &Gesture, permit: &Permit) -> Result<Receipt> {
-        Sending::new(self, window, permit).send(gesture)
+        GestureSender::new(self, window, permit).send(gesture)
     }
 }

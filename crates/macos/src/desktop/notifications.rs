@@ -6,8 +6,8 @@ use platform::{Code, Error, Notification, Permit, Response, Result, Role};
 
 use super::Mac;
 use crate::apps::NOTIFICATION_CENTER;
-use crate::ax::facts::Facts;
-use crate::ax::{AxError, Element};
+use crate::ax::attrs::ControlAttrs;
+use crate::ax::{AxElement, AxError};
 use crate::permissions::Permission;
 
 const DEEPEST: usize = 10;
@@ -18,7 +18,7 @@ const CLOSING: [&str; 2] = ["Close", "Clear All"];
 
 pub(super) struct Banner {
     pub notification: Notification,
-    element: Element,
+    element: AxElement,
     actions: Vec<String>,
 }
 
@@ -28,10 +28,10 @@ impl Mac {
         self.require(Permission::Accessibility)?;
         let pid = self.app_with_id(NOTIFICATION_CENTER)?.process.pid;
         let windows = self.system.app_element(pid).value("AXWindows")?.elements();
-        let is_banner = |it: &Facts| it.subrole.starts_with("AXNotificationCenter");
+        let is_banner = |it: &ControlAttrs| it.subrole.starts_with("AXNotificationCenter");
         let mut banners = Vec::new();
-        for (element, facts) in descendants(windows, is_banner)? {
-            match banner(&element, &facts) {
+        for (element, attrs) in descendants(windows, is_banner)? {
+            match banner(&element, &attrs) {
                 Err(AxError::InvalidElement) => {}
                 banner => banners.push(banner?),
             }
@@ -63,17 +63,17 @@ impl Mac {
 
 /// The outermost elements at or below `roots` that fit, in order.
 fn descendants(
-    roots: Vec<Element>,
-    fits: impl Fn(&Facts) -> bool,
-) -> Result<Vec<(Element, Facts)>, AxError> {
+    roots: Vec<AxElement>,
+    fits: impl Fn(&ControlAttrs) -> bool,
+) -> Result<Vec<(AxElement, ControlAttrs)>, AxError> {
     let mut waiting: Vec<_> = roots.into_iter().rev().map(|it| (it, 0)).collect();
     let mut found = Vec::new();
     for _ in 0..MOST_VISITED {
         let Some((element, depth)) = waiting.pop() else { break };
         let mut visit = || {
-            let facts = Facts::of(&element)?;
-            if fits(&facts) {
-                found.push((element.clone(), facts));
+            let attrs = ControlAttrs::of(&element)?;
+            if fits(&attrs) {
+                found.push((element.clone(), attrs));
             } else if depth < DEEPEST {
                 waiting.extend(element.children()?.into_iter().rev().map(|it| (it, depth + 1)));
             }
@@ -85,10 +85,10 @@ fn descendants(
     Ok(found)
 }
 
-fn banner(element: &Element, facts: &Facts) -> Result<Banner, AxError> {
+fn banner(element: &AxElement, attrs: &ControlAttrs) -> Result<Banner, AxError> {
     let texts = descendants(element.children()?, |it| it.role == Role::StaticText)?;
     let texts: Vec<_> = texts.iter().map(|(_, it)| (&*it.identifier, it.own_text())).collect();
-    let (app, title, body) = words(&facts.description, &texts);
+    let (app, title, body) = words(&attrs.description, &texts);
     let actions = element.actions()?;
     let mut hasher = DefaultHasher::new();
     (element, &app, &title, &body).hash(&mut hasher);
@@ -127,11 +127,11 @@ mod tests {
 
     #[test]
     fn a_banners_words_are_found_with_or_without_identifiers() {
-        let told = |texts: &[_]| <[_; 3]>::from(words("Mail, Ada, Lunch, at one?", texts));
+        let parsed = |texts: &[_]| <[_; 3]>::from(words("Mail, Ada, Lunch, at one?", texts));
         let named = [("date", "now"), ("title", "Ada"), ("subtitle", "Lunch"), ("body", "at one?")];
-        assert_eq!(told(&named), ["Mail", "Ada", "Lunch\nat one?"]);
-        assert_eq!(told(&[("", "Ada"), ("", "at one?")]), ["Mail", "Ada", "at one?"]);
-        assert_eq!(told(&[]), ["Mail", "Ada, Lunch, at one?", ""]);
+        assert_eq!(parsed(&named), ["Mail", "Ada", "Lunch\nat one?"]);
+        assert_eq!(parsed(&[("", "Ada"), ("", "at one?")]), ["Mail", "Ada", "at one?"]);
+        assert_eq!(parsed(&[]), ["Mail", "Ada, Lunch, at one?", ""]);
         assert_eq!(title_of("Name:Reply\nTarget:0x0\nSelector:(null)"), Some("Reply"));
     }
 }

@@ -8,9 +8,9 @@ use platform::{
 };
 
 use super::Mac;
-use crate::input::Front;
+use crate::input::FocusTarget;
 use crate::system::System;
-use crate::windows::Row;
+use crate::windows::Surface;
 
 /// How often to poll the focus. The notification of an activation may come before the system names
 /// the new front app, and none reports the order of windows.
@@ -35,27 +35,27 @@ impl Person for Mac {
         if self.process(process.pid) != Some(process) {
             return Ok(false);
         }
-        let window = window.and_then(|id| self.roster.element(process, id as u32));
-        Front { pid: process.pid, window }.bring_forward(system);
+        let window = window.and_then(|id| self.window_cache.element(process, id as u32));
+        FocusTarget { pid: process.pid, window }.bring_forward(system);
         let is_back = || Ok(system.front_pid() == Some(process.pid));
-        Ok(crate::comes_true(stop, stop.deadline().duration_since(Instant::now()), is_back)
+        Ok(crate::poll_until(stop, stop.deadline().duration_since(Instant::now()), is_back)
             == Ok(true))
     }
 
     fn watch_focus(&self, notifier: &Notifier) -> Option<Subscription> {
-        let (system, notifier, news) =
+        let (system, notifier, changes) =
             (Arc::clone(&self.system), notifier.clone(), Notifier::default());
         let (watching, before) = (Arc::new(()), order(&*system));
         let is_wanted = Arc::downgrade(&watching);
         let watch = move || {
-            let (_observing, mut before) = (system.observe(None, news.clone()), before);
+            let (_observing, mut before) = (system.observe(None, changes.clone()), before);
             while is_wanted.strong_count() > 0 {
-                let (heard, now) = (news.version(), order(&*system));
+                let (seen_version, now) = (changes.version(), order(&*system));
                 if now != before {
                     notifier.notify();
                 }
                 before = now;
-                news.wait(heard, Instant::now() + LOOK_AGAIN);
+                changes.wait(seen_version, Instant::now() + LOOK_AGAIN);
             }
         };
         std::thread::Builder::new().name("focus-changes".to_owned()).spawn(watch).ok()?;
@@ -65,6 +65,9 @@ impl Person for Mac {
 
 /// The front app, and the windows on screen from front to back. It asks no app anything.
 fn order(system: &dyn System) -> (Option<u32>, Vec<u32>) {
-    let rows = Row::all_in(&system.window_list(true)).into_iter();
-    (system.front_pid(), rows.filter(Row::is_window_or_menu).map(|row| row.id).collect())
+    let surfaces = Surface::all_in(&system.window_list(true)).into_iter();
+    (
+        system.front_pid(),
+        surfaces.filter(Surface::is_window_or_menu).map(|surface| surface.id).collect(),
+    )
 }

@@ -10,9 +10,10 @@ impl Mac {
     /// Fails while a protected prompt is on screen. A panel that floats above the windows can have
     /// the keyboard without its app being in front.
     pub(crate) fn refuse_under_prompt(&self) -> Result<()> {
-        for row in self.rows_on_screen().iter().filter(|it| it.layer > 0 && it.has_a_windows_size())
+        for surface in
+            self.surfaces_on_screen().iter().filter(|it| it.layer > 0 && it.has_a_windows_size())
         {
-            let Some(process) = self.system.process(row.pid) else { continue };
+            let Some(process) = self.system.process(surface.pid) else { continue };
             let message = "A prompt is open that the person's keyboard could answer.";
             match self.protection(&App { process, name: String::new(), bundle_id: None })? {
                 Some(Protection::Own) => return Err(Error::new(Code::SelfTargetRefused, message)),
@@ -27,7 +28,7 @@ impl Mac {
     /// obstacle, since a password field turns it on while it has the focus. The session names the
     /// app that was in front when it was turned on.
     pub(crate) fn refuse_secure_input(&self, target: Option<u32>) -> Result<()> {
-        let named = self.system.session().get("kCGSSessionSecureInputPID").whole::<u32>();
+        let named = self.system.session().get("kCGSSessionSecureInputPID").integer::<u32>();
         if !self.system.is_input_secured()? || (named.is_some() && named == target) {
             return Ok(());
         }

@@ -9,8 +9,8 @@ use platform::{
 };
 
 use super::Mac;
-use crate::ax::facts::Facts;
-use crate::ax::{Element, menus};
+use crate::ax::attrs::ControlAttrs;
+use crate::ax::{AxElement, menus};
 use crate::input::keys::Stroke;
 use crate::permissions::Permission;
 use crate::spaces;
@@ -18,7 +18,7 @@ use crate::system::AppRequest;
 
 /// How long each app gets to list its status items. Every app is asked, and a frozen one is left
 /// out.
-const BRIEFLY: Duration = Duration::from_millis(500);
+const SHORT_TIMEOUT: Duration = Duration::from_millis(500);
 const LONGEST_READ: Duration = Duration::from_secs(8);
 const MOST_STEPS: u32 = 16;
 const SLIDE: Duration = Duration::from_secs(2);
@@ -117,22 +117,22 @@ impl Mac {
         })
     }
 
-    pub(super) fn address_of(&self, element: &Element) -> String {
+    pub(super) fn address_of(&self, element: &AxElement) -> String {
         self.registry.name(element, None).0.to_string()
     }
 
-    pub(super) fn at_address(&self, address: &str) -> Result<Element> {
+    pub(super) fn at_address(&self, address: &str) -> Result<AxElement> {
         Ok(self.registry.element(&NodeId(address.into())).ok_or(Code::ItemNotFound)?)
     }
 
     fn items_of(&self, app: &App) -> Result<Vec<StatusItem>> {
-        let element = self.system.app_element(app.process.pid).within(BRIEFLY);
+        let element = self.system.app_element(app.process.pid).within(SHORT_TIMEOUT);
         let Some(bar) = element.element("AXExtrasMenuBar")? else { return Ok(Vec::new()) };
         let is_ours = self.protection(app)? == Some(Protection::Own);
-        let describe = |element: Element| {
-            let facts = Facts::of(&element)?;
+        let describe = |element: AxElement| {
+            let attrs = ControlAttrs::of(&element)?;
             let menu = menus::below(&element)?.map(|menu| menu.count("AXChildren")).transpose()?;
-            let titles = [&facts.title, &facts.description, &facts.help, &app.name];
+            let titles = [&attrs.title, &attrs.description, &attrs.help, &app.name];
             Ok(StatusItem {
                 address: self.address_of(&element),
                 owner: app.clone(),
@@ -142,10 +142,10 @@ impl Mac {
                     .cloned()
                     .unwrap_or_default(),
                 source: "accessibility",
-                is_visible: facts.bounds.is_some_and(|it| !it.is_empty()),
+                is_visible: attrs.bounds.is_some_and(|it| !it.is_empty()),
                 is_menu: menu.is_some_and(|items| items > 0),
-                bounds: facts.bounds,
-                identifier: facts.identifier,
+                bounds: attrs.bounds,
+                identifier: attrs.identifier,
                 is_ours,
             })
         };

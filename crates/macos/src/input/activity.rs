@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use platform::{Choice, PersonInput};
 
 use super::events::kind::*;
-use super::events::{Event, What};
+use super::events::{Event, EventPayload};
 use super::keys::CAPS_LOCK;
 use crate::system::System;
 
@@ -39,25 +39,25 @@ const FRESH_CHOICE: Duration = Duration::from_secs(1);
 /// Tracks the person's input, by subtracting our own events from the system's counts.
 pub(crate) struct Activity {
     system: Arc<dyn System>,
-    state: Mutex<State>,
+    state: Mutex<ActivityState>,
 }
 
-struct State {
+struct ActivityState {
     /// One counter each for `KEYS`, `CLICKS` and `OTHER_POINTING`.
-    tallies: [Tally; 3],
+    counters: [EventCounter; 3],
     own_keys: HashSet<u16>,
     own_buttons: HashSet<u32>,
 }
 
 /// Counts some kinds of event, and tracks when we and the person last made one.
-struct Tally {
+struct EventCounter {
     kinds: &'static [u32],
     count: u32,
     counted_at: Instant,
     /// Our events that the count does not show yet.
     own_to_come: u32,
     last_own: Option<Instant>,
-    last_theirs: Option<Instant>,
+    last_person: Option<Instant>,
 }
 
 fn count(system: &dyn System, kinds: &[u32]) -> u32 {
@@ -69,10 +69,10 @@ fn latest(system: &dyn System, kinds: &[u32]) -> Option<Instant> {
     kinds.iter().filter_map(|kind| Instant::now().checked_sub(system.time_since(*kind))).max()
 }
 
-impl Tally {
+impl EventCounter {
     fn new(system: &dyn System, kinds: &'static [u32]) -> Self {
         let (counted_at, count) = (Instant::now(), count(system, kinds));
-        Self { kinds, count, counted_at, own_to_come: 0, last_own: None, last_theirs: None }
+        Self { kinds, count, counted_at, own_to_come: 0, last_own: None, last_person: None }
     }
 
     fn is_after_ours(&self, at: Instant) -> bool {
@@ -84,11 +84,11 @@ impl Tally {
     fn update(&mut self, system: &dyn System) {
         let (now, count) = (Instant::now(), count(system, self.kinds));
         let (added, latest) = (count.wrapping_sub(self.count), latest(system, self.kinds));
-        let theirs = match added > self.own_to_come {
+        let by_person = match added > self.own_to_come {
             true => latest.max(Some(self.counted_at)),
             false => latest.filter(|at| self.is_after_ours(*at)),
         };
-        self.last_theirs = self.last_theirs.max(theirs);
+        self.last_person = self.last_person.max(by_person);
         // The window server may merge or drop an event, which then never shows.
         self.own_to_come =
             if self.is_after_ours(now) { 0 } else { self.own_to_come.saturating_sub(added) };
@@ -98,8 +98,10 @@ impl Tally {
 
 impl Activity {
     pub fn new(system: Arc<dyn System>) -> Self {
-        let tallies = [KEYS, CLICKS, OTHER_POINTING].map(|kinds| Tally::new(&*system, kinds));
-        let state = State { tallies, own_keys: HashSet::new(), own_buttons: HashSet::new() };
+        let counters =
+            [KEYS, CLICKS, OTHER_POINTING].map(|kinds| EventCounter::new(&*system, kinds));
+        let state =
+            ActivityState { counters, own_keys: HashSet::new(), own_buttons: HashSet::new() };
         Self { system, state: Mutex::new(state) }
     }
 
@@ -107,8 +109,8 @@ impl Activity {
     /// devices.
     pub fn note_own(&self, event: &Event) {
         let mut state = self.state.lock();
-        let kind = match event.what {
-            What::Key { code, is_down, .. } => {
+        let kind = match event.payload {
+            EventPayload::Key { code, is_down, .. } => {
                 if is_down {
                     state.own_keys.insert(code)
                 } else {
@@ -116,34 +118,35 @@ impl Activity {
                 };
                 KEY_DOWN
             }
-            What::Mouse { kind, button, .. } => {
+            EventPayload::Mouse { kind, button, .. } => {
                 if [LEFT_DOWN, RIGHT_DOWN, OTHER_DOWN].contains(&kind) {
                     state.own_buttons.insert(button);
-                } else if event.what.is_release() {
+                } else if event.payload.is_release() {
                     state.own_buttons.remove(&button);
                 }
                 kind
             }
-            What::Wheel { .. } => WHEEL,
-            What::Media(_) => return,
+            EventPayload::Wheel { .. } => WHEEL,
+            EventPayload::Media(_) => return,
         };
-        for tally in state.tallies.iter_mut().filter(|tally| tally.kinds.contains(&kind)) {
-            tally.update(&*self.system);
-            (tally.own_to_come, tally.last_own) = (tally.own_to_come + 1, Some(Instant::now()));
+        for counter in state.counters.iter_mut().filter(|counter| counter.kinds.contains(&kind)) {
+            counter.update(&*self.system);
+            (counter.own_to_come, counter.last_own) =
+                (counter.own_to_come + 1, Some(Instant::now()));
         }
     }
 
     pub fn person_input(&self) -> PersonInput {
         let (system, mut state) = (&*self.system, self.state.lock());
-        state.tallies.iter_mut().for_each(|tally| tally.update(system));
-        let State { tallies: [keys, clicks, pointing], own_keys, own_buttons } = &*state;
+        state.counters.iter_mut().for_each(|counter| counter.update(system));
+        let ActivityState { counters: [keys, clicks, pointing], own_keys, own_buttons } = &*state;
         let is_held = |code: &u16| {
             *code != CAPS_LOCK && !own_keys.contains(code) && system.is_key_down(*code)
         };
         let held: Vec<_> = (0..128).filter(is_held).collect();
         PersonInput {
-            last_key: keys.last_theirs,
-            last_pointer: clicks.last_theirs.max(pointing.last_theirs),
+            last_key: keys.last_person,
+            last_pointer: clicks.last_person.max(pointing.last_person),
             last_choice: last_choice(system, keys, clicks),
             holds_key: !held.is_empty(),
             holds_modifier: held.iter().any(|code| MODIFIER_CODES.contains(code)),
@@ -152,13 +155,13 @@ impl Activity {
     }
 }
 
-fn last_choice(system: &dyn System, keys: &Tally, clicks: &Tally) -> Choice {
+fn last_choice(system: &dyn System, keys: &EventCounter, clicks: &EventCounter) -> Choice {
     // Command-Tab switches as Command comes up. The Shift of a capital has keys after it.
     let modifier = latest(system, &[FLAGS_CHANGED])
         .filter(|at| keys.is_after_ours(*at) && Some(*at) > latest(system, &[KEY_DOWN]));
-    let clear = clicks.last_theirs.max(modifier);
+    let clear = clicks.last_person.max(modifier);
     // Return in Spotlight picks an app, and so does a swipe to another Space.
-    let possible = keys.last_theirs.max(latest(system, &[GESTURE]));
+    let possible = keys.last_person.max(latest(system, &[GESTURE]));
     match (clear, possible) {
         (Some(at), _) if at.elapsed() < FRESH_CHOICE || clear >= possible => Choice::At(at),
         (_, Some(at)) => Choice::Perhaps(at),

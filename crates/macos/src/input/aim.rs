@@ -2,22 +2,22 @@
 
 use platform::{Code, Error, Inventory, Node, Point, Rect, Result, Role, Target};
 
-use super::sending::Sending;
+use super::sending::GestureSender;
 use crate::ax::{Control, Reader};
 
 /// How far above the innermost control at a point a button may be.
 const MOST_ANCESTORS: usize = 8;
 
 /// A point at which a pointer reaches the target and nothing else.
-pub(super) struct Aim {
+pub(super) struct AimPoint {
     pub point: Point,
     /// The id and bounds of the window, or of its popover.
     pub surface: (u32, Rect),
     pub in_page: bool,
 }
 
-impl Sending<'_> {
-    pub(super) fn aim(self, target: &Target) -> Result<Aim> {
+impl GestureSender<'_> {
+    pub(super) fn aim(self, target: &Target) -> Result<AimPoint> {
         let (point, control) = match (target, self.reader_if_any()?) {
             (Target::Point(point), None) => (*point, None),
             (Target::Point(point), Some(reader)) => (*point, reader.hit(*point)?),
@@ -28,9 +28,10 @@ impl Sending<'_> {
             }
         };
         let mut surface = self.surface();
-        if control.as_ref().is_some_and(|it| it.setting.in_popover) {
-            let rows = self.mac.rows_on_screen();
-            let popover = rows.iter().find(|it| it.pid == self.pid() && it.bounds.contains(point));
+        if control.as_ref().is_some_and(|it| it.inherited.in_popover) {
+            let surfaces = self.mac.surfaces_on_screen();
+            let popover =
+                surfaces.iter().find(|it| it.pid == self.pid() && it.bounds.contains(point));
             surface = popover.map(|it| (it.id, it.bounds)).ok_or(Code::ElementOffScreen)?;
             if matches!(target, Target::Point(_)) {
                 return Err(under_a_popover());
@@ -39,7 +40,7 @@ impl Sending<'_> {
         if self.uses_devices {
             self.refuse_covered(point, surface)?;
         }
-        Ok(Aim { point, surface, in_page: control.is_some_and(|it| it.is_in_page()) })
+        Ok(AimPoint { point, surface, in_page: control.is_some_and(|it| it.is_in_page()) })
     }
 
     /// The visible part of a control that a real pointer can reach, which stays on the displays.
@@ -82,21 +83,21 @@ pub(super) fn free_point(
     let mut cover = None;
     for point in platform::aim_points(area) {
         let Some(hit) = reader.hit(point)? else { return Ok(point) };
-        let is_kin = hit.is_within(&control.element)
+        let is_related = hit.is_within(&control.element)
             || control.is_within(&hit.element)
             || hit.element == reader.root;
-        let is_ornament = || {
-            let inside = control.facts.bounds.zip(hit.facts.bounds);
+        let is_decoration = || {
+            let inside = control.attrs.bounds.zip(hit.attrs.bounds);
             let is_blank =
-                hit.facts.role == Role::Group && reader.children(&hit.element)?.is_empty();
+                hit.attrs.role == Role::Group && reader.children(&hit.element)?.is_empty();
             Ok::<_, Error>(
                 is_blank || inside.is_some_and(|(own, its)| own.intersection(its) == Some(its)),
             )
         };
-        if is_kin || (for_action && is_ornament()?) {
+        if is_related || (for_action && is_decoration()?) {
             return Ok(point);
         }
-        cover = cover.or(Some(hit.facts.role));
+        cover = cover.or(Some(hit.attrs.role));
     }
     Err(Error::new(
         Code::TargetOccluded,

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use platform::{Arrangement, Code, Error, Inventory, Point, Presence, Result};
 
-use super::Front;
-use super::sending::Sending;
-use crate::ax::Element;
+use super::FocusTarget;
+use super::sending::GestureSender;
+use crate::ax::AxElement;
 use crate::system::AppRequest;
 use crate::value::Value;
 
 const MOVING: Duration = Duration::from_secs(1);
 
-impl Sending<'_> {
+impl GestureSender<'_> {
     pub(super) fn arrange(self, change: Arrangement) -> Result<()> {
         let window = self.mac.element_of(self.window);
         if change == Arrangement::Focus {
@@ -55,12 +55,12 @@ impl Sending<'_> {
         }
     }
 
-    fn change(self, window: &Element, name: &str, value: Value) -> Result<()> {
+    fn change(self, window: &AxElement, name: &str, value: Value) -> Result<()> {
         self.refuse_fixed(window, name)?;
         self.write(window, name, value)
     }
 
-    fn refuse_fixed(self, window: &Element, name: &str) -> Result<()> {
+    fn refuse_fixed(self, window: &AxElement, name: &str) -> Result<()> {
         match window.is_settable(name)? {
             true => Ok(()),
             false => {
@@ -71,14 +71,14 @@ impl Sending<'_> {
 
     /// Gives the window the focus. Without the window's element, as on a Space that was never
     /// shown, only its app can be asked.
-    fn focus(self, window: Option<Element>) -> Result<()> {
+    fn focus(self, window: Option<AxElement>) -> Result<()> {
         let system = &*self.mac.system;
         if let (Presence::Minimized, Some(window)) = (self.window.presence, &window) {
             self.write(window, "AXMinimized", false)?;
         }
         self.permit.write(|| {
             system.request(self.pid(), AppRequest::Unhide);
-            Front { pid: self.pid(), window }.bring_forward(system);
+            FocusTarget { pid: self.pid(), window }.bring_forward(system);
             Ok(())
         })
     }

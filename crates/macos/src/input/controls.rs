@@ -5,20 +5,20 @@ use std::time::Duration;
 
 use platform::{Changes, Code, Error, Node, Result, Role};
 
-use super::sending::{Sending, Sent, receipt};
+use super::sending::{GestureSender, SendResult, receipt};
 use crate::ax::{Control, menus};
 use crate::value::Value;
 
 const MOST_STEPS: usize = 200;
 const REACTION: Duration = Duration::from_millis(500);
 
-impl Sending<'_> {
+impl GestureSender<'_> {
     fn control(self, node: &Node) -> Result<Control> {
         self.reader().and_then(|reader| reader.control(&node.id))
     }
 
     /// Selects text. A field gets the focus too, so that the next keys work on the selection.
-    pub(super) fn select(self, node: &Node, range: &Range<usize>) -> Sent {
+    pub(super) fn select(self, node: &Node, range: &Range<usize>) -> SendResult {
         let control = self.control(node)?;
         let (element, name, value) = self.reader().and_then(|it| it.selecting(&control, range))?;
         if node.editable && !node.disabled {
@@ -27,7 +27,7 @@ impl Sending<'_> {
         self.write(&element, name, value).map(|()| receipt(false))
     }
 
-    pub(super) fn set_number(self, node: &Node, wanted: f64) -> Sent {
+    pub(super) fn set_number(self, node: &Node, wanted: f64) -> SendResult {
         let element = self.control(node)?.element;
         if element.is_settable("AXValue")? {
             return self.write(&element, "AXValue", Value::Number(wanted)).map(|()| receipt(false));
@@ -60,7 +60,7 @@ impl Sending<'_> {
         Ok(receipt(true))
     }
 
-    pub(super) fn set_date(self, node: &Node, year: u16, month: u8, day: u8) -> Sent {
+    pub(super) fn set_date(self, node: &Node, year: u16, month: u8, day: u8) -> SendResult {
         let date =
             jiff::civil::Date::new(year.cast_signed(), month.cast_signed(), day.cast_signed());
         let date = date.map_err(|_| Error::invalid("There is no such date."))?;
@@ -69,9 +69,9 @@ impl Sending<'_> {
         self.write(&control.element, "AXValue", value).map(|()| receipt(false))
     }
 
-    pub(super) fn set_cell(self, cell: &Node, text: &str) -> Sent {
-        let Control { element, setting, .. } = self.control(cell)?;
-        if setting.in_web || !element.is_settable("AXValue")? {
+    pub(super) fn set_cell(self, cell: &Node, text: &str) -> SendResult {
+        let Control { element, inherited, .. } = self.control(cell)?;
+        if inherited.in_web || !element.is_settable("AXValue")? {
             return Err(Code::CellNotEditable.into());
         }
         self.write(&element, "AXValue", text).map(|()| receipt(false))
@@ -100,9 +100,9 @@ impl Sending<'_> {
     /// `AXScrollToVisible`.
     fn center(self, control: &Control) -> Result<()> {
         let plan = || {
-            let (area, facts) = control.nearest(|it| it.role == Role::ScrollArea)?;
+            let (area, attrs) = control.nearest(|it| it.role == Role::ScrollArea)?;
             let content = control.lineage().take_while(|(it, _)| *it != area).last()?.1.bounds?;
-            let (view, place) = (facts.bounds?, control.facts.bounds?.center());
+            let (view, place) = (attrs.bounds?, control.attrs.bounds?.center());
             let is_beside = (view.y..view.bottom()).contains(&place.y);
             let (bar, offset, seen, whole) = match is_beside {
                 true => (
@@ -127,7 +127,7 @@ impl Sending<'_> {
         self.write(&bar, "AXValue", Value::Number(share))
     }
 
-    pub(super) fn pick(self, item: &Node) -> Sent {
+    pub(super) fn pick(self, item: &Node) -> SendResult {
         let (element, _) = menus::find_again(&self.mac.registry, item)?;
         let receipt = self.perform(&element, "AXPress", item.role == Role::Menu)?;
         if item.role != Role::Menu {
@@ -136,7 +136,7 @@ impl Sending<'_> {
         Ok(receipt)
     }
 
-    pub(super) fn close_menus(self) -> Sent {
+    pub(super) fn close_menus(self) -> SendResult {
         self.mac.cancel_menus(&self.mac.menus_of(self.pid())?, self.permit)?;
         Ok(receipt(self.await_menus_closing()))
     }

@@ -47,7 +47,9 @@ const LINES_A_STEP: i32 = 3;
 /// One event to post, with its `CGEventFlags` and the values of its `CGEventField`s.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Event {
-    pub what: What,
+    // The name in the journal, which a watchdog from another build may read.
+    #[serde(rename = "what")]
+    pub payload: EventPayload,
     pub flags: u64,
     pub fields: Vec<(u32, i64)>,
     pub route: Route,
@@ -57,7 +59,7 @@ pub struct Event {
 
 /// The kind of an event, with the data of that kind.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum What {
+pub enum EventPayload {
     Mouse {
         kind: u32,
         at: Point,
@@ -80,7 +82,7 @@ pub enum What {
     Media(isize),
 }
 
-impl What {
+impl EventPayload {
     pub fn is_release(&self) -> bool {
         match self {
             Self::Mouse { kind, .. } => {
@@ -105,7 +107,7 @@ pub enum Route {
 
 /// Where the events of one gesture go.
 #[derive(Clone, Copy, Debug)]
-pub enum Address {
+pub enum EventTarget {
     Devices,
     Window { pid: u32, id: u32, origin: Point, needs_skylight: bool, gesture: i64 },
 }
@@ -118,7 +120,7 @@ pub enum Motion {
     Up(Button),
 }
 
-impl Address {
+impl EventTarget {
     /// Makes a mouse event. `clicks` counts the presses so far, as for a double click.
     pub fn mouse(self, motion: Motion, at: Point, clicks: u8, flags: u64) -> Event {
         use kind::*;
@@ -133,7 +135,7 @@ impl Address {
             Motion::Drag(it) => of(it, [LEFT_DRAGGED, RIGHT_DRAGGED, OTHER_DRAGGED]),
             Motion::Up(it) => of(it, [LEFT_UP, RIGHT_UP, OTHER_UP]),
         };
-        let mut event = self.pointing(What::Mouse { kind, at, button }, at, flags);
+        let mut event = self.pointing(EventPayload::Mouse { kind, at, button }, at, flags);
         event.fields.extend([(field::CLICK_STATE, clicks.into()), (field::BUTTON, button.into())]);
         if event.route != Route::Devices {
             event.fields.push((field::SUBTYPE, TOUCH_SUBTYPE));
@@ -148,23 +150,27 @@ impl Address {
             Direction::Left => (0, LINES_A_STEP),
             Direction::Right => (0, -LINES_A_STEP),
         };
-        self.pointing(What::Wheel { at, up, left }, at, 0)
+        self.pointing(EventPayload::Wheel { at, up, left }, at, 0)
     }
 
     pub fn key(self, code: u16, is_down: bool, text: Option<char>, flags: u64) -> Event {
-        self.event(What::Key { code, is_down, text }, flags, true)
+        self.event(EventPayload::Key { code, is_down, text }, flags, true)
     }
 
     pub fn media(self, key: u8, is_down: bool) -> Event {
         let state: u16 = if is_down { 0xa00 } else { 0xb00 };
-        self.event(What::Media(isize::from(key) << 16 | state as isize), state.into(), false)
+        self.event(
+            EventPayload::Media(isize::from(key) << 16 | state as isize),
+            state.into(),
+            false,
+        )
     }
 
-    fn pointing(self, what: What, at: Point, flags: u64) -> Event {
+    fn pointing(self, payload: EventPayload, at: Point, flags: u64) -> Event {
         let Self::Window { id, origin, needs_skylight, gesture, .. } = self else {
-            return self.event(what, flags, false);
+            return self.event(payload, flags, false);
         };
-        let mut event = self.event(what, flags, needs_skylight);
+        let mut event = self.event(payload, flags, needs_skylight);
         let windows = [field::WINDOW, field::WINDOW_UNDER_POINTER, field::WINDOW_THAT_HANDLES];
         event.fields.extend(windows.map(|field| (field, i64::from(id))));
         event.fields.push((field::GESTURE, gesture));
@@ -173,7 +179,7 @@ impl Address {
         event
     }
 
-    fn event(self, what: What, flags: u64, through_skylight: bool) -> Event {
+    fn event(self, payload: EventPayload, flags: u64, through_skylight: bool) -> Event {
         let mut fields = vec![(field::USER_DATA, MARK)];
         let route = match self {
             Self::Devices => Route::Devices,
@@ -182,7 +188,7 @@ impl Address {
                 if through_skylight { Route::SkyLight(pid) } else { Route::Process(pid) }
             }
         };
-        Event { what, flags, fields, route, in_window: None }
+        Event { payload, flags, fields, route, in_window: None }
     }
 }
 
@@ -231,8 +237,8 @@ mod tests {
 
     const AT: Point = Point { x: 130, y: -40 };
 
-    fn window(needs_skylight: bool) -> Address {
-        Address::Window {
+    fn window(needs_skylight: bool) -> EventTarget {
+        EventTarget::Window {
             pid: 7,
             id: 99,
             origin: Point { x: 100, y: -50 },
@@ -248,7 +254,7 @@ mod tests {
         let fields =
             [(1, 2), (3, 1), (7, 3), (40, 7), (42, MARK), (51, 99), (58, 5), (91, 99), (92, 99)];
         assert_eq!(event.fields, fields);
-        assert_eq!(event.what, What::Mouse { kind: 3, at: AT, button: 1 });
+        assert_eq!(event.payload, EventPayload::Mouse { kind: 3, at: AT, button: 1 });
         assert_eq!(
             (event.route, event.in_window),
             (Route::Process(7), Some(Point { x: 30, y: 10 }))
@@ -258,13 +264,13 @@ mod tests {
 
     #[test]
     fn an_event_for_the_devices_names_no_window_and_still_bears_our_mark() {
-        let event = Address::Devices.wheel(AT, Direction::Down);
+        let event = EventTarget::Devices.wheel(AT, Direction::Down);
         assert_eq!(
-            (event.what, event.fields),
-            (What::Wheel { at: AT, up: -3, left: 0 }, vec![(42, MARK)])
+            (event.payload, event.fields),
+            (EventPayload::Wheel { at: AT, up: -3, left: 0 }, vec![(42, MARK)])
         );
-        assert_eq!(Address::Devices.media(16, true).what, What::Media(0x10_0a00));
-        assert_eq!(Address::Devices.media(1, false).what, What::Media(0x01_0b00));
+        assert_eq!(EventTarget::Devices.media(16, true).payload, EventPayload::Media(0x10_0a00));
+        assert_eq!(EventTarget::Devices.media(1, false).payload, EventPayload::Media(0x01_0b00));
     }
 
     #[test]

@@ -4,43 +4,43 @@ use std::time::Duration;
 
 use platform::{Code, Error, NamedKey, Node, Result, Role};
 
-use super::sending::{Sending, Sent, receipt};
-use super::typing::{Receiver, command, named};
-use crate::ax::Element;
+use super::sending::{GestureSender, SendResult, receipt};
+use super::typing::{KeyTarget, command, named};
+use crate::ax::AxElement;
 use crate::value::Value;
 
 /// How long to wait for the focus to move. A browser moves the focus in another process, some time
 /// after it has answered.
 pub(super) const FOCUS_LIMIT: Duration = Duration::from_secs(2);
 
-impl Sending<'_> {
-    pub(super) fn insert(self, text: &str, field: Option<&Node>) -> Sent {
-        let Some(field) = field else { return self.type_text(&[], text, false, Receiver::Window) };
+impl GestureSender<'_> {
+    pub(super) fn insert(self, text: &str, field: Option<&Node>) -> SendResult {
+        let Some(field) = field else { return self.type_text(&[], text, false, KeyTarget::Window) };
         let control = self.reader().and_then(|it| it.control(&field.id))?;
         let element = &control.element;
         // A page gets no event for a write to an attribute.
         let edits_directly = !self.uses_devices
-            && !control.setting.in_web
+            && !control.inherited.in_web
             && element.is_settable("AXSelectedText")?;
         if edits_directly {
             return self.write(element, "AXSelectedText", text).map(|()| receipt(false));
         }
-        let soft_breaks = control.setting.in_web && field.role == Role::TextArea;
-        self.type_text(&[], text, soft_breaks, Receiver::Field(element))
+        let soft_breaks = control.inherited.in_web && field.role == Role::TextArea;
+        self.type_text(&[], text, soft_breaks, KeyTarget::Field(element))
     }
 
-    pub(super) fn replace(self, text: &str, field: &Node) -> Sent {
+    pub(super) fn replace(self, text: &str, field: &Node) -> SendResult {
         let control = self.reader().and_then(|it| it.control(&field.id))?;
         let element = &control.element;
-        if self.uses_devices || control.setting.in_web {
+        if self.uses_devices || control.inherited.in_web {
             platform::ensure_typeable(text, field)?;
             self.ready_for_keys(true)?;
             self.move_focus_to(element)?;
-            return self.type_over(element, text, control.setting.in_web);
+            return self.type_over(element, text, control.inherited.in_web);
         }
         let can_focus = element.is_settable("AXFocused")?
-            && (control.facts.is_focused || !self.key_window().shares_app_with_person()?);
-        match (can_focus, control.setting.in_row) {
+            && (control.attrs.is_focused || !self.key_window().shares_app_with_person()?);
+        match (can_focus, control.inherited.in_row) {
             (true, in_row) => {
                 self.move_focus_to(element)?;
                 self.edit(element, text, field.secure, in_row)
@@ -56,10 +56,10 @@ impl Sending<'_> {
 
     /// Replaces a field's text through its selection, so that the edit reaches the field's delegate
     /// as the person's would.
-    fn edit(self, field: &Element, text: &str, is_secure: bool, in_row: bool) -> Sent {
+    fn edit(self, field: &AxElement, text: &str, is_secure: bool, in_row: bool) -> SendResult {
         let selects = ["AXSelectedText", "AXSelectedTextRange"].map(|it| field.is_settable(it));
         let edited = if selects == [Ok(true), Ok(true)] && !is_secure {
-            let all = whole(&field.value("AXValue")?);
+            let all = full_range(&field.value("AXValue")?);
             let is_all = || field.value("AXSelectedTextRange").map(|it| it == all);
             self.write(field, "AXSelectedTextRange", all.clone())?;
             let was_selected = is_all() == Ok(true);
@@ -81,19 +81,19 @@ impl Sending<'_> {
 
     /// Replaces a field's value. A password field is first seen to be empty, since as many dots as
     /// before would prove nothing.
-    fn overwrite(self, field: &Element, text: &str, is_secure: bool) -> Sent {
+    fn overwrite(self, field: &AxElement, text: &str, is_secure: bool) -> SendResult {
         if !is_secure {
             return self.write(field, "AXValue", text).map(|()| receipt(false));
         }
         self.write(field, "AXValue", "")?;
-        let is_empty = || Ok(field.value("AXValue")?.words().is_empty());
+        let is_empty = || Ok(field.value("AXValue")?.text_or_empty().is_empty());
         let emptied = self.permit.wait_until(FOCUS_LIMIT, is_empty) == Ok(true);
         self.write(field, "AXValue", text)?;
         Ok(receipt(emptied))
     }
 
-    fn type_over(self, field: &Element, text: &str, in_web: bool) -> Sent {
-        let all = whole(&field.value("AXValue")?);
+    fn type_over(self, field: &AxElement, text: &str, in_web: bool) -> SendResult {
+        let all = full_range(&field.value("AXValue")?);
         let (mut first, was_empty) = (Vec::new(), all == Value::Range(0..0));
         if self.uses_devices {
             first.push(command('a'));
@@ -106,10 +106,10 @@ impl Sending<'_> {
             }
         }
         first.extend(text.is_empty().then(|| named(NamedKey::Backspace)));
-        self.type_text(&first, text, in_web, Receiver::Field(field))
+        self.type_text(&first, text, in_web, KeyTarget::Field(field))
     }
 
-    pub(super) fn move_focus_to(self, control: &Element) -> Result<()> {
+    pub(super) fn move_focus_to(self, control: &AxElement) -> Result<()> {
         let has_focus = || {
             let focused = self.reader()?.focused()?;
             Ok(focused.is_some_and(|it| it.is_within(control))
@@ -133,6 +133,6 @@ impl Sending<'_> {
     }
 }
 
-pub(super) fn whole(text: &Value) -> Value {
+pub(super) fn full_range(text: &Value) -> Value {
     Value::Range(0..text.text().unwrap_or_default().encode_utf16().count())
 }

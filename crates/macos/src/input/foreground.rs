@@ -8,48 +8,48 @@ use platform::{
     UndoEntry, Window,
 };
 
-use super::events::Address;
+use super::events::EventTarget;
 use super::keys::Stroke;
-use super::sending::Sending;
-use super::stream::Stream;
+use super::sending::GestureSender;
+use super::stream::EventStream;
 use super::watchdog::Undo;
 use super::{Activity, KeyWindow};
 use crate::Mac;
-use crate::ax::Element;
+use crate::ax::AxElement;
 use crate::geometry::for_appkit;
 use crate::permissions::Permission;
 use crate::system::{AppRequest, System};
 
 const ACTIVATION: Duration = Duration::from_secs(2);
 /// The time limit for a request to an app that may be frozen, where an answer is not needed.
-const BRIEFLY: Duration = Duration::from_millis(300);
+const SHORT_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// An app that is to have the focus, and which of its windows.
-pub(crate) struct Front {
+pub(crate) struct FocusTarget {
     pub pid: u32,
-    pub window: Option<Element>,
+    pub window: Option<AxElement>,
 }
 
-impl Front {
+impl FocusTarget {
     pub fn with_window_id(system: &dyn System, pid: u32, id: Option<u32>) -> Self {
-        let windows = system.app_element(pid).within(BRIEFLY).value("AXWindows");
+        let windows = system.app_element(pid).within(SHORT_TIMEOUT).value("AXWindows");
         let mut windows = windows.unwrap_or_default().elements().into_iter();
         Self {
             pid,
-            window: windows.find(|it| id.is_some() && it.within(BRIEFLY).window_id() == id),
+            window: windows.find(|it| id.is_some() && it.within(SHORT_TIMEOUT).window_id() == id),
         }
     }
 
     /// Raises the window and activates its app. Each step only asks, and asking twice does no harm.
     /// An app in the background may be denied the activation, which Accessibility then forces.
     pub fn bring_forward(&self, system: &dyn System) {
-        if let Some(window) = self.window.as_ref().map(|window| window.within(BRIEFLY)) {
+        if let Some(window) = self.window.as_ref().map(|window| window.within(SHORT_TIMEOUT)) {
             let _ = window.set("AXMain", true);
             let _ = window.perform("AXRaise");
         }
         if system.front_pid() != Some(self.pid) {
             system.request(self.pid, AppRequest::Activate);
-            let _ = system.app_element(self.pid).within(BRIEFLY).set("AXFrontmost", true);
+            let _ = system.app_element(self.pid).within(SHORT_TIMEOUT).set("AXFrontmost", true);
         }
     }
 }
@@ -86,8 +86,8 @@ impl Mac {
         let (since, pointer) = (Instant::now(), system.pointer());
         let [focus_back, pointer_back] = [self.watchdog.entry(), self.watchdog.entry()];
         if let Some(pid) = system.front_pid() {
-            let theirs = system.app_element(pid).within(BRIEFLY).element("AXFocusedWindow");
-            let window = theirs.ok().flatten().and_then(|it| it.within(BRIEFLY).window_id());
+            let focused = system.app_element(pid).within(SHORT_TIMEOUT).element("AXFocusedWindow");
+            let window = focused.ok().flatten().and_then(|it| it.within(SHORT_TIMEOUT).window_id());
             focus_back.set(&Undo::Focus { borrower, pid, window })?;
         }
         pointer.map_or(Ok(()), |place| pointer_back.set(&Undo::Pointer(place)))?;
@@ -103,10 +103,10 @@ impl Mac {
 
     pub(super) fn show(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let (system, pid) = (&*self.system, window.app.process.pid);
-        Front { pid, window: self.element_of(window).ok() }.bring_forward(system);
+        FocusTarget { pid, window: self.element_of(window).ok() }.bring_forward(system);
         let key_window = KeyWindow { mac: self, window, stop };
         let is_in_front = || Ok(system.front_pid() == Some(pid) && key_window.is_key()?);
-        let came = crate::comes_true(stop, ACTIVATION, is_in_front)?;
+        let came = crate::poll_until(stop, ACTIVATION, is_in_front)?;
         if came { Ok(()) } else { Err(Code::FocusDenied.into()) }
     }
 
@@ -114,11 +114,11 @@ impl Mac {
     pub(crate) fn press_for_desktop(&self, stroke: Stroke, permit: &Permit) -> Result<()> {
         self.require(Permission::EventSynthesizing)?;
         self.refuse_under_prompt()?;
-        Stream::new(self, permit, Address::Devices).run(|it| it.strike(stroke))
+        EventStream::new(self, permit, EventTarget::Devices).run(|it| it.send_stroke(stroke))
     }
 }
 
-impl Sending<'_> {
+impl GestureSender<'_> {
     /// Fails unless the real pointer, at that point, is over the surface with these bounds.
     pub(super) fn refuse_covered(self, point: Point, (id, bounds): (u32, Rect)) -> Result<()> {
         let displays = self.mac.displays()?;
@@ -127,9 +127,11 @@ impl Sending<'_> {
         let top = self.mac.system.window_at(x, y)?;
         // A sandboxed app's Open or Save panel is drawn by a service, in the same place.
         let is_its_content = || {
-            let rows = self.mac.rows_on_screen();
-            let row = rows.iter().find(|row| row.id == top && row.bounds == bounds);
-            let owner = row.and_then(|row| self.mac.system.running_app(row.pid)?.bundle_id);
+            let surfaces = self.mac.surfaces_on_screen();
+            let surface =
+                surfaces.iter().find(|surface| surface.id == top && surface.bounds == bounds);
+            let owner =
+                surface.and_then(|surface| self.mac.system.running_app(surface.pid)?.bundle_id);
             owner.is_some_and(|id| id == "com.apple.appkit.xpc.openAndSavePanelService")
         };
         if top == id || is_its_content() {

@@ -47,7 +47,7 @@ impl Mac {
         let (mut watching, all) = (self.hotkeys.watching.lock(), Arc::clone(&self.hotkeys.all));
         let is_due = watching.is_none() && !all.lock().is_empty();
         if is_due && self.system.is_granted(Permission::Accessibility) {
-            *watching = Some(self.system.watch_keys(Box::new(move |press| tell(&all, press)))?);
+            *watching = Some(self.system.watch_keys(Box::new(move |press| dispatch(&all, press)))?);
         }
         Ok(())
     }
@@ -55,7 +55,7 @@ impl Mac {
 
 /// Runs the callbacks of a key press, each on a new thread. This is called on the main thread,
 /// which must not wait for them.
-fn tell(all: &Mutex<Vec<Weak<Hotkey>>>, KeyPress { code, flags, mark }: KeyPress) {
+fn dispatch(all: &Mutex<Vec<Weak<Hotkey>>>, KeyPress { code, flags, mark }: KeyPress) {
     let is_it = |it: &Arc<Hotkey>| mark != MARK && (it.code, it.flags) == (code, flags & MODIFIERS);
     for hotkey in all.lock().iter().filter_map(Weak::upgrade).filter(is_it) {
         let _ = std::thread::Builder::new().spawn(move || (hotkey.then.lock())());

@@ -15,7 +15,7 @@ use platform::{
 };
 
 use super::events::ActivationRecord;
-use super::stream::Stream;
+use super::stream::EventStream;
 use crate::Mac;
 use crate::ax::Reader;
 use crate::permissions::Permission;
@@ -151,7 +151,7 @@ impl<'a> KeyWindow<'a> {
         self.tell_it_is_active()?;
         spot.map_or(Ok(()), |spot| self.click_title(spot))?;
         self.stop.pause(REACTION)?;
-        if crate::comes_true(self.stop, LONGEST_REACTION, || self.is_key())? {
+        if crate::poll_until(self.stop, LONGEST_REACTION, || self.is_key())? {
             return Ok(());
         }
         let message = "In the background, the app's keys go to another of its windows.";
@@ -161,8 +161,8 @@ impl<'a> KeyWindow<'a> {
     fn click_title(self, spot: Point) -> Result<()> {
         let Self { mac, window, stop } = self;
         let address = mac.address_in(window, (window.id as u32, window.bounds));
-        let clicked =
-            Stream::for_title_bar(mac, stop, address).run(|it| it.click(spot, Button::Left, 1, 0));
+        let clicked = EventStream::for_title_bar(mac, stop, address)
+            .run(|it| it.click(spot, Button::Left, 1, 0));
         let mut clicks = mac.title_clicks.0.lock();
         clicks.retain(|process, _| mac.system.process(process.pid) == Some(*process));
         clicks.insert(window.app.process, (window.id, Instant::now()));
@@ -176,8 +176,8 @@ impl<'a> KeyWindow<'a> {
 fn blank_spot(reader: &Reader) -> Result<Option<Point>> {
     let mut buttons = Vec::new();
     for button in reader.root.values(["AXCloseButton", "AXMinimizeButton", "AXZoomButton"])? {
-        let facts = button.element().map(|it| reader.facts_if_there(&it)).transpose()?;
-        buttons.extend(facts.flatten().and_then(|it| it.bounds));
+        let attrs = button.element().map(|it| reader.attrs_if_present(&it)).transpose()?;
+        buttons.extend(attrs.flatten().and_then(|it| it.bounds));
     }
     let Some(last) = buttons.into_iter().max_by_key(|it| it.right()) else { return Ok(None) };
     let (bounds, beside) = (reader.window.bounds, last.right().saturating_add(5));
@@ -185,7 +185,7 @@ fn blank_spot(reader: &Reader) -> Result<Option<Point>> {
     for x in std::iter::once(beside).chain(across) {
         let spot = Point { x, y: last.center().y };
         let is_blank = reader.hit(spot)?.is_some_and(|hit| {
-            let is_strip = matches!(hit.facts.role, Role::Toolbar | Role::TabGroup);
+            let is_strip = matches!(hit.attrs.role, Role::Toolbar | Role::TabGroup);
             (hit.element == reader.root && x == beside) || (is_strip && !hit.is_in_page())
         });
         if is_blank {

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result, StopToken, Window};
 
-use super::sending::{Sending, Sent, receipt};
+use super::sending::{GestureSender, SendResult, receipt};
 use super::typing::named;
 use crate::Mac;
-use crate::ax::Element;
+use crate::ax::AxElement;
 
 const SHEET: Duration = Duration::from_secs(3);
 
-impl Sending<'_> {
-    pub(super) fn choose_file(self, path: &str) -> Sent {
+impl GestureSender<'_> {
+    pub(super) fn choose_file(self, path: &str) -> SendResult {
         // A sandboxed app's panel lives in another process, which takes no routed keys.
         if !self.uses_devices {
             let message = "An Open or Save panel takes a path only in the foreground.";
@@ -39,7 +39,7 @@ impl Sending<'_> {
 
     fn go_to(self, goal: &Path) -> Result<()> {
         let failure = |message| Error::new(Code::DesktopActionUnverified, message);
-        let (text, mut found) = (goal.to_string_lossy(), None::<Element>);
+        let (text, mut found) = (goal.to_string_lossy(), None::<AxElement>);
         let has_opened = || {
             found = self.reader()?.path_field()?;
             Ok(found.is_some())
@@ -64,7 +64,7 @@ impl Sending<'_> {
     fn press(self, chord: &Chord) -> Result<()> {
         let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord))?;
         self.mac.refuse_under_prompt()?;
-        self.stream(self.surface()).run(|stream| stream.strike(stroke))
+        self.stream(self.surface()).run(|stream| stream.send_stroke(stroke))
     }
 }
 
@@ -81,13 +81,13 @@ impl Mac {
         if !reader.is_file_panel()? {
             return Ok(None);
         }
-        let shown = reader.folder_menu()?.map(|it| it.facts.value.words());
+        let shown = reader.folder_menu()?.map(|it| it.attrs.value.text_or_empty());
         let entered = self.panel_folder.lock().clone().filter(|(id, _)| *id == window.id);
         let entered = entered.map(|(_, path)| path);
         let is_shown = |it: &&PathBuf| Some(self.system.display_name(it)) == shown;
         let folder = entered.as_ref().filter(is_shown).cloned();
         let path = match reader.name_field()? {
-            Some(name) => Some(folder.unwrap_or_default().join(name.facts.value.words())),
+            Some(name) => Some(folder.unwrap_or_default().join(name.attrs.value.text_or_empty())),
             None => {
                 let selected =
                     reader.selected_files()?.pop().and_then(|it| self.system.file_path(&it));

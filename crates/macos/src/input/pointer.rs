@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use platform::{Button, Code, Modifier, Pause, Point, Receipt, Result, Role, Target, Window};
 
-use super::aim::{Aim, free_point, pressable_around, under_a_popover};
+use super::aim::{AimPoint, free_point, pressable_around, under_a_popover};
+use super::effect_check::EffectScope;
 use super::events::{Motion, field, interpolate};
 use super::keys;
-use super::routes::{self, Clickable, Way};
-use super::sending::{Sending, Sent, receipt};
-use super::stream::Stream;
-use super::witness::Scene;
-use crate::ax::{Control, Element};
+use super::routes::{self, ClickRoute, Clickable};
+use super::sending::{GestureSender, SendResult, receipt};
+use super::stream::EventStream;
+use crate::ax::{AxElement, Control};
 use crate::permissions::Permission;
 use crate::value::Value;
 
@@ -21,14 +21,14 @@ const BETWEEN_CLICKS: Duration = Duration::from_millis(80);
 const FRAME: Duration = Duration::from_millis(16);
 const POINTER_LAG: Duration = Duration::from_millis(500);
 
-impl Sending<'_> {
+impl GestureSender<'_> {
     pub(super) fn click(
         self,
         target: &Target,
         button: Button,
         count: u8,
         modifiers: &[Modifier],
-    ) -> Sent {
+    ) -> SendResult {
         let is_plain = count == 1 && modifiers.is_empty();
         if !self.uses_devices
             && let Some(receipt) = self.click_without_events(target, button, is_plain)?
@@ -50,7 +50,7 @@ impl Sending<'_> {
         button: Button,
         count: u8,
         modifiers: &[Modifier],
-    ) -> Sent {
+    ) -> SendResult {
         let (aim, flags) = (self.aim(target)?, keys::flags(modifiers));
         self.with_buttons(&aim, |stream| {
             stream.hold_modifiers(flags)?;
@@ -69,20 +69,20 @@ impl Sending<'_> {
         let control = match target {
             Target::Control(node) => reader.control(&node.id)?,
             Target::Point(point) => match reader.hit(*point)? {
-                Some(hit) if hit.setting.in_popover => return Err(under_a_popover()),
+                Some(hit) if hit.inherited.in_popover => return Err(under_a_popover()),
                 Some(hit) => pressable_around(&reader, hit, *point)?,
                 None => return Ok(None),
             },
         };
         let (element, actions) = (&control.element, control.element.actions()?);
         let is_plain_part = matches!(
-            control.facts.role,
+            control.attrs.role,
             Role::Row | Role::TreeItem | Role::Cell | Role::StaticText | Role::Image | Role::Group
         );
         let row = control.nearest(|it| matches!(it.role, Role::Row | Role::TreeItem));
         let row = row.map(|(row, _)| row).filter(|_| is_plain_part);
         let it = Clickable {
-            role: control.facts.role,
+            role: control.attrs.role,
             is_point: matches!(target, Target::Point(_)),
             in_page: control.is_in_page(),
             offers_press: actions.iter().any(|it| it == "AXPress"),
@@ -90,15 +90,15 @@ impl Sending<'_> {
             takes_focus: element.is_settable("AXFocused")?,
             in_selectable_row: row.map_or(Ok(false), |row| row.is_settable("AXSelected"))?,
         };
-        let way = routes::for_click(reader.app, it, button, is_plain);
-        if matches!(way, Way::Events | Way::Foreground) {
-            return if way == Way::Events {
+        let route = routes::for_click(reader.app, it, button, is_plain);
+        if matches!(route, ClickRoute::Events | ClickRoute::Foreground) {
+            return if route == ClickRoute::Events {
                 Ok(None)
             } else {
                 Err(Code::ForegroundRequired.into())
             };
         }
-        if control.facts.is_disabled && it.role.is_pressable() {
+        if control.attrs.is_disabled && it.role.is_pressable() {
             return Err(Code::ElementDisabled.into());
         }
         if let Target::Control(node) = target
@@ -106,17 +106,19 @@ impl Sending<'_> {
         {
             free_point(&reader, &control, visible, true)?;
         }
-        let sent = match (way, row) {
-            (Way::Press, _) => self.perform(element, "AXPress", it.role == Role::PopUpButton),
-            (Way::ShowMenu, _) => self.perform(element, "AXShowMenu", true),
-            (Way::SelectRow, Some(row)) => self.select_row(&control, row),
+        let sent = match (route, row) {
+            (ClickRoute::Press, _) => {
+                self.perform(element, "AXPress", it.role == Role::PopUpButton)
+            }
+            (ClickRoute::ShowMenu, _) => self.perform(element, "AXShowMenu", true),
+            (ClickRoute::SelectRow, Some(row)) => self.select_row(&control, row),
             _ => self.move_focus_to(element).map(|()| receipt(true)),
         };
         sent.map(Some)
     }
 
     /// Selects a row. As a click does, this deselects every other row and gives the list the focus.
-    fn select_row(self, part: &Control, row: &Element) -> Sent {
+    fn select_row(self, part: &Control, row: &AxElement) -> SendResult {
         let list = part.nearest(|it| matches!(it.role, Role::Table | Role::Tree)).map(|(it, _)| it);
         match list.filter(|list| list.is_settable("AXSelectedRows") == Ok(true)) {
             Some(list) => {
@@ -133,7 +135,7 @@ impl Sending<'_> {
         Ok(receipt(self.permit.wait_until(POINTER_LAG, is_selected) == Ok(true)))
     }
 
-    pub(super) fn hold(self, target: &Target, button: Button, duration: Duration) -> Sent {
+    pub(super) fn hold(self, target: &Target, button: Button, duration: Duration) -> SendResult {
         let aim = self.aim(target)?;
         self.with_buttons(&aim, |stream| stream.drag(&[aim.point], button, 0, duration))
     }
@@ -145,11 +147,11 @@ impl Sending<'_> {
         button: Button,
         modifiers: &[Modifier],
         duration: Duration,
-    ) -> Sent {
+    ) -> SendResult {
         let (start, end) = path.first().zip(path.last()).ok_or(Code::PointOutsideWindow)?;
         let (aim, flags) = (self.aim(&Target::Point(*start))?, keys::flags(modifiers));
         if self.uses_devices {
-            let last = Sending { window: onto.unwrap_or(self.window), ..self };
+            let last = GestureSender { window: onto.unwrap_or(self.window), ..self };
             self.refuse_covered(*end, last.surface())?;
         } else if onto.is_some() {
             return Err(Code::ForegroundRequired.into());
@@ -160,21 +162,25 @@ impl Sending<'_> {
         })
     }
 
-    pub(super) fn hover(self, target: &Target) -> Sent {
+    pub(super) fn hover(self, target: &Target) -> SendResult {
         let system = &*self.mac.system;
         self.mac.require(Permission::EventSynthesizing)?;
         self.permit.await_pause(Pause::Everything)?;
-        let sending = Sending { uses_devices: true, ..self };
-        let Aim { point, surface, .. } = sending.aim(target)?;
+        let sending = GestureSender { uses_devices: true, ..self };
+        let AimPoint { point, surface, .. } = sending.aim(target)?;
         sending.stream(surface).run(|it| it.post(&it.address.mouse(Motion::Move, point, 0, 0)))?;
         let arrived = self.permit.wait_until(POINTER_LAG, || Ok(system.pointer() == Some(point)));
         arrived.map(receipt)
     }
 
-    fn with_buttons(self, aim: &Aim, work: impl FnOnce(&mut Stream) -> Result<()>) -> Sent {
+    fn with_buttons(
+        self,
+        aim: &AimPoint,
+        work: impl FnOnce(&mut EventStream) -> Result<()>,
+    ) -> SendResult {
         if !self.uses_devices {
             let app = self.mac.traits(self.window.app.process);
-            if routes::for_events(app, aim.in_page) == Way::Foreground {
+            if routes::for_events(app, aim.in_page) == ClickRoute::Foreground {
                 return Err(Code::ForegroundRequired.into());
             }
             self.mac.refuse_without_routing()?;
@@ -183,11 +189,11 @@ impl Sending<'_> {
                 self.make_key()?;
             }
         }
-        self.witnessed(Scene::Under(aim.point), || self.stream(aim.surface).run(work))
+        self.with_effect_check(EffectScope::Under(aim.point), || self.stream(aim.surface).run(work))
     }
 }
 
-impl Stream<'_> {
+impl EventStream<'_> {
     pub(super) fn click(&mut self, at: Point, button: Button, count: u8, flags: u64) -> Result<()> {
         let (address, held) = (self.address, self.held());
         self.post(&address.mouse(Motion::Move, at, 0, flags))?;

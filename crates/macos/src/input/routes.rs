@@ -3,7 +3,7 @@
 
 use platform::{Button, Role};
 
-use crate::apps::Traits;
+use crate::apps::AppTraits;
 
 /// What is known about the control that a click is for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,7 +21,7 @@ pub struct Clickable {
 
 /// How a click is delivered in the background.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum ClickRoute {
     Press,
     ShowMenu,
     Focus,
@@ -32,30 +32,33 @@ pub enum Way {
 }
 
 /// Picks the route of a click. `is_plain` means one click without modifiers.
-pub fn for_click(app: Traits, it: Clickable, button: Button, is_plain: bool) -> Way {
+pub fn for_click(app: AppTraits, it: Clickable, button: Button, is_plain: bool) -> ClickRoute {
     let in_webkit = it.in_page && app.uses_webkit();
     let is_field = matches!(it.role, Role::TextField | Role::TextArea);
     // WebKit presses the first native control inside a row or a tab.
-    let is_miscarried = in_webkit && matches!(it.role, Role::Row | Role::TreeItem | Role::Tab);
+    let presses_wrong_control =
+        in_webkit && matches!(it.role, Role::Row | Role::TreeItem | Role::Tab);
     // A page's own widgets offer the action if they listen for clicks. For a point, the exact place
     // may matter.
     let listens = it.in_page
         && !it.is_point
         && !is_field
         && (!in_webkit || matches!(it.role, Role::Group | Role::ComboBox));
-    let presses = it.offers_press && !is_miscarried && (it.role.is_pressable() || listens);
+    let presses = it.offers_press && !presses_wrong_control && (it.role.is_pressable() || listens);
     match (button, is_plain) {
-        (Button::Left, true) if presses => Way::Press,
-        (Button::Left, true) if is_field && it.takes_focus && !it.is_point => Way::Focus,
-        (Button::Left, true) if it.in_selectable_row && !it.in_page => Way::SelectRow,
-        (Button::Right, true) if it.offers_menu && (!it.is_point || in_webkit) => Way::ShowMenu,
+        (Button::Left, true) if presses => ClickRoute::Press,
+        (Button::Left, true) if is_field && it.takes_focus && !it.is_point => ClickRoute::Focus,
+        (Button::Left, true) if it.in_selectable_row && !it.in_page => ClickRoute::SelectRow,
+        (Button::Right, true) if it.offers_menu && (!it.is_point || in_webkit) => {
+            ClickRoute::ShowMenu
+        }
         _ => for_events(app, it.in_page),
     }
 }
 
 /// The route of a click that needs events. WebKit takes buttons only while its window is in front.
-pub fn for_events(app: Traits, in_page: bool) -> Way {
-    if in_page && app.uses_webkit() { Way::Foreground } else { Way::Events }
+pub fn for_events(app: AppTraits, in_page: bool) -> ClickRoute {
+    if in_page && app.uses_webkit() { ClickRoute::Foreground } else { ClickRoute::Events }
 }
 
 /// A scroll bar's value after some steps, where `hidden` points of the content are out of view.
@@ -68,14 +71,14 @@ pub fn scrolled(now: f64, steps: i32, hidden: f64) -> f64 {
 mod tests {
     use super::*;
 
-    const APPKIT: Traits = Traits {
+    const APPKIT: AppTraits = AppTraits {
         is_chromium: false,
         is_firefox: false,
         is_catalyst: false,
         is_terminal: false,
         protection: None,
     };
-    const CHROMIUM: Traits = Traits { is_chromium: true, ..APPKIT };
+    const CHROMIUM: AppTraits = AppTraits { is_chromium: true, ..APPKIT };
 
     fn control(role: Role) -> Clickable {
         Clickable {
@@ -94,30 +97,41 @@ mod tests {
         let in_page = |it| Clickable { in_page: true, ..it };
         let (button, field, group) =
             (control(Role::Button), control(Role::TextField), control(Role::Group));
-        assert_eq!(left(APPKIT, at_point(button)), Way::Press);
-        assert_eq!(left(APPKIT, Clickable { offers_press: false, ..button }), Way::Events);
-        assert_eq!(left(APPKIT, field), Way::Focus);
-        assert_eq!(left(CHROMIUM, in_page(field)), Way::Focus);
-        assert_eq!(left(APPKIT, at_point(field)), Way::Events, "the caret goes to the point");
-        assert_eq!(left(APPKIT, Clickable { in_selectable_row: true, ..group }), Way::SelectRow);
-        assert_eq!(left(APPKIT, in_page(at_point(field))), Way::Foreground);
-        assert_eq!(left(APPKIT, control(Role::ComboBox)), Way::Events);
-        assert_eq!(left(APPKIT, in_page(control(Role::ComboBox))), Way::Press);
-        assert_eq!(left(CHROMIUM, in_page(group)), Way::Press);
-        assert_eq!(left(CHROMIUM, in_page(at_point(group))), Way::Events, "it may be a canvas");
-        assert_eq!(left(CHROMIUM, in_page(control(Role::Tab))), Way::Press);
-        assert_eq!(left(APPKIT, in_page(control(Role::Tab))), Way::Foreground);
-        assert_eq!(left(APPKIT, in_page(button)), Way::Press);
+        assert_eq!(left(APPKIT, at_point(button)), ClickRoute::Press);
+        assert_eq!(left(APPKIT, Clickable { offers_press: false, ..button }), ClickRoute::Events);
+        assert_eq!(left(APPKIT, field), ClickRoute::Focus);
+        assert_eq!(left(CHROMIUM, in_page(field)), ClickRoute::Focus);
+        assert_eq!(
+            left(APPKIT, at_point(field)),
+            ClickRoute::Events,
+            "the caret goes to the point"
+        );
+        assert_eq!(
+            left(APPKIT, Clickable { in_selectable_row: true, ..group }),
+            ClickRoute::SelectRow
+        );
+        assert_eq!(left(APPKIT, in_page(at_point(field))), ClickRoute::Foreground);
+        assert_eq!(left(APPKIT, control(Role::ComboBox)), ClickRoute::Events);
+        assert_eq!(left(APPKIT, in_page(control(Role::ComboBox))), ClickRoute::Press);
+        assert_eq!(left(CHROMIUM, in_page(group)), ClickRoute::Press);
+        assert_eq!(
+            left(CHROMIUM, in_page(at_point(group))),
+            ClickRoute::Events,
+            "it may be a canvas"
+        );
+        assert_eq!(left(CHROMIUM, in_page(control(Role::Tab))), ClickRoute::Press);
+        assert_eq!(left(APPKIT, in_page(control(Role::Tab))), ClickRoute::Foreground);
+        assert_eq!(left(APPKIT, in_page(button)), ClickRoute::Press);
     }
 
     #[test]
     fn any_other_click_is_events_but_for_a_controls_own_menu() {
         let button = control(Role::Button);
-        assert_eq!(for_click(APPKIT, button, Button::Left, false), Way::Events);
-        assert_eq!(for_click(APPKIT, button, Button::Middle, true), Way::Events);
-        assert_eq!(for_click(APPKIT, button, Button::Right, true), Way::ShowMenu);
+        assert_eq!(for_click(APPKIT, button, Button::Left, false), ClickRoute::Events);
+        assert_eq!(for_click(APPKIT, button, Button::Middle, true), ClickRoute::Events);
+        assert_eq!(for_click(APPKIT, button, Button::Right, true), ClickRoute::ShowMenu);
         let in_page = Clickable { in_page: true, ..button };
-        assert_eq!(for_click(APPKIT, in_page, Button::Left, false), Way::Foreground);
+        assert_eq!(for_click(APPKIT, in_page, Button::Left, false), ClickRoute::Foreground);
     }
 
     #[test]

@@ -4,21 +4,21 @@ use std::time::Duration;
 
 use platform::{Direction, Receipt, Rect, Result, Role, Target};
 
-use super::aim::Aim;
+use super::aim::AimPoint;
+use super::effect_check::EffectScope;
 use super::events::Motion;
 use super::routes;
-use super::sending::{Sending, Sent, receipt};
-use super::stream::Stream;
-use super::witness::Scene;
+use super::sending::{GestureSender, SendResult, receipt};
+use super::stream::EventStream;
 use crate::value::Value;
 
 const BETWEEN_STEPS: Duration = Duration::from_millis(16);
 const REACTION: Duration = Duration::from_millis(500);
 
-impl Sending<'_> {
-    pub(super) fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
+impl GestureSender<'_> {
+    pub(super) fn scroll(self, target: &Target, direction: Direction, steps: u8) -> SendResult {
         let aim = self.aim(target)?;
-        let scene = Scene::Scrolled(aim.point);
+        let scope = EffectScope::Scrolled(aim.point);
         if !self.uses_devices
             && let Some(receipt) = self.scroll_without_events(target, &aim, direction, steps)?
         {
@@ -27,14 +27,14 @@ impl Sending<'_> {
         if !self.uses_devices {
             self.mac.refuse_without_routing()?;
         }
-        let turn = |stream: &mut Stream| {
+        let turn = |stream: &mut EventStream| {
             stream.post(&stream.address.mouse(Motion::Move, aim.point, 0, 0))?;
             (0..steps).try_for_each(|_| {
                 stream.pause(BETWEEN_STEPS)?;
                 stream.post(&stream.address.wheel(aim.point, direction))
             })
         };
-        self.witnessed(scene, || self.stream(aim.surface).run(turn))
+        self.with_effect_check(scope, || self.stream(aim.surface).run(turn))
     }
 
     /// Scrolls through Accessibility. None where events are needed, as in a page, whose scroll bar
@@ -42,7 +42,7 @@ impl Sending<'_> {
     fn scroll_without_events(
         self,
         target: &Target,
-        aim: &Aim,
+        aim: &AimPoint,
         direction: Direction,
         steps: u8,
     ) -> Result<Option<Receipt>> {
@@ -52,7 +52,7 @@ impl Sending<'_> {
             (hit, _) => hit,
         };
         let area = control.as_ref().and_then(|it| it.nearest(|it| it.role == Role::ScrollArea));
-        let Some((area, facts)) = area else { return Ok(None) };
+        let Some((area, attrs)) = area else { return Ok(None) };
         let is_vertical = matches!(direction, Direction::Up | Direction::Down);
         let bar = area.element(if is_vertical {
             "AXVerticalScrollBar"
@@ -63,11 +63,11 @@ impl Sending<'_> {
         let content = match area.optional_value("AXContentSize")? {
             Value::Size(width, height) => Some(if is_vertical { height } else { width }),
             _ => match area.optional_value("AXContents")?.elements().first() {
-                Some(content) => reader.facts(content)?.bounds.map(length),
+                Some(content) => reader.attrs(content)?.bounds.map(length),
                 None => None,
             },
         };
-        let hidden = content.zip(facts.bounds).map(|(content, view)| content - length(view));
+        let hidden = content.zip(attrs.bounds).map(|(content, view)| content - length(view));
         if let Some((bar, hidden)) = bar.zip(hidden.filter(|hidden| *hidden > 0.0))
             && let Some(now) = bar.value("AXValue")?.number()
             && bar.is_settable("AXValue")?
@@ -83,6 +83,8 @@ impl Sending<'_> {
         // One page is about ten steps.
         let turn =
             || (0..steps.div_ceil(10)).try_for_each(|_| self.perform(area, &page, false).map(drop));
-        area.offers(&page)?.then(|| self.witnessed(Scene::Scrolled(aim.point), turn)).transpose()
+        area.offers(&page)?
+            .then(|| self.with_effect_check(EffectScope::Scrolled(aim.point), turn))
+            .transpose()
     }
 }

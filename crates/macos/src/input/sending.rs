@@ -8,11 +8,11 @@ use platform::{
 };
 
 use super::KeyWindow;
-use super::events::Address;
-use super::stream::Stream;
-use super::surfaces::Surfaces;
+use super::events::EventTarget;
+use super::stream::EventStream;
+use super::surfaces::SurfaceSnapshot;
 use crate::Mac;
-use crate::ax::{AxError, Element, Reader};
+use crate::ax::{AxElement, AxError, Reader};
 use crate::permissions::Permission;
 use crate::value::Value;
 
@@ -22,7 +22,7 @@ const ANSWER: Duration = Duration::from_secs(1);
 const MENU_ANSWER: Duration = Duration::from_millis(200);
 const OPENING: Duration = Duration::from_secs(1);
 
-pub(super) type Sent = Result<Receipt>;
+pub(super) type SendResult = Result<Receipt>;
 
 pub(super) fn receipt(acknowledged: bool) -> Receipt {
     Receipt { acknowledged }
@@ -30,7 +30,7 @@ pub(super) fn receipt(acknowledged: bool) -> Receipt {
 
 /// The context in which one gesture is sent.
 #[derive(Clone, Copy)]
-pub(crate) struct Sending<'a> {
+pub(crate) struct GestureSender<'a> {
     pub(super) mac: &'a Mac,
     pub(super) window: &'a Window,
     pub(super) permit: &'a Permit<'a>,
@@ -64,7 +64,7 @@ impl Mac {
     pub(crate) fn perform(
         &self,
         pid: u32,
-        (element, action): (&Element, &str),
+        (element, action): (&AxElement, &str),
         opens_a_menu: bool,
         permit: &Permit,
     ) -> Result<bool> {
@@ -72,7 +72,7 @@ impl Mac {
             // An open menu takes the person's keyboard and pointer.
             permit.await_pause(Pause::Everything)?;
         }
-        let before = Surfaces::of(self, pid);
+        let before = SurfaceSnapshot::of(self, pid);
         let element = element.within(if opens_a_menu { MENU_ANSWER } else { ANSWER });
         let answer = request(permit, || element.perform(action))?;
         let may_be_busy =
@@ -83,15 +83,15 @@ impl Mac {
 
     /// Closes the menus, innermost first. A failure is ignored, since a menu may have closed with
     /// the one before it.
-    pub(crate) fn cancel_menus(&self, menus: &[Element], permit: &Permit) -> Result<()> {
+    pub(crate) fn cancel_menus(&self, menus: &[AxElement], permit: &Permit) -> Result<()> {
         for menu in menus.iter().rev() {
             let _answer = permit.write(|| Ok(menu.within(ANSWER / 2).perform("AXCancel")))?;
         }
         Ok(())
     }
 
-    pub(super) fn address_in(&self, window: &Window, (id, bounds): (u32, Rect)) -> Address {
-        Address::Window {
+    pub(super) fn address_in(&self, window: &Window, (id, bounds): (u32, Rect)) -> EventTarget {
+        EventTarget::Window {
             pid: window.app.process.pid,
             id,
             origin: Point { x: bounds.x, y: bounds.y },
@@ -101,12 +101,12 @@ impl Mac {
     }
 }
 
-impl<'a> Sending<'a> {
+impl<'a> GestureSender<'a> {
     pub(crate) fn new(mac: &'a Mac, window: &'a Window, permit: &'a Permit<'a>) -> Self {
         Self { mac, window, permit, stop: permit.stop(), uses_devices: false }
     }
 
-    pub(crate) fn send(self, gesture: &Gesture) -> Sent {
+    pub(crate) fn send(self, gesture: &Gesture) -> SendResult {
         use Gesture::*;
         let Self { mac, window, permit, .. } = self;
         mac.require(Permission::Accessibility)?;
@@ -142,7 +142,7 @@ impl<'a> Sending<'a> {
         Self { uses_devices: true, ..self }.gesture(gesture)
     }
 
-    fn gesture(self, gesture: &Gesture) -> Sent {
+    fn gesture(self, gesture: &Gesture) -> SendResult {
         match gesture {
             Gesture::Click { target, button, count, modifiers } => {
                 self.click(target, *button, *count, modifiers)
@@ -201,23 +201,32 @@ impl<'a> Sending<'a> {
         (self.window.id as u32, self.window.bounds)
     }
 
-    pub(super) fn stream(self, surface: (u32, Rect)) -> Stream<'a> {
+    pub(super) fn stream(self, surface: (u32, Rect)) -> EventStream<'a> {
         if !self.uses_devices {
-            return Stream::new(self.mac, self.permit, self.mac.address_in(self.window, surface));
+            return EventStream::new(
+                self.mac,
+                self.permit,
+                self.mac.address_in(self.window, surface),
+            );
         }
-        let mut stream = Stream::new(self.mac, self.permit, Address::Devices);
+        let mut stream = EventStream::new(self.mac, self.permit, EventTarget::Devices);
         stream.front = self.permit.session().is_in_front(self.window).then(|| self.pid());
         stream
     }
 
-    pub(super) fn perform(self, element: &Element, action: &str, opens_a_menu: bool) -> Sent {
+    pub(super) fn perform(
+        self,
+        element: &AxElement,
+        action: &str,
+        opens_a_menu: bool,
+    ) -> SendResult {
         self.mac.perform(self.pid(), (element, action), opens_a_menu, self.permit).map(receipt)
     }
 
     /// Sets an attribute. A write that raised no error proves nothing, so this gives no receipt.
     pub(super) fn write(
         self,
-        element: &Element,
+        element: &AxElement,
         name: &str,
         value: impl Into<Value>,
     ) -> Result<()> {

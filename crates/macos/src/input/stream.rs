@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use platform::{Code, Error, Permit, Result, StopToken, UndoEntry, WriteError};
 
-use super::events::{Address, Event, Route};
+use super::events::{Event, EventTarget, Route};
 use super::keys::{MODIFIER_KEYS, Stroke};
 use super::watchdog::Undo;
 use crate::Mac;
@@ -13,12 +13,12 @@ use crate::Mac;
 const KEY_GAP: Duration = Duration::from_millis(1);
 
 /// Posts the events of one gesture, and releases what is still held when dropped.
-pub(super) struct Stream<'a> {
+pub(super) struct EventStream<'a> {
     mac: &'a Mac,
     stop: &'a StopToken,
     /// None only for the click that makes a window key, which no control gets.
     permit: Option<&'a Permit<'a>>,
-    pub address: Address,
+    pub address: EventTarget,
     /// The app that must stay in front, since the person's devices reach whichever is.
     pub front: Option<u32>,
     /// The events that release what is held, in the order of the presses.
@@ -26,14 +26,14 @@ pub(super) struct Stream<'a> {
     if_killed: UndoEntry<Undo>,
 }
 
-impl<'a> Stream<'a> {
-    pub fn new(mac: &'a Mac, permit: &'a Permit<'a>, address: Address) -> Self {
+impl<'a> EventStream<'a> {
+    pub fn new(mac: &'a Mac, permit: &'a Permit<'a>, address: EventTarget) -> Self {
         let mut stream = Self::for_title_bar(mac, permit.stop(), address);
         stream.permit = Some(permit);
         stream
     }
 
-    pub fn for_title_bar(mac: &'a Mac, stop: &'a StopToken, address: Address) -> Self {
+    pub fn for_title_bar(mac: &'a Mac, stop: &'a StopToken, address: EventTarget) -> Self {
         let if_killed = mac.watchdog.entry();
         Self { mac, stop, permit: None, address, front: None, releases: Vec::new(), if_killed }
     }
@@ -126,7 +126,7 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
-    pub fn strike(&mut self, stroke: Stroke) -> Result<()> {
+    pub fn send_stroke(&mut self, stroke: Stroke) -> Result<()> {
         let (address, before) = (self.address, self.held());
         match (stroke, address) {
             (Stroke::Key { code, flags }, _) => {
@@ -139,10 +139,10 @@ impl<'a> Stream<'a> {
                 self.post(&address.key(code, true, Some(character), flags))?;
                 self.post_unchecked(&address.key(code, false, Some(character), flags))?;
             }
-            (Stroke::Media(key), Address::Devices) => {
+            (Stroke::Media(key), EventTarget::Devices) => {
                 self.hold(&address.media(key, true), address.media(key, false))?;
             }
-            (Stroke::Media(_), Address::Window { .. }) => {
+            (Stroke::Media(_), EventTarget::Window { .. }) => {
                 let error = Error::new(Code::Unsupported, "A media key goes to no window.");
                 return Err(error.with_hint("Call desktop_system_key."));
             }
@@ -161,7 +161,7 @@ impl<'a> Stream<'a> {
     }
 }
 
-impl Drop for Stream<'_> {
+impl Drop for EventStream<'_> {
     fn drop(&mut self) {
         let _ = self.release_to(0);
     }

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Node, Result};
 
-use super::fields::{FOCUS_LIMIT, whole};
+use super::effect_check::EffectScope;
+use super::fields::{FOCUS_LIMIT, full_range};
 use super::keys::{self, Stroke};
-use super::sending::{Sending, Sent, receipt};
-use super::witness::Scene;
-use crate::ax::Element;
+use super::sending::{GestureSender, SendResult, receipt};
+use crate::ax::AxElement;
 
 /// How many characters of a text go out between two checks.
 const BATCH: usize = 16;
@@ -26,16 +26,16 @@ pub(super) fn named(key: NamedKey) -> Chord {
 
 /// What must have the focus for each key.
 #[derive(Clone, Copy)]
-pub(super) enum Receiver<'a> {
+pub(super) enum KeyTarget<'a> {
     /// Any control of the window. Text goes to no password field.
     Window,
-    Field(&'a Element),
+    Field(&'a AxElement),
 }
 
-impl Sending<'_> {
+impl GestureSender<'_> {
     /// Presses the chords. One key's effect says nothing about another's, so each must show its
     /// own.
-    pub(super) fn keys(self, chords: &[Chord]) -> Sent {
+    pub(super) fn keys(self, chords: &[Chord]) -> SendResult {
         let keyboard = self.mac.keyboard()?;
         let strokes = chords.iter().map(|it| keyboard.stroke(it)).collect::<Result<Vec<_>>>()?;
         self.ready_for_keys(strokes.iter().any(is_text))?;
@@ -46,30 +46,30 @@ impl Sending<'_> {
             {
                 return Ok(is_selected);
             }
-            self.strike_and_watch(&[keyboard.stroke(chord)?], Receiver::Window, &mut all_seen)
+            self.send_and_check(&[keyboard.stroke(chord)?], KeyTarget::Window, &mut all_seen)
         };
         self.permit.press_each(chords, press).map(receipt)
     }
 
     /// Sends the strokes, and says whether all so far had an effect. Once a key has shown none,
     /// nothing is gained by waiting for that of later ones.
-    fn strike_and_watch(
+    fn send_and_check(
         self,
         strokes: &[Stroke],
-        receiver: Receiver,
+        target: KeyTarget,
         all_seen: &mut bool,
     ) -> Result<bool> {
-        let strike = || self.strike(strokes, receiver);
+        let send_strokes = || self.send_strokes(strokes, target);
         if *all_seen {
-            *all_seen = self.witnessed(Scene::Focus, strike)?.acknowledged;
+            *all_seen = self.with_effect_check(EffectScope::Focus, send_strokes)?.acknowledged;
         } else {
-            strike()?;
+            send_strokes()?;
             self.permit.receipt(self.permit.pause(REACTION));
         }
         Ok(*all_seen)
     }
 
-    pub(super) fn paste(self) -> Sent {
+    pub(super) fn paste(self) -> SendResult {
         self.keys(&[command('v')])
     }
 
@@ -79,11 +79,11 @@ impl Sending<'_> {
         let Some(reader) = self.reader_if_any()?.filter(|_| !self.uses_devices) else {
             return Ok(None);
         };
-        let Some(field) = reader.focused()?.filter(|it| it.facts.value.text().is_some()) else {
+        let Some(field) = reader.focused()?.filter(|it| it.attrs.value.text().is_some()) else {
             return Ok(None);
         };
-        self.check_receiver(Receiver::Window, false)?;
-        let (element, all) = (&field.element, whole(&field.facts.value));
+        self.check_key_target(KeyTarget::Window, false)?;
+        let (element, all) = (&field.element, full_range(&field.attrs.value));
         let is_selected = || Ok(element.value("AXSelectedTextRange")? == all);
         let select = || {
             self.write(element, "AXSelectedTextRange", all.clone())?;
@@ -92,12 +92,14 @@ impl Sending<'_> {
         element.is_settable("AXSelectedTextRange")?.then(select).transpose()
     }
 
-    pub(super) fn key_on(self, control: &Node, chord: &Chord) -> Sent {
+    pub(super) fn key_on(self, control: &Node, chord: &Chord) -> SendResult {
         let element = self.reader().and_then(|it| it.control(&control.id))?.element;
         let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord))?;
         self.ready_for_keys(false)?;
         self.move_focus_to(&element)?;
-        self.witnessed(Scene::Focus, || self.strike(&[stroke], Receiver::Field(&element)))
+        self.with_effect_check(EffectScope::Focus, || {
+            self.send_strokes(&[stroke], KeyTarget::Field(&element))
+        })
     }
 
     /// Presses the chords of `first`, and types `text`. With `soft_breaks`, a line break is
@@ -107,8 +109,8 @@ impl Sending<'_> {
         first: &[Chord],
         text: &str,
         soft_breaks: bool,
-        receiver: Receiver,
-    ) -> Sent {
+        target: KeyTarget,
+    ) -> SendResult {
         let keyboard = self.mac.keyboard()?;
         let typing = |character| match character {
             '\n' if soft_breaks => Stroke::Key { code: keys::RETURN, flags: keys::SHIFT },
@@ -119,13 +121,13 @@ impl Sending<'_> {
         let mut all_seen = true;
         let mut type_part = |part: &str| {
             strokes.extend(part.chars().map(typing));
-            self.strike_and_watch(&std::mem::take(&mut strokes), receiver, &mut all_seen)
+            self.send_and_check(&std::mem::take(&mut strokes), target, &mut all_seen)
         };
         if text.is_empty() { type_part("") } else { self.permit.type_in_parts(text, type_part) }
             .map(receipt)
     }
 
-    fn strike(self, strokes: &[Stroke], receiver: Receiver) -> Result<()> {
+    fn send_strokes(self, strokes: &[Stroke], target: KeyTarget) -> Result<()> {
         let paste = self.mac.keyboard().and_then(|it| it.stroke(&command('v'))).ok();
         let enters_text = |stroke: &Stroke| match *stroke {
             Stroke::Key { code, flags } if flags & (keys::COMMAND | keys::CONTROL) == 0 => {
@@ -140,10 +142,10 @@ impl Sending<'_> {
                     if index > 0 {
                         self.permit.between_batches()?;
                     }
-                    self.check_receiver(receiver, enters_text(stroke))?;
+                    self.check_key_target(target, enters_text(stroke))?;
                     unchecked = 0;
                 }
-                stream.strike(*stroke)?;
+                stream.send_stroke(*stroke)?;
                 unchecked += 1;
                 if !is_text(stroke) && index + 1 < strokes.len() {
                     stream.pause(REACTION)?;
@@ -168,7 +170,7 @@ impl Sending<'_> {
         self.make_key()
     }
 
-    fn check_receiver(self, receiver: Receiver, enters_text: bool) -> Result<()> {
+    fn check_key_target(self, target: KeyTarget, enters_text: bool) -> Result<()> {
         let moved = |message| Err(Error::new(Code::FocusChanged, message));
         if self.uses_devices {
             self.mac.refuse_under_prompt()?;
@@ -178,14 +180,14 @@ impl Sending<'_> {
         }
         self.key_window().refuse_under_sheet()?;
         let Some(reader) = self.reader_if_any()? else { return Ok(()) };
-        match (receiver, reader.focused()?) {
-            (Receiver::Field(field), focused)
+        match (target, reader.focused()?) {
+            (KeyTarget::Field(field), focused)
                 if !focused.as_ref().is_some_and(|it| it.is_within(field)) =>
             {
                 moved("The field no longer has the focus.")
             }
             // A window names its focused control only once it is key, after the caller has looked.
-            (Receiver::Window, Some(focused)) if enters_text && focused.facts.is_secure => {
+            (KeyTarget::Window, Some(focused)) if enters_text && focused.attrs.is_secure => {
                 Err(Code::SecureFieldRequiresFill.into())
             }
             _ => Ok(()),

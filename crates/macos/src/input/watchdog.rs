@@ -3,7 +3,7 @@
 use platform::Point;
 use serde::{Deserialize, Serialize};
 
-use super::Front;
+use super::FocusTarget;
 use super::events::Event;
 use crate::system::System;
 
@@ -28,7 +28,7 @@ pub fn carry_out(system: &dyn System, pending: &[Undo]) -> bool {
     for undo in pending {
         match *undo {
             Undo::Release(ref events) => {
-                for release in events.iter().rev().filter(|it| it.what.is_release()) {
+                for release in events.iter().rev().filter(|it| it.payload.is_release()) {
                     all_left &= system.post(release).is_ok();
                 }
                 // A release moves the pointer, so it must have arrived before that is put back.
@@ -37,7 +37,7 @@ pub fn carry_out(system: &dyn System, pending: &[Undo]) -> bool {
             Undo::Pointer(place) => system.warp_pointer(place),
             Undo::Focus { borrower, pid, window } => {
                 if system.front_pid() == Some(borrower) && system.process(pid).is_some() {
-                    Front::with_window_id(system, pid, window).bring_forward(system);
+                    FocusTarget::with_window_id(system, pid, window).bring_forward(system);
                 }
             }
         }

@@ -13,31 +13,31 @@ use platform::Point;
 use super::convert::{object, owned, plain_or_absent};
 use super::main_thread::on_main;
 use super::private::WINDOW_OF_ELEMENT;
-use crate::ax::{AxError, Element, Remote};
+use crate::ax::{AxElement, AxError, RemoteElement};
 use crate::value::Value;
 
-type Answer<T> = Result<T, AxError>;
+type AxResult<T> = Result<T, AxError>;
 
 #[derive(Clone)]
-pub struct Object(pub CFRetained<AXUIElement>);
+pub struct NativeElement(pub CFRetained<AXUIElement>);
 
 // SAFETY: it is a token for an object elsewhere, which any thread may send requests with. Those for
 // this process are made on the main thread.
-unsafe impl Send for Object {}
+unsafe impl Send for NativeElement {}
 // SAFETY: as above. Its only state is its time limit, a plain number that any request may use.
-unsafe impl Sync for Object {}
+unsafe impl Sync for NativeElement {}
 
-pub fn application(pid: u32) -> Element {
+pub fn application(pid: u32) -> AxElement {
     // SAFETY: any pid will do. Requests to one that is no app fail.
-    Element::new(Object(unsafe { AXUIElement::new_application(pid.cast_signed()) }))
+    AxElement::new(NativeElement(unsafe { AXUIElement::new_application(pid.cast_signed()) }))
 }
 
-impl Object {
+impl NativeElement {
     fn call<T: Send + 'static>(
         &self,
         limit: Duration,
-        request: impl FnOnce(&AXUIElement) -> Answer<T> + Send + 'static,
-    ) -> Answer<T> {
+        request: impl FnOnce(&AXUIElement) -> AxResult<T> + Send + 'static,
+    ) -> AxResult<T> {
         // Within one process, a request runs the app's own code on the thread that makes it.
         if self.pid() == Some(std::process::id()) {
             let this = self.clone();
@@ -61,14 +61,14 @@ impl Object {
 /// `request` is a Copy function, which leaves null or a reference of ours in its argument.
 unsafe fn copied<T: Type + AsRef<CFType>>(
     request: impl FnOnce(NonNull<*const T>) -> AXError,
-) -> Answer<Value> {
+) -> AxResult<Value> {
     let mut result = ptr::null();
     AxError::check(request(NonNull::from(&mut result)).0)?;
     // SAFETY: as the caller has promised.
     Ok(plain_or_absent(unsafe { owned(result) }))
 }
 
-impl Remote for Object {
+impl RemoteElement for NativeElement {
     fn digest(&self) -> u64 {
         CFHash(Some(&self.0)) as u64
     }
@@ -80,11 +80,11 @@ impl Remote for Object {
         AxError::check(status.0).ok().map(|()| pid.cast_unsigned())
     }
 
-    fn is(&self, other: &dyn Remote) -> bool {
+    fn is(&self, other: &dyn RemoteElement) -> bool {
         (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| self.0 == other.0)
     }
 
-    fn value(&self, name: &str, limit: Duration) -> Answer<Value> {
+    fn value(&self, name: &str, limit: Duration) -> AxResult<Value> {
         let name = name.to_owned();
         // SAFETY: a Copy function.
         self.call(limit, move |it| unsafe {
@@ -92,7 +92,7 @@ impl Remote for Object {
         })
     }
 
-    fn values(&self, names: &[&str], limit: Duration) -> Answer<Vec<Value>> {
+    fn values(&self, names: &[&str], limit: Duration) -> AxResult<Vec<Value>> {
         let names: Vec<_> = names.iter().copied().map(str::to_owned).collect();
         let all = self.call(limit, move |it| {
             let names: Vec<_> = names.iter().map(|name| CFString::from_str(name)).collect();
@@ -104,7 +104,7 @@ impl Remote for Object {
         Ok(if let Value::List(all) = all { all } else { Vec::new() })
     }
 
-    fn count(&self, name: &str, limit: Duration) -> Answer<usize> {
+    fn count(&self, name: &str, limit: Duration) -> AxResult<usize> {
         let (name, mut count) = (name.to_owned(), 0);
         self.call(limit, move |it| {
             // SAFETY: the pointer is to an index.
@@ -115,7 +115,7 @@ impl Remote for Object {
         })
     }
 
-    fn slice(&self, name: &str, range: Range<usize>, limit: Duration) -> Answer<Value> {
+    fn slice(&self, name: &str, range: Range<usize>, limit: Duration) -> AxResult<Value> {
         let (name, start, most) =
             (name.to_owned(), range.start.cast_signed(), range.len().cast_signed());
         // SAFETY: a Copy function. An index past the end is an error.
@@ -124,7 +124,7 @@ impl Remote for Object {
         })
     }
 
-    fn ask(&self, name: &str, parameter: &Value, limit: Duration) -> Answer<Value> {
+    fn ask(&self, name: &str, parameter: &Value, limit: Duration) -> AxResult<Value> {
         let (name, parameter) = (name.to_owned(), parameter.clone());
         self.call(limit, move |it| {
             let (name, parameter) =
@@ -134,7 +134,7 @@ impl Remote for Object {
         })
     }
 
-    fn is_settable(&self, name: &str, limit: Duration) -> Answer<bool> {
+    fn is_settable(&self, name: &str, limit: Duration) -> AxResult<bool> {
         let (name, mut settable) = (name.to_owned(), 0);
         self.call(limit, move |it| {
             // SAFETY: the pointer is to a Boolean.
@@ -145,19 +145,19 @@ impl Remote for Object {
         })
     }
 
-    fn actions(&self, limit: Duration) -> Answer<Value> {
+    fn actions(&self, limit: Duration) -> AxResult<Value> {
         // SAFETY: a Copy function.
         self.call(limit, |it| unsafe { copied(|to| it.copy_action_names(to)) })
     }
 
-    fn at(&self, Point { x, y }: Point, limit: Duration) -> Answer<Value> {
+    fn at(&self, Point { x, y }: Point, limit: Duration) -> AxResult<Value> {
         // SAFETY: a Copy function.
         self.call(limit, move |it| unsafe {
             copied(|to| it.copy_element_at_position(x as f32, y as f32, to))
         })
     }
 
-    fn window_id(&self, limit: Duration) -> Answer<u32> {
+    fn window_id(&self, limit: Duration) -> AxResult<u32> {
         let (function, mut id) = (WINDOW_OF_ELEMENT.function.ok_or(AxError::NotImplemented)?, 0);
         self.call(limit, move |it| {
             // SAFETY: the pointer is to a window number.
@@ -165,7 +165,7 @@ impl Remote for Object {
         })
     }
 
-    fn set(&self, name: &str, value: &Value, limit: Duration) -> Answer<()> {
+    fn set(&self, name: &str, value: &Value, limit: Duration) -> AxResult<()> {
         let (name, value) = (name.to_owned(), value.clone());
         self.call(limit, move |it| {
             let value = object(&value).ok_or(AxError::IllegalArgument)?;
@@ -174,7 +174,7 @@ impl Remote for Object {
         })
     }
 
-    fn perform(&self, action: &str, limit: Duration) -> Answer<()> {
+    fn perform(&self, action: &str, limit: Duration) -> AxResult<()> {
         let action = action.to_owned();
         self.call(limit, move |it| {
             // SAFETY: the app rejects an action that it does not know.

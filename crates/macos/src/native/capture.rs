@@ -17,24 +17,24 @@ use objc2_screen_capture_kit::{
 use platform::{Code, Error, Picture, Result, StopToken};
 
 use crate::permissions::Permission;
-use crate::system::Subject;
+use crate::system::CaptureTarget;
 
 /// `SCStreamErrorUserDeclined`.
 const DECLINED: isize = -3801;
 
-pub fn capture(subject: Subject, size: (u32, u32), stop: &StopToken) -> Result<Picture> {
+pub fn capture(target: CaptureTarget, size: (u32, u32), stop: &StopToken) -> Result<Picture> {
     // A filter aborts a process that has yet to connect to the window server.
     CGMainDisplayID();
-    let ((tell, told), notifier) = (mpsc::channel(), stop.notifier().clone());
+    let ((sender, receiver), notifier) = (mpsc::channel(), stop.notifier().clone());
     let finish = move |picture: Result<Picture>| {
-        let _ = tell.send(picture);
+        let _ = sender.send(picture);
         notifier.notify();
     };
     let listed = RcBlock::new(move |content: *mut SCShareableContent, error: *mut NSError| {
         // SAFETY: each is null, or an object that lives through this call.
         let (content, error) = unsafe { (content.as_ref(), error.as_ref()) };
-        match content.ok_or_else(|| failure(error)).and_then(|content| filter(content, subject)) {
-            Ok(filter) => shoot(&filter, subject, size, finish.clone()),
+        match content.ok_or_else(|| failure(error)).and_then(|content| filter(content, target)) {
+            Ok(filter) => capture_image(&filter, target, size, finish.clone()),
             Err(error) => finish(Err(error)),
         }
     });
@@ -42,14 +42,17 @@ pub fn capture(subject: Subject, size: (u32, u32), stop: &StopToken) -> Result<P
     autoreleasepool(|_| unsafe {
         SCShareableContent::getShareableContentExcludingDesktopWindows_onScreenWindowsOnly_completionHandler(true, true, &listed);
     });
-    stop.wait_for(|| told.try_recv().ok())?
+    stop.wait_for(|| receiver.try_recv().ok())?
 }
 
-fn filter(content: &SCShareableContent, subject: Subject) -> Result<Retained<SCContentFilter>> {
+fn filter(
+    content: &SCShareableContent,
+    target: CaptureTarget,
+) -> Result<Retained<SCContentFilter>> {
     // SAFETY: these only read the list, and make a filter from one of its members.
     let filter = unsafe {
-        match subject {
-            Subject::Window(id) => {
+        match target {
+            CaptureTarget::Window(id) => {
                 content.windows().iter().find(|it| it.windowID() == id).map(|window| {
                     SCContentFilter::initWithDesktopIndependentWindow(
                         SCContentFilter::alloc(),
@@ -57,7 +60,7 @@ fn filter(content: &SCShareableContent, subject: Subject) -> Result<Retained<SCC
                     )
                 })
             }
-            Subject::Display(id) => {
+            CaptureTarget::Display(id) => {
                 content.displays().iter().find(|it| it.displayID() == id).map(|display| {
                     SCContentFilter::initWithDisplay_excludingWindows(
                         SCContentFilter::alloc(),
@@ -76,9 +79,9 @@ fn filter(content: &SCShareableContent, subject: Subject) -> Result<Retained<SCC
     })
 }
 
-fn shoot(
+fn capture_image(
     filter: &SCContentFilter,
-    subject: Subject,
+    target: CaptureTarget,
     (width, height): (u32, u32),
     finish: impl Fn(Result<Picture>) + Send + 'static,
 ) {
@@ -90,17 +93,17 @@ fn shoot(
     // SAFETY: plain setters, all there since macOS 14.2. The block is copied, and all that it holds
     // may go to another thread.
     unsafe {
-        let how = SCStreamConfiguration::new();
-        how.setWidth(width as usize);
-        how.setHeight(height as usize);
-        how.setScalesToFit(true);
-        how.setShowsCursor(false);
-        how.setIgnoreShadowsSingleWindow(true);
-        how.setIgnoreGlobalClipSingleWindow(true);
-        how.setIncludeChildWindows(matches!(subject, Subject::Display(_)));
+        let configuration = SCStreamConfiguration::new();
+        configuration.setWidth(width as usize);
+        configuration.setHeight(height as usize);
+        configuration.setScalesToFit(true);
+        configuration.setShowsCursor(false);
+        configuration.setIgnoreShadowsSingleWindow(true);
+        configuration.setIgnoreGlobalClipSingleWindow(true);
+        configuration.setIncludeChildWindows(matches!(target, CaptureTarget::Display(_)));
         SCScreenshotManager::captureImageWithFilter_configuration_completionHandler(
             filter,
-            &how,
+            &configuration,
             Some(&taken),
         );
     }

@@ -11,8 +11,8 @@ use objc2_core_foundation::{
     CFString, CFType, CFURL, CGPoint, CGRect, CGSize, Type,
 };
 
-use super::ax::Object;
-use crate::ax::{AxError, Element};
+use super::ax::NativeElement;
+use crate::ax::{AxElement, AxError};
 use crate::geometry::Area;
 use crate::value::Value;
 
@@ -42,7 +42,7 @@ pub fn plain(object: &CFType) -> Value {
     if let Some(text) = object.downcast_ref::<CFString>() {
         Value::Text(string(text))
     } else if let Some(element) = object.downcast_ref::<AXUIElement>() {
-        Value::Element(Element::new(Object(element.retain())))
+        Value::Element(AxElement::new(NativeElement(element.retain())))
     } else if let Some(value) = object.downcast_ref::<AXValue>() {
         structure(value).unwrap_or_default()
     } else if let Some(truth) = object.downcast_ref::<CFBoolean>() {
@@ -57,7 +57,10 @@ pub fn plain(object: &CFType) -> Value {
         // SAFETY: so do their dictionaries.
         let (keys, values) = unsafe { map.cast_unchecked::<CFType, CFType>() }.to_vecs();
         Value::Map(
-            keys.iter().zip(values).map(|(key, it)| (plain(key).words(), plain(&it))).collect(),
+            keys.iter()
+                .zip(values)
+                .map(|(key, it)| (plain(key).text_or_empty(), plain(&it)))
+                .collect(),
         )
     } else if let Some(url) = object.downcast_ref::<CFURL>() {
         url.absolute_url().map_or(Value::Absent, |url| Value::Url(string(&url.string())))
@@ -160,7 +163,7 @@ pub fn object(value: &Value) -> Option<CFRetained<CFType>> {
             unsafe { pack(AXValueType::CFRange, range) }?
         }
         Value::Element(element) => {
-            (element.remote() as &dyn Any).downcast_ref::<Object>()?.0.clone().into()
+            (element.remote() as &dyn Any).downcast_ref::<NativeElement>()?.0.clone().into()
         }
         Value::Marker(bytes) if !bytes.is_empty() => {
             let (start, length) = place(bytes);

@@ -17,7 +17,7 @@ use platform::{Code, Error, Journal, Layout, Point, Result, Subscription};
 
 use super::private::{POST_RECORD, POST_TO_PID, SERIAL_OF_PID, SET_WINDOW_LOCATION};
 use super::{Native, keyboard};
-use crate::input::events::{ActivationRecord, Event, Route, What};
+use crate::input::events::{ActivationRecord, Event, EventPayload, Route};
 use crate::input::keys::KeyCap;
 use crate::system::{Hardware, KeyPress};
 
@@ -104,8 +104,8 @@ impl Hardware for Native {
         keyboard::select(id.to_owned())
     }
 
-    fn watch_keys(&self, tell: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription> {
-        Ok(keyboard::watch(tell.into()))
+    fn watch_keys(&self, callback: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription> {
+        Ok(keyboard::watch(callback.into()))
     }
 
     fn start_watchdog(&self) -> io::Result<Journal> {
@@ -115,9 +115,9 @@ impl Hardware for Native {
     }
 }
 
-fn post(Event { what, flags, fields, route, in_window }: &Event) -> Result<()> {
+fn post(Event { payload, flags, fields, route, in_window }: &Event) -> Result<()> {
     let failed = || Error::new(Code::DesktopRequestFailed, "macOS made no event.");
-    let made = autoreleasepool(|_| make(what)).ok_or_else(failed)?;
+    let made = autoreleasepool(|_| make(payload)).ok_or_else(failed)?;
     let event = Some(&*made);
     // Otherwise the event would bear the modifiers that the person holds.
     CGEvent::set_flags(event, CGEventFlags(*flags));
@@ -137,21 +137,21 @@ fn post(Event { what, flags, fields, route, in_window }: &Event) -> Result<()> {
     Ok(())
 }
 
-fn make(what: &What) -> Option<CFRetained<CGEvent>> {
+fn make(payload: &EventPayload) -> Option<CFRetained<CGEvent>> {
     let source = CGEventSource::new(PERSON)?;
     let source = Some(&*source);
     // By default, what we post would lock the person's devices out for a moment.
     CGEventSource::set_local_events_suppression_interval(source, 0.0);
-    match *what {
-        What::Mouse { kind, at, button } => {
+    match *payload {
+        EventPayload::Mouse { kind, at, button } => {
             CGEvent::new_mouse_event(source, CGEventType(kind), place(at), CGMouseButton(button))
         }
-        What::Wheel { at, up, left } => {
+        EventPayload::Wheel { at, up, left } => {
             CGEvent::new_scroll_wheel_event2(source, CGScrollEventUnit::Line, 2, up, left, 0)
                 .inspect(|event| CGEvent::set_location(Some(event), place(at)))
         }
-        What::Key { code, is_down, text } => CGEvent::new_keyboard_event(source, code, is_down)
-            .inspect(|event| {
+        EventPayload::Key { code, is_down, text } => {
+            CGEvent::new_keyboard_event(source, code, is_down).inspect(|event| {
                 if let Some(character) = text {
                     let mut units = [0; 2];
                     let units = character.encode_utf16(&mut units);
@@ -164,8 +164,9 @@ fn make(what: &What) -> Option<CFRetained<CGEvent>> {
                         )
                     };
                 }
-            }),
-        What::Media(data) => {
+            })
+        }
+        EventPayload::Media(data) => {
             let event = NSEvent::otherEventWithType_location_modifierFlags_timestamp_windowNumber_context_subtype_data1_data2(
                 NSEventType::SystemDefined, CGPoint::ZERO, NSEventModifierFlags::empty(), 0.0, 0, None, MEDIA_KEYS, data, -1,
             );

@@ -15,7 +15,7 @@ use objc2_core_graphics::{CGEvent, CGEventField};
 use platform::{Code, Error, Layout, Result, Subscription};
 
 use super::convert::{owned, plain};
-use super::main_thread::{PATIENCE, later, on_main};
+use super::main_thread::{TIMEOUT, on_main, post_to_main};
 use crate::input::events::field;
 use crate::input::keys::{KeyCap, carbon_state};
 use crate::system::KeyPress;
@@ -63,11 +63,11 @@ const PRESS: u16 = 0;
 
 pub fn is_input_secured() -> Result<bool> {
     // SAFETY: it takes no argument, and this is the main thread.
-    Ok(on_main(PATIENCE, |_| unsafe { IsSecureEventInputEnabled() } != 0)?)
+    Ok(on_main(TIMEOUT, |_| unsafe { IsSecureEventInputEnabled() } != 0)?)
 }
 
 pub fn key_caps(levels: &'static [u64]) -> Result<Vec<KeyCap>> {
-    let caps = on_main(PATIENCE, move |_| {
+    let caps = on_main(TIMEOUT, move |_| {
         // SAFETY: a Copy function, on the main thread. The property belongs to the source, which
         // outlives this use of it.
         let source = unsafe { owned(TISCopyCurrentKeyboardLayoutInputSource()) }?;
@@ -111,11 +111,11 @@ fn typed(layout: &CFData, code: u16, flags: u64) -> Option<char> {
 }
 
 pub fn input_sources() -> Result<Vec<Layout>> {
-    Ok(on_main(PATIENCE, |_| selectable().into_iter().map(|(layout, _)| layout).collect())?)
+    Ok(on_main(TIMEOUT, |_| selectable().into_iter().map(|(layout, _)| layout).collect())?)
 }
 
 pub fn select(id: String) -> Result<()> {
-    let status = on_main(PATIENCE, move |_| {
+    let status = on_main(TIMEOUT, move |_| {
         let (_, source) = selectable().into_iter().find(|(layout, _)| layout.id == id)?;
         // SAFETY: it is an input source, and this is the main thread.
         Some(unsafe { TISSelectInputSource(&source) })
@@ -143,8 +143,8 @@ fn selectable() -> Vec<(Layout, CFRetained<CFType>)> {
             let is = |key, constant: &CFString| property(&source, key) == plain(constant);
             let id = property(&source, kTISPropertyInputSourceID);
             let layout = Layout {
-                id: id.words(),
-                name: property(&source, kTISPropertyLocalizedName).words(),
+                id: id.text_or_empty(),
+                name: property(&source, kTISPropertyLocalizedName).text_or_empty(),
                 kind: if is(kTISPropertyInputSourceType, kTISTypeKeyboardLayout) {
                     "keyboard_layout"
                 } else if is(kTISPropertyInputSourceType, kTISTypeKeyboardInputMode) {
@@ -172,33 +172,37 @@ pub fn mark_of(event: &NSEvent) -> i64 {
     CGEvent::integer_value_field(event.CGEvent().as_deref(), CGEventField(field::USER_DATA))
 }
 
-type Tell = Arc<dyn Fn(KeyPress) + Send + Sync>;
+type KeyCallback = Arc<dyn Fn(KeyPress) + Send + Sync>;
 
 thread_local! {
     /// The event monitors, by the address of their callback. Only the main thread uses this.
     static MONITORS: RefCell<HashMap<usize, Vec<Retained<AnyObject>>>> = RefCell::default();
 }
 
-struct Watching(Tell);
+struct KeyMonitor(KeyCallback);
 
-fn key_of(tell: &Tell) -> usize {
-    Arc::as_ptr(tell).addr()
+fn key_of(callback: &KeyCallback) -> usize {
+    Arc::as_ptr(callback).addr()
 }
 
 /// Calls `callback` for each key press. One monitor hears other apps' keys, and one our own app's.
-pub fn watch(tell: Tell) -> Subscription {
-    let watching = Watching(Arc::clone(&tell));
-    later(move |_| {
-        let key = key_of(&tell);
-        let hear = move |event: NonNull<NSEvent>| {
+pub fn watch(callback: KeyCallback) -> Subscription {
+    let key_monitor = KeyMonitor(Arc::clone(&callback));
+    post_to_main(move |_| {
+        let key = key_of(&callback);
+        let on_key = move |event: NonNull<NSEvent>| {
             // SAFETY: it is a key event, which lives through this call.
             let event = unsafe { event.as_ref() };
             let mark = mark_of(event);
-            tell(KeyPress { code: event.keyCode(), flags: event.modifierFlags().0 as u64, mark });
+            callback(KeyPress {
+                code: event.keyCode(),
+                flags: event.modifierFlags().0 as u64,
+                mark,
+            });
         };
-        let elsewhere = RcBlock::new(hear.clone());
+        let elsewhere = RcBlock::new(on_key.clone());
         let here = RcBlock::new(move |event: NonNull<NSEvent>| {
-            hear(event);
+            on_key(event);
             event.as_ptr()
         });
         let monitors = [
@@ -213,15 +217,15 @@ pub fn watch(tell: Tell) -> Subscription {
         ];
         MONITORS.with_borrow_mut(|all| all.insert(key, monitors.into_iter().flatten().collect()));
     });
-    Box::new(watching)
+    Box::new(key_monitor)
 }
 
-impl Drop for Watching {
+impl Drop for KeyMonitor {
     fn drop(&mut self) {
-        let tell = Arc::clone(&self.0);
-        later(move |_| {
+        let callback = Arc::clone(&self.0);
+        post_to_main(move |_| {
             for monitor in
-                MONITORS.with_borrow_mut(|all| all.remove(&key_of(&tell))).into_iter().flatten()
+                MONITORS.with_borrow_mut(|all| all.remove(&key_of(&callback))).into_iter().flatten()
             {
                 // SAFETY: NSEvent gave it, and it is removed once.
                 unsafe { NSEvent::removeMonitor(&monitor) };

@@ -10,11 +10,11 @@ use objc2_core_foundation::{CFRunLoop, kCFRunLoopCommonModes};
 use parking_lot::Mutex;
 use platform::{Code, Error, WriteError};
 
-pub const PATIENCE: Duration = Duration::from_secs(3);
+pub const TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The main thread did not finish some work in time.
 #[derive(Clone, Copy, Debug)]
-pub enum Late {
+pub enum MainThreadTimeout {
     /// The work has not begun, and never will.
     Withdrawn,
     Running,
@@ -24,25 +24,25 @@ pub enum Late {
 pub fn on_main<T: Send + 'static>(
     limit: Duration,
     work: impl FnOnce(MainThreadMarker) -> T + Send + 'static,
-) -> Result<T, Late> {
+) -> Result<T, MainThreadTimeout> {
     if let Some(main) = MainThreadMarker::new() {
         return Ok(autoreleasepool(|_| work(main)));
     }
-    let (work, (tell, told)) = (Arc::new(Mutex::new(Some(work))), mpsc::channel());
+    let (work, (sender, receiver)) = (Arc::new(Mutex::new(Some(work))), mpsc::channel());
     let waiting = Arc::clone(&work);
-    later(move |main| {
+    post_to_main(move |main| {
         let work = waiting.lock().take();
-        work.into_iter().for_each(|work| drop(tell.send(work(main))));
+        work.into_iter().for_each(|work| drop(sender.send(work(main))));
     });
-    told.recv_timeout(limit).or_else(|_| match work.lock().take() {
-        Some(_) => Err(Late::Withdrawn),
-        None => told.try_recv().map_err(|_| Late::Running),
+    receiver.recv_timeout(limit).or_else(|_| match work.lock().take() {
+        Some(_) => Err(MainThreadTimeout::Withdrawn),
+        None => receiver.try_recv().map_err(|_| MainThreadTimeout::Running),
     })
 }
 
 /// Schedules `work` on the main thread's run loop, which goes on inside an open menu or alert. The
 /// main queue would not, if the menu or alert was opened from it.
-pub fn later(work: impl FnOnce(MainThreadMarker) + Send + 'static) {
+pub fn post_to_main(work: impl FnOnce(MainThreadMarker) + Send + 'static) {
     let work = Mutex::new(Some(work));
     let block = RcBlock::new(move || {
         let due = work.lock().take().zip(MainThreadMarker::new());
@@ -55,17 +55,17 @@ pub fn later(work: impl FnOnce(MainThreadMarker) + Send + 'static) {
     run_loop.wake_up();
 }
 
-impl From<Late> for Error {
-    fn from(_: Late) -> Self {
+impl From<MainThreadTimeout> for Error {
+    fn from(_: MainThreadTimeout) -> Self {
         Self::new(Code::DesktopRequestFailed, "The main thread of the host's app does not answer.")
     }
 }
 
-impl From<Late> for WriteError {
-    fn from(late: Late) -> Self {
-        match late {
-            Late::Withdrawn => Self::Rejected(late.into()),
-            Late::Running => Self::Failed(late.into()),
+impl From<MainThreadTimeout> for WriteError {
+    fn from(timeout: MainThreadTimeout) -> Self {
+        match timeout {
+            MainThreadTimeout::Withdrawn => Self::Rejected(timeout.into()),
+            MainThreadTimeout::Running => Self::Failed(timeout.into()),
         }
     }
 }

@@ -29,7 +29,7 @@ pub use self::keyboard::mark_of;
 use crate::Mac;
 use crate::input::watchdog;
 
-const LIST_PATIENCE: Duration = Duration::from_millis(250);
+const LIST_TIMEOUT: Duration = Duration::from_millis(250);
 
 struct Native {
     helper: PathBuf,
@@ -44,7 +44,7 @@ pub fn desktop_identity() -> Result<String> {
 ///
 /// The main thread must keep its run loop going, or be the one that uses the desktop.
 pub fn connect(helper: &Path) -> Result<Arc<dyn Desktop>> {
-    Ok(Arc::new(Mac::new(Arc::new(Native { helper: helper.to_owned() }), LIST_PATIENCE)?))
+    Ok(Arc::new(Mac::new(Arc::new(Native { helper: helper.to_owned() }), LIST_TIMEOUT)?))
 }
 
 /// The body of the `watchdog` subcommand.

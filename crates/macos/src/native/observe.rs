@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use platform::{Notifier, Subscription};
 
 use super::convert::owned;
-use super::main_thread::later;
+use super::main_thread::post_to_main;
 
 const NOTIFICATIONS: [&str; 14] = [
     "AXWindowCreated",
@@ -36,7 +36,7 @@ const NOTIFICATIONS: [&str; 14] = [
     "AXResized",
 ];
 /// The time limit of a subscription, in seconds. A frozen app is asked for one notification only.
-const PATIENCE: f32 = 0.25;
+const TIMEOUT: f32 = 0.25;
 
 /// The subscribers by number, so that a late notification finds nothing, and follows no pointer.
 static NOTIFIERS: Mutex<BTreeMap<usize, Notifier>> = Mutex::new(BTreeMap::new());
@@ -47,7 +47,7 @@ thread_local! {
     static WORKSPACE: RefCell<Option<Retained<ProtocolObject<dyn NSObjectProtocol>>>> = const { RefCell::new(None) };
 }
 
-struct Observing {
+struct ObserverGuard {
     number: usize,
     observer: Option<Observer>,
 }
@@ -60,10 +60,10 @@ unsafe impl Send for Observer {}
 pub fn observe(pid: Option<u32>, notifier: Notifier) -> Subscription {
     let number = NUMBERS.fetch_add(1, Ordering::Relaxed);
     NOTIFIERS.lock().insert(number, notifier);
-    later(|_| follow_workspace());
+    post_to_main(|_| follow_workspace());
     // Within our own process, the request would run AppKit on this thread.
     let observer = pid.filter(|pid| *pid != std::process::id()).and_then(|pid| of_app(pid, number));
-    Box::new(Observing { number, observer })
+    Box::new(ObserverGuard { number, observer })
 }
 
 fn of_app(pid: u32, number: usize) -> Option<Observer> {
@@ -73,7 +73,7 @@ fn of_app(pid: u32, number: usize) -> Option<Observer> {
     unsafe {
         AXObserver::create(pid, Some(notify), NonNull::from(&mut observer));
         let (observer, app) = (owned(observer)?, AXUIElement::new_application(pid));
-        app.set_messaging_timeout(PATIENCE);
+        app.set_messaging_timeout(TIMEOUT);
         for name in NOTIFICATIONS.map(CFString::from_static_str) {
             if observer.add_notification(&app, &name, ptr::without_provenance_mut(number))
                 == AXError::CannotComplete
@@ -116,12 +116,12 @@ fn follow_workspace() {
     });
 }
 
-impl Drop for Observing {
+impl Drop for ObserverGuard {
     fn drop(&mut self) {
         NOTIFIERS.lock().remove(&self.number);
         let observer = self.observer.take();
         // Its release takes its source off the run loop, which must not be in the midst of using it.
-        later(move |_| {
+        post_to_main(move |_| {
             observer.into_iter().for_each(|Observer(observer)| drop(observer));
             follow_workspace();
         });

@@ -9,10 +9,10 @@ use objc2_app_kit::{NSPasteboard, NSPasteboardContentsOptions, NSPasteboardItem}
 use objc2_foundation::{NSArray, NSData, NSString};
 use platform::{Code, Result, WriteError};
 
-use super::main_thread::{PATIENCE, on_main};
+use super::main_thread::{TIMEOUT, on_main};
 use super::{Native, permissions};
 use crate::permissions::ClipboardPolicy;
-use crate::system::{Board, PasteItem, Pasteboards};
+use crate::system::{PasteItem, PasteboardId, Pasteboards};
 
 /// The time limit of a read. The app that copied may make its data only now.
 const READING: Duration = Duration::from_secs(10);
@@ -23,15 +23,15 @@ impl Pasteboards for Native {
     }
 
     fn change_count(&self) -> Result<u64> {
-        Ok(on_main(PATIENCE, |_| open(&Board::General).changeCount() as u64)?)
+        Ok(on_main(TIMEOUT, |_| open(&PasteboardId::General).changeCount() as u64)?)
     }
 
     fn items(
         &self,
-        board: &Board,
+        pasteboard: &PasteboardId,
         only: Option<&'static [&'static str]>,
     ) -> Result<Vec<PasteItem>> {
-        let board = board.clone();
+        let pasteboard = pasteboard.clone();
         let read = move |item: Retained<NSPasteboardItem>| {
             let entry = |kind: Retained<NSString>| {
                 let name = kind.to_string();
@@ -41,34 +41,35 @@ impl Pasteboards for Native {
             item.types().iter().map(entry).collect()
         };
         Ok(on_main(READING, move |_| {
-            open(&board).pasteboardItems().iter().flatten().map(read).collect()
+            open(&pasteboard).pasteboardItems().iter().flatten().map(read).collect()
         })?)
     }
 
     fn replace_items(
         &self,
-        board: &Board,
+        pasteboard: &PasteboardId,
         items: Vec<PasteItem>,
         expected: Option<u64>,
     ) -> Result<Option<u64>, WriteError> {
-        let board = board.clone();
+        let pasteboard = pasteboard.clone();
         on_main(READING, move |_| {
             let items = items.iter().map(|it| item(it).map(ProtocolObject::from_retained));
             let items: Vec<_> = items
                 .collect::<Option<_>>()
                 .ok_or(WriteError::Rejected(Code::ClipboardWriteFailed.into()))?;
-            let board = open(&board);
-            if expected.is_some_and(|count| count != board.changeCount() as u64) {
+            let pasteboard = open(&pasteboard);
+            if expected.is_some_and(|count| count != pasteboard.changeCount() as u64) {
                 return Ok(None);
             }
             // What is put there for a paste, or given back, must not reach the person's other
             // devices.
             let count = match expected {
-                Some(_) => board
+                Some(_) => pasteboard
                     .prepareForNewContentsWithOptions(NSPasteboardContentsOptions::CurrentHostOnly),
-                None => board.clearContents(),
+                None => pasteboard.clearContents(),
             };
-            match items.is_empty() || board.writeObjects(&NSArray::from_retained_slice(&items)) {
+            match items.is_empty() || pasteboard.writeObjects(&NSArray::from_retained_slice(&items))
+            {
                 true => Ok(Some(count as u64)),
                 false => Err(WriteError::Failed(Code::ClipboardWriteFailed.into())),
             }
@@ -76,20 +77,20 @@ impl Pasteboards for Native {
     }
 
     fn discard(&self, name: &str) {
-        let board = Board::Named(name.to_owned());
-        let _ = on_main(PATIENCE, move |_| {
-            let board = open(&board);
-            board.clearContents();
+        let pasteboard = PasteboardId::Named(name.to_owned());
+        let _ = on_main(TIMEOUT, move |_| {
+            let pasteboard = open(&pasteboard);
+            pasteboard.clearContents();
             // SAFETY: the method takes and gives nothing, and the pasteboard is not a standard one.
-            let (): () = unsafe { msg_send![&board, releaseGlobally] };
+            let (): () = unsafe { msg_send![&pasteboard, releaseGlobally] };
         });
     }
 }
 
-fn open(board: &Board) -> Retained<NSPasteboard> {
-    match board {
-        Board::General => NSPasteboard::generalPasteboard(),
-        Board::Named(name) => NSPasteboard::pasteboardWithName(&NSString::from_str(name)),
+fn open(pasteboard: &PasteboardId) -> Retained<NSPasteboard> {
+    match pasteboard {
+        PasteboardId::General => NSPasteboard::generalPasteboard(),
+        PasteboardId::Named(name) => NSPasteboard::pasteboardWithName(&NSString::from_str(name)),
     }
 }
 

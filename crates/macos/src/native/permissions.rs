@@ -14,7 +14,7 @@ use objc2_core_graphics::{
     CGRequestScreenCaptureAccess,
 };
 
-use super::main_thread::{PATIENCE, on_main};
+use super::main_thread::{TIMEOUT, on_main};
 use crate::permissions::{ClipboardPolicy, Permission};
 
 static MAY_POST: AtomicBool = AtomicBool::new(false);
@@ -51,12 +51,12 @@ pub fn request(permission: Permission) -> bool {
 }
 
 pub fn clipboard_policy() -> ClipboardPolicy {
-    let policy = on_main(PATIENCE, |_| {
-        let board = NSPasteboard::generalPasteboard();
-        if !board.respondsToSelector(sel!(accessBehavior)) {
+    let policy = on_main(TIMEOUT, |_| {
+        let pasteboard = NSPasteboard::generalPasteboard();
+        if !pasteboard.respondsToSelector(sel!(accessBehavior)) {
             return ClipboardPolicy::Unavailable;
         }
-        match board.accessBehavior() {
+        match pasteboard.accessBehavior() {
             NSPasteboardAccessBehavior::Default => ClipboardPolicy::Default,
             NSPasteboardAccessBehavior::Ask => ClipboardPolicy::Ask,
             NSPasteboardAccessBehavior::AlwaysAllow => ClipboardPolicy::AlwaysAllow,

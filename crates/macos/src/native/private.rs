@@ -15,18 +15,18 @@ const SKYLIGHT: &CStr = c"/System/Library/PrivateFrameworks/SkyLight.framework/S
 pub type Serial = [u32; 2];
 
 /// A private function, with its symbol's name.
-pub struct Private<F> {
+pub struct PrivateFunction<F> {
     pub name: &'static str,
     pub function: LazyLock<Option<F>>,
 }
 
-impl<F> Private<F> {
+impl<F> PrivateFunction<F> {
     pub fn name_if_absent(&self) -> Option<&'static str> {
         self.function.is_none().then_some(self.name)
     }
 }
 
-impl<F: Copy> Private<F> {
+impl<F: Copy> PrivateFunction<F> {
     pub fn get(&self) -> platform::Result<F> {
         let message = || format!("This version of macOS lacks {}.", self.name);
         self.function.ok_or_else(|| platform::Error::new(platform::Code::Unsupported, message()))
@@ -35,7 +35,7 @@ impl<F: Copy> Private<F> {
 
 macro_rules! private {
     ($($static:ident = $name:literal: fn($($argument:ty),*) $(-> $result:ty)?;)*) => {$(
-        pub static $static: Private<unsafe extern "C" fn($($argument),*) $(-> $result)?> = Private {
+        pub static $static: PrivateFunction<unsafe extern "C" fn($($argument),*) $(-> $result)?> = PrivateFunction {
             name: $name,
             function: LazyLock::new(|| {
                 type Function = unsafe extern "C" fn($($argument),*) $(-> $result)?;

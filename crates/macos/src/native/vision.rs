@@ -18,22 +18,22 @@ use platform::{Code, Error, Picture, Result, StopToken};
 
 use super::capture::srgb;
 use super::convert::area;
-use crate::system::Recognized;
+use crate::system::VisionLine;
 
 /// Recognises text on a thread of its own, since the first request loads a model and the caller may
 /// give up.
-pub fn recognize(picture: &Picture, stop: &StopToken) -> Result<Vec<Recognized>> {
-    let ((tell, told), notifier, picture) =
+pub fn recognize(picture: &Picture, stop: &StopToken) -> Result<Vec<VisionLine>> {
+    let ((sender, receiver), notifier, picture) =
         (mpsc::channel(), stop.notifier().clone(), picture.clone());
     let work = move || {
-        let _ = tell.send(autoreleasepool(|_| lines(&picture)));
+        let _ = sender.send(autoreleasepool(|_| lines(&picture)));
         notifier.notify();
     };
     std::thread::Builder::new().name("vision".to_owned()).spawn(work).map_err(failure)?;
-    stop.wait_for(|| told.try_recv().ok())?
+    stop.wait_for(|| receiver.try_recv().ok())?
 }
 
-fn lines(Picture { width, height, bgrx }: &Picture) -> Result<Vec<Recognized>> {
+fn lines(Picture { width, height, bgrx }: &Picture) -> Result<Vec<VisionLine>> {
     let (width, height) = (*width as usize, *height as usize);
     let data = CGDataProvider::with_cf_data(Some(&CFData::from_bytes(bgrx)));
     let layout =
@@ -74,11 +74,11 @@ fn lines(Picture { width, height, bgrx }: &Picture) -> Result<Vec<Recognized>> {
     Ok(request.results().iter().flatten().filter_map(|it| line(&it)).collect())
 }
 
-fn line(found: &VNRecognizedTextObservation) -> Option<Recognized> {
+fn line(found: &VNRecognizedTextObservation) -> Option<VisionLine> {
     let best = found.topCandidates(1).firstObject()?;
     // SAFETY: a plain getter.
     let area = area(unsafe { found.boundingBox() });
-    Some(Recognized { text: best.string().to_string(), confidence: best.confidence().into(), area })
+    Some(VisionLine { text: best.string().to_string(), confidence: best.confidence().into(), area })
 }
 
 fn failure(cause: impl std::fmt::Display) -> Error {

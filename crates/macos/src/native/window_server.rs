@@ -10,10 +10,10 @@ use objc2_foundation::{NSNumber, ns_string};
 use platform::{Picture, Result, StopToken};
 
 use super::convert::{area, owned, plain_or_absent, string};
-use super::main_thread::{PATIENCE, on_main};
+use super::main_thread::{TIMEOUT, on_main};
 use super::private::{CONNECTION, MANAGED_SPACES, SPACES_OF_WINDOWS, UUID_OF_DISPLAY};
 use super::{Native, capture, vision};
-use crate::system::{Recognized, Screen, Subject, WindowServer};
+use crate::system::{CaptureTarget, ScreenInfo, VisionLine, WindowServer};
 use crate::value::Value;
 
 /// The mask for all Spaces: the current ones, the others, and the user's.
@@ -51,7 +51,7 @@ impl WindowServer for Native {
     }
 
     fn window_at(&self, x: f64, y: f64) -> Result<u32> {
-        let number = on_main(PATIENCE, move |main| {
+        let number = on_main(TIMEOUT, move |main| {
             // It answers only in a process that has its application object.
             NSApplication::sharedApplication(main);
             NSWindow::windowNumberAtPoint_belowWindowWithWindowNumber(CGPoint::new(x, y), 0, main)
@@ -59,8 +59,8 @@ impl WindowServer for Native {
         Ok(number?.try_into().unwrap_or(0))
     }
 
-    fn screens(&self) -> Result<Vec<Screen>> {
-        Ok(on_main(PATIENCE, |main| {
+    fn screens(&self) -> Result<Vec<ScreenInfo>> {
+        Ok(on_main(TIMEOUT, |main| {
             NSScreen::screens(main).iter().filter_map(|it| describe(&it)).collect()
         })?)
     }
@@ -80,21 +80,26 @@ impl WindowServer for Native {
         plain_or_absent(unsafe { owned(copy(connection(), ALL_SPACES, windows.as_opaque())) })
     }
 
-    fn capture(&self, subject: Subject, size: (u32, u32), stop: &StopToken) -> Result<Picture> {
-        capture::capture(subject, size, stop)
+    fn capture(
+        &self,
+        target: CaptureTarget,
+        size: (u32, u32),
+        stop: &StopToken,
+    ) -> Result<Picture> {
+        capture::capture(target, size, stop)
     }
 
-    fn recognize(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<Recognized>> {
+    fn recognize(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<VisionLine>> {
         vision::recognize(picture, stop)
     }
 }
 
-fn describe(screen: &NSScreen) -> Option<Screen> {
+fn describe(screen: &NSScreen) -> Option<ScreenInfo> {
     let number = screen.deviceDescription().objectForKey(ns_string!("NSScreenNumber"))?;
     let id = number.downcast_ref::<NSNumber>()?.as_u32();
     // SAFETY: a Create function, which gives null for a display that has gone.
     let uuid = UUID_OF_DISPLAY.function.and_then(|create| unsafe { owned(create(id)) });
-    Some(Screen {
+    Some(ScreenInfo {
         id,
         uuid: uuid.and_then(|uuid| CFUUID::new_string(None, Some(&uuid))).map(|it| string(&it)),
         name: screen.localizedName().to_string(),

@@ -19,7 +19,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::convert::plain_or_absent;
 use super::{Native, ax, observe, permissions};
-use crate::ax::Element;
+use crate::ax::AxElement;
 use crate::permissions::Permission;
 use crate::process;
 use crate::system::{AppPresence, AppRequest, RunningApp, Workspace};
@@ -59,7 +59,7 @@ impl Workspace for Native {
         process::variable(pid, name).is_some()
     }
 
-    fn app_element(&self, pid: u32) -> Element {
+    fn app_element(&self, pid: u32) -> AxElement {
         ax::application(pid)
     }
 
@@ -97,33 +97,33 @@ impl Workspace for Native {
     }
 
     fn open(&self, app: &Path, document: Option<&Document>) -> Result<u32, WriteError> {
-        let (tell, told) = mpsc::channel();
+        let (sender, receiver) = mpsc::channel();
         let done = RcBlock::new(move |app: *mut NSRunningApplication, error: *mut NSError| {
             // SAFETY: each is null, or an object that lives through this call.
             let (app, error) = unsafe { (app.as_ref(), error.as_ref()) };
             let pid = app.and_then(|app| u32::try_from(app.processIdentifier()).ok());
-            let _ =
-                tell.send(pid.ok_or_else(|| error.map(|it| it.localizedDescription().to_string())));
+            let _ = sender
+                .send(pid.ok_or_else(|| error.map(|it| it.localizedDescription().to_string())));
         });
         let asked = with_workspace(|workspace| {
-            let (app, how) =
+            let (app, configuration) =
                 (NSURL::from_directory_path(app)?, NSWorkspaceOpenConfiguration::configuration());
-            how.setActivates(false);
+            configuration.setActivates(false);
             // Otherwise an error becomes an alert on the person's screen.
-            how.setPromptsUserIfNeeded(false);
+            configuration.setPromptsUserIfNeeded(false);
             match document {
                 Some(document) => {
                     let urls = NSArray::from_retained_slice(&[url_of(document)?]);
                     workspace.openURLs_withApplicationAtURL_configuration_completionHandler(
                         &urls,
                         &app,
-                        &how,
+                        &configuration,
                         Some(&done),
                     );
                 }
                 None => workspace.openApplicationAtURL_configuration_completionHandler(
                     &app,
-                    &how,
+                    &configuration,
                     Some(&done),
                 ),
             }
@@ -133,7 +133,7 @@ impl Workspace for Native {
             WriteError::Rejected(Error::invalid("macOS does not take that for a URL."))
         })?;
         // The app may have started, and then failed to take the document.
-        told.recv_timeout(LAUNCH).unwrap_or(Err(None)).map_err(|reason| {
+        receiver.recv_timeout(LAUNCH).unwrap_or(Err(None)).map_err(|reason| {
             let reason =
                 reason.unwrap_or_else(|| "LaunchServices did not report the app.".to_owned());
             WriteError::Failed(Error::new(Code::LaunchFailed, reason))

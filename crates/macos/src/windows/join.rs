@@ -4,25 +4,25 @@ use std::collections::HashMap;
 
 use platform::{App, Display, Presence, Window, WindowId, WindowKind};
 
-use super::Row;
-use super::frames::Frame;
+use super::Surface;
+use super::ax_windows::AxWindow;
 use crate::apps::is_shell;
 use crate::geometry::is_near;
 
 /// How far a maximised window may be from filling its display, in points. Terminals round their
 /// size to whole lines.
-const MAXIMIZED_SLACK: u32 = 24;
+const MAXIMIZED_TOLERANCE: u32 = 24;
 
 /// An app that owns surfaces, with the windows that it describes.
-pub struct Owner {
+pub struct SurfaceOwner {
     pub app: App,
     pub is_hidden: bool,
-    pub frames: Vec<Frame>,
+    pub ax_windows: Vec<AxWindow>,
 }
 
 /// All that [`join`] needs to know besides the surfaces.
-pub struct Scene<'a> {
-    pub owners: HashMap<u32, Owner>,
+pub struct JoinContext<'a> {
+    pub owners: HashMap<u32, SurfaceOwner>,
     pub displays: &'a [Display],
     pub front: Option<u32>,
     pub current_spaces: Vec<u32>,
@@ -30,17 +30,20 @@ pub struct Scene<'a> {
 }
 
 /// Joins the window server's surfaces, which come front first, with the apps' descriptions.
-pub fn join(rows: &[Row], scene: &Scene) -> Vec<Window> {
-    let mut found: Vec<_> = rows.iter().filter_map(|row| describe(row, scene)).collect();
+pub fn join(surfaces: &[Surface], context: &JoinContext) -> Vec<Window> {
+    let mut found: Vec<_> =
+        surfaces.iter().filter_map(|surface| describe(surface, context)).collect();
     // The window server may have dropped a minimised window.
-    let frames =
-        scene.owners.iter().flat_map(|(pid, it)| it.frames.iter().map(move |it| (*pid, it)));
-    let mut unlisted: Vec<_> = frames
-        .filter(|(_, frame)| frame.is_minimized && rows.iter().all(|row| row.id != frame.id))
-        .map(|(pid, frame)| Row { id: frame.id, pid, ..Row::default() })
+    let ax_windows =
+        context.owners.iter().flat_map(|(pid, it)| it.ax_windows.iter().map(move |it| (*pid, it)));
+    let mut unlisted: Vec<_> = ax_windows
+        .filter(|(_, ax_window)| {
+            ax_window.is_minimized && surfaces.iter().all(|surface| surface.id != ax_window.id)
+        })
+        .map(|(pid, ax_window)| Surface { id: ax_window.id, pid, ..Surface::default() })
         .collect();
-    unlisted.sort_by_key(|row| row.id);
-    found.extend(unlisted.iter().filter_map(|row| describe(row, scene)));
+    unlisted.sort_by_key(|surface| surface.id);
+    found.extend(unlisted.iter().filter_map(|surface| describe(surface, context)));
 
     let blockers: Vec<_> = found.iter().map(|(window, _)| blocker(window, &found)).collect();
     let mut windows: Vec<_> = found.into_iter().map(|(window, _)| window).collect();
@@ -50,63 +53,66 @@ pub fn join(rows: &[Row], scene: &Scene) -> Vec<Window> {
 }
 
 /// The window that a surface is, if any, and whether it is modal for its app's other windows.
-fn describe(row: &Row, scene: &Scene) -> Option<(Window, bool)> {
-    let owner = scene.owners.get(&row.pid)?;
-    let frame = owner.frames.iter().find(|frame| frame.id == row.id);
-    let listed = frame.filter(|frame| !frame.is_remembered);
-    let may_be_window = row.layer == 0 && row.has_a_windows_size();
-    if frame.is_none() && !may_be_window {
+fn describe(surface: &Surface, context: &JoinContext) -> Option<(Window, bool)> {
+    let owner = context.owners.get(&surface.pid)?;
+    let ax_window = owner.ax_windows.iter().find(|ax_window| ax_window.id == surface.id);
+    let listed = ax_window.filter(|ax_window| !ax_window.is_remembered);
+    let may_be_window = surface.layer == 0 && surface.has_a_windows_size();
+    if ax_window.is_none() && !may_be_window {
         return None;
     }
-    let spaces = (scene.spaces_of)(row.id);
+    let spaces = (context.spaces_of)(surface.id);
     let is_elsewhere =
-        !spaces.is_empty() && !spaces.iter().any(|it| scene.current_spaces.contains(it));
-    let is_named = frame.is_some() || !row.title.is_empty();
+        !spaces.is_empty() && !spaces.iter().any(|it| context.current_spaces.contains(it));
+    let is_named = ax_window.is_some() || !surface.title.is_empty();
     let presence = match listed {
-        Some(frame) if frame.is_minimized => Presence::Minimized,
+        Some(ax_window) if ax_window.is_minimized => Presence::Minimized,
         Some(_) if owner.is_hidden => Presence::AppHidden,
         // Beside described windows, a nameless surface is a popover or a list of completions.
-        _ if row.is_on_screen && (is_named || owner.frames.is_empty()) => {
-            on_screen(row, listed, scene)
+        _ if surface.is_on_screen && (is_named || owner.ax_windows.is_empty()) => {
+            on_screen(surface, listed, context)
         }
-        _ if !row.is_on_screen && is_elsewhere && is_named => Presence::OtherSpace,
+        _ if !surface.is_on_screen && is_elsewhere && is_named => Presence::OtherSpace,
         Some(_) => Presence::OffScreen,
         None => return None,
     };
     let bounds = match listed {
-        Some(frame) if presence != Presence::Shown => frame.bounds,
-        _ => row.bounds,
+        Some(ax_window) if presence != Presence::Shown => ax_window.bounds,
+        _ => surface.bounds,
     };
-    let fullscreen = frame.is_some_and(|frame| frame.is_fullscreen);
-    let fills = |display: &Display| is_near(display.visible_bounds, bounds, MAXIMIZED_SLACK);
+    let fullscreen = ax_window.is_some_and(|ax_window| ax_window.is_fullscreen);
+    let fills = |display: &Display| is_near(display.visible_bounds, bounds, MAXIMIZED_TOLERANCE);
     let window = Window {
-        id: row.id.into(),
+        id: surface.id.into(),
         app: owner.app.clone(),
-        title: listed.map_or(&row.title, |frame| &frame.title).clone(),
-        kind: match frame {
+        title: listed.map_or(&surface.title, |ax_window| &ax_window.title).clone(),
+        kind: match ax_window {
             _ if owner.app.bundle_id.as_deref().is_some_and(is_shell) => WindowKind::Shell,
-            Some(frame) if frame.is_dialog && presence != Presence::AppHidden => WindowKind::Dialog,
+            Some(ax_window) if ax_window.is_dialog && presence != Presence::AppHidden => {
+                WindowKind::Dialog
+            }
             _ => WindowKind::Normal,
         },
-        focused: scene.front == Some(row.pid)
+        focused: context.front == Some(surface.pid)
             && presence == Presence::Shown
-            && frame.map_or(owner.frames.is_empty(), |frame| frame.is_key),
-        maximized: !fullscreen && scene.displays.iter().any(fills),
-        parent: frame.and_then(|frame| frame.parent).map(WindowId::from),
+            && ax_window.map_or(owner.ax_windows.is_empty(), |ax_window| ax_window.is_key),
+        maximized: !fullscreen && context.displays.iter().any(fills),
+        parent: ax_window.and_then(|ax_window| ax_window.parent).map(WindowId::from),
         blocked_by: None,
         space: if let [only] = spaces[..] { Some(only) } else { None },
         bounds,
         presence,
         fullscreen,
     };
-    Some((window, frame.is_some_and(|frame| frame.is_modal)))
+    Some((window, ax_window.is_some_and(|ax_window| ax_window.is_modal)))
 }
 
-fn on_screen(row: &Row, frame: Option<&Frame>, scene: &Scene) -> Presence {
+fn on_screen(surface: &Surface, ax_window: Option<&AxWindow>, context: &JoinContext) -> Presence {
     // Stage Manager shows a small picture in the window's place.
-    let is_set_aside = frame.is_some_and(|frame| row.bounds.area() < frame.bounds.area() / 3);
+    let is_set_aside =
+        ax_window.is_some_and(|ax_window| surface.bounds.area() < ax_window.bounds.area() / 3);
     let is_on_a_display =
-        scene.displays.iter().any(|it| it.bounds.intersection(row.bounds).is_some());
+        context.displays.iter().any(|it| it.bounds.intersection(surface.bounds).is_some());
     if is_on_a_display && !is_set_aside { Presence::Shown } else { Presence::OffScreen }
 }
 

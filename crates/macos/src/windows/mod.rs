@@ -1,9 +1,9 @@
 //! The window list. The window server knows where windows are, and each app what they are.
 
-mod frames;
+mod ax_windows;
 mod join;
-mod rows;
+mod surfaces;
 
-pub use frames::Roster;
-pub use join::{Owner, Scene, join};
-pub use rows::Row;
+pub use ax_windows::AxWindowCache;
+pub use join::{JoinContext, SurfaceOwner, join};
+pub use surfaces::Surface;

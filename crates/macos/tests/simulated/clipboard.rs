@@ -1,7 +1,7 @@
 //! The pasteboard, which does not tell who reads it.
 
 use desktop_tools_macos::permissions::ClipboardPolicy;
-use desktop_tools_macos::system::{Board, PasteItem};
+use desktop_tools_macos::system::{PasteItem, PasteboardId};
 use serde_json::{Value, json};
 
 use crate::desk::*;
@@ -10,7 +10,7 @@ fn copy(desk: &Desk, kinds: &[&str]) -> Vec<PasteItem> {
     let items =
         vec![kinds.iter().map(|kind| ((*kind).to_owned(), Some(b"theirs".to_vec()))).collect()];
     let mut world = desk.world();
-    world.boards.insert(Board::General, items.clone());
+    world.pasteboards.insert(PasteboardId::General, items.clone());
     world.change_count += 1;
     items
 }
@@ -21,7 +21,7 @@ fn paste(desk: &Desk) -> Value {
 
 #[track_caller]
 fn assert_only_board(desk: &Desk, items: Vec<PasteItem>) {
-    assert_eq!(desk.world().boards, [(Board::General, items)].into());
+    assert_eq!(desk.world().pasteboards, [(PasteboardId::General, items)].into());
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn a_paste_that_the_field_shows_gives_every_format_back() {
     let reply = paste(&desk);
     assert_outcome(&reply, "completed read_back");
     assert_eq!(
-        (desk.value_of("Name").words(), &reply["action"]["clipboard_cleanup"]),
+        (desk.value_of("Name").text_or_empty(), &reply["action"]["clipboard_cleanup"]),
         ("ours".into(), &json!("restored"))
     );
     assert_only_board(&desk, theirs);
@@ -41,7 +41,7 @@ fn a_paste_that_the_field_shows_gives_every_format_back() {
 fn an_unseen_paste_holds_the_clipboard_for_another_host_until_the_field_changes() {
     let desk = Desk::new();
     let theirs = copy(&desk, &["public.rtf"]);
-    desk.world().app(LEDGER).is_deaf = true;
+    desk.world().app(LEDGER).ignores_events = true;
     let reply = paste(&desk);
     assert_outcome(&reply, "unknown INSERTION_UNVERIFIED");
     assert_eq!(reply["action"]["clipboard_ownership"], "reserved");
@@ -52,7 +52,7 @@ fn an_unseen_paste_holds_the_clipboard_for_another_host_until_the_field_changes(
     );
     let name = desk.world().named("Name");
     desk.world().edit(name, "ours");
-    desk.world().app(LEDGER).is_deaf = false;
+    desk.world().app(LEDGER).ignores_events = false;
     assert_outcome(&paste(&desk), "completed read_back");
     assert_only_board(&desk, theirs);
 }
@@ -82,7 +82,7 @@ fn a_paste_that_no_field_can_show_needs_an_expectation() {
     assert_eq!(desk.call("clipboard_read", json!({}))["text"], "ours");
     copy(&desk, &["public.rtf"]);
     assert_outcome(&desk.call("clipboard_write", json!({ "text": "next" })), "completed read_back");
-    assert_eq!(desk.world().boards.len(), 1);
+    assert_eq!(desk.world().pasteboards.len(), 1);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn files_are_one_item_each() {
         &desk.call("clipboard_write", json!({ "format": "files", "paths": paths })),
         "completed read_back",
     );
-    assert_eq!(desk.world().boards[&Board::General].len(), 2);
+    assert_eq!(desk.world().pasteboards[&PasteboardId::General].len(), 2);
     assert_eq!(
         desk.call("clipboard_read", json!({ "format": "files" }))["files"][1]["path"],
         json!(paths[1])
@@ -119,7 +119,7 @@ fn files_are_one_item_each() {
 fn a_terminal_proves_a_paste_by_showing_its_text() {
     let desk = Desk::new();
     let theirs = copy(&desk, &["public.rtf"]);
-    desk.world().app(LEDGER).facts.bundle_id = Some("com.apple.Terminal".into());
+    desk.world().app(LEDGER).attrs.bundle_id = Some("com.apple.Terminal".into());
     desk.world().add(desk.window, "AXTextArea", "Shell", [120, 300, 400, 200]);
     desk.focus("Shell");
     assert_outcome(&paste(&desk), "completed read_back");

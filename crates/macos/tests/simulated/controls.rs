@@ -1,7 +1,7 @@
 //! Clicks and values in the background.
 
 use desktop_tools_macos::ax::AxError;
-use desktop_tools_macos::input::events::{Event, Route, What, kind};
+use desktop_tools_macos::input::events::{Event, EventPayload, Route, kind};
 use desktop_tools_macos::input::watchdog::Undo;
 use desktop_tools_macos::value::Value as Attribute;
 use serde_json::json;
@@ -62,7 +62,7 @@ fn routed_events_are_completed_only_by_an_effect() {
     let with_shift = json!({ "modifiers": ["shift"] });
     assert_outcome(&desk.act("click", "Express", with_shift.clone()), "completed app_acknowledged");
     desk.assert_log(&["click 1 on Express"]);
-    desk.world().app(LEDGER).is_deaf = true;
+    desk.world().app(LEDGER).ignores_events = true;
     assert_outcome(&desk.act("click", "Express", with_shift), "unknown DESKTOP_ACTION_UNVERIFIED");
     desk.assert_log(&[]);
     assert!(desk.world().events.iter().all(|it| it.route != Route::Devices));
@@ -95,12 +95,15 @@ fn at_every_moment_of_a_drag_the_watchdog_knows_what_to_release() {
     desk.world().events.clear();
     desk.world().meanwhile = Some(std::sync::Arc::new(|world| {
         let pending = pending_at_end(&world.journal[..]);
-        if let What::Mouse { kind: kind::LEFT_DOWN | kind::LEFT_DRAGGED, at, button } =
-            world.events.last().unwrap().what
+        if let EventPayload::Mouse { kind: kind::LEFT_DOWN | kind::LEFT_DRAGGED, at, button } =
+            world.events.last().unwrap().payload
         {
-            let option_up = What::Key { code: 0x3a, is_down: false, text: None };
-            let whats: Vec<_> = pending.into_iter().map(|it| it.what).collect();
-            assert_eq!(whats, [What::Mouse { kind: kind::LEFT_UP, at, button }, option_up]);
+            let option_up = EventPayload::Key { code: 0x3a, is_down: false, text: None };
+            let payloads: Vec<_> = pending.into_iter().map(|it| it.payload).collect();
+            assert_eq!(
+                payloads,
+                [EventPayload::Mouse { kind: kind::LEFT_UP, at, button }, option_up]
+            );
             // An entry that the kill cut short leaves the one before it in force.
             assert!(!pending_at_end(&world.journal[..world.journal.len() - 3]).is_empty());
         }
@@ -119,14 +122,14 @@ fn values_are_set_or_stepped_and_read_back() {
     let [slider, stepper, date] =
         [("AXSlider", "Volume"), ("AXIncrementor", "Copies"), ("AXDateTimeArea", "Due")]
             .map(|(role, title)| world.add(desk.window, role, title, [400, 300, 100, 20]));
-    for (thing, value) in
+    for (node, value) in
         [(slider, 1.into()), (stepper, 2.into()), (date, Attribute::Date(1_800_014_400.0))]
     {
-        world.set(thing, "AXValue", value);
-        world.things[thing].settable.extend((thing != stepper).then_some("AXValue"));
+        world.set(node, "AXValue", value);
+        world.nodes[node].settable.extend((node != stepper).then_some("AXValue"));
     }
     world.on(stepper, "AXIncrement", move |world| {
-        world.set(stepper, "AXValue", world.get(stepper, "AXValue").whole::<u32>().unwrap() + 2);
+        world.set(stepper, "AXValue", world.get(stepper, "AXValue").integer::<u32>().unwrap() + 2);
         Ok(())
     });
     drop(world);
@@ -157,7 +160,7 @@ fn a_table_is_scrolled_by_its_bar_and_a_row_selected_unless_it_was_reused() {
     assert_eq!(desk.value_of("Bar"), Attribute::Number(120.0 / 19_900.0));
 
     let seen = desk.inspect(desk.window, json!({}));
-    let row = desk.world().things[table].children[3];
+    let row = desk.world().nodes[table].children[3];
     desk.world().set(row + 2, "AXValue", "Item 52");
     assert_outcome(&desk.act_on(&seen, "click", "Item 2", json!({})), "refused ELEMENT_CHANGED");
     let reply = desk.act("click", "Item 52", json!({}));
@@ -176,7 +179,7 @@ fn text_is_selected_in_a_field_by_units_and_in_a_page_by_markers() {
         (world.named("Name"), world.add(desk.window, "AXWebArea", "Page", [100, 300, 600, 100]));
     world.set(name, "AXValue", "😀 Ada L");
     world.set(page, "text", "Title. One two three");
-    world.things[page].settable.push("AXSelectedTextMarkerRange");
+    world.nodes[page].settable.push("AXSelectedTextMarkerRange");
     world.add(page, "AXStaticText", "One two three", [100, 300, 200, 20]);
     drop(world);
     assert_outcome(&desk.act("select", "Name", json!({ "text": "Ada" })), "completed read_back");
@@ -211,8 +214,8 @@ fn an_app_that_comes_forward_is_sent_back_unless_the_person_chose_it() {
 fn windows_that_go_for_another_reason_are_no_receipt() {
     let endings: [fn(&mut crate::world::World); 2] = [
         |world| {
-            world.apps.get_mut(&LEDGER).unwrap().facts.is_hidden = true;
-            world.surfaces.retain(|it| world.things[it.thing].pid != LEDGER);
+            world.apps.get_mut(&LEDGER).unwrap().attrs.is_hidden = true;
+            world.surfaces.retain(|it| world.nodes[it.node].pid != LEDGER);
         },
         |world| {
             world.space = 20;

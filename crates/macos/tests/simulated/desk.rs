@@ -20,7 +20,7 @@ pub const POINTER: Point = Point { x: 900, y: 700 };
 
 /// How long the window list waits: less than a request to a frozen app takes, and long enough for a
 /// busy test machine.
-const LIST_PATIENCE: Duration = Duration::from_millis(1800);
+const LIST_TIMEOUT: Duration = Duration::from_millis(1800);
 
 pub struct Desk {
     pub shared: Shared,
@@ -41,12 +41,12 @@ impl Desk {
                 ..World::default()
             })
         });
-        let window = furnish(&mut shared.lock());
+        let window = set_up(&mut shared.lock());
         Self::on(shared, Arc::new(tempfile::tempdir().unwrap()), window)
     }
 
     fn on(shared: Shared, lanes: Arc<tempfile::TempDir>, window: usize) -> Self {
-        let mac = Arc::new(Mac::new(Arc::new(Simulated(shared.clone())), LIST_PATIENCE).unwrap());
+        let mac = Arc::new(Mac::new(Arc::new(Simulated(shared.clone())), LIST_TIMEOUT).unwrap());
         Self {
             engine: Engine::new(mac.clone(), Arc::new(lanes.path().to_owned())),
             shared,
@@ -74,7 +74,7 @@ impl Desk {
     }
 
     pub fn inspect(&self, window: usize, more: Value) -> Value {
-        let pid = self.world().things[window].pid;
+        let pid = self.world().nodes[window].pid;
         self.call("inspect", joined(json!({ "pid": pid, "window": window }), more))
     }
 
@@ -109,7 +109,7 @@ impl Desk {
 
     pub fn focus(&self, title: &str) {
         let mut world = self.world();
-        world.things[self.window].responder = Some(world.named(title));
+        world.nodes[self.window].responder = Some(world.named(title));
     }
 
     #[track_caller]
@@ -120,7 +120,7 @@ impl Desk {
     #[track_caller]
     pub fn assert_undisturbed(&self) {
         let world = self.world();
-        let top = world.things[world.surfaces[0].thing].pid;
+        let top = world.nodes[world.surfaces[0].node].pid;
         assert_eq!((world.front, top, world.pointer), (NOTES, NOTES, POINTER));
     }
 }
@@ -157,7 +157,7 @@ fn joined(mut first: Value, second: Value) -> Value {
 
 /// Sets up the apps, and returns Ledger's window, which spans 100 to 700 across and 100 to 600
 /// down.
-fn furnish(world: &mut World) -> usize {
+fn set_up(world: &mut World) -> usize {
     world.session.insert("kCGSSessionOnConsoleKey".into(), true.into());
     let ledger = world.launch(LEDGER, "Ledger", "com.example.ledger");
     let window = world.show(ledger, "AXWindow", "Orders", [100, 100, 600, 500]);
@@ -171,11 +171,11 @@ fn furnish(world: &mut World) -> usize {
         Ok(())
     });
     world.add(window, "AXImage", "Canvas", [400, 140, 280, 100]);
-    world.things[window].responder = Some(name);
+    world.nodes[window].responder = Some(name);
 
     let notes = world.launch(NOTES, "Notes", "com.example.notes");
     let page = world.show(notes, "AXWindow", "Diary", [0, 25, 1000, 800]);
-    world.things[page].responder = Some(world.add(page, "AXTextArea", "Entry", [0, 60, 1000, 700]));
+    world.nodes[page].responder = Some(world.add(page, "AXTextArea", "Entry", [0, 60, 1000, 700]));
     world.activate(NOTES);
     window
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use desktop_tools_macos::input::events::{What, kind};
+use desktop_tools_macos::input::events::{EventPayload, kind};
 use platform::Point;
 use serde_json::json;
 
@@ -58,7 +58,7 @@ fn when_the_person_takes_the_pointer_the_drag_ends_and_they_keep_it_and_get_thei
     assert_outcome(&desk.act("drag", "", drag), "unknown PERSON_ACTIVE");
     let world = desk.world();
     assert!(
-        matches!(world.events[5..], [ref last] if matches!(last.what, What::Mouse { kind: kind::LEFT_UP, .. }))
+        matches!(world.events[5..], [ref last] if matches!(last.payload, EventPayload::Mouse { kind: kind::LEFT_UP, .. }))
     );
     assert!(world.front == NOTES && world.pointer != POINTER);
 }
@@ -108,9 +108,9 @@ fn a_save_panel_takes_a_path_in_the_foreground_and_is_not_submitted() {
         let sheet = world.show(panel, "AXSheet", "Go to", [250, 150, 300, 100]);
         let field = world.add(sheet, "AXTextField", "", [260, 160, 200, 20]);
         world.set(field, "AXIdentifier", "PathTextField");
-        world.things[sheet].responder = Some(field);
+        world.nodes[sheet].responder = Some(field);
         world.on(sheet, "key return", move |world| {
-            let path = world.get(field, "AXValue").words();
+            let path = world.get(field, "AXValue").text_or_empty();
             world.set(place, "AXValue", path.rsplit('/').next().unwrap());
             world.close(sheet);
             Ok(())
@@ -131,7 +131,7 @@ fn a_save_panel_takes_a_path_in_the_foreground_and_is_not_submitted() {
     };
     assert_outcome(&answer(false), "refused FOREGROUND_REQUIRED");
     assert_outcome(&answer(true), "completed read_back");
-    assert_eq!(desk.value_of("Save As").words(), "report.txt");
+    assert_eq!(desk.value_of("Save As").text_or_empty(), "report.txt");
     desk.assert_log(&["key g", "key return"]);
     desk.assert_undisturbed();
 

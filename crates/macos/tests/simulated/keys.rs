@@ -21,7 +21,7 @@ fn a_native_field_is_edited_so_that_its_app_notices() {
     assert_outcome(&desk.act("type", "Name", json!({ "text": "old" })), "completed read_back");
     assert_outcome(&desk.act("type", "Name", json!({ "text": TEXT })), "completed read_back");
     assert_outcome(&desk.act("insert", "", json!({ "text": "!" })), "completed read_back");
-    assert_eq!(desk.value_of("Name").words(), format!("{TEXT}!"));
+    assert_eq!(desk.value_of("Name").text_or_empty(), format!("{TEXT}!"));
     desk.assert_log(&["edited Name"]);
     assert_eq!(desk.world().events, []);
 }
@@ -33,10 +33,10 @@ fn a_pages_field_is_typed_into_and_an_app_that_drops_the_keys_is_not_completed()
     let field = desk.world().add(page, "AXTextField", "Search", [100, 300, 200, 20]);
     desk.world().set(field, "AXValue", "earlier");
     assert_outcome(&desk.act("type", "Search", json!({ "text": TEXT })), "completed read_back");
-    assert_eq!(desk.value_of("Search").words(), TEXT);
+    assert_eq!(desk.value_of("Search").text_or_empty(), TEXT);
     desk.assert_log(&["edited Search"]);
     desk.assert_undisturbed();
-    desk.world().app(LEDGER).is_deaf = true;
+    desk.world().app(LEDGER).ignores_events = true;
     assert_outcome(
         &desk.act("type", "Search", json!({ "text": "lost" })),
         "unknown TYPING_UNVERIFIED",
@@ -53,7 +53,7 @@ fn keys_reach_the_named_window_of_two_and_never_take_the_persons_keyboard() {
     let mut world = desk.world();
     let root = world.app(LEDGER).root;
     let other = world.show(root, "AXWindow", "Other", [720, 100, 300, 300]);
-    world.things[other].responder =
+    world.nodes[other].responder =
         Some(world.add(other, "AXTextField", "Wrong", [730, 140, 100, 20]));
     drop(world);
     assert_outcome(&desk.act("key", "", json!({ "key": "a" })), "completed app_acknowledged");
@@ -77,7 +77,7 @@ fn a_sequence_stops_where_its_keys_would_go_elsewhere() {
     let reply = desk.act("key", "", keys(&["a", "tab", "s", "d"]));
     assert_outcome(&reply, "unknown KEY_SEQUENCE_STOPPED");
     assert_eq!(
-        (&reply["action"]["keys_sent"], desk.value_of("Password").words()),
+        (&reply["action"]["keys_sent"], desk.value_of("Password").text_or_empty()),
         (&json!(2), String::new())
     );
 
@@ -112,7 +112,7 @@ fn a_keychain_password_fills_its_field_and_is_told_to_nobody() {
     }
     let reply = desk.act("fill_password", "Password", json!({ "service": "vault" }));
     assert_outcome(&reply, "completed read_back");
-    assert_eq!(desk.value_of("Password").words(), "s3crèt");
+    assert_eq!(desk.value_of("Password").text_or_empty(), "s3crèt");
     assert!(!reply.to_string().contains("s3cr") && desk.world().journal.is_empty());
 }
 
@@ -148,7 +148,7 @@ fn each_key_of_a_sequence_must_show_its_own_effect() {
     };
     assert_outcome(&keys(["a", "s"]), "completed app_acknowledged");
     assert_outcome(&keys(["cmd+a", "backspace"]), "completed app_acknowledged");
-    assert_eq!(desk.value_of("Name").words(), "");
+    assert_eq!(desk.value_of("Name").text_or_empty(), "");
     for names in [["a", "cmd+s"], ["cmd+s", "a"]] {
         assert_outcome(&keys(names), "unknown DESKTOP_ACTION_UNVERIFIED");
     }

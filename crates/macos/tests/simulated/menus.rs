@@ -28,9 +28,9 @@ pub fn add_menu_bar(world: &mut World) {
 
 /// Gives a control a menu. As in AppKit, the action opens the menu and is not answered while that
 /// is open.
-pub fn add_popup(world: &mut World, thing: usize, action: &str) {
-    world.on(thing, action, move |world| {
-        let menu = world.show(thing, "AXMenu", "", [150, 220, 100, 60]);
+pub fn add_popup(world: &mut World, node: usize, action: &str) {
+    world.on(node, action, move |world| {
+        let menu = world.show(node, "AXMenu", "", [150, 220, 100, 60]);
         let close = move |world: &mut World| {
             world.close(menu);
             Ok(())
@@ -127,7 +127,7 @@ fn a_menu_that_is_filled_as_it_opens_needs_the_foreground_and_gives_it_back() {
     let desk = Desk::new();
     let mut world = desk.world();
     add_menu_bar(&mut world);
-    let bar = world.things[world.named("File")].parent.unwrap();
+    let bar = world.nodes[world.named("File")].parent.unwrap();
     let recent = world.add(bar, "AXMenuBarItem", "Recent", NOWHERE);
     world.add(recent, "AXMenu", "", NOWHERE);
     add_popup(&mut world, recent, "AXPress");

@@ -5,31 +5,35 @@ use std::ops::Range;
 use std::sync::Weak;
 use std::time::Duration;
 
-use desktop_tools_macos::ax::{AxError, Remote};
+use desktop_tools_macos::ax::{AxError, RemoteElement};
 use desktop_tools_macos::value::Value;
 use parking_lot::Mutex;
 use platform::Point;
 
 use crate::world::World;
 
-type Answer<T> = Result<T, AxError>;
+type AxResult<T> = Result<T, AxError>;
 
-pub struct Object {
+pub struct SimulatedElement {
     pub world: Weak<Mutex<World>>,
-    pub thing: usize,
+    pub node: usize,
 }
 
-impl Object {
+impl SimulatedElement {
     /// Answers one request. The system reports a request that ran out of time as one that could not
     /// be made.
-    fn call<T>(&self, limit: Duration, answer: impl FnOnce(&mut World) -> Answer<T>) -> Answer<T> {
+    fn call<T>(
+        &self,
+        limit: Duration,
+        answer: impl FnOnce(&mut World) -> AxResult<T>,
+    ) -> AxResult<T> {
         let shared = self.world.upgrade().ok_or(AxError::InvalidElement)?;
         let mut world = shared.lock();
         world.round_trips += 1;
-        let thing = &world.things[self.thing];
-        let answer = match world.apps.get(&thing.pid) {
+        let node = &world.nodes[self.node];
+        let answer = match world.apps.get(&node.pid) {
             Some(app) if app.is_frozen => Err(AxError::TimedOut),
-            Some(_) if !thing.is_gone => answer(&mut world),
+            Some(_) if !node.is_gone => answer(&mut world),
             _ => Err(AxError::InvalidElement),
         };
         drop(world);
@@ -40,66 +44,66 @@ impl Object {
         answer
     }
 
-    fn attribute(&self, world: &World, name: &str) -> Answer<Value> {
-        let (thing, app) = (&world.things[self.thing], &world.apps[&world.things[self.thing].pid]);
-        let list = |things: &mut dyn Iterator<Item = &usize>| {
-            Value::List(things.map(|it| world.element(*it)).collect())
+    fn attribute(&self, world: &World, name: &str) -> AxResult<Value> {
+        let (node, app) = (&world.nodes[self.node], &world.apps[&world.nodes[self.node].pid]);
+        let list = |nodes: &mut dyn Iterator<Item = &usize>| {
+            Value::List(nodes.map(|it| world.element(*it)).collect())
         };
-        let one = |thing: Option<usize>| thing.map(|it| world.element(it)).unwrap_or_default();
-        let focus = app.key_window.and_then(|window| world.things[window].responder);
+        let one = |node: Option<usize>| node.map(|it| world.element(it)).unwrap_or_default();
+        let focus = app.key_window.and_then(|window| world.nodes[window].responder);
         let is_here = |it: &&usize| {
             world
                 .surfaces
                 .iter()
-                .any(|s| s.thing == **it && s.space.is_none_or(|it| it == world.space))
+                .any(|s| s.node == **it && s.space.is_none_or(|it| it == world.space))
         };
         let is_in_view = |it: &&usize| {
-            world.bounds(**it).intersection(world.bounds(thing.parent.unwrap())).is_some()
+            world.bounds(**it).intersection(world.bounds(node.parent.unwrap())).is_some()
         };
-        let rows = || thing.children.iter().filter(|it| world.is(**it, "AXRow"));
+        let rows = || node.children.iter().filter(|it| world.is(**it, "AXRow"));
         let value = match name {
-            "AXParent" => one(thing.parent),
-            "AXChildren" => list(&mut thing.children.iter()),
+            "AXParent" => one(node.parent),
+            "AXChildren" => list(&mut node.children.iter()),
             "AXWindows" => list(
-                &mut thing.children.iter().filter(|it| world.is(**it, "AXWindow")).filter(is_here),
+                &mut node.children.iter().filter(|it| world.is(**it, "AXWindow")).filter(is_here),
             ),
             "AXRows" => list(&mut rows()),
             "AXVisibleRows" => list(&mut rows().filter(is_in_view)),
-            "AXMainWindow" if !thing.attributes.contains_key(name) => one(app.key_window),
-            "AXTitle" if app.believes_active && thing.attributes.contains_key("active title") => {
-                world.get(self.thing, "active title")
+            "AXMainWindow" if !node.attributes.contains_key(name) => one(app.key_window),
+            "AXTitle" if app.believes_active && node.attributes.contains_key("active title") => {
+                world.get(self.node, "active title")
             }
             "AXFocusedWindow" => one(app.key_window),
             "AXFocusedUIElement" => one(focus),
-            "AXFocused" => (focus == Some(self.thing)).into(),
+            "AXFocused" => (focus == Some(self.node)).into(),
             "AXFrontmost" => app.believes_active.into(),
-            "AXEnabled" if thing.attributes.contains_key("needs a key window") => {
+            "AXEnabled" if node.attributes.contains_key("needs a key window") => {
                 app.believes_active.into()
             }
-            _ => world.get(self.thing, name),
+            _ => world.get(self.node, name),
         };
         if value == Value::Absent { Err(AxError::AttributeUnsupported) } else { Ok(value) }
     }
 }
 
-impl Remote for Object {
+impl RemoteElement for SimulatedElement {
     fn digest(&self) -> u64 {
-        self.thing as u64
+        self.node as u64
     }
 
     fn pid(&self) -> Option<u32> {
-        Some(self.world.upgrade()?.lock().things[self.thing].pid)
+        Some(self.world.upgrade()?.lock().nodes[self.node].pid)
     }
 
-    fn is(&self, other: &dyn Remote) -> bool {
-        (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| other.thing == self.thing)
+    fn is(&self, other: &dyn RemoteElement) -> bool {
+        (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| other.node == self.node)
     }
 
-    fn value(&self, name: &str, limit: Duration) -> Answer<Value> {
+    fn value(&self, name: &str, limit: Duration) -> AxResult<Value> {
         self.call(limit, |world| self.attribute(world, name))
     }
 
-    fn values(&self, names: &[&str], limit: Duration) -> Answer<Vec<Value>> {
+    fn values(&self, names: &[&str], limit: Duration) -> AxResult<Vec<Value>> {
         self.call(limit, |world| {
             Ok(names
                 .iter()
@@ -108,21 +112,21 @@ impl Remote for Object {
         })
     }
 
-    fn count(&self, name: &str, limit: Duration) -> Answer<usize> {
+    fn count(&self, name: &str, limit: Duration) -> AxResult<usize> {
         Ok(self.value(name, limit)?.list().len())
     }
 
-    fn slice(&self, name: &str, range: Range<usize>, limit: Duration) -> Answer<Value> {
+    fn slice(&self, name: &str, range: Range<usize>, limit: Duration) -> AxResult<Value> {
         let all = self.value(name, limit)?;
         Ok(Value::List(all.list().get(range).ok_or(AxError::IllegalArgument)?.to_vec()))
     }
 
     /// A page's markers are its offsets, and its text is its `text`.
-    fn ask(&self, name: &str, parameter: &Value, limit: Duration) -> Answer<Value> {
-        let text = self.value("text", limit)?.words();
+    fn ask(&self, name: &str, parameter: &Value, limit: Duration) -> AxResult<Value> {
+        let text = self.value("text", limit)?.text_or_empty();
         Ok(match (name, parameter) {
             ("AXTextMarkerRangeForUIElement", Value::Element(it)) => {
-                let words = it.value("AXValue")?.words();
+                let words = it.value("AXValue")?.text_or_empty();
                 let start = text.find(&words).unwrap();
                 Value::Span(vec![start as u8], vec![(start + words.len()) as u8])
             }
@@ -136,58 +140,58 @@ impl Remote for Object {
         })
     }
 
-    fn is_settable(&self, name: &str, limit: Duration) -> Answer<bool> {
-        self.call(limit, |world| Ok(world.things[self.thing].settable.contains(&name)))
+    fn is_settable(&self, name: &str, limit: Duration) -> AxResult<bool> {
+        self.call(limit, |world| Ok(world.nodes[self.node].settable.contains(&name)))
     }
 
-    fn actions(&self, limit: Duration) -> Answer<Value> {
+    fn actions(&self, limit: Duration) -> AxResult<Value> {
         self.call(limit, |world| {
             Ok(Value::List(
-                world.things[self.thing].actions.keys().map(|it| it.as_str().into()).collect(),
+                world.nodes[self.node].actions.keys().map(|it| it.as_str().into()).collect(),
             ))
         })
     }
 
-    fn at(&self, point: Point, limit: Duration) -> Answer<Value> {
+    fn at(&self, point: Point, limit: Duration) -> AxResult<Value> {
         self.call(limit, |world| {
             let window =
-                world.top_at(point, Some(world.things[self.thing].pid)).ok_or(AxError::NoValue)?;
+                world.top_at(point, Some(world.nodes[self.node].pid)).ok_or(AxError::NoValue)?;
             Ok(world.element(world.innermost(window, point)))
         })
     }
 
     /// As is reported of macOS, a sheet gives no window id.
-    fn window_id(&self, limit: Duration) -> Answer<u32> {
+    fn window_id(&self, limit: Duration) -> AxResult<u32> {
         self.call(limit, |world| {
-            world.is(self.thing, "AXWindow").then_some(self.thing as u32).ok_or(AxError::Failure)
+            world.is(self.node, "AXWindow").then_some(self.node as u32).ok_or(AxError::Failure)
         })
     }
 
-    fn set(&self, name: &str, value: &Value, limit: Duration) -> Answer<()> {
+    fn set(&self, name: &str, value: &Value, limit: Duration) -> AxResult<()> {
         self.call(limit, |world| {
-            let (thing, pid) = (self.thing, world.things[self.thing].pid);
+            let (node, pid) = (self.node, world.nodes[self.node].pid);
             if name == "AXFrontmost" {
                 world.activate(pid);
                 return Ok(());
             }
-            let name = *world.things[thing]
+            let name = *world.nodes[node]
                 .settable
                 .iter()
                 .find(|it| **it == name)
                 .ok_or(AxError::AttributeUnsupported)?;
             match name {
-                _ if world.get(thing, "ignores writes").is_true() => return Ok(()),
-                "AXSelectedText" => world.edit(thing, &value.words()),
-                "AXMain" => world.app(pid).key_window = Some(thing),
+                _ if world.get(node, "ignores writes").is_true() => return Ok(()),
+                "AXSelectedText" => world.edit(node, &value.text_or_empty()),
+                "AXMain" => world.app(pid).key_window = Some(node),
                 "AXFocused" => {
-                    let window = world.window_of(thing).unwrap();
-                    world.things[window].responder = Some(thing);
+                    let window = world.window_of(node).unwrap();
+                    world.nodes[window].responder = Some(node);
                 }
-                "AXMinimized" => world.surface(thing).is_on_screen = !value.is_true(),
+                "AXMinimized" => world.surface(node).is_on_screen = !value.is_true(),
                 _ => {}
             }
-            world.set(thing, name, value.clone());
-            world.things[thing]
+            world.set(node, name, value.clone());
+            world.nodes[node]
                 .actions
                 .get(&format!("set {name}"))
                 .cloned()
@@ -195,16 +199,18 @@ impl Remote for Object {
         })
     }
 
-    fn perform(&self, action: &str, limit: Duration) -> Answer<()> {
+    fn perform(&self, action: &str, limit: Duration) -> AxResult<()> {
         self.call(limit, |world| {
-            let reaction = world.things[self.thing]
+            let reaction = world.nodes[self.node]
                 .actions
                 .get(action)
                 .cloned()
                 .ok_or(AxError::ActionUnsupported)?;
             if action != "AXRaise" {
                 let name = action.lines().next().unwrap();
-                world.log.push(format!("{name} {}", world.get(self.thing, "AXTitle").words()));
+                world
+                    .log
+                    .push(format!("{name} {}", world.get(self.node, "AXTitle").text_or_empty()));
             }
             reaction(world)
         })

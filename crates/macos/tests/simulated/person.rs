@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use desktop_tools_macos::input::events::{Address, Motion, What, kind};
+use desktop_tools_macos::input::events::{EventPayload, EventTarget, Motion, kind};
 use desktop_tools_macos::input::watchdog::{Undo, carry_out};
 use platform::{
     Button, Choice, Direction, Inventory, Mode, Person, Point, Process, Restoration, Sender,
@@ -63,7 +63,7 @@ fn foreground_typing_ends_at_their_first_key_and_they_get_their_focus_back() {
     after_event(&desk, 6, |world| world.count_event(kind::KEY_DOWN));
     let reply = desk.act("insert", "", json!({ "text": "a".repeat(40), "foreground": true }));
     assert_outcome(&reply, "unknown PERSON_ACTIVE");
-    assert_eq!(desk.value_of("Name").words(), "aaa");
+    assert_eq!(desk.value_of("Name").text_or_empty(), "aaa");
     desk.assert_undisturbed();
 }
 
@@ -85,7 +85,7 @@ fn a_menu_is_closed_at_their_first_key_with_nothing_picked() {
     let mut world = desk.world();
     let canvas = world.named("Canvas");
     add_popup(&mut world, canvas, "AXShowMenu");
-    let open = world.things[canvas].actions["AXShowMenu"].clone();
+    let open = world.nodes[canvas].actions["AXShowMenu"].clone();
     world.on(canvas, "AXShowMenu", move |world| {
         world.count_event(kind::KEY_DOWN);
         open(world)
@@ -159,13 +159,13 @@ fn a_killed_host_lets_go_and_gives_back_the_focus_and_the_pointer() {
     left.assert_undisturbed();
     let events = left.world().events.clone();
     assert!(
-        matches!(&events[..], [up] if matches!(up.what, What::Mouse { kind: kind::LEFT_UP, .. }))
+        matches!(&events[..], [up] if matches!(up.payload, EventPayload::Mouse { kind: kind::LEFT_UP, .. }))
     );
 }
 
 #[test]
 fn a_journal_cannot_make_the_watchdog_press_or_type() {
-    let (desk, to, at) = (Desk::new(), Address::Devices, Point::default());
+    let (desk, to, at) = (Desk::new(), EventTarget::Devices, Point::default());
     let releases = [
         to.media(7, false),
         to.key(1, false, None, 0),

@@ -14,7 +14,7 @@ pub fn add_table(world: &mut World, window: usize) -> usize {
     let table = world.add(area, "AXTable", "Stock", [120, 300, 300, 20_000]);
     let bar = world.add(area, "AXScrollBar", "Bar", [410, 300, 10, 100]);
     world.set(bar, "AXValue", 0);
-    world.things[bar].settable.push("AXValue");
+    world.nodes[bar].settable.push("AXValue");
     world.set(area, "AXVerticalScrollBar", world.element(bar));
     world.set(area, "AXContents", Attribute::List(vec![world.element(table)]));
     let header = world.add(table, "AXGroup", "", [120, 280, 300, 20]);
@@ -25,7 +25,7 @@ pub fn add_table(world: &mut World, window: usize) -> usize {
     for (index, y) in (300..).step_by(20).take(1000).enumerate() {
         let row = world.add(table, "AXRow", "", [120, y, 280, 20]);
         world.set(row, "AXSelected", false);
-        world.things[row].settable.push("AXSelected");
+        world.nodes[row].settable.push("AXSelected");
         let cell = world.add(row, "AXCell", "", [120, y, 100, 20]);
         world.add(cell, "AXStaticText", &format!("Item {index}"), [120, y, 100, 20]);
         let paid = world.add(row, "AXCheckBox", "", [220, y, 20, 20]);
@@ -108,8 +108,8 @@ fn a_cycle_ends_and_a_control_that_goes_meanwhile_is_counted() {
     let desk = Desk::new();
     let mut world = desk.world();
     let (canvas, send) = (world.named("Canvas"), world.named("Send"));
-    world.things[canvas].children.extend([desk.window, canvas]);
-    world.things[send].is_gone = true;
+    world.nodes[canvas].children.extend([desk.window, canvas]);
+    world.nodes[send].is_gone = true;
     drop(world);
     let seen = desk.inspect(desk.window, json!({}));
     assert_eq!((labels(&seen).len(), &seen["omitted"]), (5, &json!(1)));
@@ -121,9 +121,9 @@ fn chrome_is_asked_for_its_page_once_and_the_switch_is_put_back() {
     std::fs::create_dir_all(bundle.path().join("Contents/Frameworks/Electron Framework.framework"))
         .unwrap();
     let (window, shared, mut world) = (desk.window, desk.shared.clone(), desk.world());
-    world.app(LEDGER).facts.bundle = Some(bundle.path().into());
+    world.app(LEDGER).attrs.bundle = Some(bundle.path().into());
     let root = world.app(LEDGER).root;
-    world.things[root].settable.push("AXEnhancedUserInterface");
+    world.nodes[root].settable.push("AXEnhancedUserInterface");
     world.on(root, "set AXEnhancedUserInterface", move |world| {
         let page = world.add(window, "AXWebArea", "Page", [100, 300, 600, 100]);
         world.add(page, "AXLink", "More", [100, 300, 60, 20]);

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use desktop_tools_macos::ax::Element;
+use desktop_tools_macos::ax::AxElement;
 use desktop_tools_macos::geometry::Area;
 use desktop_tools_macos::input::events::{ActivationRecord, Event};
 use desktop_tools_macos::input::keys::{COMMAND, KeyCap};
@@ -29,11 +29,11 @@ impl Workspace for Simulated {
     }
 
     fn running_apps(&self) -> Vec<RunningApp> {
-        self.0.lock().apps.values().map(|app| app.facts.clone()).collect()
+        self.0.lock().apps.values().map(|app| app.attrs.clone()).collect()
     }
 
     fn running_app(&self, pid: u32) -> Option<RunningApp> {
-        Some(self.0.lock().apps.get(&pid)?.facts.clone())
+        Some(self.0.lock().apps.get(&pid)?.attrs.clone())
     }
 
     fn front_pid(&self) -> Option<u32> {
@@ -52,21 +52,21 @@ impl Workspace for Simulated {
         self.0.lock().apps.get(&pid).is_some_and(|app| app.info.get(name).is_true())
     }
 
-    fn app_element(&self, pid: u32) -> Element {
+    fn app_element(&self, pid: u32) -> AxElement {
         let world = self.0.lock();
-        let root = world.things.iter().position(|it| it.pid == pid).unwrap();
+        let root = world.nodes.iter().position(|it| it.pid == pid).unwrap();
         world.element(root).element().unwrap()
     }
 
     fn request(&self, pid: u32, request: AppRequest) -> bool {
         let world = &mut *self.0.lock();
-        let is_own = |it: &crate::world::Surface| world.things[it.thing].pid == pid;
+        let is_own = |it: &crate::world::SimulatedSurface| world.nodes[it.node].pid == pid;
         match request {
             // Activation is denied to an app in the background.
             AppRequest::Activate => return false,
             AppRequest::Hide | AppRequest::Unhide => {
                 let hides = request == AppRequest::Hide;
-                if std::mem::replace(&mut world.apps.get_mut(&pid).unwrap().facts.is_hidden, hides)
+                if std::mem::replace(&mut world.apps.get_mut(&pid).unwrap().attrs.is_hidden, hides)
                     != hides
                 {
                     world
@@ -87,7 +87,7 @@ impl Workspace for Simulated {
 
     fn bundle_info(&self, bundle: &Path) -> Value {
         let world = self.0.lock();
-        let app = world.apps.values().find(|it| it.facts.bundle.as_deref() == Some(bundle));
+        let app = world.apps.values().find(|it| it.attrs.bundle.as_deref() == Some(bundle));
         app.map(|app| app.info.clone()).unwrap_or_default()
     }
 
@@ -138,7 +138,7 @@ impl WindowServer for Simulated {
         let world = self.0.lock();
         let rows =
             world.surfaces.iter().filter(|it| it.is_on_screen || !only_on_screen).map(|it| {
-                let (bounds, number) = (world.bounds(it.thing), |it: i32| Value::Number(it.into()));
+                let (bounds, number) = (world.bounds(it.node), |it: i32| Value::Number(it.into()));
                 let sides = [
                     ("X", bounds.x),
                     ("Y", bounds.y),
@@ -147,8 +147,8 @@ impl WindowServer for Simulated {
                 ];
                 Value::map([
                     ("kCGWindowNumber", it.id.into()),
-                    ("kCGWindowOwnerPID", world.things[it.thing].pid.into()),
-                    ("kCGWindowName", world.get(it.thing, "AXTitle")),
+                    ("kCGWindowOwnerPID", world.nodes[it.node].pid.into()),
+                    ("kCGWindowName", world.get(it.node, "AXTitle")),
                     ("kCGWindowLayer", it.layer.into()),
                     ("kCGWindowIsOnscreen", it.is_on_screen.into()),
                     (
@@ -165,15 +165,15 @@ impl WindowServer for Simulated {
         Ok(self.0.lock().top_at(point, None).unwrap_or(0) as u32)
     }
 
-    fn screens(&self) -> Result<Vec<Screen>> {
+    fn screens(&self) -> Result<Vec<ScreenInfo>> {
         let frame = Area { x: 0.0, y: 0.0, width: 1440.0, height: HEIGHT };
         let visible_frame = Area { y: 70.0, height: HEIGHT - 95.0, ..frame };
-        Ok(vec![Screen {
+        Ok(vec![ScreenInfo {
             uuid: Some("A".into()),
             frame,
             visible_frame,
             scale: 2.0,
-            ..Screen::default()
+            ..ScreenInfo::default()
         }])
     }
 
@@ -201,11 +201,11 @@ impl WindowServer for Simulated {
 
     fn capture(
         &self,
-        subject: Subject,
+        target: CaptureTarget,
         (width, height): (u32, u32),
         _: &StopToken,
     ) -> Result<Picture> {
-        let is_blank = matches!(subject, Subject::Window(id) if self.0.lock().get(id as usize, "draws nothing").is_true());
+        let is_blank = matches!(target, CaptureTarget::Window(id) if self.0.lock().get(id as usize, "draws nothing").is_true());
         Ok(Picture {
             width,
             height,
@@ -213,9 +213,9 @@ impl WindowServer for Simulated {
         })
     }
 
-    fn recognize(&self, _: &Picture, _: &StopToken) -> Result<Vec<Recognized>> {
+    fn recognize(&self, _: &Picture, _: &StopToken) -> Result<Vec<VisionLine>> {
         let area = Area { x: 0.1, y: 0.9, width: 0.5, height: 0.1 };
-        Ok(vec![Recognized { text: "Orders".into(), confidence: 1.0, area }])
+        Ok(vec![VisionLine { text: "Orders".into(), confidence: 1.0, area }])
     }
 }
 
@@ -297,8 +297,8 @@ impl Hardware for Simulated {
         Ok(())
     }
 
-    fn watch_keys(&self, tell: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription> {
-        self.0.lock().key_watcher = Some(tell);
+    fn watch_keys(&self, callback: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription> {
+        self.0.lock().key_watcher = Some(callback);
         Ok(Box::new(()))
     }
 
@@ -326,13 +326,17 @@ impl Pasteboards for Simulated {
         Ok(self.0.lock().change_count)
     }
 
-    fn items(&self, board: &Board, _: Option<&'static [&'static str]>) -> Result<Vec<PasteItem>> {
-        Ok(self.0.lock().boards.get(board).cloned().unwrap_or_default())
+    fn items(
+        &self,
+        pasteboard: &PasteboardId,
+        _: Option<&'static [&'static str]>,
+    ) -> Result<Vec<PasteItem>> {
+        Ok(self.0.lock().pasteboards.get(pasteboard).cloned().unwrap_or_default())
     }
 
     fn replace_items(
         &self,
-        board: &Board,
+        pasteboard: &PasteboardId,
         items: Vec<PasteItem>,
         expected: Option<u64>,
     ) -> Result<Option<u64>, WriteError> {
@@ -340,13 +344,13 @@ impl Pasteboards for Simulated {
         if expected.is_some_and(|count| count != world.change_count) {
             return Ok(None);
         }
-        world.boards.insert(board.clone(), items);
-        world.change_count += u64::from(*board == Board::General);
+        world.pasteboards.insert(pasteboard.clone(), items);
+        world.change_count += u64::from(*pasteboard == PasteboardId::General);
         Ok(Some(world.change_count))
     }
 
     fn discard(&self, name: &str) {
-        self.0.lock().boards.remove(&Board::Named(name.into()));
+        self.0.lock().pasteboards.remove(&PasteboardId::Named(name.into()));
     }
 }
 

@@ -148,7 +148,7 @@ fn our_own_app_and_prompt_and_the_systems_settings_take_nothing() {
     ] {
         let (desk, refused) = (Desk::new(), format!("refused {code}"));
         desk.world().app(LEDGER).info = Attribute::map([(key, true.into())]);
-        desk.world().app(LEDGER).facts.bundle_id = Some(bundle_id.into());
+        desk.world().app(LEDGER).attrs.bundle_id = Some(bundle_id.into());
         assert_outcome(&desk.act("click", "Send", json!({})), &refused);
         desk.world().close(desk.window);
         for (tool, more) in [

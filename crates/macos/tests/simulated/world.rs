@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Weak};
 use std::time::Instant;
 
-use desktop_tools_macos::ax::{AxError, Element};
-use desktop_tools_macos::input::events::{Event, Route, What, field, kind};
+use desktop_tools_macos::ax::{AxElement, AxError};
+use desktop_tools_macos::input::events::{Event, EventPayload, Route, field, kind};
 use desktop_tools_macos::input::keys::{COMMAND, CONTROL, LEFT, MODIFIER_KEYS, RETURN, RIGHT, TAB};
 use desktop_tools_macos::permissions::{ClipboardPolicy, Permission};
-use desktop_tools_macos::system::{Board, KeyPress, PasteItem, RunningApp};
+use desktop_tools_macos::system::{KeyPress, PasteItem, PasteboardId, RunningApp};
 use desktop_tools_macos::value::Value;
 use parking_lot::Mutex;
 use platform::{Point, Rect};
 
-use crate::objects::Object;
+use crate::objects::SimulatedElement;
 
 pub type Shared = Arc<Mutex<World>>;
 pub type Reaction = Arc<dyn Fn(&mut World) -> Result<(), AxError> + Send + Sync>;
@@ -23,7 +23,7 @@ pub const LAYOUT: &str = "asdfhgzxcv§bqweryt";
 pub const TITLE_BAR: i32 = 28;
 
 #[derive(Default)]
-pub struct Thing {
+pub struct SimulatedNode {
     pub pid: u32,
     pub attributes: BTreeMap<&'static str, Value>,
     pub parent: Option<usize>,
@@ -36,20 +36,20 @@ pub struct Thing {
 }
 
 #[derive(Default)]
-pub struct App {
-    pub facts: RunningApp,
+pub struct SimulatedApp {
+    pub attrs: RunningApp,
     pub info: Value,
     pub root: usize,
     pub key_window: Option<usize>,
     pub believes_active: bool,
     pub is_frozen: bool,
     /// The app ignores every event that is routed to it.
-    pub is_deaf: bool,
+    pub ignores_events: bool,
 }
 
-pub struct Surface {
+pub struct SimulatedSurface {
     pub id: u32,
-    pub thing: usize,
+    pub node: usize,
     pub layer: u32,
     pub is_on_screen: bool,
     pub space: Option<u32>,
@@ -58,10 +58,10 @@ pub struct Surface {
 #[derive(Default)]
 pub struct World {
     pub this: Weak<Mutex<World>>,
-    pub things: Vec<Thing>,
-    pub apps: BTreeMap<u32, App>,
+    pub nodes: Vec<SimulatedNode>,
+    pub apps: BTreeMap<u32, SimulatedApp>,
     /// The surfaces, front first.
-    pub surfaces: Vec<Surface>,
+    pub surfaces: Vec<SimulatedSurface>,
     pub front: u32,
     pub space: u32,
     pub pointer: Point,
@@ -73,7 +73,7 @@ pub struct World {
     pub device_events: HashMap<u32, (u32, Instant)>,
     /// A kind of event that the person has always just made.
     pub keeps_sending: Option<u32>,
-    pub boards: HashMap<Board, Vec<PasteItem>>,
+    pub pasteboards: HashMap<PasteboardId, Vec<PasteItem>>,
     pub change_count: u64,
     pub policy: Option<ClipboardPolicy>,
     pub key_watcher: Option<Box<dyn Fn(KeyPress) + Send + Sync>>,
@@ -89,23 +89,23 @@ pub struct World {
 }
 
 impl World {
-    pub fn element(&self, thing: usize) -> Value {
-        Value::Element(Element::new(Object { world: self.this.clone(), thing }))
+    pub fn element(&self, node: usize) -> Value {
+        Value::Element(AxElement::new(SimulatedElement { world: self.this.clone(), node }))
     }
 
     pub fn launch(&mut self, pid: u32, name: &str, bundle_id: &str) -> usize {
-        let root = self.things.len();
-        self.things.push(Thing { pid, ..Thing::default() });
+        let root = self.nodes.len();
+        self.nodes.push(SimulatedNode { pid, ..SimulatedNode::default() });
         self.set(root, "AXRole", "AXApplication");
         let (name, bundle) = (name.to_owned(), Some(format!("/Applications/{name}.app").into()));
-        let facts = RunningApp {
+        let attrs = RunningApp {
             pid,
             name,
             bundle_id: Some(bundle_id.into()),
             bundle,
             ..RunningApp::default()
         };
-        self.apps.insert(pid, App { facts, root, ..App::default() });
+        self.apps.insert(pid, SimulatedApp { attrs, root, ..SimulatedApp::default() });
         root
     }
 
@@ -117,136 +117,142 @@ impl World {
         title: &str,
         [x, y, width, height]: [i32; 4],
     ) -> usize {
-        let (thing, (role, subrole)) =
-            (self.things.len(), role.split_once('/').unwrap_or((role, "")));
-        self.things.push(Thing {
-            pid: self.things[parent].pid,
+        let (node, (role, subrole)) =
+            (self.nodes.len(), role.split_once('/').unwrap_or((role, "")));
+        self.nodes.push(SimulatedNode {
+            pid: self.nodes[parent].pid,
             parent: Some(parent),
-            ..Thing::default()
+            ..SimulatedNode::default()
         });
-        self.things[parent].children.push(thing);
-        self.set(thing, "AXRole", role);
-        self.set(thing, "AXSubrole", subrole);
-        self.set(thing, if role == "AXStaticText" { "AXValue" } else { "AXTitle" }, title);
-        self.set(thing, "AXPosition", Value::Point(x.into(), y.into()));
-        self.set(thing, "AXSize", Value::Size(width.into(), height.into()));
+        self.nodes[parent].children.push(node);
+        self.set(node, "AXRole", role);
+        self.set(node, "AXSubrole", subrole);
+        self.set(node, if role == "AXStaticText" { "AXValue" } else { "AXTitle" }, title);
+        self.set(node, "AXPosition", Value::Point(x.into(), y.into()));
+        self.set(node, "AXSize", Value::Size(width.into(), height.into()));
         if matches!(role, "AXTextField" | "AXTextArea") {
-            self.set(thing, "AXValue", "");
-            self.set(thing, "AXSelectedTextRange", Value::Range(0..0));
-            self.things[thing].settable =
+            self.set(node, "AXValue", "");
+            self.set(node, "AXSelectedTextRange", Value::Range(0..0));
+            self.nodes[node].settable =
                 vec!["AXValue", "AXFocused", "AXSelectedText", "AXSelectedTextRange"];
         }
         if matches!(role, "AXButton" | "AXMenuItem" | "AXDockItem") {
-            self.on(thing, "AXPress", |_| Ok(()));
+            self.on(node, "AXPress", |_| Ok(()));
         }
-        thing
+        node
     }
 
     /// Shows a window, sheet or menu in front of its app's others. The surface's id is that of its
     /// element.
     pub fn show(&mut self, parent: usize, role: &str, title: &str, bounds: [i32; 4]) -> usize {
-        let (thing, pid) = (self.add(parent, role, title, bounds), self.things[parent].pid);
+        let (node, pid) = (self.add(parent, role, title, bounds), self.nodes[parent].pid);
         let layer = if role == "AXMenu" { 101 } else { 0 };
-        let own = self.surfaces.iter().position(|it| self.things[it.thing].pid == pid);
-        let surface =
-            Surface { id: thing as u32, thing, layer, is_on_screen: true, space: Some(self.space) };
+        let own = self.surfaces.iter().position(|it| self.nodes[it.node].pid == pid);
+        let surface = SimulatedSurface {
+            id: node as u32,
+            node,
+            layer,
+            is_on_screen: true,
+            space: Some(self.space),
+        };
         self.surfaces.insert(own.filter(|_| layer == 0).unwrap_or(0), surface);
         if role.starts_with("AXWindow") {
             let close = self.add(
-                thing,
+                node,
                 "AXButton/AXCloseButton",
                 "",
                 [bounds[0] + 8, bounds[1] + 6, 16, 16],
             );
             self.set(close, "AXRoleDescription", "close button");
-            self.set(thing, "AXCloseButton", self.element(close));
+            self.set(node, "AXCloseButton", self.element(close));
             self.on(close, "AXPress", move |world| {
-                world.close(thing);
+                world.close(node);
                 Ok(())
             });
-            self.things[thing].settable = vec!["AXPosition", "AXSize", "AXMinimized", "AXMain"];
-            self.on(thing, "AXRaise", |_| Ok(()));
+            self.nodes[node].settable = vec!["AXPosition", "AXSize", "AXMinimized", "AXMain"];
+            self.on(node, "AXRaise", |_| Ok(()));
         }
         if layer == 0 {
-            self.app(pid).key_window = Some(thing);
+            self.app(pid).key_window = Some(node);
         }
-        thing
+        node
     }
 
-    pub fn close(&mut self, thing: usize) {
-        self.surfaces.retain(|it| it.thing != thing);
-        self.detach(thing);
-        self.things[thing].is_gone = true;
-        let pid = self.things[thing].pid;
-        let next = self.surfaces.iter().map(|it| it.thing).find(|it| self.things[*it].pid == pid);
+    pub fn close(&mut self, node: usize) {
+        self.surfaces.retain(|it| it.node != node);
+        self.detach(node);
+        self.nodes[node].is_gone = true;
+        let pid = self.nodes[node].pid;
+        let next = self.surfaces.iter().map(|it| it.node).find(|it| self.nodes[*it].pid == pid);
         self.app(pid).key_window = next;
     }
 
     /// Takes a control from its parent's children. Like a hidden view, it still answers and names
     /// its parent.
-    pub fn detach(&mut self, thing: usize) {
-        let parent = self.things[thing].parent.unwrap();
-        self.things[parent].children.retain(|child| *child != thing);
+    pub fn detach(&mut self, node: usize) {
+        let parent = self.nodes[node].parent.unwrap();
+        self.nodes[parent].children.retain(|child| *child != node);
     }
 
     pub fn on(
         &mut self,
-        thing: usize,
+        node: usize,
         action: &str,
         then: impl Fn(&mut Self) -> Result<(), AxError> + Send + Sync + 'static,
     ) {
-        self.things[thing].actions.insert(action.to_owned(), Arc::new(then));
+        self.nodes[node].actions.insert(action.to_owned(), Arc::new(then));
     }
 
-    pub fn app(&mut self, pid: u32) -> &mut App {
+    pub fn app(&mut self, pid: u32) -> &mut SimulatedApp {
         self.apps.get_mut(&pid).unwrap()
     }
 
-    pub fn surface(&mut self, thing: usize) -> &mut Surface {
-        self.surfaces.iter_mut().find(|it| it.thing == thing).unwrap()
+    pub fn surface(&mut self, node: usize) -> &mut SimulatedSurface {
+        self.surfaces.iter_mut().find(|it| it.node == node).unwrap()
     }
 
-    pub fn set(&mut self, thing: usize, name: &'static str, value: impl Into<Value>) {
-        self.things[thing].attributes.insert(name, value.into());
+    pub fn set(&mut self, node: usize, name: &'static str, value: impl Into<Value>) {
+        self.nodes[node].attributes.insert(name, value.into());
     }
 
-    pub fn get(&self, thing: usize, name: &str) -> Value {
-        self.things[thing].attributes.get(name).cloned().unwrap_or_default()
+    pub fn get(&self, node: usize, name: &str) -> Value {
+        self.nodes[node].attributes.get(name).cloned().unwrap_or_default()
     }
 
-    pub fn is(&self, thing: usize, role: &str) -> bool {
-        self.get(thing, "AXRole").words() == role
+    pub fn is(&self, node: usize, role: &str) -> bool {
+        self.get(node, "AXRole").text_or_empty() == role
     }
 
     pub fn named(&self, title: &str) -> usize {
-        (0..self.things.len()).find(|it| self.get(*it, "AXTitle").words() == title).expect(title)
+        (0..self.nodes.len())
+            .find(|it| self.get(*it, "AXTitle").text_or_empty() == title)
+            .expect(title)
     }
 
-    pub fn bounds(&self, thing: usize) -> Rect {
+    pub fn bounds(&self, node: usize) -> Rect {
         let area = desktop_tools_macos::geometry::Area::of(
-            &self.get(thing, "AXPosition"),
-            &self.get(thing, "AXSize"),
+            &self.get(node, "AXPosition"),
+            &self.get(node, "AXSize"),
         );
         area.unwrap_or_default().rounded()
     }
 
-    pub fn window_of(&self, thing: usize) -> Option<usize> {
-        let mut lineage = std::iter::successors(Some(thing), |it| self.things[*it].parent);
-        lineage.find(|it| self.surfaces.iter().any(|surface| surface.thing == *it))
+    pub fn window_of(&self, node: usize) -> Option<usize> {
+        let mut lineage = std::iter::successors(Some(node), |it| self.nodes[*it].parent);
+        lineage.find(|it| self.surfaces.iter().any(|surface| surface.node == *it))
     }
 
     pub fn top_at(&self, point: Point, pid: Option<u32>) -> Option<usize> {
-        let shown = self.surfaces.iter().filter(|it| it.is_on_screen).map(|it| it.thing);
+        let shown = self.surfaces.iter().filter(|it| it.is_on_screen).map(|it| it.node);
         shown
-            .filter(|it| pid.is_none_or(|pid| self.things[*it].pid == pid))
+            .filter(|it| pid.is_none_or(|pid| self.nodes[*it].pid == pid))
             .find(|it| self.bounds(*it).contains(point))
     }
 
     /// The innermost control at a point. Later children lie over earlier ones.
-    pub fn innermost(&self, thing: usize, point: Point) -> usize {
-        let child =
-            self.things[thing].children.iter().rfind(|it| self.bounds(**it).contains(point));
-        child.map_or(thing, |child| self.innermost(*child, point))
+    pub fn innermost(&self, node: usize, point: Point) -> usize {
+        let child = self.nodes[node].children.iter().rfind(|it| self.bounds(**it).contains(point));
+        child.map_or(node, |child| self.innermost(*child, point))
     }
 
     pub fn activate(&mut self, pid: u32) {
@@ -254,19 +260,19 @@ impl World {
             earlier.believes_active = false;
         }
         (self.front, self.app(pid).believes_active) = (pid, true);
-        let things = &self.things;
-        self.surfaces.sort_by_key(|it| things[it.thing].pid != pid);
+        let nodes = &self.nodes;
+        self.surfaces.sort_by_key(|it| nodes[it.node].pid != pid);
     }
 
     /// Replaces the selection, which counts UTF-16 units.
     pub fn edit(&mut self, field: usize, text: &str) {
-        let mut units: Vec<_> = self.get(field, "AXValue").words().encode_utf16().collect();
+        let mut units: Vec<_> = self.get(field, "AXValue").text_or_empty().encode_utf16().collect();
         let selection = self.get(field, "AXSelectedTextRange").range().unwrap();
         let caret = selection.start + text.encode_utf16().count();
         units.splice(selection, text.encode_utf16());
         self.set(field, "AXValue", &*String::from_utf16(&units).unwrap());
         self.set(field, "AXSelectedTextRange", Value::Range(caret..caret));
-        let entry = format!("edited {}", self.get(field, "AXTitle").words());
+        let entry = format!("edited {}", self.get(field, "AXTitle").text_or_empty());
         if self.log.last() != Some(&entry) {
             self.log.push(entry);
         }
@@ -284,23 +290,25 @@ impl World {
             |wanted| event.fields.iter().find(|(field, _)| *field == wanted).map(|it| it.1);
         let pid = match event.route {
             Route::Devices => {
-                match event.what {
-                    What::Mouse { kind, .. } => self.count_event(kind),
-                    What::Wheel { .. } => self.count_event(kind::WHEEL),
-                    What::Key { code, .. } if MODIFIER_KEYS.iter().any(|(_, key)| *key == code) => {
+                match event.payload {
+                    EventPayload::Mouse { kind, .. } => self.count_event(kind),
+                    EventPayload::Wheel { .. } => self.count_event(kind::WHEEL),
+                    EventPayload::Key { code, .. }
+                        if MODIFIER_KEYS.iter().any(|(_, key)| *key == code) =>
+                    {
                         self.count_event(kind::FLAGS_CHANGED)
                     }
-                    What::Key { is_down: true, .. } => self.count_event(kind::KEY_DOWN),
-                    What::Key { .. } => self.count_event(kind::KEY_UP),
-                    What::Media(_) => {}
+                    EventPayload::Key { is_down: true, .. } => self.count_event(kind::KEY_DOWN),
+                    EventPayload::Key { .. } => self.count_event(kind::KEY_UP),
+                    EventPayload::Media(_) => {}
                 }
                 self.front
             }
-            Route::Process(pid) | Route::SkyLight(pid) if self.app(pid).is_deaf => return,
+            Route::Process(pid) | Route::SkyLight(pid) if self.app(pid).ignores_events => return,
             Route::Process(pid) | Route::SkyLight(pid) => pid,
         };
-        match event.what {
-            What::Mouse { kind, at, .. } => {
+        match event.payload {
+            EventPayload::Mouse { kind, at, .. } => {
                 if event.route == Route::Devices {
                     self.pointer = at;
                 }
@@ -311,7 +319,7 @@ impl World {
                     self.press_button(window, at, number(field::CLICK_STATE).unwrap());
                 }
             }
-            What::Key { code, is_down: true, text } => {
+            EventPayload::Key { code, is_down: true, text } => {
                 if let (Route::Devices, Some(watcher)) = (event.route, &self.key_watcher) {
                     watcher(KeyPress {
                         code,
@@ -326,13 +334,14 @@ impl World {
     }
 
     fn press_button(&mut self, window: usize, at: Point, clicks: i64) {
-        let (hit, pid) = (self.innermost(window, at), self.things[window].pid);
+        let (hit, pid) = (self.innermost(window, at), self.nodes[window].pid);
         if !self.app(pid).believes_active {
             return;
         }
         self.app(pid).key_window = Some(window);
         if at.y - self.bounds(window).y >= TITLE_BAR || hit != window {
-            self.log.push(format!("click {clicks} on {}", self.get(hit, "AXTitle").words()));
+            self.log
+                .push(format!("click {clicks} on {}", self.get(hit, "AXTitle").text_or_empty()));
         }
         if self.is(hit, "AXCheckBox") {
             self.set(hit, "AXValue", u32::from(!self.get(hit, "AXValue").is_true()));
@@ -349,26 +358,26 @@ impl World {
         }
         let app = self.app(pid);
         let Some(window) = app.key_window.filter(|_| app.believes_active) else { return };
-        let (responder, letter) = (self.things[window].responder, LAYOUT.chars().nth(code.into()));
+        let (responder, letter) = (self.nodes[window].responder, LAYOUT.chars().nth(code.into()));
         let field =
-            responder.filter(|it| self.things[*it].settable.contains(&"AXSelectedTextRange"));
+            responder.filter(|it| self.nodes[*it].settable.contains(&"AXSelectedTextRange"));
         match (field, text, letter.filter(|_| flags & COMMAND != 0)) {
             (Some(field), Some(character), _) => self.edit(field, &character.to_string()),
             (Some(field), _, Some('v')) => {
-                let text = self.boards[&Board::General][0][0].1.clone().unwrap();
+                let text = self.pasteboards[&PasteboardId::General][0][0].1.clone().unwrap();
                 self.edit(field, &String::from_utf8(text).unwrap());
             }
             (Some(field), ..) if code == 0x33 => self.edit(field, ""),
             (Some(field), _, Some('a')) if pid == self.front => {
-                let length = self.get(field, "AXValue").words().encode_utf16().count();
+                let length = self.get(field, "AXValue").text_or_empty().encode_utf16().count();
                 self.set(field, "AXSelectedTextRange", Value::Range(0..length));
             }
-            (Some(field), ..) if code == TAB => self.things[window].responder = Some(field + 1),
+            (Some(field), ..) if code == TAB => self.nodes[window].responder = Some(field + 1),
             // A test can give a window a reaction to a key as an action.
             _ if code == RETURN || flags & COMMAND != 0 => {
                 let name = format!("key {}", letter.map_or("return".to_owned(), String::from));
                 self.log.push(name.clone());
-                if let Some(reaction) = self.things[window].actions.get(&name).cloned() {
+                if let Some(reaction) = self.nodes[window].actions.get(&name).cloned() {
                     reaction(self).unwrap();
                 }
             }

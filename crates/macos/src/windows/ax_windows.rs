@@ -8,18 +8,18 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use platform::{Process, Rect, StopToken};
 
-use super::Row;
-use crate::ax::{AxError, Element};
+use super::Surface;
+use crate::ax::{AxElement, AxError};
 use crate::geometry::{Area, is_near};
 
 /// How far a window's two descriptions may differ, in points.
-const SLACK: u32 = 5;
+const TOLERANCE: u32 = 5;
 
 /// A window as its app describes it through Accessibility.
 #[derive(Clone, Debug)]
-pub struct Frame {
+pub struct AxWindow {
     pub id: u32,
-    pub element: Element,
+    pub element: AxElement,
     pub title: String,
     pub bounds: Rect,
     pub is_dialog: bool,
@@ -37,83 +37,88 @@ pub struct Frame {
 }
 
 /// Asks apps about their windows, and keeps each app's latest answer.
-pub struct Roster {
-    apps: Arc<Mutex<HashMap<Process, Known>>>,
+pub struct AxWindowCache {
+    apps: Arc<Mutex<HashMap<Process, CachedApp>>>,
     /// How long a listing waits for the apps.
-    patience: Duration,
+    timeout: Duration,
 }
 
 /// One app's latest answer, and the requests that it has yet to answer.
 #[derive(Default)]
-struct Known {
-    frames: Vec<Frame>,
+struct CachedApp {
+    ax_windows: Vec<AxWindow>,
     /// When the request was made that `ax_windows` answers.
     as_of: Option<Instant>,
     /// When each unanswered request was made.
     open: Vec<Instant>,
     /// The last request ran out of time.
-    is_silent: bool,
+    timed_out: bool,
 }
 
-impl Roster {
-    pub fn new(patience: Duration) -> Self {
-        Self { apps: Arc::default(), patience }
+impl AxWindowCache {
+    pub fn new(timeout: Duration) -> Self {
+        Self { apps: Arc::default(), timeout }
     }
 
     /// Asks all the apps at once, and returns their windows by pid. `surfaces` is the window
     /// server's list.
-    pub fn ask(&self, apps: Vec<(Process, Element)>, rows: &[Row]) -> HashMap<u32, Vec<Frame>> {
-        let (asked, patience) = (Instant::now(), StopToken::after(self.patience));
+    pub fn ask(
+        &self,
+        apps: Vec<(Process, AxElement)>,
+        surfaces: &[Surface],
+    ) -> HashMap<u32, Vec<AxWindow>> {
+        let (asked, timeout) = (Instant::now(), StopToken::after(self.timeout));
         let mut awaited = Vec::new();
         {
             let mut all = self.apps.lock();
-            all.retain(|process, _| rows.iter().any(|row| row.pid == process.pid));
+            all.retain(|process, _| surfaces.iter().any(|surface| surface.pid == process.pid));
             for (process, app) in &apps {
-                let known = all.entry(*process).or_default();
-                let is_overdue = known.open.iter().any(|since| since.elapsed() > self.patience);
-                if is_overdue || (known.is_silent && !known.open.is_empty()) {
+                let cached = all.entry(*process).or_default();
+                let is_overdue = cached.open.iter().any(|since| since.elapsed() > self.timeout);
+                if is_overdue || (cached.timed_out && !cached.open.is_empty()) {
                     continue;
                 }
-                let own = rows.iter().filter(|row| row.pid == process.pid).cloned().collect();
-                if self.ask_aside(*process, app.clone(), own, asked, &patience) {
-                    known.open.push(asked);
-                    awaited.extend((!known.is_silent).then_some(*process));
+                let own =
+                    surfaces.iter().filter(|surface| surface.pid == process.pid).cloned().collect();
+                if self.ask_on_thread(*process, app.clone(), own, asked, &timeout) {
+                    cached.open.push(asked);
+                    awaited.extend((!cached.timed_out).then_some(*process));
                 }
             }
         }
-        let _late = patience.wait_for(|| {
+        let _late = timeout.wait_for(|| {
             let all = self.apps.lock();
             let is_open =
-                |process| all.get(process).is_some_and(|it: &Known| it.open.contains(&asked));
+                |process| all.get(process).is_some_and(|it: &CachedApp| it.open.contains(&asked));
             (!awaited.iter().any(is_open)).then_some(())
         });
         self.apps
             .lock()
             .iter()
-            .map(|(process, known)| (process.pid, known.frames.clone()))
+            .map(|(process, cached)| (process.pid, cached.ax_windows.clone()))
             .collect()
     }
 
     /// Asks one app on a new thread. Returns false if no thread could be started.
-    fn ask_aside(
+    fn ask_on_thread(
         &self,
         process: Process,
-        app: Element,
-        rows: Vec<Row>,
+        app: AxElement,
+        surfaces: Vec<Surface>,
         asked: Instant,
         waiter: &StopToken,
     ) -> bool {
         let (all, notifier) = (Arc::clone(&self.apps), waiter.notifier().clone());
         let work = move || {
-            let answer = frames_of(&app, &rows);
-            if let Some(known) = all.lock().get_mut(&process) {
-                known.open.retain(|since| *since != asked);
-                known.is_silent = matches!(answer, Err(AxError::TimedOut));
-                if let Ok(frames) = answer
-                    && known.as_of < Some(asked)
+            let answer = ax_windows_of(&app, &surfaces);
+            if let Some(cached) = all.lock().get_mut(&process) {
+                cached.open.retain(|since| *since != asked);
+                cached.timed_out = matches!(answer, Err(AxError::TimedOut));
+                if let Ok(ax_windows) = answer
+                    && cached.as_of < Some(asked)
                 {
-                    known.take(frames, &rows);
-                    known.as_of = Some(asked);
+                    cached.update(ax_windows, &surfaces);
+                    cached.as_of = Some(asked);
                 }
             }
             notifier.notify();
@@ -123,25 +128,25 @@ impl Roster {
 
     /// Records that the app has answered something, so that the next listing waits for it again.
     pub fn has_answered(&self, process: Process) {
-        if let Some(known) = self.apps.lock().get_mut(&process) {
-            known.is_silent = false;
-            known.open.retain(|since| since.elapsed() <= self.patience);
+        if let Some(cached) = self.apps.lock().get_mut(&process) {
+            cached.timed_out = false;
+            cached.open.retain(|since| since.elapsed() <= self.timeout);
         }
     }
 
-    pub fn element(&self, process: Process, id: u32) -> Option<Element> {
+    pub fn element(&self, process: Process, id: u32) -> Option<AxElement> {
         let all = self.apps.lock();
-        all.get(&process)?.frames.iter().find(|it| it.id == id).map(|it| it.element.clone())
+        all.get(&process)?.ax_windows.iter().find(|it| it.id == id).map(|it| it.element.clone())
     }
 }
 
-impl Known {
-    fn take(&mut self, mut frames: Vec<Frame>, rows: &[Row]) {
-        for earlier in std::mem::take(&mut self.frames) {
-            if frames.iter().all(|it| it.id != earlier.id)
-                && rows.iter().any(|it| it.id == earlier.id)
+impl CachedApp {
+    fn update(&mut self, mut ax_windows: Vec<AxWindow>, surfaces: &[Surface]) {
+        for earlier in std::mem::take(&mut self.ax_windows) {
+            if ax_windows.iter().all(|it| it.id != earlier.id)
+                && surfaces.iter().any(|it| it.id == earlier.id)
             {
-                frames.push(Frame {
+                ax_windows.push(AxWindow {
                     is_remembered: true,
                     is_key: false,
                     is_minimized: false,
@@ -149,14 +154,14 @@ impl Known {
                 });
             }
         }
-        self.frames = frames;
+        self.ax_windows = ax_windows;
     }
 }
 
-fn frames_of(app: &Element, rows: &[Row]) -> Result<Vec<Frame>, AxError> {
+fn ax_windows_of(app: &AxElement, surfaces: &[Surface]) -> Result<Vec<AxWindow>, AxError> {
     let [listed, key] = app.values(["AXWindows", "AXFocusedWindow"])?;
     let (mut windows, key) = (listed.elements(), key.element());
-    let mut frames: Vec<Frame> = Vec::new();
+    let mut ax_windows: Vec<AxWindow> = Vec::new();
     // A panel, or a window on another Space, may be named only here.
     if let Some(key) = key.as_ref().filter(|key| !windows.contains(key))
         && key.role().is_ok_and(|role| role == "AXWindow")
@@ -164,28 +169,30 @@ fn frames_of(app: &Element, rows: &[Row]) -> Result<Vec<Frame>, AxError> {
         windows.push(key.clone());
     }
     for window in &windows {
-        frames.extend(frame(window, None, rows, &frames)?);
+        ax_windows.extend(read_ax_window(window, None, surfaces, &ax_windows)?);
     }
     // Sheets cost a question for each child, so they are sought only while a surface is unclaimed.
     let mut next = 0;
-    while let Some(parent) = frames.get(next).cloned()
-        && rows
-            .iter()
-            .any(|row| row.is_on_screen && row.has_a_windows_size() && is_free(row, &frames))
+    while let Some(parent) = ax_windows.get(next).cloned()
+        && surfaces.iter().any(|surface| {
+            surface.is_on_screen && surface.has_a_windows_size() && is_free(surface, &ax_windows)
+        })
     {
         for child in parent.element.children().or_else(if_gone)? {
             if child.role().or_else(if_gone)? == "AXSheet" {
-                frames.extend(frame(&child, Some(parent.id), rows, &frames)?);
+                ax_windows.extend(read_ax_window(&child, Some(parent.id), surfaces, &ax_windows)?);
             }
         }
         next += 1;
     }
-    frames.iter_mut().for_each(|frame| frame.is_key = Some(&frame.element) == key.as_ref());
-    Ok(frames)
+    ax_windows
+        .iter_mut()
+        .for_each(|ax_window| ax_window.is_key = Some(&ax_window.element) == key.as_ref());
+    Ok(ax_windows)
 }
 
-fn is_free(row: &Row, frames: &[Frame]) -> bool {
-    frames.iter().all(|frame| frame.id != row.id)
+fn is_free(surface: &Surface, ax_windows: &[AxWindow]) -> bool {
+    ax_windows.iter().all(|ax_window| ax_window.id != surface.id)
 }
 
 fn if_gone<T: Default>(error: AxError) -> Result<T, AxError> {
@@ -196,12 +203,12 @@ fn if_gone<T: Default>(error: AxError) -> Result<T, AxError> {
     }
 }
 
-fn frame(
-    element: &Element,
+fn read_ax_window(
+    element: &AxElement,
     parent: Option<u32>,
-    rows: &[Row],
-    earlier: &[Frame],
-) -> Result<Option<Frame>, AxError> {
+    surfaces: &[Surface],
+    earlier: &[AxWindow],
+) -> Result<Option<AxWindow>, AxError> {
     let [role, subrole, title, identifier, position, size, modal, minimized, fullscreen] = element
         .values([
             "AXRole",
@@ -219,14 +226,17 @@ fn frame(
     let Some(bounds) = Area::of(&position, &size).map(Area::rounded).filter(|_| is_window) else {
         return Ok(None);
     };
-    let title = title.words();
+    let title = title.text_or_empty();
     // A sheet may give its parent's number, or none.
     let named = element.window_id().filter(|id| earlier.iter().all(|it| it.id != *id));
     let id = named.or_else(|| {
-        let free = rows.iter().filter(|row| is_free(row, earlier));
-        let mut fitting: Vec<_> = free.filter(|row| is_near(row.bounds, bounds, SLACK)).collect();
+        let free = surfaces.iter().filter(|surface| is_free(surface, earlier));
+        let mut fitting: Vec<_> =
+            free.filter(|surface| is_near(surface.bounds, bounds, TOLERANCE)).collect();
         if fitting.len() > 1 {
-            fitting.retain(|row| row.title == title && row.is_on_screen != minimized.is_true());
+            fitting.retain(|surface| {
+                surface.title == title && surface.is_on_screen != minimized.is_true()
+            });
         }
         if let [only] = fitting[..] { Some(only.id) } else { None }
     });
@@ -236,7 +246,7 @@ fn frame(
         || matches!(identifier.text(), Some("open-panel" | "save-panel"))
         || (matches!(subrole.text(), Some("AXDialog" | "AXSystemDialog" | "AXAlert"))
             && !minimized.is_true());
-    Ok(id.map(|id| Frame {
+    Ok(id.map(|id| AxWindow {
         id,
         element: element.clone(),
         is_modal: modal.is_true() && parent.is_none(),

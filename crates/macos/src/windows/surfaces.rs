@@ -11,7 +11,7 @@ const SMALLEST_WINDOW: i32 = 40;
 
 /// One entry of the window server's list.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Row {
+pub struct Surface {
     pub id: u32,
     pub pid: u32,
     pub owner: String,
@@ -24,7 +24,7 @@ pub struct Row {
     pub is_shared: bool,
 }
 
-impl Row {
+impl Surface {
     /// Parses the window server's list, without the surfaces that are wholly transparent.
     pub fn all_in(list: &Value) -> Vec<Self> {
         list.list().iter().filter_map(Self::parse).collect()
@@ -38,12 +38,12 @@ impl Row {
         let area =
             Area { x: side("X")?, y: side("Y")?, width: side("Width")?, height: side("Height")? };
         Some(Self {
-            id: entry.get("kCGWindowNumber").whole()?,
-            pid: entry.get("kCGWindowOwnerPID").whole()?,
-            owner: entry.get("kCGWindowOwnerName").words(),
-            title: entry.get("kCGWindowName").words(),
+            id: entry.get("kCGWindowNumber").integer()?,
+            pid: entry.get("kCGWindowOwnerPID").integer()?,
+            owner: entry.get("kCGWindowOwnerName").text_or_empty(),
+            title: entry.get("kCGWindowName").text_or_empty(),
             bounds: area.rounded(),
-            layer: entry.get("kCGWindowLayer").whole()?,
+            layer: entry.get("kCGWindowLayer").integer()?,
             is_on_screen: entry.get("kCGWindowIsOnscreen").is_true(),
             is_shared: entry.get("kCGWindowSharingState").number() != Some(0.0),
         })

@@ -6,17 +6,17 @@ use std::time::Duration;
 
 use platform::{Code, Point, Rect, Result, Role};
 
-use super::sending::{Sending, Sent, receipt};
-use super::surfaces::Surfaces;
-use crate::ax::facts::Facts;
-use crate::ax::{Element, Reader};
+use super::sending::{GestureSender, SendResult, receipt};
+use super::surfaces::SurfaceSnapshot;
+use crate::ax::attrs::ControlAttrs;
+use crate::ax::{AxElement, Reader};
 use crate::value::Value;
 
 const REACTION: Duration = Duration::from_millis(400);
 
 /// Where an effect would show.
 #[derive(Clone, Copy)]
-pub(super) enum Scene {
+pub(super) enum EffectScope {
     Focus,
     Under(Point),
     /// The content there moves.
@@ -25,15 +25,15 @@ pub(super) enum Scene {
 
 /// The part of an app's state that is compared before and after the events.
 #[derive(Debug, Default)]
-struct Sight {
-    surfaces: Surfaces,
-    focus: Option<Element>,
-    states: Vec<(Element, State)>,
+struct UiState {
+    surfaces: SurfaceSnapshot,
+    focus: Option<AxElement>,
+    states: Vec<(AxElement, ControlState)>,
 }
 
 /// The attributes of one control in which an effect would show.
 #[derive(Debug, Default, PartialEq)]
-struct State {
+struct ControlState {
     value: Value,
     selection: Option<Range<usize>>,
     selected: Option<bool>,
@@ -41,12 +41,16 @@ struct State {
     place: Option<Rect>,
 }
 
-impl Sending<'_> {
+impl GestureSender<'_> {
     /// Runs `work`. The receipt says whether what it sent was seen to have an effect.
-    pub(super) fn witnessed(self, scene: Scene, work: impl FnOnce() -> Result<()>) -> Sent {
-        let before = self.first_sight(scene)?;
+    pub(super) fn with_effect_check(
+        self,
+        scope: EffectScope,
+        work: impl FnOnce() -> Result<()>,
+    ) -> SendResult {
+        let before = self.read_ui_state(scope)?;
         work()?;
-        let has_changed = || match self.differs_from(&before, scene) {
+        let has_changed = || match self.differs_from(&before, scope) {
             // A window that closes takes its controls along, and its surface tells the next time.
             Err(error) if !matches!(error.code, Code::AppNotResponding | Code::Cancelled) => {
                 Ok(false)
@@ -57,15 +61,16 @@ impl Sending<'_> {
         Ok(receipt(self.permit.receipt(seen.clone().map(drop)) && seen == Ok(true)))
     }
 
-    fn first_sight(self, scene: Scene) -> Result<Sight> {
-        let mut sight = Sight { surfaces: Surfaces::of(self.mac, self.pid()), ..Sight::default() };
+    fn read_ui_state(self, scope: EffectScope) -> Result<UiState> {
+        let mut ui_state =
+            UiState { surfaces: SurfaceSnapshot::of(self.mac, self.pid()), ..UiState::default() };
         let reader = match self.reader() {
-            Err(error) if error.code == Code::NoAccessibilityTree => return Ok(sight),
+            Err(error) if error.code == Code::NoAccessibilityTree => return Ok(ui_state),
             reader => reader?,
         };
-        sight.focus = focus(&reader)?;
-        let mut watched = Vec::from_iter(sight.focus.clone());
-        if let Scene::Under(point) | Scene::Scrolled(point) = scene {
+        ui_state.focus = focus(&reader)?;
+        let mut watched = Vec::from_iter(ui_state.focus.clone());
+        if let EffectScope::Under(point) | EffectScope::Scrolled(point) = scope {
             // What has the focus elsewhere is none of a pointer's doing.
             watched.clear();
             if let Some(hit) = reader.hit(point)? {
@@ -77,15 +82,15 @@ impl Sending<'_> {
             }
         }
         for element in watched {
-            if let Some(facts) = reader.facts_if_there(&element)? {
-                let state = state(&reader, &element, &facts, scene);
-                sight.states.push((element, state));
+            if let Some(attrs) = reader.attrs_if_present(&element)? {
+                let state = state(&reader, &element, &attrs, scope);
+                ui_state.states.push((element, state));
             }
         }
-        Ok(sight)
+        Ok(ui_state)
     }
 
-    fn differs_from(self, before: &Sight, scene: Scene) -> Result<bool> {
+    fn differs_from(self, before: &UiState, scope: EffectScope) -> Result<bool> {
         if before.surfaces.have_changed(self.mac) {
             return Ok(true);
         }
@@ -96,8 +101,8 @@ impl Sending<'_> {
         }
         for (element, was) in &before.states {
             if reader
-                .facts_if_there(element)?
-                .is_some_and(|it| state(&reader, element, &it, scene) != *was)
+                .attrs_if_present(element)?
+                .is_some_and(|it| state(&reader, element, &it, scope) != *was)
             {
                 return Ok(true);
             }
@@ -106,37 +111,42 @@ impl Sending<'_> {
     }
 }
 
-fn focus(reader: &Reader) -> Result<Option<Element>> {
+fn focus(reader: &Reader) -> Result<Option<AxElement>> {
     Ok(reader.focused()?.map(|it| it.element))
 }
 
-fn state(reader: &Reader, element: &Element, facts: &Facts, scene: Scene) -> State {
+fn state(
+    reader: &Reader,
+    element: &AxElement,
+    attrs: &ControlAttrs,
+    scope: EffectScope,
+) -> ControlState {
     use Role::*;
-    if let Scene::Scrolled(_) = scene {
-        let value = if facts.role == ScrollBar { facts.value.clone() } else { Value::Absent };
-        let place = facts.bounds.map(|it| Rect { width: 0, height: 0, ..it });
-        return State { value, place, ..State::default() };
+    if let EffectScope::Scrolled(_) = scope {
+        let value = if attrs.role == ScrollBar { attrs.value.clone() } else { Value::Absent };
+        let place = attrs.bounds.map(|it| Rect { width: 0, height: 0, ..it });
+        return ControlState { value, place, ..ControlState::default() };
     }
     // A terminal, a log, a clock or a progress bar changes by itself.
-    let is_typed_in = matches!(scene, Scene::Focus) && !reader.app.is_terminal;
-    let (tells, selects) = match facts.role {
+    let is_typed_in = matches!(scope, EffectScope::Focus) && !reader.app.is_terminal;
+    let (watches_value, watches_selection) = match attrs.role {
         TextField | ComboBox => (is_typed_in, true),
         TextArea => {
-            (false, is_typed_in || facts.selection.as_ref().is_some_and(|it| !it.is_empty()))
+            (false, is_typed_in || attrs.selection.as_ref().is_some_and(|it| !it.is_empty()))
         }
         Checkbox | Switch | RadioButton | ToggleButton | Tab | PopUpButton | Stepper
         | DateField => (true, false),
         _ => (false, false),
     };
-    State {
-        value: match facts.role {
+    ControlState {
+        value: match attrs.role {
             Table | Tree => element.value("AXSelectedRows").unwrap_or_default(),
-            _ if tells => facts.value.clone(),
+            _ if watches_value => attrs.value.clone(),
             _ => Value::Absent,
         },
-        selection: facts.selection.clone().filter(|_| selects),
-        selected: facts.selected,
-        expanded: facts.expanded,
+        selection: attrs.selection.clone().filter(|_| watches_selection),
+        selected: attrs.selected,
+        expanded: attrs.expanded,
         place: None,
     }
 }

@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use platform::{Rect, Role};
 
-use super::{AxError, Element, roles};
+use super::{AxElement, AxError, roles};
 use crate::geometry::Area;
 use crate::value::Value;
 
 /// A control's common attributes at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Facts {
+pub struct ControlAttrs {
     pub role: Role,
     pub ax_role: String,
     pub subrole: String,
-    pub parent: Option<Element>,
+    pub parent: Option<AxElement>,
     pub bounds: Option<Rect>,
     pub title: String,
     pub description: String,
@@ -23,7 +23,7 @@ pub struct Facts {
     pub identifier: String,
     pub role_description: String,
     /// The static text that names the control.
-    pub titled_by: Option<Element>,
+    pub titled_by: Option<AxElement>,
     /// The value. For a password field, one dot for each character.
     pub value: Value,
     /// The selected text, in UTF-16 units.
@@ -35,8 +35,8 @@ pub struct Facts {
     pub expanded: Option<bool>,
 }
 
-impl Facts {
-    pub fn of(element: &Element) -> Result<Self, AxError> {
+impl ControlAttrs {
+    pub fn of(element: &AxElement) -> Result<Self, AxError> {
         let [
             role,
             subrole,
@@ -85,24 +85,26 @@ impl Facts {
         if let Value::Failed(error) = role {
             return Err(if error.means_absent() { AxError::InvalidElement } else { error });
         }
-        let (ax_role, subrole) = (role.words(), subrole.words());
+        let (ax_role, subrole) = (role.text_or_empty(), subrole.text_or_empty());
         let is_secure = [&ax_role, &subrole].iter().any(|name| *name == "AXSecureTextField");
         let either = |first: Value, second: Value| {
-            Some(first.words()).filter(|it| !it.is_empty()).unwrap_or_else(|| second.words())
+            Some(first.text_or_empty())
+                .filter(|it| !it.is_empty())
+                .unwrap_or_else(|| second.text_or_empty())
         };
         Ok(Self {
             role: roles::role(&ax_role, &subrole),
             parent: parent.element(),
             bounds: Area::of(&position, &size).map(Area::rounded),
-            title: title.words(),
+            title: title.text_or_empty(),
             description: either(description, label),
-            help: help.words(),
-            placeholder: placeholder.words(),
+            help: help.text_or_empty(),
+            placeholder: placeholder.text_or_empty(),
             // AppKit numbers the views of a nib, which says nothing and changes between builds.
             identifier: Some(either(identifier, page_identifier))
                 .filter(|it| !it.starts_with("_NS:"))
                 .unwrap_or_default(),
-            role_description: role_description.words(),
+            role_description: role_description.text_or_empty(),
             titled_by: titled_by.element(),
             value: match value.text() {
                 Some(secret) if is_secure => Value::Text(secret.chars().map(|_| '•').collect()),
