@@ -62,6 +62,18 @@ impl AppTraits {
         }
     }
 
+    /// Records the app's toolkit in the diagnostics of the current call.
+    pub fn log_toolkit(self) {
+        let toolkit = match self {
+            Self { is_chromium: true, .. } => "chromium",
+            Self { is_firefox: true, .. } => "firefox",
+            Self { is_catalyst: true, .. } => "catalyst",
+            Self { is_terminal: true, .. } => "terminal",
+            _ => "native",
+        };
+        tracing::info!(toolkit, "toolkit");
+    }
+
     /// Whether the app's web pages, if it shows any, are WebKit's.
     pub fn uses_webkit(self) -> bool {
         !self.is_chromium && !self.is_firefox

@@ -27,6 +27,12 @@ use platform::{Result, StopToken};
 /// A key that is true in the Info.plist of an app whose windows and status item no agent may use.
 pub const OWN_APP_KEY: &str = "DesktopToolsHost";
 
+/// Records the route of some input in the diagnostics of the current call. The name is static, so
+/// that nothing which was typed or read can reach the log.
+fn log_route(route: &'static str) {
+    tracing::info!(route, "route");
+}
+
 /// Polls until `holds` is true or `limit` has passed, and says which. Fails if `holds` does, or the
 /// call ends.
 fn poll_until(

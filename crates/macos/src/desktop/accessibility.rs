@@ -77,6 +77,7 @@ impl Mac {
 impl Accessibility for Mac {
     fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree> {
         let (process, mut reader) = (window.app.process, self.reader(window, stop)?);
+        reader.app.log_toolkit();
         let asks = options.web && reader.app.is_chromium;
         let web = asks.then(|| self.web.enable(process, &reader.app_element));
         let mut tree = reader.read(options)?;

@@ -183,6 +183,7 @@ impl Mac {
             ));
         }
         let (element, _) = menus::find_again(&self.registry, item)?;
+        crate::log_route("ax_menu_item");
         self.perform(pid, (&element, "AXPress"), false, permit).map(drop)
     }
 

@@ -14,6 +14,7 @@ const MOVING: Duration = Duration::from_secs(1);
 
 impl GestureSender<'_> {
     pub(super) fn arrange(self, change: Arrangement) -> Result<()> {
+        crate::log_route("ax_window");
         let window = self.mac.element_of(self.window);
         if change == Arrangement::Focus {
             return self.focus(window.ok());

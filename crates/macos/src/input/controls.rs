@@ -21,6 +21,7 @@ impl GestureSender<'_> {
     pub(super) fn select(self, node: &Node, range: &Range<usize>) -> SendResult {
         let control = self.control(node)?;
         let (element, name, value) = self.reader().and_then(|it| it.selecting(&control, range))?;
+        crate::log_route("ax_select_text");
         if node.editable && !node.disabled {
             self.move_focus_to(&control.element)?;
         }
@@ -30,6 +31,7 @@ impl GestureSender<'_> {
     pub(super) fn set_number(self, node: &Node, wanted: f64) -> SendResult {
         let element = self.control(node)?.element;
         if element.is_settable("AXValue")? {
+            crate::log_route("ax_value");
             return self.write(&element, "AXValue", Value::Number(wanted)).map(|()| receipt(false));
         }
         // A stepper can only be stepped.
@@ -41,6 +43,7 @@ impl GestureSender<'_> {
         if !element.offers(action)? {
             return Err(unsettable());
         }
+        crate::log_route("ax_step");
         for _ in 0..MOST_STEPS {
             if !self.perform(&element, action, false)?.acknowledged {
                 // The steps that are left cannot follow.
@@ -66,6 +69,7 @@ impl GestureSender<'_> {
         let date = date.map_err(|_| Error::invalid("There is no such date."))?;
         let control = self.control(node)?;
         let value = self.reader()?.date_value(&control, date)?;
+        crate::log_route("ax_value");
         self.write(&control.element, "AXValue", value).map(|()| receipt(false))
     }
 
@@ -74,6 +78,7 @@ impl GestureSender<'_> {
         if inherited.in_web || !element.is_settable("AXValue")? {
             return Err(Code::CellNotEditable.into());
         }
+        crate::log_route("ax_value");
         self.write(&element, "AXValue", text).map(|()| receipt(false))
     }
 
@@ -82,8 +87,10 @@ impl GestureSender<'_> {
         let control = self.control(node)?;
         let mut lineage = control.lineage().map(|(element, _)| element).take(3);
         if let Some(element) = lineage.find(|it| it.offers("AXScrollToVisible") == Ok(true)) {
+            crate::log_route("ax_scroll_to_visible");
             self.perform(element, "AXScrollToVisible", false)?;
         } else {
+            crate::log_route("ax_scroll_bar");
             self.center(&control)?;
         }
         self.mac.settle(self.window, self.stop);
@@ -129,6 +136,7 @@ impl GestureSender<'_> {
 
     pub(super) fn pick(self, item: &Node) -> SendResult {
         let (element, _) = menus::find_again(&self.mac.registry, item)?;
+        crate::log_route("ax_menu_item");
         let receipt = self.perform(&element, "AXPress", item.role == Role::Menu)?;
         if item.role != Role::Menu {
             self.await_menus_closing();

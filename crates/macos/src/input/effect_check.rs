@@ -51,7 +51,7 @@ impl GestureSender<'_> {
         let before = self.read_ui_state(scope)?;
         work()?;
         let has_changed = || match self.differs_from(&before, scope) {
-            // A window that closes takes its controls along, and its surface tells the next time.
+            // A window that closes takes its controls along. The next poll sees its surface go.
             Err(error) if !matches!(error.code, Code::AppNotResponding | Code::Cancelled) => {
                 Ok(false)
             }

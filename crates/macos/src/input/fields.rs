@@ -23,6 +23,7 @@ impl GestureSender<'_> {
             && !control.inherited.in_web
             && element.is_settable("AXSelectedText")?;
         if edits_directly {
+            crate::log_route("ax_selected_text");
             return self.write(element, "AXSelectedText", text).map(|()| receipt(false));
         }
         let soft_breaks = control.inherited.in_web && field.role == Role::TextArea;
@@ -59,6 +60,7 @@ impl GestureSender<'_> {
     fn edit(self, field: &AxElement, text: &str, is_secure: bool, in_row: bool) -> SendResult {
         let selects = ["AXSelectedText", "AXSelectedTextRange"].map(|it| field.is_settable(it));
         let edited = if selects == [Ok(true), Ok(true)] && !is_secure {
+            crate::log_route("ax_selected_text");
             let all = full_range(&field.value("AXValue")?);
             let is_all = || field.value("AXSelectedTextRange").map(|it| it == all);
             self.write(field, "AXSelectedTextRange", all.clone())?;
@@ -82,6 +84,7 @@ impl GestureSender<'_> {
     /// Replaces a field's value. A password field is first seen to be empty, since as many dots as
     /// before would prove nothing.
     fn overwrite(self, field: &AxElement, text: &str, is_secure: bool) -> SendResult {
+        crate::log_route("ax_value");
         if !is_secure {
             return self.write(field, "AXValue", text).map(|()| receipt(false));
         }

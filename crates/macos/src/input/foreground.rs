@@ -114,6 +114,7 @@ impl Mac {
     pub(crate) fn press_for_desktop(&self, stroke: Stroke, permit: &Permit) -> Result<()> {
         self.require(Permission::EventSynthesizing)?;
         self.refuse_under_prompt()?;
+        crate::log_route("device_events");
         EventStream::new(self, permit, EventTarget::Devices).run(|it| it.send_stroke(stroke))
     }
 }

@@ -26,6 +26,7 @@ impl GestureSender<'_> {
         if !goal.exists() {
             return Err(Error::invalid("`path` does not exist, and the panel opens files."));
         }
+        crate::log_route("go_to_folder");
         let modifiers = vec![Modifier::Command, Modifier::Shift];
         self.press(&Chord { key: Key::Character('g'), modifiers })?;
         self.go_to(goal)?;

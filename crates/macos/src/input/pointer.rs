@@ -106,6 +106,7 @@ impl GestureSender<'_> {
         {
             free_point(&reader, &control, visible, true)?;
         }
+        crate::log_route(route.name());
         let sent = match (route, row) {
             (ClickRoute::Press, _) => {
                 self.perform(element, "AXPress", it.role == Role::PopUpButton)
@@ -168,6 +169,7 @@ impl GestureSender<'_> {
         self.permit.await_pause(Pause::Everything)?;
         let sending = GestureSender { uses_devices: true, ..self };
         let AimPoint { point, surface, .. } = sending.aim(target)?;
+        sending.log_event_route();
         sending.stream(surface).run(|it| it.post(&it.address.mouse(Motion::Move, point, 0, 0)))?;
         let arrived = self.permit.wait_until(POINTER_LAG, || Ok(system.pointer() == Some(point)));
         arrived.map(receipt)
@@ -189,6 +191,7 @@ impl GestureSender<'_> {
                 self.make_key()?;
             }
         }
+        self.log_event_route();
         self.with_effect_check(EffectScope::Under(aim.point), || self.stream(aim.surface).run(work))
     }
 }

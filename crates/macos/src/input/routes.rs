@@ -31,6 +31,20 @@ pub enum ClickRoute {
     Foreground,
 }
 
+impl ClickRoute {
+    /// The route's name in diagnostics.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Press => "ax_press",
+            Self::ShowMenu => "ax_show_menu",
+            Self::Focus => "ax_focus",
+            Self::SelectRow => "ax_select_row",
+            Self::Events => "routed_events",
+            Self::Foreground => "device_events",
+        }
+    }
+}
+
 /// Picks the route of a click. `is_plain` means one click without modifiers.
 pub fn for_click(app: AppTraits, it: Clickable, button: Button, is_plain: bool) -> ClickRoute {
     let in_webkit = it.in_page && app.uses_webkit();

@@ -27,6 +27,7 @@ impl GestureSender<'_> {
         if !self.uses_devices {
             self.mac.refuse_without_routing()?;
         }
+        self.log_event_route();
         let turn = |stream: &mut EventStream| {
             stream.post(&stream.address.mouse(Motion::Move, aim.point, 0, 0))?;
             (0..steps).try_for_each(|_| {
@@ -76,13 +77,16 @@ impl GestureSender<'_> {
             let wanted = routes::scrolled(now, sign * i32::from(steps), hidden);
             // A bar that is at its end reads back as it was.
             let has_moved = || Ok(wanted == now || bar.value("AXValue")?.number() != Some(now));
+            crate::log_route("ax_scroll_bar");
             self.write(&bar, "AXValue", Value::Number(wanted))?;
             return Ok(Some(receipt(self.permit.wait_until(REACTION, has_moved) == Ok(true))));
         }
         let page = format!("AXScroll{direction:?}ByPage");
         // One page is about ten steps.
-        let turn =
-            || (0..steps.div_ceil(10)).try_for_each(|_| self.perform(area, &page, false).map(drop));
+        let turn = || {
+            crate::log_route("ax_scroll_page");
+            (0..steps.div_ceil(10)).try_for_each(|_| self.perform(area, &page, false).map(drop))
+        };
         area.offers(&page)?
             .then(|| self.with_effect_check(EffectScope::Scrolled(aim.point), turn))
             .transpose()

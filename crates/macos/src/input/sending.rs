@@ -111,6 +111,7 @@ impl<'a> GestureSender<'a> {
         let Self { mac, window, permit, .. } = self;
         mac.require(Permission::Accessibility)?;
         mac.arm_hotkeys()?;
+        mac.traits(window.app.process).log_toolkit();
         if matches!(gesture, Arrange(_) | PickMenuItem(_) | CloseMenus) {
             return self.gesture(gesture);
         }
@@ -199,6 +200,11 @@ impl<'a> GestureSender<'a> {
 
     pub(super) fn surface(self) -> (u32, Rect) {
         (self.window.id as u32, self.window.bounds)
+    }
+
+    /// Records that the gesture goes as events, and how those are addressed.
+    pub(super) fn log_event_route(self) {
+        crate::log_route(if self.uses_devices { "device_events" } else { "routed_events" });
     }
 
     pub(super) fn stream(self, surface: (u32, Rect)) -> EventStream<'a> {

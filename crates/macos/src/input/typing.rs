@@ -39,6 +39,7 @@ impl GestureSender<'_> {
         let keyboard = self.mac.keyboard()?;
         let strokes = chords.iter().map(|it| keyboard.stroke(it)).collect::<Result<Vec<_>>>()?;
         self.ready_for_keys(strokes.iter().any(is_text))?;
+        self.log_event_route();
         let mut all_seen = true;
         let press = |chord: &Chord| {
             if *chord == command('a')
@@ -86,6 +87,7 @@ impl GestureSender<'_> {
         let (element, all) = (&field.element, full_range(&field.attrs.value));
         let is_selected = || Ok(element.value("AXSelectedTextRange")? == all);
         let select = || {
+            crate::log_route("ax_select_text");
             self.write(element, "AXSelectedTextRange", all.clone())?;
             Ok(self.permit.wait_until(FOCUS_LIMIT, is_selected) == Ok(true))
         };
@@ -97,6 +99,7 @@ impl GestureSender<'_> {
         let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord))?;
         self.ready_for_keys(false)?;
         self.move_focus_to(&element)?;
+        self.log_event_route();
         self.with_effect_check(EffectScope::Focus, || {
             self.send_strokes(&[stroke], KeyTarget::Field(&element))
         })
@@ -118,6 +121,7 @@ impl GestureSender<'_> {
         };
         let mut strokes = first.iter().map(|it| keyboard.stroke(it)).collect::<Result<Vec<_>>>()?;
         self.ready_for_keys(text.chars().any(|it| is_text(&typing(it))))?;
+        self.log_event_route();
         let mut all_seen = true;
         let mut type_part = |part: &str| {
             strokes.extend(part.chars().map(typing));
