@@ -11,15 +11,19 @@ use crate::reply::merged;
 use crate::{App, Process, Reply};
 
 thread_local! {
-    /// Since the person last looked, and without the test's asking for it.
+    /// Whether a call has used the foreground without the test's asking for it, since the last
+    /// assertion about the person.
     pub(crate) static HAS_TAKEN_THE_FOREGROUND: Cell<bool> = const { Cell::new(false) };
-    /// A result has said so since the person last looked.
+    /// Whether a result has reported borrowing the focus, since the last assertion about the
+    /// person.
     pub(crate) static HAS_BORROWED_THE_FOCUS: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Identifies a request that is under way.
 #[derive(Clone, Copy, Debug)]
 pub struct CallId(u64);
 
+/// A client of one MCP server, through which a test calls tools.
 pub struct Agent {
     /// The MCP server.
     pub server: Process,
@@ -112,7 +116,7 @@ impl Agent {
         reply
     }
 
-    /// The result, if it has come.
+    /// A call's result, if it has come.
     pub fn result_so_far(&self, call: CallId) -> Option<Reply> {
         self.lines
             .with(|lines| lines.iter().find(|line| line["id"] == call.0).map(Reply::from_response))
@@ -146,7 +150,7 @@ impl Agent {
         self.lines.send(line);
     }
 
-    /// The whole JSON-RPC response.
+    /// Waits for the whole JSON-RPC response to a request.
     #[track_caller]
     pub fn response(&self, call: CallId) -> Value {
         self.message(|line| line["id"] == call.0)

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::lines::Lines;
 use crate::{Desk, Process, WindowId, is_running, process, system, until, until_some};
 
+/// The toolkit or program that a fixture app is built on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Toolkit {
     Gtk3,
@@ -24,20 +25,21 @@ pub enum Toolkit {
 }
 
 impl Toolkit {
-    /// For a test in which the toolkit is not the subject.
+    /// The toolkit for a test in which the toolkit is not the subject.
     pub const USUAL: Self = system::USUAL_TOOLKIT;
 }
 
-/// As `SIZE` in `fixtures/common.py` has it.
+/// The height of `SIZE` in `fixtures/common.py`.
 const LAYOUT_HEIGHT: u32 = 440;
 
+/// A running fixture app. It is killed when this is dropped.
 pub struct App {
     /// The process that owns the window.
     pub pid: u32,
     pub window: WindowId,
-    /// The size of its canvas, in the units that it logs.
+    /// The size of the app's canvas, in the units that the app logs.
     pub canvas: (f64, f64),
-    /// How far below the top of its bounds its layout begins.
+    /// How far below the top of the window's bounds the layout begins.
     pub title_bar: f64,
     lines: Lines,
     script: Process,
@@ -57,7 +59,7 @@ impl App {
         let side = |index: usize| ready["canvas"][index].as_f64().expect("a size");
         let pid = ready["pid"].as_u64().expect("a pid") as u32;
         let title_bar = match crate::compositor() {
-            // An app may draw its own there.
+            // On Wayland an app may draw its own title bar.
             Some(_) => f64::from(desk.session.bounds(window).height.saturating_sub(LAYOUT_HEIGHT)),
             None => ready["title_bar"].as_f64().unwrap_or_default(),
         };
@@ -70,7 +72,7 @@ impl App {
         app
     }
 
-    /// The `pid` and `window` arguments that name it, and any others.
+    /// The `pid` and `window` arguments that name the app's window, merged with `others`.
     pub fn target(&self, others: Value) -> Value {
         crate::reply::merged(json!({"pid": self.pid, "window": self.window}), others)
     }
@@ -92,7 +94,7 @@ impl App {
         self.command(name, json!({}))
     }
 
-    /// What its controls hold.
+    /// What the app's controls hold.
     #[track_caller]
     pub fn state(&self) -> Value {
         self.run("state")
@@ -107,7 +109,7 @@ impl App {
         Events(events)
     }
 
-    /// Kills it, and takes all that it logged until then.
+    /// Kills the app, and takes all that it logged until then.
     pub fn last_events(&mut self) -> Events {
         self.kill();
         Events(self.lines.rest())
@@ -171,7 +173,7 @@ fn fits(event: &Value, pattern: &Value) -> bool {
 pub struct Events(pub Vec<Value>);
 
 impl Events {
-    /// Those with all the fields of `pattern`.
+    /// The events with all the fields of `pattern`.
     pub fn matching(&self, pattern: Value) -> Vec<&Value> {
         self.0.iter().filter(|event| fits(event, &pattern)).collect()
     }

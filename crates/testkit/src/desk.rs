@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::{Agent, App, Person, Process, Terminal, Toolkit, process, system, until};
 
-/// Every process of a desktop inherits this, however far it detaches itself.
+/// The variable that marks a desktop's processes. Each inherits it, however far it detaches itself.
 pub(crate) const MARK: &str = "DESKTOP_TOOLS_TEST_DESK";
 const FOLDERS: [(&str, &str); 8] = [
     ("HOME", "home"),
@@ -68,7 +68,7 @@ impl Home {
         self.path().join("stderr.log")
     }
 
-    /// The entry in the environment of each of its processes.
+    /// The `NAME=value` entry that marks this desktop's processes.
     pub fn mark(&self) -> String {
         format!("{MARK}={}", self.path().display())
     }
@@ -91,7 +91,8 @@ impl Drop for Home {
     }
 }
 
-/// A session and a home folder. All that was started on it ends when this is dropped.
+/// One test's desktop: a session and a home folder. All that was started on it ends when this is
+/// dropped.
 pub struct Desk {
     binary: PathBuf,
     _services: Vec<Process>,
@@ -100,7 +101,7 @@ pub struct Desk {
 }
 
 impl Desk {
-    /// `binary` is the `desktop-tools` under test.
+    /// Starts a desktop. `binary` is the `desktop-tools` under test.
     pub fn new(binary: impl Into<PathBuf>) -> Self {
         system::desk(binary.into())
     }
@@ -198,7 +199,7 @@ impl Desk {
         Agent::start(&mut self.product(&["mcp"]))
     }
 
-    /// Like `agent`, but the host sees another program behind it.
+    /// Like [`Self::agent`], but the host sees another program behind the client.
     #[track_caller]
     pub fn other_agent(&self) -> Agent {
         self.agent_named("other")
@@ -244,7 +245,8 @@ impl Desk {
         self.app_with(toolkit, &[])
     }
 
-    /// `options` are those of `fixtures/common.py`, such as `--no-tree` or `--title`.
+    /// Starts a fixture app. `options` are those of `fixtures/common.py`, such as `--no-tree` or
+    /// `--title`.
     #[track_caller]
     pub fn app_with(&self, toolkit: Toolkit, options: &[&str]) -> App {
         let (mut command, needs) = system::fixture(self, toolkit);

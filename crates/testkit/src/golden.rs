@@ -10,9 +10,9 @@ use crate::Reply;
 const VOLATILE: &str = "pid frontmost_pid window window_id key_window_id sheet_of_window_id \
     process_start_identity_decimal snapshot snapshot_id from_snapshot x y width height elapsed_ms polls \
     change_count bytes traversed_element_count offscreen_omitted";
-/// They follow the focus, which a new window may have for a moment.
+/// Fields that follow the focus, which a new window may have for a moment.
 const INCIDENTAL: [&str; 3] = ["focus_restoration", "active", "focused"];
-/// The rest of the tray item's title follows the clock.
+/// The start of our tray item's title. The rest changes with the clock.
 const OUR_ITEM: &str = "Desktop Tools:";
 const DESK: &str = "/tmp/desk-";
 

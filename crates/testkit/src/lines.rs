@@ -16,6 +16,7 @@ struct Received {
     ended: bool,
 }
 
+/// A child's standard input and output, as lines of JSON.
 pub struct Lines {
     input: Mutex<Option<ChildStdin>>,
     output: Arc<(Mutex<Received>, Condvar)>,

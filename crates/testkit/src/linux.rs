@@ -39,7 +39,8 @@ impl Desk {
     }
 }
 
-/// It starts only [`SERVICES`] on demand, so that what else is installed changes no test.
+/// Starts the session bus. It starts only [`SERVICES`] on demand, so that what else is installed
+/// changes no test.
 fn start_bus(home: &mut Home) -> Process {
     let services = home.path().join("share/dbus-1/services");
     fs::create_dir_all(&services).expect("a folder");
@@ -62,7 +63,7 @@ fn start_bus(home: &mut Home) -> Process {
 }
 
 impl Process {
-    /// The first line of its standard output, where servers announce their address.
+    /// Reads the first line of the process's standard output, where servers announce their address.
     #[track_caller]
     pub(crate) fn first_line(&mut self) -> String {
         let mut line = String::new();
@@ -73,12 +74,13 @@ impl Process {
     }
 }
 
-/// Workspaces and the like have other names under another window manager.
+/// Whether the golden files were recorded on this kind of desktop. Workspaces and the like have
+/// other names under another window manager.
 pub(crate) fn is_the_recorded_desktop() -> bool {
     manager::name() == "openbox" && crate::compositor().is_none()
 }
 
-/// The command, and the packages that it needs.
+/// The command that starts a fixture, and the packages that it needs.
 pub(crate) fn fixture(desk: &Desk, toolkit: Toolkit) -> (Command, &'static str) {
     let (script, argument, packages) = match toolkit {
         Toolkit::Gtk3 => ("gtk3.py", None, GTK3),
@@ -103,7 +105,7 @@ pub(crate) fn cover(desk: &Desk) -> (Command, &'static str) {
     (desk.python("cover.py"), GTK3)
 }
 
-/// The letter that `ps` shows.
+/// A process's state, as the letter that `ps` shows.
 pub(crate) fn state(pid: u32) -> Option<char> {
     fs::read_to_string(format!("/proc/{pid}/stat")).ok()?.rsplit_once(") ")?.1.chars().next()
 }

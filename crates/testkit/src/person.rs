@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::agent::{HAS_BORROWED_THE_FOCUS, HAS_TAKEN_THE_FOREGROUND};
 use crate::{App, Desk, Events, Key, Rhythm, Session, Surroundings, Typist, system, until};
 
+/// The simulated person, with assertions that the agent left their work undisturbed.
 pub struct Person {
     typist: Option<Typist>,
     pub cover: App,
@@ -28,7 +29,7 @@ impl Person {
         person
     }
 
-    /// They bring their window forward. What they see now is what must be kept.
+    /// Brings the person's window forward. Later assertions compare the desktop with its state now.
     #[track_caller]
     pub fn return_to_work(&mut self) {
         self.session.activate(self.cover.window);
@@ -39,7 +40,8 @@ impl Person {
         self.before = self.session.surroundings();
     }
 
-    /// From now on they type, and each assertion about them also checks every key so far.
+    /// Has the person start to type. From now on, each assertion about the person also checks every
+    /// key so far.
     pub fn start_typing(&mut self, rhythm: Rhythm, moves_pointer: bool) {
         if let Some(earlier) = self.typist.take() {
             self.events_besides(Some(&mut earlier.finish()));
@@ -47,7 +49,7 @@ impl Person {
         self.typist = Some(Typist::on(self.session.clone(), rhythm, moves_pointer));
     }
 
-    /// As [`Self::assert_undisturbed`], after a [`Typist`] has typed that.
+    /// Like [`Self::assert_undisturbed`], after a [`Typist`] has typed `typed`.
     #[track_caller]
     pub fn assert_undisturbed_after(&self, typed: String) {
         self.assert_undisturbed_with(Some(&mut { typed }));
@@ -57,8 +59,8 @@ impl Person {
         self.session.press(&[key]);
     }
 
-    /// Nothing reached their window, and all is as it was. It lost the focus only for an instant
-    /// that a result told of.
+    /// Asserts that nothing reached the person's window, and that all is as it was. The window may
+    /// have lost the focus only for an instant that a result reported.
     #[track_caller]
     pub fn assert_undisturbed(&self) {
         if HAS_TAKEN_THE_FOREGROUND.take() {
@@ -80,12 +82,13 @@ impl Person {
 
     #[track_caller]
     pub fn assert_undisturbed_by_the_hosts_death(&mut self) {
-        // No result could tell of it.
+        // No result could report a borrowed focus.
         HAS_BORROWED_THE_FOCUS.set(true);
         self.assert_undisturbed();
     }
 
-    /// For foreground input and apps that take the focus: it may have left, and is back.
+    /// Asserts that the person has the focus back, and that all else is as it was. Use it after
+    /// foreground input, and with apps that take the focus.
     #[track_caller]
     pub fn assert_restored(&self) {
         until("the person has the focus again", || {
@@ -100,7 +103,8 @@ impl Person {
         self.assert_as_before(now);
     }
 
-    /// Their window's log without their own input, which must all be in it, in order.
+    /// The log of the person's window without the person's own input. Asserts that all of that
+    /// input arrived, in order.
     #[track_caller]
     fn events_besides(&self, typed: Option<&mut String>) -> Events {
         let mut events = self.cover.events();
@@ -129,11 +133,11 @@ impl Person {
         self.assert_keyboard_works();
     }
 
-    /// Their next key reaches their own window, with no modifier.
+    /// Asserts that the person's next key reaches their own window, with no modifier.
     #[track_caller]
     pub fn assert_keyboard_works(&self) {
         self.tap(Key::K);
-        // An action that is just ending may delay it.
+        // An action that is just ending may delay the key.
         self.cover.wait_for(json!({"event": "key_up", "key": "k"}));
         let events = self.cover.events();
         let typed = events.matching(json!({"event": "key_down", "key": "k", "mods": []}));

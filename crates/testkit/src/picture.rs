@@ -23,13 +23,14 @@ impl Area {
         ((self.x + x * self.width).floor(), (self.y + y * self.height).floor())
     }
 
-    /// The same as a tool's argument.
+    /// The pixel of [`Self::at`], as a tool's argument.
     pub fn point(self, x: f64, y: f64) -> Value {
         let (x, y) = self.at(x, y);
         json!({"x": x, "y": y, "unit": "pixel"})
     }
 }
 
+/// A decoded picture.
 pub struct Picture {
     pub width: usize,
     pub height: usize,
@@ -40,7 +41,7 @@ impl Picture {
     /// The canvas's quarters in reading order, before and after `App::repaint`.
     pub const CANVAS: [Colour; 4] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0]];
     pub const REPAINTED: [Colour; 4] = [[0, 255, 255], [0, 0, 0], [255, 255, 255], [128, 0, 128]];
-    /// The person's window.
+    /// The colour of the person's window.
     pub const COVER: Colour = [255, 0, 255];
 
     pub fn from_jpeg(jpeg: &[u8]) -> Self {
@@ -118,7 +119,7 @@ impl Picture {
     }
 }
 
-/// Allows for JPEG's losses.
+/// Whether two colours match, allowing for JPEG's losses.
 fn alike(one: Colour, other: Colour) -> bool {
     one[0].abs_diff(other[0]) < 80
         && one[1].abs_diff(other[1]) < 80

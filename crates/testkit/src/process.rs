@@ -45,7 +45,7 @@ impl Process {
         signal(self.pid(), Signal::CONT);
     }
 
-    /// Waits for it to end by itself.
+    /// Waits for the process to end by itself.
     #[track_caller]
     pub fn wait(&mut self) -> ExitStatus {
         until_some("the process ends", || self.child.try_wait().expect("the child's status"))

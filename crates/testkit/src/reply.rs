@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::{Area, Picture, system};
 
-/// Indexing it reads its JSON.
+/// A tool's result. Indexing it reads its JSON.
 pub struct Reply {
     pub json: Value,
     /// Every text block, in order.
@@ -58,7 +58,8 @@ impl Reply {
         self
     }
 
-    /// For events that the app need not give a receipt for. The test must go on to read its log.
+    /// Asserts that events were sent, where the app need not give a receipt. The test must go on to
+    /// read the app's log.
     ///
     /// Where apps do give one, this asserts `completed`. Elsewhere `unknown` passes too, if the
     /// receipt is all that is missing.
@@ -98,7 +99,7 @@ impl Reply {
         self["action"]["outcome"].as_str().unwrap_or_default()
     }
 
-    /// The code of an action's error, or nothing.
+    /// The code of an action's error, or an empty string.
     pub fn code(&self) -> &str {
         self["action"]["error"]["code"].as_str().unwrap_or_default()
     }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 pub type WindowId = u64;
 
+/// A rectangle on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
     pub x: i32,
@@ -45,7 +46,7 @@ pub enum Button {
 pub struct Surroundings {
     pub pointer: (i32, i32),
     pub focus: Option<WindowId>,
-    /// Back to front.
+    /// The windows, back to front.
     pub order: Vec<WindowId>,
     /// Menus and tooltips that are showing.
     pub popups: Vec<Bounds>,
@@ -54,7 +55,7 @@ pub struct Surroundings {
     /// Locked modifiers and the active layout.
     pub locks: String,
     pub workspace: u32,
-    /// Changes when something is copied.
+    /// A value that changes when something is copied.
     pub clipboard_owner: u64,
     /// Where the focused window takes pointer input.
     pub input_region: Vec<Bounds>,
@@ -64,7 +65,7 @@ pub struct Surroundings {
 pub trait Session: Send + Sync {
     /// The shown or minimised window whose title contains `title`.
     fn window(&self, title: &str) -> Option<WindowId>;
-    /// Without a window manager's frame. On a Mac the title bar is the window's own.
+    /// A window's bounds, without a window manager's frame. On a Mac they include the title bar.
     fn bounds(&self, window: WindowId) -> Bounds;
     fn is_shown(&self, window: WindowId) -> bool;
     fn move_by(&self, window: WindowId, x: i32, y: i32);
@@ -94,10 +95,11 @@ pub trait Session: Send + Sync {
     /// Every key and button that is down, on any seat.
     fn held(&self) -> Vec<String>;
 
-    /// Puts the person's window in its place, where it cannot do that itself.
+    /// Positions the person's window, on a desktop where a window cannot position itself.
     fn seat_person(&self, _window: WindowId) {}
 
-    /// Says that the test pauses input. A desktop that outlives the test lifts the pause then.
+    /// Declares that the test pauses input. A desktop that outlives the test then lifts the pause
+    /// afterwards.
     fn expect_pause(&self) {}
 }
 

@@ -12,6 +12,7 @@ use rustix::pty::{grantpt, ptsname, unlockpt};
 
 use crate::{Process, until};
 
+/// A running command, with the terminal's keyboard and screen.
 pub struct Terminal {
     pub process: Process,
     keyboard: File,
@@ -57,7 +58,7 @@ impl Terminal {
         self
     }
 
-    /// Waits for it to end with `code`, and gives all that it showed.
+    /// Waits for the command to end with `code`, and returns all that it showed.
     #[track_caller]
     pub fn exited(mut self, code: i32) -> String {
         let ended = self.process.wait();

@@ -1,4 +1,4 @@
-//! The person's hands, which type and move the pointer while an agent works.
+//! A thread that types and moves the pointer as the person, while an agent works.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -9,9 +9,10 @@ use parking_lot::{Mutex, MutexGuard};
 
 use crate::{Desk, Key, Session};
 
-/// 25 keys a second, which is faster than anyone types for long.
+/// The gap for 25 keys a second, which is faster than anyone types for long.
 const KEY_GAP: Duration = Duration::from_millis(40);
 
+/// When a [`Typist`] types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rhythm {
     Steady,
@@ -38,8 +39,8 @@ pub struct Typist {
 }
 
 impl Typist {
-    /// The first key is out when this returns. With `moves_pointer` the pointer leaves its resting
-    /// place and comes back with each key.
+    /// Starts to type. The first key is out when this returns. With `moves_pointer` the pointer
+    /// leaves its resting place and comes back with each key.
     pub fn start(desk: &Desk, rhythm: Rhythm, moves_pointer: bool) -> Self {
         Self::on(desk.session.clone(), rhythm, moves_pointer)
     }
@@ -71,12 +72,12 @@ impl Typist {
         Self { typed, running: Some((stop, hands)) }
     }
 
-    /// What they have typed so far. They hold still for as long as this is kept.
+    /// What has been typed so far. The typist holds still for as long as the guard is kept.
     pub fn typed(&self) -> MutexGuard<'_, String> {
         self.typed.lock()
     }
 
-    /// Stops them, and gives all that they typed.
+    /// Stops the typist, and returns all that was typed.
     pub fn finish(self) -> String {
         let typed = Arc::clone(&self.typed);
         drop(self);

@@ -67,10 +67,7 @@ pub enum Delivery<T> {
     /// The app got no input, and none can arrive later.
     NotSent(Error),
     /// Part of the gesture may have been sent, and the rest was not.
-    CutShort {
-        error: Error,
-        keys_sent: usize,
-    },
+    CutShort { error: Error, keys_sent: usize },
     /// All of the gesture was sent, and the receipt that was due did not come.
     Unanswered(Error),
     /// All of the gesture was sent, and this is the back end's result.

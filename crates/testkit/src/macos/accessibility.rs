@@ -1,11 +1,11 @@
-//! Arranges windows as a window manager's utility would.
+//! Arranges windows through Accessibility, as a window management utility would.
 
 use std::ptr::{self, NonNull};
 
 use objc2_application_services::{AXError, AXUIElement, AXValue, AXValueType};
 use objc2_core_foundation::{CFArray, CFBoolean, CFRetained, CFString, CFType, CGPoint, CGSize};
 
-/// In seconds. A frozen app never answers.
+/// The time limit of a request, in seconds. A frozen app never answers.
 const PATIENCE: f32 = 2.0;
 
 pub(super) struct Element(CFRetained<AXUIElement>);
@@ -44,7 +44,7 @@ impl Element {
         list.iter().filter_map(|it| it.downcast().ok()).map(Self::new).collect()
     }
 
-    /// The caller waits for the effect, which says more than the answer does.
+    /// Sets an attribute, and ignores the answer. The caller waits for the effect, which says more.
     fn set(&self, attribute: &str, value: &CFType) {
         // SAFETY: An app checks the type of what it is given.
         unsafe { self.0.set_attribute_value(&CFString::from_str(attribute), value) };

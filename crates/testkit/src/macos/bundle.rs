@@ -15,7 +15,8 @@ const PROGRAM: &str = "appkit-fixture";
 const INSIDE: &str = "Contents/MacOS/appkit-fixture";
 const NEEDS: &str = "a logged-in desktop";
 
-/// Cargo builds another package's program for no test, so it is asked here.
+/// The fixture's program. Cargo does not build another package's program for a test, so this runs
+/// Cargo.
 static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--quiet", "--locked", "--package", "desktop-tools-fixture"]);
@@ -33,7 +34,7 @@ fn beside_the_build(name: &str) -> PathBuf {
     wrap(&BUILT.with_file_name("fixtures"), name, Dictionary::new()).join(INSIDE)
 }
 
-/// Its identifier is `test.desktop-tools.NAME`, in lower case.
+/// Wraps the fixture as an app whose identifier is `test.desktop-tools.NAME`, in lower case.
 fn wrap(folder: &Path, name: &str, environment: Dictionary) -> PathBuf {
     let app = folder.join(format!("{name}.app"));
     // macOS kills a program whose file was written over after it has run.

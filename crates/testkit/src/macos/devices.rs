@@ -54,7 +54,7 @@ impl Devices {
         buttons.into_iter().for_each(|button| self.set_button(button, false));
     }
 
-    /// Returns once the session has counted the event.
+    /// Posts an event, and returns once the session has counted it.
     fn post(&self, event: &CGEvent) {
         let flags = self.keys.lock().iter().map(|key| describe(*key).1).collect();
         CGEvent::set_flags(Some(event), flags);
@@ -90,7 +90,7 @@ fn mouse_event(
     CGEvent::new_mouse_event(source().as_deref(), kind, place, button).expect("an event")
 }
 
-/// Its code, and the flag that it sets while it is down.
+/// A key's code, and the flag that it sets while it is down.
 fn describe(key: Key) -> (u16, CGEventFlags) {
     let plain = CGEventFlags::empty();
     match key {
@@ -107,13 +107,14 @@ fn describe(key: Key) -> (u16, CGEventFlags) {
     }
 }
 
-/// From the top left of the main display.
+/// The pointer's position, from the top left of the main display.
 pub(super) fn pointer() -> (i32, i32) {
     let place = CGEvent::location(CGEvent::new(None).as_deref());
     (place.x.round() as i32, place.y.round() as i32)
 }
 
-/// The session's own table keeps keys that have long been let go, so this reads the hardware's.
+/// The keys and buttons that are down. This reads the hardware's table, since the session's keeps
+/// keys that were released long ago.
 pub(super) fn held() -> Vec<String> {
     let keys =
         (0..128).filter(|&code| code != CAPS_LOCK && CGEventSource::key_state(HARDWARE, code));
@@ -123,7 +124,8 @@ pub(super) fn held() -> Vec<String> {
     keys.map(|code| format!("key {code}")).chain(buttons).collect()
 }
 
-/// Caps Lock and the layout. The input source calls would need the main thread.
+/// The state of Caps Lock, and the layout. The layout comes from the preferences, since the input
+/// source calls would need the main thread.
 pub(super) fn locks() -> String {
     let caps = CGEventSource::flags_state(HARDWARE).contains(CGEventFlags::MaskAlphaShift);
     let domain = CFString::from_str("com.apple.HIToolbox");

@@ -16,21 +16,22 @@ use super::devices::{self, Devices};
 use super::{pasteboard, processes, windows};
 use crate::{is_running, process, until};
 
+/// One test's exclusive use of the person's desktop. Dropping it restores what the test changed.
 pub(super) struct Loan {
     pub devices: Devices,
-    /// The processes that ran before the test. They are the person's.
+    /// The processes that ran before the test, and so belong to the person.
     pub theirs: Vec<u32>,
     pub lifts_pause: AtomicBool,
     mark: String,
     clipboard: (u64, Vec<pasteboard::Item>),
     pointer: (i32, i32),
     front_app: Option<u32>,
-    /// Closed last, which lets the next test begin.
+    /// The lock on the desktop. It is closed last, which lets the next test begin.
     _turn: File,
 }
 
 impl Loan {
-    /// `mark` is in the environment of what the test starts.
+    /// Waits for the desktop and takes it. `mark` is in the environment of what the test starts.
     pub fn take(mark: String) -> Self {
         assert_unlocked();
         assert_granted();
@@ -56,7 +57,7 @@ impl Loan {
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        // Its watchdog releases what a killed host held, and then ends.
+        // The watchdog is spared: it releases what a killed host held, and then ends.
         let is_watchdog = |pid| processes::has_argument(pid, "watchdog");
         let started = processes::marked_with(&self.mark);
         for &pid in started.iter().filter(|&&pid| !is_watchdog(pid)) {
@@ -88,7 +89,7 @@ fn assert_unlocked() {
     assert!(!is_locked, "the screen is locked");
 }
 
-/// The tests and the host that they start have the grants of the terminal.
+/// Asserts that the terminal has the permissions, which the tests and their host inherit.
 fn assert_granted() {
     let grants = [
         // SAFETY: It asks nothing of its caller.
@@ -105,7 +106,7 @@ fn assert_granted() {
     );
 }
 
-/// All hosts on a desktop share the pause, the person's own too.
+/// The files that pause input. All hosts on a desktop share the pause, the person's own too.
 fn pauses() -> Vec<PathBuf> {
     let desktops = fs::read_dir(format!("/var/tmp/desktop-tools-{}", geteuid().as_raw()));
     let signs = desktops.into_iter().flatten().flatten().map(|it| it.path().join("signs/paused"));

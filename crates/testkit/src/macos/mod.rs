@@ -28,7 +28,7 @@ use crate::{Desk, Session, Toolkit};
 pub(crate) type AnySession = dyn Session;
 
 pub(crate) const USUAL_TOOLKIT: Toolkit = Toolkit::AppKit;
-/// An app says nothing of an event that was posted to it.
+/// A macOS app gives no receipt for an event that was posted to it.
 pub(crate) const APPS_GIVE_RECEIPTS: bool = false;
 
 pub(crate) fn desk(binary: PathBuf) -> Desk {
@@ -37,7 +37,7 @@ pub(crate) fn desk(binary: PathBuf) -> Desk {
     Desk::of(binary, home, Arc::new(session), Vec::new())
 }
 
-/// The golden files are those of Linux.
+/// Always false, since the golden files are recorded on Linux.
 pub(crate) fn is_the_recorded_desktop() -> bool {
     false
 }

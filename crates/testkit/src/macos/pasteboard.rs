@@ -9,7 +9,7 @@ use objc2_foundation::{NSArray, NSData, NSString};
 
 pub const TEXT: &str = "public.utf8-plain-text";
 
-/// Its data by type.
+/// A pasteboard item's data by type.
 pub type Item = BTreeMap<String, Vec<u8>>;
 
 pub fn item(formats: &[(&str, &[u8])]) -> Item {
@@ -28,7 +28,7 @@ pub fn read() -> Vec<Item> {
     })
 }
 
-/// Whether the pasteboard took them.
+/// Replaces the pasteboard's items, and says whether it took them.
 #[must_use]
 pub fn write(items: &[Item]) -> bool {
     let written = |formats: &Item| {

@@ -11,7 +11,7 @@ pub(crate) fn state(pid: u32) -> Option<char> {
     ps(&["-o", "state=", "-p", &pid.to_string()]).trim().chars().next()
 }
 
-/// With a space after each word.
+/// A process's command line, with a space after each word.
 fn command_line(pid: u32) -> String {
     format!("{} ", ps(&["-o", "command=", "-p", &pid.to_string()]).trim())
 }
@@ -25,7 +25,8 @@ pub(super) fn has_argument(pid: u32, word: &str) -> bool {
     command_line(pid).contains(&format!(" {word} "))
 }
 
-/// The live processes whose environment holds `entry`. macOS hides that of its own programs.
+/// The live processes whose environment holds `entry`. macOS hides the environment of its own
+/// programs.
 pub(crate) fn marked_with(entry: &str) -> Vec<u32> {
     let marked = |line: &str| {
         let mut words = line.split_whitespace();

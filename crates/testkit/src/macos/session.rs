@@ -31,7 +31,7 @@ fn focus() -> Option<WindowId> {
 }
 
 impl Session for Mac {
-    /// Never one of the person's own apps, whatever its title.
+    /// Never finds a window of the person's own apps, whatever its title.
     fn window(&self, title: &str) -> Option<WindowId> {
         let fits = |window: &Window| {
             !self.0.theirs.contains(&window.pid)
@@ -84,7 +84,7 @@ impl Session for Mac {
         until("the window is hidden", || !self.is_shown(window));
     }
 
-    /// Below the menu bar, and off the edges, where the Dock and the hot corners are.
+    /// A point below the menu bar and off the edges, where the Dock and the hot corners are.
     fn resting_place(&self) -> (i32, i32) {
         (windows::main_display().width.cast_signed() - 120, 60)
     }

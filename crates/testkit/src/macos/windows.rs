@@ -12,7 +12,8 @@ use super::accessibility::Element;
 use crate::{Bounds, Desk, WindowId, is_running, process, until_some};
 
 const MENU_LAYER: i64 = 101;
-/// Apps own strips and badges below this size, which are no windows to a person.
+/// The least side of a window. Apps own smaller strips and badges, which are no windows to a
+/// person.
 const SMALLEST_SIDE: u32 = 60;
 
 type Facts = CFDictionary<CFString, CFType>;
@@ -60,7 +61,8 @@ impl Window {
         self.layer == MENU_LAYER
     }
 
-    /// Its app lists neither a sheet nor a closed window.
+    /// The window's accessibility element. None for a sheet or a closed window, which the app does
+    /// not list.
     pub fn element(&self) -> Option<Element> {
         let has_title = |it: &Element| it.text("AXTitle").is_some_and(|it| it == self.title);
         Element::app(self.pid).list("AXWindows").into_iter().find(has_title)
@@ -78,7 +80,7 @@ pub(super) fn all() -> Vec<Window> {
     list(CGWindowListOption::OptionAll)
 }
 
-/// Front to back.
+/// The windows on screen, front to back.
 pub(super) fn shown() -> Vec<Window> {
     list(CGWindowListOption::OptionOnScreenOnly)
 }
@@ -88,13 +90,13 @@ pub(super) fn get(id: WindowId) -> Window {
     all().into_iter().find(|window| window.id == id).expect("the window exists")
 }
 
-/// In points.
+/// The main display's bounds, in points.
 pub fn main_display() -> Bounds {
     let size = CGDisplayBounds(CGMainDisplayID()).size;
     Bounds { x: 0, y: 0, width: size.width as u32, height: size.height as u32 }
 }
 
-/// No public call names it.
+/// The id of the current Space, from private functions, since no public call gives it.
 pub(super) fn active_space() -> u64 {
     let find = |name: &CStr| {
         // SAFETY: The name ends with a zero.

@@ -1,4 +1,4 @@
-//! The person's pointer and keyboard, as a Wayland client's.
+//! The person's pointer and keyboard, played by a Wayland client.
 
 use std::io::Write;
 use std::os::fd::AsFd;
@@ -56,7 +56,8 @@ impl Client {
             .unwrap_or_else(|_| panic!("no {}", I::interface().name))
     }
 
-    /// Twice, since the compositor writes to other clients only after it has answered.
+    /// Waits until the compositor has passed our requests on. That takes two round trips, since it
+    /// writes to other clients only after it has answered.
     fn sync(&mut self) {
         for _ in 0..2 {
             self.1.roundtrip(&mut Deaf).expect(ANSWERS);

@@ -97,7 +97,7 @@ impl Gnome {
         }
     }
 
-    /// A person picks a window with one, as with Alt+Tab, whose keys the Shell takes.
+    /// Plays a shortcut whose keys the Shell takes, as when a person picks a window with Alt+Tab.
     fn use_a_shortcut(&mut self) {
         const RIGHT_CONTROL: u32 = 97;
         self.eval("void (test.grab = Main.pushModal(Main.uiGroup))");

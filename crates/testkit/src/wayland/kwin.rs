@@ -27,7 +27,7 @@ const VIEW: &str = "({
     pointer: [workspace.cursorPos.x, workspace.cursorPos.y],
     workspace: current,
 })";
-/// Without a menu, KDE 6 knows no desktop entry.
+/// An application menu, without which KDE 6 knows no desktop entry.
 const MENU: &str =
     "<Menu><Name>Applications</Name><DefaultAppDirs/><Include><All/></Include></Menu>";
 
@@ -157,7 +157,7 @@ impl Compositor for Kwin {
         self.devices.send(input);
     }
 
-    /// With a second one, since KWin tells of its layouts only then.
+    /// Adds a second layout too, since KWin reports its layouts only when it has several.
     fn set_layout(&mut self, layout: &str) {
         let settings = format!("[Layout]\nUse=true\nLayoutList={layout},gr\n");
         std::fs::write(self.folder.join("home/.config/kxkbrc"), settings).expect("its settings");

@@ -26,13 +26,13 @@ struct Seen {
 
 /// What the compositor shows. It is read from JSON of the same shape.
 struct View {
-    /// Back to front.
+    /// The windows, back to front.
     windows: Vec<Seen>,
     popups: usize,
-    /// sway does not tell.
+    /// The pointer's position, which sway does not report.
     pointer: Option<(i32, i32)>,
     workspace: u32,
-    /// Only GNOME tells.
+    /// The mask of held modifiers and buttons, which only GNOME reports.
     held: u64,
 }
 
@@ -48,7 +48,7 @@ enum Change {
 #[derive(Clone, Copy)]
 enum Input {
     Move(i32, i32),
-    /// By the kernel's number.
+    /// A key by the kernel's number, and whether it goes down.
     Key(u32, bool),
     Button(u32, bool),
 }
@@ -57,7 +57,7 @@ trait Compositor: Send {
     fn process(&self) -> &Process;
     fn view(&mut self) -> Value;
     fn change(&mut self, window: WindowId, change: Change);
-    /// Returns once the compositor has passed it on.
+    /// Sends an event, and returns once the compositor has passed it on.
     fn input(&mut self, input: Input);
     fn set_layout(&mut self, layout: &str);
     fn set_scale(&mut self, scale: f64);
@@ -197,7 +197,7 @@ impl Session for Wayland {
             .input(Input::Button(if button == Button::Left { 0x110 } else { 0x111 }, down));
     }
 
-    /// Under sway only what is uncovered has a picture, so there they work beside the apps.
+    /// Under sway only what is uncovered has a picture, so there the person works beside the apps.
     fn seat_person(&self, window: WindowId) {
         if crate::is_on("sway") {
             self.resize(window, 160, 800);
@@ -212,7 +212,8 @@ impl Session for Wayland {
         Surroundings {
             pointer: pointer.unwrap_or_default(),
             focus: windows.iter().find(|it| it.is_focused).map(|it| it.id),
-            // Foreground input leaves its window just behind the person's, so only theirs counts.
+            // Foreground input leaves its window just behind the person's, so only the front window
+            // counts.
             order: windows.iter().rfind(|it| it.is_shown).map(|it| it.id).into_iter().collect(),
             popups: vec![unknown; popups],
             keymap: 0,
@@ -246,7 +247,7 @@ impl PrivateSession for Wayland {
         self.change(window, Change::ToOtherWorkspace, "the window is hidden", |it| !it.is_shown);
     }
 
-    /// They always may.
+    /// Does nothing, since a Wayland app may always draw shadows.
     fn allow_shadows(&self) {}
 
     fn split_into_two_monitors(&self) {

@@ -59,7 +59,7 @@ impl Sway {
     }
 }
 
-/// Back to front.
+/// The windows at or below a node of sway's tree, back to front.
 fn views(node: &Value) -> Vec<&Value> {
     let children = ["nodes", "floating_nodes"]
         .into_iter()

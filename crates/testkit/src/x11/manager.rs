@@ -20,7 +20,7 @@ pub(super) fn start(home: &Home) -> Process {
     }
     match name.as_str() {
         "openbox" => {
-            // It runs its startup command once it handles events.
+            // Openbox runs its startup command once it handles events.
             command.args(["--sm-disable", "--startup", "echo started"]).stdout(Stdio::piped());
             let mut manager = Process::start(&mut command, &name);
             manager.first_line();
@@ -29,7 +29,8 @@ pub(super) fn start(home: &Home) -> Process {
         "xfwm4" => command.args(["--sm-client-disable", "--compositor=off"]),
         "mutter" => command.args(["--x11", "--sm-disable"]).env("GSETTINGS_BACKEND", "keyfile"),
         "i3" => {
-            // The person's window must cover the others. Its focus follows the mouse by default.
+            // The person's window must cover the others. In i3 the focus follows the mouse by
+            // default.
             let floating = "font pango:monospace 8\nfor_window [all] floating enable\n";
             append(&settings.join("i3/config"), &format!("# i3 config file (v4)\n{floating}"));
             command.arg("-c").arg(settings.join("i3/config"))
@@ -43,7 +44,8 @@ pub(super) fn start(home: &Home) -> Process {
     Process::start(command.stdout(Stdio::null()), &name.replace('_', "-"))
 }
 
-/// Writes the setting, which Openbox alone can be told to read again.
+/// Writes the setting for focus that follows the pointer. Only Openbox can be told to read it
+/// again.
 pub(super) fn let_focus_follow_pointer(settings: &Path) {
     match name().as_str() {
         "openbox" => {

@@ -42,7 +42,7 @@ pub(crate) struct X11 {
 struct Server(Process);
 
 impl Drop for Server {
-    /// Asked to end, the server removes its socket.
+    /// Asks the server to end, so that it removes its socket.
     fn drop(&mut self) {
         crate::process::signal(self.0.pid(), rustix::process::Signal::TERM);
         let _ = self.0.child.wait();
@@ -50,7 +50,8 @@ impl Drop for Server {
 }
 
 impl X11 {
-    /// `before_manager` starts the session bus, which needs the display and which managers need.
+    /// Starts the server and the window manager. `before_manager` starts the session bus, which
+    /// needs the display and which managers need.
     pub fn start(
         home: &mut Home,
         (width, height): (u16, u16),
@@ -59,7 +60,7 @@ impl X11 {
         let screen = format!("{width}x{height}x24");
         let mut xvfb = home.command("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96", "-r"]);
-        // Loading it takes long, and only mutter needs it.
+        // Loading GLX takes long, and only mutter needs it.
         if manager::name() != "mutter" {
             xvfb.args(["-extension", "GLX"]);
         }
@@ -91,7 +92,7 @@ impl X11 {
         ask!(self.connection.intern_atom(false, name.as_bytes())).atom
     }
 
-    /// Empty if the window is gone.
+    /// A window's property. Empty if the window is gone.
     fn property(&self, window: u32, name: &str) -> Vec<u8> {
         let request =
             self.connection.get_property(false, window, self.atom(name), AtomEnum::ANY, 0, 4096);
@@ -143,7 +144,7 @@ impl X11 {
     }
 }
 
-/// XKB's number, which is 8 more than the kernel's.
+/// XKB's number for a key, which is 8 more than the kernel's.
 pub(crate) fn key_code(key: Key) -> u8 {
     match key {
         Key::K => 45,
@@ -278,7 +279,8 @@ impl PrivateSession for X11 {
         self.wait_until_hidden(window);
     }
 
-    /// GTK draws them once it believes in a compositor, and in a manager that knows their extents.
+    /// GTK draws shadows once it believes in a compositor, and in a manager that knows their
+    /// extents.
     fn allow_shadows(&self) {
         let owner = self.numbers(self.root, "_NET_SUPPORTING_WM_CHECK")[0];
         self.connection
