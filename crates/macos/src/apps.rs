@@ -8,11 +8,12 @@ use platform::Protection;
 use crate::OWN_APP_KEY;
 use crate::value::Value;
 
+/// The properties of an app that change how it is read or reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traits {
+pub struct AppTraits {
     pub is_chromium: bool,
     pub is_firefox: bool,
-    /// It was made for the iPad.
+    /// The app was made for the iPad.
     pub is_catalyst: bool,
     pub is_terminal: bool,
     pub protection: Option<Protection>,
@@ -26,7 +27,7 @@ const TERMINALS: [&str; 5] = [
     "net.kovidgoyal.kitty",
 ];
 
-/// Their windows ask for passwords, or grant what an agent must not grant itself.
+/// Apps whose windows ask for passwords, or grant what an agent must not grant itself.
 const GUARDED: [&str; 11] = [
     "com.apple.SecurityAgent",
     "com.apple.loginwindow",
@@ -44,8 +45,8 @@ const GUARDED: [&str; 11] = [
 pub const DOCK: &str = "com.apple.dock";
 pub const NOTIFICATION_CENTER: &str = "com.apple.notificationcenterui";
 
-impl Traits {
-    /// `info` is the bundle's Info.plist.
+impl AppTraits {
+    /// Works out the traits of a bundle. `info` is its Info.plist.
     pub fn of(bundle_id: Option<&str>, bundle: Option<&Path>, info: &Value) -> Self {
         let id = bundle_id.unwrap_or_default();
         Self {
@@ -61,24 +62,37 @@ impl Traits {
         }
     }
 
-    /// Whether its pages, if it shows any, are WebKit's.
+    /// Records the app's toolkit in the diagnostics of the current call.
+    pub fn log_toolkit(self) {
+        let toolkit = match self {
+            Self { is_chromium: true, .. } => "chromium",
+            Self { is_firefox: true, .. } => "firefox",
+            Self { is_catalyst: true, .. } => "catalyst",
+            Self { is_terminal: true, .. } => "terminal",
+            _ => "native",
+        };
+        tracing::info!(toolkit, "toolkit");
+    }
+
+    /// Whether the app's web pages, if it shows any, are WebKit's.
     pub fn uses_webkit(self) -> bool {
         !self.is_chromium && !self.is_firefox
     }
 
-    /// These ignore a pointer event that the public function posts.
+    /// Whether pointer events must go through SkyLight. Such apps ignore one that the public
+    /// function posts.
     pub fn needs_skylight(self) -> bool {
         self.is_chromium || self.is_catalyst
     }
 }
 
-/// Whether its windows are part of the desktop.
+/// Whether the app's windows are part of the desktop.
 pub fn is_shell(bundle_id: &str) -> bool {
     [DOCK, NOTIFICATION_CENTER, "com.apple.controlcenter", "com.apple.WindowManager"]
         .contains(&bundle_id)
 }
 
-/// Bundle identifiers ignore letter case.
+/// Whether `id` is `family` or lies below it. Bundle identifiers ignore letter case.
 fn is_in(id: &str, family: &str) -> bool {
     let rest = id.to_lowercase().strip_prefix(&family.to_lowercase()).map(str::to_owned);
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
@@ -106,7 +120,7 @@ mod tests {
         let is_chromium = |inside: &str| {
             let bundle = tempfile::tempdir().unwrap();
             fs::create_dir_all(bundle.path().join("Contents/Frameworks").join(inside)).unwrap();
-            Traits::of(None, Some(bundle.path()), &Value::Absent).is_chromium
+            AppTraits::of(None, Some(bundle.path()), &Value::Absent).is_chromium
         };
         assert!(is_chromium("Electron Framework.framework"));
         assert!(is_chromium("Brave Browser Framework.framework/Helpers/chrome_crashpad_handler"));
@@ -115,7 +129,7 @@ mod tests {
 
     #[test]
     fn system_prompts_and_any_hosts_app_are_protected() {
-        let of = |id, info: &Value| Traits::of(Some(id), None, info).protection;
+        let of = |id, info: &Value| AppTraits::of(Some(id), None, info).protection;
         for id in [
             "com.apple.SecurityAgent",
             "com.apple.LocalAuthentication.UIAgent",

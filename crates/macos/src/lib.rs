@@ -27,16 +27,23 @@ use platform::{Result, StopToken};
 /// A key that is true in the Info.plist of an app whose windows and status item no agent may use.
 pub const OWN_APP_KEY: &str = "DesktopToolsHost";
 
-/// Asks until it holds or `limit` has passed. Fails if the question does, or the call ends.
-fn comes_true(
+/// Records the route of some input in the diagnostics of the current call. The name is static, so
+/// that nothing which was typed or read can reach the log.
+fn log_route(route: &'static str) {
+    tracing::info!(route, "route");
+}
+
+/// Polls until `holds` is true or `limit` has passed, and says which. Fails if `holds` does, or the
+/// call ends.
+fn poll_until(
     stop: &StopToken,
     limit: Duration,
     mut holds: impl FnMut() -> Result<bool>,
 ) -> Result<bool> {
     const GAP: Duration = Duration::from_millis(15);
-    let patience = stop.within(limit);
+    let timeout = stop.within(limit);
     while !holds()? {
-        if patience.pause(GAP).is_err() {
+        if timeout.pause(GAP).is_err() {
             return stop.check().map(|()| false);
         }
     }

@@ -1,4 +1,4 @@
-//! Apps as a whole: their standing, their menu bar and their place in the Dock.
+//! Apps: which are active or hidden, their menu bars and their places in the Dock.
 
 use std::time::Duration;
 
@@ -9,13 +9,14 @@ use platform::{
 
 use super::Mac;
 use crate::apps::DOCK;
-use crate::ax::facts::Facts;
-use crate::ax::{AxError, Element, menus};
-use crate::input::{Front, KeyWindow};
+use crate::ax::attrs::ControlAttrs;
+use crate::ax::{AxElement, AxError, menus};
+use crate::input::{FocusTarget, KeyWindow};
 use crate::permissions::Permission;
 use crate::system::{AppRequest, RunningApp};
 
-/// AppKit enables a command some time after its window has become key.
+/// How long to wait for a command to be enabled. AppKit enables a command some time after its
+/// window has become key.
 const ENABLING: Duration = Duration::from_millis(1200);
 const CLOSING: Duration = Duration::from_millis(500);
 
@@ -55,8 +56,9 @@ impl AppControl for Mac {
     }
 
     fn shown_menu(&self, address: &str, stop: &StopToken) -> Result<Option<Vec<Node>>> {
-        let read =
-            |menu: Element| Ok(menus::read(&self.registry, &menu, menus::ALL_LEVELS, stop)?.nodes);
+        let read = |menu: AxElement| {
+            Ok(menus::read(&self.registry, &menu, menus::ALL_LEVELS, stop)?.nodes)
+        };
         self.menu_shown_by(address)?.map(read).transpose()
     }
 
@@ -67,7 +69,7 @@ impl AppControl for Mac {
             all.extend(self.menu_shown_by(address)?.filter(|it| !all.contains(it)));
             Ok::<_, Error>(all)
         };
-        // One that is closing after a pick needs a moment.
+        // A menu that is closing after a pick needs a moment.
         if !permit.wait_until(CLOSING, || Ok(open()?.is_empty()))? {
             self.cancel_menus(&open()?, permit)?;
         }
@@ -85,7 +87,7 @@ impl AppControl for Mac {
             AppCommand::Change(process, AppChange::Activate) => {
                 self.request(process, AppRequest::Unhide, permit)?;
                 permit.write(|| {
-                    Front { pid: process.pid, window: None }.bring_forward(&*self.system);
+                    FocusTarget { pid: process.pid, window: None }.bring_forward(&*self.system);
                     Ok(())
                 })
             }
@@ -121,10 +123,10 @@ impl AppControl for Mac {
 }
 
 impl Mac {
-    /// None for a separator.
-    fn dock_item(&self, element: &Element, running: &[RunningApp]) -> Result<Option<DockItem>> {
-        let facts = Facts::of(element)?;
-        let kind = match &*facts.subrole {
+    /// Describes an item of the Dock. None for a separator.
+    fn dock_item(&self, element: &AxElement, running: &[RunningApp]) -> Result<Option<DockItem>> {
+        let attrs = ControlAttrs::of(element)?;
+        let kind = match &*attrs.subrole {
             "AXSeparatorDockItem" | "AXSpacerDockItem" => return Ok(None),
             "AXApplicationDockItem" => "application",
             "AXFolderDockItem" => "folder",
@@ -141,27 +143,28 @@ impl Mac {
         let bundle_id = info.get("CFBundleIdentifier").text().map(str::to_owned);
         let is_it = |it: &&RunningApp| match &bundle_id {
             Some(_) => it.bundle_id == bundle_id,
-            None => kind == "application" && it.name == facts.title,
+            None => kind == "application" && it.name == attrs.title,
         };
         Ok(Some(DockItem {
             address: self.address_of(element),
             running: running.iter().find(is_it).and_then(|it| self.app(it)),
-            title: facts.title,
-            bounds: facts.bounds,
+            title: attrs.title,
+            bounds: attrs.bounds,
             kind,
             bundle_id,
         }))
     }
 
-    /// A closed menu is there too, without a size.
-    fn menu_shown_by(&self, address: &str) -> Result<Option<Element>> {
+    /// The menu that the item at `address` has open. A closed menu is in the tree too, without a
+    /// size.
+    fn menu_shown_by(&self, address: &str) -> Result<Option<AxElement>> {
         let element = self.at_address(address)?;
         // A submenu's item may go as its menu closes.
         if element.role() == Err(AxError::InvalidElement) {
             return Ok(None);
         }
         if let Some(menu) = menus::below(&element)?
-            && Facts::of(&menu)?.bounds.is_some_and(|it| !it.is_empty())
+            && ControlAttrs::of(&menu)?.bounds.is_some_and(|it| !it.is_empty())
         {
             return Ok(Some(menu));
         }
@@ -180,10 +183,11 @@ impl Mac {
             ));
         }
         let (element, _) = menus::find_again(&self.registry, item)?;
+        crate::log_route("ax_menu_item");
         self.perform(pid, (&element, "AXPress"), false, permit).map(drop)
     }
 
-    /// Has the app's commands go to that window. They are disabled without one.
+    /// Has the app's menu commands go to `window`. Without a window they are disabled.
     fn aim_commands_at(&self, window: &Window, permit: &Permit) -> Result<()> {
         let (mode, stop) = (permit.mode(), permit.stop());
         if mode == Mode::Foreground || window.focused {

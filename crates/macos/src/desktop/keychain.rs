@@ -1,4 +1,4 @@
-//! Stored passwords. macOS asks the person itself before it hands one out.
+//! Stored passwords. macOS itself asks the person before it hands one out.
 
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -12,8 +12,9 @@ use crate::value::Value;
 const PROMPT: Duration = Duration::from_secs(60);
 const NOT_FOUND: KeychainError = KeychainError(-25300);
 
-/// Whether it is a server's, its name and its account.
-type Address = (bool, String, Option<String>);
+/// Identifies a stored password: whether it is a server's, the server's or service's name, and the
+/// account.
+type PasswordKey = (bool, String, Option<String>);
 
 impl Mac {
     pub(super) fn passwords(
@@ -37,16 +38,16 @@ impl Mac {
 
     pub(super) fn password(&self, stored: &StoredPassword) -> Result<String> {
         let refusal = |message| Error::new(Code::FillRefused, message);
-        let (is_server, name, account): Address =
+        let (is_server, name, account): PasswordKey =
             serde_json::from_str(&stored.address).map_err(|_| NOT_FOUND)?;
-        let (system, (tell, told)) = (Arc::clone(&self.system), mpsc::channel());
+        let (system, (sender, receiver)) = (Arc::clone(&self.system), mpsc::channel());
         let ask = move || {
             let realm = if is_server { Realm::Server(&name) } else { Realm::Service(&name) };
-            let _ = tell.send(system.secret(realm, account.as_deref()));
+            let _ = sender.send(system.secret(realm, account.as_deref()));
         };
         // Without a thread the channel is closed at once.
         let _ = std::thread::Builder::new().name("keychain".to_owned()).spawn(ask);
-        let secret = told
+        let secret = receiver
             .recv_timeout(PROMPT)
             .map_err(|_| refusal("The Keychain's question was not answered."))?;
         String::from_utf8(secret?).map_err(|_| refusal("The stored password is no text."))

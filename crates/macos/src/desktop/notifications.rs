@@ -6,31 +6,32 @@ use platform::{Code, Error, Notification, Permit, Response, Result, Role};
 
 use super::Mac;
 use crate::apps::NOTIFICATION_CENTER;
-use crate::ax::facts::Facts;
-use crate::ax::{AxError, Element};
+use crate::ax::attrs::ControlAttrs;
+use crate::ax::{AxElement, AxError};
 use crate::permissions::Permission;
 
 const DEEPEST: usize = 10;
 const MOST_VISITED: usize = 2000;
-/// Only in English. In another language they are listed among the buttons.
+/// The titles of the actions that close a notification, in English only. In another language those
+/// actions are listed among the buttons.
 const CLOSING: [&str; 2] = ["Close", "Clear All"];
 
 pub(super) struct Banner {
     pub notification: Notification,
-    element: Element,
+    element: AxElement,
     actions: Vec<String>,
 }
 
 impl Mac {
-    /// With Notification Center's pid. Oldest first.
+    /// Notification Center's pid, and its banners, oldest first.
     pub(super) fn banners(&self) -> Result<(u32, Vec<Banner>)> {
         self.require(Permission::Accessibility)?;
         let pid = self.app_with_id(NOTIFICATION_CENTER)?.process.pid;
         let windows = self.system.app_element(pid).value("AXWindows")?.elements();
-        let is_banner = |it: &Facts| it.subrole.starts_with("AXNotificationCenter");
+        let is_banner = |it: &ControlAttrs| it.subrole.starts_with("AXNotificationCenter");
         let mut banners = Vec::new();
-        for (element, facts) in descendants(windows, is_banner)? {
-            match banner(&element, &facts) {
+        for (element, attrs) in descendants(windows, is_banner)? {
+            match banner(&element, &attrs) {
                 Err(AxError::InvalidElement) => {}
                 banner => banners.push(banner?),
             }
@@ -60,19 +61,19 @@ impl Mac {
     }
 }
 
-/// The outermost that fit, in order.
+/// The outermost elements at or below `roots` that fit, in order.
 fn descendants(
-    roots: Vec<Element>,
-    fits: impl Fn(&Facts) -> bool,
-) -> Result<Vec<(Element, Facts)>, AxError> {
+    roots: Vec<AxElement>,
+    fits: impl Fn(&ControlAttrs) -> bool,
+) -> Result<Vec<(AxElement, ControlAttrs)>, AxError> {
     let mut waiting: Vec<_> = roots.into_iter().rev().map(|it| (it, 0)).collect();
     let mut found = Vec::new();
     for _ in 0..MOST_VISITED {
         let Some((element, depth)) = waiting.pop() else { break };
         let mut visit = || {
-            let facts = Facts::of(&element)?;
-            if fits(&facts) {
-                found.push((element.clone(), facts));
+            let attrs = ControlAttrs::of(&element)?;
+            if fits(&attrs) {
+                found.push((element.clone(), attrs));
             } else if depth < DEEPEST {
                 waiting.extend(element.children()?.into_iter().rev().map(|it| (it, depth + 1)));
             }
@@ -84,10 +85,10 @@ fn descendants(
     Ok(found)
 }
 
-fn banner(element: &Element, facts: &Facts) -> Result<Banner, AxError> {
+fn banner(element: &AxElement, attrs: &ControlAttrs) -> Result<Banner, AxError> {
     let texts = descendants(element.children()?, |it| it.role == Role::StaticText)?;
     let texts: Vec<_> = texts.iter().map(|(_, it)| (&*it.identifier, it.own_text())).collect();
-    let (app, title, body) = words(&facts.description, &texts);
+    let (app, title, body) = words(&attrs.description, &texts);
     let actions = element.actions()?;
     let mut hasher = DefaultHasher::new();
     (element, &app, &title, &body).hash(&mut hasher);
@@ -103,7 +104,7 @@ fn banner(element: &Element, facts: &Facts) -> Result<Banner, AxError> {
     Ok(Banner { notification, element: element.clone(), actions })
 }
 
-/// The app, the title and the body. The description begins with the app's name and a comma.
+/// A banner's app, title and body. Its description begins with the app's name and a comma.
 fn words(description: &str, texts: &[(&str, &str)]) -> (String, String, String) {
     let is_named = texts.iter().any(|(identifier, _)| *identifier == "title");
     let mut pieces = texts
@@ -115,7 +116,7 @@ fn words(description: &str, texts: &[(&str, &str)]) -> (String, String, String) 
     (app.to_owned(), title, Vec::from_iter(pieces).join("\n"))
 }
 
-/// A custom action is named in several lines.
+/// The title of a custom action, whose name has several lines.
 fn title_of(action: &str) -> Option<&str> {
     action.strip_prefix("Name:")?.lines().next()
 }
@@ -126,11 +127,11 @@ mod tests {
 
     #[test]
     fn a_banners_words_are_found_with_or_without_identifiers() {
-        let told = |texts: &[_]| <[_; 3]>::from(words("Mail, Ada, Lunch, at one?", texts));
+        let parsed = |texts: &[_]| <[_; 3]>::from(words("Mail, Ada, Lunch, at one?", texts));
         let named = [("date", "now"), ("title", "Ada"), ("subtitle", "Lunch"), ("body", "at one?")];
-        assert_eq!(told(&named), ["Mail", "Ada", "Lunch\nat one?"]);
-        assert_eq!(told(&[("", "Ada"), ("", "at one?")]), ["Mail", "Ada", "at one?"]);
-        assert_eq!(told(&[]), ["Mail", "Ada, Lunch, at one?", ""]);
+        assert_eq!(parsed(&named), ["Mail", "Ada", "Lunch\nat one?"]);
+        assert_eq!(parsed(&[("", "Ada"), ("", "at one?")]), ["Mail", "Ada", "at one?"]);
+        assert_eq!(parsed(&[]), ["Mail", "Ada, Lunch, at one?", ""]);
         assert_eq!(title_of("Name:Reply\nTarget:0x0\nSelector:(null)"), Some("Reply"));
     }
 }

@@ -2,22 +2,22 @@
 
 use platform::{Code, Error, Inventory, Node, Point, Rect, Result, Role, Target};
 
-use super::sending::Sending;
+use super::sending::GestureSender;
 use crate::ax::{Control, Reader};
 
 /// How far above the innermost control at a point a button may be.
 const MOST_ANCESTORS: usize = 8;
 
-/// A place that reaches the target and nothing else.
-pub(super) struct Aim {
+/// A point at which a pointer reaches the target and nothing else.
+pub(super) struct AimPoint {
     pub point: Point,
-    /// The window, or its popover.
+    /// The id and bounds of the window, or of its popover.
     pub surface: (u32, Rect),
     pub in_page: bool,
 }
 
-impl Sending<'_> {
-    pub(super) fn aim(self, target: &Target) -> Result<Aim> {
+impl GestureSender<'_> {
+    pub(super) fn aim(self, target: &Target) -> Result<AimPoint> {
         let (point, control) = match (target, self.reader_if_any()?) {
             (Target::Point(point), None) => (*point, None),
             (Target::Point(point), Some(reader)) => (*point, reader.hit(*point)?),
@@ -28,9 +28,10 @@ impl Sending<'_> {
             }
         };
         let mut surface = self.surface();
-        if control.as_ref().is_some_and(|it| it.setting.in_popover) {
-            let rows = self.mac.rows_on_screen();
-            let popover = rows.iter().find(|it| it.pid == self.pid() && it.bounds.contains(point));
+        if control.as_ref().is_some_and(|it| it.inherited.in_popover) {
+            let surfaces = self.mac.surfaces_on_screen();
+            let popover =
+                surfaces.iter().find(|it| it.pid == self.pid() && it.bounds.contains(point));
             surface = popover.map(|it| (it.id, it.bounds)).ok_or(Code::ElementOffScreen)?;
             if matches!(target, Target::Point(_)) {
                 return Err(under_a_popover());
@@ -39,10 +40,10 @@ impl Sending<'_> {
         if self.uses_devices {
             self.refuse_covered(point, surface)?;
         }
-        Ok(Aim { point, surface, in_page: control.is_some_and(|it| it.is_in_page()) })
+        Ok(AimPoint { point, surface, in_page: control.is_some_and(|it| it.is_in_page()) })
     }
 
-    /// A real pointer stays on the displays.
+    /// The visible part of a control that a real pointer can reach, which stays on the displays.
     fn reachable_part(self, node: &Node) -> Result<Rect> {
         let (visible, displays) =
             (node.visible.ok_or(Code::ElementOffScreen)?, self.mac.displays()?);
@@ -51,7 +52,8 @@ impl Sending<'_> {
     }
 }
 
-/// The picture that a point comes from does not show it.
+/// The refusal for a point under a popover. The picture that the point comes from does not show the
+/// popover.
 pub(super) fn under_a_popover() -> Error {
     Error::new(Code::TargetOccluded, "A popover lies over that place.")
 }
@@ -69,8 +71,9 @@ pub(super) fn pressable_around(reader: &Reader, hit: Control, point: Point) -> R
     Ok(around.unwrap_or(hit))
 }
 
-/// A point of `area` where no other control of the window lies over this one. An action reaches the
-/// control anyway, so for one only what the person would see as a cover counts.
+/// A point of `area` where no other control of the window lies over this one. An accessibility
+/// action reaches the control anyway, so with `for_action` only what the person would see as a
+/// cover counts.
 pub(super) fn free_point(
     reader: &Reader,
     control: &Control,
@@ -80,21 +83,21 @@ pub(super) fn free_point(
     let mut cover = None;
     for point in platform::aim_points(area) {
         let Some(hit) = reader.hit(point)? else { return Ok(point) };
-        let is_kin = hit.is_within(&control.element)
+        let is_related = hit.is_within(&control.element)
             || control.is_within(&hit.element)
             || hit.element == reader.root;
-        let is_ornament = || {
-            let inside = control.facts.bounds.zip(hit.facts.bounds);
+        let is_decoration = || {
+            let inside = control.attrs.bounds.zip(hit.attrs.bounds);
             let is_blank =
-                hit.facts.role == Role::Group && reader.children(&hit.element)?.is_empty();
+                hit.attrs.role == Role::Group && reader.children(&hit.element)?.is_empty();
             Ok::<_, Error>(
                 is_blank || inside.is_some_and(|(own, its)| own.intersection(its) == Some(its)),
             )
         };
-        if is_kin || (for_action && is_ornament()?) {
+        if is_related || (for_action && is_decoration()?) {
             return Ok(point);
         }
-        cover = cover.or(Some(hit.facts.role));
+        cover = cover.or(Some(hit.attrs.role));
     }
     Err(Error::new(
         Code::TargetOccluded,

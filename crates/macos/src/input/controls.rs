@@ -5,31 +5,33 @@ use std::time::Duration;
 
 use platform::{Changes, Code, Error, Node, Result, Role};
 
-use super::sending::{Sending, Sent, receipt};
+use super::sending::{GestureSender, SendResult, receipt};
 use crate::ax::{Control, menus};
 use crate::value::Value;
 
 const MOST_STEPS: usize = 200;
 const REACTION: Duration = Duration::from_millis(500);
 
-impl Sending<'_> {
+impl GestureSender<'_> {
     fn control(self, node: &Node) -> Result<Control> {
         self.reader().and_then(|reader| reader.control(&node.id))
     }
 
-    /// A field gets the focus too, so that the next keys work on the selection.
-    pub(super) fn select(self, node: &Node, range: &Range<usize>) -> Sent {
+    /// Selects text. A field gets the focus too, so that the next keys work on the selection.
+    pub(super) fn select(self, node: &Node, range: &Range<usize>) -> SendResult {
         let control = self.control(node)?;
         let (element, name, value) = self.reader().and_then(|it| it.selecting(&control, range))?;
+        crate::log_route("ax_select_text");
         if node.editable && !node.disabled {
             self.move_focus_to(&control.element)?;
         }
         self.write(&element, name, value).map(|()| receipt(false))
     }
 
-    pub(super) fn set_number(self, node: &Node, wanted: f64) -> Sent {
+    pub(super) fn set_number(self, node: &Node, wanted: f64) -> SendResult {
         let element = self.control(node)?.element;
         if element.is_settable("AXValue")? {
+            crate::log_route("ax_value");
             return self.write(&element, "AXValue", Value::Number(wanted)).map(|()| receipt(false));
         }
         // A stepper can only be stepped.
@@ -41,6 +43,7 @@ impl Sending<'_> {
         if !element.offers(action)? {
             return Err(unsettable());
         }
+        crate::log_route("ax_step");
         for _ in 0..MOST_STEPS {
             if !self.perform(&element, action, false)?.acknowledged {
                 // The steps that are left cannot follow.
@@ -52,7 +55,7 @@ impl Sending<'_> {
                 Ok(now != before)
             };
             let changed = self.permit.wait_until(REACTION, has_changed)?;
-            // One that wraps around has passed its end.
+            // A stepper that wraps around has passed its end.
             if !changed || now == wanted || (now < wanted) != rises || (now > before) != rises {
                 break;
             }
@@ -60,30 +63,34 @@ impl Sending<'_> {
         Ok(receipt(true))
     }
 
-    pub(super) fn set_date(self, node: &Node, year: u16, month: u8, day: u8) -> Sent {
+    pub(super) fn set_date(self, node: &Node, year: u16, month: u8, day: u8) -> SendResult {
         let date =
             jiff::civil::Date::new(year.cast_signed(), month.cast_signed(), day.cast_signed());
         let date = date.map_err(|_| Error::invalid("There is no such date."))?;
         let control = self.control(node)?;
         let value = self.reader()?.date_value(&control, date)?;
+        crate::log_route("ax_value");
         self.write(&control.element, "AXValue", value).map(|()| receipt(false))
     }
 
-    pub(super) fn set_cell(self, cell: &Node, text: &str) -> Sent {
-        let Control { element, setting, .. } = self.control(cell)?;
-        if setting.in_web || !element.is_settable("AXValue")? {
+    pub(super) fn set_cell(self, cell: &Node, text: &str) -> SendResult {
+        let Control { element, inherited, .. } = self.control(cell)?;
+        if inherited.in_web || !element.is_settable("AXValue")? {
             return Err(Code::CellNotEditable.into());
         }
+        crate::log_route("ax_value");
         self.write(&element, "AXValue", text).map(|()| receipt(false))
     }
 
-    /// The control as it is once the scrolling has come to rest.
+    /// Scrolls a control into view, and returns it as it is once the scrolling has come to rest.
     pub(super) fn bring_into_view(self, node: &Node) -> Result<Node> {
         let control = self.control(node)?;
         let mut lineage = control.lineage().map(|(element, _)| element).take(3);
         if let Some(element) = lineage.find(|it| it.offers("AXScrollToVisible") == Ok(true)) {
+            crate::log_route("ax_scroll_to_visible");
             self.perform(element, "AXScrollToVisible", false)?;
         } else {
+            crate::log_route("ax_scroll_bar");
             self.center(&control)?;
         }
         self.mac.settle(self.window, self.stop);
@@ -96,12 +103,13 @@ impl Sending<'_> {
         Ok(now)
     }
 
-    /// Few of AppKit's controls offer the action, so their scroll bar is set.
+    /// Centres a control by setting its scroll bar, since few of AppKit's controls offer
+    /// `AXScrollToVisible`.
     fn center(self, control: &Control) -> Result<()> {
         let plan = || {
-            let (area, facts) = control.nearest(|it| it.role == Role::ScrollArea)?;
+            let (area, attrs) = control.nearest(|it| it.role == Role::ScrollArea)?;
             let content = control.lineage().take_while(|(it, _)| *it != area).last()?.1.bounds?;
-            let (view, place) = (facts.bounds?, control.facts.bounds?.center());
+            let (view, place) = (attrs.bounds?, control.attrs.bounds?.center());
             let is_beside = (view.y..view.bottom()).contains(&place.y);
             let (bar, offset, seen, whole) = match is_beside {
                 true => (
@@ -126,8 +134,9 @@ impl Sending<'_> {
         self.write(&bar, "AXValue", Value::Number(share))
     }
 
-    pub(super) fn pick(self, item: &Node) -> Sent {
+    pub(super) fn pick(self, item: &Node) -> SendResult {
         let (element, _) = menus::find_again(&self.mac.registry, item)?;
+        crate::log_route("ax_menu_item");
         let receipt = self.perform(&element, "AXPress", item.role == Role::Menu)?;
         if item.role != Role::Menu {
             self.await_menus_closing();
@@ -135,7 +144,7 @@ impl Sending<'_> {
         Ok(receipt)
     }
 
-    pub(super) fn close_menus(self) -> Sent {
+    pub(super) fn close_menus(self) -> SendResult {
         self.mac.cancel_menus(&self.mac.menus_of(self.pid())?, self.permit)?;
         Ok(receipt(self.await_menus_closing()))
     }

@@ -41,19 +41,21 @@ impl Mac {
         Ok(Box::new(hotkey))
     }
 
-    /// Comes before all input, since the permission may have been granted only just now.
+    /// Starts to listen for the hotkeys, if that is still due. Call it before all input, since the
+    /// permission may have been granted only just now.
     pub(crate) fn arm_hotkeys(&self) -> Result<()> {
         let (mut watching, all) = (self.hotkeys.watching.lock(), Arc::clone(&self.hotkeys.all));
         let is_due = watching.is_none() && !all.lock().is_empty();
         if is_due && self.system.is_granted(Permission::Accessibility) {
-            *watching = Some(self.system.watch_keys(Box::new(move |press| tell(&all, press)))?);
+            *watching = Some(self.system.watch_keys(Box::new(move |press| dispatch(&all, press)))?);
         }
         Ok(())
     }
 }
 
-/// On the main thread, which must not wait for what the key sets off.
-fn tell(all: &Mutex<Vec<Weak<Hotkey>>>, KeyPress { code, flags, mark }: KeyPress) {
+/// Runs the callbacks of a key press, each on a new thread. This is called on the main thread,
+/// which must not wait for them.
+fn dispatch(all: &Mutex<Vec<Weak<Hotkey>>>, KeyPress { code, flags, mark }: KeyPress) {
     let is_it = |it: &Arc<Hotkey>| mark != MARK && (it.code, it.flags) == (code, flags & MODIFIERS);
     for hotkey in all.lock().iter().filter_map(Weak::upgrade).filter(is_it) {
         let _ = std::thread::Builder::new().spawn(move || (hotkey.then.lock())());

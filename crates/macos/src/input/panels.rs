@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result, StopToken, Window};
 
-use super::sending::{Sending, Sent, receipt};
+use super::sending::{GestureSender, SendResult, receipt};
 use super::typing::named;
 use crate::Mac;
-use crate::ax::Element;
+use crate::ax::AxElement;
 
 const SHEET: Duration = Duration::from_secs(3);
 
-impl Sending<'_> {
-    pub(super) fn choose_file(self, path: &str) -> Sent {
+impl GestureSender<'_> {
+    pub(super) fn choose_file(self, path: &str) -> SendResult {
         // A sandboxed app's panel lives in another process, which takes no routed keys.
         if !self.uses_devices {
             let message = "An Open or Save panel takes a path only in the foreground.";
@@ -26,6 +26,7 @@ impl Sending<'_> {
         if !goal.exists() {
             return Err(Error::invalid("`path` does not exist, and the panel opens files."));
         }
+        crate::log_route("go_to_folder");
         let modifiers = vec![Modifier::Command, Modifier::Shift];
         self.press(&Chord { key: Key::Character('g'), modifiers })?;
         self.go_to(goal)?;
@@ -39,7 +40,7 @@ impl Sending<'_> {
 
     fn go_to(self, goal: &Path) -> Result<()> {
         let failure = |message| Error::new(Code::DesktopActionUnverified, message);
-        let (text, mut found) = (goal.to_string_lossy(), None::<Element>);
+        let (text, mut found) = (goal.to_string_lossy(), None::<AxElement>);
         let has_opened = || {
             found = self.reader()?.path_field()?;
             Ok(found.is_some())
@@ -64,13 +65,14 @@ impl Sending<'_> {
     fn press(self, chord: &Chord) -> Result<()> {
         let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord))?;
         self.mac.refuse_under_prompt()?;
-        self.stream(self.surface()).run(|stream| stream.strike(stroke))
+        self.stream(self.surface()).run(|stream| stream.send_stroke(stroke))
     }
 }
 
 impl Mac {
-    /// A panel names its folder, and gives no path. So a whole path is known only for a file that is
-    /// selected, or for a folder that we went to and whose name it still shows.
+    /// The path that an Open or Save panel has chosen. A panel names its folder, and gives no path.
+    /// So a whole path is known only for a file that is selected, or for a folder that we went to
+    /// and whose name it still shows.
     pub(crate) fn file_in_panel(
         &self,
         window: &Window,
@@ -80,13 +82,13 @@ impl Mac {
         if !reader.is_file_panel()? {
             return Ok(None);
         }
-        let shown = reader.folder_menu()?.map(|it| it.facts.value.words());
+        let shown = reader.folder_menu()?.map(|it| it.attrs.value.text_or_empty());
         let entered = self.panel_folder.lock().clone().filter(|(id, _)| *id == window.id);
         let entered = entered.map(|(_, path)| path);
         let is_shown = |it: &&PathBuf| Some(self.system.display_name(it)) == shown;
         let folder = entered.as_ref().filter(is_shown).cloned();
         let path = match reader.name_field()? {
-            Some(name) => Some(folder.unwrap_or_default().join(name.facts.value.words())),
+            Some(name) => Some(folder.unwrap_or_default().join(name.attrs.value.text_or_empty())),
             None => {
                 let selected =
                     reader.selected_files()?.pop().and_then(|it| self.system.file_path(&it));

@@ -1,4 +1,4 @@
-//! One gesture's circumstances, and the way that each kind of gesture takes.
+//! Dispatches each kind of gesture to its route.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -8,27 +8,29 @@ use platform::{
 };
 
 use super::KeyWindow;
-use super::events::Address;
-use super::stream::Stream;
-use super::surfaces::Surfaces;
+use super::events::EventTarget;
+use super::stream::EventStream;
+use super::surfaces::SurfaceSnapshot;
 use crate::Mac;
-use crate::ax::{AxError, Element, Reader};
+use crate::ax::{AxElement, AxError, Reader};
 use crate::permissions::Permission;
 use crate::value::Value;
 
-/// A press that opens a menu or a modal dialog is answered only when that closes.
+/// How long to wait for the answer to an action. A press that opens a menu or a modal dialog is
+/// answered only when that closes.
 const ANSWER: Duration = Duration::from_secs(1);
 const MENU_ANSWER: Duration = Duration::from_millis(200);
 const OPENING: Duration = Duration::from_secs(1);
 
-pub(super) type Sent = Result<Receipt>;
+pub(super) type SendResult = Result<Receipt>;
 
 pub(super) fn receipt(acknowledged: bool) -> Receipt {
     Receipt { acknowledged }
 }
 
+/// The context in which one gesture is sent.
 #[derive(Clone, Copy)]
-pub(crate) struct Sending<'a> {
+pub(crate) struct GestureSender<'a> {
     pub(super) mac: &'a Mac,
     pub(super) window: &'a Window,
     pub(super) permit: &'a Permit<'a>,
@@ -37,7 +39,7 @@ pub(crate) struct Sending<'a> {
     pub(super) uses_devices: bool,
 }
 
-/// Makes one accessibility request that changes something, and gives the app's answer to it.
+/// Makes one accessibility request that changes something, and returns the app's answer.
 fn request(
     permit: &Permit,
     request: impl FnOnce() -> Result<(), AxError>,
@@ -62,7 +64,7 @@ impl Mac {
     pub(crate) fn perform(
         &self,
         pid: u32,
-        (element, action): (&Element, &str),
+        (element, action): (&AxElement, &str),
         opens_a_menu: bool,
         permit: &Permit,
     ) -> Result<bool> {
@@ -70,7 +72,7 @@ impl Mac {
             // An open menu takes the person's keyboard and pointer.
             permit.await_pause(Pause::Everything)?;
         }
-        let before = Surfaces::of(self, pid);
+        let before = SurfaceSnapshot::of(self, pid);
         let element = element.within(if opens_a_menu { MENU_ANSWER } else { ANSWER });
         let answer = request(permit, || element.perform(action))?;
         let may_be_busy =
@@ -79,16 +81,17 @@ impl Mac {
         Ok((may_be_busy && has_reacted() == Ok(true)) || record(permit, answer))
     }
 
-    /// Closes the menus, innermost first. One that fails may have closed with the one before it.
-    pub(crate) fn cancel_menus(&self, menus: &[Element], permit: &Permit) -> Result<()> {
+    /// Closes the menus, innermost first. A failure is ignored, since a menu may have closed with
+    /// the one before it.
+    pub(crate) fn cancel_menus(&self, menus: &[AxElement], permit: &Permit) -> Result<()> {
         for menu in menus.iter().rev() {
             let _answer = permit.write(|| Ok(menu.within(ANSWER / 2).perform("AXCancel")))?;
         }
         Ok(())
     }
 
-    pub(super) fn address_in(&self, window: &Window, (id, bounds): (u32, Rect)) -> Address {
-        Address::Window {
+    pub(super) fn address_in(&self, window: &Window, (id, bounds): (u32, Rect)) -> EventTarget {
+        EventTarget::Window {
             pid: window.app.process.pid,
             id,
             origin: Point { x: bounds.x, y: bounds.y },
@@ -98,16 +101,17 @@ impl Mac {
     }
 }
 
-impl<'a> Sending<'a> {
+impl<'a> GestureSender<'a> {
     pub(crate) fn new(mac: &'a Mac, window: &'a Window, permit: &'a Permit<'a>) -> Self {
         Self { mac, window, permit, stop: permit.stop(), uses_devices: false }
     }
 
-    pub(crate) fn send(self, gesture: &Gesture) -> Sent {
+    pub(crate) fn send(self, gesture: &Gesture) -> SendResult {
         use Gesture::*;
         let Self { mac, window, permit, .. } = self;
         mac.require(Permission::Accessibility)?;
         mac.arm_hotkeys()?;
+        mac.traits(window.app.process).log_toolkit();
         if matches!(gesture, Arrange(_) | PickMenuItem(_) | CloseMenus) {
             return self.gesture(gesture);
         }
@@ -139,7 +143,7 @@ impl<'a> Sending<'a> {
         Self { uses_devices: true, ..self }.gesture(gesture)
     }
 
-    fn gesture(self, gesture: &Gesture) -> Sent {
+    fn gesture(self, gesture: &Gesture) -> SendResult {
         match gesture {
             Gesture::Click { target, button, count, modifiers } => {
                 self.click(target, *button, *count, modifiers)
@@ -188,7 +192,8 @@ impl<'a> Sending<'a> {
         KeyWindow { mac: self.mac, window: self.window, stop: self.stop }
     }
 
-    /// A window that is in front for the action is key already.
+    /// Makes the window key in the background. A window that is in front for the action is key
+    /// already.
     pub(super) fn make_key(self) -> Result<()> {
         if self.uses_devices { Ok(()) } else { self.key_window().make_key(&|| self.permit.check()) }
     }
@@ -197,23 +202,37 @@ impl<'a> Sending<'a> {
         (self.window.id as u32, self.window.bounds)
     }
 
-    pub(super) fn stream(self, surface: (u32, Rect)) -> Stream<'a> {
+    /// Records that the gesture goes as events, and how those are addressed.
+    pub(super) fn log_event_route(self) {
+        crate::log_route(if self.uses_devices { "device_events" } else { "routed_events" });
+    }
+
+    pub(super) fn stream(self, surface: (u32, Rect)) -> EventStream<'a> {
         if !self.uses_devices {
-            return Stream::new(self.mac, self.permit, self.mac.address_in(self.window, surface));
+            return EventStream::new(
+                self.mac,
+                self.permit,
+                self.mac.address_in(self.window, surface),
+            );
         }
-        let mut stream = Stream::new(self.mac, self.permit, Address::Devices);
+        let mut stream = EventStream::new(self.mac, self.permit, EventTarget::Devices);
         stream.front = self.permit.session().is_in_front(self.window).then(|| self.pid());
         stream
     }
 
-    pub(super) fn perform(self, element: &Element, action: &str, opens_a_menu: bool) -> Sent {
+    pub(super) fn perform(
+        self,
+        element: &AxElement,
+        action: &str,
+        opens_a_menu: bool,
+    ) -> SendResult {
         self.mac.perform(self.pid(), (element, action), opens_a_menu, self.permit).map(receipt)
     }
 
-    /// A write that raised no error proves nothing, so it gives no receipt.
+    /// Sets an attribute. A write that raised no error proves nothing, so this gives no receipt.
     pub(super) fn write(
         self,
-        element: &Element,
+        element: &AxElement,
         name: &str,
         value: impl Into<Value>,
     ) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Between Core Foundation's objects and plain values.
+//! Conversions between Core Foundation's objects and plain values.
 
 use std::any::Any;
 use std::ptr::NonNull;
@@ -11,12 +11,12 @@ use objc2_core_foundation::{
     CFString, CFType, CFURL, CGPoint, CGRect, CGSize, Type,
 };
 
-use super::ax::Object;
-use crate::ax::{AxError, Element};
+use super::ax::NativeElement;
+use crate::ax::{AxElement, AxError};
 use crate::geometry::Area;
 use crate::value::Value;
 
-/// From 1970 to 2001, where Core Foundation's time starts.
+/// The seconds from 1970 to 2001, where Core Foundation's time starts.
 const EPOCH: f64 = 978_307_200.0;
 
 /// Takes over what a Copy or Create function gave.
@@ -37,12 +37,12 @@ pub fn plain_or_absent<T: Type + AsRef<CFType>>(object: Option<CFRetained<T>>) -
     object.map_or(Value::Absent, |object| plain((*object).as_ref()))
 }
 
-/// What has no plain form is absent.
+/// Converts an object to a plain value. One that has no plain form is absent.
 pub fn plain(object: &CFType) -> Value {
     if let Some(text) = object.downcast_ref::<CFString>() {
         Value::Text(string(text))
     } else if let Some(element) = object.downcast_ref::<AXUIElement>() {
-        Value::Element(Element::new(Object(element.retain())))
+        Value::Element(AxElement::new(NativeElement(element.retain())))
     } else if let Some(value) = object.downcast_ref::<AXValue>() {
         structure(value).unwrap_or_default()
     } else if let Some(truth) = object.downcast_ref::<CFBoolean>() {
@@ -57,7 +57,10 @@ pub fn plain(object: &CFType) -> Value {
         // SAFETY: so do their dictionaries.
         let (keys, values) = unsafe { map.cast_unchecked::<CFType, CFType>() }.to_vecs();
         Value::Map(
-            keys.iter().zip(values).map(|(key, it)| (plain(key).words(), plain(&it))).collect(),
+            keys.iter()
+                .zip(values)
+                .map(|(key, it)| (plain(key).text_or_empty(), plain(&it)))
+                .collect(),
         )
     } else if let Some(url) = object.downcast_ref::<CFURL>() {
         url.absolute_url().map_or(Value::Absent, |url| Value::Url(string(&url.string())))
@@ -76,7 +79,8 @@ pub fn plain(object: &CFType) -> Value {
     }
 }
 
-/// Apps may hold half of a surrogate pair, at which a conversion to UTF-8 stops.
+/// Converts a string through UTF-16. Apps may hold half of a surrogate pair, at which a conversion
+/// to UTF-8 stops.
 pub fn string(text: &CFString) -> String {
     let mut units = vec![0; usize::try_from(text.length()).unwrap_or(0)];
     // SAFETY: the range is the whole string, and the buffer has room for it.
@@ -136,7 +140,7 @@ unsafe fn pack<T>(kind: AXValueType, mut from: T) -> Option<CFRetained<CFType>> 
     unsafe { AXValue::new(kind, NonNull::from(&mut from).cast()) }.map(Into::into)
 }
 
-/// For what can be written to an attribute, or be the parameter of one.
+/// Converts a value that is written to an attribute, or is the parameter of one.
 pub fn object(value: &Value) -> Option<CFRetained<CFType>> {
     let place = |bytes: &[u8]| (NonNull::from(bytes).cast::<u8>(), bytes.len().cast_signed());
     Some(match value {
@@ -159,7 +163,7 @@ pub fn object(value: &Value) -> Option<CFRetained<CFType>> {
             unsafe { pack(AXValueType::CFRange, range) }?
         }
         Value::Element(element) => {
-            (element.remote() as &dyn Any).downcast_ref::<Object>()?.0.clone().into()
+            (element.remote() as &dyn Any).downcast_ref::<NativeElement>()?.0.clone().into()
         }
         Value::Marker(bytes) if !bytes.is_empty() => {
             let (start, length) = place(bytes);
