@@ -50,6 +50,9 @@ pub trait DisplayServer: Send + Sync {
     fn may_be_blocked(&self, window: &Window) -> Result<bool>;
     /// Whether events have a route to a window in the background.
     fn reaches_in_background(&self) -> bool;
+    /// Whether an app can show a menu only in answer to real input, and not to an accessibility call.
+    fn popups_need_real_input(&self) -> bool;
+
     /// Whether a click can reach some part of `area`.
     fn can_point_at(&self, window: &Window, area: Rect, mode: Mode) -> Result<bool>;
     /// Whether there is a key for each character, or can be one. It may borrow the devices.

@@ -9,6 +9,7 @@ use super::frames::registry;
 use super::object::Object;
 use super::reader::Reader;
 use super::walk::Course;
+use crate::toolkit::Press;
 
 const PRESSES: &[&str] =
     &["click", "press", "activate", "toggle", "jump", "check", "uncheck", "switch", "select"];
@@ -44,7 +45,7 @@ impl Reader<'_> {
     pub fn press(&self, object: &Object, permit: &Permit) -> Result<()> {
         let index = self.action_index(object, PRESSES)?.ok_or(Code::Unsupported)?;
         let (method, pid) = ("Action.DoAction", self.window.app.process.pid);
-        if !self.toolkit.presses_within_the_call() {
+        if self.toolkit.input.press != Press::Blocking {
             return perform(permit, || self.line.call(object, method, &index));
         }
         record(permit, || {

@@ -116,15 +116,15 @@ impl Setting {
 
     /// True when its states, and its role if that is known, show that it is scrolled out of view.
     pub fn puts_away(self, toolkit: Toolkit, states: States, role: Option<Role>) -> bool {
-        let is_unseen = toolkit != Toolkit::Gtk4 && !states.has(State::Showing);
+        let is_unseen = !toolkit.tree.lacks_showing_state && !states.has(State::Showing);
         is_unseen && self.holds(toolkit, states) && role.map_or(self.in_table, scrolls_along)
     }
 
     /// Whether a control is there, if perhaps out of view.
     fn holds(self, toolkit: Toolkit, states: States) -> bool {
-        // Qt calls the rows of a list invisible once they are scrolled away.
-        let exists = states.has(State::Visible) || (toolkit == Toolkit::Qt && self.in_table);
-        exists && (self.scrolls || toolkit == Toolkit::Gtk4)
+        let exists =
+            states.has(State::Visible) || (toolkit.tree.hides_scrolled_rows && self.in_table);
+        exists && (self.scrolls || toolkit.tree.lacks_showing_state)
     }
 
     pub fn within(area: Rect) -> Self {
@@ -180,13 +180,13 @@ impl Control {
         let role = role_of(&facts);
         let bounds = match extents {
             // On a page, a box without a size may have children with one.
-            Extents::At(area) if area.is_empty() && !toolkit.is_browser() => return None,
+            Extents::At(area) if area.is_empty() && !toolkit.is_browser => return None,
             Extents::At(area) => Some(area).filter(|area| !area.is_empty()),
             Extents::Nowhere | Extents::Unknown => None,
         };
-        let showing = match toolkit {
-            Toolkit::Gtk4 => facts.has(State::Visible),
-            _ => facts.has(State::Showing) && !matches!(extents, Extents::Nowhere),
+        let showing = match toolkit.tree.lacks_showing_state {
+            true => facts.has(State::Visible),
+            false => facts.has(State::Showing) && !matches!(extents, Extents::Nowhere),
         };
         let exists = setting.holds(toolkit, facts.states);
         let may_be_away = exists && setting.scrolls && scrolls_along(role);
@@ -215,14 +215,12 @@ impl Control {
         let folds = is_menu(*role)
             || *role == Role::ComboBox
             || (*role == Role::Tab && !facts.has(State::Selected));
-        // Qt gives a scroll area and its viewport no role of their own, and no widget shows beyond its parent.
-        let is_qt_widget = toolkit == Toolkit::Qt && facts.kind == Kind::Filler;
-        let is_clipped = (clips || is_qt_widget) && (self.bounds.is_some() || self.away);
+        let is_clipping_filler = toolkit.tree.fillers_clip && facts.kind == Kind::Filler;
+        let is_clipped = (clips || is_clipping_filler) && (self.bounds.is_some() || self.away);
         Setting {
             clip: if is_clipped { self.visible } else { setting.clip },
             scrolls: clips || (setting.scrolls && !folds),
-            // GTK 4 gives each widget's own state, whatever its parent's.
-            disabled: self.disabled && toolkit == Toolkit::Gtk4,
+            disabled: self.disabled && toolkit.tree.omits_inherited_disabled,
             in_page: setting.in_page || *role == Role::WebArea,
             in_sheet: setting.in_sheet || facts.kind == Kind::DocumentSpreadsheet,
             in_table: facts.offers("Table"),

@@ -10,7 +10,6 @@ use super::object::Object;
 use super::reader::Reader;
 use super::roles::{is_field, role_of};
 use super::walk::Course;
-use crate::toolkit::Toolkit;
 
 /// Chromium answers with a guess, and asks the page meanwhile for the next time.
 const SECOND_OPINION: Duration = Duration::from_millis(30);
@@ -36,7 +35,7 @@ impl Reader<'_> {
         path: &[Control],
         point: Point,
     ) -> Result<Option<Role>> {
-        if self.toolkit == Toolkit::Chromium {
+        if self.toolkit.tree.hit_test_lags {
             self.child_at(page, point)?;
             self.line.stop.pause(SECOND_OPINION)?;
         }

@@ -11,7 +11,6 @@ use super::object::{Facts, Object, Reference};
 use super::reader::Reader;
 use super::roles::{is_field, is_menu, role_of};
 use super::text::{EMBEDDED, plain};
-use crate::toolkit::Toolkit;
 
 const LONGEST_LABEL: usize = 20_000;
 /// How far a control without a name is searched for words.
@@ -48,7 +47,7 @@ impl Reader<'_> {
             let (object, is_layout) =
                 (&handle.object, *role == Role::Group && facts.name.is_empty());
             let has_attributes = is_field(*role) || (setting.in_page && !is_layout);
-            let has_identifier = !self.toolkit.is_browser() && !is_layout && !setting.in_sheet;
+            let has_identifier = !self.toolkit.is_browser && !is_layout && !setting.in_sheet;
             let has_number = facts.offers("Value")
                 && (*role == Role::Slider || !facts.offers("Text"))
                 && !matches!(role, Role::Group | Role::Separator)
@@ -88,8 +87,7 @@ impl Reader<'_> {
 
     /// Whether its text says anything that its name and children do not. A password is never asked for.
     fn has_text(&self, Control { facts, role, setting, .. }: &Control) -> bool {
-        // Chromium repeats a parent's text in children.
-        let is_repeated = self.toolkit == Toolkit::Chromium && facts.child_count > 0;
+        let is_repeated = self.toolkit.text.repeats_in_children && facts.child_count > 0;
         let is_wanted = is_field(*role)
             || setting.in_sheet
             || (!is_repeated && (self.own_name(facts).is_empty() || *role == Role::WebArea));
@@ -105,9 +103,9 @@ impl Reader<'_> {
         let Control { handle, facts, role, setting, .. } = control;
         let (object, role) = (&handle.object, *role);
         // A field names its toolkit too, which counts where the process cannot be examined.
-        let is_gtk4 = self.toolkit == Toolkit::Gtk4
+        let exposes_masked_text = self.toolkit.text.exposes_masked_text
             || details.attributes.get("toolkit").is_some_and(|name| name == "GTK");
-        let may_be_masked = is_gtk4 && role == Role::TextField;
+        let may_be_masked = exposes_masked_text && role == Role::TextField;
         let secure = facts.kind == Kind::PasswordText
             || (may_be_masked && details.length > 0 && self.is_masked(object, &details.text)?);
         let flag = |applies: bool, state| applies.then(|| facts.has(state));
@@ -171,13 +169,13 @@ impl Reader<'_> {
             && name.starts_with(|first: char| first.is_ascii_uppercase())
             && name.chars().filter(char::is_ascii_uppercase).count() > 1
             && name.chars().skip(1).take(2).all(|letter| letter.is_ascii_lowercase());
-        let is_made_up = self.toolkit == Toolkit::Gtk4
+        let is_made_up = self.toolkit.tree.invents_names
             && (facts.kind == Kind::PageTab && facts.child_count > 0
                 || (is_class && facts.kind != Kind::Frame));
-        // It also says a button's words twice.
+        // A button's words may be there twice.
         let halves = name
             .split_at_checked(name.len() / 2)
-            .filter(|_| self.toolkit == Toolkit::Gtk4 && facts.kind == Kind::Button);
+            .filter(|_| self.toolkit.tree.invents_names && facts.kind == Kind::Button);
         let once =
             halves.filter(|(first, rest)| rest.strip_prefix(' ') == Some(first)).map(|it| it.0);
         if is_made_up { String::new() } else { plain(once.unwrap_or(name)) }

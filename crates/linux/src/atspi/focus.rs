@@ -8,14 +8,12 @@ use super::object::{Facts, Object};
 use super::reader::Reader;
 use super::roles::{is_field, is_menu, role_of};
 use super::walk::{Course, Walked};
-use crate::toolkit::Toolkit;
 
 impl Reader<'_> {
     /// `in_view` is a walk of all that is in view, if there has just been one.
     pub fn focus(&self, in_view: Option<&Walked>) -> Result<Option<NodeId>> {
-        // In Qt, a list's current item stays marked after the focus has gone.
         let is_inactive = |frame: Facts| !frame.has(State::Active);
-        if self.toolkit == Toolkit::Qt
+        if self.toolkit.focus.keeps_stale_mark
             && self.facts_of(&self.frame.object)?.is_some_and(is_inactive)
         {
             return Ok(None);

@@ -12,7 +12,7 @@ use super::object::{IN_WINDOW, ON_SCREEN, Object, States};
 use super::space::Space;
 use super::{Scenery, Site};
 use crate::apps;
-use crate::toolkit::Toolkit;
+use crate::toolkit::{Toolkit, TreeSupport};
 
 pub const REGISTRY: &str = "org.a11y.atspi.Registry";
 pub const ROOT: &str = "/org/a11y/atspi/accessible/root";
@@ -38,7 +38,7 @@ struct Candidate {
 }
 
 pub fn coordinates(toolkit: Toolkit) -> u32 {
-    if toolkit == Toolkit::Gtk4 { IN_WINDOW } else { ON_SCREEN }
+    if toolkit.geometry.is_window_relative { IN_WINDOW } else { ON_SCREEN }
 }
 
 impl Frames {
@@ -61,7 +61,7 @@ impl Frames {
         {
             return Ok(Frame { object, space });
         }
-        let may_arrive = !matches!(toolkit, Toolkit::Tk | Toolkit::Xterm)
+        let may_arrive = !matches!(toolkit.tree.support, TreeSupport::Never)
             && earlier.get(&window.id) != Some(&None);
         let patience = line.stop.within(if may_arrive { ARRIVAL } else { Duration::ZERO });
         let found = loop {
@@ -125,7 +125,7 @@ fn candidates(
         let extents = extents.rect()?.filter(|_| states.has(State::Visible));
         let space = match (extents, site) {
             (None, _) => None,
-            (Some(frame), None) => Space::fitting(toolkit, frame, window.bounds),
+            (Some(frame), None) => Space::fitting(toolkit.geometry.frame, frame, window.bounds),
             (Some(frame), Some(site)) => site.space(line, (object, frame), window, &name)?,
         };
         Ok(space.map(|space| Candidate { object: Object::clone(object), space, name }))
@@ -153,12 +153,12 @@ fn choose(
     } else if !has_place {
         fitting.retain(|one| siblings.iter().all(|other| other.title != one.name));
     }
-    // GTK 4 tells no place. It lists its windows in the order that it made them, as their ids go.
+    // Windows of one title and size can be told apart only by the order of their creation.
     let size = |window: &Window| (window.bounds.width, window.bounds.height);
     siblings.retain(|one| {
         (&one.title, size(one)) == (&window.title, size(window)) && frame_of(&one.id).is_none()
     });
-    let is_ordered = has_place && Toolkit::of(window.app.process) == Toolkit::Gtk4;
+    let is_ordered = has_place && Toolkit::of(window.app.process).tree.lists_windows_in_order;
     match fitting.len() {
         count if is_ordered && count == siblings.len() + 1 => {
             Ok(fitting.swap_remove(siblings.iter().filter(|one| one.id < window.id).count()))
@@ -169,19 +169,14 @@ fn choose(
 }
 
 fn absence(toolkit: Toolkit, top_levels: usize, fitting: usize) -> Error {
-    let reason = match toolkit {
+    let reason = match toolkit.tree.support {
         _ if fitting > 0 => {
             "The app has several windows of this title and size, and their controls cannot be told apart."
         }
         _ if top_levels > 0 => "The app describes other windows, but not this one.",
-        Toolkit::Tk | Toolkit::Xterm => "The app's toolkit describes no controls.",
-        _ if toolkit.is_browser() => {
-            "The browser describes no controls. It decides that as it starts, so it would after a restart."
-        }
-        Toolkit::Qt => {
-            "The app describes no controls. Qt decides that as it starts, so it would after a restart."
-        }
-        _ => "The app is not on the accessibility bus.",
+        TreeSupport::Never => "The app's toolkit describes no controls.",
+        TreeSupport::DecidedAtStart(message) => message,
+        TreeSupport::Expected => "The app is not on the accessibility bus.",
     };
     Error::new(Code::NoAccessibilityTree, reason)
 }

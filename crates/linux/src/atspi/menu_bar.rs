@@ -10,7 +10,7 @@ use super::object::{Facts, Object};
 use super::reader::Reader;
 use super::roles::role_of;
 use super::walk::Course;
-use crate::toolkit::Toolkit;
+use crate::toolkit::SubmenuSign;
 
 const DEEPEST: usize = 8;
 const MOST_ITEMS: usize = 3000;
@@ -28,24 +28,26 @@ impl Reader<'_> {
     }
 
     fn add_items(&self, menu: &Object, depth: usize, tree: &mut Tree) -> Result<()> {
+        let menus = self.toolkit.menus;
         let children = self.line.children(menu).objects()?;
         let all = self.facts(&children.iter().collect::<Vec<_>>())?;
         let ask = |item| self.line.call::<String>(item, "Action.GetKeyBinding", &0);
         let bindings = pipelined(&children, ask, Pending::or_default)?;
         for ((object, facts), binding) in children.into_iter().zip(all).zip(bindings) {
-            // Qt calls all that is in a closed menu invisible.
             let is_there =
-                |it: &Facts| it.has(State::Visible) || (self.toolkit == Toolkit::Qt && depth > 0);
+                |it: &Facts| it.has(State::Visible) || (menus.hides_closed_items && depth > 0);
             let Some(facts) = facts.filter(is_there) else { continue };
             // Qt has a popup between an item and its submenu's items.
             if facts.kind == Kind::PopupMenu {
                 return self.add_items(&object, depth, tree);
             }
             let role = match role_of(&facts) {
-                Role::MenuItem if self.toolkit == Toolkit::Qt && facts.child_count > 0 => {
+                Role::MenuItem
+                    if menus.submenu_sign == SubmenuSign::Children && facts.child_count > 0 =>
+                {
                     Role::Menu
                 }
-                Role::MenuItem if self.toolkit == Toolkit::Gtk4 && depth == 0 => Role::Menu,
+                Role::MenuItem if menus.omits_closed_items && depth == 0 => Role::Menu,
                 role @ (Role::Menu | Role::MenuItem | Role::Separator) => role,
                 _ => continue,
             };
@@ -63,7 +65,7 @@ impl Reader<'_> {
             if role == Role::Menu
                 && depth + 1 < DEEPEST
                 && count < MOST_ITEMS
-                && self.toolkit != Toolkit::Gtk4
+                && !menus.omits_closed_items
             {
                 self.add_items(&object, depth + 1, tree)?;
             }

@@ -8,7 +8,7 @@ use super::frames::top_levels;
 use super::object::Object;
 use super::reader::Reader;
 use super::walk::Course;
-use crate::toolkit::Toolkit;
+use crate::toolkit::SubmenuSign;
 
 pub const ANYWHERE: Rect = Rect::new(-(1 << 20), -(1 << 20), 1 << 21, 1 << 21);
 /// A popup's window may have a shadow or an arrow that its contents leave out.
@@ -70,15 +70,15 @@ impl Reader<'_> {
             let Some(Extents::At(area)) = self.extents(&[holder])?.pop() else { continue };
             let is_near = |one: i32, other: i32| one.abs_diff(other) <= WIDEST_MARGIN;
             let has_size = is_near(area.width, popup.width) && is_near(area.height, popup.height);
-            let is_there = match self.toolkit {
-                Toolkit::Gtk4 => has_size && facts.kind == Kind::Menu,
+            let is_there = match self.toolkit.geometry.is_window_relative {
+                true => has_size && facts.kind == Kind::Menu,
                 // In GTK 3 the children of a submenu's item are the submenu's items.
-                _ => (has_size && popup.contains(area.center())) || facts.kind == Kind::Menu,
+                false => (has_size && popup.contains(area.center())) || facts.kind == Kind::Menu,
             };
             if !is_there || !(facts.has(State::Showing) || facts.has(State::Visible)) {
                 continue;
             }
-            if self.toolkit == Toolkit::Gtk4 {
+            if self.toolkit.geometry.is_window_relative {
                 self.frame.space = self.frame.space.shifted(area, popup);
             }
             let items = self.items_of(holder, popup)?;
@@ -124,14 +124,15 @@ impl Reader<'_> {
     }
 
     fn leads_to_submenu(&self, item: &Control) -> Result<bool> {
-        Ok(match self.toolkit {
-            Toolkit::Qt => item.facts.child_count > 0,
-            // Only the arrow at its end tells.
-            Toolkit::Gtk4 => match self.line.children(&item.handle.object).objects()?.last() {
-                Some(last) => self.facts_of(last)?.is_some_and(|it| it.name == "GtkBuiltinIcon"),
-                None => false,
-            },
-            _ => false,
+        Ok(match self.toolkit.menus.submenu_sign {
+            SubmenuSign::Children => item.facts.child_count > 0,
+            SubmenuSign::Arrow(name) => {
+                match self.line.children(&item.handle.object).objects()?.last() {
+                    Some(last) => self.facts_of(last)?.is_some_and(|it| it.name == name),
+                    None => false,
+                }
+            }
+            SubmenuSign::Role => false,
         })
     }
 }

@@ -54,7 +54,6 @@ use self::top_levels::Listing;
 pub use self::top_levels::Nature;
 use self::walk::{Course, Walked};
 use crate::apps;
-use crate::toolkit::Toolkit;
 
 /// An app with more objects than this is quicker read by asking about those in view.
 const LARGEST_BULK: usize = 1500;
@@ -203,7 +202,7 @@ impl Atspi {
         let process = reader.window.app.process;
         let mut habits = self.habits.lock().get(&process).copied().unwrap_or_default();
         let web = match habits.woke {
-            _ if !(options.web && reader.toolkit.is_browser()) => None,
+            _ if !(options.web && reader.toolkit.is_browser) => None,
             Some(true) => Some("already_on"),
             earlier => {
                 // It may be busy, or show no page at all, so only the first read waits for one.
@@ -212,10 +211,7 @@ impl Atspi {
                 Some(if woke { "enabled" } else { "unknown" })
             }
         };
-        // Qt offers none, and LibreOffice's has all of its menus and takes longer than a walk.
-        // A browser's has either none of a page, or all of one of any size.
-        let has_bulk = !matches!(reader.toolkit, Toolkit::Qt | Toolkit::LibreOffice)
-            && !reader.toolkit.is_browser();
+        let has_bulk = !reader.toolkit.tree.avoids_bulk_read;
         let is_all_wanted = options.reach == Reach::Everything && options.root.is_none();
         if has_bulk && (habits.bulk_size <= LARGEST_BULK || is_all_wanted) {
             habits.bulk_size = reader.learn_in_bulk()?;

@@ -8,7 +8,7 @@ use super::bus::{Line, Pending, pipelined};
 use super::frames::coordinates;
 use super::object::Object;
 use super::space::Space;
-use crate::toolkit::Toolkit;
+use crate::toolkit::{GeometryQuirks, Toolkit};
 
 /// What rounding at a fractional scale can add to a side.
 const SLACK: u32 = 2;
@@ -43,10 +43,10 @@ impl Site {
         if frame.is_empty() {
             return Ok(None);
         }
-        if let Some(space) = self.by_size(toolkit, frame, bounds) {
+        if let Some(space) = self.by_size(toolkit.geometry, frame, bounds) {
             return Ok(Some(space));
         }
-        if !matches!(toolkit, Toolkit::Gtk4 | Toolkit::Qt)
+        if !toolkit.geometry.frame_excludes_shadows
             && let Some(space) = self.by_parts(line, toolkit, (object, frame), bounds)?
         {
             return Ok(Some(space));
@@ -54,7 +54,7 @@ impl Site {
         // Its size says nothing then, so only the title vouches for it.
         let is_fitted = self.is_tiled && name == window.title;
         Ok(if self.is_x11 && self.scale <= 1.0 {
-            Space::fitting(toolkit, frame, bounds)
+            Space::fitting(toolkit.geometry.frame, frame, bounds)
         } else {
             is_fitted.then(|| in_tile(1.0, frame, bounds))
         })
@@ -66,7 +66,7 @@ impl Site {
         std::iter::once(1.0).chain(on_this_display.into_iter().filter(move |_| self.scale > 1.0))
     }
 
-    fn by_size(self, toolkit: Toolkit, frame: Rect, bounds: Rect) -> Option<Space> {
+    fn by_size(self, quirks: GeometryQuirks, frame: Rect, bounds: Rect) -> Option<Space> {
         let whole = |scale| {
             let fits =
                 |place: &Rect| has_width(scale, frame, *place) && has_height(scale, frame, *place);
@@ -74,10 +74,9 @@ impl Site {
             Some(Space::anchored(scale, frame, corner(place)))
         };
         let decorated = |scale| within_decorations(scale, frame, bounds);
-        let is_decorated = toolkit == Toolkit::Qt && !self.is_x11 && !self.is_tiled;
-        // An app's own setting, such as `QT_SCALE_FACTOR`, can be any number.
+        let is_decorated = quirks.frame_excludes_decorations && !self.is_x11 && !self.is_tiled;
         let ratio = f64::from(bounds.width) / f64::from(frame.width);
-        let own = Some(ratio).filter(|ratio| toolkit == Toolkit::Qt && *ratio > 1.2);
+        let own = Some(ratio).filter(|ratio| quirks.has_own_scale && *ratio > 1.2);
         let found = self.scales().chain(own).find_map(whole);
         found.or_else(|| self.scales().filter(|_| is_decorated).find_map(decorated))
     }
@@ -96,8 +95,7 @@ impl Site {
             self.is_tiled || margins.iter().all(|margin| (0..=2 * WIDEST_MARGIN).contains(margin))
         };
         let scales: Vec<_> = self.scales().filter(could_be).collect();
-        if toolkit == Toolkit::Chromium && !scales.is_empty() {
-            // It describes the parts of a window only once it has been asked this.
+        if toolkit.tree.describes_parts_on_request && !scales.is_empty() {
             line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &()).get()?;
         }
         let mut parts = vec![object.clone()];
@@ -169,6 +167,9 @@ fn in_tile(scale: f64, frame: Rect, bounds: Rect) -> Space {
 mod tests {
     use super::*;
 
+    const USUAL: GeometryQuirks = crate::toolkit::USUAL_GEOMETRY;
+    const OWN_FRAME_AND_SCALE: GeometryQuirks =
+        GeometryQuirks { frame_excludes_decorations: true, has_own_scale: true, ..USUAL };
     const BOUNDS: Rect = Rect::new(100, 132, 640, 477);
     const PLAIN: Site = Site { buffer: None, scale: 1.0, is_x11: false, is_tiled: false };
 
@@ -176,28 +177,28 @@ mod tests {
     fn shadows_decorations_and_scales_lead_to_the_same_place() {
         let shadowed = Site { buffer: Some(Rect::new(74, 109, 692, 529)), ..PLAIN };
         let cases = [
-            (Toolkit::Gtk4, shadowed, Rect::new(0, 0, 640, 477), Rect::new(20, 50, 100, 40)),
-            (Toolkit::Gtk3, shadowed, Rect::new(0, 0, 692, 529), Rect::new(46, 73, 100, 40)),
-            (Toolkit::Chromium, shadowed, Rect::new(10, 10, 692, 529), Rect::new(56, 83, 100, 40)),
-            (Toolkit::Qt, PLAIN, Rect::new(0, 0, 634, 444), Rect::new(17, 20, 100, 40)),
-            (Toolkit::Qt, PLAIN, Rect::new(0, 0, 320, 238), Rect::new(10, 25, 50, 20)),
+            (USUAL, shadowed, Rect::new(0, 0, 640, 477), Rect::new(20, 50, 100, 40)),
+            (USUAL, shadowed, Rect::new(0, 0, 692, 529), Rect::new(46, 73, 100, 40)),
+            (USUAL, shadowed, Rect::new(10, 10, 692, 529), Rect::new(56, 83, 100, 40)),
+            (OWN_FRAME_AND_SCALE, PLAIN, Rect::new(0, 0, 634, 444), Rect::new(17, 20, 100, 40)),
+            (OWN_FRAME_AND_SCALE, PLAIN, Rect::new(0, 0, 320, 238), Rect::new(10, 25, 50, 20)),
             (
-                Toolkit::Gtk3,
+                USUAL,
                 Site { scale: 1.5, ..PLAIN },
                 Rect::new(0, 0, 960, 716),
                 Rect::new(30, 75, 150, 60),
             ),
         ];
-        for (toolkit, site, frame, control) in cases {
-            let placed = site.by_size(toolkit, frame, BOUNDS).map(|it| it.to_desktop(control));
-            assert_eq!(placed, Some(Rect::new(120, 182, 100, 40)), "{toolkit:?} {frame:?}");
+        for (quirks, site, frame, control) in cases {
+            let placed = site.by_size(quirks, frame, BOUNDS).map(|it| it.to_desktop(control));
+            assert_eq!(placed, Some(Rect::new(120, 182, 100, 40)), "{frame:?}");
         }
     }
 
     #[test]
     fn a_square_with_shadows_is_not_taken_for_a_scaled_one() {
         let (frame, bounds) = (Rect::new(0, 0, 252, 252), Rect::new(0, 0, 200, 200));
-        assert_eq!(PLAIN.by_size(Toolkit::Gtk3, frame, bounds), None);
+        assert_eq!(PLAIN.by_size(USUAL, frame, bounds), None);
         let parts = [Rect::new(26, 60, 200, 163), Rect::new(26, 23, 200, 37)];
         let space = PLAIN.spanning(1.0, frame, &parts, bounds).unwrap();
         assert_eq!(space.to_desktop(parts[1]), Rect::new(0, 0, 200, 37));

@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
 
     /// None for a toolkit whose states tell.
     fn undrawn(&self) -> Result<Option<Undrawn>> {
-        if self.toolkit == Toolkit::Gtk4 && self.undrawn.get().is_none() {
+        if self.toolkit.tree.keeps_undrawn_pages && self.undrawn.get().is_none() {
             let middle = self.frame.space.to_app(self.window.bounds.center());
             self.undrawn.set(Some(match self.contains(&self.frame.object, middle).get()? {
                 Some(false) => Undrawn::IsDisowned,
@@ -188,11 +188,15 @@ impl<'a> Reader<'a> {
         mut setting: Setting,
     ) -> Result<Option<Control>> {
         let Some(facts) = facts else { return Ok(None) };
-        if let (Toolkit::LibreOffice, Extents::At(area)) = (self.toolkit, &mut extents) {
+        if self.toolkit.geometry.omits_menu_bar
+            && let Extents::At(area) = &mut extents
+        {
             setting.sag = self.sag(&handle.object, &facts, *area, setting)?;
             area.y = area.y.saturating_add(setting.sag);
         }
-        if let (Toolkit::Chromium, Extents::At(area)) = (self.toolkit, &mut extents) {
+        if self.toolkit.geometry.places_pages_in_pixels
+            && let Extents::At(area) = &mut extents
+        {
             if facts.kind == Kind::DocumentWeb && !setting.in_page {
                 setting.zoom = setting.parent_bounds.and_then(|view| Zoom::of(*area, view));
             }
@@ -232,8 +236,7 @@ impl<'a> Reader<'a> {
             }
             next = self.line.parent(&lineage[0]).object()?;
         }
-        // LibreOffice's own controls name as their parent a frame that hangs in no tree.
-        match lineage.get(1).filter(|_| self.toolkit == Toolkit::LibreOffice) {
+        match lineage.get(1).filter(|_| self.toolkit.tree.has_detached_root) {
             Some(top) => Ok(self.way_down_to(top)?.map(|way| [&way, &lineage[1..]].concat())),
             None => Ok(None),
         }

@@ -9,7 +9,6 @@ use super::menus::ANYWHERE;
 use super::object::{Facts, Object};
 use super::reader::Reader;
 use super::roles::role_of;
-use crate::toolkit::Toolkit;
 
 impl Atspi {
     /// Outermost first.
@@ -31,7 +30,7 @@ impl Reader<'_> {
                 .is_some_and(|it| it.kind == Kind::Window && it.has(State::Showing));
             holders.extend(if is_bare { self.children_of(&popup)? } else { vec![popup] });
         }
-        if self.toolkit == Toolkit::Gtk4 {
+        if self.toolkit.menus.hang_in_window {
             holders.extend(self.holders_in_window()?);
         }
         let mut menus: Vec<Vec<Node>> = Vec::new();
@@ -50,7 +49,8 @@ impl Reader<'_> {
     }
 
     fn could_be_open(&self, facts: &Facts) -> bool {
-        let shown = if self.toolkit == Toolkit::Gtk4 { State::Visible } else { State::Showing };
+        let shown =
+            if self.toolkit.tree.lacks_showing_state { State::Visible } else { State::Showing };
         matches!(facts.kind, Kind::Menu | Kind::PopupMenu)
             && facts.child_count > 0
             && facts.has(shown)
@@ -58,7 +58,7 @@ impl Reader<'_> {
 
     /// A page's own menus are part of the page.
     fn items_if_shown(&self, holder: &Object) -> Result<Vec<Node>> {
-        if self.toolkit.is_browser()
+        if self.toolkit.is_browser
             && self.ancestors(holder)?.iter().any(|it| it.kind == Kind::DocumentWeb)
         {
             return Ok(Vec::new());

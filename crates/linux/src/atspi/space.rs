@@ -2,7 +2,7 @@
 
 use platform::{Point, Rect};
 
-use crate::toolkit::Toolkit;
+use crate::toolkit::FrameExtents;
 
 /// A title bar or a shadow is no wider than this, before scaling.
 const WIDEST_MARGIN: i32 = 100;
@@ -18,23 +18,21 @@ impl Space {
     const DESKTOP: Self = Self { scale: 1.0, origin: (0.0, 0.0) };
 
     /// The space in which `frame` is the window at `bounds`, if there is a likely one.
-    pub fn fitting(toolkit: Toolkit, frame: Rect, bounds: Rect) -> Option<Self> {
+    pub fn fitting(extents: FrameExtents, frame: Rect, bounds: Rect) -> Option<Self> {
         if frame.is_empty() {
             return None;
         }
         let ratio = f64::from(bounds.width) / f64::from(frame.width);
         let scaled = |scale: i32| Self { scale: scale.into(), ..Self::DESKTOP };
-        match toolkit {
-            // It knows no place on the screen, and leaves an even border out of its size.
-            Toolkit::Gtk4 => Some(Self::centred(ratio.round().max(1.0), frame, bounds))
+        match extents {
+            FrameExtents::SizeOnly => Some(Self::centred(ratio.round().max(1.0), frame, bounds))
                 .filter(|space| space.is_within(bounds, space.to_desktop(frame))),
-            // Its frame includes the decorations, and it divides all by a whole number.
-            Toolkit::Gtk3 | Toolkit::LibreOffice => {
+            FrameExtents::Decorated => {
                 (1..=4).map(scaled).find(|space| space.is_within(space.to_desktop(frame), bounds))
             }
-            _ if Self::DESKTOP.is_within(frame, bounds) => Some(Self::DESKTOP),
+            FrameExtents::Plain if Self::DESKTOP.is_within(frame, bounds) => Some(Self::DESKTOP),
             // Scaled apps keep the corner of their display in place, and divide the rest.
-            _ => Some(Self::centred(ratio, frame, bounds)).filter(|space| {
+            FrameExtents::Plain => Some(Self::centred(ratio, frame, bounds)).filter(|space| {
                 ratio > 1.01 && space.to_desktop(frame).height.abs_diff(bounds.height) <= 3
             }),
         }
@@ -89,23 +87,23 @@ mod tests {
 
     const WINDOW: Rect = Rect::new(200, 100, 640, 440);
 
-    fn placed(toolkit: Toolkit, frame: Rect, control: Rect) -> Option<Rect> {
-        Space::fitting(toolkit, frame, WINDOW).map(|space| space.to_desktop(control))
+    fn placed(extents: FrameExtents, frame: Rect, control: Rect) -> Option<Rect> {
+        Space::fitting(extents, frame, WINDOW).map(|space| space.to_desktop(control))
     }
 
     #[test]
-    fn each_toolkits_coordinates_lead_to_the_same_place() {
+    fn each_kind_of_extents_leads_to_the_same_place() {
         let wanted = Some(Rect::new(220, 120, 100, 40));
         let cases = [
-            (Toolkit::Gtk3, Rect::new(199, 80, 642, 465), Rect::new(220, 120, 100, 40)),
-            (Toolkit::Gtk3, Rect::new(99, 40, 321, 232), Rect::new(110, 60, 50, 20)),
-            (Toolkit::Gtk4, Rect::new(0, 0, 630, 430), Rect::new(15, 15, 100, 40)),
-            (Toolkit::Gtk4, Rect::new(0, 0, 320, 220), Rect::new(10, 10, 50, 20)),
-            (Toolkit::Qt, Rect::new(100, 50, 320, 220), Rect::new(110, 60, 50, 20)),
-            (Toolkit::Chromium, Rect::new(184, 90, 672, 482), Rect::new(220, 120, 100, 40)),
+            (FrameExtents::Decorated, Rect::new(199, 80, 642, 465), Rect::new(220, 120, 100, 40)),
+            (FrameExtents::Decorated, Rect::new(99, 40, 321, 232), Rect::new(110, 60, 50, 20)),
+            (FrameExtents::SizeOnly, Rect::new(0, 0, 630, 430), Rect::new(15, 15, 100, 40)),
+            (FrameExtents::SizeOnly, Rect::new(0, 0, 320, 220), Rect::new(10, 10, 50, 20)),
+            (FrameExtents::Plain, Rect::new(100, 50, 320, 220), Rect::new(110, 60, 50, 20)),
+            (FrameExtents::Plain, Rect::new(184, 90, 672, 482), Rect::new(220, 120, 100, 40)),
         ];
-        for (toolkit, frame, control) in cases {
-            assert_eq!(placed(toolkit, frame, control), wanted, "{toolkit:?} {frame:?}");
+        for (extents, frame, control) in cases {
+            assert_eq!(placed(extents, frame, control), wanted, "{extents:?} {frame:?}");
         }
     }
 
@@ -113,8 +111,8 @@ mod tests {
     fn a_frame_elsewhere_or_of_another_size_is_not_the_window() {
         for frame in [Rect::new(500, 100, 640, 440), Rect::new(200, 100, 300, 440), Rect::default()]
         {
-            assert_eq!(placed(Toolkit::Gtk3, frame, frame), None);
-            assert_eq!(placed(Toolkit::Qt, frame, frame), None);
+            assert_eq!(placed(FrameExtents::Decorated, frame, frame), None);
+            assert_eq!(placed(FrameExtents::Plain, frame, frame), None);
         }
     }
 }

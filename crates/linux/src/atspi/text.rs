@@ -9,7 +9,6 @@ use super::actions::{perform, record};
 use super::control::Control;
 use super::object::{Object, Reference};
 use super::reader::Reader;
-use crate::toolkit::Toolkit;
 
 /// Stands in a parent's text for each child that is not plain text.
 pub const EMBEDDED: char = '\u{fffc}';
@@ -25,14 +24,11 @@ pub fn plain(text: &str) -> String {
 impl Reader<'_> {
     /// How far a character moves this toolkit's offsets.
     fn width(&self, character: char) -> usize {
-        match self.toolkit {
-            Toolkit::Qt | Toolkit::LibreOffice | Toolkit::Firefox => character.len_utf16(),
-            _ => 1,
-        }
+        if self.toolkit.text.counts_utf16 { character.len_utf16() } else { 1 }
     }
 
     pub fn without_padding(&self, mut text: String) -> String {
-        if self.toolkit == Toolkit::Firefox {
+        if self.toolkit.text.pads_wide_characters {
             let mut last = ' ';
             text.retain(|this| {
                 std::mem::replace(&mut last, this).len_utf16() == 1 || this != PADDING
@@ -115,9 +111,10 @@ impl Reader<'_> {
         }
         let characters = self.whole_text(object)?;
         let mut selection = self.selection(object, &characters)?;
-        // Chromium takes a selection's ends for UTF-16 units once too often. Its caret is right.
-        if let Some(range) =
-            selection.as_mut().filter(|it| self.toolkit == Toolkit::Chromium && it.start < it.end)
+        // The caret is right, and shows whether the selection was miscounted.
+        if let Some(range) = selection
+            .as_mut()
+            .filter(|it| self.toolkit.text.miscounts_selection && it.start < it.end)
         {
             let caret =
                 self.line.property::<i32>(object, "Text.CaretOffset").or_default()? as usize;
@@ -143,8 +140,13 @@ impl Reader<'_> {
                 0 => self.line.call(object, "Text.AddSelection", &(start, end)),
                 _ => self.line.call(object, "Text.SetSelection", &(0, start, end)),
             };
-            // GTK 4.8 makes the selection and never answers, so the next answer stands in.
-            let next = (self.toolkit == Toolkit::Gtk4).then(count).filter(|_| !asked.is_answered());
+            // Where this call may get no answer, the answer to the next one stands in.
+            let next = self
+                .toolkit
+                .text
+                .selects_without_answer
+                .then(count)
+                .filter(|_| !asked.is_answered());
             Ok(next.map_or_else(|| asked.outcome(), |next| next.map(|_| Ok(true))))
         })
     }
@@ -154,7 +156,7 @@ impl Reader<'_> {
         let range = self.offsets(object)?;
         let range = range.ok_or(platform::Code::Unsupported)?;
         let advance: usize = text.chars().map(|character| self.width(character)).sum();
-        let length = if self.toolkit == Toolkit::Qt { advance } else { text.len() };
+        let length = if self.toolkit.text.insert_length_is_offsets { advance } else { text.len() };
         if !range.is_empty() {
             let ends = (range.start, range.end);
             perform(permit, || self.line.call(object, "EditableText.DeleteText", &ends))?;

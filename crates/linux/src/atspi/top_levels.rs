@@ -64,11 +64,10 @@ impl Atspi {
         let line = self.line(stop)?;
         let frame = self.frames.find(&line, window, &*self.scenery)?;
         let facts = line.facts([&frame.object])?.pop().flatten();
-        // GTK 4.8 gives its file dialog no role.
-        let is_gtk4 = Toolkit::of(window.app.process) == Toolkit::Gtk4;
+        let may_lack_role = Toolkit::of(window.app.process).tree.dialog_may_lack_role;
         Ok(facts.map_or_else(Nature::default, |facts| Nature {
             is_dialog: matches!(role_of(&facts), Role::Dialog | Role::Alert)
-                || (is_gtk4 && facts.kind == Kind::Filler),
+                || (may_lack_role && facts.kind == Kind::Filler),
             is_modal: facts.has(State::Modal),
         }))
     }

@@ -4,7 +4,7 @@ use platform::{Accessibility, Chord, Code, Error, Key, NamedKey, Node, NodeId, R
 
 use super::controls::{control, named};
 use super::gestures::{Sending, Sent};
-use crate::toolkit::Toolkit;
+use crate::toolkit::CellEditor;
 
 impl Sending<'_> {
     pub fn set_cell(self, cell: &Node, text: &str) -> Sent {
@@ -15,14 +15,14 @@ impl Sending<'_> {
             Ok((it.setting.in_sheet, app.is_toggle(&it.handle.object)?))
         });
         let (in_sheet, is_toggle) = facts?;
-        if is_toggle && toolkit == Toolkit::Gtk3 {
+        if is_toggle && toolkit.input.has_toggle_cells {
             return if matches!(text, "true" | "false") {
                 self.click_on(cell)
             } else {
                 refusal(Code::CellNotEditable)
             };
         }
-        if !in_sheet && !matches!(toolkit, Toolkit::Gtk3 | Toolkit::Qt) {
+        if !in_sheet && toolkit.input.cell_editor == CellEditor::Unsupported {
             return refusal(Code::CellNotEditable);
         }
         self.ensure_keys_reach()?;
@@ -43,7 +43,7 @@ impl Sending<'_> {
             let message = "The cell was selected, and opened no editor.";
             return Err(Error::new(Code::CellNotEditable, message));
         }
-        if self.toolkit()? == Toolkit::Qt && self.lacks_keys_for(text)? {
+        if self.toolkit()?.input.cell_editor == CellEditor::F2 && self.lacks_keys_for(text)? {
             self.set_editor(text)?;
             return self.press(&named(NamedKey::Enter));
         }
@@ -62,11 +62,11 @@ impl Sending<'_> {
 
     /// For a cell that was just clicked.
     fn open_editor(self, cell: &Node) -> Result<bool> {
-        if self.toolkit()? == Toolkit::Qt {
+        if self.toolkit()?.input.cell_editor == CellEditor::F2 {
             self.press(&Chord { key: Key::Function(2), modifiers: Vec::new() })?;
             return self.comes_true(|app| Ok(app.focused_editor()?.is_some()));
         }
-        // GTK 3 describes no editor, but its table gives up the focus to one. The click may do that.
+        // The table gives up the focus to its editor, which the first click may have opened.
         if !self.comes_true(|app| Ok(!app.table_lacks_focus(&cell.id)?))? {
             return Ok(true);
         }

@@ -7,7 +7,6 @@ use platform::{Chord, Code, Error, Key, Node, Result};
 use super::controls::control;
 use super::gestures::{ANSWERED, Sending, Sent};
 use crate::atspi::Reader;
-use crate::toolkit::Toolkit;
 
 impl Sending<'_> {
     pub fn choose_file(self, path: &str) -> Sent {
@@ -42,7 +41,9 @@ impl Sending<'_> {
     /// Qt cuts the path of an existing file to its name, unless the field has the focus.
     fn would_shorten(self, path: &str) -> Result<bool> {
         let is_lent_no_focus = self.desktop.server.aiming().is_none();
-        Ok(is_lent_no_focus && self.toolkit()? == Toolkit::Qt && Path::new(path).exists())
+        Ok(is_lent_no_focus
+            && self.toolkit()?.input.shortens_unfocused_path
+            && Path::new(path).exists())
     }
 
     /// In GTK's dialog a slash shows the field, where Control+L would hide it if it is shown.

@@ -11,7 +11,6 @@ use super::gestures::{ANSWERED, Sending, Sent};
 use super::text::FOCUS_LIMIT;
 use super::{FOCUS_POLL, LinuxDesktop};
 use crate::atspi::Reader;
-use crate::toolkit::Toolkit;
 
 pub fn named(key: NamedKey) -> Chord {
     Chord { key: Key::Named(key), modifiers: Vec::new() }
@@ -28,7 +27,7 @@ impl LinuxDesktop {
     }
 
     pub(super) fn ensure_pastes(&self, window: &Window, mode: Mode) -> Result<()> {
-        if self.server.toolkit(window)? == Toolkit::Xterm {
+        if self.server.toolkit(window)?.input.lacks_paste_key {
             let error =
                 Error::new(Code::Unsupported, "xterm has no key that pastes the clipboard.");
             return Err(error.with_hint("Insert text without `route`."));

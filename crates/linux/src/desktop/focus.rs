@@ -19,7 +19,7 @@ impl LinuxDesktop {
 
     /// GTK 4 believes no sent event, and so takes no loan.
     fn needs_real_focus(&self, window: &Window) -> Result<bool> {
-        Ok(Toolkit::of(window.app.process) == Toolkit::Gtk4
+        Ok(Toolkit::of(window.app.process).focus.needs_real
             && window.presence == Presence::Shown
             && self.server.person().focus_holder()? != Some(window.into()))
     }
@@ -67,7 +67,7 @@ impl LinuxDesktop {
         loan: Option<&Loan>,
         stop: &StopToken,
     ) -> Result<Option<NodeId>> {
-        let lags = |_: &&Loan| Toolkit::of(window.app.process) == Toolkit::Gtk3;
+        let lags = |_: &&Loan| Toolkit::of(window.app.process).focus.marks_late;
         let Some(loan) = loan.filter(lags) else { return Ok(None) };
         let patience = stop.within(FOCUS_LAG.saturating_sub(loan.age));
         while patience.pause(FOCUS_POLL).is_ok() {

@@ -1,7 +1,5 @@
 //! Choosing between real events and accessibility for a gesture.
 
-use std::time::Duration;
-
 use platform::{
     Borrowed, Button, Chord, Code, Direction, Error, Gesture, Input, InputSession, Key, Mode,
     Modifier, NamedKey, Node, Permit, Receipt, Result, StopToken, Target, Window,
@@ -10,10 +8,7 @@ use platform::{
 use super::LinuxDesktop;
 use crate::action::{Action, Kind};
 use crate::atspi::Reader;
-use crate::toolkit::Toolkit;
-
-/// Chromium reports where a page's controls have moved to at most once in this time.
-const PLACES_LAG: Duration = Duration::from_millis(550);
+use crate::toolkit::{Press, Toolkit};
 
 /// One gesture's circumstances.
 #[derive(Clone, Copy)]
@@ -73,9 +68,11 @@ impl Input for LinuxDesktop {
             return Err(Error::new(Code::ForegroundRequired, message).with_hint(hint));
         }
         let receipt = Sending { desktop: self, window, permit, mode, stop }.gesture(gesture)?;
-        if Toolkit::of(window.app.process) == Toolkit::Chromium && scrolls(gesture) {
+        if let Some(lag) = Toolkit::of(window.app.process).geometry.scroll_lag
+            && scrolls(gesture)
+        {
             platform::Changes::settle(self, window, stop);
-            let _ = stop.pause(PLACES_LAG);
+            let _ = stop.pause(lag);
         }
         Ok(receipt)
     }
@@ -149,7 +146,10 @@ impl Sending<'_> {
         if permit.writes() > writes {
             desktop.last_click.note(window.id, action);
         }
-        if acknowledged == Ok(true) && action.kind() == Kind::Keys && self.is(Toolkit::Qt) {
+        if acknowledged == Ok(true)
+            && action.kind() == Kind::Keys
+            && self.process_toolkit().input.holds_keys_for_registry
+        {
             // An app without a tree holds no keys, and one that has just closed has let them go.
             let held = desktop.atspi.reader(window, stop).and_then(|app| app.await_held_keys());
             permit.receipt(held.or_else(|error| match error.code {
@@ -184,9 +184,9 @@ impl Sending<'_> {
         self.desktop.server.toolkit(self.window)
     }
 
-    /// Unlike [`Self::toolkit`], it holds for a window that has closed.
-    fn is(self, toolkit: Toolkit) -> bool {
-        Toolkit::of(self.window.app.process) == toolkit
+    /// The toolkit of the window's process. Unlike [`Self::toolkit`], it works after the window closes.
+    fn process_toolkit(self) -> Toolkit {
+        Toolkit::of(self.window.app.process)
     }
 
     pub fn click(self, target: &Target, button: Button, count: u8, modifiers: &[Modifier]) -> Sent {
@@ -216,7 +216,7 @@ impl Sending<'_> {
         if !(is_plain && self.may_press(node)?) {
             return Err(obstacle.into());
         }
-        let (press, lag) = (Reader::press, self.toolkit()?.press_lag());
+        let (press, lag) = (Reader::press, self.toolkit()?.input.press_lag);
         let pressed = || desktop.atspi.operate(window, &node.id, self.permit, press);
         self.permit.if_supported(pressed)?.ok_or(obstacle)?;
         // The engine sees for itself if the call has ended meanwhile.
@@ -227,17 +227,17 @@ impl Sending<'_> {
     /// Whether a press through accessibility does what a click would, and no harm.
     fn may_press(self, node: &Node) -> Result<bool> {
         let Self { desktop, window, stop, .. } = self;
-        let toolkit = self.toolkit()?;
-        if desktop.server.aiming().is_some() {
-            return Ok(node.role.is_pressable()
-                && !toolkit.presses_within_the_call()
-                && toolkit != Toolkit::Unknown);
-        }
-        // A compositor shows a menu only in answer to real input.
+        let is_safe = match self.toolkit()?.input.press {
+            Press::Untrusted => false,
+            Press::Safe => true,
+            // It can tie up the app, so it is only for where background events have no route.
+            Press::Blocking => !desktop.server.reaches_in_background(),
+        };
         let is_simple = |app: &Reader, it: &_| Ok(!app.opens_a_popup(it) && !app.is_covered(it)?);
         Ok(node.role.is_pressable()
-            && toolkit != Toolkit::Unknown
-            && desktop.atspi.ask(window, &node.id, stop, is_simple)?)
+            && is_safe
+            && (!desktop.server.popups_need_real_input()
+                || desktop.atspi.ask(window, &node.id, stop, is_simple)?))
     }
 
     /// The control as it is once the scrolling has come to rest.
@@ -256,8 +256,9 @@ impl Sending<'_> {
     fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
         let Self { desktop, window, stop, .. } = self;
         let aim = desktop.aim(window, target, stop)?;
-        // Qt's scroll bars move without the person's pointer.
-        if !self.has_route() || (self.mode == Mode::Background && self.is(Toolkit::Qt)) {
+        if !self.has_route()
+            || (self.mode == Mode::Background && self.process_toolkit().input.scrolls_by_scroll_bar)
+        {
             let scroll = || {
                 desktop.atspi.reader(window, stop)?.scroll(aim.point, direction, steps, self.permit)
             };

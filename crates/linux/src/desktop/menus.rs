@@ -10,7 +10,7 @@ use super::LinuxDesktop;
 use super::controls::named;
 use super::gestures::{ANSWERED, Sending, Sent};
 use crate::action::{Action, Aim};
-use crate::toolkit::Toolkit;
+use crate::toolkit::ClosedMenuCommands;
 
 /// How long a menu may take to open or close.
 pub const MENU_LIMIT: Duration = Duration::from_millis(1500);
@@ -31,12 +31,11 @@ impl LinuxDesktop {
         window: &Window,
         item: &Node,
     ) -> Result<ClosedMenuRoute> {
-        let route = match self.server.toolkit(window)? {
+        let route = match self.server.toolkit(window)?.menus.closed_commands {
             _ if !self.server.reaches_in_background() => None,
-            Toolkit::Qt => Some(ClosedMenuRoute::Accessibility),
-            // GTK 3 would run a dialog within the accessibility call, and could hang in it.
-            Toolkit::Gtk3 => reliable_shortcut(item).map(ClosedMenuRoute::Shortcut),
-            _ => None,
+            ClosedMenuCommands::Action => Some(ClosedMenuRoute::Accessibility),
+            ClosedMenuCommands::Shortcut => reliable_shortcut(item).map(ClosedMenuRoute::Shortcut),
+            ClosedMenuCommands::Unsupported => None,
         };
         Ok(route.ok_or(Code::Unsupported)?)
     }

@@ -11,7 +11,7 @@ use super::FOCUS_POLL;
 use super::controls::named;
 use super::gestures::{ANSWERED, Sending, Sent};
 use crate::atspi::{Object, Reader};
-use crate::toolkit::Toolkit;
+use crate::toolkit::DirectEdits;
 
 /// A browser moves the focus in another process, some time after it has answered.
 pub const FOCUS_LIMIT: Duration = Duration::from_secs(3);
@@ -31,7 +31,7 @@ impl Sending<'_> {
             }
         }
         let soft_breaks =
-            field.is_some_and(|field| field.role == Role::TextArea) && self.toolkit()?.is_browser();
+            field.is_some_and(|field| field.role == Role::TextArea) && self.toolkit()?.is_browser;
         self.type_text(&[], text, soft_breaks)
     }
 
@@ -57,9 +57,12 @@ impl Sending<'_> {
     /// Pages that keep their own copy of a field's text notice keys alone. So do Qt apps that wait
     /// for a line's `textEdited`.
     fn edits_directly(self, field: &Node) -> Result<bool> {
-        let toolkit = self.toolkit()?;
-        let is_qt_line = toolkit == Toolkit::Qt && field.role != Role::TextArea;
-        Ok(self.mode == Mode::Background && !toolkit.is_browser() && !is_qt_line)
+        let is_noticed = match self.toolkit()?.input.direct_edits {
+            DirectEdits::Never => false,
+            DirectEdits::MultiLineFields => field.role == Role::TextArea,
+            DirectEdits::AllFields => true,
+        };
+        Ok(self.mode == Mode::Background && is_noticed)
     }
 
     fn retype(self, text: &str, field: &Node) -> Sent {
@@ -74,7 +77,7 @@ impl Sending<'_> {
         let erase = Chord { key: Key::Named(NamedKey::Backspace), modifiers: Vec::new() };
         let chords = [select_all, erase];
         let first = &chords[..if text.is_empty() { 2 } else { 1 }];
-        let soft_breaks = self.toolkit()?.is_browser();
+        let soft_breaks = self.toolkit()?.is_browser;
         let last = text.char_indices().last().map_or(0, |(index, _)| index);
         if self.lacks_keys_for(text)? {
             let text = format!("{text} ");
@@ -82,7 +85,7 @@ impl Sending<'_> {
                 .edit_and_erase(field, |app, it, permit| app.replace_text(it, &text, permit));
         }
         // Only the last character need be a key. More would raise the field's list of completions.
-        if self.toolkit()? == Toolkit::Qt && mode == Mode::Background && last > 0 {
+        if self.toolkit()?.input.typing_raises_completions && mode == Mode::Background && last > 0 {
             let (head, text) = text.split_at(last);
             desktop.atspi.operate(window, &field.id, self.permit, |app, it, permit| {
                 app.replace_text(it, head, permit)
@@ -96,7 +99,7 @@ impl Sending<'_> {
     /// Only a browser must have keys for a character that the keyboard layout lacks.
     pub fn lacks_keys_for(self, text: &str) -> Result<bool> {
         let has_keys = || self.desktop.server.has_keys_for(self.window, text, self.permit);
-        Ok(self.mode == Mode::Foreground && !self.toolkit()?.is_browser() && !has_keys()?)
+        Ok(self.mode == Mode::Foreground && !self.toolkit()?.is_browser && !has_keys()?)
     }
 
     /// `edit` leaves one space too many, so that the app notices the key that takes it away.
@@ -128,8 +131,7 @@ impl Sending<'_> {
         }
         // Where no focus is lent, only the active window shows where its own has gone.
         self.ensure_keys_reach()?;
-        // Asked through accessibility, GTK 3 also activates the window.
-        let may_ask = !matches!(self.toolkit()?, Toolkit::Gtk3 | Toolkit::LibreOffice);
+        let may_ask = self.toolkit()?.focus.grabs_without_activating;
         if !(may_ask && self.try_edit(field, |app, it, permit| app.grab_focus(it, permit))?) {
             self.click_on(field)?;
         }

@@ -78,7 +78,7 @@ impl Wayland {
         let stop = stop.within(SETTLE_LIMIT);
         self.keep_drawing(window, &stop)?;
         self.atspi.ping(window, &stop)?;
-        if Toolkit::of(window.app.process).is_browser() {
+        if Toolkit::of(window.app.process).is_browser {
             stop.pause(BROWSER_LAG)?;
         }
         let mut shown = self.capture_window(window).ok();

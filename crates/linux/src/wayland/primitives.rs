@@ -128,6 +128,10 @@ impl DisplayServer for Arc<Wayland> {
         false
     }
 
+    fn popups_need_real_input(&self) -> bool {
+        true
+    }
+
     fn can_point_at(&self, _window: &Window, area: Rect, mode: Mode) -> Result<bool> {
         let scene = self.scene()?;
         Ok(mode == Mode::Foreground && !scene.is_unplaced && scene.display_of(area).is_some())

@@ -138,10 +138,10 @@ impl Wayland {
 
     /// Whether another window of the app may be a modal dialog, which would have it drop input.
     pub(super) fn may_be_blocked(&self, scene: &Scene, target: &Surface) -> bool {
-        // Qt calls no dialog modal.
-        let is_qt = apps::process(target.pid).is_some_and(|it| Toolkit::of(it) == Toolkit::Qt);
+        let omits_modal_state =
+            apps::process(target.pid).is_some_and(|it| Toolkit::of(it).tree.omits_modal_state);
         let is_untold = |it: &Surface| match self.told(it.id) {
-            Some(Told::Nature(nature)) => is_qt && nature.is_dialog,
+            Some(Told::Nature(nature)) => omits_modal_state && nature.is_dialog,
             _ => true,
         };
         let is_sibling =

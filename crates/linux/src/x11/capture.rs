@@ -82,7 +82,7 @@ impl X11 {
         });
         let painted =
             |stop: &StopToken| stop.wait_for(|| std::mem::take(&mut *paints.state()).then_some(()));
-        let paints_all = self.toolkit(window)?.paints_every_pixel();
+        let paints_all = self.toolkit(window)?.x11.paints_every_pixel;
         let mut repaint = redirect.repaint()?;
         if repaint == Repaint::Unconfirmed {
             // A frozen app's picture is what the person sees of it.

@@ -71,11 +71,12 @@ impl X11 {
     /// person's window.
     pub fn renewal_for_keys(&self, window: &platform::Window) -> Result<Script> {
         let (id, toolkit) = (xid(window), self.toolkit(window)?);
-        let is_shared = toolkit.has_one_focus() && self.their_other_window(window)?.is_some();
+        let is_shared =
+            !toolkit.focus.routes_keys_by_window && self.their_other_window(window)?.is_some();
         // Losing the focus would close a menu.
         if is_shared && self.popups(window.app.process.pid)?.is_empty() {
             self.refocus(window, id)
-        } else if is_shared || toolkit.drops_keys_without_focus() {
+        } else if is_shared || toolkit.focus.drops_keys_without {
             self.focus_event(id, FOCUS_IN_EVENT)
         } else {
             Ok(Script::default())
@@ -113,7 +114,7 @@ impl X11 {
         stop: &StopToken,
     ) -> Result<()> {
         if self.takes_loans(window)?
-            && Toolkit::of(window.app.process).has_one_focus()
+            && !Toolkit::of(window.app.process).focus.routes_keys_by_window
             && self.their_other_window(window)?.is_some()
         {
             session.await_pause(Pause::Keyboard, stop)?;
@@ -124,10 +125,8 @@ impl X11 {
     }
 
     fn takes_loans(&self, window: &platform::Window) -> Result<bool> {
-        let useless =
-            matches!(self.toolkit(window)?, Toolkit::Gtk4 | Toolkit::Xterm | Toolkit::Unknown);
-        // Qt would answer by really activating the dialog.
-        Ok(!useless && window.blocked_by.is_none())
+        // For a blocked window, Qt would answer by really activating the dialog.
+        Ok(self.toolkit(window)?.focus.accepts_synthetic && window.blocked_by.is_none())
     }
 
     /// Waits while another window of the app has it, and then fails with `LANE_BUSY`.
@@ -152,7 +151,7 @@ impl X11 {
         }
         let is_active = self.server.active_window()? == Some(id);
         // One that is told again with each batch of keys is owed the truth in any case.
-        if is_active && !displaced && !self.toolkit(window)?.drops_keys_without_focus() {
+        if is_active && !displaced && !self.toolkit(window)?.focus.drops_keys_without {
             return Ok(Some(loan));
         }
         let mut news = self.focus_event(id, FOCUS_IN_EVENT)?;
@@ -222,7 +221,7 @@ impl X11 {
     /// if their toolkit believed otherwise.
     fn refocus(&self, of_app: &platform::Window, window: Window) -> Result<Script> {
         let mut script = Script::default();
-        if matches!(Toolkit::of(of_app.app.process), Toolkit::Firefox | Toolkit::LibreOffice) {
+        if Toolkit::of(of_app.app.process).focus.needs_focus_out_first {
             script = self.focus_event(window, FOCUS_OUT_EVENT)?;
         }
         script.append(&self.focus_event(window, FOCUS_IN_EVENT)?);
@@ -266,9 +265,9 @@ impl X11 {
         let mut windows = self.windows()?;
         windows.retain(|one| one.app.process == lent_to.app.process);
         let active = windows.iter().find(|one| one.focused).map(xid);
-        // Qt answers any news for a blocked window by really activating the dialog.
         let lent = windows.iter().find(|one| one.id == lent_to.id);
-        let dialog = lent.filter(|one| Toolkit::of(one.app.process) == Toolkit::Qt);
+        let dialog =
+            lent.filter(|one| Toolkit::of(one.app.process).focus.activates_blocking_dialog);
         let window = dialog.and_then(|one| one.blocked_by).unwrap_or(lent_to.id) as Window;
         let mut script = Script::default();
         if active != Some(window) {

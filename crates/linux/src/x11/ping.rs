@@ -14,7 +14,7 @@ use x11rb::protocol::xproto::{
 use super::server::{Fault, Result, fault};
 use super::{X11, xid};
 use crate::apps;
-use crate::toolkit::Toolkit;
+use crate::toolkit::{Ping, Toolkit};
 
 /// How long an app may take over a receipt.
 pub const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
@@ -65,12 +65,11 @@ impl X11 {
     ) -> Result<Option<Question>> {
         let atoms = &self.server.atoms;
         let protocols = self.server.property(window, atoms.WM_PROTOCOLS)?.words()?;
-        Ok(match (protocols.contains(&atoms._NET_WM_PING), toolkit) {
-            (true, Toolkit::Qt) => Some(Question::TwoPings),
-            // Tk answers without saying that it would.
-            (true, _) | (false, Toolkit::Tk) => Some(Question::Ping),
-            (false, Toolkit::Xterm) => Some(Question::Editres),
-            (false, _) => None,
+        Ok(match (protocols.contains(&atoms._NET_WM_PING), toolkit.x11.ping) {
+            (true, Ping::TwiceIfListed) => Some(Question::TwoPings),
+            (true, _) | (false, Ping::Unlisted) => Some(Question::Ping),
+            (false, Ping::Editres) => Some(Question::Editres),
+            (false, Ping::IfListed | Ping::TwiceIfListed) => None,
         })
     }
 

@@ -82,7 +82,7 @@ impl DisplayServer for OnX11 {
     }
 
     fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()> {
-        if Toolkit::of(window.app.process).is_browser() {
+        if Toolkit::of(window.app.process).is_browser {
             self.0.uncover(window, stop)?;
         }
         Ok(())
@@ -102,6 +102,10 @@ impl DisplayServer for OnX11 {
 
     fn reaches_in_background(&self) -> bool {
         true
+    }
+
+    fn popups_need_real_input(&self) -> bool {
+        false
     }
 
     fn can_point_at(&self, window: &Window, area: Rect, mode: Mode) -> Result<bool> {

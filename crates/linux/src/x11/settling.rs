@@ -30,7 +30,7 @@ impl X11 {
         self.now()?;
         paints.take();
         self.ping(window, &stop)?;
-        let mut awaits_a_paint = self.toolkit(window)?.is_browser();
+        let mut awaits_a_paint = self.toolkit(window)?.is_browser;
         let quiet = if awaits_a_paint { BROWSER_QUIET } else { QUIET };
         let mut patience = stop.within(if awaits_a_paint { BROWSER_LAG } else { quiet });
         let size = Place::ask(&self.server, id)?.area()?.unwrap_or_default();

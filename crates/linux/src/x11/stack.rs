@@ -85,7 +85,7 @@ impl X11 {
         }
         for id in own {
             conn.unmap_window(id)?.ignore_error();
-            if !matches!(toolkit, Some(Toolkit::Gtk3 | Toolkit::Gtk4 | Toolkit::LibreOffice)) {
+            if !toolkit.is_some_and(|it| it.menus.close_when_unmapped) {
                 conn.configure_window(id, &lowest)?.ignore_error();
                 conn.map_window(id)?.ignore_error();
             }

@@ -47,11 +47,8 @@ impl<'a> Delivery<'a> {
                 self.click(aim.point, &press_and_release(button).repeat(count.into()), modifiers)
             }
             Action::Wheel { aim, button, steps } => {
-                let is_gtk = matches!(
-                    Toolkit::of(self.window.app.process),
-                    Toolkit::Gtk3 | Toolkit::Gtk4 | Toolkit::LibreOffice
-                );
-                self.is_certain = self.borrowed.devices.has_notches() || !is_gtk;
+                let needs_notches = Toolkit::of(self.window.app.process).input.needs_wheel_notches;
+                self.is_certain = self.borrowed.devices.has_notches() || !needs_notches;
                 self.click(aim.point, &vec![wheel(button); steps.into()], &[])
             }
             Action::Drag { path, onto, button, modifiers, duration } => {

@@ -12,7 +12,7 @@ use xkeysym::{RawKeysym, key};
 
 use super::{Event, Keyboard};
 use crate::keysyms::{layout_symbol_of, modifier_symbols, symbol_of};
-use crate::toolkit::Toolkit;
+use crate::toolkit::CodePoints;
 
 const SHIFT: u32 = 1;
 const CAPS_LOCK: u32 = 1 << 1;
@@ -145,12 +145,11 @@ impl Layout {
     }
 
     /// Control+Shift+U, the character's number in hexadecimal, and a space, with Caps Lock off.
-    pub fn code_point(&self, character: char, toolkit: Toolkit) -> Option<Vec<Event>> {
+    pub fn code_point(&self, character: char, support: CodePoints) -> Option<Vec<Event>> {
         let strokes = self.unlocked.as_ref().unwrap_or(&self.for_text);
-        // GTK ends the number when Shift is let go.
-        let is_usable = |it: &&Stroke| it.mask == 0 || toolkit == Toolkit::Chromium;
+        let is_usable = |it: &&Stroke| it.mask == 0 || support == CodePoints::AnyDigits;
         let stroke = |it: char| strokes.get(&it.into()).filter(is_usable).copied();
-        if !toolkit.takes_code_points()
+        if support == CodePoints::Unsupported
             || !"0123456789abcdef".chars().all(|it| stroke(it).is_some())
         {
             return None;
@@ -248,12 +247,12 @@ mod tests {
     }
 
     #[test]
-    fn gtk_is_given_no_code_point_whose_digits_need_shift() {
+    fn digits_that_need_shift_go_only_to_a_toolkit_that_takes_them() {
         let french = layout("pc+fr", 0, 0);
-        assert_eq!(french.code_point('世', Toolkit::Gtk3), None);
-        assert!(french.code_point('世', Toolkit::Chromium).is_some());
+        assert_eq!(french.code_point('世', CodePoints::UnshiftedDigits), None);
+        assert!(french.code_point('世', CodePoints::AnyDigits).is_some());
         assert_eq!(
-            pressed(layout("pc+us", 0, 0).code_point('é', Toolkit::Gtk3)),
+            pressed(layout("pc+us", 0, 0).code_point('é', CodePoints::UnshiftedDigits)),
             [29, 42, 22, 11, 11, 18, 10, 57]
         );
     }

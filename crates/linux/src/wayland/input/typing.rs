@@ -86,7 +86,7 @@ impl Delivery<'_> {
     }
 
     pub fn text(&mut self, text: &str, soft_breaks: bool) -> Result<()> {
-        let toolkit = Toolkit::of(self.window.app.process);
+        let code_points = Toolkit::of(self.window.app.process).input.code_points;
         let characters: Vec<_> = text.chars().map(|it| (it, self.must_spell_out(it))).collect();
         let mut is_first = true;
         for run in characters.chunk_by(|one, other| one.1 == other.1) {
@@ -95,7 +95,9 @@ impl Delivery<'_> {
                 Key::Character('\n') if soft_breaks => {
                     layout.chord(&Chord { key, modifiers: vec![Modifier::Shift] })
                 }
-                Key::Character(character) if is_spelt_out => layout.code_point(character, toolkit),
+                Key::Character(character) if is_spelt_out => {
+                    layout.code_point(character, code_points)
+                }
                 Key::Character(character) => layout.character(character),
                 _ => None,
             };
@@ -114,8 +116,8 @@ impl Delivery<'_> {
 
     /// Chromium keeps only 16 bits of a key's character.
     fn must_spell_out(&self, character: char) -> bool {
-        let is_cut =
-            character > '\u{ffff}' && Toolkit::of(self.window.app.process) == Toolkit::Chromium;
+        let is_cut = character > '\u{ffff}'
+            && Toolkit::of(self.window.app.process).input.truncates_key_characters;
         is_cut || (!self.borrowed.devices.lends_keys() && !self.borrowed.layout().has(character))
     }
 
@@ -178,8 +180,8 @@ impl Delivery<'_> {
                 wayland.atspi.reader(window, self.stop).and_then(|app| app.focus(None)).ok()??;
             wayland.atspi.probe(window, &focus, self.stop).ok().filter(|control| control.editable)
         };
-        let toolkit = Toolkit::of(window.app.process);
-        if layout.code_point(lacking, toolkit).is_none() || in_a_field().is_none() {
+        let code_points = Toolkit::of(window.app.process).input.code_points;
+        if layout.code_point(lacking, code_points).is_none() || in_a_field().is_none() {
             return refusal(
                 "The keyboard layout lacks a character of the text, and the app has no other way to take it as keys.",
             );

@@ -6,7 +6,6 @@ mod foreground;
 mod holes;
 mod real;
 mod remap;
-mod routes;
 mod sent;
 mod spare;
 mod writer;
@@ -21,14 +20,13 @@ use x11rb::protocol::xproto::Window;
 use self::channel::{Channel, Hand};
 use self::delivery::Delivery;
 use self::real::Real;
-use self::routes::Route;
 use self::sent::Sent;
 pub use self::writer::{Writer, held_buttons, is_grabbed};
 use super::keymap::Keymap;
 use super::server::{Fault, Result, fault};
 use super::{X11, xid};
 use crate::action::{Action, Kind};
-use crate::toolkit::Toolkit;
+use crate::toolkit::{Route, Toolkit};
 
 /// The X window that pointer events are for.
 fn surface(action: &Action, window: &platform::Window) -> Window {
@@ -40,7 +38,7 @@ fn surface(action: &Action, window: &platform::Window) -> Window {
 }
 
 fn route(toolkit: Toolkit, kind: Kind, mode: Mode) -> Route {
-    if mode == Mode::Foreground { Route::Real } else { routes::choose(toolkit, kind) }
+    if mode == Mode::Foreground { Route::Real } else { toolkit.routes().of(kind) }
 }
 
 impl X11 {
@@ -86,8 +84,8 @@ impl X11 {
         let is_dialog = |one: &platform::Window| {
             one.app.process == window.app.process && one.parent.is_some() && one.id != window.id
         };
-        // Tk does not mark its modal dialogs, and drops input to other windows while one is open.
-        let may_be_dropped = toolkit == Toolkit::Tk && self.windows()?.iter().any(is_dialog);
+        let may_be_dropped =
+            toolkit.x11.has_unmarked_modal_dialogs && self.windows()?.iter().any(is_dialog);
         let delivery = Delivery {
             x11: self,
             window,
@@ -97,7 +95,7 @@ impl X11 {
             permit,
             hand: Hand { at: start.unwrap_or(window.bounds.center()), ..Hand::default() },
         };
-        let is_trusted = mode == Mode::Foreground || toolkit != Toolkit::Unknown;
+        let is_trusted = mode == Mode::Foreground || toolkit.x11.receipt_is_proof;
         Ok(delivery.run(action)? && is_trusted && !may_be_dropped)
     }
 
