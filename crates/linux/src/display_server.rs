@@ -43,8 +43,10 @@ pub trait DisplayServer: Send + Sync {
     /// Has the app go on drawing and describing a window that is covered.
     fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()>;
 
-    /// None where input cannot be aimed at one window, as on Wayland.
-    fn aiming(&self) -> Option<&dyn Aiming>;
+    /// None where a window cannot be made to act as focused without getting the person's focus.
+    fn focus_synthesis(&self) -> Option<&dyn FocusSynthesis>;
+    /// None where the display server does not tell where an app's open menus are.
+    fn popup_windows(&self) -> Option<&dyn PopupWindows>;
     fn ping(&self, window: &Window, stop: &StopToken) -> Result<()>;
     /// Whether a dialog that nobody calls modal may be so, which accessibility would go past.
     fn may_be_blocked(&self, window: &Window) -> Result<bool>;
@@ -87,8 +89,8 @@ pub trait DisplayServer: Send + Sync {
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription>;
 }
 
-/// What a display server allows that takes events for any one window.
-pub trait Aiming {
+/// Making an inactive window act as if it had the keyboard focus, which the person keeps.
+pub trait FocusSynthesis {
     /// For a look. None for a window that takes no loan, and in the app that the person is in.
     fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>>;
     /// Whether a look gets no loan because the person is in another window of the app.
@@ -102,6 +104,10 @@ pub trait Aiming {
     ) -> Result<()>;
     /// Gives the window the person's focus for an instant, and returns once the app has seen that.
     fn flash_focus(&self, window: &Window, stop: &StopToken) -> Result<()>;
+}
+
+/// An app's open menus, as windows that the display server lists and places.
+pub trait PopupWindows {
     /// The menus that a process has open, outermost first.
     fn popups(&self, pid: u32) -> Result<Vec<Popup>>;
     /// Takes the person's devices from those menus without the app's help, and lowers them.

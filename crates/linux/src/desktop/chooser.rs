@@ -40,8 +40,8 @@ impl Sending<'_> {
 
     /// Qt cuts the path of an existing file to its name, unless the field has the focus.
     fn would_shorten(self, path: &str) -> Result<bool> {
-        let is_lent_no_focus = self.desktop.server.aiming().is_none();
-        Ok(is_lent_no_focus
+        let stays_unfocused = self.desktop.server.focus_synthesis().is_none();
+        Ok(stays_unfocused
             && self.toolkit()?.input.shortens_unfocused_path
             && Path::new(path).exists())
     }

@@ -13,8 +13,8 @@ const FOCUS_LAG: Duration = Duration::from_millis(600);
 impl LinuxDesktop {
     /// Whether only what the app announced earlier tells of its focus, unless the person is disturbed.
     pub(super) fn hides_focus(&self, window: &Window) -> Result<bool> {
-        let Some(aiming) = self.server.aiming() else { return Ok(false) };
-        Ok(self.needs_real_focus(window)? || aiming.must_not_lend(window)?)
+        let Some(synthesis) = self.server.focus_synthesis() else { return Ok(false) };
+        Ok(self.needs_real_focus(window)? || synthesis.must_not_lend(window)?)
     }
 
     /// GTK 4 believes no sent event, and so takes no loan.
@@ -36,28 +36,28 @@ impl LinuxDesktop {
             }
             return Ok(());
         }
-        let Some(aiming) = self.server.aiming() else { return Ok(()) };
+        let Some(synthesis) = self.server.focus_synthesis() else { return Ok(()) };
         // An app announces where its focus goes only once it has been read.
         let Ok(app) = self.atspi.reader(window, stop) else { return Ok(()) };
         if !self.needs_real_focus(window)? {
-            return aiming.lend_focus_for_input(window, session, stop);
+            return synthesis.lend_focus_for_input(window, session, stop);
         }
         let flash = || {
             session.await_gap(Pause::Keyboard, stop)?;
             session.note_borrowed_focus();
-            aiming.flash_focus(window, &stop.within(ANSWER_LIMIT))
+            synthesis.flash_focus(window, &stop.within(ANSWER_LIMIT))
         };
         app.focus_announced_during(flash).map(drop)
     }
 
     /// Most toolkits name no focused control in a window that they believe inactive.
     pub(super) fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>> {
-        let Some(aiming) = self.server.aiming() else { return Ok(None) };
+        let Some(synthesis) = self.server.focus_synthesis() else { return Ok(None) };
         if !self.atspi.knows(window) {
             // So that the app announces where the loan puts its focus. The read names any fault.
             let _ = self.atspi.reader(window, stop);
         }
-        aiming.lend_focus(window, &stop.within(ANSWER_LIMIT))
+        synthesis.lend_focus(window, &stop.within(ANSWER_LIMIT))
     }
 
     /// GTK 3 marks its focused control only once it is idle, and painting as active comes first.
@@ -92,7 +92,7 @@ impl LinuxDesktop {
         loan: Option<&Loan>,
         stop: &StopToken,
     ) -> Result<Option<NodeId>> {
-        if self.server.aiming().is_some() {
+        if self.server.focus_synthesis().is_some() {
             return self.late_focus(window, loan, stop);
         }
         let is_active = self.server.windows()?.iter().any(|now| now.id == window.id && now.focused);

@@ -41,10 +41,10 @@ impl LinuxDesktop {
     }
 
     pub(super) fn menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
-        let Some(aiming) = self.server.aiming() else {
+        let Some(server) = self.server.popup_windows() else {
             return self.atspi.shown_menus(window, stop);
         };
-        let popups = aiming.popups(window.app.process.pid)?;
+        let popups = server.popups(window.app.process.pid)?;
         let places: Vec<_> = popups.iter().map(|popup| popup.bounds).collect();
         if places.is_empty() {
             return Ok(Vec::new());
@@ -60,7 +60,9 @@ impl LinuxDesktop {
 
 impl Sending<'_> {
     pub fn pick(self, item: &Node) -> Sent {
-        let Some(server) = self.desktop.server.aiming() else { return self.pick_by_keys(item) };
+        let Some(server) = self.desktop.server.popup_windows() else {
+            return self.pick_by_keys(item);
+        };
         let pid = self.window.app.process.pid;
         let refusal = Error::from;
         let point = item.visible.ok_or_else(|| refusal(Code::ElementOffScreen))?.center();
@@ -77,7 +79,9 @@ impl Sending<'_> {
 
     /// One Escape at a time, since one too many would reach the window and could close it.
     pub fn close_menus(self) -> Sent {
-        let Some(server) = self.desktop.server.aiming() else { return self.close_shown_menus() };
+        let Some(server) = self.desktop.server.popup_windows() else {
+            return self.close_shown_menus();
+        };
         let pid = self.window.app.process.pid;
         loop {
             let open = server.popups(pid)?.len();
@@ -106,8 +110,8 @@ impl Sending<'_> {
         // A command applies to the window that the app believes active.
         if mode == Mode::Foreground {
             permit.bring_forward(window)?;
-        } else if let Some(aiming) = desktop.server.aiming() {
-            permit.waiting(|session| aiming.lend_focus_for_input(window, session, stop))?;
+        } else if let Some(synthesis) = desktop.server.focus_synthesis() {
+            permit.waiting(|session| synthesis.lend_focus_for_input(window, session, stop))?;
         }
         desktop.atspi.reader(window, stop)?.run_menu_item(item, permit)?;
         Ok(ANSWERED)

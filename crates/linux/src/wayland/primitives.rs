@@ -13,7 +13,7 @@ use super::compositor::lacks;
 use super::scene::{self, Workspace};
 use crate::action::Action;
 use crate::apps;
-use crate::display_server::{Aiming, DisplayServer};
+use crate::display_server::{DisplayServer, FocusSynthesis, PopupWindows};
 use crate::toolkit::Toolkit;
 
 /// A request that the compositor does not know has done nothing. Any other failure leaves that open.
@@ -105,7 +105,11 @@ impl DisplayServer for Arc<Wayland> {
         self.keep_drawing(window, stop)
     }
 
-    fn aiming(&self) -> Option<&dyn Aiming> {
+    fn focus_synthesis(&self) -> Option<&dyn FocusSynthesis> {
+        None
+    }
+
+    fn popup_windows(&self) -> Option<&dyn PopupWindows> {
         None
     }
 

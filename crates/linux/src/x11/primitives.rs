@@ -13,7 +13,7 @@ use super::person::NOT_THEIR_CHOICE;
 use crate::action::{Action, Popup};
 use crate::apps::kinds;
 use crate::atspi::{Scenery, Site};
-use crate::display_server::{Aiming, DisplayServer, Loan};
+use crate::display_server::{DisplayServer, FocusSynthesis, Loan, PopupWindows};
 use crate::toolkit::Toolkit;
 
 pub struct OnX11(pub Arc<X11>);
@@ -88,7 +88,11 @@ impl DisplayServer for OnX11 {
         Ok(())
     }
 
-    fn aiming(&self) -> Option<&dyn Aiming> {
+    fn focus_synthesis(&self) -> Option<&dyn FocusSynthesis> {
+        Some(self)
+    }
+
+    fn popup_windows(&self) -> Option<&dyn PopupWindows> {
         Some(self)
     }
 
@@ -213,7 +217,7 @@ impl Scenery for OnX11 {
     }
 }
 
-impl Aiming for OnX11 {
+impl FocusSynthesis for OnX11 {
     fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>> {
         let loan = self.0.lend_focus(window, stop)?;
         Ok(loan.map(|loan| Loan { age: loan.age, _kept: Box::new(loan) }))
@@ -236,7 +240,9 @@ impl Aiming for OnX11 {
         self.0.flash_focus(window)?;
         Ok(self.0.ping(window, stop)?)
     }
+}
 
+impl PopupWindows for OnX11 {
     fn popups(&self, pid: u32) -> Result<Vec<Popup>> {
         Ok(self.0.popups(pid)?)
     }
