@@ -15,6 +15,7 @@ mod ocr;
 mod services;
 pub mod session;
 mod toolkit;
+mod trace;
 mod wayland;
 mod x11;
 

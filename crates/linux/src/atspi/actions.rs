@@ -10,6 +10,7 @@ use super::object::Object;
 use super::reader::Reader;
 use super::walk::Course;
 use crate::toolkit::Press;
+use crate::trace;
 
 const PRESSES: &[&str] =
     &["click", "press", "activate", "toggle", "jump", "check", "uncheck", "switch", "select"];
@@ -30,6 +31,7 @@ pub fn record(
     permit: &Permit,
     call: impl FnOnce() -> Result<Result<Result<bool, Declined>>, WriteError>,
 ) -> Result<()> {
+    trace::route("accessibility");
     let answer = permit.write(|| match call()? {
         Ok(Ok(false) | Err(Declined::Untouched)) => {
             Err(WriteError::Rejected(Code::Unsupported.into()))

@@ -41,6 +41,7 @@ pub struct Bus {
 impl Bus {
     pub fn connect() -> Result<Arc<Self>> {
         Self::open().map_err(|cause| {
+tracing::info!("the accessibility bus cannot be reached");
             let message = format!("The accessibility bus cannot be reached: {cause}.");
             Error::new(Code::NoAccessibilityTree, message).with_hint(
                 "Install at-spi2-core, and start the host with the desktop's DBUS_SESSION_BUS_ADDRESS. Meanwhile aim at points in the picture.",

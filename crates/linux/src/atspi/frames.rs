@@ -1,7 +1,7 @@
 //! Which accessible object is a given window. Nothing links the two but process, place and title.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use atspi_common::State;
 use parking_lot::Mutex;
@@ -11,8 +11,8 @@ use super::bus::{Line, pipelined};
 use super::object::{IN_WINDOW, ON_SCREEN, Object, States};
 use super::space::Space;
 use super::{Scenery, Site};
-use crate::apps;
 use crate::toolkit::{Toolkit, TreeSupport};
+use crate::{apps, trace};
 
 pub const REGISTRY: &str = "org.a11y.atspi.Registry";
 pub const ROOT: &str = "/org/a11y/atspi/accessible/root";
@@ -64,13 +64,23 @@ impl Frames {
         let may_arrive = !matches!(toolkit.tree.support, TreeSupport::Never)
             && earlier.get(&window.id) != Some(&None);
         let patience = line.stop.within(if may_arrive { ARRIVAL } else { Duration::ZERO });
+        let started = Instant::now();
         let found = loop {
             let all = top_levels(line, process.pid)?;
             let fitting = candidates(line, &all, window, site)?;
             match choose(fitting, window, &earlier, scenery) {
                 Ok(Candidate { object, space, .. }) => break Ok(Frame { object, space }),
                 Err(_) if patience.pause(POLL).is_ok() => {}
-                Err(fitting) => break Err(absence(toolkit, all.len(), fitting)),
+                Err(fitting) => {
+                    let elapsed_ms = trace::elapsed_ms(started);
+                    tracing::info!(
+                        top_levels = all.len(),
+                        fitting,
+                        elapsed_ms,
+                        "no tree for the window"
+                    );
+                    break Err(absence(toolkit, all.len(), fitting));
+                }
             }
         };
         line.stop.check()?;

@@ -208,6 +208,7 @@ impl Atspi {
                 // It may be busy, or show no page at all, so only the first read waits for one.
                 let patience = if earlier.is_none() { WAKING } else { Duration::ZERO };
                 let woke = *habits.woke.insert(reader.wake_browser(patience)?);
+                tracing::debug!(woke, "waited for the browser to describe a page");
                 Some(if woke { "enabled" } else { "unknown" })
             }
         };

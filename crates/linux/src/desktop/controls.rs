@@ -23,7 +23,11 @@ pub fn control(letter: char) -> Chord {
 impl LinuxDesktop {
     pub(super) fn ensure_events_reach(&self, mode: Mode) -> Result<()> {
         let reaches = mode == Mode::Foreground || self.server.reaches_in_background();
-        if reaches { Ok(()) } else { Err(Code::ForegroundRequired.into()) }
+        if !reaches {
+            tracing::info!("events have no route to a background window");
+            return Err(Code::ForegroundRequired.into());
+        }
+        Ok(())
     }
 
     pub(super) fn ensure_pastes(&self, window: &Window, mode: Mode) -> Result<()> {

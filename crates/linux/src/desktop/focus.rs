@@ -7,6 +7,7 @@ use platform::{InputSession, Mode, NodeId, Pause, Presence, Result, StopToken, W
 use super::{ANSWER_LIMIT, FOCUS_POLL, LinuxDesktop};
 use crate::display_server::Loan;
 use crate::toolkit::Toolkit;
+use crate::trace;
 
 const FOCUS_LAG: Duration = Duration::from_millis(600);
 
@@ -44,6 +45,7 @@ impl LinuxDesktop {
         }
         let flash = || {
             session.await_gap(Pause::Keyboard, stop)?;
+            trace::route("borrowed_focus");
             session.note_borrowed_focus();
             synthesis.flash_focus(window, &stop.within(ANSWER_LIMIT))
         };

@@ -9,6 +9,7 @@ use super::LinuxDesktop;
 use crate::action::{Action, Kind};
 use crate::atspi::Reader;
 use crate::toolkit::{Press, Toolkit};
+use crate::trace;
 
 /// One gesture's circumstances.
 #[derive(Clone, Copy)]
@@ -38,6 +39,7 @@ impl Input for LinuxDesktop {
     }
 
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()> {
+        trace::begin(window);
         match gesture {
             Gesture::Paste(_) => self.ensure_pastes(window, mode),
             Gesture::PickMenuItem(_) => self.ensure_events_reach(mode),
@@ -60,9 +62,11 @@ impl Input for LinuxDesktop {
     }
 
     fn send(&self, window: &Window, gesture: &Gesture, permit: &Permit) -> Sent {
+        trace::begin(window);
         let (mode, stop) = (permit.mode(), permit.stop());
         let is_for_a_control = !matches!(gesture, Gesture::Arrange(_) | Gesture::CloseMenus);
         if mode == Mode::Background && is_for_a_control && self.server.may_be_blocked(window)? {
+            tracing::info!("another window of the app may be a modal dialog");
             let message = "The app has another window open, and does not tell whether that is a modal dialog.";
             let hint = "Answer that dialog first, or call again with `foreground: true`.";
             return Err(Error::new(Code::ForegroundRequired, message).with_hint(hint));
@@ -115,6 +119,7 @@ impl Sending<'_> {
             Gesture::ChooseFile(path) => self.choose_file(path),
             Gesture::ScrollIntoView(control) => self.bring_into_view(control).map(|_| ANSWERED),
             Gesture::Arrange(change) => {
+                trace::route("window_manager");
                 desktop.server.arrange(window, *change, self.permit).map(|()| Receipt::default())
             }
             Gesture::Click { target, button, count, modifiers } => {
@@ -214,6 +219,11 @@ impl Sending<'_> {
         let obstacle = if has_route { Code::ElementOffScreen } else { Code::ForegroundRequired };
         let is_plain = button == Button::Left && count == 1 && modifiers.is_empty();
         if !(is_plain && self.may_press(node)?) {
+            tracing::info!(
+                has_route,
+                is_plain,
+                "neither the pointer nor a press reaches the control"
+            );
             return Err(obstacle.into());
         }
         let (press, lag) = (Reader::press, self.toolkit()?.input.press_lag);

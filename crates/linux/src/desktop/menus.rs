@@ -11,6 +11,7 @@ use super::controls::named;
 use super::gestures::{ANSWERED, Sending, Sent};
 use crate::action::{Action, Aim};
 use crate::toolkit::ClosedMenuCommands;
+use crate::trace;
 
 /// How long a menu may take to open or close.
 pub const MENU_LIMIT: Duration = Duration::from_millis(1500);
@@ -91,6 +92,7 @@ impl Sending<'_> {
             if let Err(silence) =
                 self.desktop.server.ping(self.window, &self.stop.within(FROZEN_AFTER))
             {
+                tracing::info!(open, "ending the grabs of an app that does not answer");
                 self.permit.write(|| Ok(server.end_grabs(pid)?))?;
                 return Err(silence);
             }
@@ -104,9 +106,11 @@ impl Sending<'_> {
     pub fn run_menu_command(self, item: &Node) -> Sent {
         let Self { desktop, window, permit, mode, stop } = self;
         if let ClosedMenuRoute::Shortcut(chord) = desktop.closed_menu_route(window, item)? {
+            trace::route("closed_menu_shortcut");
             desktop.atspi.reader(window, stop)?.menu_item(item)?;
             return self.press(&chord);
         }
+        trace::route("closed_menu_action");
         // A command applies to the window that the app believes active.
         if mode == Mode::Foreground {
             permit.bring_forward(window)?;

@@ -14,7 +14,7 @@ mod shell;
 mod text;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use platform::{
     Accessibility, App, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display, Document,
@@ -27,7 +27,7 @@ use crate::action::LastClick;
 use crate::atspi::Atspi;
 use crate::display_server::DisplayServer;
 use crate::services::{Notifications, Services};
-use crate::{apps, ocr};
+use crate::{apps, ocr, trace};
 
 /// How long a read waits for an app that does not answer.
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
@@ -133,13 +133,20 @@ impl Changes for LinuxDesktop {
     }
 
     fn settle(&self, window: &Window, stop: &StopToken) {
+        let started = Instant::now();
         // A window that is gone or frozen has nothing more to show.
-        let _ = self.server.settle(window, stop);
+        let has_settled = self.server.settle(window, stop).is_ok();
+        tracing::debug!(
+            has_settled,
+            elapsed_ms = trace::elapsed_ms(started),
+            "waited for the window to settle"
+        );
     }
 }
 
 impl Accessibility for LinuxDesktop {
     fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree> {
+        trace::begin(window);
         self.keep_current(window, stop);
         let loan = match options.focus.then(|| self.lend_focus(window, stop)).transpose() {
             // Its controls can be read all the same.
@@ -183,6 +190,7 @@ impl Accessibility for LinuxDesktop {
     }
 
     fn menu_bar(&self, window: &Window, stop: &StopToken) -> Result<Tree> {
+        trace::begin(window);
         self.atspi.reader(window, stop)?.menu_bar()
     }
 
@@ -193,6 +201,7 @@ impl Accessibility for LinuxDesktop {
         rows: &Rows,
         stop: &StopToken,
     ) -> Result<Table> {
+        trace::begin(window);
         self.keep_current(window, stop);
         self.atspi.ask(window, table, stop, |app, table| app.rows(table, rows))
     }

@@ -1,7 +1,7 @@
 //! Receipts: asking an app a question that it answers only after the events before it.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use platform::{Code, StopToken};
 use x11rb::connection::Connection;
@@ -13,8 +13,8 @@ use x11rb::protocol::xproto::{
 
 use super::server::{Fault, Result, fault};
 use super::{X11, xid};
-use crate::apps;
 use crate::toolkit::{Ping, Toolkit};
+use crate::{apps, trace};
 
 /// How long an app may take over a receipt.
 pub const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
@@ -32,6 +32,17 @@ pub enum Question {
     Editres,
 }
 
+impl Question {
+    /// Its name in the diagnostic log.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ping => "net_wm_ping",
+            Self::TwoPings => "net_wm_ping_twice",
+            Self::Editres => "editres",
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Answer {
     Pong,
@@ -45,10 +56,14 @@ impl X11 {
         if apps::is_stopped(pid) {
             return Err(fault(Code::AppNotResponding, "The app's process is stopped."));
         }
-        match self.question_for(xid(window), self.toolkit(window)?)? {
-            Some(question) => self.ask(xid(window), question, stop),
-            None => Ok(()),
-        }
+        let Some(question) = self.question_for(xid(window), self.toolkit(window)?)? else {
+            return Ok(());
+        };
+        let asked = Instant::now();
+        self.ask(xid(window), question, stop).inspect_err(|Fault(error)| {
+            let (ping, elapsed_ms) = (question.name(), trace::elapsed_ms(asked));
+            tracing::info!(ping, failure = ?error.code, elapsed_ms, "ping not answered");
+        })
     }
 
     pub fn toolkit(&self, window: &platform::Window) -> Result<Toolkit> {

@@ -1,6 +1,6 @@
 //! One gesture on its way: the check before each step, and its receipt.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use platform::{Code, Error, Modifier, Permit, Person, Point, Result, StopToken, Window};
 
@@ -8,6 +8,7 @@ use super::backlog::Backlog;
 use super::{Borrowed, Event, Grip, RECEIPT_LIMIT, Undo, covered, wheel};
 use crate::action::{Action, waypoints};
 use crate::toolkit::Toolkit;
+use crate::trace;
 use crate::wayland::Wayland;
 use crate::wayland::scene::{Kind, Scene, Surface};
 
@@ -148,6 +149,7 @@ impl<'a> Delivery<'a> {
     /// Waits for the app to take in what was sent, and says whether it showed that. A cancel does
     /// not cut this short: the window must keep the focus until then.
     pub fn receipt(&mut self) -> bool {
+        let asked = Instant::now();
         let stop = StopToken::after(RECEIPT_LIMIT);
         // The compositor writes to its clients once it is through with our request.
         let answer = self.wayland.scene().and_then(|_| {
@@ -157,6 +159,8 @@ impl<'a> Delivery<'a> {
             self.wayland.await_answer(self.window, &stop)
         });
         let answered = answer == Ok(true);
+        let ping = if answer == Ok(false) { "none" } else { "atspi" };
+        trace::receipt(ping, asked, answered, answer.as_ref().err().map(|it| it.code));
         self.permit.receipt(answer.map(drop));
         self.is_certain &= answered;
         answered

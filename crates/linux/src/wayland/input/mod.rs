@@ -30,6 +30,7 @@ use super::Wayland;
 use super::scene::Scene;
 use crate::action::Action;
 use crate::apps::kinds;
+use crate::trace;
 
 /// How long an app may take over a receipt.
 const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
@@ -134,6 +135,10 @@ impl Wayland {
     /// Says whether the app showed that it took in every event.
     pub(super) fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool> {
         if permit.mode() == Mode::Foreground {
+            // Text names its own route, which depends on its characters.
+            if !matches!(action, Action::Text { .. }) {
+                trace::route("virtual_devices");
+            }
             ensure_on_screen(&self.find(window)?.0, action.points())?;
         }
         self.deliver(window, permit, |delivery| delivery.run(action))
@@ -147,6 +152,7 @@ impl Wayland {
         work: impl FnOnce(Delivery) -> Result<T>,
     ) -> Result<T> {
         if permit.mode() == Mode::Background {
+            tracing::info!("events have no route to a background window");
             return Err(Code::ForegroundRequired.into());
         }
         permit.bring_forward(window)?;
@@ -181,6 +187,7 @@ impl Wayland {
     }
 
     pub(super) fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool> {
+        trace::route("virtual_devices");
         permit.await_gap(Pause::Everything)?;
         let (scene, _) = self.find(window)?;
         ensure_on_screen(&scene, &[point])?;

@@ -9,6 +9,7 @@ use super::delivery::Delivery;
 use super::layout::{LENDABLE, Layout};
 use crate::apps::kinds;
 use crate::toolkit::Toolkit;
+use crate::trace;
 
 /// A compositor ends an app that leaves too many events unread, so a receipt follows this many keys.
 const KEYS_IN_BATCH: usize = 24;
@@ -88,6 +89,8 @@ impl Delivery<'_> {
     pub fn text(&mut self, text: &str, soft_breaks: bool) -> Result<()> {
         let code_points = Toolkit::of(self.window.app.process).input.code_points;
         let characters: Vec<_> = text.chars().map(|it| (it, self.must_spell_out(it))).collect();
+        let has_code_points = characters.iter().any(|it| it.1);
+        trace::route(if has_code_points { "code_points" } else { "virtual_devices" });
         let mut is_first = true;
         for run in characters.chunk_by(|one, other| one.1 == other.1) {
             let is_spelt_out = run[0].1;

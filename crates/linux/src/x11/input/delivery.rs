@@ -1,7 +1,7 @@
 //! One gesture on its way: its batches and its receipts.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use platform::{Chord, Code, Error, Key, Modifier, Permit, Point, StopToken};
 use x11rb::protocol::xproto::{Keysym, ModMask};
@@ -11,6 +11,7 @@ use super::holes::Holes;
 use super::spare::SpareKeys;
 use crate::action::{Action, Aim, waypoints};
 use crate::keysyms::{layout_symbol_of, symbol_of};
+use crate::trace;
 use crate::x11::keymap::{Keymap, ModifierKey, Stroke};
 use crate::x11::ping::{Question, RECEIPT_LIMIT};
 use crate::x11::server::{Fault, Result, fault};
@@ -62,7 +63,11 @@ impl Delivery<'_> {
     }
 
     fn receipt(&self) {
-        self.permit.receipt(self.answer().map_err(Error::from));
+        let (asked, answer) = (Instant::now(), self.answer().map_err(Error::from));
+        let (ping, failure) =
+            (self.question.map(Question::name), answer.as_ref().err().map(|it| it.code));
+        trace::receipt(ping.unwrap_or("none"), asked, ping.is_some() && failure.is_none(), failure);
+        self.permit.receipt(answer);
     }
 
     /// The server gives an ended app's window ids to the next app that starts.

@@ -13,6 +13,7 @@ use x11rb::protocol::xproto::{ClientMessageEvent, EventMask, SendEventRequest};
 use super::holes::Holes;
 use super::writer::Writer;
 use crate::keysyms::layout_symbol_of;
+use crate::trace;
 use crate::x11::displays::pointer;
 use crate::x11::keymap::Keymap;
 use crate::x11::person::{FROM_PAGER, marked_as_ours};
@@ -77,6 +78,7 @@ impl X11 {
 
     /// Moves the person's pointer and leaves it there. Says whether it arrived.
     pub fn hover(&self, window: &platform::Window, point: Point, permit: &Permit) -> Result<bool> {
+        trace::route("real_pointer");
         self.ensure_on_screen(&[point])?;
         permit.await_gap(Pause::Everything)?;
         self.await_devices(Some(window.app.process.pid), permit)?;

@@ -27,6 +27,7 @@ use super::server::{Fault, Result, fault};
 use super::{X11, xid};
 use crate::action::{Action, Kind};
 use crate::toolkit::{Route, Toolkit};
+use crate::trace;
 
 /// The X window that pointer events are for.
 fn surface(action: &Action, window: &platform::Window) -> Window {
@@ -39,6 +40,17 @@ fn surface(action: &Action, window: &platform::Window) -> Window {
 
 fn route(toolkit: Toolkit, kind: Kind, mode: Mode) -> Route {
     if mode == Mode::Foreground { Route::Real } else { toolkit.routes().of(kind) }
+}
+
+/// The route's name in the diagnostic log.
+fn route_name(route: Route, kind: Kind, mode: Mode) -> &'static str {
+    match route {
+        Route::Sent => "sent_events",
+        Route::SentToChild => "sent_events_to_child",
+        Route::Real if mode == Mode::Foreground => "foreground",
+        Route::Real if kind == Kind::Keys => "borrowed_focus",
+        Route::Real => "real_pointer",
+    }
 }
 
 impl X11 {
@@ -60,6 +72,11 @@ impl X11 {
         }
         let (toolkit, mode) = (self.toolkit(window)?, permit.mode());
         let (kind, route) = (action.kind(), route(toolkit, action.kind(), mode));
+        let is_new_route = trace::route(route_name(route, kind, mode));
+        if is_new_route {
+            // The window's toolkit may differ from its process's.
+            toolkit.trace();
+        }
         if route == Route::Real {
             ensure_no_server_key(action)?;
             self.ensure_on_screen(action.points())?;
@@ -96,6 +113,9 @@ impl X11 {
             hand: Hand { at: start.unwrap_or(window.bounds.center()), ..Hand::default() },
         };
         let is_trusted = mode == Mode::Foreground || toolkit.x11.receipt_is_proof;
+        if is_new_route && (!is_trusted || may_be_dropped) {
+            tracing::info!(is_trusted, may_be_dropped, "a receipt will not count as proof");
+        }
         Ok(delivery.run(action)? && is_trusted && !may_be_dropped)
     }
 
