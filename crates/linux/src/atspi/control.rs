@@ -54,7 +54,7 @@ impl From<Object> for Handle {
 }
 
 /// What a control's ancestors mean for it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Setting {
     /// The part of the desktop that they leave in view.
     pub clip: Option<Rect>,
@@ -128,19 +128,7 @@ impl Setting {
     }
 
     pub fn within(area: Rect) -> Self {
-        let (scrolls, disabled, in_page, in_sheet, in_table) = Default::default();
-        let (clip, parent_bounds) = (Some(area), None);
-        Self {
-            clip,
-            scrolls,
-            disabled,
-            in_page,
-            in_sheet,
-            in_table,
-            parent_bounds,
-            sag: 0,
-            zoom: None,
-        }
+        Self { clip: Some(area), ..Self::default() }
     }
 }
 

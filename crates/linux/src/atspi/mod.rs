@@ -87,8 +87,13 @@ struct Habits {
 impl Atspi {
     /// Connects at once, since browsers look only at their start whether anyone listens.
     pub fn new(scenery: Arc<dyn Scenery>) -> Self {
-        let (frames, habits, listing) = Default::default();
-        Self { bus: Mutex::new(Bus::connect().ok()), frames, habits, listing, scenery }
+        Self {
+            bus: Mutex::new(Bus::connect().ok()),
+            frames: Frames::default(),
+            habits: Mutex::default(),
+            listing: Mutex::default(),
+            scenery,
+        }
     }
 
     fn line<'a>(&self, stop: &'a StopToken) -> Result<Line<'a>> {

@@ -164,16 +164,15 @@ impl Reader<'_> {
         let (role, name) = (role_of(&facts), self.name_of(object, &facts)?);
         if is_field(role) || matches!(role, Role::Slider | Role::DateField) {
             let setting = super::control::Setting::within(self.window.bounds);
-            let (bounds, visible, away, disabled) = Default::default();
             let control = Control {
                 handle: object.clone().into(),
                 facts,
                 role,
                 setting,
-                bounds,
-                visible,
-                away,
-                disabled,
+                bounds: None,
+                visible: None,
+                away: false,
+                disabled: false,
             };
             return Ok(self.describe(&[&control], 8192)?.remove(0).value.unwrap_or_default());
         }

@@ -7,6 +7,7 @@ use atspi_common::State;
 use platform::{NodeId, Result, Role};
 
 use super::bus::{Pending, pipelined};
+use super::object::Object;
 use super::reader::Reader;
 use super::walk::Course;
 
@@ -17,7 +18,7 @@ impl Reader<'_> {
     /// answer that first question with nothing. Says whether a page was described in time.
     pub fn wake_browser(&self, patience: Duration) -> Result<bool> {
         let (line, patience) = (&self.line, self.line.stop.within(patience));
-        let attributes = |object| {
+        let attributes = |object: &Object| {
             line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &()).get()
         };
         attributes(&self.frame.object)?;
@@ -28,8 +29,7 @@ impl Reader<'_> {
             let page = walked.controls.into_iter().find(|(_, it)| it.role == Role::WebArea);
             if let Some((_, page)) = page {
                 let object = &page.handle.object;
-                line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &())
-                    .get()?;
+                attributes(object)?;
                 line.property::<i32>(object, "Text.CharacterCount").get()?;
                 line.property::<i32>(object, "Action.NActions").get()?;
                 self.labeller(object)?;

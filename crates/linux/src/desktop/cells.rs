@@ -10,20 +10,18 @@ impl Sending<'_> {
     pub fn set_cell(self, cell: &Node, text: &str) -> Sent {
         let Self { desktop, window, stop, .. } = self;
         let toolkit = self.toolkit()?;
-        let refusal = |code: Code| Err(code.into());
-        let facts = desktop.atspi.ask(window, &cell.id, stop, |app, it| {
+        let (in_sheet, is_toggle) = desktop.atspi.ask(window, &cell.id, stop, |app, it| {
             Ok((it.setting.in_sheet, app.is_toggle(&it.handle.object)?))
-        });
-        let (in_sheet, is_toggle) = facts?;
+        })?;
         if is_toggle && toolkit.input.has_toggle_cells {
             return if matches!(text, "true" | "false") {
                 self.click_on(cell)
             } else {
-                refusal(Code::CellNotEditable)
+                Err(Code::CellNotEditable.into())
             };
         }
         if !in_sheet && toolkit.input.cell_editor == CellEditor::Unsupported {
-            return refusal(Code::CellNotEditable);
+            return Err(Code::CellNotEditable.into());
         }
         self.ensure_keys_reach()?;
         let focus = self.focus()?;

@@ -65,11 +65,10 @@ impl Sending<'_> {
             return self.pick_by_keys(item);
         };
         let pid = self.window.app.process.pid;
-        let refusal = Error::from;
-        let point = item.visible.ok_or_else(|| refusal(Code::ElementOffScreen))?.center();
+        let point = item.visible.ok_or(Code::ElementOffScreen)?.center();
         let popups = server.popups(pid)?;
         let level = popups.iter().rposition(|popup| popup.bounds.contains(point));
-        let level = level.ok_or_else(|| refusal(Code::ElementNotFound))?;
+        let level = level.ok_or(Code::ElementNotFound)?;
         let aim = Aim { point, popup: Some(popups[level]), counts_each_click: true };
         let receipt = self.events(&Action::Click { aim, button: 1, count: 1, modifiers: &[] })?;
         // Some items leave their menu open, which whoever asks next will see.

@@ -43,8 +43,13 @@ pub struct LinuxDesktop {
 
 impl LinuxDesktop {
     pub fn new(server: Box<dyn DisplayServer>, atspi: Arc<Atspi>) -> Self {
-        let (last_click, services) = Default::default();
-        Self { server, atspi, last_click, services, notifications: Notifications::watch() }
+        Self {
+            server,
+            atspi,
+            last_click: LastClick::default(),
+            services: Services::default(),
+            notifications: Notifications::watch(),
+        }
     }
 
     /// Some apps stop updating the tree of a window that they believe hidden.

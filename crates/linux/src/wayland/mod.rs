@@ -67,7 +67,7 @@ pub struct Wayland {
 
 impl Wayland {
     pub fn connect(socket: Socket, helper: Helper) -> Result<Arc<Self>> {
-        let (last_scene, natures, borrowed, board): (Arc<LastScene>, _, _, _) = Default::default();
+        let last_scene = Arc::new(LastScene::default());
         let (compositor, watchdog) = (Arc::from(compositor::identify(&socket)?), helper.watchdog());
         Ok(Arc::new(Self {
             focus_hold: FocusHold::new(Arc::clone(&compositor), watchdog.entry()),
@@ -80,9 +80,9 @@ impl Wayland {
             socket,
             helper,
             last_scene,
-            natures,
-            borrowed,
-            board,
+            natures: Natures::default(),
+            borrowed: Mutex::default(),
+            board: Mutex::default(),
         }))
     }
 

@@ -32,8 +32,13 @@ impl Link {
         }
         self.sync()?;
         let describe = |(proxy, (physical, logical)): (_, (Inbox<WlOutput>, Inbox<_>))| {
-            let (name, bounds, pixels) = Default::default();
-            let mut output = Output { proxy, name, bounds, transform: Transform::Normal, pixels };
+            let mut output = Output {
+                proxy,
+                name: String::new(),
+                bounds: Rect::default(),
+                transform: Transform::Normal,
+                pixels: (0, 0),
+            };
             physical.take().iter().for_each(|event| output.note_physical(event));
             logical.take().into_iter().for_each(|event| output.note_logical(event));
             output

@@ -94,6 +94,14 @@ pub fn fault(code: Code, message: impl Into<String>) -> Fault {
     Fault(Error::new(code, message))
 }
 
+impl Fault {
+    /// The error of a write that failed before anything was sent. A plain `?` gives
+    /// [`WriteError::Failed`], which counts as having been sent.
+    pub fn rejected(self) -> WriteError {
+        WriteError::Rejected(self.0)
+    }
+}
+
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         fault.0

@@ -100,9 +100,15 @@ impl VirtualDevices {
     pub fn open(&self) -> Result<Box<dyn Devices>> {
         let outputs = Link::open(&self.socket)?.outputs()?;
         let extent = around(outputs.iter().map(|output| output.bounds));
-        let (theirs, is_lent, held) = Default::default();
         let (socket, kept) = (self.socket.clone(), self.kept()?);
-        Ok(Box::new(InUse { socket, kept, extent, theirs, is_lent, held }))
+        Ok(Box::new(InUse {
+            socket,
+            kept,
+            extent,
+            theirs: Keyboard::default(),
+            is_lent: false,
+            held: 0,
+        }))
     }
 }
 

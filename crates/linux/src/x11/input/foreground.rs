@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use platform::{
     Borrowed, Chord, Code, Error, Modifier, Pause, Permit, Point, Restoration, StopToken,
-    WriteError,
 };
 use x11rb::protocol::xproto::{ClientMessageEvent, EventMask, SendEventRequest};
 
@@ -98,7 +97,7 @@ impl X11 {
                     .run(server)
                     .and_then(|()| pointer(server)))
             });
-            Ok(moved.map_err(|Fault(error)| WriteError::Rejected(error))??)
+            Ok(moved.map_err(Fault::rejected)??)
         })?;
         let answer = self.ping(window, &permit.stop().within(RECEIPT_LIMIT));
         Ok(permit.receipt(answer.map_err(Error::from)) && arrived == point)

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use platform::{Code, Mode, Pause, Permit, Point, WriteError};
+use platform::{Code, Mode, Pause, Permit, Point};
 use x11rb::protocol::xkb::{self, Group};
 use x11rb::protocol::xproto::{
     ConnectionExt as _, InputFocus, MapState, SetSelectionOwnerRequest, Window,
@@ -226,12 +226,12 @@ impl Channel for Real<'_> {
             let has_menu = x11.has_menu(pid)?;
             let written = permit.write(|| {
                 permit.session().watch_for_menu(self.window, permit.stop());
-                let _their_keys = x11.delay_keys().map_err(rejected)?;
+                let _their_keys = x11.delay_keys().map_err(Fault::rejected)?;
                 let sent = x11.exclusively(|server| {
                     let batch = self.first_batch(server, (hand, events), has_menu)?;
                     Ok(batch.ok_or(Fault(Code::SeatBusy.into()))?.run(server))
                 });
-                Ok(sent.map_err(rejected)??)
+                Ok(sent.map_err(Fault::rejected)??)
             });
             match written {
                 Err(error) if error.code == Code::SeatBusy => {}
@@ -250,10 +250,6 @@ impl Channel for Real<'_> {
         self.write(&mut writer, (hand, events), xid(self.window), &Script::default())?;
         marked_as_ours(&self.x11.server, &writer.script)
     }
-}
-
-fn rejected(Fault(error): Fault) -> WriteError {
-    WriteError::Rejected(error)
 }
 
 impl X11 {

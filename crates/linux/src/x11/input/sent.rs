@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use platform::{Permit, Point, WriteError};
+use platform::{Permit, Point};
 use x11rb::NONE;
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, ENTER_NOTIFY_EVENT,
@@ -146,12 +146,11 @@ impl Channel for Sent<'_> {
     fn send(&mut self, hand: Hand, events: &[Event], permit: &Permit) -> Result<()> {
         Ok(permit.write(|| {
             permit.session().watch_for_menu(self.target, permit.stop());
-            let rejected = |Fault(error)| WriteError::Rejected(error);
             let has_keys = events.iter().any(|event| matches!(event, Event::Tap(_)));
             let renewal = has_keys.then(|| self.x11.renewal_for_keys(self.target)).transpose();
-            let mut script = renewal.map_err(rejected)?.unwrap_or_default();
+            let mut script = renewal.map_err(Fault::rejected)?.unwrap_or_default();
             let renews = !script.is_empty();
-            script.append(&self.batch(hand, events).map_err(rejected)?);
+            script.append(&self.batch(hand, events).map_err(Fault::rejected)?);
             Ok(match renews {
                 true => self.x11.exclusively(|server| script.run(server)),
                 false => script.run(&self.x11.server),
