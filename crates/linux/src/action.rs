@@ -19,7 +19,7 @@ pub struct Popup {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ActionKind {
     /// A click, or a button that is held in one place.
     Buttons,
     Drag,
@@ -66,12 +66,14 @@ pub enum Action<'a> {
 }
 
 impl Action<'_> {
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ActionKind {
         match self {
-            Self::Drag { path, .. } if path.windows(2).any(|leg| leg[0] != leg[1]) => Kind::Drag,
-            Self::Click { .. } | Self::Drag { .. } => Kind::Buttons,
-            Self::Wheel { .. } => Kind::Wheel,
-            Self::Key(_) | Self::Text { .. } => Kind::Keys,
+            Self::Drag { path, .. } if path.windows(2).any(|leg| leg[0] != leg[1]) => {
+                ActionKind::Drag
+            }
+            Self::Click { .. } | Self::Drag { .. } => ActionKind::Buttons,
+            Self::Wheel { .. } => ActionKind::Wheel,
+            Self::Key(_) | Self::Text { .. } => ActionKind::Keys,
         }
     }
 
@@ -106,7 +108,8 @@ impl LastClick {
     }
 
     pub fn note(&self, window: WindowId, action: &Action) {
-        if let (Kind::Buttons | Kind::Drag, Some(point)) = (action.kind(), action.points().first())
+        if let (ActionKind::Buttons | ActionKind::Drag, Some(point)) =
+            (action.kind(), action.points().first())
         {
             *self.0.lock() = Some((window, *point, Instant::now()));
         }

@@ -12,7 +12,7 @@ use crate::action::{Action, Popup};
 use crate::toolkit::Toolkit;
 
 /// An inactive window believes that it has the focus until this is dropped.
-pub struct Loan {
+pub struct SyntheticFocusGuard {
     pub age: Duration,
     pub _kept: Box<dyn std::any::Any>,
 }
@@ -39,7 +39,7 @@ pub trait DisplayServer: Send + Sync {
     fn capture_display(&self, display: &Display) -> Result<Picture>;
     fn toolkit(&self, window: &Window) -> Result<Toolkit>;
     /// For a window that describes no controls, as Chromium's do not.
-    fn is_gtks_file_dialog(&self, window: &Window) -> Result<bool>;
+    fn has_file_dialog_role(&self, window: &Window) -> Result<bool>;
     /// Has the app go on drawing and describing a window that is covered.
     fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()>;
 
@@ -92,11 +92,15 @@ pub trait DisplayServer: Send + Sync {
 /// Making an inactive window act as if it had the keyboard focus, which the person keeps.
 pub trait FocusSynthesis {
     /// For a look. None for a window that takes no loan, and in the app that the person is in.
-    fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>>;
+    fn synthesize_focus(
+        &self,
+        window: &Window,
+        stop: &StopToken,
+    ) -> Result<Option<SyntheticFocusGuard>>;
     /// Whether a look gets no loan because the person is in another window of the app.
-    fn must_not_lend(&self, window: &Window) -> Result<bool>;
+    fn would_disturb_person(&self, window: &Window) -> Result<bool>;
     /// Until the session ends. In the app that the person is in, it may wait for their pause.
-    fn lend_focus_for_input(
+    fn synthesize_focus_for_input(
         &self,
         window: &Window,
         session: &InputSession,

@@ -77,7 +77,7 @@ fn symbol_of_named(name: NamedKey) -> Keysym {
 }
 
 /// The chord as a desktop's settings write it, given its names for Control, Alt, Shift and Super.
-pub fn spelt(chord: &Chord, names: [&str; 4]) -> String {
+pub fn shortcut_text(chord: &Chord, names: [&str; 4]) -> String {
     let name = |modifier: &Modifier| match modifier {
         Modifier::Command | Modifier::Control => names[0],
         Modifier::Option => names[1],

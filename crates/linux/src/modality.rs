@@ -19,8 +19,8 @@ pub fn with_blockers(listed: Vec<Listed>) -> Vec<platform::Window> {
 fn blocker(target: &Listed, all: &[Listed]) -> Option<platform::WindowId> {
     let descends = |child: &Listed, ancestor: &Listed| {
         let parent_of = |id: &_| all.iter().find(|one| one.window.id == *id)?.window.parent;
-        let mut line = std::iter::successors(child.window.parent, parent_of).take(all.len());
-        line.any(|id| id == ancestor.window.id)
+        let mut ancestors = std::iter::successors(child.window.parent, parent_of).take(all.len());
+        ancestors.any(|id| id == ancestor.window.id)
     };
     let blocks = |dialog: &&Listed| {
         let same_app = dialog.window.app.process == target.window.app.process;

@@ -16,7 +16,7 @@ const MOST_LEVELS: usize = 4;
 const MOST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct DesktopEntry {
     pub id: String,
     pub file: PathBuf,
     pub name: String,
@@ -33,7 +33,7 @@ pub struct Entry {
     class: String,
 }
 
-impl Entry {
+impl DesktopEntry {
     /// None unless the file describes an app that has not been deleted.
     pub fn read(id: String, file: &Path) -> Option<Self> {
         let mut text = Vec::new();
@@ -152,22 +152,22 @@ fn expand(word: &str, name: &str, file: &Path, document: Option<&str>) -> Option
 }
 
 /// Every installed app, as of a moment ago.
-pub fn installed() -> Arc<[Entry]> {
-    static LATEST: Mutex<Option<(Instant, Arc<[Entry]>)>> = Mutex::new(None);
+pub fn installed() -> Arc<[DesktopEntry]> {
+    static LATEST: Mutex<Option<(Instant, Arc<[DesktopEntry]>)>> = Mutex::new(None);
     let mut latest = LATEST.lock();
     latest.take_if(|(read, _)| read.elapsed() > FRESH_FOR);
     Arc::clone(&latest.get_or_insert_with(|| (Instant::now(), read_all().into())).1)
 }
 
 /// Every installed app. The first file with an id hides the later ones.
-pub fn read_all() -> Vec<Entry> {
+pub fn read_all() -> Vec<DesktopEntry> {
     let mut files = Vec::new();
     for folder in data_folders() {
         list(&folder.join("applications"), "", MOST_LEVELS, &mut files);
     }
     let mut seen = HashSet::new();
     files.retain(|(id, _)| seen.insert(id.clone()));
-    files.into_iter().filter_map(|(id, file)| Entry::read(id, &file)).collect()
+    files.into_iter().filter_map(|(id, file)| DesktopEntry::read(id, &file)).collect()
 }
 
 /// The person's own first.
@@ -203,7 +203,11 @@ fn list(folder: &Path, prefix: &str, levels: usize, files: &mut Vec<(String, Pat
 }
 
 /// The entry that claims windows of this instance or class.
-pub fn for_class<'a>(entries: &'a [Entry], instance: &str, class: &str) -> Option<&'a Entry> {
+pub fn for_class<'a>(
+    entries: &'a [DesktopEntry],
+    instance: &str,
+    class: &str,
+) -> Option<&'a DesktopEntry> {
     let named = |name: &str| {
         let declared = entries.iter().filter(|entry| entry.class.eq_ignore_ascii_case(name));
         let by_id = entries.iter().filter(|entry| entry.id.eq_ignore_ascii_case(name));
@@ -213,7 +217,7 @@ pub fn for_class<'a>(entries: &'a [Entry], instance: &str, class: &str) -> Optio
 }
 
 /// The entry that runs just this program. An interpreter's does not stand for its scripts.
-pub fn for_program<'a>(entries: &'a [Entry], program: &Path) -> Option<&'a Entry> {
+pub fn for_program<'a>(entries: &'a [DesktopEntry], program: &Path) -> Option<&'a DesktopEntry> {
     let plain = entries.iter().filter(|entry| entry.in_menus && !entry.needs_terminal);
     plain.into_iter().find(|entry| match &entry.command[..] {
         [only] => Path::new(only).file_name() == program.file_name(),
@@ -225,9 +229,9 @@ pub fn for_program<'a>(entries: &'a [Entry], program: &Path) -> Option<&'a Entry
 mod tests {
     use super::*;
 
-    fn entry(id: &str, keys: &str) -> Option<Entry> {
+    fn entry(id: &str, keys: &str) -> Option<DesktopEntry> {
         let text = format!("# Note\n[Desktop Entry]\nType=Application\nName=My App\n{keys}");
-        Entry::parse(id.to_owned(), Path::new("/apps/my.desktop"), &text)
+        DesktopEntry::parse(id.to_owned(), Path::new("/apps/my.desktop"), &text)
     }
 
     #[test]
@@ -264,7 +268,7 @@ mod tests {
             entry("python", "Exec=python3\nTerminal=true"),
         ];
         let entries = entries.map(Option::unwrap);
-        let id = |entry: Option<&Entry>| entry.map(|entry| entry.id.clone());
+        let id = |entry: Option<&DesktopEntry>| entry.map(|entry| entry.id.clone());
         assert_eq!(id(for_class(&entries, "office", "Office-Calc")).unwrap(), "sheets");
         assert_eq!(id(for_class(&entries, "org.pad", "")).unwrap(), "org.pad");
         assert_eq!(id(for_class(&entries, "", "")), None);

@@ -10,7 +10,7 @@ use platform::{
     App, Code, Document, Error, Launched, Process, Program, Result, Task, Window, WriteError,
 };
 
-use super::entries::{self, Entry};
+use super::entries::{self, DesktopEntry};
 use super::proc::{self, Stat};
 use crate::session::Session;
 
@@ -21,7 +21,7 @@ const TERMINALS: [&[&str]; 3] =
 const MOST_ANCESTORS: usize = 64;
 
 /// What to run.
-struct Plan {
+struct LaunchPlan {
     /// The executable or desktop entry that was asked for.
     source: PathBuf,
     program: PathBuf,
@@ -35,14 +35,14 @@ struct Plan {
 
 #[derive(Clone)]
 pub struct Started {
-    plan: Arc<Plan>,
+    plan: Arc<LaunchPlan>,
     process: Process,
     exit: Arc<OnceLock<ExitStatus>>,
 }
 
 /// Starts the program in a session of its own.
 pub fn launch(program: &Program, task: Task) -> Result<Started, WriteError> {
-    let plan = Plan::new(program, task).map_err(WriteError::Rejected)?;
+    let plan = LaunchPlan::new(program, task).map_err(WriteError::Rejected)?;
     let failed = |error: io::Error| {
         let message = format!("{} could not be started: {error}.", plan.program.display());
         Error::new(Code::LaunchFailed, message)
@@ -60,7 +60,7 @@ pub fn launch(program: &Program, task: Task) -> Result<Started, WriteError> {
     Ok(Started { plan: Arc::new(plan), process, exit })
 }
 
-impl Plan {
+impl LaunchPlan {
     fn new(program: &Program, task: Task) -> Result<Self> {
         match program {
             Program::BundleId(id) => Self::from_entry(installed_as(id)?, task),
@@ -71,7 +71,7 @@ impl Plan {
                 let id = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
                 let message = format!("{} does not describe an app.", path.display());
                 Self::from_entry(
-                    Entry::read(id, path).ok_or(Error::new(Code::LaunchFailed, message))?,
+                    DesktopEntry::read(id, path).ok_or(Error::new(Code::LaunchFailed, message))?,
                     task,
                 )
             }
@@ -94,7 +94,7 @@ impl Plan {
         }
     }
 
-    fn from_entry(entry: Entry, task: Task) -> Result<Self> {
+    fn from_entry(entry: DesktopEntry, task: Task) -> Result<Self> {
         let failed =
             |why| Error::new(Code::LaunchFailed, format!("{} {why}.", entry.file.display()));
         let mut words = match task {
@@ -163,7 +163,7 @@ fn document(task: Task) -> Option<String> {
     }
 }
 
-fn installed_as(id: &str) -> Result<Entry> {
+fn installed_as(id: &str) -> Result<DesktopEntry> {
     let installed = entries::read_all();
     let with_id = |id| installed.iter().find(|entry| entry.id == id);
     let entry = with_id(id)

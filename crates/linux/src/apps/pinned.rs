@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use platform::{Installed, Program};
 
-use super::entries::{self, Entry, config_folders};
+use super::entries::{self, DesktopEntry, config_folders};
 
 pub fn installed(bundle_id: &str) -> Option<Installed> {
     entries::installed().iter().find(|entry| entry.id == bundle_id).map(describe)
@@ -29,8 +29,9 @@ fn of_xfce(config: &Path) -> Vec<Installed> {
         .into_iter()
         .filter(is_launcher)
         .flat_map(|folder| children(&folder));
-    let copies = files
-        .filter_map(|file| Entry::read(file.file_stem()?.to_string_lossy().into_owned(), &file));
+    let copies = files.filter_map(|file| {
+        DesktopEntry::read(file.file_stem()?.to_string_lossy().into_owned(), &file)
+    });
     let originals = entries::installed();
     copies
         .map(|copy| {
@@ -60,7 +61,7 @@ fn children(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn describe(entry: &Entry) -> Installed {
+fn describe(entry: &DesktopEntry) -> Installed {
     Installed {
         name: entry.name.clone(),
         bundle_id: entry.id.clone(),

@@ -8,7 +8,7 @@ use super::control::{Address, Control, Handle};
 use super::frames::registry;
 use super::object::Object;
 use super::reader::Reader;
-use super::walk::Course;
+use super::walk::WalkOptions;
 use crate::toolkit::Press;
 use crate::trace;
 
@@ -48,10 +48,12 @@ impl Reader<'_> {
         let index = self.action_index(object, PRESSES)?.ok_or(Code::Unsupported)?;
         let (method, pid) = ("Action.DoAction", self.window.app.process.pid);
         if self.toolkit.input.press != Press::Blocking {
-            return perform(permit, || self.line.call(object, method, &index));
+            return perform(permit, || self.client.call(object, method, &index));
         }
         record(permit, || {
-            let pressed = self.line.apart((object, pid), method, &index, |call| call.outcome());
+            let pressed =
+                self.client
+                    .call_on_own_connection((object, pid), method, &index, |call| call.outcome());
             pressed.and_then(|it| Ok(it.ok_or(Code::Unsupported)?)).map_err(WriteError::Rejected)
         })
     }
@@ -76,8 +78,8 @@ impl Reader<'_> {
         let index = self.action_index(&object, PRESSES)?.ok_or(Code::Unsupported)?;
         // Qt answers only once a dialog that the command runs has closed, so the next answer stands in.
         record(permit, || {
-            let run = self.line.call(&object, "Action.DoAction", &index);
-            let next = self.line.call::<u32>(&self.frame.object, "Accessible.GetRole", &()).get();
+            let run = self.client.call(&object, "Action.DoAction", &index);
+            let next = self.client.call::<u32>(&self.frame.object, "Accessible.GetRole", &()).get();
             Ok(if run.is_answered() { run.outcome() } else { next.map(|_| Ok(true)) })
         })
     }
@@ -85,14 +87,14 @@ impl Reader<'_> {
     /// Qt holds each key until the registry has answered for it, and meanwhile answers a ping.
     /// The bus keeps each sender's order, so these calls follow the keys there and back.
     pub fn await_held_keys(&self) -> Result<()> {
-        let ask = |object| self.line.call::<u32>(object, "Accessible.GetRole", &()).get();
+        let ask = |object| self.client.call::<u32>(object, "Accessible.GetRole", &()).get();
         let (app, registry) = (&self.frame.object, &registry());
         [app, registry, app, app].into_iter().try_for_each(|object| ask(object).map(drop))
     }
 
     pub fn action_index(&self, object: &Object, names: &[&str]) -> Result<Option<i32>> {
-        let count = self.line.property::<i32>(object, "Action.NActions").or_default()?;
-        let ask = |index| self.line.call::<String>(object, "Action.GetName", &index);
+        let count = self.client.property::<i32>(object, "Action.NActions").or_default()?;
+        let ask = |index| self.client.call::<String>(object, "Action.GetName", &index);
         let offered = pipelined(0..count.min(MOST_ACTIONS), ask, Pending::or_default)?;
         Ok((0..)
             .zip(offered)
@@ -102,7 +104,7 @@ impl Reader<'_> {
 
     pub fn scale(&self, object: &Object) -> Result<Option<Scale>> {
         let names = ["CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement"];
-        let ask = |name| self.line.property::<f64>(object, &format!("Value.{name}"));
+        let ask = |name| self.client.property::<f64>(object, &format!("Value.{name}"));
         Ok(match pipelined(names, ask, Pending::get)?[..] {
             [Some(now), Some(least), Some(most), step] if now.is_finite() => {
                 Some(Scale { now, least, most, step: step.unwrap_or_default() })
@@ -112,17 +114,18 @@ impl Reader<'_> {
     }
 
     pub fn set_number(&self, object: &Object, number: f64, permit: &Permit) -> Result<()> {
-        let set = || self.line.set_property(object, "Value.CurrentValue", number.into());
+        let set = || self.client.set_property(object, "Value.CurrentValue", number.into());
         record(permit, || Ok(set().outcome().map(|answer| answer.map(|()| true))))
     }
 
     pub fn grab_focus(&self, object: &Object, permit: &Permit) -> Result<()> {
-        perform(permit, || self.line.call(object, "Component.GrabFocus", &()))
+        perform(permit, || self.client.call(object, "Component.GrabFocus", &()))
     }
 
     pub fn scroll_into_view(&self, object: &Object, permit: &Permit) -> Result<()> {
         const ANYWHERE: u32 = 6;
-        let scroll = || perform(permit, || self.line.call(object, "Component.ScrollTo", &ANYWHERE));
+        let scroll =
+            || perform(permit, || self.client.call(object, "Component.ScrollTo", &ANYWHERE));
         Ok(permit.if_supported(scroll)?.ok_or(Code::ElementOffScreen)?)
     }
 
@@ -145,7 +148,8 @@ impl Reader<'_> {
 
     fn scroll_bar(&self, point: Point, is_upright: bool) -> Result<Option<Object>> {
         let only_at = Some(Rect::new(point.x, point.y, 1, 1));
-        let at_point = self.walk(self.root()?, &Course { only_at, ..Course::IN_VIEW })?.controls;
+        let at_point =
+            self.walk(self.root()?, &WalkOptions { only_at, ..WalkOptions::IN_VIEW })?.controls;
         let holds_point =
             |view: &Object| at_point.iter().rposition(|it| it.1.handle.object == *view);
         let mut best = None;
@@ -172,7 +176,7 @@ impl Reader<'_> {
             (FIRST_QT_NUMBER..FIRST_QT_NUMBER + QT_NUMBERS).step_by(QT_NUMBERS_AT_ONCE as usize)
         {
             let objects: Vec<_> = (first..first + QT_NUMBERS_AT_ONCE).map(numbered).collect();
-            let ask = |object| self.line.call::<u32>(object, "Accessible.GetRole", &());
+            let ask = |object| self.client.call::<u32>(object, "Accessible.GetRole", &());
             let roles = pipelined(&objects, ask, Pending::get)?;
             if roles.iter().all(Option::is_none) {
                 break;

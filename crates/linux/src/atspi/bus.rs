@@ -12,9 +12,9 @@ use serde::de::DeserializeOwned;
 use zbus::blocking::connection::Builder;
 use zbus::zvariant::{DynamicType, OwnedValue, Type, Value};
 
+use super::events::EventCache;
 use super::frames::{REGISTRY, ROOT, registry};
 use super::message::{Incoming, Outgoing};
-use super::news::News;
 use super::object::Object;
 use super::wire::{ANSWER_LIMIT, Slot, Wire};
 
@@ -35,7 +35,7 @@ pub struct Bus {
     /// Connections whose one call may still be running a dialog. GTK 3 hangs at the next key if
     /// anything arrives on one meanwhile, even its end.
     parked: Mutex<Vec<Arc<Wire>>>,
-    pub news: Arc<News>,
+    pub events: Arc<EventCache>,
 }
 
 impl Bus {
@@ -50,16 +50,16 @@ tracing::info!("the accessibility bus cannot be reached");
     }
 
     fn open() -> Result<Arc<Self>, Box<dyn std::error::Error>> {
-        let news = Arc::new(News::default());
-        let hearer = Arc::clone(&news);
-        let shared = Wire::open(&address()?, None, move |signal| hearer.hear(signal))?;
+        let events = Arc::new(EventCache::default());
+        let cache = Arc::clone(&events);
+        let shared = Wire::open(&address()?, None, move |signal| cache.on_signal(signal))?;
         let bus =
-            Arc::new(Self { shared, direct: Mutex::default(), parked: Mutex::default(), news });
-        let line = Line { bus: Arc::clone(&bus), stop: &StopToken::after(CONNECT_LIMIT) };
-        line.ask_daemon::<String>("Hello", &()).get()?.ok_or("it turned us away")?;
-        line.subscribe()?;
+            Arc::new(Self { shared, direct: Mutex::default(), parked: Mutex::default(), events });
+        let client = BusClient { bus: Arc::clone(&bus), stop: &StopToken::after(CONNECT_LIMIT) };
+        client.ask_daemon::<String>("Hello", &()).get()?.ok_or("it turned us away")?;
+        client.subscribe()?;
         // This starts the registry, so that no read has to wait for that.
-        line.children(&registry()).patiently().get()?;
+        client.children(&registry()).patiently().get()?;
         Ok(bus)
     }
 
@@ -99,12 +99,12 @@ fn address() -> zbus::Result<String> {
 
 /// The bus, for the length of one call.
 #[derive(Clone)]
-pub struct Line<'a> {
+pub struct BusClient<'a> {
     pub bus: Arc<Bus>,
     pub stop: &'a StopToken,
 }
 
-impl Line<'_> {
+impl BusClient<'_> {
     /// `method` is written `Interface.Member`, without the `org.a11y.atspi.` before it.
     pub fn call<T: DeserializeOwned + Type>(
         &self,
@@ -168,7 +168,7 @@ impl Line<'_> {
 
     /// Makes a call on a connection of its own, which the app may keep busy for as long as it likes.
     /// None if the app has no socket of its own.
-    pub fn apart<T>(
+    pub fn call_on_own_connection<T>(
         &self,
         (object, pid): (&Object, u32),
         method: &str,
@@ -197,7 +197,7 @@ impl Line<'_> {
     }
 
     /// Later calls to the object's app take its own socket, if it has one.
-    pub fn go_direct(&self, object: &Object, pid: u32) -> Result<()> {
+    pub fn use_direct_socket(&self, object: &Object, pid: u32) -> Result<()> {
         let is_settled = |own: &Option<Arc<Wire>>| own.as_ref().is_none_or(|it| !it.is_closed());
         if self.bus.direct.lock().get(&object.app).is_some_and(is_settled) {
             return Ok(());

@@ -1,11 +1,11 @@
 //! File dialogs, and the field in which they take a path.
 
-use atspi_common::Role as Kind;
+use atspi_common::Role as AtspiRole;
 use platform::{Node, Result, Role};
 
 use super::control::Control;
 use super::reader::Reader;
-use super::walk::Course;
+use super::walk::WalkOptions;
 use crate::toolkit::FileDialog;
 
 pub struct Chooser {
@@ -16,12 +16,12 @@ pub struct Chooser {
 impl Reader<'_> {
     /// None for a window that is no file dialog.
     pub fn chooser(&self) -> Result<Option<Chooser>> {
-        let walked = self.walk(self.root()?, &Course::IN_VIEW)?;
+        let walked = self.walk(self.root()?, &WalkOptions::IN_VIEW)?;
         let controls = walked.controls.iter().map(|(_, control)| control);
         let dialog = self.toolkit.tree.file_dialog;
         let names = if let FileDialog::RoleOrName(names) = dialog { Some(names) } else { None };
         let is_chooser = |it: &Control| {
-            it.facts.kind == Kind::FileChooser
+            it.facts.kind == AtspiRole::FileChooser
                 || names.is_some_and(|names| names.contains(&it.facts.name.as_str()))
         };
         // The search field is the one with an icon inside.

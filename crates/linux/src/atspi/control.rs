@@ -1,6 +1,6 @@
 //! One control: its lasting name, and where its ancestors leave it in view.
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{NodeId, Point, Rect, Role};
 
 use super::object::{Facts, Object, States};
@@ -55,7 +55,7 @@ impl From<Object> for Handle {
 
 /// What a control's ancestors mean for it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Setting {
+pub struct InheritedState {
     /// The part of the desktop that they leave in view.
     pub clip: Option<Rect>,
     /// One of them scrolls, so what is not showing may only be out of view.
@@ -66,7 +66,7 @@ pub struct Setting {
     in_table: bool,
     pub parent_bounds: Option<Rect>,
     /// How far below the place that it reports the control really lies.
-    pub sag: i32,
+    pub y_offset: i32,
     pub zoom: Option<Zoom>,
 }
 
@@ -108,14 +108,14 @@ impl Zoom {
     }
 }
 
-impl Setting {
+impl InheritedState {
     /// False when a control's states alone show that it is hidden.
     pub fn may_show(self, toolkit: Toolkit, states: States) -> bool {
         states.has(State::Showing) || self.holds(toolkit, states)
     }
 
     /// True when its states, and its role if that is known, show that it is scrolled out of view.
-    pub fn puts_away(self, toolkit: Toolkit, states: States, role: Option<Role>) -> bool {
+    pub fn is_scrolled_away(self, toolkit: Toolkit, states: States, role: Option<Role>) -> bool {
         let is_unseen = !toolkit.tree.lacks_showing_state && !states.has(State::Showing);
         is_unseen && self.holds(toolkit, states) && role.map_or(self.in_table, scrolls_along)
     }
@@ -138,7 +138,7 @@ pub struct Control {
     pub handle: Handle,
     pub facts: Facts,
     pub role: Role,
-    pub setting: Setting,
+    pub inherited: InheritedState,
     /// None where the app does not say.
     pub bounds: Option<Rect>,
     pub visible: Option<Rect>,
@@ -163,7 +163,7 @@ impl Control {
         handle: Handle,
         facts: Facts,
         extents: Extents,
-        setting: Setting,
+        inherited: InheritedState,
     ) -> Option<Self> {
         let role = role_of(&facts);
         let bounds = match extents {
@@ -176,45 +176,45 @@ impl Control {
             true => facts.has(State::Visible),
             false => facts.has(State::Showing) && !matches!(extents, Extents::Nowhere),
         };
-        let exists = setting.holds(toolkit, facts.states);
-        let may_be_away = exists && setting.scrolls && scrolls_along(role);
+        let exists = inherited.holds(toolkit, facts.states);
+        let may_be_away = exists && inherited.scrolls && scrolls_along(role);
         if facts.has(State::Defunct) || !(showing || may_be_away) {
             return None;
         }
-        let clip = setting.clip.filter(|_| showing);
+        let clip = inherited.clip.filter(|_| showing);
         let visible = bounds.zip(clip).and_then(|(area, clip)| area.intersection(clip));
         let away = clip.is_none() || (bounds.is_some() && visible.is_none());
         // Toolkits set either of the two, or both.
         let disabled =
-            setting.disabled || !(facts.has(State::Enabled) || facts.has(State::Sensitive));
-        Some(Self { handle, facts, role, setting, bounds, visible, away, disabled })
+            inherited.disabled || !(facts.has(State::Enabled) || facts.has(State::Sensitive));
+        Some(Self { handle, facts, role, inherited, bounds, visible, away, disabled })
     }
 
     /// The setting of its children.
-    pub fn inside(&self, toolkit: Toolkit) -> Setting {
-        let Self { facts, role, setting, .. } = self;
+    pub fn inside(&self, toolkit: Toolkit) -> InheritedState {
+        let Self { facts, role, inherited, .. } = self;
         let clips = match role {
             Role::ScrollArea | Role::WebArea | Role::Document => true,
             Role::List | Role::Tree | Role::Table => {
-                !setting.in_page || facts.kind == Kind::ListBox
+                !inherited.in_page || facts.kind == AtspiRole::ListBox
             }
-            _ => facts.kind == Kind::Viewport,
+            _ => facts.kind == AtspiRole::Viewport,
         };
         let folds = is_menu(*role)
             || *role == Role::ComboBox
             || (*role == Role::Tab && !facts.has(State::Selected));
-        let is_clipping_filler = toolkit.tree.fillers_clip && facts.kind == Kind::Filler;
+        let is_clipping_filler = toolkit.tree.fillers_clip && facts.kind == AtspiRole::Filler;
         let is_clipped = (clips || is_clipping_filler) && (self.bounds.is_some() || self.away);
-        Setting {
-            clip: if is_clipped { self.visible } else { setting.clip },
-            scrolls: clips || (setting.scrolls && !folds),
+        InheritedState {
+            clip: if is_clipped { self.visible } else { inherited.clip },
+            scrolls: clips || (inherited.scrolls && !folds),
             disabled: self.disabled && toolkit.tree.omits_inherited_disabled,
-            in_page: setting.in_page || *role == Role::WebArea,
-            in_sheet: setting.in_sheet || facts.kind == Kind::DocumentSpreadsheet,
+            in_page: inherited.in_page || *role == Role::WebArea,
+            in_sheet: inherited.in_sheet || facts.kind == AtspiRole::DocumentSpreadsheet,
             in_table: facts.offers("Table"),
             parent_bounds: self.bounds,
-            sag: setting.sag,
-            zoom: setting.zoom,
+            y_offset: inherited.y_offset,
+            zoom: inherited.zoom,
         }
     }
 }

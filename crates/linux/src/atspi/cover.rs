@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use atspi_common::Role as Kind;
+use atspi_common::Role as AtspiRole;
 use platform::{NodeId, Point, Rect, Result, Role};
 
 use super::control::Control;
 use super::object::Object;
 use super::reader::Reader;
 use super::roles::{is_field, role_of};
-use super::walk::Course;
+use super::walk::WalkOptions;
 
 /// Chromium answers with a guess, and asks the page meanwhile for the next time.
-const SECOND_OPINION: Duration = Duration::from_millis(30);
+const HIT_TEST_LAG: Duration = Duration::from_millis(30);
 const DEEPEST: usize = 64;
 
 impl Reader<'_> {
@@ -20,8 +20,8 @@ impl Reader<'_> {
     pub fn covering(&self, id: &NodeId, point: Point) -> Result<Option<Role>> {
         let path = self.path_to(id)?;
         match path.iter().find(|control| control.role == Role::WebArea) {
-            Some(page) if path.last().is_some_and(|it| it.setting.in_page) => {
-                let point = page.setting.zoom.map_or(point, |zoom| zoom.apply(point));
+            Some(page) if path.last().is_some_and(|it| it.inherited.in_page) => {
+                let point = page.inherited.zoom.map_or(point, |zoom| zoom.apply(point));
                 self.covering_in_page(&page.handle.object, &path, point)
             }
             // A browser's window has empty layers over all of it, and so may any page's own.
@@ -37,7 +37,7 @@ impl Reader<'_> {
     ) -> Result<Option<Role>> {
         if self.toolkit.tree.hit_test_lags {
             self.child_at(page, point)?;
-            self.line.stop.pause(SECOND_OPINION)?;
+            self.client.stop.pause(HIT_TEST_LAG)?;
         }
         let mut hit = page.clone();
         for _ in 0..DEEPEST {
@@ -46,12 +46,12 @@ impl Reader<'_> {
                 None => break,
             }
         }
-        let ([.., parent, target], Some(lineage)) = (path, self.lineage(&hit)?) else {
+        let ([.., parent, target], Some(ancestry)) = (path, self.ancestry(&hit)?) else {
             return Ok(None);
         };
         // Text is hit as its element, and a label passes a click on to its control.
-        let stands_in = target.role == Role::StaticText || parent.facts.kind == Kind::Label;
-        let is_on = |object: &Object| lineage.contains(object);
+        let stands_in = target.role == Role::StaticText || parent.facts.kind == AtspiRole::Label;
+        let is_on = |object: &Object| ancestry.contains(object);
         if is_on(&target.handle.object)
             || (stands_in && is_on(&parent.handle.object))
             || self.labeller(&target.handle.object)?.as_ref().is_some_and(is_on)
@@ -64,7 +64,7 @@ impl Reader<'_> {
     /// Toolkits draw later siblings on top, whatever their own hit test says.
     fn drawn_later(&self, id: &NodeId, point: Point) -> Result<Option<Role>> {
         let only_at = Some(Rect::new(point.x, point.y, 1, 1));
-        let walked = self.walk(self.root()?, &Course { only_at, ..Course::IN_VIEW })?;
+        let walked = self.walk(self.root()?, &WalkOptions { only_at, ..WalkOptions::IN_VIEW })?;
         let mut rest = walked.controls.iter().skip_while(|(_, it)| it.handle.id != *id);
         let Some((depth, _)) = rest.next() else { return Ok(None) };
         let takes_clicks = |it: &&Control| {

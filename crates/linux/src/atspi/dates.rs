@@ -1,6 +1,6 @@
 //! A page's date field, which is one stepper each for year, month and day, in the locale's order.
 
-use atspi_common::Role as Kind;
+use atspi_common::Role as AtspiRole;
 use platform::{NodeId, Result, Scale};
 
 use super::control::Handle;
@@ -17,14 +17,14 @@ impl Reader<'_> {
         for _ in 0..DEEPEST {
             let mut below = Vec::new();
             for parent in &level {
-                below.extend(self.line.children(parent).objects()?);
+                below.extend(self.client.children(parent).objects()?);
             }
             level.clear();
             for (facts, object) in
                 self.facts(&below.iter().collect::<Vec<_>>())?.into_iter().zip(below)
             {
                 match facts {
-                    Some(facts) if facts.kind == Kind::SpinButton => {
+                    Some(facts) if facts.kind == AtspiRole::SpinButton => {
                         parts.push(self.date_part(object, &facts.name)?)
                     }
                     Some(facts) if facts.child_count > 0 => level.push(object),

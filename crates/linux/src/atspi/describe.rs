@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Node, Result, Role};
 
 use super::bus::{Pending, pipelined};
@@ -41,22 +41,23 @@ impl Reader<'_> {
     }
 
     fn details(&self, controls: &[&Control], max_value_chars: usize) -> Result<Vec<Details>> {
-        let line = &self.line;
+        let client = &self.client;
         let ask = |control: &&Control| {
-            let Control { handle, facts, role, setting, .. } = control;
+            let Control { handle, facts, role, inherited, .. } = control;
             let (object, is_layout) =
                 (&handle.object, *role == Role::Group && facts.name.is_empty());
-            let has_attributes = is_field(*role) || (setting.in_page && !is_layout);
-            let has_identifier = !self.toolkit.is_browser && !is_layout && !setting.in_sheet;
+            let has_attributes = is_field(*role) || (inherited.in_page && !is_layout);
+            let has_identifier = !self.toolkit.is_browser && !is_layout && !inherited.in_sheet;
             let has_number = facts.offers("Value")
                 && (*role == Role::Slider || !facts.offers("Text"))
                 && !matches!(role, Role::Group | Role::Separator)
                 && !role.is_pressable();
             (
-                self.has_text(control).then(|| line.property::<i32>(object, "Text.CharacterCount")),
-                has_number.then(|| line.property(object, "Value.CurrentValue")),
-                has_attributes.then(|| line.call(object, "Accessible.GetAttributes", &())),
-                has_identifier.then(|| line.property(object, "Accessible.AccessibleId")),
+                self.has_text(control)
+                    .then(|| client.property::<i32>(object, "Text.CharacterCount")),
+                has_number.then(|| client.property(object, "Value.CurrentValue")),
+                has_attributes.then(|| client.call(object, "Accessible.GetAttributes", &())),
+                has_identifier.then(|| client.property(object, "Accessible.AccessibleId")),
                 (is_input(*role) && self.own_name(facts).is_empty())
                     .then(|| self.relations(object)),
             )
@@ -76,7 +77,7 @@ impl Reader<'_> {
         let with_text = with_text.map(|(control, details)| {
             let most = if is_field(control.role) { max_value_chars } else { LONGEST_LABEL };
             let range = (0, details.length.min(most) as i32);
-            (details, line.call(&control.handle.object, "Text.GetText", &range))
+            (details, client.call(&control.handle.object, "Text.GetText", &range))
         });
         pipelined(with_text, std::convert::identity, |(details, text)| {
             details.text = self.without_padding(text.or_default()?);
@@ -86,12 +87,12 @@ impl Reader<'_> {
     }
 
     /// Whether its text says anything that its name and children do not. A password is never asked for.
-    fn has_text(&self, Control { facts, role, setting, .. }: &Control) -> bool {
+    fn has_text(&self, Control { facts, role, inherited, .. }: &Control) -> bool {
         let is_repeated = self.toolkit.text.repeats_in_children && facts.child_count > 0;
         let is_wanted = is_field(*role)
-            || setting.in_sheet
+            || inherited.in_sheet
             || (!is_repeated && (self.own_name(facts).is_empty() || *role == Role::WebArea));
-        facts.offers("Text") && facts.kind != Kind::PasswordText && is_wanted
+        facts.offers("Text") && facts.kind != AtspiRole::PasswordText && is_wanted
     }
 
     fn node(
@@ -100,13 +101,13 @@ impl Reader<'_> {
         mut details: Details,
         max_value_chars: usize,
     ) -> Result<Node> {
-        let Control { handle, facts, role, setting, .. } = control;
+        let Control { handle, facts, role, inherited, .. } = control;
         let (object, role) = (&handle.object, *role);
         // A field names its toolkit too, which counts where the process cannot be examined.
         let exposes_masked_text = self.toolkit.text.exposes_masked_text
             || details.attributes.get("toolkit").is_some_and(|name| name == "GTK");
         let may_be_masked = exposes_masked_text && role == Role::TextField;
-        let secure = facts.kind == Kind::PasswordText
+        let secure = facts.kind == AtspiRole::PasswordText
             || (may_be_masked && details.length > 0 && self.is_masked(object, &details.text)?);
         let flag = |applies: bool, state| applies.then(|| facts.has(state));
         let mut attribute = |name: &str| details.attributes.remove(name);
@@ -136,7 +137,8 @@ impl Reader<'_> {
         if secure {
         } else if role == Role::ComboBox && !node.editable {
             node.value = Some(self.choice(control, &text)?);
-        } else if is_field(role) && facts.offers("Text") || (setting.in_sheet && role == Role::Cell)
+        } else if is_field(role) && facts.offers("Text")
+            || (inherited.in_sheet && role == Role::Cell)
         {
             node.value_omitted = details.length.saturating_sub(max_value_chars);
             let is_rich = text.contains(EMBEDDED);
@@ -157,7 +159,7 @@ impl Reader<'_> {
             }
         }
         if node.label.is_empty() {
-            node.label = self.borrowed_label(control, details.labeller)?;
+            node.label = self.derived_label(control, details.labeller)?;
         }
         Ok(node)
     }
@@ -170,19 +172,19 @@ impl Reader<'_> {
             && name.chars().filter(char::is_ascii_uppercase).count() > 1
             && name.chars().skip(1).take(2).all(|letter| letter.is_ascii_lowercase());
         let is_made_up = self.toolkit.tree.invents_names
-            && (facts.kind == Kind::PageTab && facts.child_count > 0
-                || (is_class && facts.kind != Kind::Frame));
+            && (facts.kind == AtspiRole::PageTab && facts.child_count > 0
+                || (is_class && facts.kind != AtspiRole::Frame));
         // A button's words may be there twice.
         let halves = name
             .split_at_checked(name.len() / 2)
-            .filter(|_| self.toolkit.tree.invents_names && facts.kind == Kind::Button);
+            .filter(|_| self.toolkit.tree.invents_names && facts.kind == AtspiRole::Button);
         let once =
             halves.filter(|(first, rest)| rest.strip_prefix(' ') == Some(first)).map(|it| it.0);
         if is_made_up { String::new() } else { plain(once.unwrap_or(name)) }
     }
 
     /// The words of the label that points to it, or for a button or a row those inside it.
-    fn borrowed_label(&self, control: &Control, labeller: Option<Object>) -> Result<String> {
+    fn derived_label(&self, control: &Control, labeller: Option<Object>) -> Result<String> {
         let Control { handle, facts, role, .. } = control;
         if let Some(label) = labeller {
             let words = self.words_in(&label, 0)?;
@@ -204,7 +206,7 @@ impl Reader<'_> {
     }
 
     pub fn relations(&self, object: &Object) -> Pending<'_, Relations> {
-        self.line.call(object, "Accessible.GetRelationSet", &())
+        self.client.call(object, "Accessible.GetRelationSet", &())
     }
 
     /// The first words in or below an object. Those in a field are its contents, and never count.
@@ -242,7 +244,7 @@ impl Reader<'_> {
         for holder in std::iter::once(object).chain(parts.iter().take(MOST_PARTS)) {
             if self.facts_of(holder)?.is_some_and(|facts| facts.offers("Selection"))
                 && let Some(chosen) = self
-                    .line
+                    .client
                     .call::<Reference>(holder, "Selection.GetSelectedChild", &0)
                     .object()?
             {
@@ -273,7 +275,7 @@ fn answer<T>(asked: Option<Pending<T>>) -> Result<Option<T>> {
 pub fn checked(facts: &Facts, role: Role) -> Option<bool> {
     let is_on = facts.has(State::Checked) || (facts.has(State::Pressed) && role != Role::Tab);
     let toggles = matches!(role, Role::Checkbox | Role::RadioButton | Role::ToggleButton)
-        || matches!(facts.kind, Kind::CheckMenuItem | Kind::RadioMenuItem)
+        || matches!(facts.kind, AtspiRole::CheckMenuItem | AtspiRole::RadioMenuItem)
         || facts.has(State::Checkable);
     (toggles || is_on).then_some(is_on)
 }

@@ -7,7 +7,7 @@ use super::control::Handle;
 use super::object::{Facts, Object};
 use super::reader::Reader;
 use super::roles::{is_field, is_menu, role_of};
-use super::walk::{Course, Walked};
+use super::walk::{WalkOptions, Walked};
 
 impl Reader<'_> {
     /// `in_view` is a walk of all that is in view, if there has just been one.
@@ -23,20 +23,20 @@ impl Reader<'_> {
         }
         let innermost = |walked: &Walked| {
             let focused = walked.controls.iter().rfind(|(_, it)| it.facts.has(State::Focused));
-            focused.inspect(|(_, it)| self.line.bus.news.note_focus(&it.handle.object));
+            focused.inspect(|(_, it)| self.client.bus.events.note_focus(&it.handle.object));
             focused.map(|(_, control)| control.handle.id.clone())
         };
         Ok(match in_view {
             Some(walked) => innermost(walked),
-            None => innermost(&self.walk(self.root()?, &Course::IN_VIEW)?),
+            None => innermost(&self.walk(self.root()?, &WalkOptions::IN_VIEW)?),
         })
     }
 
     /// The control that had the focus when the window was last seen active, if it is still there.
     pub fn last_focus(&self) -> Result<Option<NodeId>> {
-        for object in self.line.announced(&self.frame.object)?.once_focused {
+        for object in self.client.announced(&self.frame.object)?.once_focused {
             let is_item = self.facts_of(&object)?.is_none_or(|facts| is_menu(role_of(&facts)));
-            if !is_item && self.lineage(&object)?.is_some() {
+            if !is_item && self.ancestry(&object)?.is_some() {
                 let id = Handle::from(object).id;
                 return Ok(self.control(&id).is_ok().then_some(id));
             }
@@ -44,26 +44,29 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    /// The control of this window that the app announces as focused while `stir` runs.
-    pub fn focus_announced_during(&self, stir: impl Fn() -> Result<()>) -> Result<Option<NodeId>> {
-        let (news, frame) = (&self.line.bus.news, &self.frame.object);
+    /// The control of this window that the app announces as focused while `trigger` runs.
+    pub fn focus_announced_during(
+        &self,
+        trigger: impl Fn() -> Result<()>,
+    ) -> Result<Option<NodeId>> {
+        let (events, frame) = (&self.client.bus.events, &self.frame.object);
         let listen = || {
-            news.forget_focus(&frame.app);
-            stir()?;
-            let Some(object) = self.line.announced(frame)?.focused else { return Ok(None) };
-            Ok(self.lineage(&object)?.map(|_| Handle::from(object).id))
+            events.forget_focus(&frame.app);
+            trigger()?;
+            let Some(object) = self.client.announced(frame)?.focused else { return Ok(None) };
+            Ok(self.ancestry(&object)?.map(|_| Handle::from(object).id))
         };
         if let found @ (Ok(Some(_)) | Err(_)) = listen() {
             return found;
         }
         // A control announces nothing until someone has asked about it.
-        self.walk(self.root()?, &Course::IN_VIEW)?;
+        self.walk(self.root()?, &WalkOptions::IN_VIEW)?;
         listen()
     }
 
     /// Whether a field has the focus, even one that hangs in no tree, as a cell's editor does.
     pub fn focused_editor(&self) -> Result<Option<Object>> {
-        let Some(object) = self.line.announced(&self.frame.object)?.focused else {
+        let Some(object) = self.client.announced(&self.frame.object)?.focused else {
             return Ok(None);
         };
         let is_editor =
@@ -80,13 +83,13 @@ impl Reader<'_> {
 
     /// Only for controls with nothing focused inside, so that a walk would give the same answer.
     fn announced_focus(&self) -> Result<Option<NodeId>> {
-        let Some(object) = self.line.announced(&self.frame.object)?.focused else {
+        let Some(object) = self.client.announced(&self.frame.object)?.focused else {
             return Ok(None);
         };
         let holds = self.facts_of(&object)?.is_some_and(|facts| {
             let role = role_of(&facts);
             facts.has(State::Focused) && (is_field(role) || role.is_pressable())
         });
-        Ok((holds && self.lineage(&object)?.is_some()).then(|| Handle::from(object).id))
+        Ok((holds && self.ancestry(&object)?.is_some()).then(|| Handle::from(object).id))
     }
 }

@@ -7,10 +7,10 @@ use atspi_common::State;
 use parking_lot::Mutex;
 use platform::{Code, Error, Process, Result, Window, WindowId};
 
-use super::bus::{Line, pipelined};
+use super::bus::{BusClient, pipelined};
 use super::object::{IN_WINDOW, ON_SCREEN, Object, States};
-use super::space::Space;
-use super::{Scenery, Site};
+use super::space::CoordinateSpace;
+use super::{SurfaceGeometry, WindowSource};
 use crate::toolkit::{Toolkit, TreeSupport};
 use crate::{apps, trace};
 
@@ -28,12 +28,12 @@ type Matches = HashMap<WindowId, Option<Object>>;
 
 pub struct Frame {
     pub object: Object,
-    pub space: Space,
+    pub space: CoordinateSpace,
 }
 
 struct Candidate {
     object: Object,
-    space: Space,
+    space: CoordinateSpace,
     name: String,
 }
 
@@ -51,24 +51,29 @@ impl Frames {
         self.0.lock().get(&window.app.process)?.get(&window.id)?.clone()
     }
 
-    pub fn find(&self, line: &Line, window: &Window, scenery: &dyn Scenery) -> Result<Frame> {
-        let site = scenery.site(window);
+    pub fn find(
+        &self,
+        client: &BusClient,
+        window: &Window,
+        window_source: &dyn WindowSource,
+    ) -> Result<Frame> {
+        let surface_geometry = window_source.surface_geometry(window);
         let (process, toolkit) = (window.app.process, Toolkit::of(window.app.process));
         let earlier = self.0.lock().get(&process).cloned().unwrap_or_default();
         let kept = earlier.get(&window.id).into_iter().flatten().cloned();
         if let Some(Candidate { object, space, .. }) =
-            candidates(line, &kept.collect::<Vec<_>>(), window, site)?.pop()
+            candidates(client, &kept.collect::<Vec<_>>(), window, surface_geometry)?.pop()
         {
             return Ok(Frame { object, space });
         }
         let may_arrive = !matches!(toolkit.tree.support, TreeSupport::Never)
             && earlier.get(&window.id) != Some(&None);
-        let patience = line.stop.within(if may_arrive { ARRIVAL } else { Duration::ZERO });
+        let patience = client.stop.within(if may_arrive { ARRIVAL } else { Duration::ZERO });
         let started = Instant::now();
         let found = loop {
-            let all = top_levels(line, process.pid)?;
-            let fitting = candidates(line, &all, window, site)?;
-            match choose(fitting, window, &earlier, scenery) {
+            let all = top_levels(client, process.pid)?;
+            let fitting = candidates(client, &all, window, surface_geometry)?;
+            match choose(fitting, window, &earlier, window_source) {
                 Ok(Candidate { object, space, .. }) => break Ok(Frame { object, space }),
                 Err(_) if patience.pause(POLL).is_ok() => {}
                 Err(fitting) => {
@@ -79,11 +84,11 @@ impl Frames {
                         elapsed_ms,
                         "no tree for the window"
                     );
-                    break Err(absence(toolkit, all.len(), fitting));
+                    break Err(no_tree_error(toolkit, all.len(), fitting));
                 }
             }
         };
-        line.stop.check()?;
+        client.stop.check()?;
         let mut apps = self.0.lock();
         if !apps.contains_key(&process) {
             apps.retain(|known, _| apps::process(known.pid) == Some(*known));
@@ -95,23 +100,23 @@ impl Frames {
 }
 
 /// The root of each app on the bus, with the process that the bus sees behind it.
-pub fn roots(line: &Line) -> Result<Vec<(Object, u32)>> {
-    let roots = line.children(&registry()).objects()?;
-    let pids = pipelined(&roots, |root| line.pid_of(root), |pid| pid.get())?;
+pub fn roots(client: &BusClient) -> Result<Vec<(Object, u32)>> {
+    let roots = client.children(&registry()).objects()?;
+    let pids = pipelined(&roots, |root| client.pid_of(root), |pid| pid.get())?;
     Ok(roots.into_iter().zip(pids).filter_map(|(root, pid)| Some((root, pid?))).collect())
 }
 
 /// The roots of one app. It may have several, as when it embeds a second toolkit.
-pub fn roots_of(line: &Line, pid: u32) -> Result<Vec<Object>> {
-    let all = roots(line)?;
+pub fn roots_of(client: &BusClient, pid: u32) -> Result<Vec<Object>> {
+    let all = roots(client)?;
     let is_direct = all.iter().any(|(_, owner)| *owner == pid);
     let own = if is_direct { Some(pid) } else { apps::bus_proxy(pid) };
     Ok(all.into_iter().filter(|(_, owner)| Some(*owner) == own).map(|(root, _)| root).collect())
 }
 
-pub fn top_levels(line: &Line, pid: u32) -> Result<Vec<Object>> {
-    let own = roots_of(line, pid)?;
-    Ok(pipelined(&own, |root| line.children(root), |children| children.objects())?.concat())
+pub fn top_levels(client: &BusClient, pid: u32) -> Result<Vec<Object>> {
+    let own = roots_of(client, pid)?;
+    Ok(pipelined(&own, |root| client.children(root), |children| children.objects())?.concat())
 }
 
 pub fn registry() -> Object {
@@ -119,24 +124,28 @@ pub fn registry() -> Object {
 }
 
 fn candidates(
-    line: &Line,
+    client: &BusClient,
     all: &[Object],
     window: &Window,
-    site: Option<Site>,
+    surface_geometry: Option<SurfaceGeometry>,
 ) -> Result<Vec<Candidate>> {
     let toolkit = Toolkit::of(window.app.process);
     let ask = |object| {
-        let name = line.property::<String>(object, "Accessible.Name");
-        let states = line.states(object);
-        (object, name, states, line.extents(object, coordinates(toolkit)))
+        let name = client.property::<String>(object, "Accessible.Name");
+        let states = client.states(object);
+        (object, name, states, client.extents(object, coordinates(toolkit)))
     };
     let fitting = pipelined(all, ask, |(object, name, states, extents)| {
         let (name, states) = (name.or_default()?, States::from(&states.or_default()?));
         let extents = extents.rect()?.filter(|_| states.has(State::Visible));
-        let space = match (extents, site) {
+        let space = match (extents, surface_geometry) {
             (None, _) => None,
-            (Some(frame), None) => Space::fitting(toolkit.geometry.frame, frame, window.bounds),
-            (Some(frame), Some(site)) => site.space(line, (object, frame), window, &name)?,
+            (Some(frame), None) => {
+                CoordinateSpace::fitting(toolkit.geometry.frame, frame, window.bounds)
+            }
+            (Some(frame), Some(surface_geometry)) => {
+                surface_geometry.space(client, (object, frame), window, &name)?
+            }
         };
         Ok(space.map(|space| Candidate { object: Object::clone(object), space, name }))
     })?;
@@ -148,16 +157,16 @@ fn choose(
     mut fitting: Vec<Candidate>,
     window: &Window,
     earlier: &Matches,
-    scenery: &dyn Scenery,
+    window_source: &dyn WindowSource,
 ) -> Result<Candidate, usize> {
     let frame_of = |id: &WindowId| earlier.get(id)?.as_ref();
     if let Some(index) = fitting.iter().position(|one| Some(&one.object) == frame_of(&window.id)) {
         return Ok(fitting.swap_remove(index));
     }
-    let mut siblings = scenery.neighbours();
+    let mut siblings = window_source.neighbours();
     siblings.retain(|one| one.app.process == window.app.process && one.id != window.id);
     fitting.retain(|one| siblings.iter().all(|other| frame_of(&other.id) != Some(&one.object)));
-    let has_place = scenery.site(window).is_none();
+    let has_place = window_source.surface_geometry(window).is_none();
     if fitting.iter().any(|one| one.name == window.title) {
         fitting.retain(|one| one.name == window.title);
     } else if !has_place {
@@ -178,7 +187,7 @@ fn choose(
     }
 }
 
-fn absence(toolkit: Toolkit, top_levels: usize, fitting: usize) -> Error {
+fn no_tree_error(toolkit: Toolkit, top_levels: usize, fitting: usize) -> Error {
     let reason = match toolkit.tree.support {
         _ if fitting > 0 => {
             "The app has several windows of this title and size, and their controls cannot be told apart."

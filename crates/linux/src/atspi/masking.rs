@@ -1,6 +1,6 @@
 //! Passwords that a toolkit would give away: as an entry's text, or as dots in a neighbour's name.
 
-use atspi_common::Role as Kind;
+use atspi_common::Role as AtspiRole;
 use platform::Result;
 
 use super::describe::{LABELLED_BY, related};
@@ -16,9 +16,9 @@ impl Reader<'_> {
     /// GTK 4 gives the real text of an entry that hides it, and the dots only in its layout.
     pub fn is_masked(&self, object: &Object, text: &str) -> Result<bool> {
         const LINE: u32 = 3;
-        let line =
-            self.line.call::<(String, i32, i32)>(object, "Text.GetStringAtOffset", &(0, LINE));
-        Ok(may_hide(&line.or_default()?.0, text))
+        let drawn =
+            self.client.call::<(String, i32, i32)>(object, "Text.GetStringAtOffset", &(0, LINE));
+        Ok(may_hide(&drawn.or_default()?.0, text))
     }
 
     /// The object's own name, which tells nothing of any password.
@@ -29,22 +29,23 @@ impl Reader<'_> {
     /// A browser makes a name or description from the controls inside an object and from those that
     /// it refers to, with a dot for each character of a password.
     pub fn without_password_dots(&self, object: &Object, words: String) -> Result<String> {
-        if !(words.contains(DOTS) && self.draws_on_a_password(object)?) {
+        if !(words.contains(DOTS) && self.is_named_after_password(object)?) {
             return Ok(words);
         }
         Ok(words.replace(DOTS, "").split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
-    fn draws_on_a_password(&self, object: &Object) -> Result<bool> {
+    fn is_named_after_password(&self, object: &Object) -> Result<bool> {
         let (mut sources, mut next) = (vec![object.clone()], 0);
         while let Some(source) = sources.get(next).cloned() {
             next += 1;
             let Some(facts) = self.facts_of(&source)? else { continue };
             // These are not named after what they hold.
-            if matches!(facts.kind, Kind::Frame | Kind::Dialog | Kind::DocumentWeb) {
+            if matches!(facts.kind, AtspiRole::Frame | AtspiRole::Dialog | AtspiRole::DocumentWeb) {
                 continue;
             }
-            if facts.kind == Kind::PasswordText || sources.len() + facts.child_count > MOST_SOURCES
+            if facts.kind == AtspiRole::PasswordText
+                || sources.len() + facts.child_count > MOST_SOURCES
             {
                 return Ok(true);
             }

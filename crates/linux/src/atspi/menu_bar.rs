@@ -1,6 +1,6 @@
 //! A menu bar's closed menus.
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Node, Result, Role, Tree};
 
 use super::bus::{Pending, pipelined};
@@ -9,7 +9,7 @@ use super::describe::checked;
 use super::object::{Facts, Object};
 use super::reader::Reader;
 use super::roles::role_of;
-use super::walk::Course;
+use super::walk::WalkOptions;
 use crate::toolkit::SubmenuSign;
 
 const DEEPEST: usize = 8;
@@ -17,10 +17,10 @@ const MOST_ITEMS: usize = 3000;
 
 impl Reader<'_> {
     pub fn menu_bar(&self) -> Result<Tree> {
-        let in_view = self.walk(self.root()?, &Course::IN_VIEW)?.controls;
+        let in_view = self.walk(self.root()?, &WalkOptions::IN_VIEW)?.controls;
         let mut tree = Tree::default();
         if let Some((_, bar)) =
-            in_view.iter().find(|(_, it)| it.role == Role::MenuBar && !it.setting.in_page)
+            in_view.iter().find(|(_, it)| it.role == Role::MenuBar && !it.inherited.in_page)
         {
             self.add_items(&bar.handle.object, 0, &mut tree)?;
         }
@@ -29,16 +29,16 @@ impl Reader<'_> {
 
     fn add_items(&self, menu: &Object, depth: usize, tree: &mut Tree) -> Result<()> {
         let menus = self.toolkit.menus;
-        let children = self.line.children(menu).objects()?;
+        let children = self.client.children(menu).objects()?;
         let all = self.facts(&children.iter().collect::<Vec<_>>())?;
-        let ask = |item| self.line.call::<String>(item, "Action.GetKeyBinding", &0);
+        let ask = |item| self.client.call::<String>(item, "Action.GetKeyBinding", &0);
         let bindings = pipelined(&children, ask, Pending::or_default)?;
         for ((object, facts), binding) in children.into_iter().zip(all).zip(bindings) {
             let is_there =
                 |it: &Facts| it.has(State::Visible) || (menus.hides_closed_items && depth > 0);
             let Some(facts) = facts.filter(is_there) else { continue };
             // Qt has a popup between an item and its submenu's items.
-            if facts.kind == Kind::PopupMenu {
+            if facts.kind == AtspiRole::PopupMenu {
                 return self.add_items(&object, depth, tree);
             }
             let role = match role_of(&facts) {

@@ -1,13 +1,13 @@
 //! The items of the popups that an app has open.
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Node, Rect, Result, Role};
 
-use super::control::{Control, Extents, Setting};
+use super::control::{Control, Extents, InheritedState};
 use super::frames::top_levels;
 use super::object::Object;
 use super::reader::Reader;
-use super::walk::Course;
+use super::walk::WalkOptions;
 use crate::toolkit::SubmenuSign;
 
 pub const ANYWHERE: Rect = Rect::new(-(1 << 20), -(1 << 20), 1 << 21, 1 << 21);
@@ -37,10 +37,10 @@ impl Reader<'_> {
     /// the news, so their parents count too.
     pub fn recently_shown(&self) -> Result<Vec<Object>> {
         let mut holders = Vec::new();
-        let news = self.line.announced(&self.frame.object)?;
+        let events = self.client.announced(&self.frame.object)?;
         // At its first showing, a menu of GTK 3's announces only its focus.
-        for object in news.focused.into_iter().chain(news.shown) {
-            let parent = self.line.parent(&object).object()?;
+        for object in events.focused.into_iter().chain(events.shown) {
+            let parent = self.client.parent(&object).object()?;
             for holder in [Some(object), parent].into_iter().flatten() {
                 if !holders.contains(&holder) {
                     holders.push(holder);
@@ -51,13 +51,13 @@ impl Reader<'_> {
     }
 
     pub fn other_top_levels(&self) -> Result<Vec<Object>> {
-        let all = top_levels(&self.line, self.window.app.process.pid)?;
+        let all = top_levels(&self.client, self.window.app.process.pid)?;
         Ok(all.into_iter().filter(|other| *other != self.frame.object).collect())
     }
 
     pub fn holders_in_window(&self) -> Result<Vec<Object>> {
-        let root = Control { setting: Setting::within(ANYWHERE), ..self.root()? };
-        let controls = self.walk(root, &Course::IN_VIEW)?.controls.into_iter();
+        let root = Control { inherited: InheritedState::within(ANYWHERE), ..self.root()? };
+        let controls = self.walk(root, &WalkOptions::IN_VIEW)?.controls.into_iter();
         let may_hold = |it: &Control| matches!(it.role, Role::Menu | Role::List);
         Ok(controls.filter(|(_, it)| may_hold(it)).map(|(_, it)| it.handle.object).collect())
     }
@@ -71,9 +71,11 @@ impl Reader<'_> {
             let is_near = |one: i32, other: i32| one.abs_diff(other) <= WIDEST_MARGIN;
             let has_size = is_near(area.width, popup.width) && is_near(area.height, popup.height);
             let is_there = match self.toolkit.geometry.is_window_relative {
-                true => has_size && facts.kind == Kind::Menu,
+                true => has_size && facts.kind == AtspiRole::Menu,
                 // In GTK 3 the children of a submenu's item are the submenu's items.
-                false => (has_size && popup.contains(area.center())) || facts.kind == Kind::Menu,
+                false => {
+                    (has_size && popup.contains(area.center())) || facts.kind == AtspiRole::Menu
+                }
             };
             if !is_there || !(facts.has(State::Showing) || facts.has(State::Visible)) {
                 continue;
@@ -91,7 +93,7 @@ impl Reader<'_> {
 
     pub fn items_of(&self, holder: &Object, popup: Rect) -> Result<Vec<Node>> {
         let Some(root) = self.place_within(holder, ANYWHERE)? else { return Ok(Vec::new()) };
-        let walked = self.walk(root, &Course::IN_VIEW)?;
+        let walked = self.walk(root, &WalkOptions::IN_VIEW)?;
         let (mut items, mut item_depth) = (Vec::new(), None);
         for (depth, control) in walked.controls.iter().skip(1) {
             item_depth = item_depth.filter(|outer| depth > outer);
@@ -127,7 +129,7 @@ impl Reader<'_> {
         Ok(match self.toolkit.menus.submenu_sign {
             SubmenuSign::Children => item.facts.child_count > 0,
             SubmenuSign::Arrow(name) => {
-                match self.line.children(&item.handle.object).objects()?.last() {
+                match self.client.children(&item.handle.object).objects()?.last() {
                     Some(last) => self.facts_of(last)?.is_some_and(|it| it.name == name),
                     None => false,
                 }

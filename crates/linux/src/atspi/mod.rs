@@ -7,14 +7,14 @@ mod control;
 mod cover;
 mod dates;
 mod describe;
+mod events;
 mod focus;
 mod frames;
 mod masking;
 mod menu_bar;
 mod menus;
 mod message;
-mod news;
-mod notices;
+mod notifications;
 mod object;
 mod placing;
 mod reader;
@@ -43,16 +43,16 @@ use platform::{
     Window,
 };
 
-use self::bus::{Bus, Line};
+use self::bus::{Bus, BusClient};
 use self::control::Control;
+use self::events::EventSubscription;
 use self::frames::Frames;
-use self::news::Listening;
 pub use self::object::Object;
-pub use self::placing::Site;
+pub use self::placing::SurfaceGeometry;
 pub use self::reader::Reader;
-use self::top_levels::Listing;
-pub use self::top_levels::Nature;
-use self::walk::{Course, Walked};
+pub use self::top_levels::DialogFlags;
+use self::top_levels::WindowCache;
+use self::walk::{WalkOptions, Walked};
 use crate::apps;
 
 /// An app with more objects than this is quicker read by asking about those in view.
@@ -61,24 +61,24 @@ const LARGEST_BULK: usize = 1500;
 const WAKING: Duration = Duration::from_secs(3);
 
 /// What only the display server knows about windows.
-pub trait Scenery: Send + Sync {
+pub trait WindowSource: Send + Sync {
     /// Needed only to tell twins apart.
     fn neighbours(&self) -> Vec<Window>;
     /// None where apps know their own place on the desktop.
-    fn site(&self, window: &Window) -> Option<Site>;
+    fn surface_geometry(&self, window: &Window) -> Option<SurfaceGeometry>;
 }
 
 pub struct Atspi {
     bus: Mutex<Option<Arc<Bus>>>,
     frames: Frames,
-    habits: Mutex<HashMap<Process, Habits>>,
-    listing: Mutex<Listing>,
-    scenery: Arc<dyn Scenery>,
+    app_cache: Mutex<HashMap<Process, AppCache>>,
+    listing: Mutex<WindowCache>,
+    window_source: Arc<dyn WindowSource>,
 }
 
 /// What earlier reads showed about an app.
 #[derive(Clone, Copy, Default)]
-struct Habits {
+struct AppCache {
     bulk_size: usize,
     /// For a browser that was asked to describe its pages, whether it did.
     woke: Option<bool>,
@@ -86,24 +86,24 @@ struct Habits {
 
 impl Atspi {
     /// Connects at once, since browsers look only at their start whether anyone listens.
-    pub fn new(scenery: Arc<dyn Scenery>) -> Self {
+    pub fn new(window_source: Arc<dyn WindowSource>) -> Self {
         Self {
             bus: Mutex::new(Bus::connect().ok()),
             frames: Frames::default(),
-            habits: Mutex::default(),
+            app_cache: Mutex::default(),
             listing: Mutex::default(),
-            scenery,
+            window_source,
         }
     }
 
-    fn line<'a>(&self, stop: &'a StopToken) -> Result<Line<'a>> {
+    fn client<'a>(&self, stop: &'a StopToken) -> Result<BusClient<'a>> {
         let mut kept = self.bus.lock();
         let bus = kept.take().filter(|bus| !bus.is_closed()).map_or_else(Bus::connect, Ok)?;
-        Ok(Line { bus: Arc::clone(kept.insert(bus)), stop })
+        Ok(BusClient { bus: Arc::clone(kept.insert(bus)), stop })
     }
 
     pub fn diagnose(&self, stop: &StopToken) -> Result<String> {
-        let apps = self.line(stop)?.children(&frames::registry()).objects()?;
+        let apps = self.client(stop)?.children(&frames::registry()).objects()?;
         Ok(format!("AT-SPI, {} app(s)", apps.len()))
     }
 
@@ -118,17 +118,17 @@ impl Atspi {
         window: &Window,
         notifier: &Notifier,
         stop: &StopToken,
-    ) -> Option<Listening> {
+    ) -> Option<EventSubscription> {
         let frame = self.frames.latest(window)?;
-        self.line(stop).and_then(|line| line.listen_to(&frame, notifier)).ok()
+        self.client(stop).and_then(|client| client.listen_to(&frame, notifier)).ok()
     }
 
     pub fn reader<'a>(&self, window: &'a Window, stop: &'a StopToken) -> Result<Reader<'a>> {
-        let line = self.line(stop)?;
-        let frame = self.frames.find(&line, window, &*self.scenery)?;
-        line.register_with(&frame.object)?;
-        line.go_direct(&frame.object, window.app.process.pid)?;
-        Ok(Reader::new(line, window, frame))
+        let client = self.client(stop)?;
+        let frame = self.frames.find(&client, window, &*self.window_source)?;
+        client.register_with(&frame.object)?;
+        client.use_direct_socket(&frame.object, window.app.process.pid)?;
+        Ok(Reader::new(client, window, frame))
     }
 
     /// Runs `work` on a control that is still in the window.
@@ -161,7 +161,7 @@ impl Atspi {
         let control = reader.control(id)?;
         let mut node = reader.describe(&[&control], usize::MAX)?.remove(0);
         // A browser may still report the selection from before the last key.
-        if let Some(value) = node.value.as_ref().filter(|_| !control.setting.in_page) {
+        if let Some(value) = node.value.as_ref().filter(|_| !control.inherited.in_page) {
             node.selection = reader.selection(&control.handle.object, value)?;
         }
         Ok(node)
@@ -181,8 +181,9 @@ impl Atspi {
         let reader = self.reader(window, stop)?;
         let web = self.prepare(&reader, options)?;
         let root = options.root.as_ref().map_or_else(|| reader.root(), |id| reader.control(id))?;
-        let course = Course { reach: &options.reach, max_nodes: options.max_nodes, only_at: None };
-        let walked = reader.walk(root, &course)?;
+        let walk_options =
+            WalkOptions { reach: &options.reach, max_nodes: options.max_nodes, only_at: None };
+        let walked = reader.walk(root, &walk_options)?;
         let is_whole_view = options.root.is_none() && options.reach == Reach::Visible;
         let focus = match options.focus {
             true => reader.focus(Some(&walked).filter(|_| is_whole_view))?,
@@ -197,7 +198,7 @@ impl Atspi {
                 *node = Node { id: node.id.clone(), depth: *depth, ..Node::default() };
             }
         }
-        silence_wrapping_labels(&mut nodes);
+        clear_wrapping_labels(&mut nodes);
         let Walked { offscreen, unread, is_skimmed, .. } = walked;
         Ok(Tree { hides_focus: false, nodes, focus, offscreen, unread, is_skimmed, web })
     }
@@ -205,25 +206,25 @@ impl Atspi {
     /// Wakes a browser, and reads in bulk where that pays. Gives [`Tree::web`].
     fn prepare(&self, reader: &Reader, options: &ReadOptions) -> Result<Option<&'static str>> {
         let process = reader.window.app.process;
-        let mut habits = self.habits.lock().get(&process).copied().unwrap_or_default();
-        let web = match habits.woke {
+        let mut app_cache = self.app_cache.lock().get(&process).copied().unwrap_or_default();
+        let web = match app_cache.woke {
             _ if !(options.web && reader.toolkit.is_browser) => None,
             Some(true) => Some("already_on"),
             earlier => {
                 // It may be busy, or show no page at all, so only the first read waits for one.
                 let patience = if earlier.is_none() { WAKING } else { Duration::ZERO };
-                let woke = *habits.woke.insert(reader.wake_browser(patience)?);
+                let woke = *app_cache.woke.insert(reader.wake_browser(patience)?);
                 tracing::debug!(woke, "waited for the browser to describe a page");
                 Some(if woke { "enabled" } else { "unknown" })
             }
         };
         let has_bulk = !reader.toolkit.tree.avoids_bulk_read;
         let is_all_wanted = options.reach == Reach::Everything && options.root.is_none();
-        if has_bulk && (habits.bulk_size <= LARGEST_BULK || is_all_wanted) {
-            habits.bulk_size = reader.learn_in_bulk()?;
+        if has_bulk && (app_cache.bulk_size <= LARGEST_BULK || is_all_wanted) {
+            app_cache.bulk_size = reader.learn_in_bulk()?;
         }
-        let mut all = self.habits.lock();
-        if all.insert(process, habits).is_none() {
+        let mut all = self.app_cache.lock();
+        if all.insert(process, app_cache).is_none() {
             all.retain(|known, _| apps::process(known.pid) == Some(*known));
         }
         Ok(web)
@@ -231,7 +232,7 @@ impl Atspi {
 }
 
 /// A label around its control only repeats that control's name.
-fn silence_wrapping_labels(nodes: &mut [Node]) {
+fn clear_wrapping_labels(nodes: &mut [Node]) {
     for index in 1..nodes.len() {
         let (outer, inner) = (&nodes[index - 1], &nodes[index]);
         if outer.role == Role::StaticText && inner.depth > outer.depth && inner.label == outer.label

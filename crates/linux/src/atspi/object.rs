@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Point, Rect, Result};
 use zbus::zvariant::OwnedObjectPath;
 
-use super::bus::{Line, Pending, pipelined};
+use super::bus::{BusClient, Pending, pipelined};
 
 pub const ON_SCREEN: u32 = 0;
 pub const IN_WINDOW: u32 = 1;
@@ -52,7 +52,7 @@ impl States {
 /// What is asked of every object.
 #[derive(Clone, Debug)]
 pub struct Facts {
-    pub kind: Kind,
+    pub kind: AtspiRole,
     pub states: States,
     pub name: String,
     pub description: String,
@@ -74,15 +74,16 @@ impl Facts {
 
 /// An entry of `Cache.GetItems`: the object, its app, parent, index and child count, then
 /// interfaces, name, role, description and states.
-type Item = (Reference, Reference, Reference, i32, i32, Vec<String>, String, u32, String, Vec<u32>);
+type CacheItem =
+    (Reference, Reference, Reference, i32, i32, Vec<String>, String, u32, String, Vec<u32>);
 
-fn kind(number: u32) -> Kind {
+fn kind(number: u32) -> AtspiRole {
     const SWITCH: u32 = 130;
-    let newer = if number == SWITCH { Kind::ToggleButton } else { Kind::Unknown };
-    Kind::try_from(number).unwrap_or(newer)
+    let newer = if number == SWITCH { AtspiRole::ToggleButton } else { AtspiRole::Unknown };
+    AtspiRole::try_from(number).unwrap_or(newer)
 }
 
-impl Line<'_> {
+impl BusClient<'_> {
     pub fn states(&self, object: &Object) -> Pending<'_, Vec<u32>> {
         self.call(object, "Accessible.GetState", &())
     }
@@ -137,7 +138,8 @@ impl Line<'_> {
 
     /// The facts of many of an app's objects in one call. Which ones is the app's choice.
     pub fn facts_in_bulk(&self, of: &Object) -> Result<Vec<(Object, Facts)>> {
-        let items = self.call::<Vec<Item>>(&of.at("/org/a11y/atspi/cache"), "Cache.GetItems", &());
+        let items =
+            self.call::<Vec<CacheItem>>(&of.at("/org/a11y/atspi/cache"), "Cache.GetItems", &());
         let items = items.patiently().or_default()?;
         let (mut all, mut families) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         for (object, _, parent, index, count, interfaces, name, role, description, states) in items

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use platform::{Point, Rect, Result, Window};
 
-use super::bus::{Line, Pending, pipelined};
+use super::bus::{BusClient, Pending, pipelined};
 use super::frames::coordinates;
 use super::object::Object;
-use super::space::Space;
+use super::space::CoordinateSpace;
 use crate::toolkit::{GeometryQuirks, Toolkit};
 
 /// What rounding at a fractional scale can add to a side.
@@ -20,7 +20,7 @@ const MOST_PARTS: usize = 16;
 
 /// What the compositor says about a window, beyond its bounds.
 #[derive(Clone, Copy, Debug)]
-pub struct Site {
+pub struct SurfaceGeometry {
     /// With the app's own shadows.
     pub buffer: Option<Rect>,
     /// That of its display.
@@ -30,15 +30,15 @@ pub struct Site {
     pub is_tiled: bool,
 }
 
-impl Site {
+impl SurfaceGeometry {
     /// The space in which `frame` is this window, if there is a likely one.
     pub(super) fn space(
         self,
-        line: &Line,
+        client: &BusClient,
         (object, frame): (&Object, Rect),
         window: &Window,
         name: &str,
-    ) -> Result<Option<Space>> {
+    ) -> Result<Option<CoordinateSpace>> {
         let (toolkit, bounds) = (Toolkit::of(window.app.process), window.bounds);
         if frame.is_empty() {
             return Ok(None);
@@ -47,14 +47,14 @@ impl Site {
             return Ok(Some(space));
         }
         if !toolkit.geometry.frame_excludes_shadows
-            && let Some(space) = self.by_parts(line, toolkit, (object, frame), bounds)?
+            && let Some(space) = self.by_parts(client, toolkit, (object, frame), bounds)?
         {
             return Ok(Some(space));
         }
         // Its size says nothing then, so only the title vouches for it.
         let is_fitted = self.is_tiled && name == window.title;
         Ok(if self.is_x11 && self.scale <= 1.0 {
-            Space::fitting(toolkit.geometry.frame, frame, bounds)
+            CoordinateSpace::fitting(toolkit.geometry.frame, frame, bounds)
         } else {
             is_fitted.then(|| in_tile(1.0, frame, bounds))
         })
@@ -66,12 +66,12 @@ impl Site {
         std::iter::once(1.0).chain(on_this_display.into_iter().filter(move |_| self.scale > 1.0))
     }
 
-    fn by_size(self, quirks: GeometryQuirks, frame: Rect, bounds: Rect) -> Option<Space> {
+    fn by_size(self, quirks: GeometryQuirks, frame: Rect, bounds: Rect) -> Option<CoordinateSpace> {
         let whole = |scale| {
             let fits =
                 |place: &Rect| has_width(scale, frame, *place) && has_height(scale, frame, *place);
             let place = [Some(bounds), self.buffer].into_iter().flatten().find(fits)?;
-            Some(Space::anchored(scale, frame, corner(place)))
+            Some(CoordinateSpace::anchored(scale, frame, corner(place)))
         };
         let decorated = |scale| within_decorations(scale, frame, bounds);
         let is_decorated = quirks.frame_excludes_decorations && !self.is_x11 && !self.is_tiled;
@@ -84,11 +84,11 @@ impl Site {
     /// The frame includes shadows of unknown size, and one of its parts spans what is visible.
     fn by_parts(
         self,
-        line: &Line,
+        client: &BusClient,
         toolkit: Toolkit,
         (object, frame): (&Object, Rect),
         bounds: Rect,
-    ) -> Result<Option<Space>> {
+    ) -> Result<Option<CoordinateSpace>> {
         let could_be = |scale: &f64| {
             let spare = |own: i32, place: i32| own - (f64::from(place) / scale) as i32;
             let margins = [spare(frame.width, bounds.width), spare(frame.height, bounds.height)];
@@ -96,13 +96,15 @@ impl Site {
         };
         let scales: Vec<_> = self.scales().filter(could_be).collect();
         if toolkit.tree.describes_parts_on_request && !scales.is_empty() {
-            line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &()).get()?;
+            client
+                .call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &())
+                .get()?;
         }
         let mut parts = vec![object.clone()];
         for _ in (0..DEEPEST).filter(|_| !scales.is_empty()) {
-            parts = pipelined(&parts, |part| line.children(part), Pending::objects)?.concat();
+            parts = pipelined(&parts, |part| client.children(part), Pending::objects)?.concat();
             parts.truncate(MOST_PARTS);
-            let ask = |part| line.extents(part, coordinates(toolkit));
+            let ask = |part| client.extents(part, coordinates(toolkit));
             let areas: Vec<_> =
                 pipelined(&parts, ask, Pending::rect)?.into_iter().flatten().collect();
             if let Some(space) =
@@ -114,7 +116,13 @@ impl Site {
         Ok(None)
     }
 
-    fn spanning(self, scale: f64, frame: Rect, parts: &[Rect], bounds: Rect) -> Option<Space> {
+    fn spanning(
+        self,
+        scale: f64,
+        frame: Rect,
+        parts: &[Rect],
+        bounds: Rect,
+    ) -> Option<CoordinateSpace> {
         let is_inset = |part: &&Rect| {
             let (left, right) =
                 (part.x.saturating_sub(frame.x), frame.right().saturating_sub(part.right()));
@@ -126,7 +134,7 @@ impl Site {
             has_width(scale, **part, bounds) || (self.is_tiled && has_height(scale, **part, bounds))
         };
         let top = parts.iter().filter(is_inset).filter(spans).min_by_key(|part| part.y)?;
-        Some(Space::anchored(scale, *top, corner(bounds)))
+        Some(CoordinateSpace::anchored(scale, *top, corner(bounds)))
     }
 }
 
@@ -147,20 +155,21 @@ fn has_height(scale: f64, own: Rect, place: Rect) -> bool {
 }
 
 /// Qt leaves out the title bar that it draws, and a border that is alike on the other three sides.
-fn within_decorations(scale: f64, frame: Rect, bounds: Rect) -> Option<Space> {
+fn within_decorations(scale: f64, frame: Rect, bounds: Rect) -> Option<CoordinateSpace> {
     let side = bounds.width.saturating_sub(scaled(frame.width, scale)) / 2;
     let top = bounds.height.saturating_sub(scaled(frame.height, scale)).saturating_sub(side);
     let is_likely = (0..=scaled(12, scale)).contains(&side)
         && (scaled(16, scale)..=scaled(60, scale)).contains(&top);
-    is_likely
-        .then(|| Space::anchored(scale, frame, Point { x: bounds.x + side, y: bounds.y + top }))
+    is_likely.then(|| {
+        CoordinateSpace::anchored(scale, frame, Point { x: bounds.x + side, y: bounds.y + top })
+    })
 }
 
 /// Too large a window is cut at the right and the bottom, and too small a one is centred.
-fn in_tile(scale: f64, frame: Rect, bounds: Rect) -> Space {
+fn in_tile(scale: f64, frame: Rect, bounds: Rect) -> CoordinateSpace {
     let gap = |place: i32, own: i32| place.saturating_sub(scaled(own, scale)).max(0) / 2;
     let (x, y) = (gap(bounds.width, frame.width), gap(bounds.height, frame.height));
-    Space::anchored(scale, frame, Point { x: bounds.x + x, y: bounds.y + y })
+    CoordinateSpace::anchored(scale, frame, Point { x: bounds.x + x, y: bounds.y + y })
 }
 
 #[cfg(test)]
@@ -171,11 +180,12 @@ mod tests {
     const OWN_FRAME_AND_SCALE: GeometryQuirks =
         GeometryQuirks { frame_excludes_decorations: true, has_own_scale: true, ..USUAL };
     const BOUNDS: Rect = Rect::new(100, 132, 640, 477);
-    const PLAIN: Site = Site { buffer: None, scale: 1.0, is_x11: false, is_tiled: false };
+    const PLAIN: SurfaceGeometry =
+        SurfaceGeometry { buffer: None, scale: 1.0, is_x11: false, is_tiled: false };
 
     #[test]
     fn shadows_decorations_and_scales_lead_to_the_same_place() {
-        let shadowed = Site { buffer: Some(Rect::new(74, 109, 692, 529)), ..PLAIN };
+        let shadowed = SurfaceGeometry { buffer: Some(Rect::new(74, 109, 692, 529)), ..PLAIN };
         let cases = [
             (USUAL, shadowed, Rect::new(0, 0, 640, 477), Rect::new(20, 50, 100, 40)),
             (USUAL, shadowed, Rect::new(0, 0, 692, 529), Rect::new(46, 73, 100, 40)),
@@ -184,13 +194,14 @@ mod tests {
             (OWN_FRAME_AND_SCALE, PLAIN, Rect::new(0, 0, 320, 238), Rect::new(10, 25, 50, 20)),
             (
                 USUAL,
-                Site { scale: 1.5, ..PLAIN },
+                SurfaceGeometry { scale: 1.5, ..PLAIN },
                 Rect::new(0, 0, 960, 716),
                 Rect::new(30, 75, 150, 60),
             ),
         ];
-        for (quirks, site, frame, control) in cases {
-            let placed = site.by_size(quirks, frame, BOUNDS).map(|it| it.to_desktop(control));
+        for (quirks, surface_geometry, frame, control) in cases {
+            let placed =
+                surface_geometry.by_size(quirks, frame, BOUNDS).map(|it| it.to_desktop(control));
             assert_eq!(placed, Some(Rect::new(120, 182, 100, 40)), "{frame:?}");
         }
     }

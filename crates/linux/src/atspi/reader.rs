@@ -3,11 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 
-use atspi_common::Role as Kind;
+use atspi_common::Role as AtspiRole;
 use platform::{Code, NodeId, Point, Rect, Result, Role, Window};
 
-use super::bus::{Line, Pending, pipelined};
-use super::control::{Address, Control, Extents, Handle, Setting, Zoom};
+use super::bus::{BusClient, Pending, pipelined};
+use super::control::{Address, Control, Extents, Handle, InheritedState, Zoom};
 use super::frames::{Frame, coordinates};
 use super::object::{Facts, IN_WINDOW, Object, Reference, States};
 use super::roles::role_of;
@@ -15,7 +15,7 @@ use crate::toolkit::Toolkit;
 
 /// Ends a chain of parents that runs in a circle.
 const DEEPEST: usize = 512;
-const DEEPEST_GRAFT: usize = 6;
+const DEEPEST_DETACHED_ROOT: usize = 6;
 
 /// In GTK 4 a page that is no longer shown keeps its place and states. This is what gives it away.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,11 +23,11 @@ enum Undrawn {
     /// As in GTK 4.8.
     ContainsNoPoint,
     /// As in GTK 4.18, where not even a window contains its own middle.
-    IsDisowned,
+    NotAmongChildren,
 }
 
 pub struct Reader<'a> {
-    pub line: Line<'a>,
+    pub client: BusClient<'a>,
     pub window: &'a Window,
     pub toolkit: Toolkit,
     pub frame: Frame,
@@ -36,14 +36,14 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(line: Line<'a>, window: &'a Window, frame: Frame) -> Self {
+    pub fn new(client: BusClient<'a>, window: &'a Window, frame: Frame) -> Self {
         let toolkit = Toolkit::of(window.app.process);
-        Self { line, window, toolkit, frame, known: RefCell::default(), undrawn: Cell::default() }
+        Self { client, window, toolkit, frame, known: RefCell::default(), undrawn: Cell::default() }
     }
 
     /// Learns the facts of many objects in one call, and says of how many.
     pub fn learn_in_bulk(&self) -> Result<usize> {
-        let all = self.line.facts_in_bulk(&self.frame.object)?;
+        let all = self.client.facts_in_bulk(&self.frame.object)?;
         let count = all.len();
         self.known
             .borrow_mut()
@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
     pub fn learn_alike(&self, objects: &[&Object]) -> Result<()> {
         let [first, rest @ ..] = objects else { return Ok(()) };
         if let Some(model) = self.facts_of(first)? {
-            let learned = self.line.facts_like(&model, rest)?;
+            let learned = self.client.facts_like(&model, rest)?;
             self.known.borrow_mut().extend(rest.iter().copied().cloned().zip(learned));
         }
         Ok(())
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
         let known = self.known.borrow().get(object).and_then(|it| it.as_ref()?.children.clone());
         match known {
             Some(children) => Ok(children.to_vec()),
-            None => self.line.children(object).objects(),
+            None => self.client.children(object).objects(),
         }
     }
 
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Vec<Option<Facts>>> {
         let mut known = self.known.borrow_mut();
         let new: Vec<_> = objects.clone().filter(|(one, _)| !known.contains_key(one)).collect();
-        let learned = self.line.facts_beyond(new.iter().copied())?;
+        let learned = self.client.facts_beyond(new.iter().copied())?;
         known.extend(new.into_iter().map(|(one, _)| one.clone()).zip(learned));
         Ok(objects.map(|(one, _)| known.get(one).cloned().flatten()).collect())
     }
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn extents(&self, objects: &[&Object]) -> Result<Vec<Extents>> {
-        let ask = |object| self.line.extents(object, coordinates(self.toolkit));
+        let ask = |object| self.client.extents(object, coordinates(self.toolkit));
         let mut areas = pipelined(objects.iter().copied(), ask, Pending::rect)?;
         if self.undrawn()? == Some(Undrawn::ContainsNoPoint) {
             self.empty_the_undrawn(objects, &mut areas)?;
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
         if self.toolkit.tree.keeps_undrawn_pages && self.undrawn.get().is_none() {
             let middle = self.frame.space.to_app(self.window.bounds.center());
             self.undrawn.set(Some(match self.contains(&self.frame.object, middle).get()? {
-                Some(false) => Undrawn::IsDisowned,
+                Some(false) => Undrawn::NotAmongChildren,
                 _ => Undrawn::ContainsNoPoint,
             }));
         }
@@ -119,12 +119,12 @@ impl<'a> Reader<'a> {
     }
 
     fn contains(&self, object: &Object, Point { x, y }: Point) -> Pending<'_, bool> {
-        self.line.call(object, "Component.Contains", &(x, y, IN_WINDOW))
+        self.client.call(object, "Component.Contains", &(x, y, IN_WINDOW))
     }
 
-    fn is_disowned(&self, lineage: &[Object]) -> Result<bool> {
-        let ask = |pair: &[Object]| (pair[1].clone(), self.line.children(&pair[0]));
-        let owned = pipelined(lineage.windows(2), ask, |(child, children)| {
+    fn is_missing_from_parent(&self, ancestry: &[Object]) -> Result<bool> {
+        let ask = |pair: &[Object]| (pair[1].clone(), self.client.children(&pair[0]));
+        let owned = pipelined(ancestry.windows(2), ask, |(child, children)| {
             Ok(children.objects()?.contains(&child))
         })?;
         Ok(owned.contains(&false))
@@ -147,13 +147,13 @@ impl<'a> Reader<'a> {
 
     pub fn child_at(&self, object: &Object, point: Point) -> Result<Option<Object>> {
         let point = self.frame.space.to_app(point);
-        self.line.child_at(object, point, coordinates(self.toolkit)).object()
+        self.client.child_at(object, point, coordinates(self.toolkit)).object()
     }
 
     /// They come first, since much of a tree is hidden or out of view and needs no more questions.
     pub fn states(&self, objects: &[&Object]) -> Result<Vec<Option<States>>> {
         let known = self.known.borrow();
-        let ask = |object: &&Object| known.get(*object).ok_or_else(|| self.line.states(object));
+        let ask = |object: &&Object| known.get(*object).ok_or_else(|| self.client.states(object));
         pipelined(objects, ask, |answer| {
             answer.map_or_else(Pending::states, |facts| Ok(facts.as_ref().map(|it| it.states)))
         })
@@ -166,17 +166,17 @@ impl<'a> Reader<'a> {
     /// None when it is gone or hidden.
     pub fn place_within(&self, object: &Object, area: Rect) -> Result<Option<Control>> {
         let learned = (self.facts_of(object)?, self.extents(&[object])?.remove(0));
-        self.place_one(object.clone().into(), learned, Setting::within(area))
+        self.place_one(object.clone().into(), learned, InheritedState::within(area))
     }
 
     /// None for each that is gone or hidden.
-    pub fn place(&self, all: &[(Handle, Setting, States)]) -> Result<Vec<Option<Control>>> {
+    pub fn place(&self, all: &[(Handle, InheritedState, States)]) -> Result<Vec<Option<Control>>> {
         let objects: Vec<_> = all.iter().map(|(handle, ..)| &handle.object).collect();
         let facts =
             self.facts_beyond(all.iter().map(|(it, _, states)| (&it.object, Some(*states))))?;
         let learned = facts.into_iter().zip(self.extents(&objects)?);
-        let place = |((handle, setting, _), learned): (&(Handle, _, _), _)| {
-            self.place_one(handle.clone(), learned, *setting)
+        let place = |((handle, inherited, _), learned): (&(Handle, _, _), _)| {
+            self.place_one(handle.clone(), learned, *inherited)
         };
         all.iter().zip(learned).map(place).collect()
     }
@@ -185,38 +185,44 @@ impl<'a> Reader<'a> {
         &self,
         handle: Handle,
         (facts, mut extents): (Option<Facts>, Extents),
-        mut setting: Setting,
+        mut inherited: InheritedState,
     ) -> Result<Option<Control>> {
         let Some(facts) = facts else { return Ok(None) };
         if self.toolkit.geometry.omits_menu_bar
             && let Extents::At(area) = &mut extents
         {
-            setting.sag = self.sag(&handle.object, &facts, *area, setting)?;
-            area.y = area.y.saturating_add(setting.sag);
+            inherited.y_offset = self.y_offset(&handle.object, &facts, *area, inherited)?;
+            area.y = area.y.saturating_add(inherited.y_offset);
         }
         if self.toolkit.geometry.places_pages_in_pixels
             && let Extents::At(area) = &mut extents
         {
-            if facts.kind == Kind::DocumentWeb && !setting.in_page {
-                setting.zoom = setting.parent_bounds.and_then(|view| Zoom::of(*area, view));
+            if facts.kind == AtspiRole::DocumentWeb && !inherited.in_page {
+                inherited.zoom = inherited.parent_bounds.and_then(|view| Zoom::of(*area, view));
             }
-            *area = setting.zoom.map_or(*area, |zoom| zoom.undo(*area));
+            *area = inherited.zoom.map_or(*area, |zoom| zoom.undo(*area));
         }
-        Ok(Control::place(self.toolkit, handle, facts, extents, setting))
+        Ok(Control::place(self.toolkit, handle, facts, extents, inherited))
     }
 
     /// LibreOffice's own controls leave GTK's menu bar out of their places. Their root fills its
     /// parent, which shows by how much. The GTK widgets among them are right.
-    fn sag(&self, object: &Object, facts: &Facts, area: Rect, setting: Setting) -> Result<i32> {
+    fn y_offset(
+        &self,
+        object: &Object,
+        facts: &Facts,
+        area: Rect,
+        inherited: InheritedState,
+    ) -> Result<i32> {
         let is_gtks = || -> Result<bool> {
             let attributes: Option<HashMap<String, String>> =
-                self.line.call(object, "Accessible.GetAttributes", &()).get()?;
+                self.client.call(object, "Accessible.GetAttributes", &()).get()?;
             Ok(attributes.is_some_and(|all| all.get("toolkit").is_some_and(|it| it == "gtk")))
         };
-        Ok(match (facts.kind, setting.parent_bounds) {
-            (Kind::RootPane, Some(parent)) => parent.y.saturating_sub(area.y),
-            (Kind::Panel, _) if setting.sag != 0 && is_gtks()? => 0,
-            _ => setting.sag,
+        Ok(match (facts.kind, inherited.parent_bounds) {
+            (AtspiRole::RootPane, Some(parent)) => parent.y.saturating_sub(area.y),
+            (AtspiRole::Panel, _) if inherited.y_offset != 0 && is_gtks()? => 0,
+            _ => inherited.y_offset,
         })
     }
 
@@ -226,18 +232,18 @@ impl<'a> Reader<'a> {
     }
 
     /// The objects from the window's own down to this one. None when it is not in the window.
-    pub fn lineage(&self, object: &Object) -> Result<Option<Vec<Object>>> {
-        let mut lineage = Vec::new();
+    pub fn ancestry(&self, object: &Object) -> Result<Option<Vec<Object>>> {
+        let mut ancestry = Vec::new();
         let mut next = Some(object.clone());
-        while let Some(object) = next.filter(|_| lineage.len() < DEEPEST) {
-            lineage.insert(0, object);
-            if lineage[0] == self.frame.object {
-                return Ok(Some(lineage));
+        while let Some(object) = next.filter(|_| ancestry.len() < DEEPEST) {
+            ancestry.insert(0, object);
+            if ancestry[0] == self.frame.object {
+                return Ok(Some(ancestry));
             }
-            next = self.line.parent(&lineage[0]).object()?;
+            next = self.client.parent(&ancestry[0]).object()?;
         }
-        match lineage.get(1).filter(|_| self.toolkit.tree.has_detached_root) {
-            Some(top) => Ok(self.way_down_to(top)?.map(|way| [&way, &lineage[1..]].concat())),
+        match ancestry.get(1).filter(|_| self.toolkit.tree.has_detached_root) {
+            Some(top) => Ok(self.way_down_to(top)?.map(|way| [&way, &ancestry[1..]].concat())),
             None => Ok(None),
         }
     }
@@ -245,14 +251,16 @@ impl<'a> Reader<'a> {
     /// The ancestors of an object that lies a few containers below the window.
     fn way_down_to(&self, object: &Object) -> Result<Option<Vec<Object>>> {
         let mut ways = VecDeque::from([vec![self.frame.object.clone()]]);
-        while let Some(way) = ways.pop_front().filter(|way| way.len() <= DEEPEST_GRAFT) {
-            let children = self.line.children(&way[way.len() - 1]).objects()?;
+        while let Some(way) = ways.pop_front().filter(|way| way.len() <= DEEPEST_DETACHED_ROOT) {
+            let children = self.client.children(&way[way.len() - 1]).objects()?;
             if children.contains(object) {
                 return Ok(Some(way));
             }
             let facts = self.facts(&children.iter().collect::<Vec<_>>())?;
             for (child, facts) in children.into_iter().zip(facts) {
-                if facts.is_some_and(|facts| matches!(facts.kind, Kind::Panel | Kind::Filler)) {
+                if facts
+                    .is_some_and(|facts| matches!(facts.kind, AtspiRole::Panel | AtspiRole::Filler))
+                {
                     ways.push_back([way.as_slice(), &[child]].concat());
                 }
             }
@@ -262,35 +270,38 @@ impl<'a> Reader<'a> {
 
     /// The control and its ancestors as they are now, the window first.
     pub fn path_to(&self, id: &NodeId) -> Result<Vec<Control>> {
-        let lineage = match Address::of(id).ok_or(Code::ElementNotFound)? {
-            Address::Object(object) => self.lineage(&object)?,
+        let ancestry = match Address::of(id).ok_or(Code::ElementNotFound)? {
+            Address::Object(object) => self.ancestry(&object)?,
             Address::Cell { table, row, column } => {
                 let cell = self.cell(&table, row, column).object()?;
-                self.lineage(&table)?.zip(cell).map(|(above, cell)| [above, vec![cell]].concat())
+                self.ancestry(&table)?.zip(cell).map(|(above, cell)| [above, vec![cell]].concat())
             }
         };
-        let lineage = lineage.ok_or(Code::ElementNotFound)?;
-        if self.undrawn()? == Some(Undrawn::IsDisowned) && self.is_disowned(&lineage)? {
+        let ancestry = ancestry.ok_or(Code::ElementNotFound)?;
+        if self.undrawn()? == Some(Undrawn::NotAmongChildren)
+            && self.is_missing_from_parent(&ancestry)?
+        {
             return Err(Code::ElementNotFound.into());
         }
-        self.extend_path(Vec::new(), &lineage, id)
+        self.extend_path(Vec::new(), &ancestry, id)
     }
 
-    /// Places each object of `lineage` within the one before it. The last is the control `id`.
+    /// Places each object of `ancestry` within the one before it. The last is the control `id`.
     fn extend_path(
         &self,
         mut path: Vec<Control>,
-        lineage: &[Object],
+        ancestry: &[Object],
         id: &NodeId,
     ) -> Result<Vec<Control>> {
-        let objects: Vec<_> = lineage.iter().collect();
+        let objects: Vec<_> = ancestry.iter().collect();
         let learned = self.facts(&objects)?.into_iter().zip(self.extents(&objects)?);
-        let mut setting =
-            path.last().map_or(Setting::within(self.window.bounds), |it| it.inside(self.toolkit));
-        for (object, learned) in lineage.iter().zip(learned) {
-            let control = self.place_one(object.clone().into(), learned, setting)?;
+        let mut inherited = path
+            .last()
+            .map_or(InheritedState::within(self.window.bounds), |it| it.inside(self.toolkit));
+        for (object, learned) in ancestry.iter().zip(learned) {
+            let control = self.place_one(object.clone().into(), learned, inherited)?;
             let control = control.ok_or(Code::ElementNotFound)?;
-            setting = control.inside(self.toolkit);
+            inherited = control.inside(self.toolkit);
             path.push(control);
         }
         path.last_mut().ok_or(Code::ElementNotFound)?.handle.id = id.clone();
@@ -336,13 +347,13 @@ impl<'a> Reader<'a> {
                 let above = vec![ancestor.clone()];
                 return self.extend_path(above, &below, id).map(Some);
             }
-            next = self.line.parent(&object).object()?;
+            next = self.client.parent(&object).object()?;
             below.insert(0, object);
         }
         Ok(None)
     }
 
     pub fn cell(&self, table: &Object, row: i32, column: i32) -> Pending<'_, Reference> {
-        self.line.call(table, "Table.GetAccessibleAt", &(row, column))
+        self.client.call(table, "Table.GetAccessibleAt", &(row, column))
     }
 }

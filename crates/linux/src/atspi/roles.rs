@@ -1,12 +1,12 @@
 //! AT-SPI's roles in our vocabulary.
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::Role;
 
 use super::object::Facts;
 
 pub fn role_of(facts: &Facts) -> Role {
-    use Kind::*;
+    use AtspiRole::*;
     let field = if facts.has(State::MultiLine) { Role::TextArea } else { Role::TextField };
     let role = match facts.kind {
         Frame | Window => Role::Window,

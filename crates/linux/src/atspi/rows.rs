@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Cell, Code, MOST_COLUMNS, NodeId, Result, Role, Rows, Table, TableRow};
 
 use super::bus::{Pending, pipelined};
@@ -23,7 +23,7 @@ impl Reader<'_> {
     pub fn rows(&self, table: &Control, rows: &Rows) -> Result<Table> {
         let object = &table.handle.object;
         let count = |name| {
-            self.line.property::<i32>(object, name).or_default().map(|it| it.max(0) as usize)
+            self.client.property::<i32>(object, name).or_default().map(|it| it.max(0) as usize)
         };
         if !table.facts.offers("Table") {
             return self.list_rows(object, rows);
@@ -36,7 +36,7 @@ impl Reader<'_> {
             .map(|cell| self.facts_of(&cell))
             .transpose()?;
         let skipped = usize::from(
-            table.setting.in_page
+            table.inherited.in_page
                 && first.flatten().is_some_and(|it| role_of(&it) == Role::ColumnHeader),
         );
         let wanted = match rows {
@@ -46,7 +46,7 @@ impl Reader<'_> {
                 .filter(|row| *row >= skipped)
                 .map_or(0..0, |row| row..row + 1),
         };
-        if table.setting.in_sheet {
+        if table.inherited.in_sheet {
             return self.sheet_rows(object, wanted, height, matches!(rows, Rows::Holding(_)));
         }
         let (columns, started) = (0..width.min(MOST_COLUMNS) as i32, Instant::now());
@@ -66,7 +66,7 @@ impl Reader<'_> {
                 .iter()
                 .flatten()
                 .next()
-                .map(|cell| self.line.parent(cell).object())
+                .map(|cell| self.client.parent(cell).object())
                 .transpose()?;
             let id =
                 parent.flatten().filter(|parent| parent != object).map(|row| Handle::from(row).id);
@@ -76,7 +76,7 @@ impl Reader<'_> {
     }
 
     fn titles(&self, table: &Object, columns: Range<i32>) -> Result<Option<Vec<String>>> {
-        let ask = |column| self.line.call::<Reference>(table, "Table.GetColumnHeader", &column);
+        let ask = |column| self.client.call::<Reference>(table, "Table.GetColumnHeader", &column);
         let headers = pipelined(columns, ask, Pending::object)?;
         let titles: Vec<_> = self.cells(headers)?.into_iter().map(|header| header.text).collect();
         Ok(Some(titles).filter(|titles| titles.iter().any(|title| !title.is_empty())))
@@ -84,28 +84,28 @@ impl Reader<'_> {
 
     /// The number of the row that is or holds the control.
     fn row_of(&self, table: &Object, id: &NodeId) -> Result<Option<usize>> {
-        let lineage = match Address::of(id).ok_or(Code::ElementNotFound)? {
+        let ancestry = match Address::of(id).ok_or(Code::ElementNotFound)? {
             Address::Cell { table: own, row, .. } => {
                 return Ok((own == *table).then_some(row as usize));
             }
-            Address::Object(object) => self.lineage(&object)?.unwrap_or_default(),
+            Address::Object(object) => self.ancestry(&object)?.unwrap_or_default(),
         };
-        for part in lineage.iter().skip_while(|it| *it != table).skip(1) {
+        for part in ancestry.iter().skip_while(|it| *it != table).skip(1) {
             let row = match self.facts_of(part)?.map(|facts| facts.kind) {
-                Some(Kind::TableRow) => match self.line.children(part).objects()?.first() {
+                Some(AtspiRole::TableRow) => match self.client.children(part).objects()?.first() {
                     Some(cell) => self
-                        .line
+                        .client
                         .property::<(i32, i32)>(cell, "TableCell.Position")
                         .get()?
                         .map(|it| it.0),
                     None => None,
                 },
-                Some(Kind::TableCell | Kind::ListItem | Kind::TreeItem) => {
+                Some(AtspiRole::TableCell | AtspiRole::ListItem | AtspiRole::TreeItem) => {
                     let index = self
-                        .line
+                        .client
                         .call::<i32>(part, "Accessible.GetIndexInParent", &())
                         .or_default()?;
-                    self.line.call::<i32>(table, "Table.GetRowAtIndex", &index).get()?
+                    self.client.call::<i32>(table, "Table.GetRowAtIndex", &index).get()?
                 }
                 _ => continue,
             };
@@ -116,7 +116,7 @@ impl Reader<'_> {
 
     /// For a list without the table interface, whose children are its rows.
     fn list_rows(&self, list: &Object, rows: &Rows) -> Result<Table> {
-        let (all, started) = (self.line.children(list).objects()?, Instant::now());
+        let (all, started) = (self.client.children(list).objects()?, Instant::now());
         let wanted = match rows {
             Rows::At(range) => range.clone(),
             Rows::Holding(id) => {
@@ -129,9 +129,10 @@ impl Reader<'_> {
         let mut read = Table { row_count: all.len(), ..Table::default() };
         let numbered = all.into_iter().enumerate().filter(|(index, _)| wanted.contains(index));
         for (index, row) in numbered.take_while(|_| started.elapsed() < TIME_LIMIT) {
-            let has_cells = self.facts_of(&row)?.is_some_and(|facts| facts.kind == Kind::TableRow);
+            let has_cells =
+                self.facts_of(&row)?.is_some_and(|facts| facts.kind == AtspiRole::TableRow);
             let cells =
-                if has_cells { self.line.children(&row).objects()? } else { vec![row.clone()] };
+                if has_cells { self.client.children(&row).objects()? } else { vec![row.clone()] };
             read.has_more_columns |= cells.len() > MOST_COLUMNS;
             let cells = self.cells(cells.into_iter().take(MOST_COLUMNS).map(Some).collect())?;
             read.rows.push(TableRow { index, id: Some(Handle::from(row).id), cells });
@@ -163,12 +164,12 @@ impl Reader<'_> {
         let Some(facts) = self.facts_of(object)? else { return Ok(String::new()) };
         let (role, name) = (role_of(&facts), self.name_of(object, &facts)?);
         if is_field(role) || matches!(role, Role::Slider | Role::DateField) {
-            let setting = super::control::Setting::within(self.window.bounds);
+            let inherited = super::control::InheritedState::within(self.window.bounds);
             let control = Control {
                 handle: object.clone().into(),
                 facts,
                 role,
-                setting,
+                inherited,
                 bounds: None,
                 visible: None,
                 away: false,
@@ -191,14 +192,14 @@ impl Reader<'_> {
         if !has_parts || depth == DEEPEST {
             return Ok(Some(plain(&text)).filter(|text| !text.is_empty()).unwrap_or(name));
         }
-        let mut parts = self.line.children(object).objects()?;
+        let mut parts = self.client.children(object).objects()?;
         // Chromium has children for the plain text too.
         if !text.is_empty() {
             let is_text = |part: &Object| {
                 self.facts_of(part)
                     .ok()
                     .flatten()
-                    .is_some_and(|it| it.kind == Kind::Static && it.child_count == 0)
+                    .is_some_and(|it| it.kind == AtspiRole::Static && it.child_count == 0)
             };
             let has_more = parts.len() > text.matches(EMBEDDED).count();
             parts.retain(|part| !(has_more && is_text(part)));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use atspi_common::Role as Kind;
+use atspi_common::Role as AtspiRole;
 use platform::Result;
 
 use super::bus::{Pending, pipelined};
@@ -17,18 +17,18 @@ const SEARCHED_AT_ONCE: usize = 2000;
 /// seconds. It finds those that are embedded in their parent's text at once.
 const LONG_LIST: usize = 2000;
 /// Their values are no names, so a search always looks at them.
-const VALUED: [Kind; 8] = [
-    Kind::Entry,
-    Kind::Text,
-    Kind::PasswordText,
-    Kind::ComboBox,
-    Kind::SpinButton,
-    Kind::DateEditor,
-    Kind::Slider,
-    Kind::ProgressBar,
+const VALUED: [AtspiRole; 8] = [
+    AtspiRole::Entry,
+    AtspiRole::Text,
+    AtspiRole::PasswordText,
+    AtspiRole::ComboBox,
+    AtspiRole::SpinButton,
+    AtspiRole::DateEditor,
+    AtspiRole::Slider,
+    AtspiRole::ProgressBar,
 ];
 
-struct Verdict {
+struct SearchStep {
     may_match: bool,
     below: Below,
 }
@@ -49,7 +49,7 @@ impl Reader<'_> {
         while done < all.len() && Instant::now() < deadline {
             let batch: Vec<_> = all[done..].iter().take(SEARCHED_AT_ONCE).map(|it| &it.0).collect();
             let mut parents = Vec::new();
-            for Verdict { may_match, below } in self.judge(&batch, text)? {
+            for SearchStep { may_match, below } in self.judge(&batch, text)? {
                 hits.extend(may_match.then_some(done));
                 match below {
                     Below::Nothing => {}
@@ -61,7 +61,7 @@ impl Reader<'_> {
                 }
                 done += 1;
             }
-            let ask = |parent: &usize| self.line.children(&all[*parent].0).patiently();
+            let ask = |parent: &usize| self.client.children(&all[*parent].0).patiently();
             let lists = pipelined(&parents, ask, Pending::objects)?;
             for (parent, children) in parents.into_iter().zip(lists) {
                 all.extend(children.into_iter().map(|child| (child, parent)));
@@ -79,10 +79,10 @@ impl Reader<'_> {
         Ok(Shortlist { children, unread, is_skimmed: false })
     }
 
-    fn judge(&self, objects: &[&Object], text: &str) -> Result<Vec<Verdict>> {
+    fn judge(&self, objects: &[&Object], text: &str) -> Result<Vec<SearchStep>> {
         let ask = |object: &&Object| {
-            let word = |name| self.line.property::<String>(object, name);
-            let content = self.line.call::<String>(object, "Text.GetText", &(0, -1));
+            let word = |name| self.client.property::<String>(object, name);
+            let content = self.client.call::<String>(object, "Text.GetText", &(0, -1));
             (word("Accessible.Name"), word("Accessible.Description"), content)
         };
         let holds = |words: &str| plain(words).to_lowercase().contains(text);
@@ -96,19 +96,20 @@ impl Reader<'_> {
                 _ => Below::Children,
             };
             let is_only_words = !content.is_empty() && content == name;
-            Ok((Verdict { may_match, below }, !may_match && !is_only_words))
+            Ok((SearchStep { may_match, below }, !may_match && !is_only_words))
         })?;
-        let ask_role = |(object, (verdict, may_have_a_value)): (&&Object, (Verdict, bool))| {
+        let ask_role = |(object, (verdict, may_have_a_value)): (&&Object, (SearchStep, bool))| {
             (
                 verdict,
-                may_have_a_value.then(|| self.line.call::<u32>(object, "Accessible.GetRole", &())),
+                may_have_a_value
+                    .then(|| self.client.call::<u32>(object, "Accessible.GetRole", &())),
             )
         };
         pipelined(objects.iter().zip(judged), ask_role, |(verdict, role)| {
             let role = role.map(Pending::or_default).transpose()?;
             let has_a_value = VALUED.iter().any(|kind| Some(*kind as u32) == role);
             Ok(if has_a_value {
-                Verdict { may_match: true, below: Below::Children }
+                SearchStep { may_match: true, below: Below::Children }
             } else {
                 verdict
             })
@@ -117,9 +118,9 @@ impl Reader<'_> {
 
     fn embedded_in(&self, parent: &Object, count: usize) -> Result<Vec<Object>> {
         let link =
-            |index| self.line.call::<Reference>(parent, "Hypertext.GetLink", &(index as i32));
+            |index| self.client.call::<Reference>(parent, "Hypertext.GetLink", &(index as i32));
         let links = pipelined(0..count, link, Pending::object)?;
-        let object = |link: Object| self.line.call::<Reference>(&link, "Hyperlink.GetObject", &0);
+        let object = |link: Object| self.client.call::<Reference>(&link, "Hyperlink.GetObject", &0);
         Ok(pipelined(links.into_iter().flatten(), object, Pending::object)?
             .into_iter()
             .flatten()

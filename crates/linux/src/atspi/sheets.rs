@@ -38,7 +38,7 @@ impl Reader<'_> {
                 Pending::object,
             )?;
             let ask = |cell: &Option<Object>| {
-                cell.as_ref().map(|it| self.line.call::<String>(it, "Text.GetText", &(0, -1)))
+                cell.as_ref().map(|it| self.client.call::<String>(it, "Text.GetText", &(0, -1)))
             };
             let texts = pipelined(&objects, ask, |text| {
                 text.map_or(Ok(String::new()), Pending::or_default)
@@ -67,9 +67,9 @@ impl Reader<'_> {
 
     /// The formula and the number behind a cell's text.
     fn contents(&self, cell: &Object) -> Result<(Option<String>, Option<f64>)> {
-        let number = self.line.property(cell, "Value.CurrentValue");
+        let number = self.client.property(cell, "Value.CurrentValue");
         let mut all: HashMap<String, String> =
-            self.line.call(cell, "Accessible.GetAttributes", &()).or_default()?;
+            self.client.call(cell, "Accessible.GetAttributes", &()).or_default()?;
         let formula = all.remove("Formula").filter(|it| !it.is_empty());
         Ok((formula.map(|it| format!("={}", it.replace('\\', ""))), number.get()?))
     }

@@ -10,7 +10,7 @@ use super::bus::{Pending, pipelined};
 use super::control::{Control, Extents};
 use super::object::{Object, Reference};
 use super::reader::Reader;
-use super::walk::Course;
+use super::walk::WalkOptions;
 
 /// More children than this are quicker left to the browser's own search.
 const FEW: usize = 64;
@@ -35,21 +35,25 @@ pub struct Shortlist {
 pub fn families(page: &Object, members: Vec<(Object, Object)>) -> HashMap<Object, Vec<Object>> {
     let objects = members.iter().map(|(object, _)| object).chain([page]);
     let mut children: HashMap<_, _> = objects.map(|it| (it.clone(), Vec::new())).collect();
-    let mut strays = Vec::new();
+    let mut orphans = Vec::new();
     for (object, parent) in members {
-        children.get_mut(&parent).unwrap_or(&mut strays).push(object);
+        children.get_mut(&parent).unwrap_or(&mut orphans).push(object);
     }
-    children.entry(page.clone()).or_default().extend(strays);
+    children.entry(page.clone()).or_default().extend(orphans);
     children
 }
 
 impl Reader<'_> {
     /// None when all of the page may matter.
-    pub fn shortlist(&self, page: &Control, course: &Course) -> Result<Option<Shortlist>> {
-        match course.reach {
+    pub fn shortlist(
+        &self,
+        page: &Control,
+        walk_options: &WalkOptions,
+    ) -> Result<Option<Shortlist>> {
+        match walk_options.reach {
             Reach::Visible if page.facts.offers("Collection") => self.in_view(page).map(Some),
             Reach::Matching(text) => {
-                self.matching(&page.handle.object, text, course.max_nodes / 4).map(Some)
+                self.matching(&page.handle.object, text, walk_options.max_nodes / 4).map(Some)
             }
             _ => Ok(None),
         }
@@ -63,7 +67,7 @@ impl Reader<'_> {
         let (mut level, deadline) = (vec![(page.clone(), true)], Instant::now() + SEARCH_LIMIT);
         while !level.is_empty() && Instant::now() < deadline {
             let ask =
-                |(object, _): &(_, _)| self.line.property::<i32>(object, "Accessible.ChildCount");
+                |(object, _): &(_, _)| self.client.property::<i32>(object, "Accessible.ChildCount");
             let counts = pipelined(&level, ask, Pending::or_default)?;
             let (mut opened, mut children) = (Vec::new(), Vec::new());
             for ((object, is_showing), count) in level.into_iter().zip(counts) {
@@ -80,11 +84,11 @@ impl Reader<'_> {
                     _ => to_search.push(object),
                 }
             }
-            let lists = pipelined(&opened, |it| self.line.children(it), Pending::objects)?;
+            let lists = pipelined(&opened, |it| self.client.children(it), Pending::objects)?;
             for (parent, list) in opened.iter().zip(lists) {
                 children.extend(list.into_iter().map(|child| (child, parent.clone())));
             }
-            let states = pipelined(&children, |it| self.line.states(&it.0), Pending::states)?;
+            let states = pipelined(&children, |it| self.client.states(&it.0), Pending::states)?;
             level = Vec::new();
             for ((child, parent), states) in children.into_iter().zip(states) {
                 let is_showing = states.is_some_and(|it| it.has(State::Showing));
@@ -93,7 +97,7 @@ impl Reader<'_> {
             }
         }
         let found = pipelined(&to_search, |it| self.showing_below(it), Pending::objects)?.concat();
-        let parents = pipelined(&found, |one| self.line.parent(one), Pending::object)?;
+        let parents = pipelined(&found, |one| self.client.parent(one), Pending::object)?;
         members
             .extend(found.into_iter().zip(parents).filter_map(|(it, parent)| Some((it, parent?))));
         Ok(Shortlist { children: families(page, members), unread: level.len(), is_skimmed })
@@ -142,7 +146,8 @@ impl Reader<'_> {
         list: &Object,
         indices: &BTreeSet<usize>,
     ) -> Result<Vec<(usize, Object)>> {
-        let children = pipelined(indices, |index| self.line.child(list, *index), Pending::object)?;
+        let children =
+            pipelined(indices, |index| self.client.child(list, *index), Pending::object)?;
         Ok(indices
             .iter()
             .zip(children)
@@ -159,7 +164,7 @@ impl Reader<'_> {
         let (attributes, interfaces) = (HashMap::<String, String>::new(), Vec::<String>::new());
         let rule = (states, ALL, attributes, ALL, roles, ALL, interfaces, ALL, false);
         let (unlimited, deep) = (0, true);
-        self.line
+        self.client
             .call(root, "Collection.GetMatches", &(rule, IN_ORDER, unlimited, deep))
             .patiently()
     }

@@ -1,6 +1,6 @@
 //! Open menus as the app alone describes them, where the display server places none.
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Code, Node, NodeId, Result, Role, StopToken, Window};
 
 use super::Atspi;
@@ -27,7 +27,7 @@ impl Reader<'_> {
         for popup in self.other_top_levels()? {
             let is_bare = self
                 .facts_of(&popup)?
-                .is_some_and(|it| it.kind == Kind::Window && it.has(State::Showing));
+                .is_some_and(|it| it.kind == AtspiRole::Window && it.has(State::Showing));
             holders.extend(if is_bare { self.children_of(&popup)? } else { vec![popup] });
         }
         if self.toolkit.menus.hang_in_window {
@@ -51,7 +51,7 @@ impl Reader<'_> {
     fn could_be_open(&self, facts: &Facts) -> bool {
         let shown =
             if self.toolkit.tree.lacks_showing_state { State::Visible } else { State::Showing };
-        matches!(facts.kind, Kind::Menu | Kind::PopupMenu)
+        matches!(facts.kind, AtspiRole::Menu | AtspiRole::PopupMenu)
             && facts.child_count > 0
             && facts.has(shown)
     }
@@ -59,7 +59,7 @@ impl Reader<'_> {
     /// A page's own menus are part of the page.
     fn items_if_shown(&self, holder: &Object) -> Result<Vec<Node>> {
         if self.toolkit.is_browser
-            && self.ancestors(holder)?.iter().any(|it| it.kind == Kind::DocumentWeb)
+            && self.ancestors(holder)?.iter().any(|it| it.kind == AtspiRole::DocumentWeb)
         {
             return Ok(Vec::new());
         }
@@ -74,7 +74,8 @@ impl Reader<'_> {
     fn ancestors(&self, object: &Object) -> Result<Vec<Facts>> {
         const DEEPEST: usize = 64;
         let (mut all, mut object) = (Vec::new(), object.clone());
-        while let Some(parent) = self.line.parent(&object).object()?.filter(|_| all.len() < DEEPEST)
+        while let Some(parent) =
+            self.client.parent(&object).object()?.filter(|_| all.len() < DEEPEST)
         {
             let Some(facts) = self.facts_of(&parent)? else { break };
             all.push(facts);

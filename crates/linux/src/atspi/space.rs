@@ -8,13 +8,13 @@ use crate::toolkit::FrameExtents;
 const WIDEST_MARGIN: i32 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Space {
+pub struct CoordinateSpace {
     scale: f64,
     /// Where the app's origin lies on the desktop.
     origin: (f64, f64),
 }
 
-impl Space {
+impl CoordinateSpace {
     const DESKTOP: Self = Self { scale: 1.0, origin: (0.0, 0.0) };
 
     /// The space in which `frame` is the window at `bounds`, if there is a likely one.
@@ -88,7 +88,7 @@ mod tests {
     const WINDOW: Rect = Rect::new(200, 100, 640, 440);
 
     fn placed(extents: FrameExtents, frame: Rect, control: Rect) -> Option<Rect> {
-        Space::fitting(extents, frame, WINDOW).map(|space| space.to_desktop(control))
+        CoordinateSpace::fitting(extents, frame, WINDOW).map(|space| space.to_desktop(control))
     }
 
     #[test]

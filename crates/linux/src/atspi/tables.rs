@@ -30,9 +30,9 @@ impl Reader<'_> {
         leading: usize,
         only_at: Option<Rect>,
     ) -> Result<Vec<Handle>> {
-        let (object, is_sheet) = (&table.handle.object, table.setting.in_sheet);
+        let (object, is_sheet) = (&table.handle.object, table.inherited.in_sheet);
         let view = table.visible.and_then(|view| view.intersection(only_at.unwrap_or(view)));
-        let view = view.map(|view| Rect { y: view.y - table.setting.sag, ..view });
+        let view = view.map(|view| Rect { y: view.y - table.inherited.y_offset, ..view });
         let (rows, columns) = view.map(|view| self.lines_in(object, view)).transpose()?.unzip();
         let (rows, columns) = (rows.unwrap_or_default(), columns.unwrap_or_default());
 
@@ -40,9 +40,9 @@ impl Reader<'_> {
         // A sheet's first children are one long row of blanks.
         if !is_sheet {
             let header =
-                |column| self.line.call::<Reference>(object, "Table.GetColumnHeader", column);
+                |column| self.client.call::<Reference>(object, "Table.GetColumnHeader", column);
             others.extend(pipelined(columns.iter().take(MOST_HEADERS), header, |it| it.object())?);
-            let child = |index| self.line.child(object, index);
+            let child = |index| self.client.child(object, index);
             others.extend(pipelined(0..leading.min(table.facts.child_count), child, |it| {
                 it.object()
             })?);
@@ -98,13 +98,13 @@ impl Reader<'_> {
         let Some(cell) = self.child_at(table, point)?.filter(|cell| cell != table) else {
             return Ok(None);
         };
-        let index = self.line.call::<i32>(&cell, "Accessible.GetIndexInParent", &());
+        let index = self.client.call::<i32>(&cell, "Accessible.GetIndexInParent", &());
         let (extents, index) = (self.extents(&[&cell])?.pop(), index.get()?);
         let (Some(Extents::At(area)), Some(index @ 0..)) = (extents, index) else {
             return Ok(None);
         };
-        let row = self.line.call(table, "Table.GetRowAtIndex", &index);
-        let column = self.line.call(table, "Table.GetColumnAtIndex", &index);
+        let row = self.client.call(table, "Table.GetRowAtIndex", &index);
+        let column = self.client.call(table, "Table.GetColumnAtIndex", &index);
         Ok(match (row.get()?, column.get()?) {
             (Some(row @ 0..), Some(column @ 0..)) => Some(Hit { row, column, area }),
             _ => None,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use atspi_common::Role as Kind;
+use atspi_common::Role as AtspiRole;
 use platform::{Permit, Result, Text};
 
 use super::actions::{perform, record};
@@ -39,8 +39,9 @@ impl Reader<'_> {
 
     pub fn whole_text(&self, object: &Object) -> Result<String> {
         // GTK 4 takes no -1 for the end.
-        let count = self.line.property::<i32>(object, "Text.CharacterCount").or_default()?;
-        Ok(self.without_padding(self.line.call(object, "Text.GetText", &(0, count)).or_default()?))
+        let count = self.client.property::<i32>(object, "Text.CharacterCount").or_default()?;
+        Ok(self
+            .without_padding(self.client.call(object, "Text.GetText", &(0, count)).or_default()?))
     }
 
     /// The text of an editable part of a page, with that of its children in place.
@@ -52,16 +53,18 @@ impl Reader<'_> {
                 whole.push(character);
                 continue;
             }
-            let link = self.line.call::<Reference>(object, "Hypertext.GetLink", &index).object()?;
+            let link =
+                self.client.call::<Reference>(object, "Hypertext.GetLink", &index).object()?;
             index += 1;
             let Some(link) = link.filter(|_| depth < DEEPEST_MARKUP) else { continue };
-            let child = self.line.call::<Reference>(&link, "Hyperlink.GetObject", &0).object()?;
+            let child = self.client.call::<Reference>(&link, "Hyperlink.GetObject", &0).object()?;
             let Some(child) = child else { continue };
             let Some(facts) = self.facts_of(&child)?.filter(|it| it.offers("Text")) else {
                 continue;
             };
             let inner = self.with_children(&child, &self.whole_text(&child)?, depth + 1)?;
-            let is_block = !matches!(facts.kind, Kind::Link | Kind::Static | Kind::Text);
+            let is_block =
+                !matches!(facts.kind, AtspiRole::Link | AtspiRole::Static | AtspiRole::Text);
             if after_block || (is_block && !whole.is_empty() && !whole.ends_with('\n')) {
                 whole.push('\n');
             }
@@ -74,11 +77,11 @@ impl Reader<'_> {
 
     /// The selection, or else the caret, in the toolkit's offsets.
     fn offsets(&self, object: &Object) -> Result<Option<Range<i32>>> {
-        let caret = self.line.property::<i32>(object, "Text.CaretOffset");
-        let count = self.line.call::<i32>(object, "Text.GetNSelections", &());
+        let caret = self.client.property::<i32>(object, "Text.CaretOffset");
+        let count = self.client.call::<i32>(object, "Text.GetNSelections", &());
         if count.or_default()? > 0
             && let Some((start @ 0.., end @ 0..)) =
-                self.line.call::<(i32, i32)>(object, "Text.GetSelection", &0).get()?
+                self.client.call::<(i32, i32)>(object, "Text.GetSelection", &0).get()?
             && start != end
         {
             return Ok(Some(start.min(end)..start.max(end)));
@@ -103,7 +106,7 @@ impl Reader<'_> {
             return Ok(None);
         }
         if self.describe(&[control], 1)?.iter().any(|node| node.secure) {
-            let count = self.line.property::<i32>(object, "Text.CharacterCount").or_default()?;
+            let count = self.client.property::<i32>(object, "Text.CharacterCount").or_default()?;
             return Ok(Some(Text {
                 characters: "•".repeat(count.clamp(0, 1 << 16) as usize),
                 selection: None,
@@ -117,7 +120,7 @@ impl Reader<'_> {
             .filter(|it| self.toolkit.text.miscounts_selection && it.start < it.end)
         {
             let caret =
-                self.line.property::<i32>(object, "Text.CaretOffset").or_default()? as usize;
+                self.client.property::<i32>(object, "Text.CaretOffset").or_default()? as usize;
             let units = |count| characters.chars().take(count).map(char::len_utf16).sum();
             if caret != range.end && caret == units(range.end) {
                 *range = units(range.start)..caret;
@@ -132,13 +135,13 @@ impl Reader<'_> {
         let offset =
             |count| text.chars().take(count).map(|it| self.width(it)).sum::<usize>() as i32;
         let (start, end) = (offset(range.start), offset(range.end));
-        let count = || self.line.call::<i32>(object, "Text.GetNSelections", &()).or_default();
+        let count = || self.client.call::<i32>(object, "Text.GetNSelections", &()).or_default();
         let selections = count()?;
         record(permit, || {
             let asked = match selections {
-                _ if start == end => self.line.call(object, "Text.SetCaretOffset", &start),
-                0 => self.line.call(object, "Text.AddSelection", &(start, end)),
-                _ => self.line.call(object, "Text.SetSelection", &(0, start, end)),
+                _ if start == end => self.client.call(object, "Text.SetCaretOffset", &start),
+                0 => self.client.call(object, "Text.AddSelection", &(start, end)),
+                _ => self.client.call(object, "Text.SetSelection", &(0, start, end)),
             };
             // Where this call may get no answer, the answer to the next one stands in.
             let next = self
@@ -159,23 +162,23 @@ impl Reader<'_> {
         let length = if self.toolkit.text.insert_length_is_offsets { advance } else { text.len() };
         if !range.is_empty() {
             let ends = (range.start, range.end);
-            perform(permit, || self.line.call(object, "EditableText.DeleteText", &ends))?;
+            perform(permit, || self.client.call(object, "EditableText.DeleteText", &ends))?;
         }
         let arguments = (range.start, text, length as i32);
-        perform(permit, || self.line.call(object, "EditableText.InsertText", &arguments))?;
+        perform(permit, || self.client.call(object, "EditableText.InsertText", &arguments))?;
         self.put_caret(object, range.start.saturating_add(advance as i32), permit)
     }
 
     pub fn replace_text(&self, object: &Object, text: &str, permit: &Permit) -> Result<()> {
-        perform(permit, || self.line.call(object, "EditableText.SetTextContents", &text))?;
+        perform(permit, || self.client.call(object, "EditableText.SetTextContents", &text))?;
         self.put_caret(object, i32::MAX, permit)
     }
 
     /// A field may have taken less than it was given.
     fn put_caret(&self, object: &Object, offset: i32, permit: &Permit) -> Result<()> {
         let put = || {
-            let end = self.line.property::<i32>(object, "Text.CharacterCount").or_default()?;
-            self.line.call::<bool>(object, "Text.SetCaretOffset", &offset.min(end)).get()
+            let end = self.client.property::<i32>(object, "Text.CharacterCount").or_default()?;
+            self.client.call::<bool>(object, "Text.SetCaretOffset", &offset.min(end)).get()
         };
         permit.receipt(put().map(drop));
         Ok(())

@@ -3,11 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Process, Rect, Result, Role, StopToken, Window, WindowId};
 
 use super::Atspi;
-use super::bus::{Line, Pending, pipelined};
+use super::bus::{BusClient, Pending, pipelined};
 use super::frames::{ROOT, roots, roots_of};
 use super::object::{IN_WINDOW, Object};
 use super::roles::role_of;
@@ -18,7 +18,7 @@ use crate::toolkit::Toolkit;
 const LISTING_LIMIT: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Nature {
+pub struct DialogFlags {
     pub is_dialog: bool,
     pub is_modal: bool,
 }
@@ -35,10 +35,10 @@ pub struct TopLevel {
 
 /// What each app last said about its windows.
 #[derive(Default)]
-pub struct Listing(Vec<Answer>);
+pub struct WindowCache(Vec<AppWindows>);
 
 #[derive(Clone)]
-struct Answer {
+struct AppWindows {
     root: Object,
     process: Process,
     windows: Vec<TopLevel>,
@@ -49,46 +49,46 @@ struct Answer {
 impl Atspi {
     /// Returns once the app's main loop has turned twice. False if the app cannot be asked.
     pub fn ping(&self, window: &Window, stop: &StopToken) -> Result<bool> {
-        let Ok(line) = self.line(stop) else { return Ok(false) };
+        let Ok(client) = self.client(stop) else { return Ok(false) };
         let known = self.frames.latest(window).map(|frame| frame.at(ROOT));
         let root = match known {
             Some(root) => Some(root),
             // GTK answers for an app that only borrows its theme too, on the same thread.
-            None => roots_of(&line, window.app.process.pid)?.into_iter().next(),
+            None => roots_of(&client, window.app.process.pid)?.into_iter().next(),
         };
         let Some(root) = root else { return Ok(false) };
-        Ok(line.answers(&root)? && line.answers(&root)?)
+        Ok(client.answers(&root)? && client.answers(&root)?)
     }
 
-    pub fn nature(&self, window: &Window, stop: &StopToken) -> Result<Nature> {
-        let line = self.line(stop)?;
-        let frame = self.frames.find(&line, window, &*self.scenery)?;
-        let facts = line.facts([&frame.object])?.pop().flatten();
+    pub fn dialog_flags(&self, window: &Window, stop: &StopToken) -> Result<DialogFlags> {
+        let client = self.client(stop)?;
+        let frame = self.frames.find(&client, window, &*self.window_source)?;
+        let facts = client.facts([&frame.object])?.pop().flatten();
         let may_lack_role = Toolkit::of(window.app.process).tree.dialog_may_lack_role;
-        Ok(facts.map_or_else(Nature::default, |facts| Nature {
+        Ok(facts.map_or_else(DialogFlags::default, |facts| DialogFlags {
             is_dialog: matches!(role_of(&facts), Role::Dialog | Role::Alert)
-                || (may_lack_role && facts.kind == Kind::Filler),
+                || (may_lack_role && facts.kind == AtspiRole::Filler),
             is_modal: facts.has(State::Modal),
         }))
     }
 
     /// An app that does not answer in time keeps the windows that it last had.
     pub fn top_levels(&self, stop: &StopToken) -> Result<Vec<TopLevel>> {
-        let line = self.line(stop)?;
+        let client = self.client(stop)?;
         // The registry may be slow too, and newer ones leave out an app that does not answer them.
         let mut answers = self.listing.lock().0.clone();
         answers.retain(|it| apps::process(it.process.pid) == Some(it.process));
-        for (root, pid) in roots(&line).unwrap_or_default() {
+        for (root, pid) in roots(&client).unwrap_or_default() {
             if let Some(process) = apps::process(pid)
                 && answers.iter().all(|known| known.root != root)
             {
-                answers.push(Answer { root, process, windows: Vec::new(), is_overdue: true });
+                answers.push(AppWindows { root, process, windows: Vec::new(), is_overdue: true });
             }
         }
         for answer in &mut answers {
             let (pid, patience) = (answer.process.pid, stop.within(LISTING_LIMIT));
             let ask =
-                || self.line(&patience).and_then(|it| windows_of(&it, &answer.root, pid)).ok();
+                || self.client(&patience).and_then(|it| windows_of(&it, &answer.root, pid)).ok();
             let windows = (!apps::is_stopped(pid)).then(ask).flatten();
             answer.is_overdue = windows.is_none();
             if let Some(windows) = windows {
@@ -106,10 +106,10 @@ impl Atspi {
     }
 }
 
-fn windows_of(line: &Line, root: &Object, pid: u32) -> Result<Vec<TopLevel>> {
-    let frames = line.children(root).objects()?;
-    let sizes = pipelined(&frames, |frame| line.extents(frame, IN_WINDOW), Pending::rect)?;
-    let described = frames.iter().zip(line.facts(&frames)?).zip(sizes);
+fn windows_of(client: &BusClient, root: &Object, pid: u32) -> Result<Vec<TopLevel>> {
+    let frames = client.children(root).objects()?;
+    let sizes = pipelined(&frames, |frame| client.extents(frame, IN_WINDOW), Pending::rect)?;
+    let described = frames.iter().zip(client.facts(&frames)?).zip(sizes);
     let listed = described.filter_map(|((frame, facts), size)| {
         // Menus and tooltips have no title.
         let facts = facts.filter(|it| it.has(State::Visible) && !it.name.is_empty())?;

@@ -19,14 +19,14 @@ const BATCH: usize = 256;
 /// How many may be looked at for each that may be kept.
 const LOOKS_PER_NODE: usize = 5;
 
-pub struct Course<'a> {
+pub struct WalkOptions<'a> {
     pub reach: &'a Reach,
     pub max_nodes: usize,
     /// Leaves out what lies wholly outside.
     pub only_at: Option<Rect>,
 }
 
-impl Course<'_> {
+impl WalkOptions<'_> {
     pub const IN_VIEW: Self = Self { reach: &Reach::Visible, max_nodes: 4000, only_at: None };
 }
 
@@ -41,7 +41,7 @@ pub struct Walked {
 
 struct Walk<'a> {
     reader: &'a Reader<'a>,
-    course: &'a Course<'a>,
+    walk_options: &'a WalkOptions<'a>,
     deadline: Instant,
     /// Each control with the indices of its children.
     found: Vec<(Control, Vec<usize>)>,
@@ -51,17 +51,17 @@ struct Walk<'a> {
     walked: Walked,
 }
 
-enum Listing<'a> {
+enum ChildList<'a> {
     Known(Vec<Object>),
     Asked(Pending<'a, Vec<Reference>>),
     TooLong,
 }
 
 impl Reader<'_> {
-    pub fn walk(&self, root: Control, course: &Course) -> Result<Walked> {
+    pub fn walk(&self, root: Control, walk_options: &WalkOptions) -> Result<Walked> {
         let mut walk = Walk {
             reader: self,
-            course,
+            walk_options,
             deadline: Instant::now() + TIME_LIMIT,
             seen: HashSet::from([root.handle.object.clone()]),
             found: vec![(root, Vec::new())],
@@ -81,12 +81,12 @@ impl Reader<'_> {
 
 impl Walk<'_> {
     fn is_in_view_only(&self) -> bool {
-        *self.course.reach == Reach::Visible
+        *self.walk_options.reach == Reach::Visible
     }
 
-    fn is_spent(&self) -> bool {
-        self.found.len() >= self.course.max_nodes
-            || self.seen.len() >= self.course.max_nodes * LOOKS_PER_NODE
+    fn is_over_budget(&self) -> bool {
+        self.found.len() >= self.walk_options.max_nodes
+            || self.seen.len() >= self.walk_options.max_nodes * LOOKS_PER_NODE
             || Instant::now() >= self.deadline
     }
 
@@ -96,7 +96,7 @@ impl Walk<'_> {
         let opens =
             |index: &usize| control(*index).facts.child_count > 0 && !is_leaf(control(*index).role);
         let parents: Vec<_> = level.filter(opens).collect();
-        if self.is_spent() {
+        if self.is_over_budget() {
             self.walked.unread += parents.len();
             return Ok(Vec::new());
         }
@@ -105,11 +105,11 @@ impl Walk<'_> {
         }
         let lists = pipelined(
             &parents,
-            |index| self.listing(&self.found[*index].0),
-            |listing| match listing {
-                Listing::Known(list) => Ok(Some(list)),
-                Listing::Asked(list) => list.objects().map(Some),
-                Listing::TooLong => Ok(None),
+            |index| self.child_list(&self.found[*index].0),
+            |child_list| match child_list {
+                ChildList::Known(list) => Ok(Some(list)),
+                ChildList::Asked(list) => list.objects().map(Some),
+                ChildList::TooLong => Ok(None),
             },
         )?;
         let mut all = Vec::new();
@@ -123,25 +123,25 @@ impl Walk<'_> {
         Ok(all)
     }
 
-    fn listing(&self, Control { handle, facts, setting, .. }: &Control) -> Listing<'_> {
-        if facts.child_count > LARGE && facts.offers("Table") && !setting.in_page {
-            return Listing::TooLong;
+    fn child_list(&self, Control { handle, facts, inherited, .. }: &Control) -> ChildList<'_> {
+        if facts.child_count > LARGE && facts.offers("Table") && !inherited.in_page {
+            return ChildList::TooLong;
         }
         match self.shortlist.get(&handle.object).map(Vec::as_slice).or(facts.children.as_deref()) {
-            Some(list) => Listing::Known(list.to_vec()),
-            None => Listing::Asked(self.reader.line.children(&handle.object)),
+            Some(list) => ChildList::Known(list.to_vec()),
+            None => ChildList::Asked(self.reader.client.children(&handle.object)),
         }
     }
 
     /// Draws up the shortlist of a page, and counts what any shortlist leaves out of view.
     fn narrow_down(&mut self, index: usize) -> Result<()> {
         let parent = &self.found[index].0;
-        let is_page = parent.role == Role::WebArea || (index == 0 && parent.setting.in_page);
+        let is_page = parent.role == Role::WebArea || (index == 0 && parent.inherited.in_page);
         let asked = Instant::now();
         if is_page
-            && self.course.only_at.is_none()
+            && self.walk_options.only_at.is_none()
             && !self.shortlist.contains_key(&parent.handle.object)
-            && let Some(shortlist) = self.reader.shortlist(parent, self.course)?
+            && let Some(shortlist) = self.reader.shortlist(parent, self.walk_options)?
         {
             // The search has its own bound, and what it found must still be read.
             if !self.is_in_view_only() {
@@ -161,8 +161,8 @@ impl Walk<'_> {
 
     fn part_of_table(&mut self, index: usize) -> Result<Vec<Handle>> {
         let table = &self.found[index].0;
-        let room = if self.is_in_view_only() { 0 } else { self.course.max_nodes / 2 };
-        let part = self.reader.part_of_table(table, room, self.course.only_at)?;
+        let room = if self.is_in_view_only() { 0 } else { self.walk_options.max_nodes / 2 };
+        let part = self.reader.part_of_table(table, room, self.walk_options.only_at)?;
         let rest = table.facts.child_count.saturating_sub(part.len());
         let count = if room == 0 { &mut self.walked.offscreen } else { &mut self.walked.unread };
         *count = count.saturating_add(rest);
@@ -170,7 +170,7 @@ impl Walk<'_> {
     }
 
     fn admit(&mut self, batch: &[(usize, Handle)]) -> Result<()> {
-        if self.is_spent() {
+        if self.is_over_budget() {
             self.walked.unread += batch.len();
             return Ok(());
         }
@@ -180,15 +180,17 @@ impl Walk<'_> {
         let states = reader.states(&new.iter().map(|it| &it.1.object).collect::<Vec<_>>())?;
         let (mut parents, mut children) = (Vec::new(), Vec::new());
         for ((parent, child), states) in new.into_iter().zip(states) {
-            let setting = self.found[*parent].0.inside(toolkit);
-            let Some(states) = states.filter(|it| setting.may_show(toolkit, *it)) else { continue };
+            let inherited = self.found[*parent].0.inside(toolkit);
+            let Some(states) = states.filter(|it| inherited.may_show(toolkit, *it)) else {
+                continue;
+            };
             if self.is_in_view_only()
-                && setting.puts_away(toolkit, states, reader.known_role(&child.object))
+                && inherited.is_scrolled_away(toolkit, states, reader.known_role(&child.object))
             {
                 self.walked.offscreen += 1;
             } else {
                 parents.push(parent);
-                children.push((child.clone(), setting, states));
+                children.push((child.clone(), inherited, states));
             }
         }
         for (parent, control) in parents.into_iter().zip(reader.place(&children)?) {
@@ -196,7 +198,7 @@ impl Walk<'_> {
             let misses = |(area, bounds): (Rect, Rect)| area.intersection(bounds).is_none();
             if control.away && self.is_in_view_only() {
                 self.walked.offscreen += 1;
-            } else if !self.course.only_at.zip(control.bounds).is_some_and(misses) {
+            } else if !self.walk_options.only_at.zip(control.bounds).is_some_and(misses) {
                 let index = self.found.len();
                 self.found.push((control, Vec::new()));
                 self.found[*parent].1.push(index);

@@ -9,7 +9,7 @@ use platform::{NodeId, Result, Role};
 use super::bus::{Pending, pipelined};
 use super::object::Object;
 use super::reader::Reader;
-use super::walk::Course;
+use super::walk::WalkOptions;
 
 const POLL: Duration = Duration::from_millis(30);
 
@@ -17,21 +17,22 @@ impl Reader<'_> {
     /// Browsers describe a page, and each kind of fact about it, only after someone has asked, and
     /// answer that first question with nothing. Says whether a page was described in time.
     pub fn wake_browser(&self, patience: Duration) -> Result<bool> {
-        let (line, patience) = (&self.line, self.line.stop.within(patience));
+        let (client, patience) = (&self.client, self.client.stop.within(patience));
         let attributes = |object: &Object| {
-            line.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &()).get()
+            client.call::<HashMap<String, String>>(object, "Accessible.GetAttributes", &()).get()
         };
         attributes(&self.frame.object)?;
         loop {
             let centre = self.window.bounds.center();
             let only_at = Some(platform::Rect::new(centre.x, centre.y, 1, 1));
-            let walked = self.walk(self.root()?, &Course { only_at, ..Course::IN_VIEW })?;
+            let walked =
+                self.walk(self.root()?, &WalkOptions { only_at, ..WalkOptions::IN_VIEW })?;
             let page = walked.controls.into_iter().find(|(_, it)| it.role == Role::WebArea);
             if let Some((_, page)) = page {
                 let object = &page.handle.object;
                 attributes(object)?;
-                line.property::<i32>(object, "Text.CharacterCount").get()?;
-                line.property::<i32>(object, "Action.NActions").get()?;
+                client.property::<i32>(object, "Text.CharacterCount").get()?;
+                client.property::<i32>(object, "Action.NActions").get()?;
                 self.labeller(object)?;
                 let hit = self.child_at(object, centre)?;
                 if page.bounds.is_some() && hit.is_some() && !page.facts.has(State::Busy) {
@@ -41,7 +42,7 @@ impl Reader<'_> {
             }
             self.forget();
             if patience.pause(POLL).is_err() {
-                return line.stop.check().map(|()| false);
+                return client.stop.check().map(|()| false);
             }
         }
     }
@@ -50,7 +51,7 @@ impl Reader<'_> {
         let path = self.path_to(id)?;
         let Some(page) = path.iter().rfind(|it| it.role == Role::WebArea) else { return Ok(None) };
         let ask = |name| {
-            self.line.call::<String>(&page.handle.object, "Document.GetAttributeValue", &name)
+            self.client.call::<String>(&page.handle.object, "Document.GetAttributeValue", &name)
         };
         // Chromium's name for it, and Firefox's.
         Ok(Some(

@@ -35,12 +35,12 @@ pub struct Wire {
 }
 
 impl Wire {
-    /// `hear` gets the signals, in order with the answers. With `owner`, only that process may be
+    /// `on_signal` gets the signals, in order with the answers. With `owner`, only that process may be
     /// at the other end.
     pub fn open(
         address: &str,
         owner: Option<u32>,
-        hear: impl Fn(&Incoming) + Send + 'static,
+        on_signal: impl Fn(&Incoming) + Send + 'static,
     ) -> io::Result<Arc<Self>> {
         let socket = connect(address)?;
         let peer = rustix::net::sockopt::socket_peercred(&socket)?.pid.as_raw_nonzero().get();
@@ -53,7 +53,7 @@ impl Wire {
         let reader = Arc::clone(&wire);
         std::thread::Builder::new()
             .name("atspi".into())
-            .spawn(move || reader.dispatch(input, hear))?;
+            .spawn(move || reader.dispatch(input, on_signal))?;
         Ok(wire)
     }
 
@@ -93,10 +93,10 @@ impl Wire {
         }
     }
 
-    fn dispatch(&self, mut input: impl Read, hear: impl Fn(&Incoming)) {
+    fn dispatch(&self, mut input: impl Read, on_signal: impl Fn(&Incoming)) {
         while let Some(message) = Incoming::read(&mut input) {
             let Some(serial) = message.answers else {
-                hear(&message);
+                on_signal(&message);
                 continue;
             };
             let waiter = self.waiting.lock().as_mut().and_then(|waiting| waiting.remove(&serial));

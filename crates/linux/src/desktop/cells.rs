@@ -3,15 +3,15 @@
 use platform::{Accessibility, Chord, Code, Error, Key, NamedKey, Node, NodeId, Result};
 
 use super::controls::{control, named};
-use super::gestures::{Sending, Sent};
+use super::gestures::{SendResult, Sending};
 use crate::toolkit::CellEditor;
 
 impl Sending<'_> {
-    pub fn set_cell(self, cell: &Node, text: &str) -> Sent {
+    pub fn set_cell(self, cell: &Node, text: &str) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let toolkit = self.toolkit()?;
         let (in_sheet, is_toggle) = desktop.atspi.ask(window, &cell.id, stop, |app, it| {
-            Ok((it.setting.in_sheet, app.is_toggle(&it.handle.object)?))
+            Ok((it.inherited.in_sheet, app.is_toggle(&it.handle.object)?))
         })?;
         if is_toggle && toolkit.input.has_toggle_cells {
             return if matches!(text, "true" | "false") {
@@ -31,8 +31,14 @@ impl Sending<'_> {
     }
 
     /// `field` had the focus before the click, and must not get the text.
-    fn fill_cell(self, cell: &Node, text: &str, in_sheet: bool, field: Option<NodeId>) -> Sent {
-        if field.is_some() && !self.comes_true(|app| Ok(app.focus(None)? != field))? {
+    fn fill_cell(
+        self,
+        cell: &Node,
+        text: &str,
+        in_sheet: bool,
+        field: Option<NodeId>,
+    ) -> SendResult {
+        if field.is_some() && !self.wait_until(|app| Ok(app.focus(None)? != field))? {
             let message = "The cell was clicked, and did not take the focus.";
             return Err(Error::new(Code::CellNotEditable, message));
         }
@@ -62,14 +68,14 @@ impl Sending<'_> {
     fn open_editor(self, cell: &Node) -> Result<bool> {
         if self.toolkit()?.input.cell_editor == CellEditor::F2 {
             self.press(&Chord { key: Key::Function(2), modifiers: Vec::new() })?;
-            return self.comes_true(|app| Ok(app.focused_editor()?.is_some()));
+            return self.wait_until(|app| Ok(app.focused_editor()?.is_some()));
         }
         // The table gives up the focus to its editor, which the first click may have opened.
-        if !self.comes_true(|app| Ok(!app.table_lacks_focus(&cell.id)?))? {
+        if !self.wait_until(|app| Ok(!app.table_lacks_focus(&cell.id)?))? {
             return Ok(true);
         }
         // A second click, which is kept apart from the first. Its "edit" action takes the person's focus.
         self.click_on(cell)?;
-        self.comes_true(|app| app.table_lacks_focus(&cell.id))
+        self.wait_until(|app| app.table_lacks_focus(&cell.id))
     }
 }

@@ -5,11 +5,11 @@ use std::path::Path;
 use platform::{Chord, Code, Error, Key, Node, Result};
 
 use super::controls::control;
-use super::gestures::{ANSWERED, Sending, Sent};
+use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::atspi::Reader;
 
 impl Sending<'_> {
-    pub fn choose_file(self, path: &str) -> Sent {
+    pub fn choose_file(self, path: &str) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let field = |app: &Reader| Ok(app.chooser()?.and_then(|it| it.field));
         let find = || desktop.atspi.reader(window, stop).and_then(|app| field(&app));
@@ -33,7 +33,7 @@ impl Sending<'_> {
             Err(error) => return Err(error),
         }
         self.press(&control('l'))?;
-        self.comes_true(|app| Ok(field(app)?.is_some()))?;
+        self.wait_until(|app| Ok(field(app)?.is_some()))?;
         let none = Error::new(Code::Unsupported, "The dialog shows no field for a path.");
         set(find().and_then(|field| field.ok_or(none))?)
     }
@@ -47,7 +47,7 @@ impl Sending<'_> {
     }
 
     /// In GTK's dialog a slash shows the field, where Control+L would hide it if it is shown.
-    fn type_path(self, path: &str) -> Sent {
+    fn type_path(self, path: &str) -> SendResult {
         let first = &[Chord { key: Key::Character('/'), modifiers: Vec::new() }, control('a')];
         self.type_text(first, path, false)
     }

@@ -7,7 +7,7 @@ use platform::{
     Result, Role, Target, Window,
 };
 
-use super::gestures::{ANSWERED, Sending, Sent};
+use super::gestures::{ANSWERED, SendResult, Sending};
 use super::text::FOCUS_LIMIT;
 use super::{FOCUS_POLL, LinuxDesktop};
 use crate::atspi::Reader;
@@ -45,7 +45,7 @@ impl<'a> Sending<'a> {
         self.desktop.ensure_events_reach(self.mode)
     }
 
-    pub fn paste(self, focused: Option<&Node>) -> Sent {
+    pub fn paste(self, focused: Option<&Node>) -> SendResult {
         self.desktop.ensure_pastes(self.window, self.mode)?;
         let mut chord = control('v');
         chord
@@ -54,13 +54,13 @@ impl<'a> Sending<'a> {
         self.press(&chord)
     }
 
-    pub fn key_on(self, control: &Node, chord: &Chord) -> Sent {
+    pub fn key_on(self, control: &Node, chord: &Chord) -> SendResult {
         self.ensure_keys_reach()?;
         self.with_focus_on(control, || self.press(chord))
     }
 
     /// A field gets the focus too, so that the next keys work on the selection.
-    pub fn select(self, control: &Node, range: &Range<usize>) -> Sent {
+    pub fn select(self, control: &Node, range: &Range<usize>) -> SendResult {
         let Self { desktop, window, .. } = self;
         let select = || {
             desktop
@@ -78,7 +78,7 @@ impl<'a> Sending<'a> {
     }
 
     /// `numbers` are the year, month and day.
-    pub fn set_date(self, field: &Node, numbers: [u16; 3]) -> Sent {
+    pub fn set_date(self, field: &Node, numbers: [u16; 3]) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         self.ensure_keys_reach()?;
         let parts =
@@ -98,12 +98,12 @@ impl<'a> Sending<'a> {
         Ok(receipt)
     }
 
-    pub fn click_on(self, control: &Node) -> Sent {
+    pub fn click_on(self, control: &Node) -> SendResult {
         self.click(&Target::Control(Box::new(control.clone())), Button::Left, 1, &[])
     }
 
     /// For after input.
-    pub fn comes_true(self, holds: impl Fn(&Reader<'a>) -> Result<bool, Error>) -> Result<bool> {
+    pub fn wait_until(self, holds: impl Fn(&Reader<'a>) -> Result<bool, Error>) -> Result<bool> {
         let Self { desktop, window, stop, .. } = self;
         let patience = stop.within(FOCUS_LIMIT);
         while !desktop.atspi.reader(window, stop).and_then(|app| holds(&app))? {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use platform::{InputSession, Mode, NodeId, Pause, Presence, Result, StopToken, Window};
 
 use super::{ANSWER_LIMIT, FOCUS_POLL, LinuxDesktop};
-use crate::display_server::Loan;
+use crate::display_server::SyntheticFocusGuard;
 use crate::toolkit::Toolkit;
 use crate::trace;
 
@@ -15,7 +15,7 @@ impl LinuxDesktop {
     /// Whether only what the app announced earlier tells of its focus, unless the person is disturbed.
     pub(super) fn hides_focus(&self, window: &Window) -> Result<bool> {
         let Some(synthesis) = self.server.focus_synthesis() else { return Ok(false) };
-        Ok(self.needs_real_focus(window)? || synthesis.must_not_lend(window)?)
+        Ok(self.needs_real_focus(window)? || synthesis.would_disturb_person(window)?)
     }
 
     /// GTK 4 believes no sent event, and so takes no loan.
@@ -41,7 +41,7 @@ impl LinuxDesktop {
         // An app announces where its focus goes only once it has been read.
         let Ok(app) = self.atspi.reader(window, stop) else { return Ok(()) };
         if !self.needs_real_focus(window)? {
-            return synthesis.lend_focus_for_input(window, session, stop);
+            return synthesis.synthesize_focus_for_input(window, session, stop);
         }
         let flash = || {
             session.await_gap(Pause::Keyboard, stop)?;
@@ -53,25 +53,29 @@ impl LinuxDesktop {
     }
 
     /// Most toolkits name no focused control in a window that they believe inactive.
-    pub(super) fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>> {
+    pub(super) fn synthesize_focus(
+        &self,
+        window: &Window,
+        stop: &StopToken,
+    ) -> Result<Option<SyntheticFocusGuard>> {
         let Some(synthesis) = self.server.focus_synthesis() else { return Ok(None) };
         if !self.atspi.knows(window) {
             // So that the app announces where the loan puts its focus. The read names any fault.
             let _ = self.atspi.reader(window, stop);
         }
-        synthesis.lend_focus(window, &stop.within(ANSWER_LIMIT))
+        synthesis.synthesize_focus(window, &stop.within(ANSWER_LIMIT))
     }
 
     /// GTK 3 marks its focused control only once it is idle, and painting as active comes first.
     fn late_focus(
         &self,
         window: &Window,
-        loan: Option<&Loan>,
+        synthetic_focus: Option<&SyntheticFocusGuard>,
         stop: &StopToken,
     ) -> Result<Option<NodeId>> {
-        let lags = |_: &&Loan| Toolkit::of(window.app.process).focus.marks_late;
-        let Some(loan) = loan.filter(lags) else { return Ok(None) };
-        let patience = stop.within(FOCUS_LAG.saturating_sub(loan.age));
+        let lags = |_: &&SyntheticFocusGuard| Toolkit::of(window.app.process).focus.marks_late;
+        let Some(synthetic_focus) = synthetic_focus.filter(lags) else { return Ok(None) };
+        let patience = stop.within(FOCUS_LAG.saturating_sub(synthetic_focus.age));
         while patience.pause(FOCUS_POLL).is_ok() {
             if let Some(focus) = self.atspi.reader(window, stop)?.focus(None)? {
                 return Ok(Some(focus));
@@ -91,11 +95,11 @@ impl LinuxDesktop {
     pub(super) fn unmarked_focus(
         &self,
         window: &Window,
-        loan: Option<&Loan>,
+        synthetic_focus: Option<&SyntheticFocusGuard>,
         stop: &StopToken,
     ) -> Result<Option<NodeId>> {
         if self.server.focus_synthesis().is_some() {
-            return self.late_focus(window, loan, stop);
+            return self.late_focus(window, synthetic_focus, stop);
         }
         let is_active = self.server.windows()?.iter().any(|now| now.id == window.id && now.focused);
         if is_active { Ok(None) } else { self.atspi.reader(window, stop)?.last_focus() }

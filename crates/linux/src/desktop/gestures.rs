@@ -6,7 +6,7 @@ use platform::{
 };
 
 use super::LinuxDesktop;
-use crate::action::{Action, Kind};
+use crate::action::{Action, ActionKind};
 use crate::atspi::Reader;
 use crate::toolkit::{Press, Toolkit};
 use crate::trace;
@@ -21,7 +21,7 @@ pub(super) struct Sending<'a> {
     pub stop: &'a StopToken,
 }
 
-pub(super) type Sent = Result<Receipt>;
+pub(super) type SendResult = Result<Receipt>;
 
 /// For an accessibility call. The permit knows if the app did not answer it.
 pub(super) const ANSWERED: Receipt = Receipt { acknowledged: true };
@@ -61,7 +61,7 @@ impl Input for LinuxDesktop {
         self.make_focus_known(window, session, stop)
     }
 
-    fn send(&self, window: &Window, gesture: &Gesture, permit: &Permit) -> Sent {
+    fn send(&self, window: &Window, gesture: &Gesture, permit: &Permit) -> SendResult {
         trace::begin(window);
         let (mode, stop) = (permit.mode(), permit.stop());
         let is_for_a_control = !matches!(gesture, Gesture::Arrange(_) | Gesture::CloseMenus);
@@ -91,7 +91,7 @@ fn scrolls(gesture: &Gesture) -> bool {
 }
 
 impl Sending<'_> {
-    fn gesture(self, gesture: &Gesture) -> Sent {
+    fn gesture(self, gesture: &Gesture) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let aim = |target| desktop.aim(window, target, stop);
         match gesture {
@@ -143,7 +143,7 @@ impl Sending<'_> {
         }
     }
 
-    pub fn events(self, action: &Action) -> Sent {
+    pub fn events(self, action: &Action) -> SendResult {
         let Self { desktop, window, permit, stop, .. } = self;
         desktop.last_click.keep_apart(window.id, action, permit)?;
         let writes = permit.writes();
@@ -152,7 +152,7 @@ impl Sending<'_> {
             desktop.last_click.note(window.id, action);
         }
         if acknowledged == Ok(true)
-            && action.kind() == Kind::Keys
+            && action.kind() == ActionKind::Keys
             && self.process_toolkit().input.holds_keys_for_registry
         {
             // An app without a tree holds no keys, and one that has just closed has let them go.
@@ -166,12 +166,12 @@ impl Sending<'_> {
     }
 
     /// A key that is a step of the gesture, and no key of the agent's own.
-    pub fn press(self, chord: &Chord) -> Sent {
+    pub fn press(self, chord: &Chord) -> SendResult {
         self.events(&Action::Key(chord))
     }
 
     /// `first` are such steps, which come before the text.
-    pub fn type_text(self, first: &[Chord], text: &str, soft_breaks: bool) -> Sent {
+    pub fn type_text(self, first: &[Chord], text: &str, soft_breaks: bool) -> SendResult {
         self.desktop.server.ensure_typeable(self.window, text, self.permit)?;
         let mut acknowledged = true;
         for chord in first {
@@ -194,7 +194,13 @@ impl Sending<'_> {
         Toolkit::of(self.window.app.process)
     }
 
-    pub fn click(self, target: &Target, button: Button, count: u8, modifiers: &[Modifier]) -> Sent {
+    pub fn click(
+        self,
+        target: &Target,
+        button: Button,
+        count: u8,
+        modifiers: &[Modifier],
+    ) -> SendResult {
         let Self { desktop, window, mode, stop, .. } = self;
         let click = |target: &Target| {
             let aim = desktop.aim(window, target, stop)?;
@@ -263,7 +269,7 @@ impl Sending<'_> {
         self.permit.ensure_same_row(&now).map(|()| now)
     }
 
-    fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
+    fn scroll(self, target: &Target, direction: Direction, steps: u8) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let aim = desktop.aim(window, target, stop)?;
         if !self.has_route()

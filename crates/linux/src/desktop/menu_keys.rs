@@ -6,7 +6,7 @@ use platform::{Code, Error, NamedKey, Node, NodeId, Role};
 
 use super::FOCUS_POLL;
 use super::controls::named;
-use super::gestures::{ANSWERED, Sending, Sent};
+use super::gestures::{ANSWERED, SendResult, Sending};
 use super::menus::{MENU_LIMIT, stayed_open};
 
 /// How long the highlight may take to follow a key.
@@ -14,7 +14,7 @@ const STEP_LIMIT: Duration = Duration::from_millis(400);
 
 impl Sending<'_> {
     /// Moves the highlight one item at a time, and presses Enter only once the app reports it there.
-    pub fn pick_by_keys(self, item: &Node) -> Sent {
+    pub fn pick_by_keys(self, item: &Node) -> SendResult {
         self.ensure_keys_reach()?;
         let menus = self.desktop.menus(self.window, self.stop)?;
         let place = |items: &[Node], id: &NodeId| items.iter().position(|it| it.id == *id);
@@ -48,7 +48,7 @@ impl Sending<'_> {
     }
 
     /// One Escape at a time, since one too many would reach the window and could close it.
-    pub fn close_shown_menus(self) -> Sent {
+    pub fn close_shown_menus(self) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let count = || desktop.menus(window, stop).map(|menus| menus.len());
         if count()? > 0 {

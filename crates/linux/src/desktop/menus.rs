@@ -8,7 +8,7 @@ use platform::{
 
 use super::LinuxDesktop;
 use super::controls::named;
-use super::gestures::{ANSWERED, Sending, Sent};
+use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::action::{Action, Aim};
 use crate::toolkit::ClosedMenuCommands;
 use crate::trace;
@@ -60,7 +60,7 @@ impl LinuxDesktop {
 }
 
 impl Sending<'_> {
-    pub fn pick(self, item: &Node) -> Sent {
+    pub fn pick(self, item: &Node) -> SendResult {
         let Some(server) = self.desktop.server.popup_windows() else {
             return self.pick_by_keys(item);
         };
@@ -78,7 +78,7 @@ impl Sending<'_> {
     }
 
     /// One Escape at a time, since one too many would reach the window and could close it.
-    pub fn close_menus(self) -> Sent {
+    pub fn close_menus(self) -> SendResult {
         let Some(server) = self.desktop.server.popup_windows() else {
             return self.close_shown_menus();
         };
@@ -102,7 +102,7 @@ impl Sending<'_> {
         }
     }
 
-    pub fn run_menu_command(self, item: &Node) -> Sent {
+    pub fn run_menu_command(self, item: &Node) -> SendResult {
         let Self { desktop, window, permit, mode, stop } = self;
         if let ClosedMenuRoute::Shortcut(chord) = desktop.closed_menu_route(window, item)? {
             trace::route("closed_menu_shortcut");
@@ -114,7 +114,8 @@ impl Sending<'_> {
         if mode == Mode::Foreground {
             permit.bring_forward(window)?;
         } else if let Some(synthesis) = desktop.server.focus_synthesis() {
-            permit.waiting(|session| synthesis.lend_focus_for_input(window, session, stop))?;
+            permit
+                .waiting(|session| synthesis.synthesize_focus_for_input(window, session, stop))?;
         }
         desktop.atspi.reader(window, stop)?.run_menu_item(item, permit)?;
         Ok(ANSWERED)

@@ -153,17 +153,18 @@ impl Accessibility for LinuxDesktop {
     fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree> {
         trace::begin(window);
         self.keep_current(window, stop);
-        let loan = match options.focus.then(|| self.lend_focus(window, stop)).transpose() {
-            // Its controls can be read all the same.
-            Err(error) if error.code == Code::LaneBusy => None,
-            loan => loan?.flatten(),
-        };
+        let synthetic_focus =
+            match options.focus.then(|| self.synthesize_focus(window, stop)).transpose() {
+                // Its controls can be read all the same.
+                Err(error) if error.code == Code::LaneBusy => None,
+                synthetic_focus => synthetic_focus?.flatten(),
+            };
         let mut tree = self.atspi.read(window, options, stop)?;
         if options.focus && self.hides_focus(window)? {
             tree.focus = self.atspi.reader(window, stop)?.last_focus()?;
             tree.hides_focus = tree.focus.is_none();
         } else if options.focus && tree.focus.is_none() {
-            tree.focus = self.unmarked_focus(window, loan.as_ref(), stop)?;
+            tree.focus = self.unmarked_focus(window, synthetic_focus.as_ref(), stop)?;
         }
         Ok(tree)
     }
@@ -183,9 +184,9 @@ impl Accessibility for LinuxDesktop {
             return self.atspi.reader(window, stop)?.last_focus();
         }
         self.keep_current(window, stop);
-        let loan = self.lend_focus(window, stop)?;
+        let synthetic_focus = self.synthesize_focus(window, stop)?;
         match self.atspi.reader(window, stop)?.focus(None)? {
-            None => self.unmarked_focus(window, loan.as_ref(), stop),
+            None => self.unmarked_focus(window, synthetic_focus.as_ref(), stop),
             found => Ok(found),
         }
     }
@@ -232,7 +233,7 @@ impl Accessibility for LinuxDesktop {
     fn chosen_file(&self, window: &Window, stop: &StopToken) -> Result<Option<String>> {
         match self.atspi.reader(window, stop).and_then(|app| app.chooser()) {
             Err(error) if error.code == Code::NoAccessibilityTree => {
-                Ok(self.server.is_gtks_file_dialog(window)?.then(String::new))
+                Ok(self.server.has_file_dialog_role(window)?.then(String::new))
             }
             chooser => {
                 Ok(chooser?.map(|it| it.field.and_then(|field| field.value).unwrap_or_default()))

@@ -98,7 +98,7 @@ impl LinuxDesktop {
             Response::Button(title) => title,
         };
         let pid = self.services.notification_service()?;
-        self.atspi.press_in_notice(pid, &notification.title, button, permit)
+        self.atspi.press_in_notification(pid, &notification.title, button, permit)
     }
 }
 

@@ -9,7 +9,7 @@ use platform::{
 
 use super::FOCUS_POLL;
 use super::controls::named;
-use super::gestures::{ANSWERED, Sending, Sent};
+use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::atspi::{Object, Reader};
 use crate::toolkit::DirectEdits;
 
@@ -17,7 +17,7 @@ use crate::toolkit::DirectEdits;
 pub const FOCUS_LIMIT: Duration = Duration::from_secs(3);
 
 impl Sending<'_> {
-    pub fn insert(self, text: &str, field: Option<&Node>) -> Sent {
+    pub fn insert(self, text: &str, field: Option<&Node>) -> SendResult {
         if let Some(field) = field {
             if self.edits_directly(field)?
                 && self.try_edit(field, |app, it, permit| app.insert_text(it, text, permit))?
@@ -35,7 +35,7 @@ impl Sending<'_> {
         self.type_text(&[], text, soft_breaks)
     }
 
-    pub fn replace(self, text: &str, field: &Node) -> Sent {
+    pub fn replace(self, text: &str, field: &Node) -> SendResult {
         if self.edits_directly(field)?
             && self.try_edit(field, |app, it, permit| app.replace_text(it, text, permit))?
         {
@@ -65,13 +65,13 @@ impl Sending<'_> {
         Ok(self.mode == Mode::Background && is_noticed)
     }
 
-    fn retype(self, text: &str, field: &Node) -> Sent {
+    fn retype(self, text: &str, field: &Node) -> SendResult {
         platform::ensure_typeable(text, field)?;
         self.ensure_keys_reach()?;
         self.with_focus_on(field, || self.type_over(text, field))
     }
 
-    fn type_over(self, text: &str, field: &Node) -> Sent {
+    fn type_over(self, text: &str, field: &Node) -> SendResult {
         let Self { desktop, window, mode, .. } = self;
         let select_all = Chord { key: Key::Character('a'), modifiers: vec![Modifier::Control] };
         let erase = Chord { key: Key::Named(NamedKey::Backspace), modifiers: Vec::new() };
@@ -107,12 +107,12 @@ impl Sending<'_> {
         self,
         field: &Node,
         edit: impl FnOnce(&Reader, &Object, &Permit) -> Result<()>,
-    ) -> Sent {
+    ) -> SendResult {
         self.desktop.atspi.operate(self.window, &field.id, self.permit, edit)?;
         self.press(&named(NamedKey::Backspace))
     }
 
-    pub fn with_focus_on(self, control: &Node, work: impl FnOnce() -> Sent) -> Sent {
+    pub fn with_focus_on(self, control: &Node, work: impl FnOnce() -> SendResult) -> SendResult {
         self.move_focus_to(control)?;
         work()
     }

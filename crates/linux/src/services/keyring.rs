@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use platform::{Code, Error, Realm, Result, StoredPassword};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 
-use super::{Object, Services, missing};
+use super::{ServiceObject, Services, missing};
 
-const SERVICE: Object = Object {
+const SERVICE: ServiceObject = ServiceObject {
     service: "org.freedesktop.secrets",
     path: "/org/freedesktop/secrets",
     interface: "org.freedesktop.Secret.Service",
@@ -42,8 +42,8 @@ impl Services {
         paths.sort();
         paths.dedup();
         let describe = |address: String| {
-            let label =
-                self.property(Object { path: &address, interface: ITEM, ..SERVICE }, "Label");
+            let label = self
+                .property(ServiceObject { path: &address, interface: ITEM, ..SERVICE }, "Label");
             Ok(StoredPassword { label: label.map_err(unreachable)?, address })
         };
         paths.into_iter().map(describe).collect()
@@ -54,12 +54,16 @@ impl Services {
         let (_, session): (OwnedValue, OwnedObjectPath) =
             self.call(SERVICE, "OpenSession", &("plain", Value::from(""))).map_err(unreachable)?;
         let secret = self.call(
-            Object { path: &password.address, interface: ITEM, ..SERVICE },
+            ServiceObject { path: &password.address, interface: ITEM, ..SERVICE },
             "GetSecret",
             &session,
         );
         let _ = self.send(
-            Object { path: &session, interface: "org.freedesktop.Secret.Session", ..SERVICE },
+            ServiceObject {
+                path: &session,
+                interface: "org.freedesktop.Secret.Session",
+                ..SERVICE
+            },
             "Close",
             &(),
         );

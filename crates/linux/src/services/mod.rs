@@ -18,7 +18,7 @@ use zbus::zvariant::{DynamicType, OwnedValue, Type};
 pub use self::notifications::Notifications;
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(1);
-const DAEMON: Object = Object {
+const DAEMON: ServiceObject = ServiceObject {
     service: "org.freedesktop.DBus",
     path: "/org/freedesktop/DBus",
     interface: "org.freedesktop.DBus",
@@ -33,7 +33,7 @@ pub struct Services {
 }
 
 #[derive(Clone, Copy)]
-struct Object<'a> {
+struct ServiceObject<'a> {
     service: &'a str,
     path: &'a str,
     interface: &'a str,
@@ -42,7 +42,7 @@ struct Object<'a> {
 impl Services {
     fn call<T: DeserializeOwned + Type>(
         &self,
-        object: Object,
+        object: ServiceObject,
         method: &str,
         arguments: &(impl Serialize + DynamicType),
     ) -> zbus::Result<T> {
@@ -51,7 +51,7 @@ impl Services {
 
     fn send(
         &self,
-        object: Object,
+        object: ServiceObject,
         method: &str,
         arguments: &(impl Serialize + DynamicType),
     ) -> zbus::Result<zbus::Message> {
@@ -73,8 +73,12 @@ impl Services {
         )
     }
 
-    fn property<T: TryFrom<OwnedValue>>(&self, object: Object, name: &str) -> zbus::Result<T> {
-        let properties = Object { interface: "org.freedesktop.DBus.Properties", ..object };
+    fn property<T: TryFrom<OwnedValue>>(
+        &self,
+        object: ServiceObject,
+        name: &str,
+    ) -> zbus::Result<T> {
+        let properties = ServiceObject { interface: "org.freedesktop.DBus.Properties", ..object };
         let value: OwnedValue = self.call(properties, "Get", &(object.interface, name))?;
         value.try_into().map_err(|_| zbus::Error::InvalidReply)
     }

@@ -8,23 +8,24 @@ use platform::{Code, Error, Notification, Result, WriteError};
 use zbus::Message;
 use zbus::blocking::connection::Builder;
 use zbus::blocking::{Connection, MessageIterator};
-use zbus::message::Type as Kind;
+use zbus::message::Type as MessageType;
 use zbus::zvariant::OwnedValue;
 
-use super::{ANSWER_LIMIT, DAEMON, Object, Services, failed, missing};
+use super::{ANSWER_LIMIT, DAEMON, ServiceObject, Services, failed, missing};
 
 const NAME: &str = "org.freedesktop.Notifications";
-const SERVICE: Object =
-    Object { service: NAME, path: "/org/freedesktop/Notifications", interface: NAME };
+const SERVICE: ServiceObject =
+    ServiceObject { service: NAME, path: "/org/freedesktop/Notifications", interface: NAME };
 const MOST_KEPT: usize = 200;
 /// The key of the action that a click on the notification stands for.
 const DEFAULT: &str = "default";
 
 /// The app, the id to replace, icon, title, body, actions, hints and timeout.
-type Request = (String, u32, String, String, String, Vec<String>, HashMap<String, OwnedValue>, i32);
+type NotifyArguments =
+    (String, u32, String, String, String, Vec<String>, HashMap<String, OwnedValue>, i32);
 
 #[derive(Clone)]
-pub struct Shown {
+pub struct ShownNotification {
     number: u32,
     pub notification: Notification,
     /// The title of the default action, which some services draw as a button.
@@ -32,13 +33,13 @@ pub struct Shown {
 }
 
 #[derive(Default)]
-struct Board {
+struct NotificationList {
     /// Requests that have no number yet, by their sender and serial.
-    asked: VecDeque<(String, u32, Shown)>,
-    shown: VecDeque<Shown>,
+    asked: VecDeque<(String, u32, ShownNotification)>,
+    shown: VecDeque<ShownNotification>,
 }
 
-pub struct Notifications(zbus::Result<(Connection, Arc<Mutex<Board>>)>);
+pub struct Notifications(zbus::Result<(Connection, Arc<Mutex<NotificationList>>)>);
 
 impl Drop for Notifications {
     fn drop(&mut self) {
@@ -54,20 +55,21 @@ impl Notifications {
         Self(monitor())
     }
 
-    pub fn shown(&self) -> Result<Vec<Shown>> {
-        let (_, board) = self.0.as_ref().map_err(|cause| missing("notification service", cause))?;
-        Ok(board.lock().shown.iter().cloned().collect())
+    pub fn shown(&self) -> Result<Vec<ShownNotification>> {
+        let (_, list) = self.0.as_ref().map_err(|cause| missing("notification service", cause))?;
+        Ok(list.lock().shown.iter().cloned().collect())
     }
 
-    pub fn find(&self, notification: &Notification) -> Result<Shown> {
+    pub fn find(&self, notification: &Notification) -> Result<ShownNotification> {
         let found = self.shown()?.into_iter().find(|it| it.notification.id == notification.id);
         found.ok_or(Error::new(Code::ItemNotFound, "The notification has gone."))
     }
 }
 
-fn monitor() -> zbus::Result<(Connection, Arc<Mutex<Board>>)> {
+fn monitor() -> zbus::Result<(Connection, Arc<Mutex<NotificationList>>)> {
     let bus = Builder::session()?.method_timeout(ANSWER_LIMIT).build()?;
-    let (messages, board) = (MessageIterator::from(&bus), Arc::new(Mutex::new(Board::default())));
+    let (messages, list) =
+        (MessageIterator::from(&bus), Arc::new(Mutex::new(NotificationList::default())));
     let rules = vec![
         format!("type='method_call',interface='{NAME}',member='Notify'"),
         format!("type='method_return',sender='{NAME}'"),
@@ -89,40 +91,40 @@ fn monitor() -> zbus::Result<(Connection, Arc<Mutex<Board>>)> {
         "BecomeMonitor",
         &(rules, 0u32),
     )?;
-    let shared = Arc::clone(&board);
+    let shared = Arc::clone(&list);
     let listen = move || {
         for message in messages.map_while(Result::ok) {
-            shared.lock().hear(&message);
+            shared.lock().on_message(&message);
         }
     };
     std::thread::Builder::new().name("notifications".into()).spawn(listen)?;
-    Ok((bus, board))
+    Ok((bus, list))
 }
 
-impl Board {
-    fn hear(&mut self, message: &Message) -> Option<()> {
+impl NotificationList {
+    fn on_message(&mut self, message: &Message) -> Option<()> {
         let (header, body) = (message.header(), message.body());
         match (message.message_type(), header.member().map(|name| name.as_str())) {
-            (Kind::MethodCall, _) => {
+            (MessageType::MethodCall, _) => {
                 let (sender, serial) =
                     (header.sender()?.to_string(), header.primary().serial_num().get());
                 let id = format!("n{}.{serial}", sender.trim_start_matches(':'));
                 self.asked.push_back((sender, serial, describe(id, body.deserialize().ok()?)));
             }
-            (Kind::MethodReturn, _) => {
+            (MessageType::MethodReturn, _) => {
                 let (sender, serial) =
                     (header.destination()?.as_str(), header.reply_serial()?.get());
                 let index =
                     self.asked.iter().position(|it| (it.0.as_str(), it.1) == (sender, serial))?;
                 let (shown, number) = (self.asked.remove(index)?.2, body.deserialize().ok()?);
                 self.shown.retain(|it| it.number != number);
-                self.shown.push_back(Shown { number, ..shown });
+                self.shown.push_back(ShownNotification { number, ..shown });
             }
-            (Kind::Signal, Some("NotificationClosed")) => {
+            (MessageType::Signal, Some("NotificationClosed")) => {
                 let (number, _reason): (u32, u32) = body.deserialize().ok()?;
                 self.shown.retain(|it| it.number != number);
             }
-            (Kind::Signal, Some("NameOwnerChanged")) => self.shown.clear(),
+            (MessageType::Signal, Some("NameOwnerChanged")) => self.shown.clear(),
             _ => {}
         }
         self.asked.drain(..self.asked.len().saturating_sub(MOST_KEPT));
@@ -131,18 +133,21 @@ impl Board {
     }
 }
 
-fn describe(id: String, (app, _, _, title, body, actions, ..): Request) -> Shown {
+fn describe(
+    id: String,
+    (app, _, _, title, body, actions, ..): NotifyArguments,
+) -> ShownNotification {
     let (default, others): (Vec<_>, Vec<_>) =
         actions.as_chunks().0.iter().partition(|[key, _]| key == DEFAULT);
     let default_title = default.first().map(|[_, title]| title.clone());
     let buttons = others.into_iter().map(|[_, title]| title.clone()).collect();
     let notification =
         Notification { id, app, title, body, opens: default_title.is_some(), buttons };
-    Shown { number: 0, notification, default_title }
+    ShownNotification { number: 0, notification, default_title }
 }
 
 impl Services {
-    pub fn close_notification(&self, shown: &Shown) -> Result<(), WriteError> {
+    pub fn close_notification(&self, shown: &ShownNotification) -> Result<(), WriteError> {
         self.send(SERVICE, "CloseNotification", &shown.number).map(drop).map_err(failed)
     }
 

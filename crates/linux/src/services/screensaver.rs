@@ -6,7 +6,7 @@ use std::path::Path;
 use platform::{Code, Error, Result};
 use zbus::zvariant::OwnedObjectPath;
 
-use super::{DAEMON, LOGIND, Object, Services};
+use super::{DAEMON, LOGIND, ServiceObject, Services};
 
 /// Each is also the name of its interface and, with slashes, of its object.
 const SERVICES: [&str; 5] = [
@@ -26,7 +26,7 @@ impl Services {
         let names: Vec<String> = answer(|| self.call(DAEMON, "ListNames", &()))?;
         for service in SERVICES.into_iter().filter(|it| names.iter().any(|name| name == it)) {
             let path = &format!("/{}", service.replace('.', "/"));
-            let saver = Object { service, path, interface: service };
+            let saver = ServiceObject { service, path, interface: service };
             if answer(|| self.call(saver, "GetActive", &()))? {
                 return Ok(true);
             }
@@ -37,14 +37,15 @@ impl Services {
     /// Of the user's graphical session. A private desktop has another runtime folder, and is no part of it.
     fn has_locked_hint(&self) -> zbus::Result<bool> {
         let path = &format!("/org/freedesktop/login1/user/_{}", rustix::process::getuid().as_raw());
-        let user = Object { service: LOGIND, path, interface: "org.freedesktop.login1.User" };
+        let user =
+            ServiceObject { service: LOGIND, path, interface: "org.freedesktop.login1.User" };
         let folder: String = self.property(user, "RuntimePath")?;
         if std::env::var_os("XDG_RUNTIME_DIR").is_some_and(|own| Path::new(&folder) != own) {
             return Ok(false);
         }
         let (_, path): (String, OwnedObjectPath) = self.property(user, "Display")?;
         let interface = "org.freedesktop.login1.Session";
-        self.property(Object { service: LOGIND, path: &path, interface }, "LockedHint")
+        self.property(ServiceObject { service: LOGIND, path: &path, interface }, "LockedHint")
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use platform::{Code, Error, Node, NodeId, Result, Role, StatusItem, WriteError};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 
-use super::{Object, Services, failed, missing};
+use super::{ServiceObject, Services, failed, missing};
 use crate::apps;
 
-const WATCHER: Object = Object {
+const WATCHER: ServiceObject = ServiceObject {
     service: "org.kde.StatusNotifierWatcher",
     path: "/StatusNotifierWatcher",
     interface: "org.kde.StatusNotifierWatcher",
@@ -18,13 +18,17 @@ const OUR_ID: &str = "desktop-tools";
 const DEEPEST: usize = 8;
 
 /// An id, properties and children.
-type Entry = (i32, HashMap<String, OwnedValue>, Vec<OwnedValue>);
+type MenuLayout = (i32, HashMap<String, OwnedValue>, Vec<OwnedValue>);
 
 /// An address is a service, then perhaps a path. GNOME puts an `@` between them.
-fn item_at(address: &str) -> Object<'_> {
+fn item_at(address: &str) -> ServiceObject<'_> {
     let (service, path) =
         address.find('/').map_or((address, "/StatusNotifierItem"), |at| address.split_at(at));
-    Object { service: service.trim_end_matches('@'), path, interface: "org.kde.StatusNotifierItem" }
+    ServiceObject {
+        service: service.trim_end_matches('@'),
+        path,
+        interface: "org.kde.StatusNotifierItem",
+    }
 }
 
 impl Services {
@@ -67,7 +71,7 @@ impl Services {
         let layout = self.on_menu(item, |menu| {
             // Some apps fill the menu only now. Others lack the method.
             let _ = self.send(menu, "AboutToShow", &0);
-            self.call::<(u32, Entry)>(menu, "GetLayout", &(0, -1, Vec::<String>::new()))
+            self.call::<(u32, MenuLayout)>(menu, "GetLayout", &(0, -1, Vec::<String>::new()))
         });
         let (_, (_, _, children)) =
             layout.map_err(|_| Error::new(Code::MenuItemNotFound, "The item gives no menu."))?;
@@ -91,17 +95,17 @@ impl Services {
     fn on_menu<T>(
         &self,
         item: &StatusItem,
-        work: impl FnOnce(Object) -> zbus::Result<T>,
+        work: impl FnOnce(ServiceObject) -> zbus::Result<T>,
     ) -> zbus::Result<T> {
         let item = item_at(&item.address);
         let path: OwnedObjectPath = self.property(item, "Menu")?;
-        work(Object { path: &path, interface: MENU, ..item })
+        work(ServiceObject { path: &path, interface: MENU, ..item })
     }
 }
 
 fn flatten(entries: Vec<OwnedValue>, depth: usize, nodes: &mut Vec<Node>) {
     for (id, properties, children) in
-        entries.into_iter().filter_map(|entry| Entry::try_from(entry).ok())
+        entries.into_iter().filter_map(|entry| MenuLayout::try_from(entry).ok())
     {
         let text = |name: &str| {
             properties.get(name).and_then(|it| it.downcast_ref::<&str>().ok()).unwrap_or_default()

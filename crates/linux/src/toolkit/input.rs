@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Profile;
-use crate::action::Kind;
+use crate::action::ActionKind;
 
 /// How a toolkit behaves on an X server.
 #[derive(Clone, Copy)]
@@ -62,12 +62,12 @@ impl Routes {
         Self { buttons: route, drag: route, wheel: route, keys: route }
     }
 
-    pub fn of(self, kind: Kind) -> Route {
+    pub fn of(self, kind: ActionKind) -> Route {
         match kind {
-            Kind::Buttons => self.buttons,
-            Kind::Drag => self.drag,
-            Kind::Wheel => self.wheel,
-            Kind::Keys => self.keys,
+            ActionKind::Buttons => self.buttons,
+            ActionKind::Drag => self.drag,
+            ActionKind::Wheel => self.wheel,
+            ActionKind::Keys => self.keys,
         }
     }
 }

@@ -31,24 +31,24 @@ const MOST_ROUND_TRIPS: usize = 3;
 
 pub struct Activity {
     socket: PathBuf,
-    listener: Mutex<Option<Listener>>,
+    listener: Mutex<Option<IdleListener>>,
 }
 
 /// The person's events so far.
 #[derive(Clone, Copy)]
-pub struct Events {
+pub struct InputCount {
     pub count: u64,
     /// Before the host listened, there may have been one at any time.
     pub last: Instant,
 }
 
-impl From<Events> for PersonInput {
-    fn from(Events { last, .. }: Events) -> Self {
+impl From<InputCount> for PersonInput {
+    fn from(InputCount { last, .. }: InputCount) -> Self {
         Self { last_key: Some(last), last_pointer: Some(last), ..Self::default() }
     }
 }
 
-struct Listener {
+struct IdleListener {
     connection: Connection,
     handle: QueueHandle<NoState>,
     idle_notifier: Option<(IdleNotifier, WlSeat)>,
@@ -64,12 +64,12 @@ enum IdleNotifier {
 }
 
 struct Shared {
-    heard: Mutex<Heard>,
+    state: Mutex<ListenerState>,
     answered: Condvar,
 }
 
-struct Heard {
-    events: Events,
+struct ListenerState {
+    events: InputCount,
     /// How many of the next events are ours.
     ours: usize,
     probe_is_idle: bool,
@@ -94,41 +94,41 @@ impl Activity {
     /// An app that keeps the screen awake, as a video player does, silences older notifications.
     /// Then any rise of the compositor's serial number counts, as each key causes one. So does our
     /// own input, which is why a rise is put off until the seat is no longer borrowed.
-    pub fn events(&self, is_seat_borrowed: bool) -> Result<Events> {
+    pub fn events(&self, is_seat_borrowed: bool) -> Result<InputCount> {
         let mut slot = self.listener.lock();
-        let running = slot.take().filter(Listener::renew);
-        let listener = slot.insert(running.map_or_else(|| Listener::start(&self.socket), Ok)?);
+        let running = slot.take().filter(IdleListener::renew);
+        let listener = slot.insert(running.map_or_else(|| IdleListener::start(&self.socket), Ok)?);
         let (is_notified, serial) = listener.probe()?;
-        let mut heard = listener.shared.heard.lock();
+        let mut state = listener.shared.state.lock();
         if !is_seat_borrowed {
             let earlier = std::mem::replace(&mut listener.serial, (!is_notified).then_some(serial));
             if earlier != listener.serial {
-                heard.events.last = Instant::now();
+                state.events.last = Instant::now();
             }
         }
-        Ok(heard.events)
+        Ok(state.events)
     }
 
     /// Runs `send`, which returns once the compositor has counted that many events of ours.
     pub fn excluding(&self, count: usize, send: impl FnOnce() -> Result<()>) -> Result<()> {
         let slot = self.listener.lock();
         let Some(listener) = slot.as_ref().filter(|it| it.renew()) else { return send() };
-        listener.shared.heard.lock().ours = count;
+        listener.shared.state.lock().ours = count;
         let sent = send().and_then(|()| listener.round_trip().map(drop));
-        listener.shared.heard.lock().ours = 0;
+        listener.shared.state.lock().ours = 0;
         sent
     }
 }
 
-impl Listener {
+impl IdleListener {
     fn start(socket: &Path) -> Result<Self> {
         let mut link = Link::open(socket)?;
         let idle_notifier = link
             .bind(2)
             .map(IdleNotifier::Standard)
             .or_else(|_| link.bind(1).map(IdleNotifier::Kde));
-        let heard = Mutex::new(Heard {
-            events: Events { count: 0, last: Instant::now() },
+        let state = Mutex::new(ListenerState {
+            events: InputCount { count: 0, last: Instant::now() },
             ours: 0,
             probe_is_idle: false,
             answer: None,
@@ -139,15 +139,15 @@ impl Listener {
             connection: link.connection.clone(),
             handle: link.handle.clone(),
             idle_notifier: idle_notifier.ok().zip(link.bind(1).ok()),
-            shared: Arc::new(Shared { heard, answered: Condvar::new() }),
+            shared: Arc::new(Shared { state, answered: Condvar::new() }),
             serial: None,
         };
         let _never_ended = listener.notify(Purpose::Counting(Arc::clone(&listener.shared)));
         let shared = Arc::clone(&listener.shared);
         spawn("wayland-activity", move || {
-            let has_lapsed = || (shared.heard.lock().asked.elapsed() > INTEREST).then_some(());
+            let has_lapsed = || (shared.state.lock().asked.elapsed() > INTEREST).then_some(());
             while link.wait_for(Some(INTEREST), has_lapsed) == Ok(None) {}
-            shared.heard.lock().has_ended = true;
+            shared.state.lock().has_ended = true;
             shared.answered.notify_all();
             hang_up(&link.connection);
         })?;
@@ -156,9 +156,9 @@ impl Listener {
 
     /// False if it has ended.
     fn renew(&self) -> bool {
-        let mut heard = self.shared.heard.lock();
-        heard.asked = Instant::now();
-        !heard.has_ended
+        let mut state = self.shared.state.lock();
+        state.asked = Instant::now();
+        !state.has_ended
     }
 
     /// Gives what ends the notification. None where the compositor has none.
@@ -181,12 +181,12 @@ impl Listener {
 
     /// Says whether notifications come, and gives the compositor's serial number.
     fn probe(&self) -> Result<(bool, u32)> {
-        self.shared.heard.lock().probe_is_idle = false;
+        self.shared.state.lock().probe_is_idle = false;
         let end = self.notify(Purpose::Probing(Arc::clone(&self.shared)));
         let mut found = (false, 0);
         for _ in 0..MOST_ROUND_TRIPS {
             let serial = self.round_trip()?;
-            found = (self.shared.heard.lock().probe_is_idle, serial);
+            found = (self.shared.state.lock().probe_is_idle, serial);
             if found.0 {
                 break;
             }
@@ -196,20 +196,20 @@ impl Listener {
     }
 
     fn round_trip(&self) -> Result<u32> {
-        self.shared.heard.lock().answer = None;
+        self.shared.state.lock().answer = None;
         self.connection.display().sync(&self.handle, Arc::clone(&self.shared));
         self.connection.flush().map_err(lost)?;
-        let mut heard = self.shared.heard.lock();
-        let is_open = |heard: &mut Heard| heard.answer.is_none() && !heard.has_ended;
-        self.shared.answered.wait_while_for(&mut heard, is_open, ANSWER_LIMIT);
+        let mut state = self.shared.state.lock();
+        let is_open = |state: &mut ListenerState| state.answer.is_none() && !state.has_ended;
+        self.shared.answered.wait_while_for(&mut state, is_open, ANSWER_LIMIT);
         // A late answer would be taken for the next one's.
-        let had_ended = heard.has_ended;
-        heard.has_ended |= heard.answer.is_none();
-        heard.answer.ok_or_else(|| if had_ended { lost("it was closed") } else { silent() })
+        let had_ended = state.has_ended;
+        state.has_ended |= state.answer.is_none();
+        state.answer.ok_or_else(|| if had_ended { lost("it was closed") } else { silent() })
     }
 }
 
-impl Drop for Listener {
+impl Drop for IdleListener {
     fn drop(&mut self) {
         hang_up(&self.connection);
     }
@@ -221,17 +221,17 @@ fn hang_up(connection: &Connection) {
 }
 
 impl Purpose {
-    fn hear(&self, is_idle: bool) {
+    fn on_event(&self, is_idle: bool) {
         match self {
-            Self::Probing(shared) => shared.heard.lock().probe_is_idle |= is_idle,
+            Self::Probing(shared) => shared.state.lock().probe_is_idle |= is_idle,
             Self::Counting(_) if is_idle => {}
             Self::Counting(shared) => {
-                let mut heard = shared.heard.lock();
-                match heard.ours.checked_sub(1) {
-                    Some(left) => heard.ours = left,
+                let mut state = shared.state.lock();
+                match state.ours.checked_sub(1) {
+                    Some(left) => state.ours = left,
                     None => {
-                        heard.events =
-                            Events { count: heard.events.count + 1, last: Instant::now() };
+                        state.events =
+                            InputCount { count: state.events.count + 1, last: Instant::now() };
                     }
                 }
             }
@@ -248,7 +248,7 @@ impl Dispatch<ExtIdleNotificationV1, Purpose> for NoState {
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
-        purpose.hear(matches!(event, ext_idle_notification_v1::Event::Idled));
+        purpose.on_event(matches!(event, ext_idle_notification_v1::Event::Idled));
     }
 }
 
@@ -261,7 +261,7 @@ impl Dispatch<OrgKdeKwinIdleTimeout, Purpose> for NoState {
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
-        purpose.hear(matches!(event, org_kde_kwin_idle_timeout::Event::Idle));
+        purpose.on_event(matches!(event, org_kde_kwin_idle_timeout::Event::Idle));
     }
 }
 
@@ -275,7 +275,7 @@ impl Dispatch<WlCallback, Arc<Shared>> for NoState {
         _: &QueueHandle<Self>,
     ) {
         if let wl_callback::Event::Done { callback_data } = event {
-            shared.heard.lock().answer = Some(callback_data);
+            shared.state.lock().answer = Some(callback_data);
             shared.answered.notify_all();
         }
     }

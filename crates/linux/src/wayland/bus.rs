@@ -17,14 +17,15 @@ use zbus::zvariant::{DynamicType, Type};
 use super::{ANSWER_LIMIT, failed, silent};
 
 /// A service, an object's path and an interface.
-pub type Object<'a> = (&'a str, &'a str, &'a str);
+pub type RemoteObject<'a> = (&'a str, &'a str, &'a str);
 
-const DAEMON: Object = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus");
+const DAEMON: RemoteObject =
+    ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus");
 
 #[derive(Clone)]
-pub struct Bus(pub Connection);
+pub struct SessionBus(pub Connection);
 
-impl Bus {
+impl SessionBus {
     pub fn open() -> Result<Self> {
         let connection = Builder::session().and_then(|it| it.method_timeout(ANSWER_LIMIT).build());
         connection.map(Self).map_err(|cause| {
@@ -35,7 +36,7 @@ impl Bus {
 
     pub fn call<T: DeserializeOwned + Type>(
         &self,
-        (service, path, interface): Object,
+        (service, path, interface): RemoteObject,
         method: &str,
         arguments: &(impl Serialize + DynamicType),
     ) -> Result<T> {
@@ -59,9 +60,9 @@ impl Bus {
 }
 
 /// Ends the connection when dropped, and with it whatever listens there or was lent to it.
-pub struct Closing(pub Bus);
+pub struct CloseOnDrop(pub SessionBus);
 
-impl Drop for Closing {
+impl Drop for CloseOnDrop {
     fn drop(&mut self) {
         let _ = self.0.0.clone().close();
     }
@@ -69,13 +70,15 @@ impl Drop for Closing {
 
 /// One connection, made when it is first needed.
 #[derive(Default)]
-pub struct KeptBus(Mutex<Option<Bus>>);
+pub struct KeptBus(Mutex<Option<SessionBus>>);
 
 impl KeptBus {
-    pub fn get(&self) -> Result<Bus> {
+    pub fn get(&self) -> Result<SessionBus> {
         let mut kept = self.0.lock();
-        let bus =
-            kept.take().filter(|bus| !bus.0.inner().is_closed()).map_or_else(Bus::open, Ok)?;
+        let bus = kept
+            .take()
+            .filter(|bus| !bus.0.inner().is_closed())
+            .map_or_else(SessionBus::open, Ok)?;
         Ok(kept.insert(bus).clone())
     }
 }

@@ -7,16 +7,16 @@ use platform::{
     Subscription, UndoEntry, WindowId,
 };
 
-use super::clipboard::{Board, data_control};
+use super::clipboard::{ClipboardAccess, data_control};
 use super::gnome::Gnome;
-use super::input::{Devices, Event, Undo, VirtualDevices};
+use super::input::{InputDevices, SeatEvent, UndoStep, VirtualDevices};
 use super::kwin::Kwin;
 use super::link::Link;
 use super::scene::{Scene, Screen, Surface};
 use super::sway::Sway;
 use super::{Socket, portal, screencopy};
 
-pub type Sender<'a> = dyn FnMut(&[Event]) -> Result<()> + 'a;
+pub type SendEvents<'a> = dyn FnMut(&[SeatEvent]) -> Result<()> + 'a;
 
 pub trait Compositor: Send + Sync {
     fn socket(&self) -> &Path;
@@ -62,16 +62,16 @@ pub trait Compositor: Send + Sync {
     }
 
     /// The same where only a trial can tell, for which it may move the pointer there with `send`.
-    fn intercepts_on_trial(&self, _point: Point, _send: &mut Sender) -> Result<bool> {
+    fn intercepts_on_trial(&self, _point: Point, _send: &mut SendEvents) -> Result<bool> {
         Ok(false)
     }
 
-    fn devices(&self) -> Result<Box<dyn Devices>>;
+    fn devices(&self) -> Result<Box<dyn InputDevices>>;
 
     fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput>;
 
     /// Until the result is dropped, the person's keys reach only the window that has the focus now.
-    fn delay_keys(&self, _undo: UndoEntry<Undo>) -> Result<Option<Subscription>> {
+    fn delay_keys(&self, _undo: UndoEntry<UndoStep>) -> Result<Option<Subscription>> {
         Ok(None)
     }
 
@@ -97,7 +97,7 @@ pub trait Compositor: Send + Sync {
 
     /// Whether the desktop would take the chord, which `events` press. None where neither this nor
     /// [`Self::runs_shortcut_during`] can tell.
-    fn is_shortcut(&self, _chord: &Chord, _events: &[Event]) -> Option<bool> {
+    fn is_shortcut(&self, _chord: &Chord, _events: &[SeatEvent]) -> Option<bool> {
         None
     }
 
@@ -106,7 +106,7 @@ pub trait Compositor: Send + Sync {
         send().map(|()| false)
     }
 
-    fn board(&self) -> Result<Box<dyn Board>> {
+    fn clipboard_access(&self) -> Result<Box<dyn ClipboardAccess>> {
         data_control::open(self.socket())
     }
 
@@ -166,7 +166,7 @@ impl Compositor for Other {
         }
     }
 
-    fn devices(&self) -> Result<Box<dyn Devices>> {
+    fn devices(&self) -> Result<Box<dyn InputDevices>> {
         self.devices.open()
     }
 

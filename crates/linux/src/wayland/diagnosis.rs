@@ -23,7 +23,7 @@ impl Wayland {
             format!("{windows} window(s), {} workspace(s)", scene.spaces.len())
         });
         let clipboard =
-            self.compositor.board().map(|_| "read and written in the background".into());
+            self.compositor.clipboard_access().map(|_| "read and written in the background".into());
         let layouts = self.compositor.layouts().map(|all| format!("{} layout(s)", all.len()));
         vec![
             check("display", true, Ok(display)),
@@ -55,7 +55,7 @@ impl Wayland {
             let fix = self.compositor.scene().err().unwrap_or_else(|| lacks("places"));
             return Err(Error { message: message.into(), ..fix });
         }
-        let characters = if devices.lends_keys() {
+        let characters = if devices.can_set_keymap() {
             "any character"
         } else {
             "the layout's characters, and any in GTK, Qt and browsers"

@@ -10,17 +10,17 @@ use parking_lot::Mutex;
 use platform::{KeyFilter, KeyRoute, Notifier, Result, UndoEntry, WindowId};
 
 use super::compositor::Compositor;
-use super::input::Undo;
+use super::input::UndoStep;
 use super::spawn;
 
 pub struct FocusHold {
     compositor: Arc<dyn Compositor>,
-    undo: UndoEntry<Undo>,
-    state: Mutex<State>,
+    undo: UndoEntry<UndoStep>,
+    state: Mutex<HoldState>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct State {
+struct HoldState {
     filters: usize,
     /// Foreground input is under way, whose dialogs must get the focus.
     is_suspended: bool,
@@ -31,14 +31,14 @@ struct Filter {
     notifier: Notifier,
 }
 
-impl State {
+impl HoldState {
     fn holds(self) -> bool {
         self.filters > 0 && !self.is_suspended
     }
 }
 
 impl FocusHold {
-    pub fn new(compositor: Arc<dyn Compositor>, undo: UndoEntry<Undo>) -> Arc<Self> {
+    pub fn new(compositor: Arc<dyn Compositor>, undo: UndoEntry<UndoStep>) -> Arc<Self> {
         Arc::new(Self { compositor, undo, state: Mutex::default() })
     }
 
@@ -50,7 +50,8 @@ impl FocusHold {
         let admit_new_windows = move || {
             let _changes = changes;
             loop {
-                let (heard, is_last) = (notifier.version(), has_ended.load(Ordering::SeqCst));
+                let (seen_version, is_last) =
+                    (notifier.version(), has_ended.load(Ordering::SeqCst));
                 let held = hold.compositor.take_held_windows().unwrap_or_default();
                 for id in held.into_iter().filter(|id| route(*id).is_none()) {
                     // It may have closed.
@@ -59,7 +60,7 @@ impl FocusHold {
                 if is_last {
                     return drop(hold.change(|state| state.filters -= 1));
                 }
-                notifier.wait_long(heard);
+                notifier.wait_long(seen_version);
             }
         };
         self.change(|state| state.filters += 1)
@@ -73,13 +74,13 @@ impl FocusHold {
         let _ = self.change(|state| state.is_suspended = is_suspended);
     }
 
-    fn change(&self, change: impl FnOnce(&mut State)) -> Result<()> {
+    fn change(&self, change: impl FnOnce(&mut HoldState)) -> Result<()> {
         let mut state = self.state.lock();
         let held = state.holds();
         change(&mut state);
         match (held, state.holds()) {
             (false, true) => {
-                self.undo.set(&Undo::FocusHold).and_then(|()| self.compositor.hold_focus(true))
+                self.undo.set(&UndoStep::FocusHold).and_then(|()| self.compositor.hold_focus(true))
             }
             (true, false) => self.compositor.hold_focus(false).map(|()| self.undo.withdraw()),
             _ => Ok(()),

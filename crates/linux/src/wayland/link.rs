@@ -79,11 +79,11 @@ impl Link {
         let connection =
             Connection::from_socket(UnixStream::connect(socket).map_err(lost)?).map_err(lost)?;
         let queue = connection.new_event_queue();
-        let (handle, news) = (queue.handle(), Inbox::new());
-        let registry = connection.display().get_registry(&handle, news.clone());
+        let (handle, inbox) = (queue.handle(), Inbox::new());
+        let registry = connection.display().get_registry(&handle, inbox.clone());
         let mut link = Self { connection, queue, handle, registry, globals: Vec::new() };
         link.sync()?;
-        for event in news.take() {
+        for event in inbox.take() {
             if let wl_registry::Event::Global { name, interface, version } = event {
                 link.globals.push(Global { name, interface, version });
             }

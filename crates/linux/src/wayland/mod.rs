@@ -41,7 +41,7 @@ use self::focus_hold::FocusHold;
 pub use self::input::watchdog_main;
 use self::new_windows::NewWindows;
 pub use self::socket::Socket;
-use self::windows::{LastScene, Natures};
+use self::windows::{DialogCache, LastScene};
 use crate::atspi::Atspi;
 use crate::helper::Helper;
 
@@ -53,16 +53,16 @@ pub struct Wayland {
     pub atspi: Arc<Atspi>,
     socket: Socket,
     helper: Helper,
-    watchdog: Watchdog<input::Undo>,
+    watchdog: Watchdog<input::UndoStep>,
     focus_hold: Arc<FocusHold>,
     new_windows: NewWindows,
     identity: String,
     /// Nothing is said on it, so it tells only when the compositor has gone.
-    lifeline: UnixStream,
+    idle_connection: UnixStream,
     last_scene: Arc<LastScene>,
-    natures: Natures,
-    borrowed: Mutex<Option<input::Borrowed>>,
-    board: Mutex<Option<Box<dyn clipboard::Board>>>,
+    dialog_cache: DialogCache,
+    borrowed: Mutex<Option<input::BorrowedSeat>>,
+    clipboard_access: Mutex<Option<Box<dyn clipboard::ClipboardAccess>>>,
 }
 
 impl Wayland {
@@ -76,27 +76,27 @@ impl Wayland {
             watchdog,
             atspi: Arc::new(Atspi::new(last_scene.clone())),
             identity: socket.identity()?,
-            lifeline: UnixStream::connect(&socket.path).map_err(lost)?,
+            idle_connection: UnixStream::connect(&socket.path).map_err(lost)?,
             socket,
             helper,
             last_scene,
-            natures: Natures::default(),
+            dialog_cache: DialogCache::default(),
             borrowed: Mutex::default(),
-            board: Mutex::default(),
+            clipboard_access: Mutex::default(),
         }))
     }
 
     fn when_lost(&self, then: Box<dyn FnOnce() + Send>) {
-        let Ok(mut lifeline) = self.lifeline.try_clone() else { return };
+        let Ok(mut idle_connection) = self.idle_connection.try_clone() else { return };
         let _ = spawn("wayland-lifeline", move || {
-            let _ = lifeline.read_to_end(&mut Vec::new());
+            let _ = idle_connection.read_to_end(&mut Vec::new());
             then();
         });
     }
 
     fn close(&self) {
         self.watchdog.dismiss();
-        let _ = self.lifeline.shutdown(Shutdown::Both);
+        let _ = self.idle_connection.shutdown(Shutdown::Both);
     }
 }
 

@@ -7,14 +7,14 @@ use std::time::Duration;
 use platform::{Code, Error, Picture, Result, StopToken};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 
-use super::bus::{Bus, Closing};
+use super::bus::{CloseOnDrop, SessionBus};
 use super::capture::{crop, from_png};
 use super::scene::{Scene, Screen, around};
 use super::{failed, spawn};
 use crate::clip::files_in;
 
 const SERVICE: &str = "org.freedesktop.portal.Desktop";
-const SCREENSHOT: super::bus::Object =
+const SCREENSHOT: super::bus::RemoteObject =
     (SERVICE, "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Screenshot");
 /// The portal may ask the person first.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -22,9 +22,9 @@ const PATIENCE: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(200);
 
 pub fn capture(display: &Screen, scene: &Scene) -> Result<Picture> {
-    let bus = Closing(Bus::open()?);
+    let bus = CloseOnDrop(SessionBus::open()?);
     let responses = bus.0.listen("type='signal',interface='org.freedesktop.portal.Request'")?;
-    let (sender, heard) = mpsc::channel();
+    let (sender, received) = mpsc::channel();
     spawn("portal", move || {
         drop(responses.map_while(Result::ok).try_for_each(|it| sender.send(it)))
     })?;
@@ -44,11 +44,11 @@ pub fn capture(display: &Screen, scene: &Scene) -> Result<Picture> {
     };
     let patience = StopToken::after(PATIENCE);
     let response = loop {
-        let heard = heard.recv_timeout(POLL).ok();
+        let received = received.recv_timeout(POLL).ok();
         let is_over =
             || patience.check().is_err() || bus.0.owner_of(SERVICE).as_ref() != Ok(&portal);
-        if heard.as_ref().map_or_else(is_over, is_answer) {
-            break heard;
+        if received.as_ref().map_or_else(is_over, is_answer) {
+            break received;
         }
     };
     let read =

@@ -97,7 +97,7 @@ impl DisplayServer for Arc<Wayland> {
         Ok(Toolkit::of(window.app.process))
     }
 
-    fn is_gtks_file_dialog(&self, window: &Window) -> Result<bool> {
+    fn has_file_dialog_role(&self, window: &Window) -> Result<bool> {
         Ok(self.find(window)?.1.role == "GtkFileChooserDialog")
     }
 
@@ -119,7 +119,7 @@ impl DisplayServer for Arc<Wayland> {
             return Err(Error::new(Code::AppNotResponding, "The app's process is stopped."));
         }
         if self.await_answer(window, stop)? {
-            self.learn_natures(pid, stop)?;
+            self.learn_dialog_flags(pid, stop)?;
         }
         Ok(())
     }
@@ -222,7 +222,7 @@ impl DisplayServer for Arc<Wayland> {
             .scene()?
             .surfaces
             .iter()
-            .any(|it| it.pid == process.pid && it.kind == scene::Kind::Panel))
+            .any(|it| it.pid == process.pid && it.kind == scene::SurfaceKind::Panel))
     }
 
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {

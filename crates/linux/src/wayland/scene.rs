@@ -33,7 +33,7 @@ pub struct Surface {
     /// The compositor's name for it, where that is no number.
     pub handle: String,
     pub pid: u32,
-    pub kind: Kind,
+    pub kind: SurfaceKind,
     pub title: String,
     pub class: String,
     pub instance: String,
@@ -61,7 +61,7 @@ pub struct Surface {
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum SurfaceKind {
     #[default]
     Normal,
     Dialog,
@@ -94,7 +94,7 @@ pub struct Workspace {
 
 impl Surface {
     pub fn is_window(&self) -> bool {
-        !matches!(self.kind, Kind::Popup | Kind::Overlay)
+        !matches!(self.kind, SurfaceKind::Popup | SurfaceKind::Overlay)
     }
 
     pub fn is_drawn(&self) -> bool {
@@ -139,7 +139,9 @@ impl Scene {
     }
 
     pub fn popups(&self) -> impl Iterator<Item = &Surface> {
-        self.surfaces.iter().filter(|surface| surface.kind == Kind::Popup && surface.is_drawn())
+        self.surfaces
+            .iter()
+            .filter(|surface| surface.kind == SurfaceKind::Popup && surface.is_drawn())
     }
 
     /// The one that shows most of `area`.

@@ -20,9 +20,9 @@ pub fn capture(socket: &Path, display: Rect) -> Result<Picture> {
     let mut link = Link::open(socket)?;
     let (manager, memory): (ZwlrScreencopyManagerV1, WlShm) = (link.bind(1)?, link.bind(1)?);
     let output = link.outputs()?.into_iter().find(|output| output.bounds == display);
-    let (output, news) = (output.ok_or(Code::DisplayNotFound)?, Inbox::new());
-    let frame = manager.capture_output(0, &output.proxy, &link.handle, news.clone());
-    let offer = link.wait_for(Some(ANSWER_LIMIT), || news.take().pop())?.ok_or_else(silent)?;
+    let (output, inbox) = (output.ok_or(Code::DisplayNotFound)?, Inbox::new());
+    let frame = manager.capture_output(0, &output.proxy, &link.handle, inbox.clone());
+    let offer = link.wait_for(Some(ANSWER_LIMIT), || inbox.take().pop())?.ok_or_else(silent)?;
     let Event::Buffer { format: WEnum::Value(format), width, height, stride } = offer else {
         return Err(failed("it would not copy the display"));
     };
@@ -40,7 +40,7 @@ pub fn capture(socket: &Path, display: Rect) -> Result<Picture> {
         other => Some(matches!(other, Event::Ready { .. })),
     };
     let ready =
-        link.wait_for(Some(ANSWER_LIMIT), || news.take().into_iter().find_map(&mut outcome))?;
+        link.wait_for(Some(ANSWER_LIMIT), || inbox.take().into_iter().find_map(&mut outcome))?;
     if ready != Some(true) {
         return Err(failed("it did not copy the display, which may be off"));
     }

@@ -9,17 +9,17 @@ use platform::{Code, Error, Presence, Result, StopToken, Window, WindowId, Windo
 
 use super::link::Link;
 use super::outputs::Output;
-use super::scene::{Kind, Scene, Surface};
+use super::scene::{Scene, Surface, SurfaceKind};
 use super::{ANSWER_LIMIT, Wayland};
 use crate::apps;
-use crate::atspi::{Nature, Scenery, Site};
+use crate::atspi::{DialogFlags, SurfaceGeometry, WindowSource};
 use crate::modality::{Listed, with_blockers};
 use crate::toolkit::Toolkit;
 
 /// A listing waits this long for an app to say what its new window is, and then leaves it alone
 /// for a while, so that a frozen app delays no other.
-const GLANCE: Duration = Duration::from_millis(300);
-const REST: Duration = Duration::from_secs(5);
+const ASK_LIMIT: Duration = Duration::from_millis(300);
+const ASK_AGAIN_AFTER: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct LastScene(Mutex<Arc<Scene>>);
@@ -34,16 +34,16 @@ impl LastScene {
     }
 }
 
-impl Scenery for LastScene {
+impl WindowSource for LastScene {
     fn neighbours(&self) -> Vec<Window> {
         let scene = Arc::clone(&self.0.lock());
         scene.surfaces.iter().filter_map(|surface| window_of(&scene, surface)).collect()
     }
 
-    fn site(&self, window: &Window) -> Option<Site> {
+    fn surface_geometry(&self, window: &Window) -> Option<SurfaceGeometry> {
         let scene = Arc::clone(&self.0.lock());
         let surface = scene.surface(window.id).filter(|now| now.bounds == window.bounds);
-        Some(Site {
+        Some(SurfaceGeometry {
             buffer: surface.and_then(|surface| surface.buffer),
             scale: scene.display_of(window.bounds).map_or(1.0, |display| display.scale),
             is_x11: surface.is_some_and(|surface| surface.is_x11),
@@ -53,8 +53,8 @@ impl Scenery for LastScene {
 }
 
 #[derive(Clone, Copy)]
-enum Told {
-    Nature(Nature),
+enum DialogInfo {
+    DialogFlags(DialogFlags),
     /// The app describes no such window.
     Nothing,
     NotYet(Instant),
@@ -62,7 +62,7 @@ enum Told {
 
 /// With the order in which the windows were first seen.
 #[derive(Default)]
-pub struct Natures(Mutex<HashMap<WindowId, (Instant, Option<Told>)>>);
+pub struct DialogCache(Mutex<HashMap<WindowId, (Instant, Option<DialogInfo>)>>);
 
 impl Wayland {
     pub(super) fn scene(&self) -> Result<Arc<Scene>> {
@@ -108,29 +108,31 @@ impl Wayland {
         let scene = self.scene()?;
         let mut listed = self.listed(&scene);
         for window in with_siblings(&listed) {
-            let is_due = match self.told(window.id) {
+            let is_due = match self.dialog_info(window.id) {
                 None => true,
-                Some(Told::NotYet(asked)) => asked.elapsed() > REST,
+                Some(DialogInfo::NotYet(asked)) => asked.elapsed() > ASK_AGAIN_AFTER,
                 Some(_) => false,
             };
             if is_due && !apps::is_stopped(window.app.process.pid) {
-                self.ask_nature(&window, &StopToken::after(GLANCE));
+                self.ask_dialog_flags(&window, &StopToken::after(ASK_LIMIT));
             }
         }
         for index in 0..listed.len() {
-            if let Some(Told::Nature(nature)) = self.told(listed[index].window.id) {
-                complete(&mut listed, index, nature);
+            if let Some(DialogInfo::DialogFlags(dialog_flags)) =
+                self.dialog_info(listed[index].window.id)
+            {
+                complete(&mut listed, index, dialog_flags);
             }
         }
         Ok(with_blockers(listed))
     }
 
     /// Learns what the app's windows are, with all the time that the app is given to answer.
-    pub(super) fn learn_natures(&self, pid: u32, stop: &StopToken) -> Result<()> {
+    pub(super) fn learn_dialog_flags(&self, pid: u32, stop: &StopToken) -> Result<()> {
         for window in with_siblings(&self.listed(&*self.scene()?)) {
-            let is_open = matches!(self.told(window.id), None | Some(Told::NotYet(_)));
+            let is_open = matches!(self.dialog_info(window.id), None | Some(DialogInfo::NotYet(_)));
             if window.app.process.pid == pid && is_open {
-                self.ask_nature(&window, stop);
+                self.ask_dialog_flags(&window, stop);
             }
         }
         Ok(())
@@ -140,37 +142,39 @@ impl Wayland {
     pub(super) fn may_be_blocked(&self, scene: &Scene, target: &Surface) -> bool {
         let omits_modal_state =
             apps::process(target.pid).is_some_and(|it| Toolkit::of(it).tree.omits_modal_state);
-        let is_untold = |it: &Surface| match self.told(it.id) {
-            Some(Told::Nature(nature)) => omits_modal_state && nature.is_dialog,
+        let may_be_modal = |it: &Surface| match self.dialog_info(it.id) {
+            Some(DialogInfo::DialogFlags(dialog_flags)) => {
+                omits_modal_state && dialog_flags.is_dialog
+            }
             _ => true,
         };
         let is_sibling =
             |it: &&Surface| it.pid == target.pid && it.id != target.id && it.is_window();
-        let first_seen = |id| self.natures.0.lock().get(&id).map(|known| known.0);
+        let first_seen = |id| self.dialog_cache.0.lock().get(&id).map(|known| known.0);
         let is_older =
             |it: &Surface| first_seen(it.id).is_some_and(|seen| Some(seen) < first_seen(target.id));
         scene
             .surfaces
             .iter()
             .filter(is_sibling)
-            .any(|it| is_untold(it) && it.is_drawn() && !is_older(it))
+            .any(|it| may_be_modal(it) && it.is_drawn() && !is_older(it))
     }
 
-    fn told(&self, id: WindowId) -> Option<Told> {
-        self.natures.0.lock().get(&id)?.1
+    fn dialog_info(&self, id: WindowId) -> Option<DialogInfo> {
+        self.dialog_cache.0.lock().get(&id)?.1
     }
 
-    fn ask_nature(&self, window: &Window, stop: &StopToken) {
-        let told = match self.atspi.nature(window, stop) {
-            Ok(nature) => Told::Nature(nature),
-            Err(error) if error.code == Code::NoAccessibilityTree => Told::Nothing,
-            Err(_) => Told::NotYet(Instant::now()),
+    fn ask_dialog_flags(&self, window: &Window, stop: &StopToken) {
+        let dialog_info = match self.atspi.dialog_flags(window, stop) {
+            Ok(dialog_flags) => DialogInfo::DialogFlags(dialog_flags),
+            Err(error) if error.code == Code::NoAccessibilityTree => DialogInfo::Nothing,
+            Err(_) => DialogInfo::NotYet(Instant::now()),
         };
-        self.natures.0.lock().entry(window.id).and_modify(|known| known.1 = Some(told));
+        self.dialog_cache.0.lock().entry(window.id).and_modify(|known| known.1 = Some(dialog_info));
     }
 
     fn listed(&self, scene: &Scene) -> Vec<Listed> {
-        let mut known = self.natures.0.lock();
+        let mut known = self.dialog_cache.0.lock();
         known.retain(|id, _| scene.surface(*id).is_some());
         // Of those that are first seen together, the one in front counts as newer.
         for surface in scene.surfaces.iter().rev() {
@@ -188,22 +192,22 @@ impl Wayland {
 /// Only they can block a window, or be blocked by one that the compositor does not call modal.
 fn with_siblings(listed: &[Listed]) -> Vec<Window> {
     let windows = || listed.iter().map(|one| &one.window).filter(|it| it.kind != WindowKind::Shell);
-    let has_kin = |one: &&Window| {
+    let has_relatives = |one: &&Window| {
         one.parent.is_some()
             || windows().any(|it| it.id != one.id && it.app.process == one.app.process)
     };
-    windows().filter(has_kin).cloned().collect()
+    windows().filter(has_relatives).cloned().collect()
 }
 
 /// Where the compositor names no parent, a dialog is put down to its app's foremost older window.
-fn complete(listed: &mut [Listed], index: usize, nature: Nature) {
+fn complete(listed: &mut [Listed], index: usize, dialog_flags: DialogFlags) {
     let one = &listed[index];
-    let is_elder =
+    let is_older =
         |it: &&Listed| it.window.app.process == one.window.app.process && it.serial < one.serial;
-    let parent = one.window.parent.or(listed.iter().find(is_elder).map(|it| it.window.id));
+    let parent = one.window.parent.or(listed.iter().find(is_older).map(|it| it.window.id));
     let one = &mut listed[index];
-    one.modal |= nature.is_modal;
-    if nature.is_dialog || nature.is_modal {
+    one.modal |= dialog_flags.is_modal;
+    if dialog_flags.is_dialog || dialog_flags.is_modal {
         (one.window.kind, one.window.parent) = (WindowKind::Dialog, parent);
     }
 }
@@ -211,10 +215,10 @@ fn complete(listed: &mut [Listed], index: usize, nature: Nature) {
 /// None for a menu, and for a window without a process on this machine.
 pub fn window_of(scene: &Scene, surface: &Surface) -> Option<Window> {
     let kind = match surface.kind {
-        Kind::Popup | Kind::Overlay => return None,
-        Kind::Wallpaper | Kind::Panel => WindowKind::Shell,
-        Kind::Normal if surface.parent.is_none() => WindowKind::Normal,
-        Kind::Normal | Kind::Dialog => WindowKind::Dialog,
+        SurfaceKind::Popup | SurfaceKind::Overlay => return None,
+        SurfaceKind::Wallpaper | SurfaceKind::Panel => WindowKind::Shell,
+        SurfaceKind::Normal if surface.parent.is_none() => WindowKind::Normal,
+        SurfaceKind::Normal | SurfaceKind::Dialog => WindowKind::Dialog,
     };
     let presence = if surface.is_minimized {
         Presence::Minimized

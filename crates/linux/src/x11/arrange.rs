@@ -152,7 +152,7 @@ impl X11 {
         stop: &StopToken,
         wanted: impl Fn(&platform::Window) -> bool,
     ) -> bool {
-        let _news = self.watch_windows(stop.notifier());
+        let _changes = self.watch_windows(stop.notifier());
         let found =
             || self.windows().ok()?.into_iter().find(|now| now.id == window.id && wanted(now));
         stop.within(STEP_LIMIT).wait_for(found).is_ok()

@@ -13,7 +13,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::redirect::{Redirect, Repaint};
 use super::server::{Fault, Result, fault, to_rectangle, unless_gone};
-use super::windows::Place;
+use super::windows::GeometryQuery;
 use super::{X11, xid};
 
 const REPAINT_LIMIT: Duration = Duration::from_secs(3);
@@ -50,7 +50,7 @@ impl X11 {
     pub fn uncover(self: &Arc<Self>, window: &platform::Window, stop: &StopToken) -> Result<Rect> {
         let (id, bounds) = (xid(window), window.bounds);
         Picture::check_size(bounds, 1.0)?;
-        let whole = Place::ask(&self.server, id)?.area()?;
+        let whole = GeometryQuery::ask(&self.server, id)?.area()?;
         let whole = whole.filter(|whole| whole.intersection(bounds) == Some(bounds));
         let whole = whole.ok_or_else(|| no_picture("The window has just moved or closed"))?;
         let area = Rect { x: bounds.x - whole.x, y: bounds.y - whole.y, ..bounds };

@@ -19,20 +19,20 @@ impl X11 {
         notifier: &Notifier,
     ) -> Result<Subscription> {
         let server = &self.server;
-        let news = self.watch_windows(notifier);
+        let changes = self.watch_windows(notifier);
         for id in server.property(server.root, server.atoms._NET_CLIENT_LIST)?.words()? {
             self.follow(id)?;
         }
         let paints = window.map(|window| self.watch_paints(xid(window), notifier)).transpose()?;
         server.sync()?;
-        Ok(Box::new((news, paints)))
+        Ok(Box::new((changes, paints)))
     }
 
     /// Rings when a window that was listed before, or a popup, comes, goes or changes.
     pub(super) fn watch_windows(&self, notifier: &Notifier) -> Tracker<()> {
-        let mailbox = self.mailbox;
+        let hidden_window = self.hidden_window;
         self.events.track(notifier, (), move |(), event| match event {
-            Event::PropertyNotify(change) => change.window != mailbox,
+            Event::PropertyNotify(change) => change.window != hidden_window,
             Event::MapNotify(_) | Event::UnmapNotify(_) => true,
             Event::ConfigureNotify(_) | Event::DestroyNotify(_) => true,
             _ => false,

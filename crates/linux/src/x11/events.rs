@@ -11,40 +11,40 @@ use x11rb::protocol::Event;
 
 use super::server::Server;
 
-type Listener = Box<dyn FnMut(&Event) + Send>;
+type EventHandler = Box<dyn FnMut(&Event) + Send>;
 
 #[derive(Default)]
-pub struct Events {
-    listeners: Mutex<BTreeMap<u64, Listener>>,
+pub struct EventDispatcher {
+    listeners: Mutex<BTreeMap<u64, EventHandler>>,
     next_id: AtomicU64,
-    end: Mutex<End>,
+    end: Mutex<Disconnection>,
 }
 
 #[derive(Default)]
-struct End {
-    has_come: bool,
-    mourners: Vec<Box<dyn FnOnce() + Send>>,
+struct Disconnection {
+    has_ended: bool,
+    callbacks: Vec<Box<dyn FnOnce() + Send>>,
 }
 
-impl Events {
+impl EventDispatcher {
     /// Runs until the connection ends.
     pub fn dispatch(&self, server: &Server) {
         while let Ok(event) = server.conn.wait_for_event() {
             self.listeners.lock().values_mut().for_each(|listener| listener(&event));
         }
-        let ended = End { has_come: true, mourners: Vec::new() };
-        let mourners = std::mem::replace(&mut *self.end.lock(), ended).mourners;
-        mourners.into_iter().for_each(|then| then());
+        let ended = Disconnection { has_ended: true, callbacks: Vec::new() };
+        let callbacks = std::mem::replace(&mut *self.end.lock(), ended).callbacks;
+        callbacks.into_iter().for_each(|then| then());
     }
 
     /// Calls `then` when the connection ends, or now if it has.
     pub fn at_end(&self, then: Box<dyn FnOnce() + Send>) {
         let mut end = self.end.lock();
-        if end.has_come {
+        if end.has_ended {
             drop(end);
             then();
         } else {
-            end.mourners.push(then);
+            end.callbacks.push(then);
         }
     }
 
@@ -82,7 +82,7 @@ impl Events {
 
 /// Stops listening when dropped.
 pub struct Tracker<T> {
-    events: Arc<Events>,
+    events: Arc<EventDispatcher>,
     id: u64,
     state: Arc<Mutex<T>>,
 }

@@ -24,14 +24,14 @@ impl X11 {
     pub(super) fn follow(&self, window: Window) -> Result<()> {
         let mut followed = self.following.0.lock();
         if followed.is_empty() {
-            self.chores.notifier.notify();
+            self.tasks.notifier.notify();
         }
         followed.insert(window, Instant::now() + INTEREST);
         self.select(window, EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE)
     }
 
     /// Gives the time at which to call this again.
-    pub(super) fn lose_interest(&self) -> Option<Instant> {
+    pub(super) fn expire_property_watches(&self) -> Option<Instant> {
         let (mut followed, now) = (self.following.0.lock(), Instant::now());
         for (window, _) in followed.extract_if(|_, until| *until <= now) {
             let _ = self.select(window, EventMask::STRUCTURE_NOTIFY);

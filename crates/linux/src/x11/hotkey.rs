@@ -46,7 +46,7 @@ impl X11 {
         })?;
 
         let enough = chord.modifiers.len();
-        let hear = move |held: &mut BTreeSet<Keycode>, event: &Event| {
+        let on_event = move |held: &mut BTreeSet<Keycode>, event: &Event| {
             match event {
                 Event::XinputRawKeyPress(key) if is_real(key) => {
                     held.insert(key.detail as Keycode);
@@ -61,6 +61,6 @@ impl X11 {
             }
             false
         };
-        Ok(Box::new(self.events.track(&Notifier::default(), BTreeSet::new(), hear)))
+        Ok(Box::new(self.events.track(&Notifier::default(), BTreeSet::new(), on_event)))
     }
 }

@@ -18,10 +18,10 @@ use super::server::{CORE_KEYBOARD, Result, Server};
 
 /// Locked only with the exclusive connection in hand.
 #[derive(Default)]
-pub struct KeyDelays(Mutex<State>);
+pub struct KeyDelays(Mutex<DelayState>);
 
 #[derive(Default)]
-struct State {
+struct DelayState {
     keyboards: Vec<u16>,
     /// Each key with whether it went down.
     keys: Vec<(Keycode, bool)>,
@@ -69,7 +69,7 @@ impl X11 {
     }
 }
 
-impl State {
+impl DelayState {
     fn grab(&self, server: &Server) -> Result<()> {
         let (conn, mode, owner) = (&server.conn, GrabMode::ASYNC, GrabOwner::NO_OWNER);
         let keys = [(XIEventMask::KEY_PRESS | XIEventMask::KEY_RELEASE).into()];

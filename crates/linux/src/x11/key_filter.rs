@@ -23,13 +23,13 @@ use super::stack::frame_of;
 /// How long the keyboard may stand still for a window manager that has yet to list a window.
 const LISTING_LIMIT: Duration = Duration::from_millis(300);
 
-pub struct KeyFilter {
+pub struct PassiveGrabs {
     x11: Arc<X11>,
     grabbed: Tracker<Option<BTreeSet<Window>>>,
 }
 
 impl X11 {
-    pub fn filter_keys(self: &Arc<Self>, route: KeyRoute) -> Option<KeyFilter> {
+    pub fn filter_keys(self: &Arc<Self>, route: KeyRoute) -> Option<PassiveGrabs> {
         let (sender, stopped_at) = mpsc::channel();
         let x11 = Arc::clone(self);
         let pass_on = move || {
@@ -41,7 +41,7 @@ impl X11 {
         };
         std::thread::Builder::new().name("key-filter".to_owned()).spawn(pass_on).ok()?;
         let x11 = Arc::clone(self);
-        let hear = move |grabbed: &mut Option<BTreeSet<Window>>, event: &Event| {
+        let on_event = move |grabbed: &mut Option<BTreeSet<Window>>, event: &Event| {
             match (grabbed, event) {
                 (Some(grabbed), Event::CreateNotify(new)) if !new.override_redirect => {
                     grabbed.insert(new.window);
@@ -52,8 +52,8 @@ impl X11 {
             }
             false
         };
-        let grabbed = self.events.track(&Notifier::default(), Some(BTreeSet::new()), hear);
-        Some(KeyFilter { x11: Arc::clone(self), grabbed })
+        let grabbed = self.events.track(&Notifier::default(), Some(BTreeSet::new()), on_event);
+        Some(PassiveGrabs { x11: Arc::clone(self), grabbed })
     }
 
     /// `stopped_at` has the grab. It may be a frame, so the focus tells which window is meant.
@@ -92,7 +92,7 @@ fn replay(server: &Server) {
     let _ = server.conn.flush();
 }
 
-impl platform::KeyFilter for KeyFilter {
+impl platform::KeyFilter for PassiveGrabs {
     fn include(&self, window: WindowId) {
         if let Some(grabbed) = &mut *self.grabbed.state() {
             grabbed.insert(window as Window);
@@ -101,7 +101,7 @@ impl platform::KeyFilter for KeyFilter {
     }
 }
 
-impl Drop for KeyFilter {
+impl Drop for PassiveGrabs {
     fn drop(&mut self) {
         let conn = &self.x11.server.conn;
         for window in self.grabbed.state().take().into_iter().flatten() {

@@ -56,12 +56,12 @@ impl Keymap {
         for (code, key) in keys {
             let mask = keymap.masks.get(code).copied().unwrap_or(0);
             let levels = key.syms.get(..key.width.into()).unwrap_or_default();
-            let can_be_lent = *code >= FIRST_SPARE;
-            if key.syms.iter().all(|symbol| *symbol == 0) && mask == 0 && can_be_lent {
+            let can_be_spare = *code >= FIRST_SPARE;
+            if key.syms.iter().all(|symbol| *symbol == 0) && mask == 0 && can_be_spare {
                 keymap.spare.push(*code);
             }
             if let Some(kind) = types.get(usize::from(key.kt_index[0]))
-                && !(can_be_lent && is_borrowed(levels))
+                && !(can_be_spare && is_borrowed(levels))
             {
                 keymap.add_key(*code, kind, levels);
             }

@@ -3,11 +3,11 @@
 mod arrange;
 mod capture;
 mod changes;
-mod chores;
 mod clipboard;
 mod diagnosis;
 mod displays;
 mod events;
+mod focus_table;
 mod following;
 mod hotkey;
 mod input;
@@ -15,8 +15,6 @@ mod key_delay;
 mod key_filter;
 mod keymap;
 mod layouts;
-mod ledger;
-mod loan;
 mod person;
 mod ping;
 mod primitives;
@@ -26,6 +24,8 @@ mod security;
 mod server;
 mod settling;
 mod stack;
+mod synthetic_focus;
+mod tasks;
 mod watchdog;
 mod windows;
 mod xwayland;
@@ -46,7 +46,7 @@ pub use self::clipboard::holder_main;
 pub use self::primitives::OnX11;
 use self::server::{Result, Server, ServerGrab, fault};
 pub use self::watchdog::watchdog_main;
-pub use self::xwayland::{unsigned_windows, xwayland_owner};
+pub use self::xwayland::{windows_without_pid, xwayland_owner};
 use crate::helper::Helper;
 
 pub struct X11 {
@@ -55,16 +55,16 @@ pub struct X11 {
     /// For looking and acting within one server grab, which stalls `server` meanwhile, and for pixels.
     exclusive: Mutex<Server>,
     /// An unmapped window of `server`.
-    mailbox: Window,
+    hidden_window: Window,
     identity: String,
     helper: Helper,
-    events: Arc<events::Events>,
-    chores: chores::Chores,
-    watchdog: watchdog::Watchdog,
+    events: Arc<events::EventDispatcher>,
+    tasks: tasks::BackgroundTasks,
+    watchdog: watchdog::X11Watchdog,
     redirects: redirect::Redirects,
-    loans: loan::Loans,
+    synthetic_focuses: synthetic_focus::SyntheticFocuses,
     following: following::Following,
-    person: person::Listener,
+    person: person::InputListener,
     key_delays: key_delay::KeyDelays,
     /// Where foreground input has put the person's pointer.
     foreground_pointer: Mutex<Option<platform::Point>>,
@@ -78,23 +78,23 @@ impl X11 {
         let events = Arc::default();
         let x11 = Arc::new(Self {
             copies: clipboard::count_copies(&server, &events)?,
-            person: person::Listener::start(&server, &events)?,
-            mailbox: server.create_speck(EventMask::PROPERTY_CHANGE)?,
+            person: person::InputListener::start(&server, &events)?,
+            hidden_window: server.create_hidden_window(EventMask::PROPERTY_CHANGE)?,
             identity: identity(&server)?,
             watchdog: helper.watchdog(),
             helper,
             server,
             exclusive: Mutex::new(exclusive),
             events,
-            chores: Default::default(),
+            tasks: Default::default(),
             redirects: Default::default(),
-            loans: Default::default(),
+            synthetic_focuses: Default::default(),
             following: Default::default(),
             key_delays: Default::default(),
             foreground_pointer: Default::default(),
         });
         x11.spawn("x11-events", |x11| x11.events.dispatch(&x11.server))?;
-        x11.spawn("x11-chores", |x11| x11.chores.work(|| x11.lose_interest()))?;
+        x11.spawn("x11-tasks", |x11| x11.tasks.work(|| x11.expire_property_watches()))?;
         Ok(x11)
     }
 
@@ -103,8 +103,8 @@ impl X11 {
         self.watchdog.dismiss();
         let _ = rustix::net::shutdown(self.server.conn.stream(), rustix::net::Shutdown::Both);
         // Each of these holds on to `self`.
-        self.chores.end();
-        self.loans.forget();
+        self.tasks.end();
+        self.synthetic_focuses.forget();
         self.redirects.forget();
     }
 
@@ -135,10 +135,10 @@ impl X11 {
 
     /// The server's clock. All earlier events have been dispatched when this returns.
     fn now(&self) -> Result<Timestamp> {
-        let (conn, mailbox) = (&self.server.conn, self.mailbox);
+        let (conn, hidden_window) = (&self.server.conn, self.hidden_window);
         let stop = StopToken::after(Duration::from_secs(5));
         let ticks = self.events.track(stop.notifier(), None, move |latest, event| match event {
-            Event::PropertyNotify(tick) if tick.window == mailbox => {
+            Event::PropertyNotify(tick) if tick.window == hidden_window => {
                 *latest = Some((tick.sequence, tick.time));
                 true
             }
@@ -146,7 +146,7 @@ impl X11 {
         });
         let clock = self.server.atoms._DESKTOP_TOOLS_CLOCK;
         let asked =
-            conn.change_property8(PropMode::APPEND, mailbox, clock, AtomEnum::STRING, &[])?;
+            conn.change_property8(PropMode::APPEND, hidden_window, clock, AtomEnum::STRING, &[])?;
         let asked = asked.sequence_number() as u16;
         conn.flush()?;
         let is_ours = |sequence: u16| sequence.wrapping_sub(asked) < u16::MAX / 2;

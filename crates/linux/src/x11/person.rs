@@ -18,12 +18,12 @@ use x11rb::protocol::xproto::{
 };
 
 use super::X11;
-use super::chores::Topic;
-use super::events::{Events, Tracker};
+use super::events::{EventDispatcher, Tracker};
 use super::input::held_buttons;
 use super::script::Script;
 use super::server::{CORE_KEYBOARD, Result, Server};
-use super::windows::Owner;
+use super::tasks::TaskKind;
+use super::windows::OwnerQuery;
 
 /// Marks an activation as the person's wish, which window managers do not second-guess.
 pub const FROM_PAGER: u32 = 2;
@@ -39,7 +39,7 @@ const MOTION_INTEREST: Duration = Duration::from_secs(120);
 const SHORTCUT_ROWS: [usize; 3] = [2, 3, 6];
 
 #[derive(Default)]
-struct Heard {
+struct RecentInput {
     marked_at: Option<Timestamp>,
     keys: HashMap<Keycode, Instant>,
     pointer: Option<Instant>,
@@ -48,57 +48,63 @@ struct Heard {
     choice: Option<Instant>,
 }
 
-pub struct Listener {
-    heard: Tracker<Heard>,
+pub struct InputListener {
+    recent: Tracker<RecentInput>,
     /// Since and until when the pointer's moves are heard.
     motion: Mutex<Option<(Instant, Instant)>>,
 }
 
-impl Listener {
-    pub fn start(server: &Server, events: &Arc<Events>) -> Result<Self> {
+impl InputListener {
+    pub fn start(server: &Server, events: &Arc<EventDispatcher>) -> Result<Self> {
         let atoms = server.atoms;
-        let heard = events.track(&Notifier::default(), Heard::default(), move |heard, event| {
-            let now = Instant::now();
-            let is_theirs = |time: Timestamp| {
-                heard.marked_at.is_none_or(|at| time.wrapping_sub(at) > LONGEST_MARK)
-            };
-            match event {
-                Event::PropertyNotify(change) if change.atom == atoms._DESKTOP_TOOLS_POINTER => {
-                    heard.marked_at = (change.state == Property::NEW_VALUE).then_some(change.time);
-                }
-                Event::XinputRawKeyPress(key) | Event::XinputRawKeyRelease(key) if is_real(key) => {
-                    heard.keys.insert(key.detail as Keycode, now);
-                }
-                Event::XinputRawButtonPress(press) if is_theirs(press.time) => {
-                    heard.pointer = Some(now);
-                    heard.choice = Some(now).filter(|_| press.detail <= 3).or(heard.choice);
-                }
-                Event::XinputRawMotion(motion) if is_theirs(motion.time) => {
-                    (heard.pointer, heard.moved_at) = (Some(now), Some(motion.time));
-                }
-
-                // The focus may follow their pointer. A window that rises under it is no choice of theirs.
-                Event::EnterNotify(enter)
-                    if enter.mode == NotifyMode::NORMAL
-                        && enter.detail != NotifyDetail::INFERIOR
-                        && heard
-                            .moved_at
-                            .is_some_and(|at| enter.time.wrapping_sub(at) <= CROSSING_LAG) =>
-                {
-                    heard.choice = Some(now);
-                }
-                Event::ClientMessage(request) if request.type_ == atoms._NET_ACTIVE_WINDOW => {
-                    let [source, .., mark] = request.data.as_data32();
-                    if source == FROM_PAGER && mark != NOT_THEIR_CHOICE {
-                        heard.choice = Some(now);
+        let recent =
+            events.track(&Notifier::default(), RecentInput::default(), move |recent, event| {
+                let now = Instant::now();
+                let is_theirs = |time: Timestamp| {
+                    recent.marked_at.is_none_or(|at| time.wrapping_sub(at) > LONGEST_MARK)
+                };
+                match event {
+                    Event::PropertyNotify(change)
+                        if change.atom == atoms._DESKTOP_TOOLS_POINTER =>
+                    {
+                        recent.marked_at =
+                            (change.state == Property::NEW_VALUE).then_some(change.time);
                     }
+                    Event::XinputRawKeyPress(key) | Event::XinputRawKeyRelease(key)
+                        if is_real(key) =>
+                    {
+                        recent.keys.insert(key.detail as Keycode, now);
+                    }
+                    Event::XinputRawButtonPress(press) if is_theirs(press.time) => {
+                        recent.pointer = Some(now);
+                        recent.choice = Some(now).filter(|_| press.detail <= 3).or(recent.choice);
+                    }
+                    Event::XinputRawMotion(motion) if is_theirs(motion.time) => {
+                        (recent.pointer, recent.moved_at) = (Some(now), Some(motion.time));
+                    }
+
+                    // The focus may follow their pointer. A window that rises under it is no choice of theirs.
+                    Event::EnterNotify(enter)
+                        if enter.mode == NotifyMode::NORMAL
+                            && enter.detail != NotifyDetail::INFERIOR
+                            && recent
+                                .moved_at
+                                .is_some_and(|at| enter.time.wrapping_sub(at) <= CROSSING_LAG) =>
+                    {
+                        recent.choice = Some(now);
+                    }
+                    Event::ClientMessage(request) if request.type_ == atoms._NET_ACTIVE_WINDOW => {
+                        let [source, .., mark] = request.data.as_data32();
+                        if source == FROM_PAGER && mark != NOT_THEIR_CHOICE {
+                            recent.choice = Some(now);
+                        }
+                    }
+                    _ => {}
                 }
-                _ => {}
-            }
-            false
-        });
+                false
+            });
         select(server, false)?;
-        Ok(Self { heard, motion: Mutex::default() })
+        Ok(Self { recent, motion: Mutex::default() })
     }
 }
 
@@ -133,7 +139,7 @@ pub fn marked_as_ours(server: &Server, requests: &Script) -> Result<Script> {
 impl X11 {
     pub fn person_input(self: &Arc<Self>) -> Result<PersonInput> {
         let server = &self.server;
-        let unheard_until = self.listen_to_motion()?;
+        let watched_since = self.listen_to_motion()?;
         let (keys, map) = (server.conn.query_keymap()?, server.conn.get_modifier_mapping()?);
         // What is down during a drag of any host's is that host's.
         let (has_button, is_dragging) =
@@ -141,18 +147,18 @@ impl X11 {
         let (keys, map) = (keys.reply()?.keys, map.reply()?);
         let is_down = |code: &Keycode| keys[usize::from(code / 8)] & (1 << (code % 8)) != 0;
         self.now()?;
-        let heard = self.person.heard.state();
+        let recent = self.person.recent.state();
         let rows = map.keycodes.chunks(usize::from(map.keycodes_per_modifier()).max(1));
         let shortcut_keys = rows.enumerate().filter(|(row, _)| SHORTCUT_ROWS.contains(row));
         let shortcuts =
-            shortcut_keys.flat_map(|(_, codes)| codes).filter_map(|it| heard.keys.get(it));
+            shortcut_keys.flat_map(|(_, codes)| codes).filter_map(|it| recent.keys.get(it));
         Ok(PersonInput {
-            last_key: heard.keys.values().max().copied(),
-            last_pointer: heard.pointer.max(Some(unheard_until)),
+            last_key: recent.keys.values().max().copied(),
+            last_pointer: recent.pointer.max(Some(watched_since)),
             last_choice: shortcuts
                 .max()
                 .copied()
-                .max(heard.choice)
+                .max(recent.choice)
                 .map_or(Choice::Never, Choice::At),
             holds_key: !is_dragging && keys != [0; 32],
             holds_modifier: !is_dragging && map.keycodes.iter().any(is_down),
@@ -173,7 +179,7 @@ impl X11 {
         drop(motion);
         if is_new {
             let x11 = Arc::clone(self);
-            self.chores.set(Topic::Motion, move || {
+            self.tasks.set(TaskKind::Motion, move || {
                 let mut motion = x11.person.motion.lock();
                 if motion.take_if(|(_, until)| *until <= Instant::now()).is_some() {
                     let _ = select(&x11.server, false);
@@ -186,7 +192,7 @@ impl X11 {
 
     pub fn focus_holder(&self) -> Result<Option<FocusHolder>> {
         let Some(active) = self.server.active_window()? else { return Ok(None) };
-        let process = Owner::ask(&self.server, active)?.pid()?.and_then(crate::apps::process);
+        let process = OwnerQuery::ask(&self.server, active)?.pid()?.and_then(crate::apps::process);
         Ok(process.map(|process| FocusHolder { process, window: Some(active.into()) }))
     }
 

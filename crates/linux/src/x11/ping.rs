@@ -22,7 +22,7 @@ pub const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 const EDITRES_VERSION: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
+pub enum PingMethod {
     /// `_NET_WM_PING`, which the app sends back to the root window.
     Ping,
     /// Qt answers a ping as it reads its events, and acts on them only afterwards.
@@ -32,7 +32,7 @@ pub enum Question {
     Editres,
 }
 
-impl Question {
+impl PingMethod {
     /// Its name in the diagnostic log.
     pub fn name(self) -> &'static str {
         match self {
@@ -44,7 +44,7 @@ impl Question {
 }
 
 #[derive(Clone, Copy)]
-enum Answer {
+enum PingReply {
     Pong,
     SelectionRequest(SelectionRequestEvent),
     Closed,
@@ -56,12 +56,12 @@ impl X11 {
         if apps::is_stopped(pid) {
             return Err(fault(Code::AppNotResponding, "The app's process is stopped."));
         }
-        let Some(question) = self.question_for(xid(window), self.toolkit(window)?)? else {
+        let Some(ping_method) = self.ping_method(xid(window), self.toolkit(window)?)? else {
             return Ok(());
         };
         let asked = Instant::now();
-        self.ask(xid(window), question, stop).inspect_err(|Fault(error)| {
-            let (ping, elapsed_ms) = (question.name(), trace::elapsed_ms(asked));
+        self.ask(xid(window), ping_method, stop).inspect_err(|Fault(error)| {
+            let (ping, elapsed_ms) = (ping_method.name(), trace::elapsed_ms(asked));
             tracing::info!(ping, failure = ?error.code, elapsed_ms, "ping not answered");
         })
     }
@@ -73,58 +73,65 @@ impl X11 {
         Ok(Toolkit::of(window.app.process).for_window(core_buttons))
     }
 
-    pub(super) fn question_for(
+    pub(super) fn ping_method(
         &self,
         window: Window,
         toolkit: Toolkit,
-    ) -> Result<Option<Question>> {
+    ) -> Result<Option<PingMethod>> {
         let atoms = &self.server.atoms;
         let protocols = self.server.property(window, atoms.WM_PROTOCOLS)?.words()?;
         Ok(match (protocols.contains(&atoms._NET_WM_PING), toolkit.x11.ping) {
-            (true, Ping::TwiceIfListed) => Some(Question::TwoPings),
-            (true, _) | (false, Ping::Unlisted) => Some(Question::Ping),
-            (false, Ping::Editres) => Some(Question::Editres),
+            (true, Ping::TwiceIfListed) => Some(PingMethod::TwoPings),
+            (true, _) | (false, Ping::Unlisted) => Some(PingMethod::Ping),
+            (false, Ping::Editres) => Some(PingMethod::Editres),
             (false, Ping::IfListed | Ping::TwiceIfListed) => None,
         })
     }
 
     /// Fails with `WINDOW_NOT_FOUND` if the window closes without answering.
-    pub(super) fn ask(&self, window: Window, question: Question, stop: &StopToken) -> Result<()> {
-        let (conn, atoms, mailbox) = (&self.server.conn, self.server.atoms, self.mailbox);
+    pub(super) fn ask(
+        &self,
+        window: Window,
+        ping_method: PingMethod,
+        stop: &StopToken,
+    ) -> Result<()> {
+        let (conn, atoms, hidden_window) =
+            (&self.server.conn, self.server.atoms, self.hidden_window);
         let token = self.new_token();
         let answer = self.events.first(stop.notifier(), move |event| match event {
             Event::ClientMessage(pong) if pong.type_ == atoms.WM_PROTOCOLS => {
-                (pong.data.as_data32()[..2] == [atoms._NET_WM_PING, token]).then_some(Answer::Pong)
+                (pong.data.as_data32()[..2] == [atoms._NET_WM_PING, token])
+                    .then_some(PingReply::Pong)
             }
             Event::SelectionRequest(request)
-                if request.owner == mailbox && request.time == token =>
+                if request.owner == hidden_window && request.time == token =>
             {
-                Some(Answer::SelectionRequest(*request))
+                Some(PingReply::SelectionRequest(*request))
             }
-            Event::DestroyNotify(closed) if closed.window == window => Some(Answer::Closed),
+            Event::DestroyNotify(closed) if closed.window == window => Some(PingReply::Closed),
             _ => None,
         });
-        let (kind, data) = match question {
-            Question::TwoPings => {
-                self.ask(window, Question::Ping, stop)?;
-                return match self.ask(window, Question::Ping, stop) {
+        let (kind, data) = match ping_method {
+            PingMethod::TwoPings => {
+                self.ask(window, PingMethod::Ping, stop)?;
+                return match self.ask(window, PingMethod::Ping, stop) {
                     // The first answer has shown that the events arrived.
                     Err(Fault(error)) if error.code == Code::WindowNotFound => Ok(()),
                     second => second,
                 };
             }
-            Question::Ping => (atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, token, window, 0, 0]),
-            Question::Editres => {
+            PingMethod::Ping => (atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, token, window, 0, 0]),
+            PingMethod::Editres => {
                 (atoms.Editres, [token, self.own_selection()?, 0, EDITRES_VERSION, 0])
             }
         };
         self.follow(window)?;
         let message = ClientMessageEvent::new(32, window, kind, data);
         conn.send_event(false, window, EventMask::NO_EVENT, message)?.check()?;
-        match stop.wait_for(|| answer.get()).map_err(silence)? {
-            Answer::Pong => Ok(()),
-            Answer::SelectionRequest(request) => self.decline(request),
-            Answer::Closed => Err(fault(Code::WindowNotFound, "The window closed.")),
+        match stop.wait_for(|| answer.get()).map_err(timeout_as_not_responding)? {
+            PingReply::Pong => Ok(()),
+            PingReply::SelectionRequest(request) => self.decline(request),
+            PingReply::Closed => Err(fault(Code::WindowNotFound, "The window closed.")),
         }
     }
 
@@ -137,9 +144,9 @@ impl X11 {
 
     fn own_selection(&self) -> Result<u32> {
         let conn = &self.server.conn;
-        let name = format!("_DESKTOP_TOOLS_PING_{:x}", self.server.creator(self.mailbox));
+        let name = format!("_DESKTOP_TOOLS_PING_{:x}", self.server.creator(self.hidden_window));
         let selection = self.server.atom(&name)?;
-        conn.set_selection_owner(self.mailbox, selection, x11rb::CURRENT_TIME)?;
+        conn.set_selection_owner(self.hidden_window, selection, x11rb::CURRENT_TIME)?;
         Ok(selection)
     }
 
@@ -159,6 +166,6 @@ impl X11 {
     }
 }
 
-fn silence(error: platform::Error) -> Fault {
+fn timeout_as_not_responding(error: platform::Error) -> Fault {
     Fault(if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error })
 }

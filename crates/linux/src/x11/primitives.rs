@@ -12,8 +12,8 @@ use super::X11;
 use super::person::NOT_THEIR_CHOICE;
 use crate::action::{Action, Popup};
 use crate::apps::kinds;
-use crate::atspi::{Scenery, Site};
-use crate::display_server::{DisplayServer, FocusSynthesis, Loan, PopupWindows};
+use crate::atspi::{SurfaceGeometry, WindowSource};
+use crate::display_server::{DisplayServer, FocusSynthesis, PopupWindows, SyntheticFocusGuard};
 use crate::toolkit::Toolkit;
 
 pub struct OnX11(pub Arc<X11>);
@@ -77,8 +77,8 @@ impl DisplayServer for OnX11 {
         Ok(self.0.toolkit(window)?)
     }
 
-    fn is_gtks_file_dialog(&self, window: &Window) -> Result<bool> {
-        Ok(self.0.is_gtks_file_dialog(window)?)
+    fn has_file_dialog_role(&self, window: &Window) -> Result<bool> {
+        Ok(self.0.has_file_dialog_role(window)?)
     }
 
     fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()> {
@@ -167,7 +167,7 @@ impl DisplayServer for OnX11 {
     }
 
     fn is_locked(&self) -> Result<bool> {
-        Ok(self.0.curtains()?.into_iter().any(kinds::is_locker)
+        Ok(self.0.screen_covering_pids()?.into_iter().any(kinds::is_locker)
             || self.0.xscreensaver_is_locked()?)
     }
 
@@ -207,33 +207,37 @@ impl Person for OnX11 {
     }
 }
 
-impl Scenery for OnX11 {
+impl WindowSource for OnX11 {
     fn neighbours(&self) -> Vec<Window> {
         self.0.windows().unwrap_or_default()
     }
 
-    fn site(&self, _window: &Window) -> Option<Site> {
+    fn surface_geometry(&self, _window: &Window) -> Option<SurfaceGeometry> {
         None
     }
 }
 
 impl FocusSynthesis for OnX11 {
-    fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>> {
-        let loan = self.0.lend_focus(window, stop)?;
-        Ok(loan.map(|loan| Loan { age: loan.age, _kept: Box::new(loan) }))
+    fn synthesize_focus(
+        &self,
+        window: &Window,
+        stop: &StopToken,
+    ) -> Result<Option<SyntheticFocusGuard>> {
+        let focus = self.0.synthesize_focus(window, stop)?;
+        Ok(focus.map(|focus| SyntheticFocusGuard { age: focus.age, _kept: Box::new(focus) }))
     }
 
-    fn must_not_lend(&self, window: &Window) -> Result<bool> {
-        Ok(self.0.must_not_lend(window)?)
+    fn would_disturb_person(&self, window: &Window) -> Result<bool> {
+        Ok(self.0.would_disturb_person(window)?)
     }
 
-    fn lend_focus_for_input(
+    fn synthesize_focus_for_input(
         &self,
         window: &Window,
         session: &InputSession,
         stop: &StopToken,
     ) -> Result<()> {
-        Ok(self.0.lend_focus_for_input(window, session, stop)?)
+        Ok(self.0.synthesize_focus_for_input(window, session, stop)?)
     }
 
     fn flash_focus(&self, window: &Window, stop: &StopToken) -> Result<()> {

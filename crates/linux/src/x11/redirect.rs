@@ -18,10 +18,10 @@ use x11rb::protocol::xproto::{ConnectionExt as _, EXPOSE_EVENT, EventMask, Expos
 use x11rb::protocol::{Event, shape};
 
 use super::X11;
-use super::chores::Topic;
 use super::events::Tracker;
 use super::server::{Result, ServerGrab, to_rectangle, unless_gone};
 use super::stack::frame_of;
+use super::tasks::TaskKind;
 
 /// A redirected window costs memory, and a copy of all that it paints.
 const KEEP_UNUSED: Duration = Duration::from_secs(120);
@@ -80,7 +80,7 @@ impl X11 {
         redirects.insert(window, (Arc::clone(&redirect), Instant::now() + KEEP_UNUSED));
         drop(redirects);
         let x11 = Arc::clone(self);
-        self.chores.set(Topic::Redirects, move || {
+        self.tasks.set(TaskKind::Redirects, move || {
             let mut redirects = x11.redirects.0.lock();
             redirects.retain(|_, (kept, until)| Instant::now() < *until && !kept.lost.get());
             redirects.values().map(|(_, until)| *until).min()
@@ -98,7 +98,7 @@ impl Redirect {
             x11: Arc::clone(x11),
             window,
             area,
-            lost: track_loss(x11, &x11.chores.notifier, [window, frame]),
+            lost: track_loss(x11, &x11.tasks.notifier, [window, frame]),
             damage: conn.generate_id()?,
             unpainted: conn.generate_id()?,
             foreign: conn.generate_id()?,

@@ -4,12 +4,12 @@ use platform::{Process, WindowKind};
 
 use super::server::Result;
 use super::stack::layers;
-use super::windows::Owner;
+use super::windows::OwnerQuery;
 use super::{X11, xid};
 
 impl X11 {
     /// The processes with a window that covers a whole display, and that no window manager placed.
-    pub fn curtains(&self) -> Result<Vec<u32>> {
+    pub fn screen_covering_pids(&self) -> Result<Vec<u32>> {
         let mut layers = layers(&self.server)?;
         layers.retain(|layer| layer.unmanaged && layer.area.width > 1);
         if layers.is_empty() {
@@ -18,7 +18,7 @@ impl X11 {
         let (displays, mut pids) = (self.display_areas()?, Vec::new());
         for layer in layers {
             if displays.iter().any(|display| display.intersection(layer.area) == Some(*display)) {
-                pids.extend(Owner::ask(&self.server, layer.id)?.pid()?);
+                pids.extend(OwnerQuery::ask(&self.server, layer.id)?.pid()?);
             }
         }
         Ok(pids)

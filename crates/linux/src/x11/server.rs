@@ -282,7 +282,7 @@ impl Server {
     }
 
     /// An invisible, unmapped window of one pixel, outside the screen.
-    pub fn create_speck(&self, events: EventMask) -> Result<Window> {
+    pub fn create_hidden_window(&self, events: EventMask) -> Result<Window> {
         let id = self.conn.generate_id()?;
         let aux = CreateWindowAux::new().override_redirect(1).event_mask(events);
         self.conn.create_window(

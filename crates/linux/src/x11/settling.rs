@@ -6,7 +6,7 @@ use std::time::Duration;
 use platform::{Picture, Rect, StopToken};
 
 use super::server::Result;
-use super::windows::Place;
+use super::windows::GeometryQuery;
 use super::{X11, xid};
 
 /// A window has settled when nothing in it has changed for a frame, and its app is not busy.
@@ -33,7 +33,7 @@ impl X11 {
         let mut awaits_a_paint = self.toolkit(window)?.is_browser;
         let quiet = if awaits_a_paint { BROWSER_QUIET } else { QUIET };
         let mut patience = stop.within(if awaits_a_paint { BROWSER_LAG } else { quiet });
-        let size = Place::ask(&self.server, id)?.area()?.unwrap_or_default();
+        let size = GeometryQuery::ask(&self.server, id)?.area()?.unwrap_or_default();
         let mut shown = self.read_pixels(id, Rect { x: 0, y: 0, ..size }).ok();
         loop {
             let mut painted = patience.wait_for(|| paints.take()).ok();

@@ -7,7 +7,7 @@ use x11rb::protocol::xproto::{
 
 use super::X11;
 use super::server::{Result, Server, unless_gone};
-use super::windows::{Owner, without_shadows};
+use super::windows::{OwnerQuery, without_shadows};
 use crate::action::Popup;
 use crate::toolkit::Toolkit;
 
@@ -25,12 +25,12 @@ pub struct Layer {
 /// Bottom first.
 pub fn layers(server: &Server) -> Result<Vec<Layer>> {
     let conn = &server.conn;
-    let mut questions = Vec::new();
+    let mut queries = Vec::new();
     for id in conn.query_tree(server.root)?.reply()?.children {
-        questions.push((id, conn.get_window_attributes(id)?, conn.get_geometry(id)?));
+        queries.push((id, conn.get_window_attributes(id)?, conn.get_geometry(id)?));
     }
     let mut layers = Vec::new();
-    for (id, attributes, geometry) in questions {
+    for (id, attributes, geometry) in queries {
         let answers = unless_gone(attributes.reply())?.zip(unless_gone(geometry.reply())?);
         let Some((attributes, at)) = answers else { continue };
         if attributes.map_state == MapState::VIEWABLE {
@@ -63,7 +63,7 @@ pub fn frame_of(server: &Server, mut window: Window) -> Result<Window> {
 impl X11 {
     /// Whether the number of a process's open menus became a `wanted` one in time.
     pub fn await_popups(&self, pid: u32, wanted: impl Fn(usize) -> bool, stop: &StopToken) -> bool {
-        let _news = self.watch_windows(stop.notifier());
+        let _changes = self.watch_windows(stop.notifier());
         stop.wait_for(|| wanted(self.popups(pid).ok()?.len()).then_some(())).is_ok()
     }
 
@@ -78,7 +78,7 @@ impl X11 {
             let attributes = unless_gone(conn.get_window_attributes(id)?.reply())?;
             if attributes
                 .is_some_and(|it| it.override_redirect && it.map_state == MapState::VIEWABLE)
-                && Owner::ask(server, id)?.pid()? == Some(pid)
+                && OwnerQuery::ask(server, id)?.pid()? == Some(pid)
             {
                 own.push(id);
             }
@@ -105,7 +105,7 @@ impl X11 {
         for layer in layers(server)?.into_iter().filter(|layer| layer.unmanaged) {
             let types = server.property(layer.id, atoms._NET_WM_WINDOW_TYPE)?.words()?;
             if types.iter().any(|kind| menus.contains(kind))
-                && Owner::ask(server, layer.id)?.pid()? != Some(pid)
+                && OwnerQuery::ask(server, layer.id)?.pid()? != Some(pid)
             {
                 return Ok(true);
             }
@@ -123,15 +123,15 @@ impl X11 {
         ];
         // Toolkits keep tiny or off-screen helper windows mapped.
         let is_helper = |area: Rect| area.width.min(area.height) <= 10 || area.right() <= 0;
-        let mut questions = Vec::new();
+        let mut queries = Vec::new();
         for layer in layers(server)?.into_iter().filter(|one| one.unmanaged && !is_helper(one.area))
         {
             let types = server.property(layer.id, atoms._NET_WM_WINDOW_TYPE)?;
             let shadows = server.property(layer.id, atoms._GTK_FRAME_EXTENTS)?;
-            questions.push((layer, Owner::ask(server, layer.id)?, types, shadows));
+            queries.push((layer, OwnerQuery::ask(server, layer.id)?, types, shadows));
         }
         let mut popups = Vec::new();
-        for (layer, owner, types, shadows) in questions {
+        for (layer, owner, types, shadows) in queries {
             if owner.pid()? == Some(pid) && !types.words()?.iter().any(|one| passive.contains(one))
             {
                 let bounds = without_shadows(layer.area, &shadows.words()?);

@@ -11,7 +11,7 @@ use super::script::Script;
 use super::server::{Result, Server};
 
 /// An entry is the bytes of a [`Script`].
-pub type Watchdog = platform::Watchdog<Vec<u8>>;
+pub type X11Watchdog = platform::Watchdog<Vec<u8>>;
 
 /// The body of the `watchdog` subcommand.
 pub fn watchdog_main() -> ExitCode {

@@ -17,7 +17,7 @@ const ALL_WORKSPACES: u32 = u32::MAX;
 
 impl X11 {
     /// For a window that describes no controls, as Chromium's do not.
-    pub fn is_gtks_file_dialog(&self, window: &platform::Window) -> Result<bool> {
+    pub fn has_file_dialog_role(&self, window: &platform::Window) -> Result<bool> {
         let role = self.server.property(super::xid(window), self.server.atoms.WM_WINDOW_ROLE)?;
         Ok(role.text()? == "GtkFileChooserDialog")
     }
@@ -28,26 +28,26 @@ impl X11 {
         let stacking = server.property(server.root, atoms._NET_CLIENT_LIST_STACKING)?;
         let by_age = server.property(server.root, atoms._NET_CLIENT_LIST)?;
         let workspace = server.property(server.root, atoms._NET_CURRENT_DESKTOP)?;
-        let scene = Scene {
+        let root_state = RootState {
             active: server.active_window()?,
             workspace: workspace.word()?,
             displays: self.display_areas()?,
             by_age: by_age.words()?,
         };
         let ids = stacking.words()?.into_iter().rev();
-        let questions: Vec<_> = ids.map(|id| Questions::ask(self, id)).collect::<Result<_>>()?;
+        let queries: Vec<_> = ids.map(|id| WindowQuery::ask(self, id)).collect::<Result<_>>()?;
         let mut listed = Vec::new();
-        for questions in questions {
-            listed.extend(questions.answers(server, &scene)?);
+        for queries in queries {
+            listed.extend(queries.answers(server, &root_state)?);
         }
         Ok(with_blockers(listed))
     }
 }
 
 /// The pid of the client that made a window, as the server knows it; `_NET_WM_PID` can be wrong.
-pub struct Owner<'a>(Cookie<'a, QueryClientIdsReply>);
+pub struct OwnerQuery<'a>(Cookie<'a, QueryClientIdsReply>);
 
-impl<'a> Owner<'a> {
+impl<'a> OwnerQuery<'a> {
     pub fn ask(server: &'a Server, window: Window) -> Result<Self> {
         let spec = ClientIdSpec { client: window, mask: ClientIdMask::LOCAL_CLIENT_PID };
         Ok(Self(res::query_client_ids(&server.conn, &[spec])?))
@@ -60,9 +60,9 @@ impl<'a> Owner<'a> {
 }
 
 /// Where a window's contents lie on the desktop, shadows included.
-pub struct Place<'a>(Cookie<'a, GetGeometryReply>, Cookie<'a, TranslateCoordinatesReply>);
+pub struct GeometryQuery<'a>(Cookie<'a, GetGeometryReply>, Cookie<'a, TranslateCoordinatesReply>);
 
-impl<'a> Place<'a> {
+impl<'a> GeometryQuery<'a> {
     pub fn ask(server: &'a Server, window: Window) -> Result<Self> {
         let origin = server.conn.translate_coordinates(window, server.root, 0, 0)?;
         Ok(Self(server.conn.get_geometry(window)?, origin))
@@ -85,7 +85,7 @@ pub fn without_shadows(area: Rect, extents: &[u32]) -> Rect {
     if inner.is_empty() { area } else { inner }
 }
 
-struct Scene {
+struct RootState {
     active: Option<Window>,
     workspace: Option<u32>,
     displays: Vec<Rect>,
@@ -93,10 +93,10 @@ struct Scene {
 }
 
 /// Everything about one window, asked before any answer is read.
-struct Questions<'a> {
+struct WindowQuery<'a> {
     id: Window,
-    owner: Owner<'a>,
-    place: Place<'a>,
+    owner: OwnerQuery<'a>,
+    place: GeometryQuery<'a>,
     attributes: Cookie<'a, GetWindowAttributesReply>,
     shadows: Property<'a>,
     title: Property<'a>,
@@ -109,14 +109,14 @@ struct Questions<'a> {
     parent: Property<'a>,
 }
 
-impl<'a> Questions<'a> {
+impl<'a> WindowQuery<'a> {
     fn ask(x11: &'a X11, id: Window) -> Result<Self> {
         let (server, atoms) = (&x11.server, &x11.server.atoms);
         x11.follow(id)?;
         Ok(Self {
             id,
-            owner: Owner::ask(server, id)?,
-            place: Place::ask(server, id)?,
+            owner: OwnerQuery::ask(server, id)?,
+            place: GeometryQuery::ask(server, id)?,
             attributes: server.conn.get_window_attributes(id)?,
             shadows: server.property(id, atoms._GTK_FRAME_EXTENTS)?,
             title: server.property(id, atoms._NET_WM_NAME)?,
@@ -131,7 +131,7 @@ impl<'a> Questions<'a> {
     }
 
     /// None for a window that has closed, or has no process on this machine.
-    fn answers(self, server: &Server, scene: &Scene) -> Result<Option<Listed>> {
+    fn answers(self, server: &Server, root_state: &RootState) -> Result<Option<Listed>> {
         let atoms = &server.atoms;
         let class = self.class.text()?;
         let (instance, class) = class.trim_end_matches('\0').split_once('\0').unwrap_or_default();
@@ -144,16 +144,17 @@ impl<'a> Questions<'a> {
         let bounds = without_shadows(area, &self.shadows.words()?);
         let states = self.states.words()?;
         let space = self.workspace.word()?.filter(|space| *space != ALL_WORKSPACES);
-        let parent = self.parent.word()?.filter(|id| *id != self.id && scene.by_age.contains(id));
+        let parent =
+            self.parent.word()?.filter(|id| *id != self.id && root_state.by_age.contains(id));
         let presence = if states.contains(&atoms._NET_WM_STATE_HIDDEN) {
             Presence::Minimized
-        } else if space.zip(scene.workspace).is_some_and(|(own, current)| own != current) {
+        } else if space.zip(root_state.workspace).is_some_and(|(own, current)| own != current) {
             Presence::OtherSpace
         } else if attributes.map_state != MapState::VIEWABLE
             || self.old_state.word()? == Some(ICONIC_STATE)
         {
             Presence::Minimized
-        } else if scene.displays.iter().all(|display| display.intersection(bounds).is_none()) {
+        } else if root_state.displays.iter().all(|display| display.intersection(bounds).is_none()) {
             Presence::OffScreen
         } else {
             Presence::Shown
@@ -166,7 +167,7 @@ impl<'a> Questions<'a> {
             bounds,
             kind: kind(server, &self.types.words()?, parent.is_some()),
             presence,
-            focused: scene.active == Some(self.id),
+            focused: root_state.active == Some(self.id),
             maximized: [atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT]
                 .iter()
                 .all(|it| states.contains(it)),
@@ -176,7 +177,7 @@ impl<'a> Questions<'a> {
             space: space.map(|space| space + 1),
         };
         let modal = states.contains(&atoms._NET_WM_STATE_MODAL);
-        let serial = scene.by_age.iter().position(|id| *id == self.id);
+        let serial = root_state.by_age.iter().position(|id| *id == self.id);
         Ok(Some(Listed { window, modal, serial }))
     }
 }

@@ -18,7 +18,7 @@ pub fn xwayland_owner() -> Option<u32> {
 }
 
 /// The title and process of each window on `DISPLAY` that does not name its process itself.
-pub fn unsigned_windows() -> Option<Vec<(String, u32)>> {
+pub fn windows_without_pid() -> Option<Vec<(String, u32)>> {
     let (conn, screen) = x11rb::connect(None).ok()?;
     let property = |window, name: &[u8]| {
         let name = conn.intern_atom(true, name).ok()?.reply().ok()?.atom;

@@ -6,10 +6,10 @@ use platform::{Code, Result};
 use wayland_protocols::ext::data_control::v1::client as ext;
 use wayland_protocols_wlr::data_control::v1::client as wlr;
 
-use super::Board;
+use super::ClipboardAccess;
 use crate::wayland::link::Link;
 
-pub fn open(socket: &Path) -> Result<Box<dyn Board>> {
+pub fn open(socket: &Path) -> Result<Box<dyn ClipboardAccess>> {
     match standard::DataControl::open(Link::open(socket)?) {
         Err(error) if error.code == Code::Unsupported => {
             earlier::DataControl::open(Link::open(socket)?)
@@ -28,7 +28,7 @@ macro_rules! data_control {
             use wayland_client::protocol::wl_seat::WlSeat;
             use wayland_client::{Connection, Dispatch, Proxy, QueueHandle, event_created_child};
 
-            use super::super::{Board, Contents, Request};
+            use super::super::{ClipboardAccess, Contents, OwnerEvent};
             use super::*;
             use crate::wayland::link::{Inbox, Link, NoState};
             use crate::wayland::{failed, spawn};
@@ -52,30 +52,30 @@ macro_rules! data_control {
                 link: Link,
                 manager: $manager,
                 device: $device,
-                news: Inbox<$device>,
+                inbox: Inbox<$device>,
                 offer: Option<$offer>,
                 contents: Contents,
             }
 
             impl DataControl {
-                pub fn open(link: Link) -> Result<Box<dyn Board>> {
+                pub fn open(link: Link) -> Result<Box<dyn ClipboardAccess>> {
                     let (manager, seat): ($manager, WlSeat) = (link.bind(1)?, link.bind(1)?);
-                    let (news, contents) = (Inbox::new(), Contents::default());
-                    let device = manager.get_data_device(&seat, &link.handle, DeviceInbox(news.clone()));
-                    Ok(Box::new(Self { link, manager, device, news, offer: None, contents }))
+                    let (inbox, contents) = (Inbox::new(), Contents::default());
+                    let device = manager.get_data_device(&seat, &link.handle, DeviceInbox(inbox.clone()));
+                    Ok(Box::new(Self { link, manager, device, inbox, offer: None, contents }))
                 }
             }
 
             fn formats_of(offer: &$offer) -> Vec<String> {
-                let told = offer.data::<Inbox<$offer>>().map(Inbox::take).unwrap_or_default();
+                let events = offer.data::<Inbox<$offer>>().map(Inbox::take).unwrap_or_default();
                 let format = |event| if let OfferEvent::Offer { mime_type } = event { Some(mime_type) } else { None };
-                told.into_iter().filter_map(format).collect()
+                events.into_iter().filter_map(format).collect()
             }
 
-            impl Board for DataControl {
+            impl ClipboardAccess for DataControl {
                 fn contents(&mut self) -> Result<Contents> {
                     self.link.sync()?;
-                    for event in self.news.take() {
+                    for event in self.inbox.take() {
                         match event {
                             DeviceEvent::Selection { id } => {
                                 self.contents.copies += 1;
@@ -95,7 +95,7 @@ macro_rules! data_control {
                     self.link.sync().map(|()| reader.into())
                 }
 
-                fn own(mut self: Box<Self>, formats: Vec<String>, tell: Box<dyn Fn(Request) + Send>) -> Result<()> {
+                fn own(mut self: Box<Self>, formats: Vec<String>, on_event: Box<dyn Fn(OwnerEvent) + Send>) -> Result<()> {
                     let requests = Inbox::<$source>::new();
                     let source = self.manager.create_data_source(&self.link.handle, requests.clone());
                     formats.into_iter().for_each(|format| source.offer(format));
@@ -104,13 +104,13 @@ macro_rules! data_control {
                     spawn("clipboard", move || {
                         let pass_on = |event| match event {
                             SourceEvent::Send { mime_type, fd } => {
-                                tell(Request::Send(mime_type, fd, Box::new(())));
+                                on_event(OwnerEvent::Send(mime_type, fd, Box::new(())));
                                 None
                             }
                             _ => Some(()),
                         };
                         let _ = self.link.wait_for(None, || requests.take().into_iter().find_map(pass_on));
-                        tell(Request::Cancel);
+                        on_event(OwnerEvent::Cancel);
                     })
                 }
             }

@@ -13,30 +13,30 @@ use std::time::SystemTime;
 
 use platform::{ClipId, Result};
 
-use super::Request;
+use super::OwnerEvent;
 use crate::clip::ANSWER_LIMIT;
 use crate::wayland::compositor::{self, Compositor};
 use crate::wayland::{Socket, failed, spawn};
 
 /// A format and its bytes.
-pub type Offer = (String, Vec<u8>);
+pub type MimeData = (String, Vec<u8>);
 
 /// Offered for a moment to empty the clipboard, since a desktop brings back text whose owner has gone.
 const NOTHING: &str = "application/x-desktop-tools-nothing";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Question {
+pub enum HolderRequest {
     IsThere,
     Restore,
 }
 
-enum News {
+enum HolderEvent {
     /// With the number of the offering that it is for.
-    Request(usize, Request),
-    Question(UnixStream),
+    OwnerEvent(usize, OwnerEvent),
+    HolderRequest(UnixStream),
 }
 
-impl Question {
+impl HolderRequest {
     /// False once the contents are off the clipboard.
     pub fn ask(self, socket: &Socket, clip: ClipId) -> bool {
         let ask = || -> io::Result<()> {
@@ -70,23 +70,32 @@ pub fn holder_main(socket: &Path) -> ExitCode {
 fn serve(
     socket: &Socket,
     id: ClipId,
-    offers: Vec<Offer>,
-    mut earlier: Option<Vec<Offer>>,
+    offers: Vec<MimeData>,
+    mut earlier: Option<Vec<MimeData>>,
 ) -> Result<()> {
-    let (compositor, (sender, news)) = (compositor::identify(socket)?, mpsc::channel());
+    let (compositor, (sender, events)) = (compositor::identify(socket)?, mpsc::channel());
     let (listener, asker) =
         (UnixListener::bind(address(socket, id)).map_err(failed)?, sender.clone());
     spawn("questions", move || {
-        drop(listener.incoming().flatten().try_for_each(|it| asker.send(News::Question(it))))
+        drop(
+            listener
+                .incoming()
+                .flatten()
+                .try_for_each(|it| asker.send(HolderEvent::HolderRequest(it))),
+        )
     })?;
     offer(&*compositor, &offers, 0, &sender)?;
     let mut offerings = vec![Arc::new(offers)];
     let _ = writeln!(io::stdout(), "{id}");
-    for each in news {
+    for each in events {
         match each {
-            News::Request(number, Request::Cancel) if number + 1 == offerings.len() => break,
-            News::Request(_, Request::Cancel) => {}
-            News::Request(number, Request::Send(format, pipe, done)) => {
+            HolderEvent::OwnerEvent(number, OwnerEvent::Cancel)
+                if number + 1 == offerings.len() =>
+            {
+                break;
+            }
+            HolderEvent::OwnerEvent(_, OwnerEvent::Cancel) => {}
+            HolderEvent::OwnerEvent(number, OwnerEvent::Send(format, pipe, done)) => {
                 let offers = Arc::clone(&offerings[number]);
                 // A reader that stalls must keep no other waiting.
                 spawn("transfer", move || {
@@ -97,12 +106,12 @@ fn serve(
                     drop(done);
                 })?;
             }
-            News::Question(mut host) if offerings.len() == 1 => {
+            HolderEvent::HolderRequest(mut host) if offerings.len() == 1 => {
                 let mut question = [0];
                 let _ = host
                     .set_read_timeout(Some(ANSWER_LIMIT))
                     .and_then(|()| host.read_exact(&mut question));
-                let back = earlier.take_if(|_| question == [Question::Restore as u8]);
+                let back = earlier.take_if(|_| question == [HolderRequest::Restore as u8]);
                 let is_empty = back.as_ref().is_some_and(Vec::is_empty);
                 if let Some(back) = back {
                     let back = if is_empty { vec![(NOTHING.to_owned(), Vec::new())] } else { back };
@@ -115,7 +124,7 @@ fn serve(
                     break;
                 }
             }
-            News::Question(_) => {}
+            HolderEvent::HolderRequest(_) => {}
         }
     }
     Ok(())
@@ -123,19 +132,20 @@ fn serve(
 
 fn offer(
     compositor: &dyn Compositor,
-    offers: &[Offer],
+    offers: &[MimeData],
     number: usize,
-    sender: &Sender<News>,
+    sender: &Sender<HolderEvent>,
 ) -> Result<()> {
     let (formats, sender) =
         (offers.iter().map(|(format, _)| format.clone()).collect(), sender.clone());
-    compositor
-        .board()?
-        .own(formats, Box::new(move |request| drop(sender.send(News::Request(number, request)))))
+    compositor.clipboard_access()?.own(
+        formats,
+        Box::new(move |request| drop(sender.send(HolderEvent::OwnerEvent(number, request)))),
+    )
 }
 
 /// The count, then each format and its bytes, every one after its length.
-pub fn write_all(output: &mut impl Write, offers: &[Offer]) -> io::Result<()> {
+pub fn write_all(output: &mut impl Write, offers: &[MimeData]) -> io::Result<()> {
     output.write_all(&offers.len().to_ne_bytes())?;
     for part in offers.iter().flat_map(|(format, bytes)| [format.as_bytes(), bytes]) {
         output.write_all(&part.len().to_ne_bytes())?;
@@ -144,7 +154,7 @@ pub fn write_all(output: &mut impl Write, offers: &[Offer]) -> io::Result<()> {
     Ok(())
 }
 
-fn read_all(input: &mut impl Read) -> io::Result<Vec<Offer>> {
+fn read_all(input: &mut impl Read) -> io::Result<Vec<MimeData>> {
     fn number(input: &mut impl Read) -> io::Result<usize> {
         let mut bytes = [0; size_of::<usize>()];
         input.read_exact(&mut bytes).map(|()| usize::from_ne_bytes(bytes))

@@ -9,7 +9,7 @@ use std::os::fd::OwnedFd;
 use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, StopToken};
 
 pub use self::holder::holder_main;
-use self::holder::{Offer, Question, write_all};
+use self::holder::{HolderRequest, MimeData, write_all};
 use super::Wayland;
 use super::bus::read_pipe;
 use crate::clip::{self, ANSWER_LIMIT, MOST_BYTES};
@@ -22,7 +22,7 @@ pub struct Contents {
 }
 
 /// What the owner of the clipboard is told.
-pub enum Request {
+pub enum OwnerEvent {
     /// The format is to be written there. The last part is to be dropped afterwards.
     Send(String, OwnedFd, Box<dyn Send>),
     /// Something else was copied, or the compositor has gone.
@@ -30,35 +30,48 @@ pub enum Request {
 }
 
 /// A way to the clipboard that needs no focus.
-pub trait Board: Send {
+pub trait ClipboardAccess: Send {
     fn contents(&mut self) -> Result<Contents>;
 
     /// A pipe from the owner of the contents as they were last asked for.
     fn receive(&mut self, format: &str) -> Result<OwnedFd>;
 
-    /// Returns once these formats are on offer. `tell` is called on another thread.
-    fn own(self: Box<Self>, formats: Vec<String>, tell: Box<dyn Fn(Request) + Send>) -> Result<()>;
+    /// Returns once these formats are on offer. `on_event` is called on another thread.
+    fn own(
+        self: Box<Self>,
+        formats: Vec<String>,
+        on_event: Box<dyn Fn(OwnerEvent) + Send>,
+    ) -> Result<()>;
 }
 
 impl Wayland {
-    fn with_board<T>(&self, work: impl FnOnce(&mut dyn Board, Contents) -> Result<T>) -> Result<T> {
-        let mut slot = self.board.lock();
-        let kept = slot.take().and_then(|mut board| Some((board.contents().ok()?, board)));
-        let open = || self.compositor.board().and_then(|mut board| Ok((board.contents()?, board)));
-        let (contents, board) = kept.map_or_else(open, Ok)?;
-        work(&mut **slot.insert(board), contents)
+    fn with_clipboard<T>(
+        &self,
+        work: impl FnOnce(&mut dyn ClipboardAccess, Contents) -> Result<T>,
+    ) -> Result<T> {
+        let mut slot = self.clipboard_access.lock();
+        let kept = slot.take().and_then(|mut clipboard_access| {
+            Some((clipboard_access.contents().ok()?, clipboard_access))
+        });
+        let open = || {
+            self.compositor.clipboard_access().and_then(|mut clipboard_access| {
+                Ok((clipboard_access.contents()?, clipboard_access))
+            })
+        };
+        let (contents, clipboard_access) = kept.map_or_else(open, Ok)?;
+        work(&mut **slot.insert(clipboard_access), contents)
     }
 
-    fn every_format(&self, stop: &StopToken) -> Result<Vec<Offer>> {
-        self.with_board(|board, contents| {
+    fn every_format(&self, stop: &StopToken) -> Result<Vec<MimeData>> {
+        self.with_clipboard(|clipboard_access, contents| {
             let (mut offers, mut room) = (Vec::new(), MOST_BYTES);
             for format in contents.formats.into_iter().filter(|it| clip::is_contents(it)) {
                 stop.check()?;
-                let bytes = fetch(board, &format, room)?;
+                let bytes = fetch(clipboard_access, &format, room)?;
                 room -= bytes.len();
                 offers.push((format, bytes));
             }
-            match board.contents()?.copies == contents.copies {
+            match clipboard_access.contents()?.copies == contents.copies {
                 true => Ok(offers),
                 false => Err(Error::new(Code::PersonActive, "Something was copied just now.")),
             }
@@ -66,27 +79,28 @@ impl Wayland {
     }
 }
 
-fn fetch(board: &mut dyn Board, format: &str, room: usize) -> Result<Vec<u8>> {
-    let bytes = read_pipe(board.receive(format)?, room, ANSWER_LIMIT)?.ok_or_else(clip::silent)?;
+fn fetch(clipboard_access: &mut dyn ClipboardAccess, format: &str, room: usize) -> Result<Vec<u8>> {
+    let bytes = read_pipe(clipboard_access.receive(format)?, room, ANSWER_LIMIT)?
+        .ok_or_else(clip::silent)?;
     if bytes.len() > room { Err(clip::too_large()) } else { Ok(bytes) }
 }
 
 impl Clipboard for Wayland {
     fn read_clipboard(&self, format: ClipFormat, _stop: &StopToken) -> Result<Option<Clip>> {
-        self.with_board(|board, contents| {
+        self.with_clipboard(|clipboard_access, contents| {
             let offered: Vec<_> = contents.formats.into_iter().map(|it| (it.clone(), it)).collect();
             let Some((name, as_offered)) = clip::choose(format, &offered)? else { return Ok(None) };
-            Ok(clip::decode(format, name, fetch(board, as_offered, MOST_BYTES)?))
+            Ok(clip::decode(format, name, fetch(clipboard_access, as_offered, MOST_BYTES)?))
         })
     }
 
     fn clipboard_changes(&self) -> u64 {
-        self.with_board(|_, contents| Ok(contents.copies)).unwrap_or_default()
+        self.with_clipboard(|_, contents| Ok(contents.copies)).unwrap_or_default()
     }
 
     fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {
-        self.with_board(|_, _| Ok(()))?;
-        let mut offers: Vec<Offer> =
+        self.with_clipboard(|_, _| Ok(()))?;
+        let mut offers: Vec<MimeData> =
             clip::formats_of(clip).into_iter().map(|(name, bytes)| (name.into(), bytes)).collect();
         if let Clip::Text(text) = clip {
             offers.push(("text/plain".into(), text.clone().into_bytes()));
@@ -99,7 +113,7 @@ impl Clipboard for Wayland {
     }
 
     fn clipboard_reads(&self, clip: ClipId, _pid: u32) -> Result<Option<usize>> {
-        Ok(Question::IsThere.ask(&self.socket, clip).then_some(0))
+        Ok(HolderRequest::IsThere.ask(&self.socket, clip).then_some(0))
     }
 
     fn counts_clipboard_reads(&self) -> bool {
@@ -107,6 +121,6 @@ impl Clipboard for Wayland {
     }
 
     fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {
-        Ok(Question::Restore.ask(&self.socket, clip))
+        Ok(HolderRequest::Restore.ask(&self.socket, clip))
     }
 }

@@ -10,28 +10,29 @@ use platform::{Result, StopToken};
 use zbus::Message;
 use zbus::zvariant::{self, OwnedValue, Value};
 
-use super::remote::{SESSION, Session};
-use crate::wayland::bus::{Bus, Closing};
-use crate::wayland::clipboard::{Board, Contents, Request};
+use super::remote::{RemoteSession, SESSION};
+use crate::wayland::bus::{CloseOnDrop, SessionBus};
+use crate::wayland::clipboard::{ClipboardAccess, Contents, OwnerEvent};
 use crate::wayland::{ANSWER_LIMIT, spawn};
 
 const BUSY: &str = "org.freedesktop.DBus.Error.LimitsExceeded";
 const POLL: Duration = Duration::from_millis(2);
 
-type Options = HashMap<String, OwnedValue>;
+type SelectionOptions = HashMap<String, OwnedValue>;
 
 pub struct Selection {
-    session: Arc<Session>,
+    session: Arc<RemoteSession>,
     /// Every message to the connection, in order, so that an answer shows all earlier news heard.
-    heard: Receiver<Message>,
+    received: Receiver<Message>,
     contents: Contents,
-    _closing: Closing,
+    _closing: CloseOnDrop,
 }
 
 impl Selection {
     pub fn open() -> Result<Self> {
-        let bus = Bus::open()?;
-        let (session, (sender, heard)) = (Arc::new(Session::create(bus.clone())?), mpsc::channel());
+        let bus = SessionBus::open()?;
+        let (session, (sender, received)) =
+            (Arc::new(RemoteSession::create(bus.clone())?), mpsc::channel());
         let messages = zbus::blocking::MessageIterator::from(&bus.0);
         bus.add_match(&format!("type='signal',interface='{SESSION}',path='{}'", session.path))?;
         // The end of the Shell ends its session without a word.
@@ -42,8 +43,8 @@ impl Selection {
             let _ = messages.map_while(Result::ok).try_for_each(|message| sender.send(message));
         })?;
         let selection =
-            Self { session, heard, contents: Contents::default(), _closing: Closing(bus) };
-        selection.session.call::<()>("EnableClipboard", &Options::new())?;
+            Self { session, received, contents: Contents::default(), _closing: CloseOnDrop(bus) };
+        selection.session.call::<()>("EnableClipboard", &SelectionOptions::new())?;
         Ok(selection)
     }
 }
@@ -56,7 +57,7 @@ fn is_signal(message: &Message, name: &str) -> bool {
 
 /// The formats on offer and whether they are ours, if the message tells of a new owner.
 fn new_owner(message: &Message) -> Option<(Vec<String>, bool)> {
-    let mut options: Options = is_signal(message, "SelectionOwnerChanged")
+    let mut options: SelectionOptions = is_signal(message, "SelectionOwnerChanged")
         .then(|| message.body().deserialize().ok())??;
     let formats = options.remove("mime-types").and_then(|it| <(Vec<String>,)>::try_from(it).ok());
     let is_ours =
@@ -65,7 +66,7 @@ fn new_owner(message: &Message) -> Option<(Vec<String>, bool)> {
 }
 
 /// Tells Mutter that a transfer is over, when dropped.
-struct Transfer(Arc<Session>, u32);
+struct Transfer(Arc<RemoteSession>, u32);
 
 impl Drop for Transfer {
     fn drop(&mut self) {
@@ -73,11 +74,12 @@ impl Drop for Transfer {
     }
 }
 
-impl Board for Selection {
+impl ClipboardAccess for Selection {
     fn contents(&mut self) -> Result<Contents> {
         let answer = self.session.ping()?;
         let is_earlier = |it: &Message| it.recv_position() < answer.recv_position();
-        for (formats, _) in self.heard.iter().take_while(is_earlier).filter_map(|it| new_owner(&it))
+        for (formats, _) in
+            self.received.iter().take_while(is_earlier).filter_map(|it| new_owner(&it))
         {
             self.contents = Contents { copies: self.contents.copies + 1, formats };
         }
@@ -98,14 +100,14 @@ impl Board for Selection {
     fn own(
         mut self: Box<Self>,
         formats: Vec<String>,
-        tell: Box<dyn Fn(Request) + Send>,
+        on_event: Box<dyn Fn(OwnerEvent) + Send>,
     ) -> Result<()> {
         self.contents()?;
         self.session
             .call::<()>("SetSelection", &HashMap::from([("mime-types", Value::from(formats))]))?;
         spawn("clipboard", move || {
             let (this, mut has_owned) = (self, false);
-            for message in &this.heard {
+            for message in &this.received {
                 let is_ours = new_owner(&message).map(|(_, is_ours)| is_ours);
                 let has_left = message.header().member().is_some_and(|it| it == "NameOwnerChanged");
                 if has_left
@@ -120,14 +122,14 @@ impl Board for Selection {
                     && let Ok(pipe) =
                         this.session.call::<zvariant::OwnedFd>("SelectionWrite", &serial)
                 {
-                    tell(Request::Send(
+                    on_event(OwnerEvent::Send(
                         format,
                         pipe.into(),
                         Box::new(Transfer(Arc::clone(&this.session), serial)),
                     ));
                 }
             }
-            tell(Request::Cancel);
+            on_event(OwnerEvent::Cancel);
         })
     }
 }

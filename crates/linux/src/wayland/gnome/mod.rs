@@ -14,17 +14,18 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::bus::{Bus, Closing, KeptBus, Object};
+use super::bus::{CloseOnDrop, KeptBus, RemoteObject, SessionBus};
 use super::capture::from_png;
-use super::clipboard::Board;
+use super::clipboard::ClipboardAccess;
 use super::compositor::{Compositor, key_is_taken};
-use super::input::{Devices, Event, Undo};
+use super::input::{InputDevices, SeatEvent, UndoStep};
 use super::scene::{Scene, Screen, Surface};
 use super::{Socket, failed, spawn};
-use crate::keysyms::spelt;
+use crate::keysyms::shortcut_text;
 
 /// The Shell's own name, which no other program can have while it runs.
-const EXTENSION: Object = ("org.gnome.Shell", "/org/desktoptools/Shell", "org.desktoptools.Shell1");
+const EXTENSION: RemoteObject =
+    ("org.gnome.Shell", "/org/desktoptools/Shell", "org.desktoptools.Shell1");
 
 pub struct Gnome {
     socket: PathBuf,
@@ -32,7 +33,7 @@ pub struct Gnome {
 }
 
 fn call<T: DeserializeOwned + zbus::zvariant::Type>(
-    bus: &Bus,
+    bus: &SessionBus,
     method: &str,
     request: &Value,
 ) -> Result<T> {
@@ -54,7 +55,7 @@ fn call<T: DeserializeOwned + zbus::zvariant::Type>(
     })
 }
 
-fn ask<T: DeserializeOwned>(bus: &Bus, request: &Value) -> Result<T> {
+fn ask<T: DeserializeOwned>(bus: &SessionBus, request: &Value) -> Result<T> {
     serde_json::from_str(&call::<String>(bus, "Ask", request)?).map_err(failed)
 }
 
@@ -118,7 +119,7 @@ impl Compositor for Gnome {
         self.ask(&json!({"do": "intercepts", "id": surface.id, "to": point}))
     }
 
-    fn devices(&self) -> Result<Box<dyn Devices>> {
+    fn devices(&self) -> Result<Box<dyn InputDevices>> {
         Ok(Box::new(remote::Remote::open(&self.socket, self.bus.get()?)?))
     }
 
@@ -126,7 +127,7 @@ impl Compositor for Gnome {
         person::person_input(&self.bus.get()?)
     }
 
-    fn delay_keys(&self, _undo: UndoEntry<Undo>) -> Result<Option<Subscription>> {
+    fn delay_keys(&self, _undo: UndoEntry<UndoStep>) -> Result<Option<Subscription>> {
         person::guard_keys(self.bus.get()?)
     }
 
@@ -146,22 +147,22 @@ impl Compositor for Gnome {
         self.ask(&json!({"do": "admit", "id": id}))
     }
 
-    fn is_shortcut(&self, _chord: &Chord, events: &[Event]) -> Option<bool> {
+    fn is_shortcut(&self, _chord: &Chord, events: &[SeatEvent]) -> Option<bool> {
         let mut held = 0;
         for event in events {
             match *event {
-                Event::Key { code, mask: 0, down: true } => {
+                SeatEvent::Key { code, mask: 0, down: true } => {
                     let request = json!({"do": "isShortcut", "to": {"code": code, "mask": held}});
                     return self.ask(&request).ok();
                 }
-                Event::Key { mask, down: true, .. } => held |= mask,
+                SeatEvent::Key { mask, down: true, .. } => held |= mask,
                 _ => {}
             }
         }
         None
     }
 
-    fn board(&self) -> Result<Box<dyn Board>> {
+    fn clipboard_access(&self) -> Result<Box<dyn ClipboardAccess>> {
         Ok(Box::new(clipboard::Selection::open()?))
     }
 
@@ -189,16 +190,16 @@ impl Compositor for Gnome {
     /// The extension holds the key for as long as this connection lasts. It forgets it when the
     /// Shell restarts it, as may happen at each lock.
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
-        let bus = Closing(Bus::open()?);
-        let news = bus.0.listen(&format!("type='signal',interface='{}'", EXTENSION.2))?;
-        let keys = spelt(chord, ["<Control>", "<Alt>", "<Shift>", "<Super>"]);
+        let bus = CloseOnDrop(SessionBus::open()?);
+        let signals = bus.0.listen(&format!("type='signal',interface='{}'", EXTENSION.2))?;
+        let keys = shortcut_text(chord, ["<Control>", "<Alt>", "<Shift>", "<Super>"]);
         let (own, request) = (bus.0.clone(), json!({"do": "holdKey", "to": keys}));
         let hold = move || ask::<bool>(&own, &request);
         if !hold()? {
             return Err(key_is_taken());
         }
         spawn("stop-key", move || {
-            for signal in news.map_while(Result::ok) {
+            for signal in signals.map_while(Result::ok) {
                 let is_press = signal.header().member().is_some_and(|name| name == "Pressed");
                 if is_press { then() } else { drop(hold()) }
             }

@@ -7,12 +7,12 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{EXTENSION, ask};
-use crate::wayland::bus::{Bus, Closing};
+use crate::wayland::bus::{CloseOnDrop, SessionBus};
 use crate::wayland::spawn;
 
 /// Each time is in milliseconds of the monotonic clock.
 #[derive(Deserialize)]
-struct Heard {
+struct InputReport {
     last_key: f64,
     last_pointer: f64,
     last_choice: Option<f64>,
@@ -21,12 +21,12 @@ struct Heard {
 }
 
 /// Nothing without the extension, which no input can do without either.
-pub fn person_input(bus: &Bus) -> Result<PersonInput> {
-    let heard: Heard = match ask(bus, &json!({"do": "person"})) {
+pub fn person_input(bus: &SessionBus) -> Result<PersonInput> {
+    let report: InputReport = match ask(bus, &json!({"do": "person"})) {
         Err(error) if matches!(error.code, Code::Unsupported | Code::PermissionDenied) => {
             return Ok(PersonInput::default());
         }
-        heard => heard?,
+        report => report?,
     };
     let (now, clock) = (Instant::now(), rustix::time::ClockId::Monotonic);
     let since_boot = Duration::try_from(rustix::time::clock_gettime(clock)).unwrap_or_default();
@@ -35,20 +35,20 @@ pub fn person_input(bus: &Bus) -> Result<PersonInput> {
         now.checked_sub(since_boot.saturating_sub(time))
     };
     Ok(PersonInput {
-        last_key: instant(heard.last_key),
-        last_pointer: instant(heard.last_pointer),
-        last_choice: heard.last_choice.and_then(instant).map_or(Choice::Never, Choice::At),
+        last_key: instant(report.last_key),
+        last_pointer: instant(report.last_pointer),
+        last_choice: report.last_choice.and_then(instant).map_or(Choice::Never, Choice::At),
         // Any other key that they hold repeats.
-        holds_key: heard.holds_modifier,
-        holds_modifier: heard.holds_modifier,
-        holds_button: heard.holds_button,
+        holds_key: report.holds_modifier,
+        holds_modifier: report.holds_modifier,
+        holds_button: report.holds_button,
     })
 }
 
-struct KeyGuard(Bus);
+struct KeyGuard(SessionBus);
 
 /// None if no window has the focus.
-pub fn guard_keys(bus: Bus) -> Result<Option<Subscription>> {
+pub fn guard_keys(bus: SessionBus) -> Result<Option<Subscription>> {
     let has_window: bool = ask(&bus, &json!({"do": "guardKeys"}))?;
     Ok(has_window.then(|| Box::new(KeyGuard(bus)) as Subscription))
 }
@@ -62,10 +62,10 @@ impl Drop for KeyGuard {
 
 /// The extension sends its news to this connection for as long as that lasts.
 pub fn watch_windows(notifier: &Notifier) -> Result<Subscription> {
-    let (bus, notifier) = (Closing(Bus::open()?), notifier.clone());
-    let news =
+    let (bus, notifier) = (CloseOnDrop(SessionBus::open()?), notifier.clone());
+    let signals =
         bus.0.listen(&format!("type='signal',interface='{}',member='Changed'", EXTENSION.2))?;
-    spawn("gnome-windows", move || news.map_while(Result::ok).for_each(|_| notifier.notify()))?;
+    spawn("gnome-windows", move || signals.map_while(Result::ok).for_each(|_| notifier.notify()))?;
     ask::<()>(&bus.0, &json!({"do": "watchWindows"}))?;
     Ok(Box::new(bus))
 }

@@ -10,9 +10,9 @@ use serde_json::json;
 use zbus::zvariant::{DynamicType, OwnedObjectPath, Type};
 
 use super::ask;
-use crate::wayland::bus::Bus;
+use crate::wayland::bus::SessionBus;
 use crate::wayland::failed;
-use crate::wayland::input::{self, Devices, Event, Keyboard, holding};
+use crate::wayland::input::{self, InputDevices, Keyboard, SeatEvent, holding};
 use crate::wayland::scene::Scene;
 
 const SERVICE: &str = "org.gnome.Mutter.RemoteDesktop";
@@ -26,13 +26,13 @@ const LOCKS: u32 = 0x12;
 const HELD_KEYS: u32 = 0xff & !LOCKS;
 
 /// It ends with its connection at the latest, and Mutter then releases whatever it holds.
-pub struct Session {
-    pub bus: Bus,
+pub struct RemoteSession {
+    pub bus: SessionBus,
     pub path: OwnedObjectPath,
 }
 
-impl Session {
-    pub fn create(bus: Bus) -> Result<Self> {
+impl RemoteSession {
+    pub fn create(bus: SessionBus) -> Result<Self> {
         let path =
             bus.call((SERVICE, "/org/gnome/Mutter/RemoteDesktop", SERVICE), "CreateSession", &())?;
         Ok(Self { bus, path })
@@ -58,7 +58,7 @@ impl Session {
 
 pub struct Remote {
     socket: PathBuf,
-    session: Session,
+    session: RemoteSession,
 }
 
 #[derive(Deserialize)]
@@ -85,8 +85,8 @@ impl Seat {
 }
 
 impl Remote {
-    pub fn open(socket: &Path, bus: Bus) -> Result<Self> {
-        let remote = Self { socket: socket.to_owned(), session: Session::create(bus)? };
+    pub fn open(socket: &Path, bus: SessionBus) -> Result<Self> {
+        let remote = Self { socket: socket.to_owned(), session: RemoteSession::create(bus)? };
         // The extension takes the devices that come from now on for ours.
         ask::<()>(&remote.session.bus, &json!({"do": "takeSeat"}))?;
         remote.session.call::<()>("Start", &()).map(|()| remote)
@@ -104,30 +104,30 @@ impl Remote {
         Ok(())
     }
 
-    fn notify(&self, event: Event) -> Result<()> {
+    fn notify(&self, event: SeatEvent) -> Result<()> {
         match event {
             // The session moves the pointer to a place only within a screen cast.
-            Event::Move(to) => {
+            SeatEvent::Move(to) => {
                 ask::<()>(&self.session.bus, &json!({"do": "movePointer", "to": to}))?;
                 self.await_seat(|seat| seat.pointer == to)?;
                 // Apps are told of no move but a device's.
                 self.session.call("NotifyPointerMotionRelative", &(0.0, 0.0))
             }
-            Event::Button { code, down } => {
+            SeatEvent::Button { code, down } => {
                 self.session.call("NotifyPointerButton", &(code.cast_signed(), down))
             }
-            Event::Wheel { is_upright, is_back } => self.session.call(
+            SeatEvent::Wheel { is_upright, is_back } => self.session.call(
                 "NotifyPointerAxisDiscrete",
                 &(u32::from(!is_upright), if is_back { -1 } else { 1 }),
             ),
-            Event::Key { code, down, .. } => {
+            SeatEvent::Key { code, down, .. } => {
                 self.session.call("NotifyKeyboardKeycode", &(code, down))
             }
         }
     }
 }
 
-impl Devices for Remote {
+impl InputDevices for Remote {
     fn pointer(&mut self, _scene: &Scene) -> Result<Option<Point>> {
         let seat = self.seat()?;
         if seat.state & BUTTONS == 0 { Ok(Some(seat.pointer)) } else { Err(holding("button")) }
@@ -154,9 +154,9 @@ impl Devices for Remote {
         ask(&self.session.bus, &json!({"do": "aim", "id": window}))
     }
 
-    fn send(&mut self, events: &[Event]) -> Result<()> {
-        let is_press = |it: &Event| {
-            matches!(it, Event::Button { down: true, .. } | Event::Key { down: true, .. })
+    fn send(&mut self, events: &[SeatEvent]) -> Result<()> {
+        let is_press = |it: &SeatEvent| {
+            matches!(it, SeatEvent::Button { down: true, .. } | SeatEvent::Key { down: true, .. })
         };
         let (last_press, mut since) = (events.iter().rposition(is_press), None);
         for (index, event) in events.iter().enumerate() {

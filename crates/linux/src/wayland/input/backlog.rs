@@ -33,7 +33,7 @@ pub struct Backlog {
 }
 
 #[derive(Default)]
-struct Entry {
+struct SocketInfo {
     name: Vec<u8>,
     peer: u32,
     /// Not 0 while the peer has something left to read.
@@ -62,7 +62,7 @@ impl Backlog {
             true => name.starts_with(X11_FOLDER),
             false => name == socket.as_os_str().as_bytes(),
         };
-        let is_its = |it: &Entry| is_server(&it.name) && own.contains(&it.peer);
+        let is_its = |it: &SocketInfo| is_server(&it.name) && own.contains(&it.peer);
         let ends: Vec<_> = sockets()?.into_iter().filter(is_its).map(|it| it.peer).collect();
         (!ends.is_empty()).then_some(Self { ends, is_x11 })
     }
@@ -70,7 +70,7 @@ impl Backlog {
     /// False if more may still be on its way to the app.
     pub fn await_empty(&self, stop: &StopToken) -> Result<bool> {
         let is_all_written = !self.is_x11 || xwayland::await_delivery(stop)?;
-        let is_behind = |it: &Entry| it.unread > 0 && self.ends.contains(&it.peer);
+        let is_behind = |it: &SocketInfo| it.unread > 0 && self.ends.contains(&it.peer);
         while sockets().is_some_and(|all| all.iter().any(is_behind)) {
             stop.pause(POLL).map_err(|_| Code::AppNotResponding)?;
         }
@@ -78,7 +78,7 @@ impl Backlog {
     }
 }
 
-fn sockets() -> Option<Vec<Entry>> {
+fn sockets() -> Option<Vec<SocketInfo>> {
     let kernel = net::socket_with(
         AddressFamily::NETLINK,
         SocketType::DGRAM,
@@ -115,8 +115,8 @@ fn sockets() -> Option<Vec<Entry>> {
     }
 }
 
-fn entry(mut attributes: &[u8]) -> Entry {
-    let mut entry = Entry::default();
+fn entry(mut attributes: &[u8]) -> SocketInfo {
+    let mut entry = SocketInfo::default();
     while let Some(head) = word(attributes, 0) {
         let length = head as u16 as usize;
         let Some(value) = attributes.get(4..length) else { break };

@@ -9,34 +9,34 @@ use platform::{
     StopToken, UndoEntry, Window, WindowId,
 };
 
-use super::layout::Layout;
-use super::{Devices, Event, Grip, Keyboard, POLL, RECEIPT_LIMIT, Undo};
+use super::layout::KeyLayout;
+use super::{InputDevices, Keyboard, OurButton, POLL, RECEIPT_LIMIT, SeatEvent, UndoStep};
 use crate::wayland::Wayland;
 use crate::wayland::scene::{Scene, Surface};
 
 const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 
-pub struct Borrowed {
-    pub devices: Box<dyn Devices>,
+pub struct BorrowedSeat {
+    pub devices: Box<dyn InputDevices>,
     pub keyboard: Keyboard,
-    layout: OnceCell<Layout>,
+    layout: OnceCell<KeyLayout>,
     window: Window,
     pub since: Instant,
-    _undo: UndoEntry<Undo>,
+    _undo: UndoEntry<UndoStep>,
     their_pointer: Option<Point>,
     pub our_pointer: Option<Point>,
     /// A click went to an app that describes no menus, so nobody else will close one that it opened.
     pub may_have_opened_a_menu: bool,
 }
 
-impl Borrowed {
-    pub fn layout(&self) -> &Layout {
-        self.layout.get_or_init(|| Layout::of(&self.keyboard))
+impl BorrowedSeat {
+    pub fn layout(&self) -> &KeyLayout {
+        self.layout.get_or_init(|| KeyLayout::of(&self.keyboard))
     }
 
-    pub fn send(&mut self, events: &[Event]) -> Result<()> {
+    pub fn send(&mut self, events: &[SeatEvent]) -> Result<()> {
         for event in events {
-            if let Event::Move(to) = *event {
+            if let SeatEvent::Move(to) = *event {
                 self.our_pointer = Some(to);
             }
         }
@@ -45,9 +45,9 @@ impl Borrowed {
 }
 
 /// Frees the seat when dropped.
-pub struct Foreground(Arc<Wayland>);
+pub struct SeatGuard(Arc<Wayland>);
 
-impl platform::Borrowed for Foreground {
+impl platform::Borrowed for SeatGuard {
     fn return_pointer(&mut self) -> Result<Option<Restoration>> {
         let mut slot = self.0.borrowed.lock();
         let Some(borrowed) = slot.as_mut() else { return Ok(None) };
@@ -57,7 +57,7 @@ impl platform::Borrowed for Foreground {
     }
 }
 
-impl Drop for Foreground {
+impl Drop for SeatGuard {
     fn drop(&mut self) {
         self.0.borrowed.lock().take();
         self.0.focus_hold.suspend(false);
@@ -66,15 +66,11 @@ impl Drop for Foreground {
 }
 
 impl Wayland {
-    pub fn bring_forward(
-        self: &Arc<Self>,
-        window: &Window,
-        stop: &StopToken,
-    ) -> Result<Foreground> {
+    pub fn bring_forward(self: &Arc<Self>, window: &Window, stop: &StopToken) -> Result<SeatGuard> {
         if !self.new_windows.begin(window) {
             return Err(Code::SeatBusy.into());
         }
-        let foreground = Foreground(Arc::clone(self));
+        let foreground = SeatGuard(Arc::clone(self));
         self.focus_hold.suspend(true);
         self.borrow_seat(window, stop).map(|()| foreground)
     }
@@ -102,8 +98,8 @@ impl Wayland {
         // A menu has the seat to itself, and would close if it lost it.
         let their_pointer = if has_menu { scene.pointer } else { devices.pointer(&scene)? };
         let (undo, focus) = (self.watchdog.entry(), scene.focused().map(|theirs| theirs.id));
-        undo.set(&Undo::Foreground { pid, focus, pointer: their_pointer })?;
-        let borrowed = slot.insert(Borrowed {
+        undo.set(&UndoStep::Foreground { pid, focus, pointer: their_pointer })?;
+        let borrowed = slot.insert(BorrowedSeat {
             keyboard: devices.keyboard(has_menu)?,
             since,
             _undo: undo,
@@ -157,7 +153,7 @@ impl Wayland {
     }
 
     /// Under KWin 5 a menu would keep the keyboard whichever window has the focus.
-    fn close_unlisted_menus(&self, borrowed: &mut Borrowed) -> Result<()> {
+    fn close_unlisted_menus(&self, borrowed: &mut BorrowedSeat) -> Result<()> {
         let pid = borrowed.window.app.process.pid;
         let count = |scene: &Scene| scene.popups().filter(|popup| popup.pid == pid).count();
         let open = if borrowed.may_have_opened_a_menu { count(&*self.scene()?) } else { 0 };
@@ -170,7 +166,7 @@ impl Wayland {
         Ok(())
     }
 
-    fn give_pointer_back(&self, borrowed: &mut Borrowed, scene: &Scene) -> Result<Restoration> {
+    fn give_pointer_back(&self, borrowed: &mut BorrowedSeat, scene: &Scene) -> Result<Restoration> {
         let Some(theirs) = borrowed.their_pointer.filter(|it| Some(*it) != borrowed.our_pointer)
         else {
             return Ok(Restoration::NotNeeded);
@@ -183,7 +179,7 @@ impl Wayland {
         if now != borrowed.our_pointer {
             return Ok(Restoration::PreservedNewerState);
         }
-        let is_back = self.bring_pointer(&mut *borrowed.devices, theirs, Grip::Free)? == theirs;
+        let is_back = self.bring_pointer(&mut *borrowed.devices, theirs, OurButton::Up)? == theirs;
         Ok(if is_back { Restoration::Restored } else { Restoration::PreservedNewerState })
     }
 }

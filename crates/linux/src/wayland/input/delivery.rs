@@ -5,40 +5,40 @@ use std::time::{Duration, Instant};
 use platform::{Code, Error, Modifier, Permit, Person, Point, Result, StopToken, Window};
 
 use super::backlog::Backlog;
-use super::{Borrowed, Event, Grip, RECEIPT_LIMIT, Undo, covered, wheel};
+use super::{BorrowedSeat, OurButton, RECEIPT_LIMIT, SeatEvent, UndoStep, covered, wheel};
 use crate::action::{Action, waypoints};
 use crate::toolkit::Toolkit;
 use crate::trace;
 use crate::wayland::Wayland;
-use crate::wayland::scene::{Kind, Scene, Surface};
+use crate::wayland::scene::{Scene, Surface, SurfaceKind};
 
 /// A drag waits this long at most for the app to keep up, since it holds the seat meanwhile.
 const DRAG_PATIENCE: Duration = Duration::from_millis(300);
 
-pub struct Delivery<'a> {
+pub struct SeatSender<'a> {
     pub wayland: &'a Wayland,
     pub window: &'a Window,
-    pub borrowed: &'a mut Borrowed,
+    pub borrowed: &'a mut BorrowedSeat,
     pub permit: &'a Permit<'a>,
     pub stop: &'a StopToken,
     /// None where it cannot be seen.
     pub backlog: Option<Backlog>,
-    grip: Grip,
+    our_button: OurButton,
     /// False once something may have kept an event from its effect without a sign.
     pub is_certain: bool,
 }
 
-impl<'a> Delivery<'a> {
+impl<'a> SeatSender<'a> {
     pub fn new(
         wayland: &'a Wayland,
         window: &'a Window,
-        borrowed: &'a mut Borrowed,
+        borrowed: &'a mut BorrowedSeat,
         permit: &'a Permit<'a>,
     ) -> Self {
         let is_x11 = wayland.last_scene.is_x11(window.id);
         let backlog = Backlog::of(&wayland.socket.path, window.app.process.pid, is_x11);
-        let (stop, grip) = (permit.stop(), Grip::Free);
-        Self { wayland, window, borrowed, permit, stop, backlog, grip, is_certain: true }
+        let (stop, our_button) = (permit.stop(), OurButton::Up);
+        Self { wayland, window, borrowed, permit, stop, backlog, our_button, is_certain: true }
     }
 
     /// Says whether the app showed that it took in every event.
@@ -58,11 +58,11 @@ impl<'a> Delivery<'a> {
             Action::Key(chord) => self.chord(chord),
             Action::Text { text, soft_breaks } => self.text(text, soft_breaks),
         };
-        result.map(|()| self.is_certain && !self.may_have_been_crossed())
+        result.map(|()| self.is_certain && !self.may_have_been_interrupted())
     }
 
     /// Whether the person came between the last check and its events.
-    fn may_have_been_crossed(&self) -> bool {
+    fn may_have_been_interrupted(&self) -> bool {
         let Ok(scene) = self.wayland.scene() else { return true };
         let has_lost_focus = scene.focused().is_none_or(|it| it.id != self.window.id);
         scene.has_typed || (has_lost_focus && self.person_has_acted())
@@ -75,10 +75,10 @@ impl<'a> Delivery<'a> {
     }
 
     /// Sends the events if the seat is still with the window.
-    pub fn step(&mut self, events: &[Event]) -> Result<()> {
+    pub fn step(&mut self, events: &[SeatEvent]) -> Result<()> {
         self.stop.check()?;
         let aim = match events {
-            [Event::Move(to), ..] if self.grip == Grip::Free => Some(*to),
+            [SeatEvent::Move(to), ..] if self.our_button == OurButton::Up => Some(*to),
             _ => None,
         };
         aim.iter().try_for_each(|to| self.wayland.ensure_reaches(self.window, *to))?;
@@ -90,9 +90,12 @@ impl<'a> Delivery<'a> {
         aim.iter().try_for_each(|to| self.try_out(*to))?;
         self.is_certain &= !self.wayland.may_be_blocked(&scene, &surface);
         match events {
-            [Event::Move(to), rest @ ..] if scene.pointer.is_some() => {
-                let now =
-                    self.wayland.bring_pointer(&mut *self.borrowed.devices, *to, self.grip)?;
+            [SeatEvent::Move(to), rest @ ..] if scene.pointer.is_some() => {
+                let now = self.wayland.bring_pointer(
+                    &mut *self.borrowed.devices,
+                    *to,
+                    self.our_button,
+                )?;
                 self.borrowed.our_pointer = Some(now);
                 if now != *to {
                     return Err(Error::new(Code::SeatBusy, "The pointer is held back."));
@@ -114,16 +117,19 @@ impl<'a> Delivery<'a> {
         if pointers.is_some_and(|(now, ours)| now != ours) {
             return Err(Error::new(Code::PersonActive, "The person moved the pointer."));
         }
-        let in_own_menu =
-            scene.focused().is_some_and(|it| it.kind == Kind::Popup && it.pid == surface.pid);
-        if self.grip == Grip::Free && (scene.is_grabbed || !(surface.is_focused || in_own_menu)) {
+        let in_own_menu = scene
+            .focused()
+            .is_some_and(|it| it.kind == SurfaceKind::Popup && it.pid == surface.pid);
+        if self.our_button == OurButton::Up
+            && (scene.is_grabbed || !(surface.is_focused || in_own_menu))
+        {
             return Err(Error::new(Code::FocusDenied, "The window lost the focus."));
         }
         Ok(())
     }
 
     fn try_out(&mut self, point: Point) -> Result<()> {
-        let trial = &mut |events: &[Event]| self.borrowed.send(events);
+        let trial = &mut |events: &[SeatEvent]| self.borrowed.send(events);
         if self.wayland.compositor.intercepts_on_trial(point, trial)? {
             Err(covered())
         } else {
@@ -131,16 +137,16 @@ impl<'a> Delivery<'a> {
         }
     }
 
-    fn send(&mut self, events: &[Event]) -> Result<()> {
+    fn send(&mut self, events: &[SeatEvent]) -> Result<()> {
         let permit = self.permit;
         permit.write(|| Ok(self.pass_on(events)?))
     }
 
     /// Without a check, as a release needs.
-    fn pass_on(&mut self, events: &[Event]) -> Result<()> {
+    fn pass_on(&mut self, events: &[SeatEvent]) -> Result<()> {
         for event in events {
-            if let Event::Button { down, .. } = *event {
-                self.grip = if down { Grip::Holding } else { Grip::Free };
+            if let SeatEvent::Button { down, .. } = *event {
+                self.our_button = if down { OurButton::Down } else { OurButton::Up };
             }
         }
         self.borrowed.send(events)
@@ -167,7 +173,7 @@ impl<'a> Delivery<'a> {
     }
 
     /// The events that press the modifiers, and those that release them.
-    fn modifier_events(&self, modifiers: &[Modifier]) -> Result<(Vec<Event>, Vec<Event>)> {
+    fn modifier_events(&self, modifiers: &[Modifier]) -> Result<(Vec<SeatEvent>, Vec<SeatEvent>)> {
         if modifiers.is_empty() {
             return Ok(Default::default());
         }
@@ -179,12 +185,12 @@ impl<'a> Delivery<'a> {
         self.borrowed.layout().holding(modifiers).ok_or_else(missing)
     }
 
-    fn click(&mut self, point: Point, clicks: &[Event], modifiers: &[Modifier]) -> Result<()> {
+    fn click(&mut self, point: Point, clicks: &[SeatEvent], modifiers: &[Modifier]) -> Result<()> {
         let (hold, let_go) = self.modifier_events(modifiers)?;
         // Some desktops move the window on Alt and a button.
         self.is_certain &= !modifiers.contains(&Modifier::Option);
         self.permit.check()?;
-        self.step(&[&[Event::Move(point)], &hold[..], clicks, &let_go].concat())?;
+        self.step(&[&[SeatEvent::Move(point)], &hold[..], clicks, &let_go].concat())?;
         self.borrowed.may_have_opened_a_menu = !self.receipt();
         Ok(())
     }
@@ -204,23 +210,23 @@ impl<'a> Delivery<'a> {
         self.is_certain &= !modifiers.contains(&Modifier::Option);
         let let_go = [&[release], &let_go[..]].concat();
         let undo = self.wayland.watchdog.entry();
-        undo.set(&Undo::Release(let_go.clone()))?;
+        undo.set(&UndoStep::Release(let_go.clone()))?;
         let mut travel = || {
             self.permit.check()?;
-            self.step(&[&[Event::Move(*start)], &hold[..], &[press]].concat())?;
+            self.step(&[&[SeatEvent::Move(*start)], &hold[..], &[press]].concat())?;
             self.keep_pace();
             for point in rest {
                 self.stop.pause(duration / rest.len() as u32)?;
                 self.permit.check()?;
                 // A hold goes nowhere, and still heeds a pause or the person at each step.
                 let is_elsewhere = Some(*point) != self.borrowed.our_pointer;
-                self.step(Some(Event::Move(*point)).filter(|_| is_elsewhere).as_slice())?;
+                self.step(Some(SeatEvent::Move(*point)).filter(|_| is_elsewhere).as_slice())?;
             }
             self.keep_pace();
             Ok(())
         };
         let travelled: Result<()> = travel();
-        if self.grip == Grip::Holding {
+        if self.our_button == OurButton::Down {
             self.pass_on(&let_go)?;
         }
         drop(undo);
@@ -252,8 +258,8 @@ impl<'a> Delivery<'a> {
 }
 
 /// From an X button: left, middle or right.
-fn press_and_release(button: u8) -> [Event; 2] {
+fn press_and_release(button: u8) -> [SeatEvent; 2] {
     const LEFT: u32 = 0x110;
     let code = LEFT + u32::from(button == 3) + 2 * u32::from(button == 2);
-    [true, false].map(|down| Event::Button { code, down })
+    [true, false].map(|down| SeatEvent::Button { code, down })
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use platform::{Point, Result};
 use wayland_protocols_plasma::fake_input::client::org_kde_kwin_fake_input::OrgKdeKwinFakeInput;
 
-use super::{Devices, Event, Keyboard, seat_probe};
+use super::{InputDevices, Keyboard, SeatEvent, seat_probe};
 use crate::wayland::activity::Activity;
-use crate::wayland::bus::Bus;
+use crate::wayland::bus::SessionBus;
 use crate::wayland::kwin::LAYOUTS;
 use crate::wayland::link::Link;
 use crate::wayland::scene::Scene;
@@ -19,14 +19,14 @@ const NOTCH: f64 = 10.0;
 pub struct FakeInput {
     socket: PathBuf,
     link: Link,
-    bus: Bus,
+    bus: SessionBus,
     activity: Arc<Activity>,
     input: OrgKdeKwinFakeInput,
     has_pressed: bool,
 }
 
 impl FakeInput {
-    pub fn open(socket: &Path, bus: Bus, activity: Arc<Activity>) -> Result<Self> {
+    pub fn open(socket: &Path, bus: SessionBus, activity: Arc<Activity>) -> Result<Self> {
         let mut link = Link::open(socket)?;
         let input: OrgKdeKwinFakeInput = link.bind(4)?;
         input.authenticate(
@@ -43,15 +43,15 @@ impl FakeInput {
         })
     }
 
-    fn write(&mut self, events: &[Event]) -> Result<()> {
+    fn write(&mut self, events: &[SeatEvent]) -> Result<()> {
         for event in events {
             match *event {
-                Event::Move(to) => {
+                SeatEvent::Move(to) => {
                     // Two steps inside the pixel, since the first may only enter a window.
                     self.input.pointer_motion_absolute(f64::from(to.x) + 0.25, to.y.into());
                     self.input.pointer_motion_absolute(to.x.into(), to.y.into());
                 }
-                Event::Button { code, down } => {
+                SeatEvent::Button { code, down } => {
                     self.input.button(code, down.into());
                     self.has_pressed |= down;
                     if !self.has_pressed {
@@ -59,23 +59,23 @@ impl FakeInput {
                         self.input.pointer_motion(0.0, 0.0);
                     }
                 }
-                Event::Wheel { is_upright, is_back } => {
+                SeatEvent::Wheel { is_upright, is_back } => {
                     self.input.axis((!is_upright).into(), if is_back { -NOTCH } else { NOTCH });
                 }
-                Event::Key { code, down, .. } => self.input.keyboard_key(code, down.into()),
+                SeatEvent::Key { code, down, .. } => self.input.keyboard_key(code, down.into()),
             }
         }
         self.link.sync()
     }
 }
 
-impl Devices for FakeInput {
+impl InputDevices for FakeInput {
     fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>> {
         seat_probe::pointer(&self.socket, || Ok(())).map(|_| scene.pointer)
     }
 
-    fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
-        if !gently {
+    fn keyboard(&mut self, keep_focus: bool) -> Result<Keyboard> {
+        if !keep_focus {
             return seat_probe::keyboard(&self.socket);
         }
         let group = self.group().unwrap_or_default();
@@ -92,7 +92,7 @@ impl Devices for FakeInput {
     }
 
     /// KWin counts all that it reads at once as one activity.
-    fn send(&mut self, events: &[Event]) -> Result<()> {
+    fn send(&mut self, events: &[SeatEvent]) -> Result<()> {
         Arc::clone(&self.activity).excluding(events.len().min(1), || self.write(events))
     }
 }

@@ -18,9 +18,9 @@ use wayland_protocols_misc::zwp_input_method_v2::client::zwp_input_method_v2::{
     self, ZwpInputMethodV2,
 };
 
-use super::Undo;
+use super::UndoStep;
 use super::seat_probe::read_keymap;
-use crate::wayland::activity::Events;
+use crate::wayland::activity::InputCount;
 use crate::wayland::link::{Inbox, Link};
 
 /// Control, Alt and Super, in every usual keymap.
@@ -28,7 +28,7 @@ const SHORTCUT_MODIFIERS: u32 = 0x4c;
 
 /// One thing that the person's keyboard did.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Stroke {
+pub enum GrabbedInput {
     Keymap(String),
     /// Those that are held, latched and locked, and the layout.
     Modifiers([u32; 4]),
@@ -41,11 +41,11 @@ pub enum Stroke {
 pub struct KeyGrab {
     method: ZwpInputMethodV2,
     grab: ZwpInputMethodKeyboardGrabV2,
-    news: Inbox<ZwpInputMethodKeyboardGrabV2>,
+    inbox: Inbox<ZwpInputMethodKeyboardGrabV2>,
     /// Those that have not been delivered.
-    strokes: Vec<Stroke>,
-    undo: UndoEntry<Undo>,
-    before: Events,
+    strokes: Vec<GrabbedInput>,
+    undo: UndoEntry<UndoStep>,
+    before: InputCount,
     key_events: u64,
     last_key: Option<Instant>,
     has_begun_shortcut: bool,
@@ -56,8 +56,8 @@ impl KeyGrab {
     pub fn start(
         link: &mut Link,
         seat: &WlSeat,
-        before: Events,
-        undo: UndoEntry<Undo>,
+        before: InputCount,
+        undo: UndoEntry<UndoStep>,
     ) -> Result<Option<Self>> {
         let (manager, answers): (ZwpInputMethodManagerV2, _) = (link.bind(1)?, Inbox::new());
         let method = manager.get_input_method(seat, &link.handle, answers.clone());
@@ -67,13 +67,13 @@ impl KeyGrab {
             method.destroy();
             return Ok(None);
         }
-        let news = Inbox::new();
-        let grab = method.grab_keyboard(&link.handle, news.clone());
+        let inbox = Inbox::new();
+        let grab = method.grab_keyboard(&link.handle, inbox.clone());
         link.sync()?;
         Ok(Some(Self {
             method,
             grab,
-            news,
+            inbox,
             strokes: Vec::new(),
             undo,
             before,
@@ -85,20 +85,20 @@ impl KeyGrab {
 
     fn collect(&mut self, link: &mut Link) -> Result<()> {
         link.sync()?;
-        for event in self.news.take() {
+        for event in self.inbox.take() {
             self.strokes.push(match event {
-                GrabEvent::Keymap { fd, size, .. } => {
-                    Stroke::Keymap(String::from_utf8_lossy(&read_keymap(fd, size)?).into_owned())
-                }
+                GrabEvent::Keymap { fd, size, .. } => GrabbedInput::Keymap(
+                    String::from_utf8_lossy(&read_keymap(fd, size)?).into_owned(),
+                ),
                 GrabEvent::Modifiers {
                     mods_depressed, mods_latched, mods_locked, group, ..
                 } => {
                     self.has_begun_shortcut |= mods_depressed & SHORTCUT_MODIFIERS != 0;
-                    Stroke::Modifiers([mods_depressed, mods_latched, mods_locked, group])
+                    GrabbedInput::Modifiers([mods_depressed, mods_latched, mods_locked, group])
                 }
                 GrabEvent::Key { key, state, .. } => {
                     (self.key_events, self.last_key) = (self.key_events + 1, Some(Instant::now()));
-                    Stroke::Key { code: key, down: state == WEnum::Value(KeyState::Pressed) }
+                    GrabbedInput::Key { code: key, down: state == WEnum::Value(KeyState::Pressed) }
                 }
                 _ => continue,
             });
@@ -108,11 +108,11 @@ impl KeyGrab {
 
     /// Tells their keys from the rest of `events`. A shortcut is not delayed and may move the
     /// focus, so from its first modifier on it counts as the pointer does.
-    pub fn person_input(&mut self, link: &mut Link, events: Events) -> Result<PersonInput> {
+    pub fn person_input(&mut self, link: &mut Link, events: InputCount) -> Result<PersonInput> {
         let key_events = self.key_events;
         self.collect(link)?;
         if self.key_events > key_events {
-            self.undo.set(&Undo::Keys(self.strokes.clone()))?;
+            self.undo.set(&UndoStep::Keys(self.strokes.clone()))?;
         }
         let has_more = events.count > self.before.count + self.key_events;
         let shortcut = self.last_key.filter(|_| self.has_begun_shortcut);
@@ -124,10 +124,10 @@ impl KeyGrab {
     }
 
     /// What has come since this was last asked, if a key is part of it.
-    pub fn take_strokes(&mut self, link: &mut Link) -> Result<Option<Vec<Stroke>>> {
+    pub fn take_strokes(&mut self, link: &mut Link) -> Result<Option<Vec<GrabbedInput>>> {
         self.collect(link)?;
         self.undo.withdraw();
-        let has_key = self.strokes.iter().any(|it| matches!(it, Stroke::Key { .. }));
+        let has_key = self.strokes.iter().any(|it| matches!(it, GrabbedInput::Key { .. }));
         Ok(has_key.then(|| std::mem::take(&mut self.strokes)))
     }
 

@@ -10,7 +10,7 @@ use kbvm::{GroupIndex, Keycode, ModifierMask};
 use platform::{Chord, Key, Modifier};
 use xkeysym::{RawKeysym, key};
 
-use super::{Event, Keyboard};
+use super::{Keyboard, SeatEvent};
 use crate::keysyms::{layout_symbol_of, modifier_symbols, symbol_of};
 use crate::toolkit::CodePoints;
 
@@ -26,7 +26,7 @@ const MODIFIERS: [(RawKeysym, u32, u32); 5] = [
     (key::ISO_Level3_Shift, LEVEL_THREE, 84),
 ];
 /// The letter keys with their XKB names. Chromium drops a key that no real keyboard has.
-pub const LENDABLE: [(u32, &str); 24] = [
+pub const REMAPPABLE: [(u32, &str); 24] = [
     (16, "AD01"),
     (17, "AD02"),
     (18, "AD03"),
@@ -56,22 +56,22 @@ pub const LENDABLE: [(u32, &str); 24] = [
 const FIXED: [(RawKeysym, u32); 3] = [(key::Return, 28), (key::Tab, 15), (key::space, 57)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Stroke {
+struct LayoutKey {
     code: u32,
     /// The modifiers that choose its level.
     mask: u32,
 }
 
-type Strokes = HashMap<RawKeysym, Stroke>;
+type LayoutKeys = HashMap<RawKeysym, LayoutKey>;
 
 #[derive(Default)]
-pub struct Layout {
+pub struct KeyLayout {
     /// With Caps Lock as it is.
-    for_text: Strokes,
+    for_text: LayoutKeys,
     /// Apps match a shortcut without Caps Lock, and in whichever group has its letter.
-    for_shortcuts: Strokes,
+    for_shortcuts: LayoutKeys,
     /// What `for_text` would be without Caps Lock, while that is on.
-    unlocked: Option<Strokes>,
+    unlocked: Option<LayoutKeys>,
     pub has_input_method: bool,
 }
 
@@ -83,7 +83,7 @@ pub fn keymap_with(keys: &str) -> String {
     )
 }
 
-impl Layout {
+impl KeyLayout {
     /// Empty for a keymap that cannot be read.
     pub fn of(keyboard: &Keyboard) -> Self {
         let text = keyboard.keymap.split(|byte| *byte == 0).next().unwrap_or_default();
@@ -92,7 +92,7 @@ impl Layout {
         let Ok(table) = parsed.map(|keymap| keymap.to_builder().build_lookup_table()) else {
             return Self::default();
         };
-        let mut for_shortcuts = Strokes::new();
+        let mut for_shortcuts = LayoutKeys::new();
         for group in (0..4).rev().chain([keyboard.group]) {
             for_shortcuts.extend(strokes(&table, group, keyboard.locks & !CAPS_LOCK));
         }
@@ -107,12 +107,12 @@ impl Layout {
         Self { for_text, for_shortcuts, unlocked, has_input_method }
     }
 
-    /// One that has these keys, at most as many as [`LENDABLE`], with its keymap.
-    pub fn lent(keys: &[Key]) -> (Self, String) {
-        let plain = |(symbol, code)| (symbol, Stroke { code, mask: 0 });
+    /// One that has these keys, at most as many as [`REMAPPABLE`], with its keymap.
+    pub fn temporary(keys: &[Key]) -> (Self, String) {
+        let plain = |(symbol, code)| (symbol, LayoutKey { code, mask: 0 });
         let modifiers = MODIFIERS.map(|(symbol, _, code)| (symbol, code));
-        let mut strokes: Strokes = FIXED.into_iter().chain(modifiers).map(plain).collect();
-        let (mut free, mut lines) = (LENDABLE.iter(), String::new());
+        let mut strokes: LayoutKeys = FIXED.into_iter().chain(modifiers).map(plain).collect();
+        let (mut free, mut lines) = (REMAPPABLE.iter(), String::new());
         for key in keys {
             if !strokes.contains_key(&layout_symbol_of(*key))
                 && let Some((code, name)) = free.next()
@@ -135,19 +135,19 @@ impl Layout {
         self.character(character).is_some()
     }
 
-    pub fn character(&self, character: char) -> Option<Vec<Event>> {
+    pub fn character(&self, character: char) -> Option<Vec<SeatEvent>> {
         self.tap(*self.for_text.get(&layout_symbol_of(Key::Character(character)))?, 0)
     }
 
-    pub fn chord(&self, chord: &Chord) -> Option<Vec<Event>> {
+    pub fn chord(&self, chord: &Chord) -> Option<Vec<SeatEvent>> {
         let strokes = if chord.types_text() { &self.for_text } else { &self.for_shortcuts };
         self.tap(*strokes.get(&layout_symbol_of(chord.key))?, mask_of(&chord.modifiers))
     }
 
     /// Control+Shift+U, the character's number in hexadecimal, and a space, with Caps Lock off.
-    pub fn code_point(&self, character: char, support: CodePoints) -> Option<Vec<Event>> {
+    pub fn code_point(&self, character: char, support: CodePoints) -> Option<Vec<SeatEvent>> {
         let strokes = self.unlocked.as_ref().unwrap_or(&self.for_text);
-        let is_usable = |it: &&Stroke| it.mask == 0 || support == CodePoints::AnyDigits;
+        let is_usable = |it: &&LayoutKey| it.mask == 0 || support == CodePoints::AnyDigits;
         let stroke = |it: char| strokes.get(&it.into()).filter(is_usable).copied();
         if support == CodePoints::Unsupported
             || !"0123456789abcdef".chars().all(|it| stroke(it).is_some())
@@ -166,24 +166,24 @@ impl Layout {
     }
 
     /// The events that press the modifiers, and those that release them.
-    pub fn holding(&self, modifiers: &[Modifier]) -> Option<(Vec<Event>, Vec<Event>)> {
+    pub fn holding(&self, modifiers: &[Modifier]) -> Option<(Vec<SeatEvent>, Vec<SeatEvent>)> {
         self.around(mask_of(modifiers))
     }
 
     /// Down and up at once, so that nothing repeats or sticks.
-    fn tap(&self, stroke: Stroke, held: u32) -> Option<Vec<Event>> {
+    fn tap(&self, stroke: LayoutKey, held: u32) -> Option<Vec<SeatEvent>> {
         let (hold, let_go) = self.around(stroke.mask | held)?;
-        let tap = [true, false].map(|down| Event::Key { code: stroke.code, mask: 0, down });
+        let tap = [true, false].map(|down| SeatEvent::Key { code: stroke.code, mask: 0, down });
         Some([&hold[..], &tap, &let_go].concat())
     }
 
-    fn around(&self, held: u32) -> Option<(Vec<Event>, Vec<Event>)> {
+    fn around(&self, held: u32) -> Option<(Vec<SeatEvent>, Vec<SeatEvent>)> {
         // Shift comes last, since it gives some of the others another meaning.
         let wanted = MODIFIERS.iter().rev().filter(|(_, mask, _)| held & mask != 0);
         let keys =
             wanted.map(|(symbol, mask, _)| Some((self.for_shortcuts.get(symbol)?.code, *mask)));
         let keys: Vec<_> = keys.collect::<Option<_>>()?;
-        let event = |down| move |&(code, mask): &(u32, u32)| Event::Key { code, mask, down };
+        let event = |down| move |&(code, mask): &(u32, u32)| SeatEvent::Key { code, mask, down };
         Some((
             keys.iter().map(event(true)).collect(),
             keys.iter().rev().map(event(false)).collect(),
@@ -196,8 +196,8 @@ fn mask_of(modifiers: &[Modifier]) -> u32 {
     MODIFIERS.iter().filter(|(symbol, ..)| is_held(*symbol)).map(|(_, mask, _)| mask).sum()
 }
 
-fn strokes(table: &LookupTable, group: u32, locks: u32) -> Strokes {
-    let mut strokes = Strokes::new();
+fn strokes(table: &LookupTable, group: u32, locks: u32) -> LayoutKeys {
+    let mut strokes = LayoutKeys::new();
     // Toolkits know the keys of an ordinary keyboard best, and those come first.
     for codes in [1..128, 128..248] {
         for mask in [0, SHIFT, LEVEL_THREE, SHIFT | LEVEL_THREE] {
@@ -208,7 +208,7 @@ fn strokes(table: &LookupTable, group: u32, locks: u32) -> Strokes {
                     Keycode::from_evdev(code),
                 );
                 if let [only] = &Vec::from_iter(found)[..] {
-                    strokes.entry(only.keysym().0).or_insert(Stroke { code, mask });
+                    strokes.entry(only.keysym().0).or_insert(LayoutKey { code, mask });
                 }
             }
         }
@@ -220,14 +220,15 @@ fn strokes(table: &LookupTable, group: u32, locks: u32) -> Strokes {
 mod tests {
     use super::*;
 
-    fn layout(symbols: &str, group: u32, locks: u32) -> Layout {
+    fn layout(symbols: &str, group: u32, locks: u32) -> KeyLayout {
         let keymap = keymap_with("").replace("pc+us", symbols).into_bytes();
-        Layout::of(&Keyboard { keymap, group, locks, ..Keyboard::default() })
+        KeyLayout::of(&Keyboard { keymap, group, locks, ..Keyboard::default() })
     }
 
-    fn pressed(events: Option<Vec<Event>>) -> Vec<u32> {
-        let down =
-            |event| if let Event::Key { code, down: true, .. } = event { Some(code) } else { None };
+    fn pressed(events: Option<Vec<SeatEvent>>) -> Vec<u32> {
+        let down = |event| {
+            if let SeatEvent::Key { code, down: true, .. } = event { Some(code) } else { None }
+        };
         events.unwrap_or_default().into_iter().filter_map(down).collect()
     }
 

@@ -19,13 +19,13 @@ use platform::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use self::borrowed::Borrowed;
-pub use self::delivery::Delivery;
+pub use self::borrowed::BorrowedSeat;
+pub use self::delivery::SeatSender;
 pub use self::fake_input::FakeInput;
-use self::layout::Layout;
+use self::layout::KeyLayout;
 pub use self::seat_probe::{draws_overlays, keymap};
 pub use self::virtual_devices::VirtualDevices;
-pub use self::watchdog::{Undo, watchdog_main};
+pub use self::watchdog::{UndoStep, watchdog_main};
 use super::Wayland;
 use super::scene::Scene;
 use crate::action::Action;
@@ -43,7 +43,7 @@ const MOST_SHORT_PUSHES: usize = 128;
 
 /// Keys and buttons have the kernel's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Event {
+pub enum SeatEvent {
     Move(Point),
     Button {
         code: u32,
@@ -64,9 +64,9 @@ pub enum Event {
 
 /// Whether a button of ours is down.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Grip {
-    Free,
-    Holding,
+enum OurButton {
+    Up,
+    Down,
 }
 
 /// The state of the person's keyboard.
@@ -83,12 +83,12 @@ pub struct Keyboard {
 }
 
 /// An open way to the person's seat.
-pub trait Devices: Send {
+pub trait InputDevices: Send {
     /// Where their pointer is. `PERSON_ACTIVE` while they hold a button.
     fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>>;
 
-    /// `PERSON_ACTIVE` while they hold a key. It may take the focus for a moment, unless `gently`.
-    fn keyboard(&mut self, gently: bool) -> Result<Keyboard>;
+    /// `PERSON_ACTIVE` while they hold a key. It may take the focus for a moment, unless `keep_focus`.
+    fn keyboard(&mut self, keep_focus: bool) -> Result<Keyboard>;
 
     /// The layout in use, where the compositor may keep one for each window.
     fn group(&mut self) -> Option<u32> {
@@ -101,14 +101,14 @@ pub trait Devices: Send {
     }
 
     /// Returns once the compositor has passed the events on.
-    fn send(&mut self, events: &[Event]) -> Result<()>;
+    fn send(&mut self, events: &[SeatEvent]) -> Result<()>;
 
     /// Without them, some of GTK 3's controls ignore the wheel, and GTK 4.8's lists its first turn.
     fn has_notches(&self) -> bool {
         true
     }
 
-    fn lends_keys(&self) -> bool {
+    fn can_set_keymap(&self) -> bool {
         false
     }
 
@@ -127,8 +127,8 @@ fn covered() -> Error {
 }
 
 /// From an X button: up, down, left or right.
-fn wheel(button: u8) -> Event {
-    Event::Wheel { is_upright: matches!(button, 4 | 5), is_back: matches!(button, 4 | 6) }
+fn wheel(button: u8) -> SeatEvent {
+    SeatEvent::Wheel { is_upright: matches!(button, 4 | 5), is_back: matches!(button, 4 | 6) }
 }
 
 impl Wayland {
@@ -149,7 +149,7 @@ impl Wayland {
         &self,
         window: &Window,
         permit: &Permit,
-        work: impl FnOnce(Delivery) -> Result<T>,
+        work: impl FnOnce(SeatSender) -> Result<T>,
     ) -> Result<T> {
         if permit.mode() == Mode::Background {
             tracing::info!("events have no route to a background window");
@@ -157,7 +157,7 @@ impl Wayland {
         }
         permit.bring_forward(window)?;
         let mut borrowed = self.borrowed.lock();
-        work(Delivery::new(self, window, borrowed.as_mut().ok_or(Code::FocusDenied)?, permit))
+        work(SeatSender::new(self, window, borrowed.as_mut().ok_or(Code::FocusDenied)?, permit))
     }
 
     pub(super) fn has_keys_for(
@@ -166,8 +166,9 @@ impl Wayland {
         text: &str,
         permit: &Permit,
     ) -> Result<bool> {
-        self.deliver(window, permit, |Delivery { borrowed, .. }| {
-            Ok(borrowed.devices.lends_keys() || text.chars().all(|it| borrowed.layout().has(it)))
+        self.deliver(window, permit, |SeatSender { borrowed, .. }| {
+            Ok(borrowed.devices.can_set_keymap()
+                || text.chars().all(|it| borrowed.layout().has(it)))
         })
     }
 
@@ -196,7 +197,8 @@ impl Wayland {
         self.ensure_reaches(window, point).map_err(|error| {
             error.with_hint("Call desktop_focus first, which the person will see.")
         })?;
-        let now = permit.write(|| Ok(self.bring_pointer(&mut *devices, point, Grip::Free)?))?;
+        let now =
+            permit.write(|| Ok(self.bring_pointer(&mut *devices, point, OurButton::Up)?))?;
         if self.compositor.intercepts_on_trial(point, &mut |events| devices.send(events))? {
             return Err(covered());
         }
@@ -214,7 +216,7 @@ impl Wayland {
         // An overview or a launcher may be open, and must keep the keyboard.
         let keyboard = devices.keyboard(scene.is_grabbed)?;
         let missing = || Error::new(Code::Unsupported, "The keyboard layout has no such key.");
-        let events = Layout::of(&keyboard).chord(chord).ok_or_else(missing)?;
+        let events = KeyLayout::of(&keyboard).chord(chord).ok_or_else(missing)?;
         permit.write(|| Ok(devices.send(&events)?))
     }
 
@@ -227,7 +229,7 @@ impl Wayland {
     }
 
     /// A menu that the process `target` has open does not count.
-    fn idle_devices(&self, scene: &Scene, target: Option<u32>) -> Result<Box<dyn Devices>> {
+    fn idle_devices(&self, scene: &Scene, target: Option<u32>) -> Result<Box<dyn InputDevices>> {
         if scene.is_grabbed {
             let message =
                 "An overview, a launcher or a dialog of the desktop's own has the keyboard.";
@@ -241,17 +243,23 @@ impl Wayland {
 
     /// Says where the pointer then is. KWin 6 holds it back at the edge between two displays until
     /// it has been pushed far enough. With a button down, it must not leave its path for that.
-    fn bring_pointer(&self, devices: &mut dyn Devices, to: Point, grip: Grip) -> Result<Point> {
+    fn bring_pointer(
+        &self,
+        devices: &mut dyn InputDevices,
+        to: Point,
+        our_button: OurButton,
+    ) -> Result<Point> {
         let mut pushes = 0;
         loop {
-            devices.send(&[Event::Move(to)])?;
+            devices.send(&[SeatEvent::Move(to)])?;
             let scene = self.scene()?;
             let now = scene.pointer.unwrap_or(to);
-            match (scene.display_of(Rect::new(to.x, to.y, 1, 1)).filter(|_| now != to), grip) {
-                (Some(display), Grip::Free) if pushes < MOST_LONG_PUSHES => {
-                    devices.send(&[Event::Move(display.bounds.center())])?;
+            match (scene.display_of(Rect::new(to.x, to.y, 1, 1)).filter(|_| now != to), our_button)
+            {
+                (Some(display), OurButton::Up) if pushes < MOST_LONG_PUSHES => {
+                    devices.send(&[SeatEvent::Move(display.bounds.center())])?;
                 }
-                (Some(_), Grip::Holding) if pushes < MOST_SHORT_PUSHES => {}
+                (Some(_), OurButton::Down) if pushes < MOST_SHORT_PUSHES => {}
                 _ => return Ok(now),
             }
             pushes += 1;

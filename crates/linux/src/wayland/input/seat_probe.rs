@@ -50,8 +50,8 @@ struct ProbeSurface {
 pub fn pointer(socket: &Path, nudge: impl FnOnce() -> Result<()>) -> Result<Option<Point>> {
     let mut link = Link::open(socket)?;
     let Some(seat) = seat_with(&mut link, Capability::Pointer)? else { return Ok(None) };
-    let news = Inbox::new();
-    seat.get_pointer(&link.handle, news.clone());
+    let inbox = Inbox::new();
+    seat.get_pointer(&link.handle, inbox.clone());
     let probes = cover_displays(&mut link, Probe::Pointer)?;
     link.sync().and_then(|()| nudge())?;
     let entered = |event| match event {
@@ -61,7 +61,7 @@ pub fn pointer(socket: &Path, nudge: impl FnOnce() -> Result<()>) -> Result<Opti
         }
         _ => None,
     };
-    let place = link.wait_for(Some(ENTRY_LIMIT), || news.take().into_iter().find_map(entered))?;
+    let place = link.wait_for(Some(ENTRY_LIMIT), || inbox.take().into_iter().find_map(entered))?;
     remove(&mut link, &probes)?;
     place.map(Some).ok_or_else(|| holding("button"))
 }
@@ -74,13 +74,13 @@ pub fn keymap(socket: &Path) -> Result<Keyboard> {
 /// It takes the focus for a moment.
 pub fn keyboard(socket: &Path) -> Result<Keyboard> {
     let mut link = Link::open(socket)?;
-    let (mut keyboard, news) = listen(&mut link)?;
+    let (mut keyboard, inbox) = listen(&mut link)?;
     if keyboard.keymap.is_empty() {
         return Ok(keyboard);
     }
     let probes = cover_displays(&mut link, Probe::Keyboard)?;
     let mut is_held = None;
-    let mut hear = |event| match event {
+    let mut on_event = |event| match event {
         wl_keyboard::Event::Enter { keys, .. } => {
             is_held = Some(!keys.is_empty());
             None
@@ -94,22 +94,22 @@ pub fn keyboard(socket: &Path) -> Result<Keyboard> {
         _ => None,
     };
     let is_held =
-        link.wait_for(Some(ENTRY_LIMIT), || news.take().into_iter().find_map(&mut hear))?;
+        link.wait_for(Some(ENTRY_LIMIT), || inbox.take().into_iter().find_map(&mut on_event))?;
     remove(&mut link, &probes)?;
     if is_held.ok_or(Code::SeatBusy)? { Err(holding("key")) } else { Ok(keyboard) }
 }
 
 fn listen(link: &mut Link) -> Result<(Keyboard, Inbox<WlKeyboard>)> {
-    let (mut keyboard, news) = (Keyboard::default(), Inbox::new());
+    let (mut keyboard, inbox) = (Keyboard::default(), Inbox::new());
     seat_with(link, Capability::Keyboard)?
-        .map(|seat| seat.get_keyboard(&link.handle, news.clone()));
+        .map(|seat| seat.get_keyboard(&link.handle, inbox.clone()));
     link.sync()?;
-    for event in news.take() {
+    for event in inbox.take() {
         if let wl_keyboard::Event::Keymap { fd, size, .. } = event {
             keyboard.keymap = read_keymap(fd, size)?;
         }
     }
-    Ok((keyboard, news))
+    Ok((keyboard, inbox))
 }
 
 pub fn read_keymap(file: OwnedFd, size: u32) -> Result<Vec<u8>> {
@@ -137,11 +137,11 @@ pub fn draws_overlays(mut link: Link) -> Result<bool> {
 
 /// Asking a seat for a device that it lacks would end the connection.
 fn seat_with(link: &mut Link, wanted: Capability) -> Result<Option<WlSeat>> {
-    let news = Inbox::new();
-    let seat: Option<WlSeat> = link.bind_each(5, || news.clone()).next();
+    let inbox = Inbox::new();
+    let seat: Option<WlSeat> = link.bind_each(5, || inbox.clone()).next();
     link.sync()?;
     let has_it = |event| matches!(event, wl_seat::Event::Capabilities { capabilities: WEnum::Value(all) } if all.contains(wanted));
-    Ok(seat.filter(|_| news.take().into_iter().any(has_it)))
+    Ok(seat.filter(|_| inbox.take().into_iter().any(has_it)))
 }
 
 /// Only the pointer needs more than one pixel, which lets it through.
@@ -161,7 +161,7 @@ fn cover_displays(link: &mut Link, probe: Probe) -> Result<Vec<ProbeSurface>> {
     );
     let mut probes = Vec::new();
     for output in link.outputs()?.into_iter().take(if for_keys { 1 } else { usize::MAX }) {
-        let (surface, news) = (compositor.create_surface(&handle, ()), Inbox::new());
+        let (surface, inbox) = (compositor.create_surface(&handle, ()), Inbox::new());
         let place = Some(&output.proxy).filter(|_| !for_keys);
         let layer = shell.get_layer_surface(
             &surface,
@@ -169,7 +169,7 @@ fn cover_displays(link: &mut Link, probe: Probe) -> Result<Vec<ProbeSurface>> {
             Layer::Overlay,
             "desktop-tools".into(),
             &handle,
-            news.clone(),
+            inbox.clone(),
         );
         if probe == Probe::Pointer {
             layer.set_anchor(Anchor::all());
@@ -182,7 +182,7 @@ fn cover_displays(link: &mut Link, probe: Probe) -> Result<Vec<ProbeSurface>> {
             layer.set_keyboard_interactivity(KeyboardInteractivity::Exclusive);
         }
         surface.commit();
-        let configured = link.wait_for(Some(ANSWER_LIMIT), || news.take().pop())?;
+        let configured = link.wait_for(Some(ANSWER_LIMIT), || inbox.take().pop())?;
         let Some(zwlr_layer_surface_v1::Event::Configure { serial, width, height }) = configured
         else {
             return Err(silent());

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result};
 
-use super::Event;
-use super::delivery::Delivery;
-use super::layout::{LENDABLE, Layout};
+use super::SeatEvent;
+use super::delivery::SeatSender;
+use super::layout::{KeyLayout, REMAPPABLE};
 use crate::apps::kinds;
 use crate::toolkit::Toolkit;
 use crate::trace;
 
 /// A compositor ends an app that leaves too many events unread, so a receipt follows this many keys.
 const KEYS_IN_BATCH: usize = 24;
-const _: () = assert!(KEYS_IN_BATCH <= LENDABLE.len());
+const _: () = assert!(KEYS_IN_BATCH <= REMAPPABLE.len());
 const PASTE: &str = "Call desktop_insert with `route: \"paste\"`.";
 
 /// Keys go through the desktop's shortcuts first.
@@ -58,10 +58,10 @@ fn may_go_to_fcitx(chord: &Chord) -> bool {
     chord.key == Key::Character(' ') && has_control(chord) && kinds::fcitx_runs()
 }
 
-impl Delivery<'_> {
+impl SeatSender<'_> {
     pub fn ensure_on_layout(&self, chords: &[Chord]) -> Result<()> {
         let lacks = |chord: &Chord| self.borrowed.layout().chord(chord).is_none();
-        if !self.borrowed.devices.lends_keys() && chords.iter().any(lacks) {
+        if !self.borrowed.devices.can_set_keymap() && chords.iter().any(lacks) {
             let error = Error::new(Code::Unsupported, "The keyboard layout has no such key.");
             return Err(error.with_hint("Call desktop_insert for text."));
         }
@@ -88,25 +88,26 @@ impl Delivery<'_> {
 
     pub fn text(&mut self, text: &str, soft_breaks: bool) -> Result<()> {
         let code_points = Toolkit::of(self.window.app.process).input.code_points;
-        let characters: Vec<_> = text.chars().map(|it| (it, self.must_spell_out(it))).collect();
+        let characters: Vec<_> = text.chars().map(|it| (it, self.needs_code_point(it))).collect();
         let has_code_points = characters.iter().any(|it| it.1);
         trace::route(if has_code_points { "code_points" } else { "virtual_devices" });
         let mut is_first = true;
         for run in characters.chunk_by(|one, other| one.1 == other.1) {
-            let is_spelt_out = run[0].1;
-            let events = |layout: &Layout, key| match key {
+            let is_code_point = run[0].1;
+            let events = |layout: &KeyLayout, key| match key {
                 Key::Character('\n') if soft_breaks => {
                     layout.chord(&Chord { key, modifiers: vec![Modifier::Shift] })
                 }
-                Key::Character(character) if is_spelt_out => {
+                Key::Character(character) if is_code_point => {
                     layout.code_point(character, code_points)
                 }
                 Key::Character(character) => layout.character(character),
                 _ => None,
             };
             // Only the field can show what the app made of a code point, which takes up to twelve keys.
-            self.is_certain &= !is_spelt_out;
-            for batch in run.chunks(if is_spelt_out { KEYS_IN_BATCH / 12 } else { KEYS_IN_BATCH }) {
+            self.is_certain &= !is_code_point;
+            for batch in run.chunks(if is_code_point { KEYS_IN_BATCH / 12 } else { KEYS_IN_BATCH })
+            {
                 if !std::mem::take(&mut is_first) {
                     self.permit.between_batches()?;
                 }
@@ -118,25 +119,26 @@ impl Delivery<'_> {
     }
 
     /// Chromium keeps only 16 bits of a key's character.
-    fn must_spell_out(&self, character: char) -> bool {
+    fn needs_code_point(&self, character: char) -> bool {
         let is_cut = character > '\u{ffff}'
             && Toolkit::of(self.window.app.process).input.truncates_key_characters;
-        is_cut || (!self.borrowed.devices.lends_keys() && !self.borrowed.layout().has(character))
+        is_cut
+            || (!self.borrowed.devices.can_set_keymap() && !self.borrowed.layout().has(character))
     }
 
     /// On the person's layout if it has all of the keys, and else on one that is made for them.
     fn press(
         &mut self,
         keys: &[Key],
-        events: impl Fn(&Layout, Key) -> Option<Vec<Event>>,
+        events: impl Fn(&KeyLayout, Key) -> Option<Vec<SeatEvent>>,
     ) -> Result<()> {
-        let all = |layout: &Layout| {
+        let all = |layout: &KeyLayout| {
             keys.iter().map(|key| events(layout, *key)).collect::<Option<Vec<_>>>()
         };
         let (strokes, keymap) = match all(self.borrowed.layout()) {
             Some(strokes) => (strokes, None),
             None => {
-                let (layout, keymap) = Layout::lent(keys);
+                let (layout, keymap) = KeyLayout::temporary(keys);
                 (all(&layout).ok_or(Code::Unsupported)?, Some(keymap))
             }
         };
@@ -172,7 +174,7 @@ impl Delivery<'_> {
                 "The app gives no sign that it keeps up, and so much text could end it.",
             );
         }
-        let Some(lacking) = text.chars().find(|it| self.must_spell_out(*it)) else {
+        let Some(lacking) = text.chars().find(|it| self.needs_code_point(*it)) else {
             return Ok(());
         };
         if layout.has_input_method {

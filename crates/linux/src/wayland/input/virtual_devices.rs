@@ -15,9 +15,9 @@ use wayland_protocols_misc::zwp_virtual_keyboard_v1::client::zwp_virtual_keyboar
 use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_manager_v1::ZwlrVirtualPointerManagerV1;
 use wayland_protocols_wlr::virtual_pointer::v1::client::zwlr_virtual_pointer_v1::ZwlrVirtualPointerV1;
 
-use super::key_grab::{KeyGrab, Stroke};
+use super::key_grab::{GrabbedInput, KeyGrab};
 use super::layout::keymap_with;
-use super::{Devices, Event, Keyboard, Undo, seat_probe};
+use super::{InputDevices, Keyboard, SeatEvent, UndoStep, seat_probe};
 use crate::wayland::activity::Activity;
 use crate::wayland::link::{Link, shared_memory};
 use crate::wayland::scene::{Scene, around};
@@ -30,10 +30,10 @@ const NOTCH: f64 = 15.0;
 pub struct VirtualDevices {
     socket: PathBuf,
     activity: Arc<Activity>,
-    kept: Mutex<Option<Arc<Mutex<Kept>>>>,
+    kept: Mutex<Option<Arc<Mutex<SharedDevices>>>>,
 }
 
-struct Kept {
+struct SharedDevices {
     link: Link,
     pointer: ZwlrVirtualPointerV1,
     seat: WlSeat,
@@ -41,19 +41,19 @@ struct Kept {
     keyboard: OnceCell<ZwpVirtualKeyboardV1>,
     keymap: Vec<u8>,
     activity: Arc<Activity>,
-    /// With the number of [`KeyDelay`]s.
+    /// With the number of [`KeyGrabGuard`]s.
     grab: Option<(KeyGrab, usize)>,
 }
 
 /// The person's keys are delivered when the last of these is dropped.
-struct KeyDelay(Arc<Mutex<Kept>>);
+struct KeyGrabGuard(Arc<Mutex<SharedDevices>>);
 
-struct InUse {
+struct OpenDevices {
     socket: PathBuf,
-    kept: Arc<Mutex<Kept>>,
+    kept: Arc<Mutex<SharedDevices>>,
     extent: Rect,
     theirs: Keyboard,
-    is_lent: bool,
+    has_temporary_keymap: bool,
     held: u32,
 }
 
@@ -63,56 +63,57 @@ impl VirtualDevices {
         Self { socket: socket.to_owned(), activity, kept: Mutex::default() }
     }
 
-    fn kept(&self) -> Result<Arc<Mutex<Kept>>> {
+    fn kept(&self) -> Result<Arc<Mutex<SharedDevices>>> {
         let mut slot = self.kept.lock();
         let working = slot.take().filter(|kept| kept.lock().link.sync().is_ok());
-        let new = || Kept::new(&self.socket, &self.activity).map(|it| Arc::new(Mutex::new(it)));
+        let new =
+            || SharedDevices::new(&self.socket, &self.activity).map(|it| Arc::new(Mutex::new(it)));
         Ok(Arc::clone(slot.insert(working.map_or_else(new, Ok)?)))
     }
 
     pub fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput> {
         let events = self.activity.events(is_seat_borrowed)?;
         let Some(kept) = self.kept.lock().clone() else { return Ok(events.into()) };
-        let Kept { link, grab, .. } = &mut *kept.lock();
+        let SharedDevices { link, grab, .. } = &mut *kept.lock();
         grab.as_mut().map_or(Ok(events.into()), |(grab, _)| grab.person_input(link, events))
     }
 
     /// Delivers the keys that a killed host had kept.
-    pub fn deliver(&self, strokes: &[Stroke]) -> Result<()> {
+    pub fn deliver(&self, strokes: &[GrabbedInput]) -> Result<()> {
         let (kept, mut down) = (self.kept()?, Vec::new());
         let mut kept = kept.lock();
         kept.repeat(strokes, &mut down).and_then(|()| kept.release(down))
     }
 
     /// None without a keyboard, and if the person has an input method.
-    pub fn delay_keys(&self, undo: UndoEntry<Undo>) -> Result<Option<Subscription>> {
+    pub fn delay_keys(&self, undo: UndoEntry<UndoStep>) -> Result<Option<Subscription>> {
         let (shared, before) = (self.kept()?, self.activity.events(false)?);
-        let Kept { link, seat, grab, .. } = &mut *shared.lock();
+        let SharedDevices { link, seat, grab, .. } = &mut *shared.lock();
         if grab.is_none() && !seat_probe::keymap(&self.socket)?.keymap.is_empty() {
             *grab = KeyGrab::start(link, seat, before, undo)?.map(|grab| (grab, 0));
         }
         Ok(grab.as_mut().map(|(_, delays)| {
             *delays += 1;
-            Box::new(KeyDelay(Arc::clone(&shared))) as Subscription
+            Box::new(KeyGrabGuard(Arc::clone(&shared))) as Subscription
         }))
     }
 
-    pub fn open(&self) -> Result<Box<dyn Devices>> {
+    pub fn open(&self) -> Result<Box<dyn InputDevices>> {
         let outputs = Link::open(&self.socket)?.outputs()?;
         let extent = around(outputs.iter().map(|output| output.bounds));
         let (socket, kept) = (self.socket.clone(), self.kept()?);
-        Ok(Box::new(InUse {
+        Ok(Box::new(OpenDevices {
             socket,
             kept,
             extent,
             theirs: Keyboard::default(),
-            is_lent: false,
+            has_temporary_keymap: false,
             held: 0,
         }))
     }
 }
 
-impl Kept {
+impl SharedDevices {
     fn new(socket: &Path, activity: &Arc<Activity>) -> Result<Self> {
         let link = Link::open(socket)?;
         let (pointers, keyboards, seat): (ZwlrVirtualPointerManagerV1, _, _) =
@@ -157,21 +158,21 @@ impl Kept {
     }
 
     fn release(&mut self, keys: Vec<u32>) -> Result<()> {
-        let releases = keys.into_iter().map(|code| Stroke::Key { code, down: false });
+        let releases = keys.into_iter().map(|code| GrabbedInput::Key { code, down: false });
         self.repeat(&Vec::from_iter(releases), &mut Vec::new())
     }
 
     /// Keeps `held` up to date with the keys that are down.
-    fn repeat(&mut self, strokes: &[Stroke], held: &mut Vec<u32>) -> Result<()> {
+    fn repeat(&mut self, strokes: &[GrabbedInput], held: &mut Vec<u32>) -> Result<()> {
         for stroke in strokes {
             match *stroke {
-                Stroke::Keymap(ref keymap) => drop(self.load(keymap.as_bytes())?),
+                GrabbedInput::Keymap(ref keymap) => drop(self.load(keymap.as_bytes())?),
                 // A virtual keyboard without a keymap may send nothing.
                 _ if self.keymap.is_empty() => {}
-                Stroke::Modifiers([depressed, latched, locked, group]) => {
+                GrabbedInput::Modifiers([depressed, latched, locked, group]) => {
                     self.keyboard().modifiers(depressed, latched, locked, group);
                 }
-                Stroke::Key { code, down } => {
+                GrabbedInput::Key { code, down } => {
                     held.retain(|other| *other != code);
                     held.extend(down.then_some(code));
                     self.keyboard().key(now(), code, down.into());
@@ -200,7 +201,7 @@ impl Kept {
     }
 }
 
-impl Drop for KeyDelay {
+impl Drop for KeyGrabGuard {
     fn drop(&mut self) {
         let mut kept = self.0.lock();
         let is_last = |(_, delays): &mut (KeyGrab, usize)| {
@@ -214,20 +215,20 @@ impl Drop for KeyDelay {
     }
 }
 
-impl InUse {
+impl OpenDevices {
     /// A virtual keyboard's keys set no modifier by themselves.
-    fn tell_modifiers(&self, kept: &Kept) {
+    fn tell_modifiers(&self, kept: &SharedDevices) {
         let (locks, group) =
-            if self.is_lent { (0, 0) } else { (self.theirs.locks, self.theirs.group) };
+            if self.has_temporary_keymap { (0, 0) } else { (self.theirs.locks, self.theirs.group) };
         kept.keyboard().modifiers(self.held, 0, locks, group);
     }
 
     /// A move is two events.
-    fn write(&mut self, kept: &Kept, events: &[Event]) {
+    fn write(&mut self, kept: &SharedDevices, events: &[SeatEvent]) {
         for event in events {
             let (pointer, time) = (&kept.pointer, now());
             match *event {
-                Event::Move(to) => {
+                SeatEvent::Move(to) => {
                     let Rect { x, y, width, height } = self.extent;
                     let eighths = |length: i32| length.cast_unsigned().saturating_mul(8);
                     let (x, y) = (eighths(to.x - x), eighths(to.y - y));
@@ -238,21 +239,21 @@ impl InUse {
                     pointer.frame();
                     pointer.motion_absolute(time, x + 2, y + 2, width, height);
                 }
-                Event::Button { code, down } => {
+                SeatEvent::Button { code, down } => {
                     pointer.button(
                         time,
                         code,
                         if down { ButtonState::Pressed } else { ButtonState::Released },
                     );
                 }
-                Event::Wheel { is_upright, is_back } => {
+                SeatEvent::Wheel { is_upright, is_back } => {
                     let axis =
                         if is_upright { Axis::VerticalScroll } else { Axis::HorizontalScroll };
                     let sign = if is_back { -1 } else { 1 };
                     pointer.axis_discrete(time, axis, NOTCH * f64::from(sign), sign);
                     pointer.axis_source(AxisSource::Wheel);
                 }
-                Event::Key { code, mask, down } => {
+                SeatEvent::Key { code, mask, down } => {
                     self.tell_modifiers(kept);
                     kept.keyboard().key(time, code, down.into());
                     self.held = if down { self.held | mask } else { self.held & !mask };
@@ -265,7 +266,7 @@ impl InUse {
     }
 }
 
-impl Devices for InUse {
+impl InputDevices for OpenDevices {
     fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>> {
         if scene.is_unplaced {
             return Ok(None);
@@ -278,8 +279,8 @@ impl Devices for InUse {
         })
     }
 
-    fn keyboard(&mut self, gently: bool) -> Result<Keyboard> {
-        self.theirs = if gently {
+    fn keyboard(&mut self, keep_focus: bool) -> Result<Keyboard> {
+        self.theirs = if keep_focus {
             seat_probe::keymap(&self.socket)
         } else {
             seat_probe::keyboard(&self.socket)
@@ -291,36 +292,37 @@ impl Devices for InUse {
         Ok(self.theirs.clone())
     }
 
-    fn send(&mut self, events: &[Event]) -> Result<()> {
-        if self.theirs.keymap.is_empty() && events.iter().any(|it| matches!(it, Event::Key { .. }))
+    fn send(&mut self, events: &[SeatEvent]) -> Result<()> {
+        if self.theirs.keymap.is_empty()
+            && events.iter().any(|it| matches!(it, SeatEvent::Key { .. }))
         {
             self.keyboard(true)?;
         }
-        let moves = events.iter().filter(|it| matches!(it, Event::Move(_))).count();
+        let moves = events.iter().filter(|it| matches!(it, SeatEvent::Move(_))).count();
         Arc::clone(&self.kept).lock().send(events.len() + moves, |kept| self.write(kept, events))
     }
 
-    fn lends_keys(&self) -> bool {
+    fn can_set_keymap(&self) -> bool {
         true
     }
 
-    fn use_keymap(&mut self, lent: Option<&str>) -> Result<()> {
+    fn use_keymap(&mut self, temporary: Option<&str>) -> Result<()> {
         let mut kept = self.kept.lock();
-        self.is_lent = lent.is_some();
-        if self.is_lent {
+        self.has_temporary_keymap = temporary.is_some();
+        if self.has_temporary_keymap {
             // A new map clears the locks without a word to the app, and Chromium would keep them.
             self.tell_modifiers(&kept);
         }
-        if kept.load(lent.map_or(&self.theirs.keymap, str::as_bytes))? {
+        if kept.load(temporary.map_or(&self.theirs.keymap, str::as_bytes))? {
             self.tell_modifiers(&kept);
         }
         kept.link.sync()
     }
 }
 
-impl Drop for InUse {
+impl Drop for OpenDevices {
     fn drop(&mut self) {
-        if self.is_lent {
+        if self.has_temporary_keymap {
             // Apps keep the last keyboard's map until another key is pressed.
             let _ = self.use_keymap(None);
         }

@@ -7,15 +7,15 @@ use std::process::ExitCode;
 use platform::{Arrangement, Point, Result, WindowId, pending_at_end};
 use serde::{Deserialize, Serialize};
 
-use super::key_grab::Stroke;
-use super::{Event, VirtualDevices};
+use super::key_grab::GrabbedInput;
+use super::{SeatEvent, VirtualDevices};
 use crate::wayland::Socket;
 use crate::wayland::compositor::{self, Compositor};
 
 #[derive(Serialize, Deserialize)]
-pub enum Undo {
+pub enum UndoStep {
     /// A drag's button and keys.
-    Release(Vec<Event>),
+    Release(Vec<SeatEvent>),
     /// The person's focus and pointer, which the process `pid` has.
     Foreground {
         pid: u32,
@@ -23,11 +23,11 @@ pub enum Undo {
         pointer: Option<Point>,
     },
     /// The person's keys that are being delayed.
-    Keys(Vec<Stroke>),
+    Keys(Vec<GrabbedInput>),
     FocusHold,
 }
 
-impl Undo {
+impl UndoStep {
     fn carry_out(&self, compositor: &dyn Compositor) -> Result<()> {
         match *self {
             Self::Release(ref events) => compositor.devices()?.send(events),
@@ -40,7 +40,7 @@ impl Undo {
                 }
                 // First, since the focus may follow the pointer.
                 let moved =
-                    pointer.map_or(Ok(()), |to| compositor.devices()?.send(&[Event::Move(to)]));
+                    pointer.map_or(Ok(()), |to| compositor.devices()?.send(&[SeatEvent::Move(to)]));
                 let theirs = focus.and_then(|id| scene.surface(id)).filter(|it| !it.is_minimized);
                 theirs.map_or(Ok(()), |it| compositor.arrange(it, Arrangement::Focus)).and(moved)
             }
@@ -50,7 +50,7 @@ impl Undo {
 
 /// The body of the `watchdog` subcommand.
 pub fn watchdog_main(socket: &Path) -> ExitCode {
-    let pending = pending_at_end::<Undo>(io::stdin().lock());
+    let pending = pending_at_end::<UndoStep>(io::stdin().lock());
     let undo_all = || {
         let compositor = compositor::identify(&Socket::at(socket)?)?;
         pending.iter().map(|undo| undo.carry_out(&*compositor)).fold(Ok(()), Result::and)

@@ -18,25 +18,25 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use self::pids::Pids;
-use self::script::{OnKey, Script};
+use self::script::{KwinScript, OnKey};
 use self::shortcuts::SHORTCUTS;
 use super::Socket;
 use super::activity::Activity;
-use super::bus::{KeptBus, Object};
+use super::bus::{KeptBus, RemoteObject};
 use super::compositor::{Compositor, key_is_taken};
-use super::input::{Devices, Event, FakeInput};
+use super::input::{FakeInput, InputDevices, SeatEvent};
 use super::link::Link;
 use super::notifiers::Notifiers;
 use super::scene::{Scene, Screen, Surface};
-use crate::keysyms::spelt;
+use crate::keysyms::shortcut_text;
 
-pub const LAYOUTS: Object = ("org.kde.keyboard", "/Layouts", "org.kde.KeyboardLayouts");
+pub const LAYOUTS: RemoteObject = ("org.kde.keyboard", "/Layouts", "org.kde.KeyboardLayouts");
 const GRANT_LIMIT: Duration = Duration::from_secs(1);
 
 pub struct Kwin {
     socket: Socket,
     bus: KeptBus,
-    script: Mutex<Option<Script>>,
+    script: Mutex<Option<KwinScript>>,
     on_key: OnKey,
     watchers: Notifiers,
     activity: Arc<Activity>,
@@ -74,8 +74,9 @@ impl Kwin {
         answer
     }
 
-    fn load_script(&self) -> Result<Script> {
-        let script = Script::load(&self.socket, Arc::clone(&self.on_key), self.watchers.clone())?;
+    fn load_script(&self) -> Result<KwinScript> {
+        let script =
+            KwinScript::load(&self.socket, Arc::clone(&self.on_key), self.watchers.clone())?;
         if let Some(keys) = self.on_key.lock().as_ref().map(|(keys, _)| keys.clone()) {
             script.ask::<()>(&json!({"do": "holdKey", "to": keys}))??;
         }
@@ -155,7 +156,7 @@ impl Compositor for Kwin {
         screenshot::area(&self.bus.get()?, display.bounds)
     }
 
-    fn devices(&self) -> Result<Box<dyn Devices>> {
+    fn devices(&self) -> Result<Box<dyn InputDevices>> {
         match FakeInput::open(&self.socket.path, self.bus.get()?, Arc::clone(&self.activity)) {
             Err(error) if error.code == Code::Unsupported => Err(unregistered("send input")),
             opened => Ok(Box::new(opened?)),
@@ -178,7 +179,7 @@ impl Compositor for Kwin {
         self.ask(&json!({"do": "takeHeld"}))
     }
 
-    fn is_shortcut(&self, chord: &Chord, _events: &[Event]) -> Option<bool> {
+    fn is_shortcut(&self, chord: &Chord, _events: &[SeatEvent]) -> Option<bool> {
         shortcuts::is_shortcut(&self.bus.get().ok()?, chord)
     }
 
@@ -207,7 +208,7 @@ impl Compositor for Kwin {
     }
 
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
-        let keys = spelt(chord, ["Ctrl+", "Alt+", "Shift+", "Meta+"]);
+        let keys = shortcut_text(chord, ["Ctrl+", "Alt+", "Shift+", "Meta+"]);
         self.ask::<()>(&json!({"do": "holdKey", "to": keys}))?;
         self.ensure_granted(&keys)?;
         *self.on_key.lock() = Some((keys.clone(), then));

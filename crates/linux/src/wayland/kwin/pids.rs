@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use platform::WindowId;
 
 use crate::wayland::scene::Scene;
-use crate::x11::unsigned_windows;
+use crate::x11::windows_without_pid;
 
 #[derive(Default)]
 pub struct Pids(Mutex<HashMap<WindowId, u32>>);
@@ -21,7 +21,7 @@ impl Pids {
         let mut listed = None;
         for surface in scene.surfaces.iter_mut().filter(|it| it.is_x11 && it.pid == 0) {
             if surface.is_window() && !known.contains_key(&surface.id) {
-                let all = listed.get_or_insert_with(|| unsigned_windows().unwrap_or_default());
+                let all = listed.get_or_insert_with(|| windows_without_pid().unwrap_or_default());
                 let mut pids = all.iter().filter(|it| it.0 == surface.title).map(|it| it.1);
                 let only = pids.next().filter(|first| pids.all(|other| other == *first));
                 known.extend(only.map(|pid| (surface.id, pid)));

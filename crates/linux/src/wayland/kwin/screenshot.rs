@@ -6,21 +6,21 @@ use platform::{Code, Error, Picture, Rect, Result};
 use serde::Serialize;
 use zbus::zvariant::{DynamicType, Fd, OwnedValue, Value};
 
-use crate::wayland::bus::{Bus, Object, read_pipe};
+use crate::wayland::bus::{RemoteObject, SessionBus, read_pipe};
 use crate::wayland::capture::{crop, from_rows};
 use crate::wayland::scene::Surface;
 use crate::wayland::{ANSWER_LIMIT, failed, silent};
 
-const SCREENSHOT: Object =
+const SCREENSHOT: RemoteObject =
     ("org.kde.KWin", "/org/kde/KWin/ScreenShot2", "org.kde.KWin.ScreenShot2");
 /// Qt's image formats of four bytes, in which blue or else red comes first.
 const BLUE_FIRST: [u32; 3] = [4, 5, 6];
 const RED_FIRST: [u32; 3] = [16, 17, 18];
 
-type Options = HashMap<&'static str, Value<'static>>;
+type CaptureOptions = HashMap<&'static str, Value<'static>>;
 
 /// KWin 5 includes the app's own shadows whatever it is asked.
-pub fn window(bus: &Bus, surface: &Surface) -> Result<Picture> {
+pub fn window(bus: &SessionBus, surface: &Surface) -> Result<Picture> {
     let (picture, scale) =
         take(bus, "CaptureWindow", |options, pipe| (&surface.handle, options, pipe))?;
     let spans = |area: &Rect| {
@@ -35,22 +35,22 @@ pub fn window(bus: &Bus, surface: &Surface) -> Result<Picture> {
     crop(&picture, whole, surface.bounds)
 }
 
-pub fn area(bus: &Bus, Rect { x, y, width, height }: Rect) -> Result<Picture> {
+pub fn area(bus: &SessionBus, Rect { x, y, width, height }: Rect) -> Result<Picture> {
     let (width, height) = (width.cast_unsigned(), height.cast_unsigned());
     Ok(take(bus, "CaptureArea", |options, pipe| (x, y, width, height, options, pipe))?.0)
 }
 
 /// With its pixels for each point.
 fn take<T: Serialize + DynamicType>(
-    bus: &Bus,
+    bus: &SessionBus,
     method: &str,
-    arguments: impl FnOnce(Options, Fd<'static>) -> T,
+    arguments: impl FnOnce(CaptureOptions, Fd<'static>) -> T,
 ) -> Result<(Picture, f64)> {
     let (reader, writer) = std::io::pipe().map_err(failed)?;
     let options =
         HashMap::from([("native-resolution", true.into()), ("include-shadow", false.into())]);
-    let told = bus.call(SCREENSHOT, method, &arguments(options, Fd::Owned(writer.into())));
-    let told: HashMap<String, OwnedValue> = told.map_err(|error| match error.code {
+    let reply = bus.call(SCREENSHOT, method, &arguments(options, Fd::Owned(writer.into())));
+    let reply: HashMap<String, OwnedValue> = reply.map_err(|error| match error.code {
         Code::PermissionDenied => super::unregistered("take pictures"),
         Code::Unsupported => Error::new(
             Code::Unsupported,
@@ -59,13 +59,13 @@ fn take<T: Serialize + DynamicType>(
         .with_hint("Install a graphics driver, and leave KWin's screenshot effect on."),
         _ => error,
     })?;
-    let number = |name| told.get(name).and_then(|it| u32::try_from(it).ok()).unwrap_or_default();
+    let number = |name| reply.get(name).and_then(|it| u32::try_from(it).ok()).unwrap_or_default();
     let (format, size) = (number("format"), (number("width"), number("height"), number("stride")));
     if !BLUE_FIRST.contains(&format) && !RED_FIRST.contains(&format) {
         return Err(failed(format!("its picture has the unknown format {format}")));
     }
     let bytes = read_pipe(reader.into(), size.1 as usize * size.2 as usize, ANSWER_LIMIT)?
         .ok_or_else(silent)?;
-    let scale = told.get("scale").and_then(|it| f64::try_from(it).ok()).unwrap_or(1.0);
+    let scale = reply.get("scale").and_then(|it| f64::try_from(it).ok()).unwrap_or(1.0);
     Ok((from_rows(&bytes, size, BLUE_FIRST.contains(&format))?, scale))
 }

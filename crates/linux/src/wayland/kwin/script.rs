@@ -10,32 +10,32 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use zbus::Message;
 
-use crate::wayland::bus::{Bus, Closing, Object};
+use crate::wayland::bus::{CloseOnDrop, RemoteObject, SessionBus};
 use crate::wayland::notifiers::Notifiers;
 use crate::wayland::{ANSWER_LIMIT, Socket, failed, silent, spawn};
 
 const SOURCE: &str = include_str!("../../../compositors/kwin.js");
-const SCRIPTING: Object = ("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting");
+const SCRIPTING: RemoteObject = ("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting");
 
 pub type OnKey = Arc<Mutex<Option<(String, Box<dyn Fn() + Send>)>>>;
 
-pub struct Script {
-    bus: Closing,
+pub struct KwinScript {
+    bus: CloseOnDrop,
     name: String,
     /// The call that waits for a request.
     open_call: Arc<Mutex<Option<Message>>>,
     answers: Receiver<String>,
 }
 
-impl Script {
+impl KwinScript {
     pub fn load(socket: &Socket, on_key: OnKey, watchers: Notifiers) -> Result<Self> {
-        let bus = Closing(Bus::open()?);
+        let bus = CloseOnDrop(SessionBus::open()?);
         let (kwin, own) = (
             bus.0.owner_of(SCRIPTING.0)?,
             bus.0.0.unique_name().map(ToString::to_string).unwrap_or_default(),
         );
         let (open_call, (sender, answers)) = (Arc::default(), mpsc::channel());
-        let listener = Listener {
+        let listener = ScriptListener {
             bus: bus.0.clone(),
             open_call: Arc::clone(&open_call),
             answers: sender,
@@ -44,7 +44,7 @@ impl Script {
         };
         let calls = bus.0.listen(&format!("type='method_call',sender='{kwin}'"))?;
         spawn("kwin-script", move || {
-            calls.map_while(Result::ok).for_each(|call| listener.hear(call))
+            calls.map_while(Result::ok).for_each(|call| listener.on_event(call))
         })?;
 
         let mut file = tempfile::Builder::new()
@@ -74,22 +74,22 @@ impl Script {
     }
 }
 
-impl Drop for Script {
+impl Drop for KwinScript {
     fn drop(&mut self) {
         let _ = self.bus.0.call::<bool>(SCRIPTING, "unloadScript", &self.name);
     }
 }
 
-struct Listener {
-    bus: Bus,
+struct ScriptListener {
+    bus: SessionBus,
     open_call: Arc<Mutex<Option<Message>>>,
     answers: Sender<String>,
     on_key: OnKey,
     watchers: Notifiers,
 }
 
-impl Listener {
-    fn hear(&self, call: Message) {
+impl ScriptListener {
+    fn on_event(&self, call: Message) {
         let text: String = call.body().deserialize().unwrap_or_default();
         if call.header().member().is_some_and(|name| name == "Changed") {
             self.watchers.notify();

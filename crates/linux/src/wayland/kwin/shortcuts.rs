@@ -2,13 +2,14 @@
 
 use platform::{Chord, Key, Modifier, NamedKey};
 
-use crate::wayland::bus::{Bus, Object};
+use crate::wayland::bus::{RemoteObject, SessionBus};
 
-pub const SHORTCUTS: Object = ("org.kde.kglobalaccel", "/kglobalaccel", "org.kde.KGlobalAccel");
+pub const SHORTCUTS: RemoteObject =
+    ("org.kde.kglobalaccel", "/kglobalaccel", "org.kde.KGlobalAccel");
 const FIRST_NAMED: u32 = 0x0100_0000;
 
 /// None where the service does not tell.
-pub fn is_shortcut(bus: &Bus, chord: &Chord) -> Option<bool> {
+pub fn is_shortcut(bus: &SessionBus, chord: &Chord) -> Option<bool> {
     let bit = |modifier: &Modifier| match modifier {
         Modifier::Shift => 0x0200_0000,
         Modifier::Command | Modifier::Control => 0x0400_0000,

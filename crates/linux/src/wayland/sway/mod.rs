@@ -18,12 +18,12 @@ use serde_json::Value;
 use self::focus_hold::KnownWindows;
 use self::ipc::{Ipc, Message};
 use self::rearranging::Rearranging;
-use self::tree::Node;
-use super::compositor::{Compositor, Sender, lacks};
-use super::input::{Devices, Event, Undo, VirtualDevices};
+use self::tree::SwayNode;
+use super::compositor::{Compositor, SendEvents, lacks};
+use super::input::{InputDevices, SeatEvent, UndoStep, VirtualDevices};
 use super::scene::{Scene, Screen, Surface};
 use super::{Socket, lost, screencopy, spawn};
-use crate::keysyms::spelt;
+use crate::keysyms::shortcut_text;
 
 const STOP_COMMAND: &str = "nop desktop-tools-stop";
 const TRIAL_COMMAND: &str = "nop desktop-tools-trial";
@@ -68,25 +68,29 @@ impl Sway {
 
     /// The first binding that runs during `work`, or null.
     fn binding_during(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Value> {
-        let mut news = Ipc::open(&self.ipc)?;
-        news.ask::<Value>(Message::Subscribe, r#"["binding"]"#)?;
+        let mut events = Ipc::open(&self.ipc)?;
+        events.ask::<Value>(Message::Subscribe, r#"["binding"]"#)?;
         work()?;
         // Any event comes before the answer.
-        Ok(news.ask::<Value>(Message::Version, "")?["binding"].take())
+        Ok(events.ask::<Value>(Message::Version, "")?["binding"].take())
     }
 
-    /// Hands the events of those kinds to `hear` on a thread, until the result is dropped.
-    fn listen(&self, kinds: &str, hear: impl Fn(Value) + Send + 'static) -> Result<Subscription> {
-        let mut news = Ipc::open(&self.ipc)?;
-        news.ask::<Value>(Message::Subscribe, kinds)?;
+    /// Hands the events of those kinds to `on_event` on a thread, until the result is dropped.
+    fn listen(
+        &self,
+        kinds: &str,
+        on_event: impl Fn(Value) + Send + 'static,
+    ) -> Result<Subscription> {
+        let mut events = Ipc::open(&self.ipc)?;
+        events.ask::<Value>(Message::Subscribe, kinds)?;
         let ending =
-            news.0.set_read_timeout(None).and_then(|()| news.0.try_clone()).map_err(lost)?;
+            events.0.set_read_timeout(None).and_then(|()| events.0.try_clone()).map_err(lost)?;
         spawn("sway-events", move || {
-            while let Ok(event) = news.next() {
-                hear(event);
+            while let Ok(event) = events.next() {
+                on_event(event);
             }
         })?;
-        Ok(Box::new(Ending(ending)))
+        Ok(Box::new(ShutdownOnDrop(ending)))
     }
 
     /// The person's, and not a virtual one if there is any other.
@@ -110,7 +114,7 @@ impl Compositor for Sway {
     }
 
     fn scene(&self) -> Result<Scene> {
-        let scene = self.ask::<Node>(Message::Tree)?.scene();
+        let scene = self.ask::<SwayNode>(Message::Tree)?.scene();
         self.rearranging.note(&scene);
         Ok(scene)
     }
@@ -169,7 +173,7 @@ impl Compositor for Sway {
     }
 
     fn show_space(&self, id: u32) -> Result<()> {
-        let tree: Node = self.ask(Message::Tree)?;
+        let tree: SwayNode = self.ask(Message::Tree)?;
         // sway has no way to quote these.
         let name = tree.workspace_name(id).filter(|name| !name.contains(['"', '\\', '$', '\n']));
         let name = name.ok_or_else(|| lacks("way to name that workspace"))?;
@@ -177,22 +181,22 @@ impl Compositor for Sway {
     }
 
     /// The tree has no bars and notifications, but a button's binding runs only where none is on top.
-    fn intercepts_on_trial(&self, point: Point, send: &mut Sender) -> Result<bool> {
+    fn intercepts_on_trial(&self, point: Point, send: &mut SendEvents) -> Result<bool> {
         let (name, code) = TRIAL_BUTTON;
         let for_both = |verb: &str, tail: &str| {
             let command = |edge| format!("{verb} --whole-window {edge} {name} {tail}");
             self.run(&["", "--release"].map(command).join(";"))
         };
-        let [press, release] = [true, false].map(|down| Event::Button { code, down });
+        let [press, release] = [true, false].map(|down| SeatEvent::Button { code, down });
         let binding = self.binding_during(&mut || {
             for_both("bindsym --no-warn", TRIAL_COMMAND)?;
-            let sent = send(&[Event::Move(point), press, release]);
+            let sent = send(&[SeatEvent::Move(point), press, release]);
             for_both("unbindsym", "").and(sent)
         })?;
         Ok(binding["command"] != TRIAL_COMMAND)
     }
 
-    fn devices(&self) -> Result<Box<dyn Devices>> {
+    fn devices(&self) -> Result<Box<dyn InputDevices>> {
         self.devices.open()
     }
 
@@ -200,7 +204,7 @@ impl Compositor for Sway {
         self.devices.person_input(is_seat_borrowed)
     }
 
-    fn delay_keys(&self, undo: UndoEntry<Undo>) -> Result<Option<Subscription>> {
+    fn delay_keys(&self, undo: UndoEntry<UndoStep>) -> Result<Option<Subscription>> {
         self.devices.delay_keys(undo)
     }
 
@@ -226,7 +230,7 @@ impl Compositor for Sway {
     }
 
     /// sway lists no bindings.
-    fn is_shortcut(&self, _chord: &Chord, _events: &[Event]) -> Option<bool> {
+    fn is_shortcut(&self, _chord: &Chord, _events: &[SeatEvent]) -> Option<bool> {
         Some(false)
     }
 
@@ -251,7 +255,7 @@ impl Compositor for Sway {
 
     /// The binding stays until sway reads its settings again, since another host may rely on it.
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
-        let keys = spelt(chord, ["Control+", "Mod1+", "Shift+", "Mod4+"]);
+        let keys = shortcut_text(chord, ["Control+", "Mod1+", "Shift+", "Mod4+"]);
         let command = format!("{STOP_COMMAND} {keys}");
         let (ipc, binding) =
             (self.ipc.clone(), format!("bindsym --no-warn --inhibited {keys} {command}"));
@@ -268,9 +272,9 @@ impl Compositor for Sway {
     }
 }
 
-struct Ending(UnixStream);
+struct ShutdownOnDrop(UnixStream);
 
-impl Drop for Ending {
+impl Drop for ShutdownOnDrop {
     fn drop(&mut self) {
         let _ = self.0.shutdown(Shutdown::Both);
     }

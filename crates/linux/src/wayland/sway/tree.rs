@@ -9,7 +9,7 @@ const SCRATCHPAD: &str = "__i3";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Node {
+pub struct SwayNode {
     pub id: u64,
     name: Option<String>,
     #[serde(rename = "type")]
@@ -29,8 +29,8 @@ pub struct Node {
     current_workspace: Option<String>,
     scale: Option<f64>,
     transform: Option<String>,
-    nodes: Vec<Node>,
-    floating_nodes: Vec<Node>,
+    nodes: Vec<SwayNode>,
+    floating_nodes: Vec<SwayNode>,
 }
 
 #[derive(Default, Deserialize)]
@@ -42,13 +42,13 @@ struct X11Properties {
     transient_for: Option<u64>,
 }
 
-impl Node {
+impl SwayNode {
     pub fn scene(&self) -> Scene {
         let mut scene =
             Scene { is_grabbed: !self.descendants().any(|it| it.focused), ..Scene::default() };
         for output in &self.nodes {
             let is_real = output.name.as_deref() != Some(SCRATCHPAD);
-            let is_current = |it: &Node| is_real && it.name == output.current_workspace;
+            let is_current = |it: &SwayNode| is_real && it.name == output.current_workspace;
             for space in &output.nodes {
                 let place = Surface {
                     space: is_real.then_some(space.id as u32),
@@ -57,8 +57,11 @@ impl Node {
                     ..Surface::default()
                 };
                 for (is_tiled, top) in [(false, &space.floating_nodes), (true, &space.nodes)] {
-                    let views =
-                        top.iter().rev().flat_map(Node::descendants).filter(|it| it.pid.is_some());
+                    let views = top
+                        .iter()
+                        .rev()
+                        .flat_map(SwayNode::descendants)
+                        .filter(|it| it.pid.is_some());
                     scene.surfaces.extend(
                         views.map(|view| view.surface(self, Surface { is_tiled, ..place.clone() })),
                     );
@@ -95,7 +98,7 @@ impl Node {
         scene
     }
 
-    fn surface(&self, root: &Node, place: Surface) -> Surface {
+    fn surface(&self, root: &SwayNode, place: Surface) -> Surface {
         let (outer, inner, x11) = (self.rect, self.window_rect, &self.window_properties);
         let text = |text: &Option<String>| text.clone().unwrap_or_default();
         let parent =
@@ -132,8 +135,8 @@ impl Node {
     }
 
     /// Itself first.
-    pub fn descendants(&self) -> Box<dyn Iterator<Item = &Node> + '_> {
-        let below = self.nodes.iter().chain(&self.floating_nodes).flat_map(Node::descendants);
+    pub fn descendants(&self) -> Box<dyn Iterator<Item = &SwayNode> + '_> {
+        let below = self.nodes.iter().chain(&self.floating_nodes).flat_map(SwayNode::descendants);
         Box::new(std::iter::once(self).chain(below))
     }
 
@@ -149,10 +152,10 @@ impl Node {
 mod tests {
     use super::*;
 
-    fn view(border: &str, rect: [i32; 4], window_rect: [i32; 4]) -> Node {
+    fn view(border: &str, rect: [i32; 4], window_rect: [i32; 4]) -> SwayNode {
         let [rect, window_rect] =
             [rect, window_rect].map(|[x, y, width, height]| Rect { x, y, width, height });
-        Node { border: border.into(), rect, window_rect, ..Node::default() }
+        SwayNode { border: border.into(), rect, window_rect, ..SwayNode::default() }
     }
 
     #[test]

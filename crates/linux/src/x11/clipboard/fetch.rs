@@ -14,7 +14,7 @@ use crate::x11::events::Tracker;
 use crate::x11::server::{Fault, Result};
 
 #[derive(Clone, Copy, Default)]
-struct News {
+struct FetchProgress {
     /// Whether the owner has given the format that was last asked for.
     granted: Option<bool>,
     has_piece: bool,
@@ -25,26 +25,30 @@ pub struct Fetcher<'a> {
     stop: &'a StopToken,
     window: Window,
     time: Timestamp,
-    news: Tracker<News>,
+    progress: Tracker<FetchProgress>,
     room: usize,
 }
 
 impl<'a> Fetcher<'a> {
     pub fn new(x11: &'a X11, stop: &'a StopToken) -> Result<Self> {
-        let window = x11.server.create_speck(EventMask::PROPERTY_CHANGE)?;
-        let news = x11.events.track(stop.notifier(), News::default(), move |news, event| {
-            match event {
-                Event::SelectionNotify(reply) if reply.requestor == window => {
-                    *news = News { granted: Some(reply.property != x11rb::NONE), has_piece: false };
+        let window = x11.server.create_hidden_window(EventMask::PROPERTY_CHANGE)?;
+        let progress =
+            x11.events.track(stop.notifier(), FetchProgress::default(), move |progress, event| {
+                match event {
+                    Event::SelectionNotify(reply) if reply.requestor == window => {
+                        *progress = FetchProgress {
+                            granted: Some(reply.property != x11rb::NONE),
+                            has_piece: false,
+                        };
+                    }
+                    Event::PropertyNotify(change) if change.window == window => {
+                        progress.has_piece |= change.state == Property::NEW_VALUE;
+                    }
+                    _ => return false,
                 }
-                Event::PropertyNotify(change) if change.window == window => {
-                    news.has_piece |= change.state == Property::NEW_VALUE;
-                }
-                _ => return false,
-            }
-            true
-        });
-        Ok(Self { x11, stop, window, time: x11.now()?, news, room: MOST_BYTES })
+                true
+            });
+        Ok(Self { x11, stop, window, time: x11.now()?, progress, room: MOST_BYTES })
     }
 
     /// With their names. Empty when the clipboard is.
@@ -58,10 +62,10 @@ impl<'a> Fetcher<'a> {
     /// None when the owner declines.
     pub fn fetch(&mut self, target: Atom) -> Result<Option<Offer>> {
         let (conn, atoms) = (&self.x11.server.conn, &self.x11.server.atoms);
-        *self.news.state() = News::default();
+        *self.progress.state() = FetchProgress::default();
         conn.convert_selection(self.window, atoms.CLIPBOARD, target, atoms.CLIPBOARD, self.time)?;
         conn.flush()?;
-        if !self.wait(|news| news.granted)? {
+        if !self.wait(|progress| progress.granted)? {
             return Ok(None);
         }
         let mut whole = self.take()?;
@@ -69,7 +73,7 @@ impl<'a> Fetcher<'a> {
             whole.value.clear();
             // Each piece comes once the last was taken, and an empty one ends them.
             loop {
-                self.wait(|news| std::mem::take(&mut news.has_piece).then_some(()))?;
+                self.wait(|progress| std::mem::take(&mut progress.has_piece).then_some(()))?;
                 let piece = self.take()?;
                 (whole.type_, whole.format) = (piece.type_, piece.format);
                 if piece.value.is_empty() {
@@ -94,10 +98,10 @@ impl<'a> Fetcher<'a> {
         Ok(reply)
     }
 
-    fn wait<T>(&self, found: impl Fn(&mut News) -> Option<T>) -> Result<T> {
+    fn wait<T>(&self, found: impl Fn(&mut FetchProgress) -> Option<T>) -> Result<T> {
         self.stop
             .within(ANSWER_LIMIT)
-            .wait_for(|| found(&mut self.news.state()))
+            .wait_for(|| found(&mut self.progress.state()))
             .map_err(|_| Fault(self.stop.check().err().unwrap_or_else(clip::silent)))
     }
 }

@@ -17,7 +17,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::offer::{Offer, read_all};
 use crate::x11::server::{Result, Server};
-use crate::x11::windows::Owner;
+use crate::x11::windows::OwnerQuery;
 
 /// Within the length of any server's requests, and a whole number of units.
 const PIECE: usize = 200_000;
@@ -46,7 +46,7 @@ struct Holder {
 impl Holder {
     fn take(offers: Vec<Offer>, earlier: Option<Vec<Offer>>) -> Result<Self> {
         let server = Server::connect()?;
-        let window = server.create_speck(EventMask::PROPERTY_CHANGE)?;
+        let window = server.create_hidden_window(EventMask::PROPERTY_CHANGE)?;
         let mut holder = Self { server, window, since: 0, offers, earlier, reads: 0 };
         holder.note(&[])?;
         holder.server.conn.flush()?;
@@ -116,7 +116,7 @@ impl Holder {
         } else if let Some(Offer { kind, format, bytes, .. }) =
             self.offers.iter().find(|it| it.target == target)
         {
-            let reader = Owner::ask(&self.server, requestor)?.pid()?;
+            let reader = OwnerQuery::ask(&self.server, requestor)?.pid()?;
             conn.change_property(PropMode::REPLACE, requestor, property, *kind, *format, 0, &[])?;
             for piece in bytes.chunks(PIECE) {
                 let units = (piece.len() * 8 / usize::from(*format)) as u32;

@@ -15,11 +15,11 @@ use self::fetch::Fetcher;
 pub use self::holder::holder_main;
 use self::offer::{Offer, offers_of, write_all};
 use super::X11;
-use super::events::{Events, Tracker};
+use super::events::{EventDispatcher, Tracker};
 use super::server::{Result, Server, fault};
 use crate::clip;
 
-pub fn count_copies(server: &Server, events: &Arc<Events>) -> Result<Tracker<u64>> {
+pub fn count_copies(server: &Server, events: &Arc<EventDispatcher>) -> Result<Tracker<u64>> {
     let mask = SelectionEventMask::SET_SELECTION_OWNER;
     xfixes::select_selection_input(&server.conn, server.root, server.atoms.CLIPBOARD, mask)?;
     Ok(events.track(&Notifier::default(), 0, |count, event| {

@@ -7,7 +7,7 @@ use crate::x11::script::Script;
 use crate::x11::server::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
+pub enum InputEvent {
     Move(Point),
     Button {
         button: u8,
@@ -23,29 +23,31 @@ pub enum Event {
 
 /// Where the pointer is, and what is held.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Hand {
+pub struct DeviceState {
     pub at: Point,
     pub modifiers: u16,
     /// As in the state of a core event.
     pub buttons: u16,
 }
 
-impl Hand {
+impl DeviceState {
     #[must_use]
-    pub fn after(mut self, events: &[Event]) -> Self {
+    pub fn after(mut self, events: &[InputEvent]) -> Self {
         events.iter().for_each(|event| self.apply(*event));
         self
     }
 
-    pub fn apply(&mut self, event: Event) {
+    pub fn apply(&mut self, event: InputEvent) {
         let set = |bits: u16, mask: u16, down| if down { bits | mask } else { bits & !mask };
         match event {
-            Event::Move(to) => self.at = to,
-            Event::Button { button: button @ 1..=5, down } => {
+            InputEvent::Move(to) => self.at = to,
+            InputEvent::Button { button: button @ 1..=5, down } => {
                 self.buttons = set(self.buttons, 0x80 << button, down);
             }
-            Event::Modifier { key, down } => self.modifiers = set(self.modifiers, key.mask, down),
-            Event::Button { .. } | Event::Tap(_) => {}
+            InputEvent::Modifier { key, down } => {
+                self.modifiers = set(self.modifiers, key.mask, down)
+            }
+            InputEvent::Button { .. } | InputEvent::Tap(_) => {}
         }
     }
 }
@@ -53,10 +55,15 @@ impl Hand {
 /// An open route to one window. Dropping it gives back whatever it borrowed.
 pub trait Channel {
     /// Sends a batch in one write, which a kill cannot cut in two.
-    fn send(&mut self, hand: Hand, events: &[Event], permit: &Permit) -> Result<()>;
+    fn send(
+        &mut self,
+        device_state: DeviceState,
+        events: &[InputEvent],
+        permit: &Permit,
+    ) -> Result<()>;
 
     /// Requests that send `events`, which let go of everything, from any connection at any time.
-    fn release(&self, hand: Hand, events: &[Event]) -> Result<Script>;
+    fn release(&self, device_state: DeviceState, events: &[InputEvent]) -> Result<Script>;
 
     /// Whether a press stays down in the server, and needs its release even with the window gone.
     fn holds_a_device(&self) -> bool {

@@ -6,17 +6,17 @@ use std::time::{Duration, Instant};
 use platform::{Chord, Code, Error, Key, Modifier, Permit, Point, StopToken};
 use x11rb::protocol::xproto::{Keysym, ModMask};
 
-use super::channel::{Channel, Event, Hand};
+use super::channel::{Channel, DeviceState, InputEvent};
 use super::holes::Holes;
 use super::spare::SpareKeys;
 use crate::action::{Action, Aim, waypoints};
 use crate::keysyms::{layout_symbol_of, symbol_of};
 use crate::trace;
 use crate::x11::keymap::{Keymap, ModifierKey, Stroke};
-use crate::x11::ping::{Question, RECEIPT_LIMIT};
+use crate::x11::ping::{PingMethod, RECEIPT_LIMIT};
 use crate::x11::server::{Fault, Result, fault};
 use crate::x11::watchdog::Undo;
-use crate::x11::windows::Owner;
+use crate::x11::windows::OwnerQuery;
 use crate::x11::{X11, xid};
 
 /// Few enough for one write, and for a cancel to take effect soon.
@@ -26,17 +26,17 @@ const BLIND_PAUSE: Duration = Duration::from_millis(100);
 /// A drag waits this long at most for the app to keep up, since it may hold the pointer meanwhile.
 const DRAG_PATIENCE: Duration = Duration::from_millis(300);
 
-pub struct Delivery<'a> {
+pub struct EventSender<'a> {
     pub x11: &'a Arc<X11>,
     pub window: &'a platform::Window,
-    pub question: Option<Question>,
+    pub ping_method: Option<PingMethod>,
     pub keymap: &'a Keymap,
     pub channel: Box<dyn Channel + 'a>,
     pub permit: &'a Permit<'a>,
-    pub hand: Hand,
+    pub device_state: DeviceState,
 }
 
-impl Delivery<'_> {
+impl EventSender<'_> {
     /// Says whether the app was asked for a receipt.
     pub fn run(mut self, action: &Action) -> Result<bool> {
         match *action {
@@ -50,22 +50,22 @@ impl Delivery<'_> {
             Action::Key(chord) => self.chord(chord),
             Action::Text { text, soft_breaks } => self.text(text, soft_breaks),
         }?;
-        Ok(self.question.is_some())
+        Ok(self.ping_method.is_some())
     }
 
-    fn send(&mut self, events: &[Event]) -> Result<()> {
+    fn send(&mut self, events: &[InputEvent]) -> Result<()> {
         if self.has_new_owner()? {
             return Err(fault(Code::WindowNotFound, "The window closed."));
         }
-        self.channel.send(self.hand, events, self.permit)?;
-        self.hand = self.hand.after(events);
+        self.channel.send(self.device_state, events, self.permit)?;
+        self.device_state = self.device_state.after(events);
         Ok(())
     }
 
     fn receipt(&self) {
         let (asked, answer) = (Instant::now(), self.answer().map_err(Error::from));
         let (ping, failure) =
-            (self.question.map(Question::name), answer.as_ref().err().map(|it| it.code));
+            (self.ping_method.map(PingMethod::name), answer.as_ref().err().map(|it| it.code));
         trace::receipt(ping.unwrap_or("none"), asked, ping.is_some() && failure.is_none(), failure);
         self.permit.receipt(answer);
     }
@@ -76,17 +76,17 @@ impl Delivery<'_> {
         if crate::apps::process(process.pid) == Some(process) {
             return Ok(false);
         }
-        let owner = Owner::ask(&self.x11.server, xid(self.window))?.pid()?;
+        let owner = OwnerQuery::ask(&self.x11.server, xid(self.window))?.pid()?;
         Ok(owner.is_some_and(|pid| pid != process.pid))
     }
 
     /// Waits for the app to take in what was sent. A cancel does not cut this short: the app's lane
     /// and borrowed keys are needed until then.
     fn answer(&self) -> Result<()> {
-        let Some(question) = self.question else { return Ok(()) };
+        let Some(ping_method) = self.ping_method else { return Ok(()) };
         let stop = StopToken::after(RECEIPT_LIMIT);
         let message = "The window closed before it gave a receipt.";
-        let answer = self.x11.ask(xid(self.window), question, &stop);
+        let answer = self.x11.ask(xid(self.window), ping_method, &stop);
         if self.has_new_owner()? {
             return Err(fault(Code::DesktopActionUnverified, message));
         }
@@ -97,7 +97,7 @@ impl Delivery<'_> {
                 let windows = self.x11.windows()?;
                 let is_sibling = |one: &&platform::Window| creator(one) == creator(self.window);
                 let mut siblings = windows.iter().filter(is_sibling);
-                match siblings.any(|one| self.x11.ask(xid(one), question, &stop).is_ok()) {
+                match siblings.any(|one| self.x11.ask(xid(one), ping_method, &stop).is_ok()) {
                     true => Ok(()),
                     false => Err(fault(Code::DesktopActionUnverified, message)),
                 }
@@ -107,7 +107,10 @@ impl Delivery<'_> {
     }
 
     /// The events that press the modifiers, and those that release them.
-    fn modifier_events(&self, modifiers: &[Modifier]) -> Result<(Vec<Event>, Vec<Event>)> {
+    fn modifier_events(
+        &self,
+        modifiers: &[Modifier],
+    ) -> Result<(Vec<InputEvent>, Vec<InputEvent>)> {
         let mut keys: Vec<ModifierKey> = Vec::new();
         for modifier in modifiers {
             let missing =
@@ -117,14 +120,15 @@ impl Delivery<'_> {
                 keys.push(key);
             }
         }
-        let event = |down| move |key: &ModifierKey| Event::Modifier { key: *key, down };
+        let event = |down| move |key: &ModifierKey| InputEvent::Modifier { key: *key, down };
         Ok((keys.iter().map(event(true)).collect(), keys.iter().rev().map(event(false)).collect()))
     }
 
     fn click(&mut self, aim: Aim, button: u8, count: u8, modifiers: &[Modifier]) -> Result<()> {
         let (hold, let_go) = self.modifier_events(modifiers)?;
-        let clicks = [true, false].map(|down| Event::Button { button, down }).repeat(count.into());
-        self.send(&[vec![Event::Move(aim.point)], hold, clicks, let_go].concat())?;
+        let clicks =
+            [true, false].map(|down| InputEvent::Button { button, down }).repeat(count.into());
+        self.send(&[vec![InputEvent::Move(aim.point)], hold, clicks, let_go].concat())?;
         self.receipt();
         Ok(())
     }
@@ -139,11 +143,12 @@ impl Delivery<'_> {
     ) -> Result<()> {
         let Some((start, rest)) = points.split_first() else { return Ok(()) };
         let (hold, let_go) = self.modifier_events(modifiers)?;
-        let let_go = [vec![Event::Button { button, down: false }], let_go].concat();
-        let press = [vec![Event::Move(*start)], hold, vec![Event::Button { button, down: true }]];
+        let let_go = [vec![InputEvent::Button { button, down: false }], let_go].concat();
+        let press =
+            [vec![InputEvent::Move(*start)], hold, vec![InputEvent::Button { button, down: true }]];
         let _holes = self.open_holes(points, onto)?;
         let (mut release, press) = (Undo::new(self.x11), press.concat());
-        release.set(self.channel.release(self.hand.after(&press), &let_go)?)?;
+        release.set(self.channel.release(self.device_state.after(&press), &let_go)?)?;
         let writes = self.permit.writes();
         self.send(&press).inspect_err(|_| {
             if self.permit.writes() == writes {
@@ -155,9 +160,10 @@ impl Delivery<'_> {
             for point in rest {
                 self.permit.stop().pause(duration / rest.len() as u32)?;
                 // A hold goes nowhere, and still heeds a pause or the person at each step.
-                let step = Some(Event::Move(*point)).filter(|_| *point != self.hand.at);
+                let step =
+                    Some(InputEvent::Move(*point)).filter(|_| *point != self.device_state.at);
                 self.send(step.as_slice())?;
-                release.set(self.channel.release(self.hand, &let_go)?)?;
+                release.set(self.channel.release(self.device_state, &let_go)?)?;
             }
             self.keep_pace();
             self.send(&let_go)
@@ -193,10 +199,13 @@ impl Delivery<'_> {
     }
 
     fn keep_pace(&self) {
-        if let Some(question) = self.question {
+        if let Some(ping_method) = self.ping_method {
             // The receipt at the end is the one that counts.
-            let _ =
-                self.x11.ask(xid(self.window), question, &self.permit.stop().within(DRAG_PATIENCE));
+            let _ = self.x11.ask(
+                xid(self.window),
+                ping_method,
+                &self.permit.stop().within(DRAG_PATIENCE),
+            );
         }
     }
 
@@ -204,7 +213,7 @@ impl Delivery<'_> {
         let mut spares = SpareKeys::new(self.x11);
         let (hold, let_go) = self.modifier_events(&chord.modifiers)?;
         let strokes = self.strokes(&[chord.key], &mut spares)?;
-        self.send(&[hold, strokes.into_iter().map(Event::Tap).collect(), let_go].concat())?;
+        self.send(&[hold, strokes.into_iter().map(InputEvent::Tap).collect(), let_go].concat())?;
         self.receipt_for_keys(&spares);
         Ok(())
     }
@@ -223,7 +232,7 @@ impl Delivery<'_> {
                 }
             }
             rest = &rest[strokes.len()..];
-            self.send(&strokes.into_iter().map(Event::Tap).collect::<Vec<_>>())?;
+            self.send(&strokes.into_iter().map(InputEvent::Tap).collect::<Vec<_>>())?;
             self.receipt_for_keys(&spares);
         }
         Ok(())
@@ -248,7 +257,7 @@ impl Delivery<'_> {
     }
 
     fn receipt_for_keys(&self, spares: &SpareKeys) {
-        if self.question.is_none() && spares.in_use() {
+        if self.ping_method.is_none() && spares.in_use() {
             // Not the call's own stop, for the reason given at `answer`.
             let _ = StopToken::after(BLIND_PAUSE).pause(BLIND_PAUSE);
         }

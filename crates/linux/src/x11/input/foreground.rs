@@ -25,7 +25,7 @@ use crate::x11::{X11, xid};
 const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 
 /// The person's pointer, from the start of a foreground action to its end.
-pub struct Foreground {
+pub struct BorrowedPointer {
     x11: Arc<X11>,
     their_pointer: Point,
     /// Gives back their pointer and focus if the host is killed.
@@ -37,9 +37,9 @@ impl X11 {
         self: &Arc<Self>,
         window: &platform::Window,
         stop: &StopToken,
-    ) -> Result<Foreground> {
+    ) -> Result<BorrowedPointer> {
         let (server, id) = (&self.server, xid(window));
-        if super::is_grabbed(server, self.mailbox)?
+        if super::is_grabbed(server, self.hidden_window)?
             && !self.has_menu(Some(window.app.process.pid))?
         {
             return Err(Fault(Code::SeatBusy.into()));
@@ -61,7 +61,7 @@ impl X11 {
         let mut if_killed = Undo::new(self);
         if_killed.set(give_back)?;
         *self.foreground_pointer.lock() = None;
-        let foreground = Foreground { x11: Arc::clone(self), their_pointer, if_killed };
+        let foreground = BorrowedPointer { x11: Arc::clone(self), their_pointer, if_killed };
         // The guards of other hosts take it for the person's choice, and so leave it alone.
         if active != Some(id) && !self.activate(id, 0, &stop.within(ACTIVATION_LIMIT))? {
             stop.check()?;
@@ -132,7 +132,7 @@ fn jump(server: &Server, to: Point) -> Result<Script> {
     marked_as_ours(server, &writer.script)
 }
 
-impl Borrowed for Foreground {
+impl Borrowed for BorrowedPointer {
     fn return_pointer(&mut self) -> platform::Result<Option<Restoration>> {
         let ours = self.x11.foreground_pointer.lock().take();
         let Some(ours) = ours.filter(|ours| *ours != self.their_pointer) else {
@@ -147,7 +147,7 @@ impl Borrowed for Foreground {
     }
 }
 
-impl Drop for Foreground {
+impl Drop for BorrowedPointer {
     fn drop(&mut self) {
         self.if_killed.withdraw();
     }

@@ -9,7 +9,7 @@ use x11rb::protocol::xproto::{ClipOrdering, ConnectionExt as _, MapState, Rectan
 use crate::x11::script::Script;
 use crate::x11::server::{Result, Server, fault, relative, to_rect, to_rectangle};
 use crate::x11::stack::{Layer, frame_of, layers};
-use crate::x11::windows::Place;
+use crate::x11::windows::GeometryQuery;
 
 #[derive(Default)]
 pub struct Holes {
@@ -23,7 +23,8 @@ impl Holes {
     /// within a server grab.
     pub fn plan(server: &Server, target: Window, points: &[Point]) -> Result<Self> {
         let viewable = server.conn.get_window_attributes(target)?.reply()?.map_state;
-        let area = Place::ask(server, target)?.area()?.filter(|_| viewable == MapState::VIEWABLE);
+        let area =
+            GeometryQuery::ask(server, target)?.area()?.filter(|_| viewable == MapState::VIEWABLE);
         let area =
             area.ok_or_else(|| fault(Code::WindowUnavailable, "The window is not shown."))?;
         let (frame, layers) = (frame_of(server, target)?, layers(server)?);

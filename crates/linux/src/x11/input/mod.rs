@@ -17,15 +17,15 @@ use platform::{
 };
 use x11rb::protocol::xproto::Window;
 
-use self::channel::{Channel, Hand};
-use self::delivery::Delivery;
-use self::real::Real;
-use self::sent::Sent;
+use self::channel::{Channel, DeviceState};
+use self::delivery::EventSender;
+use self::real::RealChannel;
+use self::sent::SentChannel;
 pub use self::writer::{Writer, held_buttons, is_grabbed};
 use super::keymap::Keymap;
 use super::server::{Fault, Result, fault};
 use super::{X11, xid};
-use crate::action::{Action, Kind};
+use crate::action::{Action, ActionKind};
 use crate::toolkit::{Route, Toolkit};
 use crate::trace;
 
@@ -38,17 +38,17 @@ fn surface(action: &Action, window: &platform::Window) -> Window {
     .unwrap_or(xid(window))
 }
 
-fn route(toolkit: Toolkit, kind: Kind, mode: Mode) -> Route {
+fn route(toolkit: Toolkit, kind: ActionKind, mode: Mode) -> Route {
     if mode == Mode::Foreground { Route::Real } else { toolkit.routes().of(kind) }
 }
 
 /// The route's name in the diagnostic log.
-fn route_name(route: Route, kind: Kind, mode: Mode) -> &'static str {
+fn route_name(route: Route, kind: ActionKind, mode: Mode) -> &'static str {
     match route {
         Route::Sent => "sent_events",
         Route::SentToChild => "sent_events_to_child",
         Route::Real if mode == Mode::Foreground => "foreground",
-        Route::Real if kind == Kind::Keys => "borrowed_focus",
+        Route::Real if kind == ActionKind::Keys => "borrowed_focus",
         Route::Real => "real_pointer",
     }
 }
@@ -56,7 +56,7 @@ fn route_name(route: Route, kind: Kind, mode: Mode) -> &'static str {
 impl X11 {
     /// Whether a click can reach some part of `area`.
     pub fn can_point_at(&self, window: &platform::Window, area: Rect, mode: Mode) -> Result<bool> {
-        Ok(route(self.toolkit(window)?, Kind::Buttons, mode) != Route::Real
+        Ok(route(self.toolkit(window)?, ActionKind::Buttons, mode) != Route::Real
             || self.display_areas()?.iter().any(|display| display.intersection(area).is_some()))
     }
 
@@ -82,7 +82,9 @@ impl X11 {
             self.ensure_on_screen(action.points())?;
         }
         // An app that starts drag and drop grabs the person's pointer, whichever way it got the press.
-        if kind == Kind::Drag || (route == Route::Real && matches!(action, Action::Drag { .. })) {
+        if kind == ActionKind::Drag
+            || (route == Route::Real && matches!(action, Action::Drag { .. }))
+        {
             permit.await_gap(Pause::Buttons)?;
             self.await_devices(Some(window.app.process.pid), permit)?;
             permit.await_pause(Pause::Everything)?;
@@ -90,27 +92,31 @@ impl X11 {
         if mode == Mode::Foreground {
             permit.bring_forward(window)?;
         }
-        permit
-            .waiting(|session| Ok(self.lend_focus_for_input(window, session, permit.stop())?))?;
+        permit.waiting(|session| {
+            Ok(self.synthesize_focus_for_input(window, session, permit.stop())?)
+        })?;
         let (surface, start) = (surface(action, window), action.points().first().copied());
         let channel: Box<dyn Channel> = match route {
-            Route::Sent => Box::new(Sent::open(self, window, surface, None)?),
-            Route::SentToChild => Box::new(Sent::open(self, window, surface, start)?),
-            Route::Real => Box::new(Real::open(self, window, surface, mode)?),
+            Route::Sent => Box::new(SentChannel::open(self, window, surface, None)?),
+            Route::SentToChild => Box::new(SentChannel::open(self, window, surface, start)?),
+            Route::Real => Box::new(RealChannel::open(self, window, surface, mode)?),
         };
         let is_dialog = |one: &platform::Window| {
             one.app.process == window.app.process && one.parent.is_some() && one.id != window.id
         };
         let may_be_dropped =
             toolkit.x11.has_unmarked_modal_dialogs && self.windows()?.iter().any(is_dialog);
-        let delivery = Delivery {
+        let delivery = EventSender {
             x11: self,
             window,
-            question: self.question_for(xid(window), toolkit)?,
+            ping_method: self.ping_method(xid(window), toolkit)?,
             keymap: &Keymap::read(&self.server)?,
             channel,
             permit,
-            hand: Hand { at: start.unwrap_or(window.bounds.center()), ..Hand::default() },
+            device_state: DeviceState {
+                at: start.unwrap_or(window.bounds.center()),
+                ..DeviceState::default()
+            },
         };
         let is_trusted = mode == Mode::Foreground || toolkit.x11.receipt_is_proof;
         if is_new_route && (!is_trusted || may_be_dropped) {

@@ -14,7 +14,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::{CURRENT_TIME, NONE};
 
-use super::channel::{Channel, Event, Hand};
+use super::channel::{Channel, DeviceState, InputEvent};
 use super::holes::Holes;
 use super::writer::{Writer, has_grab, held_buttons, is_grabbed};
 use crate::x11::displays::pointer;
@@ -27,7 +27,7 @@ use crate::x11::{X11, xid};
 const DRAG_PATIENCE: Duration = Duration::from_secs(12);
 const GRAB_PATIENCE: Duration = Duration::from_millis(700);
 
-pub struct Real<'a> {
+pub struct RealChannel<'a> {
     x11: &'a Arc<X11>,
     window: &'a platform::Window,
     /// The window or its menu.
@@ -49,7 +49,8 @@ impl X11 {
     /// Waits while another action's drag or an app's grab has the devices. The server does not say
     /// who holds a grab, so it counts as that of `target` while that process alone has a menu open.
     pub(in crate::x11) fn await_devices(&self, target: Option<u32>, permit: &Permit) -> Result<()> {
-        let is_free = || Ok(!is_grabbed(&self.server, self.mailbox)? || self.has_menu(target)?);
+        let is_free =
+            || Ok(!is_grabbed(&self.server, self.hidden_window)? || self.has_menu(target)?);
         let is_ready = permit.wait_until(DRAG_PATIENCE, || Ok(!self.is_dragging(&self.server)?))?
             && permit.wait_until(GRAB_PATIENCE, is_free)?;
         if is_ready { Ok(()) } else { Err(Fault(Code::SeatBusy.into())) }
@@ -74,7 +75,7 @@ impl X11 {
     }
 }
 
-impl<'a> Real<'a> {
+impl<'a> RealChannel<'a> {
     pub fn open(
         x11: &'a Arc<X11>,
         window: &'a platform::Window,
@@ -90,11 +91,11 @@ impl<'a> Real<'a> {
     fn first_batch(
         &mut self,
         server: &Server,
-        (hand, events): (Hand, &[Event]),
+        (device_state, events): (DeviceState, &[InputEvent]),
         has_menu: bool,
     ) -> Result<Option<Script>> {
         let is_held = !held_buttons(server)?.is_empty() || self.x11.holds_modifier(server)?;
-        if is_held || (!has_menu && is_grabbed(server, self.x11.mailbox)?) {
+        if is_held || (!has_menu && is_grabbed(server, self.x11.hidden_window)?) {
             return Ok(None);
         }
         let (window, is_background) = (xid(self.window), self.mode == Mode::Background);
@@ -106,7 +107,7 @@ impl<'a> Real<'a> {
             return Err(fault(Code::FocusDenied, "The window lost the focus."));
         }
         let (mut writer, theirs) = (Writer::new(server), server.conn.get_input_focus()?.reply()?);
-        if let Some(Event::Move(to)) = events.first() {
+        if let Some(InputEvent::Move(to)) = events.first() {
             let holes = Holes::plan(server, self.surface, &[*to])?;
             if !is_background && !holes.open.is_empty() {
                 return Err(fault(
@@ -116,17 +117,17 @@ impl<'a> Real<'a> {
             }
             self.their_pointer = pointer(server)?;
             writer.jump_to(*to, &holes.open)?;
-            self.write(&mut writer, (hand, events), theirs.focus, &holes.close)?;
+            self.write(&mut writer, (device_state, events), theirs.focus, &holes.close)?;
         } else if is_background
             && server.focused_client()? != Some(window)
-            && !has_grab(server, CORE_KEYBOARD, self.x11.mailbox)?
+            && !has_grab(server, CORE_KEYBOARD, self.x11.hidden_window)?
         {
             // A menu's grab takes the keys wherever the focus is.
             writer.focus(window, InputFocus::PARENT)?;
-            self.write(&mut writer, (hand, events), window, &Script::default())?;
+            self.write(&mut writer, (device_state, events), window, &Script::default())?;
             writer.focus(theirs.focus, theirs.revert_to)?;
         } else {
-            self.write(&mut writer, (hand, events), theirs.focus, &Script::default())?;
+            self.write(&mut writer, (device_state, events), theirs.focus, &Script::default())?;
         }
         marked_as_ours(server, &writer.script).map(Some)
     }
@@ -136,13 +137,14 @@ impl<'a> Real<'a> {
     fn write(
         &self,
         writer: &mut Writer,
-        (mut hand, events): (Hand, &[Event]),
+        (mut device_state, events): (DeviceState, &[InputEvent]),
         focus: Window,
         close_holes: &Script,
     ) -> Result<()> {
         let state = xkb::get_state(&writer.server.conn, CORE_KEYBOARD)?.reply()?;
-        let (was_holding, is_background) = (hand.buttons != 0, self.mode == Mode::Background);
-        let points = was_holding || events.iter().any(|event| matches!(event, Event::Move(_)));
+        let (was_holding, is_background) =
+            (device_state.buttons != 0, self.mode == Mode::Background);
+        let points = was_holding || events.iter().any(|event| matches!(event, InputEvent::Move(_)));
         let (theirs, mut locks) = ((state.locked_mods.into(), state.locked_group), None);
         let mut lock = |writer: &mut Writer, wanted: (u16, Group)| match locks.replace(wanted) {
             earlier if earlier.unwrap_or(theirs) == wanted => Ok(()),
@@ -151,17 +153,19 @@ impl<'a> Real<'a> {
         // Without the focus, a modifier's key would go to the person's window.
         let locks_modifiers = points && is_background;
         for event in events {
-            hand.apply(*event);
+            device_state.apply(*event);
             if points {
-                let held = if locks_modifiers { hand.modifiers } else { 0 };
+                let held = if locks_modifiers { device_state.modifiers } else { 0 };
                 lock(writer, (theirs.0 | held, theirs.1))?;
             }
             match *event {
-                Event::Move(to) => writer.move_to(to)?,
-                Event::Modifier { .. } if locks_modifiers => {}
-                Event::Modifier { key, down: true } => writer.key_past_grabs(key.code, focus)?,
-                Event::Modifier { key, down: false } => writer.key(key.code, false)?,
-                Event::Button { button, down } => {
+                InputEvent::Move(to) => writer.move_to(to)?,
+                InputEvent::Modifier { .. } if locks_modifiers => {}
+                InputEvent::Modifier { key, down: true } => {
+                    writer.key_past_grabs(key.code, focus)?
+                }
+                InputEvent::Modifier { key, down: false } => writer.key(key.code, false)?,
+                InputEvent::Button { button, down } => {
                     let physical =
                         (1..).zip(&self.buttons).find(|(_, logical)| **logical == button);
                     let physical = physical.map_or(button, |(physical, _)| physical);
@@ -170,7 +174,7 @@ impl<'a> Real<'a> {
                         false => writer.button(physical, false)?,
                     }
                 }
-                Event::Tap(stroke) => {
+                InputEvent::Tap(stroke) => {
                     lock(writer, (stroke.level_mods, Group::M1))?;
                     writer.key_past_grabs(stroke.code, focus)?;
                     writer.key(stroke.code, false)?;
@@ -178,14 +182,14 @@ impl<'a> Real<'a> {
             }
         }
         lock(writer, theirs)?;
-        if was_holding != (hand.buttons != 0) {
+        if was_holding != (device_state.buttons != 0) {
             let (selection, time) = (writer.server.atoms._DESKTOP_TOOLS_DRAG, CURRENT_TIME);
-            let owner = if was_holding { NONE } else { self.x11.mailbox };
+            let owner = if was_holding { NONE } else { self.x11.hidden_window };
             writer
                 .script
                 .push(writer.server, SetSelectionOwnerRequest { owner, selection, time })?;
         }
-        match points && is_background && hand.buttons == 0 {
+        match points && is_background && device_state.buttons == 0 {
             true => writer.jump_to(self.their_pointer, close_holes),
             false => {
                 writer.script.append(close_holes);
@@ -195,10 +199,12 @@ impl<'a> Real<'a> {
     }
 
     /// Keeps track of the pointer, and has the result say what was borrowed.
-    fn note_borrowing(&self, hand: Hand, events: &[Event], permit: &Permit) {
-        let points = events.iter().any(|event| matches!(event, Event::Move(_)));
+    fn note_borrowing(&self, device_state: DeviceState, events: &[InputEvent], permit: &Permit) {
+        let points = events.iter().any(|event| matches!(event, InputEvent::Move(_)));
         match self.mode {
-            Mode::Foreground if points => self.x11.note_foreground_pointer(hand.after(events).at),
+            Mode::Foreground if points => {
+                self.x11.note_foreground_pointer(device_state.after(events).at)
+            }
             Mode::Background if points => permit.session().note_borrowed_pointer(),
             Mode::Background if !self.window.focused => permit.session().note_borrowed_focus(),
             _ => {}
@@ -206,19 +212,24 @@ impl<'a> Real<'a> {
     }
 }
 
-impl Channel for Real<'_> {
-    fn send(&mut self, hand: Hand, events: &[Event], permit: &Permit) -> Result<()> {
+impl Channel for RealChannel<'_> {
+    fn send(
+        &mut self,
+        device_state: DeviceState,
+        events: &[InputEvent],
+        permit: &Permit,
+    ) -> Result<()> {
         let x11 = self.x11;
-        if hand.buttons != 0 {
+        if device_state.buttons != 0 {
             // The press's implicit grab takes these to the window.
-            permit.write(|| Ok(self.release(hand, events)?.run(&x11.server)?))?;
+            permit.write(|| Ok(self.release(device_state, events)?.run(&x11.server)?))?;
             if self.mode == Mode::Foreground {
-                self.note_borrowing(hand, events, permit);
+                self.note_borrowing(device_state, events, permit);
             }
             return Ok(());
         }
         let pid = Some(self.window.app.process.pid);
-        let is_keys = !matches!(events.first(), Some(Event::Move(_)));
+        let is_keys = !matches!(events.first(), Some(InputEvent::Move(_)));
         // The person can press something between our look and our write, though hardly each time.
         for _ in 0..20 {
             permit.await_gap(if is_keys { Pause::Keyboard } else { Pause::Buttons })?;
@@ -228,7 +239,7 @@ impl Channel for Real<'_> {
                 permit.session().watch_for_menu(self.window, permit.stop());
                 let _their_keys = x11.delay_keys().map_err(Fault::rejected)?;
                 let sent = x11.exclusively(|server| {
-                    let batch = self.first_batch(server, (hand, events), has_menu)?;
+                    let batch = self.first_batch(server, (device_state, events), has_menu)?;
                     Ok(batch.ok_or(Fault(Code::SeatBusy.into()))?.run(server))
                 });
                 Ok(sent.map_err(Fault::rejected)??)
@@ -237,7 +248,7 @@ impl Channel for Real<'_> {
                 Err(error) if error.code == Code::SeatBusy => {}
                 written => {
                     written?;
-                    self.note_borrowing(hand, events, permit);
+                    self.note_borrowing(device_state, events, permit);
                     return Ok(());
                 }
             }
@@ -245,9 +256,9 @@ impl Channel for Real<'_> {
         Err(Fault(Code::PersonActive.into()))
     }
 
-    fn release(&self, hand: Hand, events: &[Event]) -> Result<Script> {
+    fn release(&self, device_state: DeviceState, events: &[InputEvent]) -> Result<Script> {
         let mut writer = Writer::new(&self.x11.server);
-        self.write(&mut writer, (hand, events), xid(self.window), &Script::default())?;
+        self.write(&mut writer, (device_state, events), xid(self.window), &Script::default())?;
         marked_as_ours(&self.x11.server, &writer.script)
     }
 }

@@ -37,7 +37,7 @@ pub fn at_once(server: &Server, keys: &[(Keysym, Keycode)]) -> Result<Script> {
     let Some(map) = shared_map(server)? else { return one_by_one(server, keys) };
     let mut all = map.map.syms_rtrn.unwrap_or_default();
     for (code, key) in (map.first_key_sym..=Keycode::MAX).zip(&mut all) {
-        match keys.iter().find(|(_, lent)| *lent == code) {
+        match keys.iter().find(|(_, spare)| *spare == code) {
             None => {}
             Some((x11rb::NO_SYMBOL, _)) => *key = KeySymMap::default(),
             Some((symbol, _)) => {

@@ -11,14 +11,14 @@ use x11rb::protocol::xproto::{
     MOTION_NOTIFY_EVENT, NotifyDetail, NotifyMode, Timestamp, Window,
 };
 
-use super::channel::{Channel, Event, Hand};
+use super::channel::{Channel, DeviceState, InputEvent};
 use crate::x11::X11;
 use crate::x11::script::Script;
 use crate::x11::server::{Fault, Result, relative, short};
 
 const SAME_SCREEN: u8 = 2;
 
-pub struct Sent<'a> {
+pub struct SentChannel<'a> {
     x11: Arc<X11>,
     target: &'a platform::Window,
     /// The target, its menu, or a window within either.
@@ -29,7 +29,7 @@ pub struct Sent<'a> {
     time: Timestamp,
 }
 
-impl<'a> Sent<'a> {
+impl<'a> SentChannel<'a> {
     /// With `descend_at`, events go to the innermost window at that point.
     pub fn open(
         x11: &Arc<X11>,
@@ -50,41 +50,47 @@ impl<'a> Sent<'a> {
         Ok(Self { x11: Arc::clone(x11), target, window, origin, hovering: None, time: 0 })
     }
 
-    fn batch(&mut self, hand: Hand, events: &[Event]) -> Result<Script> {
+    fn batch(&mut self, device_state: DeviceState, events: &[InputEvent]) -> Result<Script> {
         self.time = self.x11.now()?;
         let mut script = Script::default();
         for event in events {
-            if let Event::Move(to) = *event
+            if let InputEvent::Move(to) = *event
                 && self.hovering.replace(to).is_none()
             {
                 script = self.crossing(ENTER_NOTIFY_EVENT, to)?;
             }
         }
-        script.append(&self.encode(hand, events)?);
+        script.append(&self.encode(device_state, events)?);
         Ok(script)
     }
 
     /// Each event is one millisecond after the last, and none is in the future: Chromium takes two
     /// presses at the same time for one.
-    fn encode(&self, mut hand: Hand, events: &[Event]) -> Result<Script> {
+    fn encode(&self, mut device_state: DeviceState, events: &[InputEvent]) -> Result<Script> {
         let mut script = Script::default();
-        let is_timed = |event: &&Event| matches!(event, Event::Button { down: true, .. });
+        let is_timed = |event: &&InputEvent| matches!(event, InputEvent::Button { down: true, .. });
         let mut time = self.time.wrapping_sub(events.iter().filter(is_timed).count() as u32);
         for event in events {
             time = time.wrapping_add(is_timed(&event).into());
-            let state = hand.modifiers | hand.buttons;
-            hand.apply(*event);
+            let state = device_state.modifiers | device_state.buttons;
+            device_state.apply(*event);
             let mut push = |kind, detail, state| {
-                let event = self.device_event(kind, detail, state, hand.at, time);
+                let event = self.device_event(kind, detail, state, device_state.at, time);
                 script.push_event(&self.x11.server, self.window, event)
             };
             match *event {
-                Event::Move(_) => push(MOTION_NOTIFY_EVENT, 0, state)?,
-                Event::Button { button, down: true } => push(BUTTON_PRESS_EVENT, button, state)?,
-                Event::Button { button, down: false } => push(BUTTON_RELEASE_EVENT, button, state)?,
-                Event::Modifier { key, down: true } => push(KEY_PRESS_EVENT, key.code, state)?,
-                Event::Modifier { key, down: false } => push(KEY_RELEASE_EVENT, key.code, state)?,
-                Event::Tap(stroke) => {
+                InputEvent::Move(_) => push(MOTION_NOTIFY_EVENT, 0, state)?,
+                InputEvent::Button { button, down: true } => {
+                    push(BUTTON_PRESS_EVENT, button, state)?
+                }
+                InputEvent::Button { button, down: false } => {
+                    push(BUTTON_RELEASE_EVENT, button, state)?
+                }
+                InputEvent::Modifier { key, down: true } => push(KEY_PRESS_EVENT, key.code, state)?,
+                InputEvent::Modifier { key, down: false } => {
+                    push(KEY_RELEASE_EVENT, key.code, state)?
+                }
+                InputEvent::Tap(stroke) => {
                     push(KEY_PRESS_EVENT, stroke.code, state | stroke.level_mods)?;
                     push(KEY_RELEASE_EVENT, stroke.code, state | stroke.level_mods)?;
                 }
@@ -142,15 +148,20 @@ impl<'a> Sent<'a> {
     }
 }
 
-impl Channel for Sent<'_> {
-    fn send(&mut self, hand: Hand, events: &[Event], permit: &Permit) -> Result<()> {
+impl Channel for SentChannel<'_> {
+    fn send(
+        &mut self,
+        device_state: DeviceState,
+        events: &[InputEvent],
+        permit: &Permit,
+    ) -> Result<()> {
         Ok(permit.write(|| {
             permit.session().watch_for_menu(self.target, permit.stop());
-            let has_keys = events.iter().any(|event| matches!(event, Event::Tap(_)));
+            let has_keys = events.iter().any(|event| matches!(event, InputEvent::Tap(_)));
             let renewal = has_keys.then(|| self.x11.renewal_for_keys(self.target)).transpose();
             let mut script = renewal.map_err(Fault::rejected)?.unwrap_or_default();
             let renews = !script.is_empty();
-            script.append(&self.batch(hand, events).map_err(Fault::rejected)?);
+            script.append(&self.batch(device_state, events).map_err(Fault::rejected)?);
             Ok(match renews {
                 true => self.x11.exclusively(|server| script.run(server)),
                 false => script.run(&self.x11.server),
@@ -158,8 +169,8 @@ impl Channel for Sent<'_> {
         })?)
     }
 
-    fn release(&self, hand: Hand, events: &[Event]) -> Result<Script> {
-        self.encode(hand, events)
+    fn release(&self, device_state: DeviceState, events: &[InputEvent]) -> Result<Script> {
+        self.encode(device_state, events)
     }
 
     fn holds_a_device(&self) -> bool {
@@ -167,7 +178,7 @@ impl Channel for Sent<'_> {
     }
 }
 
-impl Drop for Sent<'_> {
+impl Drop for SentChannel<'_> {
     /// Ends the hover, which would soon raise a tooltip over the person's window.
     fn drop(&mut self) {
         if let Some(Ok(leave)) = self.hovering.map(|at| self.crossing(LEAVE_NOTIFY_EVENT, at)) {

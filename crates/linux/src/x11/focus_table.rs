@@ -10,11 +10,11 @@ use super::X11;
 use super::server::{Result, Server, unless_gone};
 
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct SyntheticFocusEntry {
     pub pid: u32,
     pub window: Window,
     /// The host's mailbox, which goes when the host does.
-    lender: Window,
+    host_window: Window,
     /// A call relies on it now. Otherwise it only lingers.
     pub is_held: bool,
 }
@@ -22,28 +22,39 @@ pub struct Entry {
 impl X11 {
     /// `edit` may change whether our loan to `window` is listed and held, and all other entries. No
     /// other host runs meanwhile.
-    pub(super) fn with_ledger<T>(
+    pub(super) fn with_focus_table<T>(
         &self,
         (pid, window): (u32, Window),
-        edit: impl FnOnce(&Server, &mut Option<bool>, &mut Vec<Entry>) -> Result<T>,
+        edit: impl FnOnce(&Server, &mut Option<bool>, &mut Vec<SyntheticFocusEntry>) -> Result<T>,
     ) -> Result<T> {
         self.exclusively(|server| {
             let name = server.atoms._DESKTOP_TOOLS_LOANS;
             let (mut ours, mut others) = (None, Vec::new());
-            for &[pid, lent, lender, held] in
+            for &[pid, target, host_window, held] in
                 server.property(server.root, name)?.words()?.as_chunks().0
             {
-                if [lent, lender] == [window, self.mailbox] {
+                if [target, host_window] == [window, self.hidden_window] {
                     ours = Some(held != 0);
-                } else if unless_gone(server.conn.get_window_attributes(lender)?.reply())?.is_some()
+                } else if unless_gone(server.conn.get_window_attributes(host_window)?.reply())?
+                    .is_some()
                 {
-                    others.push(Entry { pid, window: lent, lender, is_held: held != 0 });
+                    others.push(SyntheticFocusEntry {
+                        pid,
+                        window: target,
+                        host_window,
+                        is_held: held != 0,
+                    });
                 }
             }
             let result = edit(server, &mut ours, &mut others);
-            others.extend(ours.map(|is_held| Entry { pid, window, lender: self.mailbox, is_held }));
+            others.extend(ours.map(|is_held| SyntheticFocusEntry {
+                pid,
+                window,
+                host_window: self.hidden_window,
+                is_held,
+            }));
             let words =
-                others.iter().flat_map(|it| [it.pid, it.window, it.lender, it.is_held.into()]);
+                others.iter().flat_map(|it| [it.pid, it.window, it.host_window, it.is_held.into()]);
             let (root, words) = (server.root, words.collect::<Vec<_>>());
             server
                 .conn

@@ -7,36 +7,36 @@ use parking_lot::Mutex;
 use platform::Notifier;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Topic {
+pub enum TaskKind {
     /// Ending the redirection of windows that are no longer captured.
     Redirects,
     /// Telling windows that they do not have the focus after all.
-    Loans,
+    SyntheticFocuses,
     /// No longer listening to the pointer's moves.
     Motion,
 }
 
 /// Runs at each ring of the bell, and by the time that it last returned. None ends it. It may ask
 /// the server, but never waits for an app.
-type Chore = Box<dyn FnMut() -> Option<Instant> + Send>;
+type BackgroundTask = Box<dyn FnMut() -> Option<Instant> + Send>;
 
-pub struct Chores {
-    /// None after [`Chores::end`].
-    pending: Mutex<Option<HashMap<Topic, Chore>>>,
+pub struct BackgroundTasks {
+    /// None after [`BackgroundTasks::end`].
+    pending: Mutex<Option<HashMap<TaskKind, BackgroundTask>>>,
     pub notifier: Notifier,
 }
 
-impl Default for Chores {
+impl Default for BackgroundTasks {
     fn default() -> Self {
         Self { pending: Mutex::new(Some(HashMap::new())), notifier: Notifier::default() }
     }
 }
 
-impl Chores {
+impl BackgroundTasks {
     /// Replaces any chore on the same topic.
-    pub fn set(&self, topic: Topic, chore: impl FnMut() -> Option<Instant> + Send + 'static) {
+    pub fn set(&self, kind: TaskKind, task: impl FnMut() -> Option<Instant> + Send + 'static) {
         if let Some(pending) = &mut *self.pending.lock() {
-            pending.insert(topic, Box::new(chore));
+            pending.insert(kind, Box::new(task));
         }
         self.notifier.notify();
     }
@@ -47,16 +47,17 @@ impl Chores {
         self.notifier.notify();
     }
 
-    /// `standing` is a chore that never ends.
-    pub fn work(&self, standing: impl Fn() -> Option<Instant>) {
+    /// `permanent` is a chore that never ends.
+    pub fn work(&self, permanent: impl Fn() -> Option<Instant>) {
         loop {
-            let heard = self.notifier.version();
-            let mut next = standing().unwrap_or(Instant::now() + Duration::from_secs(24 * 60 * 60));
+            let seen_version = self.notifier.version();
+            let mut next =
+                permanent().unwrap_or(Instant::now() + Duration::from_secs(24 * 60 * 60));
             match &mut *self.pending.lock() {
                 Some(all) => all.retain(|_, it| it().map(|due| next = next.min(due)).is_some()),
                 None => return,
             }
-            self.notifier.wait(heard, next);
+            self.notifier.wait(seen_version, next);
         }
     }
 }

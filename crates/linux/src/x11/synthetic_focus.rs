@@ -14,11 +14,11 @@ use x11rb::protocol::xproto::{
     FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail, NotifyMode, Window,
 };
 
-use super::chores::Topic;
-use super::ledger::Entry;
+use super::focus_table::SyntheticFocusEntry;
 use super::ping::RECEIPT_LIMIT;
 use super::script::Script;
 use super::server::Result;
+use super::tasks::TaskKind;
 use super::watchdog::Undo;
 use super::{X11, xid};
 use crate::toolkit::Toolkit;
@@ -28,42 +28,43 @@ const LINGER: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(3);
 
 #[derive(Default)]
-pub struct Loans(Mutex<HashMap<Window, Lent>>);
+pub struct SyntheticFocuses(Mutex<HashMap<Window, SyntheticFocusState>>);
 
-impl Loans {
+impl SyntheticFocuses {
     pub fn forget(&self) {
         self.0.lock().clear();
     }
 
     fn is_held(&self, window: Window) -> bool {
-        self.0.lock().get(&window).is_some_and(|lent| lent.holders > 0)
+        self.0.lock().get(&window).is_some_and(|state| state.holders > 0)
     }
 }
 
-struct Lent {
+struct SyntheticFocusState {
     window: platform::Window,
     holders: usize,
     since: Instant,
     until: Instant,
     /// False while the window has had the real focus throughout.
-    is_pretence: bool,
+    is_synthetic: bool,
     focus_out: Undo,
 }
 
 /// The window is told the truth when the person comes to its app, or a while after its last loan.
-pub struct Loan {
+pub struct SyntheticFocus {
     x11: Arc<X11>,
     window: platform::Window,
     /// How long the window had been lent the focus when this was taken.
     pub age: Duration,
 }
 
-impl Borrowed for Loan {}
+impl Borrowed for SyntheticFocus {}
 
 impl X11 {
     /// Whether the person is in another window of the app, and no action has lent this one the focus.
-    pub fn must_not_lend(&self, window: &platform::Window) -> Result<bool> {
-        Ok(self.their_other_window(window)?.is_some() && !self.loans.is_held(xid(window)))
+    pub fn would_disturb_person(&self, window: &platform::Window) -> Result<bool> {
+        Ok(self.their_other_window(window)?.is_some()
+            && !self.synthetic_focuses.is_held(xid(window)))
     }
 
     /// What must come right before each batch of sent keys. A real change of focus since the loan
@@ -93,50 +94,54 @@ impl X11 {
     }
 
     /// For a look. None when the toolkit has no use for the pretence, or the person is in the app.
-    pub fn lend_focus(
+    pub fn synthesize_focus(
         self: &Arc<Self>,
         window: &platform::Window,
         stop: &StopToken,
-    ) -> Result<Option<Loan>> {
+    ) -> Result<Option<SyntheticFocus>> {
         let is_theirs = self.focus_holder()?.is_some_and(|it| it.process == window.app.process);
-        if is_theirs && !self.loans.is_held(xid(window)) {
+        if is_theirs && !self.synthetic_focuses.is_held(xid(window)) {
             Ok(None)
         } else {
-            self.lend(window, stop)
+            self.acquire_synthetic_focus(window, stop)
         }
     }
 
     /// Until the action ends.
-    pub fn lend_focus_for_input(
+    pub fn synthesize_focus_for_input(
         self: &Arc<Self>,
         window: &platform::Window,
         session: &InputSession,
         stop: &StopToken,
     ) -> Result<()> {
-        if self.takes_loans(window)?
+        if self.accepts_synthetic_focus(window)?
             && !Toolkit::of(window.app.process).focus.routes_keys_by_window
             && self.their_other_window(window)?.is_some()
         {
             session.await_pause(Pause::Keyboard, stop)?;
         }
-        let loan = self.lend(window, &stop.within(RECEIPT_LIMIT))?;
-        loan.into_iter().for_each(|loan| session.keep(Box::new(loan)));
+        let focus = self.acquire_synthetic_focus(window, &stop.within(RECEIPT_LIMIT))?;
+        focus.into_iter().for_each(|focus| session.keep(Box::new(focus)));
         Ok(())
     }
 
-    fn takes_loans(&self, window: &platform::Window) -> Result<bool> {
+    fn accepts_synthetic_focus(&self, window: &platform::Window) -> Result<bool> {
         // For a blocked window, Qt would answer by really activating the dialog.
         Ok(self.toolkit(window)?.focus.accepts_synthetic && window.blocked_by.is_none())
     }
 
     /// Waits while another window of the app has it, and then fails with `LANE_BUSY`.
-    fn lend(self: &Arc<Self>, window: &platform::Window, stop: &StopToken) -> Result<Option<Loan>> {
-        if !self.takes_loans(window)? {
+    fn acquire_synthetic_focus(
+        self: &Arc<Self>,
+        window: &platform::Window,
+        stop: &StopToken,
+    ) -> Result<Option<SyntheticFocus>> {
+        if !self.accepts_synthetic_focus(window)? {
             return Ok(None);
         }
-        let (id, was_held) = (xid(window), self.loans.is_held(xid(window)));
-        let (loan, displaced) = loop {
-            if let Some(taken) = self.try_loan(window)? {
+        let (id, was_held) = (xid(window), self.synthetic_focuses.is_held(xid(window)));
+        let (focus, displaced) = loop {
+            if let Some(taken) = self.try_acquire_synthetic_focus(window)? {
                 break taken;
             }
             stop.pause(POLL).map_err(|ended| match ended.code {
@@ -146,64 +151,81 @@ impl X11 {
                 _ => ended,
             })?;
         };
-        if was_held && !displaced && self.loans.0.lock().get(&id).is_some_and(|it| it.is_pretence) {
-            return Ok(Some(loan));
+        if was_held
+            && !displaced
+            && self.synthetic_focuses.0.lock().get(&id).is_some_and(|it| it.is_synthetic)
+        {
+            return Ok(Some(focus));
         }
         let is_active = self.server.active_window()? == Some(id);
         // One that is told again with each batch of keys is owed the truth in any case.
         if is_active && !displaced && !self.toolkit(window)?.focus.drops_keys_without {
-            return Ok(Some(loan));
+            return Ok(Some(focus));
         }
-        let mut news = self.focus_event(id, FOCUS_IN_EVENT)?;
-        let mut truth = self.focus_event(id, FOCUS_OUT_EVENT)?;
+        let mut focus_in = self.focus_event(id, FOCUS_IN_EVENT)?;
+        let mut correction = self.focus_event(id, FOCUS_OUT_EVENT)?;
         if let Some(theirs) = self.their_other_window(window)? {
-            truth.append(&self.refocus(window, theirs)?);
-            news = self.refocus(window, id)?;
+            correction.append(&self.refocus(window, theirs)?);
+            focus_in = self.refocus(window, id)?;
         }
-        if let Some(lent) = self.loans.0.lock().get_mut(&id) {
+        if let Some(state) = self.synthetic_focuses.0.lock().get_mut(&id) {
             if !is_active {
-                lent.focus_out.set(truth)?;
+                state.focus_out.set(correction)?;
             }
-            lent.is_pretence = true;
+            state.is_synthetic = true;
         }
-        news.run(&self.server)?;
+        focus_in.run(&self.server)?;
         self.ping(window, stop)?;
-        Ok(Some(loan))
+        Ok(Some(focus))
     }
 
     /// Also says whether a lingering loan to another window of the app was ended for it.
-    fn try_loan(self: &Arc<Self>, lent_to: &platform::Window) -> Result<Option<(Loan, bool)>> {
-        let (pid, window) = (lent_to.app.process.pid, xid(lent_to));
-        let is_rival = |entry: &Entry| entry.pid == pid && entry.window != window;
-        let mut loans = self.loans.0.lock();
-        let displaced = self.with_ledger((pid, window), |server, ours, others| {
-            if others.iter().any(|entry| is_rival(entry) && entry.is_held) {
+    fn try_acquire_synthetic_focus(
+        self: &Arc<Self>,
+        target: &platform::Window,
+    ) -> Result<Option<(SyntheticFocus, bool)>> {
+        let (pid, window) = (target.app.process.pid, xid(target));
+        let is_other_window =
+            |entry: &SyntheticFocusEntry| entry.pid == pid && entry.window != window;
+        let mut synthetic_focuses = self.synthetic_focuses.0.lock();
+        let displaced = self.with_focus_table((pid, window), |server, ours, others| {
+            if others.iter().any(|entry| is_other_window(entry) && entry.is_held) {
                 return Ok(None);
             }
-            let rivals: Vec<_> = others.extract_if(.., |entry| is_rival(entry)).collect();
-            for rival in &rivals {
+            let displaced: Vec<_> = others.extract_if(.., |entry| is_other_window(entry)).collect();
+            for entry in &displaced {
                 // It fails for a window that is gone.
-                let _ = self.focus_event(rival.window, FOCUS_OUT_EVENT)?.run(server);
+                let _ = self.focus_event(entry.window, FOCUS_OUT_EVENT)?.run(server);
             }
             let was_listed = ours.replace(true).is_some();
-            Ok(Some((!rivals.is_empty(), was_listed)))
+            Ok(Some((!displaced.is_empty(), was_listed)))
         })?;
         Ok(displaced.map(|(displaced, was_listed)| {
-            let (until, focus_out, window) = (Instant::now(), Undo::new(self), lent_to.clone());
-            let fresh =
-                Lent { window, holders: 0, since: until, until, is_pretence: false, focus_out };
-            let lent = loans.entry(xid(lent_to)).or_insert(fresh);
+            let (until, focus_out, window) = (Instant::now(), Undo::new(self), target.clone());
+            let fresh = SyntheticFocusState {
+                window,
+                holders: 0,
+                since: until,
+                until,
+                is_synthetic: false,
+                focus_out,
+            };
+            let state = synthetic_focuses.entry(xid(target)).or_insert(fresh);
             // The id was another app's, whose last calls may still hold their loans.
-            if lent.window.app.process != lent_to.app.process {
-                lent.focus_out.withdraw();
-                (lent.window, lent.is_pretence) = (lent_to.clone(), false);
+            if state.window.app.process != target.app.process {
+                state.focus_out.withdraw();
+                (state.window, state.is_synthetic) = (target.clone(), false);
             }
-            if displaced || !was_listed || !lent.is_pretence {
-                lent.since = until;
+            if displaced || !was_listed || !state.is_synthetic {
+                state.since = until;
             }
-            lent.holders += 1;
+            state.holders += 1;
             (
-                Loan { x11: Arc::clone(self), window: lent_to.clone(), age: until - lent.since },
+                SyntheticFocus {
+                    x11: Arc::clone(self),
+                    window: target.clone(),
+                    age: until - state.since,
+                },
                 displaced,
             )
         }))
@@ -229,31 +251,34 @@ impl X11 {
     }
 
     /// Ends the loans that are due, and says when the next one is.
-    fn call_in_loans(&self) -> Option<Instant> {
-        let mut loans = self.loans.0.lock();
+    fn expire_synthetic_focuses(&self) -> Option<Instant> {
+        let mut synthetic_focuses = self.synthetic_focuses.0.lock();
         let person_is_in = self.focus_holder().ok().flatten().map(|holder| holder.process);
-        loans.retain(|_, lent| {
-            let app = lent.window.app.process;
-            if lent.holders > 0 || (Instant::now() < lent.until && person_is_in != Some(app)) {
+        synthetic_focuses.retain(|_, state| {
+            let app = state.window.app.process;
+            if state.holders > 0 || (Instant::now() < state.until && person_is_in != Some(app)) {
                 return true;
             }
-            if self.end_loan(lent).is_ok() {
-                lent.focus_out.withdraw();
+            if self.end_synthetic_focus(state).is_ok() {
+                state.focus_out.withdraw();
             }
             false
         });
-        loans.values().filter(|lent| lent.holders == 0).map(|lent| lent.until).min()
+        synthetic_focuses.values().filter(|state| state.holders == 0).map(|state| state.until).min()
     }
 
     /// The last lender tells the app the truth.
-    fn end_loan(&self, lent: &Lent) -> Result<()> {
-        let (pid, window) = (lent.window.app.process.pid, xid(&lent.window));
-        let truth =
-            if lent.is_pretence { self.truth_for(&lent.window) } else { Ok(Script::default()) };
-        self.with_ledger((pid, window), |server, ours, others| {
+    fn end_synthetic_focus(&self, state: &SyntheticFocusState) -> Result<()> {
+        let (pid, window) = (state.window.app.process.pid, xid(&state.window));
+        let correction = if state.is_synthetic {
+            self.correction_for(&state.window)
+        } else {
+            Ok(Script::default())
+        };
+        self.with_focus_table((pid, window), |server, ours, others| {
             let is_last = ours.take().is_some() && others.iter().all(|it| it.window != window);
             if is_last && server.active_window()? != Some(window) {
-                truth?.run(server)
+                correction?.run(server)
             } else {
                 Ok(())
             }
@@ -261,51 +286,51 @@ impl X11 {
     }
 
     /// The events that tell an app where the focus really is.
-    fn truth_for(&self, lent_to: &platform::Window) -> Result<Script> {
+    fn correction_for(&self, target: &platform::Window) -> Result<Script> {
         let mut windows = self.windows()?;
-        windows.retain(|one| one.app.process == lent_to.app.process);
+        windows.retain(|one| one.app.process == target.app.process);
         let active = windows.iter().find(|one| one.focused).map(xid);
-        let lent = windows.iter().find(|one| one.id == lent_to.id);
+        let state = windows.iter().find(|one| one.id == target.id);
         let dialog =
-            lent.filter(|one| Toolkit::of(one.app.process).focus.activates_blocking_dialog);
-        let window = dialog.and_then(|one| one.blocked_by).unwrap_or(lent_to.id) as Window;
+            state.filter(|one| Toolkit::of(one.app.process).focus.activates_blocking_dialog);
+        let window = dialog.and_then(|one| one.blocked_by).unwrap_or(target.id) as Window;
         let mut script = Script::default();
         if active != Some(window) {
             // The id of a window that has gone may be another app's by now.
-            if lent.is_some() {
+            if state.is_some() {
                 script = self.focus_event(window, FOCUS_OUT_EVENT)?;
             }
             if let Some(active) = active {
-                script.append(&self.refocus(lent_to, active)?);
+                script.append(&self.refocus(target, active)?);
             }
         }
         Ok(script)
     }
 }
 
-impl Drop for Loan {
+impl Drop for SyntheticFocus {
     fn drop(&mut self) {
         let (x11, id) = (Arc::clone(&self.x11), xid(&self.window));
-        if let Some(lent) = x11.loans.0.lock().get_mut(&id) {
-            lent.holders -= 1;
-            lent.until = Instant::now() + LINGER;
-            if lent.holders > 0 {
+        if let Some(state) = x11.synthetic_focuses.0.lock().get_mut(&id) {
+            state.holders -= 1;
+            state.until = Instant::now() + LINGER;
+            if state.holders > 0 {
                 return;
             }
-            let _ = x11.with_ledger((self.window.app.process.pid, id), |_, ours, _| {
+            let _ = x11.with_focus_table((self.window.app.process.pid, id), |_, ours, _| {
                 *ours = Some(false);
                 Ok(())
             });
         }
         // The person's delayed keys follow, and must find the app through with the truth.
         if matches!(x11.their_other_window(&self.window), Ok(Some(_))) {
-            x11.call_in_loans();
+            x11.expire_synthetic_focuses();
             let _ = x11.ping(&self.window, &StopToken::after(Duration::from_millis(500)));
         }
-        let changes = x11.watch_focus(&x11.chores.notifier);
-        self.x11.chores.set(Topic::Loans, move || {
+        let changes = x11.watch_focus(&x11.tasks.notifier);
+        self.x11.tasks.set(TaskKind::SyntheticFocuses, move || {
             let _keeps_notifying = &changes;
-            x11.call_in_loans()
+            x11.expire_synthetic_focuses()
         });
     }
 }

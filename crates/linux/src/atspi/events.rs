@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use platform::{Notifier, Result, StopToken};
 
-use super::bus::{Bus, Line};
+use super::bus::{Bus, BusClient};
 use super::frames::registry;
 use super::message::Incoming;
 use super::object::Object;
@@ -18,29 +18,30 @@ const MOST_KEPT: usize = 32;
 const MOST_APPS: usize = 256;
 
 /// An app, and the bell that rings for it.
-type Listener = (Arc<str>, Notifier);
+type AppListener = (Arc<str>, Notifier);
 
 #[derive(Default)]
-pub struct News {
+pub struct EventCache {
     apps: Mutex<HashMap<Arc<str>, Announced>>,
     registered: Mutex<HashSet<Arc<str>>>,
-    listeners: Mutex<Vec<Weak<Listener>>>,
+    listeners: Mutex<Vec<Weak<AppListener>>>,
 }
 
 /// Rings for all that one app announces, until it is dropped.
-pub struct Listening {
+pub struct EventSubscription {
     bus: Arc<Bus>,
-    listener: Arc<Listener>,
+    listener: Arc<AppListener>,
 }
 
 fn all_from(app: &str) -> String {
     format!("type='signal',sender='{app}',interface='org.a11y.atspi.Event.Object'")
 }
 
-impl Drop for Listening {
+impl Drop for EventSubscription {
     fn drop(&mut self) {
-        let line = Line { bus: Arc::clone(&self.bus), stop: &StopToken::after(Duration::ZERO) };
-        drop(line.ask_daemon::<()>("RemoveMatch", &all_from(&self.listener.0)));
+        let client =
+            BusClient { bus: Arc::clone(&self.bus), stop: &StopToken::after(Duration::ZERO) };
+        drop(client.ask_daemon::<()>("RemoveMatch", &all_from(&self.listener.0)));
     }
 }
 
@@ -53,7 +54,7 @@ pub struct Announced {
     pub shown: VecDeque<Object>,
 }
 
-impl Line<'_> {
+impl BusClient<'_> {
     pub fn subscribe(&self) -> Result<()> {
         for state in STATES {
             let rule = format!(
@@ -68,7 +69,7 @@ impl Line<'_> {
     /// shows widgets, so it is done for each app as it is first read.
     pub fn register_with(&self, of: &Object) -> Result<()> {
         let registry = registry().at("/org/a11y/atspi/registry");
-        let mut apps = self.bus.news.registered.lock();
+        let mut apps = self.bus.events.registered.lock();
         if apps.contains(&of.app) {
             return Ok(());
         }
@@ -91,31 +92,31 @@ impl Line<'_> {
 
     /// It registers for nothing, which would make work for every app. GTK and the browsers announce
     /// changed names, states and children anyway.
-    pub fn listen_to(&self, of: &Object, notifier: &Notifier) -> Result<Listening> {
+    pub fn listen_to(&self, of: &Object, notifier: &Notifier) -> Result<EventSubscription> {
         let listener = Arc::new((Arc::clone(&of.app), notifier.clone()));
-        let mut listeners = self.bus.news.listeners.lock();
+        let mut listeners = self.bus.events.listeners.lock();
         listeners.retain(|other| other.strong_count() > 0);
         listeners.push(Arc::downgrade(&listener));
         drop(listeners);
-        let listening = Listening { bus: Arc::clone(&self.bus), listener };
+        let listening = EventSubscription { bus: Arc::clone(&self.bus), listener };
         self.ask_daemon::<()>("AddMatch", &all_from(&of.app)).get().map(|_| listening)
     }
 
     /// All that the object's app has announced until now.
     pub fn announced(&self, by: &Object) -> Result<Announced> {
         self.catch_up_with(by)?;
-        Ok(self.bus.news.apps.lock().get(&by.app).cloned().unwrap_or_default())
+        Ok(self.bus.events.apps.lock().get(&by.app).cloned().unwrap_or_default())
     }
 }
 
-impl News {
+impl EventCache {
     pub fn forget_focus(&self, app: &str) {
         if let Some(announced) = self.apps.lock().get_mut(app) {
             announced.focused = None;
         }
     }
 
-    pub fn hear(&self, signal: &Incoming) {
+    pub fn on_signal(&self, signal: &Incoming) {
         let listeners = self.listeners.lock();
         let own = listeners.iter().filter_map(Weak::upgrade).filter(|it| *it.0 == signal.sender);
         own.for_each(|listener| listener.1.notify());

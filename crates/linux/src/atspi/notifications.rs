@@ -1,11 +1,11 @@
 //! The buttons of a notification. Only its service may tell the app that one was chosen.
 
-use atspi_common::Role as Kind;
+use atspi_common::Role as AtspiRole;
 use platform::{Code, Error, Permit, Result};
 
 use super::Atspi;
 use super::actions::perform;
-use super::bus::Line;
+use super::bus::BusClient;
 use super::frames::top_levels;
 use super::object::Object;
 
@@ -13,18 +13,18 @@ const MOST_PARTS: usize = 200;
 
 impl Atspi {
     /// Presses the button in the one window of that process which shows both `title` and it.
-    pub fn press_in_notice(
+    pub fn press_in_notification(
         &self,
         pid: u32,
         title: &str,
         button: &str,
         permit: &Permit,
     ) -> Result<()> {
-        let line = self.line(permit.stop())?;
+        let client = self.client(permit.stop())?;
         let find = || {
-            top_levels(&line, pid)?
+            top_levels(&client, pid)?
                 .into_iter()
-                .map(|window| buttons_in(&line, window, title, button))
+                .map(|window| buttons_in(&client, window, title, button))
                 .collect::<Result<Vec<_>>>()
         };
         let found: Vec<_> = find()?.concat();
@@ -35,21 +35,26 @@ impl Atspi {
             );
             return Err(error.with_hint("Ask the person to choose it; `close` works."));
         };
-        perform(permit, || line.call(only, "Action.DoAction", &0))
+        perform(permit, || client.call(only, "Action.DoAction", &0))
     }
 }
 
-fn buttons_in(line: &Line, window: Object, title: &str, button: &str) -> Result<Vec<Object>> {
+fn buttons_in(
+    client: &BusClient,
+    window: Object,
+    title: &str,
+    button: &str,
+) -> Result<Vec<Object>> {
     let (mut parts, mut has_title, mut found) = (vec![window], false, Vec::new());
     for _ in 0..MOST_PARTS {
         let Some(part) = parts.pop() else { break };
-        let Some(facts) = line.facts([&part])?.pop().flatten() else { continue };
-        has_title |= facts.kind == Kind::Label && facts.name.trim() == title.trim();
-        if facts.kind != Kind::Button {
-            parts.extend(line.children(&part).objects()?);
+        let Some(facts) = client.facts([&part])?.pop().flatten() else { continue };
+        has_title |= facts.kind == AtspiRole::Label && facts.name.trim() == title.trim();
+        if facts.kind != AtspiRole::Button {
+            parts.extend(client.children(&part).objects()?);
         } else if facts.name == button
-            || line
-                .facts(&line.children(&part).objects()?)?
+            || client
+                .facts(&client.children(&part).objects()?)?
                 .iter()
                 .flatten()
                 .any(|it| it.name == button)
