@@ -18,6 +18,7 @@ pub struct Popup {
     pub bounds: Rect,
 }
 
+/// The classes of input for which a toolkit may need different routes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActionKind {
     /// A click, or a button that is held in one place.
@@ -27,16 +28,18 @@ pub enum ActionKind {
     Keys,
 }
 
+/// Where a click or a turn of the wheel goes.
 #[derive(Clone, Copy, Debug)]
 pub struct Aim {
     pub point: Point,
     /// The window's open menu, if the events are meant for that.
     pub popup: Option<Popup>,
-    /// Whether it is no matter if the app joins a left click with the one before, as on a button.
+    /// Whether the control acts on every click, as a button does, so that it does not matter if the
+    /// app joins a left click with the one before.
     pub counts_each_click: bool,
 }
 
-/// Buttons have their X numbers.
+/// One piece of pointer or keyboard input. Buttons have their X11 numbers.
 #[derive(Clone, Copy, Debug)]
 pub enum Action<'a> {
     Click {
@@ -77,6 +80,7 @@ impl Action<'_> {
         }
     }
 
+    /// The points that the pointer visits. Empty for keys.
     pub fn points(&self) -> &[Point] {
         match self {
             Self::Click { aim, .. } | Self::Wheel { aim, .. } => std::slice::from_ref(&aim.point),
@@ -86,6 +90,7 @@ impl Action<'_> {
     }
 }
 
+/// The window, place and time of the latest click, kept to avoid accidental double clicks.
 #[derive(Default)]
 pub struct LastClick(Mutex<Option<(WindowId, Point, Instant)>>);
 
@@ -107,6 +112,7 @@ impl LastClick {
         Ok(())
     }
 
+    /// Records an action that was sent, if it pressed a button.
     pub fn note(&self, window: WindowId, action: &Action) {
         if let (ActionKind::Buttons | ActionKind::Drag, Some(point)) =
             (action.kind(), action.points().first())

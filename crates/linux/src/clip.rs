@@ -1,4 +1,4 @@
-//! The clipboard's formats, and the way of its contents to the process that holds them.
+//! The clipboard's formats, and handing its contents to the helper process that holds them.
 
 use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader};
@@ -12,8 +12,9 @@ use percent_encoding::percent_decode;
 use platform::{Clip, ClipFormat, ClipId, Code, Error, Permit, Result, WriteError};
 use rustix::process::{Pid, Signal};
 
+/// How long the clipboard's owner may take to answer.
 pub const ANSWER_LIMIT: Duration = Duration::from_secs(3);
-/// Over all formats.
+/// The most that is read from the clipboard, over all formats.
 pub const MOST_BYTES: usize = 256 << 20;
 const HOLDER_LIMIT: Duration = Duration::from_secs(10);
 const TEXTS: [&str; 2] = ["UTF8_STRING", "text/plain;charset=utf-8"];
@@ -21,9 +22,11 @@ const URI_LIST: &str = "text/uri-list";
 const IMAGES: [&str; 3] = ["image/png", "image/jpeg", "image/tiff"];
 /// Password managers offer this beside a password.
 const SECRET_HINT: &str = "x-kde-passwordManagerHint";
-/// They are no contents, or name things of their owner's, or asking for them changes something.
+/// Targets that are never saved: they are not contents, or name resources of their owner, or asking
+/// for them changes something.
 const NOT_CONTENTS: &str = "TARGETS TIMESTAMP MULTIPLE SAVE_TARGETS DELETE INSERT_SELECTION INSERT_PROPERTY PIXMAP BITMAP DRAWABLE COLORMAP";
 
+/// Whether a format holds contents that can be saved and offered again.
 pub fn is_contents(format: &str) -> bool {
     !NOT_CONTENTS.split(' ').any(|other| other == format)
 }
@@ -37,6 +40,7 @@ pub fn silent() -> Error {
     Error::new(Code::ClipboardUnreadable, "The app that owns the clipboard does not answer.")
 }
 
+/// The formats in which a clip is offered, each with its bytes.
 pub fn formats_of(clip: &Clip) -> Vec<(&'static str, Vec<u8>)> {
     let as_text = |text: &[u8]| TEXTS.map(|name| (name, text.to_vec())).to_vec();
     match clip {
@@ -58,7 +62,8 @@ pub fn formats_of(clip: &Clip) -> Vec<(&'static str, Vec<u8>)> {
     }
 }
 
-/// The best of the offered formats for that kind of contents.
+/// The best of the offered formats for that kind of contents. Fails if a password manager has
+/// marked them as secret.
 pub fn choose<T>(
     format: ClipFormat,
     offered: &[(String, T)],
@@ -76,6 +81,7 @@ pub fn choose<T>(
     Ok(names.iter().find_map(|name| Some((*name, &find(name)?.1))))
 }
 
+/// Makes a clip of the bytes of the format that [`choose`] picked.
 pub fn decode(format: ClipFormat, name: &'static str, bytes: Vec<u8>) -> Option<Clip> {
     match format {
         ClipFormat::Text if name == "STRING" => {

@@ -11,13 +11,15 @@ use platform::{
 use crate::action::{Action, Popup};
 use crate::toolkit::Toolkit;
 
-/// An inactive window believes that it has the focus until this is dropped.
+/// Keeps an inactive window believing that it has the focus, until it is dropped.
 pub struct SyntheticFocusGuard {
+    /// How long the window had believed that when this guard was taken.
     pub age: Duration,
     pub _kept: Box<dyn std::any::Any>,
 }
 
-/// Where methods share a name with those of [`platform`]'s traits, they share the meaning.
+/// An X server or a Wayland compositor. Methods that share a name with one of [`platform`]'s traits
+/// share its meaning.
 pub trait DisplayServer: Send + Sync {
     fn identity(&self) -> String;
     fn when_lost(&self, then: Box<dyn FnOnce() + Send>);
@@ -37,8 +39,10 @@ pub trait DisplayServer: Send + Sync {
     fn settle(&self, window: &Window, stop: &StopToken) -> Result<()>;
     fn capture_window(&self, window: &Window, stop: &StopToken) -> Result<Picture>;
     fn capture_display(&self, display: &Display) -> Result<Picture>;
+    /// The window's toolkit, refined by whatever the display server shows of that window.
     fn toolkit(&self, window: &Window) -> Result<Toolkit>;
-    /// For a window that describes no controls, as Chromium's do not.
+    /// Whether the window's role is that of GTK's file dialog. It identifies one that describes no
+    /// controls, as Chromium's do not.
     fn has_file_dialog_role(&self, window: &Window) -> Result<bool>;
     /// Has the app go on drawing and describing a window that is covered.
     fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()>;
@@ -48,7 +52,8 @@ pub trait DisplayServer: Send + Sync {
     /// None where the display server does not tell where an app's open menus are.
     fn popup_windows(&self) -> Option<&dyn PopupWindows>;
     fn ping(&self, window: &Window, stop: &StopToken) -> Result<()>;
-    /// Whether a dialog that nobody calls modal may be so, which accessibility would go past.
+    /// Whether the app has a dialog that may be modal without saying so. An accessibility call
+    /// would bypass it.
     fn may_be_blocked(&self, window: &Window) -> Result<bool>;
     /// Whether events have a route to a window in the background.
     fn reaches_in_background(&self) -> bool;
@@ -59,7 +64,7 @@ pub trait DisplayServer: Send + Sync {
     fn can_point_at(&self, window: &Window, area: Rect, mode: Mode) -> Result<bool>;
     /// Whether there is a key for each character, or can be one. It may borrow the devices.
     fn has_keys_for(&self, window: &Window, text: &str, permit: &Permit) -> Result<bool>;
-    /// This and the next fail, before any key is sent, for keys that could not be.
+    /// Fails, before any key is sent, if one of the chords could not be pressed.
     fn ensure_pressable(
         &self,
         _window: &Window,
@@ -68,15 +73,19 @@ pub trait DisplayServer: Send + Sync {
     ) -> Result<()> {
         Ok(())
     }
+    /// Fails, before any key is sent, if part of the text could not be typed.
     fn ensure_typeable(&self, _window: &Window, _text: &str, _permit: &Permit) -> Result<()> {
         Ok(())
     }
     fn await_new_windows(&self, stop: &StopToken);
     fn person(&self) -> &dyn Person;
     fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>>;
-    /// This and the next say whether the app showed that it took in every event.
+    /// Sends the events, and says whether the app showed that it took in every one.
     fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool>;
+    /// Moves the person's pointer to the point and leaves it there. Says whether the app showed
+    /// that it saw that.
     fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool>;
+    /// Presses a chord so that the desktop's own shortcuts see it.
     fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()>;
     fn arrange(&self, window: &Window, change: Arrangement, permit: &Permit) -> Result<()>;
 
@@ -85,21 +94,24 @@ pub trait DisplayServer: Send + Sync {
     fn layouts(&self) -> Result<Vec<Layout>>;
     fn select_layout(&self, index: usize, permit: &Permit) -> Result<()>;
     fn is_locked(&self) -> Result<bool>;
+    /// Whether the process draws a panel or a dock.
     fn has_panel(&self, process: Process) -> Result<bool>;
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription>;
 }
 
 /// Making an inactive window act as if it had the keyboard focus, which the person keeps.
 pub trait FocusSynthesis {
-    /// For a look. None for a window that takes no loan, and in the app that the person is in.
+    /// Gives the window a synthetic focus for a read. None if its toolkit accepts none, or if the
+    /// person is in its app.
     fn synthesize_focus(
         &self,
         window: &Window,
         stop: &StopToken,
     ) -> Result<Option<SyntheticFocusGuard>>;
-    /// Whether a look gets no loan because the person is in another window of the app.
+    /// Whether a read gets no synthetic focus because the person is in another window of the app.
     fn would_disturb_person(&self, window: &Window) -> Result<bool>;
-    /// Until the session ends. In the app that the person is in, it may wait for their pause.
+    /// Gives the window a synthetic focus until the session ends. If the person is in the app, it
+    /// may first wait for a pause in their typing.
     fn synthesize_focus_for_input(
         &self,
         window: &Window,

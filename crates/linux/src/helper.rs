@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 /// Names the compositor's socket to a helper. Without it the helper is on X11.
 const WAYLAND_SOCKET: &str = "DESKTOP_TOOLS_HELPER_SOCKET";
 
+/// How to start a helper process, such as the watchdog, for the current desktop.
 #[derive(Clone)]
 pub struct Helper {
     pub program: PathBuf,
@@ -14,7 +15,8 @@ pub struct Helper {
 }
 
 impl Helper {
-    /// It may outlive the host, so it shares no signal with it and keeps no folder busy.
+    /// The command that runs the helper in that role. A helper may outlive the host, so it shares
+    /// no signal with it and keeps no folder busy.
     pub fn command(&self, role: &str) -> Command {
         let mut command = Command::new(&self.program);
         command.arg0("desktop-tools").arg(role).process_group(0).current_dir("/");
@@ -30,7 +32,7 @@ impl Helper {
     }
 }
 
-/// For the helper itself.
+/// Within a helper process, the compositor's socket. None on X11.
 pub fn wayland_socket() -> Option<Box<Path>> {
     std::env::var_os(WAYLAND_SOCKET).map(|path| PathBuf::from(path).into())
 }

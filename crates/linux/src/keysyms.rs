@@ -3,7 +3,7 @@
 use platform::{Chord, Key, Modifier, NamedKey};
 use xkeysym::{RawKeysym as Keysym, key};
 
-/// The left key, then the right.
+/// The symbols of a modifier's left and right keys.
 pub fn modifier_symbols(modifier: Modifier) -> [Keysym; 2] {
     match modifier {
         Modifier::Command | Modifier::Control => [key::Control_L, key::Control_R],
@@ -13,6 +13,7 @@ pub fn modifier_symbols(modifier: Modifier) -> [Keysym; 2] {
     }
 }
 
+/// The symbol that every toolkit reads as this key.
 pub fn symbol_of(key: Key) -> Keysym {
     match key {
         Key::Character('\n') => key::Return,

@@ -1,5 +1,6 @@
 //! Which windows a modal dialog keeps input from.
 
+/// A window, with what decides whether it blocks others.
 pub struct Listed {
     pub window: platform::Window,
     pub modal: bool,
@@ -7,6 +8,7 @@ pub struct Listed {
     pub serial: Option<usize>,
 }
 
+/// The windows, each with `blocked_by` filled in.
 pub fn with_blockers(listed: Vec<Listed>) -> Vec<platform::Window> {
     let blockers: Vec<_> = listed.iter().map(|one| blocker(one, &listed)).collect();
     let windows = listed.into_iter().zip(blockers);

@@ -9,6 +9,7 @@ use platform::{Code, Error, Picture, Rect, Result, StopToken, TextLine};
 /// Tesseract expects print resolution, and misses much of a screen's text at its own size.
 const ZOOM: u32 = 2;
 
+/// The lines of text in a picture, with their places in its pixels.
 pub fn recognize(picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {
     let mut child = Command::new("tesseract")
         .args(["stdin", "stdout", "--psm", "11", "tsv"])
@@ -27,7 +28,8 @@ pub fn recognize(picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {
     Ok(lines(&table))
 }
 
-/// Runs it on a blank picture, which also shows that its language data is there.
+/// Checks for `doctor` that tesseract works. It runs on a blank picture, which also shows that the
+/// language data is there.
 pub fn diagnose() -> Result<String> {
     let blank = Picture { width: 16, height: 16, bgrx: vec![u8::MAX; 16 * 16 * 4] };
     recognize(&blank, &StopToken::after(Duration::from_secs(10)))

@@ -9,12 +9,14 @@ use std::{env, fs};
 
 use parking_lot::Mutex;
 
-/// Listing windows asks once for each, and installing an app takes longer than this.
+/// How long the list of installed apps is cached. Listing windows asks once for each window, and
+/// installing an app takes longer than this.
 const FRESH_FOR: Duration = Duration::from_secs(2);
-/// Folders may link to themselves.
+/// How deep folders are searched, since they may link to themselves.
 const MOST_LEVELS: usize = 4;
 const MOST_BYTES: u64 = 1 << 20;
 
+/// An installed app, as its `.desktop` file describes it.
 #[derive(Clone, Debug)]
 pub struct DesktopEntry {
     pub id: String,
@@ -22,9 +24,9 @@ pub struct DesktopEntry {
     pub name: String,
     /// The program and its arguments, for opening no document. Empty when it has no valid one.
     pub command: Vec<String>,
-    /// The same, with its field codes.
+    /// The words of its `Exec` line, with their field codes.
     exec: Vec<String>,
-    /// Titles, with their commands.
+    /// Its further commands, such as "New Window", each with its title.
     pub actions: Vec<(String, Vec<String>)>,
     pub media_types: Vec<String>,
     pub folder: Option<PathBuf>,
@@ -34,7 +36,7 @@ pub struct DesktopEntry {
 }
 
 impl DesktopEntry {
-    /// None unless the file describes an app that has not been deleted.
+    /// Reads a `.desktop` file. None unless the file describes an app that has not been deleted.
     pub fn read(id: String, file: &Path) -> Option<Self> {
         let mut text = Vec::new();
         let opened = file.is_file().then(|| fs::File::open(file))?.ok()?;
@@ -42,8 +44,8 @@ impl DesktopEntry {
         Self::parse(id, file, &String::from_utf8_lossy(&text))
     }
 
-    /// The document is one argument, and the last where the entry has no place for it. None where
-    /// its place is within a longer word.
+    /// The command that opens a document. The document is one argument, and the last one if the
+    /// entry has no field code for it. None if its field code is within a longer word.
     pub fn command_for(&self, document: &str) -> Option<Vec<String>> {
         let fill = |word: &String| expand(word, &self.name, &self.file, Some(document));
         let mut words: Vec<_> = self.exec.iter().filter_map(fill).collect();
@@ -170,17 +172,17 @@ pub fn read_all() -> Vec<DesktopEntry> {
     files.into_iter().filter_map(|(id, file)| DesktopEntry::read(id, &file)).collect()
 }
 
-/// The person's own first.
+/// The XDG data folders, the person's own first.
 pub fn data_folders() -> Vec<PathBuf> {
     folders(("XDG_DATA_HOME", ".local/share"), ("XDG_DATA_DIRS", "/usr/local/share:/usr/share"))
 }
 
-/// The person's own first.
+/// The XDG configuration folders, the person's own first.
 pub fn config_folders() -> Vec<PathBuf> {
     folders(("XDG_CONFIG_HOME", ".config"), ("XDG_CONFIG_DIRS", "/etc/xdg"))
 }
 
-/// Each is a variable, with what holds without it.
+/// The person's own folder, then the shared ones. Each pair is a variable's name and its default.
 fn folders(own: (&str, &str), shared: (&str, &str)) -> Vec<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
     let own = variable(own.0).map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(own.1)));

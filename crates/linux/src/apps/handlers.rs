@@ -8,6 +8,7 @@ use xdg_mime::SharedMimeInfo;
 
 use super::entries::{self, config_folders, data_folders, group};
 
+/// The app that the person has chosen for a document, or else any that can open it.
 pub fn handler(document: &Document) -> Result<Program> {
     let (kinds, installed, lists) = (media_types(document), entries::read_all(), lists());
     let for_kind = |kind: &String| {
@@ -35,7 +36,7 @@ pub fn handler(document: &Document) -> Result<Program> {
     })
 }
 
-/// The exact one first, then those that it is a kind of.
+/// A document's media types: the exact one first, then those that it is a kind of.
 fn media_types(document: &Document) -> Vec<String> {
     match document {
         Document::Url(url) => vec![format!(
@@ -60,7 +61,8 @@ fn media_types(document: &Document) -> Vec<String> {
     }
 }
 
-/// Each type is followed by its other names, and comes before the types that it is a kind of.
+/// A media type with its aliases and ancestors. Each type is followed by its aliases, and comes
+/// before the types that it is a kind of.
 fn with_ancestors(kind: String, subclasses: &str, aliases: &str) -> Vec<String> {
     let (mut all, mut pending) = (Vec::new(), VecDeque::from([kind]));
     while let Some(kind) = pending.pop_front() {
@@ -88,7 +90,7 @@ fn mime_file(name: &str) -> String {
     files.filter_map(|file| fs::read_to_string(file).ok()).collect::<Vec<_>>().join("\n")
 }
 
-/// Their texts, the one that counts most first.
+/// The contents of the `mimeapps.list` files, the one with the highest precedence first.
 fn lists() -> Vec<String> {
     let desktops = env::var("XDG_CURRENT_DESKTOP").unwrap_or_default().to_lowercase();
     let names: Vec<_> = desktops

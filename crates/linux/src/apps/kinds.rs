@@ -13,27 +13,31 @@ const AUTHENTICATORS: &str = "polkit policykit pinentry askpass gcr-prompter gno
 const LOCKERS: &str = "lock screensaver";
 const NOT_LOCKERS: &str = "clock block flock";
 const WAYLAND_LOCKERS: &str = "swaylock gtklock hyprlock waylock";
-/// Those that run only for as long as they ask.
+/// Parts of the names of password prompts, which run only for as long as they ask.
 const PASSWORD_PROMPTS: &str = "pinentry askpass wayprompt";
 /// The library with which a program checks the person's password.
 const PAM: &str = "/libpam.so";
 
+/// Whether the process is one of this program's own prompts to the person.
 pub fn is_our_prompt(pid: u32) -> bool {
     proc::variable(pid, PROMPT_MARK).is_some()
 }
 
+/// Whether the app is an authentication agent or a key store's prompter.
 pub fn asks_for_passwords(app: &App) -> bool {
     let mut names = names_of(app.process.pid).chain(app.bundle_id.clone());
     names.any(|name| mentions(&name, AUTHENTICATORS))
 }
 
-/// To be asked only of a program that covers the screen.
+/// Whether a program that covers the screen is a screen locker. The test is too loose for any other
+/// program.
 pub fn is_locker(pid: u32) -> bool {
     names_of(pid).any(|name| mentions(&name, LOCKERS) && !mentions(&name, NOT_LOCKERS))
         || has_libraries(pid, &[PAM])
 }
 
-/// For a compositor that does not tell. Helpers such as `xss-lock` run all the time.
+/// Whether a known Wayland locker runs, for a compositor that does not report its lock. Only known
+/// names count, since helpers such as `xss-lock` run all the time.
 pub fn locker_runs() -> bool {
     runs(WAYLAND_LOCKERS)
 }
@@ -70,7 +74,8 @@ fn own_processes() -> impl Iterator<Item = Stat> {
     folders.filter_map(|it| Stat::of(it.file_name().to_str()?.parse().ok()?)).filter(Stat::is_live)
 }
 
-/// Such programs often hide their executable, and never their short name.
+/// The names of a process's executable and of the process itself. Lockers and prompts often hide
+/// the first, and never the second.
 fn names_of(pid: u32) -> impl Iterator<Item = String> {
     let file = proc::executable(pid).and_then(|path| Some(path.file_name()?.display().to_string()));
     file.into_iter().chain(Stat::of(pid).map(|stat| stat.name))

@@ -14,10 +14,11 @@ use super::entries::{self, DesktopEntry};
 use super::proc::{self, Stat};
 use crate::session::Session;
 
-/// Each with the arguments that come before a command.
+/// Terminal emulators in order of preference, each with the arguments that come before a command.
 const TERMINALS: [&[&str]; 3] =
     [&["xdg-terminal-exec"], &["x-terminal-emulator", "-e"], &["xterm", "-e"]];
-/// A chain of parents is read piece by piece, so a reused pid could close it into a ring.
+/// The longest chain of parents that is followed. It is read piece by piece, so a reused pid could
+/// close it into a cycle.
 const MOST_ANCESTORS: usize = 64;
 
 /// What to run.
@@ -33,6 +34,7 @@ struct LaunchPlan {
     bundle_id: Option<String>,
 }
 
+/// A program that was launched.
 #[derive(Clone)]
 pub struct Started {
     plan: Arc<LaunchPlan>,

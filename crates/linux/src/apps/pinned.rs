@@ -7,11 +7,12 @@ use platform::{Installed, Program};
 
 use super::entries::{self, DesktopEntry, config_folders};
 
+/// The installed app with this desktop entry id.
 pub fn installed(bundle_id: &str) -> Option<Installed> {
     entries::installed().iter().find(|entry| entry.id == bundle_id).map(describe)
 }
 
-/// Those of Xfce and of Plasma.
+/// The apps that are pinned to the panel of Xfce or Plasma.
 pub fn pinned() -> Vec<Installed> {
     let Some(config) = config_folders().into_iter().next() else { return Vec::new() };
     let mut all = [of_xfce(&config), of_plasma(&config)].concat();
@@ -20,7 +21,7 @@ pub fn pinned() -> Vec<Installed> {
     all
 }
 
-/// Each launcher has a folder with copies of entries, under made-up names.
+/// Xfce's launchers. Each has a folder with copies of desktop entries, under made-up names.
 fn of_xfce(config: &Path) -> Vec<Installed> {
     let is_launcher = |folder: &PathBuf| {
         folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"launcher-"))

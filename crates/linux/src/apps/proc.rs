@@ -7,9 +7,11 @@ use std::path::PathBuf;
 
 use platform::Process;
 
+/// The fields that are used of `/proc/PID/stat`.
 #[derive(Debug)]
 pub struct Stat {
-    /// Its start is counted from boot: the time of day of the boot moves when the clock is set.
+    /// The pid and start time. The start is counted from boot, because the time of day of the boot
+    /// moves when the clock is set.
     pub process: Process,
     pub name: String,
     pub parent: u32,

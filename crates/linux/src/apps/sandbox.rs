@@ -13,7 +13,8 @@ use super::proc::variable;
 /// Where Flatpak puts the proxy's socket. Chromium overwrites the environment that would name it.
 const FLATPAK_SOCKET: &str = "/run/flatpak/at-spi-bus";
 
-/// The process that listens where the app looks for the bus. The bus takes it for the app.
+/// The pid of the proxy that listens where a sandboxed app looks for the bus. The bus takes that
+/// process for the app.
 pub fn bus_proxy(pid: u32) -> Option<u32> {
     let address = variable(pid, "AT_SPI_BUS_ADDRESS").and_then(|it| it.parse().ok());
     match address.as_ref().map(zbus::Address::transport) {
@@ -26,7 +27,8 @@ pub fn bus_proxy(pid: u32) -> Option<u32> {
     }
 }
 
-/// The path is resolved within the app's own root, so that no link leads to another app's proxy.
+/// The pid of the process that listens on a socket. The path is resolved within the app's own root,
+/// so that no link leads to another app's proxy.
 fn listener(pid: u32, path: &Path) -> Option<u32> {
     let root = File::open(format!("/proc/{pid}/root")).ok()?;
     let flags = OFlags::PATH | OFlags::CLOEXEC;

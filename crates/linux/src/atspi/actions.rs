@@ -26,7 +26,8 @@ pub fn perform<'a>(permit: &Permit, call: impl FnOnce() -> Pending<'a, bool>) ->
     record(permit, || Ok(call().outcome()))
 }
 
-/// `UNSUPPORTED` if the app declined. A missing answer is left to the permit.
+/// Makes a changing call as one write of the permit. `UNSUPPORTED` if the app declined. A missing
+/// answer is no error here, and is recorded in the permit.
 pub fn record(
     permit: &Permit,
     call: impl FnOnce() -> Result<Result<Result<bool, Declined>>, WriteError>,
@@ -44,6 +45,7 @@ pub fn record(
 }
 
 impl Reader<'_> {
+    /// Runs the control's action that stands for a click. `UNSUPPORTED` if it has none.
     pub fn press(&self, object: &Object, permit: &Permit) -> Result<()> {
         let index = self.action_index(object, PRESSES)?.ok_or(Code::Unsupported)?;
         let (method, pid) = ("Action.DoAction", self.window.app.process.pid);
@@ -73,6 +75,7 @@ impl Reader<'_> {
         Ok(object)
     }
 
+    /// Runs the action of an item whose menu is closed.
     pub fn run_menu_item(&self, item: &Node, permit: &Permit) -> Result<()> {
         let object = self.menu_item(item)?;
         let index = self.action_index(&object, PRESSES)?.ok_or(Code::Unsupported)?;
@@ -84,14 +87,16 @@ impl Reader<'_> {
         })
     }
 
-    /// Qt holds each key until the registry has answered for it, and meanwhile answers a ping.
-    /// The bus keeps each sender's order, so these calls follow the keys there and back.
+    /// Waits until the app has handled the keys that it holds. Qt holds each key until the registry
+    /// has answered for it, and meanwhile answers a ping. The bus keeps each sender's order, so
+    /// these calls follow the keys there and back.
     pub fn await_held_keys(&self) -> Result<()> {
         let ask = |object| self.client.call::<u32>(object, "Accessible.GetRole", &()).get();
         let (app, registry) = (&self.frame.object, &registry());
         [app, registry, app, app].into_iter().try_for_each(|object| ask(object).map(drop))
     }
 
+    /// The index of the object's first action that has one of these names.
     pub fn action_index(&self, object: &Object, names: &[&str]) -> Result<Option<i32>> {
         let count = self.client.property::<i32>(object, "Action.NActions").or_default()?;
         let ask = |index| self.client.call::<String>(object, "Action.GetName", &index);
@@ -102,6 +107,7 @@ impl Reader<'_> {
             .map(|it| it.0))
     }
 
+    /// The value and range of a slider or the like.
     pub fn scale(&self, object: &Object) -> Result<Option<Scale>> {
         let names = ["CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement"];
         let ask = |name| self.client.property::<f64>(object, &format!("Value.{name}"));
@@ -167,7 +173,8 @@ impl Reader<'_> {
         Ok(best.map(|(_, bar)| bar))
     }
 
-    /// A list or table of Qt's names only its cells as children, so its bars are found by number.
+    /// All of a Qt app's scroll bars. Its lists and tables name only their cells as children, so
+    /// the bars are found by trying object numbers.
     fn qt_scroll_bars(&self) -> Result<Vec<Object>> {
         let numbered =
             |number| self.frame.object.at(&format!("/org/a11y/atspi/accessible/{number}"));

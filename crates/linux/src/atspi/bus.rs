@@ -27,6 +27,7 @@ const MOST_APPS: usize = 256;
 
 const MOST_PARKED: usize = 16;
 
+/// The connections to the accessibility bus and to single apps, shared by all calls.
 pub struct Bus {
     shared: Arc<Wire>,
     /// Each app's own socket, which spares every call two trips through the bus. None for an app
@@ -97,7 +98,7 @@ fn address() -> zbus::Result<String> {
         .map_or_else(from_session, Ok)
 }
 
-/// The bus, for the length of one call.
+/// The bus together with one call's deadline and cancellation.
 #[derive(Clone)]
 pub struct BusClient<'a> {
     pub bus: Arc<Bus>,
@@ -105,7 +106,8 @@ pub struct BusClient<'a> {
 }
 
 impl BusClient<'_> {
-    /// `method` is written `Interface.Member`, without the `org.a11y.atspi.` before it.
+    /// Queues a method call. `method` is written `Interface.Member`, without the `org.a11y.atspi.`
+    /// before it.
     pub fn call<T: DeserializeOwned + Type>(
         &self,
         object: &Object,
@@ -122,7 +124,8 @@ impl BusClient<'_> {
         )
     }
 
-    /// One at a time, because `GetAll` crashes Qt apps.
+    /// Queues the reading of one property. There is no way to read several, because `GetAll`
+    /// crashes Qt apps.
     pub fn property<T: TryFrom<OwnedValue>>(&self, object: &Object, name: &str) -> Pending<'_, T> {
         let wire = self.bus.wire_to(&object.app);
         self.send(wire, object, (PROPERTIES, "Get"), &in_full(name), |reply| {
@@ -139,6 +142,7 @@ impl BusClient<'_> {
         self.ask_daemon("GetConnectionUnixProcessID", &&*object.app)
     }
 
+    /// Queues a call to the bus daemon itself.
     pub fn ask_daemon<T: DeserializeOwned + Type>(
         &self,
         member: &str,
@@ -149,15 +153,16 @@ impl BusClient<'_> {
         self.send(wire, &daemon, (DAEMON, member), arguments, Incoming::body)
     }
 
-    /// Returns once all that the app has announced so far has been heard. Announcements take the
-    /// bus, where an answer on the app's own socket would overtake them.
+    /// Returns once every signal that the app has sent so far has been handled. This call takes the
+    /// bus as signals do, since an answer on the app's own socket would overtake them.
     pub fn catch_up_with(&self, object: &Object) -> Result<()> {
         let (wire, method) =
             (Arc::clone(&self.bus.shared), ("org.a11y.atspi.Accessible", "GetRole"));
         self.send(wire, object, method, &(), |_| Some(())).get().map(drop)
     }
 
-    /// False for an app that has ended. It waits for as long as the call may last.
+    /// Whether the app answers a call. False if it has ended. It waits for as long as the tool call
+    /// may last.
     pub fn answers(&self, object: &Object) -> Result<bool> {
         let (wire, method) =
             (Arc::clone(&self.bus.shared), ("org.a11y.atspi.Accessible", "GetRole"));
@@ -196,7 +201,7 @@ impl BusClient<'_> {
         Ok(address.and_then(|address| Wire::open(&address, Some(pid), |_| ()).ok()))
     }
 
-    /// Later calls to the object's app take its own socket, if it has one.
+    /// Has later calls to the object's app take its own socket, if it has one.
     pub fn use_direct_socket(&self, object: &Object, pid: u32) -> Result<()> {
         let is_settled = |own: &Option<Arc<Wire>>| own.as_ref().is_none_or(|it| !it.is_closed());
         if self.bus.direct.lock().get(&object.app).is_some_and(is_settled) {
@@ -257,7 +262,8 @@ pub enum Declined {
 }
 
 impl<T> Pending<'_, T> {
-    /// For a call whose work grows with the app, or that may start a service.
+    /// Allows more time for the answer, for a call whose work grows with the app or that may start
+    /// a service.
     #[must_use]
     pub fn patiently(mut self) -> Self {
         self.patience = LONG_ANSWER_LIMIT;
@@ -268,11 +274,12 @@ impl<T> Pending<'_, T> {
         self.slot.get().is_some()
     }
 
-    /// None when the object is gone or lacks that part.
+    /// Waits for the answer. None when the object is gone or lacks that part.
     pub fn get(self) -> Result<Option<T>> {
         Ok(self.outcome()?.ok())
     }
 
+    /// Waits for the answer, and tells a call that did nothing from one that failed partway.
     pub fn outcome(self) -> Result<Result<T, Declined>> {
         let stop = self.stop;
         if self.serial.is_none() {
@@ -308,7 +315,8 @@ impl<T> Drop for Pending<'_, T> {
     }
 }
 
-/// Asks about several items before it reads any answer. Few enough that the app stays responsive.
+/// Makes calls for several items before it reads any answer. Few enough are in flight that the app
+/// stays responsive.
 pub fn pipelined<Item, Asked, Answer>(
     items: impl IntoIterator<Item = Item>,
     mut ask: impl FnMut(Item) -> Asked,

@@ -8,13 +8,14 @@ use super::reader::Reader;
 use super::walk::WalkOptions;
 use crate::toolkit::FileDialog;
 
+/// A window that is a file dialog.
 pub struct Chooser {
-    /// GTK's dialog for opening shows it only after Control+L.
+    /// The field for the path. GTK's dialog for opening shows it only after Control+L.
     pub field: Option<Node>,
 }
 
 impl Reader<'_> {
-    /// None for a window that is no file dialog.
+    /// The window as a file dialog, or None if it is not one.
     pub fn chooser(&self) -> Result<Option<Chooser>> {
         let walked = self.walk(self.root()?, &WalkOptions::IN_VIEW)?;
         let controls = walked.controls.iter().map(|(_, control)| control);

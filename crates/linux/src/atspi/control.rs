@@ -7,6 +7,7 @@ use super::object::{Facts, Object, States};
 use super::roles::{is_menu, role_of};
 use crate::toolkit::Toolkit;
 
+/// An accessible object, with the id that the engine knows it by.
 #[derive(Clone, Debug)]
 pub struct Handle {
     pub object: Object,
@@ -16,7 +17,8 @@ pub struct Handle {
 /// What a [`NodeId`] stands for.
 pub enum Address {
     Object(Object),
-    /// A spreadsheet makes a new object each time that a cell is asked for.
+    /// A cell by its position, because a spreadsheet makes a new object each time that a cell is
+    /// asked for.
     Cell {
         table: Object,
         row: i32,
@@ -53,7 +55,7 @@ impl From<Object> for Handle {
     }
 }
 
-/// What a control's ancestors mean for it.
+/// What a control inherits from its ancestors.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InheritedState {
     /// The part of the desktop that they leave in view.
@@ -70,7 +72,8 @@ pub struct InheritedState {
     pub zoom: Option<Zoom>,
 }
 
-/// On Wayland, Chromium places a page's controls in pixels, and its own in points.
+/// The scale between a page and the view that shows it. On Wayland, Chromium places a page's
+/// controls in pixels, and its own in points.
 #[derive(Clone, Copy, Debug)]
 pub struct Zoom {
     page: Rect,
@@ -127,6 +130,7 @@ impl InheritedState {
         exists && (self.scrolls || toolkit.tree.lacks_showing_state)
     }
 
+    /// The state of a root control, of which only `area` can be in view.
     pub fn within(area: Rect) -> Self {
         Self { clip: Some(area), ..Self::default() }
     }
@@ -139,8 +143,9 @@ pub struct Control {
     pub facts: Facts,
     pub role: Role,
     pub inherited: InheritedState,
-    /// None where the app does not say.
+    /// Its place on the desktop, or None where the app does not say.
     pub bounds: Option<Rect>,
+    /// The part of that which is in view.
     pub visible: Option<Rect>,
     /// It is scrolled out of view.
     pub away: bool,
@@ -157,7 +162,7 @@ pub enum Extents {
 }
 
 impl Control {
-    /// None when it is hidden.
+    /// Works out where a control is and how much of it is in view. None if it is hidden.
     pub fn place(
         toolkit: Toolkit,
         handle: Handle,
@@ -190,7 +195,7 @@ impl Control {
         Some(Self { handle, facts, role, inherited, bounds, visible, away, disabled })
     }
 
-    /// The setting of its children.
+    /// The state that its children inherit.
     pub fn inside(&self, toolkit: Toolkit) -> InheritedState {
         let Self { facts, role, inherited, .. } = self;
         let clips = match role {

@@ -11,7 +11,7 @@ use super::reader::Reader;
 use super::roles::{is_field, role_of};
 use super::walk::WalkOptions;
 
-/// Chromium answers with a guess, and asks the page meanwhile for the next time.
+/// How long to wait between two hit tests, where the first answer is a guess.
 const HIT_TEST_LAG: Duration = Duration::from_millis(30);
 const DEEPEST: usize = 64;
 
@@ -61,7 +61,8 @@ impl Reader<'_> {
         Ok(Some(self.facts_of(&hit)?.as_ref().map(role_of).unwrap_or_default()))
     }
 
-    /// Toolkits draw later siblings on top, whatever their own hit test says.
+    /// The role of a later control that takes clicks at the point. Toolkits draw later siblings on
+    /// top, whatever their own hit test says.
     fn drawn_later(&self, id: &NodeId, point: Point) -> Result<Option<Role>> {
         let only_at = Some(Rect::new(point.x, point.y, 1, 1));
         let walked = self.walk(self.root()?, &WalkOptions { only_at, ..WalkOptions::IN_VIEW })?;

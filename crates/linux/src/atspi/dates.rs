@@ -39,7 +39,8 @@ impl Reader<'_> {
         })
     }
 
-    /// Chromium gives each part's range. Firefox gives only its name, and its digits as text.
+    /// The unit, id and number of one part of a date. Chromium gives each part's range. Firefox
+    /// gives only its name, and its digits as text.
     fn date_part(
         &self,
         object: Object,
@@ -59,7 +60,7 @@ impl Reader<'_> {
         Ok((unit, (Handle::from(object).id, number)))
     }
 
-    /// As in 2031-12-24, and empty until all of it is set.
+    /// The field's date, as in 2031-12-24. It is empty until all of it is set.
     pub fn date(&self, field: &Object) -> Result<Option<String>> {
         Ok(self.date_parts(field)?.map(|parts| match parts.map(|(_, number)| number as i32) {
             [year, month, day] if year.min(month).min(day) > 0 => {

@@ -24,7 +24,7 @@ pub type Relations = Vec<(u32, Vec<Reference>)>;
 #[derive(Default)]
 struct Details {
     text: String,
-    /// In the toolkit's offsets.
+    /// The length of the text, in the toolkit's offsets.
     length: usize,
     number: Option<f64>,
     attributes: HashMap<String, String>,
@@ -33,6 +33,7 @@ struct Details {
 }
 
 impl Reader<'_> {
+    /// A node for each control, with its label, value and states.
     pub fn describe(&self, controls: &[&Control], max_value_chars: usize) -> Result<Vec<Node>> {
         let details = self.details(controls, max_value_chars)?;
         let described =
@@ -103,7 +104,8 @@ impl Reader<'_> {
     ) -> Result<Node> {
         let Control { handle, facts, role, inherited, .. } = control;
         let (object, role) = (&handle.object, *role);
-        // A field names its toolkit too, which counts where the process cannot be examined.
+        // A GTK 4 field also names its toolkit in an attribute, which counts where the process
+        // cannot be examined.
         let exposes_masked_text = self.toolkit.text.exposes_masked_text
             || details.attributes.get("toolkit").is_some_and(|name| name == "GTK");
         let may_be_masked = exposes_masked_text && role == Role::TextField;
@@ -164,7 +166,7 @@ impl Reader<'_> {
         Ok(node)
     }
 
-    /// GTK 4 names a widget without a name after its class, and every notebook tab "Tab".
+    /// The object's name, without what the toolkit made up for it.
     pub fn own_name(&self, facts: &Facts) -> String {
         let name = &facts.name;
         let is_class = name.chars().all(|letter| letter.is_ascii_alphanumeric())
@@ -183,7 +185,8 @@ impl Reader<'_> {
         if is_made_up { String::new() } else { plain(once.unwrap_or(name)) }
     }
 
-    /// The words of the label that points to it, or for a button or a row those inside it.
+    /// A label for a control without a name: the words of the label that points to it, or for a
+    /// button or a row those inside it.
     fn derived_label(&self, control: &Control, labeller: Option<Object>) -> Result<String> {
         let Control { handle, facts, role, .. } = control;
         if let Some(label) = labeller {
@@ -201,6 +204,7 @@ impl Reader<'_> {
         }
     }
 
+    /// The object that is this one's label.
     pub fn labeller(&self, object: &Object) -> Result<Option<Object>> {
         Ok(self.relations(object).get()?.and_then(labeller_among))
     }
@@ -263,6 +267,7 @@ fn labeller_among(relations: Relations) -> Option<Object> {
     related(relations, &[LABELLED_BY]).next()
 }
 
+/// The objects that relations of these kinds point to.
 pub fn related(relations: Relations, kinds: &[u32]) -> impl Iterator<Item = Object> {
     let wanted = relations.into_iter().filter(|(kind, _)| kinds.contains(kind));
     wanted.flat_map(|(_, objects)| objects).filter_map(Object::from)
@@ -272,6 +277,7 @@ fn answer<T>(asked: Option<Pending<T>>) -> Result<Option<T>> {
     Ok(asked.map(Pending::get).transpose()?.flatten())
 }
 
+/// Whether the control is checked, or None if it cannot be.
 pub fn checked(facts: &Facts, role: Role) -> Option<bool> {
     let is_on = facts.has(State::Checked) || (facts.has(State::Pressed) && role != Role::Tab);
     let toggles = matches!(role, Role::Checkbox | Role::RadioButton | Role::ToggleButton)

@@ -1,5 +1,6 @@
-//! What apps announce: where their focus went, and what they have just shown. Some menus hang in
-//! no tree, and a focused control may lie outside all that a read visits.
+//! The AT-SPI events that are kept. What apps announce: where their focus went, and what they have
+//! just shown. Some menus hang in no tree, and a focused control may lie outside all that a read
+//! visits.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Weak};
@@ -17,9 +18,10 @@ const STATES: [&str; 2] = ["focused", "showing"];
 const MOST_KEPT: usize = 32;
 const MOST_APPS: usize = 256;
 
-/// An app, and the bell that rings for it.
+/// An app's bus name, and the notifier for its events.
 type AppListener = (Arc<str>, Notifier);
 
+/// What each app has announced, and who waits for its events.
 #[derive(Default)]
 pub struct EventCache {
     apps: Mutex<HashMap<Arc<str>, Announced>>,
@@ -27,7 +29,7 @@ pub struct EventCache {
     listeners: Mutex<Vec<Weak<AppListener>>>,
 }
 
-/// Rings for all that one app announces, until it is dropped.
+/// Notifies of every event of one app, until it is dropped.
 pub struct EventSubscription {
     bus: Arc<Bus>,
     listener: Arc<AppListener>,
@@ -45,16 +47,18 @@ impl Drop for EventSubscription {
     }
 }
 
+/// What one app has announced.
 #[derive(Clone, Default)]
 pub struct Announced {
     pub focused: Option<Object>,
     /// Those that had the focus, newest first.
     pub once_focused: VecDeque<Object>,
-    /// Newest first.
+    /// Those that began to show, newest first.
     pub shown: VecDeque<Object>,
 }
 
 impl BusClient<'_> {
+    /// Has the bus pass on every app's events about focus and showing.
     pub fn subscribe(&self) -> Result<()> {
         for state in STATES {
             let rule = format!(
@@ -65,8 +69,9 @@ impl BusClient<'_> {
         Ok(())
     }
 
-    /// Apps announce only what someone has registered for. That nearly halves the speed at which Qt
-    /// shows widgets, so it is done for each app as it is first read.
+    /// Registers for an app's events. Apps announce only what someone has registered for. That
+    /// nearly halves the speed at which Qt shows widgets, so it is done for each app as it is first
+    /// read.
     pub fn register_with(&self, of: &Object) -> Result<()> {
         let registry = registry().at("/org/a11y/atspi/registry");
         let mut apps = self.bus.events.registered.lock();
@@ -90,8 +95,9 @@ impl BusClient<'_> {
         self.catch_up_with(of)
     }
 
-    /// It registers for nothing, which would make work for every app. GTK and the browsers announce
-    /// changed names, states and children anyway.
+    /// Has `notifier` notified of the app's events. It registers for no more of them, which would
+    /// make work for every app. GTK and the browsers announce changed names, states and children
+    /// anyway.
     pub fn listen_to(&self, of: &Object, notifier: &Notifier) -> Result<EventSubscription> {
         let listener = Arc::new((Arc::clone(&of.app), notifier.clone()));
         let mut listeners = self.bus.events.listeners.lock();
@@ -116,6 +122,7 @@ impl EventCache {
         }
     }
 
+    /// Notifies the app's listeners of a signal, and records it if it is about focus or showing.
     pub fn on_signal(&self, signal: &Incoming) {
         let listeners = self.listeners.lock();
         let own = listeners.iter().filter_map(Weak::upgrade).filter(|it| *it.0 == signal.sender);
@@ -138,7 +145,7 @@ impl EventCache {
         }
     }
 
-    /// For a focus that was there before anyone listened.
+    /// Records a focus that was there before anyone listened.
     pub fn note_focus(&self, object: &Object) {
         let mut apps = self.apps.lock();
         put_first(

@@ -10,7 +10,7 @@ use super::roles::{is_field, is_menu, role_of};
 use super::walk::{WalkOptions, Walked};
 
 impl Reader<'_> {
-    /// `in_view` is a walk of all that is in view, if there has just been one.
+    /// The focused control. `in_view` saves a walk, if all that is in view has just been walked.
     pub fn focus(&self, in_view: Option<&Walked>) -> Result<Option<NodeId>> {
         let is_inactive = |frame: Facts| !frame.has(State::Active);
         if self.toolkit.focus.keeps_stale_mark
@@ -64,7 +64,7 @@ impl Reader<'_> {
         listen()
     }
 
-    /// Whether a field has the focus, even one that hangs in no tree, as a cell's editor does.
+    /// The focused editable field, even one that hangs in no tree, as a cell's editor does.
     pub fn focused_editor(&self) -> Result<Option<Object>> {
         let Some(object) = self.client.announced(&self.frame.object)?.focused else {
             return Ok(None);
@@ -81,7 +81,8 @@ impl Reader<'_> {
         Ok(table.is_some_and(|it| it.facts.has(State::Focusable) && !it.facts.has(State::Focused)))
     }
 
-    /// Only for controls with nothing focused inside, so that a walk would give the same answer.
+    /// The control that the app last announced as focused, if it still is. Only a field or a button
+    /// counts: nothing inside it can be focused, so a walk would give the same answer.
     fn announced_focus(&self) -> Result<Option<NodeId>> {
         let Some(object) = self.client.announced(&self.frame.object)?.focused else {
             return Ok(None);

@@ -16,16 +16,19 @@ use crate::{apps, trace};
 
 pub const REGISTRY: &str = "org.a11y.atspi.Registry";
 pub const ROOT: &str = "/org/a11y/atspi/accessible/root";
-/// An app joins the bus, and lists a new window, a moment after it shows that window.
+/// How long to wait for a window's tree. An app joins the bus, and lists a new window, a moment
+/// after it shows that window.
 const ARRIVAL: Duration = Duration::from_millis(1200);
 const POLL: Duration = Duration::from_millis(40);
 
+/// The accessible object that was found for each window, by process.
 #[derive(Default)]
 pub struct Frames(Mutex<HashMap<Process, Matches>>);
 
-/// None for a window that was waited for in vain.
+/// One app's windows and their objects. None for a window that was waited for in vain.
 type Matches = HashMap<WindowId, Option<Object>>;
 
+/// A window's accessible object, and the coordinates in which its controls are placed.
 pub struct Frame {
     pub object: Object,
     pub space: CoordinateSpace,
@@ -37,6 +40,7 @@ struct Candidate {
     name: String,
 }
 
+/// The AT-SPI coordinate type in which to ask this toolkit for places.
 pub fn coordinates(toolkit: Toolkit) -> u32 {
     if toolkit.geometry.is_window_relative { IN_WINDOW } else { ON_SCREEN }
 }
@@ -51,6 +55,8 @@ impl Frames {
         self.0.lock().get(&window.app.process)?.get(&window.id)?.clone()
     }
 
+    /// Finds the window's object, waiting a moment for a new window. Fails with
+    /// `NO_ACCESSIBILITY_TREE` and the reason.
     pub fn find(
         &self,
         client: &BusClient,
@@ -114,6 +120,7 @@ pub fn roots_of(client: &BusClient, pid: u32) -> Result<Vec<Object>> {
     Ok(all.into_iter().filter(|(_, owner)| Some(*owner) == own).map(|(root, _)| root).collect())
 }
 
+/// The top-level objects of an app: its windows, and some popups.
 pub fn top_levels(client: &BusClient, pid: u32) -> Result<Vec<Object>> {
     let own = roots_of(client, pid)?;
     Ok(pipelined(&own, |root| client.children(root), |children| children.objects())?.concat())
@@ -152,7 +159,8 @@ fn candidates(
     Ok(fitting.into_iter().flatten().collect())
 }
 
-/// Fails with the number of candidates that could not be told apart.
+/// Picks the window's object among those that fit its place. Fails with the number of candidates
+/// that could not be told apart.
 fn choose(
     mut fitting: Vec<Candidate>,
     window: &Window,

@@ -13,7 +13,8 @@ const DESCRIBED_BY: u32 = 18;
 const MOST_SOURCES: usize = 200;
 
 impl Reader<'_> {
-    /// GTK 4 gives the real text of an entry that hides it, and the dots only in its layout.
+    /// Whether a field hides its text. GTK 4 gives the real text of an entry that hides it, and the
+    /// dots only in its layout.
     pub fn is_masked(&self, object: &Object, text: &str) -> Result<bool> {
         const LINE: u32 = 3;
         let drawn =
@@ -21,13 +22,14 @@ impl Reader<'_> {
         Ok(may_hide(&drawn.or_default()?.0, text))
     }
 
-    /// The object's own name, which tells nothing of any password.
+    /// The object's name, with any sign of a password removed.
     pub fn name_of(&self, object: &Object, facts: &Facts) -> Result<String> {
         self.without_password_dots(object, self.own_name(facts))
     }
 
-    /// A browser makes a name or description from the controls inside an object and from those that
-    /// it refers to, with a dot for each character of a password.
+    /// Removes the dots that would show a password's length. A browser makes a name or description
+    /// from the controls inside an object and from those that it refers to, with a dot for each
+    /// character of a password.
     pub fn without_password_dots(&self, object: &Object, words: String) -> Result<String> {
         if !(words.contains(DOTS) && self.is_named_after_password(object)?) {
             return Ok(words);

@@ -16,6 +16,7 @@ const DEEPEST: usize = 8;
 const MOST_ITEMS: usize = 3000;
 
 impl Reader<'_> {
+    /// The window's menu bar, with the items of its closed menus where the app describes them.
     pub fn menu_bar(&self) -> Result<Tree> {
         let in_view = self.walk(self.root()?, &WalkOptions::IN_VIEW)?.controls;
         let mut tree = Tree::default();
@@ -75,7 +76,8 @@ impl Reader<'_> {
     }
 }
 
-/// GTK gives the access key, the keys through the menus, and the shortcut. Qt gives the last alone.
+/// An item's shortcut, from its key binding. GTK gives the access key, the keys through the menus,
+/// and the shortcut. Qt gives the last alone.
 fn shortcut(binding: &str) -> String {
     let keys = binding.splitn(3, ';').nth(2).unwrap_or(
         if binding.starts_with("Ctrl") || !binding.contains(';') { binding } else { "" },

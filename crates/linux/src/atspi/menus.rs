@@ -10,12 +10,13 @@ use super::reader::Reader;
 use super::walk::WalkOptions;
 use crate::toolkit::SubmenuSign;
 
+/// An area that clips nothing.
 pub const ANYWHERE: Rect = Rect::new(-(1 << 20), -(1 << 20), 1 << 21, 1 << 21);
-/// A popup's window may have a shadow or an arrow that its contents leave out.
+/// How much larger than its contents a popup's window may be, for a shadow or an arrow.
 const WIDEST_MARGIN: u32 = 64;
 
 impl Reader<'_> {
-    /// One list for each of `popups`, empty where the app describes none.
+    /// The items of each of `popups`. A list is empty where the app describes none.
     pub fn menu_items(&mut self, popups: &[Rect]) -> Result<Vec<Vec<Node>>> {
         let mut holders = self.recently_shown()?;
         holders.extend(self.other_top_levels()?);
@@ -33,8 +34,9 @@ impl Reader<'_> {
         Ok(menus)
     }
 
-    /// Qt's context menus, and some of GTK 3's, hang in no tree. A long one's items crowd it out of
-    /// the news, so their parents count too.
+    /// Objects that the app has just announced, any of which may be an open menu. Qt's context
+    /// menus, and some of GTK 3's, hang in no tree. A long menu's items crowd it out of the event
+    /// cache, so their parents count too.
     pub fn recently_shown(&self) -> Result<Vec<Object>> {
         let mut holders = Vec::new();
         let events = self.client.announced(&self.frame.object)?;
@@ -55,6 +57,7 @@ impl Reader<'_> {
         Ok(all.into_iter().filter(|other| *other != self.frame.object).collect())
     }
 
+    /// The menus and lists in the window's own tree, any of which may be what a popup shows.
     pub fn holders_in_window(&self) -> Result<Vec<Object>> {
         let root = Control { inherited: InheritedState::within(ANYWHERE), ..self.root()? };
         let controls = self.walk(root, &WalkOptions::IN_VIEW)?.controls.into_iter();
@@ -91,6 +94,7 @@ impl Reader<'_> {
         Ok(Vec::new())
     }
 
+    /// The items below `holder`, or none if they do not lie in `popup`.
     pub fn items_of(&self, holder: &Object, popup: Rect) -> Result<Vec<Node>> {
         let Some(root) = self.place_within(holder, ANYWHERE)? else { return Ok(Vec::new()) };
         let walked = self.walk(root, &WalkOptions::IN_VIEW)?;
@@ -108,7 +112,7 @@ impl Reader<'_> {
                 items.push(control);
             }
         }
-        // Those of a menu whose own popup this is not lie elsewhere.
+        // If the items lie elsewhere, this popup belongs to another menu.
         let is_inside = |it: &&Control| {
             it.visible.is_some_and(|area| popup.contains(area.center()) && area.x >= popup.x)
         };

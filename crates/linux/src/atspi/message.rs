@@ -31,13 +31,14 @@ const DESTINATION: u8 = 6;
 const SENDER: u8 = 7;
 const SIGNATURE: u8 = 8;
 
+/// A method call, encoded.
 pub struct Outgoing {
     pub serial: u32,
     pub bytes: Vec<u8>,
 }
 
 impl Outgoing {
-    /// None for a reference that is malformed, which would make the bus drop us.
+    /// Encodes a call. None for a reference that is malformed, which would make the bus drop us.
     pub fn call(
         object: &Object,
         (interface, member): (&str, &str),
@@ -84,7 +85,7 @@ pub struct Incoming {
     pub sender: String,
     pub path: String,
     pub member: String,
-    /// The serial of its call.
+    /// For an answer, the serial of its call.
     pub answers: Option<u32>,
     signature: Signature,
     is_big_endian: bool,
@@ -96,7 +97,7 @@ impl Incoming {
         Self { error: Some("org.freedesktop.DBus.Error.Disconnected".into()), ..Self::default() }
     }
 
-    /// None at the end of the input, or of what can be understood of it.
+    /// Reads one message. None at the end of the input, or of what can be understood of it.
     pub fn read(input: &mut impl Read) -> Option<Self> {
         let mut head = [0; FIXED_PART];
         input.read_exact(&mut head).ok()?;
@@ -115,7 +116,8 @@ impl Incoming {
         Some(message)
     }
 
-    /// Gives its length. Every field that D-Bus defines has one of these four types.
+    /// Reads one header field, and gives its length. Every field that D-Bus defines has one of
+    /// these four types.
     fn take_field(&mut self, field: &[u8]) -> Option<usize> {
         let ([code, 1, kind, 0], value) = field.split_first_chunk()? else { return None };
         let (start, length) = match kind {
@@ -148,12 +150,13 @@ impl Incoming {
         Some(self.endian().read_u32(bytes.get(..4)?))
     }
 
-    /// None when the body is of another type.
+    /// Decodes the body. None if it is of another type.
     pub fn body<T: DeserializeOwned + Type>(&self) -> Option<T> {
         (self.signature == *T::SIGNATURE).then(|| self.start_of_body())?
     }
 
-    /// For signals, whose later fields differ between toolkits.
+    /// Decodes the first fields of the body, for signals whose later fields differ between
+    /// toolkits.
     pub fn start_of_body<T: DeserializeOwned + Type>(&self) -> Option<T> {
         let body = Data::new(&self.body[..], Context::new_dbus(self.endian(), 0));
         Some(body.deserialize().ok()?.0)

@@ -62,12 +62,13 @@ const WAKING: Duration = Duration::from_secs(3);
 
 /// What only the display server knows about windows.
 pub trait WindowSource: Send + Sync {
-    /// Needed only to tell twins apart.
+    /// All windows. They are needed only to tell apart an app's windows of one title and size.
     fn neighbours(&self) -> Vec<Window>;
-    /// None where apps know their own place on the desktop.
+    /// What places the window's controls. None where apps know their own place on the desktop.
     fn surface_geometry(&self, window: &Window) -> Option<SurfaceGeometry>;
 }
 
+/// The accessibility back end. It keeps the connection, and what it has learned about each app.
 pub struct Atspi {
     bus: Mutex<Option<Arc<Bus>>>,
     frames: Frames,
@@ -112,7 +113,8 @@ impl Atspi {
         self.frames.was_sought(window)
     }
 
-    /// None for a window that has not been read yet.
+    /// Has `notifier` notified of every event of the window's app. None for a window that has not
+    /// been read yet.
     pub fn listen_to(
         &self,
         window: &Window,
@@ -123,6 +125,7 @@ impl Atspi {
         self.client(stop).and_then(|client| client.listen_to(&frame, notifier)).ok()
     }
 
+    /// Opens the window's tree for one call.
     pub fn reader<'a>(&self, window: &'a Window, stop: &'a StopToken) -> Result<Reader<'a>> {
         let client = self.client(stop)?;
         let frame = self.frames.find(&client, window, &*self.window_source)?;
@@ -231,7 +234,7 @@ impl Atspi {
     }
 }
 
-/// A label around its control only repeats that control's name.
+/// Clears the text of a label that wraps its control, since it only repeats that control's name.
 fn clear_wrapping_labels(nodes: &mut [Node]) {
     for index in 1..nodes.len() {
         let (outer, inner) = (&nodes[index - 1], &nodes[index]);

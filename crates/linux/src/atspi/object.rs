@@ -12,6 +12,7 @@ use super::bus::{BusClient, Pending, pipelined};
 pub const ON_SCREEN: u32 = 0;
 pub const IN_WINDOW: u32 = 1;
 
+/// An accessible object's address on the bus.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Object {
     /// The unique name of its app's connection, which the bus never gives out twice.
@@ -19,7 +20,7 @@ pub struct Object {
     pub path: Arc<str>,
 }
 
-/// An object as it travels.
+/// An object's address as D-Bus encodes it.
 pub type Reference = (String, OwnedObjectPath);
 
 impl Object {
@@ -27,15 +28,18 @@ impl Object {
         Self { app: app.into(), path: path.into() }
     }
 
+    /// The object that a reference names. None for a null reference.
     pub fn from((app, path): Reference) -> Option<Self> {
         (!app.is_empty() && !path.ends_with("/null")).then(|| Self::new(&app, &path))
     }
 
+    /// Another object of the same app.
     pub fn at(&self, path: &str) -> Self {
         Self { app: Arc::clone(&self.app), path: path.into() }
     }
 }
 
+/// An object's AT-SPI state set.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct States(u64);
 
@@ -49,7 +53,7 @@ impl States {
     }
 }
 
-/// What is asked of every object.
+/// The properties that are read of every object.
 #[derive(Clone, Debug)]
 pub struct Facts {
     pub kind: AtspiRole,
@@ -57,7 +61,7 @@ pub struct Facts {
     pub name: String,
     pub description: String,
     pub child_count: usize,
-    /// Where they came with the rest.
+    /// Its children, if a bulk read gave all of them.
     pub children: Option<Arc<[Object]>>,
     interfaces: Arc<[String]>,
 }
@@ -67,6 +71,7 @@ impl Facts {
         self.states.has(state)
     }
 
+    /// Whether it implements an interface, named without its `org.a11y.atspi.` prefix.
     pub fn offers(&self, interface: &str) -> bool {
         self.interfaces.iter().any(|name| name.strip_prefix("org.a11y.atspi.") == Some(interface))
     }
@@ -88,7 +93,7 @@ impl BusClient<'_> {
         self.call(object, "Accessible.GetState", &())
     }
 
-    /// None for each object that is gone.
+    /// Reads the facts of several objects. None for each object that is gone.
     pub fn facts<'o>(
         &self,
         objects: impl IntoIterator<Item = &'o Object>,
@@ -126,7 +131,7 @@ impl BusClient<'_> {
         })
     }
 
-    /// For objects that differ from `model` only in name and states.
+    /// As `facts`, for objects that differ from `model` only in name and states.
     pub fn facts_like(&self, model: &Facts, objects: &[&Object]) -> Result<Vec<Option<Facts>>> {
         let ask =
             |object: &&Object| (self.states(object), self.property(object, "Accessible.Name"));

@@ -21,12 +21,13 @@ const MOST_PARTS: usize = 16;
 /// What the compositor says about a window, beyond its bounds.
 #[derive(Clone, Copy, Debug)]
 pub struct SurfaceGeometry {
-    /// With the app's own shadows.
+    /// The window's area with the app's own shadows.
     pub buffer: Option<Rect>,
-    /// That of its display.
+    /// The scale of its display.
     pub scale: f64,
     pub is_x11: bool,
-    /// The compositor may cut the window to its bounds, or centre it in them.
+    /// Whether it is tiled. The compositor may then cut the window to its bounds, or centre it in
+    /// them.
     pub is_tiled: bool,
 }
 
@@ -60,7 +61,8 @@ impl SurfaceGeometry {
         })
     }
 
-    /// Desktop units for each of the app's. Either side may count pixels, or points.
+    /// The likely scales, in desktop units for each of the app's. Either side may count pixels, or
+    /// points.
     fn scales(self) -> impl Iterator<Item = f64> {
         let on_this_display = [self.scale, 1.0 / self.scale, self.scale.floor() / self.scale];
         std::iter::once(1.0).chain(on_this_display.into_iter().filter(move |_| self.scale > 1.0))
@@ -81,7 +83,8 @@ impl SurfaceGeometry {
         found.or_else(|| self.scales().filter(|_| is_decorated).find_map(decorated))
     }
 
-    /// The frame includes shadows of unknown size, and one of its parts spans what is visible.
+    /// Places a frame that includes shadows of unknown size, by finding a part of it that spans
+    /// what is visible.
     fn by_parts(
         self,
         client: &BusClient,
@@ -154,7 +157,8 @@ fn has_height(scale: f64, own: Rect, place: Rect) -> bool {
     scaled(own.height, scale).abs_diff(place.height) <= SLACK
 }
 
-/// Qt leaves out the title bar that it draws, and a border that is alike on the other three sides.
+/// Places a frame that leaves out the title bar that its toolkit draws, and a border that is alike
+/// on the other three sides.
 fn within_decorations(scale: f64, frame: Rect, bounds: Rect) -> Option<CoordinateSpace> {
     let side = bounds.width.saturating_sub(scaled(frame.width, scale)) / 2;
     let top = bounds.height.saturating_sub(scaled(frame.height, scale)).saturating_sub(side);
@@ -165,7 +169,8 @@ fn within_decorations(scale: f64, frame: Rect, bounds: Rect) -> Option<Coordinat
     })
 }
 
-/// Too large a window is cut at the right and the bottom, and too small a one is centred.
+/// Places a frame in its tile. Too large a window is cut at the right and the bottom, and too small
+/// a one is centred.
 fn in_tile(scale: f64, frame: Rect, bounds: Rect) -> CoordinateSpace {
     let gap = |place: i32, own: i32| place.saturating_sub(scaled(own, scale)).max(0) / 2;
     let (x, y) = (gap(bounds.width, frame.width), gap(bounds.height, frame.height));

@@ -13,19 +13,21 @@ use super::object::{Facts, IN_WINDOW, Object, Reference, States};
 use super::roles::role_of;
 use crate::toolkit::Toolkit;
 
-/// Ends a chain of parents that runs in a circle.
+/// The longest chain of parents that is followed, in case it runs in a circle.
 const DEEPEST: usize = 512;
 const DEEPEST_DETACHED_ROOT: usize = 6;
 
-/// In GTK 4 a page that is no longer shown keeps its place and states. This is what gives it away.
+/// What gives away a page that is no longer shown, in a toolkit that keeps its place and states.
 #[derive(Clone, Copy, PartialEq)]
 enum Undrawn {
-    /// As in GTK 4.8.
+    /// Its controls deny containing their own middle, as in GTK 4.8.
     ContainsNoPoint,
-    /// As in GTK 4.18, where not even a window contains its own middle.
+    /// Its parent no longer lists it, as in GTK 4.18, where not even a window contains its own
+    /// middle.
     NotAmongChildren,
 }
 
+/// Reads and operates one window's controls for one call, and caches their facts meanwhile.
 pub struct Reader<'a> {
     pub client: BusClient<'a>,
     pub window: &'a Window,
@@ -69,6 +71,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Drops the cached facts.
     pub fn forget(&self) {
         self.known.borrow_mut().clear();
     }
@@ -92,6 +95,7 @@ impl<'a> Reader<'a> {
         Ok(self.facts(&[object])?.pop().flatten())
     }
 
+    /// The place of each object, in desktop coordinates.
     pub fn extents(&self, objects: &[&Object]) -> Result<Vec<Extents>> {
         let ask = |object| self.client.extents(object, coordinates(self.toolkit));
         let mut areas = pipelined(objects.iter().copied(), ask, Pending::rect)?;
@@ -106,7 +110,7 @@ impl<'a> Reader<'a> {
         Ok(areas.into_iter().map(extents).collect())
     }
 
-    /// None for a toolkit whose states tell.
+    /// How this app gives away an undrawn page. None for a toolkit whose states tell.
     fn undrawn(&self) -> Result<Option<Undrawn>> {
         if self.toolkit.tree.keeps_undrawn_pages && self.undrawn.get().is_none() {
             let middle = self.frame.space.to_app(self.window.bounds.center());
@@ -150,7 +154,8 @@ impl<'a> Reader<'a> {
         self.client.child_at(object, point, coordinates(self.toolkit)).object()
     }
 
-    /// They come first, since much of a tree is hidden or out of view and needs no more questions.
+    /// The states of each object. A walk reads them first, since much of a tree is hidden or out of
+    /// view and needs no more calls.
     pub fn states(&self, objects: &[&Object]) -> Result<Vec<Option<States>>> {
         let known = self.known.borrow();
         let ask = |object: &&Object| known.get(*object).ok_or_else(|| self.client.states(object));
@@ -163,13 +168,14 @@ impl<'a> Reader<'a> {
         self.known.borrow().get(object)?.as_ref().map(role_of)
     }
 
-    /// None when it is gone or hidden.
+    /// Places an object as the root of a walk that is clipped to `area`. None if it is gone or
+    /// hidden.
     pub fn place_within(&self, object: &Object, area: Rect) -> Result<Option<Control>> {
         let learned = (self.facts_of(object)?, self.extents(&[object])?.remove(0));
         self.place_one(object.clone().into(), learned, InheritedState::within(area))
     }
 
-    /// None for each that is gone or hidden.
+    /// Places each object within what it inherits. None for each that is gone or hidden.
     pub fn place(&self, all: &[(Handle, InheritedState, States)]) -> Result<Vec<Option<Control>>> {
         let objects: Vec<_> = all.iter().map(|(handle, ..)| &handle.object).collect();
         let facts =
@@ -205,8 +211,9 @@ impl<'a> Reader<'a> {
         Ok(Control::place(self.toolkit, handle, facts, extents, inherited))
     }
 
-    /// LibreOffice's own controls leave GTK's menu bar out of their places. Their root fills its
-    /// parent, which shows by how much. The GTK widgets among them are right.
+    /// How far below its reported place an object lies. LibreOffice's own controls leave GTK's menu
+    /// bar out of their places. Their root fills its parent, which shows by how much. The GTK
+    /// widgets among them are right.
     fn y_offset(
         &self,
         object: &Object,
@@ -226,6 +233,7 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// The window itself, as a control.
     pub fn root(&self) -> Result<Control> {
         let hidden = || platform::Error::new(Code::NoAccessibilityTree, "The window is not shown.");
         self.place_within(&self.frame.object, self.window.bounds)?.ok_or_else(hidden)
@@ -308,6 +316,8 @@ impl<'a> Reader<'a> {
         Ok(path)
     }
 
+    /// The control as it is now. `ELEMENT_NOT_FOUND` if it is gone, hidden or no longer in the
+    /// window.
     pub fn control(&self, id: &NodeId) -> Result<Control> {
         Ok(self.path_to(id)?.pop().ok_or(Code::ElementNotFound)?)
     }

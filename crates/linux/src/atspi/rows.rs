@@ -14,7 +14,7 @@ use super::reader::Reader;
 use super::roles::{is_field, role_of};
 use super::text::{EMBEDDED, plain};
 
-/// The rows that are not read by then are left for the next page.
+/// How long rows are read. Those that are not read by then are left for the next page.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 const DEEPEST: usize = 5;
 const MOST_PARTS: usize = 16;
@@ -214,7 +214,7 @@ impl Reader<'_> {
         Ok(words.join(" "))
     }
 
-    /// GTK 3 gives a cell with a checkbox no role of its own.
+    /// Whether a cell is a checkbox, to which GTK 3 gives no role of its own.
     pub fn is_toggle(&self, cell: &Object) -> Result<bool> {
         Ok(self.action_index(cell, &["toggle"])? == Some(0))
     }

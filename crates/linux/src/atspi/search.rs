@@ -13,10 +13,11 @@ use super::shortlist::{SEARCH_LIMIT, Shortlist, families};
 use super::text::{EMBEDDED, plain};
 
 const SEARCHED_AT_ONCE: usize = 2000;
-/// Chromium finds a child by counting from the first, so asking for all of 10,000 freezes it for
-/// seconds. It finds those that are embedded in their parent's text at once.
+/// A parent with more children than this is read through its text. Chromium finds a child by
+/// counting from the first, so asking for all of 10,000 freezes it for seconds. It finds those that
+/// are embedded in their parent's text at once.
 const LONG_LIST: usize = 2000;
-/// Their values are no names, so a search always looks at them.
+/// Roles whose value is not in their name or text, so that a search always includes them.
 const VALUED: [AtspiRole; 8] = [
     AtspiRole::Entry,
     AtspiRole::Text,
@@ -28,6 +29,7 @@ const VALUED: [AtspiRole; 8] = [
     AtspiRole::ProgressBar,
 ];
 
+/// What a search makes of one object.
 struct SearchStep {
     may_match: bool,
     below: Below,
@@ -42,6 +44,7 @@ enum Below {
 }
 
 impl Reader<'_> {
+    /// The parts of a page that may hold `text`, at most `most` of them, with their ancestors.
     pub fn matching(&self, page: &Object, text: &str, most: usize) -> Result<Shortlist> {
         // Each object with the index of its parent, which comes before it.
         let (mut all, mut done, mut hits) = (vec![(page.clone(), 0)], 0, Vec::new());

@@ -11,7 +11,8 @@ use super::control::Address;
 use super::object::Object;
 use super::reader::Reader;
 
-/// The columns that are not read by then are left out, and the result says so.
+/// How long a sheet is read. The columns that are not read by then are left out, and the result
+/// says so.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 /// A sheet has no last column, so it is read until this many in a row are empty.
 const EMPTY_COLUMNS: usize = 8;

@@ -19,9 +19,10 @@ const MANY: usize = 1000;
 const SAMPLES: usize = 24;
 /// How many of those are looked at all the same: at each end, and on each side of the view.
 const MARGIN: usize = 8;
-/// What a search has not reached by then counts as unread.
+/// How long a search may take. What it has not reached by then counts as unread.
 pub const SEARCH_LIMIT: Duration = Duration::from_secs(30);
 
+/// The parts of a page that a walk should visit.
 pub struct Shortlist {
     /// For the page and each object that is worth a look, those of its children that are too.
     pub children: HashMap<Object, Vec<Object>>,
@@ -30,8 +31,9 @@ pub struct Shortlist {
     pub is_skimmed: bool,
 }
 
-/// Each member comes with its parent, and after its earlier siblings. One whose parent is no
-/// member, as a fixed banner's may not be, counts as a child of the page, after the others.
+/// Groups objects by parent. Each member comes with its parent, and after its earlier siblings. One
+/// whose parent is no member, as a fixed banner's may not be, counts as a child of the page, after
+/// the others.
 pub fn families(page: &Object, members: Vec<(Object, Object)>) -> HashMap<Object, Vec<Object>> {
     let objects = members.iter().map(|(object, _)| object).chain([page]);
     let mut children: HashMap<_, _> = objects.map(|it| (it.clone(), Vec::new())).collect();
@@ -44,7 +46,7 @@ pub fn families(page: &Object, members: Vec<(Object, Object)>) -> HashMap<Object
 }
 
 impl Reader<'_> {
-    /// None when all of the page may matter.
+    /// Narrows a page down for a walk. None when all of the page may matter.
     pub fn shortlist(
         &self,
         page: &Control,
@@ -59,8 +61,9 @@ impl Reader<'_> {
         }
     }
 
-    /// The browser's search takes time for all that lies below its start. So it starts only where
-    /// the way down through what is in view has met no long list.
+    /// The parts of a page that are in view. The browser's search takes time for all that lies
+    /// below its start. So it starts only where the way down through what is in view has met no
+    /// long list.
     fn in_view(&self, page: &Control) -> Result<Shortlist> {
         let (view, page) = (page.visible.unwrap_or_default(), &page.handle.object);
         let (mut members, mut to_search, mut is_skimmed) = (Vec::new(), Vec::new(), false);
@@ -155,8 +158,8 @@ impl Reader<'_> {
             .collect())
     }
 
-    /// The browser's own search. Its time grows with the square of a list's length, and the
-    /// browser's windows freeze meanwhile.
+    /// Has the browser search for what is showing below `root`. Its time grows with the square of a
+    /// list's length, and the browser's windows freeze meanwhile.
     fn showing_below(&self, root: &Object) -> Pending<'_, Vec<Reference>> {
         const ALL: i32 = 1;
         const IN_ORDER: u32 = 1;

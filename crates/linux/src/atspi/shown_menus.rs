@@ -11,7 +11,7 @@ use super::reader::Reader;
 use super::roles::role_of;
 
 impl Atspi {
-    /// Outermost first.
+    /// The items of each menu that the window's app has open, outermost first.
     pub fn shown_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         match self.reader(window, stop) {
             Err(error) if error.code == Code::NoAccessibilityTree => Ok(Vec::new()),
@@ -56,7 +56,7 @@ impl Reader<'_> {
             && facts.has(shown)
     }
 
-    /// A page's own menus are part of the page.
+    /// The items of an open menu. None for a page's own menu, which is part of the page.
     fn items_if_shown(&self, holder: &Object) -> Result<Vec<Node>> {
         if self.toolkit.is_browser
             && self.ancestors(holder)?.iter().any(|it| it.kind == AtspiRole::DocumentWeb)

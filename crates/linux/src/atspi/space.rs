@@ -7,6 +7,7 @@ use crate::toolkit::FrameExtents;
 /// A title bar or a shadow is no wider than this, before scaling.
 const WIDEST_MARGIN: i32 = 100;
 
+/// A scale and a shift from an app's coordinates to the desktop's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CoordinateSpace {
     scale: f64,
@@ -44,7 +45,7 @@ impl CoordinateSpace {
         Self { scale, origin: (shift(corner.x, own.x), shift(corner.y, own.y)) }
     }
 
-    /// For a popup that this space puts at `seeming`, and that really is at `place`.
+    /// This space moved for a popup that it puts at `seeming`, and that really is at `place`.
     pub fn shifted(self, seeming: Rect, place: Rect) -> Self {
         let (x, y) = Self::centred(1.0, seeming, place).origin;
         Self { origin: (self.origin.0 + x, self.origin.1 + y), ..self }

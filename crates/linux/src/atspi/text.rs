@@ -129,7 +129,7 @@ impl Reader<'_> {
         Ok(Some(Text { selection, characters }))
     }
 
-    /// `range` counts characters.
+    /// Selects a range of characters, or places the caret if it is empty.
     pub fn select(&self, object: &Object, range: &Range<usize>, permit: &Permit) -> Result<()> {
         let text = self.whole_text(object)?;
         let offset =
@@ -154,7 +154,7 @@ impl Reader<'_> {
         })
     }
 
-    /// In place of the selection, with the caret after it.
+    /// Inserts text in place of the selection, and puts the caret after it.
     pub fn insert_text(&self, object: &Object, text: &str, permit: &Permit) -> Result<()> {
         let range = self.offsets(object)?;
         let range = range.ok_or(platform::Code::Unsupported)?;
@@ -174,7 +174,7 @@ impl Reader<'_> {
         self.put_caret(object, i32::MAX, permit)
     }
 
-    /// A field may have taken less than it was given.
+    /// Puts the caret at `offset`, or at the end if the field has taken less than it was given.
     fn put_caret(&self, object: &Object, offset: i32, permit: &Permit) -> Result<()> {
         let put = || {
             let end = self.client.property::<i32>(object, "Text.CharacterCount").or_default()?;

@@ -17,15 +17,17 @@ use crate::toolkit::Toolkit;
 /// A listing waits no longer for a frozen app.
 const LISTING_LIMIT: Duration = Duration::from_millis(400);
 
+/// What an app says about whether a window is a dialog.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DialogFlags {
     pub is_dialog: bool,
     pub is_modal: bool,
 }
 
+/// A window as its app describes it.
 #[derive(Clone)]
 pub struct TopLevel {
-    /// The same for every host.
+    /// A hash of its object's address, and so the same for every host.
     pub id: WindowId,
     pub pid: u32,
     pub title: String,
@@ -72,7 +74,8 @@ impl Atspi {
         }))
     }
 
-    /// An app that does not answer in time keeps the windows that it last had.
+    /// The windows of all apps on the bus. An app that does not answer in time keeps the windows
+    /// that it last had.
     pub fn top_levels(&self, stop: &StopToken) -> Result<Vec<TopLevel>> {
         let client = self.client(stop)?;
         // The registry may be slow too, and newer ones leave out an app that does not answer them.
@@ -100,7 +103,8 @@ impl Atspi {
         Ok(all)
     }
 
-    /// True also where windows are not listed through their apps.
+    /// Whether the app answered the last [`Self::top_levels`]. True also where windows are not
+    /// listed through their apps.
     pub fn answered_last_listing(&self, pid: u32) -> bool {
         !self.listing.lock().0.iter().any(|it| it.process.pid == pid && it.is_overdue)
     }

@@ -12,17 +12,18 @@ use super::reader::Reader;
 use super::roles::is_leaf;
 use super::tables::LARGE;
 
-/// What is not read by then is counted as unread.
+/// How long a walk may take. What is not read by then is counted as unread.
 const TIME_LIMIT: Duration = Duration::from_secs(6);
 /// How many controls are placed between two looks at the limits.
 const BATCH: usize = 256;
-/// How many may be looked at for each that may be kept.
+/// How many objects may be examined for each node that may be kept.
 const LOOKS_PER_NODE: usize = 5;
 
+/// How much of a tree a walk covers.
 pub struct WalkOptions<'a> {
     pub reach: &'a Reach,
     pub max_nodes: usize,
-    /// Leaves out what lies wholly outside.
+    /// If set, controls that lie wholly outside this area are left out.
     pub only_at: Option<Rect>,
 }
 
@@ -30,9 +31,10 @@ impl WalkOptions<'_> {
     pub const IN_VIEW: Self = Self { reach: &Reach::Visible, max_nodes: 4000, only_at: None };
 }
 
+/// The result of a walk.
 #[derive(Default)]
 pub struct Walked {
-    /// With their depths, depth first.
+    /// The controls with their depths, in depth-first order.
     pub controls: Vec<(usize, Control)>,
     pub offscreen: usize,
     pub unread: usize,

@@ -14,8 +14,9 @@ use super::walk::WalkOptions;
 const POLL: Duration = Duration::from_millis(30);
 
 impl Reader<'_> {
-    /// Browsers describe a page, and each kind of fact about it, only after someone has asked, and
-    /// answer that first question with nothing. Says whether a page was described in time.
+    /// Asks a browser to describe its page. Browsers describe a page, and each kind of fact about
+    /// it, only after someone has asked, and answer that first question with nothing. Says whether
+    /// a page was described in time.
     pub fn wake_browser(&self, patience: Duration) -> Result<bool> {
         let (client, patience) = (&self.client, self.client.stop.within(patience));
         let attributes = |object: &Object| {
@@ -47,6 +48,7 @@ impl Reader<'_> {
         }
     }
 
+    /// The URL of the innermost page around a control. None if it is in no page.
     pub fn page_address(&self, id: &NodeId) -> Result<Option<String>> {
         let path = self.path_to(id)?;
         let Some(page) = path.iter().rfind(|it| it.role == Role::WebArea) else { return Ok(None) };

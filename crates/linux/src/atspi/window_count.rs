@@ -7,7 +7,8 @@ use super::Atspi;
 use super::frames::top_levels;
 
 impl Atspi {
-    /// Without menus and tooltips, which have neither a title nor the role of a dialog.
+    /// The number of windows that an app describes. Menus and tooltips, which have neither a title
+    /// nor the role of a dialog, do not count.
     pub fn count_windows(&self, pid: u32, stop: &StopToken) -> Result<usize> {
         let client = self.client(stop)?;
         let all = client.facts(&top_levels(&client, pid)?)?.into_iter().flatten();

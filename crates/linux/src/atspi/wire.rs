@@ -25,18 +25,20 @@ pub const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 /// This much is written at once, so that the app works while more calls are made.
 const ENOUGH_TO_WRITE: usize = 2048;
 
+/// Where the answer to a call is put.
 pub type Slot = Arc<OnceLock<Incoming>>;
 
+/// An authenticated D-Bus socket, with a thread that hands out what arrives.
 pub struct Wire {
     socket: UnixStream,
     unsent: Mutex<Vec<u8>>,
-    /// None once the socket has closed.
+    /// The calls that wait for an answer, by serial. None once the socket has closed.
     waiting: Mutex<Option<HashMap<u32, (Slot, Notifier)>>>,
 }
 
 impl Wire {
-    /// `on_signal` gets the signals, in order with the answers. With `owner`, only that process may be
-    /// at the other end.
+    /// Connects to `address`. `on_signal` gets the signals, in order with the answers. With
+    /// `owner`, only that process may be at the other end.
     pub fn open(
         address: &str,
         owner: Option<u32>,
@@ -65,7 +67,8 @@ impl Wire {
         let _ = self.socket.shutdown(Shutdown::Both);
     }
 
-    /// The answer comes to `slot`, and rings `notifier`. None when nothing was queued.
+    /// Queues a call, and gives its serial. The answer comes to `slot`, and wakes `notifier`. None
+    /// if the socket has closed.
     pub fn queue(&self, call: &Outgoing, slot: &Slot, notifier: &Notifier) -> Option<u32> {
         let serial = call.serial;
         self.waiting.lock().as_mut()?.insert(serial, (Arc::clone(slot), notifier.clone()));
@@ -81,7 +84,8 @@ impl Wire {
         self.write(&mut self.unsent.lock());
     }
 
-    /// The call still leaves now, and not with some later one.
+    /// Stops waiting for a call's answer. The call is still written now, and not with some later
+    /// one.
     pub fn abandon(&self, serial: u32) {
         self.waiting.lock().as_mut().map(|waiting| waiting.remove(&serial));
         self.flush();
@@ -113,7 +117,8 @@ impl Wire {
     }
 }
 
-/// Only on this machine, whatever address an app gives.
+/// Connects to a Unix socket. Any other kind of address that an app gives is refused, so that
+/// nothing leaves this machine.
 fn connect(address: &str) -> io::Result<UnixStream> {
     let address: Address = address.parse().map_err(io::Error::other)?;
     let Transport::Unix(unix) = address.transport() else {

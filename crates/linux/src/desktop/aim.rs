@@ -6,6 +6,8 @@ use super::LinuxDesktop;
 use crate::action::Aim;
 
 impl LinuxDesktop {
+    /// The point at which the pointer reaches a target. For a control, that is one that nothing
+    /// covers.
     pub(super) fn aim(&self, window: &Window, target: &Target, stop: &StopToken) -> Result<Aim> {
         use Role::{Button, Checkbox, RadioButton, ToggleButton};
         let (point, counts_each_click) = match target {

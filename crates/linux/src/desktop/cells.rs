@@ -30,7 +30,8 @@ impl Sending<'_> {
         self.fill_cell(cell, text, in_sheet, field)
     }
 
-    /// `field` had the focus before the click, and must not get the text.
+    /// Types into a cell that was just clicked. `field` had the focus before the click, and must
+    /// not get the text.
     fn fill_cell(
         self,
         cell: &Node,
@@ -64,7 +65,7 @@ impl Sending<'_> {
         app.replace_text(&editor?, text, self.permit)
     }
 
-    /// For a cell that was just clicked.
+    /// Opens the editor of a cell that was just clicked, and says whether there is one.
     fn open_editor(self, cell: &Node) -> Result<bool> {
         if self.toolkit()?.input.cell_editor == CellEditor::F2 {
             self.press(&Chord { key: Key::Function(2), modifiers: Vec::new() })?;
@@ -74,7 +75,8 @@ impl Sending<'_> {
         if !self.wait_until(|app| Ok(!app.table_lacks_focus(&cell.id)?))? {
             return Ok(true);
         }
-        // A second click, which is kept apart from the first. Its "edit" action takes the person's focus.
+        // A second click, which is kept apart from the first. The cell's "edit" action would take
+        // the person's focus.
         self.click_on(cell)?;
         self.wait_until(|app| app.table_lacks_focus(&cell.id))
     }

@@ -38,7 +38,7 @@ impl Sending<'_> {
         set(find().and_then(|field| field.ok_or(none))?)
     }
 
-    /// Qt cuts the path of an existing file to its name, unless the field has the focus.
+    /// Whether the dialog would cut the path to a file name, because its field has no focus.
     fn would_shorten(self, path: &str) -> Result<bool> {
         let stays_unfocused = self.desktop.server.focus_synthesis().is_none();
         Ok(stays_unfocused
@@ -46,7 +46,8 @@ impl Sending<'_> {
             && Path::new(path).exists())
     }
 
-    /// In GTK's dialog a slash shows the field, where Control+L would hide it if it is shown.
+    /// Types the path into a dialog that has no tree. In GTK's dialog a slash shows the field,
+    /// where Control+L would hide it if it is shown.
     fn type_path(self, path: &str) -> SendResult {
         let first = &[Chord { key: Key::Character('/'), modifiers: Vec::new() }, control('a')];
         self.type_text(first, path, false)

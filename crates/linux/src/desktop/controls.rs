@@ -12,10 +12,12 @@ use super::text::FOCUS_LIMIT;
 use super::{FOCUS_POLL, LinuxDesktop};
 use crate::atspi::Reader;
 
+/// A named key without modifiers.
 pub fn named(key: NamedKey) -> Chord {
     Chord { key: Key::Named(key), modifiers: Vec::new() }
 }
 
+/// Control and a letter.
 pub fn control(letter: char) -> Chord {
     Chord { key: Key::Character(letter), modifiers: vec![Modifier::Control] }
 }
@@ -59,7 +61,8 @@ impl<'a> Sending<'a> {
         self.with_focus_on(control, || self.press(chord))
     }
 
-    /// A field gets the focus too, so that the next keys work on the selection.
+    /// Selects a range of text. A field gets the focus too, so that the next keys work on the
+    /// selection.
     pub fn select(self, control: &Node, range: &Range<usize>) -> SendResult {
         let Self { desktop, window, .. } = self;
         let select = || {
@@ -77,7 +80,7 @@ impl<'a> Sending<'a> {
         }
     }
 
-    /// `numbers` are the year, month and day.
+    /// Types the year, month and day in `numbers` into the parts of a date field.
     pub fn set_date(self, field: &Node, numbers: [u16; 3]) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         self.ensure_keys_reach()?;
@@ -102,7 +105,8 @@ impl<'a> Sending<'a> {
         self.click(&Target::Control(Box::new(control.clone())), Button::Left, 1, &[])
     }
 
-    /// For after input.
+    /// Polls the app after input until `holds` is true. False if that takes longer than
+    /// `FOCUS_LIMIT`.
     pub fn wait_until(self, holds: impl Fn(&Reader<'a>) -> Result<bool, Error>) -> Result<bool> {
         let Self { desktop, window, stop, .. } = self;
         let patience = stop.within(FOCUS_LIMIT);

@@ -12,19 +12,23 @@ use crate::trace;
 const FOCUS_LAG: Duration = Duration::from_millis(600);
 
 impl LinuxDesktop {
-    /// Whether only what the app announced earlier tells of its focus, unless the person is disturbed.
+    /// Whether the window's focus cannot be read without disturbing the person, so that only the
+    /// app's earlier events tell where it is.
     pub(super) fn hides_focus(&self, window: &Window) -> Result<bool> {
         let Some(synthesis) = self.server.focus_synthesis() else { return Ok(false) };
         Ok(self.needs_real_focus(window)? || synthesis.would_disturb_person(window)?)
     }
 
-    /// GTK 4 believes no sent event, and so takes no loan.
+    /// Whether the window lacks the real focus, and its toolkit names no focused control without
+    /// it.
     fn needs_real_focus(&self, window: &Window) -> Result<bool> {
-        Ok(Toolkit::of(window.app.process).focus.needs_real
+        Ok(Toolkit::of(window.app.process).focus.needs_real_focus
             && window.presence == Presence::Shown
             && self.server.person().focus_holder()? != Some(window.into()))
     }
 
+    /// Gets the app to name the window's focused control before input, by the least disturbing
+    /// means that works.
     pub(super) fn make_focus_known(
         &self,
         window: &Window,
@@ -52,7 +56,8 @@ impl LinuxDesktop {
         app.focus_announced_during(flash).map(drop)
     }
 
-    /// Most toolkits name no focused control in a window that they believe inactive.
+    /// Gives the window a synthetic focus for a read, where that is possible. Most toolkits name no
+    /// focused control in a window that they believe inactive.
     pub(super) fn synthesize_focus(
         &self,
         window: &Window,
@@ -60,13 +65,15 @@ impl LinuxDesktop {
     ) -> Result<Option<SyntheticFocusGuard>> {
         let Some(synthesis) = self.server.focus_synthesis() else { return Ok(None) };
         if !self.atspi.knows(window) {
-            // So that the app announces where the loan puts its focus. The read names any fault.
+            // This registers for the app's events, so that it announces where its focus goes. The
+            // read that follows reports any error.
             let _ = self.atspi.reader(window, stop);
         }
         synthesis.synthesize_focus(window, &stop.within(ANSWER_LIMIT))
     }
 
-    /// GTK 3 marks its focused control only once it is idle, and painting as active comes first.
+    /// Waits for the focused control, in a toolkit that marks it only some time after a synthetic
+    /// focus began.
     fn late_focus(
         &self,
         window: &Window,
@@ -84,14 +91,16 @@ impl LinuxDesktop {
         Ok(None)
     }
 
-    /// An app that has just got the focus marks its focused control a moment later, if it has one.
+    /// Waits for the app to mark a focused control. An app that has just got the focus marks its
+    /// focused control a moment later, if it has one.
     fn await_focus_mark(&self, window: &Window, stop: &StopToken) {
         let patience = stop.within(FOCUS_LAG);
         let marked = || self.atspi.reader(window, stop).and_then(|app| app.focus(None));
         while marked() == Ok(None) && patience.pause(FOCUS_POLL).is_ok() {}
     }
 
-    /// For a window in which the app marks no control as focused.
+    /// The focus of a window in which the app has marked no control: one that it marks late, or the
+    /// one that it last announced.
     pub(super) fn unmarked_focus(
         &self,
         window: &Window,

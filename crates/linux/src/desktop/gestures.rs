@@ -11,7 +11,7 @@ use crate::atspi::Reader;
 use crate::toolkit::{Press, Toolkit};
 use crate::trace;
 
-/// One gesture's circumstances.
+/// What the steps of one gesture share.
 #[derive(Clone, Copy)]
 pub(super) struct Sending<'a> {
     pub desktop: &'a LinuxDesktop,
@@ -23,7 +23,8 @@ pub(super) struct Sending<'a> {
 
 pub(super) type SendResult = Result<Receipt>;
 
-/// For an accessibility call. The permit knows if the app did not answer it.
+/// The receipt of an accessibility call. If the app did not answer it, the permit has recorded
+/// that.
 pub(super) const ANSWERED: Receipt = Receipt { acknowledged: true };
 
 impl Input for LinuxDesktop {
@@ -143,6 +144,7 @@ impl Sending<'_> {
         }
     }
 
+    /// Sends pointer or key events through the display server.
     pub fn events(self, action: &Action) -> SendResult {
         let Self { desktop, window, permit, stop, .. } = self;
         desktop.last_click.keep_apart(window.id, action, permit)?;
@@ -165,12 +167,12 @@ impl Sending<'_> {
         Ok(Receipt { acknowledged: acknowledged? })
     }
 
-    /// A key that is a step of the gesture, and no key of the agent's own.
+    /// Presses one chord. It does none of the checks that keys from the agent get.
     pub fn press(self, chord: &Chord) -> SendResult {
         self.events(&Action::Key(chord))
     }
 
-    /// `first` are such steps, which come before the text.
+    /// Presses the chords in `first`, and then types the text.
     pub fn type_text(self, first: &[Chord], text: &str, soft_breaks: bool) -> SendResult {
         self.desktop.server.ensure_typeable(self.window, text, self.permit)?;
         let mut acknowledged = true;
@@ -181,6 +183,7 @@ impl Sending<'_> {
         Ok(Receipt { acknowledged: self.permit.type_in_parts(text, part)? && acknowledged })
     }
 
+    /// Whether events can reach the window in this mode.
     pub fn has_route(self) -> bool {
         self.desktop.ensure_events_reach(self.mode).is_ok()
     }
@@ -194,6 +197,8 @@ impl Sending<'_> {
         Toolkit::of(self.window.app.process)
     }
 
+    /// Clicks with the pointer, after scrolling the control into view if need be. Where the pointer
+    /// cannot reach it, a plain click becomes a press through accessibility.
     pub fn click(
         self,
         target: &Target,
@@ -256,7 +261,7 @@ impl Sending<'_> {
                 || desktop.atspi.ask(window, &node.id, stop, is_simple)?))
     }
 
-    /// The control as it is once the scrolling has come to rest.
+    /// Scrolls a control into view, and gives it as it is once the scrolling has come to rest.
     fn bring_into_view(self, node: &Node) -> Result<Node> {
         let Self { desktop, window, stop, .. } = self;
         desktop.atspi.operate(window, &node.id, self.permit, Reader::scroll_into_view)?;
@@ -292,6 +297,7 @@ impl Sending<'_> {
     }
 }
 
+/// A button's X11 number.
 fn number(button: Button) -> u8 {
     match button {
         Button::Left => 1,

@@ -47,7 +47,8 @@ impl Sending<'_> {
         Err(Error::new(Code::MenuItemNotFound, message))
     }
 
-    /// One Escape at a time, since one too many would reach the window and could close it.
+    /// Closes the open menus with one Escape at a time, since one too many would reach the window
+    /// and could close it.
     pub fn close_shown_menus(self) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let count = || desktop.menus(window, stop).map(|menus| menus.len());

@@ -16,7 +16,7 @@ use crate::trace;
 /// How long a menu may take to open or close.
 pub const MENU_LIMIT: Duration = Duration::from_millis(1500);
 
-/// An app that takes longer to answer may not keep the person's keyboard for its menu.
+/// After this long without an answer, an app may no longer keep the person's keyboard for its menu.
 const FROZEN_AFTER: Duration = Duration::from_millis(700);
 
 /// How a menu's command runs while the menu stays closed.
@@ -26,7 +26,8 @@ pub(super) enum ClosedMenuRoute {
 }
 
 impl LinuxDesktop {
-    /// `UNSUPPORTED` where none is safe. On Wayland a command such as Copy needs real input.
+    /// How to run an item's command without opening its menu. `UNSUPPORTED` where no way is safe,
+    /// as on Wayland, where a command such as Copy needs real input.
     pub(super) fn closed_menu_route(
         &self,
         window: &Window,
@@ -41,6 +42,7 @@ impl LinuxDesktop {
         Ok(route.ok_or(Code::Unsupported)?)
     }
 
+    /// The items of each open menu, outermost first.
     pub(super) fn menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         let Some(server) = self.server.popup_windows() else {
             return self.atspi.shown_menus(window, stop);
@@ -60,6 +62,7 @@ impl LinuxDesktop {
 }
 
 impl Sending<'_> {
+    /// Picks an item of an open menu.
     pub fn pick(self, item: &Node) -> SendResult {
         let Some(server) = self.desktop.server.popup_windows() else {
             return self.pick_by_keys(item);
@@ -77,7 +80,8 @@ impl Sending<'_> {
         Ok(receipt)
     }
 
-    /// One Escape at a time, since one too many would reach the window and could close it.
+    /// Closes the open menus with one Escape at a time, since one too many would reach the window
+    /// and could close it.
     pub fn close_menus(self) -> SendResult {
         let Some(server) = self.desktop.server.popup_windows() else {
             return self.close_shown_menus();

@@ -33,6 +33,7 @@ use crate::{apps, ocr, trace};
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 const FOCUS_POLL: Duration = Duration::from_millis(15);
 
+/// The Linux back end.
 pub struct LinuxDesktop {
     server: Box<dyn DisplayServer>,
     atspi: Arc<Atspi>,
@@ -52,7 +53,8 @@ impl LinuxDesktop {
         }
     }
 
-    /// Some apps stop updating the tree of a window that they believe hidden.
+    /// Has the app keep its tree up to date. Some stop doing that for a window that they believe
+    /// hidden.
     fn keep_current(&self, window: &Window, stop: &StopToken) {
         if window.presence == Presence::Shown {
             // The read that follows names the cause, if the window is gone or frozen.

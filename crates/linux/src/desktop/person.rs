@@ -1,4 +1,4 @@
-//! The person's input and focus, which are the display server's affair.
+//! The person's input and focus, forwarded to the display server.
 
 use platform::{
     FocusHolder, KeyFilter, KeyRoute, Notifier, Person, PersonInput, Result, StopToken,

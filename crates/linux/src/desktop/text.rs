@@ -13,7 +13,8 @@ use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::atspi::{Object, Reader};
 use crate::toolkit::DirectEdits;
 
-/// A browser moves the focus in another process, some time after it has answered.
+/// How long an app may take to move its focus. A browser does that in another process, some time
+/// after it has answered.
 pub const FOCUS_LIMIT: Duration = Duration::from_secs(3);
 
 impl Sending<'_> {
@@ -44,7 +45,8 @@ impl Sending<'_> {
         self.retype(text, field)
     }
 
-    /// False, with nothing sent, if the app takes no such edit through accessibility.
+    /// Edits a field through accessibility. False, with nothing sent, if the app takes no such
+    /// edit.
     fn try_edit(
         self,
         field: &Node,
@@ -54,8 +56,7 @@ impl Sending<'_> {
         Ok(self.permit.if_supported(operate)?.is_some())
     }
 
-    /// Pages that keep their own copy of a field's text notice keys alone. So do Qt apps that wait
-    /// for a line's `textEdited`.
+    /// Whether to try an edit through accessibility before keys.
     fn edits_directly(self, field: &Node) -> Result<bool> {
         let is_noticed = match self.toolkit()?.input.direct_edits {
             DirectEdits::Never => false,
@@ -96,13 +97,15 @@ impl Sending<'_> {
         }
     }
 
-    /// Only a browser must have keys for a character that the keyboard layout lacks.
+    /// Whether the keyboard lacks a character of the text, so that it must go in through
+    /// accessibility. Never for a browser, which must get keys even then.
     pub fn lacks_keys_for(self, text: &str) -> Result<bool> {
         let has_keys = || self.desktop.server.has_keys_for(self.window, text, self.permit);
         Ok(self.mode == Mode::Foreground && !self.toolkit()?.is_browser && !has_keys()?)
     }
 
-    /// `edit` leaves one space too many, so that the app notices the key that takes it away.
+    /// Runs an edit that leaves one space too many, and presses Backspace, so that the app notices
+    /// a key.
     fn edit_and_erase(
         self,
         field: &Node,
@@ -112,6 +115,7 @@ impl Sending<'_> {
         self.press(&named(NamedKey::Backspace))
     }
 
+    /// Moves the window's focus to the control, and then runs `work`.
     pub fn with_focus_on(self, control: &Node, work: impl FnOnce() -> SendResult) -> SendResult {
         self.move_focus_to(control)?;
         work()
@@ -129,7 +133,7 @@ impl Sending<'_> {
         if has_focus()? {
             return Ok(());
         }
-        // Where no focus is lent, only the active window shows where its own has gone.
+        // Without a synthetic focus, only the active window shows where its focus has gone.
         self.ensure_keys_reach()?;
         let may_ask = self.toolkit()?.focus.grabs_without_activating;
         if !(may_ask && self.try_edit(field, |app, it, permit| app.grab_focus(it, permit))?) {

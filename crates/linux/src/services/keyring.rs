@@ -13,7 +13,8 @@ const SERVICE: ServiceObject = ServiceObject {
     interface: "org.freedesktop.Secret.Service",
 };
 const ITEM: &str = "org.freedesktop.Secret.Item";
-/// The standard names no attributes, and these are what libraries use.
+/// The attributes that may hold an account. The standard names none, and these are what libraries
+/// use.
 const ACCOUNT_NAMES: [&str; 3] = ["account", "username", "user"];
 
 impl Services {
@@ -49,7 +50,8 @@ impl Services {
         paths.into_iter().map(describe).collect()
     }
 
-    /// It crosses the session bus unencrypted, which any program of this user could ask for anyway.
+    /// Reads a password. It crosses the session bus unencrypted, but any program of this user could
+    /// ask for it anyway.
     pub fn reveal_password(&self, password: &StoredPassword) -> Result<String> {
         let (_, session): (OwnedValue, OwnedObjectPath) =
             self.call(SERVICE, "OpenSession", &("plain", Value::from(""))).map_err(unreachable)?;

@@ -25,7 +25,7 @@ const DAEMON: ServiceObject = ServiceObject {
 };
 const LOGIND: &str = "org.freedesktop.login1";
 
-/// Each connection is made when it is first needed, and kept.
+/// The session bus and the system bus. Each connection is made when it is first needed, and kept.
 #[derive(Default)]
 pub struct Services {
     session_bus: Mutex<Option<Connection>>,
@@ -83,7 +83,7 @@ impl Services {
         value.try_into().map_err(|_| zbus::Error::InvalidReply)
     }
 
-    /// Fails for a service that does not run, and does not start it.
+    /// The pid behind a bus name. Fails for a service that does not run, and does not start it.
     fn pid_of(&self, service: &str) -> zbus::Result<u32> {
         self.call(DAEMON, "GetConnectionUnixProcessID", &service)
     }
@@ -93,7 +93,8 @@ fn missing(what: &str, cause: &zbus::Error) -> Error {
     Error::new(Code::Unsupported, format!("No {what} answers on the session bus: {cause}."))
 }
 
-/// For a call that changes something.
+/// The error of a call that changes something. Only an unknown method or object proves that it did
+/// nothing.
 fn failed(cause: zbus::Error) -> WriteError {
     match &cause {
         zbus::Error::MethodError(name, ..) if name.contains("Unknown") => WriteError::Rejected(

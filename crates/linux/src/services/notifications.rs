@@ -24,6 +24,7 @@ const DEFAULT: &str = "default";
 type NotifyArguments =
     (String, u32, String, String, String, Vec<String>, HashMap<String, OwnedValue>, i32);
 
+/// A notification that is on the screen.
 #[derive(Clone)]
 pub struct ShownNotification {
     number: u32,
@@ -32,6 +33,7 @@ pub struct ShownNotification {
     pub default_title: Option<String>,
 }
 
+/// The notifications that the monitor has seen.
 #[derive(Default)]
 struct NotificationList {
     /// Requests that have no number yet, by their sender and serial.
@@ -39,6 +41,7 @@ struct NotificationList {
     shown: VecDeque<ShownNotification>,
 }
 
+/// A monitor of the session bus that keeps track of notifications.
 pub struct Notifications(zbus::Result<(Connection, Arc<Mutex<NotificationList>>)>);
 
 impl Drop for Notifications {
@@ -151,7 +154,7 @@ impl Services {
         self.send(SERVICE, "CloseNotification", &shown.number).map(drop).map_err(failed)
     }
 
-    /// The process that draws them.
+    /// The pid of the process that draws notifications.
     pub fn notification_service(&self) -> Result<u32> {
         self.pid_of(NAME).map_err(|cause| missing("notification service", &cause))
     }

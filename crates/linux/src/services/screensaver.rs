@@ -8,7 +8,8 @@ use zbus::zvariant::OwnedObjectPath;
 
 use super::{DAEMON, LOGIND, ServiceObject, Services};
 
-/// Each is also the name of its interface and, with slashes, of its object.
+/// The screen savers' bus names. Each is also the name of its interface and, with slashes, of its
+/// object.
 const SERVICES: [&str; 5] = [
     "org.freedesktop.ScreenSaver",
     "org.gnome.ScreenSaver",
@@ -20,7 +21,8 @@ const SERVICES: [&str; 5] = [
 const TRIES: usize = 3;
 
 impl Services {
-    /// Fails if a service that would know does not answer.
+    /// Whether a screen saver or logind says that the screen is locked. Fails if a service that
+    /// would know does not answer.
     pub fn says_locked(&self) -> Result<bool> {
         // Only those that run are asked, since a call would start one.
         let names: Vec<String> = answer(|| self.call(DAEMON, "ListNames", &()))?;
@@ -34,7 +36,8 @@ impl Services {
         answer(|| self.has_locked_hint())
     }
 
-    /// Of the user's graphical session. A private desktop has another runtime folder, and is no part of it.
+    /// Whether logind calls the user's graphical session locked. A private desktop has another
+    /// runtime folder, and is no part of that session.
     fn has_locked_hint(&self) -> zbus::Result<bool> {
         let path = &format!("/org/freedesktop/login1/user/_{}", rustix::process::getuid().as_raw());
         let user =
@@ -49,7 +52,8 @@ impl Services {
     }
 }
 
-/// A bus or a service that is not there, or that has no such call, knows of no lock.
+/// Asks a service about the lock, again if it is too slow. A bus or a service that is not there, or
+/// that has no such call, knows of no lock.
 fn answer<T: Default>(ask: impl Fn() -> zbus::Result<T>) -> Result<T> {
     for _ in 0..TRIES {
         match ask() {

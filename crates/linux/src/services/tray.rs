@@ -17,10 +17,11 @@ const MENU: &str = "com.canonical.dbusmenu";
 const OUR_ID: &str = "desktop-tools";
 const DEEPEST: usize = 8;
 
-/// An id, properties and children.
+/// A dbusmenu item: its id, properties and children.
 type MenuLayout = (i32, HashMap<String, OwnedValue>, Vec<OwnedValue>);
 
-/// An address is a service, then perhaps a path. GNOME puts an `@` between them.
+/// The item at a tray address, which is a service and then perhaps a path. GNOME puts an `@`
+/// between them.
 fn item_at(address: &str) -> ServiceObject<'_> {
     let (service, path) =
         address.find('/').map_or((address, "/StatusNotifierItem"), |at| address.split_at(at));

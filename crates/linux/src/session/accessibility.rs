@@ -12,7 +12,7 @@ const LAUNCHER: (&str, &str) = ("org.a11y.Bus", "/org/a11y/bus");
 const STATUS: &str = "org.a11y.Status";
 const ENABLED: &str = "IsEnabled";
 
-/// Says whether it was off.
+/// Turns accessibility on, and says whether it was off.
 pub fn switch_on() -> Result<bool> {
     let switch = || {
         let (bus, (service, path)) = (connect()?, LAUNCHER);
@@ -31,7 +31,7 @@ pub fn switch_on() -> Result<bool> {
     switch().map_err(failed)
 }
 
-/// Leaves it on for a screen reader, and then gives false.
+/// Turns accessibility off. If a screen reader is enabled, it stays on and this gives false.
 pub fn switch_off() -> Result<bool> {
     let bus = connect().map_err(failed)?;
     if property(&bus, LAUNCHER, (STATUS, "ScreenReaderEnabled")) == Some(true) {

@@ -14,11 +14,12 @@ use zbus::zvariant::OwnedValue;
 
 pub use self::variables::Variables;
 
-/// The bus may have to start a service first.
+/// How long a call may take. The bus may have to start a service first.
 const ANSWER_LIMIT: Duration = Duration::from_secs(5);
 const DAEMON: &str = "org.freedesktop.DBus";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 
+/// The person's login session, for starting programs as if they had.
 pub struct Session {
     /// What a program that the person starts would get. It holds no secret of this process.
     pub variables: Variables,

@@ -15,7 +15,8 @@ const SERVICE: &str = "org.freedesktop.systemd1";
 const PATH: &str = "/org/freedesktop/systemd1";
 const MANAGER: &str = "org.freedesktop.systemd1.Manager";
 
-/// None without systemd, and in a container, whose programs could not check a host outside it.
+/// The session's variables as systemd has them. None without systemd, and in a container, whose
+/// programs could not check a host outside it.
 pub fn variables(bus: &Connection) -> Option<Variables> {
     let own_users = std::fs::read("/proc/self/uid_map").ok();
     process_file(bus, SERVICE, "comm")?;

@@ -4,22 +4,23 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
+/// Environment variables by name.
 pub type Variables = BTreeMap<OsString, OsString>;
 
 /// Names further variables to pass on, with commas between them.
 const PASS_ON: &str = "DESKTOP_TOOLS_PASS_ENV";
 const DISPLAYS: [&str; 2] = ["DISPLAY", "WAYLAND_DISPLAY"];
-/// They say which desktop and which host are meant, so only this process's count.
+/// Variables that say which desktop and which host are meant, so only this process's values count.
 const ADDRESSES: &str = "DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS \
     AT_SPI_BUS_ADDRESS XDG_RUNTIME_DIR SWAYSOCK DESKTOP_TOOLS_*";
-/// They describe the user and the desktop, and hold no secret.
+/// Variables that describe the user and the desktop, and hold no secret.
 const PLAIN: &str = "HOME USER LOGNAME SHELL PATH TMPDIR TZ LANG LANGUAGE LC_* \
     XDG_CACHE_HOME XDG_CONFIG_* XDG_DATA_* XDG_STATE_HOME XDG_CURRENT_DESKTOP XDG_MENU_PREFIX \
     XDG_SESSION_* DESKTOP_SESSION KDE_FULL_SESSION KDE_SESSION_VERSION XCURSOR_* XMODIFIERS \
     GDK_BACKEND GDK_SCALE GDK_DPI_SCALE GSK_RENDERER GTK_IM_MODULE GTK_THEME GSETTINGS_BACKEND \
     QT_IM_MODULE QT_QPA_PLATFORM QT_QPA_PLATFORMTHEME QT_SCALE_FACTOR MOZ_ENABLE_WAYLAND \
     LIBGL_ALWAYS_SOFTWARE TESSDATA_PREFIX";
-/// They are about one process, and would be wrong for another.
+/// Variables that are about one process, and would be wrong for another.
 const PRIVATE: &str = "DESKTOP_TOOLS_AGENT DESKTOP_TOOLS_PROMPT DESKTOP_STARTUP_ID \
     XDG_ACTIVATION_TOKEN DBUS_STARTER_* LISTEN_* NOTIFY_SOCKET";
 
@@ -66,7 +67,7 @@ fn display<'a>(variables: &'a Variables, name: &str) -> Option<&'a [u8]> {
     Some(value.strip_suffix(b".0").unwrap_or(value)).filter(|value| !value.is_empty())
 }
 
-/// A pattern may end in `*`.
+/// Whether a name fits one of the patterns, each of which may end in `*`.
 fn is_among(name: &OsStr, patterns: &str) -> bool {
     patterns.split_whitespace().any(|pattern| match pattern.strip_suffix('*') {
         Some(start) => name.as_bytes().starts_with(start.as_bytes()),

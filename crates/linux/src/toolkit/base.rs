@@ -37,9 +37,9 @@ pub(super) const BASE: Profile = Profile {
     },
     focus: FocusQuirks {
         accepts_synthetic: false,
-        needs_real: false,
+        needs_real_focus: false,
         routes_keys_by_window: false,
-        drops_keys_without: false,
+        drops_keys_when_unfocused: false,
         needs_focus_out_first: false,
         activates_blocking_dialog: false,
         marks_late: false,

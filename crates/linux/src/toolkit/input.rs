@@ -157,7 +157,8 @@ pub enum CellEditor {
     Unsupported,
     /// F2 opens it. The editor is announced as focused, and takes text through accessibility.
     F2,
-    /// A second click opens it. The editor is not described, but the table gives up the focus to it.
+    /// A second click opens it. The editor is not described, but the table gives up the focus to
+    /// it.
     SecondClick,
 }
 
@@ -168,13 +169,13 @@ pub struct FocusQuirks {
     pub accepts_synthetic: bool,
     /// Whether it names its focused control only after the window has had the real focus, because
     /// it believes no sent event.
-    pub needs_real: bool,
+    pub needs_real_focus: bool,
     /// Whether keys go to the window that they were sent to. Otherwise they go to the window that
     /// the app believes focused, which may be the person's.
     pub routes_keys_by_window: bool,
     /// Whether it drops keys for a window that it believes unfocused, so that each batch of keys
     /// needs a `FocusIn` before it.
-    pub drops_keys_without: bool,
+    pub drops_keys_when_unfocused: bool,
     /// Whether the app learns of a `FocusIn` only if its toolkit believed the window unfocused, so
     /// that a `FocusOut` must come first.
     pub needs_focus_out_first: bool,

@@ -1,7 +1,7 @@
 //! What is known about each UI toolkit: how to recognise it, how to reach it, and its quirks.
 //!
-//! `table` has one [`Profile`] for each toolkit, and is private. Other code asks a [`Toolkit`] for a
-//! quirk, and cannot ask which toolkit it is.
+//! `table` has one [`Profile`] for each toolkit, and is private. Other code asks a [`Toolkit`] for
+//! a quirk, and cannot ask which toolkit it is.
 
 mod base;
 mod detection;

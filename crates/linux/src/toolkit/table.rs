@@ -89,7 +89,7 @@ const GTK4: Profile = Profile {
         direct_edits: DirectEdits::AllFields,
         ..BASE.input
     },
-    focus: FocusQuirks { needs_real: true, grabs_without_activating: true, ..BASE.focus },
+    focus: FocusQuirks { needs_real_focus: true, grabs_without_activating: true, ..BASE.focus },
     tree: TreeQuirks {
         lists_windows_in_order: true,
         lacks_showing_state: true,
@@ -98,7 +98,8 @@ const GTK4: Profile = Profile {
         invents_names: true,
         // The file dialog of GTK 4.8.
         dialog_may_lack_role: true,
-        // The widget's name in 4.8. Newer versions give it none, which leaves its sidebar's first row.
+        // The widget's name in 4.8. Newer versions give it none, which leaves its sidebar's first
+        // row.
         file_dialog: FileDialog::RoleOrName(&["GtkFileChooserWidget", "Open your personal folder"]),
         ..BASE.tree
     },
@@ -244,7 +245,7 @@ const CHROMIUM: Profile = Profile {
     },
     focus: FocusQuirks {
         accepts_synthetic: true,
-        drops_keys_without: true,
+        drops_keys_when_unfocused: true,
         grabs_without_activating: true,
         ..BASE.focus
     },
@@ -313,7 +314,7 @@ const TK: Profile = Profile {
     input: InputQuirks { press: Press::Safe, direct_edits: DirectEdits::AllFields, ..BASE.input },
     focus: FocusQuirks {
         accepts_synthetic: true,
-        drops_keys_without: true,
+        drops_keys_when_unfocused: true,
         grabs_without_activating: true,
         ..BASE.focus
     },
@@ -321,7 +322,8 @@ const TK: Profile = Profile {
     ..BASE
 };
 
-/// It drops sent events. It is known by its name, since its maps cannot be read where it is set-gid.
+/// It drops sent events. It is known by its name, since its maps cannot be read where it is
+/// set-gid.
 const XTERM: Profile = Profile {
     name: "xterm",
     signatures: &[ProcessName("xterm")],

@@ -24,11 +24,13 @@ use wayland_protocols_plasma::idle::client::org_kde_kwin_idle_timeout::{
 use super::link::{Link, NoState};
 use super::{ANSWER_LIMIT, lost, silent, spawn};
 
-/// Each event wakes the host, so it listens only this long after it was last asked.
+/// How long the host listens after it was last asked. Each event wakes it.
 const INTEREST: Duration = Duration::from_secs(120);
-/// KWin calls a new notification idle only in a later turn of its event loop.
+/// How many round trips a probe waits. KWin calls a new notification idle only in a later turn of
+/// its event loop.
 const MOST_ROUND_TRIPS: usize = 3;
 
+/// Counts the person's input events, with a listener that starts when first asked.
 pub struct Activity {
     socket: PathBuf,
     listener: Mutex<Option<IdleListener>>,
@@ -38,7 +40,8 @@ pub struct Activity {
 #[derive(Clone, Copy)]
 pub struct InputCount {
     pub count: u64,
-    /// Before the host listened, there may have been one at any time.
+    /// The time of the latest. It starts as the time when the host began to listen, since there may
+    /// have been one at any time before.
     pub last: Instant,
 }
 
@@ -91,9 +94,10 @@ impl Activity {
         Self { socket: socket.to_owned(), listener: Mutex::default() }
     }
 
-    /// An app that keeps the screen awake, as a video player does, silences older notifications.
-    /// Then any rise of the compositor's serial number counts, as each key causes one. So does our
-    /// own input, which is why a rise is put off until the seat is no longer borrowed.
+    /// The person's events so far. An app that keeps the screen awake, as a video player does,
+    /// silences older notifications. Then any rise of the compositor's serial number counts, as
+    /// each key causes one. So does our own input, which is why a rise is put off until the seat is
+    /// no longer borrowed.
     pub fn events(&self, is_seat_borrowed: bool) -> Result<InputCount> {
         let mut slot = self.listener.lock();
         let running = slot.take().filter(IdleListener::renew);
@@ -154,14 +158,15 @@ impl IdleListener {
         Ok(listener)
     }
 
-    /// False if it has ended.
+    /// Keeps the listener running for longer. False if it has ended.
     fn renew(&self) -> bool {
         let mut state = self.shared.state.lock();
         state.asked = Instant::now();
         !state.has_ended
     }
 
-    /// Gives what ends the notification. None where the compositor has none.
+    /// Asks for an idle notification, and gives a function that ends it. None where the compositor
+    /// has no such protocol.
     fn notify(&self, purpose: Purpose) -> Option<Box<dyn FnOnce()>> {
         let ((idle_notifier, seat), handle) = (self.idle_notifier.as_ref()?, &self.handle);
         Some(match idle_notifier {

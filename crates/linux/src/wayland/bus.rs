@@ -22,6 +22,7 @@ pub type RemoteObject<'a> = (&'a str, &'a str, &'a str);
 const DAEMON: RemoteObject =
     ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus");
 
+/// A connection to the session bus.
 #[derive(Clone)]
 pub struct SessionBus(pub Connection);
 
@@ -49,7 +50,7 @@ impl SessionBus {
         MessageIterator::for_match_rule(rule, &self.0, None).map_err(fault)
     }
 
-    /// For whoever reads all of the connection's messages.
+    /// Adds a match rule, for a caller that reads all of the connection's messages.
     pub fn add_match(&self, rule: &str) -> Result<()> {
         self.call(DAEMON, "AddMatch", &rule)
     }
@@ -59,7 +60,7 @@ impl SessionBus {
     }
 }
 
-/// Ends the connection when dropped, and with it whatever listens there or was lent to it.
+/// Ends the connection when dropped, and with it whatever listens there or was granted to it.
 pub struct CloseOnDrop(pub SessionBus);
 
 impl Drop for CloseOnDrop {
@@ -83,7 +84,8 @@ impl KeptBus {
     }
 }
 
-/// `UNSUPPORTED` where nobody answers to that name, and `PERMISSION_DENIED` where we are turned away.
+/// A D-Bus error in our terms: `UNSUPPORTED` where nobody answers to that name, and
+/// `PERMISSION_DENIED` where we are turned away.
 fn fault(cause: zbus::Error) -> Error {
     match &cause {
         zbus::Error::MethodError(name, ..)

@@ -11,11 +11,11 @@ use super::scene::{Scene, Surface};
 use super::{Wayland, failed};
 use crate::toolkit::Toolkit;
 
-/// An animation never settles.
+/// The longest wait for a window to settle, since an animation never does.
 const SETTLE_LIMIT: Duration = Duration::from_millis(400);
 /// A window has settled when it has not changed for this long, and its app is not busy.
 const QUIET: Duration = Duration::from_millis(35);
-/// A browser answers before its page has seen the input, so its first paint comes later.
+/// How long to wait for a browser's first paint. It answers before its page has seen the input.
 const BROWSER_LAG: Duration = Duration::from_millis(150);
 /// A paint that moves no colour further than this, of 255, is a step of a gentle fade.
 const FADE_STEP: u8 = 8;
@@ -73,7 +73,8 @@ impl Wayland {
             .map_err(as_no_picture)
     }
 
-    /// No compositor tells a client of another's paints, so pictures are compared.
+    /// Waits until the window stops changing. No compositor tells a client of another's paints, so
+    /// pictures are compared.
     pub(super) fn settle(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let stop = stop.within(SETTLE_LIMIT);
         self.keep_drawing(window, &stop)?;
@@ -93,7 +94,8 @@ impl Wayland {
         }
     }
 
-    /// An app that had been told to stop drawing is given time to catch up.
+    /// Has a covered window go on drawing. An app that had been told to stop drawing is given time
+    /// to catch up.
     pub(super) fn keep_drawing(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let (scene, surface) = self.find(window)?;
         let is_covered = scene.cover(surface.id, surface.bounds).is_some();
@@ -151,7 +153,7 @@ pub fn crop(picture: &Picture, whole: Rect, area: Rect) -> Result<Picture> {
     Ok(Picture { width: columns.len() as u32, height: rows.len() as u32, bgrx })
 }
 
-/// From rows of `stride` bytes, whose pixels begin with blue or else with red.
+/// A picture from rows of `stride` bytes, whose pixels begin with blue or else with red.
 pub fn from_rows(
     bytes: &[u8],
     (width, height, stride): (u32, u32, u32),

@@ -16,20 +16,23 @@ use super::scene::{Scene, Screen, Surface};
 use super::sway::Sway;
 use super::{Socket, portal, screencopy};
 
+/// Sends events through the open devices.
 pub type SendEvents<'a> = dyn FnMut(&[SeatEvent]) -> Result<()> + 'a;
 
+/// What one kind of compositor offers.
 pub trait Compositor: Send + Sync {
     fn socket(&self) -> &Path;
 
     fn name(&self) -> String;
 
-    /// `UNSUPPORTED` where it lists no windows, with the fix as the hint.
+    /// The windows, displays and workspaces. `UNSUPPORTED` where it lists no windows, with the fix
+    /// as the hint.
     fn scene(&self) -> Result<Scene> {
         Err(lacks("list of its windows with their places")
             .with_hint("Use GNOME, KDE Plasma or sway."))
     }
 
-    /// `UNSUPPORTED` where nothing was asked.
+    /// Asks for a change to a window. `UNSUPPORTED` means that nothing was asked.
     fn arrange(&self, _surface: &Surface, _change: Arrangement) -> Result<()> {
         Err(lacks("way to manage its windows"))
     }
@@ -38,7 +41,7 @@ pub trait Compositor: Send + Sync {
         Err(lacks("way to switch workspaces"))
     }
 
-    /// False where only the screen can be captured.
+    /// Whether it can capture a single window. Otherwise only the screen can be captured.
     fn captures_windows(&self) -> bool {
         false
     }
@@ -61,7 +64,8 @@ pub trait Compositor: Send + Sync {
         Ok(false)
     }
 
-    /// The same where only a trial can tell, for which it may move the pointer there with `send`.
+    /// As [`Self::intercepts`], where only a trial can tell. It may move the pointer there with
+    /// `send`.
     fn intercepts_on_trial(&self, _point: Point, _send: &mut SendEvents) -> Result<bool> {
         Ok(false)
     }
@@ -75,7 +79,7 @@ pub trait Compositor: Send + Sync {
         Ok(None)
     }
 
-    /// Rings `notifier` when a window comes, or the focus or the order of windows changes.
+    /// Wakes `notifier` when a window comes, or the focus or the order of windows changes.
     fn watch_windows(&self, _notifier: &Notifier) -> Result<Subscription> {
         Err(lacks("news of its windows"))
     }
@@ -85,12 +89,12 @@ pub trait Compositor: Send + Sync {
         Err(lacks("way to keep the focus from new windows"))
     }
 
-    /// Each such window is given once.
+    /// The new windows that the hold has kept from the focus. Each is given once.
     fn take_held_windows(&self) -> Result<Vec<WindowId>> {
         Ok(Vec::new())
     }
 
-    /// Gives it the focus that it would have had.
+    /// Gives a held window the focus that it would have had.
     fn admit(&self, id: WindowId) -> Result<()> {
         self.arrange(&Surface { id, ..Surface::default() }, Arrangement::Focus)
     }
@@ -101,7 +105,8 @@ pub trait Compositor: Send + Sync {
         None
     }
 
-    /// For a compositor that tells of a shortcut only once it has run.
+    /// Runs `send`, and says whether a shortcut of the desktop ran meanwhile. It is for a
+    /// compositor that tells of one only afterwards.
     fn runs_shortcut_during(&self, send: &mut dyn FnMut() -> Result<()>) -> Result<bool> {
         send().map(|()| false)
     }
@@ -124,11 +129,13 @@ pub trait Compositor: Send + Sync {
     }
 }
 
+/// The error for something that this compositor does not offer.
 pub fn lacks(what: &str) -> Error {
     Error::new(Code::Unsupported, format!("This compositor offers no {what}."))
 }
 
-/// It is told by what it offers, since a client may be given no variable that names it.
+/// Recognises the compositor by what it offers, since a client may be given no variable that names
+/// it.
 pub fn identify(socket: &Socket) -> Result<Box<dyn Compositor>> {
     let link = Link::open(&socket.path)?;
     let program = std::fs::read_to_string(format!("/proc/{}/comm", socket.pid)).unwrap_or_default();

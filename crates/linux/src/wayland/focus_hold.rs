@@ -13,6 +13,7 @@ use super::compositor::Compositor;
 use super::input::UndoStep;
 use super::spawn;
 
+/// Turns the compositor's focus hold on while any key filter needs it.
 pub struct FocusHold {
     compositor: Arc<dyn Compositor>,
     undo: UndoEntry<UndoStep>,
@@ -89,7 +90,7 @@ impl FocusHold {
 }
 
 impl KeyFilter for Filter {
-    /// A compositor lets an old window take the focus only in answer to input.
+    /// Does nothing, since a compositor lets an old window take the focus only in answer to input.
     fn include(&self, _window: WindowId) {}
 }
 

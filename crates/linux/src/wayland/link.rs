@@ -18,9 +18,11 @@ use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle};
 
 use super::{ANSWER_LIMIT, lost};
 
-/// Events need no common state: each object has an [`Inbox`], or `()` to ignore them.
+/// The state of an event queue. Events need none: each object has an [`Inbox`], or `()` to ignore
+/// them.
 pub struct NoState;
 
+/// The events of one Wayland object that have not been read yet.
 pub struct Inbox<I: Proxy>(Arc<Mutex<Vec<I::Event>>>);
 
 impl<I: Proxy> Inbox<I> {
@@ -66,6 +68,7 @@ struct Global {
     version: u32,
 }
 
+/// A Wayland connection, with its event queue and the compositor's globals.
 pub struct Link {
     pub connection: Connection,
     queue: EventQueue<NoState>,

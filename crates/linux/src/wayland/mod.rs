@@ -48,6 +48,7 @@ use crate::helper::Helper;
 /// A compositor that takes longer over one answer counts as frozen.
 const ANSWER_LIMIT: Duration = Duration::from_secs(5);
 
+/// One desktop's Wayland compositor, with all that the host keeps about it.
 pub struct Wayland {
     compositor: Arc<dyn Compositor>,
     pub atspi: Arc<Atspi>,
@@ -57,7 +58,7 @@ pub struct Wayland {
     focus_hold: Arc<FocusHold>,
     new_windows: NewWindows,
     identity: String,
-    /// Nothing is said on it, so it tells only when the compositor has gone.
+    /// A connection on which nothing is sent. It only tells when the compositor has gone.
     idle_connection: UnixStream,
     last_scene: Arc<LastScene>,
     dialog_cache: DialogCache,

@@ -15,7 +15,7 @@ const POLL: Duration = Duration::from_millis(10);
 pub struct NewWindows(Mutex<Option<(u32, isize)>>);
 
 impl NewWindows {
-    /// False if the seat is borrowed already.
+    /// Marks the seat as borrowed for the window's app. False if it is borrowed already.
     pub fn begin(&self, window: &Window) -> bool {
         let mut slot = self.0.lock();
         let is_free = slot.is_none();
@@ -33,7 +33,8 @@ impl NewWindows {
 }
 
 impl Wayland {
-    /// None where the app or the compositor does not tell.
+    /// How many more windows the app describes than the compositor lists. None where either does
+    /// not tell.
     fn unlisted_windows(&self, pid: u32, stop: &StopToken) -> Option<isize> {
         let described = self.atspi.count_windows(pid, stop).ok()?;
         let scene = self.scene().ok().filter(|scene| !scene.is_unplaced)?;

@@ -1,10 +1,11 @@
-//! The bells that one source of news rings.
+//! The notifiers that one source of events wakes.
 
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use platform::{Notifier, Subscription};
 
+/// A set of notifiers. Each stays in it until its subscription is dropped.
 #[derive(Clone, Default)]
 pub struct Notifiers(Arc<Mutex<Vec<Weak<Notifier>>>>);
 

@@ -14,7 +14,7 @@ pub struct Output {
     pub name: String,
     pub bounds: Rect,
     pub transform: Transform,
-    /// Before it is turned.
+    /// Its width and height in pixels, before any rotation.
     pub pixels: (i32, i32),
 }
 
@@ -73,7 +73,7 @@ impl Output {
         }
     }
 
-    /// Counter-clockwise.
+    /// Its rotation, in quarter turns counter-clockwise.
     pub fn quarter_turns(&self) -> u16 {
         (u32::from(self.transform) % 4) as u16
     }

@@ -16,7 +16,7 @@ use crate::clip::files_in;
 const SERVICE: &str = "org.freedesktop.portal.Desktop";
 const SCREENSHOT: super::bus::RemoteObject =
     (SERVICE, "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Screenshot");
-/// The portal may ask the person first.
+/// How long to wait for the screenshot. The portal may ask the person first.
 const PATIENCE: Duration = Duration::from_secs(20);
 /// How soon a portal that has ended is noticed.
 const POLL: Duration = Duration::from_millis(200);

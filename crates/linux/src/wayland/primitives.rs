@@ -16,7 +16,8 @@ use crate::apps;
 use crate::display_server::{DisplayServer, FocusSynthesis, PopupWindows};
 use crate::toolkit::Toolkit;
 
-/// A request that the compositor does not know has done nothing. Any other failure leaves that open.
+/// Makes a request to the compositor as one write. A request that the compositor does not know has
+/// done nothing. Any other failure leaves that open.
 fn ask(permit: &Permit, request: impl FnOnce() -> Result<()>) -> Result<()> {
     permit.write(|| {
         request().map_err(|error| match error.code {

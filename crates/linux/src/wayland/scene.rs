@@ -4,10 +4,11 @@ use platform::{Arrangement, Point, Rect, WindowId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+/// The windows, displays and workspaces at one moment.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Scene {
-    /// Front first.
+    /// All that the compositor shows, front first.
     pub surfaces: Vec<Surface>,
     /// The main one first.
     pub displays: Vec<Screen>,
@@ -17,7 +18,7 @@ pub struct Scene {
     pub is_locked: Option<bool>,
     /// Something of the desktop's own has the keyboard, such as an overview or a launcher.
     pub is_grabbed: bool,
-    /// That is a prompt for a password or a permission.
+    /// What has the keyboard is a prompt for a password or a permission.
     pub is_prompting: bool,
     /// A key of the person's was not delayed, and was sent to their own window with the focus.
     pub has_typed: bool,
@@ -26,6 +27,7 @@ pub struct Scene {
     pub is_unplaced: bool,
 }
 
+/// A window, menu or panel.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Surface {
@@ -73,6 +75,7 @@ pub enum SurfaceKind {
     Overlay,
 }
 
+/// A display.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Screen {
@@ -101,7 +104,8 @@ impl Surface {
         !(self.is_minimized || self.is_elsewhere || self.is_tucked_away)
     }
 
-    /// What either script is asked, to change this window. It places the whole frame.
+    /// The request that has either compositor's script change this window. A script places the
+    /// whole frame.
     pub fn request(&self, change: Arrangement) -> Value {
         let (Self { bounds, frame, .. }, plain) = (self, |name| (name, Value::Null));
         let (name, to) = match change {
@@ -132,7 +136,7 @@ impl Scene {
         self.surfaces.iter().find(|surface| surface.is_focused)
     }
 
-    /// The first that lies over some of `area`, in front of that window.
+    /// The first surface that lies over some of `area`, in front of that window.
     pub fn cover(&self, id: WindowId, area: Rect) -> Option<&Surface> {
         let mut in_front = self.surfaces.iter().take_while(|surface| surface.id != id);
         in_front.find(|surface| surface.is_drawn() && surface.frame.intersection(area).is_some())
@@ -144,7 +148,7 @@ impl Scene {
             .filter(|surface| surface.kind == SurfaceKind::Popup && surface.is_drawn())
     }
 
-    /// The one that shows most of `area`.
+    /// The display that shows most of `area`.
     pub fn display_of(&self, area: Rect) -> Option<&Screen> {
         let share = |display: &Screen| display.bounds.intersection(area).map(Rect::area);
         self.displays.iter().filter(|it| share(it).is_some()).max_by_key(|it| share(it))

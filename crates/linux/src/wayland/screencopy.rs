@@ -15,7 +15,7 @@ use super::compositor::lacks;
 use super::link::{Inbox, Link, shared_memory};
 use super::{ANSWER_LIMIT, failed, silent};
 
-/// Without the pointer, and upright.
+/// A display's pixels, upright and without the pointer.
 pub fn capture(socket: &Path, display: Rect) -> Result<Picture> {
     let mut link = Link::open(socket)?;
     let (manager, memory): (ZwlrScreencopyManagerV1, WlShm) = (link.bind(1)?, link.bind(1)?);
@@ -52,7 +52,7 @@ pub fn capture(socket: &Path, display: Rect) -> Result<Picture> {
     Ok(upright(picture, is_inverted, output.quarter_turns(), is_mirrored))
 }
 
-/// Says whether blue comes first.
+/// Converts 10-bit pixels to 8 bits in place, and says whether blue comes first.
 fn to_eight_bits(bytes: &mut [u8], format: Format) -> Result<bool> {
     use Format::*;
     if matches!(format, Xrgb2101010 | Argb2101010 | Xbgr2101010 | Abgr2101010) {

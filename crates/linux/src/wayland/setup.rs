@@ -7,7 +7,8 @@ use std::process::Command;
 
 use serde_json::json;
 
-/// Shell 45 changed the format of extensions, and loads only one that names its version.
+/// The extension's two builds, each with its id, entry point and Shell versions. Shell 45 changed
+/// the format of extensions, and loads only one that names its version.
 const EXTENSIONS: [(&str, &str, std::ops::RangeInclusive<u32>); 2] = [
     ("host@desktop-tools", include_str!("../../compositors/gnome/extension.js"), 45..=60),
     ("host-legacy@desktop-tools", include_str!("../../compositors/gnome/legacy.js"), 42..=44),
@@ -58,6 +59,7 @@ fn admitted_by(folder: &Path) -> Vec<PathBuf> {
     serde_json::from_slice(&list).unwrap_or_default()
 }
 
+/// Removes both builds of the extension from below `data`.
 pub fn remove_extension(data: &Path) -> io::Result<()> {
     let folders = EXTENSIONS.map(|(uuid, ..)| extensions(data).join(uuid));
     folders.iter().filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)
@@ -67,7 +69,8 @@ fn extensions(data: &Path) -> PathBuf {
     data.join("gnome-shell/extensions")
 }
 
-/// A running Shell knows no new extension, so its own command would refuse to enable this one.
+/// Enables or disables the extension in the Shell's settings. A running Shell knows no new
+/// extension, so its own command would refuse to enable this one.
 pub fn enable_extension(wanted: bool) -> io::Result<()> {
     for (key, is_listed) in [("enabled-extensions", wanted), ("disabled-extensions", false)] {
         // A list of strings without quotes of their own, as in ['a', 'b'].
@@ -119,6 +122,7 @@ pub fn write_entry(data: &Path, program: &Path) -> io::Result<PathBuf> {
     fs::write(&file, entry).map(|()| file)
 }
 
+/// Removes the desktop entries that [`write_entry`] made below `data`.
 pub fn remove_entries(data: &Path) -> io::Result<()> {
     let files = fs::read_dir(data.join("applications")).into_iter().flatten().flatten();
     let mut own = files.filter(|it| it.file_name().to_string_lossy().starts_with(ENTRY_PREFIX));

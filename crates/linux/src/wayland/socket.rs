@@ -9,6 +9,7 @@ use platform::{Code, Error, Result};
 
 use crate::x11::xwayland_owner;
 
+/// A compositor's Wayland socket.
 #[derive(Clone, Debug)]
 pub struct Socket {
     pub path: PathBuf,
@@ -17,7 +18,8 @@ pub struct Socket {
 }
 
 impl Socket {
-    /// None for an X11 desktop. A `WAYLAND_DISPLAY` that nothing serves is left from an earlier login.
+    /// The running desktop's socket, or None for an X11 desktop. A `WAYLAND_DISPLAY` that nothing
+    /// serves is left from an earlier login.
     pub fn of_desktop() -> Result<Option<Self>> {
         let set = |name| env::var_os(name).filter(|value| !value.is_empty());
         let own_folder = || format!("/run/user/{}", rustix::process::getuid().as_raw()).into();
@@ -60,7 +62,7 @@ impl Socket {
         self.path.parent().unwrap_or(&self.path)
     }
 
-    /// A later compositor makes its socket anew.
+    /// The desktop's identity. A later compositor makes its socket anew, and so has another.
     pub fn identity(&self) -> Result<String> {
         let file = self.path.metadata().map_err(super::lost)?;
         Ok(format!("wayland-{:x}-{:x}{:08x}", self.pid, file.mtime(), file.mtime_nsec()))

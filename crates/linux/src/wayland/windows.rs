@@ -21,6 +21,7 @@ use crate::toolkit::Toolkit;
 const ASK_LIMIT: Duration = Duration::from_millis(300);
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(5);
 
+/// The scene that was read last, for code that must not ask the compositor again.
 #[derive(Default)]
 pub struct LastScene(Mutex<Arc<Scene>>);
 
@@ -52,15 +53,17 @@ impl WindowSource for LastScene {
     }
 }
 
+/// What an app has said about whether a window is a dialog.
 #[derive(Clone, Copy)]
 enum DialogInfo {
     DialogFlags(DialogFlags),
     /// The app describes no such window.
     Nothing,
+    /// The app did not answer when it was asked at this time.
     NotYet(Instant),
 }
 
-/// With the order in which the windows were first seen.
+/// For each window, when it was first seen and what its app has said about it.
 #[derive(Default)]
 pub struct DialogCache(Mutex<HashMap<WindowId, (Instant, Option<DialogInfo>)>>);
 
@@ -189,7 +192,8 @@ impl Wayland {
     }
 }
 
-/// Only they can block a window, or be blocked by one that the compositor does not call modal.
+/// The windows that have a parent or a sibling. Only they can block a window, or be blocked by one
+/// that the compositor does not call modal.
 fn with_siblings(listed: &[Listed]) -> Vec<Window> {
     let windows = || listed.iter().map(|one| &one.window).filter(|it| it.kind != WindowKind::Shell);
     let has_relatives = |one: &&Window| {
@@ -199,7 +203,8 @@ fn with_siblings(listed: &[Listed]) -> Vec<Window> {
     windows().filter(has_relatives).cloned().collect()
 }
 
-/// Where the compositor names no parent, a dialog is put down to its app's foremost older window.
+/// Adds what the app says to a listed window. Where the compositor names no parent, a dialog gets
+/// its app's foremost older window.
 fn complete(listed: &mut [Listed], index: usize, dialog_flags: DialogFlags) {
     let one = &listed[index];
     let is_older =
@@ -212,7 +217,7 @@ fn complete(listed: &mut [Listed], index: usize, dialog_flags: DialogFlags) {
     }
 }
 
-/// None for a menu, and for a window without a process on this machine.
+/// A surface as a window. None for a menu, and for a window without a process on this machine.
 pub fn window_of(scene: &Scene, surface: &Surface) -> Option<Window> {
     let kind = match surface.kind {
         SurfaceKind::Popup | SurfaceKind::Overlay => return None,

@@ -75,8 +75,9 @@ impl X11 {
         }
     }
 
-    /// Openbox drops the hidden state on request, which leaves the focus alone. Others need the
-    /// window mapped, or activated where it has stayed mapped, and may give it the focus.
+    /// Restores a minimised window. Openbox drops the hidden state on request, which leaves the
+    /// focus alone. Others need the window mapped, or activated where it has stayed mapped, and may
+    /// give it the focus.
     fn restore(&self, window: &platform::Window, stop: &StopToken) -> Result<()> {
         let (conn, id) = (&self.server.conn, xid(window));
         self.set_state(id, [self.server.atoms._NET_WM_STATE_HIDDEN, 0], false)?;
@@ -106,7 +107,8 @@ impl X11 {
         Ok(())
     }
 
-    /// Not through the window manager, which would kill an app that does not take the request.
+    /// Asks the app to close a window. This bypasses the window manager, which would kill an app
+    /// that does not take the request.
     fn ask_to_close(&self, id: Window) -> Result<()> {
         let (conn, atoms) = (&self.server.conn, &self.server.atoms);
         let message = ClientMessageEvent::new(
@@ -127,7 +129,7 @@ impl X11 {
         )
     }
 
-    /// `given` has a bit for each of x, y, width and height.
+    /// Moves or resizes a window. `given` has a bit for each of x, y, width and height.
     fn place(&self, id: Window, given: u32, values: [i32; 4]) -> Result<()> {
         let [x, y, width, height] = values.map(i32::cast_unsigned);
         let flags = STATIC_GRAVITY | given << 8 | FROM_PAGER << 12;
@@ -138,7 +140,7 @@ impl X11 {
         )
     }
 
-    /// Left, right, top and bottom.
+    /// The widths of the window's own shadows: left, right, top and bottom.
     fn shadows(&self, id: Window) -> Result<[i32; 4]> {
         let margins = self.server.property(id, self.server.atoms._GTK_FRAME_EXTENTS)?.words()?;
         Ok(<[u32; 4]>::try_from(margins)

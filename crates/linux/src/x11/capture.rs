@@ -111,8 +111,9 @@ impl X11 {
         Ok(())
     }
 
-    /// On the connection that watches nothing. The server lifts a software cursor once it has begun
-    /// its reply, and would write the event for that damage into the middle of the pixels.
+    /// Reads an area's pixels, on the connection that watches nothing. The server lifts a software
+    /// cursor once it has begun its reply, and would write the event for that damage into the
+    /// middle of the pixels.
     pub(super) fn read_pixels(&self, source: Drawable, area: Rect) -> Result<Picture> {
         Picture::check_size(area, 1.0)?;
         self.server.conn.sync()?;

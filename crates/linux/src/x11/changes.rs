@@ -1,4 +1,4 @@
-//! News of windows and their pixels.
+//! Watching for changes to windows and their pixels.
 
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ impl X11 {
         Ok(Box::new((changes, paints)))
     }
 
-    /// Rings when a window that was listed before, or a popup, comes, goes or changes.
+    /// Notifies when a window that was listed before, or a popup, comes, goes or changes.
     pub(super) fn watch_windows(&self, notifier: &Notifier) -> Tracker<()> {
         let hidden_window = self.hidden_window;
         self.events.track(notifier, (), move |(), event| match event {
@@ -62,6 +62,7 @@ impl X11 {
     }
 }
 
+/// Collects the areas that are painted in one window, until it is dropped.
 pub struct Paints {
     x11: Arc<X11>,
     damage: Damage,

@@ -8,7 +8,7 @@ use super::X11;
 use super::server::{Result, Server, unless_gone};
 
 impl X11 {
-    /// The main display first.
+    /// The displays, the main one first.
     pub fn displays(&self) -> Result<Vec<Display>> {
         let work_area = self.work_area()?;
         let display = |name, bounds: Rect, rotation| Display {

@@ -11,8 +11,10 @@ use x11rb::protocol::Event;
 
 use super::server::Server;
 
+/// A callback for each event. It runs on the event thread.
 type EventHandler = Box<dyn FnMut(&Event) + Send>;
 
+/// The handlers of the main connection's events, and of its end.
 #[derive(Default)]
 pub struct EventDispatcher {
     listeners: Mutex<BTreeMap<u64, EventHandler>>,
@@ -48,8 +50,8 @@ impl EventDispatcher {
         }
     }
 
-    /// Folds events into `state`, and rings `notifier` whenever `update` returns true. `update` runs on
-    /// the event thread, so it must not wait for a reply.
+    /// Folds events into `state`, and wakes `notifier` whenever `update` returns true. `update`
+    /// runs on the event thread, so it must not wait for a reply.
     pub fn track<T: Send + 'static>(
         self: &Arc<Self>,
         notifier: &Notifier,
@@ -80,7 +82,7 @@ impl EventDispatcher {
     }
 }
 
-/// Stops listening when dropped.
+/// The state that [`EventDispatcher::track`] keeps up to date. Dropping it stops that.
 pub struct Tracker<T> {
     events: Arc<EventDispatcher>,
     id: u64,

@@ -1,7 +1,7 @@
-//! The loans of the focus that all hosts have made, listed on the root window.
+//! The table of synthetic focuses, which all hosts share in a property of the root window.
 //!
-//! An app has one focus. Lending it to a second window, or ending a loan that another host relies
-//! on, would make the app drop keys.
+//! An app has one focus. Giving it to a second window, or ending a synthetic focus that another
+//! host relies on, would make the app drop keys.
 
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, PropMode, Window};
 use x11rb::wrapper::ConnectionExt as _;
@@ -9,19 +9,20 @@ use x11rb::wrapper::ConnectionExt as _;
 use super::X11;
 use super::server::{Result, Server, unless_gone};
 
+/// One host's synthetic focus for one window.
 #[derive(Clone, Copy)]
 pub struct SyntheticFocusEntry {
     pub pid: u32,
     pub window: Window,
-    /// The host's mailbox, which goes when the host does.
+    /// The host's hidden window, which goes when the host does.
     host_window: Window,
     /// A call relies on it now. Otherwise it only lingers.
     pub is_held: bool,
 }
 
 impl X11 {
-    /// `edit` may change whether our loan to `window` is listed and held, and all other entries. No
-    /// other host runs meanwhile.
+    /// Edits the table while no other host runs. `edit` gets this host's entry for `window`, as
+    /// whether it is held or None if there is none, and all other entries.
     pub(super) fn with_focus_table<T>(
         &self,
         (pid, window): (u32, Window),

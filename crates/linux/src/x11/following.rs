@@ -10,8 +10,9 @@ use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, Eve
 use super::X11;
 use super::server::Result;
 
-/// GTK 4 sets properties at every frame of an animation, which must not wake an idle host. All that
-/// waits for a property looks at its window far more often than this.
+/// How long a window's properties are watched. GTK 4 sets some at every frame of an animation,
+/// which must not wake an idle host. All that waits for a property looks at its window far more
+/// often than this.
 const INTEREST: Duration = Duration::from_secs(5);
 
 /// Until when each window's properties are of interest.
@@ -30,7 +31,8 @@ impl X11 {
         self.select(window, EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE)
     }
 
-    /// Gives the time at which to call this again.
+    /// Stops watching the properties that are no longer of interest, and gives the time at which to
+    /// call this again.
     pub(super) fn expire_property_watches(&self) -> Option<Instant> {
         let (mut followed, now) = (self.following.0.lock(), Instant::now());
         for (window, _) in followed.extract_if(|_, until| *until <= now) {

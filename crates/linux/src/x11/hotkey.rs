@@ -1,6 +1,6 @@
-//! Hearing a chord on the person's keyboard.
+//! Detecting a chord on the person's keyboard.
 //!
-//! Raw events need no grab, so every host hears them, whoever has grabbed the keyboard.
+//! Raw events need no grab, so every host gets them, whoever has grabbed the keyboard.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, mpsc};

@@ -16,7 +16,8 @@ use super::X11;
 use super::input::Writer;
 use super::server::{CORE_KEYBOARD, Result, Server};
 
-/// Locked only with the exclusive connection in hand.
+/// The grabbed keyboards and their delayed keys. Lock it only while holding the exclusive
+/// connection.
 #[derive(Default)]
 pub struct KeyDelays(Mutex<DelayState>);
 
@@ -28,7 +29,7 @@ struct DelayState {
     holders: usize,
 }
 
-/// The keys are delivered when the last of these is dropped.
+/// Delays the person's keys. They are delivered when the last of these is dropped.
 pub struct KeyDelay(Arc<X11>);
 
 impl KeyDelays {
@@ -47,7 +48,7 @@ impl KeyDelays {
 }
 
 impl X11 {
-    /// None while another host delays them.
+    /// Starts delaying the person's keys. None while another host delays them.
     pub fn delay_keys(self: &Arc<Self>) -> Result<Option<KeyDelay>> {
         self.exclusively(|server| {
             let mut state = self.key_delays.0.lock();

@@ -23,6 +23,7 @@ use super::stack::frame_of;
 /// How long the keyboard may stand still for a window manager that has yet to list a window.
 const LISTING_LIMIT: Duration = Duration::from_millis(300);
 
+/// Passive key grabs on the windows that might take the focus. Dropping it ends them.
 pub struct PassiveGrabs {
     x11: Arc<X11>,
     grabbed: Tracker<Option<BTreeSet<Window>>>,
@@ -56,7 +57,8 @@ impl X11 {
         Some(PassiveGrabs { x11: Arc::clone(self), grabbed })
     }
 
-    /// `stopped_at` has the grab. It may be a frame, so the focus tells which window is meant.
+    /// Puts the focus where a stopped key should go. `stopped_at` has the grab. It may be a frame,
+    /// so the focus tells which window is meant.
     fn redirect_key(&self, stopped_at: Window, route: &KeyRoute) -> Result<()> {
         let server = &self.server;
         let is_listed = |window| {
@@ -80,7 +82,8 @@ impl X11 {
     }
 }
 
-/// It fails for a window that has closed, or whose keys another client has.
+/// Grabs every key on a window. It fails silently for one that has closed, or whose keys another
+/// client has.
 fn grab(server: &Server, window: Window) {
     let (pointer, keyboard) = (GrabMode::ASYNC, GrabMode::SYNC);
     let asked = server.conn.grab_key(false, window, ModMask::ANY, Grab::ANY, pointer, keyboard);
@@ -107,7 +110,7 @@ impl Drop for PassiveGrabs {
         for window in self.grabbed.state().take().into_iter().flatten() {
             let _ = conn.ungrab_key(Grab::ANY, window, ModMask::ANY).map(|it| it.ignore_error());
         }
-        // A key may have been stopped just now, and nobody will hear of it.
+        // A key may have been stopped just now, and no handler is left to replay it.
         replay(&self.x11.server);
     }
 }

@@ -18,15 +18,18 @@ pub struct Stroke {
     pub level_mods: u16,
 }
 
-/// Below this lies the main block, where Backspace has one symbol twice, as a borrowed key does.
+/// The lowest key code that may be used as a spare. Below it lies the main block, where Backspace
+/// has one symbol twice, as a borrowed key does.
 const FIRST_SPARE: Keycode = 89;
 
+/// A modifier's key code, and the bits that it sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ModifierKey {
     pub code: Keycode,
     pub mask: u16,
 }
 
+/// The person's keyboard layout, indexed by symbol.
 #[derive(Debug, Default)]
 pub struct Keymap {
     strokes: HashMap<Keysym, Stroke>,
@@ -104,7 +107,7 @@ pub fn borrowed_levels(symbol: Keysym) -> [Keysym; 2] {
     [symbol; 2]
 }
 
-/// Another action may give such a key back at any moment.
+/// Whether a key is a spare that some action has mapped. That action may clear it at any moment.
 fn is_borrowed(levels: &[Keysym]) -> bool {
     matches!(levels, [first, second] if first == second)
 }

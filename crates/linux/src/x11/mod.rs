@@ -49,12 +49,15 @@ pub use self::watchdog::watchdog_main;
 pub use self::xwayland::{windows_without_pid, xwayland_owner};
 use crate::helper::Helper;
 
+/// One desktop's X server, with all that the host keeps about it.
 pub struct X11 {
-    /// For questions, events and whatever needs no server grab across a round trip.
+    /// The main connection: for queries, events and whatever needs no server grab across a round
+    /// trip.
     server: Server,
-    /// For looking and acting within one server grab, which stalls `server` meanwhile, and for pixels.
+    /// A second connection: for looking and acting within one server grab, which stalls `server`
+    /// meanwhile, and for pixels.
     exclusive: Mutex<Server>,
-    /// An unmapped window of `server`.
+    /// An unmapped window of `server`, for selections, timestamps and probing grabs.
     hidden_window: Window,
     identity: String,
     helper: Helper,
@@ -168,7 +171,8 @@ pub fn desktop_identity() -> Result<String> {
     identity(&Server::connect()?)
 }
 
-/// The first host leaves a number on the root window, where it lasts as long as the desktop does.
+/// The desktop's identity. The first host leaves it on the root window, where it lasts as long as
+/// the desktop does.
 fn identity(server: &Server) -> Result<String> {
     let name = server.atoms._DESKTOP_TOOLS_DESKTOP;
     let _grab = ServerGrab::new(server)?;

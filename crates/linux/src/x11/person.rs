@@ -1,4 +1,4 @@
-//! Hearing the person's own input, and moving their focus.
+//! Observing the person's own input, and moving their focus.
 //!
 //! Raw events reach every host, whoever holds a grab. A key of ours names the master keyboard as
 //! its source, which no real key does. Our pointer events come between two marks on the root window.
@@ -31,13 +31,15 @@ pub const FROM_PAGER: u32 = 2;
 pub const NOT_THEIR_CHOICE: u32 = u32::from_be_bytes(*b"dtls");
 /// A mark whose host was killed before the second one lapses after so many milliseconds.
 const LONGEST_MARK: Timestamp = 1000;
-/// A crossing has the server's time of handling, which is a little after that of its move.
+/// How many milliseconds after a move the crossing that it causes may be stamped. A crossing has
+/// the server's time of handling.
 const CROSSING_LAG: Timestamp = 30;
-/// Each move of the pointer wakes the host, so it listens only this long after it was last asked.
+/// How long the host listens to the pointer's moves after it was last asked. Each move wakes it.
 const MOTION_INTEREST: Duration = Duration::from_secs(120);
 /// The rows of the modifier map whose keys start shortcuts: Control, Alt and Super.
 const SHORTCUT_ROWS: [usize; 3] = [2, 3, 6];
 
+/// When the person last used each device.
 #[derive(Default)]
 struct RecentInput {
     marked_at: Option<Timestamp>,
@@ -48,9 +50,10 @@ struct RecentInput {
     choice: Option<Instant>,
 }
 
+/// Follows the person's input through raw events.
 pub struct InputListener {
     recent: Tracker<RecentInput>,
-    /// Since and until when the pointer's moves are heard.
+    /// Since and until when the pointer's moves are watched.
     motion: Mutex<Option<(Instant, Instant)>>,
 }
 
@@ -123,7 +126,8 @@ fn select(server: &Server, with_motion: bool) -> Result<()> {
     Ok(xinput::xi_select_events(&server.conn, server.root, &masks)?.check()?)
 }
 
-/// Wraps requests that use the person's pointer.
+/// Wraps requests that use the person's pointer in marks, so that no host takes their events for
+/// the person's.
 pub fn marked_as_ours(server: &Server, requests: &Script) -> Result<Script> {
     let (window, property) = (server.root, server.atoms._DESKTOP_TOOLS_POINTER);
     let (mode, type_, data) = (PropMode::REPLACE, AtomEnum::STRING.into(), Cow::default());
@@ -166,7 +170,8 @@ impl X11 {
         })
     }
 
-    /// Says since when the pointer's moves are heard. Before that it may have moved at any time.
+    /// Watches the pointer's moves for a while, and says since when. Before that it may have moved
+    /// at any time.
     pub(super) fn listen_to_motion(self: &Arc<Self>) -> Result<Instant> {
         let (mut motion, now) = (self.person.motion.lock(), Instant::now());
         let is_new = motion.is_none();
@@ -196,7 +201,7 @@ impl X11 {
         Ok(process.map(|process| FocusHolder { process, window: Some(active.into()) }))
     }
 
-    /// Rings when the focus or the order of windows changes.
+    /// Notifies when the focus or the order of windows changes.
     pub fn watch_focus(&self, notifier: &Notifier) -> Subscription {
         let atoms = &self.server.atoms;
         let watched = [atoms._NET_ACTIVE_WINDOW, atoms._NET_CLIENT_LIST_STACKING];

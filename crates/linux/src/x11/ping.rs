@@ -1,4 +1,4 @@
-//! Receipts: asking an app a question that it answers only after the events before it.
+//! Receipts: sending an app a request that it answers only after the events before it.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
@@ -21,11 +21,13 @@ pub const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 
 const EDITRES_VERSION: u32 = 5;
 
+/// The request with which one window is asked for a receipt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PingMethod {
     /// `_NET_WM_PING`, which the app sends back to the root window.
     Ping,
-    /// Qt answers a ping as it reads its events, and acts on them only afterwards.
+    /// Two pings, for an app that answers one as it reads its events, and acts on them only
+    /// afterwards.
     TwoPings,
     /// xterm has no ping. Told that an Editres command waits in a selection, it asks for that
     /// selection, and we answer that there is none.
@@ -51,6 +53,8 @@ enum PingReply {
 }
 
 impl X11 {
+    /// Waits until the app has handled its events so far. It returns at once for an app that cannot
+    /// be asked.
     pub fn ping(&self, window: &platform::Window, stop: &StopToken) -> Result<()> {
         let pid = window.app.process.pid;
         if apps::is_stopped(pid) {
@@ -66,6 +70,7 @@ impl X11 {
         })
     }
 
+    /// The toolkit of this one window. Fails if the window has closed.
     pub fn toolkit(&self, window: &platform::Window) -> Result<Toolkit> {
         let selected =
             self.server.conn.get_window_attributes(xid(window))?.reply()?.all_event_masks;
@@ -73,6 +78,7 @@ impl X11 {
         Ok(Toolkit::of(window.app.process).for_window(core_buttons))
     }
 
+    /// How to ask the window for a receipt, if it can be asked.
     pub(super) fn ping_method(
         &self,
         window: Window,
@@ -88,7 +94,8 @@ impl X11 {
         })
     }
 
-    /// Fails with `WINDOW_NOT_FOUND` if the window closes without answering.
+    /// Pings the window and waits for its reply. Fails with `WINDOW_NOT_FOUND` if the window closes
+    /// without answering.
     pub(super) fn ask(
         &self,
         window: Window,
@@ -135,7 +142,8 @@ impl X11 {
         }
     }
 
-    /// Differs from those of other hosts, whose answers we see too, and is never `CurrentTime`.
+    /// A number that identifies one ping. It differs from those of other hosts, whose answers we
+    /// see too, and is never `CurrentTime`.
     fn new_token(&self) -> u32 {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let setup = self.server.conn.setup();

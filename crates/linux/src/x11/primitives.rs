@@ -16,6 +16,7 @@ use crate::atspi::{SurfaceGeometry, WindowSource};
 use crate::display_server::{DisplayServer, FocusSynthesis, PopupWindows, SyntheticFocusGuard};
 use crate::toolkit::Toolkit;
 
+/// [`X11`] behind the traits that the rest of the crate uses.
 pub struct OnX11(pub Arc<X11>);
 
 impl DisplayServer for OnX11 {

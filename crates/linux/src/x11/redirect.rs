@@ -23,9 +23,11 @@ use super::server::{Result, ServerGrab, to_rectangle, unless_gone};
 use super::stack::frame_of;
 use super::tasks::TaskKind;
 
-/// A redirected window costs memory, and a copy of all that it paints.
+/// How long an unused redirection is kept. It costs memory, and a copy of all that the window
+/// paints.
 const KEEP_UNUSED: Duration = Duration::from_secs(120);
 
+/// The redirected windows, each with the time at which it expires.
 #[derive(Default)]
 pub struct Redirects(Mutex<HashMap<Window, (Arc<Redirect>, Instant)>>);
 
@@ -35,7 +37,7 @@ impl Redirects {
     }
 }
 
-/// Ends when dropped.
+/// One window's redirection, and how much of it has been repainted. It ends when dropped.
 pub struct Redirect {
     x11: Arc<X11>,
     window: Window,
@@ -51,10 +53,11 @@ pub struct Redirect {
     /// All that the app has not painted since. What is in view may have been covered until just now.
     unconfirmed: Region,
     scratch: Region,
-    /// Once the pixels are known to be the window's own, they stay so.
+    /// Whether the pixels are known to be the window's own. Once they are, they stay so.
     pub verified: Mutex<bool>,
 }
 
+/// How far an app has come with repainting a redirected window.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Repaint {
     /// Some of the cover's pixels remain.
@@ -67,9 +70,9 @@ pub enum Repaint {
 }
 
 impl X11 {
-    /// `area` is in the window's coordinates.
+    /// Redirects a window, or renews its redirection. `area` is in the window's coordinates.
     pub(super) fn redirect(self: &Arc<Self>, window: Window, area: Rect) -> Result<Arc<Redirect>> {
-        // Has `lost` hear of everything that happened up to now.
+        // This brings `lost` up to date with everything that has happened so far.
         self.now()?;
         let mut redirects = self.redirects.0.lock();
         let kept = redirects.remove(&window).map(|(redirect, _)| redirect);
@@ -119,7 +122,8 @@ impl Redirect {
         Ok(named.is_some())
     }
 
-    /// The grab keeps the app's painting apart from the server's own.
+    /// Redirects the window and asks for a repaint. A server grab keeps the app's painting apart
+    /// from the server's own.
     fn start(&self, expect_repaint: bool) -> Result<()> {
         let Self { window, damage, unpainted, foreign, unconfirmed, scratch, .. } = *self;
         let conn = &self.x11.server.conn;

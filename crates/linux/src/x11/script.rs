@@ -10,6 +10,7 @@ use x11rb::x11_utils::Request;
 
 use super::server::{Result, Server};
 
+/// A sequence of encoded X requests.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Script(Vec<u8>);
 
@@ -69,7 +70,8 @@ impl Script {
         cookies.into_iter().try_for_each(|cookie| Ok(cookie.check()?))
     }
 
-    /// Each request states its length in its second 16-bit field, in units of four bytes.
+    /// The single requests. Each states its length in its second 16-bit field, in units of four
+    /// bytes.
     fn requests(&self) -> impl Iterator<Item = &[u8]> {
         let mut rest = self.0.as_slice();
         std::iter::from_fn(move || {

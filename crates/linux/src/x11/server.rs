@@ -190,6 +190,7 @@ impl Property<'_> {
     }
 }
 
+/// A connection, with its root window and atoms.
 pub struct Server {
     pub conn: RustConnection,
     pub root: Window,
@@ -251,8 +252,9 @@ impl Server {
         Ok(String::from_utf8_lossy(&reply.unwrap_or_default().name).into_owned())
     }
 
-    /// The window manager hears of a borrowed focus only once it is back, and then calls that window
-    /// active for a moment. So the server's own focus counts first.
+    /// The window that has the focus. The window manager hears of a borrowed focus only once it is
+    /// back, and then calls that window active for a moment. So the server's own focus counts
+    /// first.
     pub fn active_window(&self) -> Result<Option<Window>> {
         self.focused_client()?.map_or_else(|| self.managers_active_window(), |it| Ok(Some(it)))
     }

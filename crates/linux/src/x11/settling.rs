@@ -9,13 +9,15 @@ use super::server::Result;
 use super::windows::GeometryQuery;
 use super::{X11, xid};
 
-/// A window has settled when nothing in it has changed for a frame, and its app is not busy.
+/// How long a window must not have changed, with its app idle, to have settled: one frame.
 const QUIET: Duration = Duration::from_millis(20);
-/// A browser paints in other processes, which no ping reaches, so it gets two frames.
+/// The same for a browser. It paints in other processes, which no ping reaches, so it gets two
+/// frames.
 const BROWSER_QUIET: Duration = Duration::from_millis(35);
-/// A browser answers a ping before its page has seen the input, so its first paint comes later.
+/// How long to wait for a browser's first paint. It answers a ping before its page has seen the
+/// input.
 const BROWSER_LAG: Duration = Duration::from_millis(150);
-/// An animation never settles.
+/// The longest wait, since an animation never settles.
 const SETTLE_LIMIT: Duration = Duration::from_millis(400);
 /// A paint that moves no colour further than this, of 255, is a step of a gentle fade. Themes
 /// spend 200 ms on one after each click, and what is left of it passes the check of a point.
@@ -57,7 +59,8 @@ impl X11 {
     }
 }
 
-/// Gives the furthest that any colour moved, or None if `area` is not within the picture.
+/// Copies `fresh` into an area of the picture. Gives the furthest that any colour moved, or None if
+/// `area` is not within the picture.
 fn paint_over(picture: &mut Picture, area: Rect, fresh: &Picture) -> Option<u8> {
     let whole = Rect::new(0, 0, picture.width as i32, picture.height as i32);
     whole.intersection(area).filter(|part| *part == area)?;

@@ -22,7 +22,7 @@ pub struct Layer {
     pub unmanaged: bool,
 }
 
-/// Bottom first.
+/// The mapped children of the root, bottom first.
 pub fn layers(server: &Server) -> Result<Vec<Layer>> {
     let conn = &server.conn;
     let mut queries = Vec::new();
@@ -67,8 +67,9 @@ impl X11 {
         stop.wait_for(|| wanted(self.popups(pid).ok()?.len()).then_some(())).is_ok()
     }
 
-    /// The server ends a grab whose window is unmapped. GTK then closes its menu by itself. For the
-    /// others each is mapped again, so that it can be found and closed once the app answers.
+    /// Ends the grabs of a process's menus without its help. The server ends a grab whose window is
+    /// unmapped. GTK then closes its menu by itself. For the others each is mapped again, so that
+    /// it can be found and closed once the app answers.
     pub fn end_grabs(&self, pid: u32) -> Result<()> {
         let (server, conn) = (&self.server, &self.server.conn);
         let lowest = ConfigureWindowAux::new().stack_mode(StackMode::BELOW);

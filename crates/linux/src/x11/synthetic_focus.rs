@@ -1,8 +1,9 @@
 //! Letting a window believe that it has the focus, while the person keeps the real one.
 //!
 //! Without it Qt and Chromium activate themselves on a click, Chromium and Tk drop keys, and most
-//! toolkits name no focused control. Most also send all keys to the window that they believe focused,
-//! so the app that the person is in gets no loan for a look, and one for input only while they pause.
+//! toolkits name no focused control. Most also send all keys to the window that they believe
+//! focused. So the app that the person is in gets no synthetic focus for a read, and one for input
+//! only while they pause.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -23,10 +24,12 @@ use super::watchdog::Undo;
 use super::{X11, xid};
 use crate::toolkit::Toolkit;
 
-/// Losing the focus closes lists of suggestions, so a loan outlasts a model's turn.
+/// How long a synthetic focus lasts after its last use. Losing the focus closes lists of
+/// suggestions, so it outlasts a model's turn.
 const LINGER: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(3);
 
+/// This host's synthetic focuses, by window.
 #[derive(Default)]
 pub struct SyntheticFocuses(Mutex<HashMap<Window, SyntheticFocusState>>);
 
@@ -45,31 +48,33 @@ struct SyntheticFocusState {
     holders: usize,
     since: Instant,
     until: Instant,
-    /// False while the window has had the real focus throughout.
+    /// Whether a `FocusIn` was sent. False while the window has had the real focus throughout.
     is_synthetic: bool,
     focus_out: Undo,
 }
 
-/// The window is told the truth when the person comes to its app, or a while after its last loan.
+/// A call's hold on a window's synthetic focus. The window is told that it has lost the focus when
+/// the person comes to its app, or a while after the last hold is dropped.
 pub struct SyntheticFocus {
     x11: Arc<X11>,
     window: platform::Window,
-    /// How long the window had been lent the focus when this was taken.
+    /// How long the window had had its synthetic focus when this was taken.
     pub age: Duration,
 }
 
 impl Borrowed for SyntheticFocus {}
 
 impl X11 {
-    /// Whether the person is in another window of the app, and no action has lent this one the focus.
+    /// Whether the person is in another window of the app, and no action holds a synthetic focus
+    /// for this one.
     pub fn would_disturb_person(&self, window: &platform::Window) -> Result<bool> {
         Ok(self.their_other_window(window)?.is_some()
             && !self.synthetic_focuses.is_held(xid(window)))
     }
 
-    /// What must come right before each batch of sent keys. A real change of focus since the loan
-    /// began, such as another action's borrowing, would have the app drop them or give them to the
-    /// person's window.
+    /// The focus events that must come right before each batch of sent keys. A real change of focus
+    /// since the synthetic one began, such as another action's borrowing, would have the app drop
+    /// the keys or give them to the person's window.
     pub fn renewal_for_keys(&self, window: &platform::Window) -> Result<Script> {
         let (id, toolkit) = (xid(window), self.toolkit(window)?);
         let is_shared =
@@ -77,7 +82,7 @@ impl X11 {
         // Losing the focus would close a menu.
         if is_shared && self.popups(window.app.process.pid)?.is_empty() {
             self.refocus(window, id)
-        } else if is_shared || toolkit.focus.drops_keys_without {
+        } else if is_shared || toolkit.focus.drops_keys_when_unfocused {
             self.focus_event(id, FOCUS_IN_EVENT)
         } else {
             Ok(Script::default())
@@ -93,7 +98,8 @@ impl X11 {
             .map(|id| id as Window))
     }
 
-    /// For a look. None when the toolkit has no use for the pretence, or the person is in the app.
+    /// Gives the window a synthetic focus for a read. None if its toolkit accepts none, or the
+    /// person is in the app.
     pub fn synthesize_focus(
         self: &Arc<Self>,
         window: &platform::Window,
@@ -107,7 +113,7 @@ impl X11 {
         }
     }
 
-    /// Until the action ends.
+    /// Gives the window a synthetic focus until the action ends.
     pub fn synthesize_focus_for_input(
         self: &Arc<Self>,
         window: &platform::Window,
@@ -130,7 +136,8 @@ impl X11 {
         Ok(self.toolkit(window)?.focus.accepts_synthetic && window.blocked_by.is_none())
     }
 
-    /// Waits while another window of the app has it, and then fails with `LANE_BUSY`.
+    /// Takes a hold on the window's synthetic focus, and sends the events that begin it. It waits
+    /// while a call holds one for another window of the app, and then fails with `LANE_BUSY`.
     fn acquire_synthetic_focus(
         self: &Arc<Self>,
         window: &platform::Window,
@@ -158,8 +165,9 @@ impl X11 {
             return Ok(Some(focus));
         }
         let is_active = self.server.active_window()? == Some(id);
-        // One that is told again with each batch of keys is owed the truth in any case.
-        if is_active && !displaced && !self.toolkit(window)?.focus.drops_keys_without {
+        // A window that gets a `FocusIn` with each batch of keys needs the final `FocusOut` even if
+        // it is active now.
+        if is_active && !displaced && !self.toolkit(window)?.focus.drops_keys_when_unfocused {
             return Ok(Some(focus));
         }
         let mut focus_in = self.focus_event(id, FOCUS_IN_EVENT)?;
@@ -179,7 +187,8 @@ impl X11 {
         Ok(Some(focus))
     }
 
-    /// Also says whether a lingering loan to another window of the app was ended for it.
+    /// Takes a hold, unless another window of the app has one. Also says whether a lingering
+    /// synthetic focus of another window was ended for it.
     fn try_acquire_synthetic_focus(
         self: &Arc<Self>,
         target: &platform::Window,
@@ -211,7 +220,7 @@ impl X11 {
                 focus_out,
             };
             let state = synthetic_focuses.entry(xid(target)).or_insert(fresh);
-            // The id was another app's, whose last calls may still hold their loans.
+            // The id was another app's, whose last calls may still have their holds.
             if state.window.app.process != target.app.process {
                 state.focus_out.withdraw();
                 (state.window, state.is_synthetic) = (target.clone(), false);
@@ -239,8 +248,7 @@ impl X11 {
         Ok(script)
     }
 
-    /// Tells a window of that app that it has the focus. Firefox and LibreOffice hear of it only
-    /// if their toolkit believed otherwise.
+    /// The events that tell a window of that app that it has the focus.
     fn refocus(&self, of_app: &platform::Window, window: Window) -> Result<Script> {
         let mut script = Script::default();
         if Toolkit::of(of_app.app.process).focus.needs_focus_out_first {
@@ -250,7 +258,7 @@ impl X11 {
         Ok(script)
     }
 
-    /// Ends the loans that are due, and says when the next one is.
+    /// Ends the synthetic focuses that are due, and says when the next one is.
     fn expire_synthetic_focuses(&self) -> Option<Instant> {
         let mut synthetic_focuses = self.synthetic_focuses.0.lock();
         let person_is_in = self.focus_holder().ok().flatten().map(|holder| holder.process);
@@ -267,7 +275,8 @@ impl X11 {
         synthetic_focuses.values().filter(|state| state.holders == 0).map(|state| state.until).min()
     }
 
-    /// The last lender tells the app the truth.
+    /// Removes this host's entry from the table. The last host to do so tells the app where the
+    /// focus really is.
     fn end_synthetic_focus(&self, state: &SyntheticFocusState) -> Result<()> {
         let (pid, window) = (state.window.app.process.pid, xid(&state.window));
         let correction = if state.is_synthetic {
@@ -290,14 +299,14 @@ impl X11 {
         let mut windows = self.windows()?;
         windows.retain(|one| one.app.process == target.app.process);
         let active = windows.iter().find(|one| one.focused).map(xid);
-        let state = windows.iter().find(|one| one.id == target.id);
+        let listed = windows.iter().find(|one| one.id == target.id);
         let dialog =
-            state.filter(|one| Toolkit::of(one.app.process).focus.activates_blocking_dialog);
+            listed.filter(|one| Toolkit::of(one.app.process).focus.activates_blocking_dialog);
         let window = dialog.and_then(|one| one.blocked_by).unwrap_or(target.id) as Window;
         let mut script = Script::default();
         if active != Some(window) {
             // The id of a window that has gone may be another app's by now.
-            if state.is_some() {
+            if listed.is_some() {
                 script = self.focus_event(window, FOCUS_OUT_EVENT)?;
             }
             if let Some(active) = active {
@@ -322,7 +331,8 @@ impl Drop for SyntheticFocus {
                 Ok(())
             });
         }
-        // The person's delayed keys follow, and must find the app through with the truth.
+        // The person's delayed keys follow, so the app must first have learned where the focus
+        // really is.
         if matches!(x11.their_other_window(&self.window), Ok(Some(_))) {
             x11.expire_synthetic_focuses();
             let _ = x11.ping(&self.window, &StopToken::after(Duration::from_millis(500)));

@@ -6,20 +6,22 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use platform::Notifier;
 
+/// What a background task is for. There is at most one of each kind.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum TaskKind {
     /// Ending the redirection of windows that are no longer captured.
     Redirects,
-    /// Telling windows that they do not have the focus after all.
+    /// Ending synthetic focuses that are no longer needed.
     SyntheticFocuses,
     /// No longer listening to the pointer's moves.
     Motion,
 }
 
-/// Runs at each ring of the bell, and by the time that it last returned. None ends it. It may ask
-/// the server, but never waits for an app.
+/// A task runs at each notification, and by the time that it last returned. Returning None ends it.
+/// It may ask the server, but never waits for an app.
 type BackgroundTask = Box<dyn FnMut() -> Option<Instant> + Send>;
 
+/// The pending tasks, and the notifier that wakes their thread.
 pub struct BackgroundTasks {
     /// None after [`BackgroundTasks::end`].
     pending: Mutex<Option<HashMap<TaskKind, BackgroundTask>>>,
@@ -33,7 +35,7 @@ impl Default for BackgroundTasks {
 }
 
 impl BackgroundTasks {
-    /// Replaces any chore on the same topic.
+    /// Adds a task, in place of any of the same kind.
     pub fn set(&self, kind: TaskKind, task: impl FnMut() -> Option<Instant> + Send + 'static) {
         if let Some(pending) = &mut *self.pending.lock() {
             pending.insert(kind, Box::new(task));
@@ -47,7 +49,7 @@ impl BackgroundTasks {
         self.notifier.notify();
     }
 
-    /// `permanent` is a chore that never ends.
+    /// Runs the tasks until [`Self::end`]. `permanent` is a task that never ends.
     pub fn work(&self, permanent: impl Fn() -> Option<Instant>) {
         loop {
             let seen_version = self.notifier.version();

@@ -16,13 +16,13 @@ const ICONIC_STATE: u32 = 3;
 const ALL_WORKSPACES: u32 = u32::MAX;
 
 impl X11 {
-    /// For a window that describes no controls, as Chromium's do not.
+    /// Whether the window's role is that of GTK's file dialog.
     pub fn has_file_dialog_role(&self, window: &platform::Window) -> Result<bool> {
         let role = self.server.property(super::xid(window), self.server.atoms.WM_WINDOW_ROLE)?;
         Ok(role.text()? == "GtkFileChooserDialog")
     }
 
-    /// Front first.
+    /// The listed windows, front first.
     pub fn windows(&self) -> Result<Vec<platform::Window>> {
         let (server, atoms) = (&self.server, &self.server.atoms);
         let stacking = server.property(server.root, atoms._NET_CLIENT_LIST_STACKING)?;
@@ -44,7 +44,8 @@ impl X11 {
     }
 }
 
-/// The pid of the client that made a window, as the server knows it; `_NET_WM_PID` can be wrong.
+/// A pending query for the pid of the client that made a window. The server knows it, while
+/// `_NET_WM_PID` can be wrong.
 pub struct OwnerQuery<'a>(Cookie<'a, QueryClientIdsReply>);
 
 impl<'a> OwnerQuery<'a> {
@@ -59,7 +60,7 @@ impl<'a> OwnerQuery<'a> {
     }
 }
 
-/// Where a window's contents lie on the desktop, shadows included.
+/// A pending query for where a window's contents lie on the desktop, shadows included.
 pub struct GeometryQuery<'a>(Cookie<'a, GetGeometryReply>, Cookie<'a, TranslateCoordinatesReply>);
 
 impl<'a> GeometryQuery<'a> {
@@ -76,7 +77,8 @@ impl<'a> GeometryQuery<'a> {
     }
 }
 
-/// `extents` are the left, right, top and bottom margins of `_GTK_FRAME_EXTENTS`.
+/// An area without its shadows. `extents` are the left, right, top and bottom margins of
+/// `_GTK_FRAME_EXTENTS`.
 pub fn without_shadows(area: Rect, extents: &[u32]) -> Rect {
     let Ok(extents) = <[u32; 4]>::try_from(extents) else { return area };
     let [left, right, top, bottom] = extents.map(|margin| margin.min(u16::MAX.into()) as i32);
@@ -85,6 +87,7 @@ pub fn without_shadows(area: Rect, extents: &[u32]) -> Rect {
     if inner.is_empty() { area } else { inner }
 }
 
+/// What the root window says about the whole desktop.
 struct RootState {
     active: Option<Window>,
     workspace: Option<u32>,
@@ -130,7 +133,7 @@ impl<'a> WindowQuery<'a> {
         })
     }
 
-    /// None for a window that has closed, or has no process on this machine.
+    /// Reads the replies. None for a window that has closed, or has no process on this machine.
     fn answers(self, server: &Server, root_state: &RootState) -> Result<Option<Listed>> {
         let atoms = &server.atoms;
         let class = self.class.text()?;

@@ -39,7 +39,8 @@ pub fn windows_without_pid() -> Option<Vec<(String, u32)>> {
     Some(unsigned.filter_map(describe).collect())
 }
 
-/// Before 23.1 it has no extension of its own, and names its outputs after itself.
+/// Whether the server's outputs are named after Xwayland. Before 23.1 it has no extension of its
+/// own.
 fn has_its_outputs(conn: &RustConnection, screen: usize) -> Option<bool> {
     let root = conn.setup().roots.get(screen)?.root;
     let resources = conn.randr_get_screen_resources_current(root).ok()?.reply().ok()?;

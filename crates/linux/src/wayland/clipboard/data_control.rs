@@ -18,7 +18,7 @@ pub fn open(socket: &Path) -> Result<Box<dyn ClipboardAccess>> {
     }
 }
 
-/// The two differ only in their names.
+/// Implements the client for one of the two protocols, which differ only in their names.
 macro_rules! data_control {
     ($module:ident, $manager:ty, $device:ty, $offer:ty, $source:ty) => {
         mod $module {
@@ -37,7 +37,7 @@ macro_rules! data_control {
             type OfferEvent = <$offer as Proxy>::Event;
             type SourceEvent = <$source as Proxy>::Event;
 
-            /// Its events make new objects, which need an inbox each.
+            /// The inbox of the data device. Its events make new objects, which need an inbox each.
             struct DeviceInbox(Inbox<$device>);
 
             impl Dispatch<$device, DeviceInbox> for NoState {

@@ -21,9 +21,11 @@ use crate::wayland::{Socket, failed, spawn};
 /// A format and its bytes.
 pub type MimeData = (String, Vec<u8>);
 
-/// Offered for a moment to empty the clipboard, since a desktop brings back text whose owner has gone.
+/// A format that is offered for a moment to empty the clipboard, since a desktop brings back text
+/// whose owner has gone.
 const NOTHING: &str = "application/x-desktop-tools-nothing";
 
+/// What a host can ask of the holder.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum HolderRequest {
     IsThere,
@@ -37,7 +39,7 @@ enum HolderEvent {
 }
 
 impl HolderRequest {
-    /// False once the contents are off the clipboard.
+    /// Sends the request to the holder of `clip`. False once those contents are off the clipboard.
     pub fn ask(self, socket: &Socket, clip: ClipId) -> bool {
         let ask = || -> io::Result<()> {
             let mut holder = UnixStream::connect(address(socket, clip))?;
@@ -53,8 +55,8 @@ fn address(socket: &Socket, clip: ClipId) -> PathBuf {
     socket.folder().join(format!("desktop-tools-clip-{clip:x}"))
 }
 
-/// Standard input has the contents, then any earlier ones. Standard output gets the id, once they
-/// are on the clipboard.
+/// The body of the `clipboard-holder` subcommand. Standard input has the contents, then any earlier
+/// ones. Standard output gets the id, once they are on the clipboard.
 pub fn holder_main(socket: &Path) -> ExitCode {
     let mut input = io::stdin().lock();
     let (Ok(offers), Ok(socket)) = (read_all(&mut input), Socket::at(socket)) else {
@@ -144,7 +146,8 @@ fn offer(
     )
 }
 
-/// The count, then each format and its bytes, every one after its length.
+/// Writes offers for the holder: the count, then each format and its bytes, every one after its
+/// length.
 pub fn write_all(output: &mut impl Write, offers: &[MimeData]) -> io::Result<()> {
     output.write_all(&offers.len().to_ne_bytes())?;
     for part in offers.iter().flat_map(|(format, bytes)| [format.as_bytes(), bytes]) {

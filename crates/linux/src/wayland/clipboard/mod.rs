@@ -14,6 +14,7 @@ use super::Wayland;
 use super::bus::read_pipe;
 use crate::clip::{self, ANSWER_LIMIT, MOST_BYTES};
 
+/// What is on the clipboard.
 #[derive(Clone, Default)]
 pub struct Contents {
     /// Rises whenever something is copied.
@@ -23,7 +24,7 @@ pub struct Contents {
 
 /// What the owner of the clipboard is told.
 pub enum OwnerEvent {
-    /// The format is to be written there. The last part is to be dropped afterwards.
+    /// A reader wants this format written to the pipe. The last part must be dropped afterwards.
     Send(String, OwnedFd, Box<dyn Send>),
     /// Something else was copied, or the compositor has gone.
     Cancel,
@@ -36,7 +37,8 @@ pub trait ClipboardAccess: Send {
     /// A pipe from the owner of the contents as they were last asked for.
     fn receive(&mut self, format: &str) -> Result<OwnedFd>;
 
-    /// Returns once these formats are on offer. `on_event` is called on another thread.
+    /// Takes the clipboard, and returns once these formats are on offer. `on_event` is called on
+    /// another thread.
     fn own(
         self: Box<Self>,
         formats: Vec<String>,

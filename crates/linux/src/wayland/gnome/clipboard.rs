@@ -20,9 +20,11 @@ const POLL: Duration = Duration::from_millis(2);
 
 type SelectionOptions = HashMap<String, OwnedValue>;
 
+/// The clipboard, as Mutter's remote desktop offers it.
 pub struct Selection {
     session: Arc<RemoteSession>,
-    /// Every message to the connection, in order, so that an answer shows all earlier news heard.
+    /// Every message to the connection, in order, so that an answer shows that all earlier signals
+    /// have been received.
     received: Receiver<Message>,
     contents: Contents,
     _closing: CloseOnDrop,

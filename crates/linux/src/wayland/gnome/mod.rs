@@ -187,8 +187,8 @@ impl Compositor for Gnome {
         self.ask(&json!({"do": "selectLayout", "to": index}))
     }
 
-    /// The extension holds the key for as long as this connection lasts. It forgets it when the
-    /// Shell restarts it, as may happen at each lock.
+    /// Registers the stop key. The extension holds the key for as long as this connection lasts. It
+    /// forgets it when the Shell restarts it, as may happen at each lock.
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
         let bus = CloseOnDrop(SessionBus::open()?);
         let signals = bus.0.listen(&format!("type='signal',interface='{}'", EXTENSION.2))?;

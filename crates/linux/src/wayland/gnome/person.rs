@@ -1,4 +1,4 @@
-//! What the extension hears of the person's input, and its news of windows.
+//! What the extension reports of the person's input, and of changes to windows.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use super::{EXTENSION, ask};
 use crate::wayland::bus::{CloseOnDrop, SessionBus};
 use crate::wayland::spawn;
 
-/// Each time is in milliseconds of the monotonic clock.
+/// The extension's report. Each time is in milliseconds of the monotonic clock.
 #[derive(Deserialize)]
 struct InputReport {
     last_key: f64,
@@ -20,7 +20,8 @@ struct InputReport {
     holds_button: bool,
 }
 
-/// Nothing without the extension, which no input can do without either.
+/// The person's recent input. It is empty without the extension, but then no input can be sent
+/// either.
 pub fn person_input(bus: &SessionBus) -> Result<PersonInput> {
     let report: InputReport = match ask(bus, &json!({"do": "person"})) {
         Err(error) if matches!(error.code, Code::Unsupported | Code::PermissionDenied) => {
@@ -47,7 +48,8 @@ pub fn person_input(bus: &SessionBus) -> Result<PersonInput> {
 
 struct KeyGuard(SessionBus);
 
-/// None if no window has the focus.
+/// Keeps the person's keys going to the window that has the focus now, until the result is dropped.
+/// None if no window has it.
 pub fn guard_keys(bus: SessionBus) -> Result<Option<Subscription>> {
     let has_window: bool = ask(&bus, &json!({"do": "guardKeys"}))?;
     Ok(has_window.then(|| Box::new(KeyGuard(bus)) as Subscription))
@@ -60,7 +62,8 @@ impl Drop for KeyGuard {
     }
 }
 
-/// The extension sends its news to this connection for as long as that lasts.
+/// Notifies of changes to windows. The extension signals them to this connection for as long as
+/// that lasts.
 pub fn watch_windows(notifier: &Notifier) -> Result<Subscription> {
     let (bus, notifier) = (CloseOnDrop(SessionBus::open()?), notifier.clone());
     let signals =

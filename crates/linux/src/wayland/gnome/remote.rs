@@ -17,7 +17,8 @@ use crate::wayland::scene::Scene;
 
 const SERVICE: &str = "org.gnome.Mutter.RemoteDesktop";
 pub const SESSION: &str = "org.gnome.Mutter.RemoteDesktop.Session";
-/// Mutter takes events in on another thread, after it has answered.
+/// How long to wait for events to arrive. Mutter takes them in on another thread, after it has
+/// answered.
 const ARRIVAL_LIMIT: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(1);
 // As in an X event's state.
@@ -25,7 +26,8 @@ const BUTTONS: u32 = 0x1f00;
 const LOCKS: u32 = 0x12;
 const HELD_KEYS: u32 = 0xff & !LOCKS;
 
-/// It ends with its connection at the latest, and Mutter then releases whatever it holds.
+/// A remote desktop session. It ends with its connection at the latest, and Mutter then releases
+/// whatever it holds.
 pub struct RemoteSession {
     pub bus: SessionBus,
     pub path: OwnedObjectPath,
@@ -46,7 +48,7 @@ impl RemoteSession {
         self.bus.call((SERVICE, &self.path, SESSION), method, arguments)
     }
 
-    /// An answer, which comes after all that the session has announced so far.
+    /// Makes a call whose answer comes after all that the session has signalled so far.
     pub fn ping(&self) -> Result<zbus::Message> {
         let properties = Some("org.freedesktop.DBus.Properties");
         self.bus
@@ -56,6 +58,7 @@ impl RemoteSession {
     }
 }
 
+/// Input devices through a started remote desktop session.
 pub struct Remote {
     socket: PathBuf,
     session: RemoteSession,
@@ -76,7 +79,8 @@ struct Seat {
 }
 
 impl Seat {
-    /// Newer Mutter records no press while a menu is open, so then any event counts.
+    /// Whether a press has arrived since `earlier` was read. Newer Mutter records no press while a
+    /// menu is open, so then any event counts.
     fn has_had_press_since(&self, earlier: &Self) -> bool {
         let passed = self.time.wrapping_sub(earlier.time);
         self.last_press.wrapping_sub(earlier.time).cast_signed() >= 0

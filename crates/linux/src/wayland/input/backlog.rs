@@ -25,6 +25,7 @@ const HEADER: usize = 16;
 /// Where X servers listen, with a null byte before it or without.
 const X11_FOLDER: &[u8] = b"/tmp/.X11-unix/";
 
+/// An app's connections to its display server, for checking that it has read its input.
 pub struct Backlog {
     /// The app's ends of its connections.
     ends: Vec<u32>,
@@ -41,7 +42,7 @@ struct SocketInfo {
 }
 
 impl Backlog {
-    /// None for an app with a network of its own.
+    /// Finds the app's connections. None for an app with a network of its own.
     pub fn of(socket: &Path, pid: u32, is_x11: bool) -> Option<Self> {
         let inode = |link: std::fs::DirEntry| {
             link.path()
@@ -67,7 +68,8 @@ impl Backlog {
         (!ends.is_empty()).then_some(Self { ends, is_x11 })
     }
 
-    /// False if more may still be on its way to the app.
+    /// Waits until the app has read all that was written to it. False if more may still be on its
+    /// way.
     pub fn await_empty(&self, stop: &StopToken) -> Result<bool> {
         let is_all_written = !self.is_x11 || xwayland::await_delivery(stop)?;
         let is_behind = |it: &SocketInfo| it.unread > 0 && self.ends.contains(&it.peer);

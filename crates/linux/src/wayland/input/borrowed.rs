@@ -16,6 +16,7 @@ use crate::wayland::scene::{Scene, Surface};
 
 const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 
+/// The person's devices while a foreground action has them, and what to restore afterwards.
 pub struct BorrowedSeat {
     pub devices: Box<dyn InputDevices>,
     pub keyboard: Keyboard,
@@ -152,7 +153,8 @@ impl Wayland {
         Ok(true)
     }
 
-    /// Under KWin 5 a menu would keep the keyboard whichever window has the focus.
+    /// Closes a menu that a click opened in an app that describes none. Under KWin 5 it would keep
+    /// the keyboard whichever window has the focus.
     fn close_unlisted_menus(&self, borrowed: &mut BorrowedSeat) -> Result<()> {
         let pid = borrowed.window.app.process.pid;
         let count = |scene: &Scene| scene.popups().filter(|popup| popup.pid == pid).count();

@@ -15,13 +15,14 @@ use crate::wayland::scene::{Scene, Surface, SurfaceKind};
 /// A drag waits this long at most for the app to keep up, since it holds the seat meanwhile.
 const DRAG_PATIENCE: Duration = Duration::from_millis(300);
 
+/// Sends one action through the borrowed seat, checking before each step that it is still ours.
 pub struct SeatSender<'a> {
     pub wayland: &'a Wayland,
     pub window: &'a Window,
     pub borrowed: &'a mut BorrowedSeat,
     pub permit: &'a Permit<'a>,
     pub stop: &'a StopToken,
-    /// None where it cannot be seen.
+    /// The app's unread input. None where it cannot be seen.
     pub backlog: Option<Backlog>,
     our_button: OurButton,
     /// False once something may have kept an event from its effect without a sign.
@@ -41,7 +42,7 @@ impl<'a> SeatSender<'a> {
         Self { wayland, window, borrowed, permit, stop, backlog, our_button, is_certain: true }
     }
 
-    /// Says whether the app showed that it took in every event.
+    /// Sends the action, and says whether the app showed that it took in every event.
     pub fn run(mut self, action: &Action) -> Result<bool> {
         let result = match *action {
             Action::Click { aim, button, count, modifiers } => {
@@ -68,7 +69,8 @@ impl<'a> SeatSender<'a> {
         scene.has_typed || (has_lost_focus && self.person_has_acted())
     }
 
-    /// Keys that are delayed do not count.
+    /// Whether the person has used a device since the seat was borrowed. Keys that are delayed do
+    /// not count.
     fn person_has_acted(&self) -> bool {
         let last = self.wayland.person_input().map(|input| input.last_pointer);
         last.map_or(true, |last| last > Some(self.borrowed.since))
@@ -142,7 +144,7 @@ impl<'a> SeatSender<'a> {
         permit.write(|| Ok(self.pass_on(events)?))
     }
 
-    /// Without a check, as a release needs.
+    /// Sends events without any check, as a release needs.
     fn pass_on(&mut self, events: &[SeatEvent]) -> Result<()> {
         for event in events {
             if let SeatEvent::Button { down, .. } = *event {
@@ -235,7 +237,8 @@ impl<'a> SeatSender<'a> {
         Ok(())
     }
 
-    /// A drop goes to whatever is on top at its place, so that window is raised too.
+    /// Checks that a drag can end at its last point. A drop goes to whatever is on top at its
+    /// place, so that window is raised too.
     fn ensure_way_to(&mut self, onto: Option<&Window>, points: &[Point]) -> Result<()> {
         let Some(end) = points.last() else { return Ok(()) };
         if let Some(onto) = onto.filter(|onto| onto.id != self.window.id) {
@@ -257,7 +260,7 @@ impl<'a> SeatSender<'a> {
     }
 }
 
-/// From an X button: left, middle or right.
+/// The press and release of an X11 button: left, middle or right.
 fn press_and_release(button: u8) -> [SeatEvent; 2] {
     const LEFT: u32 = 0x110;
     let code = LEFT + u32::from(button == 3) + 2 * u32::from(button == 2);

@@ -13,7 +13,7 @@ use crate::wayland::kwin::LAYOUTS;
 use crate::wayland::link::Link;
 use crate::wayland::scene::Scene;
 
-/// It has no notches, and toolkits take this distance for one.
+/// The distance that toolkits take for one notch of the wheel. The protocol has no notches.
 const NOTCH: f64 = 10.0;
 
 pub struct FakeInput {
@@ -82,7 +82,7 @@ impl InputDevices for FakeInput {
         Ok(Keyboard { group, hides_locks: true, ..seat_probe::keymap(&self.socket)? })
     }
 
-    /// KWin tells none while it has a single layout.
+    /// The layout in use. KWin tells none while it has a single layout.
     fn group(&mut self) -> Option<u32> {
         self.bus.call(LAYOUTS, "getLayout", &()).ok()
     }
@@ -91,7 +91,8 @@ impl InputDevices for FakeInput {
         false
     }
 
-    /// KWin counts all that it reads at once as one activity.
+    /// Sends the events as one input event of ours, since KWin counts all that it reads at once as
+    /// one activity.
     fn send(&mut self, events: &[SeatEvent]) -> Result<()> {
         Arc::clone(&self.activity).excluding(events.len().min(1), || self.write(events))
     }

@@ -30,7 +30,7 @@ const SHORTCUT_MODIFIERS: u32 = 0x4c;
 #[derive(Clone, Serialize, Deserialize)]
 pub enum GrabbedInput {
     Keymap(String),
-    /// Those that are held, latched and locked, and the layout.
+    /// The modifiers that are held, latched and locked, and the layout.
     Modifiers([u32; 4]),
     Key {
         code: u32,
@@ -38,6 +38,7 @@ pub enum GrabbedInput {
     },
 }
 
+/// An input method's keyboard grab, with the person's keys that it has kept.
 pub struct KeyGrab {
     method: ZwpInputMethodV2,
     grab: ZwpInputMethodKeyboardGrabV2,
@@ -52,7 +53,8 @@ pub struct KeyGrab {
 }
 
 impl KeyGrab {
-    /// None if the seat has an input method. It must have a keyboard, or sway 1.7 crashes.
+    /// Starts the grab. None if the seat has an input method. The seat must have a keyboard, or
+    /// sway 1.7 crashes.
     pub fn start(
         link: &mut Link,
         seat: &WlSeat,

@@ -1,4 +1,4 @@
-//! Which key and modifiers make a symbol, on the person's layout or on one that is lent.
+//! Which key and modifiers make a symbol, on the person's layout or on a temporary one.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -25,7 +25,8 @@ const MODIFIERS: [(RawKeysym, u32, u32); 5] = [
     (key::Super_L, 1 << 6, 125),
     (key::ISO_Level3_Shift, LEVEL_THREE, 84),
 ];
-/// The letter keys with their XKB names. Chromium drops a key that no real keyboard has.
+/// The keys that a temporary layout may remap, with their XKB names. They are letter keys, since
+/// Chromium drops a key that no real keyboard has.
 pub const REMAPPABLE: [(u32, &str); 24] = [
     (16, "AD01"),
     (17, "AD02"),
@@ -52,7 +53,7 @@ pub const REMAPPABLE: [(u32, &str); 24] = [
     (47, "AB04"),
     (48, "AB05"),
 ];
-/// Keys that pages also know by their number.
+/// Keys that keep their place in a temporary layout, because pages also know them by their number.
 const FIXED: [(RawKeysym, u32); 3] = [(key::Return, 28), (key::Tab, 15), (key::space, 57)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,11 +65,13 @@ struct LayoutKey {
 
 type LayoutKeys = HashMap<RawKeysym, LayoutKey>;
 
+/// A keyboard layout, indexed by symbol.
 #[derive(Default)]
 pub struct KeyLayout {
-    /// With Caps Lock as it is.
+    /// The keys for text, with Caps Lock as it is.
     for_text: LayoutKeys,
-    /// Apps match a shortcut without Caps Lock, and in whichever group has its letter.
+    /// The keys for shortcuts. Apps match one without Caps Lock, and in whichever group has its
+    /// letter.
     for_shortcuts: LayoutKeys,
     /// What `for_text` would be without Caps Lock, while that is on.
     unlocked: Option<LayoutKeys>,
@@ -84,7 +87,7 @@ pub fn keymap_with(keys: &str) -> String {
 }
 
 impl KeyLayout {
-    /// Empty for a keymap that cannot be read.
+    /// The layout of the person's keyboard. It is empty for a keymap that cannot be read.
     pub fn of(keyboard: &Keyboard) -> Self {
         let text = keyboard.keymap.split(|byte| *byte == 0).next().unwrap_or_default();
         let parsed =
@@ -107,7 +110,7 @@ impl KeyLayout {
         Self { for_text, for_shortcuts, unlocked, has_input_method }
     }
 
-    /// One that has these keys, at most as many as [`REMAPPABLE`], with its keymap.
+    /// A temporary layout that has these keys, at most as many as [`REMAPPABLE`], with its keymap.
     pub fn temporary(keys: &[Key]) -> (Self, String) {
         let plain = |(symbol, code)| (symbol, LayoutKey { code, mask: 0 });
         let modifiers = MODIFIERS.map(|(symbol, _, code)| (symbol, code));
@@ -170,7 +173,7 @@ impl KeyLayout {
         self.around(mask_of(modifiers))
     }
 
-    /// Down and up at once, so that nothing repeats or sticks.
+    /// A key's press and release at once, within its modifiers, so that nothing repeats or sticks.
     fn tap(&self, stroke: LayoutKey, held: u32) -> Option<Vec<SeatEvent>> {
         let (hold, let_go) = self.around(stroke.mask | held)?;
         let tap = [true, false].map(|down| SeatEvent::Key { code: stroke.code, mask: 0, down });

@@ -41,7 +41,7 @@ const MOST_LONG_PUSHES: usize = 8;
 /// Enough for its barrier of 100 points at an edge, with an aim just behind it.
 const MOST_SHORT_PUSHES: usize = 128;
 
-/// Keys and buttons have the kernel's numbers.
+/// One event on the seat. Keys and buttons have the kernel's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SeatEvent {
     Move(Point),
@@ -54,7 +54,7 @@ pub enum SeatEvent {
         is_upright: bool,
         is_back: bool,
     },
-    /// `mask` has the modifiers that it sets.
+    /// A key. `mask` has the modifiers that it sets.
     Key {
         code: u32,
         mask: u32,
@@ -74,9 +74,9 @@ enum OurButton {
 pub struct Keyboard {
     pub keymap: Vec<u8>,
     pub group: u32,
-    /// Such as Caps Lock.
+    /// The locked modifiers, such as Caps Lock.
     pub locks: u32,
-    /// Keys go through one, which may make anything of them.
+    /// Keys go through an input method, which may make anything of them.
     pub has_input_method: bool,
     /// The compositor applies locks that could not be learned.
     pub hides_locks: bool,
@@ -87,7 +87,8 @@ pub trait InputDevices: Send {
     /// Where their pointer is. `PERSON_ACTIVE` while they hold a button.
     fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>>;
 
-    /// `PERSON_ACTIVE` while they hold a key. It may take the focus for a moment, unless `keep_focus`.
+    /// The state of their keyboard. `PERSON_ACTIVE` while they hold a key. It may take the focus
+    /// for a moment, unless `keep_focus` is set.
     fn keyboard(&mut self, keep_focus: bool) -> Result<Keyboard>;
 
     /// The layout in use, where the compositor may keep one for each window.
@@ -103,17 +104,19 @@ pub trait InputDevices: Send {
     /// Returns once the compositor has passed the events on.
     fn send(&mut self, events: &[SeatEvent]) -> Result<()>;
 
-    /// Without them, some of GTK 3's controls ignore the wheel, and GTK 4.8's lists its first turn.
+    /// Whether the wheel reports notches. Without them, some of GTK 3's controls ignore it, and GTK
+    /// 4.8's lists its first turn.
     fn has_notches(&self) -> bool {
         true
     }
 
+    /// Whether [`Self::use_keymap`] works, so that any character can have a key.
     fn can_set_keymap(&self) -> bool {
         false
     }
 
     /// Later keys mean what this keymap says, or without one what the person's does.
-    fn use_keymap(&mut self, _lent: Option<&str>) -> Result<()> {
+    fn use_keymap(&mut self, _temporary: Option<&str>) -> Result<()> {
         Ok(())
     }
 }
@@ -126,13 +129,14 @@ fn covered() -> Error {
     Error::new(Code::TargetOccluded, "Something else is on top at that place.")
 }
 
-/// From an X button: up, down, left or right.
+/// The wheel event for an X11 button: up, down, left or right.
 fn wheel(button: u8) -> SeatEvent {
     SeatEvent::Wheel { is_upright: matches!(button, 4 | 5), is_back: matches!(button, 4 | 6) }
 }
 
 impl Wayland {
-    /// Says whether the app showed that it took in every event.
+    /// Sends an action in the foreground, and says whether the app showed that it took in every
+    /// event.
     pub(super) fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool> {
         if permit.mode() == Mode::Foreground {
             // Text names its own route, which depends on its characters.
@@ -220,7 +224,7 @@ impl Wayland {
         permit.write(|| Ok(devices.send(&events)?))
     }
 
-    /// False for an app that cannot be asked.
+    /// Pings the app over AT-SPI. False for an app that cannot be asked.
     pub(super) fn await_answer(&self, window: &Window, stop: &StopToken) -> Result<bool> {
         let silence = |error: Error| {
             if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error }
@@ -228,7 +232,8 @@ impl Wayland {
         self.atspi.ping(window, stop).map_err(silence)
     }
 
-    /// A menu that the process `target` has open does not count.
+    /// Opens the devices, unless the desktop or a menu has the seat. A menu that the process
+    /// `target` has open does not count.
     fn idle_devices(&self, scene: &Scene, target: Option<u32>) -> Result<Box<dyn InputDevices>> {
         if scene.is_grabbed {
             let message =
@@ -241,8 +246,9 @@ impl Wayland {
         self.compositor.devices()
     }
 
-    /// Says where the pointer then is. KWin 6 holds it back at the edge between two displays until
-    /// it has been pushed far enough. With a button down, it must not leave its path for that.
+    /// Moves the pointer, and says where it then is. KWin 6 holds it back at the edge between two
+    /// displays until it has been pushed far enough. With a button down, it must not leave its path
+    /// for that.
     fn bring_pointer(
         &self,
         devices: &mut dyn InputDevices,
@@ -266,7 +272,8 @@ impl Wayland {
         }
     }
 
-    /// A window has the focus a moment before it is drawn on top.
+    /// Waits until the window is on top at the point. It has the focus a moment before it is drawn
+    /// there.
     fn ensure_reaches(&self, window: &Window, point: Point) -> Result<()> {
         let patience = StopToken::after(RAISING_LIMIT);
         loop {
@@ -280,7 +287,7 @@ impl Wayland {
     }
 }
 
-/// No real pointer can go beyond the displays.
+/// Refuses points beyond the displays, where no real pointer can go.
 fn ensure_on_screen(scene: &Scene, points: &[Point]) -> Result<()> {
     if scene.is_unplaced && !points.is_empty() {
         let message =

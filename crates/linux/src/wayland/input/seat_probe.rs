@@ -28,7 +28,7 @@ use super::{Keyboard, holding};
 use crate::wayland::link::{Inbox, Link, shared_memory};
 use crate::wayland::{ANSWER_LIMIT, silent};
 
-/// A seat that nobody holds comes at once.
+/// How long to wait for a device to enter a probe surface. One that nobody holds does so at once.
 const ENTRY_LIMIT: Duration = Duration::from_millis(500);
 const LONGEST_KEYMAP: u32 = 1 << 22;
 
@@ -44,7 +44,8 @@ struct ProbeSurface {
     display: Rect,
 }
 
-/// None without a pointer. While a button is down, it stays with the window that got the press.
+/// Where the pointer is, or None if there is none. Fails while a button is down, since the pointer
+/// then stays with the window that got the press.
 ///
 /// `nudge` moves it by nothing: under newer sway, and when hidden, it enters a surface only then.
 pub fn pointer(socket: &Path, nudge: impl FnOnce() -> Result<()>) -> Result<Option<Point>> {
@@ -66,12 +67,12 @@ pub fn pointer(socket: &Path, nudge: impl FnOnce() -> Result<()>) -> Result<Opti
     place.map(Some).ok_or_else(|| holding("button"))
 }
 
-/// All that a client is told without the focus.
+/// The keyboard's map, which is all that a client is told without the focus.
 pub fn keymap(socket: &Path) -> Result<Keyboard> {
     Ok(listen(&mut Link::open(socket)?)?.0)
 }
 
-/// It takes the focus for a moment.
+/// The keyboard's map, layout and locks. It takes the focus for a moment.
 pub fn keyboard(socket: &Path) -> Result<Keyboard> {
     let mut link = Link::open(socket)?;
     let (mut keyboard, inbox) = listen(&mut link)?;
@@ -135,7 +136,7 @@ pub fn draws_overlays(mut link: Link) -> Result<bool> {
     Ok(true)
 }
 
-/// Asking a seat for a device that it lacks would end the connection.
+/// The seat, if it has that device. Asking it for one that it lacks would end the connection.
 fn seat_with(link: &mut Link, wanted: Capability) -> Result<Option<WlSeat>> {
     let inbox = Inbox::new();
     let seat: Option<WlSeat> = link.bind_each(5, || inbox.clone()).next();
@@ -144,7 +145,8 @@ fn seat_with(link: &mut Link, wanted: Capability) -> Result<Option<WlSeat>> {
     Ok(seat.filter(|_| inbox.take().into_iter().any(has_it)))
 }
 
-/// Only the pointer needs more than one pixel, which lets it through.
+/// Shows the probe surfaces. Only those for the pointer fill their displays. The others are one
+/// pixel that lets it through.
 fn cover_displays(link: &mut Link, probe: Probe) -> Result<Vec<ProbeSurface>> {
     let for_keys = probe == Probe::Keyboard;
     let (compositor, shell): (WlCompositor, ZwlrLayerShellV1) = (link.bind(4)?, link.bind(3)?);
@@ -198,7 +200,8 @@ fn cover_displays(link: &mut Link, probe: Probe) -> Result<Vec<ProbeSurface>> {
     Ok(probes)
 }
 
-/// They are gone when this returns, which the end of the connection would not tell.
+/// Unmaps the probe surfaces. They are gone when this returns, which the end of the connection
+/// would not tell.
 fn remove(link: &mut Link, probes: &[ProbeSurface]) -> Result<()> {
     for ProbeSurface { surface, .. } in probes {
         surface.attach(None, 0, 0);

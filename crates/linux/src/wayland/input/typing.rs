@@ -16,7 +16,7 @@ const KEYS_IN_BATCH: usize = 24;
 const _: () = assert!(KEYS_IN_BATCH <= REMAPPABLE.len());
 const PASTE: &str = "Call desktop_insert with `route: \"paste\"`.";
 
-/// Keys go through the desktop's shortcuts first.
+/// Refuses chords that desktops usually take, since keys go through their shortcuts first.
 pub fn ensure_no_shortcut(chords: &[Chord]) -> Result<()> {
     use NamedKey::*;
     let is_taken = |chord: &Chord| {
@@ -48,12 +48,13 @@ fn has_control(chord: &Chord) -> bool {
     chord.modifiers.iter().any(|it| matches!(it, Modifier::Control | Modifier::Command))
 }
 
-/// For a compositor that tells nothing of its shortcuts.
+/// Whether a chord could be a shortcut, for a compositor that tells nothing of its own.
 fn may_be_a_shortcut(chord: &Chord) -> bool {
     matches!(chord.key, Key::Function(_)) || chord.modifiers.iter().any(|it| *it != Modifier::Shift)
 }
 
-/// It switches fcitx on and off, unless the person has chosen another key.
+/// Whether the chord is Control+Space while fcitx runs. That switches it on and off, unless the
+/// person has chosen another key.
 fn may_go_to_fcitx(chord: &Chord) -> bool {
     chord.key == Key::Character(' ') && has_control(chord) && kinds::fcitx_runs()
 }
@@ -118,7 +119,7 @@ impl SeatSender<'_> {
         Ok(())
     }
 
-    /// Chromium keeps only 16 bits of a key's character.
+    /// Whether a character must be typed by its number, because no key would deliver it whole.
     fn needs_code_point(&self, character: char) -> bool {
         let is_cut = character > '\u{ffff}'
             && Toolkit::of(self.window.app.process).input.truncates_key_characters;
@@ -126,7 +127,8 @@ impl SeatSender<'_> {
             || (!self.borrowed.devices.can_set_keymap() && !self.borrowed.layout().has(character))
     }
 
-    /// On the person's layout if it has all of the keys, and else on one that is made for them.
+    /// Presses keys on the person's layout if it has all of them, and else on one that is made for
+    /// them.
     fn press(
         &mut self,
         keys: &[Key],
@@ -154,6 +156,7 @@ impl SeatSender<'_> {
         Ok(())
     }
 
+    /// Fails if part of the text could not be typed, or not safely.
     pub fn ensure_enterable(&self, text: &str) -> Result<()> {
         let refusal = |message: &str| Err(Error::new(Code::Unsupported, message).with_hint(PASTE));
         let (wayland, window, layout) = (self.wayland, self.window, self.borrowed.layout());

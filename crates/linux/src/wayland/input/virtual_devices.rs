@@ -26,13 +26,15 @@ const XKB: u32 = 1;
 /// What libinput reports for one notch.
 const NOTCH: f64 = 15.0;
 
-/// They are kept, since the seat has no keymap from when its last used keyboard goes until the next key.
+/// The virtual devices of one compositor. They are kept between actions, since the seat has no
+/// keymap from when its last used keyboard goes until the next key.
 pub struct VirtualDevices {
     socket: PathBuf,
     activity: Arc<Activity>,
     kept: Mutex<Option<Arc<Mutex<SharedDevices>>>>,
 }
 
+/// The connection and devices that last between actions.
 struct SharedDevices {
     link: Link,
     pointer: ZwlrVirtualPointerV1,
@@ -41,13 +43,14 @@ struct SharedDevices {
     keyboard: OnceCell<ZwpVirtualKeyboardV1>,
     keymap: Vec<u8>,
     activity: Arc<Activity>,
-    /// With the number of [`KeyGrabGuard`]s.
+    /// The grab that delays the person's keys, with the number of [`KeyGrabGuard`]s.
     grab: Option<(KeyGrab, usize)>,
 }
 
-/// The person's keys are delivered when the last of these is dropped.
+/// Delays the person's keys. They are delivered when the last of these is dropped.
 struct KeyGrabGuard(Arc<Mutex<SharedDevices>>);
 
+/// One action's use of the virtual devices.
 struct OpenDevices {
     socket: PathBuf,
     kept: Arc<Mutex<SharedDevices>>,
@@ -85,7 +88,8 @@ impl VirtualDevices {
         kept.repeat(strokes, &mut down).and_then(|()| kept.release(down))
     }
 
-    /// None without a keyboard, and if the person has an input method.
+    /// Starts delaying the person's keys. None without a keyboard, and if the person has an input
+    /// method.
     pub fn delay_keys(&self, undo: UndoEntry<UndoStep>) -> Result<Option<Subscription>> {
         let (shared, before) = (self.kept()?, self.activity.events(false)?);
         let SharedDevices { link, seat, grab, .. } = &mut *shared.lock();
@@ -162,7 +166,7 @@ impl SharedDevices {
         self.repeat(&Vec::from_iter(releases), &mut Vec::new())
     }
 
-    /// Keeps `held` up to date with the keys that are down.
+    /// Replays grabbed input, and keeps `held` up to date with the keys that are down.
     fn repeat(&mut self, strokes: &[GrabbedInput], held: &mut Vec<u32>) -> Result<()> {
         for stroke in strokes {
             match *stroke {
@@ -182,14 +186,15 @@ impl SharedDevices {
         self.link.sync()
     }
 
-    /// Made only once the person's has been probed, since the seat turns to a new one at once.
+    /// The virtual keyboard. It is made only once the person's has been probed, since the seat
+    /// turns to a new one at once.
     fn keyboard(&self) -> &ZwpVirtualKeyboardV1 {
         self.keyboard.get_or_init(|| {
             self.keyboards.create_virtual_keyboard(&self.seat, &self.link.handle, ())
         })
     }
 
-    /// Says whether it had another before.
+    /// Gives the virtual keyboard a keymap, and says whether it had another before.
     fn load(&mut self, keymap: &[u8]) -> Result<bool> {
         if keymap == self.keymap {
             return Ok(false);
@@ -216,14 +221,14 @@ impl Drop for KeyGrabGuard {
 }
 
 impl OpenDevices {
-    /// A virtual keyboard's keys set no modifier by themselves.
+    /// Sends the modifiers' state, since a virtual keyboard's keys set none by themselves.
     fn tell_modifiers(&self, kept: &SharedDevices) {
         let (locks, group) =
             if self.has_temporary_keymap { (0, 0) } else { (self.theirs.locks, self.theirs.group) };
         kept.keyboard().modifiers(self.held, 0, locks, group);
     }
 
-    /// A move is two events.
+    /// Writes the events. A move counts as two input events.
     fn write(&mut self, kept: &SharedDevices, events: &[SeatEvent]) {
         for event in events {
             let (pointer, time) = (&kept.pointer, now());
@@ -329,7 +334,7 @@ impl Drop for OpenDevices {
     }
 }
 
-/// In the milliseconds that real devices count.
+/// The time, in the milliseconds that real devices count.
 fn now() -> u32 {
     let time = clock_gettime(ClockId::Monotonic);
     (time.tv_sec * 1000 + time.tv_nsec / 1_000_000) as u32

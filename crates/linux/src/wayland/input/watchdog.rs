@@ -12,6 +12,7 @@ use super::{SeatEvent, VirtualDevices};
 use crate::wayland::Socket;
 use crate::wayland::compositor::{self, Compositor};
 
+/// Something that the watchdog does if the host is killed.
 #[derive(Serialize, Deserialize)]
 pub enum UndoStep {
     /// A drag's button and keys.

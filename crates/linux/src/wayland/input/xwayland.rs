@@ -8,10 +8,12 @@ use x11rb::protocol::xproto::ConnectionExt as _;
 
 use crate::wayland::spawn;
 
-/// In each turn of its loop it reads 4 KiB from the compositor, and handles that before any request.
+/// How many round trips flush Xwayland's input. In each turn of its loop it reads 4 KiB from the
+/// compositor, and handles that before any request.
 const TURNS: usize = 4;
 
-/// False if the host cannot reach it, as without `DISPLAY`.
+/// Waits until Xwayland has passed its input on. False if the host cannot reach it, as without
+/// `DISPLAY`.
 pub fn await_delivery(stop: &StopToken) -> Result<bool> {
     let ask = || {
         let (connection, _) = x11rb::connect(None).ok()?;

@@ -41,11 +41,13 @@ pub struct Kwin {
     watchers: Notifiers,
     activity: Arc<Activity>,
     pids: Pids,
-    /// KWin 5 tells a script no more of a display than its place.
+    /// The displays as Wayland describes them, since KWin 5 tells a script no more of one than its
+    /// place.
     outputs: Mutex<Vec<Screen>>,
 }
 
-/// KWin keeps input and pictures for programs whose desktop entry asks for them.
+/// The error for a program that KWin does not know. It keeps input and pictures for programs whose
+/// desktop entry asks for them.
 fn unregistered(what: &str) -> Error {
     let program = std::env::current_exe().unwrap_or_default();
     Error::new(Code::PermissionDenied, format!("KWin does not let this program {what}."))
@@ -83,7 +85,8 @@ impl Kwin {
         Ok(script)
     }
 
-    /// A shortcut whose keys another has is registered all the same, without any.
+    /// Fails if the shortcut did not get its keys. A shortcut whose keys another has is registered
+    /// all the same, without any.
     fn ensure_granted(&self, keys: &str) -> Result<()> {
         let (bus, patience) = (self.bus.get()?, StopToken::after(GRANT_LIMIT));
         let action = (vec![

@@ -1,4 +1,4 @@
-//! KWin knows an X11 window's process only if the app names it, which Tk does not.
+//! Finding the process of an X11 window. KWin knows it only if the app names it, which Tk does not.
 //!
 //! The X server's window is found by its title. KWin 6 tells a script no X11 id, and KWin 5 crashes
 //! some time after a script has looked one up with `getClient`.
@@ -11,6 +11,7 @@ use platform::WindowId;
 use crate::wayland::scene::Scene;
 use crate::x11::windows_without_pid;
 
+/// The pids that were found for such windows.
 #[derive(Default)]
 pub struct Pids(Mutex<HashMap<WindowId, u32>>);
 

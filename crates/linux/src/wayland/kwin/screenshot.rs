@@ -19,7 +19,8 @@ const RED_FIRST: [u32; 3] = [16, 17, 18];
 
 type CaptureOptions = HashMap<&'static str, Value<'static>>;
 
-/// KWin 5 includes the app's own shadows whatever it is asked.
+/// A window's pixels, cut to its bounds. KWin 5 includes the app's own shadows whatever it is
+/// asked.
 pub fn window(bus: &SessionBus, surface: &Surface) -> Result<Picture> {
     let (picture, scale) =
         take(bus, "CaptureWindow", |options, pipe| (&surface.handle, options, pipe))?;
@@ -40,7 +41,7 @@ pub fn area(bus: &SessionBus, Rect { x, y, width, height }: Rect) -> Result<Pict
     Ok(take(bus, "CaptureArea", |options, pipe| (x, y, width, height, options, pipe))?.0)
 }
 
-/// With its pixels for each point.
+/// Takes a screenshot, and gives it with its number of pixels for each point.
 fn take<T: Serialize + DynamicType>(
     bus: &SessionBus,
     method: &str,

@@ -17,8 +17,10 @@ use crate::wayland::{ANSWER_LIMIT, Socket, failed, silent, spawn};
 const SOURCE: &str = include_str!("../../../compositors/kwin.js");
 const SCRIPTING: RemoteObject = ("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting");
 
+/// The stop key, and what to call when it is pressed.
 pub type OnKey = Arc<Mutex<Option<(String, Box<dyn Fn() + Send>)>>>;
 
+/// The loaded script. Dropping it unloads it.
 pub struct KwinScript {
     bus: CloseOnDrop,
     name: String,
@@ -64,7 +66,7 @@ impl KwinScript {
         Ok(script)
     }
 
-    /// The outer error means that the script is of no more use.
+    /// Has the script carry out a request. The outer error means that the script is of no more use.
     pub fn ask<T: DeserializeOwned>(&self, request: &Value) -> Result<Result<T>> {
         let call = self.open_call.lock().take().ok_or_else(silent)?;
         self.bus.0.0.reply(&call.header(), &request.to_string()).map_err(failed)?;

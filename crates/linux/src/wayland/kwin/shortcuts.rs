@@ -8,7 +8,7 @@ pub const SHORTCUTS: RemoteObject =
     ("org.kde.kglobalaccel", "/kglobalaccel", "org.kde.KGlobalAccel");
 const FIRST_NAMED: u32 = 0x0100_0000;
 
-/// None where the service does not tell.
+/// Whether the chord is a global shortcut. None where the service does not tell.
 pub fn is_shortcut(bus: &SessionBus, chord: &Chord) -> Option<bool> {
     let bit = |modifier: &Modifier| match modifier {
         Modifier::Shift => 0x0200_0000,

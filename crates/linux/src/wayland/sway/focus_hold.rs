@@ -10,8 +10,8 @@ use platform::WindowId;
 
 use crate::wayland::scene::Scene;
 
-/// sway ignores a rule that it has already. It puts in the variable's value each time that the
-/// rule runs, and hides a mark that begins with an underscore.
+/// The commands that begin the hold. sway ignores a rule that it has already. It puts in the
+/// variable's value each time that the rule runs, and hides a mark that begins with an underscore.
 pub const BEGIN: &str = "set $desktop_tools_mark _desktop_tools_held; \
     no_focus [con_mark=^_desktop_tools_held$]; \
     for_window [shell=.] \"mark --add $$desktop_tools_mark, unmark _desktop_tools_free\"";

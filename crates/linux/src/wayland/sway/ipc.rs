@@ -50,7 +50,7 @@ impl Ipc {
         serde_json::from_str(&String::from_utf8_lossy(&read().map_err(lost)?)).map_err(failed)
     }
 
-    /// No text from an app or a caller may be part of a command.
+    /// Runs a command. No text from an app or a caller may be part of a command.
     pub fn run(&mut self, command: &str) -> Result<()> {
         let results: Vec<serde_json::Value> = self.ask(Message::Run, command)?;
         let Some(index) = results.iter().position(|result| result["success"] != true) else {

@@ -39,7 +39,8 @@ pub struct Sway {
 }
 
 impl Sway {
-    /// `SWAYSOCK` counts only if it leads to the same compositor.
+    /// Finds sway's IPC socket, if this compositor is sway. `SWAYSOCK` counts only if it leads to
+    /// the same compositor.
     pub fn find(socket: &Socket) -> Option<Self> {
         let usual = socket.folder().join(format!(
             "sway-ipc.{}.{}.sock",
@@ -93,7 +94,7 @@ impl Sway {
         Ok(Box::new(ShutdownOnDrop(ending)))
     }
 
-    /// The person's, and not a virtual one if there is any other.
+    /// The person's keyboard, and not a virtual one if there is any other.
     fn keyboard(&self) -> Result<Value> {
         let mut inputs: Vec<Value> = self.ask(Message::Inputs)?;
         inputs.retain(|input| input["xkb_layout_names"].is_array());
@@ -180,7 +181,8 @@ impl Compositor for Sway {
         self.run(&format!("workspace --no-auto-back-and-forth \"{name}\""))
     }
 
-    /// The tree has no bars and notifications, but a button's binding runs only where none is on top.
+    /// Tests the point with a click of a button that nothing uses. The tree has no bars and
+    /// notifications, but a button's binding runs only where none is on top.
     fn intercepts_on_trial(&self, point: Point, send: &mut SendEvents) -> Result<bool> {
         let (name, code) = TRIAL_BUTTON;
         let for_both = |verb: &str, tail: &str| {
@@ -229,7 +231,7 @@ impl Compositor for Sway {
         Ok(self.known_windows.take_held(&self.scene()?, current.unwrap_or_default() as u32))
     }
 
-    /// sway lists no bindings.
+    /// Always says no, since sway lists no bindings. One that runs is noticed afterwards.
     fn is_shortcut(&self, _chord: &Chord, _events: &[SeatEvent]) -> Option<bool> {
         Some(false)
     }
@@ -253,7 +255,8 @@ impl Compositor for Sway {
         self.run(&format!("input type:keyboard xkb_switch_layout {index}"))
     }
 
-    /// The binding stays until sway reads its settings again, since another host may rely on it.
+    /// Binds the stop key. The binding stays until sway reads its settings again, since another
+    /// host may rely on it.
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {
         let keys = shortcut_text(chord, ["Control+", "Mod1+", "Shift+", "Mod4+"]);
         let command = format!("{STOP_COMMAND} {keys}");

@@ -8,10 +8,11 @@ use platform::WindowId;
 
 use crate::wayland::scene::{Scene, Surface};
 
-/// sway gives apps 200 ms for a layout, and one may wait behind another. It tells nobody when it
-/// is through.
+/// The longest that the screen may lag. sway gives apps 200 ms for a layout, and one may wait
+/// behind another. It tells nobody when it is through.
 const LONGEST: Duration = Duration::from_millis(420);
 
+/// Tracks when the windows' sizes last changed.
 #[derive(Default)]
 pub struct Rearranging(Mutex<Known>);
 

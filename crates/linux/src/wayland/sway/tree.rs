@@ -7,6 +7,7 @@ use crate::wayland::scene::{Scene, Screen, Surface, Workspace};
 
 const SCRATCHPAD: &str = "__i3";
 
+/// An output, workspace, container or window in sway's tree.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct SwayNode {
@@ -123,9 +124,9 @@ impl SwayNode {
         }
     }
 
-    /// sway reckons the top from the border on the screen and all else from the one to come, and a
-    /// new window has none on the screen. So this goes up from the bottom edge, which is as thick
-    /// as the left one, except where a tile hides one of them.
+    /// The top edge of a window's contents. sway reckons the top from the border on the screen and
+    /// all else from the one to come, and a new window has none on the screen. So this goes up from
+    /// the bottom edge, which is as thick as the left one, except where a tile hides one of them.
     fn content_top(&self, is_tiled: bool) -> i32 {
         let (outer, inner) = (self.rect, self.window_rect);
         if is_tiled && self.border != "none" {
@@ -134,7 +135,7 @@ impl SwayNode {
         outer.y + outer.height - inner.x - inner.height
     }
 
-    /// Itself first.
+    /// This node, and then all below it.
     pub fn descendants(&self) -> Box<dyn Iterator<Item = &SwayNode> + '_> {
         let below = self.nodes.iter().chain(&self.floating_nodes).flat_map(SwayNode::descendants);
         Box::new(std::iter::once(self).chain(below))

@@ -20,6 +20,7 @@ struct FetchProgress {
     has_piece: bool,
 }
 
+/// Fetches the clipboard's formats one by one, within one limit on their total size.
 pub struct Fetcher<'a> {
     x11: &'a X11,
     stop: &'a StopToken,
@@ -51,7 +52,7 @@ impl<'a> Fetcher<'a> {
         Ok(Self { x11, stop, window, time: x11.now()?, progress, room: MOST_BYTES })
     }
 
-    /// With their names. Empty when the clipboard is.
+    /// The formats on offer, by name and atom. Empty when the clipboard is.
     pub fn targets(&mut self) -> Result<Vec<(String, Atom)>> {
         let list =
             self.fetch(self.x11.server.atoms.TARGETS)?.map(|offer| offer.bytes).unwrap_or_default();
@@ -59,7 +60,7 @@ impl<'a> Fetcher<'a> {
         atoms.map(|atom| Ok((self.x11.server.atom_name(atom)?, atom))).collect()
     }
 
-    /// None when the owner declines.
+    /// The contents in one format. None when the owner declines.
     pub fn fetch(&mut self, target: Atom) -> Result<Option<Offer>> {
         let (conn, atoms) = (&self.x11.server.conn, &self.x11.server.atoms);
         *self.progress.state() = FetchProgress::default();

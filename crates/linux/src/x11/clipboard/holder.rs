@@ -65,7 +65,8 @@ impl Holder {
         Ok(())
     }
 
-    /// False if something was copied after `since`, which the server then keeps.
+    /// Takes the clipboard. False if something was copied after `since`, which the server then
+    /// keeps.
     fn own(&self) -> Result<bool> {
         let (conn, clipboard) = (&self.server.conn, self.server.atoms.CLIPBOARD);
         conn.set_selection_owner(self.window, clipboard, self.since)?;

@@ -19,6 +19,7 @@ use super::events::{EventDispatcher, Tracker};
 use super::server::{Result, Server, fault};
 use crate::clip;
 
+/// Counts the changes of the clipboard's owner.
 pub fn count_copies(server: &Server, events: &Arc<EventDispatcher>) -> Result<Tracker<u64>> {
     let mask = SelectionEventMask::SET_SELECTION_OWNER;
     xfixes::select_selection_input(&server.conn, server.root, server.atoms.CLIPBOARD, mask)?;
@@ -28,7 +29,8 @@ pub fn count_copies(server: &Server, events: &Arc<EventDispatcher>) -> Result<Tr
     }))
 }
 
-/// The server gives window ids out again, so the time is part of it.
+/// The id of one holder's contents. The server gives window ids out again, so the time is part of
+/// it.
 fn clip_id(holder: Window, since: Timestamp) -> ClipId {
     u64::from(since) << 32 | u64::from(holder)
 }

@@ -8,6 +8,7 @@ use x11rb::protocol::xproto::Atom;
 use crate::clip;
 use crate::x11::server::{Result, Server};
 
+/// The clipboard's contents in one format.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Offer {
     pub target: Atom,

@@ -6,6 +6,7 @@ use crate::x11::keymap::{ModifierKey, Stroke};
 use crate::x11::script::Script;
 use crate::x11::server::Result;
 
+/// One step of a gesture, before a route encodes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputEvent {
     Move(Point),
@@ -17,7 +18,7 @@ pub enum InputEvent {
         key: ModifierKey,
         down: bool,
     },
-    /// Down and up at once, so that nothing repeats or sticks.
+    /// A key's press and release at once, so that nothing repeats or sticks.
     Tap(Stroke),
 }
 

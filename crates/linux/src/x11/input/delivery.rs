@@ -19,16 +19,19 @@ use crate::x11::watchdog::Undo;
 use crate::x11::windows::OwnerQuery;
 use crate::x11::{X11, xid};
 
-/// Few enough for one write, and for a cancel to take effect soon.
+/// The most keys in one batch: few enough for one write, and for a cancel to take effect soon.
 const TAPS_IN_BATCH: usize = 48;
-/// Stands in for the receipt of an app that gives none, before its borrowed keys change meaning.
+/// A pause that stands in for the receipt of an app that gives none, before its spare keys change
+/// meaning.
 const BLIND_PAUSE: Duration = Duration::from_millis(100);
 /// A drag waits this long at most for the app to keep up, since it may hold the pointer meanwhile.
 const DRAG_PATIENCE: Duration = Duration::from_millis(300);
 
+/// Turns one action into batches of events on an open route, and collects their receipts.
 pub struct EventSender<'a> {
     pub x11: &'a Arc<X11>,
     pub window: &'a platform::Window,
+    /// How to ask for a receipt. None for an app that gives none.
     pub ping_method: Option<PingMethod>,
     pub keymap: &'a Keymap,
     pub channel: Box<dyn Channel + 'a>,
@@ -37,7 +40,7 @@ pub struct EventSender<'a> {
 }
 
 impl EventSender<'_> {
-    /// Says whether the app was asked for a receipt.
+    /// Sends the action, and says whether the app was asked for a receipt.
     pub fn run(mut self, action: &Action) -> Result<bool> {
         match *action {
             Action::Click { aim, button, count, modifiers } => {
@@ -70,7 +73,8 @@ impl EventSender<'_> {
         self.permit.receipt(answer);
     }
 
-    /// The server gives an ended app's window ids to the next app that starts.
+    /// Whether the window's id now belongs to another process. The server gives an ended app's
+    /// window ids to the next app that starts.
     fn has_new_owner(&self) -> Result<bool> {
         let process = self.window.app.process;
         if crate::apps::process(process.pid) == Some(process) {
@@ -176,7 +180,8 @@ impl EventSender<'_> {
         travelled.map(|()| self.receipt())
     }
 
-    /// Drag and drop looks for the window under the pointer, and must not find the person's.
+    /// Opens holes along a drag's path, until the result is dropped. Drag and drop looks for the
+    /// window under the pointer, and must not find the person's.
     fn open_holes(&self, points: &[Point], onto: Option<&platform::Window>) -> Result<Vec<Undo>> {
         let beyond = |point: &Point| onto.is_some_and(|onto| onto.bounds.contains(*point));
         let mut ways = vec![(self.window, vec![points[0]])];
@@ -198,6 +203,7 @@ impl EventSender<'_> {
         Ok(undos)
     }
 
+    /// Waits briefly for the app to catch up with a drag.
     fn keep_pace(&self) {
         if let Some(ping_method) = self.ping_method {
             // The receipt at the end is the one that counts.

@@ -33,6 +33,8 @@ pub struct BorrowedPointer {
 }
 
 impl X11 {
+    /// Activates the window for a foreground action, and records how to give the focus and pointer
+    /// back.
     pub fn bring_forward(
         self: &Arc<Self>,
         window: &platform::Window,
@@ -103,7 +105,7 @@ impl X11 {
         Ok(permit.receipt(answer.map_err(Error::from)) && arrived == point)
     }
 
-    /// As the person would press it, so that the desktop's shortcuts see it.
+    /// Presses a chord as the person would, so that the desktop's shortcuts see it.
     pub fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()> {
         self.await_devices(None, permit)?;
         let (server, keymap) = (&self.server, Keymap::read(&self.server)?);

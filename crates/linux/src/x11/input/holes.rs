@@ -11,6 +11,7 @@ use crate::x11::server::{Result, Server, fault, relative, to_rect, to_rectangle}
 use crate::x11::stack::{Layer, frame_of, layers};
 use crate::x11::windows::GeometryQuery;
 
+/// The requests that open holes, and those that close them again.
 #[derive(Default)]
 pub struct Holes {
     pub open: Script,
@@ -95,7 +96,8 @@ fn includes(shape: &GetRectanglesReply, layer: Layer, point: Point) -> bool {
     outer(layer).contains(point) && (in_shape || is_unset(shape, layer))
 }
 
-/// For a window without a shape the server makes up this rectangle, which lacks the far borders.
+/// Whether the window has no shape of its own. For a window without a shape the server makes up
+/// this rectangle, which lacks the far borders.
 fn is_unset(shape: &GetRectanglesReply, Layer { area, border, .. }: Layer) -> bool {
     let made_up = Rect::new(-border, -border, area.width + border, area.height + border);
     matches!(shape.rectangles[..], [only] if to_rect(only) == made_up)

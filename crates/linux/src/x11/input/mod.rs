@@ -60,7 +60,7 @@ impl X11 {
             || self.display_areas()?.iter().any(|display| display.intersection(area).is_some()))
     }
 
-    /// Says whether the app showed that it took in every event.
+    /// Sends an action by its route, and says whether the app showed that it took in every event.
     pub fn send(
         self: &Arc<Self>,
         window: &platform::Window,
@@ -125,7 +125,7 @@ impl X11 {
         Ok(delivery.run(action)? && is_trusted && !may_be_dropped)
     }
 
-    /// No real pointer can go beyond the displays.
+    /// Refuses points beyond the displays, where no real pointer can go.
     fn ensure_on_screen(&self, points: &[Point]) -> Result<()> {
         let displays = self.display_areas()?;
         match points.iter().all(|point| displays.iter().any(|display| display.contains(*point))) {

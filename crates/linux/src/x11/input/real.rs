@@ -27,6 +27,7 @@ use crate::x11::{X11, xid};
 const DRAG_PATIENCE: Duration = Duration::from_secs(12);
 const GRAB_PATIENCE: Duration = Duration::from_millis(700);
 
+/// The route through the person's own devices.
 pub struct RealChannel<'a> {
     x11: &'a Arc<X11>,
     window: &'a platform::Window,
@@ -61,8 +62,8 @@ impl X11 {
         Ok(!self.popups(pid)?.is_empty() && !self.another_has_menu(pid)?)
     }
 
-    /// Gives the window the real focus for an instant, which is all that makes GTK 4 name its
-    /// focused control.
+    /// Gives the window the real focus for an instant, which is the only thing that makes GTK 4
+    /// name its focused control.
     pub fn flash_focus(self: &Arc<Self>, window: &platform::Window) -> Result<()> {
         let _their_keys = self.delay_keys()?;
         self.exclusively(|server| {
@@ -132,8 +133,8 @@ impl<'a> RealChannel<'a> {
         marked_as_ours(server, &writer.script).map(Some)
     }
 
-    /// The person's locks, such as Caps Lock, are set aside and put back within the one write.
-    /// `focus` is the X window that has the focus meanwhile.
+    /// Writes the requests for a batch. The person's locks, such as Caps Lock, are set aside and
+    /// put back within the one write. `focus` is the X window that has the focus meanwhile.
     fn write(
         &self,
         writer: &mut Writer,

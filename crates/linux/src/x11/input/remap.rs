@@ -15,7 +15,8 @@ use crate::x11::server::{CORE_KEYBOARD, Result, Server};
 /// The second of the key types that XKB gives every keyboard.
 const TWO_LEVEL: u8 = 1;
 
-/// One request for each key. It touches no other, so it is right whenever it is sent.
+/// Maps keys with one request for each. It touches no other key, so it is right whenever it is
+/// sent.
 pub fn one_by_one(server: &Server, keys: &[(Keysym, Keycode)]) -> Result<Script> {
     let mut script = Script::default();
     for &(symbol, first_keycode) in keys {
@@ -31,8 +32,8 @@ pub fn one_by_one(server: &Server, keys: &[(Keysym, Keycode)]) -> Result<Script>
     Ok(script)
 }
 
-/// As few requests as possible, since every app reads the whole map anew after each. The server
-/// must be grabbed until they are sent.
+/// Maps keys with as few requests as possible, since every app reads the whole map anew after each.
+/// The server must be grabbed until they are sent.
 pub fn at_once(server: &Server, keys: &[(Keysym, Keycode)]) -> Result<Script> {
     let Some(map) = shared_map(server)? else { return one_by_one(server, keys) };
     let mut all = map.map.syms_rtrn.unwrap_or_default();
@@ -79,7 +80,8 @@ pub fn at_once(server: &Server, keys: &[(Keysym, Keycode)]) -> Result<Script> {
     Ok(script)
 }
 
-/// None when the person's keyboards differ: the server copies a whole map to all of them.
+/// The key map that all of the person's keyboards share. None when they differ, since the server
+/// would copy a whole map to all of them.
 fn shared_map(server: &Server) -> Result<Option<GetMapReply>> {
     let ask = |device_spec| {
         let full = MapPart::KEY_TYPES | MapPart::KEY_SYMS;

@@ -18,6 +18,7 @@ use crate::x11::server::{Fault, Result, relative, short};
 
 const SAME_SCREEN: u8 = 2;
 
+/// The route of events that are sent to one window.
 pub struct SentChannel<'a> {
     x11: Arc<X11>,
     target: &'a platform::Window,
@@ -30,7 +31,8 @@ pub struct SentChannel<'a> {
 }
 
 impl<'a> SentChannel<'a> {
-    /// With `descend_at`, events go to the innermost window at that point.
+    /// Opens the route to `window`. With `descend_at`, events go to the innermost window at that
+    /// point.
     pub fn open(
         x11: &Arc<X11>,
         target: &'a platform::Window,
@@ -64,8 +66,8 @@ impl<'a> SentChannel<'a> {
         Ok(script)
     }
 
-    /// Each event is one millisecond after the last, and none is in the future: Chromium takes two
-    /// presses at the same time for one.
+    /// Encodes a batch. Each event is one millisecond after the last, and none is in the future:
+    /// Chromium takes two presses at the same time for one.
     fn encode(&self, mut device_state: DeviceState, events: &[InputEvent]) -> Result<Script> {
         let mut script = Script::default();
         let is_timed = |event: &&InputEvent| matches!(event, InputEvent::Button { down: true, .. });
@@ -99,7 +101,7 @@ impl<'a> SentChannel<'a> {
         Ok(script)
     }
 
-    /// Key, button and motion events share one layout.
+    /// A key, button or motion event, which share one layout.
     fn device_event(
         &self,
         kind: u8,

@@ -1,4 +1,4 @@
-//! Typing what the layout lacks, by lending symbols to key codes that have none.
+//! Typing what the layout lacks, by mapping symbols to key codes that have none for a while.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,13 +13,14 @@ use crate::x11::keymap::{Keymap, Stroke};
 use crate::x11::server::{Result, Server, fault};
 use crate::x11::watchdog::Undo;
 
-/// Left for other actions, so that one frozen app does not hold up typing into the rest.
+/// How many spare key codes are left for other actions, so that one frozen app does not hold up
+/// typing into the rest.
 const LEFT_FOR_OTHERS: usize = 4;
 const PATIENCE: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(20);
 
-/// Gives the key codes back when dropped. Apps look a key up when they get to its event, so that
-/// must wait for their receipt, and so must [`SpareKeys::assign`].
+/// The spare key codes that one action has mapped. Dropping it clears them. Apps look a key up when
+/// they get to its event, so that must wait for their receipt, and so must [`SpareKeys::assign`].
 pub struct SpareKeys {
     x11: Arc<X11>,
     codes: Vec<Keycode>,

@@ -21,7 +21,8 @@ pub fn is_grabbed(server: &Server, unmapped: Window) -> Result<bool> {
     Ok(has_grab(server, CORE_POINTER, unmapped)? || has_grab(server, CORE_KEYBOARD, unmapped)?)
 }
 
-/// Asking for a grab on an `unmapped` window changes nothing, and fails in one way or another.
+/// Whether some client has grabbed the device. It asks for a grab on an `unmapped` window, which
+/// changes nothing and fails with a status that tells.
 pub fn has_grab(server: &Server, device: u16, unmapped: Window) -> Result<bool> {
     let (conn, mode, owner) = (&server.conn, GrabMode::ASYNC, GrabOwner::NO_OWNER);
     let asked =
@@ -29,12 +30,14 @@ pub fn has_grab(server: &Server, device: u16, unmapped: Window) -> Result<bool> 
     Ok(asked.reply()?.status == GrabStatus::ALREADY_GRABBED)
 }
 
+/// The buttons of the person's pointer that are down.
 pub fn held_buttons(server: &Server) -> Result<Vec<u8>> {
     let reply = xinput::xi_query_pointer(&server.conn, server.root, CORE_POINTER)?.reply()?;
     let bits = reply.buttons.first().copied().unwrap_or(0);
     Ok((1..32).filter(|button| bits & (1 << button) != 0).collect())
 }
 
+/// Builds a script of real input events.
 pub struct Writer<'a> {
     pub server: &'a Server,
     pub script: Script,
@@ -62,14 +65,16 @@ impl<'a> Writer<'a> {
         self.ungrab(CORE_POINTER)
     }
 
-    /// Through the XTEST pointer, since Qt takes the wheel only from a slave device.
+    /// Presses or releases a button. It uses the XTEST pointer, since Qt takes the wheel only from
+    /// a slave device.
     pub fn button(&mut self, detail: u8, down: bool) -> Result<()> {
         let type_ = if down { BUTTON_PRESS_EVENT } else { BUTTON_RELEASE_EVENT };
         self.script
             .push(self.server, xtest::FakeInputRequest { type_, detail, ..Default::default() })
     }
 
-    /// On the master itself, which keeps the key map of the person's keyboard that way.
+    /// Presses or releases a key. It uses the master keyboard itself, which that way keeps the key
+    /// map of the person's keyboard.
     pub fn key(&mut self, detail: Keycode, down: bool) -> Result<()> {
         if down {
             // The server drops a second press that we post with no release of ours in between, as
