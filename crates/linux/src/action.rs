@@ -18,8 +18,9 @@ pub struct Popup {
     pub bounds: Rect,
 }
 
+/// The classes of input for which a toolkit may need different routes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ActionKind {
     /// A click, or a button that is held in one place.
     Buttons,
     Drag,
@@ -27,16 +28,18 @@ pub enum Kind {
     Keys,
 }
 
+/// Where a click or a turn of the wheel goes.
 #[derive(Clone, Copy, Debug)]
 pub struct Aim {
     pub point: Point,
     /// The window's open menu, if the events are meant for that.
     pub popup: Option<Popup>,
-    /// Whether it is no matter if the app joins a left click with the one before, as on a button.
+    /// Whether the control acts on every click, as a button does, so that it does not matter if the
+    /// app joins a left click with the one before.
     pub counts_each_click: bool,
 }
 
-/// Buttons have their X numbers.
+/// One piece of pointer or keyboard input. Buttons have their X11 numbers.
 #[derive(Clone, Copy, Debug)]
 pub enum Action<'a> {
     Click {
@@ -66,15 +69,18 @@ pub enum Action<'a> {
 }
 
 impl Action<'_> {
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ActionKind {
         match self {
-            Self::Drag { path, .. } if path.windows(2).any(|leg| leg[0] != leg[1]) => Kind::Drag,
-            Self::Click { .. } | Self::Drag { .. } => Kind::Buttons,
-            Self::Wheel { .. } => Kind::Wheel,
-            Self::Key(_) | Self::Text { .. } => Kind::Keys,
+            Self::Drag { path, .. } if path.windows(2).any(|leg| leg[0] != leg[1]) => {
+                ActionKind::Drag
+            }
+            Self::Click { .. } | Self::Drag { .. } => ActionKind::Buttons,
+            Self::Wheel { .. } => ActionKind::Wheel,
+            Self::Key(_) | Self::Text { .. } => ActionKind::Keys,
         }
     }
 
+    /// The points that the pointer visits. Empty for keys.
     pub fn points(&self) -> &[Point] {
         match self {
             Self::Click { aim, .. } | Self::Wheel { aim, .. } => std::slice::from_ref(&aim.point),
@@ -84,6 +90,7 @@ impl Action<'_> {
     }
 }
 
+/// The window, place and time of the latest click, kept to avoid accidental double clicks.
 #[derive(Default)]
 pub struct LastClick(Mutex<Option<(WindowId, Point, Instant)>>);
 
@@ -105,8 +112,10 @@ impl LastClick {
         Ok(())
     }
 
+    /// Records an action that was sent, if it pressed a button.
     pub fn note(&self, window: WindowId, action: &Action) {
-        if let (Kind::Buttons | Kind::Drag, Some(point)) = (action.kind(), action.points().first())
+        if let (ActionKind::Buttons | ActionKind::Drag, Some(point)) =
+            (action.kind(), action.points().first())
         {
             *self.0.lock() = Some((window, *point, Instant::now()));
         }

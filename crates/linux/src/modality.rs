@@ -1,5 +1,6 @@
 //! Which windows a modal dialog keeps input from.
 
+/// A window, with what decides whether it blocks others.
 pub struct Listed {
     pub window: platform::Window,
     pub modal: bool,
@@ -7,6 +8,7 @@ pub struct Listed {
     pub serial: Option<usize>,
 }
 
+/// The windows, each with `blocked_by` filled in.
 pub fn with_blockers(listed: Vec<Listed>) -> Vec<platform::Window> {
     let blockers: Vec<_> = listed.iter().map(|one| blocker(one, &listed)).collect();
     let windows = listed.into_iter().zip(blockers);
@@ -19,8 +21,8 @@ pub fn with_blockers(listed: Vec<Listed>) -> Vec<platform::Window> {
 fn blocker(target: &Listed, all: &[Listed]) -> Option<platform::WindowId> {
     let descends = |child: &Listed, ancestor: &Listed| {
         let parent_of = |id: &_| all.iter().find(|one| one.window.id == *id)?.window.parent;
-        let mut line = std::iter::successors(child.window.parent, parent_of).take(all.len());
-        line.any(|id| id == ancestor.window.id)
+        let mut ancestors = std::iter::successors(child.window.parent, parent_of).take(all.len());
+        ancestors.any(|id| id == ancestor.window.id)
     };
     let blocks = |dialog: &&Listed| {
         let same_app = dialog.window.app.process == target.window.app.process;

@@ -9,22 +9,24 @@ use std::{env, fs};
 
 use parking_lot::Mutex;
 
-/// Listing windows asks once for each, and installing an app takes longer than this.
+/// How long the list of installed apps is cached. Listing windows asks once for each window, and
+/// installing an app takes longer than this.
 const FRESH_FOR: Duration = Duration::from_secs(2);
-/// Folders may link to themselves.
+/// How deep folders are searched, since they may link to themselves.
 const MOST_LEVELS: usize = 4;
 const MOST_BYTES: u64 = 1 << 20;
 
+/// An installed app, as its `.desktop` file describes it.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct DesktopEntry {
     pub id: String,
     pub file: PathBuf,
     pub name: String,
     /// The program and its arguments, for opening no document. Empty when it has no valid one.
     pub command: Vec<String>,
-    /// The same, with its field codes.
+    /// The words of its `Exec` line, with their field codes.
     exec: Vec<String>,
-    /// Titles, with their commands.
+    /// Its further commands, such as "New Window", each with its title.
     pub actions: Vec<(String, Vec<String>)>,
     pub media_types: Vec<String>,
     pub folder: Option<PathBuf>,
@@ -33,8 +35,8 @@ pub struct Entry {
     class: String,
 }
 
-impl Entry {
-    /// None unless the file describes an app that has not been deleted.
+impl DesktopEntry {
+    /// Reads a `.desktop` file. None unless the file describes an app that has not been deleted.
     pub fn read(id: String, file: &Path) -> Option<Self> {
         let mut text = Vec::new();
         let opened = file.is_file().then(|| fs::File::open(file))?.ok()?;
@@ -42,8 +44,8 @@ impl Entry {
         Self::parse(id, file, &String::from_utf8_lossy(&text))
     }
 
-    /// The document is one argument, and the last where the entry has no place for it. None where
-    /// its place is within a longer word.
+    /// The command that opens a document. The document is one argument, and the last one if the
+    /// entry has no field code for it. None if its field code is within a longer word.
     pub fn command_for(&self, document: &str) -> Option<Vec<String>> {
         let fill = |word: &String| expand(word, &self.name, &self.file, Some(document));
         let mut words: Vec<_> = self.exec.iter().filter_map(fill).collect();
@@ -152,35 +154,35 @@ fn expand(word: &str, name: &str, file: &Path, document: Option<&str>) -> Option
 }
 
 /// Every installed app, as of a moment ago.
-pub fn installed() -> Arc<[Entry]> {
-    static LATEST: Mutex<Option<(Instant, Arc<[Entry]>)>> = Mutex::new(None);
+pub fn installed() -> Arc<[DesktopEntry]> {
+    static LATEST: Mutex<Option<(Instant, Arc<[DesktopEntry]>)>> = Mutex::new(None);
     let mut latest = LATEST.lock();
     latest.take_if(|(read, _)| read.elapsed() > FRESH_FOR);
     Arc::clone(&latest.get_or_insert_with(|| (Instant::now(), read_all().into())).1)
 }
 
 /// Every installed app. The first file with an id hides the later ones.
-pub fn read_all() -> Vec<Entry> {
+pub fn read_all() -> Vec<DesktopEntry> {
     let mut files = Vec::new();
     for folder in data_folders() {
         list(&folder.join("applications"), "", MOST_LEVELS, &mut files);
     }
     let mut seen = HashSet::new();
     files.retain(|(id, _)| seen.insert(id.clone()));
-    files.into_iter().filter_map(|(id, file)| Entry::read(id, &file)).collect()
+    files.into_iter().filter_map(|(id, file)| DesktopEntry::read(id, &file)).collect()
 }
 
-/// The person's own first.
+/// The XDG data folders, the person's own first.
 pub fn data_folders() -> Vec<PathBuf> {
     folders(("XDG_DATA_HOME", ".local/share"), ("XDG_DATA_DIRS", "/usr/local/share:/usr/share"))
 }
 
-/// The person's own first.
+/// The XDG configuration folders, the person's own first.
 pub fn config_folders() -> Vec<PathBuf> {
     folders(("XDG_CONFIG_HOME", ".config"), ("XDG_CONFIG_DIRS", "/etc/xdg"))
 }
 
-/// Each is a variable, with what holds without it.
+/// The person's own folder, then the shared ones. Each pair is a variable's name and its default.
 fn folders(own: (&str, &str), shared: (&str, &str)) -> Vec<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
     let own = variable(own.0).map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(own.1)));
@@ -203,7 +205,11 @@ fn list(folder: &Path, prefix: &str, levels: usize, files: &mut Vec<(String, Pat
 }
 
 /// The entry that claims windows of this instance or class.
-pub fn for_class<'a>(entries: &'a [Entry], instance: &str, class: &str) -> Option<&'a Entry> {
+pub fn for_class<'a>(
+    entries: &'a [DesktopEntry],
+    instance: &str,
+    class: &str,
+) -> Option<&'a DesktopEntry> {
     let named = |name: &str| {
         let declared = entries.iter().filter(|entry| entry.class.eq_ignore_ascii_case(name));
         let by_id = entries.iter().filter(|entry| entry.id.eq_ignore_ascii_case(name));
@@ -213,7 +219,7 @@ pub fn for_class<'a>(entries: &'a [Entry], instance: &str, class: &str) -> Optio
 }
 
 /// The entry that runs just this program. An interpreter's does not stand for its scripts.
-pub fn for_program<'a>(entries: &'a [Entry], program: &Path) -> Option<&'a Entry> {
+pub fn for_program<'a>(entries: &'a [DesktopEntry], program: &Path) -> Option<&'a DesktopEntry> {
     let plain = entries.iter().filter(|entry| entry.in_menus && !entry.needs_terminal);
     plain.into_iter().find(|entry| match &entry.command[..] {
         [only] => Path::new(only).file_name() == program.file_name(),
@@ -225,9 +231,9 @@ pub fn for_program<'a>(entries: &'a [Entry], program: &Path) -> Option<&'a Entry
 mod tests {
     use super::*;
 
-    fn entry(id: &str, keys: &str) -> Option<Entry> {
+    fn entry(id: &str, keys: &str) -> Option<DesktopEntry> {
         let text = format!("# Note\n[Desktop Entry]\nType=Application\nName=My App\n{keys}");
-        Entry::parse(id.to_owned(), Path::new("/apps/my.desktop"), &text)
+        DesktopEntry::parse(id.to_owned(), Path::new("/apps/my.desktop"), &text)
     }
 
     #[test]
@@ -264,7 +270,7 @@ mod tests {
             entry("python", "Exec=python3\nTerminal=true"),
         ];
         let entries = entries.map(Option::unwrap);
-        let id = |entry: Option<&Entry>| entry.map(|entry| entry.id.clone());
+        let id = |entry: Option<&DesktopEntry>| entry.map(|entry| entry.id.clone());
         assert_eq!(id(for_class(&entries, "office", "Office-Calc")).unwrap(), "sheets");
         assert_eq!(id(for_class(&entries, "org.pad", "")).unwrap(), "org.pad");
         assert_eq!(id(for_class(&entries, "", "")), None);

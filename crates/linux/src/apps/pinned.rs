@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use platform::{Installed, Program};
 
-use super::entries::{self, Entry, config_folders};
+use super::entries::{self, DesktopEntry, config_folders};
 
+/// The installed app with this desktop entry id.
 pub fn installed(bundle_id: &str) -> Option<Installed> {
     entries::installed().iter().find(|entry| entry.id == bundle_id).map(describe)
 }
 
-/// Those of Xfce and of Plasma.
+/// The apps that are pinned to the panel of Xfce or Plasma.
 pub fn pinned() -> Vec<Installed> {
     let Some(config) = config_folders().into_iter().next() else { return Vec::new() };
     let mut all = [of_xfce(&config), of_plasma(&config)].concat();
@@ -20,7 +21,7 @@ pub fn pinned() -> Vec<Installed> {
     all
 }
 
-/// Each launcher has a folder with copies of entries, under made-up names.
+/// Xfce's launchers. Each has a folder with copies of desktop entries, under made-up names.
 fn of_xfce(config: &Path) -> Vec<Installed> {
     let is_launcher = |folder: &PathBuf| {
         folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"launcher-"))
@@ -29,8 +30,9 @@ fn of_xfce(config: &Path) -> Vec<Installed> {
         .into_iter()
         .filter(is_launcher)
         .flat_map(|folder| children(&folder));
-    let copies = files
-        .filter_map(|file| Entry::read(file.file_stem()?.to_string_lossy().into_owned(), &file));
+    let copies = files.filter_map(|file| {
+        DesktopEntry::read(file.file_stem()?.to_string_lossy().into_owned(), &file)
+    });
     let originals = entries::installed();
     copies
         .map(|copy| {
@@ -60,7 +62,7 @@ fn children(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn describe(entry: &Entry) -> Installed {
+fn describe(entry: &DesktopEntry) -> Installed {
     Installed {
         name: entry.name.clone(),
         bundle_id: entry.id.clone(),

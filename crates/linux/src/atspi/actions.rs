@@ -8,7 +8,9 @@ use super::control::{Address, Control, Handle};
 use super::frames::registry;
 use super::object::Object;
 use super::reader::Reader;
-use super::walk::Course;
+use super::walk::WalkOptions;
+use crate::toolkit::Press;
+use crate::trace;
 
 const PRESSES: &[&str] =
     &["click", "press", "activate", "toggle", "jump", "check", "uncheck", "switch", "select"];
@@ -24,11 +26,13 @@ pub fn perform<'a>(permit: &Permit, call: impl FnOnce() -> Pending<'a, bool>) ->
     record(permit, || Ok(call().outcome()))
 }
 
-/// `UNSUPPORTED` if the app declined. A missing answer is left to the permit.
+/// Makes a changing call as one write of the permit. `UNSUPPORTED` if the app declined. A missing
+/// answer is no error here, and is recorded in the permit.
 pub fn record(
     permit: &Permit,
     call: impl FnOnce() -> Result<Result<Result<bool, Declined>>, WriteError>,
 ) -> Result<()> {
+    trace::route("accessibility");
     let answer = permit.write(|| match call()? {
         Ok(Ok(false) | Err(Declined::Untouched)) => {
             Err(WriteError::Rejected(Code::Unsupported.into()))
@@ -41,14 +45,17 @@ pub fn record(
 }
 
 impl Reader<'_> {
+    /// Runs the control's action that stands for a click. `UNSUPPORTED` if it has none.
     pub fn press(&self, object: &Object, permit: &Permit) -> Result<()> {
         let index = self.action_index(object, PRESSES)?.ok_or(Code::Unsupported)?;
         let (method, pid) = ("Action.DoAction", self.window.app.process.pid);
-        if !self.toolkit.presses_within_the_call() {
-            return perform(permit, || self.line.call(object, method, &index));
+        if self.toolkit.input.press != Press::Blocking {
+            return perform(permit, || self.client.call(object, method, &index));
         }
         record(permit, || {
-            let pressed = self.line.apart((object, pid), method, &index, |call| call.outcome());
+            let pressed =
+                self.client
+                    .call_on_own_connection((object, pid), method, &index, |call| call.outcome());
             pressed.and_then(|it| Ok(it.ok_or(Code::Unsupported)?)).map_err(WriteError::Rejected)
         })
     }
@@ -68,28 +75,31 @@ impl Reader<'_> {
         Ok(object)
     }
 
+    /// Runs the action of an item whose menu is closed.
     pub fn run_menu_item(&self, item: &Node, permit: &Permit) -> Result<()> {
         let object = self.menu_item(item)?;
         let index = self.action_index(&object, PRESSES)?.ok_or(Code::Unsupported)?;
         // Qt answers only once a dialog that the command runs has closed, so the next answer stands in.
         record(permit, || {
-            let run = self.line.call(&object, "Action.DoAction", &index);
-            let next = self.line.call::<u32>(&self.frame.object, "Accessible.GetRole", &()).get();
+            let run = self.client.call(&object, "Action.DoAction", &index);
+            let next = self.client.call::<u32>(&self.frame.object, "Accessible.GetRole", &()).get();
             Ok(if run.is_answered() { run.outcome() } else { next.map(|_| Ok(true)) })
         })
     }
 
-    /// Qt holds each key until the registry has answered for it, and meanwhile answers a ping.
-    /// The bus keeps each sender's order, so these calls follow the keys there and back.
+    /// Waits until the app has handled the keys that it holds. Qt holds each key until the registry
+    /// has answered for it, and meanwhile answers a ping. The bus keeps each sender's order, so
+    /// these calls follow the keys there and back.
     pub fn await_held_keys(&self) -> Result<()> {
-        let ask = |object| self.line.call::<u32>(object, "Accessible.GetRole", &()).get();
+        let ask = |object| self.client.call::<u32>(object, "Accessible.GetRole", &()).get();
         let (app, registry) = (&self.frame.object, &registry());
         [app, registry, app, app].into_iter().try_for_each(|object| ask(object).map(drop))
     }
 
+    /// The index of the object's first action that has one of these names.
     pub fn action_index(&self, object: &Object, names: &[&str]) -> Result<Option<i32>> {
-        let count = self.line.property::<i32>(object, "Action.NActions").or_default()?;
-        let ask = |index| self.line.call::<String>(object, "Action.GetName", &index);
+        let count = self.client.property::<i32>(object, "Action.NActions").or_default()?;
+        let ask = |index| self.client.call::<String>(object, "Action.GetName", &index);
         let offered = pipelined(0..count.min(MOST_ACTIONS), ask, Pending::or_default)?;
         Ok((0..)
             .zip(offered)
@@ -97,9 +107,10 @@ impl Reader<'_> {
             .map(|it| it.0))
     }
 
+    /// The value and range of a slider or the like.
     pub fn scale(&self, object: &Object) -> Result<Option<Scale>> {
         let names = ["CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement"];
-        let ask = |name| self.line.property::<f64>(object, &format!("Value.{name}"));
+        let ask = |name| self.client.property::<f64>(object, &format!("Value.{name}"));
         Ok(match pipelined(names, ask, Pending::get)?[..] {
             [Some(now), Some(least), Some(most), step] if now.is_finite() => {
                 Some(Scale { now, least, most, step: step.unwrap_or_default() })
@@ -109,17 +120,18 @@ impl Reader<'_> {
     }
 
     pub fn set_number(&self, object: &Object, number: f64, permit: &Permit) -> Result<()> {
-        let set = || self.line.set_property(object, "Value.CurrentValue", number.into());
+        let set = || self.client.set_property(object, "Value.CurrentValue", number.into());
         record(permit, || Ok(set().outcome().map(|answer| answer.map(|()| true))))
     }
 
     pub fn grab_focus(&self, object: &Object, permit: &Permit) -> Result<()> {
-        perform(permit, || self.line.call(object, "Component.GrabFocus", &()))
+        perform(permit, || self.client.call(object, "Component.GrabFocus", &()))
     }
 
     pub fn scroll_into_view(&self, object: &Object, permit: &Permit) -> Result<()> {
         const ANYWHERE: u32 = 6;
-        let scroll = || perform(permit, || self.line.call(object, "Component.ScrollTo", &ANYWHERE));
+        let scroll =
+            || perform(permit, || self.client.call(object, "Component.ScrollTo", &ANYWHERE));
         Ok(permit.if_supported(scroll)?.ok_or(Code::ElementOffScreen)?)
     }
 
@@ -142,7 +154,8 @@ impl Reader<'_> {
 
     fn scroll_bar(&self, point: Point, is_upright: bool) -> Result<Option<Object>> {
         let only_at = Some(Rect::new(point.x, point.y, 1, 1));
-        let at_point = self.walk(self.root()?, &Course { only_at, ..Course::IN_VIEW })?.controls;
+        let at_point =
+            self.walk(self.root()?, &WalkOptions { only_at, ..WalkOptions::IN_VIEW })?.controls;
         let holds_point =
             |view: &Object| at_point.iter().rposition(|it| it.1.handle.object == *view);
         let mut best = None;
@@ -160,7 +173,8 @@ impl Reader<'_> {
         Ok(best.map(|(_, bar)| bar))
     }
 
-    /// A list or table of Qt's names only its cells as children, so its bars are found by number.
+    /// All of a Qt app's scroll bars. Its lists and tables name only their cells as children, so
+    /// the bars are found by trying object numbers.
     fn qt_scroll_bars(&self) -> Result<Vec<Object>> {
         let numbered =
             |number| self.frame.object.at(&format!("/org/a11y/atspi/accessible/{number}"));
@@ -169,7 +183,7 @@ impl Reader<'_> {
             (FIRST_QT_NUMBER..FIRST_QT_NUMBER + QT_NUMBERS).step_by(QT_NUMBERS_AT_ONCE as usize)
         {
             let objects: Vec<_> = (first..first + QT_NUMBERS_AT_ONCE).map(numbered).collect();
-            let ask = |object| self.line.call::<u32>(object, "Accessible.GetRole", &());
+            let ask = |object| self.client.call::<u32>(object, "Accessible.GetRole", &());
             let roles = pipelined(&objects, ask, Pending::get)?;
             if roles.iter().all(Option::is_none) {
                 break;

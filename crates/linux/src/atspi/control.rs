@@ -1,12 +1,13 @@
 //! One control: its lasting name, and where its ancestors leave it in view.
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{NodeId, Point, Rect, Role};
 
 use super::object::{Facts, Object, States};
 use super::roles::{is_menu, role_of};
 use crate::toolkit::Toolkit;
 
+/// An accessible object, with the id that the engine knows it by.
 #[derive(Clone, Debug)]
 pub struct Handle {
     pub object: Object,
@@ -16,7 +17,8 @@ pub struct Handle {
 /// What a [`NodeId`] stands for.
 pub enum Address {
     Object(Object),
-    /// A spreadsheet makes a new object each time that a cell is asked for.
+    /// A cell by its position, because a spreadsheet makes a new object each time that a cell is
+    /// asked for.
     Cell {
         table: Object,
         row: i32,
@@ -53,9 +55,9 @@ impl From<Object> for Handle {
     }
 }
 
-/// What a control's ancestors mean for it.
-#[derive(Clone, Copy, Debug)]
-pub struct Setting {
+/// What a control inherits from its ancestors.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InheritedState {
     /// The part of the desktop that they leave in view.
     pub clip: Option<Rect>,
     /// One of them scrolls, so what is not showing may only be out of view.
@@ -66,11 +68,12 @@ pub struct Setting {
     in_table: bool,
     pub parent_bounds: Option<Rect>,
     /// How far below the place that it reports the control really lies.
-    pub sag: i32,
+    pub y_offset: i32,
     pub zoom: Option<Zoom>,
 }
 
-/// On Wayland, Chromium places a page's controls in pixels, and its own in points.
+/// The scale between a page and the view that shows it. On Wayland, Chromium places a page's
+/// controls in pixels, and its own in points.
 #[derive(Clone, Copy, Debug)]
 pub struct Zoom {
     page: Rect,
@@ -108,39 +111,28 @@ impl Zoom {
     }
 }
 
-impl Setting {
+impl InheritedState {
     /// False when a control's states alone show that it is hidden.
     pub fn may_show(self, toolkit: Toolkit, states: States) -> bool {
         states.has(State::Showing) || self.holds(toolkit, states)
     }
 
     /// True when its states, and its role if that is known, show that it is scrolled out of view.
-    pub fn puts_away(self, toolkit: Toolkit, states: States, role: Option<Role>) -> bool {
-        let is_unseen = toolkit != Toolkit::Gtk4 && !states.has(State::Showing);
+    pub fn is_scrolled_away(self, toolkit: Toolkit, states: States, role: Option<Role>) -> bool {
+        let is_unseen = !toolkit.tree.lacks_showing_state && !states.has(State::Showing);
         is_unseen && self.holds(toolkit, states) && role.map_or(self.in_table, scrolls_along)
     }
 
     /// Whether a control is there, if perhaps out of view.
     fn holds(self, toolkit: Toolkit, states: States) -> bool {
-        // Qt calls the rows of a list invisible once they are scrolled away.
-        let exists = states.has(State::Visible) || (toolkit == Toolkit::Qt && self.in_table);
-        exists && (self.scrolls || toolkit == Toolkit::Gtk4)
+        let exists =
+            states.has(State::Visible) || (toolkit.tree.hides_scrolled_rows && self.in_table);
+        exists && (self.scrolls || toolkit.tree.lacks_showing_state)
     }
 
+    /// The state of a root control, of which only `area` can be in view.
     pub fn within(area: Rect) -> Self {
-        let (scrolls, disabled, in_page, in_sheet, in_table) = Default::default();
-        let (clip, parent_bounds) = (Some(area), None);
-        Self {
-            clip,
-            scrolls,
-            disabled,
-            in_page,
-            in_sheet,
-            in_table,
-            parent_bounds,
-            sag: 0,
-            zoom: None,
-        }
+        Self { clip: Some(area), ..Self::default() }
     }
 }
 
@@ -150,9 +142,10 @@ pub struct Control {
     pub handle: Handle,
     pub facts: Facts,
     pub role: Role,
-    pub setting: Setting,
-    /// None where the app does not say.
+    pub inherited: InheritedState,
+    /// Its place on the desktop, or None where the app does not say.
     pub bounds: Option<Rect>,
+    /// The part of that which is in view.
     pub visible: Option<Rect>,
     /// It is scrolled out of view.
     pub away: bool,
@@ -169,66 +162,64 @@ pub enum Extents {
 }
 
 impl Control {
-    /// None when it is hidden.
+    /// Works out where a control is and how much of it is in view. None if it is hidden.
     pub fn place(
         toolkit: Toolkit,
         handle: Handle,
         facts: Facts,
         extents: Extents,
-        setting: Setting,
+        inherited: InheritedState,
     ) -> Option<Self> {
         let role = role_of(&facts);
         let bounds = match extents {
             // On a page, a box without a size may have children with one.
-            Extents::At(area) if area.is_empty() && !toolkit.is_browser() => return None,
+            Extents::At(area) if area.is_empty() && !toolkit.is_browser => return None,
             Extents::At(area) => Some(area).filter(|area| !area.is_empty()),
             Extents::Nowhere | Extents::Unknown => None,
         };
-        let showing = match toolkit {
-            Toolkit::Gtk4 => facts.has(State::Visible),
-            _ => facts.has(State::Showing) && !matches!(extents, Extents::Nowhere),
+        let showing = match toolkit.tree.lacks_showing_state {
+            true => facts.has(State::Visible),
+            false => facts.has(State::Showing) && !matches!(extents, Extents::Nowhere),
         };
-        let exists = setting.holds(toolkit, facts.states);
-        let may_be_away = exists && setting.scrolls && scrolls_along(role);
+        let exists = inherited.holds(toolkit, facts.states);
+        let may_be_away = exists && inherited.scrolls && scrolls_along(role);
         if facts.has(State::Defunct) || !(showing || may_be_away) {
             return None;
         }
-        let clip = setting.clip.filter(|_| showing);
+        let clip = inherited.clip.filter(|_| showing);
         let visible = bounds.zip(clip).and_then(|(area, clip)| area.intersection(clip));
         let away = clip.is_none() || (bounds.is_some() && visible.is_none());
         // Toolkits set either of the two, or both.
         let disabled =
-            setting.disabled || !(facts.has(State::Enabled) || facts.has(State::Sensitive));
-        Some(Self { handle, facts, role, setting, bounds, visible, away, disabled })
+            inherited.disabled || !(facts.has(State::Enabled) || facts.has(State::Sensitive));
+        Some(Self { handle, facts, role, inherited, bounds, visible, away, disabled })
     }
 
-    /// The setting of its children.
-    pub fn inside(&self, toolkit: Toolkit) -> Setting {
-        let Self { facts, role, setting, .. } = self;
+    /// The state that its children inherit.
+    pub fn inside(&self, toolkit: Toolkit) -> InheritedState {
+        let Self { facts, role, inherited, .. } = self;
         let clips = match role {
             Role::ScrollArea | Role::WebArea | Role::Document => true,
             Role::List | Role::Tree | Role::Table => {
-                !setting.in_page || facts.kind == Kind::ListBox
+                !inherited.in_page || facts.kind == AtspiRole::ListBox
             }
-            _ => facts.kind == Kind::Viewport,
+            _ => facts.kind == AtspiRole::Viewport,
         };
         let folds = is_menu(*role)
             || *role == Role::ComboBox
             || (*role == Role::Tab && !facts.has(State::Selected));
-        // Qt gives a scroll area and its viewport no role of their own, and no widget shows beyond its parent.
-        let is_qt_widget = toolkit == Toolkit::Qt && facts.kind == Kind::Filler;
-        let is_clipped = (clips || is_qt_widget) && (self.bounds.is_some() || self.away);
-        Setting {
-            clip: if is_clipped { self.visible } else { setting.clip },
-            scrolls: clips || (setting.scrolls && !folds),
-            // GTK 4 gives each widget's own state, whatever its parent's.
-            disabled: self.disabled && toolkit == Toolkit::Gtk4,
-            in_page: setting.in_page || *role == Role::WebArea,
-            in_sheet: setting.in_sheet || facts.kind == Kind::DocumentSpreadsheet,
+        let is_clipping_filler = toolkit.tree.fillers_clip && facts.kind == AtspiRole::Filler;
+        let is_clipped = (clips || is_clipping_filler) && (self.bounds.is_some() || self.away);
+        InheritedState {
+            clip: if is_clipped { self.visible } else { inherited.clip },
+            scrolls: clips || (inherited.scrolls && !folds),
+            disabled: self.disabled && toolkit.tree.omits_inherited_disabled,
+            in_page: inherited.in_page || *role == Role::WebArea,
+            in_sheet: inherited.in_sheet || facts.kind == AtspiRole::DocumentSpreadsheet,
             in_table: facts.offers("Table"),
             parent_bounds: self.bounds,
-            sag: setting.sag,
-            zoom: setting.zoom,
+            y_offset: inherited.y_offset,
+            zoom: inherited.zoom,
         }
     }
 }

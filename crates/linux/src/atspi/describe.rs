@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Node, Result, Role};
 
 use super::bus::{Pending, pipelined};
@@ -11,7 +11,6 @@ use super::object::{Facts, Object, Reference};
 use super::reader::Reader;
 use super::roles::{is_field, is_menu, role_of};
 use super::text::{EMBEDDED, plain};
-use crate::toolkit::Toolkit;
 
 const LONGEST_LABEL: usize = 20_000;
 /// How far a control without a name is searched for words.
@@ -25,7 +24,7 @@ pub type Relations = Vec<(u32, Vec<Reference>)>;
 #[derive(Default)]
 struct Details {
     text: String,
-    /// In the toolkit's offsets.
+    /// The length of the text, in the toolkit's offsets.
     length: usize,
     number: Option<f64>,
     attributes: HashMap<String, String>,
@@ -34,6 +33,7 @@ struct Details {
 }
 
 impl Reader<'_> {
+    /// A node for each control, with its label, value and states.
     pub fn describe(&self, controls: &[&Control], max_value_chars: usize) -> Result<Vec<Node>> {
         let details = self.details(controls, max_value_chars)?;
         let described =
@@ -42,22 +42,23 @@ impl Reader<'_> {
     }
 
     fn details(&self, controls: &[&Control], max_value_chars: usize) -> Result<Vec<Details>> {
-        let line = &self.line;
+        let client = &self.client;
         let ask = |control: &&Control| {
-            let Control { handle, facts, role, setting, .. } = control;
+            let Control { handle, facts, role, inherited, .. } = control;
             let (object, is_layout) =
                 (&handle.object, *role == Role::Group && facts.name.is_empty());
-            let has_attributes = is_field(*role) || (setting.in_page && !is_layout);
-            let has_identifier = !self.toolkit.is_browser() && !is_layout && !setting.in_sheet;
+            let has_attributes = is_field(*role) || (inherited.in_page && !is_layout);
+            let has_identifier = !self.toolkit.is_browser && !is_layout && !inherited.in_sheet;
             let has_number = facts.offers("Value")
                 && (*role == Role::Slider || !facts.offers("Text"))
                 && !matches!(role, Role::Group | Role::Separator)
                 && !role.is_pressable();
             (
-                self.has_text(control).then(|| line.property::<i32>(object, "Text.CharacterCount")),
-                has_number.then(|| line.property(object, "Value.CurrentValue")),
-                has_attributes.then(|| line.call(object, "Accessible.GetAttributes", &())),
-                has_identifier.then(|| line.property(object, "Accessible.AccessibleId")),
+                self.has_text(control)
+                    .then(|| client.property::<i32>(object, "Text.CharacterCount")),
+                has_number.then(|| client.property(object, "Value.CurrentValue")),
+                has_attributes.then(|| client.call(object, "Accessible.GetAttributes", &())),
+                has_identifier.then(|| client.property(object, "Accessible.AccessibleId")),
                 (is_input(*role) && self.own_name(facts).is_empty())
                     .then(|| self.relations(object)),
             )
@@ -77,7 +78,7 @@ impl Reader<'_> {
         let with_text = with_text.map(|(control, details)| {
             let most = if is_field(control.role) { max_value_chars } else { LONGEST_LABEL };
             let range = (0, details.length.min(most) as i32);
-            (details, line.call(&control.handle.object, "Text.GetText", &range))
+            (details, client.call(&control.handle.object, "Text.GetText", &range))
         });
         pipelined(with_text, std::convert::identity, |(details, text)| {
             details.text = self.without_padding(text.or_default()?);
@@ -87,13 +88,12 @@ impl Reader<'_> {
     }
 
     /// Whether its text says anything that its name and children do not. A password is never asked for.
-    fn has_text(&self, Control { facts, role, setting, .. }: &Control) -> bool {
-        // Chromium repeats a parent's text in children.
-        let is_repeated = self.toolkit == Toolkit::Chromium && facts.child_count > 0;
+    fn has_text(&self, Control { facts, role, inherited, .. }: &Control) -> bool {
+        let is_repeated = self.toolkit.text.repeats_in_children && facts.child_count > 0;
         let is_wanted = is_field(*role)
-            || setting.in_sheet
+            || inherited.in_sheet
             || (!is_repeated && (self.own_name(facts).is_empty() || *role == Role::WebArea));
-        facts.offers("Text") && facts.kind != Kind::PasswordText && is_wanted
+        facts.offers("Text") && facts.kind != AtspiRole::PasswordText && is_wanted
     }
 
     fn node(
@@ -102,13 +102,14 @@ impl Reader<'_> {
         mut details: Details,
         max_value_chars: usize,
     ) -> Result<Node> {
-        let Control { handle, facts, role, setting, .. } = control;
+        let Control { handle, facts, role, inherited, .. } = control;
         let (object, role) = (&handle.object, *role);
-        // A field names its toolkit too, which counts where the process cannot be examined.
-        let is_gtk4 = self.toolkit == Toolkit::Gtk4
+        // A GTK 4 field also names its toolkit in an attribute, which counts where the process
+        // cannot be examined.
+        let exposes_masked_text = self.toolkit.text.exposes_masked_text
             || details.attributes.get("toolkit").is_some_and(|name| name == "GTK");
-        let may_be_masked = is_gtk4 && role == Role::TextField;
-        let secure = facts.kind == Kind::PasswordText
+        let may_be_masked = exposes_masked_text && role == Role::TextField;
+        let secure = facts.kind == AtspiRole::PasswordText
             || (may_be_masked && details.length > 0 && self.is_masked(object, &details.text)?);
         let flag = |applies: bool, state| applies.then(|| facts.has(state));
         let mut attribute = |name: &str| details.attributes.remove(name);
@@ -138,7 +139,8 @@ impl Reader<'_> {
         if secure {
         } else if role == Role::ComboBox && !node.editable {
             node.value = Some(self.choice(control, &text)?);
-        } else if is_field(role) && facts.offers("Text") || (setting.in_sheet && role == Role::Cell)
+        } else if is_field(role) && facts.offers("Text")
+            || (inherited.in_sheet && role == Role::Cell)
         {
             node.value_omitted = details.length.saturating_sub(max_value_chars);
             let is_rich = text.contains(EMBEDDED);
@@ -159,32 +161,33 @@ impl Reader<'_> {
             }
         }
         if node.label.is_empty() {
-            node.label = self.borrowed_label(control, details.labeller)?;
+            node.label = self.derived_label(control, details.labeller)?;
         }
         Ok(node)
     }
 
-    /// GTK 4 names a widget without a name after its class, and every notebook tab "Tab".
+    /// The object's name, without what the toolkit made up for it.
     pub fn own_name(&self, facts: &Facts) -> String {
         let name = &facts.name;
         let is_class = name.chars().all(|letter| letter.is_ascii_alphanumeric())
             && name.starts_with(|first: char| first.is_ascii_uppercase())
             && name.chars().filter(char::is_ascii_uppercase).count() > 1
             && name.chars().skip(1).take(2).all(|letter| letter.is_ascii_lowercase());
-        let is_made_up = self.toolkit == Toolkit::Gtk4
-            && (facts.kind == Kind::PageTab && facts.child_count > 0
-                || (is_class && facts.kind != Kind::Frame));
-        // It also says a button's words twice.
+        let is_made_up = self.toolkit.tree.invents_names
+            && (facts.kind == AtspiRole::PageTab && facts.child_count > 0
+                || (is_class && facts.kind != AtspiRole::Frame));
+        // A button's words may be there twice.
         let halves = name
             .split_at_checked(name.len() / 2)
-            .filter(|_| self.toolkit == Toolkit::Gtk4 && facts.kind == Kind::Button);
+            .filter(|_| self.toolkit.tree.invents_names && facts.kind == AtspiRole::Button);
         let once =
             halves.filter(|(first, rest)| rest.strip_prefix(' ') == Some(first)).map(|it| it.0);
         if is_made_up { String::new() } else { plain(once.unwrap_or(name)) }
     }
 
-    /// The words of the label that points to it, or for a button or a row those inside it.
-    fn borrowed_label(&self, control: &Control, labeller: Option<Object>) -> Result<String> {
+    /// A label for a control without a name: the words of the label that points to it, or for a
+    /// button or a row those inside it.
+    fn derived_label(&self, control: &Control, labeller: Option<Object>) -> Result<String> {
         let Control { handle, facts, role, .. } = control;
         if let Some(label) = labeller {
             let words = self.words_in(&label, 0)?;
@@ -201,12 +204,13 @@ impl Reader<'_> {
         }
     }
 
+    /// The object that is this one's label.
     pub fn labeller(&self, object: &Object) -> Result<Option<Object>> {
         Ok(self.relations(object).get()?.and_then(labeller_among))
     }
 
     pub fn relations(&self, object: &Object) -> Pending<'_, Relations> {
-        self.line.call(object, "Accessible.GetRelationSet", &())
+        self.client.call(object, "Accessible.GetRelationSet", &())
     }
 
     /// The first words in or below an object. Those in a field are its contents, and never count.
@@ -244,7 +248,7 @@ impl Reader<'_> {
         for holder in std::iter::once(object).chain(parts.iter().take(MOST_PARTS)) {
             if self.facts_of(holder)?.is_some_and(|facts| facts.offers("Selection"))
                 && let Some(chosen) = self
-                    .line
+                    .client
                     .call::<Reference>(holder, "Selection.GetSelectedChild", &0)
                     .object()?
             {
@@ -263,6 +267,7 @@ fn labeller_among(relations: Relations) -> Option<Object> {
     related(relations, &[LABELLED_BY]).next()
 }
 
+/// The objects that relations of these kinds point to.
 pub fn related(relations: Relations, kinds: &[u32]) -> impl Iterator<Item = Object> {
     let wanted = relations.into_iter().filter(|(kind, _)| kinds.contains(kind));
     wanted.flat_map(|(_, objects)| objects).filter_map(Object::from)
@@ -272,10 +277,11 @@ fn answer<T>(asked: Option<Pending<T>>) -> Result<Option<T>> {
     Ok(asked.map(Pending::get).transpose()?.flatten())
 }
 
+/// Whether the control is checked, or None if it cannot be.
 pub fn checked(facts: &Facts, role: Role) -> Option<bool> {
     let is_on = facts.has(State::Checked) || (facts.has(State::Pressed) && role != Role::Tab);
     let toggles = matches!(role, Role::Checkbox | Role::RadioButton | Role::ToggleButton)
-        || matches!(facts.kind, Kind::CheckMenuItem | Kind::RadioMenuItem)
+        || matches!(facts.kind, AtspiRole::CheckMenuItem | AtspiRole::RadioMenuItem)
         || facts.has(State::Checkable);
     (toggles || is_on).then_some(is_on)
 }

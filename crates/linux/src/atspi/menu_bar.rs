@@ -1,6 +1,6 @@
 //! A menu bar's closed menus.
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Node, Result, Role, Tree};
 
 use super::bus::{Pending, pipelined};
@@ -9,18 +9,19 @@ use super::describe::checked;
 use super::object::{Facts, Object};
 use super::reader::Reader;
 use super::roles::role_of;
-use super::walk::Course;
-use crate::toolkit::Toolkit;
+use super::walk::WalkOptions;
+use crate::toolkit::SubmenuSign;
 
 const DEEPEST: usize = 8;
 const MOST_ITEMS: usize = 3000;
 
 impl Reader<'_> {
+    /// The window's menu bar, with the items of its closed menus where the app describes them.
     pub fn menu_bar(&self) -> Result<Tree> {
-        let in_view = self.walk(self.root()?, &Course::IN_VIEW)?.controls;
+        let in_view = self.walk(self.root()?, &WalkOptions::IN_VIEW)?.controls;
         let mut tree = Tree::default();
         if let Some((_, bar)) =
-            in_view.iter().find(|(_, it)| it.role == Role::MenuBar && !it.setting.in_page)
+            in_view.iter().find(|(_, it)| it.role == Role::MenuBar && !it.inherited.in_page)
         {
             self.add_items(&bar.handle.object, 0, &mut tree)?;
         }
@@ -28,24 +29,26 @@ impl Reader<'_> {
     }
 
     fn add_items(&self, menu: &Object, depth: usize, tree: &mut Tree) -> Result<()> {
-        let children = self.line.children(menu).objects()?;
+        let menus = self.toolkit.menus;
+        let children = self.client.children(menu).objects()?;
         let all = self.facts(&children.iter().collect::<Vec<_>>())?;
-        let ask = |item| self.line.call::<String>(item, "Action.GetKeyBinding", &0);
+        let ask = |item| self.client.call::<String>(item, "Action.GetKeyBinding", &0);
         let bindings = pipelined(&children, ask, Pending::or_default)?;
         for ((object, facts), binding) in children.into_iter().zip(all).zip(bindings) {
-            // Qt calls all that is in a closed menu invisible.
             let is_there =
-                |it: &Facts| it.has(State::Visible) || (self.toolkit == Toolkit::Qt && depth > 0);
+                |it: &Facts| it.has(State::Visible) || (menus.hides_closed_items && depth > 0);
             let Some(facts) = facts.filter(is_there) else { continue };
             // Qt has a popup between an item and its submenu's items.
-            if facts.kind == Kind::PopupMenu {
+            if facts.kind == AtspiRole::PopupMenu {
                 return self.add_items(&object, depth, tree);
             }
             let role = match role_of(&facts) {
-                Role::MenuItem if self.toolkit == Toolkit::Qt && facts.child_count > 0 => {
+                Role::MenuItem
+                    if menus.submenu_sign == SubmenuSign::Children && facts.child_count > 0 =>
+                {
                     Role::Menu
                 }
-                Role::MenuItem if self.toolkit == Toolkit::Gtk4 && depth == 0 => Role::Menu,
+                Role::MenuItem if menus.omits_closed_items && depth == 0 => Role::Menu,
                 role @ (Role::Menu | Role::MenuItem | Role::Separator) => role,
                 _ => continue,
             };
@@ -63,7 +66,7 @@ impl Reader<'_> {
             if role == Role::Menu
                 && depth + 1 < DEEPEST
                 && count < MOST_ITEMS
-                && self.toolkit != Toolkit::Gtk4
+                && !menus.omits_closed_items
             {
                 self.add_items(&object, depth + 1, tree)?;
             }
@@ -73,7 +76,8 @@ impl Reader<'_> {
     }
 }
 
-/// GTK gives the access key, the keys through the menus, and the shortcut. Qt gives the last alone.
+/// An item's shortcut, from its key binding. GTK gives the access key, the keys through the menus,
+/// and the shortcut. Qt gives the last alone.
 fn shortcut(binding: &str) -> String {
     let keys = binding.splitn(3, ';').nth(2).unwrap_or(
         if binding.starts_with("Ctrl") || !binding.contains(';') { binding } else { "" },

@@ -1,21 +1,22 @@
 //! The items of the popups that an app has open.
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Node, Rect, Result, Role};
 
-use super::control::{Control, Extents, Setting};
+use super::control::{Control, Extents, InheritedState};
 use super::frames::top_levels;
 use super::object::Object;
 use super::reader::Reader;
-use super::walk::Course;
-use crate::toolkit::Toolkit;
+use super::walk::WalkOptions;
+use crate::toolkit::SubmenuSign;
 
+/// An area that clips nothing.
 pub const ANYWHERE: Rect = Rect::new(-(1 << 20), -(1 << 20), 1 << 21, 1 << 21);
-/// A popup's window may have a shadow or an arrow that its contents leave out.
+/// How much larger than its contents a popup's window may be, for a shadow or an arrow.
 const WIDEST_MARGIN: u32 = 64;
 
 impl Reader<'_> {
-    /// One list for each of `popups`, empty where the app describes none.
+    /// The items of each of `popups`. A list is empty where the app describes none.
     pub fn menu_items(&mut self, popups: &[Rect]) -> Result<Vec<Vec<Node>>> {
         let mut holders = self.recently_shown()?;
         holders.extend(self.other_top_levels()?);
@@ -33,14 +34,15 @@ impl Reader<'_> {
         Ok(menus)
     }
 
-    /// Qt's context menus, and some of GTK 3's, hang in no tree. A long one's items crowd it out of
-    /// the news, so their parents count too.
+    /// Objects that the app has just announced, any of which may be an open menu. Qt's context
+    /// menus, and some of GTK 3's, hang in no tree. A long menu's items crowd it out of the event
+    /// cache, so their parents count too.
     pub fn recently_shown(&self) -> Result<Vec<Object>> {
         let mut holders = Vec::new();
-        let news = self.line.announced(&self.frame.object)?;
+        let events = self.client.announced(&self.frame.object)?;
         // At its first showing, a menu of GTK 3's announces only its focus.
-        for object in news.focused.into_iter().chain(news.shown) {
-            let parent = self.line.parent(&object).object()?;
+        for object in events.focused.into_iter().chain(events.shown) {
+            let parent = self.client.parent(&object).object()?;
             for holder in [Some(object), parent].into_iter().flatten() {
                 if !holders.contains(&holder) {
                     holders.push(holder);
@@ -51,13 +53,14 @@ impl Reader<'_> {
     }
 
     pub fn other_top_levels(&self) -> Result<Vec<Object>> {
-        let all = top_levels(&self.line, self.window.app.process.pid)?;
+        let all = top_levels(&self.client, self.window.app.process.pid)?;
         Ok(all.into_iter().filter(|other| *other != self.frame.object).collect())
     }
 
+    /// The menus and lists in the window's own tree, any of which may be what a popup shows.
     pub fn holders_in_window(&self) -> Result<Vec<Object>> {
-        let root = Control { setting: Setting::within(ANYWHERE), ..self.root()? };
-        let controls = self.walk(root, &Course::IN_VIEW)?.controls.into_iter();
+        let root = Control { inherited: InheritedState::within(ANYWHERE), ..self.root()? };
+        let controls = self.walk(root, &WalkOptions::IN_VIEW)?.controls.into_iter();
         let may_hold = |it: &Control| matches!(it.role, Role::Menu | Role::List);
         Ok(controls.filter(|(_, it)| may_hold(it)).map(|(_, it)| it.handle.object).collect())
     }
@@ -70,15 +73,17 @@ impl Reader<'_> {
             let Some(Extents::At(area)) = self.extents(&[holder])?.pop() else { continue };
             let is_near = |one: i32, other: i32| one.abs_diff(other) <= WIDEST_MARGIN;
             let has_size = is_near(area.width, popup.width) && is_near(area.height, popup.height);
-            let is_there = match self.toolkit {
-                Toolkit::Gtk4 => has_size && facts.kind == Kind::Menu,
+            let is_there = match self.toolkit.geometry.is_window_relative {
+                true => has_size && facts.kind == AtspiRole::Menu,
                 // In GTK 3 the children of a submenu's item are the submenu's items.
-                _ => (has_size && popup.contains(area.center())) || facts.kind == Kind::Menu,
+                false => {
+                    (has_size && popup.contains(area.center())) || facts.kind == AtspiRole::Menu
+                }
             };
             if !is_there || !(facts.has(State::Showing) || facts.has(State::Visible)) {
                 continue;
             }
-            if self.toolkit == Toolkit::Gtk4 {
+            if self.toolkit.geometry.is_window_relative {
                 self.frame.space = self.frame.space.shifted(area, popup);
             }
             let items = self.items_of(holder, popup)?;
@@ -89,9 +94,10 @@ impl Reader<'_> {
         Ok(Vec::new())
     }
 
+    /// The items below `holder`, or none if they do not lie in `popup`.
     pub fn items_of(&self, holder: &Object, popup: Rect) -> Result<Vec<Node>> {
         let Some(root) = self.place_within(holder, ANYWHERE)? else { return Ok(Vec::new()) };
-        let walked = self.walk(root, &Course::IN_VIEW)?;
+        let walked = self.walk(root, &WalkOptions::IN_VIEW)?;
         let (mut items, mut item_depth) = (Vec::new(), None);
         for (depth, control) in walked.controls.iter().skip(1) {
             item_depth = item_depth.filter(|outer| depth > outer);
@@ -106,7 +112,7 @@ impl Reader<'_> {
                 items.push(control);
             }
         }
-        // Those of a menu whose own popup this is not lie elsewhere.
+        // If the items lie elsewhere, this popup belongs to another menu.
         let is_inside = |it: &&Control| {
             it.visible.is_some_and(|area| popup.contains(area.center()) && area.x >= popup.x)
         };
@@ -124,14 +130,15 @@ impl Reader<'_> {
     }
 
     fn leads_to_submenu(&self, item: &Control) -> Result<bool> {
-        Ok(match self.toolkit {
-            Toolkit::Qt => item.facts.child_count > 0,
-            // Only the arrow at its end tells.
-            Toolkit::Gtk4 => match self.line.children(&item.handle.object).objects()?.last() {
-                Some(last) => self.facts_of(last)?.is_some_and(|it| it.name == "GtkBuiltinIcon"),
-                None => false,
-            },
-            _ => false,
+        Ok(match self.toolkit.menus.submenu_sign {
+            SubmenuSign::Children => item.facts.child_count > 0,
+            SubmenuSign::Arrow(name) => {
+                match self.client.children(&item.handle.object).objects()?.last() {
+                    Some(last) => self.facts_of(last)?.is_some_and(|it| it.name == name),
+                    None => false,
+                }
+            }
+            SubmenuSign::Role => false,
         })
     }
 }

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Point, Rect, Result};
 use zbus::zvariant::OwnedObjectPath;
 
-use super::bus::{Line, Pending, pipelined};
+use super::bus::{BusClient, Pending, pipelined};
 
 pub const ON_SCREEN: u32 = 0;
 pub const IN_WINDOW: u32 = 1;
 
+/// An accessible object's address on the bus.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Object {
     /// The unique name of its app's connection, which the bus never gives out twice.
@@ -19,7 +20,7 @@ pub struct Object {
     pub path: Arc<str>,
 }
 
-/// An object as it travels.
+/// An object's address as D-Bus encodes it.
 pub type Reference = (String, OwnedObjectPath);
 
 impl Object {
@@ -27,15 +28,18 @@ impl Object {
         Self { app: app.into(), path: path.into() }
     }
 
+    /// The object that a reference names. None for a null reference.
     pub fn from((app, path): Reference) -> Option<Self> {
         (!app.is_empty() && !path.ends_with("/null")).then(|| Self::new(&app, &path))
     }
 
+    /// Another object of the same app.
     pub fn at(&self, path: &str) -> Self {
         Self { app: Arc::clone(&self.app), path: path.into() }
     }
 }
 
+/// An object's AT-SPI state set.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct States(u64);
 
@@ -49,15 +53,15 @@ impl States {
     }
 }
 
-/// What is asked of every object.
+/// The properties that are read of every object.
 #[derive(Clone, Debug)]
 pub struct Facts {
-    pub kind: Kind,
+    pub kind: AtspiRole,
     pub states: States,
     pub name: String,
     pub description: String,
     pub child_count: usize,
-    /// Where they came with the rest.
+    /// Its children, if a bulk read gave all of them.
     pub children: Option<Arc<[Object]>>,
     interfaces: Arc<[String]>,
 }
@@ -67,6 +71,7 @@ impl Facts {
         self.states.has(state)
     }
 
+    /// Whether it implements an interface, named without its `org.a11y.atspi.` prefix.
     pub fn offers(&self, interface: &str) -> bool {
         self.interfaces.iter().any(|name| name.strip_prefix("org.a11y.atspi.") == Some(interface))
     }
@@ -74,20 +79,21 @@ impl Facts {
 
 /// An entry of `Cache.GetItems`: the object, its app, parent, index and child count, then
 /// interfaces, name, role, description and states.
-type Item = (Reference, Reference, Reference, i32, i32, Vec<String>, String, u32, String, Vec<u32>);
+type CacheItem =
+    (Reference, Reference, Reference, i32, i32, Vec<String>, String, u32, String, Vec<u32>);
 
-fn kind(number: u32) -> Kind {
+fn kind(number: u32) -> AtspiRole {
     const SWITCH: u32 = 130;
-    let newer = if number == SWITCH { Kind::ToggleButton } else { Kind::Unknown };
-    Kind::try_from(number).unwrap_or(newer)
+    let newer = if number == SWITCH { AtspiRole::ToggleButton } else { AtspiRole::Unknown };
+    AtspiRole::try_from(number).unwrap_or(newer)
 }
 
-impl Line<'_> {
+impl BusClient<'_> {
     pub fn states(&self, object: &Object) -> Pending<'_, Vec<u32>> {
         self.call(object, "Accessible.GetState", &())
     }
 
-    /// None for each object that is gone.
+    /// Reads the facts of several objects. None for each object that is gone.
     pub fn facts<'o>(
         &self,
         objects: impl IntoIterator<Item = &'o Object>,
@@ -125,7 +131,7 @@ impl Line<'_> {
         })
     }
 
-    /// For objects that differ from `model` only in name and states.
+    /// As `facts`, for objects that differ from `model` only in name and states.
     pub fn facts_like(&self, model: &Facts, objects: &[&Object]) -> Result<Vec<Option<Facts>>> {
         let ask =
             |object: &&Object| (self.states(object), self.property(object, "Accessible.Name"));
@@ -137,7 +143,8 @@ impl Line<'_> {
 
     /// The facts of many of an app's objects in one call. Which ones is the app's choice.
     pub fn facts_in_bulk(&self, of: &Object) -> Result<Vec<(Object, Facts)>> {
-        let items = self.call::<Vec<Item>>(&of.at("/org/a11y/atspi/cache"), "Cache.GetItems", &());
+        let items =
+            self.call::<Vec<CacheItem>>(&of.at("/org/a11y/atspi/cache"), "Cache.GetItems", &());
         let items = items.patiently().or_default()?;
         let (mut all, mut families) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         for (object, _, parent, index, count, interfaces, name, role, description, states) in items

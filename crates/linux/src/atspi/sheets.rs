@@ -11,7 +11,8 @@ use super::control::Address;
 use super::object::Object;
 use super::reader::Reader;
 
-/// The columns that are not read by then are left out, and the result says so.
+/// How long a sheet is read. The columns that are not read by then are left out, and the result
+/// says so.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 /// A sheet has no last column, so it is read until this many in a row are empty.
 const EMPTY_COLUMNS: usize = 8;
@@ -38,7 +39,7 @@ impl Reader<'_> {
                 Pending::object,
             )?;
             let ask = |cell: &Option<Object>| {
-                cell.as_ref().map(|it| self.line.call::<String>(it, "Text.GetText", &(0, -1)))
+                cell.as_ref().map(|it| self.client.call::<String>(it, "Text.GetText", &(0, -1)))
             };
             let texts = pipelined(&objects, ask, |text| {
                 text.map_or(Ok(String::new()), Pending::or_default)
@@ -67,9 +68,9 @@ impl Reader<'_> {
 
     /// The formula and the number behind a cell's text.
     fn contents(&self, cell: &Object) -> Result<(Option<String>, Option<f64>)> {
-        let number = self.line.property(cell, "Value.CurrentValue");
+        let number = self.client.property(cell, "Value.CurrentValue");
         let mut all: HashMap<String, String> =
-            self.line.call(cell, "Accessible.GetAttributes", &()).or_default()?;
+            self.client.call(cell, "Accessible.GetAttributes", &()).or_default()?;
         let formula = all.remove("Formula").filter(|it| !it.is_empty());
         Ok((formula.map(|it| format!("={}", it.replace('\\', ""))), number.get()?))
     }

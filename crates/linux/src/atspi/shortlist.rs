@@ -10,7 +10,7 @@ use super::bus::{Pending, pipelined};
 use super::control::{Control, Extents};
 use super::object::{Object, Reference};
 use super::reader::Reader;
-use super::walk::Course;
+use super::walk::WalkOptions;
 
 /// More children than this are quicker left to the browser's own search.
 const FEW: usize = 64;
@@ -19,9 +19,10 @@ const MANY: usize = 1000;
 const SAMPLES: usize = 24;
 /// How many of those are looked at all the same: at each end, and on each side of the view.
 const MARGIN: usize = 8;
-/// What a search has not reached by then counts as unread.
+/// How long a search may take. What it has not reached by then counts as unread.
 pub const SEARCH_LIMIT: Duration = Duration::from_secs(30);
 
+/// The parts of a page that a walk should visit.
 pub struct Shortlist {
     /// For the page and each object that is worth a look, those of its children that are too.
     pub children: HashMap<Object, Vec<Object>>,
@@ -30,40 +31,46 @@ pub struct Shortlist {
     pub is_skimmed: bool,
 }
 
-/// Each member comes with its parent, and after its earlier siblings. One whose parent is no
-/// member, as a fixed banner's may not be, counts as a child of the page, after the others.
+/// Groups objects by parent. Each member comes with its parent, and after its earlier siblings. One
+/// whose parent is no member, as a fixed banner's may not be, counts as a child of the page, after
+/// the others.
 pub fn families(page: &Object, members: Vec<(Object, Object)>) -> HashMap<Object, Vec<Object>> {
     let objects = members.iter().map(|(object, _)| object).chain([page]);
     let mut children: HashMap<_, _> = objects.map(|it| (it.clone(), Vec::new())).collect();
-    let mut strays = Vec::new();
+    let mut orphans = Vec::new();
     for (object, parent) in members {
-        children.get_mut(&parent).unwrap_or(&mut strays).push(object);
+        children.get_mut(&parent).unwrap_or(&mut orphans).push(object);
     }
-    children.entry(page.clone()).or_default().extend(strays);
+    children.entry(page.clone()).or_default().extend(orphans);
     children
 }
 
 impl Reader<'_> {
-    /// None when all of the page may matter.
-    pub fn shortlist(&self, page: &Control, course: &Course) -> Result<Option<Shortlist>> {
-        match course.reach {
+    /// Narrows a page down for a walk. None when all of the page may matter.
+    pub fn shortlist(
+        &self,
+        page: &Control,
+        walk_options: &WalkOptions,
+    ) -> Result<Option<Shortlist>> {
+        match walk_options.reach {
             Reach::Visible if page.facts.offers("Collection") => self.in_view(page).map(Some),
             Reach::Matching(text) => {
-                self.matching(&page.handle.object, text, course.max_nodes / 4).map(Some)
+                self.matching(&page.handle.object, text, walk_options.max_nodes / 4).map(Some)
             }
             _ => Ok(None),
         }
     }
 
-    /// The browser's search takes time for all that lies below its start. So it starts only where
-    /// the way down through what is in view has met no long list.
+    /// The parts of a page that are in view. The browser's search takes time for all that lies
+    /// below its start. So it starts only where the way down through what is in view has met no
+    /// long list.
     fn in_view(&self, page: &Control) -> Result<Shortlist> {
         let (view, page) = (page.visible.unwrap_or_default(), &page.handle.object);
         let (mut members, mut to_search, mut is_skimmed) = (Vec::new(), Vec::new(), false);
         let (mut level, deadline) = (vec![(page.clone(), true)], Instant::now() + SEARCH_LIMIT);
         while !level.is_empty() && Instant::now() < deadline {
             let ask =
-                |(object, _): &(_, _)| self.line.property::<i32>(object, "Accessible.ChildCount");
+                |(object, _): &(_, _)| self.client.property::<i32>(object, "Accessible.ChildCount");
             let counts = pipelined(&level, ask, Pending::or_default)?;
             let (mut opened, mut children) = (Vec::new(), Vec::new());
             for ((object, is_showing), count) in level.into_iter().zip(counts) {
@@ -80,11 +87,11 @@ impl Reader<'_> {
                     _ => to_search.push(object),
                 }
             }
-            let lists = pipelined(&opened, |it| self.line.children(it), Pending::objects)?;
+            let lists = pipelined(&opened, |it| self.client.children(it), Pending::objects)?;
             for (parent, list) in opened.iter().zip(lists) {
                 children.extend(list.into_iter().map(|child| (child, parent.clone())));
             }
-            let states = pipelined(&children, |it| self.line.states(&it.0), Pending::states)?;
+            let states = pipelined(&children, |it| self.client.states(&it.0), Pending::states)?;
             level = Vec::new();
             for ((child, parent), states) in children.into_iter().zip(states) {
                 let is_showing = states.is_some_and(|it| it.has(State::Showing));
@@ -93,7 +100,7 @@ impl Reader<'_> {
             }
         }
         let found = pipelined(&to_search, |it| self.showing_below(it), Pending::objects)?.concat();
-        let parents = pipelined(&found, |one| self.line.parent(one), Pending::object)?;
+        let parents = pipelined(&found, |one| self.client.parent(one), Pending::object)?;
         members
             .extend(found.into_iter().zip(parents).filter_map(|(it, parent)| Some((it, parent?))));
         Ok(Shortlist { children: families(page, members), unread: level.len(), is_skimmed })
@@ -142,7 +149,8 @@ impl Reader<'_> {
         list: &Object,
         indices: &BTreeSet<usize>,
     ) -> Result<Vec<(usize, Object)>> {
-        let children = pipelined(indices, |index| self.line.child(list, *index), Pending::object)?;
+        let children =
+            pipelined(indices, |index| self.client.child(list, *index), Pending::object)?;
         Ok(indices
             .iter()
             .zip(children)
@@ -150,8 +158,8 @@ impl Reader<'_> {
             .collect())
     }
 
-    /// The browser's own search. Its time grows with the square of a list's length, and the
-    /// browser's windows freeze meanwhile.
+    /// Has the browser search for what is showing below `root`. Its time grows with the square of a
+    /// list's length, and the browser's windows freeze meanwhile.
     fn showing_below(&self, root: &Object) -> Pending<'_, Vec<Reference>> {
         const ALL: i32 = 1;
         const IN_ORDER: u32 = 1;
@@ -159,7 +167,7 @@ impl Reader<'_> {
         let (attributes, interfaces) = (HashMap::<String, String>::new(), Vec::<String>::new());
         let rule = (states, ALL, attributes, ALL, roles, ALL, interfaces, ALL, false);
         let (unlimited, deep) = (0, true);
-        self.line
+        self.client
             .call(root, "Collection.GetMatches", &(rule, IN_ORDER, unlimited, deep))
             .patiently()
     }

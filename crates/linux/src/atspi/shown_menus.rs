@@ -1,6 +1,6 @@
 //! Open menus as the app alone describes them, where the display server places none.
 
-use atspi_common::{Role as Kind, State};
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Code, Node, NodeId, Result, Role, StopToken, Window};
 
 use super::Atspi;
@@ -9,10 +9,9 @@ use super::menus::ANYWHERE;
 use super::object::{Facts, Object};
 use super::reader::Reader;
 use super::roles::role_of;
-use crate::toolkit::Toolkit;
 
 impl Atspi {
-    /// Outermost first.
+    /// The items of each menu that the window's app has open, outermost first.
     pub fn shown_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         match self.reader(window, stop) {
             Err(error) if error.code == Code::NoAccessibilityTree => Ok(Vec::new()),
@@ -28,10 +27,10 @@ impl Reader<'_> {
         for popup in self.other_top_levels()? {
             let is_bare = self
                 .facts_of(&popup)?
-                .is_some_and(|it| it.kind == Kind::Window && it.has(State::Showing));
+                .is_some_and(|it| it.kind == AtspiRole::Window && it.has(State::Showing));
             holders.extend(if is_bare { self.children_of(&popup)? } else { vec![popup] });
         }
-        if self.toolkit == Toolkit::Gtk4 {
+        if self.toolkit.menus.hang_in_window {
             holders.extend(self.holders_in_window()?);
         }
         let mut menus: Vec<Vec<Node>> = Vec::new();
@@ -50,16 +49,17 @@ impl Reader<'_> {
     }
 
     fn could_be_open(&self, facts: &Facts) -> bool {
-        let shown = if self.toolkit == Toolkit::Gtk4 { State::Visible } else { State::Showing };
-        matches!(facts.kind, Kind::Menu | Kind::PopupMenu)
+        let shown =
+            if self.toolkit.tree.lacks_showing_state { State::Visible } else { State::Showing };
+        matches!(facts.kind, AtspiRole::Menu | AtspiRole::PopupMenu)
             && facts.child_count > 0
             && facts.has(shown)
     }
 
-    /// A page's own menus are part of the page.
+    /// The items of an open menu. None for a page's own menu, which is part of the page.
     fn items_if_shown(&self, holder: &Object) -> Result<Vec<Node>> {
-        if self.toolkit.is_browser()
-            && self.ancestors(holder)?.iter().any(|it| it.kind == Kind::DocumentWeb)
+        if self.toolkit.is_browser
+            && self.ancestors(holder)?.iter().any(|it| it.kind == AtspiRole::DocumentWeb)
         {
             return Ok(Vec::new());
         }
@@ -74,7 +74,8 @@ impl Reader<'_> {
     fn ancestors(&self, object: &Object) -> Result<Vec<Facts>> {
         const DEEPEST: usize = 64;
         let (mut all, mut object) = (Vec::new(), object.clone());
-        while let Some(parent) = self.line.parent(&object).object()?.filter(|_| all.len() < DEEPEST)
+        while let Some(parent) =
+            self.client.parent(&object).object()?.filter(|_| all.len() < DEEPEST)
         {
             let Some(facts) = self.facts_of(&parent)? else { break };
             all.push(facts);

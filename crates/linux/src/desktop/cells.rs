@@ -3,27 +3,25 @@
 use platform::{Accessibility, Chord, Code, Error, Key, NamedKey, Node, NodeId, Result};
 
 use super::controls::{control, named};
-use super::gestures::{Sending, Sent};
-use crate::toolkit::Toolkit;
+use super::gestures::{SendResult, Sending};
+use crate::toolkit::CellEditor;
 
 impl Sending<'_> {
-    pub fn set_cell(self, cell: &Node, text: &str) -> Sent {
+    pub fn set_cell(self, cell: &Node, text: &str) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let toolkit = self.toolkit()?;
-        let refusal = |code: Code| Err(code.into());
-        let facts = desktop.atspi.ask(window, &cell.id, stop, |app, it| {
-            Ok((it.setting.in_sheet, app.is_toggle(&it.handle.object)?))
-        });
-        let (in_sheet, is_toggle) = facts?;
-        if is_toggle && toolkit == Toolkit::Gtk3 {
+        let (in_sheet, is_toggle) = desktop.atspi.ask(window, &cell.id, stop, |app, it| {
+            Ok((it.inherited.in_sheet, app.is_toggle(&it.handle.object)?))
+        })?;
+        if is_toggle && toolkit.input.has_toggle_cells {
             return if matches!(text, "true" | "false") {
                 self.click_on(cell)
             } else {
-                refusal(Code::CellNotEditable)
+                Err(Code::CellNotEditable.into())
             };
         }
-        if !in_sheet && !matches!(toolkit, Toolkit::Gtk3 | Toolkit::Qt) {
-            return refusal(Code::CellNotEditable);
+        if !in_sheet && toolkit.input.cell_editor == CellEditor::Unsupported {
+            return Err(Code::CellNotEditable.into());
         }
         self.ensure_keys_reach()?;
         let focus = self.focus()?;
@@ -32,9 +30,16 @@ impl Sending<'_> {
         self.fill_cell(cell, text, in_sheet, field)
     }
 
-    /// `field` had the focus before the click, and must not get the text.
-    fn fill_cell(self, cell: &Node, text: &str, in_sheet: bool, field: Option<NodeId>) -> Sent {
-        if field.is_some() && !self.comes_true(|app| Ok(app.focus(None)? != field))? {
+    /// Types into a cell that was just clicked. `field` had the focus before the click, and must
+    /// not get the text.
+    fn fill_cell(
+        self,
+        cell: &Node,
+        text: &str,
+        in_sheet: bool,
+        field: Option<NodeId>,
+    ) -> SendResult {
+        if field.is_some() && !self.wait_until(|app| Ok(app.focus(None)? != field))? {
             let message = "The cell was clicked, and did not take the focus.";
             return Err(Error::new(Code::CellNotEditable, message));
         }
@@ -43,7 +48,7 @@ impl Sending<'_> {
             let message = "The cell was selected, and opened no editor.";
             return Err(Error::new(Code::CellNotEditable, message));
         }
-        if self.toolkit()? == Toolkit::Qt && self.lacks_keys_for(text)? {
+        if self.toolkit()?.input.cell_editor == CellEditor::F2 && self.lacks_keys_for(text)? {
             self.set_editor(text)?;
             return self.press(&named(NamedKey::Enter));
         }
@@ -60,18 +65,19 @@ impl Sending<'_> {
         app.replace_text(&editor?, text, self.permit)
     }
 
-    /// For a cell that was just clicked.
+    /// Opens the editor of a cell that was just clicked, and says whether there is one.
     fn open_editor(self, cell: &Node) -> Result<bool> {
-        if self.toolkit()? == Toolkit::Qt {
+        if self.toolkit()?.input.cell_editor == CellEditor::F2 {
             self.press(&Chord { key: Key::Function(2), modifiers: Vec::new() })?;
-            return self.comes_true(|app| Ok(app.focused_editor()?.is_some()));
+            return self.wait_until(|app| Ok(app.focused_editor()?.is_some()));
         }
-        // GTK 3 describes no editor, but its table gives up the focus to one. The click may do that.
-        if !self.comes_true(|app| Ok(!app.table_lacks_focus(&cell.id)?))? {
+        // The table gives up the focus to its editor, which the first click may have opened.
+        if !self.wait_until(|app| Ok(!app.table_lacks_focus(&cell.id)?))? {
             return Ok(true);
         }
-        // A second click, which is kept apart from the first. Its "edit" action takes the person's focus.
+        // A second click, which is kept apart from the first. The cell's "edit" action would take
+        // the person's focus.
         self.click_on(cell)?;
-        self.comes_true(|app| app.table_lacks_focus(&cell.id))
+        self.wait_until(|app| app.table_lacks_focus(&cell.id))
     }
 }

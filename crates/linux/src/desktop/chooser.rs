@@ -5,12 +5,11 @@ use std::path::Path;
 use platform::{Chord, Code, Error, Key, Node, Result};
 
 use super::controls::control;
-use super::gestures::{ANSWERED, Sending, Sent};
+use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::atspi::Reader;
-use crate::toolkit::Toolkit;
 
 impl Sending<'_> {
-    pub fn choose_file(self, path: &str) -> Sent {
+    pub fn choose_file(self, path: &str) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let field = |app: &Reader| Ok(app.chooser()?.and_then(|it| it.field));
         let find = || desktop.atspi.reader(window, stop).and_then(|app| field(&app));
@@ -34,19 +33,22 @@ impl Sending<'_> {
             Err(error) => return Err(error),
         }
         self.press(&control('l'))?;
-        self.comes_true(|app| Ok(field(app)?.is_some()))?;
+        self.wait_until(|app| Ok(field(app)?.is_some()))?;
         let none = Error::new(Code::Unsupported, "The dialog shows no field for a path.");
         set(find().and_then(|field| field.ok_or(none))?)
     }
 
-    /// Qt cuts the path of an existing file to its name, unless the field has the focus.
+    /// Whether the dialog would cut the path to a file name, because its field has no focus.
     fn would_shorten(self, path: &str) -> Result<bool> {
-        let is_lent_no_focus = self.desktop.server.aiming().is_none();
-        Ok(is_lent_no_focus && self.toolkit()? == Toolkit::Qt && Path::new(path).exists())
+        let stays_unfocused = self.desktop.server.focus_synthesis().is_none();
+        Ok(stays_unfocused
+            && self.toolkit()?.input.shortens_unfocused_path
+            && Path::new(path).exists())
     }
 
-    /// In GTK's dialog a slash shows the field, where Control+L would hide it if it is shown.
-    fn type_path(self, path: &str) -> Sent {
+    /// Types the path into a dialog that has no tree. In GTK's dialog a slash shows the field,
+    /// where Control+L would hide it if it is shown.
+    fn type_path(self, path: &str) -> SendResult {
         let first = &[Chord { key: Key::Character('/'), modifiers: Vec::new() }, control('a')];
         self.type_text(first, path, false)
     }

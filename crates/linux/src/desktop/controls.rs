@@ -7,16 +7,17 @@ use platform::{
     Result, Role, Target, Window,
 };
 
-use super::gestures::{ANSWERED, Sending, Sent};
+use super::gestures::{ANSWERED, SendResult, Sending};
 use super::text::FOCUS_LIMIT;
 use super::{FOCUS_POLL, LinuxDesktop};
 use crate::atspi::Reader;
-use crate::toolkit::Toolkit;
 
+/// A named key without modifiers.
 pub fn named(key: NamedKey) -> Chord {
     Chord { key: Key::Named(key), modifiers: Vec::new() }
 }
 
+/// Control and a letter.
 pub fn control(letter: char) -> Chord {
     Chord { key: Key::Character(letter), modifiers: vec![Modifier::Control] }
 }
@@ -24,11 +25,15 @@ pub fn control(letter: char) -> Chord {
 impl LinuxDesktop {
     pub(super) fn ensure_events_reach(&self, mode: Mode) -> Result<()> {
         let reaches = mode == Mode::Foreground || self.server.reaches_in_background();
-        if reaches { Ok(()) } else { Err(Code::ForegroundRequired.into()) }
+        if !reaches {
+            tracing::info!("events have no route to a background window");
+            return Err(Code::ForegroundRequired.into());
+        }
+        Ok(())
     }
 
     pub(super) fn ensure_pastes(&self, window: &Window, mode: Mode) -> Result<()> {
-        if self.server.toolkit(window)? == Toolkit::Xterm {
+        if self.server.toolkit(window)?.input.lacks_paste_key {
             let error =
                 Error::new(Code::Unsupported, "xterm has no key that pastes the clipboard.");
             return Err(error.with_hint("Insert text without `route`."));
@@ -42,7 +47,7 @@ impl<'a> Sending<'a> {
         self.desktop.ensure_events_reach(self.mode)
     }
 
-    pub fn paste(self, focused: Option<&Node>) -> Sent {
+    pub fn paste(self, focused: Option<&Node>) -> SendResult {
         self.desktop.ensure_pastes(self.window, self.mode)?;
         let mut chord = control('v');
         chord
@@ -51,13 +56,14 @@ impl<'a> Sending<'a> {
         self.press(&chord)
     }
 
-    pub fn key_on(self, control: &Node, chord: &Chord) -> Sent {
+    pub fn key_on(self, control: &Node, chord: &Chord) -> SendResult {
         self.ensure_keys_reach()?;
         self.with_focus_on(control, || self.press(chord))
     }
 
-    /// A field gets the focus too, so that the next keys work on the selection.
-    pub fn select(self, control: &Node, range: &Range<usize>) -> Sent {
+    /// Selects a range of text. A field gets the focus too, so that the next keys work on the
+    /// selection.
+    pub fn select(self, control: &Node, range: &Range<usize>) -> SendResult {
         let Self { desktop, window, .. } = self;
         let select = || {
             desktop
@@ -74,8 +80,8 @@ impl<'a> Sending<'a> {
         }
     }
 
-    /// `numbers` are the year, month and day.
-    pub fn set_date(self, field: &Node, numbers: [u16; 3]) -> Sent {
+    /// Types the year, month and day in `numbers` into the parts of a date field.
+    pub fn set_date(self, field: &Node, numbers: [u16; 3]) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         self.ensure_keys_reach()?;
         let parts =
@@ -95,12 +101,13 @@ impl<'a> Sending<'a> {
         Ok(receipt)
     }
 
-    pub fn click_on(self, control: &Node) -> Sent {
+    pub fn click_on(self, control: &Node) -> SendResult {
         self.click(&Target::Control(Box::new(control.clone())), Button::Left, 1, &[])
     }
 
-    /// For after input.
-    pub fn comes_true(self, holds: impl Fn(&Reader<'a>) -> Result<bool, Error>) -> Result<bool> {
+    /// Polls the app after input until `holds` is true. False if that takes longer than
+    /// `FOCUS_LIMIT`.
+    pub fn wait_until(self, holds: impl Fn(&Reader<'a>) -> Result<bool, Error>) -> Result<bool> {
         let Self { desktop, window, stop, .. } = self;
         let patience = stop.within(FOCUS_LIMIT);
         while !desktop.atspi.reader(window, stop).and_then(|app| holds(&app))? {

@@ -1,21 +1,17 @@
 //! Choosing between real events and accessibility for a gesture.
 
-use std::time::Duration;
-
 use platform::{
     Borrowed, Button, Chord, Code, Direction, Error, Gesture, Input, InputSession, Key, Mode,
     Modifier, NamedKey, Node, Permit, Receipt, Result, StopToken, Target, Window,
 };
 
 use super::LinuxDesktop;
-use crate::action::{Action, Kind};
+use crate::action::{Action, ActionKind};
 use crate::atspi::Reader;
-use crate::toolkit::Toolkit;
+use crate::toolkit::{Press, Toolkit};
+use crate::trace;
 
-/// Chromium reports where a page's controls have moved to at most once in this time.
-const PLACES_LAG: Duration = Duration::from_millis(550);
-
-/// One gesture's circumstances.
+/// What the steps of one gesture share.
 #[derive(Clone, Copy)]
 pub(super) struct Sending<'a> {
     pub desktop: &'a LinuxDesktop,
@@ -25,9 +21,10 @@ pub(super) struct Sending<'a> {
     pub stop: &'a StopToken,
 }
 
-pub(super) type Sent = Result<Receipt>;
+pub(super) type SendResult = Result<Receipt>;
 
-/// For an accessibility call. The permit knows if the app did not answer it.
+/// The receipt of an accessibility call. If the app did not answer it, the permit has recorded
+/// that.
 pub(super) const ANSWERED: Receipt = Receipt { acknowledged: true };
 
 impl Input for LinuxDesktop {
@@ -43,6 +40,7 @@ impl Input for LinuxDesktop {
     }
 
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()> {
+        trace::begin(window);
         match gesture {
             Gesture::Paste(_) => self.ensure_pastes(window, mode),
             Gesture::PickMenuItem(_) => self.ensure_events_reach(mode),
@@ -64,18 +62,22 @@ impl Input for LinuxDesktop {
         self.make_focus_known(window, session, stop)
     }
 
-    fn send(&self, window: &Window, gesture: &Gesture, permit: &Permit) -> Sent {
+    fn send(&self, window: &Window, gesture: &Gesture, permit: &Permit) -> SendResult {
+        trace::begin(window);
         let (mode, stop) = (permit.mode(), permit.stop());
         let is_for_a_control = !matches!(gesture, Gesture::Arrange(_) | Gesture::CloseMenus);
         if mode == Mode::Background && is_for_a_control && self.server.may_be_blocked(window)? {
+            tracing::info!("another window of the app may be a modal dialog");
             let message = "The app has another window open, and does not tell whether that is a modal dialog.";
             let hint = "Answer that dialog first, or call again with `foreground: true`.";
             return Err(Error::new(Code::ForegroundRequired, message).with_hint(hint));
         }
         let receipt = Sending { desktop: self, window, permit, mode, stop }.gesture(gesture)?;
-        if Toolkit::of(window.app.process) == Toolkit::Chromium && scrolls(gesture) {
+        if let Some(lag) = Toolkit::of(window.app.process).geometry.scroll_lag
+            && scrolls(gesture)
+        {
             platform::Changes::settle(self, window, stop);
-            let _ = stop.pause(PLACES_LAG);
+            let _ = stop.pause(lag);
         }
         Ok(receipt)
     }
@@ -90,7 +92,7 @@ fn scrolls(gesture: &Gesture) -> bool {
 }
 
 impl Sending<'_> {
-    fn gesture(self, gesture: &Gesture) -> Sent {
+    fn gesture(self, gesture: &Gesture) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let aim = |target| desktop.aim(window, target, stop);
         match gesture {
@@ -118,6 +120,7 @@ impl Sending<'_> {
             Gesture::ChooseFile(path) => self.choose_file(path),
             Gesture::ScrollIntoView(control) => self.bring_into_view(control).map(|_| ANSWERED),
             Gesture::Arrange(change) => {
+                trace::route("window_manager");
                 desktop.server.arrange(window, *change, self.permit).map(|()| Receipt::default())
             }
             Gesture::Click { target, button, count, modifiers } => {
@@ -141,7 +144,8 @@ impl Sending<'_> {
         }
     }
 
-    pub fn events(self, action: &Action) -> Sent {
+    /// Sends pointer or key events through the display server.
+    pub fn events(self, action: &Action) -> SendResult {
         let Self { desktop, window, permit, stop, .. } = self;
         desktop.last_click.keep_apart(window.id, action, permit)?;
         let writes = permit.writes();
@@ -149,7 +153,10 @@ impl Sending<'_> {
         if permit.writes() > writes {
             desktop.last_click.note(window.id, action);
         }
-        if acknowledged == Ok(true) && action.kind() == Kind::Keys && self.is(Toolkit::Qt) {
+        if acknowledged == Ok(true)
+            && action.kind() == ActionKind::Keys
+            && self.process_toolkit().input.holds_keys_for_registry
+        {
             // An app without a tree holds no keys, and one that has just closed has let them go.
             let held = desktop.atspi.reader(window, stop).and_then(|app| app.await_held_keys());
             permit.receipt(held.or_else(|error| match error.code {
@@ -160,13 +167,13 @@ impl Sending<'_> {
         Ok(Receipt { acknowledged: acknowledged? })
     }
 
-    /// A key that is a step of the gesture, and no key of the agent's own.
-    pub fn press(self, chord: &Chord) -> Sent {
+    /// Presses one chord. It does none of the checks that keys from the agent get.
+    pub fn press(self, chord: &Chord) -> SendResult {
         self.events(&Action::Key(chord))
     }
 
-    /// `first` are such steps, which come before the text.
-    pub fn type_text(self, first: &[Chord], text: &str, soft_breaks: bool) -> Sent {
+    /// Presses the chords in `first`, and then types the text.
+    pub fn type_text(self, first: &[Chord], text: &str, soft_breaks: bool) -> SendResult {
         self.desktop.server.ensure_typeable(self.window, text, self.permit)?;
         let mut acknowledged = true;
         for chord in first {
@@ -176,6 +183,7 @@ impl Sending<'_> {
         Ok(Receipt { acknowledged: self.permit.type_in_parts(text, part)? && acknowledged })
     }
 
+    /// Whether events can reach the window in this mode.
     pub fn has_route(self) -> bool {
         self.desktop.ensure_events_reach(self.mode).is_ok()
     }
@@ -184,12 +192,20 @@ impl Sending<'_> {
         self.desktop.server.toolkit(self.window)
     }
 
-    /// Unlike [`Self::toolkit`], it holds for a window that has closed.
-    fn is(self, toolkit: Toolkit) -> bool {
-        Toolkit::of(self.window.app.process) == toolkit
+    /// The toolkit of the window's process. Unlike [`Self::toolkit`], it works after the window closes.
+    fn process_toolkit(self) -> Toolkit {
+        Toolkit::of(self.window.app.process)
     }
 
-    pub fn click(self, target: &Target, button: Button, count: u8, modifiers: &[Modifier]) -> Sent {
+    /// Clicks with the pointer, after scrolling the control into view if need be. Where the pointer
+    /// cannot reach it, a plain click becomes a press through accessibility.
+    pub fn click(
+        self,
+        target: &Target,
+        button: Button,
+        count: u8,
+        modifiers: &[Modifier],
+    ) -> SendResult {
         let Self { desktop, window, mode, stop, .. } = self;
         let click = |target: &Target| {
             let aim = desktop.aim(window, target, stop)?;
@@ -214,9 +230,14 @@ impl Sending<'_> {
         let obstacle = if has_route { Code::ElementOffScreen } else { Code::ForegroundRequired };
         let is_plain = button == Button::Left && count == 1 && modifiers.is_empty();
         if !(is_plain && self.may_press(node)?) {
+            tracing::info!(
+                has_route,
+                is_plain,
+                "neither the pointer nor a press reaches the control"
+            );
             return Err(obstacle.into());
         }
-        let (press, lag) = (Reader::press, self.toolkit()?.press_lag());
+        let (press, lag) = (Reader::press, self.toolkit()?.input.press_lag);
         let pressed = || desktop.atspi.operate(window, &node.id, self.permit, press);
         self.permit.if_supported(pressed)?.ok_or(obstacle)?;
         // The engine sees for itself if the call has ended meanwhile.
@@ -227,20 +248,20 @@ impl Sending<'_> {
     /// Whether a press through accessibility does what a click would, and no harm.
     fn may_press(self, node: &Node) -> Result<bool> {
         let Self { desktop, window, stop, .. } = self;
-        let toolkit = self.toolkit()?;
-        if desktop.server.aiming().is_some() {
-            return Ok(node.role.is_pressable()
-                && !toolkit.presses_within_the_call()
-                && toolkit != Toolkit::Unknown);
-        }
-        // A compositor shows a menu only in answer to real input.
+        let is_safe = match self.toolkit()?.input.press {
+            Press::Untrusted => false,
+            Press::Safe => true,
+            // It can tie up the app, so it is only for where background events have no route.
+            Press::Blocking => !desktop.server.reaches_in_background(),
+        };
         let is_simple = |app: &Reader, it: &_| Ok(!app.opens_a_popup(it) && !app.is_covered(it)?);
         Ok(node.role.is_pressable()
-            && toolkit != Toolkit::Unknown
-            && desktop.atspi.ask(window, &node.id, stop, is_simple)?)
+            && is_safe
+            && (!desktop.server.popups_need_real_input()
+                || desktop.atspi.ask(window, &node.id, stop, is_simple)?))
     }
 
-    /// The control as it is once the scrolling has come to rest.
+    /// Scrolls a control into view, and gives it as it is once the scrolling has come to rest.
     fn bring_into_view(self, node: &Node) -> Result<Node> {
         let Self { desktop, window, stop, .. } = self;
         desktop.atspi.operate(window, &node.id, self.permit, Reader::scroll_into_view)?;
@@ -253,11 +274,12 @@ impl Sending<'_> {
         self.permit.ensure_same_row(&now).map(|()| now)
     }
 
-    fn scroll(self, target: &Target, direction: Direction, steps: u8) -> Sent {
+    fn scroll(self, target: &Target, direction: Direction, steps: u8) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let aim = desktop.aim(window, target, stop)?;
-        // Qt's scroll bars move without the person's pointer.
-        if !self.has_route() || (self.mode == Mode::Background && self.is(Toolkit::Qt)) {
+        if !self.has_route()
+            || (self.mode == Mode::Background && self.process_toolkit().input.scrolls_by_scroll_bar)
+        {
             let scroll = || {
                 desktop.atspi.reader(window, stop)?.scroll(aim.point, direction, steps, self.permit)
             };
@@ -275,6 +297,7 @@ impl Sending<'_> {
     }
 }
 
+/// A button's X11 number.
 fn number(button: Button) -> u8 {
     match button {
         Button::Left => 1,

@@ -8,14 +8,15 @@ use platform::{
 
 use super::LinuxDesktop;
 use super::controls::named;
-use super::gestures::{ANSWERED, Sending, Sent};
+use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::action::{Action, Aim};
-use crate::toolkit::Toolkit;
+use crate::toolkit::ClosedMenuCommands;
+use crate::trace;
 
 /// How long a menu may take to open or close.
 pub const MENU_LIMIT: Duration = Duration::from_millis(1500);
 
-/// An app that takes longer to answer may not keep the person's keyboard for its menu.
+/// After this long without an answer, an app may no longer keep the person's keyboard for its menu.
 const FROZEN_AFTER: Duration = Duration::from_millis(700);
 
 /// How a menu's command runs while the menu stays closed.
@@ -25,27 +26,28 @@ pub(super) enum ClosedMenuRoute {
 }
 
 impl LinuxDesktop {
-    /// `UNSUPPORTED` where none is safe. On Wayland a command such as Copy needs real input.
+    /// How to run an item's command without opening its menu. `UNSUPPORTED` where no way is safe,
+    /// as on Wayland, where a command such as Copy needs real input.
     pub(super) fn closed_menu_route(
         &self,
         window: &Window,
         item: &Node,
     ) -> Result<ClosedMenuRoute> {
-        let route = match self.server.toolkit(window)? {
+        let route = match self.server.toolkit(window)?.menus.closed_commands {
             _ if !self.server.reaches_in_background() => None,
-            Toolkit::Qt => Some(ClosedMenuRoute::Accessibility),
-            // GTK 3 would run a dialog within the accessibility call, and could hang in it.
-            Toolkit::Gtk3 => reliable_shortcut(item).map(ClosedMenuRoute::Shortcut),
-            _ => None,
+            ClosedMenuCommands::Action => Some(ClosedMenuRoute::Accessibility),
+            ClosedMenuCommands::Shortcut => reliable_shortcut(item).map(ClosedMenuRoute::Shortcut),
+            ClosedMenuCommands::Unsupported => None,
         };
         Ok(route.ok_or(Code::Unsupported)?)
     }
 
+    /// The items of each open menu, outermost first.
     pub(super) fn menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
-        let Some(aiming) = self.server.aiming() else {
+        let Some(server) = self.server.popup_windows() else {
             return self.atspi.shown_menus(window, stop);
         };
-        let popups = aiming.popups(window.app.process.pid)?;
+        let popups = server.popups(window.app.process.pid)?;
         let places: Vec<_> = popups.iter().map(|popup| popup.bounds).collect();
         if places.is_empty() {
             return Ok(Vec::new());
@@ -60,14 +62,16 @@ impl LinuxDesktop {
 }
 
 impl Sending<'_> {
-    pub fn pick(self, item: &Node) -> Sent {
-        let Some(server) = self.desktop.server.aiming() else { return self.pick_by_keys(item) };
+    /// Picks an item of an open menu.
+    pub fn pick(self, item: &Node) -> SendResult {
+        let Some(server) = self.desktop.server.popup_windows() else {
+            return self.pick_by_keys(item);
+        };
         let pid = self.window.app.process.pid;
-        let refusal = Error::from;
-        let point = item.visible.ok_or_else(|| refusal(Code::ElementOffScreen))?.center();
+        let point = item.visible.ok_or(Code::ElementOffScreen)?.center();
         let popups = server.popups(pid)?;
         let level = popups.iter().rposition(|popup| popup.bounds.contains(point));
-        let level = level.ok_or_else(|| refusal(Code::ElementNotFound))?;
+        let level = level.ok_or(Code::ElementNotFound)?;
         let aim = Aim { point, popup: Some(popups[level]), counts_each_click: true };
         let receipt = self.events(&Action::Click { aim, button: 1, count: 1, modifiers: &[] })?;
         // Some items leave their menu open, which whoever asks next will see.
@@ -76,9 +80,12 @@ impl Sending<'_> {
         Ok(receipt)
     }
 
-    /// One Escape at a time, since one too many would reach the window and could close it.
-    pub fn close_menus(self) -> Sent {
-        let Some(server) = self.desktop.server.aiming() else { return self.close_shown_menus() };
+    /// Closes the open menus with one Escape at a time, since one too many would reach the window
+    /// and could close it.
+    pub fn close_menus(self) -> SendResult {
+        let Some(server) = self.desktop.server.popup_windows() else {
+            return self.close_shown_menus();
+        };
         let pid = self.window.app.process.pid;
         loop {
             let open = server.popups(pid)?.len();
@@ -88,6 +95,7 @@ impl Sending<'_> {
             if let Err(silence) =
                 self.desktop.server.ping(self.window, &self.stop.within(FROZEN_AFTER))
             {
+                tracing::info!(open, "ending the grabs of an app that does not answer");
                 self.permit.write(|| Ok(server.end_grabs(pid)?))?;
                 return Err(silence);
             }
@@ -98,17 +106,20 @@ impl Sending<'_> {
         }
     }
 
-    pub fn run_menu_command(self, item: &Node) -> Sent {
+    pub fn run_menu_command(self, item: &Node) -> SendResult {
         let Self { desktop, window, permit, mode, stop } = self;
         if let ClosedMenuRoute::Shortcut(chord) = desktop.closed_menu_route(window, item)? {
+            trace::route("closed_menu_shortcut");
             desktop.atspi.reader(window, stop)?.menu_item(item)?;
             return self.press(&chord);
         }
+        trace::route("closed_menu_action");
         // A command applies to the window that the app believes active.
         if mode == Mode::Foreground {
             permit.bring_forward(window)?;
-        } else if let Some(aiming) = desktop.server.aiming() {
-            permit.waiting(|session| aiming.lend_focus_for_input(window, session, stop))?;
+        } else if let Some(synthesis) = desktop.server.focus_synthesis() {
+            permit
+                .waiting(|session| synthesis.synthesize_focus_for_input(window, session, stop))?;
         }
         desktop.atspi.reader(window, stop)?.run_menu_item(item, permit)?;
         Ok(ANSWERED)

@@ -14,7 +14,7 @@ mod shell;
 mod text;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use platform::{
     Accessibility, App, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display, Document,
@@ -27,12 +27,13 @@ use crate::action::LastClick;
 use crate::atspi::Atspi;
 use crate::display_server::DisplayServer;
 use crate::services::{Notifications, Services};
-use crate::{apps, ocr};
+use crate::{apps, ocr, trace};
 
 /// How long a read waits for an app that does not answer.
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 const FOCUS_POLL: Duration = Duration::from_millis(15);
 
+/// The Linux back end.
 pub struct LinuxDesktop {
     server: Box<dyn DisplayServer>,
     atspi: Arc<Atspi>,
@@ -43,11 +44,17 @@ pub struct LinuxDesktop {
 
 impl LinuxDesktop {
     pub fn new(server: Box<dyn DisplayServer>, atspi: Arc<Atspi>) -> Self {
-        let (last_click, services) = Default::default();
-        Self { server, atspi, last_click, services, notifications: Notifications::watch() }
+        Self {
+            server,
+            atspi,
+            last_click: LastClick::default(),
+            services: Services::default(),
+            notifications: Notifications::watch(),
+        }
     }
 
-    /// Some apps stop updating the tree of a window that they believe hidden.
+    /// Has the app keep its tree up to date. Some stop doing that for a window that they believe
+    /// hidden.
     fn keep_current(&self, window: &Window, stop: &StopToken) {
         if window.presence == Presence::Shown {
             // The read that follows names the cause, if the window is gone or frozen.
@@ -133,25 +140,33 @@ impl Changes for LinuxDesktop {
     }
 
     fn settle(&self, window: &Window, stop: &StopToken) {
+        let started = Instant::now();
         // A window that is gone or frozen has nothing more to show.
-        let _ = self.server.settle(window, stop);
+        let has_settled = self.server.settle(window, stop).is_ok();
+        tracing::debug!(
+            has_settled,
+            elapsed_ms = trace::elapsed_ms(started),
+            "waited for the window to settle"
+        );
     }
 }
 
 impl Accessibility for LinuxDesktop {
     fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree> {
+        trace::begin(window);
         self.keep_current(window, stop);
-        let loan = match options.focus.then(|| self.lend_focus(window, stop)).transpose() {
-            // Its controls can be read all the same.
-            Err(error) if error.code == Code::LaneBusy => None,
-            loan => loan?.flatten(),
-        };
+        let synthetic_focus =
+            match options.focus.then(|| self.synthesize_focus(window, stop)).transpose() {
+                // Its controls can be read all the same.
+                Err(error) if error.code == Code::LaneBusy => None,
+                synthetic_focus => synthetic_focus?.flatten(),
+            };
         let mut tree = self.atspi.read(window, options, stop)?;
         if options.focus && self.hides_focus(window)? {
             tree.focus = self.atspi.reader(window, stop)?.last_focus()?;
             tree.hides_focus = tree.focus.is_none();
         } else if options.focus && tree.focus.is_none() {
-            tree.focus = self.unmarked_focus(window, loan.as_ref(), stop)?;
+            tree.focus = self.unmarked_focus(window, synthetic_focus.as_ref(), stop)?;
         }
         Ok(tree)
     }
@@ -171,9 +186,9 @@ impl Accessibility for LinuxDesktop {
             return self.atspi.reader(window, stop)?.last_focus();
         }
         self.keep_current(window, stop);
-        let loan = self.lend_focus(window, stop)?;
+        let synthetic_focus = self.synthesize_focus(window, stop)?;
         match self.atspi.reader(window, stop)?.focus(None)? {
-            None => self.unmarked_focus(window, loan.as_ref(), stop),
+            None => self.unmarked_focus(window, synthetic_focus.as_ref(), stop),
             found => Ok(found),
         }
     }
@@ -183,6 +198,7 @@ impl Accessibility for LinuxDesktop {
     }
 
     fn menu_bar(&self, window: &Window, stop: &StopToken) -> Result<Tree> {
+        trace::begin(window);
         self.atspi.reader(window, stop)?.menu_bar()
     }
 
@@ -193,6 +209,7 @@ impl Accessibility for LinuxDesktop {
         rows: &Rows,
         stop: &StopToken,
     ) -> Result<Table> {
+        trace::begin(window);
         self.keep_current(window, stop);
         self.atspi.ask(window, table, stop, |app, table| app.rows(table, rows))
     }
@@ -218,7 +235,7 @@ impl Accessibility for LinuxDesktop {
     fn chosen_file(&self, window: &Window, stop: &StopToken) -> Result<Option<String>> {
         match self.atspi.reader(window, stop).and_then(|app| app.chooser()) {
             Err(error) if error.code == Code::NoAccessibilityTree => {
-                Ok(self.server.is_gtks_file_dialog(window)?.then(String::new))
+                Ok(self.server.has_file_dialog_role(window)?.then(String::new))
             }
             chooser => {
                 Ok(chooser?.map(|it| it.field.and_then(|field| field.value).unwrap_or_default()))

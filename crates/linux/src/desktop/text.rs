@@ -9,15 +9,16 @@ use platform::{
 
 use super::FOCUS_POLL;
 use super::controls::named;
-use super::gestures::{ANSWERED, Sending, Sent};
+use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::atspi::{Object, Reader};
-use crate::toolkit::Toolkit;
+use crate::toolkit::DirectEdits;
 
-/// A browser moves the focus in another process, some time after it has answered.
+/// How long an app may take to move its focus. A browser does that in another process, some time
+/// after it has answered.
 pub const FOCUS_LIMIT: Duration = Duration::from_secs(3);
 
 impl Sending<'_> {
-    pub fn insert(self, text: &str, field: Option<&Node>) -> Sent {
+    pub fn insert(self, text: &str, field: Option<&Node>) -> SendResult {
         if let Some(field) = field {
             if self.edits_directly(field)?
                 && self.try_edit(field, |app, it, permit| app.insert_text(it, text, permit))?
@@ -31,11 +32,11 @@ impl Sending<'_> {
             }
         }
         let soft_breaks =
-            field.is_some_and(|field| field.role == Role::TextArea) && self.toolkit()?.is_browser();
+            field.is_some_and(|field| field.role == Role::TextArea) && self.toolkit()?.is_browser;
         self.type_text(&[], text, soft_breaks)
     }
 
-    pub fn replace(self, text: &str, field: &Node) -> Sent {
+    pub fn replace(self, text: &str, field: &Node) -> SendResult {
         if self.edits_directly(field)?
             && self.try_edit(field, |app, it, permit| app.replace_text(it, text, permit))?
         {
@@ -44,7 +45,8 @@ impl Sending<'_> {
         self.retype(text, field)
     }
 
-    /// False, with nothing sent, if the app takes no such edit through accessibility.
+    /// Edits a field through accessibility. False, with nothing sent, if the app takes no such
+    /// edit.
     fn try_edit(
         self,
         field: &Node,
@@ -54,27 +56,29 @@ impl Sending<'_> {
         Ok(self.permit.if_supported(operate)?.is_some())
     }
 
-    /// Pages that keep their own copy of a field's text notice keys alone. So do Qt apps that wait
-    /// for a line's `textEdited`.
+    /// Whether to try an edit through accessibility before keys.
     fn edits_directly(self, field: &Node) -> Result<bool> {
-        let toolkit = self.toolkit()?;
-        let is_qt_line = toolkit == Toolkit::Qt && field.role != Role::TextArea;
-        Ok(self.mode == Mode::Background && !toolkit.is_browser() && !is_qt_line)
+        let is_noticed = match self.toolkit()?.input.direct_edits {
+            DirectEdits::Never => false,
+            DirectEdits::MultiLineFields => field.role == Role::TextArea,
+            DirectEdits::AllFields => true,
+        };
+        Ok(self.mode == Mode::Background && is_noticed)
     }
 
-    fn retype(self, text: &str, field: &Node) -> Sent {
+    fn retype(self, text: &str, field: &Node) -> SendResult {
         platform::ensure_typeable(text, field)?;
         self.ensure_keys_reach()?;
         self.with_focus_on(field, || self.type_over(text, field))
     }
 
-    fn type_over(self, text: &str, field: &Node) -> Sent {
+    fn type_over(self, text: &str, field: &Node) -> SendResult {
         let Self { desktop, window, mode, .. } = self;
         let select_all = Chord { key: Key::Character('a'), modifiers: vec![Modifier::Control] };
         let erase = Chord { key: Key::Named(NamedKey::Backspace), modifiers: Vec::new() };
         let chords = [select_all, erase];
         let first = &chords[..if text.is_empty() { 2 } else { 1 }];
-        let soft_breaks = self.toolkit()?.is_browser();
+        let soft_breaks = self.toolkit()?.is_browser;
         let last = text.char_indices().last().map_or(0, |(index, _)| index);
         if self.lacks_keys_for(text)? {
             let text = format!("{text} ");
@@ -82,7 +86,7 @@ impl Sending<'_> {
                 .edit_and_erase(field, |app, it, permit| app.replace_text(it, &text, permit));
         }
         // Only the last character need be a key. More would raise the field's list of completions.
-        if self.toolkit()? == Toolkit::Qt && mode == Mode::Background && last > 0 {
+        if self.toolkit()?.input.typing_raises_completions && mode == Mode::Background && last > 0 {
             let (head, text) = text.split_at(last);
             desktop.atspi.operate(window, &field.id, self.permit, |app, it, permit| {
                 app.replace_text(it, head, permit)
@@ -93,23 +97,26 @@ impl Sending<'_> {
         }
     }
 
-    /// Only a browser must have keys for a character that the keyboard layout lacks.
+    /// Whether the keyboard lacks a character of the text, so that it must go in through
+    /// accessibility. Never for a browser, which must get keys even then.
     pub fn lacks_keys_for(self, text: &str) -> Result<bool> {
         let has_keys = || self.desktop.server.has_keys_for(self.window, text, self.permit);
-        Ok(self.mode == Mode::Foreground && !self.toolkit()?.is_browser() && !has_keys()?)
+        Ok(self.mode == Mode::Foreground && !self.toolkit()?.is_browser && !has_keys()?)
     }
 
-    /// `edit` leaves one space too many, so that the app notices the key that takes it away.
+    /// Runs an edit that leaves one space too many, and presses Backspace, so that the app notices
+    /// a key.
     fn edit_and_erase(
         self,
         field: &Node,
         edit: impl FnOnce(&Reader, &Object, &Permit) -> Result<()>,
-    ) -> Sent {
+    ) -> SendResult {
         self.desktop.atspi.operate(self.window, &field.id, self.permit, edit)?;
         self.press(&named(NamedKey::Backspace))
     }
 
-    pub fn with_focus_on(self, control: &Node, work: impl FnOnce() -> Sent) -> Sent {
+    /// Moves the window's focus to the control, and then runs `work`.
+    pub fn with_focus_on(self, control: &Node, work: impl FnOnce() -> SendResult) -> SendResult {
         self.move_focus_to(control)?;
         work()
     }
@@ -126,10 +133,9 @@ impl Sending<'_> {
         if has_focus()? {
             return Ok(());
         }
-        // Where no focus is lent, only the active window shows where its own has gone.
+        // Without a synthetic focus, only the active window shows where its focus has gone.
         self.ensure_keys_reach()?;
-        // Asked through accessibility, GTK 3 also activates the window.
-        let may_ask = !matches!(self.toolkit()?, Toolkit::Gtk3 | Toolkit::LibreOffice);
+        let may_ask = self.toolkit()?.focus.grabs_without_activating;
         if !(may_ask && self.try_edit(field, |app, it, permit| app.grab_focus(it, permit))?) {
             self.click_on(field)?;
         }

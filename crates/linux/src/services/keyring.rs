@@ -5,15 +5,16 @@ use std::collections::HashMap;
 use platform::{Code, Error, Realm, Result, StoredPassword};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 
-use super::{Object, Services, missing};
+use super::{ServiceObject, Services, missing};
 
-const SERVICE: Object = Object {
+const SERVICE: ServiceObject = ServiceObject {
     service: "org.freedesktop.secrets",
     path: "/org/freedesktop/secrets",
     interface: "org.freedesktop.Secret.Service",
 };
 const ITEM: &str = "org.freedesktop.Secret.Item";
-/// The standard names no attributes, and these are what libraries use.
+/// The attributes that may hold an account. The standard names none, and these are what libraries
+/// use.
 const ACCOUNT_NAMES: [&str; 3] = ["account", "username", "user"];
 
 impl Services {
@@ -42,24 +43,29 @@ impl Services {
         paths.sort();
         paths.dedup();
         let describe = |address: String| {
-            let label =
-                self.property(Object { path: &address, interface: ITEM, ..SERVICE }, "Label");
+            let label = self
+                .property(ServiceObject { path: &address, interface: ITEM, ..SERVICE }, "Label");
             Ok(StoredPassword { label: label.map_err(unreachable)?, address })
         };
         paths.into_iter().map(describe).collect()
     }
 
-    /// It crosses the session bus unencrypted, which any program of this user could ask for anyway.
+    /// Reads a password. It crosses the session bus unencrypted, but any program of this user could
+    /// ask for it anyway.
     pub fn reveal_password(&self, password: &StoredPassword) -> Result<String> {
         let (_, session): (OwnedValue, OwnedObjectPath) =
             self.call(SERVICE, "OpenSession", &("plain", Value::from(""))).map_err(unreachable)?;
         let secret = self.call(
-            Object { path: &password.address, interface: ITEM, ..SERVICE },
+            ServiceObject { path: &password.address, interface: ITEM, ..SERVICE },
             "GetSecret",
             &session,
         );
         let _ = self.send(
-            Object { path: &session, interface: "org.freedesktop.Secret.Session", ..SERVICE },
+            ServiceObject {
+                path: &session,
+                interface: "org.freedesktop.Secret.Session",
+                ..SERVICE
+            },
             "Close",
             &(),
         );

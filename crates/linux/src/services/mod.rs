@@ -18,14 +18,14 @@ use zbus::zvariant::{DynamicType, OwnedValue, Type};
 pub use self::notifications::Notifications;
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(1);
-const DAEMON: Object = Object {
+const DAEMON: ServiceObject = ServiceObject {
     service: "org.freedesktop.DBus",
     path: "/org/freedesktop/DBus",
     interface: "org.freedesktop.DBus",
 };
 const LOGIND: &str = "org.freedesktop.login1";
 
-/// Each connection is made when it is first needed, and kept.
+/// The session bus and the system bus. Each connection is made when it is first needed, and kept.
 #[derive(Default)]
 pub struct Services {
     session_bus: Mutex<Option<Connection>>,
@@ -33,7 +33,7 @@ pub struct Services {
 }
 
 #[derive(Clone, Copy)]
-struct Object<'a> {
+struct ServiceObject<'a> {
     service: &'a str,
     path: &'a str,
     interface: &'a str,
@@ -42,7 +42,7 @@ struct Object<'a> {
 impl Services {
     fn call<T: DeserializeOwned + Type>(
         &self,
-        object: Object,
+        object: ServiceObject,
         method: &str,
         arguments: &(impl Serialize + DynamicType),
     ) -> zbus::Result<T> {
@@ -51,7 +51,7 @@ impl Services {
 
     fn send(
         &self,
-        object: Object,
+        object: ServiceObject,
         method: &str,
         arguments: &(impl Serialize + DynamicType),
     ) -> zbus::Result<zbus::Message> {
@@ -73,13 +73,17 @@ impl Services {
         )
     }
 
-    fn property<T: TryFrom<OwnedValue>>(&self, object: Object, name: &str) -> zbus::Result<T> {
-        let properties = Object { interface: "org.freedesktop.DBus.Properties", ..object };
+    fn property<T: TryFrom<OwnedValue>>(
+        &self,
+        object: ServiceObject,
+        name: &str,
+    ) -> zbus::Result<T> {
+        let properties = ServiceObject { interface: "org.freedesktop.DBus.Properties", ..object };
         let value: OwnedValue = self.call(properties, "Get", &(object.interface, name))?;
         value.try_into().map_err(|_| zbus::Error::InvalidReply)
     }
 
-    /// Fails for a service that does not run, and does not start it.
+    /// The pid behind a bus name. Fails for a service that does not run, and does not start it.
     fn pid_of(&self, service: &str) -> zbus::Result<u32> {
         self.call(DAEMON, "GetConnectionUnixProcessID", &service)
     }
@@ -89,7 +93,8 @@ fn missing(what: &str, cause: &zbus::Error) -> Error {
     Error::new(Code::Unsupported, format!("No {what} answers on the session bus: {cause}."))
 }
 
-/// For a call that changes something.
+/// The error of a call that changes something. Only an unknown method or object proves that it did
+/// nothing.
 fn failed(cause: zbus::Error) -> WriteError {
     match &cause {
         zbus::Error::MethodError(name, ..) if name.contains("Unknown") => WriteError::Rejected(

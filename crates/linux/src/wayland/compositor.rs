@@ -7,29 +7,32 @@ use platform::{
     Subscription, UndoEntry, WindowId,
 };
 
-use super::clipboard::{Board, data_control};
+use super::clipboard::{ClipboardAccess, data_control};
 use super::gnome::Gnome;
-use super::input::{Devices, Event, Undo, VirtualDevices};
+use super::input::{InputDevices, SeatEvent, UndoStep, VirtualDevices};
 use super::kwin::Kwin;
 use super::link::Link;
 use super::scene::{Scene, Screen, Surface};
 use super::sway::Sway;
 use super::{Socket, portal, screencopy};
 
-pub type Sender<'a> = dyn FnMut(&[Event]) -> Result<()> + 'a;
+/// Sends events through the open devices.
+pub type SendEvents<'a> = dyn FnMut(&[SeatEvent]) -> Result<()> + 'a;
 
+/// What one kind of compositor offers.
 pub trait Compositor: Send + Sync {
     fn socket(&self) -> &Path;
 
     fn name(&self) -> String;
 
-    /// `UNSUPPORTED` where it lists no windows, with the fix as the hint.
+    /// The windows, displays and workspaces. `UNSUPPORTED` where it lists no windows, with the fix
+    /// as the hint.
     fn scene(&self) -> Result<Scene> {
         Err(lacks("list of its windows with their places")
             .with_hint("Use GNOME, KDE Plasma or sway."))
     }
 
-    /// `UNSUPPORTED` where nothing was asked.
+    /// Asks for a change to a window. `UNSUPPORTED` means that nothing was asked.
     fn arrange(&self, _surface: &Surface, _change: Arrangement) -> Result<()> {
         Err(lacks("way to manage its windows"))
     }
@@ -38,7 +41,7 @@ pub trait Compositor: Send + Sync {
         Err(lacks("way to switch workspaces"))
     }
 
-    /// False where only the screen can be captured.
+    /// Whether it can capture a single window. Otherwise only the screen can be captured.
     fn captures_windows(&self) -> bool {
         false
     }
@@ -61,21 +64,22 @@ pub trait Compositor: Send + Sync {
         Ok(false)
     }
 
-    /// The same where only a trial can tell, for which it may move the pointer there with `send`.
-    fn intercepts_on_trial(&self, _point: Point, _send: &mut Sender) -> Result<bool> {
+    /// As [`Self::intercepts`], where only a trial can tell. It may move the pointer there with
+    /// `send`.
+    fn intercepts_on_trial(&self, _point: Point, _send: &mut SendEvents) -> Result<bool> {
         Ok(false)
     }
 
-    fn devices(&self) -> Result<Box<dyn Devices>>;
+    fn devices(&self) -> Result<Box<dyn InputDevices>>;
 
     fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput>;
 
     /// Until the result is dropped, the person's keys reach only the window that has the focus now.
-    fn delay_keys(&self, _undo: UndoEntry<Undo>) -> Result<Option<Subscription>> {
+    fn delay_keys(&self, _undo: UndoEntry<UndoStep>) -> Result<Option<Subscription>> {
         Ok(None)
     }
 
-    /// Rings `notifier` when a window comes, or the focus or the order of windows changes.
+    /// Wakes `notifier` when a window comes, or the focus or the order of windows changes.
     fn watch_windows(&self, _notifier: &Notifier) -> Result<Subscription> {
         Err(lacks("news of its windows"))
     }
@@ -85,28 +89,29 @@ pub trait Compositor: Send + Sync {
         Err(lacks("way to keep the focus from new windows"))
     }
 
-    /// Each such window is given once.
+    /// The new windows that the hold has kept from the focus. Each is given once.
     fn take_held_windows(&self) -> Result<Vec<WindowId>> {
         Ok(Vec::new())
     }
 
-    /// Gives it the focus that it would have had.
+    /// Gives a held window the focus that it would have had.
     fn admit(&self, id: WindowId) -> Result<()> {
         self.arrange(&Surface { id, ..Surface::default() }, Arrangement::Focus)
     }
 
     /// Whether the desktop would take the chord, which `events` press. None where neither this nor
     /// [`Self::runs_shortcut_during`] can tell.
-    fn is_shortcut(&self, _chord: &Chord, _events: &[Event]) -> Option<bool> {
+    fn is_shortcut(&self, _chord: &Chord, _events: &[SeatEvent]) -> Option<bool> {
         None
     }
 
-    /// For a compositor that tells of a shortcut only once it has run.
+    /// Runs `send`, and says whether a shortcut of the desktop ran meanwhile. It is for a
+    /// compositor that tells of one only afterwards.
     fn runs_shortcut_during(&self, send: &mut dyn FnMut() -> Result<()>) -> Result<bool> {
         send().map(|()| false)
     }
 
-    fn board(&self) -> Result<Box<dyn Board>> {
+    fn clipboard_access(&self) -> Result<Box<dyn ClipboardAccess>> {
         data_control::open(self.socket())
     }
 
@@ -124,11 +129,13 @@ pub trait Compositor: Send + Sync {
     }
 }
 
+/// The error for something that this compositor does not offer.
 pub fn lacks(what: &str) -> Error {
     Error::new(Code::Unsupported, format!("This compositor offers no {what}."))
 }
 
-/// It is told by what it offers, since a client may be given no variable that names it.
+/// Recognises the compositor by what it offers, since a client may be given no variable that names
+/// it.
 pub fn identify(socket: &Socket) -> Result<Box<dyn Compositor>> {
     let link = Link::open(&socket.path)?;
     let program = std::fs::read_to_string(format!("/proc/{}/comm", socket.pid)).unwrap_or_default();
@@ -166,7 +173,7 @@ impl Compositor for Other {
         }
     }
 
-    fn devices(&self) -> Result<Box<dyn Devices>> {
+    fn devices(&self) -> Result<Box<dyn InputDevices>> {
         self.devices.open()
     }
 

@@ -18,9 +18,11 @@ use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle};
 
 use super::{ANSWER_LIMIT, lost};
 
-/// Events need no common state: each object has an [`Inbox`], or `()` to ignore them.
+/// The state of an event queue. Events need none: each object has an [`Inbox`], or `()` to ignore
+/// them.
 pub struct NoState;
 
+/// The events of one Wayland object that have not been read yet.
 pub struct Inbox<I: Proxy>(Arc<Mutex<Vec<I::Event>>>);
 
 impl<I: Proxy> Inbox<I> {
@@ -66,6 +68,7 @@ struct Global {
     version: u32,
 }
 
+/// A Wayland connection, with its event queue and the compositor's globals.
 pub struct Link {
     pub connection: Connection,
     queue: EventQueue<NoState>,
@@ -79,11 +82,11 @@ impl Link {
         let connection =
             Connection::from_socket(UnixStream::connect(socket).map_err(lost)?).map_err(lost)?;
         let queue = connection.new_event_queue();
-        let (handle, news) = (queue.handle(), Inbox::new());
-        let registry = connection.display().get_registry(&handle, news.clone());
+        let (handle, inbox) = (queue.handle(), Inbox::new());
+        let registry = connection.display().get_registry(&handle, inbox.clone());
         let mut link = Self { connection, queue, handle, registry, globals: Vec::new() };
         link.sync()?;
-        for event in news.take() {
+        for event in inbox.take() {
             if let wl_registry::Event::Global { name, interface, version } = event {
                 link.globals.push(Global { name, interface, version });
             }

@@ -14,7 +14,7 @@ pub struct Output {
     pub name: String,
     pub bounds: Rect,
     pub transform: Transform,
-    /// Before it is turned.
+    /// Its width and height in pixels, before any rotation.
     pub pixels: (i32, i32),
 }
 
@@ -32,8 +32,13 @@ impl Link {
         }
         self.sync()?;
         let describe = |(proxy, (physical, logical)): (_, (Inbox<WlOutput>, Inbox<_>))| {
-            let (name, bounds, pixels) = Default::default();
-            let mut output = Output { proxy, name, bounds, transform: Transform::Normal, pixels };
+            let mut output = Output {
+                proxy,
+                name: String::new(),
+                bounds: Rect::default(),
+                transform: Transform::Normal,
+                pixels: (0, 0),
+            };
             physical.take().iter().for_each(|event| output.note_physical(event));
             logical.take().into_iter().for_each(|event| output.note_logical(event));
             output
@@ -68,7 +73,7 @@ impl Output {
         }
     }
 
-    /// Counter-clockwise.
+    /// Its rotation, in quarter turns counter-clockwise.
     pub fn quarter_turns(&self) -> u16 {
         (u32::from(self.transform) % 4) as u16
     }

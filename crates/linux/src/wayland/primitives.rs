@@ -13,10 +13,11 @@ use super::compositor::lacks;
 use super::scene::{self, Workspace};
 use crate::action::Action;
 use crate::apps;
-use crate::display_server::{Aiming, DisplayServer};
+use crate::display_server::{DisplayServer, FocusSynthesis, PopupWindows};
 use crate::toolkit::Toolkit;
 
-/// A request that the compositor does not know has done nothing. Any other failure leaves that open.
+/// Makes a request to the compositor as one write. A request that the compositor does not know has
+/// done nothing. Any other failure leaves that open.
 fn ask(permit: &Permit, request: impl FnOnce() -> Result<()>) -> Result<()> {
     permit.write(|| {
         request().map_err(|error| match error.code {
@@ -97,7 +98,7 @@ impl DisplayServer for Arc<Wayland> {
         Ok(Toolkit::of(window.app.process))
     }
 
-    fn is_gtks_file_dialog(&self, window: &Window) -> Result<bool> {
+    fn has_file_dialog_role(&self, window: &Window) -> Result<bool> {
         Ok(self.find(window)?.1.role == "GtkFileChooserDialog")
     }
 
@@ -105,7 +106,11 @@ impl DisplayServer for Arc<Wayland> {
         self.keep_drawing(window, stop)
     }
 
-    fn aiming(&self) -> Option<&dyn Aiming> {
+    fn focus_synthesis(&self) -> Option<&dyn FocusSynthesis> {
+        None
+    }
+
+    fn popup_windows(&self) -> Option<&dyn PopupWindows> {
         None
     }
 
@@ -115,7 +120,7 @@ impl DisplayServer for Arc<Wayland> {
             return Err(Error::new(Code::AppNotResponding, "The app's process is stopped."));
         }
         if self.await_answer(window, stop)? {
-            self.learn_natures(pid, stop)?;
+            self.learn_dialog_flags(pid, stop)?;
         }
         Ok(())
     }
@@ -126,6 +131,10 @@ impl DisplayServer for Arc<Wayland> {
 
     fn reaches_in_background(&self) -> bool {
         false
+    }
+
+    fn popups_need_real_input(&self) -> bool {
+        true
     }
 
     fn can_point_at(&self, _window: &Window, area: Rect, mode: Mode) -> Result<bool> {
@@ -214,7 +223,7 @@ impl DisplayServer for Arc<Wayland> {
             .scene()?
             .surfaces
             .iter()
-            .any(|it| it.pid == process.pid && it.kind == scene::Kind::Panel))
+            .any(|it| it.pid == process.pid && it.kind == scene::SurfaceKind::Panel))
     }
 
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {

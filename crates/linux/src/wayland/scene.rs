@@ -4,10 +4,11 @@ use platform::{Arrangement, Point, Rect, WindowId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+/// The windows, displays and workspaces at one moment.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Scene {
-    /// Front first.
+    /// All that the compositor shows, front first.
     pub surfaces: Vec<Surface>,
     /// The main one first.
     pub displays: Vec<Screen>,
@@ -17,7 +18,7 @@ pub struct Scene {
     pub is_locked: Option<bool>,
     /// Something of the desktop's own has the keyboard, such as an overview or a launcher.
     pub is_grabbed: bool,
-    /// That is a prompt for a password or a permission.
+    /// What has the keyboard is a prompt for a password or a permission.
     pub is_prompting: bool,
     /// A key of the person's was not delayed, and was sent to their own window with the focus.
     pub has_typed: bool,
@@ -26,6 +27,7 @@ pub struct Scene {
     pub is_unplaced: bool,
 }
 
+/// A window, menu or panel.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Surface {
@@ -33,7 +35,7 @@ pub struct Surface {
     /// The compositor's name for it, where that is no number.
     pub handle: String,
     pub pid: u32,
-    pub kind: Kind,
+    pub kind: SurfaceKind,
     pub title: String,
     pub class: String,
     pub instance: String,
@@ -61,7 +63,7 @@ pub struct Surface {
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum SurfaceKind {
     #[default]
     Normal,
     Dialog,
@@ -73,6 +75,7 @@ pub enum Kind {
     Overlay,
 }
 
+/// A display.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Screen {
@@ -94,14 +97,15 @@ pub struct Workspace {
 
 impl Surface {
     pub fn is_window(&self) -> bool {
-        !matches!(self.kind, Kind::Popup | Kind::Overlay)
+        !matches!(self.kind, SurfaceKind::Popup | SurfaceKind::Overlay)
     }
 
     pub fn is_drawn(&self) -> bool {
         !(self.is_minimized || self.is_elsewhere || self.is_tucked_away)
     }
 
-    /// What either script is asked, to change this window. It places the whole frame.
+    /// The request that has either compositor's script change this window. A script places the
+    /// whole frame.
     pub fn request(&self, change: Arrangement) -> Value {
         let (Self { bounds, frame, .. }, plain) = (self, |name| (name, Value::Null));
         let (name, to) = match change {
@@ -132,17 +136,19 @@ impl Scene {
         self.surfaces.iter().find(|surface| surface.is_focused)
     }
 
-    /// The first that lies over some of `area`, in front of that window.
+    /// The first surface that lies over some of `area`, in front of that window.
     pub fn cover(&self, id: WindowId, area: Rect) -> Option<&Surface> {
         let mut in_front = self.surfaces.iter().take_while(|surface| surface.id != id);
         in_front.find(|surface| surface.is_drawn() && surface.frame.intersection(area).is_some())
     }
 
     pub fn popups(&self) -> impl Iterator<Item = &Surface> {
-        self.surfaces.iter().filter(|surface| surface.kind == Kind::Popup && surface.is_drawn())
+        self.surfaces
+            .iter()
+            .filter(|surface| surface.kind == SurfaceKind::Popup && surface.is_drawn())
     }
 
-    /// The one that shows most of `area`.
+    /// The display that shows most of `area`.
     pub fn display_of(&self, area: Rect) -> Option<&Screen> {
         let share = |display: &Screen| display.bounds.intersection(area).map(Rect::area);
         self.displays.iter().filter(|it| share(it).is_some()).max_by_key(|it| share(it))

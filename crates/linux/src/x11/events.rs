@@ -11,45 +11,47 @@ use x11rb::protocol::Event;
 
 use super::server::Server;
 
-type Listener = Box<dyn FnMut(&Event) + Send>;
+/// A callback for each event. It runs on the event thread.
+type EventHandler = Box<dyn FnMut(&Event) + Send>;
 
+/// The handlers of the main connection's events, and of its end.
 #[derive(Default)]
-pub struct Events {
-    listeners: Mutex<BTreeMap<u64, Listener>>,
+pub struct EventDispatcher {
+    listeners: Mutex<BTreeMap<u64, EventHandler>>,
     next_id: AtomicU64,
-    end: Mutex<End>,
+    end: Mutex<Disconnection>,
 }
 
 #[derive(Default)]
-struct End {
-    has_come: bool,
-    mourners: Vec<Box<dyn FnOnce() + Send>>,
+struct Disconnection {
+    has_ended: bool,
+    callbacks: Vec<Box<dyn FnOnce() + Send>>,
 }
 
-impl Events {
+impl EventDispatcher {
     /// Runs until the connection ends.
     pub fn dispatch(&self, server: &Server) {
         while let Ok(event) = server.conn.wait_for_event() {
             self.listeners.lock().values_mut().for_each(|listener| listener(&event));
         }
-        let ended = End { has_come: true, mourners: Vec::new() };
-        let mourners = std::mem::replace(&mut *self.end.lock(), ended).mourners;
-        mourners.into_iter().for_each(|then| then());
+        let ended = Disconnection { has_ended: true, callbacks: Vec::new() };
+        let callbacks = std::mem::replace(&mut *self.end.lock(), ended).callbacks;
+        callbacks.into_iter().for_each(|then| then());
     }
 
     /// Calls `then` when the connection ends, or now if it has.
     pub fn at_end(&self, then: Box<dyn FnOnce() + Send>) {
         let mut end = self.end.lock();
-        if end.has_come {
+        if end.has_ended {
             drop(end);
             then();
         } else {
-            end.mourners.push(then);
+            end.callbacks.push(then);
         }
     }
 
-    /// Folds events into `state`, and rings `notifier` whenever `update` returns true. `update` runs on
-    /// the event thread, so it must not wait for a reply.
+    /// Folds events into `state`, and wakes `notifier` whenever `update` returns true. `update`
+    /// runs on the event thread, so it must not wait for a reply.
     pub fn track<T: Send + 'static>(
         self: &Arc<Self>,
         notifier: &Notifier,
@@ -80,9 +82,9 @@ impl Events {
     }
 }
 
-/// Stops listening when dropped.
+/// The state that [`EventDispatcher::track`] keeps up to date. Dropping it stops that.
 pub struct Tracker<T> {
-    events: Arc<Events>,
+    events: Arc<EventDispatcher>,
     id: u64,
     state: Arc<Mutex<T>>,
 }

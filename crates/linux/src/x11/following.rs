@@ -10,8 +10,9 @@ use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, Eve
 use super::X11;
 use super::server::Result;
 
-/// GTK 4 sets properties at every frame of an animation, which must not wake an idle host. All that
-/// waits for a property looks at its window far more often than this.
+/// How long a window's properties are watched. GTK 4 sets some at every frame of an animation,
+/// which must not wake an idle host. All that waits for a property looks at its window far more
+/// often than this.
 const INTEREST: Duration = Duration::from_secs(5);
 
 /// Until when each window's properties are of interest.
@@ -24,14 +25,15 @@ impl X11 {
     pub(super) fn follow(&self, window: Window) -> Result<()> {
         let mut followed = self.following.0.lock();
         if followed.is_empty() {
-            self.chores.notifier.notify();
+            self.tasks.notifier.notify();
         }
         followed.insert(window, Instant::now() + INTEREST);
         self.select(window, EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE)
     }
 
-    /// Gives the time at which to call this again.
-    pub(super) fn lose_interest(&self) -> Option<Instant> {
+    /// Stops watching the properties that are no longer of interest, and gives the time at which to
+    /// call this again.
+    pub(super) fn expire_property_watches(&self) -> Option<Instant> {
         let (mut followed, now) = (self.following.0.lock(), Instant::now());
         for (window, _) in followed.extract_if(|_, until| *until <= now) {
             let _ = self.select(window, EventMask::STRUCTURE_NOTIFY);

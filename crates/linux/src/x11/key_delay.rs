@@ -16,19 +16,20 @@ use super::X11;
 use super::input::Writer;
 use super::server::{CORE_KEYBOARD, Result, Server};
 
-/// Locked only with the exclusive connection in hand.
+/// The grabbed keyboards and their delayed keys. Lock it only while holding the exclusive
+/// connection.
 #[derive(Default)]
-pub struct KeyDelays(Mutex<State>);
+pub struct KeyDelays(Mutex<DelayState>);
 
 #[derive(Default)]
-struct State {
+struct DelayState {
     keyboards: Vec<u16>,
     /// Each key with whether it went down.
     keys: Vec<(Keycode, bool)>,
     holders: usize,
 }
 
-/// The keys are delivered when the last of these is dropped.
+/// Delays the person's keys. They are delivered when the last of these is dropped.
 pub struct KeyDelay(Arc<X11>);
 
 impl KeyDelays {
@@ -47,7 +48,7 @@ impl KeyDelays {
 }
 
 impl X11 {
-    /// None while another host delays them.
+    /// Starts delaying the person's keys. None while another host delays them.
     pub fn delay_keys(self: &Arc<Self>) -> Result<Option<KeyDelay>> {
         self.exclusively(|server| {
             let mut state = self.key_delays.0.lock();
@@ -69,7 +70,7 @@ impl X11 {
     }
 }
 
-impl State {
+impl DelayState {
     fn grab(&self, server: &Server) -> Result<()> {
         let (conn, mode, owner) = (&server.conn, GrabMode::ASYNC, GrabOwner::NO_OWNER);
         let keys = [(XIEventMask::KEY_PRESS | XIEventMask::KEY_RELEASE).into()];

@@ -23,13 +23,14 @@ use super::stack::frame_of;
 /// How long the keyboard may stand still for a window manager that has yet to list a window.
 const LISTING_LIMIT: Duration = Duration::from_millis(300);
 
-pub struct KeyFilter {
+/// Passive key grabs on the windows that might take the focus. Dropping it ends them.
+pub struct PassiveGrabs {
     x11: Arc<X11>,
     grabbed: Tracker<Option<BTreeSet<Window>>>,
 }
 
 impl X11 {
-    pub fn filter_keys(self: &Arc<Self>, route: KeyRoute) -> Option<KeyFilter> {
+    pub fn filter_keys(self: &Arc<Self>, route: KeyRoute) -> Option<PassiveGrabs> {
         let (sender, stopped_at) = mpsc::channel();
         let x11 = Arc::clone(self);
         let pass_on = move || {
@@ -41,7 +42,7 @@ impl X11 {
         };
         std::thread::Builder::new().name("key-filter".to_owned()).spawn(pass_on).ok()?;
         let x11 = Arc::clone(self);
-        let hear = move |grabbed: &mut Option<BTreeSet<Window>>, event: &Event| {
+        let on_event = move |grabbed: &mut Option<BTreeSet<Window>>, event: &Event| {
             match (grabbed, event) {
                 (Some(grabbed), Event::CreateNotify(new)) if !new.override_redirect => {
                     grabbed.insert(new.window);
@@ -52,11 +53,12 @@ impl X11 {
             }
             false
         };
-        let grabbed = self.events.track(&Notifier::default(), Some(BTreeSet::new()), hear);
-        Some(KeyFilter { x11: Arc::clone(self), grabbed })
+        let grabbed = self.events.track(&Notifier::default(), Some(BTreeSet::new()), on_event);
+        Some(PassiveGrabs { x11: Arc::clone(self), grabbed })
     }
 
-    /// `stopped_at` has the grab. It may be a frame, so the focus tells which window is meant.
+    /// Puts the focus where a stopped key should go. `stopped_at` has the grab. It may be a frame,
+    /// so the focus tells which window is meant.
     fn redirect_key(&self, stopped_at: Window, route: &KeyRoute) -> Result<()> {
         let server = &self.server;
         let is_listed = |window| {
@@ -80,7 +82,8 @@ impl X11 {
     }
 }
 
-/// It fails for a window that has closed, or whose keys another client has.
+/// Grabs every key on a window. It fails silently for one that has closed, or whose keys another
+/// client has.
 fn grab(server: &Server, window: Window) {
     let (pointer, keyboard) = (GrabMode::ASYNC, GrabMode::SYNC);
     let asked = server.conn.grab_key(false, window, ModMask::ANY, Grab::ANY, pointer, keyboard);
@@ -92,7 +95,7 @@ fn replay(server: &Server) {
     let _ = server.conn.flush();
 }
 
-impl platform::KeyFilter for KeyFilter {
+impl platform::KeyFilter for PassiveGrabs {
     fn include(&self, window: WindowId) {
         if let Some(grabbed) = &mut *self.grabbed.state() {
             grabbed.insert(window as Window);
@@ -101,13 +104,13 @@ impl platform::KeyFilter for KeyFilter {
     }
 }
 
-impl Drop for KeyFilter {
+impl Drop for PassiveGrabs {
     fn drop(&mut self) {
         let conn = &self.x11.server.conn;
         for window in self.grabbed.state().take().into_iter().flatten() {
             let _ = conn.ungrab_key(Grab::ANY, window, ModMask::ANY).map(|it| it.ignore_error());
         }
-        // A key may have been stopped just now, and nobody will hear of it.
+        // A key may have been stopped just now, and no handler is left to replay it.
         replay(&self.x11.server);
     }
 }

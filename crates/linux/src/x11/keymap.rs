@@ -18,15 +18,18 @@ pub struct Stroke {
     pub level_mods: u16,
 }
 
-/// Below this lies the main block, where Backspace has one symbol twice, as a borrowed key does.
+/// The lowest key code that may be used as a spare. Below it lies the main block, where Backspace
+/// has one symbol twice, as a borrowed key does.
 const FIRST_SPARE: Keycode = 89;
 
+/// A modifier's key code, and the bits that it sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ModifierKey {
     pub code: Keycode,
     pub mask: u16,
 }
 
+/// The person's keyboard layout, indexed by symbol.
 #[derive(Debug, Default)]
 pub struct Keymap {
     strokes: HashMap<Keysym, Stroke>,
@@ -56,12 +59,12 @@ impl Keymap {
         for (code, key) in keys {
             let mask = keymap.masks.get(code).copied().unwrap_or(0);
             let levels = key.syms.get(..key.width.into()).unwrap_or_default();
-            let can_be_lent = *code >= FIRST_SPARE;
-            if key.syms.iter().all(|symbol| *symbol == 0) && mask == 0 && can_be_lent {
+            let can_be_spare = *code >= FIRST_SPARE;
+            if key.syms.iter().all(|symbol| *symbol == 0) && mask == 0 && can_be_spare {
                 keymap.spare.push(*code);
             }
             if let Some(kind) = types.get(usize::from(key.kt_index[0]))
-                && !(can_be_lent && is_borrowed(levels))
+                && !(can_be_spare && is_borrowed(levels))
             {
                 keymap.add_key(*code, kind, levels);
             }
@@ -104,7 +107,7 @@ pub fn borrowed_levels(symbol: Keysym) -> [Keysym; 2] {
     [symbol; 2]
 }
 
-/// Another action may give such a key back at any moment.
+/// Whether a key is a spare that some action has mapped. That action may clear it at any moment.
 fn is_borrowed(levels: &[Keysym]) -> bool {
     matches!(levels, [first, second] if first == second)
 }

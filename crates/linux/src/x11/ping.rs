@@ -1,7 +1,7 @@
-//! Receipts: asking an app a question that it answers only after the events before it.
+//! Receipts: sending an app a request that it answers only after the events before it.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use platform::{Code, StopToken};
 use x11rb::connection::Connection;
@@ -13,44 +13,64 @@ use x11rb::protocol::xproto::{
 
 use super::server::{Fault, Result, fault};
 use super::{X11, xid};
-use crate::apps;
-use crate::toolkit::Toolkit;
+use crate::toolkit::{Ping, Toolkit};
+use crate::{apps, trace};
 
 /// How long an app may take over a receipt.
 pub const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 
 const EDITRES_VERSION: u32 = 5;
 
+/// The request with which one window is asked for a receipt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
+pub enum PingMethod {
     /// `_NET_WM_PING`, which the app sends back to the root window.
     Ping,
-    /// Qt answers a ping as it reads its events, and acts on them only afterwards.
+    /// Two pings, for an app that answers one as it reads its events, and acts on them only
+    /// afterwards.
     TwoPings,
     /// xterm has no ping. Told that an Editres command waits in a selection, it asks for that
     /// selection, and we answer that there is none.
     Editres,
 }
 
+impl PingMethod {
+    /// Its name in the diagnostic log.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ping => "net_wm_ping",
+            Self::TwoPings => "net_wm_ping_twice",
+            Self::Editres => "editres",
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
-enum Answer {
+enum PingReply {
     Pong,
     SelectionRequest(SelectionRequestEvent),
     Closed,
 }
 
 impl X11 {
+    /// Waits until the app has handled its events so far. It returns at once for an app that cannot
+    /// be asked.
     pub fn ping(&self, window: &platform::Window, stop: &StopToken) -> Result<()> {
         let pid = window.app.process.pid;
         if apps::is_stopped(pid) {
             return Err(fault(Code::AppNotResponding, "The app's process is stopped."));
         }
-        match self.question_for(xid(window), self.toolkit(window)?)? {
-            Some(question) => self.ask(xid(window), question, stop),
-            None => Ok(()),
-        }
+        let Some(ping_method) = self.ping_method(xid(window), self.toolkit(window)?)? else {
+            return Ok(());
+        };
+        let asked = Instant::now();
+        self.ask(xid(window), ping_method, stop).inspect_err(|Fault(error)| {
+            let (ping, elapsed_ms) = (ping_method.name(), trace::elapsed_ms(asked));
+            tracing::info!(ping, failure = ?error.code, elapsed_ms, "ping not answered");
+        })
     }
 
+    /// The toolkit of this one window. Fails if the window has closed.
     pub fn toolkit(&self, window: &platform::Window) -> Result<Toolkit> {
         let selected =
             self.server.conn.get_window_attributes(xid(window))?.reply()?.all_event_masks;
@@ -58,63 +78,72 @@ impl X11 {
         Ok(Toolkit::of(window.app.process).for_window(core_buttons))
     }
 
-    pub(super) fn question_for(
+    /// How to ask the window for a receipt, if it can be asked.
+    pub(super) fn ping_method(
         &self,
         window: Window,
         toolkit: Toolkit,
-    ) -> Result<Option<Question>> {
+    ) -> Result<Option<PingMethod>> {
         let atoms = &self.server.atoms;
         let protocols = self.server.property(window, atoms.WM_PROTOCOLS)?.words()?;
-        Ok(match (protocols.contains(&atoms._NET_WM_PING), toolkit) {
-            (true, Toolkit::Qt) => Some(Question::TwoPings),
-            // Tk answers without saying that it would.
-            (true, _) | (false, Toolkit::Tk) => Some(Question::Ping),
-            (false, Toolkit::Xterm) => Some(Question::Editres),
-            (false, _) => None,
+        Ok(match (protocols.contains(&atoms._NET_WM_PING), toolkit.x11.ping) {
+            (true, Ping::TwiceIfListed) => Some(PingMethod::TwoPings),
+            (true, _) | (false, Ping::Unlisted) => Some(PingMethod::Ping),
+            (false, Ping::Editres) => Some(PingMethod::Editres),
+            (false, Ping::IfListed | Ping::TwiceIfListed) => None,
         })
     }
 
-    /// Fails with `WINDOW_NOT_FOUND` if the window closes without answering.
-    pub(super) fn ask(&self, window: Window, question: Question, stop: &StopToken) -> Result<()> {
-        let (conn, atoms, mailbox) = (&self.server.conn, self.server.atoms, self.mailbox);
+    /// Pings the window and waits for its reply. Fails with `WINDOW_NOT_FOUND` if the window closes
+    /// without answering.
+    pub(super) fn ask(
+        &self,
+        window: Window,
+        ping_method: PingMethod,
+        stop: &StopToken,
+    ) -> Result<()> {
+        let (conn, atoms, hidden_window) =
+            (&self.server.conn, self.server.atoms, self.hidden_window);
         let token = self.new_token();
         let answer = self.events.first(stop.notifier(), move |event| match event {
             Event::ClientMessage(pong) if pong.type_ == atoms.WM_PROTOCOLS => {
-                (pong.data.as_data32()[..2] == [atoms._NET_WM_PING, token]).then_some(Answer::Pong)
+                (pong.data.as_data32()[..2] == [atoms._NET_WM_PING, token])
+                    .then_some(PingReply::Pong)
             }
             Event::SelectionRequest(request)
-                if request.owner == mailbox && request.time == token =>
+                if request.owner == hidden_window && request.time == token =>
             {
-                Some(Answer::SelectionRequest(*request))
+                Some(PingReply::SelectionRequest(*request))
             }
-            Event::DestroyNotify(closed) if closed.window == window => Some(Answer::Closed),
+            Event::DestroyNotify(closed) if closed.window == window => Some(PingReply::Closed),
             _ => None,
         });
-        let (kind, data) = match question {
-            Question::TwoPings => {
-                self.ask(window, Question::Ping, stop)?;
-                return match self.ask(window, Question::Ping, stop) {
+        let (kind, data) = match ping_method {
+            PingMethod::TwoPings => {
+                self.ask(window, PingMethod::Ping, stop)?;
+                return match self.ask(window, PingMethod::Ping, stop) {
                     // The first answer has shown that the events arrived.
                     Err(Fault(error)) if error.code == Code::WindowNotFound => Ok(()),
                     second => second,
                 };
             }
-            Question::Ping => (atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, token, window, 0, 0]),
-            Question::Editres => {
+            PingMethod::Ping => (atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, token, window, 0, 0]),
+            PingMethod::Editres => {
                 (atoms.Editres, [token, self.own_selection()?, 0, EDITRES_VERSION, 0])
             }
         };
         self.follow(window)?;
         let message = ClientMessageEvent::new(32, window, kind, data);
         conn.send_event(false, window, EventMask::NO_EVENT, message)?.check()?;
-        match stop.wait_for(|| answer.get()).map_err(silence)? {
-            Answer::Pong => Ok(()),
-            Answer::SelectionRequest(request) => self.decline(request),
-            Answer::Closed => Err(fault(Code::WindowNotFound, "The window closed.")),
+        match stop.wait_for(|| answer.get()).map_err(timeout_as_not_responding)? {
+            PingReply::Pong => Ok(()),
+            PingReply::SelectionRequest(request) => self.decline(request),
+            PingReply::Closed => Err(fault(Code::WindowNotFound, "The window closed.")),
         }
     }
 
-    /// Differs from those of other hosts, whose answers we see too, and is never `CurrentTime`.
+    /// A number that identifies one ping. It differs from those of other hosts, whose answers we
+    /// see too, and is never `CurrentTime`.
     fn new_token(&self) -> u32 {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let setup = self.server.conn.setup();
@@ -123,9 +152,9 @@ impl X11 {
 
     fn own_selection(&self) -> Result<u32> {
         let conn = &self.server.conn;
-        let name = format!("_DESKTOP_TOOLS_PING_{:x}", self.server.creator(self.mailbox));
+        let name = format!("_DESKTOP_TOOLS_PING_{:x}", self.server.creator(self.hidden_window));
         let selection = self.server.atom(&name)?;
-        conn.set_selection_owner(self.mailbox, selection, x11rb::CURRENT_TIME)?;
+        conn.set_selection_owner(self.hidden_window, selection, x11rb::CURRENT_TIME)?;
         Ok(selection)
     }
 
@@ -145,6 +174,6 @@ impl X11 {
     }
 }
 
-fn silence(error: platform::Error) -> Fault {
+fn timeout_as_not_responding(error: platform::Error) -> Fault {
     Fault(if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error })
 }

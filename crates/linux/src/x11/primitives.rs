@@ -12,10 +12,11 @@ use super::X11;
 use super::person::NOT_THEIR_CHOICE;
 use crate::action::{Action, Popup};
 use crate::apps::kinds;
-use crate::atspi::{Scenery, Site};
-use crate::display_server::{Aiming, DisplayServer, Loan};
+use crate::atspi::{SurfaceGeometry, WindowSource};
+use crate::display_server::{DisplayServer, FocusSynthesis, PopupWindows, SyntheticFocusGuard};
 use crate::toolkit::Toolkit;
 
+/// [`X11`] behind the traits that the rest of the crate uses.
 pub struct OnX11(pub Arc<X11>);
 
 impl DisplayServer for OnX11 {
@@ -77,18 +78,22 @@ impl DisplayServer for OnX11 {
         Ok(self.0.toolkit(window)?)
     }
 
-    fn is_gtks_file_dialog(&self, window: &Window) -> Result<bool> {
-        Ok(self.0.is_gtks_file_dialog(window)?)
+    fn has_file_dialog_role(&self, window: &Window) -> Result<bool> {
+        Ok(self.0.has_file_dialog_role(window)?)
     }
 
     fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()> {
-        if Toolkit::of(window.app.process).is_browser() {
+        if Toolkit::of(window.app.process).is_browser {
             self.0.uncover(window, stop)?;
         }
         Ok(())
     }
 
-    fn aiming(&self) -> Option<&dyn Aiming> {
+    fn focus_synthesis(&self) -> Option<&dyn FocusSynthesis> {
+        Some(self)
+    }
+
+    fn popup_windows(&self) -> Option<&dyn PopupWindows> {
         Some(self)
     }
 
@@ -102,6 +107,10 @@ impl DisplayServer for OnX11 {
 
     fn reaches_in_background(&self) -> bool {
         true
+    }
+
+    fn popups_need_real_input(&self) -> bool {
+        false
     }
 
     fn can_point_at(&self, window: &Window, area: Rect, mode: Mode) -> Result<bool> {
@@ -159,7 +168,7 @@ impl DisplayServer for OnX11 {
     }
 
     fn is_locked(&self) -> Result<bool> {
-        Ok(self.0.curtains()?.into_iter().any(kinds::is_locker)
+        Ok(self.0.screen_covering_pids()?.into_iter().any(kinds::is_locker)
             || self.0.xscreensaver_is_locked()?)
     }
 
@@ -199,40 +208,46 @@ impl Person for OnX11 {
     }
 }
 
-impl Scenery for OnX11 {
+impl WindowSource for OnX11 {
     fn neighbours(&self) -> Vec<Window> {
         self.0.windows().unwrap_or_default()
     }
 
-    fn site(&self, _window: &Window) -> Option<Site> {
+    fn surface_geometry(&self, _window: &Window) -> Option<SurfaceGeometry> {
         None
     }
 }
 
-impl Aiming for OnX11 {
-    fn lend_focus(&self, window: &Window, stop: &StopToken) -> Result<Option<Loan>> {
-        let loan = self.0.lend_focus(window, stop)?;
-        Ok(loan.map(|loan| Loan { age: loan.age, _kept: Box::new(loan) }))
+impl FocusSynthesis for OnX11 {
+    fn synthesize_focus(
+        &self,
+        window: &Window,
+        stop: &StopToken,
+    ) -> Result<Option<SyntheticFocusGuard>> {
+        let focus = self.0.synthesize_focus(window, stop)?;
+        Ok(focus.map(|focus| SyntheticFocusGuard { age: focus.age, _kept: Box::new(focus) }))
     }
 
-    fn must_not_lend(&self, window: &Window) -> Result<bool> {
-        Ok(self.0.must_not_lend(window)?)
+    fn would_disturb_person(&self, window: &Window) -> Result<bool> {
+        Ok(self.0.would_disturb_person(window)?)
     }
 
-    fn lend_focus_for_input(
+    fn synthesize_focus_for_input(
         &self,
         window: &Window,
         session: &InputSession,
         stop: &StopToken,
     ) -> Result<()> {
-        Ok(self.0.lend_focus_for_input(window, session, stop)?)
+        Ok(self.0.synthesize_focus_for_input(window, session, stop)?)
     }
 
     fn flash_focus(&self, window: &Window, stop: &StopToken) -> Result<()> {
         self.0.flash_focus(window)?;
         Ok(self.0.ping(window, stop)?)
     }
+}
 
+impl PopupWindows for OnX11 {
     fn popups(&self, pid: u32) -> Result<Vec<Popup>> {
         Ok(self.0.popups(pid)?)
     }

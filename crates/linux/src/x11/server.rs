@@ -94,6 +94,14 @@ pub fn fault(code: Code, message: impl Into<String>) -> Fault {
     Fault(Error::new(code, message))
 }
 
+impl Fault {
+    /// The error of a write that failed before anything was sent. A plain `?` gives
+    /// [`WriteError::Failed`], which counts as having been sent.
+    pub fn rejected(self) -> WriteError {
+        WriteError::Rejected(self.0)
+    }
+}
+
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         fault.0
@@ -182,6 +190,7 @@ impl Property<'_> {
     }
 }
 
+/// A connection, with its root window and atoms.
 pub struct Server {
     pub conn: RustConnection,
     pub root: Window,
@@ -243,8 +252,9 @@ impl Server {
         Ok(String::from_utf8_lossy(&reply.unwrap_or_default().name).into_owned())
     }
 
-    /// The window manager hears of a borrowed focus only once it is back, and then calls that window
-    /// active for a moment. So the server's own focus counts first.
+    /// The window that has the focus. The window manager hears of a borrowed focus only once it is
+    /// back, and then calls that window active for a moment. So the server's own focus counts
+    /// first.
     pub fn active_window(&self) -> Result<Option<Window>> {
         self.focused_client()?.map_or_else(|| self.managers_active_window(), |it| Ok(Some(it)))
     }
@@ -274,7 +284,7 @@ impl Server {
     }
 
     /// An invisible, unmapped window of one pixel, outside the screen.
-    pub fn create_speck(&self, events: EventMask) -> Result<Window> {
+    pub fn create_hidden_window(&self, events: EventMask) -> Result<Window> {
         let id = self.conn.generate_id()?;
         let aux = CreateWindowAux::new().override_redirect(1).event_mask(events);
         self.conn.create_window(

@@ -18,7 +18,7 @@ pub fn xwayland_owner() -> Option<u32> {
 }
 
 /// The title and process of each window on `DISPLAY` that does not name its process itself.
-pub fn unsigned_windows() -> Option<Vec<(String, u32)>> {
+pub fn windows_without_pid() -> Option<Vec<(String, u32)>> {
     let (conn, screen) = x11rb::connect(None).ok()?;
     let property = |window, name: &[u8]| {
         let name = conn.intern_atom(true, name).ok()?.reply().ok()?.atom;
@@ -39,7 +39,8 @@ pub fn unsigned_windows() -> Option<Vec<(String, u32)>> {
     Some(unsigned.filter_map(describe).collect())
 }
 
-/// Before 23.1 it has no extension of its own, and names its outputs after itself.
+/// Whether the server's outputs are named after Xwayland. Before 23.1 it has no extension of its
+/// own.
 fn has_its_outputs(conn: &RustConnection, screen: usize) -> Option<bool> {
     let root = conn.setup().roots.get(screen)?.root;
     let resources = conn.randr_get_screen_resources_current(root).ok()?.reply().ok()?;

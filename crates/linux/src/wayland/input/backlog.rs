@@ -25,6 +25,7 @@ const HEADER: usize = 16;
 /// Where X servers listen, with a null byte before it or without.
 const X11_FOLDER: &[u8] = b"/tmp/.X11-unix/";
 
+/// An app's connections to its display server, for checking that it has read its input.
 pub struct Backlog {
     /// The app's ends of its connections.
     ends: Vec<u32>,
@@ -33,7 +34,7 @@ pub struct Backlog {
 }
 
 #[derive(Default)]
-struct Entry {
+struct SocketInfo {
     name: Vec<u8>,
     peer: u32,
     /// Not 0 while the peer has something left to read.
@@ -41,7 +42,7 @@ struct Entry {
 }
 
 impl Backlog {
-    /// None for an app with a network of its own.
+    /// Finds the app's connections. None for an app with a network of its own.
     pub fn of(socket: &Path, pid: u32, is_x11: bool) -> Option<Self> {
         let inode = |link: std::fs::DirEntry| {
             link.path()
@@ -62,15 +63,16 @@ impl Backlog {
             true => name.starts_with(X11_FOLDER),
             false => name == socket.as_os_str().as_bytes(),
         };
-        let is_its = |it: &Entry| is_server(&it.name) && own.contains(&it.peer);
+        let is_its = |it: &SocketInfo| is_server(&it.name) && own.contains(&it.peer);
         let ends: Vec<_> = sockets()?.into_iter().filter(is_its).map(|it| it.peer).collect();
         (!ends.is_empty()).then_some(Self { ends, is_x11 })
     }
 
-    /// False if more may still be on its way to the app.
+    /// Waits until the app has read all that was written to it. False if more may still be on its
+    /// way.
     pub fn await_empty(&self, stop: &StopToken) -> Result<bool> {
         let is_all_written = !self.is_x11 || xwayland::await_delivery(stop)?;
-        let is_behind = |it: &Entry| it.unread > 0 && self.ends.contains(&it.peer);
+        let is_behind = |it: &SocketInfo| it.unread > 0 && self.ends.contains(&it.peer);
         while sockets().is_some_and(|all| all.iter().any(is_behind)) {
             stop.pause(POLL).map_err(|_| Code::AppNotResponding)?;
         }
@@ -78,7 +80,7 @@ impl Backlog {
     }
 }
 
-fn sockets() -> Option<Vec<Entry>> {
+fn sockets() -> Option<Vec<SocketInfo>> {
     let kernel = net::socket_with(
         AddressFamily::NETLINK,
         SocketType::DGRAM,
@@ -115,8 +117,8 @@ fn sockets() -> Option<Vec<Entry>> {
     }
 }
 
-fn entry(mut attributes: &[u8]) -> Entry {
-    let mut entry = Entry::default();
+fn entry(mut attributes: &[u8]) -> SocketInfo {
+    let mut entry = SocketInfo::default();
     while let Some(head) = word(attributes, 0) {
         let length = head as u16 as usize;
         let Some(value) = attributes.get(4..length) else { break };

@@ -1,57 +1,56 @@
 //! One gesture on its way: the check before each step, and its receipt.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use platform::{Code, Error, Modifier, Permit, Person, Point, Result, StopToken, Window};
 
 use super::backlog::Backlog;
-use super::{Borrowed, Event, Grip, RECEIPT_LIMIT, Undo, covered, wheel};
+use super::{BorrowedSeat, OurButton, RECEIPT_LIMIT, SeatEvent, UndoStep, covered, wheel};
 use crate::action::{Action, waypoints};
 use crate::toolkit::Toolkit;
+use crate::trace;
 use crate::wayland::Wayland;
-use crate::wayland::scene::{Kind, Scene, Surface};
+use crate::wayland::scene::{Scene, Surface, SurfaceKind};
 
 /// A drag waits this long at most for the app to keep up, since it holds the seat meanwhile.
 const DRAG_PATIENCE: Duration = Duration::from_millis(300);
 
-pub struct Delivery<'a> {
+/// Sends one action through the borrowed seat, checking before each step that it is still ours.
+pub struct SeatSender<'a> {
     pub wayland: &'a Wayland,
     pub window: &'a Window,
-    pub borrowed: &'a mut Borrowed,
+    pub borrowed: &'a mut BorrowedSeat,
     pub permit: &'a Permit<'a>,
     pub stop: &'a StopToken,
-    /// None where it cannot be seen.
+    /// The app's unread input. None where it cannot be seen.
     pub backlog: Option<Backlog>,
-    grip: Grip,
+    our_button: OurButton,
     /// False once something may have kept an event from its effect without a sign.
     pub is_certain: bool,
 }
 
-impl<'a> Delivery<'a> {
+impl<'a> SeatSender<'a> {
     pub fn new(
         wayland: &'a Wayland,
         window: &'a Window,
-        borrowed: &'a mut Borrowed,
+        borrowed: &'a mut BorrowedSeat,
         permit: &'a Permit<'a>,
     ) -> Self {
         let is_x11 = wayland.last_scene.is_x11(window.id);
         let backlog = Backlog::of(&wayland.socket.path, window.app.process.pid, is_x11);
-        let (stop, grip) = (permit.stop(), Grip::Free);
-        Self { wayland, window, borrowed, permit, stop, backlog, grip, is_certain: true }
+        let (stop, our_button) = (permit.stop(), OurButton::Up);
+        Self { wayland, window, borrowed, permit, stop, backlog, our_button, is_certain: true }
     }
 
-    /// Says whether the app showed that it took in every event.
+    /// Sends the action, and says whether the app showed that it took in every event.
     pub fn run(mut self, action: &Action) -> Result<bool> {
         let result = match *action {
             Action::Click { aim, button, count, modifiers } => {
                 self.click(aim.point, &press_and_release(button).repeat(count.into()), modifiers)
             }
             Action::Wheel { aim, button, steps } => {
-                let is_gtk = matches!(
-                    Toolkit::of(self.window.app.process),
-                    Toolkit::Gtk3 | Toolkit::Gtk4 | Toolkit::LibreOffice
-                );
-                self.is_certain = self.borrowed.devices.has_notches() || !is_gtk;
+                let needs_notches = Toolkit::of(self.window.app.process).input.needs_wheel_notches;
+                self.is_certain = self.borrowed.devices.has_notches() || !needs_notches;
                 self.click(aim.point, &vec![wheel(button); steps.into()], &[])
             }
             Action::Drag { path, onto, button, modifiers, duration } => {
@@ -60,27 +59,28 @@ impl<'a> Delivery<'a> {
             Action::Key(chord) => self.chord(chord),
             Action::Text { text, soft_breaks } => self.text(text, soft_breaks),
         };
-        result.map(|()| self.is_certain && !self.may_have_been_crossed())
+        result.map(|()| self.is_certain && !self.may_have_been_interrupted())
     }
 
     /// Whether the person came between the last check and its events.
-    fn may_have_been_crossed(&self) -> bool {
+    fn may_have_been_interrupted(&self) -> bool {
         let Ok(scene) = self.wayland.scene() else { return true };
         let has_lost_focus = scene.focused().is_none_or(|it| it.id != self.window.id);
         scene.has_typed || (has_lost_focus && self.person_has_acted())
     }
 
-    /// Keys that are delayed do not count.
+    /// Whether the person has used a device since the seat was borrowed. Keys that are delayed do
+    /// not count.
     fn person_has_acted(&self) -> bool {
         let last = self.wayland.person_input().map(|input| input.last_pointer);
         last.map_or(true, |last| last > Some(self.borrowed.since))
     }
 
     /// Sends the events if the seat is still with the window.
-    pub fn step(&mut self, events: &[Event]) -> Result<()> {
+    pub fn step(&mut self, events: &[SeatEvent]) -> Result<()> {
         self.stop.check()?;
         let aim = match events {
-            [Event::Move(to), ..] if self.grip == Grip::Free => Some(*to),
+            [SeatEvent::Move(to), ..] if self.our_button == OurButton::Up => Some(*to),
             _ => None,
         };
         aim.iter().try_for_each(|to| self.wayland.ensure_reaches(self.window, *to))?;
@@ -92,9 +92,12 @@ impl<'a> Delivery<'a> {
         aim.iter().try_for_each(|to| self.try_out(*to))?;
         self.is_certain &= !self.wayland.may_be_blocked(&scene, &surface);
         match events {
-            [Event::Move(to), rest @ ..] if scene.pointer.is_some() => {
-                let now =
-                    self.wayland.bring_pointer(&mut *self.borrowed.devices, *to, self.grip)?;
+            [SeatEvent::Move(to), rest @ ..] if scene.pointer.is_some() => {
+                let now = self.wayland.bring_pointer(
+                    &mut *self.borrowed.devices,
+                    *to,
+                    self.our_button,
+                )?;
                 self.borrowed.our_pointer = Some(now);
                 if now != *to {
                     return Err(Error::new(Code::SeatBusy, "The pointer is held back."));
@@ -116,16 +119,19 @@ impl<'a> Delivery<'a> {
         if pointers.is_some_and(|(now, ours)| now != ours) {
             return Err(Error::new(Code::PersonActive, "The person moved the pointer."));
         }
-        let in_own_menu =
-            scene.focused().is_some_and(|it| it.kind == Kind::Popup && it.pid == surface.pid);
-        if self.grip == Grip::Free && (scene.is_grabbed || !(surface.is_focused || in_own_menu)) {
+        let in_own_menu = scene
+            .focused()
+            .is_some_and(|it| it.kind == SurfaceKind::Popup && it.pid == surface.pid);
+        if self.our_button == OurButton::Up
+            && (scene.is_grabbed || !(surface.is_focused || in_own_menu))
+        {
             return Err(Error::new(Code::FocusDenied, "The window lost the focus."));
         }
         Ok(())
     }
 
     fn try_out(&mut self, point: Point) -> Result<()> {
-        let trial = &mut |events: &[Event]| self.borrowed.send(events);
+        let trial = &mut |events: &[SeatEvent]| self.borrowed.send(events);
         if self.wayland.compositor.intercepts_on_trial(point, trial)? {
             Err(covered())
         } else {
@@ -133,16 +139,16 @@ impl<'a> Delivery<'a> {
         }
     }
 
-    fn send(&mut self, events: &[Event]) -> Result<()> {
+    fn send(&mut self, events: &[SeatEvent]) -> Result<()> {
         let permit = self.permit;
         permit.write(|| Ok(self.pass_on(events)?))
     }
 
-    /// Without a check, as a release needs.
-    fn pass_on(&mut self, events: &[Event]) -> Result<()> {
+    /// Sends events without any check, as a release needs.
+    fn pass_on(&mut self, events: &[SeatEvent]) -> Result<()> {
         for event in events {
-            if let Event::Button { down, .. } = *event {
-                self.grip = if down { Grip::Holding } else { Grip::Free };
+            if let SeatEvent::Button { down, .. } = *event {
+                self.our_button = if down { OurButton::Down } else { OurButton::Up };
             }
         }
         self.borrowed.send(events)
@@ -151,6 +157,7 @@ impl<'a> Delivery<'a> {
     /// Waits for the app to take in what was sent, and says whether it showed that. A cancel does
     /// not cut this short: the window must keep the focus until then.
     pub fn receipt(&mut self) -> bool {
+        let asked = Instant::now();
         let stop = StopToken::after(RECEIPT_LIMIT);
         // The compositor writes to its clients once it is through with our request.
         let answer = self.wayland.scene().and_then(|_| {
@@ -160,13 +167,15 @@ impl<'a> Delivery<'a> {
             self.wayland.await_answer(self.window, &stop)
         });
         let answered = answer == Ok(true);
+        let ping = if answer == Ok(false) { "none" } else { "atspi" };
+        trace::receipt(ping, asked, answered, answer.as_ref().err().map(|it| it.code));
         self.permit.receipt(answer.map(drop));
         self.is_certain &= answered;
         answered
     }
 
     /// The events that press the modifiers, and those that release them.
-    fn modifier_events(&self, modifiers: &[Modifier]) -> Result<(Vec<Event>, Vec<Event>)> {
+    fn modifier_events(&self, modifiers: &[Modifier]) -> Result<(Vec<SeatEvent>, Vec<SeatEvent>)> {
         if modifiers.is_empty() {
             return Ok(Default::default());
         }
@@ -178,12 +187,12 @@ impl<'a> Delivery<'a> {
         self.borrowed.layout().holding(modifiers).ok_or_else(missing)
     }
 
-    fn click(&mut self, point: Point, clicks: &[Event], modifiers: &[Modifier]) -> Result<()> {
+    fn click(&mut self, point: Point, clicks: &[SeatEvent], modifiers: &[Modifier]) -> Result<()> {
         let (hold, let_go) = self.modifier_events(modifiers)?;
         // Some desktops move the window on Alt and a button.
         self.is_certain &= !modifiers.contains(&Modifier::Option);
         self.permit.check()?;
-        self.step(&[&[Event::Move(point)], &hold[..], clicks, &let_go].concat())?;
+        self.step(&[&[SeatEvent::Move(point)], &hold[..], clicks, &let_go].concat())?;
         self.borrowed.may_have_opened_a_menu = !self.receipt();
         Ok(())
     }
@@ -203,23 +212,23 @@ impl<'a> Delivery<'a> {
         self.is_certain &= !modifiers.contains(&Modifier::Option);
         let let_go = [&[release], &let_go[..]].concat();
         let undo = self.wayland.watchdog.entry();
-        undo.set(&Undo::Release(let_go.clone()))?;
+        undo.set(&UndoStep::Release(let_go.clone()))?;
         let mut travel = || {
             self.permit.check()?;
-            self.step(&[&[Event::Move(*start)], &hold[..], &[press]].concat())?;
+            self.step(&[&[SeatEvent::Move(*start)], &hold[..], &[press]].concat())?;
             self.keep_pace();
             for point in rest {
                 self.stop.pause(duration / rest.len() as u32)?;
                 self.permit.check()?;
                 // A hold goes nowhere, and still heeds a pause or the person at each step.
                 let is_elsewhere = Some(*point) != self.borrowed.our_pointer;
-                self.step(Some(Event::Move(*point)).filter(|_| is_elsewhere).as_slice())?;
+                self.step(Some(SeatEvent::Move(*point)).filter(|_| is_elsewhere).as_slice())?;
             }
             self.keep_pace();
             Ok(())
         };
         let travelled: Result<()> = travel();
-        if self.grip == Grip::Holding {
+        if self.our_button == OurButton::Down {
             self.pass_on(&let_go)?;
         }
         drop(undo);
@@ -228,7 +237,8 @@ impl<'a> Delivery<'a> {
         Ok(())
     }
 
-    /// A drop goes to whatever is on top at its place, so that window is raised too.
+    /// Checks that a drag can end at its last point. A drop goes to whatever is on top at its
+    /// place, so that window is raised too.
     fn ensure_way_to(&mut self, onto: Option<&Window>, points: &[Point]) -> Result<()> {
         let Some(end) = points.last() else { return Ok(()) };
         if let Some(onto) = onto.filter(|onto| onto.id != self.window.id) {
@@ -250,9 +260,9 @@ impl<'a> Delivery<'a> {
     }
 }
 
-/// From an X button: left, middle or right.
-fn press_and_release(button: u8) -> [Event; 2] {
+/// The press and release of an X11 button: left, middle or right.
+fn press_and_release(button: u8) -> [SeatEvent; 2] {
     const LEFT: u32 = 0x110;
     let code = LEFT + u32::from(button == 3) + 2 * u32::from(button == 2);
-    [true, false].map(|down| Event::Button { code, down })
+    [true, false].map(|down| SeatEvent::Button { code, down })
 }

@@ -19,17 +19,18 @@ use platform::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use self::borrowed::Borrowed;
-pub use self::delivery::Delivery;
+pub use self::borrowed::BorrowedSeat;
+pub use self::delivery::SeatSender;
 pub use self::fake_input::FakeInput;
-use self::layout::Layout;
+use self::layout::KeyLayout;
 pub use self::seat_probe::{draws_overlays, keymap};
 pub use self::virtual_devices::VirtualDevices;
-pub use self::watchdog::{Undo, watchdog_main};
+pub use self::watchdog::{UndoStep, watchdog_main};
 use super::Wayland;
 use super::scene::Scene;
 use crate::action::Action;
 use crate::apps::kinds;
+use crate::trace;
 
 /// How long an app may take over a receipt.
 const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
@@ -40,9 +41,9 @@ const MOST_LONG_PUSHES: usize = 8;
 /// Enough for its barrier of 100 points at an edge, with an aim just behind it.
 const MOST_SHORT_PUSHES: usize = 128;
 
-/// Keys and buttons have the kernel's numbers.
+/// One event on the seat. Keys and buttons have the kernel's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Event {
+pub enum SeatEvent {
     Move(Point),
     Button {
         code: u32,
@@ -53,7 +54,7 @@ pub enum Event {
         is_upright: bool,
         is_back: bool,
     },
-    /// `mask` has the modifiers that it sets.
+    /// A key. `mask` has the modifiers that it sets.
     Key {
         code: u32,
         mask: u32,
@@ -63,9 +64,9 @@ pub enum Event {
 
 /// Whether a button of ours is down.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Grip {
-    Free,
-    Holding,
+enum OurButton {
+    Up,
+    Down,
 }
 
 /// The state of the person's keyboard.
@@ -73,21 +74,22 @@ enum Grip {
 pub struct Keyboard {
     pub keymap: Vec<u8>,
     pub group: u32,
-    /// Such as Caps Lock.
+    /// The locked modifiers, such as Caps Lock.
     pub locks: u32,
-    /// Keys go through one, which may make anything of them.
+    /// Keys go through an input method, which may make anything of them.
     pub has_input_method: bool,
     /// The compositor applies locks that could not be learned.
     pub hides_locks: bool,
 }
 
 /// An open way to the person's seat.
-pub trait Devices: Send {
+pub trait InputDevices: Send {
     /// Where their pointer is. `PERSON_ACTIVE` while they hold a button.
     fn pointer(&mut self, scene: &Scene) -> Result<Option<Point>>;
 
-    /// `PERSON_ACTIVE` while they hold a key. It may take the focus for a moment, unless `gently`.
-    fn keyboard(&mut self, gently: bool) -> Result<Keyboard>;
+    /// The state of their keyboard. `PERSON_ACTIVE` while they hold a key. It may take the focus
+    /// for a moment, unless `keep_focus` is set.
+    fn keyboard(&mut self, keep_focus: bool) -> Result<Keyboard>;
 
     /// The layout in use, where the compositor may keep one for each window.
     fn group(&mut self) -> Option<u32> {
@@ -100,19 +102,21 @@ pub trait Devices: Send {
     }
 
     /// Returns once the compositor has passed the events on.
-    fn send(&mut self, events: &[Event]) -> Result<()>;
+    fn send(&mut self, events: &[SeatEvent]) -> Result<()>;
 
-    /// Without them, some of GTK 3's controls ignore the wheel, and GTK 4.8's lists its first turn.
+    /// Whether the wheel reports notches. Without them, some of GTK 3's controls ignore it, and GTK
+    /// 4.8's lists its first turn.
     fn has_notches(&self) -> bool {
         true
     }
 
-    fn lends_keys(&self) -> bool {
+    /// Whether [`Self::use_keymap`] works, so that any character can have a key.
+    fn can_set_keymap(&self) -> bool {
         false
     }
 
     /// Later keys mean what this keymap says, or without one what the person's does.
-    fn use_keymap(&mut self, _lent: Option<&str>) -> Result<()> {
+    fn use_keymap(&mut self, _temporary: Option<&str>) -> Result<()> {
         Ok(())
     }
 }
@@ -125,15 +129,20 @@ fn covered() -> Error {
     Error::new(Code::TargetOccluded, "Something else is on top at that place.")
 }
 
-/// From an X button: up, down, left or right.
-fn wheel(button: u8) -> Event {
-    Event::Wheel { is_upright: matches!(button, 4 | 5), is_back: matches!(button, 4 | 6) }
+/// The wheel event for an X11 button: up, down, left or right.
+fn wheel(button: u8) -> SeatEvent {
+    SeatEvent::Wheel { is_upright: matches!(button, 4 | 5), is_back: matches!(button, 4 | 6) }
 }
 
 impl Wayland {
-    /// Says whether the app showed that it took in every event.
+    /// Sends an action in the foreground, and says whether the app showed that it took in every
+    /// event.
     pub(super) fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool> {
         if permit.mode() == Mode::Foreground {
+            // Text names its own route, which depends on its characters.
+            if !matches!(action, Action::Text { .. }) {
+                trace::route("virtual_devices");
+            }
             ensure_on_screen(&self.find(window)?.0, action.points())?;
         }
         self.deliver(window, permit, |delivery| delivery.run(action))
@@ -144,14 +153,15 @@ impl Wayland {
         &self,
         window: &Window,
         permit: &Permit,
-        work: impl FnOnce(Delivery) -> Result<T>,
+        work: impl FnOnce(SeatSender) -> Result<T>,
     ) -> Result<T> {
         if permit.mode() == Mode::Background {
+            tracing::info!("events have no route to a background window");
             return Err(Code::ForegroundRequired.into());
         }
         permit.bring_forward(window)?;
         let mut borrowed = self.borrowed.lock();
-        work(Delivery::new(self, window, borrowed.as_mut().ok_or(Code::FocusDenied)?, permit))
+        work(SeatSender::new(self, window, borrowed.as_mut().ok_or(Code::FocusDenied)?, permit))
     }
 
     pub(super) fn has_keys_for(
@@ -160,8 +170,9 @@ impl Wayland {
         text: &str,
         permit: &Permit,
     ) -> Result<bool> {
-        self.deliver(window, permit, |Delivery { borrowed, .. }| {
-            Ok(borrowed.devices.lends_keys() || text.chars().all(|it| borrowed.layout().has(it)))
+        self.deliver(window, permit, |SeatSender { borrowed, .. }| {
+            Ok(borrowed.devices.can_set_keymap()
+                || text.chars().all(|it| borrowed.layout().has(it)))
         })
     }
 
@@ -181,6 +192,7 @@ impl Wayland {
     }
 
     pub(super) fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool> {
+        trace::route("virtual_devices");
         permit.await_gap(Pause::Everything)?;
         let (scene, _) = self.find(window)?;
         ensure_on_screen(&scene, &[point])?;
@@ -189,7 +201,8 @@ impl Wayland {
         self.ensure_reaches(window, point).map_err(|error| {
             error.with_hint("Call desktop_focus first, which the person will see.")
         })?;
-        let now = permit.write(|| Ok(self.bring_pointer(&mut *devices, point, Grip::Free)?))?;
+        let now =
+            permit.write(|| Ok(self.bring_pointer(&mut *devices, point, OurButton::Up)?))?;
         if self.compositor.intercepts_on_trial(point, &mut |events| devices.send(events))? {
             return Err(covered());
         }
@@ -207,11 +220,11 @@ impl Wayland {
         // An overview or a launcher may be open, and must keep the keyboard.
         let keyboard = devices.keyboard(scene.is_grabbed)?;
         let missing = || Error::new(Code::Unsupported, "The keyboard layout has no such key.");
-        let events = Layout::of(&keyboard).chord(chord).ok_or_else(missing)?;
+        let events = KeyLayout::of(&keyboard).chord(chord).ok_or_else(missing)?;
         permit.write(|| Ok(devices.send(&events)?))
     }
 
-    /// False for an app that cannot be asked.
+    /// Pings the app over AT-SPI. False for an app that cannot be asked.
     pub(super) fn await_answer(&self, window: &Window, stop: &StopToken) -> Result<bool> {
         let silence = |error: Error| {
             if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error }
@@ -219,8 +232,9 @@ impl Wayland {
         self.atspi.ping(window, stop).map_err(silence)
     }
 
-    /// A menu that the process `target` has open does not count.
-    fn idle_devices(&self, scene: &Scene, target: Option<u32>) -> Result<Box<dyn Devices>> {
+    /// Opens the devices, unless the desktop or a menu has the seat. A menu that the process
+    /// `target` has open does not count.
+    fn idle_devices(&self, scene: &Scene, target: Option<u32>) -> Result<Box<dyn InputDevices>> {
         if scene.is_grabbed {
             let message =
                 "An overview, a launcher or a dialog of the desktop's own has the keyboard.";
@@ -232,26 +246,34 @@ impl Wayland {
         self.compositor.devices()
     }
 
-    /// Says where the pointer then is. KWin 6 holds it back at the edge between two displays until
-    /// it has been pushed far enough. With a button down, it must not leave its path for that.
-    fn bring_pointer(&self, devices: &mut dyn Devices, to: Point, grip: Grip) -> Result<Point> {
+    /// Moves the pointer, and says where it then is. KWin 6 holds it back at the edge between two
+    /// displays until it has been pushed far enough. With a button down, it must not leave its path
+    /// for that.
+    fn bring_pointer(
+        &self,
+        devices: &mut dyn InputDevices,
+        to: Point,
+        our_button: OurButton,
+    ) -> Result<Point> {
         let mut pushes = 0;
         loop {
-            devices.send(&[Event::Move(to)])?;
+            devices.send(&[SeatEvent::Move(to)])?;
             let scene = self.scene()?;
             let now = scene.pointer.unwrap_or(to);
-            match (scene.display_of(Rect::new(to.x, to.y, 1, 1)).filter(|_| now != to), grip) {
-                (Some(display), Grip::Free) if pushes < MOST_LONG_PUSHES => {
-                    devices.send(&[Event::Move(display.bounds.center())])?;
+            match (scene.display_of(Rect::new(to.x, to.y, 1, 1)).filter(|_| now != to), our_button)
+            {
+                (Some(display), OurButton::Up) if pushes < MOST_LONG_PUSHES => {
+                    devices.send(&[SeatEvent::Move(display.bounds.center())])?;
                 }
-                (Some(_), Grip::Holding) if pushes < MOST_SHORT_PUSHES => {}
+                (Some(_), OurButton::Down) if pushes < MOST_SHORT_PUSHES => {}
                 _ => return Ok(now),
             }
             pushes += 1;
         }
     }
 
-    /// A window has the focus a moment before it is drawn on top.
+    /// Waits until the window is on top at the point. It has the focus a moment before it is drawn
+    /// there.
     fn ensure_reaches(&self, window: &Window, point: Point) -> Result<()> {
         let patience = StopToken::after(RAISING_LIMIT);
         loop {
@@ -265,7 +287,7 @@ impl Wayland {
     }
 }
 
-/// No real pointer can go beyond the displays.
+/// Refuses points beyond the displays, where no real pointer can go.
 fn ensure_on_screen(scene: &Scene, points: &[Point]) -> Result<()> {
     if scene.is_unplaced && !points.is_empty() {
         let message =

@@ -7,9 +7,10 @@ use crate::wayland::scene::{Scene, Screen, Surface, Workspace};
 
 const SCRATCHPAD: &str = "__i3";
 
+/// An output, workspace, container or window in sway's tree.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Node {
+pub struct SwayNode {
     pub id: u64,
     name: Option<String>,
     #[serde(rename = "type")]
@@ -29,8 +30,8 @@ pub struct Node {
     current_workspace: Option<String>,
     scale: Option<f64>,
     transform: Option<String>,
-    nodes: Vec<Node>,
-    floating_nodes: Vec<Node>,
+    nodes: Vec<SwayNode>,
+    floating_nodes: Vec<SwayNode>,
 }
 
 #[derive(Default, Deserialize)]
@@ -42,13 +43,13 @@ struct X11Properties {
     transient_for: Option<u64>,
 }
 
-impl Node {
+impl SwayNode {
     pub fn scene(&self) -> Scene {
         let mut scene =
             Scene { is_grabbed: !self.descendants().any(|it| it.focused), ..Scene::default() };
         for output in &self.nodes {
             let is_real = output.name.as_deref() != Some(SCRATCHPAD);
-            let is_current = |it: &Node| is_real && it.name == output.current_workspace;
+            let is_current = |it: &SwayNode| is_real && it.name == output.current_workspace;
             for space in &output.nodes {
                 let place = Surface {
                     space: is_real.then_some(space.id as u32),
@@ -57,8 +58,11 @@ impl Node {
                     ..Surface::default()
                 };
                 for (is_tiled, top) in [(false, &space.floating_nodes), (true, &space.nodes)] {
-                    let views =
-                        top.iter().rev().flat_map(Node::descendants).filter(|it| it.pid.is_some());
+                    let views = top
+                        .iter()
+                        .rev()
+                        .flat_map(SwayNode::descendants)
+                        .filter(|it| it.pid.is_some());
                     scene.surfaces.extend(
                         views.map(|view| view.surface(self, Surface { is_tiled, ..place.clone() })),
                     );
@@ -95,7 +99,7 @@ impl Node {
         scene
     }
 
-    fn surface(&self, root: &Node, place: Surface) -> Surface {
+    fn surface(&self, root: &SwayNode, place: Surface) -> Surface {
         let (outer, inner, x11) = (self.rect, self.window_rect, &self.window_properties);
         let text = |text: &Option<String>| text.clone().unwrap_or_default();
         let parent =
@@ -120,9 +124,9 @@ impl Node {
         }
     }
 
-    /// sway reckons the top from the border on the screen and all else from the one to come, and a
-    /// new window has none on the screen. So this goes up from the bottom edge, which is as thick
-    /// as the left one, except where a tile hides one of them.
+    /// The top edge of a window's contents. sway reckons the top from the border on the screen and
+    /// all else from the one to come, and a new window has none on the screen. So this goes up from
+    /// the bottom edge, which is as thick as the left one, except where a tile hides one of them.
     fn content_top(&self, is_tiled: bool) -> i32 {
         let (outer, inner) = (self.rect, self.window_rect);
         if is_tiled && self.border != "none" {
@@ -131,9 +135,9 @@ impl Node {
         outer.y + outer.height - inner.x - inner.height
     }
 
-    /// Itself first.
-    pub fn descendants(&self) -> Box<dyn Iterator<Item = &Node> + '_> {
-        let below = self.nodes.iter().chain(&self.floating_nodes).flat_map(Node::descendants);
+    /// This node, and then all below it.
+    pub fn descendants(&self) -> Box<dyn Iterator<Item = &SwayNode> + '_> {
+        let below = self.nodes.iter().chain(&self.floating_nodes).flat_map(SwayNode::descendants);
         Box::new(std::iter::once(self).chain(below))
     }
 
@@ -149,10 +153,10 @@ impl Node {
 mod tests {
     use super::*;
 
-    fn view(border: &str, rect: [i32; 4], window_rect: [i32; 4]) -> Node {
+    fn view(border: &str, rect: [i32; 4], window_rect: [i32; 4]) -> SwayNode {
         let [rect, window_rect] =
             [rect, window_rect].map(|[x, y, width, height]| Rect { x, y, width, height });
-        Node { border: border.into(), rect, window_rect, ..Node::default() }
+        SwayNode { border: border.into(), rect, window_rect, ..SwayNode::default() }
     }
 
     #[test]

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use platform::{
     Borrowed, Chord, Code, Error, Modifier, Pause, Permit, Point, Restoration, StopToken,
-    WriteError,
 };
 use x11rb::protocol::xproto::{ClientMessageEvent, EventMask, SendEventRequest};
 
 use super::holes::Holes;
 use super::writer::Writer;
 use crate::keysyms::layout_symbol_of;
+use crate::trace;
 use crate::x11::displays::pointer;
 use crate::x11::keymap::Keymap;
 use crate::x11::person::{FROM_PAGER, marked_as_ours};
@@ -25,7 +25,7 @@ use crate::x11::{X11, xid};
 const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 
 /// The person's pointer, from the start of a foreground action to its end.
-pub struct Foreground {
+pub struct BorrowedPointer {
     x11: Arc<X11>,
     their_pointer: Point,
     /// Gives back their pointer and focus if the host is killed.
@@ -33,13 +33,15 @@ pub struct Foreground {
 }
 
 impl X11 {
+    /// Activates the window for a foreground action, and records how to give the focus and pointer
+    /// back.
     pub fn bring_forward(
         self: &Arc<Self>,
         window: &platform::Window,
         stop: &StopToken,
-    ) -> Result<Foreground> {
+    ) -> Result<BorrowedPointer> {
         let (server, id) = (&self.server, xid(window));
-        if super::is_grabbed(server, self.mailbox)?
+        if super::is_grabbed(server, self.hidden_window)?
             && !self.has_menu(Some(window.app.process.pid))?
         {
             return Err(Fault(Code::SeatBusy.into()));
@@ -61,7 +63,7 @@ impl X11 {
         let mut if_killed = Undo::new(self);
         if_killed.set(give_back)?;
         *self.foreground_pointer.lock() = None;
-        let foreground = Foreground { x11: Arc::clone(self), their_pointer, if_killed };
+        let foreground = BorrowedPointer { x11: Arc::clone(self), their_pointer, if_killed };
         // The guards of other hosts take it for the person's choice, and so leave it alone.
         if active != Some(id) && !self.activate(id, 0, &stop.within(ACTIVATION_LIMIT))? {
             stop.check()?;
@@ -77,6 +79,7 @@ impl X11 {
 
     /// Moves the person's pointer and leaves it there. Says whether it arrived.
     pub fn hover(&self, window: &platform::Window, point: Point, permit: &Permit) -> Result<bool> {
+        trace::route("real_pointer");
         self.ensure_on_screen(&[point])?;
         permit.await_gap(Pause::Everything)?;
         self.await_devices(Some(window.app.process.pid), permit)?;
@@ -96,13 +99,13 @@ impl X11 {
                     .run(server)
                     .and_then(|()| pointer(server)))
             });
-            Ok(moved.map_err(|Fault(error)| WriteError::Rejected(error))??)
+            Ok(moved.map_err(Fault::rejected)??)
         })?;
         let answer = self.ping(window, &permit.stop().within(RECEIPT_LIMIT));
         Ok(permit.receipt(answer.map_err(Error::from)) && arrived == point)
     }
 
-    /// As the person would press it, so that the desktop's shortcuts see it.
+    /// Presses a chord as the person would, so that the desktop's shortcuts see it.
     pub fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()> {
         self.await_devices(None, permit)?;
         let (server, keymap) = (&self.server, Keymap::read(&self.server)?);
@@ -131,7 +134,7 @@ fn jump(server: &Server, to: Point) -> Result<Script> {
     marked_as_ours(server, &writer.script)
 }
 
-impl Borrowed for Foreground {
+impl Borrowed for BorrowedPointer {
     fn return_pointer(&mut self) -> platform::Result<Option<Restoration>> {
         let ours = self.x11.foreground_pointer.lock().take();
         let Some(ours) = ours.filter(|ours| *ours != self.their_pointer) else {
@@ -146,7 +149,7 @@ impl Borrowed for Foreground {
     }
 }
 
-impl Drop for Foreground {
+impl Drop for BorrowedPointer {
     fn drop(&mut self) {
         self.if_killed.withdraw();
     }

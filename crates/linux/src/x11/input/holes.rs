@@ -9,8 +9,9 @@ use x11rb::protocol::xproto::{ClipOrdering, ConnectionExt as _, MapState, Rectan
 use crate::x11::script::Script;
 use crate::x11::server::{Result, Server, fault, relative, to_rect, to_rectangle};
 use crate::x11::stack::{Layer, frame_of, layers};
-use crate::x11::windows::Place;
+use crate::x11::windows::GeometryQuery;
 
+/// The requests that open holes, and those that close them again.
 #[derive(Default)]
 pub struct Holes {
     pub open: Script,
@@ -23,7 +24,8 @@ impl Holes {
     /// within a server grab.
     pub fn plan(server: &Server, target: Window, points: &[Point]) -> Result<Self> {
         let viewable = server.conn.get_window_attributes(target)?.reply()?.map_state;
-        let area = Place::ask(server, target)?.area()?.filter(|_| viewable == MapState::VIEWABLE);
+        let area =
+            GeometryQuery::ask(server, target)?.area()?.filter(|_| viewable == MapState::VIEWABLE);
         let area =
             area.ok_or_else(|| fault(Code::WindowUnavailable, "The window is not shown."))?;
         let (frame, layers) = (frame_of(server, target)?, layers(server)?);
@@ -94,7 +96,8 @@ fn includes(shape: &GetRectanglesReply, layer: Layer, point: Point) -> bool {
     outer(layer).contains(point) && (in_shape || is_unset(shape, layer))
 }
 
-/// For a window without a shape the server makes up this rectangle, which lacks the far borders.
+/// Whether the window has no shape of its own. For a window without a shape the server makes up
+/// this rectangle, which lacks the far borders.
 fn is_unset(shape: &GetRectanglesReply, Layer { area, border, .. }: Layer) -> bool {
     let made_up = Rect::new(-border, -border, area.width + border, area.height + border);
     matches!(shape.rectangles[..], [only] if to_rect(only) == made_up)

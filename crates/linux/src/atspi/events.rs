@@ -1,5 +1,6 @@
-//! What apps announce: where their focus went, and what they have just shown. Some menus hang in
-//! no tree, and a focused control may lie outside all that a read visits.
+//! The AT-SPI events that are kept. What apps announce: where their focus went, and what they have
+//! just shown. Some menus hang in no tree, and a focused control may lie outside all that a read
+//! visits.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Weak};
@@ -8,7 +9,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use platform::{Notifier, Result, StopToken};
 
-use super::bus::{Bus, Line};
+use super::bus::{Bus, BusClient};
 use super::frames::registry;
 use super::message::Incoming;
 use super::object::Object;
@@ -17,43 +18,47 @@ const STATES: [&str; 2] = ["focused", "showing"];
 const MOST_KEPT: usize = 32;
 const MOST_APPS: usize = 256;
 
-/// An app, and the bell that rings for it.
-type Listener = (Arc<str>, Notifier);
+/// An app's bus name, and the notifier for its events.
+type AppListener = (Arc<str>, Notifier);
 
+/// What each app has announced, and who waits for its events.
 #[derive(Default)]
-pub struct News {
+pub struct EventCache {
     apps: Mutex<HashMap<Arc<str>, Announced>>,
     registered: Mutex<HashSet<Arc<str>>>,
-    listeners: Mutex<Vec<Weak<Listener>>>,
+    listeners: Mutex<Vec<Weak<AppListener>>>,
 }
 
-/// Rings for all that one app announces, until it is dropped.
-pub struct Listening {
+/// Notifies of every event of one app, until it is dropped.
+pub struct EventSubscription {
     bus: Arc<Bus>,
-    listener: Arc<Listener>,
+    listener: Arc<AppListener>,
 }
 
 fn all_from(app: &str) -> String {
     format!("type='signal',sender='{app}',interface='org.a11y.atspi.Event.Object'")
 }
 
-impl Drop for Listening {
+impl Drop for EventSubscription {
     fn drop(&mut self) {
-        let line = Line { bus: Arc::clone(&self.bus), stop: &StopToken::after(Duration::ZERO) };
-        drop(line.ask_daemon::<()>("RemoveMatch", &all_from(&self.listener.0)));
+        let client =
+            BusClient { bus: Arc::clone(&self.bus), stop: &StopToken::after(Duration::ZERO) };
+        drop(client.ask_daemon::<()>("RemoveMatch", &all_from(&self.listener.0)));
     }
 }
 
+/// What one app has announced.
 #[derive(Clone, Default)]
 pub struct Announced {
     pub focused: Option<Object>,
     /// Those that had the focus, newest first.
     pub once_focused: VecDeque<Object>,
-    /// Newest first.
+    /// Those that began to show, newest first.
     pub shown: VecDeque<Object>,
 }
 
-impl Line<'_> {
+impl BusClient<'_> {
+    /// Has the bus pass on every app's events about focus and showing.
     pub fn subscribe(&self) -> Result<()> {
         for state in STATES {
             let rule = format!(
@@ -64,11 +69,12 @@ impl Line<'_> {
         Ok(())
     }
 
-    /// Apps announce only what someone has registered for. That nearly halves the speed at which Qt
-    /// shows widgets, so it is done for each app as it is first read.
+    /// Registers for an app's events. Apps announce only what someone has registered for. That
+    /// nearly halves the speed at which Qt shows widgets, so it is done for each app as it is first
+    /// read.
     pub fn register_with(&self, of: &Object) -> Result<()> {
         let registry = registry().at("/org/a11y/atspi/registry");
-        let mut apps = self.bus.news.registered.lock();
+        let mut apps = self.bus.events.registered.lock();
         if apps.contains(&of.app) {
             return Ok(());
         }
@@ -89,33 +95,35 @@ impl Line<'_> {
         self.catch_up_with(of)
     }
 
-    /// It registers for nothing, which would make work for every app. GTK and the browsers announce
-    /// changed names, states and children anyway.
-    pub fn listen_to(&self, of: &Object, notifier: &Notifier) -> Result<Listening> {
+    /// Has `notifier` notified of the app's events. It registers for no more of them, which would
+    /// make work for every app. GTK and the browsers announce changed names, states and children
+    /// anyway.
+    pub fn listen_to(&self, of: &Object, notifier: &Notifier) -> Result<EventSubscription> {
         let listener = Arc::new((Arc::clone(&of.app), notifier.clone()));
-        let mut listeners = self.bus.news.listeners.lock();
+        let mut listeners = self.bus.events.listeners.lock();
         listeners.retain(|other| other.strong_count() > 0);
         listeners.push(Arc::downgrade(&listener));
         drop(listeners);
-        let listening = Listening { bus: Arc::clone(&self.bus), listener };
+        let listening = EventSubscription { bus: Arc::clone(&self.bus), listener };
         self.ask_daemon::<()>("AddMatch", &all_from(&of.app)).get().map(|_| listening)
     }
 
     /// All that the object's app has announced until now.
     pub fn announced(&self, by: &Object) -> Result<Announced> {
         self.catch_up_with(by)?;
-        Ok(self.bus.news.apps.lock().get(&by.app).cloned().unwrap_or_default())
+        Ok(self.bus.events.apps.lock().get(&by.app).cloned().unwrap_or_default())
     }
 }
 
-impl News {
+impl EventCache {
     pub fn forget_focus(&self, app: &str) {
         if let Some(announced) = self.apps.lock().get_mut(app) {
             announced.focused = None;
         }
     }
 
-    pub fn hear(&self, signal: &Incoming) {
+    /// Notifies the app's listeners of a signal, and records it if it is about focus or showing.
+    pub fn on_signal(&self, signal: &Incoming) {
         let listeners = self.listeners.lock();
         let own = listeners.iter().filter_map(Weak::upgrade).filter(|it| *it.0 == signal.sender);
         own.for_each(|listener| listener.1.notify());
@@ -137,7 +145,7 @@ impl News {
         }
     }
 
-    /// For a focus that was there before anyone listened.
+    /// Records a focus that was there before anyone listened.
     pub fn note_focus(&self, object: &Object) {
         let mut apps = self.apps.lock();
         put_first(
