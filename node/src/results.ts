@@ -139,7 +139,7 @@ export interface DesktopAction {
   target_availability?: Availability;
   observation_error?: DesktopFault;
   note?: string;
-  /** Those of single tools, which docs/tools.md names. */
+  /** Those of single tools, which docs/reference/tools.md names. */
   [field: string]: unknown;
 }
 

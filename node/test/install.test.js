@@ -1,4 +1,4 @@
-// The package as its users get it, in a folder outside the checkout, by the commands of docs/node.md.
+// The package as its users get it, in a folder outside the checkout, by the commands of docs/guides/node.md.
 
 import assert from "node:assert/strict";
 import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";

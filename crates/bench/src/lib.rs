@@ -1,4 +1,4 @@
-//! The benchmark that `scripts/bench` runs. It prints the tables of docs/performance.md.
+//! The benchmark that `scripts/bench` runs. It prints the tables of docs/internals/performance.md.
 //!
 //! Every answer is checked, and a wrong one of ours ends the run with a panic.
 

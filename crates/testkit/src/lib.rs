@@ -1,4 +1,4 @@
-//! Desktops, fixture apps and clients for the end-to-end tests. See `docs/testing.md`.
+//! Desktops, fixture apps and clients for the end-to-end tests. See `docs/internals/testing.md`.
 //!
 //! Everything here panics on failure, which fails the test that called it.
 

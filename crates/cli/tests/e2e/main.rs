@@ -1,4 +1,4 @@
-//! The real binary on real desktops, judged by the logs of real apps. See `docs/testing.md`.
+//! The real binary on real desktops, judged by the logs of real apps. See `docs/internals/testing.md`.
 
 #![allow(clippy::unwrap_used, reason = "in a helper, too, a panic fails the test")]
 #![cfg_attr(

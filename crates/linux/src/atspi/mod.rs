@@ -1,4 +1,4 @@
-//! Controls, read and operated through AT-SPI. docs/accessibility.md lists what each toolkit needs.
+//! Controls, read and operated through AT-SPI. docs/internals/accessibility.md lists what each toolkit needs.
 
 mod actions;
 mod bus;

@@ -1,4 +1,4 @@
-//! What `doctor` says about the compositor. docs/platforms.md has the same for each desktop.
+//! What `doctor` says about the compositor. docs/reference/platforms.md has the same for each desktop.
 
 use platform::{Code, Diagnosis, Error, Result};
 

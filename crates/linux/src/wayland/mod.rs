@@ -1,4 +1,4 @@
-//! Windows, pixels and input under a Wayland compositor. docs/wayland.md explains the routes.
+//! Windows, pixels and input under a Wayland compositor. docs/internals/wayland.md explains the routes.
 
 mod activity;
 mod bus;

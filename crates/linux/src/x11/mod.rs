@@ -1,4 +1,4 @@
-//! Windows, pixels and input on an X server. docs/x11.md explains the routes.
+//! Windows, pixels and input on an X server. docs/internals/x11.md explains the routes.
 
 mod arrange;
 mod capture;

@@ -1,4 +1,4 @@
-//! One test for each cell of the table in `docs/delivery.md`, which is read from that page.
+//! One test for each cell of the table in `docs/reference/delivery.md`, which is read from that page.
 
 mod canvas;
 #[cfg(target_os = "linux")]
@@ -12,7 +12,7 @@ use testkit::{Picture, Reply, Rhythm, Toolkit, Typist};
 
 use crate::stage::Stage;
 
-const PAGE: &str = include_str!("../../../../../docs/delivery.md");
+const PAGE: &str = include_str!("../../../../../docs/reference/delivery.md");
 const UNICODE: &str = "Héllo 世界 🙂";
 
 #[derive(Clone, Copy, Debug, PartialEq)]

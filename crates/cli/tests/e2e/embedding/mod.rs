@@ -164,7 +164,7 @@ fn an_agent_operates_the_embedding_app_itself(toolkit: Toolkit) {
 #[test]
 fn the_manuals_example_serves_a_client() {
     let desk = desk();
-    let page = fs::read_to_string(source("docs/embedding.md")).unwrap();
+    let page = fs::read_to_string(source("docs/guides/embedding.md")).unwrap();
     let block = |start: &str| {
         let from = &page[page.find(start).unwrap()..];
         from.split_once('\n').unwrap().1.split("```").next().unwrap()

@@ -1,4 +1,4 @@
-//! Registering with an agent. See `docs/agents.md`.
+//! Registering with an agent. See `docs/guides/agents.md`.
 
 #[cfg(target_os = "linux")]
 mod environment;

@@ -1,4 +1,4 @@
-//! The examples in `docs/agents.md` and `docs/troubleshooting.md`, read from those pages.
+//! The examples in `docs/guides/agents.md` and `docs/guides/troubleshooting.md`, read from those pages.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -12,8 +12,8 @@ use super::{CLIENTS, Home, place};
 use crate::shell::feed;
 use crate::{BINARY, desk};
 
-const AGENTS: &str = include_str!("../../../../../docs/agents.md");
-const TROUBLESHOOTING: &str = include_str!("../../../../../docs/troubleshooting.md");
+const AGENTS: &str = include_str!("../../../../../docs/guides/agents.md");
+const TROUBLESHOOTING: &str = include_str!("../../../../../docs/guides/troubleshooting.md");
 
 /// The page's only block in that language.
 fn example<'a>(page: &'a str, language: &str) -> &'a str {

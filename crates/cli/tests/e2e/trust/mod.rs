@@ -1,4 +1,4 @@
-//! Who is allowed to click. See `docs/security.md`.
+//! Who is allowed to click. See `docs/guides/security.md`.
 
 mod activity;
 mod admission;
