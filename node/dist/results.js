@@ -1,3 +1,3 @@
-// What the ops give back. The tests compile recorded and live results against these types.
+// What the ops give back, around the data that is generated from the host's own types.
 // An absent field is false, empty or not known.
 export {};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::{Code, Error, NodeId, Result, Window};
-use protocol::results::Size;
+use protocol::results::{PageAccess, Size};
 
 use crate::context::{Layouts, WindowContext};
 use crate::inventory::same_window;
@@ -54,7 +54,7 @@ pub struct Snapshot {
 #[derive(Clone, Default)]
 pub struct SteadyFacts {
     pub offscreen_omitted: Option<usize>,
-    pub web_accessibility: Option<&'static str>,
+    pub web_accessibility: Option<PageAccess>,
     pub image: Option<Size>,
     pub note: Option<String>,
 }

@@ -16,8 +16,7 @@ pub struct DockItem {
     /// The back end's name for the item.
     pub address: String,
     pub title: String,
-    /// `application`, `folder`, `file`, `url`, `minimized_window`, `trash` or `unknown`.
-    pub kind: &'static str,
+    pub kind: crate::DockItemKind,
     pub bundle_id: Option<String>,
     /// The item's app, if that is running.
     pub running: Option<App>,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::{
     Arrangement, Borrowed, Chord, Direction, InputSession, Modifier, Node, Permit, Point, Result,
-    StopToken, Window,
+    StopToken, TypedText, Window,
 };
 
 /// Whether an action may use the person's focus and devices.
@@ -66,13 +66,13 @@ pub enum Gesture {
     /// Inserts text at the caret. The only control characters in `text` are `\n` and `\t`. `field`
     /// is the focused control, which may be edited directly. Without it, the text goes as keys.
     InsertText {
-        text: String,
+        text: TypedText,
         field: Option<Box<Node>>,
     },
     /// Replaces the field's whole text, so that the app notices as it would a person's edit.
     /// Nothing is submitted, and nothing reaches another control.
     ReplaceText {
-        text: String,
+        text: TypedText,
         field: Box<Node>,
     },
     /// Keeps the button down in one place.
@@ -110,10 +110,10 @@ pub enum Gesture {
     /// Edits a cell that holds no control of its own, as a person would, and commits the edit.
     SetCell {
         cell: Box<Node>,
-        text: String,
+        text: TypedText,
     },
     /// Enters the path in a file dialog, and does not submit it.
-    ChooseFile(String),
+    ChooseFile(TypedText),
     ScrollIntoView(Box<Node>),
     /// Moves, resizes or otherwise arranges the window. The receipt shows nothing of the effect.
     Arrange(Arrangement),

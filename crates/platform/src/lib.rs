@@ -20,6 +20,7 @@ mod sending;
 mod shell;
 mod stop;
 mod tree;
+mod typed_text;
 mod windows;
 
 pub use aiming::*;
@@ -30,13 +31,16 @@ pub use clipboard::*;
 pub use input::*;
 pub use person::*;
 pub use protocol::args::Direction;
-pub use protocol::results::Restoration;
+pub use protocol::results::{
+    DockItemKind, InputSourceKind, PageAccess, Restoration, StatusItemSource,
+};
 pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role};
 pub use security::*;
 pub use sending::*;
 pub use shell::*;
 pub use stop::*;
 pub use tree::*;
+pub use typed_text::*;
 pub use windows::*;
 
 /// A result whose error is the protocol's coded [`Error`].

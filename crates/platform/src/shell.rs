@@ -26,11 +26,13 @@ pub struct StatusItem {
     pub title: String,
     pub identifier: String,
     /// The name of the mechanism that lists the item.
-    pub source: &'static str,
+    pub source: crate::StatusItemSource,
     pub bounds: Option<Rect>,
     pub is_visible: bool,
     /// The item only opens a menu, and has no action of its own.
     pub is_menu: bool,
+    /// It may make a menu as it is pressed, which [`crate::AppControl::shown_menu`] then gives.
+    pub makes_menu_on_press: bool,
     /// The item belongs to a Desktop Tools host.
     pub is_ours: bool,
 }
@@ -62,8 +64,7 @@ pub enum Response {
 pub struct Layout {
     pub id: String,
     pub name: String,
-    /// `keyboard_layout`, `input_mode` or `input_method`.
-    pub kind: &'static str,
+    pub kind: crate::InputSourceKind,
     pub is_current: bool,
 }
 

@@ -162,9 +162,8 @@ pub struct Tree {
     /// The children of a very long list were taken to be out of view by their order. One that
     /// floats into view from far away is then missing.
     pub is_skimmed: bool,
-    /// Whether a browser describes its pages: `enabled`, `already_on`, `unsupported`, or `unknown`
-    /// if no page came in time.
-    pub web: Option<&'static str>,
+    /// Whether a browser describes its page. None for any other app, or if that was not asked for.
+    pub web: Option<crate::PageAccess>,
 }
 
 /// Reads a window's controls.

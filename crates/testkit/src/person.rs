@@ -138,7 +138,13 @@ impl Person {
     pub fn assert_keyboard_works(&self) {
         self.tap(Key::K);
         // An action that is just ending may delay the key.
-        self.cover.wait_for(json!({"event": "key_up", "key": "k"}));
+        self.cover.wait_for(json!({"event": "key_down", "key": "k"}));
+        until("their window has seen the key come up", || {
+            let has_logged = |event| self.cover.has_logged(&event);
+            // On Wayland the loss of the focus stands for the release of every key.
+            has_logged(json!({"event": "key_up", "key": "k"}))
+                || (crate::compositor().is_some() && has_logged(json!({"event": "focus_out"})))
+        });
         let events = self.cover.events();
         let typed = events.matching(json!({"event": "key_down", "key": "k", "mods": []}));
         assert_eq!(typed.len(), 1, "the person typed k, and their window logged {events}");

@@ -1,6 +1,6 @@
 //! Conditions on the controls and text of a window.
 
-use platform::{Code, Error, Node, ReadOptions, Result, Window};
+use platform::{Code, Error, Node, PageAccess, ReadOptions, Result, Window};
 use protocol::results::{ConditionFacts, Element, GoneReason};
 
 use super::Reading;
@@ -32,7 +32,7 @@ fn find(call: &Call, place: &Place, filter: &Filter) -> Result<Found> {
     };
     let tree = call.desktop.read(&window, &options, call.stop)?;
     // A browser that has yet to describe its page lists none of it.
-    let complete = tree.unread == 0 && tree.web != Some("unknown");
+    let complete = tree.unread == 0 && tree.web != Some(PageAccess::Unknown);
     Ok(Found { window, nodes: select(tree, filter, place.scope.is_some()), complete })
 }
 

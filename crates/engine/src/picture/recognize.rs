@@ -1,7 +1,7 @@
 //! Recognised text, placed in the picture and on the desktop.
 
 use platform::{Picture, Rect, Result, TextLine};
-use protocol::results::{Fractions, RecognizedLine, RecognizedText, flag};
+use protocol::results::{Fractions, RecognizedLine, RecognizedText, TextSource, flag};
 
 use super::{extent, map_rect};
 use crate::Call;
@@ -24,7 +24,7 @@ pub fn text(call: &Call, picture: &Picture, area: Rect) -> Result<RecognizedText
         bounds: map_rect(line.area, extent(picture), area),
     };
     Ok(RecognizedText {
-        source: "ocr",
+        source: TextSource::Ocr,
         lines: found.into_iter().take(MAX_LINES).map(placed).collect(),
         truncated: flag(omitted > 0),
         omitted: Some(omitted).filter(|count| *count > 0),

@@ -136,7 +136,7 @@ fn editing(
         (setting(call, window, control, text, &Findings::default())?, acted_on, CellRoute::Value)
     } else {
         (
-            Plan::new(Gesture::SetCell { cell: Box::new(control), text: text.to_owned() }),
+            Plan::new(Gesture::SetCell { cell: Box::new(control), text: text.to_owned().into() }),
             acted_on,
             CellRoute::Editor,
         )

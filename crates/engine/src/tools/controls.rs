@@ -9,7 +9,7 @@ use platform::{
 };
 use protocol::args::{Act, ElementAction, Operation, Select, Selection, SetValue};
 use protocol::results::ControlValue::{Number, Text, Toggle};
-use protocol::results::{ControlValue, ElementActionDetails, SelectDetails, ValueChange};
+use protocol::results::{ControlValue, ElementActionDetails, SelectDetails, Selected, ValueChange};
 
 use super::pointer::click_on;
 use crate::Call;
@@ -44,7 +44,12 @@ pub fn select(call: &Call, arguments: &Select) -> Result<Acted<SelectDetails>> {
         }));
         Ok(plan)
     })?;
-    let details = performed.unless_refused(Some(SelectDetails { selection: arguments.selection }));
+    let selection = match arguments.selection {
+        Selection::Text => Selected::Text,
+        Selection::CursorBefore => Selected::CursorBefore,
+        Selection::CursorAfter => Selected::CursorAfter,
+    };
+    let details = performed.unless_refused(Some(SelectDetails { selection }));
     Ok(performed.render(call.rendering, details))
 }
 

@@ -189,7 +189,7 @@ fn choose(call: &Call, seen: &Seen, path: &str, foreground: bool) -> Result<Perf
                 .with_hint("Use `field` and `text`."));
         }
         let (mut plan, wanted) =
-            (Plan::new(Gesture::ChooseFile(path.to_owned())), Some(path.to_owned()));
+            (Plan::new(Gesture::ChooseFile(path.to_owned().into())), Some(path.to_owned()));
         let is_blind = seen.facts.accessibility_error.is_some();
         plan.proof = Some(Box::new(move |call, window, action| {
             if is_blind {

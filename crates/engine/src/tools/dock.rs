@@ -136,7 +136,7 @@ fn describe((index, Launcher { title, installed, running }): (usize, &Launcher))
     DockRow {
         index,
         title: title.clone(),
-        kind: "application",
+        kind: platform::DockItemKind::Application,
         is_running: running.is_some(),
         bundle_id: installed.as_ref().map(|app| &app.bundle_id).or(of_running).cloned(),
         menu_items: Some(installed.as_ref().map(|app| app.commands.clone()).unwrap_or_default()),

@@ -28,7 +28,7 @@ pub fn replacement(field: Node, text: String) -> Result<Plan> {
             .with_hint("Leave the line break out; desktop_key can press enter afterwards."));
     }
     let read_back = read_back(&field, Wanted::Exactly(text.clone()), Code::TypingUnverified);
-    let gesture = Gesture::ReplaceText { text, field: Box::new(field) };
+    let gesture = Gesture::ReplaceText { text: text.into(), field: Box::new(field) };
     Ok(Plan { proof: Some(read_back.into_proof()), ..Plan::new(gesture) })
 }
 
@@ -56,7 +56,7 @@ pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Acted<PasteDetail
         let proof = field.as_ref().map(|field| insertion(field, &text).into_proof());
         let proof = proof.or(super::sheet_entry::proof(checked, focused.as_ref(), &text)?);
         let field = field.filter(|_| !as_keys).map(Box::new);
-        let gesture = Gesture::InsertText { text: text.clone(), field };
+        let gesture = Gesture::InsertText { text: text.clone().into(), field };
         let mut plan = Plan { proof, focused, text_check: Some(text_check), ..Plan::new(gesture) };
         plan.details.receiver = Some(receiver);
         Ok(plan)

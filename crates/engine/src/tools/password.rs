@@ -76,7 +76,7 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Acted> {
         };
         let seemed_filled = is_filled(call, &checked.window);
         let mut plan =
-            Plan::new(Gesture::ReplaceText { text: secret.clone(), field: Box::new(field) });
+            Plan::new(Gesture::ReplaceText { text: secret.clone().into(), field: Box::new(field) });
         plan.proof = Some(Box::new(move |call, window, action| {
             // As many dots as before say nothing about input that has no receipt.
             if !seemed_filled || action.outcome() == Outcome::Completed {

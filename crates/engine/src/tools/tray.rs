@@ -58,8 +58,7 @@ pub fn click(
     let mut send = |what: &ShellCommand| {
         locks.spending(call, &windows, |session| send_shell_command_in(call, session, what))
     };
-    // Such an item makes its menu only as it is pressed.
-    let pops_up = call.desktop.app_control().is_some() && !item.is_menu;
+    let pops_up = item.makes_menu_on_press;
     let sent = if !menu_path.is_empty() && !pops_up {
         let menu = menu.as_ref().map_err(Error::clone)?;
         send(&ShellCommand::PickFromItem(item, picked(menu, menu_path)?))

@@ -39,8 +39,8 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::{
-    Node, NodeId, Notifier, Permit, Process, Reach, ReadOptions, Result, Role, StopToken, Tree,
-    Window,
+    Node, NodeId, Notifier, PageAccess, Permit, Process, Reach, ReadOptions, Result, Role,
+    StopToken, Tree, Window,
 };
 
 use self::bus::{Bus, BusClient};
@@ -207,18 +207,18 @@ impl Atspi {
     }
 
     /// Wakes a browser, and reads in bulk where that pays. Gives [`Tree::web`].
-    fn prepare(&self, reader: &Reader, options: &ReadOptions) -> Result<Option<&'static str>> {
+    fn prepare(&self, reader: &Reader, options: &ReadOptions) -> Result<Option<PageAccess>> {
         let process = reader.window.app.process;
         let mut app_cache = self.app_cache.lock().get(&process).copied().unwrap_or_default();
         let web = match app_cache.woke {
             _ if !(options.web && reader.toolkit.is_browser) => None,
-            Some(true) => Some("already_on"),
+            Some(true) => Some(PageAccess::AlreadyOn),
             earlier => {
                 // It may be busy, or show no page at all, so only the first read waits for one.
                 let patience = if earlier.is_none() { WAKING } else { Duration::ZERO };
                 let woke = *app_cache.woke.insert(reader.wake_browser(patience)?);
                 tracing::debug!(woke, "waited for the browser to describe a page");
-                Some(if woke { "enabled" } else { "unknown" })
+                Some(if woke { PageAccess::Enabled } else { PageAccess::Unknown })
             }
         };
         let has_bulk = !reader.toolkit.tree.avoids_bulk_read;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use platform::{Code, Error, Node, NodeId, Result, Role, StatusItem, WriteError};
+use platform::{Code, Error, Node, NodeId, Result, Role, StatusItem, StatusItemSource, WriteError};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 
 use super::{ServiceObject, Services, failed, missing};
@@ -54,13 +54,14 @@ impl Services {
             |name| identifier.as_ref().and_then(|_| self.property::<String>(item, name).ok());
         Some(StatusItem {
             owner,
-            source: "status_notifier",
+            source: StatusItemSource::StatusNotifier,
             bounds: None,
             title: text("Title")
                 .filter(|title| !title.is_empty())
                 .or(identifier.clone())
                 .unwrap_or_default(),
             is_visible: text("Status").is_some_and(|status| status != "Passive"),
+            makes_menu_on_press: false,
             is_menu: identifier.is_some() && self.property(item, "ItemIsMenu").unwrap_or(false),
             is_ours: identifier.as_deref() == Some(OUR_ID),
             identifier: identifier.unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! The person's keyboard layouts, which XKB calls groups.
 
+use platform::InputSourceKind;
 use platform::Layout;
 use x11rb::connection::RequestConnection as _;
 use x11rb::protocol::xkb::{self, NameDetail};
@@ -24,7 +25,12 @@ impl X11 {
                 (Some(layout), Some(variant)) => format!("{layout}({variant})"),
                 (layout, _) => layout.unwrap_or(&name).to_owned(),
             };
-            Ok(Layout { id, name, kind: "keyboard_layout", is_current: group == current })
+            Ok(Layout {
+                id,
+                name,
+                kind: InputSourceKind::KeyboardLayout,
+                is_current: group == current,
+            })
         };
         names.reply()?.value_list.groups.into_iter().flatten().enumerate().map(layout).collect()
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use platform::{Node, Process, Role, Tree, WindowId};
+use platform::{Node, PageAccess, Process, Role, Tree, WindowId};
 
 use super::AxElement;
 
@@ -26,10 +26,10 @@ pub struct WebAccessibility {
 
 impl WebAccessibility {
     /// Has a Chromium app describe its pages. Returns the value for [`Tree::web`].
-    pub fn enable(&self, process: Process, app: &AxElement) -> &'static str {
+    pub fn enable(&self, process: Process, app: &AxElement) -> PageAccess {
         let is_on = |name| app.value(name).is_ok_and(|it| it.is_true());
         if self.switched.lock().contains_key(&process) || is_on(MANUAL) || is_on(ENHANCED) {
-            return "already_on";
+            return PageAccess::AlreadyOn;
         }
         // Chrome rejects the first, and reports an error for the second although it obeys.
         let switch = if app.set(MANUAL, true).is_ok() {
@@ -37,10 +37,10 @@ impl WebAccessibility {
         } else if app.set(ENHANCED, true).is_ok() || is_on(ENHANCED) {
             ENHANCED
         } else {
-            return "unsupported";
+            return PageAccess::Unsupported;
         };
         self.switched.lock().insert(process, (app.clone(), switch));
-        "enabled"
+        PageAccess::Enabled
     }
 
     /// Whether to wait for a page. True once for each window, so that one without a page is waited

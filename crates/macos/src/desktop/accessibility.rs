@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use platform::{
-    Accessibility, AppControl, Code, Error, Inventory, Node, NodeId, Presence, ReadOptions, Result,
-    Rows, Scale, StopToken, Table, Text, Tree, Window,
+    Accessibility, AppControl, Code, Error, Inventory, Node, NodeId, PageAccess, Presence,
+    ReadOptions, Result, Rows, Scale, StopToken, Table, Text, Tree, Window,
 };
 
 use super::Mac;
@@ -81,7 +81,7 @@ impl Accessibility for Mac {
         let asks = options.web && reader.app.is_chromium;
         let web = asks.then(|| self.web.enable(process, &reader.app_element));
         let mut tree = reader.read(options)?;
-        let is_browser = matches!(web, Some("enabled" | "already_on"));
+        let is_browser = matches!(web, Some(PageAccess::Enabled | PageAccess::AlreadyOn));
         let lacks_a_page = |tree: &Tree| web::lacks_a_page(tree, is_browser);
         if options.web && lacks_a_page(&tree) && self.web.may_wait_for(process, window.id) {
             let timeout = stop.within(PAGE_WAIT);

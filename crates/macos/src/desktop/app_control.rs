@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use platform::{
-    App, AppChange, AppCommand, AppControl, AppStates, Code, DockItem, Error, Inventory, Mode,
-    Node, Pause, Permit, Process, Result, StopToken, Tree, Window, WindowId,
+    App, AppChange, AppCommand, AppControl, AppStates, Code, DockItem, DockItemKind, Error,
+    Inventory, Mode, Node, Pause, Permit, Process, Result, StopToken, Tree, Window, WindowId,
 };
 
 use super::Mac;
@@ -128,22 +128,24 @@ impl Mac {
         let attrs = ControlAttrs::of(element)?;
         let kind = match &*attrs.subrole {
             "AXSeparatorDockItem" | "AXSpacerDockItem" => return Ok(None),
-            "AXApplicationDockItem" => "application",
-            "AXFolderDockItem" => "folder",
-            "AXDocumentDockItem" | "AXFileDockItem" => "file",
-            "AXURLDockItem" => "url",
-            "AXMinimizedWindowDockItem" => "minimized_window",
-            "AXTrashDockItem" => "trash",
-            _ => "unknown",
+            "AXApplicationDockItem" => DockItemKind::Application,
+            "AXFolderDockItem" => DockItemKind::Folder,
+            "AXDocumentDockItem" | "AXFileDockItem" => DockItemKind::File,
+            "AXURLDockItem" => DockItemKind::Url,
+            "AXMinimizedWindowDockItem" => DockItemKind::MinimizedWindow,
+            "AXTrashDockItem" => DockItemKind::Trash,
+            _ => DockItemKind::Unknown,
         };
         let url = element.optional_value("AXURL")?;
-        let bundle =
-            url.text().filter(|_| kind == "application").and_then(|it| self.system.file_path(it));
+        let bundle = url
+            .text()
+            .filter(|_| kind == DockItemKind::Application)
+            .and_then(|it| self.system.file_path(it));
         let info = bundle.as_ref().map(|it| self.system.bundle_info(it)).unwrap_or_default();
         let bundle_id = info.get("CFBundleIdentifier").text().map(str::to_owned);
         let is_it = |it: &&RunningApp| match &bundle_id {
             Some(_) => it.bundle_id == bundle_id,
-            None => kind == "application" && it.name == attrs.title,
+            None => kind == DockItemKind::Application && it.name == attrs.title,
         };
         Ok(Some(DockItem {
             address: self.address_of(element),

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use platform::{
     App, Code, Error, Inventory, Layout, Node, NodeId, Notification, Permit, Process, Protection,
-    Realm, Result, SecurityState, Shell, ShellCommand, Space, StatusItem, StopToken,
-    StoredPassword, WriteError,
+    Realm, Result, SecurityState, Shell, ShellCommand, Space, StatusItem, StatusItemSource,
+    StopToken, StoredPassword, WriteError,
 };
 
 use super::Mac;
@@ -141,9 +141,10 @@ impl Mac {
                     .find(|it| !it.trim().is_empty())
                     .cloned()
                     .unwrap_or_default(),
-                source: "accessibility",
+                source: StatusItemSource::Accessibility,
                 is_visible: attrs.bounds.is_some_and(|it| !it.is_empty()),
                 is_menu: menu.is_some_and(|items| items > 0),
+                makes_menu_on_press: menu.is_none_or(|items| items == 0),
                 bounds: attrs.bounds,
                 identifier: attrs.identifier,
                 is_ours,

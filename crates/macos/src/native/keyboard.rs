@@ -12,7 +12,7 @@ use objc2::runtime::AnyObject;
 use objc2_app_kit::{NSEvent, NSEventMask};
 use objc2_core_foundation::{CFArray, CFData, CFDictionary, CFRetained, CFString, CFType};
 use objc2_core_graphics::{CGEvent, CGEventField};
-use platform::{Code, Error, Layout, Result, Subscription};
+use platform::{Code, Error, InputSourceKind, Layout, Result, Subscription};
 
 use super::convert::{owned, plain};
 use super::main_thread::{TIMEOUT, on_main, post_to_main};
@@ -146,11 +146,11 @@ fn selectable() -> Vec<(Layout, CFRetained<CFType>)> {
                 id: id.text_or_empty(),
                 name: property(&source, kTISPropertyLocalizedName).text_or_empty(),
                 kind: if is(kTISPropertyInputSourceType, kTISTypeKeyboardLayout) {
-                    "keyboard_layout"
+                    InputSourceKind::KeyboardLayout
                 } else if is(kTISPropertyInputSourceType, kTISTypeKeyboardInputMode) {
-                    "input_mode"
+                    InputSourceKind::InputMode
                 } else {
-                    "input_method"
+                    InputSourceKind::InputMethod
                 },
                 is_current: current == Some(id),
             };

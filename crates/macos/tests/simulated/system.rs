@@ -12,8 +12,8 @@ use desktop_tools_macos::permissions::{ClipboardPolicy, Permission};
 use desktop_tools_macos::system::*;
 use desktop_tools_macos::value::Value;
 use platform::{
-    Document, Layout, Notifier, Picture, Point, Process, Realm, Result, StopToken, Subscription,
-    WriteError,
+    Document, InputSourceKind, Layout, Notifier, Picture, Point, Process, Realm, Result, StopToken,
+    Subscription, WriteError,
 };
 
 use crate::world::{LAYOUT, Shared};
@@ -289,7 +289,9 @@ impl Hardware for Simulated {
             kind,
             is_current: chosen.as_deref().unwrap_or("ABC") == id,
         };
-        Ok([("ABC", "keyboard_layout"), ("Hiragana", "input_mode")].map(source).into())
+        Ok([("ABC", InputSourceKind::KeyboardLayout), ("Hiragana", InputSourceKind::InputMode)]
+            .map(source)
+            .into())
     }
 
     fn select_input_source(&self, id: &str) -> Result<()> {

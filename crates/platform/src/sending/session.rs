@@ -154,6 +154,7 @@ impl InputSession {
         }
         // A new pause would hide a key that has ended the earlier one.
         self.yield_to_person()?;
+        let _phase = tracing::info_span!("person", pause = ?kind).entered();
         let patience = stop.within(LONGEST_WAIT);
         loop {
             let busy = kind.obstacle(&self.sender.desktop.person_input()?);

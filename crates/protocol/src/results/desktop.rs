@@ -113,11 +113,19 @@ pub struct StatusItemRow {
     /// Only a visible one can be clicked.
     pub is_visible: bool,
     /// The mechanism that lists it.
-    pub source: &'static str,
+    pub source: StatusItemSource,
     /// What `desktop_menubar_click` takes.
     pub target: ItemTarget,
     /// On macOS, its place on the desktop.
     pub bounds: Option<Rect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum StatusItemSource {
+    StatusNotifier,
+    Accessibility,
 }
 
 /// Names a status item. Pass it to a tool as it is.
@@ -137,6 +145,19 @@ pub struct DockList {
 
 impl ReadResult for DockList {}
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum DockItemKind {
+    Application,
+    Folder,
+    File,
+    Url,
+    MinimizedWindow,
+    Trash,
+    Unknown,
+}
+
 /// An item of the dock.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -147,7 +168,7 @@ pub struct DockRow {
     /// What `desktop_dock` takes as `title`.
     pub title: String,
     /// What it stands for.
-    pub kind: &'static str,
+    pub kind: DockItemKind,
     /// Whether its app runs.
     pub is_running: bool,
     /// That app's bundle identifier, or on Linux the id of its desktop entry.
@@ -197,6 +218,15 @@ pub struct InputSourceList {
 
 impl ReadResult for InputSourceList {}
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum InputSourceKind {
+    KeyboardLayout,
+    InputMode,
+    InputMethod,
+}
+
 /// A keyboard layout or an input method.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "InputSource")]
@@ -206,7 +236,7 @@ pub struct InputSourceRow {
     /// Its name as the person sees it, which `select` takes too.
     pub name: String,
     /// What it is.
-    pub kind: &'static str,
+    pub kind: InputSourceKind,
     /// Whether it is in use.
     pub selected: bool,
 }

@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 
 use super::{ControlValue, ImageSource, NotificationRow, Observation, StatusItemRow};
 use crate::Role;
-use crate::args::{Operation, Selection};
+use crate::args::Operation;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct HoverDetails {
@@ -56,7 +56,16 @@ pub enum ClipboardOwnership {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SelectDetails {
     /// What was asked for.
-    pub selection: Selection,
+    pub selection: Selected,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum Selected {
+    Text,
+    CursorBefore,
+    CursorAfter,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -35,8 +35,8 @@ pub struct Observation {
     pub offscreen_omitted: Option<usize>,
     /// With `scope`, how many controls were visited.
     pub traversed_element_count: Option<usize>,
-    /// For a browser, whether it describes its page.
-    pub web_accessibility: Option<&'static str>,
+    /// For a browser, whether it describes its page. `unknown` means that it has not done so yet.
+    pub web_accessibility: Option<PageAccess>,
     /// The modal dialog that keeps input from this window.
     pub blocked_by_window_id: Option<u64>,
     #[serde(flatten)]
@@ -56,6 +56,16 @@ impl ReadResult for Observation {}
 #[schemars(inline)]
 pub enum InspectionMode {
     Pixels,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum PageAccess {
+    AlreadyOn,
+    Enabled,
+    Unsupported,
+    Unknown,
 }
 
 /// A control of a window.
@@ -164,13 +174,20 @@ pub struct Saved {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct RecognizedText {
     /// How it was obtained.
-    pub source: &'static str,
+    pub source: TextSource,
     /// In reading order.
     pub lines: Vec<RecognizedLine>,
     /// A limit left some lines out.
     pub truncated: Option<bool>,
     /// How many lines are left out.
     pub omitted: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum TextSource {
+    Ocr,
 }
 
 /// One line of recognised text.

@@ -7,8 +7,8 @@ mod remote;
 use std::path::{Path, PathBuf};
 
 use platform::{
-    Arrangement, Chord, Code, Error, Layout, Notifier, PersonInput, Picture, Point, Result,
-    Subscription, UndoEntry, WindowId,
+    Arrangement, Chord, Code, Error, InputSourceKind, Layout, Notifier, PersonInput, Picture,
+    Point, Result, Subscription, UndoEntry, WindowId,
 };
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -177,7 +177,11 @@ impl Compositor for Gnome {
         let layout = |Source { id, name, is_layout, is_current }| Layout {
             id,
             name,
-            kind: if is_layout { "keyboard_layout" } else { "input_method" },
+            kind: if is_layout {
+                InputSourceKind::KeyboardLayout
+            } else {
+                InputSourceKind::InputMethod
+            },
             is_current,
         };
         Ok(self.ask::<Vec<_>>(&json!({"do": "layouts"}))?.into_iter().map(layout).collect())

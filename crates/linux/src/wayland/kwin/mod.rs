@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::{
-    Arrangement, Chord, Code, Error, Layout, Notifier, PersonInput, Picture, Result, StopToken,
-    Subscription, WindowId,
+    Arrangement, Chord, Code, Error, InputSourceKind, Layout, Notifier, PersonInput, Picture,
+    Result, StopToken, Subscription, WindowId,
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -200,7 +200,7 @@ impl Compositor for Kwin {
         let layout = |(index, (id, _, name))| Layout {
             id,
             name,
-            kind: "keyboard_layout",
+            kind: InputSourceKind::KeyboardLayout,
             is_current: index == current,
         };
         Ok((0..).zip(all).map(layout).collect())

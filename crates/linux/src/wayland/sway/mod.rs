@@ -10,8 +10,8 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 use platform::{
-    Arrangement, Chord, Code, Error, Layout, Notifier, PersonInput, Picture, Point, Result,
-    Subscription, UndoEntry, WindowId,
+    Arrangement, Chord, Code, Error, InputSourceKind, Layout, Notifier, PersonInput, Picture,
+    Point, Result, Subscription, UndoEntry, WindowId,
 };
 use serde_json::Value;
 
@@ -246,7 +246,7 @@ impl Compositor for Sway {
         let layout = |(index, name): (usize, &Value)| {
             let name = name.as_str().unwrap_or_default().to_owned();
             let is_current = keyboard["xkb_active_layout_index"] == index;
-            Layout { id: name.clone(), name, kind: "keyboard_layout", is_current }
+            Layout { id: name.clone(), name, kind: InputSourceKind::KeyboardLayout, is_current }
         };
         Ok(names.enumerate().map(layout).collect())
     }

@@ -1,0 +1,2 @@
+// This file is made from crates/protocol by `UPDATE_TYPES=1 cargo test --test typescript`.
+export {};
