@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use client::{Client, STOPPING_TIME};
-use protocol::peer::Peer;
+use peer::Peer;
 use protocol::wire::{self, AdminRequest};
 use protocol::{Code, Error, Reply};
 use rustix::process::{Pid, Signal, kill_process};

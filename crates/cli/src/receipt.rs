@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use protocol::peer::Program;
+use peer::Program;
 use protocol::{Code, Error};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -5,7 +5,7 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
 
-use protocol::peer::{Own, Peer, Rule};
+use peer::{Own, Peer, Rule};
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Error};
 

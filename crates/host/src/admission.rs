@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use peer::{ClientName, Own, Program, Rule};
 use protocol::Error;
-use protocol::peer::{ClientName, Own, Program, Rule};
 
 use crate::Config;
 

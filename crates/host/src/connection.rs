@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use peer::Peer;
 use platform::StopToken;
-use protocol::peer::Peer;
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Effect, Error, Outcome, Reply, Tool};
 use serde_json::{Value, json};

@@ -6,7 +6,7 @@ use std::os::unix::fs::{FileTypeExt, OpenOptionsExt, PermissionsExt, symlink};
 use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 
-use protocol::peer::Program;
+use peer::Program;
 use protocol::{Code, Error, wire};
 
 use crate::Config;

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use peer::Peer;
 use platform::Notifier;
-use protocol::peer::Peer;
 use protocol::wire::{self, Status, ToClient};
 use protocol::{Code, Error};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};

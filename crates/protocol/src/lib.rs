@@ -5,7 +5,6 @@ mod error;
 mod geometry;
 mod keys;
 mod loose;
-pub mod peer;
 mod reply;
 pub mod results;
 mod role;

@@ -6,7 +6,7 @@ mod script;
 
 use std::path::{Path, PathBuf};
 
-use protocol::peer::Signer;
+use peer::Signer;
 use serde::{Deserialize, Serialize};
 
 use crate::process::{self, Program};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use peer::{ClientName, Program};
 use protocol::Error;
-use protocol::peer::{ClientName, Program};
 use rustix::process::Pid;
 
 use crate::process;

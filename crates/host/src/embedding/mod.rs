@@ -12,8 +12,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
+use peer::ClientName;
 use protocol::Error;
-use protocol::peer::ClientName;
 
 pub use self::callers::CallerHandler;
 use self::callers::Callers;

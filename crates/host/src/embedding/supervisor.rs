@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use peer::ClientName;
 use platform::Notifier;
-use protocol::peer::ClientName;
 use protocol::{Code, Error};
 
 use super::{Embedder, Embedding, helper};

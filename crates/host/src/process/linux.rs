@@ -44,7 +44,7 @@ pub fn end_with_this_thread(command: &mut Command) {
 impl Program {
     pub fn of(pid: i32) -> Option<Self> {
         let process = PathBuf::from(format!("/proc/{pid}"));
-        let executable = match protocol::peer::Program::running_as(pid) {
+        let executable = match peer::Program::running_as(pid) {
             Some(program) => program.path,
             None => {
                 fs::read_to_string(process.join("comm")).ok()?.trim_end().replace('/', "_").into()

@@ -2,7 +2,7 @@
 
 use macos::process;
 pub use macos::process::wait_for_any;
-use protocol::peer::{self, Signer};
+use peer::Signer;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::Program;

@@ -6,7 +6,7 @@ mod system;
 
 use std::path::PathBuf;
 
-use protocol::peer::Signer;
+use peer::Signer;
 #[cfg(target_os = "linux")]
 pub use system::end_with_this_thread;
 #[cfg(target_os = "macos")]

@@ -9,13 +9,13 @@ use std::path::Path;
 
 use nix::sys::socket::{audit_token_t, getsockopt, sockopt};
 use objc2_core_foundation::{CFBundle, CFString};
+use protocol::{Code, Error};
 use rustix::process::geteuid;
 
 use self::kernel::Running;
 use self::security::{Process, SignedFile};
 use super::program::file_at;
 use super::{Evidence, Own, Peer, Program, Requirement, Signer};
-use crate::{Code, Error};
 
 pub const HAS_SIGNATURES: bool = true;
 /// In the app's Info.plist, the signing identifier that its host admits.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Error;
+use protocol::Error;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signer {

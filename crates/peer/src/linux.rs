@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use nix::errno::Errno;
 use nix::sys::socket::{getsockopt, sockopt};
+use protocol::Error;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, PidfdFlags, geteuid, pidfd_open};
 
 use super::program::file_at;
 use super::{Evidence, Own, Peer, Program, Requirement, Signer};
-use crate::Error;
 
 pub const HAS_SIGNATURES: bool = false;
 

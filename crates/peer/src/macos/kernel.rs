@@ -9,7 +9,7 @@ use std::{io, mem};
 
 use nix::sys::socket::audit_token_t;
 
-use crate::peer::{LiveSignature, Signer};
+use crate::{LiveSignature, Signer};
 
 pub type CodeHash = [u8; 20];
 

@@ -5,8 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
+use protocol::Error;
+
 use super::{Program, Requirement, Signer, system};
-use crate::Error;
 
 /// What can be found out about a running process.
 pub trait Evidence {

@@ -14,7 +14,7 @@ use objc2_security::{
 };
 
 use super::kernel::CodeHash;
-use crate::peer::{Requirement, Signer};
+use crate::{Requirement, Signer};
 
 const NO_FLAGS: SecCSFlags = SecCSFlags::empty();
 const SUCCESS: i32 = 0;
