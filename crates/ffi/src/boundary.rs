@@ -7,30 +7,30 @@ use std::path::Path;
 use std::ptr;
 use std::sync::{Arc, LazyLock};
 
-use host::embedding::Embedder;
+use host::embedding::EmbeddedHost;
 use protocol::{Code, Error};
 
-static APP: LazyLock<Arc<Embedder>> = LazyLock::new(Arc::default);
+static HOST: LazyLock<Arc<EmbeddedHost>> = LazyLock::new(Arc::default);
 
 /// Runs a function that returns nothing to C. A failure or a panic goes into the status.
-pub fn run(function: &str, work: impl FnOnce(&Arc<Embedder>) -> Result<(), Error>) {
-    let result = catch_unwind(AssertUnwindSafe(|| work(&APP)));
-    let report = || APP.report(function, result.unwrap_or(Err(Code::HostFault.into())));
+pub fn run(function: &str, work: impl FnOnce(&Arc<EmbeddedHost>) -> Result<(), Error>) {
+    let result = catch_unwind(AssertUnwindSafe(|| work(&HOST)));
+    let report = || HOST.app.report(function, result.unwrap_or(Err(Code::HostFault.into())));
     let _ = catch_unwind(AssertUnwindSafe(report));
 }
 
 /// As [`run`], for work that cannot fail.
-pub fn tell(function: &str, work: impl FnOnce(&Arc<Embedder>)) {
-    run(function, |app| {
-        work(app);
+pub fn tell(function: &str, work: impl FnOnce(&Arc<EmbeddedHost>)) {
+    run(function, |host| {
+        work(host);
         Ok(())
     });
 }
 
 /// Gives a string for `desktop_tools_free`.
-pub fn give(function: &str, make: impl FnOnce(&Embedder) -> String) -> *mut c_char {
+pub fn give(function: &str, make: impl FnOnce(&EmbeddedHost) -> String) -> *mut c_char {
     let mut given = ptr::null_mut();
-    tell(function, |app| given = c_json(&make(app)).into_raw());
+    tell(function, |host| given = c_json(&make(host)).into_raw());
     given
 }
 
@@ -76,8 +76,8 @@ mod tests {
     #[test]
     fn a_panic_stays_inside_and_shows_in_the_status() {
         assert!(give("activity", |_| panic!("a bug")).is_null());
-        assert!(APP.status()["failed"]["activity"].is_string());
+        assert!(HOST.status()["failed"]["activity"].is_string());
         run("activity", |_| Ok(()));
-        assert!(APP.status()["failed"].is_null());
+        assert!(HOST.status()["failed"].is_null());
     }
 }

@@ -8,7 +8,7 @@ mod boundary;
 use std::ffi::{CString, c_char, c_void};
 use std::sync::Arc;
 
-use host::embedding::{CallerHandler, ConfirmationHandlers};
+use host::embedding::{CallerHandler, ConfirmationHandlers, request_permission};
 
 use crate::boundary::{bytes, c_json, give, path, run, survive_broken_pipes, tell};
 
@@ -20,9 +20,9 @@ use crate::boundary::{bytes, c_json, give, path, run, survive_broken_pipes, tell
 pub unsafe extern "C" fn desktop_tools_start(socket: *const c_char, client: *const c_char) {
     // SAFETY: the header asks for C strings or null.
     let [socket, client] = [socket, client].map(|it| unsafe { bytes(it) }.unwrap_or_default());
-    tell("start", |app| {
+    tell("start", |host| {
         survive_broken_pipes();
-        app.start(path(socket), path(client));
+        host.start(path(socket), path(client));
     });
 }
 
@@ -30,20 +30,20 @@ pub unsafe extern "C" fn desktop_tools_start(socket: *const c_char, client: *con
 /// is "stopped".
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_stop() {
-    tell("stop", |app| app.stop());
+    tell("stop", |host| host.stop());
 }
 
 /// Tries a failed start again now. If the socket was removed, restarts the host.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_check() {
-    tell("check", |app| app.check());
+    tell("check", |host| host.check());
 }
 
 /// The status as JSON, for `desktop_tools_free`. Its `state` is "stopped", "starting", "ready",
 /// "stopping" or "error".
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_status() -> *mut c_char {
-    give("status", |app| app.status().to_string())
+    give("status", |host| host.status().to_string())
 }
 
 /// Asks the system for "accessibility", "screenRecording" or "eventSynthesizing". The person's
@@ -53,21 +53,21 @@ pub extern "C" fn desktop_tools_status() -> *mut c_char {
 pub unsafe extern "C" fn desktop_tools_permission(kind: *const c_char) {
     // SAFETY: the header asks for a C string or null.
     let kind = unsafe { bytes(kind) }.unwrap_or_default();
-    run("permission", |app| app.request_permission(&String::from_utf8_lossy(kind)));
+    run("permission", |_| request_permission(&String::from_utf8_lossy(kind)));
 }
 
 /// Refuses every action through any host on this desktop, or ends that. Reads pass. Before the
 /// host runs, true is kept for its start, and false ends no pause of the person's.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_set_paused(paused: bool) {
-    run("set_paused", |app| app.set_paused(paused));
+    run("set_paused", |host| host.app.set_paused(paused));
 }
 
 /// Lets agents enter passwords that they supply without a confirmation. One from the keyring is
 /// always confirmed. It starts false.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_set_password_autofill(allowed: bool) {
-    tell("set_password_autofill", |app| app.set_password_autofill(allowed));
+    tell("set_password_autofill", |host| host.app.set_password_autofill(allowed));
 }
 
 /// Turns on consent, and puts the app's own windows off limits. `handler` gets each new caller
@@ -79,7 +79,7 @@ pub extern "C" fn desktop_tools_set_caller_handler(
 ) {
     let handler =
         handler.map(|it| Arc::new(move |json: &str| it(c_json(json).as_ptr())) as CallerHandler);
-    run("set_caller_handler", |app| app.set_caller_handler(handler));
+    run("set_caller_handler", |host| host.app.set_caller_handler(handler));
 }
 
 /// Replaces all answers with the JSON list `[{caller, allowed, decided}]`, at once for running
@@ -88,7 +88,7 @@ pub extern "C" fn desktop_tools_set_caller_handler(
 pub unsafe extern "C" fn desktop_tools_set_callers(json: *const c_char) {
     // SAFETY: the header asks for a C string or null.
     let json = unsafe { bytes(json) }.unwrap_or(b"[]");
-    run("set_callers", |app| app.set_callers(json));
+    run("set_callers", |host| host.app.set_callers(json));
 }
 
 struct Handlers {
@@ -115,20 +115,20 @@ pub extern "C" fn desktop_tools_set_confirmation_handlers(
     withdraw: Option<extern "C" fn(id: u64)>,
 ) {
     let handlers = ask.map(|ask| Arc::new(Handlers { ask, withdraw }) as _);
-    tell("set_confirmation_handlers", |app| app.confirmations.set_handlers(handlers));
+    tell("set_confirmation_handlers", |host| host.app.confirmations.set_handlers(handlers));
 }
 
 /// Gives the person's answer to a question. A late or second answer is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_answer_confirmation(id: u64, allowed: bool) {
-    tell("answer_confirmation", |app| app.confirmations.answer(id, allowed));
+    tell("answer_confirmation", |host| host.app.confirmations.answer(id, allowed));
 }
 
 /// The last 20 things that agents did, newest first, as JSON `[{time, agent, pid, operation, app,
 /// outcome, count}]`, for `desktop_tools_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_activity() -> *mut c_char {
-    give("activity", |app| app.recent_activity().to_string())
+    give("activity", |host| host.recent_activity().to_string())
 }
 
 /// Also writes the activity to the file at `file`. While that fails, actions are refused. With
@@ -137,7 +137,7 @@ pub extern "C" fn desktop_tools_activity() -> *mut c_char {
 pub unsafe extern "C" fn desktop_tools_set_log(file: *const c_char) {
     // SAFETY: the header asks for a C string or null.
     let file = unsafe { bytes(file) };
-    run("set_log", |app| app.set_log(file.map(|file| path(file).to_owned())));
+    run("set_log", |host| host.app.set_log(file.map(|file| path(file).to_owned())));
 }
 
 /// Adds a line of the app's own to that file.
@@ -145,7 +145,7 @@ pub unsafe extern "C" fn desktop_tools_set_log(file: *const c_char) {
 pub unsafe extern "C" fn desktop_tools_log(text: *const c_char) {
     // SAFETY: the header asks for a C string or null.
     let text = unsafe { bytes(text) };
-    run("log", |app| text.map_or(Ok(()), |text| app.log(&String::from_utf8_lossy(text))));
+    run("log", |host| text.map_or(Ok(()), |text| host.app.log(&String::from_utf8_lossy(text))));
 }
 
 /// Frees a string from `desktop_tools_status` or `desktop_tools_activity`. NULL is ignored.

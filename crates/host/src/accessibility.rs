@@ -7,11 +7,12 @@ use parking_lot::Mutex;
 use protocol::{Code, Error};
 use serde::{Deserialize, Serialize};
 
-use crate::backend::system::session::accessibility::{switch_off, switch_on};
+use crate::backend::Backend;
+use crate::config::Config;
 use crate::folders::unusable;
-use crate::server::Server;
+use crate::grants::{Answer, Grants};
 use crate::stored::Stored;
-use crate::{Answer, Config, Grants};
+use crate::system::session::accessibility::{switch_off, switch_on};
 
 /// From at-spi2-core 2.61 it goes off by itself when another listener leaves.
 const RECHECK_AFTER: Duration = Duration::from_secs(30);
@@ -38,25 +39,25 @@ pub(crate) struct Accessibility {
 
 impl Accessibility {
     /// Browsers look at the switch only as they start, so this does not wait for a first call.
-    pub fn switch_on_once_approved(&self, server: &Server) {
-        if self.checked.lock().is_none() && approves_anyone(&server.config) && self.is_due(server) {
-            check(&server.config);
+    pub fn switch_on_once_approved(&self, config: &Config, backend: &dyn Backend) {
+        if self.checked.lock().is_none() && approves_anyone(config) && self.is_due(backend) {
+            check(config);
         }
     }
 
     /// For a call of an approved agent, which does not wait for it.
-    pub fn keep_on(&self, server: &Server) {
-        if self.is_due(server) {
-            let config = server.config.clone();
+    pub fn keep_on(&self, config: &Config, backend: &dyn Backend) {
+        if self.is_due(backend) {
+            let config = config.clone();
             let _ = std::thread::Builder::new().spawn(move || check(&config));
         }
     }
 
     /// True at most once in [`RECHECK_AFTER`].
-    fn is_due(&self, server: &Server) -> bool {
+    fn is_due(&self, backend: &dyn Backend) -> bool {
         let mut checked = self.checked.lock();
         let is_due = checked.is_none_or(|last| last.elapsed() >= RECHECK_AFTER)
-            && server.backend.attached().is_some();
+            && backend.attached().is_some();
         if is_due {
             *checked = Some(Instant::now());
         }

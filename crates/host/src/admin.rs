@@ -12,13 +12,13 @@ use protocol::wire::{self, AdminRequest, Finding};
 use protocol::{Code, Error};
 use serde_json::{Value, json};
 
-use crate::backend::{self, system};
 use crate::dialog::Dialog;
 use crate::folders::{DesktopFolder, prepare_state, shared_root};
 use crate::grants::Grants;
 use crate::server::Server;
 use crate::settings::Settings;
 use crate::stored::Stored;
+use crate::{backend, system};
 
 type Reached = Result<Arc<dyn Desktop>, Error>;
 
@@ -121,7 +121,8 @@ mod tests {
 
     use super::*;
     use crate::backend::{Attached, Backend, Call};
-    use crate::{Config, Host};
+    use crate::config::Config;
+    use crate::host::Host;
 
     struct NoDesktop;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use peer::{ClientName, Own, Program, Rule};
 use protocol::Error;
 
-use crate::Config;
+use crate::config::Config;
 
 pub struct Admission {
     pub rule: Rule,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use protocol::{Error, wire};
 
-use crate::embedding::Embedding;
+use crate::embedder::Embedding;
 
 const DEADLINE_VARIABLE: &str = "DESKTOP_TOOLS_DEADLINE_MS";
 /// Under the 60 s after which several MCP clients give up.

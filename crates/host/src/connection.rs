@@ -151,7 +151,7 @@ impl Connection {
         let only_reads = oversight.effect == Effect::Read;
         self.server.approve(&self.agent, !only_reads)?;
         #[cfg(target_os = "linux")]
-        self.server.accessibility.keep_on(&self.server);
+        self.server.accessibility.keep_on(config, &*self.server.backend);
         let stop = StopToken::after(config.deadline);
         calls.admit(self.call_id(id), stop.clone(), only_reads, oversight.shown_name())?;
         self.server.news.notify();

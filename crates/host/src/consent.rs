@@ -1,16 +1,15 @@
 //! Whether an agent is served, and asking the person once when they have not said.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
 use protocol::{Code, Error};
 
 use crate::agent::Agent;
 use crate::backend::Attached;
 use crate::dialog::{Dialog, Question};
-use crate::grants::{Answer, Grants};
+use crate::grants::{Answer, Grants, nobody_is_approved};
+use crate::prompts::Asked;
 use crate::server::Server;
 use crate::signs::Sign;
 use crate::stored::Stored;
@@ -18,33 +17,7 @@ use crate::stored::Stored;
 /// An agent that keeps calling must not bring back at once a dialog that the person put off.
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(60);
 
-#[derive(Default)]
-pub struct Prompts {
-    /// By key, the waiting agents that this host has asked about.
-    asked: Mutex<HashMap<String, Asked>>,
-    /// One dialog shows at a time.
-    turn: Mutex<()>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Asked {
-    Open,
-    Unanswered(Instant),
-}
-
 impl Server {
-    /// Read anew each time, so that a change holds at once for open connections and running calls.
-    pub fn answer(&self, agent: &Agent) -> Result<Option<Answer>, Error> {
-        if let Some(app) = self.embedder() {
-            return Ok(app.answer_for(agent));
-        }
-        if self.config.allow_all {
-            return Ok(Some(Answer::Allow));
-        }
-        let grants = Grants::read(&self.config.state).map_err(nobody_is_approved)?;
-        Ok(grants.answer(&agent.key))
-    }
-
     pub fn check_rights(&self, agent: &Agent, acts: bool) -> Result<(), Error> {
         match self.answer(agent)? {
             Some(Answer::Observe) if acts => Err(Code::ObserveOnly.into()),
@@ -147,9 +120,4 @@ impl Server {
             asked.remove(&agent.key);
         }
     }
-}
-
-fn nobody_is_approved(cause: Error) -> Error {
-    let message = format!("No agent is approved. {}", cause.message);
-    Error { code: Code::CallerNotApproved, message, ..cause }
 }

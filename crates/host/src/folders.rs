@@ -9,6 +9,10 @@ use parking_lot::Mutex;
 use protocol::{Code, Error};
 use rustix::process::geteuid;
 
+/// The folder of the shared flags, inside a desktop's folder.
+pub const FLAGS_FOLDER: &str = "signs";
+/// The file among the flags that exists while input is paused.
+pub const PAUSE_FILE: &str = "paused";
 const PRIVATE: u32 = 0o700;
 const STICKY: u32 = 0o1000;
 
@@ -130,7 +134,7 @@ fn sweep(root: &Path) -> io::Result<()> {
     for entry in fs::read_dir(root)?.flatten() {
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
         let is_unused = || File::open(entry.path()).is_ok_and(|folder| folder.try_lock().is_ok());
-        let lasts = crate::signs::marks_a_pause(&entry.path())
+        let lasts = entry.path().join(FLAGS_FOLDER).join(PAUSE_FILE).exists()
             || engine::holds_a_reservation(&entry.path());
         if is_folder && !lasts && is_unused() {
             let _ = fs::remove_dir_all(entry.path());

@@ -117,6 +117,12 @@ impl Grants {
     }
 }
 
+/// The refusal that every agent gets while the grants cannot be read or written.
+pub fn nobody_is_approved(cause: Error) -> Error {
+    let message = format!("No agent is approved. {}", cause.message);
+    Error { code: Code::CallerNotApproved, message, ..cause }
+}
+
 #[cfg(test)]
 mod tests {
     use std::fs;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use peer::Program;
 use protocol::{Code, Error, wire};
 
-use crate::Config;
+use crate::config::Config;
 use crate::folders::{is_at, prepare_own, prepare_state, unusable};
 
 const OWN_FOLDER: &str = match cfg!(target_os = "macos") {

@@ -1,54 +1,29 @@
-//! Accepts connections until told to stop, then drains.
+//! The state of a running host.
 
 use std::collections::HashMap;
-use std::io::{self, Read, Write};
-use std::net::Shutdown;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use peer::Peer;
 use platform::Notifier;
-use protocol::wire::{self, Status, ToClient};
-use protocol::{Code, Error};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use protocol::Error;
+use protocol::wire::Status;
 
 use crate::activity::Activity;
 use crate::admission::Admission;
 use crate::agent::Agent;
 use crate::backend::{Attached, Backend};
 use crate::calls::Calls;
-use crate::consent::Prompts;
-use crate::embedding::Embedder;
-use crate::grants::Answer;
+use crate::config::Config;
+use crate::embedder::Embedder;
+use crate::grants::{Answer, Grants, nobody_is_approved};
 use crate::lease::Lease;
-use crate::{Config, connection};
+use crate::prompts::Prompts;
+use crate::stopper::Stopper;
+use crate::stored::Stored;
 
-pub const MAX_CONNECTIONS: usize = 256;
-/// A listener that is out of descriptors stays readable, and must not be asked in a tight loop.
-const PAUSE_AFTER_FAILURE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
-
-/// Tells a host to stop, from any thread, without waiting for it.
-#[derive(Clone)]
-pub struct Stopper(Arc<UnixStream>);
-
-impl Stopper {
-    /// Also gives the end that becomes readable.
-    pub(crate) fn new() -> io::Result<(Self, UnixStream)> {
-        UnixStream::pair().map(|(asker, asked)| (Self(Arc::new(asker)), asked))
-    }
-
-    pub fn stop(&self) {
-        let _ = self.0.shutdown(Shutdown::Both);
-    }
-
-    /// Wakes the thread that accepts, without stopping it.
-    fn wake(&self) {
-        let _ = (&*self.0).write_all(&[0]);
-    }
-}
-
+/// What all the threads of a running host share.
 pub struct Server {
     pub config: Config,
     pub backend: Box<dyn Backend>,
@@ -65,10 +40,10 @@ pub struct Server {
     pub admission: Admission,
     pub socket: PathBuf,
     /// None once the host has given it up.
-    lease: Mutex<Option<Lease>>,
+    pub lease: Mutex<Option<Lease>>,
     /// For a socket that was made anew, until the thread that accepts has taken it.
-    next_listener: Mutex<Option<UnixListener>>,
-    connections: Mutex<HashMap<u64, Arc<UnixStream>>>,
+    pub next_listener: Mutex<Option<UnixListener>>,
+    pub connections: Mutex<HashMap<u64, Arc<UnixStream>>>,
 }
 
 impl Server {
@@ -79,7 +54,6 @@ impl Server {
         backend: Box<dyn Backend>,
         stopper: Stopper,
     ) -> Self {
-        let (calls, connections, prompts, stop_key, news) = Default::default();
         let activity = match &config.embedding {
             Some(embedding) => embedding.app.activity.clone(),
             None => Arc::new(Activity::new(&config.state)),
@@ -87,45 +61,19 @@ impl Server {
         Self {
             config,
             backend,
-            calls,
+            calls: Calls::default(),
             stopper,
             activity,
-            prompts,
+            prompts: Prompts::default(),
             #[cfg(target_os = "linux")]
             accessibility: Default::default(),
-            stop_key,
-            news,
+            stop_key: Mutex::default(),
+            news: Notifier::default(),
             admission,
             socket: lease.socket().into(),
             lease: Mutex::new(Some(lease)),
             next_listener: Mutex::default(),
-            connections,
-        }
-    }
-
-    pub fn run(self: Arc<Self>, mut listener: UnixListener, stop_asked: &UnixStream) {
-        for number in 0.. {
-            match next_event(&listener, stop_asked) {
-                Ok(Event::Client(stream)) => self.admit(number, stream),
-                Ok(Event::Woken) => listener = self.next_listener.lock().take().unwrap_or(listener),
-                Ok(Event::Stop) => break,
-                Err(_) => {
-                    let stop = &mut [PollFd::new(stop_asked, PollFlags::IN)];
-                    let _ = poll(stop, Some(&PAUSE_AFTER_FAILURE));
-                }
-            }
-        }
-        self.calls.drain();
-        self.news.notify();
-        self.backend.close();
-        // Clients, and those who came meanwhile, take their connection's end as leave to start a
-        // new host, so the lease goes first.
-        drop(self.lease.lock().take());
-        drop((listener, self.next_listener.lock().take()));
-        // All refuse requests before any ends, so that no call after `stop` is lost on an old one.
-        let connections = self.connections.lock();
-        for sides in [Shutdown::Read, Shutdown::Both] {
-            connections.values().for_each(|stream| drop(stream.shutdown(sides)));
+            connections: Mutex::default(),
         }
     }
 
@@ -149,32 +97,21 @@ impl Server {
         }
     }
 
-    fn admit(self: &Arc<Self>, number: u64, stream: UnixStream) {
-        let Some(peer) = Peer::of(&stream).filter(|peer| self.admission.rule.admits(peer)) else {
-            return;
-        };
-        let mut connections = self.connections.lock();
-        if connections.len() == MAX_CONNECTIONS {
-            let message = format!("The host already has {MAX_CONNECTIONS} connections.");
-            let refusal = ToClient::Error { id: None, error: Error::new(Code::HostBusy, message) };
-            let _ = (&stream).write_all(&wire::encode(&refusal).unwrap_or_default());
-            return;
-        }
-        let stream = Arc::new(stream);
-        let (server, served) = (self.clone(), stream.clone());
-        let reader = std::thread::Builder::new().name("connection".into()).spawn(move || {
-            connection::serve(&server, number, &served, &peer);
-            server.calls.cancel(|call| call.connection == number);
-            server.connections.lock().remove(&number);
-        });
-        if reader.is_ok() {
-            connections.insert(number, stream);
-        }
-    }
-
     /// The app that this host runs in, if it is not ours.
     pub fn embedder(&self) -> Option<&Embedder> {
         self.config.embedding.as_ref().map(|embedding| &*embedding.app)
+    }
+
+    /// Read anew each time, so that a change holds at once for open connections and running calls.
+    pub fn answer(&self, agent: &Agent) -> Result<Option<Answer>, Error> {
+        if let Some(app) = self.embedder() {
+            return Ok(app.answer_for(agent));
+        }
+        if self.config.allow_all {
+            return Ok(Some(Answer::Allow));
+        }
+        let grants = Grants::read(&self.config.state).map_err(nobody_is_approved)?;
+        Ok(grants.answer(&agent.key))
     }
 
     pub fn is_paused(&self) -> bool {
@@ -202,23 +139,4 @@ impl Server {
             permissions: self.backend.permissions(),
         }
     }
-}
-
-enum Event {
-    Client(UnixStream),
-    Woken,
-    Stop,
-}
-
-fn next_event(listener: &UnixListener, mut stop_asked: &UnixStream) -> io::Result<Event> {
-    let mut sources =
-        [PollFd::new(stop_asked, PollFlags::IN), PollFd::new(listener, PollFlags::IN)];
-    rustix::io::retry_on_intr(|| poll(&mut sources, None))?;
-    if !sources[0].revents().is_empty() {
-        let is_woken = stop_asked.read(&mut [0]).is_ok_and(|count| count > 0);
-        return Ok(if is_woken { Event::Woken } else { Event::Stop });
-    }
-    let (stream, _) = listener.accept()?;
-    stream.set_nonblocking(false)?;
-    Ok(Event::Client(stream))
 }

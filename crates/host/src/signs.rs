@@ -14,9 +14,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use parking_lot::Mutex;
 use protocol::Error;
 
-use crate::folders::{DesktopFolder, is_at, shared_root, unusable};
+use crate::folders::{DesktopFolder, FLAGS_FOLDER, PAUSE_FILE, is_at, shared_root, unusable};
+use crate::system;
 
-const FOLDER: &str = "signs";
 /// In the state folder, the identity of the desktop that its host last served.
 const SERVED: &str = "desktop";
 /// Tells a pause that the person has ended from one whose file was deleted.
@@ -67,14 +67,7 @@ impl Drop for Lock {
     }
 }
 
-/// Such a desktop's folder is kept when no host uses it.
-pub fn marks_a_pause(desktop_folder: &Path) -> bool {
-    desktop_folder.join(FOLDER).join(Signs::PAUSE).exists()
-}
-
 impl Signs {
-    pub(crate) const PAUSE: &str = "paused";
-
     /// Tells commands without a display where to find them.
     pub(crate) fn note_in(&self, state: &Path) -> Result<(), Error> {
         let (note, identity) = (state.join(SERVED), self.desktop_folder().file_name());
@@ -90,7 +83,7 @@ impl Signs {
         let served = fs::read_to_string(state.join(SERVED)).ok();
         let is_plain = |name: &String| name.contains('-') && !name.contains(['/', '.']);
         let served = served.filter(|name| is_plain(name) && shared_root().join(name).is_dir());
-        let own = crate::backend::desktop_identity();
+        let own = system::desktop_identity();
         if served.is_none() {
             return Ok(vec![Self::of(&own?)?]);
         }
@@ -118,7 +111,7 @@ impl Signs {
         let folder = self.folder();
         self.checked(fs::create_dir_all(&folder))?;
         if self.stored_pause()?.is_none() && self.0.was_paused.load(Ordering::SeqCst) {
-            self.checked(fs::write(folder.join(Self::PAUSE), ""))?;
+            self.checked(fs::write(folder.join(PAUSE_FILE), ""))?;
         }
         for (name, lock) in self.0.own.lock().iter_mut() {
             if !is_at(&lock.0, &folder.join(name)) {
@@ -138,7 +131,7 @@ impl Signs {
     }
 
     pub(crate) fn folder(&self) -> PathBuf {
-        self.desktop_folder().join(FOLDER)
+        self.desktop_folder().join(FLAGS_FOLDER)
     }
 
     pub fn is_paused(&self) -> Result<bool, Error> {
@@ -147,7 +140,7 @@ impl Signs {
 
     /// None if no file tells.
     fn stored_pause(&self) -> Result<Option<bool>, Error> {
-        for (name, paused) in [(Self::PAUSE, true), (RESUMED, false)] {
+        for (name, paused) in [(PAUSE_FILE, true), (RESUMED, false)] {
             if self.checked(self.folder().join(name).try_exists())? {
                 self.0.was_paused.store(paused, Ordering::SeqCst);
                 return Ok(Some(paused));
@@ -158,7 +151,7 @@ impl Signs {
 
     pub fn set_paused(&self, paused: bool) -> Result<(), Error> {
         self.restore()?;
-        let (new, old) = if paused { (Self::PAUSE, RESUMED) } else { (RESUMED, Self::PAUSE) };
+        let (new, old) = if paused { (PAUSE_FILE, RESUMED) } else { (RESUMED, PAUSE_FILE) };
         self.checked(fs::write(self.folder().join(new), ""))?;
         match fs::remove_file(self.folder().join(old)) {
             Err(cause) if cause.kind() != ErrorKind::NotFound => self.checked(Err(cause)),

@@ -12,10 +12,10 @@ use platform::{Notifier, Subscription};
 use protocol::Error;
 
 use crate::backend::Attached;
+use crate::folders::PAUSE_FILE;
 use crate::grants::Grants;
 use crate::server::Server;
 use crate::settings::Settings;
-use crate::signs::Signs;
 use crate::stored::Stored;
 
 /// A desktop may offer shortcuts only some time after the host has started, and does not say when.
@@ -43,7 +43,7 @@ impl Steward {
             let Ok(notify::Event { kind, paths, .. }) = event else { return };
             let matters = |path: &Path| {
                 let is_stored = [Grants::FILE, Settings::FILE].iter().any(|it| path.ends_with(it));
-                is_stored || path.ends_with(Signs::PAUSE)
+                is_stored || path.ends_with(PAUSE_FILE)
             };
             let is_move = matches!(kind, EventKind::Modify(ModifyKind::Name(_)));
             if kind.is_remove() || (is_move && !socket.exists()) {
@@ -92,7 +92,9 @@ impl Steward {
                 armed.or_else(|_| self.arm(&attached, Settings::default())).ok();
         }
         #[cfg(target_os = "linux")]
-        self.server.accessibility.switch_on_once_approved(&self.server);
+        self.server
+            .accessibility
+            .switch_on_once_approved(&self.server.config, &*self.server.backend);
         self.server.news.notify();
         seen_version
     }

@@ -15,10 +15,11 @@ use protocol::{Code, Error, Outcome, Rendering, Reply, Tool};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::accept::MAX_CONNECTIONS;
 use crate::backend::{Attached, Backend, Call};
 use crate::calls::MAX_CALLS_PER_CONNECTION;
-use crate::server::MAX_CONNECTIONS;
-use crate::{Config, Host};
+use crate::config::Config;
+use crate::host::Host;
 
 struct Scripted(Sender<String>);
 

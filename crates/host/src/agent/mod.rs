@@ -2,6 +2,7 @@
 
 mod bundle;
 mod key;
+mod names;
 mod script;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use peer::Signer;
 use serde::{Deserialize, Serialize};
 
+use self::names::{is_among, lists};
 use crate::process::{self, Program};
 
 /// Programs that only start others, by name without version or extension.
@@ -113,15 +115,6 @@ fn is_agent(path: &Path) -> bool {
 fn is_persons_own(path: &Path) -> bool {
     let is_terminal = |app: &str| is_among(Path::new(app), PERSONS_APPS);
     is_among(path, PERSONS_OWN) || bundle::app_name(path).is_some_and(is_terminal)
-}
-
-fn lists(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|listed| listed == word)
-}
-
-fn is_among(program: &Path, names: &str) -> bool {
-    let name = program.file_prefix().unwrap_or_default().to_string_lossy().to_lowercase();
-    lists(names, name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-'))
 }
 
 #[cfg(test)]

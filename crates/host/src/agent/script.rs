@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{is_among, lists};
+use super::names::{is_among, lists};
 use crate::process::Program;
 
 struct Interpreter {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::question::{NOT_NOW, Question};
-use crate::backend::system::own_program;
 use crate::grants::Answer;
+use crate::system::own_program;
 
 pub struct Alert {
     program: PathBuf,

@@ -2,7 +2,6 @@
 
 use protocol::Error;
 
-use super::Embedder;
 pub use system::{NOT_APPLICABLE, read};
 
 const KINDS: [&str; 3] = ["accessibility", "screenRecording", "eventSynthesizing"];
@@ -16,13 +15,11 @@ pub struct Granted {
     pub clipboard_read: bool,
 }
 
-impl Embedder {
-    /// Does not wait for the person, whose answer shows in the status.
-    pub fn request_permission(&self, kind: &str) -> Result<(), Error> {
-        let kind = KINDS.into_iter().find(|it| it.eq_ignore_ascii_case(kind.trim_ascii()));
-        let unknown = || Error::invalid(format!("The kinds are {}.", KINDS.join(", ")));
-        kind.map(system::request).ok_or_else(unknown)
-    }
+/// Does not wait for the person, whose answer shows in the status.
+pub fn request_permission(kind: &str) -> Result<(), Error> {
+    let kind = KINDS.into_iter().find(|it| it.eq_ignore_ascii_case(kind.trim_ascii()));
+    let unknown = || Error::invalid(format!("The kinds are {}.", KINDS.join(", ")));
+    kind.map(system::request).ok_or_else(unknown)
 }
 
 /// X11 withholds nothing from a program of the user.

@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Embedder, permissions};
+use super::permissions;
+use super::supervisor::EmbeddedHost;
 use crate::activity::Entry;
 
 const MOST_ROWS: usize = 20;
 
-impl Embedder {
+impl EmbeddedHost {
     pub fn status(&self) -> Value {
         // No lock is held for this, since it may wait for the main thread.
         let granted = permissions::read();
@@ -24,13 +25,13 @@ impl Embedder {
             },
             "cursor": false,
             "highlight": false,
-            "paused": self.is_paused(),
+            "paused": self.app.is_paused(),
             "notApplicable": permissions::NOT_APPLICABLE,
         });
         if let Some(error) = error {
             (status["code"], status["error"]) = (json!(error.code), json!(error.message));
         }
-        let mistakes = &self.choices.lock().mistakes;
+        let mistakes = self.app.failures();
         if !mistakes.is_empty() {
             status["failed"] = json!(mistakes);
         }
@@ -52,7 +53,7 @@ impl Embedder {
             app.iter().for_each(|app| row["app"] = json!(app));
             row
         };
-        let entries = self.activity.recent();
+        let entries = self.app.activity.recent();
         entries.chunk_by(|a, b| likeness(a) == likeness(b)).take(MOST_ROWS).map(row).collect()
     }
 }

@@ -11,8 +11,11 @@ use peer::ClientName;
 use platform::Notifier;
 use protocol::{Code, Error};
 
-use super::{Embedder, Embedding, helper};
-use crate::{Config, Controls, Host};
+use super::helper;
+use crate::config::Config;
+use crate::controls::Controls;
+use crate::embedder::{Embedder, Embedding};
+use crate::host::{Host, cannot_start};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
@@ -78,7 +81,14 @@ impl Supervisor {
     }
 }
 
-impl Embedder {
+/// An app's host, through any number of starts and stops.
+#[derive(Default)]
+pub struct EmbeddedHost {
+    pub app: Arc<Embedder>,
+    pub(super) supervisor: Supervisor,
+}
+
+impl EmbeddedHost {
     /// A host that runs with other arguments makes way.
     pub fn start(self: &Arc<Self>, socket: &Path, client: &Path) {
         let order = std::path::absolute(socket)
@@ -88,9 +98,9 @@ impl Embedder {
         if state.wanted.is_none() {
             state.failure = Some(Error::invalid("The socket and the client must each be a path."));
         } else if !state.has_thread {
-            let app = self.clone();
+            let host = self.clone();
             let thread = std::thread::Builder::new().name("supervisor".into());
-            state.failure = thread.spawn(move || app.supervise()).err().map(crate::cannot_start);
+            state.failure = thread.spawn(move || host.supervise()).err().map(cannot_start);
             state.has_thread = state.failure.is_none();
         }
     }
@@ -122,7 +132,7 @@ impl Embedder {
                 pause = FIRST_PAUSE;
                 continue;
             };
-            let _ = self.attach(None);
+            let _ = self.app.attach(None);
             let mut state = state.lock();
             if state.wanted == Some(order) {
                 state.failure = Some(error);
@@ -136,7 +146,8 @@ impl Embedder {
     /// Returns when the host has stopped, and fails unless it was told to.
     fn serve(self: &Arc<Self>, order: &Order) -> Result<(), Error> {
         let client = order.resolved_client()?;
-        let (socket, helper, app) = (order.socket.clone(), helper::find(&client)?, self.clone());
+        let (socket, helper, app) =
+            (order.socket.clone(), helper::find(&client)?, self.app.clone());
         let embedding = Some(Arc::new(Embedding { socket, client, helper, app }));
         let host = Host::start(Config {
             embedding,

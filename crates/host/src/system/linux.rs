@@ -1,4 +1,4 @@
-//! The back end on Linux.
+//! What the host needs from the operating system, on Linux.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub fn permissions() -> Option<Permissions> {
     None
 }
 
-pub fn notify_once_permitted(_notifier: &Notifier, _attached: &Arc<super::Attached>) {}
+pub fn notify_once_permitted<T>(_notifier: &Notifier, _owner: &Arc<T>) {}
 
 pub fn request_permission(_key: &str) -> Result<bool, Error> {
     Err(Error::new(Code::Unsupported, "Only macOS has permissions to request."))

@@ -1,4 +1,4 @@
-//! The back end on macOS.
+//! What the host needs from the operating system, on macOS.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -34,10 +34,10 @@ pub fn permissions() -> Option<Permissions> {
 }
 
 /// The stop key cannot be heard before Accessibility is granted, and must be from then on.
-pub fn notify_once_permitted(notifier: &Notifier, attached: &Arc<super::Attached>) {
-    let (notifier, attached) = (notifier.clone(), Arc::downgrade(attached));
+pub fn notify_once_permitted<T: Send + Sync + 'static>(notifier: &Notifier, owner: &Arc<T>) {
+    let (notifier, owner) = (notifier.clone(), Arc::downgrade(owner));
     let _ = std::thread::Builder::new().name("permission".into()).spawn(move || {
-        while attached.strong_count() > 0 && !permissions::is_granted(Permission::Accessibility) {
+        while owner.strong_count() > 0 && !permissions::is_granted(Permission::Accessibility) {
             std::thread::sleep(LOOKING_PACE);
         }
         notifier.notify();

@@ -1,9 +1,5 @@
 //! Picks this system's back end, and keeps the engine on it.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-pub mod system;
-
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -14,9 +10,10 @@ use protocol::wire::Permissions;
 use protocol::{Code, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
-pub use self::system::{desktop_identity, holder_main, watchdog_main};
+use crate::config::Config;
 use crate::signs::Signs;
-use crate::{Config, Stopper};
+use crate::stopper::Stopper;
+use crate::system;
 
 /// A host that stayed for good would keep the socket from that of the next login.
 const RETURN_LIMIT: Duration = Duration::from_secs(60);

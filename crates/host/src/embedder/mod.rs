@@ -1,0 +1,119 @@
+//! The app that embeds a host, as the host sees it: its choices, and its ways to ask the person.
+
+mod callers;
+mod confirmations;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+use peer::ClientName;
+use protocol::Error;
+
+pub use self::callers::CallerHandler;
+use self::callers::Callers;
+pub use self::confirmations::{ConfirmationHandlers, Confirmations};
+use crate::activity::Activity;
+use crate::signs::{Held, Sign, Signs};
+
+/// What one run of an embedded host is started with.
+pub struct Embedding {
+    pub(crate) socket: PathBuf,
+    /// The one program that may connect.
+    pub(crate) client: ClientName,
+    pub(crate) helper: PathBuf,
+    pub(crate) app: Arc<Embedder>,
+}
+
+/// What the app has chosen, which lasts from one run of its host to the next.
+#[derive(Default)]
+pub struct Embedder {
+    choices: Mutex<Choices>,
+    autofills_passwords: AtomicBool,
+    pub confirmations: Confirmations,
+    pub(crate) activity: Arc<Activity>,
+}
+
+#[derive(Default)]
+struct Choices {
+    callers: Callers,
+    /// Those of the desktop, while a host serves one.
+    signs: Option<Signs>,
+    raised: Vec<Held>,
+    /// The app asked for a pause while there was no desktop to put it on.
+    owes_pause: bool,
+    /// What the app last got wrong, by the name of the function.
+    mistakes: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Choices {
+    /// Tells all hosts on the desktop what the app's questions need.
+    fn raise_signs(&mut self) -> Result<(), Error> {
+        let wanted =
+            [(Sign::Asker, self.callers.are_checked()), (Sign::Prompt, self.callers.any_waits())];
+        let wanted = wanted.into_iter().filter(|(_, is_wanted)| *is_wanted);
+        let raised = wanted.filter_map(|(sign, _)| Some(self.signs.as_ref()?.raise(sign)));
+        self.raised = raised.collect::<Result<_, _>>()?;
+        Ok(())
+    }
+}
+
+impl Embedder {
+    /// Comes before a host serves its first call, and with None after its last.
+    pub(crate) fn attach(&self, signs: Option<Signs>) -> Result<(), Error> {
+        let mut choices = self.choices.lock();
+        if let Some(signs) = signs.as_ref().filter(|_| choices.owes_pause) {
+            signs.set_paused(true)?;
+            choices.owes_pause = false;
+        }
+        choices.signs = signs;
+        choices.raise_signs()
+    }
+
+    /// The pause is the desktop's. An app that sets its defaults before it starts must not end
+    /// the person's, so only a running host resumes.
+    pub fn set_paused(&self, paused: bool) -> Result<(), Error> {
+        let mut choices = self.choices.lock();
+        choices.owes_pause = paused && choices.signs.is_none();
+        choices.signs.as_ref().map_or(Ok(()), |signs| signs.set_paused(paused))
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        let choices = self.choices.lock();
+        choices.signs.as_ref().map_or(choices.owes_pause, |it| it.is_paused() != Ok(false))
+    }
+
+    pub fn set_password_autofill(&self, is_on: bool) {
+        self.autofills_passwords.store(is_on, Ordering::SeqCst);
+    }
+
+    pub(crate) fn autofills_passwords(&self) -> bool {
+        self.autofills_passwords.load(Ordering::SeqCst)
+    }
+
+    pub fn set_log(&self, file: Option<PathBuf>) -> Result<(), Error> {
+        // The app may change its working folder later.
+        let file = file.map(std::path::absolute).transpose();
+        self.activity.set_file(file.map_err(|_| Error::invalid("The log's path is empty."))?);
+        Ok(())
+    }
+
+    pub fn log(&self, text: &str) -> Result<(), Error> {
+        self.activity.remark(text)
+    }
+
+    /// The message of each function whose last call failed, by the function's name.
+    pub(crate) fn failures(&self) -> serde_json::Map<String, serde_json::Value> {
+        self.choices.lock().mistakes.clone()
+    }
+
+    /// Keeps the failure of a function that returns nothing, for the status, until it succeeds.
+    pub fn report(&self, function: &str, result: Result<(), Error>) {
+        let mistakes = &mut self.choices.lock().mistakes;
+        match result {
+            Ok(()) => mistakes.shift_remove(function),
+            Err(error) => mistakes.insert(function.to_owned(), error.message.into()),
+        };
+    }
+}

@@ -1,0 +1,20 @@
+//! The consent dialogs that a host has shown.
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+#[derive(Default)]
+pub struct Prompts {
+    /// By key, the waiting agents that this host has asked about.
+    pub asked: Mutex<HashMap<String, Asked>>,
+    /// One dialog shows at a time.
+    pub turn: Mutex<()>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Asked {
+    Open,
+    Unanswered(Instant),
+}
