@@ -8,7 +8,7 @@ use macos::OWN_APP_KEY;
 use plist::{Dictionary, Value};
 
 use crate::identifier::Identifiers;
-use crate::{Result, about};
+use crate::{Result, path_error};
 
 const NAME: &str = "Desktop Tools";
 const HOST: &str = "desktop-tools-app";
@@ -22,16 +22,16 @@ const RESOURCES: [(&str, &[u8]); 2] = [
 ];
 
 /// A bundle of ours.
-pub struct App(PathBuf);
+pub struct AppBundle(PathBuf);
 
-impl App {
+impl AppBundle {
     pub fn place_in(folder: &Path) -> PathBuf {
         folder.join(format!("{NAME}.app"))
     }
 
     /// Refuses any other app, which is not ours to sign or delete.
     pub fn at(root: &Path) -> Result<Self> {
-        let app = Self(std::path::absolute(root).map_err(about(root))?);
+        let app = Self(std::path::absolute(root).map_err(path_error(root))?);
         match app.info().is_ok_and(|info| info.get(OWN_APP_KEY) == Some(&true.into())) {
             true => Ok(app),
             false => Err(format!("{} is no copy of {NAME}.app.", root.display())),
@@ -44,25 +44,25 @@ impl App {
         if root.exists() {
             Self::at(&root)?.remove()?;
         }
-        let app = Self(std::path::absolute(&root).map_err(about(&root))?);
+        let app = Self(std::path::absolute(&root).map_err(path_error(&root))?);
         let resources = app.0.join("Contents/Resources");
-        fs::create_dir_all(&resources).map_err(about(&resources))?;
+        fs::create_dir_all(&resources).map_err(path_error(&resources))?;
         // First, so that a run which fails later leaves a bundle that the next may replace.
         app.write_info(info(), identifiers)?;
         for (name, bytes) in RESOURCES {
-            fs::write(resources.join(name), bytes).map_err(about(&resources))?;
+            fs::write(resources.join(name), bytes).map_err(path_error(&resources))?;
         }
         // A signature is part of the file, so two identifiers need two copies.
         copy(program, &app.program(HOST))?;
         copy(program, &app.client())?;
         for link in COMMANDS[1..].iter().map(|name| app.program(name)) {
-            symlink(COMMANDS[0], &link).map_err(about(&link))?;
+            symlink(COMMANDS[0], &link).map_err(path_error(&link))?;
         }
         Ok(app)
     }
 
     pub fn remove(self) -> Result<()> {
-        fs::remove_dir_all(&self.0).map_err(about(&self.0))
+        fs::remove_dir_all(&self.0).map_err(path_error(&self.0))
     }
 
     pub fn root(&self) -> &Path {
@@ -84,7 +84,7 @@ impl App {
                 .and_then(Value::as_string)
                 .unwrap_or_default()
                 .parse()
-                .map_err(about(&file))
+                .map_err(path_error(&file))
         };
         Identifiers::new(read(APP_KEY)?, read(CLIENT_KEY)?)
     }
@@ -100,15 +100,15 @@ impl App {
 
     fn info(&self) -> Result<Dictionary> {
         let file = self.info_file();
-        let read = Value::from_file(&file).map_err(about(&file))?;
-        read.into_dictionary().ok_or("it is no dictionary").map_err(about(&file))
+        let read = Value::from_file(&file).map_err(path_error(&file))?;
+        read.into_dictionary().ok_or("it is no dictionary").map_err(path_error(&file))
     }
 
     fn write_info(&self, mut info: Dictionary, identifiers: &Identifiers) -> Result<()> {
         info.insert(APP_KEY.into(), identifiers.app.to_string().into());
         info.insert(CLIENT_KEY.into(), identifiers.client.to_string().into());
         let file = self.info_file();
-        Value::from(info).to_file_xml(&file).map_err(about(&file))
+        Value::from(info).to_file_xml(&file).map_err(path_error(&file))
     }
 }
 
@@ -133,9 +133,9 @@ fn info() -> Dictionary {
 
 /// Makes a new file, since macOS kills a program whose signed file was written over.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
-    to.parent().map_or(Ok(()), fs::create_dir_all).map_err(about(to))?;
+    to.parent().map_or(Ok(()), fs::create_dir_all).map_err(path_error(to))?;
     let _ = fs::remove_file(to);
-    fs::copy(from, to).map(drop).map_err(about(from))
+    fs::copy(from, to).map(drop).map_err(path_error(from))
 }
 
 #[cfg(test)]
@@ -144,11 +144,11 @@ pub mod tests {
 
     use super::*;
 
-    pub fn sample(folder: &Path) -> App {
+    pub fn sample(folder: &Path) -> AppBundle {
         let program = folder.join("built");
         fs::write(&program, "program").unwrap();
         fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
-        App::lay_out(folder, &program, &Identifiers::usual().unwrap()).unwrap()
+        AppBundle::lay_out(folder, &program, &Identifiers::usual().unwrap()).unwrap()
     }
 
     #[test]
@@ -200,7 +200,8 @@ pub mod tests {
         let app = sample(folder.path());
         assert!(!stale.exists());
         Value::from(Dictionary::new()).to_file_xml(app.info_file()).unwrap();
-        let again = App::lay_out(folder.path(), &app.client(), &Identifiers::usual().unwrap());
+        let again =
+            AppBundle::lay_out(folder.path(), &app.client(), &Identifiers::usual().unwrap());
         assert!(again.err().unwrap().contains("is no copy of"));
         assert!(app.client().exists());
     }

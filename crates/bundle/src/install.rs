@@ -5,10 +5,10 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
-use crate::app::{App, COMMANDS};
-use crate::{Result, about, run, say};
+use crate::app::{AppBundle, COMMANDS};
+use crate::{Result, path_error, run, say};
 
-pub fn install(app: App, folder: &Path) -> Result<App> {
+pub fn install(app: AppBundle, folder: &Path) -> Result<AppBundle> {
     say("Installing");
     // A host of an earlier build would turn the new client away.
     run(Command::new(app.client()).arg("stop"))?;
@@ -30,32 +30,32 @@ pub fn install(app: App, folder: &Path) -> Result<App> {
 }
 
 /// It is not copied, since macOS could open either of two apps with one identifier.
-fn move_to(app: App, folder: &Path) -> Result<App> {
-    let place = App::place_in(folder);
+fn move_to(app: AppBundle, folder: &Path) -> Result<AppBundle> {
+    let place = AppBundle::place_in(folder);
     if let Ok(present) = place.canonicalize() {
         if app.root().canonicalize().is_ok_and(|root| root == present) {
             return Ok(app);
         }
-        App::at(&place)?.remove()?;
+        AppBundle::at(&place)?.remove()?;
     }
-    fs::create_dir_all(folder).map_err(about(folder))?;
+    fs::create_dir_all(folder).map_err(path_error(folder))?;
     // Unlike a rename, it crosses volumes.
     run(Command::new("/bin/mv").arg("--").arg(app.root()).arg(&place))?;
-    App::at(&place)
+    AppBundle::at(&place)
 }
 
 /// Only a link is replaced.
-fn link_commands(app: &App, folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(about(folder))?;
+fn link_commands(app: &AppBundle, folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(path_error(folder))?;
     for name in COMMANDS {
         let link = folder.join(name);
         if link.is_symlink() {
-            fs::remove_file(&link).map_err(about(&link))?;
+            fs::remove_file(&link).map_err(path_error(&link))?;
         }
         if link.exists() {
             say(&format!("{} is another program, which the app will not serve.", link.display()));
         } else {
-            symlink(app.client(), &link).map_err(about(&link))?;
+            symlink(app.client(), &link).map_err(path_error(&link))?;
         }
     }
     Ok(())
@@ -72,14 +72,14 @@ mod tests {
         let stale = sample(apps.path()).program("stale");
         fs::write(&stale, "").unwrap();
         let moved = move_to(sample(built.path()), apps.path()).unwrap();
-        assert!(!stale.exists() && !App::place_in(built.path()).exists());
+        assert!(!stale.exists() && !AppBundle::place_in(built.path()).exists());
         assert!(move_to(moved, apps.path()).unwrap().client().is_file());
     }
 
     #[test]
     fn another_app_of_that_name_is_left_alone() {
         let (built, apps) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-        fs::create_dir(App::place_in(apps.path())).unwrap();
+        fs::create_dir(AppBundle::place_in(apps.path())).unwrap();
         assert!(move_to(sample(built.path()), apps.path()).err().unwrap().contains("is no copy"));
     }
 

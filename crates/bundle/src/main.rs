@@ -10,7 +10,7 @@ use std::process::{Command, ExitCode};
 
 use clap::Parser;
 
-use crate::app::App;
+use crate::app::AppBundle;
 use crate::identifier::{Identifier, Identifiers};
 use crate::signing::Identity;
 
@@ -22,7 +22,7 @@ const LIBRARY: &str = "libdesktop_tools.dylib";
 
 #[derive(Parser)]
 #[command(name = "package-macos", bin_name = "scripts/package-macos", about)]
-struct Options {
+struct PackageOptions {
     /// A name or hash from `security find-identity -v -p codesigning`, or `-` to sign ad hoc
     #[arg(long, default_value = "-")]
     identity: Identity,
@@ -47,12 +47,12 @@ struct Options {
 }
 
 fn main() -> ExitCode {
-    package(&Options::parse()).inspect_err(say).map_or(1, |()| 0).into()
+    package(&PackageOptions::parse()).inspect_err(say).map_or(1, |()| 0).into()
 }
 
-fn package(options: &Options) -> Result<()> {
-    let present = options.resign.as_deref().map(App::at).transpose()?;
-    let usual = present.as_ref().map_or_else(Identifiers::usual, App::identifiers)?;
+fn package(options: &PackageOptions) -> Result<()> {
+    let present = options.resign.as_deref().map(AppBundle::at).transpose()?;
+    let usual = present.as_ref().map_or_else(Identifiers::usual, AppBundle::identifiers)?;
     let identifiers = Identifiers::new(
         options.identifier.clone().unwrap_or(usual.app),
         options.client_identifier.clone().unwrap_or(usual.client),
@@ -74,8 +74,8 @@ fn package(options: &Options) -> Result<()> {
 }
 
 /// Gives the app unsigned, with the signed library and its header beside it.
-fn build(options: &Options, identifiers: &Identifiers) -> Result<App> {
-    let source = Path::new(SOURCE).canonicalize().map_err(about(Path::new(SOURCE)))?;
+fn build(options: &PackageOptions, identifiers: &Identifiers) -> Result<AppBundle> {
+    let source = Path::new(SOURCE).canonicalize().map_err(path_error(Path::new(SOURCE)))?;
     let target = std::env::var_os("CARGO_TARGET_DIR").map_or(source.join("target"), PathBuf::from);
     say("Building");
     let mut cargo = Command::new("cargo");
@@ -93,7 +93,7 @@ fn build(options: &Options, identifiers: &Identifiers) -> Result<App> {
     let mut steps = options.identity.steps_for_library(&embedding.join(LIBRARY), identifiers);
     steps.iter_mut().try_for_each(run)?;
     println!("{}", embedding.display());
-    App::lay_out(&folder, &built.join("desktop-tools"), identifiers)
+    AppBundle::lay_out(&folder, &built.join("desktop-tools"), identifiers)
 }
 
 /// Standard output is kept for the paths of what was made.
@@ -105,7 +105,7 @@ fn run(command: &mut Command) -> Result<()> {
     }
 }
 
-fn about<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> String {
+fn path_error<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> String {
     move |cause| format!("{}: {cause}.", path.display())
 }
 
@@ -117,8 +117,10 @@ fn say(line: &(impl std::fmt::Display + ?Sized)) {
 mod tests {
     use super::*;
 
-    fn parse(words: &str) -> std::result::Result<Options, clap::Error> {
-        Options::try_parse_from(["package-macos"].into_iter().chain(words.split_whitespace()))
+    fn parse(words: &str) -> std::result::Result<PackageOptions, clap::Error> {
+        PackageOptions::try_parse_from(
+            ["package-macos"].into_iter().chain(words.split_whitespace()),
+        )
     }
 
     #[test]

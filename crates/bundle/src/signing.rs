@@ -5,7 +5,7 @@ use std::process::Command;
 use std::str::FromStr;
 
 use crate::Result;
-use crate::app::App;
+use crate::app::AppBundle;
 use crate::identifier::Identifiers;
 
 const AD_HOC: &str = "-";
@@ -27,7 +27,7 @@ impl FromStr for Identity {
 impl Identity {
     /// Inside out, since the bundle's seal covers the client's signature. Signing the bundle signs
     /// the host.
-    pub fn steps_for_app(&self, app: &App, identifiers: &Identifiers) -> Vec<Command> {
+    pub fn steps_for_app(&self, app: &AppBundle, identifiers: &Identifiers) -> Vec<Command> {
         let (app_name, client_name) = (identifiers.app.to_string(), identifiers.client.to_string());
         vec![
             // codesign refuses a bundle with the attributes that Finder and iCloud leave.

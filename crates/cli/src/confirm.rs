@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write, stderr, stdin};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use host::{Grants, Sign, Signs, Stored};
+use host::{Flag, Grants, SharedFlags, Stored};
 use protocol::{Code, Error};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::termios::{QueueSelector, tcflush};
@@ -23,13 +23,13 @@ pub fn confirm(state: &Path, question: &str) -> Result<(), Error> {
     if !stdin().is_terminal() {
         return Err(refusal("This command asks for confirmation, and its input is no terminal."));
     }
-    let desktops = match Signs::within_reach(state) {
+    let desktops = match SharedFlags::of_reachable_desktops(state) {
         Err(error) if error.code == Code::NoDisplay => Vec::new(),
         desktops => desktops?,
     };
-    let raise = |signs: &Signs| signs.raise(Sign::Question);
+    let raise = |flags: &SharedFlags| flags.raise(Flag::TerminalQuestion);
     let _raised = desktops.iter().map(raise).collect::<Result<Vec<_>, _>>()?;
-    desktops.iter().try_for_each(Signs::await_silence)?;
+    desktops.iter().try_for_each(SharedFlags::wait_for_input_to_end)?;
     discard_typed_ahead()?;
 
     let _ = write!(stderr(), "{question} [y/N] ");

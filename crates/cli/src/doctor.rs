@@ -13,7 +13,7 @@ pub fn run() -> Result<ExitCode, Error> {
     let diagnosed = system::run_admin_request(AdminRequest::Diagnose).and_then(read);
     let mut found = diagnosed.unwrap_or_else(|error| vec![line("diagnosis", true, Err(error))]);
     found.extend(running_host());
-    found.push(system::own_finding());
+    found.push(system::system_finding());
     let width = found.iter().map(|each| each.capability.len()).max().unwrap_or_default();
     for Finding { capability, essential, finding } in &found {
         match finding {

@@ -9,14 +9,14 @@ mod confirm;
 mod control;
 mod doctor;
 mod headless;
-mod link;
+mod lazy_client;
 mod log;
 mod manuals;
 mod mcp;
 #[cfg(target_env = "gnu")]
 mod memory;
 mod pause;
-mod receipt;
+mod readiness;
 mod serve;
 mod setup;
 #[cfg_attr(target_os = "linux", path = "system/linux.rs")]
@@ -33,17 +33,17 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use protocol::Rendering;
 
-use crate::link::{Link, Place};
+use crate::lazy_client::{HostLocation, LazyClient};
 
 #[derive(Parser)]
 #[command(name = "desktop-tools", version, about)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Run the host in the foreground
     Host {
         /// Serve every agent of this user unasked, for CI and throwaway desktops
@@ -52,7 +52,7 @@ enum Command {
         /// Also admit this program to the socket, for a client of your own
         #[arg(long, value_name = "PROGRAM")]
         client: Option<PathBuf>,
-        /// Leave the caller's session, print a receipt, and end with the desktop
+        /// Leave the caller's session, print whether it started, and end with the desktop
         #[arg(long, hide = true)]
         background: bool,
         /// The desktop is a private one, with no person
@@ -78,7 +78,7 @@ enum Command {
         contract: bool,
     },
     /// Call the host on a socket, for programs; the same as `desktop-tools-client`
-    Client(client_program::Arguments),
+    Client(client_program::ClientArguments),
     /// Call one tool and print its result as JSON
     #[command(after_help = call::help())]
     Call {
@@ -133,9 +133,9 @@ enum Command {
     /// Try each capability, and name the fix for what fails
     Doctor,
     /// Register this program as an MCP server with an agent, or with a Wayland desktop
-    Setup(setup::Options),
+    Setup(setup::SetupOptions),
     #[command(flatten)]
-    System(system::Command),
+    System(system::SystemCommand),
     /// Release held keys and buttons if the host that started it dies
     #[command(hide = true)]
     Watchdog,
@@ -146,8 +146,8 @@ enum Command {
     #[command(hide = true)]
     Manuals { share: PathBuf },
     /// Keep a private desktop until standard input closes
-    #[command(hide = true)]
-    Keeper { size: headless::Size },
+    #[command(hide = true, name = "keeper")]
+    DesktopSupervisor { size: headless::Size },
 }
 
 fn main() -> ExitCode {
@@ -158,44 +158,44 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     }
     let ended = match command {
-        Command::Host { allow_all, client, background: false, .. } => {
+        CliCommand::Host { allow_all, client, background: false, .. } => {
             serve::foreground(allow_all, client)
         }
-        Command::Host { allow_all, background: true, private_desktop, .. } => {
+        CliCommand::Host { allow_all, background: true, private_desktop, .. } => {
             serve::background(allow_all, private_desktop)
         }
-        Command::Mcp { contract: true, .. } => Ok(mcp::print_contract()),
-        Command::Mcp { json, headless, socket, name, .. } => {
+        CliCommand::Mcp { contract: true, .. } => Ok(mcp::print_contract()),
+        CliCommand::Mcp { json, headless, socket, name, .. } => {
             let rendering = if json { Rendering::Json } else { Rendering::Outline };
-            let place = match headless {
-                true => system::offers_private_desktops().map(|()| Place::Private),
-                false => Ok(socket.map_or(Place::Usual, Place::At)),
+            let location = match headless {
+                true => system::offers_private_desktops().map(|()| HostLocation::Private),
+                false => Ok(socket.map_or(HostLocation::Usual, HostLocation::At)),
             };
-            place.and_then(|place| mcp::run(rendering, Link::new(place, name)))
+            location.and_then(|location| mcp::run(rendering, LazyClient::new(location, name)))
         }
-        Command::Client(arguments) => Ok(client_program::run(arguments)),
-        Command::Call { tool, json } => Ok(call::run(&tool, json)),
-        Command::Headless { size, command } => {
+        CliCommand::Client(arguments) => Ok(client_program::run(arguments)),
+        CliCommand::Call { tool, json } => Ok(call::run(&tool, json)),
+        CliCommand::Headless { size, command } => {
             system::offers_private_desktops().and_then(|()| headless::run(size, &command))
         }
-        Command::Agents { decision: Some(decision), name: Some(name), .. } => {
+        CliCommand::Agents { decision: Some(decision), name: Some(name), .. } => {
             agents::decide(decision, &name)
         }
-        Command::Agents { json, .. } => agents::list(json),
-        Command::Pause => pause::pause(),
-        Command::Resume => pause::resume(),
-        Command::StopKey { chord } => pause::stop_key(chord),
-        Command::Log { last, json } => log::run(last, json),
-        Command::Status => Ok(control::status()),
-        Command::Stop => control::stop(),
-        Command::Doctor => doctor::run(),
-        Command::Setup(options) => Ok(setup::run(&options)),
-        Command::System(command) => system::run(command),
-        Command::Watchdog => Ok(host::watchdog_main()),
-        Command::ClipboardHolder => Ok(host::holder_main()),
-        Command::ReleaseClipboard => control::release_clipboard(),
-        Command::Manuals { share } => manuals::write(&share),
-        Command::Keeper { size } => Ok(headless::keep(size)),
+        CliCommand::Agents { json, .. } => agents::list(json),
+        CliCommand::Pause => pause::pause(),
+        CliCommand::Resume => pause::resume(),
+        CliCommand::StopKey { chord } => pause::stop_key(chord),
+        CliCommand::Log { last, json } => log::run(last, json),
+        CliCommand::Status => Ok(control::status()),
+        CliCommand::Stop => control::stop(),
+        CliCommand::Doctor => doctor::run(),
+        CliCommand::Setup(options) => Ok(setup::run(&options)),
+        CliCommand::System(command) => system::run(command),
+        CliCommand::Watchdog => Ok(host::watchdog_main()),
+        CliCommand::ClipboardHolder => Ok(host::holder_main()),
+        CliCommand::ReleaseClipboard => control::release_clipboard(),
+        CliCommand::Manuals { share } => manuals::write(&share),
+        CliCommand::DesktopSupervisor { size } => Ok(headless::run_supervisor(size)),
     };
     ended.unwrap_or_else(|error| {
         note(error);
@@ -205,9 +205,9 @@ fn main() -> ExitCode {
 
 /// Anything else, such as `host --allow-all`, would run with the app's permissions.
 #[cfg(target_os = "macos")]
-fn is_for_the_app(command: &Command) -> bool {
-    use system::Command::{Alert, App};
-    matches!(command, Command::Watchdog | Command::System(App { .. } | Alert { .. }))
+fn is_for_the_app(command: &CliCommand) -> bool {
+    use system::SystemCommand::{Alert, App};
+    matches!(command, CliCommand::Watchdog | CliCommand::System(App { .. } | Alert { .. }))
 }
 
 /// Under the name `desktop-tools-ROLE`, the program runs that command.

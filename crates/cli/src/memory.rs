@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use host::Notifier;
 
 /// Between calls that follow more closely, getting the memory back would cost time.
-const LULL: Duration = Duration::from_secs(2);
+const IDLE_TIME: Duration = Duration::from_secs(2);
 
 /// Each call has a new thread, and would else leave its pictures' room in one of 8 heaps a core.
 pub fn use_one_heap() {
@@ -15,15 +15,15 @@ pub fn use_one_heap() {
     unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
 }
 
-/// Gives free memory back to the system each time that `news` falls silent.
-pub fn shrink_at_rest(news: Notifier) {
+/// Gives free memory back to the system each time that `view_changes` falls silent.
+pub fn shrink_when_idle(view_changes: Notifier) {
     std::thread::spawn(move || {
         loop {
-            let heard = news.version();
-            if !news.wait(heard, Instant::now() + LULL) {
+            let seen_version = view_changes.version();
+            if !view_changes.wait(seen_version, Instant::now() + IDLE_TIME) {
                 // SAFETY: it takes a number, and locks the allocator itself.
                 unsafe { libc::malloc_trim(0) };
-                news.wait_long(heard);
+                view_changes.wait_long(seen_version);
             }
         }
     });

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use host::{Settings, Signs, Stored};
+use host::{Settings, SharedFlags, Stored};
 use protocol::Error;
 use protocol::wire::{self, AdminRequest};
 
@@ -10,20 +10,22 @@ use crate::confirm::confirm;
 use crate::{control, note, print, system};
 
 pub fn pause() -> Result<ExitCode, Error> {
-    Signs::within_reach(&wire::state_folder()?)?.iter().try_for_each(|it| it.set_paused(true))?;
+    SharedFlags::of_reachable_desktops(&wire::state_folder()?)?
+        .iter()
+        .try_for_each(|it| it.set_paused(true))?;
     note("All input is paused, until `desktop-tools resume`.");
     Ok(ExitCode::SUCCESS)
 }
 
 pub fn resume() -> Result<ExitCode, Error> {
     let state = wire::state_folder()?;
-    let mut desktops = Signs::within_reach(&state)?;
-    desktops.retain(|signs| signs.is_paused() != Ok(false));
+    let mut desktops = SharedFlags::of_reachable_desktops(&state)?;
+    desktops.retain(|flags| flags.is_paused() != Ok(false));
     if desktops.is_empty() {
         note("Input is not paused.");
     } else {
         confirm(&state, "Let approved agents send input again?")?;
-        desktops.iter().try_for_each(|signs| signs.set_paused(false))?;
+        desktops.iter().try_for_each(|flags| flags.set_paused(false))?;
         note("Input has resumed.");
     }
     Ok(ExitCode::SUCCESS)

@@ -9,17 +9,17 @@ use protocol::{Code, Error};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use crate::{note, receipt, system};
+use crate::{note, readiness, system};
 
 pub fn foreground(allow_all: bool, client: Option<PathBuf>) -> Result<ExitCode, Error> {
     if let Some(missing) = client.as_ref().filter(|program| !program.is_file()) {
         return Err(Error::invalid(format!("The client {} is no file.", missing.display())));
     }
     let config = Config { allow_all, client, ..Config::from_environment()? };
-    system::run_host(|| serve_aloud(config).inspect_err(|error| note(error)).is_ok())
+    system::run_host(|| serve_and_announce(config).inspect_err(|error| note(error)).is_ok())
 }
 
-fn serve_aloud(config: Config) -> Result<(), Error> {
+fn serve_and_announce(config: Config) -> Result<(), Error> {
     let (state, allow_all) = (config.state.clone(), config.allow_all);
     let host = start(config)?;
     if let Ok(status) = Client::connect(&state).and_then(|client| client.status()) {
@@ -42,7 +42,7 @@ pub fn background(allow_all: bool, private_desktop: bool) -> Result<ExitCode, Er
         let host = Config::from_environment().and_then(|config| {
             start(Config { allow_all, private_desktop, ends_with_desktop: true, ..config })
         });
-        receipt::give(host.as_ref().map(drop));
+        readiness::report(host.as_ref().map(drop));
         host.map(Host::wait).is_ok()
     })
 }
@@ -64,6 +64,6 @@ pub fn start(config: Config) -> Result<Host, Error> {
     });
     let host = Host::start(config)?;
     let _ = started.send(host.controls());
-    system::attend(host.controls());
+    system::on_host_started(host.controls());
     Ok(host)
 }

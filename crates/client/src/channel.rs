@@ -30,7 +30,7 @@ impl Channel {
         });
         let reader = channel.clone();
         let thread = std::thread::Builder::new().name("answers".into());
-        thread.spawn(move || reader.deliver()).map_err(unsent)?;
+        thread.spawn(move || reader.deliver()).map_err(not_sent)?;
         Ok(channel)
     }
 
@@ -47,11 +47,11 @@ impl Channel {
     pub fn ask(&self, id: u64, request: &ToHost) -> Result<Receiver<ToClient>, Error> {
         let frame = wire::encode(request)?;
         let (sender, answer) = channel();
-        self.waiting.lock().as_mut().ok_or_else(|| unsent("it is closed"))?.insert(id, sender);
+        self.waiting.lock().as_mut().ok_or_else(|| not_sent("it is closed"))?.insert(id, sender);
         self.write(&frame).map(|()| answer)
     }
 
-    pub fn tell(&self, message: &ToHost) -> Result<(), Error> {
+    pub fn send(&self, message: &ToHost) -> Result<(), Error> {
         self.write(&wire::encode(message)?)
     }
 
@@ -60,7 +60,7 @@ impl Channel {
         (&self.stream).write_all(frame).map_err(|cause| {
             // Nothing may follow part of a frame, or the host could read it as the rest.
             let _ = self.stream.shutdown(Shutdown::Write);
-            unsent(cause)
+            not_sent(cause)
         })
     }
 
@@ -86,7 +86,7 @@ impl Channel {
     }
 }
 
-fn unsent(cause: impl std::fmt::Display) -> Error {
+fn not_sent(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::HostNotServing, format!("The connection to the host took nothing: {cause}."))
 }
 

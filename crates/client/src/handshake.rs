@@ -5,14 +5,14 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
 
-use peer::{Own, Peer, Rule};
+use peer::{OwnIdentity, Peer, TrustRule};
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Error};
 
-use crate::PATIENCE;
+use crate::ANSWER_TIMEOUT;
 
 /// macOS names no peer that has hung up, which a host that turns us away may do before we ask.
-const LOOKS: usize = 4;
+const CONNECT_ATTEMPTS: usize = 4;
 
 /// Which programs of our own user may be the host. For a client that a team has signed, both mean
 /// any program of that team.
@@ -47,7 +47,7 @@ pub fn open(socket: &Path, trust: Trust) -> Result<(UnixStream, Duration), Error
 
 /// Without a word to it.
 pub fn connect(socket: &Path) -> Result<(UnixStream, Peer), Error> {
-    for _ in 0..LOOKS {
+    for _ in 0..CONNECT_ATTEMPTS {
         let stream = UnixStream::connect(socket).map_err(|cause| failure(socket, &cause))?;
         if let Some(host) = Peer::of(&stream) {
             return Ok((stream, host));
@@ -60,10 +60,10 @@ pub fn connect(socket: &Path) -> Result<(UnixStream, Peer), Error> {
 }
 
 fn check_host(socket: &Path, host: &Peer, trust: Trust) -> Result<(), Error> {
-    let own = Own::read()?;
+    let own = OwnIdentity::read()?;
     let rule = match trust {
-        Trust::ThisProgram => Rule::for_own_host(&own)?,
-        Trust::AnyProgram => Rule::for_any_host(&own)?,
+        Trust::ThisProgram => TrustRule::for_own_host(&own)?,
+        Trust::AnyProgram => TrustRule::for_any_host(&own)?,
     };
     if rule.admits(host) {
         return Ok(());
@@ -84,8 +84,8 @@ fn check_host(socket: &Path, host: &Peer, trust: Trust) -> Result<(), Error> {
 }
 
 fn exchange(mut stream: &UnixStream, hello: &[u8]) -> io::Result<Result<Vec<u8>, Error>> {
-    unless_closed(stream.set_write_timeout(Some(PATIENCE)))?;
-    unless_closed(stream.set_read_timeout(Some(PATIENCE)))?;
+    unless_closed(stream.set_write_timeout(Some(ANSWER_TIMEOUT)))?;
+    unless_closed(stream.set_read_timeout(Some(ANSWER_TIMEOUT)))?;
     // A full host says so and hangs up without reading, so its answer matters more than this write.
     let _ = stream.write_all(hello);
     let answer = Frames::new(stream).read()?;

@@ -20,7 +20,7 @@ use handshake::Trust;
 pub use handshake::connect as find_peer;
 
 /// How long a host may be silent when it owes an answer, before it counts as frozen.
-const PATIENCE: Duration = Duration::from_secs(8);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
 /// A little over the longest that a host drains.
 pub const STOPPING_TIME: Duration = Duration::from_secs(35);
 
@@ -65,22 +65,27 @@ impl Client {
     }
 
     /// Starts a call without waiting for its reply.
-    pub fn send(&self, tool: &'static Tool, arguments: Value, rendering: Rendering) -> Call {
+    pub fn send(&self, tool: &'static Tool, arguments: Value, rendering: Rendering) -> PendingCall {
         let id = self.channel.next_id();
         let (label, effect) = (self.label.clone(), tool.effect(&arguments));
         let request = ToHost::Call { id, tool: tool.name.to_owned(), arguments, rendering, label };
-        Call {
+        PendingCall {
             tool,
             effect,
             answer: self.channel.ask(id, &request),
-            give_up_at: Instant::now() + self.deadline + PATIENCE,
+            give_up_at: Instant::now() + self.deadline + ANSWER_TIMEOUT,
             canceller: Canceller { channel: self.channel.clone(), id },
         }
     }
 
     pub fn status(&self) -> Result<Status, Error> {
         let id = self.channel.next_id();
-        match self.channel.ask(id, &ToHost::Status { id })?.recv_timeout(PATIENCE).map_err(lost)? {
+        match self
+            .channel
+            .ask(id, &ToHost::Status { id })?
+            .recv_timeout(ANSWER_TIMEOUT)
+            .map_err(no_answer)?
+        {
             ToClient::Status { status, .. } => Ok(status),
             ToClient::Error { error, .. } => Err(error),
             _ => Err(Code::ProtocolMismatch.into()),
@@ -91,7 +96,7 @@ impl Client {
     pub fn run_admin_request(&self, request: AdminRequest) -> Result<Value, Error> {
         let id = self.channel.next_id();
         let answer = self.channel.ask(id, &ToHost::AdminRequest { id, request })?;
-        match answer.recv_timeout(self.deadline + PATIENCE).map_err(lost)? {
+        match answer.recv_timeout(self.deadline + ANSWER_TIMEOUT).map_err(no_answer)? {
             ToClient::Done { result, .. } => Ok(result),
             ToClient::Error { error, .. } => Err(error),
             _ => Err(Code::ProtocolMismatch.into()),
@@ -103,7 +108,7 @@ impl Client {
         let never_answered = self.channel.ask(self.channel.next_id(), &ToHost::Stop)?;
         match never_answered.recv_timeout(STOPPING_TIME) {
             Err(RecvTimeoutError::Disconnected) => Ok(()),
-            _ => Err(lost(RecvTimeoutError::Timeout)),
+            _ => Err(no_answer(RecvTimeoutError::Timeout)),
         }
     }
 }
@@ -115,7 +120,7 @@ impl Drop for Client {
 }
 
 /// A call under way.
-pub struct Call {
+pub struct PendingCall {
     tool: &'static Tool,
     effect: Effect,
     /// An error here means that the request never left.
@@ -124,7 +129,7 @@ pub struct Call {
     canceller: Canceller,
 }
 
-impl Call {
+impl PendingCall {
     pub fn canceller(&self) -> Canceller {
         self.canceller.clone()
     }
@@ -142,7 +147,7 @@ impl Call {
             }
             Ok(ToClient::Error { error, .. }) => return self.effect.rejection(error),
             Ok(_) => Code::ProtocolMismatch.into(),
-            Err(cause) => lost(cause),
+            Err(cause) => no_answer(cause),
         };
         // A frozen host that wakes must not start what the caller has given up on.
         self.canceller.cancel();
@@ -165,11 +170,11 @@ pub struct Canceller {
 impl Canceller {
     pub fn cancel(&self) {
         // A connection that is broken has cancelled its calls already.
-        let _ = self.channel.tell(&ToHost::Cancel { id: self.id });
+        let _ = self.channel.send(&ToHost::Cancel { id: self.id });
     }
 }
 
-fn lost(cause: RecvTimeoutError) -> Error {
+fn no_answer(cause: RecvTimeoutError) -> Error {
     let message = match cause {
         RecvTimeoutError::Timeout => "The host did not answer in time.",
         RecvTimeoutError::Disconnected => "The connection to the host broke before it answered.",

@@ -20,7 +20,7 @@ pub fn run(function: &str, work: impl FnOnce(&Arc<EmbeddedHost>) -> Result<(), E
 }
 
 /// As [`run`], for work that cannot fail.
-pub fn tell(function: &str, work: impl FnOnce(&Arc<EmbeddedHost>)) {
+pub fn run_infallible(function: &str, work: impl FnOnce(&Arc<EmbeddedHost>)) {
     run(function, |host| {
         work(host);
         Ok(())
@@ -28,9 +28,9 @@ pub fn tell(function: &str, work: impl FnOnce(&Arc<EmbeddedHost>)) {
 }
 
 /// Gives a string for `desktop_tools_free`.
-pub fn give(function: &str, make: impl FnOnce(&EmbeddedHost) -> String) -> *mut c_char {
+pub fn return_string(function: &str, make: impl FnOnce(&EmbeddedHost) -> String) -> *mut c_char {
     let mut given = ptr::null_mut();
-    tell(function, |host| given = c_json(&make(host)).into_raw());
+    run_infallible(function, |host| given = c_json(&make(host)).into_raw());
     given
 }
 
@@ -53,7 +53,7 @@ pub fn path(bytes: &[u8]) -> &Path {
 /// The host writes to sockets and pipes whose readers may have gone, which by default would kill
 /// the app. A handler, unlike ignoring the signal, is not passed on to the app's children.
 pub fn survive_broken_pipes() {
-    extern "C" fn carry_on(_signal: c_int) {}
+    extern "C" fn ignore(_signal: c_int) {}
 
     // SAFETY: all zeros is a valid `sigaction`, both pointers are to it or null, and the handler
     // does nothing.
@@ -62,7 +62,7 @@ pub fn survive_broken_pipes() {
         if libc::sigaction(libc::SIGPIPE, ptr::null(), &raw mut action) == 0
             && action.sa_sigaction == libc::SIG_DFL
         {
-            action.sa_sigaction = carry_on as *const () as libc::sighandler_t;
+            action.sa_sigaction = ignore as *const () as libc::sighandler_t;
             action.sa_flags = libc::SA_RESTART;
             libc::sigaction(libc::SIGPIPE, &raw const action, ptr::null_mut());
         }
@@ -75,7 +75,7 @@ mod tests {
 
     #[test]
     fn a_panic_stays_inside_and_shows_in_the_status() {
-        assert!(give("activity", |_| panic!("a bug")).is_null());
+        assert!(return_string("activity", |_| panic!("a bug")).is_null());
         assert!(HOST.status()["failed"]["activity"].is_string());
         run("activity", |_| Ok(()));
         assert!(HOST.status()["failed"].is_null());

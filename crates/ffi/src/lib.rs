@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 use host::embedding::{CallerHandler, ConfirmationHandlers, request_permission};
 
-use crate::boundary::{bytes, c_json, give, path, run, survive_broken_pipes, tell};
+use crate::boundary::{
+    bytes, c_json, path, return_string, run, run_infallible, survive_broken_pipes,
+};
 
 /// Starts the host on the socket at `socket`, and returns at once. Only the program at `client`
 /// may connect: a copy of `desktop-tools` under any name, or a program that has one beside it.
@@ -20,7 +22,7 @@ use crate::boundary::{bytes, c_json, give, path, run, survive_broken_pipes, tell
 pub unsafe extern "C" fn desktop_tools_start(socket: *const c_char, client: *const c_char) {
     // SAFETY: the header asks for C strings or null.
     let [socket, client] = [socket, client].map(|it| unsafe { bytes(it) }.unwrap_or_default());
-    tell("start", |host| {
+    run_infallible("start", |host| {
         survive_broken_pipes();
         host.start(path(socket), path(client));
     });
@@ -30,20 +32,20 @@ pub unsafe extern "C" fn desktop_tools_start(socket: *const c_char, client: *con
 /// is "stopped".
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_stop() {
-    tell("stop", |host| host.stop());
+    run_infallible("stop", |host| host.stop());
 }
 
 /// Tries a failed start again now. If the socket was removed, restarts the host.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_check() {
-    tell("check", |host| host.check());
+    run_infallible("check", |host| host.check());
 }
 
 /// The status as JSON, for `desktop_tools_free`. Its `state` is "stopped", "starting", "ready",
 /// "stopping" or "error".
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_status() -> *mut c_char {
-    give("status", |host| host.status().to_string())
+    return_string("status", |host| host.status().to_string())
 }
 
 /// Asks the system for "accessibility", "screenRecording" or "eventSynthesizing". The person's
@@ -67,7 +69,7 @@ pub extern "C" fn desktop_tools_set_paused(paused: bool) {
 /// always confirmed. It starts false.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_set_password_autofill(allowed: bool) {
-    tell("set_password_autofill", |host| host.app.set_password_autofill(allowed));
+    run_infallible("set_password_autofill", |host| host.app.set_password_autofill(allowed));
 }
 
 /// Turns on consent, and puts the app's own windows off limits. `handler` gets each new caller
@@ -115,20 +117,22 @@ pub extern "C" fn desktop_tools_set_confirmation_handlers(
     withdraw: Option<extern "C" fn(id: u64)>,
 ) {
     let handlers = ask.map(|ask| Arc::new(Handlers { ask, withdraw }) as _);
-    tell("set_confirmation_handlers", |host| host.app.confirmations.set_handlers(handlers));
+    run_infallible("set_confirmation_handlers", |host| {
+        host.app.confirmations.set_handlers(handlers)
+    });
 }
 
 /// Gives the person's answer to a question. A late or second answer is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_answer_confirmation(id: u64, allowed: bool) {
-    tell("answer_confirmation", |host| host.app.confirmations.answer(id, allowed));
+    run_infallible("answer_confirmation", |host| host.app.confirmations.answer(id, allowed));
 }
 
 /// The last 20 things that agents did, newest first, as JSON `[{time, agent, pid, operation, app,
 /// outcome, count}]`, for `desktop_tools_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn desktop_tools_activity() -> *mut c_char {
-    give("activity", |host| host.recent_activity().to_string())
+    return_string("activity", |host| host.recent_activity().to_string())
 }
 
 /// Also writes the activity to the file at `file`. While that fails, actions are refused. With
@@ -152,7 +156,7 @@ pub unsafe extern "C" fn desktop_tools_log(text: *const c_char) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn desktop_tools_free(text: *mut c_void) {
     if !text.is_null() {
-        // SAFETY: the header allows only what `give` made with `CString::into_raw`.
+        // SAFETY: the header allows only what `return_string` made with `CString::into_raw`.
         drop(unsafe { CString::from_raw(text.cast()) });
     }
 }

@@ -22,9 +22,11 @@ impl Server {
     pub fn run(self: Arc<Self>, mut listener: UnixListener, stop_asked: &UnixStream) {
         for number in 0.. {
             match next_event(&listener, stop_asked) {
-                Ok(Event::Client(stream)) => self.admit(number, stream),
-                Ok(Event::Woken) => listener = self.next_listener.lock().take().unwrap_or(listener),
-                Ok(Event::Stop) => break,
+                Ok(AcceptEvent::Client(stream)) => self.admit(number, stream),
+                Ok(AcceptEvent::Woken) => {
+                    listener = self.next_listener.lock().take().unwrap_or(listener)
+                }
+                Ok(AcceptEvent::Stop) => break,
                 Err(_) => {
                     let stop = &mut [PollFd::new(stop_asked, PollFlags::IN)];
                     let _ = poll(stop, Some(&PAUSE_AFTER_FAILURE));
@@ -32,7 +34,7 @@ impl Server {
             }
         }
         self.calls.drain();
-        self.news.notify();
+        self.view_changes.notify();
         self.backend.close();
         // Clients, and those who came meanwhile, take their connection's end as leave to start a
         // new host, so the lease goes first.
@@ -69,21 +71,21 @@ impl Server {
     }
 }
 
-enum Event {
+enum AcceptEvent {
     Client(UnixStream),
     Woken,
     Stop,
 }
 
-fn next_event(listener: &UnixListener, mut stop_asked: &UnixStream) -> io::Result<Event> {
+fn next_event(listener: &UnixListener, mut stop_asked: &UnixStream) -> io::Result<AcceptEvent> {
     let mut sources =
         [PollFd::new(stop_asked, PollFlags::IN), PollFd::new(listener, PollFlags::IN)];
     rustix::io::retry_on_intr(|| poll(&mut sources, None))?;
     if !sources[0].revents().is_empty() {
         let is_woken = stop_asked.read(&mut [0]).is_ok_and(|count| count > 0);
-        return Ok(if is_woken { Event::Woken } else { Event::Stop });
+        return Ok(if is_woken { AcceptEvent::Woken } else { AcceptEvent::Stop });
     }
     let (stream, _) = listener.accept()?;
     stream.set_nonblocking(false)?;
-    Ok(Event::Client(stream))
+    Ok(AcceptEvent::Client(stream))
 }

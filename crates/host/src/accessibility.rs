@@ -28,8 +28,8 @@ impl Stored for SwitchedOn {
 
 /// The setting is the user's, whichever state folder a host has.
 fn folder() -> Result<PathBuf, Error> {
-    let homeless = || Error::new(Code::StateUnavailable, "There is no home folder.");
-    Ok(std::env::home_dir().ok_or_else(homeless)?.join(".config/desktop-tools"))
+    let no_home = || Error::new(Code::StateUnavailable, "There is no home folder.");
+    Ok(std::env::home_dir().ok_or_else(no_home)?.join(".config/desktop-tools"))
 }
 
 #[derive(Default)]

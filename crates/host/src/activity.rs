@@ -147,7 +147,7 @@ impl Activity {
     }
 
     /// A line of the embedding app's own.
-    pub fn remark(&self, text: &str) -> Result<(), Error> {
+    pub fn record_app_line(&self, text: &str) -> Result<(), Error> {
         self.write(&json!({ "version": VERSION, "time": Timestamp::now(), "remark": text }))
     }
 

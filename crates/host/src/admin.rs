@@ -20,7 +20,7 @@ use crate::settings::Settings;
 use crate::stored::Stored;
 use crate::{backend, system};
 
-type Reached = Result<Arc<dyn Desktop>, Error>;
+type DesktopResult = Result<Arc<dyn Desktop>, Error>;
 
 /// Does it in this process, as a host started from here would.
 pub fn run_admin_request(request: &AdminRequest) -> Result<Value, Error> {
@@ -54,7 +54,7 @@ impl Server {
 fn perform(
     request: &AdminRequest,
     state: impl FnOnce() -> Result<PathBuf, Error>,
-    desktop: impl FnOnce() -> Reached,
+    desktop: impl FnOnce() -> DesktopResult,
 ) -> Result<Value, Error> {
     Ok(match request {
         AdminRequest::Diagnose => json!(diagnose(&state()?, desktop())),
@@ -82,7 +82,7 @@ fn try_stop_key(desktop: &dyn Desktop, settings: &Settings) -> Result<String, Er
 }
 
 /// Tries everything that a host needs.
-fn diagnose(state: &Path, desktop: Reached) -> Vec<Finding> {
+fn diagnose(state: &Path, desktop: DesktopResult) -> Vec<Finding> {
     let essential = |capability, finding| Diagnosis { capability, essential: true, finding };
     let usable = wire::socket_path(state).and_then(|_| prepare_state(state));
     let mut found = vec![essential("state folder", usable.map(|()| state.display().to_string()))];
@@ -120,18 +120,18 @@ mod tests {
     use protocol::Reply;
 
     use super::*;
-    use crate::backend::{Attached, Backend, Call};
+    use crate::backend::{AttachedDesktop, Backend, ToolCall};
     use crate::config::Config;
     use crate::host::Host;
 
     struct NoDesktop;
 
     impl Backend for NoDesktop {
-        fn call(&self, _: Arc<dyn engine::Caller>, call: Call, _: &StopToken) -> Reply {
+        fn call(&self, _: Arc<dyn engine::Caller>, call: ToolCall, _: &StopToken) -> Reply {
             call.tool.effect(&call.arguments).rejection(Code::NoDisplay.into())
         }
 
-        fn attached(&self) -> Option<Arc<Attached>> {
+        fn attached(&self) -> Option<Arc<AttachedDesktop>> {
             None
         }
 
@@ -150,7 +150,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_host_on_macos_does_chores() {
+    fn only_a_host_on_macos_runs_admin_requests() {
         let state = tempfile::tempdir().unwrap();
         let refusal = over_the_socket(AdminRequest::Diagnose, state.path()).err().map(|it| it.code);
         assert_eq!(refusal, (!cfg!(target_os = "macos")).then_some(Code::Unsupported));

@@ -11,14 +11,14 @@ use protocol::{Code, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
 use crate::config::Config;
-use crate::signs::Signs;
+use crate::shared_flags::SharedFlags;
 use crate::stopper::Stopper;
 use crate::system;
 
 /// A host that stayed for good would keep the socket from that of the next login.
 const RETURN_LIMIT: Duration = Duration::from_secs(60);
 
-pub struct Call {
+pub struct ToolCall {
     pub tool: &'static Tool,
     pub arguments: Value,
     pub rendering: Rendering,
@@ -26,10 +26,10 @@ pub struct Call {
 
 /// What the socket serves.
 pub trait Backend: Send + Sync {
-    fn call(&self, caller: Arc<dyn Caller>, call: Call, stop: &StopToken) -> Reply;
+    fn call(&self, caller: Arc<dyn Caller>, call: ToolCall, stop: &StopToken) -> Reply;
 
     /// The desktop, if it has been found. This does not look for it.
-    fn attached(&self) -> Option<Arc<Attached>>;
+    fn attached(&self) -> Option<Arc<AttachedDesktop>>;
 
     /// The identity of the desktop, or why there is none.
     fn desktop(&self) -> Result<String, Error>;
@@ -43,22 +43,22 @@ pub trait Backend: Send + Sync {
     }
 }
 
-pub struct Attached {
+pub struct AttachedDesktop {
     engine: Engine,
     pub desktop: Arc<dyn Desktop>,
-    pub signs: Signs,
+    pub flags: SharedFlags,
 }
 
-enum State {
+enum Attachment {
     /// Each call tries to connect, since the desktop may start after the host.
     Waiting,
-    Attached(Arc<Attached>),
+    Attached(Arc<AttachedDesktop>),
     /// Final: a later desktop with the same display number is not the one that was offered.
     Ended(Error),
 }
 
 pub struct DesktopBackend {
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<Attachment>>,
     /// Held while connecting, which a frozen display can make last.
     connecting: Mutex<()>,
     config: Config,
@@ -68,32 +68,32 @@ pub struct DesktopBackend {
 
 impl DesktopBackend {
     pub fn new(config: Config, on_attaching: Notifier, stop_when_lost: Option<Stopper>) -> Self {
-        let state = Arc::new(Mutex::new(State::Waiting));
+        let state = Arc::new(Mutex::new(Attachment::Waiting));
         Self { state, connecting: Mutex::default(), config, on_attaching, stop_when_lost }
     }
 
-    fn attach(&self) -> Result<Arc<Attached>, Error> {
+    fn attach(&self) -> Result<Arc<AttachedDesktop>, Error> {
         let _alone = self.connecting.lock();
         match &*self.state.lock() {
-            State::Attached(attached) => return Ok(attached.clone()),
-            State::Ended(error) => return Err(error.clone()),
-            State::Waiting => {}
+            Attachment::Attached(attached) => return Ok(attached.clone()),
+            Attachment::Ended(error) => return Err(error.clone()),
+            Attachment::Waiting => {}
         }
         let embedding = self.config.embedding.as_ref();
         let desktop = embedding.map_or_else(connect, |it| system::connect(&it.helper))?;
-        let signs = Signs::of(&desktop.identity())?;
+        let flags = SharedFlags::of(&desktop.identity())?;
         if embedding.is_none() {
-            signs.note_in(&self.config.state)?;
+            flags.record_desktop_in(&self.config.state)?;
         }
-        let engine = Engine::new(desktop.clone(), signs.keep_desktop_folder());
-        let attached = Arc::new(Attached { engine, desktop, signs });
+        let engine = Engine::new(desktop.clone(), flags.keep_desktop_folder());
+        let attached = Arc::new(AttachedDesktop { engine, desktop, flags });
         let mut state = self.state.lock();
         // The host may have closed while this connected.
-        if let State::Ended(error) = &*state {
+        if let Attachment::Ended(error) = &*state {
             return Err(error.clone());
         }
-        embedding.map(|it| it.app.attach(Some(attached.signs.clone()))).transpose()?;
-        *state = State::Attached(attached.clone());
+        embedding.map(|it| it.app.attach(Some(attached.flags.clone()))).transpose()?;
+        *state = Attachment::Attached(attached.clone());
         drop(state);
         self.on_attaching.notify();
         attached.desktop.when_lost(self.on_loss(attached.desktop.may_return()));
@@ -119,34 +119,35 @@ impl DesktopBackend {
 }
 
 /// Lets calls look for a new desktop for a while. Also true for a host that has ended meanwhile.
-fn has_returned(state: &Weak<Mutex<State>>) -> bool {
-    let let_go = |state: Arc<Mutex<State>>| {
+fn has_returned(state: &Weak<Mutex<Attachment>>) -> bool {
+    let let_go = |state: Arc<Mutex<Attachment>>| {
         let mut state = state.lock();
-        matches!(*state, State::Attached(_)).then(|| std::mem::replace(&mut *state, State::Waiting))
+        matches!(*state, Attachment::Attached(_))
+            .then(|| std::mem::replace(&mut *state, Attachment::Waiting))
     };
     if state.upgrade().and_then(let_go).is_none() {
         return true;
     }
     std::thread::sleep(RETURN_LIMIT);
-    state.upgrade().is_none_or(|state| !matches!(*state.lock(), State::Waiting))
+    state.upgrade().is_none_or(|state| !matches!(*state.lock(), Attachment::Waiting))
 }
 
-fn end(state: &Mutex<State>, reason: Error) {
-    let earlier = std::mem::replace(&mut *state.lock(), State::Ended(reason));
+fn end(state: &Mutex<Attachment>, reason: Error) {
+    let earlier = std::mem::replace(&mut *state.lock(), Attachment::Ended(reason));
     drop(earlier);
 }
 
 impl Backend for DesktopBackend {
-    fn attached(&self) -> Option<Arc<Attached>> {
+    fn attached(&self) -> Option<Arc<AttachedDesktop>> {
         match &*self.state.lock() {
-            State::Attached(attached) => Some(attached.clone()),
+            Attachment::Attached(attached) => Some(attached.clone()),
             _ => None,
         }
     }
 
-    fn call(&self, caller: Arc<dyn Caller>, call: Call, stop: &StopToken) -> Reply {
-        let Call { tool, arguments, rendering } = call;
-        match self.attach().and_then(|attached| attached.signs.restore().map(|()| attached)) {
+    fn call(&self, caller: Arc<dyn Caller>, call: ToolCall, stop: &StopToken) -> Reply {
+        let ToolCall { tool, arguments, rendering } = call;
+        match self.attach().and_then(|attached| attached.flags.restore().map(|()| attached)) {
             Ok(attached) => attached.engine.call(&caller, tool, arguments, rendering, stop),
             Err(error) => {
                 tool.effect(&arguments).rejection(tool.parse(arguments).err().unwrap_or(error))

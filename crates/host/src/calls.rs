@@ -12,24 +12,24 @@ pub const MAX_CALLS_PER_CONNECTION: usize = 64;
 const FINISHING_TIME: Duration = Duration::from_secs(2);
 const SETTLING_TIME: Duration = Duration::from_secs(28);
 /// An agent thinks between its calls, and counts as active meanwhile.
-const AFTERGLOW: Duration = Duration::from_secs(5);
+const ACTIVE_AFTER_CALL: Duration = Duration::from_secs(5);
 const REPLYING_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct CallId {
+pub struct RequestKey {
     pub connection: u64,
     pub id: u64,
 }
 
-struct Running {
+struct RunningCall {
     stop: StopToken,
     read_only: bool,
     agent: String,
 }
 
 #[derive(Default)]
-struct State {
-    running: HashMap<CallId, Running>,
+struct CallTable {
+    running: HashMap<RequestKey, RunningCall>,
     /// For each connection, the calls whose replies are not written yet, running ones included.
     unanswered: HashMap<u64, usize>,
     /// When each agent's latest call ended.
@@ -39,7 +39,7 @@ struct State {
 
 #[derive(Default)]
 pub struct Calls {
-    state: Mutex<State>,
+    state: Mutex<CallTable>,
     changed: Condvar,
 }
 
@@ -47,7 +47,7 @@ impl Calls {
     /// An admitted call must be reported as [`Self::settled`], then as [`Self::answered`].
     pub fn admit(
         &self,
-        call: CallId,
+        call: RequestKey,
         stop: StopToken,
         read_only: bool,
         agent: &str,
@@ -62,24 +62,24 @@ impl Calls {
             return Err(Error::new(Code::HostBusy, message));
         }
         *unanswered += 1;
-        state.running.insert(call, Running { stop, read_only, agent: agent.to_owned() });
+        state.running.insert(call, RunningCall { stop, read_only, agent: agent.to_owned() });
         Ok(())
     }
 
-    pub fn is_running(&self, call: CallId) -> bool {
+    pub fn is_running(&self, call: RequestKey) -> bool {
         self.state.lock().running.contains_key(&call)
     }
 
-    pub fn settled(&self, call: CallId) {
+    pub fn settled(&self, call: RequestKey) {
         let mut state = self.state.lock();
-        state.last_active.retain(|_, ended| ended.elapsed() < AFTERGLOW);
+        state.last_active.retain(|_, ended| ended.elapsed() < ACTIVE_AFTER_CALL);
         if let Some(call) = state.running.remove(&call) {
             state.last_active.insert(call.agent, Instant::now());
         }
         self.changed.notify_all();
     }
 
-    pub fn answered(&self, call: CallId) {
+    pub fn answered(&self, call: RequestKey) {
         self.state.lock().unanswered.retain(|connection, count| {
             *count -= usize::from(*connection == call.connection);
             *count > 0
@@ -93,7 +93,8 @@ impl Calls {
 
     pub fn active_agents(&self) -> Vec<String> {
         let state = self.state.lock();
-        let lately = state.last_active.iter().filter(|(_, ended)| ended.elapsed() < AFTERGLOW);
+        let lately =
+            state.last_active.iter().filter(|(_, ended)| ended.elapsed() < ACTIVE_AFTER_CALL);
         let names = state.running.values().map(|call| &call.agent).chain(lately.map(|it| it.0));
         BTreeSet::from_iter(names.cloned()).into_iter().collect()
     }
@@ -102,7 +103,7 @@ impl Calls {
         self.state.lock().draining
     }
 
-    pub fn cancel(&self, chosen: impl Fn(CallId) -> bool) {
+    pub fn cancel(&self, chosen: impl Fn(RequestKey) -> bool) {
         let state = self.state.lock();
         let calls = state.running.iter().filter(|(call, _)| chosen(**call));
         calls.for_each(|(_, running)| running.stop.cancel());

@@ -15,9 +15,9 @@ use protocol::{Code, Effect, Error, Outcome, Reply, Tool};
 use serde_json::{Value, json};
 
 use crate::agent::Agent;
-use crate::backend::Call;
-use crate::calls::CallId;
-use crate::oversight::Oversight;
+use crate::backend::ToolCall;
+use crate::call_policy::CallPolicy;
+use crate::calls::RequestKey;
 use crate::process;
 use crate::server::Server;
 
@@ -41,15 +41,15 @@ pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: 
     if peer.is_running() {
         let connection =
             Arc::new(Connection { server: server.clone(), number, agent, caller, output });
-        let _broken = connection.converse(stream);
+        let _broken = connection.read_requests(stream);
     }
 }
 
 impl Connection {
-    fn converse(self: &Arc<Self>, stream: &UnixStream) -> io::Result<()> {
+    fn read_requests(self: &Arc<Self>, stream: &UnixStream) -> io::Result<()> {
         let mut frames = Frames::new(BufReader::new(stream));
         stream.set_read_timeout(Some(HANDSHAKE_TIME))?;
-        if let Err(error) = frames.read()?.and_then(|json| self.greet(&json)) {
+        if let Err(error) = frames.read()?.and_then(|json| self.handshake(&json)) {
             self.send(&ToClient::Error { id: None, error });
             return Ok(());
         }
@@ -65,7 +65,7 @@ impl Connection {
         }
     }
 
-    fn greet(&self, json: &[u8]) -> Result<(), Error> {
+    fn handshake(&self, json: &[u8]) -> Result<(), Error> {
         let Ok(ToHost::Hello { capabilities }) = serde_json::from_value(wire::decode(json)?) else {
             let message = format!("The first message must be a hello with {}.", wire::CAPABILITY);
             return Err(Error::new(Code::ProtocolMismatch, message));
@@ -98,21 +98,21 @@ impl Connection {
             ToHost::Call { id, tool, arguments, rendering, label } => {
                 let tool = Tool::find(&tool)?;
                 let effect = tool.effect(&arguments);
-                let oversight = Arc::new(Oversight::new(
+                let policy = Arc::new(CallPolicy::new(
                     server,
                     (&self.agent, self.caller),
                     label.as_deref(),
                     tool,
                     effect,
                 ));
-                if let Err(error) = self.start(id, Call { tool, arguments, rendering }, &oversight)
+                if let Err(error) = self.start(id, ToolCall { tool, arguments, rendering }, &policy)
                 {
                     let reply = effect.rejection(error);
-                    oversight.conclude(&reply);
+                    policy.conclude(&reply);
                     self.reply(id, reply);
                 }
             }
-            ToHost::Cancel { id } => server.calls.cancel(|call| call == self.call_id(id)),
+            ToHost::Cancel { id } => server.calls.cancel(|call| call == self.request_key(id)),
             ToHost::Status { id } => {
                 self.send(&ToClient::Status { id, status: server.status(&self.agent) });
             }
@@ -133,47 +133,45 @@ impl Connection {
         Ok(())
     }
 
-    fn call_id(&self, id: u64) -> CallId {
-        CallId { connection: self.number, id }
+    fn request_key(&self, id: u64) -> RequestKey {
+        RequestKey { connection: self.number, id }
     }
 
     fn runs(&self, id: u64) -> bool {
-        self.server.calls.is_running(self.call_id(id))
+        self.server.calls.is_running(self.request_key(id))
     }
 
     fn start(
         self: &Arc<Self>,
         id: u64,
-        call: Call,
-        oversight: &Arc<Oversight>,
+        call: ToolCall,
+        policy: &Arc<CallPolicy>,
     ) -> Result<(), Error> {
         let Server { calls, config, .. } = &*self.server;
-        let only_reads = oversight.effect == Effect::Read;
+        let only_reads = policy.effect == Effect::Read;
         self.server.approve(&self.agent, !only_reads)?;
         #[cfg(target_os = "linux")]
         self.server.accessibility.keep_on(config, &*self.server.backend);
         let stop = StopToken::after(config.deadline);
-        calls.admit(self.call_id(id), stop.clone(), only_reads, oversight.shown_name())?;
-        self.server.news.notify();
-        let (connection, oversight) = (self.clone(), oversight.clone());
+        calls.admit(self.request_key(id), stop.clone(), only_reads, policy.shown_name())?;
+        self.server.view_changes.notify();
+        let (connection, policy) = (self.clone(), policy.clone());
         let thread = std::thread::Builder::new().name(call.tool.short_name().into());
-        thread.spawn(move || connection.run(id, call, &oversight, &stop)).map(drop).map_err(
-            |cause| {
-                calls.settled(self.call_id(id));
-                calls.answered(self.call_id(id));
-                Error::new(Code::HostBusy, format!("The host cannot start a thread: {cause}."))
-            },
-        )
+        thread.spawn(move || connection.run(id, call, &policy, &stop)).map(drop).map_err(|cause| {
+            calls.settled(self.request_key(id));
+            calls.answered(self.request_key(id));
+            Error::new(Code::HostBusy, format!("The host cannot start a thread: {cause}."))
+        })
     }
 
-    fn run(&self, id: u64, call: Call, oversight: &Arc<Oversight>, stop: &StopToken) {
+    fn run(&self, id: u64, call: ToolCall, policy: &Arc<CallPolicy>, stop: &StopToken) {
         let Server { calls, backend, .. } = &*self.server;
-        let reply = catch_unwind(AssertUnwindSafe(|| backend.call(oversight.clone(), call, stop)))
-            .unwrap_or_else(|panic| after_panic(oversight.effect, &*panic));
-        oversight.conclude(&reply);
-        calls.settled(self.call_id(id));
+        let reply = catch_unwind(AssertUnwindSafe(|| backend.call(policy.clone(), call, stop)))
+            .unwrap_or_else(|panic| after_panic(policy.effect, &*panic));
+        policy.conclude(&reply);
+        calls.settled(self.request_key(id));
         self.reply(id, reply);
-        calls.answered(self.call_id(id));
+        calls.answered(self.request_key(id));
     }
 
     fn reply(&self, id: u64, reply: Reply) {

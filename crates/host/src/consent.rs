@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use protocol::{Code, Error};
 
 use crate::agent::Agent;
-use crate::backend::Attached;
+use crate::backend::AttachedDesktop;
 use crate::dialog::{Dialog, Question};
 use crate::grants::{Answer, Grants, nobody_is_approved};
-use crate::prompts::Asked;
+use crate::prompts::PromptState;
 use crate::server::Server;
-use crate::signs::Sign;
+use crate::shared_flags::Flag;
 use crate::stored::Stored;
 
 /// An agent that keeps calling must not bring back at once a dialog that the person put off.
@@ -24,7 +24,8 @@ impl Server {
             Some(Answer::Allow | Answer::Observe) => Ok(()),
             Some(Answer::Deny) => {
                 let message = format!("The person has denied the agent {}.", agent.name);
-                let hint = format!("Only they can change that, with {}.", self.remedy(agent));
+                let hint =
+                    format!("Only they can change that, with {}.", self.how_to_approve(agent));
                 Err(Error::new(Code::CallerNotApproved, message).with_hint(hint))
             }
             _ => Err(Code::CallerNotApproved.into()),
@@ -40,7 +41,8 @@ impl Server {
         if let Some(app) = self.embedder() {
             app.ask_about(agent);
             let message = format!("The person has yet to allow the agent {}.", agent.name);
-            let hint = format!("Ask them to do so, with {}. Then call again.", self.remedy(agent));
+            let hint =
+                format!("Ask them to do so, with {}. Then call again.", self.how_to_approve(agent));
             return Err(Error::new(Code::CallerNotApproved, message).with_hint(hint));
         }
         if answer.is_none() {
@@ -48,25 +50,30 @@ impl Server {
                 grants.set(agent, grants.answer(&agent.key).unwrap_or(Answer::Waiting));
             };
             Grants::change(&self.config.state, enter).map_err(nobody_is_approved)?;
-            self.prompts.asked.lock().retain(|key, it| *key != agent.key || *it == Asked::Open);
+            self.prompts
+                .asked
+                .lock()
+                .retain(|key, it| *key != agent.key || *it == PromptState::Open);
         }
-        let (name, remedy) = (&agent.name, self.remedy(agent));
+        let (name, how_to_approve) = (&agent.name, self.how_to_approve(agent));
         let (message, hint) = match self.ask(agent) {
             Ok(()) => (
                 format!("The person is being asked whether to allow the agent {name}."),
-                format!("Ask them to answer the dialog, or to run {remedy}. Then call again."),
+                format!(
+                    "Ask them to answer the dialog, or to run {how_to_approve}. Then call again."
+                ),
             ),
             Err(why) => (
                 format!(
-                    "The person has not approved the agent {name}, and {why}. They can run {remedy}."
+                    "The person has not approved the agent {name}, and {why}. They can run {how_to_approve}."
                 ),
-                format!("Ask the person to run {remedy}. Then call again."),
+                format!("Ask the person to run {how_to_approve}. Then call again."),
             ),
         };
         Err(Error::new(Code::CallerNotApproved, message).with_hint(hint))
     }
 
-    fn remedy(&self, agent: &Agent) -> String {
+    fn how_to_approve(&self, agent: &Agent) -> String {
         if self.embedder().is_some() {
             return "the app that provides these tools".to_owned();
         }
@@ -86,28 +93,28 @@ impl Server {
         let attached = attached.ok_or("there is no desktop to ask on")?;
         let mut asked = self.prompts.asked.lock();
         match asked.get(&agent.key) {
-            Some(Asked::Open) => return Ok(()),
-            Some(Asked::Unanswered(since)) if since.elapsed() < ASK_AGAIN_AFTER => {
+            Some(PromptState::Open) => return Ok(()),
+            Some(PromptState::Unanswered(since)) if since.elapsed() < ASK_AGAIN_AFTER => {
                 return Err("the dialog ended without an answer");
             }
             _ => {}
         }
-        let (server, stranger) = (self.clone(), agent.clone());
+        let (server, unapproved) = (self.clone(), agent.clone());
         let thread = std::thread::Builder::new().name("prompt".into());
-        let prompt = move || server.prompt(&stranger, &dialog, &attached);
+        let prompt = move || server.prompt(&unapproved, &dialog, &attached);
         thread.spawn(prompt).map_err(|_| "the dialog cannot be started")?;
-        asked.insert(agent.key.clone(), Asked::Open);
+        asked.insert(agent.key.clone(), PromptState::Open);
         Ok(())
     }
 
-    fn prompt(&self, agent: &Agent, dialog: &Dialog, attached: &Attached) {
-        let Attached { desktop, signs, .. } = attached;
+    fn prompt(&self, agent: &Agent, dialog: &Dialog, attached: &AttachedDesktop) {
+        let AttachedDesktop { desktop, flags, .. } = attached;
         let _turn = self.prompts.turn.lock();
         let waits = || self.answer(agent) == Ok(Some(Answer::Waiting));
         let is_wanted = || waits() && !self.calls.is_draining();
         let answer =
-            is_wanted().then(|| signs.raise(Sign::Prompt).ok()).flatten().and_then(|_sign| {
-                dialog.ask(&**desktop, &Question::consent(agent), &self.news, &is_wanted)
+            is_wanted().then(|| flags.raise(Flag::Prompt).ok()).flatten().and_then(|_flag| {
+                dialog.ask(&**desktop, &Question::consent(agent), &self.view_changes, &is_wanted)
             });
         if let Some(answer) = answer {
             // If this fails the agent stays refused, and its next call names the file.
@@ -115,7 +122,7 @@ impl Server {
         }
         let mut asked = self.prompts.asked.lock();
         if waits() {
-            asked.insert(agent.key.clone(), Asked::Unanswered(Instant::now()));
+            asked.insert(agent.key.clone(), PromptState::Unanswered(Instant::now()));
         } else {
             asked.remove(&agent.key);
         }

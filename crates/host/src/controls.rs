@@ -9,14 +9,14 @@ use crate::activity::{Entry, RECENT};
 use crate::agent::Agent;
 use crate::grants::{Answer, Grants};
 use crate::server::Server;
-use crate::signs::{Held, Sign, Signs};
+use crate::shared_flags::{Flag, FlagGuard, SharedFlags};
 use crate::stored::Stored;
 
 #[derive(Clone)]
 pub struct Controls(pub(crate) Arc<Server>);
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct View {
+pub struct HostView {
     pub paused: bool,
     /// The agents that have a call running, or had one a moment ago.
     pub active: Vec<String>,
@@ -28,9 +28,9 @@ pub struct View {
 }
 
 impl Controls {
-    pub fn view(&self) -> View {
+    pub fn view(&self) -> HostView {
         let server = &self.0;
-        View {
+        HostView {
             paused: server.is_paused(),
             active: server.calls.active_agents(),
             allow_all: server.config.allow_all,
@@ -41,29 +41,29 @@ impl Controls {
     }
 
     /// Rings when the view may have changed, except for an agent that stops being active.
-    pub fn news(&self) -> &Notifier {
-        &self.0.news
+    pub fn view_changes(&self) -> &Notifier {
+        &self.0.view_changes
     }
 
     pub fn set_paused(&self, paused: bool) -> Result<(), Error> {
-        self.signs()?.set_paused(paused).inspect(|()| self.news().notify())
+        self.flags()?.set_paused(paused).inspect(|()| self.view_changes().notify())
     }
 
     /// Without an answer, the agent is forgotten.
     pub fn decide(&self, agent: &Agent, answer: Option<Answer>) -> Result<(), Error> {
         let decide = |grants: &mut Grants| grants.decide(agent, answer);
-        Grants::change(&self.0.config.state, decide).inspect(|()| self.news().notify())
+        Grants::change(&self.0.config.state, decide).inspect(|()| self.view_changes().notify())
     }
 
     /// Keeps the agents of all hosts away from the tray item, until the result is dropped.
-    pub fn protect_tray(&self) -> Result<Held, Error> {
-        self.signs()?.raise(Sign::Tray)
+    pub fn protect_tray(&self) -> Result<FlagGuard, Error> {
+        self.flags()?.raise(Flag::Tray)
     }
 
     /// For a menu that this process draws, which takes the person's keys and clicks while it is
     /// open. No host sends foreground input until the result is dropped.
-    pub fn protect_menu(&self) -> Result<Held, Error> {
-        self.signs()?.raise(Sign::Prompt)
+    pub fn protect_menu(&self) -> Result<FlagGuard, Error> {
+        self.flags()?.raise(Flag::Prompt)
     }
 
     pub fn log_file(&self) -> std::path::PathBuf {
@@ -74,7 +74,7 @@ impl Controls {
         self.0.stopper.stop();
     }
 
-    fn signs(&self) -> Result<Signs, Error> {
-        Ok(self.0.backend.attached().ok_or(Code::NoDisplay)?.signs.clone())
+    fn flags(&self) -> Result<SharedFlags, Error> {
+        Ok(self.0.backend.attached().ok_or(Code::NoDisplay)?.flags.clone())
     }
 }

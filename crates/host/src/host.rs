@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::controls::Controls;
 use crate::lease::Lease;
 use crate::server::Server;
-use crate::steward::Steward;
+use crate::settings_watcher::SettingsWatcher;
 use crate::stopper::Stopper;
 
 /// A running host. Dropping it stops it.
@@ -50,7 +50,7 @@ impl Host {
         let changes = Notifier::default();
         let backend = backend(stopper.clone(), changes.clone())?;
         let server = Arc::new(Server::new(config, admission, lease, backend, stopper));
-        Steward::start(server.clone(), changes.clone()).map_err(cannot_start)?;
+        SettingsWatcher::start(server.clone(), changes.clone()).map_err(cannot_start)?;
         let controls = Controls(server.clone());
         let serve = move || {
             server.run(listener, &stop_asked);

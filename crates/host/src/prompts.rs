@@ -8,13 +8,13 @@ use parking_lot::Mutex;
 #[derive(Default)]
 pub struct Prompts {
     /// By key, the waiting agents that this host has asked about.
-    pub asked: Mutex<HashMap<String, Asked>>,
+    pub asked: Mutex<HashMap<String, PromptState>>,
     /// One dialog shows at a time.
     pub turn: Mutex<()>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Asked {
+pub enum PromptState {
     Open,
     Unanswered(Instant),
 }

@@ -13,7 +13,7 @@ use protocol::wire::Status;
 use crate::activity::Activity;
 use crate::admission::Admission;
 use crate::agent::Agent;
-use crate::backend::{Attached, Backend};
+use crate::backend::{AttachedDesktop, Backend};
 use crate::calls::Calls;
 use crate::config::Config;
 use crate::embedder::Embedder;
@@ -36,7 +36,7 @@ pub struct Server {
     /// The name of the stop key that is in force.
     pub stop_key: Mutex<Option<String>>,
     /// Rings when something that the person sees may have changed.
-    pub news: Notifier,
+    pub view_changes: Notifier,
     pub admission: Admission,
     pub socket: PathBuf,
     /// None once the host has given it up.
@@ -68,7 +68,7 @@ impl Server {
             #[cfg(target_os = "linux")]
             accessibility: Default::default(),
             stop_key: Mutex::default(),
-            news: Notifier::default(),
+            view_changes: Notifier::default(),
             admission,
             socket: lease.socket().into(),
             lease: Mutex::new(Some(lease)),
@@ -91,9 +91,9 @@ impl Server {
             Err(_) => return self.stopper.stop(),
         }
         // The next call tries again, and names any fault.
-        if let Some(Attached { signs, .. }) = self.backend.attached().as_deref() {
-            let _ = signs.restore();
-            let _ = self.embedder().is_none().then(|| signs.note_in(&self.config.state));
+        if let Some(AttachedDesktop { flags, .. }) = self.backend.attached().as_deref() {
+            let _ = flags.restore();
+            let _ = self.embedder().is_none().then(|| flags.record_desktop_in(&self.config.state));
         }
     }
 
@@ -115,7 +115,7 @@ impl Server {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.backend.attached().is_some_and(|attached| attached.signs.is_paused() != Ok(false))
+        self.backend.attached().is_some_and(|attached| attached.flags.is_paused() != Ok(false))
     }
 
     pub fn status(&self, agent: &Agent) -> Status {

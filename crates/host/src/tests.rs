@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::accept::MAX_CONNECTIONS;
-use crate::backend::{Attached, Backend, Call};
+use crate::backend::{AttachedDesktop, Backend, ToolCall};
 use crate::calls::MAX_CALLS_PER_CONNECTION;
 use crate::config::Config;
 use crate::host::Host;
@@ -24,11 +24,11 @@ use crate::host::Host;
 struct Scripted(Sender<String>);
 
 impl Backend for Scripted {
-    fn attached(&self) -> Option<Arc<Attached>> {
+    fn attached(&self) -> Option<Arc<AttachedDesktop>> {
         None
     }
 
-    fn call(&self, _: Arc<dyn Caller>, call: Call, stop: &StopToken) -> Reply {
+    fn call(&self, _: Arc<dyn Caller>, call: ToolCall, stop: &StopToken) -> Reply {
         let _ = self.0.send("started".into());
         if call.arguments == "panic" {
             panic!("on purpose");
@@ -89,7 +89,7 @@ fn write(mut stream: &UnixStream, message: &ToHost) {
     stream.write_all(&wire::encode(message).unwrap()).unwrap();
 }
 
-fn click(client: &Client, script: impl Into<Value>) -> client::Call {
+fn click(client: &Client, script: impl Into<Value>) -> client::PendingCall {
     client.send(Tool::find("click").unwrap(), script.into(), Rendering::Json)
 }
 
@@ -223,9 +223,9 @@ fn a_deleted_socket_or_state_folder_is_made_anew() {
     let served = serve(|_| {});
     let (state, earlier) = (served.state.path(), served.client());
     let await_socket = || {
-        let patience = StopToken::after(Duration::from_secs(20));
+        let answer_limit = StopToken::after(Duration::from_secs(20));
         while Client::connect(state).is_err() {
-            patience.pause(Duration::from_millis(10)).unwrap();
+            answer_limit.pause(Duration::from_millis(10)).unwrap();
         }
     };
     std::fs::remove_file(wire::socket_path(state).unwrap()).unwrap();

@@ -11,27 +11,27 @@ mod signature;
 use std::os::unix::net::UnixStream;
 
 pub use program::Program;
-pub use rule::{ClientName, Evidence, Own, Rule};
+pub use rule::{ClientName, OwnIdentity, ProcessFacts, TrustRule};
 pub use signature::{LiveSignature, Requirement, Signer};
 
 /// A process of our own user.
 pub struct Peer {
     pub pid: i32,
     pub program: Program,
-    pin: system::Pin,
+    handle: system::ProcessHandle,
 }
 
 impl Peer {
     /// None for another user, and for a process that has ended or hides what it runs. On macOS it
     /// is also None once the other end has hung up.
     pub fn of(stream: &UnixStream) -> Option<Self> {
-        let (pid, pin) = system::Pin::of(stream)?;
+        let (pid, handle) = system::ProcessHandle::of(stream)?;
         let program = Program::running_as(pid)?;
-        Some(Self { pid, program, pin }).filter(Self::is_running)
+        Some(Self { pid, program, handle }).filter(Self::is_running)
     }
 
     /// While this holds, all that was read about the pid was about this process.
     pub fn is_running(&self) -> bool {
-        self.pin.is_running()
+        self.handle.is_running()
     }
 }

@@ -12,27 +12,27 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, PidfdFlags, geteuid, pidfd_open};
 
 use super::program::file_at;
-use super::{Evidence, Own, Peer, Program, Requirement, Signer};
+use super::{OwnIdentity, Peer, ProcessFacts, Program, Requirement, Signer};
 
 pub const HAS_SIGNATURES: bool = false;
 
 /// Becomes readable when the process ends, after which its pid may be another's.
-pub struct Pin(OwnedFd);
+pub struct ProcessHandle(OwnedFd);
 
-impl Pin {
+impl ProcessHandle {
     pub fn of(stream: &UnixStream) -> Option<(i32, Self)> {
         let peer = getsockopt(stream, sockopt::PeerCredentials).ok()?;
         if peer.uid() != geteuid().as_raw() {
             return None;
         }
-        let pin = match getsockopt(stream, sockopt::PeerPidfd) {
+        let handle = match getsockopt(stream, sockopt::PeerPidfd) {
             // Before Linux 6.5 the process can be pinned only from now on.
             Err(Errno::ENOPROTOOPT) => {
                 pidfd_open(Pid::from_raw(peer.pid())?, PidfdFlags::empty()).ok()
             }
-            pin => pin.ok(),
+            handle => handle.ok(),
         };
-        Some((peer.pid(), Self(pin?)))
+        Some((peer.pid(), Self(handle?)))
     }
 
     pub fn is_running(&self) -> bool {
@@ -41,7 +41,7 @@ impl Pin {
     }
 }
 
-impl Evidence for Peer {
+impl ProcessFacts for Peer {
     fn runs(&self, program: &Program) -> bool {
         program.is(&self.program)
     }
@@ -68,7 +68,7 @@ impl Program {
     }
 }
 
-impl Own {
+impl OwnIdentity {
     pub fn read() -> Result<Self, Error> {
         Ok(Self { program: Program::own(), signer: None })
     }

@@ -11,7 +11,7 @@ use objc2_foundation::{NSString, ns_string};
 use protocol::Error;
 
 use super::run_loop;
-use crate::{note, print, receipt};
+use crate::{note, print, readiness};
 
 /// Prints the button that was pressed.
 pub fn run(headline: &str, detail: &str, buttons: &[String]) -> Result<ExitCode, Error> {
@@ -30,7 +30,7 @@ pub fn run(headline: &str, detail: &str, buttons: &[String]) -> Result<ExitCode,
 pub fn report(headline: &str, error: &Error) {
     note(error);
     let detail = format!("{}\n\n{}", error.message, error.hint);
-    let mut command = receipt::ourselves(&["alert", "--", headline, &detail, "Close"]);
+    let mut command = readiness::this_program(&["alert", "--", headline, &detail, "Close"]);
     if let Ok(mut alert) = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn() {
         // Waiting would close it.
         let _input = alert.stdin.take();

@@ -10,13 +10,13 @@ use std::time::{Duration, Instant};
 
 use protocol::{Code, Error, wire};
 
-use crate::receipt::STARTING_TIME;
+use crate::readiness::STARTING_TIME;
 
 const HOST: &str = "desktop-tools-app";
 /// LaunchServices gives no pipe to wait on.
-const LOOKING_PACE: Duration = Duration::from_millis(25);
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// After this long, a host that listens is as good as a receipt.
-const RECEIPT_TIME: Duration = Duration::from_secs(2);
+const READINESS_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Debug, PartialEq)]
 pub struct Bundle(PathBuf);
@@ -49,12 +49,12 @@ impl Bundle {
     fn open_with(&self, mut open: Command, state: &Path) -> Result<(), Error> {
         let socket = wire::socket_path(state)?;
         let scratch = || tempfile::NamedTempFile::new().map_err(|cause| self.failure(cause));
-        let (receipt, complaints) = (scratch()?, scratch()?);
+        let (output, errors) = (scratch()?, scratch()?);
         let mut variable = OsString::from(format!("{}=", wire::STATE_VARIABLE));
         variable.push(state);
         // A new instance, since one that runs may serve another folder, or only show a prompt.
         open.args(["-g", "-n", "-a"]).arg(&self.0).arg("--env").arg(variable);
-        open.arg("--stdout").arg(receipt.path()).arg("--stderr").arg(complaints.path());
+        open.arg("--stdout").arg(output.path()).arg("--stderr").arg(errors.path());
         open.args(["--args", "--background"]);
         let opened = open.stdin(Stdio::null()).output().map_err(|cause| self.failure(cause))?;
         if !opened.status.success() {
@@ -63,16 +63,16 @@ impl Bundle {
         }
         let started = Instant::now();
         while started.elapsed() < STARTING_TIME {
-            let said = std::fs::read_to_string(receipt.path()).unwrap_or_default();
+            let said = std::fs::read_to_string(output.path()).unwrap_or_default();
             if let Some(readiness) = said.lines().find_map(|line| serde_json::from_str(line).ok()) {
                 return readiness;
             }
-            if started.elapsed() > RECEIPT_TIME && UnixStream::connect(&socket).is_ok() {
+            if started.elapsed() > READINESS_TIME && UnixStream::connect(&socket).is_ok() {
                 return Ok(());
             }
-            std::thread::sleep(LOOKING_PACE);
+            std::thread::sleep(POLL_INTERVAL);
         }
-        let said = std::fs::read_to_string(complaints.path()).unwrap_or_default();
+        let said = std::fs::read_to_string(errors.path()).unwrap_or_default();
         let error = self.failure(format_args!("it ended or hung, and said {:.600?}", said.trim()));
         // Under this code the caller does not start it again.
         Err(Error { code: Code::HostNotServing, ..error })
@@ -141,7 +141,7 @@ mod tests {
     }
 
     #[test]
-    fn the_apps_receipt_is_the_result() {
+    fn the_apps_readiness_line_is_the_result() {
         assert_eq!(open(r#"printf 'noise\n{"Ok":null}\n' >"$8""#), Ok(()));
         let refusal = r#"{"Err":{"code":"HOST_ALREADY_RUNNING","message":"m","hint":"h"}}"#;
         let error = open(&format!(r#"echo '{refusal}' >"$8""#)).unwrap_err();

@@ -10,24 +10,24 @@ use protocol::wire::AdminRequest;
 use crate::{note, system};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Name {
+pub enum PermissionName {
     Accessibility,
     ScreenRecording,
     EventSynthesis,
 }
 
-impl From<Name> for Permission {
-    fn from(name: Name) -> Self {
+impl From<PermissionName> for Permission {
+    fn from(name: PermissionName) -> Self {
         match name {
-            Name::Accessibility => Self::Accessibility,
-            Name::ScreenRecording => Self::ScreenRecording,
-            Name::EventSynthesis => Self::EventSynthesizing,
+            PermissionName::Accessibility => Self::Accessibility,
+            PermissionName::ScreenRecording => Self::ScreenRecording,
+            PermissionName::EventSynthesis => Self::EventSynthesizing,
         }
     }
 }
 
 /// Succeeds if the host has all that were asked for.
-pub fn run(name: Option<Name>) -> Result<ExitCode, Error> {
+pub fn run(name: Option<PermissionName>) -> Result<ExitCode, Error> {
     let mut lacks_any = false;
     for permission in name.map_or(Permission::ALL.into(), |name| vec![name.into()]) {
         let request = AdminRequest::RequestPermission { permission: permission.key().to_owned() };

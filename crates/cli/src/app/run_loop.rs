@@ -61,7 +61,7 @@ pub fn application() -> Result<Retained<NSApplication>, Error> {
 
 /// Runs `work` on a thread, whose end is that of the process. It says whether it succeeded.
 /// Only a failure to start returns.
-pub fn beside(work: impl FnOnce() -> bool + Send + 'static) -> Error {
+pub fn run_beside(work: impl FnOnce() -> bool + Send + 'static) -> Error {
     let app = match application() {
         Ok(app) => app,
         Err(error) => return error,

@@ -12,14 +12,14 @@ use protocol::{Code, Effect, Error, Rendering, Reply, Tool, wire};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::link::Link;
+use crate::lazy_client::LazyClient;
 use crate::{mcp, print};
 
 /// How much of a line that is too long is kept, to find an id that comes at its end.
 const SEARCHED_FOR_ID: u64 = 4 * wire::MAX_FRAME as u64;
 
 #[derive(Deserialize)]
-struct Line {
+struct InputLine {
     id: Option<Value>,
     tool: Option<String>,
     #[serde(default)]
@@ -28,46 +28,46 @@ struct Line {
     cancel: Option<Value>,
 }
 
-struct Request {
+struct ToolRequest {
     id: Value,
     tool: &'static Tool,
     arguments: Value,
     rendering: Rendering,
 }
 
-enum Progress {
+enum RequestState {
     Queued,
-    Withdrawn,
+    Cancelled,
     Sent(Canceller),
 }
 
-impl Progress {
+impl RequestState {
     fn cancel(&mut self) {
         match self {
             Self::Sent(call) => call.cancel(),
-            _ => *self = Self::Withdrawn,
+            _ => *self = Self::Cancelled,
         }
     }
 }
 
-struct Session<'a> {
-    link: &'a Link,
-    open: Mutex<HashMap<Value, Progress>>,
+struct LineServer<'a> {
+    connection: &'a LazyClient,
+    open: Mutex<HashMap<Value, RequestState>>,
 }
 
 /// Returns when the input has ended and every request has its answer.
-pub fn serve(link: &Link) -> Result<(), Error> {
-    link.client(None)?;
-    let session = &Session { link, open: Mutex::default() };
+pub fn serve(connection: &LazyClient) -> Result<(), Error> {
+    connection.client(None)?;
+    let server = &LineServer { connection, open: Mutex::default() };
     std::thread::scope(|threads| {
         let (actions, queue) = mpsc::channel();
-        threads.spawn(|| queue.into_iter().for_each(|request| session.answer(request)));
+        threads.spawn(|| queue.into_iter().for_each(|request| server.answer(request)));
         for line in std::iter::from_fn(next_line) {
             // Under a running call's id, an error would say of that call that nothing was sent.
-            let id = wire::id_of::<Value>(&line).filter(|id| !session.open.lock().contains_key(id));
-            match session.take(line.trim_ascii()) {
+            let id = wire::id_of::<Value>(&line).filter(|id| !server.open.lock().contains_key(id));
+            match server.take(line.trim_ascii()) {
                 Ok(Some(read)) if read.tool.effect(&read.arguments) == Effect::Read => {
-                    drop(threads.spawn(|| session.answer(read)))
+                    drop(threads.spawn(|| server.answer(read)))
                 }
                 Ok(Some(action)) => drop(actions.send(action)),
                 Ok(None) => {}
@@ -76,7 +76,7 @@ pub fn serve(link: &Link) -> Result<(), Error> {
             }
         }
         // The caller may have crashed, and what it had queued must not happen without it.
-        session.open.lock().values_mut().for_each(Progress::cancel);
+        server.open.lock().values_mut().for_each(RequestState::cancel);
     });
     Ok(())
 }
@@ -90,8 +90,8 @@ fn next_line() -> Option<Vec<u8>> {
     Some(line)
 }
 
-impl Session<'_> {
-    fn take(&self, line: &[u8]) -> Result<Option<Request>, Error> {
+impl LineServer<'_> {
+    fn take(&self, line: &[u8]) -> Result<Option<ToolRequest>, Error> {
         if line.len() > wire::MAX_FRAME {
             return Err(wire::too_large());
         }
@@ -101,23 +101,23 @@ impl Session<'_> {
         let malformed = |message: &str| Err(Error::new(Code::MalformedRequest, message));
         let mut open = self.open.lock();
         match wire::decode(line)? {
-            Line { cancel: Some(id), .. } => {
-                open.get_mut(&id).into_iter().for_each(Progress::cancel);
+            InputLine { cancel: Some(id), .. } => {
+                open.get_mut(&id).into_iter().for_each(RequestState::cancel);
                 Ok(None)
             }
-            Line { id: Some(id), .. } if open.contains_key(&id) => {
+            InputLine { id: Some(id), .. } if open.contains_key(&id) => {
                 malformed(&format!("The call with the id {:.60} is still running.", id.to_string()))
             }
-            Line { id: Some(id), tool: Some(tool), arguments, rendering, .. } => {
+            InputLine { id: Some(id), tool: Some(tool), arguments, rendering, .. } => {
                 let (tool, rendering) = (Tool::find(&tool)?, rendering.unwrap_or_default());
-                open.insert(id.clone(), Progress::Queued);
-                Ok(Some(Request { id, tool, arguments, rendering }))
+                open.insert(id.clone(), RequestState::Queued);
+                Ok(Some(ToolRequest { id, tool, arguments, rendering }))
             }
             _ => malformed("A line has `id` and `tool`, or `cancel`."),
         }
     }
 
-    fn answer(&self, request: Request) {
+    fn answer(&self, request: ToolRequest) {
         let id = request.id.clone();
         let reply = self.call(request);
         self.open.lock().remove(&id);
@@ -127,14 +127,17 @@ impl Session<'_> {
         });
     }
 
-    fn call(&self, Request { id, tool, arguments, rendering }: Request) -> Result<Reply, Error> {
-        let client = self.link.client(None)?;
+    fn call(
+        &self,
+        ToolRequest { id, tool, arguments, rendering }: ToolRequest,
+    ) -> Result<Reply, Error> {
+        let client = self.connection.client(None)?;
         let mut open = self.open.lock();
-        if let Some(Progress::Withdrawn) = open.get(&id) {
+        if let Some(RequestState::Cancelled) = open.get(&id) {
             return Ok(tool.effect(&arguments).rejection(Code::Cancelled.into()));
         }
         let call = client.send(tool, arguments, rendering);
-        open.insert(id, Progress::Sent(call.canceller()));
+        open.insert(id, RequestState::Sent(call.canceller()));
         drop(open);
         Ok(call.wait())
     }

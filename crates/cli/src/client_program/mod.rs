@@ -9,7 +9,7 @@ use client::Client;
 use protocol::{Code, Error, Rendering, Tool, wire};
 use serde_json::json;
 
-use crate::link::{self, Link, Place};
+use crate::lazy_client::{self, HostLocation, LazyClient};
 use crate::{call, mcp, print};
 
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ use crate::{call, mcp, print};
        desktop-tools-client SOCKET --serve
        desktop-tools-client [SOCKET] status|repair"
 )]
-pub struct Arguments {
+pub struct ClientArguments {
     /// The host's socket
     socket: PathBuf,
     /// A tool's whole name, `status` or `repair`
@@ -34,11 +34,11 @@ pub struct Arguments {
     verbose: bool,
 }
 
-pub fn run(Arguments { socket, request, serve, name, .. }: Arguments) -> ExitCode {
-    let link = Link::new(Place::At(socket.clone()), name);
+pub fn run(ClientArguments { socket, request, serve, name, .. }: ClientArguments) -> ExitCode {
+    let connection = LazyClient::new(HostLocation::At(socket.clone()), name);
     let done = match (request.as_deref(), socket.to_str()) {
-        _ if serve => lines::serve(&link),
-        (Some(tool), _) if tool.starts_with("desktop_") => call_once(&link, tool),
+        _ if serve => lines::serve(&connection),
+        (Some(tool), _) if tool.starts_with("desktop_") => call_once(&connection, tool),
         (Some(word), _) => return report(Some(&socket), word),
         (None, Some(word @ ("status" | "repair"))) => return report(None, word),
         (None, _) => {
@@ -48,9 +48,9 @@ pub fn run(Arguments { socket, request, serve, name, .. }: Arguments) -> ExitCod
     done.map_or_else(|error| fail(&json!({ "error": error })), |()| ExitCode::SUCCESS)
 }
 
-fn call_once(link: &Link, tool: &str) -> Result<(), Error> {
+fn call_once(connection: &LazyClient, tool: &str) -> Result<(), Error> {
     let (tool, arguments) = (Tool::find(tool)?, call::arguments(Some("-".into()))?);
-    let reply = link.client(None)?.call(tool, arguments, Rendering::Json);
+    let reply = connection.client(None)?.call(tool, arguments, Rendering::Json);
     print(json!({ "result": mcp::result(reply) }));
     Ok(())
 }
@@ -65,7 +65,7 @@ fn report(socket: Option<&Path>, word: &str) -> ExitCode {
             ("repair", Err(error))
                 if error.code == Code::HostNotRunning && usual.as_ref() == Ok(&socket) =>
             {
-                Ok(link::reach_or_start(&state?)?)
+                Ok(lazy_client::reach_or_start(&state?)?)
             }
             ("repair", reached) => Ok(reached?),
             _ => return Err(outdated(word)),

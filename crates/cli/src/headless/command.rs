@@ -10,34 +10,35 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::SignalsInfo;
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
-use super::place::REMOVED;
-use super::{PrivateDesktop, Size, failed, family};
+use super::address::REMOVED;
+use super::{PrivateDesktop, Size, cannot_start, descendants};
 use crate::{note, print};
 
 type Signals = SignalsInfo<WithRawSiginfo>;
 
 pub fn run(size: Size, command: &[OsString]) -> Result<ExitCode, Error> {
-    let mut signals = Signals::new([SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGQUIT]).map_err(failed)?;
-    family::adopt_orphans().map_err(failed)?;
+    let mut signals =
+        Signals::new([SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGQUIT]).map_err(cannot_start)?;
+    descendants::adopt_orphans().map_err(cannot_start)?;
     let desktop = PrivateDesktop::start(size)?;
     let interruption = signals.pending().find(|signal| signal.si_signo != SIGCHLD);
     let code = match (interruption, command) {
         (Some(signal), _) => killed_by(signal.si_signo),
-        (None, []) => offer(&desktop, &mut signals),
+        (None, []) => print_variables_and_wait(&desktop, &mut signals),
         (None, [program, arguments @ ..]) => {
-            supervise(desktop.place.enter(Command::new(program).args(arguments)), &mut signals)
+            run_to_end(desktop.address.enter(Command::new(program).args(arguments)), &mut signals)
         }
     };
-    family::end(|child| child != Pid::from_child(&desktop.keeper));
+    descendants::end(|child| child != Pid::from_child(&desktop.supervisor));
     drop(desktop);
-    family::end(|_| true);
+    descendants::end(|_| true);
     Ok(code.into())
 }
 
 /// Prints shell commands that lead to the desktop, and keeps it until a signal.
-fn offer(desktop: &PrivateDesktop, signals: &mut Signals) -> u8 {
+fn print_variables_and_wait(desktop: &PrivateDesktop, signals: &mut Signals) -> u8 {
     print(format_args!("unset {}", REMOVED.join(" ")));
-    for (name, value) in desktop.place.variables() {
+    for (name, value) in desktop.address.variables() {
         print(format_args!("export {name}={value}"));
     }
     note("The private desktop is ready. Use those lines in another shell; Ctrl-C ends it.");
@@ -46,7 +47,7 @@ fn offer(desktop: &PrivateDesktop, signals: &mut Signals) -> u8 {
 }
 
 /// Gives the exit code that a shell would.
-fn supervise(command: &mut Command, signals: &mut Signals) -> u8 {
+fn run_to_end(command: &mut Command, signals: &mut Signals) -> u8 {
     #[cfg(target_os = "linux")]
     host::process::end_with_this_thread(command);
     let child = match command.spawn() {
@@ -65,7 +66,7 @@ fn supervise(command: &mut Command, signals: &mut Signals) -> u8 {
         if signal.si_signo != SIGCHLD && !from_keyboard {
             let passed_on = Signal::from_named_raw(signal.si_signo).unwrap_or(Signal::TERM);
             let _ = kill_process(child, passed_on);
-            let _ = host::process::wait_for_any(&[child], Some(family::GRACE));
+            let _ = host::process::wait_for_any(&[child], Some(descendants::GRACE));
             return exit_code(child).unwrap_or(killed_by(signal.si_signo));
         }
     }
@@ -74,7 +75,7 @@ fn supervise(command: &mut Command, signals: &mut Signals) -> u8 {
 
 /// Nothing while the child runs.
 fn exit_code(child: Pid) -> Option<u8> {
-    let (_, status) = family::reap().into_iter().find(|(pid, _)| *pid == child)?;
+    let (_, status) = descendants::reap().into_iter().find(|(pid, _)| *pid == child)?;
     status.exit_status().map(|code| code as u8).or(status.terminating_signal().map(killed_by))
 }
 

@@ -3,55 +3,56 @@
 //! A keeper process owns the desktop and takes it down when its standard input closes, so nothing
 //! stays behind even if the process that asked for the desktop is killed outright.
 
+mod address;
 mod command;
-mod family;
-mod keeper;
+mod descendants;
 mod parts;
-mod place;
 mod size;
+mod supervisor;
 
 use std::path::PathBuf;
 use std::process::{Child, Stdio};
 
 use protocol::{Code, Error};
 
+use address::DesktopAddress;
 pub use command::run;
-pub use keeper::keep;
 #[cfg(target_os = "linux")]
 pub use parts::check;
-use place::Place;
 pub use size::Size;
+pub use supervisor::run_supervisor;
 
-use crate::receipt;
+use crate::readiness;
 
 /// Dropping it ends the desktop, and waits until it is gone.
 pub struct PrivateDesktop {
-    keeper: Child,
-    place: Place,
+    supervisor: Child,
+    address: DesktopAddress,
 }
 
 impl PrivateDesktop {
     pub fn start(size: Size) -> Result<Self, Error> {
-        let mut command = receipt::ourselves(&["keeper", &size.to_string()]);
+        let mut command = readiness::this_program(&["keeper", &size.to_string()]);
         // The desktop's apps must not get the secrets of whoever asked for it.
         #[cfg(target_os = "linux")]
         command.env_clear().envs(host::session::plain_variables());
-        let (keeper, place) = receipt::start(command.stdin(Stdio::piped()), Code::HeadlessFailed)?;
-        Ok(Self { keeper, place })
+        let (supervisor, address) =
+            readiness::start(command.stdin(Stdio::piped()), Code::HeadlessFailed)?;
+        Ok(Self { supervisor, address })
     }
 
     pub fn state(&self) -> PathBuf {
-        self.place.state()
+        self.address.state()
     }
 }
 
 impl Drop for PrivateDesktop {
     fn drop(&mut self) {
         // Waiting closes the keeper's input first.
-        let _ = self.keeper.wait();
+        let _ = self.supervisor.wait();
     }
 }
 
-fn failed(cause: impl std::fmt::Display) -> Error {
+fn cannot_start(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::HeadlessFailed, format!("The private desktop cannot start: {cause}."))
 }

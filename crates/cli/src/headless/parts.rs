@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use protocol::{Code, Error};
 use rustix::process::Pid;
 
-use super::{Place, Size, failed};
-use crate::receipt;
+use super::{DesktopAddress, Size, cannot_start};
+use crate::readiness;
 
 /// Each program with its package on Debian and Ubuntu.
 const PROGRAMS: [(&str, &str); 3] =
@@ -33,17 +33,17 @@ fn missing(what: &str, packages: &str) -> Error {
         .with_hint(format!("On Debian or Ubuntu, run `sudo apt-get install {packages}`."))
 }
 
-pub fn display_server(folder: &Path, size: Size) -> Result<(Place, Pid), Error> {
-    let mut started = Err(failed("no display number is free"));
+pub fn display_server(folder: &Path, size: Size) -> Result<(DesktopAddress, Pid), Error> {
+    let mut started = Err(cannot_start("no display number is free"));
     // Two desktops that start at once may pick one number, and then one server gives up.
     for display in free_displays().take(DISPLAY_ATTEMPTS) {
-        let place = Place { folder: folder.to_owned(), display };
-        write_cookie(&place)?;
+        let address = DesktopAddress { folder: folder.to_owned(), display };
+        write_cookie(&address)?;
         let mut xvfb = Command::new("Xvfb");
-        xvfb.arg(format!(":{display}")).arg("-auth").arg(place.cookie());
+        xvfb.arg(format!(":{display}")).arg("-auth").arg(address.cookie());
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-s", "0"]);
         xvfb.args(["-screen", "0", &format!("{size}x24")]);
-        started = start(&place, &mut xvfb).map(|pid| (place, pid));
+        started = start(&address, &mut xvfb).map(|pid| (address, pid));
         if started.is_ok() {
             break;
         }
@@ -61,53 +61,54 @@ fn free_displays() -> impl Iterator<Item = u32> {
 }
 
 /// One Xauthority entry: an address family, then counted address, display, scheme and secret.
-fn write_cookie(place: &Place) -> Result<(), Error> {
+fn write_cookie(address: &DesktopAddress) -> Result<(), Error> {
     const ANY_FAMILY: u16 = 0xffff;
     let mut secret = [0; 16];
-    getrandom::fill(&mut secret).map_err(failed)?;
+    getrandom::fill(&mut secret).map_err(cannot_start)?;
     let mut entry = ANY_FAMILY.to_be_bytes().to_vec();
-    for field in [b"", place.display.to_string().as_bytes(), b"MIT-MAGIC-COOKIE-1", &secret] {
+    for field in [b"", address.display.to_string().as_bytes(), b"MIT-MAGIC-COOKIE-1", &secret] {
         entry.extend((field.len() as u16).to_be_bytes());
         entry.extend(field);
     }
-    fs::write(place.cookie(), entry).map_err(failed)
+    fs::write(address.cookie(), entry).map_err(cannot_start)
 }
 
-pub fn session_bus(place: &Place) -> Result<(), Error> {
+pub fn session_bus(address: &DesktopAddress) -> Result<(), Error> {
     let mut daemon = Command::new("dbus-daemon");
-    daemon.args(["--session", "--nofork", "--print-address", "--address", &place.bus_address()]);
+    daemon.args(["--session", "--nofork", "--print-address", "--address", &address.bus_address()]);
     // For the services that it starts: dbus-broker needs systemd, and a mount would outlive us.
     daemon.env("ATSPI_DBUS_IMPLEMENTATION", "dbus-daemon").env("GVFS_DISABLE_FUSE", "1");
     // The apps that the host launches get this process's variables.
-    daemon.envs(place.own_profiles().map_err(failed)?);
-    start(place, &mut daemon).map(drop)
+    daemon.envs(address.own_profiles().map_err(cannot_start)?);
+    start(address, &mut daemon).map(drop)
 }
 
 /// The session bus starts it on demand, from wherever the system keeps its launcher.
-pub fn accessibility_bus(place: &Place) -> Result<(), Error> {
+pub fn accessibility_bus(address: &DesktopAddress) -> Result<(), Error> {
     let ask = || {
-        let bus = zbus::blocking::connection::Builder::address(&*place.bus_address())?.build()?;
+        let bus = zbus::blocking::connection::Builder::address(&*address.bus_address())?.build()?;
         let name = Some("org.a11y.Bus");
         bus.call_method(name, "/org/a11y/bus", name, "GetAddress", &())
     };
     ask().map(drop).map_err(|cause| missing(&format!("AT-SPI ({cause})"), "at-spi2-core"))
 }
 
-pub fn window_manager(place: &Place) -> Result<(), Error> {
+pub fn window_manager(address: &DesktopAddress) -> Result<(), Error> {
     let mut openbox = Command::new("openbox");
     openbox.args(["--sm-disable", "--startup", "echo ready"]);
-    openbox.env("XDG_CONFIG_HOME", &place.folder).env("XDG_CACHE_HOME", &place.folder);
-    start(place, &mut openbox).map(drop)
+    openbox.env("XDG_CONFIG_HOME", &address.folder).env("XDG_CACHE_HOME", &address.folder);
+    start(address, &mut openbox).map(drop)
 }
 
-fn start(place: &Place, command: &mut Command) -> Result<Pid, Error> {
+fn start(address: &DesktopAddress, command: &mut Command) -> Result<Pid, Error> {
     let name = command.get_program().display().to_string();
-    let log = place.folder.join(format!("{name}.log"));
-    let errors = File::create(&log).map_err(failed)?;
-    place.enter(command).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(errors);
-    let mut child = command.spawn().map_err(|cause| failed(format_args!("{name}: {cause}")))?;
-    receipt::first_line(&mut child).map(|_| Pid::from_child(&child)).ok_or_else(|| {
+    let log = address.folder.join(format!("{name}.log"));
+    let errors = File::create(&log).map_err(cannot_start)?;
+    address.enter(command).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(errors);
+    let mut child =
+        command.spawn().map_err(|cause| cannot_start(format_args!("{name}: {cause}")))?;
+    readiness::first_line(&mut child).map(|_| Pid::from_child(&child)).ok_or_else(|| {
         let said = fs::read_to_string(&log).unwrap_or_default();
-        failed(format_args!("{name} did not become ready, and said {:.600?}", said.trim()))
+        cannot_start(format_args!("{name} did not become ready, and said {:.600?}", said.trim()))
     })
 }

@@ -15,11 +15,11 @@ use signal_hook::iterator::Signals;
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
-use server::Server;
-use stdio::Stdio;
+use server::McpServer;
+use stdio::StdioTransport;
 
 pub use self::server::result;
-use crate::link::Link;
+use crate::lazy_client::LazyClient;
 
 /// How long calls may go on after the input has ended, so that piped requests get their replies.
 const LAST_REPLIES_TIME: Duration = Duration::from_secs(2);
@@ -30,7 +30,7 @@ pub fn print_contract() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-pub fn run(rendering: Rendering, link: Link) -> Result<ExitCode, Error> {
+pub fn run(rendering: Rendering, connection: LazyClient) -> Result<ExitCode, Error> {
     // SAFETY: no thread has been started yet.
     #[allow(unsafe_code)]
     unsafe {
@@ -42,13 +42,13 @@ pub fn run(rendering: Rendering, link: Link) -> Result<ExitCode, Error> {
     // With one thread, handlers start in the order in which their requests came.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
     let runtime = runtime.map_err(|cause| failed(&cause))?;
-    let link = Arc::new(link);
-    let leave = Arc::new(Notify::new());
-    leave_when_orphaned(leave.clone());
-    leave_on_signal(leave.clone());
-    let (stdio, input_ended) = Stdio::open();
+    let connection = Arc::new(connection);
+    let exit = Arc::new(Notify::new());
+    exit_when_orphaned(exit.clone());
+    exit_on_signal(exit.clone());
+    let (stdio, input_ended) = StdioTransport::open();
     let session = async {
-        match Server::new(link.clone(), rendering).serve(stdio).await {
+        match McpServer::new(connection.clone(), rendering).serve(stdio).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(failed(&cause)),
@@ -59,29 +59,29 @@ pub fn run(rendering: Rendering, link: Link) -> Result<ExitCode, Error> {
         tokio::select! {
             ended = &mut session => ended,
             _ = input_ended => timeout(LAST_REPLIES_TIME, session).await.unwrap_or(Ok(())),
-            () = leave.notified() => Ok(()),
+            () = exit.notified() => Ok(()),
         }
     });
     runtime.shutdown_background();
-    link.close();
+    connection.close();
     ended.map(|()| ExitCode::SUCCESS)
 }
 
 /// Our input stays open after the agent's death if another of its children inherited the pipe.
 /// A parent-death signal would not do: it also comes when only the thread that started us ends.
-fn leave_when_orphaned(leave: Arc<Notify>) {
+fn exit_when_orphaned(exit: Arc<Notify>) {
     let Some(parent) = getppid() else { return };
     std::thread::spawn(move || {
         if host::process::wait_for_any(&[parent], None).is_ok() || getppid() != Some(parent) {
-            leave.notify_one();
+            exit.notify_one();
         }
     });
 }
 
-fn leave_on_signal(leave: Arc<Notify>) {
+fn exit_on_signal(exit: Arc<Notify>) {
     let Ok(mut signals) = Signals::new([SIGTERM, SIGINT, SIGHUP]) else { return };
     std::thread::spawn(move || {
         signals.forever().next();
-        leave.notify_one();
+        exit.notify_one();
     });
 }

@@ -13,18 +13,18 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio::task::{JoinError, spawn_blocking};
 
-use crate::link::Link;
+use crate::lazy_client::LazyClient;
 
-pub struct Server {
-    link: Arc<Link>,
+pub struct McpServer {
+    connection: Arc<LazyClient>,
     rendering: Rendering,
     /// Held by an action until its reply. Waiters get it in the order in which they asked.
     turn: Mutex<()>,
 }
 
-impl Server {
-    pub fn new(link: Arc<Link>, rendering: Rendering) -> Self {
-        Self { link, rendering, turn: Mutex::default() }
+impl McpServer {
+    pub fn new(connection: Arc<LazyClient>, rendering: Rendering) -> Self {
+        Self { connection, rendering, turn: Mutex::default() }
     }
 
     async fn call(
@@ -35,10 +35,11 @@ impl Server {
     ) -> Result<Reply, JoinError> {
         let effect = tool.effect(&arguments);
         let _turn = if effect == Effect::Read { None } else { Some(self.turn.lock().await) };
-        let (link, rendering, cancelled) = (self.link.clone(), self.rendering, context.ct.clone());
+        let (connection, rendering, cancelled) =
+            (self.connection.clone(), self.rendering, context.ct.clone());
         let label = context.client_info().map(|info| info.title.unwrap_or(info.name));
         let sent = spawn_blocking(move || {
-            let client = link.client(label)?;
+            let client = connection.client(label)?;
             if cancelled.is_cancelled() {
                 return Err(Error::from(Code::Cancelled));
             }
@@ -58,7 +59,7 @@ impl Server {
     }
 }
 
-impl ServerHandler for Server {
+impl ServerHandler for McpServer {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("desktop-tools", env!("CARGO_PKG_VERSION")))

@@ -16,9 +16,9 @@ use tokio::sync::oneshot;
 /// How much of a line that is too long is kept, to find an id that comes at its end.
 const SEARCHED_FOR_ID: usize = 4 * wire::MAX_FRAME;
 
-pub struct Stdio(Receiver<ClientJsonRpcMessage>);
+pub struct StdioTransport(Receiver<ClientJsonRpcMessage>);
 
-impl Stdio {
+impl StdioTransport {
     /// Also gives what resolves when the input has ended.
     pub fn open() -> (Self, oneshot::Receiver<()>) {
         let (sender, messages) = channel(16);
@@ -31,7 +31,7 @@ impl Stdio {
     }
 }
 
-impl Transport<RoleServer> for Stdio {
+impl Transport<RoleServer> for StdioTransport {
     type Error = io::Error;
 
     fn send(

@@ -11,7 +11,7 @@ use super::variables::DESKTOP;
 use super::{Format, NAME, Object, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Client {
+pub enum McpClient {
     #[value(alias = "claude-code")]
     Claude,
     Codex,
@@ -22,7 +22,7 @@ pub enum Client {
     Vscode,
 }
 
-impl Client {
+impl McpClient {
     /// Its name on our command line.
     pub fn word(self) -> String {
         let value = clap::ValueEnum::to_possible_value(&self);
@@ -119,7 +119,7 @@ fn words(command: &[&str]) -> Option<Vec<String>> {
     Some(command.iter().map(|&word| word.to_owned()).collect())
 }
 
-impl fmt::Display for Client {
+impl fmt::Display for McpClient {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Claude => "Claude Code",

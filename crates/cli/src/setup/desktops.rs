@@ -11,7 +11,7 @@ use super::Result;
 const PACKAGED: &str = "/usr/share";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Desktop {
+pub enum WaylandDesktop {
     Gnome,
     #[value(aliases = ["plasma", "kwin"])]
     Kde,
@@ -19,7 +19,7 @@ pub enum Desktop {
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Options {
+pub struct DesktopOptions {
     /// For gnome and kde: admit this program, such as an app that embeds the host
     #[arg(long, value_name = "PATH", conflicts_with_all = ["print", "remove"])]
     pub program: Option<PathBuf>,
@@ -28,7 +28,7 @@ pub struct Options {
     into: Option<PathBuf>,
 }
 
-impl Options {
+impl DesktopOptions {
     /// Writes the extension for a package, if that is what was asked.
     pub fn pack(&self) -> Option<io::Result<PathBuf>> {
         Some(files::write_extension(self.into.as_ref()?, self.program.as_ref()?))
@@ -44,7 +44,7 @@ impl Options {
     }
 }
 
-impl Desktop {
+impl WaylandDesktop {
     /// What remains to be done after an agent's set-up, if this runs on such a desktop.
     pub fn reminder() -> Option<String> {
         env::var_os("WAYLAND_DISPLAY")?;
@@ -53,7 +53,7 @@ impl Desktop {
         Some(format!("This desktop also needs `desktop-tools setup {word}`, once."))
     }
 
-    pub fn set_up(self, options: &super::Options) -> Result<String> {
+    pub fn set_up(self, options: &super::SetupOptions) -> Result<String> {
         if options.print {
             return Err(
                 "--print is for an agent's settings. A desktop has no entry to print.".into()

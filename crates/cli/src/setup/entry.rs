@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Client, NAME, Object, Result};
+use super::{McpClient, NAME, Object, Result};
 
 /// Whatever the person has added to the `present` entry stays: options, variables and fields.
-pub fn wanted(client: Client, present: Option<&Value>) -> Result<Object> {
+pub fn wanted(client: McpClient, present: Option<&Value>) -> Result<Object> {
     let mut entry = present.cloned().unwrap_or(json!({}));
     let is_remote = ["url", "httpUrl"].iter().any(|field| entry.get(field).is_some());
     let (command, options) = (program(client, entry["command"].as_str())?, options(&entry));
@@ -51,7 +51,7 @@ fn options(entry: &Value) -> Vec<Value> {
 
 /// This program's absolute path, since an agent may have another PATH. A link to it on PATH is
 /// preferred, because that outlasts an upgrade which moves the file.
-fn program(client: Client, present: Option<&str>) -> Result<String> {
+fn program(client: McpClient, present: Option<&str>) -> Result<String> {
     let own = std::env::current_exe().and_then(|path| path.canonicalize());
     let own = own.map_err(|cause| format!("This program cannot find its own file: {cause}."))?;
     let leads_here = |path: &PathBuf| {
@@ -62,10 +62,10 @@ fn program(client: Client, present: Option<&str>) -> Result<String> {
     spelled(client, &path)
 }
 
-fn spelled(client: Client, path: &Path) -> Result<String> {
+fn spelled(client: McpClient, path: &Path) -> Result<String> {
     let fault = match path.to_str() {
         None => "is not UTF-8".to_owned(),
-        Some(text) if text.contains('$') && client != Client::Codex => {
+        Some(text) if text.contains('$') && client != McpClient::Codex => {
             format!("has a $, which {client} may take for a variable")
         }
         Some(text) => return Ok(text.to_owned()),

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Client, NAME, Object, Result};
+use super::{McpClient, NAME, Object, Result};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub struct SettingsFile {
-    pub client: Client,
+    pub client: McpClient,
     pub path: PathBuf,
     pub servers: Object,
     /// As it is on disk. None if there is no file.
@@ -21,7 +21,7 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
-    pub fn read(client: Client) -> Result<Self> {
+    pub fn read(client: McpClient) -> Result<Self> {
         let path = client.settings()?;
         let mut file = Self { client, path, servers: Object::new(), stored: None };
         file.stored = match fs::read_to_string(&file.path) {
@@ -107,9 +107,9 @@ impl SettingsFile {
         count("\n") > 0 && count("\r\n") == count("\n")
     }
 
-    fn failure(&self, deed: &str, cause: impl Display) -> String {
+    fn failure(&self, verb: &str, cause: impl Display) -> String {
         let (path, cause) = (self.path.display(), cause.to_string());
-        format!("{path} cannot be {deed}, and is left as it is: {}", cause.trim_end())
+        format!("{path} cannot be {verb}, and is left as it is: {}", cause.trim_end())
     }
 }
 

@@ -18,7 +18,7 @@ use clap::ValueEnum;
 use serde_json::{Map, Value};
 
 use crate::{note, print};
-use clients::Client;
+use clients::McpClient;
 use file::SettingsFile;
 
 /// The server's name in every client.
@@ -30,9 +30,9 @@ type Object = Map<String, Value>;
 type Result<T> = std::result::Result<T, String>;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct SetupOptions {
     #[arg(ignore_case = true, value_name = "CLIENT")]
-    subject: Subject,
+    target: SetupTarget,
     /// Print the entry for its settings, and change nothing
     #[arg(long)]
     print: bool,
@@ -41,23 +41,27 @@ pub struct Options {
     remove: bool,
     #[cfg(target_os = "linux")]
     #[command(flatten)]
-    desktop: desktops::Options,
+    desktop: desktops::DesktopOptions,
 }
 
 #[derive(Clone, Copy)]
-enum Subject {
-    Client(Client),
+enum SetupTarget {
+    Client(McpClient),
     #[cfg(target_os = "linux")]
-    Desktop(desktops::Desktop),
+    Desktop(desktops::WaylandDesktop),
 }
 
-impl ValueEnum for Subject {
+impl ValueEnum for SetupTarget {
     fn value_variants<'a>() -> &'a [Self] {
-        static ALL: LazyLock<Vec<Subject>> = LazyLock::new(|| {
-            let all = Client::value_variants().iter().copied().map(Subject::Client);
+        static ALL: LazyLock<Vec<SetupTarget>> = LazyLock::new(|| {
+            let all = McpClient::value_variants().iter().copied().map(SetupTarget::Client);
             #[cfg(target_os = "linux")]
-            let all = all
-                .chain(desktops::Desktop::value_variants().iter().copied().map(Subject::Desktop));
+            let all = all.chain(
+                desktops::WaylandDesktop::value_variants()
+                    .iter()
+                    .copied()
+                    .map(SetupTarget::Desktop),
+            );
             all.collect()
         });
         &ALL
@@ -81,21 +85,21 @@ trait Format {
     fn remove(&self, text: &str) -> Result<String>;
 }
 
-pub fn run(options: &Options) -> ExitCode {
+pub fn run(options: &SetupOptions) -> ExitCode {
     #[cfg(target_os = "linux")]
     if let Some(packed) = options.desktop.pack() {
         return u8::from(packed.inspect_err(|cause| note(cause.to_string())).is_err()).into();
     }
-    let done = match options.subject {
+    let done = match options.target {
         #[cfg(target_os = "linux")]
-        Subject::Desktop(desktop) => desktop.set_up(options),
+        SetupTarget::Desktop(desktop) => desktop.set_up(options),
         #[cfg(target_os = "linux")]
-        Subject::Client(_) if options.desktop.program.is_some() => {
+        SetupTarget::Client(_) if options.desktop.program.is_some() => {
             Err("--program is for `setup gnome` and `setup kde`.".into())
         }
-        Subject::Client(client) if options.print => show(client),
-        Subject::Client(client) if options.remove => remove(client),
-        Subject::Client(client) => register(client).map(with_reminder).map_err(|failure| {
+        SetupTarget::Client(client) if options.print => show(client),
+        SetupTarget::Client(client) if options.remove => remove(client),
+        SetupTarget::Client(client) => register(client).map(with_reminder).map_err(|failure| {
             let word = client.word();
             format!("{failure}\n`desktop-tools setup {word} --print` shows what to add by hand.")
         }),
@@ -107,18 +111,18 @@ pub fn run(options: &Options) -> ExitCode {
 
 fn with_reminder(done: String) -> String {
     #[cfg(target_os = "linux")]
-    if let Some(reminder) = desktops::Desktop::reminder() {
+    if let Some(reminder) = desktops::WaylandDesktop::reminder() {
         return format!("{done}\n{reminder}");
     }
     done
 }
 
-fn show(client: Client) -> Result<String> {
+fn show(client: McpClient) -> Result<String> {
     print(client.format().set("", &entry::wanted(client, None)?)?.trim());
     Ok(format!("{client} reads this from {}.", client.settings()?.display()))
 }
 
-fn register(client: Client) -> Result<String> {
+fn register(client: McpClient) -> Result<String> {
     let mut file = SettingsFile::read(client)?;
     let place = file.path.display().to_string();
     let is_new = file.entry().is_none();
@@ -131,11 +135,11 @@ fn register(client: Client) -> Result<String> {
         file = SettingsFile::read(client)?;
     }
     file.write(Some(&entry::wanted(client, file.entry())?))?;
-    let deed = if is_new { "Added Desktop Tools to" } else { "Updated Desktop Tools in" };
-    Ok(format!("{deed} {place}. Restart {client} to use it."))
+    let verb = if is_new { "Added Desktop Tools to" } else { "Updated Desktop Tools in" };
+    Ok(format!("{verb} {place}. Restart {client} to use it."))
 }
 
-fn remove(client: Client) -> Result<String> {
+fn remove(client: McpClient) -> Result<String> {
     let mut file = SettingsFile::read(client)?;
     let place = file.path.display().to_string();
     if file.entry().is_none() {

@@ -11,16 +11,16 @@ use protocol::{Code, Error};
 use serde_json::Value;
 
 pub use crate::control::connect as connect_for_call;
-use crate::{doctor, headless, note, receipt, tray};
+use crate::{doctor, headless, note, readiness, tray};
 
 // The commands that only this system has.
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum SystemCommand {
     /// Switch the desktop's accessibility off again, if Desktop Tools switched it on
     ResetAccessibility,
 }
 
-pub fn run(Command::ResetAccessibility: Command) -> Result<ExitCode, Error> {
+pub fn run(SystemCommand::ResetAccessibility: SystemCommand) -> Result<ExitCode, Error> {
     note(host::accessibility::reset()?);
     Ok(ExitCode::SUCCESS)
 }
@@ -36,9 +36,9 @@ pub fn run_host(serve: impl FnOnce() -> bool) -> Result<ExitCode, Error> {
 }
 
 /// Comes once the host serves.
-pub fn attend(controls: Controls) {
+pub fn on_host_started(controls: Controls) {
     #[cfg(target_env = "gnu")]
-    crate::memory::shrink_at_rest(controls.news().clone());
+    crate::memory::shrink_when_idle(controls.view_changes().clone());
     tray::show(controls);
 }
 
@@ -46,7 +46,7 @@ pub fn attend(controls: Controls) {
 /// files or folder. Where systemd can start it, it also leaves this one's sandbox.
 pub fn start_host(state: &Path) -> Result<(), Error> {
     let session = Session::find();
-    let mut command = receipt::ourselves(&["host", "--background"]);
+    let mut command = readiness::this_program(&["host", "--background"]);
     let folder = std::env::home_dir().filter(|home| home.is_dir()).unwrap_or("/".into());
     command
         .env_clear()
@@ -54,9 +54,9 @@ pub fn start_host(state: &Path) -> Result<(), Error> {
         .env(wire::STATE_VARIABLE, state)
         .current_dir(folder);
     let service = session.start_service("desktop-tools", &command);
-    let line = service.and_then(|output| receipt::first_line_of(Box::new(output)));
-    let receipt = line.and_then(|line| serde_json::from_str(&line).ok());
-    receipt.unwrap_or_else(|| start_as_child(&mut command)).map_err(|error: Error| {
+    let line = service.and_then(|output| readiness::first_line_of(Box::new(output)));
+    let reported = line.and_then(|line| serde_json::from_str(&line).ok());
+    reported.unwrap_or_else(|| start_as_child(&mut command)).map_err(|error: Error| {
         if error.code == Code::NoDisplay { without_desktop(&error) } else { error }
     })
 }
@@ -70,7 +70,7 @@ fn start_as_child(command: &mut std::process::Command) -> Result<(), Error> {
     };
     // SAFETY: between fork and exec this makes one system call, and neither allocates nor locks.
     unsafe { command.pre_exec(close_inherited_files) };
-    let (mut host, ()) = receipt::start(command, Code::HostNotRunning)?;
+    let (mut host, ()) = readiness::start(command, Code::HostNotRunning)?;
     std::thread::spawn(move || host.wait());
     Ok(())
 }
@@ -94,6 +94,6 @@ pub fn offers_private_desktops() -> Result<(), Error> {
 }
 
 /// The last line of `doctor`.
-pub fn own_finding() -> Finding {
+pub fn system_finding() -> Finding {
     doctor::line("headless", false, headless::check())
 }

@@ -12,17 +12,17 @@ use serde_json::Value;
 use crate::app::bundle::{self, Bundle};
 pub use crate::app::role::command as app_command;
 use crate::app::{alert, permissions, run_loop};
-use crate::{doctor, link, note, receipt, serve, tray};
+use crate::{doctor, lazy_client, note, readiness, serve, tray};
 
 // The commands that only this system has.
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum SystemCommand {
     /// Have macOS ask you to grant the host a permission, or each that it lacks
-    RequestPermission { permission: Option<permissions::Name> },
+    RequestPermission { permission: Option<permissions::PermissionName> },
     /// Run the host as the menu bar app
     #[command(hide = true)]
     App {
-        /// Print a receipt in place of showing a failure
+        /// Print a line that says whether it started, in place of showing a failure
         #[arg(long)]
         background: bool,
     },
@@ -31,22 +31,24 @@ pub enum Command {
     Alert { headline: String, detail: String, buttons: Vec<String> },
 }
 
-pub fn run(command: Command) -> Result<ExitCode, Error> {
+pub fn run(command: SystemCommand) -> Result<ExitCode, Error> {
     match command {
-        Command::RequestPermission { permission } => permissions::run(permission),
-        Command::App { background } => run_app(background),
-        Command::Alert { headline, detail, buttons } => alert::run(&headline, &detail, &buttons),
+        SystemCommand::RequestPermission { permission } => permissions::run(permission),
+        SystemCommand::App { background } => run_app(background),
+        SystemCommand::Alert { headline, detail, buttons } => {
+            alert::run(&headline, &detail, &buttons)
+        }
     }
 }
 
 fn run_app(background: bool) -> Result<ExitCode, Error> {
     // Agents are kept from the menu by the bundle's Info.plist.
     let failure = match Bundle::own() {
-        Some(_) => run_loop::beside(move || serve_as_app(background)),
+        Some(_) => run_loop::run_beside(move || serve_as_app(background)),
         None => bundle::missing(),
     };
     if background {
-        receipt::give::<()>(Err(&failure));
+        readiness::report::<()>(Err(&failure));
     }
     Err(failure)
 }
@@ -55,7 +57,7 @@ fn serve_as_app(background: bool) -> bool {
     let host = Config::from_environment()
         .and_then(|config| serve::start(Config { ends_with_desktop: true, ..config }));
     if background {
-        receipt::give(host.as_ref().map(drop));
+        readiness::report(host.as_ref().map(drop));
     }
     match host {
         Ok(host) => {
@@ -71,18 +73,18 @@ fn serve_as_app(background: bool) -> bool {
 
 /// Runs all that a host's process does. `serve` says whether it succeeded.
 pub fn run_host(serve: impl FnOnce() -> bool + Send + 'static) -> Result<ExitCode, Error> {
-    Err(run_loop::beside(serve))
+    Err(run_loop::run_beside(serve))
 }
 
 /// Comes once the host serves.
-pub fn attend(_controls: Controls) {}
+pub fn on_host_started(_controls: Controls) {}
 
 pub fn start_host(state: &Path) -> Result<(), Error> {
     Bundle::own().ok_or_else(bundle::missing)?.open(state)
 }
 
 pub fn connect_for_call() -> Result<Client, Error> {
-    link::reach_or_start(&wire::state_folder()?)
+    lazy_client::reach_or_start(&wire::state_folder()?)
 }
 
 /// The permissions are the host's. With neither a host nor an app they would be our terminal's,
@@ -102,7 +104,7 @@ pub fn offers_private_desktops() -> Result<(), Error> {
 }
 
 /// The last line of `doctor`.
-pub fn own_finding() -> Finding {
+pub fn system_finding() -> Finding {
     let found = Bundle::own().map(|bundle| bundle.path().display().to_string()).ok_or_else(|| {
         let message =
             "This copy is in no app, so the permissions are those of the host's terminal.";

@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use dispatch2::{MainThreadBound, run_on_main};
-use host::{Controls, Held, View};
+use host::{Controls, FlagGuard, HostView};
 use macos::permissions::is_granted;
 use objc2::rc::{Retained, autoreleasepool};
 use objc2::runtime::ProtocolObject;
@@ -16,19 +16,19 @@ use objc2_app_kit::{
 };
 use objc2_foundation::{NSObject, NSObjectProtocol, NSString};
 
-use super::app_menu::{self, AppDeed};
-use super::menu::Entry;
+use super::app_menu::{self, AppMenuAction};
+use super::menu::MenuEntry;
 use crate::app::{alert, login, permissions};
 
 pub const OPENER: &str = "/usr/bin/open";
 
-struct State {
+struct MenuBarState {
     controls: Controls,
     item: Retained<NSStatusItem>,
     /// Those of the menu as it was last built.
-    deeds: RefCell<Vec<(Retained<NSMenuItem>, AppDeed)>>,
+    actions: RefCell<Vec<(Retained<NSMenuItem>, AppMenuAction)>>,
     /// Keeps agents' keys and clicks from the menu while it is open.
-    protection: RefCell<Option<Held>>,
+    protection: RefCell<Option<FlagGuard>>,
 }
 
 define_class!(
@@ -36,40 +36,40 @@ define_class!(
     #[unsafe(super(NSObject))]
     #[thread_kind = MainThreadOnly]
     #[name = "DesktopToolsStatusItem"]
-    #[ivars = State]
-    struct Item;
+    #[ivars = MenuBarState]
+    struct MenuBarItem;
 
-    impl Item {
+    impl MenuBarItem {
         // SAFETY: an action takes its sender, and only menu items have this one.
         #[unsafe(method(choose:))]
         fn choose(&self, sender: &NSMenuItem) {
-            let State { controls, deeds, .. } = self.ivars();
+            let MenuBarState { controls, actions, .. } = self.ivars();
             // A key may have left just before the menu was protected, or that may have failed.
             if is_from_a_host(self.mtm()) {
                 return;
             }
-            if let Some((_, deed)) = deeds.borrow().iter().find(|it| std::ptr::eq(&*it.0, sender)) {
-                perform(deed.clone(), controls.clone());
+            if let Some((_, action)) = actions.borrow().iter().find(|it| std::ptr::eq(&*it.0, sender)) {
+                perform(action.clone(), controls.clone());
             }
         }
     }
 
     // SAFETY: the protocol asks nothing that NSObject lacks.
-    unsafe impl NSObjectProtocol for Item {}
+    unsafe impl NSObjectProtocol for MenuBarItem {}
 
     // SAFETY: the methods have the protocol's signatures.
-    unsafe impl NSMenuDelegate for Item {
+    unsafe impl NSMenuDelegate for MenuBarItem {
         #[unsafe(method(menuNeedsUpdate:))]
         fn menu_needs_update(&self, menu: &NSMenu) {
-            let State { controls, deeds, .. } = self.ivars();
+            let MenuBarState { controls, actions, .. } = self.ivars();
             menu.removeAllItems();
-            deeds.borrow_mut().clear();
+            actions.borrow_mut().clear();
             self.fill(menu, app_menu::build(&controls.view(), is_granted, login::is_on()));
         }
 
         #[unsafe(method(menuWillOpen:))]
         fn menu_will_open(&self, _menu: &NSMenu) {
-            let State { controls, protection, .. } = self.ivars();
+            let MenuBarState { controls, protection, .. } = self.ivars();
             protection.replace(controls.protect_menu().inspect_err(|it| crate::note(it)).ok());
         }
 
@@ -82,7 +82,8 @@ define_class!(
 
 pub fn keep_current(controls: &Controls) -> Option<()> {
     let _protection = controls.protect_tray().ok()?;
-    let item = run_on_main(|main| MainThreadBound::new(Item::new(main, controls.clone()), main));
+    let item =
+        run_on_main(|main| MainThreadBound::new(MenuBarItem::new(main, controls.clone()), main));
     super::follow(controls, || {
         let view = controls.view();
         item.get_on_main(|item| item.show(&view));
@@ -90,11 +91,12 @@ pub fn keep_current(controls: &Controls) -> Option<()> {
     })
 }
 
-impl Item {
+impl MenuBarItem {
     fn new(main: MainThreadMarker, controls: Controls) -> Retained<Self> {
         let item = NSStatusBar::systemStatusBar().statusItemWithLength(NSVariableStatusItemLength);
-        let (deeds, protection) = Default::default();
-        let this = Self::alloc(main).set_ivars(State { controls, item, deeds, protection });
+        let (actions, protection) = (RefCell::default(), RefCell::default());
+        let this =
+            Self::alloc(main).set_ivars(MenuBarState { controls, item, actions, protection });
         // SAFETY: this is NSObject's `init`, on an object whose variables are set.
         let this: Retained<Self> = unsafe { msg_send![super(this), init] };
         let menu = NSMenu::new(main);
@@ -103,7 +105,7 @@ impl Item {
         this
     }
 
-    fn show(&self, view: &View) {
+    fn show(&self, view: &HostView) {
         let Some(button) = self.ivars().item.button(self.mtm()) else { return };
         let title = NSString::from_str(&super::title(view));
         // The icon changes only with it.
@@ -118,34 +120,34 @@ impl Item {
         button.setToolTip(Some(&title));
     }
 
-    fn fill(&self, menu: &NSMenu, entries: Vec<Entry<AppDeed>>) {
+    fn fill(&self, menu: &NSMenu, entries: Vec<MenuEntry<AppMenuAction>>) {
         menu.setAutoenablesItems(false);
         for item in entries.into_iter().filter_map(|entry| self.draw(entry)) {
             menu.addItem(&item);
         }
     }
 
-    fn draw(&self, entry: Entry<AppDeed>) -> Option<Retained<NSMenuItem>> {
+    fn draw(&self, entry: MenuEntry<AppMenuAction>) -> Option<Retained<NSMenuItem>> {
         let item = NSMenuItem::new(self.mtm());
         let label = match entry {
-            Entry::Blank(_) => return None,
-            Entry::Separator => return Some(NSMenuItem::separatorItem(self.mtm())),
-            Entry::Text(label) => {
+            MenuEntry::Blank(_) => return None,
+            MenuEntry::Separator => return Some(NSMenuItem::separatorItem(self.mtm())),
+            MenuEntry::Text(label) => {
                 item.setEnabled(false);
                 label
             }
-            Entry::Command(label, deed) => {
-                self.attach(&item, deed);
+            MenuEntry::Command(label, action) => {
+                self.attach(&item, action);
                 label
             }
-            Entry::Choice { label, checked, deed } => {
-                self.attach(&item, deed);
+            MenuEntry::Choice { label, checked, action } => {
+                self.attach(&item, action);
                 if checked {
                     item.setState(NSControlStateValueOn);
                 }
                 label
             }
-            Entry::Submenu(label, entries) => {
+            MenuEntry::Submenu(label, entries) => {
                 let submenu = NSMenu::new(self.mtm());
                 self.fill(&submenu, entries);
                 item.setSubmenu(Some(&submenu));
@@ -156,8 +158,8 @@ impl Item {
         Some(item)
     }
 
-    fn attach(&self, item: &Retained<NSMenuItem>, deed: AppDeed) {
-        self.ivars().deeds.borrow_mut().push((item.clone(), deed));
+    fn attach(&self, item: &Retained<NSMenuItem>, action: AppMenuAction) {
+        self.ivars().actions.borrow_mut().push((item.clone(), action));
         // SAFETY: we have that action, and the item's reference to us is weak.
         unsafe {
             item.setTarget(Some(self));
@@ -172,15 +174,15 @@ fn is_from_a_host(main: MainThreadMarker) -> bool {
 }
 
 /// Off the main thread, since it may wait for a file's lock or for the system.
-fn perform(deed: AppDeed, controls: Controls) {
+fn perform(action: AppMenuAction, controls: Controls) {
     std::thread::spawn(move || {
-        let done = autoreleasepool(|_| match deed {
-            AppDeed::Common(deed) => deed.perform(&controls),
-            AppDeed::Grant(permission) => {
+        let done = autoreleasepool(|_| match action {
+            AppMenuAction::Common(action) => action.perform(&controls),
+            AppMenuAction::Grant(permission) => {
                 permissions::request(permission);
                 Ok(())
             }
-            AppDeed::StartAtLogin(on) => login::set(on),
+            AppMenuAction::StartAtLogin(on) => login::set(on),
         });
         done.unwrap_or_else(|error| alert::report("That did not work.", &error));
     });

@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use host::{Agent, Answer, Controls, Grant, Grants, View, activity};
+use host::{Agent, Answer, Controls, Grant, Grants, HostView, activity};
 use protocol::Error;
 
 use super::{OPENER, state};
@@ -14,13 +14,13 @@ const AGENTS_ENTRIES: usize = 5;
 
 /// `D` is what choosing an entry does.
 #[derive(Debug, PartialEq)]
-pub enum Entry<D> {
+pub enum MenuEntry<D> {
     Text(String),
     Command(String, D),
     Choice {
         label: String,
         checked: bool,
-        deed: D,
+        action: D,
     },
     Submenu(String, Vec<Self>),
     Separator,
@@ -30,7 +30,7 @@ pub enum Entry<D> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Deed {
+pub enum MenuAction {
     SetPaused(bool),
     /// Without an answer, the agent is forgotten.
     Decide(Agent, Option<Answer>),
@@ -38,7 +38,7 @@ pub enum Deed {
     Quit,
 }
 
-impl Deed {
+impl MenuAction {
     pub fn perform(&self, controls: &Controls) -> Result<(), Error> {
         match self {
             Self::SetPaused(paused) => controls.set_paused(*paused)?,
@@ -59,82 +59,83 @@ fn open_log(controls: &Controls) {
 }
 
 /// A system's own entries go in two places: `needs` below the state, and `options` above Quit.
-pub fn build<D: From<Deed>>(
-    view: &View,
-    needs: Vec<Entry<D>>,
-    options: Vec<Entry<D>>,
-) -> Vec<Entry<D>> {
-    let mut entries = vec![Entry::Text(state(view))];
+pub fn build<D: From<MenuAction>>(
+    view: &HostView,
+    needs: Vec<MenuEntry<D>>,
+    options: Vec<MenuEntry<D>>,
+) -> Vec<MenuEntry<D>> {
+    let mut entries = vec![MenuEntry::Text(state(view))];
     entries.extend(needs);
     entries.extend([
-        Entry::Separator,
-        choice("Pause All Input", view.paused, Deed::SetPaused(!view.paused)),
+        MenuEntry::Separator,
+        choice("Pause All Input", view.paused, MenuAction::SetPaused(!view.paused)),
     ]);
-    entries.extend(view.stop_key.as_ref().map(|key| Entry::Text(format!("Stop key: {key}"))));
+    entries.extend(view.stop_key.as_ref().map(|key| MenuEntry::Text(format!("Stop key: {key}"))));
     entries.extend([
-        Entry::Separator,
-        Entry::Submenu("Agents".into(), agents(view)),
-        Entry::Submenu("Log".into(), recent(view)),
-        Entry::Separator,
+        MenuEntry::Separator,
+        MenuEntry::Submenu("Agents".into(), agents(view)),
+        MenuEntry::Submenu("Log".into(), recent(view)),
+        MenuEntry::Separator,
     ]);
     entries.extend(options);
-    entries.push(command("Quit", Deed::Quit));
+    entries.push(command("Quit", MenuAction::Quit));
     entries
 }
 
-fn agents<D: From<Deed>>(view: &View) -> Vec<Entry<D>> {
+fn agents<D: From<MenuAction>>(view: &HostView) -> Vec<MenuEntry<D>> {
     let grants = view.grants.iter().filter(|_| !view.allow_all).flat_map(Grants::listed);
     let mut agents: Vec<_> = grants.map(agent).collect();
     let remark = match &view.grants {
-        _ if view.allow_all => Entry::Text("This host serves every agent".into()),
-        Err(error) => Entry::Text(error.message.clone()),
-        Ok(_) if agents.is_empty() => Entry::Text("No agent has asked yet".into()),
-        Ok(_) => Entry::Blank(0),
+        _ if view.allow_all => MenuEntry::Text("This host serves every agent".into()),
+        Err(error) => MenuEntry::Text(error.message.clone()),
+        Ok(_) if agents.is_empty() => MenuEntry::Text("No agent has asked yet".into()),
+        Ok(_) => MenuEntry::Blank(0),
     };
     let places = agents.len().max(1).next_multiple_of(AGENT_SLOTS);
-    agents.resize_with(places, || Entry::Blank(AGENTS_ENTRIES));
+    agents.resize_with(places, || MenuEntry::Blank(AGENTS_ENTRIES));
     std::iter::once(remark).chain(agents).collect()
 }
 
-fn agent<D: From<Deed>>(Grant { agent, answer }: &Grant) -> Entry<D> {
-    let decide = |answer| Deed::Decide(agent.clone(), answer);
+fn agent<D: From<MenuAction>>(Grant { agent, answer }: &Grant) -> MenuEntry<D> {
+    let decide = |answer| MenuAction::Decide(agent.clone(), answer);
     let option = |label, option| choice(label, *answer == option, decide(Some(option)));
-    let standing = match answer {
+    let status = match answer {
         Answer::Allow => "allowed",
         Answer::Observe => "observes only",
         Answer::Deny => "denied",
         Answer::Waiting | Answer::Forgotten => "waiting",
     };
     let entries: [_; AGENTS_ENTRIES] = [
-        Entry::Text(agent.path.clone()),
+        MenuEntry::Text(agent.path.clone()),
         option("Allow", Answer::Allow),
         option("Observe Only", Answer::Observe),
         option("Deny", Answer::Deny),
         command("Forget", decide(None)),
     ];
-    Entry::Submenu(format!("{} ({standing})", agent.name), entries.into())
+    MenuEntry::Submenu(format!("{} ({status})", agent.name), entries.into())
 }
 
-fn recent<D: From<Deed>>(view: &View) -> Vec<Entry<D>> {
-    let lines = view.recent.iter().map(|entry| command(&log::line(entry, "%T"), Deed::OpenLog));
-    let lines = lines.chain(std::iter::repeat_with(|| Entry::Blank(0))).take(activity::RECENT);
-    std::iter::once(command("Open Log", Deed::OpenLog)).chain(lines).collect()
+fn recent<D: From<MenuAction>>(view: &HostView) -> Vec<MenuEntry<D>> {
+    let lines =
+        view.recent.iter().map(|entry| command(&log::line(entry, "%T"), MenuAction::OpenLog));
+    let lines = lines.chain(std::iter::repeat_with(|| MenuEntry::Blank(0))).take(activity::RECENT);
+    std::iter::once(command("Open Log", MenuAction::OpenLog)).chain(lines).collect()
 }
 
-fn command<D: From<Deed>>(label: &str, deed: Deed) -> Entry<D> {
-    Entry::Command(label.to_owned(), deed.into())
+fn command<D: From<MenuAction>>(label: &str, action: MenuAction) -> MenuEntry<D> {
+    MenuEntry::Command(label.to_owned(), action.into())
 }
 
-fn choice<D: From<Deed>>(label: &str, checked: bool, deed: Deed) -> Entry<D> {
-    Entry::Choice { label: label.to_owned(), checked, deed: deed.into() }
+fn choice<D: From<MenuAction>>(label: &str, checked: bool, action: MenuAction) -> MenuEntry<D> {
+    MenuEntry::Choice { label: label.to_owned(), checked, action: action.into() }
 }
 
 #[cfg(test)]
 pub mod tests {
     use super::*;
 
-    pub fn quiet() -> View {
-        View {
+    pub fn quiet() -> HostView {
+        HostView {
             paused: false,
             active: Vec::new(),
             allow_all: false,
@@ -148,16 +149,16 @@ pub mod tests {
         Agent { key: "/opt/pi".into(), name: "pi".into(), path: "/opt/pi".into() }
     }
 
-    fn with_pi(answer: Answer) -> View {
+    fn with_pi(answer: Answer) -> HostView {
         let mut grants = Grants::default();
         grants.set(&pi(), answer);
-        View { grants: Ok(grants), ..quiet() }
+        HostView { grants: Ok(grants), ..quiet() }
     }
 
-    fn places(entries: &[Entry<Deed>]) -> usize {
-        let below = |entry: &Entry<Deed>| match entry {
-            Entry::Submenu(_, entries) => places(entries),
-            Entry::Blank(below) => *below,
+    fn places(entries: &[MenuEntry<MenuAction>]) -> usize {
+        let below = |entry: &MenuEntry<MenuAction>| match entry {
+            MenuEntry::Submenu(_, entries) => places(entries),
+            MenuEntry::Blank(below) => *below,
             _ => 0,
         };
         entries.len() + entries.iter().map(below).sum::<usize>()
@@ -165,25 +166,31 @@ pub mod tests {
 
     #[test]
     fn a_paused_menu_says_so_and_offers_to_resume() {
-        let entries = build::<Deed>(&View { paused: true, ..quiet() }, vec![], vec![]);
-        assert_eq!(entries[0], Entry::Text("All input is paused".into()));
-        assert_eq!(entries[2], choice("Pause All Input", true, Deed::SetPaused(false)));
+        let entries = build::<MenuAction>(&HostView { paused: true, ..quiet() }, vec![], vec![]);
+        assert_eq!(entries[0], MenuEntry::Text("All input is paused".into()));
+        assert_eq!(entries[2], choice("Pause All Input", true, MenuAction::SetPaused(false)));
     }
 
     #[test]
     fn an_agent_has_its_path_and_its_answers_unless_all_are_served() {
         let view = with_pi(Answer::Observe);
-        let decide = |answer| Deed::Decide(pi(), answer);
+        let decide = |answer| MenuAction::Decide(pi(), answer);
         let entries = vec![
-            Entry::Text("/opt/pi".into()),
+            MenuEntry::Text("/opt/pi".into()),
             choice("Allow", false, decide(Some(Answer::Allow))),
             choice("Observe Only", true, decide(Some(Answer::Observe))),
             choice("Deny", false, decide(Some(Answer::Deny))),
             command("Forget", decide(None)),
         ];
-        assert_eq!(agents::<Deed>(&view)[1], Entry::Submenu("pi (observes only)".into(), entries));
-        let all = agents::<Deed>(&View { allow_all: true, ..view });
-        assert_eq!(all[..2], [Entry::Text("This host serves every agent".into()), Entry::Blank(5)]);
+        assert_eq!(
+            agents::<MenuAction>(&view)[1],
+            MenuEntry::Submenu("pi (observes only)".into(), entries)
+        );
+        let all = agents::<MenuAction>(&HostView { allow_all: true, ..view });
+        assert_eq!(
+            all[..2],
+            [MenuEntry::Text("This host serves every agent".into()), MenuEntry::Blank(5)]
+        );
     }
 
     #[test]

@@ -10,7 +10,7 @@ mod menu;
 
 use std::time::{Duration, Instant};
 
-use host::{Controls, View};
+use host::{Controls, HostView};
 
 #[cfg(target_os = "linux")]
 use self::linux::{OPENER, keep_current};
@@ -19,7 +19,7 @@ use self::macos::{OPENER, keep_current};
 
 const NAME: &str = "Desktop Tools";
 /// While an agent is active, the item is brought up to date this often.
-const PACE: Duration = Duration::from_millis(250);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(250);
 
 pub fn show(controls: Controls) {
     let _ = std::thread::Builder::new().name("tray".into()).spawn(move || keep_current(&controls));
@@ -28,18 +28,18 @@ pub fn show(controls: Controls) {
 /// Calls `update` now and whenever the view may have changed, until it gives nothing.
 /// It says whether an agent is active.
 fn follow(controls: &Controls, update: impl Fn() -> Option<bool>) -> Option<()> {
-    let (news, never) = (controls.news(), host::Notifier::default());
+    let (view_changes, never) = (controls.view_changes(), host::Notifier::default());
     loop {
-        let heard = news.version();
+        let seen_version = view_changes.version();
         if update()? {
-            never.wait(0, Instant::now() + PACE);
+            never.wait(0, Instant::now() + REFRESH_INTERVAL);
         } else {
-            news.wait_long(heard);
+            view_changes.wait_long(seen_version);
         }
     }
 }
 
-fn state(view: &View) -> String {
+fn state(view: &HostView) -> String {
     match view.active.as_slice() {
         _ if view.paused => "All input is paused".to_owned(),
         [] => "No agent is active".to_owned(),
@@ -48,6 +48,6 @@ fn state(view: &View) -> String {
     }
 }
 
-fn title(view: &View) -> String {
+fn title(view: &HostView) -> String {
     format!("{NAME}: {}", state(view))
 }

@@ -11,25 +11,25 @@ use peer::Signer;
 use serde::{Deserialize, Serialize};
 
 use self::names::{is_among, lists};
-use crate::process::{self, Program};
+use crate::process::{self, ProcessInfo};
 
 /// Programs that only start others, by name without version or extension.
-const GO_BETWEENS: &str = "desktop-tools desktop-tools-mcp desktop-tools-client \
+const LAUNCHERS: &str = "desktop-tools desktop-tools-mcp desktop-tools-client \
     sh bash dash ash zsh fish ksh mksh csh tcsh nu busybox \
     env login su sudo doas runuser nice ionice nohup setsid stdbuf time timeout xargs flock make \
     npm npm-cli npx npx-cli pnpm yarn corepack bunx uv uvx pipx poetry cargo mise direnv \
     arch caffeinate disclaimer gnumake gtimeout sandbox-exec xcrun";
 /// Where the person types commands, and what starts those programs for them.
-const PERSONS_OWN: &str = "sshd sshd-session mosh-server tmux screen zellij \
+const TERMINALS_AND_SESSIONS: &str = "sshd sshd-session mosh-server tmux screen zellij \
     xterm uxterm urxvt urxvtd rxvt st gnome-terminal-server kgx ptyxis ptyxis-agent konsole yakuake \
     xfce4-terminal mate-terminal lxterminal qterminal deepin-terminal cosmic-term blackbox tilix \
     terminator terminology guake tilda sakura alacritty kitty foot wezterm-gui ghostty rio \
     init systemd gnome-shell plasmashell kwin_x kwin_wayland cinnamon xfce4-session xfce4-panel \
     openbox fluxbox icewm awesome dwm bspwm sxhkd i sway hyprland launchd itermserver";
 /// Terminals on macOS, by the name of their app, since its programs have names such as `stable`.
-const PERSONS_APPS: &str = "terminal iterm warp warppreview hyper tabby wave wezterm termius";
+const TERMINAL_APPS: &str = "terminal iterm warp warppreview hyper tabby wave wezterm termius";
 /// Parts of a path that many programs share, and that name none.
-const NAMELESS: &str = "cli index main __main__ app run start server bin dist build bundle lib src \
+const GENERIC_NAMES: &str = "cli index main __main__ app run start server bin dist build bundle lib src \
     out versions current";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,22 +45,22 @@ impl Agent {
     /// The nearest program, from `pid` upwards, that is no shell or launcher. Where all of them
     /// are, the outermost stands for the agent.
     pub fn behind(pid: i32) -> Self {
-        Self::among(lineage(pid))
+        Self::among(ancestors(pid))
     }
 
     /// Every program above this process that could be an agent, and is not the person's own.
     pub fn all_above_us() -> impl Iterator<Item = Self> {
-        Self::all_among(lineage(std::process::id().cast_signed()))
+        Self::all_among(ancestors(std::process::id().cast_signed()))
     }
 
     pub fn at(path: &Path) -> Self {
         Self::new(path, Signer::of_file(path).as_ref())
     }
 
-    fn among(lineage: impl Iterator<Item = Program>) -> Self {
+    fn among(ancestors: impl Iterator<Item = ProcessInfo>) -> Self {
         let mut found = (PathBuf::from("unknown"), None);
-        for program in lineage {
-            found = work_of(&program).unwrap_or((program.executable, None));
+        for program in ancestors {
+            found = file_and_signer(&program).unwrap_or((program.executable, None));
             if is_agent(&found.0) {
                 break;
             }
@@ -68,9 +68,9 @@ impl Agent {
         Self::new(&found.0, found.1.as_ref())
     }
 
-    fn all_among(lineage: impl Iterator<Item = Program>) -> impl Iterator<Item = Self> {
-        let found = lineage.filter_map(|program| work_of(&program));
-        let agents = found.filter(|(path, _)| is_agent(path) && !is_persons_own(path));
+    fn all_among(ancestors: impl Iterator<Item = ProcessInfo>) -> impl Iterator<Item = Self> {
+        let found = ancestors.filter_map(|program| file_and_signer(&program));
+        let agents = found.filter(|(path, _)| is_agent(path) && !is_terminal_or_session(path));
         agents.map(|(path, signer)| Self::new(&path, signer.as_ref()))
     }
 
@@ -78,8 +78,9 @@ impl Agent {
         let path = printable(&path.to_string_lossy());
         let place = key::without_versions(&path);
         let stems = Path::new(&place).iter().rev().filter_map(|part| Path::new(part).file_stem());
-        let telling = stems.filter_map(|stem| stem.to_str()).find(|stem| !lists(NAMELESS, stem));
-        let name = bundle::app_name(Path::new(&place)).or(telling).unwrap_or(&place).to_owned();
+        let distinctive =
+            stems.filter_map(|stem| stem.to_str()).find(|stem| !lists(GENERIC_NAMES, stem));
+        let name = bundle::app_name(Path::new(&place)).or(distinctive).unwrap_or(&place).to_owned();
         // An interpreter under another name still has the signature that all its copies have.
         let signer = signer.filter(|it| !script::is_interpreter(Path::new(&it.identifier)));
         let signed = |it: &Signer| printable(&format!("team:{}:{}", it.team, it.identifier));
@@ -88,7 +89,7 @@ impl Agent {
 }
 
 /// The file that it runs, and who signed that. An interpreter's signature says nothing of a script.
-fn work_of(program: &Program) -> Option<(PathBuf, Option<Signer>)> {
+fn file_and_signer(program: &ProcessInfo) -> Option<(PathBuf, Option<Signer>)> {
     let path = script::run_by(program)?;
     let signer = program.signer.clone().filter(|_| path == program.executable);
     Some((path, signer))
@@ -103,18 +104,18 @@ pub fn printable(text: &str) -> String {
     text.chars().map(show).collect()
 }
 
-fn lineage(pid: i32) -> impl Iterator<Item = Program> {
-    std::iter::successors(Some(pid), |pid| process::parent(*pid)).filter_map(Program::of)
+fn ancestors(pid: i32) -> impl Iterator<Item = ProcessInfo> {
+    std::iter::successors(Some(pid), |pid| process::parent(*pid)).filter_map(ProcessInfo::of)
 }
 
 /// An interpreter with no script runs code from its command line, as a shell does.
 fn is_agent(path: &Path) -> bool {
-    !is_among(path, GO_BETWEENS) && !script::is_interpreter(path)
+    !is_among(path, LAUNCHERS) && !script::is_interpreter(path)
 }
 
-fn is_persons_own(path: &Path) -> bool {
-    let is_terminal = |app: &str| is_among(Path::new(app), PERSONS_APPS);
-    is_among(path, PERSONS_OWN) || bundle::app_name(path).is_some_and(is_terminal)
+fn is_terminal_or_session(path: &Path) -> bool {
+    let is_terminal = |app: &str| is_among(Path::new(app), TERMINAL_APPS);
+    is_among(path, TERMINALS_AND_SESSIONS) || bundle::app_name(path).is_some_and(is_terminal)
 }
 
 #[cfg(test)]

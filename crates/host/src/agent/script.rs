@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::names::{is_among, lists};
-use crate::process::Program;
+use crate::process::ProcessInfo;
 
 struct Interpreter {
     names: &'static str,
@@ -35,13 +35,13 @@ pub fn is_interpreter(path: &Path) -> bool {
 }
 
 /// The executable itself, unless it is an interpreter. None for an interpreter without a script.
-pub fn run_by(program: &Program) -> Option<PathBuf> {
-    let Program { executable, arguments, .. } = program;
+pub fn run_by(program: &ProcessInfo) -> Option<PathBuf> {
+    let ProcessInfo { executable, arguments, .. } = program;
     let Some(interpreter) = INTERPRETERS.iter().find(|it| is_among(executable, it.names)) else {
         return Some(executable.clone());
     };
     match arguments.as_slice() {
-        [title] if !is_interpreter(Path::new(title)) => Some(behind_title(program, title)),
+        [title] if !is_interpreter(Path::new(title)) => Some(script_behind_title(program, title)),
         [_, rest @ ..] => interpreter.script(rest).map(|name| locate(program, name)),
         [] => None,
     }
@@ -63,7 +63,7 @@ impl Interpreter {
 
 /// The script may have changed its folder since it started. What is no file is a module, as in
 /// `python -m agent`.
-fn locate(program: &Program, name: &str) -> PathBuf {
+fn locate(program: &ProcessInfo, name: &str) -> PathBuf {
     let folders = [Some(program.folder.clone()), program.variable("PWD").map(PathBuf::from)];
     let places = folders.iter().flatten().flat_map(|folder| {
         let place = folder.join(name);
@@ -75,7 +75,7 @@ fn locate(program: &Program, name: &str) -> PathBuf {
 
 /// A program that sets its title overwrites its command line, as in "npm exec x". The file that a
 /// shell started is then known only from the variable `_`.
-fn behind_title(program: &Program, title: &str) -> PathBuf {
+fn script_behind_title(program: &ProcessInfo, title: &str) -> PathBuf {
     let word = title.split(' ').next().unwrap_or_default().replace('/', "_");
     let started = program.variable("_").map(PathBuf::from).filter(|path| path.ends_with(&word));
     let script = started.and_then(|path| program.folder.join(path).canonicalize().ok());
@@ -90,7 +90,7 @@ mod tests {
     const PYTHON: &str = "/usr/bin/python3.11";
 
     fn script_of(executable: &str, arguments: &[&str]) -> Option<PathBuf> {
-        run_by(&Program {
+        run_by(&ProcessInfo {
             executable: executable.into(),
             arguments: arguments.iter().map(|&argument| argument.into()).collect(),
             folder: env!("CARGO_MANIFEST_DIR").into(),

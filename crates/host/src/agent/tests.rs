@@ -18,8 +18,8 @@ const TERMINAL: &str = "/System/Applications/Utilities/Terminal.app/Contents/Mac
 const PYTHON: &str = "/Applications/Xcode.app/Contents/Developer/Library/Frameworks/\
     Python3.framework/Versions/3.9/Resources/Python.app/Contents/MacOS/Python";
 
-fn running(executable: &str, arguments: &[&str]) -> Program {
-    Program {
+fn running(executable: &str, arguments: &[&str]) -> ProcessInfo {
+    ProcessInfo {
         executable: executable.into(),
         arguments: [executable].iter().chain(arguments).map(|&word| word.into()).collect(),
         folder: "/nowhere".into(),
@@ -28,21 +28,21 @@ fn running(executable: &str, arguments: &[&str]) -> Program {
     }
 }
 
-fn signed(program: Program, identifier: &str) -> Program {
-    Program {
+fn signed(program: ProcessInfo, identifier: &str) -> ProcessInfo {
+    ProcessInfo {
         signer: Some(Signer { team: "TEAM".into(), identifier: identifier.into() }),
         ..program
     }
 }
 
 /// What stands between a client and its terminal on a Mac, around `parent`.
-fn below(parent: Program) -> impl Iterator<Item = Program> {
+fn below(parent: ProcessInfo) -> impl Iterator<Item = ProcessInfo> {
     let outer =
         ["/bin/zsh", "/usr/bin/login", TERMINAL, "/sbin/launchd"].map(|it| running(it, &[]));
     [signed(running(CLIENT, &[]), "client"), parent].into_iter().chain(outer)
 }
 
-fn name_and_key(parent: Program) -> [String; 2] {
+fn name_and_key(parent: ProcessInfo) -> [String; 2] {
     let agent = Agent::among(below(parent));
     [agent.name, agent.key]
 }

@@ -19,14 +19,14 @@ pub use self::alert::Alert as Dialog;
 #[cfg(target_os = "linux")]
 pub use self::linux::Dialog;
 pub use self::question::{ALLOW, DENY, Question, TITLE};
-use self::typing::Opening;
+use self::typing::DialogStart;
 use crate::grants::Answer;
 
 /// How often a question shows if keys keep closing it.
 const MOST_SHOWINGS: usize = 4;
 
 impl Dialog {
-    /// Asks until there is an answer, or `is_wanted` fails after a ring of `news` or at the
+    /// Asks until there is an answer, or `is_wanted` fails after a ring of `view_changes` or at the
     /// question's deadline.
     ///
     /// The dialog takes the focus, so any key in it may have been meant for another window. Only a
@@ -35,19 +35,19 @@ impl Dialog {
         &self,
         desktop: &dyn Desktop,
         question: &Question,
-        news: &Notifier,
+        view_changes: &Notifier,
         is_wanted: &dyn Fn() -> bool,
     ) -> Option<Answer> {
         let mut entry = None;
         for _ in 0..MOST_SHOWINGS {
             while let Some(rest) = typing::until_pause(desktop) {
-                news.wait(news.version(), Instant::now() + rest);
+                view_changes.wait(view_changes.version(), Instant::now() + rest);
                 is_wanted().then_some(())?;
             }
-            let (opening, is_entry) = (Opening::now(desktop), entry.is_some());
+            let (dialog_start, is_entry) = (DialogStart::now(desktop), entry.is_some());
             let command = entry.take().unwrap_or_else(|| self.buttons(question));
-            let output = show(command, question.deadline, news, is_wanted)?;
-            let by_keys = opening.was_ended_by_keys(desktop);
+            let output = show(command, question.deadline, view_changes, is_wanted)?;
+            let by_keys = dialog_start.was_ended_by_keys(desktop);
             let said = String::from_utf8_lossy(&output.stdout);
             let answer = match is_entry {
                 true => question.answer_of_word(said.trim()).filter(|_| output.status.success()),
@@ -68,12 +68,12 @@ impl Dialog {
 fn show(
     mut command: Command,
     deadline: Option<Instant>,
-    news: &Notifier,
+    view_changes: &Notifier,
     is_wanted: &dyn Fn() -> bool,
 ) -> Option<Output> {
     command.env(PROMPT_MARK, "1").stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.process_group(0).spawn().ok()?;
-    let (pid, notifier) = (Pid::from_child(&child), news.clone());
+    let (pid, notifier) = (Pid::from_child(&child), view_changes.clone());
     let _ = std::thread::Builder::new().spawn(move || {
         // macOS reports an exit to other waits before the child can be collected.
         let ended = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
@@ -81,7 +81,7 @@ fn show(
         notifier.notify();
     });
     loop {
-        let seen_version = news.version();
+        let seen_version = view_changes.version();
         if child.try_wait().ok()?.is_some() {
             return child.wait_with_output().ok();
         }
@@ -92,8 +92,8 @@ fn show(
             return None;
         }
         match deadline {
-            Some(deadline) => drop(news.wait(seen_version, deadline)),
-            None => news.wait_long(seen_version),
+            Some(deadline) => drop(view_changes.wait(seen_version, deadline)),
+            None => view_changes.wait_long(seen_version),
         }
     }
 }

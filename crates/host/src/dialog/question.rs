@@ -24,7 +24,7 @@ pub struct Question {
 
 /// One way to answer.
 #[derive(Clone, Copy)]
-pub(super) struct Choice {
+pub(super) struct AnswerOption {
     pub answer: Answer,
     pub button: &'static str,
     /// What to type in place of pressing the button.
@@ -41,18 +41,18 @@ impl Question {
         Self { text: wrapped(&text), may_observe: true, deadline: None }
     }
 
-    /// `deed` goes on from "Allow NAME to".
-    pub fn once(agent: &Agent, deed: &str, deadline: Instant) -> Self {
-        let text = format!("Allow {} to {deed}", shortened(&agent.name, LONGEST_NAME));
+    /// `action` goes on from "Allow NAME to".
+    pub fn once(agent: &Agent, action: &str, deadline: Instant) -> Self {
+        let text = format!("Allow {} to {action}", shortened(&agent.name, LONGEST_NAME));
         Self { text: wrapped(&text), may_observe: false, deadline: Some(deadline) }
     }
 
     /// The one that gives least comes first.
-    pub(super) fn choices(&self) -> impl Iterator<Item = Choice> {
+    pub(super) fn choices(&self) -> impl Iterator<Item = AnswerOption> {
         let all = [
-            Choice { answer: Answer::Deny, button: DENY, word: "deny" },
-            Choice { answer: Answer::Observe, button: OBSERVE, word: "observe" },
-            Choice { answer: Answer::Allow, button: ALLOW, word: "allow" },
+            AnswerOption { answer: Answer::Deny, button: DENY, word: "deny" },
+            AnswerOption { answer: Answer::Observe, button: OBSERVE, word: "observe" },
+            AnswerOption { answer: Answer::Allow, button: ALLOW, word: "allow" },
         ];
         all.into_iter().filter(|choice| self.may_observe || choice.answer != Answer::Observe)
     }

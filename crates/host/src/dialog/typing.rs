@@ -13,12 +13,12 @@ pub fn until_pause(desktop: &dyn Desktop) -> Option<Duration> {
 }
 
 /// The moment at which a dialog opened.
-pub struct Opening {
+pub struct DialogStart {
     time: Instant,
     pointer: Option<Point>,
 }
 
-impl Opening {
+impl DialogStart {
     pub fn now(desktop: &dyn Desktop) -> Self {
         Self { time: Instant::now(), pointer: pointer_of(desktop) }
     }
@@ -51,12 +51,12 @@ mod tests {
     fn only_a_click_after_the_last_key_is_trusted() {
         let (start, resting) = (Instant::now(), Point { x: 1, y: 1 });
         let at = |seconds| start + Duration::from_secs(seconds);
-        let opening = Opening { time: at(10), pointer: Some(resting) };
+        let dialog_start = DialogStart { time: at(10), pointer: Some(resting) };
         let shows_keys = |key, pointer, click, place| {
             let (last_key, last_pointer) = (Some(at(key)), Some(at(pointer)));
             let last_choice = Choice::At(at(click));
             let input = PersonInput { last_key, last_pointer, last_choice, ..Default::default() };
-            opening.shows_keys(&input, Some(place))
+            dialog_start.shows_keys(&input, Some(place))
         };
         let moved = Point { x: 9, y: 9 };
         assert!(!shows_keys(5, 12, 12, moved) && !shows_keys(11, 12, 12, moved));

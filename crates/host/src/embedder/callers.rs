@@ -33,45 +33,45 @@ impl Callers {
 }
 
 #[derive(Deserialize)]
-struct Decision {
-    caller: Caller,
+struct CallerDecision {
+    caller: ListedCaller,
     allowed: bool,
 }
 
 #[derive(Deserialize)]
-struct Caller {
+struct ListedCaller {
     key: String,
 }
 
 impl Embedder {
     /// Without a handler, everyone is served.
     pub fn set_caller_handler(&self, handler: Option<CallerHandler>) -> Result<(), Error> {
-        let mut choices = self.choices.lock();
-        choices.callers.handler = handler;
-        choices.callers.waiting.clear();
-        choices.raise_signs()
+        let mut state = self.state.lock();
+        state.callers.handler = handler;
+        state.callers.waiting.clear();
+        state.raise_flags()
     }
 
     /// A list that cannot be read allows nobody, since it may have been meant to revoke.
     pub fn set_callers(&self, json: &[u8]) -> Result<(), Error> {
-        let decisions = wire::decode::<Vec<Decision>>(json);
-        let mut choices = self.choices.lock();
-        let Callers { allowed, waiting, .. } = &mut choices.callers;
+        let decisions = wire::decode::<Vec<CallerDecision>>(json);
+        let mut state = self.state.lock();
+        let Callers { allowed, waiting, .. } = &mut state.callers;
         allowed.clear();
         for decision in decisions.iter().flatten() {
             *allowed.entry(decision.caller.key.clone()).or_insert(true) &= decision.allowed;
             waiting.remove(&decision.caller.key);
         }
-        choices.raise_signs().and(decisions.map(drop))
+        state.raise_flags().and(decisions.map(drop))
     }
 
     #[cfg(target_os = "linux")]
     pub(crate) fn serves_everyone(&self) -> bool {
-        !self.choices.lock().callers.are_checked()
+        !self.state.lock().callers.are_checked()
     }
 
     pub(crate) fn answer_for(&self, agent: &Agent) -> Option<Answer> {
-        let callers = &self.choices.lock().callers;
+        let callers = &self.state.lock().callers;
         match callers.allowed.get(&agent.key) {
             _ if !callers.are_checked() => Some(Answer::Allow),
             Some(true) => Some(Answer::Allow),
@@ -82,8 +82,8 @@ impl Embedder {
 
     /// Once for each caller, until it is listed.
     pub(crate) fn ask_about(&self, agent: &Agent) {
-        let mut choices = self.choices.lock();
-        let Callers { handler, allowed, waiting } = &mut choices.callers;
+        let mut state = self.state.lock();
+        let Callers { handler, allowed, waiting } = &mut state.callers;
         let Some(handler) = handler.clone() else { return };
         if allowed.contains_key(&agent.key) || !waiting.insert(agent.key.clone()) {
             return;
@@ -92,8 +92,8 @@ impl Embedder {
         let caller = json!(agent).to_string();
         let ask =
             || std::thread::Builder::new().name("consent".into()).spawn(move || handler(&caller));
-        if choices.raise_signs().is_err() || ask().is_err() {
-            choices.callers.waiting.remove(&agent.key);
+        if state.raise_flags().is_err() || ask().is_err() {
+            state.callers.waiting.remove(&agent.key);
         }
     }
 }

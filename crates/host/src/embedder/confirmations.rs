@@ -25,7 +25,7 @@ pub struct Confirmations {
     last_id: AtomicU64,
 }
 
-pub(crate) struct Asker<'a>(&'a Confirmations, Arc<dyn ConfirmationHandlers>);
+pub(crate) struct AppPrompt<'a>(&'a Confirmations, Arc<dyn ConfirmationHandlers>);
 
 impl Confirmations {
     /// Without handlers, the desktop's dialog program asks.
@@ -41,21 +41,21 @@ impl Confirmations {
         }
     }
 
-    pub(crate) fn asker(&self) -> Option<Asker<'_>> {
-        Some(Asker(self, self.handlers.lock().clone()?))
+    pub(crate) fn app_prompt(&self) -> Option<AppPrompt<'_>> {
+        Some(AppPrompt(self, self.handlers.lock().clone()?))
     }
 }
 
-impl Asker<'_> {
-    pub fn ask(&self, question: &Question, patience: &StopToken) -> Option<Answer> {
+impl AppPrompt<'_> {
+    pub fn ask(&self, question: &Question, answer_limit: &StopToken) -> Option<Answer> {
         let Self(Confirmations { open, last_id, .. }, handlers) = self;
         let id = last_id.fetch_add(1, Ordering::Relaxed) + 1;
-        open.lock().insert(id, (None, patience.notifier().clone()));
+        open.lock().insert(id, (None, answer_limit.notifier().clone()));
         let request = json!({
             "key": "fill_password", "title": TITLE, "message": question.text, "allow": ALLOW, "deny": DENY,
         });
         handlers.ask(id, &request.to_string());
-        let answer = patience.wait_for(|| open.lock().get(&id)?.0).ok();
+        let answer = answer_limit.wait_for(|| open.lock().get(&id)?.0).ok();
         open.lock().remove(&id);
         if answer.is_none() {
             handlers.withdraw(id);

@@ -15,7 +15,7 @@ pub use self::callers::CallerHandler;
 use self::callers::Callers;
 pub use self::confirmations::{ConfirmationHandlers, Confirmations};
 use crate::activity::Activity;
-use crate::signs::{Held, Sign, Signs};
+use crate::shared_flags::{Flag, FlagGuard, SharedFlags};
 
 /// What one run of an embedded host is started with.
 pub struct Embedding {
@@ -29,31 +29,33 @@ pub struct Embedding {
 /// What the app has chosen, which lasts from one run of its host to the next.
 #[derive(Default)]
 pub struct Embedder {
-    choices: Mutex<Choices>,
+    state: Mutex<EmbedderState>,
     autofills_passwords: AtomicBool,
     pub confirmations: Confirmations,
     pub(crate) activity: Arc<Activity>,
 }
 
 #[derive(Default)]
-struct Choices {
+struct EmbedderState {
     callers: Callers,
     /// Those of the desktop, while a host serves one.
-    signs: Option<Signs>,
-    raised: Vec<Held>,
+    flags: Option<SharedFlags>,
+    raised: Vec<FlagGuard>,
     /// The app asked for a pause while there was no desktop to put it on.
-    owes_pause: bool,
+    pause_is_pending: bool,
     /// What the app last got wrong, by the name of the function.
-    mistakes: serde_json::Map<String, serde_json::Value>,
+    failures: serde_json::Map<String, serde_json::Value>,
 }
 
-impl Choices {
+impl EmbedderState {
     /// Tells all hosts on the desktop what the app's questions need.
-    fn raise_signs(&mut self) -> Result<(), Error> {
-        let wanted =
-            [(Sign::Asker, self.callers.are_checked()), (Sign::Prompt, self.callers.any_waits())];
+    fn raise_flags(&mut self) -> Result<(), Error> {
+        let wanted = [
+            (Flag::EmbedderPrompt, self.callers.are_checked()),
+            (Flag::Prompt, self.callers.any_waits()),
+        ];
         let wanted = wanted.into_iter().filter(|(_, is_wanted)| *is_wanted);
-        let raised = wanted.filter_map(|(sign, _)| Some(self.signs.as_ref()?.raise(sign)));
+        let raised = wanted.filter_map(|(flag, _)| Some(self.flags.as_ref()?.raise(flag)));
         self.raised = raised.collect::<Result<_, _>>()?;
         Ok(())
     }
@@ -61,27 +63,27 @@ impl Choices {
 
 impl Embedder {
     /// Comes before a host serves its first call, and with None after its last.
-    pub(crate) fn attach(&self, signs: Option<Signs>) -> Result<(), Error> {
-        let mut choices = self.choices.lock();
-        if let Some(signs) = signs.as_ref().filter(|_| choices.owes_pause) {
-            signs.set_paused(true)?;
-            choices.owes_pause = false;
+    pub(crate) fn attach(&self, flags: Option<SharedFlags>) -> Result<(), Error> {
+        let mut state = self.state.lock();
+        if let Some(flags) = flags.as_ref().filter(|_| state.pause_is_pending) {
+            flags.set_paused(true)?;
+            state.pause_is_pending = false;
         }
-        choices.signs = signs;
-        choices.raise_signs()
+        state.flags = flags;
+        state.raise_flags()
     }
 
     /// The pause is the desktop's. An app that sets its defaults before it starts must not end
     /// the person's, so only a running host resumes.
     pub fn set_paused(&self, paused: bool) -> Result<(), Error> {
-        let mut choices = self.choices.lock();
-        choices.owes_pause = paused && choices.signs.is_none();
-        choices.signs.as_ref().map_or(Ok(()), |signs| signs.set_paused(paused))
+        let mut state = self.state.lock();
+        state.pause_is_pending = paused && state.flags.is_none();
+        state.flags.as_ref().map_or(Ok(()), |flags| flags.set_paused(paused))
     }
 
     pub(crate) fn is_paused(&self) -> bool {
-        let choices = self.choices.lock();
-        choices.signs.as_ref().map_or(choices.owes_pause, |it| it.is_paused() != Ok(false))
+        let state = self.state.lock();
+        state.flags.as_ref().map_or(state.pause_is_pending, |it| it.is_paused() != Ok(false))
     }
 
     pub fn set_password_autofill(&self, is_on: bool) {
@@ -100,20 +102,20 @@ impl Embedder {
     }
 
     pub fn log(&self, text: &str) -> Result<(), Error> {
-        self.activity.remark(text)
+        self.activity.record_app_line(text)
     }
 
     /// The message of each function whose last call failed, by the function's name.
     pub(crate) fn failures(&self) -> serde_json::Map<String, serde_json::Value> {
-        self.choices.lock().mistakes.clone()
+        self.state.lock().failures.clone()
     }
 
     /// Keeps the failure of a function that returns nothing, for the status, until it succeeds.
     pub fn report(&self, function: &str, result: Result<(), Error>) {
-        let mistakes = &mut self.choices.lock().mistakes;
+        let failures = &mut self.state.lock().failures;
         match result {
-            Ok(()) => mistakes.shift_remove(function),
-            Err(error) => mistakes.insert(function.to_owned(), error.message.into()),
+            Ok(()) => failures.shift_remove(function),
+            Err(error) => failures.insert(function.to_owned(), error.message.into()),
         };
     }
 }

@@ -7,7 +7,7 @@ pub use system::{NOT_APPLICABLE, read};
 const KINDS: [&str; 3] = ["accessibility", "screenRecording", "eventSynthesizing"];
 pub const NO_POLICY: &str = "unavailable_on_this_os";
 
-pub struct Granted {
+pub struct GrantedPermissions {
     pub accessibility: bool,
     pub screen_recording: bool,
     pub event_synthesizing: bool,
@@ -25,12 +25,12 @@ pub fn request_permission(kind: &str) -> Result<(), Error> {
 /// X11 withholds nothing from a program of the user.
 #[cfg(target_os = "linux")]
 mod system {
-    use super::{Granted, NO_POLICY};
+    use super::{GrantedPermissions, NO_POLICY};
 
     pub const NOT_APPLICABLE: &[&str] = &["permission"];
 
-    pub fn read() -> Granted {
-        Granted {
+    pub fn read() -> GrantedPermissions {
+        GrantedPermissions {
             accessibility: true,
             screen_recording: true,
             event_synthesizing: true,
@@ -46,13 +46,13 @@ mod system {
 mod system {
     use macos::permissions::{self, Permission, is_granted};
 
-    use super::Granted;
+    use super::GrantedPermissions;
 
     pub const NOT_APPLICABLE: &[&str] = &[];
 
-    pub fn read() -> Granted {
+    pub fn read() -> GrantedPermissions {
         let policy = permissions::clipboard_policy();
-        Granted {
+        GrantedPermissions {
             accessibility: is_granted(Permission::Accessibility),
             screen_recording: is_granted(Permission::ScreenRecording),
             event_synthesizing: is_granted(Permission::EventSynthesizing),

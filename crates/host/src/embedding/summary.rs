@@ -31,16 +31,16 @@ impl EmbeddedHost {
         if let Some(error) = error {
             (status["code"], status["error"]) = (json!(error.code), json!(error.message));
         }
-        let mistakes = self.app.failures();
-        if !mistakes.is_empty() {
-            status["failed"] = json!(mistakes);
+        let failures = self.app.failures();
+        if !failures.is_empty() {
+            status["failed"] = json!(failures);
         }
         status
     }
 
     /// Newest first. Like calls that follow one another are one row, with a count.
     pub fn recent_activity(&self) -> Value {
-        fn likeness(entry: &Entry) -> impl PartialEq {
+        fn group_key(entry: &Entry) -> impl PartialEq {
             (&entry.agent, entry.pid, &entry.tool, &entry.app, outcome(entry))
         }
         let row = |like: &[Entry]| {
@@ -54,7 +54,7 @@ impl EmbeddedHost {
             row
         };
         let entries = self.app.activity.recent();
-        entries.chunk_by(|a, b| likeness(a) == likeness(b)).take(MOST_ROWS).map(row).collect()
+        entries.chunk_by(|a, b| group_key(a) == group_key(b)).take(MOST_ROWS).map(row).collect()
     }
 }
 

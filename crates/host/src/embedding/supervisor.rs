@@ -21,12 +21,12 @@ const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, PartialEq)]
-struct Order {
+struct StartRequest {
     socket: PathBuf,
     client: ClientName,
 }
 
-impl Order {
+impl StartRequest {
     fn resolved_client(&self) -> Result<ClientName, Error> {
         let ClientName::Path(path) = &self.client else { return Ok(self.client.clone()) };
         path.canonicalize().map(ClientName::Path).map_err(|cause| {
@@ -37,23 +37,23 @@ impl Order {
 
 #[derive(Default)]
 pub(super) struct Supervisor {
-    state: Mutex<State>,
+    state: Mutex<SupervisorState>,
     /// Ends the pause between two attempts.
     notifier: Notifier,
 }
 
 #[derive(Default)]
-struct State {
-    wanted: Option<Order>,
+struct SupervisorState {
+    wanted: Option<StartRequest>,
     has_thread: bool,
     /// A host that has not been told to stop.
     serving: Option<Controls>,
     failure: Option<Error>,
 }
 
-impl State {
+impl SupervisorState {
     /// Gives true if a host was serving.
-    fn dismiss_host(&mut self) -> bool {
+    fn stop_host(&mut self) -> bool {
         self.serving.take().inspect(Controls::quit).is_some()
     }
 }
@@ -63,20 +63,20 @@ impl Supervisor {
     pub fn state(&self) -> (&'static str, Option<Error>) {
         let state = self.state.lock();
         let name = match &*state {
-            State { failure: Some(_), .. } => "error",
-            State { serving: Some(_), .. } => "ready",
-            State { wanted: Some(_), .. } => "starting",
-            State { has_thread: true, .. } => "stopping",
+            SupervisorState { failure: Some(_), .. } => "error",
+            SupervisorState { serving: Some(_), .. } => "ready",
+            SupervisorState { wanted: Some(_), .. } => "starting",
+            SupervisorState { has_thread: true, .. } => "stopping",
             _ => "stopped",
         };
         (name, state.failure.clone())
     }
 
-    fn want(&self, state: &mut State, order: Option<Order>) {
-        if state.wanted != order {
-            state.dismiss_host();
+    fn want(&self, state: &mut SupervisorState, request: Option<StartRequest>) {
+        if state.wanted != request {
+            state.stop_host();
         }
-        (state.wanted, state.failure) = (order, None);
+        (state.wanted, state.failure) = (request, None);
         self.notifier.notify();
     }
 }
@@ -91,10 +91,10 @@ pub struct EmbeddedHost {
 impl EmbeddedHost {
     /// A host that runs with other arguments makes way.
     pub fn start(self: &Arc<Self>, socket: &Path, client: &Path) {
-        let order = std::path::absolute(socket)
-            .and_then(|socket| Ok(Order { socket, client: ClientName::parse(client)? }));
+        let request = std::path::absolute(socket)
+            .and_then(|socket| Ok(StartRequest { socket, client: ClientName::parse(client)? }));
         let mut state = self.supervisor.state.lock();
-        self.supervisor.want(&mut state, order.ok());
+        self.supervisor.want(&mut state, request.ok());
         if state.wanted.is_none() {
             state.failure = Some(Error::invalid("The socket and the client must each be a path."));
         } else if !state.has_thread {
@@ -113,7 +113,7 @@ impl EmbeddedHost {
     pub fn check(&self) {
         let mut state = self.supervisor.state.lock();
         if state.wanted.as_ref().is_some_and(|it| UnixStream::connect(&it.socket).is_err()) {
-            state.dismiss_host();
+            state.stop_host();
         }
         self.supervisor.notifier.notify();
     }
@@ -121,20 +121,20 @@ impl EmbeddedHost {
     fn supervise(self: Arc<Self>) {
         let (Supervisor { state, notifier }, mut pause) = (&self.supervisor, FIRST_PAUSE);
         loop {
-            let (seen_version, order) = {
+            let (seen_version, request) = {
                 let mut state = state.lock();
                 state.has_thread = state.wanted.is_some();
-                let Some(order) = state.wanted.clone() else { return };
-                (notifier.version(), order)
+                let Some(request) = state.wanted.clone() else { return };
+                (notifier.version(), request)
             };
-            let served = catch_unwind(AssertUnwindSafe(|| self.serve(&order)));
+            let served = catch_unwind(AssertUnwindSafe(|| self.serve(&request)));
             let Err(error) = served.unwrap_or(Err(Code::HostFault.into())) else {
                 pause = FIRST_PAUSE;
                 continue;
             };
             let _ = self.app.attach(None);
             let mut state = state.lock();
-            if state.wanted == Some(order) {
+            if state.wanted == Some(request) {
                 state.failure = Some(error);
                 drop(state);
                 notifier.wait(seen_version, Instant::now() + pause);
@@ -144,10 +144,10 @@ impl EmbeddedHost {
     }
 
     /// Returns when the host has stopped, and fails unless it was told to.
-    fn serve(self: &Arc<Self>, order: &Order) -> Result<(), Error> {
-        let client = order.resolved_client()?;
+    fn serve(self: &Arc<Self>, request: &StartRequest) -> Result<(), Error> {
+        let client = request.resolved_client()?;
         let (socket, helper, app) =
-            (order.socket.clone(), helper::find(&client)?, self.app.clone());
+            (request.socket.clone(), helper::find(&client)?, self.app.clone());
         let embedding = Some(Arc::new(Embedding { socket, client, helper, app }));
         let host = Host::start(Config {
             embedding,
@@ -155,14 +155,14 @@ impl EmbeddedHost {
             ..Config::from_environment()?
         })?;
         let mut state = self.supervisor.state.lock();
-        if state.wanted.as_ref() == Some(order) {
+        if state.wanted.as_ref() == Some(request) {
             (state.serving, state.failure) = (Some(host.controls()), None);
         } else {
             host.controls().quit();
         }
         drop(state);
         host.wait();
-        match self.supervisor.state.lock().dismiss_host() {
+        match self.supervisor.state.lock().stop_host() {
             true => Err(Error::new(Code::NoDisplay, "The display server has gone away.")),
             false => Ok(()),
         }

@@ -9,7 +9,7 @@ use std::{fs, io};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, set_parent_process_death_signal};
 
-use super::Program;
+use super::ProcessInfo;
 
 pub fn parent(pid: i32) -> Option<i32> {
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
@@ -41,7 +41,7 @@ pub fn end_with_this_thread(command: &mut Command) {
     unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
 }
 
-impl Program {
+impl ProcessInfo {
     pub fn of(pid: i32) -> Option<Self> {
         let process = PathBuf::from(format!("/proc/{pid}"));
         let executable = match peer::Program::running_as(pid) {

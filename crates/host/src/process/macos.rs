@@ -5,7 +5,7 @@ pub use macos::process::wait_for_any;
 use peer::Signer;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::Program;
+use super::ProcessInfo;
 
 pub fn parent(pid: i32) -> Option<i32> {
     process::parent(pid.try_into().ok()?).map(u32::cast_signed)
@@ -25,7 +25,7 @@ pub fn make_room_for_descriptors() {
     }
 }
 
-impl Program {
+impl ProcessInfo {
     /// Of another user's process, such as `login`, only the executable is known.
     pub fn of(pid: i32) -> Option<Self> {
         let number = pid.try_into().ok()?;

@@ -14,7 +14,7 @@ pub(crate) use system::make_room_for_descriptors;
 pub use system::{children, parent, wait_for_any};
 
 /// What a process runs.
-pub(crate) struct Program {
+pub(crate) struct ProcessInfo {
     /// Only a name, for a process that hides its executable, or on macOS has lost it.
     pub executable: PathBuf,
     pub arguments: Vec<String>,
@@ -25,7 +25,7 @@ pub(crate) struct Program {
     pub signer: Option<Signer>,
 }
 
-impl Program {
+impl ProcessInfo {
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
     }

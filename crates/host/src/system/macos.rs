@@ -12,7 +12,7 @@ use protocol::Error;
 use protocol::wire::Permissions;
 
 /// macOS tells nobody of a grant.
-const LOOKING_PACE: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub fn own_program() -> PathBuf {
     let started_as = std::env::current_exe().unwrap_or("desktop-tools".into());
@@ -38,7 +38,7 @@ pub fn notify_once_permitted<T: Send + Sync + 'static>(notifier: &Notifier, owne
     let (notifier, owner) = (notifier.clone(), Arc::downgrade(owner));
     let _ = std::thread::Builder::new().name("permission".into()).spawn(move || {
         while owner.strong_count() > 0 && !permissions::is_granted(Permission::Accessibility) {
-            std::thread::sleep(LOOKING_PACE);
+            std::thread::sleep(POLL_INTERVAL);
         }
         notifier.notify();
     });

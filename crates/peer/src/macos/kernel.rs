@@ -18,7 +18,7 @@ type ByToken =
     unsafe extern "C" fn(c_int, c_uint, *mut c_void, usize, *const audit_token_t) -> c_int;
 
 #[derive(Clone, Copy)]
-enum Question {
+enum CsOperation {
     Flags = 0,
     Hash = 5,
     Identifier = 11,
@@ -26,13 +26,13 @@ enum Question {
     Category = 17,
 }
 
-pub struct Running {
+pub struct KernelProcess {
     pid: i32,
     token: Option<audit_token_t>,
 }
 
-impl Running {
-    pub fn pinned(token: audit_token_t) -> Self {
+impl KernelProcess {
+    pub fn with_token(token: audit_token_t) -> Self {
         let [.., pid, _, _] = token.val;
         Self { pid: pid.cast_signed(), token: Some(token) }
     }
@@ -42,46 +42,47 @@ impl Running {
     }
 
     pub fn flags(&self) -> io::Result<u32> {
-        self.ask(Question::Flags).map(u32::from_ne_bytes)
+        self.ask(CsOperation::Flags).map(u32::from_ne_bytes)
     }
 
     pub fn hash(&self) -> io::Result<CodeHash> {
-        self.ask(Question::Hash)
+        self.ask(CsOperation::Hash)
     }
 
     pub fn claimed_signer(&self) -> io::Result<Signer> {
         Ok(Signer {
-            team: self.text(Question::Team)?,
-            identifier: self.text(Question::Identifier)?,
+            team: self.text(CsOperation::Team)?,
+            identifier: self.text(CsOperation::Identifier)?,
         })
     }
 
     pub fn verified_signer(&self) -> Option<Signer> {
-        let category = self.ask(Question::Category).map(u32::from_ne_bytes).ok()?;
+        let category = self.ask(CsOperation::Category).map(u32::from_ne_bytes).ok()?;
         LiveSignature { claimed: self.claimed_signer().ok()?, category, flags: self.flags().ok()? }
             .verified()
     }
 
-    fn text(&self, question: Question) -> io::Result<String> {
+    fn text(&self, operation: CsOperation) -> io::Result<String> {
         const HEADER: usize = 8;
-        let answer: [u8; 1024] = self.ask(question)?;
+        let answer: [u8; 1024] = self.ask(operation)?;
         let text = CStr::from_bytes_until_nul(&answer[HEADER..]).map_err(io::Error::other)?;
         Ok(text.to_string_lossy().into_owned())
     }
 
-    fn ask<const SIZE: usize>(&self, question: Question) -> io::Result<[u8; SIZE]> {
+    fn ask<const SIZE: usize>(&self, operation: CsOperation) -> io::Result<[u8; SIZE]> {
         let mut answer = [0; SIZE];
-        let (pid, question, buffer) = (self.pid, question as c_uint, answer.as_mut_ptr().cast());
+        let (pid, operation, buffer) = (self.pid, operation as c_uint, answer.as_mut_ptr().cast());
         let status = match &self.token {
             // SAFETY: the function has this type, and writes at most `SIZE` bytes.
             Some(token) => unsafe {
-                let ask = mem::transmute::<*mut c_void, ByToken>(private(c"csops_audittoken")?);
-                ask(pid, question, buffer, SIZE, token)
+                let ask =
+                    mem::transmute::<*mut c_void, ByToken>(private_function(c"csops_audittoken")?);
+                ask(pid, operation, buffer, SIZE, token)
             },
             // SAFETY: as above.
             None => unsafe {
-                mem::transmute::<*mut c_void, ByPid>(private(c"csops")?)(
-                    pid, question, buffer, SIZE,
+                mem::transmute::<*mut c_void, ByPid>(private_function(c"csops")?)(
+                    pid, operation, buffer, SIZE,
                 )
             },
         };
@@ -89,7 +90,7 @@ impl Running {
     }
 }
 
-fn private(name: &CStr) -> io::Result<*mut c_void> {
+fn private_function(name: &CStr) -> io::Result<*mut c_void> {
     // SAFETY: the name is a C string.
     let function = unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) };
     let absent = || io::Error::other(format!("this system has no {}", name.to_string_lossy()));

@@ -12,51 +12,52 @@ use objc2_core_foundation::{CFBundle, CFString};
 use protocol::{Code, Error};
 use rustix::process::geteuid;
 
-use self::kernel::Running;
-use self::security::{Process, SignedFile};
+use self::kernel::KernelProcess;
+use self::security::{SignedFile, SignedProcess};
 use super::program::file_at;
-use super::{Evidence, Own, Peer, Program, Requirement, Signer};
+use super::{OwnIdentity, Peer, ProcessFacts, Program, Requirement, Signer};
 
 pub const HAS_SIGNATURES: bool = true;
 /// In the app's Info.plist, the signing identifier that its host admits.
 const CLIENT_KEY: &str = "DesktopToolsClientIdentifier";
 
 /// Names one run of one program: the kernel refuses it after an exit or an `exec`.
-pub struct Pin(audit_token_t);
+pub struct ProcessHandle(audit_token_t);
 
-impl Pin {
+impl ProcessHandle {
     pub fn of(stream: &UnixStream) -> Option<(i32, Self)> {
         // The token is that of whoever last used the socket, and the other of who connected it.
-        let pin = Self(getsockopt(stream, sockopt::LocalPeerToken).ok()?);
+        let handle = Self(getsockopt(stream, sockopt::LocalPeerToken).ok()?);
         let connector = getsockopt(stream, sockopt::LocalPeerCred).ok()?;
-        let [_, user, _, _, _, pid, _, _] = pin.0.val;
-        ([user, connector.uid()] == [geteuid().as_raw(); 2]).then_some((pid.cast_signed(), pin))
+        let [_, user, _, _, _, pid, _, _] = handle.0.val;
+        ([user, connector.uid()] == [geteuid().as_raw(); 2]).then_some((pid.cast_signed(), handle))
     }
 
     pub fn is_running(&self) -> bool {
         self.running().flags().is_ok()
     }
 
-    fn running(&self) -> Running {
-        Running::pinned(self.0)
+    fn running(&self) -> KernelProcess {
+        KernelProcess::with_token(self.0)
     }
 }
 
-impl Evidence for Peer {
+impl ProcessFacts for Peer {
     /// Its file is known only by way of its path, which it could have given to another file since.
     fn runs(&self, program: &Program) -> bool {
         let has_its_code = || {
             let hash = SignedFile::at(&program.path).and_then(|file| file.hash());
-            self.pin.running().hash().is_ok_and(|live| hash == Some(live))
+            self.handle.running().hash().is_ok_and(|live| hash == Some(live))
         };
         program.path == self.program.path || program.is(&self.program) && has_its_code()
     }
 
     fn satisfies(&self, requirement: &Requirement) -> bool {
-        let running = self.pin.running();
+        let running = self.handle.running();
         let Ok(live) = running.hash() else { return false };
-        let has_its_file = |it: &Process| it.file().and_then(|file| file.hash()) == Some(live);
-        match Process::of(&self.pin.0).filter(has_its_file) {
+        let has_its_file =
+            |it: &SignedProcess| it.file().and_then(|file| file.hash()) == Some(live);
+        match SignedProcess::of(&self.handle.0).filter(has_its_file) {
             Some(process) => process.satisfies(requirement) && self.is_running(),
             // An upgrade has taken its file, and the Security framework judges only files.
             None => running.verified_signer().is_some_and(|it| requirement.is_met_by(&it)),
@@ -79,10 +80,12 @@ impl Program {
     }
 }
 
-impl Own {
+impl OwnIdentity {
     /// A team that is claimed binds us even if it is false: then no peer meets it.
     pub fn read() -> Result<Self, Error> {
-        let signer = match Running::with_pid(std::process::id().cast_signed()).claimed_signer() {
+        let signer = match KernelProcess::with_pid(std::process::id().cast_signed())
+            .claimed_signer()
+        {
             Ok(signer) => Some(signer),
             // A signature without a team, and no signature.
             Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::InvalidInput) => {
@@ -106,7 +109,7 @@ impl Own {
 impl Signer {
     /// None unless Apple issued its certificate.
     pub fn of_process(pid: i32) -> Option<Self> {
-        Running::with_pid(pid).verified_signer()
+        KernelProcess::with_pid(pid).verified_signer()
     }
 
     /// None unless Apple issued its certificate.
@@ -123,22 +126,22 @@ mod tests {
 
     fn ourselves() -> Peer {
         let (near, _far) = UnixStream::pair().unwrap();
-        let pin = Pin(getsockopt(&near, sockopt::LocalPeerToken).unwrap());
+        let handle = ProcessHandle(getsockopt(&near, sockopt::LocalPeerToken).unwrap());
         let pid = std::process::id().cast_signed();
-        Peer { pid, program: Program::running_as(pid).unwrap(), pin }
+        Peer { pid, program: Program::running_as(pid).unwrap(), handle }
     }
 
     #[test]
     fn a_token_names_one_run_of_a_process() {
         let mut peer = ourselves();
         assert!(peer.is_running());
-        peer.pin.0.val[7] += 1;
+        peer.handle.0.val[7] += 1;
         assert!(!peer.is_running());
     }
 
     #[test]
     fn a_build_by_cargo_has_no_team_and_meets_no_requirement() {
-        assert_eq!(Own::read().unwrap().signer, None);
+        assert_eq!(OwnIdentity::read().unwrap().signer, None);
         assert!(ourselves().runs(&Program::own().unwrap()));
         assert!(!ourselves().satisfies(&Requirement::new("A1B2C3D4E5", None).unwrap()));
     }
@@ -148,7 +151,7 @@ mod tests {
         let launchd = Path::new("/sbin/launchd");
         assert_eq!(
             SignedFile::at(launchd).unwrap().hash(),
-            Some(Running::with_pid(1).hash().unwrap())
+            Some(KernelProcess::with_pid(1).hash().unwrap())
         );
         assert_eq!((Signer::of_process(1), Signer::of_file(launchd)), (None, None));
     }

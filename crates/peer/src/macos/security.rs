@@ -19,9 +19,9 @@ use crate::{Requirement, Signer};
 const NO_FLAGS: SecCSFlags = SecCSFlags::empty();
 const SUCCESS: i32 = 0;
 
-pub struct Process(CFRetained<SecCode>);
+pub struct SignedProcess(CFRetained<SecCode>);
 
-impl Process {
+impl SignedProcess {
     pub fn of(token: &audit_token_t) -> Option<Self> {
         let token = CFData::from_bytes(token.val.map(u32::to_ne_bytes).as_flattened());
         // SAFETY: the key is a constant of the framework, its value is a token's bytes, and the

@@ -10,14 +10,14 @@ use protocol::Error;
 use super::{Program, Requirement, Signer, system};
 
 /// What can be found out about a running process.
-pub trait Evidence {
+pub trait ProcessFacts {
     fn runs(&self, program: &Program) -> bool;
 
     fn satisfies(&self, requirement: &Requirement) -> bool;
 }
 
 /// This process.
-pub struct Own {
+pub struct OwnIdentity {
     pub program: Option<Program>,
     /// None for no signature, and for one without a team.
     pub signer: Option<Signer>,
@@ -41,42 +41,43 @@ impl ClientName {
 }
 
 /// A process passes if it meets any one of these.
-pub struct Rule(Vec<Terms>);
+pub struct TrustRule(Vec<Criteria>);
 
-struct Terms {
-    file: File,
+struct Criteria {
+    file: FileMatch,
     signature: Option<Requirement>,
 }
 
-enum File {
+enum FileMatch {
     Any,
     Known(Program),
     /// Whatever is there when a process is judged.
     Installed(PathBuf),
 }
 
-impl Rule {
+impl TrustRule {
     /// For our own host. `declared` is the identifier that its bundle names, and `also` one more
     /// program to admit.
     pub fn for_clients(
-        own: &Own,
+        own: &OwnIdentity,
         declared: Option<&str>,
         also: Option<&Path>,
     ) -> Result<Self, Error> {
         let mut rule = match &own.signer {
             Some(signer) => Self::signed(signer, Some(declared.unwrap_or(&signer.identifier)))?,
-            None => own
-                .among(own.program.iter().flat_map(|it| as_it_was_and_is(it).chain(bundled(it))))?,
+            None => own.rule_for_files(
+                own.program.iter().flat_map(|it| before_and_after_upgrade(it).chain(bundled(it))),
+            )?,
         };
-        rule.0.extend(own.among(also.map(|path| File::Installed(path.into())))?.0);
+        rule.0.extend(own.rule_for_files(also.map(|path| FileMatch::Installed(path.into())))?.0);
         Ok(rule)
     }
 
     /// For a host in an app, whose own program may be an interpreter, and is no client.
-    pub fn for_shipped_client(own: &Own, client: &ClientName) -> Result<Self, Error> {
+    pub fn for_shipped_client(own: &OwnIdentity, client: &ClientName) -> Result<Self, Error> {
         match (client, &own.signer) {
             (ClientName::Path(path), _) => {
-                own.among(Program::at(path).iter().flat_map(as_it_was_and_is))
+                own.rule_for_files(Program::at(path).iter().flat_map(before_and_after_upgrade))
             }
             (ClientName::Identifier(identifier), Some(signer)) => {
                 Self::signed(signer, Some(identifier))
@@ -89,24 +90,26 @@ impl Rule {
     }
 
     /// For a client on the state folder's socket.
-    pub fn for_own_host(own: &Own) -> Result<Self, Error> {
+    pub fn for_own_host(own: &OwnIdentity) -> Result<Self, Error> {
         if own.signer.is_some() {
             return Self::for_any_host(own);
         }
-        own.among(own.program.iter().flat_map(|it| bundled(it).chain([File::Known(it.clone())])))
+        own.rule_for_files(
+            own.program.iter().flat_map(|it| bundled(it).chain([FileMatch::Known(it.clone())])),
+        )
     }
 
     /// For a client on a socket that it was given.
-    pub fn for_any_host(own: &Own) -> Result<Self, Error> {
-        own.among([File::Any])
+    pub fn for_any_host(own: &OwnIdentity) -> Result<Self, Error> {
+        own.rule_for_files([FileMatch::Any])
     }
 
-    pub fn admits(&self, process: &impl Evidence) -> bool {
-        self.0.iter().any(|Terms { file, signature }| {
+    pub fn admits(&self, process: &impl ProcessFacts) -> bool {
+        self.0.iter().any(|Criteria { file, signature }| {
             let runs_it = match file {
-                File::Any => true,
-                File::Known(program) => process.runs(program),
-                File::Installed(path) => Program::at(path).is_some_and(|it| process.runs(&it)),
+                FileMatch::Any => true,
+                FileMatch::Known(program) => process.runs(program),
+                FileMatch::Installed(path) => Program::at(path).is_some_and(|it| process.runs(&it)),
             };
             runs_it && signature.as_ref().is_none_or(|it| process.satisfies(it))
         })
@@ -114,25 +117,30 @@ impl Rule {
 
     fn signed(signer: &Signer, identifier: Option<&str>) -> Result<Self, Error> {
         let signature = Some(Requirement::new(&signer.team, identifier)?);
-        Ok(Self(vec![Terms { file: File::Any, signature }]))
+        Ok(Self(vec![Criteria { file: FileMatch::Any, signature }]))
     }
 }
 
-impl Own {
+impl OwnIdentity {
     /// These files, which must be signed by our team if we have one.
-    fn among(&self, files: impl IntoIterator<Item = File>) -> Result<Rule, Error> {
+    fn rule_for_files(
+        &self,
+        files: impl IntoIterator<Item = FileMatch>,
+    ) -> Result<TrustRule, Error> {
         let team = self.signer.as_ref().map(|it| Requirement::new(&it.team, None)).transpose()?;
-        Ok(Rule(files.into_iter().map(|file| Terms { file, signature: team.clone() }).collect()))
+        Ok(TrustRule(
+            files.into_iter().map(|file| Criteria { file, signature: team.clone() }).collect(),
+        ))
     }
 }
 
 /// An upgrade replaces the file, and clients from before and after it both count.
-fn as_it_was_and_is(program: &Program) -> impl Iterator<Item = File> + use<> {
-    [File::Known(program.clone()), File::Installed(program.path.clone())].into_iter()
+fn before_and_after_upgrade(program: &Program) -> impl Iterator<Item = FileMatch> + use<> {
+    [FileMatch::Known(program.clone()), FileMatch::Installed(program.path.clone())].into_iter()
 }
 
-fn bundled(program: &Program) -> impl Iterator<Item = File> {
-    program.bundled().map(File::Installed)
+fn bundled(program: &Program) -> impl Iterator<Item = FileMatch> {
+    program.bundled().map(FileMatch::Installed)
 }
 
 #[cfg(test)]

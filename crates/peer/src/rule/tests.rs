@@ -10,7 +10,7 @@ const APP: &str = "Our.app/Contents/MacOS/desktop-tools-app";
 const CLIENT: &str = "Our.app/Contents/MacOS/desktop-tools-mcp";
 const STRANGER: &str = "Our.app/Contents/MacOS/stranger";
 
-impl Evidence for Own {
+impl ProcessFacts for OwnIdentity {
     fn runs(&self, program: &Program) -> bool {
         self.program.as_ref().is_some_and(|own| own.is(program))
     }
@@ -34,22 +34,23 @@ impl Disk {
         path
     }
 
-    fn unsigned(&self, name: &str) -> Own {
+    fn unsigned(&self, name: &str) -> OwnIdentity {
         let path = self.0.path().join(name);
         let program = Program::at(&path).or_else(|| Program::at(&self.install(name)));
-        Own { program, signer: None }
+        OwnIdentity { program, signer: None }
     }
 
-    fn signed(&self, name: &str, team: &str, identifier: &str) -> Own {
+    fn signed(&self, name: &str, team: &str, identifier: &str) -> OwnIdentity {
         let signer = Some(Signer { team: team.into(), identifier: identifier.into() });
-        Own { signer, ..self.unsigned(name) }
+        OwnIdentity { signer, ..self.unsigned(name) }
     }
 }
 
 #[test]
 fn a_signed_host_admits_one_identifier_of_its_team_wherever_it_is() {
     let disk = Disk::new();
-    let rule = Rule::for_clients(&disk.signed(APP, TEAM, "app"), Some("client"), None).unwrap();
+    let rule =
+        TrustRule::for_clients(&disk.signed(APP, TEAM, "app"), Some("client"), None).unwrap();
     assert!(rule.admits(&disk.signed(CLIENT, TEAM, "client")));
     assert!(rule.admits(&disk.signed("elsewhere", TEAM, "client")));
     for (team, identifier) in [(TEAM, "app"), (TEAM, "client.x"), (OTHER_TEAM, "client")] {
@@ -62,7 +63,7 @@ fn a_signed_host_admits_one_identifier_of_its_team_wherever_it_is() {
 #[test]
 fn a_signed_host_that_names_no_identifier_admits_its_own() {
     let disk = Disk::new();
-    let rule = Rule::for_clients(&disk.signed("a", TEAM, "client"), None, None).unwrap();
+    let rule = TrustRule::for_clients(&disk.signed("a", TEAM, "client"), None, None).unwrap();
     assert!(rule.admits(&disk.signed("b", TEAM, "client")));
     assert!(!rule.admits(&disk.signed("a", TEAM, "other")));
 }
@@ -72,8 +73,8 @@ fn a_path_does_not_open_a_signed_host_to_other_teams() {
     let disk = Disk::new();
     let (host, path) = (disk.signed(APP, TEAM, "app"), disk.install("named"));
     for rule in [
-        Rule::for_clients(&host, None, Some(&path)).unwrap(),
-        Rule::for_shipped_client(&host, &ClientName::Path(path.clone())).unwrap(),
+        TrustRule::for_clients(&host, None, Some(&path)).unwrap(),
+        TrustRule::for_shipped_client(&host, &ClientName::Path(path.clone())).unwrap(),
     ] {
         assert!(rule.admits(&disk.signed("named", TEAM, "any")));
         assert!(!rule.admits(&disk.signed("unnamed", TEAM, "any")));
@@ -87,19 +88,21 @@ fn an_identifier_needs_a_signed_host_and_plain_letters() {
     let disk = Disk::new();
     let (host, named) =
         (disk.signed(APP, TEAM, "app"), |it: &str| ClientName::Identifier(it.into()));
-    let rule = Rule::for_shipped_client(&host, &named("client")).unwrap();
+    let rule = TrustRule::for_shipped_client(&host, &named("client")).unwrap();
     assert!(rule.admits(&disk.signed(CLIENT, TEAM, "client")));
     assert!(!rule.admits(&host));
-    assert!(Rule::for_shipped_client(&disk.unsigned(APP), &named("client")).is_err());
-    assert!(Rule::for_shipped_client(&host, &named("a\" or always")).is_err());
-    assert!(Rule::for_clients(&host, Some(""), None).is_err());
+    assert!(TrustRule::for_shipped_client(&disk.unsigned(APP), &named("client")).is_err());
+    assert!(TrustRule::for_shipped_client(&host, &named("a\" or always")).is_err());
+    assert!(TrustRule::for_clients(&host, Some(""), None).is_err());
 }
 
 #[test]
 fn a_signed_client_needs_a_host_of_its_team_on_any_socket() {
     let disk = Disk::new();
     let client = disk.signed(CLIENT, TEAM, "client");
-    for rule in [Rule::for_own_host(&client).unwrap(), Rule::for_any_host(&client).unwrap()] {
+    for rule in
+        [TrustRule::for_own_host(&client).unwrap(), TrustRule::for_any_host(&client).unwrap()]
+    {
         assert!(rule.admits(&disk.signed("elsewhere", TEAM, "app")));
         assert!(!rule.admits(&disk.signed(APP, OTHER_TEAM, "app")));
         assert!(!rule.admits(&disk.unsigned(APP)));
@@ -110,13 +113,13 @@ fn a_signed_client_needs_a_host_of_its_team_on_any_socket() {
 fn a_development_bundle_talks_only_to_our_programs_in_it() {
     let disk = Disk::new();
     let (host, client) = (disk.unsigned(APP), disk.unsigned(CLIENT));
-    let of_clients = Rule::for_clients(&host, Some("client"), None).unwrap();
-    let of_hosts = Rule::for_own_host(&client).unwrap();
+    let of_clients = TrustRule::for_clients(&host, Some("client"), None).unwrap();
+    let of_hosts = TrustRule::for_own_host(&client).unwrap();
     assert!(of_clients.admits(&client) && of_hosts.admits(&host));
     for name in [STRANGER, "Other.app/Contents/MacOS/desktop-tools-mcp"] {
         let other = disk.signed(name, TEAM, "client");
         assert!(!of_clients.admits(&other) && !of_hosts.admits(&other), "{name}");
-        assert!(Rule::for_any_host(&client).unwrap().admits(&other));
+        assert!(TrustRule::for_any_host(&client).unwrap().admits(&other));
     }
     assert!(host.program.unwrap().client().ends_with("Our.app/Contents/MacOS/desktop-tools"));
 }
@@ -125,7 +128,7 @@ fn a_development_bundle_talks_only_to_our_programs_in_it() {
 fn outside_a_bundle_only_the_same_executable_counts_before_and_after_an_upgrade() {
     let disk = Disk::new();
     let (host, folder) = (disk.unsigned("desktop-tools"), disk.0.path());
-    let rule = Rule::for_clients(&host, None, None).unwrap();
+    let rule = TrustRule::for_clients(&host, None, None).unwrap();
     fs::hard_link(folder.join("desktop-tools"), folder.join("earlier")).unwrap();
     fs::hard_link(disk.install("desktop-tools"), folder.join("later")).unwrap();
     let names = ["desktop-tools", "earlier", "later", "desktop-tools-mcp"];

@@ -2,26 +2,26 @@
 
 mod icon;
 
-use host::{Controls, Held, View};
+use host::{Controls, FlagGuard, HostView};
 use ksni::blocking::TrayMethods;
 use ksni::menu::{CheckmarkItem, StandardItem, SubMenu};
 use parking_lot::Mutex;
 
-use super::menu::{self, Deed, Entry};
+use super::menu::{self, MenuAction, MenuEntry};
 use crate::note;
 
 pub const OPENER: &str = "xdg-open";
 
-struct Item {
+struct TrayItem {
     controls: Controls,
-    view: View,
+    view: HostView,
     /// Keeps agents away from the panel while a tray shows us.
-    protection: Mutex<Option<Held>>,
+    protection: Mutex<Option<FlagGuard>>,
 }
 
 pub fn keep_current(controls: &Controls) -> Option<()> {
     let protection = Mutex::new(Some(controls.protect_tray().ok()?));
-    let item = Item { controls: controls.clone(), view: controls.view(), protection };
+    let item = TrayItem { controls: controls.clone(), view: controls.view(), protection };
     let tray = item.assume_sni_available(true).spawn().ok()?;
     super::follow(controls, || {
         tray.update(|item| {
@@ -31,7 +31,7 @@ pub fn keep_current(controls: &Controls) -> Option<()> {
     })
 }
 
-impl ksni::Tray for Item {
+impl ksni::Tray for TrayItem {
     const MENU_ON_ACTIVATE: bool = true;
 
     fn id(&self) -> String {
@@ -66,27 +66,27 @@ impl ksni::Tray for Item {
     }
 }
 
-fn draw(entry: Entry<Deed>) -> ksni::MenuItem<Item> {
+fn draw(entry: MenuEntry<MenuAction>) -> ksni::MenuItem<TrayItem> {
     match entry {
-        Entry::Text(label) => {
+        MenuEntry::Text(label) => {
             StandardItem { label: literal(&label), enabled: false, ..Default::default() }.into()
         }
-        Entry::Command(label, deed) => {
-            let (label, activate) = (literal(&label), activation(deed));
+        MenuEntry::Command(label, action) => {
+            let (label, activate) = (literal(&label), activation(action));
             StandardItem { label, activate, ..Default::default() }.into()
         }
-        Entry::Choice { label, checked, deed } => {
-            let (label, activate) = (literal(&label), activation(deed));
+        MenuEntry::Choice { label, checked, action } => {
+            let (label, activate) = (literal(&label), activation(action));
             CheckmarkItem { label, checked, activate, ..Default::default() }.into()
         }
-        Entry::Submenu(label, entries) => {
+        MenuEntry::Submenu(label, entries) => {
             let submenu = entries.into_iter().map(draw).collect();
             SubMenu { label: literal(&label), submenu, ..Default::default() }.into()
         }
-        Entry::Separator => ksni::MenuItem::Separator,
-        Entry::Blank(0) => StandardItem { visible: false, ..Default::default() }.into(),
-        Entry::Blank(below) => {
-            let submenu = (0..below).map(|_| draw(Entry::Blank(0))).collect();
+        MenuEntry::Separator => ksni::MenuItem::Separator,
+        MenuEntry::Blank(0) => StandardItem { visible: false, ..Default::default() }.into(),
+        MenuEntry::Blank(below) => {
+            let submenu = (0..below).map(|_| draw(MenuEntry::Blank(0))).collect();
             SubMenu { visible: false, submenu, ..Default::default() }.into()
         }
     }
@@ -97,9 +97,9 @@ fn literal(label: &str) -> String {
     label.replace('_', "__")
 }
 
-fn activation(deed: Deed) -> Box<dyn Fn(&mut Item) + Send> {
+fn activation(action: MenuAction) -> Box<dyn Fn(&mut TrayItem) + Send> {
     Box::new(move |item| {
-        deed.perform(&item.controls).unwrap_or_else(note);
+        action.perform(&item.controls).unwrap_or_else(note);
         item.view = item.controls.view();
     })
 }

@@ -11,7 +11,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use platform::{Notifier, Subscription};
 use protocol::Error;
 
-use crate::backend::Attached;
+use crate::backend::AttachedDesktop;
 use crate::folders::PAUSE_FILE;
 use crate::grants::Grants;
 use crate::server::Server;
@@ -24,22 +24,22 @@ const STOP_KEY_POLL: Duration = Duration::from_secs(3);
 const DELETING_TIME: Duration = Duration::from_millis(100);
 
 /// Calls never rely on it: they read the files themselves.
-pub struct Steward {
+pub struct SettingsWatcher {
     server: Arc<Server>,
     changes: Notifier,
-    watcher: Option<RecommendedWatcher>,
+    files: Option<RecommendedWatcher>,
     watched: Vec<PathBuf>,
     has_seen_deletion: Arc<AtomicBool>,
-    stop_key: Option<Armed>,
+    stop_key: Option<StopKeyBinding>,
 }
 
-impl Steward {
+impl SettingsWatcher {
     /// `changes` must also ring when the back end finds its desktop, and when the host stops.
     pub fn start(server: Arc<Server>, changes: Notifier) -> std::io::Result<()> {
         let has_seen_deletion = Arc::new(AtomicBool::new(false));
         let (notifier, deletion, socket) =
             (changes.clone(), has_seen_deletion.clone(), server.socket.clone());
-        let hear = move |event: notify::Result<notify::Event>| {
+        let on_event = move |event: notify::Result<notify::Event>| {
             let Ok(notify::Event { kind, paths, .. }) = event else { return };
             let matters = |path: &Path| {
                 let is_stored = [Grants::FILE, Settings::FILE].iter().any(|it| path.ends_with(it));
@@ -53,21 +53,21 @@ impl Steward {
                 notifier.notify();
             }
         };
-        let watcher = notify::recommended_watcher(hear).ok();
+        let files = notify::recommended_watcher(on_event).ok();
         let (watched, stop_key) = (Vec::new(), None);
-        let mut steward = Self { server, changes, watcher, watched, has_seen_deletion, stop_key };
+        let mut watcher = Self { server, changes, files, watched, has_seen_deletion, stop_key };
         // The stop key works before the first call is served.
-        let mut seen_version = steward.catch_up();
+        let mut seen_version = watcher.refresh();
         let work = move || {
-            while !steward.server.calls.is_draining() {
-                steward.wait(seen_version);
-                seen_version = steward.catch_up();
-                if steward.has_seen_deletion.swap(false, Ordering::SeqCst) {
-                    steward.restore_files();
+            while !watcher.server.calls.is_draining() {
+                watcher.wait(seen_version);
+                seen_version = watcher.refresh();
+                if watcher.has_seen_deletion.swap(false, Ordering::SeqCst) {
+                    watcher.restore_files();
                 }
             }
         };
-        std::thread::Builder::new().name("steward".into()).spawn(work).map(drop)
+        std::thread::Builder::new().name("settings".into()).spawn(work).map(drop)
     }
 
     fn wait(&self, seen_version: u64) {
@@ -79,23 +79,23 @@ impl Steward {
         }
     }
 
-    fn catch_up(&mut self) -> u64 {
+    fn refresh(&mut self) -> u64 {
         let seen_version = self.changes.version();
         self.watch_folders();
         if let Some(attached) = self.server.backend.attached() {
             // Reading the pause also has it remembered, in case its file is deleted.
-            let _ = attached.signs.is_paused();
+            let _ = attached.flags.is_paused();
             let wanted = Settings::read(&self.server.config.state);
-            let armed = wanted.and_then(|settings| self.arm(&attached, settings));
+            let binding = wanted.and_then(|settings| self.bind_stop_key(&attached, settings));
             // The person must never be left without a stop key.
             *self.server.stop_key.lock() =
-                armed.or_else(|_| self.arm(&attached, Settings::default())).ok();
+                binding.or_else(|_| self.bind_stop_key(&attached, Settings::default())).ok();
         }
         #[cfg(target_os = "linux")]
         self.server
             .accessibility
             .switch_on_once_approved(&self.server.config, &*self.server.backend);
-        self.server.news.notify();
+        self.server.view_changes.notify();
         seen_version
     }
 
@@ -104,7 +104,7 @@ impl Steward {
         self.server.restore_files();
         // A folder that was made anew needs a new watch.
         for folder in self.watched.drain(..) {
-            self.watcher.as_mut().map(|watcher| watcher.unwatch(&folder));
+            self.files.as_mut().map(|watcher| watcher.unwatch(&folder));
         }
         self.watch_folders();
         self.changes.notify();
@@ -112,39 +112,43 @@ impl Steward {
 
     fn watch_folders(&mut self) {
         let Server { config, socket, backend, .. } = &*self.server;
-        let signs = backend.attached().map(|attached| attached.signs.folder());
-        let folders = [Some(config.state.clone()), socket.parent().map(Path::to_owned), signs];
+        let flags = backend.attached().map(|attached| attached.flags.folder());
+        let folders = [Some(config.state.clone()), socket.parent().map(Path::to_owned), flags];
         for folder in folders.into_iter().flatten() {
             if !self.watched.contains(&folder) {
-                self.watcher.as_mut().map(|it| it.watch(&folder, RecursiveMode::NonRecursive));
+                self.files.as_mut().map(|it| it.watch(&folder, RecursiveMode::NonRecursive));
                 self.watched.push(folder);
             }
         }
     }
 
     /// Gives the key's name.
-    fn arm(&mut self, attached: &Arc<Attached>, settings: Settings) -> Result<String, Error> {
+    fn bind_stop_key(
+        &mut self,
+        attached: &Arc<AttachedDesktop>,
+        settings: Settings,
+    ) -> Result<String, Error> {
         // KWin can restart on the same socket, so its identity would not tell.
         let desktop = Arc::downgrade(attached);
-        self.stop_key.take_if(|armed| !armed.desktop.ptr_eq(&desktop));
+        self.stop_key.take_if(|binding| !binding.desktop.ptr_eq(&desktop));
         let wanted = settings.stop_key.clone();
-        if let Some(armed) = self.stop_key.as_ref().filter(|armed| armed.wanted == wanted) {
-            return Ok(armed.name.clone());
+        if let Some(binding) = self.stop_key.as_ref().filter(|binding| binding.wanted == wanted) {
+            return Ok(binding.name.clone());
         }
         let server = Arc::downgrade(&self.server);
         let pause = move || {
             let attached = server.upgrade().and_then(|server| server.backend.attached());
-            attached.map(|attached| attached.signs.set_paused(true));
+            attached.map(|attached| attached.flags.set_paused(true));
         };
         let (name, _held) = settings.hold_stop_key(&*attached.desktop, pause)?;
-        Ok(self.stop_key.insert(Armed { wanted, desktop, name, _held }).name.clone())
+        Ok(self.stop_key.insert(StopKeyBinding { wanted, desktop, name, _held }).name.clone())
     }
 }
 
-struct Armed {
+struct StopKeyBinding {
     /// The key in the settings.
     wanted: String,
-    desktop: Weak<Attached>,
+    desktop: Weak<AttachedDesktop>,
     name: String,
     _held: Subscription,
 }

@@ -38,7 +38,7 @@ pub fn first_line_of(output: Box<dyn Read + Send>) -> Option<String> {
 }
 
 /// This program again, apart from our own streams.
-pub fn ourselves(arguments: &[&str]) -> Command {
+pub fn this_program(arguments: &[&str]) -> Command {
     let mut command = Command::new(Program::own().map_or("desktop-tools".into(), |own| own.path));
     // A copy under another of our names would take that role.
     command.arg0("desktop-tools");
@@ -47,21 +47,21 @@ pub fn ourselves(arguments: &[&str]) -> Command {
 }
 
 /// The child's side of [`start`].
-pub fn give<T: Serialize>(readiness: Result<T, &Error>) {
+pub fn report<T: Serialize>(readiness: Result<T, &Error>) {
     crate::print(json!(readiness));
 }
 
-/// Runs a command made by [`ourselves`] until it is ready. `code` is for a child that says nothing.
+/// Runs a command made by [`this_program`] until it is ready. `code` is for a child that says nothing.
 pub fn start<T: DeserializeOwned>(command: &mut Command, code: Code) -> Result<(Child, T), Error> {
     let mut child = command.spawn().map_err(|cause| {
         Error::new(code, format!("{} cannot be run: {cause}.", command.get_program().display()))
     })?;
-    let receipt = first_line(&mut child).and_then(|line| serde_json::from_str(&line).ok());
+    let reported = first_line(&mut child).and_then(|line| serde_json::from_str(&line).ok());
     let silent = || {
         let role = command.get_args().next().unwrap_or_default().display();
         Err(Error::new(code, format!("`desktop-tools {role}` ended or hung while starting.")))
     };
-    match receipt.unwrap_or_else(silent) {
+    match reported.unwrap_or_else(silent) {
         Ok(value) => Ok((child, value)),
         Err(error) => {
             let _ = child.wait();

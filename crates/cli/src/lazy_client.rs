@@ -18,7 +18,7 @@ const RESTORING_TIME: Duration = Duration::from_millis(200);
 const CLOSING_TIME: Duration = Duration::from_millis(50);
 
 /// Where the host is.
-pub enum Place {
+pub enum HostLocation {
     /// In the state folder, where one is started if none runs.
     Usual,
     /// On a private desktop that ends with the link.
@@ -26,23 +26,23 @@ pub enum Place {
     At(PathBuf),
 }
 
-pub struct Link {
-    place: Place,
+pub struct LazyClient {
+    location: HostLocation,
     name: Option<String>,
-    state: Mutex<State>,
+    state: Mutex<ClientState>,
 }
 
 #[derive(Default)]
-struct State {
+struct ClientState {
     client: Option<Arc<Client>>,
     desktop: Option<PrivateDesktop>,
     closed: bool,
 }
 
-impl Link {
+impl LazyClient {
     /// `name` takes the place of what the agent calls itself.
-    pub fn new(place: Place, name: Option<String>) -> Self {
-        Self { place, name, state: Mutex::default() }
+    pub fn new(location: HostLocation, name: Option<String>) -> Self {
+        Self { location, name, state: Mutex::default() }
     }
 
     /// `label` is what the agent calls itself.
@@ -54,14 +54,14 @@ impl Link {
         if let Some(client) = state.client.as_ref().filter(|client| client.is_open()) {
             return Ok(client.clone());
         }
-        let client = match &self.place {
-            Place::Usual => reach_or_start(&wire::state_folder()?)?,
-            Place::Private => {
+        let client = match &self.location {
+            HostLocation::Usual => reach_or_start(&wire::state_folder()?)?,
+            HostLocation::Private => {
                 state.desktop = None;
                 let desktop = state.desktop.insert(PrivateDesktop::start(Size::default())?);
                 Client::connect(&desktop.state())?
             }
-            Place::At(socket) => Client::connect_to(socket)?,
+            HostLocation::At(socket) => Client::connect_to(socket)?,
         };
         let label = self.name.clone().or(label);
         Ok(state.client.insert(Arc::new(client.labelled(label))).clone())
@@ -70,7 +70,7 @@ impl Link {
     /// Ends a private desktop before we exit. One that is still starting ends by itself.
     pub fn close(&self) {
         if let Some(mut state) = self.state.try_lock_for(CLOSING_TIME) {
-            *state = State { closed: true, ..State::default() };
+            *state = ClientState { closed: true, ..ClientState::default() };
         }
     }
 }

@@ -11,11 +11,11 @@ use protocol::{Code, Effect, Error, Reply, Tool};
 
 use crate::activity::Entry;
 use crate::agent::{Agent, printable};
-use crate::backend::Attached;
+use crate::backend::AttachedDesktop;
 use crate::dialog::Question;
 use crate::grants::Answer;
 use crate::server::Server;
-use crate::signs::{Sign, Signs};
+use crate::shared_flags::{Flag, SharedFlags};
 
 /// They show nothing of a window's content, and would crowd out the rest.
 const UNLOGGED: [&str; 2] = ["desktop_apps", "desktop_windows"];
@@ -23,7 +23,7 @@ const UNLOGGED: [&str; 2] = ["desktop_apps", "desktop_windows"];
 /// It leaves the rest of a call's usual deadline for the input.
 const ANSWERING_TIME: Duration = Duration::from_secs(40);
 
-pub struct Oversight {
+pub struct CallPolicy {
     pub effect: Effect,
     server: Arc<Server>,
     agent: Arc<Agent>,
@@ -33,7 +33,7 @@ pub struct Oversight {
     intent_is_logged: AtomicBool,
 }
 
-impl Oversight {
+impl CallPolicy {
     pub fn new(
         server: &Arc<Server>,
         (agent, pid): (&Arc<Agent>, i32),
@@ -68,15 +68,15 @@ impl Oversight {
             // Where input was sent, its intent stands, and reads as unknown.
             let _ = self.server.activity.record(&entry);
         }
-        self.server.news.notify();
+        self.server.view_changes.notify();
     }
 
-    fn signs(&self) -> Result<Signs, Error> {
-        Ok(self.server.backend.attached().ok_or(Code::NoDisplay)?.signs.clone())
+    fn flags(&self) -> Result<SharedFlags, Error> {
+        Ok(self.server.backend.attached().ok_or(Code::NoDisplay)?.flags.clone())
     }
 }
 
-impl Caller for Oversight {
+impl Caller for CallPolicy {
     fn key(&self) -> &str {
         &self.agent.key
     }
@@ -91,13 +91,13 @@ impl Caller for Oversight {
 
     fn may_send(&self, mode: Mode) -> Result<(), Error> {
         self.server.check_rights(&self.agent, true)?;
-        let signs = self.signs()?;
-        if signs.is_paused()? {
+        let flags = self.flags()?;
+        if flags.is_paused()? {
             return Err(Code::Paused.into());
         }
-        let message = if signs.is_raised(Sign::Question)? {
+        let message = if flags.is_raised(Flag::TerminalQuestion)? {
             "No input is sent while Desktop Tools asks the person a question on a terminal."
-        } else if mode == Mode::Foreground && signs.is_raised(Sign::Prompt)? {
+        } else if mode == Mode::Foreground && flags.is_raised(Flag::Prompt)? {
             "No foreground input is sent while Desktop Tools' own prompt or menu is open."
         } else {
             return Ok(());
@@ -110,21 +110,21 @@ impl Caller for Oversight {
         if !self.intent_is_logged.swap(true, Ordering::Relaxed) {
             self.server.activity.record(&self.entry.lock())?;
         }
-        Ok(Box::new(self.signs()?.sending()?))
+        Ok(Box::new(self.flags()?.sending()?))
     }
 
     /// Also with `--allow-all`, which is about who may act and not about secrets.
-    fn confirm(&self, deed: &str, stop: &StopToken) -> Result<(), Error> {
+    fn confirm(&self, action: &str, stop: &StopToken) -> Result<(), Error> {
         let refusal = |message: &str| Error::new(Code::FillRefused, message);
         let attached = self.server.backend.attached().ok_or(Code::NoDisplay)?;
-        let Attached { desktop, signs, .. } = &*attached;
-        let _sign = signs.raise(Sign::Prompt)?;
-        let patience = stop.within(ANSWERING_TIME);
-        let question = Question::once(&self.agent, deed, patience.deadline());
-        let answer = match self.server.embedder().and_then(|app| app.confirmations.asker()) {
-            Some(asker) => {
-                let _guard = signs.raise(Sign::Asker)?;
-                asker.ask(&question, &patience)
+        let AttachedDesktop { desktop, flags, .. } = &*attached;
+        let _flag = flags.raise(Flag::Prompt)?;
+        let answer_limit = stop.within(ANSWERING_TIME);
+        let question = Question::once(&self.agent, action, answer_limit.deadline());
+        let answer = match self.server.embedder().and_then(|app| app.confirmations.app_prompt()) {
+            Some(app_prompt) => {
+                let _guard = flags.raise(Flag::EmbedderPrompt)?;
+                app_prompt.ask(&question, &answer_limit)
             }
             None => self
                 .server
@@ -132,7 +132,7 @@ impl Caller for Oversight {
                 .ok_or_else(|| {
                     refusal("Neither zenity nor kdialog is there to ask the person with.")
                 })?
-                .ask(&**desktop, &question, stop.notifier(), &|| patience.check().is_ok()),
+                .ask(&**desktop, &question, stop.notifier(), &|| answer_limit.check().is_ok()),
         };
         match answer {
             Some(Answer::Allow) => Ok(()),
@@ -146,7 +146,7 @@ impl Caller for Oversight {
     }
 
     fn asks_for_a_host(&self, pid: u32) -> bool {
-        self.signs().and_then(|signs| signs.is_raised_by(Sign::Asker, pid)).unwrap_or(true)
+        self.flags().and_then(|flags| flags.is_raised_by(Flag::EmbedderPrompt, pid)).unwrap_or(true)
     }
 
     fn has_person(&self) -> bool {
@@ -154,6 +154,6 @@ impl Caller for Oversight {
     }
 
     fn tray_is_shown(&self) -> bool {
-        self.signs().and_then(|signs| signs.is_raised(Sign::Tray)).unwrap_or(true)
+        self.flags().and_then(|flags| flags.is_raised(Flag::Tray)).unwrap_or(true)
     }
 }

@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, getpid, kill_process
 /// How long a process has between being asked to end and being killed.
 pub const GRACE: Duration = Duration::from_secs(3);
 /// A process that is stuck in the kernel, or that changed its user, cannot be ended.
-const GIVING_UP: Duration = Duration::from_secs(8);
+const ENDING_LIMIT: Duration = Duration::from_secs(8);
 
 /// From now on, descendants whose parent ends become our children, daemons included.
 #[cfg(target_os = "linux")]
@@ -31,7 +31,7 @@ pub fn reap() -> Vec<(Pid, WaitStatus)> {
 pub fn end(chosen: impl Fn(Pid) -> bool) {
     let started = Instant::now();
     let mut asked = HashSet::new();
-    while started.elapsed() < GIVING_UP {
+    while started.elapsed() < ENDING_LIMIT {
         reap();
         let children = host::process::children(getpid().as_raw_pid());
         let left: Vec<_> =

@@ -39,12 +39,12 @@ pub const REMOVED: &[&str] = &[
 ];
 
 #[derive(Serialize, Deserialize)]
-pub struct Place {
+pub struct DesktopAddress {
     pub folder: PathBuf,
     pub display: u32,
 }
 
-impl Place {
+impl DesktopAddress {
     pub fn state(&self) -> PathBuf {
         self.folder.join("state")
     }

@@ -23,53 +23,65 @@ const SERVED: &str = "desktop";
 const RESUMED: &str = "resumed";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
+pub enum Flag {
     /// A consent dialog is open.
     Prompt,
     /// A command waits for confirmation on a terminal.
-    Question,
+    TerminalQuestion,
     /// A host has an item in a tray.
     Tray,
     /// An app that embeds a host asks the person questions in its own windows.
-    Asker,
+    EmbedderPrompt,
+}
+
+impl Flag {
+    /// How the names of its files start. Hosts of other versions read them, so these never change.
+    fn file_prefix(self) -> &'static str {
+        match self {
+            Self::Prompt => "Prompt",
+            Self::TerminalQuestion => "Question",
+            Self::Tray => "Tray",
+            Self::EmbedderPrompt => "Asker",
+        }
+    }
 }
 
 #[derive(Clone)]
-pub struct Signs(Arc<Shared>);
+pub struct SharedFlags(Arc<FlagState>);
 
-struct Shared {
+struct FlagState {
     folder: Arc<DesktopFolder>,
     was_paused: AtomicBool,
     /// Those that were raised through this value, by their files' names.
-    own: Mutex<HashMap<String, Lock>>,
+    own: Mutex<HashMap<String, FileLock>>,
 }
 
 /// A sign that is raised until this is dropped.
-pub struct Held {
-    signs: Signs,
+pub struct FlagGuard {
+    flags: SharedFlags,
     name: String,
 }
 
-impl Drop for Held {
+impl Drop for FlagGuard {
     fn drop(&mut self) {
-        self.signs.0.own.lock().remove(&self.name);
-        let _ = fs::remove_file(self.signs.folder().join(&self.name));
+        self.flags.0.own.lock().remove(&self.name);
+        let _ = fs::remove_file(self.flags.folder().join(&self.name));
     }
 }
 
 /// A lock that lasts until it is dropped.
-pub(crate) struct Lock(File);
+pub(crate) struct FileLock(File);
 
-impl Drop for Lock {
+impl Drop for FileLock {
     fn drop(&mut self) {
         // Closing is not enough while a child that is being started shares the descriptor.
         let _ = self.0.unlock();
     }
 }
 
-impl Signs {
+impl SharedFlags {
     /// Tells commands without a display where to find them.
-    pub(crate) fn note_in(&self, state: &Path) -> Result<(), Error> {
+    pub(crate) fn record_desktop_in(&self, state: &Path) -> Result<(), Error> {
         let (note, identity) = (state.join(SERVED), self.desktop_folder().file_name());
         let identity = identity.unwrap_or_default().as_encoded_bytes();
         if fs::read(&note).is_ok_and(|noted| noted == identity) {
@@ -79,7 +91,7 @@ impl Signs {
     }
 
     /// Those of the desktop that this process is on, and of the one that the host of `state` serves.
-    pub fn within_reach(state: &Path) -> Result<Vec<Self>, Error> {
+    pub fn of_reachable_desktops(state: &Path) -> Result<Vec<Self>, Error> {
         let served = fs::read_to_string(state.join(SERVED)).ok();
         let is_plain = |name: &String| name.contains('-') && !name.contains(['/', '.']);
         let served = served.filter(|name| is_plain(name) && shared_root().join(name).is_dir());
@@ -96,13 +108,13 @@ impl Signs {
     }
 
     fn in_folder(folder: DesktopFolder) -> Result<Self, Error> {
-        let shared = Shared {
+        let shared = FlagState {
             folder: Arc::new(folder),
             was_paused: AtomicBool::new(false),
             own: Mutex::default(),
         };
-        let signs = Self(Arc::new(shared));
-        signs.restore().map(|()| signs)
+        let flags = Self(Arc::new(shared));
+        flags.restore().map(|()| flags)
     }
 
     /// Makes anew whatever has been deleted: the folders, the pause and this value's own signs.
@@ -115,7 +127,7 @@ impl Signs {
         }
         for (name, lock) in self.0.own.lock().iter_mut() {
             if !is_at(&lock.0, &folder.join(name)) {
-                *lock = self.lock_sign(name)?;
+                *lock = self.lock_flag(name)?;
             }
         }
         Ok(())
@@ -159,27 +171,27 @@ impl Signs {
         }
     }
 
-    pub fn raise(&self, sign: Sign) -> Result<Held, Error> {
+    pub fn raise(&self, flag: Flag) -> Result<FlagGuard, Error> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-        let name = format!("{sign:?}.{}.{serial}", std::process::id());
+        let name = format!("{}.{}.{serial}", flag.file_prefix(), std::process::id());
         self.restore()?;
-        let lock = self.lock_sign(&name)?;
+        let lock = self.lock_flag(&name)?;
         self.0.own.lock().insert(name.clone(), lock);
-        Ok(Held { signs: self.clone(), name })
+        Ok(FlagGuard { flags: self.clone(), name })
     }
 
-    fn lock_sign(&self, name: &str) -> Result<Lock, Error> {
+    fn lock_flag(&self, name: &str) -> Result<FileLock, Error> {
         let file = self.checked(File::create(self.folder().join(name)))?;
-        self.checked(file.lock()).map(|()| Lock(file))
+        self.checked(file.lock()).map(|()| FileLock(file))
     }
 
-    pub fn is_raised(&self, sign: Sign) -> Result<bool, Error> {
-        self.any_is_held(&format!("{sign:?}."))
+    pub fn is_raised(&self, flag: Flag) -> Result<bool, Error> {
+        self.any_is_held(&format!("{}.", flag.file_prefix()))
     }
 
-    pub(crate) fn is_raised_by(&self, sign: Sign, pid: u32) -> Result<bool, Error> {
-        self.any_is_held(&format!("{sign:?}.{pid}."))
+    pub(crate) fn is_raised_by(&self, flag: Flag, pid: u32) -> Result<bool, Error> {
+        self.any_is_held(&format!("{}.{pid}.", flag.file_prefix()))
     }
 
     fn any_is_held(&self, start: &str) -> Result<bool, Error> {
@@ -196,13 +208,13 @@ impl Signs {
     }
 
     /// Held while input is on its way.
-    pub(crate) fn sending(&self) -> Result<Lock, Error> {
+    pub(crate) fn sending(&self) -> Result<FileLock, Error> {
         let file = self.input_lock()?;
-        self.checked(file.lock_shared()).map(|()| Lock(file))
+        self.checked(file.lock_shared()).map(|()| FileLock(file))
     }
 
     /// Returns when no input is on its way. After a pause or a question, no more follows.
-    pub fn await_silence(&self) -> Result<(), Error> {
+    pub fn wait_for_input_to_end(&self) -> Result<(), Error> {
         self.checked(self.input_lock()?.lock())
     }
 
@@ -221,19 +233,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn deleting_the_folder_ends_neither_a_pause_nor_a_sign() {
+    fn deleting_the_folder_ends_neither_a_pause_nor_a_flag() {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().join("root");
-        let join = || Signs::in_folder(DesktopFolder::join(&root, "now").unwrap()).unwrap();
+        let join = || SharedFlags::in_folder(DesktopFolder::join(&root, "now").unwrap()).unwrap();
         let host = join();
-        let _tray = host.raise(Sign::Tray).unwrap();
+        let _tray = host.raise(Flag::Tray).unwrap();
         host.set_paused(true).unwrap();
         fs::remove_dir_all(&root).unwrap();
-        assert_eq!((host.is_paused(), host.is_raised(Sign::Tray)), (Ok(true), Ok(true)));
+        assert_eq!((host.is_paused(), host.is_raised(Flag::Tray)), (Ok(true), Ok(true)));
 
         host.restore().unwrap();
         let command = join();
-        assert_eq!((command.is_paused(), command.is_raised(Sign::Tray)), (Ok(true), Ok(true)));
+        assert_eq!((command.is_paused(), command.is_raised(Flag::Tray)), (Ok(true), Ok(true)));
         command.set_paused(false).unwrap();
         host.restore().unwrap();
         assert_eq!(host.is_paused(), Ok(false));
