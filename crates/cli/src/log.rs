@@ -14,16 +14,16 @@ pub fn run(last: Option<usize>, as_json: bool) -> Result<ExitCode, Error> {
     let entries = activity::read(&wire::state_folder()?)?;
     let as_json = as_json || !std::io::stdout().is_terminal();
     for entry in &entries[last.map_or(0, |last| entries.len().saturating_sub(last))..] {
-        if as_json { print(json!(entry)) } else { print(line(entry, "%F %T")) }
+        if as_json {
+            print(json!(entry))
+        } else {
+            print(format_args!("{}  {}", local_time(entry, "%F %T"), entry.summary_with_failure()))
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// With the local time in the given form.
-pub fn line(entry: &Entry, time_format: &str) -> String {
-    format!(
-        "{}  {}",
-        entry.time.to_zoned(TimeZone::system()).strftime(time_format),
-        entry.summary()
-    )
+/// The entry's time in the person's time zone, in the form that `strftime` makes of `format`.
+pub fn local_time(entry: &Entry, format: &str) -> String {
+    entry.time.to_zoned(TimeZone::system()).strftime(format).to_string()
 }

@@ -62,7 +62,7 @@ pub fn start(config: Config) -> Result<Host, Error> {
             Err(_) => std::process::exit(128 + signal),
         }
     });
-    let host = Host::start(config)?;
+    let host = Host::start(Config { keeps_diagnostic_log: true, ..config })?;
     let _ = started.send(host.controls());
     system::on_host_started(host.controls());
     Ok(host)

@@ -33,6 +33,7 @@ impl Server {
                 }
             }
         }
+        tracing::info!("host stopping");
         self.calls.drain();
         self.view_changes.notify();
         self.backend.close();
@@ -49,6 +50,7 @@ impl Server {
 
     fn admit(self: &Arc<Self>, number: u64, stream: UnixStream) {
         let Some(peer) = Peer::of(&stream).filter(|peer| self.admission.rule.admits(peer)) else {
+            tracing::info!("turned away a process that is not the client");
             return;
         };
         let mut connections = self.connections.lock();

@@ -1,9 +1,8 @@
 //! The activity log: who did what to which app, and how it ended. It holds no argument or result.
 
 use std::collections::{HashMap, VecDeque};
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -13,11 +12,13 @@ use protocol::{Error, Outcome, Reply};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::agent::{Agent, printable};
+use crate::agent::Agent;
+use crate::diagnostics::FailureDetails;
 use crate::folders::unusable;
+use crate::log_file;
+use crate::text::printable;
 
 const VERSION: u64 = 1;
-const ROTATION_SIZE: u64 = 1 << 20;
 /// How many entries the tray shows.
 pub const RECENT: usize = 10;
 /// How many a running host keeps at hand.
@@ -42,6 +43,9 @@ pub struct Entry {
     pub outcome: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
+    /// Empty for a call that succeeded, and in lines from before these fields were added.
+    #[serde(flatten)]
+    pub failure: FailureDetails,
 }
 
 impl Entry {
@@ -60,12 +64,12 @@ impl Entry {
             app: None,
             outcome: "unknown".to_owned(),
             code: None,
+            failure: FailureDetails::default(),
         }
     }
 
     pub(crate) fn conclude(&mut self, reply: &Reply) {
-        let error = if reply.outcome.is_some() { &reply.data["action"] } else { &reply.data };
-        self.code = error["error"]["code"].as_str().map(str::to_owned);
+        self.code = reply.error().map(|error| error.code.to_string());
         let outcome = match reply.outcome {
             Some(Outcome::Completed) => "completed",
             Some(Outcome::Refused) => "refused",
@@ -94,6 +98,21 @@ impl Entry {
         let code = self.code.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
         printable(&format!("{}: {tool}{app}, {}{code}", self.agent, self.outcome))
     }
+
+    /// The summary, and for a failed call its id, toolkit, route and message, all on one line.
+    pub fn summary_with_failure(&self) -> String {
+        let FailureDetails { message, call_id, toolkit, route } = &self.failure;
+        let facts = [("call", call_id), ("toolkit", toolkit), ("route", route)];
+        let known = |(name, value): &(_, &Option<_>)| Some(format!(", {name} {}", value.as_ref()?));
+        let facts: String = facts.iter().filter_map(known).collect();
+        let message = message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
+        self.summary() + &printable(&(facts + &message))
+    }
+
+    /// Whether the call failed, was refused, or has an unknown outcome.
+    pub fn is_failure(&self) -> bool {
+        !matches!(self.outcome.as_str(), "completed" | "read")
+    }
 }
 
 pub fn path(state: &Path) -> PathBuf {
@@ -103,20 +122,26 @@ pub fn path(state: &Path) -> PathBuf {
 /// The last word on each call, oldest first. A line that cannot be read is passed over.
 pub fn read(state: &Path) -> Result<Vec<Entry>, Error> {
     let (mut entries, mut places) = (Vec::new(), HashMap::new());
-    for path in [path(state).with_added_extension("1"), path(state)] {
-        let bytes = match fs::read(&path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
-            bytes => bytes.map_err(|cause| unusable(&path, cause))?,
-        };
-        for line in bytes.split(|byte| *byte == b'\n') {
-            let Ok(entry) = serde_json::from_slice::<Entry>(line) else { continue };
-            match *places.entry(entry.id.clone()).or_insert(entries.len()) {
-                place if place < entries.len() => entries[place] = entry,
-                _ => entries.push(entry),
-            }
+    for line in log_file::read(&path(state))? {
+        let Ok(entry) = serde_json::from_str::<Entry>(&line) else { continue };
+        match *places.entry(entry.id.clone()).or_insert(entries.len()) {
+            place if place < entries.len() => entries[place] = entry,
+            _ => entries.push(entry),
         }
     }
     Ok(entries)
+}
+
+/// Checks that a host could add to the log. While it cannot, it refuses every action.
+pub(crate) fn check_writable(state: &Path) -> Result<String, Error> {
+    let path = path(state);
+    match File::options().append(true).open(&path) {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => {
+            Err(unusable(&path, cause)
+                .with_hint("Move it away, and the host will start a new one."))
+        }
+        _ => Ok(path.display().to_string()),
+    }
 }
 
 /// The writing end, which only the host that owns the state folder has.
@@ -157,23 +182,14 @@ impl Activity {
 
     fn write(&self, line: &impl Serialize) -> Result<(), Error> {
         let Some(path) = &*self.path.lock() else { return Ok(()) };
-        Self::append(path, line).map_err(|cause| unusable(path, cause))
-    }
-
-    fn append(path: &Path, entry: &impl Serialize) -> io::Result<()> {
-        if fs::metadata(path).is_ok_and(|found| found.len() >= ROTATION_SIZE) {
-            fs::rename(path, path.with_added_extension("1"))?;
-        }
-        let mut file = File::options().append(true).create(true).mode(0o600).open(path)?;
-        let length = file.metadata()?.len();
-        let written = file.write_all((serde_json::to_string(entry)? + "\n").as_bytes());
-        // Half a line, on a full disk, would spoil the next.
-        written.inspect_err(|_| drop(file.set_len(length)))
+        log_file::append(path, &json!(line).to_string()).map_err(|cause| unusable(path, cause))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
@@ -188,6 +204,26 @@ mod tests {
         fs::write(path(state.path()), lines.join("\n")).unwrap();
         let summaries: Vec<_> = read(state.path()).unwrap().iter().map(Entry::summary).collect();
         assert_eq!(summaries, ["a: key in B, completed", "a: key in B, unknown"]);
+    }
+
+    #[test]
+    fn a_failure_is_read_whole_with_and_without_its_details() {
+        let state = tempfile::tempdir().unwrap();
+        let old = json!({
+            "version": 1, "id": "1", "time": "2026-01-02T03:04:05Z", "agent": "a", "key": "/a",
+            "label": "A", "tool": "desktop_key", "app": "B", "outcome": "refused", "code": "PAUSED",
+        });
+        let mut new = old.clone();
+        let added = [("message", "No\nmore."), ("call_id", "c"), ("toolkit", "Qt"), ("route", "r")];
+        added.into_iter().chain([("id", "2")]).for_each(|(name, value)| new[name] = value.into());
+        fs::write(path(state.path()), format!("{old}\n{new}\n")).unwrap();
+        let entries = read(state.path()).unwrap();
+        assert_eq!(json!(entries), json!([old, new]));
+        assert_eq!(entries[0].summary_with_failure(), "a: key in B, refused (PAUSED)");
+        assert_eq!(
+            entries[1].summary_with_failure(),
+            r"a: key in B, refused (PAUSED), call c, toolkit Qt, route r: No\nmore."
+        );
     }
 
     #[test]

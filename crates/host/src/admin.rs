@@ -18,7 +18,7 @@ use crate::grants::Grants;
 use crate::server::Server;
 use crate::settings::Settings;
 use crate::stored::Stored;
-use crate::{backend, system};
+use crate::{activity, backend, system};
 
 type DesktopResult = Result<Arc<dyn Desktop>, Error>;
 
@@ -92,7 +92,11 @@ fn diagnose(state: &Path, desktop: DesktopResult) -> Vec<Finding> {
         Error::new(Code::Unsupported, "No program is installed to ask for consent with.")
             .with_hint("Install zenity or kdialog, or answer with `desktop-tools agents`.")
     });
-    found.extend([essential("grants", grants), optional("consent dialog", dialog)]);
+    found.extend([
+        essential("grants", grants),
+        essential("activity log", activity::check_writable(state)),
+        optional("consent dialog", dialog),
+    ]);
     match desktop {
         Ok(desktop) => {
             let stop_key =

@@ -95,6 +95,7 @@ impl DesktopBackend {
         embedding.map(|it| it.app.attach(Some(attached.flags.clone()))).transpose()?;
         *state = Attachment::Attached(attached.clone());
         drop(state);
+        tracing::info!(desktop = attached.desktop.identity(), "connected to the desktop");
         self.on_attaching.notify();
         attached.desktop.when_lost(self.on_loss(attached.desktop.may_return()));
         system::notify_once_permitted(&self.on_attaching, &attached);
@@ -104,6 +105,7 @@ impl DesktopBackend {
     fn on_loss(&self, may_return: bool) -> Box<dyn FnOnce() + Send> {
         let (state, stopper) = (Arc::downgrade(&self.state), self.stop_when_lost.clone());
         Box::new(move || {
+            tracing::warn!(may_return, "the display server has gone away");
             let error = Error::new(Code::NoDisplay, "The host's display server has gone away.")
                 .with_hint("Run `desktop-tools stop`, then start a host in the new session.");
             // The back end calls this on a thread that dropping the back end may wait for.

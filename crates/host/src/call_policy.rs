@@ -7,15 +7,17 @@ use std::time::Duration;
 use engine::Caller;
 use parking_lot::Mutex;
 use platform::{Mode, StopToken};
-use protocol::{Code, Effect, Error, Reply, Tool};
+use protocol::{Code, Effect, Error, Reply};
 
 use crate::activity::Entry;
-use crate::agent::{Agent, printable};
-use crate::backend::AttachedDesktop;
+use crate::agent::Agent;
+use crate::backend::{AttachedDesktop, ToolCall};
+use crate::diagnostics::{CallTrace, FailureDetails};
 use crate::dialog::Question;
 use crate::grants::Answer;
 use crate::server::Server;
 use crate::shared_flags::{Flag, SharedFlags};
+use crate::text::printable;
 
 /// They show nothing of a window's content, and would crowd out the rest.
 const UNLOGGED: [&str; 2] = ["desktop_apps", "desktop_windows"];
@@ -25,6 +27,7 @@ const ANSWERING_TIME: Duration = Duration::from_secs(40);
 
 pub struct CallPolicy {
     pub effect: Effect,
+    pub trace: CallTrace,
     server: Arc<Server>,
     agent: Arc<Agent>,
     /// The agent's name, with what it calls itself.
@@ -38,14 +41,14 @@ impl CallPolicy {
         server: &Arc<Server>,
         (agent, pid): (&Arc<Agent>, i32),
         label: Option<&str>,
-        tool: &Tool,
-        effect: Effect,
+        ToolCall { tool, arguments, .. }: &ToolCall,
     ) -> Self {
         let label = label.map(|label| printable(&format!("{:.40}", label.trim())));
         let label = label.filter(|label| !label.is_empty() && *label != agent.name);
         let name = &agent.name;
         Self {
-            effect,
+            effect: tool.effect(arguments),
+            trace: CallTrace::start(tool, arguments, name),
             shown_name: label.as_ref().map_or(name.clone(), |label| format!("{name} ({label})")),
             entry: Mutex::new(Entry::intent(agent, pid, label, tool.name)),
             server: server.clone(),
@@ -58,12 +61,19 @@ impl CallPolicy {
         &self.shown_name
     }
 
-    pub fn conclude(&self, reply: &Reply) {
+    /// Records how the call ended in both logs, and gives a failed call's reply its id.
+    pub fn conclude(&self, reply: &mut Reply) {
+        reply.identify_failure(self.trace.id());
         let mut entry = self.entry.lock();
         entry.conclude(reply);
         if self.effect == Effect::Save {
             entry.conclude_saving(reply, self.intent_is_logged.load(Ordering::Relaxed));
         }
+        entry.failure = match reply.is_error() {
+            true => self.trace.details(Some(reply)),
+            false => FailureDetails::default(),
+        };
+        self.trace.finish(reply, &entry.outcome, entry.app.as_deref());
         if !UNLOGGED.contains(&entry.tool.as_str()) || entry.code.is_some() {
             // Where input was sent, its intent stands, and reads as unknown.
             let _ = self.server.activity.record(&entry);
@@ -108,7 +118,10 @@ impl Caller for CallPolicy {
 
     fn begin_input(&self) -> Result<Box<dyn Send>, Error> {
         if !self.intent_is_logged.swap(true, Ordering::Relaxed) {
-            self.server.activity.record(&self.entry.lock())?;
+            // If the host crashes, this entry is the last word, and must lead to the call's lines.
+            let mut entry = self.entry.lock();
+            entry.failure = self.trace.details(None);
+            self.server.activity.record(&entry)?;
         }
         Ok(Box::new(self.flags()?.sending()?))
     }

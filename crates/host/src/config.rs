@@ -29,6 +29,9 @@ pub struct Config {
     pub deadline: Duration,
     /// Do not start without a desktop, and stop when it goes, leaving the socket to a useful host.
     pub ends_with_desktop: bool,
+    /// Keep the diagnostic log in the state folder. That takes the process's `tracing` subscriber
+    /// and its panic hook, so it is only for a process that is nothing but the host.
+    pub keeps_diagnostic_log: bool,
     pub embedding: Option<Arc<Embedding>>,
 }
 
@@ -41,6 +44,7 @@ impl Config {
             client: None,
             deadline: USUAL_DEADLINE,
             ends_with_desktop: false,
+            keeps_diagnostic_log: false,
             embedding: None,
         }
     }

@@ -18,6 +18,7 @@ use crate::agent::Agent;
 use crate::backend::ToolCall;
 use crate::call_policy::CallPolicy;
 use crate::calls::RequestKey;
+use crate::diagnostics::CallTrace;
 use crate::process;
 use crate::server::Server;
 
@@ -96,20 +97,13 @@ impl Connection {
                 return Err(Error::new(Code::MalformedRequest, message));
             }
             ToHost::Call { id, tool, arguments, rendering, label } => {
-                let tool = Tool::find(&tool)?;
-                let effect = tool.effect(&arguments);
-                let policy = Arc::new(CallPolicy::new(
-                    server,
-                    (&self.agent, self.caller),
-                    label.as_deref(),
-                    tool,
-                    effect,
-                ));
-                if let Err(error) = self.start(id, ToolCall { tool, arguments, rendering }, &policy)
-                {
-                    let reply = effect.rejection(error);
-                    policy.conclude(&reply);
-                    self.reply(id, reply);
+                let call = ToolCall { tool: Tool::find(&tool)?, arguments, rendering };
+                let caller = (&self.agent, self.caller);
+                let policy = Arc::new(CallPolicy::new(server, caller, label.as_deref(), &call));
+                if let Err(error) = self.start(id, call, &policy) {
+                    let mut reply = policy.effect.rejection(error);
+                    policy.conclude(&mut reply);
+                    self.reply(id, reply, &policy.trace);
                 }
             }
             ToHost::Cancel { id } => server.calls.cancel(|call| call == self.request_key(id)),
@@ -166,19 +160,25 @@ impl Connection {
 
     fn run(&self, id: u64, call: ToolCall, policy: &Arc<CallPolicy>, stop: &StopToken) {
         let Server { calls, backend, .. } = &*self.server;
-        let reply = catch_unwind(AssertUnwindSafe(|| backend.call(policy.clone(), call, stop)))
+        let work = || policy.trace.in_scope(|| backend.call(policy.clone(), call, stop));
+        let mut reply = catch_unwind(AssertUnwindSafe(work))
             .unwrap_or_else(|panic| after_panic(policy.effect, &*panic));
-        policy.conclude(&reply);
+        policy.conclude(&mut reply);
         calls.settled(self.request_key(id));
-        self.reply(id, reply);
+        self.reply(id, reply, &policy.trace);
         calls.answered(self.request_key(id));
     }
 
-    fn reply(&self, id: u64, reply: Reply) {
+    fn reply(&self, id: u64, reply: Reply, trace: &CallTrace) {
         let (outcome, action) = (reply.outcome, reply.data["action"].clone());
         match wire::encode(&ToClient::Reply { id, reply }) {
             Ok(frame) => self.write(&frame),
-            Err(_) => self.send(&ToClient::Reply { id, reply: too_large(outcome, &action) }),
+            Err(_) => {
+                trace.in_scope(|| tracing::warn!("the result is too large to send"));
+                let mut reply = too_large(outcome, &action);
+                reply.identify_failure(trace.id());
+                self.send(&ToClient::Reply { id, reply });
+            }
         }
     }
 

@@ -6,8 +6,9 @@ use std::path::Path;
 use protocol::{Code, Error};
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Agent, printable};
+use crate::agent::Agent;
 use crate::stored::Stored;
+use crate::text::printable;
 
 /// Past this many, the one that has waited longest is dropped.
 const MOST_WAITING: usize = 16;

@@ -10,6 +10,7 @@ use crate::admission::Admission;
 use crate::backend::{Backend, DesktopBackend};
 use crate::config::Config;
 use crate::controls::Controls;
+use crate::diagnostics;
 use crate::lease::Lease;
 use crate::server::Server;
 use crate::settings_watcher::SettingsWatcher;
@@ -30,7 +31,7 @@ impl Host {
             let ends_with_desktop = config.ends_with_desktop;
             let backend =
                 DesktopBackend::new(config, changes, ends_with_desktop.then_some(stopper));
-            match backend.desktop() {
+            match backend.desktop().inspect_err(|error| tracing::warn!(%error, "no desktop")) {
                 Err(error) if ends_with_desktop => Err(error),
                 _ => Ok(Box::new(backend)),
             }
@@ -46,6 +47,10 @@ impl Host {
         #[cfg(target_os = "macos")]
         crate::process::make_room_for_descriptors();
         let (lease, listener) = Lease::take(&config)?;
+        // Only the host that owns the state folder writes there.
+        if config.keeps_diagnostic_log {
+            diagnostics::install(&config.state);
+        }
         let (stopper, stop_asked) = Stopper::new().map_err(cannot_start)?;
         let changes = Notifier::default();
         let backend = backend(stopper.clone(), changes.clone())?;

@@ -17,6 +17,7 @@ mod config;
 mod connection;
 mod consent;
 mod controls;
+pub mod diagnostics;
 mod dialog;
 mod embedder;
 pub mod embedding;
@@ -24,6 +25,7 @@ mod folders;
 mod grants;
 mod host;
 mod lease;
+mod log_file;
 pub mod process;
 mod prompts;
 mod server;
@@ -37,6 +39,7 @@ mod stored;
 mod system;
 #[cfg(test)]
 mod tests;
+mod text;
 
 pub use admin::run_admin_request;
 pub use agent::Agent;
@@ -51,3 +54,4 @@ pub use stored::Stored;
 #[cfg(target_os = "linux")]
 pub use system::{compositor_setup, session};
 pub use system::{holder_main, watchdog_main};
+pub use text::printable;

@@ -88,7 +88,10 @@ impl Server {
                 self.stopper.wake();
             }
             Ok(None) => {}
-            Err(_) => return self.stopper.stop(),
+            Err(error) => {
+                tracing::warn!(%error, "the socket was lost");
+                return self.stopper.stop();
+            }
         }
         // The next call tries again, and names any fault.
         if let Some(AttachedDesktop { flags, .. }) = self.backend.attached().as_deref() {

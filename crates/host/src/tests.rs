@@ -109,7 +109,11 @@ fn an_agent_that_is_not_approved_never_reaches_the_back_end() {
 fn a_panic_is_unknown_and_the_host_lives_on() {
     let served = serve(|_| {});
     let client = served.client();
-    assert_eq!(failure(&click(&client, "panic").wait()), (Some(Outcome::Unknown), "HOST_FAULT"));
+    let reply = click(&client, "panic").wait();
+    assert_eq!(failure(&reply), (Some(Outcome::Unknown), "HOST_FAULT"));
+    let logged = crate::activity::read(served.state.path()).unwrap().remove(0).failure;
+    assert_eq!(logged.message.unwrap(), "The call panicked: on purpose.");
+    assert_eq!(reply.data["call_id"], logged.call_id.unwrap());
     assert_eq!(click(&client, 0).wait().outcome, Some(Outcome::Completed));
 }
 

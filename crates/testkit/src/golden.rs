@@ -9,7 +9,7 @@ use crate::Reply;
 /// Fields whose values differ from run to run, or with the installed fonts and themes.
 const VOLATILE: &str = "pid frontmost_pid window window_id key_window_id sheet_of_window_id \
     process_start_identity_decimal snapshot snapshot_id from_snapshot x y width height elapsed_ms polls \
-    change_count bytes traversed_element_count offscreen_omitted";
+    change_count bytes traversed_element_count offscreen_omitted call_id";
 /// They follow the focus, which a new window may have for a moment.
 const INCIDENTAL: [&str; 3] = ["focus_restoration", "active", "focused"];
 /// The rest of the tray item's title follows the clock.

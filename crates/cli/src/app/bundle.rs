@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use host::diagnostics::LEVEL_VARIABLE;
 use protocol::{Code, Error, wire};
 
 use crate::readiness::STARTING_TIME;
@@ -55,6 +56,9 @@ impl Bundle {
         // A new instance, since one that runs may serve another folder, or only show a prompt.
         open.args(["-g", "-n", "-a"]).arg(&self.0).arg("--env").arg(variable);
         open.arg("--stdout").arg(output.path()).arg("--stderr").arg(errors.path());
+        if let Ok(level) = std::env::var(LEVEL_VARIABLE) {
+            open.arg("--env").arg(format!("{LEVEL_VARIABLE}={level}"));
+        }
         open.args(["--args", "--background"]);
         let opened = open.stdin(Stdio::null()).output().map_err(|cause| self.failure(cause))?;
         if !opened.status.success() {

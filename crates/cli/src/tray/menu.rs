@@ -116,8 +116,9 @@ fn agent<D: From<MenuAction>>(Grant { agent, answer }: &Grant) -> MenuEntry<D> {
 }
 
 fn recent<D: From<MenuAction>>(view: &HostView) -> Vec<MenuEntry<D>> {
-    let lines =
-        view.recent.iter().map(|entry| command(&log::line(entry, "%T"), MenuAction::OpenLog));
+    let label =
+        |entry: &activity::Entry| format!("{}  {}", log::local_time(entry, "%T"), entry.summary());
+    let lines = view.recent.iter().map(|entry| command(&label(entry), MenuAction::OpenLog));
     let lines = lines.chain(std::iter::repeat_with(|| MenuEntry::Blank(0))).take(activity::RECENT);
     std::iter::once(command("Open Log", MenuAction::OpenLog)).chain(lines).collect()
 }

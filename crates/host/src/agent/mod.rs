@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use self::names::{is_among, lists};
 use crate::process::{self, ProcessInfo};
+use crate::text::printable;
 
 /// Programs that only start others, by name without version or extension.
 const LAUNCHERS: &str = "desktop-tools desktop-tools-mcp desktop-tools-client \
@@ -93,15 +94,6 @@ fn file_and_signer(program: &ProcessInfo) -> Option<(PathBuf, Option<Signer>)> {
     let path = script::run_by(program)?;
     let signer = program.signer.clone().filter(|_| path == program.executable);
     Some((path, signer))
-}
-
-/// Escapes what could forge a line in a prompt, or command a terminal.
-pub fn printable(text: &str) -> String {
-    let show = |character: char| match character {
-        '\'' | '"' | '\\' => character.to_string(),
-        _ => character.escape_debug().to_string(),
-    };
-    text.chars().map(show).collect()
 }
 
 fn ancestors(pid: i32) -> impl Iterator<Item = ProcessInfo> {
