@@ -131,7 +131,11 @@ enum CliCommand {
     /// Stop the running host, once its calls have settled
     Stop,
     /// Try each capability, and name the fix for what fails
-    Doctor,
+    Doctor {
+        /// Also print the versions, the desktop and the latest failures, for a bug report
+        #[arg(long)]
+        report: bool,
+    },
     /// Register this program as an MCP server with an agent, or with a Wayland desktop
     Setup(setup::SetupOptions),
     #[command(flatten)]
@@ -188,7 +192,7 @@ fn main() -> ExitCode {
         CliCommand::Log { last, json } => log::run(last, json),
         CliCommand::Status => Ok(control::status()),
         CliCommand::Stop => control::stop(),
-        CliCommand::Doctor => doctor::run(),
+        CliCommand::Doctor { report } => doctor::run(report),
         CliCommand::Setup(options) => Ok(setup::run(&options)),
         CliCommand::System(command) => system::run(command),
         CliCommand::Watchdog => Ok(host::watchdog_main()),

@@ -1,9 +1,12 @@
 //! `setup gnome` and `setup kde`: what those desktops need before they serve a host on Wayland.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, io};
 
 use host::compositor_setup as files;
+use protocol::Code;
+use protocol::wire::Finding;
 
 use super::Result;
 
@@ -77,6 +80,42 @@ impl WaylandDesktop {
     }
 }
 
+/// Corrects a finding of `doctor` whose fix is `setup gnome` or `setup kde`.
+///
+/// On a compositor that has no window list, pictures or input to offer, lacking them is a warning.
+/// Here the desktop withholds them until it is set up, so the check fails.
+pub fn explain_missing_setup(found: &mut Finding) {
+    const MAIN_LOOP: [&str; 3] = ["window manager", "capture", "foreground input"];
+    let Err(error) = &mut found.finding else { return };
+    if !error.hint.contains("`desktop-tools setup ") {
+        return;
+    }
+    found.essential |= MAIN_LOOP.contains(&found.capability.as_str());
+    let is_not_running = error.code == Code::Unsupported && error.hint.contains("setup gnome");
+    if let Some(step) = is_not_running.then(step_after_gnome_setup).flatten() {
+        error.hint = step.to_owned();
+    }
+}
+
+/// What is left to do for an extension that does not run. None if it is yet to be set up.
+fn step_after_gnome_setup() -> Option<&'static str> {
+    let program = env::current_exe().ok()?;
+    let own = data_folder().ok().and_then(|data| files::extension_admits(&data, &program));
+    let is_installed = own.or_else(|| files::extension_admits(Path::new(PACKAGED), &program))?;
+    let setting = |key| {
+        let output = Command::new("gsettings").args(["get", "org.gnome.shell", key]).output();
+        Some(String::from_utf8_lossy(&output.ok()?.stdout).into_owned())
+    };
+    let lists_it = |key| Some(setting(key)?.contains("@desktop-tools'"));
+    if !is_installed || !lists_it("enabled-extensions")? || lists_it("disabled-extensions")? {
+        return None;
+    }
+    Some(match setting("disable-user-extensions")?.trim() {
+        "true" => "Extensions are turned off. Turn them on in the Extensions app.",
+        _ => "It is set up already. Log out and in again, so that GNOME Shell loads it.",
+    })
+}
+
 fn data_folder() -> io::Result<PathBuf> {
     let own = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
     own.or_else(|| Some(env::home_dir()?.join(".local/share")))
@@ -105,4 +144,24 @@ fn add_entries(data: &Path, programs: &[PathBuf]) -> io::Result<String> {
         Ok(format!("Wrote {}, which has KWin allow input and pictures.", file.display()))
     };
     Ok(programs.iter().map(written).collect::<io::Result<Vec<_>>>()?.join("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use protocol::Error;
+
+    use super::*;
+
+    #[test]
+    fn only_a_part_of_the_main_loop_that_setup_would_bring_becomes_essential() {
+        let is_essential = |capability, hint: &str| {
+            let error = Error::from(Code::PermissionDenied).with_hint(hint);
+            let mut found = crate::doctor::line(capability, false, Err(error));
+            explain_missing_setup(&mut found);
+            found.essential
+        };
+        let setup = "Run `desktop-tools setup kde --program /a`.";
+        assert!(is_essential("capture", setup));
+        assert!(!is_essential("clipboard", setup) && !is_essential("capture", "Use another tool."));
+    }
 }

@@ -3,7 +3,7 @@
 
 mod clients;
 #[cfg(target_os = "linux")]
-mod desktops;
+pub mod desktops;
 mod entry;
 mod file;
 mod json;

@@ -19,6 +19,8 @@ mod context;
 mod coordinates;
 mod delivery;
 #[cfg(target_os = "linux")]
+mod diagnostics;
+#[cfg(target_os = "linux")]
 mod embedding;
 #[cfg(target_os = "linux")]
 mod endurance;

@@ -31,7 +31,7 @@ fn a_pause_holds_for_every_host_until_the_person_ends_it() {
             .call("launch", json!({"application": {"bundle_id": INSTALLED_APP}}))
             .refused("PAUSED");
     }
-    run(&stage.desk, &["doctor"]).said("desktop-tools resume");
+    run(&stage.desk, &["doctor"]).exited(1).said("desktop-tools resume");
     feed(&mut stage.desk.product(&["resume"]), b"y\n").exited(1).said("no terminal");
     Terminal::run(stage.desk.product(&["resume"])).asking().enter("n").exited(1);
     stage.act("key", json!({"key": "a"})).refused("PAUSED");

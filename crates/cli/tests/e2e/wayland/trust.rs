@@ -29,11 +29,13 @@ fn a_copy_of_the_program_is_served_only_as_setup_allows() {
     let copy = desk.folder().join("desktop-tools");
     assert!(desk.command("cp").arg(crate::BINARY).arg(&copy).status().unwrap().success());
     let has_input = || {
-        let report = feed(desk.command(&copy).arg("doctor"), b"").exited(0).output;
+        let ran = feed(desk.command(&copy).arg("doctor"), b"");
+        let report = ran.output;
         let is_ok =
             report.lines().any(|it| it.starts_with("ok") && it.contains("foreground input"));
         assert!(is_ok || report.contains("Run `desktop-tools setup"), "{report}");
-        is_ok
+        assert!(is_ok || ran.code == Some(1), "{report}");
+        is_ok && ran.code == Some(0)
     };
     assert_eq!(has_input(), is_on("sway"));
     let desktop = if is_on("gnome") { "gnome" } else { "kde" };
