@@ -12,7 +12,7 @@ use crate::{Result, path_error};
 
 const NAME: &str = "Desktop Tools";
 const HOST: &str = "desktop-tools-app";
-/// The client, and then the links to it.
+/// The names of the bundle's commands: first the client, and then the links to it.
 pub const COMMANDS: [&str; 3] = ["desktop-tools", "desktop-tools-mcp", "desktop-tools-client"];
 const APP_KEY: &str = "CFBundleIdentifier";
 const CLIENT_KEY: &str = "DesktopToolsClientIdentifier";
@@ -21,7 +21,7 @@ const RESOURCES: [(&str, &[u8]); 2] = [
     ("LICENSE", include_bytes!("../../../LICENSE")),
 ];
 
-/// A bundle of ours.
+/// A copy of `Desktop Tools.app` on disk.
 pub struct AppBundle(PathBuf);
 
 impl AppBundle {
@@ -29,7 +29,7 @@ impl AppBundle {
         folder.join(format!("{NAME}.app"))
     }
 
-    /// Refuses any other app, which is not ours to sign or delete.
+    /// Opens our bundle at `root`. Refuses any other app, which is not ours to sign or delete.
     pub fn at(root: &Path) -> Result<Self> {
         let app = Self(std::path::absolute(root).map_err(path_error(root))?);
         match app.info().is_ok_and(|info| info.get(OWN_APP_KEY) == Some(&true.into())) {
@@ -38,7 +38,7 @@ impl AppBundle {
         }
     }
 
-    /// Takes the place of an earlier one.
+    /// Writes a new, unsigned bundle in `folder`. It replaces an earlier one of ours.
     pub fn lay_out(folder: &Path, program: &Path, identifiers: &Identifiers) -> Result<Self> {
         let root = Self::place_in(folder);
         if root.exists() {
@@ -89,7 +89,7 @@ impl AppBundle {
         Identifiers::new(read(APP_KEY)?, read(CLIENT_KEY)?)
     }
 
-    /// Keeps whatever else the Info.plist holds.
+    /// Writes the identifiers to the Info.plist, and keeps whatever else it holds.
     pub fn set_identifiers(&self, identifiers: &Identifiers) -> Result<()> {
         self.write_info(self.info()?, identifiers)
     }
@@ -131,7 +131,7 @@ fn info() -> Dictionary {
     ])
 }
 
-/// Makes a new file, since macOS kills a program whose signed file was written over.
+/// Copies a program to a new file, since macOS kills a program whose signed file was written over.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
     to.parent().map_or(Ok(()), fs::create_dir_all).map_err(path_error(to))?;
     let _ = fs::remove_file(to);

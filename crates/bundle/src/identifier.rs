@@ -7,7 +7,8 @@ use crate::Result;
 
 const LONGEST: usize = 155;
 
-/// It is safe to put in the text of a signing requirement.
+/// A bundle or signing identifier, such as `com.example.app`. It is safe to put in the text of a
+/// signing requirement.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Identifier(String);
 

@@ -29,7 +29,8 @@ pub fn install(app: AppBundle, folder: &Path) -> Result<AppBundle> {
     Ok(app)
 }
 
-/// It is not copied, since macOS could open either of two apps with one identifier.
+/// Moves the app into `folder`. A copy would not do, since macOS could open either of two apps with
+/// one identifier.
 fn move_to(app: AppBundle, folder: &Path) -> Result<AppBundle> {
     let place = AppBundle::place_in(folder);
     if let Ok(present) = place.canonicalize() {
@@ -44,7 +45,7 @@ fn move_to(app: AppBundle, folder: &Path) -> Result<AppBundle> {
     AppBundle::at(&place)
 }
 
-/// Only a link is replaced.
+/// Links the app's commands in `folder`. An earlier link is replaced, and any other file is kept.
 fn link_commands(app: &AppBundle, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(path_error(folder))?;
     for name in COMMANDS {

@@ -14,7 +14,7 @@ use crate::app::AppBundle;
 use crate::identifier::{Identifier, Identifiers};
 use crate::signing::Identity;
 
-/// A failure is a sentence for the person.
+/// A result whose error is a sentence for the person.
 type Result<T> = std::result::Result<T, String>;
 
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
@@ -73,7 +73,7 @@ fn package(options: &PackageOptions) -> Result<()> {
     Ok(())
 }
 
-/// Gives the app unsigned, with the signed library and its header beside it.
+/// Builds the app and returns it unsigned. The signed library and its header are put beside it.
 fn build(options: &PackageOptions, identifiers: &Identifiers) -> Result<AppBundle> {
     let source = Path::new(SOURCE).canonicalize().map_err(path_error(Path::new(SOURCE)))?;
     let target = std::env::var_os("CARGO_TARGET_DIR").map_or(source.join("target"), PathBuf::from);
@@ -96,7 +96,8 @@ fn build(options: &PackageOptions, identifiers: &Identifiers) -> Result<AppBundl
     AppBundle::lay_out(&folder, &built.join("desktop-tools"), identifiers)
 }
 
-/// Standard output is kept for the paths of what was made.
+/// Runs a command with its output on standard error, since standard output is kept for the paths of
+/// what was made.
 fn run(command: &mut Command) -> Result<()> {
     match command.stdout(std::io::stderr()).status() {
         Ok(status) if status.success() => Ok(()),

@@ -25,8 +25,8 @@ impl FromStr for Identity {
 }
 
 impl Identity {
-    /// Inside out, since the bundle's seal covers the client's signature. Signing the bundle signs
-    /// the host.
+    /// The commands that sign and verify the app. They go from the inside out, since the bundle's
+    /// seal covers the client's signature. Signing the bundle signs the host.
     pub fn steps_for_app(&self, app: &AppBundle, identifiers: &Identifiers) -> Vec<Command> {
         let (app_name, client_name) = (identifiers.app.to_string(), identifiers.client.to_string());
         vec![
@@ -69,7 +69,7 @@ fn verify(code: &Path, identifier: &str) -> Command {
     tool("codesign", &["--verify", "--strict", "-R", &requirement], code)
 }
 
-/// The system's own, whatever else PATH has under that name.
+/// A command for one of the system's tools in `/usr/bin`, whatever else PATH has under that name.
 fn tool(name: &str, options: &[&str], subject: &Path) -> Command {
     let mut command = Command::new(Path::new("/usr/bin").join(name));
     command.args(options).arg(subject);

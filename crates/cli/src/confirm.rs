@@ -12,10 +12,10 @@ use rustix::termios::{QueueSelector, tcflush};
 /// A terminal that has passed on nothing for this long has no more typed-ahead input.
 const QUIET: Duration = Duration::from_millis(150);
 const DRAINING_TIME: Duration = Duration::from_secs(10);
-/// Agents wait while the question is open.
+/// How long the person has to answer. It is limited because agents wait while the question is open.
 const ANSWERING_TIME: Duration = Duration::from_secs(120);
 
-/// Returns once the person has said yes.
+/// Asks a question on the terminal, and fails unless the person says yes.
 pub fn confirm(state: &Path, question: &str) -> Result<(), Error> {
     if let Some(agent) = Grants::read(state).unwrap_or_default().agent_above_us() {
         return Err(refusal(format!("This command runs inside the agent {}.", agent.name)));
@@ -43,7 +43,8 @@ pub fn confirm(state: &Path, question: &str) -> Result<(), Error> {
     }
 }
 
-/// An agent may have typed the command and its answer in one go.
+/// Discards the terminal's pending input, since an agent may have typed the command and its answer
+/// in one go.
 fn discard_typed_ahead() -> Result<(), Error> {
     let started = Instant::now();
     while started.elapsed() < DRAINING_TIME {

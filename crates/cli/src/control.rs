@@ -50,8 +50,8 @@ pub fn stop() -> Result<ExitCode, Error> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Another copy or version of this program does not talk to us, and stops on a signal all the same.
-/// Any other program is left alone.
+/// Stops a host that refuses our connection, with SIGTERM. Another copy or version of this program
+/// does not talk to us, and stops on a signal all the same. Any other program is left alone.
 fn signal_host(refusal: Error) -> Result<(), Error> {
     let found = client::find_peer(&wire::socket_path(&wire::state_folder()?)?).ok();
     let is_a_host = |peer: &Peer| {

@@ -11,7 +11,8 @@ use protocol::{Code, Error, wire};
 use crate::headless::{PrivateDesktop, Size};
 use crate::system;
 
-/// A rival host that took the socket first may end before it serves, for want of a display.
+/// How many times to start a host. Another host that took the socket first may end before it
+/// serves, for want of a display.
 const STARTS: usize = 3;
 /// How long a host may take to replace a socket that was deleted.
 const RESTORING_TIME: Duration = Duration::from_millis(200);
@@ -21,11 +22,12 @@ const CLOSING_TIME: Duration = Duration::from_millis(50);
 pub enum HostLocation {
     /// In the state folder, where one is started if none runs.
     Usual,
-    /// On a private desktop that ends with the link.
+    /// On a private desktop that ends with the client.
     Private,
     At(PathBuf),
 }
 
+/// A client that connects at its first call, and starts its host where it may.
 pub struct LazyClient {
     location: HostLocation,
     name: Option<String>,
@@ -40,12 +42,13 @@ struct ClientState {
 }
 
 impl LazyClient {
-    /// `name` takes the place of what the agent calls itself.
+    /// Makes a client that has yet to connect. `name` takes the place of what the agent calls
+    /// itself.
     pub fn new(location: HostLocation, name: Option<String>) -> Self {
         Self { location, name, state: Mutex::default() }
     }
 
-    /// `label` is what the agent calls itself.
+    /// The open connection, or else a new one. `label` is what the agent calls itself.
     pub fn client(&self, label: Option<String>) -> Result<Arc<Client>, Error> {
         let mut state = self.state.lock();
         if state.closed {

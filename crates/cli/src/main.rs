@@ -150,6 +150,7 @@ enum CliCommand {
     #[command(hide = true)]
     Manuals { share: PathBuf },
     /// Keep a private desktop until standard input closes
+    // A server that has run since before an upgrade starts the new program with this word.
     #[command(hide = true, name = "keeper")]
     DesktopSupervisor { size: headless::Size },
 }
@@ -207,14 +208,16 @@ fn main() -> ExitCode {
     })
 }
 
-/// Anything else, such as `host --allow-all`, would run with the app's permissions.
+/// Whether the app's program may run this command. Any other, such as `host --allow-all`, would run
+/// with the app's permissions.
 #[cfg(target_os = "macos")]
 fn is_for_the_app(command: &CliCommand) -> bool {
     use system::SystemCommand::{Alert, App};
     matches!(command, CliCommand::Watchdog | CliCommand::System(App { .. } | Alert { .. }))
 }
 
-/// Under the name `desktop-tools-ROLE`, the program runs that command.
+/// The words of the command line. Under the name `desktop-tools-ROLE`, the program runs that
+/// command.
 fn command_line() -> Vec<OsString> {
     let mut words: Vec<_> = std::env::args_os().collect();
     let name = words.first().and_then(|it| Path::new(it).file_name()?.to_str());

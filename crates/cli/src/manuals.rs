@@ -12,7 +12,8 @@ use clap_complete::aot::{Bash, Fish, Generator, Zsh};
 use clap_mangen::Man;
 use protocol::{Error, TOOLS, Tool};
 
-/// Static, since clap keeps a command's name only as a `&'static str`.
+/// The definition of the command line. It is static, since clap keeps a command's name only as a
+/// `&'static str`.
 static DEFINITION: LazyLock<Command> = LazyLock::new(crate::Arguments::command);
 
 pub fn write(share: &Path) -> Result<ExitCode, Error> {
@@ -67,7 +68,8 @@ fn completions(shell: &dyn Generator, name: &'static str) -> io::Result<String> 
     String::from_utf8(script).map_err(io::Error::other)
 }
 
-/// The generators of completions offer hidden commands and options too.
+/// A copy of the command without its hidden commands and options, which the generators of
+/// completions would offer too.
 fn without_hidden(command: &'static Command) -> Command {
     Command::new(command.get_name())
         .about(command.get_about().cloned().unwrap_or_default())

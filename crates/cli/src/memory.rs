@@ -6,16 +6,19 @@ use std::time::{Duration, Instant};
 
 use host::Notifier;
 
-/// Between calls that follow more closely, getting the memory back would cost time.
+/// How long the host must be idle before it gives memory back. Between calls that follow more
+/// closely, getting the memory again would cost time.
 const IDLE_TIME: Duration = Duration::from_secs(2);
 
-/// Each call has a new thread, and would else leave its pictures' room in one of 8 heaps a core.
+/// Limits the allocator to one heap. Each call has a new thread, and would otherwise leave the
+/// memory of its pictures in one of 8 heaps for each core.
 pub fn use_one_heap() {
     // SAFETY: it takes two numbers, and locks the allocator itself.
     unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
 }
 
-/// Gives free memory back to the system each time that `view_changes` falls silent.
+/// Gives free memory back to the system each time that `view_changes` has been quiet for
+/// [`IDLE_TIME`].
 pub fn shrink_when_idle(view_changes: Notifier) {
     std::thread::spawn(move || {
         loop {

@@ -1,4 +1,4 @@
-//! How a child says that it is ready: with its first line of output.
+//! How a child says that it is ready: with its first line of output, the readiness line.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::process::CommandExt;
@@ -11,7 +11,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-/// Generous, for a cold disk on a loaded machine. A child that fails is noticed at once.
+/// How long a child may take to become ready. It is generous, for a cold disk on a loaded machine.
+/// A child that fails is noticed at once.
 pub const STARTING_TIME: Duration = Duration::from_secs(40);
 
 /// Waits for the first line of a child whose output is piped. A child that gives none is killed.
@@ -37,7 +38,7 @@ pub fn first_line_of(output: Box<dyn Read + Send>) -> Option<String> {
     receiver.recv_timeout(STARTING_TIME).ok().filter(|line| !line.is_empty())
 }
 
-/// This program again, apart from our own streams.
+/// A command that runs this program again, with its output piped and none of our own streams.
 pub fn this_program(arguments: &[&str]) -> Command {
     let mut command = Command::new(Program::own().map_or("desktop-tools".into(), |own| own.path));
     // A copy under another of our names would take that role.
@@ -46,7 +47,7 @@ pub fn this_program(arguments: &[&str]) -> Command {
     command
 }
 
-/// The child's side of [`start`].
+/// Prints the readiness line, for which the parent waits in [`start`].
 pub fn report<T: Serialize>(readiness: Result<T, &Error>) {
     crate::print(json!(readiness));
 }

@@ -34,7 +34,7 @@ fn serve_and_announce(config: Config) -> Result<(), Error> {
     Ok(())
 }
 
-/// The host that `mcp` and `headless` start.
+/// Runs the host that `mcp` and `headless` start, and prints whether it is ready.
 pub fn background(allow_all: bool, private_desktop: bool) -> Result<ExitCode, Error> {
     // Signals to the agent's terminal or process group must not end a host that others share.
     let _ = rustix::process::setsid();

@@ -15,7 +15,7 @@ use protocol::{Code, Error};
 pub struct Channel {
     stream: UnixStream,
     writing: Mutex<()>,
-    /// `None` once the connection is closed.
+    /// Who waits for the answer to each id. `None` once the connection is closed.
     waiting: Mutex<Option<HashMap<u64, Sender<ToClient>>>>,
     last_id: AtomicU64,
 }
@@ -38,12 +38,14 @@ impl Channel {
         self.last_id.fetch_add(1, Ordering::Relaxed) + 1
     }
 
-    /// The reader may not have seen the end yet, and an empty write shows it at once.
+    /// Whether the host still takes requests. The reader may not have seen the end yet, and an
+    /// empty write shows it at once.
     pub fn is_open(&self) -> bool {
         self.waiting.lock().is_some() && (&self.stream).write(&[]).is_ok()
     }
 
-    /// An error means that the host did not get the request.
+    /// Sends a request, and returns where its answer will arrive. An error means that the host did
+    /// not get the request.
     pub fn ask(&self, id: u64, request: &ToHost) -> Result<Receiver<ToClient>, Error> {
         let frame = wire::encode(request)?;
         let (sender, answer) = channel();

@@ -11,7 +11,8 @@ use protocol::{Code, Error};
 
 use crate::ANSWER_TIMEOUT;
 
-/// macOS names no peer that has hung up, which a host that turns us away may do before we ask.
+/// How many times to connect. macOS names no peer that has hung up, which a host that turns us away
+/// may do before we ask.
 const CONNECT_ATTEMPTS: usize = 4;
 
 /// Which programs of our own user may be the host. For a client that a team has signed, both mean
@@ -22,7 +23,8 @@ pub enum Trust {
     AnyProgram,
 }
 
-/// Gives the stream, and how long the host lets a call run.
+/// Connects, checks the host and exchanges `hello`. Returns the stream, and how long the host lets
+/// a call run.
 pub fn open(socket: &Path, trust: Trust) -> Result<(UnixStream, Duration), Error> {
     let failed = |cause| failure(socket, &cause);
     let (stream, host) = connect(socket)?;
@@ -45,7 +47,7 @@ pub fn open(socket: &Path, trust: Trust) -> Result<(UnixStream, Duration), Error
     }
 }
 
-/// Without a word to it.
+/// Connects and finds out which process serves the socket, without sending anything.
 pub fn connect(socket: &Path) -> Result<(UnixStream, Peer), Error> {
     for _ in 0..CONNECT_ATTEMPTS {
         let stream = UnixStream::connect(socket).map_err(|cause| failure(socket, &cause))?;
@@ -93,7 +95,8 @@ fn exchange(mut stream: &UnixStream, hello: &[u8]) -> io::Result<Result<Vec<u8>,
     Ok(answer)
 }
 
-/// macOS sets no option once the other end has hung up. What that end wrote can still be read.
+/// Ignores the failure to set an option on a closed socket. macOS sets no option once the other end
+/// has hung up. What that end wrote can still be read.
 fn unless_closed(setting: io::Result<()>) -> io::Result<()> {
     setting
         .or_else(|cause| if cause.kind() == ErrorKind::InvalidInput { Ok(()) } else { Err(cause) })

@@ -21,7 +21,7 @@ pub use handshake::connect as find_peer;
 
 /// How long a host may be silent when it owes an answer, before it counts as frozen.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
-/// A little over the longest that a host drains.
+/// How long to wait for a host to stop, which is a little over the longest that it drains.
 pub const STOPPING_TIME: Duration = Duration::from_secs(35);
 
 /// A connection. Dropping it cancels its calls.
@@ -55,7 +55,8 @@ impl Client {
         self
     }
 
-    /// A client that is closed stays so. Connect again for further calls.
+    /// Whether the connection is open. One that is closed stays so; connect again for further
+    /// calls.
     pub fn is_open(&self) -> bool {
         self.channel.is_open()
     }
@@ -92,7 +93,7 @@ impl Client {
         }
     }
 
-    /// Has the host do it, which for a diagnosis can take as long as a call.
+    /// Has the host run the request, which for a diagnosis can take as long as a call.
     pub fn run_admin_request(&self, request: AdminRequest) -> Result<Value, Error> {
         let id = self.channel.next_id();
         let answer = self.channel.ask(id, &ToHost::AdminRequest { id, request })?;
@@ -123,7 +124,7 @@ impl Drop for Client {
 pub struct PendingCall {
     tool: &'static Tool,
     effect: Effect,
-    /// An error here means that the request never left.
+    /// Where the answer will arrive. An error here means that the request never left.
     answer: Result<Receiver<ToClient>, Error>,
     give_up_at: Instant,
     canceller: Canceller,

@@ -27,14 +27,14 @@ pub fn run_infallible(function: &str, work: impl FnOnce(&Arc<EmbeddedHost>)) {
     });
 }
 
-/// Gives a string for `desktop_tools_free`.
+/// Runs a function that returns a string to C, which frees it with `desktop_tools_free`.
 pub fn return_string(function: &str, make: impl FnOnce(&EmbeddedHost) -> String) -> *mut c_char {
     let mut given = ptr::null_mut();
     run_infallible(function, |host| given = c_json(&make(host)).into_raw());
     given
 }
 
-/// JSON escapes NUL, so nothing is lost.
+/// JSON as a C string. JSON escapes NUL, so nothing is lost.
 pub fn c_json(json: &str) -> CString {
     CString::new(json).unwrap_or_default()
 }
@@ -50,8 +50,9 @@ pub fn path(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
 }
 
-/// The host writes to sockets and pipes whose readers may have gone, which by default would kill
-/// the app. A handler, unlike ignoring the signal, is not passed on to the app's children.
+/// Installs a handler for SIGPIPE that does nothing, unless the app has made its own choice. The
+/// host writes to sockets and pipes whose readers may have gone, which by default would kill the
+/// app. A handler, unlike ignoring the signal, is not passed on to the app's children.
 pub fn survive_broken_pipes() {
     extern "C" fn ignore(_signal: c_int) {}
 

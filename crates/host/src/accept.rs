@@ -14,7 +14,8 @@ use crate::connection;
 use crate::server::Server;
 
 pub const MAX_CONNECTIONS: usize = 256;
-/// A listener that is out of descriptors stays readable, and must not be asked in a tight loop.
+/// How long to wait after `accept` has failed. A listener that is out of descriptors stays
+/// readable, and must not be asked in a tight loop.
 const PAUSE_AFTER_FAILURE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 
 impl Server {

@@ -14,10 +14,11 @@ use crate::grants::{Answer, Grants};
 use crate::stored::Stored;
 use crate::system::session::accessibility::{switch_off, switch_on};
 
-/// From at-spi2-core 2.61 it goes off by itself when another listener leaves.
+/// How often the setting is checked again. From at-spi2-core 2.61 it goes off by itself when
+/// another listener leaves.
 const RECHECK_AFTER: Duration = Duration::from_secs(30);
 
-/// Its file exists from when a host has switched accessibility on, until that is undone.
+/// The record that a host has switched accessibility on. Its file exists until that is undone.
 #[derive(Default, Serialize, Deserialize)]
 struct SwitchedOn {}
 
@@ -26,7 +27,7 @@ impl Stored for SwitchedOn {
     const VERSION: u64 = 1;
 }
 
-/// The setting is the user's, whichever state folder a host has.
+/// The folder of the record. The setting is the user's, whichever state folder a host has.
 fn folder() -> Result<PathBuf, Error> {
     let no_home = || Error::new(Code::StateUnavailable, "There is no home folder.");
     Ok(std::env::home_dir().ok_or_else(no_home)?.join(".config/desktop-tools"))
@@ -38,14 +39,16 @@ pub(crate) struct Accessibility {
 }
 
 impl Accessibility {
-    /// Browsers look at the switch only as they start, so this does not wait for a first call.
+    /// Switches accessibility on as soon as any agent is approved. Browsers look at the switch only
+    /// as they start, so this does not wait for a first call.
     pub fn switch_on_once_approved(&self, config: &Config, backend: &dyn Backend) {
         if self.checked.lock().is_none() && approves_anyone(config) && self.is_due(backend) {
             check(config);
         }
     }
 
-    /// For a call of an approved agent, which does not wait for it.
+    /// Switches accessibility on again in the background, so that the approved agent's call does
+    /// not wait for it.
     pub fn keep_on(&self, config: &Config, backend: &dyn Backend) {
         if self.is_due(backend) {
             let config = config.clone();
@@ -53,7 +56,7 @@ impl Accessibility {
         }
     }
 
-    /// True at most once in [`RECHECK_AFTER`].
+    /// Whether to check the setting now, which is true at most once in [`RECHECK_AFTER`].
     fn is_due(&self, backend: &dyn Backend) -> bool {
         let mut checked = self.checked.lock();
         let is_due = checked.is_none_or(|last| last.elapsed() >= RECHECK_AFTER)
@@ -65,14 +68,16 @@ impl Accessibility {
     }
 }
 
-/// Comes before the host connects to the desktop, which may start the accessibility bus.
+/// Switches accessibility on if any agent is approved. Call it before the host connects to the
+/// desktop, which may start the accessibility bus.
 pub(crate) fn switch_on_at_start(config: &Config) {
     if approves_anyone(config) {
         check(config);
     }
 }
 
-/// An app that asks the person itself tells only at an agent's call.
+/// Whether any agent is known to be approved. An app that asks the person itself tells only at an
+/// agent's call.
 fn approves_anyone(config: &Config) -> bool {
     if let Some(embedding) = &config.embedding {
         return embedding.app.serves_everyone();
@@ -82,7 +87,8 @@ fn approves_anyone(config: &Config) -> bool {
     config.allow_all || Grants::read(&config.state).is_ok_and(has_approval)
 }
 
-/// A failure shows where it matters, as an app that lists no controls.
+/// Switches accessibility on, and records it if it was off. A failure shows where it matters, as an
+/// app that lists no controls.
 fn check(config: &Config) {
     // A private desktop saves no setting.
     if switch_on() == Ok(true) && !config.private_desktop {

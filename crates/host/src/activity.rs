@@ -1,4 +1,5 @@
-//! The activity log: who did what to which app, and how it ended. It holds no argument or result.
+//! The activity log: who did what to which app, and how it ended. It holds no argument or result,
+//! apart from a failure's message without its typed and quoted text.
 
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
@@ -21,13 +22,15 @@ use crate::text::printable;
 const VERSION: u64 = 1;
 /// How many entries the tray shows.
 pub const RECENT: usize = 10;
-/// How many a running host keeps at hand.
+/// How many entries a running host keeps in memory.
 const KEPT: usize = 256;
 
+/// One line of the activity log.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     version: u64,
-    /// An action has two lines with one id: its intent, which reads `unknown`, and its outcome.
+    /// The id of the entry. An action has two lines with one id: its intent, which reads `unknown`,
+    /// and its outcome.
     id: String,
     pub time: Timestamp,
     pub agent: String,
@@ -119,7 +122,7 @@ pub fn path(state: &Path) -> PathBuf {
     state.join("activity.log")
 }
 
-/// The last word on each call, oldest first. A line that cannot be read is passed over.
+/// Reads the last entry of each call, oldest first. A line that cannot be read is passed over.
 pub fn read(state: &Path) -> Result<Vec<Entry>, Error> {
     let (mut entries, mut places) = (Vec::new(), HashMap::new());
     for line in log_file::read(&path(state))? {
@@ -147,9 +150,9 @@ pub(crate) fn check_writable(state: &Path) -> Result<String, Error> {
 /// The writing end, which only the host that owns the state folder has.
 #[derive(Default)]
 pub(crate) struct Activity {
-    /// Writers take turns by this lock.
+    /// The log's file. Writers take turns by this lock.
     path: Mutex<Option<PathBuf>>,
-    /// Newest first.
+    /// The latest entries, newest first.
     recent: Mutex<VecDeque<Entry>>,
 }
 
@@ -171,7 +174,7 @@ impl Activity {
         Ok(())
     }
 
-    /// A line of the embedding app's own.
+    /// Adds a line of the embedding app's own.
     pub fn record_app_line(&self, text: &str) -> Result<(), Error> {
         self.write(&json!({ "version": VERSION, "time": Timestamp::now(), "remark": text }))
     }

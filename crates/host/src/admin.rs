@@ -22,13 +22,14 @@ use crate::{activity, backend, system};
 
 type DesktopResult = Result<Arc<dyn Desktop>, Error>;
 
-/// Does it in this process, as a host started from here would.
+/// Runs the request in this process, as a host started from here would.
 pub fn run_admin_request(request: &AdminRequest) -> Result<Value, Error> {
     perform(request, wire::state_folder, backend::connect)
 }
 
 impl Server {
-    /// No approval is needed: none shows a window's content or gives an agent more.
+    /// Runs the request for a client. No approval is needed: no such request shows a window's
+    /// content or gives an agent more.
     pub fn run_admin_request(&self, request: &AdminRequest) -> Result<Value, Error> {
         if !cfg!(target_os = "macos") {
             return Err(Error::new(
@@ -160,7 +161,7 @@ mod tests {
         assert_eq!(refusal, (!cfg!(target_os = "macos")).then_some(Code::Unsupported));
     }
 
-    /// From an agent that nobody has approved.
+    /// Sends the request to a new host, as an agent that nobody has approved.
     fn over_the_socket(request: AdminRequest, state: &Path) -> Result<Value, Error> {
         let _host = Host::start_with(Config::new(state.into()), |_, _| Ok(Box::new(NoDesktop)))?;
         Client::connect(state)?.run_admin_request(request)

@@ -15,9 +15,11 @@ use crate::shared_flags::SharedFlags;
 use crate::stopper::Stopper;
 use crate::system;
 
-/// A host that stayed for good would keep the socket from that of the next login.
+/// How long to wait for a display server that may restart. A host that stayed for good would keep
+/// the socket from that of the next login.
 const RETURN_LIMIT: Duration = Duration::from_secs(60);
 
+/// A call as the client sent it.
 pub struct ToolCall {
     pub tool: &'static Tool,
     pub arguments: Value,
@@ -43,6 +45,7 @@ pub trait Backend: Send + Sync {
     }
 }
 
+/// A desktop that the host is connected to, with its engine and its flags.
 pub struct AttachedDesktop {
     engine: Engine,
     pub desktop: Arc<dyn Desktop>,
@@ -50,13 +53,16 @@ pub struct AttachedDesktop {
 }
 
 enum Attachment {
-    /// Each call tries to connect, since the desktop may start after the host.
+    /// There is no desktop yet. Each call tries to connect, since the desktop may start after the
+    /// host.
     Waiting,
     Attached(Arc<AttachedDesktop>),
-    /// Final: a later desktop with the same display number is not the one that was offered.
+    /// The desktop is gone. That is final: a later desktop with the same display number is not the
+    /// one that was offered.
     Ended(Error),
 }
 
+/// The real back end, which connects to the desktop when it can.
 pub struct DesktopBackend {
     state: Arc<Mutex<Attachment>>,
     /// Held while connecting, which a frozen display can make last.
@@ -120,7 +126,8 @@ impl DesktopBackend {
     }
 }
 
-/// Lets calls look for a new desktop for a while. Also true for a host that has ended meanwhile.
+/// Lets calls look for a new desktop for a while, and says whether they found one. Also true for a
+/// host that has ended meanwhile.
 fn has_returned(state: &Weak<Mutex<Attachment>>) -> bool {
     let let_go = |state: Arc<Mutex<Attachment>>| {
         let mut state = state.lock();
@@ -171,7 +178,7 @@ impl Backend for DesktopBackend {
     }
 }
 
-/// For our own program.
+/// Connects to the desktop, with this program as the back end's helper.
 pub fn connect() -> Result<Arc<dyn Desktop>, Error> {
     system::connect(&system::own_program())
 }

@@ -1,4 +1,4 @@
-//! One call under the person's eye: their say in each step, and its lines in the log.
+//! The policy for one call: what the person allows at each step, and the call's lines in the logs.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,12 +19,14 @@ use crate::server::Server;
 use crate::shared_flags::{Flag, SharedFlags};
 use crate::text::printable;
 
-/// They show nothing of a window's content, and would crowd out the rest.
+/// Tools that the activity log records only when they fail. They show nothing of a window's
+/// content, and would crowd out the rest.
 const UNLOGGED: [&str; 2] = ["desktop_apps", "desktop_windows"];
 
-/// It leaves the rest of a call's usual deadline for the input.
+/// How long the person has to confirm. It leaves the rest of a call's usual deadline for the input.
 const ANSWERING_TIME: Duration = Duration::from_secs(40);
 
+/// What the engine asks before each look and each input of one call.
 pub struct CallPolicy {
     pub effect: Effect,
     pub trace: CallTrace,
@@ -126,7 +128,7 @@ impl Caller for CallPolicy {
         Ok(Box::new(self.flags()?.sending()?))
     }
 
-    /// Also with `--allow-all`, which is about who may act and not about secrets.
+    /// Asks the person, also with `--allow-all`, which is about who may act and not about secrets.
     fn confirm(&self, action: &str, stop: &StopToken) -> Result<(), Error> {
         let refusal = |message: &str| Error::new(Code::FillRefused, message);
         let attached = self.server.backend.attached().ok_or(Code::NoDisplay)?;

@@ -11,10 +11,11 @@ pub const MAX_CALLS_PER_CONNECTION: usize = 64;
 /// How long a stopping host lets actions finish, since cancelling one leaves it `unknown`.
 const FINISHING_TIME: Duration = Duration::from_secs(2);
 const SETTLING_TIME: Duration = Duration::from_secs(28);
-/// An agent thinks between its calls, and counts as active meanwhile.
+/// How long an agent counts as active after a call, since it thinks between its calls.
 const ACTIVE_AFTER_CALL: Duration = Duration::from_secs(5);
 const REPLYING_TIME: Duration = Duration::from_secs(1);
 
+/// Names a running call by its connection, and the id that the client gave it there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RequestKey {
     pub connection: u64,
@@ -44,7 +45,8 @@ pub struct Calls {
 }
 
 impl Calls {
-    /// An admitted call must be reported as [`Self::settled`], then as [`Self::answered`].
+    /// Registers a call, unless the host is stopping or the connection has too many. An admitted
+    /// call must be reported as [`Self::settled`], then as [`Self::answered`].
     pub fn admit(
         &self,
         call: RequestKey,

@@ -9,7 +9,8 @@ use protocol::{Error, wire};
 use crate::embedder::Embedding;
 
 const DEADLINE_VARIABLE: &str = "DESKTOP_TOOLS_DEADLINE_MS";
-/// Under the 60 s after which several MCP clients give up.
+/// How long a call may run by default. It is under the 60 s after which several MCP clients give
+/// up.
 const USUAL_DEADLINE: Duration = Duration::from_secs(50);
 const LONGEST_DEADLINE_MS: u64 = 3_600_000;
 

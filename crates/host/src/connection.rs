@@ -30,11 +30,12 @@ struct Connection {
     agent: Arc<Agent>,
     /// The process from which the agent was sought.
     caller: i32,
-    /// A client that does not read blocks only its own threads here, and they hold no lane by then.
+    /// The socket's writing side. A client that does not read blocks only its own threads here, and
+    /// they hold no lane by then.
     output: Mutex<Arc<UnixStream>>,
 }
 
-/// Returns when the client has gone.
+/// Serves one client, and returns when it has gone.
 pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: &Peer) {
     // An app gives its client any name, which must not be taken for the agent's.
     let caller = server.embedder().and_then(|_| process::parent(peer.pid)).unwrap_or(peer.pid);
@@ -186,7 +187,8 @@ impl Connection {
         self.write(&wire::encode(message).unwrap_or_default());
     }
 
-    /// A failure means that the client has gone, which the reading thread learns too.
+    /// Writes a frame. A failure means that the client has gone, which the reading thread learns
+    /// too.
     fn write(&self, frame: &[u8]) {
         let _ = self.output.lock().as_ref().write_all(frame);
     }

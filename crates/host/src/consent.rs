@@ -14,7 +14,8 @@ use crate::server::Server;
 use crate::shared_flags::Flag;
 use crate::stored::Stored;
 
-/// An agent that keeps calling must not bring back at once a dialog that the person put off.
+/// How long after an unanswered dialog the person is asked again. An agent that keeps calling must
+/// not bring back at once a dialog that the person put off.
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(60);
 
 impl Server {
@@ -32,7 +33,8 @@ impl Server {
         }
     }
 
-    /// For the start of a call. A stranger is refused at once, and the person is asked meanwhile.
+    /// Checks an agent's rights at the start of a call. One without an answer is refused at once,
+    /// and the person is asked meanwhile.
     pub fn approve(self: &Arc<Self>, agent: &Agent, acts: bool) -> Result<(), Error> {
         let answer = self.answer(agent)?;
         if answer.is_some_and(|answer| answer != Answer::Waiting) {
@@ -86,7 +88,7 @@ impl Server {
         Dialog::installed(self.config.embedding.as_ref().map(|it| it.helper.as_path()))
     }
 
-    /// Fails with the reason why no dialog is open.
+    /// Opens the consent dialog on a thread, or fails with the reason why none is open.
     fn ask(self: &Arc<Self>, agent: &Agent) -> Result<(), &'static str> {
         let dialog = self.dialog().ok_or("neither zenity nor kdialog is there to ask with")?;
         let attached = self.backend.desktop().ok().and_then(|_| self.backend.attached());

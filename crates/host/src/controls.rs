@@ -12,9 +12,11 @@ use crate::server::Server;
 use crate::shared_flags::{Flag, FlagGuard, SharedFlags};
 use crate::stored::Stored;
 
+/// A handle by which a tray reads and steers a running host.
 #[derive(Clone)]
 pub struct Controls(pub(crate) Arc<Server>);
 
+/// What a tray shows of a host at one moment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HostView {
     pub paused: bool,
@@ -40,7 +42,7 @@ impl Controls {
         }
     }
 
-    /// Rings when the view may have changed, except for an agent that stops being active.
+    /// Notified when the view may have changed, except for an agent that stops being active.
     pub fn view_changes(&self) -> &Notifier {
         &self.0.view_changes
     }
@@ -49,7 +51,7 @@ impl Controls {
         self.flags()?.set_paused(paused).inspect(|()| self.view_changes().notify())
     }
 
-    /// Without an answer, the agent is forgotten.
+    /// Sets the answer for an agent. Without an answer, the agent is forgotten.
     pub fn decide(&self, agent: &Agent, answer: Option<Answer>) -> Result<(), Error> {
         let decide = |grants: &mut Grants| grants.decide(agent, answer);
         Grants::change(&self.0.config.state, decide).inspect(|()| self.view_changes().notify())
@@ -60,8 +62,8 @@ impl Controls {
         self.flags()?.raise(Flag::Tray)
     }
 
-    /// For a menu that this process draws, which takes the person's keys and clicks while it is
-    /// open. No host sends foreground input until the result is dropped.
+    /// Protects a menu that this process draws, which takes the person's keys and clicks while it
+    /// is open. No host sends foreground input until the result is dropped.
     pub fn protect_menu(&self) -> Result<FlagGuard, Error> {
         self.flags()?.raise(Flag::Prompt)
     }

@@ -46,7 +46,8 @@ fn check_owner(found: &Metadata) -> io::Result<()> {
     Err(io::Error::other(format!("it belongs to user {}", found.uid())))
 }
 
-/// No setting moves it: hosts that disagreed about the place would not share their lanes.
+/// The folder that holds the folder of each of this user's desktops. No setting moves it: hosts
+/// that disagreed about the place would not share their lanes.
 pub fn shared_root() -> PathBuf {
     // Each night macOS deletes from /tmp what lay unused for three days, as a pause or a lock may.
     let place = if cfg!(target_os = "macos") { "/var/tmp" } else { "/tmp" };
@@ -71,7 +72,7 @@ impl DesktopFolder {
         &self.path
     }
 
-    /// Makes or joins it anew, if it has been deleted.
+    /// Makes or joins the folder anew, if it has been deleted.
     pub fn restore(&self) -> Result<(), Error> {
         let mut in_use = self.in_use.lock();
         if !is_at(&in_use, &self.path) {
@@ -116,7 +117,7 @@ fn hold(root: &Path, path: &Path) -> Result<File, Error> {
     })
 }
 
-/// Keeps a sweep from removing a folder between its creation and its lock.
+/// Locks the root, which keeps a sweep from removing a folder between its creation and its lock.
 fn lock_root(root: &Path) -> io::Result<File> {
     DirBuilder::new().recursive(true).mode(PRIVATE).create(root)?;
     // Anyone may have made this name first, so a link is not followed and a mode is not repaired.

@@ -10,9 +10,10 @@ use crate::agent::Agent;
 use crate::stored::Stored;
 use crate::text::printable;
 
-/// Past this many, the one that has waited longest is dropped.
+/// How many agents may wait for an answer. Past that, the one that has waited longest is dropped.
 const MOST_WAITING: usize = 16;
 
+/// What the person has said about an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
@@ -21,7 +22,8 @@ pub enum Answer {
     Deny,
     /// It has called, and the person has not answered.
     Waiting,
-    /// It had itself forgotten. It stays known, so that it cannot pass for the person.
+    /// The agent ran `agents forget` on itself. It stays known, so that it cannot pass for the
+    /// person.
     Forgotten,
 }
 
@@ -31,6 +33,7 @@ impl fmt::Display for Answer {
     }
 }
 
+/// An agent with the person's answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grant {
     #[serde(flatten)]
@@ -38,6 +41,7 @@ pub struct Grant {
     pub answer: Answer,
 }
 
+/// The content of `grants.json`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grants {
     agents: Vec<Grant>,
@@ -69,7 +73,7 @@ impl Grants {
         }
     }
 
-    /// Without an answer, the agent is forgotten.
+    /// Sets the answer for an agent. Without an answer, the agent is forgotten.
     pub fn decide(&mut self, agent: &Agent, answer: Option<Answer>) {
         match answer {
             Some(answer) => self.set(agent, answer),
@@ -89,7 +93,8 @@ impl Grants {
         if is_clear { &agent.name } else { &agent.key }
     }
 
-    /// By its name in any letter case, its key, or the path of a program that need not be known yet.
+    /// Finds an agent by its name in any letter case, its key, or the path of a program that need
+    /// not be known yet.
     pub fn find(&self, written: &str) -> Result<Agent, Error> {
         let written = written.trim();
         let file = Path::new(written).canonicalize().ok().filter(|path| path.is_file());

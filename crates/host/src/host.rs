@@ -23,7 +23,7 @@ pub struct Host {
 }
 
 impl Host {
-    /// Returns once the socket accepts connections.
+    /// Starts a host, and returns once the socket accepts connections.
     pub fn start(config: Config) -> Result<Self, Error> {
         Self::start_with(config.clone(), |stopper, changes| {
             #[cfg(target_os = "linux")]

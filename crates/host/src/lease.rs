@@ -102,7 +102,8 @@ impl Drop for Lease {
     }
 }
 
-/// An app may name any path by mistake, and a file there is not ours to delete.
+/// Removes the path only if it is a socket. An app may name any path by mistake, and a file there
+/// is not ours to delete.
 fn remove_socket(path: &Path) {
     if fs::symlink_metadata(path).is_ok_and(|found| found.file_type().is_socket()) {
         let _ = fs::remove_file(path);

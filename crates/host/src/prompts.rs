@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 pub struct Prompts {
     /// By key, the waiting agents that this host has asked about.
     pub asked: Mutex<HashMap<String, PromptState>>,
-    /// One dialog shows at a time.
+    /// Held while a dialog is open, so that one shows at a time.
     pub turn: Mutex<()>,
 }
 

@@ -35,13 +35,13 @@ pub struct Server {
     pub accessibility: crate::accessibility::Accessibility,
     /// The name of the stop key that is in force.
     pub stop_key: Mutex<Option<String>>,
-    /// Rings when something that the person sees may have changed.
+    /// Notified when something that the person sees may have changed.
     pub view_changes: Notifier,
     pub admission: Admission,
     pub socket: PathBuf,
-    /// None once the host has given it up.
+    /// The right to the socket. None once the host has given it up.
     pub lease: Mutex<Option<Lease>>,
-    /// For a socket that was made anew, until the thread that accepts has taken it.
+    /// The listener of a socket that was made anew, until the thread that accepts has taken it.
     pub next_listener: Mutex<Option<UnixListener>>,
     pub connections: Mutex<HashMap<u64, Arc<UnixStream>>>,
 }
@@ -105,7 +105,8 @@ impl Server {
         self.config.embedding.as_ref().map(|embedding| &*embedding.app)
     }
 
-    /// Read anew each time, so that a change holds at once for open connections and running calls.
+    /// The person's answer for an agent. It is read anew each time, so that a change holds at once
+    /// for open connections and running calls.
     pub fn answer(&self, agent: &Agent) -> Result<Option<Answer>, Error> {
         if let Some(app) = self.embedder() {
             return Ok(app.answer_for(agent));

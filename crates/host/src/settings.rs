@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::stored::Stored;
 
 const USUAL_STOP_KEY: &str = "Ctrl+Alt+Shift+Escape";
-/// GNOME has the usual one for itself.
+/// The stop key where the usual one is taken, as GNOME has it for itself.
 const SECOND_STOP_KEY: &str = "Ctrl+Alt+Shift+Y";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

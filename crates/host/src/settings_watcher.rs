@@ -18,12 +18,15 @@ use crate::server::Server;
 use crate::settings::Settings;
 use crate::stored::Stored;
 
-/// A desktop may offer shortcuts only some time after the host has started, and does not say when.
+/// How often to try again for a stop key. A desktop may offer shortcuts only some time after the
+/// host has started, and does not say when.
 const STOP_KEY_POLL: Duration = Duration::from_secs(3);
-/// Lets a program that deletes a whole folder finish, before anything is made in it again.
+/// How long to wait after a deletion, so that a program which deletes a whole folder finishes
+/// before anything is made in it again.
 const DELETING_TIME: Duration = Duration::from_millis(100);
 
-/// Calls never rely on it: they read the files themselves.
+/// The thread that watches the state folder and the flags. Calls never rely on it: they read the
+/// files themselves.
 pub struct SettingsWatcher {
     server: Arc<Server>,
     changes: Notifier,
@@ -34,7 +37,8 @@ pub struct SettingsWatcher {
 }
 
 impl SettingsWatcher {
-    /// `changes` must also ring when the back end finds its desktop, and when the host stops.
+    /// Starts watching. `changes` must also be notified when the back end finds its desktop, and
+    /// when the host stops.
     pub fn start(server: Arc<Server>, changes: Notifier) -> std::io::Result<()> {
         let has_seen_deletion = Arc::new(AtomicBool::new(false));
         let (notifier, deletion, socket) =
@@ -122,7 +126,7 @@ impl SettingsWatcher {
         }
     }
 
-    /// Gives the key's name.
+    /// Makes the settings' stop key pause all input, and returns the key's name.
     fn bind_stop_key(
         &mut self,
         attached: &Arc<AttachedDesktop>,
@@ -145,6 +149,7 @@ impl SettingsWatcher {
     }
 }
 
+/// The stop key as it is registered with one desktop.
 struct StopKeyBinding {
     /// The key in the settings.
     wanted: String,

@@ -1,8 +1,8 @@
 //! What all hosts on one desktop heed: the pause, and the questions that the person has open.
 //!
-//! Each sign is a file in the desktop's folder. The pause lasts until the person ends it. Any other
+//! Each flag is a file in the desktop's folder. The pause lasts until the person ends it. Any other
 //! counts only while it is locked, and so ends with a process that is killed. A process remembers
-//! the pause and its own signs, so deleting the folder ends neither.
+//! the pause and its own flags, so deleting the folder ends neither.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -17,11 +17,12 @@ use protocol::Error;
 use crate::folders::{DesktopFolder, FLAGS_FOLDER, PAUSE_FILE, is_at, shared_root, unusable};
 use crate::system;
 
-/// In the state folder, the identity of the desktop that its host last served.
+/// The file in the state folder that names the desktop which its host last served.
 const SERVED: &str = "desktop";
-/// Tells a pause that the person has ended from one whose file was deleted.
+/// The file that tells a pause which the person has ended from one whose file was deleted.
 const RESUMED: &str = "resumed";
 
+/// A state that one process announces to all hosts on the desktop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
     /// A consent dialog is open.
@@ -46,17 +47,18 @@ impl Flag {
     }
 }
 
+/// The pause and the flags of one desktop.
 #[derive(Clone)]
 pub struct SharedFlags(Arc<FlagState>);
 
 struct FlagState {
     folder: Arc<DesktopFolder>,
     was_paused: AtomicBool,
-    /// Those that were raised through this value, by their files' names.
+    /// The flags that were raised through this value, by their files' names.
     own: Mutex<HashMap<String, FileLock>>,
 }
 
-/// A sign that is raised until this is dropped.
+/// Keeps a flag raised until it is dropped.
 pub struct FlagGuard {
     flags: SharedFlags,
     name: String,
@@ -80,7 +82,8 @@ impl Drop for FileLock {
 }
 
 impl SharedFlags {
-    /// Tells commands without a display where to find them.
+    /// Records the desktop in the state folder, which tells commands without a display where its
+    /// flags are.
     pub(crate) fn record_desktop_in(&self, state: &Path) -> Result<(), Error> {
         let (note, identity) = (state.join(SERVED), self.desktop_folder().file_name());
         let identity = identity.unwrap_or_default().as_encoded_bytes();
@@ -90,7 +93,8 @@ impl SharedFlags {
         fs::write(&note, identity).map_err(|cause| unusable(&note, cause))
     }
 
-    /// Those of the desktop that this process is on, and of the one that the host of `state` serves.
+    /// The flags of the desktop that this process is on, and of the one that the host of `state`
+    /// serves.
     pub fn of_reachable_desktops(state: &Path) -> Result<Vec<Self>, Error> {
         let served = fs::read_to_string(state.join(SERVED)).ok();
         let is_plain = |name: &String| name.contains('-') && !name.contains(['/', '.']);
@@ -117,7 +121,7 @@ impl SharedFlags {
         flags.restore().map(|()| flags)
     }
 
-    /// Makes anew whatever has been deleted: the folders, the pause and this value's own signs.
+    /// Makes anew whatever has been deleted: the folders, the pause and this value's own flags.
     pub(crate) fn restore(&self) -> Result<(), Error> {
         self.0.folder.restore()?;
         let folder = self.folder();
@@ -150,7 +154,7 @@ impl SharedFlags {
         Ok(self.stored_pause()?.unwrap_or_else(|| self.0.was_paused.load(Ordering::SeqCst)))
     }
 
-    /// None if no file tells.
+    /// Whether the files say that input is paused. None if no file tells.
     fn stored_pause(&self) -> Result<Option<bool>, Error> {
         for (name, paused) in [(PAUSE_FILE, true), (RESUMED, false)] {
             if self.checked(self.folder().join(name).try_exists())? {
@@ -171,6 +175,7 @@ impl SharedFlags {
         }
     }
 
+    /// Raises a flag for all hosts on the desktop, until the result is dropped.
     pub fn raise(&self, flag: Flag) -> Result<FlagGuard, Error> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
@@ -207,7 +212,7 @@ impl SharedFlags {
             .any(|it| it.file_name().to_string_lossy().starts_with(start) && is_held(it.path())))
     }
 
-    /// Held while input is on its way.
+    /// Takes the lock that is held while input is on its way.
     pub(crate) fn sending(&self) -> Result<FileLock, Error> {
         let file = self.input_lock()?;
         self.checked(file.lock_shared()).map(|()| FileLock(file))

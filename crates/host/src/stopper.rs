@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub struct Stopper(Arc<UnixStream>);
 
 impl Stopper {
-    /// Also gives the end that becomes readable.
+    /// Makes a stopper, and the socket that becomes readable when it is used.
     pub fn new() -> io::Result<(Self, UnixStream)> {
         UnixStream::pair().map(|(sender, receiver)| (Self(Arc::new(sender)), receiver))
     }

@@ -22,7 +22,7 @@ pub trait Stored: Serialize + DeserializeOwned + Default {
     const FILE: &str;
     const VERSION: u64;
 
-    /// The default, where there is no file yet.
+    /// Reads the file, or returns the default where there is none yet.
     fn read(state: &Path) -> Result<Self, Error> {
         let path = state.join(Self::FILE);
         let bytes = match fs::read(&path) {
@@ -45,7 +45,8 @@ pub trait Stored: Serialize + DeserializeOwned + Default {
         serde_json::from_slice(&bytes).map_err(damaged)
     }
 
-    /// Writers take turns. A file that cannot be read is left as it is.
+    /// Reads the file, edits it and replaces it. Writers take turns. A file that cannot be read is
+    /// left as it is.
     fn change<T>(state: &Path, edit: impl FnOnce(&mut Self) -> T) -> Result<T, Error> {
         prepare_state(state)?;
         let path = state.join(Self::FILE);

@@ -22,15 +22,16 @@ pub struct Peer {
 }
 
 impl Peer {
-    /// None for another user, and for a process that has ended or hides what it runs. On macOS it
-    /// is also None once the other end has hung up.
+    /// The process at the other end of a stream. None for another user, and for a process that has
+    /// ended or hides what it runs. On macOS it is also None once the other end has hung up.
     pub fn of(stream: &UnixStream) -> Option<Self> {
         let (pid, handle) = system::ProcessHandle::of(stream)?;
         let program = Program::running_as(pid)?;
         Some(Self { pid, program, handle }).filter(Self::is_running)
     }
 
-    /// While this holds, all that was read about the pid was about this process.
+    /// Whether the process still runs. While it does, all that was read about the pid was about
+    /// this process.
     pub fn is_running(&self) -> bool {
         self.handle.is_running()
     }

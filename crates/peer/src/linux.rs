@@ -16,7 +16,7 @@ use super::{OwnIdentity, Peer, ProcessFacts, Program, Requirement, Signer};
 
 pub const HAS_SIGNATURES: bool = false;
 
-/// Becomes readable when the process ends, after which its pid may be another's.
+/// A pidfd. It becomes readable when the process ends, after which its pid may be another's.
 pub struct ProcessHandle(OwnedFd);
 
 impl ProcessHandle {

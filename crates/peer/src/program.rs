@@ -12,7 +12,7 @@ const BUNDLED: [&str; 4] =
 /// An executable file, which an upgrade may have replaced since it was started.
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// On macOS only a name, for a process whose file has been deleted.
+    /// Its path. On macOS it is only a name for a process whose file has been deleted.
     pub path: PathBuf,
     pub(super) file: Option<(u64, u64)>,
 }
@@ -22,7 +22,8 @@ impl Program {
         Some(Self { file: Some(file_at(path)?), path: path.canonicalize().ok()? })
     }
 
-    /// The same file under any name, or an earlier or later one that was installed at its path.
+    /// Whether it is the same file under any name, or an earlier or later one that was installed at
+    /// its path.
     pub fn is(&self, other: &Self) -> bool {
         self.path == other.path || self.file.is_some() && self.file == other.file
     }

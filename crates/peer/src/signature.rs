@@ -4,6 +4,7 @@ use std::fmt;
 
 use protocol::Error;
 
+/// The Apple developer team that signed a program, and the identifier that it gave it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signer {
     pub team: String,
@@ -19,7 +20,8 @@ pub struct Requirement {
 }
 
 impl Requirement {
-    /// Refuses any character that could end a string of that language, or match more than itself.
+    /// Makes a requirement. It refuses any character that could end a string of `codesign`'s
+    /// language, or match more than itself.
     pub fn new(team: &str, identifier: Option<&str>) -> Result<Self, Error> {
         let is_plain = |text: &str, marks: &str| {
             (1..=255).contains(&text.len())
@@ -52,7 +54,7 @@ impl fmt::Display for Requirement {
 /// What the kernel recorded when it started a process. It outlasts the file.
 #[derive(Clone, Debug)]
 pub struct LiveSignature {
-    /// Anyone can write a team into a signature.
+    /// The signer that the signature names. Anyone can write a team into a signature.
     pub claimed: Signer,
     pub flags: u32,
     /// The kind of certificate that the kernel has verified.

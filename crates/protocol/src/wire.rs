@@ -18,6 +18,7 @@ pub const MAX_FRAME: usize = 16 << 20;
 pub const STATE_VARIABLE: &str = "DESKTOP_TOOLS_STATE";
 pub const LABEL_VARIABLE: &str = "DESKTOP_TOOLS_AGENT";
 
+/// A message from a client to the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ToHost {
@@ -35,7 +36,7 @@ pub enum ToHost {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         label: Option<String>,
     },
-    /// The call still gets its reply, which says how far it came.
+    /// Cancels a call. The call still gets its reply, which says how far it came.
     Cancel {
         id: u64,
     },
@@ -48,10 +49,11 @@ pub enum ToHost {
         #[serde(rename = "chore")]
         request: AdminRequest,
     },
-    /// Answered by closing the connection, once another host may start.
+    /// Stops the host. It answers by closing the connection, once another host may start.
     Stop,
 }
 
+/// A message from the host to a client.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ToClient {
@@ -68,7 +70,7 @@ pub enum ToClient {
         id: u64,
         status: Status,
     },
-    /// The answer to a chore.
+    /// The answer to an [`AdminRequest`].
     Done {
         id: u64,
         result: Value,
@@ -80,6 +82,7 @@ pub enum ToClient {
     },
 }
 
+/// A running host's state, as `desktop-tools status` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub version: String,
@@ -98,7 +101,7 @@ pub struct Status {
     pub error: Option<Error>,
     pub connections: usize,
     pub calls: usize,
-    /// Only on macOS.
+    /// What the system has granted to the host. Only macOS has this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub permissions: Option<Permissions>,
 }
@@ -118,9 +121,9 @@ pub struct Permissions {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum AdminRequest {
-    /// Gives a list of [`Finding`]s.
+    /// Runs the checks of `doctor`, and gives a list of [`Finding`]s.
     Diagnose,
-    /// Says whether the clipboard was reserved.
+    /// Ends a paste's reservation of the clipboard, and says whether there was one.
     ReleaseClipboard,
     /// Fails for a chord that cannot be the stop key.
     TryStopKey { chord: String },
@@ -181,7 +184,7 @@ pub fn too_large() -> Error {
     Code::RequestTooLarge.into()
 }
 
-/// A whole frame, so that one write sends it.
+/// Encodes a message as a whole frame, so that one write sends it.
 pub fn encode(message: &impl Serialize) -> Result<Vec<u8>, Error> {
     let mut frame = vec![0; 4];
     serde_json::to_writer(&mut frame, message).map_err(malformed)?;

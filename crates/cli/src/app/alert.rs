@@ -13,7 +13,7 @@ use protocol::Error;
 use super::run_loop;
 use crate::{note, print, readiness};
 
-/// Prints the button that was pressed.
+/// Shows an alert, and prints the title of the button that was pressed.
 pub fn run(headline: &str, detail: &str, buttons: &[String]) -> Result<ExitCode, Error> {
     // The host holds the other end, which closes however it ends.
     std::thread::spawn(|| {
@@ -38,7 +38,8 @@ pub fn report(headline: &str, error: &Error) {
     }
 }
 
-/// Escape presses the first button, and no other key any: the person may be typing just then.
+/// Shows the alert, and returns the button that was pressed. Escape presses the first button. No
+/// other key presses any, since the person may be typing just then.
 fn show<'a>(
     app: &NSApplication,
     headline: &str,

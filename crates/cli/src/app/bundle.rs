@@ -14,9 +14,9 @@ use protocol::{Code, Error, wire};
 use crate::readiness::STARTING_TIME;
 
 const HOST: &str = "desktop-tools-app";
-/// LaunchServices gives no pipe to wait on.
+/// How often to look for the app's readiness line, since LaunchServices gives no pipe to wait on.
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
-/// After this long, a host that listens is as good as a receipt.
+/// After this long, a host that listens counts as ready even without a readiness line.
 const READINESS_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Debug, PartialEq)]
@@ -33,7 +33,8 @@ impl Bundle {
         &self.0
     }
 
-    /// An app that embeds the host may hold our client too, and is not ours to open.
+    /// The bundle of ours that `program` is in. An app that embeds the host may hold our client
+    /// too, and is not ours to open.
     fn around(program: &Path) -> Option<Self> {
         let program = program.canonicalize().ok()?;
         let folder = program.parent().filter(|folder| folder.ends_with("Contents/MacOS"))?;
@@ -41,7 +42,7 @@ impl Bundle {
         folder.join(HOST).is_file().then(|| Self(root.to_owned()))
     }
 
-    /// Returns once the app serves `state`, or has said why it cannot.
+    /// Opens the app, and returns once it serves `state` or has said why it cannot.
     #[cfg(target_os = "macos")]
     pub fn open(&self, state: &Path) -> Result<(), Error> {
         self.open_with(Command::new("/usr/bin/open"), state)
@@ -88,7 +89,8 @@ impl Bundle {
     }
 }
 
-/// By the file that runs, whatever name it was started under.
+/// Whether this process is the app's host, judged by the file that runs and not by the name it was
+/// started under.
 #[cfg(target_os = "macos")]
 pub fn is_the_app() -> bool {
     std::env::current_exe().and_then(|it| it.canonicalize()).is_ok_and(|it| it.ends_with(HOST))
@@ -115,7 +117,8 @@ mod tests {
         folder.join("desktop-tools")
     }
 
-    /// Opens with a shell script in place of `open`. Its `$8` is the file for the receipt.
+    /// Opens the app with a shell script in place of `open`. Its `$8` is the file for the readiness
+    /// line.
     fn open(script: &str) -> Result<(), Error> {
         let mut shell = Command::new("sh");
         shell.args(["-c", script, "open"]);

@@ -26,7 +26,8 @@ impl From<PermissionName> for Permission {
     }
 }
 
-/// Succeeds if the host has all that were asked for.
+/// Has the host ask for the named permission, or for each. Succeeds if it has all that were asked
+/// for.
 pub fn run(name: Option<PermissionName>) -> Result<ExitCode, Error> {
     let mut lacks_any = false;
     for permission in name.map_or(Permission::ALL.into(), |name| vec![name.into()]) {
@@ -47,14 +48,15 @@ pub fn run(name: Option<PermissionName>) -> Result<ExitCode, Error> {
     Ok(u8::from(lacks_any).into())
 }
 
-/// For this process.
+/// Asks for a permission for this process, and opens System Settings if it is not granted.
 pub fn request(permission: Permission) {
     if !permissions::request(permission) {
         show_settings(permission);
     }
 }
 
-/// macOS asks only once, and after that a request shows nothing.
+/// Opens the permission's list in System Settings. macOS asks only once, and after that a request
+/// shows nothing.
 fn show_settings(permission: Permission) {
     let list = match permission {
         Permission::ScreenRecording => "ScreenCapture",

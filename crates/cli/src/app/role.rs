@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 
-/// LaunchServices starts it without a command. With one, the host is running a helper of its own.
+/// The command to run under the app's name, or None if the arguments already hold one.
+/// LaunchServices starts the app without a command. With one, the host is running a helper of its
+/// own.
 pub fn command(arguments: &[OsString]) -> Option<&'static [&'static str]> {
     // An app's first start may be given its process serial number.
     let is_serial = |word: &&OsString| word.as_encoded_bytes().starts_with(b"-psn_");

@@ -59,8 +59,8 @@ pub fn application() -> Result<Retained<NSApplication>, Error> {
     Ok(app)
 }
 
-/// Runs `work` on a thread, whose end is that of the process. It says whether it succeeded.
-/// Only a failure to start returns.
+/// Runs `work` on a thread while AppKit has the main one. The process exits when `work` returns
+/// whether it succeeded, so this returns only if it cannot start.
 pub fn run_beside(work: impl FnOnce() -> bool + Send + 'static) -> Error {
     let app = match application() {
         Ok(app) => app,
@@ -88,7 +88,8 @@ pub fn run_beside(work: impl FnOnce() -> bool + Send + 'static) -> Error {
     }
 }
 
-/// macOS starts a process with 256 descriptors, which the host's connections alone may take.
+/// Raises the limit on open files. macOS starts a process with 256 descriptors, which the host's
+/// connections alone may take.
 fn allow_enough_files() {
     const ENOUGH: u64 = 2048;
     let mut limit = getrlimit(Resource::Nofile);

@@ -55,7 +55,8 @@ struct LineServer<'a> {
     open: Mutex<HashMap<Value, RequestState>>,
 }
 
-/// Returns when the input has ended and every request has its answer.
+/// Answers the requests on standard input. Returns when the input has ended and every request has
+/// its answer.
 pub fn serve(connection: &LazyClient) -> Result<(), Error> {
     connection.client(None)?;
     let server = &LineServer { connection, open: Mutex::default() };

@@ -85,7 +85,8 @@ fn report(socket: Option<&Path>, word: &str) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-/// Callers that left out the prefix expect results of another shape.
+/// The error for a tool's name without `desktop_`. Callers that leave the prefix out expect results
+/// of another shape.
 fn outdated(word: &str) -> Error {
     let message = format!(
         "{word:.60?} is no request of this client. Name a tool in full, such as desktop_apps, or \

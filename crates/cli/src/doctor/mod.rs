@@ -86,7 +86,8 @@ fn apparmor_of(pid: u32) -> Option<Finding> {
     Some(line("AppArmor", false, judge_label(label.trim())))
 }
 
-/// Snaps take accessibility calls only from this one label, even if another forbids nothing.
+/// Accepts only the label `unconfined`. Snaps take accessibility calls from no other, even from one
+/// that forbids nothing.
 fn judge_label(label: &str) -> Result<String, Error> {
     if label == "unconfined" {
         return Ok(label.to_owned());

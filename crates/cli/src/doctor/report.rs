@@ -12,7 +12,7 @@ use super::environment;
 const MOST_FAILURES: usize = 5;
 const MOST_LINES_OF_A_CALL: usize = 30;
 const MOST_WARNINGS: usize = 10;
-/// A call with a wrong result need not have failed, so the latest lines are shown whatever they say.
+/// How much of the log's end is shown, since a call with a wrong result need not have failed.
 const MOST_LATEST_LINES: usize = 80;
 
 /// The report's lines. `checks` are those that `doctor` prints by itself.

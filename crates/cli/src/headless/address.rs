@@ -38,6 +38,7 @@ pub const REMOVED: &[&str] = &[
     "XMODIFIERS",
 ];
 
+/// A private desktop's folder and display number.
 #[derive(Serialize, Deserialize)]
 pub struct DesktopAddress {
     pub folder: PathBuf,
@@ -57,8 +58,9 @@ impl DesktopAddress {
         format!("unix:path={}/bus", self.folder.display())
     }
 
-    /// For the apps that the host starts. With the person's profile, each of these would hand over
-    /// to the run on their screen.
+    /// Makes empty profiles for the browsers and LibreOffice, and returns the variables that lead
+    /// to them. With the person's profile, each of these apps would hand over to the copy that runs
+    /// on their screen.
     pub fn own_profiles(&self) -> io::Result<[(&'static str, String); 3]> {
         let profile = |app: &str| {
             let folder = self.folder.join(app);

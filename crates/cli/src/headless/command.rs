@@ -42,11 +42,12 @@ fn print_variables_and_wait(desktop: &PrivateDesktop, signals: &mut Signals) -> 
         print(format_args!("export {name}={value}"));
     }
     note("The private desktop is ready. Use those lines in another shell; Ctrl-C ends it.");
-    // The only child is the keeper.
+    // The only child is the supervisor.
     signals.forever().next().map_or(1, |signal| u8::from(signal.si_signo == SIGCHLD))
 }
 
-/// Gives the exit code that a shell would.
+/// Runs the command to its end and passes signals on to it. Returns the exit code that a shell
+/// would.
 fn run_to_end(command: &mut Command, signals: &mut Signals) -> u8 {
     #[cfg(target_os = "linux")]
     host::process::end_with_this_thread(command);
@@ -73,7 +74,7 @@ fn run_to_end(command: &mut Command, signals: &mut Signals) -> u8 {
     killed_by(SIGTERM)
 }
 
-/// Nothing while the child runs.
+/// The child's exit code, or None while it runs.
 fn exit_code(child: Pid) -> Option<u8> {
     let (_, status) = descendants::reap().into_iter().find(|(pid, _)| *pid == child)?;
     status.exit_status().map(|code| code as u8).or(status.terminating_signal().map(killed_by))

@@ -7,10 +7,11 @@ use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, getpid, kill_process
 
 /// How long a process has between being asked to end and being killed.
 pub const GRACE: Duration = Duration::from_secs(3);
-/// A process that is stuck in the kernel, or that changed its user, cannot be ended.
+/// How long to keep trying. A process that is stuck in the kernel, or that changed its user, cannot
+/// be ended.
 const ENDING_LIMIT: Duration = Duration::from_secs(8);
 
-/// From now on, descendants whose parent ends become our children, daemons included.
+/// Makes this process the parent of any descendant whose own parent ends, daemons included.
 #[cfg(target_os = "linux")]
 pub fn adopt_orphans() -> std::io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(getpid()))?)

@@ -1,7 +1,7 @@
 //! `headless`: a private desktop that ends with its user.
 //!
-//! A keeper process owns the desktop and takes it down when its standard input closes, so nothing
-//! stays behind even if the process that asked for the desktop is killed outright.
+//! A supervisor process owns the desktop and takes it down when its standard input closes, so
+//! nothing stays behind even if the process that asked for the desktop is killed outright.
 
 mod address;
 mod command;
@@ -24,7 +24,7 @@ pub use supervisor::run_supervisor;
 
 use crate::readiness;
 
-/// Dropping it ends the desktop, and waits until it is gone.
+/// A running private desktop. Dropping it ends the desktop, and waits until it is gone.
 pub struct PrivateDesktop {
     supervisor: Child,
     address: DesktopAddress,
@@ -48,7 +48,7 @@ impl PrivateDesktop {
 
 impl Drop for PrivateDesktop {
     fn drop(&mut self) {
-        // Waiting closes the keeper's input first.
+        // Waiting closes the supervisor's input first.
         let _ = self.supervisor.wait();
     }
 }

@@ -51,8 +51,9 @@ pub fn display_server(folder: &Path, size: Size) -> Result<(DesktopAddress, Pid)
     started
 }
 
-/// Left to choose, Xvfb starts at :0 and replaces the socket file of any server that it cannot see
-/// listening, such as the person's own when we run in a container.
+/// Display numbers that no server seems to use. Left to choose, Xvfb starts at :0 and replaces the
+/// socket file of any server that it cannot see listening, such as the person's own when we run in
+/// a container.
 fn free_displays() -> impl Iterator<Item = u32> {
     (100 + std::process::id() % 800..2000).filter(|number| {
         let traces = [format!("/tmp/.X11-unix/X{number}"), format!("/tmp/.X{number}-lock")];
@@ -60,7 +61,8 @@ fn free_displays() -> impl Iterator<Item = u32> {
     })
 }
 
-/// One Xauthority entry: an address family, then counted address, display, scheme and secret.
+/// Writes the display's cookie as one Xauthority entry: an address family, then counted address,
+/// display, scheme and secret.
 fn write_cookie(address: &DesktopAddress) -> Result<(), Error> {
     const ANY_FAMILY: u16 = 0xffff;
     let mut secret = [0; 16];
@@ -83,7 +85,8 @@ pub fn session_bus(address: &DesktopAddress) -> Result<(), Error> {
     start(address, &mut daemon).map(drop)
 }
 
-/// The session bus starts it on demand, from wherever the system keeps its launcher.
+/// Starts the accessibility bus by asking for its address. The session bus starts it on demand,
+/// from wherever the system keeps its launcher.
 pub fn accessibility_bus(address: &DesktopAddress) -> Result<(), Error> {
     let ask = || {
         let bus = zbus::blocking::connection::Builder::address(&*address.bus_address())?.build()?;

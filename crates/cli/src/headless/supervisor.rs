@@ -12,6 +12,7 @@ use signal_hook::iterator::Signals;
 use super::{DesktopAddress, Size, cannot_start, descendants, parts};
 use crate::readiness;
 
+/// Builds a private desktop, prints its address, and keeps it until standard input closes.
 pub fn run_supervisor(size: Size) -> ExitCode {
     // Ctrl-C is for the command, which may well survive it.
     let _ = rustix::process::setsid();

@@ -67,8 +67,9 @@ pub fn run(rendering: Rendering, connection: LazyClient) -> Result<ExitCode, Err
     ended.map(|()| ExitCode::SUCCESS)
 }
 
-/// Our input stays open after the agent's death if another of its children inherited the pipe.
-/// A parent-death signal would not do: it also comes when only the thread that started us ends.
+/// Notifies `exit` when the parent process ends. Our input stays open after the agent's death if
+/// another of its children inherited the pipe. A parent-death signal would not do: it also comes
+/// when only the thread that started us ends.
 fn exit_when_orphaned(exit: Arc<Notify>) {
     let Some(parent) = getppid() else { return };
     std::thread::spawn(move || {

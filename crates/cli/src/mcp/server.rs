@@ -99,7 +99,8 @@ pub fn listing(tool: &Tool) -> model::Tool {
     model::Tool::new(tool.name, tool.description, tool.listed_schema()).annotate(annotations)
 }
 
-/// Without `structuredContent`, which makes several clients hide the text or the picture.
+/// A reply as an MCP result. It has no `structuredContent`, which makes several clients hide the
+/// text or the picture.
 pub fn result(reply: Reply) -> CallToolResult {
     let is_error = reply.is_error();
     let texts = reply.text_blocks().into_iter().map(ContentBlock::text);

@@ -19,7 +19,8 @@ const SEARCHED_FOR_ID: usize = 4 * wire::MAX_FRAME;
 pub struct StdioTransport(Receiver<ClientJsonRpcMessage>);
 
 impl StdioTransport {
-    /// Also gives what resolves when the input has ended.
+    /// Starts reading standard input. Also returns a receiver that resolves when the input has
+    /// ended.
     pub fn open() -> (Self, oneshot::Receiver<()>) {
         let (sender, messages) = channel(16);
         let (at_end, ended) = oneshot::channel();
@@ -78,7 +79,7 @@ fn read_lines(messages: Sender<ClientJsonRpcMessage>) -> io::Result<()> {
     }
 }
 
-/// Gives nothing for a line that needs neither handling nor an answer.
+/// Parses one line. Returns None for a line that needs neither handling nor an answer.
 fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, ErrorData> {
     if line.is_empty() {
         return Ok(None);
@@ -108,7 +109,8 @@ fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, ErrorData> {
     }
 }
 
-/// The SDK reports a call of the wrong shape as an unknown method, which does not name the cause.
+/// Checks the shape of a `tools/call`, and turns its arguments into an object. The SDK reports a
+/// call of the wrong shape as an unknown method, which does not name the cause.
 fn check_call(message: &mut Value) -> Result<(), Error> {
     if !message["params"]["name"].is_string() {
         return Err(Error::invalid("`params.name` must be the name of a tool."));

@@ -48,7 +48,8 @@ impl McpClient {
         Ok(folder.ok_or("There is no home folder. Set HOME.")?.join(file))
     }
 
-    /// No more lenient than the client, which would not read the entry in a file that it rejects.
+    /// The format of its settings. It is no more lenient than the client, which would not read the
+    /// entry in a file that it rejects.
     pub(super) fn format(self) -> &'static dyn Format {
         match self {
             Self::Claude => &Json { section: "mcpServers", comments: false, last_commas: false },

@@ -37,7 +37,8 @@ impl DesktopOptions {
         Some(files::write_extension(self.into.as_ref()?, self.program.as_ref()?))
     }
 
-    /// An app that embeds the host runs this program as its helper, so both are admitted.
+    /// The programs to admit: this one, and the one that `--program` names. An app that embeds the
+    /// host runs this program as its helper, so it needs both.
     fn programs(&self) -> io::Result<Vec<PathBuf>> {
         let named = |path: &PathBuf| {
             path.canonicalize()

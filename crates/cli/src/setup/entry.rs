@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::{McpClient, NAME, Object, Result};
 
-/// Whatever the person has added to the `present` entry stays: options, variables and fields.
+/// The entry to write. Whatever the person has added to the `present` entry stays: options,
+/// variables and fields.
 pub fn wanted(client: McpClient, present: Option<&Value>) -> Result<Object> {
     let mut entry = present.cloned().unwrap_or(json!({}));
     let is_remote = ["url", "httpUrl"].iter().any(|field| entry.get(field).is_some());
@@ -38,8 +39,8 @@ fn fill(present: &mut Value, needed: Value) {
     }
 }
 
-/// What follows `mcp` or `desktop-tools-mcp`. Losing a `--headless` would move the agent to the
-/// person's own desktop.
+/// The entry's options, which follow `mcp` or `desktop-tools-mcp`. Losing a `--headless` would move
+/// the agent to the person's own desktop.
 fn options(entry: &Value) -> Vec<Value> {
     let is_role = |word: &Value| {
         word.as_str().is_some_and(|word| word == "mcp" || word.ends_with("desktop-tools-mcp"))

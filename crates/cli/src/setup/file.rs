@@ -16,7 +16,7 @@ pub struct SettingsFile {
     pub client: McpClient,
     pub path: PathBuf,
     pub servers: Object,
-    /// As it is on disk. None if there is no file.
+    /// The text as it is on disk. None if there is no file.
     stored: Option<String>,
 }
 
@@ -58,7 +58,7 @@ impl SettingsFile {
         made.map_err(|cause| self.failure("written", cause))
     }
 
-    /// Leaves our entry as `wanted`.
+    /// Sets our entry to `wanted`, or removes it for None.
     pub fn write(&self, wanted: Option<&Object>) -> Result<()> {
         if self.entry() == wanted.cloned().map(Value::Object).as_ref() {
             return Ok(());
@@ -92,7 +92,7 @@ impl SettingsFile {
         self.stored.as_deref().unwrap_or_default()
     }
 
-    /// Without what `write` puts back.
+    /// The text without a byte order mark or CRLF line ends, which `write` puts back.
     fn text(&self) -> String {
         let text = self.stored().strip_prefix(BYTE_ORDER_MARK).unwrap_or(self.stored());
         if self.has_crlf() { text.replace("\r\n", "\n") } else { text.to_owned() }
@@ -113,13 +113,15 @@ impl SettingsFile {
     }
 }
 
-/// Unlike `canonicalize`, this also follows a link to a file that is yet to be made.
+/// The file that a path leads to. Unlike `canonicalize`, this also follows a link to a file that is
+/// yet to be made.
 fn behind_links(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_default()
 }
 
-/// A new file is private, because clients keep keys in their settings.
+/// Replaces the file's text, by a rename where that loses nothing. A new file is private, because
+/// clients keep keys in their settings.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     if let Ok(old) = fs::metadata(path) {

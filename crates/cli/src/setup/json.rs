@@ -63,7 +63,7 @@ impl Format for Json {
     }
 }
 
-/// Of a name that is there twice, the clients read the last.
+/// The properties of that name. Of a name that is there twice, the clients read the last.
 fn named(object: &CstObject, name: &str) -> impl Iterator<Item = CstObjectProp> {
     object.properties().into_iter().filter(move |it| it.decoded_name().as_deref() == Some(name))
 }

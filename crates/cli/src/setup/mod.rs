@@ -26,7 +26,7 @@ const NAME: &str = "desktop-tools";
 
 /// The fields of one server, or the servers by name.
 type Object = Map<String, Value>;
-/// A failure is a sentence for the person. No program reads it, so it has no code.
+/// A result whose error is a sentence for the person. No program reads it, so it has no code.
 type Result<T> = std::result::Result<T, String>;
 
 #[derive(clap::Args)]

@@ -17,7 +17,8 @@ pub fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
     places.filter(|place| place.is_file() && access(place, Access::EXEC_OK).is_ok())
 }
 
-/// Says whether it ran. A client that refuses, as under a company's policy, is not overruled.
+/// Runs the client's own command if that is safe for its settings, and says whether it ran. A
+/// client that refuses, as under a company's policy, is not overruled.
 pub fn run(file: &SettingsFile, command: Option<Vec<String>>) -> Result<bool> {
     let Some([name, arguments @ ..]) = command.as_deref() else { return Ok(false) };
     let has_others = file.servers.keys().any(|server| server != NAME);

@@ -20,7 +20,8 @@ impl Format for Toml {
         servers.as_table_like().map(read_table).ok_or(format!("{SECTION} is not a table"))
     }
 
-    /// One in a string counts too, which only means that we edit the file ourselves.
+    /// Looks for a `#`. One in a string counts too, which only means that we edit the file
+    /// ourselves.
     fn has_comments(&self, text: &str) -> bool {
         text.contains('#')
     }
@@ -45,7 +46,8 @@ impl Format for Toml {
         Ok(document.to_string())
     }
 
-    /// By lines, because the library would take the comments above the entry along.
+    /// Removes our entry line by line, because the library would take the comments above the entry
+    /// along.
     fn remove(&self, text: &str) -> Result<String> {
         let document = parse(text)?;
         let Some(section) = document.get(SECTION).and_then(Item::as_table) else {
@@ -93,7 +95,8 @@ fn spans(item: &Item) -> Vec<Range<usize>> {
     header.into_iter().chain(table.iter().flat_map(|(_, inner)| spans(inner))).collect()
 }
 
-/// Our fields are strings, or lists that gain strings. What is there keeps its comments.
+/// Sets one field of our entry. Our fields are strings, or lists that gain strings. What is there
+/// keeps its comments.
 fn set_field(field: &mut Item, value: &Value) {
     let Some(wanted) = value.as_array() else {
         let decor = field.as_value().map(|old| old.decor().clone()).unwrap_or_default();
@@ -122,7 +125,8 @@ fn read_table(table: &dyn TableLike) -> Object {
     table.iter().map(|(name, item)| (name.to_owned(), read_item(item))).collect()
 }
 
-/// Only strings and lists are looked into. Anything else is kept as its text, to compare.
+/// A TOML value as JSON. Only strings and lists are looked into. Anything else is kept as its text,
+/// to compare.
 fn read(value: &toml_edit::Value) -> Value {
     match value {
         toml_edit::Value::String(text) => text.value().as_str().into(),

@@ -1,7 +1,7 @@
 //! The variables that lead to the person's desktop, which some clients keep from a server.
 
-/// What a host and the apps that it launches need. With `DESKTOP_TOOLS_STATE`, an agent on a
-/// private desktop stays there.
+/// The variables that a host and the apps that it launches need. With `DESKTOP_TOOLS_STATE`, an
+/// agent on a private desktop stays there.
 #[cfg(target_os = "linux")]
 pub const DESKTOP: [&str; 12] = [
     "DISPLAY",
@@ -17,12 +17,13 @@ pub const DESKTOP: [&str; 12] = [
     "XDG_DATA_DIRS",
     protocol::wire::STATE_VARIABLE,
 ];
-/// LaunchServices gives the app all the rest.
+/// The one variable that a host needs from its client. LaunchServices gives the app all the rest.
 #[cfg(target_os = "macos")]
 pub const DESKTOP: [&str; 1] = [protocol::wire::STATE_VARIABLE];
 
-/// A client that is told to pass on a variable which it lacks passes an empty one, or the
-/// reference itself. Such an `XAUTHORITY` would hide `~/.Xauthority`.
+/// Removes the desktop's variables that stand for nothing. A client that is told to pass on a
+/// variable which it lacks passes an empty one, or the reference itself. Such an `XAUTHORITY` would
+/// hide `~/.Xauthority`.
 ///
 /// # Safety
 ///

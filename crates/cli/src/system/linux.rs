@@ -35,15 +35,16 @@ pub fn run_host(serve: impl FnOnce() -> bool) -> Result<ExitCode, Error> {
     Ok(u8::from(!serve()).into())
 }
 
-/// Comes once the host serves.
+/// Starts what runs beside the host on this system, once the host serves.
 pub fn on_host_started(controls: Controls) {
     #[cfg(target_env = "gnu")]
     crate::memory::shrink_when_idle(controls.view_changes().clone());
     tray::show(controls);
 }
 
-/// The host outlives this agent and serves others, so it gets none of this one's variables, open
-/// files or folder. Where systemd can start it, it also leaves this one's sandbox.
+/// Starts a host in the background. The host outlives this agent and serves others, so it gets none
+/// of this one's variables, open files or folder. Where systemd can start it, it also leaves this
+/// one's sandbox.
 pub fn start_host(state: &Path) -> Result<(), Error> {
     let session = Session::find();
     let mut command = readiness::this_program(&["host", "--background"]);
@@ -84,7 +85,7 @@ fn without_desktop(cause: &Error) -> Error {
     )
 }
 
-/// Any process of the session can do it, so no host needs to run.
+/// Runs the request in this process. Any process of the session can, so no host needs to run.
 pub fn run_admin_request(request: AdminRequest) -> Result<Value, Error> {
     host::run_admin_request(&request)
 }
@@ -93,7 +94,7 @@ pub fn offers_private_desktops() -> Result<(), Error> {
     Ok(())
 }
 
-/// The last line of `doctor`.
+/// The check that only this system has, which is the last line of `doctor`.
 pub fn system_finding() -> Finding {
     doctor::line("headless", false, headless::check())
 }

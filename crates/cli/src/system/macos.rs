@@ -76,7 +76,7 @@ pub fn run_host(serve: impl FnOnce() -> bool + Send + 'static) -> Result<ExitCod
     Err(run_loop::run_beside(serve))
 }
 
-/// Comes once the host serves.
+/// Starts what runs beside the host on this system, once the host serves.
 pub fn on_host_started(_controls: Controls) {}
 
 pub fn start_host(state: &Path) -> Result<(), Error> {
@@ -87,8 +87,8 @@ pub fn connect_for_call() -> Result<Client, Error> {
     lazy_client::reach_or_start(&wire::state_folder()?)
 }
 
-/// The permissions are the host's. With neither a host nor an app they would be our terminal's,
-/// which this process has too.
+/// Has the host run the request, since the permissions are the host's. With neither a host nor an
+/// app they would be our terminal's, so then this process runs it.
 pub fn run_admin_request(request: AdminRequest) -> Result<Value, Error> {
     match connect_for_call() {
         Err(error) if error == bundle::missing() => host::run_admin_request(&request),
@@ -103,7 +103,7 @@ pub fn offers_private_desktops() -> Result<(), Error> {
     ))
 }
 
-/// The last line of `doctor`.
+/// The check that only this system has, which is the last line of `doctor`.
 pub fn system_finding() -> Finding {
     let found = Bundle::own().map(|bundle| bundle.path().display().to_string()).ok_or_else(|| {
         let message =

@@ -35,7 +35,7 @@ pub fn build(
     menu::build(view, missing.map(grant).collect(), vec![login])
 }
 
-/// The name of one of the system's symbols.
+/// The icon for the host's state, as the name of one of the system's symbols.
 pub fn symbol(view: &HostView) -> &'static str {
     match (view.paused, view.active.is_empty()) {
         (true, _) => "pause.circle.fill",

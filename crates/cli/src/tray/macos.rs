@@ -25,7 +25,7 @@ pub const OPENER: &str = "/usr/bin/open";
 struct MenuBarState {
     controls: Controls,
     item: Retained<NSStatusItem>,
-    /// Those of the menu as it was last built.
+    /// The items of the menu as it was last built, each with its action.
     actions: RefCell<Vec<(Retained<NSMenuItem>, AppMenuAction)>>,
     /// Keeps agents' keys and clicks from the menu while it is open.
     protection: RefCell<Option<FlagGuard>>,
@@ -173,7 +173,7 @@ fn is_from_a_host(main: MainThreadMarker) -> bool {
     event.is_some_and(|event| macos::mark_of(&event) == macos::input::events::MARK)
 }
 
-/// Off the main thread, since it may wait for a file's lock or for the system.
+/// Performs an action off the main thread, since it may wait for a file's lock or for the system.
 fn perform(action: AppMenuAction, controls: Controls) {
     std::thread::spawn(move || {
         let done = autoreleasepool(|_| match action {

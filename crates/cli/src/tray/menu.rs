@@ -12,7 +12,7 @@ use crate::{log, note};
 const AGENT_SLOTS: usize = 16;
 const AGENTS_ENTRIES: usize = 5;
 
-/// `D` is what choosing an entry does.
+/// One entry of the menu. `D` is what choosing it does.
 #[derive(Debug, PartialEq)]
 pub enum MenuEntry<D> {
     Text(String),
@@ -24,15 +24,17 @@ pub enum MenuEntry<D> {
     },
     Submenu(String, Vec<Self>),
     Separator,
-    /// Keeps a place unseen, with so many places below it. A tray rebuilds a menu whose entries
-    /// change in number, and would meanwhile lose a click on its icon or on Pause.
+    /// A hidden entry that keeps a place free, with so many hidden entries below it. A tray
+    /// rebuilds a menu whose entries change in number, and would meanwhile lose a click on its icon
+    /// or on Pause.
     Blank(usize),
 }
 
+/// What choosing an entry does, on any system.
 #[derive(Clone, Debug, PartialEq)]
 pub enum MenuAction {
     SetPaused(bool),
-    /// Without an answer, the agent is forgotten.
+    /// Sets the answer for an agent. Without an answer, the agent is forgotten.
     Decide(Agent, Option<Answer>),
     OpenLog,
     Quit,
@@ -58,7 +60,8 @@ fn open_log(controls: &Controls) {
     });
 }
 
-/// A system's own entries go in two places: `needs` below the state, and `options` above Quit.
+/// Builds the menu. A system's own entries go in two places: `needs` below the state, and `options`
+/// above Quit.
 pub fn build<D: From<MenuAction>>(
     view: &HostView,
     needs: Vec<MenuEntry<D>>,

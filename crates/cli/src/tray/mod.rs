@@ -25,8 +25,8 @@ pub fn show(controls: Controls) {
     let _ = std::thread::Builder::new().name("tray".into()).spawn(move || keep_current(&controls));
 }
 
-/// Calls `update` now and whenever the view may have changed, until it gives nothing.
-/// It says whether an agent is active.
+/// Calls `update` now and whenever the view may have changed. It returns whether an agent is
+/// active, or None to end this.
 fn follow(controls: &Controls, update: impl Fn() -> Option<bool>) -> Option<()> {
     let (view_changes, never) = (controls.view_changes(), host::Notifier::default());
     loop {

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::script;
 
-/// That of the outermost app, as Finder shows it. What lies below an interpreter is its script.
+/// The name of the outermost app that a path is in, as Finder shows it. None for a path below an
+/// interpreter, which stands for its script.
 pub fn app_name(path: &Path) -> Option<&str> {
     let contents = path.ancestors().filter(|folder| folder.ends_with("Contents"));
     let apps = contents.filter_map(|it| it.parent()?.file_name()?.to_str()?.strip_suffix(".app"));

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-/// Patterns, and what is kept of them.
+/// The parts of a path that change with an update: each as a pattern, and what is kept of it.
 const CHANGING_PARTS: [(&str, &str); 9] = [
     // Folders that npx, pnpm, uv, Nix, Snap and AppImage name anew for each version or run.
     (r"(/_npx|/\.pnpm|/uv/archive-v\d+)/[^/]+", "$1"),

@@ -20,7 +20,7 @@ const LAUNCHERS: &str = "desktop-tools desktop-tools-mcp desktop-tools-client \
     env login su sudo doas runuser nice ionice nohup setsid stdbuf time timeout xargs flock make \
     npm npm-cli npx npx-cli pnpm yarn corepack bunx uv uvx pipx poetry cargo mise direnv \
     arch caffeinate disclaimer gnumake gtimeout sandbox-exec xcrun";
-/// Where the person types commands, and what starts those programs for them.
+/// Programs in which the person types commands, and those that start such programs for them.
 const TERMINALS_AND_SESSIONS: &str = "sshd sshd-session mosh-server tmux screen zellij \
     xterm uxterm urxvt urxvtd rxvt st gnome-terminal-server kgx ptyxis ptyxis-agent konsole yakuake \
     xfce4-terminal mate-terminal lxterminal qterminal deepin-terminal cosmic-term blackbox tilix \
@@ -33,9 +33,11 @@ const TERMINAL_APPS: &str = "terminal iterm warp warppreview hyper tabby wave we
 const GENERIC_NAMES: &str = "cli index main __main__ app run start server bin dist build bundle lib src \
     out versions current";
 
+/// A program that calls the tools, and that the person's answer is about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Agent {
-    /// Its path without what an update changes, or for a signed program `team:TEAM:IDENTIFIER`.
+    /// What the person's answer is stored under: the path without what an update changes, or for a
+    /// signed program `team:TEAM:IDENTIFIER`.
     pub key: String,
     pub name: String,
     /// The program, or the script that an interpreter runs.
@@ -89,7 +91,8 @@ impl Agent {
     }
 }
 
-/// The file that it runs, and who signed that. An interpreter's signature says nothing of a script.
+/// The program or script that a process runs, and who signed it. An interpreter's signature says
+/// nothing of a script.
 fn file_and_signer(program: &ProcessInfo) -> Option<(PathBuf, Option<Signer>)> {
     let path = script::run_by(program)?;
     let signer = program.signer.clone().filter(|_| path == program.executable);
@@ -100,7 +103,8 @@ fn ancestors(pid: i32) -> impl Iterator<Item = ProcessInfo> {
     std::iter::successors(Some(pid), |pid| process::parent(*pid)).filter_map(ProcessInfo::of)
 }
 
-/// An interpreter with no script runs code from its command line, as a shell does.
+/// Whether the program can be an agent, as no launcher can. An interpreter with no script runs code
+/// from its command line, as a shell does.
 fn is_agent(path: &Path) -> bool {
     !is_among(path, LAUNCHERS) && !script::is_interpreter(path)
 }

@@ -34,7 +34,8 @@ pub fn is_interpreter(path: &Path) -> bool {
     INTERPRETERS.iter().any(|interpreter| is_among(path, interpreter.names))
 }
 
-/// The executable itself, unless it is an interpreter. None for an interpreter without a script.
+/// What a process runs: its executable, or for an interpreter its script. None for an interpreter
+/// without a script.
 pub fn run_by(program: &ProcessInfo) -> Option<PathBuf> {
     let ProcessInfo { executable, arguments, .. } = program;
     let Some(interpreter) = INTERPRETERS.iter().find(|it| is_among(executable, it.names)) else {
@@ -61,8 +62,8 @@ impl Interpreter {
     }
 }
 
-/// The script may have changed its folder since it started. What is no file is a module, as in
-/// `python -m agent`.
+/// The path of the script that the command line names. The script may have changed its folder since
+/// it started. What is no file is a module, as in `python -m agent`.
 fn locate(program: &ProcessInfo, name: &str) -> PathBuf {
     let folders = [Some(program.folder.clone()), program.variable("PWD").map(PathBuf::from)];
     let places = folders.iter().flatten().flat_map(|folder| {
@@ -73,8 +74,9 @@ fn locate(program: &ProcessInfo, name: &str) -> PathBuf {
     found.next().unwrap_or_else(|| program.executable.join(name))
 }
 
-/// A program that sets its title overwrites its command line, as in "npm exec x". The file that a
-/// shell started is then known only from the variable `_`.
+/// The script of an interpreter whose command line is one title. A program that sets its title
+/// overwrites its command line, as in "npm exec x". The file that a shell started is then known
+/// only from the variable `_`.
 fn script_behind_title(program: &ProcessInfo, title: &str) -> PathBuf {
     let word = title.split(' ').next().unwrap_or_default().replace('/', "_");
     let started = program.variable("_").map(PathBuf::from).filter(|path| path.ends_with(&word));

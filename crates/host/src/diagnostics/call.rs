@@ -126,8 +126,8 @@ pub fn milliseconds_since(start: Instant) -> String {
     format!("{:.1}", start.elapsed().as_secs_f64() * 1000.0)
 }
 
-/// Eight hexadecimal digits. They count up from a random start, so that one host repeats no id, and
-/// the hosts that share a log are most unlikely to.
+/// A new id of eight hexadecimal digits. They count up from a random start, so that one host
+/// repeats no id, and the hosts that share a log are most unlikely to.
 fn next_id() -> String {
     static NEXT: LazyLock<AtomicU32> =
         LazyLock::new(|| AtomicU32::new(RandomState::new().hash_one(()) as u32));

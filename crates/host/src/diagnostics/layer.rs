@@ -21,11 +21,12 @@ use crate::text::printable;
 
 /// How the targets of our crates start. Other crates, such as zbus, may log what a message holds.
 const OWN_TARGETS: &str = "desktop_tools";
-/// In characters. The rest of a line is dropped.
+/// The length of the longest line in characters. The rest of a line is dropped.
 const LONGEST_LINE: usize = 1000;
 
+/// The subscriber that writes the log.
 pub struct LogLayer {
-    /// Writers take turns by this lock.
+    /// The log's file. Writers take turns by this lock.
     path: Mutex<PathBuf>,
     level: Level,
 }
@@ -86,7 +87,8 @@ impl LogLayer {
 }
 
 impl Layer<Registry> for LogLayer {
-    /// The toolkit and the route are wanted at any level, for the entry of a call that fails.
+    /// Whether to take an event or a span. One that names the toolkit or the route is wanted at any
+    /// level, for the entry of a call that fails.
     fn enabled(&self, source: &Metadata, _: Context<Registry>) -> bool {
         let names_input = || [TOOLKIT, ROUTE].iter().any(|it| source.fields().field(it).is_some());
         source.target().starts_with(OWN_TARGETS) && (*source.level() <= self.level || names_input())

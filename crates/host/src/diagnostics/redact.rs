@@ -11,9 +11,10 @@ const REMOVED: &str = "…";
 /// The arguments that hold text to enter or to look for, at any depth.
 const TEXT_ARGUMENTS: [&str; 8] =
     ["text", "value", "key", "keys", "prefix", "suffix", "query", "url"];
-/// A shorter text would match parts of ordinary words. It is still removed where it is quoted.
+/// The length from which a text is removed wherever it stands. A shorter one would match parts of
+/// ordinary words, and is removed only where it is quoted.
 const SHORTEST_TEXT: usize = 4;
-/// A bound on the work for each line. No tool takes more texts in one call.
+/// How many of a call's texts are sought, which bounds the work for each line.
 const MOST_TEXTS: usize = 256;
 
 /// The texts among one call's arguments.

@@ -15,7 +15,8 @@ pub struct Alert {
 }
 
 impl Alert {
-    /// An app that embeds the host is not our program, and names a `helper` that is.
+    /// The alert, which is always there. An app that embeds the host is not our program, and names
+    /// a `helper` that is.
     pub fn installed(helper: Option<&Path>) -> Option<Self> {
         Some(Self { program: helper.map_or_else(own_program, Path::to_owned) })
     }
@@ -25,7 +26,8 @@ impl Alert {
         "built in"
     }
 
-    /// The first button is the only one that a key presses.
+    /// The command that shows the question with a button for each answer. The first button is the
+    /// only one that a key presses.
     pub(super) fn buttons(&self, question: &Question) -> Command {
         let text = &question.text;
         let (headline, detail) = text.split_once("\n\n").unwrap_or((text, ""));
@@ -47,7 +49,7 @@ impl Alert {
         question.answer_of_button(said).filter(|_| code == Some(0))
     }
 
-    /// No key gives an answer here, so none needs to be typed out.
+    /// None, because no key gives an answer here, so none needs to be typed out.
     #[cfg(target_os = "macos")]
     pub(super) fn entry(&self, _question: &Question) -> Option<Command> {
         None

@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 use super::question::{ALLOW, NOT_NOW, Question, TITLE};
 use crate::grants::Answer;
 
-/// zenity's own exit codes are also those of a zenity that fails.
+/// The exit code that zenity is told to give for Allow, since its own codes are also those of a
+/// zenity that fails.
 const ZENITY_ALLOWS: i32 = 70;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    /// The one that suits the desktop, if both are there.
+    /// The dialog program that is installed. If both are, the one that suits the desktop.
     pub fn installed(_helper: Option<&Path>) -> Option<Self> {
         let desktop = std::env::var("XDG_CURRENT_DESKTOP").unwrap_or_default().to_lowercase();
         let mut choices = [Self::Zenity, Self::Kdialog];
@@ -36,7 +37,8 @@ impl Dialog {
         }
     }
 
-    /// In both, Return, Space and Escape answer nothing.
+    /// The command that shows the question with its answers. In both programs, Return, Space and
+    /// Escape answer nothing.
     pub(super) fn buttons(&self, question: &Question) -> Command {
         let (mut command, labels) = (self.command(), question.choices().map(|it| it.button));
         match self {
@@ -76,7 +78,7 @@ impl Dialog {
         }
     }
 
-    /// Asks for the answer as a word, and prints what was typed.
+    /// The command that asks for the answer as a word, and prints what was typed.
     pub(super) fn entry(&self, question: &Question) -> Option<Command> {
         let words: Vec<_> = question.choices().map(|choice| choice.word).collect();
         let text = format!(

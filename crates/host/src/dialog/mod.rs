@@ -26,7 +26,7 @@ use crate::grants::Answer;
 const MOST_SHOWINGS: usize = 4;
 
 impl Dialog {
-    /// Asks until there is an answer, or `is_wanted` fails after a ring of `view_changes` or at the
+    /// Asks until there is an answer, or `is_wanted` fails after a change in `view_changes` or at the
     /// question's deadline.
     ///
     /// The dialog takes the focus, so any key in it may have been meant for another window. Only a

@@ -9,7 +9,7 @@ pub const TITLE: &str = "Desktop Tools";
 pub const ALLOW: &str = "Allow";
 pub const OBSERVE: &str = "Observe Only";
 pub const DENY: &str = "Don't Allow";
-/// It answers nothing, so it is what a stray key may press.
+/// The button that answers nothing, which is the one that a stray key may press.
 pub const NOT_NOW: &str = "Not Now";
 
 const LONGEST_NAME: usize = 40;
@@ -41,13 +41,14 @@ impl Question {
         Self { text: wrapped(&text), may_observe: true, deadline: None }
     }
 
-    /// `action` goes on from "Allow NAME to".
+    /// A question about one action, which ends at `deadline`. `action` goes on from "Allow NAME
+    /// to".
     pub fn once(agent: &Agent, action: &str, deadline: Instant) -> Self {
         let text = format!("Allow {} to {action}", shortened(&agent.name, LONGEST_NAME));
         Self { text: wrapped(&text), may_observe: false, deadline: Some(deadline) }
     }
 
-    /// The one that gives least comes first.
+    /// The answers on offer. The one that gives least comes first.
     pub(super) fn choices(&self) -> impl Iterator<Item = AnswerOption> {
         let all = [
             AnswerOption { answer: Answer::Deny, button: DENY, word: "deny" },
@@ -66,7 +67,7 @@ impl Question {
     }
 }
 
-/// Without its middle, since both ends of a path or a site's name matter.
+/// Shortens a text by leaving out its middle, since both ends of a path or a site's name matter.
 fn shortened(text: &str, limit: usize) -> String {
     let count = text.chars().count();
     if count <= limit {
@@ -76,7 +77,8 @@ fn shortened(text: &str, limit: usize) -> String {
     start.chain(['…']).chain(end).collect()
 }
 
-/// Dialogs break a line only at a space, and some not at all.
+/// Breaks a text into lines that fit a screen. Dialogs break a line only at a space, and some not
+/// at all.
 fn wrapped(text: &str) -> String {
     let mut lines = Vec::new();
     for paragraph in text.lines() {

@@ -11,13 +11,13 @@ use super::Embedder;
 use crate::agent::Agent;
 use crate::grants::Answer;
 
-/// Gets a new caller as JSON.
+/// The app's callback for consent, which gets a new caller as JSON.
 pub type CallerHandler = Arc<dyn Fn(&str) + Send + Sync>;
 
 #[derive(Default)]
 pub(super) struct Callers {
     handler: Option<CallerHandler>,
-    /// By key.
+    /// Whether each caller that the app has listed is allowed, by the caller's key.
     allowed: HashMap<String, bool>,
     waiting: HashSet<String>,
 }
@@ -44,7 +44,8 @@ struct ListedCaller {
 }
 
 impl Embedder {
-    /// Without a handler, everyone is served.
+    /// Sets the callback that asks the person about a new caller. Without a handler, everyone is
+    /// served.
     pub fn set_caller_handler(&self, handler: Option<CallerHandler>) -> Result<(), Error> {
         let mut state = self.state.lock();
         state.callers.handler = handler;
@@ -52,7 +53,8 @@ impl Embedder {
         state.raise_flags()
     }
 
-    /// A list that cannot be read allows nobody, since it may have been meant to revoke.
+    /// Replaces all answers with the app's list. A list that cannot be read allows nobody, since it
+    /// may have been meant to revoke.
     pub fn set_callers(&self, json: &[u8]) -> Result<(), Error> {
         let decisions = wire::decode::<Vec<CallerDecision>>(json);
         let mut state = self.state.lock();
@@ -80,7 +82,7 @@ impl Embedder {
         }
     }
 
-    /// Once for each caller, until it is listed.
+    /// Has the app ask the person about an agent. It does so once, until the app lists that agent.
     pub(crate) fn ask_about(&self, agent: &Agent) {
         let mut state = self.state.lock();
         let Callers { handler, allowed, waiting } = &mut state.callers;

@@ -11,10 +11,11 @@ use serde_json::json;
 use crate::dialog::{ALLOW, DENY, Question, TITLE};
 use crate::grants::Answer;
 
+/// The app's callbacks for a single question.
 pub trait ConfirmationHandlers: Send + Sync {
     fn ask(&self, id: u64, json: &str);
 
-    /// The question has ended without an answer.
+    /// Tells the app that the question has ended without an answer.
     fn withdraw(&self, id: u64);
 }
 
@@ -25,15 +26,17 @@ pub struct Confirmations {
     last_id: AtomicU64,
 }
 
+/// A way to ask the person through the app, with the handlers that it had set just then.
 pub(crate) struct AppPrompt<'a>(&'a Confirmations, Arc<dyn ConfirmationHandlers>);
 
 impl Confirmations {
-    /// Without handlers, the desktop's dialog program asks.
+    /// Sets the callbacks by which the app asks. Without handlers, the desktop's dialog program
+    /// asks.
     pub fn set_handlers(&self, handlers: Option<Arc<dyn ConfirmationHandlers>>) {
         *self.handlers.lock() = handlers;
     }
 
-    /// Only the first answer to an open question counts.
+    /// Takes the person's answer. Only the first answer to an open question counts.
     pub fn answer(&self, id: u64, is_allowed: bool) {
         if let Some((answer, notifier)) = self.open.lock().get_mut(&id) {
             answer.get_or_insert(if is_allowed { Answer::Allow } else { Answer::Deny });

@@ -38,7 +38,7 @@ pub struct Embedder {
 #[derive(Default)]
 struct EmbedderState {
     callers: Callers,
-    /// Those of the desktop, while a host serves one.
+    /// The desktop's flags, while a host serves one.
     flags: Option<SharedFlags>,
     raised: Vec<FlagGuard>,
     /// The app asked for a pause while there was no desktop to put it on.
@@ -62,7 +62,7 @@ impl EmbedderState {
 }
 
 impl Embedder {
-    /// Comes before a host serves its first call, and with None after its last.
+    /// Takes the desktop's flags before a host serves its first call, and None after its last.
     pub(crate) fn attach(&self, flags: Option<SharedFlags>) -> Result<(), Error> {
         let mut state = self.state.lock();
         if let Some(flags) = flags.as_ref().filter(|_| state.pause_is_pending) {
@@ -73,8 +73,8 @@ impl Embedder {
         state.raise_flags()
     }
 
-    /// The pause is the desktop's. An app that sets its defaults before it starts must not end
-    /// the person's, so only a running host resumes.
+    /// Pauses all input on the desktop, or resumes it. An app that sets its defaults before it
+    /// starts must not end the person's pause, so only a running host resumes.
     pub fn set_paused(&self, paused: bool) -> Result<(), Error> {
         let mut state = self.state.lock();
         state.pause_is_pending = paused && state.flags.is_none();

@@ -13,10 +13,11 @@ use rustix::process::Pid;
 use crate::process;
 
 const NAME: &str = "desktop-tools";
-/// Generous, for a cold disk.
+/// How long the program may take to print its version. It is generous, for a cold disk.
 const ANSWERING_TIME: Duration = Duration::from_secs(10);
 
-/// Without it, keys could stay down.
+/// Finds the helper program for the app's client, and checks that it is ours. Without it there is
+/// no watchdog, and keys could stay down.
 pub fn find(client: &ClientName) -> Result<PathBuf, Error> {
     let program = match client {
         ClientName::Path(client) => {
@@ -38,7 +39,8 @@ pub fn find(client: &ClientName) -> Result<PathBuf, Error> {
         .with_hint(format!("Name a copy of {NAME} as the client, or put one beside the client.")))
 }
 
-/// An identifier names no file, so the client is sought where an app keeps its programs.
+/// The helper among the programs of `app`. An identifier names no file, so the client is sought
+/// where an app keeps its programs.
 fn shipped_with(app: &Path) -> Option<PathBuf> {
     let beside = app.parent()?;
     let folders = [beside.to_owned(), beside.with_file_name("Helpers")];

@@ -15,14 +15,15 @@ pub struct GrantedPermissions {
     pub clipboard_read: bool,
 }
 
-/// Does not wait for the person, whose answer shows in the status.
+/// Asks the system for a permission. Does not wait for the person, whose answer shows in the
+/// status.
 pub fn request_permission(kind: &str) -> Result<(), Error> {
     let kind = KINDS.into_iter().find(|it| it.eq_ignore_ascii_case(kind.trim_ascii()));
     let unknown = || Error::invalid(format!("The kinds are {}.", KINDS.join(", ")));
     kind.map(system::request).ok_or_else(unknown)
 }
 
-/// X11 withholds nothing from a program of the user.
+/// Linux has no such permissions: X11 withholds nothing from a program of the user.
 #[cfg(target_os = "linux")]
 mod system {
     use super::{GrantedPermissions, NO_POLICY};

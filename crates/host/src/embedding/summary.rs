@@ -38,7 +38,8 @@ impl EmbeddedHost {
         status
     }
 
-    /// Newest first. Like calls that follow one another are one row, with a count.
+    /// The latest calls, newest first. Like calls that follow one another are one row, with a
+    /// count.
     pub fn recent_activity(&self) -> Value {
         fn group_key(entry: &Entry) -> impl PartialEq {
             (&entry.agent, entry.pid, &entry.tool, &entry.app, outcome(entry))

@@ -20,6 +20,7 @@ use crate::host::{Host, cannot_start};
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
+/// The arguments with which the app asked for a host.
 #[derive(Clone, PartialEq)]
 struct StartRequest {
     socket: PathBuf,
@@ -52,7 +53,7 @@ struct SupervisorState {
 }
 
 impl SupervisorState {
-    /// Gives true if a host was serving.
+    /// Tells the host to stop. Returns true if one was serving.
     fn stop_host(&mut self) -> bool {
         self.serving.take().inspect(Controls::quit).is_some()
     }
@@ -89,7 +90,7 @@ pub struct EmbeddedHost {
 }
 
 impl EmbeddedHost {
-    /// A host that runs with other arguments makes way.
+    /// Starts the host, and returns at once. A host that runs with other arguments makes way.
     pub fn start(self: &Arc<Self>, socket: &Path, client: &Path) {
         let request = std::path::absolute(socket)
             .and_then(|socket| Ok(StartRequest { socket, client: ClientName::parse(client)? }));
@@ -143,7 +144,7 @@ impl EmbeddedHost {
         }
     }
 
-    /// Returns when the host has stopped, and fails unless it was told to.
+    /// Runs one host. Returns when it has stopped, and fails unless it was told to.
     fn serve(self: &Arc<Self>, request: &StartRequest) -> Result<(), Error> {
         let client = request.resolved_client()?;
         let (socket, helper, app) =

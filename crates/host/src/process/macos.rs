@@ -15,7 +15,7 @@ pub fn children(of: i32) -> Vec<i32> {
     process::children(of.cast_unsigned()).into_iter().map(u32::cast_signed).collect()
 }
 
-/// A process starts with 256, which the connections alone may take.
+/// Raises the limit on open files. A process starts with 256, which the connections alone may take.
 pub fn make_room_for_descriptors() {
     const ROOM: u64 = 4096;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
@@ -26,7 +26,8 @@ pub fn make_room_for_descriptors() {
 }
 
 impl ProcessInfo {
-    /// Of another user's process, such as `login`, only the executable is known.
+    /// Reads what a process runs. Of another user's process, such as `login`, only the executable
+    /// is known.
     pub fn of(pid: i32) -> Option<Self> {
         let number = pid.try_into().ok()?;
         let executable = match peer::Program::running_as(pid) {

@@ -15,13 +15,14 @@ pub use system::{children, parent, wait_for_any};
 
 /// What a process runs.
 pub(crate) struct ProcessInfo {
-    /// Only a name, for a process that hides its executable, or on macOS has lost it.
+    /// The executable's path. It is only a name for a process that hides its executable, or on
+    /// macOS has lost it.
     pub executable: PathBuf,
     pub arguments: Vec<String>,
     pub folder: PathBuf,
-    /// As it was at the start, each entry written `NAME=value`.
+    /// The environment as it was at the start, each entry written `NAME=value`.
     pub environment: Vec<String>,
-    /// Of the executable, if Apple issued the certificate.
+    /// Who signed the executable, if Apple issued the certificate.
     pub signer: Option<Signer>,
 }
 

@@ -10,12 +10,12 @@ use platform::Notifier;
 use protocol::wire::Permissions;
 use protocol::{Code, Error};
 
-/// This path stays good when an upgrade replaces the file.
+/// A path that runs this program, and still does when an upgrade replaces the file.
 pub fn own_program() -> PathBuf {
     "/proc/self/exe".into()
 }
 
-/// X11 withholds nothing from a program of the user.
+/// Linux has no such permissions: X11 withholds nothing from a program of the user.
 pub fn permissions() -> Option<Permissions> {
     None
 }

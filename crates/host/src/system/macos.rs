@@ -11,7 +11,7 @@ use platform::Notifier;
 use protocol::Error;
 use protocol::wire::Permissions;
 
-/// macOS tells nobody of a grant.
+/// How often to look whether Accessibility has been granted, since macOS tells nobody of a grant.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub fn own_program() -> PathBuf {
@@ -19,7 +19,8 @@ pub fn own_program() -> PathBuf {
     started_as.canonicalize().unwrap_or(started_as)
 }
 
-/// The pasteboard keeps what was copied, so no process has to.
+/// Fails, as macOS needs no clipboard holder. The pasteboard keeps what was copied, so no process
+/// has to.
 pub fn holder_main() -> ExitCode {
     ExitCode::FAILURE
 }
@@ -33,7 +34,8 @@ pub fn permissions() -> Option<Permissions> {
     })
 }
 
-/// The stop key cannot be heard before Accessibility is granted, and must be from then on.
+/// Notifies when Accessibility is granted, or `owner` is gone. The stop key cannot be heard before
+/// Accessibility is granted, and must be from then on.
 pub fn notify_once_permitted<T: Send + Sync + 'static>(notifier: &Notifier, owner: &Arc<T>) {
     let (notifier, owner) = (notifier.clone(), Arc::downgrade(owner));
     let _ = std::thread::Builder::new().name("permission".into()).spawn(move || {
@@ -44,7 +46,7 @@ pub fn notify_once_permitted<T: Send + Sync + 'static>(notifier: &Notifier, owne
     });
 }
 
-/// Says whether it is granted now.
+/// Has macOS ask the person for a permission, and says whether it is granted now.
 pub fn request_permission(key: &str) -> Result<bool, Error> {
     let named = Permission::ALL.into_iter().find(|permission| permission.key() == key);
     let unknown = || Error::invalid(format!("There is no permission {key:.60?}."));

@@ -97,7 +97,7 @@ fn private_function(name: &CStr) -> io::Result<*mut c_void> {
     Some(function).filter(|function| !function.is_null()).ok_or_else(absent)
 }
 
-/// None also when the file has been deleted.
+/// The path of a process's executable. None also when the file has been deleted.
 pub fn executable(pid: i32) -> Option<PathBuf> {
     path_from(pid, libc::proc_pidpath)
 }

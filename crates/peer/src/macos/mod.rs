@@ -18,10 +18,11 @@ use super::program::file_at;
 use super::{OwnIdentity, Peer, ProcessFacts, Program, Requirement, Signer};
 
 pub const HAS_SIGNATURES: bool = true;
-/// In the app's Info.plist, the signing identifier that its host admits.
+/// The key in the app's Info.plist for the signing identifier that its host admits.
 const CLIENT_KEY: &str = "DesktopToolsClientIdentifier";
 
-/// Names one run of one program: the kernel refuses it after an exit or an `exec`.
+/// An audit token, which names one run of one program: the kernel refuses it after an exit or an
+/// `exec`.
 pub struct ProcessHandle(audit_token_t);
 
 impl ProcessHandle {
@@ -43,7 +44,8 @@ impl ProcessHandle {
 }
 
 impl ProcessFacts for Peer {
-    /// Its file is known only by way of its path, which it could have given to another file since.
+    /// Whether the peer runs that program. Its file is known only by way of its path, which it
+    /// could have given to another file since.
     fn runs(&self, program: &Program) -> bool {
         let has_its_code = || {
             let hash = SignedFile::at(&program.path).and_then(|file| file.hash());
@@ -66,7 +68,8 @@ impl ProcessFacts for Peer {
 }
 
 impl Program {
-    /// What is installed where we were started from, which after an upgrade is the new file.
+    /// This program, as it is installed where we were started from. After an upgrade that is the
+    /// new file.
     pub fn own() -> Option<Self> {
         let started_as = std::env::current_exe().ok().and_then(|path| Self::at(&path));
         started_as.or_else(|| Self::running_as(std::process::id().cast_signed()))
@@ -81,7 +84,8 @@ impl Program {
 }
 
 impl OwnIdentity {
-    /// A team that is claimed binds us even if it is false: then no peer meets it.
+    /// Reads this process's program and signature. A team that is claimed binds us even if it is
+    /// false: then no peer meets it.
     pub fn read() -> Result<Self, Error> {
         let signer = match KernelProcess::with_pid(std::process::id().cast_signed())
             .claimed_signer()
@@ -107,12 +111,12 @@ impl OwnIdentity {
 }
 
 impl Signer {
-    /// None unless Apple issued its certificate.
+    /// Who signed it. None unless Apple issued the certificate.
     pub fn of_process(pid: i32) -> Option<Self> {
         KernelProcess::with_pid(pid).verified_signer()
     }
 
-    /// None unless Apple issued its certificate.
+    /// Who signed it. None unless Apple issued the certificate.
     pub fn of_file(path: &Path) -> Option<Self> {
         let file = SignedFile::at(path)?;
         let signer = file.claimed_signer()?;

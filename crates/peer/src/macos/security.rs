@@ -40,7 +40,8 @@ impl SignedProcess {
         unsafe { copied(|file| self.0.copy_static_code(NO_FLAGS, file.cast())) }.map(SignedFile)
     }
 
-    /// The kernel must also hold that its pages are as they were signed.
+    /// Whether the process's signature meets the requirement. The kernel must also hold that its
+    /// pages are as they were signed.
     pub fn satisfies(&self, requirement: &Requirement) -> bool {
         // SAFETY: both are live objects.
         compile(requirement).is_some_and(|requirement| unsafe {
@@ -73,7 +74,8 @@ impl SignedFile {
         Some(Signer { team: text(team)?, identifier: text(identifier)? })
     }
 
-    /// Judges the signature alone. The kernel checks the pages when they run.
+    /// Whether the file's signature meets the requirement. This judges the signature alone, and the
+    /// kernel checks the pages when they run.
     pub fn satisfies(&self, requirement: &Requirement) -> bool {
         let flags = SecCSFlags(kSecCSBasicValidateOnly) | SecCSFlags::NoNetworkAccess;
         // SAFETY: both are live objects.

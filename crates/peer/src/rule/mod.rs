@@ -16,10 +16,10 @@ pub trait ProcessFacts {
     fn satisfies(&self, requirement: &Requirement) -> bool;
 }
 
-/// This process.
+/// What this process runs, and who signed it.
 pub struct OwnIdentity {
     pub program: Option<Program>,
-    /// None for no signature, and for one without a team.
+    /// Who signed this process. None for no signature, and for one without a team.
     pub signer: Option<Signer>,
 }
 
@@ -31,7 +31,8 @@ pub enum ClientName {
 }
 
 impl ClientName {
-    /// Makes a path absolute. Where programs are signed, a name without a slash is an identifier.
+    /// Reads a name, and makes a path absolute. Where programs are signed, a name without a slash
+    /// is an identifier.
     pub fn parse(written: &Path) -> std::io::Result<Self> {
         match written.to_str().filter(|text| !text.is_empty() && !text.contains('/')) {
             Some(identifier) if system::HAS_SIGNATURES => Ok(Self::Identifier(identifier.into())),
@@ -40,7 +41,7 @@ impl ClientName {
     }
 }
 
-/// A process passes if it meets any one of these.
+/// Which processes to talk to. A process passes if it meets any one of the criteria.
 pub struct TrustRule(Vec<Criteria>);
 
 struct Criteria {
@@ -56,8 +57,8 @@ enum FileMatch {
 }
 
 impl TrustRule {
-    /// For our own host. `declared` is the identifier that its bundle names, and `also` one more
-    /// program to admit.
+    /// The clients that our own host admits. `declared` is the identifier that its bundle names,
+    /// and `also` one more program to admit.
     pub fn for_clients(
         own: &OwnIdentity,
         declared: Option<&str>,
@@ -73,7 +74,8 @@ impl TrustRule {
         Ok(rule)
     }
 
-    /// For a host in an app, whose own program may be an interpreter, and is no client.
+    /// The client that a host in an app admits. The app's own program may be an interpreter, and is
+    /// no client.
     pub fn for_shipped_client(own: &OwnIdentity, client: &ClientName) -> Result<Self, Error> {
         match (client, &own.signer) {
             (ClientName::Path(path), _) => {
@@ -89,7 +91,7 @@ impl TrustRule {
         }
     }
 
-    /// For a client on the state folder's socket.
+    /// The hosts that a client accepts on the state folder's socket.
     pub fn for_own_host(own: &OwnIdentity) -> Result<Self, Error> {
         if own.signer.is_some() {
             return Self::for_any_host(own);
@@ -99,7 +101,7 @@ impl TrustRule {
         )
     }
 
-    /// For a client on a socket that it was given.
+    /// The hosts that a client accepts on a socket that it was given.
     pub fn for_any_host(own: &OwnIdentity) -> Result<Self, Error> {
         own.rule_for_files([FileMatch::Any])
     }
@@ -122,7 +124,7 @@ impl TrustRule {
 }
 
 impl OwnIdentity {
-    /// These files, which must be signed by our team if we have one.
+    /// A rule that admits these files, which must be signed by our team if we have one.
     fn rule_for_files(
         &self,
         files: impl IntoIterator<Item = FileMatch>,
@@ -134,7 +136,8 @@ impl OwnIdentity {
     }
 }
 
-/// An upgrade replaces the file, and clients from before and after it both count.
+/// The program as it runs now, and whatever is installed at its path later. An upgrade replaces the
+/// file, and clients from before and after it both count.
 fn before_and_after_upgrade(program: &Program) -> impl Iterator<Item = FileMatch> + use<> {
     [FileMatch::Known(program.clone()), FileMatch::Installed(program.path.clone())].into_iter()
 }

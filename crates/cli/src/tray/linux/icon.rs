@@ -5,7 +5,7 @@ const SIDE: i32 = 48;
 const SAMPLES: i32 = 3;
 
 type Corner = (f32, f32);
-/// Shapes are convex, with their corners clockwise, on a square of side 1.
+/// The pointer on the icon. Shapes are convex, with their corners clockwise, on a square of side 1.
 const POINTER: [&[Corner]; 2] = [
     &[(0.33, 0.17), (0.76, 0.57), (0.33, 0.72)],
     &[(0.46, 0.58), (0.56, 0.54), (0.67, 0.79), (0.57, 0.83)],

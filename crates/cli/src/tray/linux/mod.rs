@@ -38,7 +38,7 @@ impl ksni::Tray for TrayItem {
         "desktop-tools".to_owned()
     }
 
-    /// The engine knows the item on a panel by the name that this starts with.
+    /// The item's title. The engine knows the item on a panel by the name that this starts with.
     fn title(&self) -> String {
         // Some trays read markup in it.
         super::title(&self.view).replace(['<', '>', '&'], " ")
@@ -92,7 +92,7 @@ fn draw(entry: MenuEntry<MenuAction>) -> ksni::MenuItem<TrayItem> {
     }
 }
 
-/// A single underscore would mark the next letter as the item's key.
+/// Escapes a label, in which a single underscore would mark the next letter as the item's key.
 fn literal(label: &str) -> String {
     label.replace('_', "__")
 }
