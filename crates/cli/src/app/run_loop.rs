@@ -16,7 +16,6 @@ use objc2_foundation::{
     ns_string,
 };
 use protocol::{Code, Error};
-use rustix::process::{Resource, getrlimit, setrlimit};
 use signal_hook::consts::SIGTERM;
 
 define_class!(
@@ -75,7 +74,6 @@ pub fn run_beside(work: impl FnOnce() -> bool + Send + 'static) -> Error {
         NSActivityOptions::UserInitiatedAllowingIdleSystemSleep,
         ns_string!("Serving agents"),
     );
-    allow_enough_files();
     let work = move || {
         let succeeded = catch_unwind(AssertUnwindSafe(work)).unwrap_or(false);
         std::process::exit(i32::from(!succeeded))
@@ -86,13 +84,4 @@ pub fn run_beside(work: impl FnOnce() -> bool + Send + 'static) -> Error {
     loop {
         app.run();
     }
-}
-
-/// Raises the limit on open files. macOS starts a process with 256 descriptors, which the host's
-/// connections alone may take.
-fn allow_enough_files() {
-    const ENOUGH: u64 = 2048;
-    let mut limit = getrlimit(Resource::Nofile);
-    limit.current = limit.current.map(|current| current.max(ENOUGH));
-    let _ = setrlimit(Resource::Nofile, limit);
 }
