@@ -15,7 +15,7 @@ use protocol::{Code, Error};
 pub struct Channel {
     stream: UnixStream,
     writing: Mutex<()>,
-    /// `None` once the connection is closed.
+    /// Who waits for the answer to each id. `None` once the connection is closed.
     waiting: Mutex<Option<HashMap<u64, Sender<ToClient>>>>,
     last_id: AtomicU64,
 }
@@ -30,7 +30,7 @@ impl Channel {
         });
         let reader = channel.clone();
         let thread = std::thread::Builder::new().name("answers".into());
-        thread.spawn(move || reader.deliver()).map_err(unsent)?;
+        thread.spawn(move || reader.deliver()).map_err(not_sent)?;
         Ok(channel)
     }
 
@@ -38,20 +38,22 @@ impl Channel {
         self.last_id.fetch_add(1, Ordering::Relaxed) + 1
     }
 
-    /// The reader may not have seen the end yet, and an empty write shows it at once.
+    /// Whether the host still takes requests. The reader may not have seen the end yet, and an
+    /// empty write shows it at once.
     pub fn is_open(&self) -> bool {
         self.waiting.lock().is_some() && (&self.stream).write(&[]).is_ok()
     }
 
-    /// An error means that the host did not get the request.
+    /// Sends a request, and returns where its answer will arrive. An error means that the host did
+    /// not get the request.
     pub fn ask(&self, id: u64, request: &ToHost) -> Result<Receiver<ToClient>, Error> {
         let frame = wire::encode(request)?;
         let (sender, answer) = channel();
-        self.waiting.lock().as_mut().ok_or_else(|| unsent("it is closed"))?.insert(id, sender);
+        self.waiting.lock().as_mut().ok_or_else(|| not_sent("it is closed"))?.insert(id, sender);
         self.write(&frame).map(|()| answer)
     }
 
-    pub fn tell(&self, message: &ToHost) -> Result<(), Error> {
+    pub fn send(&self, message: &ToHost) -> Result<(), Error> {
         self.write(&wire::encode(message)?)
     }
 
@@ -60,7 +62,7 @@ impl Channel {
         (&self.stream).write_all(frame).map_err(|cause| {
             // Nothing may follow part of a frame, or the host could read it as the rest.
             let _ = self.stream.shutdown(Shutdown::Write);
-            unsent(cause)
+            not_sent(cause)
         })
     }
 
@@ -86,7 +88,7 @@ impl Channel {
     }
 }
 
-fn unsent(cause: impl std::fmt::Display) -> Error {
+fn not_sent(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::HostNotServing, format!("The connection to the host took nothing: {cause}."))
 }
 

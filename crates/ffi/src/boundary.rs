@@ -7,34 +7,34 @@ use std::path::Path;
 use std::ptr;
 use std::sync::{Arc, LazyLock};
 
-use host::embedding::Embedder;
+use host::embedding::EmbeddedHost;
 use protocol::{Code, Error};
 
-static APP: LazyLock<Arc<Embedder>> = LazyLock::new(Arc::default);
+static HOST: LazyLock<Arc<EmbeddedHost>> = LazyLock::new(Arc::default);
 
 /// Runs a function that returns nothing to C. A failure or a panic goes into the status.
-pub fn run(function: &str, work: impl FnOnce(&Arc<Embedder>) -> Result<(), Error>) {
-    let result = catch_unwind(AssertUnwindSafe(|| work(&APP)));
-    let report = || APP.report(function, result.unwrap_or(Err(Code::HostFault.into())));
+pub fn run(function: &str, work: impl FnOnce(&Arc<EmbeddedHost>) -> Result<(), Error>) {
+    let result = catch_unwind(AssertUnwindSafe(|| work(&HOST)));
+    let report = || HOST.app.report(function, result.unwrap_or(Err(Code::HostFault.into())));
     let _ = catch_unwind(AssertUnwindSafe(report));
 }
 
 /// As [`run`], for work that cannot fail.
-pub fn tell(function: &str, work: impl FnOnce(&Arc<Embedder>)) {
-    run(function, |app| {
-        work(app);
+pub fn run_infallible(function: &str, work: impl FnOnce(&Arc<EmbeddedHost>)) {
+    run(function, |host| {
+        work(host);
         Ok(())
     });
 }
 
-/// Gives a string for `desktop_tools_free`.
-pub fn give(function: &str, make: impl FnOnce(&Embedder) -> String) -> *mut c_char {
+/// Runs a function that returns a string to C, which frees it with `desktop_tools_free`.
+pub fn return_string(function: &str, make: impl FnOnce(&EmbeddedHost) -> String) -> *mut c_char {
     let mut given = ptr::null_mut();
-    tell(function, |app| given = c_json(&make(app)).into_raw());
+    run_infallible(function, |host| given = c_json(&make(host)).into_raw());
     given
 }
 
-/// JSON escapes NUL, so nothing is lost.
+/// JSON as a C string. JSON escapes NUL, so nothing is lost.
 pub fn c_json(json: &str) -> CString {
     CString::new(json).unwrap_or_default()
 }
@@ -50,10 +50,11 @@ pub fn path(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
 }
 
-/// The host writes to sockets and pipes whose readers may have gone, which by default would kill
-/// the app. A handler, unlike ignoring the signal, is not passed on to the app's children.
+/// Installs a handler for SIGPIPE that does nothing, unless the app has made its own choice. The
+/// host writes to sockets and pipes whose readers may have gone, which by default would kill the
+/// app. A handler, unlike ignoring the signal, is not passed on to the app's children.
 pub fn survive_broken_pipes() {
-    extern "C" fn carry_on(_signal: c_int) {}
+    extern "C" fn ignore(_signal: c_int) {}
 
     // SAFETY: all zeros is a valid `sigaction`, both pointers are to it or null, and the handler
     // does nothing.
@@ -62,7 +63,7 @@ pub fn survive_broken_pipes() {
         if libc::sigaction(libc::SIGPIPE, ptr::null(), &raw mut action) == 0
             && action.sa_sigaction == libc::SIG_DFL
         {
-            action.sa_sigaction = carry_on as *const () as libc::sighandler_t;
+            action.sa_sigaction = ignore as *const () as libc::sighandler_t;
             action.sa_flags = libc::SA_RESTART;
             libc::sigaction(libc::SIGPIPE, &raw const action, ptr::null_mut());
         }
@@ -75,9 +76,9 @@ mod tests {
 
     #[test]
     fn a_panic_stays_inside_and_shows_in_the_status() {
-        assert!(give("activity", |_| panic!("a bug")).is_null());
-        assert!(APP.status()["failed"]["activity"].is_string());
+        assert!(return_string("activity", |_| panic!("a bug")).is_null());
+        assert!(HOST.status()["failed"]["activity"].is_string());
         run("activity", |_| Ok(()));
-        assert!(APP.status()["failed"].is_null());
+        assert!(HOST.status()["failed"].is_null());
     }
 }

@@ -12,23 +12,24 @@ use protocol::wire::{self, AdminRequest, Finding};
 use protocol::{Code, Error};
 use serde_json::{Value, json};
 
-use crate::backend::{self, system};
 use crate::dialog::Dialog;
 use crate::folders::{DesktopFolder, prepare_state, shared_root};
 use crate::grants::Grants;
 use crate::server::Server;
 use crate::settings::Settings;
 use crate::stored::Stored;
+use crate::{activity, backend, system};
 
-type Reached = Result<Arc<dyn Desktop>, Error>;
+type DesktopResult = Result<Arc<dyn Desktop>, Error>;
 
-/// Does it in this process, as a host started from here would.
+/// Runs the request in this process, as a host started from here would.
 pub fn run_admin_request(request: &AdminRequest) -> Result<Value, Error> {
     perform(request, wire::state_folder, backend::connect)
 }
 
 impl Server {
-    /// No approval is needed: none shows a window's content or gives an agent more.
+    /// Runs the request for a client. No approval is needed: no such request shows a window's
+    /// content or gives an agent more.
     pub fn run_admin_request(&self, request: &AdminRequest) -> Result<Value, Error> {
         if !cfg!(target_os = "macos") {
             return Err(Error::new(
@@ -54,7 +55,7 @@ impl Server {
 fn perform(
     request: &AdminRequest,
     state: impl FnOnce() -> Result<PathBuf, Error>,
-    desktop: impl FnOnce() -> Reached,
+    desktop: impl FnOnce() -> DesktopResult,
 ) -> Result<Value, Error> {
     Ok(match request {
         AdminRequest::Diagnose => json!(diagnose(&state()?, desktop())),
@@ -82,7 +83,7 @@ fn try_stop_key(desktop: &dyn Desktop, settings: &Settings) -> Result<String, Er
 }
 
 /// Tries everything that a host needs.
-fn diagnose(state: &Path, desktop: Reached) -> Vec<Finding> {
+fn diagnose(state: &Path, desktop: DesktopResult) -> Vec<Finding> {
     let essential = |capability, finding| Diagnosis { capability, essential: true, finding };
     let usable = wire::socket_path(state).and_then(|_| prepare_state(state));
     let mut found = vec![essential("state folder", usable.map(|()| state.display().to_string()))];
@@ -92,7 +93,11 @@ fn diagnose(state: &Path, desktop: Reached) -> Vec<Finding> {
         Error::new(Code::Unsupported, "No program is installed to ask for consent with.")
             .with_hint("Install zenity or kdialog, or answer with `desktop-tools agents`.")
     });
-    found.extend([essential("grants", grants), optional("consent dialog", dialog)]);
+    found.extend([
+        essential("grants", grants),
+        essential("activity log", activity::check_writable(state)),
+        optional("consent dialog", dialog),
+    ]);
     match desktop {
         Ok(desktop) => {
             let stop_key =
@@ -120,17 +125,18 @@ mod tests {
     use protocol::Reply;
 
     use super::*;
-    use crate::backend::{Attached, Backend, Call};
-    use crate::{Config, Host};
+    use crate::backend::{AttachedDesktop, Backend, ToolCall};
+    use crate::config::Config;
+    use crate::host::Host;
 
     struct NoDesktop;
 
     impl Backend for NoDesktop {
-        fn call(&self, _: Arc<dyn engine::Caller>, call: Call, _: &StopToken) -> Reply {
+        fn call(&self, _: Arc<dyn engine::Caller>, call: ToolCall, _: &StopToken) -> Reply {
             call.tool.effect(&call.arguments).rejection(Code::NoDisplay.into())
         }
 
-        fn attached(&self) -> Option<Arc<Attached>> {
+        fn attached(&self) -> Option<Arc<AttachedDesktop>> {
             None
         }
 
@@ -149,13 +155,13 @@ mod tests {
     }
 
     #[test]
-    fn only_a_host_on_macos_does_chores() {
+    fn only_a_host_on_macos_runs_admin_requests() {
         let state = tempfile::tempdir().unwrap();
         let refusal = over_the_socket(AdminRequest::Diagnose, state.path()).err().map(|it| it.code);
         assert_eq!(refusal, (!cfg!(target_os = "macos")).then_some(Code::Unsupported));
     }
 
-    /// From an agent that nobody has approved.
+    /// Sends the request to a new host, as an agent that nobody has approved.
     fn over_the_socket(request: AdminRequest, state: &Path) -> Result<Value, Error> {
         let _host = Host::start_with(Config::new(state.into()), |_, _| Ok(Box::new(NoDesktop)))?;
         Client::connect(state)?.run_admin_request(request)

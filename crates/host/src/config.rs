@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use protocol::{Error, wire};
 
-use crate::embedding::Embedding;
+use crate::embedder::Embedding;
 
 const DEADLINE_VARIABLE: &str = "DESKTOP_TOOLS_DEADLINE_MS";
-/// Under the 60 s after which several MCP clients give up.
+/// How long a call may run by default. It is under the 60 s after which several MCP clients give
+/// up.
 const USUAL_DEADLINE: Duration = Duration::from_secs(50);
 const LONGEST_DEADLINE_MS: u64 = 3_600_000;
 
@@ -29,6 +30,9 @@ pub struct Config {
     pub deadline: Duration,
     /// Do not start without a desktop, and stop when it goes, leaving the socket to a useful host.
     pub ends_with_desktop: bool,
+    /// Keep the diagnostic log in the state folder. That takes the process's `tracing` subscriber
+    /// and its panic hook, so it is only for a process that is nothing but the host.
+    pub keeps_diagnostic_log: bool,
     pub embedding: Option<Arc<Embedding>>,
 }
 
@@ -41,6 +45,7 @@ impl Config {
             client: None,
             deadline: USUAL_DEADLINE,
             ends_with_desktop: false,
+            keeps_diagnostic_log: false,
             embedding: None,
         }
     }

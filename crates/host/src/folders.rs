@@ -9,6 +9,10 @@ use parking_lot::Mutex;
 use protocol::{Code, Error};
 use rustix::process::geteuid;
 
+/// The folder of the shared flags, inside a desktop's folder.
+pub const FLAGS_FOLDER: &str = "signs";
+/// The file among the flags that exists while input is paused.
+pub const PAUSE_FILE: &str = "paused";
 const PRIVATE: u32 = 0o700;
 const STICKY: u32 = 0o1000;
 
@@ -42,7 +46,8 @@ fn check_owner(found: &Metadata) -> io::Result<()> {
     Err(io::Error::other(format!("it belongs to user {}", found.uid())))
 }
 
-/// No setting moves it: hosts that disagreed about the place would not share their lanes.
+/// The folder that holds the folder of each of this user's desktops. No setting moves it: hosts
+/// that disagreed about the place would not share their lanes.
 pub fn shared_root() -> PathBuf {
     // Each night macOS deletes from /tmp what lay unused for three days, as a pause or a lock may.
     let place = if cfg!(target_os = "macos") { "/var/tmp" } else { "/tmp" };
@@ -67,7 +72,7 @@ impl DesktopFolder {
         &self.path
     }
 
-    /// Makes or joins it anew, if it has been deleted.
+    /// Makes or joins the folder anew, if it has been deleted.
     pub fn restore(&self) -> Result<(), Error> {
         let mut in_use = self.in_use.lock();
         if !is_at(&in_use, &self.path) {
@@ -112,7 +117,7 @@ fn hold(root: &Path, path: &Path) -> Result<File, Error> {
     })
 }
 
-/// Keeps a sweep from removing a folder between its creation and its lock.
+/// Locks the root, which keeps a sweep from removing a folder between its creation and its lock.
 fn lock_root(root: &Path) -> io::Result<File> {
     DirBuilder::new().recursive(true).mode(PRIVATE).create(root)?;
     // Anyone may have made this name first, so a link is not followed and a mode is not repaired.
@@ -130,7 +135,7 @@ fn sweep(root: &Path) -> io::Result<()> {
     for entry in fs::read_dir(root)?.flatten() {
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
         let is_unused = || File::open(entry.path()).is_ok_and(|folder| folder.try_lock().is_ok());
-        let lasts = crate::signs::marks_a_pause(&entry.path())
+        let lasts = entry.path().join(FLAGS_FOLDER).join(PAUSE_FILE).exists()
             || engine::holds_a_reservation(&entry.path());
         if is_folder && !lasts && is_unused() {
             let _ = fs::remove_dir_all(entry.path());

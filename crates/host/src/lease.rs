@@ -6,10 +6,10 @@ use std::os::unix::fs::{FileTypeExt, OpenOptionsExt, PermissionsExt, symlink};
 use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 
-use protocol::peer::Program;
+use peer::Program;
 use protocol::{Code, Error, wire};
 
-use crate::Config;
+use crate::config::Config;
 use crate::folders::{is_at, prepare_own, prepare_state, unusable};
 
 const OWN_FOLDER: &str = match cfg!(target_os = "macos") {
@@ -102,7 +102,8 @@ impl Drop for Lease {
     }
 }
 
-/// An app may name any path by mistake, and a file there is not ours to delete.
+/// Removes the path only if it is a socket. An app may name any path by mistake, and a file there
+/// is not ours to delete.
 fn remove_socket(path: &Path) {
     if fs::symlink_metadata(path).is_ok_and(|found| found.file_type().is_socket()) {
         let _ = fs::remove_file(path);

@@ -81,9 +81,14 @@ impl Home {
 impl Drop for Home {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            let log = fs::read(self.log()).unwrap_or_default();
-            let end = &log[log.len().saturating_sub(2000)..];
-            eprintln!("The end of the desktop's standard error:\n{}", String::from_utf8_lossy(end));
+            let diagnostics = self.path().join("home/.local/state/desktop-tools/diagnostic.log");
+            for (name, path) in
+                [("host's log", diagnostics), ("desktop's standard error", self.log())]
+            {
+                let log = fs::read(path).unwrap_or_default();
+                let end = &log[log.len().saturating_sub(3000)..];
+                eprintln!("The end of the {name}:\n{}", String::from_utf8_lossy(end));
+            }
         }
         for pid in self.processes() {
             process::signal(pid, Signal::KILL);

@@ -11,9 +11,9 @@ use objc2_foundation::{NSString, ns_string};
 use protocol::Error;
 
 use super::run_loop;
-use crate::{note, print, receipt};
+use crate::{note, print, readiness};
 
-/// Prints the button that was pressed.
+/// Shows an alert, and prints the title of the button that was pressed.
 pub fn run(headline: &str, detail: &str, buttons: &[String]) -> Result<ExitCode, Error> {
     // The host holds the other end, which closes however it ends.
     std::thread::spawn(|| {
@@ -30,7 +30,7 @@ pub fn run(headline: &str, detail: &str, buttons: &[String]) -> Result<ExitCode,
 pub fn report(headline: &str, error: &Error) {
     note(error);
     let detail = format!("{}\n\n{}", error.message, error.hint);
-    let mut command = receipt::ourselves(&["alert", "--", headline, &detail, "Close"]);
+    let mut command = readiness::this_program(&["alert", "--", headline, &detail, "Close"]);
     if let Ok(mut alert) = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn() {
         // Waiting would close it.
         let _input = alert.stdin.take();
@@ -38,7 +38,8 @@ pub fn report(headline: &str, error: &Error) {
     }
 }
 
-/// Escape presses the first button, and no other key any: the person may be typing just then.
+/// Shows the alert, and returns the button that was pressed. Escape presses the first button. No
+/// other key presses any, since the person may be typing just then.
 fn show<'a>(
     app: &NSApplication,
     headline: &str,

@@ -8,15 +8,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use host::diagnostics::LEVEL_VARIABLE;
 use protocol::{Code, Error, wire};
 
-use crate::receipt::STARTING_TIME;
+use crate::readiness::STARTING_TIME;
 
 const HOST: &str = "desktop-tools-app";
-/// LaunchServices gives no pipe to wait on.
-const LOOKING_PACE: Duration = Duration::from_millis(25);
-/// After this long, a host that listens is as good as a receipt.
-const RECEIPT_TIME: Duration = Duration::from_secs(2);
+/// How often to look for the app's readiness line, since LaunchServices gives no pipe to wait on.
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+/// After this long, a host that listens counts as ready even without a readiness line.
+const READINESS_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Debug, PartialEq)]
 pub struct Bundle(PathBuf);
@@ -32,7 +33,8 @@ impl Bundle {
         &self.0
     }
 
-    /// An app that embeds the host may hold our client too, and is not ours to open.
+    /// The bundle of ours that `program` is in. An app that embeds the host may hold our client
+    /// too, and is not ours to open.
     fn around(program: &Path) -> Option<Self> {
         let program = program.canonicalize().ok()?;
         let folder = program.parent().filter(|folder| folder.ends_with("Contents/MacOS"))?;
@@ -40,7 +42,7 @@ impl Bundle {
         folder.join(HOST).is_file().then(|| Self(root.to_owned()))
     }
 
-    /// Returns once the app serves `state`, or has said why it cannot.
+    /// Opens the app, and returns once it serves `state` or has said why it cannot.
     #[cfg(target_os = "macos")]
     pub fn open(&self, state: &Path) -> Result<(), Error> {
         self.open_with(Command::new("/usr/bin/open"), state)
@@ -49,12 +51,15 @@ impl Bundle {
     fn open_with(&self, mut open: Command, state: &Path) -> Result<(), Error> {
         let socket = wire::socket_path(state)?;
         let scratch = || tempfile::NamedTempFile::new().map_err(|cause| self.failure(cause));
-        let (receipt, complaints) = (scratch()?, scratch()?);
+        let (output, errors) = (scratch()?, scratch()?);
         let mut variable = OsString::from(format!("{}=", wire::STATE_VARIABLE));
         variable.push(state);
         // A new instance, since one that runs may serve another folder, or only show a prompt.
         open.args(["-g", "-n", "-a"]).arg(&self.0).arg("--env").arg(variable);
-        open.arg("--stdout").arg(receipt.path()).arg("--stderr").arg(complaints.path());
+        open.arg("--stdout").arg(output.path()).arg("--stderr").arg(errors.path());
+        if let Ok(level) = std::env::var(LEVEL_VARIABLE) {
+            open.arg("--env").arg(format!("{LEVEL_VARIABLE}={level}"));
+        }
         open.args(["--args", "--background"]);
         let opened = open.stdin(Stdio::null()).output().map_err(|cause| self.failure(cause))?;
         if !opened.status.success() {
@@ -63,16 +68,16 @@ impl Bundle {
         }
         let started = Instant::now();
         while started.elapsed() < STARTING_TIME {
-            let said = std::fs::read_to_string(receipt.path()).unwrap_or_default();
+            let said = std::fs::read_to_string(output.path()).unwrap_or_default();
             if let Some(readiness) = said.lines().find_map(|line| serde_json::from_str(line).ok()) {
                 return readiness;
             }
-            if started.elapsed() > RECEIPT_TIME && UnixStream::connect(&socket).is_ok() {
+            if started.elapsed() > READINESS_TIME && UnixStream::connect(&socket).is_ok() {
                 return Ok(());
             }
-            std::thread::sleep(LOOKING_PACE);
+            std::thread::sleep(POLL_INTERVAL);
         }
-        let said = std::fs::read_to_string(complaints.path()).unwrap_or_default();
+        let said = std::fs::read_to_string(errors.path()).unwrap_or_default();
         let error = self.failure(format_args!("it ended or hung, and said {:.600?}", said.trim()));
         // Under this code the caller does not start it again.
         Err(Error { code: Code::HostNotServing, ..error })
@@ -84,7 +89,8 @@ impl Bundle {
     }
 }
 
-/// By the file that runs, whatever name it was started under.
+/// Whether this process is the app's host, judged by the file that runs and not by the name it was
+/// started under.
 #[cfg(target_os = "macos")]
 pub fn is_the_app() -> bool {
     std::env::current_exe().and_then(|it| it.canonicalize()).is_ok_and(|it| it.ends_with(HOST))
@@ -111,7 +117,8 @@ mod tests {
         folder.join("desktop-tools")
     }
 
-    /// Opens with a shell script in place of `open`. Its `$8` is the file for the receipt.
+    /// Opens the app with a shell script in place of `open`. Its `$8` is the file for the readiness
+    /// line.
     fn open(script: &str) -> Result<(), Error> {
         let mut shell = Command::new("sh");
         shell.args(["-c", script, "open"]);
@@ -141,7 +148,7 @@ mod tests {
     }
 
     #[test]
-    fn the_apps_receipt_is_the_result() {
+    fn the_apps_readiness_line_is_the_result() {
         assert_eq!(open(r#"printf 'noise\n{"Ok":null}\n' >"$8""#), Ok(()));
         let refusal = r#"{"Err":{"code":"HOST_ALREADY_RUNNING","message":"m","hint":"h"}}"#;
         let error = open(&format!(r#"echo '{refusal}' >"$8""#)).unwrap_err();

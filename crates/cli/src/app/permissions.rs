@@ -10,24 +10,25 @@ use protocol::wire::AdminRequest;
 use crate::{note, system};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Name {
+pub enum PermissionName {
     Accessibility,
     ScreenRecording,
     EventSynthesis,
 }
 
-impl From<Name> for Permission {
-    fn from(name: Name) -> Self {
+impl From<PermissionName> for Permission {
+    fn from(name: PermissionName) -> Self {
         match name {
-            Name::Accessibility => Self::Accessibility,
-            Name::ScreenRecording => Self::ScreenRecording,
-            Name::EventSynthesis => Self::EventSynthesizing,
+            PermissionName::Accessibility => Self::Accessibility,
+            PermissionName::ScreenRecording => Self::ScreenRecording,
+            PermissionName::EventSynthesis => Self::EventSynthesizing,
         }
     }
 }
 
-/// Succeeds if the host has all that were asked for.
-pub fn run(name: Option<Name>) -> Result<ExitCode, Error> {
+/// Has the host ask for the named permission, or for each. Succeeds if it has all that were asked
+/// for.
+pub fn run(name: Option<PermissionName>) -> Result<ExitCode, Error> {
     let mut lacks_any = false;
     for permission in name.map_or(Permission::ALL.into(), |name| vec![name.into()]) {
         let request = AdminRequest::RequestPermission { permission: permission.key().to_owned() };
@@ -47,14 +48,15 @@ pub fn run(name: Option<Name>) -> Result<ExitCode, Error> {
     Ok(u8::from(lacks_any).into())
 }
 
-/// For this process.
+/// Asks for a permission for this process, and opens System Settings if it is not granted.
 pub fn request(permission: Permission) {
     if !permissions::request(permission) {
         show_settings(permission);
     }
 }
 
-/// macOS asks only once, and after that a request shows nothing.
+/// Opens the permission's list in System Settings. macOS asks only once, and after that a request
+/// shows nothing.
 fn show_settings(permission: Permission) {
     let list = match permission {
         Permission::ScreenRecording => "ScreenCapture",

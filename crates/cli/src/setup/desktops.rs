@@ -1,9 +1,12 @@
 //! `setup gnome` and `setup kde`: what those desktops need before they serve a host on Wayland.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, io};
 
 use host::compositor_setup as files;
+use protocol::Code;
+use protocol::wire::Finding;
 
 use super::Result;
 
@@ -11,7 +14,7 @@ use super::Result;
 const PACKAGED: &str = "/usr/share";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Desktop {
+pub enum WaylandDesktop {
     Gnome,
     #[value(aliases = ["plasma", "kwin"])]
     Kde,
@@ -19,7 +22,7 @@ pub enum Desktop {
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Options {
+pub struct DesktopOptions {
     /// For gnome and kde: admit this program, such as an app that embeds the host
     #[arg(long, value_name = "PATH", conflicts_with_all = ["print", "remove"])]
     pub program: Option<PathBuf>,
@@ -28,13 +31,14 @@ pub struct Options {
     into: Option<PathBuf>,
 }
 
-impl Options {
+impl DesktopOptions {
     /// Writes the extension for a package, if that is what was asked.
     pub fn pack(&self) -> Option<io::Result<PathBuf>> {
         Some(files::write_extension(self.into.as_ref()?, self.program.as_ref()?))
     }
 
-    /// An app that embeds the host runs this program as its helper, so both are admitted.
+    /// The programs to admit: this one, and the one that `--program` names. An app that embeds the
+    /// host runs this program as its helper, so it needs both.
     fn programs(&self) -> io::Result<Vec<PathBuf>> {
         let named = |path: &PathBuf| {
             path.canonicalize()
@@ -44,7 +48,7 @@ impl Options {
     }
 }
 
-impl Desktop {
+impl WaylandDesktop {
     /// What remains to be done after an agent's set-up, if this runs on such a desktop.
     pub fn reminder() -> Option<String> {
         env::var_os("WAYLAND_DISPLAY")?;
@@ -53,7 +57,7 @@ impl Desktop {
         Some(format!("This desktop also needs `desktop-tools setup {word}`, once."))
     }
 
-    pub fn set_up(self, options: &super::Options) -> Result<String> {
+    pub fn set_up(self, options: &super::SetupOptions) -> Result<String> {
         if options.print {
             return Err(
                 "--print is for an agent's settings. A desktop has no entry to print.".into()
@@ -75,6 +79,42 @@ impl Desktop {
             .and_then(change)
             .map_err(|cause| format!("The desktop was not set up: {cause}."))
     }
+}
+
+/// Corrects a finding of `doctor` whose fix is `setup gnome` or `setup kde`.
+///
+/// On a compositor that has no window list, pictures or input to offer, lacking them is a warning.
+/// Here the desktop withholds them until it is set up, so the check fails.
+pub fn explain_missing_setup(found: &mut Finding) {
+    const MAIN_LOOP: [&str; 3] = ["window manager", "capture", "foreground input"];
+    let Err(error) = &mut found.finding else { return };
+    if !error.hint.contains("`desktop-tools setup ") {
+        return;
+    }
+    found.essential |= MAIN_LOOP.contains(&found.capability.as_str());
+    let is_not_running = error.code == Code::Unsupported && error.hint.contains("setup gnome");
+    if let Some(step) = is_not_running.then(step_after_gnome_setup).flatten() {
+        error.hint = step.to_owned();
+    }
+}
+
+/// What is left to do for an extension that does not run. None if it is yet to be set up.
+fn step_after_gnome_setup() -> Option<&'static str> {
+    let program = env::current_exe().ok()?;
+    let own = data_folder().ok().and_then(|data| files::extension_admits(&data, &program));
+    let is_installed = own.or_else(|| files::extension_admits(Path::new(PACKAGED), &program))?;
+    let setting = |key| {
+        let output = Command::new("gsettings").args(["get", "org.gnome.shell", key]).output();
+        Some(String::from_utf8_lossy(&output.ok()?.stdout).into_owned())
+    };
+    let lists_it = |key| Some(setting(key)?.contains("@desktop-tools'"));
+    if !is_installed || !lists_it("enabled-extensions")? || lists_it("disabled-extensions")? {
+        return None;
+    }
+    Some(match setting("disable-user-extensions")?.trim() {
+        "true" => "Extensions are turned off. Turn them on in the Extensions app.",
+        _ => "It is set up already. Log out and in again, so that GNOME Shell loads it.",
+    })
 }
 
 fn data_folder() -> io::Result<PathBuf> {
@@ -105,4 +145,24 @@ fn add_entries(data: &Path, programs: &[PathBuf]) -> io::Result<String> {
         Ok(format!("Wrote {}, which has KWin allow input and pictures.", file.display()))
     };
     Ok(programs.iter().map(written).collect::<io::Result<Vec<_>>>()?.join("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use protocol::Error;
+
+    use super::*;
+
+    #[test]
+    fn only_a_part_of_the_main_loop_that_setup_would_bring_becomes_essential() {
+        let is_essential = |capability, hint: &str| {
+            let error = Error::from(Code::PermissionDenied).with_hint(hint);
+            let mut found = crate::doctor::line(capability, false, Err(error));
+            explain_missing_setup(&mut found);
+            found.essential
+        };
+        let setup = "Run `desktop-tools setup kde --program /a`.";
+        assert!(is_essential("capture", setup));
+        assert!(!is_essential("clipboard", setup) && !is_essential("capture", "Use another tool."));
+    }
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{is_among, lists};
-use crate::process::Program;
+use super::names::{is_among, lists};
+use crate::process::ProcessInfo;
 
 struct Interpreter {
     names: &'static str,
@@ -34,14 +34,15 @@ pub fn is_interpreter(path: &Path) -> bool {
     INTERPRETERS.iter().any(|interpreter| is_among(path, interpreter.names))
 }
 
-/// The executable itself, unless it is an interpreter. None for an interpreter without a script.
-pub fn run_by(program: &Program) -> Option<PathBuf> {
-    let Program { executable, arguments, .. } = program;
+/// What a process runs: its executable, or for an interpreter its script. None for an interpreter
+/// without a script.
+pub fn run_by(program: &ProcessInfo) -> Option<PathBuf> {
+    let ProcessInfo { executable, arguments, .. } = program;
     let Some(interpreter) = INTERPRETERS.iter().find(|it| is_among(executable, it.names)) else {
         return Some(executable.clone());
     };
     match arguments.as_slice() {
-        [title] if !is_interpreter(Path::new(title)) => Some(behind_title(program, title)),
+        [title] if !is_interpreter(Path::new(title)) => Some(script_behind_title(program, title)),
         [_, rest @ ..] => interpreter.script(rest).map(|name| locate(program, name)),
         [] => None,
     }
@@ -61,9 +62,9 @@ impl Interpreter {
     }
 }
 
-/// The script may have changed its folder since it started. What is no file is a module, as in
-/// `python -m agent`.
-fn locate(program: &Program, name: &str) -> PathBuf {
+/// The path of the script that the command line names. The script may have changed its folder since
+/// it started. What is no file is a module, as in `python -m agent`.
+fn locate(program: &ProcessInfo, name: &str) -> PathBuf {
     let folders = [Some(program.folder.clone()), program.variable("PWD").map(PathBuf::from)];
     let places = folders.iter().flatten().flat_map(|folder| {
         let place = folder.join(name);
@@ -73,9 +74,10 @@ fn locate(program: &Program, name: &str) -> PathBuf {
     found.next().unwrap_or_else(|| program.executable.join(name))
 }
 
-/// A program that sets its title overwrites its command line, as in "npm exec x". The file that a
-/// shell started is then known only from the variable `_`.
-fn behind_title(program: &Program, title: &str) -> PathBuf {
+/// The script of an interpreter whose command line is one title. A program that sets its title
+/// overwrites its command line, as in "npm exec x". The file that a shell started is then known
+/// only from the variable `_`.
+fn script_behind_title(program: &ProcessInfo, title: &str) -> PathBuf {
     let word = title.split(' ').next().unwrap_or_default().replace('/', "_");
     let started = program.variable("_").map(PathBuf::from).filter(|path| path.ends_with(&word));
     let script = started.and_then(|path| program.folder.join(path).canonicalize().ok());
@@ -90,7 +92,7 @@ mod tests {
     const PYTHON: &str = "/usr/bin/python3.11";
 
     fn script_of(executable: &str, arguments: &[&str]) -> Option<PathBuf> {
-        run_by(&Program {
+        run_by(&ProcessInfo {
             executable: executable.into(),
             arguments: arguments.iter().map(|&argument| argument.into()).collect(),
             folder: env!("CARGO_MANIFEST_DIR").into(),

@@ -2,13 +2,12 @@
 
 use protocol::Error;
 
-use super::Embedder;
 pub use system::{NOT_APPLICABLE, read};
 
 const KINDS: [&str; 3] = ["accessibility", "screenRecording", "eventSynthesizing"];
 pub const NO_POLICY: &str = "unavailable_on_this_os";
 
-pub struct Granted {
+pub struct GrantedPermissions {
     pub accessibility: bool,
     pub screen_recording: bool,
     pub event_synthesizing: bool,
@@ -16,24 +15,23 @@ pub struct Granted {
     pub clipboard_read: bool,
 }
 
-impl Embedder {
-    /// Does not wait for the person, whose answer shows in the status.
-    pub fn request_permission(&self, kind: &str) -> Result<(), Error> {
-        let kind = KINDS.into_iter().find(|it| it.eq_ignore_ascii_case(kind.trim_ascii()));
-        let unknown = || Error::invalid(format!("The kinds are {}.", KINDS.join(", ")));
-        kind.map(system::request).ok_or_else(unknown)
-    }
+/// Asks the system for a permission. Does not wait for the person, whose answer shows in the
+/// status.
+pub fn request_permission(kind: &str) -> Result<(), Error> {
+    let kind = KINDS.into_iter().find(|it| it.eq_ignore_ascii_case(kind.trim_ascii()));
+    let unknown = || Error::invalid(format!("The kinds are {}.", KINDS.join(", ")));
+    kind.map(system::request).ok_or_else(unknown)
 }
 
-/// X11 withholds nothing from a program of the user.
+/// Linux has no such permissions: X11 withholds nothing from a program of the user.
 #[cfg(target_os = "linux")]
 mod system {
-    use super::{Granted, NO_POLICY};
+    use super::{GrantedPermissions, NO_POLICY};
 
     pub const NOT_APPLICABLE: &[&str] = &["permission"];
 
-    pub fn read() -> Granted {
-        Granted {
+    pub fn read() -> GrantedPermissions {
+        GrantedPermissions {
             accessibility: true,
             screen_recording: true,
             event_synthesizing: true,
@@ -49,13 +47,13 @@ mod system {
 mod system {
     use macos::permissions::{self, Permission, is_granted};
 
-    use super::Granted;
+    use super::GrantedPermissions;
 
     pub const NOT_APPLICABLE: &[&str] = &[];
 
-    pub fn read() -> Granted {
+    pub fn read() -> GrantedPermissions {
         let policy = permissions::clipboard_policy();
-        Granted {
+        GrantedPermissions {
             accessibility: is_granted(Permission::Accessibility),
             screen_recording: is_granted(Permission::ScreenRecording),
             event_synthesizing: is_granted(Permission::EventSynthesizing),

@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Embedder, permissions};
+use super::permissions;
+use super::supervisor::EmbeddedHost;
 use crate::activity::Entry;
 
 const MOST_ROWS: usize = 20;
 
-impl Embedder {
+impl EmbeddedHost {
     pub fn status(&self) -> Value {
         // No lock is held for this, since it may wait for the main thread.
         let granted = permissions::read();
@@ -24,22 +25,23 @@ impl Embedder {
             },
             "cursor": false,
             "highlight": false,
-            "paused": self.is_paused(),
+            "paused": self.app.is_paused(),
             "notApplicable": permissions::NOT_APPLICABLE,
         });
         if let Some(error) = error {
             (status["code"], status["error"]) = (json!(error.code), json!(error.message));
         }
-        let mistakes = &self.choices.lock().mistakes;
-        if !mistakes.is_empty() {
-            status["failed"] = json!(mistakes);
+        let failures = self.app.failures();
+        if !failures.is_empty() {
+            status["failed"] = json!(failures);
         }
         status
     }
 
-    /// Newest first. Like calls that follow one another are one row, with a count.
+    /// The latest calls, newest first. Like calls that follow one another are one row, with a
+    /// count.
     pub fn recent_activity(&self) -> Value {
-        fn likeness(entry: &Entry) -> impl PartialEq {
+        fn group_key(entry: &Entry) -> impl PartialEq {
             (&entry.agent, entry.pid, &entry.tool, &entry.app, outcome(entry))
         }
         let row = |like: &[Entry]| {
@@ -52,8 +54,8 @@ impl Embedder {
             app.iter().for_each(|app| row["app"] = json!(app));
             row
         };
-        let entries = self.activity.recent();
-        entries.chunk_by(|a, b| likeness(a) == likeness(b)).take(MOST_ROWS).map(row).collect()
+        let entries = self.app.activity.recent();
+        entries.chunk_by(|a, b| group_key(a) == group_key(b)).take(MOST_ROWS).map(row).collect()
     }
 }
 

@@ -2,10 +2,10 @@
 
 use macos::process;
 pub use macos::process::wait_for_any;
-use protocol::peer::{self, Signer};
+use peer::Signer;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::Program;
+use super::ProcessInfo;
 
 pub fn parent(pid: i32) -> Option<i32> {
     process::parent(pid.try_into().ok()?).map(u32::cast_signed)
@@ -15,7 +15,7 @@ pub fn children(of: i32) -> Vec<i32> {
     process::children(of.cast_unsigned()).into_iter().map(u32::cast_signed).collect()
 }
 
-/// A process starts with 256, which the connections alone may take.
+/// Raises the limit on open files. A process starts with 256, which the connections alone may take.
 pub fn make_room_for_descriptors() {
     const ROOM: u64 = 4096;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
@@ -25,8 +25,9 @@ pub fn make_room_for_descriptors() {
     }
 }
 
-impl Program {
-    /// Of another user's process, such as `login`, only the executable is known.
+impl ProcessInfo {
+    /// Reads what a process runs. Of another user's process, such as `login`, only the executable
+    /// is known.
     pub fn of(pid: i32) -> Option<Self> {
         let number = pid.try_into().ok()?;
         let executable = match peer::Program::running_as(pid) {

@@ -6,7 +6,7 @@ mod system;
 
 use std::path::PathBuf;
 
-use protocol::peer::Signer;
+use peer::Signer;
 #[cfg(target_os = "linux")]
 pub use system::end_with_this_thread;
 #[cfg(target_os = "macos")]
@@ -14,18 +14,19 @@ pub(crate) use system::make_room_for_descriptors;
 pub use system::{children, parent, wait_for_any};
 
 /// What a process runs.
-pub(crate) struct Program {
-    /// Only a name, for a process that hides its executable, or on macOS has lost it.
+pub(crate) struct ProcessInfo {
+    /// The executable's path. It is only a name for a process that hides its executable, or on
+    /// macOS has lost it.
     pub executable: PathBuf,
     pub arguments: Vec<String>,
     pub folder: PathBuf,
-    /// As it was at the start, each entry written `NAME=value`.
+    /// The environment as it was at the start, each entry written `NAME=value`.
     pub environment: Vec<String>,
-    /// Of the executable, if Apple issued the certificate.
+    /// Who signed the executable, if Apple issued the certificate.
     pub signer: Option<Signer>,
 }
 
-impl Program {
+impl ProcessInfo {
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
     }

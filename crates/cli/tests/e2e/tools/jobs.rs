@@ -39,6 +39,8 @@ impl Job {
         fs::write(settings.join("new"), all).unwrap();
         fs::rename(settings.join("new"), settings.join("keyfile")).unwrap();
         desk.set_variable("GSETTINGS_BACKEND", "keyfile");
+        // The user that a compositor runs as may have no login shell.
+        desk.set_variable("SHELL", "/bin/sh");
         let (host, agent, person) = (desk.host(), desk.agent(), at_work(desk.person()));
         let started = start(&agent, desk.folder().join("home")).completed();
         let pid = &started["action"]["application"]["target"]["pid"];

@@ -1,0 +1,99 @@
+//! A long-lived client's connection to a host, made on first use and again after a break.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use client::Client;
+use parking_lot::Mutex;
+use protocol::{Code, Error, wire};
+
+use crate::headless::{PrivateDesktop, Size};
+use crate::system;
+
+/// How many times to start a host. Another host that took the socket first may end before it
+/// serves, for want of a display.
+const STARTS: usize = 3;
+/// How long a host may take to replace a socket that was deleted.
+const RESTORING_TIME: Duration = Duration::from_millis(200);
+const CLOSING_TIME: Duration = Duration::from_millis(50);
+
+/// Where the host is.
+pub enum HostLocation {
+    /// In the state folder, where one is started if none runs.
+    Usual,
+    /// On a private desktop that ends with the client.
+    Private,
+    At(PathBuf),
+}
+
+/// A client that connects at its first call, and starts its host where it may.
+pub struct LazyClient {
+    location: HostLocation,
+    name: Option<String>,
+    state: Mutex<ClientState>,
+}
+
+#[derive(Default)]
+struct ClientState {
+    client: Option<Arc<Client>>,
+    desktop: Option<PrivateDesktop>,
+    closed: bool,
+}
+
+impl LazyClient {
+    /// Makes a client that has yet to connect. `name` takes the place of what the agent calls
+    /// itself.
+    pub fn new(location: HostLocation, name: Option<String>) -> Self {
+        Self { location, name, state: Mutex::default() }
+    }
+
+    /// The open connection, or else a new one. `label` is what the agent calls itself.
+    pub fn client(&self, label: Option<String>) -> Result<Arc<Client>, Error> {
+        let mut state = self.state.lock();
+        if state.closed {
+            return Err(Code::Cancelled.into());
+        }
+        if let Some(client) = state.client.as_ref().filter(|client| client.is_open()) {
+            return Ok(client.clone());
+        }
+        let client = match &self.location {
+            HostLocation::Usual => reach_or_start(&wire::state_folder()?)?,
+            HostLocation::Private => {
+                state.desktop = None;
+                let desktop = state.desktop.insert(PrivateDesktop::start(Size::default())?);
+                Client::connect(&desktop.state())?
+            }
+            HostLocation::At(socket) => Client::connect_to(socket)?,
+        };
+        let label = self.name.clone().or(label);
+        Ok(state.client.insert(Arc::new(client.labelled(label))).clone())
+    }
+
+    /// Ends a private desktop before we exit. One that is still starting ends by itself.
+    pub fn close(&self) {
+        if let Some(mut state) = self.state.try_lock_for(CLOSING_TIME) {
+            *state = ClientState { closed: true, ..ClientState::default() };
+        }
+    }
+}
+
+pub fn reach_or_start(state: &Path) -> Result<Client, Error> {
+    let mut reached = Client::connect(state);
+    for _ in 0..STARTS {
+        if !reached.as_ref().is_err_and(|error| error.code == Code::HostNotRunning) {
+            break;
+        }
+        reached = match system::start_host(state) {
+            Ok(()) => Client::connect(state),
+            Err(error) if error.code == Code::HostAlreadyRunning => {
+                Client::connect(state).or_else(|_| {
+                    std::thread::sleep(RESTORING_TIME);
+                    Client::connect(state)
+                })
+            }
+            Err(error) => Err(error),
+        };
+    }
+    reached
+}

@@ -1,0 +1,174 @@
+//! The policy for one call: what the person allows at each step, and the call's lines in the logs.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use engine::Caller;
+use parking_lot::Mutex;
+use platform::{Mode, StopToken};
+use protocol::{Code, Effect, Error, Reply};
+
+use crate::activity::Entry;
+use crate::agent::Agent;
+use crate::backend::{AttachedDesktop, ToolCall};
+use crate::diagnostics::{CallTrace, FailureDetails};
+use crate::dialog::Question;
+use crate::grants::Answer;
+use crate::server::Server;
+use crate::shared_flags::{Flag, SharedFlags};
+use crate::text::printable;
+
+/// Tools that the activity log records only when they fail. They show nothing of a window's
+/// content, and would crowd out the rest.
+const UNLOGGED: [&str; 2] = ["desktop_apps", "desktop_windows"];
+
+/// How long the person has to confirm. It leaves the rest of a call's usual deadline for the input.
+const ANSWERING_TIME: Duration = Duration::from_secs(40);
+
+/// What the engine asks before each look and each input of one call.
+pub struct CallPolicy {
+    pub effect: Effect,
+    pub trace: CallTrace,
+    server: Arc<Server>,
+    agent: Arc<Agent>,
+    /// The agent's name, with what it calls itself.
+    shown_name: String,
+    entry: Mutex<Entry>,
+    intent_is_logged: AtomicBool,
+}
+
+impl CallPolicy {
+    pub fn new(
+        server: &Arc<Server>,
+        (agent, pid): (&Arc<Agent>, i32),
+        label: Option<&str>,
+        ToolCall { tool, arguments, .. }: &ToolCall,
+    ) -> Self {
+        let label = label.map(|label| printable(&format!("{:.40}", label.trim())));
+        let label = label.filter(|label| !label.is_empty() && *label != agent.name);
+        let name = &agent.name;
+        Self {
+            effect: tool.effect(arguments),
+            trace: CallTrace::start(tool, arguments, name),
+            shown_name: label.as_ref().map_or(name.clone(), |label| format!("{name} ({label})")),
+            entry: Mutex::new(Entry::intent(agent, pid, label, tool.name)),
+            server: server.clone(),
+            agent: agent.clone(),
+            intent_is_logged: AtomicBool::new(false),
+        }
+    }
+
+    pub fn shown_name(&self) -> &str {
+        &self.shown_name
+    }
+
+    /// Records how the call ended in both logs, and gives a failed call's reply its id.
+    pub fn conclude(&self, reply: &mut Reply) {
+        reply.identify_failure(self.trace.id());
+        let mut entry = self.entry.lock();
+        entry.conclude(reply);
+        if self.effect == Effect::Save {
+            entry.conclude_saving(reply, self.intent_is_logged.load(Ordering::Relaxed));
+        }
+        entry.failure = match reply.is_error() {
+            true => self.trace.details(Some(reply)),
+            false => FailureDetails::default(),
+        };
+        self.trace.finish(reply, &entry.outcome, entry.app.as_deref());
+        if !UNLOGGED.contains(&entry.tool.as_str()) || entry.code.is_some() {
+            // Where input was sent, its intent stands, and reads as unknown.
+            let _ = self.server.activity.record(&entry);
+        }
+        self.server.view_changes.notify();
+    }
+
+    fn flags(&self) -> Result<SharedFlags, Error> {
+        Ok(self.server.backend.attached().ok_or(Code::NoDisplay)?.flags.clone())
+    }
+}
+
+impl Caller for CallPolicy {
+    fn key(&self) -> &str {
+        &self.agent.key
+    }
+
+    fn concerns(&self, app: &str) {
+        self.entry.lock().app = Some(format!("{app:.100}"));
+    }
+
+    fn may_look(&self) -> Result<(), Error> {
+        self.server.check_rights(&self.agent, false)
+    }
+
+    fn may_send(&self, mode: Mode) -> Result<(), Error> {
+        self.server.check_rights(&self.agent, true)?;
+        let flags = self.flags()?;
+        if flags.is_paused()? {
+            return Err(Code::Paused.into());
+        }
+        let message = if flags.is_raised(Flag::TerminalQuestion)? {
+            "No input is sent while Desktop Tools asks the person a question on a terminal."
+        } else if mode == Mode::Foreground && flags.is_raised(Flag::Prompt)? {
+            "No foreground input is sent while Desktop Tools' own prompt or menu is open."
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(Code::SelfTargetRefused, message)
+            .with_hint("Call again once the person has answered."))
+    }
+
+    fn begin_input(&self) -> Result<Box<dyn Send>, Error> {
+        if !self.intent_is_logged.swap(true, Ordering::Relaxed) {
+            // If the host crashes, this entry is the last word, and must lead to the call's lines.
+            let mut entry = self.entry.lock();
+            entry.failure = self.trace.details(None);
+            self.server.activity.record(&entry)?;
+        }
+        Ok(Box::new(self.flags()?.sending()?))
+    }
+
+    /// Asks the person, also with `--allow-all`, which is about who may act and not about secrets.
+    fn confirm(&self, action: &str, stop: &StopToken) -> Result<(), Error> {
+        let refusal = |message: &str| Error::new(Code::FillRefused, message);
+        let attached = self.server.backend.attached().ok_or(Code::NoDisplay)?;
+        let AttachedDesktop { desktop, flags, .. } = &*attached;
+        let _flag = flags.raise(Flag::Prompt)?;
+        let answer_limit = stop.within(ANSWERING_TIME);
+        let question = Question::once(&self.agent, action, answer_limit.deadline());
+        let answer = match self.server.embedder().and_then(|app| app.confirmations.app_prompt()) {
+            Some(app_prompt) => {
+                let _guard = flags.raise(Flag::EmbedderPrompt)?;
+                app_prompt.ask(&question, &answer_limit)
+            }
+            None => self
+                .server
+                .dialog()
+                .ok_or_else(|| {
+                    refusal("Neither zenity nor kdialog is there to ask the person with.")
+                })?
+                .ask(&**desktop, &question, stop.notifier(), &|| answer_limit.check().is_ok()),
+        };
+        match answer {
+            Some(Answer::Allow) => Ok(()),
+            Some(_) => Err(refusal("The person said no.")),
+            None => stop.check().and(Err(refusal("The person did not answer."))),
+        }
+    }
+
+    fn may_supply_passwords(&self) -> bool {
+        self.server.embedder().is_some_and(|app| app.autofills_passwords())
+    }
+
+    fn asks_for_a_host(&self, pid: u32) -> bool {
+        self.flags().and_then(|flags| flags.is_raised_by(Flag::EmbedderPrompt, pid)).unwrap_or(true)
+    }
+
+    fn has_person(&self) -> bool {
+        !self.server.config.private_desktop
+    }
+
+    fn tray_is_shown(&self) -> bool {
+        self.flags().and_then(|flags| flags.is_raised(Flag::Tray)).unwrap_or(true)
+    }
+}
