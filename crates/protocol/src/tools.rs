@@ -242,7 +242,7 @@ tools! {
         example r#"{"title": "Mousepad"}"#;
     action "notification_action" NotificationAction -> ActionResult<NotificationDetails>:
         "Close a notification, or choose one of its actions.",
-        example r#"{"id": "n7", "action": "close"}"#;
+        example r#"{"id": "n7-5c0e", "action": "close"}"#;
     action "system_key" SystemKey -> ActionResult<SystemKeyDetails>:
         "Press a desktop shortcut or media key on the person's own keyboard. The outcome is unknown unless expect \
          confirms it.",
