@@ -95,6 +95,13 @@ impl Snapshot {
         })
     }
 
+    /// Whether the agent was shown both controls, and the first inside the second.
+    pub fn is_within(&self, inner: &NodeId, outer: &NodeId) -> bool {
+        let mut rest = self.rows.iter().map(|row| &row.node).skip_while(|node| node.id != *outer);
+        let Some(depth) = rest.next().map(|outer| outer.depth) else { return false };
+        self.whole && rest.take_while(|node| node.depth > depth).any(|node| node.id == *inner)
+    }
+
     pub fn element_id(&self, node: &NodeId) -> Option<&str> {
         Some(&self.rows.iter().find(|row| row.node.id == *node)?.element.id)
     }

@@ -169,6 +169,12 @@ impl<'a> Checked<'a> {
         let now = match (desktop.focus(&self.window, stop), &self.snapshot.focus) {
             // The window did not tell its focus while it was inactive.
             (Ok(now), Focus::Known(None)) if was_untold => now,
+            // Or it named only the table or the cell that holds the focused control.
+            (Ok(Some(now)), Focus::Known(Some(seen)))
+                if was_untold && self.snapshot.is_within(&now, seen) =>
+            {
+                Some(now)
+            }
             (Ok(now), Focus::Known(seen)) if now != *seen => return Err(Code::FocusChanged.into()),
             (Err(error), Focus::Unknown) if error.code == Code::NoAccessibilityTree => None,
             (now, _) => now?,
