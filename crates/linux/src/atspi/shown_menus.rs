@@ -56,12 +56,17 @@ impl Reader<'_> {
             && facts.has(shown)
     }
 
-    /// The items of an open menu. None for a page's own menu, which is part of the page.
+    /// The items of an open menu. None for a menu that a page draws itself, unlike the list of an
+    /// open select box.
     fn items_if_shown(&self, holder: &Object) -> Result<Vec<Node>> {
-        if self.toolkit.is_browser
-            && self.ancestors(holder)?.iter().any(|it| it.kind == AtspiRole::DocumentWeb)
-        {
-            return Ok(Vec::new());
+        if self.toolkit.is_browser {
+            let ancestors = self.ancestors(holder)?;
+            let is_open_box =
+                |it: &Facts| it.kind == AtspiRole::ComboBox && it.has(State::Expanded);
+            let is_in_page = ancestors.iter().any(|it| it.kind == AtspiRole::DocumentWeb);
+            if is_in_page && !ancestors.first().is_some_and(is_open_box) {
+                return Ok(Vec::new());
+            }
         }
         self.items_of(holder, ANYWHERE)
     }
