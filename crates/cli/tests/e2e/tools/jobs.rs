@@ -195,10 +195,26 @@ fn a_browser_sends_a_form(toolkit: Toolkit) {
     act_on_role("click", "comboBox", json!({"menu_path": ["Large"]}));
     act_on_role("set_value", "checkbox", json!({"value": true}));
     act_on_role("set_value", "dateField", json!({"value": "2031-02-09"}));
-    job.act_on("click", "Upload", json!({}));
+    // A browser opens a file dialog only for a window that it believes active.
+    let on_wayland = testkit::compositor().is_some();
+    job.act_on("click", "Upload", json!({"foreground": on_wayland}));
     let path = json!({"path": job.path("a letter.txt")});
     if toolkit == Toolkit::Firefox {
         job.answer(Some(path), "Open");
+    } else if on_wayland {
+        // Chromium's file dialog describes no controls, and nothing there says that it is a dialog.
+        let dialog = find_window(&job.agent, "Open File");
+        let act = |tool, arguments| {
+            let seen =
+                job.agent.call("inspect", merged(dialog.clone(), json!({"screenshot": false})));
+            job.agent.act(tool, &seen, arguments).completed()
+        };
+        act("key", json!({"key": "ctrl+l"}));
+        act("insert", json!({"text": path["path"]}));
+        act(
+            "key",
+            json!({"key": "alt+o", "expect": {"until": "window_gone", "timeout_ms": 10_000}}),
+        );
     } else {
         // Chromium's file dialog describes no controls.
         let dialog = find_window(&job.agent, "Open File");
@@ -263,7 +279,13 @@ fn thunar_makes_a_folder_and_renames_and_moves_a_file() {
 
     fs::write(job.path("other é.txt"), "pasted").unwrap();
     until("the list has caught up", || holding(&job.look(), "final é.txt").is_none());
-    job.act("insert", json!({"format": "files", "paths": [job.path("other é.txt")]}));
+    // No compositor tells whether the app has fetched what is pasted.
+    let listed = json!({"until": "text_contains", "text": "other é.txt"});
+    let expect = testkit::compositor().map(|_| listed);
+    job.act(
+        "insert",
+        json!({"format": "files", "paths": [job.path("other é.txt")], "expect": expect}),
+    );
     job.wait_for_file("work/other é.txt", "pasted");
     until("the person has the focus", || {
         job.desk.session.surroundings().focus == Some(job.person.cover.window)
@@ -327,7 +349,14 @@ fn xterm_runs_a_command() {
     job.agent
         .act("insert", &job.look(), json!({"text": "a", "route": "paste"}))
         .refused("UNSUPPORTED");
-    job.act("insert", json!({"text": "echo total $((12 * 36)) | tee out\n"}));
+    let command = json!({"text": "echo total $((12 * 36)) | tee out\n"});
+    let typed = job.agent.act("insert", &job.look(), command);
+    // Under Xwayland its answers take another way than the keys, and so are no receipt.
+    assert_eq!(
+        typed.outcome(),
+        if testkit::compositor().is_some() { "unknown" } else { "completed" },
+        "{typed}"
+    );
     job.wait_for_file("out", "total 432");
     until("its output is read", || {
         let seen = job.agent.call("inspect", merged(job.window.clone(), json!({"ocr": true})));
