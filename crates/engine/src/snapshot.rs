@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Code, Error, NodeId, Result, Window};
+use platform::{Code, Error, NodeId, Result, Role, Window};
 use protocol::results::{PageAccess, Size};
 
 use crate::context::{Layouts, WindowContext};
@@ -95,11 +95,17 @@ impl Snapshot {
         })
     }
 
-    /// Whether the agent was shown both controls, and the first inside the second.
-    pub fn is_within(&self, inner: &NodeId, outer: &NodeId) -> bool {
+    /// Whether `inner` is what the agent would take a focus on `outer` to mean: a part of that cell,
+    /// or the cell or row that it saw selected in that table.
+    pub fn stands_for(&self, outer: &NodeId, inner: &NodeId) -> bool {
         let mut rest = self.rows.iter().map(|row| &row.node).skip_while(|node| node.id != *outer);
-        let Some(depth) = rest.next().map(|outer| outer.depth) else { return false };
-        self.whole && rest.take_while(|node| node.depth > depth).any(|node| node.id == *inner)
+        let Some(outer) = rest.next().filter(|_| self.whole) else { return false };
+        let inner = rest.take_while(|node| node.depth > outer.depth).find(|node| node.id == *inner);
+        inner.is_some_and(|inner| match outer.role {
+            Role::Cell => true,
+            Role::Table | Role::Tree | Role::List => inner.selected == Some(true),
+            _ => false,
+        })
     }
 
     pub fn element_id(&self, node: &NodeId) -> Option<&str> {

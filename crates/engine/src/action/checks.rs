@@ -171,7 +171,7 @@ impl<'a> Checked<'a> {
             (Ok(now), Focus::Known(None)) if was_untold => now,
             // Or it named only the table or the cell that holds the focused control.
             (Ok(Some(now)), Focus::Known(Some(seen)))
-                if was_untold && self.snapshot.is_within(&now, seen) =>
+                if was_untold && self.snapshot.stands_for(seen, &now) =>
             {
                 Some(now)
             }

@@ -68,7 +68,7 @@ impl CallTrace {
         let context = Arc::new(CallContext {
             id: next_id(),
             tool,
-            texts: TypedTexts::of(arguments),
+            texts: TypedTexts::of_call(tool, arguments),
             toolkit: Mutex::default(),
             route: Mutex::default(),
         });

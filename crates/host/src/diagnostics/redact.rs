@@ -22,7 +22,13 @@ const MOST_TEXTS: usize = 256;
 pub struct TypedTexts(Vec<String>);
 
 impl TypedTexts {
-    pub fn of(arguments: &Value) -> Self {
+    /// The texts to seek in a call's messages. A password is none of them: no message repeats one,
+    /// and a gap in a fixed message would tell which it is.
+    pub fn of_call(tool: &Tool, arguments: &Value) -> Self {
+        if tool.short_name() == "fill_password" { Self::default() } else { Self::of(arguments) }
+    }
+
+    fn of(arguments: &Value) -> Self {
         let mut texts = Self::default();
         texts.collect(arguments, false);
         // A text that is part of another must not break the other up first.
@@ -55,8 +61,8 @@ impl TypedTexts {
 
     /// The message without these texts, and without anything that it quotes.
     pub fn redact(&self, message: &str) -> String {
-        let found = self.0.iter().filter(|text| message.contains(text.as_str()));
-        without_quotes(&found.fold(message.to_owned(), |rest, text| rest.replace(text, REMOVED)))
+        // Quotes go first, since a removed word would turn the apostrophe after it into one.
+        self.0.iter().fold(without_quotes(message), |rest, text| rest.replace(text, REMOVED))
     }
 
     /// The message of an error of a call of `tool`, as a log may hold it.
@@ -130,8 +136,9 @@ mod tests {
     use super::*;
 
     fn complaint(tool: &str, arguments: Value) -> String {
-        let (tool, texts) = (Tool::find(tool).unwrap(), TypedTexts::of(&arguments));
-        texts.redact_error(&tool.parse(arguments).err().unwrap(), tool)
+        let tool = Tool::find(tool).unwrap();
+        TypedTexts::of_call(tool, &arguments)
+            .redact_error(&tool.parse(arguments).err().unwrap(), tool)
     }
 
     #[test]
@@ -168,6 +175,20 @@ mod tests {
         for arguments in [json!(arguments.to_string()), arguments] {
             assert_eq!(TypedTexts::of(&arguments).redact("plum tree, plum, 4711"), "…, …, …");
         }
+    }
+
+    #[test]
+    fn a_typed_word_of_the_message_itself_uncovers_no_quoted_text() {
+        let message = r#"The window's title read "Ada's notes", and now reads "PIN 4711"."#;
+        let kept = TypedTexts::of(&json!({"text": "window"})).redact(message);
+        assert_eq!(kept, r#"The …'s title read "…", and now reads "…"."#);
+    }
+
+    #[test]
+    fn no_gap_in_a_message_gives_a_password_away() {
+        let (tool, texts) = (Tool::find("fill_password").unwrap(), json!({"text": "password"}));
+        let error = Error::new(Code::FillRefused, "The element is no password field.");
+        assert_eq!(TypedTexts::of_call(tool, &texts).redact_error(&error, tool), error.message);
     }
 
     #[test]

@@ -80,7 +80,7 @@ impl BusClient<'_> {
         }
         let events = STATES.map(|state| format!("object:state-changed:{state}"));
         // The registry never forgets an app that has ended.
-        if apps.len() == MOST_APPS {
+        if apps.len() >= MOST_APPS {
             apps.clear();
             for event in &events {
                 self.call::<()>(&registry, "Registry.DeregisterEvent", event).get()?;
@@ -133,7 +133,7 @@ impl EventCache {
             return;
         }
         let (object, mut apps) = (Object::new(&signal.sender, &signal.path), self.apps.lock());
-        if apps.len() == MOST_APPS && !apps.contains_key(&object.app) {
+        if apps.len() >= MOST_APPS && !apps.contains_key(&object.app) {
             apps.clear();
         }
         let announced = apps.entry(Arc::clone(&object.app)).or_default();

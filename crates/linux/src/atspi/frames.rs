@@ -77,8 +77,10 @@ impl Frames {
         let patience = client.stop.within(if may_arrive { ARRIVAL } else { Duration::ZERO });
         let started = Instant::now();
         let found = loop {
-            let all = top_levels(client, process.pid)?;
-            let fitting = candidates(client, &all, window, surface_geometry)?;
+            let roots = roots_of(client, process.pid)?;
+            let all = roots.top_levels(client)?;
+            let mut fitting = candidates(client, &all, window, surface_geometry)?;
+            fitting.retain(|one| !roots.are_behind_a_proxy || one.name == window.title);
             match choose(fitting, window, &earlier, window_source) {
                 Ok(Candidate { object, space, .. }) => break Ok(Frame { object, space }),
                 Err(_) if patience.pause(POLL).is_ok() => {}
@@ -113,17 +115,30 @@ pub fn roots(client: &BusClient) -> Result<Vec<(Object, u32)>> {
 }
 
 /// The roots of one app. It may have several, as when it embeds a second toolkit.
-pub fn roots_of(client: &BusClient, pid: u32) -> Result<Vec<Object>> {
-    let all = roots(client)?;
-    let is_direct = all.iter().any(|(_, owner)| *owner == pid);
-    let own = if is_direct { Some(pid) } else { apps::bus_proxy(pid) };
-    Ok(all.into_iter().filter(|(_, owner)| Some(*owner) == own).map(|(root, _)| root).collect())
+struct AppRoots {
+    objects: Vec<Object>,
+    /// They are those of its whole sandbox, so some may be another process's.
+    are_behind_a_proxy: bool,
 }
 
-/// The top-level objects of an app: its windows, and some popups.
+impl AppRoots {
+    /// The app's windows, and some popups.
+    fn top_levels(&self, client: &BusClient) -> Result<Vec<Object>> {
+        let ask = |root| client.children(root);
+        Ok(pipelined(&self.objects, ask, |children| children.objects())?.concat())
+    }
+}
+
+fn roots_of(client: &BusClient, pid: u32) -> Result<AppRoots> {
+    let all = roots(client)?;
+    let are_behind_a_proxy = all.iter().all(|(_, owner)| *owner != pid);
+    let own = if are_behind_a_proxy { apps::bus_proxy(pid) } else { Some(pid) };
+    let own = all.into_iter().filter(|(_, owner)| Some(*owner) == own);
+    Ok(AppRoots { objects: own.map(|(root, _)| root).collect(), are_behind_a_proxy })
+}
+
 pub fn top_levels(client: &BusClient, pid: u32) -> Result<Vec<Object>> {
-    let own = roots_of(client, pid)?;
-    Ok(pipelined(&own, |root| client.children(root), |children| children.objects())?.concat())
+    roots_of(client, pid)?.top_levels(client)
 }
 
 pub fn registry() -> Object {

@@ -1,5 +1,7 @@
 //! Open menus as the app alone describes them, where the display server places none.
 
+use std::collections::HashMap;
+
 use atspi_common::{Role as AtspiRole, State};
 use platform::{Code, Node, NodeId, Result, Role, StopToken, Window};
 
@@ -59,16 +61,21 @@ impl Reader<'_> {
     /// The items of an open menu. None for a menu that a page draws itself, unlike the list of an
     /// open select box.
     fn items_if_shown(&self, holder: &Object) -> Result<Vec<Node>> {
-        if self.toolkit.is_browser {
-            let ancestors = self.ancestors(holder)?;
-            let is_open_box =
-                |it: &Facts| it.kind == AtspiRole::ComboBox && it.has(State::Expanded);
-            let is_in_page = ancestors.iter().any(|it| it.kind == AtspiRole::DocumentWeb);
-            if is_in_page && !ancestors.first().is_some_and(is_open_box) {
-                return Ok(Vec::new());
-            }
+        if self.toolkit.is_browser
+            && self.ancestors(holder)?.iter().any(|it| it.kind == AtspiRole::DocumentWeb)
+            && !self.is_list_of_open_select_box(holder)?
+        {
+            return Ok(Vec::new());
         }
         self.items_of(holder, ANYWHERE)
+    }
+
+    fn is_list_of_open_select_box(&self, list: &Object) -> Result<bool> {
+        let Some(parent) = self.client.parent(list).object()? else { return Ok(false) };
+        let attributes: HashMap<String, String> =
+            self.client.call(&parent, "Accessible.GetAttributes", &()).or_default()?;
+        Ok(attributes.get("tag").is_some_and(|tag| tag == "select")
+            && self.facts_of(&parent)?.is_some_and(|it| it.has(State::Expanded)))
     }
 
     fn menus_above(&self, id: &NodeId) -> Result<usize> {

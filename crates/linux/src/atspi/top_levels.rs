@@ -8,7 +8,7 @@ use platform::{Process, Rect, Result, Role, StopToken, Window, WindowId};
 
 use super::Atspi;
 use super::bus::{BusClient, Pending, pipelined};
-use super::frames::{ROOT, roots, roots_of};
+use super::frames::{ROOT, roots};
 use super::object::{IN_WINDOW, Object};
 use super::roles::role_of;
 use crate::apps;
@@ -56,7 +56,9 @@ impl Atspi {
         let root = match known {
             Some(root) => Some(root),
             // GTK answers for an app that only borrows its theme too, on the same thread.
-            None => roots_of(&client, window.app.process.pid)?.into_iter().next(),
+            None => {
+                roots(&client)?.into_iter().find(|it| it.1 == window.app.process.pid).map(|it| it.0)
+            }
         };
         let Some(root) = root else { return Ok(false) };
         Ok(client.answers(&root)? && client.answers(&root)?)

@@ -66,7 +66,10 @@ impl X11 {
         let asked = Instant::now();
         self.ask(xid(window), ping_method, stop).inspect_err(|Fault(error)| {
             let (ping, elapsed_ms) = (ping_method.name(), trace::elapsed_ms(asked));
-            tracing::info!(ping, failure = ?error.code, elapsed_ms, "ping not answered");
+            // Outside a call a frozen app is asked for as long as it hangs, which would fill the log.
+            if !tracing::Span::current().is_none() {
+                tracing::info!(ping, failure = ?error.code, elapsed_ms, "ping not answered");
+            }
         })
     }
 
