@@ -96,14 +96,15 @@ impl Snapshot {
     }
 
     /// Whether `inner` is what the agent would take a focus on `outer` to mean: a part of that cell,
-    /// or the cell or row that it saw selected in that table.
+    /// or a cell or row of that table, which must be the selected one if it saw any selected.
     pub fn stands_for(&self, outer: &NodeId, inner: &NodeId) -> bool {
         let mut rest = self.rows.iter().map(|row| &row.node).skip_while(|node| node.id != *outer);
         let Some(outer) = rest.next().filter(|_| self.whole) else { return false };
-        let inner = rest.take_while(|node| node.depth > outer.depth).find(|node| node.id == *inner);
-        inner.is_some_and(|inner| match outer.role {
+        let mut inside = rest.take_while(|node| node.depth > outer.depth);
+        let has_selection = inside.clone().any(|node| node.selected == Some(true));
+        inside.find(|node| node.id == *inner).is_some_and(|inner| match outer.role {
             Role::Cell => true,
-            Role::Table | Role::Tree | Role::List => inner.selected == Some(true),
+            Role::Table | Role::Tree | Role::List => inner.selected == Some(true) || !has_selection,
             _ => false,
         })
     }
