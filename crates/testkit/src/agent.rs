@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::process::Command;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 
@@ -29,6 +29,7 @@ pub struct Agent {
     pub server: Process,
     lines: Lines,
     next_id: AtomicU64,
+    may_front_controls: AtomicBool,
 }
 
 impl Agent {
@@ -48,11 +49,22 @@ impl Agent {
     #[track_caller]
     pub fn without_handshake(command: &mut Command) -> Self {
         let (server, lines) = Lines::start(command, "it");
-        Self { server, lines, next_id: AtomicU64::new(1) }
+        Self {
+            server,
+            lines,
+            next_id: AtomicU64::new(1),
+            may_front_controls: AtomicBool::new(false),
+        }
+    }
+
+    /// Says that this test aims at controls which Wayland's background routes do not reach.
+    pub fn allow_foreground_for_controls(&self) {
+        self.may_front_controls.store(true, Ordering::Relaxed);
     }
 
     /// Calls `desktop_TOOL`. On Wayland it follows the hint of `FOREGROUND_REQUIRED`, as an agent
-    /// would, unless the test has said `foreground` either way.
+    /// would, unless the test has said `foreground` either way. A call that should have a
+    /// background route there fails the test instead.
     #[track_caller]
     pub fn call(&self, tool: &str, arguments: Value) -> Reply {
         let reply = self.call_once(tool, arguments.clone());
@@ -60,6 +72,11 @@ impl Agent {
         if !is_open || reply["action"]["error"]["code"] != "FOREGROUND_REQUIRED" {
             return reply;
         }
+        let is_allowed = self.may_front_controls.load(Ordering::Relaxed);
+        assert!(
+            is_allowed || !has_background_route(tool, &arguments),
+            "{tool} lost its background route: {reply}"
+        );
         reply.refused("FOREGROUND_REQUIRED");
         HAS_TAKEN_THE_FOREGROUND.set(true);
         self.call_once(tool, merged(arguments, json!({"foreground": true})))
@@ -163,5 +180,16 @@ impl Agent {
             Ok(message) => message,
             Err(why) => panic!("the MCP server did not answer: {why:.2000}"),
         }
+    }
+}
+
+/// Whether an accessibility request usually carries this call, which on Wayland needs no foreground.
+fn has_background_route(tool: &str, arguments: &Value) -> bool {
+    let lacks = |names: &[&str]| names.iter().all(|name| arguments[name].is_null());
+    match tool {
+        "click" => lacks(&["point", "kind", "modifiers", "menu_path"]),
+        "dialog_answer" => lacks(&["field", "fields", "path"]),
+        "type" | "set_value" => lacks(&["submit"]),
+        _ => false,
     }
 }

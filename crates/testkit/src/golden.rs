@@ -23,9 +23,6 @@ pub fn golden_file(name: &str) -> PathBuf {
 #[track_caller]
 pub fn assert_golden(name: &str, value: &Value) {
     let (path, text) = (golden_file(name), format!("{value:#}\n"));
-    if !crate::system::is_the_recorded_desktop() {
-        return;
-    }
     if std::env::var_os("UPDATE_GOLDEN").is_some() {
         std::fs::write(&path, &text).expect("a golden file");
     }
@@ -42,8 +39,23 @@ impl Reply {
     pub fn golden(self) -> Self {
         let mut record = json!({"arguments": self.call["arguments"], "result": self.json, "has_image": self.jpeg.is_some()});
         steady("", &mut record);
-        assert_golden(self.call["name"].as_str().expect("a tool's call"), &record);
+        let tool = self.call["name"].as_str().expect("a tool's call");
+        if crate::system::is_the_recorded_desktop() {
+            assert_golden(tool, &record);
+        } else {
+            assert_has_recorded_fields(tool, &self.json);
+        }
         self
+    }
+}
+
+/// Names, places and routes differ from desktop to desktop. The fields of a result do not.
+#[track_caller]
+fn assert_has_recorded_fields(tool: &str, result: &Value) {
+    let text = std::fs::read_to_string(golden_file(tool)).expect("a golden file");
+    let recorded: Value = serde_json::from_str(&text).expect("JSON");
+    for field in recorded["result"].as_object().expect("a recorded result").keys() {
+        assert!(result.get(field).is_some(), "{tool} gave no `{field}`: {result}");
     }
 }
 

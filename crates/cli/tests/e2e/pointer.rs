@@ -51,6 +51,7 @@ fn a_double_click_selects_a_word_and_two_clicks_do_not(toolkit: Toolkit) {
 on_each!(clicks_on_controls_do_what_a_persons_would: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn clicks_on_controls_do_what_a_persons_would(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
+    stage.agent.allow_foreground_for_controls();
     let seen = stage.look();
     assert_eq!(seen.element("Express")["checked"], false);
     let after = stage.click(&seen, "Express").completed();

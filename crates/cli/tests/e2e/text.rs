@@ -72,6 +72,9 @@ fn caps_lock_changes_no_text_and_stays_on(toolkit: Toolkit) {
 on_each!(type_replaces_and_insert_adds_at_the_caret: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn type_replaces_and_insert_adds_at_the_caret(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
+    if toolkit == Toolkit::Chromium {
+        stage.agent.allow_foreground_for_controls();
+    }
     stage.edit("name", "kept");
     let mut texts = samples();
     if toolkit == Toolkit::Chromium && (testkit::is_on("gnome") || testkit::is_on("kwin")) {
@@ -114,6 +117,9 @@ fn the_longest_text_arrives_whole(toolkit: Toolkit) {
 on_each!(text_that_a_control_does_not_take_is_never_completed: Gtk3, Qt6, AppKit);
 fn text_that_a_control_does_not_take_is_never_completed(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
+    if toolkit == Toolkit::Qt6 {
+        stage.agent.allow_foreground_for_controls();
+    }
     stage.act_on("type", "Count", json!({"text": "a b"})).refused("VALUE_NOT_SETTABLE");
     stage.app.command("disable", json!({"control": "notes"}));
     stage.act_on("type", "Notes", json!({"text": "x"})).refused("ELEMENT_DISABLED");

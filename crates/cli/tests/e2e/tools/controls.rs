@@ -88,6 +88,9 @@ fn the_next_key_works_on_what_was_selected(toolkit: Toolkit) {
 on_each!(a_checkbox_is_clicked_only_if_it_differs: Gtk3, Gtk4, Qt6, Chromium, AppKit);
 fn a_checkbox_is_clicked_only_if_it_differs(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
+    if toolkit == Toolkit::Gtk4 {
+        stage.agent.allow_foreground_for_controls();
+    }
     let seen = stage.look();
     let set = |value| {
         stage.agent.act("set_value", &seen, json!({"element": seen.id("Express"), "value": value}))

@@ -184,6 +184,7 @@ fn calc_works_out_a_formula_and_saves_csv() {
 on_each!(a_browser_sends_a_form: Chromium, Firefox);
 fn a_browser_sends_a_form(toolkit: Toolkit) {
     let (job, page) = Job::of(Stage::with_form(toolkit));
+    job.agent.allow_foreground_for_controls();
     fs::write(job.path("a letter.txt"), "Dear all").unwrap();
     let act_on_role = |tool, role: &str, arguments| {
         let seen = job.look();
@@ -265,6 +266,7 @@ fn thunar_makes_a_folder_and_renames_and_moves_a_file() {
             json!({"item": {"path": home.join("work")}, "application": {"bundle_id": "thunar"}}),
         )
     });
+    job.agent.allow_foreground_for_controls();
     // Its view of icons describes no files.
     job.menu(&["View", "List View"]);
     job.menu(&["File", "Create Folder"]);
@@ -298,6 +300,7 @@ fn featherpad_replaces_a_word_and_saves() {
         fs::write(home.join("pets.txt"), "a cat, another cat").unwrap();
         agent.call("open", json!({"item": {"path": home.join("pets.txt")}, "application": {"bundle_id": "featherpad"}}))
     });
+    job.agent.allow_foreground_for_controls();
     job.wait_for_text("another cat");
     job.menu(&["Search", "Replace"]);
     for (index, text) in ["cat", "dög"].into_iter().enumerate() {
