@@ -1,4 +1,4 @@
-//! One test for each cell of the table in `docs/reference/delivery.md`, which is read from that page.
+//! A check of each cell of the table in `docs/reference/delivery.md`, which is read from that page.
 
 mod canvas;
 #[cfg(target_os = "linux")]
@@ -33,15 +33,9 @@ const HEADINGS: [&str; 7] =
 macro_rules! rows {
     ($($row:ident: $title:literal, $toolkit:ident, $options:expr;)*) => {
         const TITLES: &[&str] = &[$($title),*];
-        $(mod $row {
-            rows!(@cells $title, $toolkit, $options; click Click, point_click PointClick, drag Drag,
-                scroll Scroll, chord Chord, unicode_text UnicodeText, covered_picture CoveredPicture);
-        })*
-    };
-    (@cells $title:literal, $toolkit:ident, $options:expr; $($test:ident $column:ident),*) => {
         $(#[test]
-        fn $test() {
-            super::check($title, super::Column::$column, super::Toolkit::$toolkit, $options);
+        fn $row() {
+            check_row($title, Toolkit::$toolkit, $options);
         })*
     };
 }
@@ -93,19 +87,25 @@ fn claim(title: &str, column: Column) -> &'static str {
     }
 }
 
-fn check(title: &str, column: Column, toolkit: Toolkit, options: &[&str]) {
+/// The cells share a desktop. Each leaves the app as the next needs it, so the repainting comes last.
+fn check_row(title: &str, toolkit: Toolkit, options: &[&str]) {
+    use Column::*;
     let stage = Stage::on(crate::desk(), toolkit, options);
-    let cell = Cell::new(&stage, title, column);
-    match column {
-        Column::CoveredPicture => cell.covered_picture(),
-        Column::Click if cell.claim == "no tree" => cell.no_tree(),
-        _ if toolkit == Toolkit::LibreOffice => sheet::check(&cell, column),
-        _ => {
-            stage.edit("notes", "");
-            canvas::check(&cell, column);
+    for column in [Chord, UnicodeText, PointClick, Drag, Click, Scroll, CoveredPicture] {
+        println!("Checking {column:?}");
+        let cell = Cell::new(&stage, title, column);
+        match column {
+            CoveredPicture => cell.covered_picture(),
+            Click if cell.claim == "no tree" => cell.no_tree(),
+            _ if toolkit == Toolkit::LibreOffice => sheet::check(&cell, column),
+            _ => {
+                stage.edit("notes", "");
+                canvas::check(&cell, column);
+            }
         }
+        stage.person.assert_undisturbed_after(cell.typed.take());
+        stage.app.events();
     }
-    stage.person.assert_undisturbed_after(cell.typed.take());
 }
 
 struct Cell<'a> {

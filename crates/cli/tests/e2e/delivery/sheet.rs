@@ -8,7 +8,7 @@ use crate::stage::across_canvas;
 pub(super) fn check(cell: &Cell, column: Column) {
     let (stage, app) = (&cell.stage, &cell.stage.app);
     let seen = stage.look();
-    let last = seen.picture().canvas().point(0.75, 0.75);
+    let last = || seen.picture().canvas().point(0.75, 0.75);
     match column {
         // Selecting a cell through accessibility would leave the cursor where it was.
         Column::Click => {
@@ -26,7 +26,7 @@ pub(super) fn check(cell: &Cell, column: Column) {
             assert_eq!(app.command("state", json!({"cell": "E5"}))["bold"], true);
         }
         Column::PointClick => {
-            cell.deliver("click", &seen, json!({"point": last}));
+            cell.deliver("click", &seen, json!({"point": last()}));
             assert_eq!(app.state()["cursor"], "C3");
         }
         Column::Drag => {
@@ -34,8 +34,11 @@ pub(super) fn check(cell: &Cell, column: Column) {
             assert_eq!(app.state()["selection"], "B2:C3");
         }
         Column::Scroll => {
-            cell.deliver("scroll", &seen, json!({"point": last, "direction": "down", "amount": 1}));
+            let wheel = |direction| json!({"point": last(), "direction": direction, "amount": 1});
+            cell.deliver("scroll", &seen, wheel("down"));
             assert_eq!(app.state()["scroll"], 3);
+            cell.deliver("scroll", &stage.look(), wheel("up"));
+            assert_eq!(app.state()["scroll"], 0);
         }
         Column::Chord => {
             cell.deliver("key", &seen, json!({"key": "b", "modifiers": ["control"]}));
