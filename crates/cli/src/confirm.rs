@@ -5,15 +5,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use host::{Flag, Grants, SharedFlags, Stored};
+use protocol::timing::{
+    TERMINAL_CONFIRMATION_LIMIT, TYPE_AHEAD_DISCARD_LIMIT, TYPE_AHEAD_QUIET_TIME,
+};
 use protocol::{Code, Error};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::termios::{QueueSelector, tcflush};
-
-/// A terminal that has passed on nothing for this long has no more typed-ahead input.
-const QUIET: Duration = Duration::from_millis(150);
-const DRAINING_TIME: Duration = Duration::from_secs(10);
-/// How long the person has to answer. It is limited because agents wait while the question is open.
-const ANSWERING_TIME: Duration = Duration::from_secs(120);
 
 /// Asks a question on the terminal, and fails unless the person says yes.
 pub fn confirm(state: &Path, question: &str) -> Result<(), Error> {
@@ -34,7 +31,7 @@ pub fn confirm(state: &Path, question: &str) -> Result<(), Error> {
 
     let _ = write!(stderr(), "{question} [y/N] ");
     let mut answer = String::new();
-    if has_input_within(ANSWERING_TIME) {
+    if has_input_within(TERMINAL_CONFIRMATION_LIMIT) {
         let _ = stdin().read_line(&mut answer);
     }
     match answer.trim().to_lowercase().as_str() {
@@ -47,8 +44,8 @@ pub fn confirm(state: &Path, question: &str) -> Result<(), Error> {
 /// in one go.
 fn discard_typed_ahead() -> Result<(), Error> {
     let started = Instant::now();
-    while started.elapsed() < DRAINING_TIME {
-        let had_input = has_input_within(QUIET);
+    while started.elapsed() < TYPE_AHEAD_DISCARD_LIMIT {
+        let had_input = has_input_within(TYPE_AHEAD_QUIET_TIME);
         tcflush(stdin(), QueueSelector::IFlush)
             .map_err(|cause| refusal(format!("The terminal cannot be read: {cause}.")))?;
         if !had_input {

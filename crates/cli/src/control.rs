@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
-use client::{Client, STOPPING_TIME};
+use client::Client;
 use peer::Peer;
+use protocol::timing::HOST_STOP_LIMIT;
 use protocol::wire::{self, AdminRequest};
 use protocol::{Code, Error, Reply};
 use rustix::process::{Pid, Signal, kill_process};
@@ -65,7 +66,7 @@ fn signal_host(refusal: Error) -> Result<(), Error> {
     };
     if let Some(pid) = Pid::from_raw(host.pid) {
         let _ = kill_process(pid, Signal::TERM);
-        let _ = host::process::wait_for_any(&[pid], Some(STOPPING_TIME));
+        let _ = host::process::wait_for_any(&[pid], Some(HOST_STOP_LIMIT));
     }
     match host.is_running() {
         true => Err(Error::new(

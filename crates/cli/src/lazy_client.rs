@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use client::Client;
 use parking_lot::Mutex;
+use protocol::timing::{CLIENT_CLOSE_WAIT, SOCKET_RESTORE_WAIT};
 use protocol::{Code, Error, wire};
 
 use crate::headless::{PrivateDesktop, Size};
@@ -14,9 +14,6 @@ use crate::system;
 /// How many times to start a host. Another host that took the socket first may end before it
 /// serves, for want of a display.
 const STARTS: usize = 3;
-/// How long a host may take to replace a socket that was deleted.
-const RESTORING_TIME: Duration = Duration::from_millis(200);
-const CLOSING_TIME: Duration = Duration::from_millis(50);
 
 /// Where the host is.
 pub enum HostLocation {
@@ -72,7 +69,7 @@ impl LazyClient {
 
     /// Ends a private desktop before we exit. One that is still starting ends by itself.
     pub fn close(&self) {
-        if let Some(mut state) = self.state.try_lock_for(CLOSING_TIME) {
+        if let Some(mut state) = self.state.try_lock_for(CLIENT_CLOSE_WAIT) {
             *state = ClientState { closed: true, ..ClientState::default() };
         }
     }
@@ -88,7 +85,7 @@ pub fn reach_or_start(state: &Path) -> Result<Client, Error> {
             Ok(()) => Client::connect(state),
             Err(error) if error.code == Code::HostAlreadyRunning => {
                 Client::connect(state).or_else(|_| {
-                    std::thread::sleep(RESTORING_TIME);
+                    std::thread::sleep(SOCKET_RESTORE_WAIT);
                     Client::connect(state)
                 })
             }

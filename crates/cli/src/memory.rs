@@ -2,13 +2,10 @@
 
 #![allow(unsafe_code, reason = "the allocator is tuned through its C interface")]
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use host::Notifier;
-
-/// How long the host must be idle before it gives memory back. Between calls that follow more
-/// closely, getting the memory again would cost time.
-const IDLE_TIME: Duration = Duration::from_secs(2);
+use protocol::timing::IDLE_TIME_BEFORE_FREEING_MEMORY;
 
 /// Limits the allocator to one heap. Each call has a new thread, and would otherwise leave the
 /// memory of its pictures in one of 8 heaps for each core.
@@ -18,12 +15,12 @@ pub fn use_one_heap() {
 }
 
 /// Gives free memory back to the system each time that `view_changes` has been quiet for
-/// [`IDLE_TIME`].
+/// [`IDLE_TIME_BEFORE_FREEING_MEMORY`].
 pub fn shrink_when_idle(view_changes: Notifier) {
     std::thread::spawn(move || {
         loop {
             let seen_version = view_changes.version();
-            if !view_changes.wait(seen_version, Instant::now() + IDLE_TIME) {
+            if !view_changes.wait(seen_version, Instant::now() + IDLE_TIME_BEFORE_FREEING_MEMORY) {
                 // SAFETY: it takes a number, and locks the allocator itself.
                 unsafe { libc::malloc_trim(0) };
                 view_changes.wait_long(seen_version);

@@ -3,17 +3,13 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
 use peer::Program;
+use protocol::timing::CHILD_START_LIMIT;
 use protocol::{Code, Error};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-
-/// How long a child may take to become ready. It is generous, for a cold disk on a loaded machine.
-/// A child that fails is noticed at once.
-pub const STARTING_TIME: Duration = Duration::from_secs(40);
 
 /// Waits for the first line of a child whose output is piped. A child that gives none is killed.
 pub fn first_line(child: &mut Child) -> Option<String> {
@@ -35,7 +31,7 @@ pub fn first_line_of(output: Box<dyn Read + Send>) -> Option<String> {
         // A closed pipe would kill whatever prints later.
         io::copy(&mut output, &mut io::sink())
     });
-    receiver.recv_timeout(STARTING_TIME).ok().filter(|line| !line.is_empty())
+    receiver.recv_timeout(CHILD_START_LIMIT).ok().filter(|line| !line.is_empty())
 }
 
 /// A command that runs this program again, with its output piped and none of our own streams.

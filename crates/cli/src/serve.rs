@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use client::Client;
 use host::{Config, Host};
+use protocol::timing::STARTING_HOST_SIGNAL_WAIT;
 use protocol::{Code, Error};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -57,7 +58,7 @@ pub fn start(config: Config) -> Result<Host, Error> {
     let (started, controls) = std::sync::mpsc::channel::<host::Controls>();
     std::thread::spawn(move || {
         let signal = signals.forever().next().unwrap_or(SIGTERM);
-        match controls.recv_timeout(std::time::Duration::from_secs(2)) {
+        match controls.recv_timeout(STARTING_HOST_SIGNAL_WAIT) {
             Ok(controls) => controls.quit(),
             Err(_) => std::process::exit(128 + signal),
         }

@@ -6,10 +6,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use peer::{OwnIdentity, Peer, TrustRule};
+use protocol::timing::HOST_ANSWER_LIMIT;
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Error};
-
-use crate::ANSWER_TIMEOUT;
 
 /// How many times to connect. macOS names no peer that has hung up, which a host that turns us away
 /// may do before we ask.
@@ -86,8 +85,8 @@ fn check_host(socket: &Path, host: &Peer, trust: Trust) -> Result<(), Error> {
 }
 
 fn exchange(mut stream: &UnixStream, hello: &[u8]) -> io::Result<Result<Vec<u8>, Error>> {
-    unless_closed(stream.set_write_timeout(Some(ANSWER_TIMEOUT)))?;
-    unless_closed(stream.set_read_timeout(Some(ANSWER_TIMEOUT)))?;
+    unless_closed(stream.set_write_timeout(Some(HOST_ANSWER_LIMIT)))?;
+    unless_closed(stream.set_read_timeout(Some(HOST_ANSWER_LIMIT)))?;
     // A full host says so and hangs up without reading, so its answer matters more than this write.
     let _ = stream.write_all(hello);
     let answer = Frames::new(stream).read()?;

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use protocol::timing::{HOST_ANSWER_LIMIT, HOST_STOP_LIMIT};
 use protocol::wire::{self, AdminRequest, Status, ToClient, ToHost};
 use protocol::{Code, Effect, Error, Rendering, Reply, Tool};
 use serde_json::Value;
@@ -18,11 +19,6 @@ use serde_json::Value;
 use channel::Channel;
 use handshake::Trust;
 pub use handshake::connect as find_peer;
-
-/// How long a host may be silent when it owes an answer, before it counts as frozen.
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(8);
-/// How long to wait for a host to stop, which is a little over the longest that it drains.
-pub const STOPPING_TIME: Duration = Duration::from_secs(35);
 
 /// A connection. Dropping it cancels its calls.
 pub struct Client {
@@ -74,7 +70,7 @@ impl Client {
             tool,
             effect,
             answer: self.channel.ask(id, &request),
-            give_up_at: Instant::now() + self.deadline + ANSWER_TIMEOUT,
+            give_up_at: Instant::now() + self.deadline + HOST_ANSWER_LIMIT,
             canceller: Canceller { channel: self.channel.clone(), id },
         }
     }
@@ -84,7 +80,7 @@ impl Client {
         match self
             .channel
             .ask(id, &ToHost::Status { id })?
-            .recv_timeout(ANSWER_TIMEOUT)
+            .recv_timeout(HOST_ANSWER_LIMIT)
             .map_err(no_answer)?
         {
             ToClient::Status { status, .. } => Ok(status),
@@ -97,7 +93,7 @@ impl Client {
     pub fn run_admin_request(&self, request: AdminRequest) -> Result<Value, Error> {
         let id = self.channel.next_id();
         let answer = self.channel.ask(id, &ToHost::AdminRequest { id, request })?;
-        match answer.recv_timeout(self.deadline + ANSWER_TIMEOUT).map_err(no_answer)? {
+        match answer.recv_timeout(self.deadline + HOST_ANSWER_LIMIT).map_err(no_answer)? {
             ToClient::Done { result, .. } => Ok(result),
             ToClient::Error { error, .. } => Err(error),
             _ => Err(Code::ProtocolMismatch.into()),
@@ -107,7 +103,7 @@ impl Client {
     /// Stops the host, and returns when another may start.
     pub fn stop(&self) -> Result<(), Error> {
         let never_answered = self.channel.ask(self.channel.next_id(), &ToHost::Stop)?;
-        match never_answered.recv_timeout(STOPPING_TIME) {
+        match never_answered.recv_timeout(HOST_STOP_LIMIT) {
             Err(RecvTimeoutError::Disconnected) => Ok(()),
             _ => Err(no_answer(RecvTimeoutError::Timeout)),
         }

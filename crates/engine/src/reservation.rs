@@ -11,14 +11,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use platform::{ClipId, Code, Desktop, Error, Node, NodeId, Result, StopToken, Window};
+use protocol::timing::{LANE_WAIT, PASTE_CHECK_LIMIT};
 use serde::{Deserialize, Serialize};
 
 use crate::lanes::{Lane, Lanes, LanesFolder};
 
 const FILE: &str = "clipboard.json";
 const VERSION: u32 = 1;
-const LANE_WAIT: Duration = Duration::from_secs(10);
-const PATIENCE: Duration = Duration::from_secs(1);
 const WATCH_GAP: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,7 +61,7 @@ impl Reservation {
                 == (self.window, self.pid, self.started)
         };
         let Some(window) = desktop.windows()?.into_iter().find(is_it) else { return Ok(true) };
-        let stop = StopToken::after(PATIENCE);
+        let stop = StopToken::after(PASTE_CHECK_LIMIT);
         // Where fetches cannot be seen, the field alone tells.
         let field_tells = self.field.is_some() && !desktop.counts_clipboard_reads();
         let is_awaited = self.was_fetched(desktop) == Some(false) && !field_tells;

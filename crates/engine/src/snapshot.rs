@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 use platform::{Code, Error, NodeId, Result, Window};
 use protocol::results::{PageAccess, Size};
+use protocol::timing::SNAPSHOT_LIFETIME;
 
 use crate::context::{Layouts, WindowContext};
 use crate::inventory::same_window;
@@ -15,7 +16,6 @@ use crate::picture::Pixels;
 use crate::row::Row;
 use crate::text::excerpt;
 
-const LIFETIME: Duration = Duration::from_secs(600);
 /// Past this many of one agent, its oldest ends early.
 const MOST_OF_ONE_AGENT: usize = 1000;
 /// Past this many bytes for all agents together, the oldest of the agent with the most ends early.
@@ -168,7 +168,7 @@ impl Snapshots {
         };
         let found = entries.iter().rev().map(|entry| &entry.snapshot).find(is_it);
         found.cloned().ok_or_else(|| {
-            let (meaning, seconds) = (Code::SnapshotUnknown.meaning(), LIFETIME.as_secs());
+            let (meaning, seconds) = (Code::SnapshotUnknown.meaning(), SNAPSHOT_LIFETIME.as_secs());
             let message = format!(
                 "{meaning} An agent keeps its latest {MOST_OF_ONE_AGENT} for {seconds} s, and only {SUPERSEDING} of a window when they are large."
             );
@@ -178,7 +178,7 @@ impl Snapshots {
 }
 
 fn expire(entries: &mut VecDeque<Entry>, now: Instant) {
-    while entries.pop_front_if(|oldest| now - oldest.taken >= LIFETIME).is_some() {}
+    while entries.pop_front_if(|oldest| now - oldest.taken >= SNAPSHOT_LIFETIME).is_some() {}
 }
 
 /// An agent that looks without end must not push out the snapshots of the others.

@@ -1,11 +1,11 @@
 //! Picks this system's back end, and keeps the engine on it.
 
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use engine::{Caller, Engine};
 use parking_lot::Mutex;
 use platform::{Desktop, Notifier, StopToken};
+use protocol::timing::DISPLAY_SERVER_RETURN_LIMIT;
 use protocol::wire::Permissions;
 use protocol::{Code, Error, Rendering, Reply, Tool};
 use serde_json::Value;
@@ -14,10 +14,6 @@ use crate::config::Config;
 use crate::shared_flags::SharedFlags;
 use crate::stopper::Stopper;
 use crate::system;
-
-/// How long to wait for a display server that may restart. A host that stayed for good would keep
-/// the socket from that of the next login.
-const RETURN_LIMIT: Duration = Duration::from_secs(60);
 
 /// A call as the client sent it.
 pub struct ToolCall {
@@ -137,7 +133,7 @@ fn has_returned(state: &Weak<Mutex<Attachment>>) -> bool {
     if state.upgrade().and_then(let_go).is_none() {
         return true;
     }
-    std::thread::sleep(RETURN_LIMIT);
+    std::thread::sleep(DISPLAY_SERVER_RETURN_LIMIT);
     state.upgrade().is_none_or(|state| !matches!(*state.lock(), Attachment::Waiting))
 }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use engine::Caller;
 use parking_lot::Mutex;
 use platform::{Mode, StopToken};
+use protocol::timing::DIALOG_CONFIRMATION_LIMIT;
 use protocol::{Code, Effect, Error, Reply};
 
 use crate::activity::Entry;
@@ -22,9 +22,6 @@ use crate::text::printable;
 /// Tools that the activity log records only when they fail. They show nothing of a window's
 /// content, and would crowd out the rest.
 const UNLOGGED: [&str; 2] = ["desktop_apps", "desktop_windows"];
-
-/// How long the person has to confirm. It leaves the rest of a call's usual deadline for the input.
-const ANSWERING_TIME: Duration = Duration::from_secs(40);
 
 /// What the engine asks before each look and each input of one call.
 pub struct CallPolicy {
@@ -134,7 +131,7 @@ impl Caller for CallPolicy {
         let attached = self.server.backend.attached().ok_or(Code::NoDisplay)?;
         let AttachedDesktop { desktop, flags, .. } = &*attached;
         let _flag = flags.raise(Flag::Prompt)?;
-        let answer_limit = stop.within(ANSWERING_TIME);
+        let answer_limit = stop.within(DIALOG_CONFIRMATION_LIMIT);
         let question = Question::once(&self.agent, action, answer_limit.deadline());
         let answer = match self.server.embedder().and_then(|app| app.confirmations.app_prompt()) {
             Some(app_prompt) => {

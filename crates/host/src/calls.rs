@@ -1,19 +1,16 @@
 //! The calls that are running, so that they can be limited, cancelled and drained.
 
 use std::collections::{BTreeSet, HashMap};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex};
 use platform::StopToken;
+use protocol::timing::{
+    AGENT_ACTIVE_TIME, SHUTDOWN_CANCEL_LIMIT, SHUTDOWN_FINISH_LIMIT, SHUTDOWN_REPLY_LIMIT,
+};
 use protocol::{Code, Error};
 
 pub const MAX_CALLS_PER_CONNECTION: usize = 64;
-/// How long a stopping host lets actions finish, since cancelling one leaves it `unknown`.
-const FINISHING_TIME: Duration = Duration::from_secs(2);
-const SETTLING_TIME: Duration = Duration::from_secs(28);
-/// How long an agent counts as active after a call, since it thinks between its calls.
-const ACTIVE_AFTER_CALL: Duration = Duration::from_secs(5);
-const REPLYING_TIME: Duration = Duration::from_secs(1);
 
 /// Names a running call by its connection, and the id that the client gave it there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,7 +71,7 @@ impl Calls {
 
     pub fn settled(&self, call: RequestKey) {
         let mut state = self.state.lock();
-        state.last_active.retain(|_, ended| ended.elapsed() < ACTIVE_AFTER_CALL);
+        state.last_active.retain(|_, ended| ended.elapsed() < AGENT_ACTIVE_TIME);
         if let Some(call) = state.running.remove(&call) {
             state.last_active.insert(call.agent, Instant::now());
         }
@@ -96,7 +93,7 @@ impl Calls {
     pub fn active_agents(&self) -> Vec<String> {
         let state = self.state.lock();
         let lately =
-            state.last_active.iter().filter(|(_, ended)| ended.elapsed() < ACTIVE_AFTER_CALL);
+            state.last_active.iter().filter(|(_, ended)| ended.elapsed() < AGENT_ACTIVE_TIME);
         let names = state.running.values().map(|call| &call.agent).chain(lately.map(|it| it.0));
         BTreeSet::from_iter(names.cloned()).into_iter().collect()
     }
@@ -116,9 +113,17 @@ impl Calls {
         let mut state = self.state.lock();
         state.draining = true;
         state.running.values().filter(|call| call.read_only).for_each(|call| call.stop.cancel());
-        self.changed.wait_while_for(&mut state, |state| !state.running.is_empty(), FINISHING_TIME);
+        self.changed.wait_while_for(
+            &mut state,
+            |state| !state.running.is_empty(),
+            SHUTDOWN_FINISH_LIMIT,
+        );
         state.running.values().for_each(|call| call.stop.cancel());
-        self.changed.wait_while_for(&mut state, |state| !state.running.is_empty(), SETTLING_TIME);
-        self.changed.wait_while_for(&mut state, |s| !s.unanswered.is_empty(), REPLYING_TIME);
+        self.changed.wait_while_for(
+            &mut state,
+            |state| !state.running.is_empty(),
+            SHUTDOWN_CANCEL_LIMIT,
+        );
+        self.changed.wait_while_for(&mut state, |s| !s.unanswered.is_empty(), SHUTDOWN_REPLY_LIMIT);
     }
 }

@@ -4,15 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use protocol::timing::{DEFAULT_CALL_DEADLINE, LONGEST_CALL_DEADLINE_MS};
 use protocol::{Error, wire};
 
 use crate::embedder::Embedding;
 
 const DEADLINE_VARIABLE: &str = "DESKTOP_TOOLS_DEADLINE_MS";
-/// How long a call may run by default. It is under the 60 s after which several MCP clients give
-/// up.
-const USUAL_DEADLINE: Duration = Duration::from_secs(50);
-const LONGEST_DEADLINE_MS: u64 = 3_600_000;
 
 #[derive(Clone)]
 pub struct Config {
@@ -43,7 +40,7 @@ impl Config {
             allow_all: false,
             private_desktop: false,
             client: None,
-            deadline: USUAL_DEADLINE,
+            deadline: DEFAULT_CALL_DEADLINE,
             ends_with_desktop: false,
             keeps_diagnostic_log: false,
             embedding: None,
@@ -59,10 +56,10 @@ impl Config {
 
 fn deadline(setting: &str) -> Result<Duration, Error> {
     match setting.parse() {
-        Ok(ms @ 1..=LONGEST_DEADLINE_MS) => Ok(Duration::from_millis(ms)),
-        _ if setting.is_empty() => Ok(USUAL_DEADLINE),
+        Ok(ms @ 1..=LONGEST_CALL_DEADLINE_MS) => Ok(Duration::from_millis(ms)),
+        _ if setting.is_empty() => Ok(DEFAULT_CALL_DEADLINE),
         _ => Err(Error::invalid(format!("{DEADLINE_VARIABLE} is {setting:?}.")).with_hint(
-            format!("Set it to a number of milliseconds from 1 to {LONGEST_DEADLINE_MS}."),
+            format!("Set it to a number of milliseconds from 1 to {LONGEST_CALL_DEADLINE_MS}."),
         )),
     }
 }

@@ -5,11 +5,11 @@ use std::io::{self, BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use peer::Peer;
 use platform::StopToken;
+use protocol::timing::HANDSHAKE_LIMIT;
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Effect, Error, Outcome, Reply, Tool};
 use serde_json::{Value, json};
@@ -21,8 +21,6 @@ use crate::calls::RequestKey;
 use crate::diagnostics::CallTrace;
 use crate::process;
 use crate::server::Server;
-
-const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 
 struct Connection {
     server: Arc<Server>,
@@ -50,7 +48,7 @@ pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: 
 impl Connection {
     fn read_requests(self: &Arc<Self>, stream: &UnixStream) -> io::Result<()> {
         let mut frames = Frames::new(BufReader::new(stream));
-        stream.set_read_timeout(Some(HANDSHAKE_TIME))?;
+        stream.set_read_timeout(Some(HANDSHAKE_LIMIT))?;
         if let Err(error) = frames.read()?.and_then(|json| self.handshake(&json)) {
             self.send(&ToClient::Error { id: None, error });
             return Ok(());

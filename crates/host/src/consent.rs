@@ -1,8 +1,9 @@
 //! Whether an agent is served, and asking the person once when they have not said.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use protocol::timing::CONSENT_RETRY_TIME;
 use protocol::{Code, Error};
 
 use crate::agent::Agent;
@@ -13,10 +14,6 @@ use crate::prompts::PromptState;
 use crate::server::Server;
 use crate::shared_flags::Flag;
 use crate::stored::Stored;
-
-/// How long after an unanswered dialog the person is asked again. An agent that keeps calling must
-/// not bring back at once a dialog that the person put off.
-const ASK_AGAIN_AFTER: Duration = Duration::from_secs(60);
 
 impl Server {
     pub fn check_rights(&self, agent: &Agent, acts: bool) -> Result<(), Error> {
@@ -96,7 +93,7 @@ impl Server {
         let mut asked = self.prompts.asked.lock();
         match asked.get(&agent.key) {
             Some(PromptState::Open) => return Ok(()),
-            Some(PromptState::Unanswered(since)) if since.elapsed() < ASK_AGAIN_AFTER => {
+            Some(PromptState::Unanswered(since)) if since.elapsed() < CONSENT_RETRY_TIME => {
                 return Err("the dialog ended without an answer");
             }
             _ => {}

@@ -6,17 +6,14 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc;
-use std::time::Duration;
 
 use percent_encoding::percent_decode;
+use platform::timing::CLIPBOARD_HOLDER_START_LIMIT;
 use platform::{Clip, ClipFormat, ClipId, Code, Error, Permit, Result, WriteError};
 use rustix::process::{Pid, Signal};
 
-/// How long the clipboard's owner may take to answer.
-pub const ANSWER_LIMIT: Duration = Duration::from_secs(3);
 /// The most that is read from the clipboard, over all formats.
 pub const MOST_BYTES: usize = 256 << 20;
-const HOLDER_LIMIT: Duration = Duration::from_secs(10);
 const TEXTS: [&str; 2] = ["UTF8_STRING", "text/plain;charset=utf-8"];
 const URI_LIST: &str = "text/uri-list";
 const IMAGES: [&str; 3] = ["image/png", "image/jpeg", "image/tiff"];
@@ -127,7 +124,7 @@ pub fn hand_to_holder(
             child.wait()
         };
         std::thread::Builder::new().name("clipboard".to_owned()).spawn(attend).map_err(refusal)?;
-        match answer.recv_timeout(HOLDER_LIMIT) {
+        match answer.recv_timeout(CLIPBOARD_HOLDER_START_LIMIT) {
             Ok(id) => id.map_err(refusal),
             Err(_) => {
                 let _ = rustix::process::kill_process(pid, Signal::KILL);

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
+use platform::timing::OCR_DIAGNOSIS_LIMIT;
 use platform::{Code, Error, Picture, Rect, Result, StopToken, TextLine};
 
 /// Tesseract expects print resolution, and misses much of a screen's text at its own size.
@@ -32,8 +32,7 @@ pub fn recognize(picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {
 /// language data is there.
 pub fn diagnose() -> Result<String> {
     let blank = Picture { width: 16, height: 16, bgrx: vec![u8::MAX; 16 * 16 * 4] };
-    recognize(&blank, &StopToken::after(Duration::from_secs(10)))
-        .map(|_| "tesseract runs".to_owned())
+    recognize(&blank, &StopToken::after(OCR_DIAGNOSIS_LIMIT)).map(|_| "tesseract runs".to_owned())
 }
 
 fn failed(error: io::Error) -> Error {

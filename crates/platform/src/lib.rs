@@ -34,7 +34,7 @@ pub use protocol::args::Direction;
 pub use protocol::results::{
     DockItemKind, InputSourceKind, PageAccess, Restoration, StatusItemSource,
 };
-pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role};
+pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role, timing};
 pub use security::*;
 pub use sending::*;
 pub use shell::*;

@@ -1,4 +1,5 @@
-//! The public interface as data: the tool table, typed arguments and results, codes and framing.
+//! The public interface as data: the tool table, typed arguments and results, codes, framing and
+//! time limits.
 
 pub mod args;
 mod error;
@@ -9,6 +10,7 @@ mod reply;
 pub mod results;
 mod role;
 mod schema;
+pub mod timing;
 mod tools;
 pub mod wire;
 

@@ -9,15 +9,12 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use host::diagnostics::LEVEL_VARIABLE;
+use protocol::timing::{CHILD_START_LIMIT, READINESS_LINE_WAIT};
 use protocol::{Code, Error, wire};
-
-use crate::readiness::STARTING_TIME;
 
 const HOST: &str = "desktop-tools-app";
 /// How often to look for the app's readiness line, since LaunchServices gives no pipe to wait on.
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
-/// After this long, a host that listens counts as ready even without a readiness line.
-const READINESS_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Debug, PartialEq)]
 pub struct Bundle(PathBuf);
@@ -67,12 +64,12 @@ impl Bundle {
             return Err(self.failure(format_args!("open said {:.600?}", said.trim())));
         }
         let started = Instant::now();
-        while started.elapsed() < STARTING_TIME {
+        while started.elapsed() < CHILD_START_LIMIT {
             let said = std::fs::read_to_string(output.path()).unwrap_or_default();
             if let Some(readiness) = said.lines().find_map(|line| serde_json::from_str(line).ok()) {
                 return readiness;
             }
-            if started.elapsed() > READINESS_TIME && UnixStream::connect(&socket).is_ok() {
+            if started.elapsed() > READINESS_LINE_WAIT && UnixStream::connect(&socket).is_ok() {
                 return Ok(());
             }
             std::thread::sleep(POLL_INTERVAL);

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::process::{Command, ExitCode};
 
 use protocol::Error;
+use protocol::timing::GRACE_BEFORE_KILL;
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::SignalsInfo;
@@ -67,7 +68,7 @@ fn run_to_end(command: &mut Command, signals: &mut Signals) -> u8 {
         if signal.si_signo != SIGCHLD && !from_keyboard {
             let passed_on = Signal::from_named_raw(signal.si_signo).unwrap_or(Signal::TERM);
             let _ = kill_process(child, passed_on);
-            let _ = host::process::wait_for_any(&[child], Some(descendants::GRACE));
+            let _ = host::process::wait_for_any(&[child], Some(GRACE_BEFORE_KILL));
             return exit_code(child).unwrap_or(killed_by(signal.si_signo));
         }
     }

@@ -1,15 +1,10 @@
 //! Keeps track of every descendant of this process, in order to end them all.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use protocol::timing::{GRACE_BEFORE_KILL, PRIVATE_DESKTOP_END_LIMIT};
 use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, getpid, kill_process, wait};
-
-/// How long a process has between being asked to end and being killed.
-pub const GRACE: Duration = Duration::from_secs(3);
-/// How long to keep trying. A process that is stuck in the kernel, or that changed its user, cannot
-/// be ended.
-const ENDING_LIMIT: Duration = Duration::from_secs(8);
 
 /// Makes this process the parent of any descendant whose own parent ends, daemons included.
 #[cfg(target_os = "linux")]
@@ -32,7 +27,7 @@ pub fn reap() -> Vec<(Pid, WaitStatus)> {
 pub fn end(chosen: impl Fn(Pid) -> bool) {
     let started = Instant::now();
     let mut asked = HashSet::new();
-    while started.elapsed() < ENDING_LIMIT {
+    while started.elapsed() < PRIVATE_DESKTOP_END_LIMIT {
         reap();
         let children = host::process::children(getpid().as_raw_pid());
         let left: Vec<_> =
@@ -40,7 +35,7 @@ pub fn end(chosen: impl Fn(Pid) -> bool) {
         if left.is_empty() {
             return;
         }
-        let grace = GRACE.checked_sub(started.elapsed());
+        let grace = GRACE_BEFORE_KILL.checked_sub(started.elapsed());
         for &pid in &left {
             if grace.is_none() {
                 let _ = kill_process(pid, Signal::KILL);
@@ -48,6 +43,6 @@ pub fn end(chosen: impl Fn(Pid) -> bool) {
                 let _ = kill_process(pid, Signal::TERM).and(kill_process(pid, Signal::CONT));
             }
         }
-        let _ = host::process::wait_for_any(&left, grace.or(Some(GRACE)));
+        let _ = host::process::wait_for_any(&left, grace.or(Some(GRACE_BEFORE_KILL)));
     }
 }

@@ -5,8 +5,8 @@ mod stdio;
 
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Duration;
 
+use protocol::timing::MCP_LAST_REPLIES_LIMIT;
 use protocol::{Code, Error, INSTRUCTIONS, Rendering, TOOLS};
 use rmcp::ServiceExt;
 use rustix::process::getppid;
@@ -20,9 +20,6 @@ use stdio::StdioTransport;
 
 pub use self::server::result;
 use crate::lazy_client::LazyClient;
-
-/// How long calls may go on after the input has ended, so that piped requests get their replies.
-const LAST_REPLIES_TIME: Duration = Duration::from_secs(2);
 
 pub fn print_contract() -> ExitCode {
     let tools: Vec<_> = TOOLS.iter().map(server::listing).collect();
@@ -58,7 +55,7 @@ pub fn run(rendering: Rendering, connection: LazyClient) -> Result<ExitCode, Err
         tokio::pin!(session);
         tokio::select! {
             ended = &mut session => ended,
-            _ = input_ended => timeout(LAST_REPLIES_TIME, session).await.unwrap_or(Ok(())),
+            _ = input_ended => timeout(MCP_LAST_REPLIES_LIMIT, session).await.unwrap_or(Ok(())),
             () = exit.notified() => Ok(()),
         }
     });

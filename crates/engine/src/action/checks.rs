@@ -1,12 +1,12 @@
 //! What must still be as the agent saw it, just before input is sent. Nothing here sends any.
 
 use std::cell::RefCell;
-use std::time::Duration;
 
 use platform::{
     Code, Error, InputSession, Node, Picture, Point, Presence, Recheck, Result, Target, Window,
 };
 use protocol::args::{Aim, PicturePoint};
+use protocol::timing::APP_ANSWER_LIMIT;
 use tracing::debug;
 
 use crate::Call;
@@ -17,9 +17,6 @@ use crate::picture::differs_around;
 use crate::row::Row;
 use crate::snapshot::{Focus, Snapshot};
 use crate::text::{excerpt, quoted};
-
-/// An app that takes longer to answer counts as frozen.
-pub const PATIENCE: Duration = Duration::from_secs(2);
 
 /// A snapshot whose window is unchanged, shows the same document or question, has had no input
 /// since, and answers.
@@ -54,7 +51,7 @@ impl<'a> Checked<'a> {
         let seen = &snapshot.window;
         let stale = |message: &str| Error::new(Code::SnapshotStale, message);
         // The app first works through what it has, which may open a dialog or close the window.
-        let answer = call.desktop.ping(seen, &call.stop.within(PATIENCE));
+        let answer = call.desktop.ping(seen, &call.stop.within(APP_ANSWER_LIMIT));
         call.stop.check()?;
         if call.desktop.process(seen.app.process.pid) != Some(seen.app.process) {
             return Err(stale("The app has ended since the snapshot was taken."));

@@ -8,18 +8,15 @@ use platform::{
     Pause, Receipt, Result, StopToken, Window,
 };
 use protocol::results::Action;
+use protocol::timing::{
+    APP_ANSWER_LIMIT, LANE_WAIT, LANE_WAIT_BEFORE_PING, PENDING_INPUT_PING_LIMIT,
+};
 use tracing::info_span;
 
-use super::checks::PATIENCE;
 use crate::inventory::refreshed;
 use crate::lanes::{InFlight, Lane};
 use crate::{Call, guard};
 
-/// How long an action waits for a lane before it asks whether the app is frozen, and in all.
-const FIRST_WAIT: Duration = Duration::from_millis(500);
-const LANE_WAIT: Duration = Duration::from_secs(10);
-/// How long one question to an app that has yet to take in its input stays open.
-const LONG_PING: Duration = Duration::from_secs(5);
 /// The time between two such questions, which doubles.
 const PING_GAPS: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(800)];
 
@@ -157,11 +154,11 @@ impl ActionLocks {
             while host.strong_count() > 0
                 && let Ok(Some(window)) = refreshed(&*desktop, &window)
             {
-                if desktop.ping(&window, &StopToken::after(LONG_PING)).is_ok() {
+                if desktop.ping(&window, &StopToken::after(PENDING_INPUT_PING_LIMIT)).is_ok() {
                     tidy(&*desktop, &self.session, &window);
                     break;
                 }
-                let _ = StopToken::after(LONG_PING).pause(gap);
+                let _ = StopToken::after(PENDING_INPUT_PING_LIMIT).pause(gap);
                 gap = (2 * gap).min(longest_gap);
             }
             drop(self);
@@ -179,14 +176,15 @@ pub fn desktop_lane(call: &Call) -> Result<Lane> {
 
 fn app_lane(call: &Call, window: &Window) -> Result<Lane> {
     let wait = |length| call.engine.lanes.app(window.app.process, &call.stop.within(length));
-    wait(FIRST_WAIT).or_else(|_| {
+    wait(LANE_WAIT_BEFORE_PING).or_else(|_| {
         refuse_frozen(call, window)?;
-        wait(LANE_WAIT - FIRST_WAIT).map_err(|error| busy(call, error, Code::LaneBusy.meaning()))
+        wait(LANE_WAIT - LANE_WAIT_BEFORE_PING)
+            .map_err(|error| busy(call, error, Code::LaneBusy.meaning()))
     })
 }
 
 pub fn refuse_frozen(call: &Call, window: &Window) -> Result<()> {
-    let answer = call.desktop.ping(window, &call.stop.within(PATIENCE));
+    let answer = call.desktop.ping(window, &call.stop.within(APP_ANSWER_LIMIT));
     call.stop.check()?;
     // Any other failure has its own check, with a better message.
     let is_open = || refreshed(call.desktop, window).is_ok_and(|window| window.is_some());

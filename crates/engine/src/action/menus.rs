@@ -7,6 +7,7 @@ use platform::{
     Result, Role, StopToken, Window,
 };
 use protocol::results::{Action, ContextMenu, MenuItem, flag};
+use protocol::timing::{MENU_CLOSE_LIMIT, MENU_OPEN_LIMIT, POSSIBLE_MENU_WAIT};
 
 use super::command::send_app_command;
 use super::locks::{ActionLocks, desktop_lane};
@@ -16,10 +17,6 @@ use crate::condition::poll;
 use crate::guard::Permission;
 use crate::text::excerpt;
 
-/// How long a menu has to open when there is an item to pick in it, and when there may be none.
-const OPENING: Duration = Duration::from_secs(3);
-const GLANCE: Duration = Duration::from_millis(500);
-pub const CLOSING: Duration = Duration::from_secs(3);
 const MAX_ITEMS: usize = 200;
 
 /// What an action means to do about a menu.
@@ -55,11 +52,16 @@ pub fn visit(
     action: &mut Action,
 ) -> Result<()> {
     follow(call, Some(window), &WindowMenus { call, locks, window }, plan, action);
-    match close(call.desktop, locks.session(), window, CLOSING) {
+    match close(call.desktop, locks.session(), window, MENU_CLOSE_LIMIT) {
         // Only the person's own keyboard can reach it.
         Err(error) if error.code == Code::ForegroundRequired => {
             let _lane = desktop_lane(call)?;
-            close(call.desktop, &call.engine.sender.begin(Mode::Foreground), window, CLOSING)
+            close(
+                call.desktop,
+                &call.engine.sender.begin(Mode::Foreground),
+                window,
+                MENU_CLOSE_LIMIT,
+            )
         }
         closed => closed,
     }
@@ -76,7 +78,8 @@ pub fn visit_shown(
     let Some(apps) = call.desktop.app_control() else { return };
     let (session, plan) = (locks.session(), MenuPlan { likely: true, path: path.to_vec() });
     follow(call, None, &ShownMenus { call, session, address }, &plan, action);
-    session.let_go(&StopToken::after(CLOSING), |permit| apps.dismiss_menu(address, permit));
+    session
+        .let_go(&StopToken::after(MENU_CLOSE_LIMIT), |permit| apps.dismiss_menu(address, permit));
 }
 
 /// Closes the window's menus, also after a cancel. An app has `patience` to say whether it has any.
@@ -92,7 +95,7 @@ pub fn close(
         Err(error) if matches!(error.code, Code::AppNotResponding | Code::Timeout) => {}
         _ => return Ok(()),
     }
-    let stop = StopToken::after(CLOSING.min(4 * patience));
+    let stop = StopToken::after(MENU_CLOSE_LIMIT.min(4 * patience));
     match session.let_go(&stop, |permit| desktop.send(window, &Gesture::CloseMenus, permit)) {
         Delivery::Sent(_) => {
             desktop.settle(window, &stop);
@@ -125,13 +128,13 @@ fn follow(
     };
     let top = |items: &[Node]| describe(items.iter().filter(|item| item.depth == 0));
     if plan.path.is_empty() {
-        let items = after(&[], if plan.likely { GLANCE } else { Duration::ZERO });
+        let items = after(&[], if plan.likely { POSSIBLE_MENU_WAIT } else { Duration::ZERO });
         let listed = &mut action.details.context_menu;
         *listed = top(&items.unwrap_or_default()).or(listed.take());
         return;
     }
     let mut walk = || {
-        let (mut items, mut rest) = (after(&[], OPENING)?, &plan.path[..]);
+        let (mut items, mut rest) = (after(&[], MENU_OPEN_LIMIT)?, &plan.path[..]);
         loop {
             action.details.context_menu = top(&items);
             if rest.is_empty() {
@@ -152,7 +155,7 @@ fn follow(
             }
             doubt.map_or(Ok(()), Err)?;
             rest = &rest[trail.len()..];
-            items = after(&items, OPENING)?;
+            items = after(&items, MENU_OPEN_LIMIT)?;
         }
     };
     match walk() {
@@ -194,7 +197,9 @@ impl OpenMenus for WindowMenus<'_> {
         }
         if item.role != Role::Menu {
             // Dismissing a menu that is closing by itself could hit what the item has opened.
-            let _ = poll(call, Some(window), GLANCE, || self.innermost().is_none().then_some(()));
+            let _ = poll(call, Some(window), POSSIBLE_MENU_WAIT, || {
+                self.innermost().is_none().then_some(())
+            });
             call.desktop.settle(window, call.stop);
         }
         Ok(None)

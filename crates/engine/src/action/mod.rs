@@ -30,7 +30,7 @@ pub use self::expectation::Expectation;
 pub use self::locks::{ActionLocks, desktop_lane, refuse_frozen};
 pub use self::menus::{MenuPlan, describe as describe_menu, visit_shown as visit_shown_menu};
 pub use self::performed::{Acted, Findings, Performed};
-pub use self::read_back::{LAG, ReadBack, Verification, Wanted, verify};
+pub use self::read_back::{ReadBack, Verification, Wanted, verify};
 use self::rechecks::Rechecks;
 use self::report::Report;
 use self::sent::{Sent, note_ending};

@@ -1,9 +1,10 @@
 //! Proving an edit by reading the field.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use platform::{Code, Error, NodeId, Window};
 use protocol::results::Action;
+use protocol::timing::READ_BACK_LIMIT;
 use protocol::{Evidence, Outcome};
 
 use super::Proof;
@@ -11,8 +12,6 @@ use crate::Call;
 use crate::condition::poll;
 use crate::text::excerpt;
 
-/// Browsers describe an edit some time after they have made it.
-pub const LAG: Duration = Duration::from_secs(2);
 const REPORTED_CHARACTERS: usize = 200;
 
 pub struct ReadBack {
@@ -38,7 +37,7 @@ impl ReadBack {
     pub fn judge(&self, call: &Call, window: &Window, action: &mut Action) {
         let (mut latest, mut grown) = (None::<String>, Instant::now());
         let matched = loop {
-            let matched = poll(call, Some(window), LAG, || {
+            let matched = poll(call, Some(window), READ_BACK_LIMIT, || {
                 let value = call.desktop.probe(window, &self.field, call.stop).ok()?.value?;
                 if latest.as_ref().is_some_and(|earlier| value.len() > earlier.len()) {
                     grown = Instant::now();
@@ -46,7 +45,7 @@ impl ReadBack {
                 self.accepts(latest.insert(value)).then_some(())
             });
             // A page can be far behind its browser, and still be taking in keys.
-            if !matches!(matched, Ok(None)) || grown.elapsed() > LAG / 2 {
+            if !matches!(matched, Ok(None)) || grown.elapsed() > READ_BACK_LIMIT / 2 {
                 break matched;
             }
         };
@@ -87,7 +86,7 @@ impl Verification {
     }
 }
 
-/// Makes the action `completed` if `holds` comes true within [`LAG`], and else `unknown`.
+/// Makes the action `completed` if `holds` comes true within [`READ_BACK_LIMIT`], and else `unknown`.
 pub fn verify(
     call: &Call,
     window: Option<&Window>,
@@ -95,7 +94,7 @@ pub fn verify(
     Verification(failure): Verification,
     mut holds: impl FnMut() -> bool,
 ) {
-    match poll(call, window, LAG, || holds().then_some(())) {
+    match poll(call, window, READ_BACK_LIMIT, || holds().then_some(())) {
         Ok(Some(())) => action.complete(Evidence::ReadBack),
         Ok(None) => action.mark_unknown(failure),
         Err(error) => action.mark_unknown(error),

@@ -1,24 +1,22 @@
 //! The checks that the sending layer runs while a gesture is on its way.
 
 use std::cell::{Cell, RefCell};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use platform::{
     Checks, Choice, Chord, Code, Error, Gesture, InputSession, Key, NamedKey, Node, Recheck,
     Result, Role, Window,
 };
+use protocol::timing::{APP_ANSWER_LIMIT, TAB_FOCUS_WAIT};
 
 use super::Plan;
-use super::checks::{Checked, PATIENCE};
+use super::checks::Checked;
 use super::secrets::{enters_text, refuse_key_in_password_field, refuse_secure};
 use crate::Call;
 use crate::condition::poll;
 use crate::context::{Waited, has_other_words};
 use crate::guard::Permission;
 use crate::inventory::same_window;
-
-/// A browser tells where a tab has taken the focus some time after it has answered.
-const TAB_LAG: Duration = Duration::from_millis(1500);
 
 /// What the gesture's own keys may have changed so far. Any other change is the app's doing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,7 +92,7 @@ impl<'a> Rechecks<'a> {
     fn focused_after_tab(&self, before: &Node) -> Result<Option<Node>> {
         let has_changed = |now: &Result<Option<Node>>| !matches!(now, Ok(Some(now)) if (&now.id, &now.value) == (&before.id, &before.value));
         let ask = || Some(self.focused_now()).filter(has_changed);
-        poll(self.call, Some(&self.checked.window), TAB_LAG, ask)?
+        poll(self.call, Some(&self.checked.window), TAB_FOCUS_WAIT, ask)?
             .unwrap_or_else(|| Ok(Some(before.clone())))
     }
 
@@ -108,7 +106,7 @@ impl<'a> Rechecks<'a> {
     /// Fails unless keys still go to the window, and to no dialog.
     fn window(&self) -> Result<()> {
         let (desktop, Checked { window, windows: earlier, .. }) = (self.call.desktop, self.checked);
-        desktop.await_new_windows(window, &self.call.stop.within(PATIENCE));
+        desktop.await_new_windows(window, &self.call.stop.within(APP_ANSWER_LIMIT));
         let windows = desktop.windows()?;
         let is_new = |one: &Window| {
             (one.app.process == window.app.process || one.parent == Some(window.id))

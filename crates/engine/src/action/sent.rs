@@ -7,19 +7,17 @@ use platform::{
     Code, Delivery, Desktop, Ending, Error, InputSession, Receipt, Result, StopToken, Window,
 };
 use protocol::results::Action;
+use protocol::timing::{
+    APP_ANSWER_LIMIT, MENU_CLOSE_LIMIT, OVERDUE_APP_MENU_WAIT, OVERDUE_RECEIPT_WAIT,
+};
 use protocol::{Evidence, Outcome};
 use tracing::info_span;
 
-use super::checks::PATIENCE;
 use super::report::Report;
 use super::{ActionLocks, Expectation, Plan, menus};
 use crate::Call;
 use crate::inventory::refreshed;
 
-/// How long the reply waits for an app whose receipt is already overdue.
-const LAST_CHANCE: Duration = Duration::from_millis(500);
-/// How long it waits to hear of such an app's menus.
-const BRIEF_LOOK: Duration = Duration::from_millis(200);
 const YIELD_POLL: Duration = Duration::from_millis(50);
 
 pub struct Sent {
@@ -59,9 +57,9 @@ impl Sent {
         }
 
         let tidy = move |desktop: &dyn Desktop, session: &InputSession, window: &Window| {
-            desktop.settle(window, &StopToken::after(PATIENCE));
+            desktop.settle(window, &StopToken::after(APP_ANSWER_LIMIT));
             if !menu_was_open {
-                let _ = menus::close(desktop, session, window, menus::CLOSING);
+                let _ = menus::close(desktop, session, window, MENU_CLOSE_LIMIT);
             }
         };
         // A menu must be closed before the person's keys go on, or it would take them.
@@ -69,7 +67,7 @@ impl Sent {
         if !landed && behind.is_ok() {
             tidy(call.desktop, locks.session(), &window);
         } else if !landed && !menu_was_open {
-            let _ = menus::close(call.desktop, locks.session(), &window, BRIEF_LOOK);
+            let _ = menus::close(call.desktop, locks.session(), &window, OVERDUE_APP_MENU_WAIT);
         }
         note_ending(locks.release_desktop(), &mut action);
         let waited = expectation.map(|it| it.judge(call, &mut action));
@@ -105,7 +103,7 @@ fn yielding(
         while done.recv_timeout(YIELD_POLL) == Err(RecvTimeoutError::Timeout) {
             if session.yield_to_person().is_err() {
                 if !menu_is_theirs {
-                    let _ = menus::close(desktop, session, window, BRIEF_LOOK);
+                    let _ = menus::close(desktop, session, window, OVERDUE_APP_MENU_WAIT);
                 }
                 return Some(session.end());
             }
@@ -133,7 +131,7 @@ pub fn note_ending(ending: Ending, action: &mut Action) {
 
 fn has_caught_up(call: &Call, window: &Window) -> Result<()> {
     call.stop.check()?;
-    let answer = call.desktop.ping(window, &call.stop.within(LAST_CHANCE));
+    let answer = call.desktop.ping(window, &call.stop.within(OVERDUE_RECEIPT_WAIT));
     answer.or_else(|error| match refreshed(call.desktop, window)? {
         Some(_) => Err(error),
         None => Ok(()),

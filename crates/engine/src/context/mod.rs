@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::{Code, Error, Node, NodeId, Reach, ReadOptions, Result, Role, Window};
+use protocol::timing::TICKING_NUMBER_TIME;
 
 use self::difference::{Difference, Kind};
 pub use self::layout::Layout;
@@ -26,8 +27,6 @@ use crate::Call;
 use crate::row::MAX_NODES;
 use crate::text::{excerpt, quoted};
 
-/// A number that changes again within this time is a counter.
-const TICK: Duration = Duration::from_millis(1300);
 const TICK_POLL: Duration = Duration::from_millis(40);
 /// A text that so many reads in a row lack is gone.
 const MOST_READS: usize = 4;
@@ -95,7 +94,8 @@ impl Comparison<'_> {
         let read = || self.read_whole(&read);
         let first = read()?;
         let counter = |it: &Difference| (self.subject.clone(), it.text, it.token);
-        let (patience, mut now, mut waited) = (call.stop.within(TICK), first.clone(), false);
+        let (patience, mut now, mut waited) =
+            (call.stop.within(TICKING_NUMBER_TIME), first.clone(), false);
         loop {
             let found = difference::between(self.seen, &now).ok_or_else(|| self.refusal(&now))?;
             let ticked = difference::between(&first, &now).unwrap_or_default();

@@ -13,13 +13,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use platform::{Code, Desktop, Error, Process, Result, StopToken, Window};
+use protocol::timing::LANE_WAIT_FOR_LOOK;
 
 use self::queue::{Queues, Ticket};
 use self::stamp::StampFile;
 pub use self::stamp::{InFlight, Stamp};
 
-/// How long a look waits for input that is on its way, which would spend its snapshot.
-const LANDING: Duration = Duration::from_secs(1);
 /// A wait for a file lock cannot be cut short, so one that another host has is tried at this pace.
 const LOCK_POLL: Duration = Duration::from_millis(4);
 
@@ -76,7 +75,7 @@ impl Lanes {
         if !stamp.is_in_flight() {
             return Ok(stamp);
         }
-        match self.app(window.app.process, &stop.within(LANDING)) {
+        match self.app(window.app.process, &stop.within(LANE_WAIT_FOR_LOOK)) {
             Ok(_lane) => self.stamp(window),
             Err(error) if error.code == Code::Timeout => {
                 Ok(self.stamp_file(window)?.stamp.before_flight())

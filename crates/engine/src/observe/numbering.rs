@@ -1,16 +1,15 @@
 //! Element ids, which stay with a control for its life.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 use platform::{Desktop, NodeId, Process, Window, WindowId};
+use protocol::timing::ELEMENT_ID_LIFETIME;
 
 /// A page that keeps making controls would grow its table for ever. Past this size, the half that
 /// was listed longest ago is forgotten; a number is never given out twice.
 const MAX_CONTROLS: usize = 100_000;
-/// A window can leave the list for a while and come back.
-const GRACE: Duration = Duration::from_secs(600);
 
 #[derive(Default)]
 pub struct Numbering(Mutex<HashMap<(Process, WindowId), Table>>);
@@ -38,7 +37,9 @@ impl Numbering {
         let is_new = !self.0.lock().contains_key(&key);
         if is_new && let Ok(open) = desktop.windows() {
             let is_open = |key| open.iter().any(|window| (window.app.process, window.id) == key);
-            self.0.lock().retain(|key, table| is_open(*key) || table.used.elapsed() < GRACE);
+            self.0
+                .lock()
+                .retain(|key, table| is_open(*key) || table.used.elapsed() < ELEMENT_ID_LIFETIME);
         }
         let mut tables = self.0.lock();
         let used = Instant::now();

@@ -1,13 +1,12 @@
 //! The tools that show, hide or end a whole app.
 
-use std::time::Duration;
-
 use platform::{
     App, AppChange, AppCommand, AppControl, AppStates, Arrangement, Code, Error, Mode, Presence,
     Result, ShellCommand, Window, WindowKind,
 };
 use protocol::args::{AppTarget, Quit};
 use protocol::results::{Action, ActionResult, AppAfter, NoFields, QuitDetails};
+use protocol::timing::APP_CLOSE_LIMIT;
 use protocol::{Evidence, Outcome};
 
 use super::listing::completeness;
@@ -23,8 +22,6 @@ use crate::{Call, guard, target};
 
 /// The result of an action on an app, which ends with that app and its windows.
 pub type AppResult<D = NoFields> = ActionResult<D, AppAfter>;
-
-const CLOSING: Duration = Duration::from_secs(5);
 
 pub fn activate(call: &Call, target: &AppTarget) -> Result<AppResult> {
     if let Some(apps) = call.desktop.app_control() {
@@ -169,7 +166,7 @@ pub fn await_closing(
         is_new && window.app.process == app.process && window.kind == WindowKind::Dialog
     };
     let asks = || call.desktop.windows().is_ok_and(|all| all.iter().any(is_question));
-    let waited = poll(call, None, CLOSING, || (is_gone() || asks()).then_some(()));
+    let waited = poll(call, None, APP_CLOSE_LIMIT, || (is_gone() || asks()).then_some(()));
     if let Ok(open) = call.desktop.windows() {
         call.engine.told.forget_closed(call, app.process, &open);
     }

@@ -2,16 +2,14 @@
 
 use std::cell::OnceCell;
 use std::ffi::OsStr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use platform::{Document, Launched, Role, Task, Window};
+use protocol::timing::NEW_WINDOW_WAIT;
 
 use crate::Call;
 use crate::context::{has_other_words, read_view};
 use crate::inventory::same_window;
-
-/// How long a running app has to open a new window, before an unchanged one may stand for it.
-const HANDOVER: Duration = Duration::from_secs(3);
 
 pub struct Arrival<'a> {
     launched: &'a dyn Launched,
@@ -46,7 +44,7 @@ impl<'a> Arrival<'a> {
         if self.launched.exit().is_none() && !was_running {
             return None;
         }
-        let is_overdue = self.handed_over.get_or_init(Instant::now).elapsed() >= HANDOVER;
+        let is_overdue = self.handed_over.get_or_init(Instant::now).elapsed() >= NEW_WINDOW_WAIT;
         let has_a_tab_for_it = |window: &Window| {
             read_view(call, window).is_ok_and(|view| {
                 view.items().iter().any(|it| it.role == Role::Tab && self.names_the_file(&it.text))

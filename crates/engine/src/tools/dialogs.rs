@@ -1,7 +1,6 @@
 //! `desktop_dialog` and `desktop_dialog_answer`.
 
 use std::path::Path;
-use std::time::Duration;
 
 use platform::{Code, Error, Gesture, Result, Role, Window, WindowKind};
 use protocol::Rendering;
@@ -11,6 +10,7 @@ use protocol::results::{
     ActionResult, DialogAnswerDetails, DialogButton, DialogContent, DialogElement, DialogFacts,
     DialogField, Output,
 };
+use protocol::timing::{DIALOG_BUTTON_ENABLE_LIMIT, DIALOG_CLOSE_LIMIT_MS};
 
 use super::keyboard::{is_field, plain_text, replacement};
 use super::pointer::click_on;
@@ -24,8 +24,6 @@ use crate::text::{listed, quoted, titled};
 use crate::{Call, guard, target};
 
 const MOST_OTHERS: usize = 60;
-const CLOSING_MS: u64 = 750;
-const ENABLING: Duration = Duration::from_secs(1);
 
 pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Output<DialogContent>> {
     let window = find(call, &target::windows(call, &arguments.target)?)?;
@@ -145,10 +143,11 @@ fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Perf
     let is_enabled =
         || call.desktop.probe(window, &row.node.id, call.stop).is_ok_and(|it| !it.disabled);
     if row.node.disabled {
-        poll(call, Some(window), ENABLING, || is_enabled().then_some(()))?;
+        poll(call, Some(window), DIALOG_BUTTON_ENABLE_LIMIT, || is_enabled().then_some(()))?;
     }
     // An app that ends with its dialog gives no receipt.
-    let expect = Expect { condition: Condition::only(Until::WindowGone), timeout_ms: CLOSING_MS };
+    let expect =
+        Expect { condition: Condition::only(Until::WindowGone), timeout_ms: DIALOG_CLOSE_LIMIT_MS };
     let how = args::Act { expect: Some(expect), ..target::act_on(seen, foreground) };
     let performed =
         perform(call, &how, |checked| Ok(Plan::new(click_on(checked.element(&row.element.id)?))))?;

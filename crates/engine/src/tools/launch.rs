@@ -1,7 +1,6 @@
 //! `desktop_launch` and `desktop_open`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use platform::{
@@ -11,6 +10,7 @@ use platform::{
 use protocol::Evidence;
 use protocol::args::{Application, Item, Launch, Open};
 use protocol::results::{Action, LaunchedApp};
+use protocol::timing::FIRST_WINDOW_LIMIT;
 
 use super::apps::{AppResult, app_result};
 use super::arrival::Arrival;
@@ -18,9 +18,6 @@ use crate::action::desktop_lane;
 use crate::condition::poll;
 use crate::inventory::{Survey, app_target};
 use crate::{Call, guard};
-
-/// How long a window is waited for. That holds for a program that has ended too, which may have asked a service to start the app.
-const FIRST_WINDOW: Duration = Duration::from_secs(20);
 
 pub fn launch(call: &Call, arguments: &Launch) -> Result<AppResult> {
     start(call, &program(&arguments.application)?, Task::Run, arguments.activate)
@@ -115,7 +112,7 @@ fn report(
     let has_failed =
         || launched.exit().is_some_and(|it| !matches!(it, Exit::Status(it) if it.success()));
     let mut reused = None;
-    poll(call, None, FIRST_WINDOW, || {
+    poll(call, None, FIRST_WINDOW_LIMIT, || {
         let windows = call.desktop.windows().ok()?;
         // A window is listed a moment before it is shown.
         let is_shown = |it: &Window| arrival.is_new(it) && it.presence != Presence::Minimized;
@@ -132,7 +129,8 @@ fn report(
     let mut action = Action::completed(Evidence::ReadBack);
     let failure = |message: String| Error::new(Code::LaunchFailed, message);
     let unseen = |what: &str| {
-        let message = format!("{what}, and no window showed it in {} s.", FIRST_WINDOW.as_secs());
+        let message =
+            format!("{what}, and no window showed it in {} s.", FIRST_WINDOW_LIMIT.as_secs());
         Error::new(Code::DesktopActionUnverified, message).with_hint(
             "Do not repeat it. Call desktop_windows, or desktop_wait with `window_appears`.",
         )

@@ -11,6 +11,7 @@ use protocol::results::{
     ActionResult, Completeness, CreatedWindows, MenuFilter, MenuList, MenuOwner, MenuRow,
     MenuRowKind,
 };
+use protocol::timing::DIALOG_OPEN_LIMIT;
 
 use super::pointer::click_on;
 use super::system_keyboard::refuse_password_field;
@@ -27,8 +28,6 @@ use crate::text::excerpt;
 use crate::{Call, guard, target};
 
 const MOST_ROWS: usize = 500;
-/// How long a command whose title promises a dialog has to open it.
-const DIALOG_WAIT: Duration = Duration::from_secs(3);
 
 pub fn menus(call: &Call, arguments: &Menus) -> Result<MenuList> {
     let (app, target, bar, unfilled_warning) = match call.desktop.app_control() {
@@ -154,7 +153,7 @@ fn pick_for_app(call: &Call, apps: &dyn AppControl, arguments: &Menu) -> Result<
     drop(locks);
     let is_its = |one: &Window| one.app.process == app.process;
     let promised = action.outcome() == Outcome::Completed && promises_a_dialog(&trail);
-    let patience = if promised { DIALOG_WAIT } else { Duration::ZERO };
+    let patience = if promised { DIALOG_OPEN_LIMIT } else { Duration::ZERO };
     action.details.created_windows = opened(call, &earlier, patience, is_its);
     Ok(action.into())
 }
@@ -192,7 +191,7 @@ fn pick_in_window(call: &Call, arguments: &Menu) -> Result<ActionResult> {
     if performed.action.outcome() == Outcome::Completed && promises_a_dialog(&trail) {
         let is_its =
             |one: &Window| one.app.process == window.app.process || one.parent == Some(window.id);
-        if let Some(created) = opened(call, &earlier, DIALOG_WAIT, is_its) {
+        if let Some(created) = opened(call, &earlier, DIALOG_OPEN_LIMIT, is_its) {
             performed.action.details.created_windows = Some(created);
         }
     }

@@ -1,9 +1,10 @@
 //! Proving a click on a checkbox, a switch or the like by its state.
 
 use platform::{Button, Code, Gesture, Node, Role};
+use protocol::timing::READ_BACK_LIMIT;
 use protocol::{Evidence, Outcome};
 
-use crate::action::{LAG, Plan, Proof};
+use crate::action::{Plan, Proof};
 use crate::condition::poll;
 
 /// None unless the plan is one plain click that should change the control's state.
@@ -31,7 +32,7 @@ pub fn proof(plan: &Plan, control: Option<&Node>) -> Option<Proof> {
                 (!is_unanswered).then_some(false)
             }
         };
-        match poll(call, Some(window), LAG, read) {
+        match poll(call, Some(window), READ_BACK_LIMIT, read) {
             Ok(Some(true)) if action.outcome() != Outcome::Completed => {
                 action.complete(Evidence::ReadBack);
             }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use platform::{Arrangement, Code, Error, Mode, Point, Presence, Result, Window};
 use protocol::args::{Fullscreen, Move, OnWindow, Resize};
 use protocol::results::{Action, ActionResult, NoFields, WindowAfter};
+use protocol::timing::WINDOW_ANIMATION_LIMIT;
 
 use super::apps::{AppResult, app_result, await_closing};
 use crate::action::{ActionLocks, Verification, refuse_blocked, refuse_frozen, verify};
@@ -16,7 +17,6 @@ use crate::{Call, guard, target};
 type WindowResult = ActionResult<NoFields, WindowAfter>;
 
 const REST: Duration = Duration::from_millis(80);
-const LONGEST_ANIMATION: Duration = Duration::from_secs(1);
 
 pub fn fullscreen(call: &Call, arguments: &Fullscreen) -> Result<WindowResult> {
     arrange(call, &arguments.on, Arrangement::Fullscreen(arguments.enabled))
@@ -103,7 +103,7 @@ pub fn bring_about(
 
 /// The state changes before the bounds do, which may be animated, and the reply's target must hold.
 fn await_rest(call: &Call, window: &Window) {
-    let (patience, mut before) = (call.stop.within(LONGEST_ANIMATION), None);
+    let (patience, mut before) = (call.stop.within(WINDOW_ANIMATION_LIMIT), None);
     while let Ok(Some(now)) = refreshed(call.desktop, window) {
         if before.replace(now.bounds) == Some(now.bounds) || patience.pause(REST).is_err() {
             break;

@@ -3,13 +3,11 @@
 use std::time::{Duration, Instant};
 
 use platform::{Choice, Desktop, PersonInput, Point};
-
-/// No dialog opens, and takes the focus, until the keyboard has been left alone this long.
-const QUIET: Duration = Duration::from_secs(1);
+use protocol::timing::IDLE_TIME_BEFORE_DIALOG;
 
 /// How much longer a dialog must wait.
 pub fn until_pause(desktop: &dyn Desktop) -> Option<Duration> {
-    QUIET.checked_sub(desktop.person_input().ok()?.last_key?.elapsed())
+    IDLE_TIME_BEFORE_DIALOG.checked_sub(desktop.person_input().ok()?.last_key?.elapsed())
 }
 
 /// The moment at which a dialog opened.

@@ -4,17 +4,15 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use peer::{ClientName, Program};
 use protocol::Error;
+use protocol::timing::HELPER_VERSION_LIMIT;
 use rustix::process::Pid;
 
 use crate::process;
 
 const NAME: &str = "desktop-tools";
-/// How long the program may take to print its version. It is generous, for a cold disk.
-const ANSWERING_TIME: Duration = Duration::from_secs(10);
 
 /// Finds the helper program for the app's client, and checks that it is ours. Without it there is
 /// no watchdog, and keys could stay down.
@@ -53,7 +51,7 @@ fn version(program: &Path) -> io::Result<String> {
     let mut command = Command::new(program);
     command.arg0(NAME).arg("--version").stdin(Stdio::null()).stderr(Stdio::null());
     let mut child = command.stdout(Stdio::piped()).spawn()?;
-    let _ = process::wait_for_any(&[Pid::from_child(&child)], Some(ANSWERING_TIME));
+    let _ = process::wait_for_any(&[Pid::from_child(&child)], Some(HELPER_VERSION_LIMIT));
     if let Ok(None) = child.try_wait() {
         child.kill()?;
     }

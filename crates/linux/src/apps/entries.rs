@@ -4,14 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use std::{env, fs};
 
 use parking_lot::Mutex;
+use platform::timing::INSTALLED_APPS_LIFETIME;
 
-/// How long the list of installed apps is cached. Listing windows asks once for each window, and
-/// installing an app takes longer than this.
-const FRESH_FOR: Duration = Duration::from_secs(2);
 /// How deep folders are searched, since they may link to themselves.
 const MOST_LEVELS: usize = 4;
 const MOST_BYTES: u64 = 1 << 20;
@@ -157,7 +155,7 @@ fn expand(word: &str, name: &str, file: &Path, document: Option<&str>) -> Option
 pub fn installed() -> Arc<[DesktopEntry]> {
     static LATEST: Mutex<Option<(Instant, Arc<[DesktopEntry]>)>> = Mutex::new(None);
     let mut latest = LATEST.lock();
-    latest.take_if(|(read, _)| read.elapsed() > FRESH_FOR);
+    latest.take_if(|(read, _)| read.elapsed() > INSTALLED_APPS_LIFETIME);
     Arc::clone(&latest.get_or_insert_with(|| (Instant::now(), read_all().into())).1)
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use platform::timing::{APP_ANSWER_LIMIT, ATSPI_SLOW_ANSWER_LIMIT, DBUS_SERVICE_START_LIMIT};
 use platform::{Code, Error, Result, StopToken};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,13 +17,10 @@ use super::events::EventCache;
 use super::frames::{REGISTRY, ROOT, registry};
 use super::message::{Incoming, Outgoing};
 use super::object::Object;
-use super::wire::{ANSWER_LIMIT, Slot, Wire};
+use super::wire::{Slot, Wire};
 
-/// The session bus may have to start the accessibility bus first.
-const CONNECT_LIMIT: Duration = Duration::from_secs(5);
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 const DAEMON: &str = "org.freedesktop.DBus";
-const LONG_ANSWER_LIMIT: Duration = Duration::from_secs(10);
 const MOST_APPS: usize = 256;
 
 const MOST_PARKED: usize = 16;
@@ -56,7 +54,8 @@ tracing::info!("the accessibility bus cannot be reached");
         let shared = Wire::open(&address()?, None, move |signal| cache.on_signal(signal))?;
         let bus =
             Arc::new(Self { shared, direct: Mutex::default(), parked: Mutex::default(), events });
-        let client = BusClient { bus: Arc::clone(&bus), stop: &StopToken::after(CONNECT_LIMIT) };
+        let client =
+            BusClient { bus: Arc::clone(&bus), stop: &StopToken::after(DBUS_SERVICE_START_LIMIT) };
         client.ask_daemon::<String>("Hello", &()).get()?.ok_or("it turned us away")?;
         client.subscribe()?;
         // This starts the registry, so that no read has to wait for that.
@@ -88,7 +87,7 @@ impl Drop for Bus {
 
 fn address() -> zbus::Result<String> {
     let from_session = || {
-        let session = Builder::session()?.method_timeout(CONNECT_LIMIT).build()?;
+        let session = Builder::session()?.method_timeout(DBUS_SERVICE_START_LIMIT).build()?;
         let (name, path) = (Some("org.a11y.Bus"), "/org/a11y/bus");
         session.call_method(name, path, name, "GetAddress", &())?.body().deserialize()
     };
@@ -232,7 +231,7 @@ impl BusClient<'_> {
         let call = Outgoing::call(object, (interface, member), arguments, may_start);
         let slot = Slot::default();
         let serial = call.and_then(|call| wire.queue(&call, &slot, self.stop.notifier()));
-        Pending { stop: self.stop, wire, serial, slot, decode, patience: ANSWER_LIMIT }
+        Pending { stop: self.stop, wire, serial, slot, decode, patience: APP_ANSWER_LIMIT }
     }
 }
 
@@ -266,7 +265,7 @@ impl<T> Pending<'_, T> {
     /// a service.
     #[must_use]
     pub fn patiently(mut self) -> Self {
-        self.patience = LONG_ANSWER_LIMIT;
+        self.patience = ATSPI_SLOW_ANSWER_LIMIT;
         self
     }
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use atspi_common::State;
 use parking_lot::Mutex;
+use platform::timing::ATSPI_TREE_WAIT;
 use platform::{Code, Error, Process, Result, Window, WindowId};
 
 use super::bus::{BusClient, pipelined};
@@ -16,9 +17,6 @@ use crate::{apps, trace};
 
 pub const REGISTRY: &str = "org.a11y.atspi.Registry";
 pub const ROOT: &str = "/org/a11y/atspi/accessible/root";
-/// How long to wait for a window's tree. An app joins the bus, and lists a new window, a moment
-/// after it shows that window.
-const ARRIVAL: Duration = Duration::from_millis(1200);
 const POLL: Duration = Duration::from_millis(40);
 
 /// The accessible object that was found for each window, by process.
@@ -74,7 +72,8 @@ impl Frames {
         }
         let may_arrive = !matches!(toolkit.tree.support, TreeSupport::Never)
             && earlier.get(&window.id) != Some(&None);
-        let patience = client.stop.within(if may_arrive { ARRIVAL } else { Duration::ZERO });
+        let patience =
+            client.stop.within(if may_arrive { ATSPI_TREE_WAIT } else { Duration::ZERO });
         let started = Instant::now();
         let found = loop {
             let all = top_levels(client, process.pid)?;

@@ -38,6 +38,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use platform::timing::ATSPI_FIRST_PAGE_WAIT;
 use platform::{
     Node, NodeId, Notifier, PageAccess, Permit, Process, Reach, ReadOptions, Result, Role,
     StopToken, Tree, Window,
@@ -57,8 +58,6 @@ use crate::apps;
 
 /// An app with more objects than this is quicker read by asking about those in view.
 const LARGEST_BULK: usize = 1500;
-/// How long a browser is given to describe its first page.
-const WAKING: Duration = Duration::from_secs(3);
 
 /// What only the display server knows about windows.
 pub trait WindowSource: Send + Sync {
@@ -215,7 +214,8 @@ impl Atspi {
             Some(true) => Some(PageAccess::AlreadyOn),
             earlier => {
                 // It may be busy, or show no page at all, so only the first read waits for one.
-                let patience = if earlier.is_none() { WAKING } else { Duration::ZERO };
+                let patience =
+                    if earlier.is_none() { ATSPI_FIRST_PAGE_WAIT } else { Duration::ZERO };
                 let woke = *app_cache.woke.insert(reader.wake_browser(patience)?);
                 tracing::debug!(woke, "waited for the browser to describe a page");
                 Some(if woke { PageAccess::Enabled } else { PageAccess::Unknown })

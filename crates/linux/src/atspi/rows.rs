@@ -1,9 +1,10 @@
 //! A table's rows by their numbers, in view or not.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use atspi_common::{Role as AtspiRole, State};
+use platform::timing::ATSPI_TABLE_READ_LIMIT;
 use platform::{Cell, Code, MOST_COLUMNS, NodeId, Result, Role, Rows, Table, TableRow};
 
 use super::bus::{Pending, pipelined};
@@ -14,8 +15,6 @@ use super::reader::Reader;
 use super::roles::{is_field, role_of};
 use super::text::{EMBEDDED, plain};
 
-/// How long rows are read. Those that are not read by then are left for the next page.
-const TIME_LIMIT: Duration = Duration::from_secs(10);
 const DEEPEST: usize = 5;
 const MOST_PARTS: usize = 16;
 
@@ -56,7 +55,7 @@ impl Reader<'_> {
             has_more_columns: width > MOST_COLUMNS,
             ..Table::default()
         };
-        for row in wanted.take_while(|_| started.elapsed() < TIME_LIMIT) {
+        for row in wanted.take_while(|_| started.elapsed() < ATSPI_TABLE_READ_LIMIT) {
             let cells = pipelined(
                 columns.clone(),
                 |column| self.cell(object, row as i32, column),
@@ -128,7 +127,7 @@ impl Reader<'_> {
         };
         let mut read = Table { row_count: all.len(), ..Table::default() };
         let numbered = all.into_iter().enumerate().filter(|(index, _)| wanted.contains(index));
-        for (index, row) in numbered.take_while(|_| started.elapsed() < TIME_LIMIT) {
+        for (index, row) in numbered.take_while(|_| started.elapsed() < ATSPI_TABLE_READ_LIMIT) {
             let has_cells =
                 self.facts_of(&row)?.is_some_and(|facts| facts.kind == AtspiRole::TableRow);
             let cells =

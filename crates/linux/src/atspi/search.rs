@@ -5,11 +5,12 @@ use std::time::Instant;
 
 use atspi_common::Role as AtspiRole;
 use platform::Result;
+use platform::timing::ATSPI_SEARCH_LIMIT;
 
 use super::bus::{Pending, pipelined};
 use super::object::{Object, Reference};
 use super::reader::Reader;
-use super::shortlist::{SEARCH_LIMIT, Shortlist, families};
+use super::shortlist::{Shortlist, families};
 use super::text::{EMBEDDED, plain};
 
 const SEARCHED_AT_ONCE: usize = 2000;
@@ -48,7 +49,7 @@ impl Reader<'_> {
     pub fn matching(&self, page: &Object, text: &str, most: usize) -> Result<Shortlist> {
         // Each object with the index of its parent, which comes before it.
         let (mut all, mut done, mut hits) = (vec![(page.clone(), 0)], 0, Vec::new());
-        let deadline = Instant::now() + SEARCH_LIMIT;
+        let deadline = Instant::now() + ATSPI_SEARCH_LIMIT;
         while done < all.len() && Instant::now() < deadline {
             let batch: Vec<_> = all[done..].iter().take(SEARCHED_AT_ONCE).map(|it| &it.0).collect();
             let mut parents = Vec::new();

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use platform::timing::ATSPI_SHEET_READ_LIMIT;
 use platform::{Cell, MOST_COLUMNS, Result, Table, TableRow};
 
 use super::bus::{Pending, pipelined};
@@ -11,9 +12,6 @@ use super::control::Address;
 use super::object::Object;
 use super::reader::Reader;
 
-/// How long a sheet is read. The columns that are not read by then are left out, and the result
-/// says so.
-const TIME_LIMIT: Duration = Duration::from_secs(20);
 /// A sheet has no last column, so it is read until this many in a row are empty.
 const EMPTY_COLUMNS: usize = 8;
 
@@ -31,7 +29,7 @@ impl Reader<'_> {
         let mut column = 0;
         while column < MOST_COLUMNS
             && (in_full || column < used + EMPTY_COLUMNS)
-            && started.elapsed() < TIME_LIMIT
+            && started.elapsed() < ATSPI_SHEET_READ_LIMIT
         {
             let objects = pipelined(
                 &rows,

@@ -1,9 +1,10 @@
 //! Narrowing a page down before it is walked: to what is in view, or to what may hold some text.
 
 use std::collections::{BTreeSet, HashMap};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use atspi_common::State;
+use platform::timing::ATSPI_SEARCH_LIMIT;
 use platform::{Reach, Rect, Result};
 
 use super::bus::{Pending, pipelined};
@@ -19,8 +20,6 @@ const MANY: usize = 1000;
 const SAMPLES: usize = 24;
 /// How many of those are looked at all the same: at each end, and on each side of the view.
 const MARGIN: usize = 8;
-/// How long a search may take. What it has not reached by then counts as unread.
-pub const SEARCH_LIMIT: Duration = Duration::from_secs(30);
 
 /// The parts of a page that a walk should visit.
 pub struct Shortlist {
@@ -67,7 +66,8 @@ impl Reader<'_> {
     fn in_view(&self, page: &Control) -> Result<Shortlist> {
         let (view, page) = (page.visible.unwrap_or_default(), &page.handle.object);
         let (mut members, mut to_search, mut is_skimmed) = (Vec::new(), Vec::new(), false);
-        let (mut level, deadline) = (vec![(page.clone(), true)], Instant::now() + SEARCH_LIMIT);
+        let (mut level, deadline) =
+            (vec![(page.clone(), true)], Instant::now() + ATSPI_SEARCH_LIMIT);
         while !level.is_empty() && Instant::now() < deadline {
             let ask =
                 |(object, _): &(_, _)| self.client.property::<i32>(object, "Accessible.ChildCount");

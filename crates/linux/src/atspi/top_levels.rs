@@ -1,9 +1,9 @@
 //! What apps say about their windows, where the display server does not.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::Duration;
 
 use atspi_common::{Role as AtspiRole, State};
+use platform::timing::ATSPI_WINDOW_LIST_LIMIT;
 use platform::{Process, Rect, Result, Role, StopToken, Window, WindowId};
 
 use super::Atspi;
@@ -13,9 +13,6 @@ use super::object::{IN_WINDOW, Object};
 use super::roles::role_of;
 use crate::apps;
 use crate::toolkit::Toolkit;
-
-/// A listing waits no longer for a frozen app.
-const LISTING_LIMIT: Duration = Duration::from_millis(400);
 
 /// What an app says about whether a window is a dialog.
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,7 +86,7 @@ impl Atspi {
             }
         }
         for answer in &mut answers {
-            let (pid, patience) = (answer.process.pid, stop.within(LISTING_LIMIT));
+            let (pid, patience) = (answer.process.pid, stop.within(ATSPI_WINDOW_LIST_LIMIT));
             let ask =
                 || self.client(&patience).and_then(|it| windows_of(&it, &answer.root, pid)).ok();
             let windows = (!apps::is_stopped(pid)).then(ask).flatten();

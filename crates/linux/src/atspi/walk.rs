@@ -1,8 +1,9 @@
 //! Going through a tree level by level, so that each level's questions are in flight together.
 
 use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use platform::timing::TREE_READ_LIMIT;
 use platform::{Reach, Rect, Result, Role};
 
 use super::bus::{Pending, pipelined};
@@ -12,8 +13,6 @@ use super::reader::Reader;
 use super::roles::is_leaf;
 use super::tables::LARGE;
 
-/// How long a walk may take. What is not read by then is counted as unread.
-const TIME_LIMIT: Duration = Duration::from_secs(6);
 /// How many controls are placed between two looks at the limits.
 const BATCH: usize = 256;
 /// How many objects may be examined for each node that may be kept.
@@ -64,7 +63,7 @@ impl Reader<'_> {
         let mut walk = Walk {
             reader: self,
             walk_options,
-            deadline: Instant::now() + TIME_LIMIT,
+            deadline: Instant::now() + TREE_READ_LIMIT,
             seen: HashSet::from([root.handle.object.clone()]),
             found: vec![(root, Vec::new())],
             shortlist: HashMap::new(),

@@ -11,17 +11,15 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::{SocketAddr, UnixStream};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::Notifier;
+use platform::timing::APP_ANSWER_LIMIT;
 use zbus::Address;
 use zbus::address::transport::{Transport, UnixSocket};
 
 use super::message::{Incoming, Outgoing};
 
-/// An app that takes longer over one answer counts as frozen.
-pub const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 /// This much is written at once, so that the app works while more calls are made.
 const ENOUGH_TO_WRITE: usize = 2048;
 
@@ -132,8 +130,8 @@ fn connect(address: &str) -> io::Result<UnixStream> {
 }
 
 fn authenticate(mut socket: &UnixStream) -> io::Result<BufReader<UnixStream>> {
-    socket.set_write_timeout(Some(ANSWER_LIMIT))?;
-    socket.set_read_timeout(Some(ANSWER_LIMIT))?;
+    socket.set_write_timeout(Some(APP_ANSWER_LIMIT))?;
+    socket.set_read_timeout(Some(APP_ANSWER_LIMIT))?;
     let user = rustix::process::geteuid().as_raw().to_string();
     let in_hex: String = user.bytes().map(|digit| format!("{digit:x}")).collect();
     socket.write_all(format!("\0AUTH EXTERNAL {in_hex}\r\n").as_bytes())?;

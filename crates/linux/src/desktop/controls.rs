@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use platform::timing::LINUX_FIELD_FOCUS_LIMIT;
 use platform::{
     Accessibility, Button, Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Receipt,
     Result, Role, Target, Window,
 };
 
 use super::gestures::{ANSWERED, SendResult, Sending};
-use super::text::FOCUS_LIMIT;
 use super::{FOCUS_POLL, LinuxDesktop};
 use crate::atspi::Reader;
 
@@ -106,10 +106,10 @@ impl<'a> Sending<'a> {
     }
 
     /// Polls the app after input until `holds` is true. False if that takes longer than
-    /// `FOCUS_LIMIT`.
+    /// `LINUX_FIELD_FOCUS_LIMIT`.
     pub fn wait_until(self, holds: impl Fn(&Reader<'a>) -> Result<bool, Error>) -> Result<bool> {
         let Self { desktop, window, stop, .. } = self;
-        let patience = stop.within(FOCUS_LIMIT);
+        let patience = stop.within(LINUX_FIELD_FOCUS_LIMIT);
         while !desktop.atspi.reader(window, stop).and_then(|app| holds(&app))? {
             if patience.pause(FOCUS_POLL).is_err() {
                 return stop.check().map(|()| false);

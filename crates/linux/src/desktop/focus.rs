@@ -1,15 +1,12 @@
 //! Learning which control has the focus in a window that the person is not in.
 
-use std::time::Duration;
-
+use platform::timing::{APP_ANSWER_LIMIT, FOCUS_REPORT_WAIT};
 use platform::{InputSession, Mode, NodeId, Pause, Presence, Result, StopToken, Window};
 
-use super::{ANSWER_LIMIT, FOCUS_POLL, LinuxDesktop};
+use super::{FOCUS_POLL, LinuxDesktop};
 use crate::display_server::SyntheticFocusGuard;
 use crate::toolkit::Toolkit;
 use crate::trace;
-
-const FOCUS_LAG: Duration = Duration::from_millis(600);
 
 impl LinuxDesktop {
     /// Whether the window's focus cannot be read without disturbing the person, so that only the
@@ -51,7 +48,7 @@ impl LinuxDesktop {
             session.await_gap(Pause::Keyboard, stop)?;
             trace::route("borrowed_focus");
             session.note_borrowed_focus();
-            synthesis.flash_focus(window, &stop.within(ANSWER_LIMIT))
+            synthesis.flash_focus(window, &stop.within(APP_ANSWER_LIMIT))
         };
         app.focus_announced_during(flash).map(drop)
     }
@@ -69,7 +66,7 @@ impl LinuxDesktop {
             // read that follows reports any error.
             let _ = self.atspi.reader(window, stop);
         }
-        synthesis.synthesize_focus(window, &stop.within(ANSWER_LIMIT))
+        synthesis.synthesize_focus(window, &stop.within(APP_ANSWER_LIMIT))
     }
 
     /// Waits for the focused control, in a toolkit that marks it only some time after a synthetic
@@ -82,7 +79,7 @@ impl LinuxDesktop {
     ) -> Result<Option<NodeId>> {
         let lags = |_: &&SyntheticFocusGuard| Toolkit::of(window.app.process).focus.marks_late;
         let Some(synthetic_focus) = synthetic_focus.filter(lags) else { return Ok(None) };
-        let patience = stop.within(FOCUS_LAG.saturating_sub(synthetic_focus.age));
+        let patience = stop.within(FOCUS_REPORT_WAIT.saturating_sub(synthetic_focus.age));
         while patience.pause(FOCUS_POLL).is_ok() {
             if let Some(focus) = self.atspi.reader(window, stop)?.focus(None)? {
                 return Ok(Some(focus));
@@ -94,7 +91,7 @@ impl LinuxDesktop {
     /// Waits for the app to mark a focused control. An app that has just got the focus marks its
     /// focused control a moment later, if it has one.
     fn await_focus_mark(&self, window: &Window, stop: &StopToken) {
-        let patience = stop.within(FOCUS_LAG);
+        let patience = stop.within(FOCUS_REPORT_WAIT);
         let marked = || self.atspi.reader(window, stop).and_then(|app| app.focus(None));
         while marked() == Ok(None) && patience.pause(FOCUS_POLL).is_ok() {}
     }

@@ -1,16 +1,12 @@
 //! Menus whose place the display server does not tell. They are worked with the keyboard.
 
-use std::time::Duration;
-
+use platform::timing::{MENU_HIGHLIGHT_LIMIT, MENU_REACTION_LIMIT};
 use platform::{Code, Error, NamedKey, Node, NodeId, Role};
 
 use super::FOCUS_POLL;
 use super::controls::named;
 use super::gestures::{ANSWERED, SendResult, Sending};
-use super::menus::{MENU_LIMIT, stayed_open};
-
-/// How long the highlight may take to follow a key.
-const STEP_LIMIT: Duration = Duration::from_millis(400);
+use super::menus::stayed_open;
 
 impl Sending<'_> {
     /// Moves the highlight one item at a time, and presses Enter only once the app reports it there.
@@ -32,7 +28,7 @@ impl Sending<'_> {
             }
             let key = if at > Some(goal) { NamedKey::Up } else { NamedKey::Down };
             self.press(&named(key))?;
-            let (before, patience) = (at, self.stop.within(STEP_LIMIT));
+            let (before, patience) = (at, self.stop.within(MENU_HIGHLIGHT_LIMIT));
             loop {
                 at = highlight()?;
                 if at != before || patience.pause(FOCUS_POLL).is_err() {
@@ -58,7 +54,7 @@ impl Sending<'_> {
         let mut open = count()?;
         while open > 0 {
             self.press(&named(NamedKey::Escape))?;
-            let (before, patience) = (open, stop.within(MENU_LIMIT));
+            let (before, patience) = (open, stop.within(MENU_REACTION_LIMIT));
             while open >= before {
                 patience.pause(FOCUS_POLL).map_err(|_| stayed_open())?;
                 open = count()?;

@@ -1,7 +1,6 @@
 //! Open menus: an X server knows their windows, and accessibility their items.
 
-use std::time::Duration;
-
+use platform::timing::{MENU_REACTION_LIMIT, OPEN_MENU_ANSWER_LIMIT};
 use platform::{
     Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Result, Role, StopToken, Window,
 };
@@ -12,12 +11,6 @@ use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::action::{Action, Aim};
 use crate::toolkit::ClosedMenuCommands;
 use crate::trace;
-
-/// How long a menu may take to open or close.
-pub const MENU_LIMIT: Duration = Duration::from_millis(1500);
-
-/// After this long without an answer, an app may no longer keep the person's keyboard for its menu.
-const FROZEN_AFTER: Duration = Duration::from_millis(700);
 
 /// How a menu's command runs while the menu stays closed.
 pub(super) enum ClosedMenuRoute {
@@ -76,7 +69,7 @@ impl Sending<'_> {
         let receipt = self.events(&Action::Click { aim, button: 1, count: 1, modifiers: &[] })?;
         // Some items leave their menu open, which whoever asks next will see.
         let has_reacted = |open| if item.role == Role::Menu { open > level + 1 } else { open == 0 };
-        server.await_popups(pid, &has_reacted, &self.stop.within(MENU_LIMIT));
+        server.await_popups(pid, &has_reacted, &self.stop.within(MENU_REACTION_LIMIT));
         Ok(receipt)
     }
 
@@ -93,14 +86,15 @@ impl Sending<'_> {
                 return Ok(ANSWERED);
             }
             if let Err(silence) =
-                self.desktop.server.ping(self.window, &self.stop.within(FROZEN_AFTER))
+                self.desktop.server.ping(self.window, &self.stop.within(OPEN_MENU_ANSWER_LIMIT))
             {
                 tracing::info!(open, "ending the grabs of an app that does not answer");
                 self.permit.write(|| Ok(server.end_grabs(pid)?))?;
                 return Err(silence);
             }
             self.press(&named(NamedKey::Escape))?;
-            if !server.await_popups(pid, &|now| now < open, &self.stop.within(MENU_LIMIT)) {
+            if !server.await_popups(pid, &|now| now < open, &self.stop.within(MENU_REACTION_LIMIT))
+            {
                 return Err(stayed_open());
             }
         }

@@ -16,6 +16,7 @@ mod text;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use platform::timing::APP_ANSWER_LIMIT;
 use platform::{
     Accessibility, App, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display, Document,
     Installed, Inventory, Launched, Launcher, Node, NodeId, Notifier, Permit, Picture, Presence,
@@ -29,8 +30,6 @@ use crate::display_server::DisplayServer;
 use crate::services::{Notifications, Services};
 use crate::{apps, ocr, trace};
 
-/// How long a read waits for an app that does not answer.
-const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 const FOCUS_POLL: Duration = Duration::from_millis(15);
 
 /// The Linux back end.
@@ -58,7 +57,7 @@ impl LinuxDesktop {
     fn keep_current(&self, window: &Window, stop: &StopToken) {
         if window.presence == Presence::Shown {
             // The read that follows names the cause, if the window is gone or frozen.
-            let _ = self.server.uncover(window, &stop.within(ANSWER_LIMIT));
+            let _ = self.server.uncover(window, &stop.within(APP_ANSWER_LIMIT));
         }
     }
 }
@@ -88,7 +87,7 @@ impl Desktop for LinuxDesktop {
         all.push(check(
             "accessibility",
             true,
-            self.atspi.diagnose(&StopToken::after(2 * ANSWER_LIMIT)),
+            self.atspi.diagnose(&StopToken::after(2 * APP_ANSWER_LIMIT)),
         ));
         all.push(check("text recognition", false, ocr::diagnose()));
         all
@@ -133,7 +132,7 @@ impl Inventory for LinuxDesktop {
 
 impl Changes for LinuxDesktop {
     fn watch(&self, window: Option<&Window>, notifier: Notifier) -> Result<Subscription> {
-        let stop = StopToken::after(ANSWER_LIMIT);
+        let stop = StopToken::after(APP_ANSWER_LIMIT);
         let announcements =
             window.and_then(|window| self.atspi.listen_to(window, &notifier, &stop));
         Ok(Box::new((self.server.watch(window, &notifier)?, announcements)))

@@ -1,7 +1,6 @@
 //! Text: edited through accessibility where the app allows it, and typed elsewhere.
 
-use std::time::Duration;
-
+use platform::timing::LINUX_FIELD_FOCUS_LIMIT;
 use platform::{
     Accessibility, Chord, Code, Error, Input, Key, Mode, Modifier, NamedKey, Node, NodeId, Permit,
     Result, Role,
@@ -12,10 +11,6 @@ use super::controls::named;
 use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::atspi::{Object, Reader};
 use crate::toolkit::DirectEdits;
-
-/// How long an app may take to move its focus. A browser does that in another process, some time
-/// after it has answered.
-pub const FOCUS_LIMIT: Duration = Duration::from_secs(3);
 
 impl Sending<'_> {
     pub fn insert(self, text: &str, field: Option<&Node>) -> SendResult {
@@ -139,7 +134,7 @@ impl Sending<'_> {
         if !(may_ask && self.try_edit(field, |app, it, permit| app.grab_focus(it, permit))?) {
             self.click_on(field)?;
         }
-        let patience = self.stop.within(FOCUS_LIMIT);
+        let patience = self.stop.within(LINUX_FIELD_FOCUS_LIMIT);
         while !has_focus()? {
             let message = "The field did not take the focus, so nothing was typed.";
             patience.pause(FOCUS_POLL).map_err(|_| Error::new(Code::FocusChanged, message))?;

@@ -5,9 +5,8 @@ mod notifications;
 mod screensaver;
 mod tray;
 
-use std::time::Duration;
-
 use parking_lot::Mutex;
+use platform::timing::DBUS_ANSWER_LIMIT;
 use platform::{Code, Error, WriteError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,7 +16,6 @@ use zbus::zvariant::{DynamicType, OwnedValue, Type};
 
 pub use self::notifications::Notifications;
 
-const ANSWER_LIMIT: Duration = Duration::from_secs(1);
 const DAEMON: ServiceObject = ServiceObject {
     service: "org.freedesktop.DBus",
     path: "/org/freedesktop/DBus",
@@ -59,7 +57,7 @@ impl Services {
         let slot = if is_system { &self.system_bus } else { &self.session_bus };
         let connect = || {
             let builder = if is_system { Builder::system() } else { Builder::session() };
-            builder?.method_timeout(ANSWER_LIMIT).build()
+            builder?.method_timeout(DBUS_ANSWER_LIMIT).build()
         };
         let kept = slot.lock().clone().filter(|bus| !bus.inner().is_closed());
         let bus =

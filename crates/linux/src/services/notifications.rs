@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use platform::timing::DBUS_ANSWER_LIMIT;
 use platform::{Code, Error, Notification, Result, WriteError};
 use zbus::Message;
 use zbus::blocking::connection::Builder;
@@ -11,7 +12,7 @@ use zbus::blocking::{Connection, MessageIterator};
 use zbus::message::Type as MessageType;
 use zbus::zvariant::OwnedValue;
 
-use super::{ANSWER_LIMIT, DAEMON, ServiceObject, Services, failed, missing};
+use super::{DAEMON, ServiceObject, Services, failed, missing};
 
 const NAME: &str = "org.freedesktop.Notifications";
 const SERVICE: ServiceObject =
@@ -70,7 +71,7 @@ impl Notifications {
 }
 
 fn monitor() -> zbus::Result<(Connection, Arc<Mutex<NotificationList>>)> {
-    let bus = Builder::session()?.method_timeout(ANSWER_LIMIT).build()?;
+    let bus = Builder::session()?.method_timeout(DBUS_ANSWER_LIMIT).build()?;
     let (messages, list) =
         (MessageIterator::from(&bus), Arc::new(Mutex::new(NotificationList::default())));
     let rules = vec![

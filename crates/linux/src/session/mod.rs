@@ -6,16 +6,14 @@ mod variables;
 
 use std::io::PipeReader;
 use std::process::Command;
-use std::time::Duration;
 
+use platform::timing::DBUS_SERVICE_START_LIMIT;
 use zbus::blocking::Connection;
 use zbus::blocking::connection::Builder;
 use zbus::zvariant::OwnedValue;
 
 pub use self::variables::Variables;
 
-/// How long a call may take. The bus may have to start a service first.
-const ANSWER_LIMIT: Duration = Duration::from_secs(5);
 const DAEMON: &str = "org.freedesktop.DBus";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 
@@ -52,7 +50,7 @@ pub fn plain_variables() -> Variables {
 }
 
 fn connect() -> zbus::Result<Connection> {
-    Builder::session()?.method_timeout(ANSWER_LIMIT).build()
+    Builder::session()?.method_timeout(DBUS_SERVICE_START_LIMIT).build()
 }
 
 fn property<T: TryFrom<OwnedValue>>(

@@ -5,9 +5,10 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex};
+use platform::timing::{COMPOSITOR_ANSWER_LIMIT, PERSON_WATCH_LIFETIME};
 use platform::{PersonInput, Result};
 use wayland_client::protocol::wl_callback::{self, WlCallback};
 use wayland_client::protocol::wl_seat::WlSeat;
@@ -22,10 +23,8 @@ use wayland_protocols_plasma::idle::client::org_kde_kwin_idle_timeout::{
 };
 
 use super::link::{Link, NoState};
-use super::{ANSWER_LIMIT, lost, silent, spawn};
+use super::{lost, silent, spawn};
 
-/// How long the host listens after it was last asked. Each event wakes it.
-const INTEREST: Duration = Duration::from_secs(120);
 /// How many round trips a probe waits. KWin calls a new notification idle only in a later turn of
 /// its event loop.
 const MOST_ROUND_TRIPS: usize = 3;
@@ -149,8 +148,9 @@ impl IdleListener {
         let _never_ended = listener.notify(Purpose::Counting(Arc::clone(&listener.shared)));
         let shared = Arc::clone(&listener.shared);
         spawn("wayland-activity", move || {
-            let has_lapsed = || (shared.state.lock().asked.elapsed() > INTEREST).then_some(());
-            while link.wait_for(Some(INTEREST), has_lapsed) == Ok(None) {}
+            let has_lapsed =
+                || (shared.state.lock().asked.elapsed() > PERSON_WATCH_LIFETIME).then_some(());
+            while link.wait_for(Some(PERSON_WATCH_LIFETIME), has_lapsed) == Ok(None) {}
             shared.state.lock().has_ended = true;
             shared.answered.notify_all();
             hang_up(&link.connection);
@@ -206,7 +206,7 @@ impl IdleListener {
         self.connection.flush().map_err(lost)?;
         let mut state = self.shared.state.lock();
         let is_open = |state: &mut ListenerState| state.answer.is_none() && !state.has_ended;
-        self.shared.answered.wait_while_for(&mut state, is_open, ANSWER_LIMIT);
+        self.shared.answered.wait_while_for(&mut state, is_open, COMPOSITOR_ANSWER_LIMIT);
         // A late answer would be taken for the next one's.
         let had_ended = state.has_ended;
         state.has_ended |= state.answer.is_none();

@@ -6,6 +6,7 @@ use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use platform::timing::COMPOSITOR_ANSWER_LIMIT;
 use platform::{Code, Error, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::Serialize;
@@ -14,7 +15,7 @@ use zbus::blocking::connection::Builder;
 use zbus::blocking::{Connection, MessageIterator};
 use zbus::zvariant::{DynamicType, Type};
 
-use super::{ANSWER_LIMIT, failed, silent};
+use super::{failed, silent};
 
 /// A service, an object's path and an interface.
 pub type RemoteObject<'a> = (&'a str, &'a str, &'a str);
@@ -28,7 +29,8 @@ pub struct SessionBus(pub Connection);
 
 impl SessionBus {
     pub fn open() -> Result<Self> {
-        let connection = Builder::session().and_then(|it| it.method_timeout(ANSWER_LIMIT).build());
+        let connection =
+            Builder::session().and_then(|it| it.method_timeout(COMPOSITOR_ANSWER_LIMIT).build());
         connection.map(Self).map_err(|cause| {
             Error::new(Code::Unsupported, format!("The session bus cannot be reached: {cause}."))
                 .with_hint("Start the host with the desktop's DBUS_SESSION_BUS_ADDRESS.")

@@ -1,22 +1,16 @@
 //! A window's own pixels, and waiting until they have come to rest.
 
 use std::io::Cursor;
-use std::time::Duration;
 
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, Limits};
+use platform::timing::{BROWSER_FIRST_PAINT_WAIT, LINUX_SETTLE_LIMIT, WAYLAND_SETTLE_QUIET_TIME};
 use platform::{Code, Display, Error, Picture, Rect, Result, StopToken, Window};
 
 use super::scene::{Scene, Surface};
 use super::{Wayland, failed};
 use crate::toolkit::Toolkit;
 
-/// The longest wait for a window to settle, since an animation never does.
-const SETTLE_LIMIT: Duration = Duration::from_millis(400);
-/// A window has settled when it has not changed for this long, and its app is not busy.
-const QUIET: Duration = Duration::from_millis(35);
-/// How long to wait for a browser's first paint. It answers before its page has seen the input.
-const BROWSER_LAG: Duration = Duration::from_millis(150);
 /// A paint that moves no colour further than this, of 255, is a step of a gentle fade.
 const FADE_STEP: u8 = 8;
 
@@ -76,15 +70,15 @@ impl Wayland {
     /// Waits until the window stops changing. No compositor tells a client of another's paints, so
     /// pictures are compared.
     pub(super) fn settle(&self, window: &Window, stop: &StopToken) -> Result<()> {
-        let stop = stop.within(SETTLE_LIMIT);
+        let stop = stop.within(LINUX_SETTLE_LIMIT);
         self.keep_drawing(window, &stop)?;
         self.atspi.ping(window, &stop)?;
         if Toolkit::of(window.app.process).is_browser {
-            stop.pause(BROWSER_LAG)?;
+            stop.pause(BROWSER_FIRST_PAINT_WAIT)?;
         }
         let mut shown = self.capture_window(window).ok();
         loop {
-            stop.pause(QUIET)?;
+            stop.pause(WAYLAND_SETTLE_QUIET_TIME)?;
             self.atspi.ping(window, &stop)?;
             let Some(earlier) = shown else { return Ok(()) };
             shown = self.capture_window(window).ok();

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use platform::timing::COMPOSITOR_ANSWER_LIMIT;
 use platform::{Code, Error, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -16,7 +17,7 @@ use wayland_client::protocol::wl_callback::WlCallback;
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle};
 
-use super::{ANSWER_LIMIT, lost};
+use super::lost;
 
 /// The state of an event queue. Events need none: each object has an [`Inbox`], or `()` to ignore
 /// them.
@@ -125,7 +126,9 @@ impl Link {
     pub fn sync(&mut self) -> Result<()> {
         let done = Inbox::<WlCallback>::new();
         self.connection.display().sync(&self.handle, done.clone());
-        self.wait_for(Some(ANSWER_LIMIT), || done.take().pop())?.map(drop).ok_or_else(super::silent)
+        self.wait_for(Some(COMPOSITOR_ANSWER_LIMIT), || done.take().pop())?
+            .map(drop)
+            .ok_or_else(super::silent)
     }
 
     /// Asks `ready` now and after each event. None when the limit has passed.

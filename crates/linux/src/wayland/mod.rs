@@ -30,7 +30,6 @@ use std::io::Read;
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use platform::{Code, Error, Result, Watchdog};
@@ -44,9 +43,6 @@ pub use self::socket::Socket;
 use self::windows::{DialogCache, LastScene};
 use crate::atspi::Atspi;
 use crate::helper::Helper;
-
-/// A compositor that takes longer over one answer counts as frozen.
-const ANSWER_LIMIT: Duration = Duration::from_secs(5);
 
 /// One desktop's Wayland compositor, with all that the host keeps about it.
 pub struct Wayland {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::mpsc;
 use std::time::Duration;
 
+use platform::timing::PORTAL_SCREENSHOT_LIMIT;
 use platform::{Code, Error, Picture, Result, StopToken};
 use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
 
@@ -16,8 +17,6 @@ use crate::clip::files_in;
 const SERVICE: &str = "org.freedesktop.portal.Desktop";
 const SCREENSHOT: super::bus::RemoteObject =
     (SERVICE, "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Screenshot");
-/// How long to wait for the screenshot. The portal may ask the person first.
-const PATIENCE: Duration = Duration::from_secs(20);
 /// How soon a portal that has ended is noticed.
 const POLL: Duration = Duration::from_millis(200);
 
@@ -42,7 +41,7 @@ pub fn capture(display: &Screen, scene: &Scene) -> Result<Picture> {
         let header = message.header();
         header.path() == Some(&request) && header.sender().is_some_and(|it| **it == *portal)
     };
-    let patience = StopToken::after(PATIENCE);
+    let patience = StopToken::after(PORTAL_SCREENSHOT_LIMIT);
     let response = loop {
         let received = received.recv_timeout(POLL).ok();
         let is_over =

@@ -4,6 +4,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use platform::timing::COMPOSITOR_ANSWER_LIMIT;
 use platform::{Code, Picture, Rect, Result};
 use wayland_client::WEnum;
 use wayland_client::protocol::wl_shm::{Format, WlShm};
@@ -13,7 +14,7 @@ use wayland_protocols_wlr::screencopy::v1::client::zwlr_screencopy_manager_v1::Z
 use super::capture::from_rows;
 use super::compositor::lacks;
 use super::link::{Inbox, Link, shared_memory};
-use super::{ANSWER_LIMIT, failed, silent};
+use super::{failed, silent};
 
 /// A display's pixels, upright and without the pointer.
 pub fn capture(socket: &Path, display: Rect) -> Result<Picture> {
@@ -22,7 +23,8 @@ pub fn capture(socket: &Path, display: Rect) -> Result<Picture> {
     let output = link.outputs()?.into_iter().find(|output| output.bounds == display);
     let (output, inbox) = (output.ok_or(Code::DisplayNotFound)?, Inbox::new());
     let frame = manager.capture_output(0, &output.proxy, &link.handle, inbox.clone());
-    let offer = link.wait_for(Some(ANSWER_LIMIT), || inbox.take().pop())?.ok_or_else(silent)?;
+    let offer =
+        link.wait_for(Some(COMPOSITOR_ANSWER_LIMIT), || inbox.take().pop())?.ok_or_else(silent)?;
     let Event::Buffer { format: WEnum::Value(format), width, height, stride } = offer else {
         return Err(failed("it would not copy the display"));
     };
@@ -39,8 +41,9 @@ pub fn capture(socket: &Path, display: Rect) -> Result<Picture> {
         }
         other => Some(matches!(other, Event::Ready { .. })),
     };
-    let ready =
-        link.wait_for(Some(ANSWER_LIMIT), || inbox.take().into_iter().find_map(&mut outcome))?;
+    let ready = link.wait_for(Some(COMPOSITOR_ANSWER_LIMIT), || {
+        inbox.take().into_iter().find_map(&mut outcome)
+    })?;
     if ready != Some(true) {
         return Err(failed("it did not copy the display, which may be off"));
     }

@@ -2,24 +2,22 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
+use platform::timing::{
+    COMPOSITOR_ANSWER_LIMIT, WAYLAND_DIALOG_QUERY_LIMIT, WAYLAND_DIALOG_QUERY_RETRY_TIME,
+};
 use platform::{Code, Error, Presence, Result, StopToken, Window, WindowId, WindowKind};
 
+use super::Wayland;
 use super::link::Link;
 use super::outputs::Output;
 use super::scene::{Scene, Surface, SurfaceKind};
-use super::{ANSWER_LIMIT, Wayland};
 use crate::apps;
 use crate::atspi::{DialogFlags, SurfaceGeometry, WindowSource};
 use crate::modality::{Listed, with_blockers};
 use crate::toolkit::Toolkit;
-
-/// A listing waits this long for an app to say what its new window is, and then leaves it alone
-/// for a while, so that a frozen app delays no other.
-const ASK_LIMIT: Duration = Duration::from_millis(300);
-const ASK_AGAIN_AFTER: Duration = Duration::from_secs(5);
 
 /// The scene that was read last, for code that must not ask the compositor again.
 #[derive(Default)]
@@ -89,7 +87,8 @@ impl Wayland {
 
     fn scene_from_apps(&self) -> Result<Scene> {
         let outputs = Link::open(&self.socket.path)?.outputs()?;
-        let listed = self.atspi.top_levels(&StopToken::after(ANSWER_LIMIT)).unwrap_or_default();
+        let listed =
+            self.atspi.top_levels(&StopToken::after(COMPOSITOR_ANSWER_LIMIT)).unwrap_or_default();
         let surfaces =
             listed.into_iter().filter(|it| it.pid != self.socket.pid).map(|it| Surface {
                 id: it.id,
@@ -113,11 +112,13 @@ impl Wayland {
         for window in with_siblings(&listed) {
             let is_due = match self.dialog_info(window.id) {
                 None => true,
-                Some(DialogInfo::NotYet(asked)) => asked.elapsed() > ASK_AGAIN_AFTER,
+                Some(DialogInfo::NotYet(asked)) => {
+                    asked.elapsed() > WAYLAND_DIALOG_QUERY_RETRY_TIME
+                }
                 Some(_) => false,
             };
             if is_due && !apps::is_stopped(window.app.process.pid) {
-                self.ask_dialog_flags(&window, &StopToken::after(ASK_LIMIT));
+                self.ask_dialog_flags(&window, &StopToken::after(WAYLAND_DIALOG_QUERY_LIMIT));
             }
         }
         for index in 0..listed.len() {

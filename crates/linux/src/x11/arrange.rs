@@ -1,7 +1,6 @@
 //! Asking the window manager to change a window or the workspace.
 
-use std::time::Duration;
-
+use platform::timing::X11_WINDOW_MANAGER_STEP_LIMIT;
 use platform::{Arrangement, Code, Error, Permit, Presence, Space, StopToken};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -18,8 +17,6 @@ const ICONIC_STATE: u32 = 3;
 /// Has a position mean the window's own corner, and not its frame's.
 const STATIC_GRAVITY: u32 = 10;
 const MOST_SPACES: u32 = 256;
-/// How long a window manager has for a step that the next one builds on.
-const STEP_LIMIT: Duration = Duration::from_millis(500);
 
 impl X11 {
     pub fn arrange(
@@ -157,7 +154,7 @@ impl X11 {
         let _changes = self.watch_windows(stop.notifier());
         let found =
             || self.windows().ok()?.into_iter().find(|now| now.id == window.id && wanted(now));
-        stop.within(STEP_LIMIT).wait_for(found).is_ok()
+        stop.within(X11_WINDOW_MANAGER_STEP_LIMIT).wait_for(found).is_ok()
     }
 
     /// Returns once the window manager has handled all that was asked of it so far. It gets a
@@ -172,7 +169,7 @@ impl X11 {
         conn.configure_window(probe, &ConfigureWindowAux::new().width(2))?;
         conn.flush()?;
         // One that is stuck holds up nothing of ours for long.
-        let _ = stop.within(STEP_LIMIT).wait_for(|| granted.get());
+        let _ = stop.within(X11_WINDOW_MANAGER_STEP_LIMIT).wait_for(|| granted.get());
         conn.destroy_window(probe)?;
         Ok(conn.flush()?)
     }

@@ -1,8 +1,8 @@
 //! Pictures of windows and displays.
 
 use std::sync::Arc;
-use std::time::Duration;
 
+use platform::timing::{X11_REPAINT_CONFIRMATION_LIMIT, X11_REPAINT_LIMIT, X11_REPAINT_QUIET_TIME};
 use platform::{Code, Display, Picture, Presence, Rect, StopToken};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
@@ -15,11 +15,6 @@ use super::redirect::{Redirect, Repaint};
 use super::server::{Fault, Result, fault, to_rectangle, unless_gone};
 use super::windows::GeometryQuery;
 use super::{X11, xid};
-
-const REPAINT_LIMIT: Duration = Duration::from_secs(3);
-const CONFIRMATION_LIMIT: Duration = Duration::from_millis(500);
-/// How long an app must have painted nothing before what is left counts as its background.
-const QUIET: Duration = Duration::from_millis(60);
 
 impl X11 {
     pub fn capture_window(
@@ -55,7 +50,7 @@ impl X11 {
         let whole = whole.ok_or_else(|| no_picture("The window has just moved or closed"))?;
         let area = Rect { x: bounds.x - whole.x, y: bounds.y - whole.y, ..bounds };
         let redirect = self.redirect(id, area)?;
-        self.await_repaint(window, &redirect, &stop.within(REPAINT_LIMIT))?;
+        self.await_repaint(window, &redirect, &stop.within(X11_REPAINT_LIMIT))?;
         Ok(area)
     }
 
@@ -86,20 +81,22 @@ impl X11 {
         let mut repaint = redirect.repaint()?;
         if repaint == Repaint::Unconfirmed {
             // A frozen app's picture is what the person sees of it.
-            let _ = self.ping(window, &stop.within(CONFIRMATION_LIMIT));
+            let _ = self.ping(window, &stop.within(X11_REPAINT_CONFIRMATION_LIMIT));
         } else if repaint != Repaint::Complete {
             // Apps paint in several passes, and the first may only clear.
             self.ping(window, stop).map_err(|_| unpainted())?;
         }
-        let confirmation = stop.within(CONFIRMATION_LIMIT);
+        let confirmation = stop.within(X11_REPAINT_CONFIRMATION_LIMIT);
         while repaint != Repaint::Complete {
             if repaint == Repaint::Unconfirmed {
-                if painted(&confirmation.within(QUIET)).and_then(|()| confirmation.check()).is_err()
+                if painted(&confirmation.within(X11_REPAINT_QUIET_TIME))
+                    .and_then(|()| confirmation.check())
+                    .is_err()
                 {
                     break;
                 }
             } else if repaint == Repaint::Background && !paints_all {
-                if painted(&stop.within(QUIET)).is_err() || stop.check().is_err() {
+                if painted(&stop.within(X11_REPAINT_QUIET_TIME)).is_err() || stop.check().is_err() {
                     break;
                 }
             } else {

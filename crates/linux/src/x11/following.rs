@@ -1,19 +1,15 @@
 //! Which events the server sends us about the apps' windows.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
+use platform::timing::X11_PROPERTY_WATCH_LIFETIME;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Window};
 
 use super::X11;
 use super::server::Result;
-
-/// How long a window's properties are watched. GTK 4 sets some at every frame of an animation,
-/// which must not wake an idle host. All that waits for a property looks at its window far more
-/// often than this.
-const INTEREST: Duration = Duration::from_secs(5);
 
 /// Until when each window's properties are of interest.
 #[derive(Default)]
@@ -27,7 +23,7 @@ impl X11 {
         if followed.is_empty() {
             self.tasks.notifier.notify();
         }
-        followed.insert(window, Instant::now() + INTEREST);
+        followed.insert(window, Instant::now() + X11_PROPERTY_WATCH_LIFETIME);
         self.select(window, EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE)
     }
 

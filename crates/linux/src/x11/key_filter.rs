@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
 
+use platform::timing::X11_WINDOW_LISTING_WAIT;
 use platform::{KeyRoute, Notifier, StopToken, WindowId};
 use x11rb::CURRENT_TIME;
 use x11rb::connection::Connection;
@@ -19,9 +19,6 @@ use super::X11;
 use super::events::Tracker;
 use super::server::{Result, Server};
 use super::stack::frame_of;
-
-/// How long the keyboard may stand still for a window manager that has yet to list a window.
-const LISTING_LIMIT: Duration = Duration::from_millis(300);
 
 /// Passive key grabs on the windows that might take the focus. Dropping it ends them.
 pub struct PassiveGrabs {
@@ -66,7 +63,7 @@ impl X11 {
             listed.and_then(|it| it.words()).is_ok_and(|all| all.contains(&window))
         };
         if !server.focused_client()?.is_some_and(is_listed) {
-            self.await_manager(&StopToken::after(LISTING_LIMIT))?;
+            self.await_manager(&StopToken::after(X11_WINDOW_LISTING_WAIT))?;
         }
         let Some(entered) = server.focused_client()? else { return Ok(()) };
         if let Some(theirs) = route(entered.into()) {

@@ -31,9 +31,10 @@ mod windows;
 mod xwayland;
 
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use parking_lot::Mutex;
+use platform::timing::X11_CLOCK_LIMIT;
 use platform::{Code, StopToken};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -139,7 +140,7 @@ impl X11 {
     /// The server's clock. All earlier events have been dispatched when this returns.
     fn now(&self) -> Result<Timestamp> {
         let (conn, hidden_window) = (&self.server.conn, self.hidden_window);
-        let stop = StopToken::after(Duration::from_secs(5));
+        let stop = StopToken::after(X11_CLOCK_LIMIT);
         let ticks = self.events.track(stop.notifier(), None, move |latest, event| match event {
             Event::PropertyNotify(tick) if tick.window == hidden_window => {
                 *latest = Some((tick.sequence, tick.time));

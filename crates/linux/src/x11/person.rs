@@ -6,9 +6,10 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
+use platform::timing::PERSON_WATCH_LIFETIME;
 use platform::{Choice, FocusHolder, Notifier, PersonInput, StopToken, Subscription};
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, Device, RawKeyPressEvent, XIEventMask};
@@ -34,8 +35,6 @@ const LONGEST_MARK: Timestamp = 1000;
 /// How many milliseconds after a move the crossing that it causes may be stamped. A crossing has
 /// the server's time of handling.
 const CROSSING_LAG: Timestamp = 30;
-/// How long the host listens to the pointer's moves after it was last asked. Each move wakes it.
-const MOTION_INTEREST: Duration = Duration::from_secs(120);
 /// The rows of the modifier map whose keys start shortcuts: Control, Alt and Super.
 const SHORTCUT_ROWS: [usize; 3] = [2, 3, 6];
 
@@ -179,7 +178,7 @@ impl X11 {
             select(&self.server, true)?;
         }
         let (since, until) = motion.get_or_insert((now, now));
-        *until = now + MOTION_INTEREST;
+        *until = now + PERSON_WATCH_LIFETIME;
         let since = *since;
         drop(motion);
         if is_new {

@@ -1,7 +1,7 @@
 //! Receipts: sending an app a request that it answers only after the events before it.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use platform::{Code, StopToken};
 use x11rb::connection::Connection;
@@ -15,9 +15,6 @@ use super::server::{Fault, Result, fault};
 use super::{X11, xid};
 use crate::toolkit::{Ping, Toolkit};
 use crate::{apps, trace};
-
-/// How long an app may take over a receipt.
-pub const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 
 const EDITRES_VERSION: u32 = 5;
 

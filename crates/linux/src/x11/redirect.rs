@@ -5,9 +5,10 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
+use platform::timing::X11_REDIRECTION_LIFETIME;
 use platform::{Notifier, Rect};
 use x11rb::NONE;
 use x11rb::connection::Connection;
@@ -22,10 +23,6 @@ use super::events::Tracker;
 use super::server::{Result, ServerGrab, to_rectangle, unless_gone};
 use super::stack::frame_of;
 use super::tasks::TaskKind;
-
-/// How long an unused redirection is kept. It costs memory, and a copy of all that the window
-/// paints.
-const KEEP_UNUSED: Duration = Duration::from_secs(120);
 
 /// The redirected windows, each with the time at which it expires.
 #[derive(Default)]
@@ -80,7 +77,8 @@ impl X11 {
             Some(redirect) => redirect,
             None => Arc::new(Redirect::begin(self, window, area)?),
         };
-        redirects.insert(window, (Arc::clone(&redirect), Instant::now() + KEEP_UNUSED));
+        redirects
+            .insert(window, (Arc::clone(&redirect), Instant::now() + X11_REDIRECTION_LIFETIME));
         drop(redirects);
         let x11 = Arc::clone(self);
         self.tasks.set(TaskKind::Redirects, move || {

@@ -1,24 +1,17 @@
 //! Waiting until a window shows what its app has made of some input.
 
 use std::sync::Arc;
-use std::time::Duration;
 
+use platform::timing::{
+    BROWSER_FIRST_PAINT_WAIT, LINUX_SETTLE_LIMIT, X11_BROWSER_SETTLE_QUIET_TIME,
+    X11_SETTLE_QUIET_TIME,
+};
 use platform::{Picture, Rect, StopToken};
 
 use super::server::Result;
 use super::windows::GeometryQuery;
 use super::{X11, xid};
 
-/// How long a window must not have changed, with its app idle, to have settled: one frame.
-const QUIET: Duration = Duration::from_millis(20);
-/// The same for a browser. It paints in other processes, which no ping reaches, so it gets two
-/// frames.
-const BROWSER_QUIET: Duration = Duration::from_millis(35);
-/// How long to wait for a browser's first paint. It answers a ping before its page has seen the
-/// input.
-const BROWSER_LAG: Duration = Duration::from_millis(150);
-/// The longest wait, since an animation never settles.
-const SETTLE_LIMIT: Duration = Duration::from_millis(400);
 /// A paint that moves no colour further than this, of 255, is a step of a gentle fade. Themes
 /// spend 200 ms on one after each click, and what is left of it passes the check of a point.
 const FADE_STEP: u8 = 8;
@@ -26,15 +19,17 @@ const FADE_STEP: u8 = 8;
 impl X11 {
     /// Returns when the app has worked through its events and its window has stopped changing.
     pub fn settle(self: &Arc<Self>, window: &platform::Window, stop: &StopToken) -> Result<()> {
-        let (stop, id) = (stop.within(SETTLE_LIMIT), xid(window));
+        let (stop, id) = (stop.within(LINUX_SETTLE_LIMIT), xid(window));
         let paints = self.watch_paints(id, stop.notifier())?;
         // A new damage reports once without any paint.
         self.now()?;
         paints.take();
         self.ping(window, &stop)?;
         let mut awaits_a_paint = self.toolkit(window)?.is_browser;
-        let quiet = if awaits_a_paint { BROWSER_QUIET } else { QUIET };
-        let mut patience = stop.within(if awaits_a_paint { BROWSER_LAG } else { quiet });
+        let quiet =
+            if awaits_a_paint { X11_BROWSER_SETTLE_QUIET_TIME } else { X11_SETTLE_QUIET_TIME };
+        let mut patience =
+            stop.within(if awaits_a_paint { BROWSER_FIRST_PAINT_WAIT } else { quiet });
         let size = GeometryQuery::ask(&self.server, id)?.area()?.unwrap_or_default();
         let mut shown = self.read_pixels(id, Rect { x: 0, y: 0, ..size }).ok();
         loop {

@@ -10,13 +10,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use platform::timing::{RECEIPT_LIMIT, X11_REAL_FOCUS_RECEIPT_LIMIT, X11_SYNTHETIC_FOCUS_LIFETIME};
 use platform::{Borrowed, Code, Error, InputSession, Pause, StopToken};
 use x11rb::protocol::xproto::{
     FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail, NotifyMode, Window,
 };
 
 use super::focus_table::SyntheticFocusEntry;
-use super::ping::RECEIPT_LIMIT;
 use super::script::Script;
 use super::server::Result;
 use super::tasks::TaskKind;
@@ -24,9 +24,6 @@ use super::watchdog::Undo;
 use super::{X11, xid};
 use crate::toolkit::Toolkit;
 
-/// How long a synthetic focus lasts after its last use. Losing the focus closes lists of
-/// suggestions, so it outlasts a model's turn.
-const LINGER: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(3);
 
 /// This host's synthetic focuses, by window.
@@ -322,7 +319,7 @@ impl Drop for SyntheticFocus {
         let (x11, id) = (Arc::clone(&self.x11), xid(&self.window));
         if let Some(state) = x11.synthetic_focuses.0.lock().get_mut(&id) {
             state.holders -= 1;
-            state.until = Instant::now() + LINGER;
+            state.until = Instant::now() + X11_SYNTHETIC_FOCUS_LIFETIME;
             if state.holders > 0 {
                 return;
             }
@@ -335,7 +332,7 @@ impl Drop for SyntheticFocus {
         // really is.
         if matches!(x11.their_other_window(&self.window), Ok(Some(_))) {
             x11.expire_synthetic_focuses();
-            let _ = x11.ping(&self.window, &StopToken::after(Duration::from_millis(500)));
+            let _ = x11.ping(&self.window, &StopToken::after(X11_REAL_FOCUS_RECEIPT_LIMIT));
         }
         let changes = x11.watch_focus(&x11.tasks.notifier);
         self.x11.tasks.set(TaskKind::SyntheticFocuses, move || {

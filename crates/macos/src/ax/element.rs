@@ -8,14 +8,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use platform::Point;
+use platform::timing::APP_ANSWER_LIMIT;
 
 use super::AxError;
 use crate::value::Value;
 
 type AxResult<T> = Result<T, AxError>;
-
-/// An app that takes longer to answer counts as frozen.
-const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The calls on an `AXUIElement`, each with its time limit.
 pub trait RemoteElement: Any + Send + Sync {
@@ -44,7 +42,7 @@ pub struct AxElement {
 
 impl AxElement {
     pub fn new(remote: impl RemoteElement) -> Self {
-        Self { remote: Arc::new(remote), limit: TIMEOUT }
+        Self { remote: Arc::new(remote), limit: APP_ANSWER_LIMIT }
     }
 
     pub fn remote(&self) -> &dyn RemoteElement {

@@ -1,7 +1,8 @@
 //! Menus, which can be read and used while closed.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use platform::timing::TREE_READ_LIMIT;
 use platform::{Code, Error, Node, Point, Result, Role, StopToken, Tree};
 
 use super::{AxElement, AxError, Registry};
@@ -9,7 +10,6 @@ use crate::geometry::Area;
 use crate::input::keys;
 use crate::value::Value;
 
-const LONGEST_READ: Duration = Duration::from_secs(6);
 const MOST_ITEMS: usize = 4000;
 pub const ALL_LEVELS: usize = 8;
 
@@ -20,7 +20,7 @@ pub fn read(
     levels: usize,
     stop: &StopToken,
 ) -> Result<Tree> {
-    let (mut tree, end) = (Tree::default(), Instant::now() + LONGEST_READ);
+    let (mut tree, end) = (Tree::default(), Instant::now() + TREE_READ_LIMIT);
     let mut waiting: Vec<_> = menu.children()?.into_iter().rev().map(|item| (item, 0)).collect();
     while let Some((element, depth)) = waiting.pop() {
         stop.check()?;

@@ -1,13 +1,13 @@
 //! Tables, outlines and lists, a page of rows at a time.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use platform::timing::TREE_READ_LIMIT;
 use platform::{Cell, MOST_COLUMNS, NodeId, Result, Role, Rows, Table, TableRow};
 
 use super::reader::{Control, Reader};
 use super::{AxElement, describe, roles};
 
-const LONGEST_READ: Duration = Duration::from_secs(6);
 const CELL_DEPTH: usize = 6;
 
 impl Reader<'_> {
@@ -47,7 +47,7 @@ impl Reader<'_> {
             columns: titles.iter().any(|title| !title.is_empty()).then_some(titles),
             ..Table::default()
         };
-        let end = Instant::now() + LONGEST_READ;
+        let end = Instant::now() + TREE_READ_LIMIT;
         for (index, row) in rows.into_iter().take_while(|_| Instant::now() < end) {
             let attrs = self.attrs(&row)?;
             let mut parts =

@@ -1,8 +1,9 @@
 //! Reading a window's controls, at a cost that follows what is in view.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use platform::timing::TREE_READ_LIMIT;
 use platform::{Code, Node, Reach, ReadOptions, Rect, Result, Role, Tree};
 
 use super::attrs::ControlAttrs;
@@ -10,7 +11,6 @@ use super::reader::{Control, DEEPEST, InheritedState, Reader};
 use super::{AxElement, roles};
 use crate::value::Value;
 
-const LONGEST_READ: Duration = Duration::from_secs(6);
 /// In a list of more children than this, those in view are found by a binary search.
 const LONG_LIST: usize = 256;
 /// How many children on each side of the view are looked at all the same.
@@ -37,7 +37,7 @@ impl Reader<'_> {
             options,
             tree: Tree::default(),
             visited: HashSet::new(),
-            end: Instant::now() + LONGEST_READ,
+            end: Instant::now() + TREE_READ_LIMIT,
         };
         walk.visited.insert(root.element.clone());
         walk.visit(&root.element, None, root.inherited, 0)?;

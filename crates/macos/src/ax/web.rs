@@ -1,9 +1,9 @@
 //! Getting browsers to describe their pages, which costs them speed and so is not their default.
 
 use std::collections::{HashMap, HashSet};
-use std::time::Duration;
 
 use parking_lot::Mutex;
+use platform::timing::MACOS_ACCESSIBILITY_OFF_LIMIT;
 use platform::{Node, PageAccess, Process, Role, Tree, WindowId};
 
 use super::AxElement;
@@ -11,8 +11,6 @@ use super::AxElement;
 const MANUAL: &str = "AXManualAccessibility";
 /// VoiceOver's own switch, which also makes the app animate the moves of its windows.
 const ENHANCED: &str = "AXEnhancedUserInterface";
-/// The time limit for switching an app's accessibility off again.
-const SWITCH_OFF_TIMEOUT: Duration = Duration::from_millis(200);
 /// A web view is at least this wide and high.
 const SMALLEST_PAGE: i32 = 200;
 
@@ -58,7 +56,7 @@ impl WebAccessibility {
 impl Drop for WebAccessibility {
     fn drop(&mut self) {
         for (app, switch) in self.switched.get_mut().values() {
-            let _ = app.within(SWITCH_OFF_TIMEOUT).set(switch, false);
+            let _ = app.within(MACOS_ACCESSIBILITY_OFF_LIMIT).set(switch, false);
         }
     }
 }

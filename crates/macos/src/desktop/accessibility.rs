@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use platform::timing::MACOS_FIRST_PAGE_WAIT;
 use platform::{
     Accessibility, AppControl, Code, Error, Inventory, Node, NodeId, PageAccess, Presence,
     ReadOptions, Result, Rows, Scale, StopToken, Table, Text, Tree, Window,
@@ -11,7 +12,6 @@ use super::Mac;
 use crate::ax::{AxElement, Reader, menus, web};
 use crate::permissions::Permission;
 
-const PAGE_WAIT: Duration = Duration::from_millis(2500);
 const PAGE_GAP: Duration = Duration::from_millis(250);
 
 impl Mac {
@@ -84,7 +84,7 @@ impl Accessibility for Mac {
         let is_browser = matches!(web, Some(PageAccess::Enabled | PageAccess::AlreadyOn));
         let lacks_a_page = |tree: &Tree| web::lacks_a_page(tree, is_browser);
         if options.web && lacks_a_page(&tree) && self.web.may_wait_for(process, window.id) {
-            let timeout = stop.within(PAGE_WAIT);
+            let timeout = stop.within(MACOS_FIRST_PAGE_WAIT);
             while lacks_a_page(&tree) && timeout.pause(PAGE_GAP).is_ok() {
                 reader = self.reader(window, stop)?;
                 tree = reader.read(options)?;

@@ -1,7 +1,6 @@
 //! Apps: which are active or hidden, their menu bars and their places in the Dock.
 
-use std::time::Duration;
-
+use platform::timing::{MACOS_COMMAND_ENABLE_LIMIT, MACOS_MENU_CLOSE_WAIT};
 use platform::{
     App, AppChange, AppCommand, AppControl, AppStates, Code, DockItem, DockItemKind, Error,
     Inventory, Mode, Node, Pause, Permit, Process, Result, StopToken, Tree, Window, WindowId,
@@ -14,11 +13,6 @@ use crate::ax::{AxElement, AxError, menus};
 use crate::input::{FocusTarget, KeyWindow};
 use crate::permissions::Permission;
 use crate::system::{AppRequest, RunningApp};
-
-/// How long to wait for a command to be enabled. AppKit enables a command some time after its
-/// window has become key.
-const ENABLING: Duration = Duration::from_millis(1200);
-const CLOSING: Duration = Duration::from_millis(500);
 
 impl AppControl for Mac {
     fn app_states(&self) -> AppStates {
@@ -70,7 +64,7 @@ impl AppControl for Mac {
             Ok::<_, Error>(all)
         };
         // A menu that is closing after a pick needs a moment.
-        if !permit.wait_until(CLOSING, || Ok(open()?.is_empty()))? {
+        if !permit.wait_until(MACOS_MENU_CLOSE_WAIT, || Ok(open()?.is_empty()))? {
             self.cancel_menus(&open()?, permit)?;
         }
         Ok(())
@@ -179,7 +173,7 @@ impl Mac {
     /// Presses an item of a menu, which need not be open.
     pub(super) fn pick_closed(&self, pid: u32, item: &Node, permit: &Permit) -> Result<()> {
         let is_enabled = || Ok(!menus::find_again(&self.registry, item)?.1.disabled);
-        if !permit.wait_until(ENABLING, is_enabled)? {
+        if !permit.wait_until(MACOS_COMMAND_ENABLE_LIMIT, is_enabled)? {
             return Err(Error::new(Code::MenuItemNotFound, "That command is disabled.").with_hint(
                 "Do what enables it first. Some apps enable a command only with `foreground: true`.",
             ));

@@ -1,8 +1,7 @@
 //! Screen capture. Pictures have one pixel for each point, since the checks of a point count a
 //! caret's width in pixels.
 
-use std::time::Duration;
-
+use platform::timing::MACOS_CAPTURE_LIMIT;
 use platform::{
     Camera, Code, Display, Error, Inventory, Picture, Presence, Rect, Result, StopToken, TextLine,
     Window,
@@ -12,13 +11,11 @@ use super::Mac;
 use crate::permissions::Permission;
 use crate::system::CaptureTarget;
 
-const LONGEST_CAPTURE: Duration = Duration::from_secs(5);
-
 impl Mac {
     fn capture(&self, target: CaptureTarget, bounds: Rect, stop: &StopToken) -> Result<Picture> {
         self.require(Permission::ScreenRecording)?;
         let size = (bounds.width.max(1).cast_unsigned(), bounds.height.max(1).cast_unsigned());
-        let picture = self.system.capture(target, size, &stop.within(LONGEST_CAPTURE));
+        let picture = self.system.capture(target, size, &stop.within(MACOS_CAPTURE_LIMIT));
         let mut picture = picture.map_err(|error| match (error.code, stop.check()) {
             (Code::Timeout, Ok(())) => no_picture("ScreenCaptureKit did not answer."),
             _ => error,
@@ -68,7 +65,7 @@ impl Camera for Mac {
         self.capture(
             CaptureTarget::Display(screen.id),
             display.bounds,
-            &StopToken::after(2 * LONGEST_CAPTURE),
+            &StopToken::after(2 * MACOS_CAPTURE_LIMIT),
         )
     }
 

@@ -1,15 +1,14 @@
 //! Stored passwords. macOS itself asks the person before it hands one out.
 
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
 
+use platform::timing::MACOS_KEYCHAIN_PROMPT_LIMIT;
 use platform::{Code, Error, Realm, Result, StoredPassword};
 
 use super::Mac;
 use crate::system::KeychainError;
 use crate::value::Value;
 
-const PROMPT: Duration = Duration::from_secs(60);
 const NOT_FOUND: KeychainError = KeychainError(-25300);
 
 /// Identifies a stored password: whether it is a server's, the server's or service's name, and the
@@ -48,7 +47,7 @@ impl Mac {
         // Without a thread the channel is closed at once.
         let _ = std::thread::Builder::new().name("keychain".to_owned()).spawn(ask);
         let secret = receiver
-            .recv_timeout(PROMPT)
+            .recv_timeout(MACOS_KEYCHAIN_PROMPT_LIMIT)
             .map_err(|_| refusal("The Keychain's question was not answered."))?;
         String::from_utf8(secret?).map_err(|_| refusal("The stored password is no text."))
     }

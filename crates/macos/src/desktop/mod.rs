@@ -19,6 +19,9 @@ use std::sync::atomic::AtomicI64;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use platform::timing::{
+    APP_ANSWER_LIMIT, MACOS_DIAGNOSIS_LIMIT, MACOS_SETTLE_LIMIT, MACOS_SETTLE_QUIET_TIME,
+};
 use platform::{
     AppControl, Borrowed, Changes, Code, Desktop, Diagnosis, Error, Gesture, Input, InputSession,
     Inventory, Mode, Notifier, Permit, Process, Receipt, Result, StopToken, Subscription, Watchdog,
@@ -34,12 +37,6 @@ use crate::input::{Activity, GestureSender, Hotkeys, KeyWindow, TitleClicks};
 use crate::permissions::Permission;
 use crate::system::{ScreenInfo, System};
 use crate::windows::AxWindowCache;
-
-/// A window counts as settled once nothing about it has changed for this long.
-const QUIET: Duration = Duration::from_millis(50);
-const LONGEST_SETTLING: Duration = Duration::from_millis(700);
-/// The time limit of one request to an app that may be frozen. A cancel cannot cut it short.
-const LONGEST_PING: Duration = Duration::from_secs(2);
 
 /// The macOS back end.
 pub struct Mac {
@@ -132,7 +129,7 @@ impl Desktop for Mac {
 
     fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
-        let stop = StopToken::after(Duration::from_secs(30));
+        let stop = StopToken::after(MACOS_DIAGNOSIS_LIMIT);
         let displays = self.displays();
         let main = displays
             .clone()
@@ -188,7 +185,7 @@ impl Changes for Mac {
     /// Waits until the app answers, announces nothing more, and its sheets and menus have stopped
     /// moving.
     fn settle(&self, window: &Window, stop: &StopToken) {
-        let (timeout, changes) = (stop.within(LONGEST_SETTLING), Notifier::default());
+        let (timeout, changes) = (stop.within(MACOS_SETTLE_LIMIT), Notifier::default());
         if self.ping(window, &timeout).is_err() {
             return;
         }
@@ -203,7 +200,9 @@ impl Changes for Mac {
             )
         };
         let mut before = state();
-        while timeout.pause(QUIET).is_ok() && std::mem::replace(&mut before, state()) != before {}
+        while timeout.pause(MACOS_SETTLE_QUIET_TIME).is_ok()
+            && std::mem::replace(&mut before, state()) != before
+        {}
     }
 }
 
@@ -213,7 +212,7 @@ impl Input for Mac {
         let app = self.system.app_element(process.pid);
         while !self.system.is_stopped(process.pid) {
             let left = stop.deadline().saturating_duration_since(Instant::now());
-            if app.within(left.min(LONGEST_PING)).role() != Err(AxError::TimedOut) {
+            if app.within(left.min(APP_ANSWER_LIMIT)).role() != Err(AxError::TimedOut) {
                 self.window_cache.has_answered(process);
                 return Ok(());
             }
@@ -230,7 +229,7 @@ impl Input for Mac {
         if !matches!(gesture, Gesture::Paste(_)) {
             return Ok(());
         }
-        let stop = &StopToken::after(LONGEST_PING);
+        let stop = &StopToken::after(APP_ANSWER_LIMIT);
         match mode {
             Mode::Background => KeyWindow { mac: self, window, stop }.refuse_without_keys(),
             Mode::Foreground => self.require(Permission::EventSynthesizing),

@@ -1,7 +1,8 @@
 //! Spaces, status items and input sources.
 
-use std::time::Duration;
-
+use platform::timing::{
+    MACOS_SPACE_SWITCH_LIMIT, MACOS_STATUS_ITEM_LIST_LIMIT, MACOS_STATUS_MENU_READ_LIMIT,
+};
 use platform::{
     App, Code, Error, Inventory, Layout, Node, NodeId, Notification, Permit, Process, Protection,
     Realm, Result, SecurityState, Shell, ShellCommand, Space, StatusItem, StatusItemSource,
@@ -16,12 +17,7 @@ use crate::permissions::Permission;
 use crate::spaces;
 use crate::system::AppRequest;
 
-/// How long each app gets to list its status items. Every app is asked, and a frozen one is left
-/// out.
-const SHORT_TIMEOUT: Duration = Duration::from_millis(500);
-const LONGEST_READ: Duration = Duration::from_secs(8);
 const MOST_STEPS: u32 = 16;
-const SLIDE: Duration = Duration::from_secs(2);
 
 impl Shell for Mac {
     fn spaces(&self) -> Result<Vec<Space>> {
@@ -48,8 +44,13 @@ impl Shell for Mac {
         let Some(menu) = menus::below(&self.at_address(&item.address)?)? else {
             return Ok(Vec::new());
         };
-        Ok(menus::read(&self.registry, &menu, menus::ALL_LEVELS, &StopToken::after(LONGEST_READ))?
-            .nodes)
+        Ok(menus::read(
+            &self.registry,
+            &menu,
+            menus::ALL_LEVELS,
+            &StopToken::after(MACOS_STATUS_MENU_READ_LIMIT),
+        )?
+        .nodes)
     }
 
     fn notifications(&self) -> Result<Vec<Notification>> {
@@ -126,7 +127,7 @@ impl Mac {
     }
 
     fn items_of(&self, app: &App) -> Result<Vec<StatusItem>> {
-        let element = self.system.app_element(app.process.pid).within(SHORT_TIMEOUT);
+        let element = self.system.app_element(app.process.pid).within(MACOS_STATUS_ITEM_LIST_LIMIT);
         let Some(bar) = element.element("AXExtrasMenuBar")? else { return Ok(Vec::new()) };
         let is_ours = self.protection(app)? == Some(Protection::Own);
         let describe = |element: AxElement| {
@@ -181,7 +182,7 @@ impl Mac {
         for next in path {
             self.press_for_desktop(stroke, permit)?;
             let has_arrived = || Ok(place(&self.spaces()?) == Some(next));
-            if !permit.wait_until(SLIDE, has_arrived)? {
+            if !permit.wait_until(MACOS_SPACE_SWITCH_LIMIT, has_arrived)? {
                 return Err(Code::DesktopActionUnverified.into());
             }
         }

@@ -5,9 +5,10 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
+use platform::timing::{MACOS_CHOICE_PRIORITY_TIME, MACOS_OWN_EVENT_LAG};
 use platform::{Choice, PersonInput};
 
 use super::events::kind::*;
@@ -31,10 +32,6 @@ const OTHER_POINTING: &[u32] = &[
 ];
 /// The key codes from the right Command key to Fn.
 const MODIFIER_CODES: std::ops::RangeInclusive<u16> = 0x36..=0x3f;
-/// How long an event of ours may take to show in the system's figures.
-const LAG: Duration = Duration::from_millis(250);
-/// For this long a click or a modifier outranks the keys that follow it.
-const FRESH_CHOICE: Duration = Duration::from_secs(1);
 
 /// Tracks the person's input, by subtracting our own events from the system's counts.
 pub(crate) struct Activity {
@@ -76,7 +73,7 @@ impl EventCounter {
     }
 
     fn is_after_ours(&self, at: Instant) -> bool {
-        self.last_own.is_none_or(|own| at > own + LAG)
+        self.last_own.is_none_or(|own| at > own + MACOS_OWN_EVENT_LAG)
     }
 
     /// Reads the system's figures again. An event is the person's if it came well after ours, or if
@@ -163,7 +160,9 @@ fn last_choice(system: &dyn System, keys: &EventCounter, clicks: &EventCounter) 
     // Return in Spotlight picks an app, and so does a swipe to another Space.
     let possible = keys.last_person.max(latest(system, &[GESTURE]));
     match (clear, possible) {
-        (Some(at), _) if at.elapsed() < FRESH_CHOICE || clear >= possible => Choice::At(at),
+        (Some(at), _) if at.elapsed() < MACOS_CHOICE_PRIORITY_TIME || clear >= possible => {
+            Choice::At(at)
+        }
         (_, Some(at)) => Choice::Perhaps(at),
         (_, None) => Choice::Never,
     }

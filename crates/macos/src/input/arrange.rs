@@ -1,7 +1,6 @@
 //! Moving, sizing, showing and closing a window. The caller reads the effect back.
 
-use std::time::Duration;
-
+use platform::timing::MACOS_WINDOW_MOVE_LIMIT;
 use platform::{Arrangement, Code, Error, Inventory, Point, Presence, Result};
 
 use super::FocusTarget;
@@ -9,8 +8,6 @@ use super::sending::GestureSender;
 use crate::ax::AxElement;
 use crate::system::AppRequest;
 use crate::value::Value;
-
-const MOVING: Duration = Duration::from_secs(1);
 
 impl GestureSender<'_> {
     pub(super) fn arrange(self, change: Arrangement) -> Result<()> {
@@ -44,7 +41,7 @@ impl GestureSender<'_> {
                 // An app that animates the move would take the next request for its end.
                 let corner = Value::Point(area.x.into(), area.y.into());
                 let has_arrived = || Ok(window.value("AXPosition")? == corner);
-                self.permit.wait_until(MOVING, has_arrived)?;
+                self.permit.wait_until(MACOS_WINDOW_MOVE_LIMIT, has_arrived)?;
                 size(area.width, area.height)
             }
             Arrangement::Close => {

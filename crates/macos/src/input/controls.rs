@@ -1,8 +1,8 @@
 //! Gestures that set one control or pick from a menu, all through Accessibility.
 
 use std::ops::Range;
-use std::time::Duration;
 
+use platform::timing::MACOS_CONTROL_REACTION_LIMIT;
 use platform::{Changes, Code, Error, Node, Result, Role};
 
 use super::sending::{GestureSender, SendResult, receipt};
@@ -10,7 +10,6 @@ use crate::ax::{Control, menus};
 use crate::value::Value;
 
 const MOST_STEPS: usize = 200;
-const REACTION: Duration = Duration::from_millis(500);
 
 impl GestureSender<'_> {
     fn control(self, node: &Node) -> Result<Control> {
@@ -54,7 +53,7 @@ impl GestureSender<'_> {
                 now = number()?.unwrap_or(before);
                 Ok(now != before)
             };
-            let changed = self.permit.wait_until(REACTION, has_changed)?;
+            let changed = self.permit.wait_until(MACOS_CONTROL_REACTION_LIMIT, has_changed)?;
             // A stepper that wraps around has passed its end.
             if !changed || now == wanted || (now < wanted) != rises || (now > before) != rises {
                 break;
@@ -151,6 +150,6 @@ impl GestureSender<'_> {
 
     fn await_menus_closing(self) -> bool {
         let are_closed = || Ok(self.mac.menus_of(self.pid())?.is_empty());
-        self.permit.wait_until(2 * REACTION, are_closed) == Ok(true)
+        self.permit.wait_until(2 * MACOS_CONTROL_REACTION_LIMIT, are_closed) == Ok(true)
     }
 }

@@ -2,8 +2,8 @@
 //! not queue behind it. So only an effect counts, and only one that does not come about by itself.
 
 use std::ops::Range;
-use std::time::Duration;
 
+use platform::timing::MACOS_EVENT_EFFECT_LIMIT;
 use platform::{Code, Point, Rect, Result, Role};
 
 use super::sending::{GestureSender, SendResult, receipt};
@@ -11,8 +11,6 @@ use super::surfaces::SurfaceSnapshot;
 use crate::ax::attrs::ControlAttrs;
 use crate::ax::{AxElement, Reader};
 use crate::value::Value;
-
-const REACTION: Duration = Duration::from_millis(400);
 
 /// Where an effect would show.
 #[derive(Clone, Copy)]
@@ -57,7 +55,7 @@ impl GestureSender<'_> {
             }
             answer => answer,
         };
-        let seen = self.permit.wait_until(REACTION, has_changed);
+        let seen = self.permit.wait_until(MACOS_EVENT_EFFECT_LIMIT, has_changed);
         Ok(receipt(self.permit.receipt(seen.clone().map(drop)) && seen == Ok(true)))
     }
 

@@ -1,17 +1,12 @@
 //! A field's text and focus: edited through Accessibility where the app notices that, and else typed.
 
-use std::time::Duration;
-
+use platform::timing::MACOS_FIELD_REACTION_LIMIT;
 use platform::{Code, Error, NamedKey, Node, Result, Role};
 
 use super::sending::{GestureSender, SendResult, receipt};
 use super::typing::{KeyTarget, command, named};
 use crate::ax::AxElement;
 use crate::value::Value;
-
-/// How long to wait for the focus to move. A browser moves the focus in another process, some time
-/// after it has answered.
-pub(super) const FOCUS_LIMIT: Duration = Duration::from_secs(2);
 
 impl GestureSender<'_> {
     pub(super) fn insert(self, text: &str, field: Option<&Node>) -> SendResult {
@@ -90,7 +85,7 @@ impl GestureSender<'_> {
         }
         self.write(field, "AXValue", "")?;
         let is_empty = || Ok(field.value("AXValue")?.text_or_empty().is_empty());
-        let emptied = self.permit.wait_until(FOCUS_LIMIT, is_empty) == Ok(true);
+        let emptied = self.permit.wait_until(MACOS_FIELD_REACTION_LIMIT, is_empty) == Ok(true);
         self.write(field, "AXValue", text)?;
         Ok(receipt(emptied))
     }
@@ -103,7 +98,7 @@ impl GestureSender<'_> {
         } else if !was_empty {
             self.write(field, "AXSelectedTextRange", all.clone())?;
             let is_selected = || Ok(field.value("AXSelectedTextRange")? == all);
-            if !self.permit.wait_until(FOCUS_LIMIT, is_selected)? {
+            if !self.permit.wait_until(MACOS_FIELD_REACTION_LIMIT, is_selected)? {
                 let message = "The field's text could not be selected, so nothing was typed.";
                 return Err(Error::new(Code::TypingUnverified, message));
             }
@@ -129,7 +124,7 @@ impl GestureSender<'_> {
             self.make_key()?;
         }
         self.write(control, "AXFocused", true)?;
-        if self.permit.wait_until(FOCUS_LIMIT, has_focus)? {
+        if self.permit.wait_until(MACOS_FIELD_REACTION_LIMIT, has_focus)? {
             return Ok(());
         }
         Err(Error::new(Code::FocusChanged, "The control did not take the focus."))

@@ -1,8 +1,9 @@
 //! Bringing a window forward, and input through the person's own devices.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use platform::timing::{MACOS_ACTIVATION_LIMIT, MACOS_OPTIONAL_ANSWER_LIMIT};
 use platform::{
     Borrowed, Code, Error, Inventory, Permit, Point, Rect, Restoration, Result, StopToken,
     UndoEntry, Window,
@@ -20,10 +21,6 @@ use crate::geometry::for_appkit;
 use crate::permissions::Permission;
 use crate::system::{AppRequest, System};
 
-const ACTIVATION: Duration = Duration::from_secs(2);
-/// The time limit for a request to an app that may be frozen, where an answer is not needed.
-const SHORT_TIMEOUT: Duration = Duration::from_millis(300);
-
 /// An app that is to have the focus, and which of its windows.
 pub(crate) struct FocusTarget {
     pub pid: u32,
@@ -32,24 +29,32 @@ pub(crate) struct FocusTarget {
 
 impl FocusTarget {
     pub fn with_window_id(system: &dyn System, pid: u32, id: Option<u32>) -> Self {
-        let windows = system.app_element(pid).within(SHORT_TIMEOUT).value("AXWindows");
+        let windows =
+            system.app_element(pid).within(MACOS_OPTIONAL_ANSWER_LIMIT).value("AXWindows");
         let mut windows = windows.unwrap_or_default().elements().into_iter();
         Self {
             pid,
-            window: windows.find(|it| id.is_some() && it.within(SHORT_TIMEOUT).window_id() == id),
+            window: windows.find(|it| {
+                id.is_some() && it.within(MACOS_OPTIONAL_ANSWER_LIMIT).window_id() == id
+            }),
         }
     }
 
     /// Raises the window and activates its app. Each step only asks, and asking twice does no harm.
     /// An app in the background may be denied the activation, which Accessibility then forces.
     pub fn bring_forward(&self, system: &dyn System) {
-        if let Some(window) = self.window.as_ref().map(|window| window.within(SHORT_TIMEOUT)) {
+        if let Some(window) =
+            self.window.as_ref().map(|window| window.within(MACOS_OPTIONAL_ANSWER_LIMIT))
+        {
             let _ = window.set("AXMain", true);
             let _ = window.perform("AXRaise");
         }
         if system.front_pid() != Some(self.pid) {
             system.request(self.pid, AppRequest::Activate);
-            let _ = system.app_element(self.pid).within(SHORT_TIMEOUT).set("AXFrontmost", true);
+            let _ = system
+                .app_element(self.pid)
+                .within(MACOS_OPTIONAL_ANSWER_LIMIT)
+                .set("AXFrontmost", true);
         }
     }
 }
@@ -86,8 +91,14 @@ impl Mac {
         let (since, pointer) = (Instant::now(), system.pointer());
         let [focus_back, pointer_back] = [self.watchdog.entry(), self.watchdog.entry()];
         if let Some(pid) = system.front_pid() {
-            let focused = system.app_element(pid).within(SHORT_TIMEOUT).element("AXFocusedWindow");
-            let window = focused.ok().flatten().and_then(|it| it.within(SHORT_TIMEOUT).window_id());
+            let focused = system
+                .app_element(pid)
+                .within(MACOS_OPTIONAL_ANSWER_LIMIT)
+                .element("AXFocusedWindow");
+            let window = focused
+                .ok()
+                .flatten()
+                .and_then(|it| it.within(MACOS_OPTIONAL_ANSWER_LIMIT).window_id());
             focus_back.set(&Undo::Focus { borrower, pid, window })?;
         }
         pointer.map_or(Ok(()), |place| pointer_back.set(&Undo::Pointer(place)))?;
@@ -106,7 +117,7 @@ impl Mac {
         FocusTarget { pid, window: self.element_of(window).ok() }.bring_forward(system);
         let key_window = KeyWindow { mac: self, window, stop };
         let is_in_front = || Ok(system.front_pid() == Some(pid) && key_window.is_key()?);
-        let came = crate::poll_until(stop, ACTIVATION, is_in_front)?;
+        let came = crate::poll_until(stop, MACOS_ACTIVATION_LIMIT, is_in_front)?;
         if came { Ok(()) } else { Err(Code::FocusDenied.into()) }
     }
 

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use platform::timing::MACOS_KEY_WINDOW_LIMIT;
 use platform::{
     AppControl, Button, Code, Error, InputSession, Mode, Point, Process, Result, Role, StopToken,
     Window, WindowId,
@@ -23,7 +24,6 @@ use crate::permissions::Permission;
 /// A second click on a title bar within this time zooms the window.
 const DOUBLE_CLICK: Duration = Duration::from_millis(1100);
 const REACTION: Duration = Duration::from_millis(50);
-const LONGEST_REACTION: Duration = Duration::from_millis(500);
 
 /// Our latest click on a title bar in each app.
 #[derive(Default)]
@@ -151,7 +151,7 @@ impl<'a> KeyWindow<'a> {
         self.tell_it_is_active()?;
         spot.map_or(Ok(()), |spot| self.click_title(spot))?;
         self.stop.pause(REACTION)?;
-        if crate::poll_until(self.stop, LONGEST_REACTION, || self.is_key())? {
+        if crate::poll_until(self.stop, MACOS_KEY_WINDOW_LIMIT, || self.is_key())? {
             return Ok(());
         }
         let message = "In the background, the app's keys go to another of its windows.";

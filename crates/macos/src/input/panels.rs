@@ -1,16 +1,14 @@
 //! Entering a path in an Open or Save panel, through its Go to Folder sheet.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
+use platform::timing::MACOS_GO_TO_FOLDER_LIMIT;
 use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Result, StopToken, Window};
 
 use super::sending::{GestureSender, SendResult, receipt};
 use super::typing::named;
 use crate::Mac;
 use crate::ax::AxElement;
-
-const SHEET: Duration = Duration::from_secs(3);
 
 impl GestureSender<'_> {
     pub(super) fn choose_file(self, path: &str) -> SendResult {
@@ -45,7 +43,7 @@ impl GestureSender<'_> {
             found = self.reader()?.path_field()?;
             Ok(found.is_some())
         };
-        self.permit.wait_until(SHEET, has_opened)?;
+        self.permit.wait_until(MACOS_GO_TO_FOLDER_LIMIT, has_opened)?;
         let field = found.ok_or_else(|| failure("The panel did not open Go to Folder."))?;
         self.write(&field, "AXValue", &*text)?;
         // Anywhere else, Return would submit the panel.
@@ -53,12 +51,12 @@ impl GestureSender<'_> {
             let [value, focused] = field.values(["AXValue", "AXFocused"])?;
             Ok(value.text() == Some(&*text) && focused.is_true())
         };
-        if !self.permit.wait_until(SHEET, is_ready)? {
+        if !self.permit.wait_until(MACOS_GO_TO_FOLDER_LIMIT, is_ready)? {
             return Err(failure("Go to Folder did not take the path."));
         }
         self.press(&named(NamedKey::Enter))?;
         let has_closed = || Ok(self.reader()?.path_field()?.is_none());
-        let closed = self.permit.wait_until(SHEET, has_closed)?;
+        let closed = self.permit.wait_until(MACOS_GO_TO_FOLDER_LIMIT, has_closed)?;
         if closed { Ok(()) } else { Err(failure("Go to Folder stayed open.")) }
     }
 

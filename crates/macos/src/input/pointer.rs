@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use platform::timing::MACOS_POINTER_EFFECT_LIMIT;
 use platform::{Button, Code, Modifier, Pause, Point, Receipt, Result, Role, Target, Window};
 
 use super::aim::{AimPoint, free_point, pressable_around, under_a_popover};
@@ -19,7 +20,6 @@ const ARRIVAL: Duration = Duration::from_millis(12);
 const PRESS: Duration = Duration::from_millis(28);
 const BETWEEN_CLICKS: Duration = Duration::from_millis(80);
 const FRAME: Duration = Duration::from_millis(16);
-const POINTER_LAG: Duration = Duration::from_millis(500);
 
 impl GestureSender<'_> {
     pub(super) fn click(
@@ -133,7 +133,7 @@ impl GestureSender<'_> {
             let _answer = self.permit.write(|| Ok(list.set("AXFocused", true)))?;
         }
         let is_selected = || Ok(row.value("AXSelected")?.is_true());
-        Ok(receipt(self.permit.wait_until(POINTER_LAG, is_selected) == Ok(true)))
+        Ok(receipt(self.permit.wait_until(MACOS_POINTER_EFFECT_LIMIT, is_selected) == Ok(true)))
     }
 
     pub(super) fn hold(self, target: &Target, button: Button, duration: Duration) -> SendResult {
@@ -171,7 +171,9 @@ impl GestureSender<'_> {
         let AimPoint { point, surface, .. } = sending.aim(target)?;
         sending.log_event_route();
         sending.stream(surface).run(|it| it.post(&it.address.mouse(Motion::Move, point, 0, 0)))?;
-        let arrived = self.permit.wait_until(POINTER_LAG, || Ok(system.pointer() == Some(point)));
+        let arrived = self
+            .permit
+            .wait_until(MACOS_POINTER_EFFECT_LIMIT, || Ok(system.pointer() == Some(point)));
         arrived.map(receipt)
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use platform::timing::MACOS_SCROLL_REACTION_LIMIT;
 use platform::{Direction, Receipt, Rect, Result, Role, Target};
 
 use super::aim::AimPoint;
@@ -13,7 +14,6 @@ use super::stream::EventStream;
 use crate::value::Value;
 
 const BETWEEN_STEPS: Duration = Duration::from_millis(16);
-const REACTION: Duration = Duration::from_millis(500);
 
 impl GestureSender<'_> {
     pub(super) fn scroll(self, target: &Target, direction: Direction, steps: u8) -> SendResult {
@@ -79,7 +79,9 @@ impl GestureSender<'_> {
             let has_moved = || Ok(wanted == now || bar.value("AXValue")?.number() != Some(now));
             crate::log_route("ax_scroll_bar");
             self.write(&bar, "AXValue", Value::Number(wanted))?;
-            return Ok(Some(receipt(self.permit.wait_until(REACTION, has_moved) == Ok(true))));
+            return Ok(Some(receipt(
+                self.permit.wait_until(MACOS_SCROLL_REACTION_LIMIT, has_moved) == Ok(true),
+            )));
         }
         let page = format!("AXScroll{direction:?}ByPage");
         // One page is about ten steps.

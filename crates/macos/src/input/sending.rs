@@ -1,8 +1,10 @@
 //! Dispatches each kind of gesture to its route.
 
 use std::sync::atomic::Ordering;
-use std::time::Duration;
 
+use platform::timing::{
+    MACOS_ACTION_ANSWER_LIMIT, MACOS_MENU_ACTION_ANSWER_LIMIT, MACOS_UNANSWERED_ACTION_WAIT,
+};
 use platform::{
     Code, Gesture, Mode, Pause, Permit, Point, Receipt, Rect, Result, StopToken, Window, WriteError,
 };
@@ -15,12 +17,6 @@ use crate::Mac;
 use crate::ax::{AxElement, AxError, Reader};
 use crate::permissions::Permission;
 use crate::value::Value;
-
-/// How long to wait for the answer to an action. A press that opens a menu or a modal dialog is
-/// answered only when that closes.
-const ANSWER: Duration = Duration::from_secs(1);
-const MENU_ANSWER: Duration = Duration::from_millis(200);
-const OPENING: Duration = Duration::from_secs(1);
 
 pub(super) type SendResult = Result<Receipt>;
 
@@ -73,11 +69,16 @@ impl Mac {
             permit.await_pause(Pause::Everything)?;
         }
         let before = SurfaceSnapshot::of(self, pid);
-        let element = element.within(if opens_a_menu { MENU_ANSWER } else { ANSWER });
+        let element = element.within(if opens_a_menu {
+            MACOS_MENU_ACTION_ANSWER_LIMIT
+        } else {
+            MACOS_ACTION_ANSWER_LIMIT
+        });
         let answer = request(permit, || element.perform(action))?;
         let may_be_busy =
             matches!(answer, Err(AxError::TimedOut | AxError::CannotComplete | AxError::Failure));
-        let has_reacted = || permit.wait_until(OPENING, || Ok(before.have_changed(self)));
+        let has_reacted =
+            || permit.wait_until(MACOS_UNANSWERED_ACTION_WAIT, || Ok(before.have_changed(self)));
         Ok((may_be_busy && has_reacted() == Ok(true)) || record(permit, answer))
     }
 
@@ -85,7 +86,8 @@ impl Mac {
     /// the one before it.
     pub(crate) fn cancel_menus(&self, menus: &[AxElement], permit: &Permit) -> Result<()> {
         for menu in menus.iter().rev() {
-            let _answer = permit.write(|| Ok(menu.within(ANSWER / 2).perform("AXCancel")))?;
+            let _answer = permit
+                .write(|| Ok(menu.within(MACOS_ACTION_ANSWER_LIMIT / 2).perform("AXCancel")))?;
         }
         Ok(())
     }

@@ -3,10 +3,11 @@
 
 use std::time::Duration;
 
+use platform::timing::MACOS_FIELD_REACTION_LIMIT;
 use platform::{Chord, Code, Error, Key, Modifier, NamedKey, Node, Result};
 
 use super::effect_check::EffectScope;
-use super::fields::{FOCUS_LIMIT, full_range};
+use super::fields::full_range;
 use super::keys::{self, Stroke};
 use super::sending::{GestureSender, SendResult, receipt};
 use crate::ax::AxElement;
@@ -89,7 +90,7 @@ impl GestureSender<'_> {
         let select = || {
             crate::log_route("ax_select_text");
             self.write(element, "AXSelectedTextRange", all.clone())?;
-            Ok(self.permit.wait_until(FOCUS_LIMIT, is_selected) == Ok(true))
+            Ok(self.permit.wait_until(MACOS_FIELD_REACTION_LIMIT, is_selected) == Ok(true))
         };
         element.is_settable("AXSelectedTextRange")?.then(select).transpose()
     }

@@ -12,10 +12,11 @@ use objc2::runtime::AnyObject;
 use objc2_app_kit::{NSEvent, NSEventMask};
 use objc2_core_foundation::{CFArray, CFData, CFDictionary, CFRetained, CFString, CFType};
 use objc2_core_graphics::{CGEvent, CGEventField};
+use platform::timing::MACOS_MAIN_THREAD_LIMIT;
 use platform::{Code, Error, InputSourceKind, Layout, Result, Subscription};
 
 use super::convert::{owned, plain};
-use super::main_thread::{TIMEOUT, on_main, post_to_main};
+use super::main_thread::{on_main, post_to_main};
 use crate::input::events::field;
 use crate::input::keys::{KeyCap, carbon_state};
 use crate::system::KeyPress;
@@ -63,11 +64,11 @@ const PRESS: u16 = 0;
 
 pub fn is_input_secured() -> Result<bool> {
     // SAFETY: it takes no argument, and this is the main thread.
-    Ok(on_main(TIMEOUT, |_| unsafe { IsSecureEventInputEnabled() } != 0)?)
+    Ok(on_main(MACOS_MAIN_THREAD_LIMIT, |_| unsafe { IsSecureEventInputEnabled() } != 0)?)
 }
 
 pub fn key_caps(levels: &'static [u64]) -> Result<Vec<KeyCap>> {
-    let caps = on_main(TIMEOUT, move |_| {
+    let caps = on_main(MACOS_MAIN_THREAD_LIMIT, move |_| {
         // SAFETY: a Copy function, on the main thread. The property belongs to the source, which
         // outlives this use of it.
         let source = unsafe { owned(TISCopyCurrentKeyboardLayoutInputSource()) }?;
@@ -111,11 +112,13 @@ fn typed(layout: &CFData, code: u16, flags: u64) -> Option<char> {
 }
 
 pub fn input_sources() -> Result<Vec<Layout>> {
-    Ok(on_main(TIMEOUT, |_| selectable().into_iter().map(|(layout, _)| layout).collect())?)
+    Ok(on_main(MACOS_MAIN_THREAD_LIMIT, |_| {
+        selectable().into_iter().map(|(layout, _)| layout).collect()
+    })?)
 }
 
 pub fn select(id: String) -> Result<()> {
-    let status = on_main(TIMEOUT, move |_| {
+    let status = on_main(MACOS_MAIN_THREAD_LIMIT, move |_| {
         let (_, source) = selectable().into_iter().find(|(layout, _)| layout.id == id)?;
         // SAFETY: it is an input source, and this is the main thread.
         Some(unsafe { TISSelectInputSource(&source) })

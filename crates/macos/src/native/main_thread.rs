@@ -10,8 +10,6 @@ use objc2_core_foundation::{CFRunLoop, kCFRunLoopCommonModes};
 use parking_lot::Mutex;
 use platform::{Code, Error, WriteError};
 
-pub const TIMEOUT: Duration = Duration::from_secs(3);
-
 /// The main thread did not finish some work in time.
 #[derive(Clone, Copy, Debug)]
 pub enum MainThreadTimeout {

@@ -21,15 +21,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Duration;
 
+use platform::timing::MACOS_WINDOW_LIST_LIMIT;
 use platform::{Desktop, Result};
 
 pub use self::keyboard::mark_of;
 use crate::Mac;
 use crate::input::watchdog;
-
-const LIST_TIMEOUT: Duration = Duration::from_millis(250);
 
 struct Native {
     helper: PathBuf,
@@ -44,7 +42,7 @@ pub fn desktop_identity() -> Result<String> {
 ///
 /// The main thread must keep its run loop going, or be the one that uses the desktop.
 pub fn connect(helper: &Path) -> Result<Arc<dyn Desktop>> {
-    Ok(Arc::new(Mac::new(Arc::new(Native { helper: helper.to_owned() }), LIST_TIMEOUT)?))
+    Ok(Arc::new(Mac::new(Arc::new(Native { helper: helper.to_owned() }), MACOS_WINDOW_LIST_LIMIT)?))
 }
 
 /// The body of the `watchdog` subcommand.

@@ -14,6 +14,7 @@ use objc2_application_services::{AXError, AXObserver, AXUIElement};
 use objc2_core_foundation::{CFRetained, CFRunLoop, CFString, kCFRunLoopCommonModes};
 use objc2_foundation::NSNotification;
 use parking_lot::Mutex;
+use platform::timing::MACOS_SUBSCRIPTION_LIMIT;
 use platform::{Notifier, Subscription};
 
 use super::convert::owned;
@@ -35,8 +36,6 @@ const NOTIFICATIONS: [&str; 14] = [
     "AXMoved",
     "AXResized",
 ];
-/// The time limit of a subscription, in seconds. A frozen app is asked for one notification only.
-const TIMEOUT: f32 = 0.25;
 
 /// The subscribers by number, so that a late notification finds nothing, and follows no pointer.
 static NOTIFIERS: Mutex<BTreeMap<usize, Notifier>> = Mutex::new(BTreeMap::new());
@@ -73,7 +72,7 @@ fn of_app(pid: u32, number: usize) -> Option<Observer> {
     unsafe {
         AXObserver::create(pid, Some(notify), NonNull::from(&mut observer));
         let (observer, app) = (owned(observer)?, AXUIElement::new_application(pid));
-        app.set_messaging_timeout(TIMEOUT);
+        app.set_messaging_timeout(MACOS_SUBSCRIPTION_LIMIT.as_secs_f32());
         for name in NOTIFICATIONS.map(CFString::from_static_str) {
             if observer.add_notification(&app, &name, ptr::without_provenance_mut(number))
                 == AXError::CannotComplete

@@ -1,21 +1,17 @@
 //! `NSPasteboard`, on the main thread.
 
-use std::time::Duration;
-
 use objc2::msg_send;
 use objc2::rc::Retained;
 use objc2::runtime::ProtocolObject;
 use objc2_app_kit::{NSPasteboard, NSPasteboardContentsOptions, NSPasteboardItem};
 use objc2_foundation::{NSArray, NSData, NSString};
+use platform::timing::{MACOS_MAIN_THREAD_LIMIT, MACOS_PASTEBOARD_LIMIT};
 use platform::{Code, Result, WriteError};
 
-use super::main_thread::{TIMEOUT, on_main};
+use super::main_thread::on_main;
 use super::{Native, permissions};
 use crate::permissions::ClipboardPolicy;
 use crate::system::{PasteItem, PasteboardId, Pasteboards};
-
-/// The time limit of a read. The app that copied may make its data only now.
-const READING: Duration = Duration::from_secs(10);
 
 impl Pasteboards for Native {
     fn clipboard_policy(&self) -> ClipboardPolicy {
@@ -23,7 +19,7 @@ impl Pasteboards for Native {
     }
 
     fn change_count(&self) -> Result<u64> {
-        Ok(on_main(TIMEOUT, |_| open(&PasteboardId::General).changeCount() as u64)?)
+        Ok(on_main(MACOS_MAIN_THREAD_LIMIT, |_| open(&PasteboardId::General).changeCount() as u64)?)
     }
 
     fn items(
@@ -40,7 +36,7 @@ impl Pasteboards for Native {
             };
             item.types().iter().map(entry).collect()
         };
-        Ok(on_main(READING, move |_| {
+        Ok(on_main(MACOS_PASTEBOARD_LIMIT, move |_| {
             open(&pasteboard).pasteboardItems().iter().flatten().map(read).collect()
         })?)
     }
@@ -52,7 +48,7 @@ impl Pasteboards for Native {
         expected: Option<u64>,
     ) -> Result<Option<u64>, WriteError> {
         let pasteboard = pasteboard.clone();
-        on_main(READING, move |_| {
+        on_main(MACOS_PASTEBOARD_LIMIT, move |_| {
             let items = items.iter().map(|it| item(it).map(ProtocolObject::from_retained));
             let items: Vec<_> = items
                 .collect::<Option<_>>()
@@ -78,7 +74,7 @@ impl Pasteboards for Native {
 
     fn discard(&self, name: &str) {
         let pasteboard = PasteboardId::Named(name.to_owned());
-        let _ = on_main(TIMEOUT, move |_| {
+        let _ = on_main(MACOS_MAIN_THREAD_LIMIT, move |_| {
             let pasteboard = open(&pasteboard);
             pasteboard.clearContents();
             // SAFETY: the method takes and gives nothing, and the pasteboard is not a standard one.

@@ -13,8 +13,9 @@ use objc2_core_graphics::{
     CGPreflightPostEventAccess, CGPreflightScreenCaptureAccess, CGRequestPostEventAccess,
     CGRequestScreenCaptureAccess,
 };
+use platform::timing::MACOS_MAIN_THREAD_LIMIT;
 
-use super::main_thread::{TIMEOUT, on_main};
+use super::main_thread::on_main;
 use crate::permissions::{ClipboardPolicy, Permission};
 
 static MAY_POST: AtomicBool = AtomicBool::new(false);
@@ -51,7 +52,7 @@ pub fn request(permission: Permission) -> bool {
 }
 
 pub fn clipboard_policy() -> ClipboardPolicy {
-    let policy = on_main(TIMEOUT, |_| {
+    let policy = on_main(MACOS_MAIN_THREAD_LIMIT, |_| {
         let pasteboard = NSPasteboard::generalPasteboard();
         if !pasteboard.respondsToSelector(sel!(accessBehavior)) {
             return ClipboardPolicy::Unavailable;

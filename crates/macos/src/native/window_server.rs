@@ -7,10 +7,11 @@ use objc2_core_graphics::{
     CGWindowListOption, kCGNullWindowID,
 };
 use objc2_foundation::{NSNumber, ns_string};
+use platform::timing::MACOS_MAIN_THREAD_LIMIT;
 use platform::{Picture, Result, StopToken};
 
 use super::convert::{area, owned, plain_or_absent, string};
-use super::main_thread::{TIMEOUT, on_main};
+use super::main_thread::on_main;
 use super::private::{CONNECTION, MANAGED_SPACES, SPACES_OF_WINDOWS, UUID_OF_DISPLAY};
 use super::{Native, capture, vision};
 use crate::system::{CaptureTarget, ScreenInfo, VisionLine, WindowServer};
@@ -51,7 +52,7 @@ impl WindowServer for Native {
     }
 
     fn window_at(&self, x: f64, y: f64) -> Result<u32> {
-        let number = on_main(TIMEOUT, move |main| {
+        let number = on_main(MACOS_MAIN_THREAD_LIMIT, move |main| {
             // It answers only in a process that has its application object.
             NSApplication::sharedApplication(main);
             NSWindow::windowNumberAtPoint_belowWindowWithWindowNumber(CGPoint::new(x, y), 0, main)
@@ -60,7 +61,7 @@ impl WindowServer for Native {
     }
 
     fn screens(&self) -> Result<Vec<ScreenInfo>> {
-        Ok(on_main(TIMEOUT, |main| {
+        Ok(on_main(MACOS_MAIN_THREAD_LIMIT, |main| {
             NSScreen::screens(main).iter().filter_map(|it| describe(&it)).collect()
         })?)
     }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
-use std::time::Duration;
 
 use block2::RcBlock;
 use objc2::rc::{Retained, autoreleasepool};
@@ -14,6 +13,7 @@ use objc2_core_foundation::{
     CFBundle, CFPreferencesAppSynchronize, CFPreferencesCopyAppValue, CFString, CFURL,
 };
 use objc2_foundation::{NSArray, NSError, NSFileManager, NSString, NSURL};
+use platform::timing::MACOS_LAUNCH_LIMIT;
 use platform::{Code, Document, Error, Notifier, Process, Subscription, WriteError};
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -24,9 +24,6 @@ use crate::permissions::Permission;
 use crate::process;
 use crate::system::{AppPresence, AppRequest, RunningApp, Workspace};
 use crate::value::Value;
-
-/// How long a launch may take. An app's first start includes Gatekeeper's check.
-const LAUNCH: Duration = Duration::from_secs(30);
 
 impl Workspace for Native {
     fn is_granted(&self, permission: Permission) -> bool {
@@ -133,7 +130,7 @@ impl Workspace for Native {
             WriteError::Rejected(Error::invalid("macOS does not take that for a URL."))
         })?;
         // The app may have started, and then failed to take the document.
-        receiver.recv_timeout(LAUNCH).unwrap_or(Err(None)).map_err(|reason| {
+        receiver.recv_timeout(MACOS_LAUNCH_LIMIT).unwrap_or(Err(None)).map_err(|reason| {
             let reason =
                 reason.unwrap_or_else(|| "LaunchServices did not report the app.".to_owned());
             WriteError::Failed(Error::new(Code::LaunchFailed, reason))

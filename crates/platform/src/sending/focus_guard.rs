@@ -7,12 +7,11 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use protocol::timing::STOLEN_FOCUS_RETURN_LIMIT;
 
 use super::focus_watch::{DesktopState, FocusWatch, Suspect, Verdict};
 use crate::{Desktop, KeyFilter, Notifier, Restoration, Result, StopToken, Subscription, WindowId};
 
-/// How long giving the focus back may take.
-const FOCUS_LIMIT: Duration = Duration::from_millis(1500);
 /// How often to poll while no event would report a change that matters.
 const POLL: Duration = Duration::from_millis(25);
 /// The longest that the thread sleeps, so that it ends soon after the desktop has.
@@ -196,7 +195,7 @@ impl Shared {
         }
         drop(state);
         let Some(due) = due else { return Ok(now) };
-        desktop.give_focus(due, &StopToken::after(FOCUS_LIMIT))?;
+        desktop.give_focus(due, &StopToken::after(STOLEN_FOCUS_RETURN_LIMIT))?;
         look(desktop)
     }
 

@@ -1,7 +1,9 @@
 //! Deciding whether a window came forward because of an action, or because the person chose it.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
+
+use protocol::timing::{FOCUS_CHOICE_TIME, POSSIBLE_FOCUS_CHOICE_TIME};
 
 use super::Pause;
 use crate::{Choice, FocusHolder, PersonInput, Presence, Restoration, Window, WindowId};
@@ -9,13 +11,9 @@ use crate::{Choice, FocusHolder, PersonInput, Presence, Restoration, Window, Win
 /// How often one watch gives the focus back. An app that keeps taking it wins in the end, since a
 /// fight would be worse.
 const MOST_RESTORES: usize = 8;
-/// A window that comes forward this soon after a click or Alt+Tab is one that the person chose.
-const REACTION_TIME: Duration = Duration::from_millis(700);
 /// After input that only may have picked a window, the window is sent back this often before it
 /// counts as the person's choice.
 const MOST_DOUBTS: usize = 2;
-/// For how long such input may explain a window that comes forward.
-const DOUBT_TIME: Duration = Duration::from_millis(1500);
 
 /// Recognises the windows that an action may have brought forward. Their app is "the suspect".
 pub type Suspect = Arc<dyn Fn(&Window) -> bool + Send + Sync>;
@@ -195,8 +193,10 @@ impl FocusWatch {
     fn has_just_chosen(&self, now: &DesktopState) -> bool {
         match now.input.last_choice {
             // An earlier choice is where the focus was when the watch began.
-            Choice::At(at) => at >= self.since && at.elapsed() < REACTION_TIME,
-            Choice::Perhaps(at) => at.elapsed() < DOUBT_TIME && self.restores >= MOST_DOUBTS,
+            Choice::At(at) => at >= self.since && at.elapsed() < FOCUS_CHOICE_TIME,
+            Choice::Perhaps(at) => {
+                at.elapsed() < POSSIBLE_FOCUS_CHOICE_TIME && self.restores >= MOST_DOUBTS
+            }
             Choice::Never => false,
             Choice::Unknown => self.until.is_some(),
         }

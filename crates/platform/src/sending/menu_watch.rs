@@ -7,15 +7,10 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use protocol::timing::{KEY_RELEASE_WAIT, MENU_KEY_DELAY_LIMIT, RECENT_TYPING_TIME};
 
 use crate::{Desktop, StopToken, Subscription, Window};
 
-/// The person counts as typing for this long after a key.
-const AT_THE_KEYBOARD: Duration = Duration::from_secs(10);
-/// Delayed keys are delivered after this long, unless a menu is open by then.
-const LONGEST_DELAY: Duration = Duration::from_millis(400);
-/// A key that is down as the delay begins would repeat, so it gets this long to come up.
-const RELEASE_WAIT: Duration = Duration::from_millis(200);
 const POLL: Duration = Duration::from_millis(3);
 
 /// Starts the [`MenuWatch`]es of one desktop. Actions that overlap share one delay, so that a
@@ -45,7 +40,7 @@ impl MenuWatches {
         window: &Window,
         stop: &StopToken,
     ) -> MenuWatch {
-        let is_typing = |last: Instant| last.elapsed() < AT_THE_KEYBOARD;
+        let is_typing = |last: Instant| last.elapsed() < RECENT_TYPING_TIME;
         let is_needed =
             desktop.person_input().is_ok_and(|input| input.last_key.is_some_and(is_typing));
         let delay = is_needed.then(|| self.join(desktop, stop)).flatten();
@@ -55,11 +50,12 @@ impl MenuWatches {
 
     fn join(&self, desktop: &Arc<dyn Desktop>, stop: &StopToken) -> Option<Arc<Delay>> {
         let mut shared = self.0.lock();
-        if let Some(delay) = shared.upgrade().filter(|delay| delay.since.elapsed() < LONGEST_DELAY)
+        if let Some(delay) =
+            shared.upgrade().filter(|delay| delay.since.elapsed() < MENU_KEY_DELAY_LIMIT)
         {
             return Some(delay);
         }
-        let patience = stop.within(RELEASE_WAIT);
+        let patience = stop.within(KEY_RELEASE_WAIT);
         let keys = loop {
             let keys = desktop.delay_keys().ok();
             if keys.is_some() && !desktop.person_input().ok()?.holds_key {
@@ -75,7 +71,7 @@ impl MenuWatches {
         });
         let (lapsing, desktop) = (Arc::downgrade(&delay), Arc::downgrade(desktop));
         let lapse = move || -> Option<()> {
-            let mut gap = LONGEST_DELAY;
+            let mut gap = MENU_KEY_DELAY_LIMIT;
             loop {
                 let _ = StopToken::after(gap).pause(gap);
                 let (delay, desktop) = lapsing.upgrade().zip(desktop.upgrade())?;
@@ -83,7 +79,7 @@ impl MenuWatches {
                 if !windows.iter().any(|window| has_menu(&*desktop, window)) {
                     return delay.keys.lock().take().map(drop);
                 }
-                gap = LONGEST_DELAY / 8;
+                gap = MENU_KEY_DELAY_LIMIT / 8;
             }
         };
         std::thread::Builder::new().name("key-delay".to_owned()).spawn(lapse).ok()?;
@@ -105,7 +101,7 @@ impl MenuWatch {
 
     /// Whether an open menu has kept the person's keys delayed for `grace` longer than usual.
     pub fn is_overdue(&self, grace: Duration) -> bool {
-        self.delays_keys() && self.since.elapsed() > LONGEST_DELAY + grace
+        self.delays_keys() && self.since.elapsed() > MENU_KEY_DELAY_LIMIT + grace
     }
 
     pub fn delays_keys(&self) -> bool {

@@ -1,14 +1,10 @@
 //! Pauses in the person's input, during which an action may send its own.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
+
+use protocol::timing::{KEYBOARD_IDLE_TIME, POINTER_IDLE_TIME};
 
 use crate::{Code, Error, PersonInput};
-
-/// How long the person must have left each device alone.
-const KEYBOARD_QUIET: Duration = Duration::from_millis(700);
-const POINTER_QUIET: Duration = Duration::from_millis(300);
-/// How long an action waits for a pause.
-pub const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 /// The devices that a route needs the person to leave alone. Each variant includes the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,11 +23,11 @@ impl Pause {
         let is_within = |last: Option<Instant>, quiet| last.is_some_and(|at| at.elapsed() < quiet);
         let activity = if input.holds_button {
             "holding a button"
-        } else if self >= Self::Keyboard && is_within(input.last_key, KEYBOARD_QUIET) {
+        } else if self >= Self::Keyboard && is_within(input.last_key, KEYBOARD_IDLE_TIME) {
             "typing"
         } else if input.holds_modifier || (self >= Self::Keyboard && input.holds_key) {
             "holding a key"
-        } else if self == Self::Everything && is_within(input.last_pointer, POINTER_QUIET) {
+        } else if self == Self::Everything && is_within(input.last_pointer, POINTER_IDLE_TIME) {
             "moving the pointer"
         } else {
             return None;

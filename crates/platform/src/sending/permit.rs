@@ -3,11 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
+use protocol::timing::CHECKS_LIFETIME;
+
 use super::{InputSession, Pause};
 use crate::{Chord, Code, Error, Key, Mode, NamedKey, Node, Result, StopToken, Window};
-
-/// Checks that are older than this when the first event is due are run again.
-const FRESH: Duration = Duration::from_millis(100);
 
 /// The engine's checks, which a [`Permit`] runs. A check that fails ends the gesture.
 pub trait Checks {
@@ -158,7 +157,7 @@ impl<'a> Permit<'a> {
         self.stop.check()?;
         let Some(checks) = self.checks else { return Ok(()) };
         checks.permission()?;
-        if self.checked_at.get().elapsed() > FRESH {
+        if self.checked_at.get().elapsed() > CHECKS_LIFETIME {
             self.recheck(Recheck::WithoutPixels)?;
         }
         self.session.yield_to_person()

@@ -4,22 +4,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use protocol::timing::{
+    BORROWED_FOCUS_RETURN_LIMIT, FOCUS_GUARD_AFTER_ACTION, FOCUS_GUARD_AFTER_LAUNCH,
+    KEY_DELAY_LIMIT, PAUSE_WAIT,
+};
 
 use super::focus_guard::{Guarding, Suspension};
 use super::menu_watch::MenuWatch;
-use super::pause::LONGEST_WAIT;
 use super::{Checks, Delivery, Pause, Permit, Sender, Suspect};
 use crate::{
     Borrowed, Choice, Code, Error, FocusHolder, Launched, Mode, Presence, Process, Restoration,
     Result, StopToken, Subscription, Window, WindowId,
 };
 
-/// How long after an action, or a launch, a window that comes forward is blamed on it.
-const AFTER_ACTION: Duration = Duration::from_secs(5);
-const AFTER_LAUNCH: Duration = Duration::from_secs(60);
-/// How long the person's keys may be delayed so that an action under way can finish.
-const LONGEST_DELAY: Duration = Duration::from_millis(600);
-const FOCUS_LIMIT: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(20);
 
 /// One action's use of the desktop. It waits for a pause in the person's input, makes the
@@ -155,7 +152,7 @@ impl InputSession {
         // A new pause would hide a key that has ended the earlier one.
         self.yield_to_person()?;
         let _phase = tracing::info_span!("person", pause = ?kind).entered();
-        let patience = stop.within(LONGEST_WAIT);
+        let patience = stop.within(PAUSE_WAIT);
         loop {
             let busy = kind.obstacle(&self.sender.desktop.person_input()?);
             if busy.is_none() && take()? {
@@ -187,7 +184,7 @@ impl InputSession {
         let input = self.sender.desktop.person_input()?;
         let mut state = self.state.lock();
         let is_kept_waiting = |watch: &MenuWatch| {
-            watch.is_overdue(LONGEST_DELAY) && input.last_key > Some(watch.since)
+            watch.is_overdue(KEY_DELAY_LIMIT) && input.last_key > Some(watch.since)
         };
         if state.menu_watch.as_ref().is_some_and(is_kept_waiting) {
             return Err(Error::new(
@@ -197,7 +194,7 @@ impl InputSession {
         }
         let Some(paused) = &mut state.paused else { return Ok(()) };
         paused.first_key = paused.first_key.or(input.last_key.filter(|at| *at > paused.since));
-        let is_due = |at: Instant| paused.delayed_keys.is_none() || at.elapsed() > LONGEST_DELAY;
+        let is_due = |at: Instant| paused.delayed_keys.is_none() || at.elapsed() > KEY_DELAY_LIMIT;
         let what = if paused.first_key.is_some_and(is_due) {
             "The person began to type."
         } else if paused.kind == Pause::Everything && input.last_pointer > Some(paused.since) {
@@ -329,7 +326,7 @@ impl InputSession {
         let program = Arc::clone(&launched);
         let owns: Suspect = Arc::new(move |window| program.owns(window));
         guarding.adopt(launched.app().process.pid, owns, self.mode == Mode::Foreground);
-        guarding.finish(AFTER_LAUNCH);
+        guarding.finish(FOCUS_GUARD_AFTER_LAUNCH);
         Ok(launched)
     }
 
@@ -377,10 +374,10 @@ impl InputSession {
             // A dialog can come after the person has their focus back.
             let suspect = windows_of(window.app.process, Some(window.id));
             if let Ok(guarding) = self.sender.guard.watch(window.app.process.pid, suspect) {
-                guarding.finish(AFTER_ACTION);
+                guarding.finish(FOCUS_GUARD_AFTER_ACTION);
             }
         }
-        if let Some(outcome) = guarding.map(|guarding| guarding.finish(AFTER_ACTION)) {
+        if let Some(outcome) = guarding.map(|guarding| guarding.finish(FOCUS_GUARD_AFTER_ACTION)) {
             ending.focus =
                 Some(outcome).filter(|it| *it != Restoration::NotNeeded).or(ending.focus);
         }
@@ -419,7 +416,7 @@ impl InputSession {
             || find(theirs).is_some_and(|their| their.presence == Presence::Shown);
         let is_back = !has_moved_on
             && is_there
-            && desktop.give_focus(theirs, &StopToken::after(FOCUS_LIMIT))?;
+            && desktop.give_focus(theirs, &StopToken::after(BORROWED_FOCUS_RETURN_LIMIT))?;
         Ok(if is_back { Restoration::Restored } else { Restoration::PreservedNewerState })
     }
 }

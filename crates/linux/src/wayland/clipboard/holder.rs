@@ -11,10 +11,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::SystemTime;
 
+use platform::timing::CLIPBOARD_OWNER_ANSWER_LIMIT;
 use platform::{ClipId, Result};
 
 use super::OwnerEvent;
-use crate::clip::ANSWER_LIMIT;
 use crate::wayland::compositor::{self, Compositor};
 use crate::wayland::{Socket, failed, spawn};
 
@@ -43,7 +43,7 @@ impl HolderRequest {
     pub fn ask(self, socket: &Socket, clip: ClipId) -> bool {
         let ask = || -> io::Result<()> {
             let mut holder = UnixStream::connect(address(socket, clip))?;
-            holder.set_read_timeout(Some(ANSWER_LIMIT))?;
+            holder.set_read_timeout(Some(CLIPBOARD_OWNER_ANSWER_LIMIT))?;
             holder.write_all(&[self as u8])?;
             holder.read_exact(&mut [0])
         };
@@ -111,7 +111,7 @@ fn serve(
             HolderEvent::HolderRequest(mut host) if offerings.len() == 1 => {
                 let mut question = [0];
                 let _ = host
-                    .set_read_timeout(Some(ANSWER_LIMIT))
+                    .set_read_timeout(Some(CLIPBOARD_OWNER_ANSWER_LIMIT))
                     .and_then(|()| host.read_exact(&mut question));
                 let back = earlier.take_if(|_| question == [HolderRequest::Restore as u8]);
                 let is_empty = back.as_ref().is_some_and(Vec::is_empty);

@@ -6,13 +6,14 @@ mod holder;
 use std::io;
 use std::os::fd::OwnedFd;
 
+use platform::timing::CLIPBOARD_OWNER_ANSWER_LIMIT;
 use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, StopToken};
 
 pub use self::holder::holder_main;
 use self::holder::{HolderRequest, MimeData, write_all};
 use super::Wayland;
 use super::bus::read_pipe;
-use crate::clip::{self, ANSWER_LIMIT, MOST_BYTES};
+use crate::clip::{self, MOST_BYTES};
 
 /// What is on the clipboard.
 #[derive(Clone, Default)]
@@ -82,7 +83,7 @@ impl Wayland {
 }
 
 fn fetch(clipboard_access: &mut dyn ClipboardAccess, format: &str, room: usize) -> Result<Vec<u8>> {
-    let bytes = read_pipe(clipboard_access.receive(format)?, room, ANSWER_LIMIT)?
+    let bytes = read_pipe(clipboard_access.receive(format)?, room, CLIPBOARD_OWNER_ANSWER_LIMIT)?
         .ok_or_else(clip::silent)?;
     if bytes.len() > room { Err(clip::too_large()) } else { Ok(bytes) }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use platform::timing::COMPOSITOR_ANSWER_LIMIT;
 use platform::{Result, StopToken};
 use zbus::Message;
 use zbus::zvariant::{self, OwnedValue, Value};
@@ -13,7 +14,7 @@ use zbus::zvariant::{self, OwnedValue, Value};
 use super::remote::{RemoteSession, SESSION};
 use crate::wayland::bus::{CloseOnDrop, SessionBus};
 use crate::wayland::clipboard::{ClipboardAccess, Contents, OwnerEvent};
-use crate::wayland::{ANSWER_LIMIT, spawn};
+use crate::wayland::spawn;
 
 const BUSY: &str = "org.freedesktop.DBus.Error.LimitsExceeded";
 const POLL: Duration = Duration::from_millis(2);
@@ -90,7 +91,7 @@ impl ClipboardAccess for Selection {
 
     fn receive(&mut self, format: &str) -> Result<OwnedFd> {
         // Mutter closes the last pipe a moment before it counts that reading as over.
-        let patience = StopToken::after(ANSWER_LIMIT);
+        let patience = StopToken::after(COMPOSITOR_ANSWER_LIMIT);
         loop {
             match self.session.call::<zvariant::OwnedFd>("SelectionRead", &format) {
                 Err(error) if error.message.contains(BUSY) && patience.pause(POLL).is_ok() => {}

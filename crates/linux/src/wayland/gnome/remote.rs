@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use platform::timing::MUTTER_INPUT_LIMIT;
 use platform::{Point, Result, StopToken, WindowId};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -17,9 +18,6 @@ use crate::wayland::scene::Scene;
 
 const SERVICE: &str = "org.gnome.Mutter.RemoteDesktop";
 pub const SESSION: &str = "org.gnome.Mutter.RemoteDesktop.Session";
-/// How long to wait for events to arrive. Mutter takes them in on another thread, after it has
-/// answered.
-const ARRIVAL_LIMIT: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(1);
 // As in an X event's state.
 const BUTTONS: u32 = 0x1f00;
@@ -101,7 +99,7 @@ impl Remote {
     }
 
     fn await_seat(&self, holds: impl Fn(&Seat) -> bool) -> Result<()> {
-        let patience = StopToken::after(ARRIVAL_LIMIT);
+        let patience = StopToken::after(MUTTER_INPUT_LIMIT);
         while !holds(&self.seat()?) {
             patience.pause(POLL).map_err(|_| failed("it did not pass the input on"))?;
         }

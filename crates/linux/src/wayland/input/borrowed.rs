@@ -2,19 +2,18 @@
 
 use std::cell::OnceCell;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use platform::timing::{LINUX_ACTIVATION_LIMIT, RECEIPT_LIMIT};
 use platform::{
     Arrangement, Chord, Code, Error, Key, NamedKey, Point, Presence, Restoration, Result,
     StopToken, UndoEntry, Window, WindowId,
 };
 
 use super::layout::KeyLayout;
-use super::{InputDevices, Keyboard, OurButton, POLL, RECEIPT_LIMIT, SeatEvent, UndoStep};
+use super::{InputDevices, Keyboard, OurButton, POLL, SeatEvent, UndoStep};
 use crate::wayland::Wayland;
 use crate::wayland::scene::{Scene, Surface};
-
-const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 
 /// The person's devices while a foreground action has them, and what to restore afterwards.
 pub struct BorrowedSeat {
@@ -144,7 +143,7 @@ impl Wayland {
     }
 
     fn await_scene(&self, holds: impl Fn(&Scene) -> bool) -> Result<bool> {
-        let patience = StopToken::after(ACTIVATION_LIMIT);
+        let patience = StopToken::after(LINUX_ACTIVATION_LIMIT);
         while !holds(&*self.scene()?) {
             if patience.pause(POLL).is_err() {
                 return Ok(false);

@@ -2,18 +2,16 @@
 
 use std::time::{Duration, Instant};
 
+use platform::timing::{DRAG_STEP_RECEIPT_LIMIT, RECEIPT_LIMIT};
 use platform::{Code, Error, Modifier, Permit, Person, Point, Result, StopToken, Window};
 
 use super::backlog::Backlog;
-use super::{BorrowedSeat, OurButton, RECEIPT_LIMIT, SeatEvent, UndoStep, covered, wheel};
+use super::{BorrowedSeat, OurButton, SeatEvent, UndoStep, covered, wheel};
 use crate::action::{Action, waypoints};
 use crate::toolkit::Toolkit;
 use crate::trace;
 use crate::wayland::Wayland;
 use crate::wayland::scene::{Scene, Surface, SurfaceKind};
-
-/// A drag waits this long at most for the app to keep up, since it holds the seat meanwhile.
-const DRAG_PATIENCE: Duration = Duration::from_millis(300);
 
 /// Sends one action through the borrowed seat, checking before each step that it is still ours.
 pub struct SeatSender<'a> {
@@ -256,7 +254,7 @@ impl<'a> SeatSender<'a> {
 
     fn keep_pace(&self) {
         // The receipt at the end is the one that counts.
-        let _ = self.wayland.await_answer(self.window, &self.stop.within(DRAG_PATIENCE));
+        let _ = self.wayland.await_answer(self.window, &self.stop.within(DRAG_STEP_RECEIPT_LIMIT));
     }
 }
 

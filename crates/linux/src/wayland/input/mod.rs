@@ -14,6 +14,7 @@ mod xwayland;
 
 use std::time::Duration;
 
+use platform::timing::{RECEIPT_LIMIT, WAYLAND_RAISE_LIMIT};
 use platform::{
     Chord, Code, Error, Mode, Pause, Permit, Point, Rect, Result, StopToken, Window, WindowId,
 };
@@ -32,9 +33,6 @@ use crate::action::Action;
 use crate::apps::kinds;
 use crate::trace;
 
-/// How long an app may take over a receipt.
-const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
-const RAISING_LIMIT: Duration = Duration::from_millis(600);
 const POLL: Duration = Duration::from_millis(5);
 /// Enough for KWin's barrier of 2,000 points in a corner, by way of the display's middle.
 const MOST_LONG_PUSHES: usize = 8;
@@ -275,7 +273,7 @@ impl Wayland {
     /// Waits until the window is on top at the point. It has the focus a moment before it is drawn
     /// there.
     fn ensure_reaches(&self, window: &Window, point: Point) -> Result<()> {
-        let patience = StopToken::after(RAISING_LIMIT);
+        let patience = StopToken::after(WAYLAND_RAISE_LIMIT);
         loop {
             let (scene, surface) = self.find(window)?;
             let is_covered = scene.cover(window.id, Rect::new(point.x, point.y, 1, 1)).is_some();

@@ -6,8 +6,8 @@ use std::fs::File;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::time::Duration;
 
+use platform::timing::{COMPOSITOR_ANSWER_LIMIT, WAYLAND_PROBE_ENTRY_LIMIT};
 use platform::{Code, Point, Rect, Result};
 use wayland_client::WEnum;
 use wayland_client::protocol::wl_compositor::WlCompositor;
@@ -26,10 +26,8 @@ use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_surface_v1::{
 
 use super::{Keyboard, holding};
 use crate::wayland::link::{Inbox, Link, shared_memory};
-use crate::wayland::{ANSWER_LIMIT, silent};
+use crate::wayland::silent;
 
-/// How long to wait for a device to enter a probe surface. One that nobody holds does so at once.
-const ENTRY_LIMIT: Duration = Duration::from_millis(500);
 const LONGEST_KEYMAP: u32 = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,7 +60,8 @@ pub fn pointer(socket: &Path, nudge: impl FnOnce() -> Result<()>) -> Result<Opti
         }
         _ => None,
     };
-    let place = link.wait_for(Some(ENTRY_LIMIT), || inbox.take().into_iter().find_map(entered))?;
+    let place = link
+        .wait_for(Some(WAYLAND_PROBE_ENTRY_LIMIT), || inbox.take().into_iter().find_map(entered))?;
     remove(&mut link, &probes)?;
     place.map(Some).ok_or_else(|| holding("button"))
 }
@@ -94,8 +93,9 @@ pub fn keyboard(socket: &Path) -> Result<Keyboard> {
         }
         _ => None,
     };
-    let is_held =
-        link.wait_for(Some(ENTRY_LIMIT), || inbox.take().into_iter().find_map(&mut on_event))?;
+    let is_held = link.wait_for(Some(WAYLAND_PROBE_ENTRY_LIMIT), || {
+        inbox.take().into_iter().find_map(&mut on_event)
+    })?;
     remove(&mut link, &probes)?;
     if is_held.ok_or(Code::SeatBusy)? { Err(holding("key")) } else { Ok(keyboard) }
 }
@@ -129,7 +129,7 @@ pub fn draws_overlays(mut link: Link) -> Result<bool> {
             surface.damage(0, 0, 1, 1);
             surface.commit();
         }
-        if link.wait_for(Some(ENTRY_LIMIT), || frames.take().pop())?.is_none() {
+        if link.wait_for(Some(WAYLAND_PROBE_ENTRY_LIMIT), || frames.take().pop())?.is_none() {
             return Ok(false);
         }
     }
@@ -184,7 +184,7 @@ fn cover_displays(link: &mut Link, probe: Probe) -> Result<Vec<ProbeSurface>> {
             layer.set_keyboard_interactivity(KeyboardInteractivity::Exclusive);
         }
         surface.commit();
-        let configured = link.wait_for(Some(ANSWER_LIMIT), || inbox.take().pop())?;
+        let configured = link.wait_for(Some(COMPOSITOR_ANSWER_LIMIT), || inbox.take().pop())?;
         let Some(zwlr_layer_surface_v1::Event::Configure { serial, width, height }) = configured
         else {
             return Err(silent());

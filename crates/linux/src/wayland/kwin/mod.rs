@@ -7,9 +7,9 @@ mod shortcuts;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
+use platform::timing::KWIN_SHORTCUT_GRANT_LIMIT;
 use platform::{
     Arrangement, Chord, Code, Error, InputSourceKind, Layout, Notifier, PersonInput, Picture,
     Result, StopToken, Subscription, WindowId,
@@ -31,7 +31,6 @@ use super::scene::{Scene, Screen, Surface};
 use crate::keysyms::shortcut_text;
 
 pub const LAYOUTS: RemoteObject = ("org.kde.keyboard", "/Layouts", "org.kde.KeyboardLayouts");
-const GRANT_LIMIT: Duration = Duration::from_secs(1);
 
 pub struct Kwin {
     socket: Socket,
@@ -88,7 +87,7 @@ impl Kwin {
     /// Fails if the shortcut did not get its keys. A shortcut whose keys another has is registered
     /// all the same, without any.
     fn ensure_granted(&self, keys: &str) -> Result<()> {
-        let (bus, patience) = (self.bus.get()?, StopToken::after(GRANT_LIMIT));
+        let (bus, patience) = (self.bus.get()?, StopToken::after(KWIN_SHORTCUT_GRANT_LIMIT));
         let action = (vec![
             "kwin".to_owned(),
             format!("Desktop Tools {keys}"),
@@ -97,7 +96,7 @@ impl Kwin {
         ],);
         let lacks_keys = |all: Vec<i32>| all.iter().all(|key| *key == 0);
         while bus.call(SHORTCUTS, "shortcut", &action).is_ok_and(lacks_keys) {
-            patience.pause(GRANT_LIMIT / 20).map_err(|_| key_is_taken())?;
+            patience.pause(KWIN_SHORTCUT_GRANT_LIMIT / 20).map_err(|_| key_is_taken())?;
         }
         Ok(())
     }

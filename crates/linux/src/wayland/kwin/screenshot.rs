@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use platform::timing::COMPOSITOR_ANSWER_LIMIT;
 use platform::{Code, Error, Picture, Rect, Result};
 use serde::Serialize;
 use zbus::zvariant::{DynamicType, Fd, OwnedValue, Value};
@@ -9,7 +10,7 @@ use zbus::zvariant::{DynamicType, Fd, OwnedValue, Value};
 use crate::wayland::bus::{RemoteObject, SessionBus, read_pipe};
 use crate::wayland::capture::{crop, from_rows};
 use crate::wayland::scene::Surface;
-use crate::wayland::{ANSWER_LIMIT, failed, silent};
+use crate::wayland::{failed, silent};
 
 const SCREENSHOT: RemoteObject =
     ("org.kde.KWin", "/org/kde/KWin/ScreenShot2", "org.kde.KWin.ScreenShot2");
@@ -65,8 +66,9 @@ fn take<T: Serialize + DynamicType>(
     if !BLUE_FIRST.contains(&format) && !RED_FIRST.contains(&format) {
         return Err(failed(format!("its picture has the unknown format {format}")));
     }
-    let bytes = read_pipe(reader.into(), size.1 as usize * size.2 as usize, ANSWER_LIMIT)?
-        .ok_or_else(silent)?;
+    let bytes =
+        read_pipe(reader.into(), size.1 as usize * size.2 as usize, COMPOSITOR_ANSWER_LIMIT)?
+            .ok_or_else(silent)?;
     let scale = reply.get("scale").and_then(|it| f64::try_from(it).ok()).unwrap_or(1.0);
     Ok((from_rows(&bytes, size, BLUE_FIRST.contains(&format))?, scale))
 }

@@ -6,13 +6,14 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use parking_lot::Mutex;
 use platform::Result;
+use platform::timing::COMPOSITOR_ANSWER_LIMIT;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use zbus::Message;
 
 use crate::wayland::bus::{CloseOnDrop, RemoteObject, SessionBus};
 use crate::wayland::notifiers::Notifiers;
-use crate::wayland::{ANSWER_LIMIT, Socket, failed, silent, spawn};
+use crate::wayland::{Socket, failed, silent, spawn};
 
 const SOURCE: &str = include_str!("../../../compositors/kwin.js");
 const SCRIPTING: RemoteObject = ("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting");
@@ -62,7 +63,7 @@ impl KwinScript {
             &(file.path().to_string_lossy(), &script.name),
         )?;
         script.bus.0.call::<()>(SCRIPTING, "start", &())?;
-        script.answers.recv_timeout(ANSWER_LIMIT).map_err(|_| silent())?;
+        script.answers.recv_timeout(COMPOSITOR_ANSWER_LIMIT).map_err(|_| silent())?;
         Ok(script)
     }
 
@@ -70,7 +71,7 @@ impl KwinScript {
     pub fn ask<T: DeserializeOwned>(&self, request: &Value) -> Result<Result<T>> {
         let call = self.open_call.lock().take().ok_or_else(silent)?;
         self.bus.0.0.reply(&call.header(), &request.to_string()).map_err(failed)?;
-        let answer = self.answers.recv_timeout(ANSWER_LIMIT).map_err(|_| silent())?;
+        let answer = self.answers.recv_timeout(COMPOSITOR_ANSWER_LIMIT).map_err(|_| silent())?;
         let answer: Result<T, String> = serde_json::from_str(&answer).map_err(failed)?;
         Ok(answer.map_err(failed))
     }

@@ -4,10 +4,11 @@ use std::io::{self, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 
+use platform::timing::COMPOSITOR_ANSWER_LIMIT;
 use platform::{Code, Error, Result};
 use serde::de::DeserializeOwned;
 
-use crate::wayland::{ANSWER_LIMIT, failed, lost};
+use crate::wayland::{failed, lost};
 
 const MAGIC: &[u8] = b"i3-ipc";
 
@@ -26,7 +27,7 @@ pub struct Ipc(pub UnixStream);
 impl Ipc {
     pub fn open(path: &Path) -> Result<Self> {
         let stream = UnixStream::connect(path).map_err(lost)?;
-        stream.set_read_timeout(Some(ANSWER_LIMIT)).map_err(lost)?;
+        stream.set_read_timeout(Some(COMPOSITOR_ANSWER_LIMIT)).map_err(lost)?;
         Ok(Self(stream))
     }
 

@@ -5,12 +5,9 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::WindowId;
+use platform::timing::SWAY_LAYOUT_LIMIT;
 
 use crate::wayland::scene::{Scene, Surface};
-
-/// The longest that the screen may lag. sway gives apps 200 ms for a layout, and one may wait
-/// behind another. It tells nobody when it is through.
-const LONGEST: Duration = Duration::from_millis(420);
 
 /// Tracks when the windows' sizes last changed.
 #[derive(Default)]
@@ -37,6 +34,10 @@ impl Rearranging {
 
     /// How much longer the screen may show an earlier layout.
     pub fn time_left(&self) -> Duration {
-        self.0.lock().changed_at.map(|at| LONGEST.saturating_sub(at.elapsed())).unwrap_or_default()
+        self.0
+            .lock()
+            .changed_at
+            .map(|at| SWAY_LAYOUT_LIMIT.saturating_sub(at.elapsed()))
+            .unwrap_or_default()
     }
 }

@@ -1,6 +1,7 @@
 //! Asking the clipboard's owner for its contents.
 
 use platform::StopToken;
+use platform::timing::CLIPBOARD_OWNER_ANSWER_LIMIT;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -8,7 +9,7 @@ use x11rb::protocol::xproto::{
 };
 
 use super::offer::Offer;
-use crate::clip::{self, ANSWER_LIMIT, MOST_BYTES};
+use crate::clip::{self, MOST_BYTES};
 use crate::x11::X11;
 use crate::x11::events::Tracker;
 use crate::x11::server::{Fault, Result};
@@ -101,7 +102,7 @@ impl<'a> Fetcher<'a> {
 
     fn wait<T>(&self, found: impl Fn(&mut FetchProgress) -> Option<T>) -> Result<T> {
         self.stop
-            .within(ANSWER_LIMIT)
+            .within(CLIPBOARD_OWNER_ANSWER_LIMIT)
             .wait_for(|| found(&mut self.progress.state()))
             .map_err(|_| Fault(self.stop.check().err().unwrap_or_else(clip::silent)))
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use platform::timing::{DRAG_STEP_RECEIPT_LIMIT, RECEIPT_LIMIT};
 use platform::{Chord, Code, Error, Key, Modifier, Permit, Point, StopToken};
 use x11rb::protocol::xproto::{Keysym, ModMask};
 
@@ -13,7 +14,7 @@ use crate::action::{Action, Aim, waypoints};
 use crate::keysyms::{layout_symbol_of, symbol_of};
 use crate::trace;
 use crate::x11::keymap::{Keymap, ModifierKey, Stroke};
-use crate::x11::ping::{PingMethod, RECEIPT_LIMIT};
+use crate::x11::ping::PingMethod;
 use crate::x11::server::{Fault, Result, fault};
 use crate::x11::watchdog::Undo;
 use crate::x11::windows::OwnerQuery;
@@ -24,8 +25,6 @@ const TAPS_IN_BATCH: usize = 48;
 /// A pause that stands in for the receipt of an app that gives none, before its spare keys change
 /// meaning.
 const BLIND_PAUSE: Duration = Duration::from_millis(100);
-/// A drag waits this long at most for the app to keep up, since it may hold the pointer meanwhile.
-const DRAG_PATIENCE: Duration = Duration::from_millis(300);
 
 /// Turns one action into batches of events on an open route, and collects their receipts.
 pub struct EventSender<'a> {
@@ -210,7 +209,7 @@ impl EventSender<'_> {
             let _ = self.x11.ask(
                 xid(self.window),
                 ping_method,
-                &self.permit.stop().within(DRAG_PATIENCE),
+                &self.permit.stop().within(DRAG_STEP_RECEIPT_LIMIT),
             );
         }
     }

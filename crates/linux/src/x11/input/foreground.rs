@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
-use std::time::Duration;
 
+use platform::timing::{LINUX_ACTIVATION_LIMIT, RECEIPT_LIMIT};
 use platform::{
     Borrowed, Chord, Code, Error, Modifier, Pause, Permit, Point, Restoration, StopToken,
 };
@@ -16,13 +16,10 @@ use crate::trace;
 use crate::x11::displays::pointer;
 use crate::x11::keymap::Keymap;
 use crate::x11::person::{FROM_PAGER, marked_as_ours};
-use crate::x11::ping::RECEIPT_LIMIT;
 use crate::x11::script::Script;
 use crate::x11::server::{Fault, Result, Server, fault};
 use crate::x11::watchdog::Undo;
 use crate::x11::{X11, xid};
-
-const ACTIVATION_LIMIT: Duration = Duration::from_millis(1500);
 
 /// The person's pointer, from the start of a foreground action to its end.
 pub struct BorrowedPointer {
@@ -65,7 +62,7 @@ impl X11 {
         *self.foreground_pointer.lock() = None;
         let foreground = BorrowedPointer { x11: Arc::clone(self), their_pointer, if_killed };
         // The guards of other hosts take it for the person's choice, and so leave it alone.
-        if active != Some(id) && !self.activate(id, 0, &stop.within(ACTIVATION_LIMIT))? {
+        if active != Some(id) && !self.activate(id, 0, &stop.within(LINUX_ACTIVATION_LIMIT))? {
             stop.check()?;
             return Err(Fault(Code::FocusDenied.into()));
         }

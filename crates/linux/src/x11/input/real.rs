@@ -5,8 +5,8 @@
 //! server frees if its host dies.
 
 use std::sync::Arc;
-use std::time::Duration;
 
+use platform::timing::{X11_GRAB_WAIT, X11_OTHER_DRAG_WAIT};
 use platform::{Code, Mode, Pause, Permit, Point};
 use x11rb::protocol::xkb::{self, Group};
 use x11rb::protocol::xproto::{
@@ -22,10 +22,6 @@ use crate::x11::person::marked_as_ours;
 use crate::x11::script::Script;
 use crate::x11::server::{CORE_KEYBOARD, Fault, Result, Server, fault};
 use crate::x11::{X11, xid};
-
-/// How long to wait for another action's drag, and for an app's grab, which may be just ending.
-const DRAG_PATIENCE: Duration = Duration::from_secs(12);
-const GRAB_PATIENCE: Duration = Duration::from_millis(700);
 
 /// The route through the person's own devices.
 pub struct RealChannel<'a> {
@@ -52,8 +48,9 @@ impl X11 {
     pub(in crate::x11) fn await_devices(&self, target: Option<u32>, permit: &Permit) -> Result<()> {
         let is_free =
             || Ok(!is_grabbed(&self.server, self.hidden_window)? || self.has_menu(target)?);
-        let is_ready = permit.wait_until(DRAG_PATIENCE, || Ok(!self.is_dragging(&self.server)?))?
-            && permit.wait_until(GRAB_PATIENCE, is_free)?;
+        let is_ready = permit
+            .wait_until(X11_OTHER_DRAG_WAIT, || Ok(!self.is_dragging(&self.server)?))?
+            && permit.wait_until(X11_GRAB_WAIT, is_free)?;
         if is_ready { Ok(()) } else { Err(Fault(Code::SeatBusy.into())) }
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use platform::timing::X11_SPARE_KEYS_WAIT;
 use platform::{Code, StopToken};
 use x11rb::protocol::xproto::{Keycode, Keysym};
 
@@ -16,7 +17,6 @@ use crate::x11::watchdog::Undo;
 /// How many spare key codes are left for other actions, so that one frozen app does not hold up
 /// typing into the rest.
 const LEFT_FOR_OTHERS: usize = 4;
-const PATIENCE: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(20);
 
 /// The spare key codes that one action has mapped. Dropping it clears them. Apps look a key up when
@@ -44,7 +44,7 @@ impl SpareKeys {
 
     /// Maps as many as possible of the first `symbols`, which are distinct, in place of earlier ones.
     pub fn assign(&mut self, symbols: &[Keysym], stop: &StopToken) -> Result<()> {
-        let (x11, patience) = (Arc::clone(&self.x11), stop.within(PATIENCE));
+        let (x11, patience) = (Arc::clone(&self.x11), stop.within(X11_SPARE_KEYS_WAIT));
         while !x11.remapping(|server| self.try_assign(server, symbols))? {
             if patience.pause(POLL).is_err() {
                 stop.check()?;

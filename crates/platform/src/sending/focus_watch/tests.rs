@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use super::*;
 use crate::{App, Process, Rect, WindowKind};
 
@@ -70,7 +72,7 @@ fn a_click_can_choose_a_window_that_was_there_and_not_a_new_one() {
     assert_eq!(chosen.judge(&desktop(&[SUSPECTS, THEIRS], click)), Verdict::End);
     assert_eq!(chosen.outcome, Restoration::PreservedNewerState);
     assert_eq!(watch().judge(&desktop(&[NEW_DIALOG, THEIRS, SUSPECTS], click)), back());
-    let earlier = Choice::At(Instant::now() - REACTION_TIME);
+    let earlier = Choice::At(Instant::now() - FOCUS_CHOICE_TIME);
     assert_eq!(watch().judge(&desktop(&[SUSPECTS, THEIRS], earlier)), back());
 }
 
