@@ -3,6 +3,7 @@
 use platform::{Code, Error, Gesture, Node, Realm, Result, StoredPassword, Window};
 use protocol::Outcome;
 use protocol::args::FillPassword;
+use url::{Host, Url};
 
 use crate::action::{Acted, Plan, Verification, act, verify};
 use crate::guard::Access;
@@ -36,13 +37,12 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Acted> {
         return Err(Code::SnapshotSpent.into());
     }
     let page = call.desktop.page_address(window, &field.id, call.stop)?;
-    let site = page.as_deref().map(host_of);
-    if let (Some(Realm::Server(server)), Some(site)) = (realm, &site)
-        && !is_within(site, server)
+    if let (Some(Realm::Server(server)), Some(page)) = (realm, &page)
+        && !is_within(page, server)
     {
         return Err(refusal(format!(
             "The field is on the site {}, and the password is for another.",
-            quoted(site)
+            quoted(&site_name(page))
         )));
     }
     let source = match realm {
@@ -113,22 +113,22 @@ fn find(call: &Call, realm: Realm, account: Option<&str>) -> Result<StoredPasswo
     }
 }
 
-/// An address without a host name is given whole, in brackets, and so fits no server.
-fn host_of(url: &str) -> String {
-    let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"));
-    let Some(rest) = rest else { return format!("({})", excerpt(url, 100)) };
-    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-    let host = authority.rsplit('@').next().unwrap_or_default();
-    let is_port = |text: &str| text.chars().all(|digit| digit.is_ascii_digit());
-    host.rsplit_once(':')
-        .filter(|(_, port)| is_port(port))
-        .map_or(host, |(name, _)| name)
-        .to_lowercase()
+/// The host of an HTTP or HTTPS address, as a browser reads it: in lower case and in ASCII.
+fn host_of(page: &str) -> Option<String> {
+    let url = Url::parse(page).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    url.host_str().map(str::to_owned)
 }
 
-fn is_within(site: &str, server: &str) -> bool {
-    let server = server.to_lowercase();
-    site.strip_suffix(&server).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+/// What a message calls the page's site. An address without a host is given whole, in brackets.
+fn site_name(page: &str) -> String {
+    host_of(page).unwrap_or_else(|| format!("({})", excerpt(page, 100)))
+}
+
+/// Whether the page is on `server`, or on a domain below it.
+fn is_within(page: &str, server: &str) -> bool {
+    let (Some(host), Ok(server)) = (host_of(page), Host::parse(server)) else { return false };
+    let rest = host.strip_suffix(&server.to_string());
+    rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
 fn request_in_words(
@@ -145,8 +145,8 @@ fn request_in_words(
         _ => "a password that it was given".to_owned(),
     };
     let site = match page {
-        Some(url) if url.starts_with("https://") => quoted(&host_of(url)),
-        Some(url) => format!("{}, not encrypted", quoted(&host_of(url))),
+        Some(url) if url.starts_with("https://") => quoted(&site_name(url)),
+        Some(url) => format!("{}, not encrypted", quoted(&site_name(url))),
         None => "none, the field is the app's own".to_owned(),
     };
     format!(
@@ -162,15 +162,55 @@ mod tests {
 
     #[test]
     fn a_password_fits_its_own_site_and_those_below_it() {
-        let fits = |url| is_within(&host_of(url), "Shop.example");
-        assert!(fits("https://shop.example/login") && fits("http://a@www.shop.example:8080"));
+        for own in [
+            "https://shop.example/login",
+            "http://a@www.shop.example:8080",
+            "https://a:b@c@shop.example:/",
+            "HTTPS://WWW.SHOP.EXAMPLE/",
+            r"https://shop.example\@other.example/",
+        ] {
+            assert!(is_within(own, "Shop.example"), "{own}");
+        }
+    }
+
+    #[test]
+    fn a_password_fits_no_other_site() {
         for other in [
             "https://myshop.example",
+            "https://shop.example.other.example/",
             "https://shop.example@other.example/",
+            "https://shop.example:80@other.example/",
             "https://other.example/#.shop.example",
+            "https://other.example?.shop.example",
+            r"https://other.example\@shop.example/",
+            r"https://other.example\.shop.example/",
+            "https://shop.example:port/",
+            "ftp://shop.example/",
             "file:///a.shop.example",
+            "",
         ] {
-            assert!(!fits(other), "{other}");
+            assert!(!is_within(other, "Shop.example"), "{other}");
         }
+        assert!(!is_within("https://shop.example./", ""));
+    }
+
+    #[test]
+    fn an_ip_address_fits_only_as_a_whole() {
+        assert!(is_within("http://127.0.0.1:8080/", "127.0.0.1"));
+        assert!(!is_within("http://127.0.0.1/", "0.0.1"));
+        assert!(is_within("http://[::1]:8080/", "[::1]") && is_within("http://[0::1]/", "[::1]"));
+        assert!(!is_within("http://[1::1]/", "[::1]"));
+    }
+
+    #[test]
+    fn an_international_name_fits_in_either_spelling() {
+        assert!(is_within("https://xn--bcher-kva.example/", "Bücher.example"));
+        assert!(is_within("https://bücher.example/", "xn--bcher-kva.example"));
+    }
+
+    #[test]
+    fn a_site_is_named_by_its_host_in_ascii_or_by_its_whole_address() {
+        assert_eq!(site_name("https://a@Bücher.example:8443/b"), "xn--bcher-kva.example");
+        assert_eq!(site_name("file:///login.html"), "(file:///login.html)");
     }
 }
