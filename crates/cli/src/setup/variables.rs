@@ -1,9 +1,12 @@
 //! The variables that lead to the person's desktop, which some clients keep from a server.
 
+use host::diagnostics::LEVEL_VARIABLE;
+use protocol::wire::STATE_VARIABLE;
+
 /// The variables that a host and the apps that it launches need. With `DESKTOP_TOOLS_STATE`, an
 /// agent on a private desktop stays there.
 #[cfg(target_os = "linux")]
-pub const DESKTOP: [&str; 12] = [
+pub const DESKTOP: [&str; 13] = [
     "DISPLAY",
     "XAUTHORITY",
     "WAYLAND_DISPLAY",
@@ -15,11 +18,12 @@ pub const DESKTOP: [&str; 12] = [
     "XDG_CONFIG_DIRS",
     "XDG_DATA_HOME",
     "XDG_DATA_DIRS",
-    protocol::wire::STATE_VARIABLE,
+    STATE_VARIABLE,
+    LEVEL_VARIABLE,
 ];
-/// The one variable that a host needs from its client. LaunchServices gives the app all the rest.
+/// The variables that a host needs from its client. LaunchServices gives the app all the rest.
 #[cfg(target_os = "macos")]
-pub const DESKTOP: [&str; 1] = [protocol::wire::STATE_VARIABLE];
+pub const DESKTOP: [&str; 2] = [STATE_VARIABLE, LEVEL_VARIABLE];
 
 /// Removes the desktop's variables that stand for nothing. A client that is told to pass on a
 /// variable which it lacks passes an empty one, or the reference itself. Such an `XAUTHORITY` would

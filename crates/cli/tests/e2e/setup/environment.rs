@@ -82,6 +82,22 @@ fn with_no_host_running_a_stripped_server_starts_one_and_clicks() {
 }
 
 #[test]
+fn the_log_level_reaches_a_host_that_a_stripped_server_starts() {
+    let mut desk = desk();
+    desk.set_variable("DESKTOP_TOOLS_LOG", "debug");
+    approve(&desk);
+    for client in ["codex", "gemini", "cursor"] {
+        let agent = Agent::start(&mut server(&desk, client, &variables_of(&desk)));
+        agent.call("windows", json!({})).succeeded();
+        run(&desk, &["stop"]).exited(0);
+        until("the host has ended", || running(&desk, "host").is_empty());
+        let path = desk.state().join("diagnostic.log");
+        assert!(fs::read_to_string(&path).unwrap().contains("level=DEBUG"), "{client}");
+        fs::remove_file(path).unwrap();
+    }
+}
+
+#[test]
 fn the_cookie_is_found_through_xauthority_or_in_the_home_folder() {
     let desk = desk();
     approve(&desk);
