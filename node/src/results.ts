@@ -1,7 +1,7 @@
 // What the ops give back, around the data that is generated from the host's own types.
 // An absent field is false, empty or not known.
 
-import type { DesktopActionBase, DesktopActionData, DesktopOutcome, DesktopReadData, DesktopWaited } from "./generated/results.js";
+import type { DesktopActionBase, DesktopActionData, DesktopOutcome, DesktopReadData, DesktopWaited, DesktopWindowObservation } from "./generated/results.js";
 import type { DesktopCode, DesktopOp } from "./protocol.js";
 
 export type * from "./generated/results.js";
@@ -38,6 +38,11 @@ interface Failure {
   call_id?: string;
 }
 
+interface Next {
+  /** The window where work goes on, after one has opened or closed. */
+  next?: DesktopWindowObservation;
+}
+
 type ReadResult<Data> = DesktopContent & { outcome?: undefined } & (
     | { isError: false; data: Data & { error?: undefined } }
     | { isError: true; data: Failure & { error: DesktopFault } & { [Field in keyof Data]?: undefined } }
@@ -47,5 +52,5 @@ type ActionResult<Parts extends { own: object; rest: object }> = DesktopContent 
   outcome: DesktopOutcome;
   /** True unless the outcome is `completed`. */
   isError: boolean;
-  data: Failure & { action: DesktopAction & Partial<Parts["own"]>; expectation?: DesktopWaited } & Partial<Parts["rest"]>;
+  data: Failure & { action: DesktopAction & Partial<Parts["own"]>; expectation?: DesktopWaited } & Next & Partial<Parts["rest"]>;
 };

@@ -64,6 +64,9 @@ enum CliCommand {
         /// Give `ui_elements` as JSON, for programs, in place of the outline
         #[arg(long)]
         json: bool,
+        /// Which tools to list
+        #[arg(long, value_name = "LIST", default_value = "all", ignore_case = true)]
+        tools: mcp::ToolList,
         /// Work on a private desktop that ends with this server
         #[arg(long)]
         headless: bool,
@@ -169,14 +172,15 @@ fn main() -> ExitCode {
         CliCommand::Host { allow_all, background: true, private_desktop, .. } => {
             serve::background(allow_all, private_desktop)
         }
-        CliCommand::Mcp { contract: true, .. } => Ok(mcp::print_contract()),
-        CliCommand::Mcp { json, headless, socket, name, .. } => {
+        CliCommand::Mcp { contract: true, tools, .. } => Ok(mcp::print_contract(tools)),
+        CliCommand::Mcp { json, tools, headless, socket, name, .. } => {
             let rendering = if json { Rendering::Json } else { Rendering::Outline };
             let location = match headless {
                 true => system::offers_private_desktops().map(|()| HostLocation::Private),
                 false => Ok(socket.map_or(HostLocation::Usual, HostLocation::At)),
             };
-            location.and_then(|location| mcp::run(rendering, LazyClient::new(location, name)))
+            location
+                .and_then(|location| mcp::run(rendering, tools, LazyClient::new(location, name)))
         }
         CliCommand::Client(arguments) => Ok(client_program::run(arguments)),
         CliCommand::Call { tool, json } => Ok(call::run(&tool, json)),

@@ -148,7 +148,7 @@ impl PendingCall {
         };
         // A frozen host that wakes must not start what the caller has given up on.
         self.canceller.cancel();
-        if self.effect != Effect::Action {
+        if !self.effect.has_outcome() {
             return Reply::failed(error);
         }
         Reply::unknown(

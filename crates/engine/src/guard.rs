@@ -1,9 +1,13 @@
 //! What no agent may see or touch, and the host's say in each step of a call.
 
+use std::sync::Arc;
+
 use platform::{
     App, Checks, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Permit, Protection,
     Result, StopToken, Target,
 };
+use protocol::{Reply, Tool};
+use serde_json::Value;
 use tracing::{info, info_span};
 
 use crate::Call;
@@ -12,6 +16,20 @@ use crate::Call;
 pub trait Caller: Send + Sync {
     /// Snapshots belong to it.
     fn key(&self) -> &str;
+
+    /// Tells apart the agent's connections. Each may serve another conversation.
+    fn connection(&self) -> u64 {
+        0
+    }
+
+    /// Checks and logs one step of a run as a call of its own. `work` gets the caller for that step,
+    /// and gives no reply if the step is skipped.
+    fn run_step(
+        self: Arc<Self>,
+        tool: &'static Tool,
+        arguments: &Value,
+        work: &mut dyn FnMut(&Arc<dyn Caller>) -> Option<Reply>,
+    ) -> Option<Reply>;
 
     /// Tells which app the call is about.
     fn concerns(&self, app: &str);

@@ -6,6 +6,7 @@ mod context;
 mod guard;
 mod inventory;
 mod lanes;
+mod names;
 mod observe;
 mod picture;
 mod reservation;
@@ -20,7 +21,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use platform::{Desktop, Mode, Process, Sender, StopToken};
-use protocol::{Effect, Rendering, Reply, Tool};
+use protocol::{Rendering, Reply, Tool};
 use serde_json::Value;
 
 use crate::context::Told;
@@ -67,19 +68,19 @@ impl Engine {
     pub fn call(
         &self,
         caller: &Arc<dyn Caller>,
-        tool: &Tool,
+        tool: &'static Tool,
         arguments: Value,
         rendering: Rendering,
         stop: &StopToken,
     ) -> Reply {
-        let call = Call { engine: self, desktop: &*self.desktop, caller, rendering, stop };
+        let call =
+            Call { engine: self, desktop: &*self.desktop, caller, rendering, stop, is_step: false };
         let effect = tool.effect(&arguments);
-        let may_act =
-            if effect == Effect::Read { Ok(()) } else { caller.may_send(Mode::Background) };
+        let may_act = if effect.only_reads() { Ok(()) } else { caller.may_send(Mode::Background) };
         may_act
-            .and_then(|()| tool.parse(arguments))
-            .and_then(|request| tools::run(&call, request))
-            .unwrap_or_else(|error| effect.rejection(error))
+            .and_then(|()| tool.check(arguments))
+            .and_then(|arguments| tools::run(&call, arguments))
+            .map_or_else(|error| effect.rejection(error), |ran| ran.reply)
     }
 }
 
@@ -89,7 +90,7 @@ impl Drop for Engine {
     }
 }
 
-/// What every step of one call needs.
+/// What every part of one call needs.
 #[derive(Clone, Copy)]
 struct Call<'a> {
     engine: &'a Engine,
@@ -97,4 +98,6 @@ struct Call<'a> {
     caller: &'a Arc<dyn Caller>,
     rendering: Rendering,
     stop: &'a StopToken,
+    /// It is a step of a run, which has one look at its end in place of one after each action.
+    is_step: bool,
 }

@@ -9,9 +9,11 @@ use platform::{Code, Error, NodeId, Result, Role, Window};
 use protocol::results::{PageAccess, Size};
 use protocol::timing::SNAPSHOT_LIFETIME;
 
+use crate::Call;
 use crate::context::{Layouts, WindowContext};
 use crate::inventory::same_window;
 use crate::lanes::Stamp;
+use crate::names::Selector;
 use crate::picture::Pixels;
 use crate::row::Row;
 use crate::text::excerpt;
@@ -31,6 +33,8 @@ const SHARING_DEPTH: usize = 8;
 pub struct Snapshot {
     pub id: String,
     pub agent: String,
+    /// The connection on which the agent asked for it.
+    pub connection: u64,
     pub window: Window,
     pub stamp: Stamp,
     /// The controls that the agent was told about.
@@ -84,14 +88,33 @@ impl Snapshot {
         Ok(format!("ps1_{:032x}", u128::from_ne_bytes(random)))
     }
 
-    /// The row with this id, which may also be written as `7` or `ELEM_7`.
-    pub fn row(&self, written: &str) -> Result<&Row> {
-        let lower = written.trim().to_lowercase();
-        let id =
-            format!("elem_{}", lower.trim_start_matches("elem").trim_start_matches(['_', '-']));
+    pub fn row(&self, id: &str) -> Result<&Row> {
         self.rows.iter().find(|row| row.element.id == id).ok_or_else(|| {
-            let message = format!("The snapshot lists no element {:?}.", excerpt(written, 60));
+            let message = format!("The snapshot lists no element {:?}.", excerpt(id, 60));
             Error::new(Code::ElementNotFound, message)
+        })
+    }
+
+    /// The one row that a name fits.
+    pub fn find(&self, selector: &Selector) -> Result<&Row> {
+        selector.one(&self.rows, &self.layouts.both(), !self.is_untold)
+    }
+
+    /// The same look for one more action, after input that the agent itself has sent.
+    pub fn renewed(&self, stamp: Stamp, pixels: Option<Arc<Pixels>>) -> Result<Self> {
+        Ok(Self {
+            id: Self::new_id()?,
+            agent: self.agent.clone(),
+            window: self.window.clone(),
+            stamp,
+            rows: Arc::clone(&self.rows),
+            context: self.context.clone(),
+            layouts: Arc::clone(&self.layouts),
+            is_untold: true,
+            focus: self.focus.clone(),
+            pixels: Mutex::new(pixels),
+            steady_facts: self.steady_facts.clone(),
+            ..*self
         })
     }
 
@@ -166,6 +189,24 @@ impl Snapshots {
         snapshot
     }
 
+    /// The last snapshot of the window that the caller was shown, among those that are wanted.
+    pub fn latest(
+        &self,
+        call: &Call,
+        window: &Window,
+        is_wanted: impl Fn(&Snapshot) -> bool,
+    ) -> Option<Arc<Snapshot>> {
+        let mut entries = self.0.lock();
+        expire(&mut entries, Instant::now());
+        let is_it = |it: &&Arc<Snapshot>| {
+            it.agent == call.caller.key()
+                && !it.is_untold
+                && same_window(&it.window, window)
+                && is_wanted(it)
+        };
+        entries.iter().rev().map(|entry| &entry.snapshot).find(is_it).cloned()
+    }
+
     /// The agent's own snapshot, spent or not.
     pub fn get(&self, agent: &str, id: &str) -> Result<Arc<Snapshot>> {
         let mut entries = self.0.lock();
@@ -199,7 +240,8 @@ fn make_room(entries: &mut VecDeque<Entry>, newest_agent: &str) {
     let cost = |entry: &Entry| size_of::<Snapshot>() + entry.row_bytes + entry.pixel_bytes;
     let mut total: usize = entries.iter().map(cost).sum();
     if total > EASY_BUDGET {
-        let key = |it: &Snapshot| (it.agent.clone(), it.window.app.process, it.window.id);
+        let key =
+            |it: &Snapshot| (it.agent.clone(), it.is_untold, it.window.app.process, it.window.id);
         let mut counts: HashMap<_, usize> = HashMap::new();
         entries.iter().for_each(|entry| *counts.entry(key(&entry.snapshot)).or_default() += 1);
         entries.retain(|entry| {
@@ -249,6 +291,7 @@ mod tests {
         let snapshot = Snapshot {
             id,
             agent,
+            connection: 0,
             window,
             stamp,
             rows,

@@ -7,11 +7,12 @@ use engine::Caller;
 use parking_lot::Mutex;
 use platform::{Mode, StopToken};
 use protocol::timing::DIALOG_CONFIRMATION_LIMIT;
-use protocol::{Code, Effect, Error, Reply};
+use protocol::{Code, Effect, Error, Reply, Tool};
+use serde_json::Value;
 
 use crate::activity::Entry;
 use crate::agent::Agent;
-use crate::backend::{AttachedDesktop, ToolCall};
+use crate::backend::AttachedDesktop;
 use crate::diagnostics::{CallTrace, FailureDetails};
 use crate::dialog::Question;
 use crate::grants::Answer;
@@ -29,27 +30,40 @@ pub struct CallPolicy {
     pub trace: CallTrace,
     server: Arc<Server>,
     agent: Arc<Agent>,
+    origin: Origin,
     /// The agent's name, with what it calls itself.
     shown_name: String,
     entry: Mutex<Entry>,
     intent_is_logged: AtomicBool,
 }
 
+/// Where a call came from.
+#[derive(Clone)]
+pub struct Origin {
+    /// The process from which the agent was sought.
+    pub pid: i32,
+    pub connection: u64,
+    /// What the agent calls itself.
+    pub label: Option<String>,
+}
+
 impl CallPolicy {
     pub fn new(
         server: &Arc<Server>,
-        (agent, pid): (&Arc<Agent>, i32),
-        label: Option<&str>,
-        ToolCall { tool, arguments, .. }: &ToolCall,
+        agent: &Arc<Agent>,
+        origin: Origin,
+        tool: &'static Tool,
+        arguments: &Value,
     ) -> Self {
-        let label = label.map(|label| printable(&format!("{:.40}", label.trim())));
+        let label = origin.label.as_ref().map(|label| printable(&format!("{:.40}", label.trim())));
         let label = label.filter(|label| !label.is_empty() && *label != agent.name);
         let name = &agent.name;
         Self {
             effect: tool.effect(arguments),
             trace: CallTrace::start(tool, arguments, name),
             shown_name: label.as_ref().map_or(name.clone(), |label| format!("{name} ({label})")),
-            entry: Mutex::new(Entry::intent(agent, pid, label, tool.name)),
+            entry: Mutex::new(Entry::intent(agent, origin.pid, label, tool.name)),
+            origin,
             server: server.clone(),
             agent: agent.clone(),
             intent_is_logged: AtomicBool::new(false),
@@ -88,6 +102,24 @@ impl CallPolicy {
 impl Caller for CallPolicy {
     fn key(&self) -> &str {
         &self.agent.key
+    }
+
+    fn connection(&self) -> u64 {
+        self.origin.connection
+    }
+
+    fn run_step(
+        self: Arc<Self>,
+        tool: &'static Tool,
+        arguments: &Value,
+        work: &mut dyn FnMut(&Arc<dyn Caller>) -> Option<Reply>,
+    ) -> Option<Reply> {
+        let step =
+            Arc::new(Self::new(&self.server, &self.agent, self.origin.clone(), tool, arguments));
+        tracing::info!(step = step.trace.id(), "begins a step");
+        let mut reply = step.trace.in_scope(|| work(&(step.clone() as Arc<dyn Caller>)))?;
+        step.conclude(&mut reply);
+        Some(reply)
     }
 
     fn concerns(&self, app: &str) {

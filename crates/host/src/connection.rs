@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::agent::Agent;
 use crate::backend::ToolCall;
-use crate::call_policy::CallPolicy;
+use crate::call_policy::{CallPolicy, Origin};
 use crate::calls::RequestKey;
 use crate::diagnostics::CallTrace;
 use crate::process;
@@ -97,8 +97,14 @@ impl Connection {
             }
             ToHost::Call { id, tool, arguments, rendering, label } => {
                 let call = ToolCall { tool: Tool::find(&tool)?, arguments, rendering };
-                let caller = (&self.agent, self.caller);
-                let policy = Arc::new(CallPolicy::new(server, caller, label.as_deref(), &call));
+                let origin = Origin { pid: self.caller, connection: self.number, label };
+                let policy = Arc::new(CallPolicy::new(
+                    server,
+                    &self.agent,
+                    origin,
+                    call.tool,
+                    &call.arguments,
+                ));
                 if let Err(error) = self.start(id, call, &policy) {
                     let mut reply = policy.effect.rejection(error);
                     policy.conclude(&mut reply);
@@ -141,7 +147,7 @@ impl Connection {
         policy: &Arc<CallPolicy>,
     ) -> Result<(), Error> {
         let Server { calls, config, .. } = &*self.server;
-        let only_reads = policy.effect == Effect::Read;
+        let only_reads = policy.effect.only_reads();
         self.server.approve(&self.agent, !only_reads)?;
         #[cfg(target_os = "linux")]
         self.server.accessibility.keep_on(config, &*self.server.backend);
@@ -196,7 +202,7 @@ fn after_panic(effect: Effect, panic: &(dyn Any + Send)) -> Reply {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
     let error = Error::new(Code::HostFault, format!("The call panicked: {cause:.300}."));
-    if effect == Effect::Action { Reply::unknown(error) } else { Reply::failed(error) }
+    if effect.has_outcome() { Reply::unknown(error) } else { Reply::failed(error) }
 }
 
 /// What is left of a reply that fits no frame. An action's outcome must survive.

@@ -44,6 +44,8 @@ codes! {
         "Act on the fresh observation, or call desktop_windows if there is none.";
     ElementNotFound: "The snapshot has no such element, or the control is gone or hidden.",
         "Pick an element from a fresh desktop_inspect.";
+    ElementAmbiguous: "Several controls fit that name.",
+        "Pass one of their ids as `element`, or add a role, `within` or `nth`.";
     ElementChanged: "The control has another role, label or place than the snapshot showed.",
         "Check the fresh observation, then act on its snapshot_id.";
     ContextChanged: "The target's row, its dialog's question, or the window's title or selected tab is not what the agent last saw.",
@@ -76,12 +78,12 @@ codes! {
 
     AppNotFound: "No such app is running or installed.", "Call desktop_apps to see what is running.";
     AppNotResponding: "The app does not answer.", "Give it time, then call desktop_inspect.";
-    WindowNotFound: "The app has no such window.", "Call desktop_windows for the current ids.";
+    WindowNotFound: "The app has no such window.", "Call desktop_windows for the current ids and titles.";
     WindowUnavailable: "The window is minimised, on another workspace or otherwise not shown.",
         "Call desktop_windows to see why; it must be shown first.";
     TargetStale: "The app has restarted, or the window has moved or changed, since the target was listed.",
         "Call desktop_windows for the current target.";
-    TargetAmbiguous: "Several windows or items fit.", "Call desktop_windows, and pass one window's target.";
+    TargetAmbiguous: "Several windows or items fit.", "Pass one window's id as `on`; desktop_windows lists them.";
     DialogNotFound: "No dialog is open there.", "Call desktop_wait with `dialog_appears`, or desktop_inspect.";
     ItemNotFound: "No workspace, status item, launcher, notification, layout or button of that name is there.",
         "List them again, and take the name from the list.";
@@ -124,6 +126,10 @@ codes! {
         "Do not repeat it. Check `cell` and the fresh observation.";
     FillUnverified: "The password was sent, and the field does not hold as many characters.",
         "Do not repeat it. Ask the person to check the field.";
+    ConditionNotMet: "A step's `wait` or `expect` did not come true in time.",
+        "Check the observation. If the step was an action, do not repeat it.";
+    StepsStopped: "A run stopped before its end, after some of its input may have been sent.",
+        "Do not repeat the steps that ran. Check the observation, and go on from `stopped_at`.";
     KeySequenceStopped: "Only the first `keys_sent` keys went out.", "Do not repeat them. Call desktop_inspect.";
     MenuItemNotFound: "The menu does not have one enabled item of that title.",
         "Take the titles from `context_menu.items`, or from desktop_menus.";

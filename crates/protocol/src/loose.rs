@@ -3,6 +3,7 @@
 use serde_json::{Map, Number, Value};
 
 use crate::Error;
+use crate::schema::STRING_IS;
 
 /// A name without the letter case, spaces and joiners that vary between writers.
 pub(crate) fn fold(name: &str) -> String {
@@ -21,7 +22,7 @@ pub(crate) fn tighten(value: Value, schema: &Value, path: &str) -> Result<Value,
     let kind = schema["type"].as_str().unwrap_or_default();
     match (kind, unquote(value, kind)) {
         ("object", Value::Object(fields)) => object(fields, schema, path),
-        ("object", Value::String(text)) if let Some(name) = sole_required(schema) => {
+        ("object", Value::String(text)) if let Some(name) = field_for_string(schema) => {
             object(Map::from_iter([(name.to_owned(), Value::String(text))]), schema, path)
         }
         ("array", Value::Array(items)) => array(items, schema, path),
@@ -58,7 +59,10 @@ fn unquote(value: Value, kind: &str) -> Value {
 }
 
 /// The field that a bare string stands for, as in `keys: ["a", "tab"]`.
-fn sole_required(schema: &Value) -> Option<&str> {
+fn field_for_string(schema: &Value) -> Option<&str> {
+    if let Some(name) = schema[STRING_IS].as_str() {
+        return Some(name);
+    }
     let [only] = schema["required"].as_array()?.as_slice() else { return None };
     only.as_str().filter(|name| *name == "key")
 }
@@ -70,6 +74,11 @@ fn object(fields: Map<String, Value>, schema: &Value, path: &str) -> Result<Valu
     let mut tight = Map::new();
     for (name, value) in fields {
         let Some(field) = known.get(&name) else {
+            // The rest of a step is checked against its own tool's schema.
+            if schema["additionalProperties"] == true {
+                tight.extend((!value.is_null()).then_some((name, value)));
+                continue;
+            }
             let names: Vec<_> = known.keys().map(String::as_str).collect();
             return Err(fault(&below(&excerpt(&name)), "is not a known argument")
                 .with_hint(format!("The names here are {}.", names.join(", "))));

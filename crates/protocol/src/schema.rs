@@ -7,6 +7,9 @@ use serde_json::{Map, Value};
 
 /// Marks an object whose fields are checked but not listed, to keep the tool list small.
 const OPAQUE: &str = "x-opaque";
+/// Marks an object that may be given as a string, and names the field that the string stands for.
+/// The tool list shows only the string.
+pub(crate) const STRING_IS: &str = "x-string-is";
 
 /// The schema that arguments are checked against.
 pub(crate) fn complete<T: JsonSchema>() -> Value {
@@ -57,11 +60,16 @@ pub(crate) fn published(complete: &Value) -> Map<String, Value> {
 /// value comes near, and the rules for a `target`, which it copies whole from a result.
 pub(crate) fn abridge(name: &str, schema: &mut Map<String, Value>) {
     const SHORT_TEXT: u64 = 4096;
+    if schema.contains_key(STRING_IS) {
+        schema.retain(|keyword, _| keyword == "description");
+        schema.insert("type".into(), "string".into());
+    }
     let is_unbounded = !schema.contains_key("maximum");
     schema.retain(|keyword, value| match (name, keyword.as_str()) {
         (_, "minLength") | ("target", "required") | ("bounds", "properties" | "required") => false,
         (_, "maxLength") => value.as_u64() > Some(SHORT_TEXT),
         (_, "minimum") => !is_unbounded,
+        (_, "required") => value.as_array().is_none_or(|list| !list.is_empty()),
         (_, "default") => value.as_array().is_none_or(|list| !list.is_empty()),
         _ => true,
     });

@@ -11,7 +11,8 @@ const MADE: &str =
 /// Every action on a snapshot takes these, so they are listed once.
 const SHARED: [&str; 5] = ["snapshot", "foreground", "expect", "observe", "screenshot"];
 /// Result types of several tools, which are described once on the page of results.
-const SHARED_RESULTS: [&str; 4] = ["Observation", "Waited", "AppAfter", "WindowAfter"];
+const SHARED_RESULTS: [&str; 5] =
+    ["WindowObservation", "Observation", "Waited", "AppAfter", "WindowAfter"];
 
 #[test]
 fn the_pages_are_current() {
@@ -113,10 +114,13 @@ fn results_page(catalog: &Catalog) -> String {
         "{MADE}\n\n# Results\n\nThese are the types that [the tools](tools.md) return. Fields that are always \
          given are in bold. One that is absent is false, empty or not known.\n\n\
          An action's result has `action`, an {}. If it was given `expect`, it has `expectation` too, a {}. \
+         After an action that opens or closes a window, and after `launch`, `open`, `menu` and `dialog_answer`, \
+         `next` is a {} of the window where work goes on. \
          A read that fails has only `error`, a {}. Any call that fails also has a `call_id`, which \
          [finds it in the logs](../guides/reporting-a-bug.md).\n",
         link("Action"),
         link("Waited"),
+        link("WindowObservation"),
         link("Fault"),
     );
     // A type that only stands for one tool's result is described with that tool.
@@ -204,7 +208,8 @@ fn shape(field: &Value) -> String {
         return names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
     }
     if let Some(fields) = field["properties"].as_object() {
-        return format!("`{{{}}}`", fields.keys().cloned().collect::<Vec<_>>().join(", "));
+        let or_text = if field.get("x-string-is").is_some() { "string, or " } else { "" };
+        return format!("{or_text}`{{{}}}`", fields.keys().cloned().collect::<Vec<_>>().join(", "));
     }
     match (field["type"].as_str().unwrap_or_default(), &field["maximum"], &field["maxLength"]) {
         ("array", ..) => format!("up to {} of {}", field["maxItems"], shape(&field["items"])),

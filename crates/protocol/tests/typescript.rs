@@ -73,6 +73,12 @@ fn types() -> String {
     }
     source += "\n/** Its timeout has a default and a limit of its own. */\n\
         export type DesktopExpectation = Omit<DesktopCondition, \"timeout_ms\"> & { timeout_ms?: number };\n";
+    source += "\n/** An op with its own arguments, as `steps` takes it. */\n\
+        export type DesktopStep = {\n  \
+        [Op in Exclude<keyof DesktopArguments, \"steps\">]: { tool: Op | Underscored<Op>; on?: string; optional?: boolean } &\n    \
+        Omit<DesktopArguments[Op], \"snapshot\" | \"to_snapshot\">;\n\
+        }[Exclude<keyof DesktopArguments, \"steps\">];\n\n\
+        type Underscored<Op> = Op extends `${infer Head}-${infer Rest}` ? `${Head}_${Rest}` : never;\n";
     source += "\n/** The arguments of each op. */\nexport interface DesktopArguments {\n";
     for tool in &TOOLS {
         let shape = type_of(&Value::Object(tool.input_schema()), "  ");
@@ -96,6 +102,9 @@ fn spelled_out(schema: &Value, indent: &str) -> String {
     }
     match schema["type"].as_str().unwrap() {
         "array" => format!("ReadonlyArray<{}>", type_of(&schema["items"], indent)),
+        "object" if schema.get("x-string-is").is_some() => {
+            format!("string | {}", object(schema, indent))
+        }
         "object" => object(schema, indent),
         "integer" => "number".to_owned(),
         plain => plain.to_owned(),
@@ -110,6 +119,7 @@ fn object(schema: &Value, indent: &str) -> String {
         let shape = match name.as_str() {
             // The schema leaves a condition's fields to `wait`.
             "expect" => "DesktopExpectation".to_owned(),
+            "steps" => "ReadonlyArray<DesktopStep>".to_owned(),
             // A schema gives a field one type, and these actions take any scalar as its text.
             "value" | "column" if fields.contains_key("snapshot") => {
                 "string | number | boolean".to_owned()
@@ -181,6 +191,7 @@ fn result_type(shape: &Shape, indent: &str) -> String {
     match shape {
         Shape::Named(name) => format!("Desktop{name}"),
         Shape::Plain(name) if name == "integer" => "number".to_owned(),
+        Shape::Plain(name) if name == "object" => "Record<string, unknown>".to_owned(),
         Shape::Literal(text) | Shape::Plain(text) => text.clone(),
         Shape::Array(item, None) => format!("Array<{}>", result_type(item, indent)),
         Shape::Array(item, Some(length)) => {

@@ -67,7 +67,7 @@ pub fn serve(connection: &LazyClient) -> Result<(), Error> {
             // Under a running call's id, an error would say of that call that nothing was sent.
             let id = wire::id_of::<Value>(&line).filter(|id| !server.open.lock().contains_key(id));
             match server.take(line.trim_ascii()) {
-                Ok(Some(read)) if read.tool.effect(&read.arguments) == Effect::Read => {
+                Ok(Some(read)) if read.tool.effect(&read.arguments).only_reads() => {
                     drop(threads.spawn(|| server.answer(read)))
                 }
                 Ok(Some(action)) => drop(actions.send(action)),

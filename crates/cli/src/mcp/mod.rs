@@ -2,12 +2,13 @@
 
 mod server;
 mod stdio;
+mod tool_list;
 
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use protocol::timing::MCP_LAST_REPLIES_LIMIT;
-use protocol::{Code, Error, INSTRUCTIONS, Rendering, TOOLS};
+use protocol::{Code, Error, INSTRUCTIONS, Rendering};
 use rmcp::ServiceExt;
 use rustix::process::getppid;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -19,15 +20,19 @@ use server::McpServer;
 use stdio::StdioTransport;
 
 pub use self::server::result;
+pub use self::tool_list::ToolList;
 use crate::lazy_client::LazyClient;
 
-pub fn print_contract() -> ExitCode {
-    let tools: Vec<_> = TOOLS.iter().map(server::listing).collect();
-    crate::print(serde_json::json!({ "tools": tools, "instructions": INSTRUCTIONS }));
+pub fn print_contract(tool_list: ToolList) -> ExitCode {
+    crate::print(serde_json::json!({ "tools": tool_list.tools(), "instructions": INSTRUCTIONS }));
     ExitCode::SUCCESS
 }
 
-pub fn run(rendering: Rendering, connection: LazyClient) -> Result<ExitCode, Error> {
+pub fn run(
+    rendering: Rendering,
+    tool_list: ToolList,
+    connection: LazyClient,
+) -> Result<ExitCode, Error> {
     // SAFETY: no thread has been started yet.
     #[allow(unsafe_code)]
     unsafe {
@@ -45,7 +50,7 @@ pub fn run(rendering: Rendering, connection: LazyClient) -> Result<ExitCode, Err
     exit_on_signal(exit.clone());
     let (stdio, input_ended) = StdioTransport::open();
     let session = async {
-        match McpServer::new(connection.clone(), rendering).serve(stdio).await {
+        match McpServer::new(connection.clone(), rendering, tool_list).serve(stdio).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(failed(&cause)),

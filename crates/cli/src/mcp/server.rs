@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use protocol::{Code, Effect, Error, INSTRUCTIONS, Rendering, Reply, TOOLS, Tool};
+use protocol::{Code, Error, INSTRUCTIONS, Rendering, Reply, Tool};
 use rmcp::model::{
-    self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -13,18 +13,20 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio::task::{JoinError, spawn_blocking};
 
+use super::ToolList;
 use crate::lazy_client::LazyClient;
 
 pub struct McpServer {
     connection: Arc<LazyClient>,
     rendering: Rendering,
+    tool_list: ToolList,
     /// Held by an action until its reply. Waiters get it in the order in which they asked.
     turn: Mutex<()>,
 }
 
 impl McpServer {
-    pub fn new(connection: Arc<LazyClient>, rendering: Rendering) -> Self {
-        Self { connection, rendering, turn: Mutex::default() }
+    pub fn new(connection: Arc<LazyClient>, rendering: Rendering, tool_list: ToolList) -> Self {
+        Self { connection, rendering, tool_list, turn: Mutex::default() }
     }
 
     async fn call(
@@ -34,7 +36,7 @@ impl McpServer {
         context: &RequestContext<RoleServer>,
     ) -> Result<Reply, JoinError> {
         let effect = tool.effect(&arguments);
-        let _turn = if effect == Effect::Read { None } else { Some(self.turn.lock().await) };
+        let _turn = if effect.only_reads() { None } else { Some(self.turn.lock().await) };
         let (connection, rendering, cancelled) =
             (self.connection.clone(), self.rendering, context.ct.clone());
         let label = context.client_info().map(|info| info.title.unwrap_or(info.name));
@@ -71,7 +73,7 @@ impl ServerHandler for McpServer {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(listing).collect()))
+        Ok(ListToolsResult::with_all_items(self.tool_list.tools()))
     }
 
     async fn call_tool(
@@ -86,17 +88,6 @@ impl ServerHandler for McpServer {
         let reply = reply.map_err(|cause| ErrorData::internal_error(cause.to_string(), None))?;
         Ok(result(reply).into())
     }
-}
-
-pub fn listing(tool: &Tool) -> model::Tool {
-    // Some clients skip approval for read-only tools, and replay idempotent ones.
-    // MCP's defaults say that an action is neither idempotent nor confined.
-    let annotations = ToolAnnotations::new().read_only(tool.is_read_only());
-    let annotations = match tool.is_read_only() {
-        true => annotations.idempotent(true).open_world(false),
-        false => annotations.destructive(true),
-    };
-    model::Tool::new(tool.name, tool.description, tool.listed_schema()).annotate(annotations)
 }
 
 /// A reply as an MCP result. It has no `structuredContent`, which makes several clients hide the

@@ -9,7 +9,7 @@ use protocol::{Evidence, Outcome};
 use tracing::info_span;
 
 use crate::Call;
-use crate::condition::Watcher;
+use crate::condition::{Subject, Watcher};
 
 pub struct Expectation {
     watcher: Watcher,
@@ -23,7 +23,7 @@ impl Expectation {
         acted_on: Option<&Window>,
     ) -> Result<Option<Self>> {
         let Some(expect) = expect else { return Ok(None) };
-        let watcher = Watcher::new(call, &expect.condition, acted_on)?;
+        let watcher = Watcher::new(call, &expect.condition, acted_on.map(Subject::of))?;
         Ok(Some(Self { watcher, timeout: Duration::from_millis(expect.timeout_ms) }))
     }
 

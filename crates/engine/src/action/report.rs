@@ -40,7 +40,10 @@ impl Report {
         let extent = act.observe.unwrap_or(default);
         let wanted = extent != Observe::None && self.window_may_differ();
         let seen = self.look(call, act, acted_on, wanted).unwrap_or_else(|error| {
-            self.action.details.observation_error = Some(error).filter(|_| wanted);
+            // To close its window is what an OK is for.
+            let is_meant =
+                error.code == Code::WindowNotFound && self.action.outcome() == Outcome::Completed;
+            self.action.details.observation_error = Some(error).filter(|_| wanted && !is_meant);
             None
         });
         if let Some((review, seen)) = self.review.take().zip(seen.as_ref()) {
@@ -105,7 +108,8 @@ impl Report {
             Some(window) => {
                 // The agent's next call without a snapshot is about what this one has left.
                 let was_sent = self.earlier_windows.is_some();
-                if was_sent && acted_on.is_untold && acted_on.context.needs_controls() {
+                let is_own_look = acted_on.is_untold && !call.is_step;
+                if was_sent && is_own_look && acted_on.context.needs_controls() {
                     told.left(
                         call,
                         &window,

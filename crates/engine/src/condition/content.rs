@@ -70,7 +70,7 @@ pub fn text(
     place: &Place,
     first: &mut Option<String>,
 ) -> Result<Reading> {
-    let of_element = matches!(place.filter, Filter::Like(_));
+    let of_element = matches!(place.filter, Filter::Like(_) | Filter::Named(_));
     // A search reaches further into a huge window than a read of everything does.
     let filter = match test {
         TextTest::Contains(part) if !of_element && !part.contains('\n') => {
@@ -79,6 +79,12 @@ pub fn text(
         _ => &place.filter,
     };
     let found = find(call, place, filter)?;
+    if matches!(place.filter, Filter::Named(_)) && found.nodes.len() > 1 {
+        let message = format!("{} controls fit `element`.", found.nodes.len());
+        return Err(
+            Error::new(Code::ElementAmbiguous, message).with_hint("Add a role, `within` or `nth`.")
+        );
+    }
     let texts: Vec<&str> = if of_element {
         texts_of_matches(&found.nodes)?
     } else {

@@ -2,17 +2,19 @@
 
 mod content;
 mod desktop;
+mod named;
 mod parse;
 mod polling;
 
 use std::time::{Duration, Instant};
 
-use platform::{Code, Result, Window};
+use platform::{Code, Result};
 use protocol::args::{self, Until};
 use protocol::results::{ConditionFacts, WaitStatus, Waited};
 
+use self::named::Binding;
 use self::parse::Condition;
-pub use self::parse::Place;
+pub use self::parse::{Place, Subject};
 pub use self::polling::poll;
 use crate::inventory::find_window;
 use crate::{Call, guard};
@@ -27,21 +29,51 @@ pub struct Reading {
 pub struct Watcher {
     until: Until,
     condition: Condition,
+    /// The condition as written, while its `on` has fitted no window.
+    unbound: Option<args::Condition>,
     first_text: Option<String>,
 }
 
 impl Watcher {
-    pub fn new(call: &Call, written: &args::Condition, acted_on: Option<&Window>) -> Result<Self> {
-        let condition = Condition::parse(call, written, acted_on)?;
-        Ok(Self { until: written.until, condition, first_text: None })
+    /// `about` is the window of a condition that names none.
+    pub fn new(call: &Call, written: &args::Condition, about: Option<Subject>) -> Result<Self> {
+        let unbound = written.on.is_some().then(|| written.clone());
+        let about = if unbound.is_some() { Some(Subject::UNBOUND) } else { about };
+        let condition = Condition::parse(call, written, about)?;
+        Ok(Self { until: written.until, condition, unbound, first_text: None })
+    }
+
+    /// Fails if the condition's fields do not go together.
+    pub fn validate(call: &Call, written: &args::Condition, has_window: bool) -> Result<()> {
+        Self::new(call, written, has_window.then_some(Subject::UNBOUND)).map(drop)
     }
 
     pub fn place(&self) -> Option<&Place> {
-        self.condition.place()
+        self.condition.place().filter(|_| self.unbound.is_none())
+    }
+
+    /// Resolves `on`, or gives the reading for a name that fits nothing.
+    fn bind(&mut self, call: &Call) -> Result<Option<Reading>> {
+        let Some((written, name)) =
+            self.unbound.as_ref().and_then(|it| Some((it, it.on.as_ref()?)))
+        else {
+            return Ok(None);
+        };
+        match named::bind(call, self.until, name)? {
+            Binding::Absent(reading) => return Ok(Some(*reading)),
+            Binding::To(subject) => {
+                self.condition = Condition::parse(call, written, Some(subject))?
+            }
+        }
+        self.unbound = None;
+        Ok(None)
     }
 
     pub fn read(&mut self, call: &Call) -> Result<Reading> {
         guard::may_look(call)?;
+        if let Some(absent) = self.bind(call)? {
+            return Ok(absent);
+        }
         match &self.condition {
             Condition::WindowAppears { app, title } => desktop::window_appears(call, app, title),
             Condition::WindowGone { pid, window } => desktop::window_gone(call, *pid, *window),
@@ -75,6 +107,8 @@ impl Watcher {
 
     pub fn wait(&mut self, call: &Call, timeout: Duration) -> Waited {
         let started = Instant::now();
+        // A fault shows again in the first reading.
+        let _ = guard::may_look(call).and_then(|()| self.bind(call));
         let window = self.place().and_then(|place| find_window(call, place.pid, place.window).ok());
         let mut waited = self.result(WaitStatus::TimedOut);
         let matched = poll(call, window.as_ref(), timeout, || {
@@ -84,7 +118,14 @@ impl Watcher {
                 Ok(reading) => {
                     (waited.last_observation, waited.last_error) = (Some(reading.facts), None)
                 }
-                Err(error) if error.code == Code::CallerNotApproved => return Some(Err(error)),
+                Err(error)
+                    if matches!(
+                        error.code,
+                        Code::CallerNotApproved | Code::TargetAmbiguous | Code::ElementAmbiguous
+                    ) =>
+                {
+                    return Some(Err(error));
+                }
                 Err(error) => waited.last_error = Some(error),
             }
             None

@@ -5,6 +5,7 @@ use protocol::args::{self, Until};
 
 use crate::Call;
 use crate::inventory::has_bundle_id;
+use crate::names::{Purpose, Selector};
 use crate::observe::{Filter, Pattern, Scope};
 use crate::text::with_plain_line_ends;
 
@@ -19,7 +20,24 @@ pub enum Condition {
     AppQuit(AppName),
 }
 
+/// The app and the window that a condition is about, unless it gives its own `pid` and `window`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Subject {
+    pub pid: u32,
+    pub window: Option<WindowId>,
+}
+
+impl Subject {
+    /// Stands for a window that is not known yet.
+    pub const UNBOUND: Self = Self { pid: 0, window: Some(0) };
+
+    pub fn of(window: &Window) -> Self {
+        Self { pid: window.app.process.pid, window: Some(window.id) }
+    }
+}
+
 pub enum AppName {
+    Any,
     Pid(u32),
     BundleId(String),
 }
@@ -27,6 +45,7 @@ pub enum AppName {
 impl AppName {
     pub fn names(&self, app: &App) -> bool {
         match self {
+            Self::Any => true,
             Self::Pid(pid) => app.process.pid == *pid,
             Self::BundleId(id) => has_bundle_id(app, id),
         }
@@ -55,13 +74,13 @@ pub enum TextTest {
 }
 
 impl Condition {
-    /// With `acted_on`, `pid` and `window` default to that window's.
-    pub fn parse(
-        call: &Call,
-        written: &args::Condition,
-        acted_on: Option<&Window>,
-    ) -> Result<Self> {
-        let mut fields = Fields { call, rest: written.clone(), acted_on };
+    pub fn parse(call: &Call, written: &args::Condition, about: Option<Subject>) -> Result<Self> {
+        let has_own =
+            written.pid.is_some() || written.window.is_some() || written.bundle_id.is_some();
+        if written.on.is_some() && has_own {
+            return Err(Error::invalid("`on` takes the place of `pid`, `window` and `bundle_id`."));
+        }
+        let mut fields = Fields { call, rest: written.clone(), about };
         let condition = fields.condition()?;
         let Fields { rest, .. } = fields;
         let unused = [
@@ -71,6 +90,8 @@ impl Condition {
             (rest.title.is_some(), "title"),
             (rest.title_contains.is_some(), "title_contains"),
             (rest.element.is_some(), "element"),
+            (rest.within.is_some(), "within"),
+            (rest.nth.is_some(), "nth"),
             (rest.scope.is_some(), "scope"),
             (rest.text.is_some(), "text"),
             (rest.web_accessibility.is_some(), "web_accessibility"),
@@ -93,7 +114,7 @@ impl Condition {
 struct Fields<'a> {
     call: &'a Call<'a>,
     rest: args::Condition,
-    acted_on: Option<&'a Window>,
+    about: Option<Subject>,
 }
 
 impl Fields<'_> {
@@ -101,7 +122,13 @@ impl Fields<'_> {
         let until = self.rest.until;
         Ok(match until {
             Until::WindowAppears => {
-                Condition::WindowAppears { app: self.app()?, title: self.title()? }
+                let title = self.title()?;
+                let has_app = self.about.is_some()
+                    || self.rest.pid.is_some()
+                    || self.rest.bundle_id.is_some();
+                let app =
+                    if has_app || matches!(title, Title::Any) { self.app()? } else { AppName::Any };
+                Condition::WindowAppears { app, title }
             }
             Until::WindowGone => {
                 let (pid, window) = self.exact_window()?;
@@ -134,19 +161,19 @@ impl Fields<'_> {
             (Some(_), Some(_)) => Err(self.needs("`pid` or `bundle_id`, not both")),
             (Some(id), None) => Ok(AppName::BundleId(id)),
             (None, _) => {
-                self.pid().map(AppName::Pid).map_err(|_| self.needs("`pid` or `bundle_id`"))
+                self.pid().map(AppName::Pid).map_err(|_| self.needs("`on`, `pid` or `bundle_id`"))
             }
         }
     }
 
     fn pid(&mut self) -> Result<u32> {
-        let default = self.acted_on.map(|window| window.app.process.pid);
-        self.rest.pid.take().or(default).ok_or_else(|| self.needs("`pid`"))
+        let default = self.about.map(|it| it.pid);
+        self.rest.pid.take().or(default).ok_or_else(|| self.needs("`pid`, or `on`"))
     }
 
     fn window_of(&mut self, pid: u32) -> Option<WindowId> {
-        let default = self.acted_on.filter(|window| window.app.process.pid == pid);
-        self.rest.window.take().or(default.map(|window| window.id))
+        let default = self.about.filter(|it| it.pid == pid);
+        self.rest.window.take().or(default.and_then(|it| it.window))
     }
 
     fn exact_window(&mut self) -> Result<(u32, WindowId)> {
@@ -170,15 +197,31 @@ impl Fields<'_> {
 
     fn place(&mut self) -> Result<Place> {
         let (pid, window) = self.exact_window()?;
-        let pattern = self.rest.element.take().as_ref().map(Pattern::new).transpose()?;
+        let filter = self.filter()?;
+        // A scope is resolved once its window is known.
+        let scope = self.rest.scope.take().filter(|_| pid != Subject::UNBOUND.pid);
         let resolve = |scope| Scope::resolve(self.call, &scope, pid, window);
         Ok(Place {
             pid,
             window,
-            filter: pattern.map_or(Filter::None, Filter::Like),
-            scope: self.rest.scope.take().map(resolve).transpose()?,
+            filter,
+            scope: scope.map(resolve).transpose()?,
             web: self.rest.web_accessibility.take().unwrap_or(true),
         })
+    }
+
+    fn filter(&mut self) -> Result<Filter> {
+        let Some(element) = self.rest.element.take() else { return Ok(Filter::None) };
+        let Some(name) = &element.name else { return Pattern::new(&element).map(Filter::Like) };
+        let is_about_text = !matches!(self.rest.until, Until::ElementAppears | Until::ElementGone);
+        let purpose = if is_about_text { Purpose::Text } else { Purpose::Any };
+        let selector =
+            Selector::new(name, self.rest.within.take().as_deref(), self.rest.nth.take(), purpose);
+        if selector.has_id() {
+            return Err(Error::invalid("A condition takes a control's name, and no id.")
+                .with_hint(r#"Write it as the outline does, such as button "Save"."#));
+        }
+        Ok(Filter::Named(selector))
     }
 
     fn needs(&self, what: &str) -> Error {

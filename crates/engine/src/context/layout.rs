@@ -10,6 +10,8 @@ use crate::text::cut;
 /// How many texts stand for a row, and for a question.
 const MOST_IN_A_ROW: usize = 12;
 const MOST_IN_A_QUESTION: usize = 24;
+/// How far apart, in the tree's order, two controls of one card can be.
+const LONGEST_CARD: usize = 60;
 const LONGEST_LABEL: usize = 1000;
 /// Less than any read gives of a value.
 pub const LONGEST_VALUE: usize = 200;
@@ -227,6 +229,32 @@ impl Layout {
         let is_stacked = twins.iter().any(|twin| !self.are_level(target, *twin));
         let flat = is_stacked.then_some(RowShape { holder, is_flat: true });
         [RowShape { holder, is_flat: false }].into_iter().chain(flat).collect()
+    }
+
+    pub fn holds(&self, outer: usize, inner: usize) -> bool {
+        inner > outer && self.0[outer + 1..=inner].iter().all(|it| it.depth > self.0[outer].depth)
+    }
+
+    /// Whether `anchor` is another control of the row or the card that `control` is in.
+    pub fn share_a_row(&self, anchor: usize, control: usize) -> bool {
+        let is_level = self.are_level(anchor, control);
+        if anchor == control || (!is_level && anchor.abs_diff(control) > LONGEST_CARD) {
+            return false;
+        }
+        let Some(shape) = self.row_of(control) else { return is_level };
+        let is_member = |it: &usize| *it == anchor || self.holds(*it, anchor);
+        // A row without such a control may lie in the same container as one that has it.
+        let like = &self.0[anchor];
+        let has_nearer = !is_level
+            && self.subtree(shape.holder).any(|index| {
+                let it = &self.0[index];
+                (it.role, it.depth) == (like.role, like.depth)
+                    && !self.holds(control, index)
+                    && self.are_level(index, control)
+            });
+        // A control that repeats along one line has no row but that line.
+        let is_alone = self.members(shape) == [control];
+        (self.members(shape).iter().any(is_member) || (is_alone && is_level)) && !has_nearer
     }
 
     fn are_level(&self, one: usize, other: usize) -> bool {

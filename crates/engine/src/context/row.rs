@@ -65,6 +65,10 @@ impl Layouts {
         Ok(Self { view: read_view(call, window)?, part })
     }
 
+    pub fn both(&self) -> [&Layout; 2] {
+        [&self.view, &self.part]
+    }
+
     pub fn bytes(&self) -> usize {
         self.view.bytes() + self.part.bytes()
     }
@@ -105,7 +109,7 @@ impl Layouts {
     }
 
     fn find(&self, aim: Aim) -> Option<(&Layout, usize)> {
-        [&self.view, &self.part].into_iter().find_map(|it| Some((it, locate(it, aim)?)))
+        self.both().into_iter().find_map(|it| Some((it, locate(it, aim)?)))
     }
 }
 

@@ -7,7 +7,7 @@ use platform::{Process, Result, Window, WindowKind};
 
 use super::{Layout, WindowContext};
 use crate::Call;
-use crate::inventory::same_window;
+use crate::inventory::{refreshed, same_window};
 
 /// Past this many for all agents together, the oldest is forgotten.
 const MOST_RECORDS: usize = 2048;
@@ -81,6 +81,20 @@ impl Told {
         if let Some(record) = self.0.lock().iter_mut().find(|it| it.is_of(call, window)) {
             record.context = context;
         }
+    }
+
+    /// After an edit the window has the tabs and the question that it had before, under the title that it has now.
+    pub fn edited(&self, call: &Call, window: &Window, before: &WindowContext) {
+        let mut context = before.clone();
+        if let Ok(Some(now)) = refreshed(call.desktop, window) {
+            context.retitle(&now);
+            self.shown(call, &now, context);
+        }
+    }
+
+    /// The agent's own steps may have led the window anywhere.
+    pub fn forget(&self, call: &Call, window: &Window) {
+        self.0.lock().retain(|it| !it.is_of(call, window));
     }
 
     pub fn answered(&self, call: &Call, dialog: &Window) {

@@ -84,6 +84,11 @@ impl Lanes {
         }
     }
 
+    /// Whether the window has had no input since that stamp.
+    pub fn is_current(&self, window: &Window, stamp: Stamp) -> bool {
+        self.stamp_file(window).is_ok_and(|file| file.stamp == stamp)
+    }
+
     /// The stamp, for the lane's holder.
     pub fn stamp(&self, window: &Window) -> Result<Stamp> {
         let settled = self.stamp_file(window)?.settled();

@@ -23,6 +23,7 @@ pub use self::selection::{Filter, Pattern, select};
 use crate::context::{Layout, Layouts, WindowContext};
 use crate::inventory::visibility;
 use crate::lanes::Stamp;
+use crate::names::{NeighbourLabels, Purpose, Selector};
 use crate::picture::{self, Developed, Pixels};
 use crate::row::{MAX_NODES, Row};
 use crate::snapshot::{Focus, Snapshot, SteadyFacts};
@@ -57,7 +58,8 @@ impl Scope {
         if (snapshot.window.app.process.pid, snapshot.window.id) != (pid, window) {
             return Err(Error::invalid("`scope.snapshot` is a snapshot of another window."));
         }
-        let Row { element, node } = snapshot.row(&written.element)?;
+        let Row { element, node } =
+            snapshot.find(&Selector::new(&written.element, None, None, Purpose::Any))?;
         let facts = ScopeFacts {
             from_snapshot: snapshot.id.clone(),
             from_element: element.id.clone(),
@@ -147,6 +149,7 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
     let snapshot = call.engine.snapshots.keep(Snapshot {
         id: facts.snapshot_id.clone(),
         agent: call.caller.key().to_owned(),
+        connection: call.caller.connection(),
         window,
         stamp,
         rows: rows.unwrap_or_default().into(),
@@ -186,7 +189,7 @@ fn read_controls(
         return Ok((None, focus, Layouts::default()));
     }
     let limits = match (&view.filter, &view.scope) {
-        (Filter::Like(_), _) => Limits::MATCHES,
+        (Filter::Like(_) | Filter::Named(_), _) => Limits::MATCHES,
         (_, Some(_)) => Limits::SCOPE,
         (_, None) => Limits::WINDOW,
     };
@@ -210,7 +213,12 @@ fn read_controls(
     });
 
     let layout = Layout::of(&tree.nodes);
-    let listing = list(call, window, select(tree, &view.filter, scoped), focus.as_ref(), limits);
+    let has_gaps = matches!(options.reach, Reach::Matching(_));
+    let labels =
+        if has_gaps { NeighbourLabels::default() } else { NeighbourLabels::of(&tree.nodes) };
+    let mut listing =
+        list(call, window, select(tree, &view.filter, scoped), focus.as_ref(), limits);
+    labels.apply(&mut listing.rows);
     let omitted = listing.omitted.saturating_add(unread);
     facts.truncated = flag(omitted > 0);
     if omitted > 0 {

@@ -3,6 +3,8 @@
 use platform::{Error, Node, Reach, Result, Role, Tree};
 use protocol::args::ElementPattern;
 
+use crate::context::Layout;
+use crate::names::{NeighbourLabels, Selector};
 use crate::text::{excerpt, with_plain_line_ends};
 
 #[derive(Clone, Debug, Default)]
@@ -12,6 +14,7 @@ pub enum Filter {
     /// Lower case.
     Containing(String),
     Like(Pattern),
+    Named(Selector),
 }
 
 impl Filter {
@@ -23,6 +26,7 @@ impl Filter {
     pub fn reach(&self) -> Reach {
         let text = match self {
             Self::None => None,
+            Self::Named(selector) => return selector.reach(),
             Self::Containing(query) => Some(query),
             Self::Like(pattern) => pattern.title.as_ref().or(pattern.value.as_ref()),
         };
@@ -32,7 +36,7 @@ impl Filter {
 
     fn accepts(&self, node: &Node) -> bool {
         match self {
-            Self::None => true,
+            Self::None | Self::Named(_) => true,
             Self::Containing(query) => {
                 let texts = [&node.label, &node.description, &node.placeholder];
                 texts.into_iter().chain(&node.value).any(|text| text.to_lowercase().contains(query))
@@ -53,15 +57,24 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn new(written: &ElementPattern) -> Result<Self> {
-        let roles = Role::named(&written.role);
+        let title = written.label.as_ref().or(written.title.as_ref());
+        if [written.role.as_ref(), title, written.value.as_ref(), written.identifier.as_ref()]
+            == [None; 4]
+        {
+            return Err(Error::invalid("`element` is empty."));
+        }
+        let roles = written.role.as_deref().map_or(Role::ALL.to_vec(), Role::named);
         if roles.is_empty() {
             let known: Vec<_> = Role::ALL.iter().map(Role::to_string).collect();
-            return Err(Error::invalid(format!("{:?} is not a role.", excerpt(&written.role, 60)))
-                .with_hint(format!("The roles are {}.", known.join(", "))));
+            return Err(Error::invalid(format!(
+                "{:?} is not a role.",
+                excerpt(written.role.as_deref().unwrap_or_default(), 60)
+            ))
+            .with_hint(format!("The roles are {}.", known.join(", "))));
         }
         Ok(Self {
             roles,
-            title: written.title.as_deref().map(|title| with_plain_line_ends(title.trim())),
+            title: title.map(|title| with_plain_line_ends(title.trim())),
             value: written.value.as_deref().map(with_plain_line_ends),
             identifier: written.identifier.clone(),
         })
@@ -81,6 +94,9 @@ impl Pattern {
 /// The controls that say something and pass the filter, with depths that count only such
 /// ancestors. The root is among them only when it is a scope, and not the window.
 pub fn select(tree: Tree, filter: &Filter, scoped: bool) -> Vec<Node> {
+    if let Filter::Named(selector) = filter {
+        return named(&tree.nodes, selector);
+    }
     let mut ancestors: Vec<(usize, String)> = Vec::new();
     let mut selected = Vec::new();
     for mut node in tree.nodes.into_iter().skip(usize::from(!scoped)) {
@@ -100,6 +116,16 @@ pub fn select(tree: Tree, filter: &Filter, scoped: bool) -> Vec<Node> {
         }
     }
     selected
+}
+
+fn named(nodes: &[Node], selector: &Selector) -> Vec<Node> {
+    let labels = match selector.reach() {
+        Reach::Everything => NeighbourLabels::of(nodes),
+        _ => NeighbourLabels::default(),
+    };
+    let controls: Vec<_> = nodes.iter().skip(1).map(|node| labels.control(node)).collect();
+    let fits = selector.fits(&controls, &[&Layout::of(nodes)]);
+    fits.into_iter().map(|index| Node { depth: 1, ..controls[index].node.clone() }).collect()
 }
 
 fn says_something(node: &Node, parent_label: Option<&str>) -> bool {

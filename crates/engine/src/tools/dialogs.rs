@@ -127,6 +127,10 @@ pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<ActionResult<Dial
     Ok(performed.into_result(details))
 }
 
+pub fn validate(_: &DialogAnswer) -> Result<()> {
+    Ok(())
+}
+
 fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Performed> {
     let missing = |code, why: &str| {
         let titles = listed(buttons(seen).map(|row| row.node.label.as_str()));
@@ -222,9 +226,12 @@ fn fields(seen: &Seen) -> impl Iterator<Item = &Row> {
     seen.snapshot.rows.iter().filter(|row| is_field(&row.node))
 }
 
-/// The innermost dialog. A portal's belongs to another process than the window that it serves.
 fn find(call: &Call, named: &[Window]) -> Result<Window> {
-    let all = call.desktop.windows()?;
+    innermost(&call.desktop.windows()?, named)
+}
+
+/// The innermost dialog. A portal's belongs to another process than the window that it serves.
+pub fn innermost(all: &[Window], named: &[Window]) -> Result<Window> {
     let belongs = |dialog: &&Window| {
         let is_named =
             |window: &Window| window.id == dialog.id && dialog.kind == WindowKind::Dialog;

@@ -7,14 +7,19 @@ use protocol::results::{Observation, Output};
 use crate::observe::{self, Filter, Scope, View};
 use crate::{Call, picture};
 
-pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Output<Observation>> {
-    let Inspect { pid, window, query, scope, .. } = arguments;
-    let without_controls = arguments.mode == InspectMode::Pixels;
-    if without_controls && (query.is_some() || scope.is_some()) {
+pub fn validate(Inspect { mode, query, scope, .. }: &Inspect) -> Result<()> {
+    if *mode == InspectMode::Pixels && (query.is_some() || scope.is_some()) {
         return Err(Error::invalid(
             "`query` and `scope` select controls, which mode `pixels` leaves out.",
         ));
     }
+    Ok(())
+}
+
+pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Output<Observation>> {
+    let Inspect { pid, window, query, scope, .. } = arguments;
+    let without_controls = arguments.mode == InspectMode::Pixels;
+    validate(arguments)?;
     picture::check_destination(&arguments.picture)?;
     let view = View {
         without_controls,

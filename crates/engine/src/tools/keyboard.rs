@@ -64,6 +64,17 @@ pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Acted<PasteDetail
     Ok(performed.render(call.rendering, None))
 }
 
+/// Files are not checked, since they may have yet to be made.
+pub fn validate_insert(arguments: &args::Insert) -> Result<()> {
+    let content = &arguments.content;
+    match &content.text {
+        Some(text) if text.is_empty() => Err(Error::invalid("`text` is empty.")),
+        Some(text) => clip_of(content).and(plain_text(text)).map(drop),
+        None if content.path.is_none() && content.paths.is_empty() => clip_of(content).map(drop),
+        None => Ok(()),
+    }
+}
+
 pub fn key(call: &Call, arguments: &args::Key) -> Result<Acted> {
     let chords = chords(arguments)?;
     act(call, &arguments.act, |checked| {
@@ -79,7 +90,7 @@ pub fn key(call: &Call, arguments: &args::Key) -> Result<Acted> {
     })
 }
 
-fn chords(arguments: &args::Key) -> Result<Vec<Chord>> {
+pub fn chords(arguments: &args::Key) -> Result<Vec<Chord>> {
     let args::Key { key, modifiers, repeat, keys, .. } = arguments;
     match key {
         Some(key) if keys.is_empty() => {

@@ -30,6 +30,15 @@ pub fn open(call: &Call, arguments: &Open) -> Result<AppResult> {
     start(call, &program, Task::Open(&document), arguments.activate)
 }
 
+/// A file need not exist yet.
+pub fn validate_item(item: &Item) -> Result<()> {
+    match (&item.path, &item.url) {
+        (Some(path), None) if Path::new(path).is_absolute() => Ok(()),
+        (None, Some(url)) if url.trim().to_lowercase().starts_with("file:") => Ok(()),
+        _ => document(item).map(drop),
+    }
+}
+
 fn document(item: &Item) -> Result<Document> {
     let url = match (&item.path, &item.url) {
         (Some(path), None) => return existing_path(path, "item.path").map(Document::Path),
@@ -93,7 +102,7 @@ pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Resu
         .unwrap_or_else(|error| Action::unknown(error).into()))
 }
 
-fn program(application: &Application) -> Result<Program> {
+pub fn program(application: &Application) -> Result<Program> {
     match (&application.path, &application.bundle_id) {
         (Some(path), None) if Path::new(path).is_absolute() => Ok(Program::Path(path.into())),
         (Some(_), None) => Err(Error::invalid("`application.path` must be absolute.")),

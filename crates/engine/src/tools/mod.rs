@@ -12,47 +12,111 @@ mod keyboard;
 mod launch;
 mod listing;
 mod menu_bar;
+mod next;
 mod notifications;
 mod password;
 mod paste;
 mod pointer;
 mod read;
+mod resolve;
 mod screen;
 mod sheet_entry;
 mod spaces;
+mod steps;
 mod system_keyboard;
 mod toggle;
 mod tray;
+mod validate;
 mod wait;
 mod windows;
 
-use platform::{Arrangement, Result};
-use protocol::results::Output;
-use protocol::{Reply, Request, returns};
+use platform::{Arrangement, Error, Result};
+use protocol::results::{Action, Output, ToolResult, WaitStatus};
+use protocol::{Arguments, Effect, Reply, Request, returns};
 
+use self::next::Before;
 use crate::{Call, guard};
+
+/// A tool's reply, with what a run of steps must know of it.
+pub struct Ran {
+    pub reply: Reply,
+    /// None for a read.
+    action: Option<Action>,
+    /// Why a read failed, or an action is not `completed`.
+    error: Option<Error>,
+    /// It waited for a condition that did not come true.
+    is_unmet: bool,
+}
+
+impl Ran {
+    fn of<T: ToolResult>(output: Output<T>) -> Self {
+        let action = output.result.action().cloned();
+        let error = action.as_ref().and_then(Action::error).cloned();
+        let is_unmet = output.result.waited().is_some_and(|it| it.status != WaitStatus::Matched);
+        Self { reply: output.into_reply(), action, error, is_unmet }
+    }
+
+    fn rejected(effect: Effect, error: Error) -> Self {
+        let action = effect.has_outcome().then(|| Action::refused(error.clone()));
+        Self { reply: effect.rejection(error.clone()), action, error: Some(error), is_unmet: false }
+    }
+}
+
+/// Runs one call. An error from an action means that nothing was sent.
+pub fn run(call: &Call, mut arguments: Arguments) -> Result<Ran> {
+    // A fault in the arguments is a better reason than a name that fits nothing.
+    arguments.trial()?;
+    resolve::window(call, &mut arguments)?;
+    let snapshot = arguments.snapshot().map(|id| {
+        guard::may_look(call).and_then(|()| call.engine.snapshots.get(call.caller.key(), id))
+    });
+    // An unknown snapshot is the tool's to refuse, after the faults of its own arguments.
+    let snapshot = snapshot.and_then(Result::ok);
+    let Some(snapshot) = snapshot else {
+        let before = Before::take(call, &arguments, None);
+        let request = if arguments.snapshot().is_some() {
+            arguments.trial()
+        } else {
+            arguments.into_request()
+        };
+        return dispatch(call, request?, before);
+    };
+    guard::authorize(call, &snapshot.window.app, guard::Access::Look)?;
+    if let Err(error) = resolve::controls(&snapshot, &mut arguments) {
+        return Ok(resolve::refusal(&snapshot, error));
+    }
+    let before = Before::take(call, &arguments, Some(&snapshot.window));
+    dispatch(call, arguments.into_request()?, before)
+}
 
 /// Runs the arm of a request. Each must give the type that the tool table names for its tool.
 macro_rules! dispatch {
-    ($request:expr; $($tool:ident($arguments:pat) => $run:expr,)*) => {
+    ($call:expr, $request:expr, $before:expr; $($tool:ident($arguments:pat) => $run:expr,)*) => {
         match $request {
-            $(Request::$tool($arguments) => Ok(Output::<returns::$tool>::from($run?).into_reply()),)*
+            $(Request::$tool($arguments) => {
+                let output = Output::<returns::$tool>::from($run?);
+                Ok(Ran::of(match $before {
+                    Some(before) => before.follow($call, output),
+                    None => output,
+                }))
+            })*
         }
     };
 }
 
-/// Runs one request. An error from an action means that nothing was sent.
-pub fn run(call: &Call, request: Request) -> Result<Reply> {
+/// Runs a request whose names are resolved. With `before`, its result may get `next`.
+fn dispatch(call: &Call, request: Request, before: Option<Before>) -> Result<Ran> {
     call.stop.check()?;
     if !matches!(request, Request::Apps(_) | Request::Windows(_)) {
         guard::may_look(call)?;
     }
-    dispatch! { request;
+    dispatch! { call, request, before;
         Apps(arguments) => listing::apps(call, &arguments),
         Windows(arguments) => listing::windows(call, &arguments),
         Screen(arguments) => screen::screen(call, &arguments),
         Inspect(arguments) => inspect::inspect(call, &arguments),
-        Wait(arguments) => wait::wait(call, &arguments),
+        Wait(arguments) => wait::wait(call, &arguments, None),
+        Steps(arguments) => steps::steps(call, &arguments),
         Launch(arguments) => launch::launch(call, &arguments),
         Click(arguments) => pointer::click(call, &arguments),
         Scroll(arguments) => pointer::scroll(call, &arguments),

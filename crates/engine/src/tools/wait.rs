@@ -8,18 +8,19 @@ use protocol::args::{Until, Wait};
 use protocol::results::{MatchInspection, Output, WaitResult, WaitStatus};
 
 use crate::Call;
-use crate::condition::{Place, Watcher};
+use crate::condition::{Place, Subject, Watcher};
 use crate::observe::{self, View};
 
-pub fn wait(call: &Call, arguments: &Wait) -> Result<Output<WaitResult>> {
-    let mut watcher = Watcher::new(call, &arguments.condition, None)?;
+/// `about` is the window of a condition that names none.
+pub fn wait(call: &Call, arguments: &Wait, about: Option<Subject>) -> Result<Output<WaitResult>> {
+    let mut watcher = Watcher::new(call, &arguments.condition, about)?;
     let waited = watcher.wait(call, Duration::from_millis(arguments.timeout_ms));
     if let (WaitStatus::Interrupted, Some(error)) = (waited.status, &waited.last_error) {
         return Err(error.clone());
     }
     let has_appeared =
         (waited.until, waited.status) == (Until::ElementAppears, WaitStatus::Matched);
-    let place = watcher.place().filter(|_| has_appeared);
+    let place = watcher.place().filter(|_| has_appeared && !call.is_step);
     let result = WaitResult { waited, inspection: None, inspection_error: None };
     Ok(match place.map(|place| inspect_matches(call, place)) {
         None => result.into(),

@@ -25,7 +25,7 @@ impl TypedTexts {
     /// The texts to seek in a call's messages. A password is none of them: no message repeats one,
     /// and a gap in a fixed message would tell which it is.
     pub fn of_call(tool: &Tool, arguments: &Value) -> Self {
-        if tool.short_name() == "fill_password" { Self::default() } else { Self::of(arguments) }
+        if fills_password(tool.name) { Self::default() } else { Self::of(arguments) }
     }
 
     fn of(arguments: &Value) -> Self {
@@ -38,6 +38,8 @@ impl TypedTexts {
 
     fn collect(&mut self, value: &Value, is_text: bool) {
         match value {
+            Value::Object(step)
+                if step.get("tool").and_then(Value::as_str).is_some_and(fills_password) => {}
             Value::Object(fields) => fields.iter().for_each(|(name, value)| {
                 self.collect(value, is_text || TEXT_ARGUMENTS.contains(&name.as_str()));
             }),
@@ -73,6 +75,10 @@ impl TypedTexts {
             _ => error.message.clone(),
         })
     }
+}
+
+fn fills_password(tool: &str) -> bool {
+    Tool::find(tool).is_ok_and(|tool| tool.short_name() == "fill_password")
 }
 
 /// A panic's message up to the first value that it shows. The standard library shows a string

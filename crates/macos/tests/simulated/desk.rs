@@ -187,6 +187,15 @@ impl Caller for Approved {
         "agent"
     }
 
+    fn run_step(
+        self: Arc<Self>,
+        _: &'static protocol::Tool,
+        _: &Value,
+        work: &mut dyn FnMut(&Arc<dyn Caller>) -> Option<protocol::Reply>,
+    ) -> Option<protocol::Reply> {
+        work(&(self as Arc<dyn Caller>))
+    }
+
     fn concerns(&self, _: &str) {}
 
     fn may_look(&self) -> Result<()> {

@@ -29,9 +29,12 @@ pub(super) fn milliseconds<const COUNT: u64>() -> u64 {
     COUNT
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 pub struct Condition {
     pub until: Until,
+    /// A window's id or title, or an app's name.
+    #[schemars(length(min = 1, max = 1024))]
+    pub on: Option<String>,
     #[schemars(length(min = 1, max = 256))]
     pub bundle_id: Option<String>,
     #[schemars(range(min = 1))]
@@ -42,8 +45,12 @@ pub struct Condition {
     pub title: Option<String>,
     #[schemars(length(min = 1, max = 4096))]
     pub title_contains: Option<String>,
-    /// Matched exactly; title is the label.
+    /// A name, as for desktop_click.
     pub element: Option<ElementPattern>,
+    #[schemars(length(min = 1, max = 1024))]
+    pub within: Option<String>,
+    #[schemars(range(min = 1))]
+    pub nth: Option<usize>,
     /// Look only inside an element of an earlier snapshot.
     pub scope: Option<Scope>,
     #[schemars(length(max = 65_536))]
@@ -54,36 +61,15 @@ pub struct Condition {
 impl Condition {
     /// With no other field.
     pub fn only(until: Until) -> Self {
-        let (
-            bundle_id,
-            pid,
-            window,
-            title,
-            title_contains,
-            element,
-            scope,
-            text,
-            web_accessibility,
-        ) = Default::default();
-        Self {
-            until,
-            bundle_id,
-            pid,
-            window,
-            title,
-            title_contains,
-            element,
-            scope,
-            text,
-            web_accessibility,
-        }
+        Self { until, ..Self::default() }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
 pub enum Until {
+    #[default]
     WindowAppears,
     WindowGone,
     DialogAppears,
@@ -105,9 +91,16 @@ impl std::fmt::Display for Until {
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(extend("x-string-is" = "name"))]
 pub struct ElementPattern {
+    /// What a bare string stands for. It takes the place of the other fields, which match exactly.
+    #[schemars(length(min = 1, max = 1024))]
+    pub name: Option<String>,
     #[schemars(length(min = 1, max = 64))]
-    pub role: String,
+    pub role: Option<String>,
+    #[schemars(length(max = 4096))]
+    pub label: Option<String>,
+    /// The same as `label`.
     #[schemars(length(max = 4096))]
     pub title: Option<String>,
     #[schemars(length(max = 65_536))]

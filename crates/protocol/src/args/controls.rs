@@ -31,7 +31,7 @@ pub struct Press {
 pub struct Select {
     #[serde(flatten)]
     pub act: Act,
-    #[schemars(length(min = 1, max = 256))]
+    #[schemars(length(min = 1, max = 1024))]
     pub element: String,
     /// Must occur exactly once, with its prefix and suffix.
     #[schemars(length(min = 1, max = 4096))]
@@ -57,7 +57,7 @@ pub enum Selection {
 pub struct SetValue {
     #[serde(flatten)]
     pub act: Act,
-    #[schemars(length(min = 1, max = 256))]
+    #[schemars(length(min = 1, max = 1024))]
     pub element: String,
     /// A number, true or false, or a date such as 2031-12-24.
     #[schemars(length(max = 64))]
@@ -90,7 +90,7 @@ pub struct SetCell {
 pub struct ElementAction {
     #[serde(flatten)]
     pub act: Act,
-    #[schemars(length(min = 1, max = 256))]
+    #[schemars(length(min = 1, max = 1024))]
     pub element: String,
     pub action: Operation,
 }
@@ -126,7 +126,7 @@ impl std::fmt::Display for Operation {
 pub struct FillPassword {
     #[serde(flatten)]
     pub act: Act,
-    #[schemars(length(min = 1, max = 256))]
+    #[schemars(length(min = 1, max = 1024))]
     pub element: String,
     /// Find the stored password by its service. Give this, server or text.
     #[schemars(length(min = 1, max = 1024))]

@@ -36,8 +36,8 @@ pub enum Observe {
 /// Exactly one of an element and a point.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Aim {
-    /// An id such as elem_7. Give this or point.
-    #[schemars(length(min = 1, max = 256))]
+    /// An id such as elem_7, or a name such as Save or button "Save". Give this or point.
+    #[schemars(length(min = 1, max = 1024))]
     pub element: Option<String>,
     /// Fractions of the picture (0 to 1), or its pixels with `unit`.
     pub point: Option<PicturePoint>,
@@ -153,7 +153,7 @@ pub enum DragButton {
 pub struct Type {
     #[serde(flatten)]
     pub act: Act,
-    #[schemars(length(min = 1, max = 256))]
+    #[schemars(length(min = 1, max = 1024))]
     pub element: String,
     /// Up to 65,536 characters; empty clears the field.
     #[schemars(length(max = 65_536))]

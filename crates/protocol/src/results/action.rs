@@ -45,6 +45,7 @@ enum Verdict {
 #[derive(Clone, Debug)]
 pub struct Action {
     verdict: Verdict,
+    was_needless: bool,
     pub details: ActionDetails,
 }
 
@@ -68,11 +69,20 @@ impl Action {
 
     /// An action whose target is as wanted without any input.
     pub fn already_so() -> Self {
-        Self::completed(Evidence::ReadBack)
+        Self { was_needless: true, ..Self::completed(Evidence::ReadBack) }
+    }
+
+    /// False only if it is certain that no input left.
+    pub fn may_have_sent(&self) -> bool {
+        match self.verdict {
+            Verdict::Completed(_) => !self.was_needless,
+            Verdict::Refused(_) => false,
+            Verdict::Unknown(_) | Verdict::CutShort(_) => true,
+        }
     }
 
     fn of(verdict: Verdict) -> Self {
-        Self { verdict, details: ActionDetails::default() }
+        Self { verdict, was_needless: false, details: ActionDetails::default() }
     }
 
     pub fn outcome(&self) -> Outcome {

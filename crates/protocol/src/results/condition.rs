@@ -94,7 +94,11 @@ pub struct WaitResult {
     pub inspection_error: Option<Error>,
 }
 
-impl ReadResult for WaitResult {}
+impl ReadResult for WaitResult {
+    fn waited(&self) -> Option<&Waited> {
+        Some(&self.waited)
+    }
+}
 
 /// An observation of the controls that a wait found.
 #[skip_serializing_none]

@@ -11,6 +11,7 @@ mod desktop;
 mod details;
 mod inventory;
 mod observation;
+mod steps;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
@@ -23,6 +24,7 @@ pub use self::desktop::*;
 pub use self::details::*;
 pub use self::inventory::*;
 pub use self::observation::*;
+pub use self::steps::*;
 use crate::{Image, Reply};
 
 /// `Some(true)` or nothing, for flags that are only written when set.
@@ -33,7 +35,15 @@ pub fn flag(set: bool) -> Option<bool> {
 /// What a tool returns.
 pub trait ToolResult: Serialize {
     /// None for a read.
-    fn outcome(&self) -> Option<Outcome>;
+    fn action(&self) -> Option<&Action>;
+
+    /// How the wait for its condition ended, if it had one.
+    fn waited(&self) -> Option<&Waited>;
+
+    /// Where an action's result takes a look at the window where work goes on.
+    fn next_mut(&mut self) -> Option<&mut Option<WindowObservation>> {
+        None
+    }
 
     fn schemas(generator: &mut SchemaGenerator) -> ResultSchemas;
 }
@@ -48,11 +58,19 @@ pub struct ResultSchemas {
 }
 
 /// The result of a tool that sends no input.
-pub trait ReadResult: Serialize + JsonSchema {}
+pub trait ReadResult: Serialize + JsonSchema {
+    fn waited(&self) -> Option<&Waited> {
+        None
+    }
+}
 
 impl<T: ReadResult> ToolResult for T {
-    fn outcome(&self) -> Option<Outcome> {
+    fn action(&self) -> Option<&Action> {
         None
+    }
+
+    fn waited(&self) -> Option<&Waited> {
+        ReadResult::waited(self)
     }
 
     fn schemas(generator: &mut SchemaGenerator) -> ResultSchemas {
@@ -73,6 +91,7 @@ pub struct ActionResult<D = NoFields, R = NoFields> {
     pub expectation: Option<Waited>,
     #[serde(flatten)]
     rest: Option<R>,
+    next: Option<WindowObservation>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -85,7 +104,8 @@ struct DetailedAction<D> {
 
 impl<D, R> ActionResult<D, R> {
     pub fn new(action: Action, details: Option<D>, rest: Option<R>) -> Self {
-        Self { action: DetailedAction { shared: action, own: details }, expectation: None, rest }
+        let action = DetailedAction { shared: action, own: details };
+        Self { action, expectation: None, rest, next: None }
     }
 
     #[must_use]
@@ -101,8 +121,16 @@ impl<D, R> From<Action> for ActionResult<D, R> {
 }
 
 impl<D: Serialize + JsonSchema, R: Serialize + JsonSchema> ToolResult for ActionResult<D, R> {
-    fn outcome(&self) -> Option<Outcome> {
-        Some(self.action.shared.outcome())
+    fn action(&self) -> Option<&Action> {
+        Some(&self.action.shared)
+    }
+
+    fn waited(&self) -> Option<&Waited> {
+        self.expectation.as_ref()
+    }
+
+    fn next_mut(&mut self) -> Option<&mut Option<WindowObservation>> {
+        Some(&mut self.next)
     }
 
     fn schemas(generator: &mut SchemaGenerator) -> ResultSchemas {
@@ -123,11 +151,16 @@ pub enum ListOrAction<L, A> {
 }
 
 impl<L: ReadResult, A: ToolResult> ToolResult for ListOrAction<L, A> {
-    fn outcome(&self) -> Option<Outcome> {
-        match self {
-            Self::List(_) => None,
-            Self::Action(result) => result.outcome(),
-        }
+    fn action(&self) -> Option<&Action> {
+        if let Self::Action(result) = self { result.action() } else { None }
+    }
+
+    fn waited(&self) -> Option<&Waited> {
+        if let Self::Action(result) = self { result.waited() } else { None }
+    }
+
+    fn next_mut(&mut self) -> Option<&mut Option<WindowObservation>> {
+        if let Self::Action(result) = self { result.next_mut() } else { None }
     }
 
     fn schemas(generator: &mut SchemaGenerator) -> ResultSchemas {
@@ -157,6 +190,7 @@ impl<T> From<T> for Output<T> {
 impl<T: ToolResult> Output<T> {
     pub fn into_reply(self) -> Reply {
         let Self { result, outline, image } = self;
-        Reply { outcome: result.outcome(), data: serde_json::json!(result), outline, image }
+        let outcome = result.action().map(Action::outcome);
+        Reply { outcome, data: serde_json::json!(result), outline, image }
     }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::ReadResult;
+use super::{ReadResult, WindowTarget};
 use crate::{Error, Rect, Role};
 
 /// One look at a window. Beside an outline of changes, the facts that are unchanged are left out.
@@ -50,6 +50,18 @@ pub struct Observation {
 }
 
 impl ReadResult for Observation {}
+
+/// A look at a window that the call did not name.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct WindowObservation {
+    /// The window that was looked at, as `on` takes it.
+    pub window_id: u64,
+    /// Names it to other tools. A model does not get it.
+    pub target: Option<WindowTarget>,
+    #[serde(flatten)]
+    pub observation: Observation,
+}
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

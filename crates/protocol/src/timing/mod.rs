@@ -9,6 +9,7 @@ mod linux;
 mod macos;
 mod person;
 mod processes;
+mod steps;
 mod wayland;
 mod x11;
 
@@ -17,5 +18,6 @@ pub use self::linux::*;
 pub use self::macos::*;
 pub use self::person::*;
 pub use self::processes::*;
+pub use self::steps::*;
 pub use self::wayland::*;
 pub use self::x11::*;

@@ -3,7 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "in a helper, too, a panic fails the test")]
 
 use desktop_tools_protocol::TOOLS;
-use desktop_tools_protocol::results::{Action, Waited};
+use desktop_tools_protocol::results::{Action, Waited, WindowObservation};
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
@@ -53,6 +53,7 @@ impl Catalog {
         let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
         generator.subschema_for::<Action>();
         generator.subschema_for::<Waited>();
+        generator.subschema_for::<WindowObservation>();
         let of_tool = |tool: &desktop_tools_protocol::Tool| {
             let schemas = (tool.result_schemas)(&mut generator);
             let read = schemas.read.map(|it| shape(it.as_value()));
@@ -87,6 +88,7 @@ fn shape(schema: &Value) -> Shape {
     let literal = |value: &Value| Shape::Literal(value.to_string());
     let of_type = |name: &Value| match name.as_str().unwrap() {
         "null" => literal(&Value::Null),
+        "object" if schema["additionalProperties"] == true => Shape::Plain("object".into()),
         "object" => Shape::Object(fields(schema)),
         "array" => Shape::Array(Box::new(shape(&schema["items"])), schema["maxItems"].as_u64()),
         plain => Shape::Plain(plain.to_owned()),

@@ -1,0 +1,12 @@
+//! Finding windows and controls by the words that an agent uses for them. Nothing here guesses:
+//! several fits are a refusal.
+
+mod control;
+mod label;
+mod neighbours;
+mod selector;
+pub mod window;
+
+pub use self::control::{Control, Purpose};
+pub use self::neighbours::NeighbourLabels;
+pub use self::selector::Selector;

@@ -1,0 +1,134 @@
+//! The snapshot that a step acts on.
+
+use std::sync::Arc;
+
+use platform::{Code, Error, Result, Window};
+use protocol::Arguments;
+
+use super::check::{Aim, Step};
+use crate::inventory::same_window;
+use crate::observe::{self, Filter, View};
+use crate::picture::Pixels;
+use crate::snapshot::Snapshot;
+use crate::tools::resolve;
+use crate::{Call, target};
+
+/// What the agent saw before the run, of the windows that have had no input since.
+pub struct Sights(Vec<(Arc<Snapshot>, Option<Arc<Pixels>>)>);
+
+impl Sights {
+    pub fn take(call: &Call, open: &[Window]) -> Self {
+        let latest = |window: &Window| {
+            let of = |is_wanted: &dyn Fn(&Snapshot) -> bool| {
+                call.engine.snapshots.latest(call, window, is_wanted)
+            };
+            // A shell has a new connection for each call.
+            let seen =
+                of(&|it| it.connection == call.caller.connection()).or_else(|| of(&|_| true))?;
+            let is_unspent = call.engine.lanes.is_current(window, seen.stamp);
+            is_unspent.then(|| (Arc::clone(&seen), seen.pixels()))
+        };
+        Self(open.iter().filter_map(latest).collect())
+    }
+
+    fn of(&self, window: &Window) -> Option<&(Arc<Snapshot>, Option<Arc<Pixels>>)> {
+        self.0.iter().find(|(seen, _)| same_window(&seen.window, window))
+    }
+}
+
+/// A step's arguments with a snapshot and ids.
+pub struct Aimed {
+    pub arguments: Arguments,
+    pub snapshot: Arc<Snapshot>,
+    /// A control that it names is disabled, and may be about to be enabled.
+    pub is_disabled: bool,
+}
+
+/// Why a step has no control to act on.
+pub struct Miss {
+    pub error: Error,
+    /// The look that lists the controls which the error names.
+    pub filter: Filter,
+}
+
+impl From<Error> for Miss {
+    fn from(error: Error) -> Self {
+        Self { error, filter: Filter::None }
+    }
+}
+
+/// Looks at the window, and finds the step's controls there.
+pub fn take(call: &Call, step: &Step, window: &Window, sights: &Sights) -> Result<Aimed, Miss> {
+    let mut arguments = step.arguments.clone();
+    let snapshot = match step.aim {
+        Aim::Id | Aim::Point => {
+            let snapshot = as_seen(call, step.aim, window, sights)?;
+            resolve::controls(&snapshot, &mut arguments)?;
+            snapshot
+        }
+        Aim::Focus | Aim::Name => look(call, window, &mut arguments)?,
+    };
+    if step.aim == Aim::Focus
+        && let Some((seen, _)) = sights.of(window).filter(|(seen, _)| seen.stamp == snapshot.stamp)
+        && seen.focus.id().zip(snapshot.focus.id()).is_some_and(|(was, now)| was != now)
+    {
+        return Err(Error::from(Code::FocusChanged).into());
+    }
+    arguments.set_snapshot(&snapshot.id);
+    let is_disabled = |id: &str| snapshot.row(id).is_ok_and(|row| row.node.disabled);
+    let is_disabled = arguments.controls().iter().any(|name| is_disabled(&name.written));
+    Ok(Aimed { arguments, snapshot, is_disabled })
+}
+
+/// A name is sought in view, as in a single call, and then among what is scrolled away or was cut.
+fn look(call: &Call, window: &Window, arguments: &mut Arguments) -> Result<Arc<Snapshot>, Miss> {
+    let seen = target::look(call, window)?;
+    let mut resolved = arguments.clone();
+    let names = arguments.controls();
+    if let Some(error) = seen.facts.accessibility_error.clone().filter(|_| !names.is_empty()) {
+        return Err(error.into());
+    }
+    let in_view = resolve::controls(&seen.snapshot, &mut resolved);
+    let is_missing = in_view.as_ref().is_err_and(|error| error.code == Code::ElementNotFound);
+    let may_be_elsewhere = seen.facts.offscreen_omitted.is_some() || seen.facts.note.is_some();
+    if let [name] = &names[..]
+        && (seen.facts.truncated.is_some() || (is_missing && may_be_elsewhere))
+    {
+        let selector = resolve::selector(arguments, name);
+        let filter = Filter::Named(selector.clone());
+        let view = View { filter: filter.clone(), web: true, is_untold: true, ..View::default() };
+        let found = observe::inspect(call, window.app.process.pid, window.id, &view)?.snapshot;
+        if !found.rows.is_empty() {
+            let row =
+                found.find(&selector.after_search()).map_err(|error| Miss { error, filter })?;
+            // The first look was compared with what the agent was told, and this one follows it.
+            let _the_action_checks_again = seen.snapshot.context.check(call, &found.window)?;
+            arguments.set_control(name, &row.element.id);
+            return Ok(found);
+        }
+    }
+    in_view?;
+    *arguments = resolved;
+    Ok(seen.snapshot)
+}
+
+/// The agent's own last look, made good for one more action. All its checks compare with what the agent saw.
+fn as_seen(call: &Call, aim: Aim, window: &Window, sights: &Sights) -> Result<Arc<Snapshot>> {
+    let (seen, pixels) = match sights.of(window) {
+        Some(sight) if aim == Aim::Id || sight.1.is_some() => sight,
+        _ if aim == Aim::Id => {
+            let message =
+                "An id needs a look at this window from before the run, with no input since.";
+            return Err(
+                Error::new(Code::SnapshotUnknown, message).with_hint("Name the control instead.")
+            );
+        }
+        _ => {
+            let message =
+                "A point needs a picture of this window from before the run, with no input since.";
+            return Err(Error::new(Code::NoPicture, message));
+        }
+    };
+    let stamp = call.engine.lanes.stamp_for_look(window, call.stop)?;
+    Ok(call.engine.snapshots.keep(seen.renewed(stamp, pixels.clone())?))
+}

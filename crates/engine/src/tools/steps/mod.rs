@@ -1,0 +1,185 @@
+//! `desktop_steps`: other tools in order, until the first doubt.
+
+mod aim;
+mod check;
+mod place;
+mod run;
+
+use std::time::{Duration, Instant};
+
+use platform::{Code, Error, Result};
+use protocol::args::{Observe, Steps};
+use protocol::results::{
+    Action, ActionResult, NoFields, Output, StepOutcome, StepReport, StepsReport, WindowObservation,
+};
+use protocol::timing::STEP_RESERVE;
+use protocol::{Evidence, Image, Outcome, Rendering};
+use serde_json::Value;
+
+use self::check::{Aim, Step};
+use self::run::{Ending, Run};
+use super::Ran;
+use super::next::{self, Picture};
+use crate::Call;
+use crate::observe::View;
+
+pub fn steps(
+    call: &Call,
+    arguments: &Steps,
+) -> Result<Output<ActionResult<NoFields, StepsReport>>> {
+    let steps = check::all(call, arguments)?;
+    let mut run = Run::begin(call, arguments.on.clone())?;
+    let time_left = || call.stop.deadline().saturating_duration_since(Instant::now());
+    let reserve = STEP_RESERVE.min(time_left() / 4);
+    let (mut tally, mut slowest) = (Tally::default(), Duration::ZERO);
+    for (index, step) in steps.iter().enumerate() {
+        let (before, is_action) = (time_left(), step.arguments.tool.is_action);
+        if index > 0 && before < reserve.max(slowest) + step.duration {
+            tally.stop_for_time(index);
+            break;
+        }
+        // A read can be cut short without harm, which leaves time for the look at the end.
+        let stop =
+            call.stop.within(if is_action { before } else { before - (reserve / 2).min(before) });
+        match run.step(&Call { stop: &stop, ..*call }, step, &steps[index..]) {
+            Ending::Skipped => tally.skip(step),
+            Ending::Ran(ran) => tally.add(call.rendering, step, *ran),
+        }
+        if tally.stop.is_some() {
+            break;
+        }
+        if is_action {
+            slowest =
+                slowest.max(before.saturating_sub(time_left() + step.duration)).min(reserve * 2);
+        }
+    }
+
+    let mut action = tally.verdict();
+    let begun = &steps[..tally.reports.len()];
+    let seen =
+        last_look(call, arguments, &run, begun, tally.image.is_none()).unwrap_or_else(|error| {
+            action.details.observation_error = Some(error);
+            None
+        });
+    let Output { result: window, outline, image } =
+        seen.map_or(Output::from(None), |it| it.map(Some));
+    let Tally { reports, stop, mut outlines, image: of_a_step, .. } = tally;
+    let heading = if outlines.is_empty() { "" } else { "At the end:\n" };
+    outlines.extend(outline.map(|it| format!("{heading}{it}")));
+    let report = StepsReport { steps: reports, stopped_at: stop.map(|(index, _)| index), window };
+    Ok(Output {
+        result: ActionResult::new(action, None, Some(report)),
+        outline: Some(outlines.join("\n")).filter(|it| !it.is_empty()),
+        image: image.or(of_a_step),
+    })
+}
+
+fn last_look(
+    call: &Call,
+    arguments: &Steps,
+    run: &Run,
+    begun: &[Step],
+    has_room: bool,
+) -> Result<Option<Output<WindowObservation>>> {
+    if arguments.observe == Some(Observe::None) {
+        return Ok(None);
+    }
+    call.stop.check()?;
+    let all = call.desktop.windows()?;
+    let Some(window) = run.place.end(&all) else { return Ok(None) };
+    let needs_picture = begun.iter().any(|step| step.wants_picture || step.aim == Aim::Point);
+    let picture = match arguments.screenshot {
+        Some(true) => Picture::Always,
+        None if needs_picture => Picture::Always,
+        wish => Picture::IfNoControls(wish.is_none() && has_room),
+    };
+    let view = View { filter: run.filter.clone(), web: true, ..View::default() };
+    next::look(call, window, view, picture, arguments.observe != Some(Observe::Full)).map(Some)
+}
+
+/// What the steps so far add up to.
+#[derive(Default)]
+struct Tally {
+    reports: Vec<StepReport>,
+    /// The step at which the run stopped, and why.
+    stop: Option<(usize, Error)>,
+    may_have_sent: bool,
+    /// Some step was completed by a receipt or an expectation, and not read back.
+    has_lesser_evidence: bool,
+    outlines: Vec<String>,
+    /// The last picture that a read gave.
+    image: Option<Image>,
+}
+
+impl Tally {
+    fn skip(&mut self, step: &Step) {
+        let tool = step.arguments.tool.short_name();
+        self.reports.push(StepReport {
+            tool,
+            outcome: StepOutcome::Skipped,
+            error: None,
+            data: None,
+        });
+    }
+
+    fn add(&mut self, rendering: Rendering, step: &Step, ran: Ran) {
+        let (index, tool) = (self.reports.len(), step.arguments.tool.short_name());
+        let Ran { reply, action, error, is_unmet } = ran;
+        let error = error.or(is_unmet.then(|| Code::ConditionNotMet.into()));
+        let of_read = if error.is_some() { Outcome::Refused } else { Outcome::Completed };
+        let outcome = action.as_ref().map_or(of_read, Action::outcome);
+        self.may_have_sent |= action.as_ref().is_some_and(Action::may_have_sent);
+        self.has_lesser_evidence |=
+            action.as_ref().is_some_and(|it| it.evidence() != Some(Evidence::ReadBack));
+        self.outlines.extend(reply.outline.map(|it| format!("steps[{index}]:\n{it}")));
+        self.image = reply.image.or(self.image.take());
+
+        let says_more = match &action {
+            Some(Action { details, .. }) => {
+                let is_doubtful = is_unmet || outcome == Outcome::Unknown;
+                is_doubtful || details.context_menu.is_some() || details.note.is_some()
+            }
+            None => is_unmet || (error.is_none() && step.condition.is_none()),
+        };
+        let data = match reply.data {
+            Value::Object(fields) if says_more || rendering == Rendering::Json => Some(fields),
+            _ => None,
+        };
+        self.stop = error.clone().map(|error| (index, error));
+        self.reports.push(StepReport { tool, outcome: outcome.into(), error, data });
+    }
+
+    fn stop_for_time(&mut self, index: usize) {
+        let error =
+            Error::new(Code::Timeout, "The call's deadline is near, so this step was not begun.");
+        self.stop = Some((
+            index,
+            error.with_hint(format!("Call again with the steps from steps[{index}] on.")),
+        ));
+    }
+
+    fn verdict(&self) -> Action {
+        let Some((index, cause)) = &self.stop else {
+            return Action::completed(if self.has_lesser_evidence {
+                Evidence::AppAcknowledged
+            } else {
+                Evidence::ReadBack
+            });
+        };
+        let message = format!("The run stopped at steps[{index}]. {}", cause.message);
+        if !self.may_have_sent {
+            return Action::refused(Error { message, ..cause.clone() });
+        }
+        let was_sent =
+            self.reports.get(*index).is_some_and(|it| it.outcome != StepOutcome::Refused);
+        let hint = match was_sent {
+            true => {
+                format!("Do not repeat steps[{index}] or any before it. Check the observation.")
+            }
+            false => format!(
+                "Do not repeat the steps before steps[{index}]. It was not sent, so the job can go on from there."
+            ),
+        };
+        Action::unknown(Error::new(Code::StepsStopped, message).with_hint(hint))
+    }
+}

@@ -1,0 +1,222 @@
+//! One step after another: wait for its target, then run it as a single call would be.
+
+use std::sync::Arc;
+
+use platform::{Code, Error, Mode, Presence, Result, Window};
+use protocol::args::Until;
+use protocol::timing::{BETTER_WINDOW_WAIT, OPTIONAL_STEP_TARGET_LIMIT, STEP_TARGET_LIMIT};
+use protocol::{Addressing, Arguments};
+
+use super::aim::{self, Aimed, Miss, Sights};
+use super::check::Step;
+use super::place::Place;
+use crate::condition::{Subject, poll};
+use crate::inventory::window_target;
+use crate::observe::Filter;
+use crate::snapshot::Snapshot;
+use crate::tools::{self, Ran};
+use crate::{Call, guard};
+
+pub struct Run {
+    pub place: Place,
+    sights: Sights,
+    /// The look that would show what the last step's refusal names.
+    pub filter: Filter,
+    /// The window of the last step was optional, and did not come.
+    is_skipping: bool,
+}
+
+/// What came of a step.
+pub enum Ending {
+    Ran(Box<Ran>),
+    Skipped,
+}
+
+/// A step whose target has come.
+struct Ready {
+    window: Window,
+    arguments: Arguments,
+    snapshot: Option<Arc<Snapshot>>,
+}
+
+impl Run {
+    pub fn begin(call: &Call, on: Option<String>) -> Result<Self> {
+        let open = call.desktop.windows()?;
+        let sights = Sights::take(call, &open);
+        Ok(Self { place: Place::new(open, on), sights, filter: Filter::None, is_skipping: false })
+    }
+
+    /// Runs the first of these steps, which are all that remain. The host checks and logs it as a call of its own.
+    pub fn step(&mut self, call: &Call, step: &Step, remaining: &[Step]) -> Ending {
+        // It was meant for the window that did not come.
+        if self.is_skipping && step.optional && step.on.is_none() {
+            return Ending::Skipped;
+        }
+        self.is_skipping = false;
+        let (tool, written) = (step.arguments.tool, step.arguments.to_json());
+        let effect = tool.effect(&written);
+        let mut ending = Ending::Skipped;
+        let reply = Arc::clone(call.caller).run_step(tool, &written, &mut |caller| {
+            let call = &Call { caller, is_step: true, ..*call };
+            let may_act =
+                if effect.only_reads() { Ok(()) } else { caller.may_send(Mode::Background) };
+            let ran = may_act.and_then(|()| self.attempt(call, step, remaining));
+            let ran = ran.unwrap_or_else(|error| Some(Ran::rejected(effect, error)))?;
+            let reply = ran.reply.clone();
+            ending = Ending::Ran(Box::new(ran));
+            Some(reply)
+        });
+        if let (Ending::Ran(ran), Some(reply)) = (&mut ending, reply) {
+            ran.reply = reply;
+        }
+        ending
+    }
+
+    /// None if it is optional and its target did not come. An error means that nothing was sent.
+    fn attempt(&mut self, call: &Call, step: &Step, remaining: &[Step]) -> Result<Option<Ran>> {
+        call.stop.check()?;
+        guard::may_look(call)?;
+        let has_own_app = step.on.is_none() && step.arguments.address().0.is_some();
+        match step.arguments.tool.addressing() {
+            Addressing::Condition => return self.wait(call, step),
+            Addressing::None => return self.without_window(call, step, remaining).map(Some),
+            _ if has_own_app => return self.without_window(call, step, remaining).map(Some),
+            _ => {}
+        }
+        let Ready { window, arguments, snapshot } = match self.await_target(call, step, remaining) {
+            Ok(ready) => ready,
+            Err(Miss { error, .. }) if step.optional && has_not_come(&error) => {
+                self.is_skipping = error.code != Code::ElementNotFound;
+                return Ok(None);
+            }
+            Err(Miss { error, filter }) => {
+                self.filter = filter;
+                return Err(error);
+            }
+        };
+        let ran = tools::dispatch(call, arguments.into_request()?, None)?;
+        if ran.action.is_none() {
+            return Ok(Some(ran));
+        }
+        self.place.acted(&window, step.only_edits);
+        // An edit leads to no other tab or question, so the next step compares with this one's look.
+        if let Some(snapshot) = snapshot.filter(|_| step.only_edits) {
+            call.engine.told.edited(call, &window, &snapshot.context);
+        }
+        Ok(Some(ran))
+    }
+
+    fn without_window(&mut self, call: &Call, step: &Step, remaining: &[Step]) -> Result<Ran> {
+        if step.arguments.tool.is_action {
+            self.place.refuse_unnamed_dialog(&call.desktop.windows()?, None, remaining)?;
+        }
+        let ran = tools::dispatch(call, step.arguments.clone().into_request()?, None)?;
+        step.on.iter().for_each(|name| self.place.carry(name));
+        if let Some(app) = ran.action.as_ref().and_then(|it| it.details.application.as_ref()) {
+            self.place.launched(app.target.pid, &call.desktop.windows().unwrap_or_default());
+        }
+        Ok(ran)
+    }
+
+    /// A condition that names no window or app is about the run's.
+    fn wait(&mut self, call: &Call, step: &Step) -> Result<Option<Ran>> {
+        let protocol::Request::Wait(mut wait) = step.arguments.clone().into_request()? else {
+            return Err(Code::InvalidArguments.into());
+        };
+        let condition = &mut wait.condition;
+        let has_title = condition.title.is_some() || condition.title_contains.is_some();
+        let names_its_own = condition.on.is_some()
+            || condition.pid.is_some()
+            || condition.bundle_id.is_some()
+            || has_title;
+        let all = call.desktop.windows()?;
+        let window = if step.awaits_an_end() {
+            self.place.last()
+        } else {
+            self.place.current(&all).ok().or(self.place.last())
+        };
+        let subject =
+            window.map(Subject::of).filter(|_| !names_its_own && self.place.pending().is_none());
+        if !names_its_own {
+            condition.on = self.place.pending().map(str::to_owned);
+        }
+        let can_be_skipped = matches!(
+            condition.until,
+            Until::WindowAppears | Until::DialogAppears | Until::ElementAppears
+        );
+        let ran = Ran::of(tools::wait::wait(call, &wait, subject)?);
+        if ran.is_unmet && step.optional && can_be_skipped {
+            self.is_skipping = step.on.is_some();
+            return Ok(None);
+        }
+        if let Some(name) = step.on.as_ref().filter(|_| !step.awaits_an_end()) {
+            self.place.carry(name);
+        }
+        Ok(Some(ran))
+    }
+
+    /// Looks until the step's window and control have come.
+    fn await_target(
+        &mut self,
+        call: &Call,
+        step: &Step,
+        remaining: &[Step],
+    ) -> Result<Ready, Miss> {
+        let patience = if step.optional { OPTIONAL_STEP_TARGET_LIMIT } else { STEP_TARGET_LIMIT };
+        let began = std::time::Instant::now();
+        let (mut last, mut window) = (Err(Miss::from(Error::from(Code::Timeout))), None);
+        poll(call, self.place.last(), patience, || {
+            let found = call.desktop.windows().and_then(|all| self.place.find(&all, remaining));
+            let is_early = found.as_ref().is_ok_and(|it| it.is_far_fetched)
+                && began.elapsed() < BETTER_WINDOW_WAIT;
+            if is_early {
+                return None;
+            }
+            window = found.as_ref().ok().map(|it| it.window.clone());
+            let prepared =
+                found.map_err(Miss::from).and_then(|it| self.prepare(call, step, it.window));
+            let may_improve = match &prepared {
+                Ok((_, is_settled)) => !is_settled,
+                Err(miss) => has_not_come(&miss.error) || may_pass(&miss.error),
+            };
+            last = prepared.map(|(ready, _)| ready);
+            (!may_improve).then_some(())
+        })?;
+        // The run ends in the window where a control was missing, and skips an optional one without entering.
+        let is_entered = last.is_ok() || !step.optional;
+        window.iter().filter(|_| is_entered).for_each(|it| self.place.enter(it));
+        last
+    }
+
+    /// The step's arguments for that window, and whether nothing stands in the way that time could mend.
+    fn prepare(&self, call: &Call, step: &Step, window: Window) -> Result<(Ready, bool), Miss> {
+        let has_moved_on = self.place.may_have_changed(&window);
+        if has_moved_on {
+            call.engine.told.forget(call, &window);
+        }
+        // A dialog that was just answered blocks for a moment longer, and a new window is listed before it is shown.
+        let takes_input = matches!(
+            step.arguments.tool.addressing(),
+            Addressing::Snapshot | Addressing::AnyTarget
+        ) && step.arguments.tool.is_action;
+        let is_free = !(has_moved_on && takes_input)
+            || (window.blocked_by.is_none() && window.presence == Presence::Shown);
+        if step.arguments.tool.addressing() != Addressing::Snapshot {
+            let mut arguments = step.arguments.clone();
+            arguments.set_window(&window_target(&window));
+            return Ok((Ready { window, arguments, snapshot: None }, is_free));
+        }
+        let Aimed { arguments, snapshot, is_disabled } =
+            aim::take(call, step, &window, &self.sights)?;
+        Ok((Ready { window, arguments, snapshot: Some(snapshot) }, is_free && !is_disabled))
+    }
+}
+
+fn has_not_come(error: &Error) -> bool {
+    matches!(error.code, Code::WindowNotFound | Code::DialogNotFound | Code::ElementNotFound)
+}
+
+/// A dialog may only show progress, and an app may be busy with the step before.
+fn may_pass(error: &Error) -> bool {
+    matches!(error.code, Code::BlockedByDialog | Code::AppNotResponding)
+}

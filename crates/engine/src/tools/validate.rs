@@ -1,0 +1,42 @@
+//! The faults of a request that show without a look at the desktop.
+
+use platform::{Error, Result};
+use protocol::Request;
+use protocol::args::{Act, Aim};
+
+use super::{dialogs, inspect, keyboard, launch};
+use crate::Call;
+use crate::condition::Watcher;
+
+/// `has_window` says whether a condition that names no window will be given one.
+pub fn request(call: &Call, request: &Request, has_window: bool) -> Result<()> {
+    let act = |act: &Act| {
+        let condition = act.expect.as_ref().map(|it| &it.condition);
+        condition.map_or(Ok(()), |it| Watcher::validate(call, it, true))
+    };
+    let aimed = |own: &Act, aim: &Aim| match aim.element.is_some() == aim.point.is_some() {
+        true => Err(Error::invalid("Give exactly one of `element` and `point`.")),
+        false => act(own),
+    };
+    match request {
+        Request::Wait(it) => Watcher::validate(call, &it.condition, has_window),
+        Request::Inspect(it) => inspect::validate(it),
+        Request::Launch(it) => launch::program(&it.application).map(drop),
+        Request::Open(it) => launch::validate_item(&it.item),
+        Request::Click(it) => aimed(&it.act, &it.aim),
+        Request::Scroll(it) => aimed(&it.act, &it.aim),
+        Request::Hover(it) => aimed(&it.act, &it.aim),
+        Request::Press(it) => aimed(&it.act, &it.aim),
+        Request::Drag(it) => act(&it.act),
+        Request::Type(it) => keyboard::plain_text(&it.text).and(act(&it.act)),
+        Request::Insert(it) => keyboard::validate_insert(it).and(act(&it.act)),
+        Request::Key(it) => keyboard::chords(it).and(act(&it.act)),
+        Request::Select(it) => act(&it.act),
+        Request::SetValue(it) => act(&it.act),
+        Request::SetCell(it) => keyboard::plain_text(&it.value).and(act(&it.act)),
+        Request::ElementAction(it) => act(&it.act),
+        Request::FillPassword(it) => act(&it.act),
+        Request::DialogAnswer(it) => dialogs::validate(it),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,16 @@
+//! Limits on a run of steps.
+
+use std::time::Duration;
+
+/// How long a step waits for its window and its control.
+pub const STEP_TARGET_LIMIT: Duration = Duration::from_secs(3);
+
+/// How long an optional step waits for them before it is skipped.
+pub const OPTIONAL_STEP_TARGET_LIMIT: Duration = Duration::from_millis(1500);
+
+/// How long a step waits for a better fit, when its `on` fits only a part of another app's title.
+pub const BETTER_WINDOW_WAIT: Duration = Duration::from_secs(1);
+
+/// How much of the call's time must be left for a step to begin. With a short deadline it is a
+/// quarter of that.
+pub const STEP_RESERVE: Duration = Duration::from_secs(8);
