@@ -84,7 +84,7 @@ test("npx hands an MCP client to the running host's own program, in the agent's 
   const client = new Client({ name: "test", version: "1" });
   await client.connect(new StdioClientTransport({ command, args, env: stage.env, cwd: stage.folder }));
   try {
-    assert.equal((await client.listTools()).tools.length, 48);
+    assert.equal((await client.listTools()).tools.length, 50);
     // A snapshot belongs to its agent, so this click works only if the launcher does not count as one.
     const clicked = await client.callTool({ name: "desktop_click", arguments: (await stage.look()).aim("Count") });
     assert.equal(clicked.content[0].text, "Outcome: completed.");

@@ -53,6 +53,10 @@ test("looking, the pointer and text", async (t) => {
   const appears = { until: "element_appears", pid, window, element: { role: "staticText", title: "Count: 1" } };
   assert.equal((await call("wait", appears)).status, "matched");
 
+  const steps = [{ tool: "type", element: "Name", text: "Bea" }, { tool: "wait", until: "text_equals", element: "Name", text: "Bea" }];
+  assert.deepEqual((await call("steps", { on: String(window), steps })).steps.map(({ outcome }) => outcome), ["completed", "completed"]);
+  assert.equal((await state()).name, "Bea");
+
   await on("Name", "type", { text: "Ada" });
   await on("Name", "select", { text: "da" });
   await within("insert", { text: "nna" });
@@ -172,8 +176,8 @@ test("the tray and notifications", async (t) => {
   await sender.waitFor("the sender is told", (lines) => lines.includes("later"));
 });
 
-test("that was all 48, and they fit their types", async (t) => {
-  assert.equal(DESKTOP_OPS.length, 48);
+test("that was all 50, and they fit their types", async (t) => {
+  assert.equal(DESKTOP_OPS.length, 50);
   assert.deepEqual(DESKTOP_OPS.filter((op) => !calls.some(({ request }) => request.op === op)), []);
   const scratch = new Scratch(t);
   mkdirSync(join(scratch.folder, "node_modules"));

@@ -144,6 +144,28 @@ test("an interrupted action that no snapshot guards is never sent again", async 
   assert.equal(readFileSync(runs, "utf8"), "run\n");
 });
 
+test("a run of steps that was interrupted is unknown, and no step of it is sent again", async (t) => {
+  const { stage, model, start } = await openStage(t);
+  const steps = ["Other", "Count", "Other"].map((element) => ({ tool: "click", element }));
+  const run = { on: String((await stage.window()).window_id), steps };
+  const first = start();
+  await stage.app.command("hold");
+  (await model.turn(first)).call(["run", "steps", run]);
+  await stage.app.waitFor("held");
+  await kill(first);
+  await stage.app.command("release");
+
+  const second = start();
+  let turn = await model.turn(second);
+  assert.match(turn.result("run"), /^Outcome: unknown\./);
+  turn.call(["run", "steps", run], ["retry", "steps", run]);
+  turn = await model.turn(second);
+  assert.match(turn.result("run"), /^Outcome: unknown\./);
+  assert.match(turn.result("retry"), /^Outcome: refused\.\n.*EARLIER_ACTION_UNKNOWN/);
+  await turn.end();
+  assert.deepEqual(await stage.app.clicks(), ["other", "count"]);
+});
+
 test("an action that cannot be recorded is refused", async (t) => {
   const { stage, model, start, session } = await openStage(t);
   const worker = start();

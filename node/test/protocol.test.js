@@ -11,7 +11,7 @@ import { BINARY, ROOT, Scratch } from "./stage.js";
 
 test("/protocol runs with nothing but the language", () => {
   const source = readFileSync(join(ROOT, "node/dist/protocol.js"), "utf8").replace(/^export (const|function) /gm, "$1 ");
-  assert.equal(runInNewContext(`${source}; [DESKTOP_OPS.length, isDesktopAction({ op: "click" }), isDesktopKey("f5")].join()`), "48,true,true");
+  assert.equal(runInNewContext(`${source}; [DESKTOP_OPS.length, isDesktopAction({ op: "click" }), isDesktopKey("f5")].join()`), "50,true,true");
 });
 
 test("requests are told apart as the host does", () => {

@@ -8,7 +8,7 @@ use std::sync::mpsc;
 
 use client::Canceller;
 use parking_lot::Mutex;
-use protocol::{Code, Effect, Error, Rendering, Reply, Tool, wire};
+use protocol::{Code, Error, Rendering, Reply, Tool, wire};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

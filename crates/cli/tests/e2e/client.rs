@@ -81,7 +81,7 @@ fn one_call_prints_an_mcp_result_and_a_refusal_is_no_failure() {
     stage.assert_counted_once();
     let contract =
         feed(named(&stage.desk, "desktop-tools-mcp").arg("--contract"), b"").exited(0).json();
-    assert_eq!(contract["tools"].as_array().unwrap().len(), 48);
+    assert_eq!(contract["tools"].as_array().unwrap().len(), 50);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::sights::{holding, target_of};
 use crate::stage::{Stage, on_each};
 
 /// The ledger fixture, which logs all that it does as `done`.
-fn ledger(toolkit: Toolkit) -> Stage {
+pub fn ledger(toolkit: Toolkit) -> Stage {
     let (script, argument) = match toolkit {
         Toolkit::Gtk3 => ("ledger_gtk.py", "3"),
         Toolkit::Gtk4 => ("ledger_gtk.py", "4"),
@@ -26,7 +26,7 @@ fn ledger(toolkit: Toolkit) -> Stage {
 }
 
 #[track_caller]
-fn assert_done(stage: &Stage, what: &[&str]) {
+pub fn assert_done(stage: &Stage, what: &[&str]) {
     assert_eq!(stage.app.events().fields("done", "what"), json!(what));
 }
 

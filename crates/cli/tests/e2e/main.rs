@@ -35,6 +35,8 @@ mod looking;
 #[warn(dead_code, unused_imports)]
 mod macos;
 mod mcp;
+#[cfg(target_os = "linux")]
+mod names;
 mod outline;
 #[cfg(target_os = "linux")]
 mod person_first;
@@ -51,6 +53,8 @@ mod sights;
 #[cfg(target_os = "linux")]
 mod soak;
 mod stage;
+#[cfg(target_os = "linux")]
+mod steps;
 mod stuck;
 mod system;
 mod text;

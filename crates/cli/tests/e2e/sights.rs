@@ -103,6 +103,7 @@ pub fn assert_every_route_refused(agent: &Agent, window: &Value, code: &str) {
         ("fullscreen", merged(on_window.clone(), json!({"enabled": true}))),
         ("move", merged(on_window.clone(), json!({"position": {"x": 0, "y": 0}}))),
         ("resize", merged(on_window.clone(), json!({"size": {"width": 9, "height": 9}}))),
+        ("steps", json!({"on": target["window_id"], "steps": [{"tool": "key", "key": "enter"}]})),
         ("menu", merged(on_window.clone(), json!({"path": ["Allow"]}))),
         ("dialog_answer", merged(on_window.clone(), json!({"button": "Allow"}))),
     ];

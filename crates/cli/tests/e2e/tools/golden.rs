@@ -11,7 +11,7 @@ fn the_tool_list_is_as_recorded_and_each_tool_has_a_recorded_call() {
     let (_host, model) = (desk.host(), desk.model());
     let tools = model.response(model.request("tools/list", json!({})))["result"]["tools"].clone();
     assert_golden("tools", &json!({"instructions": protocol::INSTRUCTIONS, "tools": tools}));
-    assert_eq!(protocol::TOOLS.len(), 48);
+    assert_eq!(protocol::TOOLS.len(), 50);
     for tool in &protocol::TOOLS {
         assert!(golden_file(tool.name).exists(), "{} has no recorded call", tool.name);
     }
