@@ -56,8 +56,8 @@ impl Engine {
             life: Arc::default(),
             quitting: Mutex::default(),
             lanes: Lanes::new(lanes, Arc::clone(&desktop)),
+            snapshots: Snapshots::new(desktop.clock()),
             desktop,
-            snapshots: Snapshots::default(),
             told: Told::default(),
             numbering: Numbering::default(),
         }

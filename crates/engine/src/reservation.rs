@@ -62,7 +62,7 @@ impl Reservation {
                 == (self.window, self.pid, self.started)
         };
         let Some(window) = desktop.windows()?.into_iter().find(is_it) else { return Ok(true) };
-        let stop = StopToken::after(PATIENCE);
+        let stop = desktop.stop_after(PATIENCE);
         // Where fetches cannot be seen, the field alone tells.
         let field_tells = self.field.is_some() && !desktop.counts_clipboard_reads();
         let is_awaited = self.was_fetched(desktop) == Some(false) && !field_tells;
@@ -103,7 +103,7 @@ impl Reservations {
 
     /// Ends any reservation at the person's word, and says whether there was one.
     pub fn release(&self) -> Result<bool> {
-        let _lane = self.lanes.clipboard(&StopToken::after(LANE_WAIT))?;
+        let _lane = self.lanes.clipboard(&self.desktop.stop_after(LANE_WAIT))?;
         let was_held = holds_a_reservation(self.lanes.folder());
         match self.current() {
             Ok(Some(reservation)) => drop(self.end(&reservation)?),
@@ -151,16 +151,16 @@ impl Reservations {
         let work = move || {
             let resolve = || {
                 this.lanes
-                    .clipboard(&StopToken::after(6 * LANE_WAIT))
+                    .clipboard(&this.desktop.stop_after(6 * LANE_WAIT))
                     .and_then(|_lane| this.resolve())
             };
             while !this.is_left.load(Ordering::Relaxed) && resolve() == Ok(false) {
-                std::thread::sleep(WATCH_GAP);
+                let _ = this.desktop.stop_after(WATCH_GAP).pause(WATCH_GAP);
             }
         };
         if holds_a_reservation(self.lanes.folder()) {
             // Without a thread, the next use of the clipboard looks.
-            let _ = std::thread::Builder::new().name("reservation".to_owned()).spawn(work);
+            let _ = self.desktop.clock().spawn("reservation", Box::new(work));
         }
     }
 

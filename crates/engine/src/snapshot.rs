@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::{Code, Error, NodeId, Result, Window};
+use platform::{Clock, Code, Error, NodeId, Result, Window};
 use protocol::results::{PageAccess, Size};
 
 use crate::context::{Layouts, WindowContext};
@@ -111,9 +111,11 @@ impl Snapshot {
     }
 }
 
-/// Oldest first.
-#[derive(Default)]
-pub struct Snapshots(Mutex<VecDeque<Entry>>);
+pub struct Snapshots {
+    /// Oldest first.
+    entries: Mutex<VecDeque<Entry>>,
+    clock: Arc<dyn Clock>,
+}
 
 struct Entry {
     snapshot: Arc<Snapshot>,
@@ -124,8 +126,12 @@ struct Entry {
 }
 
 impl Snapshots {
+    pub fn new(clock: Arc<dyn Clock>) -> Self {
+        Self { entries: Mutex::default(), clock }
+    }
+
     pub fn keep(&self, mut snapshot: Snapshot) -> Arc<Snapshot> {
-        let mut entries = self.0.lock();
+        let mut entries = self.entries.lock();
         let mut row_bytes: usize = snapshot.rows.iter().map(Row::bytes).sum();
         row_bytes += snapshot.layouts.bytes();
         let mut pixels = snapshot.pixels();
@@ -152,7 +158,7 @@ impl Snapshots {
         *snapshot.pixels.get_mut() = pixels;
 
         let snapshot = Arc::new(snapshot);
-        let taken = Instant::now();
+        let taken = self.clock.now();
         entries.push_back(Entry { snapshot: Arc::clone(&snapshot), taken, row_bytes, pixel_bytes });
         expire(&mut entries, taken);
         make_room(&mut entries, &snapshot.agent);
@@ -161,8 +167,8 @@ impl Snapshots {
 
     /// The agent's own snapshot, spent or not.
     pub fn get(&self, agent: &str, id: &str) -> Result<Arc<Snapshot>> {
-        let mut entries = self.0.lock();
-        expire(&mut entries, Instant::now());
+        let mut entries = self.entries.lock();
+        expire(&mut entries, self.clock.now());
         let is_it = |snapshot: &&Arc<Snapshot>| {
             snapshot.id.eq_ignore_ascii_case(id.trim()) && snapshot.agent == agent
         };

@@ -13,6 +13,7 @@ mod app_control;
 mod apps;
 mod capture;
 mod clipboard;
+mod clock;
 mod input;
 mod person;
 mod security;
@@ -23,11 +24,15 @@ mod tree;
 mod typed_text;
 mod windows;
 
+use std::sync::Arc;
+use std::time::Duration;
+
 pub use aiming::*;
 pub use app_control::*;
 pub use apps::*;
 pub use capture::*;
 pub use clipboard::*;
+pub use clock::*;
 pub use input::*;
 pub use person::*;
 pub use protocol::args::Direction;
@@ -80,6 +85,17 @@ pub trait Desktop:
     /// sum of its windows.
     fn app_control(&self) -> Option<&dyn AppControl> {
         None
+    }
+
+    /// The clock of this desktop's waits, and of the times in [`PersonInput`]. The token of every
+    /// call on this desktop must use it too.
+    fn clock(&self) -> Arc<dyn Clock> {
+        Arc::new(SystemClock)
+    }
+
+    /// Makes a token on this desktop's clock, for work that no call's deadline or cancel may end.
+    fn stop_after(&self, limit: Duration) -> StopToken {
+        StopToken::on(self.clock(), limit)
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::{Code, Result};
+use crate::{Clock, Code, Result, SystemClock};
 
 /// Wakes waiting threads. Each notification raises a version, so that none is lost between a check
 /// and the wait after it.
@@ -49,16 +49,23 @@ impl Notifier {
 /// The deadline and the cancellation of one call. Clones share the cancellation.
 #[derive(Clone)]
 pub struct StopToken {
+    clock: Arc<dyn Clock>,
     deadline: Instant,
     cancelled: Arc<AtomicBool>,
     notifier: Notifier,
 }
 
 impl StopToken {
-    /// Makes a token whose deadline is `limit` from now.
+    /// Makes a token whose deadline is `limit` from now, by the system's clock.
     pub fn after(limit: Duration) -> Self {
+        Self::on(Arc::new(SystemClock), limit)
+    }
+
+    /// Makes a token whose deadline is `limit` from now, by `clock`.
+    pub fn on(clock: Arc<dyn Clock>, limit: Duration) -> Self {
         Self {
-            deadline: Instant::now() + limit,
+            deadline: clock.now() + limit,
+            clock,
             cancelled: Arc::default(),
             notifier: Notifier::default(),
         }
@@ -67,13 +74,18 @@ impl StopToken {
     /// A token for the same call, with a deadline at most `limit` from now.
     #[must_use]
     pub fn within(&self, limit: Duration) -> Self {
-        Self { deadline: self.deadline.min(Instant::now() + limit), ..self.clone() }
+        Self { deadline: self.deadline.min(self.now() + limit), ..self.clone() }
     }
 
     /// Cancels the call, and wakes its waits.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::SeqCst);
         self.notifier.notify();
+    }
+
+    /// The time by the token's clock.
+    pub fn now(&self) -> Instant {
+        self.clock.now()
     }
 
     /// When the call times out.
@@ -85,7 +97,7 @@ impl StopToken {
     pub fn check(&self) -> Result<()> {
         if self.cancelled.load(Ordering::SeqCst) {
             Err(Code::Cancelled.into())
-        } else if Instant::now() >= self.deadline {
+        } else if self.now() >= self.deadline {
             Err(Code::Timeout.into())
         } else {
             Ok(())
@@ -105,7 +117,7 @@ impl StopToken {
                 return Ok(value);
             }
             self.check()?;
-            self.notifier.wait(seen_version, self.deadline);
+            self.clock.wait(&self.notifier, seen_version, self.deadline);
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use platform::{
     Arrangement, Checks, Code, Delivery, Desktop, Ending, Error, Gesture, InputSession, Mode,
-    Pause, Receipt, Result, StopToken, Window,
+    Pause, Receipt, Result, Window,
 };
 use protocol::results::Action;
 use tracing::info_span;
@@ -157,17 +157,17 @@ impl ActionLocks {
             while host.strong_count() > 0
                 && let Ok(Some(window)) = refreshed(&*desktop, &window)
             {
-                if desktop.ping(&window, &StopToken::after(LONG_PING)).is_ok() {
+                if desktop.ping(&window, &desktop.stop_after(LONG_PING)).is_ok() {
                     tidy(&*desktop, &self.session, &window);
                     break;
                 }
-                let _ = StopToken::after(LONG_PING).pause(gap);
+                let _ = desktop.stop_after(LONG_PING).pause(gap);
                 gap = (2 * gap).min(longest_gap);
             }
             drop(self);
         };
         // Without a thread the lanes are free at once; the next action still finds the app frozen.
-        let _ = std::thread::Builder::new().name("unsettled-action".to_owned()).spawn(watch);
+        let _ = call.desktop.clock().spawn("unsettled-action", Box::new(watch));
     }
 }
 

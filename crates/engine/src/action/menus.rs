@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use platform::{
     AppCommand, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Node, Pause, Receipt,
-    Result, Role, StopToken, Window,
+    Result, Role, Window,
 };
 use protocol::results::{Action, ContextMenu, MenuItem, flag};
 
@@ -76,7 +76,7 @@ pub fn visit_shown(
     let Some(apps) = call.desktop.app_control() else { return };
     let (session, plan) = (locks.session(), MenuPlan { likely: true, path: path.to_vec() });
     follow(call, None, &ShownMenus { call, session, address }, &plan, action);
-    session.let_go(&StopToken::after(CLOSING), |permit| apps.dismiss_menu(address, permit));
+    session.let_go(&call.desktop.stop_after(CLOSING), |permit| apps.dismiss_menu(address, permit));
 }
 
 /// Closes the window's menus, also after a cancel. An app has `patience` to say whether it has any.
@@ -86,13 +86,13 @@ pub fn close(
     window: &Window,
     patience: Duration,
 ) -> Result<()> {
-    match desktop.open_menus(window, &StopToken::after(patience)) {
+    match desktop.open_menus(window, &desktop.stop_after(patience)) {
         Ok(menus) if !menus.is_empty() => session.note_menu(),
         // The back end may still free the person's keyboard from a frozen app's menu.
         Err(error) if matches!(error.code, Code::AppNotResponding | Code::Timeout) => {}
         _ => return Ok(()),
     }
-    let stop = StopToken::after(CLOSING.min(4 * patience));
+    let stop = desktop.stop_after(CLOSING.min(4 * patience));
     match session.let_go(&stop, |permit| desktop.send(window, &Gesture::CloseMenus, permit)) {
         Delivery::Sent(_) => {
             desktop.settle(window, &stop);

@@ -1,6 +1,6 @@
 //! Proving an edit by reading the field.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use platform::{Code, Error, NodeId, Window};
 use protocol::results::Action;
@@ -36,17 +36,17 @@ impl ReadBack {
 
     /// Replaces the verdict of the receipt, which shows only that the app took the events in.
     pub fn judge(&self, call: &Call, window: &Window, action: &mut Action) {
-        let (mut latest, mut grown) = (None::<String>, Instant::now());
+        let (mut latest, mut grown) = (None::<String>, call.stop.now());
         let matched = loop {
             let matched = poll(call, Some(window), LAG, || {
                 let value = call.desktop.probe(window, &self.field, call.stop).ok()?.value?;
                 if latest.as_ref().is_some_and(|earlier| value.len() > earlier.len()) {
-                    grown = Instant::now();
+                    grown = call.stop.now();
                 }
                 self.accepts(latest.insert(value)).then_some(())
             });
             // A page can be far behind its browser, and still be taking in keys.
-            if !matches!(matched, Ok(None)) || grown.elapsed() > LAG / 2 {
+            if !matches!(matched, Ok(None)) || call.stop.now() - grown > LAG / 2 {
                 break matched;
             }
         };

@@ -72,7 +72,7 @@ impl<'a> Rechecks<'a> {
             other => OwnEffect::of_typing(plan.focused.as_ref().or(other.control())),
         });
         let focused = RefCell::new(plan.focused.as_ref().or(plan.gesture.control()).cloned());
-        Self { call, session, checked, plan, draw_up, focused, own_effect, since: Instant::now() }
+        Self { call, session, checked, plan, draw_up, focused, own_effect, since: call.stop.now() }
     }
 
     /// None also where the app does not tell.

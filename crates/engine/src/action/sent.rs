@@ -3,9 +3,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use platform::{
-    Code, Delivery, Desktop, Ending, Error, InputSession, Receipt, Result, StopToken, Window,
-};
+use platform::{Code, Delivery, Desktop, Ending, Error, InputSession, Receipt, Result, Window};
 use protocol::results::Action;
 use protocol::{Evidence, Outcome};
 use tracing::info_span;
@@ -59,7 +57,7 @@ impl Sent {
         }
 
         let tidy = move |desktop: &dyn Desktop, session: &InputSession, window: &Window| {
-            desktop.settle(window, &StopToken::after(PATIENCE));
+            desktop.settle(window, &desktop.stop_after(PATIENCE));
             if !menu_was_open {
                 let _ = menus::close(desktop, session, window, menus::CLOSING);
             }

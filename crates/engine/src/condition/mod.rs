@@ -5,7 +5,7 @@ mod desktop;
 mod parse;
 mod polling;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use platform::{Code, Result, Window};
 use protocol::args::{self, Until};
@@ -74,7 +74,7 @@ impl Watcher {
     }
 
     pub fn wait(&mut self, call: &Call, timeout: Duration) -> Waited {
-        let started = Instant::now();
+        let started = call.stop.now();
         let window = self.place().and_then(|place| find_window(call, place.pid, place.window).ok());
         let mut waited = self.result(WaitStatus::TimedOut);
         let matched = poll(call, window.as_ref(), timeout, || {
@@ -98,6 +98,6 @@ impl Watcher {
                 (waited.status, waited.last_error) = (WaitStatus::Interrupted, Some(error))
             }
         }
-        Waited { elapsed_ms: started.elapsed().as_millis() as u64, ..waited }
+        Waited { elapsed_ms: (call.stop.now() - started).as_millis() as u64, ..waited }
     }
 }

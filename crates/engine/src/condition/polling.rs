@@ -1,6 +1,6 @@
 //! Asking again whenever the desktop reports a change.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use platform::{Result, Window};
 
@@ -18,16 +18,16 @@ pub fn poll<T>(
     timeout: Duration,
     mut ask: impl FnMut() -> Option<T>,
 ) -> Result<Option<T>> {
-    let end = Instant::now() + timeout;
+    let end = call.stop.now() + timeout;
     let notifier = call.stop.notifier();
     let (mut subscription, mut gap) = (None, FIRST_GAP);
     loop {
-        let asked = Instant::now();
+        let asked = call.stop.now();
         if let Some(answer) = ask() {
             return Ok(Some(answer));
         }
         call.stop.check()?;
-        let now = Instant::now();
+        let now = call.stop.now();
         if now >= end {
             return Ok(None);
         }
@@ -41,7 +41,7 @@ pub fn poll<T>(
         });
         // A window that animates must not be kept busy with questions.
         call.stop.pause((now - asked).max(SHORTEST_REST).min(end - now))?;
-        let patience = call.stop.within(gap.min(end.saturating_duration_since(Instant::now())));
+        let patience = call.stop.within(gap.min(end.saturating_duration_since(call.stop.now())));
         let _quiet = patience.wait_for(|| (news.version() != *seen_version).then_some(()));
         *seen_version = news.version();
         gap = (gap * 3 / 2).min(LONGEST_GAP);

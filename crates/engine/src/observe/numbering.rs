@@ -34,14 +34,13 @@ impl Numbering {
         window: &Window,
         controls: impl Iterator<Item = &'a NodeId>,
     ) -> Vec<String> {
-        let key = (window.app.process, window.id);
+        let (key, used) = ((window.app.process, window.id), desktop.clock().now());
         let is_new = !self.0.lock().contains_key(&key);
         if is_new && let Ok(open) = desktop.windows() {
             let is_open = |key| open.iter().any(|window| (window.app.process, window.id) == key);
-            self.0.lock().retain(|key, table| is_open(*key) || table.used.elapsed() < GRACE);
+            self.0.lock().retain(|key, table| is_open(*key) || used - table.used < GRACE);
         }
         let mut tables = self.0.lock();
-        let used = Instant::now();
         let empty = || Table { numbers: HashMap::new(), issued: 0, listings: 0, used };
         let table = tables.entry(key).or_insert_with(empty);
         table.used = used;

@@ -46,7 +46,8 @@ impl<'a> Arrival<'a> {
         if self.launched.exit().is_none() && !was_running {
             return None;
         }
-        let is_overdue = self.handed_over.get_or_init(Instant::now).elapsed() >= HANDOVER;
+        let time = call.stop.now();
+        let is_overdue = time - *self.handed_over.get_or_init(|| time) >= HANDOVER;
         let has_a_tab_for_it = |window: &Window| {
             read_view(call, window).is_ok_and(|view| {
                 view.items().iter().any(|it| it.role == Role::Tab && self.names_the_file(&it.text))

@@ -115,7 +115,7 @@ impl FocusWatch {
             return Verdict::Wait;
         }
         if let Some(first) = self.first_window(now).filter(|_| self.hands_over)
-            && Pause::Keyboard.obstacle(&now.input).is_none()
+            && Pause::Keyboard.obstacle(&now.input, Instant::now()).is_none()
         {
             return Verdict::HandOver(first.into());
         }

@@ -23,8 +23,8 @@ pub enum Pause {
 
 impl Pause {
     /// The `PERSON_ACTIVE` error that says what the person is doing. None during such a pause.
-    pub(super) fn obstacle(self, input: &PersonInput) -> Option<Error> {
-        let is_within = |last: Option<Instant>, quiet| last.is_some_and(|at| at.elapsed() < quiet);
+    pub(super) fn obstacle(self, input: &PersonInput, now: Instant) -> Option<Error> {
+        let is_within = |last: Option<Instant>, quiet| last.is_some_and(|at| now - at < quiet);
         let activity = if input.holds_button {
             "holding a button"
         } else if self >= Self::Keyboard && is_within(input.last_key, KEYBOARD_QUIET) {

@@ -100,7 +100,7 @@ impl<'a> Permit<'a> {
             session,
             checks,
             stop,
-            checked_at: Cell::new(Instant::now()),
+            checked_at: Cell::new(stop.now()),
             writes: Cell::new(0),
             keys_sent: Cell::new(0),
             missing_receipt: RefCell::new(None),
@@ -158,7 +158,7 @@ impl<'a> Permit<'a> {
         self.stop.check()?;
         let Some(checks) = self.checks else { return Ok(()) };
         checks.permission()?;
-        if self.checked_at.get().elapsed() > FRESH {
+        if self.stop.now() - self.checked_at.get() > FRESH {
             self.recheck(Recheck::WithoutPixels)?;
         }
         self.session.yield_to_person()
@@ -310,7 +310,7 @@ impl<'a> Permit<'a> {
             Some(checks) if extent == Recheck::Everything => checks.between_batches()?,
             _ => {}
         }
-        self.checked_at.set(Instant::now());
+        self.checked_at.set(self.stop.now());
         Ok(())
     }
 }

@@ -133,11 +133,11 @@ impl InputSession {
     pub fn await_pause(&self, kind: Pause, stop: &StopToken) -> Result<()> {
         let desktop = &self.sender.desktop;
         self.wait(kind, stop, || {
-            let (since, Ok(delayed_keys)) = (Instant::now(), desktop.delay_keys()) else {
+            let (since, Ok(delayed_keys)) = (stop.now(), desktop.delay_keys()) else {
                 return Ok(false);
             };
             // A key that went down just now would never come up for its app.
-            let is_still_paused = kind.obstacle(&desktop.person_input()?).is_none();
+            let is_still_paused = kind.obstacle(&desktop.person_input()?, stop.now()).is_none();
             if is_still_paused {
                 let paused = Paused { kind, since, delayed_keys, first_key: None };
                 let _earlier = self.state.lock().paused.replace(paused);
@@ -157,7 +157,7 @@ impl InputSession {
         let _phase = tracing::info_span!("person", pause = ?kind).entered();
         let patience = stop.within(LONGEST_WAIT);
         loop {
-            let busy = kind.obstacle(&self.sender.desktop.person_input()?);
+            let busy = kind.obstacle(&self.sender.desktop.person_input()?, stop.now());
             if busy.is_none() && take()? {
                 return Ok(());
             }
@@ -197,7 +197,8 @@ impl InputSession {
         }
         let Some(paused) = &mut state.paused else { return Ok(()) };
         paused.first_key = paused.first_key.or(input.last_key.filter(|at| *at > paused.since));
-        let is_due = |at: Instant| paused.delayed_keys.is_none() || at.elapsed() > LONGEST_DELAY;
+        let now = self.sender.desktop.clock().now();
+        let is_due = |at: Instant| paused.delayed_keys.is_none() || now - at > LONGEST_DELAY;
         let what = if paused.first_key.is_some_and(is_due) {
             "The person began to type."
         } else if paused.kind == Pause::Everything && input.last_pointer > Some(paused.since) {
@@ -236,7 +237,7 @@ impl InputSession {
         let mut state = self.state.lock();
         // Also after a failure, since the window may have come forward all the same.
         state.foreground =
-            Some(Foreground { window: window.clone(), theirs, since: Instant::now(), _guard_off });
+            Some(Foreground { window: window.clone(), theirs, since: stop.now(), _guard_off });
         state.borrowed.push(borrowed?);
         Ok(())
     }
