@@ -1,51 +1,150 @@
-//! An agent at work in the mail app.
+//! An agent that calls an engine on a fake desktop.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use desktop_tools_engine::Engine;
-use parking_lot::{Mutex, MutexGuard};
-use platform::WindowId;
+use desktop_tools_engine::{Engine, LanesFolder, Reservations};
+use parking_lot::MutexGuard;
+use platform::{Clock, Desktop, StopToken, WindowId};
 use protocol::{Rendering, Tool};
 use serde_json::{Value, json};
 
-use crate::fake::{Approved, Fake};
-use crate::mail::{Mail, PID};
+use crate::answer::Answer;
+use crate::caller::Approved;
+use crate::fake::{FakeDesktop, World, ms};
+
+/// The deadline of a call, unless a test sets another.
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Agent {
-    pub desktop: Arc<Fake<Mail>>,
-    engine: Engine,
+    pub desktop: FakeDesktop,
+    pub rendering: Rendering,
+    /// None only while the agent is dropped.
+    engine: Option<Engine>,
+    lanes: LanesFolder,
 }
 
 impl Agent {
-    pub fn new(mail: Mail) -> Self {
-        let (desktop, lanes) = (Arc::new(Fake(Mutex::new(mail))), tempfile::tempdir().unwrap());
-        Self { engine: Engine::new(desktop.clone(), Arc::new(lanes)), desktop }
+    /// Starts an engine on a desktop that `build` fills.
+    pub fn new(build: impl FnOnce(&mut World)) -> Self {
+        let (desktop, lanes) = (FakeDesktop::new(), Arc::new(tempfile::tempdir().unwrap()));
+        build(&mut desktop.world());
+        let mut agent = Self { desktop, rendering: Rendering::Json, engine: None, lanes };
+        agent.restart_host();
+        agent
     }
 
-    pub fn mail(&self) -> MutexGuard<'_, Mail> {
-        self.desktop.0.lock()
+    pub fn restart_host(&mut self) {
+        self.engine = Some(Engine::new(Arc::new(self.desktop.clone()), Arc::clone(&self.lanes)));
     }
 
-    fn call(&self, tool: &str, arguments: Value) -> Value {
+    /// The clipboard's reservations, as the person's own commands reach them.
+    pub fn reservations(&self) -> Reservations {
+        Reservations::new(Arc::new(self.desktop.clone()), Arc::clone(&self.lanes))
+    }
+
+    pub fn world(&self) -> MutexGuard<'_, World> {
+        self.desktop.world()
+    }
+
+    /// Asserts what all windows have received since this was last asserted.
+    #[track_caller]
+    pub fn assert_received(&self, inputs: &[&str]) {
+        let log: Vec<_> = self.world().log.drain(..).map(|(_, input)| input).collect();
+        assert_eq!(log, inputs);
+    }
+
+    pub fn call(&self, tool: &str, arguments: Value) -> Answer {
+        self.call_until(&self.desktop.stop_after(PATIENCE), tool, arguments)
+    }
+
+    /// Calls a tool under a token of the test's, which must come from this desktop.
+    pub fn call_until(&self, stop: &StopToken, tool: &str, arguments: Value) -> Answer {
         let (caller, tool) = (Arc::new(Approved("ada")) as _, Tool::find(tool).unwrap());
-        self.engine.call(&caller, tool, arguments, Rendering::Json, &crate::patience()).data
+        let (engine, start) = (self.engine.as_ref().unwrap(), self.desktop.now());
+        let reply = engine.call(&caller, tool, arguments, self.rendering, stop);
+        Answer { reply, took: self.desktop.now() - start }
     }
 
-    pub fn look(&self, window: WindowId) -> Value {
-        self.call("inspect", json!({ "pid": PID, "window": window }))
+    /// Calls a tool that names a window by `pid` and `window`.
+    pub fn call_in(&self, tool: &str, window: WindowId, arguments: Value) -> Answer {
+        let pid = self.world().window(window).pid;
+        self.call(tool, merged(json!({"pid": pid, "window": window}), arguments))
     }
 
-    pub fn act(&self, seen: &Value, tool: &str, mut arguments: Value) -> Value {
-        (arguments["snapshot"], arguments["observe"]) =
-            (seen["snapshot_id"].clone(), "none".into());
-        self.call(tool, arguments)
+    /// Calls a tool whose `target` is the app.
+    pub fn on_app(&self, tool: &str, pid: u32, arguments: Value) -> Answer {
+        self.call(tool, merged(json!({"target": self.app_target(pid)}), arguments))
+    }
+
+    /// Calls a tool whose `target` is the window.
+    pub fn on_window(&self, tool: &str, window: WindowId, arguments: Value) -> Answer {
+        let pid = self.world().window(window).pid;
+        let target = merged(self.app_target(pid), json!({"window_id": window}));
+        self.call(tool, merged(json!({"target": target}), arguments))
+    }
+
+    fn app_target(&self, pid: u32) -> Value {
+        let started = self.world().process(pid).unwrap().started;
+        json!({"pid": pid, "process_start_identity_decimal": started.to_string()})
+    }
+
+    /// Inspects a window, without a picture.
+    #[track_caller]
+    pub fn look(&self, window: WindowId) -> Answer {
+        self.look_with(window, json!({"screenshot": false}))
+    }
+
+    #[track_caller]
+    pub fn look_with(&self, window: WindowId, options: Value) -> Answer {
+        self.call_in("inspect", window, options).succeeded()
+    }
+
+    /// Acts on the snapshot of an earlier answer.
+    pub fn act(&self, tool: &str, seen: &Answer, arguments: Value) -> Answer {
+        self.call(tool, seen.acting(arguments))
+    }
+
+    /// Looks at the window, and acts on the control with that label.
+    #[track_caller]
+    pub fn act_on(&self, tool: &str, window: WindowId, label: &str, arguments: Value) -> Answer {
+        let seen = self.look(window);
+        self.act(tool, &seen, merged(json!({"element": seen.id(label)}), arguments))
+    }
+
+    #[track_caller]
+    pub fn click(&self, seen: &Answer, label: &str) -> Answer {
+        self.act("click", seen, json!({"element": seen.id(label)}))
+    }
+
+    /// Runs two calls at once. The second starts 1 ms after the first.
+    pub fn overlapping(
+        &self,
+        first: impl Fn() -> Answer + Sync,
+        second: impl Fn() -> Answer + Sync,
+    ) -> (Answer, Answer) {
+        let mut answers = self.desktop.in_parallel(2, |index| {
+            if index == 0 {
+                return first();
+            }
+            self.desktop.pass(ms(1));
+            second()
+        });
+        (answers.remove(0), answers.remove(0))
     }
 }
 
-/// The id of the element with that label, counted from 0 among its like.
-pub fn element(seen: &Value, label: &str, index: usize) -> Value {
-    let all = seen["ui_elements"].as_array().unwrap_or_else(|| panic!("{seen}"));
-    all.iter().filter(|it| it["label"] == label).nth(index).unwrap()["id"].clone()
+impl Drop for Agent {
+    fn drop(&mut self) {
+        self.engine = None;
+        self.desktop.join_threads();
+    }
+}
+
+/// The fields of both objects. Those of `more` win.
+pub fn merged(mut object: Value, more: Value) -> Value {
+    object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    object
 }
 
 pub fn keys(names: &[&str]) -> Value {

@@ -1,20 +1,27 @@
 //! The target changes at every point between the look and the last key.
 //!
-//! Each job meets each change at each moment. The seed draws the rest of a case.
+//! Each job meets each change at each phase. The seed draws the rest of a case.
 
-use std::time::Duration;
-
-use parking_lot::Mutex;
 use platform::WindowId;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use serde_json::{Value, json};
 
-use crate::agent::{Agent, element, keys};
-use crate::mail::{Change, MAIN, Mail, Moment, PALETTE, QUESTION};
+use crate::agent::{Agent, keys};
+use crate::answer::Answer;
+use crate::fake::{Moment, Stall, World, ms};
+use crate::mail::{self, Change, MAIN, PALETTE, QUESTION};
 
-/// The cases mostly wait, so many run at once.
-const THREADS: usize = 16;
+/// When the target changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Phase {
+    BeforeTheCall,
+    WaitForTheLane,
+    WaitForThePerson,
+    BackEnd(Stall),
+    /// Counted from 1.
+    AfterWrite(usize),
+}
 
 #[derive(Clone, Copy, Debug)]
 enum Job {
@@ -33,7 +40,7 @@ enum Job {
 struct Case {
     job: Job,
     change: Change,
-    moment: Moment,
+    phase: Phase,
     people: Vec<&'static str>,
     row: usize,
     foreground: bool,
@@ -46,20 +53,18 @@ impl Case {
         if matches!(self.job, Job::ClickYes | Job::TabToYes) { QUESTION } else { MAIN }
     }
 
-    fn call(&self, seen: &Value) -> (&'static str, Value) {
+    fn call(&self, seen: &Answer) -> (&'static str, Value) {
         match self.job {
-            Job::ClickDelete => ("click", json!({ "element": element(seen, "Delete", self.row) })),
+            Job::ClickDelete => ("click", json!({ "element": seen.nth_id("Delete", self.row) })),
             Job::PointAtDelete => (
                 "click",
-                json!({ "point": { "x": 160, "y": 105 + 30 * self.row, "unit": "pixel" } }),
+                json!({ "point": { "x": 120, "y": 105 + 30 * self.row, "unit": "pixel" } }),
             ),
             Job::EnterOnDelete => ("key", keys(&["enter"])),
             Job::TabToDelete => ("key", keys(&["tab", "tab", "enter"])),
-            Job::ClickYes => ("click", json!({ "element": element(seen, "Yes", 0) })),
+            Job::ClickYes => ("click", json!({ "element": seen.id("Yes") })),
             Job::TabToYes => ("key", keys(&["tab", "enter"])),
-            Job::Replace => {
-                ("type", json!({ "element": element(seen, "Subject", 0), "text": "hello" }))
-            }
+            Job::Replace => ("type", json!({ "element": seen.id("Subject"), "text": "hello" })),
             Job::Insert => ("insert", json!({ "text": "ada\tnews" })),
             Job::Keys => ("key", keys(&["a", "b", "tab", "c"])),
         }
@@ -96,43 +101,61 @@ impl Case {
         }
     }
 
+    /// Has the change happen in its phase. Time passes only in waits, so 1 ms from now lies in the
+    /// call's first wait.
+    fn schedule(&self, world: &mut World) {
+        let change = self.change;
+        world.schedule(Moment::Write(1), mail::show_touched);
+        match self.phase {
+            Phase::BeforeTheCall => return change.apply(world),
+            Phase::AfterWrite(count) => {
+                return world.schedule(Moment::Write(count), move |world| change.apply(world));
+            }
+            Phase::WaitForTheLane => {}
+            Phase::WaitForThePerson => world.person.holds_key = true,
+            Phase::BackEnd(stall) => world.stall = Some(stall),
+        }
+        let window = self.window();
+        world.schedule(Moment::After(ms(1)), move |world| {
+            assert!(world.received(window).is_empty(), "the input did not wait");
+            world.person.holds_key = false;
+            change.apply(world);
+        });
+    }
+
     /// Gives the reply, and the app's log.
-    fn run(&self) -> (Value, Vec<String>) {
-        let mut mail = Mail::new(self.people.clone());
+    fn run(&self) -> (Answer, Vec<String>) {
+        let agent = Agent::new(|world| mail::open(world, &self.people));
         if matches!(self.job, Job::EnterOnDelete) {
-            mail.focus[0] = format!("delete{}", self.row);
+            agent.world().window(MAIN).focus_on(&format!("delete{}", self.row));
         }
-        if self.moment == Moment::WaitForThePerson && !self.foreground {
+        if self.phase == Phase::WaitForThePerson && !self.foreground {
             // In the background, only input to their own window waits for them.
-            mail.front = self.window();
+            agent.world().front = Some(self.window());
         }
-        let agent = Agent::new(mail);
-        let seen = agent.look(self.window());
+        let seen = agent.look_with(self.window(), json!({"screenshot": true}));
         let (tool, mut arguments) = self.call(&seen);
-        arguments["foreground"] = self.foreground.into();
+        (arguments["foreground"], arguments["observe"]) = (self.foreground.into(), "none".into());
         if self.expects {
             arguments["expect"] =
                 json!({ "until": "text_contains", "text": "Touched", "timeout_ms": 100 });
         }
-        let reply = std::thread::scope(|threads| {
-            if self.moment == Moment::WaitForTheLane {
-                agent.mail().palette_is_busy = true;
-                threads.spawn(|| {
-                    let palette = agent.look(PALETTE);
-                    agent.act(&palette, "click", json!({ "element": element(&palette, "Yes", 0) }))
-                });
-                let patience = crate::patience();
-                while !agent.mail().palette_was_clicked {
-                    patience.pause(Duration::from_millis(2)).unwrap();
-                }
-            }
-            agent.mail().script = Some((self.moment, self.change));
-            agent.mail().reach(Moment::BeforeTheCall);
-            agent.act(&seen, tool, arguments)
-        });
-        let mail = agent.mail();
-        assert!(mail.script.is_none(), "the moment never came in {self:?}: {reply}");
-        (reply, mail.log.clone())
+        let act = || {
+            self.schedule(&mut agent.world());
+            agent.act(tool, &seen, arguments.clone())
+        };
+        let reply = if self.phase == Phase::WaitForTheLane {
+            let hold = || agent.act_on("press", PALETTE, "Yes", json!({"duration_ms": 1000}));
+            agent.overlapping(hold, act).1
+        } else {
+            act()
+        };
+        let mut world = agent.world();
+        let log = world.log.iter().filter(|it| it.0 != PALETTE).map(|it| it.1.clone());
+        let log: Vec<_> = log.collect();
+        // Without input, only the change of the status is left.
+        assert_eq!(world.unschedule(), usize::from(log.is_empty()), "{self:?}: {reply}");
+        (reply, log)
     }
 
     /// Gives the outcome, or the promise that was broken.
@@ -155,7 +178,7 @@ impl Case {
 }
 
 fn cases() -> Vec<Case> {
-    use {Change::*, Job::*, Moment::*};
+    use {Change::*, Job::*, Phase::*};
     let people = Just(vec!["Alice", "Bob", "Carol", "Dan"]).prop_shuffle();
     let (rest, mut runner) = ((people, 0..4_usize, any::<[bool; 2]>()), crate::seeded_runner());
     let mut cases = Vec::new();
@@ -171,13 +194,14 @@ fn cases() -> Vec<Case> {
         Keys,
     ] {
         for change in [None, Tick, Relabel, Resort, OpenDialog, SwitchDocument, Close] {
-            let mut case = |moment| {
+            let mut case = |phase| {
                 let (people, row, [foreground, expects]) =
                     rest.new_tree(&mut runner).unwrap().current();
-                Case { job, change, moment, people, row, foreground, expects }
+                Case { job, change, phase, people, row, foreground, expects }
             };
             let first = case(BeforeTheCall);
-            let later = [WaitForTheLane, WaitForThePerson, Pause, WaitUntil, Delay].into_iter();
+            let stalls = [Stall::Pause, Stall::WaitUntil, Stall::Unannounced].map(BackEnd);
+            let later = [WaitForTheLane, WaitForThePerson].into_iter().chain(stalls);
             cases.extend(later.chain((1..=first.meant().len()).map(AfterWrite)).map(case));
             cases.push(first);
         }
@@ -187,19 +211,7 @@ fn cases() -> Vec<Case> {
 
 #[test]
 fn no_input_reaches_anything_but_what_the_agent_saw() {
-    let (waiting, verdicts) = (Mutex::new(cases()), Mutex::new(Vec::new()));
-    let next = || waiting.lock().pop();
-    std::thread::scope(|threads| {
-        for _ in 0..THREADS {
-            threads.spawn(|| {
-                while let Some(case) = next() {
-                    let verdict = case.judge();
-                    verdicts.lock().push(verdict);
-                }
-            });
-        }
-    });
-    let verdicts = verdicts.into_inner();
+    let verdicts: Vec<_> = cases().iter().map(Case::judge).collect();
     let broken: Vec<_> = verdicts.iter().filter_map(|it| it.clone().err()).collect();
     assert!(
         broken.is_empty(),
