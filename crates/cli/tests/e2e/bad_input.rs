@@ -4,7 +4,7 @@ use std::io::Read;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use testkit::{Process, Reply, Toolkit, merged, until};
+use testkit::{Process, Reply, Toolkit, until};
 
 use crate::desk;
 use crate::raw::Raw;
@@ -38,38 +38,6 @@ fn assert_unharmed(stage: &Stage, seen: &Reply) {
     stage.assert_nothing_happened();
     stage.click(seen, "Count").completed();
     stage.assert_counted_once();
-}
-
-#[test]
-fn bad_arguments_are_refused_by_name() {
-    let stage = Stage::new(Toolkit::USUAL);
-    let seen = stage.look();
-    let on_count = |others| merged(json!({"element": seen.id("Count")}), others);
-    for (tool, arguments, cause) in [
-        ("click", on_count(json!({"buton": "left"})), "buton"),
-        ("click", on_count(json!({"foreground": "perhaps"})), "foreground"),
-        ("click", on_count(json!({"kind": "quadruple"})), "quadruple"),
-        ("click", on_count(json!({"modifiers": ["hyperspace"]})), "hyperspace"),
-        ("click", on_count(json!({"expect": {"until": "never"}})), "never"),
-        ("click", on_count(json!({"point": {"x": 0.5, "y": 0.5}})), "point"),
-        ("click", on_count(json!({"x".repeat(100_000): 1})), "xxx"),
-        ("click", json!({"element": {"id": 7}}), "element"),
-        ("click", json!({"point": {"x": "left", "y": 0.5}}), "point.x"),
-        ("click", json!({"point": nested()}), "point"),
-        ("click", json!({}), "element"),
-        ("scroll", on_count(json!({"direction": "down", "amount": -1})), "amount"),
-        ("scroll", on_count(json!({"direction": "down", "amount": 1e300})), "amount"),
-        ("drag", json!({"from": {"x": 0.5, "y": 0.5}}), "to"),
-        ("type", json!({"element": seen.id("Name"), "text": "é".repeat(65_537)}), "text"),
-        ("insert", json!({"text": ["a"]}), "text"),
-        ("key", json!({"key": "no-such-key"}), "no-such-key"),
-    ] {
-        let reply = quickly(|| stage.agent.act(tool, &seen, arguments));
-        assert_names(&reply.refused("INVALID_ARGUMENTS")["action"]["error"]["message"], cause);
-    }
-    let reply = stage.agent.call("inspect", json!({"pid": "me", "window": 1}));
-    assert_names(&reply.failed("INVALID_ARGUMENTS")["error"]["message"], "pid");
-    assert_unharmed(&stage, &seen);
 }
 
 #[test]

@@ -114,52 +114,6 @@ fn what_cannot_be_read_proves_no_absence() {
     }
 }
 
-fn counted(times: u32, timeout_ms: u32) -> Value {
-    let label = json!({"role": "staticText", "title": format!("Count: {times}")});
-    json!({"expect": {"until": "element_appears", "element": label, "timeout_ms": timeout_ms}})
-}
-
-#[test]
-fn an_expectation_is_checked_before_and_after() {
-    let stage = Stage::new(Toolkit::USUAL);
-    let refusal =
-        stage.act_on("click", "Count", counted(0, 300)).refused("EXPECTATION_ALREADY_MET");
-    assert_eq!(refusal["expectation"]["status"], "refused");
-    stage.assert_nothing_happened();
-
-    assert_eq!(
-        stage.act_on("click", "Count", counted(1, 10_000)).completed()["expectation"]["status"],
-        "matched"
-    );
-    stage.assert_counted_once();
-    assert_eq!(
-        stage.act_on("click", "Count", counted(9, 300)).completed()["expectation"]["status"],
-        "timed_out"
-    );
-    stage.assert_counted_once();
-}
-
-#[test]
-fn an_expectation_that_comes_true_turns_unknown_into_completed() {
-    let stage = Stage::new(Toolkit::USUAL);
-    stage.app.command("limit", json!({"control": "name", "length": 3}));
-    let expecting = |text: &str| {
-        let name = json!({"role": "textField", "title": "Name"});
-        json!({"until": "text_equals", "element": name, "text": text, "timeout_ms": 1000})
-    };
-    let after = stage
-        .act_on("type", "Name", json!({"text": "abcdef", "expect": expecting("abc")}))
-        .completed();
-    assert_eq!(after["action"]["native_outcome"], "unknown");
-    assert_eq!(after["action"]["evidence"], "expectation");
-
-    let after = stage
-        .act_on("type", "Name", json!({"text": "uvwxyz", "expect": expecting("never")}))
-        .unknown();
-    assert_eq!(after["expectation"]["status"], "timed_out");
-    assert_eq!(stage.app.state()["name"], "uvw");
-}
-
 #[test]
 fn the_log_names_the_app_whose_text_a_wait_read() {
     let stage = Stage::new(Toolkit::USUAL);

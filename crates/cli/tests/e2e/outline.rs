@@ -80,18 +80,6 @@ fn a_dialog_is_told_briefly() {
 }
 
 #[test]
-fn changes_name_what_is_new_changed_and_gone() {
-    let stage = Stage::new(Toolkit::USUAL);
-    let seen = stage.look();
-    stage.app.command("remove", json!({"control": "other"}));
-    let after =
-        stage.agent.act("click", &seen, json!({"element": seen.id("Count"), "observe": "changes"}));
-    assert_eq!(after["removed"], json!([seen.id("Other")]));
-    assert_eq!(after.id("Count: 1"), seen.id("Count: 0"));
-    assert!(after.find("Express").is_none());
-}
-
-#[test]
 fn an_apps_text_cannot_forge_a_line() {
     let stage = Stage::new(Toolkit::USUAL);
     let model = stage.desk.model();

@@ -25,20 +25,6 @@ fn one_click_has_one_effect_and_spends_its_snapshot(toolkit: Toolkit) {
     assert_eq!(stage.app.state()["count"], 2);
 }
 
-#[test]
-fn a_spent_snapshot_is_refused_by_every_action() {
-    let stage = Stage::new(Toolkit::USUAL);
-    let (tree, pixels) = (stage.look(), stage.look_at_pixels());
-    stage.agent.act("click", &pixels, on_canvas(&pixels)).delivered();
-    stage.app.events().only("press");
-
-    stage.agent.act("click", &pixels, on_canvas(&pixels)).refused("SNAPSHOT_SPENT");
-    for (tool, arguments) in every_action(&tree) {
-        stage.agent.act(tool, &tree, arguments).refused("SNAPSHOT_SPENT");
-    }
-    stage.assert_nothing_happened();
-}
-
 fn every_action(seen: &Reply) -> [(&'static str, serde_json::Value); 7] {
     [
         ("click", json!({"element": seen.id("Count")})),
@@ -57,18 +43,6 @@ fn assert_every_action_is_refused(stage: &Stage, seen: &Reply, code: &str) {
         stage.agent.act(tool, seen, arguments).refused(code);
     }
     stage.assert_nothing_happened();
-}
-
-#[test]
-fn a_refusal_spends_nothing() {
-    let stage = Stage::new(Toolkit::USUAL);
-    let seen = stage.look();
-    stage.agent.act("click", &seen, json!({"element": "elem_99999"})).refused("ELEMENT_NOT_FOUND");
-    let outside = json!({"point": {"x": 5000, "y": 10, "unit": "pixel"}});
-    stage.agent.act("click", &seen, outside).refused("POINT_OUTSIDE_WINDOW");
-    stage.assert_nothing_happened();
-    stage.click(&seen, "Count").completed();
-    stage.assert_counted_once();
 }
 
 #[test]

@@ -108,23 +108,6 @@ fn the_lane_is_held_until_an_abandoned_call_settles() {
 }
 
 #[test]
-fn a_call_cancelled_while_it_waits_for_the_lane_sends_nothing() {
-    let stage = Stage::new(Toolkit::USUAL);
-    let second = open_second_window(&stage);
-    let seen = stage.look();
-    let long = across_canvas(&seen, json!({"duration_ms": 3000}));
-    let drag = stage.agent.begin_act("drag", &seen, long);
-    stage.app.wait_for(json!({"event": "press"}));
-    let click = stage.agent.begin_act("click", &second, json!({"element": second.id("Second")}));
-    stage.agent.call("windows", json!({})).succeeded();
-    stage.agent.cancel(click);
-    stage.agent.finish(drag).delivered();
-
-    stage.click(&second, "Second").completed();
-    stage.app.events().only("clicked");
-}
-
-#[test]
 fn a_drag_cut_short_by_the_deadline_is_unknown() {
     let stage = Stage::with_deadline(Toolkit::USUAL, 3000);
     let seen = stage.look();

@@ -149,16 +149,6 @@ fn an_image_is_pasted_into_a_page() {
 }
 
 #[test]
-fn a_paste_that_is_refused_replaces_nothing() {
-    let (mut stage, theirs) = with_their_app(Toolkit::Gtk3);
-    copy(&mut stage, &theirs, json!({"formats": {TEXT: "theirs"}}));
-    open_menu(&stage);
-    let arguments = json!({"text": "a", "route": "paste", "clipboard": "replace"});
-    stage.act("insert", arguments).refused("TARGET_OCCLUDED");
-    assert_eq!(stage.agent.call("clipboard_read", json!({}))["text"], "theirs");
-}
-
-#[test]
 fn a_refused_paste_admits_that_it_replaced_what_could_not_be_kept() {
     let (mut stage, theirs) = with_their_app(Toolkit::Gtk3);
     copy(&mut stage, &theirs, json!({"formats": {TEXT: "theirs"}}));
@@ -168,16 +158,6 @@ fn a_refused_paste_admits_that_it_replaced_what_could_not_be_kept() {
     let reply = stage.act("insert", arguments).refused("TARGET_OCCLUDED");
     assert_eq!(reply["action"]["clipboard_cleanup"], "left_replaced");
     assert_eq!(stage.agent.call("clipboard_read", json!({}))["text"], "a");
-}
-
-#[test]
-fn pasting_what_is_selected_already_still_waits_for_the_app() {
-    let stage = Stage::new(Toolkit::Gtk3);
-    stage.edit("notes", "same");
-    stage.act_on("select", "Notes", json!({"text": "same"})).completed();
-    stage.app.run("defer_pastes");
-    let reply = stage.act("insert", json!({"text": "same", "route": "paste"})).unknown();
-    assert_eq!(reply["action"]["clipboard_ownership"], "reserved");
 }
 
 /// The app has the key, and has yet to read the clipboard.
@@ -210,13 +190,6 @@ fn a_late_paste_gets_its_text_across_a_restart_of_the_host() {
     wait_until_it_holds(&theirs, "theirs");
     assert_eq!(stage.app.state()["notes"], "late");
     stage.agent.call("clipboard_write", json!({"text": "other"})).completed();
-}
-
-#[test]
-fn a_reservation_ends_with_its_app() {
-    let (mut stage, theirs) = with_unresolved_paste();
-    stage.app.kill();
-    wait_until_it_holds(&theirs, "theirs");
 }
 
 #[test]

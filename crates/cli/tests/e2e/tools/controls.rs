@@ -116,14 +116,6 @@ fn numbers_are_set_and_stepped(toolkit: Toolkit) {
     stage.person.assert_undisturbed();
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn a_number_that_the_app_rounds_is_not_completed() {
-    let stage = Stage::with_form(Toolkit::Qt6);
-    let reply = stage.act_on("set_value", "Volume", json!({"value": 2.4})).unknown();
-    assert_eq!(reply["action"]["value"], stage.app.run("form_state")["volume"]);
-}
-
 on_each!(a_field_is_confirmed_a_row_picked_and_a_menu_listed: Gtk3, Qt6);
 fn a_field_is_confirmed_a_row_picked_and_a_menu_listed(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);

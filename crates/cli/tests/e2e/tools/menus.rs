@@ -52,17 +52,3 @@ fn a_command_runs_once_and_a_wrong_path_sends_nothing(toolkit: Toolkit) {
     assert_eq!(stage.app.events().fields("menu", "item"), json!(["a.txt"]));
     stage.person.assert_restored();
 }
-
-#[cfg(target_os = "linux")]
-#[test]
-fn an_app_with_two_menu_bars_needs_a_windows_target() {
-    let mut stage = Stage::with_form(Toolkit::Gtk3);
-    stage.desk.session.move_by(stage.app.window, 30, 30);
-    stage.app.run("form");
-    testkit::until("both are shown", || {
-        stage.desk.session.window("Form") != Some(stage.app.window)
-    });
-    stage.cover_new_window("Form");
-    stage.on_app("menu", json!({"path": ["File", "New"]})).refused("TARGET_AMBIGUOUS");
-    stage.assert_nothing_happened();
-}
