@@ -61,7 +61,9 @@ pub fn open(world: &mut World, people: &[&str]) {
 /// Has the status bars say `Touched`.
 pub fn show_touched(world: &mut World) {
     for id in [MAIN, QUESTION] {
-        world.window(id).control("Idle").relabel("Touched");
+        if world.is_open(id) {
+            world.window(id).control("Idle").relabel("Touched");
+        }
     }
 }
 
