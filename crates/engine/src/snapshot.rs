@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
-use platform::{Clock, Code, Error, NodeId, Result, Window};
+use platform::{Clock, Code, Error, NodeId, Result, Role, Window};
 use protocol::results::{PageAccess, Size};
+use protocol::timing::SNAPSHOT_LIFETIME;
 
 use crate::context::{Layouts, WindowContext};
 use crate::inventory::same_window;
@@ -15,7 +16,6 @@ use crate::picture::Pixels;
 use crate::row::Row;
 use crate::text::excerpt;
 
-const LIFETIME: Duration = Duration::from_secs(600);
 /// Past this many of one agent, its oldest ends early.
 const MOST_OF_ONE_AGENT: usize = 1000;
 /// Past this many bytes for all agents together, the oldest of the agent with the most ends early.
@@ -95,11 +95,18 @@ impl Snapshot {
         })
     }
 
-    /// Whether the agent was shown both controls, and the first inside the second.
-    pub fn is_within(&self, inner: &NodeId, outer: &NodeId) -> bool {
+    /// Whether `inner` is what the agent would take a focus on `outer` to mean: a part of that cell,
+    /// or a cell or row of that table, which must be the selected one if it saw any selected.
+    pub fn stands_for(&self, outer: &NodeId, inner: &NodeId) -> bool {
         let mut rest = self.rows.iter().map(|row| &row.node).skip_while(|node| node.id != *outer);
-        let Some(depth) = rest.next().map(|outer| outer.depth) else { return false };
-        self.whole && rest.take_while(|node| node.depth > depth).any(|node| node.id == *inner)
+        let Some(outer) = rest.next().filter(|_| self.whole) else { return false };
+        let mut inside = rest.take_while(|node| node.depth > outer.depth);
+        let has_selection = inside.clone().any(|node| node.selected == Some(true));
+        inside.find(|node| node.id == *inner).is_some_and(|inner| match outer.role {
+            Role::Cell => true,
+            Role::Table | Role::Tree | Role::List => inner.selected == Some(true) || !has_selection,
+            _ => false,
+        })
     }
 
     pub fn element_id(&self, node: &NodeId) -> Option<&str> {
@@ -174,7 +181,7 @@ impl Snapshots {
         };
         let found = entries.iter().rev().map(|entry| &entry.snapshot).find(is_it);
         found.cloned().ok_or_else(|| {
-            let (meaning, seconds) = (Code::SnapshotUnknown.meaning(), LIFETIME.as_secs());
+            let (meaning, seconds) = (Code::SnapshotUnknown.meaning(), SNAPSHOT_LIFETIME.as_secs());
             let message = format!(
                 "{meaning} An agent keeps its latest {MOST_OF_ONE_AGENT} for {seconds} s, and only {SUPERSEDING} of a window when they are large."
             );
@@ -184,7 +191,7 @@ impl Snapshots {
 }
 
 fn expire(entries: &mut VecDeque<Entry>, now: Instant) {
-    while entries.pop_front_if(|oldest| now - oldest.taken >= LIFETIME).is_some() {}
+    while entries.pop_front_if(|oldest| now - oldest.taken >= SNAPSHOT_LIFETIME).is_some() {}
 }
 
 /// An agent that looks without end must not push out the snapshots of the others.

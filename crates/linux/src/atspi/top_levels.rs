@@ -1,21 +1,18 @@
 //! What apps say about their windows, where the display server does not.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::Duration;
 
 use atspi_common::{Role as AtspiRole, State};
+use platform::timing::ATSPI_WINDOW_LIST_LIMIT;
 use platform::{Process, Rect, Result, Role, StopToken, Window, WindowId};
 
 use super::Atspi;
 use super::bus::{BusClient, Pending, pipelined};
-use super::frames::{ROOT, roots, roots_of};
+use super::frames::{ROOT, roots};
 use super::object::{IN_WINDOW, Object};
 use super::roles::role_of;
 use crate::apps;
 use crate::toolkit::Toolkit;
-
-/// A listing waits no longer for a frozen app.
-const LISTING_LIMIT: Duration = Duration::from_millis(400);
 
 /// What an app says about whether a window is a dialog.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,7 +53,9 @@ impl Atspi {
         let root = match known {
             Some(root) => Some(root),
             // GTK answers for an app that only borrows its theme too, on the same thread.
-            None => roots_of(&client, window.app.process.pid)?.into_iter().next(),
+            None => {
+                roots(&client)?.into_iter().find(|it| it.1 == window.app.process.pid).map(|it| it.0)
+            }
         };
         let Some(root) = root else { return Ok(false) };
         Ok(client.answers(&root)? && client.answers(&root)?)
@@ -89,7 +88,7 @@ impl Atspi {
             }
         }
         for answer in &mut answers {
-            let (pid, patience) = (answer.process.pid, stop.within(LISTING_LIMIT));
+            let (pid, patience) = (answer.process.pid, stop.within(ATSPI_WINDOW_LIST_LIMIT));
             let ask =
                 || self.client(&patience).and_then(|it| windows_of(&it, &answer.root, pid)).ok();
             let windows = (!apps::is_stopped(pid)).then(ask).flatten();

@@ -1,7 +1,7 @@
 //! Receipts: sending an app a request that it answers only after the events before it.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use platform::{Code, StopToken};
 use x11rb::connection::Connection;
@@ -15,9 +15,6 @@ use super::server::{Fault, Result, fault};
 use super::{X11, xid};
 use crate::toolkit::{Ping, Toolkit};
 use crate::{apps, trace};
-
-/// How long an app may take over a receipt.
-pub const RECEIPT_LIMIT: Duration = Duration::from_secs(3);
 
 const EDITRES_VERSION: u32 = 5;
 
@@ -66,7 +63,10 @@ impl X11 {
         let asked = Instant::now();
         self.ask(xid(window), ping_method, stop).inspect_err(|Fault(error)| {
             let (ping, elapsed_ms) = (ping_method.name(), trace::elapsed_ms(asked));
-            tracing::info!(ping, failure = ?error.code, elapsed_ms, "ping not answered");
+            // Outside a call a frozen app is asked for as long as it hangs, which would fill the log.
+            if !tracing::Span::current().is_none() {
+                tracing::info!(ping, failure = ?error.code, elapsed_ms, "ping not answered");
+            }
         })
     }
 
