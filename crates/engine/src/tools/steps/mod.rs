@@ -5,7 +5,7 @@ mod check;
 mod place;
 mod run;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use platform::{Code, Error, Result};
 use protocol::args::{Observe, Steps};
@@ -29,7 +29,7 @@ pub fn steps(
 ) -> Result<Output<ActionResult<NoFields, StepsReport>>> {
     let steps = check::all(call, arguments)?;
     let mut run = Run::begin(call, arguments.on.clone())?;
-    let time_left = || call.stop.deadline().saturating_duration_since(Instant::now());
+    let time_left = || call.stop.deadline().saturating_duration_since(call.stop.now());
     let reserve = STEP_RESERVE.min(time_left() / 4);
     let (mut tally, mut slowest) = (Tally::default(), Duration::ZERO);
     for (index, step) in steps.iter().enumerate() {

@@ -163,12 +163,12 @@ impl Run {
         remaining: &[Step],
     ) -> Result<Ready, Miss> {
         let patience = if step.optional { OPTIONAL_STEP_TARGET_LIMIT } else { STEP_TARGET_LIMIT };
-        let began = std::time::Instant::now();
+        let began = call.stop.now();
         let (mut last, mut window) = (Err(Miss::from(Error::from(Code::Timeout))), None);
         poll(call, self.place.last(), patience, || {
             let found = call.desktop.windows().and_then(|all| self.place.find(&all, remaining));
             let is_early = found.as_ref().is_ok_and(|it| it.is_far_fetched)
-                && began.elapsed() < BETTER_WINDOW_WAIT;
+                && call.stop.now() - began < BETTER_WINDOW_WAIT;
             if is_early {
                 return None;
             }
