@@ -202,7 +202,7 @@ impl Snapshots {
         window: &Window,
         is_wanted: impl Fn(&Snapshot) -> bool,
     ) -> Option<Arc<Snapshot>> {
-        let mut entries = self.0.lock();
+        let mut entries = self.entries.lock();
         expire(&mut entries, self.clock.now());
         let is_it = |it: &&Arc<Snapshot>| {
             it.agent == call.caller.key()

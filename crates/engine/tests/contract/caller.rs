@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use desktop_tools_engine::Caller;
 use platform::{Mode, Result, StopToken};
 use protocol::{Reply, Tool};
 use serde_json::Value;
@@ -9,7 +10,7 @@ use serde_json::Value;
 /// An agent that may do anything.
 pub struct Approved(pub &'static str);
 
-impl desktop_tools_engine::Caller for Approved {
+impl Caller for Approved {
     fn key(&self) -> &str {
         self.0
     }

@@ -125,6 +125,8 @@ impl Tally {
     fn add(&mut self, rendering: Rendering, step: &Step, ran: Ran) {
         let (index, tool) = (self.reports.len(), step.arguments.tool.short_name());
         let Ran { reply, action, error, is_unmet } = ran;
+        // A tool may wait for something of its own accord, as `dialog_answer` does for the dialog's end.
+        let is_unmet = is_unmet && (step.condition.is_some() || step.arguments.has("expect"));
         let error = error.or(is_unmet.then(|| Code::ConditionNotMet.into()));
         let of_read = if error.is_some() { Outcome::Refused } else { Outcome::Completed };
         let outcome = action.as_ref().map_or(of_read, Action::outcome);
