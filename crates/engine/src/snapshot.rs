@@ -1,6 +1,6 @@
 //! What an agent has seen of a window, kept for the one action that it allows.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -91,7 +91,13 @@ impl Snapshot {
             format!("elem_{}", lower.trim_start_matches("elem").trim_start_matches(['_', '-']));
         self.rows.iter().find(|row| row.element.id == id).ok_or_else(|| {
             let message = format!("The snapshot lists no element {:?}.", excerpt(written, 60));
-            Error::new(Code::ElementNotFound, message)
+            let error = Error::new(Code::ElementNotFound, message);
+            match self.whole {
+                true => error,
+                false => error.with_hint(
+                    "That look listed only a part of the window. Take an id from a look without `query` or `scope`.",
+                ),
+            }
         })
     }
 
@@ -112,7 +118,13 @@ impl Snapshot {
         Some(&self.rows.iter().find(|row| row.node.id == *node)?.element.id)
     }
 
+    /// The picture that the agent aims in, which may be that of an earlier look.
     pub fn pixels(&self) -> Option<Arc<Pixels>> {
+        self.captured().map(|pixels| pixels.seen())
+    }
+
+    /// The picture that this look took, whether or not the agent got it.
+    pub fn captured(&self) -> Option<Arc<Pixels>> {
         self.pixels.lock().clone()
     }
 }
@@ -134,13 +146,16 @@ impl Snapshots {
         let mut entries = self.0.lock();
         let mut row_bytes: usize = snapshot.rows.iter().map(Row::bytes).sum();
         row_bytes += snapshot.layouts.bytes();
-        let mut pixels = snapshot.pixels();
+        let mut pixels = snapshot.captured();
         let mut pixel_bytes = pixels.as_ref().map_or(0, |pixels| pixels.bytes());
 
         let of_window = |entry: &&mut Entry| same_window(&entry.snapshot.window, &snapshot.window);
+        // Each agent's latest picture stays, to compare the next with.
+        let mut pictured = HashSet::<_>::from_iter(pixels.as_ref().map(|_| snapshot.agent.clone()));
         for (age, entry) in entries.iter_mut().rev().filter(of_window).enumerate() {
             let earlier = &entry.snapshot;
-            if earlier.stamp < snapshot.stamp {
+            let is_latest = earlier.captured().is_some() && pictured.insert(earlier.agent.clone());
+            if earlier.stamp < snapshot.stamp && !is_latest {
                 // A spent snapshot still serves as a scope, which needs no picture.
                 (*earlier.pixels.lock(), entry.pixel_bytes) = (None, 0);
             }
@@ -151,8 +166,8 @@ impl Snapshots {
                 snapshot.layouts = Arc::clone(&earlier.layouts);
                 (snapshot.rows, row_bytes) = (Arc::clone(&earlier.rows), 0);
             }
-            if age < SHARING_DEPTH && pixel_bytes > 0 && earlier.pixels() == pixels {
-                (pixels, pixel_bytes) = (earlier.pixels(), 0);
+            if age < SHARING_DEPTH && pixel_bytes > 0 && earlier.captured() == pixels {
+                (pixels, pixel_bytes) = (earlier.captured(), 0);
             }
         }
         *snapshot.pixels.get_mut() = pixels;
@@ -163,6 +178,26 @@ impl Snapshots {
         expire(&mut entries, taken);
         make_room(&mut entries, &snapshot.agent);
         snapshot
+    }
+
+    /// The snapshots of a window that the agent was given, newest first.
+    pub fn of_window(&self, agent: &str, window: &Window) -> Vec<Arc<Snapshot>> {
+        let is_wanted = |it: &&Arc<Snapshot>| {
+            it.agent == agent && !it.is_untold && same_window(&it.window, window)
+        };
+        let mut entries = self.0.lock();
+        expire(&mut entries, Instant::now());
+        entries.iter().rev().map(|entry| &entry.snapshot).filter(is_wanted).cloned().collect()
+    }
+
+    /// If a `query` or a `scope` left the element out of `partial`, the agent's latest snapshot that
+    /// lists it, with no input between the two.
+    pub fn listing(&self, partial: &Snapshot, element: &str) -> Option<Arc<Snapshot>> {
+        if partial.whole || partial.row(element).is_ok() {
+            return None;
+        }
+        let mut others = self.of_window(&partial.agent, &partial.window).into_iter();
+        others.find(|it| it.stamp == partial.stamp && it.row(element).is_ok())
     }
 
     /// The agent's own snapshot, spent or not.

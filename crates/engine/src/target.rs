@@ -92,5 +92,5 @@ pub fn look_for(call: &Call, window: &Window, expected: Option<WindowContext>) -
 /// An action on such a snapshot, which reports no observation.
 pub fn act_on(seen: &Seen, foreground: bool) -> Act {
     let (snapshot, observe) = (seen.snapshot.id.clone(), Some(Observe::None));
-    Act { snapshot, foreground, expect: None, observe, screenshot: false }
+    Act { snapshot, foreground, expect: None, observe, screenshot: Some(false) }
 }

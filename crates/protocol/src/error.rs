@@ -43,25 +43,25 @@ codes! {
     SnapshotStale: "The window moved, was resized or closed, or its app restarted.",
         "Act on the fresh observation, or call desktop_windows if there is none.";
     ElementNotFound: "The snapshot has no such element, or the control is gone or hidden.",
-        "Pick an element from a fresh desktop_inspect.";
+        "Pick an element from the fresh observation. Without one, call desktop_inspect.";
     ElementChanged: "The control has another role, label or place than the snapshot showed.",
         "Check the fresh observation, then act on its snapshot_id.";
     ContextChanged: "The target's row, its dialog's question, or the window's title or selected tab is not what the agent last saw.",
         "Decide anew from the fresh observation. Without one, call desktop_inspect or desktop_dialog first.";
     ElementDisabled: "The control is disabled.", "Do what enables it first; desktop_wait can watch for the change.";
     ElementOffScreen: "The control is scrolled out of view, and this input needs a place on screen.",
-        "Bring it into view with desktop_scroll.";
+        "Call desktop_element_action with `AXScrollToVisible`, or desktop_scroll over a visible control near it.";
     PixelsChanged: "The window no longer looks the same around the point.",
         "Check the fresh picture and aim again; for video or games pass `animated: true`.";
     FocusChanged: "Another control has the keyboard focus now.",
         "Check the fresh observation; desktop_click the control that should get the keys.";
-    BlockedByDialog: "A modal dialog is in the way.", "Call desktop_inspect on the dialog and answer it first.";
+    BlockedByDialog: "A modal dialog is in the way.", "Read it with desktop_dialog, and answer it first.";
     PointOutsideWindow: "The point is not within the window's picture, or not on a screen.",
         "Aim inside the picture that desktop_inspect returned.";
     TargetOccluded: "Something else would receive input at that place.",
-        "Call desktop_inspect and deal with what covers it.";
+        "Find what covers it in the fresh observation or with desktop_screen, and close or move that.";
     ValueNotSettable: "The control holds no text that can be edited.",
-        "Use desktop_type on a text field, or desktop_click it and then desktop_insert.";
+        "Pick a field that is not `readonly`, or desktop_click this control and then desktop_insert.";
     SecureFieldRequiresFill: "Text or character keys were aimed at a password field.",
         "Call desktop_fill_password, or ask the person to enter it.";
     TextNotFound: "The text is not in the control, or is there more than once.",
@@ -75,22 +75,22 @@ codes! {
         "Expect something that only the action will bring about, or leave `expect` out.";
 
     AppNotFound: "No such app is running or installed.", "Call desktop_apps to see what is running.";
-    AppNotResponding: "The app does not answer.", "Give it time, then call desktop_inspect.";
+    AppNotResponding: "The app does not answer.", "Give it time, then look again. If it stays frozen, tell the person.";
     WindowNotFound: "The app has no such window.", "Call desktop_windows for the current ids.";
     WindowUnavailable: "The window is minimised, on another workspace or otherwise not shown.",
         "Call desktop_windows to see why; it must be shown first.";
     TargetStale: "The app has restarted, or the window has moved or changed, since the target was listed.",
-        "Call desktop_windows for the current target.";
+        "Name the window with `on`, in place of `target`.";
     TargetAmbiguous: "Several windows or items fit.", "Call desktop_windows, and pass one window's target.";
-    DialogNotFound: "No dialog is open there.", "Call desktop_wait with `dialog_appears`, or desktop_inspect.";
+    DialogNotFound: "No dialog is open there.", "If one is due, call desktop_wait with `dialog_appears`. One inside the window shows in desktop_inspect.";
     ItemNotFound: "No workspace, status item, launcher, notification, layout or button of that name is there.",
         "List them again, and take the name from the list.";
     DisplayNotFound: "No display has that index.", "Call desktop_screen without `display` to list them.";
-    NoAccessibilityTree: "The window describes no controls.", "Call desktop_inspect and aim at points in its picture.";
+    NoAccessibilityTree: "The window describes no controls.", "Aim at points in its picture, and use keys. A look with `ocr: true` reads its text.";
     ReadIncomplete: "Part of the window could not be read, so an absence cannot be proven.",
         "Narrow the call with `scope`.";
     NoPicture: "The window's own pixels cannot be had, or the snapshot was taken without them.",
-        "Aim at an element, or call desktop_inspect for a picture.";
+        "Aim at an element, or use keys.";
     OcrUnavailable: "Text recognition is not installed, or failed.", "Install the package tesseract-ocr.";
     FileExists: "`save_path` exists and may not be replaced.", "Choose another path, or pass `overwrite: true`.";
     SaveFailed: "The picture could not be written.", "Give a `save_path` in a folder that exists and is writable.";
@@ -102,7 +102,7 @@ codes! {
     PasteUnverifiableReceiver: "On macOS or Wayland, no field has the focus that could show the paste, so the clipboard could not be given back.",
         "Pass `expect` with what the paste brings about, or desktop_click a field first.";
     ClipboardWriteFailed: "The clipboard could not be set.", "Run `desktop-tools doctor`.";
-    LaneBusy: "An earlier action on this app has not settled.", "Call desktop_inspect when the app is idle again.";
+    LaneBusy: "An earlier action on this app has not settled.", "Give the app time, then look at its window before you call again.";
     SeatBusy: "An open menu or a drag in another app holds the pointer or keyboard.",
         "Call again once it has ended; the snapshot is still good.";
     ForegroundRequired: "This app takes no such input in the background.",
@@ -126,7 +126,7 @@ codes! {
         "Do not repeat it. Ask the person to check the field.";
     KeySequenceStopped: "Only the first `keys_sent` keys went out.", "Do not repeat them. Call desktop_inspect.";
     MenuItemNotFound: "The menu does not have one enabled item of that title.",
-        "Take the titles from `context_menu.items`, or from desktop_menus.";
+        "Take the titles from desktop_menus, or from a desktop_click without `menu_path`.";
     LaunchFailed: "The program could not be started, or ended at once with an error.",
         "Check the path or id; desktop_apps shows what is running.";
 
@@ -153,7 +153,7 @@ codes! {
     NoDisplay: "The host has no desktop to connect to, or lost it.",
         "Start `desktop-tools host` inside the desktop session, or use `desktop-tools headless`.";
     DesktopRequestFailed: "The display server or accessibility service rejected a request.",
-        "Call desktop_inspect again; `desktop-tools doctor` checks the desktop.";
+        "Look once more. If it fails again, ask the person to run `desktop-tools doctor`.";
     StateUnavailable: "A folder or file that the host keeps its state in cannot be used.",
         "Run `desktop-tools doctor`.";
     HostNotRunning: "No host answers on the socket.", "Run `desktop-tools host` inside the desktop session.";
@@ -163,7 +163,7 @@ codes! {
     HostBusy: "The host has as many connections, or this connection as many calls, as it allows.",
         "Call again when others have ended.";
     HostFault: "The call ran into a bug in the host, which goes on serving.",
-        "Call desktop_inspect to see the window as it is now, and report the message.";
+        "Report the message to the person. After an action, look at the window before you go on.";
     HeadlessFailed: "A part of the private desktop is not installed, or did not start.",
         "Run `desktop-tools doctor`.";
     ResultTooLarge: "The result is over 16 MiB.",

@@ -12,7 +12,7 @@ use crate::{Error, Outcome};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Rendering {
-    /// A model: an outline takes the place of `ui_elements`.
+    /// A model: an outline takes the place of `ui_elements`, and the JSON is brief.
     Outline,
     /// A program.
     #[default]
@@ -56,7 +56,7 @@ impl Reply {
     }
 
     fn of_action(action: Action) -> Self {
-        Output::<ActionResult>::from(ActionResult::from(action)).into_reply()
+        Output::<ActionResult>::from(ActionResult::from(action)).into_reply(Rendering::Json)
     }
 
     /// The error of a failed read, or of an action that is not `completed`.

@@ -38,6 +38,7 @@ mod mcp;
 mod outline;
 #[cfg(target_os = "linux")]
 mod person_first;
+mod pictures;
 mod pointer;
 mod raw;
 mod refusals;

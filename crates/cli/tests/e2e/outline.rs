@@ -79,6 +79,46 @@ fn a_dialog_is_told_briefly() {
     assert!(told.outline().lines().any(|line| line == r#"table "Files""#), "{}", told.outline());
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn windows_menus_and_a_launch_are_told_briefly() {
+    let stage = Stage::with_form(Toolkit::Gtk3);
+    let model = stage.desk.model();
+    let listed = model.call("windows", json!({"pid": stage.app.pid})).succeeded();
+    let form = listed["windows"].as_array().unwrap().iter().find(|it| it["title"] == "Form");
+    let form = form.unwrap();
+    assert_eq!(form["window_id"], stage.app.window);
+    assert!(form["bounds"].is_object() && form["target"].is_null(), "{form}");
+
+    let target = crate::sights::target_of(&stage.agent, &stage.app.target(json!({})));
+    let menus = model.call("menus", json!({"target": target})).succeeded();
+    assert!(menus["menus"].is_null() && menus["target"].is_null(), "{menus}");
+    assert!(menus.outline().starts_with("\"File\" >\n \"New\""), "{}", menus.outline());
+
+    let application = json!({"application": {"bundle_id": "debian-xterm"}});
+    let mut launched = model.call("launch", application).completed().json;
+    launched.as_object_mut().unwrap().remove("next");
+    assert!(launched["action"]["created_windows"]["windows"][0]["window_id"].is_u64());
+    assert!(launched.to_string().len() <= 400, "{launched}");
+}
+
+#[test]
+fn an_id_from_before_a_query_holds_until_there_is_input() {
+    let stage = Stage::new(Toolkit::USUAL);
+    let seen = stage.look();
+    let found = || stage.agent.inspect_with(&stage.app, json!({"query": "Express"}));
+    let count = json!({"element": seen.id("Count"), "observe": "none"});
+    stage.agent.act("click", &found(), count.clone()).completed();
+    stage.assert_counted_once();
+    stage.agent.act("click", &found(), count).refused("ELEMENT_NOT_FOUND");
+
+    let seen = stage.look();
+    stage.app.command("relabel", json!({"control": "other", "label": "Erase"}));
+    let other = json!({"element": seen.id("Other")});
+    stage.agent.act("click", &found(), other).refused("ELEMENT_CHANGED");
+    stage.app.assert_untouched();
+}
+
 #[test]
 fn changes_name_what_is_new_changed_and_gone() {
     let stage = Stage::new(Toolkit::USUAL);

@@ -21,6 +21,9 @@ use crate::text::{excerpt, quoted};
 /// An app that takes longer to answer counts as frozen.
 pub const PATIENCE: Duration = Duration::from_secs(2);
 
+const AIM_ANEW: &str =
+    "Aim at an element, or in a fresh picture: the one attached, or else that of desktop_inspect.";
+
 /// A snapshot whose window is unchanged, shows the same document or question, has had no input
 /// since, and answers.
 pub struct Checked<'a> {
@@ -38,8 +41,10 @@ pub struct Checked<'a> {
 
 pub fn refuse_blocked(window: &Window, all: &[Window]) -> Result<()> {
     let Some(id) = window.blocked_by else { return Ok(()) };
-    let pid = all.iter().find(|dialog| dialog.id == id).unwrap_or(window).app.process.pid;
-    let hint = format!("Call desktop_inspect with pid {pid} and window {id}, and answer it first.");
+    let title = all.iter().find(|dialog| dialog.id == id).map_or("", |dialog| &dialog.title);
+    let title = quoted(&excerpt(title, 60));
+    let hint =
+        format!("Answer {title} first: call desktop_dialog or desktop_inspect with `on: {id}`.");
     Err(Error::from(Code::BlockedByDialog).with_hint(hint))
 }
 
@@ -93,6 +98,9 @@ impl<'a> Checked<'a> {
 
     /// The control as it is now, if it is what and where it was, in the same row, and enabled.
     pub fn element(&self, id: &str) -> Result<Node> {
+        if let Some(listing) = self.call.engine.snapshots.listing(self.snapshot, id) {
+            return Checked::new(self.call, &listing, self.session, self.extent)?.element(id);
+        }
         let row = self.snapshot.row(id)?;
         let now = self.probe(row)?;
         if let (Some(was), Some(is)) = (row.node.visible, now.bounds)
@@ -113,6 +121,10 @@ impl<'a> Checked<'a> {
 
     /// The control as it is now, if it is what it was, for what a disabled one allows too.
     pub fn element_even_if_disabled(&self, id: &str) -> Result<Node> {
+        if let Some(listing) = self.call.engine.snapshots.listing(self.snapshot, id) {
+            let checked = Checked::new(self.call, &listing, self.session, self.extent)?;
+            return checked.element_even_if_disabled(id);
+        }
         let now = self.probe_unchanged(self.snapshot.row(id)?)?;
         match self.check_context(context::Aim::Control(&now.id))? {
             Waited(true) => self.element_even_if_disabled(id),
@@ -122,7 +134,10 @@ impl<'a> Checked<'a> {
 
     /// Where the point is on the desktop. Nothing is compared.
     pub fn place(&self, point: PicturePoint) -> Result<Point> {
-        let missing = || Error::new(Code::NoPicture, "The snapshot has no picture to aim in.");
+        let missing = || {
+            Error::new(Code::NoPicture, "The snapshot has no picture to aim in.")
+                .with_hint(AIM_ANEW)
+        };
         self.snapshot.pixels().ok_or_else(missing)?.locate(point, self.window.bounds)
     }
 
@@ -130,6 +145,10 @@ impl<'a> Checked<'a> {
     /// row there.
     pub fn point(&self, point: PicturePoint, animated: bool) -> Result<Point> {
         let place = self.place(point)?;
+        if animated && self.snapshot.captured().is_some_and(|it| it.is_withheld()) {
+            let message = "The snapshot came without a picture, which `animated` needs.";
+            return Err(Error::new(Code::NoPicture, message).with_hint(AIM_ANEW));
+        }
         // In a list that keeps moving, only a button stands for its row.
         let has_row = !animated || self.snapshot.layouts.is_pressable_at(place);
         let aim = context::Aim::Point(place);

@@ -13,7 +13,9 @@ pub fn command<'a>(all: &'a [Node], path: &[String]) -> Result<Vec<&'a Node>> {
 
 pub fn refuse_disabled(trail: &[&Node]) -> Result<()> {
     let disabled = trail.iter().find(|item| item.disabled);
-    disabled.map_or(Ok(()), |item| Err(not_found(&item.label, "is disabled")))
+    let refusal =
+        |item: &&Node| not_found(&item.label, "is disabled").with_hint("Do what enables it first.");
+    disabled.map(refusal).map_or(Ok(()), Err)
 }
 
 /// The enabled command at the path's end.
@@ -26,7 +28,8 @@ pub fn leaf<'a>(trail: &[&'a Node], below: &[Node], path: &[String]) -> Result<&
     refuse_menu(trail, below, path)?;
     match trail.last() {
         Some(last) if trail.len() == path.len() => Ok(last),
-        Some(last) => Err(not_found(&last.label, "lists no items")),
+        Some(last) => Err(not_found(&last.label, "lists no items")
+            .with_hint("It is empty, or is filled only as it opens on screen.")),
         None => Err(Code::MenuItemNotFound.into()),
     }
 }
@@ -47,7 +50,9 @@ pub fn descend<'a>(all: &'a [Node], path: &[String]) -> Result<(Vec<&'a Node>, &
     for (depth, title) in path.iter().enumerate() {
         match trail.last() {
             Some(item) if item.role != Role::Menu => {
-                return Err(not_found(&item.label, "has no submenu"));
+                return Err(
+                    not_found(&item.label, "has no submenu").with_hint("End the path there.")
+                );
             }
             Some(_) if rest.is_empty() => break,
             _ => {}

@@ -137,7 +137,8 @@ fn follow(
             if rest.is_empty() {
                 return Ok(None);
             } else if items.is_empty() {
-                return Err(Error::new(Code::MenuItemNotFound, "no readable menu opened."));
+                return Err(Error::new(Code::MenuItemNotFound, "no readable menu opened.")
+                    .with_hint("Do not repeat it. Look at the window: desktop_click a choice that it now lists, or pick with desktop_key (down, then enter)."));
             }
             let (trail, below) = descend(&items, rest)?;
             refuse_disabled(&trail)?;
@@ -159,7 +160,7 @@ fn follow(
         Ok(doubt) => doubt.into_iter().for_each(|error| action.mark_unknown(error)),
         Err(error) if error.code == Code::MenuItemNotFound => {
             let message = format!("The click was sent, but {}", error.message);
-            action.cut_short(Error::new(error.code, message));
+            action.cut_short(Error { message, ..error });
         }
         Err(error) => action.cut_short(error),
     }

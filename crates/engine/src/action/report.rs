@@ -11,7 +11,7 @@ use super::{Performed, Review};
 use crate::Call;
 use crate::context::{WindowContext, read_view};
 use crate::inventory::{Survey, same_window, visibility};
-use crate::observe::{Seen, View, observe};
+use crate::observe::{IfNeeded, Seen, View, observe};
 use crate::snapshot::Snapshot;
 
 /// An action that has run, before the window is looked at again.
@@ -38,7 +38,10 @@ impl Report {
         let default =
             if call.rendering == Rendering::Outline { Observe::Changes } else { Observe::Full };
         let extent = act.observe.unwrap_or(default);
-        let wanted = extent != Observe::None && self.window_may_differ();
+        let lacks_picture = call.rendering == Rendering::Outline
+            && act.screenshot != Some(false)
+            && self.action.error().is_some_and(|error| error.code == Code::NoPicture);
+        let wanted = extent != Observe::None && (self.window_may_differ() || lacks_picture);
         let seen = self.look(call, act, acted_on, wanted).unwrap_or_else(|error| {
             self.action.details.observation_error = Some(error).filter(|_| wanted);
             None
@@ -80,10 +83,13 @@ impl Report {
         &mut self,
         call: &Call,
         act: &Act,
-        acted_on: &Snapshot,
+        acted_on: &Arc<Snapshot>,
         wanted: bool,
     ) -> Result<Option<Seen>> {
         call.stop.check()?;
+        let is_in_doubt = self.action.outcome() == Outcome::Unknown;
+        let screenshot =
+            act.screenshot.or((call.rendering == Rendering::Json || is_in_doubt).then_some(true));
         let (survey, before) = (Survey::take(call.desktop)?, &acted_on.window);
         let (told, details) = (&call.engine.told, &mut self.action.details);
         let mut created = Vec::new();
@@ -101,7 +107,7 @@ impl Report {
         details.target_availability = (state != Visibility::Visible).then(|| state.into());
         let seen = match window {
             None => Err(Error::new(Code::WindowNotFound, "The window has closed.")),
-            Some(window) if wanted => look_again(call, act, acted_on, window).map(Some),
+            Some(window) if wanted => look_again(call, screenshot, acted_on, window).map(Some),
             Some(window) => {
                 // The agent's next call without a snapshot is about what this one has left.
                 let was_sent = self.earlier_windows.is_some();
@@ -120,11 +126,18 @@ impl Report {
     }
 }
 
-/// Observes the window in the way that the earlier snapshot was taken.
-fn look_again(call: &Call, act: &Act, earlier: &Snapshot, window: Window) -> Result<Seen> {
+/// Observes the window in the way that the earlier snapshot was taken. Unless `screenshot` says,
+/// the picture is attached only if it is needed.
+fn look_again(
+    call: &Call,
+    screenshot: Option<bool>,
+    earlier: &Arc<Snapshot>,
+    window: Window,
+) -> Result<Seen> {
     let view = View {
         web: earlier.web,
-        screenshot: act.screenshot,
+        screenshot: screenshot == Some(true),
+        if_needed: screenshot.is_none().then(|| IfNeeded::since(call, earlier)),
         picture: PictureOptions { image_size: earlier.image_size, ..PictureOptions::default() },
         ..View::default()
     };

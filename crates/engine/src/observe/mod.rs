@@ -1,10 +1,15 @@
 //! Looking at one window: its controls, its picture, and the snapshot that records both.
 
+mod changes;
+mod hierarchy;
+mod news;
 mod numbering;
 mod operations;
+mod outline;
 mod render;
 mod rows;
 mod selection;
+mod wrappers;
 
 use std::sync::Arc;
 
@@ -15,6 +20,7 @@ use protocol::results::{InspectionMode, Observation, Output, ScopeFacts, flag};
 use protocol::{Image, Rendering};
 use tracing::{info, info_span};
 
+pub use self::news::IfNeeded;
 pub use self::numbering::Numbering;
 pub use self::operations::operations;
 pub use self::render::{description, elements};
@@ -39,6 +45,8 @@ pub struct View {
     pub scope: Option<Scope>,
     pub web: bool,
     pub screenshot: bool,
+    /// In place of `screenshot`.
+    pub if_needed: Option<IfNeeded>,
     pub picture: PictureOptions,
     /// The look is a tool's own, and the agent will not see it.
     pub is_untold: bool,
@@ -57,6 +65,8 @@ impl Scope {
         if (snapshot.window.app.process.pid, snapshot.window.id) != (pid, window) {
             return Err(Error::invalid("`scope.snapshot` is a snapshot of another window."));
         }
+        let listing = call.engine.snapshots.listing(&snapshot, &written.element);
+        let snapshot = listing.unwrap_or(snapshot);
         let Row { element, node } = snapshot.row(&written.element)?;
         let facts = ScopeFacts {
             from_snapshot: snapshot.id.clone(),
@@ -102,16 +112,20 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         ..Observation::default()
     };
     let wants_picture = view.screenshot || view.picture.ocr || view.picture.save_path.is_some();
-    let (controls, photo) = std::thread::scope(|threads| {
+    let has_baseline = view.if_needed.as_ref().is_some_and(|it| it.baseline.is_some());
+    let (controls, photo, captured) = std::thread::scope(|threads| {
         let photo = wants_picture.then(|| {
             let picturing = info_span!(parent: phase.id(), "picture");
             let window = &window;
             threads.spawn(move || picturing.in_scope(|| photograph(call, window, view)))
         });
+        let captured = has_baseline.then(|| {
+            let (picturing, window) = (info_span!(parent: phase.id(), "picture"), &window);
+            threads.spawn(move || picturing.in_scope(|| capture(call, window)))
+        });
         let controls =
             info_span!("controls").in_scope(|| read_controls(call, &window, view, &mut facts));
-        let rethrow = |panic| std::panic::resume_unwind(panic);
-        (controls, photo.map(|thread| thread.join().unwrap_or_else(rethrow)))
+        (controls, photo.map(result_of), captured.map(result_of))
     });
     call.stop.check()?;
 
@@ -124,12 +138,15 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
             (None, Focus::Unknown, Layouts::default())
         }
     };
+    let photo =
+        photo.or_else(|| photograph_if_needed(call, &window, view, rows.as_deref(), captured));
     let (mut pixels, mut image) = (None, None);
     match photo.transpose()? {
         Some(Photo::Taken(developed, packed)) => {
             (facts.picture, image) = (developed.facts, developed.image);
             pixels = Some(Arc::new(packed));
         }
+        Some(Photo::Withheld(packed)) => pixels = Some(Arc::new(packed)),
         // With nothing seen there is nothing to act on.
         Some(Photo::Missing(error)) if rows.is_none() => return Err(error),
         Some(Photo::Missing(error)) => facts.image_error = Some(error),
@@ -166,6 +183,10 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         },
     });
     Ok(Seen { snapshot, facts, image, has_controls, nested })
+}
+
+fn result_of<T>(thread: std::thread::ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn read_controls(
@@ -215,8 +236,11 @@ fn read_controls(
     facts.truncated = flag(omitted > 0);
     if omitted > 0 {
         facts.omitted = Some(omitted);
-        facts.note =
-            Some("Reach the omitted controls with desktop_inspect's `query` or `scope`.".into());
+        let note = match scoped || searching {
+            true => "A narrower `query` or `scope` reaches the omitted controls.",
+            false => "A look with `query` or `scope` reaches the omitted controls.",
+        };
+        facts.note = Some(note.into());
     }
     let layouts = match scoped || searching {
         true => Layouts::around(call, window, layout, (&listing.rows, scoped))?,
@@ -228,6 +252,7 @@ fn read_controls(
 
 enum Photo {
     Taken(Developed, Pixels),
+    Withheld(Pixels),
     Missing(Error),
 }
 
@@ -244,6 +269,31 @@ fn photograph(call: &Call, window: &Window, view: &View) -> Result<Photo> {
         picture::develop(call, &picture, window.bounds, &view.picture, view.screenshot)?;
     let pixels = Pixels::pack(&picture, developed.facts.image);
     Ok(Photo::Taken(developed, pixels))
+}
+
+/// `captured` is the picture that was taken to compare with the baseline, if there is one.
+fn photograph_if_needed(
+    call: &Call,
+    window: &Window,
+    view: &View,
+    rows: Option<&[Row]>,
+    captured: Option<Result<Picture>>,
+) -> Option<Result<Photo>> {
+    let baseline = view.if_needed.as_ref()?.baseline.as_ref();
+    let rows = rows.filter(|rows| !rows.is_empty());
+    let picture = match captured.or_else(|| rows.is_none().then(|| capture(call, window)))? {
+        Ok(picture) => picture,
+        Err(error) => return Some(Ok(Photo::Missing(error))),
+    };
+    if let Some((baseline, rows)) = baseline.zip(rows)
+        && !info_span!("compare").in_scope(|| baseline.lacks(window, rows, &picture))
+    {
+        return Some(Ok(Photo::Withheld(Pixels::withheld(&picture, &baseline.pixels))));
+    }
+    Some(picture::develop(call, &picture, window.bounds, &view.picture, true).map(|developed| {
+        let pixels = Pixels::pack(&picture, developed.facts.image);
+        Photo::Taken(developed, pixels)
+    }))
 }
 
 fn capture(call: &Call, window: &Window) -> Result<Picture> {
@@ -263,7 +313,11 @@ pub fn unavailable(window: &Window) -> Error {
             error.with_hint("Call desktop_unhide first, which takes the person's focus.")
         }
         Presence::OtherSpace => {
-            error.with_hint("Call desktop_switch_space first, which the person will see.")
+            let space =
+                window.space.map(|id| format!(" with `space_id: {id}`")).unwrap_or_default();
+            error.with_hint(format!(
+                "Call desktop_switch_space{space} first, which the person will see."
+            ))
         }
         Presence::OffScreen | Presence::Shown => error.with_hint("Call desktop_move first."),
     }
@@ -271,7 +325,7 @@ pub fn unavailable(window: &Window) -> Error {
 
 impl Seen {
     pub fn outline(&self) -> String {
-        render::outline(&self.snapshot.rows, self.nested)
+        outline::outline(&self.snapshot.rows, self.nested)
     }
 
     /// The observation for that reader. With `since` it has only the changes from that snapshot, if
@@ -283,7 +337,7 @@ impl Seen {
             (Rendering::Outline, _) if !self.has_controls => {}
             (Rendering::Outline, None) => outline = Some(self.outline()),
             (Rendering::Outline, Some(before)) => {
-                outline = Some(render::outline_of_changes(before, now));
+                outline = Some(changes::outline_of_changes(before, now));
             }
             (Rendering::Json, Some(before)) if self.has_controls => {
                 self.facts.ui_elements = Some(render::changed_elements(before, now));

@@ -1,4 +1,4 @@
-//! Rows for the reader: an outline for a model, `ui_elements` for a program, whole or as changes.
+//! Rows for the reader: `ui_elements` for a program, and the lines of an outline for a model.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
@@ -27,44 +27,39 @@ pub fn removed_ids(before: &[Row], now: &[Row]) -> Vec<String> {
     before.iter().map(|row| &row.element.id).filter(|id| !present.contains(id)).cloned().collect()
 }
 
-pub fn outline(rows: &[Row], nested: bool) -> String {
-    let top = rows.iter().map(|row| row.element.depth).min().unwrap_or(0);
-    let indented = |row: &Row| {
-        let indent = if nested { (row.element.depth - top).min(MAX_INDENT) } else { 0 };
-        " ".repeat(indent) + &line(&row.element)
-    };
-    joined(rows.iter().map(indented).collect(), "No controls.")
-}
-
-pub fn outline_of_changes(before: &[Row], now: &[Row]) -> String {
-    let known = by_id(before);
-    let news = |row: &Row| {
-        let current = line(&row.element);
-        match known.get(row.element.id.as_str()) {
-            None => Some(format!("+ {current}")),
-            Some(earlier) => (line(earlier) != current).then(|| format!("~ {current}")),
-        }
-    };
-    let removed = removed_ids(before, now);
-    let gone = (!removed.is_empty()).then(|| format!("- {}", removed.join(" ")));
-    joined(now.iter().filter_map(news).chain(gone).collect(), "No control changed.")
-}
-
 fn by_id(rows: &[Row]) -> HashMap<&str, &Element> {
     rows.iter().map(|row| (row.element.id.as_str(), &row.element)).collect()
 }
 
-fn joined(lines: Vec<String>, otherwise: &str) -> String {
+pub fn indent(depth: usize) -> String {
+    " ".repeat(depth.min(MAX_INDENT))
+}
+
+pub fn joined(lines: Vec<String>, otherwise: &str) -> String {
     if lines.is_empty() { otherwise.to_owned() } else { lines.join("\n") }
 }
 
-fn line(element: &Element) -> String {
+pub fn line(element: &Element) -> String {
     format!("{} {}", element.id, description(element))
 }
 
 /// A control's line, without its id.
 pub fn description(element: &Element) -> String {
-    let mut line = element.role.to_string();
+    format!("{}{}", element.role, facts(element))
+}
+
+/// What a control is called in its line: its label, or else its description.
+pub fn name(element: &Element) -> &str {
+    if element.label.is_empty() {
+        element.description.as_deref().unwrap_or("")
+    } else {
+        &element.label
+    }
+}
+
+/// What follows the role in a control's line, each part after a space.
+pub fn facts(element: &Element) -> String {
+    let mut line = String::new();
     let mut add = |prefix: &str, text: Option<&String>, omitted: Option<usize>| {
         if let Some(text) = text {
             let _ = write!(line, " {prefix}{}", quoted(text));
@@ -74,7 +69,7 @@ pub fn description(element: &Element) -> String {
         }
     };
     let label = Some(&element.label).filter(|label| !label.is_empty());
-    add("", label, element.label_omitted);
+    add("", label.or(element.description.as_ref()), element.label_omitted);
     // Most of a sheet's cells are blank.
     let value = element.value.as_ref().filter(|it| !(it.is_empty() && element.role == Role::Cell));
     add("= ", value, element.value_omitted);
@@ -82,7 +77,6 @@ pub fn description(element: &Element) -> String {
         add("placeholder=", element.placeholder.as_ref(), None);
     }
     if label.is_none() {
-        add("description=", element.description.as_ref(), None);
         add("identifier=", element.identifier.as_ref(), None);
     }
 

@@ -23,19 +23,41 @@ pub fn differs(seen: &Picture, now: &Picture) -> bool {
     differs_within(seen, now, extent(seen))
 }
 
+/// The parts of a window in which a change does not count, in points from its corner.
+#[derive(Default)]
+pub struct Mask {
+    pub ignored: Vec<Rect>,
+    /// These count even inside an ignored part.
+    pub kept: Vec<Rect>,
+}
+
+/// Compares two pictures of a window of that size, but for the masked parts.
+pub fn differs_outside(seen: &Picture, now: &Picture, size: (i32, i32), mask: &Mask) -> bool {
+    let (whole, window) = (extent(seen), Rect::new(0, 0, size.0, size.1));
+    if seen == now || whole != extent(now) {
+        return seen != now;
+    }
+    let all = Changes::between(seen, now, whole);
+    let mut changed = all.changed.clone();
+    let spans = |parts: &[Rect]| {
+        let parts = parts.iter().filter_map(|it| map_rect(*it, window, whole).intersection(whole));
+        let of_part = |part: Rect| {
+            let start = move |y: i32| (y * whole.width + part.x) as usize;
+            (part.y..part.bottom()).map(move |y| start(y)..start(y) + part.width as usize)
+        };
+        parts.flat_map(of_part).collect::<Vec<_>>()
+    };
+    for span in spans(&mask.ignored) {
+        changed[span].fill(false);
+    }
+    for span in spans(&mask.kept) {
+        changed[span.clone()].copy_from_slice(&all.changed[span]);
+    }
+    Changes { changed, ..all }.are_notable()
+}
+
 fn differs_within(seen: &Picture, now: &Picture, part: Rect) -> bool {
-    if extent(seen) != extent(now) {
-        return true;
-    }
-    let mut changes = Changes::between(seen, now, part);
-    let mut counted = 0;
-    while let Some(patch) = changes.take_patch() {
-        counted += if is_decoration(&patch) { 0 } else { patch.len() };
-        if counted > SPECK {
-            return true;
-        }
-    }
-    false
+    extent(seen) != extent(now) || Changes::between(seen, now, part).are_notable()
 }
 
 /// Which pixels of a part changed by more than a tint.
@@ -59,6 +81,17 @@ impl Changes {
             }
         }
         Self { changed, area: Rect::new(0, 0, part.width, part.height), next: 0 }
+    }
+
+    fn are_notable(mut self) -> bool {
+        let mut counted = 0;
+        while let Some(patch) = self.take_patch() {
+            counted += if is_decoration(&patch) { 0 } else { patch.len() };
+            if counted > SPECK {
+                return true;
+            }
+        }
+        false
     }
 
     /// Removes and returns one set of changed pixels that touch each other.
@@ -140,6 +173,19 @@ mod tests {
         assert!(counts(&[(Rect::new(80, 45, 40, 9), 0)]));
         assert!(counts(&[(Rect::new(90, 40, 20, 20), 0)]));
         assert!(counts(&[(Rect::new(0, 0, 200, 100), 100)]));
+    }
+
+    #[test]
+    fn a_mask_hides_a_change_unless_that_part_is_kept() {
+        let marked = painted(&[(Rect::new(90, 40, 20, 20), 0)]);
+        // The picture has two pixels along each point.
+        let counts = |ignored: &[Rect], kept: &[Rect]| {
+            let mask = Mask { ignored: ignored.to_vec(), kept: kept.to_vec() };
+            differs_outside(&painted(&[]), &marked, (100, 50), &mask)
+        };
+        let (mark, all) = (Rect::new(45, 20, 10, 10), Rect::new(-9, -9, i32::MAX, i32::MAX));
+        assert!(!counts(&[mark], &[]) && !counts(&[all], &[Rect::new(0, 0, 9, 9)]));
+        assert!(counts(&[Rect::new(0, 0, 40, 50)], &[]) && counts(&[all], &[mark]));
     }
 
     #[test]

@@ -7,13 +7,15 @@ mod file;
 mod recognize;
 mod save;
 
+use std::sync::Arc;
+
 use platform::{Code, Error, Picture, Point, Rect, Result};
 use protocol::Image;
 use protocol::args::{PictureOptions, PicturePoint, Unit};
 use protocol::results::{PictureFacts, Size};
 
 pub use self::capture::capture_window;
-pub use self::compare::{differs, differs_around};
+pub use self::compare::{Mask, differs, differs_around, differs_outside};
 pub use self::file::ImageFile;
 pub use self::save::check_destination;
 use crate::Call;
@@ -44,13 +46,15 @@ pub fn preview(picture: &Picture) -> Result<(Size, Image)> {
     encode::jpeg(picture, None)
 }
 
-/// A window's picture as an agent saw it, packed.
+/// A window's picture, packed.
 #[derive(PartialEq, Eq)]
 pub struct Pixels {
     captured: Size,
     /// The size that the agent's pixel coordinates refer to.
     shown: Size,
     packed: Vec<u8>,
+    /// For a picture that the agent did not get, the last one that it did.
+    last_seen: Option<Arc<Pixels>>,
 }
 
 impl Pixels {
@@ -58,7 +62,21 @@ impl Pixels {
         let captured = Size { width: picture.width, height: picture.height };
         let mut packed = lz4_flex::compress_prepend_size(&picture.bgrx);
         packed.shrink_to_fit();
-        Self { captured, shown: shown.unwrap_or(captured), packed }
+        Self { captured, shown: shown.unwrap_or(captured), packed, last_seen: None }
+    }
+
+    /// Packs a picture that the agent does not get, and that is as large as `earlier`.
+    pub fn withheld(picture: &Picture, earlier: &Arc<Self>) -> Self {
+        Self { last_seen: Some(earlier.seen()), ..Self::pack(picture, None) }
+    }
+
+    pub fn is_withheld(&self) -> bool {
+        self.last_seen.is_some()
+    }
+
+    /// The picture that the agent aims in.
+    pub fn seen(self: &Arc<Self>) -> Arc<Self> {
+        Arc::clone(self.last_seen.as_ref().unwrap_or(self))
     }
 
     pub fn unpack(&self) -> Result<Picture> {
@@ -67,7 +85,7 @@ impl Pixels {
     }
 
     pub fn bytes(&self) -> usize {
-        self.packed.len()
+        self.packed.len() + self.last_seen.as_ref().map_or(0, |seen| seen.bytes())
     }
 
     /// Where on the desktop a point of the picture is, for a window at `bounds`.

@@ -8,7 +8,7 @@ use platform::{
 };
 use protocol::args::{AppTarget, Quit};
 use protocol::results::{Action, ActionResult, AppAfter, NoFields, QuitDetails};
-use protocol::{Evidence, Outcome};
+use protocol::{Evidence, Outcome, Rendering};
 
 use super::listing::completeness;
 use super::windows::bring_about;
@@ -222,7 +222,15 @@ fn one_by_one<'a>(
 
 /// The result of an action, with the app as it is now.
 pub fn app_result<D>(call: &Call, app: &App, action: Action, details: Option<D>) -> AppResult<D> {
-    ActionResult::new(action, details, describe_app(call, app))
+    let mut after = describe_app(call, app);
+    if let (Rendering::Outline, Some(after), Some(created)) =
+        (call.rendering, &mut after, &action.details.created_windows)
+    {
+        // A model is told of each window once.
+        let is_created = |id| created.windows.iter().any(|row| row.target.window_id == id);
+        after.windows.retain(|row| !is_created(row.target.window_id));
+    }
+    ActionResult::new(action, details, after)
 }
 
 fn describe_app(call: &Call, app: &App) -> Option<AppAfter> {

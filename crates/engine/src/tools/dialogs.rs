@@ -171,6 +171,7 @@ fn fill(
             Code::ElementNotFound,
             format!("The dialog has {count} text field(s), counted from 0."),
         )
+        .with_hint("Give an `index` of desktop_dialog's `text_fields` as `field`.")
     };
     let row = fields(seen).nth(index).ok_or_else(missing)?;
     perform(call, &target::act_on(seen, foreground), |checked| {

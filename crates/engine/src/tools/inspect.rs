@@ -1,6 +1,6 @@
 //! `desktop_inspect`.
 
-use platform::{Error, Result};
+use platform::{Code, Error, Result};
 use protocol::args::{Inspect, InspectMode};
 use protocol::results::{Observation, Output};
 
@@ -26,7 +26,17 @@ pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Output<Observation>> 
         web: arguments.web_accessibility,
         screenshot: arguments.screenshot,
         picture: arguments.picture.clone(),
+        if_needed: None,
         is_untold: false,
     };
-    Ok(observe::inspect(call, *pid, *window, &view)?.render(call.rendering, None))
+    let seen = observe::inspect(call, *pid, *window, &view).map_err(with_own_hint)?;
+    Ok(seen.render(call.rendering, None))
+}
+
+/// The usual hint after a timeout is to inspect.
+fn with_own_hint(error: Error) -> Error {
+    match error.code {
+        Code::Timeout => error.with_hint("Ask for less: a `scope`, or `mode: \"pixels\"`."),
+        _ => error,
+    }
 }

@@ -2,7 +2,7 @@
 
 use platform::{Chord, Clip, Code, Error, Gesture, Node, Result, Role};
 use protocol::args::{self, InsertRoute};
-use protocol::results::{PasteDetails, Receiver};
+use protocol::results::{Action, PasteDetails, Receiver};
 
 use super::clipboard::clip_of;
 use super::paste::paste;
@@ -43,7 +43,7 @@ pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Acted<PasteDetail
         (clip, _) => return paste(call, arguments, &clip),
     };
     let as_keys = arguments.route.is_some();
-    let performed = perform(call, &arguments.act, |checked| {
+    let mut performed = perform(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
         let text_check = if as_keys { refuse_secure } else { refuse_textless };
         focused.as_ref().map_or(Ok(()), text_check)?;
@@ -61,6 +61,16 @@ pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Acted<PasteDetail
         plan.details.receiver = Some(receiver);
         Ok(plan)
     })?;
+    let refusal = performed.action.error().filter(|_| performed.is_refused());
+    if let Some(error) = refusal.filter(|it| it.code == Code::ForegroundRequired).cloned() {
+        let hint = format!(
+            "desktop_type may replace a field's whole text in the background. Otherwise: {}",
+            error.hint
+        );
+        let details = std::mem::take(&mut performed.action.details);
+        performed.action = Action::refused(error.with_hint(hint));
+        performed.action.details = details;
+    }
     Ok(performed.render(call.rendering, None))
 }
 

@@ -5,12 +5,12 @@ use std::time::Duration;
 use platform::{
     AppCommand, AppControl, Code, Error, Gesture, Mode, Node, Presence, Result, Role, Tree, Window,
 };
-use protocol::Outcome;
 use protocol::args::{AnyTarget, Menu, Menus};
 use protocol::results::{
     ActionResult, Completeness, CreatedWindows, MenuFilter, MenuList, MenuOwner, MenuRow,
-    MenuRowKind,
+    MenuRowKind, Output,
 };
+use protocol::{Outcome, Rendering};
 
 use super::pointer::click_on;
 use super::system_keyboard::refuse_password_field;
@@ -30,7 +30,7 @@ const MOST_ROWS: usize = 500;
 /// How long a command whose title promises a dialog has to open it.
 const DIALOG_WAIT: Duration = Duration::from_secs(3);
 
-pub fn menus(call: &Call, arguments: &Menus) -> Result<MenuList> {
+pub fn menus(call: &Call, arguments: &Menus) -> Result<Output<MenuList>> {
     let (app, target, bar, unfilled_warning) = match call.desktop.app_control() {
         Some(apps) => {
             let (app, _) = target::app(call, &arguments.target.app)?;
@@ -61,7 +61,9 @@ pub fn menus(call: &Call, arguments: &Menus) -> Result<MenuList> {
         (bar.unread > 0).then(|| unfilled_warning.to_owned())
     };
     let is_inactive = |apps: &dyn AppControl| apps.app_states().active != Some(app.process);
-    Ok(MenuList {
+    let outline =
+        (call.rendering == Rendering::Outline).then(|| super::menu_outline::outline(&rows));
+    let result = MenuList {
         target,
         menus: rows,
         native_row_count: bar.nodes.len(),
@@ -73,7 +75,8 @@ pub fn menus(call: &Call, arguments: &Menus) -> Result<MenuList> {
         ),
         application_name: app.name,
         bundle_id: app.bundle_id,
-    })
+    };
+    Ok(Output { result, outline, image: None })
 }
 
 fn describe(node: &Node, path: &[&str]) -> MenuRow {
@@ -170,6 +173,7 @@ fn pick_in_window(call: &Call, arguments: &Menu) -> Result<ActionResult> {
             Code::ElementNotFound,
             "The menu bar is hidden, or too narrow to show that menu.",
         )
+        .with_hint("Press the command's shortcut with desktop_key, or desktop_maximize the window.")
     };
     let mode = if arguments.foreground { Mode::Foreground } else { Mode::Background };
     // An open menu would take the person's keyboard, so it stays closed wherever that is safe.

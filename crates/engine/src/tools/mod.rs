@@ -12,6 +12,7 @@ mod keyboard;
 mod launch;
 mod listing;
 mod menu_bar;
+mod menu_outline;
 mod notifications;
 mod password;
 mod paste;
@@ -34,9 +35,9 @@ use crate::{Call, guard};
 
 /// Runs the arm of a request. Each must give the type that the tool table names for its tool.
 macro_rules! dispatch {
-    ($request:expr; $($tool:ident($arguments:pat) => $run:expr,)*) => {
+    ($request:expr, $rendering:expr; $($tool:ident($arguments:pat) => $run:expr,)*) => {
         match $request {
-            $(Request::$tool($arguments) => Ok(Output::<returns::$tool>::from($run?).into_reply()),)*
+            $(Request::$tool($arguments) => Ok(Output::<returns::$tool>::from($run?).into_reply($rendering)),)*
         }
     };
 }
@@ -47,7 +48,7 @@ pub fn run(call: &Call, request: Request) -> Result<Reply> {
     if !matches!(request, Request::Apps(_) | Request::Windows(_)) {
         guard::may_look(call)?;
     }
-    dispatch! { request;
+    dispatch! { request, call.rendering;
         Apps(arguments) => listing::apps(call, &arguments),
         Windows(arguments) => listing::windows(call, &arguments),
         Screen(arguments) => screen::screen(call, &arguments),

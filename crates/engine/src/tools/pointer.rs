@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use platform::{Button, Error, Gesture, Modifier, Node, Result, Role, Target};
-use protocol::args::{Act, Click, ClickKind, Drag, DragButton, Hover, Press, Scroll};
+use protocol::args::{Act, Aim, Click, ClickKind, Drag, DragButton, Hover, Press, Scroll};
 use protocol::results::{HoverDetails, Pressed};
 use protocol::{Evidence, Outcome};
 
@@ -26,7 +26,7 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Acted> {
         ClickKind::Right => (Button::Right, 1),
         ClickKind::Middle => (Button::Middle, 1),
     };
-    act(call, &arguments.act, |checked| {
+    act(call, &aimed(&arguments.act, &arguments.aim), |checked| {
         let target = checked.target(&arguments.aim)?;
         let control = match &target {
             Target::Control(control) => Some((**control).clone()),
@@ -46,6 +46,15 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Acted> {
             .map(|control| Pressed { role: control.role, label: excerpt(&control.label, 200) });
         Ok(plan)
     })
+}
+
+/// An agent that aims in the picture gets the next one, unless it declines.
+fn pictured(act: &Act) -> Act {
+    Act { screenshot: act.screenshot.or(Some(true)), ..act.clone() }
+}
+
+fn aimed(act: &Act, aim: &Aim) -> Act {
+    if aim.point.is_some() { pictured(act) } else { act.clone() }
 }
 
 /// The middle button pastes into the field under it, and so can an item of a menu or a button.
@@ -69,22 +78,26 @@ fn refuse_pasting_click(
 }
 
 pub fn hover(call: &Call, arguments: &Hover) -> Result<Acted<HoverDetails>> {
-    let performed = perform(call, &Act { foreground: true, ..arguments.act.clone() }, |checked| {
-        let mut plan = Plan::new(Gesture::Hover(checked.target(&arguments.aim)?));
-        // The receipt is the pointer's place, which holds for an app that answers no question too.
-        plan.proof = Some(Box::new(|_, _, action| {
-            if action.outcome() == Outcome::Completed {
-                action.complete(Evidence::ReadBack);
-            }
-        }));
-        Ok(plan)
-    })?;
+    let performed = perform(
+        call,
+        &Act { foreground: true, ..aimed(&arguments.act, &arguments.aim) },
+        |checked| {
+            let mut plan = Plan::new(Gesture::Hover(checked.target(&arguments.aim)?));
+            // The receipt is the pointer's place, which holds for an app that answers no question too.
+            plan.proof = Some(Box::new(|_, _, action| {
+                if action.outcome() == Outcome::Completed {
+                    action.complete(Evidence::ReadBack);
+                }
+            }));
+            Ok(plan)
+        },
+    )?;
     let has_moved = performed.action.evidence() == Some(Evidence::ReadBack);
     Ok(performed.render(call.rendering, has_moved.then_some(HoverDetails { pointer_moved: true })))
 }
 
 pub fn press(call: &Call, arguments: &Press) -> Result<Acted> {
-    act(call, &arguments.act, |checked| {
+    act(call, &aimed(&arguments.act, &arguments.aim), |checked| {
         let (target, button) = (checked.target(&arguments.aim)?, held(arguments.button));
         if let (Target::Point(place), false) = (&target, arguments.aim.animated) {
             checked.pressable_at(*place)?;
@@ -104,11 +117,11 @@ fn held(button: DragButton) -> Button {
 }
 
 pub fn scroll(call: &Call, arguments: &Scroll) -> Result<Acted> {
-    act(call, &arguments.act, |checked| {
+    act(call, &aimed(&arguments.act, &arguments.aim), |checked| {
         let target = checked.target(&arguments.aim)?;
         let (direction, steps) = (arguments.direction, arguments.amount);
         let mut plan = Plan::new(Gesture::Scroll { target, direction, steps });
-        let (rows, pixels) = (checked.snapshot.rows.clone(), checked.snapshot.pixels());
+        let (rows, pixels) = (checked.snapshot.rows.clone(), checked.snapshot.captured());
         plan.review = Some(Box::new(move |after, details| {
             details.content_moved = content_moved(&rows, pixels.as_deref(), after);
         }));
@@ -131,7 +144,7 @@ fn content_moved(rows: &[Row], pixels: Option<&Pixels>, after: &Snapshot) -> Opt
     if after.rows.iter().any(moved) {
         return Some(true);
     }
-    let (seen, now) = (pixels?.unpack().ok()?, after.pixels()?.unpack().ok()?);
+    let (seen, now) = (pixels?.unpack().ok()?, after.captured()?.unpack().ok()?);
     if differs(&seen, &now) { are_replaced.then_some(true) } else { Some(false) }
 }
 
@@ -140,7 +153,7 @@ pub fn drag(call: &Call, arguments: &Drag) -> Result<Acted> {
         return Err(Error::invalid("`path` cannot be combined with `to_snapshot`."));
     }
     let onto = arguments.to_snapshot.as_deref();
-    let performed = perform_between(call, &arguments.act, onto, &|checked, onto| {
+    let performed = perform_between(call, &pictured(&arguments.act), onto, &|checked, onto| {
         let mut path = vec![checked.point(arguments.from, arguments.animated)?];
         for point in &arguments.path {
             path.push(checked.place(*point)?);

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::condition::milliseconds;
-use super::{Content, Expect, yes};
+use super::{Content, Expect};
 use crate::Modifier;
 
 /// What every snapshot action takes.
@@ -20,9 +20,8 @@ pub struct Act {
     pub expect: Option<Expect>,
     /// What to report afterwards.
     pub observe: Option<Observe>,
-    /// Attach a new picture.
-    #[serde(default = "yes")]
-    pub screenshot: bool,
+    /// Attach a picture. By default only if needed.
+    pub screenshot: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -170,7 +170,7 @@ impl Serialize for Action {
             error: self.error(),
             retry_safety: (outcome == Outcome::Unknown).then_some(RetrySafety::Unsafe),
             native_outcome: (evidence == Some(Evidence::Expectation)).then_some(Outcome::Unknown),
-            details: &self.details,
+            details: &super::brief::details(&self.details, evidence),
         };
         fields.serialize(serializer)
     }

@@ -19,6 +19,8 @@ pub struct Waited {
     /// How long the wait took.
     pub elapsed_ms: u64,
     /// How often the condition was read.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub polls: u32,
     /// What was seen when it came true.
     #[serde(rename = "match")]
@@ -71,7 +73,12 @@ pub struct ConditionFacts {
 #[schemars(inline)]
 pub enum RunningApp {
     Listed(AppRow),
-    WithoutWindow { pid: u32, target: AppTarget },
+    WithoutWindow {
+        pid: u32,
+        #[serde(skip_serializing_if = "super::brief::needless")]
+        #[schemars(!skip_serializing_if)]
+        target: AppTarget,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]

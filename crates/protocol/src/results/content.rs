@@ -19,12 +19,18 @@ pub struct WindowContent {
     /// The control that was read.
     pub scope: Option<ScopeFacts>,
     /// Whether a limit left something out.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub truncated: bool,
     /// How to reach what is left out.
     pub note: Option<&'static str>,
     /// The limits that were reached.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub truncation: Vec<Truncation>,
     /// How many controls were visited.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub traversed_element_count: usize,
 }
 
@@ -104,19 +110,29 @@ pub struct RowCells {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct MenuList {
     /// The window, or on macOS the app, that has the menu bar.
+    #[serde(flatten, serialize_with = "super::brief::menu_owner")]
+    #[schemars(!flatten)]
     pub target: MenuOwner,
     /// The name of the app.
     pub application_name: String,
     /// Its bundle identifier, or on Linux the id of its desktop entry.
-    #[serialize_always]
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub bundle_id: Option<String>,
-    /// Each menu, followed by what it holds.
+    /// Each menu, followed by what it holds. A model gets an outline in their place.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub menus: Vec<MenuRow>,
     /// How many entries the whole menu bar has.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub native_row_count: usize,
     /// `partial` if some entries are not listed.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub native_completeness: Completeness,
     /// The `path` that was asked for.
+    #[serde(skip_serializing_if = "super::brief::needless_or_none")]
     pub filter: Option<MenuFilter>,
     /// Why the list is partial.
     pub warnings: Option<Vec<String>>,
@@ -170,6 +186,8 @@ pub enum MenuRowKind {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct DialogContent {
     /// Names the dialog's window to other tools.
+    #[serde(flatten, serialize_with = "super::brief::window_target")]
+    #[schemars(!flatten)]
     pub target: WindowTarget,
     /// The name of its app.
     pub application_name: String,

@@ -47,6 +47,8 @@ pub struct SpaceRow {
     /// Its windows on that display, front first.
     pub windows: Vec<SpaceWindow>,
     /// Whether some windows are left out.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub windows_truncated: bool,
 }
 

@@ -21,8 +21,12 @@ pub struct PasteDetails {
     /// For a paste, whether the app was seen to take it.
     pub consumption: Consumption,
     /// True for a paste.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub clipboard_changed: bool,
     /// For a paste, `reserved` while no other may use the clipboard, since the app may still fetch it.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub clipboard_ownership: ClipboardOwnership,
 }
 
@@ -45,7 +49,7 @@ pub enum Consumption {
     Unverified,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
 pub enum ClipboardOwnership {

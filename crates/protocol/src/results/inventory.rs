@@ -41,6 +41,8 @@ pub struct AppRow {
     /// The process's id.
     pub pid: u32,
     /// Names it to other tools.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub target: AppTarget,
     /// It has the person's focus.
     pub active: Option<bool>,
@@ -54,16 +56,21 @@ pub struct AppRow {
 #[schemars(rename = "Window")]
 pub struct WindowRow {
     /// Names it to other tools.
+    #[serde(flatten, serialize_with = "super::brief::window_target")]
+    #[schemars(!flatten)]
     pub target: WindowTarget,
     /// Absent if it is empty, or the screen is locked.
     pub title: Option<String>,
     /// The name of its app.
     pub app_name: String,
     /// Whether it can be looked at and acted on.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub availability: Availability,
     /// It has the keyboard focus.
     pub key: Option<bool>,
     /// Its workspace. Absent if it is on all of them.
+    #[serde(skip_serializing_if = "super::brief::needless_or_none")]
     pub space_ids: Option<Vec<u32>>,
     /// The display that shows most of it, unless that is the first.
     pub display_index: Option<usize>,
@@ -123,6 +130,8 @@ pub struct CreatedWindows {
     /// Front first.
     pub windows: Vec<WindowRow>,
     /// Whether there is one such window, several or none.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     attribution: Attribution,
 }
 
@@ -167,6 +176,8 @@ pub struct AppList {
     /// In the order of their pids.
     pub apps: Vec<AppRow>,
     /// `partial` on a desktop that does not tell of every app.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub inventory_completeness: Completeness,
     /// Given with `query`.
     pub filter: Option<AppFilter>,
@@ -180,10 +191,16 @@ impl ReadResult for AppList {}
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct AppFilter {
     /// As it was given.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     query: String,
     /// The fields that were searched.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     fields: [&'static str; 2],
     /// Always `running_apps`.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     scope: &'static str,
     /// How many apps run.
     total: usize,
@@ -243,16 +260,25 @@ pub struct FocusedWindow {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct WindowList {
     /// Front first.
+    #[serde(serialize_with = "super::brief::placed")]
     pub windows: Vec<WindowRow>,
     /// How many panels and leftover windows `all` would add.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub hidden_windows: usize,
     /// `partial` on a desktop that does not tell of every window.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub inventory_completeness: Completeness,
     /// The screen is locked, so no window has its title or is available.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub session_locked: bool,
     /// The `pid` that was asked for.
+    #[serde(skip_serializing_if = "super::brief::needless_or_none")]
     pub pid: Option<u32>,
     /// With `pid`, whether that app is hidden.
+    #[serde(skip_serializing_if = "super::brief::usual_or_none")]
     pub app_hidden: Option<bool>,
 }
 
@@ -291,6 +317,7 @@ pub struct ScreenView {
     /// All of them.
     pub displays: Vec<DisplayRow>,
     /// The windows that are shown on it.
+    #[serde(serialize_with = "super::brief::placed")]
     pub windows: Vec<ScreenWindow>,
     /// The order of `windows`.
     pub window_order: WindowOrder,
@@ -309,6 +336,8 @@ pub enum WindowOrder {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ScreenWindow {
     /// Names it to other tools.
+    #[serde(flatten, serialize_with = "super::brief::window_target")]
+    #[schemars(!flatten)]
     pub target: WindowTarget,
     /// The name of its app.
     pub app_name: String,
@@ -324,10 +353,16 @@ pub struct AppAfter {
     /// Null once it has ended.
     pub application: Option<AppRow>,
     /// Its windows, with their new targets.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub windows: Vec<WindowRow>,
     /// `partial` on a desktop that does not tell of every app.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub application_inventory_completeness: Completeness,
     /// `partial` on a desktop that does not tell of every window.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub window_inventory_completeness: Completeness,
 }
 
@@ -335,7 +370,10 @@ pub struct AppAfter {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct WindowAfter {
     /// With its new target. Null once it has closed.
+    #[serde(serialize_with = "super::brief::placed")]
     pub window: Option<WindowRow>,
     /// Its app.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub application: Option<AppRow>,
 }

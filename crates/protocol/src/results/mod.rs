@@ -5,6 +5,7 @@
 //! otherwise: `x-required` is left out only beside an outline, and `x-nullable` may be null as well.
 
 mod action;
+mod brief;
 mod condition;
 mod content;
 mod desktop;
@@ -17,13 +18,14 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 pub use self::action::*;
+pub use self::brief::to_json;
 pub use self::condition::*;
 pub use self::content::*;
 pub use self::desktop::*;
 pub use self::details::*;
 pub use self::inventory::*;
 pub use self::observation::*;
-use crate::{Image, Reply};
+use crate::{Image, Rendering, Reply};
 
 /// `Some(true)` or nothing, for flags that are only written when set.
 pub fn flag(set: bool) -> Option<bool> {
@@ -155,8 +157,8 @@ impl<T> From<T> for Output<T> {
 }
 
 impl<T: ToolResult> Output<T> {
-    pub fn into_reply(self) -> Reply {
+    pub fn into_reply(self, rendering: Rendering) -> Reply {
         let Self { result, outline, image } = self;
-        Reply { outcome: result.outcome(), data: serde_json::json!(result), outline, image }
+        Reply { outcome: result.outcome(), data: to_json(&result, rendering), outline, image }
     }
 }

@@ -28,14 +28,17 @@ pub struct Observation {
     /// With `observe: changes`, the ids that are gone.
     pub removed: Option<Vec<String>>,
     /// A limit left some controls out.
+    #[serde(skip_serializing_if = "super::brief::needless_or_none")]
     pub truncated: Option<bool>,
     /// How many controls a limit left out.
     pub omitted: Option<usize>,
     /// How many controls are scrolled out of view.
     pub offscreen_omitted: Option<usize>,
     /// With `scope`, how many controls were visited.
+    #[serde(skip_serializing_if = "super::brief::needless_or_none")]
     pub traversed_element_count: Option<usize>,
     /// For a browser, whether it describes its page. `unknown` means that it has not done so yet.
+    #[serde(skip_serializing_if = "super::brief::usual_or_none")]
     pub web_accessibility: Option<PageAccess>,
     /// The modal dialog that keeps input from this window.
     pub blocked_by_window_id: Option<u64>,
@@ -93,8 +96,11 @@ pub struct Element {
     /// The name that the app's developers gave it.
     pub identifier: Option<String>,
     /// Its x, y, width and height on the desktop.
+    #[serde(skip_serializing_if = "super::brief::needless_or_none")]
     pub bounds: Option<[i32; 4]>,
     /// How deep it lies in the window.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub depth: usize,
     /// Only ever false.
     pub enabled: Option<bool>,
@@ -107,16 +113,19 @@ pub struct Element {
     /// For a control that can be folded.
     pub expanded: Option<bool>,
     /// The same as `expanded`.
+    #[serde(skip_serializing_if = "super::brief::needless_or_none")]
     pub disclosing: Option<bool>,
     /// Keys for the window go to it.
     pub focused: Option<bool>,
     /// It is scrolled out of view.
     pub offscreen: Option<bool>,
     /// It can be pressed or focused.
+    #[serde(skip_serializing_if = "super::brief::needless_or_none")]
     pub actionable: Option<bool>,
     /// `desktop_type` can replace its text.
     pub settable: Option<bool>,
     /// What `desktop_element_action` can do with it, joined by commas.
+    #[serde(skip_serializing_if = "super::brief::needless_or_none")]
     pub actions: Option<String>,
 }
 
@@ -131,8 +140,12 @@ pub enum Subrole {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ScopeFacts {
     /// The snapshot that it was named in.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub from_snapshot: String,
     /// Its id there.
+    #[serde(skip_serializing_if = "super::brief::needless")]
+    #[schemars(!skip_serializing_if)]
     pub from_element: String,
     /// Its id now.
     pub element: String,

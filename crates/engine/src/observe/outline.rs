@@ -1,0 +1,127 @@
+//! The outline of a listing, which a model reads in place of `ui_elements`.
+
+use platform::Role;
+use protocol::results::Element;
+
+use super::hierarchy::Hierarchy;
+use super::render::{facts, indent, joined, line};
+use super::wrappers;
+use crate::row::Row;
+
+/// So many like controls in a row share one line.
+const SHORTEST_RUN: usize = 4;
+
+struct Entry<'a> {
+    element: &'a Element,
+    depth: usize,
+    /// It may share a line with its like neighbours.
+    is_minor: bool,
+}
+
+/// Rows that are not `nested` were asked for one by one, and each gets its line.
+pub fn outline(rows: &[Row], nested: bool) -> String {
+    let lines = match nested {
+        true => nested_lines(&Hierarchy::of(rows)),
+        false => rows.iter().map(|row| line(&row.element)).collect(),
+    };
+    joined(lines, "No controls.")
+}
+
+fn nested_lines(tree: &Hierarchy) -> Vec<String> {
+    let hidden = wrappers::hidden(tree);
+    let entry = |index: usize| {
+        let element = tree.element(index);
+        let ancestors = || tree.ancestors(index).filter(|it| !hidden[*it]);
+        let is_bar = |it| matches!(tree.element(it).role, Role::Toolbar | Role::MenuBar);
+        let is_minor = tree.descendants(index).is_empty()
+            && (ancestors().next().is_some_and(is_bar)
+                || matches!(element.role, Role::Canvas | Role::Image | Role::RadioButton));
+        Entry { element, depth: ancestors().count(), is_minor }
+    };
+    let entries: Vec<_> = (0..hidden.len()).filter(|it| !hidden[*it]).map(entry).collect();
+    let are_alike = |one: &Entry, next: &Entry| {
+        one.is_minor
+            && next.is_minor
+            && (one.depth, one.element.role) == (next.depth, next.element.role)
+    };
+    let mut lines = Vec::new();
+    for run in entries.chunk_by(are_alike) {
+        let margin = indent(run[0].depth);
+        if run.len() < SHORTEST_RUN {
+            lines.extend(run.iter().map(|it| format!("{margin}{}", line(it.element))));
+        } else {
+            let items: Vec<_> =
+                run.iter().map(|it| format!("{}{}", it.element.id, facts(it.element))).collect();
+            lines.push(format!("{margin}{}: {}", run[0].element.role, items.join(", ")));
+        }
+    }
+    lines.extend(wrappers::count(hidden.len() - entries.len()));
+    lines
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use platform::Node;
+
+    use super::*;
+
+    /// Rows from lines of an indent, a role and a label. A label after `?` is a description.
+    pub fn rows(listing: &str) -> Vec<Row> {
+        let row = |(index, line): (usize, &str)| {
+            let (role, words) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+            let description = words.strip_prefix('?').map(str::to_owned);
+            let element = Element {
+                id: format!("elem_{}", index + 1),
+                role: *Role::ALL.iter().find(|it| it.to_string() == role).unwrap(),
+                label: if description.is_some() { String::new() } else { words.to_owned() },
+                description,
+                depth: line.len() - line.trim_start().len(),
+                ..Element::default()
+            };
+            Row { element, node: Node::default() }
+        };
+        listing.lines().enumerate().map(row).collect()
+    }
+
+    #[test]
+    fn wrappers_are_counted_and_their_controls_take_their_place() {
+        let rows = rows(
+            "scrollArea\n list\n  listItem\n   link Home\n  listItem\n   staticText Apple\n\
+             group ?Save document\n button Save\ngroup ?Fill\n staticText N/A\ngroup",
+        );
+        let wanted = r#"elem_2 list
+ elem_4 link "Home"
+ elem_5 listItem
+  elem_6 staticText "Apple"
+elem_8 button "Save"
+elem_9 group "Fill"
+ elem_10 staticText "N/A"
+elem_11 group
+(3 wrappers or repeats left out)"#;
+        assert_eq!(outline(&rows, true), wanted);
+        assert_eq!(outline(&rows, false).lines().count(), rows.len());
+    }
+
+    #[test]
+    fn a_wrapper_that_is_focused_selected_or_alone_disabled_stays() {
+        let states: [fn(&mut Element); 3] = [
+            |it| it.focused = Some(true),
+            |it| it.selected = Some(true),
+            |it| it.enabled = Some(false),
+        ];
+        for state in states {
+            let mut rows = rows("listItem\n button Go");
+            state(&mut rows[0].element);
+            assert!(outline(&rows, true).starts_with("elem_1 listItem "));
+        }
+    }
+
+    #[test]
+    fn the_buttons_of_a_toolbar_share_a_line_and_those_of_a_form_do_not() {
+        let buttons = "\n button A\n button B\n button C\n button D";
+        let wanted =
+            "elem_1 toolbar\n button: elem_2 \"A\", elem_3 \"B\", elem_4 \"C\", elem_5 \"D\"";
+        assert_eq!(outline(&rows(&format!("toolbar{buttons}")), true), wanted);
+        assert_eq!(outline(&rows(&format!("group Form{buttons}")), true).lines().count(), 5);
+    }
+}

@@ -1,0 +1,66 @@
+//! Which rows add nothing to those around them, and so get no line in an outline.
+
+use platform::Role;
+use protocol::results::Element;
+
+use super::hierarchy::Hierarchy;
+use super::render::{description, name};
+
+/// For each row, whether it is left out.
+pub fn hidden(tree: &Hierarchy) -> Vec<bool> {
+    let is_hidden = |index| {
+        tree.element(index).focused.is_none() && (is_wrapper(tree, index) || is_repeat(tree, index))
+    };
+    (0..tree.rows.len()).map(is_hidden).collect()
+}
+
+/// The line that counts them.
+pub fn count(hidden: usize) -> Option<String> {
+    (hidden > 0).then(|| format!("({hidden} wrappers or repeats left out)"))
+}
+
+fn is_wrapper(tree: &Hierarchy, index: usize) -> bool {
+    let own = tree.element(index);
+    let has_state = own.checked.or(own.expanded).or(own.settable).is_some()
+        || own.selected == Some(true)
+        || own.value.as_ref().is_some_and(|value| !value.is_empty());
+    if has_state {
+        return false;
+    }
+    let children: Vec<_> = tree.children(index).map(|child| tree.element(child)).collect();
+    let is_bare = name(own).is_empty();
+    let is_said_by = |child: &&Element| name(child) == name(own);
+    // That a wrapper is disabled may not show on what it holds.
+    if own.enabled.is_some() && children.iter().any(|child| child.enabled.is_none()) {
+        return false;
+    }
+    match (own.role, &children[..]) {
+        (Role::Splitter | Role::Separator, []) => is_bare,
+        (Role::ScrollArea, [_]) => is_bare,
+        (Role::ListItem, [only]) => {
+            let is_control = only.role.is_pressable() || only.role == Role::Canvas;
+            is_control && (is_bare || is_said_by(only))
+        }
+        (Role::Group, [only]) if own.label.is_empty() => {
+            let parent = tree.parent(index).map_or("", |parent| name(tree.element(parent)));
+            // A button's tooltip only enlarges on its label.
+            let is_tooltip = (only.role.is_pressable() && !only.label.is_empty())
+                || (!parent.is_empty() && name(own).starts_with(parent));
+            is_bare || is_tooltip || is_said_by(only)
+        }
+        (Role::Group, [only]) => is_said_by(only),
+        (Role::Group, _) => !is_bare && own.label.is_empty() && children.iter().any(is_said_by),
+        _ => false,
+    }
+}
+
+/// Such as GTK's cell inside a cell.
+fn is_repeat(tree: &Hierarchy, index: usize) -> bool {
+    let own = tree.element(index);
+    let says_the_same = |parent: usize| {
+        description(tree.element(parent)) == description(own) && !is_wrapper(tree, parent)
+    };
+    own.role == Role::Cell
+        && tree.descendants(index).is_empty()
+        && tree.parent(index).is_some_and(says_the_same)
+}
