@@ -14,12 +14,16 @@ use crate::text::{excerpt, quoted};
 /// How far back a twin's landmark is sought when its row has none.
 const NEIGHBOURS: usize = 3;
 
-pub fn outline_of_changes(before: &[Row], now: &[Row]) -> String {
-    let was_hidden = wrappers::hidden(&Hierarchy::of(before));
+/// Each listing comes with the title that its window had.
+pub fn outline_of_changes(
+    (before, old_title): (&[Row], &str),
+    (now, title): (&[Row], &str),
+) -> String {
+    let was_hidden = wrappers::hidden(&Hierarchy::of(before), old_title);
     let earlier = || before.iter().map(|row| &row.element).zip(was_hidden.iter().copied());
     let known: HashMap<_, _> = earlier().map(|it| (it.0.id.as_str(), it)).collect();
     let tree = Hierarchy::of(now);
-    let landmarks = Landmarks::of(&tree);
+    let landmarks = Landmarks::of(&tree, title);
 
     let (mut lines, mut left_out, mut heading) = (Vec::new(), 0, None);
     // The indent of each row that has a line.
@@ -39,7 +43,9 @@ pub fn outline_of_changes(before: &[Row], now: &[Row]) -> String {
         let depth = match parent.and_then(|parent| depths.get(&parent)) {
             Some(depth) => depth + 1,
             None => {
-                let wanted = landmarks.heading(index);
+                // A new container is told by its contents, which follow.
+                let needs_none = was.is_none() && !tree.is_leaf(index);
+                let wanted = if needs_none { None } else { landmarks.heading(index) };
                 lines.extend(wanted.clone().filter(|_| wanted != heading));
                 heading = wanted;
                 usize::from(heading.is_some())
@@ -72,24 +78,26 @@ fn key(element: &Element) -> (Role, &str) {
 }
 
 impl<'a> Landmarks<'a> {
-    fn of(tree: &'a Hierarchy<'a>) -> Self {
-        let (hidden, mut counts) = (wrappers::hidden(tree), HashMap::new());
+    fn of(tree: &'a Hierarchy<'a>, title: &str) -> Self {
+        let (hidden, mut counts) = (wrappers::hidden(tree, title), HashMap::new());
         for (row, _) in tree.rows.iter().zip(&hidden).filter(|(_, hidden)| !**hidden) {
             *counts.entry(key(&row.element)).or_default() += 1;
         }
         Self { tree, hidden, counts }
     }
 
-    /// The line that goes before a twin's.
+    /// The line that goes before that of a twin, or of a container without a name.
     fn heading(&self, index: usize) -> Option<String> {
         let own = self.tree.element(index);
-        // A text is no target, and says by itself what changed.
-        if own.role == Role::StaticText || self.is_unique(own) {
-            return None;
-        }
-        let (relation, landmark) = (self.in_container(index))
-            .or_else(|| Some(("beside", self.level_with(index)?)))
-            .or_else(|| Some(("after", self.just_before(index)?)))?;
+        let content = self.tree.descendants(index).find(|it| self.is_landmark(*it));
+        let (relation, landmark) = match content.filter(|_| name(own).is_empty()) {
+            Some(content) => ("around", content),
+            None if matches!(own.role, Role::StaticText | Role::ScrollBar) => return None,
+            None if self.is_unique(own) => return None,
+            None => (self.in_container(index))
+                .or_else(|| Some(("beside", self.level_with(index)?)))
+                .or_else(|| Some(("after", self.just_before(index)?)))?,
+        };
         let it = self.tree.element(landmark);
         Some(format!("{relation} {} {} {}:", it.id, it.role, quoted(&excerpt(name(it), 60))))
     }
@@ -147,6 +155,10 @@ mod tests {
     use super::super::outline::tests::rows;
     use super::*;
 
+    fn outline_of_changes(before: &[Row], now: &[Row]) -> String {
+        super::outline_of_changes((before, ""), (now, ""))
+    }
+
     fn with_last_checked(before: &[Row]) -> String {
         let mut now = before.to_vec();
         now.last_mut().unwrap().element.checked = Some(true);
@@ -194,7 +206,11 @@ mod tests {
         let plain = rows("listItem\n button Go");
         let mut selected = plain.clone();
         selected[0].element.selected = Some(true);
-        assert_eq!(outline_of_changes(&plain, &selected), "+ elem_1 listItem selected");
-        assert_eq!(outline_of_changes(&selected, &plain), "~ elem_1 listItem");
+        let heading = "around elem_2 button \"Go\":";
+        assert_eq!(
+            outline_of_changes(&plain, &selected),
+            format!("{heading}\n + elem_1 listItem selected")
+        );
+        assert_eq!(outline_of_changes(&selected, &plain), format!("{heading}\n ~ elem_1 listItem"));
     }
 }

@@ -36,6 +36,10 @@ impl<'a> Hierarchy<'a> {
         self.parents[index]
     }
 
+    pub fn is_leaf(&self, index: usize) -> bool {
+        self.descendants(index).is_empty()
+    }
+
     /// Nearest first.
     pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.parent(index), |it| self.parent(*it))

@@ -325,7 +325,7 @@ pub fn unavailable(window: &Window) -> Error {
 
 impl Seen {
     pub fn outline(&self) -> String {
-        outline::outline(&self.snapshot.rows, self.nested)
+        outline::outline(&self.snapshot.rows, self.nested, &self.snapshot.window.title)
     }
 
     /// The observation for that reader. With `since` it has only the changes from that snapshot, if
@@ -336,8 +336,10 @@ impl Seen {
         match (rendering, before.map(|earlier| &*earlier.rows)) {
             (Rendering::Outline, _) if !self.has_controls => {}
             (Rendering::Outline, None) => outline = Some(self.outline()),
-            (Rendering::Outline, Some(before)) => {
-                outline = Some(changes::outline_of_changes(before, now));
+            (Rendering::Outline, Some(rows)) => {
+                let old_title = before.map_or("", |earlier| &earlier.window.title);
+                let title = &self.snapshot.window.title;
+                outline = Some(changes::outline_of_changes((rows, old_title), (now, title)));
             }
             (Rendering::Json, Some(before)) if self.has_controls => {
                 self.facts.ui_elements = Some(render::changed_elements(before, now));

@@ -98,9 +98,7 @@ fn add_accounted(mask: &mut Mask, (rows, window): (&[Row], Rect), other: (&[Row]
             // These light up under the pointer, and their state is in the outline.
             Role::Toolbar | Role::MenuBar | Role::StatusBar | Role::ScrollBar => true,
             role if role.is_pressable() => true,
-            role if is_container(role) => {
-                counterpart.is_none() && !tree.descendants(index).is_empty()
-            }
+            role if is_container(role) => counterpart.is_none() && !tree.is_leaf(index),
             _ => has_changed && element.value_omitted.is_none(),
         };
         if is_accounted {

@@ -11,29 +11,32 @@ use crate::row::Row;
 /// So many like controls in a row share one line.
 const SHORTEST_RUN: usize = 4;
 
-struct Entry<'a> {
-    element: &'a Element,
+struct Entry {
+    element: Element,
     depth: usize,
     /// It may share a line with its like neighbours.
     is_minor: bool,
 }
 
 /// Rows that are not `nested` were asked for one by one, and each gets its line.
-pub fn outline(rows: &[Row], nested: bool) -> String {
+pub fn outline(rows: &[Row], nested: bool, title: &str) -> String {
     let lines = match nested {
-        true => nested_lines(&Hierarchy::of(rows)),
+        true => nested_lines(&Hierarchy::of(rows), title),
         false => rows.iter().map(|row| line(&row.element)).collect(),
     };
     joined(lines, "No controls.")
 }
 
-fn nested_lines(tree: &Hierarchy) -> Vec<String> {
-    let hidden = wrappers::hidden(tree);
+fn nested_lines(tree: &Hierarchy, title: &str) -> Vec<String> {
+    let hidden = wrappers::hidden(tree, title);
     let entry = |index: usize| {
-        let element = tree.element(index);
+        let mut element = tree.element(index).clone();
+        // That these are off goes without saying, until it changes.
+        let is_off_unless_said = matches!(element.role, Role::ToggleButton | Role::RadioButton);
+        element.checked.take_if(|on| is_off_unless_said && !*on);
         let ancestors = || tree.ancestors(index).filter(|it| !hidden[*it]);
         let is_bar = |it| matches!(tree.element(it).role, Role::Toolbar | Role::MenuBar);
-        let is_minor = tree.descendants(index).is_empty()
+        let is_minor = tree.is_leaf(index)
             && (ancestors().next().is_some_and(is_bar)
                 || matches!(element.role, Role::Canvas | Role::Image | Role::RadioButton));
         Entry { element, depth: ancestors().count(), is_minor }
@@ -48,10 +51,10 @@ fn nested_lines(tree: &Hierarchy) -> Vec<String> {
     for run in entries.chunk_by(are_alike) {
         let margin = indent(run[0].depth);
         if run.len() < SHORTEST_RUN {
-            lines.extend(run.iter().map(|it| format!("{margin}{}", line(it.element))));
+            lines.extend(run.iter().map(|it| format!("{margin}{}", line(&it.element))));
         } else {
             let items: Vec<_> =
-                run.iter().map(|it| format!("{}{}", it.element.id, facts(it.element))).collect();
+                run.iter().map(|it| format!("{}{}", it.element.id, facts(&it.element))).collect();
             lines.push(format!("{margin}{}: {}", run[0].element.role, items.join(", ")));
         }
     }
@@ -64,6 +67,10 @@ pub(super) mod tests {
     use platform::Node;
 
     use super::*;
+
+    fn outline(rows: &[Row], nested: bool) -> String {
+        super::outline(rows, nested, "Notes")
+    }
 
     /// Rows from lines of an indent, a role and a label. A label after `?` is a description.
     pub fn rows(listing: &str) -> Vec<Row> {
@@ -100,6 +107,13 @@ elem_11 group
 (3 wrappers or repeats left out)"#;
         assert_eq!(outline(&rows, true), wanted);
         assert_eq!(outline(&rows, false).lines().count(), rows.len());
+    }
+
+    #[test]
+    fn a_group_named_as_the_window_and_a_cell_named_as_its_cell_are_repeats() {
+        let rows = rows("group Notes\n cell A\n  cell A\n  cell B\n button Go");
+        let wanted = "elem_2 cell \"A\"\n elem_4 cell \"B\"\nelem_5 button \"Go\"\n(2 ";
+        assert!(outline(&rows, true).starts_with(wanted));
     }
 
     #[test]

@@ -6,10 +6,11 @@ use protocol::results::Element;
 use super::hierarchy::Hierarchy;
 use super::render::{description, name};
 
-/// For each row, whether it is left out.
-pub fn hidden(tree: &Hierarchy) -> Vec<bool> {
+/// For each row, whether it is left out. `title` is the window's.
+pub fn hidden(tree: &Hierarchy, title: &str) -> Vec<bool> {
     let is_hidden = |index| {
-        tree.element(index).focused.is_none() && (is_wrapper(tree, index) || is_repeat(tree, index))
+        tree.element(index).focused.is_none()
+            && (is_wrapper(tree, index, title) || is_repeat(tree, index))
     };
     (0..tree.rows.len()).map(is_hidden).collect()
 }
@@ -19,7 +20,7 @@ pub fn count(hidden: usize) -> Option<String> {
     (hidden > 0).then(|| format!("({hidden} wrappers or repeats left out)"))
 }
 
-fn is_wrapper(tree: &Hierarchy, index: usize) -> bool {
+fn is_wrapper(tree: &Hierarchy, index: usize, title: &str) -> bool {
     let own = tree.element(index);
     let has_state = own.checked.or(own.expanded).or(own.settable).is_some()
         || own.selected == Some(true)
@@ -36,6 +37,7 @@ fn is_wrapper(tree: &Hierarchy, index: usize) -> bool {
     }
     match (own.role, &children[..]) {
         (Role::Splitter | Role::Separator, []) => is_bare,
+        (Role::Group, [_, ..]) if !title.is_empty() && own.label == title => true,
         (Role::ScrollArea, [_]) => is_bare,
         (Role::ListItem, [only]) => {
             let is_control = only.role.is_pressable() || only.role == Role::Canvas;
@@ -57,10 +59,6 @@ fn is_wrapper(tree: &Hierarchy, index: usize) -> bool {
 /// Such as GTK's cell inside a cell.
 fn is_repeat(tree: &Hierarchy, index: usize) -> bool {
     let own = tree.element(index);
-    let says_the_same = |parent: usize| {
-        description(tree.element(parent)) == description(own) && !is_wrapper(tree, parent)
-    };
-    own.role == Role::Cell
-        && tree.descendants(index).is_empty()
-        && tree.parent(index).is_some_and(says_the_same)
+    let says_the_same = |parent: usize| description(tree.element(parent)) == description(own);
+    own.role == Role::Cell && tree.is_leaf(index) && tree.parent(index).is_some_and(says_the_same)
 }
