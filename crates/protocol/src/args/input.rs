@@ -20,7 +20,7 @@ pub struct Act {
     pub expect: Option<Expect>,
     /// What to report afterwards.
     pub observe: Option<Observe>,
-    /// Attach a picture. By default only if needed.
+    /// Attach a picture. By default a model gets one only if needed.
     pub screenshot: Option<bool>,
 }
 
