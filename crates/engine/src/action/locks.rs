@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use platform::{
     Arrangement, Checks, Code, Delivery, Desktop, Ending, Error, Gesture, InputSession, Mode,
-    Pause, Receipt, Result, StopToken, Window,
+    Pause, Receipt, Result, Window,
 };
 use protocol::results::Action;
 use protocol::timing::{
@@ -154,17 +154,17 @@ impl ActionLocks {
             while host.strong_count() > 0
                 && let Ok(Some(window)) = refreshed(&*desktop, &window)
             {
-                if desktop.ping(&window, &StopToken::after(PENDING_INPUT_PING_LIMIT)).is_ok() {
+                if desktop.ping(&window, &desktop.stop_after(PENDING_INPUT_PING_LIMIT)).is_ok() {
                     tidy(&*desktop, &self.session, &window);
                     break;
                 }
-                let _ = StopToken::after(PENDING_INPUT_PING_LIMIT).pause(gap);
+                let _ = desktop.stop_after(PENDING_INPUT_PING_LIMIT).pause(gap);
                 gap = (2 * gap).min(longest_gap);
             }
             drop(self);
         };
         // Without a thread the lanes are free at once; the next action still finds the app frozen.
-        let _ = std::thread::Builder::new().name("unsettled-action".to_owned()).spawn(watch);
+        let _ = call.desktop.clock().spawn("unsettled-action", Box::new(watch));
     }
 }
 
