@@ -192,8 +192,8 @@ impl Snapshots {
         let is_wanted = |it: &&Arc<Snapshot>| {
             it.agent == agent && !it.is_untold && same_window(&it.window, window)
         };
-        let mut entries = self.0.lock();
-        expire(&mut entries, Instant::now());
+        let mut entries = self.entries.lock();
+        expire(&mut entries, self.clock.now());
         entries.iter().rev().map(|entry| &entry.snapshot).filter(is_wanted).cloned().collect()
     }
 
