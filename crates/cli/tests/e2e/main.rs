@@ -40,6 +40,7 @@ mod names;
 mod outline;
 #[cfg(target_os = "linux")]
 mod person_first;
+mod pictures;
 mod pointer;
 mod raw;
 mod refusals;

@@ -32,6 +32,11 @@ impl Selector {
         [Some(&self.name), self.within.as_ref()].into_iter().flatten().any(|it| id_in(it).is_some())
     }
 
+    /// The id that it is, if it is one and nothing more.
+    pub fn id(&self) -> Option<String> {
+        id_in(&self.name).filter(|_| self.within.is_none() && self.nth.is_none())
+    }
+
     /// How far a read must go to find all that fit.
     pub fn reach(&self) -> Reach {
         // A field may have its neighbour's label, and a row's other controls have other words.

@@ -12,6 +12,7 @@ mod keyboard;
 mod launch;
 mod listing;
 mod menu_bar;
+mod menu_outline;
 mod next;
 mod notifications;
 mod password;
@@ -49,11 +50,11 @@ pub struct Ran {
 }
 
 impl Ran {
-    fn of<T: ToolResult>(output: Output<T>) -> Self {
+    fn of<T: ToolResult>(call: &Call, output: Output<T>) -> Self {
         let action = output.result.action().cloned();
         let error = action.as_ref().and_then(Action::error).cloned();
         let is_unmet = output.result.waited().is_some_and(|it| it.status != WaitStatus::Matched);
-        Self { reply: output.into_reply(), action, error, is_unmet }
+        Self { reply: output.into_reply(call.rendering), action, error, is_unmet }
     }
 
     fn rejected(effect: Effect, error: Error) -> Self {
@@ -83,7 +84,7 @@ pub fn run(call: &Call, mut arguments: Arguments) -> Result<Ran> {
     };
     guard::authorize(call, &snapshot.window.app, guard::Access::Look)?;
     if let Err(error) = resolve::controls(&snapshot, &mut arguments) {
-        return Ok(resolve::refusal(&snapshot, error));
+        return Ok(resolve::refusal(call, &snapshot, error));
     }
     let before = Before::take(call, &arguments, Some(&snapshot.window));
     dispatch(call, arguments.into_request()?, before)
@@ -95,7 +96,7 @@ macro_rules! dispatch {
         match $request {
             $(Request::$tool($arguments) => {
                 let output = Output::<returns::$tool>::from($run?);
-                Ok(Ran::of(match $before {
+                Ok(Ran::of($call, match $before {
                     Some(before) => before.follow($call, output),
                     None => output,
                 }))

@@ -6,7 +6,7 @@ use protocol::{Arguments, Outcome, Rendering};
 
 use crate::Call;
 use crate::inventory::{same_window, window_target};
-use crate::observe::{self, View};
+use crate::observe::{self, Filter, IfNeeded, View};
 use crate::text::{excerpt, quoted};
 
 /// Tools that report no observation of their own, and get `next` even if no window came or went.
@@ -38,9 +38,9 @@ impl Before {
     /// Adds `next` to the result. A look that fails adds nothing, and the outcome stands.
     pub fn follow<T: ToolResult>(self, call: &Call, mut output: Output<T>) -> Output<T> {
         let Some(window) = self.window_after(call, &output.result) else { return output };
-        let view = View { web: true, ..View::default() };
-        let wants_picture = output.image.is_none();
-        if let Ok(next) = look(call, &window, view, Picture::IfNoControls(wants_picture), true) {
+        // A result has room for one picture.
+        let screenshot = output.image.is_some().then_some(false);
+        if let Ok(next) = look(call, &window, Filter::None, screenshot, true) {
             let heading =
                 format!("next: window {} {}", window.id, quoted(&excerpt(&window.title, 100)));
             let outlines =
@@ -106,41 +106,32 @@ pub fn unblocked<'a>(window: &'a Window, all: &'a [Window]) -> &'a Window {
     std::iter::successors(Some(window), blocker).take(all.len()).last().unwrap_or(window)
 }
 
-/// When a look at a window that the call did not name has a picture.
-#[derive(Clone, Copy)]
-pub enum Picture {
-    Always,
-    /// Only where there is no outline, and then only if this is true.
-    IfNoControls(bool),
-}
-
-/// Looks at a window. With `may_list_changes` a model gets only the changes from its last look there.
+/// Looks at a window that the call did not name. Without a wish for `screenshot` it has a picture if
+/// it needs one. With `may_list_changes` a model gets only the changes from its last look there.
 pub fn look(
     call: &Call,
     window: &Window,
-    view: View,
-    picture: Picture,
+    filter: Filter,
+    screenshot: Option<bool>,
     may_list_changes: bool,
 ) -> Result<Output<WindowObservation>> {
-    let earlier = call
-        .engine
-        .snapshots
-        .latest(call, window, |it| it.whole && it.connection == call.caller.connection());
-    let inspect = |screenshot| {
-        observe::inspect(
-            call,
-            window.app.process.pid,
-            window.id,
-            &View { screenshot, ..view.clone() },
-        )
+    // Another connection of the agent may serve another conversation, which this one has not read.
+    let mut earlier = call.engine.snapshots.of_window(call.caller.key(), window).into_iter();
+    let earlier = earlier
+        .find(|it| it.whole && it.connection == call.caller.connection())
+        .filter(|_| call.rendering == Rendering::Outline);
+    let if_needed =
+        || earlier.as_ref().map_or_else(IfNeeded::default, |it| IfNeeded::since(call, it));
+    let view = View {
+        filter,
+        web: true,
+        screenshot: screenshot == Some(true),
+        if_needed: screenshot.is_none().then(if_needed),
+        ..View::default()
     };
-    let mut seen = inspect(matches!(picture, Picture::Always))?;
-    if seen.facts.accessibility_error.is_some() && matches!(picture, Picture::IfNoControls(true)) {
-        seen = inspect(true)?;
-    }
-    let is_for_model = call.rendering == Rendering::Outline;
-    let earlier = earlier.filter(|_| may_list_changes && is_for_model && seen.snapshot.whole);
-    let target = (!is_for_model).then(|| window_target(&seen.snapshot.window));
+    let seen = observe::inspect(call, window.app.process.pid, window.id, &view)?;
+    let earlier = earlier.filter(|_| may_list_changes && seen.snapshot.whole);
+    let target = window_target(&seen.snapshot.window);
     let output = seen.render(call.rendering, earlier.as_deref());
     Ok(output.map(|observation| WindowObservation { window_id: window.id, target, observation }))
 }

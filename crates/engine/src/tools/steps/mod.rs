@@ -19,9 +19,8 @@ use serde_json::Value;
 use self::check::{Aim, Step};
 use self::run::{Ending, Run};
 use super::Ran;
-use super::next::{self, Picture};
+use super::next;
 use crate::Call;
-use crate::observe::View;
 
 pub fn steps(
     call: &Call,
@@ -88,13 +87,9 @@ fn last_look(
     let all = call.desktop.windows()?;
     let Some(window) = run.place.end(&all) else { return Ok(None) };
     let needs_picture = begun.iter().any(|step| step.wants_picture || step.aim == Aim::Point);
-    let picture = match arguments.screenshot {
-        Some(true) => Picture::Always,
-        None if needs_picture => Picture::Always,
-        wish => Picture::IfNoControls(wish.is_none() && has_room),
-    };
-    let view = View { filter: run.filter.clone(), web: true, ..View::default() };
-    next::look(call, window, view, picture, arguments.observe != Some(Observe::Full)).map(Some)
+    let screenshot = arguments.screenshot.or((needs_picture || !has_room).then_some(needs_picture));
+    let may_list_changes = arguments.observe != Some(Observe::Full);
+    next::look(call, window, run.filter.clone(), screenshot, may_list_changes).map(Some)
 }
 
 /// What the steps so far add up to.

@@ -144,7 +144,7 @@ impl Run {
             condition.until,
             Until::WindowAppears | Until::DialogAppears | Until::ElementAppears
         );
-        let ran = Ran::of(tools::wait::wait(call, &wait, subject)?);
+        let ran = Ran::of(call, tools::wait::wait(call, &wait, subject)?);
         if ran.is_unmet && step.optional && can_be_skipped {
             self.is_skipping = step.on.is_some();
             return Ok(None);
