@@ -79,7 +79,7 @@ fn on_takes_an_id_a_title_an_app_or_a_part_of_a_title() {
     let bounds = &crate::sights::target_of(&stage.agent, &report.target(json!({})))["bounds"];
     assert_eq!(json!({"x": bounds["x"], "y": bounds["y"]}), position);
     stage.agent.call("quit", json!({"on": "Report", "force": true})).completed();
-    testkit::until("it has ended", || stage.desk.session.window("Report").is_none());
+    testkit::until("it has ended", || stage.desk.session.window("Report") != Some(report.window));
     assert!(stage.desk.session.window("Report, final").is_some());
 }
 

@@ -52,7 +52,8 @@ fn a_form_is_filled_in_one_call_and_each_step_is_logged() {
         );
     }
     stage.click(&reply, "Other").completed();
-    steps(&stage, json!([click("Count")])).completed().golden();
+    let recorded = json!({"on": "GTK 3 fixture", "steps": [click("Count")]});
+    stage.agent.call("steps", recorded).completed().golden();
 }
 
 on_each!(two_buttons_of_one_name_stop_the_run: Gtk3, Qt6, Chromium);
@@ -104,10 +105,10 @@ fn a_fault_in_any_step_sends_nothing() {
 #[test]
 fn the_start_of_a_label_stops_the_run_and_64_steps_are_each_sent_once() {
     let stage = Stage::new(Toolkit::Gtk3);
+    stage.edit("notes", "");
     steps(&stage, json!([click("Coun"), click("Other")])).refused("ELEMENT_NOT_FOUND");
     stage.assert_nothing_happened();
     let letters: Vec<_> = ('a'..='z').cycle().take(64).collect();
-    stage.edit("notes", "");
     let typing = letters.iter().map(|letter| json!({"tool": "insert", "text": letter}));
     steps(&stage, typing.collect()).completed();
     assert_eq!(stage.app.state()["notes"], String::from_iter(letters));

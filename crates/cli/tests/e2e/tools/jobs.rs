@@ -9,17 +9,17 @@ use testkit::{Agent, Desk, Person, Process, Reply, Rhythm, Toolkit, merged, unti
 use crate::sights::{app_of, find_window, holding, look_until, target_of};
 use crate::stage::{Stage, on_each};
 
-struct Job {
+pub(super) struct Job {
     /// The `pid` and `window` of the app's main window.
     window: Value,
-    agent: Agent,
-    person: Person,
+    pub agent: Agent,
+    pub person: Person,
     _host: Process,
-    desk: Desk,
+    pub desk: Desk,
 }
 
 /// With `TEST_PERSON=bursts` they type throughout the job.
-fn at_work(mut person: Person) -> Person {
+pub(super) fn at_work(mut person: Person) -> Person {
     if std::env::var("TEST_PERSON").is_ok_and(|it| it == "bursts") {
         person.start_typing(Rhythm::Bursts, false);
     }
@@ -28,7 +28,7 @@ fn at_work(mut person: Person) -> Person {
 
 impl Job {
     /// `start` makes the call that starts the app.
-    fn new(start: impl FnOnce(&Agent, PathBuf) -> Reply) -> Self {
+    pub fn new(start: impl FnOnce(&Agent, PathBuf) -> Reply) -> Self {
         let mut desk = crate::desk();
         // The calculator would fetch exchange rates.
         let settings = desk.folder().join("home/.config/glib-2.0/settings");
@@ -55,11 +55,11 @@ impl Job {
         job
     }
 
-    fn launch(id: &str) -> Self {
+    pub fn launch(id: &str) -> Self {
         Self::new(|agent, _| agent.call("launch", json!({"application": {"bundle_id": id}})))
     }
 
-    fn of(stage: Stage) -> (Self, testkit::App) {
+    pub fn of(stage: Stage) -> (Self, testkit::App) {
         let Stage { agent, host, app, person, desk } = stage;
         (
             Self {
@@ -136,7 +136,7 @@ impl Job {
     }
 
     #[track_caller]
-    fn wait_for_file(&self, name: &str, text: &str) {
+    pub fn wait_for_file(&self, name: &str, text: &str) {
         until(name, || fs::read_to_string(self.path(name)).is_ok_and(|it| it.trim_end() == text));
     }
 }
