@@ -99,6 +99,15 @@ test("menus, dialogs and tables", async (t) => {
   await app.waitFor("answered", { value: "old" });
 });
 
+test("a block of a sheet", async (t) => {
+  const { stage, call } = await open(t);
+  const calc = await stage.fixture("calc.py");
+  const { snapshot, pid, window } = await stage.look(stage.desktop, (await call("windows", { pid: calc.pid })).windows[0].title);
+  await call("set-cells", { snapshot, at: "A1", rows: [["Apples", 3, true], [null, "=B1*2"]] });
+  assert.equal((await calc.command("state", { cell: "B2" })).text, "6");
+  assert.deepEqual((await call("read", { pid, window, range: "A2:B2" })).formulas, [{ cell: "B2", formula: "=B1*2" }]);
+});
+
 test("windows, workspaces and apps", async (t) => {
   const { stage, app, call } = await open(t);
   const { pid, process_start_identity_decimal, window_id } = await stage.window();

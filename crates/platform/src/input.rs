@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use crate::{
-    Arrangement, Borrowed, Chord, Direction, InputSession, Modifier, Node, Permit, Point, Result,
-    StopToken, TypedText, Window,
+    Arrangement, Borrowed, CellAddress, CellRange, Chord, Direction, InputSession, Modifier, Node,
+    Permit, Point, Result, StopToken, TypedText, Window,
 };
 
 /// Whether an action may use the person's focus and devices.
@@ -112,6 +112,17 @@ pub enum Gesture {
         cell: Box<Node>,
         text: TypedText,
     },
+    /// Selects a range of the sheet that [`crate::Accessibility::sheet`] gave, and nothing else.
+    SelectCells {
+        sheet: Box<Node>,
+        range: CellRange,
+    },
+    /// Enters each text in its cell of that sheet, in place of what the cell held. The back end
+    /// sees to it that keys go to that cell, and stops at the first cell that does not take them.
+    FillCells {
+        sheet: Box<Node>,
+        entries: Vec<(CellAddress, TypedText)>,
+    },
     /// Enters the path in a file dialog, and does not submit it.
     ChooseFile(TypedText),
     ScrollIntoView(Box<Node>),
@@ -144,6 +155,8 @@ impl Gesture {
             | Self::SetNumber { control, .. }
             | Self::SetDate { control, .. }
             | Self::SetCell { cell: control, .. }
+            | Self::SelectCells { sheet: control, .. }
+            | Self::FillCells { sheet: control, .. }
             | Self::ScrollIntoView(control)
             | Self::PickMenuItem(control)
             | Self::RunMenuCommand(control) => Some(control),

@@ -17,6 +17,7 @@ mod input;
 mod person;
 mod security;
 mod sending;
+mod sheet;
 mod shell;
 mod stop;
 mod tree;
@@ -37,6 +38,7 @@ pub use protocol::results::{
 pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role};
 pub use security::*;
 pub use sending::*;
+pub use sheet::*;
 pub use shell::*;
 pub use stop::*;
 pub use tree::*;

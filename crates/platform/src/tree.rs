@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Rect, Result, Role, StopToken, Window};
+use crate::{CellRange, Code, Error, Rect, Result, Role, Sheet, StopToken, Window};
 
 /// The back end's name for a control. It stays the same for the control's life, and is enough to
 /// find the control again.
@@ -110,6 +110,8 @@ pub struct Cell {
     pub text: String,
     /// A spreadsheet cell's formula, with its `=`.
     pub formula: Option<String>,
+    /// The app gave `formula` only up to a colon or a semicolon.
+    pub is_formula_cut: bool,
     /// A spreadsheet cell's number, which its text may round. It is 0 for a cell of words.
     pub number: Option<f64>,
     pub selected: bool,
@@ -159,6 +161,8 @@ pub struct Tree {
     /// How many nodes are known to be left out for a limit or a failed read. Unless it is 0, the
     /// tree cannot prove that a control is absent.
     pub unread: usize,
+    /// How many of `offscreen`, or beyond [`Reach::Visible`] of `unread`, are a sheet's cells.
+    pub sheet_cells_away: usize,
     /// The children of a very long list were taken to be out of view by their order. One that
     /// floats into view from far away is then missing.
     pub is_skimmed: bool,
@@ -208,6 +212,34 @@ pub trait Accessibility {
         rows: &Rows,
         stop: &StopToken,
     ) -> Result<Table>;
+
+    /// The spreadsheet that the window shows. `NO_TABLE` if it shows none.
+    fn sheet(&self, _window: &Window, _stop: &StopToken) -> Result<Sheet> {
+        Err(Error::new(Code::Unsupported, "Ranges of cells are not supported on this desktop.")
+            .with_hint("Call desktop_read with `table`, and desktop_set_cell."))
+    }
+
+    /// Each cell of a range of that sheet, row by row, in view or not.
+    fn cells(
+        &self,
+        _window: &Window,
+        _sheet: &NodeId,
+        _range: CellRange,
+        _stop: &StopToken,
+    ) -> Result<Vec<Cell>> {
+        Err(Code::Unsupported.into())
+    }
+
+    /// Whether the cells of the range are selected in that sheet, and no others.
+    fn is_selection(
+        &self,
+        _window: &Window,
+        _sheet: &NodeId,
+        _range: CellRange,
+        _stop: &StopToken,
+    ) -> Result<bool> {
+        Err(Code::Unsupported.into())
+    }
 
     /// The control's text and selection. None for a control without text of its own.
     fn text(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Text>>;

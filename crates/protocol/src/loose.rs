@@ -25,6 +25,12 @@ pub(crate) fn tighten(value: Value, schema: &Value, path: &str) -> Result<Value,
             object(Map::from_iter([(name.to_owned(), Value::String(text))]), schema, path)
         }
         ("array", Value::Array(items)) => array(items, schema, path),
+        // A cell to leave as it is.
+        ("string", Value::Null) if path.starts_with("rows[") => Ok(Value::Null),
+        // It could be meant as a row, or as a cell of the only row.
+        ("array", Value::String(_)) if path.starts_with("rows") => {
+            Err(fault(path, "must be a list, as in [[\"a\", 1], [\"b\", 2]]"))
+        }
         ("array", single @ (Value::String(_) | Value::Object(_))) => {
             array(vec![single], schema, path)
         }

@@ -171,7 +171,7 @@ tools! {
         "Hold a mouse button down on an element or a point, then let go.",
         example r#"{SNAPSHOT, "element": "elem_7", "duration_ms": 800}"#;
     action "select" Select -> SnapshotResult<SelectDetails>:
-        "Select a piece of an element's text, or put the caret beside it.",
+        "Select a piece of an element's text, or put the caret beside it, or select cells.",
         example r#"{SNAPSHOT, "element": "elem_7", "text": "draft"}"#;
     action "set_value" SetValue -> SnapshotResult<ValueChange>:
         "Set a slider, stepper, checkbox, switch or date field, and read it back.",
@@ -179,6 +179,9 @@ tools! {
     action "set_cell" SetCell -> ActionResult<NoFields, CellObservation>:
         "Set one cell of a table or sheet, and read its row back.",
         example r#"{SNAPSHOT, "pid": 4312, "window": 6291459, "table": "elem_7", "row": "elem_12", "column": "Paid", "value": "Yes"}"#;
+    action "set_cells" SetCells -> SnapshotResult<RangeDetails>:
+        "Fill a block of a spreadsheet, and read it back.",
+        example r#"{SNAPSHOT, "at": "A1", "rows": [["Apples", "3"], ["Pears", "4"], ["Sum", "=SUM(B1:B2)"]]}"#;
     action "element_action" ElementAction -> SnapshotResult<ElementActionDetails>:
         "Step a slider, confirm or cancel in a field, pick a row, list an element's menu, or scroll it into view.",
         example r#"{SNAPSHOT, "element": "elem_7", "action": "AXIncrement"}"#;

@@ -114,6 +114,7 @@ fn object(schema: &Value, indent: &str) -> String {
             "value" | "column" if fields.contains_key("snapshot") => {
                 "string | number | boolean".to_owned()
             }
+            "rows" => "ReadonlyArray<ReadonlyArray<string | number | boolean | null>>".to_owned(),
             _ => type_of(field, &inner),
         };
         let optional = if required.contains(&json!(name)) { "" } else { "?" };

@@ -77,6 +77,7 @@ pub fn assert_every_route_refused(agent: &Agent, window: &Value, code: &str) {
             ("hover", json!({"point": point})),
             ("press", json!({"point": point})),
             ("select", json!({"element": element, "text": "a"})),
+            ("set_cells", json!({"at": "A1", "rows": [["a"]]})),
             ("set_value", json!({"element": element, "value": true})),
             ("element_action", json!({"element": element, "action": "AXPick"})),
             ("fill_password", json!({"element": element, "text": "a"})),

@@ -194,7 +194,8 @@ impl Checks for Rechecks<'_> {
         self.window()?;
         let (Call { desktop, stop, .. }, window) = (self.call, &self.checked.window);
         let before = self.focused.borrow().clone();
-        if before.as_ref().is_some_and(|it| it.secure || is_in_sheet(it)) {
+        let fills_cells = matches!(self.plan.gesture, Gesture::FillCells { .. });
+        if fills_cells || before.as_ref().is_some_and(|it| it.secure || is_in_sheet(it)) {
             return Ok(());
         }
         // A form may move on to its password field by itself.

@@ -1,11 +1,14 @@
 //! Looking at one window: its controls, its picture, and the snapshot that records both.
 
+mod blank_cells;
+mod likeness;
 mod numbering;
 mod operations;
 mod render;
 mod rows;
 mod selection;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -15,6 +18,7 @@ use protocol::results::{InspectionMode, Observation, Output, ScopeFacts, flag};
 use protocol::{Image, Rendering};
 use tracing::{info, info_span};
 
+use self::blank_cells::UncountedCells;
 pub use self::numbering::Numbering;
 pub use self::operations::operations;
 pub use self::render::{description, elements};
@@ -42,6 +46,16 @@ pub struct View {
     pub picture: PictureOptions,
     /// The look is a tool's own, and the agent will not see it.
     pub is_untold: bool,
+}
+
+impl View {
+    fn limits(&self) -> Limits {
+        match (&self.filter, &self.scope) {
+            (Filter::Like(_), _) => Limits::MATCHES,
+            (_, Some(_)) => Limits::SCOPE,
+            (_, None) => Limits::WINDOW,
+        }
+    }
 }
 
 /// A control of an earlier snapshot, to look inside of.
@@ -77,6 +91,8 @@ pub struct Seen {
     pub image: Option<Image>,
     has_controls: bool,
     nested: bool,
+    most_rows: usize,
+    uncounted: UncountedCells,
 }
 
 /// Looks at a window that is named by one who does not hold its lane.
@@ -101,6 +117,7 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         blocked_by_window_id: window.blocked_by,
         ..Observation::default()
     };
+    let mut uncounted = UncountedCells::default();
     let wants_picture = view.screenshot || view.picture.ocr || view.picture.save_path.is_some();
     let (controls, photo) = std::thread::scope(|threads| {
         let photo = wants_picture.then(|| {
@@ -108,8 +125,8 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
             let window = &window;
             threads.spawn(move || picturing.in_scope(|| photograph(call, window, view)))
         });
-        let controls =
-            info_span!("controls").in_scope(|| read_controls(call, &window, view, &mut facts));
+        let controls = info_span!("controls")
+            .in_scope(|| read_controls(call, &window, view, &mut facts, &mut uncounted));
         let rethrow = |panic| std::panic::resume_unwind(panic);
         (controls, photo.map(|thread| thread.join().unwrap_or_else(rethrow)))
     });
@@ -165,7 +182,15 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
             note: facts.note.clone(),
         },
     });
-    Ok(Seen { snapshot, facts, image, has_controls, nested })
+    Ok(Seen {
+        snapshot,
+        facts,
+        image,
+        has_controls,
+        nested,
+        most_rows: view.limits().rows,
+        uncounted,
+    })
 }
 
 fn read_controls(
@@ -173,6 +198,7 @@ fn read_controls(
     window: &Window,
     view: &View,
     facts: &mut Observation,
+    uncounted: &mut UncountedCells,
 ) -> Result<(Option<Vec<Row>>, Focus, Layouts)> {
     // With nobody to disturb, a look may borrow the focus to learn which control has it.
     let session = (!call.caller.has_person()).then(|| call.engine.sender.begin(Mode::Background));
@@ -185,11 +211,7 @@ fn read_controls(
         let focus = focus.map_or(Focus::Unknown, |id| Focus::Known(Some(id)));
         return Ok((None, focus, Layouts::default()));
     }
-    let limits = match (&view.filter, &view.scope) {
-        (Filter::Like(_), _) => Limits::MATCHES,
-        (_, Some(_)) => Limits::SCOPE,
-        (_, None) => Limits::WINDOW,
-    };
+    let limits = view.limits();
     let (scoped, searching) = (view.scope.is_some(), !matches!(view.filter, Filter::None));
     let options = ReadOptions {
         root: view.scope.as_ref().map(|scope| scope.root.clone()),
@@ -210,8 +232,15 @@ fn read_controls(
     });
 
     let layout = Layout::of(&tree.nodes);
-    let listing = list(call, window, select(tree, &view.filter, scoped), focus.as_ref(), limits);
-    let omitted = listing.omitted.saturating_add(unread);
+    uncounted.away = tree.sheet_cells_away;
+    let nodes = select(tree, &view.filter, scoped);
+    if !scoped && !searching {
+        call.engine.numbering.follow_remade(call.desktop, window, &nodes);
+    }
+    let listing = list(call, window, nodes, focus.as_ref(), limits);
+    let blank = blank_cells::excess(&listing.rows, limits.rows);
+    uncounted.blank = if searching { 0 } else { blank };
+    let omitted = (listing.omitted + blank).saturating_add(unread);
     facts.truncated = flag(omitted > 0);
     if omitted > 0 {
         facts.omitted = Some(omitted);
@@ -271,15 +300,29 @@ pub fn unavailable(window: &Window) -> Error {
 
 impl Seen {
     pub fn outline(&self) -> String {
-        render::outline(&self.snapshot.rows, self.nested)
+        render::outline(&self.rows(Rendering::Outline), self.nested)
+    }
+
+    /// The rows that the reader is told of.
+    pub fn rows(&self, rendering: Rendering) -> Cow<'_, [Row]> {
+        self.told_of(&self.snapshot.rows, rendering)
+    }
+
+    fn told_of<'a>(&self, rows: &'a [Row], rendering: Rendering) -> Cow<'a, [Row]> {
+        match rendering {
+            Rendering::Outline if self.nested => blank_cells::summarized(rows),
+            _ => blank_cells::within(rows, self.most_rows),
+        }
     }
 
     /// The observation for that reader. With `since` it has only the changes from that snapshot, if
     /// that showed the same part of the window.
     pub fn render(mut self, rendering: Rendering, since: Option<&Snapshot>) -> Output<Observation> {
-        let (now, before) = (&*self.snapshot.rows, since.filter(|earlier| earlier.whole));
+        let before = since.filter(|earlier| earlier.whole);
+        let now = &*self.told_of(&self.snapshot.rows, rendering);
+        let rows_before = before.map(|earlier| self.told_of(&earlier.rows, rendering));
         let mut outline = None;
-        match (rendering, before.map(|earlier| &*earlier.rows)) {
+        match (rendering, rows_before.as_deref()) {
             (Rendering::Outline, _) if !self.has_controls => {}
             (Rendering::Outline, None) => outline = Some(self.outline()),
             (Rendering::Outline, Some(before)) => {
@@ -293,6 +336,9 @@ impl Seen {
         }
         if let (Rendering::Outline, Some(before)) = (rendering, before) {
             leave_out_unchanged(&mut self.facts, before);
+        }
+        if rendering == Rendering::Outline {
+            self.uncounted.take_from(&mut self.facts, self.snapshot.whole);
         }
         Output { result: self.facts, outline, image: self.image }
     }

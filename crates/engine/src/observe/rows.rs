@@ -1,8 +1,9 @@
 //! Controls as the rows of a result, within a size that a model can read.
 
-use platform::{Node, NodeId, Role, Window};
+use platform::{Node, NodeId, Window};
 use protocol::results::{Element, Subrole, flag};
 
+use super::blank_cells;
 use crate::Call;
 use crate::row::Row;
 use crate::text::cut;
@@ -15,12 +16,15 @@ pub struct Limits {
     pub bytes: usize,
     /// Of one label or value.
     pub characters: usize,
+    /// Whether a sheet's blank cells are kept beyond these limits, to be left out at rendering.
+    pub keeps_blank_cells: bool,
 }
 
 impl Limits {
-    pub const WINDOW: Self = Self { rows: 400, bytes: 24_000, characters: 500 };
-    pub const SCOPE: Self = Self { rows: 1000, bytes: 48_000, characters: 10_000 };
-    pub const MATCHES: Self = Self { rows: 20, ..Self::WINDOW };
+    pub const WINDOW: Self =
+        Self { rows: 400, bytes: 24_000, characters: 500, keeps_blank_cells: true };
+    pub const SCOPE: Self = Self { rows: 1000, bytes: 48_000, characters: 10_000, ..Self::WINDOW };
+    pub const MATCHES: Self = Self { rows: 20, keeps_blank_cells: false, ..Self::WINDOW };
 }
 
 pub struct Listing {
@@ -37,9 +41,14 @@ pub fn list(
 ) -> Listing {
     let total = nodes.len();
     let mut rows: Vec<_> = nodes.into_iter().map(|node| row(node, focus, limits)).collect();
-    drop_blank_cells(&mut rows, total.saturating_sub(limits.rows));
+    if !limits.keeps_blank_cells {
+        rows = blank_cells::within(&rows, limits.rows).into_owned();
+    }
     let (mut count, mut bytes) = (0, 0);
     rows.retain(|row| {
+        if blank_cells::is_blank(&row.element) {
+            return true;
+        }
         (count, bytes) = (count + 1, bytes + row.text_bytes());
         count == 1
             || row.element.focused.is_some()
@@ -51,23 +60,6 @@ pub fn list(
         row.element.id = id;
     }
     Listing { omitted: total - rows.len(), rows }
-}
-
-/// Drops the last `excess`, so that an empty sheet does not crowd out the controls after it.
-fn drop_blank_cells(rows: &mut Vec<Row>, excess: usize) {
-    let is_blank = |element: &Element| {
-        element.role == Role::Cell
-            && element.value.as_deref() == Some("")
-            && element.focused.is_none()
-    };
-    let mut to_keep =
-        rows.iter().filter(|row| is_blank(&row.element)).count().saturating_sub(excess);
-    rows.retain(|row| {
-        if !is_blank(&row.element) {
-            return true;
-        }
-        to_keep.checked_sub(1).map(|left| to_keep = left).is_some()
-    });
 }
 
 fn row(mut node: Node, focus: Option<&NodeId>, limits: Limits) -> Row {

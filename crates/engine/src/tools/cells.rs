@@ -10,6 +10,7 @@ use protocol::results::{
     Output,
 };
 
+use super::cell_value;
 use super::controls::{setting, truth};
 use super::keyboard::{is_field, plain_text, replacement};
 use super::read::is_table;
@@ -75,7 +76,7 @@ pub fn set_cell(
             let unverified = Verification::failing_with(Code::CellUnverified.into());
             verify(call, Some(window), action, unverified, || {
                 let holds = |cell: &Cell| {
-                    if in_sheet { means(cell, &text) } else { cell.text == text.trim() }
+                    if in_sheet { cell_value::holds(cell, &text) } else { cell.text == text.trim() }
                 };
                 let (verdict, after) = read_back(call, window, &table.id, &row, column, holds);
                 change.update(|cell| (cell.readback, cell.after) = (verdict, after));
@@ -143,25 +144,6 @@ fn editing(
     })
 }
 
-/// Whether a sheet's cell holds that formula, number or text, however the sheet shows it.
-fn means(cell: &Cell, text: &str) -> bool {
-    let number = |text: &str| text.trim().parse::<f64>().ok();
-    let outside_quotes = |(index, part): (usize, &str)| match index % 2 {
-        0 => part.replace(' ', "").to_lowercase(),
-        _ => part.to_owned(),
-    };
-    let plain =
-        |formula: &str| formula.split('"').enumerate().map(outside_quotes).collect::<Vec<_>>();
-    match (&cell.formula, number(text), cell.number.filter(|held| *held != 0.0)) {
-        (Some(formula), ..) => plain(formula) == plain(text),
-        (None, Some(wanted), Some(held)) => wanted == held,
-        (None, Some(wanted), None) => {
-            number(&cell.text) == Some(wanted) || cell.text == text.trim()
-        }
-        (None, None, _) => cell.text == text.trim(),
-    }
-}
-
 fn read_back(
     call: &Call,
     window: &Window,
@@ -190,24 +172,4 @@ fn read_back(
         CellReadBack::Differs
     };
     (verdict, Some(excerpt(&now.cells[column].text, 256)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_a_sheets_cell_holds_counts_and_not_what_it_shows() {
-        let cell = |text: &str, number, formula: Option<&str>| Cell {
-            text: text.to_owned(),
-            number: Some(number),
-            formula: formula.map(str::to_owned),
-            ..Cell::default()
-        };
-        let (rounded, sum) = (cell("3", 3.25, None), cell("3", 3.0, Some("=A1+B1")));
-        assert!(means(&rounded, "3.25") && !means(&rounded, "3"));
-        assert!(means(&sum, "=a1 + b1") && !means(&sum, "3"));
-        assert!(means(&cell("0.00", 0.0, None), "0") && !means(&cell("none", 0.0, None), "0"));
-        assert!(means(&cell("007", 0.0, None), "007") && means(&cell("Ada", 0.0, None), "Ada"));
-    }
 }

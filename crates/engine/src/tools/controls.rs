@@ -4,28 +4,50 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 use platform::{
-    Arrangement, Button, Chord, Code, Error, Gesture, Key, NamedKey, Node, Result, Role, Scale,
-    Target, Window,
+    Arrangement, Button, CellRange, Chord, Code, Error, Gesture, Key, NamedKey, Node, Result, Role,
+    Scale, Target, Window,
 };
 use protocol::args::{Act, ElementAction, Operation, Select, Selection, SetValue};
 use protocol::results::ControlValue::{Number, Text, Toggle};
 use protocol::results::{ControlValue, ElementActionDetails, SelectDetails, Selected, ValueChange};
 
 use super::pointer::click_on;
+use super::ranges;
 use crate::Call;
 use crate::action::secrets::refuse_secure;
 use crate::action::{Acted, Findings, Plan, Verification, perform, verify};
 use crate::observe::operations;
 use crate::text::{excerpt, quoted, with_plain_line_ends};
 
+/// What `desktop_select` is to select.
+pub enum ToSelect<'a> {
+    Text { element: &'a str, text: &'a str },
+    Cells(CellRange),
+}
+
+/// Checks the arguments of `desktop_select`.
+pub fn to_select(arguments: &Select) -> Result<ToSelect<'_>> {
+    let Select { element, text, prefix, suffix, selection, range, .. } = arguments;
+    let is_plain = prefix.is_none() && suffix.is_none() && *selection == Selection::Text;
+    match (element, text, range) {
+        (Some(element), Some(text), None) => Ok(ToSelect::Text { element, text }),
+        (None, None, Some(range)) if is_plain => ranges::parse_range(range).map(ToSelect::Cells),
+        _ => Err(Error::invalid("Give `element` and `text`, or `range` alone.")),
+    }
+}
+
 pub fn select(call: &Call, arguments: &Select) -> Result<Acted<SelectDetails>> {
+    let (element, piece) = match to_select(arguments)? {
+        ToSelect::Text { element, text } => (element, text),
+        ToSelect::Cells(range) => return ranges::select(call, &arguments.act, range),
+    };
     let performed = perform(call, &arguments.act, |checked| {
-        let control = checked.element_even_if_disabled(&arguments.element)?;
+        let control = checked.element_even_if_disabled(element)?;
         refuse_secure(&control)?;
         let text = call.desktop.text(&checked.window, &control.id, call.stop)?;
         let text =
             text.ok_or(Error::new(Code::Unsupported, "The control has no text to select."))?;
-        let found = locate(&text.characters, arguments)?;
+        let found = locate(&text.characters, piece, arguments)?;
         let range = match arguments.selection {
             Selection::Text => found,
             Selection::CursorBefore => found.start..found.start,
@@ -54,7 +76,7 @@ pub fn select(call: &Call, arguments: &Select) -> Result<Acted<SelectDetails>> {
 }
 
 /// Where the text stands, in characters, if it does so only once. Occurrences that overlap count too.
-fn locate(whole: &str, Select { text, prefix, suffix, .. }: &Select) -> Result<Range<usize>> {
+fn locate(whole: &str, text: &str, Select { prefix, suffix, .. }: &Select) -> Result<Range<usize>> {
     let [prefix, text, suffix] = [prefix.as_deref(), Some(text), suffix.as_deref()]
         .map(|part| with_plain_line_ends(part.unwrap_or_default()));
     let pattern = [&*prefix, &text, &suffix].concat();

@@ -2,6 +2,7 @@
 
 mod apps;
 mod arrival;
+mod cell_value;
 mod cells;
 mod clipboard;
 mod controls;
@@ -16,6 +17,7 @@ mod notifications;
 mod password;
 mod paste;
 mod pointer;
+mod ranges;
 mod read;
 mod screen;
 mod sheet_entry;
@@ -67,6 +69,7 @@ pub fn run(call: &Call, request: Request) -> Result<Reply> {
         SetValue(arguments) => controls::set_value(call, &arguments),
         ElementAction(arguments) => controls::element_action(call, &arguments),
         SetCell(arguments) => cells::set_cell(call, &arguments),
+        SetCells(arguments) => ranges::set_cells(call, &arguments),
         FillPassword(arguments) => password::fill_password(call, &arguments),
         Menus(arguments) => menu_bar::menus(call, &arguments),
         Menu(arguments) => menu_bar::menu(call, &arguments),

@@ -1,9 +1,12 @@
 //! `desktop_read`.
 
-use platform::{Code, Error, Node, Reach, ReadOptions, Result, Role, Rows, TableRow, Window};
+use platform::{
+    CellRange, Code, Error, Node, Reach, ReadOptions, Result, Role, Rows, TableRow, Window,
+};
 use protocol::args::Read;
 use protocol::results::{RowCells, TableName, TextOrTable, Truncation, WindowContent, flag};
 
+use super::ranges;
 use crate::Call;
 use crate::context::{Layout, WindowContext};
 use crate::inventory::find_window;
@@ -12,14 +15,30 @@ use crate::row::MAX_NODES;
 use crate::snapshot::Snapshot;
 use crate::text::cut;
 
-const MOST_BYTES: usize = 96_000;
+pub const MOST_BYTES: usize = 96_000;
 const LONGEST_CELL: usize = 256;
 const USUAL_ROWS: usize = 100;
 
+/// Checks the arguments, and gives their range of cells if they have one.
+pub fn range_to_read(arguments: &Read) -> Result<Option<CellRange>> {
+    let Read { scope, table, row_offset, max_rows, range, .. } = arguments;
+    let has_paging = row_offset.is_some() || max_rows.is_some();
+    match range {
+        Some(_) if has_paging || scope.is_some() => {
+            Err(Error::invalid("`range` goes without `scope`, `row_offset` and `max_rows`."))
+        }
+        Some(range) => ranges::within_read_limit(ranges::parse_range(range)?).map(Some),
+        None if has_paging && !table => {
+            Err(Error::invalid("`row_offset` and `max_rows` need `table: true`."))
+        }
+        None => Ok(None),
+    }
+}
+
 pub fn read(call: &Call, arguments: &Read) -> Result<WindowContent> {
-    let Read { pid, window, scope, table, row_offset, max_rows, .. } = arguments;
-    if !table && (row_offset.is_some() || max_rows.is_some()) {
-        return Err(Error::invalid("`row_offset` and `max_rows` need `table: true`."));
+    let Read { pid, window, scope, table, .. } = arguments;
+    if let Some(range) = range_to_read(arguments)? {
+        return ranges::read(call, find_window(call, *pid, *window)?, range);
     }
     let scope =
         scope.as_ref().map(|scope| Scope::resolve(call, scope, *pid, *window)).transpose()?;

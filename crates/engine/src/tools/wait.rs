@@ -40,7 +40,7 @@ fn inspect_matches(call: &Call, place: &Place) -> Result<Output<MatchInspection>
     let seen = observe::inspect(call, place.pid, place.window, &view)?;
     let (outline, elements) = match call.rendering {
         Rendering::Outline => (Some(seen.outline()), None),
-        Rendering::Json => (None, Some(observe::elements(&seen.snapshot.rows))),
+        Rendering::Json => (None, Some(observe::elements(&seen.rows(Rendering::Json)))),
     };
     let result = MatchInspection { observation: seen.facts, elements };
     Ok(Output { result, outline, image: seen.image })

@@ -1,7 +1,7 @@
 //! One control: its lasting name, and where its ancestors leave it in view.
 
 use atspi_common::{Role as AtspiRole, State};
-use platform::{NodeId, Point, Rect, Role};
+use platform::{CellAddress, NodeId, Point, Rect, Role};
 
 use super::object::{Facts, Object, States};
 use super::roles::{is_menu, role_of};
@@ -27,6 +27,10 @@ pub enum Address {
 }
 
 impl Address {
+    pub fn of_cell(table: &Object, CellAddress { row, column }: CellAddress) -> Self {
+        Self::Cell { table: table.clone(), row: row as i32, column: column as i32 }
+    }
+
     pub fn id(&self) -> NodeId {
         let text = match self {
             Self::Object(Object { app, path }) => format!("{app} {path}"),

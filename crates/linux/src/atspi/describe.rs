@@ -88,7 +88,10 @@ impl Reader<'_> {
     }
 
     /// Whether its text says anything that its name and children do not. A password is never asked for.
-    fn has_text(&self, Control { facts, role, inherited, .. }: &Control) -> bool {
+    fn has_text(&self, Control { handle, facts, role, inherited, .. }: &Control) -> bool {
+        if self.blank_cells.borrow().contains_key(&handle.object) {
+            return false;
+        }
         let is_repeated = self.toolkit.text.repeats_in_children && facts.child_count > 0;
         let is_wanted = is_field(*role)
             || inherited.in_sheet

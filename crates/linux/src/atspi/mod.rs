@@ -21,6 +21,9 @@ mod reader;
 mod roles;
 mod rows;
 mod search;
+mod sheet_cells;
+mod sheet_panes;
+mod sheet_view;
 mod sheets;
 mod shortlist;
 mod shown_menus;
@@ -44,12 +47,14 @@ use platform::{
 };
 
 use self::bus::{Bus, BusClient};
+pub use self::control::Address;
 use self::control::Control;
 use self::events::EventSubscription;
 use self::frames::Frames;
 pub use self::object::Object;
 pub use self::placing::SurfaceGeometry;
 pub use self::reader::Reader;
+pub use self::sheet_panes::{CellEdit, Pane};
 pub use self::top_levels::DialogFlags;
 use self::top_levels::WindowCache;
 use self::walk::{WalkOptions, Walked};
@@ -202,8 +207,17 @@ impl Atspi {
             }
         }
         clear_wrapping_labels(&mut nodes);
-        let Walked { offscreen, unread, is_skimmed, .. } = walked;
-        Ok(Tree { hides_focus: false, nodes, focus, offscreen, unread, is_skimmed, web })
+        let Walked { offscreen, unread, sheet_cells_away, is_skimmed, .. } = walked;
+        Ok(Tree {
+            hides_focus: false,
+            nodes,
+            focus,
+            offscreen,
+            unread,
+            sheet_cells_away,
+            is_skimmed,
+            web,
+        })
     }
 
     /// Wakes a browser, and reads in bulk where that pays. Gives [`Tree::web`].

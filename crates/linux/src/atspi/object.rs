@@ -51,6 +51,11 @@ impl States {
     pub fn has(self, state: State) -> bool {
         self.0 & state as u64 != 0
     }
+
+    #[must_use]
+    pub fn without(self, state: State) -> Self {
+        Self(self.0 & !(state as u64))
+    }
 }
 
 /// The properties that are read of every object.
@@ -69,6 +74,11 @@ pub struct Facts {
 impl Facts {
     pub fn has(&self, state: State) -> bool {
         self.states.has(state)
+    }
+
+    /// The facts of an object that differs from this one only in its states and name.
+    pub fn with_own(&self, states: States, name: String) -> Self {
+        Self { states, name, ..self.clone() }
     }
 
     /// Whether it implements an interface, named without its `org.a11y.atspi.` prefix.
@@ -137,7 +147,7 @@ impl BusClient<'_> {
             |object: &&Object| (self.states(object), self.property(object, "Accessible.Name"));
         pipelined(objects, ask, |(states, name)| {
             let own = states.states()?.zip(name.get()?);
-            Ok(own.map(|(states, name)| Facts { states, name, ..model.clone() }))
+            Ok(own.map(|(states, name)| model.with_own(states, name)))
         })
     }
 

@@ -34,13 +34,17 @@ pub struct Reader<'a> {
     pub toolkit: Toolkit,
     pub frame: Frame,
     known: RefCell<HashMap<Object, Option<Facts>>>,
+    /// A sheet's cells that are known to be blank, with the area that the app would report, if that
+    /// is known too.
+    pub blank_cells: RefCell<HashMap<Object, Option<Rect>>>,
     undrawn: Cell<Option<Undrawn>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(client: BusClient<'a>, window: &'a Window, frame: Frame) -> Self {
         let toolkit = Toolkit::of(window.app.process);
-        Self { client, window, toolkit, frame, known: RefCell::default(), undrawn: Cell::default() }
+        let (known, blank_cells, undrawn) = Default::default();
+        Self { client, window, toolkit, frame, known, blank_cells, undrawn }
     }
 
     /// Learns the facts of many objects in one call, and says of how many.
@@ -63,6 +67,10 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    pub fn learn(&self, object: &Object, facts: Facts) {
+        self.known.borrow_mut().insert(object.clone(), Some(facts));
+    }
+
     pub fn children_of(&self, object: &Object) -> Result<Vec<Object>> {
         let known = self.known.borrow().get(object).and_then(|it| it.as_ref()?.children.clone());
         match known {
@@ -74,6 +82,7 @@ impl<'a> Reader<'a> {
     /// Drops the cached facts.
     pub fn forget(&self) {
         self.known.borrow_mut().clear();
+        self.blank_cells.borrow_mut().clear();
     }
 
     pub fn facts(&self, objects: &[&Object]) -> Result<Vec<Option<Facts>>> {
@@ -97,8 +106,12 @@ impl<'a> Reader<'a> {
 
     /// The place of each object, in desktop coordinates.
     pub fn extents(&self, objects: &[&Object]) -> Result<Vec<Extents>> {
-        let ask = |object| self.client.extents(object, coordinates(self.toolkit));
-        let mut areas = pipelined(objects.iter().copied(), ask, Pending::rect)?;
+        let ask = |object| {
+            let known = self.blank_cells.borrow().get(object).copied().flatten();
+            known.ok_or_else(|| self.client.extents(object, coordinates(self.toolkit)))
+        };
+        let read = |area: Result<_, _>| area.map_or_else(Pending::rect, |known| Ok(Some(known)));
+        let mut areas = pipelined(objects.iter().copied(), ask, read)?;
         if self.undrawn()? == Some(Undrawn::ContainsNoPoint) {
             self.empty_the_undrawn(objects, &mut areas)?;
         }
@@ -228,6 +241,10 @@ impl<'a> Reader<'a> {
         };
         Ok(match (facts.kind, inherited.parent_bounds) {
             (AtspiRole::RootPane, Some(parent)) => parent.y.saturating_sub(area.y),
+            // It starts where its parent does, and so is as far off.
+            (_, Some(parent)) if parent.y.saturating_sub(area.y) == inherited.y_offset => {
+                inherited.y_offset
+            }
             (AtspiRole::Panel, _) if inherited.y_offset != 0 && is_gtks()? => 0,
             _ => inherited.y_offset,
         })
@@ -246,13 +263,19 @@ impl<'a> Reader<'a> {
         while let Some(object) = next.filter(|_| ancestry.len() < DEEPEST) {
             ancestry.insert(0, object);
             if ancestry[0] == self.frame.object {
-                return Ok(Some(ancestry));
+                break;
             }
             next = self.client.parent(&ancestry[0]).object()?;
         }
+        let is_in_window = ancestry.first() == Some(&self.frame.object);
+        // The root of a second document names the window as its parent, and skips what lies between.
+        let is_root = |facts: Facts| facts.kind == AtspiRole::RootPane;
         match ancestry.get(1).filter(|_| self.toolkit.tree.has_detached_root) {
-            Some(top) => Ok(self.way_down_to(top)?.map(|way| [&way, &ancestry[1..]].concat())),
-            None => Ok(None),
+            Some(top) if !is_in_window || self.facts_of(top)?.is_some_and(is_root) => {
+                let whole = self.way_down_to(top)?.map(|way| [&way, &ancestry[1..]].concat());
+                Ok(whole.or(is_in_window.then_some(ancestry)))
+            }
+            _ => Ok(is_in_window.then_some(ancestry)),
         }
     }
 

@@ -1,10 +1,9 @@
 //! A spreadsheet's rows, read column by column.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use platform::{Cell, MOST_COLUMNS, Result, Table, TableRow};
+use platform::{Cell, CellAddress, MOST_COLUMNS, Result, Table, TableRow};
 
 use super::bus::{Pending, pipelined};
 use super::control::Address;
@@ -46,38 +45,21 @@ impl Reader<'_> {
             })?;
             for ((row, text), object) in rows.iter_mut().zip(texts).zip(objects) {
                 used = if text.is_empty() { used } else { column + 1 };
-                let contents = object.filter(|_| in_full && !text.is_empty());
-                let (formula, number) =
-                    contents.map(|cell| self.contents(&cell)).transpose()?.unwrap_or_default();
-                let id = Address::Cell {
-                    table: sheet.clone(),
-                    row: row.index as i32,
-                    column: column as i32,
-                }
-                .id();
-                row.cells.push(Cell { id, text, formula, number, ..Cell::default() });
+                let filled = Vec::from_iter(object.filter(|_| in_full && !text.is_empty()));
+                let contents = self.contents(&filled)?.pop().unwrap_or_default();
+                let address = CellAddress { row: row.index as u32, column: column as u32 };
+                row.cells.push(Cell {
+                    id: Address::of_cell(sheet, address).id(),
+                    text,
+                    ..contents
+                });
             }
             column += 1;
         }
         let width = if in_full { column } else { used };
         rows.iter_mut().for_each(|row| row.cells.truncate(width));
-        let columns = Some((0..width).map(column_name).collect());
+        let columns = Some((0..width as u32).map(CellAddress::column_name).collect());
         let has_more_columns = column < used + EMPTY_COLUMNS;
         Ok(Table { row_count, columns, rows, has_more_columns, columns_searched: Some(column) })
     }
-
-    /// The formula and the number behind a cell's text.
-    fn contents(&self, cell: &Object) -> Result<(Option<String>, Option<f64>)> {
-        let number = self.client.property(cell, "Value.CurrentValue");
-        let mut all: HashMap<String, String> =
-            self.client.call(cell, "Accessible.GetAttributes", &()).or_default()?;
-        let formula = all.remove("Formula").filter(|it| !it.is_empty());
-        Ok((formula.map(|it| format!("={}", it.replace('\\', ""))), number.get()?))
-    }
-}
-
-/// A to Z, then AA and so on.
-fn column_name(index: usize) -> String {
-    let letter = |index: usize| char::from(b'A' + (index % 26) as u8);
-    (index / 26).checked_sub(1).map(letter).into_iter().chain([letter(index)]).collect()
 }

@@ -13,7 +13,7 @@ pub const LARGE: usize = 300;
 /// The step past a header or a gap, which is less than any row is high.
 const STEP: i32 = 6;
 const MOST_HEADERS: usize = 64;
-const MOST_CELLS: usize = 3000;
+pub const MOST_CELLS: usize = 3000;
 
 /// A cell in view.
 struct Hit {
@@ -33,6 +33,11 @@ impl Reader<'_> {
         let (object, is_sheet) = (&table.handle.object, table.inherited.in_sheet);
         let view = table.visible.and_then(|view| view.intersection(only_at.unwrap_or(view)));
         let view = view.map(|view| Rect { y: view.y - table.inherited.y_offset, ..view });
+        if let Some(view) = view.filter(|_| is_sheet)
+            && let Some(cells) = self.sheet_view(table, view)?
+        {
+            return Ok(cells);
+        }
         let (rows, columns) = view.map(|view| self.lines_in(object, view)).transpose()?.unzip();
         let (rows, columns) = (rows.unwrap_or_default(), columns.unwrap_or_default());
 

@@ -38,6 +38,7 @@ pub struct Walked {
     pub controls: Vec<(usize, Control)>,
     pub offscreen: usize,
     pub unread: usize,
+    pub sheet_cells_away: usize,
     pub is_skimmed: bool,
 }
 
@@ -166,6 +167,7 @@ impl Walk<'_> {
         let room = if self.is_in_view_only() { 0 } else { self.walk_options.max_nodes / 2 };
         let part = self.reader.part_of_table(table, room, self.walk_options.only_at)?;
         let rest = table.facts.child_count.saturating_sub(part.len());
+        self.walked.sheet_cells_away += if table.inherited.in_sheet { rest } else { 0 };
         let count = if room == 0 { &mut self.walked.offscreen } else { &mut self.walked.unread };
         *count = count.saturating_add(rest);
         Ok(part)

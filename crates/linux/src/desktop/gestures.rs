@@ -117,6 +117,8 @@ impl Sending<'_> {
                 self.set_date(control, [*year, (*month).into(), (*day).into()])
             }
             Gesture::SetCell { cell, text } => self.set_cell(cell, text),
+            Gesture::SelectCells { sheet, range } => self.select_cells(sheet, *range),
+            Gesture::FillCells { sheet, entries } => self.fill_cells(sheet, entries),
             Gesture::ChooseFile(path) => self.choose_file(path),
             Gesture::ScrollIntoView(control) => self.bring_into_view(control).map(|_| ANSWERED),
             Gesture::Arrange(change) => {

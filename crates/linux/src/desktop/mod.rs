@@ -10,6 +10,7 @@ mod menu_keys;
 mod menus;
 mod person;
 mod security;
+mod sheets;
 mod shell;
 mod text;
 
@@ -17,10 +18,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use platform::{
-    Accessibility, App, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display, Document,
-    Installed, Inventory, Launched, Launcher, Node, NodeId, Notifier, Permit, Picture, Presence,
-    Process, Program, ReadOptions, Result, Rows, Scale, StopToken, Subscription, Table, Task, Text,
-    TextLine, Tree, Window,
+    Accessibility, App, Camera, Cell, CellRange, Changes, Code, Desktop, Devices, Diagnosis,
+    Display, Document, Installed, Inventory, Launched, Launcher, Node, NodeId, Notifier, Permit,
+    Picture, Presence, Process, Program, ReadOptions, Result, Rows, Scale, Sheet, StopToken,
+    Subscription, Table, Task, Text, TextLine, Tree, Window,
 };
 
 use crate::action::LastClick;
@@ -212,6 +213,34 @@ impl Accessibility for LinuxDesktop {
         trace::begin(window);
         self.keep_current(window, stop);
         self.atspi.ask(window, table, stop, |app, table| app.rows(table, rows))
+    }
+
+    fn sheet(&self, window: &Window, stop: &StopToken) -> Result<Sheet> {
+        trace::begin(window);
+        self.atspi.reader(window, stop)?.sheet()
+    }
+
+    fn cells(
+        &self,
+        window: &Window,
+        sheet: &NodeId,
+        range: CellRange,
+        stop: &StopToken,
+    ) -> Result<Vec<Cell>> {
+        // Without it the cells can be read all the same, but none is known to have the cursor.
+        let _focus = self.synthesize_focus(window, stop);
+        self.atspi.reader(window, stop)?.cell_contents(sheet, range)
+    }
+
+    fn is_selection(
+        &self,
+        window: &Window,
+        sheet: &NodeId,
+        range: CellRange,
+        stop: &StopToken,
+    ) -> Result<bool> {
+        let _focus = self.synthesize_focus(window, stop)?;
+        self.atspi.reader(window, stop)?.is_selection(sheet, range)
     }
 
     fn text(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Text>> {

@@ -171,7 +171,9 @@ impl<'a> GestureSender<'a> {
             }
             Gesture::Arrange(change) => self.arrange(*change).map(|()| receipt(false)),
             Gesture::PickMenuItem(item) => self.pick(item),
-            Gesture::RunMenuCommand(_) => Err(Code::Unsupported.into()),
+            Gesture::RunMenuCommand(_)
+            | Gesture::SelectCells { .. }
+            | Gesture::FillCells { .. } => Err(Code::Unsupported.into()),
             Gesture::CloseMenus => self.close_menus(),
         }
     }

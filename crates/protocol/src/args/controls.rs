@@ -32,16 +32,19 @@ pub struct Select {
     #[serde(flatten)]
     pub act: Act,
     #[schemars(length(min = 1, max = 256))]
-    pub element: String,
+    pub element: Option<String>,
     /// Must occur exactly once, with its prefix and suffix.
     #[schemars(length(min = 1, max = 4096))]
-    pub text: String,
+    pub text: Option<String>,
     #[schemars(length(max = 2048))]
     pub prefix: Option<String>,
     #[schemars(length(max = 2048))]
     pub suffix: Option<String>,
     #[serde(default)]
     pub selection: Selection,
+    /// A sheet's cells, such as A1:C9, in place of element and text.
+    #[schemars(length(min = 1, max = 64))]
+    pub range: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -4,6 +4,7 @@ mod condition;
 mod controls;
 mod input;
 mod observe;
+mod sheet;
 mod system;
 mod targets;
 
@@ -11,6 +12,7 @@ pub use condition::*;
 pub use controls::*;
 pub use input::*;
 pub use observe::*;
+pub use sheet::*;
 pub use system::*;
 pub use targets::*;
 

@@ -86,6 +86,9 @@ pub struct Read {
     /// By default 100.
     #[schemars(range(min = 1, max = 500))]
     pub max_rows: Option<usize>,
+    /// Give up to 5000 cells of a sheet, such as A1:C9, with their formulas.
+    #[schemars(length(min = 1, max = 64))]
+    pub range: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

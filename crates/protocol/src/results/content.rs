@@ -59,6 +59,24 @@ pub enum TextOrTable {
         /// For a sheet, how many columns were searched for content.
         columns_searched: Option<usize>,
     },
+    Cells {
+        /// With `range`, the name of the sheet's table.
+        sheet: String,
+        /// The cells that are given. They are fewer than asked for after `output_limit`.
+        range: String,
+        /// The text of each cell, row by row. Blank cells at the end of a row, and blank rows at the
+        /// end, are left out.
+        cells: Vec<Vec<String>>,
+        /// The formulas among them. One that ends in `…` is known only that far.
+        formulas: Vec<CellFormula>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct CellFormula {
+    pub cell: String,
+    pub formula: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -73,6 +91,7 @@ pub enum Truncation {
     CellTextLimit,
     RowLimit,
     ColumnLimit,
+    FormulaLimit,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

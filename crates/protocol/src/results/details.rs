@@ -66,6 +66,13 @@ pub enum Selected {
     Text,
     CursorBefore,
     CursorAfter,
+    Cells,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct RangeDetails {
+    /// The range around the cells that were given a value.
+    pub range: String,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

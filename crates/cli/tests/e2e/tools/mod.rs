@@ -13,6 +13,8 @@ mod menus;
 #[cfg(target_os = "linux")]
 mod passwords;
 #[cfg(target_os = "linux")]
+mod sheets;
+#[cfg(target_os = "linux")]
 mod system;
 mod tables;
 mod windows;

@@ -100,6 +100,20 @@ fn a_sheets_number_reads_back_although_it_is_shown_rounded() {
     assert_eq!(stage.agent.call("read", stage.app.target(first_row))["columns_searched"], 9);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cell_keeps_its_id_although_qt_makes_it_anew() {
+    let stage = Stage::with_form(Toolkit::Qt6);
+    let first = stage.look();
+    set_cell(&stage, 1, json!("Quantity"), json!(77)).completed();
+    let second = stage.look();
+    assert_eq!(first.id("Item 2"), second.id("Item 2"));
+    let cell =
+        json!({"table": first.id("Orders"), "row": first.id("Item 2"), "column": 1, "value": 9});
+    stage.agent.act("set_cell", &second, stage.app.target(cell)).completed();
+    assert_eq!(stage.app.events().fields("cell", "row"), json!([1, 2]));
+}
+
 #[test]
 fn a_checkbox_in_a_cell_is_set() {
     let stage = Stage::with_form(Toolkit::USUAL);
