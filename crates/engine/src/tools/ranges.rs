@@ -13,9 +13,9 @@ use crate::Call;
 use crate::action::{Acted, Plan, Verification, perform, verify};
 use crate::text::{cut, excerpt, quoted};
 
-/// The most cells that one call reads, and the most that it sets.
 const MOST_READ: usize = 5000;
-const MOST_SET: usize = 400;
+/// Calc takes a tenth of a second to open and close each cell's editor.
+const MOST_SET: usize = 200;
 const LONGEST_VALUE: usize = 8192;
 /// How many of the cells that read back otherwise are named.
 const MOST_NAMED: usize = 8;
@@ -28,7 +28,7 @@ pub fn parse_range(written: &str) -> Result<CellRange> {
     })
 }
 
-/// Reads a `range` argument, or the block of `desktop_set_cells`, that is to be read.
+/// Refuses a range with more cells than one call reads.
 pub fn within_read_limit(range: CellRange) -> Result<CellRange> {
     match range.cell_count() {
         ..=MOST_READ => Ok(range),

@@ -74,8 +74,8 @@ impl Reader<'_> {
 
     /// Takes the formula of the cell with the cursor from the input line, which has all of it.
     fn complete_formula(&self, table: &Object, cell: &mut Cell) -> Result<()> {
-        // While a cell is edited, the table lacks the focus and the line shows the edit.
-        if self.has_state(table, State::Focused)?
+        // While a cell is edited, the line shows the edit.
+        if self.cell_edit(&self.panes()?)?.is_none()
             && let Some((line, start)) = self.input_line(table)?.zip(cell.formula.as_ref())
             && line.starts_with(start)
         {

@@ -57,7 +57,7 @@ impl Reader<'_> {
     }
 
     /// The table of the pane with the focus, or else `sheet` itself, and whether it has the focus.
-    /// None has it while a cell is edited. Fails if the panes show another sheet.
+    /// Fails if the panes show another sheet.
     pub fn active_pane(&self, panes: &[Pane], sheet: &NodeId) -> Result<(Object, bool)> {
         let is_it = |pane: &&Pane| Handle::from(pane.table.clone()).id == *sheet;
         let named = panes.iter().find(is_it).ok_or(Code::ElementChanged)?;

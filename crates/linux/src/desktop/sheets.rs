@@ -29,7 +29,8 @@ impl<'a> Sending<'a> {
         let input = self.sheet_input(&sheet.id)?;
         let SheetInput { app, table, .. } = &input;
         let indices = match range.cell_count() {
-            1 => Some(Vec::new()),
+            // The cursor shows as such only while the sheet has the focus.
+            1 if input.has_focus => Some(Vec::new()),
             ..=MOST_SELECTED_SINGLY => app.child_indices(table, range)?,
             _ => None,
         };
@@ -72,7 +73,7 @@ impl<'a> Sending<'a> {
         let app = desktop.atspi.reader(window, stop)?;
         let panes = app.panes()?;
         let (table, has_focus) = app.active_pane(&panes, sheet)?;
-        if !has_focus && let Some(CellEdit { cell, .. }) = app.cell_edit(&panes)? {
+        if let Some(CellEdit { cell, .. }) = app.cell_edit(&panes)? {
             return Err(Error::new(Code::CellNotEditable, format!("{cell} is being edited."))
                 .with_hint("End that with desktop_key first: enter keeps it, escape drops it."));
         }

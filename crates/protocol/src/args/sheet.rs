@@ -12,6 +12,6 @@ pub struct SetCells {
     /// The top left cell, such as A1.
     #[schemars(length(min = 1, max = 64))]
     pub at: String,
-    /// Up to 400 values: text, numbers or =formulas. "" clears a cell, null leaves it.
+    /// Up to 200 values: text, numbers or =formulas. "" clears a cell, null leaves it.
     pub rows: Vec<Vec<Option<String>>>,
 }

@@ -28,7 +28,8 @@ fn formulas(stage: &Stage, cells: &str) -> Value {
 fn a_block_is_set_and_read_with_its_formulas() {
     let stage = calc();
     stage.app.command("put", json!({"cells": {"A2": "kept", "C1": "gone", "C2": "two\nlines"}}));
-    let rows = json!([["Apples", 3, ""], [null, "4.5", true], ["=b1 * 2", "=SUM(B1:B2)"]]);
+    stage.app.run("add_shape");
+    let rows = json!([["Apples", 3, ""], [null, "4.5", true], ["=b1*2", "=SUM(B1:B2)"]]);
     set_cells(&stage, "a1", rows).completed().golden();
     assert_eq!(
         formulas(&stage, "A1:C3"),
@@ -84,7 +85,7 @@ fn a_block_that_cannot_be_set_is_refused() {
         ("A1", json!(["a", "b"])),
         ("A1", json!([["a\tb"]])),
         ("A1:B1", json!([[1, 2, 3]])),
-        ("A1", json!([vec![1; 401]])),
+        ("A1", json!([vec![1; 201]])),
         ("A1048576", json!([[1], [2]])),
     ] {
         set_cells(&stage, at, rows).refused("INVALID_ARGUMENTS");
@@ -113,6 +114,12 @@ fn a_range_is_selected_and_made_bold() {
     stage.act_on("click", "Bold", json!({})).completed();
     let is_bold = |cell| stage.app.command("state", json!({"cell": cell}))["bold"] == true;
     assert_eq!(["A1", "B2", "C2", "D4"].map(is_bold), [true, true, false, false]);
+
+    // This puts the focus in the Name Box.
+    stage.act("key", json!({"key": "ctrl+shift+f5"})).completed();
+    set_cells(&stage, "A1", json!([[1]])).refused("FOCUS_CHANGED");
+    stage.act("select", json!({"range": "C3"})).completed();
+    assert_eq!(stage.app.state()["selection"], "C3");
     stage.person.assert_undisturbed();
 }
 
