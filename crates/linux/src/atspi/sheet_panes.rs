@@ -69,7 +69,8 @@ impl Reader<'_> {
         Ok((named.table.clone(), false))
     }
 
-    /// A cell's editor is the last child of a pane's document, and is named after the cell.
+    /// A cell's editor is the last child of a pane's document, and is named after the cell. A shape
+    /// may be so too, but can be selected.
     pub fn cell_edit(&self, panes: &[Pane]) -> Result<Option<CellEdit>> {
         for pane in panes {
             let last = self.client.children(&pane.document).objects()?.pop();
@@ -79,7 +80,7 @@ impl Reader<'_> {
             let name = name.or_default()?;
             let mut words = name.split(|it: char| !it.is_ascii_alphanumeric());
             if let Some((cell, paragraph)) = words.find_map(CellAddress::parse).zip(paragraph)
-                && self.has_state(&paragraph, State::Editable)?
+                && !self.has_state(&editor, State::Selectable)?
             {
                 return Ok(Some(CellEdit { cell, paragraph }));
             }

@@ -30,7 +30,10 @@ fn a_block_is_set_and_read_with_its_formulas() {
     stage.app.command("put", json!({"cells": {"A2": "kept", "C1": "gone", "C2": "two\nlines"}}));
     stage.app.run("add_shape");
     let rows = json!([["Apples", 3, ""], [null, "4.5", true], ["=b1*2", "=SUM(B1:B2)"]]);
-    set_cells(&stage, "a1", rows).completed().golden();
+    stage
+        .act("set_cells", json!({"at": "a1", "rows": rows, "observe": "none"}))
+        .completed()
+        .golden();
     assert_eq!(
         formulas(&stage, "A1:C3"),
         json!([["Apples", "3", ""], ["kept", "4.5", "1"], ["=B1*2", "=SUM(B1:B2)", ""]])
