@@ -60,15 +60,15 @@ impl Numbering {
     }
 
     fn table(&self, desktop: &dyn Desktop, window: &Window) -> MappedMutexGuard<'_, Table> {
-        let key = (window.app.process, window.id);
+        let (key, used) = ((window.app.process, window.id), desktop.clock().now());
         let is_new = !self.0.lock().contains_key(&key);
         if is_new && let Ok(open) = desktop.windows() {
             let is_open = |key| open.iter().any(|window| (window.app.process, window.id) == key);
             self.0
                 .lock()
-                .retain(|key, table| is_open(*key) || table.used.elapsed() < ELEMENT_ID_LIFETIME);
+                .retain(|key, table| is_open(*key) || used - table.used < ELEMENT_ID_LIFETIME);
         }
-        let (used, (numbers, last_seen)) = (Instant::now(), Default::default());
+        let (numbers, last_seen) = Default::default();
         let empty = Table { numbers, last_seen, issued: 0, listings: 0, used };
         let mut table = MutexGuard::map(self.0.lock(), |all| all.entry(key).or_insert(empty));
         table.used = used;

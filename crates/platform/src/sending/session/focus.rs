@@ -54,7 +54,7 @@ impl InputSession {
         let mut state = self.state.lock();
         // Also after a failure, since the window may have come forward all the same.
         state.foreground =
-            Some(Foreground { window: window.clone(), theirs, since: Instant::now(), _guard_off });
+            Some(Foreground { window: window.clone(), theirs, since: stop.now(), _guard_off });
         state.borrowed.push(borrowed?);
         Ok(())
     }
@@ -84,7 +84,7 @@ impl InputSession {
             || find(theirs).is_some_and(|their| their.presence == Presence::Shown);
         let is_back = !has_moved_on
             && is_there
-            && desktop.give_focus(theirs, &StopToken::after(BORROWED_FOCUS_RETURN_LIMIT))?;
+            && desktop.give_focus(theirs, &desktop.stop_after(BORROWED_FOCUS_RETURN_LIMIT))?;
         Ok(if is_back { Restoration::Restored } else { Restoration::PreservedNewerState })
     }
 

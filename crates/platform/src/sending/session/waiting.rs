@@ -32,11 +32,11 @@ impl InputSession {
     pub fn await_pause(&self, kind: Pause, stop: &StopToken) -> Result<()> {
         let desktop = &self.sender.desktop;
         self.wait(kind, stop, || {
-            let (since, Ok(delayed_keys)) = (Instant::now(), desktop.delay_keys()) else {
+            let (since, Ok(delayed_keys)) = (stop.now(), desktop.delay_keys()) else {
                 return Ok(false);
             };
             // A key that went down just now would never come up for its app.
-            let is_still_paused = kind.obstacle(&desktop.person_input()?).is_none();
+            let is_still_paused = kind.obstacle(&desktop.person_input()?, stop.now()).is_none();
             if is_still_paused {
                 let paused = Paused { kind, since, delayed_keys, first_key: None };
                 let _earlier = self.state.lock().paused.replace(paused);
@@ -56,7 +56,7 @@ impl InputSession {
         let _phase = tracing::info_span!("person", pause = ?kind).entered();
         let patience = stop.within(PAUSE_WAIT);
         loop {
-            let busy = kind.obstacle(&self.sender.desktop.person_input()?);
+            let busy = kind.obstacle(&self.sender.desktop.person_input()?, stop.now());
             if busy.is_none() && take()? {
                 return Ok(());
             }
@@ -96,7 +96,8 @@ impl InputSession {
         }
         let Some(paused) = &mut state.paused else { return Ok(()) };
         paused.first_key = paused.first_key.or(input.last_key.filter(|at| *at > paused.since));
-        let is_due = |at: Instant| paused.delayed_keys.is_none() || at.elapsed() > KEY_DELAY_LIMIT;
+        let now = self.sender.desktop.clock().now();
+        let is_due = |at: Instant| paused.delayed_keys.is_none() || now - at > KEY_DELAY_LIMIT;
         let what = if paused.first_key.is_some_and(is_due) {
             "The person began to type."
         } else if paused.kind == Pause::Everything && input.last_pointer > Some(paused.since) {
