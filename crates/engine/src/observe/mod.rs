@@ -1,7 +1,9 @@
 //! Looking at one window: its controls, its picture, and the snapshot that records both.
 
+mod blank_cells;
 mod changes;
 mod hierarchy;
+mod likeness;
 mod news;
 mod numbering;
 mod operations;
@@ -11,6 +13,7 @@ mod rows;
 mod selection;
 mod wrappers;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -20,6 +23,7 @@ use protocol::results::{InspectionMode, Observation, Output, ScopeFacts, flag};
 use protocol::{Image, Rendering};
 use tracing::{info, info_span};
 
+use self::blank_cells::UncountedCells;
 pub use self::news::IfNeeded;
 pub use self::numbering::Numbering;
 pub use self::operations::operations;
@@ -51,6 +55,16 @@ pub struct View {
     pub picture: PictureOptions,
     /// The look is a tool's own, and the agent will not see it.
     pub is_untold: bool,
+}
+
+impl View {
+    fn limits(&self) -> Limits {
+        match (&self.filter, &self.scope) {
+            (Filter::Like(_) | Filter::Named(_), _) => Limits::MATCHES,
+            (_, Some(_)) => Limits::SCOPE,
+            (_, None) => Limits::WINDOW,
+        }
+    }
 }
 
 /// A control of an earlier snapshot, to look inside of.
@@ -89,6 +103,8 @@ pub struct Seen {
     pub image: Option<Image>,
     has_controls: bool,
     nested: bool,
+    most_rows: usize,
+    uncounted: UncountedCells,
 }
 
 /// Looks at a window that is named by one who does not hold its lane.
@@ -113,6 +129,7 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         blocked_by_window_id: window.blocked_by,
         ..Observation::default()
     };
+    let mut uncounted = UncountedCells::default();
     let wants_picture = view.screenshot || view.picture.ocr || view.picture.save_path.is_some();
     let has_baseline = view.if_needed.as_ref().is_some_and(|it| it.baseline.is_some());
     let (controls, photo, captured) = std::thread::scope(|threads| {
@@ -125,8 +142,8 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
             let (picturing, window) = (info_span!(parent: phase.id(), "picture"), &window);
             threads.spawn(move || picturing.in_scope(|| capture(call, window)))
         });
-        let controls =
-            info_span!("controls").in_scope(|| read_controls(call, &window, view, &mut facts));
+        let controls = info_span!("controls")
+            .in_scope(|| read_controls(call, &window, view, &mut facts, &mut uncounted));
         (controls, photo.map(result_of), captured.map(result_of))
     });
     call.stop.check()?;
@@ -185,7 +202,15 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
             note: facts.note.clone(),
         },
     });
-    Ok(Seen { snapshot, facts, image, has_controls, nested })
+    Ok(Seen {
+        snapshot,
+        facts,
+        image,
+        has_controls,
+        nested,
+        most_rows: view.limits().rows,
+        uncounted,
+    })
 }
 
 fn result_of<T>(thread: std::thread::ScopedJoinHandle<T>) -> T {
@@ -197,6 +222,7 @@ fn read_controls(
     window: &Window,
     view: &View,
     facts: &mut Observation,
+    uncounted: &mut UncountedCells,
 ) -> Result<(Option<Vec<Row>>, Focus, Layouts)> {
     // With nobody to disturb, a look may borrow the focus to learn which control has it.
     let session = (!call.caller.has_person()).then(|| call.engine.sender.begin(Mode::Background));
@@ -209,11 +235,7 @@ fn read_controls(
         let focus = focus.map_or(Focus::Unknown, |id| Focus::Known(Some(id)));
         return Ok((None, focus, Layouts::default()));
     }
-    let limits = match (&view.filter, &view.scope) {
-        (Filter::Like(_) | Filter::Named(_), _) => Limits::MATCHES,
-        (_, Some(_)) => Limits::SCOPE,
-        (_, None) => Limits::WINDOW,
-    };
+    let limits = view.limits();
     let (scoped, searching) = (view.scope.is_some(), !matches!(view.filter, Filter::None));
     let options = ReadOptions {
         root: view.scope.as_ref().map(|scope| scope.root.clone()),
@@ -237,10 +259,16 @@ fn read_controls(
     let has_gaps = matches!(options.reach, Reach::Matching(_));
     let labels =
         if has_gaps { NeighbourLabels::default() } else { NeighbourLabels::of(&tree.nodes) };
-    let mut listing =
-        list(call, window, select(tree, &view.filter, scoped), focus.as_ref(), limits);
+    uncounted.away = tree.sheet_cells_away;
+    let nodes = select(tree, &view.filter, scoped);
+    if !scoped && !searching {
+        call.engine.numbering.follow_remade(call.desktop, window, &nodes);
+    }
+    let mut listing = list(call, window, nodes, focus.as_ref(), limits);
     labels.apply(&mut listing.rows);
-    let omitted = listing.omitted.saturating_add(unread);
+    let blank = blank_cells::excess(&listing.rows, limits.rows);
+    uncounted.blank = if searching { 0 } else { blank };
+    let omitted = (listing.omitted + blank).saturating_add(unread);
     facts.truncated = flag(omitted > 0);
     if omitted > 0 {
         facts.omitted = Some(omitted);
@@ -333,15 +361,34 @@ pub fn unavailable(window: &Window) -> Error {
 
 impl Seen {
     pub fn outline(&self) -> String {
-        outline::outline(&self.snapshot.rows, self.nested, &self.snapshot.window.title)
+        outline::outline(&self.rows(Rendering::Outline), self.nested, &self.snapshot.window.title)
+    }
+
+    /// Whether a limit kept controls in view out of the snapshot.
+    pub fn is_cut(&self) -> bool {
+        self.facts.omitted.is_some_and(|omitted| omitted > self.uncounted.blank)
+    }
+
+    /// The rows that the reader is told of.
+    pub fn rows(&self, rendering: Rendering) -> Cow<'_, [Row]> {
+        self.told_of(&self.snapshot.rows, rendering)
+    }
+
+    fn told_of<'a>(&self, rows: &'a [Row], rendering: Rendering) -> Cow<'a, [Row]> {
+        match rendering {
+            Rendering::Outline if self.nested => blank_cells::summarized(rows),
+            _ => blank_cells::within(rows, self.most_rows),
+        }
     }
 
     /// The observation for that reader. With `since` it has only the changes from that snapshot, if
     /// that showed the same part of the window.
     pub fn render(mut self, rendering: Rendering, since: Option<&Snapshot>) -> Output<Observation> {
-        let (now, before) = (&*self.snapshot.rows, since.filter(|earlier| earlier.whole));
+        let before = since.filter(|earlier| earlier.whole);
+        let now = &*self.told_of(&self.snapshot.rows, rendering);
+        let rows_before = before.map(|earlier| self.told_of(&earlier.rows, rendering));
         let mut outline = None;
-        match (rendering, before.map(|earlier| &*earlier.rows)) {
+        match (rendering, rows_before.as_deref()) {
             (Rendering::Outline, _) if !self.has_controls => {}
             (Rendering::Outline, None) => outline = Some(self.outline()),
             (Rendering::Outline, Some(rows)) => {
@@ -357,6 +404,9 @@ impl Seen {
         }
         if let (Rendering::Outline, Some(before)) = (rendering, before) {
             leave_out_unchanged(&mut self.facts, before);
+        }
+        if rendering == Rendering::Outline {
+            self.uncounted.take_from(&mut self.facts, self.snapshot.whole);
         }
         Output { result: self.facts, outline, image: self.image }
     }

@@ -1,11 +1,13 @@
 //! Element ids, which stay with a control for its life.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
-use parking_lot::Mutex;
-use platform::{Desktop, NodeId, Process, Window, WindowId};
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+use platform::{Desktop, Node, NodeId, Process, Window, WindowId};
 use protocol::timing::ELEMENT_ID_LIFETIME;
+
+use super::likeness::{Likeness, likenesses};
 
 /// A page that keeps making controls would grow its table for ever. Past this size, the half that
 /// was listed longest ago is forgotten; a number is never given out twice.
@@ -16,6 +18,8 @@ pub struct Numbering(Mutex<HashMap<(Process, WindowId), Table>>);
 
 struct Table {
     numbers: HashMap<NodeId, Numbered>,
+    /// The controls of the last whole view that may be made anew.
+    last_seen: HashMap<Likeness, NodeId>,
     issued: u64,
     listings: u64,
     used: Instant,
@@ -33,6 +37,29 @@ impl Numbering {
         window: &Window,
         controls: impl Iterator<Item = &'a NodeId>,
     ) -> Vec<String> {
+        let mut table = self.table(desktop, window);
+        controls.map(|control| format!("elem_{}", table.number(control))).collect()
+    }
+
+    /// Hands the number of each control that has left the window's view to the new object that is
+    /// like it in every way. `nodes` is all that the window has in view.
+    pub fn follow_remade(&self, desktop: &dyn Desktop, window: &Window, nodes: &[Node]) {
+        let now = likenesses(&window.title, nodes);
+        let present: HashSet<_> = nodes.iter().map(|node| &node.id).collect();
+        let table = &mut *self.table(desktop, window);
+        for (likeness, new) in &now {
+            if let Some(old) = table.last_seen.get(likeness)
+                && !present.contains(old)
+                && !table.numbers.contains_key(new)
+                && let Some(numbered) = table.numbers.remove(old)
+            {
+                table.numbers.insert(new.clone(), numbered);
+            }
+        }
+        table.last_seen = now;
+    }
+
+    fn table(&self, desktop: &dyn Desktop, window: &Window) -> MappedMutexGuard<'_, Table> {
         let (key, used) = ((window.app.process, window.id), desktop.clock().now());
         let is_new = !self.0.lock().contains_key(&key);
         if is_new && let Ok(open) = desktop.windows() {
@@ -41,11 +68,11 @@ impl Numbering {
                 .lock()
                 .retain(|key, table| is_open(*key) || used - table.used < ELEMENT_ID_LIFETIME);
         }
-        let mut tables = self.0.lock();
-        let empty = || Table { numbers: HashMap::new(), issued: 0, listings: 0, used };
-        let table = tables.entry(key).or_insert_with(empty);
+        let (numbers, last_seen) = Default::default();
+        let empty = Table { numbers, last_seen, issued: 0, listings: 0, used };
+        let mut table = MutexGuard::map(self.0.lock(), |all| all.entry(key).or_insert(empty));
         table.used = used;
-        controls.map(|control| format!("elem_{}", table.number(control))).collect()
+        table
     }
 }
 

@@ -4,7 +4,7 @@ use platform::{Error, Result};
 use protocol::Request;
 use protocol::args::{Act, Aim};
 
-use super::{dialogs, inspect, keyboard, launch};
+use super::{controls, dialogs, inspect, keyboard, launch, ranges, read};
 use crate::Call;
 use crate::condition::Watcher;
 
@@ -31,7 +31,9 @@ pub fn request(call: &Call, request: &Request, has_window: bool) -> Result<()> {
         Request::Type(it) => keyboard::plain_text(&it.text).and(act(&it.act)),
         Request::Insert(it) => keyboard::validate_insert(it).and(act(&it.act)),
         Request::Key(it) => keyboard::chords(it).and(act(&it.act)),
-        Request::Select(it) => act(&it.act),
+        Request::Select(it) => controls::to_select(it).and(act(&it.act)),
+        Request::SetCells(it) => ranges::parse_block(it).and(act(&it.act)),
+        Request::Read(it) => read::range_to_read(it).map(drop),
         Request::SetValue(it) => act(&it.act),
         Request::SetCell(it) => keyboard::plain_text(&it.value).and(act(&it.act)),
         Request::ElementAction(it) => act(&it.act),

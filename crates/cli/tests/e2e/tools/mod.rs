@@ -15,6 +15,8 @@ mod passwords;
 #[cfg(target_os = "linux")]
 mod recipes;
 #[cfg(target_os = "linux")]
+mod sheets;
+#[cfg(target_os = "linux")]
 mod system;
 mod tables;
 mod windows;

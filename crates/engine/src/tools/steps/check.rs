@@ -104,7 +104,11 @@ fn only_edits(request: &Request) -> bool {
         Request::Insert(insert) => {
             insert.content.text.as_ref().is_some_and(|it| !it.contains(['\n', '\r']))
         }
-        Request::Type(_) | Request::Select(_) | Request::SetCell(_) | Request::Scroll(_) => true,
+        Request::Type(_)
+        | Request::Select(_)
+        | Request::SetCell(_)
+        | Request::SetCells(_)
+        | Request::Scroll(_) => true,
         _ => false,
     }
 }
