@@ -1,5 +1,7 @@
 //! Finding apps and windows, and their rows in results.
 
+use std::time::Duration;
+
 use platform::{
     App, AppControl, AppStates, Code, Desktop, Display, Error, Presence, Process, Rect, Result,
     Window, WindowId, WindowKind,
@@ -9,7 +11,11 @@ use protocol::results::{
 };
 
 use crate::Call;
+use crate::condition::poll;
 use crate::guard::{self, Access};
+
+/// A new window that is not shown within this time is taken to be minimised.
+const SHOWING: Duration = Duration::from_secs(2);
 
 pub fn find_process(desktop: &dyn Desktop, pid: u32) -> Result<Process> {
     let missing = || Error::new(Code::AppNotFound, format!("No process has the pid {pid}."));
@@ -90,6 +96,26 @@ impl Survey {
     pub fn take(desktop: &dyn Desktop) -> Result<Self> {
         let app_states = desktop.app_control().map(AppControl::app_states);
         Ok(Self { windows: desktop.windows()?, displays: desktop.displays()?, app_states })
+    }
+
+    /// The desktop once the new windows that `is_ours` accepts are shown. A window is listed a
+    /// moment before that, and passes for minimised meanwhile.
+    pub fn once_shown(
+        call: &Call,
+        earlier: &[Window],
+        is_ours: impl Fn(&Window) -> bool,
+    ) -> Result<Self> {
+        let mut survey = Self::take(call.desktop)?;
+        let is_early = |survey: &Self| {
+            survey.new_windows(earlier).any(|it| it.presence == Presence::Minimized && is_ours(it))
+        };
+        if is_early(&survey) {
+            let shown = || Self::take(call.desktop).ok().filter(|it| !is_early(it));
+            survey =
+                poll(call, None, SHOWING, shown)?.map_or_else(|| Self::take(call.desktop), Ok)?;
+        }
+        call.engine.readiness.appeared(survey.new_windows(earlier).filter(|it| is_ours(it)));
+        Ok(survey)
     }
 
     pub fn windows_of(&self, process: Process) -> impl Iterator<Item = &Window> {

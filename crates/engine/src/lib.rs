@@ -27,7 +27,7 @@ use crate::context::Told;
 pub use crate::guard::Caller;
 use crate::lanes::Lanes;
 pub use crate::lanes::LanesFolder;
-use crate::observe::Numbering;
+use crate::observe::{Numbering, Readiness};
 pub use crate::reservation::{Reservations, holds_a_reservation};
 use crate::snapshot::Snapshots;
 
@@ -41,6 +41,7 @@ pub struct Engine {
     snapshots: Snapshots,
     told: Told,
     numbering: Numbering,
+    readiness: Readiness,
     reservations: Reservations,
     /// Apps that were asked to end. They may be killed even once they have no window.
     quitting: Mutex<HashSet<Process>>,
@@ -60,6 +61,7 @@ impl Engine {
             snapshots: Snapshots::default(),
             told: Told::default(),
             numbering: Numbering::default(),
+            readiness: Readiness::default(),
         }
     }
 

@@ -37,6 +37,34 @@ pub fn titled<'a, T>(
     found
 }
 
+/// Splits `Red #2` into the title and the position among its equals, from 1.
+pub fn numbered(written: &str) -> Option<(&str, usize)> {
+    let (title, position) = written.rsplit_once('#')?;
+    Some((title.trim_end(), position.trim().parse().ok()?))
+}
+
+/// As [`titled`], and `Red #2` is the second "Red" unless an item really reads so.
+pub fn titled_or_numbered<'a, T>(
+    items: &'a [T],
+    written: &str,
+    title_of: impl Fn(&T) -> &str,
+) -> Vec<&'a T> {
+    let found = titled(items, written, &title_of);
+    match numbered(written).filter(|(title, _)| found.is_empty() && !title.is_empty()) {
+        Some((title, position)) => {
+            let equals = titled(items, title, &title_of);
+            Vec::from_iter(position.checked_sub(1).and_then(|index| equals.get(index).copied()))
+        }
+        None => found,
+    }
+}
+
+/// Says how to name one of `count` equal titles.
+pub fn how_to_number(title: &str, count: usize) -> String {
+    let nth = |position: usize| quoted(&format!("{} #{position}", excerpt(title.trim(), 100)));
+    format!("write {} to {} to say which", nth(1), nth(count))
+}
+
 /// A short list of an app's words, for a hint.
 pub fn listed<'a>(titles: impl IntoIterator<Item = &'a str>) -> String {
     let titles = titles.into_iter().filter(|title| !title.is_empty()).take(40);
@@ -72,6 +100,17 @@ mod tests {
     fn a_title_is_found_with_either_apostrophe() {
         let titles = ["Don’t Save", "Save…"];
         assert_eq!(titled(&titles, " don't  save", |it| it), [&titles[0]]);
+    }
+
+    #[test]
+    fn a_number_picks_among_equal_titles_unless_a_title_reads_so() {
+        let items = [(0, "Red"), (1, "Red"), (2, "Track"), (3, "Track"), (4, "Track #1"), (5, "")];
+        let find = |written| {
+            Vec::from_iter(titled_or_numbered(&items, written, |it| it.1).iter().map(|it| it.0))
+        };
+        assert_eq!([find("Red #2"), find(" red# 1 "), find("Track #1")], [[1], [0], [4]]);
+        assert_eq!(find("Red"), [0, 1]);
+        assert!(["Red #0", "Red #3", "Red #x", "#1"].iter().all(|it| find(it).is_empty()));
     }
 
     #[test]

@@ -43,6 +43,7 @@ function kindOf(window) {
   if (window.dock) return "panel";
   // A surface of the layer shell, or one of KWin's own.
   if ((window.pid <= 0 && !isX11Window(window)) || !(window.closeable || window.moveable || window.fullScreen)) return "overlay";
+  if (window.splash) return "splash";
   return window.dialog ? "dialog" : "normal";
 }
 

@@ -61,6 +61,10 @@ pub enum Action<'a> {
         duration: Duration,
     },
     Key(&'a Chord),
+    HoldKey {
+        chord: &'a Chord,
+        duration: Duration,
+    },
     Text {
         text: &'a str,
         /// Line breaks go as Shift+Enter, which no chat or form takes for "send".
@@ -76,7 +80,7 @@ impl Action<'_> {
             }
             Self::Click { .. } | Self::Drag { .. } => ActionKind::Buttons,
             Self::Wheel { .. } => ActionKind::Wheel,
-            Self::Key(_) | Self::Text { .. } => ActionKind::Keys,
+            Self::Key(_) | Self::HoldKey { .. } | Self::Text { .. } => ActionKind::Keys,
         }
     }
 
@@ -85,7 +89,7 @@ impl Action<'_> {
         match self {
             Self::Click { aim, .. } | Self::Wheel { aim, .. } => std::slice::from_ref(&aim.point),
             Self::Drag { path, .. } => path,
-            Self::Key(_) | Self::Text { .. } => &[],
+            Self::Key(_) | Self::HoldKey { .. } | Self::Text { .. } => &[],
         }
     }
 }

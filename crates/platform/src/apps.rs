@@ -83,6 +83,18 @@ pub struct Installed {
     pub commands: Vec<String>,
 }
 
+/// An app that the person can start from the desktop's list of apps.
+#[derive(Clone, Debug)]
+pub struct Launchable {
+    pub name: String,
+    /// Its name in the person's language, and that of its program.
+    pub aliases: Vec<String>,
+    /// Words for what it does, such as "Spreadsheet".
+    pub keywords: String,
+    pub bundle_id: String,
+    pub program: Program,
+}
+
 /// Finds and starts programs.
 pub trait Launcher {
     /// The person's default program for this kind of document.
@@ -92,6 +104,11 @@ pub trait Launcher {
     /// dock where the desktop has no [`crate::AppControl`].
     fn installed(&self, _bundle_id: &str) -> Option<Installed> {
         None
+    }
+
+    /// Every app that can be started by name.
+    fn launchable(&self) -> Result<Vec<Launchable>> {
+        Err(crate::Code::Unsupported.into())
     }
 
     /// The launchers that the person keeps on a panel.

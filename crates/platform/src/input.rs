@@ -63,6 +63,11 @@ pub enum Gesture {
     },
     /// Presses the chords one after another.
     Keys(Vec<Chord>),
+    /// Keeps the chord's keys down, waiting through [`Permit::hold_key`].
+    HoldKey {
+        chord: Chord,
+        duration: Duration,
+    },
     /// Inserts text at the caret. The only control characters in `text` are `\n` and `\t`. `field`
     /// is the focused control, which may be edited directly. Without it, the text goes as keys.
     InsertText {
@@ -86,7 +91,7 @@ pub enum Gesture {
     Hover(Target),
     /// Presses the app's shortcut for Paste. The node is the focused control, if that is known.
     Paste(Option<Box<Node>>),
-    /// Gives the control the focus, and presses the key.
+    /// Gives the control the focus, runs [`Permit::between_batches`], and presses the key.
     KeyOn {
         control: Box<Node>,
         chord: Chord,
@@ -106,6 +111,12 @@ pub enum Gesture {
         year: u16,
         month: u8,
         day: u8,
+    },
+    /// Chooses one of [`crate::Accessibility::options`], and opens no list. Fails with
+    /// `UNSUPPORTED`, with nothing sent, where the app would not notice.
+    ChooseOption {
+        control: Box<Node>,
+        option: Box<Node>,
     },
     /// Edits a cell that holds no control of its own, as a person would, and commits the edit.
     SetCell {
@@ -143,12 +154,14 @@ impl Gesture {
             | Self::SelectText { control, .. }
             | Self::SetNumber { control, .. }
             | Self::SetDate { control, .. }
+            | Self::ChooseOption { control, .. }
             | Self::SetCell { cell: control, .. }
             | Self::ScrollIntoView(control)
             | Self::PickMenuItem(control)
             | Self::RunMenuCommand(control) => Some(control),
             Self::Drag { .. }
             | Self::Keys(_)
+            | Self::HoldKey { .. }
             | Self::ChooseFile(_)
             | Self::Arrange(_)
             | Self::CloseMenus => None,

@@ -164,6 +164,8 @@ pub struct Tree {
     pub is_skimmed: bool,
     /// Whether a browser describes its page. None for any other app, or if that was not asked for.
     pub web: Option<crate::PageAccess>,
+    /// A page among the controls is still loading.
+    pub is_loading: bool,
 }
 
 /// Reads a window's controls.
@@ -214,6 +216,17 @@ pub trait Accessibility {
 
     /// The value and range of a slider or the like. None for a control without a number.
     fn scale(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Scale>>;
+
+    /// The options of a drop-down, without opening it. Empty where they can be read only while it
+    /// is open.
+    fn options(&self, _window: &Window, _node: &NodeId, _stop: &StopToken) -> Result<Vec<Node>> {
+        Ok(Vec::new())
+    }
+
+    /// False for a window whose toolkit is known never to describe controls.
+    fn may_describe(&self, _window: &Window) -> bool {
+        true
+    }
 
     /// The URL of the innermost page that holds the control.
     fn page_address(

@@ -32,6 +32,8 @@ pub struct Window {
 pub enum WindowKind {
     Normal,
     Dialog,
+    /// What an app shows while it starts.
+    Splash,
     /// Part of the desktop itself: a panel, a dock, the wallpaper.
     Shell,
 }

@@ -140,7 +140,7 @@ tools! {
         example r#"{"format": "text"}"#;
     action "launch" Launch -> ActionResult<NoFields, AppAfter>:
         "Start an app, leaving the focus where it is, and report the windows that it opens.",
-        example r#"{"application": {"bundle_id": "org.xfce.mousepad"}}"#;
+        example r#"{"application": {"name": "Mousepad"}}"#;
     action "open" Open -> ActionResult<NoFields, AppAfter>:
         "Open a file, folder or URL in an app, leaving the focus where it is.",
         example r#"{"item": {"path": "/tmp/notes.txt"}}"#;
@@ -174,7 +174,7 @@ tools! {
         "Select a piece of an element's text, or put the caret beside it.",
         example r#"{SNAPSHOT, "element": "elem_7", "text": "draft"}"#;
     action "set_value" SetValue -> SnapshotResult<ValueChange>:
-        "Set a slider, stepper, checkbox, switch or date field, and read it back.",
+        "Set a slider, stepper, checkbox, switch, date field or drop-down, and read it back.",
         example r#"{SNAPSHOT, "element": "elem_7", "value": "true"}"#;
     action "set_cell" SetCell -> ActionResult<NoFields, CellObservation>:
         "Set one cell of a table or sheet, and read its row back.",
@@ -189,8 +189,8 @@ tools! {
         "Choose a command from a window's menu bar.",
         example r#"{WINDOW, "path": ["File", "Save As"]}"#;
     action "dialog_answer" DialogAnswer -> ActionResult<DialogAnswerDetails>:
-        "Do one thing in an open dialog: press a button, set a field, or enter a path in a file dialog.",
-        example r#"{APP, "button": "Save"}"#;
+        "Answer an open dialog: set fields or enter a file's path, then press a button. Give either or both.",
+        example r#"{APP, "path": "/tmp/notes.txt", "button": "Save"}"#;
     action "activate" Activate -> ActionResult<NoFields, AppAfter>:
         "Bring an app to the front, taking the person's focus. Other tools do not need this.",
         example "{APP}";

@@ -114,3 +114,93 @@ fn a_document_that_a_running_app_has_open_already_is_completed() {
         || stage.agent.call("open", arguments.clone()).completed()["application"]["pid"].clone();
     assert_eq!(open(), open());
 }
+
+fn install(desk: &Desk, id: &str, keys: &str) {
+    let folder = desk.folder().join("home/.local/share/applications");
+    std::fs::create_dir_all(&folder).unwrap();
+    let entry = format!("[Desktop Entry]\nType=Application\n{keys}\n");
+    std::fs::write(folder.join(format!("{id}.desktop")), entry).unwrap();
+}
+
+#[test]
+fn an_app_is_listed_and_launched_by_its_name() {
+    let stage = Stage::new(Toolkit::Tk);
+    for (id, name) in [("one", "Quill Notes"), ("two", "Quill Mail")] {
+        let program = script(&stage.desk, &format!("quill-{id}"), &format!("exec xterm -T {id}"));
+        install(&stage.desk, id, &format!("Name={name}\nExec={program}\nKeywords=plume;"));
+    }
+    install(&stage.desk, "gone", "Name=Quill Gone\nExec=/no/such/program");
+    install(&stage.desk, "unlisted", "Name=Quill Helper\nExec=true\nNoDisplay=true");
+    let query = json!({"installed": true, "query": "PLUME "});
+    assert_eq!(
+        stage.agent.call("apps", query.clone())["installed"],
+        json!([{"name": "Quill Mail", "bundle_id": "two"}, {"name": "Quill Notes", "bundle_id": "one"}])
+    );
+    assert_eq!(
+        stage.desk.model().call("apps", query)["installed"][0],
+        json!({"name": "Quill Mail"})
+    );
+
+    let several = launch(&stage, json!({"name": "quill"})).refused("TARGET_AMBIGUOUS").to_string();
+    assert!(several.contains("2 installed") && several.contains("Quill Mail"), "{several}");
+    assert!(
+        launch(&stage, json!({"name": "Quil"}))
+            .refused("APP_NOT_FOUND")
+            .to_string()
+            .contains("Quill Notes")
+    );
+    launch(&stage, json!({"name": "Quill Mail", "bundle_id": "one"})).refused("INVALID_ARGUMENTS");
+    for (name, title) in [(" quill  MAIL", "two"), ("quill-one", "one")] {
+        assert_eq!(stage.desk.session.window(title), None);
+        launch(&stage, json!({"name": name})).completed();
+        assert!(stage.desk.session.window(title).is_some());
+    }
+}
+
+/// The only window that the call reports as new, which must be shown.
+#[track_caller]
+fn created(reply: &Reply) -> &Value {
+    let [only] = &reply["action"]["created_windows"]["windows"].as_array().unwrap()[..] else {
+        panic!("not one window: {reply}");
+    };
+    assert_eq!(only["target"]["is_minimized"], false, "{reply}");
+    only
+}
+
+#[test]
+fn a_splash_screen_is_passed_and_a_look_waits_until_the_window_is_painted() {
+    let stage = Stage::new(Toolkit::Tk);
+    let late = stage.desk.python("late.py");
+    let fixture = late.get_args().next().unwrap().display();
+    let path = script(&stage.desk, "late", &format!("exec /usr/bin/python3 '{fixture}' \"$@\""));
+    let launched = launch(&stage, json!({"path": path})).completed();
+    let Value::Object(target) = &created(&launched)["target"] else { panic!("{launched}") };
+    assert_eq!(created(&launched)["title"], "Late");
+    let window = json!({"pid": target["pid"], "window": target["window_id"]});
+    let seen = stage.agent.call("inspect", window).succeeded();
+    seen.element("Ready");
+    assert!(seen.picture().share_of([0, 0, 0]) < 0.5);
+
+    let document = stage.desk.folder().join("plan.txt");
+    std::fs::write(&document, "").unwrap();
+    let opened = stage
+        .agent
+        .call("open", json!({"item": {"path": document}, "application": {"path": path}}));
+    assert_eq!(created(&opened.completed())["title"], "plan.txt - Late");
+}
+
+#[test]
+fn libreoffice_is_reported_by_its_documents_window_on_a_cold_start() {
+    let stage = Stage::new(Toolkit::Tk);
+    let document = stage.desk.folder().join("budget.fods");
+    let office = "urn:oasis:names:tc:opendocument:xmlns:office:1.0";
+    let sheet = format!(
+        r#"<?xml version="1.0"?><office:document xmlns:office="{office}" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet/></office:body></office:document>"#
+    );
+    std::fs::write(&document, sheet).unwrap();
+    let arguments = json!({"item": {"path": document}, "application": {"name": "calc"}});
+    let opened = stage.agent.call("open", arguments).completed();
+    let first = &opened["action"]["created_windows"]["windows"][0];
+    assert!(first["title"].as_str().is_some_and(|it| it.starts_with("budget.fods")), "{opened}");
+    assert_eq!(first["target"]["pid"], opened["action"]["application"]["target"]["pid"]);
+}

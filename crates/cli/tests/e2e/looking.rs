@@ -254,3 +254,57 @@ fn ocr_without_tesseract_names_its_package_and_writes_no_file() {
     }
     assert!(!path.exists());
 }
+
+on_each!(a_look_waits_for_a_page_that_is_loading: Chromium, Firefox);
+fn a_look_waits_for_a_page_that_is_loading(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    assert!(stage.look()["page_loading"].is_null());
+    stage.app.command("load_slowly", json!({"seconds": 2}));
+    let seen = stage.look_until("First half");
+    seen.element("Second half");
+    assert!(seen["page_loading"].is_null(), "{seen}");
+}
+
+on_each!(a_look_says_that_a_page_is_still_loading: Chromium, Firefox);
+fn a_look_says_that_a_page_is_still_loading(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    stage.look();
+    stage.app.command("load_slowly", json!({"seconds": 600}));
+    assert_eq!(stage.look_until("First half")["page_loading"], true);
+}
+
+#[test]
+fn a_point_in_a_zoomed_picture_lands_where_it_was_meant_or_nowhere() {
+    let stage = Stage::new(Toolkit::USUAL);
+    let zoom = |more| stage.agent.inspect_with(&stage.app, more);
+    let small = zoom(json!({"image_size": 320}));
+    let canvas = small.picture().canvas();
+    let part = json!({"x": canvas.x, "y": canvas.y, "width": canvas.width, "height": canvas.height, "unit": "px"});
+    let seen = zoom(json!({"image_size": 320, "zoom": part}));
+    let width = seen["image"]["width"].as_f64().unwrap();
+    assert!(width > 1.8 * canvas.width && seen["zoom"]["note"].is_string(), "{seen}");
+
+    let click = |seen, point| stage.agent.act("click", seen, json!({"point": point}));
+    let meant =
+        testkit::merged(seen.picture().canvas().point(0.75, 0.25), json!({"unit": "zoom_pixel"}));
+    click(&seen, json!({"x": 0.75, "y": 0.25})).refused("INVALID_ARGUMENTS");
+    click(&small, meant.clone()).refused("INVALID_ARGUMENTS");
+    click(&seen, json!({"x": 1.1, "y": 0.2, "unit": "zoom_fraction"}))
+        .refused("POINT_OUTSIDE_WINDOW");
+    stage.app.assert_untouched();
+    click(&seen, meant).delivered();
+    crate::stage::assert_stroke(&stage.app, &stage.app.events(), (0.75, 0.25), (0.75, 0.25));
+
+    for (x, width, unit) in [
+        (0.9, 0.5, "fraction"),
+        (100.0, 50.0, "fraction"),
+        (5000.0, 9.0, "pixel"),
+        (0.0, 0.0, "pixel"),
+    ] {
+        let part = json!({"x": x, "y": 0, "width": width, "height": 1, "unit": unit});
+        stage
+            .agent
+            .call("inspect", stage.app.target(json!({"zoom": part})))
+            .failed("INVALID_ARGUMENTS");
+    }
+}

@@ -1,5 +1,7 @@
 //! However a gesture ends, no key or button stays down.
 
+use std::time::{Duration, Instant};
+
 use serde_json::json;
 use testkit::{CallId, Key, Toolkit};
 
@@ -99,4 +101,55 @@ fn the_persons_control_key_stays_their_own(toolkit: Toolkit) {
     session.set_key(Key::Control, false);
     assert_eq!(stage.person.cover.events().fields("key_up", "key"), json!(["control_l"]));
     stage.person.assert_undisturbed();
+}
+
+on_each!(a_key_is_held_for_its_duration: Gtk3, Qt6, Chromium, AppKit);
+fn a_key_is_held_for_its_duration(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    let hold = |more| stage.act("key", testkit::merged(json!({"key": "right"}), more));
+    hold(json!({"duration_ms": 10_001})).refused("INVALID_ARGUMENTS");
+    hold(json!({"duration_ms": 100, "repeat": 2})).refused("INVALID_ARGUMENTS");
+    let (seen, began) = (stage.look(), Instant::now());
+    let call = stage.agent.begin_act("key", &seen, json!({"key": "right", "duration_ms": "1500"}));
+    stage.app.wait_for(json!({"event": "key_down"}));
+    stage.app.wait_for(json!({"event": "key_up"}));
+    assert!(began.elapsed() >= Duration::from_millis(1500));
+    stage.agent.finish(call).delivered();
+    let events = stage.app.events();
+    assert_eq!(events.only("key_down")["key"], events.only("key_up")["key"]);
+    stage.person.assert_undisturbed();
+}
+
+#[test]
+fn an_interrupted_held_key_is_released() {
+    for (ending, foreground) in ENDINGS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut stage = Stage::new(Toolkit::USUAL);
+        let hold = json!({"key": "shift+f5", "duration_ms": 10_000, "foreground": foreground});
+        let call = stage.agent.begin_act("key", &stage.look(), hold);
+        stage.app.wait_for(json!({"event": "key_down", "key": "f5"}));
+        println!("{ending:?}, foreground: {foreground}");
+        let ended = Instant::now();
+        end(&mut stage, call, ending);
+        stage.app.wait_for(json!({"event": "key_up", "key": "f5"}));
+        stage.wait_until_nothing_is_held();
+        assert!(ended.elapsed() < Duration::from_secs(8), "the hold ran to its end");
+    }
+}
+
+/// Its key would repeat in the person's window.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_real_key_is_held_only_in_the_foreground() {
+    let stage = Stage::new(Toolkit::Gtk4);
+    stage.learn_focus(Toolkit::Gtk4);
+    let hold = |foreground| {
+        stage.act("key", json!({"key": "X", "duration_ms": 1500, "foreground": foreground}))
+    };
+    hold(false).refused("FOREGROUND_REQUIRED");
+    assert_eq!(stage.app.state()["name"], "");
+    hold(true).completed();
+    stage.wait_until_nothing_is_held();
+    let typed = stage.app.state()["name"].as_str().unwrap().to_owned();
+    assert!(!typed.is_empty() && typed.chars().all(|it| it == 'X'), "{typed:?}");
+    stage.person.assert_restored();
 }

@@ -2,7 +2,7 @@
 
 use platform::{Code, Error, Node, Result, Role};
 
-use crate::text::{excerpt, listed, quoted, titled};
+use crate::text::{excerpt, how_to_number, listed, quoted, titled_or_numbered};
 
 /// The items along the path to an enabled command, as far as the closed menus describe it.
 pub fn command<'a>(all: &'a [Node], path: &[String]) -> Result<Vec<&'a Node>> {
@@ -54,12 +54,15 @@ pub fn descend<'a>(all: &'a [Node], path: &[String]) -> Result<(Vec<&'a Node>, &
         }
         let level: Vec<_> =
             rest.iter().enumerate().filter(|(_, node)| node.depth == depth).collect();
-        let (index, item) = match titled(&level, title, |(_, node)| &node.label)[..] {
+        let (index, item) = match titled_or_numbered(&level, title, |(_, node)| &node.label)[..] {
             [only] => *only,
             [] => {
                 return Err(not_found(title, "is not in the menu").with_hint(choices(rest, depth)));
             }
-            _ => return Err(not_found(title, "is in the menu more than once")),
+            ref equals => {
+                let how = how_to_number(title, equals.len());
+                return Err(not_found(title, &format!("is in the menu more than once; {how}")));
+            }
         };
         trail.push(item);
         rest = &rest[index + 1..];

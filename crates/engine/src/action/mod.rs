@@ -15,6 +15,7 @@ mod rechecks;
 mod report;
 pub mod secrets;
 mod sent;
+pub mod submit;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -44,6 +45,9 @@ pub type Review = Box<dyn FnOnce(&Snapshot, &mut ActionDetails)>;
 /// Reads the effect back once the app has taken in the input, and replaces the verdict.
 pub type Proof = Box<dyn FnOnce(&Call, &Window, &mut Action)>;
 
+/// What follows the proof and any pick from a menu, while the action still has its locks and the window's focus.
+pub type Sequel = Box<dyn FnOnce(&Call, &ActionLocks, &Window, &mut Action)>;
+
 /// The input that a tool wants to send, and how its effect is to be proven.
 pub struct Plan {
     pub gesture: Gesture,
@@ -52,6 +56,7 @@ pub struct Plan {
     pub details: ActionDetails,
     pub menu: MenuPlan,
     pub proof: Option<Proof>,
+    pub sequel: Option<Sequel>,
     pub review: Option<Review>,
     /// For keys, the control that has the focus.
     pub focused: Option<Node>,
@@ -67,6 +72,7 @@ impl Plan {
             details: ActionDetails::default(),
             menu: MenuPlan::default(),
             proof: None,
+            sequel: None,
             review: None,
             focused: None,
             text_check: None,
@@ -212,7 +218,7 @@ enum Dispatch {
 fn menu_is_open(call: &Call, checked: &Checked, gesture: &Gesture) -> Result<bool> {
     let is_open =
         call.desktop.open_menus(&checked.window, call.stop).is_ok_and(|open| !open.is_empty());
-    if is_open && !matches!(gesture, Gesture::Keys(_)) {
+    if is_open && !matches!(gesture, Gesture::Keys(_) | Gesture::HoldKey { .. }) {
         return Err(Error::new(Code::TargetOccluded, "The window has a menu open.").with_hint(
             "The person may be using it. Call again later, or close it with desktop_key escape.",
         ));

@@ -61,7 +61,7 @@ impl ReadBack {
         }
     }
 
-    fn accepts(&self, value: &str) -> bool {
+    pub fn accepts(&self, value: &str) -> bool {
         // Editable pages keep some spaces from collapsing by making them unbreakable.
         let plain = |text: &str| text.replace('\u{a0}', " ");
         match &self.wanted {

@@ -84,14 +84,18 @@ impl Report {
         wanted: bool,
     ) -> Result<Option<Seen>> {
         call.stop.check()?;
-        let (survey, before) = (Survey::take(call.desktop)?, &acted_on.window);
+        let before = &acted_on.window;
+        let is_ours = |window: &Window| {
+            window.app.process == before.app.process || window.parent == Some(before.id)
+        };
+        let survey = match &self.earlier_windows {
+            Some(earlier) => Survey::once_shown(call, earlier, is_ours)?,
+            None => Survey::take(call.desktop)?,
+        };
         let (told, details) = (&call.engine.told, &mut self.action.details);
         let mut created = Vec::new();
         if let Some(earlier) = &self.earlier_windows {
             told.acted(call, before, &survey.windows);
-            let is_ours = |window: &Window| {
-                window.app.process == before.app.process || window.parent == Some(before.id)
-            };
             created.extend(survey.new_windows(earlier).filter(|window| is_ours(window)));
             details.created_windows =
                 (!created.is_empty()).then(|| survey.created(earlier, is_ours));

@@ -41,20 +41,33 @@ impl Sent {
         let Self { window, mut plan, delivery, menu_was_open } = self;
         let mut landed = matches!(delivery, Delivery::Sent(_)) && call.stop.check().is_ok();
         let mut action = verdict(call, &plan, delivery);
+        let has_more_steps = !plan.menu.path.is_empty() || plan.sequel.is_some();
         if landed {
             info_span!("settle").in_scope(|| call.desktop.settle(&window, call.stop));
             if let Some(proof) = plan.proof.take() {
                 let verify = || info_span!("verify").in_scope(|| proof(call, &window, &mut action));
                 let early =
                     yielding(call.desktop, locks.session(), (&window, menu_was_open), verify);
-                early.into_iter().for_each(|ending| note_ending(ending, &mut action));
+                if let Some(ending) = early {
+                    note_ending(ending, &mut action);
+                    if plan.sequel.take().is_some() {
+                        let message = "The person went on working before the last step.";
+                        action.cut_short(Error::new(Code::PersonActive, message));
+                    }
+                }
             }
-            let is_closed = menu_was_open
-                || menus::visit(call, &locks, &window, &plan.menu, &mut action).is_ok();
-            // Picking an item is input too, and its receipt may be the one that is overdue.
-            landed =
-                is_closed && (plan.menu.path.is_empty() || action.outcome() == Outcome::Completed);
-        } else if let Some(error) = action.error().cloned().filter(|_| !plan.menu.path.is_empty()) {
+            let visit = |action: &mut Action| {
+                menu_was_open || menus::visit(call, &locks, &window, &plan.menu, action).is_ok()
+            };
+            // A menu that is not meant, such as a list of completions, is closed only at the end.
+            let picked = (!plan.menu.path.is_empty()).then(|| visit(&mut action));
+            if let Some(sequel) = plan.sequel.take() {
+                sequel(call, &locks, &window, &mut action);
+            }
+            let is_closed = picked.unwrap_or_else(|| visit(&mut action));
+            // A later step is input too, and its receipt may be the one that is overdue.
+            landed = is_closed && (!has_more_steps || action.outcome() == Outcome::Completed);
+        } else if let Some(error) = action.error().cloned().filter(|_| has_more_steps) {
             action.cut_short(error);
         }
 

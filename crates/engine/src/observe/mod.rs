@@ -2,6 +2,7 @@
 
 mod numbering;
 mod operations;
+mod readiness;
 mod render;
 mod rows;
 mod selection;
@@ -17,6 +18,7 @@ use tracing::{info, info_span};
 
 pub use self::numbering::Numbering;
 pub use self::operations::operations;
+pub use self::readiness::Readiness;
 pub use self::render::{description, elements};
 pub use self::rows::{Limits, list};
 pub use self::selection::{Filter, Pattern, select};
@@ -40,6 +42,7 @@ pub struct View {
     pub web: bool,
     pub screenshot: bool,
     pub picture: PictureOptions,
+    pub zoom: Option<args::Zoom>,
     /// The look is a tool's own, and the agent will not see it.
     pub is_untold: bool,
 }
@@ -82,8 +85,7 @@ pub struct Seen {
 /// Looks at a window that is named by one who does not hold its lane.
 pub fn inspect(call: &Call, pid: u32, id: u64, view: &View) -> Result<Seen> {
     let window = crate::inventory::find_window(call, pid, id)?;
-    let stamp = call.engine.lanes.stamp_for_look(&window, call.stop)?;
-    observe(call, window, stamp, view)
+    readiness::look_once_ready(call, window, view)
 }
 
 /// Reads and pictures a window, and keeps the snapshot.
@@ -205,6 +207,7 @@ fn read_controls(
     facts.offscreen_omitted = Some(tree.offscreen).filter(|count| *count > 0);
     facts.traversed_element_count = scoped.then_some(tree.nodes.len());
     facts.web_accessibility = tree.web;
+    facts.page_loading = flag(tree.is_loading);
     facts.note = tree.is_skimmed.then(|| {
         "A long list was read only near the view; `query` finds what the picture shows beyond these.".into()
     });
@@ -240,6 +243,11 @@ fn photograph(call: &Call, window: &Window, view: &View) -> Result<Photo> {
             return Ok(Photo::Missing(error));
         }
     };
+    if let Some(zoom) = view.zoom {
+        let taken =
+            picture::zoomed(call, (&picture, window.bounds), zoom, &view.picture, view.screenshot);
+        return taken.map(|(developed, pixels)| Photo::Taken(developed, pixels));
+    }
     let developed =
         picture::develop(call, &picture, window.bounds, &view.picture, view.screenshot)?;
     let pixels = Pixels::pack(&picture, developed.facts.image);

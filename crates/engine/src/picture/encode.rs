@@ -15,8 +15,7 @@ const DEFAULT_BOX: Size = Size { width: 1366, height: 768 };
 const QUALITY: u8 = 75;
 
 pub fn jpeg(picture: &Picture, longest_side: Option<u32>) -> Result<(Size, Image)> {
-    let limit = longest_side.map_or(DEFAULT_BOX, |side| Size { width: side, height: side });
-    let size = fitted(picture, limit);
+    let size = fitted(picture, longest_side);
     let unscaled = (size.width, size.height) == (picture.width, picture.height);
     let pixels = if unscaled { &picture.bgrx } else { &scaled(picture, size)? };
 
@@ -27,8 +26,9 @@ pub fn jpeg(picture: &Picture, longest_side: Option<u32>) -> Result<(Size, Image
     Ok((size, Image { mime_type: "image/jpeg".to_owned(), data: BASE64_STANDARD.encode(file) }))
 }
 
-/// A picture is never enlarged.
-fn fitted(picture: &Picture, limit: Size) -> Size {
+/// The size of the attached image. A picture is never enlarged.
+pub fn fitted(picture: &Picture, longest_side: Option<u32>) -> Size {
+    let limit = longest_side.map_or(DEFAULT_BOX, |side| Size { width: side, height: side });
     let ratio = |most: u32, side: u32| f64::from(most) / f64::from(side);
     let scale = ratio(limit.width, picture.width).min(ratio(limit.height, picture.height)).min(1.0);
     let side = |length: u32| ((f64::from(length) * scale).round() as u32).max(1);

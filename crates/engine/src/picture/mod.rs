@@ -6,6 +6,7 @@ mod encode;
 mod file;
 mod recognize;
 mod save;
+mod zoom;
 
 use platform::{Code, Error, Picture, Point, Rect, Result};
 use protocol::Image;
@@ -16,6 +17,7 @@ pub use self::capture::capture_window;
 pub use self::compare::{differs, differs_around};
 pub use self::file::ImageFile;
 pub use self::save::check_destination;
+pub use self::zoom::{validate_zoom, zoomed};
 use crate::Call;
 
 pub struct Developed {
@@ -36,7 +38,7 @@ pub fn develop(
     let recognized_text = options.ocr.then(|| recognize::text(call, picture, area)).transpose()?;
     // Last, so that a call that fails leaves no file.
     let saved = save::png(call, picture, area, options)?;
-    Ok(Developed { facts: PictureFacts { image: size, recognized_text, saved }, image })
+    Ok(Developed { facts: PictureFacts { image: size, zoom: None, recognized_text, saved }, image })
 }
 
 /// An image to attach, of the usual size.
@@ -50,6 +52,9 @@ pub struct Pixels {
     captured: Size,
     /// The size that the agent's pixel coordinates refer to.
     shown: Size,
+    /// The part of the captured pixels that the agent saw, if not all.
+    zoom: Option<Rect>,
+    is_blank: bool,
     packed: Vec<u8>,
 }
 
@@ -58,7 +63,14 @@ impl Pixels {
         let captured = Size { width: picture.width, height: picture.height };
         let mut packed = lz4_flex::compress_prepend_size(&picture.bgrx);
         packed.shrink_to_fit();
-        Self { captured, shown: shown.unwrap_or(captured), packed }
+        let mut colours = picture.bgrx.chunks_exact(4).map(|bgrx| &bgrx[..3]);
+        let is_blank = colours.next().is_none_or(|first| colours.all(|it| it == first));
+        Self { captured, shown: shown.unwrap_or(captured), zoom: None, is_blank, packed }
+    }
+
+    /// Whether the whole picture has one colour.
+    pub fn is_blank(&self) -> bool {
+        self.is_blank
     }
 
     pub fn unpack(&self) -> Result<Picture> {
@@ -72,21 +84,32 @@ impl Pixels {
 
     /// Where on the desktop a point of the picture is, for a window at `bounds`.
     pub fn locate(&self, point: PicturePoint, bounds: Rect) -> Result<Point> {
+        let is_of_zoom = matches!(point.unit, Unit::ZoomFraction | Unit::ZoomPixel);
+        if is_of_zoom != self.zoom.is_some() {
+            return Err(zoom::wrong_unit(is_of_zoom));
+        }
+        let captured = Rect::new(0, 0, self.captured.width as i32, self.captured.height as i32);
+        let area = self.zoom.and_then(|part| map_rect(part, captured, bounds).intersection(bounds));
+        let area = match self.zoom {
+            Some(_) => area.ok_or(Code::PointOutsideWindow)?,
+            None => bounds,
+        };
         let along = |value: f64, shown: u32, start: i32, length: i32| {
             let fraction = match point.unit {
-                Unit::Fraction => value,
-                Unit::Pixel => (value.floor() + 0.5) / f64::from(shown),
+                Unit::Fraction | Unit::ZoomFraction => value,
+                Unit::Pixel | Unit::ZoomPixel => (value.floor() + 0.5) / f64::from(shown),
             };
             let offset = ((fraction * f64::from(length)) as i32).min(length - 1);
             (0.0..=1.0).contains(&fraction).then(|| start.saturating_add(offset))
         };
         let Size { width, height } = self.shown;
-        let x = along(point.x, width, bounds.x, bounds.width);
-        let y = along(point.y, height, bounds.y, bounds.height);
+        let x = along(point.x, width, area.x, area.width);
+        let y = along(point.y, height, area.y, area.height);
         x.zip(y).map(|(x, y)| Point { x, y }).ok_or_else(|| {
             let message = format!("({}, {}) is outside the picture.", point.x, point.y);
+            let unit = if is_of_zoom { "zoom_pixel" } else { "pixel" };
             Error::new(Code::PointOutsideWindow, message).with_hint(format!(
-                "Give fractions from 0 to 1, or pixels within {width}x{height} with `unit: \"pixel\"`."
+                "Give fractions from 0 to 1, or pixels within {width}x{height} with `unit: \"{unit}\"`."
             ))
         })
     }

@@ -31,6 +31,6 @@ pub fn text(call: &Call, picture: &Picture, area: Rect) -> Result<RecognizedText
     })
 }
 
-fn rounded(fraction: f64) -> f64 {
+pub fn rounded(fraction: f64) -> f64 {
     (fraction * 10_000.0).round() / 10_000.0
 }

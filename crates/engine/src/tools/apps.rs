@@ -180,7 +180,8 @@ pub fn await_closing(
     let error = Error::new(Code::DesktopActionUnverified, message)
         .with_hint("Do not repeat it. Call desktop_dialog to see whether the app asks something.");
     action.mark_unknown(waited.err().unwrap_or(error));
-    let created = Survey::take(call.desktop).map(|survey| survey.created(earlier, is_question));
+    let created = Survey::once_shown(call, earlier, is_question)
+        .map(|survey| survey.created(earlier, is_question));
     action.details.created_windows = created.ok().filter(|created| !created.windows.is_empty());
 }
 

@@ -1,15 +1,22 @@
 //! Finding the window that shows what was launched or opened.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::OsStr;
 use std::time::{Duration, Instant};
 
-use platform::{Document, Launched, Role, Task, Window};
+use platform::{Document, Exit, Launched, Result, Role, Task, Window, WindowKind};
 
 use crate::Call;
+use crate::condition::poll;
 use crate::context::{has_other_words, read_view};
 use crate::inventory::same_window;
 
+/// How long a window is waited for. That holds for a program that has ended too, which may have asked a service to start the app.
+const FIRST_WINDOW: Duration = Duration::from_secs(20);
+/// How much longer an app gets once it has shown a splash screen.
+const AFTER_SPLASH: Duration = Duration::from_secs(20);
+/// How long such an app then has to close its splash screen and name the document.
+const LOADING: Duration = Duration::from_secs(5);
 /// How long a running app has to open a new window, before an unchanged one may stand for it.
 const HANDOVER: Duration = Duration::from_secs(3);
 
@@ -26,13 +33,66 @@ impl<'a> Arrival<'a> {
         Self { launched, task, earlier, handed_over: OnceCell::new() }
     }
 
-    /// Whether it is a new window of that program.
+    /// Waits for a new window past any splash screen. Gives the earlier window that shows it
+    /// instead, if one does.
+    pub fn wait(&self, call: &Call) -> Result<Option<Window>> {
+        let had_splash = Cell::new(false);
+        let has_failed = || {
+            self.launched.exit().is_some_and(|it| !matches!(it, Exit::Status(it) if it.success()))
+        };
+        let arrived = || {
+            let windows = call.desktop.windows().ok()?;
+            let shows_splash = self.shows_splash(&windows);
+            had_splash.update(|had| had || shows_splash);
+            if windows.iter().any(|it| self.is_new(it)) || has_failed() {
+                return Some(None);
+            }
+            self.reused(call, &windows).filter(|_| !shows_splash).cloned().map(Some)
+        };
+        let mut found = poll(call, None, FIRST_WINDOW, arrived)?;
+        if found.is_none() && had_splash.get() {
+            found = poll(call, None, AFTER_SPLASH, arrived)?;
+        }
+        if found == Some(None) && had_splash.get() {
+            let is_ready = || call.desktop.windows().is_ok_and(|all| self.has_loaded(&all));
+            poll(call, None, LOADING, || (has_failed() || is_ready()).then_some(()))?;
+        }
+        Ok(found.flatten())
+    }
+
+    /// Whether it is a new window of that program, other than its splash screen.
     pub fn is_new(&self, window: &Window) -> bool {
+        window.kind != WindowKind::Splash && self.has_opened(window)
+    }
+
+    /// The new windows, front first, but one that names the document before all.
+    pub fn new_windows<'w>(&self, windows: &'w [Window]) -> Vec<&'w Window> {
+        let mut new = Vec::from_iter(windows.iter().filter(|it| self.is_new(it)));
+        new.sort_by_key(|it| !self.names_the_file(&it.title));
+        new
+    }
+
+    pub fn shows_splash(&self, windows: &[Window]) -> bool {
+        windows.iter().any(|it| it.kind == WindowKind::Splash && self.has_opened(it))
+    }
+
+    /// Whether the app asks something, or is past its splash screen and names any file it was given.
+    fn has_loaded(&self, windows: &[Window]) -> bool {
+        let has_file = matches!(self.task, Task::Open(Document::Path(_)));
+        let is_it = |window: &Window| {
+            window.kind == WindowKind::Dialog
+                || (!self.shows_splash(windows)
+                    && (!has_file || self.names_the_file(&window.title)))
+        };
+        windows.iter().any(|it| self.is_new(it) && is_it(it))
+    }
+
+    fn has_opened(&self, window: &Window) -> bool {
         self.before(window).is_none() && self.launched.owns(window)
     }
 
     /// The window that was there before, and in which a running app now shows it.
-    pub fn reused<'w>(&self, call: &Call, windows: &'w [Window]) -> Option<&'w Window> {
+    fn reused<'w>(&self, call: &Call, windows: &'w [Window]) -> Option<&'w Window> {
         let mut known = windows.iter().filter_map(|now| Some((self.before(now)?, now)));
         // A script may pass the document on to any app.
         let has_gained_it = |(was, now): &(&Window, &Window)| {

@@ -11,6 +11,7 @@ use protocol::args::{Act, ElementAction, Operation, Select, Selection, SetValue}
 use protocol::results::ControlValue::{Number, Text, Toggle};
 use protocol::results::{ControlValue, ElementActionDetails, SelectDetails, Selected, ValueChange};
 
+use super::drop_down::{choosing, is_drop_down};
 use super::pointer::click_on;
 use crate::Call;
 use crate::action::secrets::refuse_secure;
@@ -73,7 +74,10 @@ pub fn set_value(call: &Call, arguments: &SetValue) -> Result<Acted<ValueChange>
     let change = Findings::default();
     let performed = perform(call, &arguments.act, |checked| {
         let control = checked.element(&arguments.element)?;
-        setting(call, &checked.window, control, &arguments.value, &change)
+        match is_drop_down(&control) {
+            true => choosing(checked, control, &arguments.value, &change),
+            false => setting(call, &checked.window, control, &arguments.value, &change),
+        }
     })?;
     let details = performed.unless_refused(change.take());
     Ok(performed.render(call.rendering, details))
@@ -93,8 +97,7 @@ pub fn setting(
     let unsettable =
         |message: &str, hint: &str| Error::new(Code::ValueNotSettable, message).with_hint(hint);
     let Some(before) = state(call, window, &control)? else {
-        let hint =
-            "Use desktop_type for text, and desktop_click with `menu_path` for a list of choices.";
+        let hint = "Use desktop_type for text, and desktop_click with `menu_path` for a button with a menu.";
         return Err(unsettable(&format!("A {} has no such value.", control.role), hint));
     };
     let (wanted, gesture) = match &before {

@@ -1,31 +1,19 @@
-//! `desktop_dialog` and `desktop_dialog_answer`.
+//! `desktop_dialog`, and finding a dialog with its buttons and fields.
 
-use std::path::Path;
-use std::time::Duration;
-
-use platform::{Code, Error, Gesture, Result, Role, Window, WindowKind};
-use protocol::Rendering;
-use protocol::args::{self, Condition, DialogAnswer, Expect, Until};
+use platform::{Code, Error, Result, Role, Window, WindowKind};
 use protocol::results::ControlValue::{Text, Toggle};
 use protocol::results::{
-    ActionResult, DialogAnswerDetails, DialogButton, DialogContent, DialogElement, DialogFacts,
-    DialogField, Output,
+    DialogButton, DialogContent, DialogElement, DialogFacts, DialogField, Output,
 };
+use protocol::{Rendering, args};
 
-use super::keyboard::{is_field, plain_text, replacement};
-use super::pointer::click_on;
-use crate::action::{Performed, Plan, Verification, perform, verify};
-use crate::condition::poll;
-use crate::guard::Access;
+use super::keyboard::is_field;
 use crate::inventory::{is_over, window_target};
 use crate::observe::{self, Seen, View, description};
 use crate::row::Row;
-use crate::text::{listed, quoted, titled};
-use crate::{Call, guard, target};
+use crate::{Call, target};
 
 const MOST_OTHERS: usize = 60;
-const CLOSING_MS: u64 = 750;
-const ENABLING: Duration = Duration::from_secs(1);
 
 pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Output<DialogContent>> {
     let window = find(call, &target::windows(call, &arguments.target)?)?;
@@ -86,145 +74,20 @@ pub fn dialog(call: &Call, arguments: &args::Dialog) -> Result<Output<DialogCont
     Ok(Output { result, outline, image: None })
 }
 
-pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<ActionResult<DialogAnswerDetails>> {
-    let DialogAnswer { button, field, text, path, foreground, .. } = arguments;
-    let look = || {
-        let named = target::windows(call, &arguments.dialog.target)?;
-        for window in &named {
-            guard::authorize(call, &window.app, Access::Unchecked)?;
-        }
-        let window = find(call, &named)?;
-        guard::authorize(call, &window.app, Access::Input)?;
-        let meant = call.engine.told.meant_dialog(call, &window, &named)?;
-        let seen = target::look_for(call, &window, meant)?;
-        // Only a path can be entered without the controls.
-        seen.facts.accessibility_error.clone().filter(|_| path.is_none()).map_or(Ok(seen), Err)
-    };
-    let (mut performed, details) = match (button, field, text, path) {
-        (Some(title), None, None, None) => (
-            press(call, &look()?, title, *foreground)?,
-            DialogAnswerDetails::Button { button: title.clone() },
-        ),
-        (None, Some(index), Some(text), None) => {
-            let text = plain_text(text)?;
-            (
-                fill(call, &look()?, *index, text, *foreground)?,
-                DialogAnswerDetails::Field { field: *index },
-            )
-        }
-        (None, None, None, Some(path)) => {
-            if !Path::new(path).is_absolute() || path.contains(char::is_control) {
-                return Err(Error::invalid("`path` must be absolute, without control characters."));
-            }
-            (
-                choose(call, &look()?, path, *foreground)?,
-                DialogAnswerDetails::Path { path: path.clone() },
-            )
-        }
-        _ => return Err(Error::invalid("Give `button`, or `field` with `text`, or `path`.")),
-    };
-    // The wait for the dialog's end was ours, and `target_availability` says what came of it.
-    performed.expectation.take_if(|_| call.rendering == Rendering::Outline);
-    let details = performed.unless_refused(Some(details));
-    Ok(performed.into_result(details))
-}
-
-fn press(call: &Call, seen: &Seen, title: &str, foreground: bool) -> Result<Performed> {
-    let missing = |code, why: &str| {
-        let titles = listed(buttons(seen).map(|row| row.node.label.as_str()));
-        Error::new(code, format!("The dialog has {why} {}.", quoted(title)))
-            .with_hint(format!("Its buttons are {titles}."))
-    };
-    let row = match titled(buttons(seen), title, |row| &row.node.label)[..] {
-        [only] => only,
-        [] => return Err(missing(Code::ItemNotFound, "no button")),
-        _ => return Err(missing(Code::TargetAmbiguous, "several buttons")),
-    };
-    // GTK enables a file dialog's button a moment after the last change of the name.
-    let window = &seen.snapshot.window;
-    let is_enabled =
-        || call.desktop.probe(window, &row.node.id, call.stop).is_ok_and(|it| !it.disabled);
-    if row.node.disabled {
-        poll(call, Some(window), ENABLING, || is_enabled().then_some(()))?;
-    }
-    // An app that ends with its dialog gives no receipt.
-    let expect = Expect { condition: Condition::only(Until::WindowGone), timeout_ms: CLOSING_MS };
-    let how = args::Act { expect: Some(expect), ..target::act_on(seen, foreground) };
-    let performed =
-        perform(call, &how, |checked| Ok(Plan::new(click_on(checked.element(&row.element.id)?))))?;
-    if !performed.is_refused() {
-        call.engine.told.answered(call, window);
-    }
-    Ok(performed)
-}
-
-fn fill(
-    call: &Call,
-    seen: &Seen,
-    index: usize,
-    text: String,
-    foreground: bool,
-) -> Result<Performed> {
-    let count = fields(seen).count();
-    let missing = || {
-        Error::new(
-            Code::ElementNotFound,
-            format!("The dialog has {count} text field(s), counted from 0."),
-        )
-    };
-    let row = fields(seen).nth(index).ok_or_else(missing)?;
-    perform(call, &target::act_on(seen, foreground), |checked| {
-        replacement(checked.element(&row.element.id)?, text.clone())
-    })
-}
-
-fn choose(call: &Call, seen: &Seen, path: &str, foreground: bool) -> Result<Performed> {
-    let folder = Path::new(path).parent().unwrap_or(Path::new("/"));
-    if !folder.is_dir() {
-        return Err(Error::invalid(format!("`path` lies in {folder:?}, which is no folder.")));
-    }
-    perform(call, &target::act_on(seen, foreground), |checked| {
-        if call.desktop.chosen_file(&checked.window, call.stop)?.is_none() {
-            return Err(Error::new(Code::Unsupported, "It is no file dialog.")
-                .with_hint("Use `field` and `text`."));
-        }
-        let (mut plan, wanted) =
-            (Plan::new(Gesture::ChooseFile(path.to_owned().into())), Some(path.to_owned()));
-        let is_blind = seen.facts.accessibility_error.is_some();
-        plan.proof = Some(Box::new(move |call, window, action| {
-            if is_blind {
-                let error = Error::new(
-                    Code::DesktopActionUnverified,
-                    "The path was typed, and the dialog describes no controls.",
-                );
-                return action.mark_unknown(error.with_hint("Do not repeat it. Check the picture with desktop_inspect, then desktop_click its button there."));
-            }
-            verify(
-                call,
-                Some(window),
-                action,
-                Verification::new("The dialog's name field reads otherwise."),
-                || call.desktop.chosen_file(window, call.stop).is_ok_and(|now| now == wanted),
-            );
-        }));
-        Ok(plan)
-    })
-}
-
 fn is_button(row: &Row) -> bool {
     row.node.role == Role::Button && !row.node.label.is_empty()
 }
 
-fn buttons(seen: &Seen) -> impl Iterator<Item = &Row> {
+pub fn buttons(seen: &Seen) -> impl Iterator<Item = &Row> {
     seen.snapshot.rows.iter().filter(|row| is_button(row))
 }
 
-fn fields(seen: &Seen) -> impl Iterator<Item = &Row> {
+pub fn fields(seen: &Seen) -> impl Iterator<Item = &Row> {
     seen.snapshot.rows.iter().filter(|row| is_field(&row.node))
 }
 
 /// The innermost dialog. A portal's belongs to another process than the window that it serves.
-fn find(call: &Call, named: &[Window]) -> Result<Window> {
+pub fn find(call: &Call, named: &[Window]) -> Result<Window> {
     let all = call.desktop.windows()?;
     let belongs = |dialog: &&Window| {
         let is_named =

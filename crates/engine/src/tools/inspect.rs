@@ -9,6 +9,7 @@ use crate::{Call, picture};
 
 pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Output<Observation>> {
     let Inspect { pid, window, query, scope, .. } = arguments;
+    picture::validate_zoom(arguments)?;
     let without_controls = arguments.mode == InspectMode::Pixels;
     if without_controls && (query.is_some() || scope.is_some()) {
         return Err(Error::invalid(
@@ -26,6 +27,7 @@ pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Output<Observation>> 
         web: arguments.web_accessibility,
         screenshot: arguments.screenshot,
         picture: arguments.picture.clone(),
+        zoom: arguments.zoom,
         is_untold: false,
     };
     Ok(observe::inspect(call, *pid, *window, &view)?.render(call.rendering, None))

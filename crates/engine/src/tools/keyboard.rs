@@ -1,5 +1,7 @@
 //! `desktop_type`, `desktop_insert` and `desktop_key`.
 
+use std::time::Duration;
+
 use platform::{Chord, Clip, Code, Error, Gesture, Node, Result, Role};
 use protocol::args::{self, InsertRoute};
 use protocol::results::{PasteDetails, Receiver};
@@ -8,13 +10,24 @@ use super::clipboard::clip_of;
 use super::paste::paste;
 use crate::Call;
 use crate::action::secrets::{refuse_key_in_password_field, refuse_secure};
-use crate::action::{Acted, Plan, ReadBack, Wanted, act, perform};
+use crate::action::{Acted, Plan, ReadBack, Wanted, act, perform, submit};
 use crate::text::with_plain_line_ends;
 
 pub fn replace(call: &Call, arguments: &args::Type) -> Result<Acted> {
     let text = plain_text(&arguments.text)?;
     act(call, &arguments.act, |checked| {
-        replacement(checked.element(&arguments.element)?, text.clone())
+        let field = checked.element(&arguments.element)?;
+        let sequel = arguments.submit.then(|| {
+            let text = read_back(&field, Wanted::Exactly(text.clone()), Code::TypingUnverified);
+            submit::sequel(text, checked.windows.clone())
+        });
+        let plan = Plan { sequel, ..replacement(field, text.clone())? };
+        if let Some(field) = plan.gesture.control().filter(|_| arguments.submit) {
+            // The text may have a route where Enter has none.
+            let enter = submit::enter_in(field.clone());
+            call.desktop.check_route(&checked.window, &enter, checked.session.mode())?;
+        }
+        Ok(plan)
     })
 }
 
@@ -25,7 +38,7 @@ pub fn replacement(field: Node, text: String) -> Result<Plan> {
     }
     if field.role == Role::TextField && text.contains('\n') {
         return Err(Error::invalid("`text` has a line break, and the field holds one line.")
-            .with_hint("Leave the line break out; desktop_key can press enter afterwards."));
+            .with_hint("Leave the line break out; `submit: true` presses Enter."));
     }
     let read_back = read_back(&field, Wanted::Exactly(text.clone()), Code::TypingUnverified);
     let gesture = Gesture::ReplaceText { text: text.into(), field: Box::new(field) };
@@ -72,15 +85,25 @@ pub fn key(call: &Call, arguments: &args::Key) -> Result<Acted> {
         if let Some((control, first)) = focused.as_ref().zip(chords.first()) {
             refuse_key_in_password_field(call, &checked.window, control, first)?;
         }
-        let mut plan = Plan::new(Gesture::Keys(chords.clone()));
+        let mut plan = Plan::new(match (&chords[..], arguments.duration_ms) {
+            ([chord], Some(milliseconds)) => {
+                let duration = Duration::from_millis(milliseconds);
+                Gesture::HoldKey { chord: chord.clone(), duration }
+            }
+            _ => Gesture::Keys(chords.clone()),
+        });
         plan.details.receiver = Some(receiver(focused.as_ref()));
         plan.details.keys_requested = Some(chords.len());
         Ok(Plan { focused, ..plan })
     })
 }
 
-fn chords(arguments: &args::Key) -> Result<Vec<Chord>> {
-    let args::Key { key, modifiers, repeat, keys, .. } = arguments;
+/// The chords to press, if the arguments fit together.
+pub fn chords(arguments: &args::Key) -> Result<Vec<Chord>> {
+    let args::Key { key, modifiers, repeat, keys, duration_ms, .. } = arguments;
+    if duration_ms.is_some() && (!keys.is_empty() || repeat.is_some_and(|times| times > 1)) {
+        return Err(Error::invalid("`duration_ms` holds one `key`, without `keys` or `repeat`."));
+    }
     match key {
         Some(key) if keys.is_empty() => {
             Ok(vec![Chord::parse(key, modifiers)?; repeat.unwrap_or(1).into()])

@@ -1,12 +1,11 @@
 //! `desktop_launch` and `desktop_open`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::Instant;
 
 use percent_encoding::percent_decode_str;
 use platform::{
-    Code, Delivery, Document, Error, Exit, Launched, Mode, Permit, Presence, Program, Result, Task,
-    Window,
+    Code, Delivery, Document, Error, Exit, Launched, Mode, Permit, Program, Result, Task, Window,
 };
 use protocol::Evidence;
 use protocol::args::{Application, Item, Launch, Open};
@@ -14,22 +13,21 @@ use protocol::results::{Action, LaunchedApp};
 
 use super::apps::{AppResult, app_result};
 use super::arrival::Arrival;
+use super::installed;
 use crate::action::desktop_lane;
-use crate::condition::poll;
 use crate::inventory::{Survey, app_target};
 use crate::{Call, guard};
 
-/// How long a window is waited for. That holds for a program that has ended too, which may have asked a service to start the app.
-const FIRST_WINDOW: Duration = Duration::from_secs(20);
-
 pub fn launch(call: &Call, arguments: &Launch) -> Result<AppResult> {
-    start(call, &program(&arguments.application)?, Task::Run, arguments.activate)
+    start(call, &program(call, &arguments.application)?, Task::Run, arguments.activate)
 }
 
 pub fn open(call: &Call, arguments: &Open) -> Result<AppResult> {
     let document = document(&arguments.item)?;
-    let program =
-        arguments.application.as_ref().map_or_else(|| call.desktop.handler(&document), program)?;
+    let program = match &arguments.application {
+        Some(application) => program(call, application)?,
+        None => call.desktop.handler(&document)?,
+    };
     start(call, &program, Task::Open(&document), arguments.activate)
 }
 
@@ -96,12 +94,29 @@ pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Resu
         .unwrap_or_else(|error| Action::unknown(error).into()))
 }
 
-fn program(application: &Application) -> Result<Program> {
+/// Checks that the app is named in exactly one way.
+pub fn validate_application(application: &Application) -> Result<()> {
+    match (&application.name, &application.path, &application.bundle_id) {
+        (Some(name), None, None) if name.trim().is_empty() => {
+            Err(Error::invalid("`application.name` is empty."))
+        }
+        (None, Some(path), None) if !Path::new(path).is_absolute() => {
+            Err(Error::invalid("`application.path` must be absolute.")
+                .with_hint("Give an installed app's `name` instead."))
+        }
+        (Some(_), None, None) | (None, Some(_), None) | (None, None, Some(_)) => Ok(()),
+        _ => Err(Error::invalid(
+            "`application` needs exactly one of `name`, `path` and `bundle_id`.",
+        )),
+    }
+}
+
+fn program(call: &Call, application: &Application) -> Result<Program> {
+    validate_application(application)?;
     match (&application.path, &application.bundle_id) {
-        (Some(path), None) if Path::new(path).is_absolute() => Ok(Program::Path(path.into())),
-        (Some(_), None) => Err(Error::invalid("`application.path` must be absolute.")),
-        (None, Some(id)) => Ok(Program::BundleId(id.trim().to_owned())),
-        _ => Err(Error::invalid("`application` needs exactly one of `path` and `bundle_id`.")),
+        (Some(path), _) => Ok(Program::Path(path.into())),
+        (_, Some(id)) => Ok(Program::BundleId(id.trim().to_owned())),
+        _ => installed::named(call, application.name.as_deref().unwrap_or_default()),
     }
 }
 
@@ -112,27 +127,17 @@ fn report(
     earlier: &[Window],
 ) -> Result<AppResult> {
     let arrival = Arrival::new(launched, task, earlier);
-    let has_failed =
-        || launched.exit().is_some_and(|it| !matches!(it, Exit::Status(it) if it.success()));
-    let mut reused = None;
-    poll(call, None, FIRST_WINDOW, || {
-        let windows = call.desktop.windows().ok()?;
-        // A window is listed a moment before it is shown.
-        let is_shown = |it: &Window| arrival.is_new(it) && it.presence != Presence::Minimized;
-        if windows.iter().any(is_shown) || has_failed() {
-            return Some(());
-        }
-        reused = arrival.reused(call, &windows).cloned();
-        reused.as_ref().map(drop)
-    })?;
-
-    let survey = Survey::take(call.desktop)?;
+    let started = Instant::now();
+    let reused = arrival.wait(call)?;
+    let survey = Survey::once_shown(call, earlier, |window| arrival.is_new(window))?;
     // A launcher script or a running instance may be the one that opens the window.
-    let created = survey.windows.iter().find(|window| arrival.is_new(window));
+    let new_windows = arrival.new_windows(&survey.windows);
+    let created = new_windows.first();
     let mut action = Action::completed(Evidence::ReadBack);
     let failure = |message: String| Error::new(Code::LaunchFailed, message);
     let unseen = |what: &str| {
-        let message = format!("{what}, and no window showed it in {} s.", FIRST_WINDOW.as_secs());
+        let message =
+            format!("{what}, and no window showed it in {} s.", started.elapsed().as_secs());
         Error::new(Code::DesktopActionUnverified, message).with_hint(
             "Do not repeat it. Call desktop_windows, or desktop_wait with `window_appears`.",
         )
@@ -149,11 +154,16 @@ fn report(
         (.., Some(Exit::Unexplained)) => {
             action.mark_unknown(failure("It started, and ended without a window.".into()));
         }
+        _ if arrival.shows_splash(&survey.windows) => {
+            action.mark_unknown(unseen("It still shows its splash screen"));
+        }
         (.., Some(Exit::Status(_))) => action.mark_unknown(unseen("It ran and ended")),
         (.., None) => action.mark_unknown(unseen("It is running")),
     }
-    let app = created.or(reused.as_ref()).map_or_else(|| launched.app(), |it| it.app.clone());
-    action.details.created_windows = Some(survey.created(earlier, |window| launched.owns(window)));
+    let app =
+        created.copied().or(reused.as_ref()).map_or_else(|| launched.app(), |it| it.app.clone());
+    action.details.created_windows =
+        Some(new_windows.iter().map(|it| survey.window_row(it)).collect());
     action.details.application = Some(LaunchedApp {
         name: app.name.clone(),
         bundle_id: app.bundle_id.clone(),

@@ -21,7 +21,15 @@ pub fn apps(call: &Call, arguments: &args::Apps) -> Result<AppList> {
     let rows: Vec<_> = apps.iter().filter(fits).map(|app| survey.app_row(app)).collect();
     let filter = arguments.query.clone().map(|query| AppFilter::new(query, apps.len(), rows.len()));
     let system = system(call, &survey)?;
-    Ok(AppList { apps: rows, inventory_completeness: completeness(call), filter, system })
+    let installed =
+        arguments.installed.then(|| super::installed::list(call, query.as_deref())).transpose()?;
+    Ok(AppList {
+        apps: rows,
+        installed,
+        inventory_completeness: completeness(call),
+        filter,
+        system,
+    })
 }
 
 fn system(call: &Call, survey: &Survey) -> Result<SystemState> {

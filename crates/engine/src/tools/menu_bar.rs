@@ -209,10 +209,8 @@ fn opened(
     patience: Duration,
     is_its: impl Fn(&Window) -> bool,
 ) -> Option<CreatedWindows> {
-    // A window is listed a moment before it is shown.
-    let counts = |one: &Window| one.presence == Presence::Shown && is_its(one);
     let created = poll(call, None, patience, || {
-        Some(Survey::take(call.desktop).ok()?.created(earlier, counts))
+        Some(Survey::once_shown(call, earlier, &is_its).ok()?.created(earlier, &is_its))
             .filter(|it| !it.windows.is_empty())
     });
     created.ok().flatten()

@@ -5,9 +5,12 @@ mod arrival;
 mod cells;
 mod clipboard;
 mod controls;
+mod dialog_answer;
 mod dialogs;
 mod dock;
+mod drop_down;
 mod inspect;
+mod installed;
 mod keyboard;
 mod launch;
 mod listing;
@@ -71,7 +74,7 @@ pub fn run(call: &Call, request: Request) -> Result<Reply> {
         Menus(arguments) => menu_bar::menus(call, &arguments),
         Menu(arguments) => menu_bar::menu(call, &arguments),
         Dialog(arguments) => dialogs::dialog(call, &arguments),
-        DialogAnswer(arguments) => dialogs::answer(call, &arguments),
+        DialogAnswer(arguments) => dialog_answer::answer(call, &arguments),
         Open(arguments) => launch::open(call, &arguments),
         Activate(on) => apps::activate(call, &on.target),
         Hide(on) => apps::hide(call, &on.target),

@@ -8,7 +8,7 @@ const KINDS = new Map([
   [Type.NORMAL, "normal"],
   [Type.UTILITY, "normal"],
   [Type.TOOLBAR, "normal"],
-  [Type.SPLASHSCREEN, "normal"],
+  [Type.SPLASHSCREEN, "splash"],
   [Type.DIALOG, "dialog"],
   [Type.MODAL_DIALOG, "dialog"],
   [Type.DESKTOP, "wallpaper"],

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
@@ -16,12 +16,25 @@ const FRESH_FOR: Duration = Duration::from_secs(2);
 const MOST_LEVELS: usize = 4;
 const MOST_BYTES: u64 = 1 << 20;
 
+/// The person's language as entries name it: with its country, and without.
+static LANGUAGES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(variable);
+    let locale = locale.unwrap_or_default();
+    let start = |ends: &[char]| locale.split(ends).next().unwrap_or_default().to_owned();
+    vec![start(&['.', '@']), start(&['.', '@', '_'])]
+});
+
 /// An installed app, as its `.desktop` file describes it.
 #[derive(Clone, Debug)]
 pub struct DesktopEntry {
     pub id: String,
     pub file: PathBuf,
     pub name: String,
+    /// Its name in the person's language, if it has one there.
+    pub local_name: Option<String>,
+    /// Its generic name and keywords.
+    pub keywords: String,
     /// The program and its arguments, for opening no document. Empty when it has no valid one.
     pub command: Vec<String>,
     /// The words of its `Exec` line, with their field codes.
@@ -88,6 +101,8 @@ impl DesktopEntry {
             needs_terminal: is_set("Terminal"),
             class: get("StartupWMClass").unwrap_or_default(),
             in_menus: !is_set("NoDisplay"),
+            local_name: LANGUAGES.iter().find_map(|it| value(&keys, &format!("Name[{it}]"))),
+            keywords: ["GenericName", "Keywords"].map(|key| get(key).unwrap_or_default()).join(";"),
             file: file.to_owned(),
             id,
             name,

@@ -188,7 +188,7 @@ fn not_found(message: String) -> Error {
     Error::new(Code::AppNotFound, message).with_hint(hint)
 }
 
-fn on_path(name: &str) -> Option<PathBuf> {
+pub fn on_path(name: &str) -> Option<PathBuf> {
     let folders = env::var_os("PATH").unwrap_or("/usr/local/bin:/usr/bin:/bin".into());
     let runs = |file: &PathBuf| {
         file.is_absolute()

@@ -4,6 +4,7 @@ mod entries;
 mod handlers;
 pub mod kinds;
 mod launch;
+mod launchable;
 mod pinned;
 mod proc;
 mod sandbox;
@@ -12,6 +13,7 @@ use platform::{App, Process};
 
 pub use self::handlers::handler;
 pub use self::launch::launch;
+pub use self::launchable::launchable;
 pub use self::pinned::{installed, pinned};
 use self::proc::Stat;
 pub use self::sandbox::bus_proxy;

@@ -255,6 +255,11 @@ impl Reader<'_> {
                 return self.words_in(&chosen, 0);
             }
         }
+        if self.toolkit.tree.keeps_undrawn_pages
+            && let Some(words) = self.drawn_choice(combo)?
+        {
+            return Ok(words);
+        }
         self.words_in(object, 0)
     }
 }

@@ -73,8 +73,9 @@ impl Reader<'_> {
             let Some(Extents::At(area)) = self.extents(&[holder])?.pop() else { continue };
             let is_near = |one: i32, other: i32| one.abs_diff(other) <= WIDEST_MARGIN;
             let has_size = is_near(area.width, popup.width) && is_near(area.height, popup.height);
+            let has_options = has_size && self.is_list_of_options(holder, &facts)?;
             let is_there = match self.toolkit.geometry.is_window_relative {
-                true => has_size && facts.kind == AtspiRole::Menu,
+                true => has_options || (has_size && facts.kind == AtspiRole::Menu),
                 // In GTK 3 the children of a submenu's item are the submenu's items.
                 false => {
                     (has_size && popup.contains(area.center())) || facts.kind == AtspiRole::Menu
@@ -84,11 +85,15 @@ impl Reader<'_> {
                 continue;
             }
             if self.toolkit.geometry.is_window_relative {
+                if has_options {
+                    // Where the list lies within its popup is not known well enough for a click.
+                    return self.options_in(holder, Vec::new());
+                }
                 self.frame.space = self.frame.space.shifted(area, popup);
             }
             let items = self.items_of(holder, popup)?;
             if !items.is_empty() {
-                return Ok(items);
+                return if has_options { self.options_in(holder, items) } else { Ok(items) };
             }
         }
         Ok(Vec::new())

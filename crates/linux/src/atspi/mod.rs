@@ -16,6 +16,7 @@ mod menus;
 mod message;
 mod notifications;
 mod object;
+mod options;
 mod placing;
 mod reader;
 mod roles;
@@ -37,6 +38,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use atspi_common::State;
 use parking_lot::Mutex;
 use platform::{
     Node, NodeId, Notifier, PageAccess, Permit, Process, Reach, ReadOptions, Result, Role,
@@ -202,8 +204,19 @@ impl Atspi {
             }
         }
         clear_wrapping_labels(&mut nodes);
+        let is_loading =
+            controls.iter().any(|it| it.role == Role::WebArea && it.facts.has(State::Busy));
         let Walked { offscreen, unread, is_skimmed, .. } = walked;
-        Ok(Tree { hides_focus: false, nodes, focus, offscreen, unread, is_skimmed, web })
+        Ok(Tree {
+            hides_focus: false,
+            nodes,
+            focus,
+            offscreen,
+            unread,
+            is_skimmed,
+            web,
+            is_loading,
+        })
     }
 
     /// Wakes a browser, and reads in bulk where that pays. Gives [`Tree::web`].

@@ -37,12 +37,16 @@ impl Reader<'_> {
         }
         let mut menus: Vec<Vec<Node>> = Vec::new();
         for holder in &holders {
-            if self.facts_of(holder)?.is_some_and(|facts| self.could_be_open(&facts)) {
-                let items = self.items_if_shown(holder)?;
-                let is_new = |first: &Node| menus.iter().flatten().all(|it| it.id != first.id);
-                if items.first().is_some_and(is_new) {
-                    menus.push(items);
+            let items = match self.facts_of(holder)?.filter(|facts| self.could_be_open(facts)) {
+                Some(facts) if role_of(&facts) == Role::Menu => self.items_if_shown(holder)?,
+                Some(facts) if self.is_list_of_options(holder, &facts)? => {
+                    self.options_in(holder, Vec::new())?
                 }
+                _ => continue,
+            };
+            let is_new = |first: &Node| menus.iter().flatten().all(|it| it.id != first.id);
+            if items.first().is_some_and(is_new) {
+                menus.push(items);
             }
         }
         let depth = |items: &Vec<Node>| self.menus_above(&items[0].id).unwrap_or_default();
@@ -53,7 +57,7 @@ impl Reader<'_> {
     fn could_be_open(&self, facts: &Facts) -> bool {
         let shown =
             if self.toolkit.tree.lacks_showing_state { State::Visible } else { State::Showing };
-        matches!(facts.kind, AtspiRole::Menu | AtspiRole::PopupMenu)
+        matches!(facts.kind, AtspiRole::Menu | AtspiRole::PopupMenu | AtspiRole::List)
             && facts.child_count > 0
             && facts.has(shown)
     }

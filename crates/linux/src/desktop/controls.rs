@@ -58,7 +58,10 @@ impl<'a> Sending<'a> {
 
     pub fn key_on(self, control: &Node, chord: &Chord) -> SendResult {
         self.ensure_keys_reach()?;
-        self.with_focus_on(control, || self.press(chord))
+        self.with_focus_on(control, || {
+            self.permit.between_batches()?;
+            self.press(chord)
+        })
     }
 
     /// Selects a range of text. A field gets the focus too, so that the next keys work on the

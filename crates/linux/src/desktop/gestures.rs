@@ -8,7 +8,7 @@ use platform::{
 use super::LinuxDesktop;
 use crate::action::{Action, ActionKind};
 use crate::atspi::Reader;
-use crate::toolkit::{Press, Toolkit};
+use crate::toolkit::{ClosedOptions, Press, Toolkit};
 use crate::trace;
 
 /// What the steps of one gesture share.
@@ -43,8 +43,13 @@ impl Input for LinuxDesktop {
         trace::begin(window);
         match gesture {
             Gesture::Paste(_) => self.ensure_pastes(window, mode),
-            Gesture::PickMenuItem(_) => self.ensure_events_reach(mode),
+            Gesture::PickMenuItem(_) | Gesture::KeyOn { .. } => self.ensure_events_reach(mode),
             Gesture::RunMenuCommand(item) => self.closed_menu_route(window, item).map(drop),
+            Gesture::ChooseOption { .. } => match self.server.toolkit(window)?.menus.closed_options
+            {
+                ClosedOptions::Unsupported => Err(Code::Unsupported.into()),
+                _ => Ok(()),
+            },
             _ => Ok(()),
         }
     }
@@ -87,6 +92,7 @@ fn scrolls(gesture: &Gesture) -> bool {
     let pages = |it: &Chord| matches!(it.key, Key::Named(NamedKey::PageUp | NamedKey::PageDown));
     match gesture {
         Gesture::Keys(chords) => chords.iter().any(pages),
+        Gesture::HoldKey { chord, .. } => pages(chord),
         _ => matches!(gesture, Gesture::Scroll { .. }),
     }
 }
@@ -116,6 +122,12 @@ impl Sending<'_> {
             Gesture::SetDate { control, year, month, day } => {
                 self.set_date(control, [*year, (*month).into(), (*day).into()])
             }
+            Gesture::ChooseOption { control, option } => desktop
+                .atspi
+                .operate(window, &control.id, self.permit, |app, it, permit| {
+                    app.choose_option(it, option, permit)
+                })
+                .map(|()| ANSWERED),
             Gesture::SetCell { cell, text } => self.set_cell(cell, text),
             Gesture::ChooseFile(path) => self.choose_file(path),
             Gesture::ScrollIntoView(control) => self.bring_into_view(control).map(|_| ANSWERED),
@@ -135,6 +147,14 @@ impl Sending<'_> {
                 desktop.server.ensure_pressable(window, chords, self.permit)?;
                 let press = |chord: &Chord| Ok(self.press(chord)?.acknowledged);
                 Ok(Receipt { acknowledged: self.permit.press_each(chords, press)? })
+            }
+            Gesture::HoldKey { chord, duration } => {
+                desktop.server.ensure_pressable(
+                    window,
+                    std::slice::from_ref(chord),
+                    self.permit,
+                )?;
+                self.events(&Action::HoldKey { chord, duration: *duration })
             }
             Gesture::InsertText { text, field } => self.insert(text, field.as_deref()),
             Gesture::ReplaceText { text, field } => self.replace(text, field),

@@ -1,4 +1,4 @@
-//! Menus whose place the display server does not tell. They are worked with the keyboard.
+//! Menus whose place the display server does not tell, and items that are out of view. They are worked with the keyboard.
 
 use std::time::Duration;
 
@@ -11,9 +11,11 @@ use super::menus::{MENU_LIMIT, stayed_open};
 
 /// How long the highlight may take to follow a key.
 const STEP_LIMIT: Duration = Duration::from_millis(400);
+/// From this many items on, a page key is tried.
+const FAR: usize = 16;
 
 impl Sending<'_> {
-    /// Moves the highlight one item at a time, and presses Enter only once the app reports it there.
+    /// Moves the highlight key by key, and presses Enter only once the app reports it there.
     pub fn pick_by_keys(self, item: &Node) -> SendResult {
         self.ensure_keys_reach()?;
         let menus = self.desktop.menus(self.window, self.stop)?;
@@ -24,13 +26,19 @@ impl Sending<'_> {
             let app = self.desktop.atspi.reader(self.window, self.stop)?;
             Ok::<_, Error>(app.highlighted(items)?.and_then(|id| place(items, &id)))
         };
-        let mut at = highlight()?;
+        let (mut at, mut far) = (highlight()?, FAR);
         for _ in 0..=items.len() {
             if at == Some(goal) {
                 let key = if item.role == Role::Menu { NamedKey::Right } else { NamedKey::Enter };
                 return self.press(&named(key));
             }
-            let key = if at > Some(goal) { NamedKey::Up } else { NamedKey::Down };
+            let pages = at.is_some_and(|at| at.abs_diff(goal) > far);
+            let key = match (at > Some(goal), pages) {
+                (true, true) => NamedKey::PageUp,
+                (true, false) => NamedKey::Up,
+                (false, true) => NamedKey::PageDown,
+                (false, false) => NamedKey::Down,
+            };
             self.press(&named(key))?;
             let (before, patience) = (at, self.stop.within(STEP_LIMIT));
             loop {
@@ -39,7 +47,11 @@ impl Sending<'_> {
                     break;
                 }
             }
-            if at == before {
+            if pages {
+                // Another page pays only if it ends nearer than it began.
+                let page = at.zip(before).map_or(0, |(now, was)| now.abs_diff(was));
+                far = if page == 0 { usize::MAX } else { far.max(page / 2) };
+            } else if at == before {
                 break;
             }
         }

@@ -64,11 +64,10 @@ impl LinuxDesktop {
 impl Sending<'_> {
     /// Picks an item of an open menu.
     pub fn pick(self, item: &Node) -> SendResult {
-        let Some(server) = self.desktop.server.popup_windows() else {
+        let (Some(server), Some(area)) = (self.desktop.server.popup_windows(), item.visible) else {
             return self.pick_by_keys(item);
         };
-        let pid = self.window.app.process.pid;
-        let point = item.visible.ok_or(Code::ElementOffScreen)?.center();
+        let (pid, point) = (self.window.app.process.pid, area.center());
         let popups = server.popups(pid)?;
         let level = popups.iter().rposition(|popup| popup.bounds.contains(point));
         let level = level.ok_or(Code::ElementNotFound)?;

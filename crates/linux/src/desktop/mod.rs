@@ -18,15 +18,16 @@ use std::time::{Duration, Instant};
 
 use platform::{
     Accessibility, App, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display, Document,
-    Installed, Inventory, Launched, Launcher, Node, NodeId, Notifier, Permit, Picture, Presence,
-    Process, Program, ReadOptions, Result, Rows, Scale, StopToken, Subscription, Table, Task, Text,
-    TextLine, Tree, Window,
+    Installed, Inventory, Launchable, Launched, Launcher, Node, NodeId, Notifier, Permit, Picture,
+    Presence, Process, Program, ReadOptions, Result, Rows, Scale, StopToken, Subscription, Table,
+    Task, Text, TextLine, Tree, Window,
 };
 
 use crate::action::LastClick;
 use crate::atspi::Atspi;
 use crate::display_server::DisplayServer;
 use crate::services::{Notifications, Services};
+use crate::toolkit::{Toolkit, TreeSupport};
 use crate::{apps, ocr, trace};
 
 /// How long a read waits for an app that does not answer.
@@ -193,6 +194,14 @@ impl Accessibility for LinuxDesktop {
         }
     }
 
+    fn options(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Vec<Node>> {
+        self.atspi.ask(window, node, stop, |app, it| app.options(&it.handle.object))
+    }
+
+    fn may_describe(&self, window: &Window) -> bool {
+        !matches!(Toolkit::of(window.app.process).tree.support, TreeSupport::Never)
+    }
+
     fn open_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         self.menus(window, stop)
     }
@@ -265,6 +274,10 @@ impl Launcher for LinuxDesktop {
 
     fn installed(&self, bundle_id: &str) -> Option<Installed> {
         apps::installed(bundle_id)
+    }
+
+    fn launchable(&self) -> Result<Vec<Launchable>> {
+        Ok(apps::launchable())
     }
 
     fn pinned(&self) -> Vec<Installed> {

@@ -84,6 +84,7 @@ pub(super) const BASE: Profile = Profile {
     },
     menus: MenuQuirks {
         closed_commands: ClosedMenuCommands::Unsupported,
+        closed_options: ClosedOptions::Unsupported,
         hides_closed_items: false,
         omits_closed_items: false,
         hang_in_window: false,

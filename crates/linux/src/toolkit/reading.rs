@@ -125,6 +125,8 @@ pub struct TextQuirks {
 pub struct MenuQuirks {
     /// How a command can run while its menu stays closed.
     pub closed_commands: ClosedMenuCommands,
+    /// How an option can be chosen while its drop-down stays closed.
+    pub closed_options: ClosedOptions,
     /// Whether it calls everything in a closed menu invisible.
     pub hides_closed_items: bool,
     /// Whether a closed menu has no items to read, and its title in the bar has an item's role.
@@ -157,4 +159,14 @@ pub enum SubmenuSign {
     Children,
     /// Its last child, the arrow, has this name.
     Arrow(&'static str),
+}
+
+/// How an option of a closed drop-down is chosen, so that the app notices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClosedOptions {
+    /// Through the drop-down's own selection.
+    Selection,
+    /// Through the option's action.
+    Action,
+    Unsupported,
 }

@@ -65,6 +65,7 @@ const GTK3: Profile = Profile {
     menus: MenuQuirks {
         // The action would run a dialog within the call, and could hang in it.
         closed_commands: ClosedMenuCommands::Shortcut,
+        closed_options: ClosedOptions::Selection,
         close_when_unmapped: true,
         ..BASE.menus
     },
@@ -264,6 +265,7 @@ const CHROMIUM: Profile = Profile {
         ..BASE.geometry
     },
     text: TextQuirks { miscounts_selection: true, repeats_in_children: true, ..BASE.text },
+    menus: MenuQuirks { closed_options: ClosedOptions::Action, ..BASE.menus },
     ..BASE
 };
 
@@ -298,6 +300,7 @@ const FIREFOX: Profile = Profile {
         ..BASE.tree
     },
     text: TextQuirks { counts_utf16: true, pads_wide_characters: true, ..BASE.text },
+    menus: MenuQuirks { closed_options: ClosedOptions::Action, ..BASE.menus },
     ..BASE
 };
 

@@ -67,6 +67,7 @@ pub enum SurfaceKind {
     #[default]
     Normal,
     Dialog,
+    Splash,
     Wallpaper,
     Panel,
     /// A menu or a tooltip.

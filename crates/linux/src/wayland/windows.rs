@@ -222,6 +222,7 @@ pub fn window_of(scene: &Scene, surface: &Surface) -> Option<Window> {
     let kind = match surface.kind {
         SurfaceKind::Popup | SurfaceKind::Overlay => return None,
         SurfaceKind::Wallpaper | SurfaceKind::Panel => WindowKind::Shell,
+        SurfaceKind::Splash => WindowKind::Splash,
         SurfaceKind::Normal if surface.parent.is_none() => WindowKind::Normal,
         SurfaceKind::Normal | SurfaceKind::Dialog => WindowKind::Dialog,
     };

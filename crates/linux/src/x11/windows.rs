@@ -190,6 +190,8 @@ fn kind(server: &Server, types: &[u32], has_parent: bool) -> WindowKind {
     let is = |kind| types.contains(&kind);
     if is(atoms._NET_WM_WINDOW_TYPE_DOCK) || is(atoms._NET_WM_WINDOW_TYPE_DESKTOP) {
         WindowKind::Shell
+    } else if is(atoms._NET_WM_WINDOW_TYPE_SPLASH) {
+        WindowKind::Splash
     } else if has_parent || is(atoms._NET_WM_WINDOW_TYPE_DIALOG) {
         WindowKind::Dialog
     } else {

@@ -109,6 +109,10 @@ impl Walk<'_> {
         if is_root || is_wanted {
             self.tree.nodes.push(Node { id, depth, ..node });
         }
+        if attrs.role == Role::WebArea {
+            let has_loaded = element.value("AXLoaded").ok().and_then(|it| it.truth());
+            self.tree.is_loading |= has_loaded == Some(false);
+        }
         if roles::is_leaf(attrs.role) {
             return Ok(());
         }

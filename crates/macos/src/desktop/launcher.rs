@@ -1,14 +1,18 @@
 //! Starting apps, always through LaunchServices: a child of ours would share our permissions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use platform::{
-    App, Code, Document, Error, Exit, Launched, Launcher, Permit, Program, Result, Task, Window,
+    App, Code, Document, Error, Exit, Launchable, Launched, Launcher, Permit, Program, Result,
+    Task, Window,
 };
 
 use super::Mac;
 use crate::system::System;
+
+const APP_FOLDERS: [&str; 2] = ["/Applications", "/System/Applications"];
+const FINDER: &str = "/System/Library/CoreServices/Finder.app";
 
 struct Started {
     system: Arc<dyn System>,
@@ -21,6 +25,25 @@ impl Launcher for Mac {
         let none =
             || Error::new(Code::AppNotFound, "No app opens that.").with_hint("Give `application`.");
         self.system.app_for(document).map(Program::Path).ok_or_else(none)
+    }
+
+    fn launchable(&self) -> Result<Vec<Launchable>> {
+        let own = std::env::home_dir().map(|home| home.join("Applications"));
+        let folders = APP_FOLDERS.iter().map(PathBuf::from).chain(own);
+        let bundles = folders.flat_map(|folder| bundles_in(&folder, 1)).chain([FINDER.into()]);
+        let describe = |bundle: PathBuf| {
+            let info = self.system.bundle_info(&bundle);
+            let stem = bundle.file_stem()?.to_string_lossy().into_owned();
+            let shown = self.system.display_name(&bundle);
+            Some(Launchable {
+                name: shown.strip_suffix(".app").unwrap_or(&shown).to_owned(),
+                aliases: vec![stem, info.get("CFBundleName").text_or_empty()],
+                keywords: String::new(),
+                bundle_id: info.get("CFBundleIdentifier").text()?.to_owned(),
+                program: Program::Path(bundle),
+            })
+        };
+        Ok(bundles.filter_map(describe).collect())
     }
 
     fn launch(&self, program: &Program, task: Task, permit: &Permit) -> Result<Arc<dyn Launched>> {
@@ -50,6 +73,17 @@ impl Launcher for Mac {
             app.ok_or_else(|| Error::new(Code::LaunchFailed, "It started, and ended at once."))?;
         Ok(Arc::new(Started { system: Arc::clone(&self.system), app, bundle }))
     }
+}
+
+/// The app bundles in a folder, and in its plain folders such as Utilities, `levels` deep.
+fn bundles_in(folder: &Path, levels: usize) -> Vec<PathBuf> {
+    let children = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
+    let inside = |child: PathBuf| match levels.checked_sub(1) {
+        _ if child.extension().is_some_and(|it| it.eq_ignore_ascii_case("app")) => vec![child],
+        Some(levels) => bundles_in(&child, levels),
+        None => Vec::new(),
+    };
+    children.flat_map(inside).collect()
 }
 
 impl Launched for Started {

@@ -117,7 +117,7 @@ impl<'a> GestureSender<'a> {
         }
         // The window list does not wait for a slow app, and may lack its new sheet.
         self.key_window().refuse_under_sheet()?;
-        if matches!(gesture, Click { .. } | Hold { .. } | Keys(_) | KeyOn { .. }) {
+        if matches!(gesture, Click { .. } | Hold { .. } | Keys(_) | HoldKey { .. } | KeyOn { .. }) {
             permit.session().watch_for_menu(window, self.stop);
         }
         if permit.mode() == Mode::Background || matches!(gesture, Hover(_) | RunMenuCommand(_)) {
@@ -155,6 +155,7 @@ impl<'a> GestureSender<'a> {
             Gesture::Hold { target, button, duration } => self.hold(target, *button, *duration),
             Gesture::Hover(target) => self.hover(target),
             Gesture::Keys(chords) => self.keys(chords),
+            Gesture::HoldKey { chord, duration } => self.hold_key(chord, *duration),
             Gesture::InsertText { text, field } => self.insert(text, field.as_deref()),
             Gesture::ReplaceText { text, field } => self.replace(text, field),
             Gesture::Paste(_) => self.paste(),
@@ -171,7 +172,9 @@ impl<'a> GestureSender<'a> {
             }
             Gesture::Arrange(change) => self.arrange(*change).map(|()| receipt(false)),
             Gesture::PickMenuItem(item) => self.pick(item),
-            Gesture::RunMenuCommand(_) => Err(Code::Unsupported.into()),
+            Gesture::RunMenuCommand(_) | Gesture::ChooseOption { .. } => {
+                Err(Code::Unsupported.into())
+            }
             Gesture::CloseMenus => self.close_menus(),
         }
     }

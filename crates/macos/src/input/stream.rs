@@ -152,6 +152,22 @@ impl<'a> EventStream<'a> {
         Ok(())
     }
 
+    /// Presses a key, which stays down until the stream ends.
+    pub fn hold_stroke(&mut self, stroke: Stroke) -> Result<()> {
+        let (code, flags, character) = match stroke {
+            Stroke::Key { code, flags } => {
+                self.hold_modifiers(flags)?;
+                (code, flags, None)
+            }
+            Stroke::Text { code, flags, character } => (code, flags, Some(character)),
+            Stroke::Media(_) => {
+                return Err(Error::new(Code::Unsupported, "A media key cannot be held."));
+            }
+        };
+        let release = self.address.key(code, false, None, flags);
+        self.hold(&self.address.key(code, true, character, flags), release)
+    }
+
     fn tell_watchdog(&self) -> Result<()> {
         if self.releases.is_empty() {
             self.if_killed.withdraw();

@@ -52,6 +52,19 @@ impl GestureSender<'_> {
         self.permit.press_each(chords, press).map(receipt)
     }
 
+    pub(super) fn hold_key(self, chord: &Chord, duration: Duration) -> SendResult {
+        let stroke = self.mac.keyboard()?.stroke(chord)?;
+        self.ready_for_keys(is_text(&stroke))?;
+        self.log_event_route();
+        self.with_effect_check(EffectScope::Focus, || {
+            self.stream(self.surface()).run(|stream| {
+                self.check_key_target(KeyTarget::Window, is_text(&stroke))?;
+                stream.hold_stroke(stroke)?;
+                self.permit.hold_key(duration, || stream.checkpoint())
+            })
+        })
+    }
+
     /// Sends the strokes, and says whether all so far had an effect. Once a key has shown none,
     /// nothing is gained by waiting for that of later ones.
     fn send_and_check(
@@ -99,6 +112,7 @@ impl GestureSender<'_> {
         let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord))?;
         self.ready_for_keys(false)?;
         self.move_focus_to(&element)?;
+        self.permit.between_batches()?;
         self.log_event_route();
         self.with_effect_check(EffectScope::Focus, || {
             self.send_strokes(&[stroke], KeyTarget::Field(&element))

@@ -183,3 +183,15 @@ fn the_click_that_makes_a_window_key_stays_beside_its_buttons() {
     let places: Vec<_> = desk.world().events.iter().filter_map(|it| it.in_window).collect();
     assert_eq!(places, [platform::Point { x: 29, y: 14 }; 3]);
 }
+
+#[test]
+fn a_held_key_comes_up_after_its_duration() {
+    let desk = Desk::new();
+    desk.focus("Name");
+    let began = std::time::Instant::now();
+    let held = desk.act("key", "", json!({ "key": "x", "duration_ms": 300 }));
+    assert_outcome(&held, "completed app_acknowledged");
+    assert!(began.elapsed() >= Duration::from_millis(300));
+    let kinds = Vec::from_iter(desk.world().events.iter().map(|it| it.kind));
+    assert!(kinds.ends_with(&[kind::KEY_DOWN, kind::KEY_UP]), "{kinds:?}");
+}

@@ -264,6 +264,29 @@ impl<'a> Permit<'a> {
         Ok(all_answered)
     }
 
+    /// Lets time pass while a key is down, and runs the checks and `is_in_place` meanwhile. The
+    /// caller releases the key whatever this returns.
+    pub fn hold_key(
+        &self,
+        duration: Duration,
+        mut is_in_place: impl FnMut() -> Result<()>,
+    ) -> Result<()> {
+        const STEP: Duration = Duration::from_millis(50);
+        let end = Instant::now() + duration;
+        self.keys_sent.set(1);
+        loop {
+            let left = end.saturating_duration_since(Instant::now());
+            // A check so near the end would only make the key come up late.
+            if left <= 2 * STEP {
+                return self.stop.pause(left);
+            }
+            self.stop.pause(STEP)?;
+            self.check()?;
+            is_in_place()?;
+            self.between_batches()?;
+        }
+    }
+
     /// Like [`Self::press_each`], for text. Each part ends after a line break or a tab.
     pub fn type_in_parts(
         &self,

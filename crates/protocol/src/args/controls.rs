@@ -59,8 +59,8 @@ pub struct SetValue {
     pub act: Act,
     #[schemars(length(min = 1, max = 256))]
     pub element: String,
-    /// A number, true or false, or a date such as 2031-12-24.
-    #[schemars(length(max = 64))]
+    /// A number, true or false, a date such as 2031-12-24, or an option's name.
+    #[schemars(length(max = 1024))]
     pub value: String,
 }
 

@@ -61,6 +61,9 @@ pub enum Unit {
     Fraction,
     #[serde(alias = "pixels", alias = "px")]
     Pixel,
+    ZoomFraction,
+    #[serde(alias = "zoompixels", alias = "zoompx")]
+    ZoomPixel,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -158,6 +161,9 @@ pub struct Type {
     /// Up to 65,536 characters; empty clears the field.
     #[schemars(length(max = 65_536))]
     pub text: String,
+    /// Then press Enter in it.
+    #[serde(default)]
+    pub submit: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -203,6 +209,9 @@ pub struct Key {
     /// Times to press `key`, up to 32.
     #[schemars(range(min = 1, max = 32))]
     pub repeat: Option<u8>,
+    /// Hold `key` down this long.
+    #[schemars(range(min = 1, max = 10_000))]
+    pub duration_ms: Option<u64>,
     /// In place of `key`: up to 16 in order.
     #[serde(default)]
     #[schemars(length(max = 16))]

@@ -10,6 +10,9 @@ pub struct Apps {
     /// Part of a name or bundle id, in any case.
     #[schemars(length(min = 1, max = 256))]
     pub query: Option<String>,
+    /// Also list what can be launched.
+    #[serde(default)]
+    pub installed: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -53,8 +56,29 @@ pub struct Inspect {
     /// Attach the picture, which points need.
     #[serde(default = "yes")]
     pub screenshot: bool,
+    /// Picture only this part, at full resolution. In fractions of the whole picture, or its pixels with `unit`.
+    pub zoom: Option<Zoom>,
     #[serde(flatten)]
     pub picture: PictureOptions,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+pub struct Zoom {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    #[serde(default)]
+    pub unit: ZoomUnit,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ZoomUnit {
+    #[default]
+    Fraction,
+    #[serde(alias = "pixels", alias = "px")]
+    Pixel,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -124,7 +148,7 @@ pub struct Region {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Launch {
-    /// One of path and bundle_id.
+    /// One of name, path and bundle_id.
     pub application: Application,
     /// Bring it to the front.
     #[serde(default)]
@@ -153,6 +177,9 @@ pub struct Item {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Application {
+    /// As the person knows it, such as Mousepad.
+    #[schemars(length(min = 1, max = 256))]
+    pub name: Option<String>,
     /// Absolute path of an executable, .desktop file or .app.
     #[schemars(length(min = 1, max = 4096))]
     pub path: Option<String>,

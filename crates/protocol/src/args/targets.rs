@@ -131,7 +131,7 @@ pub struct Dialog {
 pub struct DialogAnswer {
     #[serde(flatten)]
     pub dialog: Dialog,
-    /// The title of a button to press.
+    /// The title of a button to press last.
     #[schemars(length(min = 1, max = 512))]
     pub button: Option<String>,
     /// The index of a text field to set to `text`.
@@ -139,10 +139,23 @@ pub struct DialogAnswer {
     pub field: Option<usize>,
     #[schemars(length(max = 65_536))]
     pub text: Option<String>,
-    /// An absolute path to enter in a file dialog. Press its button afterwards.
+    /// Several fields to set, in order.
+    #[serde(default)]
+    #[schemars(length(max = 32))]
+    pub fields: Vec<FieldText>,
+    /// An absolute path to enter in a file dialog.
     #[schemars(length(min = 1, max = 4096))]
     pub path: Option<String>,
     /// Use the person's pointer and focus.
     #[serde(default)]
     pub foreground: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub struct FieldText {
+    /// Its label or index.
+    #[schemars(length(min = 1, max = 512))]
+    pub field: String,
+    #[schemars(length(max = 65_536))]
+    pub text: String,
 }

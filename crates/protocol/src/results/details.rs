@@ -139,21 +139,17 @@ pub enum CellReadBack {
     Unreadable,
 }
 
+#[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(untagged)]
-pub enum DialogAnswerDetails {
-    Button {
-        /// The button that was asked for.
-        button: String,
-    },
-    Field {
-        /// The field that was asked for.
-        field: usize,
-    },
-    Path {
-        /// The path that was asked for.
-        path: String,
-    },
+pub struct DialogAnswerDetails {
+    /// The button that was asked for.
+    pub button: Option<String>,
+    /// The field that was asked for.
+    pub field: Option<usize>,
+    /// The indices of the `fields` that were asked for.
+    pub fields: Option<Vec<usize>>,
+    /// The path that was asked for.
+    pub path: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

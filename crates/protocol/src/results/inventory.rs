@@ -166,6 +166,8 @@ impl Completeness {
 pub struct AppList {
     /// In the order of their pids.
     pub apps: Vec<AppRow>,
+    /// With `installed`, what can be launched, in the order of the names.
+    pub installed: Option<Vec<InstalledApp>>,
     /// `partial` on a desktop that does not tell of every app.
     pub inventory_completeness: Completeness,
     /// Given with `query`.
@@ -175,6 +177,17 @@ pub struct AppList {
 }
 
 impl ReadResult for AppList {}
+
+/// An app that can be launched.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct InstalledApp {
+    /// What `application.name` takes.
+    pub name: String,
+    /// What `application.bundle_id` takes. A model gets it only where two apps have one name.
+    #[schemars(extend("x-required" = true))]
+    pub bundle_id: Option<String>,
+}
 
 /// How a `query` narrowed the list of apps.
 #[derive(Clone, Debug, Serialize, JsonSchema)]

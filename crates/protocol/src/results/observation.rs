@@ -37,6 +37,8 @@ pub struct Observation {
     pub traversed_element_count: Option<usize>,
     /// For a browser, whether it describes its page. `unknown` means that it has not done so yet.
     pub web_accessibility: Option<PageAccess>,
+    /// The browser is still loading its page.
+    pub page_loading: Option<bool>,
     /// The modal dialog that keeps input from this window.
     pub blocked_by_window_id: Option<u64>,
     #[serde(flatten)]
@@ -148,6 +150,8 @@ pub struct ScopeFacts {
 pub struct PictureFacts {
     /// The size of the attached picture in pixels.
     pub image: Option<Size>,
+    /// With `zoom`, the part of the window that the picture shows.
+    pub zoom: Option<Zoomed>,
     /// With `ocr`, the text in the picture.
     pub recognized_text: Option<RecognizedText>,
     /// With `save_path`, the file that was written.
@@ -159,6 +163,16 @@ pub struct PictureFacts {
 pub struct Size {
     pub width: u32,
     pub height: u32,
+}
+
+/// The part of a window that a zoomed picture shows.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Zoomed {
+    /// Its place in fractions of the whole window.
+    #[serde(rename = "box")]
+    pub fractions: Fractions,
+    /// How to aim a point with this snapshot.
+    pub note: &'static str,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

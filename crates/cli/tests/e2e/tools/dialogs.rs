@@ -79,6 +79,18 @@ fn a_file_dialog_takes_a_path_and_waits_for_its_button(toolkit: Toolkit) {
     stage.person.assert_restored();
 }
 
+on_each!(a_file_dialog_takes_its_path_and_button_in_one_call: Gtk3, Gtk4, Qt6);
+fn a_file_dialog_takes_its_path_and_button_in_one_call(toolkit: Toolkit) {
+    let stage = Stage::with_form(toolkit);
+    let path = stage.desk.folder().join("tmp/at once.txt");
+    open(&stage, ["File", "Save As"]);
+    let answer = |button| stage.on_app("dialog_answer", json!({"path": path, "button": button}));
+    answer("Store").refused("ITEM_NOT_FOUND");
+    answer(if toolkit == Toolkit::Qt6 { "Save" } else { "OK" }).completed();
+    assert_eq!(answered(&stage), json!(path));
+    stage.person.assert_restored();
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_portals_file_dialog_is_found_through_the_app_that_asked() {

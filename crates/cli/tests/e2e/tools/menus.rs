@@ -66,3 +66,18 @@ fn an_app_with_two_menu_bars_needs_a_windows_target() {
     stage.on_app("menu", json!({"path": ["File", "New"]})).refused("TARGET_AMBIGUOUS");
     stage.assert_nothing_happened();
 }
+
+on_each!(a_number_picks_one_of_two_equal_titles: Gtk3, Qt6);
+fn a_number_picks_one_of_two_equal_titles(toolkit: Toolkit) {
+    let stage = Stage::with_form(toolkit);
+    let choose = |title| stage.on_window("menu", json!({"path": ["File", "Recent", title]}));
+    assert!(choose("Twin").refused("MENU_ITEM_NOT_FOUND").to_string().contains("Twin #2"));
+    choose("Twin #3").refused("MENU_ITEM_NOT_FOUND");
+    stage.app.assert_untouched();
+    // Only the second opens a dialog.
+    choose("Twin #1").completed();
+    stage.app.events().only("menu");
+    assert_eq!(stage.desk.session.window("Rename"), None);
+    stage.act_on("click", "File", json!({"menu_path": ["Recent", "twin #2"]})).completed();
+    testkit::until("it asks", || stage.desk.session.window("Rename").is_some());
+}

@@ -11,6 +11,8 @@ mod golden;
 mod jobs;
 mod menus;
 #[cfg(target_os = "linux")]
+mod order;
+#[cfg(target_os = "linux")]
 mod passwords;
 #[cfg(target_os = "linux")]
 mod system;

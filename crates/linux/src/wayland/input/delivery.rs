@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use platform::{Code, Error, Modifier, Permit, Person, Point, Result, StopToken, Window};
+use platform::{Chord, Code, Error, Modifier, Permit, Person, Point, Result, StopToken, Window};
 
 use super::backlog::Backlog;
 use super::{BorrowedSeat, OurButton, RECEIPT_LIMIT, SeatEvent, UndoStep, covered, wheel};
@@ -57,6 +57,7 @@ impl<'a> SeatSender<'a> {
                 self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
             }
             Action::Key(chord) => self.chord(chord),
+            Action::HoldKey { chord, duration } => self.hold_key(chord, duration),
             Action::Text { text, soft_breaks } => self.text(text, soft_breaks),
         };
         result.map(|()| self.is_certain && !self.may_have_been_interrupted())
@@ -233,6 +234,31 @@ impl<'a> SeatSender<'a> {
         }
         drop(undo);
         travelled?;
+        self.receipt();
+        Ok(())
+    }
+
+    fn hold_key(&mut self, chord: &Chord, duration: Duration) -> Result<()> {
+        let missing =
+            || Error::new(Code::Unsupported, "Only a key of the keyboard layout can be held.");
+        let events = self.borrowed.layout().chord(chord).ok_or_else(missing)?;
+        let (press, let_go) = events.split_at(events.len() / 2);
+        self.is_certain &= self.ensure_not_taken(chord)?;
+        self.borrowed.devices.use_keymap(None)?;
+        let undo = self.wayland.watchdog.entry();
+        undo.set(&UndoStep::Release(let_go.to_vec()))?;
+        let (permit, writes) = (self.permit, self.permit.writes());
+        let held = self.step(press).and_then(|()| {
+            permit.hold_key(duration, || {
+                let (scene, surface) = self.wayland.find(self.window)?;
+                self.ensure_seat_is_ours(&scene, &surface)
+            })
+        });
+        if permit.writes() > writes {
+            self.pass_on(let_go)?;
+        }
+        drop(undo);
+        held?;
         self.receipt();
         Ok(())
     }

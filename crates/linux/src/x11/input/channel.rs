@@ -20,6 +20,11 @@ pub enum InputEvent {
     },
     /// A key's press and release at once, so that nothing repeats or sticks.
     Tap(Stroke),
+    /// One half of a key that is held.
+    Key {
+        stroke: Stroke,
+        down: bool,
+    },
 }
 
 /// Where the pointer is, and what is held.
@@ -29,6 +34,8 @@ pub struct DeviceState {
     pub modifiers: u16,
     /// As in the state of a core event.
     pub buttons: u16,
+    /// A key other than a modifier is down.
+    pub holds_key: bool,
 }
 
 impl DeviceState {
@@ -48,6 +55,7 @@ impl DeviceState {
             InputEvent::Modifier { key, down } => {
                 self.modifiers = set(self.modifiers, key.mask, down)
             }
+            InputEvent::Key { down, .. } => self.holds_key = down,
             InputEvent::Button { .. } | InputEvent::Tap(_) => {}
         }
     }

@@ -51,6 +51,7 @@ impl EventSender<'_> {
                 self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
             }
             Action::Key(chord) => self.chord(chord),
+            Action::HoldKey { chord, duration } => self.hold_key(chord, duration),
             Action::Text { text, soft_breaks } => self.text(text, soft_breaks),
         }?;
         Ok(self.ping_method.is_some())
@@ -151,14 +152,7 @@ impl EventSender<'_> {
         let press =
             [vec![InputEvent::Move(*start)], hold, vec![InputEvent::Button { button, down: true }]];
         let _holes = self.open_holes(points, onto)?;
-        let (mut release, press) = (Undo::new(self.x11), press.concat());
-        release.set(self.channel.release(self.device_state.after(&press), &let_go)?)?;
-        let writes = self.permit.writes();
-        self.send(&press).inspect_err(|_| {
-            if self.permit.writes() == writes {
-                release.withdraw();
-            }
-        })?;
+        let mut release = self.press_with_undo(&press.concat(), &let_go)?;
         let mut travel = || {
             self.keep_pace();
             for point in rest {
@@ -222,6 +216,46 @@ impl EventSender<'_> {
         self.send(&[hold, strokes.into_iter().map(InputEvent::Tap).collect(), let_go].concat())?;
         self.receipt_for_keys(&spares);
         Ok(())
+    }
+
+    fn hold_key(&mut self, chord: &Chord, duration: Duration) -> Result<()> {
+        let missing = || fault(Code::Unsupported, "Only a key of the keyboard layout can be held.");
+        let mut stroke = self.keymap.stroke(layout_symbol_of(chord.key)).ok_or_else(missing)?;
+        let mut modifiers = chord.modifiers.clone();
+        // The server repeats a key with the modifiers that are really down.
+        if stroke.level_mods == u16::from(ModMask::SHIFT) {
+            stroke.level_mods = 0;
+            modifiers.push(Modifier::Shift);
+        }
+        let (hold, let_go) = self.modifier_events(&modifiers)?;
+        let press = [hold, vec![InputEvent::Key { stroke, down: true }]].concat();
+        let let_go = [vec![InputEvent::Key { stroke, down: false }], let_go].concat();
+        let mut release = self.press_with_undo(&press, &let_go)?;
+        let (server, is_real) = (&self.x11.server, self.channel.holds_a_device());
+        let has_focus = || match is_real && server.active_window()? != Some(xid(self.window)) {
+            true => Err(Error::new(Code::FocusDenied, "The window lost the focus.")),
+            false => Ok(()),
+        };
+        let held = self.permit.hold_key(duration, has_focus).map_err(Fault);
+        let held = held.and_then(|()| self.send(&let_go));
+        if held.is_ok() || (!is_real && self.has_new_owner()?) {
+            release.withdraw();
+        }
+        held.map(|()| self.receipt())
+    }
+
+    /// Sends `press`. Unless the result is withdrawn, `let_go` follows when it is dropped or the
+    /// host dies.
+    fn press_with_undo(&mut self, press: &[InputEvent], let_go: &[InputEvent]) -> Result<Undo> {
+        let mut release = Undo::new(self.x11);
+        release.set(self.channel.release(self.device_state.after(press), let_go)?)?;
+        let writes = self.permit.writes();
+        self.send(press).inspect_err(|_| {
+            if self.permit.writes() == writes {
+                release.withdraw();
+            }
+        })?;
+        Ok(release)
     }
 
     fn text(&mut self, text: &str, soft_breaks: bool) -> Result<()> {

@@ -78,6 +78,10 @@ impl X11 {
             toolkit.trace();
         }
         if route == Route::Real {
+            if mode == Mode::Background && matches!(action, Action::HoldKey { .. }) {
+                let message = "The app takes only the real keyboard, whose held key would repeat in the person's window.";
+                return Err(fault(Code::ForegroundRequired, message));
+            }
             ensure_no_server_key(action)?;
             self.ensure_on_screen(action.points())?;
         }
@@ -139,7 +143,8 @@ impl X11 {
 
 /// Refuses the X server's own Control+Alt keys, which switch consoles or end it.
 fn ensure_no_server_key(action: &Action) -> Result<()> {
-    let Action::Key(Chord { key, modifiers }) = action else { return Ok(()) };
+    let (Action::Key(chord) | Action::HoldKey { chord, .. }) = action else { return Ok(()) };
+    let Chord { key, modifiers } = chord;
     let holds = |modifier| modifiers.contains(&modifier);
     let is_server_key = matches!(
         key,

@@ -175,6 +175,11 @@ impl<'a> RealChannel<'a> {
                         false => writer.button(physical, false)?,
                     }
                 }
+                InputEvent::Key { stroke, down: true } => {
+                    lock(writer, (stroke.level_mods, Group::M1))?;
+                    writer.key_past_grabs(stroke.code, focus)?;
+                }
+                InputEvent::Key { stroke, down: false } => writer.key(stroke.code, false)?,
                 InputEvent::Tap(stroke) => {
                     lock(writer, (stroke.level_mods, Group::M1))?;
                     writer.key_past_grabs(stroke.code, focus)?;
@@ -221,8 +226,8 @@ impl Channel for RealChannel<'_> {
         permit: &Permit,
     ) -> Result<()> {
         let x11 = self.x11;
-        if device_state.buttons != 0 {
-            // The press's implicit grab takes these to the window.
+        if device_state.buttons != 0 || device_state.holds_key {
+            // A button's implicit grab takes these to the window, and a key's release cannot wait.
             permit.write(|| Ok(self.release(device_state, events)?.run(&x11.server)?))?;
             if self.mode == Mode::Foreground {
                 self.note_borrowing(device_state, events, permit);

@@ -92,6 +92,10 @@ impl<'a> SentChannel<'a> {
                 InputEvent::Modifier { key, down: false } => {
                     push(KEY_RELEASE_EVENT, key.code, state)?
                 }
+                InputEvent::Key { stroke, down } => {
+                    let kind = if down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT };
+                    push(kind, stroke.code, state | stroke.level_mods)?
+                }
                 InputEvent::Tap(stroke) => {
                     push(KEY_PRESS_EVENT, stroke.code, state | stroke.level_mods)?;
                     push(KEY_RELEASE_EVENT, stroke.code, state | stroke.level_mods)?;
@@ -159,7 +163,9 @@ impl Channel for SentChannel<'_> {
     ) -> Result<()> {
         Ok(permit.write(|| {
             permit.session().watch_for_menu(self.target, permit.stop());
-            let has_keys = events.iter().any(|event| matches!(event, InputEvent::Tap(_)));
+            let has_keys = events
+                .iter()
+                .any(|event| matches!(event, InputEvent::Tap(_) | InputEvent::Key { .. }));
             let renewal = has_keys.then(|| self.x11.renewal_for_keys(self.target)).transpose();
             let mut script = renewal.map_err(Fault::rejected)?.unwrap_or_default();
             let renews = !script.is_empty();
