@@ -1,7 +1,5 @@
 //! Finding apps and windows, and their rows in results.
 
-use std::time::Duration;
-
 use platform::{
     App, AppControl, AppStates, Code, Desktop, Display, Error, Presence, Process, Rect, Result,
     Window, WindowId, WindowKind,
@@ -9,13 +7,11 @@ use platform::{
 use protocol::results::{
     AppRow, AppTarget, CreatedWindows, Visibility, WindowRow, WindowTarget, flag,
 };
+use protocol::timing::WINDOW_SHOW_LIMIT;
 
 use crate::Call;
-use crate::condition::poll;
 use crate::guard::{self, Access};
-
-/// A new window that is not shown within this time is taken to be minimised.
-const SHOWING: Duration = Duration::from_secs(2);
+use crate::polling::poll;
 
 pub fn find_process(desktop: &dyn Desktop, pid: u32) -> Result<Process> {
     let missing = || Error::new(Code::AppNotFound, format!("No process has the pid {pid}."));
@@ -111,8 +107,8 @@ impl Survey {
         };
         if is_early(&survey) {
             let shown = || Self::take(call.desktop).ok().filter(|it| !is_early(it));
-            survey =
-                poll(call, None, SHOWING, shown)?.map_or_else(|| Self::take(call.desktop), Ok)?;
+            survey = poll(call, None, WINDOW_SHOW_LIMIT, shown)?
+                .map_or_else(|| Self::take(call.desktop), Ok)?;
         }
         call.engine.readiness.appeared(survey.new_windows(earlier).filter(|it| is_ours(it)));
         Ok(survey)

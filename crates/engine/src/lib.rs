@@ -8,6 +8,7 @@ mod inventory;
 mod lanes;
 mod observe;
 mod picture;
+mod polling;
 mod reservation;
 mod row;
 mod snapshot;

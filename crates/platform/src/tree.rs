@@ -223,7 +223,7 @@ pub trait Accessibility {
         Ok(Vec::new())
     }
 
-    /// False for a window whose toolkit is known never to describe controls.
+    /// False for a window that is known never to describe controls.
     fn may_describe(&self, _window: &Window) -> bool {
         true
     }

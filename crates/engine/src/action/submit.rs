@@ -5,9 +5,9 @@ use platform::{
     Window,
 };
 use protocol::results::Action;
+use protocol::timing::APP_ANSWER_LIMIT;
 use protocol::{Evidence, Outcome};
 
-use super::checks::PATIENCE;
 use super::secrets::refuse_secure;
 use super::{ActionLocks, ReadBack, Sequel, refuse_blocked};
 use crate::Call;
@@ -73,7 +73,7 @@ impl FieldChecks<'_> {
     /// The field, if it still holds the text and the app has opened no window over it.
     fn field(&self) -> Result<Node> {
         let (Call { desktop, stop, .. }, window) = (self.call, self.window);
-        desktop.await_new_windows(window, &stop.within(PATIENCE));
+        desktop.await_new_windows(window, &stop.within(APP_ANSWER_LIMIT));
         let windows = desktop.windows()?;
         let now = windows.iter().find(|now| same_window(now, window));
         refuse_blocked(now.ok_or(Code::WindowNotFound)?, &windows)?;

@@ -3,7 +3,6 @@
 mod content;
 mod desktop;
 mod parse;
-mod polling;
 
 use std::time::{Duration, Instant};
 
@@ -13,8 +12,8 @@ use protocol::results::{ConditionFacts, WaitStatus, Waited};
 
 use self::parse::Condition;
 pub use self::parse::Place;
-pub use self::polling::poll;
 use crate::inventory::find_window;
+pub use crate::polling::poll;
 use crate::{Call, guard};
 
 /// Whether a condition holds, and what was seen.

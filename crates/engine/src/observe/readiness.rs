@@ -3,20 +3,17 @@
 //! The first look is the ordinary one, so a settled window costs nothing more.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 use platform::{Code, Error, Process, Result, Window, WindowId};
+use protocol::timing::{PAGE_LOAD_LIMIT, WINDOW_READY_LIMIT};
 
 use super::{Seen, View, observe};
 use crate::Call;
-use crate::condition::poll;
 use crate::inventory::find_window;
+use crate::polling::poll;
 
-/// How long after it has appeared a window is waited for.
-const APPEARING: Duration = Duration::from_secs(4);
-/// How long one page is waited for, over all looks. Some never finish loading.
-const LOADING: Duration = Duration::from_secs(5);
 /// Past this many, the oldest is forgotten.
 const MOST_RECORDS: usize = 256;
 
@@ -61,14 +58,15 @@ impl Readiness {
 
     fn is_new(&self, window: &Window) -> bool {
         let awaited = Awaited::window(window);
-        self.0.lock().iter().any(|it| it.0 == awaited && it.1.elapsed() < APPEARING)
+        self.0.lock().iter().any(|it| it.0 == awaited && it.1.elapsed() < WINDOW_READY_LIMIT)
     }
 
     /// Whether the page is loading, and has not been waited for long enough.
     fn awaits_page(&self, seen: &Seen) -> bool {
         let Window { app, id, title, .. } = &seen.snapshot.window;
         if seen.facts.page_loading.is_some() {
-            return self.begin(Awaited::Page(app.process, *id, title.clone())).elapsed() < LOADING;
+            return self.begin(Awaited::Page(app.process, *id, title.clone())).elapsed()
+                < PAGE_LOAD_LIMIT;
         }
         let is_its = |it: &Awaited| matches!(it, Awaited::Page(process, window, _) if (*process, window) == (app.process, id));
         self.0.lock().retain(|it| !is_its(&it.0));
@@ -89,7 +87,7 @@ pub fn look_once_ready(call: &Call, window: Window, view: &View) -> Result<Seen>
     let mut view = view.clone();
     // What is left of the call must suffice for one more look.
     let left = call.stop.deadline().saturating_duration_since(Instant::now());
-    poll(call, Some(&window), APPEARING.max(LOADING).min(left / 2), || {
+    poll(call, Some(&window), WINDOW_READY_LIMIT.max(PAGE_LOAD_LIMIT).min(left / 2), || {
         // A file that is there by now is this call's own.
         view.picture.overwrite |= latest.as_ref().is_ok_and(|it| it.facts.picture.saved.is_some());
         latest =
@@ -114,14 +112,11 @@ fn is_early(call: &Call, window: &Window, view: &View, look: &Result<Seen>) -> b
         Ok(seen) => seen,
         Err(error) => return readiness.is_new(window) && may_pass(error),
     };
-    let is_blank = is_blank(seen);
-    if is_blank {
-        // It may have opened by itself, without any call to see that.
-        readiness.appeared([window]);
-    }
     let is_unfinished = || {
         let mut errors = seen.facts.accessibility_error.iter().chain(&seen.facts.image_error);
-        is_blank || errors.any(may_pass) || (seen.snapshot.whole && seen.snapshot.rows.is_empty())
+        is_blank(seen)
+            || errors.any(may_pass)
+            || (seen.snapshot.whole && seen.snapshot.rows.is_empty())
     };
     (view.web && readiness.awaits_page(seen)) || (readiness.is_new(window) && is_unfinished())
 }

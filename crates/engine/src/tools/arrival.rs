@@ -2,23 +2,17 @@
 
 use std::cell::{Cell, OnceCell};
 use std::ffi::OsStr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use platform::{Document, Exit, Launched, Result, Role, Task, Window, WindowKind};
+use protocol::timing::{
+    DOCUMENT_AFTER_SPLASH_WAIT, FIRST_WINDOW_LIMIT, NEW_WINDOW_WAIT, SPLASH_SCREEN_LIMIT,
+};
 
 use crate::Call;
-use crate::condition::poll;
 use crate::context::{has_other_words, read_view};
 use crate::inventory::same_window;
-
-/// How long a window is waited for. That holds for a program that has ended too, which may have asked a service to start the app.
-const FIRST_WINDOW: Duration = Duration::from_secs(20);
-/// How much longer an app gets once it has shown a splash screen.
-const AFTER_SPLASH: Duration = Duration::from_secs(20);
-/// How long such an app then has to close its splash screen and name the document.
-const LOADING: Duration = Duration::from_secs(5);
-/// How long a running app has to open a new window, before an unchanged one may stand for it.
-const HANDOVER: Duration = Duration::from_secs(3);
+use crate::polling::poll;
 
 pub struct Arrival<'a> {
     launched: &'a dyn Launched,
@@ -49,13 +43,15 @@ impl<'a> Arrival<'a> {
             }
             self.reused(call, &windows).filter(|_| !shows_splash).cloned().map(Some)
         };
-        let mut found = poll(call, None, FIRST_WINDOW, arrived)?;
+        let mut found = poll(call, None, FIRST_WINDOW_LIMIT, arrived)?;
         if found.is_none() && had_splash.get() {
-            found = poll(call, None, AFTER_SPLASH, arrived)?;
+            found = poll(call, None, SPLASH_SCREEN_LIMIT, arrived)?;
         }
         if found == Some(None) && had_splash.get() {
             let is_ready = || call.desktop.windows().is_ok_and(|all| self.has_loaded(&all));
-            poll(call, None, LOADING, || (has_failed() || is_ready()).then_some(()))?;
+            poll(call, None, DOCUMENT_AFTER_SPLASH_WAIT, || {
+                (has_failed() || is_ready()).then_some(())
+            })?;
         }
         Ok(found.flatten())
     }
@@ -106,7 +102,7 @@ impl<'a> Arrival<'a> {
         if self.launched.exit().is_none() && !was_running {
             return None;
         }
-        let is_overdue = self.handed_over.get_or_init(Instant::now).elapsed() >= HANDOVER;
+        let is_overdue = self.handed_over.get_or_init(Instant::now).elapsed() >= NEW_WINDOW_WAIT;
         let has_a_tab_for_it = |window: &Window| {
             read_view(call, window).is_ok_and(|view| {
                 view.items().iter().any(|it| it.role == Role::Tab && self.names_the_file(&it.text))

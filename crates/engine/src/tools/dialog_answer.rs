@@ -1,27 +1,23 @@
 //! `desktop_dialog_answer`: fields or a path, and then a button. Each is an action of its own.
 
 use std::path::Path;
-use std::time::Duration;
 
 use platform::{Code, Error, Gesture, NodeId, Result};
 use protocol::Rendering;
 use protocol::args::{Act, Condition, DialogAnswer, Expect, Observe, Until};
 use protocol::results::{ActionResult, DialogAnswerDetails};
+use protocol::timing::{DIALOG_BUTTON_ENABLE_LIMIT, DIALOG_CLOSE_LIMIT_MS};
 
 use super::dialogs::{buttons, fields, find};
 use super::keyboard::{plain_text, replacement};
 use super::pointer::click_on;
 use crate::action::{Performed, Plan, Verification, perform, verify};
-use crate::condition::poll;
-use crate::context::has_other_words;
 use crate::guard::Access;
 use crate::observe::Seen;
+use crate::polling::poll;
 use crate::row::Row;
 use crate::text::{excerpt, listed, quoted, titled};
 use crate::{Call, guard, target};
-
-const CLOSING_MS: u64 = 750;
-const ENABLING: Duration = Duration::from_secs(1);
 
 /// One part of an answer, with its control found.
 enum Part<'a> {
@@ -176,7 +172,8 @@ fn send_all(call: &Call, seen: Seen, parts: &[Part], foreground: bool) -> Result
         if so_far.is_refused() {
             break;
         }
-        let sent = look_after(&mut so_far, &seen).and_then(|fresh| send(&fresh, index));
+        let sent =
+            look_after(call, &mut so_far, &seen, &parts[0]).and_then(|fresh| send(&fresh, index));
         let error = match sent {
             Ok(next) if !next.is_refused() => {
                 so_far = joined(so_far, next);
@@ -194,8 +191,9 @@ fn send_all(call: &Call, seen: Seen, parts: &[Part], foreground: bool) -> Result
     Ok(so_far)
 }
 
-/// The look that followed a part, if the next may be sent on it. `first` is the look before all.
-fn look_after(part: &mut Performed, first: &Seen) -> Result<Seen> {
+/// The look that followed a part, if the next may be sent on it. The dialog must still ask what it
+/// did at the `first` look.
+fn look_after(call: &Call, part: &mut Performed, first: &Seen, kind: &Part) -> Result<Seen> {
     let (details, fresh) = (&part.action.details, part.seen.take());
     if let Some(error) = part.action.error().or(details.observation_error.as_ref()) {
         return Err(error.clone());
@@ -204,9 +202,12 @@ fn look_after(part: &mut Performed, first: &Seen) -> Result<Seen> {
         return Err(Error::new(Code::FocusChanged, "The app opened another window."));
     }
     let fresh = fresh.ok_or(Code::WindowNotFound)?;
-    if has_other_words(&first.snapshot.window.title, &fresh.snapshot.window.title) {
-        return Err(Error::new(Code::ContextChanged, "The dialog has another title now."));
-    }
+    let (context, window) = (&first.snapshot.context, &fresh.snapshot.window);
+    // A path may well change what a file dialog lists.
+    let _the_action_checks_again = match kind {
+        Part::Path(_) => context.check_title(call, window)?,
+        _ => context.check(call, window)?,
+    };
     Ok(fresh)
 }
 
@@ -225,10 +226,11 @@ fn press(call: &Call, seen: &Seen, title: &str, how: Act) -> Result<Performed> {
     let is_enabled =
         || call.desktop.probe(window, &row.node.id, call.stop).is_ok_and(|it| !it.disabled);
     if row.node.disabled {
-        poll(call, Some(window), ENABLING, || is_enabled().then_some(()))?;
+        poll(call, Some(window), DIALOG_BUTTON_ENABLE_LIMIT, || is_enabled().then_some(()))?;
     }
     // An app that ends with its dialog gives no receipt.
-    let expect = Expect { condition: Condition::only(Until::WindowGone), timeout_ms: CLOSING_MS };
+    let expect =
+        Expect { condition: Condition::only(Until::WindowGone), timeout_ms: DIALOG_CLOSE_LIMIT_MS };
     let how = Act { expect: Some(expect), ..how };
     let performed =
         perform(call, &how, |checked| Ok(Plan::new(click_on(checked.element(&row.element.id)?))))?;

@@ -39,10 +39,15 @@ impl Reader<'_> {
         }
     }
 
-    /// Whether it is the list of a native drop-down. Only its rows in view have a place.
+    /// Whether it is a drop-down's list that must be opened to choose from it. Only its rows in view
+    /// have a place.
     pub fn is_list_of_options(&self, list: &Object, facts: &Facts) -> Result<bool> {
-        let mut above =
-            Some(list.clone()).filter(|_| role_of(facts) == Role::List && !self.toolkit.is_browser);
+        let role = if self.toolkit.is_browser { Role::Menu } else { Role::List };
+        if role_of(facts) != role || self.toolkit.menus.closed_options != ClosedOptions::Unsupported
+        {
+            return Ok(false);
+        }
+        let mut above = Some(list.clone());
         for _ in 0..DEEPEST_LIST {
             let Some(object) = above else { break };
             above = self.client.parent(&object).object()?;

@@ -113,7 +113,7 @@ impl Reader<'_> {
                 ids.iter().zip(&states).filter(|it| it.1.is_some_and(|it| it.has(state)));
             marked.next().filter(|_| marked.next().is_none()).map(|it| it.0.clone())
         };
-        Ok(with(State::Focused).or_else(|| with(State::Selected)))
+        Ok([State::Focused, State::Active, State::Selected].into_iter().find_map(with))
     }
 
     pub fn opens_a_popup(&self, control: &Control) -> bool {

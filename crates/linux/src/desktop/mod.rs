@@ -16,6 +16,7 @@ mod text;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use platform::timing::APP_ANSWER_LIMIT;
 use platform::{
     Accessibility, App, Camera, Changes, Code, Desktop, Devices, Diagnosis, Display, Document,
     Installed, Inventory, Launchable, Launched, Launcher, Node, NodeId, Notifier, Permit, Picture,
@@ -30,8 +31,6 @@ use crate::services::{Notifications, Services};
 use crate::toolkit::{Toolkit, TreeSupport};
 use crate::{apps, ocr, trace};
 
-/// How long a read waits for an app that does not answer.
-const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 const FOCUS_POLL: Duration = Duration::from_millis(15);
 
 /// The Linux back end.
@@ -59,7 +58,7 @@ impl LinuxDesktop {
     fn keep_current(&self, window: &Window, stop: &StopToken) {
         if window.presence == Presence::Shown {
             // The read that follows names the cause, if the window is gone or frozen.
-            let _ = self.server.uncover(window, &stop.within(ANSWER_LIMIT));
+            let _ = self.server.uncover(window, &stop.within(APP_ANSWER_LIMIT));
         }
     }
 }
@@ -89,7 +88,7 @@ impl Desktop for LinuxDesktop {
         all.push(check(
             "accessibility",
             true,
-            self.atspi.diagnose(&StopToken::after(2 * ANSWER_LIMIT)),
+            self.atspi.diagnose(&StopToken::after(2 * APP_ANSWER_LIMIT)),
         ));
         all.push(check("text recognition", false, ocr::diagnose()));
         all
@@ -134,7 +133,7 @@ impl Inventory for LinuxDesktop {
 
 impl Changes for LinuxDesktop {
     fn watch(&self, window: Option<&Window>, notifier: Notifier) -> Result<Subscription> {
-        let stop = StopToken::after(ANSWER_LIMIT);
+        let stop = StopToken::after(APP_ANSWER_LIMIT);
         let announcements =
             window.and_then(|window| self.atspi.listen_to(window, &notifier, &stop));
         Ok(Box::new((self.server.watch(window, &notifier)?, announcements)))
@@ -199,7 +198,11 @@ impl Accessibility for LinuxDesktop {
     }
 
     fn may_describe(&self, window: &Window) -> bool {
-        !matches!(Toolkit::of(window.app.process).tree.support, TreeSupport::Never)
+        let toolkit = Toolkit::of(window.app.process);
+        let is_file_dialog = || self.server.has_file_dialog_role(window) == Ok(true);
+        // Chromium's file dialogs are GTK's, and have no tree.
+        !(matches!(toolkit.tree.support, TreeSupport::Never)
+            || (toolkit.is_browser && is_file_dialog()))
     }
 
     fn open_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {

@@ -300,7 +300,6 @@ const FIREFOX: Profile = Profile {
         ..BASE.tree
     },
     text: TextQuirks { counts_utf16: true, pads_wide_characters: true, ..BASE.text },
-    menus: MenuQuirks { closed_options: ClosedOptions::Action, ..BASE.menus },
     ..BASE
 };
 

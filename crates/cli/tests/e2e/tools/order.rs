@@ -144,7 +144,7 @@ fn a_dialog_takes_its_fields_and_then_its_button(toolkit: Toolkit) {
 #[test]
 fn a_dialogs_button_is_not_pressed_after_a_doubt() {
     let stage = with_address(Toolkit::Gtk3);
-    for street in ["reject", "warn"] {
+    for street in ["reject", "ask", "warn"] {
         let stopped = stage.on_app("dialog_answer", address(street, json!("Town"), "OK")).unknown();
         assert!(stopped.to_string().contains("Sent: field 0. Not sent: field 1"), "{stopped}");
     }
