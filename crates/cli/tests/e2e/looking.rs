@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use testkit::{Picture, Reply, Toolkit};
 
+use crate::sights::look_for;
 use crate::stage::{Stage, on_canvas, on_each};
 use crate::system::PLAIN;
 
@@ -260,7 +261,7 @@ fn a_look_waits_for_a_page_that_is_loading(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     assert!(stage.look()["page_loading"].is_null());
     stage.app.command("load_slowly", json!({"seconds": 2}));
-    let seen = stage.look_until("First half");
+    let seen = look_for(&stage.agent, "Slow");
     seen.element("Second half");
     assert!(seen["page_loading"].is_null(), "{seen}");
 }
@@ -270,7 +271,7 @@ fn a_look_says_that_a_page_is_still_loading(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
     stage.look();
     stage.app.command("load_slowly", json!({"seconds": 600}));
-    assert_eq!(stage.look_until("First half")["page_loading"], true);
+    assert_eq!(look_for(&stage.agent, "Slow")["page_loading"], true);
 }
 
 #[test]

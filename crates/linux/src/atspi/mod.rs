@@ -38,7 +38,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use atspi_common::State;
 use parking_lot::Mutex;
 use platform::timing::ATSPI_FIRST_PAGE_WAIT;
 use platform::{
@@ -203,8 +202,7 @@ impl Atspi {
             }
         }
         clear_wrapping_labels(&mut nodes);
-        let is_loading =
-            controls.iter().any(|it| it.role == Role::WebArea && it.facts.has(State::Busy));
+        let is_loading = web.is_some() && web::is_loading(&controls);
         let Walked { offscreen, unread, is_skimmed, .. } = walked;
         Ok(Tree {
             hides_focus: false,

@@ -7,11 +7,22 @@ use atspi_common::State;
 use platform::{NodeId, Result, Role};
 
 use super::bus::{Pending, pipelined};
+use super::control::Control;
 use super::object::Object;
 use super::reader::Reader;
 use super::walk::WalkOptions;
 
 const POLL: Duration = Duration::from_millis(30);
+
+/// Whether a browser's page among these controls is loading. A frame within a page does not count.
+pub fn is_loading(controls: &[&Control]) -> bool {
+    let pages = controls.iter().filter(|it| it.role == Role::WebArea && !it.inherited.in_page);
+    let pages = Vec::from_iter(pages);
+    // Until its text has arrived, Chromium describes a page as one without a size.
+    let is_stand_in = |page: &&&Control| page.bounds.is_none() && page.facts.child_count == 0;
+    pages.iter().any(|page| page.facts.has(State::Busy))
+        || (!pages.is_empty() && pages.iter().all(is_stand_in))
+}
 
 impl Reader<'_> {
     /// Asks a browser to describe its page. Browsers describe a page, and each kind of fact about

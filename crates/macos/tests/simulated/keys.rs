@@ -195,3 +195,12 @@ fn a_held_key_comes_up_after_its_duration() {
     let kinds = Vec::from_iter(desk.world().events.iter().map(|it| it.kind));
     assert!(kinds.ends_with(&[kind::KEY_DOWN, kind::KEY_UP]), "{kinds:?}");
 }
+
+#[test]
+fn a_submitted_field_gets_its_text_and_then_return() {
+    let desk = Desk::new();
+    desk.focus("Send");
+    let submitted = desk.act("type", "Name", json!({ "text": TEXT, "submit": true }));
+    assert_ne!(submitted["action"]["outcome"], "refused");
+    desk.assert_log(&["edited Name", "key return"]);
+}

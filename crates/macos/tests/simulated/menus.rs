@@ -144,3 +144,17 @@ fn a_menu_that_is_filled_as_it_opens_needs_the_foreground_and_gives_it_back() {
     desk.assert_log(&["AXPress Recent", "AXCancel "]);
     desk.assert_undisturbed();
 }
+
+#[test]
+fn an_option_is_picked_from_a_pop_up_button_and_only_its_value_proves_that() {
+    let desk = Desk::new();
+    let size = desk.world().add(desk.window, "AXPopUpButton", "Size", [400, 300, 80, 24]);
+    desk.world().set(size, "AXValue", "Copy");
+    add_popup(&mut desk.world(), size, "AXPress");
+    let set = |value| desk.act("set_value", "Size", json!({ "value": value }));
+    assert_outcome(&set("Copy"), "completed read_back");
+    desk.assert_log(&[]);
+    // This button keeps its value, whatever is picked.
+    assert_outcome(&set("share"), "unknown DESKTOP_ACTION_UNVERIFIED");
+    desk.assert_log(&["AXPress Size", "AXPress Share"]);
+}

@@ -140,6 +140,16 @@ fn a_launch_leaves_the_focus_with_the_person_and_starts_only_bundles() {
 }
 
 #[test]
+fn the_finder_is_among_the_installed_apps() {
+    let desk = Desk::new();
+    desk.world().app(LEDGER).attrs.bundle = Some("/System/Library/CoreServices/Finder.app".into());
+    desk.world().app(LEDGER).info =
+        Attribute::map([("CFBundleIdentifier", "com.apple.finder".into())]);
+    let listed = desk.call("apps", json!({ "installed": true, "query": "FINDER" }));
+    assert_eq!(listed["installed"], json!([{ "name": "Finder", "bundle_id": "com.apple.finder" }]));
+}
+
+#[test]
 fn our_own_app_and_prompt_and_the_systems_settings_take_nothing() {
     for (bundle_id, key, code) in [
         ("com.example.resigned", OWN_APP_KEY, "SELF_TARGET_REFUSED"),
