@@ -1,11 +1,11 @@
 //! `desktop_apps` and `desktop_windows`.
 
 use platform::{App, Presence, Rect, Result, Window, WindowKind};
-use protocol::args;
 use protocol::results::{
     AppFilter, AppList, Completeness, DeviceState, FocusedWindow, LayoutName, PointerPlace,
     SystemState, Visibility, WindowList,
 };
+use protocol::{Rendering, args};
 
 use crate::Call;
 use crate::inventory::{Survey, find_process};
@@ -20,6 +20,8 @@ pub fn apps(call: &Call, arguments: &args::Apps) -> Result<AppList> {
     };
     let rows: Vec<_> = apps.iter().filter(fits).map(|app| survey.app_row(app)).collect();
     let filter = arguments.query.clone().map(|query| AppFilter::new(query, apps.len(), rows.len()));
+    // It counts the running apps, which a model would take for those that are installed.
+    let filter = filter.filter(|_| !arguments.installed || call.rendering == Rendering::Json);
     let system = system(call, &survey)?;
     let installed =
         arguments.installed.then(|| super::installed::list(call, query.as_deref())).transpose()?;

@@ -266,7 +266,6 @@ const CHROMIUM: Profile = Profile {
     },
     text: TextQuirks { miscounts_selection: true, repeats_in_children: true, ..BASE.text },
     menus: MenuQuirks { closed_options: ClosedOptions::Action, ..BASE.menus },
-    ..BASE
 };
 
 /// As in [`CHROMIUM`], no field is edited directly.

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use desktop_tools_macos::input::events::kind;
+use desktop_tools_macos::input::events::{Event, EventPayload, kind};
 use desktop_tools_macos::input::keys::{COMMAND, FUNCTION};
 use desktop_tools_macos::permissions::Permission;
 use desktop_tools_macos::system::KeyPress;
@@ -192,8 +192,11 @@ fn a_held_key_comes_up_after_its_duration() {
     let held = desk.act("key", "", json!({ "key": "x", "duration_ms": 300 }));
     assert_outcome(&held, "completed app_acknowledged");
     assert!(began.elapsed() >= Duration::from_millis(300));
-    let kinds = Vec::from_iter(desk.world().events.iter().map(|it| it.kind));
-    assert!(kinds.ends_with(&[kind::KEY_DOWN, kind::KEY_UP]), "{kinds:?}");
+    let is_down = |event: &Event| match event.payload {
+        EventPayload::Key { is_down, .. } => Some(is_down),
+        _ => None,
+    };
+    assert_eq!(Vec::from_iter(desk.world().events.iter().filter_map(is_down)), [true, false]);
 }
 
 #[test]
