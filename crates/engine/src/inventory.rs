@@ -110,7 +110,9 @@ impl Survey {
             survey = poll(call, None, WINDOW_SHOW_LIMIT, shown)?
                 .map_or_else(|| Self::take(call.desktop), Ok)?;
         }
-        call.engine.readiness.appeared(survey.new_windows(earlier).filter(|it| is_ours(it)));
+        call.engine
+            .readiness
+            .appeared(survey.new_windows(earlier).filter(|it| is_ours(it)), call.stop.now());
         Ok(survey)
     }
 

@@ -36,14 +36,14 @@ impl Awaited {
 
 impl Readiness {
     /// Records windows that were just seen to open.
-    pub fn appeared<'a>(&self, windows: impl IntoIterator<Item = &'a Window>) {
+    pub fn appeared<'a>(&self, windows: impl IntoIterator<Item = &'a Window>, now: Instant) {
         for window in windows {
-            self.begin(Awaited::window(window));
+            self.begin(Awaited::window(window), now);
         }
     }
 
     /// When the wait began, which is now unless it had begun already.
-    fn begin(&self, awaited: Awaited) -> Instant {
+    fn begin(&self, awaited: Awaited, now: Instant) -> Instant {
         let mut records = self.0.lock();
         if let Some((_, since)) = records.iter().find(|it| it.0 == awaited) {
             return *since;
@@ -51,21 +51,20 @@ impl Readiness {
         if records.len() == MOST_RECORDS {
             records.pop_front();
         }
-        let now = Instant::now();
         records.push_back((awaited, now));
         now
     }
 
-    fn is_new(&self, window: &Window) -> bool {
+    fn is_new(&self, window: &Window, now: Instant) -> bool {
         let awaited = Awaited::window(window);
-        self.0.lock().iter().any(|it| it.0 == awaited && it.1.elapsed() < WINDOW_READY_LIMIT)
+        self.0.lock().iter().any(|it| it.0 == awaited && now - it.1 < WINDOW_READY_LIMIT)
     }
 
     /// Whether the page is loading, and has not been waited for long enough.
-    fn awaits_page(&self, seen: &Seen) -> bool {
+    fn awaits_page(&self, seen: &Seen, now: Instant) -> bool {
         let Window { app, id, title, .. } = &seen.snapshot.window;
         if seen.facts.page_loading.is_some() {
-            return self.begin(Awaited::Page(app.process, *id, title.clone())).elapsed()
+            return now - self.begin(Awaited::Page(app.process, *id, title.clone()), now)
                 < PAGE_LOAD_LIMIT;
         }
         let is_its = |it: &Awaited| matches!(it, Awaited::Page(process, window, _) if (*process, window) == (app.process, id));
@@ -86,7 +85,7 @@ pub fn look_once_ready(call: &Call, window: Window, view: &View) -> Result<Seen>
     }
     let mut view = view.clone();
     // What is left of the call must suffice for one more look.
-    let left = call.stop.deadline().saturating_duration_since(Instant::now());
+    let left = call.stop.deadline().saturating_duration_since(call.stop.now());
     poll(call, Some(&window), WINDOW_READY_LIMIT.max(PAGE_LOAD_LIMIT).min(left / 2), || {
         // A file that is there by now is this call's own.
         view.picture.overwrite |= latest.as_ref().is_ok_and(|it| it.facts.picture.saved.is_some());
@@ -103,14 +102,14 @@ pub fn look_once_ready(call: &Call, window: Window, view: &View) -> Result<Seen>
 }
 
 fn is_early(call: &Call, window: &Window, view: &View, look: &Result<Seen>) -> bool {
-    let readiness = &call.engine.readiness;
+    let (readiness, now) = (&call.engine.readiness, call.stop.now());
     let may_pass = |error: &Error| match error.code {
         Code::NoAccessibilityTree => call.desktop.may_describe(window),
         code => matches!(code, Code::AppNotResponding | Code::NoPicture | Code::WindowUnavailable),
     };
     let seen = match look {
         Ok(seen) => seen,
-        Err(error) => return readiness.is_new(window) && may_pass(error),
+        Err(error) => return readiness.is_new(window, now) && may_pass(error),
     };
     let is_unfinished = || {
         let mut errors = seen.facts.accessibility_error.iter().chain(&seen.facts.image_error);
@@ -118,7 +117,8 @@ fn is_early(call: &Call, window: &Window, view: &View, look: &Result<Seen>) -> b
             || errors.any(may_pass)
             || (seen.snapshot.whole && seen.snapshot.rows.is_empty())
     };
-    (view.web && readiness.awaits_page(seen)) || (readiness.is_new(window) && is_unfinished())
+    (view.web && readiness.awaits_page(seen, now))
+        || (readiness.is_new(window, now) && is_unfinished())
 }
 
 fn is_blank(seen: &Seen) -> bool {

@@ -1,7 +1,6 @@
 //! `desktop_launch` and `desktop_open`.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use percent_encoding::percent_decode_str;
 use platform::{
@@ -127,7 +126,7 @@ fn report(
     earlier: &[Window],
 ) -> Result<AppResult> {
     let arrival = Arrival::new(launched, task, earlier);
-    let started = Instant::now();
+    let started = call.stop.now();
     let reused = arrival.wait(call)?;
     let survey = Survey::once_shown(call, earlier, |window| arrival.is_new(window))?;
     // A launcher script or a running instance may be the one that opens the window.
@@ -136,8 +135,10 @@ fn report(
     let mut action = Action::completed(Evidence::ReadBack);
     let failure = |message: String| Error::new(Code::LaunchFailed, message);
     let unseen = |what: &str| {
-        let message =
-            format!("{what}, and no window showed it in {} s.", started.elapsed().as_secs());
+        let message = format!(
+            "{what}, and no window showed it in {} s.",
+            (call.stop.now() - started).as_secs()
+        );
         Error::new(Code::DesktopActionUnverified, message).with_hint(
             "Do not repeat it. Call desktop_windows, or desktop_wait with `window_appears`.",
         )

@@ -99,7 +99,7 @@ impl<'a> Permit<'a> {
             session,
             checks,
             stop,
-            checked_at: Cell::new(Instant::now()),
+            checked_at: Cell::new(stop.now()),
             writes: Cell::new(0),
             keys_sent: Cell::new(0),
             missing_receipt: RefCell::new(None),
@@ -157,7 +157,7 @@ impl<'a> Permit<'a> {
         self.stop.check()?;
         let Some(checks) = self.checks else { return Ok(()) };
         checks.permission()?;
-        if self.checked_at.get().elapsed() > CHECKS_LIFETIME {
+        if self.stop.now() - self.checked_at.get() > CHECKS_LIFETIME {
             self.recheck(Recheck::WithoutPixels)?;
         }
         self.session.yield_to_person()
@@ -271,10 +271,10 @@ impl<'a> Permit<'a> {
         mut is_in_place: impl FnMut() -> Result<()>,
     ) -> Result<()> {
         const STEP: Duration = Duration::from_millis(50);
-        let end = Instant::now() + duration;
+        let end = self.stop.now() + duration;
         self.keys_sent.set(1);
         loop {
-            let left = end.saturating_duration_since(Instant::now());
+            let left = end.saturating_duration_since(self.stop.now());
             // A check so near the end would only make the key come up late.
             if left <= 2 * STEP {
                 return self.stop.pause(left);
@@ -332,7 +332,7 @@ impl<'a> Permit<'a> {
             Some(checks) if extent == Recheck::Everything => checks.between_batches()?,
             _ => {}
         }
-        self.checked_at.set(Instant::now());
+        self.checked_at.set(self.stop.now());
         Ok(())
     }
 }
