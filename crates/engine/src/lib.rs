@@ -9,6 +9,7 @@ mod lanes;
 mod names;
 mod observe;
 mod picture;
+mod polling;
 mod reservation;
 mod row;
 mod snapshot;
@@ -28,7 +29,7 @@ use crate::context::Told;
 pub use crate::guard::Caller;
 use crate::lanes::Lanes;
 pub use crate::lanes::LanesFolder;
-use crate::observe::Numbering;
+use crate::observe::{Numbering, Readiness};
 pub use crate::reservation::{Reservations, holds_a_reservation};
 use crate::snapshot::Snapshots;
 
@@ -42,6 +43,7 @@ pub struct Engine {
     snapshots: Snapshots,
     told: Told,
     numbering: Numbering,
+    readiness: Readiness,
     reservations: Reservations,
     /// Apps that were asked to end. They may be killed even once they have no window.
     quitting: Mutex<HashSet<Process>>,
@@ -61,6 +63,7 @@ impl Engine {
             desktop,
             told: Told::default(),
             numbering: Numbering::default(),
+            readiness: Readiness::default(),
         }
     }
 

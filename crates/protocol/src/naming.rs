@@ -132,8 +132,8 @@ impl Arguments {
         if foreground && tool.takes("foreground") {
             given.entry("foreground").or_insert(json!(true));
         }
-        // The run has one picture, at its end.
-        if tool.takes("screenshot") {
+        // The run has one picture: that of its end, or a zoomed one.
+        if tool.takes("screenshot") && !given.contains_key("zoom") {
             given.insert("screenshot".into(), json!(false));
         }
         Self::tightened(tool, given.into())

@@ -13,8 +13,8 @@ use super::command::send_app_command;
 use super::locks::{ActionLocks, desktop_lane};
 use super::menu_path::{descend, refuse_disabled, refuse_menu};
 use crate::Call;
-use crate::condition::poll;
 use crate::guard::Permission;
+use crate::polling::poll;
 use crate::text::excerpt;
 
 const MAX_ITEMS: usize = 200;

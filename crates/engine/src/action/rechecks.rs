@@ -13,10 +13,10 @@ use super::Plan;
 use super::checks::Checked;
 use super::secrets::{enters_text, refuse_key_in_password_field, refuse_secure};
 use crate::Call;
-use crate::condition::poll;
 use crate::context::{Waited, has_other_words};
 use crate::guard::Permission;
 use crate::inventory::same_window;
+use crate::polling::poll;
 
 /// What the gesture's own keys may have changed so far. Any other change is the app's doing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

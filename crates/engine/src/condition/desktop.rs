@@ -11,12 +11,12 @@ use crate::inventory::{Survey, app_target, ensure_listed, is_over};
 const MAX_WINDOWS: usize = 10;
 
 pub fn window_appears(call: &Call, app: &AppName, title: &Title) -> Result<Reading> {
-    let survey = Survey::take(call.desktop)?;
     let fits = |window: &&Window| match title {
         Title::Any => true,
         Title::Is(title) => window.title.trim() == title.trim(),
         Title::Contains(part) => window.title.contains(part),
     };
+    let survey = Survey::once_shown(call, &[], |window| app.names(&window.app) && fits(&window))?;
     let own = || survey.windows.iter().filter(|window| app.names(&window.app));
     let holds = own().any(|window| fits(&window));
     let shown: Vec<_> = own().filter(|window| !holds || fits(window)).take(MAX_WINDOWS).collect();

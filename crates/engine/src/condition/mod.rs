@@ -4,7 +4,6 @@ mod content;
 mod desktop;
 mod named;
 mod parse;
-mod polling;
 
 use std::time::Duration;
 
@@ -15,8 +14,8 @@ use protocol::results::{ConditionFacts, WaitStatus, Waited};
 use self::named::Binding;
 use self::parse::Condition;
 pub use self::parse::{Place, Subject};
-pub use self::polling::poll;
 use crate::inventory::find_window;
+use crate::polling::poll;
 use crate::{Call, guard};
 
 /// Whether a condition holds, and what was seen.

@@ -15,9 +15,9 @@ use crate::action::{
     ActionLocks, Verification, refuse_blocked, refuse_frozen, send_app_command, send_shell_command,
     verify,
 };
-use crate::condition::poll;
 use crate::guard::Access;
 use crate::inventory::{Survey, same_window};
+use crate::polling::poll;
 use crate::{Call, guard, target};
 
 /// The result of an action on an app, which ends with that app and its windows.
@@ -177,7 +177,8 @@ pub fn await_closing(
     let error = Error::new(Code::DesktopActionUnverified, message)
         .with_hint("Do not repeat it. Call desktop_dialog to see whether the app asks something.");
     action.mark_unknown(waited.err().unwrap_or(error));
-    let created = Survey::take(call.desktop).map(|survey| survey.created(earlier, is_question));
+    let created = Survey::once_shown(call, earlier, is_question)
+        .map(|survey| survey.created(earlier, is_question));
     action.details.created_windows = created.ok().filter(|created| !created.windows.is_empty());
 }
 

@@ -1,15 +1,18 @@
 //! Finding the window that shows what was launched or opened.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::OsStr;
 use std::time::Instant;
 
-use platform::{Document, Launched, Role, Task, Window};
-use protocol::timing::NEW_WINDOW_WAIT;
+use platform::{Document, Exit, Launched, Result, Role, Task, Window, WindowKind};
+use protocol::timing::{
+    DOCUMENT_AFTER_SPLASH_WAIT, FIRST_WINDOW_LIMIT, NEW_WINDOW_WAIT, SPLASH_SCREEN_LIMIT,
+};
 
 use crate::Call;
 use crate::context::{has_other_words, read_view};
 use crate::inventory::same_window;
+use crate::polling::poll;
 
 pub struct Arrival<'a> {
     launched: &'a dyn Launched,
@@ -24,13 +27,68 @@ impl<'a> Arrival<'a> {
         Self { launched, task, earlier, handed_over: OnceCell::new() }
     }
 
-    /// Whether it is a new window of that program.
+    /// Waits for a new window past any splash screen. Gives the earlier window that shows it
+    /// instead, if one does.
+    pub fn wait(&self, call: &Call) -> Result<Option<Window>> {
+        let had_splash = Cell::new(false);
+        let has_failed = || {
+            self.launched.exit().is_some_and(|it| !matches!(it, Exit::Status(it) if it.success()))
+        };
+        let arrived = || {
+            let windows = call.desktop.windows().ok()?;
+            let shows_splash = self.shows_splash(&windows);
+            had_splash.update(|had| had || shows_splash);
+            if windows.iter().any(|it| self.is_new(it)) || has_failed() {
+                return Some(None);
+            }
+            self.reused(call, &windows).filter(|_| !shows_splash).cloned().map(Some)
+        };
+        let mut found = poll(call, None, FIRST_WINDOW_LIMIT, arrived)?;
+        if found.is_none() && had_splash.get() {
+            found = poll(call, None, SPLASH_SCREEN_LIMIT, arrived)?;
+        }
+        if found == Some(None) && had_splash.get() {
+            let is_ready = || call.desktop.windows().is_ok_and(|all| self.has_loaded(&all));
+            poll(call, None, DOCUMENT_AFTER_SPLASH_WAIT, || {
+                (has_failed() || is_ready()).then_some(())
+            })?;
+        }
+        Ok(found.flatten())
+    }
+
+    /// Whether it is a new window of that program, other than its splash screen.
     pub fn is_new(&self, window: &Window) -> bool {
+        window.kind != WindowKind::Splash && self.has_opened(window)
+    }
+
+    /// The new windows, front first, but one that names the document before all.
+    pub fn new_windows<'w>(&self, windows: &'w [Window]) -> Vec<&'w Window> {
+        let mut new = Vec::from_iter(windows.iter().filter(|it| self.is_new(it)));
+        new.sort_by_key(|it| !self.names_the_file(&it.title));
+        new
+    }
+
+    pub fn shows_splash(&self, windows: &[Window]) -> bool {
+        windows.iter().any(|it| it.kind == WindowKind::Splash && self.has_opened(it))
+    }
+
+    /// Whether the app asks something, or is past its splash screen and names any file it was given.
+    fn has_loaded(&self, windows: &[Window]) -> bool {
+        let has_file = matches!(self.task, Task::Open(Document::Path(_)));
+        let is_it = |window: &Window| {
+            window.kind == WindowKind::Dialog
+                || (!self.shows_splash(windows)
+                    && (!has_file || self.names_the_file(&window.title)))
+        };
+        windows.iter().any(|it| self.is_new(it) && is_it(it))
+    }
+
+    fn has_opened(&self, window: &Window) -> bool {
         self.before(window).is_none() && self.launched.owns(window)
     }
 
     /// The window that was there before, and in which a running app now shows it.
-    pub fn reused<'w>(&self, call: &Call, windows: &'w [Window]) -> Option<&'w Window> {
+    fn reused<'w>(&self, call: &Call, windows: &'w [Window]) -> Option<&'w Window> {
         let mut known = windows.iter().filter_map(|now| Some((self.before(now)?, now)));
         // A script may pass the document on to any app.
         let has_gained_it = |(was, now): &(&Window, &Window)| {

@@ -20,10 +20,10 @@ use crate::action::secrets::{may_paste, refuse_command_for_password_field};
 use crate::action::{
     ActionLocks, MenuPlan, Plan, perform, refuse_blocked, send_app_command, visit_shown_menu,
 };
-use crate::condition::poll;
 use crate::guard::Access;
 use crate::inventory::{Survey, app_target, window_target};
 use crate::observe::unavailable;
+use crate::polling::poll;
 use crate::text::excerpt;
 use crate::{Call, guard, target};
 
@@ -212,10 +212,8 @@ fn opened(
     patience: Duration,
     is_its: impl Fn(&Window) -> bool,
 ) -> Option<CreatedWindows> {
-    // A window is listed a moment before it is shown.
-    let counts = |one: &Window| one.presence == Presence::Shown && is_its(one);
     let created = poll(call, None, patience, || {
-        Some(Survey::take(call.desktop).ok()?.created(earlier, counts))
+        Some(Survey::once_shown(call, earlier, &is_its).ok()?.created(earlier, &is_its))
             .filter(|it| !it.windows.is_empty())
     });
     created.ok().flatten()

@@ -5,7 +5,7 @@ use protocol::timing::READ_BACK_LIMIT;
 use protocol::{Evidence, Outcome};
 
 use crate::action::{Plan, Proof};
-use crate::condition::poll;
+use crate::polling::poll;
 
 /// None unless the plan is one plain click that should change the control's state.
 pub fn proof(plan: &Plan, control: Option<&Node>) -> Option<Proof> {

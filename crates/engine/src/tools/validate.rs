@@ -4,7 +4,7 @@ use platform::{Error, Result};
 use protocol::Request;
 use protocol::args::{Act, Aim};
 
-use super::{controls, dialogs, inspect, keyboard, launch, ranges, read};
+use super::{controls, dialog_answer, inspect, keyboard, launch, ranges, read};
 use crate::Call;
 use crate::condition::Watcher;
 
@@ -21,8 +21,11 @@ pub fn request(call: &Call, request: &Request, has_window: bool) -> Result<()> {
     match request {
         Request::Wait(it) => Watcher::validate(call, &it.condition, has_window),
         Request::Inspect(it) => inspect::validate(it),
-        Request::Launch(it) => launch::program(&it.application).map(drop),
-        Request::Open(it) => launch::validate_item(&it.item),
+        Request::Launch(it) => launch::validate_application(&it.application),
+        Request::Open(it) => {
+            let application = it.application.as_ref().map_or(Ok(()), launch::validate_application);
+            launch::validate_item(&it.item).and(application)
+        }
         Request::Click(it) => aimed(&it.act, &it.aim),
         Request::Scroll(it) => aimed(&it.act, &it.aim),
         Request::Hover(it) => aimed(&it.act, &it.aim),
@@ -38,7 +41,7 @@ pub fn request(call: &Call, request: &Request, has_window: bool) -> Result<()> {
         Request::SetCell(it) => keyboard::plain_text(&it.value).and(act(&it.act)),
         Request::ElementAction(it) => act(&it.act),
         Request::FillPassword(it) => act(&it.act),
-        Request::DialogAnswer(it) => dialogs::validate(it),
+        Request::DialogAnswer(it) => dialog_answer::validate(it),
         _ => Ok(()),
     }
 }

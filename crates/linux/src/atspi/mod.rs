@@ -16,6 +16,7 @@ mod menus;
 mod message;
 mod notifications;
 mod object;
+mod options;
 mod placing;
 mod reader;
 mod roles;
@@ -206,6 +207,7 @@ impl Atspi {
             }
         }
         clear_wrapping_labels(&mut nodes);
+        let is_loading = web.is_some() && web::is_loading(&controls);
         let Walked { offscreen, unread, sheet_cells_away, is_skimmed, .. } = walked;
         Ok(Tree {
             hides_focus: false,
@@ -216,6 +218,7 @@ impl Atspi {
             sheet_cells_away,
             is_skimmed,
             web,
+            is_loading,
         })
     }
 

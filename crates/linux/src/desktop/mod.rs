@@ -20,15 +20,16 @@ use std::time::{Duration, Instant};
 use platform::timing::APP_ANSWER_LIMIT;
 use platform::{
     Accessibility, App, Camera, Cell, CellRange, Changes, Code, Desktop, Devices, Diagnosis,
-    Display, Document, Installed, Inventory, Launched, Launcher, Node, NodeId, Notifier, Permit,
-    Picture, Presence, Process, Program, ReadOptions, Result, Rows, Scale, Sheet, StopToken,
-    Subscription, Table, Task, Text, TextLine, Tree, Window,
+    Display, Document, Installed, Inventory, Launchable, Launched, Launcher, Node, NodeId,
+    Notifier, Permit, Picture, Presence, Process, Program, ReadOptions, Result, Rows, Scale, Sheet,
+    StopToken, Subscription, Table, Task, Text, TextLine, Tree, Window,
 };
 
 use crate::action::LastClick;
 use crate::atspi::Atspi;
 use crate::display_server::DisplayServer;
 use crate::services::{Notifications, Services};
+use crate::toolkit::{Toolkit, TreeSupport};
 use crate::{apps, ocr, trace};
 
 const FOCUS_POLL: Duration = Duration::from_millis(15);
@@ -193,6 +194,18 @@ impl Accessibility for LinuxDesktop {
         }
     }
 
+    fn options(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Vec<Node>> {
+        self.atspi.ask(window, node, stop, |app, it| app.options(&it.handle.object))
+    }
+
+    fn may_describe(&self, window: &Window) -> bool {
+        let toolkit = Toolkit::of(window.app.process);
+        let is_file_dialog = || self.server.has_file_dialog_role(window) == Ok(true);
+        // Chromium's file dialogs are GTK's, and have no tree.
+        !(matches!(toolkit.tree.support, TreeSupport::Never)
+            || (toolkit.is_browser && is_file_dialog()))
+    }
+
     fn open_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         self.menus(window, stop)
     }
@@ -293,6 +306,10 @@ impl Launcher for LinuxDesktop {
 
     fn installed(&self, bundle_id: &str) -> Option<Installed> {
         apps::installed(bundle_id)
+    }
+
+    fn launchable(&self) -> Result<Vec<Launchable>> {
+        Ok(apps::launchable())
     }
 
     fn pinned(&self) -> Vec<Installed> {

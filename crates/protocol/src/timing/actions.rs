@@ -81,3 +81,18 @@ pub const FIRST_WINDOW_LIMIT: Duration = Duration::from_secs(20);
 
 /// How long a running app has to open a new window, before an unchanged one may stand for it.
 pub const NEW_WINDOW_WAIT: Duration = Duration::from_secs(3);
+
+/// How much longer than [`FIRST_WINDOW_LIMIT`] an app gets once it has shown a splash screen.
+pub const SPLASH_SCREEN_LIMIT: Duration = Duration::from_secs(20);
+
+/// How long an app that has opened its window has to close its splash screen and name the document.
+pub const DOCUMENT_AFTER_SPLASH_WAIT: Duration = Duration::from_secs(5);
+
+/// How long a new window has to be shown, before it counts as minimised.
+pub const WINDOW_SHOW_LIMIT: Duration = Duration::from_secs(2);
+
+/// How long after a window has appeared a look waits for its controls and its picture.
+pub const WINDOW_READY_LIMIT: Duration = Duration::from_secs(4);
+
+/// How long all looks together wait for one page, since some never finish loading.
+pub const PAGE_LOAD_LIMIT: Duration = Duration::from_secs(5);

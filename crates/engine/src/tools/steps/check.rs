@@ -104,11 +104,10 @@ fn only_edits(request: &Request) -> bool {
         Request::Insert(insert) => {
             insert.content.text.as_ref().is_some_and(|it| !it.contains(['\n', '\r']))
         }
-        Request::Type(_)
-        | Request::Select(_)
-        | Request::SetCell(_)
-        | Request::SetCells(_)
-        | Request::Scroll(_) => true,
+        Request::Type(it) => !it.submit,
+        Request::Select(_) | Request::SetCell(_) | Request::SetCells(_) | Request::Scroll(_) => {
+            true
+        }
         _ => false,
     }
 }
@@ -116,6 +115,7 @@ fn only_edits(request: &Request) -> bool {
 fn duration(request: &Request) -> Duration {
     Duration::from_millis(match request {
         Request::Drag(drag) => drag.duration_ms,
+        Request::Key(key) => key.duration_ms.unwrap_or(0),
         Request::Press(press) => press.duration_ms,
         _ => 0,
     })

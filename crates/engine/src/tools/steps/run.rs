@@ -10,9 +10,10 @@ use protocol::{Addressing, Arguments};
 use super::aim::{self, Aimed, Miss, Sights};
 use super::check::Step;
 use super::place::Place;
-use crate::condition::{Subject, poll};
+use crate::condition::Subject;
 use crate::inventory::window_target;
 use crate::observe::Filter;
+use crate::polling::poll;
 use crate::snapshot::Snapshot;
 use crate::tools::{self, Ran};
 use crate::{Call, guard};
@@ -173,6 +174,8 @@ impl Run {
                 return None;
             }
             window = found.as_ref().ok().map(|it| it.window.clone());
+            let new = window.iter().filter(|it| !self.place.is_known(it));
+            call.engine.readiness.appeared(new, call.stop.now());
             let prepared =
                 found.map_err(Miss::from).and_then(|it| self.prepare(call, step, it.window));
             let may_improve = match &prepared {
