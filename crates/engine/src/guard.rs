@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use platform::{
     App, Checks, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Permit, Protection,
-    Result, StopToken, Target,
+    Result, StopToken, Target, Window,
 };
 use protocol::{Reply, Tool};
 use serde_json::Value;
@@ -111,6 +111,8 @@ pub fn send<T>(
 /// What a call is about to do with an app.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
+    /// Name it or its windows in a list.
+    List,
     /// Read or picture its windows.
     Look,
     /// Send input whose target is checked afterwards, as [`Authorized`] asks.
@@ -125,12 +127,13 @@ pub struct Authorized {
     pub may_show_our_tray_item: bool,
 }
 
-/// Decides whether the caller may look at or act on an app, and names that app in the log.
+/// Decides whether the caller may look at or act on an app, and names that app in the log
+/// unless it is only listed.
 pub fn authorize(call: &Call, app: &App, access: Access) -> Result<Authorized> {
-    if !app.name.is_empty() {
+    if access != Access::List && !app.name.is_empty() {
         call.caller.concerns(&app.name);
     }
-    if access == Access::Look {
+    if matches!(access, Access::List | Access::Look) {
         return Ok(Authorized { may_show_our_tray_item: false });
     }
     let own = |message| Err(Error::new(Code::SelfTargetRefused, message));
@@ -147,6 +150,20 @@ pub fn authorize(call: &Call, app: &App, access: Access) -> Result<Authorized> {
         return own("The panel may show Desktop Tools' own tray item.");
     }
     Ok(Authorized { may_show_our_tray_item })
+}
+
+/// The windows that the caller may be told of, front first.
+pub fn windows(call: &Call) -> Result<Vec<Window>> {
+    let mut all = call.desktop.windows()?;
+    all.retain(|window| authorize(call, &window.app, Access::List).is_ok());
+    Ok(all)
+}
+
+/// The running apps that the caller may be told of.
+pub fn apps(call: &Call) -> Result<Vec<App>> {
+    let mut all = call.desktop.apps()?;
+    all.retain(|app| authorize(call, app, Access::List).is_ok());
+    Ok(all)
 }
 
 /// Refuses input to a panel that could reach our tray item.

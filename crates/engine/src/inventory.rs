@@ -89,9 +89,10 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn take(desktop: &dyn Desktop) -> Result<Self> {
+    pub fn take(call: &Call) -> Result<Self> {
+        let desktop = call.desktop;
         let app_states = desktop.app_control().map(AppControl::app_states);
-        Ok(Self { windows: desktop.windows()?, displays: desktop.displays()?, app_states })
+        Ok(Self { windows: guard::windows(call)?, displays: desktop.displays()?, app_states })
     }
 
     /// The desktop once the new windows that `is_ours` accepts are shown. A window is listed a
@@ -101,14 +102,14 @@ impl Survey {
         earlier: &[Window],
         is_ours: impl Fn(&Window) -> bool,
     ) -> Result<Self> {
-        let mut survey = Self::take(call.desktop)?;
+        let mut survey = Self::take(call)?;
         let is_early = |survey: &Self| {
             survey.new_windows(earlier).any(|it| it.presence == Presence::Minimized && is_ours(it))
         };
         if is_early(&survey) {
-            let shown = || Self::take(call.desktop).ok().filter(|it| !is_early(it));
-            survey = poll(call, None, WINDOW_SHOW_LIMIT, shown)?
-                .map_or_else(|| Self::take(call.desktop), Ok)?;
+            let shown = || Self::take(call).ok().filter(|it| !is_early(it));
+            survey =
+                poll(call, None, WINDOW_SHOW_LIMIT, shown)?.map_or_else(|| Self::take(call), Ok)?;
         }
         call.engine
             .readiness

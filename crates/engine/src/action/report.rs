@@ -99,7 +99,7 @@ impl Report {
         };
         let survey = match &self.earlier_windows {
             Some(earlier) => Survey::once_shown(call, earlier, is_ours)?,
-            None => Survey::take(call.desktop)?,
+            None => Survey::take(call)?,
         };
         let (told, details) = (&call.engine.told, &mut self.action.details);
         let mut created = Vec::new();

@@ -5,8 +5,8 @@ use protocol::results::{ConditionFacts, GoneReason, RunningApp};
 
 use super::Reading;
 use super::parse::{AppName, Title};
-use crate::Call;
 use crate::inventory::{Survey, app_target, ensure_listed, is_over};
+use crate::{Call, guard};
 
 const MAX_WINDOWS: usize = 10;
 
@@ -26,7 +26,7 @@ pub fn window_appears(call: &Call, app: &AppName, title: &Title) -> Result<Readi
 }
 
 pub fn window_gone(call: &Call, pid: u32, id: WindowId) -> Result<Reading> {
-    let survey = Survey::take(call.desktop)?;
+    let survey = Survey::take(call)?;
     let found =
         survey.windows.iter().find(|window| (window.app.process.pid, window.id) == (pid, id));
     let gone = |reason| ConditionFacts { reason: Some(reason), ..Default::default() };
@@ -44,7 +44,7 @@ pub fn window_gone(call: &Call, pid: u32, id: WindowId) -> Result<Reading> {
 }
 
 pub fn dialog(call: &Call, present: bool, pid: u32, about: Option<WindowId>) -> Result<Reading> {
-    let survey = Survey::take(call.desktop)?;
+    let survey = Survey::take(call)?;
     let is_own = |window: &Window| window.app.process.pid == pid;
     let is_meant = |window: &Window| is_own(window) && about.is_none_or(|id| id == window.id);
     let counts = |dialog: &&Window| {
@@ -72,8 +72,8 @@ pub fn dialog(call: &Call, present: bool, pid: u32, about: Option<WindowId>) -> 
 
 /// Whether an app of that name runs, and has the focus if `frontmost`.
 pub fn app_runs(call: &Call, name: &AppName, frontmost: bool) -> Result<Reading> {
-    let survey = Survey::take(call.desktop)?;
-    let apps: Vec<App> = call.desktop.apps()?.into_iter().filter(|app| name.names(app)).collect();
+    let survey = Survey::take(call)?;
+    let apps: Vec<App> = guard::apps(call)?.into_iter().filter(|app| name.names(app)).collect();
     let mut rows: Vec<_> = apps.iter().map(|app| RunningApp::Listed(survey.app_row(app))).collect();
     // A process without a window is not listed, and has not quit.
     if let (AppName::Pid(pid), true) = (name, rows.is_empty()) {

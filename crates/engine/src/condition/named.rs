@@ -5,8 +5,8 @@ use protocol::args::Until;
 use protocol::results::{ConditionFacts, GoneReason};
 
 use super::{Reading, Subject};
-use crate::Call;
 use crate::names::window::{Fits, names_app};
+use crate::{Call, guard};
 
 pub enum Binding {
     /// The condition is about this window or app from now on, whatever its title becomes.
@@ -17,7 +17,7 @@ pub enum Binding {
 
 pub fn bind(call: &Call, until: Until, name: &str) -> Result<Binding> {
     use Until::*;
-    let all = call.desktop.windows()?;
+    let all = guard::windows(call)?;
     let fits = Fits::new(&all, name);
     let absent = |holds: bool, reason| {
         let facts = ConditionFacts { reason: holds.then_some(reason), ..ConditionFacts::default() };
@@ -25,7 +25,7 @@ pub fn bind(call: &Call, until: Until, name: &str) -> Result<Binding> {
     };
     let window = match (until, fits.windows.first()) {
         (AppRunning | AppFrontmost | AppQuit, None) => {
-            return match call.desktop.apps()?.iter().find(|app| names_app(app, name)) {
+            return match guard::apps(call)?.iter().find(|app| names_app(app, name)) {
                 Some(app) => Ok(Binding::To(Subject { pid: app.process.pid, window: None })),
                 None => absent(until == AppQuit, GoneReason::AppNotRunning),
             };

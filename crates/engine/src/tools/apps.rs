@@ -232,7 +232,7 @@ pub fn app_result<D>(call: &Call, app: &App, action: Action, details: Option<D>)
 }
 
 fn describe_app(call: &Call, app: &App) -> Option<AppAfter> {
-    let survey = Survey::take(call.desktop).ok()?;
+    let survey = Survey::take(call).ok()?;
     call.engine.told.listed(call, survey.windows_of(app.process));
     Some(AppAfter {
         application: (!has_ended(call, app)).then(|| survey.app_row(app)),

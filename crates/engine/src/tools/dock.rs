@@ -83,7 +83,7 @@ fn own_dock(
     let mut windows = Vec::new();
     if let Some(app) = &item.running {
         guard::authorize(call, app, Access::Input)?;
-        windows = call.desktop.windows()?;
+        windows = guard::windows(call)?;
         windows.retain(|window| window.app.process == app.process);
     }
     let mut locks = ActionLocks::take(call, &Vec::from_iter(windows.first()), Mode::Foreground)?;
@@ -113,7 +113,7 @@ fn items(call: &Call) -> Result<Vec<Launcher>> {
         |app: Installed| Launcher { title: app.name.clone(), installed: Some(app), running: None };
     let mut items: Vec<_> = call.desktop.pinned().into_iter().map(pin).collect();
     for window in
-        call.desktop.windows()?.into_iter().filter(|window| window.kind != WindowKind::Shell)
+        guard::windows(call)?.into_iter().filter(|window| window.kind != WindowKind::Shell)
     {
         let app = window.app;
         let is_its = |item: &&mut Launcher| match (&item.installed, &item.running) {

@@ -7,11 +7,11 @@ use protocol::results::{
 };
 use protocol::{Rendering, args};
 
-use crate::Call;
 use crate::inventory::{Survey, find_process};
+use crate::{Call, guard};
 
 pub fn apps(call: &Call, arguments: &args::Apps) -> Result<AppList> {
-    let (mut apps, survey) = (call.desktop.apps()?, Survey::take(call.desktop)?);
+    let (mut apps, survey) = (guard::apps(call)?, Survey::take(call)?);
     apps.sort_by_key(|app| app.process.pid);
     let query = arguments.query.as_deref().map(|query| query.trim().to_lowercase());
     let fits = |app: &&App| {
@@ -50,7 +50,7 @@ fn system(call: &Call, survey: &Survey) -> Result<SystemState> {
 
 pub fn windows(call: &Call, arguments: &args::Windows) -> Result<WindowList> {
     let process = arguments.pid.map(|pid| find_process(call.desktop, pid)).transpose()?;
-    let survey = Survey::take(call.desktop)?;
+    let survey = Survey::take(call)?;
     let is_listed = |window: &&Window| {
         let is_desktop_part = window.kind == WindowKind::Shell && process.is_none();
         let is_leftover = window.title.is_empty() && window.presence == Presence::OffScreen;

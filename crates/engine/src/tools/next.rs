@@ -4,10 +4,10 @@ use platform::{Presence, Result, Window, WindowId};
 use protocol::results::{Output, ToolResult, WindowObservation};
 use protocol::{Arguments, Outcome, Rendering};
 
-use crate::Call;
 use crate::inventory::{same_window, window_target};
 use crate::observe::{self, Filter, IfNeeded, View};
 use crate::text::{excerpt, quoted};
+use crate::{Call, guard};
 
 /// Tools that report no observation of their own, and get `next` even if no window came or went.
 const ALWAYS_FOLLOWED: [&str; 4] = ["launch", "open", "menu", "dialog_answer"];
@@ -32,7 +32,7 @@ impl Before {
         }
         let (pid, window) =
             on.map_or(arguments.address(), |it| (Some(it.app.process.pid), Some(it.id)));
-        Some(Self { tool, windows: call.desktop.windows().ok()?, pid, window })
+        Some(Self { tool, windows: guard::windows(call).ok()?, pid, window })
     }
 
     /// Adds `next` to the result. A look that fails adds nothing, and the outcome stands.
@@ -62,7 +62,7 @@ impl Before {
             return None;
         }
         let pid = details.application.as_ref().map(|app| app.target.pid).or(self.pid)?;
-        let now = call.desktop.windows().ok()?;
+        let now = guard::windows(call).ok()?;
         if let Some(new) = newest(&self.windows, &now, &[pid]) {
             return Some(new.clone());
         }

@@ -15,7 +15,7 @@ use crate::{Call, guard};
 pub fn window(call: &Call, arguments: &mut Arguments) -> Result<()> {
     let Some(name) = arguments.on().map(str::to_owned) else { return Ok(()) };
     guard::may_look(call)?;
-    let all = call.desktop.windows()?;
+    let all = guard::windows(call)?;
     let fits = Fits::new(&all, &name);
     let takes_app =
         matches!(arguments.tool.addressing(), Addressing::AppTarget | Addressing::AnyTarget);
@@ -24,7 +24,7 @@ pub fn window(call: &Call, arguments: &mut Arguments) -> Result<()> {
         Err(error) if !takes_app => return Err(error),
         // On macOS an app can run without a window.
         Err(error) if fits.windows.is_empty() => {
-            let mut apps = call.desktop.apps()?;
+            let mut apps = guard::apps(call)?;
             apps.retain(|app| names_app(app, &name));
             let [only] = &apps[..] else { return Err(error) };
             arguments.set_app(&app_target(only.process));

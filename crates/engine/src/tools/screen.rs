@@ -9,7 +9,7 @@ use crate::{Call, picture};
 
 pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Output<ScreenView>> {
     picture::check_destination(&arguments.picture)?;
-    let survey = Survey::take(call.desktop)?;
+    let survey = Survey::take(call)?;
     let (index, count) = (arguments.display, survey.displays.len());
     let display = survey.displays.get(index).ok_or_else(|| {
         Error::new(

@@ -14,7 +14,7 @@ use crate::inventory::Survey;
 const MOST_WINDOWS: usize = 50;
 
 pub fn spaces(call: &Call) -> Result<SpaceList> {
-    let (spaces, survey) = (call.desktop.spaces()?, Survey::take(call.desktop)?);
+    let (spaces, survey) = (call.desktop.spaces()?, Survey::take(call)?);
     let display_of = |area| survey.display_of(area).unwrap_or(0);
     let describe = |display: usize, space: &Space| {
         let is_there = |it: &&Window| {

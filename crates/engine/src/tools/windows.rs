@@ -45,7 +45,7 @@ pub fn arrange(call: &Call, on: &OnWindow, change: Arrangement) -> Result<Window
             .with_hint("Call desktop_fullscreen with `enabled: false` first."));
     }
     let action = bring_about(call, &mut locks, &window, change)?.unwrap_or_else(Action::already_so);
-    let described = Survey::take(call.desktop).map(|survey| {
+    let described = Survey::take(call).map(|survey| {
         let now = survey.windows.iter().find(|one| same_window(one, &window));
         call.engine.told.listed(call, now);
         WindowAfter {

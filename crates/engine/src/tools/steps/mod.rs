@@ -20,7 +20,7 @@ use self::check::{Aim, Step};
 use self::run::{Ending, Run};
 use super::Ran;
 use super::next;
-use crate::Call;
+use crate::{Call, guard};
 
 pub fn steps(
     call: &Call,
@@ -84,7 +84,7 @@ fn last_look(
         return Ok(None);
     }
     call.stop.check()?;
-    let all = call.desktop.windows()?;
+    let all = guard::windows(call)?;
     let Some(window) = run.place.end(&all) else { return Ok(None) };
     let needs_picture = begun.iter().any(|step| step.wants_picture || step.aim == Aim::Point);
     let screenshot = arguments.screenshot.or((needs_picture || !has_room).then_some(needs_picture));

@@ -42,7 +42,7 @@ struct Ready {
 
 impl Run {
     pub fn begin(call: &Call, on: Option<String>) -> Result<Self> {
-        let open = call.desktop.windows()?;
+        let open = guard::windows(call)?;
         let sights = Sights::take(call, &open);
         Ok(Self { place: Place::new(open, on), sights, filter: Filter::None, is_skipping: false })
     }
@@ -109,12 +109,12 @@ impl Run {
 
     fn without_window(&mut self, call: &Call, step: &Step, remaining: &[Step]) -> Result<Ran> {
         if step.arguments.tool.is_action {
-            self.place.refuse_unnamed_dialog(&call.desktop.windows()?, None, remaining)?;
+            self.place.refuse_unnamed_dialog(&guard::windows(call)?, None, remaining)?;
         }
         let ran = tools::dispatch(call, step.arguments.clone().into_request()?, None)?;
         step.on.iter().for_each(|name| self.place.carry(name));
         if let Some(app) = ran.action.as_ref().and_then(|it| it.details.application.as_ref()) {
-            self.place.launched(app.target.pid, &call.desktop.windows().unwrap_or_default());
+            self.place.launched(app.target.pid, &guard::windows(call).unwrap_or_default());
         }
         Ok(ran)
     }
@@ -130,7 +130,7 @@ impl Run {
             || condition.pid.is_some()
             || condition.bundle_id.is_some()
             || has_title;
-        let all = call.desktop.windows()?;
+        let all = guard::windows(call)?;
         let window = if step.awaits_an_end() {
             self.place.last()
         } else {
@@ -167,7 +167,7 @@ impl Run {
         let began = call.stop.now();
         let (mut last, mut window) = (Err(Miss::from(Error::from(Code::Timeout))), None);
         poll(call, self.place.last(), patience, || {
-            let found = call.desktop.windows().and_then(|all| self.place.find(&all, remaining));
+            let found = guard::windows(call).and_then(|all| self.place.find(&all, remaining));
             let is_early = found.as_ref().is_ok_and(|it| it.is_far_fetched)
                 && call.stop.now() - began < BETTER_WINDOW_WAIT;
             if is_early {
