@@ -11,6 +11,7 @@ use protocol::results::{
 use crate::Call;
 use crate::guard::{self, Access};
 
+/// The process with that pid. Fails with `APP_NOT_FOUND` if there is none.
 pub fn find_process(desktop: &dyn Desktop, pid: u32) -> Result<Process> {
     let missing = || Error::new(Code::AppNotFound, format!("No process has the pid {pid}."));
     desktop.process(pid).ok_or_else(missing)
@@ -51,15 +52,18 @@ pub fn refreshed(desktop: &dyn Desktop, earlier: &Window) -> Result<Option<Windo
     Ok(desktop.windows()?.into_iter().find(|window| same_window(window, earlier)))
 }
 
+/// Whether the app has that bundle id, ignoring letter case and a final `.desktop`.
 pub fn has_bundle_id(app: &App, wanted: &str) -> bool {
     let plain = |id: &str| id.trim().to_lowercase().trim_end_matches(".desktop").to_owned();
     app.bundle_id.as_deref().is_some_and(|id| plain(id) == plain(wanted))
 }
 
+/// The `target` by which a result identifies an app, and a later call names it.
 pub fn app_target(process: Process) -> AppTarget {
     AppTarget { pid: process.pid, process_start_identity_decimal: process.started.to_string() }
 }
 
+/// The `target` by which a result identifies a window, and a later call names it.
 pub fn window_target(window: &Window) -> WindowTarget {
     WindowTarget {
         app: app_target(window.app.process),
@@ -69,6 +73,7 @@ pub fn window_target(window: &Window) -> WindowTarget {
     }
 }
 
+/// Whether the window is shown, or why not, as a result reports it.
 pub fn visibility(window: &Window) -> Visibility {
     match window.presence {
         Presence::Shown => Visibility::Visible,

@@ -20,6 +20,7 @@ const FILE: &str = "clipboard.json";
 const VERSION: u32 = 1;
 const WATCH_GAP: Duration = Duration::from_millis(250);
 
+/// The record of one paste that its app has yet to take, as the shared file stores it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reservation {
     version: u32,
@@ -83,11 +84,12 @@ fn digest(field: &Node) -> u64 {
     hasher.finish()
 }
 
-/// Such a desktop's folder must be kept when no host uses it.
+/// Whether a desktop's folder has a reservation. If so, it must be kept even when no host uses it.
 pub fn holds_a_reservation(folder: &Path) -> bool {
     folder.join(FILE).exists()
 }
 
+/// Makes, checks and ends the reservation of one desktop's clipboard.
 #[derive(Clone)]
 pub struct Reservations {
     is_left: Arc<AtomicBool>,

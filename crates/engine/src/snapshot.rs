@@ -62,6 +62,7 @@ pub struct SteadyFacts {
     pub note: Option<String>,
 }
 
+/// Which control had the keyboard focus when a snapshot was taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Focus {
     /// The window does not say.
@@ -152,6 +153,7 @@ impl Snapshot {
     }
 }
 
+/// The snapshots that the host keeps in memory.
 pub struct Snapshots {
     /// Oldest first.
     entries: Mutex<VecDeque<Entry>>,

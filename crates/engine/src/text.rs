@@ -14,6 +14,7 @@ pub fn excerpt(text: &str, limit: usize) -> String {
     }
 }
 
+/// The text with each CRLF and each lone CR replaced by a line feed.
 pub fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
@@ -44,7 +45,7 @@ pub fn listed<'a>(titles: impl IntoIterator<Item = &'a str>) -> String {
     if titles.is_empty() { "none".to_owned() } else { titles.join(", ") }
 }
 
-/// In quotes and on one line, so that an app's text cannot pass for ours.
+/// The text in quotes and on one line, so that an app's text cannot pass for ours.
 pub fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for character in text.chars() {

@@ -1,7 +1,7 @@
 //! Desktop primitives on macOS.
 //!
-//! Only `native` and the calls of `process` are the system's own. All the rest is plain Rust over
-//! the traits of [`system`], and is tested on any machine against a simulated Mac.
+//! Only `native` and `process` call macOS itself. All the rest is plain Rust over the traits of
+//! [`system`], and is tested on any machine against a simulated Mac.
 
 mod apps;
 pub mod ax;

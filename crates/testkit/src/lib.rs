@@ -51,6 +51,7 @@ pub fn compositor() -> Option<String> {
     std::env::var("TEST_COMPOSITOR").ok()
 }
 
+/// Whether the Wayland compositor under test has that name.
 pub fn is_on(name: &str) -> bool {
     compositor().as_deref() == Some(name)
 }

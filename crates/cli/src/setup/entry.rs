@@ -1,4 +1,4 @@
-//! What our entry should hold, given what it holds now.
+//! Builds the entry for our server in an MCP client's settings, from any entry that is there.
 
 use std::path::{Path, PathBuf};
 
@@ -19,15 +19,17 @@ pub fn wanted(client: McpClient, present: Option<&Value>) -> Result<Object> {
     };
     fields.insert("command".into(), command.into());
     fields.insert("args".into(), [json!("mcp")].into_iter().chain(options).collect());
-    fill(&mut entry, client.further_fields());
+    merge(&mut entry, client.further_fields());
     Ok(entry.as_object().cloned().unwrap_or_default())
 }
 
-fn fill(present: &mut Value, needed: Value) {
+/// Merges `needed` into `present`. Objects and arrays gain what they lack, and a string that is
+/// already there is kept.
+fn merge(present: &mut Value, needed: Value) {
     match (present, needed) {
         (Value::Object(present), Value::Object(needed)) => {
             for (name, value) in needed {
-                fill(present.entry(name).or_insert(Value::Null), value);
+                merge(present.entry(name).or_insert(Value::Null), value);
             }
         }
         (Value::Array(present), Value::Array(mut needed)) => {
@@ -42,12 +44,12 @@ fn fill(present: &mut Value, needed: Value) {
 /// The entry's options, which follow `mcp` or `desktop-tools-mcp`. Losing a `--headless` would move
 /// the agent to the person's own desktop.
 fn options(entry: &Value) -> Vec<Value> {
-    let is_role = |word: &Value| {
+    let starts_server = |word: &Value| {
         word.as_str().is_some_and(|word| word == "mcp" || word.ends_with("desktop-tools-mcp"))
     };
     let arguments = entry["args"].as_array().into_iter().flatten();
     let words = [&entry["command"]].into_iter().chain(arguments);
-    words.skip_while(|word| !is_role(word)).skip(1).cloned().collect()
+    words.skip_while(|word| !starts_server(word)).skip(1).cloned().collect()
 }
 
 /// This program's absolute path, since an agent may have another PATH. A link to it on PATH is
@@ -60,10 +62,11 @@ fn program(client: McpClient, present: Option<&str>) -> Result<String> {
     };
     let mut known = present.map(PathBuf::from).into_iter().chain(super::own_command::on_path(NAME));
     let path = known.find(leads_here).unwrap_or_else(|| own.clone());
-    spelled(client, &path)
+    path_as_text(client, &path)
 }
 
-fn spelled(client: McpClient, path: &Path) -> Result<String> {
+/// The path as text for the client's settings. Fails if the client could misread it.
+fn path_as_text(client: McpClient, path: &Path) -> Result<String> {
     let fault = match path.to_str() {
         None => "is not UTF-8".to_owned(),
         Some(text) if text.contains('$') && client != McpClient::Codex => {

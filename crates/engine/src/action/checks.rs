@@ -36,6 +36,7 @@ pub struct Checked<'a> {
     pictures: RefCell<Option<(Picture, Picture)>>,
 }
 
+/// Fails if a modal dialog blocks the window. The hint names that dialog, which is one of `all`.
 pub fn refuse_blocked(window: &Window, all: &[Window]) -> Result<()> {
     let Some(id) = window.blocked_by else { return Ok(()) };
     let title = all.iter().find(|dialog| dialog.id == id).map_or("", |dialog| &dialog.title);

@@ -11,6 +11,7 @@ use tracing::info_span;
 use crate::Call;
 use crate::condition::{Subject, Watcher};
 
+/// An action's `expect`: the condition to wait for after the input, and for how long.
 pub struct Expectation {
     watcher: Watcher,
     timeout: Duration,

@@ -168,6 +168,7 @@ impl ActionLocks {
     }
 }
 
+/// Takes the lock on the person's pointer and keyboard, waiting up to [`LANE_WAIT`] for it.
 pub fn desktop_lane(call: &Call) -> Result<Lane> {
     call.engine.lanes.desktop(&call.stop.within(LANE_WAIT)).map_err(|error| {
         busy(call, error, "Another action is using the person's pointer and keyboard.")
@@ -183,6 +184,7 @@ fn app_lane(call: &Call, window: &Window) -> Result<Lane> {
     })
 }
 
+/// Fails if the window is still open and its app does not answer a ping.
 pub fn refuse_frozen(call: &Call, window: &Window) -> Result<()> {
     let answer = call.desktop.ping(window, &call.stop.within(APP_ANSWER_LIMIT));
     call.stop.check()?;

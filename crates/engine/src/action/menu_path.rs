@@ -11,6 +11,7 @@ pub fn command<'a>(all: &'a [Node], path: &[String]) -> Result<Vec<&'a Node>> {
     refuse_menu(&trail, below, path).map(|()| trail)
 }
 
+/// Fails if any of the menu items along a path is disabled.
 pub fn refuse_disabled(trail: &[&Node]) -> Result<()> {
     let disabled = trail.iter().find(|item| item.disabled);
     let refusal =
@@ -34,6 +35,7 @@ pub fn leaf<'a>(trail: &[&'a Node], below: &[Node], path: &[String]) -> Result<&
     }
 }
 
+/// Fails if the path ends at a submenu instead of a command. The hint lists the items `below` it.
 pub fn refuse_menu(trail: &[&Node], below: &[Node], path: &[String]) -> Result<()> {
     match trail.last() {
         Some(last) if last.role == Role::Menu && trail.len() == path.len() => {

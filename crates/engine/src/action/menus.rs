@@ -230,6 +230,7 @@ impl OpenMenus for ShownMenus<'_> {
     }
 }
 
+/// A menu's items as a result lists them, without separators. None if there are no items.
 pub fn describe<'a>(items: impl IntoIterator<Item = &'a Node>) -> Option<ContextMenu> {
     let described = |item: &Node| MenuItem {
         title: excerpt(&item.label, 500),

@@ -12,6 +12,7 @@ use crate::text::excerpt;
 
 const REPORTED_CHARACTERS: usize = 200;
 
+/// A check that a field holds the wanted text after an edit.
 pub struct ReadBack {
     pub field: NodeId,
     pub before: String,
@@ -20,9 +21,10 @@ pub struct ReadBack {
     pub unverified: Code,
 }
 
+/// The text that a field should hold after an edit.
 pub enum Wanted {
     Exactly(String),
-    /// The field does not say where its caret is, or what is selected.
+    /// The text is inserted at any place, for a field that does not report its caret or selection.
     Somewhere(String),
 }
 
@@ -84,7 +86,7 @@ impl Verification {
     }
 }
 
-/// Makes the action `completed` if `holds` comes true within [`READ_BACK_LIMIT`], and else `unknown`.
+/// Makes the action `completed` if `holds` comes true within [`READ_BACK_LIMIT`], else `unknown`.
 pub fn verify(
     call: &Call,
     window: Option<&Window>,

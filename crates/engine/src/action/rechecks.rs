@@ -45,6 +45,7 @@ impl OwnEffect {
     }
 }
 
+/// One action's [`Checks`], which the sending layer runs before each write and between keys.
 pub struct Rechecks<'a> {
     call: &'a Call<'a>,
     session: &'a InputSession,

@@ -23,6 +23,7 @@ const PASTE_TITLES: &[&str] = &[
     "붙여넣기",
 ];
 
+/// Fails if the control is a password field.
 pub fn refuse_secure(control: &Node) -> Result<()> {
     if control.secure { Err(Code::SecureFieldRequiresFill.into()) } else { Ok(()) }
 }
@@ -69,7 +70,7 @@ pub fn is_paste_button(control: &Node) -> bool {
         && PASTE_TITLES.iter().any(|title| names.iter().any(|name| name.contains(title)))
 }
 
-/// For a command that may paste into whichever control has the focus.
+/// Fails if a password field has the focus. Call it before a command that may paste.
 pub fn refuse_command_for_password_field(checked: &Checked) -> Result<()> {
     let snapshot = checked.snapshot;
     // Asking for the focus can mean a wait for the person.
@@ -87,6 +88,7 @@ pub fn refuse_command_for_password_field(checked: &Checked) -> Result<()> {
     Ok(())
 }
 
+/// The error for a command that may paste into a password field.
 pub fn paste_refusal() -> Error {
     let message = "A password field has the focus, and that command may paste into it.";
     Error::new(Code::SecureFieldRequiresFill, message)

@@ -18,11 +18,12 @@ use crate::inventory::refreshed;
 
 const YIELD_POLL: Duration = Duration::from_millis(50);
 
+/// An action whose input may have been sent, and whose outcome is still to be decided.
 pub struct Sent {
     pub window: Window,
     pub plan: Plan,
     pub delivery: Delivery<Receipt>,
-    /// Such a menu is the person's, and stays open.
+    /// Whether a menu was open before the action. Such a menu is the person's, and stays open.
     pub menu_was_open: bool,
 }
 

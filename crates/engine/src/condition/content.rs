@@ -13,6 +13,7 @@ use crate::text::excerpt;
 
 const REPORTED_CHARACTERS: usize = 2000;
 
+/// The controls that fit a filter, and their window.
 struct Found {
     window: Window,
     nodes: Vec<Node>,
@@ -36,6 +37,8 @@ fn find(call: &Call, place: &Place, filter: &Filter) -> Result<Found> {
     Ok(Found { window, nodes: select(tree, filter, place.scope.is_some()), complete })
 }
 
+/// Checks once whether a control fits `place`, or with `present` false, that none does. Absence
+/// counts only if the whole window was read, or if the app, window or scope is gone.
 pub fn element(call: &Call, present: bool, place: &Place) -> Result<Reading> {
     let found = match find(call, place, &place.filter) {
         Ok(found) => found,
@@ -63,7 +66,8 @@ fn matches(first: Vec<Element>, count: usize) -> ConditionFacts {
     ConditionFacts { matches: Some(first), match_count: Some(count), ..Default::default() }
 }
 
-/// Reads a condition on text. `first` keeps the text of the first reading, which `text_changes` compares with.
+/// Checks a condition on text once. `first` keeps the text of the first check, which `text_changes`
+/// compares with.
 pub fn text(
     call: &Call,
     test: &TextTest,
@@ -112,6 +116,7 @@ pub fn text(
     Ok(Reading { holds, facts })
 }
 
+/// The value, or else the label, of each control that is not a password field.
 fn texts_of_matches(nodes: &[Node]) -> Result<Vec<&str>> {
     if nodes.is_empty() {
         return Err(Error::new(Code::ElementNotFound, "No control fits `element`."));

@@ -10,6 +10,8 @@ use crate::inventory::{Survey, app_target, ensure_listed, is_over};
 
 const MAX_WINDOWS: usize = 10;
 
+/// Checks once whether the app has a window with that title. The facts list the windows that fit,
+/// or if none does, the app's other windows.
 pub fn window_appears(call: &Call, app: &AppName, title: &Title) -> Result<Reading> {
     let survey = Survey::take(call.desktop)?;
     let fits = |window: &&Window| match title {
@@ -25,6 +27,7 @@ pub fn window_appears(call: &Call, app: &AppName, title: &Title) -> Result<Readi
     Ok(Reading { holds, facts: ConditionFacts { windows: Some(windows), ..Default::default() } })
 }
 
+/// Checks once whether the window has closed or its app has ended.
 pub fn window_gone(call: &Call, pid: u32, id: WindowId) -> Result<Reading> {
     let survey = Survey::take(call.desktop)?;
     let found =
@@ -43,6 +46,8 @@ pub fn window_gone(call: &Call, pid: u32, id: WindowId) -> Result<Reading> {
     Ok(Reading { holds: found.is_none(), facts })
 }
 
+/// Checks once whether the app shows a dialog, or with `present` false, that it shows none. `about`
+/// leaves out the dialogs over the app's other windows.
 pub fn dialog(call: &Call, present: bool, pid: u32, about: Option<WindowId>) -> Result<Reading> {
     let survey = Survey::take(call.desktop)?;
     let is_own = |window: &Window| window.app.process.pid == pid;

@@ -8,6 +8,7 @@ use super::{Reading, Subject};
 use crate::Call;
 use crate::names::window::{Fits, names_app};
 
+/// What the name in a condition's `on` was found to mean.
 pub enum Binding {
     /// The condition is about this window or app from now on, whatever its title becomes.
     To(Subject),
@@ -15,6 +16,7 @@ pub enum Binding {
     Absent(Box<Reading>),
 }
 
+/// Looks up the window or app that a condition's `on` names.
 pub fn bind(call: &Call, until: Until, name: &str) -> Result<Binding> {
     use Until::*;
     let all = call.desktop.windows()?;

@@ -9,6 +9,7 @@ use crate::names::{Purpose, Selector};
 use crate::observe::{Filter, Pattern, Scope};
 use crate::text::with_plain_line_ends;
 
+/// What a `wait` or an `expect` waits for, with its arguments checked.
 pub enum Condition {
     WindowAppears { app: AppName, title: Title },
     WindowGone { pid: u32, window: WindowId },
@@ -36,6 +37,7 @@ impl Subject {
     }
 }
 
+/// Which app a condition is about.
 pub enum AppName {
     Any,
     Pid(u32),
@@ -52,6 +54,7 @@ impl AppName {
     }
 }
 
+/// What a condition asks of a window's title.
 pub enum Title {
     Any,
     Is(String),
@@ -67,6 +70,7 @@ pub struct Place {
     pub web: bool,
 }
 
+/// What a condition asks of the text of a window or a control.
 pub enum TextTest {
     Changes,
     Equals(String),

@@ -12,6 +12,7 @@ pub enum Kind {
     Words,
 }
 
+/// One place where two lists of texts differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Difference {
     /// Which text of the list.
@@ -29,7 +30,7 @@ const SIZE_UNITS: [&str; 10] = ["b", "byte", "kb", "mb", "gb", "tb", "kib", "mib
 const COUNTED: [&str; 8] =
     ["of", "new", "unread", "left", "remaining", "selected", "online", "pending"];
 
-/// None when the lists differ in length.
+/// The differences between two lists of texts. None when the lists differ in length.
 pub fn between(was: &[String], now: &[String]) -> Option<Vec<Difference>> {
     let of_text = |(text, (was, now)): (usize, (&String, &String))| {
         let found = within(was, now).into_iter();
@@ -38,7 +39,8 @@ pub fn between(was: &[String], now: &[String]) -> Option<Vec<Difference>> {
     (was.len() == now.len()).then(|| was.iter().zip(now).enumerate().flat_map(of_text).collect())
 }
 
-/// None when they differ at most in a modified mark or a spinner.
+/// The most significant kind of difference between two texts. None when they differ at most in a
+/// modified mark or a spinner.
 pub fn greatest(was: &str, now: &str) -> Option<Kind> {
     within(was, now).into_iter().map(|(_, kind)| kind).max()
 }
@@ -156,6 +158,7 @@ fn is_numeric(character: char) -> bool {
     character.is_numeric() || matches!(character, '.' | ',')
 }
 
+/// Whether the word starts with a digit, and has only digits, points and commas.
 pub fn is_number(word: &str) -> bool {
     word.starts_with(char::is_numeric) && word.chars().all(is_numeric)
 }

@@ -16,6 +16,7 @@ const LONGEST_LABEL: usize = 1000;
 /// Less than any read gives of a value.
 pub const LONGEST_VALUE: usize = 200;
 
+/// A control, reduced to what a comparison of context needs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     pub id: NodeId,

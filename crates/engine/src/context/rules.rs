@@ -2,6 +2,7 @@
 
 use super::difference::{self, Difference, Kind, is_number};
 
+/// Whether a difference in a text means that the text now stands for something else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ruling {
     Harmless,
@@ -10,7 +11,7 @@ pub enum Ruling {
     Change,
 }
 
-/// For a title or a tab.
+/// Judges a difference in a window's title or a tab's label.
 pub fn of_document(found: Difference) -> Ruling {
     match found.kind {
         Kind::Clock | Kind::Count => Ruling::Harmless,
@@ -19,7 +20,8 @@ pub fn of_document(found: Difference) -> Ruling {
     }
 }
 
-/// An amount is part of what is asked, unless the dialog reports progress.
+/// Judges a difference in a dialog's text. An amount is part of what is asked, unless the dialog
+/// reports progress.
 pub fn of_question(seen: &[String], shows_progress: bool, found: Difference) -> Ruling {
     let asks = seen[found.text].contains(['?', '？', '؟']);
     let reports = shows_progress && !asks;

@@ -1,4 +1,4 @@
-//! The context that all of a window's controls share: its title, its selected tabs and its question.
+//! The context that all of a window's controls share: its title, selected tabs and question.
 
 use std::cell::Cell;
 
@@ -13,6 +13,7 @@ use crate::inventory::refreshed;
 /// A dialog with no more controls than this is read again whole, which also finds added text.
 const SMALL_DIALOG: usize = 60;
 
+/// What a window was about when it was seen: its title, its selected tabs and a dialog's question.
 #[derive(Clone, Default)]
 pub struct WindowContext {
     title: String,

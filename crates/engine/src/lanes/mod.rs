@@ -25,6 +25,7 @@ const LOCK_POLL: Duration = Duration::from_millis(4);
 /// A private folder that all hosts on a desktop share. It may be removed once this is dropped.
 pub type LanesFolder = Arc<dyn AsRef<Path> + Send + Sync>;
 
+/// The lanes of one desktop: file locks that make actions take turns, also between hosts.
 #[derive(Clone)]
 pub struct Lanes {
     folder: LanesFolder,

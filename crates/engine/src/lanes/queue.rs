@@ -7,6 +7,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use platform::{Notifier, Result, StopToken};
 
+/// The queue of calls for each lane, by the path of the lane's file.
 #[derive(Clone, Default)]
 pub struct Queues(Arc<Mutex<HashMap<PathBuf, VecDeque<Arc<Notifier>>>>>);
 

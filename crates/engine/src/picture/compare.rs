@@ -19,6 +19,7 @@ pub fn differs_around(seen: &Picture, now: &Picture, bounds: Rect, point: Point)
     part.is_none_or(|part| differs_within(seen, now, part))
 }
 
+/// Whether two pictures differ, comparing their whole area.
 pub fn differs(seen: &Picture, now: &Picture) -> bool {
     differs_within(seen, now, extent(seen))
 }

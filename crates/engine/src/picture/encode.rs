@@ -14,6 +14,7 @@ use super::unusable;
 const DEFAULT_BOX: Size = Size { width: 1366, height: 768 };
 const QUALITY: u8 = 75;
 
+/// Encodes a picture as JPEG, scaled to fit `longest_side` or else the default size.
 pub fn jpeg(picture: &Picture, longest_side: Option<u32>) -> Result<(Size, Image)> {
     let limit = longest_side.map_or(DEFAULT_BOX, |side| Size { width: side, height: side });
     let size = fitted(picture, limit);

@@ -20,6 +20,7 @@ const FORMATS: [(ImageFormat, &str); 3] = [
     (ImageFormat::Tiff, "public.tiff"),
 ];
 
+/// An image file's bytes, with its format and its decoded pixels.
 pub struct ImageFile {
     bytes: Vec<u8>,
     format: ImageFormat,

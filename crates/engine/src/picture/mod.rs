@@ -20,12 +20,14 @@ pub use self::file::ImageFile;
 pub use self::save::check_destination;
 use crate::Call;
 
+/// What a result gets from a captured picture: the facts about it, and any image to attach.
 pub struct Developed {
     pub facts: PictureFacts,
     pub image: Option<Image>,
 }
 
-/// Does all that the options ask with a picture that spans `area` of the desktop.
+/// Encodes a picture, recognises its text and saves it, as far as `attach` and the options ask. The
+/// picture spans `area` of the desktop.
 pub fn develop(
     call: &Call,
     picture: &Picture,

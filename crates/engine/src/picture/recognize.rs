@@ -8,6 +8,7 @@ use crate::Call;
 
 const MAX_LINES: usize = 300;
 
+/// Recognises the lines of text in a picture that spans `area` of the desktop.
 pub fn text(call: &Call, picture: &Picture, area: Rect) -> Result<RecognizedText> {
     let found = call.desktop.recognize_text(picture, call.stop)?;
     let omitted = found.len().saturating_sub(MAX_LINES);

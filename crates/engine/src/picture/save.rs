@@ -22,6 +22,7 @@ pub fn check_destination(options: &PictureOptions) -> Result<()> {
     check_free(path, options.overwrite)
 }
 
+/// Fails unless the path is unused, or is a plain writable file and `overwrite` is set.
 pub fn check_free(path: &Path, overwrite: bool) -> Result<()> {
     match path.symlink_metadata() {
         Ok(existing) if !existing.is_file() => {

@@ -1,3 +1,5 @@
+//! Tests of how a process is traced to its agent.
+
 use super::*;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Tests of what the diagnostic log records.
+
 use protocol::{Code, Reply, Tool};
 use serde_json::json;
 

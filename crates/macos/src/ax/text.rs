@@ -28,6 +28,7 @@ pub fn in_units(text: &str, characters: &Range<usize>) -> Range<usize> {
 }
 
 impl Reader<'_> {
+    /// The control's text and selection. None if its role holds no text.
     pub fn text(&self, control: &Control) -> Result<Option<Text>> {
         let attrs = &control.attrs;
         if !roles::holds_text(attrs.role) && attrs.role != Role::StaticText {
@@ -41,7 +42,7 @@ impl Reader<'_> {
         Ok(Some(Text { characters, selection }))
     }
 
-    /// The write that selects those characters: its element, attribute and value.
+    /// The element, attribute and value to write in order to select those characters.
     pub fn selecting(
         &self,
         control: &Control,
@@ -59,6 +60,7 @@ impl Reader<'_> {
         Ok((control.element.clone(), "AXSelectedTextRange", Value::Range(units)))
     }
 
+    /// The number, range and step of a control such as a slider. None if its value is no number.
     pub fn scale(&self, control: &Control) -> Result<Option<Scale>> {
         let [least, most] = control.element.values(["AXMinValue", "AXMaxValue"])?;
         let value = &control.attrs.value;
@@ -107,6 +109,7 @@ struct PageText {
 }
 
 impl PageText {
+    /// The control as text of a page. None unless it is static text for which a page has markers.
     fn of(control: &Control) -> Result<Option<Self>> {
         let page = control.nearest(|it| it.role == Role::WebArea);
         let Some((page, _)) = page.filter(|_| control.attrs.role == Role::StaticText) else {
@@ -128,12 +131,14 @@ impl PageText {
         Ok(ends.map(|(from, to)| from.min(to)..from.max(to)))
     }
 
+    /// How many characters of this text come before the marker. None if it lies outside the text.
     fn offset_of(&self, marker: &[u8]) -> Result<Option<usize>> {
         let before = self.between(&self.start, marker)?;
         let Some(rest) = self.text.strip_prefix(&before) else { return Ok(None) };
         Ok((self.between(marker, &self.end)? == rest).then(|| before.chars().count()))
     }
 
+    /// The marker after that many characters, found by stepping forward from the start.
     fn marker_at(&self, offset: usize, stop: &StopToken) -> Result<Vec<u8>> {
         /// The most characters that one step passes. A step passes a whole cluster, such as a
         /// family of emoji.

@@ -1,9 +1,9 @@
-//! Events as plain records, with every number that the system is to be given.
+//! Mouse and keyboard events as plain data, with all that is needed to post them as `CGEvent`s.
 
 use platform::{Button, Direction, Point};
 use serde::{Deserialize, Serialize};
 
-/// The user data of every event that any host sends, which tells it from the person's.
+/// The tag in the user data of every event that any host sends. The person's events lack it.
 pub const MARK: i64 = 0x6465_736b_746f_6f6c;
 
 /// Values of `CGEventType`.
@@ -83,6 +83,7 @@ pub enum EventPayload {
 }
 
 impl EventPayload {
+    /// Whether the event releases a button or a key. A key event that carries text does not count.
     pub fn is_release(&self) -> bool {
         match self {
             Self::Mouse { kind, .. } => {
@@ -112,6 +113,7 @@ pub enum EventTarget {
     Window { pid: u32, id: u32, origin: Point, needs_skylight: bool, gesture: i64 },
 }
 
+/// What the mouse does in one event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
     Move,
@@ -143,6 +145,7 @@ impl EventTarget {
         event
     }
 
+    /// Makes an event that turns the wheel by one step.
     pub fn wheel(self, at: Point, direction: Direction) -> Event {
         let (up, left) = match direction {
             Direction::Up => (LINES_A_STEP, 0),
@@ -153,10 +156,12 @@ impl EventTarget {
         self.pointing(EventPayload::Wheel { at, up, left }, at, 0)
     }
 
+    /// Makes a key's press or release. With `text`, the key types that character.
     pub fn key(self, code: u16, is_down: bool, text: Option<char>, flags: u64) -> Event {
         self.event(EventPayload::Key { code, is_down, text }, flags, true)
     }
 
+    /// Makes the press or release of a media key, such as Play.
     pub fn media(self, key: u8, is_down: bool) -> Event {
         let state: u16 = if is_down { 0xa00 } else { 0xb00 };
         self.event(
@@ -166,6 +171,7 @@ impl EventTarget {
         )
     }
 
+    /// Makes a mouse or wheel event. For a window, adds its id and the position within it.
     fn pointing(self, payload: EventPayload, at: Point, flags: u64) -> Event {
         let Self::Window { id, origin, needs_skylight, gesture, .. } = self else {
             return self.event(payload, flags, false);
@@ -208,7 +214,7 @@ impl ActivationRecord {
     }
 }
 
-/// The places of a drag after its start, evenly spread, through every corner of the path.
+/// About `steps` points of a drag after its start, evenly spread, through every corner of the path.
 pub fn interpolate(path: &[Point], steps: usize) -> Vec<Point> {
     let legs = path.iter().zip(path.iter().skip(1));
     let length = |(from, to): (&Point, &Point)| {

@@ -1,3 +1,5 @@
+//! Tests of which programs a host and a client trust, signed and unsigned.
+
 use std::fs;
 
 use tempfile::TempDir;
@@ -20,6 +22,7 @@ impl ProcessFacts for OwnIdentity {
     }
 }
 
+/// A temporary folder of empty files that stand for installed programs.
 struct Disk(TempDir);
 
 impl Disk {
@@ -27,6 +30,7 @@ impl Disk {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// Puts a new file at that name by a rename, as an upgrade does.
     fn install(&self, name: &str) -> PathBuf {
         let (draft, path) = (self.0.path().join("draft"), self.0.path().join(name));
         fs::create_dir_all(path.parent().unwrap()).unwrap();

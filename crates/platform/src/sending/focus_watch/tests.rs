@@ -1,3 +1,5 @@
+//! Tests of whether a change of focus is put down to an action or to the person.
+
 use std::time::Duration;
 
 use super::*;
