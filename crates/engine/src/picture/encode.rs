@@ -14,6 +14,7 @@ use super::unusable;
 const DEFAULT_BOX: Size = Size { width: 1366, height: 768 };
 const QUALITY: u8 = 75;
 
+/// Encodes a picture as JPEG, scaled to fit `longest_side` or else the default size.
 pub fn jpeg(picture: &Picture, longest_side: Option<u32>) -> Result<(Size, Image)> {
     let size = fitted(picture, longest_side);
     let unscaled = (size.width, size.height) == (picture.width, picture.height);

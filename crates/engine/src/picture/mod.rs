@@ -22,12 +22,14 @@ pub use self::save::check_destination;
 pub use self::zoom::{validate_zoom, zoomed};
 use crate::Call;
 
+/// What a result gets from a captured picture: the facts about it, and any image to attach.
 pub struct Developed {
     pub facts: PictureFacts,
     pub image: Option<Image>,
 }
 
-/// Does all that the options ask with a picture that spans `area` of the desktop.
+/// Encodes a picture, recognises its text and saves it, as far as `attach` and the options ask. The
+/// picture spans `area` of the desktop.
 pub fn develop(
     call: &Call,
     picture: &Picture,
