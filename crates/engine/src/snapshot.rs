@@ -43,6 +43,8 @@ pub struct Snapshot {
     pub layouts: Arc<Layouts>,
     /// A tool took it for its own use, and the agent has not seen it.
     pub is_untold: bool,
+    /// Its rows are from before input that a run of steps has sent since.
+    pub is_renewed: bool,
     /// Whether the rows are the window's visible controls, and not a selection.
     pub whole: bool,
     pub focus: Focus,
@@ -117,7 +119,8 @@ impl Snapshot {
             context: self.context.clone(),
             layouts: Arc::clone(&self.layouts),
             is_untold: true,
-            focus: self.focus.clone(),
+            is_renewed: stamp != self.stamp,
+            focus: if stamp == self.stamp { self.focus.clone() } else { Focus::Unknown },
             pixels: Mutex::new(pixels),
             steady_facts: self.steady_facts.clone(),
             ..*self
@@ -316,6 +319,7 @@ mod tests {
             id,
             agent,
             connection: 0,
+            is_renewed: false,
             window,
             stamp,
             rows,

@@ -114,7 +114,7 @@ codes! {
     FocusDenied: "The desktop did not bring the window forward for foreground input.",
         "Ask the person to switch to the window, then call desktop_inspect.";
 
-    DesktopActionUnverified: "Input was sent, and the app gave no receipt.",
+    DesktopActionUnverified: "Input was sent, and the app gave no receipt that can be trusted.",
         "Do not repeat it. Check the fresh observation; `expect` can confirm such actions.";
     TypingUnverified: "Text was sent, and the field does not read back as that text.",
         "Do not repeat it. Check the field in the fresh observation.";

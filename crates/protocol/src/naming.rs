@@ -111,10 +111,6 @@ impl Arguments {
         if tool.takes("steps") {
             return Err(Error::invalid("A step cannot be another run of steps."));
         }
-        // Models also write a step as they would a call.
-        if let Some(Value::Object(nested)) = given.remove("arguments") {
-            given.extend(nested);
-        }
         if let Some(name) = ["snapshot", "to_snapshot"].iter().find(|it| given.contains_key(**it)) {
             return Err(Error::invalid(format!(
                 "A step takes no `{name}`, since it looks for itself."
@@ -170,6 +166,11 @@ impl Arguments {
 
     pub fn has(&self, name: &str) -> bool {
         self.fields.contains_key(name)
+    }
+
+    /// Whether that argument is true.
+    pub fn is_set(&self, name: &str) -> bool {
+        self.fields.get(name).is_some_and(|it| *it == true)
     }
 
     fn text(&self, name: &str) -> Option<&str> {

@@ -236,7 +236,7 @@ fn a_link_3000_rows_down_is_followed_by_name(toolkit: Toolkit) {
     stage.app.command("form", json!({"rows": 3000}));
     stage.look_until("Orders");
     // "Item 2990" and nine more start with it.
-    steps(&stage, json!([click("Item 299")])).completed();
+    steps(&stage, json!([click("link \"Item 299\"")])).completed();
     assert_eq!(stage.app.wait_for(json!({"event": "followed"}))["link"], "#299");
 }
 

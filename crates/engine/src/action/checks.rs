@@ -7,7 +7,7 @@ use platform::{
 };
 use protocol::args::{Aim, PicturePoint};
 use protocol::timing::APP_ANSWER_LIMIT;
-use tracing::debug;
+use tracing::{debug, info};
 
 use crate::Call;
 use crate::context::{self, Waited, is_same_control};
@@ -104,6 +104,7 @@ impl<'a> Checked<'a> {
         if let (Some(was), Some(is)) = (row.node.visible, now.bounds)
             && !is.contains(was.center())
         {
+            info!(role = %now.role, seen = ?was, now = ?is, window = self.window.id, "control has moved");
             return Err(Error::new(Code::ElementChanged, format!("{} has moved.", row.element.id)));
         }
         debug!(role = %now.role, "checked: control unchanged, enabled and in its place");

@@ -33,6 +33,9 @@ impl Expectation {
         let (error, before) = match self.watcher.read(call) {
             Ok(reading) if !reading.holds => return Ok(()),
             Ok(reading) => (Code::ExpectationAlreadyMet.into(), Some(reading.facts)),
+            Err(error) if error.code == Code::WindowNotFound && self.watcher.lacks_its_window() => {
+                return Ok(());
+            }
             Err(error) => {
                 let message =
                     format!("`expect` cannot be read before the input. {}", error.message);

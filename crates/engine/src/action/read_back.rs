@@ -50,6 +50,12 @@ impl ReadBack {
             }
         };
         let changed = latest.as_ref() != Some(&self.before);
+        if let (Ok(None), Some(found), Wanted::Exactly(wanted)) = (&matched, &latest, &self.wanted)
+        {
+            let (length, wanted_length) = (found.chars().count(), wanted.chars().count());
+            let only_case_differs = found.to_lowercase() == wanted.to_lowercase();
+            tracing::info!(length, wanted_length, only_case_differs, "field reads otherwise");
+        }
         action.details.read_back = latest.map(|value| excerpt(&value, REPORTED_CHARACTERS));
         match matched {
             // A field that held the text already says nothing about the input.

@@ -106,6 +106,9 @@ impl Report {
         if let Some(earlier) = &self.earlier_windows {
             told.acted(call, before, &survey.windows);
             created.extend(survey.new_windows(earlier).filter(|window| is_ours(window)));
+            if !created.is_empty() {
+                tracing::info!(count = created.len(), "windows opened");
+            }
             details.created_windows =
                 (!created.is_empty()).then(|| survey.created(earlier, is_ours));
         }

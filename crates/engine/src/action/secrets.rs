@@ -75,7 +75,8 @@ pub fn refuse_command_for_password_field(checked: &Checked) -> Result<()> {
     let snapshot = checked.snapshot;
     // Asking for the focus can mean a wait for the person.
     let is_plain = |role| role == Role::TextArea || role == Role::Terminal;
-    let could_be = snapshot.rows.is_empty()
+    let could_be = snapshot.is_renewed
+        || snapshot.rows.is_empty()
         || snapshot.rows.iter().any(|row| row.node.secure)
         || snapshot.focus.id().is_some_and(|id| {
             let probed = || checked.call.desktop.probe(&checked.window, id, checked.call.stop);

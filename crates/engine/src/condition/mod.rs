@@ -51,6 +51,11 @@ impl Watcher {
         self.condition.place().filter(|_| self.unbound.is_none())
     }
 
+    /// Whether its `on` has fitted no window so far.
+    pub fn lacks_its_window(&self) -> bool {
+        self.unbound.is_some()
+    }
+
     /// Resolves `on`, or gives the reading for a name that fits nothing.
     fn bind(&mut self, call: &Call) -> Result<Option<Reading>> {
         let Some((written, name)) =

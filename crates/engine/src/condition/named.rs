@@ -20,7 +20,10 @@ pub enum Binding {
 pub fn bind(call: &Call, until: Until, name: &str) -> Result<Binding> {
     use Until::*;
     let all = guard::windows(call)?;
-    let fits = Fits::new(&all, name);
+    let mut fits = Fits::new(&all, name);
+    if matches!(until, AppRunning | AppFrontmost | AppQuit) {
+        fits = fits.without_parts_of_titles();
+    }
     let absent = |holds: bool, reason| {
         let facts = ConditionFacts { reason: holds.then_some(reason), ..ConditionFacts::default() };
         Ok(Binding::Absent(Box::new(Reading { holds, facts })))

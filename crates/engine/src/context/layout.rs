@@ -244,15 +244,21 @@ impl Layout {
         }
         let Some(shape) = self.row_of(control) else { return is_level };
         let is_member = |it: &usize| *it == anchor || self.holds(*it, anchor);
-        // A row without such a control may lie in the same container as one that has it.
-        let like = &self.0[anchor];
-        let has_nearer = !is_level
-            && self.subtree(shape.holder).any(|index| {
-                let it = &self.0[index];
-                (it.role, it.depth) == (like.role, like.depth)
-                    && !self.holds(control, index)
-                    && self.are_level(index, control)
-            });
+        // A row or a card without such a control may lie in the same container as one that has it.
+        let is_a_row =
+            |it: &usize| matches!(self.0[*it].role, Role::Row | Role::ListItem | Role::TreeItem);
+        let is_in_another_row =
+            self.lineage(anchor).find(is_a_row).is_some_and(|row| !self.holds(row, control));
+        let nearness = |other: usize| self.lineage(control).position(|it| self.holds(it, other));
+        let (like, own) = (&self.0[anchor], nearness(anchor));
+        let is_nearer = |index: usize| {
+            let it = &self.0[index];
+            (it.role, it.depth) == (like.role, like.depth)
+                && !self.holds(control, index)
+                && (self.are_level(index, control) || nearness(index) < own)
+        };
+        let has_nearer =
+            !is_level && (is_in_another_row || self.subtree(shape.holder).any(is_nearer));
         // A control that repeats along one line has no row but that line.
         let is_alone = self.members(shape) == [control];
         (self.members(shape).iter().any(is_member) || (is_alone && is_level)) && !has_nearer

@@ -31,8 +31,15 @@ impl Record {
 }
 
 impl Told {
-    /// The agent is shown the window's controls or its picture.
+    /// The agent is shown the window's controls or its picture. What a step reads does not count,
+    /// since the agent wrote the later steps without it.
     pub fn shown(&self, call: &Call, window: &Window, context: WindowContext) {
+        if !call.is_step {
+            self.record(call, window, context);
+        }
+    }
+
+    fn record(&self, call: &Call, window: &Window, context: WindowContext) {
         let mut records = self.0.lock();
         records.retain(|it| !it.is_of(call, window));
         if records.len() == MOST_RECORDS {
@@ -44,7 +51,7 @@ impl Told {
 
     /// The agent is given these windows' titles.
     pub fn listed<'a>(&self, call: &Call, windows: impl IntoIterator<Item = &'a Window>) {
-        for window in windows {
+        for window in windows.into_iter().filter(|_| !call.is_step) {
             let mut records = self.0.lock();
             match records.iter_mut().find(|it| it.is_of(call, window)) {
                 Some(known) => known.context.retitle(window),
@@ -83,18 +90,13 @@ impl Told {
         }
     }
 
-    /// After an edit the window has the tabs and the question that it had before, under the title that it has now.
+    /// After an edit the window has the tabs and the question that it had, under its present title.
     pub fn edited(&self, call: &Call, window: &Window, before: &WindowContext) {
         let mut context = before.clone();
         if let Ok(Some(now)) = refreshed(call.desktop, window) {
             context.retitle(&now);
-            self.shown(call, &now, context);
+            self.record(call, &now, context);
         }
-    }
-
-    /// The agent's own steps may have led the window anywhere.
-    pub fn forget(&self, call: &Call, window: &Window) {
-        self.0.lock().retain(|it| !it.is_of(call, window));
     }
 
     pub fn answered(&self, call: &Call, dialog: &Window) {

@@ -98,11 +98,20 @@ impl Name {
         self.readings.last()?.label.as_deref()
     }
 
-    /// The indices of the controls whose label fits, or else of those whose other words do.
-    pub fn fits(&self, controls: &[Control]) -> Vec<usize> {
+    /// The indices of the controls whose label fits, or else of those whose other words do. A fit that
+    /// `is_good` wins over earlier ones that are not.
+    pub fn fits(&self, controls: &[Control], is_good: impl Fn(&Node) -> bool) -> Vec<usize> {
         let attempts = self.readings.iter().flat_map(|it| [(it, Words::Label), (it, Words::Any)]);
         let mut found = attempts.map(|(reading, words)| reading.fits(controls, words));
-        found.find(|fits| !fits.is_empty()).unwrap_or_default()
+        let has_good = |fits: &Vec<usize>| fits.iter().any(|it| is_good(controls[*it].node));
+        let first = found.find(|fits| !fits.is_empty()).unwrap_or_default();
+        if has_good(&first) { first } else { found.find(has_good).unwrap_or(first) }
+    }
+
+    /// Whether it has the role of a control that may go by its neighbour's label.
+    pub fn is_of_a_field(&self) -> bool {
+        let roles = self.readings.iter().filter_map(|it| it.role.as_deref()).flat_map(Role::named);
+        roles.into_iter().any(is_a_field)
     }
 
     /// The controls whose label holds this one, or is a part of it, or differs by a slip.
@@ -129,15 +138,11 @@ enum Words {
 impl Reading {
     /// Reads a line of an outline, or its start.
     fn of_outline(line: &str) -> Option<Self> {
-        let (role, mut rest) = line.split_at(line.find(['"', '“', '\'', '='])?);
-        let mut role = role.trim();
-        for attribute in ["placeholder", "description", "identifier"] {
-            if let Some((shorter, text)) = role.strip_suffix(attribute).zip(rest.strip_prefix('='))
-            {
-                (role, rest) = (shorter.trim_end(), text);
-            }
-        }
-        let role = Some(role).filter(|role| !role.is_empty());
+        const ATTRIBUTES: [&str; 3] = ["placeholder=", "description=", "identifier="];
+        let starts =
+            ATTRIBUTES.iter().map(|it| line.find(it)).chain([line.find(['"', '“', '\'', '='])]);
+        let (role, mut rest) = line.split_at(starts.flatten().min()?);
+        let role = Some(role.trim().trim_end_matches(':')).filter(|role| !role.is_empty());
         let mut reading =
             Self { role: role.map(str::to_owned), is_quoted: true, ..Self::default() };
         if let Some((label, after)) = unquoted(rest) {
@@ -147,6 +152,12 @@ impl Reading {
             rest.strip_prefix('=').and_then(|it| unquoted(it.trim_start()))
         {
             (reading.value, rest) = (Some(value), after);
+        }
+        while let Some((text, after)) =
+            ATTRIBUTES.iter().find_map(|it| unquoted(rest.strip_prefix(it)?))
+        {
+            reading.label.get_or_insert(text);
+            rest = after;
         }
         let is_whole = rest.split_whitespace().all(|word| STATES.contains(&word));
         (is_whole && role.is_none_or(is_role)).then_some(reading)
@@ -160,8 +171,10 @@ impl Reading {
         };
         let fits = |index: &usize| {
             let Control { node, label, value } = controls[*index];
+            // What was typed into a field is what its suggestions are called, too.
+            let shown = value.filter(|_| !(node.editable && is_a_field(node.role)));
             let others =
-                [value.unwrap_or_default(), &node.placeholder, &node.description, &node.identifier];
+                [shown.unwrap_or_default(), &node.placeholder, &node.description, &node.identifier];
             roles.as_ref().is_none_or(|roles| roles.contains(&node.role))
                 && self.value.as_deref().is_none_or(|wanted| value == Some(wanted))
                 && (is_wanted(label) || (words == Words::Any && others.into_iter().any(is_wanted)))
@@ -183,6 +196,11 @@ pub fn prefer(found: &mut Vec<usize>, is_preferred: impl Fn(usize) -> bool) {
     if found.iter().any(|it| is_preferred(*it)) {
         found.retain(|it| is_preferred(*it));
     }
+}
+
+fn is_a_field(role: Role) -> bool {
+    use Role::*;
+    matches!(role, TextField | TextArea | ComboBox | Stepper | Slider | DateField | Switch)
 }
 
 fn is_role(word: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use platform::{Code, Error, NodeId, Reach, Result, Role};
+use platform::{Code, Error, Node, NodeId, Reach, Result, Role};
 
 use super::control::{Control, Name, Purpose, prefer};
 use super::label::plain;
@@ -20,11 +20,38 @@ pub struct Selector {
     /// From 1.
     nth: Option<usize>,
     purpose: Purpose,
+    /// A search need find only the controls that have the label themselves.
+    is_by_own_label: bool,
 }
 
 impl Selector {
     pub fn new(name: &str, within: Option<&str>, nth: Option<usize>, purpose: Purpose) -> Self {
-        Self { name: Name::new(name), within: within.map(Name::new), nth, purpose }
+        let name = Name::new(name);
+        // A field may have its neighbour's label, and a row's other controls have other words.
+        let is_by_own_label = within.is_none() && purpose == Purpose::Any && !name.is_of_a_field();
+        Self { name, within: within.map(Name::new), nth, purpose, is_by_own_label }
+    }
+
+    /// The name alone, for a search that is quick and complete. Whatever this selector fits, that
+    /// search finds the control or its caption.
+    pub fn by_own_label(&self) -> Self {
+        Self { is_by_own_label: true, within: None, nth: None, ..self.clone() }
+    }
+
+    /// Whether such a search leaves nothing open, given what it found.
+    pub fn is_settled_by(&self, found: &[Row]) -> bool {
+        let is_plain = self.within.is_none() && self.nth.is_none();
+        found.is_empty() || (is_plain && found.iter().any(|row| self.is_good(&row.node)))
+    }
+
+    fn is_good(&self, node: &Node) -> bool {
+        self.purpose.is_served_by(node) && !is_caption(node.role)
+    }
+
+    /// The controls that its name or its `within` fits.
+    fn fits_of(&self, name: &Name, controls: &[Control]) -> Vec<usize> {
+        let is_anchor = !std::ptr::eq(name, &self.name);
+        name.fits(controls, |node| is_anchor || self.is_good(node))
     }
 
     /// Whether it rests on an id such as `elem_7`, which means something only in a snapshot.
@@ -39,9 +66,8 @@ impl Selector {
 
     /// How far a read must go to find all that fit.
     pub fn reach(&self) -> Reach {
-        // A field may have its neighbour's label, and a row's other controls have other words.
-        let is_by_own_label = self.within.is_none() && self.purpose == Purpose::Any;
-        let label = self.name.label().filter(|_| is_by_own_label).map(plain).unwrap_or_default();
+        let label =
+            self.name.label().filter(|_| self.is_by_own_label).map(plain).unwrap_or_default();
         let is_common = |part: &&str| !part.contains(['\'', '_', '&']);
         let part = Some(label.as_str()).filter(is_common).filter(|it| !it.is_empty());
         part.map_or(Reach::Everything, |part| Reach::Matching(part.to_owned()))
@@ -49,7 +75,7 @@ impl Selector {
 
     /// The indices of the controls that fit. The layouts say how the controls are nested.
     pub fn fits(&self, controls: &[Control], layouts: &[&Layout]) -> Vec<usize> {
-        let named = |name: &Name| name.fits(controls);
+        let named = |name: &Name| self.fits_of(name, controls);
         let mut fits = self.narrowed(controls, layouts, &named);
         if let Some(nth) = self.nth {
             fits = Vec::from_iter(fits.get(nth.saturating_sub(1)).copied());
@@ -65,7 +91,7 @@ impl Selector {
             Some(id) => Vec::from_iter(with_id(id)),
             None => {
                 let numbered = with_id(format!("elem_{}", name.written)).filter(|_| is_told);
-                let mut fits = name.fits(&controls);
+                let mut fits = self.fits_of(name, &controls);
                 // A value that happens to be this number does not compete with the id.
                 fits.retain(|it| numbered.is_none() || controls[*it].node.role.is_pressable());
                 fits.extend(numbered.filter(|it| !fits.contains(it)));
@@ -145,7 +171,9 @@ impl Selector {
         prefer(&mut fits, |it| !is_caption(node(it).role));
         // A control and the one inside it that repeats its label are one to the reader.
         fits.dedup_by(|inner, outer| {
-            let is_same = places.iter().any(|it| it.relate(*outer, *inner, Layout::holds));
+            let is_a_row = matches!(node(*inner).role, Role::ListItem | Role::Row | Role::TreeItem);
+            let is_same =
+                !is_a_row && places.iter().any(|it| it.relate(*outer, *inner, Layout::holds));
             let is_operable = |it: usize| node(it).role.is_pressable() || node(it).editable;
             let is_container = matches!(
                 node(*outer).role,

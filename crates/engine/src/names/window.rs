@@ -2,6 +2,8 @@
 
 use platform::{App, Code, Error, Presence, Result, Window, WindowKind};
 
+use protocol::Tool;
+
 use crate::inventory::has_bundle_id;
 use crate::text::{excerpt, quoted};
 
@@ -59,6 +61,19 @@ impl<'a> Fits<'a> {
         Self { name, all, by, windows }
     }
 
+    /// Drops the fits by a part of a title, which say too little of what an app is.
+    #[must_use]
+    pub fn without_parts_of_titles(mut self) -> Self {
+        self.windows.retain(|_| self.by != Fit::PartOfTitle);
+        self
+    }
+
+    /// A page about an app must not have its browser ended in that app's place.
+    #[must_use]
+    pub fn for_tool(self, tool: &Tool) -> Self {
+        if tool.short_name() == "quit" { self.without_parts_of_titles() } else { self }
+    }
+
     pub fn one(&self) -> Result<&'a Window> {
         let name = quoted(&excerpt(self.name, 100));
         match self.windows[..] {
@@ -100,6 +115,16 @@ pub fn names_app(app: &App, name: &str) -> bool {
         .flatten()
         .any(|it| !it.is_empty() && plain(it) == plain(name))
         || has_bundle_id(app, name)
+}
+
+/// Whether the title has the name as whole words.
+pub fn has_words(title: &str, name: &str) -> bool {
+    let (title, name) = (plain(title), plain(name));
+    title.match_indices(&name).any(|(at, _)| {
+        let is_ascii_word = |it: char| it.is_ascii_alphanumeric();
+        !title[..at].ends_with(is_ascii_word)
+            && !title[at + name.len()..].starts_with(is_ascii_word)
+    })
 }
 
 /// A window as a refusal names it.

@@ -181,6 +181,7 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         context,
         layouts: Arc::new(layouts),
         is_untold: view.is_untold,
+        is_renewed: false,
         whole: has_controls && nested && view.scope.is_none(),
         focus,
         pixels: Mutex::new(pixels),

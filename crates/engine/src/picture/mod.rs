@@ -18,7 +18,7 @@ use protocol::results::{PictureFacts, Size};
 pub use self::capture::capture_window;
 pub use self::compare::{Mask, differs, differs_around, differs_outside};
 pub use self::file::ImageFile;
-pub use self::save::check_destination;
+pub use self::save::{check_destination, validate_destination};
 pub use self::zoom::{validate_zoom, zoomed};
 use crate::Call;
 

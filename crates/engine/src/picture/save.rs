@@ -12,6 +12,12 @@ use crate::Call;
 
 /// Finds what would make saving fail, before any work is done.
 pub fn check_destination(options: &PictureOptions) -> Result<()> {
+    validate_destination(options)?;
+    options.save_path.iter().try_for_each(|path| check_free(Path::new(path), options.overwrite))
+}
+
+/// Checks the form of `save_path`, and that `region` has one.
+pub fn validate_destination(options: &PictureOptions) -> Result<()> {
     let Some(path) = options.save_path.as_deref().map(Path::new) else {
         let cropped = options.region.is_some();
         return if cropped { Err(Error::invalid("`region` needs `save_path`.")) } else { Ok(()) };
@@ -19,7 +25,7 @@ pub fn check_destination(options: &PictureOptions) -> Result<()> {
     if !path.is_absolute() || !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png")) {
         return Err(Error::invalid("`save_path` must be an absolute path that ends in .png."));
     }
-    check_free(path, options.overwrite)
+    Ok(())
 }
 
 /// Fails unless the path is unused, or is a plain writable file and `overwrite` is set.

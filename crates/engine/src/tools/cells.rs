@@ -24,12 +24,7 @@ pub fn set_cell(
     call: &Call,
     arguments: &SetCell,
 ) -> Result<Output<ActionResult<NoFields, CellObservation>>> {
-    let text = plain_text(&arguments.value)?;
-    if text.contains(['\n', '\t']) {
-        return Err(Error::invalid(
-            "`value` has a line break or a tab, which would leave the cell.",
-        ));
-    }
+    let text = text_of(arguments)?;
     let change = Findings::default();
     let performed = perform(call, &arguments.act, |checked| {
         let window = &checked.window;
@@ -88,6 +83,17 @@ pub fn set_cell(
     let cell = performed.unless_refused(change.take());
     let rest = |observation| Some(CellObservation { observation, cell });
     Ok(performed.render_with(call.rendering, None, rest))
+}
+
+/// The text to enter, if one cell can take it.
+pub fn text_of(arguments: &SetCell) -> Result<String> {
+    let text = plain_text(&arguments.value)?;
+    if text.contains(['\n', '\t']) {
+        return Err(Error::invalid(
+            "`value` has a line break or a tab, which would leave the cell.",
+        ));
+    }
+    Ok(text)
 }
 
 fn column_index(table: &Table, row: &TableRow, written: &str) -> Result<usize> {

@@ -101,6 +101,14 @@ pub fn clip_of(content: &Content) -> Result<Clip> {
     Ok(described_clip_of(content)?.0)
 }
 
+/// Checks that the arguments fit together. A file need not exist yet.
+pub fn validate(content: &Content) -> Result<()> {
+    match (content.format, &content.text, &content.path, &content.paths[..]) {
+        (ClipFormat::Image, None, Some(_), []) | (ClipFormat::Files, None, None, [_, ..]) => Ok(()),
+        _ => clip_of(content).map(drop),
+    }
+}
+
 /// What is to be put on the clipboard, and for an image its facts.
 fn described_clip_of(
     Content { text, format, path, paths }: &Content,

@@ -87,14 +87,12 @@ pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Acted<PasteDetail
     Ok(performed.render(call.rendering, None))
 }
 
-/// Files are not checked, since they may have yet to be made.
+/// Checks what can be checked before any file is there.
 pub fn validate_insert(arguments: &args::Insert) -> Result<()> {
-    let content = &arguments.content;
-    match &content.text {
+    super::clipboard::validate(&arguments.content)?;
+    match &arguments.content.text {
         Some(text) if text.is_empty() => Err(Error::invalid("`text` is empty.")),
-        Some(text) => clip_of(content).and(plain_text(text)).map(drop),
-        None if content.path.is_none() && content.paths.is_empty() => clip_of(content).map(drop),
-        None => Ok(()),
+        text => text.iter().try_for_each(|text| plain_text(text).map(drop)),
     }
 }
 

@@ -16,17 +16,8 @@ enum Source<'a> {
 }
 
 pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Acted> {
-    let FillPassword { service, server, account, text, .. } = arguments;
-    let realm = match (service, server, text, account) {
-        (Some(service), None, None, _) => Some(Realm::Service(service.trim())),
-        (None, Some(server), None, _) => Some(Realm::Server(server.trim())),
-        (None, None, Some(_), None) => None,
-        _ => {
-            return Err(Error::invalid(
-                "Give one of `service`, `server` and `text`. `account` goes with the first two.",
-            ));
-        }
-    };
+    let FillPassword { text, account, .. } = arguments;
+    let realm = realm_of(arguments)?;
     // The person is asked with no lane held, so all of this is checked again afterwards.
     let snapshot = call.engine.snapshots.get(call.caller.key(), &arguments.act.snapshot)?;
     let window = &snapshot.window;
@@ -91,6 +82,22 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Acted> {
         }));
         Ok(plan)
     })
+}
+
+/// Where the stored password is to be found. None for one that the agent gives.
+pub fn realm_of(arguments: &FillPassword) -> Result<Option<Realm<'_>>> {
+    let FillPassword { service, server, text, account, .. } = arguments;
+    let realm = match (service, server, text, account) {
+        (Some(service), None, None, _) => Some(Realm::Service(service.trim())),
+        (None, Some(server), None, _) => Some(Realm::Server(server.trim())),
+        (None, None, Some(_), None) => None,
+        _ => {
+            return Err(Error::invalid(
+                "Give one of `service`, `server` and `text`. `account` goes with the first two.",
+            ));
+        }
+    };
+    Ok(realm)
 }
 
 fn refusal(message: impl Into<String>) -> Error {

@@ -6,7 +6,7 @@ use protocol::{Addressing, Arguments, ControlName};
 
 use super::Ran;
 use crate::inventory::{app_target, window_target};
-use crate::names::window::{Fits, names_app};
+use crate::names::window::{Fit, Fits, names_app};
 use crate::names::{Purpose, Selector};
 use crate::snapshot::Snapshot;
 use crate::{Call, guard};
@@ -16,20 +16,22 @@ pub fn window(call: &Call, arguments: &mut Arguments) -> Result<()> {
     let Some(name) = arguments.on().map(str::to_owned) else { return Ok(()) };
     guard::may_look(call)?;
     let all = guard::windows(call)?;
-    let fits = Fits::new(&all, &name);
-    let takes_app =
-        matches!(arguments.tool.addressing(), Addressing::AppTarget | Addressing::AnyTarget);
-    match fits.one() {
-        Ok(window) => arguments.set_window(&window_target(window)),
-        Err(error) if !takes_app => return Err(error),
-        // On macOS an app can run without a window.
-        Err(error) if fits.windows.is_empty() => {
-            let mut apps = guard::apps(call)?;
-            apps.retain(|app| names_app(app, &name));
-            let [only] = &apps[..] else { return Err(error) };
+    let fits = Fits::new(&all, &name).for_tool(arguments.tool);
+    let addressing = arguments.tool.addressing();
+    let takes_app = matches!(addressing, Addressing::AppTarget | Addressing::AnyTarget);
+    // On macOS an app can run without a window.
+    if takes_app && fits.by == Fit::PartOfTitle {
+        let mut apps = guard::apps(call)?;
+        apps.retain(|app| names_app(app, &name));
+        if let [only] = &apps[..] {
             arguments.set_app(&app_target(only.process));
+            return Ok(());
         }
-        Err(_) => arguments.set_app(&app_target(fits.of_one_app()?.app.process)),
+    }
+    let means_app = addressing == Addressing::AppTarget || (takes_app && fits.by == Fit::App);
+    match fits.one() {
+        Err(_) if means_app => arguments.set_app(&app_target(fits.of_one_app()?.app.process)),
+        window => arguments.set_window(&window_target(window?)),
     }
     Ok(())
 }

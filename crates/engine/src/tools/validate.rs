@@ -1,12 +1,14 @@
 //! The faults of a request that show without a look at the desktop.
 
-use platform::{Error, Result};
+use platform::{Chord, Error, Result};
 use protocol::Request;
 use protocol::args::{Act, Aim};
 
-use super::{controls, dialog_answer, inspect, keyboard, launch, ranges, read};
-use crate::Call;
+use super::{
+    cells, clipboard, controls, dialog_answer, inspect, keyboard, launch, password, ranges, read,
+};
 use crate::condition::Watcher;
+use crate::{Call, picture};
 
 /// `has_window` says whether a condition that names no window will be given one.
 pub fn request(call: &Call, request: &Request, has_window: bool) -> Result<()> {
@@ -20,7 +22,12 @@ pub fn request(call: &Call, request: &Request, has_window: bool) -> Result<()> {
     };
     match request {
         Request::Wait(it) => Watcher::validate(call, &it.condition, has_window),
-        Request::Inspect(it) => inspect::validate(it),
+        Request::Inspect(it) => {
+            inspect::validate(it).and(picture::validate_destination(&it.picture))
+        }
+        Request::Screen(it) => picture::validate_destination(&it.picture),
+        Request::SystemKey(it) => Chord::parse(&it.key, &it.modifiers).map(drop),
+        Request::ClipboardWrite(it) => clipboard::validate(it),
         Request::Launch(it) => launch::validate_application(&it.application),
         Request::Open(it) => {
             let application = it.application.as_ref().map_or(Ok(()), launch::validate_application);
@@ -38,9 +45,9 @@ pub fn request(call: &Call, request: &Request, has_window: bool) -> Result<()> {
         Request::SetCells(it) => ranges::parse_block(it).and(act(&it.act)),
         Request::Read(it) => read::range_to_read(it).map(drop),
         Request::SetValue(it) => act(&it.act),
-        Request::SetCell(it) => keyboard::plain_text(&it.value).and(act(&it.act)),
+        Request::SetCell(it) => cells::text_of(it).and(act(&it.act)),
         Request::ElementAction(it) => act(&it.act),
-        Request::FillPassword(it) => act(&it.act),
+        Request::FillPassword(it) => password::realm_of(it).and(act(&it.act)),
         Request::DialogAnswer(it) => dialog_answer::validate(it),
         _ => Ok(()),
     }

@@ -115,3 +115,42 @@ fn a_step_finds_a_control_that_is_scrolled_away() {
     let wait = json!({"tool": "wait", "until": "element_appears", "element": "item 39", "timeout_ms": 100});
     agent.call("steps", json!({"on": "Form", "steps": [wait]})).completed();
 }
+
+#[test]
+fn within_never_reaches_an_enclosing_row_or_a_neighbouring_card() {
+    let holder = |role, controls: Vec<Control>| Control::new(role, "").holding(controls);
+    let reply = list("", [vec![label("Bob")]]);
+    let thread =
+        list("Thread", [vec![holder(Role::Group, vec![label("Alice"), reply, button("Delete")])]]);
+    let card = |name, has_button: bool| {
+        holder(
+            Role::Group,
+            [label(name)].into_iter().chain(has_button.then(|| button("Edit"))).collect(),
+        )
+    };
+    let sections = [vec![card("Carol", true), card("Dave", false)], vec![card("Erin", true)]];
+    let agent =
+        form::agent_with(sections.map(|it| holder(Role::Group, it)).into_iter().chain([thread]));
+    for (name, within) in [("Delete", "Bob"), ("Edit", "Dave")] {
+        click(&agent, json!({"element": name, "within": within})).refused("ELEMENT_NOT_FOUND");
+    }
+    for (name, within) in [("Delete", "Alice"), ("Edit", "Carol")] {
+        click(&agent, json!({"element": name, "within": within})).completed();
+    }
+}
+
+#[test]
+fn a_control_that_goes_by_its_description_or_placeholder_wins_over_a_caption() {
+    let icon = button("").with(|it| it.description = "Save".into());
+    let search = field("", "").named("search").with(|it| it.placeholder = "Search".into());
+    let agent =
+        form::agent_with([Control::new(Role::Heading, "Save"), icon, button("Search"), search]);
+    assert_eq!(
+        click(&agent, json!({"element": "Save"})).completed()["action"]["pressed"]["role"],
+        "button"
+    );
+    for name in ["textField = \"\" placeholder=\"Search\"", "Search"] {
+        agent.act("type", &agent.look(FORM), json!({"element": name, "text": name})).completed();
+        assert_eq!(agent.world().text("search"), name);
+    }
+}

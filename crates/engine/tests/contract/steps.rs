@@ -297,3 +297,73 @@ fn a_wait_that_meets_the_deadline_leaves_time_for_the_look() {
     assert!(answer.has("Count: 1") && answer["stopped_at"] == 1, "{answer}");
     answer.unknown("STEPS_STOPPED").saying("It was not sent");
 }
+
+#[test]
+fn on_holds_inside_arguments_and_after_an_optional_control_that_did_not_come() {
+    let agent = form::agent();
+    agent.world().open(FakeWindow::new(THEIR_PID, STRANGER, "Shop", [button("Count")]));
+    let nested = json!({"tool": "click", "arguments": r#"{"on": "Shop", "element": "Count"}"#});
+    run(&agent, json!([nested])).completed();
+    let banner = merged(click("Accept"), json!({"on": "Shop", "optional": true}));
+    run(&agent, json!([banner, click("Count")])).completed();
+    assert_eq!(agent.world().received(STRANGER), [COUNTED; 2]);
+    run(&agent, json!([{"tool": "system_key", "on": "Shop", "key": "alt+f4"}]))
+        .refused("INVALID_ARGUMENTS");
+    run(&agent, json!([{"tool": "quit", "on": "Sho", "force": true}])).refused("WINDOW_NOT_FOUND");
+}
+
+#[test]
+fn a_dialog_that_does_not_come_is_not_found_in_an_older_title() {
+    let agent = form::agent();
+    agent.world().window(FORM).title = "Findings".into();
+    agent.world().open(FakeWindow::new(THEIR_PID, STRANGER, "Please confirm", [button("OK")]));
+    let optional = merged(click("OK"), json!({"on": "Confirm", "optional": true}));
+    let steps = json!([click("Count"), optional, {"tool": "insert", "on": "Find", "text": "x"}]);
+    let answer = agent.call("steps", json!({"on": FORM, "steps": steps})).unknown("STEPS_STOPPED");
+    assert_eq!(answer["steps"][1]["outcome"], "skipped");
+    agent.assert_received(&[COUNTED]);
+}
+
+#[test]
+fn a_read_in_the_run_does_not_tell_the_agent_of_another_document() {
+    for read in ["read", "inspect", "windows"] {
+        let agent = form::agent();
+        agent.look(FORM);
+        agent.world().window(FORM).title = "Thesis".into();
+        let steps = json!([{"tool": read}, {"tool": "insert", "text": "x"}]);
+        agent.call("steps", json!({"on": FORM, "steps": steps})).refused("CONTEXT_CHANGED");
+    }
+}
+
+#[test]
+fn a_suggestion_is_waited_for_although_the_field_holds_its_words() {
+    let agent = form::agent();
+    agent.world().schedule(Moment::After(ms(900)), |world| {
+        world.window(FORM).controls().push(button("Lisbon"))
+    });
+    run(&agent, json!([{"tool": "type", "element": "Name", "text": "Lisbon"}, click("Lisbon")]))
+        .completed();
+    assert_eq!(agent.world().received(FORM).last().unwrap(), "click > button Lisbon");
+}
+
+#[test]
+fn an_id_cannot_paste_into_a_password_field_that_an_earlier_step_revealed() {
+    let reveal = |world: &mut World| {
+        world.window(FORM).controls().push(password_field("Password"));
+        world.window(FORM).focus_on("Password");
+    };
+    let agent = form::agent_with([
+        text_area("Notes", ""),
+        button("Log in").on_press(reveal),
+        button("Paste"),
+    ]);
+    let paste = json!({"tool": "click", "element": agent.look(FORM).id("Paste")});
+    let answer = run(&agent, json!([click("Log in"), paste])).unknown("STEPS_STOPPED");
+    assert_eq!(answer["steps"][1]["error"]["code"], "SECURE_FIELD_REQUIRES_FILL");
+}
+
+#[test]
+fn an_expectation_may_name_a_window_that_has_yet_to_open() {
+    let expect = json!({"until": "window_appears", "on": "Rename"});
+    run(&form::agent(), json!([merged(click("Ask"), json!({"expect": expect}))])).completed();
+}

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::Observe;
+use crate::Error;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Steps {
@@ -37,4 +38,27 @@ pub struct Step {
     pub optional: bool,
     #[serde(flatten)]
     pub arguments: Map<String, Value>,
+}
+
+impl Step {
+    /// The same step with nothing in `arguments`, where models put them as they would in a call.
+    pub fn flattened(&self) -> Result<Self, Error> {
+        let mut step = self.clone();
+        let nested = match step.arguments.remove("arguments") {
+            None => return Ok(step),
+            Some(Value::String(json)) => serde_json::from_str(&json).unwrap_or_default(),
+            Some(other) => other,
+        };
+        let Value::Object(mut nested) = nested else {
+            return Err(Error::invalid("`arguments` must be of type object."));
+        };
+        match nested.remove("on") {
+            None | Some(Value::Null) => {}
+            Some(Value::String(name)) if step.on.is_none() => step.on = Some(name),
+            Some(Value::Number(id)) if step.on.is_none() => step.on = Some(id.to_string()),
+            Some(_) => return Err(Error::invalid("`on` must be given once, as a string.")),
+        }
+        step.arguments.extend(nested);
+        Ok(step)
+    }
 }

@@ -7,7 +7,8 @@ use protocol::Arguments;
 
 use super::check::{Aim, Step};
 use crate::inventory::same_window;
-use crate::observe::{self, Filter, View};
+use crate::names::Selector;
+use crate::observe::{self, Filter, Seen, View};
 use crate::picture::Pixels;
 use crate::snapshot::Snapshot;
 use crate::tools::resolve;
@@ -46,12 +47,12 @@ pub struct Aimed {
 pub struct Miss {
     pub error: Error,
     /// The look that lists the controls which the error names.
-    pub filter: Filter,
+    pub filter: Box<Filter>,
 }
 
 impl From<Error> for Miss {
     fn from(error: Error) -> Self {
-        Self { error, filter: Filter::None }
+        Self { error, filter: Box::default() }
     }
 }
 
@@ -60,7 +61,7 @@ pub fn take(call: &Call, step: &Step, window: &Window, sights: &Sights) -> Resul
     let mut arguments = step.arguments.clone();
     let snapshot = match step.aim {
         Aim::Id | Aim::Point => {
-            let snapshot = as_seen(call, step.aim, window, sights)?;
+            let snapshot = as_seen(call, step, window, sights)?;
             resolve::controls(&snapshot, &mut arguments)?;
             snapshot
         }
@@ -87,18 +88,26 @@ fn look(call: &Call, window: &Window, arguments: &mut Arguments) -> Result<Arc<S
         return Err(error.into());
     }
     let in_view = resolve::controls(&seen.snapshot, &mut resolved);
-    let is_missing = in_view.as_ref().is_err_and(|error| error.code == Code::ElementNotFound);
     let may_be_elsewhere = seen.facts.offscreen_omitted.is_some() || seen.facts.note.is_some();
-    if let [name] = &names[..]
-        && (seen.is_cut() || (is_missing && may_be_elsewhere))
-    {
+    let needs_search = match (&in_view, &names[..]) {
+        (Ok(()), [name]) => seen.is_cut() && name.nth.is_none() && name.within.is_none(),
+        (Err(error), [_]) => error.code == Code::ElementNotFound && may_be_elsewhere,
+        _ => false,
+    };
+    if let Some(name) = names.first().filter(|_| needs_search) {
         let selector = resolve::selector(arguments, name);
-        let filter = Filter::Named(selector.clone());
-        let view = View { filter: filter.clone(), web: true, is_untold: true, ..View::default() };
-        let found = observe::inspect(call, window.app.process.pid, window.id, &view)?.snapshot;
-        if !found.rows.is_empty() {
-            let row =
-                found.find(&selector.after_search()).map_err(|error| Miss { error, filter })?;
+        let (Seen { snapshot: found, facts, .. }, filter) = search(call, window, &selector)?;
+        let in_sight = found.rows.iter().filter(|row| row.node.visible.is_some()).count();
+        let is_decisive = if in_view.is_ok() { in_sight > 1 } else { !found.rows.is_empty() };
+        if in_view.is_err() && found.rows.len() < 2 && facts.truncated.is_some() {
+            let message = "The control is not in view, and the rest of the window is too large to search for it.";
+            let hint = "Scroll to it, or find it with desktop_inspect's `query`.";
+            return Err(Error::new(Code::ReadIncomplete, message).with_hint(hint).into());
+        }
+        if is_decisive {
+            let row = found
+                .find(&selector.after_search())
+                .map_err(|error| Miss { error, filter: Box::new(filter) })?;
             // The first look was compared with what the agent was told, and this one follows it.
             let _the_action_checks_again = seen.snapshot.context.check(call, &found.window)?;
             arguments.set_control(name, &row.element.id);
@@ -110,8 +119,20 @@ fn look(call: &Call, window: &Window, arguments: &mut Arguments) -> Result<Arc<S
     Ok(seen.snapshot)
 }
 
+/// A look that lists only what the selector fits, in all of the window.
+fn search(call: &Call, window: &Window, selector: &Selector) -> Result<(Seen, Filter)> {
+    let look = |selector: Selector| {
+        let filter = Filter::Named(selector);
+        let view = View { filter: filter.clone(), web: true, is_untold: true, ..View::default() };
+        observe::inspect(call, window.app.process.pid, window.id, &view).map(|seen| (seen, filter))
+    };
+    let quick = look(selector.by_own_label())?;
+    if selector.is_settled_by(&quick.0.snapshot.rows) { Ok(quick) } else { look(selector.clone()) }
+}
+
 /// The agent's own last look, made good for one more action. All its checks compare with what the agent saw.
-fn as_seen(call: &Call, aim: Aim, window: &Window, sights: &Sights) -> Result<Arc<Snapshot>> {
+fn as_seen(call: &Call, step: &Step, window: &Window, sights: &Sights) -> Result<Arc<Snapshot>> {
+    let aim = step.aim;
     let (seen, pixels) = match sights.of(window) {
         Some(sight) if aim == Aim::Id || sight.1.is_some() => sight,
         _ if aim == Aim::Id => {
@@ -128,5 +149,10 @@ fn as_seen(call: &Call, aim: Aim, window: &Window, sights: &Sights) -> Result<Ar
         }
     };
     let stamp = call.engine.lanes.stamp_for_look(window, call.stop)?;
+    if stamp != seen.stamp && step.arguments.is_set("animated") {
+        let message =
+            "With `animated` nothing is compared, so the point cannot follow other input.";
+        return Err(Error::new(Code::NoPicture, message));
+    }
     Ok(call.engine.snapshots.keep(seen.renewed(stamp, pixels.clone())?))
 }

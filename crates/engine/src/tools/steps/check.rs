@@ -52,14 +52,11 @@ pub fn all(call: &Call, run: &args::Steps) -> Result<Vec<Step>> {
 
 impl Step {
     fn new(call: &Call, written: &args::Step, foreground: bool, has_window: bool) -> Result<Self> {
+        let written = &written.flattened()?;
         let arguments = Arguments::of_step(written, foreground)?;
         let request = arguments.trial()?;
         let (pid, window) = arguments.address();
-        let on = written
-            .on
-            .clone()
-            .or(arguments.on().map(str::to_owned))
-            .or(window.map(|id| id.to_string()));
+        let on = written.on.clone().or(window.map(|id| id.to_string()));
         let has_window = has_window || on.is_some();
         let needs_window =
             !matches!(arguments.tool.addressing(), Addressing::None | Addressing::Condition);
@@ -67,6 +64,18 @@ impl Step {
             return Err(Error::invalid(
                 "It needs a window, and neither it nor a step before it has `on`.",
             ));
+        }
+        if pid.is_some()
+            && window.is_none()
+            && arguments.tool.addressing() == Addressing::PidAndWindow
+        {
+            return Err(Error::invalid("`pid` goes with `window`."));
+        }
+        if on.is_some() && matches!(request, Request::SystemKey(_)) {
+            return Err(Error::invalid(
+                "`system_key` goes to the person's own window, and takes no `on`.",
+            )
+            .with_hint("Use the tool `key`."));
         }
         validate::request(call, &request, has_window)?;
         let selectors: Vec<_> =

@@ -126,6 +126,7 @@ impl Tally {
         let of_read = if error.is_some() { Outcome::Refused } else { Outcome::Completed };
         let outcome = action.as_ref().map_or(of_read, Action::outcome);
         self.may_have_sent |= action.as_ref().is_some_and(Action::may_have_sent);
+        self.may_have_sent |= step.arguments.has("save_path") && error.is_none();
         self.has_lesser_evidence |=
             action.as_ref().is_some_and(|it| it.evidence() != Some(Evidence::ReadBack));
         self.outlines.extend(reply.outline.map(|it| format!("steps[{index}]:\n{it}")));

@@ -5,7 +5,7 @@ use protocol::Addressing;
 
 use super::check::Step;
 use crate::inventory::{is_over, same_window};
-use crate::names::window::{Fit, Fits, described, names_app};
+use crate::names::window::{Fit, Fits, described, has_words, names_app};
 use crate::tools::{dialogs, next};
 
 pub struct Place {
@@ -15,6 +15,8 @@ pub struct Place {
     trail: Vec<Window>,
     /// A name that carries over, and that no step has needed yet.
     pending: Option<String>,
+    /// The names that have led to a window.
+    names: Vec<String>,
     /// The apps that the run has entered or launched.
     pids: Vec<u32>,
     /// The windows whose last action may have closed them or led to another document.
@@ -24,13 +26,20 @@ pub struct Place {
 /// A step's window.
 pub struct Found {
     pub window: Window,
-    /// Only a part of an older window's title in another app fits, so a better fit may be about to open.
+    /// Only a part of an older window's title fits, so a better fit may be about to open.
     pub is_far_fetched: bool,
 }
 
 impl Place {
     pub fn new(open: Vec<Window>, on: Option<String>) -> Self {
-        Self { known: open, trail: Vec::new(), pending: on, pids: Vec::new(), moved_on: Vec::new() }
+        Self {
+            known: open,
+            trail: Vec::new(),
+            pending: on,
+            names: Vec::new(),
+            pids: Vec::new(),
+            moved_on: Vec::new(),
+        }
     }
 
     /// The window for the first of these steps, which are all that remain.
@@ -57,13 +66,17 @@ impl Place {
                 .current(all)
                 .map(|window| Found { window: window.clone(), is_far_fetched: false });
         };
-        let fits = Fits::new(all, name);
+        let mut fits = Fits::new(all, name).for_tool(step.arguments.tool);
+        let is_new_name = !self.names.contains(name) && !self.moved_on.is_empty();
+        if is_new_name {
+            // "Find" means a dialog that has yet to come, and not the older "Findings.txt".
+            fits.windows.retain(|it| {
+                !self.is_known(it) || fits.by != Fit::PartOfTitle || has_words(&it.title, name)
+            });
+        }
         let is_for_app = step.arguments.tool.addressing() == Addressing::AppTarget;
         let window = if is_for_app { fits.of_one_app() } else { fits.one() }?;
-        let is_far_fetched = fits.by == Fit::PartOfTitle
-            && !self.moved_on.is_empty()
-            && self.is_known(window)
-            && !next::is_related(window, all, &self.pids);
+        let is_far_fetched = fits.by == Fit::PartOfTitle && is_new_name && self.is_known(window);
         Ok(Found { window: window.clone(), is_far_fetched })
     }
 
@@ -137,12 +150,13 @@ impl Place {
     }
 
     /// Makes it the current window.
-    pub fn enter(&mut self, window: &Window) {
+    pub fn enter(&mut self, window: &Window, step: &Step) {
         if !self.is_known(window) {
             self.known.push(window.clone());
         }
         self.trail.retain(|it| !same_window(it, window));
         self.trail.push(window.clone());
+        self.names.extend(step.on.clone().or(self.pending.take()));
         self.pending = None;
         self.pids.push(window.app.process.pid);
     }

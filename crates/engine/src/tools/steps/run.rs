@@ -11,11 +11,12 @@ use super::aim::{self, Aimed, Miss, Sights};
 use super::check::Step;
 use super::place::Place;
 use crate::condition::Subject;
+use crate::context::{Layout, WindowContext};
 use crate::inventory::window_target;
 use crate::observe::Filter;
 use crate::polling::poll;
 use crate::snapshot::Snapshot;
-use crate::tools::{self, Ran};
+use crate::tools::{self, Ran, resolve};
 use crate::{Call, guard};
 
 pub struct Run {
@@ -81,6 +82,9 @@ impl Run {
         match step.arguments.tool.addressing() {
             Addressing::Condition => return self.wait(call, step),
             Addressing::None => return self.without_window(call, step, remaining).map(Some),
+            Addressing::AppTarget if step.on.is_some() => {
+                return self.without_window(call, step, remaining).map(Some);
+            }
             _ if has_own_app => return self.without_window(call, step, remaining).map(Some),
             _ => {}
         }
@@ -91,7 +95,7 @@ impl Run {
                 return Ok(None);
             }
             Err(Miss { error, filter }) => {
-                self.filter = filter;
+                self.filter = *filter;
                 return Err(error);
             }
         };
@@ -111,7 +115,9 @@ impl Run {
         if step.arguments.tool.is_action {
             self.place.refuse_unnamed_dialog(&guard::windows(call)?, None, remaining)?;
         }
-        let ran = tools::dispatch(call, step.arguments.clone().into_request()?, None)?;
+        let mut arguments = step.arguments.clone();
+        resolve::window(call, &mut arguments)?;
+        let ran = tools::dispatch(call, arguments.into_request()?, None)?;
         step.on.iter().for_each(|name| self.place.carry(name));
         if let Some(app) = ran.action.as_ref().and_then(|it| it.details.application.as_ref()) {
             self.place.launched(app.target.pid, &guard::windows(call).unwrap_or_default());
@@ -168,11 +174,13 @@ impl Run {
         let (mut last, mut window) = (Err(Miss::from(Error::from(Code::Timeout))), None);
         poll(call, self.place.last(), patience, || {
             let found = guard::windows(call).and_then(|all| self.place.find(&all, remaining));
-            let is_early = found.as_ref().is_ok_and(|it| it.is_far_fetched)
-                && call.stop.now() - began < BETTER_WINDOW_WAIT;
-            if is_early {
-                return None;
-            }
+            let found = found.and_then(|found| match found.is_far_fetched {
+                // An optional step must not settle for it, since its own window may well not come.
+                true if step.optional || call.stop.now() - began < BETTER_WINDOW_WAIT => {
+                    Err(Code::WindowNotFound.into())
+                }
+                _ => Ok(found),
+            });
             window = found.as_ref().ok().map(|it| it.window.clone());
             let new = window.iter().filter(|it| !self.place.is_known(it));
             call.engine.readiness.appeared(new, call.stop.now());
@@ -180,14 +188,16 @@ impl Run {
                 found.map_err(Miss::from).and_then(|it| self.prepare(call, step, it.window));
             let may_improve = match &prepared {
                 Ok((_, is_settled)) => !is_settled,
-                Err(miss) => has_not_come(&miss.error) || may_pass(&miss.error),
+                Err(miss) => {
+                    let is_moving_on =
+                        window.as_ref().is_some_and(|it| self.place.may_have_changed(it));
+                    has_not_come(&miss.error) || may_pass(&miss.error, is_moving_on)
+                }
             };
             last = prepared.map(|(ready, _)| ready);
             (!may_improve).then_some(())
         })?;
-        // The run ends in the window where a control was missing, and skips an optional one without entering.
-        let is_entered = last.is_ok() || !step.optional;
-        window.iter().filter(|_| is_entered).for_each(|it| self.place.enter(it));
+        window.iter().for_each(|it| self.place.enter(it, step));
         last
     }
 
@@ -195,7 +205,7 @@ impl Run {
     fn prepare(&self, call: &Call, step: &Step, window: Window) -> Result<(Ready, bool), Miss> {
         let has_moved_on = self.place.may_have_changed(&window);
         if has_moved_on {
-            call.engine.told.forget(call, &window);
+            call.engine.told.left(call, &window, WindowContext::of(&window, &Layout::default()));
         }
         // A dialog that was just answered blocks for a moment longer, and a new window is listed before it is shown.
         let takes_input = matches!(
@@ -219,7 +229,9 @@ fn has_not_come(error: &Error) -> bool {
     matches!(error.code, Code::WindowNotFound | Code::DialogNotFound | Code::ElementNotFound)
 }
 
-/// A dialog may only show progress, and an app may be busy with the step before.
-fn may_pass(error: &Error) -> bool {
-    matches!(error.code, Code::BlockedByDialog | Code::AppNotResponding)
+/// A dialog may only show progress, and an app may be busy with the step before, or on its way to
+/// the page that that step asked for.
+fn may_pass(error: &Error, is_moving_on: bool) -> bool {
+    matches!(error.code, Code::BlockedByDialog | Code::AppNotResponding | Code::ReadIncomplete)
+        || (is_moving_on && error.code == Code::ContextChanged)
 }
