@@ -114,14 +114,19 @@ impl BusClient<'_> {
         method: &str,
         arguments: &(impl Serialize + DynamicType),
     ) -> Pending<'_, T> {
+        self.call_with(object, method, arguments, Incoming::body)
+    }
+
+    /// As `call`, for an answer that `decode` reads.
+    pub fn call_with<T>(
+        &self,
+        object: &Object,
+        method: &str,
+        arguments: &(impl Serialize + DynamicType),
+        decode: fn(&Incoming) -> Option<T>,
+    ) -> Pending<'_, T> {
         let (interface, member) = in_full(method);
-        self.send(
-            self.bus.wire_to(&object.app),
-            object,
-            (&interface, member),
-            arguments,
-            Incoming::body,
-        )
+        self.send(self.bus.wire_to(&object.app), object, (&interface, member), arguments, decode)
     }
 
     /// Queues the reading of one property. There is no way to read several, because `GetAll`

@@ -161,6 +161,64 @@ impl Incoming {
         let body = Data::new(&self.body[..], Context::new_dbus(self.endian(), 0));
         Some(body.deserialize().ok()?.0)
     }
+
+    /// The start of the body. None if it has another signature.
+    pub fn cursor(&self, signature: &str) -> Option<Cursor<'_>> {
+        (self.signature == signature).then_some(Cursor { message: self, at: 0 })
+    }
+}
+
+/// Reads a body value by value, for answers with so many variants that zvariant is too slow.
+pub struct Cursor<'a> {
+    message: &'a Incoming,
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn take(&mut self, length: usize) -> Option<&'a [u8]> {
+        let bytes = self.message.body.get(self.at..)?.get(..length)?;
+        self.at += length;
+        Some(bytes)
+    }
+
+    fn number(&mut self) -> Option<u32> {
+        self.at = self.at.next_multiple_of(4);
+        self.message.number(self.take(4)?)
+    }
+
+    /// A signed number, of which a negative one counts as zero.
+    pub fn count(&mut self) -> Option<usize> {
+        Some(self.number()?.cast_signed().try_into().unwrap_or(0))
+    }
+
+    fn text(&mut self, length: usize) -> Option<&'a str> {
+        let bytes = self.take(length)?;
+        self.take(1).and(str::from_utf8(bytes).ok())
+    }
+
+    /// A string or an object path.
+    pub fn string(&mut self) -> Option<&'a str> {
+        let length = self.number()?;
+        self.text(length as usize)
+    }
+
+    /// The type of a variant, which its value follows.
+    pub fn signature(&mut self) -> Option<&'a str> {
+        let length = self.take(1)?[0];
+        self.text(length.into())
+    }
+
+    /// Has `read` read each structure of an array, or each entry of a dictionary.
+    pub fn each_struct(&mut self, mut read: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+        let length = self.number()? as usize;
+        self.at = self.at.next_multiple_of(8);
+        let end = self.at.checked_add(length)?;
+        while self.at < end {
+            self.at = self.at.next_multiple_of(8);
+            read(self)?;
+        }
+        Some(())
+    }
 }
 
 #[cfg(test)]

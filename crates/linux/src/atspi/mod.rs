@@ -3,6 +3,7 @@
 mod actions;
 mod bus;
 mod chooser;
+mod collection;
 mod control;
 mod cover;
 mod dates;

@@ -8,7 +8,7 @@ use platform::{Reach, Rect, Result};
 
 use super::bus::{Pending, pipelined};
 use super::control::{Control, Extents};
-use super::object::{Object, Reference};
+use super::object::Object;
 use super::reader::Reader;
 use super::walk::WalkOptions;
 
@@ -55,7 +55,7 @@ impl Reader<'_> {
         match walk_options.reach {
             Reach::Visible if page.facts.offers("Collection") => self.in_view(page).map(Some),
             Reach::Matching(text) => {
-                self.matching(&page.handle.object, text, walk_options.max_nodes / 4).map(Some)
+                self.matching(page, text, walk_options.max_nodes / 4).map(Some)
             }
             _ => Ok(None),
         }
@@ -99,7 +99,8 @@ impl Reader<'_> {
                 level.push((child, is_showing));
             }
         }
-        let found = pipelined(&to_search, |it| self.showing_below(it), Pending::objects)?.concat();
+        let found =
+            pipelined(&to_search, |it| self.client.showing_below(it), Pending::objects)?.concat();
         let parents = pipelined(&found, |one| self.client.parent(one), Pending::object)?;
         members
             .extend(found.into_iter().zip(parents).filter_map(|(it, parent)| Some((it, parent?))));
@@ -156,19 +157,5 @@ impl Reader<'_> {
             .zip(children)
             .filter_map(|(index, child)| Some((*index, child?)))
             .collect())
-    }
-
-    /// Has the browser search for what is showing below `root`. Its time grows with the square of a
-    /// list's length, and the browser's windows freeze meanwhile.
-    fn showing_below(&self, root: &Object) -> Pending<'_, Vec<Reference>> {
-        const ALL: i32 = 1;
-        const IN_ORDER: u32 = 1;
-        let (states, roles) = (vec![State::Showing as i32, 0], vec![0; 4]);
-        let (attributes, interfaces) = (HashMap::<String, String>::new(), Vec::<String>::new());
-        let rule = (states, ALL, attributes, ALL, roles, ALL, interfaces, ALL, false);
-        let (unlimited, deep) = (0, true);
-        self.client
-            .call(root, "Collection.GetMatches", &(rule, IN_ORDER, unlimited, deep))
-            .patiently()
     }
 }
