@@ -2,20 +2,22 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 use platform::{Code, Error, NodeId, Result, Role, Window};
 use protocol::results::{PageAccess, Size};
+use protocol::timing::SNAPSHOT_LIFETIME;
 
+use crate::Call;
 use crate::context::{Layouts, WindowContext};
 use crate::inventory::same_window;
 use crate::lanes::Stamp;
+use crate::names::Selector;
 use crate::picture::Pixels;
 use crate::row::Row;
 use crate::text::excerpt;
 
-const LIFETIME: Duration = Duration::from_secs(600);
 /// Past this many of one agent, its oldest ends early.
 const MOST_OF_ONE_AGENT: usize = 1000;
 /// Past this many bytes for all agents together, the oldest of the agent with the most ends early.
@@ -31,6 +33,8 @@ const SHARING_DEPTH: usize = 8;
 pub struct Snapshot {
     pub id: String,
     pub agent: String,
+    /// The connection on which the agent asked for it.
+    pub connection: u64,
     pub window: Window,
     pub stamp: Stamp,
     /// The controls that the agent was told about.
@@ -84,26 +88,46 @@ impl Snapshot {
         Ok(format!("ps1_{:032x}", u128::from_ne_bytes(random)))
     }
 
-    /// The row with this id, which may also be written as `7` or `ELEM_7`.
-    pub fn row(&self, written: &str) -> Result<&Row> {
-        let lower = written.trim().to_lowercase();
-        let id =
-            format!("elem_{}", lower.trim_start_matches("elem").trim_start_matches(['_', '-']));
+    pub fn row(&self, id: &str) -> Result<&Row> {
         self.rows.iter().find(|row| row.element.id == id).ok_or_else(|| {
-            let message = format!("The snapshot lists no element {:?}.", excerpt(written, 60));
+            let message = format!("The snapshot lists no element {:?}.", excerpt(id, 60));
             Error::new(Code::ElementNotFound, message)
         })
     }
 
+    /// The one row that a name fits.
+    pub fn find(&self, selector: &Selector) -> Result<&Row> {
+        selector.one(&self.rows, &self.layouts.both(), !self.is_untold)
+    }
+
+    /// The same look for one more action, after input that the agent itself has sent.
+    pub fn renewed(&self, stamp: Stamp, pixels: Option<Arc<Pixels>>) -> Result<Self> {
+        Ok(Self {
+            id: Self::new_id()?,
+            agent: self.agent.clone(),
+            window: self.window.clone(),
+            stamp,
+            rows: Arc::clone(&self.rows),
+            context: self.context.clone(),
+            layouts: Arc::clone(&self.layouts),
+            is_untold: true,
+            focus: self.focus.clone(),
+            pixels: Mutex::new(pixels),
+            steady_facts: self.steady_facts.clone(),
+            ..*self
+        })
+    }
+
     /// Whether `inner` is what the agent would take a focus on `outer` to mean: a part of that cell,
-    /// or the cell or row that it saw selected in that table.
+    /// or a cell or row of that table, which must be the selected one if it saw any selected.
     pub fn stands_for(&self, outer: &NodeId, inner: &NodeId) -> bool {
         let mut rest = self.rows.iter().map(|row| &row.node).skip_while(|node| node.id != *outer);
         let Some(outer) = rest.next().filter(|_| self.whole) else { return false };
-        let inner = rest.take_while(|node| node.depth > outer.depth).find(|node| node.id == *inner);
-        inner.is_some_and(|inner| match outer.role {
+        let mut inside = rest.take_while(|node| node.depth > outer.depth);
+        let has_selection = inside.clone().any(|node| node.selected == Some(true));
+        inside.find(|node| node.id == *inner).is_some_and(|inner| match outer.role {
             Role::Cell => true,
-            Role::Table | Role::Tree | Role::List => inner.selected == Some(true),
+            Role::Table | Role::Tree | Role::List => inner.selected == Some(true) || !has_selection,
             _ => false,
         })
     }
@@ -165,6 +189,24 @@ impl Snapshots {
         snapshot
     }
 
+    /// The last snapshot of the window that the caller was shown, among those that are wanted.
+    pub fn latest(
+        &self,
+        call: &Call,
+        window: &Window,
+        is_wanted: impl Fn(&Snapshot) -> bool,
+    ) -> Option<Arc<Snapshot>> {
+        let mut entries = self.0.lock();
+        expire(&mut entries, Instant::now());
+        let is_it = |it: &&Arc<Snapshot>| {
+            it.agent == call.caller.key()
+                && !it.is_untold
+                && same_window(&it.window, window)
+                && is_wanted(it)
+        };
+        entries.iter().rev().map(|entry| &entry.snapshot).find(is_it).cloned()
+    }
+
     /// The agent's own snapshot, spent or not.
     pub fn get(&self, agent: &str, id: &str) -> Result<Arc<Snapshot>> {
         let mut entries = self.0.lock();
@@ -174,7 +216,7 @@ impl Snapshots {
         };
         let found = entries.iter().rev().map(|entry| &entry.snapshot).find(is_it);
         found.cloned().ok_or_else(|| {
-            let (meaning, seconds) = (Code::SnapshotUnknown.meaning(), LIFETIME.as_secs());
+            let (meaning, seconds) = (Code::SnapshotUnknown.meaning(), SNAPSHOT_LIFETIME.as_secs());
             let message = format!(
                 "{meaning} An agent keeps its latest {MOST_OF_ONE_AGENT} for {seconds} s, and only {SUPERSEDING} of a window when they are large."
             );
@@ -184,7 +226,7 @@ impl Snapshots {
 }
 
 fn expire(entries: &mut VecDeque<Entry>, now: Instant) {
-    while entries.pop_front_if(|oldest| now - oldest.taken >= LIFETIME).is_some() {}
+    while entries.pop_front_if(|oldest| now - oldest.taken >= SNAPSHOT_LIFETIME).is_some() {}
 }
 
 /// An agent that looks without end must not push out the snapshots of the others.
@@ -198,7 +240,8 @@ fn make_room(entries: &mut VecDeque<Entry>, newest_agent: &str) {
     let cost = |entry: &Entry| size_of::<Snapshot>() + entry.row_bytes + entry.pixel_bytes;
     let mut total: usize = entries.iter().map(cost).sum();
     if total > EASY_BUDGET {
-        let key = |it: &Snapshot| (it.agent.clone(), it.window.app.process, it.window.id);
+        let key =
+            |it: &Snapshot| (it.agent.clone(), it.is_untold, it.window.app.process, it.window.id);
         let mut counts: HashMap<_, usize> = HashMap::new();
         entries.iter().for_each(|entry| *counts.entry(key(&entry.snapshot)).or_default() += 1);
         entries.retain(|entry| {
@@ -248,6 +291,7 @@ mod tests {
         let snapshot = Snapshot {
             id,
             agent,
+            connection: 0,
             window,
             stamp,
             rows,

@@ -5,24 +5,22 @@ use std::io::{self, BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use peer::Peer;
 use platform::StopToken;
+use protocol::timing::HANDSHAKE_LIMIT;
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Effect, Error, Outcome, Reply, Tool};
 use serde_json::{Value, json};
 
 use crate::agent::Agent;
 use crate::backend::ToolCall;
-use crate::call_policy::CallPolicy;
+use crate::call_policy::{CallPolicy, Origin};
 use crate::calls::RequestKey;
 use crate::diagnostics::CallTrace;
 use crate::process;
 use crate::server::Server;
-
-const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 
 struct Connection {
     server: Arc<Server>,
@@ -50,7 +48,7 @@ pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: 
 impl Connection {
     fn read_requests(self: &Arc<Self>, stream: &UnixStream) -> io::Result<()> {
         let mut frames = Frames::new(BufReader::new(stream));
-        stream.set_read_timeout(Some(HANDSHAKE_TIME))?;
+        stream.set_read_timeout(Some(HANDSHAKE_LIMIT))?;
         if let Err(error) = frames.read()?.and_then(|json| self.handshake(&json)) {
             self.send(&ToClient::Error { id: None, error });
             return Ok(());
@@ -99,8 +97,14 @@ impl Connection {
             }
             ToHost::Call { id, tool, arguments, rendering, label } => {
                 let call = ToolCall { tool: Tool::find(&tool)?, arguments, rendering };
-                let caller = (&self.agent, self.caller);
-                let policy = Arc::new(CallPolicy::new(server, caller, label.as_deref(), &call));
+                let origin = Origin { pid: self.caller, connection: self.number, label };
+                let policy = Arc::new(CallPolicy::new(
+                    server,
+                    &self.agent,
+                    origin,
+                    call.tool,
+                    &call.arguments,
+                ));
                 if let Err(error) = self.start(id, call, &policy) {
                     let mut reply = policy.effect.rejection(error);
                     policy.conclude(&mut reply);
@@ -143,7 +147,7 @@ impl Connection {
         policy: &Arc<CallPolicy>,
     ) -> Result<(), Error> {
         let Server { calls, config, .. } = &*self.server;
-        let only_reads = policy.effect == Effect::Read;
+        let only_reads = policy.effect.only_reads();
         self.server.approve(&self.agent, !only_reads)?;
         #[cfg(target_os = "linux")]
         self.server.accessibility.keep_on(config, &*self.server.backend);
@@ -198,7 +202,7 @@ fn after_panic(effect: Effect, panic: &(dyn Any + Send)) -> Reply {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
     let error = Error::new(Code::HostFault, format!("The call panicked: {cause:.300}."));
-    if effect == Effect::Action { Reply::unknown(error) } else { Reply::failed(error) }
+    if effect.has_outcome() { Reply::unknown(error) } else { Reply::failed(error) }
 }
 
 /// What is left of a reply that fits no frame. An action's outcome must survive.

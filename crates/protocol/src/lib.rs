@@ -1,20 +1,24 @@
-//! The public interface as data: the tool table, typed arguments and results, codes and framing.
+//! The public interface as data: the tool table, typed arguments and results, codes, framing and
+//! time limits.
 
 pub mod args;
 mod error;
 mod geometry;
 mod keys;
 mod loose;
+mod naming;
 mod reply;
 pub mod results;
 mod role;
 mod schema;
+pub mod timing;
 mod tools;
 pub mod wire;
 
 pub use error::{Code, Error};
 pub use geometry::{Point, Rect};
 pub use keys::{Chord, Key, Modifier, NamedKey};
+pub use naming::{Addressing, Arguments, ControlName};
 pub use reply::{Image, Rendering, Reply, breaks_or_reorders};
 pub use results::{Evidence, Outcome};
 pub use role::Role;

@@ -8,13 +8,14 @@ use std::time::Instant;
 
 use atspi_common::Role as AtspiRole;
 use platform::Result;
+use platform::timing::ATSPI_SEARCH_LIMIT;
 
 use super::bus::{Pending, pipelined};
 use super::collection::{Markup, Summary};
 use super::control::Control;
 use super::object::{Object, Reference};
 use super::reader::Reader;
-use super::shortlist::{SEARCH_LIMIT, Shortlist, families};
+use super::shortlist::{Shortlist, families};
 use super::text::{EMBEDDED, plain};
 
 const SEARCHED_AT_ONCE: usize = 2000;
@@ -96,7 +97,7 @@ impl Reader<'_> {
         let has_subtrees = self.toolkit.is_browser && page.facts.offers("Collection");
         let (page, mut met) = (&page.handle.object, Met::default());
         met.add_children(0, vec![page.clone()]);
-        let deadline = Instant::now() + SEARCH_LIMIT;
+        let deadline = Instant::now() + ATSPI_SEARCH_LIMIT;
         while !met.waiting.is_empty() && Instant::now() < deadline {
             let count = met.waiting.len().min(SEARCHED_AT_ONCE);
             let batch: Vec<_> = met.waiting.drain(..count).collect();
