@@ -17,6 +17,7 @@ use zbus::zvariant::{DynamicType, OwnedObjectPath, OwnedValue, Type};
 use crate::samples::{Samples, timed};
 use crate::scenes::Scene;
 
+const ROUNDS: usize = 20;
 const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 const COMPONENT: &str = "org.a11y.atspi.Component";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
@@ -59,7 +60,7 @@ impl Floor {
             [name, call(it, ACCESSIBLE, "GetRole", &()), call(it, ACCESSIBLE, "GetState", &())]
         });
         let one_by_one: Vec<_> = facts.chain(places()).collect();
-        let mut time = Samples::of(|| timed(|| _ = socket.exchange(&one_by_one))).median();
+        let mut time = Samples::of(ROUNDS, || timed(|| _ = socket.exchange(&one_by_one))).median();
 
         let cache = object(&root.0, "/org/a11y/atspi/cache");
         let items = call(&cache, "org.a11y.atspi.Cache", "GetItems", &());
@@ -68,7 +69,8 @@ impl Floor {
         let is_sheet = scene.name.contains("Calc");
         if !is_sheet && useful.contains(&socket.exchange(std::slice::from_ref(&items))) {
             let in_bulk: Vec<_> = places().chain([items]).collect();
-            time = time.min(Samples::of(|| timed(|| _ = socket.exchange(&in_bulk))).median());
+            time =
+                time.min(Samples::of(ROUNDS, || timed(|| _ = socket.exchange(&in_bulk))).median());
         }
         Self { objects: objects.len(), bus: time, capture: capture(desk, scene).median() }
     }
@@ -78,7 +80,7 @@ fn capture(desk: &Desk, scene: &Scene) -> Samples {
     let (server, _) = x11rb::connect(Some(desk.variable("DISPLAY"))).expect("the display");
     let size = desk.session.bounds(scene.window);
     let (window, width, height) = (scene.window as u32, size.width as u16, size.height as u16);
-    Samples::of(|| {
+    Samples::of(ROUNDS, || {
         timed(|| {
             let asked = server.get_image(ImageFormat::Z_PIXMAP, window, 0, 0, width, height, !0);
             asked.expect("the display").reply().expect("pixels");

@@ -18,37 +18,45 @@ pub fn run(programs: &Programs) {
     let peer = programs.start_peer(&rig.desk);
     heading("Work | Ours, ms | Peer, ms | Ratio");
     for (toolkit, name) in [(Toolkit::Gtk3, "GTK 3"), (Toolkit::Qt6, "Qt 6")] {
-        let times = clicks(&rig, &peer, &Scene::fixture(&rig, toolkit, name));
+        let times = clicks(&rig, &peer, &Scene::fixture(&rig, toolkit, name), programs.rounds);
         println!("| Click and look, against its bare click: {name} | {} |", compared(&times));
     }
-    println!("| 200 characters as keys | {} |", compared(&keys(&rig, &peer)));
+    println!("| 200 characters as keys | {} |", compared(&keys(&rig, &peer, programs.rounds)));
 }
 
-fn clicks(rig: &Rig, peer: &Server, scene: &Scene) -> [Samples; 2] {
+fn clicks(rig: &Rig, peer: &Server, scene: &Scene, rounds: usize) -> [Samples; 2] {
     let counted = || {
         scene.app().wait_for(json!({"event": "clicked"}));
         scene.app().events().only("clicked");
         format!("Count: {}", scene.app().state()["count"])
     };
-    Samples::in_turns([
-        &mut || {
-            let seen = rig.inspect(scene);
-            let button = json!({"element": seen.element("button \"Count\"")});
-            let after = rig.ours.act("desktop_click", &seen, button);
-            assert!(after.has_picture() && after.text().contains(&counted()), "{}", after.text());
-            after.took
-        },
-        &mut || {
-            let button = json!({"element_token": window_state(peer, scene).token("Count")});
-            let took = peer.call("click", theirs(scene, button)).succeeded().took;
-            counted();
-            took
-        },
-    ])
+    Samples::in_turns(
+        rounds,
+        [
+            &mut || {
+                let seen = rig.inspect(scene);
+                let button =
+                    json!({"element": seen.element("button \"Count\""), "screenshot": true});
+                let after = rig.ours.act("desktop_click", &seen, button);
+                assert!(
+                    after.has_picture() && after.text().contains(&counted()),
+                    "{}",
+                    after.text()
+                );
+                after.took
+            },
+            &mut || {
+                let button = json!({"element_token": window_state(peer, scene).token("Count")});
+                let took = peer.call("click", theirs(scene, button)).succeeded().took;
+                counted();
+                took
+            },
+        ],
+    )
 }
 
 /// The app describes no controls, so that neither side can put the text in by another way.
-fn keys(rig: &Rig, peer: &Server) -> [Samples; 2] {
+fn keys(rig: &Rig, peer: &Server, rounds: usize) -> [Samples; 2] {
     let scene = Scene::of(rig.desk.app_with(Toolkit::Gtk3, &["--no-tree"]), "GTK 3");
     let text = "the quick brown fox ".repeat(10);
     let typed = |took| {
@@ -57,16 +65,19 @@ fn keys(rig: &Rig, peer: &Server) -> [Samples; 2] {
         scene.app().command("set_text", json!({"control": "name", "text": ""}));
         took
     };
-    Samples::in_turns([
-        &mut || {
-            let keys = json!({"text": text, "route": "type"});
-            typed(rig.ours.act("desktop_insert", &rig.inspect(&scene), keys).took)
-        },
-        &mut || {
-            let keys = json!({"text": text, "delivery_mode": "foreground"});
-            typed(peer.call("type_text", theirs(&scene, keys)).succeeded().took)
-        },
-    ])
+    Samples::in_turns(
+        rounds,
+        [
+            &mut || {
+                let keys = json!({"text": text, "route": "type", "screenshot": true});
+                typed(rig.ours.act("desktop_insert", &rig.inspect(&scene), keys).took)
+            },
+            &mut || {
+                let keys = json!({"text": text, "delivery_mode": "foreground"});
+                typed(peer.call("type_text", theirs(&scene, keys)).succeeded().took)
+            },
+        ],
+    )
 }
 
 pub fn wait(programs: &Programs) {
@@ -77,7 +88,7 @@ pub fn wait(programs: &Programs) {
     heading("From a change to the end of a wait for it | ms");
     for (name, command) in [("A label", "relabel"), ("A name that is not drawn", "rename")] {
         let mut round = 0;
-        let times = Samples::of(|| {
+        let times = Samples::of(programs.rounds, || {
             round += 1;
             let label = format!("{command} {round}.");
             let until = scene.ours(json!({"until": "text_contains", "text": label}));

@@ -1,138 +1,265 @@
-//! Whole jobs, and the text that a model reads over each. The file or the page is the judge.
+//! Whole jobs: a first look and one run of steps, on each side. The file or the page is the judge.
 
 use std::cell::Cell;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use testkit::{Toolkit, merged, until};
+use testkit::{Toolkit, merged};
 
-use crate::rig::{Programs, Rig};
-use crate::samples::{heading, kilobytes};
+use crate::rig::{Programs, Rig, theirs, window_state};
+use crate::samples::{Samples, heading, kilobytes};
 use crate::scenes::Scene;
-use crate::server::Answer;
+use crate::server::{Answer, Server};
 
-struct Job<'a> {
+/// Each needs a new desktop and a new app for each side.
+const ROUNDS: usize = 3;
+/// How long after a job's last call its effect may come.
+const LONGEST_EFFECT: Duration = Duration::from_secs(10);
+/// The peer's limit for a look or a wait, in milliseconds. It is its largest, so that a slow machine
+/// makes the peer slower and not fail.
+const PEER_LIMIT: u32 = 10_000;
+
+const NOTE: &str = "Two lines\nof text";
+const NOTE_FILE: &str = "notes.txt";
+const TABLE_FILE: &str = "fruit.csv";
+
+struct Job {
+    name: &'static str,
+    start: fn(&Rig) -> Scene,
+    ours: fn(&Attempt),
+    peer: fn(&Attempt),
+    is_done: fn(&Attempt) -> bool,
+}
+
+const JOBS: [Job; 3] = [
+    Job {
+        name: "Mousepad: edit, Save As",
+        start: Scene::mousepad,
+        ours: our_note,
+        peer: peers_note,
+        is_done: |it| it.has_file(NOTE_FILE, NOTE),
+    },
+    Job {
+        name: "Calc: a table with a sum, saved as CSV",
+        start: Scene::calc,
+        ours: our_table,
+        peer: peers_table,
+        is_done: |it| it.has_file(TABLE_FILE, "Apples,3,,,\nPears,4,,,\nSum,7"),
+    },
+    Job {
+        name: "Chromium: a form with a select box",
+        start: form,
+        ours: our_form,
+        peer: peers_form,
+        is_done: |it| {
+            let sent =
+                json!({"event": "submitted", "customer": "Ada", "size": "Large", "gift": "on"});
+            it.scene.app().has_logged(&sent)
+        },
+    },
+];
+
+/// One side doing one job once.
+struct Attempt<'a> {
     rig: &'a Rig,
+    server: &'a Server,
     scene: Scene,
     /// Calls, and bytes of text.
     cost: Cell<(usize, usize)>,
 }
 
-type Recipe = fn(&Rig) -> Job;
+struct Done {
+    calls: usize,
+    bytes: usize,
+    took: Duration,
+}
+
+/// What a side's attempts came to.
+struct Score {
+    calls: usize,
+    bytes: usize,
+    times: Samples,
+}
 
 pub fn run(programs: &Programs) {
-    heading("Job | Calls | Text, KB");
-    let jobs: [(&str, Recipe); 3] = [
-        ("Mousepad: edit, Save As", mousepad),
-        ("Calc: a table with a sum, saved as CSV", calc),
-        ("Chromium: a form with a select box", form),
-    ];
-    for (name, job) in jobs {
-        let (calls, bytes) = job(&Rig::on(programs.desk())).cost.get();
-        println!("| {name} | {calls} | {} |", kilobytes(bytes));
+    heading(
+        "Job | Our calls | Peer's calls | Our text, KB | Peer's text, KB | Share | Ours, ms | Peer, ms | Ratio",
+    );
+    for job in &JOBS {
+        let (mut ours, mut peers) = (Vec::new(), Vec::new());
+        for _ in 0..ROUNDS.min(programs.rounds) {
+            ours.push(job.by_us(programs).expect(job.name));
+            peers.extend(job.by_peer(programs));
+        }
+        let (name, failures) = (job.name, ours.len() - peers.len());
+        if failures > 0 {
+            eprintln!("{name}: the peer failed {failures} of {} times.", ours.len());
+        }
+        let ours = Score::of(&ours).expect("a round");
+        let (calls, text, times) = (ours.calls, kilobytes(ours.bytes), &ours.times);
+        match Score::of(&peers) {
+            Some(peer) => println!(
+                "| {name} | {calls} | {} | {text} | {} | {:.2} | {times} | {} | {:.1} |",
+                peer.calls,
+                kilobytes(peer.bytes),
+                ours.bytes as f64 / peer.bytes as f64,
+                peer.times,
+                peer.times.median() / times.median(),
+            ),
+            None => println!("| {name} | {calls} | failed | {text} | | | {times} | | |"),
+        }
     }
 }
 
-fn mousepad(rig: &Rig) -> Job<'_> {
-    let job = Job::new(rig, Scene::mousepad(rig));
-    let target = job.target();
-    job.act("insert", &job.inspect(), json!({"text": "Two lines\nof text"}));
-    job.save_as(&target, "notes.txt");
-    job.wait_for_file("notes.txt", "Two lines\nof text");
-    job
-}
-
-fn calc(rig: &Rig) -> Job<'_> {
-    let job = Job::new(rig, Scene::calc(rig));
-    let target = job.target();
-    let sum = json!({"until": "element_appears", "element": {"role": "cell", "value": "7"}, "timeout_ms": 10_000});
-    let table = json!({"text": "Apples\t3\nPears\t4\nSum\t=B1+B2\n", "expect": sum});
-    job.act("insert", &job.inspect(), table);
-    job.save_as(&target, "fruit.csv");
-    for button in ["Use Text CSV Format", "OK"] {
-        job.answer(&target, json!({"button": button}));
+impl Job {
+    fn by_us(&self, programs: &Programs) -> Option<Done> {
+        let rig = Rig::on(programs.desk());
+        self.attempt(&rig, &rig.ours, (self.start)(&rig), self.ours)
     }
-    job.wait_for_file("fruit.csv", "Apples,3,,,\nPears,4,,,\nSum,7");
-    job
+
+    fn by_peer(&self, programs: &Programs) -> Option<Done> {
+        let rig = Rig::on(programs.desk());
+        let (peer, scene) = (programs.start_peer(&rig.desk), (self.start)(&rig));
+        // Ours has had a look too, to see that the app is ready.
+        window_state(&peer, &scene);
+        self.attempt(&rig, &peer, scene, self.peer)
+    }
+
+    /// It lasts until the last call has returned and the effect is there. None if that never comes.
+    fn attempt(
+        &self,
+        rig: &Rig,
+        server: &Server,
+        scene: Scene,
+        work: fn(&Attempt),
+    ) -> Option<Done> {
+        let (attempt, started) =
+            (Attempt { rig, server, scene, cost: Cell::default() }, Instant::now());
+        work(&attempt);
+        let deadline = Instant::now() + LONGEST_EFFECT;
+        while !(self.is_done)(&attempt) {
+            (Instant::now() < deadline).then(|| std::thread::sleep(Duration::from_millis(2)))?;
+        }
+        let (calls, bytes) = attempt.cost.get();
+        Some(Done { calls, bytes, took: started.elapsed() })
+    }
 }
 
-fn form(rig: &Rig) -> Job<'_> {
+impl Score {
+    /// The text is that of the median attempt.
+    fn of(all: &[Done]) -> Option<Self> {
+        let mut sizes: Vec<_> = all.iter().map(|it| it.bytes).collect();
+        sizes.sort_unstable();
+        let (calls, bytes) = (all.first()?.calls, sizes[(sizes.len() - 1) / 2]);
+        Some(Self { calls, bytes, times: all.iter().map(|it| it.took).collect() })
+    }
+}
+
+fn form(rig: &Rig) -> Scene {
     let scene = Scene::fixture(rig, Toolkit::Chromium, "Chromium");
     scene.app().command("form", json!({"rows": 0}));
-    let job = Job::new(rig, scene.showing(rig, "Customer"));
-    job.target();
-    let seen = job.inspect();
-    let on = |words, others| merged(json!({"element": seen.element(words)}), others);
-    let next = job.act("type", &seen, on("textField \"Customer", json!({"text": "Ada"})));
-    let next = job.act("click", &next, on("comboBox \"Size", json!({"menu_path": ["Large"]})));
-    let next = job.act("click", &next, on("checkbox \"Gift", json!({})));
-    job.act("click", &next, on("button \"Send", json!({})));
-    let sent = json!({"event": "submitted", "customer": "Ada", "size": "Large", "gift": "on"});
-    job.scene.app().wait_for(sent);
-    job
+    scene.showing(rig, "Customer")
 }
 
-impl<'a> Job<'a> {
-    fn new(rig: &'a Rig, scene: Scene) -> Self {
-        Self { rig, scene, cost: Cell::default() }
-    }
+fn our_note(it: &Attempt) {
+    let steps = json!([
+        {"tool": "insert", "text": NOTE},
+        {"tool": "menu", "path": ["File", "Save As"]},
+        {"tool": "dialog_answer", "on": "Save As", "path": it.path(NOTE_FILE), "button": "Save"},
+    ]);
+    it.look_and_run("Mousepad", steps);
+}
 
-    #[track_caller]
+fn our_table(it: &Attempt) {
+    let rows = json!([["Apples", 3], ["Pears", 4], ["Sum", "=B1+B2"]]);
+    let steps = json!([
+        {"tool": "set_cells", "at": "A1", "rows": rows},
+        {"tool": "menu", "path": ["File", "Save As"]},
+        {"tool": "dialog_answer", "on": "Save", "path": it.path(TABLE_FILE), "button": "Save"},
+        {"tool": "dialog_answer", "on": "Confirm File Format", "button": "Use Text CSV Format"},
+        {"tool": "dialog_answer", "on": "Export Text File", "button": "OK"},
+    ]);
+    it.look_and_run("Calc fixture", steps);
+}
+
+fn our_form(it: &Attempt) {
+    let steps = json!([
+        {"tool": "type", "element": "Customer", "text": "Ada"},
+        {"tool": "set_value", "element": "Size", "value": "Large"},
+        {"tool": "click", "element": "Gift"},
+        {"tool": "click", "element": "button \"Send\""},
+    ]);
+    it.look_and_run("Web fixture", steps);
+}
+
+// The peer reads a whole window for each name. So its steps use the first look's tokens, or keys,
+// wherever they can.
+
+fn peers_note(it: &Attempt) {
+    let (seen, path) = (it.peers_look(), format!("{}\n", it.path(NOTE_FILE).display()));
+    it.peers_run(json!([
+        {"set_value": {"element_token": seen.token("] text "), "value": NOTE}},
+        {"hotkey": {"keys": ["ctrl", "shift", "s"], "delivery_mode": "foreground"}},
+        {"type_text": {"window": "Save As", "text": path, "delivery_mode": "foreground"}, "timeout_ms": PEER_LIMIT},
+    ]));
+}
+
+fn peers_table(it: &Attempt) {
+    let table = "Apples\t3\nPears\t4\nSum\t=B1+B2\n";
+    let click = |window, name| json!({"click": {"window": window, "role": "button", "name": name}, "timeout_ms": PEER_LIMIT});
+    it.peers_look();
+    it.peers_run(json!([
+        {"type_text": {"text": table, "delivery_mode": "foreground"}},
+        {"hotkey": {"keys": ["ctrl", "shift", "s"], "delivery_mode": "foreground"}},
+        // In LibreOffice it presses Enter by itself.
+        {"set_value": {"window": "Save", "role": "text", "nth": 0, "value": it.path(TABLE_FILE)}, "timeout_ms": PEER_LIMIT},
+        click("Confirm File Format", "Use Text CSV Format"),
+        click("Export Text File", "OK"),
+    ]));
+}
+
+fn peers_form(it: &Attempt) {
+    let seen = it.peers_look();
+    // Its `set_value` cannot pick an option in Chromium.
+    let keys = json!({"text": "Ada\tLarge", "delivery_mode": "foreground"});
+    it.peers_run(json!([
+        {"type_text": merged(json!({"element_token": seen.token("entry \"Customer\"")}), keys)},
+        {"click": {"element_token": seen.token("check box \"Gift\"")}},
+        {"click": {"element_token": seen.token("button \"Send\"")}},
+    ]));
+}
+
+impl Attempt<'_> {
     fn call(&self, tool: &str, arguments: Value) -> Answer {
-        let answer = self.rig.ours.call(&format!("desktop_{tool}"), arguments).succeeded();
+        let answer = self.server.call(tool, arguments);
         self.cost.update(|(calls, bytes)| (calls + 1, bytes + answer.text().len()));
         answer.show(tool);
         answer
     }
 
-    fn target(&self) -> Value {
-        self.call("windows", json!({})).json()["windows"][0]["target"].take()
-    }
-
-    fn inspect(&self) -> Answer {
-        self.call("inspect", self.scene.ours(json!({})))
-    }
-
     #[track_caller]
-    fn act(&self, tool: &str, seen: &Answer, arguments: Value) -> Answer {
-        self.call(tool, merged(json!({"snapshot": seen.json()["snapshot_id"]}), arguments))
+    fn look_and_run(&self, on: &str, steps: Value) {
+        self.call("desktop_inspect", json!({"on": on})).succeeded();
+        self.call("desktop_steps", json!({"on": on, "steps": steps})).succeeded();
     }
 
-    fn save_as(&self, target: &Value, name: &str) {
-        self.call("menu", json!({"target": target, "path": ["File", "Save As"]}));
-        self.answer(target, json!({"path": self.path(name)}));
-        self.answer(target, json!({"button": "Save"}));
+    fn peers_look(&self) -> Answer {
+        let limit = json!({"timeout_ms": PEER_LIMIT});
+        self.call("get_window_state", theirs(&self.scene, limit)).succeeded()
     }
 
-    /// A model thinks between its calls, and the dialog has opened by then. That wait is no call.
-    #[track_caller]
-    fn answer(&self, window: &Value, answer: Value) {
-        let identity = "process_start_identity_decimal";
-        let app = json!({"target": {"pid": window["pid"], identity: window[identity]}});
-        let words = answer["button"].as_str().unwrap_or("Save");
-        until(words, || {
-            let dialog = self.rig.ours.call("desktop_dialog", app.clone()).json();
-            let is_ready = |it: &Value| {
-                it["title"].as_str().is_some_and(|it| it.starts_with(words))
-                    && (answer["button"].is_null() || it["is_enabled"] != false)
-            };
-            dialog["buttons"].as_array().is_some_and(|buttons| buttons.iter().any(is_ready))
-        });
-        // It must read a dialog before it can answer it, and it has just filled in this one.
-        if answer["button"] != "Save" {
-            self.call("dialog", app.clone());
-        }
-        self.call("dialog_answer", merged(app, answer));
+    /// It ends with a look at the app's window, as ours does.
+    fn peers_run(&self, steps: Value) {
+        let run = json!({"steps": steps, "observe": theirs(&self.scene, json!({}))});
+        self.call("run_steps", theirs(&self.scene, run));
     }
 
     fn path(&self, name: &str) -> PathBuf {
         self.rig.desk.folder().join("home").join(name)
     }
 
-    #[track_caller]
-    fn wait_for_file(&self, name: &str, start: &str) {
-        until(name, || {
-            std::fs::read_to_string(self.path(name)).is_ok_and(|it| it.starts_with(start))
-        });
+    fn has_file(&self, name: &str, start: &str) -> bool {
+        std::fs::read_to_string(self.path(name)).is_ok_and(|it| it.starts_with(start))
     }
 }

@@ -12,43 +12,64 @@ mod rig;
 mod samples;
 mod scale;
 mod scenes;
+mod search;
 mod server;
+mod sizes;
+mod steps;
 mod upkeep;
 mod usage;
 
 use std::process::ExitCode;
+use std::time::Instant;
 
 use rig::Programs;
 
 type Part = (&'static str, fn(&Programs));
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 13] = [
     ("inspect", inspect::run),
+    ("jobs", jobs::run),
+    ("steps", steps::run),
+    ("search", search::run),
+    ("sizes", sizes::run),
+    ("large", search::large),
+    ("floor", inspect::floors),
     ("input", input::run),
     ("start", upkeep::start),
     ("wait", input::wait),
-    ("jobs", jobs::run),
     ("scale", scale::run),
     ("memory", upkeep::memory),
     ("bystander", upkeep::bystander),
 ];
+const USUAL_ROUNDS: usize = 20;
 
 pub fn run() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let names = PARTS.map(|(name, _)| name);
-    let (programs, chosen) = match &arguments[..] {
-        [ours, peer, chosen @ ..] if chosen.iter().all(|name| names.contains(&name.as_str())) => {
-            (Programs { ours: ours.into(), peer: peer.into() }, chosen)
-        }
-        _ => {
-            eprintln!("Usage: scripts/bench [{}]...", names.join("|"));
-            return ExitCode::from(2);
-        }
+    let Some((programs, parts)) = parse(&arguments) else {
+        let names = PARTS.map(|(name, _)| name).join("|");
+        eprintln!("Usage: scripts/bench [--rounds N] [{names}]...");
+        return ExitCode::from(2);
     };
-    for (name, part) in PARTS {
-        if chosen.is_empty() || chosen.iter().any(|it| it == name) {
-            part(&programs);
-        }
+    for (name, part) in parts {
+        let started = Instant::now();
+        part(&programs);
+        eprintln!("({name} took {} s)", started.elapsed().as_secs());
     }
     ExitCode::SUCCESS
+}
+
+fn parse(arguments: &[String]) -> Option<(Programs, Vec<Part>)> {
+    let [ours, peer, rest @ ..] = arguments else { return None };
+    let (rounds, names) = match rest {
+        [flag, count, names @ ..] if flag == "--rounds" => {
+            (count.parse().ok().filter(|count| *count > 0)?, names)
+        }
+        names => (USUAL_ROUNDS, names),
+    };
+    let named = |name: &String| PARTS.into_iter().find(|part| part.0 == name);
+    let parts = match names {
+        [] => PARTS.to_vec(),
+        names => names.iter().map(named).collect::<Option<_>>()?,
+    };
+    Some((Programs { ours: ours.into(), peer: peer.into(), rounds }, parts))
 }

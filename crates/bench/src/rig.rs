@@ -17,6 +17,8 @@ const NO_TELEMETRY: [(&str, &str); 3] = [
 pub struct Programs {
     pub ours: PathBuf,
     pub peer: PathBuf,
+    /// How often each side does each piece of work.
+    pub rounds: usize,
 }
 
 impl Programs {

@@ -3,28 +3,23 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-/// How often each side does each piece of work, after one round that is not counted.
-pub const ROUNDS: usize = 20;
-
 /// In milliseconds.
 #[derive(Default)]
 pub struct Samples(Vec<f64>);
 
 impl Samples {
-    pub fn of(mut measure: impl FnMut() -> Duration) -> Self {
-        let [samples] = Self::in_turns([&mut measure]);
+    pub fn of(rounds: usize, mut measure: impl FnMut() -> Duration) -> Self {
+        let [samples] = Self::in_turns(rounds, [&mut measure]);
         samples
     }
 
-    /// For work that takes seconds.
-    pub fn few(mut measure: impl FnMut() -> Duration) -> Self {
-        Self((0..5).map(|_| milliseconds(measure())).collect())
-    }
-
-    /// Another side goes first in each round.
-    pub fn in_turns<const N: usize>(sides: [&mut dyn FnMut() -> Duration; N]) -> [Self; N] {
+    /// Another side goes first in each round. One more round comes first, and is not counted.
+    pub fn in_turns<const N: usize>(
+        rounds: usize,
+        sides: [&mut dyn FnMut() -> Duration; N],
+    ) -> [Self; N] {
         let mut all: [Self; N] = std::array::from_fn(|_| Self::default());
-        for round in 0..=ROUNDS {
+        for round in 0..=rounds {
             for side in (0..N).map(|turn| (round + turn) % N) {
                 let took = sides[side]();
                 all[side].0.extend((round > 0).then(|| milliseconds(took)));
@@ -42,6 +37,12 @@ impl Samples {
         let mut sorted = self.0.clone();
         sorted.sort_by(f64::total_cmp);
         sorted[(share * sorted.len() as f64).ceil() as usize - 1]
+    }
+}
+
+impl FromIterator<Duration> for Samples {
+    fn from_iter<All: IntoIterator<Item = Duration>>(all: All) -> Self {
+        Self(all.into_iter().map(milliseconds).collect())
     }
 }
 

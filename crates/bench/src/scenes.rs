@@ -43,12 +43,12 @@ impl Scene {
         // A fixture's window is found by its title, and two pages may be open.
         let name = format!("Chromium, {elements} elements");
         let scene = Self::of(rig.desk.app_with(Toolkit::Chromium, &["--title", &name]), &name);
-        scene.app().command("add_links", json!({"count": elements / ELEMENTS_IN_A_LINK}));
+        scene.app().command("add_links", json!({"count": Self::links_in(elements)}));
         scene.showing(rig, "\"Link 1\"")
     }
 
-    pub fn last_link(elements: usize) -> String {
-        format!("Link {}", elements / ELEMENTS_IN_A_LINK)
+    pub fn links_in(elements: usize) -> usize {
+        elements / ELEMENTS_IN_A_LINK
     }
 
     pub fn fixture(rig: &Rig, toolkit: Toolkit, name: &str) -> Self {
@@ -66,9 +66,9 @@ impl Scene {
         let program =
             Process::start(command.env("GSK_RENDERER", "cairo"), "what scripts/bench names");
         let (name, pid) = (name.to_owned(), program.pid());
+        let agent = rig.desk.agent();
         let window = until_some(&name, || {
-            let listed = rig.ours.call("desktop_windows", json!({"pid": pid})).json();
-            listed["windows"][0]["target"]["window_id"].as_u64()
+            agent.call("windows", json!({"pid": pid}))["windows"][0]["target"]["window_id"].as_u64()
         });
         Self { name, pid, window, fixture: None, _program: Some(program) }.showing(rig, words)
     }
@@ -85,6 +85,11 @@ impl Scene {
 
     pub fn app(&self) -> &App {
         self.fixture.as_ref().expect("a fixture")
+    }
+
+    /// What names its window in `on`.
+    pub fn on(&self) -> String {
+        self.window.to_string()
     }
 
     pub fn ours(&self, others: Value) -> Value {

@@ -6,7 +6,7 @@ use serde_json::json;
 use testkit::Toolkit;
 
 use crate::rig::{Programs, Rig};
-use crate::samples::{Samples, compared, heading, kilobytes, timed};
+use crate::samples::{Samples, compared, heading, timed};
 use crate::scenes::{self, Scene};
 use crate::server::Server;
 use crate::usage::{resident_mebibytes, wake_ups};
@@ -24,24 +24,25 @@ pub fn start(programs: &Programs) {
         assert!(server.tools().is_array());
         started.elapsed()
     };
-    let starts = Samples::in_turns([
-        &mut || until_tools(&|| Server::start(&mut rig.desk.product(&["mcp"]))),
-        &mut || until_tools(&|| programs.start_peer(&rig.desk)),
-    ]);
+    let starts = Samples::in_turns(
+        programs.rounds,
+        [&mut || until_tools(&|| Server::start(&mut rig.desk.product(&["mcp"]))), &mut || {
+            until_tools(&|| programs.start_peer(&rig.desk))
+        }],
+    );
     let peer = programs.start_peer(&rig.desk);
     let _open = [Scene::mousepad(&rig), Scene::fixture(&rig, Toolkit::Qt6, "Qt 6")];
-    let lists = Samples::in_turns([
-        &mut || rig.ours.call("desktop_windows", json!({})).succeeded().took,
-        &mut || peer.call("list_windows", json!({})).succeeded().took,
-    ]);
+    let lists = Samples::in_turns(
+        programs.rounds,
+        [&mut || rig.ours.call("desktop_windows", json!({})).succeeded().took, &mut || {
+            peer.call("list_windows", json!({})).succeeded().took
+        }],
+    );
     heading("Work | Ours, ms | Peer, ms | Ratio");
     println!("| List windows | {} |", compared(&lists));
     println!("| From the start of `mcp` to the tool list | {} |", compared(&starts));
 
     heading("Size | Ours | Peer");
-    let [ours, theirs] =
-        [&rig.ours, &peer].map(|server| kilobytes(server.tools().to_string().len()));
-    println!("| Tool list, KB | {ours} | {theirs} |");
     let megabytes = |path| std::fs::metadata(path).expect("a program").len() as f64 / 1e6;
     println!(
         "| Program, MB | {:.1} | {:.1} |",
@@ -82,9 +83,12 @@ pub fn bystander(programs: &Programs) {
         let (rig, plain) = (Rig::on(programs.desk()), programs.desk());
         let [beside, alone] = [&rig.desk, &plain].map(|desk| desk.app(toolkit));
         rig.inspect(&Scene::mousepad(&rig));
-        let times = Samples::in_turns([&mut || timed(|| drop(beside.run("churn"))), &mut || {
-            timed(|| drop(alone.run("churn")))
-        }]);
+        let times = Samples::in_turns(
+            programs.rounds,
+            [&mut || timed(|| drop(beside.run("churn"))), &mut || {
+                timed(|| drop(alone.run("churn")))
+            }],
+        );
         println!("| {toolkit:?} | {} |", compared(&times));
     }
 }

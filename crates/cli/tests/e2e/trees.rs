@@ -135,6 +135,32 @@ fn a_query_finds_a_control_on_a_page_by_its_value(toolkit: Toolkit) {
     }
 }
 
+on_each!(a_query_finds_what_no_name_holds_in_lists_of_any_length: Chromium, Firefox);
+fn a_query_finds_what_no_name_holds_in_lists_of_any_length(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    // One list for each way of reading it: split into its rows, whole, and through its text.
+    for rows in [400, 1200, 4600] {
+        let fields = format!(
+            "<input aria-label=Four value={rows:04}><input aria-label=Code placeholder='hint {rows}'>\
+             <div contenteditable role=textbox aria-label=Letter><p>Dear<p>{rows} <a href=#>times</a></div>\
+             <div contenteditable>some <b>{rows}</b> words</div><button aria-label=Tip title='tip {rows}'>?</button>"
+        );
+        let html = format!("<nav>{}<div>{fields}</div></nav>", "<p>Row</p>".repeat(rows));
+        stage.app.command("add_html", json!({"html": html}));
+    }
+    let query = |text: &str| stage.agent.inspect_with(&stage.app, json!({"query": text}));
+    testkit::until("the lists are described", || !query("tip 4600").elements().is_empty());
+    for rows in [400, 1200, 4600] {
+        let texts = ["hint #", "dear\n# times", "some # words", "tip #"];
+        let texts = texts.map(|text| text.replace('#', &rows.to_string()));
+        for text in texts.into_iter().chain([format!("{rows:04}")]) {
+            assert!(!query(&text).elements().is_empty(), "{text:?} is not found");
+        }
+    }
+    let nothing = query("nowhere");
+    assert!(nothing.elements().is_empty() && nothing["omitted"].is_null(), "{nothing}");
+}
+
 /// The page is the judge. A link at the edge of the view may be listed too.
 #[track_caller]
 fn look_until_all_in_view_are_listed(stage: &Stage) -> Reply {

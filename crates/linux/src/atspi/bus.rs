@@ -19,6 +19,7 @@ use super::message::{Incoming, Outgoing};
 use super::object::Object;
 use super::wire::{Slot, Wire};
 
+const PREFIX: &str = "org.a11y.atspi.";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 const DAEMON: &str = "org.freedesktop.DBus";
 const MOST_APPS: usize = 256;
@@ -128,13 +129,27 @@ impl BusClient<'_> {
         self.send(self.bus.wire_to(&object.app), object, (&interface, member), arguments, decode)
     }
 
-    /// Queues the reading of one property. There is no way to read several, because `GetAll`
-    /// crashes Qt apps.
+    /// Queues the reading of one property.
     pub fn property<T: TryFrom<OwnedValue>>(&self, object: &Object, name: &str) -> Pending<'_, T> {
         let wire = self.bus.wire_to(&object.app);
         self.send(wire, object, (PROPERTIES, "Get"), &in_full(name), |reply| {
             reply.body::<OwnedValue>()?.try_into().ok()
         })
+    }
+
+    /// Queues the reading of all of an interface's properties, which crashes a Qt app.
+    pub fn all_properties<T>(
+        &self,
+        object: &Object,
+        interface: &str,
+        decode: fn(&Incoming) -> Option<T>,
+    ) -> Pending<'_, T> {
+        let (wire, interface) = (self.bus.wire_to(&object.app), [PREFIX, interface].concat());
+        self.send(wire, object, (PROPERTIES, "GetAll"), &interface, decode)
+    }
+
+    pub fn has_direct_socket(&self, object: &Object) -> bool {
+        self.bus.direct.lock().get(&object.app).is_some_and(Option::is_some)
     }
 
     pub fn set_property(&self, object: &Object, name: &str, value: Value) -> Pending<'_, ()> {
@@ -242,7 +257,7 @@ impl BusClient<'_> {
 
 fn in_full(name: &str) -> (String, &str) {
     let (interface, member) = name.split_once('.').unwrap_or_default();
-    (format!("org.a11y.atspi.{interface}"), member)
+    ([PREFIX, interface].concat(), member)
 }
 
 /// A call whose answer has not been read yet.
@@ -331,7 +346,10 @@ pub fn pipelined<Item, Asked, Answer>(
     for item in items {
         asked.push_back(ask(item));
         if asked.len() == IN_FLIGHT {
-            answers.extend(asked.pop_front().map(&mut read).transpose()?);
+            // Room for several, so that the next calls are written together.
+            for oldest in asked.drain(..IN_FLIGHT / 2) {
+                answers.push(read(oldest)?);
+            }
         }
     }
     for rest in asked {

@@ -77,7 +77,7 @@ fn summaries(answer: &Incoming) -> Option<Vec<Summary>> {
     // Each ancestor that has children to come, with their number.
     let mut open: Vec<(usize, usize)> = Vec::new();
     body.each_struct(|body| {
-        let (app, path) = (body.string()?, body.string()?);
+        let (app, path) = body.reference()?;
         let root = all.first().map(|it| &it.object).filter(|root| &*root.app == app);
         let object = root.map_or_else(|| Object::new(app, path), |root| root.at(path));
         let parent = if all.is_empty() { None } else { Some(open.last()?.0) };

@@ -7,6 +7,7 @@ use platform::{Node, Result, Role};
 
 use super::bus::{Pending, pipelined};
 use super::control::Control;
+use super::frames::ROOT;
 use super::object::{Facts, Object, Reference};
 use super::reader::Reader;
 use super::roles::{is_field, is_menu, role_of};
@@ -16,6 +17,7 @@ const LONGEST_LABEL: usize = 20_000;
 /// How far a control without a name is searched for words.
 const DEEPEST_WORDS: usize = 4;
 const MOST_PARTS: usize = 8;
+const MANY_CONTROLS: usize = 16;
 pub const LABELLED_BY: u32 = 2;
 
 pub type Relations = Vec<(u32, Vec<Reference>)>;
@@ -42,13 +44,13 @@ impl Reader<'_> {
     }
 
     fn details(&self, controls: &[&Control], max_value_chars: usize) -> Result<Vec<Details>> {
-        let client = &self.client;
+        let (client, has_identifiers) = (&self.client, self.has_identifiers(controls)?);
         let ask = |control: &&Control| {
             let Control { handle, facts, role, inherited, .. } = control;
             let (object, is_layout) =
                 (&handle.object, *role == Role::Group && facts.name.is_empty());
             let has_attributes = is_field(*role) || (inherited.in_page && !is_layout);
-            let has_identifier = !self.toolkit.is_browser && !is_layout && !inherited.in_sheet;
+            let has_identifier = has_identifiers && !is_layout && !inherited.in_sheet;
             let has_number = facts.offers("Value")
                 && (*role == Role::Slider || !facts.offers("Text"))
                 && !matches!(role, Role::Group | Role::Separator)
@@ -57,8 +59,14 @@ impl Reader<'_> {
                 self.has_text(control)
                     .then(|| client.property::<i32>(object, "Text.CharacterCount")),
                 has_number.then(|| client.property(object, "Value.CurrentValue")),
-                has_attributes.then(|| client.call(object, "Accessible.GetAttributes", &())),
-                has_identifier.then(|| client.property(object, "Accessible.AccessibleId")),
+                has_attributes.then(|| {
+                    let known = facts.extras.attributes.as_deref().cloned();
+                    known.ok_or_else(|| client.call(object, "Accessible.GetAttributes", &()))
+                }),
+                has_identifier.then(|| {
+                    let known = facts.extras.identifier.clone();
+                    known.ok_or_else(|| client.property(object, "Accessible.AccessibleId"))
+                }),
                 (is_input(*role) && self.own_name(facts).is_empty())
                     .then(|| self.relations(object)),
             )
@@ -69,8 +77,8 @@ impl Reader<'_> {
                     text: String::new(),
                     length: answer(length)?.unwrap_or(0).try_into().unwrap_or(0),
                     number: answer(number)?,
-                    attributes: answer(attributes)?.unwrap_or_default(),
-                    identifier: answer(identifier)?.unwrap_or_default(),
+                    attributes: known_or_answered(attributes)?,
+                    identifier: known_or_answered(identifier)?,
                     labeller: answer(relations)?.and_then(labeller_among),
                 })
             })?;
@@ -85,6 +93,17 @@ impl Reader<'_> {
             Ok(())
         })?;
         Ok(all)
+    }
+
+    /// Whether controls may have an `AccessibleId`. For a few, asking them is the quickest way to tell.
+    fn has_identifiers(&self, controls: &[&Control]) -> Result<bool> {
+        let lacking = self.toolkit.tree.lacks_identifiers_in;
+        if lacking.is_empty() || controls.len() < MANY_CONTROLS {
+            return Ok(!self.toolkit.is_browser);
+        }
+        let root = self.frame.object.at(ROOT);
+        let version = self.client.property::<String>(&root, "Application.Version").or_default()?;
+        Ok(!lacking.iter().any(|release| version.starts_with(release)))
     }
 
     /// Whether its text says anything that its name and children do not. A password is never asked for.
@@ -275,6 +294,10 @@ pub fn related(relations: Relations, kinds: &[u32]) -> impl Iterator<Item = Obje
 
 fn answer<T>(asked: Option<Pending<T>>) -> Result<Option<T>> {
     Ok(asked.map(Pending::get).transpose()?.flatten())
+}
+
+fn known_or_answered<T: Default>(wanted: Option<Result<T, Pending<T>>>) -> Result<T> {
+    wanted.map_or(Ok(T::default()), |it| it.or_else(Pending::or_default))
 }
 
 /// Whether the control is checked, or None if it cannot be.

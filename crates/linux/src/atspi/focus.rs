@@ -1,7 +1,7 @@
 //! Which control has a window's keyboard focus.
 
 use atspi_common::State;
-use platform::{NodeId, Result};
+use platform::{NodeId, Result, Role};
 
 use super::control::Handle;
 use super::object::{Facts, Object};
@@ -10,7 +10,7 @@ use super::roles::{is_field, is_menu, role_of};
 use super::walk::{WalkOptions, Walked};
 
 impl Reader<'_> {
-    /// The focused control. `in_view` saves a walk, if all that is in view has just been walked.
+    /// The focused control. `in_view` saves a walk, if one that cannot have missed it has just been made.
     pub fn focus(&self, in_view: Option<&Walked>) -> Result<Option<NodeId>> {
         let is_inactive = |frame: Facts| !frame.has(State::Active);
         if self.toolkit.focus.keeps_stale_mark
@@ -30,6 +30,13 @@ impl Reader<'_> {
             Some(walked) => innermost(walked),
             None => innermost(&self.walk(self.root()?, &WalkOptions::IN_VIEW)?),
         })
+    }
+
+    /// Whether the focus is on a browser's page itself. Nothing in that page has it then.
+    pub fn is_page_focused(&self, walked: &Walked) -> bool {
+        let focused = walked.controls.iter().rfind(|(_, it)| it.facts.has(State::Focused));
+        self.toolkit.is_browser
+            && focused.is_some_and(|(_, it)| it.role == Role::WebArea && !it.away)
     }
 
     /// The control that had the focus when the window was last seen active, if it is still there.

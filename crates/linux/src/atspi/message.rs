@@ -168,7 +168,7 @@ impl Incoming {
     }
 }
 
-/// Reads a body value by value, for answers with so many variants that zvariant is too slow.
+/// Reads a body value by value, for answers that are too large or too frequent for zvariant.
 pub struct Cursor<'a> {
     message: &'a Incoming,
     at: usize,
@@ -181,7 +181,7 @@ impl<'a> Cursor<'a> {
         Some(bytes)
     }
 
-    fn number(&mut self) -> Option<u32> {
+    pub fn number(&mut self) -> Option<u32> {
         self.at = self.at.next_multiple_of(4);
         self.message.number(self.take(4)?)
     }
@@ -208,13 +208,34 @@ impl<'a> Cursor<'a> {
         self.text(length.into())
     }
 
-    /// Has `read` read each structure of an array, or each entry of a dictionary.
-    pub fn each_struct(&mut self, mut read: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
-        let length = self.number()? as usize;
+    /// The app and the path of an object.
+    pub fn reference(&mut self) -> Option<(&'a str, &'a str)> {
         self.at = self.at.next_multiple_of(8);
+        self.string().zip(self.string())
+    }
+
+    /// Has `read` read each structure of an array, or each entry of a dictionary.
+    pub fn each_struct(&mut self, read: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+        self.each(8, read)
+    }
+
+    /// An array of strings or of numbers.
+    pub fn array<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        let mut all = Vec::new();
+        self.each(4, |body| read(body).map(|item| all.push(item)))?;
+        Some(all)
+    }
+
+    fn each(
+        &mut self,
+        alignment: usize,
+        mut read: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let length = self.number()? as usize;
+        self.at = self.at.next_multiple_of(alignment);
         let end = self.at.checked_add(length)?;
         while self.at < end {
-            self.at = self.at.next_multiple_of(8);
+            self.at = self.at.next_multiple_of(alignment);
             read(self)?;
         }
         Some(())

@@ -18,6 +18,7 @@ mod message;
 mod notifications;
 mod object;
 mod placing;
+mod properties;
 mod reader;
 mod roles;
 mod rows;
@@ -187,9 +188,10 @@ impl Atspi {
         let walk_options =
             WalkOptions { reach: &options.reach, max_nodes: options.max_nodes, only_at: None };
         let walked = reader.walk(root, &walk_options)?;
-        let is_whole_view = options.root.is_none() && options.reach == Reach::Visible;
+        let has_met_focus = options.root.is_none()
+            && (options.reach == Reach::Visible || reader.is_page_focused(&walked));
         let focus = match options.focus {
-            true => reader.focus(Some(&walked).filter(|_| is_whole_view))?,
+            true => reader.focus(Some(&walked).filter(|_| has_met_focus))?,
             false => None,
         };
         let controls: Vec<_> = walked.controls.iter().map(|(_, control)| control).collect();

@@ -8,6 +8,8 @@ use platform::{Point, Rect, Result};
 use zbus::zvariant::OwnedObjectPath;
 
 use super::bus::{BusClient, Pending, pipelined};
+use super::message::Incoming;
+use super::properties::{Extras, Properties};
 
 pub const ON_SCREEN: u32 = 0;
 pub const IN_WINDOW: u32 = 1;
@@ -30,7 +32,11 @@ impl Object {
 
     /// The object that a reference names. None for a null reference.
     pub fn from((app, path): Reference) -> Option<Self> {
-        (!app.is_empty() && !path.ends_with("/null")).then(|| Self::new(&app, &path))
+        Self::named(&app, &path)
+    }
+
+    fn named(app: &str, path: &str) -> Option<Self> {
+        (!app.is_empty() && !path.ends_with("/null")).then(|| Self::new(app, path))
     }
 
     /// Another object of the same app.
@@ -63,6 +69,7 @@ pub struct Facts {
     pub child_count: usize,
     /// Its children, if a bulk read gave all of them.
     pub children: Option<Arc<[Object]>>,
+    pub extras: Extras,
     interfaces: Arc<[String]>,
 }
 
@@ -77,10 +84,45 @@ impl Facts {
     }
 }
 
-/// An entry of `Cache.GetItems`: the object, its app, parent, index and child count, then
-/// interfaces, name, role, description and states.
-type CacheItem =
-    (Reference, Reference, Reference, i32, i32, Vec<String>, String, u32, String, Vec<u32>);
+/// Reads the answer to `Cache.GetItems`. An entry is the object, its app, parent, index and child
+/// count, then interfaces, name, role, description and states.
+fn cached_facts(answer: &Incoming) -> Option<Vec<(Object, Facts)>> {
+    let (mut all, mut families) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+    let mut interface_sets = HashMap::<Vec<&str>, Arc<[String]>>::new();
+    answer.cursor("a((so)(so)(so)iiassusau)")?.each_struct(|item| {
+        let (own, _app, parent) = (item.reference()?, item.reference()?, item.reference()?);
+        let (index, count) = (item.number()?.cast_signed(), item.number()?.cast_signed());
+        let interfaces = interface_sets
+            .entry(item.array(|it| it.string())?)
+            .or_insert_with_key(|names| names.iter().map(|it| (*it).to_owned()).collect());
+        let (name, role, description) = (item.string()?, item.number()?, item.string()?);
+        let states = States::from(&item.array(|it| it.number())?);
+        let Some(object) = Object::named(own.0, own.1) else { return Some(()) };
+        families.entry(parent).or_default().push((index, object.clone()));
+        // A list that makes its rows on demand gives -1.
+        let Ok(child_count) = count.try_into() else { return Some(()) };
+        let facts = Facts {
+            kind: kind(role),
+            states,
+            name: name.to_owned(),
+            description: description.to_owned(),
+            child_count,
+            children: None,
+            extras: Extras::default(),
+            interfaces: Arc::clone(interfaces),
+        };
+        all.push((own, object, facts));
+        Some(())
+    })?;
+    let with_children = |(own, object, mut facts): (_, _, Facts)| {
+        let mut family = families.remove(&own).unwrap_or_default();
+        family.sort_by_key(|(index, _)| *index);
+        let is_whole = family.iter().map(|(index, _)| *index).eq(0..facts.child_count as i32);
+        facts.children = is_whole.then(|| family.into_iter().map(|(_, child)| child).collect());
+        (object, facts)
+    };
+    Some(all.into_iter().map(with_children).collect())
+}
 
 fn kind(number: u32) -> AtspiRole {
     const SWITCH: u32 = 130;
@@ -98,34 +140,38 @@ impl BusClient<'_> {
         &self,
         objects: impl IntoIterator<Item = &'o Object>,
     ) -> Result<Vec<Option<Facts>>> {
-        self.facts_beyond(objects.into_iter().map(|object| (object, None)))
+        self.facts_beyond(objects.into_iter().map(|object| (object, None)), false)
     }
 
-    /// As `facts`, for objects whose states may have been read already.
+    /// As `facts`, for objects whose states may have been read already. `together` is as in
+    /// [`Self::properties`].
     pub fn facts_beyond<'o>(
         &self,
         objects: impl IntoIterator<Item = (&'o Object, Option<States>)>,
+        together: bool,
     ) -> Result<Vec<Option<Facts>>> {
-        let ask = |(object, states): (_, Option<States>)| {
+        let ask = |(object, states): (&'o Object, Option<States>)| {
             (
+                object,
                 self.call::<u32>(object, "Accessible.GetRole", &()),
                 states.ok_or_else(|| self.states(object)),
                 self.call::<Vec<String>>(object, "Accessible.GetInterfaces", &()),
-                self.property(object, "Accessible.Name"),
-                self.property(object, "Accessible.Description"),
-                self.property::<i32>(object, "Accessible.ChildCount"),
+                self.properties(object, together),
             )
         };
-        pipelined(objects, ask, |(role, states, interfaces, name, description, child_count)| {
+        pipelined(objects, ask, |(object, role, states, interfaces, properties)| {
             let states = states.map_or_else(Pending::states, |known| Ok(Some(known)))?;
             let Some((role, states)) = role.get()?.zip(states) else { return Ok(None) };
+            let Properties { name, description, child_count, extras } =
+                properties.get(self, object)?;
             Ok(Some(Facts {
                 kind: kind(role),
                 states,
-                name: name.or_default()?,
-                description: description.or_default()?,
-                child_count: child_count.or_default()?.try_into().unwrap_or(0),
+                name,
+                description,
+                child_count,
                 children: None,
+                extras,
                 interfaces: interfaces.or_default()?.into(),
             }))
         })
@@ -143,30 +189,8 @@ impl BusClient<'_> {
 
     /// The facts of many of an app's objects in one call. Which ones is the app's choice.
     pub fn facts_in_bulk(&self, of: &Object) -> Result<Vec<(Object, Facts)>> {
-        let items =
-            self.call::<Vec<CacheItem>>(&of.at("/org/a11y/atspi/cache"), "Cache.GetItems", &());
-        let items = items.patiently().or_default()?;
-        let (mut all, mut families) = (Vec::new(), HashMap::<_, Vec<_>>::new());
-        for (object, _, parent, index, count, interfaces, name, role, description, states) in items
-        {
-            let Some(object) = Object::from(object) else { continue };
-            families.entry(Object::from(parent)).or_default().push((index, object.clone()));
-            // A list that makes its rows on demand gives -1.
-            let Ok(child_count) = count.try_into() else { continue };
-            let (kind, states, interfaces) = (kind(role), States::from(&states), interfaces.into());
-            let children = None;
-            all.push((
-                object,
-                Facts { kind, states, name, description, child_count, children, interfaces },
-            ));
-        }
-        for (object, facts) in &mut all {
-            let mut family = families.remove(&Some(object.clone())).unwrap_or_default();
-            family.sort_by_key(|(index, _)| *index);
-            let is_whole = family.iter().map(|(index, _)| *index).eq(0..facts.child_count as i32);
-            facts.children = is_whole.then(|| family.into_iter().map(|(_, child)| child).collect());
-        }
-        Ok(all)
+        let cache = of.at("/org/a11y/atspi/cache");
+        self.call_with(&cache, "Cache.GetItems", &(), cached_facts).patiently().or_default()
     }
 
     pub fn children(&self, object: &Object) -> Pending<'_, Vec<Reference>> {

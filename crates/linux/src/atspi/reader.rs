@@ -80,13 +80,15 @@ impl<'a> Reader<'a> {
         self.facts_beyond(objects.iter().map(|object| (*object, None)))
     }
 
-    fn facts_beyond<'o>(
+    /// As `facts`, for objects whose states may have been read already.
+    pub fn facts_beyond<'o>(
         &self,
         objects: impl Iterator<Item = (&'o Object, Option<States>)> + Clone,
     ) -> Result<Vec<Option<Facts>>> {
         let mut known = self.known.borrow_mut();
         let new: Vec<_> = objects.clone().filter(|(one, _)| !known.contains_key(one)).collect();
-        let learned = self.client.facts_beyond(new.iter().copied())?;
+        let together = self.toolkit.tree.gives_all_properties;
+        let learned = self.client.facts_beyond(new.iter().copied(), together)?;
         known.extend(new.into_iter().map(|(one, _)| one.clone()).zip(learned));
         Ok(objects.map(|(one, _)| known.get(one).cloned().flatten()).collect())
     }

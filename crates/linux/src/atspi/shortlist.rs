@@ -30,6 +30,14 @@ pub struct Shortlist {
     pub is_skimmed: bool,
 }
 
+/// An object on the way down to what is in view.
+struct Child {
+    object: Object,
+    is_showing: bool,
+    /// How many children it has.
+    count: usize,
+}
+
 /// Groups objects by parent. Each member comes with its parent, and after its earlier siblings. One
 /// whose parent is no member, as a fixed banner's may not be, counts as a child of the page, after
 /// the others.
@@ -64,17 +72,15 @@ impl Reader<'_> {
     /// below its start. So it starts only where the way down through what is in view has met no
     /// long list.
     fn in_view(&self, page: &Control) -> Result<Shortlist> {
+        let page_count = page.facts.child_count;
         let (view, page) = (page.visible.unwrap_or_default(), &page.handle.object);
         let (mut members, mut to_search, mut is_skimmed) = (Vec::new(), Vec::new(), false);
-        let (mut level, deadline) =
-            (vec![(page.clone(), true)], Instant::now() + ATSPI_SEARCH_LIMIT);
+        let deadline = Instant::now() + ATSPI_SEARCH_LIMIT;
+        let mut level = vec![Child { object: page.clone(), is_showing: true, count: page_count }];
         while !level.is_empty() && Instant::now() < deadline {
-            let ask =
-                |(object, _): &(_, _)| self.client.property::<i32>(object, "Accessible.ChildCount");
-            let counts = pipelined(&level, ask, Pending::or_default)?;
             let (mut opened, mut children) = (Vec::new(), Vec::new());
-            for ((object, is_showing), count) in level.into_iter().zip(counts) {
-                match usize::try_from(count).unwrap_or(0) {
+            for Child { object, is_showing, count } in level {
+                match count {
                     0 => {}
                     ..=FEW if is_showing => opened.push(object),
                     count
@@ -91,13 +97,9 @@ impl Reader<'_> {
             for (parent, list) in opened.iter().zip(lists) {
                 children.extend(list.into_iter().map(|child| (child, parent.clone())));
             }
-            let states = pipelined(&children, |it| self.client.states(&it.0), Pending::states)?;
-            level = Vec::new();
-            for ((child, parent), states) in children.into_iter().zip(states) {
-                let is_showing = states.is_some_and(|it| it.has(State::Showing));
-                members.extend(is_showing.then(|| (child.clone(), parent)));
-                level.push((child, is_showing));
-            }
+            level = self.examine(&children.iter().map(|it| &it.0).collect::<Vec<_>>())?;
+            let showing = children.into_iter().zip(&level).filter(|(_, child)| child.is_showing);
+            members.extend(showing.map(|(member, _)| member));
         }
         let found =
             pipelined(&to_search, |it| self.client.showing_below(it), Pending::objects)?.concat();
@@ -105,6 +107,27 @@ impl Reader<'_> {
         members
             .extend(found.into_iter().zip(parents).filter_map(|(it, parent)| Some((it, parent?))));
         Ok(Shortlist { children: families(page, members), unread: level.len(), is_skimmed })
+    }
+
+    /// Of those that are showing it learns all the facts, since the walk needs them next.
+    fn examine(&self, objects: &[&Object]) -> Result<Vec<Child>> {
+        let states = self.states(objects)?.into_iter();
+        let all: Vec<_> =
+            objects.iter().zip(states.map(|it| it.filter(|it| it.has(State::Showing)))).collect();
+        let showing = all.iter().filter(|it| it.1.is_some()).map(|(it, states)| (**it, *states));
+        let mut facts = self.facts_beyond(showing)?.into_iter();
+        let ask = |(object, states): &(&&Object, Option<_>)| {
+            let count = || self.client.property::<i32>(object, "Accessible.ChildCount");
+            (Object::clone(object), states.is_none().then(count))
+        };
+        pipelined(&all, ask, |(object, asked)| {
+            let is_showing = asked.is_none();
+            let count = match asked {
+                Some(count) => count.or_default()?.try_into().unwrap_or(0),
+                None => facts.next().flatten().map_or(0, |it| it.child_count),
+            };
+            Ok(Child { object, is_showing, count })
+        })
     }
 
     /// The children that may be in view, or None unless samples show them one below the other.

@@ -49,6 +49,8 @@ pub(super) const BASE: Profile = Profile {
     tree: TreeQuirks {
         support: TreeSupport::Expected,
         avoids_bulk_read: false,
+        gives_all_properties: false,
+        lacks_identifiers_in: &[],
         lists_windows_in_order: false,
         describes_parts_on_request: false,
         has_detached_root: false,

@@ -9,6 +9,10 @@ pub struct TreeQuirks {
     pub support: TreeSupport,
     /// Whether `Cache.GetItems` is missing, or worse than a walk.
     pub avoids_bulk_read: bool,
+    /// Whether `Properties.GetAll` is harmless, and quicker than asking for each property.
+    pub gives_all_properties: bool,
+    /// The releases, by the start of their version, that give every control an empty `AccessibleId`.
+    pub lacks_identifiers_in: &'static [&'static str],
     /// Whether it lists its windows in the order that it made them, as their X11 ids go. That tells
     /// apart windows of one title and size where the toolkit gives no place.
     pub lists_windows_in_order: bool,

@@ -61,6 +61,7 @@ const GTK3: Profile = Profile {
         marks_late: true,
         ..BASE.focus
     },
+    tree: TreeQuirks { gives_all_properties: true, ..BASE.tree },
     geometry: GeometryQuirks { frame: FrameExtents::Decorated, ..BASE.geometry },
     menus: MenuQuirks {
         // The action would run a dialog within the call, and could hang in it.
@@ -91,6 +92,7 @@ const GTK4: Profile = Profile {
     },
     focus: FocusQuirks { needs_real_focus: true, grabs_without_activating: true, ..BASE.focus },
     tree: TreeQuirks {
+        lacks_identifiers_in: &["4.6.", "4.8.", "4.10."],
         lists_windows_in_order: true,
         lacks_showing_state: true,
         keeps_undrawn_pages: true,
@@ -253,6 +255,7 @@ const CHROMIUM: Profile = Profile {
         support: BROWSER_TREE,
         // Its bulk read has either none of a page, or all of one of any size.
         avoids_bulk_read: true,
+        gives_all_properties: true,
         describes_parts_on_request: true,
         hit_test_lags: true,
         ..BASE.tree
@@ -295,6 +298,7 @@ const FIREFOX: Profile = Profile {
         support: BROWSER_TREE,
         // Its bulk read has either none of a page, or all of one of any size.
         avoids_bulk_read: true,
+        gives_all_properties: true,
         ..BASE.tree
     },
     text: TextQuirks { counts_utf16: true, pads_wide_characters: true, ..BASE.text },

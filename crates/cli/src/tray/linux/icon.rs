@@ -1,5 +1,7 @@
 //! The tray's icon: a pointer on a grey or green disc, or two bars on a red one.
 
+use std::sync::OnceLock;
+
 const SIDE: i32 = 48;
 /// Each pixel is the mean of so many samples a side, which smooths the edges.
 const SAMPLES: i32 = 3;
@@ -15,7 +17,13 @@ const BARS: [&[Corner]; 2] = [
     &[(0.55, 0.27), (0.69, 0.27), (0.69, 0.73), (0.55, 0.73)],
 ];
 
-pub fn draw(paused: bool, active: bool) -> ksni::Icon {
+/// The tray asks for it after every call of an agent, so each look is drawn once.
+pub fn get(paused: bool, active: bool) -> ksni::Icon {
+    static DRAWN: [[OnceLock<ksni::Icon>; 2]; 2] = [const { [const { OnceLock::new() }; 2] }; 2];
+    DRAWN[usize::from(paused)][usize::from(active)].get_or_init(|| draw(paused, active)).clone()
+}
+
+fn draw(paused: bool, active: bool) -> ksni::Icon {
     let (disc, shapes): ([u8; 3], _) = match (paused, active) {
         (true, _) => ([0xd0, 0x30, 0x30], BARS),
         (false, true) => ([0x1a, 0x9a, 0x4a], POINTER),

@@ -49,7 +49,7 @@ impl ksni::Tray for TrayItem {
     }
 
     fn icon_pixmap(&self) -> Vec<ksni::Icon> {
-        vec![icon::draw(self.view.paused, !self.view.active.is_empty())]
+        vec![icon::get(self.view.paused, !self.view.active.is_empty())]
     }
 
     fn menu(&self) -> Vec<ksni::MenuItem<Self>> {

@@ -1,0 +1,69 @@
+//! A step inside a run, against the same call alone. The app's log is the judge of each.
+
+use serde_json::{Value, json};
+use testkit::{Toolkit, merged, until};
+
+use crate::rig::{Programs, Rig};
+use crate::samples::{Samples, heading};
+use crate::scenes::Scene;
+
+const STEPS_IN_A_RUN: usize = 8;
+
+struct Work {
+    tool: &'static str,
+    /// The arguments of the call with this number.
+    arguments: fn(usize) -> Value,
+    /// Checks that so many calls have arrived, and readies the app for the next.
+    judge: fn(&Scene, usize),
+}
+
+const WORKS: [Work; 2] = [
+    Work {
+        tool: "click",
+        // A second click on the same button would wait, so as not to be a double click.
+        arguments: |number| json!({"element": (["Count", "Other"][number % 2])}),
+        judge: |scene, count| assert_eq!(scene.app().events().named("clicked").len(), count),
+    },
+    Work {
+        tool: "type",
+        arguments: |number| json!({"element": "Name", "text": format!("Ada {number}")}),
+        judge: |scene, count| {
+            let last = format!("Ada {}", count - 1);
+            until(&last, || scene.app().state()["name"] == last);
+            scene.app().command("set_text", json!({"control": "name", "text": ""}));
+        },
+    },
+];
+
+pub fn run(programs: &Programs) {
+    let rig = Rig::on(programs.desk());
+    heading("One action | As a step, ms | Alone, without its observation, ms | Alone, ms");
+    for (toolkit, name) in [(Toolkit::Gtk3, "GTK 3"), (Toolkit::Qt6, "Qt 6")] {
+        let scene = Scene::fixture(&rig, toolkit, name);
+        for Work { tool, arguments, judge } in WORKS {
+            let mut as_steps = || {
+                let step = |number| merged(json!({"tool": tool}), arguments(number));
+                let steps: Vec<_> = (0..STEPS_IN_A_RUN).map(step).collect();
+                let run = json!({"on": scene.on(), "steps": steps, "observe": "none"});
+                rig.inspect(&scene);
+                let took = rig.ours.call("desktop_steps", run).succeeded().took;
+                judge(&scene, STEPS_IN_A_RUN);
+                took / STEPS_IN_A_RUN as u32
+            };
+            let alone = |observe: &str| {
+                let call = |number| {
+                    let all = merged(arguments(number), json!({"observe": observe}));
+                    rig.ours.act(&format!("desktop_{tool}"), &rig.inspect(&scene), all).took
+                };
+                let took = (call(0) + call(1)) / 2;
+                judge(&scene, 2);
+                took
+            };
+            let [step, bare, usual] = Samples::in_turns(
+                programs.rounds.div_ceil(2),
+                [&mut as_steps, &mut || alone("none"), &mut || alone("changes")],
+            );
+            println!("| `{tool}` in {name} | {step} | {bare} | {usual} |");
+        }
+    }
+}
