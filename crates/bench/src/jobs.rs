@@ -16,8 +16,8 @@ use crate::server::{Answer, Server};
 const ROUNDS: usize = 3;
 /// How long after a job's last call its effect may come.
 const LONGEST_EFFECT: Duration = Duration::from_secs(10);
-/// The peer's limit for a look or a wait, in milliseconds. It is its largest, so that a slow machine
-/// makes the peer slower and not fail.
+/// The peer's limit for a look or a wait, in milliseconds. It is the most that a step may
+/// wait, so that on a slow machine the peer is slower and does not fail.
 const PEER_LIMIT: u32 = 10_000;
 
 const NOTE: &str = "Two lines\nof text";
@@ -67,6 +67,7 @@ struct Attempt<'a> {
     scene: Scene,
     /// Calls, and bytes of text.
     cost: Cell<(usize, usize)>,
+    has_failed: Cell<bool>,
 }
 
 struct Done {
@@ -86,30 +87,39 @@ pub fn run(programs: &Programs) {
     heading(
         "Job | Our calls | Peer's calls | Our text, KB | Peer's text, KB | Share | Ours, ms | Peer, ms | Ratio",
     );
+    let mut have_we_failed = false;
     for job in &JOBS {
+        let (name, rounds) = (job.name, ROUNDS.min(programs.rounds));
         let (mut ours, mut peers) = (Vec::new(), Vec::new());
-        for _ in 0..ROUNDS.min(programs.rounds) {
-            ours.push(job.by_us(programs).expect(job.name));
+        for _ in 0..rounds {
+            ours.extend(job.by_us(programs));
             peers.extend(job.by_peer(programs));
         }
-        let (name, failures) = (job.name, ours.len() - peers.len());
-        if failures > 0 {
-            eprintln!("{name}: the peer failed {failures} of {} times.", ours.len());
+        if ours.len() + peers.len() < 2 * rounds {
+            let (ours, peers) = (ours.len(), peers.len());
+            eprintln!("{name}: of {rounds} attempts we finished {ours}, and the peer {peers}.");
         }
-        let ours = Score::of(&ours).expect("a round");
-        let (calls, text, times) = (ours.calls, kilobytes(ours.bytes), &ours.times);
-        match Score::of(&peers) {
-            Some(peer) => println!(
-                "| {name} | {calls} | {} | {text} | {} | {:.2} | {times} | {} | {:.1} |",
-                peer.calls,
-                kilobytes(peer.bytes),
-                ours.bytes as f64 / peer.bytes as f64,
-                peer.times,
-                peer.times.median() / times.median(),
-            ),
-            None => println!("| {name} | {calls} | failed | {text} | | | {times} | | |"),
-        }
+        have_we_failed |= ours.len() < rounds;
+        let (ours, peer) = (Score::of(&ours), Score::of(&peers));
+        let both = |cell: fn(&Score) -> String| {
+            [&ours, &peer].map(|it| it.as_ref().map_or("failed".to_owned(), cell)).join(" | ")
+        };
+        let (share, ratio) =
+            ours.as_ref().zip(peer.as_ref()).map_or_else(Default::default, compare);
+        println!(
+            "| {name} | {} | {} | {share} | {} | {ratio} |",
+            both(|it| it.calls.to_string()),
+            both(|it| kilobytes(it.bytes)),
+            both(|it| it.times.to_string()),
+        );
     }
+    assert!(!have_we_failed, "a job of ours has failed");
+}
+
+/// Our share of the peer's text, and how many times as fast we are.
+fn compare((ours, peer): (&Score, &Score)) -> (String, String) {
+    let share = ours.bytes as f64 / peer.bytes as f64;
+    (format!("{share:.2}"), format!("{:.1}", peer.times.median() / ours.times.median()))
 }
 
 impl Job {
@@ -126,7 +136,8 @@ impl Job {
         self.attempt(&rig, &peer, scene, self.peer)
     }
 
-    /// It lasts until the last call has returned and the effect is there. None if that never comes.
+    /// It lasts until the last call has returned and the effect is there. None if a call
+    /// fails, or the effect never comes.
     fn attempt(
         &self,
         rig: &Rig,
@@ -134,9 +145,14 @@ impl Job {
         scene: Scene,
         work: fn(&Attempt),
     ) -> Option<Done> {
-        let (attempt, started) =
-            (Attempt { rig, server, scene, cost: Cell::default() }, Instant::now());
+        let (attempt, started) = (
+            Attempt { rig, server, scene, cost: Cell::default(), has_failed: Cell::default() },
+            Instant::now(),
+        );
         work(&attempt);
+        if attempt.has_failed.get() {
+            return None;
+        }
         let deadline = Instant::now() + LONGEST_EFFECT;
         while !(self.is_done)(&attempt) {
             (Instant::now() < deadline).then(|| std::thread::sleep(Duration::from_millis(2)))?;
@@ -235,13 +251,16 @@ impl Attempt<'_> {
         let answer = self.server.call(tool, arguments);
         self.cost.update(|(calls, bytes)| (calls + 1, bytes + answer.text().len()));
         answer.show(tool);
+        if answer.is_error() {
+            eprintln!("{tool} failed: {:.2000}", answer.text());
+            self.has_failed.set(true);
+        }
         answer
     }
 
-    #[track_caller]
     fn look_and_run(&self, on: &str, steps: Value) {
-        self.call("desktop_inspect", json!({"on": on})).succeeded();
-        self.call("desktop_steps", json!({"on": on, "steps": steps})).succeeded();
+        self.call("desktop_inspect", json!({"on": on}));
+        self.call("desktop_steps", json!({"on": on, "steps": steps}));
     }
 
     fn peers_look(&self) -> Answer {

@@ -1,6 +1,6 @@
 //! The benchmark that `scripts/bench` runs. It prints the tables of docs/internals/performance.md.
 //!
-//! Every answer is checked, and a wrong one of ours ends the run with a panic.
+//! Every answer is checked, and a wrong one of ours ends its part with a panic.
 
 #![cfg(target_os = "linux")]
 
@@ -50,12 +50,15 @@ pub fn run() -> ExitCode {
         eprintln!("Usage: scripts/bench [--rounds N] [{names}]...");
         return ExitCode::from(2);
     };
+    let mut status = ExitCode::SUCCESS;
     for (name, part) in parts {
         let started = Instant::now();
-        part(&programs);
+        if std::panic::catch_unwind(|| part(&programs)).is_err() {
+            status = ExitCode::FAILURE;
+        }
         eprintln!("({name} took {} s)", started.elapsed().as_secs());
     }
-    ExitCode::SUCCESS
+    status
 }
 
 fn parse(arguments: &[String]) -> Option<(Programs, Vec<Part>)> {

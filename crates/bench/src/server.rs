@@ -51,8 +51,12 @@ impl Server {
 impl Answer {
     #[track_caller]
     pub fn succeeded(self) -> Self {
-        assert!(self.result.is_object() && self.result["isError"] != true, "{:.2000}", self.text());
+        assert!(!self.is_error(), "{:.2000}", self.text());
         self
+    }
+
+    pub fn is_error(&self) -> bool {
+        !self.result.is_object() || self.result["isError"] == true
     }
 
     fn blocks(&self) -> impl Iterator<Item = &Value> {
