@@ -3,9 +3,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use platform::{
-    Code, Delivery, Desktop, Ending, Error, InputSession, Receipt, Result, StopToken, Window,
-};
+use platform::{Code, Delivery, Desktop, Ending, Error, InputSession, Receipt, Result, Window};
 use protocol::results::Action;
 use protocol::timing::{
     APP_ANSWER_LIMIT, MENU_CLOSE_LIMIT, OVERDUE_APP_MENU_WAIT, OVERDUE_RECEIPT_WAIT,
@@ -57,7 +55,7 @@ impl Sent {
         }
 
         let tidy = move |desktop: &dyn Desktop, session: &InputSession, window: &Window| {
-            desktop.settle(window, &StopToken::after(APP_ANSWER_LIMIT));
+            desktop.settle(window, &desktop.stop_after(APP_ANSWER_LIMIT));
             if !menu_was_open {
                 let _ = menus::close(desktop, session, window, MENU_CLOSE_LIMIT);
             }

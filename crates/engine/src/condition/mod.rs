@@ -6,7 +6,7 @@ mod named;
 mod parse;
 mod polling;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use platform::{Code, Result};
 use protocol::args::{self, Until};
@@ -106,7 +106,7 @@ impl Watcher {
     }
 
     pub fn wait(&mut self, call: &Call, timeout: Duration) -> Waited {
-        let started = Instant::now();
+        let started = call.stop.now();
         // A fault shows again in the first reading.
         let _ = guard::may_look(call).and_then(|()| self.bind(call));
         let window = self.place().and_then(|place| find_window(call, place.pid, place.window).ok());
@@ -139,6 +139,6 @@ impl Watcher {
                 (waited.status, waited.last_error) = (WaitStatus::Interrupted, Some(error))
             }
         }
-        Waited { elapsed_ms: started.elapsed().as_millis() as u64, ..waited }
+        Waited { elapsed_ms: (call.stop.now() - started).as_millis() as u64, ..waited }
     }
 }

@@ -39,12 +39,9 @@ pub fn controls(snapshot: &Snapshot, arguments: &mut Arguments) -> Result<()> {
     arguments.set_window(&window_target(&snapshot.window));
     for name in arguments.controls() {
         let selector = selector(arguments, &name);
-        match snapshot.find(&selector) {
-            Ok(row) => arguments.set_control(&name, &row.element.id),
-            // The action's own checks refuse an unknown id, with a fresh observation.
-            Err(_) if selector.has_id() && name.within.is_none() && name.nth.is_none() => {}
-            Err(error) => return Err(error),
-        }
+        // The action's own checks find an id, or refuse it with a fresh observation.
+        let by_name = || snapshot.find(&selector).map(|row| row.element.id.clone());
+        arguments.set_control(&name, &selector.id().map_or_else(by_name, Ok)?);
     }
     Ok(())
 }
@@ -60,16 +57,15 @@ pub fn selector(arguments: &Arguments, name: &ControlName) -> Selector {
 }
 
 /// The refusal of a name. It repeats the snapshot, in which the ids that it lists hold.
-pub fn refusal(snapshot: &Snapshot, error: Error) -> Ran {
+pub fn refusal(call: &Call, snapshot: &Snapshot, error: Error) -> Ran {
     let observation = (error.code == Code::ElementAmbiguous).then(|| Observation {
         snapshot_id: snapshot.id.clone(),
         application_name: Some(snapshot.window.app.name.clone()),
         window_title: Some(snapshot.window.title.clone()),
         ..Observation::default()
     });
-    Ran::of(Output::from(ActionResult::<NoFields, _>::new(
-        Action::refused(error),
-        None,
-        observation,
-    )))
+    Ran::of(
+        call,
+        Output::from(ActionResult::<NoFields, _>::new(Action::refused(error), None, observation)),
+    )
 }

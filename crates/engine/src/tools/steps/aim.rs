@@ -19,14 +19,12 @@ pub struct Sights(Vec<(Arc<Snapshot>, Option<Arc<Pixels>>)>);
 impl Sights {
     pub fn take(call: &Call, open: &[Window]) -> Self {
         let latest = |window: &Window| {
-            let of = |is_wanted: &dyn Fn(&Snapshot) -> bool| {
-                call.engine.snapshots.latest(call, window, is_wanted)
-            };
+            let all = call.engine.snapshots.of_window(call.caller.key(), window);
             // A shell has a new connection for each call.
-            let seen =
-                of(&|it| it.connection == call.caller.connection()).or_else(|| of(&|_| true))?;
+            let own = all.iter().find(|it| it.connection == call.caller.connection());
+            let seen = own.or(all.first())?;
             let is_unspent = call.engine.lanes.is_current(window, seen.stamp);
-            is_unspent.then(|| (Arc::clone(&seen), seen.pixels()))
+            is_unspent.then(|| (Arc::clone(seen), seen.captured()))
         };
         Self(open.iter().filter_map(latest).collect())
     }

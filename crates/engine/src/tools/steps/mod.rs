@@ -5,7 +5,7 @@ mod check;
 mod place;
 mod run;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use platform::{Code, Error, Result};
 use protocol::args::{Observe, Steps};
@@ -19,9 +19,8 @@ use serde_json::Value;
 use self::check::{Aim, Step};
 use self::run::{Ending, Run};
 use super::Ran;
-use super::next::{self, Picture};
+use super::next;
 use crate::Call;
-use crate::observe::View;
 
 pub fn steps(
     call: &Call,
@@ -29,7 +28,7 @@ pub fn steps(
 ) -> Result<Output<ActionResult<NoFields, StepsReport>>> {
     let steps = check::all(call, arguments)?;
     let mut run = Run::begin(call, arguments.on.clone())?;
-    let time_left = || call.stop.deadline().saturating_duration_since(Instant::now());
+    let time_left = || call.stop.deadline().saturating_duration_since(call.stop.now());
     let reserve = STEP_RESERVE.min(time_left() / 4);
     let (mut tally, mut slowest) = (Tally::default(), Duration::ZERO);
     for (index, step) in steps.iter().enumerate() {
@@ -88,13 +87,9 @@ fn last_look(
     let all = call.desktop.windows()?;
     let Some(window) = run.place.end(&all) else { return Ok(None) };
     let needs_picture = begun.iter().any(|step| step.wants_picture || step.aim == Aim::Point);
-    let picture = match arguments.screenshot {
-        Some(true) => Picture::Always,
-        None if needs_picture => Picture::Always,
-        wish => Picture::IfNoControls(wish.is_none() && has_room),
-    };
-    let view = View { filter: run.filter.clone(), web: true, ..View::default() };
-    next::look(call, window, view, picture, arguments.observe != Some(Observe::Full)).map(Some)
+    let screenshot = arguments.screenshot.or((needs_picture || !has_room).then_some(needs_picture));
+    let may_list_changes = arguments.observe != Some(Observe::Full);
+    next::look(call, window, run.filter.clone(), screenshot, may_list_changes).map(Some)
 }
 
 /// What the steps so far add up to.
@@ -125,6 +120,8 @@ impl Tally {
     fn add(&mut self, rendering: Rendering, step: &Step, ran: Ran) {
         let (index, tool) = (self.reports.len(), step.arguments.tool.short_name());
         let Ran { reply, action, error, is_unmet } = ran;
+        // A tool may wait for something of its own accord, as `dialog_answer` does for the dialog's end.
+        let is_unmet = is_unmet && (step.condition.is_some() || step.arguments.has("expect"));
         let error = error.or(is_unmet.then(|| Code::ConditionNotMet.into()));
         let of_read = if error.is_some() { Outcome::Refused } else { Outcome::Completed };
         let outcome = action.as_ref().map_or(of_read, Action::outcome);
