@@ -213,11 +213,12 @@ fn our_form(it: &Attempt) {
 // wherever they can.
 
 fn peers_note(it: &Attempt) {
-    let (seen, path) = (it.peers_look(), format!("{}\n", it.path(NOTE_FILE).display()));
+    let (seen, path) = (it.peers_look(), it.path(NOTE_FILE));
     it.peers_run(json!([
         {"set_value": {"element_token": seen.token("] text "), "value": NOTE}},
         {"hotkey": {"keys": ["ctrl", "shift", "s"], "delivery_mode": "foreground"}},
         {"type_text": {"window": "Save As", "text": path, "delivery_mode": "foreground"}, "timeout_ms": PEER_LIMIT},
+        {"press_key": {"key": "return", "delivery_mode": "foreground"}},
     ]));
 }
 
