@@ -19,6 +19,9 @@ const LONGEST_EFFECT: Duration = Duration::from_secs(10);
 /// The peer's limit for a look or a wait, in milliseconds. It is the most that a step may
 /// wait, so that on a slow machine the peer is slower and does not fail.
 const PEER_LIMIT: u32 = 10_000;
+/// The peer's pause between steps in Mousepad, in milliseconds. Without it the dialog mostly ignores
+/// the Enter, and the peer's read of the dialog ends before the Save button.
+const SAVE_DELAY: u32 = 150;
 
 const NOTE: &str = "Two lines\nof text";
 const NOTE_FILE: &str = "notes.txt";
@@ -214,7 +217,7 @@ fn our_form(it: &Attempt) {
 
 fn peers_note(it: &Attempt) {
     let (seen, path) = (it.peers_look(), it.path(NOTE_FILE));
-    it.peers_run(json!([
+    it.peers_run(SAVE_DELAY, json!([
         {"set_value": {"element_token": seen.token("] text "), "value": NOTE}},
         {"hotkey": {"keys": ["ctrl", "shift", "s"], "delivery_mode": "foreground"}},
         {"type_text": {"window": "Save As", "text": path, "delivery_mode": "foreground"}, "timeout_ms": PEER_LIMIT},
@@ -226,7 +229,7 @@ fn peers_table(it: &Attempt) {
     let table = "Apples\t3\nPears\t4\nSum\t=B1+B2\n";
     let click = |window, name| json!({"click": {"window": window, "role": "button", "name": name}, "timeout_ms": PEER_LIMIT});
     it.peers_look();
-    it.peers_run(json!([
+    it.peers_run(0, json!([
         {"type_text": {"text": table, "delivery_mode": "foreground"}},
         {"hotkey": {"keys": ["ctrl", "shift", "s"], "delivery_mode": "foreground"}},
         // In LibreOffice it presses Enter by itself.
@@ -240,11 +243,14 @@ fn peers_form(it: &Attempt) {
     let seen = it.peers_look();
     // Its `set_value` cannot pick an option in Chromium.
     let keys = json!({"text": "Ada\tLarge", "delivery_mode": "foreground"});
-    it.peers_run(json!([
-        {"type_text": merged(json!({"element_token": seen.token("entry \"Customer\"")}), keys)},
-        {"click": {"element_token": seen.token("check box \"Gift\"")}},
-        {"click": {"element_token": seen.token("button \"Send\"")}},
-    ]));
+    it.peers_run(
+        0,
+        json!([
+            {"type_text": merged(json!({"element_token": seen.token("entry \"Customer\"")}), keys)},
+            {"click": {"element_token": seen.token("check box \"Gift\"")}},
+            {"click": {"element_token": seen.token("button \"Send\"")}},
+        ]),
+    );
 }
 
 impl Attempt<'_> {
@@ -270,8 +276,9 @@ impl Attempt<'_> {
     }
 
     /// It ends with a look at the app's window, as ours does.
-    fn peers_run(&self, steps: Value) {
-        let run = json!({"steps": steps, "observe": theirs(&self.scene, json!({}))});
+    fn peers_run(&self, delay: u32, steps: Value) {
+        let run =
+            json!({"steps": steps, "delay_ms": delay, "observe": theirs(&self.scene, json!({}))});
         self.call("run_steps", theirs(&self.scene, run));
     }
 
