@@ -90,7 +90,7 @@ fn look(call: &Call, window: &Window, arguments: &mut Arguments) -> Result<Arc<S
     let is_missing = in_view.as_ref().is_err_and(|error| error.code == Code::ElementNotFound);
     let may_be_elsewhere = seen.facts.offscreen_omitted.is_some() || seen.facts.note.is_some();
     if let [name] = &names[..]
-        && (seen.facts.truncated.is_some() || (is_missing && may_be_elsewhere))
+        && (seen.is_cut() || (is_missing && may_be_elsewhere))
     {
         let selector = resolve::selector(arguments, name);
         let filter = Filter::Named(selector.clone());
