@@ -95,7 +95,8 @@ impl Name {
 
     /// The label that it most likely asks for.
     pub fn label(&self) -> Option<&str> {
-        self.readings.last()?.label.as_deref()
+        let quoted = self.readings.iter().find(|it| it.is_quoted);
+        quoted.or(self.readings.last())?.label.as_deref()
     }
 
     /// The indices of the controls whose label fits, or else of those whose other words do.
