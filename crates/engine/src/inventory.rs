@@ -7,9 +7,11 @@ use platform::{
 use protocol::results::{
     AppRow, AppTarget, CreatedWindows, Visibility, WindowRow, WindowTarget, flag,
 };
+use protocol::timing::WINDOW_SHOW_LIMIT;
 
 use crate::Call;
 use crate::guard::{self, Access};
+use crate::polling::poll;
 
 pub fn find_process(desktop: &dyn Desktop, pid: u32) -> Result<Process> {
     let missing = || Error::new(Code::AppNotFound, format!("No process has the pid {pid}."));
@@ -90,6 +92,28 @@ impl Survey {
     pub fn take(desktop: &dyn Desktop) -> Result<Self> {
         let app_states = desktop.app_control().map(AppControl::app_states);
         Ok(Self { windows: desktop.windows()?, displays: desktop.displays()?, app_states })
+    }
+
+    /// The desktop once the new windows that `is_ours` accepts are shown. A window is listed a
+    /// moment before that, and passes for minimised meanwhile.
+    pub fn once_shown(
+        call: &Call,
+        earlier: &[Window],
+        is_ours: impl Fn(&Window) -> bool,
+    ) -> Result<Self> {
+        let mut survey = Self::take(call.desktop)?;
+        let is_early = |survey: &Self| {
+            survey.new_windows(earlier).any(|it| it.presence == Presence::Minimized && is_ours(it))
+        };
+        if is_early(&survey) {
+            let shown = || Self::take(call.desktop).ok().filter(|it| !is_early(it));
+            survey = poll(call, None, WINDOW_SHOW_LIMIT, shown)?
+                .map_or_else(|| Self::take(call.desktop), Ok)?;
+        }
+        call.engine
+            .readiness
+            .appeared(survey.new_windows(earlier).filter(|it| is_ours(it)), call.stop.now());
+        Ok(survey)
     }
 
     pub fn windows_of(&self, process: Process) -> impl Iterator<Item = &Window> {

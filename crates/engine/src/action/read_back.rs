@@ -7,7 +7,7 @@ use protocol::{Evidence, Outcome};
 
 use super::Proof;
 use crate::Call;
-use crate::condition::poll;
+use crate::polling::poll;
 use crate::text::excerpt;
 
 const REPORTED_CHARACTERS: usize = 200;
@@ -58,7 +58,7 @@ impl ReadBack {
         }
     }
 
-    fn accepts(&self, value: &str) -> bool {
+    pub fn accepts(&self, value: &str) -> bool {
         // Editable pages keep some spaces from collapsing by making them unbreakable.
         let plain = |text: &str| text.replace('\u{a0}', " ");
         match &self.wanted {

@@ -8,33 +8,36 @@ mod news;
 mod numbering;
 mod operations;
 mod outline;
+mod photo;
+mod readiness;
 mod render;
 mod rows;
+mod seen;
 mod selection;
 mod wrappers;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Code, Error, Mode, NodeId, Picture, Presence, Reach, ReadOptions, Result, Window};
+use platform::{Code, Error, Mode, NodeId, Presence, Reach, ReadOptions, Result, Window};
 use protocol::args::{self, PictureOptions};
-use protocol::results::{InspectionMode, Observation, Output, ScopeFacts, flag};
-use protocol::{Image, Rendering};
+use protocol::results::{InspectionMode, Observation, ScopeFacts, flag};
 use tracing::{info, info_span};
 
 use self::blank_cells::UncountedCells;
 pub use self::news::IfNeeded;
 pub use self::numbering::Numbering;
 pub use self::operations::operations;
+use self::photo::{Photo, capture, photograph, photograph_if_needed};
+pub use self::readiness::Readiness;
 pub use self::render::{description, elements};
 pub use self::rows::{Limits, list};
+pub use self::seen::Seen;
 pub use self::selection::{Filter, Pattern, select};
 use crate::context::{Layout, Layouts, WindowContext};
 use crate::inventory::visibility;
 use crate::lanes::Stamp;
 use crate::names::{NeighbourLabels, Purpose, Selector};
-use crate::picture::{self, Developed, Pixels};
 use crate::row::{MAX_NODES, Row};
 use crate::snapshot::{Focus, Snapshot, SteadyFacts};
 use crate::{Call, guard};
@@ -53,6 +56,7 @@ pub struct View {
     /// In place of `screenshot`.
     pub if_needed: Option<IfNeeded>,
     pub picture: PictureOptions,
+    pub zoom: Option<args::Zoom>,
     /// The look is a tool's own, and the agent will not see it.
     pub is_untold: bool,
 }
@@ -95,23 +99,10 @@ impl Scope {
     }
 }
 
-/// One look at a window, before it is rendered for a reader.
-pub struct Seen {
-    pub snapshot: Arc<Snapshot>,
-    /// All but the controls, which depend on the reader.
-    pub facts: Observation,
-    pub image: Option<Image>,
-    has_controls: bool,
-    nested: bool,
-    most_rows: usize,
-    uncounted: UncountedCells,
-}
-
 /// Looks at a window that is named by one who does not hold its lane.
 pub fn inspect(call: &Call, pid: u32, id: u64, view: &View) -> Result<Seen> {
     let window = crate::inventory::find_window(call, pid, id)?;
-    let stamp = call.engine.lanes.stamp_for_look(&window, call.stop)?;
-    observe(call, window, stamp, view)
+    readiness::look_once_ready(call, window, view)
 }
 
 /// Reads and pictures a window, and keeps the snapshot.
@@ -251,6 +242,7 @@ fn read_controls(
     facts.offscreen_omitted = Some(tree.offscreen).filter(|count| *count > 0);
     facts.traversed_element_count = scoped.then_some(tree.nodes.len());
     facts.web_accessibility = tree.web;
+    facts.page_loading = flag(tree.is_loading);
     facts.note = tree.is_skimmed.then(|| {
         "A long list was read only near the view; `query` finds what the picture shows beyond these.".into()
     });
@@ -286,59 +278,6 @@ fn read_controls(
     Ok((Some(listing.rows), focus, layouts))
 }
 
-enum Photo {
-    Taken(Developed, Pixels),
-    Withheld(Pixels),
-    Missing(Error),
-}
-
-fn photograph(call: &Call, window: &Window, view: &View) -> Result<Photo> {
-    let picture = match capture(call, window) {
-        Ok(picture) => picture,
-        Err(error) if view.picture.save_path.is_some() => return Err(error),
-        Err(error) => {
-            info!(code = %error.code, "no picture");
-            return Ok(Photo::Missing(error));
-        }
-    };
-    let developed =
-        picture::develop(call, &picture, window.bounds, &view.picture, view.screenshot)?;
-    let pixels = Pixels::pack(&picture, developed.facts.image);
-    Ok(Photo::Taken(developed, pixels))
-}
-
-/// `captured` is the picture that was taken to compare with the baseline, if there is one.
-fn photograph_if_needed(
-    call: &Call,
-    window: &Window,
-    view: &View,
-    rows: Option<&[Row]>,
-    captured: Option<Result<Picture>>,
-) -> Option<Result<Photo>> {
-    let baseline = view.if_needed.as_ref()?.baseline.as_ref();
-    let rows = rows.filter(|rows| !rows.is_empty());
-    let picture = match captured.or_else(|| rows.is_none().then(|| capture(call, window)))? {
-        Ok(picture) => picture,
-        Err(error) => return Some(Ok(Photo::Missing(error))),
-    };
-    if let Some((baseline, rows)) = baseline.zip(rows)
-        && !info_span!("compare").in_scope(|| baseline.lacks(window, rows, &picture))
-    {
-        return Some(Ok(Photo::Withheld(Pixels::withheld(&picture, &baseline.pixels))));
-    }
-    Some(picture::develop(call, &picture, window.bounds, &view.picture, true).map(|developed| {
-        let pixels = Pixels::pack(&picture, developed.facts.image);
-        Photo::Taken(developed, pixels)
-    }))
-}
-
-fn capture(call: &Call, window: &Window) -> Result<Picture> {
-    picture::capture_window(call, window).map_err(|error| match window.presence {
-        Presence::Shown => error,
-        _ => unavailable(window),
-    })
-}
-
 /// The refusal for a window that is not shown, with the tool that would show it.
 pub fn unavailable(window: &Window) -> Error {
     let message = format!("The window is not shown: {}.", visibility(window));
@@ -357,67 +296,4 @@ pub fn unavailable(window: &Window) -> Error {
         }
         Presence::OffScreen | Presence::Shown => error.with_hint("Call desktop_move first."),
     }
-}
-
-impl Seen {
-    pub fn outline(&self) -> String {
-        outline::outline(&self.rows(Rendering::Outline), self.nested, &self.snapshot.window.title)
-    }
-
-    /// Whether a limit kept controls in view out of the snapshot.
-    pub fn is_cut(&self) -> bool {
-        self.facts.omitted.is_some_and(|omitted| omitted > self.uncounted.blank)
-    }
-
-    /// The rows that the reader is told of.
-    pub fn rows(&self, rendering: Rendering) -> Cow<'_, [Row]> {
-        self.told_of(&self.snapshot.rows, rendering)
-    }
-
-    fn told_of<'a>(&self, rows: &'a [Row], rendering: Rendering) -> Cow<'a, [Row]> {
-        match rendering {
-            Rendering::Outline if self.nested => blank_cells::summarized(rows),
-            _ => blank_cells::within(rows, self.most_rows),
-        }
-    }
-
-    /// The observation for that reader. With `since` it has only the changes from that snapshot, if
-    /// that showed the same part of the window.
-    pub fn render(mut self, rendering: Rendering, since: Option<&Snapshot>) -> Output<Observation> {
-        let before = since.filter(|earlier| earlier.whole);
-        let now = &*self.told_of(&self.snapshot.rows, rendering);
-        let rows_before = before.map(|earlier| self.told_of(&earlier.rows, rendering));
-        let mut outline = None;
-        match (rendering, rows_before.as_deref()) {
-            (Rendering::Outline, _) if !self.has_controls => {}
-            (Rendering::Outline, None) => outline = Some(self.outline()),
-            (Rendering::Outline, Some(rows)) => {
-                let old_title = before.map_or("", |earlier| &earlier.window.title);
-                let title = &self.snapshot.window.title;
-                outline = Some(changes::outline_of_changes((rows, old_title), (now, title)));
-            }
-            (Rendering::Json, Some(before)) if self.has_controls => {
-                self.facts.ui_elements = Some(render::changed_elements(before, now));
-                self.facts.removed = Some(render::removed_ids(before, now));
-            }
-            (Rendering::Json, _) => self.facts.ui_elements = Some(render::elements(now)),
-        }
-        if let (Rendering::Outline, Some(before)) = (rendering, before) {
-            leave_out_unchanged(&mut self.facts, before);
-        }
-        if rendering == Rendering::Outline {
-            self.uncounted.take_from(&mut self.facts, self.snapshot.whole);
-        }
-        Output { result: self.facts, outline, image: self.image }
-    }
-}
-
-fn leave_out_unchanged(facts: &mut Observation, before: &Snapshot) {
-    let (window, was) = (&before.window, &before.steady_facts);
-    facts.application_name.take_if(|now| *now == window.app.name);
-    facts.window_title.take_if(|now| *now == window.title);
-    facts.offscreen_omitted.take_if(|now| Some(*now) == was.offscreen_omitted);
-    facts.web_accessibility.take_if(|now| Some(*now) == was.web_accessibility);
-    facts.picture.image.take_if(|now| Some(*now) == was.image);
-    facts.note.take_if(|now| Some(&*now) == was.note.as_ref());
 }

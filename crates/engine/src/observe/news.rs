@@ -46,7 +46,8 @@ impl Baseline {
     fn find(call: &Call, acted_on: &Arc<Snapshot>) -> Option<Self> {
         let others = call.engine.snapshots.of_window(&acted_on.agent, &acted_on.window);
         let looks = || std::iter::once(acted_on).chain(&others);
-        let (pictured, pixels) = looks().find_map(|it| Some((it, it.captured()?)))?;
+        let (pictured, pixels) =
+            looks().find_map(|it| Some((it, it.captured().filter(|it| !it.is_zoomed())?)))?;
         let listed = looks().find(|it| it.whole && it.stamp == pictured.stamp);
         Some(Self {
             bounds: pictured.window.bounds,

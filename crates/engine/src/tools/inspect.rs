@@ -7,7 +7,9 @@ use protocol::results::{Observation, Output};
 use crate::observe::{self, Filter, Scope, View};
 use crate::{Call, picture};
 
-pub fn validate(Inspect { mode, query, scope, .. }: &Inspect) -> Result<()> {
+pub fn validate(arguments: &Inspect) -> Result<()> {
+    let Inspect { mode, query, scope, .. } = arguments;
+    picture::validate_zoom(arguments)?;
     if *mode == InspectMode::Pixels && (query.is_some() || scope.is_some()) {
         return Err(Error::invalid(
             "`query` and `scope` select controls, which mode `pixels` leaves out.",
@@ -32,6 +34,7 @@ pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Output<Observation>> 
         screenshot: arguments.screenshot,
         picture: arguments.picture.clone(),
         if_needed: None,
+        zoom: arguments.zoom,
         is_untold: false,
     };
     let seen = observe::inspect(call, *pid, *window, &view).map_err(with_own_hint)?;

@@ -6,9 +6,12 @@ mod cell_value;
 mod cells;
 mod clipboard;
 mod controls;
+mod dialog_answer;
 mod dialogs;
 mod dock;
+mod drop_down;
 mod inspect;
+mod installed;
 mod keyboard;
 mod launch;
 mod listing;
@@ -139,7 +142,7 @@ fn dispatch(call: &Call, request: Request, before: Option<Before>) -> Result<Ran
         Menus(arguments) => menu_bar::menus(call, &arguments),
         Menu(arguments) => menu_bar::menu(call, &arguments),
         Dialog(arguments) => dialogs::dialog(call, &arguments),
-        DialogAnswer(arguments) => dialogs::answer(call, &arguments),
+        DialogAnswer(arguments) => dialog_answer::answer(call, &arguments),
         Open(arguments) => launch::open(call, &arguments),
         Activate(on) => apps::activate(call, &on.target),
         Hide(on) => apps::hide(call, &on.target),

@@ -17,6 +17,7 @@ mod menus;
 mod message;
 mod notifications;
 mod object;
+mod options;
 mod placing;
 mod properties;
 mod reader;
@@ -209,6 +210,7 @@ impl Atspi {
             }
         }
         clear_wrapping_labels(&mut nodes);
+        let is_loading = web.is_some() && web::is_loading(&controls);
         let Walked { offscreen, unread, sheet_cells_away, is_skimmed, .. } = walked;
         Ok(Tree {
             hides_focus: false,
@@ -219,6 +221,7 @@ impl Atspi {
             sheet_cells_away,
             is_skimmed,
             web,
+            is_loading,
         })
     }
 

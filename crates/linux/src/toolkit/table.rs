@@ -66,6 +66,7 @@ const GTK3: Profile = Profile {
     menus: MenuQuirks {
         // The action would run a dialog within the call, and could hang in it.
         closed_commands: ClosedMenuCommands::Shortcut,
+        closed_options: ClosedOptions::Selection,
         close_when_unmapped: true,
         ..BASE.menus
     },
@@ -267,7 +268,7 @@ const CHROMIUM: Profile = Profile {
         ..BASE.geometry
     },
     text: TextQuirks { miscounts_selection: true, repeats_in_children: true, ..BASE.text },
-    ..BASE
+    menus: MenuQuirks { closed_options: ClosedOptions::Action, ..BASE.menus },
 };
 
 /// As in [`CHROMIUM`], no field is edited directly.

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use desktop_tools_macos::input::events::kind;
+use desktop_tools_macos::input::events::{Event, EventPayload, kind};
 use desktop_tools_macos::input::keys::{COMMAND, FUNCTION};
 use desktop_tools_macos::permissions::Permission;
 use desktop_tools_macos::system::KeyPress;
@@ -182,4 +182,28 @@ fn the_click_that_makes_a_window_key_stays_beside_its_buttons() {
     assert_outcome(&desk.act("key", "", json!({ "key": "a" })), "completed app_acknowledged");
     let places: Vec<_> = desk.world().events.iter().filter_map(|it| it.in_window).collect();
     assert_eq!(places, [platform::Point { x: 29, y: 14 }; 3]);
+}
+
+#[test]
+fn a_held_key_comes_up_after_its_duration() {
+    let desk = Desk::new();
+    desk.focus("Name");
+    let began = std::time::Instant::now();
+    let held = desk.act("key", "", json!({ "key": "x", "duration_ms": 300 }));
+    assert_outcome(&held, "completed app_acknowledged");
+    assert!(began.elapsed() >= Duration::from_millis(300));
+    let is_down = |event: &Event| match event.payload {
+        EventPayload::Key { is_down, .. } => Some(is_down),
+        _ => None,
+    };
+    assert_eq!(Vec::from_iter(desk.world().events.iter().filter_map(is_down)), [true, false]);
+}
+
+#[test]
+fn a_submitted_field_gets_its_text_and_then_return() {
+    let desk = Desk::new();
+    desk.focus("Send");
+    let submitted = desk.act("type", "Name", json!({ "text": TEXT, "submit": true }));
+    assert_ne!(submitted["action"]["outcome"], "refused");
+    desk.assert_log(&["edited Name", "key return"]);
 }

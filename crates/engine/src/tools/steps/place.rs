@@ -123,7 +123,7 @@ impl Place {
         all.iter().find(is_unexpected).map_or(Ok(()), |dialog| Err(unnamed(dialog)))
     }
 
-    fn is_known(&self, window: &Window) -> bool {
+    pub fn is_known(&self, window: &Window) -> bool {
         self.known.iter().any(|it| same_window(it, window))
     }
 
