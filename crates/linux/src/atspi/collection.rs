@@ -145,7 +145,8 @@ mod tests {
     /// An answer's bytes, for objects with these child counts and tags.
     fn answer(objects: &[(i32, &str)], endian: Endian) -> Vec<u8> {
         let entry = |(children, tag): &(i32, &str)| {
-            let attributes = HashMap::from([("tag", *tag), ("name-from", "contents")]);
+            let attributes =
+                HashMap::from([("tag", tag.to_string()), ("name-from", "contents".into())]);
             let values: [Value; 5] =
                 ["é".into(), "".into(), (*children).into(), 1.into(), attributes.into()];
             let properties: HashMap<_, _> = PROPERTIES.into_iter().zip(values).collect();
