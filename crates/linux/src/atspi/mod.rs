@@ -3,6 +3,7 @@
 mod actions;
 mod bus;
 mod chooser;
+mod collection;
 mod control;
 mod cover;
 mod dates;
@@ -18,6 +19,7 @@ mod notifications;
 mod object;
 mod options;
 mod placing;
+mod properties;
 mod reader;
 mod roles;
 mod rows;
@@ -192,9 +194,10 @@ impl Atspi {
         let walk_options =
             WalkOptions { reach: &options.reach, max_nodes: options.max_nodes, only_at: None };
         let walked = reader.walk(root, &walk_options)?;
-        let is_whole_view = options.root.is_none() && options.reach == Reach::Visible;
+        let has_met_focus = options.root.is_none()
+            && (options.reach == Reach::Visible || reader.is_page_focused(&walked));
         let focus = match options.focus {
-            true => reader.focus(Some(&walked).filter(|_| is_whole_view))?,
+            true => reader.focus(Some(&walked).filter(|_| has_met_focus))?,
             false => None,
         };
         let controls: Vec<_> = walked.controls.iter().map(|(_, control)| control).collect();
