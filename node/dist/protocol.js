@@ -42,11 +42,12 @@ function lists(ops, op) {
 /** Every op. */
 export const DESKTOP_OPS = [
     "apps", "windows", "screen", "inspect", "wait", "read", "spaces", "menus", "dialog",
-    "menubar-items", "notifications", "clipboard-read", "launch", "open", "click", "scroll", "drag",
-    "type", "insert", "key", "hover", "press", "select", "set-value", "set-cell", "element-action",
-    "fill-password", "menu", "dialog-answer", "activate", "hide", "unhide", "quit", "focus",
-    "minimize", "restore", "maximize", "fullscreen", "move", "resize", "close", "switch-space",
-    "clipboard-write", "menubar-click", "dock", "notification-action", "system-key", "input-source",
+    "menubar-items", "notifications", "clipboard-read", "steps", "launch", "open", "click", "scroll",
+    "drag", "type", "insert", "key", "hover", "press", "select", "set-value", "set-cell", "set-cells",
+    "element-action", "fill-password", "menu", "dialog-answer", "activate", "hide", "unhide", "quit",
+    "focus", "minimize", "restore", "maximize", "fullscreen", "move", "resize", "close",
+    "switch-space", "clipboard-write", "menubar-click", "dock", "notification-action", "system-key",
+    "input-source",
 ];
 /** The ops that never send input. */
 export const DESKTOP_READ_OPS = [
@@ -60,12 +61,12 @@ export const DESKTOP_LISTING_OPS = [
 /** The actions on a snapshot. */
 export const DESKTOP_SNAPSHOT_OPS = [
     "click", "scroll", "drag", "type", "insert", "key", "hover", "press", "select", "set-value",
-    "set-cell", "element-action", "fill-password",
+    "set-cell", "set-cells", "element-action", "fill-password",
 ];
 /** The actions that take `expect`. */
 export const DESKTOP_EXPECT_OPS = [
     "click", "scroll", "drag", "type", "insert", "key", "hover", "press", "select", "set-value",
-    "set-cell", "element-action", "fill-password", "system-key",
+    "set-cell", "set-cells", "element-action", "fill-password", "system-key",
 ];
 /** What `until` can be. */
 export const DESKTOP_WAIT_CONDITIONS = [
@@ -118,22 +119,23 @@ export const DESKTOP_ROLES = [
 /** The host's error codes. */
 export const DESKTOP_CODES = [
     "INVALID_ARGUMENTS", "UNKNOWN_TOOL", "UNSUPPORTED", "CANCELLED", "TIMEOUT", "SNAPSHOT_UNKNOWN",
-    "SNAPSHOT_SPENT", "SNAPSHOT_STALE", "ELEMENT_NOT_FOUND", "ELEMENT_CHANGED", "CONTEXT_CHANGED",
-    "ELEMENT_DISABLED", "ELEMENT_OFF_SCREEN", "PIXELS_CHANGED", "FOCUS_CHANGED", "BLOCKED_BY_DIALOG",
-    "POINT_OUTSIDE_WINDOW", "TARGET_OCCLUDED", "VALUE_NOT_SETTABLE", "SECURE_FIELD_REQUIRES_FILL",
-    "TEXT_NOT_FOUND", "NO_TABLE", "CELL_NOT_EDITABLE", "CELL_NOT_IN_SNAPSHOT", "FILL_REFUSED",
-    "EXPECTATION_ALREADY_MET", "APP_NOT_FOUND", "APP_NOT_RESPONDING", "WINDOW_NOT_FOUND",
-    "WINDOW_UNAVAILABLE", "TARGET_STALE", "TARGET_AMBIGUOUS", "DIALOG_NOT_FOUND", "ITEM_NOT_FOUND",
-    "DISPLAY_NOT_FOUND", "NO_ACCESSIBILITY_TREE", "READ_INCOMPLETE", "NO_PICTURE", "OCR_UNAVAILABLE",
-    "FILE_EXISTS", "SAVE_FAILED", "CLIPBOARD_RESERVED", "CLIPBOARD_UNREADABLE",
-    "PASTE_UNVERIFIABLE_RECEIVER", "CLIPBOARD_WRITE_FAILED", "LANE_BUSY", "SEAT_BUSY",
-    "FOREGROUND_REQUIRED", "PERSON_ACTIVE", "FOCUS_DENIED", "DESKTOP_ACTION_UNVERIFIED",
-    "TYPING_UNVERIFIED", "INSERTION_UNVERIFIED", "TOGGLE_UNCHANGED", "CELL_UNVERIFIED",
-    "FILL_UNVERIFIED", "KEY_SEQUENCE_STOPPED", "MENU_ITEM_NOT_FOUND", "LAUNCH_FAILED",
-    "CALLER_NOT_APPROVED", "OBSERVE_ONLY", "PAUSED", "SELF_TARGET_REFUSED", "SYSTEM_UI_REFUSED",
-    "SCREEN_LOCKED", "PERMISSION_DENIED", "SECURE_INPUT_ACTIVE", "AGENT_NOT_FOUND", "NOT_CONFIRMED",
-    "NO_DISPLAY", "DESKTOP_REQUEST_FAILED", "STATE_UNAVAILABLE", "HOST_NOT_RUNNING",
-    "HOST_NOT_SERVING", "HOST_ALREADY_RUNNING", "HOST_BUSY", "HOST_FAULT", "HEADLESS_FAILED",
-    "RESULT_TOO_LARGE", "HOST_UNTRUSTED", "CLIENT_NOT_ADMITTED", "CLIENT_OUTDATED",
-    "PROTOCOL_MISMATCH", "MALFORMED_REQUEST", "REQUEST_TOO_LARGE",
+    "SNAPSHOT_SPENT", "SNAPSHOT_STALE", "ELEMENT_NOT_FOUND", "ELEMENT_AMBIGUOUS", "ELEMENT_CHANGED",
+    "CONTEXT_CHANGED", "ELEMENT_DISABLED", "ELEMENT_OFF_SCREEN", "PIXELS_CHANGED", "FOCUS_CHANGED",
+    "BLOCKED_BY_DIALOG", "POINT_OUTSIDE_WINDOW", "TARGET_OCCLUDED", "VALUE_NOT_SETTABLE",
+    "SECURE_FIELD_REQUIRES_FILL", "TEXT_NOT_FOUND", "NO_TABLE", "CELL_NOT_EDITABLE",
+    "CELL_NOT_IN_SNAPSHOT", "FILL_REFUSED", "EXPECTATION_ALREADY_MET", "APP_NOT_FOUND",
+    "APP_NOT_RESPONDING", "WINDOW_NOT_FOUND", "WINDOW_UNAVAILABLE", "TARGET_STALE",
+    "TARGET_AMBIGUOUS", "DIALOG_NOT_FOUND", "ITEM_NOT_FOUND", "DISPLAY_NOT_FOUND",
+    "NO_ACCESSIBILITY_TREE", "READ_INCOMPLETE", "NO_PICTURE", "OCR_UNAVAILABLE", "FILE_EXISTS",
+    "SAVE_FAILED", "CLIPBOARD_RESERVED", "CLIPBOARD_UNREADABLE", "PASTE_UNVERIFIABLE_RECEIVER",
+    "CLIPBOARD_WRITE_FAILED", "LANE_BUSY", "SEAT_BUSY", "FOREGROUND_REQUIRED", "PERSON_ACTIVE",
+    "FOCUS_DENIED", "DESKTOP_ACTION_UNVERIFIED", "TYPING_UNVERIFIED", "INSERTION_UNVERIFIED",
+    "TOGGLE_UNCHANGED", "CELL_UNVERIFIED", "FILL_UNVERIFIED", "CONDITION_NOT_MET", "STEPS_STOPPED",
+    "KEY_SEQUENCE_STOPPED", "MENU_ITEM_NOT_FOUND", "LAUNCH_FAILED", "CALLER_NOT_APPROVED",
+    "OBSERVE_ONLY", "PAUSED", "SELF_TARGET_REFUSED", "SYSTEM_UI_REFUSED", "SCREEN_LOCKED",
+    "PERMISSION_DENIED", "SECURE_INPUT_ACTIVE", "AGENT_NOT_FOUND", "NOT_CONFIRMED", "NO_DISPLAY",
+    "DESKTOP_REQUEST_FAILED", "STATE_UNAVAILABLE", "HOST_NOT_RUNNING", "HOST_NOT_SERVING",
+    "HOST_ALREADY_RUNNING", "HOST_BUSY", "HOST_FAULT", "HEADLESS_FAILED", "RESULT_TOO_LARGE",
+    "HOST_UNTRUSTED", "CLIENT_NOT_ADMITTED", "CLIENT_OUTDATED", "PROTOCOL_MISMATCH",
+    "MALFORMED_REQUEST", "REQUEST_TOO_LARGE",
 ];

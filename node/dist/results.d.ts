@@ -1,4 +1,4 @@
-import type { DesktopActionBase, DesktopActionData, DesktopOutcome, DesktopReadData, DesktopWaited } from "./generated/results.js";
+import type { DesktopActionBase, DesktopActionData, DesktopOutcome, DesktopReadData, DesktopWaited, DesktopWindowObservation } from "./generated/results.js";
 import type { DesktopCode, DesktopOp } from "./protocol.js";
 export type * from "./generated/results.js";
 export type DesktopResult<Op extends DesktopOp = DesktopOp> = (Op extends keyof DesktopReadData ? ReadResult<DesktopReadData[Op]> : never) | (Op extends keyof DesktopActionData ? ActionResult<DesktopActionData[Op]> : never);
@@ -29,6 +29,10 @@ interface Failure {
     /** For a call that failed in the host, the id that it has in the host's logs. */
     call_id?: string;
 }
+interface Next {
+    /** The window where work goes on, after one has opened or closed. */
+    next?: DesktopWindowObservation;
+}
 type ReadResult<Data> = DesktopContent & {
     outcome?: undefined;
 } & ({
@@ -54,5 +58,5 @@ type ActionResult<Parts extends {
     data: Failure & {
         action: DesktopAction & Partial<Parts["own"]>;
         expectation?: DesktopWaited;
-    } & Partial<Parts["rest"]>;
+    } & Next & Partial<Parts["rest"]>;
 };

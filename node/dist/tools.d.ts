@@ -23,7 +23,7 @@ export interface DesktopToolOptions {
     /** The app that embeds the host. */
     app?: string;
 }
-/** The same 48 definitions as the MCP server's. The caller may change them. */
+/** The same definitions as the MCP server's. The caller may change them. */
 export declare function desktopTools({ place, app }?: DesktopToolOptions): DesktopTool[];
 /** What a model is told once, for the system prompt. It describes the `outline` rendering. */
 export declare function desktopToolRules(app?: string): string;

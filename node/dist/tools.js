@@ -5,7 +5,7 @@ import { DESKTOP_OPS, isDesktopAction } from "./protocol.js";
 import { isRecord, requireOp, toolName } from "./request.js";
 /** A model begins with one of these, so the others need not say whose desktop it is. */
 const FIRST_CALLS = ["apps", "windows", "screen"];
-/** The same 48 definitions as the MCP server's. The caller may change them. */
+/** The same definitions as the MCP server's. The caller may change them. */
 export function desktopTools({ place, app } = {}) {
     const whose = (place ? ` The desktop is on ${place}.` : "") + (app ? ` ${app} provides the access.` : "");
     return DESKTOP_OPS.map((op) => ({

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use schemars::SchemaGenerator;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::loose::{excerpt, fold};
 use crate::results::{ResultSchemas, ToolResult};
@@ -326,6 +326,11 @@ impl Tool {
     /// The JSON Schema in the tool list.
     pub fn listed_schema(&self) -> Map<String, Value> {
         let mut listed = self.input_schema();
+        // A model names the window with `on`, and a program copies a target whole from a result.
+        if self.takes("on") && self.takes("target") {
+            listed["properties"]["target"] =
+                json!({"description": "In place of `on`.", "type": "object"});
+        }
         schema::abridge("", &mut listed);
         listed
     }
@@ -379,8 +384,6 @@ fn typed<T: DeserializeOwned>(arguments: Value) -> Result<T, Error> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]

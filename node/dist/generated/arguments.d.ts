@@ -7,7 +7,7 @@ export type DesktopRect = {
 export type DesktopPoint = {
     x: number;
     y: number;
-    unit?: "fraction" | "pixel";
+    unit?: "fraction" | "pixel" | "zoom_fraction" | "zoom_pixel";
 };
 export type DesktopScope = {
     snapshot: string;
@@ -33,18 +33,26 @@ export type DesktopItemTarget = {
 };
 export type DesktopCondition = {
     until: "window_appears" | "window_gone" | "dialog_appears" | "dialog_gone" | "element_appears" | "element_gone" | "text_changes" | "text_equals" | "text_contains" | "app_running" | "app_frontmost" | "app_quit";
+    /** A window's id or title, or an app's name. */
+    on?: string;
     bundle_id?: string;
     pid?: number;
     window?: number;
     title?: string;
     title_contains?: string;
-    /** Matched exactly; title is the label. */
-    element?: {
-        role: string;
+    /** A name, as for desktop_click. */
+    element?: string | {
+        /** What a bare string stands for. It takes the place of the other fields, which match exactly. */
+        name?: string;
+        role?: string;
+        label?: string;
+        /** The same as `label`. */
         title?: string;
         value?: string;
         identifier?: string;
     };
+    within?: string;
+    nth?: number;
     /** Look only inside an element of an earlier snapshot. */
     scope?: DesktopScope;
     text?: string;
@@ -56,14 +64,25 @@ export type DesktopCondition = {
 export type DesktopExpectation = Omit<DesktopCondition, "timeout_ms"> & {
     timeout_ms?: number;
 };
+/** An op with its own arguments, as `steps` takes it. */
+export type DesktopStep = {
+    [Op in Exclude<keyof DesktopArguments, "steps">]: {
+        tool: Op | Underscored<Op>;
+        on?: string;
+        optional?: boolean;
+    } & Omit<DesktopArguments[Op], "snapshot" | "to_snapshot">;
+}[Exclude<keyof DesktopArguments, "steps">];
+type Underscored<Op> = Op extends `${infer Head}-${infer Rest}` ? `${Head}_${Rest}` : never;
 /** The arguments of each op. */
 export interface DesktopArguments {
     /** List the running apps, with the focus and pointer. */
     "apps": {
         /** Part of a name or bundle id, in any case. */
         query?: string;
+        /** Also list what can be launched. */
+        installed?: boolean;
     };
-    /** List windows, front first. Each target holds the pid and window_id that desktop_inspect takes. */
+    /** List windows, front first. */
     "windows": {
         /** Only this app's windows. */
         pid?: number;
@@ -87,9 +106,11 @@ export interface DesktopArguments {
     };
     /** Look at one window, even a covered one, without focusing it: its visible controls, its picture, and a snapshot_id that is good for one action. */
     "inspect": {
-        pid: number;
-        /** A window_id from desktop_windows. */
-        window: number;
+        /** A window's id or title, or an app's name. */
+        on?: string;
+        pid?: number;
+        /** With `pid`, in place of `on`. */
+        window?: number;
         /** `pixels` leaves out the controls. */
         mode?: "accessibility" | "pixels";
         /** List only controls whose label or value contains this, off-screen ones too. */
@@ -100,6 +121,14 @@ export interface DesktopArguments {
         web_accessibility?: boolean;
         /** Attach the picture, which points need. @default true */
         screenshot?: boolean;
+        /** Picture only this part, at full resolution. In fractions of the whole picture, or its pixels with `unit`. */
+        zoom?: {
+            x: number;
+            y: number;
+            width: number;
+            height: number;
+            unit?: "fraction" | "pixel";
+        };
         /** The picture's longest side in pixels; by default it fits 1366x768. */
         image_size?: number;
         /** Also recognise the text in the picture. */
@@ -111,13 +140,15 @@ export interface DesktopArguments {
         /** Crop the saved file to this part of the desktop. */
         region?: DesktopRect;
     };
-    /** Wait until a condition holds. window_appears: pid or bundle_id, optionally title or title_contains. window_gone: pid, window. dialog_appears, dialog_gone: pid, optionally window. element_appears, element_gone: pid, window, element. text_changes, text_equals, text_contains: pid, window, optionally element; the last two take text. app_running, app_frontmost, app_quit: pid or bundle_id. */
+    /** Wait until a condition holds for the window or app that `on` names. window_appears also takes title or title_contains. element_appears and element_gone take element. text_equals and text_contains take text; they and text_changes may take element. */
     "wait": DesktopCondition;
     /** Get a window's text, or a table's rows, scrolled-away parts included. Gives no picture or snapshot. */
     "read": {
-        pid: number;
-        /** A window_id from desktop_windows. */
-        window: number;
+        /** A window's id or title, or an app's name. */
+        on?: string;
+        pid?: number;
+        /** With `pid`, in place of `on`. */
+        window?: number;
         /** Read only inside an element of an earlier snapshot. */
         scope?: DesktopScope;
         /** Ask a browser to describe its page. @default true */
@@ -128,13 +159,17 @@ export interface DesktopArguments {
         row_offset?: number;
         /** By default 100. */
         max_rows?: number;
+        /** Give up to 5000 cells of a sheet, such as A1:C9, with their formulas. */
+        range?: string;
     };
     /** List the workspaces and their windows. */
     "spaces": Record<never, never>;
     /** List a window's menu bar without opening it. */
     "menus": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** A window's or an app's. */
-        target: {
+        target?: {
             pid: number;
             process_start_identity_decimal: string;
             window_id?: number;
@@ -146,8 +181,10 @@ export interface DesktopArguments {
     };
     /** Describe the dialog that an app or window has open: its buttons, fields and text. */
     "dialog": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The dialog's, its window's or its app's. */
-        target: {
+        target?: {
             pid: number;
             process_start_identity_decimal: string;
             window_id?: number;
@@ -167,10 +204,25 @@ export interface DesktopArguments {
         /** Let save_path replace a file. */
         overwrite?: boolean;
     };
+    /** Run other tools in order, reads too. Each step looks afresh and waits briefly for its control. `on` carries over, and returns to the parent when a dialog closes; a step must name a new window or dialog to enter it. The run stops at the first step that is not completed, an unmet wait or expect, or a dialog that no step names. Nothing is retried. */
+    "steps": {
+        /** The window to start in. */
+        on?: string;
+        /** Up to 64, such as {"tool": "click", "element": "Save"}. */
+        steps: ReadonlyArray<DesktopStep>;
+        /** Use the person's pointer and focus in every step. */
+        foreground?: boolean;
+        /** What to report at the end. */
+        observe?: "changes" | "full" | "none";
+        /** Attach a picture at the end. */
+        screenshot?: boolean;
+    };
     /** Start an app, leaving the focus where it is, and report the windows that it opens. */
     "launch": {
-        /** One of path and bundle_id. */
+        /** One of name, path and bundle_id. */
         application: {
+            /** As the person knows it, such as Mousepad. */
+            name?: string;
             /** Absolute path of an executable, .desktop file or .app. */
             path?: string;
             /** On Linux a desktop entry id, such as org.xfce.mousepad. */
@@ -189,6 +241,8 @@ export interface DesktopArguments {
         };
         /** By default the one that the desktop has for such items. */
         application?: {
+            /** As the person knows it, such as Mousepad. */
+            name?: string;
             /** Absolute path of an executable, .desktop file or .app. */
             path?: string;
             /** On Linux a desktop entry id, such as org.xfce.mousepad. */
@@ -207,10 +261,14 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
-        /** An id such as elem_7. Give this or point. */
+        /** An id such as elem_7, or a name such as Save or button "Save". Give this or point. */
         element?: string;
+        /** Its container, or a control in its row. */
+        within?: string;
+        /** Which of several, from 1. */
+        nth?: number;
         /** Fractions of the picture (0 to 1), or its pixels with `unit`. */
         point?: DesktopPoint;
         /** Skip the check that the pixels there are unchanged. */
@@ -231,10 +289,14 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
-        /** An id such as elem_7. Give this or point. */
+        /** An id such as elem_7, or a name such as Save or button "Save". Give this or point. */
         element?: string;
+        /** Its container, or a control in its row. */
+        within?: string;
+        /** Which of several, from 1. */
+        nth?: number;
         /** Fractions of the picture (0 to 1), or its pixels with `unit`. */
         point?: DesktopPoint;
         /** Skip the check that the pixels there are unchanged. */
@@ -253,7 +315,7 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
         /** Fractions of the picture (0 to 1), or its pixels with `unit`. */
         from: DesktopPoint;
@@ -279,11 +341,17 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
         element: string;
+        /** Its container, or a control in its row. */
+        within?: string;
+        /** Which of several, from 1. */
+        nth?: number;
         /** Up to 65,536 characters; empty clears the field. */
         text: string;
+        /** Then press Enter in it. */
+        submit?: boolean;
     };
     /** Add text at the caret of the window's focused control, in place of any selection, or paste an image or files there. */
     "insert": {
@@ -295,7 +363,7 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
         /** Up to 65,536 characters. */
         text?: string;
@@ -319,7 +387,7 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
         /** A character, or a name such as enter, tab, escape, up, pagedown, f5. */
         key?: string;
@@ -327,6 +395,8 @@ export interface DesktopArguments {
         modifiers?: ReadonlyArray<DesktopModifier>;
         /** Times to press `key`, up to 32. */
         repeat?: number;
+        /** Hold `key` down this long. */
+        duration_ms?: number;
         /** In place of `key`: up to 16 in order. */
         keys?: ReadonlyArray<{
             key: string;
@@ -343,10 +413,14 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
-        /** An id such as elem_7. Give this or point. */
+        /** An id such as elem_7, or a name such as Save or button "Save". Give this or point. */
         element?: string;
+        /** Its container, or a control in its row. */
+        within?: string;
+        /** Which of several, from 1. */
+        nth?: number;
         /** Fractions of the picture (0 to 1), or its pixels with `unit`. */
         point?: DesktopPoint;
         /** Skip the check that the pixels there are unchanged. */
@@ -362,10 +436,14 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
-        /** An id such as elem_7. Give this or point. */
+        /** An id such as elem_7, or a name such as Save or button "Save". Give this or point. */
         element?: string;
+        /** Its container, or a control in its row. */
+        within?: string;
+        /** Which of several, from 1. */
+        nth?: number;
         /** Fractions of the picture (0 to 1), or its pixels with `unit`. */
         point?: DesktopPoint;
         /** Skip the check that the pixels there are unchanged. */
@@ -374,7 +452,7 @@ export interface DesktopArguments {
         /** @default 1000 */
         duration_ms?: number;
     };
-    /** Select a piece of an element's text, or put the caret beside it. */
+    /** Select a piece of an element's text, or put the caret beside it, or select cells. */
     "select": {
         /** The window's latest snapshot_id. */
         snapshot: string;
@@ -384,16 +462,22 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
-        element: string;
+        element?: string;
+        /** Its container, or a control in its row. */
+        within?: string;
+        /** Which of several, from 1. */
+        nth?: number;
         /** Must occur exactly once, with its prefix and suffix. */
-        text: string;
+        text?: string;
         prefix?: string;
         suffix?: string;
         selection?: "text" | "cursor_before" | "cursor_after";
+        /** A sheet's cells, such as A1:C9, in place of element and text. */
+        range?: string;
     };
-    /** Set a slider, stepper, checkbox, switch or date field, and read it back. */
+    /** Set a slider, stepper, checkbox, switch, date field or drop-down, and read it back. */
     "set-value": {
         /** The window's latest snapshot_id. */
         snapshot: string;
@@ -403,10 +487,14 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
         element: string;
-        /** A number, true or false, or a date such as 2031-12-24. */
+        /** Its container, or a control in its row. */
+        within?: string;
+        /** Which of several, from 1. */
+        nth?: number;
+        /** A number, true or false, a date such as 2031-12-24, or an option's name. */
         value: string | number | boolean;
     };
     /** Set one cell of a table or sheet, and read its row back. */
@@ -419,10 +507,10 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
-        pid: number;
-        window: number;
+        pid?: number;
+        window?: number;
         /** The table's element. */
         table: string;
         /** The element of the row, or of any cell in it. */
@@ -431,6 +519,23 @@ export interface DesktopArguments {
         column: string | number | boolean;
         /** Text, a number, or true or false. */
         value: string | number | boolean;
+    };
+    /** Fill a block of a spreadsheet, and read it back. */
+    "set-cells": {
+        /** The window's latest snapshot_id. */
+        snapshot: string;
+        /** Use the person's pointer and focus. */
+        foreground?: boolean;
+        /** A desktop_wait condition that should result. */
+        expect?: DesktopExpectation;
+        /** What to report afterwards. */
+        observe?: "changes" | "full" | "none";
+        /** Attach a picture. By default a model gets one only if needed. */
+        screenshot?: boolean;
+        /** The top left cell, such as A1. */
+        at: string;
+        /** Up to 200 values: text, numbers or =formulas. "" clears a cell, null leaves it. */
+        rows: ReadonlyArray<ReadonlyArray<string | number | boolean | null>>;
     };
     /** Step a slider, confirm or cancel in a field, pick a row, list an element's menu, or scroll it into view. */
     "element-action": {
@@ -442,9 +547,13 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
         element: string;
+        /** Its container, or a control in its row. */
+        within?: string;
+        /** Which of several, from 1. */
+        nth?: number;
         action: "AXShowMenu" | "AXIncrement" | "AXDecrement" | "AXConfirm" | "AXCancel" | "AXPick" | "AXRaise" | "AXScrollToVisible";
     };
     /** Fill a password field from the keyring, once the person agrees in a dialog. You never see the password. */
@@ -457,9 +566,13 @@ export interface DesktopArguments {
         expect?: DesktopExpectation;
         /** What to report afterwards. */
         observe?: "changes" | "full" | "none";
-        /** Attach a new picture. @default true */
+        /** Attach a picture. By default a model gets one only if needed. */
         screenshot?: boolean;
         element: string;
+        /** Its container, or a control in its row. */
+        within?: string;
+        /** Which of several, from 1. */
+        nth?: number;
         /** Find the stored password by its service. Give this, server or text. */
         service?: string;
         /** Find it by its site's host name. */
@@ -470,8 +583,10 @@ export interface DesktopArguments {
     };
     /** Choose a command from a window's menu bar. */
     "menu": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** A window's or an app's. */
-        target: {
+        target?: {
             pid: number;
             process_start_identity_decimal: string;
             window_id?: number;
@@ -483,78 +598,106 @@ export interface DesktopArguments {
         /** Use the person's pointer and focus. */
         foreground?: boolean;
     };
-    /** Do one thing in an open dialog: press a button, set a field, or enter a path in a file dialog. */
+    /** Answer an open dialog: set fields or enter a file's path, then press a button. Give either or both. */
     "dialog-answer": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The dialog's, its window's or its app's. */
-        target: {
+        target?: {
             pid: number;
             process_start_identity_decimal: string;
             window_id?: number;
             bounds?: DesktopRect;
             is_minimized?: boolean;
         };
-        /** The title of a button to press. */
+        /** The title of a button to press last. */
         button?: string;
         /** The index of a text field to set to `text`. */
         field?: number;
         text?: string;
-        /** An absolute path to enter in a file dialog. Press its button afterwards. */
+        /** Several fields to set, in order. */
+        fields?: ReadonlyArray<{
+            /** Its label or index. */
+            field: string;
+            text: string;
+        }>;
+        /** An absolute path to enter in a file dialog. */
         path?: string;
         /** Use the person's pointer and focus. */
         foreground?: boolean;
     };
     /** Bring an app to the front, taking the person's focus. Other tools do not need this. */
     "activate": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** From desktop_apps. */
-        target: DesktopAppTarget;
+        target?: DesktopAppTarget;
     };
     /** Hide or minimise an app's windows. */
     "hide": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** From desktop_apps. */
-        target: DesktopAppTarget;
+        target?: DesktopAppTarget;
     };
     /** Show all of an app's windows, and bring it to the front. */
     "unhide": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** From desktop_apps. */
-        target: DesktopAppTarget;
+        target?: DesktopAppTarget;
     };
     /** Ask an app to end. It may ask about unsaved work instead. */
     "quit": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** From desktop_apps. */
-        target: DesktopAppTarget;
+        target?: DesktopAppTarget;
         /** Kill it. Unsaved work is lost. */
         force?: boolean;
     };
     /** Bring a window to the front, taking the person's focus. Other tools do not need this. */
     "focus": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The window's latest, from desktop_windows. */
-        target: DesktopWindowTarget;
+        target?: DesktopWindowTarget;
     };
     /** Minimise a window. */
     "minimize": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The window's latest, from desktop_windows. */
-        target: DesktopWindowTarget;
+        target?: DesktopWindowTarget;
     };
     /** Show a minimised window again, leaving the focus where it is. */
     "restore": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The window's latest, from desktop_windows. */
-        target: DesktopWindowTarget;
+        target?: DesktopWindowTarget;
     };
     /** Make a window fill its display, up to the panels. */
     "maximize": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The window's latest, from desktop_windows. */
-        target: DesktopWindowTarget;
+        target?: DesktopWindowTarget;
     };
     /** Take a window into full screen, or out of it. */
     "fullscreen": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The window's latest, from desktop_windows. */
-        target: DesktopWindowTarget;
+        target?: DesktopWindowTarget;
         enabled: boolean;
     };
     /** Move a window. */
     "move": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The window's latest, from desktop_windows. */
-        target: DesktopWindowTarget;
+        target?: DesktopWindowTarget;
         /** Its new top left corner on the desktop. */
         position: {
             x: number;
@@ -563,8 +706,10 @@ export interface DesktopArguments {
     };
     /** Change a window's size. */
     "resize": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The window's latest, from desktop_windows. */
-        target: DesktopWindowTarget;
+        target?: DesktopWindowTarget;
         size: {
             width: number;
             height: number;
@@ -572,8 +717,10 @@ export interface DesktopArguments {
     };
     /** Ask a window to close. It may ask about unsaved work instead. */
     "close": {
+        /** A window's id or title, or an app's name. */
+        on?: string;
         /** The window's latest, from desktop_windows. */
-        target: DesktopWindowTarget;
+        target?: DesktopWindowTarget;
     };
     /** Show the person another workspace. */
     "switch-space": {
@@ -625,3 +772,4 @@ export interface DesktopArguments {
         select?: string;
     };
 }
+export {};

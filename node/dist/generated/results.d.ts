@@ -85,6 +85,8 @@ export interface DesktopAppFilter {
 export interface DesktopAppList {
     /** In the order of their pids. */
     apps: Array<DesktopApp>;
+    /** With `installed`, what can be launched, in the order of the names. */
+    installed?: Array<DesktopInstalledApp>;
     /** `partial` on a desktop that does not tell of every app. */
     inventory_completeness: "complete" | "partial";
     /** Given with `query`. */
@@ -145,6 +147,8 @@ export interface DesktopCellObservation {
     traversed_element_count?: number;
     /** For a browser, whether it describes its page. `unknown` means that it has not done so yet. */
     web_accessibility?: "already_on" | "enabled" | "unsupported" | "unknown";
+    /** The browser is still loading its page. */
+    page_loading?: boolean;
     /** The modal dialog that keeps input from this window. */
     blocked_by_window_id?: number;
     /** The size of the attached picture in pixels. */
@@ -152,6 +156,8 @@ export interface DesktopCellObservation {
         width: number;
         height: number;
     };
+    /** With `zoom`, the part of the window that the picture shows. */
+    zoom?: DesktopZoomed;
     /** With `ocr`, the text in the picture. */
     recognized_text?: DesktopRecognizedText;
     /** With `save_path`, the file that was written. */
@@ -249,6 +255,8 @@ export interface DesktopDialogAnswerDetails {
     button?: string;
     /** The field that was asked for. */
     field?: number;
+    /** The indices of the `fields` that were asked for. */
+    fields?: Array<number>;
     /** The path that was asked for. */
     path?: string;
 }
@@ -460,6 +468,13 @@ export interface DesktopInputSourceList {
     /** The same as `current`. */
     keyboard_layout: string | null;
 }
+/** An app that can be launched. */
+export interface DesktopInstalledApp {
+    /** What `application.name` takes. */
+    name: string;
+    /** What `application.bundle_id` takes. A model gets it only where two apps have one name. */
+    bundle_id: string;
+}
 /** An app that `launch` or `open` started or reached. */
 export interface DesktopLaunchedApp {
     /** Its name as the person sees it. */
@@ -497,6 +512,8 @@ export interface DesktopMatchInspection {
     traversed_element_count?: number;
     /** For a browser, whether it describes its page. `unknown` means that it has not done so yet. */
     web_accessibility?: "already_on" | "enabled" | "unsupported" | "unknown";
+    /** The browser is still loading its page. */
+    page_loading?: boolean;
     /** The modal dialog that keeps input from this window. */
     blocked_by_window_id?: number;
     /** The size of the attached picture in pixels. */
@@ -504,6 +521,8 @@ export interface DesktopMatchInspection {
         width: number;
         height: number;
     };
+    /** With `zoom`, the part of the window that the picture shows. */
+    zoom?: DesktopZoomed;
     /** With `ocr`, the text in the picture. */
     recognized_text?: DesktopRecognizedText;
     /** With `save_path`, the file that was written. */
@@ -539,7 +558,7 @@ export interface DesktopMenuList {
     application_name: string;
     /** Its bundle identifier, or on Linux the id of its desktop entry. */
     bundle_id: string | null;
-    /** Each menu, followed by what it holds. */
+    /** Each menu, followed by what it holds. A model gets an outline in their place. */
     menus: Array<DesktopMenuRow>;
     /** How many entries the whole menu bar has. */
     native_row_count: number;
@@ -618,6 +637,8 @@ export interface DesktopObservation {
     traversed_element_count?: number;
     /** For a browser, whether it describes its page. `unknown` means that it has not done so yet. */
     web_accessibility?: "already_on" | "enabled" | "unsupported" | "unknown";
+    /** The browser is still loading its page. */
+    page_loading?: boolean;
     /** The modal dialog that keeps input from this window. */
     blocked_by_window_id?: number;
     /** The size of the attached picture in pixels. */
@@ -625,6 +646,8 @@ export interface DesktopObservation {
         width: number;
         height: number;
     };
+    /** With `zoom`, the part of the window that the picture shows. */
+    zoom?: DesktopZoomed;
     /** With `ocr`, the text in the picture. */
     recognized_text?: DesktopRecognizedText;
     /** With `save_path`, the file that was written. */
@@ -655,6 +678,10 @@ export interface DesktopPasteDetails {
 export interface DesktopQuitDetails {
     /** Whether the process has ended. */
     terminated: boolean;
+}
+export interface DesktopRangeDetails {
+    /** The range around the cells that were given a value. */
+    range: string;
 }
 /** One line of recognised text. */
 export interface DesktopRecognizedLine {
@@ -718,6 +745,8 @@ export interface DesktopScreenView {
         width: number;
         height: number;
     };
+    /** With `zoom`, the part of the window that the picture shows. */
+    zoom?: DesktopZoomed;
     /** With `ocr`, the text in the picture. */
     recognized_text?: DesktopRecognizedText;
     /** With `save_path`, the file that was written. */
@@ -748,7 +777,7 @@ export interface DesktopScreenWindow {
 }
 export interface DesktopSelectDetails {
     /** What was asked for. */
-    selection: "text" | "cursor_before" | "cursor_after";
+    selection: "text" | "cursor_before" | "cursor_after" | "cells";
 }
 /** A workspace. */
 export interface DesktopSpace {
@@ -816,6 +845,77 @@ export interface DesktopStatusItemList {
     items: Array<DesktopStatusItem>;
     /** The order of `items`. */
     order: "oldest_app_first";
+}
+/** What became of one step. */
+export interface DesktopStepReport {
+    /** Its tool, without `desktop_`. */
+    tool: string;
+    /** As for a single action. A read is `completed`, or `refused` if it failed. */
+    outcome: "completed" | "refused" | "unknown" | "skipped";
+    /** Why the run stopped here. */
+    error?: DesktopFault;
+    /** The tool's own result. A model gets that of an action only if it says more than the outcome. */
+    data?: Record<string, unknown>;
+}
+/** What became of each step, and a look at the window where the run ended. */
+export interface DesktopStepsReport {
+    /** The steps that were begun, in order. Those after them were not sent. */
+    steps: Array<DesktopStepReport>;
+    /** The index, from 0, of the step at which the run stopped early. */
+    stopped_at?: number;
+    /** The window that was looked at, as `on` takes it. */
+    window_id?: number;
+    /** Names it to other tools. */
+    target?: DesktopWindowTarget;
+    /** What the next action takes as `snapshot`. */
+    snapshot_id?: string;
+    /** The name of the window's app. */
+    application_name: string;
+    /** The window's title. */
+    window_title: string;
+    /** Given if the controls were not read. */
+    inspection_mode?: "pixels";
+    /** The control that was looked inside of. */
+    scope?: DesktopScopeFacts;
+    /** The controls, each before those inside it. A model gets the outline in their place. */
+    ui_elements?: Array<DesktopElement>;
+    /** With `observe: changes`, the ids that are gone. */
+    removed?: Array<string>;
+    /** A limit left some controls out. */
+    truncated?: boolean;
+    /** How many controls a limit left out. */
+    omitted?: number;
+    /** How many controls are scrolled out of view. */
+    offscreen_omitted?: number;
+    /** With `scope`, how many controls were visited. */
+    traversed_element_count?: number;
+    /** For a browser, whether it describes its page. `unknown` means that it has not done so yet. */
+    web_accessibility?: "already_on" | "enabled" | "unsupported" | "unknown";
+    /** The browser is still loading its page. */
+    page_loading?: boolean;
+    /** The modal dialog that keeps input from this window. */
+    blocked_by_window_id?: number;
+    /** The size of the attached picture in pixels. */
+    image?: {
+        width: number;
+        height: number;
+    };
+    /** With `zoom`, the part of the window that the picture shows. */
+    zoom?: DesktopZoomed;
+    /** With `ocr`, the text in the picture. */
+    recognized_text?: DesktopRecognizedText;
+    /** With `save_path`, the file that was written. */
+    saved?: {
+        path: string;
+        width: number;
+        height: number;
+    };
+    /** Why there are no controls. */
+    accessibility_error?: DesktopFault;
+    /** Why there is no picture. */
+    image_error?: DesktopFault;
+    /** How to reach what is left out. */
+    note?: string;
 }
 export interface DesktopSwitchSpaceDetails {
     /** The workspace that is showing afterwards. */
@@ -950,6 +1050,17 @@ export interface DesktopWindowContent {
     row_offset?: number;
     /** For a sheet, how many columns were searched for content. */
     columns_searched?: number;
+    /** With `range`, the name of the sheet's table. */
+    sheet?: string;
+    /** The cells that are given. They are fewer than asked for after `output_limit`. */
+    range?: string;
+    /** The text of each cell, row by row. Blank cells at the end of a row, and blank rows at the end, are left out. */
+    cells?: Array<Array<string>>;
+    /** The formulas among them. One that ends in `…` is known only that far. */
+    formulas?: Array<{
+        cell: string;
+        formula: string;
+    }>;
     /** The name of the window's app. */
     application_name: string;
     /** The window's title. */
@@ -961,7 +1072,7 @@ export interface DesktopWindowContent {
     /** How to reach what is left out. */
     note?: string;
     /** The limits that were reached. */
-    truncation: Array<"ax_truncated_count" | "field_text_limit" | "text_limit" | "output_limit" | "cell_text_limit" | "row_limit" | "column_limit">;
+    truncation: Array<"ax_truncated_count" | "field_text_limit" | "text_limit" | "output_limit" | "cell_text_limit" | "row_limit" | "column_limit" | "formula_limit">;
     /** How many controls were visited. */
     traversed_element_count: number;
 }
@@ -978,6 +1089,74 @@ export interface DesktopWindowList {
     pid?: number;
     /** With `pid`, whether that app is hidden. */
     app_hidden?: boolean;
+}
+/** A look at a window that the call did not name. */
+export interface DesktopWindowObservation {
+    /** The window that was looked at, as `on` takes it. */
+    window_id: number;
+    /** Names it to other tools. */
+    target: DesktopWindowTarget;
+    /** What the next action takes as `snapshot`. */
+    snapshot_id: string;
+    /** The name of the window's app. */
+    application_name: string;
+    /** The window's title. */
+    window_title: string;
+    /** Given if the controls were not read. */
+    inspection_mode?: "pixels";
+    /** The control that was looked inside of. */
+    scope?: DesktopScopeFacts;
+    /** The controls, each before those inside it. A model gets the outline in their place. */
+    ui_elements?: Array<DesktopElement>;
+    /** With `observe: changes`, the ids that are gone. */
+    removed?: Array<string>;
+    /** A limit left some controls out. */
+    truncated?: boolean;
+    /** How many controls a limit left out. */
+    omitted?: number;
+    /** How many controls are scrolled out of view. */
+    offscreen_omitted?: number;
+    /** With `scope`, how many controls were visited. */
+    traversed_element_count?: number;
+    /** For a browser, whether it describes its page. `unknown` means that it has not done so yet. */
+    web_accessibility?: "already_on" | "enabled" | "unsupported" | "unknown";
+    /** The browser is still loading its page. */
+    page_loading?: boolean;
+    /** The modal dialog that keeps input from this window. */
+    blocked_by_window_id?: number;
+    /** The size of the attached picture in pixels. */
+    image?: {
+        width: number;
+        height: number;
+    };
+    /** With `zoom`, the part of the window that the picture shows. */
+    zoom?: DesktopZoomed;
+    /** With `ocr`, the text in the picture. */
+    recognized_text?: DesktopRecognizedText;
+    /** With `save_path`, the file that was written. */
+    saved?: {
+        path: string;
+        width: number;
+        height: number;
+    };
+    /** Why there are no controls. */
+    accessibility_error?: DesktopFault;
+    /** Why there is no picture. */
+    image_error?: DesktopFault;
+    /** How to reach what is left out. */
+    note?: string;
+}
+/** The part of a window that a zoomed picture shows. */
+export interface DesktopZoomed {
+    /** Its place in fractions of the whole window. */
+    box: {
+        x: number;
+        y: number;
+        width: number;
+        height: number;
+    };
+    /** How to aim a point with this snapshot. */
+    note: string;
 }
 /** The data of each op that can read. */
 export interface DesktopReadData {
@@ -998,6 +1177,10 @@ export interface DesktopReadData {
 }
 /** The fields that each action adds within `action`, and beside it. */
 export interface DesktopActionData {
+    "steps": {
+        own: Record<never, never>;
+        rest: DesktopStepsReport;
+    };
     "launch": {
         own: Record<never, never>;
         rest: DesktopAppAfter;
@@ -1049,6 +1232,10 @@ export interface DesktopActionData {
     "set-cell": {
         own: Record<never, never>;
         rest: DesktopCellObservation;
+    };
+    "set-cells": {
+        own: DesktopRangeDetails;
+        rest: DesktopObservation;
     };
     "element-action": {
         own: DesktopElementActionDetails;

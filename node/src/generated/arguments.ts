@@ -117,7 +117,7 @@ export interface DesktopArguments {
     /** A window's id or title, or an app's name. */
     on?: string;
     pid?: number;
-    /** A window_id from desktop_windows. */
+    /** With `pid`, in place of `on`. */
     window?: number;
     /** `pixels` leaves out the controls. */
     mode?: "accessibility" | "pixels";
@@ -155,7 +155,7 @@ export interface DesktopArguments {
     /** A window's id or title, or an app's name. */
     on?: string;
     pid?: number;
-    /** A window_id from desktop_windows. */
+    /** With `pid`, in place of `on`. */
     window?: number;
     /** Read only inside an element of an earlier snapshot. */
     scope?: DesktopScope;

@@ -4,8 +4,7 @@ use protocol::{TOOLS, Tool};
 use rmcp::model::{self, ToolAnnotations};
 
 /// The tools of the main loop.
-const CORE: [&str; 9] =
-    ["windows", "inspect", "wait", "read", "steps", "launch", "open", "click", "key"];
+const CORE: [&str; 8] = ["windows", "inspect", "wait", "steps", "launch", "click", "type", "key"];
 /// Arguments that a step does without, or that every action has.
 const UNLISTED: [&str; 11] = [
     "snapshot",

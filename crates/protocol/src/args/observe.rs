@@ -39,7 +39,7 @@ pub struct Screen {
 pub struct Inspect {
     #[schemars(range(min = 1))]
     pub pid: u32,
-    /// A window_id from desktop_windows.
+    /// With `pid`, in place of `on`.
     #[schemars(range(min = 1))]
     pub window: u64,
     /// `pixels` leaves out the controls.
@@ -93,7 +93,7 @@ pub enum InspectMode {
 pub struct Read {
     #[schemars(range(min = 1))]
     pub pid: u32,
-    /// A window_id from desktop_windows.
+    /// With `pid`, in place of `on`.
     #[schemars(range(min = 1))]
     pub window: u64,
     /// Read only inside an element of an earlier snapshot.

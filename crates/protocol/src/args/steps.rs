@@ -24,7 +24,6 @@ pub struct Steps {
     pub screenshot: Option<bool>,
 }
 
-/// A tool's name beside its own arguments.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Step {
     /// Any other tool. Put its arguments beside it, without `snapshot`.
