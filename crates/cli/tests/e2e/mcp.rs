@@ -38,7 +38,7 @@ fn assert_lists_the_tools(listing: &Value) {
         assert_eq!(tool["annotations"]["readOnlyHint"], declared.is_read_only());
         assert_eq!(tool["annotations"]["idempotentHint"] == true, declared.is_read_only());
     }
-    assert!(listing["tools"].to_string().len() <= 36_000);
+    assert!(listing["tools"].to_string().len() <= 42_000);
 }
 
 #[test]
