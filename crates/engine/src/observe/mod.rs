@@ -8,10 +8,10 @@ mod news;
 mod numbering;
 mod operations;
 mod outline;
-mod photo;
 mod readiness;
 mod render;
 mod rows;
+mod screenshot;
 mod seen;
 mod selection;
 mod wrappers;
@@ -28,10 +28,10 @@ use self::blank_cells::UncountedCells;
 pub use self::news::IfNeeded;
 pub use self::numbering::Numbering;
 pub use self::operations::operations;
-use self::photo::{Photo, capture, photograph, photograph_if_needed};
 pub use self::readiness::Readiness;
 pub use self::render::{description, elements};
 pub use self::rows::{Limits, list};
+use self::screenshot::Screenshot;
 pub use self::seen::Seen;
 pub use self::selection::{Filter, Pattern, select};
 use crate::context::{Layout, Layouts, WindowContext};
@@ -123,19 +123,19 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
     let mut uncounted = UncountedCells::default();
     let wants_picture = view.screenshot || view.picture.ocr || view.picture.save_path.is_some();
     let has_baseline = view.if_needed.as_ref().is_some_and(|it| it.baseline.is_some());
-    let (controls, photo, captured) = std::thread::scope(|threads| {
-        let photo = wants_picture.then(|| {
+    let (controls, screenshot, captured) = std::thread::scope(|threads| {
+        let screenshot = wants_picture.then(|| {
             let picturing = info_span!(parent: phase.id(), "picture");
             let window = &window;
-            threads.spawn(move || picturing.in_scope(|| photograph(call, window, view)))
+            threads.spawn(move || picturing.in_scope(|| screenshot::take(call, window, view)))
         });
         let captured = has_baseline.then(|| {
             let (picturing, window) = (info_span!(parent: phase.id(), "picture"), &window);
-            threads.spawn(move || picturing.in_scope(|| capture(call, window)))
+            threads.spawn(move || picturing.in_scope(|| screenshot::capture(call, window)))
         });
         let controls = info_span!("controls")
             .in_scope(|| read_controls(call, &window, view, &mut facts, &mut uncounted));
-        (controls, photo.map(result_of), captured.map(result_of))
+        (controls, screenshot.map(result_of), captured.map(result_of))
     });
     call.stop.check()?;
 
@@ -148,18 +148,18 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
             (None, Focus::Unknown, Layouts::default())
         }
     };
-    let photo =
-        photo.or_else(|| photograph_if_needed(call, &window, view, rows.as_deref(), captured));
+    let screenshot = screenshot
+        .or_else(|| screenshot::take_if_needed(call, &window, view, rows.as_deref(), captured));
     let (mut pixels, mut image) = (None, None);
-    match photo.transpose()? {
-        Some(Photo::Taken(developed, packed)) => {
-            (facts.picture, image) = (developed.facts, developed.image);
+    match screenshot.transpose()? {
+        Some(Screenshot::Taken(prepared, packed)) => {
+            (facts.picture, image) = (prepared.facts, prepared.image);
             pixels = Some(Arc::new(packed));
         }
-        Some(Photo::Withheld(packed)) => pixels = Some(Arc::new(packed)),
+        Some(Screenshot::Withheld(packed)) => pixels = Some(Arc::new(packed)),
         // With nothing seen there is nothing to act on.
-        Some(Photo::Missing(error)) if rows.is_none() => return Err(error),
-        Some(Photo::Missing(error)) => facts.image_error = Some(error),
+        Some(Screenshot::Missing(error)) if rows.is_none() => return Err(error),
+        Some(Screenshot::Missing(error)) => facts.image_error = Some(error),
         None => {
             let failure = facts.accessibility_error.clone();
             failure.filter(|error| error.code != Code::NoAccessibilityTree).map_or(Ok(()), Err)?;

@@ -23,26 +23,26 @@ pub use self::zoom::{validate_zoom, zoomed};
 use crate::Call;
 
 /// What a result gets from a captured picture: the facts about it, and any image to attach.
-pub struct Developed {
+pub struct Prepared {
     pub facts: PictureFacts,
     pub image: Option<Image>,
 }
 
 /// Encodes a picture, recognises its text and saves it, as far as `attach` and the options ask. The
 /// picture spans `area` of the desktop.
-pub fn develop(
+pub fn prepare(
     call: &Call,
     picture: &Picture,
     area: Rect,
     options: &PictureOptions,
     attach: bool,
-) -> Result<Developed> {
+) -> Result<Prepared> {
     let (size, image) =
         attach.then(|| encode::jpeg(picture, options.image_size)).transpose()?.unzip();
     let recognized_text = options.ocr.then(|| recognize::text(call, picture, area)).transpose()?;
     // Last, so that a call that fails leaves no file.
     let saved = save::png(call, picture, area, options)?;
-    Ok(Developed { facts: PictureFacts { image: size, zoom: None, recognized_text, saved }, image })
+    Ok(Prepared { facts: PictureFacts { image: size, zoom: None, recognized_text, saved }, image })
 }
 
 /// An image to attach, of the usual size.

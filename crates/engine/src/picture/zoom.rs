@@ -8,7 +8,7 @@ use protocol::args::{Inspect, PictureOptions, Zoom, ZoomUnit};
 use protocol::results::{Fractions, Size, Zoomed};
 
 use super::recognize::rounded;
-use super::{Developed, Pixels, develop, encode, extent, map_rect, rows};
+use super::{Pixels, Prepared, encode, extent, map_rect, prepare, rows};
 use crate::Call;
 
 const HOW_TO_AIM: &str = "With this snapshot, a point is in the zoomed picture and needs `unit` \
@@ -36,12 +36,12 @@ pub fn zoomed(
     zoom: Zoom,
     options: &PictureOptions,
     attach: bool,
-) -> Result<(Developed, Pixels)> {
+) -> Result<(Prepared, Pixels)> {
     let part = part(picture, zoom, options.image_size)?;
     let bgrx = rows(picture, part).flatten().copied().collect();
     let cropped = Picture { width: part.width as u32, height: part.height as u32, bgrx };
-    let mut developed =
-        develop(call, &cropped, map_rect(part, extent(picture), area), options, attach)?;
+    let mut prepared =
+        prepare(call, &cropped, map_rect(part, extent(picture), area), options, attach)?;
     let fraction = |pixels: i32, side: u32| rounded(f64::from(pixels) / f64::from(side));
     let fractions = Fractions {
         x: fraction(part.x, picture.width),
@@ -49,10 +49,10 @@ pub fn zoomed(
         width: fraction(part.width, picture.width),
         height: fraction(part.height, picture.height),
     };
-    developed.facts.zoom = Some(Zoomed { fractions, note: HOW_TO_AIM });
+    prepared.facts.zoom = Some(Zoomed { fractions, note: HOW_TO_AIM });
     let shown =
-        developed.facts.image.or(Some(Size { width: cropped.width, height: cropped.height }));
-    Ok((developed, Pixels { zoom: Some(part), ..Pixels::pack(picture, shown) }))
+        prepared.facts.image.or(Some(Size { width: cropped.width, height: cropped.height }));
+    Ok((prepared, Pixels { zoom: Some(part), ..Pixels::pack(picture, shown) }))
 }
 
 /// The refusal of a point whose unit is not that of the snapshot's picture.

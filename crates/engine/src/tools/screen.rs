@@ -18,7 +18,7 @@ pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Output<ScreenView
         )
     })?;
     let captured = call.desktop.capture_display(display)?;
-    let developed = picture::develop(call, &captured, display.bounds, &arguments.picture, true)?;
+    let prepared = picture::prepare(call, &captured, display.bounds, &arguments.picture, true)?;
 
     let is_on_it = |window: &&Window| {
         window.presence == Presence::Shown && window.bounds.intersection(display.bounds).is_some()
@@ -31,13 +31,13 @@ pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Output<ScreenView
     };
     call.engine.told.listed(call, survey.windows.iter().filter(is_on_it));
     let result = ScreenView {
-        picture: developed.facts,
+        picture: prepared.facts,
         display: display_row((index, display)),
         displays: survey.displays.iter().enumerate().map(display_row).collect(),
         windows: survey.windows.iter().filter(is_on_it).map(row).collect(),
         window_order: WindowOrder::FrontToBack,
     };
-    Ok(Output { result, outline: None, image: developed.image })
+    Ok(Output { result, outline: None, image: prepared.image })
 }
 
 fn display_row((index, display): (usize, &Display)) -> DisplayRow {

@@ -1,4 +1,7 @@
-//! Proving that text typed into a sheet has left its blank cells in their places.
+//! Reading back text with tabs and line breaks that was typed into a spreadsheet.
+//!
+//! Two tabs in a row are meant to skip a cell. If the app drops one of them, every later value of
+//! that line lands a column early. This compares the cells before and after, to notice that.
 
 use platform::{Code, Error, Node, NodeId, Result, Role, Rows, Table, Window};
 
@@ -16,7 +19,8 @@ struct Entry {
     is_blank: bool,
 }
 
-/// None unless the focus is on a sheet's cell and the text skips some.
+/// The check to run once the text is typed. None unless the focus is on a sheet's cell and the text
+/// skips some cells.
 pub fn proof(checked: &Checked, focused: Option<&Node>, text: &str) -> Result<Option<Proof>> {
     let (call, entries) = (checked.call, entries(text));
     let cell = focused.filter(|it| it.role == Role::Cell && it.value.is_some());
@@ -61,7 +65,8 @@ fn entries(text: &str) -> Vec<Entry> {
     all
 }
 
-/// A sheet corrects and formats what is typed, so it counts only whether a cell was written to.
+/// Whether a skipped cell is unchanged, or another one has content. A sheet corrects and formats what
+/// is typed, so the content is not compared. `left` is the column where the text began.
 fn is_in_place(entry: &Entry, left: usize, before: &Table, now: &Table) -> bool {
     let column = left + entry.column;
     let shown = |table: &Table| {

@@ -5,57 +5,60 @@ use tracing::{info, info_span};
 
 use super::{View, unavailable};
 use crate::Call;
-use crate::picture::{self, Developed, Pixels};
+use crate::picture::{self, Pixels, Prepared};
 use crate::row::Row;
 
-pub enum Photo {
-    Taken(Developed, Pixels),
+/// What a look has of the window's pixels.
+pub enum Screenshot {
+    Taken(Prepared, Pixels),
+    /// It shows nothing that the outline lacks, so it is only kept to compare with.
     Withheld(Pixels),
     Missing(Error),
 }
 
-pub fn photograph(call: &Call, window: &Window, view: &View) -> Result<Photo> {
+/// The picture that the view asks for. A failure is an error only if a file was to be written.
+pub fn take(call: &Call, window: &Window, view: &View) -> Result<Screenshot> {
     let picture = match capture(call, window) {
         Ok(picture) => picture,
         Err(error) if view.picture.save_path.is_some() => return Err(error),
         Err(error) => {
             info!(code = %error.code, "no picture");
-            return Ok(Photo::Missing(error));
+            return Ok(Screenshot::Missing(error));
         }
     };
     if let Some(zoom) = view.zoom {
         let taken =
             picture::zoomed(call, (&picture, window.bounds), zoom, &view.picture, view.screenshot);
-        return taken.map(|(developed, pixels)| Photo::Taken(developed, pixels));
+        return taken.map(|(prepared, pixels)| Screenshot::Taken(prepared, pixels));
     }
-    let developed =
-        picture::develop(call, &picture, window.bounds, &view.picture, view.screenshot)?;
-    let pixels = Pixels::pack(&picture, developed.facts.image);
-    Ok(Photo::Taken(developed, pixels))
+    let prepared = picture::prepare(call, &picture, window.bounds, &view.picture, view.screenshot)?;
+    let pixels = Pixels::pack(&picture, prepared.facts.image);
+    Ok(Screenshot::Taken(prepared, pixels))
 }
 
+/// A picture for a look that wants one only where the outline cannot show what happened.
 /// `captured` is the picture that was taken to compare with the baseline, if there is one.
-pub fn photograph_if_needed(
+pub fn take_if_needed(
     call: &Call,
     window: &Window,
     view: &View,
     rows: Option<&[Row]>,
     captured: Option<Result<Picture>>,
-) -> Option<Result<Photo>> {
+) -> Option<Result<Screenshot>> {
     let baseline = view.if_needed.as_ref()?.baseline.as_ref();
     let rows = rows.filter(|rows| !rows.is_empty());
     let picture = match captured.or_else(|| rows.is_none().then(|| capture(call, window)))? {
         Ok(picture) => picture,
-        Err(error) => return Some(Ok(Photo::Missing(error))),
+        Err(error) => return Some(Ok(Screenshot::Missing(error))),
     };
     if let Some((baseline, rows)) = baseline.zip(rows)
         && !info_span!("compare").in_scope(|| baseline.lacks(window, rows, &picture))
     {
-        return Some(Ok(Photo::Withheld(Pixels::withheld(&picture, &baseline.pixels))));
+        return Some(Ok(Screenshot::Withheld(Pixels::withheld(&picture, &baseline.pixels))));
     }
-    Some(picture::develop(call, &picture, window.bounds, &view.picture, true).map(|developed| {
-        let pixels = Pixels::pack(&picture, developed.facts.image);
-        Photo::Taken(developed, pixels)
+    Some(picture::prepare(call, &picture, window.bounds, &view.picture, true).map(|prepared| {
+        let pixels = Pixels::pack(&picture, prepared.facts.image);
+        Screenshot::Taken(prepared, pixels)
     }))
 }
 
