@@ -15,6 +15,7 @@ mod objects;
 mod person;
 mod reading;
 mod shell;
+mod steps;
 mod system;
 mod windows;
 mod world;
