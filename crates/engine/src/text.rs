@@ -20,7 +20,7 @@ pub fn with_plain_line_ends(text: &str) -> String {
 }
 
 /// The items of that title. The exact one wins over any that differs in letter case, spacing, the
-/// form of an apostrophe or its closing dots.
+/// form of an apostrophe, or its closing dots or exclamation mark.
 pub fn titled<'a, T>(
     items: impl IntoIterator<Item = &'a T>,
     title: &str,
@@ -28,7 +28,12 @@ pub fn titled<'a, T>(
 ) -> Vec<&'a T> {
     let plain = |text: &str| {
         let words: Vec<_> = text.split_whitespace().collect();
-        words.join(" ").trim_end_matches(['.', '…']).trim_end().replace('’', "'").to_lowercase()
+        words
+            .join(" ")
+            .trim_end_matches(['.', '…', '!'])
+            .trim_end()
+            .replace('’', "'")
+            .to_lowercase()
     };
     let mut found: Vec<_> =
         items.into_iter().filter(|it| plain(title_of(it)) == plain(title)).collect();
@@ -101,6 +106,12 @@ mod tests {
     fn a_title_is_found_with_either_apostrophe() {
         let titles = ["Don’t Save", "Save…"];
         assert_eq!(titled(&titles, " don't  save", |it| it), [&titles[0]]);
+    }
+
+    #[test]
+    fn an_exclamation_mark_counts_only_between_otherwise_equal_titles() {
+        assert_eq!(titled(&["Use CSV!", "Use ODF!"], "Use CSV", |it| it), [&"Use CSV!"]);
+        assert_eq!(titled(&["Go!", "Go"], "Go", |it| it), [&"Go"]);
     }
 
     #[test]

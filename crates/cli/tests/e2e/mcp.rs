@@ -111,7 +111,7 @@ fn piped_requests_are_answered_before_the_server_exits() {
         format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))
     };
     let input: String = requests.into_iter().enumerate().map(line).collect();
-    feed(&mut desk.product(&["mcp"]), input.as_bytes()).exited(0).said("inventory_completeness");
+    feed(&mut desk.product(&["mcp"]), input.as_bytes()).exited(0).said("keyboard_layout");
     assert_eq!(run(&desk, &["mcp"]).exited(0).output, "");
 }
 

@@ -247,7 +247,12 @@ impl<'a> Reader<'a> {
             (_, Some(parent)) if parent.y.saturating_sub(area.y) == inherited.y_offset => {
                 inherited.y_offset
             }
-            (AtspiRole::Panel, _) if inherited.y_offset != 0 && is_gtks()? => 0,
+            // A GTK widget lies in a panel on the way down, and in a scroll pane by its parents.
+            (AtspiRole::Panel | AtspiRole::ScrollPane, _)
+                if inherited.y_offset != 0 && is_gtks()? =>
+            {
+                0
+            }
             _ => inherited.y_offset,
         })
     }
