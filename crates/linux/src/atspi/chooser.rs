@@ -1,5 +1,7 @@
 //! File dialogs, and the field in which they take a path.
 
+use std::ops::Range;
+
 use atspi_common::Role as AtspiRole;
 use platform::{Node, Result, Role};
 
@@ -27,8 +29,12 @@ impl Reader<'_> {
         };
         // The search field is the one with an icon inside.
         let is_search = |it: &Control| names.is_none() && it.facts.child_count > 0;
-        let inputs: Vec<_> =
-            controls.clone().filter(|it| it.role == Role::TextField && !is_search(it)).collect();
+        let extras = apps_extras(&walked.controls);
+        let own = controls.clone().enumerate().filter(|(index, _)| !extras.contains(index));
+        let inputs: Vec<_> = own
+            .map(|(_, control)| control)
+            .filter(|it| it.role == Role::TextField && !is_search(it))
+            .collect();
         let mut fields =
             self.describe(&inputs, usize::MAX)?.into_iter().filter(|field| field.editable);
         if let FileDialog::PathField { identifier, label } = dialog {
@@ -40,4 +46,15 @@ impl Reader<'_> {
             .any(is_chooser)
             .then(|| Chooser { field: fields.find(|field| field.label != "Search") }))
     }
+}
+
+/// Where the controls lie that an app has added to GTK's chooser: inside it, after the list of files.
+fn apps_extras(controls: &[(usize, Control)]) -> Range<usize> {
+    let is_chooser = |(_, it): &(usize, Control)| it.facts.kind == AtspiRole::FileChooser;
+    let Some(chooser) = controls.iter().rposition(is_chooser).filter(|it| *it > 0) else {
+        return 0..0;
+    };
+    let is_inside = |index: &usize| controls[*index].0 > controls[chooser].0;
+    let end = (chooser + 1..controls.len()).find(|it| !is_inside(it)).unwrap_or(controls.len());
+    (chooser..end).find(|index| controls[*index].1.role == Role::Table).unwrap_or(end)..end
 }
