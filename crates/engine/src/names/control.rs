@@ -199,7 +199,8 @@ pub fn prefer(found: &mut Vec<usize>, is_preferred: impl Fn(usize) -> bool) {
     }
 }
 
-fn is_a_field(role: Role) -> bool {
+/// Whether a control of this role holds a value, and may be named by a caption beside it.
+pub fn is_a_field(role: Role) -> bool {
     use Role::*;
     matches!(role, TextField | TextArea | ComboBox | Stepper | Slider | DateField | Switch)
 }

@@ -7,6 +7,6 @@ mod neighbours;
 mod selector;
 pub mod window;
 
-pub use self::control::{Control, Purpose};
+pub use self::control::{Control, Purpose, is_a_field};
 pub use self::neighbours::NeighbourLabels;
 pub use self::selector::Selector;

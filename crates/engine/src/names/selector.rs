@@ -149,10 +149,15 @@ impl Selector {
         named: &dyn Fn(&Name) -> Vec<usize>,
     ) -> Vec<usize> {
         let mut fits = named(&self.name);
-        if fits.len() < 2 && self.within.is_none() {
+        let takes_text = |it: &usize| Purpose::Text.is_served_by(controls[*it].node);
+        let lacks_field = self.purpose == Purpose::Text && !fits.iter().any(takes_text);
+        if fits.len() < 2 && self.within.is_none() && !lacks_field {
             return fits;
         }
         let places: Vec<_> = layouts.iter().map(|layout| Places::new(layout, controls)).collect();
+        for fit in fits.iter_mut().filter(|_| lacks_field) {
+            *fit = field_inside(*fit, controls, &places).unwrap_or(*fit);
+        }
         if let Some(within) = &self.within {
             let anchors = named(within);
             let keep = |relation: fn(&Layout, usize, usize) -> bool| -> Vec<_> {
@@ -185,6 +190,20 @@ impl Selector {
             is_same && (is_container || node(*outer).role.is_pressable() || !is_operable(*inner))
         });
         fits
+    }
+}
+
+/// The only text field in a drop-down or a group, if it has no label but its container's.
+fn field_inside(outer: usize, controls: &[Control], places: &[Places]) -> Option<usize> {
+    let Control { node, label, .. } = controls[outer];
+    let is_inside = |inner: &usize| {
+        Purpose::Text.is_served_by(controls[*inner].node)
+            && places.iter().any(|it| it.relate(outer, *inner, Layout::holds))
+    };
+    let is_container = matches!(node.role, Role::ComboBox | Role::Group);
+    match (0..controls.len()).filter(|_| is_container).filter(is_inside).collect::<Vec<_>>()[..] {
+        [only] if ["", label].contains(&controls[only].label) => Some(only),
+        _ => None,
     }
 }
 

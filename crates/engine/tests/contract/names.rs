@@ -75,6 +75,26 @@ fn text_goes_to_the_field_of_that_name_and_a_field_takes_its_neighbours_label() 
 }
 
 #[test]
+fn text_for_a_drop_down_or_a_group_goes_to_its_only_nameless_field() {
+    let around = |role, label, fields: Vec<Control>| Control::new(role, label).holding(fields);
+    let agent = form::agent_with([
+        around(Role::ComboBox, "Search for:", vec![field("", "").named("search")]),
+        around(Role::Group, "Font Size", vec![field("", "").named("size"), button("Open")]),
+        around(Role::Group, "Title", vec![field("Prefix", "")]),
+        around(Role::Group, "Date", vec![field("", ""), field("", "")]),
+    ]);
+    let type_in =
+        |name| agent.act("type", &agent.look(FORM), json!({"element": name, "text": "9"}));
+    for name in ["Title", "Date"] {
+        type_in(name).refused("VALUE_NOT_SETTABLE");
+    }
+    for (name, field) in [("Search for", "search"), ("font size", "size")] {
+        type_in(name).completed();
+        assert_eq!(agent.world().text(field), "9");
+    }
+}
+
+#[test]
 fn within_never_reaches_into_the_next_row() {
     let group = |controls: Vec<Control>| Control::new(Role::Group, "").holding(controls);
     let card = |name: &str| group(vec![label(name), button("Edit")]);
