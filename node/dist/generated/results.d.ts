@@ -852,7 +852,7 @@ export interface DesktopStepReport {
     tool: string;
     /** As for a single action. A read is `completed`, or `refused` if it failed. */
     outcome: "completed" | "refused" | "unknown" | "skipped";
-    /** Why the run stopped here. */
+    /** Why the run stopped here. A model gets it only if `data` or the call's refusal does not have it. */
     error?: DesktopFault;
     /** The tool's own result. A model gets that of an action only if it says more than the outcome. */
     data?: Record<string, unknown>;

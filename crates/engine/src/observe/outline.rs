@@ -16,6 +16,8 @@ struct Entry {
     depth: usize,
     /// It may share a line with its like neighbours.
     is_minor: bool,
+    /// For a table's cell, its top edge. The cells of one row share a line, however few they are.
+    top: Option<i32>,
 }
 
 /// Rows that are not `nested` were asked for one by one, and each gets its line.
@@ -39,18 +41,23 @@ fn nested_lines(tree: &Hierarchy, title: &str) -> Vec<String> {
         let is_minor = tree.is_leaf(index)
             && (ancestors().next().is_some_and(is_bar)
                 || matches!(element.role, Role::Canvas | Role::Image | Role::RadioButton));
-        Entry { element, depth: ancestors().count(), is_minor }
+        // A sheet's cells have values, and their names tell their rows.
+        let is_of_table = element.role == Role::Cell
+            && element.value.is_none()
+            && tree.descendants(index).all(|it| hidden[it]);
+        let top = element.bounds.filter(|_| is_of_table).map(|[_, y, ..]| y);
+        Entry { element, depth: ancestors().count(), is_minor: is_minor || top.is_some(), top }
     };
     let entries: Vec<_> = (0..hidden.len()).filter(|it| !hidden[*it]).map(entry).collect();
     let are_alike = |one: &Entry, next: &Entry| {
         one.is_minor
             && next.is_minor
-            && (one.depth, one.element.role) == (next.depth, next.element.role)
+            && (one.depth, one.element.role, one.top) == (next.depth, next.element.role, next.top)
     };
     let mut lines = Vec::new();
     for run in entries.chunk_by(are_alike) {
         let margin = indent(run[0].depth);
-        if run.len() < SHORTEST_RUN {
+        if run.len() < if run[0].top.is_some() { 2 } else { SHORTEST_RUN } {
             lines.extend(run.iter().map(|it| format!("{margin}{}", line(&it.element))));
         } else {
             let items: Vec<_> =
@@ -113,6 +120,26 @@ elem_11 group
     fn a_group_named_as_the_window_and_a_cell_named_as_its_cell_are_repeats() {
         let rows = rows("group Notes\n cell A\n  cell A\n  cell B\n button Go");
         let wanted = "elem_2 cell \"A\"\n elem_4 cell \"B\"\nelem_5 button \"Go\"\n(2 ";
+        assert!(outline(&rows, true).starts_with(wanted));
+    }
+
+    #[test]
+    fn the_cells_of_a_row_share_a_line_without_their_icons() {
+        let mut rows = rows("table\n cell a.txt\n  cell\n cell 3 bytes\n cell b.txt\n cell");
+        for (row, y) in rows.iter_mut().zip([0, 0, 0, 0, 20, 20]) {
+            row.element.bounds = Some([0, y, 50, 20]);
+        }
+        let wanted = r#"elem_1 table
+ cell: elem_2 "a.txt", elem_4 "3 bytes"
+ cell: elem_5 "b.txt", elem_6
+(1 wrappers or repeats left out)"#;
+        assert_eq!(outline(&rows, true), wanted);
+    }
+
+    #[test]
+    fn a_caption_is_a_repeat_only_beside_the_field_that_has_it_as_its_label() {
+        let rows = rows("staticText Name\ntextField Name\nstaticText Go\nbutton Go");
+        let wanted = "elem_2 textField \"Name\" readonly\nelem_3 staticText \"Go\"\nelem_4 ";
         assert!(outline(&rows, true).starts_with(wanted));
     }
 

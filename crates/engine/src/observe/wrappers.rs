@@ -5,6 +5,7 @@ use protocol::results::Element;
 
 use super::hierarchy::Hierarchy;
 use super::render::{description, name};
+use crate::names::is_a_field;
 
 /// For each row, whether it is left out. `title` is the window's.
 pub fn hidden(tree: &Hierarchy, title: &str) -> Vec<bool> {
@@ -56,9 +57,23 @@ fn is_wrapper(tree: &Hierarchy, index: usize, title: &str) -> bool {
     }
 }
 
-/// Such as GTK's cell inside a cell.
+/// A cell inside a cell that adds nothing to it, as in GTK, or a caption that a field has as its label.
 fn is_repeat(tree: &Hierarchy, index: usize) -> bool {
-    let own = tree.element(index);
-    let says_the_same = |parent: usize| description(tree.element(parent)) == description(own);
-    own.role == Role::Cell && tree.is_leaf(index) && tree.parent(index).is_some_and(says_the_same)
+    let (own, parent) = (tree.element(index), tree.parent(index));
+    let adds_nothing = |outer: &Element| {
+        let is_blank = name(own).is_empty() && own.value.is_none() && own.checked.is_none();
+        outer.role == Role::Cell && (is_blank || description(outer) == description(own))
+    };
+    let is_labelled_by_it = |other: usize| {
+        let Element { role, label, .. } = tree.element(other);
+        is_a_field(*role) && *label == own.label && tree.parent(other) == parent
+    };
+    tree.is_leaf(index)
+        && match own.role {
+            Role::Cell => parent.is_some_and(|it| adds_nothing(tree.element(it))),
+            Role::StaticText if !own.label.is_empty() && own.value.is_none() => {
+                (0..tree.rows.len()).any(is_labelled_by_it)
+            }
+            _ => false,
+        }
 }

@@ -28,7 +28,7 @@ pub struct StepReport {
     pub tool: &'static str,
     /// As for a single action. A read is `completed`, or `refused` if it failed.
     pub outcome: StepOutcome,
-    /// Why the run stopped here.
+    /// Why the run stopped here. A model gets it only if `data` or the call's refusal does not have it.
     pub error: Option<Error>,
     /// The tool's own result. A model gets that of an action only if it says more than the outcome.
     pub data: Option<Map<String, Value>>,

@@ -14,7 +14,7 @@ use protocol::results::{
 };
 use protocol::timing::STEP_RESERVE;
 use protocol::{Evidence, Image, Outcome, Rendering};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use self::check::{Aim, Step};
 use self::run::{Ending, Run};
@@ -54,6 +54,9 @@ pub fn steps(
     }
 
     let mut action = tally.verdict();
+    if call.rendering == Rendering::Outline {
+        tally.drop_repeated_error();
+    }
     let begun = &steps[..tally.reports.len()];
     let seen =
         last_look(call, arguments, &run, begun, tally.image.is_none()).unwrap_or_else(|error| {
@@ -145,6 +148,15 @@ impl Tally {
         };
         self.stop = error.clone().map(|error| (index, error));
         self.reports.push(StepReport { tool, outcome: outcome.into(), error, data });
+    }
+
+    /// A model reads the stopping step's error in the call's refusal, or in that step's own result.
+    fn drop_repeated_error(&mut self) {
+        let Some(last) = self.reports.last_mut() else { return };
+        let has_it = |data: &Map<String, Value>| {
+            data.get("action").is_some_and(|action| action.get("error").is_some())
+        };
+        last.error.take_if(|_| !self.may_have_sent || last.data.as_ref().is_some_and(has_it));
     }
 
     fn stop_for_time(&mut self, index: usize) {
