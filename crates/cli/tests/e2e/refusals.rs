@@ -113,6 +113,8 @@ fn a_changed_control_is_refused(toolkit: Toolkit) {
     assert!(stage.click(&seen, "Ask").refused("ELEMENT_NOT_FOUND").find("Ask").is_none());
 
     stage.app.command("remove", json!({"control": "express"}));
+    // A browser describes its page some time after it has changed.
+    testkit::until("the app tells of it", || stage.look().find("Express").is_none());
     assert!(stage.click(&seen, "Express").refused("ELEMENT_NOT_FOUND").find("Express").is_none());
     stage.assert_nothing_happened();
 }

@@ -112,17 +112,28 @@ fn a_key_is_held_for_its_duration(toolkit: Toolkit) {
     let (seen, began) = (stage.look(), Instant::now());
     let call = stage.agent.begin_act("key", &seen, json!({"key": "right", "duration_ms": "1500"}));
     stage.app.wait_for(json!({"event": "key_down"}));
-    stage.app.wait_for(json!({"event": "key_up"}));
-    assert!(began.elapsed() >= Duration::from_millis(1500));
+    // On Wayland the app itself repeats a held key, and Qt reports a release with each repeat.
+    let repeats = testkit::compositor().is_some();
+    if !repeats {
+        stage.app.wait_for(json!({"event": "key_up"}));
+        assert!(began.elapsed() >= Duration::from_millis(1500));
+    }
     stage.agent.finish(call).delivered();
     let events = stage.app.events();
-    assert_eq!(events.only("key_down")["key"], events.only("key_up")["key"]);
+    if repeats {
+        assert!(events.named("key_down").len() > 3, "{events}");
+        stage.wait_until_nothing_is_held();
+    } else {
+        assert_eq!(events.only("key_down")["key"], events.only("key_up")["key"]);
+    }
     stage.person.assert_undisturbed();
 }
 
 #[test]
 fn an_interrupted_held_key_is_released() {
-    for (ending, foreground) in ENDINGS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+    let all = ENDINGS.into_iter().flat_map(|it| [(it, false), (it, true)]);
+    // Wayland has no keys in the background.
+    for (ending, foreground) in all.filter(|it| it.1 || testkit::compositor().is_none()) {
         let mut stage = Stage::new(Toolkit::USUAL);
         let hold = json!({"key": "shift+f5", "duration_ms": 10_000, "foreground": foreground});
         let call = stage.agent.begin_act("key", &stage.look(), hold);

@@ -257,6 +257,8 @@ impl Sending<'_> {
                 is_plain,
                 "neither the pointer nor a press reaches the control"
             );
+            // A control that has gone since the checks offers no press either.
+            desktop.atspi.probe(window, &node.id, stop)?;
             return Err(obstacle.into());
         }
         let (press, lag) = (Reader::press, self.toolkit()?.input.press_lag);
