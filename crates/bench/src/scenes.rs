@@ -35,6 +35,13 @@ impl Scene {
         Self::program(rig, "mousepad", "textArea")
     }
 
+    /// With a file, so that it shows no welcome screen.
+    pub fn inkscape(rig: &Rig) -> Self {
+        let file = rig.desk.folder().join("home/drawing.svg");
+        std::fs::write(&file, r#"<svg xmlns="http://www.w3.org/2000/svg"/>"#).expect("a file");
+        Self::started(rig, rig.desk.command("inkscape").arg(file), "inkscape", "menuBar")
+    }
+
     pub fn calc(rig: &Rig) -> Self {
         Self::fixture(rig, Toolkit::LibreOffice, "LibreOffice Calc").showing(rig, "\"Total\"")
     }
@@ -61,7 +68,10 @@ impl Scene {
     }
 
     fn program(rig: &Rig, name: &str, words: &str) -> Self {
-        let mut command = rig.desk.command(name);
+        Self::started(rig, &mut rig.desk.command(name), name, words)
+    }
+
+    fn started(rig: &Rig, command: &mut std::process::Command, name: &str, words: &str) -> Self {
         // On software OpenGL an animated GTK 4 app is never idle, and so never joins the bus.
         let program =
             Process::start(command.env("GSK_RENDERER", "cairo"), "what scripts/bench names");

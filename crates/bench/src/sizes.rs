@@ -27,6 +27,10 @@ pub fn run(programs: &Programs) {
         row(name, answer.text());
     }
 
+    let drawing = rig.inspect(&Scene::inkscape(&rig));
+    drawing.show("Inkscape");
+    row("A look at Inkscape", drawing.text());
+
     let mousepad = json!({"application": {"name": "Mousepad"}});
     let launched = rig.ours.call("desktop_launch", mousepad).succeeded();
     launched.show("launch");

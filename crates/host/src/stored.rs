@@ -27,7 +27,10 @@ pub trait Stored: Serialize + DeserializeOwned + Default {
         let path = state.join(Self::FILE);
         let bytes = match fs::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Self::default()),
-            bytes => bytes.map_err(|cause| unusable(&path, cause))?,
+            bytes => bytes.map_err(|cause| {
+                unusable(&path, cause)
+                    .with_hint("The person can make it readable, or move it away to start afresh.")
+            })?,
         };
         let damaged = |cause| {
             unusable(&path, format_args!("it is damaged ({cause})"))

@@ -164,3 +164,14 @@ fn a_real_key_is_held_only_in_the_foreground() {
     assert!(!typed.is_empty() && typed.chars().all(|it| it == 'X'), "{typed:?}");
     stage.person.assert_restored();
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_private_desktop_what_needs_the_foreground_goes_ahead() {
+    let desk = crate::desk();
+    let flags = ["host", "--allow-all", "--background", "--private-desktop"];
+    let host = desk.start_host(&mut desk.product(&flags));
+    let stage = Stage::around(desk.app(Toolkit::Gtk4), host, desk.agent(), desk);
+    stage.act("key", json!({"key": "x", "duration_ms": 50, "foreground": false})).completed();
+    assert_eq!(stage.app.state()["name"], "x");
+}

@@ -101,10 +101,28 @@ pub fn perform_between(
     destination: Option<&str>,
     draw_up: &dyn Fn(&Checked, Option<&Checked>) -> Result<Plan>,
 ) -> Result<Performed> {
+    let mode =
+        if act.foreground || destination.is_some() { Mode::Foreground } else { Mode::Background };
+    let performed = perform_in(mode, call, act, destination, draw_up)?;
+    let needs_foreground = performed.is_refused()
+        && performed.action.error().is_some_and(|it| it.code == Code::ForegroundRequired);
+    // Nothing was sent, and on a private desktop the foreground is nobody's.
+    if needs_foreground && mode == Mode::Background && !call.caller.has_person() {
+        return perform_in(Mode::Foreground, call, act, destination, draw_up);
+    }
+    Ok(performed)
+}
+
+fn perform_in(
+    mode: Mode,
+    call: &Call,
+    act: &Act,
+    destination: Option<&str>,
+    draw_up: &dyn Fn(&Checked, Option<&Checked>) -> Result<Plan>,
+) -> Result<Performed> {
     let own = |id: &str| call.engine.snapshots.get(call.caller.key(), id);
     let (snapshot, onto) = (own(&act.snapshot)?, destination.map(own).transpose()?);
     guard::authorize(call, &snapshot.window.app, Access::Look)?;
-    let mode = if act.foreground || onto.is_some() { Mode::Foreground } else { Mode::Background };
     call.caller.may_send(mode)?;
     let windows: Vec<_> = onto.iter().chain([&snapshot]).map(|seen| &seen.window).collect();
     let mut is_near_tray = false;

@@ -131,7 +131,9 @@ fn kind_of(before: Option<&str>, word: &str, after: Option<&str>) -> Kind {
     let is_plural = after.ends_with('s') && after.chars().all(char::is_lowercase);
     let counts = is_fraction || is_plural || COUNTED.contains(&after);
     let is_code = is_year(digits) || (digits.len() > 1 && digits.starts_with('0'));
-    let is_labelled = before.is_some_and(|it| it.ends_with(':'));
+    // `Errors: 3` counts, and `Ticket: 4711` names.
+    let is_long = digits.len() > 3 && digits.chars().all(char::is_numeric);
+    let is_labelled = before.is_some_and(|it| it.ends_with(':')) && !is_long;
     if !is_code && (is_labelled || (starts_a_phrase && counts)) {
         Kind::Count
     } else {
@@ -217,6 +219,7 @@ mod tests {
         assert_all(
             Some(Kind::Number),
             &[
+                ("Ticket: 4711", "Ticket: 4712"),
                 ("Invoice 17", "Invoice 18"),
                 ("Invoice 17 details", "Invoice 18 details"),
                 ("Invoice 17 of 20", "Invoice 18 of 20"),

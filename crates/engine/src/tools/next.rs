@@ -40,7 +40,18 @@ impl Before {
         let Some(window) = self.window_after(call, &output.result) else { return output };
         // A result has room for one picture.
         let screenshot = output.image.is_some().then_some(false);
-        if let Ok(next) = look(call, &window, Filter::None, screenshot, true) {
+        if let Ok(mut next) = look(call, &window, Filter::None, screenshot, true) {
+            // A model reads the title in the heading, and the app's name in `created_windows`.
+            if call.rendering == Rendering::Outline && next.outline.is_some() {
+                let facts = &mut next.result.observation;
+                let created =
+                    output.result.action().and_then(|it| it.details.created_windows.as_ref());
+                let is_listed = created.is_some_and(|it| {
+                    it.windows.iter().any(|row| row.target.window_id == window.id)
+                });
+                facts.window_title = None;
+                facts.application_name.take_if(|_| is_listed);
+            }
             let heading =
                 format!("next: window {} {}", window.id, quoted(&excerpt(&window.title, 100)));
             let outlines =

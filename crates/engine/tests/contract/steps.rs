@@ -367,3 +367,36 @@ fn an_expectation_may_name_a_window_that_has_yet_to_open() {
     let expect = json!({"until": "window_appears", "on": "Rename"});
     run(&form::agent(), json!([merged(click("Ask"), json!({"expect": expect}))])).completed();
 }
+
+#[test]
+fn an_optional_step_for_an_app_that_does_not_run_is_skipped() {
+    let agent = form::agent();
+    let quit = |optional| json!({"tool": "quit", "on": "Absent", "optional": optional});
+    let count = merged(click("Count"), json!({"on": "Form"}));
+    run(&agent, json!([quit(false), count])).refused("WINDOW_NOT_FOUND");
+    assert_eq!(
+        run(&agent, json!([quit(true), count])).completed()["steps"][0]["outcome"],
+        "skipped"
+    );
+    agent.assert_received(&[COUNTED]);
+}
+
+#[test]
+fn a_run_that_asks_for_two_pictures_sends_nothing() {
+    let agent = form::agent();
+    let zoom = json!({"tool": "inspect", "zoom": {"x": 0, "y": 0, "width": 0.5, "height": 0.5}});
+    let pictured = merged(click("Count"), json!({"screenshot": true}));
+    for steps in [json!([click("Count"), zoom, zoom]), json!([pictured, {"tool": "screen"}])] {
+        run(&agent, steps).refused("INVALID_ARGUMENTS").saying("one picture");
+    }
+    agent.assert_received(&[]);
+    assert!(run(&agent, json!([click("Count"), zoom])).completed().reply.image.is_some());
+}
+
+#[test]
+fn a_model_reads_the_error_of_a_refused_run_once() {
+    let mut agent = form::agent();
+    agent.rendering = protocol::Rendering::Outline;
+    let answer = run(&agent, json!([click("Absent")])).refused("ELEMENT_NOT_FOUND");
+    assert_eq!(answer["steps"], json!([{"tool": "click", "outcome": "refused"}]));
+}

@@ -13,6 +13,8 @@ use crate::{Error, Outcome};
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct StepsReport {
     /// The steps that were begun, in order. Those after them were not sent.
+    #[serde(skip_serializing_if = "super::brief::usual")]
+    #[schemars(!skip_serializing_if)]
     pub steps: Vec<StepReport>,
     /// The index, from 0, of the step at which the run stopped early.
     pub stopped_at: Option<usize>,

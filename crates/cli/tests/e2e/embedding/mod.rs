@@ -46,6 +46,16 @@ fn one_click_has_one_effect_and_a_spent_or_stale_snapshot_none() {
 }
 
 #[test]
+fn each_step_of_a_run_reaches_the_app_and_the_embedders_log() {
+    let (stage, embedder) = stage(Toolkit::Gtk3);
+    let steps = json!([{"tool": "click", "element": "Count"}]);
+    stage.agent.call("steps", json!({"on": stage.app.window, "steps": steps})).completed();
+    stage.assert_counted_once();
+    let rows = embedder.show("activity");
+    assert!(rows.as_array().unwrap().iter().any(|it| it["operation"] == "click"), "{rows}");
+}
+
+#[test]
 fn another_client_program_has_no_effect() {
     let (stage, _embedder) = stage(Toolkit::Gtk3);
     let seen = stage.look();

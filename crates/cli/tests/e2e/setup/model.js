@@ -1,5 +1,5 @@
 // A scripted model on loopback, for Claude Code and Gemini CLI. It inspects a window, clicks Count
-// in it, and then says what the last tool answered.
+// in it as a step, and then says what the last tool answered.
 // Usage: model.js PID WINDOW. It prints its address.
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
@@ -13,9 +13,8 @@ function move(tools, results) {
     return name ? { name, input } : { say: `No desktop_${tool} is among: ${tools}` };
   };
   if (results.length === 0) return call("inspect", { pid, window });
-  const snapshot = results[0].match(/"snapshot_id":"([^"]+)"/)?.[1];
-  const element = results[0].match(/(elem_\d+) button "Count"/)?.[1];
-  if (results.length === 1 && element) return call("click", { snapshot, element });
+  const element = results[0].match(/elem_\d+ (button "Count")/)?.[1];
+  if (results.length === 1 && element) return call("steps", { on: String(window), steps: [{ tool: "click", element }] });
   return { say: results.at(-1) };
 }
 

@@ -155,6 +155,7 @@ fn a_model_reads_no_blank_cells_and_only_what_an_edit_changed() {
     let seen = model.inspect(&stage.app);
     let cells = |reply: &Reply| reply.outline().lines().filter(|it| it.contains(" cell ")).count();
     assert!(cells(&seen) == 2 && seen.outline().contains("blank cells"), "{}", seen.outline());
+    assert!(seen.texts.concat().len() <= 4000, "{:?}", seen.texts);
     assert!(seen["offscreen_omitted"].as_u64() < Some(100) && seen["truncated"].is_null());
     let after = model.act("set_cells", &seen, json!({"at": "A1", "rows": [["Ada"]]})).completed();
     assert!(after.texts.concat().len() <= 500, "{:?}", after.texts);

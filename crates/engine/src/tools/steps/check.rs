@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use platform::{Error, Result};
 use protocol::args::{self, Condition, Until};
+use protocol::timing::{OPTIONAL_STEP_TARGET_LIMIT, STEP_TARGET_LIMIT};
 use protocol::{Addressing, Arguments, Request};
 
 use crate::Call;
@@ -23,7 +24,10 @@ pub struct Step {
     pub only_edits: bool,
     /// How long it says that it takes.
     pub duration: Duration,
+    /// It was written with `screenshot: true`.
     pub wants_picture: bool,
+    /// It is a read with a picture of its own.
+    gives_picture: bool,
 }
 
 /// What a step on a snapshot is aimed at.
@@ -46,6 +50,14 @@ pub fn all(call: &Call, run: &args::Steps) -> Result<Vec<Step>> {
         })?;
         has_window |= step.on.is_some() && !step.optional;
         steps.push(step);
+    }
+    let pictures = steps.iter().filter(|step| step.gives_picture).count();
+    let wants_last = run.screenshot.unwrap_or(steps.iter().any(Step::asks_for_last_picture));
+    if pictures + usize::from(wants_last) > 1 {
+        return Err(Error::invalid(
+            "A run gives one picture, and this asks for more. Nothing was sent.",
+        )
+        .with_hint("Keep one of `zoom`, `screen` and `screenshot: true`, or split the run."));
     }
     Ok(steps)
 }
@@ -89,7 +101,16 @@ impl Step {
         let condition =
             if let Request::Wait(wait) = &request { Some(wait.condition.clone()) } else { None };
         let wants_picture = written.arguments.get("screenshot").is_some_and(|it| *it == true);
+        let gives_picture = match &request {
+            Request::Screen(_) => true,
+            Request::Inspect(_) => {
+                arguments.has("zoom")
+                    && written.arguments.get("screenshot").is_none_or(|it| *it != false)
+            }
+            _ => false,
+        };
         Ok(Self {
+            gives_picture,
             arguments,
             on,
             optional: written.optional,
@@ -99,6 +120,15 @@ impl Step {
             duration: duration(&request),
             wants_picture,
         })
+    }
+
+    /// How long it waits for its window and its control.
+    pub fn patience(&self) -> Duration {
+        if self.optional { OPTIONAL_STEP_TARGET_LIMIT } else { STEP_TARGET_LIMIT }
+    }
+
+    fn asks_for_last_picture(&self) -> bool {
+        self.wants_picture && !self.gives_picture
     }
 
     /// Whether it waits for a window, a dialog or an app to go.

@@ -14,7 +14,7 @@ use protocol::results::{
 };
 use protocol::timing::STEP_RESERVE;
 use protocol::{Evidence, Image, Outcome, Rendering};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use self::check::{Aim, Step};
 use self::run::{Ending, Run};
@@ -54,9 +54,6 @@ pub fn steps(
     }
 
     let mut action = tally.verdict();
-    if call.rendering == Rendering::Outline {
-        tally.drop_repeated_error();
-    }
     let begun = &steps[..tally.reports.len()];
     let seen =
         last_look(call, arguments, &run, begun, tally.image.is_none()).unwrap_or_else(|error| {
@@ -65,9 +62,13 @@ pub fn steps(
         });
     let Output { result: window, outline, image } =
         seen.map_or(Output::from(None), |it| it.map(Some));
-    let Tally { reports, stop, mut outlines, image: of_a_step, .. } = tally;
+    let Tally { mut reports, stop, mut outlines, image: of_a_step, .. } = tally;
     let heading = if outlines.is_empty() { "" } else { "At the end:\n" };
     outlines.extend(outline.map(|it| format!("{heading}{it}")));
+    let says_nothing = |it: &StepReport| it.outcome == StepOutcome::Completed && it.data.is_none();
+    if call.rendering == Rendering::Outline && stop.is_none() && reports.iter().all(says_nothing) {
+        reports.clear();
+    }
     let report = StepsReport { steps: reports, stopped_at: stop.map(|(index, _)| index), window };
     Ok(Output {
         result: ActionResult::new(action, None, Some(report)),
@@ -90,7 +91,8 @@ fn last_look(
     let all = guard::windows(call)?;
     let Some(window) = run.place.end(&all) else { return Ok(None) };
     let needs_picture = begun.iter().any(|step| step.wants_picture || step.aim == Aim::Point);
-    let screenshot = arguments.screenshot.or((needs_picture || !has_room).then_some(needs_picture));
+    let wish = arguments.screenshot.or(needs_picture.then_some(true));
+    let screenshot = if has_room { wish } else { Some(false) };
     let may_list_changes = arguments.observe != Some(Observe::Full);
     next::look(call, window, run.filter.clone(), screenshot, may_list_changes).map(Some)
 }
@@ -105,7 +107,7 @@ struct Tally {
     /// Some step was completed by a receipt or an expectation, and not read back.
     has_lesser_evidence: bool,
     outlines: Vec<String>,
-    /// The last picture that a read gave.
+    /// The picture that a read gave. It takes the place of the one at the end.
     image: Option<Image>,
 }
 
@@ -147,16 +149,11 @@ impl Tally {
             _ => None,
         };
         self.stop = error.clone().map(|error| (index, error));
+        // A model reads the error once: in the call's refusal, in the action's own result, or here.
+        let is_in_data = data.is_some() && action.is_some_and(|it| it.error().is_some());
+        let is_repeated = rendering == Rendering::Outline && (!self.may_have_sent || is_in_data);
+        let error = error.filter(|_| !is_repeated);
         self.reports.push(StepReport { tool, outcome: outcome.into(), error, data });
-    }
-
-    /// A model reads the stopping step's error in the call's refusal, or in that step's own result.
-    fn drop_repeated_error(&mut self) {
-        let Some(last) = self.reports.last_mut() else { return };
-        let has_it = |data: &Map<String, Value>| {
-            data.get("action").is_some_and(|action| action.get("error").is_some())
-        };
-        last.error.take_if(|_| !self.may_have_sent || last.data.as_ref().is_some_and(has_it));
     }
 
     fn stop_for_time(&mut self, index: usize) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use platform::{Code, Error, Mode, Presence, Result, Window};
 use protocol::args::Until;
-use protocol::timing::{BETTER_WINDOW_WAIT, OPTIONAL_STEP_TARGET_LIMIT, STEP_TARGET_LIMIT};
+use protocol::timing::BETTER_WINDOW_WAIT;
 use protocol::{Addressing, Arguments};
 
 use super::aim::{self, Aimed, Miss, Sights};
@@ -83,6 +83,12 @@ impl Run {
             Addressing::Condition => return self.wait(call, step),
             Addressing::None => return self.without_window(call, step, remaining).map(Some),
             Addressing::AppTarget if step.on.is_some() => {
+                let resolve = || resolve::window(call, &mut step.arguments.clone());
+                let has_come = || (!resolve().is_err_and(|it| has_not_come(&it))).then_some(());
+                if poll(call, None, step.patience(), has_come)?.is_none() && step.optional {
+                    self.is_skipping = true;
+                    return Ok(None);
+                }
                 return self.without_window(call, step, remaining).map(Some);
             }
             _ if has_own_app => return self.without_window(call, step, remaining).map(Some),
@@ -169,10 +175,9 @@ impl Run {
         step: &Step,
         remaining: &[Step],
     ) -> Result<Ready, Miss> {
-        let patience = if step.optional { OPTIONAL_STEP_TARGET_LIMIT } else { STEP_TARGET_LIMIT };
         let began = call.stop.now();
         let (mut last, mut window) = (Err(Miss::from(Error::from(Code::Timeout))), None);
-        poll(call, self.place.last(), patience, || {
+        poll(call, self.place.last(), step.patience(), || {
             let found = guard::windows(call).and_then(|all| self.place.find(&all, remaining));
             let found = found.and_then(|found| match found.is_far_fetched {
                 // An optional step must not settle for it, since its own window may well not come.
