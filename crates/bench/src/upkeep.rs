@@ -12,8 +12,8 @@ use crate::server::Server;
 use crate::usage::{resident_mebibytes, wake_ups};
 
 const INSPECTS: usize = 2000;
-/// What a call leaves to be done later, such as telling a window the truth about its focus.
-const AFTERMATH: Duration = Duration::from_secs(10);
+/// What a call leaves to be done later. A window is told the truth about its focus after 30 s.
+const AFTERMATH: Duration = Duration::from_secs(40);
 const IDLE: Duration = Duration::from_secs(30);
 
 pub fn start(programs: &Programs) {
