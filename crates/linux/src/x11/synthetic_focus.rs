@@ -38,11 +38,24 @@ impl SyntheticFocuses {
     fn is_held(&self, window: Window) -> bool {
         self.0.lock().get(&window).is_some_and(|state| state.holders > 0)
     }
+
+    fn is_held_for_input(&self, window: Window) -> bool {
+        self.0.lock().get(&window).is_some_and(|state| state.input_holders > 0)
+    }
+}
+
+/// What a hold is for. Only one for input comes with a delay of the person's keys.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Read,
+    Input,
 }
 
 struct SyntheticFocusState {
     window: platform::Window,
     holders: usize,
+    /// How many of those are for input.
+    input_holders: usize,
     since: Instant,
     until: Instant,
     /// Whether a `FocusIn` was sent. False while the window has had the real focus throughout.
@@ -55,6 +68,7 @@ struct SyntheticFocusState {
 pub struct SyntheticFocus {
     x11: Arc<X11>,
     window: platform::Window,
+    used_for: Use,
     /// How long the window had had its synthetic focus when this was taken.
     pub age: Duration,
 }
@@ -66,7 +80,14 @@ impl X11 {
     /// for this one.
     pub fn would_disturb_person(&self, window: &platform::Window) -> Result<bool> {
         Ok(self.their_other_window(window)?.is_some()
-            && !self.synthetic_focuses.is_held(xid(window)))
+            && !self.synthetic_focuses.is_held_for_input(xid(window)))
+    }
+
+    /// Whether the person's keys would follow a synthetic focus into this window.
+    pub fn would_divert_keys(&self, window: &platform::Window) -> Result<bool> {
+        Ok(self.accepts_synthetic_focus(window)?
+            && !Toolkit::of(window.app.process).focus.routes_keys_by_window
+            && self.their_other_window(window)?.is_some())
     }
 
     /// The focus events that must come right before each batch of sent keys. A real change of focus
@@ -103,11 +124,16 @@ impl X11 {
         stop: &StopToken,
     ) -> Result<Option<SyntheticFocus>> {
         let is_theirs = self.focus_holder()?.is_some_and(|it| it.process == window.app.process);
-        if is_theirs && !self.synthetic_focuses.is_held(xid(window)) {
-            Ok(None)
-        } else {
-            self.acquire_synthetic_focus(window, stop)
+        if !is_theirs {
+            return self.acquire_synthetic_focus(window, Use::Read, stop);
         }
+        // A read may share an action's focus, but sends nothing and does not prolong it.
+        let mut all = self.synthetic_focuses.0.lock();
+        Ok(all.get_mut(&xid(window)).filter(|state| state.input_holders > 0).map(|state| {
+            state.holders += 1;
+            let (x11, window) = (Arc::clone(self), window.clone());
+            SyntheticFocus { x11, window, used_for: Use::Read, age: state.since.elapsed() }
+        }))
     }
 
     /// Gives the window a synthetic focus until the action ends.
@@ -117,13 +143,11 @@ impl X11 {
         session: &InputSession,
         stop: &StopToken,
     ) -> Result<()> {
-        if self.accepts_synthetic_focus(window)?
-            && !Toolkit::of(window.app.process).focus.routes_keys_by_window
-            && self.their_other_window(window)?.is_some()
-        {
+        if self.would_divert_keys(window)? {
             session.await_pause(Pause::Keyboard, stop)?;
         }
-        let focus = self.acquire_synthetic_focus(window, &stop.within(RECEIPT_LIMIT))?;
+        let focus =
+            self.acquire_synthetic_focus(window, Use::Input, &stop.within(RECEIPT_LIMIT))?;
         focus.into_iter().for_each(|focus| session.keep(Box::new(focus)));
         Ok(())
     }
@@ -138,14 +162,18 @@ impl X11 {
     fn acquire_synthetic_focus(
         self: &Arc<Self>,
         window: &platform::Window,
+        used_for: Use,
         stop: &StopToken,
     ) -> Result<Option<SyntheticFocus>> {
         if !self.accepts_synthetic_focus(window)? {
             return Ok(None);
         }
-        let (id, was_held) = (xid(window), self.synthetic_focuses.is_held(xid(window)));
+        let id = xid(window);
+        // Another host's action may have ended the focus that a read of ours still holds.
+        let was_held = self.synthetic_focuses.is_held_for_input(id)
+            || (self.synthetic_focuses.is_held(id) && self.their_other_window(window)?.is_none());
         let (focus, displaced) = loop {
-            if let Some(taken) = self.try_acquire_synthetic_focus(window)? {
+            if let Some(taken) = self.try_acquire_synthetic_focus(window, used_for)? {
                 break taken;
             }
             stop.pause(POLL).map_err(|ended| match ended.code {
@@ -170,6 +198,10 @@ impl X11 {
         let mut focus_in = self.focus_event(id, FOCUS_IN_EVENT)?;
         let mut correction = self.focus_event(id, FOCUS_OUT_EVENT)?;
         if let Some(theirs) = self.their_other_window(window)? {
+            // The person has come to the app just now.
+            if used_for == Use::Read {
+                return Ok(None);
+            }
             correction.append(&self.refocus(window, theirs)?);
             focus_in = self.refocus(window, id)?;
         }
@@ -189,6 +221,7 @@ impl X11 {
     fn try_acquire_synthetic_focus(
         self: &Arc<Self>,
         target: &platform::Window,
+        used_for: Use,
     ) -> Result<Option<(SyntheticFocus, bool)>> {
         let (pid, window) = (target.app.process.pid, xid(target));
         let is_other_window =
@@ -211,6 +244,7 @@ impl X11 {
             let fresh = SyntheticFocusState {
                 window,
                 holders: 0,
+                input_holders: 0,
                 since: until,
                 until,
                 is_synthetic: false,
@@ -226,10 +260,12 @@ impl X11 {
                 state.since = until;
             }
             state.holders += 1;
+            state.input_holders += usize::from(used_for == Use::Input);
             (
                 SyntheticFocus {
                     x11: Arc::clone(self),
                     window: target.clone(),
+                    used_for,
                     age: until - state.since,
                 },
                 displaced,
@@ -291,6 +327,19 @@ impl X11 {
         })
     }
 
+    /// Tells the app that the person is in where the focus really is, whatever reads are under way
+    /// and whichever other hosts list the window.
+    fn hand_back(&self, window: &platform::Window) -> Result<()> {
+        let correction = self.correction_for(window)?;
+        let mut all = self.synthetic_focuses.0.lock();
+        if let Some(state) = all.get_mut(&xid(window)).filter(|state| state.input_holders == 0) {
+            correction.run(&self.server)?;
+            state.is_synthetic = false;
+            state.focus_out.withdraw();
+        }
+        Ok(())
+    }
+
     /// The events that tell an app where the focus really is.
     fn correction_for(&self, target: &platform::Window) -> Result<Script> {
         let mut windows = self.windows()?;
@@ -317,20 +366,27 @@ impl X11 {
 impl Drop for SyntheticFocus {
     fn drop(&mut self) {
         let (x11, id) = (Arc::clone(&self.x11), xid(&self.window));
+        let mut ends_input = false;
         if let Some(state) = x11.synthetic_focuses.0.lock().get_mut(&id) {
             state.holders -= 1;
+            state.input_holders -= usize::from(self.used_for == Use::Input);
             state.until = Instant::now() + X11_SYNTHETIC_FOCUS_LIFETIME;
-            if state.holders > 0 {
+            ends_input = self.used_for == Use::Input && state.input_holders == 0;
+            if state.holders == 0 {
+                let _ = x11.with_focus_table((self.window.app.process.pid, id), |_, ours, _| {
+                    *ours = Some(false);
+                    Ok(())
+                });
+            } else if !ends_input {
                 return;
             }
-            let _ = x11.with_focus_table((self.window.app.process.pid, id), |_, ours, _| {
-                *ours = Some(false);
-                Ok(())
-            });
         }
         // The person's delayed keys follow, so the app must first have learned where the focus
         // really is.
         if matches!(x11.their_other_window(&self.window), Ok(Some(_))) {
+            if ends_input {
+                let _ = x11.hand_back(&self.window);
+            }
             x11.expire_synthetic_focuses();
             let _ = x11.ping(&self.window, &StopToken::after(X11_REAL_FOCUS_RECEIPT_LIMIT));
         }

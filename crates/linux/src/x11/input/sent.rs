@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use platform::{Permit, Point};
+use platform::{Pause, Permit, Point};
 use x11rb::NONE;
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, ENTER_NOTIFY_EVENT,
@@ -161,11 +161,14 @@ impl Channel for SentChannel<'_> {
         events: &[InputEvent],
         permit: &Permit,
     ) -> Result<()> {
+        let has_keys =
+            events.iter().any(|event| matches!(event, InputEvent::Tap(_) | InputEvent::Key { .. }));
+        // The person may have come to another window of the app since the action began.
+        if has_keys && self.x11.would_divert_keys(self.target)? {
+            permit.await_pause(Pause::Keyboard)?;
+        }
         Ok(permit.write(|| {
             permit.session().watch_for_menu(self.target, permit.stop());
-            let has_keys = events
-                .iter()
-                .any(|event| matches!(event, InputEvent::Tap(_) | InputEvent::Key { .. }));
             let renewal = has_keys.then(|| self.x11.renewal_for_keys(self.target)).transpose();
             let mut script = renewal.map_err(Fault::rejected)?.unwrap_or_default();
             let renews = !script.is_empty();
