@@ -48,7 +48,7 @@ impl LinuxDesktop {
             session.await_gap(Pause::Keyboard, stop)?;
             trace::route("borrowed_focus");
             session.note_borrowed_focus();
-            synthesis.flash_focus(window, &stop.within(APP_ANSWER_LIMIT))
+            synthesis.flash_focus(window, stop)
         };
         app.focus_announced_during(flash).map(drop)
     }

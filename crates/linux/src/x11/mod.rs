@@ -7,6 +7,8 @@ mod clipboard;
 mod diagnosis;
 mod displays;
 mod events;
+mod focus_events;
+mod focus_lock;
 mod focus_table;
 mod following;
 mod hotkey;

@@ -1,11 +1,14 @@
 //! The X server as a [`DisplayServer`].
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use platform::timing::{APP_ANSWER_LIMIT, X11_OTHER_DRAG_WAIT};
 use platform::{
-    Arrangement, Borrowed, Chord, Clip, ClipFormat, ClipId, Clipboard, Devices, Diagnosis, Display,
-    FocusHolder, InputSession, KeyFilter, KeyRoute, Layout, Mode, Notifier, Permit, Person,
-    PersonInput, Picture, Point, Process, Rect, Result, Space, StopToken, Subscription, Window,
+    Arrangement, Borrowed, Chord, Clip, ClipFormat, ClipId, Clipboard, Code, Devices, Diagnosis,
+    Display, FocusHolder, InputSession, KeyFilter, KeyRoute, Layout, Mode, Notifier, Permit,
+    Person, PersonInput, Picture, Point, Process, Rect, Result, Space, StopToken, Subscription,
+    Window,
 };
 
 use super::X11;
@@ -200,7 +203,7 @@ impl Person for OnX11 {
     }
 
     fn delay_keys(&self) -> Result<Option<Subscription>> {
-        Ok(Some(Box::new(self.0.delay_keys()?.ok_or(platform::Code::SeatBusy)?)))
+        Ok(Some(Box::new(self.0.delay_keys()?.ok_or(Code::SeatBusy)?)))
     }
 
     fn filter_keys(&self, route: KeyRoute) -> Option<Box<dyn KeyFilter>> {
@@ -242,8 +245,12 @@ impl FocusSynthesis for OnX11 {
     }
 
     fn flash_focus(&self, window: &Window, stop: &StopToken) -> Result<()> {
-        self.0.flash_focus(window)?;
-        Ok(self.0.ping(window, stop)?)
+        const POLL: Duration = Duration::from_millis(10);
+        let patience = stop.within(X11_OTHER_DRAG_WAIT);
+        while !self.0.flash_focus(window)? {
+            patience.pause(POLL).or_else(|_| stop.check().and(Err(Code::SeatBusy.into())))?;
+        }
+        Ok(self.0.ping(window, &stop.within(APP_ANSWER_LIMIT))?)
     }
 }
 

@@ -28,6 +28,7 @@ x11rb::atom_manager! {
         _DESKTOP_TOOLS_CLOCK,
         _DESKTOP_TOOLS_DESKTOP,
         _DESKTOP_TOOLS_DRAG,
+        _DESKTOP_TOOLS_FOCUS_LOCK,
         _DESKTOP_TOOLS_LOANS,
         _DESKTOP_TOOLS_POINTER,
         _GTK_FRAME_EXTENTS,

@@ -12,13 +12,12 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use platform::timing::{RECEIPT_LIMIT, X11_REAL_FOCUS_RECEIPT_LIMIT, X11_SYNTHETIC_FOCUS_LIFETIME};
 use platform::{Borrowed, Code, Error, InputSession, Pause, StopToken};
-use x11rb::protocol::xproto::{
-    FOCUS_IN_EVENT, FOCUS_OUT_EVENT, FocusInEvent, NotifyDetail, NotifyMode, Window,
-};
+use x11rb::protocol::xproto::Window;
 
+use super::focus_events::{RealFocus, correction, focus_in, focus_out, refocus};
 use super::focus_table::SyntheticFocusEntry;
 use super::script::Script;
-use super::server::Result;
+use super::server::{Result, Server};
 use super::tasks::TaskKind;
 use super::watchdog::Undo;
 use super::{X11, xid};
@@ -35,20 +34,23 @@ impl SyntheticFocuses {
         self.0.lock().clear();
     }
 
-    fn is_held(&self, window: Window) -> bool {
-        self.0.lock().get(&window).is_some_and(|state| state.holders > 0)
-    }
-
     fn is_held_for_input(&self, window: Window) -> bool {
         self.0.lock().get(&window).is_some_and(|state| state.input_holders > 0)
     }
 }
 
-/// What a hold is for. Only one for input comes with a delay of the person's keys.
+/// What a hold is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
     Read,
     Input,
+}
+
+/// A batch of sent events that the app acts on only if it believes the window focused.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Batch {
+    Keys,
+    Press,
 }
 
 struct SyntheticFocusState {
@@ -58,9 +60,19 @@ struct SyntheticFocusState {
     input_holders: usize,
     since: Instant,
     until: Instant,
-    /// Whether a `FocusIn` was sent. False while the window has had the real focus throughout.
+    /// Whether a `FocusIn` was sent that has not been corrected.
     is_synthetic: bool,
-    focus_out: Undo,
+    correction: Undo,
+}
+
+impl SyntheticFocusState {
+    /// Call this before sending the window a `FocusIn`.
+    fn note_focus_in(&mut self, server: &Server, real: RealFocus) -> Result<()> {
+        let id = Some(xid(&self.window));
+        self.correction.set(correction(server, &self.window, id, real)?)?;
+        self.is_synthetic = true;
+        Ok(())
+    }
 }
 
 /// A call's hold on a window's synthetic focus. The window is told that it has lost the focus when
@@ -79,41 +91,56 @@ impl X11 {
     /// Whether the person is in another window of the app, and no action holds a synthetic focus
     /// for this one.
     pub fn would_disturb_person(&self, window: &platform::Window) -> Result<bool> {
-        Ok(self.their_other_window(window)?.is_some()
+        Ok(RealFocus::of(&self.server, window)?.is_in_sibling()
             && !self.synthetic_focuses.is_held_for_input(xid(window)))
     }
 
-    /// Whether the person's keys would follow a synthetic focus into this window.
-    pub fn would_divert_keys(&self, window: &platform::Window) -> Result<bool> {
+    /// Whether the person's keys would follow a synthetic focus into this window, if they were in
+    /// another window of the app.
+    fn diverts_keys(&self, window: &platform::Window) -> Result<bool> {
         Ok(self.accepts_synthetic_focus(window)?
-            && !Toolkit::of(window.app.process).focus.routes_keys_by_window
-            && self.their_other_window(window)?.is_some())
+            && !self.toolkit(window)?.focus.routes_keys_by_window)
     }
 
-    /// The focus events that must come right before each batch of sent keys. A real change of focus
-    /// since the synthetic one began, such as another action's borrowing, would have the app drop
-    /// the keys or give them to the person's window.
-    pub fn renewal_for_keys(&self, window: &platform::Window) -> Result<Script> {
-        let (id, toolkit) = (xid(window), self.toolkit(window)?);
-        let is_shared =
-            !toolkit.focus.routes_keys_by_window && self.their_other_window(window)?.is_some();
-        // Losing the focus would close a menu.
-        if is_shared && self.popups(window.app.process.pid)?.is_empty() {
-            self.refocus(window, id)
-        } else if is_shared || toolkit.focus.drops_keys_when_unfocused {
-            self.focus_event(id, FOCUS_IN_EVENT)
-        } else {
-            Ok(Script::default())
+    /// Sends `events` right behind the focus events that they need. A real change of focus since
+    /// the synthetic one began, such as another action's borrowing, would have the app drop keys,
+    /// give them to the person's window, or answer a press by really activating this one.
+    ///
+    /// The inner result is that of sending. None means that nothing was sent, because the person is
+    /// in another window of the app, and `has_pause` is false.
+    pub fn send_focused(
+        &self,
+        window: &platform::Window,
+        (batch, events): (Batch, &Script),
+        has_pause: bool,
+    ) -> Result<Option<Result<()>>> {
+        if !self.diverts_keys(window)? {
+            return Ok(Some(events.run(&self.server)));
         }
-    }
-
-    /// The active window, if it is another one of the same app.
-    fn their_other_window(&self, window: &platform::Window) -> Result<Option<Window>> {
-        let holder = self.focus_holder()?.filter(|holder| holder.process == window.app.process);
-        Ok(holder
-            .and_then(|holder| holder.window)
-            .filter(|id| *id != window.id)
-            .map(|id| id as Window))
+        let (id, quirks) = (xid(window), self.toolkit(window)?.focus);
+        // Losing the focus would close a menu.
+        let may_lose_focus = has_pause
+            && batch == Batch::Keys
+            && quirks.needs_focus_out_first
+            && self.popups(window.app.process.pid)?.is_empty();
+        let mut all = self.synthetic_focuses.0.lock();
+        self.exclusively(|server| {
+            let real = RealFocus::of(server, window)?;
+            let mut script = match real {
+                RealFocus::InSibling(_) if !has_pause => return Ok(None),
+                RealFocus::InSibling(_) if may_lose_focus => refocus(server, window, id)?,
+                RealFocus::InSibling(_) => focus_in(server, id)?,
+                _ if batch == Batch::Keys && quirks.drops_keys_when_unfocused => {
+                    focus_in(server, id)?
+                }
+                _ => Script::default(),
+            };
+            if let Some(state) = all.get_mut(&id).filter(|_| !script.is_empty()) {
+                state.note_focus_in(server, real)?;
+            }
+            script.append(events);
+            Ok(Some(script.run(server)))
+        })
     }
 
     /// Gives the window a synthetic focus for a read. None if its toolkit accepts none, or the
@@ -125,7 +152,10 @@ impl X11 {
     ) -> Result<Option<SyntheticFocus>> {
         let is_theirs = self.focus_holder()?.is_some_and(|it| it.process == window.app.process);
         if !is_theirs {
-            return self.acquire_synthetic_focus(window, Use::Read, stop);
+            let Some((focus, displaced)) = self.hold_focus(window, Use::Read, stop)? else {
+                return Ok(None);
+            };
+            return Ok(self.begin_focus(window, displaced, false, stop)?.then_some(focus));
         }
         // A read may share an action's focus, but sends nothing and does not prolong it.
         let mut all = self.synthetic_focuses.0.lock();
@@ -143,13 +173,24 @@ impl X11 {
         session: &InputSession,
         stop: &StopToken,
     ) -> Result<()> {
-        if self.would_divert_keys(window)? {
-            session.await_pause(Pause::Keyboard, stop)?;
+        let mut may_share = !self.diverts_keys(window)?;
+        let mut must_pause = !may_share && RealFocus::of(&self.server, window)?.is_in_sibling();
+        // The second round is for a person who comes to the app during the first.
+        loop {
+            if must_pause {
+                session.await_pause(Pause::Keyboard, stop)?;
+                may_share = true;
+            }
+            let stop = stop.within(RECEIPT_LIMIT);
+            let Some((focus, displaced)) = self.hold_focus(window, Use::Input, &stop)? else {
+                return Ok(());
+            };
+            if self.begin_focus(window, displaced, may_share, &stop)? {
+                session.keep(Box::new(focus));
+                return Ok(());
+            }
+            must_pause = true;
         }
-        let focus =
-            self.acquire_synthetic_focus(window, Use::Input, &stop.within(RECEIPT_LIMIT))?;
-        focus.into_iter().for_each(|focus| session.keep(Box::new(focus)));
-        Ok(())
     }
 
     fn accepts_synthetic_focus(&self, window: &platform::Window) -> Result<bool> {
@@ -157,24 +198,20 @@ impl X11 {
         Ok(self.toolkit(window)?.focus.accepts_synthetic && window.blocked_by.is_none())
     }
 
-    /// Takes a hold on the window's synthetic focus, and sends the events that begin it. It waits
-    /// while a call holds one for another window of the app, and then fails with `LANE_BUSY`.
-    fn acquire_synthetic_focus(
+    /// Takes a hold as [`Self::try_hold_focus`] does. It waits while a call holds another window of
+    /// the app, and then fails with `LANE_BUSY`. None if the window accepts no synthetic focus.
+    fn hold_focus(
         self: &Arc<Self>,
         window: &platform::Window,
         used_for: Use,
         stop: &StopToken,
-    ) -> Result<Option<SyntheticFocus>> {
+    ) -> Result<Option<(SyntheticFocus, bool)>> {
         if !self.accepts_synthetic_focus(window)? {
             return Ok(None);
         }
-        let id = xid(window);
-        // Another host's action may have ended the focus that a read of ours still holds.
-        let was_held = self.synthetic_focuses.is_held_for_input(id)
-            || (self.synthetic_focuses.is_held(id) && self.their_other_window(window)?.is_none());
-        let (focus, displaced) = loop {
-            if let Some(taken) = self.try_acquire_synthetic_focus(window, used_for)? {
-                break taken;
+        loop {
+            if let Some(taken) = self.try_hold_focus(window, used_for)? {
+                return Ok(Some(taken));
             }
             stop.pause(POLL).map_err(|ended| match ended.code {
                 Code::Timeout => {
@@ -182,43 +219,47 @@ impl X11 {
                 }
                 _ => ended,
             })?;
-        };
-        if was_held
-            && !displaced
-            && self.synthetic_focuses.0.lock().get(&id).is_some_and(|it| it.is_synthetic)
-        {
-            return Ok(Some(focus));
         }
-        let is_active = self.server.active_window()? == Some(id);
-        // A window that gets a `FocusIn` with each batch of keys needs the final `FocusOut` even if
-        // it is active now.
-        if is_active && !displaced && !self.toolkit(window)?.focus.drops_keys_when_unfocused {
-            return Ok(Some(focus));
-        }
-        let mut focus_in = self.focus_event(id, FOCUS_IN_EVENT)?;
-        let mut correction = self.focus_event(id, FOCUS_OUT_EVENT)?;
-        if let Some(theirs) = self.their_other_window(window)? {
-            // The person has come to the app just now.
-            if used_for == Use::Read {
-                return Ok(None);
+    }
+
+    /// Tells a held window that it has the focus, unless it believes so already. Returns false, and
+    /// sends nothing, if the person is in another window of the app and `may_share` is false.
+    fn begin_focus(
+        &self,
+        window: &platform::Window,
+        displaced: bool,
+        may_share: bool,
+        stop: &StopToken,
+    ) -> Result<bool> {
+        let id = xid(window);
+        let drops_keys = self.toolkit(window)?.focus.drops_keys_when_unfocused;
+        let mut all = self.synthetic_focuses.0.lock();
+        let Some(state) = all.get_mut(&id) else { return Ok(false) };
+        let has_sent = self.exclusively(|server| {
+            let real = RealFocus::of(server, window)?;
+            let (is_believed, script) = match real {
+                RealFocus::InSibling(_) if !may_share => return Ok(None),
+                // Any real change of focus in the app has ended an earlier synthetic one.
+                RealFocus::InSibling(_) => (false, refocus(server, window, id)?),
+                RealFocus::InWindow if !drops_keys => (true, focus_in(server, id)?),
+                _ => (state.is_synthetic && state.holders > 1, focus_in(server, id)?),
+            };
+            if is_believed && !displaced {
+                return Ok(Some(false));
             }
-            correction.append(&self.refocus(window, theirs)?);
-            focus_in = self.refocus(window, id)?;
+            state.note_focus_in(server, real)?;
+            script.run(server).map(|()| Some(true))
+        })?;
+        drop(all);
+        if has_sent == Some(true) {
+            self.ping(window, stop)?;
         }
-        if let Some(state) = self.synthetic_focuses.0.lock().get_mut(&id) {
-            if !is_active {
-                state.focus_out.set(correction)?;
-            }
-            state.is_synthetic = true;
-        }
-        focus_in.run(&self.server)?;
-        self.ping(window, stop)?;
-        Ok(Some(focus))
+        Ok(has_sent.is_some())
     }
 
     /// Takes a hold, unless another window of the app has one. Also says whether a lingering
     /// synthetic focus of another window was ended for it.
-    fn try_acquire_synthetic_focus(
+    fn try_hold_focus(
         self: &Arc<Self>,
         target: &platform::Window,
         used_for: Use,
@@ -234,13 +275,13 @@ impl X11 {
             let displaced: Vec<_> = others.extract_if(.., |entry| is_other_window(entry)).collect();
             for entry in &displaced {
                 // It fails for a window that is gone.
-                let _ = self.focus_event(entry.window, FOCUS_OUT_EVENT)?.run(server);
+                let _ = focus_out(server, entry.window)?.run(server);
             }
             let was_listed = ours.replace(true).is_some();
             Ok(Some((!displaced.is_empty(), was_listed)))
         })?;
         Ok(displaced.map(|(displaced, was_listed)| {
-            let (until, focus_out, window) = (Instant::now(), Undo::new(self), target.clone());
+            let (until, correction, window) = (Instant::now(), Undo::new(self), target.clone());
             let fresh = SyntheticFocusState {
                 window,
                 holders: 0,
@@ -248,12 +289,12 @@ impl X11 {
                 since: until,
                 until,
                 is_synthetic: false,
-                focus_out,
+                correction,
             };
             let state = synthetic_focuses.entry(xid(target)).or_insert(fresh);
             // The id was another app's, whose last calls may still have their holds.
             if state.window.app.process != target.app.process {
-                state.focus_out.withdraw();
+                state.correction.withdraw();
                 (state.window, state.is_synthetic) = (target.clone(), false);
             }
             if displaced || !was_listed || !state.is_synthetic {
@@ -273,24 +314,6 @@ impl X11 {
         }))
     }
 
-    fn focus_event(&self, window: Window, response_type: u8) -> Result<Script> {
-        let (detail, mode) = (NotifyDetail::NONLINEAR, NotifyMode::NORMAL);
-        let event = FocusInEvent { response_type, detail, sequence: 0, event: window, mode };
-        let mut script = Script::default();
-        script.push_event(&self.server, window, event)?;
-        Ok(script)
-    }
-
-    /// The events that tell a window of that app that it has the focus.
-    fn refocus(&self, of_app: &platform::Window, window: Window) -> Result<Script> {
-        let mut script = Script::default();
-        if Toolkit::of(of_app.app.process).focus.needs_focus_out_first {
-            script = self.focus_event(window, FOCUS_OUT_EVENT)?;
-        }
-        script.append(&self.focus_event(window, FOCUS_IN_EVENT)?);
-        Ok(script)
-    }
-
     /// Ends the synthetic focuses that are due, and says when the next one is.
     fn expire_synthetic_focuses(&self) -> Option<Instant> {
         let mut synthetic_focuses = self.synthetic_focuses.0.lock();
@@ -300,93 +323,67 @@ impl X11 {
             if state.holders > 0 || (Instant::now() < state.until && person_is_in != Some(app)) {
                 return true;
             }
-            if self.end_synthetic_focus(state).is_ok() {
-                state.focus_out.withdraw();
-            }
+            // After a failure, dropping the state sends the correction that was planned.
+            let _ = self.end_synthetic_focus(state, false);
             false
         });
         synthetic_focuses.values().filter(|state| state.holders == 0).map(|state| state.until).min()
     }
 
-    /// Removes this host's entry from the table. The last host to do so tells the app where the
-    /// focus really is.
-    fn end_synthetic_focus(&self, state: &SyntheticFocusState) -> Result<()> {
-        let (pid, window) = (state.window.app.process.pid, xid(&state.window));
-        let correction = if state.is_synthetic {
-            self.correction_for(&state.window)
-        } else {
-            Ok(Script::default())
-        };
-        self.with_focus_table((pid, window), |server, ours, others| {
-            let is_last = ours.take().is_some() && others.iter().all(|it| it.window != window);
-            if is_last && server.active_window()? != Some(window) {
-                correction?.run(server)
-            } else {
-                Ok(())
+    /// Removes this host's entry from the table, and tells the app where the focus really is. That
+    /// is left to another host that lists the window, unless it ends input in the person's app.
+    fn end_synthetic_focus(&self, state: &mut SyntheticFocusState, ends_input: bool) -> Result<()> {
+        let (target, id) = (&state.window, xid(&state.window));
+        let believed = state.is_synthetic.then(|| self.believed_focused(target)).transpose()?;
+        self.with_focus_table((target.app.process.pid, id), |server, ours, others| {
+            let is_last = ours.take().is_some() && others.iter().all(|it| it.window != id);
+            match believed.filter(|_| is_last || ends_input) {
+                Some(from) => {
+                    correction(server, target, from, RealFocus::of(server, target)?)?.run(server)
+                }
+                None => Ok(()),
             }
-        })
-    }
-
-    /// Tells the app that the person is in where the focus really is, whatever reads are under way
-    /// and whichever other hosts list the window.
-    fn hand_back(&self, window: &platform::Window) -> Result<()> {
-        let correction = self.correction_for(window)?;
-        let mut all = self.synthetic_focuses.0.lock();
-        if let Some(state) = all.get_mut(&xid(window)).filter(|state| state.input_holders == 0) {
-            correction.run(&self.server)?;
-            state.is_synthetic = false;
-            state.focus_out.withdraw();
-        }
+        })?;
+        state.is_synthetic = false;
+        state.correction.withdraw();
         Ok(())
     }
 
-    /// The events that tell an app where the focus really is.
-    fn correction_for(&self, target: &platform::Window) -> Result<Script> {
-        let mut windows = self.windows()?;
-        windows.retain(|one| one.app.process == target.app.process);
-        let active = windows.iter().find(|one| one.focused).map(xid);
-        let listed = windows.iter().find(|one| one.id == target.id);
-        let dialog =
-            listed.filter(|one| Toolkit::of(one.app.process).focus.activates_blocking_dialog);
-        let window = dialog.and_then(|one| one.blocked_by).unwrap_or(target.id) as Window;
-        let mut script = Script::default();
-        if active != Some(window) {
-            // The id of a window that has gone may be another app's by now.
-            if listed.is_some() {
-                script = self.focus_event(window, FOCUS_OUT_EVENT)?;
-            }
-            if let Some(active) = active {
-                script.append(&self.refocus(target, active)?);
-            }
-        }
-        Ok(script)
+    /// The window that a synthetic focus for `target` is to be taken from. None if `target` has
+    /// closed, since its id may be another app's by now.
+    fn believed_focused(&self, target: &platform::Window) -> Result<Option<Window>> {
+        let is_target =
+            |one: &platform::Window| one.id == target.id && one.app.process == target.app.process;
+        let passes_it_on = Toolkit::of(target.app.process).focus.activates_blocking_dialog;
+        let listed = self.windows()?.into_iter().find(is_target);
+        Ok(listed.map(|one| one.blocked_by.filter(|_| passes_it_on).unwrap_or(one.id) as Window))
     }
 }
 
 impl Drop for SyntheticFocus {
     fn drop(&mut self) {
         let (x11, id) = (Arc::clone(&self.x11), xid(&self.window));
-        let mut ends_input = false;
+        let is_shared =
+            RealFocus::of(&x11.server, &self.window).is_ok_and(RealFocus::is_in_sibling);
         if let Some(state) = x11.synthetic_focuses.0.lock().get_mut(&id) {
             state.holders -= 1;
             state.input_holders -= usize::from(self.used_for == Use::Input);
             state.until = Instant::now() + X11_SYNTHETIC_FOCUS_LIFETIME;
-            ends_input = self.used_for == Use::Input && state.input_holders == 0;
-            if state.holders == 0 {
+            if is_shared && self.used_for == Use::Input && state.input_holders == 0 {
+                // Reads that are still under way must not keep the person's keys from their window.
+                let _ = x11.end_synthetic_focus(state, true);
+            } else if state.holders > 0 {
+                return;
+            } else {
                 let _ = x11.with_focus_table((self.window.app.process.pid, id), |_, ours, _| {
-                    *ours = Some(false);
+                    *ours = ours.map(|_| false);
                     Ok(())
                 });
-            } else if !ends_input {
-                return;
             }
         }
         // The person's delayed keys follow, so the app must first have learned where the focus
         // really is.
-        if matches!(x11.their_other_window(&self.window), Ok(Some(_))) {
-            if ends_input {
-                let _ = x11.hand_back(&self.window);
-            }
+        if is_shared {
             x11.expire_synthetic_focuses();
             let _ = x11.ping(&self.window, &StopToken::after(X11_REAL_FOCUS_RECEIPT_LIMIT));
         }

@@ -27,7 +27,7 @@ pub const X11_REPAINT_CONFIRMATION_LIMIT: Duration = Duration::from_millis(500);
 /// How long an app must have painted nothing before what is left counts as its background.
 pub const X11_REPAINT_QUIET_TIME: Duration = Duration::from_millis(60);
 
-/// How long real input waits for another action's drag to end.
+/// How long real input waits for another action's drag, or its press in the person's app, to end.
 pub const X11_OTHER_DRAG_WAIT: Duration = Duration::from_secs(12);
 
 /// How long real input waits for an app's grab, which may be just ending.

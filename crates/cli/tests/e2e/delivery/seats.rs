@@ -65,3 +65,28 @@ fn the_person_types_in_the_same_app(toolkit: Toolkit) {
     assert_eq!(stage.app.run("their_text")["text"], typed);
     assert_eq!(session.surroundings().focus, Some(theirs));
 }
+
+// Each return of a borrowed focus ends a synthetic focus in the person's app. These toolkits answer
+// a press in a window that they believe unfocused by activating it.
+on_each!(a_focus_borrowed_meanwhile_makes_no_click_activate_its_window: Qt6, Chromium);
+fn a_focus_borrowed_meanwhile_makes_no_click_activate_its_window(toolkit: Toolkit) {
+    const CLICKS: usize = 12;
+    let stage = Stage::new(toolkit);
+    let other = stage.desk.app_with(Toolkit::Gtk4, &["--title", "Other"]);
+    other.command("focus", json!({"control": "notes"}));
+    stage.app.run("their_window");
+    let session = &stage.desk.session;
+    session.activate(until_some("their window is shown", || session.window("Their window")));
+    let (before, typist) = (session.surroundings(), stage.desk.agent());
+    let text = json!({"text": "x ".repeat(15_000), "route": "type"});
+    let seen = typist.call("inspect", other.target(json!({})));
+    let typing = typist.begin_act("insert", &seen, text);
+    other.wait_for(json!({"event": "key_down"}));
+    for _ in 0..CLICKS / 2 {
+        stage.act_on("click", "Count", json!({})).completed();
+        stage.act_on("click", "Express", json!({})).completed();
+    }
+    typist.cancel(typing);
+    assert_eq!(stage.app.state()["count"], CLICKS / 2);
+    assert_eq!(session.surroundings(), before);
+}

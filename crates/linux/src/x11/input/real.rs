@@ -18,6 +18,7 @@ use super::channel::{Channel, DeviceState, InputEvent};
 use super::holes::Holes;
 use super::writer::{Writer, has_grab, held_buttons, is_grabbed};
 use crate::x11::displays::pointer;
+use crate::x11::focus_lock::FocusLock;
 use crate::x11::person::marked_as_ours;
 use crate::x11::script::Script;
 use crate::x11::server::{CORE_KEYBOARD, Fault, Result, Server, fault};
@@ -60,15 +61,18 @@ impl X11 {
     }
 
     /// Gives the window the real focus for an instant, which is the only thing that makes GTK 4
-    /// name its focused control.
-    pub fn flash_focus(self: &Arc<Self>, window: &platform::Window) -> Result<()> {
+    /// name its focused control. Returns false, and does nothing, while the focus is locked.
+    pub fn flash_focus(self: &Arc<Self>, window: &platform::Window) -> Result<bool> {
         let _their_keys = self.delay_keys()?;
         self.exclusively(|server| {
+            if FocusLock::is_taken(server)? {
+                return Ok(false);
+            }
             let (mut writer, theirs) =
                 (Writer::new(server), server.conn.get_input_focus()?.reply()?);
             writer.focus(xid(window), InputFocus::PARENT)?;
             writer.focus(theirs.focus, theirs.revert_to)?;
-            writer.script.run(server)
+            writer.script.run(server).map(|()| true)
         })
     }
 }
@@ -98,7 +102,11 @@ impl<'a> RealChannel<'a> {
         }
         let (window, is_background) = (xid(self.window), self.mode == Mode::Background);
         // The server would refuse it the focus, and the keys would go to the person's window.
-        if server.conn.get_window_attributes(window)?.reply()?.map_state != MapState::VIEWABLE {
+        // Mutter keeps a minimised window mapped.
+        let states = server.property(window, server.atoms._NET_WM_STATE)?;
+        if server.conn.get_window_attributes(window)?.reply()?.map_state != MapState::VIEWABLE
+            || states.words()?.contains(&server.atoms._NET_WM_STATE_HIDDEN)
+        {
             return Err(fault(Code::WindowUnavailable, "The window is no longer shown."));
         }
         if !is_background && server.active_window()? != Some(window) {
@@ -121,6 +129,9 @@ impl<'a> RealChannel<'a> {
             && !has_grab(server, CORE_KEYBOARD, self.x11.hidden_window)?
         {
             // A menu's grab takes the keys wherever the focus is.
+            if FocusLock::is_taken(server)? {
+                return Ok(None);
+            }
             writer.focus(window, InputFocus::PARENT)?;
             self.write(&mut writer, (device_state, events), window, &Script::default())?;
             writer.focus(theirs.focus, theirs.revert_to)?;
@@ -237,6 +248,10 @@ impl Channel for RealChannel<'_> {
         for _ in 0..20 {
             permit.await_gap(if is_keys { Pause::Keyboard } else { Pause::Buttons })?;
             x11.await_devices(pid, permit)?;
+            let is_unlocked = || Ok(!FocusLock::is_taken(&x11.server)?);
+            if is_keys && !permit.wait_until(X11_OTHER_DRAG_WAIT, is_unlocked)? {
+                return Err(Fault(Code::SeatBusy.into()));
+            }
             let has_menu = x11.has_menu(pid)?;
             let written = permit.write(|| {
                 permit.session().watch_for_menu(self.window, permit.stop());

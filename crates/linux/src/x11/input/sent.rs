@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use platform::{Pause, Permit, Point};
+use platform::{Code, Pause, Permit, Point, WriteError};
 use x11rb::NONE;
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, ENTER_NOTIFY_EVENT,
@@ -13,8 +13,10 @@ use x11rb::protocol::xproto::{
 
 use super::channel::{Channel, DeviceState, InputEvent};
 use crate::x11::X11;
+use crate::x11::focus_lock::FocusLock;
 use crate::x11::script::Script;
 use crate::x11::server::{Fault, Result, relative, short};
+use crate::x11::synthetic_focus::Batch;
 
 const SAME_SCREEN: u8 = 2;
 
@@ -28,6 +30,9 @@ pub struct SentChannel<'a> {
     /// Where the app last saw the pointer, once it has been told that it entered.
     hovering: Option<Point>,
     time: Timestamp,
+    /// Whether the action relies on a pause in the person's typing.
+    has_pause: bool,
+    _focus_lock: Option<FocusLock>,
 }
 
 impl<'a> SentChannel<'a> {
@@ -49,7 +54,24 @@ impl<'a> SentChannel<'a> {
             }
             window = inner.child;
         };
-        Ok(Self { x11: Arc::clone(x11), target, window, origin, hovering: None, time: 0 })
+        Ok(Self {
+            x11: Arc::clone(x11),
+            target,
+            window,
+            origin,
+            hovering: None,
+            time: 0,
+            has_pause: false,
+            _focus_lock: None,
+        })
+    }
+
+    /// Renews the synthetic focus, and keeps it from being ended by a borrowed one.
+    fn lock_focus(&mut self, permit: &Permit) -> Result<()> {
+        self._focus_lock = Some(FocusLock::take(&self.x11)?);
+        Ok(permit.waiting(|session| {
+            Ok(self.x11.synthesize_focus_for_input(self.target, session, permit.stop())?)
+        })?)
     }
 
     fn batch(&mut self, device_state: DeviceState, events: &[InputEvent]) -> Result<Script> {
@@ -161,23 +183,34 @@ impl Channel for SentChannel<'_> {
         events: &[InputEvent],
         permit: &Permit,
     ) -> Result<()> {
-        let has_keys =
-            events.iter().any(|event| matches!(event, InputEvent::Tap(_) | InputEvent::Key { .. }));
-        // The person may have come to another window of the app since the action began.
-        if has_keys && self.x11.would_divert_keys(self.target)? {
-            permit.await_pause(Pause::Keyboard)?;
+        let batch = events.iter().find_map(|event| match event {
+            InputEvent::Tap(_) | InputEvent::Key { .. } => Some(Batch::Keys),
+            InputEvent::Button { down: true, .. } => Some(Batch::Press),
+            _ => None,
+        });
+        // The first write is turned down if the person is in another window of the app.
+        loop {
+            let hovering = self.hovering;
+            let written = permit.write(|| {
+                permit.session().watch_for_menu(self.target, permit.stop());
+                let script = self.batch(device_state, events).map_err(Fault::rejected)?;
+                let Some(batch) = batch else { return Ok(script.run(&self.x11.server)?) };
+                let sent = self.x11.send_focused(self.target, (batch, &script), self.has_pause);
+                let busy = WriteError::Rejected(Code::SeatBusy.into());
+                Ok(sent.map_err(Fault::rejected)?.ok_or(busy)??)
+            });
+            match written {
+                Err(error) if error.code == Code::SeatBusy && !self.has_pause => {
+                    self.hovering = hovering;
+                    permit.await_pause(Pause::Keyboard)?;
+                    self.has_pause = true;
+                    if batch == Some(Batch::Press) {
+                        self.lock_focus(permit)?;
+                    }
+                }
+                written => return Ok(written?),
+            }
         }
-        Ok(permit.write(|| {
-            permit.session().watch_for_menu(self.target, permit.stop());
-            let renewal = has_keys.then(|| self.x11.renewal_for_keys(self.target)).transpose();
-            let mut script = renewal.map_err(Fault::rejected)?.unwrap_or_default();
-            let renews = !script.is_empty();
-            script.append(&self.batch(device_state, events).map_err(Fault::rejected)?);
-            Ok(match renews {
-                true => self.x11.exclusively(|server| script.run(server)),
-                false => script.run(&self.x11.server),
-            }?)
-        })?)
     }
 
     fn release(&self, device_state: DeviceState, events: &[InputEvent]) -> Result<Script> {
