@@ -128,11 +128,17 @@ impl Arguments {
         if foreground && tool.takes("foreground") {
             given.entry("foreground").or_insert(json!(true));
         }
-        // The run has one picture: that of its end, or a zoomed one.
-        if tool.takes("screenshot") && !given.contains_key("zoom") {
-            given.insert("screenshot".into(), json!(false));
-        }
         Self::tightened(tool, given.into())
+    }
+
+    /// Leaves a step's picture to the run, unless it is a zoomed one. Returns `screenshot` as it
+    /// was given.
+    pub fn take_screenshot(&mut self) -> Option<bool> {
+        let given = self.fields.get("screenshot").and_then(Value::as_bool);
+        if self.tool.takes("screenshot") && !self.has("zoom") {
+            self.fields.insert("screenshot".into(), json!(false));
+        }
+        given
     }
 
     fn tightened(tool: &'static Tool, given: Value) -> Result<Self, Error> {

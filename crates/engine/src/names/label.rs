@@ -2,9 +2,9 @@
 
 use platform::Chord;
 
-/// A label without letter case, extra spaces, its mnemonic, its shortcut, and a closing colon or dots.
+/// A label without letter case, extra spaces, its mnemonic, its shortcut, and its closing punctuation.
 pub fn plain(label: &str) -> String {
-    let closing = |it: char| it.is_whitespace() || matches!(it, ':' | '：' | '.' | '…');
+    let closing = |it: char| it.is_whitespace() || matches!(it, ':' | '：' | '.' | '…' | '!');
     let label = label.trim();
     let bare = without_shortcut(label.trim_end_matches(closing)).trim_end_matches(closing);
     // Some labels are nothing else, such as a calculator's "." or the "…" of a menu button.

@@ -1,5 +1,7 @@
 //! Which rows add nothing to those around them, and so get no line in an outline.
 
+use std::collections::HashSet;
+
 use platform::Role;
 use protocol::results::Element;
 
@@ -9,9 +11,11 @@ use crate::names::is_a_field;
 
 /// For each row, whether it is left out. `title` is the window's.
 pub fn hidden(tree: &Hierarchy, title: &str) -> Vec<bool> {
+    let fields = (0..tree.rows.len()).filter(|index| is_a_field(tree.element(*index).role));
+    let fields = fields.map(|index| (tree.parent(index), &*tree.element(index).label)).collect();
     let is_hidden = |index| {
         tree.element(index).focused.is_none()
-            && (is_wrapper(tree, index, title) || is_repeat(tree, index))
+            && (is_wrapper(tree, index, title) || is_repeat(tree, index, &fields))
     };
     (0..tree.rows.len()).map(is_hidden).collect()
 }
@@ -58,21 +62,18 @@ fn is_wrapper(tree: &Hierarchy, index: usize, title: &str) -> bool {
 }
 
 /// A cell inside a cell that adds nothing to it, as in GTK, or a caption that a field has as its label.
-fn is_repeat(tree: &Hierarchy, index: usize) -> bool {
+/// `fields` has the parent and the label of each field.
+fn is_repeat(tree: &Hierarchy, index: usize, fields: &HashSet<(Option<usize>, &str)>) -> bool {
     let (own, parent) = (tree.element(index), tree.parent(index));
     let adds_nothing = |outer: &Element| {
         let is_blank = name(own).is_empty() && own.value.is_none() && own.checked.is_none();
         outer.role == Role::Cell && (is_blank || description(outer) == description(own))
     };
-    let is_labelled_by_it = |other: usize| {
-        let Element { role, label, .. } = tree.element(other);
-        is_a_field(*role) && *label == own.label && tree.parent(other) == parent
-    };
     tree.is_leaf(index)
         && match own.role {
             Role::Cell => parent.is_some_and(|it| adds_nothing(tree.element(it))),
             Role::StaticText if !own.label.is_empty() && own.value.is_none() => {
-                (0..tree.rows.len()).any(is_labelled_by_it)
+                fields.contains(&(parent, &own.label))
             }
             _ => false,
         }

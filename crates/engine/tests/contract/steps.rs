@@ -385,7 +385,7 @@ fn an_optional_step_for_an_app_that_does_not_run_is_skipped() {
 fn a_run_that_asks_for_two_pictures_sends_nothing() {
     let agent = form::agent();
     let zoom = json!({"tool": "inspect", "zoom": {"x": 0, "y": 0, "width": 0.5, "height": 0.5}});
-    let pictured = merged(click("Count"), json!({"screenshot": true}));
+    let pictured = merged(click("Count"), json!({"screenshot": "True"}));
     for steps in [json!([click("Count"), zoom, zoom]), json!([pictured, {"tool": "screen"}])] {
         run(&agent, steps).refused("INVALID_ARGUMENTS").saying("one picture");
     }

@@ -65,7 +65,8 @@ pub fn all(call: &Call, run: &args::Steps) -> Result<Vec<Step>> {
 impl Step {
     fn new(call: &Call, written: &args::Step, foreground: bool, has_window: bool) -> Result<Self> {
         let written = &written.flattened()?;
-        let arguments = Arguments::of_step(written, foreground)?;
+        let mut arguments = Arguments::of_step(written, foreground)?;
+        let screenshot = arguments.take_screenshot();
         let request = arguments.trial()?;
         let (pid, window) = arguments.address();
         let on = written.on.clone().or(window.map(|id| id.to_string()));
@@ -100,13 +101,9 @@ impl Step {
         };
         let condition =
             if let Request::Wait(wait) = &request { Some(wait.condition.clone()) } else { None };
-        let wants_picture = written.arguments.get("screenshot").is_some_and(|it| *it == true);
         let gives_picture = match &request {
             Request::Screen(_) => true,
-            Request::Inspect(_) => {
-                arguments.has("zoom")
-                    && written.arguments.get("screenshot").is_none_or(|it| *it != false)
-            }
+            Request::Inspect(_) => arguments.has("zoom") && screenshot != Some(false),
             _ => false,
         };
         Ok(Self {
@@ -118,7 +115,7 @@ impl Step {
             condition,
             only_edits: only_edits(&request),
             duration: duration(&request),
-            wants_picture,
+            wants_picture: screenshot == Some(true),
         })
     }
 
