@@ -21,6 +21,16 @@ pub enum Toolkit {
     LibreOffice,
     Xterm,
     Tk,
+    Gtk2,
+    Adwaita,
+    WebKit,
+    Flutter,
+    Wx,
+    QtQuick,
+    Swing,
+    Slint,
+    Sdl,
+    Glfw,
     AppKit,
 }
 

@@ -16,25 +16,37 @@ pub(crate) type AnySession = dyn PrivateSession;
 
 pub(crate) const USUAL_TOOLKIT: Toolkit = Toolkit::Gtk3;
 pub(crate) const APPS_GIVE_RECEIPTS: bool = true;
+const USUAL_SCREEN: (u16, u16) = (1280, 800);
 const GTK3: &str = "python3-gi-cairo and gir1.2-gtk-3.0";
+const FROM_PYPI: &str = "the packages that scripts/test installs from PyPI";
 const SERVICES: [&str; 3] =
     ["org.a11y.Bus", "org.xfce.Xfconf", "org.xfce.xfce4-notifyd.Notifications"];
 
 pub(crate) fn desk(binary: PathBuf) -> Desk {
-    Desk::with_screen(binary, 1280, 800)
+    Desk::start(binary, USUAL_SCREEN, false)
 }
 
 impl Desk {
     pub fn with_screen(binary: impl Into<PathBuf>, width: u16, height: u16) -> Self {
+        Self::start(binary.into(), (width, height), false)
+    }
+
+    /// A desktop on which apps can draw with OpenGL.
+    pub fn with_opengl(binary: impl Into<PathBuf>) -> Self {
+        Self::start(binary.into(), USUAL_SCREEN, true)
+    }
+
+    fn start(binary: PathBuf, size: (u16, u16), has_opengl: bool) -> Self {
         let service = Path::new("/usr/share/dbus-1/services/org.a11y.Bus.service");
         assert!(service.exists(), "there is no accessibility bus. Install at-spi2-core.");
-        let (binary, mut home, mut services) = (binary.into(), Home::new(), Vec::new());
+        let (mut home, mut services) = (Home::new(), Vec::new());
         if let Some(name) = crate::compositor() {
             services.push(start_bus(&mut home));
-            let session = Wayland::start(&name, &mut home, &binary, (width, height));
+            let session = Wayland::start(&name, &mut home, &binary, size);
             return Self::of(binary, home, Arc::new(session), services);
         }
-        let session = X11::start(&mut home, (width, height), |home| services.push(start_bus(home)));
+        let session =
+            X11::start(&mut home, size, has_opengl, |home| services.push(start_bus(home)));
         Self::of(binary, home, Arc::new(session), services)
     }
 }
@@ -94,10 +106,24 @@ pub(crate) fn fixture(desk: &Desk, toolkit: Toolkit) -> (Command, &'static str) 
         }
         Toolkit::Xterm => ("terminal.py", None, "xterm"),
         Toolkit::Tk => ("tk.py", None, "python3-tk"),
+        Toolkit::Gtk2 => ("gtk2.py", None, "gir1.2-gtk-2.0 and libgail-common"),
+        Toolkit::Adwaita => ("adwaita.py", None, "gir1.2-adw-1"),
+        Toolkit::WebKit => ("web.py", Some("webkit"), "gir1.2-webkit2-4.1"),
+        Toolkit::Flutter => ("flutter.py", None, FROM_PYPI),
+        Toolkit::Wx => ("wxwidgets.py", None, "python3-wxgtk4.0"),
+        Toolkit::QtQuick => ("quick.py", None, "python3-pyqt6.qtqml and the QML modules"),
+        Toolkit::Swing => ("swing.py", None, "default-jdk and libatk-wrapper-java"),
+        Toolkit::Slint => ("winit.py", None, FROM_PYPI),
+        Toolkit::Sdl => ("sdl.py", None, "python3-pygame"),
+        Toolkit::Glfw => ("opengl.py", None, "python3-pyglfw and libgl1-mesa-dri"),
         Toolkit::AppKit => panic!("the AppKit fixture runs only on macOS"),
     };
     let mut command = desk.python(script);
     command.args(argument);
+    if packages == FROM_PYPI {
+        command
+            .env("PYTHONPATH", concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/tools/fixtures"));
+    }
     (command, packages)
 }
 

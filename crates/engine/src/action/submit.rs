@@ -86,7 +86,7 @@ impl FieldChecks<'_> {
         }
         let field = desktop.probe(window, &self.text.field, stop)?;
         refuse_secure(&field)?;
-        if field.disabled || !field.value.as_ref().is_some_and(|it| self.text.accepts(it)) {
+        if field.disabled || field.value.as_ref().is_some_and(|it| !self.text.accepts(it)) {
             return Err(Error::new(Code::ElementChanged, "The field has changed since."));
         }
         Ok(field)

@@ -41,8 +41,10 @@ pub fn replacement(field: Node, text: String) -> Result<Plan> {
             .with_hint("Leave the line break out; `submit: true` presses Enter."));
     }
     let read_back = read_back(&field, Wanted::Exactly(text.clone()), Code::TypingUnverified);
+    // A field that tells no text leaves the receipt as the only evidence.
+    let proof = field.value.is_some().then(|| read_back.into_proof());
     let gesture = Gesture::ReplaceText { text: text.into(), field: Box::new(field) };
-    Ok(Plan { proof: Some(read_back.into_proof()), ..Plan::new(gesture) })
+    Ok(Plan { proof, ..Plan::new(gesture) })
 }
 
 pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Acted<PasteDetails>> {

@@ -4,6 +4,7 @@ use std::os::unix::fs::MetadataExt;
 
 use platform::{App, PROMPT_MARK};
 
+use super::maps::mapped_files;
 use super::proc::{self, Stat};
 
 /// Parts of the names of polkit agents, key stores' prompters and their kin.
@@ -16,7 +17,7 @@ const WAYLAND_LOCKERS: &str = "swaylock gtklock hyprlock waylock";
 /// Parts of the names of password prompts, which run only for as long as they ask.
 const PASSWORD_PROMPTS: &str = "pinentry askpass wayprompt";
 /// The library with which a program checks the person's password.
-const PAM: &str = "/libpam.so";
+const PAM: &str = "libpam.so";
 
 /// Whether the process is one of this program's own prompts to the person.
 pub fn is_our_prompt(pid: u32) -> bool {
@@ -45,7 +46,7 @@ pub fn locker_runs() -> bool {
 /// Whether a Wayland client of any name could ask for the person's password.
 pub fn possible_locker_runs(compositor: u32) -> bool {
     let mut pids = own_processes().map(|stat| stat.process.pid);
-    pids.any(|pid| pid != compositor && has_libraries(pid, &[PAM, "/libwayland-client.so"]))
+    pids.any(|pid| pid != compositor && has_libraries(pid, &[PAM, "libwayland-client.so"]))
 }
 
 pub fn password_prompt_runs() -> bool {
@@ -61,9 +62,8 @@ fn runs(words: &str) -> bool {
 }
 
 fn has_libraries(pid: u32, names: &[&str]) -> bool {
-    let maps = std::fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
-    let maps = String::from_utf8_lossy(&maps);
-    names.iter().all(|name| maps.contains(name))
+    let files = mapped_files(pid);
+    names.iter().all(|name| files.iter().any(|file| file.name.starts_with(name)))
 }
 
 fn own_processes() -> impl Iterator<Item = Stat> {

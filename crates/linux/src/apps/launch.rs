@@ -10,6 +10,7 @@ use platform::{
     App, Code, Document, Error, Launched, Process, Program, Result, Task, Window, WriteError,
 };
 
+use super::describing;
 use super::entries::{self, DesktopEntry};
 use super::proc::{self, Stat};
 use crate::session::Session;
@@ -138,7 +139,9 @@ impl LaunchPlan {
     #[allow(unsafe_code)]
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments).env_clear().envs(Session::find().variables);
+        let mut variables = Session::find().variables;
+        describing::switch_on(&mut variables, &self.program);
+        command.args(&self.arguments).env_clear().envs(variables);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let home = || env::home_dir().filter(|home| home.is_dir());
         command.current_dir(self.folder.clone().or_else(home).unwrap_or("/".into()));

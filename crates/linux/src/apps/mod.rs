@@ -1,26 +1,44 @@
 //! Apps, running and installed.
 
+pub mod describing;
 mod entries;
 mod handlers;
 pub mod kinds;
 mod launch;
 mod launchable;
+mod maps;
 mod pinned;
 mod proc;
 mod sandbox;
 
+use std::time::Duration;
+
 use platform::{App, Process};
+use rustix::time::{ClockId, clock_gettime};
 
 pub use self::handlers::handler;
 pub use self::launch::launch;
 pub use self::launchable::launchable;
+pub use self::maps::{MappedFile, has_library, mapped_files};
 pub use self::pinned::{installed, pinned};
 use self::proc::Stat;
+pub use self::proc::variable;
 pub use self::sandbox::bus_proxy;
 
 /// The live process with this pid. A zombie is not live.
 pub fn process(pid: u32) -> Option<Process> {
     Stat::of(pid).filter(Stat::is_live).map(|stat| stat.process)
+}
+
+/// The name that the kernel has for the process. Empty if it has ended.
+pub fn short_name(pid: u32) -> String {
+    Stat::of(pid).map(|stat| stat.name).unwrap_or_default()
+}
+
+/// How long ago the process started.
+pub fn age(process: Process) -> Duration {
+    let since_boot = clock_gettime(ClockId::Boottime).try_into().unwrap_or(Duration::ZERO);
+    since_boot.saturating_sub(Duration::from_micros(process.started))
 }
 
 /// Whether a signal or a debugger has stopped the process.

@@ -67,6 +67,8 @@ pub struct InheritedState {
     /// One of them scrolls, so what is not showing may only be out of view.
     scrolls: bool,
     disabled: bool,
+    /// The parent is a socket or a plug, which join another process's tree to the app's.
+    in_plug: bool,
     pub in_page: bool,
     pub in_sheet: bool,
     in_table: bool,
@@ -118,12 +120,17 @@ impl Zoom {
 impl InheritedState {
     /// False when a control's states alone show that it is hidden.
     pub fn may_show(self, toolkit: Toolkit, states: States) -> bool {
-        states.has(State::Showing) || self.holds(toolkit, states)
+        self.shows(toolkit, states) || self.holds(toolkit, states)
+    }
+
+    /// WebKit's view, which lies in a plug, never calls itself `Showing`.
+    fn shows(self, toolkit: Toolkit, states: States) -> bool {
+        states.has(State::Showing) || is_plug(toolkit, states) || self.in_plug
     }
 
     /// True when its states, and its role if that is known, show that it is scrolled out of view.
     pub fn is_scrolled_away(self, toolkit: Toolkit, states: States, role: Option<Role>) -> bool {
-        let is_unseen = !toolkit.tree.lacks_showing_state && !states.has(State::Showing);
+        let is_unseen = !toolkit.tree.lacks_showing_state && !self.shows(toolkit, states);
         is_unseen && self.holds(toolkit, states) && role.map_or(self.in_table, scrolls_along)
     }
 
@@ -177,13 +184,15 @@ impl Control {
         let role = role_of(&facts);
         let bounds = match extents {
             // On a page, a box without a size may have children with one.
-            Extents::At(area) if area.is_empty() && !toolkit.is_browser => return None,
+            Extents::At(area) if area.is_empty() && !(toolkit.is_browser || inherited.in_page) => {
+                return None;
+            }
             Extents::At(area) => Some(area).filter(|area| !area.is_empty()),
             Extents::Nowhere | Extents::Unknown => None,
         };
         let showing = match toolkit.tree.lacks_showing_state {
-            true => facts.has(State::Visible),
-            false => facts.has(State::Showing) && !matches!(extents, Extents::Nowhere),
+            true => facts.has(State::Visible) || inherited.shows(toolkit, facts.states),
+            false => inherited.shows(toolkit, facts.states) && !matches!(extents, Extents::Nowhere),
         };
         let exists = inherited.holds(toolkit, facts.states);
         let may_be_away = exists && inherited.scrolls && scrolls_along(role);
@@ -194,8 +203,8 @@ impl Control {
         let visible = bounds.zip(clip).and_then(|(area, clip)| area.intersection(clip));
         let away = clip.is_none() || (bounds.is_some() && visible.is_none());
         // Toolkits set either of the two, or both.
-        let disabled =
-            inherited.disabled || !(facts.has(State::Enabled) || facts.has(State::Sensitive));
+        let is_enabled = facts.has(State::Enabled) || facts.has(State::Sensitive);
+        let disabled = inherited.disabled || !(is_enabled || is_plug(toolkit, facts.states));
         Some(Self { handle, facts, role, inherited, bounds, visible, away, disabled })
     }
 
@@ -218,6 +227,7 @@ impl Control {
             clip: if is_clipped { self.visible } else { inherited.clip },
             scrolls: clips || (inherited.scrolls && !folds),
             disabled: self.disabled && toolkit.tree.omits_inherited_disabled,
+            in_plug: is_plug(toolkit, facts.states),
             in_page: inherited.in_page || *role == Role::WebArea,
             in_sheet: inherited.in_sheet || facts.kind == AtspiRole::DocumentSpreadsheet,
             in_table: facts.offers("Table"),
@@ -226,6 +236,11 @@ impl Control {
             zoom: inherited.zoom,
         }
     }
+}
+
+/// Whether an object is a socket or a plug, which have no states at all.
+pub fn is_plug(toolkit: Toolkit, states: States) -> bool {
+    toolkit.tree.has_plugs && states.is_empty()
 }
 
 fn scrolls_along(role: Role) -> bool {

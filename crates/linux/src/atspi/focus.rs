@@ -43,7 +43,7 @@ impl Reader<'_> {
     pub fn last_focus(&self) -> Result<Option<NodeId>> {
         for object in self.client.announced(&self.frame.object)?.once_focused {
             let is_item = self.facts_of(&object)?.is_none_or(|facts| is_menu(role_of(&facts)));
-            if !is_item && self.ancestry(&object)?.is_some() {
+            if !is_item && object != self.frame.object && self.ancestry(&object)?.is_some() {
                 let id = Handle::from(object).id;
                 return Ok(self.control(&id).is_ok().then_some(id));
             }

@@ -5,14 +5,15 @@ use std::time::{Duration, Instant};
 
 use atspi_common::State;
 use parking_lot::Mutex;
-use platform::timing::ATSPI_TREE_WAIT;
-use platform::{Code, Error, Process, Result, Window, WindowId};
+use platform::timing::{ATSPI_JOIN_TIME, ATSPI_TREE_WAIT};
+use platform::{Process, Rect, Result, Window, WindowId};
 
 use super::bus::{BusClient, pipelined};
+use super::no_tree::{is_ruled_out, no_tree_error};
 use super::object::{IN_WINDOW, ON_SCREEN, Object, States};
 use super::space::CoordinateSpace;
 use super::{SurfaceGeometry, WindowSource};
-use crate::toolkit::{Toolkit, TreeSupport};
+use crate::toolkit::Toolkit;
 use crate::{apps, trace};
 
 pub const REGISTRY: &str = "org.a11y.atspi.Registry";
@@ -62,7 +63,7 @@ impl Frames {
         window_source: &dyn WindowSource,
     ) -> Result<Frame> {
         let surface_geometry = window_source.surface_geometry(window);
-        let (process, toolkit) = (window.app.process, Toolkit::of(window.app.process));
+        let process = window.app.process;
         let earlier = self.0.lock().get(&process).cloned().unwrap_or_default();
         let kept = earlier.get(&window.id).into_iter().flatten().cloned();
         if let Some(Candidate { object, space, .. }) =
@@ -70,8 +71,7 @@ impl Frames {
         {
             return Ok(Frame { object, space });
         }
-        let may_arrive = !matches!(toolkit.tree.support, TreeSupport::Never)
-            && earlier.get(&window.id) != Some(&None);
+        let may_arrive = earlier.get(&window.id) != Some(&None) && !is_ruled_out(process);
         let patience =
             client.stop.within(if may_arrive { ATSPI_TREE_WAIT } else { Duration::ZERO });
         let started = Instant::now();
@@ -82,7 +82,10 @@ impl Frames {
             fitting.retain(|one| !roots.are_behind_a_proxy || one.name == window.title);
             match choose(fitting, window, &earlier, window_source) {
                 Ok(Candidate { object, space, .. }) => break Ok(Frame { object, space }),
-                Err(_) if patience.pause(POLL).is_ok() => {}
+                // An app that joins the bus at all does so as it starts.
+                Err(_)
+                    if (!roots.objects.is_empty() || apps::age(process) < ATSPI_JOIN_TIME)
+                        && patience.pause(POLL).is_ok() => {}
                 Err(fitting) => {
                     let elapsed_ms = trace::elapsed_ms(started);
                     tracing::info!(
@@ -91,7 +94,7 @@ impl Frames {
                         elapsed_ms,
                         "no tree for the window"
                     );
-                    break Err(no_tree_error(toolkit, all.len(), fitting));
+                    break Err(no_tree_error(process, all.len(), fitting));
                 }
             }
         };
@@ -158,7 +161,11 @@ fn candidates(
     };
     let fitting = pipelined(all, ask, |(object, name, states, extents)| {
         let (name, states) = (name.or_default()?, States::from(&states.or_default()?));
-        let extents = extents.rect()?.filter(|_| states.has(State::Visible));
+        let extents = match toolkit.geometry.frame_lacks_extents {
+            true => first_childs_extents(client, object)?,
+            false => extents.rect()?,
+        };
+        let extents = extents.filter(|_| states.has(State::Visible));
         let space = match (extents, surface_geometry) {
             (None, _) => None,
             (Some(frame), None) => {
@@ -171,6 +178,11 @@ fn candidates(
         Ok(space.map(|space| Candidate { object: Object::clone(object), space, name }))
     })?;
     Ok(fitting.into_iter().flatten().collect())
+}
+
+fn first_childs_extents(client: &BusClient, frame: &Object) -> Result<Option<Rect>> {
+    let first = client.children(frame).objects()?.into_iter().next();
+    first.map_or(Ok(None), |child| client.extents(&child, ON_SCREEN).rect())
 }
 
 /// Picks the window's object among those that fit its place. Fails with the number of candidates
@@ -207,17 +219,4 @@ fn choose(
         1 if !is_ordered && (has_place || siblings.is_empty()) => Ok(fitting.swap_remove(0)),
         count => Err(count),
     }
-}
-
-fn no_tree_error(toolkit: Toolkit, top_levels: usize, fitting: usize) -> Error {
-    let reason = match toolkit.tree.support {
-        _ if fitting > 0 => {
-            "The app has several windows of this title and size, and their controls cannot be told apart."
-        }
-        _ if top_levels > 0 => "The app describes other windows, but not this one.",
-        TreeSupport::Never => "The app's toolkit describes no controls.",
-        TreeSupport::DecidedAtStart(message) => message,
-        TreeSupport::Expected => "The app is not on the accessibility bus.",
-    };
-    Error::new(Code::NoAccessibilityTree, reason)
 }

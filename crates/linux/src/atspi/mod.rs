@@ -15,6 +15,7 @@ mod masking;
 mod menu_bar;
 mod menus;
 mod message;
+mod no_tree;
 mod notifications;
 mod object;
 mod options;

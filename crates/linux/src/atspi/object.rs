@@ -58,6 +58,10 @@ impl States {
         self.0 & state as u64 != 0
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     #[must_use]
     pub fn without(self, state: State) -> Self {
         Self(self.0 & !(state as u64))

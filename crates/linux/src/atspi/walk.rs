@@ -7,7 +7,7 @@ use platform::timing::TREE_READ_LIMIT;
 use platform::{Reach, Rect, Result, Role};
 
 use super::bus::{Pending, pipelined};
-use super::control::{Control, Handle};
+use super::control::{Control, Handle, is_plug};
 use super::object::{Object, Reference};
 use super::reader::Reader;
 use super::roles::is_leaf;
@@ -56,6 +56,7 @@ struct Walk<'a> {
 enum ChildList<'a> {
     Known(Vec<Object>),
     Asked(Pending<'a, Vec<Reference>>),
+    Only(Pending<'a, Reference>),
     TooLong,
 }
 
@@ -111,6 +112,7 @@ impl Walk<'_> {
             |child_list| match child_list {
                 ChildList::Known(list) => Ok(Some(list)),
                 ChildList::Asked(list) => list.objects().map(Some),
+                ChildList::Only(child) => Ok(Some(Vec::from_iter(child.object()?))),
                 ChildList::TooLong => Ok(None),
             },
         )?;
@@ -128,6 +130,10 @@ impl Walk<'_> {
     fn child_list(&self, Control { handle, facts, inherited, .. }: &Control) -> ChildList<'_> {
         if facts.child_count > LARGE && facts.offers("Table") && !inherited.in_page {
             return ChildList::TooLong;
+        }
+        // A socket lists no children, and gives its plug only by index.
+        if is_plug(self.reader.toolkit, facts.states) {
+            return ChildList::Only(self.reader.client.child(&handle.object, 0));
         }
         match self.shortlist.get(&handle.object).map(Vec::as_slice).or(facts.children.as_deref()) {
             Some(list) => ChildList::Known(list.to_vec()),

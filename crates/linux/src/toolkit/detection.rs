@@ -1,15 +1,20 @@
 //! Recognising a process's toolkit from what `/proc` shows.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use parking_lot::Mutex;
 use platform::Process;
 
 use super::table::{PROFILES, UNKNOWN};
 use super::{Profile, Toolkit};
+use crate::apps::{self, MappedFile};
 
 const MOST_REMEMBERED: usize = 256;
+const MOST_BYTES_SEARCHED: u64 = 256 << 20;
 
 /// Something that shows that a process uses a toolkit.
 #[derive(Clone, Copy)]
@@ -18,6 +23,11 @@ pub(super) enum Signature {
     ProcessName(&'static str),
     /// The process has mapped a file whose name starts like this.
     MappedFile(&'static str),
+    /// The process has mapped a file whose name ends like this.
+    MappedFileEnding(&'static str),
+    /// The process's own code contains this text, for a toolkit that is linked statically. It counts
+    /// only if no other signature fits.
+    Embedded(&'static str),
 }
 
 impl Toolkit {
@@ -28,11 +38,8 @@ impl Toolkit {
         if let Some(toolkit) = KNOWN.lock().get(&process) {
             return *toolkit;
         }
-        let read = |file| {
-            let bytes = std::fs::read(format!("/proc/{}/{file}", process.pid)).unwrap_or_default();
-            String::from_utf8_lossy(&bytes).into_owned()
-        };
-        let toolkit = Self::new(detect(&read("comm"), || read("maps")));
+        let toolkit =
+            Self::new(detect(&apps::short_name(process.pid), || apps::mapped_files(process.pid)));
         let mut known = KNOWN.lock();
         if known.len() == MOST_REMEMBERED {
             known.clear();
@@ -42,18 +49,38 @@ impl Toolkit {
     }
 }
 
-/// The first profile that fits a process's `comm` file, or else its `maps` file.
-fn detect(comm: &str, maps: impl FnOnce() -> String) -> &'static Profile {
-    let name = comm.strip_suffix('\n');
-    let by_name = first(|it| matches!(it, Signature::ProcessName(own) if Some(own) == name));
+/// The first profile that fits a process's short name, or else the files that it has mapped.
+fn detect(name: &str, files: impl FnOnce() -> Vec<MappedFile>) -> &'static Profile {
+    let by_name = first(|it| matches!(it, Signature::ProcessName(own) if own == name));
     let by_files = || {
-        let maps = maps();
-        let files: Vec<_> =
-            maps.lines().filter_map(|line| Some(line.rsplit_once('/')?.1)).collect();
-        let is_mapped = |start: &str| files.iter().any(|file| file.starts_with(start));
-        first(|it| matches!(it, Signature::MappedFile(start) if is_mapped(start)))
+        let files = files();
+        let by_file_name = first(|signature| {
+            files.iter().any(|file| match signature {
+                Signature::MappedFile(start) => file.name.starts_with(start),
+                Signature::MappedFileEnding(end) => file.name.ends_with(end),
+                _ => false,
+            })
+        });
+        by_file_name.or_else(|| by_contents(&files))
     };
     by_name.or_else(by_files).unwrap_or(&UNKNOWN)
+}
+
+/// Searches the program and its plug-ins. Shared libraries are known by their names.
+fn by_contents(files: &[MappedFile]) -> Option<&'static Profile> {
+    let signatures = PROFILES.iter().flat_map(|it| it.signatures.iter().map(move |one| (it, one)));
+    let (profiles, texts): (Vec<&Profile>, Vec<&str>) = signatures
+        .filter_map(|(profile, signature)| match signature {
+            Signature::Embedded(text) => Some((profile, *text)),
+            _ => None,
+        })
+        .unzip();
+    let searcher = AhoCorasick::new(texts).ok()?;
+    let mut own = files.iter().filter(|file| file.is_code && !file.name.starts_with("lib"));
+    own.find_map(|file| {
+        let contents = File::open(&file.path).ok()?.take(MOST_BYTES_SEARCHED);
+        Some(profiles[searcher.stream_find_iter(contents).next()?.ok()?.pattern()])
+    })
 }
 
 fn first(fits: impl Fn(Signature) -> bool) -> Option<&'static Profile> {
@@ -65,18 +92,22 @@ mod tests {
     use super::*;
 
     fn toolkit(files: &[&str]) -> &'static str {
-        let line = |file| format!("7f00-7f10 r--p 00000000 08:01 42   /usr/lib/{file}\n");
-        detect("app\n", || files.iter().map(line).collect()).name
+        let file = |name: &&str| MappedFile { name: (*name).into(), ..MappedFile::default() };
+        detect("app", || files.iter().map(file).collect()).name
     }
 
     #[test]
     fn gtk_counts_only_when_nothing_else_draws_the_windows() {
         assert_eq!(toolkit(&["libgtk-3.so.0.2406.32"]), "gtk3");
         for (file, name) in [
-            ("libxul.so (deleted)", "firefox"),
+            ("libxul.so", "firefox"),
+            ("msedge_100_percent.pak", "chromium"),
+            ("libwebkit2gtk-4.1.so.0", "webkitgtk3"),
+            ("libflutter_linux_gtk.so", "flutter"),
+            ("libSDL2-2.0.so.0", "gtk3"),
             ("chrome_100_percent.pak", "chromium"),
             ("libvclplug_gtk3lo.so", "libreoffice"),
-            ("qt5/libqxcb.so", "qt"),
+            ("libqxcb.so", "qt"),
             ("libQt6WaylandClient.so.6", "qt"),
             ("libawt_xawt.so", "awt"),
             ("libtk8.6.so", "tk"),
@@ -87,13 +118,19 @@ mod tests {
     }
 
     #[test]
-    fn a_folders_name_is_no_signature() {
-        assert_eq!(toolkit(&["libgtk-3.so.d/libc.so.6"]), "unknown");
+    fn a_toolkit_that_is_linked_statically_is_found_in_the_program() {
+        let program = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&program, b"\x7fELF\0GLFW_SELECTION\0").unwrap();
+        let file = |is_code| {
+            vec![MappedFile { name: "game".into(), path: program.path().into(), is_code }]
+        };
+        assert_eq!(detect("game", || file(true)).name, "glfw");
+        assert_eq!(detect("viewer", || file(false)).name, "unknown");
     }
 
     #[test]
     fn xterm_is_known_by_its_exact_name_without_its_maps() {
-        assert_eq!(detect("xterm\n", String::new).name, "xterm");
-        assert_eq!(detect("xterminal\n", String::new).name, "unknown");
+        assert_eq!(detect("xterm", Vec::new).name, "xterm");
+        assert_eq!(detect("xterminal", Vec::new).name, "unknown");
     }
 }

@@ -25,6 +25,16 @@ pub struct X11Quirks {
     /// Whether it paints all of its window. Otherwise it leaves blank areas to the window's
     /// background, and a capture must not wait for those to be painted.
     pub paints_every_pixel: bool,
+    /// Whether its apps may look once a frame at which keys and buttons are down, so that each must
+    /// stay down for a frame.
+    pub polls_devices: bool,
+    /// Whether its apps ask the server where the pointer is as they handle an event, so that a
+    /// borrowed pointer must stay until the receipt.
+    pub asks_for_pointer: bool,
+    /// Whether it takes the real focus at any press, as of the time of that press.
+    pub takes_focus_at_press: bool,
+    /// Whether it takes both the press and the release of a wheel's button for a notch.
+    pub counts_wheel_twice: bool,
 }
 
 /// How one window differs from the rest of its process.
@@ -83,6 +93,8 @@ pub enum Ping {
     Unlisted,
     /// An Editres command, unless the window lists `_NET_WM_PING`.
     Editres,
+    /// A drag of nothing over no part of the window, which it declines.
+    EmptyDrag,
 }
 
 /// How a toolkit takes input on any display server, as events or through accessibility.
@@ -167,9 +179,14 @@ pub enum CellEditor {
 pub struct FocusQuirks {
     /// Whether a sent `FocusIn` makes a window act as if it had the focus.
     pub accepts_synthetic: bool,
+    /// Whether it takes focus events only on a hidden child of its window, and answers a `FocusIn`
+    /// by giving that child the real focus.
+    pub takes_focus_through_proxy: bool,
     /// Whether it names its focused control only after the window has had the real focus, because
     /// it believes no sent event.
     pub needs_real_focus: bool,
+    /// How long the window must keep the real focus for that, if an instant is too short.
+    pub real_focus_lag: Option<Duration>,
     /// Whether keys go to the window that they were sent to. Otherwise they go to the window that
     /// the app believes focused, which may be the person's.
     pub routes_keys_by_window: bool,

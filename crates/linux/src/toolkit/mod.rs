@@ -33,10 +33,11 @@ pub struct Profile {
     name: &'static str,
     /// How a process that uses it is recognised. Any one of these is enough.
     signatures: &'static [Signature],
-    /// Whether it shows web pages, which other processes run and paint. A page sees input and
-    /// paints later than the window answers, is described only on request, and is not kept up to
-    /// date while the window is covered.
+    /// Whether it shows web pages, which other processes run and paint. A page is described only on
+    /// request, and is not kept up to date while the window is covered.
     pub is_browser: bool,
+    /// Whether another process or thread sees input and paints, later than the window answers.
+    pub paints_late: bool,
     pub x11: X11Quirks,
     pub input: InputQuirks,
     pub focus: FocusQuirks,

@@ -22,6 +22,8 @@ pub struct TreeQuirks {
     /// Whether its own controls name as their parent a frame that hangs in no tree, so that the way
     /// to them must be searched from the window down.
     pub has_detached_root: bool,
+    /// Whether a second tree hangs in its own, below a socket and a plug.
+    pub has_plugs: bool,
     /// Whether it does not set the `Showing` state, so that `Visible` must stand in.
     pub lacks_showing_state: bool,
     /// Whether it calls the rows of a list invisible once they are scrolled away.
@@ -55,6 +57,8 @@ pub enum TreeSupport {
     Expected,
     /// It decides that as the app starts. This is the message for an app that decided against.
     DecidedAtStart(&'static str),
+    /// It does if the app has loaded a library whose name starts like this.
+    Library { name: &'static str, reason: &'static str, cure: &'static str },
     /// It never does, so no read waits for a tree to arrive.
     Never,
 }
@@ -85,6 +89,8 @@ pub struct GeometryQuirks {
     pub frame_excludes_decorations: bool,
     /// Whether an app may be scaled by any factor of its own, such as `QT_SCALE_FACTOR`.
     pub has_own_scale: bool,
+    /// Whether a window has no extents, so that those of its first child stand in.
+    pub frame_lacks_extents: bool,
     /// Whether its own controls leave the GTK menu bar above them out of their places.
     pub omits_menu_bar: bool,
     /// Whether, on Wayland, it places a page's controls in pixels and its own in points.

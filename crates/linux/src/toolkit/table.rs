@@ -3,13 +3,30 @@
 use std::time::Duration;
 
 use super::base::BASE;
-use super::detection::Signature::{MappedFile, ProcessName};
+use super::detection::Signature::{Embedded, MappedFile, MappedFileEnding, ProcessName};
 use super::*;
 
-/// The first entry that fits a process wins. GTK comes last, since many apps load it only for its
-/// theme.
-pub(super) static PROFILES: &[Profile] =
-    &[XTERM, FIREFOX, CHROMIUM, LIBREOFFICE, QT, AWT, TK, GTK4, GTK3];
+/// The first entry that fits a process wins. GTK comes late, since many apps load it only for its
+/// theme, and the libraries for games last, since video libraries load them too.
+pub(super) static PROFILES: &[Profile] = &[
+    XTERM,
+    FIREFOX,
+    CHROMIUM,
+    LIBREOFFICE,
+    QT,
+    AWT,
+    TK,
+    WEBKIT_GTK4,
+    WEBKIT_GTK3,
+    FLUTTER,
+    GTK4,
+    GTK3,
+    GTK2,
+    WINIT,
+    GLFW,
+    SDL3,
+    SDL2,
+];
 
 /// Keys go to the top-level window, and pointer events to the window under the point.
 const TO_CHILD: Routes = Routes { keys: Route::Sent, ..Routes::all(Route::SentToChild) };
@@ -33,8 +50,45 @@ pub(super) const UNKNOWN: Profile = Profile {
 };
 
 /// Java's AWT and Swing. They may load GTK for its theme, and must not be taken for it.
-const AWT: Profile =
-    Profile { name: "awt", signatures: &[MappedFile("libawt_xawt.so")], ..UNKNOWN };
+const AWT: Profile = Profile {
+    name: "awt",
+    signatures: &[MappedFile("libawt_xawt.so")],
+    x11: X11Quirks {
+        routes: TO_CHILD,
+        ping: Ping::EmptyDrag,
+        receipt_is_proof: true,
+        takes_focus_at_press: true,
+        ..BASE.x11
+    },
+    focus: FocusQuirks { accepts_synthetic: true, takes_focus_through_proxy: true, ..BASE.focus },
+    tree: TreeQuirks {
+        support: TreeSupport::Library {
+            name: "libatk-wrapper.so",
+            reason: "Java describes its controls only through its ATK wrapper, which this app has not loaded.",
+            cure: "Install the wrapper (Debian: libatk-wrapper-java), and start the app with desktop_launch.",
+        },
+        avoids_bulk_read: true,
+        ..BASE.tree
+    },
+    geometry: GeometryQuirks { frame_lacks_extents: true, ..BASE.geometry },
+    text: TextQuirks { counts_utf16: true, ..BASE.text },
+    ..BASE
+};
+
+const GTK2: Profile = Profile {
+    name: "gtk2",
+    signatures: &[MappedFile("libgtk-x11-2.0.so")],
+    x11: X11Quirks { with_core_buttons: WindowVariant::Same, ..GTK3.x11 },
+    tree: TreeQuirks {
+        support: TreeSupport::Library {
+            name: "libgail.so",
+            reason: "GTK 2 describes its controls only through its gail module, which this app has not loaded.",
+            cure: "Install the module (Debian: libgail-common), and start the app with desktop_launch.",
+        },
+        ..GTK3.tree
+    },
+    ..GTK3
+};
 
 const GTK3: Profile = Profile {
     name: "gtk3",
@@ -126,6 +180,33 @@ const GTK4: Profile = Profile {
         ..BASE.menus
     },
     ..BASE
+};
+
+/// GTK 3 with a web view, as in Tauri.
+const WEBKIT_GTK3: Profile = Profile {
+    name: "webkitgtk3",
+    signatures: &[MappedFile("libwebkit2gtk-4.")],
+    paints_late: true,
+    tree: TreeQuirks { has_plugs: true, ..GTK3.tree },
+    ..GTK3
+};
+
+const WEBKIT_GTK4: Profile = Profile {
+    name: "webkitgtk4",
+    signatures: &[MappedFile("libwebkitgtk-6.")],
+    paints_late: true,
+    tree: TreeQuirks { has_plugs: true, ..GTK4.tree },
+    ..GTK4
+};
+
+/// Flutter draws all of its controls in one GTK 3 widget.
+const FLUTTER: Profile = Profile {
+    name: "flutter",
+    signatures: &[MappedFile("libflutter_linux_gtk.so")],
+    paints_late: true,
+    input: InputQuirks { direct_edits: DirectEdits::Never, ..GTK3.input },
+    tree: TreeQuirks { has_plugs: true, ..GTK3.tree },
+    ..GTK3
 };
 
 /// LibreOffice with its GTK interface.
@@ -226,12 +307,14 @@ const QT: Profile = Profile {
     ..BASE
 };
 
-/// Chromium and Electron. No field is edited directly, since a page that keeps its own copy of a
+/// Chromium, the browsers that are built on it, and Electron. No field is edited directly, since a page that keeps its own copy of a
 /// field's text notices only keys.
 const CHROMIUM: Profile = Profile {
     name: "chromium",
-    signatures: &[MappedFile("chrome_100_percent.pak")],
+    // Each maker puts its own name first.
+    signatures: &[MappedFileEnding("_100_percent.pak")],
     is_browser: true,
+    paints_late: true,
     x11: X11Quirks {
         routes: Routes::all(Route::Sent),
         // Its file dialogs are GTK's own.
@@ -276,6 +359,7 @@ const FIREFOX: Profile = Profile {
     name: "firefox",
     signatures: &[MappedFile("libxul.so")],
     is_browser: true,
+    paints_late: true,
     x11: X11Quirks {
         routes: Routes::all(Route::Sent),
         // It reads XInput 2 events, as with `MOZ_USE_XINPUT2`.
@@ -340,6 +424,60 @@ const XTERM: Profile = Profile {
         ..BASE.input
     },
     focus: FocusQuirks { grabs_without_activating: true, ..BASE.focus },
+    tree: TreeQuirks { support: TreeSupport::Never, ..BASE.tree },
+    ..BASE
+};
+
+/// The windows of egui, Slint, Iced and others, described by AccessKit. It reads XInput 2 events,
+/// which cannot be sent.
+const WINIT: Profile = Profile {
+    name: "winit",
+    signatures: &[Embedded("WINIT_X11_SCALE_FACTOR")],
+    x11: X11Quirks { receipt_is_proof: true, counts_wheel_twice: true, ..BASE.x11 },
+    focus: FocusQuirks {
+        needs_real_focus: true,
+        // Slint names its focused control with its next frame.
+        real_focus_lag: Some(Duration::from_millis(50)),
+        ..BASE.focus
+    },
+    tree: TreeQuirks { avoids_bulk_read: true, ..BASE.tree },
+    ..BASE
+};
+
+/// A game that believes itself focused may capture the pointer, so neither this nor [`SDL2`] gets a
+/// synthetic focus.
+const GLFW: Profile = Profile {
+    name: "glfw",
+    signatures: &[MappedFile("libglfw"), Embedded("GLFW_SELECTION")],
+    x11: X11Quirks {
+        routes: Routes { keys: Route::Sent, ..Routes::all(Route::Real) },
+        receipt_is_proof: true,
+        polls_devices: true,
+        asks_for_pointer: true,
+        ..BASE.x11
+    },
+    tree: TreeQuirks { support: TreeSupport::Never, ..BASE.tree },
+    ..BASE
+};
+
+/// It also runs apps for SDL 2, which then load both.
+const SDL3: Profile = Profile {
+    name: "sdl3",
+    signatures: &[MappedFile("libSDL3")],
+    x11: X11Quirks { polls_devices: true, ..BASE.x11 },
+    tree: TreeQuirks { support: TreeSupport::Never, ..BASE.tree },
+    ..BASE
+};
+
+const SDL2: Profile = Profile {
+    name: "sdl2",
+    signatures: &[MappedFile("libSDL2-2")],
+    x11: X11Quirks {
+        routes: Routes::all(Route::Sent),
+        receipt_is_proof: true,
+        polls_devices: true,
+        ..BASE.x11
+    },
     tree: TreeQuirks { support: TreeSupport::Never, ..BASE.tree },
     ..BASE
 };

@@ -8,6 +8,7 @@ use x11rb::protocol::xproto::{
 };
 
 use super::script::Script;
+use super::self_focus::focus_proxy;
 use super::server::{Result, Server};
 use super::windows::OwnerQuery;
 use super::xid;
@@ -40,15 +41,25 @@ impl RealFocus {
     }
 }
 
-pub fn focus_in(server: &Server, window: Window) -> Result<Script> {
-    focus_event(server, window, FOCUS_IN_EVENT)
+/// A `FocusIn` for `window`, which is of the same app as `of_app`.
+pub fn focus_in(server: &Server, of_app: &platform::Window, window: Window) -> Result<Script> {
+    focus_event(server, of_app, window, FOCUS_IN_EVENT)
 }
 
-pub fn focus_out(server: &Server, window: Window) -> Result<Script> {
-    focus_event(server, window, FOCUS_OUT_EVENT)
+/// A `FocusOut` for `window`, which is of the same app as `of_app`.
+pub fn focus_out(server: &Server, of_app: &platform::Window, window: Window) -> Result<Script> {
+    focus_event(server, of_app, window, FOCUS_OUT_EVENT)
 }
 
-fn focus_event(server: &Server, window: Window, response_type: u8) -> Result<Script> {
+fn focus_event(
+    server: &Server,
+    of_app: &platform::Window,
+    mut window: Window,
+    response_type: u8,
+) -> Result<Script> {
+    if Toolkit::of(of_app.app.process).focus.takes_focus_through_proxy {
+        window = focus_proxy(server, window)?.unwrap_or(window);
+    }
     let (detail, mode) = (NotifyDetail::NONLINEAR, NotifyMode::NORMAL);
     let event = FocusInEvent { response_type, detail, sequence: 0, event: window, mode };
     let mut script = Script::default();
@@ -60,9 +71,9 @@ fn focus_event(server: &Server, window: Window, response_type: u8) -> Result<Scr
 pub fn refocus(server: &Server, of_app: &platform::Window, window: Window) -> Result<Script> {
     let mut script = Script::default();
     if Toolkit::of(of_app.app.process).focus.needs_focus_out_first {
-        script = focus_out(server, window)?;
+        script = focus_out(server, of_app, window)?;
     }
-    script.append(&focus_in(server, window)?);
+    script.append(&focus_in(server, of_app, window)?);
     Ok(script)
 }
 
@@ -82,7 +93,7 @@ pub fn correction(
         RealFocus::Elsewhere => None,
     };
     if let Some(from) = from {
-        script = focus_out(server, from)?;
+        script = focus_out(server, target, from)?;
     }
     if let Some(theirs) = theirs {
         script.append(&refocus(server, target, theirs)?);

@@ -11,12 +11,16 @@ use x11rb::protocol::xproto::{
     SelectionNotifyEvent, SelectionRequestEvent, Window,
 };
 
-use super::server::{Fault, Result, fault};
+use super::script::Script;
+use super::server::{Fault, Result, Server, fault};
 use super::{X11, xid};
 use crate::toolkit::{Ping, Toolkit};
 use crate::{apps, trace};
 
 const EDITRES_VERSION: u32 = 5;
+const XDND_VERSION: u32 = 5;
+/// A point as a drag gives it, with x in the upper half.
+const BEYOND_ANY_WINDOW: u32 = 0x7fff_7fff;
 
 /// The request with which one window is asked for a receipt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +33,8 @@ pub enum PingMethod {
     /// xterm has no ping. Told that an Editres command waits in a selection, it asks for that
     /// selection, and we answer that there is none.
     Editres,
+    /// Java has no ping. It declines a drag that offers nothing, once its event thread gets to that.
+    EmptyDrag,
 }
 
 impl PingMethod {
@@ -38,6 +44,7 @@ impl PingMethod {
             Self::Ping => "net_wm_ping",
             Self::TwoPings => "net_wm_ping_twice",
             Self::Editres => "editres",
+            Self::EmptyDrag => "empty_drag",
         }
     }
 }
@@ -47,6 +54,25 @@ enum PingReply {
     Pong,
     SelectionRequest(SelectionRequestEvent),
     Closed,
+}
+
+/// A window for one drag to come from.
+struct DragSource<'a> {
+    server: &'a Server,
+    window: Window,
+}
+
+impl<'a> DragSource<'a> {
+    fn new(server: &'a Server) -> Result<Self> {
+        let source = Self { server, window: server.create_hidden_window(EventMask::NO_EVENT)? };
+        server.sync().map(|()| source)
+    }
+}
+
+impl Drop for DragSource<'_> {
+    fn drop(&mut self) {
+        let _ = self.server.conn.destroy_window(self.window).map(|it| it.ignore_error());
+    }
 }
 
 impl X11 {
@@ -89,6 +115,7 @@ impl X11 {
         Ok(match (protocols.contains(&atoms._NET_WM_PING), toolkit.x11.ping) {
             (true, Ping::TwiceIfListed) => Some(PingMethod::TwoPings),
             (true, _) | (false, Ping::Unlisted) => Some(PingMethod::Ping),
+            (false, Ping::EmptyDrag) => Some(PingMethod::EmptyDrag),
             (false, Ping::Editres) => Some(PingMethod::Editres),
             (false, Ping::IfListed | Ping::TwiceIfListed) => None,
         })
@@ -102,13 +129,18 @@ impl X11 {
         ping_method: PingMethod,
         stop: &StopToken,
     ) -> Result<()> {
-        let (conn, atoms, hidden_window) =
-            (&self.server.conn, self.server.atoms, self.hidden_window);
-        let token = self.new_token();
+        let (atoms, hidden_window) = (self.server.atoms, self.hidden_window);
+        // The answer to a drag names nothing but the window that it comes from.
+        let source = (ping_method == PingMethod::EmptyDrag).then(|| DragSource::new(&self.server));
+        let source = source.transpose()?;
+        let token = source.as_ref().map_or_else(|| self.new_token(), |source| source.window);
         let answer = self.events.first(stop.notifier(), move |event| match event {
             Event::ClientMessage(pong) if pong.type_ == atoms.WM_PROTOCOLS => {
                 (pong.data.as_data32()[..2] == [atoms._NET_WM_PING, token])
                     .then_some(PingReply::Pong)
+            }
+            Event::ClientMessage(status) if status.type_ == atoms.XdndStatus => {
+                (status.window == token).then_some(PingReply::Pong)
             }
             Event::SelectionRequest(request)
                 if request.owner == hidden_window && request.time == token =>
@@ -118,7 +150,7 @@ impl X11 {
             Event::DestroyNotify(closed) if closed.window == window => Some(PingReply::Closed),
             _ => None,
         });
-        let (kind, data) = match ping_method {
+        let messages = match ping_method {
             PingMethod::TwoPings => {
                 self.ask(window, PingMethod::Ping, stop)?;
                 return match self.ask(window, PingMethod::Ping, stop) {
@@ -127,14 +159,29 @@ impl X11 {
                     second => second,
                 };
             }
-            PingMethod::Ping => (atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, token, window, 0, 0]),
-            PingMethod::Editres => {
-                (atoms.Editres, [token, self.own_selection()?, 0, EDITRES_VERSION, 0])
+            PingMethod::Ping => {
+                vec![(atoms.WM_PROTOCOLS, [atoms._NET_WM_PING, token, window, 0, 0])]
             }
+            PingMethod::Editres => {
+                vec![(atoms.Editres, [token, self.own_selection()?, 0, EDITRES_VERSION, 0])]
+            }
+            PingMethod::EmptyDrag => vec![
+                (atoms.XdndEnter, [token, XDND_VERSION << 24, 0, 0, 0]),
+                (atoms.XdndPosition, [token, 0, BEYOND_ANY_WINDOW, 0, 0]),
+                (atoms.XdndLeave, [token, 0, 0, 0, 0]),
+            ],
         };
         self.follow(window)?;
-        let message = ClientMessageEvent::new(32, window, kind, data);
-        conn.send_event(false, window, EventMask::NO_EVENT, message)?.check()?;
+        let mut script = Script::default();
+        for (kind, data) in &messages {
+            let message = ClientMessageEvent::new(32, window, *kind, *data);
+            script.push_event(&self.server, window, message)?;
+        }
+        match messages.len() {
+            1 => script.run(&self.server),
+            // An app ignores a drag that begins within another.
+            _ => self.exclusively(|server| script.run(server)),
+        }?;
         match stop.wait_for(|| answer.get()).map_err(timeout_as_not_responding)? {
             PingReply::Pong => Ok(()),
             PingReply::SelectionRequest(request) => self.decline(request),

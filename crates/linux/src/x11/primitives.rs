@@ -1,9 +1,7 @@
 //! The X server as a [`DisplayServer`].
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use platform::timing::{APP_ANSWER_LIMIT, X11_OTHER_DRAG_WAIT};
 use platform::{
     Arrangement, Borrowed, Chord, Clip, ClipFormat, ClipId, Clipboard, Code, Devices, Diagnosis,
     Display, FocusHolder, InputSession, KeyFilter, KeyRoute, Layout, Mode, Notifier, Permit,
@@ -245,12 +243,7 @@ impl FocusSynthesis for OnX11 {
     }
 
     fn flash_focus(&self, window: &Window, stop: &StopToken) -> Result<()> {
-        const POLL: Duration = Duration::from_millis(10);
-        let patience = stop.within(X11_OTHER_DRAG_WAIT);
-        while !self.0.flash_focus(window)? {
-            patience.pause(POLL).or_else(|_| stop.check().and(Err(Code::SeatBusy.into())))?;
-        }
-        Ok(self.0.ping(window, &stop.within(APP_ANSWER_LIMIT))?)
+        Ok(self.0.flash_focus(window, stop)?)
     }
 }
 

@@ -25,7 +25,7 @@ impl X11 {
         self.now()?;
         paints.take();
         self.ping(window, &stop)?;
-        let mut awaits_a_paint = self.toolkit(window)?.is_browser;
+        let mut awaits_a_paint = self.toolkit(window)?.paints_late;
         let quiet =
             if awaits_a_paint { X11_BROWSER_SETTLE_QUIET_TIME } else { X11_SETTLE_QUIET_TIME };
         let mut patience =

@@ -17,6 +17,7 @@ use x11rb::protocol::xproto::Window;
 use super::focus_events::{RealFocus, correction, focus_in, focus_out, refocus};
 use super::focus_table::SyntheticFocusEntry;
 use super::script::Script;
+use super::self_focus::{disable_focus_proxy, outdate_focus_requests};
 use super::server::{Result, Server};
 use super::tasks::TaskKind;
 use super::watchdog::Undo;
@@ -117,7 +118,8 @@ impl X11 {
         if !self.diverts_keys(window)? {
             return Ok(Some(events.run(&self.server)));
         }
-        let (id, quirks) = (xid(window), self.toolkit(window)?.focus);
+        let (id, toolkit) = (xid(window), self.toolkit(window)?);
+        let quirks = toolkit.focus;
         // Losing the focus would close a menu.
         let may_lose_focus = has_pause
             && batch == Batch::Keys
@@ -129,14 +131,17 @@ impl X11 {
             let mut script = match real {
                 RealFocus::InSibling(_) if !has_pause => return Ok(None),
                 RealFocus::InSibling(_) if may_lose_focus => refocus(server, window, id)?,
-                RealFocus::InSibling(_) => focus_in(server, id)?,
+                RealFocus::InSibling(_) => focus_in(server, window, id)?,
                 _ if batch == Batch::Keys && quirks.drops_keys_when_unfocused => {
-                    focus_in(server, id)?
+                    focus_in(server, window, id)?
                 }
                 _ => Script::default(),
             };
             if let Some(state) = all.get_mut(&id).filter(|_| !script.is_empty()) {
                 state.note_focus_in(server, real)?;
+            }
+            if batch == Batch::Press && toolkit.x11.takes_focus_at_press {
+                script.append(&outdate_focus_requests(server)?);
             }
             script.append(events);
             Ok(Some(script.run(server)))
@@ -225,14 +230,21 @@ impl X11 {
     /// Tells a held window that it has the focus, unless it believes so already. Returns false, and
     /// sends nothing, if the person is in another window of the app and `may_share` is false.
     fn begin_focus(
-        &self,
+        self: &Arc<Self>,
         window: &platform::Window,
         displaced: bool,
         may_share: bool,
         stop: &StopToken,
     ) -> Result<bool> {
         let id = xid(window);
-        let drops_keys = self.toolkit(window)?.focus.drops_keys_when_unfocused;
+        let quirks = self.toolkit(window)?.focus;
+        let drops_keys = quirks.drops_keys_when_unfocused;
+        let disable_proxy = || {
+            // A busy app would ask for the focus only after its proxy is back.
+            self.ping(window, stop)?;
+            disable_focus_proxy(self, id)
+        };
+        let _proxy = quirks.takes_focus_through_proxy.then(disable_proxy).transpose()?;
         let mut all = self.synthetic_focuses.0.lock();
         let Some(state) = all.get_mut(&id) else { return Ok(false) };
         let has_sent = self.exclusively(|server| {
@@ -241,8 +253,8 @@ impl X11 {
                 RealFocus::InSibling(_) if !may_share => return Ok(None),
                 // Any real change of focus in the app has ended an earlier synthetic one.
                 RealFocus::InSibling(_) => (false, refocus(server, window, id)?),
-                RealFocus::InWindow if !drops_keys => (true, focus_in(server, id)?),
-                _ => (state.is_synthetic && state.holders > 1, focus_in(server, id)?),
+                RealFocus::InWindow if !drops_keys => (true, focus_in(server, window, id)?),
+                _ => (state.is_synthetic && state.holders > 1, focus_in(server, window, id)?),
             };
             if is_believed && !displaced {
                 return Ok(Some(false));
@@ -275,7 +287,7 @@ impl X11 {
             let displaced: Vec<_> = others.extract_if(.., |entry| is_other_window(entry)).collect();
             for entry in &displaced {
                 // It fails for a window that is gone.
-                let _ = focus_out(server, entry.window)?.run(server);
+                let _ = focus_out(server, target, entry.window)?.run(server);
             }
             let was_listed = ours.replace(true).is_some();
             Ok(Some((!displaced.is_empty(), was_listed)))

@@ -52,6 +52,9 @@ pub const ATSPI_WINDOW_LIST_LIMIT: Duration = Duration::from_millis(400);
 /// after it shows that window.
 pub const ATSPI_TREE_WAIT: Duration = Duration::from_millis(1200);
 
+/// How long after its start an app may still join the accessibility bus.
+pub const ATSPI_JOIN_TIME: Duration = Duration::from_secs(20);
+
 /// How long a browser is given to describe its first page.
 pub const ATSPI_FIRST_PAGE_WAIT: Duration = Duration::from_secs(3);
 

@@ -55,13 +55,14 @@ impl X11 {
     pub fn start(
         home: &mut Home,
         (width, height): (u16, u16),
+        has_opengl: bool,
         before_manager: impl FnOnce(&mut Home),
     ) -> Self {
         let screen = format!("{width}x{height}x24");
         let mut xvfb = home.command("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96", "-r"]);
-        // Loading GLX takes long, and only mutter needs it.
-        if manager::name() != "mutter" {
+        // Loading GLX takes long, and only mutter and a few apps need it.
+        if !has_opengl && manager::name() != "mutter" {
             xvfb.args(["-extension", "GLX"]);
         }
         xvfb.args(["-screen", "0", &screen]).stdout(Stdio::piped());

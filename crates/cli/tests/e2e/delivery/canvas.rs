@@ -31,8 +31,9 @@ pub(super) fn check(cell: &Cell, column: Column) {
                 testkit::merged(on_canvas(&seen), json!({"direction": "down", "amount": 1}));
             cell.deliver("scroll", &seen, wheel);
             let events = app.events();
-            assert_eq!(events.only("wheel")["direction"], "down");
-            assert!(is_at(app, events.only("wheel"), START), "{events}");
+            let notches = if cell.claim == "twice, pointer" { 2 } else { 1 };
+            assert_eq!(events.fields("wheel", "direction"), json!(vec!["down"; notches]));
+            assert!(is_at(app, events.named("wheel")[0], START), "{events}");
         }
         Column::Chord => {
             cell.deliver("key", &seen, json!({"key": "b", "modifiers": ["control"]}));

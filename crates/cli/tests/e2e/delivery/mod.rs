@@ -51,6 +51,16 @@ rows! {
     libreoffice: "LibreOffice", LibreOffice, &[];
     xterm: "xterm", Xterm, &[];
     tk: "Tk", Tk, &[];
+    gtk2: "GTK 2", Gtk2, &[];
+    adwaita: "libadwaita", Adwaita, &[];
+    webkit: "WebKitGTK", WebKit, &[];
+    flutter: "Flutter", Flutter, &[];
+    wx: "wxWidgets", Wx, &[];
+    qt_quick: "Qt Quick", QtQuick, &[];
+    swing: "Java Swing", Swing, &[];
+    slint: "winit (Slint)", Slint, &[];
+    sdl: "SDL 2", Sdl, &[];
+    glfw: "GLFW", Glfw, &[];
     gtk3_without_tree: "GTK 3, no tree", Gtk3, &["--no-tree"];
     gtk4_without_tree: "GTK 4, no tree", Gtk4, &["--no-tree"];
     qt6_without_tree: "Qt 6, no tree", Qt6, &["--no-tree"];
@@ -90,7 +100,12 @@ fn claim(title: &str, column: Column) -> &'static str {
 /// The cells share a desktop. Each leaves the app as the next needs it, so the repainting comes last.
 fn check_row(title: &str, toolkit: Toolkit, options: &[&str]) {
     use Column::*;
-    let stage = Stage::on(crate::desk(), toolkit, options);
+    let desk = match toolkit {
+        #[cfg(target_os = "linux")]
+        Toolkit::Flutter | Toolkit::Glfw => testkit::Desk::with_opengl(crate::BINARY),
+        _ => crate::desk(),
+    };
+    let stage = Stage::on(desk, toolkit, options);
     for column in [Chord, UnicodeText, PointClick, Drag, Click, Scroll, CoveredPicture] {
         println!("Checking {column:?}");
         let cell = Cell::new(&stage, title, column);
@@ -121,7 +136,10 @@ struct Cell<'a> {
 impl<'a> Cell<'a> {
     fn new(stage: &'a Stage, title: &str, column: Column) -> Self {
         let claim = claim(title, column);
-        let waits = column == Column::Drag || claim == "yes, focus" || title == "AppKit";
+        let waits = column == Column::Drag
+            || claim == "yes, focus"
+            || claim == "yes, pause"
+            || title == "AppKit";
         Self { stage, claim, waits, typed: RefCell::default() }
     }
 
@@ -155,7 +173,7 @@ impl<'a> Cell<'a> {
         let borrowed = match self.claim {
             "yes" => [false, false],
             "yes, focus" => [true, false],
-            "yes, pointer" => [false, true],
+            "yes, pointer" | "yes, pause" | "twice, pointer" => [false, true],
             other => panic!("the page says {other}"),
         };
         assert_eq!(said, borrowed, "{reply}");

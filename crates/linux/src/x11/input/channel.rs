@@ -10,6 +10,8 @@ use crate::x11::server::Result;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputEvent {
     Move(Point),
+    /// Begins or ends a time in which a borrowed pointer stays, although no button is down.
+    Stay(bool),
     Button {
         button: u8,
         down: bool,
@@ -36,9 +38,15 @@ pub struct DeviceState {
     pub buttons: u16,
     /// A key other than a modifier is down.
     pub holds_key: bool,
+    pub stays: bool,
 }
 
 impl DeviceState {
+    /// Whether a borrowed pointer cannot go back yet.
+    pub fn keeps_pointer(self) -> bool {
+        self.buttons != 0 || self.stays
+    }
+
     #[must_use]
     pub fn after(mut self, events: &[InputEvent]) -> Self {
         events.iter().for_each(|event| self.apply(*event));
@@ -49,6 +57,7 @@ impl DeviceState {
         let set = |bits: u16, mask: u16, down| if down { bits | mask } else { bits & !mask };
         match event {
             InputEvent::Move(to) => self.at = to,
+            InputEvent::Stay(stays) => self.stays = stays,
             InputEvent::Button { button: button @ 1..=5, down } => {
                 self.buttons = set(self.buttons, 0x80 << button, down);
             }

@@ -25,6 +25,8 @@ const TAPS_IN_BATCH: usize = 48;
 /// A pause that stands in for the receipt of an app that gives none, before its spare keys change
 /// meaning.
 const BLIND_PAUSE: Duration = Duration::from_millis(100);
+/// How long a key or button stays down for an app that looks at them once a frame.
+const FRAME_TIME: Duration = Duration::from_millis(40);
 
 /// Turns one action into batches of events on an open route, and collects their receipts.
 pub struct EventSender<'a> {
@@ -35,6 +37,11 @@ pub struct EventSender<'a> {
     pub keymap: &'a Keymap,
     pub channel: Box<dyn Channel + 'a>,
     pub permit: &'a Permit<'a>,
+    /// A borrowed pointer goes back only once the app has handled the events.
+    pub pointer_stays: bool,
+    /// A key or a button stays down until the app has drawn a frame.
+    pub holds_for_a_frame: bool,
+    pub counts_wheel_twice: bool,
     pub device_state: DeviceState,
 }
 
@@ -45,7 +52,10 @@ impl EventSender<'_> {
             Action::Click { aim, button, count, modifiers } => {
                 self.click(aim, button, count, modifiers)
             }
-            Action::Wheel { aim, button, steps } => self.click(aim, button, steps, &[]),
+            Action::Wheel { aim, button, steps } => {
+                let steps = if self.counts_wheel_twice { steps.div_ceil(2) } else { steps };
+                self.click(aim, button, steps, &[])
+            }
             Action::Drag { path, onto, button, modifiers, duration } => {
                 self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
             }
@@ -130,11 +140,51 @@ impl EventSender<'_> {
 
     fn click(&mut self, aim: Aim, button: u8, count: u8, modifiers: &[Modifier]) -> Result<()> {
         let (hold, let_go) = self.modifier_events(modifiers)?;
-        let clicks =
+        let mut clicks =
             [true, false].map(|down| InputEvent::Button { button, down }).repeat(count.into());
-        self.send(&[vec![InputEvent::Move(aim.point)], hold, clicks, let_go].concat())?;
+        let up = [Vec::from_iter(clicks.pop()), let_go].concat();
+        let down = [vec![InputEvent::Move(aim.point)], hold, clicks].concat();
+        let _holes = self.pointer_stays.then(|| self.open_holes(&[aim.point], None)).transpose()?;
+        self.tap(&down, &up)?;
         self.receipt();
         Ok(())
+    }
+
+    /// Sends `down` and then `up`, in one batch unless the app needs time between them.
+    fn tap(&mut self, down: &[InputEvent], up: &[InputEvent]) -> Result<()> {
+        if !(self.holds_for_a_frame || self.pointer_stays) {
+            return self.send(&[down, up].concat());
+        }
+        self.hold(down, up, |this, _| {
+            let _ = this.catch_up();
+            Ok(this.permit.stop().pause(FRAME_TIME)?)
+        })
+    }
+
+    /// Sends `down`, runs `meanwhile`, and sends `up`, which also follows any failure. `meanwhile`
+    /// gets a function to call whenever the pointer has moved.
+    fn hold(
+        &mut self,
+        down: &[InputEvent],
+        up: &[InputEvent],
+        meanwhile: impl FnOnce(&mut Self, &mut dyn FnMut(&Self) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        let stay = |stays| Vec::from_iter(self.pointer_stays.then_some(InputEvent::Stay(stays)));
+        let (down, leave) = ([down, &stay(true)].concat(), stay(false));
+        let let_go = [up, &leave].concat();
+        let mut release = self.press_with_undo(&down, &let_go)?;
+        let mut renew =
+            |this: &Self| release.set(this.channel.release(this.device_state, &let_go)?);
+        let held = meanwhile(self, &mut renew).and_then(|()| self.send(up));
+        if held.is_ok() && self.pointer_stays {
+            release.set(self.channel.release(self.device_state, &leave)?)?;
+            // An app that is slower than this finds the pointer elsewhere.
+            self.permit.receipt(self.catch_up().map_err(Error::from));
+        } else if held.is_ok() || (!self.channel.holds_a_device() && self.has_new_owner()?) {
+            // A release alone can act too, as the middle button's does in a terminal.
+            release.withdraw();
+        }
+        held
     }
 
     fn drag(
@@ -151,26 +201,22 @@ impl EventSender<'_> {
         let press =
             [vec![InputEvent::Move(*start)], hold, vec![InputEvent::Button { button, down: true }]];
         let _holes = self.open_holes(points, onto)?;
-        let mut release = self.press_with_undo(&press.concat(), &let_go)?;
-        let mut travel = || {
-            self.keep_pace();
+        self.hold(&press.concat(), &let_go, |this, renew_release| {
+            // The receipt at the end is the one that counts.
+            let _ = this.catch_up();
             for point in rest {
-                self.permit.stop().pause(duration / rest.len() as u32)?;
+                this.permit.stop().pause(duration / rest.len() as u32)?;
                 // A hold goes nowhere, and still heeds a pause or the person at each step.
                 let step =
-                    Some(InputEvent::Move(*point)).filter(|_| *point != self.device_state.at);
-                self.send(step.as_slice())?;
-                release.set(self.channel.release(self.device_state, &let_go)?)?;
+                    Some(InputEvent::Move(*point)).filter(|_| *point != this.device_state.at);
+                this.send(step.as_slice())?;
+                renew_release(this)?;
             }
-            self.keep_pace();
-            self.send(&let_go)
-        };
-        let travelled = travel();
-        // A release alone can act too, as the middle button's does in a terminal.
-        if travelled.is_ok() || (!self.channel.holds_a_device() && self.has_new_owner()?) {
-            release.withdraw();
-        }
-        travelled.map(|()| self.receipt())
+            let _ = this.catch_up();
+            Ok(())
+        })?;
+        self.receipt();
+        Ok(())
     }
 
     /// Opens holes along a drag's path, until the result is dropped. Drag and drop looks for the
@@ -196,23 +242,22 @@ impl EventSender<'_> {
         Ok(undos)
     }
 
-    /// Waits briefly for the app to catch up with a drag.
-    fn keep_pace(&self) {
-        if let Some(ping_method) = self.ping_method {
-            // The receipt at the end is the one that counts.
-            let _ = self.x11.ask(
-                xid(self.window),
-                ping_method,
-                &self.permit.stop().within(DRAG_STEP_RECEIPT_LIMIT),
-            );
-        }
+    /// Waits briefly for the app to handle what was sent, while something is held.
+    fn catch_up(&self) -> Result<()> {
+        let stop = self.permit.stop().within(DRAG_STEP_RECEIPT_LIMIT);
+        self.ping_method.map_or(Ok(()), |method| self.x11.ask(xid(self.window), method, &stop))
     }
 
     fn chord(&mut self, chord: &Chord) -> Result<()> {
         let mut spares = SpareKeys::new(self.x11);
         let (hold, let_go) = self.modifier_events(&chord.modifiers)?;
         let strokes = self.strokes(&[chord.key], &mut spares)?;
-        self.send(&[hold, strokes.into_iter().map(InputEvent::Tap).collect(), let_go].concat())?;
+        let halves = |down| strokes.iter().map(move |&stroke| InputEvent::Key { stroke, down });
+        let (down, up): (Vec<_>, Vec<_>) = match self.holds_for_a_frame {
+            true => (halves(true).collect(), halves(false).collect()),
+            false => (strokes.iter().copied().map(InputEvent::Tap).collect(), Vec::new()),
+        };
+        self.tap(&[hold, down].concat(), &[up, let_go].concat())?;
         self.receipt_for_keys(&spares);
         Ok(())
     }
@@ -229,18 +274,16 @@ impl EventSender<'_> {
         let (hold, let_go) = self.modifier_events(&modifiers)?;
         let press = [hold, vec![InputEvent::Key { stroke, down: true }]].concat();
         let let_go = [vec![InputEvent::Key { stroke, down: false }], let_go].concat();
-        let mut release = self.press_with_undo(&press, &let_go)?;
-        let (server, is_real) = (&self.x11.server, self.channel.holds_a_device());
-        let has_focus = || match is_real && server.active_window()? != Some(xid(self.window)) {
-            true => Err(Error::new(Code::FocusDenied, "The window lost the focus.")),
-            false => Ok(()),
-        };
-        let held = self.permit.hold_key(duration, has_focus).map_err(Fault);
-        let held = held.and_then(|()| self.send(&let_go));
-        if held.is_ok() || (!is_real && self.has_new_owner()?) {
-            release.withdraw();
-        }
-        held.map(|()| self.receipt())
+        self.hold(&press, &let_go, |this, _| {
+            let (server, is_real) = (&this.x11.server, this.channel.holds_a_device());
+            let has_focus = || match is_real && server.active_window()? != Some(xid(this.window)) {
+                true => Err(Error::new(Code::FocusDenied, "The window lost the focus.")),
+                false => Ok(()),
+            };
+            Ok(this.permit.hold_key(duration, has_focus)?)
+        })?;
+        self.receipt();
+        Ok(())
     }
 
     /// Sends `press`. Unless the result is withdrawn, `let_go` follows when it is dropped or the

@@ -85,8 +85,11 @@ impl X11 {
             ensure_no_server_key(action)?;
             self.ensure_on_screen(action.points())?;
         }
+        let pointer_stays =
+            toolkit.x11.asks_for_pointer && mode == Mode::Background && kind != ActionKind::Keys;
         // An app that starts drag and drop grabs the person's pointer, whichever way it got the press.
         if kind == ActionKind::Drag
+            || pointer_stays
             || (route == Route::Real && matches!(action, Action::Drag { .. }))
         {
             permit.await_gap(Pause::Buttons)?;
@@ -117,6 +120,11 @@ impl X11 {
             keymap: &Keymap::read(&self.server)?,
             channel,
             permit,
+            pointer_stays,
+            // A borrowed focus lasts for one write, so no key can stay down.
+            holds_for_a_frame: toolkit.x11.polls_devices
+                && (route != Route::Real || mode == Mode::Foreground || kind != ActionKind::Keys),
+            counts_wheel_twice: toolkit.x11.counts_wheel_twice,
             device_state: DeviceState {
                 at: start.unwrap_or(window.bounds.center()),
                 ..DeviceState::default()

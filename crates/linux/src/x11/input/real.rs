@@ -59,22 +59,6 @@ impl X11 {
         let Some(pid) = pid else { return Ok(false) };
         Ok(!self.popups(pid)?.is_empty() && !self.another_has_menu(pid)?)
     }
-
-    /// Gives the window the real focus for an instant, which is the only thing that makes GTK 4
-    /// name its focused control. Returns false, and does nothing, while the focus is locked.
-    pub fn flash_focus(self: &Arc<Self>, window: &platform::Window) -> Result<bool> {
-        let _their_keys = self.delay_keys()?;
-        self.exclusively(|server| {
-            if FocusLock::is_taken(server)? {
-                return Ok(false);
-            }
-            let (mut writer, theirs) =
-                (Writer::new(server), server.conn.get_input_focus()?.reply()?);
-            writer.focus(xid(window), InputFocus::PARENT)?;
-            writer.focus(theirs.focus, theirs.revert_to)?;
-            writer.script.run(server).map(|()| true)
-        })
-    }
 }
 
 impl<'a> RealChannel<'a> {
@@ -152,7 +136,7 @@ impl<'a> RealChannel<'a> {
     ) -> Result<()> {
         let state = xkb::get_state(&writer.server.conn, CORE_KEYBOARD)?.reply()?;
         let (was_holding, is_background) =
-            (device_state.buttons != 0, self.mode == Mode::Background);
+            (device_state.keeps_pointer(), self.mode == Mode::Background);
         let points = was_holding || events.iter().any(|event| matches!(event, InputEvent::Move(_)));
         let (theirs, mut locks) = ((state.locked_mods.into(), state.locked_group), None);
         let mut lock = |writer: &mut Writer, wanted: (u16, Group)| match locks.replace(wanted) {
@@ -169,6 +153,7 @@ impl<'a> RealChannel<'a> {
             }
             match *event {
                 InputEvent::Move(to) => writer.move_to(to)?,
+                InputEvent::Stay(_) => {}
                 InputEvent::Modifier { .. } if locks_modifiers => {}
                 InputEvent::Modifier { key, down: true } => {
                     writer.key_past_grabs(key.code, focus)?
@@ -196,14 +181,14 @@ impl<'a> RealChannel<'a> {
             }
         }
         lock(writer, theirs)?;
-        if was_holding != (device_state.buttons != 0) {
+        if was_holding != device_state.keeps_pointer() {
             let (selection, time) = (writer.server.atoms._DESKTOP_TOOLS_DRAG, CURRENT_TIME);
             let owner = if was_holding { NONE } else { self.x11.hidden_window };
             writer
                 .script
                 .push(writer.server, SetSelectionOwnerRequest { owner, selection, time })?;
         }
-        match points && is_background && device_state.buttons == 0 {
+        match points && is_background && !device_state.keeps_pointer() {
             true => writer.jump_to(self.their_pointer, close_holes),
             false => {
                 writer.script.append(close_holes);
@@ -234,7 +219,7 @@ impl Channel for RealChannel<'_> {
         permit: &Permit,
     ) -> Result<()> {
         let x11 = self.x11;
-        if device_state.buttons != 0 || device_state.holds_key {
+        if device_state.keeps_pointer() || device_state.holds_key {
             // A button's implicit grab takes these to the window, and a key's release cannot wait.
             permit.write(|| Ok(self.release(device_state, events)?.run(&x11.server)?))?;
             if self.mode == Mode::Foreground {

@@ -88,12 +88,14 @@ impl<'a> SentChannel<'a> {
         Ok(script)
     }
 
-    /// Encodes a batch. Each event is one millisecond after the last, and none is in the future:
-    /// Chromium takes two presses at the same time for one.
+    /// Encodes a batch. Each press is one millisecond after the last, since Chromium and GLFW take
+    /// two at the same time for one. All lie in the past, so that none entitles the app to the focus.
     fn encode(&self, mut device_state: DeviceState, events: &[InputEvent]) -> Result<Script> {
         let mut script = Script::default();
-        let is_timed = |event: &&InputEvent| matches!(event, InputEvent::Button { down: true, .. });
-        let mut time = self.time.wrapping_sub(events.iter().filter(is_timed).count() as u32);
+        let is_timed = |event: &&InputEvent| {
+            matches!(event, InputEvent::Button { down: true, .. } | InputEvent::Tap(_))
+        };
+        let mut time = self.time.wrapping_sub(1 + events.iter().filter(is_timed).count() as u32);
         for event in events {
             time = time.wrapping_add(is_timed(&event).into());
             let state = device_state.modifiers | device_state.buttons;
@@ -103,6 +105,7 @@ impl<'a> SentChannel<'a> {
                 script.push_event(&self.x11.server, self.window, event)
             };
             match *event {
+                InputEvent::Stay(_) => {}
                 InputEvent::Move(_) => push(MOTION_NOTIFY_EVENT, 0, state)?,
                 InputEvent::Button { button, down: true } => {
                     push(BUTTON_PRESS_EVENT, button, state)?
