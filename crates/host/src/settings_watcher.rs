@@ -122,6 +122,11 @@ impl SettingsWatcher {
             if !self.watched.contains(&folder) {
                 self.files.as_mut().map(|it| it.watch(&folder, RecursiveMode::NonRecursive));
                 self.watched.push(folder);
+                // No event reports what was deleted before the watch began.
+                if !socket.exists() {
+                    self.has_seen_deletion.store(true, Ordering::SeqCst);
+                    self.changes.notify();
+                }
             }
         }
     }
