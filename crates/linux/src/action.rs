@@ -60,6 +60,8 @@ pub enum Action<'a> {
         modifiers: &'a [Modifier],
         duration: Duration,
     },
+    /// The pointer comes to a point, and stays there.
+    Hover(Aim),
     Key(&'a Chord),
     HoldKey {
         chord: &'a Chord,
@@ -78,7 +80,7 @@ impl Action<'_> {
             Self::Drag { path, .. } if path.windows(2).any(|leg| leg[0] != leg[1]) => {
                 ActionKind::Drag
             }
-            Self::Click { .. } | Self::Drag { .. } => ActionKind::Buttons,
+            Self::Click { .. } | Self::Drag { .. } | Self::Hover(_) => ActionKind::Buttons,
             Self::Wheel { .. } => ActionKind::Wheel,
             Self::Key(_) | Self::HoldKey { .. } | Self::Text { .. } => ActionKind::Keys,
         }
@@ -87,7 +89,9 @@ impl Action<'_> {
     /// The points that the pointer visits. Empty for keys.
     pub fn points(&self) -> &[Point] {
         match self {
-            Self::Click { aim, .. } | Self::Wheel { aim, .. } => std::slice::from_ref(&aim.point),
+            Self::Click { aim, .. } | Self::Wheel { aim, .. } | Self::Hover(aim) => {
+                std::slice::from_ref(&aim.point)
+            }
             Self::Drag { path, .. } => path,
             Self::Key(_) | Self::HoldKey { .. } | Self::Text { .. } => &[],
         }
@@ -118,8 +122,8 @@ impl LastClick {
 
     /// Records an action that was sent, if it pressed a button.
     pub fn note(&self, window: WindowId, action: &Action) {
-        if let (ActionKind::Buttons | ActionKind::Drag, Some(point)) =
-            (action.kind(), action.points().first())
+        if let (Action::Click { .. } | Action::Drag { .. }, Some(point)) =
+            (action, action.points().first())
         {
             *self.0.lock() = Some((window, *point, Instant::now()));
         }

@@ -85,6 +85,10 @@ pub trait DisplayServer: Send + Sync {
     /// Moves the person's pointer to the point and leaves it there. Says whether the app showed
     /// that it saw that.
     fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool>;
+    /// Whether the real pointer cannot hover at the point, and [`Action::Hover`] can.
+    fn hovers_by_events(&self, _window: &Window, _point: Point) -> Result<bool> {
+        Ok(false)
+    }
     /// Presses a chord so that the desktop's own shortcuts see it.
     fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()>;
     fn arrange(&self, window: &Window, change: Arrangement, permit: &Permit) -> Result<()>;
@@ -126,6 +130,8 @@ pub trait FocusSynthesis {
 pub trait PopupWindows {
     /// The menus that a process has open, outermost first.
     fn popups(&self, pid: u32) -> Result<Vec<Popup>>;
+    /// Whether any app holds the person's pointer or keyboard.
+    fn is_grabbed(&self) -> Result<bool>;
     /// Takes the person's devices from those menus without the app's help, and lowers them.
     fn end_grabs(&self, pid: u32) -> Result<()>;
     /// Whether the number of a process's open menus became a `wanted` one in time.

@@ -27,6 +27,15 @@ pub fn symbol_of(key: Key) -> Keysym {
     }
 }
 
+/// A symbol for a printable ASCII character that no layout has, so that input methods let it pass.
+/// None for any other key.
+pub fn uncomposed_symbol_of(key: Key) -> Option<Keysym> {
+    match key {
+        Key::Character(ascii @ ' '..='~') => Some(0x0100_0000 | u32::from(ascii)),
+        _ => None,
+    }
+}
+
 /// The symbol by which a layout may know the same key.
 pub fn layout_symbol_of(key: Key) -> Keysym {
     match key {

@@ -9,6 +9,7 @@ mod clip;
 mod desktop;
 mod display_server;
 mod helper;
+mod input_method;
 mod keysyms;
 mod modality;
 mod ocr;

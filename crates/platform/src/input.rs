@@ -203,6 +203,11 @@ pub trait Input {
     /// Fails if the gesture is sure to be refused for want of a route.
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()>;
 
+    /// Whether a hover there must go to the window in the background, because it is covered.
+    fn hovers_in_background(&self, _: &Window, _: &Target, _: &StopToken) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Raises and focuses the window. Only [`InputSession`] calls this, and it gives the focus back
     /// afterwards.
     fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>>;

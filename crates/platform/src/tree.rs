@@ -45,6 +45,9 @@ pub struct Node {
     pub editable: bool,
     /// A password field.
     pub secure: bool,
+    /// An item of an open menu, of which the app does not tell whether it leads to a submenu.
+    /// Picked with the role of a menu, it runs no command.
+    pub may_be_menu: bool,
     /// The button that Enter presses.
     pub is_default: bool,
     /// The key combination, such as `Control+S`. Only items of [`Accessibility::menu_bar`] have

@@ -27,7 +27,11 @@ mod endurance;
 #[cfg(target_os = "linux")]
 mod faults;
 mod foreground;
+#[cfg(target_os = "linux")]
+mod further_toolkits;
 mod harness;
+#[cfg(target_os = "linux")]
+mod input_methods;
 #[cfg(target_os = "linux")]
 mod launch;
 mod looking;

@@ -131,7 +131,8 @@ fn follow(
     if plan.path.is_empty() {
         let items = after(&[], if plan.likely { POSSIBLE_MENU_WAIT } else { Duration::ZERO });
         let listed = &mut action.details.context_menu;
-        *listed = top(&items.unwrap_or_default()).or(listed.take());
+        let both = listed.take().into_iter().chain(top(&items.unwrap_or_default()));
+        *listed = both.max_by_key(|menu| menu.items.len());
         return;
     }
     let mut walk = || {
@@ -144,6 +145,10 @@ fn follow(
                 return Err(Error::new(Code::MenuItemNotFound, "no readable menu opened.")
                     .with_hint("Do not repeat it. Look at the window: desktop_click a choice that it now lists, or pick with desktop_key (down, then enter)."));
             }
+            let is_last = rest.len() == 1;
+            for item in items.iter_mut().filter(|item| item.may_be_menu && !is_last) {
+                item.role = Role::Menu;
+            }
             let (trail, below) = descend(&items, rest)?;
             refuse_disabled(&trail)?;
             if !below.is_empty() {
@@ -151,6 +156,13 @@ fn follow(
             }
             let item = trail.last().ok_or(Code::MenuItemNotFound)?;
             let doubt = menus.pick(item)?;
+            if item.role != Role::Menu && item.may_be_menu {
+                let opened = after(&items, Duration::ZERO)?;
+                if !opened.is_empty() {
+                    action.details.context_menu = top(&opened);
+                    return Ok(doubt);
+                }
+            }
             if item.role != Role::Menu {
                 action.details.context_menu = None;
                 return Ok(doubt);

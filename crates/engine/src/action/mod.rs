@@ -104,10 +104,8 @@ pub fn perform_between(
     let mode =
         if act.foreground || destination.is_some() { Mode::Foreground } else { Mode::Background };
     let performed = perform_in(mode, call, act, destination, draw_up)?;
-    let needs_foreground = performed.is_refused()
-        && performed.action.error().is_some_and(|it| it.code == Code::ForegroundRequired);
     // Nothing was sent, and on a private desktop the foreground is nobody's.
-    if needs_foreground && mode == Mode::Background && !call.caller.has_person() {
+    if performed.needs_foreground() && mode == Mode::Background && !call.caller.has_person() {
         return perform_in(Mode::Foreground, call, act, destination, draw_up);
     }
     Ok(performed)

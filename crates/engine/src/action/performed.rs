@@ -24,6 +24,11 @@ pub struct Performed {
 }
 
 impl Performed {
+    pub fn needs_foreground(&self) -> bool {
+        self.is_refused()
+            && self.action.error().is_some_and(|it| it.code == platform::Code::ForegroundRequired)
+    }
+
     pub fn is_refused(&self) -> bool {
         self.action.outcome() == Outcome::Refused
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use platform::{Code, Error, Result, Window};
 use protocol::args::{Act, Observe, PictureOptions};
 use protocol::results::{Action, Visibility, Waited};
-use protocol::{Outcome, Rendering};
+use protocol::{Evidence, Outcome, Rendering};
 
 use super::{Performed, Review};
 use crate::Call;
@@ -21,11 +21,19 @@ pub struct Report {
     /// The desktop's windows before the input. None if nothing was sent.
     pub earlier_windows: Option<Vec<Window>>,
     pub review: Option<Review>,
+    /// The input was one click, key or command, of which only the receipt is missing.
+    pub lacks_only_receipt: bool,
 }
 
 impl Report {
     pub fn new(action: Action) -> Self {
-        Self { action, expectation: None, earlier_windows: None, review: None }
+        Self {
+            action,
+            expectation: None,
+            earlier_windows: None,
+            review: None,
+            lacks_only_receipt: false,
+        }
     }
 
     /// Looks at the window again, if that can tell the agent something. The caller holds the lane.
@@ -115,6 +123,11 @@ impl Report {
         let window = survey.windows.iter().find(|window| same_window(window, before)).cloned();
         let state = window.as_ref().map_or(Visibility::WindowGone, visibility);
         details.target_availability = (state != Visibility::Visible).then(|| state.into());
+        // An app that has ended may have been killed before it got the input.
+        let lives = || call.desktop.process(before.app.process.pid) == Some(before.app.process);
+        if self.lacks_only_receipt && (!created.is_empty() || (window.is_none() && lives())) {
+            self.action.complete(Evidence::ObservedEffect);
+        }
         let seen = match window {
             None => Err(Error::new(Code::WindowNotFound, "The window has closed.")),
             Some(window) if wanted => look_again(call, screenshot, acted_on, window).map(Some),

@@ -3,7 +3,9 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use platform::{Code, Delivery, Desktop, Ending, Error, InputSession, Receipt, Result, Window};
+use platform::{
+    Code, Delivery, Desktop, Ending, Error, Gesture, InputSession, Receipt, Result, Window,
+};
 use protocol::results::Action;
 use protocol::timing::{
     APP_ANSWER_LIMIT, MENU_CLOSE_LIMIT, OVERDUE_APP_MENU_WAIT, OVERDUE_RECEIPT_WAIT,
@@ -39,6 +41,7 @@ impl Sent {
         let mut landed = matches!(delivery, Delivery::Sent(_)) && call.stop.check().is_ok();
         let mut action = verdict(call, &plan, delivery);
         let has_more_steps = !plan.menu.path.is_empty() || plan.sequel.is_some();
+        let is_single = is_single(&plan);
         if landed {
             info_span!("settle").in_scope(|| call.desktop.settle(&window, call.stop));
             if let Some(proof) = plan.proof.take() {
@@ -87,7 +90,11 @@ impl Sent {
             behind = has_caught_up(call, &window);
             behind.iter().for_each(|()| tidy(call.desktop, locks.session(), &window));
         }
-        let mut report = Report { expectation: waited, review: plan.review, ..Report::new(action) };
+        let is_receipt =
+            |code| matches!(code, Code::DesktopActionUnverified | Code::AppNotResponding);
+        let lacks_only_receipt = is_single && action.error().is_some_and(|it| is_receipt(it.code));
+        let (expectation, review) = (waited, plan.review);
+        let mut report = Report { expectation, review, lacks_only_receipt, ..Report::new(action) };
         if let Err(error) = behind {
             report.action.details.observation_error = Some(error);
             locks.linger(call, window, tidy);
@@ -96,6 +103,15 @@ impl Sent {
         locks.landed();
         (report, Some(locks))
     }
+}
+
+/// Whether it is one piece of input with no proof of its own, so that any effect shows its arrival.
+fn is_single(plan: &Plan) -> bool {
+    let is_one = match &plan.gesture {
+        Gesture::Keys(chords) => chords.len() == 1,
+        other => matches!(other, Gesture::Click { .. } | Gesture::RunMenuCommand(_)),
+    };
+    is_one && plan.proof.is_none() && plan.sequel.is_none()
 }
 
 /// Runs `work`, which sends nothing and may take seconds. If the person goes on meanwhile, they get

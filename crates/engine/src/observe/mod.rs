@@ -19,7 +19,9 @@ mod wrappers;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Code, Error, Mode, NodeId, Presence, Reach, ReadOptions, Result, Window};
+use platform::{
+    Code, Error, Mode, Node, NodeId, Presence, Reach, ReadOptions, Result, Role, Window,
+};
 use protocol::args::{self, PictureOptions};
 use protocol::results::{InspectionMode, Observation, ScopeFacts, flag};
 use tracing::{info, info_span};
@@ -247,6 +249,14 @@ fn read_controls(
     facts.note = tree.is_skimmed.then(|| {
         "A long list was read only near the view; `query` finds what the picture shows beyond these.".into()
     });
+
+    let is_bare =
+        |node: &Node| node.depth == 0 || (node.role == Role::Group && node.label.is_empty());
+    if !scoped && !searching && !tree.is_loading && unread == 0 && tree.nodes.iter().all(is_bare) {
+        let note =
+            "The app describes the window, and no control in it. Aim at points in its picture.";
+        facts.note = Some(note.into());
+    }
 
     let layout = Layout::of(&tree.nodes);
     let has_gaps = matches!(options.reach, Reach::Matching(_));

@@ -66,6 +66,25 @@ pub fn choosing(
     })
 }
 
+/// The plan for a click with `menu_path`, if that names one of these options and the list can stay
+/// closed.
+pub fn picking(
+    checked: &Checked,
+    control: &Node,
+    options: &[Node],
+    path: &[String],
+) -> Option<Plan> {
+    let [written] = path else { return None };
+    let option = find(options, written).ok()?;
+    let proof = proof(control, vec![option.label.clone()], Findings::default());
+    let gesture = Gesture::ChooseOption {
+        control: Box::new(control.clone()),
+        option: Box::new(option.clone()),
+    };
+    checked.call.desktop.check_route(&checked.window, &gesture, checked.session.mode()).ok()?;
+    Some(Plan { proof: Some(proof), ..Plan::new(gesture) })
+}
+
 fn find<'a>(options: &'a [Node], written: &str) -> Result<&'a Node> {
     let name = quoted(&excerpt(written, 100));
     match titled_or_numbered(options, written, |it| &it.label)[..] {

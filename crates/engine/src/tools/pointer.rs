@@ -3,16 +3,19 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use platform::{Button, Error, Gesture, Modifier, Node, Result, Role, Target};
+use platform::{Button, Code, Error, Gesture, Mode, Modifier, Node, Result, Role, Target};
 use protocol::args::{Act, Aim, Click, ClickKind, Drag, DragButton, Hover, Press, Scroll};
 use protocol::results::{HoverDetails, Pressed};
 use protocol::{Evidence, Outcome};
 
+use super::drop_down;
 use crate::Call;
 use crate::action::secrets::{
     is_paste_button, password_field_at, refuse_command_for_password_field, refuse_secure,
 };
-use crate::action::{Acted, Checked, MenuPlan, Plan, act, perform, perform_between};
+use crate::action::{
+    Acted, Checked, MenuPlan, Plan, Proof, act, describe_menu, perform, perform_between,
+};
 use crate::picture::{Pixels, differs};
 use crate::row::Row;
 use crate::snapshot::Snapshot;
@@ -39,9 +42,18 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Acted> {
         let likely =
             button == Button::Right || control.as_ref().is_some_and(|it| has_menu(it.role));
         let modifiers = distinct(&arguments.modifiers);
+        let is_plain = (button, count) == (Button::Left, 1) && modifiers.is_empty();
+        let drop_down = control.as_ref().filter(|it| is_plain && drop_down::is_drop_down(it));
+        let options = drop_down.map(|it| call.desktop.options(&checked.window, &it.id, call.stop));
+        let options = options.transpose()?.unwrap_or_default();
+        let path = &arguments.menu_path;
+        let closed = drop_down.and_then(|it| drop_down::picking(checked, it, &options, path));
         let mut plan = Plan::new(Gesture::Click { target, button, count, modifiers });
         plan.menu = MenuPlan { likely, path: arguments.menu_path.clone() };
         plan.proof = super::toggle::proof(&plan, control.as_ref());
+        // An open list may describe only the options that are in view.
+        plan.details.context_menu = describe_menu(&options);
+        let mut plan = closed.unwrap_or(plan);
         plan.details.pressed = control
             .map(|control| Pressed { role: control.role, label: excerpt(&control.label, 200) });
         Ok(plan)
@@ -78,20 +90,27 @@ fn refuse_pasting_click(
 }
 
 pub fn hover(call: &Call, arguments: &Hover) -> Result<Acted<HoverDetails>> {
-    let performed = perform(
-        call,
-        &Act { foreground: true, ..aimed(&arguments.act, &arguments.aim) },
-        |checked| {
-            let mut plan = Plan::new(Gesture::Hover(checked.target(&arguments.aim)?));
-            // The receipt is the pointer's place, which holds for an app that answers no question too.
-            plan.proof = Some(Box::new(|_, _, action| {
-                if action.outcome() == Outcome::Completed {
-                    action.complete(Evidence::ReadBack);
-                }
-            }));
-            Ok(plan)
-        },
-    )?;
+    let draw_up = |checked: &Checked| {
+        let (target, window) = (checked.target(&arguments.aim)?, &checked.window);
+        if checked.session.mode() == Mode::Background {
+            return match call.desktop.hovers_in_background(window, &target, call.stop)? {
+                true => Ok(Plan::new(Gesture::Hover(target))),
+                false => Err(Code::ForegroundRequired.into()),
+            };
+        }
+        // The receipt is the pointer's place, which holds for an app that answers no question too.
+        let proof: Proof = Box::new(|_, _, action| {
+            if action.outcome() == Outcome::Completed {
+                action.complete(Evidence::ReadBack);
+            }
+        });
+        Ok(Plan { proof: Some(proof), ..Plan::new(Gesture::Hover(target)) })
+    };
+    let act = aimed(&arguments.act, &arguments.aim);
+    let mut performed = perform(call, &act, draw_up)?;
+    if performed.needs_foreground() && !act.foreground {
+        performed = perform(call, &Act { foreground: true, ..act }, draw_up)?;
+    }
     let has_moved = performed.action.evidence() == Some(Evidence::ReadBack);
     Ok(performed.render(call.rendering, has_moved.then_some(HoverDetails { pointer_moved: true })))
 }

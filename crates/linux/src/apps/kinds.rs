@@ -1,11 +1,9 @@
 //! Programs that are known for what they do.
 
-use std::os::unix::fs::MetadataExt;
-
 use platform::{App, PROMPT_MARK};
 
 use super::maps::mapped_files;
-use super::proc::{self, Stat};
+use super::proc::{self, Stat, own_processes};
 
 /// Parts of the names of polkit agents, key stores' prompters and their kin.
 const AUTHENTICATORS: &str = "polkit policykit pinentry askpass gcr-prompter gnome-keyring \
@@ -64,14 +62,6 @@ fn runs(words: &str) -> bool {
 fn has_libraries(pid: u32, names: &[&str]) -> bool {
     let files = mapped_files(pid);
     names.iter().all(|name| files.iter().any(|file| file.name.starts_with(name)))
-}
-
-fn own_processes() -> impl Iterator<Item = Stat> {
-    let is_own = |folder: &std::fs::DirEntry| {
-        folder.metadata().is_ok_and(|it| it.uid() == rustix::process::getuid().as_raw())
-    };
-    let folders = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter(is_own);
-    folders.filter_map(|it| Stat::of(it.file_name().to_str()?.parse().ok()?)).filter(Stat::is_live)
 }
 
 /// The names of a process's executable and of the process itself. Lockers and prompts often hide

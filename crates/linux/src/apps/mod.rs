@@ -21,8 +21,7 @@ pub use self::launch::launch;
 pub use self::launchable::launchable;
 pub use self::maps::{MappedFile, has_library, mapped_files};
 pub use self::pinned::{installed, pinned};
-use self::proc::Stat;
-pub use self::proc::variable;
+pub use self::proc::{Stat, own_processes, variable};
 pub use self::sandbox::bus_proxy;
 
 /// The live process with this pid. A zombie is not live.

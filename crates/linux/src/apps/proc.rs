@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use platform::Process;
@@ -46,6 +47,15 @@ impl Stat {
     pub fn is_stopped(&self) -> bool {
         matches!(self.state, 'T' | 't')
     }
+}
+
+/// The live processes of this user.
+pub fn own_processes() -> impl Iterator<Item = Stat> {
+    let is_own = |folder: &fs::DirEntry| {
+        folder.metadata().is_ok_and(|it| it.uid() == rustix::process::getuid().as_raw())
+    };
+    let folders = fs::read_dir("/proc").into_iter().flatten().flatten().filter(is_own);
+    folders.filter_map(|it| Stat::of(it.file_name().to_str()?.parse().ok()?)).filter(Stat::is_live)
 }
 
 pub fn executable(pid: u32) -> Option<PathBuf> {

@@ -158,7 +158,10 @@ impl Reader<'_> {
             ..Node::default()
         };
         let text = details.text;
-        if secure {
+        // Java cannot pass on a text with a character above U+FFFF, and gives an empty one.
+        let is_unreadable =
+            is_field(role) && details.length.min(max_value_chars) > 0 && text.is_empty();
+        if secure || is_unreadable {
         } else if role == Role::ComboBox && !node.editable {
             node.value = Some(self.choice(control, &text)?);
         } else if is_field(role) && facts.offers("Text")
@@ -276,6 +279,12 @@ impl Reader<'_> {
             {
                 return self.words_in(&chosen, 0);
             }
+        }
+        // Qt Quick shows it in a field.
+        if let Some(field) = parts.first()
+            && self.facts_of(field)?.is_some_and(|facts| role_of(&facts) == Role::TextField)
+        {
+            return self.whole_text(field);
         }
         if self.toolkit.tree.keeps_undrawn_pages
             && let Some(words) = self.drawn_choice(combo)?

@@ -9,7 +9,7 @@ use platform::timing::{ATSPI_JOIN_TIME, ATSPI_TREE_WAIT};
 use platform::{Process, Rect, Result, Window, WindowId};
 
 use super::bus::{BusClient, pipelined};
-use super::no_tree::{is_ruled_out, no_tree_error};
+use super::no_tree::{is_ruled_out, no_tree_error, refuse_harmful};
 use super::object::{IN_WINDOW, ON_SCREEN, Object, States};
 use super::space::CoordinateSpace;
 use super::{SurfaceGeometry, WindowSource};
@@ -81,7 +81,10 @@ impl Frames {
             let mut fitting = candidates(client, &all, window, surface_geometry)?;
             fitting.retain(|one| !roots.are_behind_a_proxy || one.name == window.title);
             match choose(fitting, window, &earlier, window_source) {
-                Ok(Candidate { object, space, .. }) => break Ok(Frame { object, space }),
+                Ok(Candidate { object, space, .. }) => {
+                    break refuse_harmful(client, process, &object)
+                        .map(|()| Frame { object, space });
+                }
                 // An app that joins the bus at all does so as it starts.
                 Err(_)
                     if (!roots.objects.is_empty() || apps::age(process) < ATSPI_JOIN_TIME)

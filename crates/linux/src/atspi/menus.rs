@@ -7,13 +7,14 @@ use super::control::{Control, Extents, InheritedState};
 use super::frames::top_levels;
 use super::object::Object;
 use super::reader::Reader;
+use super::roles::is_menu;
 use super::walk::WalkOptions;
 use crate::toolkit::SubmenuSign;
 
 /// An area that clips nothing.
 pub const ANYWHERE: Rect = Rect::new(-(1 << 20), -(1 << 20), 1 << 21, 1 << 21);
 /// How much larger than its contents a popup's window may be, for a shadow or an arrow.
-const WIDEST_MARGIN: u32 = 64;
+const WIDEST_MARGIN: u32 = 96;
 
 impl Reader<'_> {
     /// The items of each of `popups`. A list is empty where the app describes none.
@@ -107,7 +108,8 @@ impl Reader<'_> {
         for (depth, control) in walked.controls.iter().skip(1) {
             item_depth = item_depth.filter(|outer| depth > outer);
             let is_item = control.role.is_pressable()
-                || matches!(control.role, Role::ListItem | Role::Cell | Role::TreeItem);
+                || matches!(control.role, Role::ListItem | Role::Cell | Role::TreeItem)
+                || (control.role == Role::StaticText && control.facts.has(State::Selectable));
             // A menu that fills the popup is no item of it.
             let is_holder = control.role == Role::Menu
                 && control.facts.child_count > 1
@@ -121,7 +123,9 @@ impl Reader<'_> {
         let is_inside = |it: &&Control| {
             it.visible.is_some_and(|area| popup.contains(area.center()) && area.x >= popup.x)
         };
-        if !items.first().is_some_and(is_inside) {
+        let misplaces = self.toolkit.menus.misplaces_items;
+        let has_places = !(misplaces && items.iter().any(|item| is_menu(item.role)));
+        if has_places && !items.first().is_some_and(is_inside) {
             return Ok(Vec::new());
         }
         let mut nodes = self.describe(&items, 0)?;
@@ -129,7 +133,8 @@ impl Reader<'_> {
             if item.role == Role::MenuItem && self.leads_to_submenu(item)? {
                 node.role = Role::Menu;
             }
-            node.visible = node.visible.and_then(|area| area.intersection(popup));
+            node.visible =
+                node.visible.filter(|_| has_places).and_then(|area| area.intersection(popup));
         }
         Ok(nodes)
     }

@@ -8,6 +8,7 @@ mod control;
 mod cover;
 mod dates;
 mod describe;
+mod drawn;
 mod events;
 mod focus;
 mod frames;

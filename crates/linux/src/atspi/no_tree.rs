@@ -1,11 +1,14 @@
 //! Why a window has no tree, and what would give it one.
 
-use platform::{Code, Error, Process};
+use platform::{Code, Error, Process, Result};
 
+use super::bus::{BusClient, Pending, pipelined};
+use super::object::{Object, States};
 use crate::apps;
 use crate::apps::describing::SWITCHES;
 use crate::toolkit::{Toolkit, TreeSupport};
 
+const DEEPEST_PLUG: usize = 6;
 const RESTART: &str = "Start the app again with desktop_launch.";
 
 /// Whether it is certain that the process will describe no window.
@@ -13,8 +16,22 @@ pub fn is_ruled_out(process: Process) -> bool {
     match Toolkit::of(process).tree.support {
         TreeSupport::Never => true,
         TreeSupport::Library { name, .. } => !apps::has_library(process.pid, name),
-        TreeSupport::Expected | TreeSupport::DecidedAtStart(_) => false,
+        _ => false,
     }
+}
+
+/// Fails for a window that must not be read. It asks only for children and states.
+pub fn refuse_harmful(client: &BusClient, process: Process, frame: &Object) -> Result<()> {
+    let TreeSupport::NotWithPlug(reason) = Toolkit::of(process).tree.support else { return Ok(()) };
+    let mut level = vec![frame.clone()];
+    for _ in 0..DEEPEST_PLUG {
+        level = pipelined(&level, |it| client.children(it), Pending::objects)?.concat();
+        let states = pipelined(&level, |it| client.states(it), Pending::states)?;
+        if states.into_iter().flatten().any(States::is_empty) {
+            return Err(Error::new(Code::NoAccessibilityTree, reason));
+        }
+    }
+    Ok(())
 }
 
 /// The error for a window without a tree. Its app describes `top_levels` windows, and `fitting` of

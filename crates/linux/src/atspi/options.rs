@@ -1,6 +1,6 @@
 //! The options of a drop-down, in view or not.
 
-use atspi_common::State;
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Code, Node, Permit, Result, Role};
 
 use super::actions::perform;
@@ -12,7 +12,7 @@ use super::walk::WalkOptions;
 use crate::toolkit::ClosedOptions;
 
 /// How far below its drop-down an open list may hang.
-const DEEPEST_LIST: usize = 6;
+const DEEPEST_LIST: usize = 8;
 /// A longer list is not read whole.
 const MOST_OPTIONS: usize = 4000;
 
@@ -74,7 +74,9 @@ impl Reader<'_> {
     /// The words that a drop-down draws, for one that tells its choice in no other way.
     pub fn drawn_choice(&self, drop_down: &Control) -> Result<Option<String>> {
         let drawn = self.walk(drop_down.clone(), &WalkOptions::IN_VIEW)?.controls;
-        let label = drawn.iter().find(|(_, it)| it.role == Role::StaticText);
+        // A row has its title first, and its choice in a list of one.
+        let list = drawn.iter().position(|(_, it)| it.role == Role::List).unwrap_or(0);
+        let label = drawn[list..].iter().find(|(_, it)| it.role == Role::StaticText);
         label.map(|(_, it)| self.words_in(&it.handle.object, 0)).transpose()
     }
 
@@ -82,10 +84,24 @@ impl Reader<'_> {
         for part in self.children_of(drop_down)? {
             let role = self.facts_of(&part)?.map(|it| role_of(&it));
             if matches!(role, Some(Role::List | Role::Menu)) {
-                return self.rows_of(&part);
+                return self.rows_of(&self.list_within(part)?);
             }
         }
         Ok(Vec::new())
+    }
+
+    /// The list that a popup holds in a scroll area, or else the popup itself.
+    fn list_within(&self, popup: Object) -> Result<Object> {
+        let mut inner = popup.clone();
+        for _ in 0..DEEPEST_LIST {
+            let Some(first) = self.children_of(&inner)?.into_iter().next() else { break };
+            match self.facts_of(&first)?.map(|it| it.kind) {
+                Some(AtspiRole::List) => return Ok(first),
+                Some(AtspiRole::ScrollPane | AtspiRole::Viewport) => inner = first,
+                _ => break,
+            }
+        }
+        Ok(popup)
     }
 
     /// A list's rows in order, without places. A group of options stands for those in it.

@@ -43,6 +43,8 @@ pub fn role_of(facts: &Facts) -> Role {
         ToolTip => Role::Tooltip,
         PageTabList => Role::TabGroup,
         PageTab => Role::Tab,
+        // A title in Qt Quick's bar.
+        MenuBar if facts.child_count == 0 && !facts.name.is_empty() => Role::Menu,
         MenuBar => Role::MenuBar,
         Menu | PopupMenu => Role::Menu,
         MenuItem if facts.has(State::HasPopup) => Role::Menu,

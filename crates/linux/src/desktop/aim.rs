@@ -4,6 +4,7 @@ use platform::{Code, Error, Mode, Node, Point, Result, Role, StopToken, Target, 
 
 use super::LinuxDesktop;
 use crate::action::Aim;
+use crate::toolkit::{DrawnMenus, Toolkit};
 
 impl LinuxDesktop {
     /// The point at which the pointer reaches a target. For a control, that is one that nothing
@@ -17,7 +18,29 @@ impl LinuxDesktop {
                 matches!(node.role, Button | Checkbox | RadioButton | ToggleButton),
             ),
         };
+        self.refuse_behind_drawn_dialog(window, point, stop)?;
         Ok(Aim { point, popup: None, counts_each_click })
+    }
+
+    fn refuse_behind_drawn_dialog(
+        &self,
+        window: &Window,
+        point: Point,
+        stop: &StopToken,
+    ) -> Result<()> {
+        if Toolkit::of(window.app.process).menus.drawn == DrawnMenus::None {
+            return Ok(());
+        }
+        match self.atspi.reader(window, stop).and_then(|app| app.is_behind_dialog(point)) {
+            Ok(true) => {
+                Err(Error::new(Code::BlockedByDialog, "A dialog is open inside the window.")
+                    .with_hint(
+                        "Answer it first with desktop_click, or close it with desktop_key escape.",
+                    ))
+            }
+            Err(error) if error.code != Code::NoAccessibilityTree => Err(error),
+            _ => Ok(()),
+        }
     }
 
     fn point_on(&self, window: &Window, node: &Node, stop: &StopToken) -> Result<Point> {

@@ -54,6 +54,15 @@ impl Input for LinuxDesktop {
         }
     }
 
+    fn hovers_in_background(
+        &self,
+        window: &Window,
+        target: &Target,
+        stop: &StopToken,
+    ) -> Result<bool> {
+        self.server.hovers_by_events(window, self.aim(window, target, stop)?.point)
+    }
+
     fn bring_forward(&self, window: &Window, stop: &StopToken) -> Result<Box<dyn Borrowed>> {
         self.server.bring_forward(window, stop)
     }
@@ -106,6 +115,9 @@ impl Sending<'_> {
                 let (path, button, duration) =
                     (&[aim(target)?.point; 2], number(*button), *duration);
                 self.events(&Action::Drag { path, onto: None, button, modifiers: &[], duration })
+            }
+            Gesture::Hover(target) if self.mode == Mode::Background => {
+                self.events(&Action::Hover(aim(target)?))
             }
             Gesture::Hover(target) => Ok(Receipt {
                 acknowledged: desktop.server.hover(window, aim(target)?.point, self.permit)?,

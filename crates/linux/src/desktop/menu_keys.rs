@@ -62,11 +62,12 @@ impl Sending<'_> {
     pub fn close_shown_menus(self) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let count = || desktop.menus(window, stop).map(|menus| menus.len());
-        if count()? > 0 {
+        if count()? > 0 && !desktop.server.reaches_in_background() {
             self.permit.bring_forward(window)?;
         }
         let mut open = count()?;
         while open > 0 {
+            self.leave_menu_bar()?;
             self.press(&named(NamedKey::Escape))?;
             let (before, patience) = (open, stop.within(MENU_REACTION_LIMIT));
             while open >= before {

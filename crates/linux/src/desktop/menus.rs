@@ -2,14 +2,16 @@
 
 use platform::timing::{MENU_REACTION_LIMIT, OPEN_MENU_ANSWER_LIMIT};
 use platform::{
-    Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Result, Role, StopToken, Window,
+    Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Point, Rect, Result, Role, StopToken,
+    Window,
 };
 
 use super::LinuxDesktop;
 use super::controls::named;
 use super::gestures::{ANSWERED, SendResult, Sending};
 use crate::action::{Action, Aim};
-use crate::toolkit::ClosedMenuCommands;
+use crate::display_server::PopupWindows;
+use crate::toolkit::{ClosedMenuCommands, DrawnMenus, Toolkit};
 use crate::trace;
 
 /// How a menu's command runs while the menu stays closed.
@@ -37,6 +39,27 @@ impl LinuxDesktop {
 
     /// The items of each open menu, outermost first.
     pub(super) fn menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
+        let mut menus = self.drawn_menus(window, stop)?;
+        menus.extend(self.popup_menus(window, stop)?);
+        Ok(menus)
+    }
+
+    fn drawn_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
+        let may_have_one =
+            match (Toolkit::of(window.app.process).menus.drawn, self.server.popup_windows()) {
+                (DrawnMenus::None, _) => false,
+                (DrawnMenus::Grabbing, Some(server)) => server.is_grabbed()?,
+                // A caller without time asks only for a menu that would take the person's keys.
+                _ => stop.check().is_ok(),
+            };
+        let read = || self.atspi.reader(window, stop)?.drawn_menus();
+        match may_have_one.then(read) {
+            Some(Err(error)) if error.code == Code::NoAccessibilityTree => Ok(Vec::new()),
+            menus => menus.unwrap_or(Ok(Vec::new())),
+        }
+    }
+
+    fn popup_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         let Some(server) = self.server.popup_windows() else {
             return self.atspi.shown_menus(window, stop);
         };
@@ -63,7 +86,7 @@ impl Sending<'_> {
         let (pid, point) = (self.window.app.process.pid, area.center());
         let popups = server.popups(pid)?;
         let level = popups.iter().rposition(|popup| popup.bounds.contains(point));
-        let level = level.ok_or(Code::ElementNotFound)?;
+        let Some(level) = level else { return self.pick_drawn(item, point) };
         let aim = Aim { point, popup: Some(popups[level]), counts_each_click: true };
         let receipt = self.events(&Action::Click { aim, button: 1, count: 1, modifiers: &[] })?;
         // Some items leave their menu open, which whoever asks next will see.
@@ -72,12 +95,40 @@ impl Sending<'_> {
         Ok(receipt)
     }
 
-    /// Closes the open menus with one Escape at a time, since one too many would reach the window
-    /// and could close it.
+    fn pick_drawn(self, item: &Node, point: Point) -> SendResult {
+        let menus = self.desktop.drawn_menus(self.window, self.stop)?;
+        // Java makes new objects each time that a list is read.
+        let is_it = |it: &&Node| (&it.label, it.visible) == (&item.label, item.visible);
+        menus.iter().flatten().find(is_it).ok_or(Code::ElementNotFound)?;
+        let aim = Aim { point, popup: None, counts_each_click: true };
+        match item.role == Role::Menu && item.may_be_menu {
+            true => self.events(&Action::Hover(aim)),
+            false => self.events(&Action::Click { aim, button: 1, count: 1, modifiers: &[] }),
+        }
+    }
+
+    /// Moves the pointer into an overlay menu. A bar that has the pointer as its menu closes stays
+    /// armed, and takes the next click for closing.
+    pub fn leave_menu_bar(self) -> Result<()> {
+        if self.toolkit()?.menus.drawn != DrawnMenus::Overlays || self.mode == Mode::Foreground {
+            return Ok(());
+        }
+        let menus = self.desktop.drawn_menus(self.window, self.stop)?;
+        let first = menus.last().and_then(|items| items.first()?.visible);
+        let aim = |area: Rect| Aim { point: area.center(), popup: None, counts_each_click: true };
+        first.map_or(Ok(()), |area| self.events(&Action::Hover(aim(area))).map(drop))
+    }
+
     pub fn close_menus(self) -> SendResult {
-        let Some(server) = self.desktop.server.popup_windows() else {
-            return self.close_shown_menus();
-        };
+        if let Some(server) = self.desktop.server.popup_windows() {
+            self.close_popups(server)?;
+        }
+        self.close_shown_menus()
+    }
+
+    /// Closes them with one Escape at a time, since one too many would reach the window and could
+    /// close it.
+    fn close_popups(self, server: &dyn PopupWindows) -> SendResult {
         let pid = self.window.app.process.pid;
         loop {
             let open = server.popups(pid)?.len();

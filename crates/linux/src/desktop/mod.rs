@@ -30,7 +30,7 @@ use crate::atspi::Atspi;
 use crate::display_server::DisplayServer;
 use crate::services::{Notifications, Services};
 use crate::toolkit::{Toolkit, TreeSupport};
-use crate::{apps, ocr, trace};
+use crate::{apps, input_method, ocr, trace};
 
 const FOCUS_POLL: Duration = Duration::from_millis(15);
 
@@ -91,6 +91,7 @@ impl Desktop for LinuxDesktop {
             true,
             self.atspi.diagnose(&StopToken::after(2 * APP_ANSWER_LIMIT)),
         ));
+        all.push(check("input method", false, Ok(input_method::diagnose())));
         all.push(check("text recognition", false, ocr::diagnose()));
         all
     }

@@ -24,6 +24,7 @@ pub(super) const BASE: Profile = Profile {
         asks_for_pointer: false,
         takes_focus_at_press: false,
         counts_wheel_twice: false,
+        truncates_key_characters: false,
     },
     input: InputQuirks {
         press: Press::Untrusted,
@@ -99,6 +100,8 @@ pub(super) const BASE: Profile = Profile {
         hides_closed_items: false,
         omits_closed_items: false,
         hang_in_window: false,
+        drawn: DrawnMenus::None,
+        misplaces_items: false,
         submenu_sign: SubmenuSign::Role,
         close_when_unmapped: false,
     },

@@ -35,6 +35,8 @@ pub struct X11Quirks {
     pub takes_focus_at_press: bool,
     /// Whether it takes both the press and the release of a wheel's button for a notch.
     pub counts_wheel_twice: bool,
+    /// Whether it keeps only 16 bits of a key's character, so that a higher one cannot be typed.
+    pub truncates_key_characters: bool,
 }
 
 /// How one window differs from the rest of its process.

@@ -17,8 +17,8 @@ pub use self::input::{
 };
 use self::input::{FocusQuirks, InputQuirks, X11Quirks};
 pub use self::reading::{
-    ClosedMenuCommands, ClosedOptions, FileDialog, FrameExtents, GeometryQuirks, SubmenuSign,
-    TreeSupport,
+    ClosedMenuCommands, ClosedOptions, DrawnMenus, FileDialog, FrameExtents, GeometryQuirks,
+    SubmenuSign, TreeSupport,
 };
 use self::reading::{MenuQuirks, TextQuirks, TreeQuirks};
 

@@ -59,6 +59,8 @@ pub enum TreeSupport {
     DecidedAtStart(&'static str),
     /// It does if the app has loaded a library whose name starts like this.
     Library { name: &'static str, reason: &'static str, cure: &'static str },
+    /// It does, except in a window that holds a plug. Asking about that would freeze the app.
+    NotWithPlug(&'static str),
     /// It never does, so no read waits for a tree to arrive.
     Never,
 }
@@ -143,10 +145,25 @@ pub struct MenuQuirks {
     pub omits_closed_items: bool,
     /// Whether an open menu hangs in its window's tree, instead of being a top-level object.
     pub hang_in_window: bool,
+    /// Whether it draws menus inside the window, where the display server does not see them.
+    pub drawn: DrawnMenus,
+    /// Whether it reports wrong places for an open menu's items, which must be picked by keys.
+    pub misplaces_items: bool,
     /// What shows that an item leads to a submenu.
     pub submenu_sign: SubmenuSign,
     /// Whether it closes a menu by itself once the menu's X11 window is unmapped.
     pub close_when_unmapped: bool,
+}
+
+/// The menus that a toolkit draws inside its window.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DrawnMenus {
+    None,
+    /// They hang directly in the window, newest last, and leave the person's devices alone. So do
+    /// its dialogs, which do not tell whether they are modal.
+    Overlays,
+    /// They hang anywhere, newest first, and the app grabs the person's devices meanwhile.
+    Grabbing,
 }
 
 /// The way to run a menu's command without opening the menu.

@@ -13,6 +13,7 @@ pub(super) static PROFILES: &[Profile] = &[
     FIREFOX,
     CHROMIUM,
     LIBREOFFICE,
+    QT_QUICK,
     QT,
     AWT,
     TK,
@@ -58,6 +59,7 @@ const AWT: Profile = Profile {
         ping: Ping::EmptyDrag,
         receipt_is_proof: true,
         takes_focus_at_press: true,
+        truncates_key_characters: true,
         ..BASE.x11
     },
     focus: FocusQuirks { accepts_synthetic: true, takes_focus_through_proxy: true, ..BASE.focus },
@@ -72,6 +74,12 @@ const AWT: Profile = Profile {
     },
     geometry: GeometryQuirks { frame_lacks_extents: true, ..BASE.geometry },
     text: TextQuirks { counts_utf16: true, ..BASE.text },
+    menus: MenuQuirks {
+        closed_commands: ClosedMenuCommands::Action,
+        drawn: DrawnMenus::Grabbing,
+        misplaces_items: true,
+        ..BASE.menus
+    },
     ..BASE
 };
 
@@ -205,7 +213,13 @@ const FLUTTER: Profile = Profile {
     signatures: &[MappedFile("libflutter_linux_gtk.so")],
     paints_late: true,
     input: InputQuirks { direct_edits: DirectEdits::Never, ..GTK3.input },
-    tree: TreeQuirks { has_plugs: true, ..GTK3.tree },
+    tree: TreeQuirks {
+        // Its plug asks its socket for their place over the bus, and waits 25 s for its own answer.
+        support: TreeSupport::NotWithPlug(
+            "Flutter freezes when it is asked where its controls are, so they are not read.",
+        ),
+        ..GTK3.tree
+    },
     ..GTK3
 };
 
@@ -305,6 +319,14 @@ const QT: Profile = Profile {
         ..BASE.menus
     },
     ..BASE
+};
+
+/// An app that uses Qt Quick's controls, perhaps beside Qt's widgets.
+const QT_QUICK: Profile = Profile {
+    name: "qt_quick",
+    signatures: &[MappedFile("libQt5QuickTemplates2.so"), MappedFile("libQt6QuickTemplates2.so")],
+    menus: MenuQuirks { drawn: DrawnMenus::Overlays, ..QT.menus },
+    ..QT
 };
 
 /// Chromium, the browsers that are built on it, and Electron. No field is edited directly, since a page that keeps its own copy of a

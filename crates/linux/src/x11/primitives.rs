@@ -122,6 +122,14 @@ impl DisplayServer for OnX11 {
         Ok(true)
     }
 
+    fn ensure_pressable(&self, window: &Window, chords: &[Chord], _: &Permit) -> Result<()> {
+        Ok(self.0.ensure_whole(window, chords.iter().map(|chord| chord.key))?)
+    }
+
+    fn ensure_typeable(&self, window: &Window, text: &str, _: &Permit) -> Result<()> {
+        Ok(self.0.ensure_whole(window, text.chars().map(platform::Key::Character))?)
+    }
+
     fn await_new_windows(&self, stop: &StopToken) {
         // Without a server, the list that follows fails.
         let _ = self.0.await_manager(stop);
@@ -141,6 +149,10 @@ impl DisplayServer for OnX11 {
 
     fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool> {
         Ok(self.0.hover(window, point, permit)?)
+    }
+
+    fn hovers_by_events(&self, window: &Window, point: Point) -> Result<bool> {
+        Ok(self.0.hovers_by_events(window, point)?)
     }
 
     fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()> {
@@ -250,6 +262,10 @@ impl FocusSynthesis for OnX11 {
 impl PopupWindows for OnX11 {
     fn popups(&self, pid: u32) -> Result<Vec<Popup>> {
         Ok(self.0.popups(pid)?)
+    }
+
+    fn is_grabbed(&self) -> Result<bool> {
+        Ok(super::input::is_grabbed(&self.0.server, self.0.hidden_window)?)
     }
 
     fn end_grabs(&self, pid: u32) -> Result<()> {

@@ -22,6 +22,7 @@ use super::server::{Result, Server};
 use super::tasks::TaskKind;
 use super::watchdog::Undo;
 use super::{X11, xid};
+use crate::input_method;
 use crate::toolkit::Toolkit;
 
 const POLL: Duration = Duration::from_millis(3);
@@ -33,6 +34,10 @@ pub struct SyntheticFocuses(Mutex<HashMap<Window, SyntheticFocusState>>);
 impl SyntheticFocuses {
     pub fn forget(&self) {
         self.0.lock().clear();
+    }
+
+    fn is_synthetic(&self, window: Window) -> bool {
+        self.0.lock().get(&window).is_some_and(|state| state.is_synthetic)
     }
 
     fn is_held_for_input(&self, window: Window) -> bool {
@@ -89,11 +94,22 @@ pub struct SyntheticFocus {
 impl Borrowed for SyntheticFocus {}
 
 impl X11 {
-    /// Whether the person is in another window of the app, and no action holds a synthetic focus
-    /// for this one.
+    /// Whether a new synthetic focus would disturb the person, and the window has none that a read
+    /// may use.
     pub fn would_disturb_person(&self, window: &platform::Window) -> Result<bool> {
-        Ok(RealFocus::of(&self.server, window)?.is_in_sibling()
-            && !self.synthetic_focuses.is_held_for_input(xid(window)))
+        let (id, focuses) = (xid(window), &self.synthetic_focuses);
+        Ok(match RealFocus::of(&self.server, window)? {
+            RealFocus::InWindow => false,
+            RealFocus::InSibling(_) => !focuses.is_held_for_input(id),
+            RealFocus::Elsewhere => self.would_end_composition(window)?,
+        })
+    }
+
+    /// Whether the app would claim the input method, which would end what the person is composing.
+    fn would_end_composition(&self, window: &platform::Window) -> Result<bool> {
+        Ok(input_method::may_compose()
+            && self.accepts_synthetic_focus(window)?
+            && !self.synthetic_focuses.is_synthetic(xid(window)))
     }
 
     /// Whether the person's keys would follow a synthetic focus into this window, if they were in
@@ -156,7 +172,9 @@ impl X11 {
         stop: &StopToken,
     ) -> Result<Option<SyntheticFocus>> {
         let is_theirs = self.focus_holder()?.is_some_and(|it| it.process == window.app.process);
-        if !is_theirs {
+        if !is_theirs && self.would_end_composition(window)? {
+            return Ok(None);
+        } else if !is_theirs {
             let Some((focus, displaced)) = self.hold_focus(window, Use::Read, stop)? else {
                 return Ok(None);
             };
@@ -180,6 +198,7 @@ impl X11 {
     ) -> Result<()> {
         let mut may_share = !self.diverts_keys(window)?;
         let mut must_pause = !may_share && RealFocus::of(&self.server, window)?.is_in_sibling();
+        must_pause |= self.would_end_composition(window)?;
         // The second round is for a person who comes to the app during the first.
         loop {
             if must_pause {

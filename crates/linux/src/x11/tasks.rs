@@ -15,6 +15,8 @@ pub enum TaskKind {
     SyntheticFocuses,
     /// No longer listening to the pointer's moves.
     Motion,
+    /// Ending a hover that was sent to a covered window.
+    Hover,
 }
 
 /// A task runs at each notification, and by the time that it last returned. Returning None ends it.

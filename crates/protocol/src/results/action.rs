@@ -29,6 +29,7 @@ pub enum Evidence {
     ReadBack,
     AppAcknowledged,
     Expectation,
+    ObservedEffect,
 }
 
 /// An outcome with what it cannot be without.

@@ -85,5 +85,12 @@ pub const CLIPBOARD_HOLDER_START_LIMIT: Duration = Duration::from_secs(10);
 /// installing an app takes longer than this.
 pub const INSTALLED_APPS_LIFETIME: Duration = Duration::from_secs(2);
 
+/// How long the finding of an input method is cached. It reads every process of the user.
+pub const INPUT_METHOD_LIFETIME: Duration = Duration::from_secs(2);
+
+/// How long keys may take on their way through an input method and back to the app. Nothing reports
+/// their return.
+pub const INPUT_METHOD_LAG: Duration = Duration::from_millis(60);
+
 /// How long tesseract may take over the blank picture that `doctor` tries it with.
 pub const OCR_DIAGNOSIS_LIMIT: Duration = Duration::from_secs(10);

@@ -44,6 +44,10 @@ pub const X11_REAL_FOCUS_RECEIPT_LIMIT: Duration = Duration::from_millis(500);
 /// suggestions, so it outlasts a model's turn.
 pub const X11_SYNTHETIC_FOCUS_LIFETIME: Duration = Duration::from_secs(30);
 
+/// How long a hover lasts in a covered window, unless other pointer input ends it. It outlasts a
+/// model's turn.
+pub const X11_SENT_HOVER_LIFETIME: Duration = Duration::from_secs(30);
+
 /// How long a window stays redirected off screen after its last use. That costs memory, and a copy
 /// of all that the window paints.
 pub const X11_REDIRECTION_LIFETIME: Duration = Duration::from_secs(120);

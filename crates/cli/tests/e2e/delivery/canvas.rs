@@ -42,6 +42,12 @@ pub(super) fn check(cell: &Cell, column: Column) {
             pressed.retain(|chord| chord != "k" && chord != "y");
             assert_eq!(pressed, ["control+b"]);
         }
+        Column::UnicodeText if cell.claim == "yes, emoji pasted" => {
+            stage.agent.act("insert", &seen, json!({"text": UNICODE})).refused("UNSUPPORTED");
+            let plain = UNICODE.trim_end_matches('🙂');
+            cell.deliver("insert", &stage.look(), json!({"text": plain}));
+            assert_eq!(app.state()["notes"], plain);
+        }
         Column::UnicodeText => {
             cell.deliver("insert", &seen, json!({"text": UNICODE}));
             assert_eq!(app.state()["notes"], UNICODE);

@@ -171,7 +171,7 @@ impl<'a> Cell<'a> {
         let said =
             ["focus_restoration", "cursor_restoration"].map(|it| reply["action"][it] == "restored");
         let borrowed = match self.claim {
-            "yes" => [false, false],
+            "yes" | "yes, emoji pasted" => [false, false],
             "yes, focus" => [true, false],
             "yes, pointer" | "yes, pause" | "twice, pointer" => [false, true],
             other => panic!("the page says {other}"),

@@ -9,7 +9,8 @@ use crate::stage::{Stage, assert_stroke, chords, on_each};
 
 #[test]
 fn hover_leaves_the_pointer_on_an_uncovered_point() {
-    let stage = Stage::new(Toolkit::USUAL);
+    // It takes no sent events, which could hover in a covered window.
+    let stage = Stage::new(if cfg!(target_os = "linux") { Toolkit::Gtk4 } else { Toolkit::USUAL });
     // Under sway the person sits beside the app, and nothing tells where the pointer is.
     let is_on_sway = testkit::is_on("sway");
     if !is_on_sway {

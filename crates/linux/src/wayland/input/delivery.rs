@@ -54,6 +54,7 @@ impl<'a> SeatSender<'a> {
             Action::Drag { path, onto, button, modifiers, duration } => {
                 self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
             }
+            Action::Hover(_) => Err(Code::ForegroundRequired.into()),
             Action::Key(chord) => self.chord(chord),
             Action::HoldKey { chord, duration } => self.hold_key(chord, duration),
             Action::Text { text, soft_breaks } => self.text(text, soft_breaks),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use platform::timing::{DRAG_STEP_RECEIPT_LIMIT, RECEIPT_LIMIT};
+use platform::timing::{DRAG_STEP_RECEIPT_LIMIT, INPUT_METHOD_LAG, RECEIPT_LIMIT};
 use platform::{Chord, Code, Error, Key, Modifier, Permit, Point, StopToken};
 use x11rb::protocol::xproto::{Keysym, ModMask};
 
@@ -11,7 +11,8 @@ use super::channel::{Channel, DeviceState, InputEvent};
 use super::holes::Holes;
 use super::spare::SpareKeys;
 use crate::action::{Action, Aim, waypoints};
-use crate::keysyms::{layout_symbol_of, symbol_of};
+use crate::input_method::InputMethod;
+use crate::keysyms::{layout_symbol_of, symbol_of, uncomposed_symbol_of};
 use crate::trace;
 use crate::x11::keymap::{Keymap, ModifierKey, Stroke};
 use crate::x11::ping::PingMethod;
@@ -42,6 +43,7 @@ pub struct EventSender<'a> {
     /// A key or a button stays down until the app has drawn a frame.
     pub holds_for_a_frame: bool,
     pub counts_wheel_twice: bool,
+    pub input_method: Option<InputMethod>,
     pub device_state: DeviceState,
 }
 
@@ -59,6 +61,9 @@ impl EventSender<'_> {
             Action::Drag { path, onto, button, modifiers, duration } => {
                 self.drag(&waypoints(path, duration), onto, button, modifiers, duration)
             }
+            Action::Hover(aim) => self
+                .send(&[InputEvent::Move(aim.point), InputEvent::Stay(true)])
+                .map(|()| self.receipt()),
             Action::Key(chord) => self.chord(chord),
             Action::HoldKey { chord, duration } => self.hold_key(chord, duration),
             Action::Text { text, soft_breaks } => self.text(text, soft_breaks),
@@ -251,7 +256,10 @@ impl EventSender<'_> {
     fn chord(&mut self, chord: &Chord) -> Result<()> {
         let mut spares = SpareKeys::new(self.x11);
         let (hold, let_go) = self.modifier_events(&chord.modifiers)?;
-        let strokes = self.strokes(&[chord.key], &mut spares)?;
+        // A space also presses buttons, and a game knows its keys by their place.
+        let is_text = chord.modifiers.is_empty() && chord.key != Key::Character(' ');
+        let strokes =
+            self.strokes(&[chord.key], is_text && !self.holds_for_a_frame, &mut spares)?;
         let halves = |down| strokes.iter().map(move |&stroke| InputEvent::Key { stroke, down });
         let (down, up): (Vec<_>, Vec<_>) = match self.holds_for_a_frame {
             true => (halves(true).collect(), halves(false).collect()),
@@ -307,7 +315,8 @@ impl EventSender<'_> {
             if rest.len() < keys.len() {
                 self.permit.between_batches()?;
             }
-            let mut strokes = self.strokes(&rest[..rest.len().min(TAPS_IN_BATCH)], &mut spares)?;
+            let mut strokes =
+                self.strokes(&rest[..rest.len().min(TAPS_IN_BATCH)], true, &mut spares)?;
             for (stroke, key) in strokes.iter_mut().zip(rest) {
                 if soft_breaks && *key == Key::Character('\n') {
                     stroke.level_mods |= u16::from(ModMask::SHIFT);
@@ -321,11 +330,15 @@ impl EventSender<'_> {
     }
 
     /// Strokes for the first of `keys`, at least one, and as many as there are spare keys for.
-    fn strokes(&self, keys: &[Key], spares: &mut SpareKeys) -> Result<Vec<Stroke>> {
-        let on_layout = |key: &Key| self.keymap.stroke(layout_symbol_of(*key));
+    fn strokes(&self, keys: &[Key], is_text: bool, spares: &mut SpareKeys) -> Result<Vec<Stroke>> {
+        let avoids_composing = is_text && self.input_method.is_some_and(|it| it.may_compose);
+        let uncomposed = |key: &Key| uncomposed_symbol_of(*key).filter(|_| avoids_composing);
+        let symbol = |key: &Key| uncomposed(key).unwrap_or(symbol_of(*key));
+        let on_layout = |key: &Key| {
+            self.keymap.stroke(layout_symbol_of(*key)).filter(|_| uncomposed(key).is_none())
+        };
         let mut missing: Vec<Keysym> = Vec::new();
-        for symbol in keys.iter().filter(|key| on_layout(key).is_none()).map(|key| symbol_of(*key))
-        {
+        for symbol in keys.iter().filter(|key| on_layout(key).is_none()).map(symbol) {
             if !missing.contains(&symbol) {
                 missing.push(symbol);
             }
@@ -335,13 +348,15 @@ impl EventSender<'_> {
             // Some toolkits reload the map only once they are through the events at hand.
             self.answer()?;
         }
-        Ok(keys.iter().map_while(|key| on_layout(key).or(spares.stroke(symbol_of(*key)))).collect())
+        Ok(keys.iter().map_while(|key| on_layout(key).or(spares.stroke(symbol(key)))).collect())
     }
 
     fn receipt_for_keys(&self, spares: &SpareKeys) {
         if self.ping_method.is_none() && spares.in_use() {
             // Not the call's own stop, for the reason given at `answer`.
             let _ = StopToken::after(BLIND_PAUSE).pause(BLIND_PAUSE);
+        } else if self.input_method.is_some() && self.answer().is_ok() {
+            let _ = StopToken::after(INPUT_METHOD_LAG).pause(INPUT_METHOD_LAG);
         }
         self.receipt();
     }

@@ -19,11 +19,13 @@ use x11rb::protocol::xproto::Window;
 
 use self::channel::{Channel, DeviceState};
 use self::delivery::EventSender;
+use self::holes::Holes;
 use self::real::RealChannel;
 use self::sent::SentChannel;
 pub use self::writer::{Writer, held_buttons, is_grabbed};
 use super::keymap::Keymap;
 use super::server::{Fault, Result, fault};
+use super::tasks::TaskKind;
 use super::{X11, xid};
 use crate::action::{Action, ActionKind};
 use crate::toolkit::{Route, Toolkit};
@@ -32,7 +34,9 @@ use crate::trace;
 /// The X window that pointer events are for.
 fn surface(action: &Action, window: &platform::Window) -> Window {
     match action {
-        Action::Click { aim, .. } | Action::Wheel { aim, .. } => aim.popup.map(|popup| popup.id),
+        Action::Click { aim, .. } | Action::Wheel { aim, .. } | Action::Hover(aim) => {
+            aim.popup.map(|popup| popup.id)
+        }
         _ => None,
     }
     .unwrap_or(xid(window))
@@ -58,6 +62,16 @@ impl X11 {
     pub fn can_point_at(&self, window: &platform::Window, area: Rect, mode: Mode) -> Result<bool> {
         Ok(route(self.toolkit(window)?, ActionKind::Buttons, mode) != Route::Real
             || self.display_areas()?.iter().any(|display| display.intersection(area).is_some()))
+    }
+
+    /// Whether the real pointer cannot hover at the point, and sent events can.
+    pub fn hovers_by_events(&self, window: &platform::Window, point: Point) -> Result<bool> {
+        Ok(self.takes_sent_pointer(window)?
+            && !Holes::plan(&self.server, xid(window), &[point])?.open.is_empty())
+    }
+
+    fn takes_sent_pointer(&self, window: &platform::Window) -> Result<bool> {
+        Ok(route(self.toolkit(window)?, ActionKind::Buttons, Mode::Background) != Route::Real)
     }
 
     /// Sends an action by its route, and says whether the app showed that it took in every event.
@@ -102,6 +116,10 @@ impl X11 {
         permit.waiting(|session| {
             Ok(self.synthesize_focus_for_input(window, session, permit.stop())?)
         })?;
+        if kind != ActionKind::Keys {
+            // Dropping the task ends an earlier hover.
+            self.tasks.set(TaskKind::Hover, || None);
+        }
         let (surface, start) = (surface(action, window), action.points().first().copied());
         let channel: Box<dyn Channel> = match route {
             Route::Sent => Box::new(SentChannel::open(self, window, surface, None)?),
@@ -125,6 +143,7 @@ impl X11 {
             holds_for_a_frame: toolkit.x11.polls_devices
                 && (route != Route::Real || mode == Mode::Foreground || kind != ActionKind::Keys),
             counts_wheel_twice: toolkit.x11.counts_wheel_twice,
+            input_method: crate::input_method::current(),
             device_state: DeviceState {
                 at: start.unwrap_or(window.bounds.center()),
                 ..DeviceState::default()
@@ -135,6 +154,22 @@ impl X11 {
             tracing::info!(is_trusted, may_be_dropped, "a receipt will not count as proof");
         }
         Ok(delivery.run(action)? && is_trusted && !may_be_dropped)
+    }
+
+    /// Refuses keys that the app would take for other characters.
+    pub fn ensure_whole(
+        &self,
+        window: &platform::Window,
+        mut keys: impl Iterator<Item = Key>,
+    ) -> Result<()> {
+        if keys.any(|key| matches!(key, Key::Character('\u{10000}'..)))
+            && self.toolkit(window)?.x11.truncates_key_characters
+        {
+            let message = "The app takes no key for a character above U+FFFF, such as an emoji.";
+            let hint = "Call desktop_insert with `route: \"paste\"`.";
+            return Err(Error::new(Code::Unsupported, message).with_hint(hint).into());
+        }
+        Ok(())
     }
 
     /// Refuses points beyond the displays, where no real pointer can go.

@@ -2,7 +2,9 @@
 //! and no global shortcut sees them.
 
 use std::sync::Arc;
+use std::time::Instant;
 
+use platform::timing::X11_SENT_HOVER_LIFETIME;
 use platform::{Code, Pause, Permit, Point, WriteError};
 use x11rb::NONE;
 use x11rb::protocol::xproto::{
@@ -17,6 +19,8 @@ use crate::x11::focus_lock::FocusLock;
 use crate::x11::script::Script;
 use crate::x11::server::{Fault, Result, relative, short};
 use crate::x11::synthetic_focus::Batch;
+use crate::x11::tasks::TaskKind;
+use crate::x11::watchdog::Undo;
 
 const SAME_SCREEN: u8 = 2;
 
@@ -29,6 +33,8 @@ pub struct SentChannel<'a> {
     origin: Point,
     /// Where the app last saw the pointer, once it has been told that it entered.
     hovering: Option<Point>,
+    /// The hover is to outlast the action.
+    stays: bool,
     time: Timestamp,
     /// Whether the action relies on a pause in the person's typing.
     has_pause: bool,
@@ -60,6 +66,7 @@ impl<'a> SentChannel<'a> {
             window,
             origin,
             hovering: None,
+            stays: false,
             time: 0,
             has_pause: false,
             _focus_lock: None,
@@ -186,6 +193,7 @@ impl Channel for SentChannel<'_> {
         events: &[InputEvent],
         permit: &Permit,
     ) -> Result<()> {
+        self.stays = device_state.after(events).stays;
         let batch = events.iter().find_map(|event| match event {
             InputEvent::Tap(_) | InputEvent::Key { .. } => Some(Batch::Keys),
             InputEvent::Button { down: true, .. } => Some(Batch::Press),
@@ -228,8 +236,18 @@ impl Channel for SentChannel<'_> {
 impl Drop for SentChannel<'_> {
     /// Ends the hover, which would soon raise a tooltip over the person's window.
     fn drop(&mut self) {
-        if let Some(Ok(leave)) = self.hovering.map(|at| self.crossing(LEAVE_NOTIFY_EVENT, at)) {
+        let Some(Ok(leave)) = self.hovering.map(|at| self.crossing(LEAVE_NOTIFY_EVENT, at)) else {
+            return;
+        };
+        let mut undo = Undo::new(&self.x11);
+        if !self.stays || undo.set(leave.clone()).is_err() {
             let _ = leave.run(&self.x11.server);
+            return;
         }
+        let end = Instant::now() + X11_SENT_HOVER_LIFETIME;
+        self.x11.tasks.set(TaskKind::Hover, move || {
+            let _leaves_when_dropped = &undo;
+            Some(end).filter(|end| Instant::now() < *end)
+        });
     }
 }
