@@ -179,7 +179,7 @@ tools! {
         "Press a key or shortcut in the window, or a short sequence of them.",
         example r#"{SNAPSHOT, "key": "ctrl+s"}"#;
     action "hover" Hover -> SnapshotResult<HoverDetails>:
-        "Move the person's own pointer onto an uncovered element or point, and leave it there.",
+        "Hover over an element or point. If it is uncovered, the person's own pointer moves there and stays.",
         example r#"{SNAPSHOT, "element": "elem_7"}"#;
     action "press" Press -> SnapshotResult:
         "Hold a mouse button down on an element or a point, then let go.",

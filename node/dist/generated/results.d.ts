@@ -4,7 +4,7 @@ export interface DesktopActionBase {
     /** Whether the input reached the window. */
     outcome: DesktopOutcome;
     /** The proof behind `completed`, and `none` with any other outcome. */
-    evidence: "none" | "read_back" | "app_acknowledged" | "expectation";
+    evidence: "none" | "read_back" | "app_acknowledged" | "expectation" | "observed_effect";
     /** Why it is not `completed`. */
     error?: DesktopFault;
     /** Given with `unknown`. */

@@ -48,6 +48,7 @@ fn fcitx(desk: &mut Desk) -> Process {
 fn check(desk: Desk, toolkit: Toolkit, syllable: &str, finding: &str) {
     let stage = Stage::on(desk, toolkit, &[]);
     stage.edit("notes", "");
+    stage.act_on("click", "Notes", json!({})).completed();
     let (theirs, session) =
         (stage.desk.app_with(Toolkit::Gtk3, &["--title", "Theirs"]), &stage.desk.session);
     session.activate(theirs.window);

@@ -123,9 +123,10 @@ impl Report {
         let window = survey.windows.iter().find(|window| same_window(window, before)).cloned();
         let state = window.as_ref().map_or(Visibility::WindowGone, visibility);
         details.target_availability = (state != Visibility::Visible).then(|| state.into());
-        // An app that has ended may have been killed before it got the input.
-        let lives = || call.desktop.process(before.app.process.pid) == Some(before.app.process);
-        if self.lacks_only_receipt && (!created.is_empty() || (window.is_none() && lives())) {
+        // A window also goes when its app is killed or hidden, and so do the app's others.
+        let is_shown = |it: &Window| is_ours(it) && visibility(it) == Visibility::Visible;
+        let has_closed = window.is_none() && survey.windows.iter().any(is_shown);
+        if self.lacks_only_receipt && (has_closed || !created.is_empty()) {
             self.action.complete(Evidence::ObservedEffect);
         }
         let seen = match window {
