@@ -7,6 +7,7 @@ mod guard;
 mod inventory;
 mod lanes;
 mod names;
+mod number;
 mod observe;
 mod picture;
 mod polling;

@@ -1,4 +1,4 @@
-//! Labels for the fields that have none, from the text beside or above them.
+//! Labels for controls that have none, from their wrapper or the text beside or above them.
 
 use std::collections::HashMap;
 
@@ -24,8 +24,10 @@ impl NeighbourLabels {
     /// `nodes` is a tree, depth first, with nothing left out between a field and its label.
     pub fn of(nodes: &[Node]) -> Self {
         let labelled = |(index, field): (usize, &Node)| {
-            let area = field.bounds.filter(|area| lacks_label(field, *area))?;
-            Some((field.id.clone(), label_for(nodes, index, area)?.label.trim().to_owned()))
+            let area = field.bounds.filter(|area| lacks_label(field, *area));
+            let neighbour = area.and_then(|area| label_for(nodes, index, area));
+            let label = neighbour.map(|it| &*it.label).or_else(|| wrappers_label(nodes, index))?;
+            Some((field.id.clone(), label.trim().to_owned()))
         };
         Self(nodes.iter().enumerate().filter_map(labelled).collect())
     }
@@ -55,6 +57,22 @@ fn lacks_label(node: &Node, area: Rect) -> bool {
         }
         _ => false,
     }
+}
+
+/// For a bare button, the start of the tooltip of a wrapper that holds nothing else.
+fn wrappers_label(nodes: &[Node], index: usize) -> Option<&str> {
+    let (button, wrapper) = (&nodes[index], &nodes[index.checked_sub(1)?]);
+    let is_bare = matches!(button.role, Role::Button | Role::ToggleButton | Role::RadioButton)
+        && button.label.is_empty()
+        && button.description.is_empty();
+    if !is_bare || wrapper.role != Role::Group || wrapper.depth >= button.depth {
+        return None;
+    }
+    let next = nodes[index + 1..].iter().find(|it| it.depth <= button.depth);
+    let words = if wrapper.label.is_empty() { &wrapper.description } else { &wrapper.label };
+    let start =
+        [": ", " (", "\n"].iter().fold(&**words, |it, end| it.split(end).next().unwrap_or(it));
+    (next.is_none_or(|it| it.depth <= wrapper.depth) && !start.is_empty()).then_some(start)
 }
 
 fn label_for(nodes: &[Node], index: usize, field: Rect) -> Option<&Node> {

@@ -110,12 +110,14 @@ impl<'a> Arrival<'a> {
             })
         };
         let shows_it = |(was, now): &(&Window, &Window)| match self.task {
-            Task::Open(_) if has_other_words(&was.title, &now.title) => true,
-            // It was open already, or opens behind the current tab.
+            // It was open already, has a title of its own, or opens behind the current tab.
             Task::Open(Document::Path(_)) => {
-                is_overdue && (self.names_the_file(&now.title) || has_a_tab_for_it(now))
+                is_overdue
+                    && (self.names_the_file(&now.title)
+                        || has_other_words(&was.title, &now.title)
+                        || has_a_tab_for_it(now))
             }
-            Task::Open(Document::Url(_)) => false,
+            Task::Open(Document::Url(_)) => has_other_words(&was.title, &now.title),
             Task::Run | Task::Command(_) => is_overdue,
         };
         known.find(|pair| self.launched.owns(pair.1) && shows_it(pair)).map(|(_, now)| now)

@@ -2,6 +2,8 @@
 
 use platform::Cell;
 
+use crate::number::readings;
+
 /// A sheet keeps no more digits of a number than these.
 const MOST_DIGITS: usize = 15;
 
@@ -30,7 +32,9 @@ pub fn holds(cell: &Cell, entered: &str) -> bool {
         return false;
     }
     let held = cell.number.filter(|it| *it != 0.0).or_else(|| number(text).filter(|it| *it == 0.0));
+    let with_decimal_comma = readings(entered)[1].filter(|_| entered.contains(','));
     match (number(entered), held) {
+        (_, Some(held)) if with_decimal_comma == Some(held) => true,
         (Some(wanted), Some(held)) => (wanted - held).abs() <= wanted.abs() * 1e-15,
         // Where decimals have a comma, `3.25` stays a text, which no sum counts.
         (Some(_), None) if entered.contains('.') && entered.parse::<f64>().is_ok() => false,
@@ -66,10 +70,7 @@ fn number(text: &str) -> Option<f64> {
 }
 
 fn amount(text: &str) -> Option<f64> {
-    let bare = text.replacen(['$', '€', '£', '¥'], "", 1);
-    let whole = bare.trim().split('.').next()?;
-    let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
-    bare.trim().replace(',', "").parse().ok().filter(|it: &f64| is_grouped && it.is_finite())
+    readings(&text.replacen(['$', '€', '£', '¥'], "", 1))[0]
 }
 
 #[cfg(test)]
@@ -101,6 +102,7 @@ mod tests {
             ("5%", 0.05, "5", false),
             ("1200.5", 1200.5, "$1,200.50", true),
             ("12", 12.0, "1,2", false),
+            ("1200,5", 1200.5, "1.200,50", true),
             ("06:00:00 PM", 0.75, "18:00", true),
             ("01/02/2031", 47850.0, "1/2", false),
         ];

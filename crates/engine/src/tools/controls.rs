@@ -17,6 +17,7 @@ use super::ranges;
 use crate::Call;
 use crate::action::secrets::refuse_secure;
 use crate::action::{Acted, Findings, Plan, Verification, perform, verify};
+use crate::number::{self, Unclear};
 use crate::observe::operations;
 use crate::text::{excerpt, quoted, with_plain_line_ends};
 
@@ -139,12 +140,14 @@ pub fn setting(
             }
             (Toggle(wanted), click_on(control))
         }
-        Number(_) => {
-            let number = written
-                .parse()
-                .ok()
-                .filter(|it: &f64| it.is_finite())
-                .ok_or_else(|| needs("a number"))?;
+        Number(now) => {
+            let shown = control.value.as_deref().unwrap_or_default();
+            let number = number::for_control(written, shown, *now).map_err(|why| match why {
+                Unclear::NoNumber => needs("a number"),
+                Unclear::Either(one, other) => Error::invalid(format!(
+                    "`value` could mean {one} or {other}. Write it without a mark for thousands, and not with three decimals."
+                )),
+            })?;
             let Scale { least, most, .. } = scale(call, window, &control)?;
             if least < most && !(least..=most).contains(&number) {
                 return Err(needs(&format!("from {least} to {most}")));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use platform::{Button, Code, Error, Gesture, Mode, Modifier, Node, Result, Role, Target};
+use platform::{Button, Code, Error, Gesture, Mode, Modifier, Node, Rect, Result, Role, Target};
 use protocol::args::{Act, Aim, Click, ClickKind, Drag, DragButton, Hover, Press, Scroll};
 use protocol::results::{HoverDetails, Pressed};
 use protocol::{Evidence, Outcome};
@@ -20,6 +20,9 @@ use crate::picture::{Pixels, differs};
 use crate::row::Row;
 use crate::snapshot::Snapshot;
 use crate::text::excerpt;
+
+/// The least width of a split button's arrow, in pixels.
+const ARROW_WIDTH: i32 = 10;
 
 pub fn click(call: &Call, arguments: &Click) -> Result<Acted> {
     let (button, count) = match arguments.kind {
@@ -48,6 +51,7 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Acted> {
         let options = options.transpose()?.unwrap_or_default();
         let path = &arguments.menu_path;
         let closed = drop_down.and_then(|it| drop_down::picking(checked, it, &options, path));
+        let target = if picks && is_plain { at_arrow(target) } else { target };
         let mut plan = Plan::new(Gesture::Click { target, button, count, modifiers });
         plan.menu = MenuPlan { likely, path: arguments.menu_path.clone() };
         plan.proof = super::toggle::proof(&plan, control.as_ref());
@@ -58,6 +62,19 @@ pub fn click(call: &Call, arguments: &Click) -> Result<Acted> {
             .map(|control| Pressed { role: control.role, label: excerpt(&control.label, 200) });
         Ok(plan)
     })
+}
+
+/// Narrows a button to its right end. A split button opens its menu only there, and runs a command
+/// anywhere else.
+fn at_arrow(mut target: Target) -> Target {
+    if let Target::Control(control) = &mut target
+        && matches!(control.role, Role::Button | Role::PopUpButton | Role::ToggleButton)
+        && let Some(whole) = control.bounds
+    {
+        let end = Rect::new(whole.right() - ARROW_WIDTH, whole.y, ARROW_WIDTH, whole.height);
+        control.visible = control.visible.map(|part| part.intersection(end).unwrap_or(part));
+    }
+    target
 }
 
 /// An agent that aims in the picture gets the next one, unless it declines.

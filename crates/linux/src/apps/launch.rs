@@ -141,6 +141,7 @@ impl LaunchPlan {
         let mut command = Command::new(&self.program);
         let mut variables = Session::find().variables;
         describing::switch_on(&mut variables, &self.program);
+        super::profiles::choose(&mut variables, &self.program, &self.arguments);
         command.args(&self.arguments).env_clear().envs(variables);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let home = || env::home_dir().filter(|home| home.is_dir());

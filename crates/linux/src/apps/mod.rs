@@ -9,6 +9,7 @@ mod launchable;
 mod maps;
 mod pinned;
 mod proc;
+mod profiles;
 mod sandbox;
 
 use std::time::Duration;

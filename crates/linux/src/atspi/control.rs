@@ -69,6 +69,7 @@ pub struct InheritedState {
     disabled: bool,
     /// The parent is a socket or a plug, which join another process's tree to the app's.
     in_plug: bool,
+    in_menu: bool,
     pub in_page: bool,
     pub in_sheet: bool,
     in_table: bool,
@@ -125,7 +126,11 @@ impl InheritedState {
 
     /// WebKit's view, which lies in a plug, never calls itself `Showing`.
     fn shows(self, toolkit: Toolkit, states: States) -> bool {
-        states.has(State::Showing) || is_plug(toolkit, states) || self.in_plug
+        let may_be_open = self.in_menu && toolkit.menus.open_items_lack_showing_state;
+        states.has(State::Showing)
+            || (may_be_open && states.has(State::Visible))
+            || is_plug(toolkit, states)
+            || self.in_plug
     }
 
     /// True when its states, and its role if that is known, show that it is scrolled out of view.
@@ -228,6 +233,7 @@ impl Control {
             scrolls: clips || (inherited.scrolls && !folds),
             disabled: self.disabled && toolkit.tree.omits_inherited_disabled,
             in_plug: is_plug(toolkit, facts.states),
+            in_menu: *role == Role::Menu,
             in_page: inherited.in_page || *role == Role::WebArea,
             in_sheet: inherited.in_sheet || facts.kind == AtspiRole::DocumentSpreadsheet,
             in_table: facts.offers("Table"),

@@ -29,6 +29,14 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether the control's last sibling is a row of tabs.
+    pub fn is_beside_tabs(&self, id: &NodeId) -> Result<bool> {
+        let [.., parent, _] = &self.path_to(id)?[..] else { return Ok(false) };
+        let last = self.children_of(&parent.handle.object)?.pop();
+        let facts = last.map(|it| self.facts_of(&it)).transpose()?.flatten();
+        Ok(facts.is_some_and(|it| role_of(&it) == Role::TabGroup))
+    }
+
     fn covering_in_page(
         &self,
         page: &Object,

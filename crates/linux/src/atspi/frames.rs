@@ -77,6 +77,11 @@ impl Frames {
         let started = Instant::now();
         let found = loop {
             let roots = roots_of(client, process.pid)?;
+            if let Some(root) = roots.objects.first().filter(|_| Toolkit::is_concealed(process)) {
+                let ask = |name| client.property::<String>(root, name).or_default();
+                let words = [ask("Application.ToolkitName")?, ask("Application.Version")?];
+                Toolkit::declare(process, &words.join(" "));
+            }
             let all = roots.top_levels(client)?;
             let mut fitting = candidates(client, &all, window, surface_geometry)?;
             fitting.retain(|one| !roots.are_behind_a_proxy || one.name == window.title);

@@ -1,8 +1,10 @@
 //! Choosing between real events and accessibility for a gesture.
 
+use std::time::Duration;
+
 use platform::{
     Borrowed, Button, Chord, Code, Direction, Error, Gesture, Input, InputSession, Key, Mode,
-    Modifier, NamedKey, Node, Permit, Receipt, Result, StopToken, Target, Window,
+    Modifier, NamedKey, Node, Permit, Point, Receipt, Result, Role, StopToken, Target, Window,
 };
 
 use super::LinuxDesktop;
@@ -247,6 +249,19 @@ impl Sending<'_> {
         };
         let Target::Control(node) = target else { return click(target) };
         if desktop.can_point_at(window, node, mode)? {
+            if count == 1 && self.needs_real_press(node)? {
+                // A drag keeps the real button down until the app has answered.
+                let from = desktop.aim(window, target, stop)?.point;
+                let (path, button) = (&[from, Point { x: from.x + 1, ..from }], number(button));
+                let duration = Duration::ZERO;
+                return self.events(&Action::Drag {
+                    path,
+                    onto: None,
+                    button,
+                    modifiers,
+                    duration,
+                });
+            }
             return click(target);
         }
         let has_route = self.has_route();
@@ -279,6 +294,13 @@ impl Sending<'_> {
         // The engine sees for itself if the call has ended meanwhile.
         let _ = stop.pause(lag);
         Ok(ANSWERED)
+    }
+
+    fn needs_real_press(self, node: &Node) -> Result<bool> {
+        let Self { desktop, window, stop, .. } = self;
+        Ok(node.role == Role::Button
+            && self.toolkit()?.input.tab_buttons_need_real_press
+            && desktop.atspi.reader(window, stop)?.is_beside_tabs(&node.id)?)
     }
 
     /// Whether a press through accessibility does what a click would, and no harm.

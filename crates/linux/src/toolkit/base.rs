@@ -29,6 +29,7 @@ pub(super) const BASE: Profile = Profile {
     input: InputQuirks {
         press: Press::Untrusted,
         press_lag: Duration::ZERO,
+        tab_buttons_need_real_press: false,
         scrolls_by_scroll_bar: false,
         needs_wheel_notches: false,
         holds_keys_for_registry: false,
@@ -98,6 +99,7 @@ pub(super) const BASE: Profile = Profile {
         closed_commands: ClosedMenuCommands::Unsupported,
         closed_options: ClosedOptions::Unsupported,
         hides_closed_items: false,
+        open_items_lack_showing_state: false,
         omits_closed_items: false,
         hang_in_window: false,
         drawn: DrawnMenus::None,

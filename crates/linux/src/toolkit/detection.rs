@@ -28,13 +28,17 @@ pub(super) enum Signature {
     /// The process's own code contains this text, for a toolkit that is linked statically. It counts
     /// only if no other signature fits.
     Embedded(&'static str),
+    /// The app's name and version for its toolkit start like this. It counts only for a process
+    /// that forbids reading its files, as password managers do.
+    Declared(&'static str),
 }
+
+static KNOWN: LazyLock<Mutex<HashMap<Process, Toolkit>>> = LazyLock::new(Mutex::default);
 
 impl Toolkit {
     /// The toolkit of a process. The answer is cached, so ask only once the process has shown a
     /// window and so has loaded its libraries.
     pub fn of(process: Process) -> Self {
-        static KNOWN: LazyLock<Mutex<HashMap<Process, Toolkit>>> = LazyLock::new(Mutex::default);
         if let Some(toolkit) = KNOWN.lock().get(&process) {
             return *toolkit;
         }
@@ -46,6 +50,19 @@ impl Toolkit {
         }
         known.insert(process, toolkit);
         toolkit
+    }
+
+    /// Whether only the app itself can tell its toolkit.
+    pub fn is_concealed(process: Process) -> bool {
+        Self::of(process).name == UNKNOWN.name && apps::mapped_files(process.pid).is_empty()
+    }
+
+    /// Takes an app's word for its toolkit, such as `Qt 5.15.8`.
+    pub fn declare(process: Process, words: &str) {
+        let fits = |it| matches!(it, Signature::Declared(start) if words.starts_with(start));
+        if let Some(profile) = first(fits) {
+            KNOWN.lock().insert(process, Self::new(profile));
+        }
     }
 }
 

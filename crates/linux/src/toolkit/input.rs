@@ -106,6 +106,8 @@ pub struct InputQuirks {
     pub press: Press,
     /// How long a button shows itself pressed through accessibility before it acts.
     pub press_lag: Duration,
+    /// Whether the buttons beside a row of tabs act only while the real pointer's button is down.
+    pub tab_buttons_need_real_press: bool,
     /// Whether background scrolling sets a scroll bar's value, which spares the person's pointer.
     /// The bars are found by the way that Qt numbers its objects.
     pub scrolls_by_scroll_bar: bool,

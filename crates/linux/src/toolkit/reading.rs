@@ -141,6 +141,8 @@ pub struct MenuQuirks {
     pub closed_options: ClosedOptions,
     /// Whether it calls everything in a closed menu invisible.
     pub hides_closed_items: bool,
+    /// Whether an open menu's items lack the `Showing` state, so that only their places tell.
+    pub open_items_lack_showing_state: bool,
     /// Whether a closed menu has no items to read, and its title in the bar has an item's role.
     pub omits_closed_items: bool,
     /// Whether an open menu hangs in its window's tree, instead of being a top-level object.

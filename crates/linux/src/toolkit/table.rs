@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::base::BASE;
-use super::detection::Signature::{Embedded, MappedFile, MappedFileEnding, ProcessName};
+use super::detection::Signature::{Declared, Embedded, MappedFile, MappedFileEnding, ProcessName};
 use super::*;
 
 /// The first entry that fits a process wins. GTK comes late, since many apps load it only for its
@@ -93,14 +93,16 @@ const GTK2: Profile = Profile {
             reason: "GTK 2 describes its controls only through its gail module, which this app has not loaded.",
             cure: "Install the module (Debian: libgail-common), and start the app with desktop_launch.",
         },
+        file_dialog: FileDialog::RoleOrName(&["Places"]),
         ..GTK3.tree
     },
+    menus: MenuQuirks { open_items_lack_showing_state: true, ..GTK3.menus },
     ..GTK3
 };
 
 const GTK3: Profile = Profile {
     name: "gtk3",
-    signatures: &[MappedFile("libgtk-3.so")],
+    signatures: &[MappedFile("libgtk-3.so"), Declared("gtk 3.")],
     x11: X11Quirks {
         routes: GTK3_ROUTES,
         with_core_buttons: NOT_GTK,
@@ -138,7 +140,7 @@ const GTK3: Profile = Profile {
 /// It drops sent events, so all input takes the real devices.
 const GTK4: Profile = Profile {
     name: "gtk4",
-    signatures: &[MappedFile("libgtk-4.so")],
+    signatures: &[MappedFile("libgtk-4.so"), Declared("GTK 4.")],
     x11: X11Quirks {
         with_core_buttons: NOT_GTK,
         receipt_is_proof: true,
@@ -239,6 +241,7 @@ const LIBREOFFICE: Profile = Profile {
         needs_wheel_notches: true,
         code_points: CodePoints::UnshiftedDigits,
         direct_edits: DirectEdits::AllFields,
+        tab_buttons_need_real_press: true,
         ..BASE.input
     },
     focus: FocusQuirks { accepts_synthetic: true, needs_focus_out_first: true, ..BASE.focus },
@@ -265,6 +268,7 @@ const QT: Profile = Profile {
         MappedFile("libqxcb.so"),
         MappedFile("libQt5WaylandClient.so"),
         MappedFile("libQt6WaylandClient.so"),
+        Declared("Qt "),
     ],
     x11: X11Quirks {
         // It takes wheel events only from a device.
