@@ -130,6 +130,8 @@ pub trait FocusSynthesis {
 pub trait PopupWindows {
     /// The menus that a process has open, outermost first.
     fn popups(&self, pid: u32) -> Result<Vec<Popup>>;
+    /// Whether a process shows a popup that calls itself a notification.
+    fn shows_notification(&self, pid: u32) -> Result<bool>;
     /// Whether any app holds the person's pointer or keyboard.
     fn is_grabbed(&self) -> Result<bool>;
     /// Takes the person's devices from those menus without the app's help, and lowers them.

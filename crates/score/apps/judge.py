@@ -109,18 +109,18 @@ JOBS: dict[str, Callable[[], bool]] = {
     "thunderbird-font-size": lambda: has(".thunderbird-profile/prefs.js", r'variable\.x-western", 20'),
     "thunderbird-mark-read-delay": lambda: has(".thunderbird-profile/prefs.js", r'delay\.interval", 9'),
     "vlc-preference": lambda: has(".config/vlc/vlcrc", "^one-instance=1"),
-    "vlc-language": lambda: has(".config/vlc/vlcrc", "^qt-continue=2"),
+    "vlc-drop-down": lambda: has(".config/vlc/vlcrc", "^qt-continue=2"),
     "vlc-playlist-in-running-app": lambda: has("list.xspf", r"song\.wav"),
     "thunar-rename": lambda: papers() == ["Done", "final.txt", "old.txt"],
     "thunar-new-folder": lambda: papers() == ["Done", "Tax 2031", "draft.txt", "old.txt"],
     "thunar-move": lambda: papers() == ["Done", "Done/old.txt", "draft.txt"],
     "evince-save-copy": lambda: pages("copy.pdf") == 5,
-    "evince-print-page": lambda: pages("output.pdf") == 1,
+    "evince-print-page": lambda: has("manual.ps", "^%%Pages: 1$"),
 }
 for browser in ("chromium", "firefox"):
     JOBS[f"{browser}-long-select"] = lambda: ordered(customer="Zoë", shelf="Shelf 250", count="7")
     JOBS[f"{browser}-data-list"] = lambda: ordered(town="Linz")
-    JOBS[f"{browser}-styled-controls"] = lambda: ordered(gift="on", fast="on", box="small")
+    JOBS[f"{browser}-styled-controls"] = lambda: ordered(gift="on", fast="on", large="on", box="small")
 
 
 def main(job: str) -> int:

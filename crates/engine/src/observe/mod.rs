@@ -30,7 +30,7 @@ use self::blank_cells::UncountedCells;
 pub use self::news::IfNeeded;
 pub use self::numbering::Numbering;
 pub use self::operations::operations;
-pub use self::readiness::Readiness;
+pub use self::readiness::{Readiness, is_retitled};
 pub use self::render::{description, elements};
 pub use self::rows::{Limits, list};
 use self::screenshot::Screenshot;

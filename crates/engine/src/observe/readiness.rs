@@ -11,7 +11,8 @@ use protocol::timing::{PAGE_LOAD_LIMIT, WINDOW_READY_LIMIT};
 
 use super::{Seen, View, observe};
 use crate::Call;
-use crate::inventory::find_window;
+use crate::context::has_other_words;
+use crate::inventory::{find_window, refreshed};
 use crate::polling::poll;
 
 /// Past this many, the oldest is forgotten.
@@ -79,8 +80,9 @@ pub fn look_once_ready(call: &Call, window: Window, view: &View) -> Result<Seen>
         let stamp = call.engine.lanes.stamp_for_look(&window, call.stop)?;
         observe(call, window, stamp, view)
     };
+    let is_new = call.engine.readiness.is_new(&window, call.stop.now());
     let mut latest = look(window.clone(), view);
-    if !is_early(call, &window, view, &latest) {
+    if !(is_early(call, &window, view, &latest) || is_new && has_old_title(call, &latest)) {
         return latest;
     }
     let mut view = view.clone();
@@ -91,7 +93,7 @@ pub fn look_once_ready(call: &Call, window: Window, view: &View) -> Result<Seen>
         view.picture.overwrite |= latest.as_ref().is_ok_and(|it| it.facts.picture.saved.is_some());
         latest =
             find_window(call, window.app.process.pid, window.id).and_then(|it| look(it, &view));
-        (!is_early(call, &window, &view, &latest)).then_some(())
+        (!is_early(call, &window, &view, &latest) && !has_old_title(call, &latest)).then_some(())
     })?;
     latest.map(|mut seen| {
         if is_blank(&seen) {
@@ -119,6 +121,15 @@ fn is_early(call: &Call, window: &Window, view: &View, look: &Result<Seen>) -> b
     };
     (view.web && readiness.awaits_page(seen, now))
         || (readiness.is_new(window, now) && is_unfinished())
+}
+
+fn has_old_title(call: &Call, look: &Result<Seen>) -> bool {
+    look.as_ref().is_ok_and(|it| is_retitled(call, &it.snapshot.window))
+}
+
+/// Whether the window has taken another document's name since it was seen, which refuses an action.
+pub fn is_retitled(call: &Call, seen: &Window) -> bool {
+    matches!(refreshed(call.desktop, seen), Ok(Some(now)) if has_other_words(&seen.title, &now.title))
 }
 
 fn is_blank(seen: &Seen) -> bool {

@@ -6,7 +6,8 @@ use std::time::Instant;
 
 use platform::{Document, Exit, Launched, Result, Role, Task, Window, WindowKind};
 use protocol::timing::{
-    DOCUMENT_AFTER_SPLASH_WAIT, FIRST_WINDOW_LIMIT, NEW_WINDOW_WAIT, SPLASH_SCREEN_LIMIT,
+    DOCUMENT_AFTER_SPLASH_WAIT, DOCUMENT_WAIT, FIRST_WINDOW_LIMIT, NEW_WINDOW_WAIT,
+    SPLASH_SCREEN_LIMIT,
 };
 
 use crate::Call;
@@ -47,11 +48,10 @@ impl<'a> Arrival<'a> {
         if found.is_none() && had_splash.get() {
             found = poll(call, None, SPLASH_SCREEN_LIMIT, arrived)?;
         }
-        if found == Some(None) && had_splash.get() {
+        if found == Some(None) {
             let is_ready = || call.desktop.windows().is_ok_and(|all| self.has_loaded(&all));
-            poll(call, None, DOCUMENT_AFTER_SPLASH_WAIT, || {
-                (has_failed() || is_ready()).then_some(())
-            })?;
+            let limit = if had_splash.get() { DOCUMENT_AFTER_SPLASH_WAIT } else { DOCUMENT_WAIT };
+            poll(call, None, limit, || (has_failed() || is_ready()).then_some(()))?;
         }
         Ok(found.flatten())
     }

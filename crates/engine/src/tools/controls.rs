@@ -12,6 +12,7 @@ use protocol::results::ControlValue::{Number, Text, Toggle};
 use protocol::results::{ControlValue, ElementActionDetails, SelectDetails, Selected, ValueChange};
 
 use super::drop_down::{choosing, is_drop_down};
+use super::keyboard::replacement;
 use super::pointer::click_on;
 use super::ranges;
 use crate::Call;
@@ -119,6 +120,18 @@ pub fn setting(
         |what: &str| Error::invalid(format!("`value` must be {what} for a {}.", control.role));
     let unsettable =
         |message: &str, hint: &str| Error::new(Code::ValueNotSettable, message).with_hint(hint);
+    if control.role == Role::Stepper && control.editable && control.value.as_deref() == Some("") {
+        // An empty number field has no value to set, and takes the number as text.
+        let number = number_for(&control, written, 0.0)?;
+        change.set(ValueChange { value: None, previous_value: Text(String::new()) });
+        let (mut plan, change) = (replacement(control, number.to_string())?, change.clone());
+        let read_back = plan.proof.take();
+        plan.proof = Some(Box::new(move |call, window, action| {
+            read_back.into_iter().for_each(|proof| proof(call, window, action));
+            change.update(|it| it.value = action.error().is_none().then_some(Number(number)));
+        }));
+        return Ok(plan);
+    }
     let Some(before) = state(call, window, &control)? else {
         let hint = "Use desktop_type for text, and desktop_click with `menu_path` for a button with a menu.";
         return Err(unsettable(&format!("A {} has no such value.", control.role), hint));
@@ -141,13 +154,7 @@ pub fn setting(
             (Toggle(wanted), click_on(control))
         }
         Number(now) => {
-            let shown = control.value.as_deref().unwrap_or_default();
-            let number = number::for_control(written, shown, *now).map_err(|why| match why {
-                Unclear::NoNumber => needs("a number"),
-                Unclear::Either(one, other) => Error::invalid(format!(
-                    "`value` could mean {one} or {other}. Write it without a mark for thousands, and not with three decimals."
-                )),
-            })?;
+            let number = number_for(&control, written, *now)?;
             let Scale { least, most, .. } = scale(call, window, &control)?;
             if least < most && !(least..=most).contains(&number) {
                 return Err(needs(&format!("from {least} to {most}")));
@@ -186,6 +193,19 @@ pub fn setting(
         change.update(|change| change.value = latest);
     }));
     Ok(plan)
+}
+
+fn number_for(control: &Node, written: &str, now: f64) -> Result<f64> {
+    let shown = control.value.as_deref().unwrap_or_default();
+    number::for_control(written, shown, now).map_err(|why| match why {
+        Unclear::NoNumber => {
+            Error::invalid(format!("`value` must be a number for a {}.", control.role))
+        }
+        Unclear::Either(one, other) => {
+            Error::invalid(format!("`value` may mean {one} or {other}."))
+                .with_hint("Leave out a mark for thousands, or add a fourth decimal.")
+        }
+    })
 }
 
 /// Reads a word for on or off.

@@ -1,6 +1,6 @@
 //! `desktop_set_value` on a drop-down.
 
-use platform::{Code, Error, Gesture, Node, Result, Role};
+use platform::{Chord, Code, Error, Gesture, Key, Modifier, NamedKey, Node, Result, Role};
 use protocol::results::ControlValue::Text;
 use protocol::results::ValueChange;
 
@@ -66,8 +66,7 @@ pub fn choosing(
     })
 }
 
-/// The plan for a click with `menu_path`, if that names one of these options and the list can stay
-/// closed.
+/// The plan for a click with `menu_path`, where there is a surer way to that option than the click.
 pub fn picking(
     checked: &Checked,
     control: &Node,
@@ -75,6 +74,9 @@ pub fn picking(
     path: &[String],
 ) -> Option<Plan> {
     let [written] = path else { return None };
+    if control.editable && options.is_empty() {
+        return Some(suggesting(control, written));
+    }
     let option = find(options, written).ok()?;
     let proof = proof(control, vec![option.label.clone()], Findings::default());
     let gesture = Gesture::ChooseOption {
@@ -83,6 +85,17 @@ pub fn picking(
     };
     checked.call.desktop.check_route(&checked.window, &gesture, checked.session.mode()).ok()?;
     Some(Plan { proof: Some(proof), ..Plan::new(gesture) })
+}
+
+/// The plan that picks one of a field's suggestions. A click may only place the caret there.
+fn suggesting(field: &Node, written: &str) -> Plan {
+    let chord = Chord { key: Key::Named(NamedKey::Down), modifiers: vec![Modifier::Option] };
+    let proof = proof(field, vec![written.to_owned()], Findings::default());
+    Plan {
+        menu: MenuPlan { likely: true, path: vec![written.to_owned()] },
+        sequel: Some(Box::new(|call, _, window, action| proof(call, window, action))),
+        ..Plan::new(Gesture::KeyOn { control: Box::new(field.clone()), chord })
+    }
 }
 
 fn find<'a>(options: &'a [Node], written: &str) -> Result<&'a Node> {
@@ -123,7 +136,9 @@ fn proof(control: &Node, titles: Vec<String>, change: Findings<ValueChange>) -> 
         };
         // Nothing was picked, or an equal title was chosen before and so proves nothing.
         let was_not_picked = action.details.context_menu.is_some()
-            || action.error().is_some_and(|it| it.code == Code::MenuItemNotFound);
+            || action
+                .error()
+                .is_some_and(|it| matches!(it.code, Code::MenuItemNotFound | Code::PersonActive));
         if was_not_picked || (is_wanted(&before) && action.error().is_some()) {
             read();
             return;

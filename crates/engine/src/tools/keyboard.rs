@@ -10,7 +10,7 @@ use super::clipboard::clip_of;
 use super::paste::paste;
 use crate::Call;
 use crate::action::secrets::{refuse_key_in_password_field, refuse_secure};
-use crate::action::{Acted, Plan, ReadBack, Wanted, act, perform, submit};
+use crate::action::{Acted, MenuPlan, Plan, ReadBack, Wanted, act, perform, submit};
 use crate::text::with_plain_line_ends;
 
 pub fn replace(call: &Call, arguments: &args::Type) -> Result<Acted> {
@@ -21,7 +21,8 @@ pub fn replace(call: &Call, arguments: &args::Type) -> Result<Acted> {
             let text = read_back(&field, Wanted::Exactly(text.clone()), Code::TypingUnverified);
             submit::sequel(text, checked.windows.clone())
         });
-        let plan = Plan { sequel, ..replacement(field, text.clone())? };
+        let mut plan = Plan { sequel, ..replacement(field, text.clone())? };
+        plan.menu.likely &= !arguments.submit;
         if let Some(field) = plan.gesture.control().filter(|_| arguments.submit) {
             // The text may have a route where Enter has none.
             let enter = submit::enter_in(field.clone());
@@ -43,8 +44,9 @@ pub fn replacement(field: Node, text: String) -> Result<Plan> {
     let read_back = read_back(&field, Wanted::Exactly(text.clone()), Code::TypingUnverified);
     // A field that tells no text leaves the receipt as the only evidence.
     let proof = field.value.is_some().then(|| read_back.into_proof());
+    let menu = MenuPlan { likely: field.role == Role::ComboBox, path: Vec::new() };
     let gesture = Gesture::ReplaceText { text: text.into(), field: Box::new(field) };
-    Ok(Plan { proof, ..Plan::new(gesture) })
+    Ok(Plan { proof, menu, ..Plan::new(gesture) })
 }
 
 pub fn insert(call: &Call, arguments: &args::Insert) -> Result<Acted<PasteDetails>> {

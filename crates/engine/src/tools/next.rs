@@ -41,6 +41,7 @@ impl Before {
         // A result has room for one picture.
         let screenshot = output.image.is_some().then_some(false);
         if let Ok(mut next) = look(call, &window, Filter::None, screenshot, true) {
+            let title = next.result.observation.window_title.clone().unwrap_or_default();
             // A model reads the title in the heading, and the app's name in `created_windows`.
             if call.rendering == Rendering::Outline && next.outline.is_some() {
                 let facts = &mut next.result.observation;
@@ -52,8 +53,7 @@ impl Before {
                 facts.window_title = None;
                 facts.application_name.take_if(|_| is_listed);
             }
-            let heading =
-                format!("next: window {} {}", window.id, quoted(&excerpt(&window.title, 100)));
+            let heading = format!("next: window {} {}", window.id, quoted(&excerpt(&title, 100)));
             let outlines =
                 [output.outline.take(), next.outline.map(|it| format!("{heading}\n{it}"))];
             output.outline =

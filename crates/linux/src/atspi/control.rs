@@ -5,6 +5,7 @@ use platform::{CellAddress, NodeId, Point, Rect, Role};
 
 use super::object::{Facts, Object, States};
 use super::roles::{is_menu, role_of};
+use super::styled_away::may_be_styled_away;
 use crate::toolkit::Toolkit;
 
 /// An accessible object, with the id that the engine knows it by.
@@ -136,6 +137,7 @@ impl InheritedState {
     /// True when its states, and its role if that is known, show that it is scrolled out of view.
     pub fn is_scrolled_away(self, toolkit: Toolkit, states: States, role: Option<Role>) -> bool {
         let is_unseen = !toolkit.tree.lacks_showing_state && !self.shows(toolkit, states);
+        let is_unseen = is_unseen && !(self.in_page && may_be_styled_away(states));
         is_unseen && self.holds(toolkit, states) && role.map_or(self.in_table, scrolls_along)
     }
 

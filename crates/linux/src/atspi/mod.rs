@@ -33,6 +33,7 @@ mod sheets;
 mod shortlist;
 mod shown_menus;
 mod space;
+mod styled_away;
 mod tables;
 mod text;
 mod top_levels;

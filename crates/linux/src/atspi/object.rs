@@ -63,6 +63,11 @@ impl States {
     }
 
     #[must_use]
+    pub fn with(self, state: State) -> Self {
+        Self(self.0 | state as u64)
+    }
+
+    #[must_use]
     pub fn without(self, state: State) -> Self {
         Self(self.0 & !(state as u64))
     }

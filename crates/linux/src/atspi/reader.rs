@@ -208,7 +208,10 @@ impl<'a> Reader<'a> {
         (facts, mut extents): (Option<Facts>, Extents),
         mut inherited: InheritedState,
     ) -> Result<Option<Control>> {
-        let Some(facts) = facts else { return Ok(None) };
+        let Some(mut facts) = facts else { return Ok(None) };
+        if inherited.in_page {
+            self.place_at_label(&handle.object, &mut facts, &mut extents)?;
+        }
         if self.toolkit.geometry.omits_menu_bar
             && let Extents::At(area) = &mut extents
         {

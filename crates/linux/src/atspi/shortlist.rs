@@ -9,8 +9,9 @@ use platform::{Reach, Rect, Result};
 
 use super::bus::{Pending, pipelined};
 use super::control::{Control, Extents};
-use super::object::Object;
+use super::object::{Object, States};
 use super::reader::Reader;
+use super::styled_away::may_be_styled_away;
 use super::walk::WalkOptions;
 
 /// More children than this are quicker left to the browser's own search.
@@ -112,8 +113,8 @@ impl Reader<'_> {
     /// Of those that are showing it learns all the facts, since the walk needs them next.
     fn examine(&self, objects: &[&Object]) -> Result<Vec<Child>> {
         let states = self.states(objects)?.into_iter();
-        let all: Vec<_> =
-            objects.iter().zip(states.map(|it| it.filter(|it| it.has(State::Showing)))).collect();
+        let may_show = |it: &States| it.has(State::Showing) || may_be_styled_away(*it);
+        let all: Vec<_> = objects.iter().zip(states.map(|it| it.filter(may_show))).collect();
         let showing = all.iter().filter(|it| it.1.is_some()).map(|(it, states)| (**it, *states));
         let mut facts = self.facts_beyond(showing)?.into_iter();
         let ask = |(object, states): &(&&Object, Option<_>)| {

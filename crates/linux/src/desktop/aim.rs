@@ -18,7 +18,11 @@ impl LinuxDesktop {
                 matches!(node.role, Button | Checkbox | RadioButton | ToggleButton),
             ),
         };
-        self.refuse_behind_drawn_dialog(window, point, stop)?;
+        // A click on the button that has opened a popover is meant to close it.
+        let is_opener = |it: &Node| it.role == ToggleButton && it.checked == Some(true);
+        if !matches!(target, Target::Control(node) if is_opener(node)) {
+            self.refuse_behind_drawn_dialog(window, point, stop)?;
+        }
         Ok(Aim { point, popup: None, counts_each_click })
     }
 
@@ -28,16 +32,16 @@ impl LinuxDesktop {
         point: Point,
         stop: &StopToken,
     ) -> Result<()> {
-        if Toolkit::of(window.app.process).menus.drawn == DrawnMenus::None {
+        let menus = Toolkit::of(window.app.process).menus;
+        if menus.drawn != DrawnMenus::Overlays && !menus.has_popovers {
             return Ok(());
         }
         match self.atspi.reader(window, stop).and_then(|app| app.is_behind_dialog(point)) {
-            Ok(true) => {
-                Err(Error::new(Code::BlockedByDialog, "A dialog is open inside the window.")
-                    .with_hint(
-                        "Answer it first with desktop_click, or close it with desktop_key escape.",
-                    ))
-            }
+            Ok(true) => Err(Error::new(
+                Code::BlockedByDialog,
+                "A dialog or a popover is open inside the window.",
+            )
+            .with_hint("Answer it first with desktop_click, or close it with desktop_key escape.")),
             Err(error) if error.code != Code::NoAccessibilityTree => Err(error),
             _ => Ok(()),
         }

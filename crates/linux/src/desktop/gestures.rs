@@ -265,7 +265,8 @@ impl Sending<'_> {
             return click(target);
         }
         let has_route = self.has_route();
-        if has_route && node.visible.is_none() {
+        let is_stretched = || desktop.atspi.reader(window, stop)?.is_sizeless_in_view(&node.id);
+        if has_route && node.visible.is_none() && !(node.bounds.is_none() && is_stretched()?) {
             let writes = self.permit.writes();
             match self.bring_into_view(node) {
                 Ok(node) => {

@@ -1,13 +1,16 @@
 //! Menus whose place the display server does not tell, and items that are out of view. They
 //! are worked with the keyboard.
 
-use platform::timing::{MENU_HIGHLIGHT_LIMIT, MENU_REACTION_LIMIT};
+use std::time::Instant;
+
+use platform::timing::{MENU_HIGHLIGHT_LIMIT, MENU_REACTION_LIMIT, SUGGESTION_GUARD_TIME};
 use platform::{Code, Error, NamedKey, Node, NodeId, Role};
 
 use super::FOCUS_POLL;
 use super::controls::named;
 use super::gestures::{ANSWERED, SendResult, Sending};
 use super::menus::stayed_open;
+use crate::toolkit::DrawnMenus;
 
 /// From this many items on, a page key is tried.
 const FAR: usize = 16;
@@ -16,6 +19,7 @@ impl Sending<'_> {
     /// Moves the highlight key by key, and presses Enter only once the app reports it there.
     pub fn pick_by_keys(self, item: &Node) -> SendResult {
         self.ensure_keys_reach()?;
+        let began = Instant::now();
         let menus = self.desktop.menus(self.window, self.stop)?;
         let place = |items: &[Node], id: &NodeId| items.iter().position(|it| it.id == *id);
         let found = menus.last().and_then(|items| Some((items, place(items, &item.id)?)));
@@ -27,6 +31,9 @@ impl Sending<'_> {
         let (mut at, mut far) = (highlight()?, FAR);
         for _ in 0..=items.len() {
             if at == Some(goal) {
+                if self.toolkit()?.menus.drawn == DrawnMenus::Suggestions {
+                    self.stop.pause(SUGGESTION_GUARD_TIME.saturating_sub(began.elapsed()))?;
+                }
                 let key = if item.role == Role::Menu { NamedKey::Right } else { NamedKey::Enter };
                 return self.press(&named(key));
             }

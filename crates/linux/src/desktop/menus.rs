@@ -47,7 +47,10 @@ impl LinuxDesktop {
     fn drawn_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         let may_have_one =
             match (Toolkit::of(window.app.process).menus.drawn, self.server.popup_windows()) {
-                (DrawnMenus::None, _) => false,
+                (DrawnMenus::None, _) | (DrawnMenus::Suggestions, None) => false,
+                (DrawnMenus::Suggestions, Some(server)) => {
+                    server.shows_notification(window.app.process.pid)?
+                }
                 (DrawnMenus::Grabbing, Some(server)) => server.is_grabbed()?,
                 // A caller without time asks only for a menu that would take the person's keys.
                 _ => stop.check().is_ok(),
@@ -80,6 +83,11 @@ impl LinuxDesktop {
 impl Sending<'_> {
     /// Picks an item of an open menu.
     pub fn pick(self, item: &Node) -> SendResult {
+        let by_action = self.toolkit()?.menus.picks_by_action && item.role != Role::Menu;
+        if by_action && item.visible.is_none() {
+            self.desktop.atspi.reader(self.window, self.stop)?.run_menu_item(item, self.permit)?;
+            return Ok(ANSWERED);
+        }
         let (Some(server), Some(area)) = (self.desktop.server.popup_windows(), item.visible) else {
             return self.pick_by_keys(item);
         };

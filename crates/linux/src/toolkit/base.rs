@@ -103,6 +103,8 @@ pub(super) const BASE: Profile = Profile {
         omits_closed_items: false,
         hang_in_window: false,
         drawn: DrawnMenus::None,
+        has_popovers: false,
+        picks_by_action: false,
         misplaces_items: false,
         submenu_sign: SubmenuSign::Role,
         close_when_unmapped: false,

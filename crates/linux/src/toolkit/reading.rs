@@ -149,6 +149,10 @@ pub struct MenuQuirks {
     pub hang_in_window: bool,
     /// Whether it draws menus inside the window, where the display server does not see them.
     pub drawn: DrawnMenus,
+    /// Whether it draws popovers inside the window. A click outside a modal one only closes it.
+    pub has_popovers: bool,
+    /// Whether an open list's item that is out of view is picked by its action, and not by keys.
+    pub picks_by_action: bool,
     /// Whether it reports wrong places for an open menu's items, which must be picked by keys.
     pub misplaces_items: bool,
     /// What shows that an item leads to a submenu.
@@ -166,6 +170,8 @@ pub enum DrawnMenus {
     Overlays,
     /// They hang anywhere, newest first, and the app grabs the person's devices meanwhile.
     Grabbing,
+    /// Only the suggestions for a page's field, whose window has the type of a notification.
+    Suggestions,
 }
 
 /// The way to run a menu's command without opening the menu.

@@ -96,7 +96,7 @@ const GTK2: Profile = Profile {
         file_dialog: FileDialog::RoleOrName(&["Places"]),
         ..GTK3.tree
     },
-    menus: MenuQuirks { open_items_lack_showing_state: true, ..GTK3.menus },
+    menus: MenuQuirks { open_items_lack_showing_state: true, has_popovers: false, ..GTK3.menus },
     ..GTK3
 };
 
@@ -131,6 +131,7 @@ const GTK3: Profile = Profile {
         // The action would run a dialog within the call, and could hang in it.
         closed_commands: ClosedMenuCommands::Shortcut,
         closed_options: ClosedOptions::Selection,
+        has_popovers: true,
         close_when_unmapped: true,
         ..BASE.menus
     },
@@ -377,7 +378,11 @@ const CHROMIUM: Profile = Profile {
         ..BASE.geometry
     },
     text: TextQuirks { miscounts_selection: true, repeats_in_children: true, ..BASE.text },
-    menus: MenuQuirks { closed_options: ClosedOptions::Action, ..BASE.menus },
+    menus: MenuQuirks {
+        closed_options: ClosedOptions::Action,
+        drawn: DrawnMenus::Suggestions,
+        ..BASE.menus
+    },
 };
 
 /// As in [`CHROMIUM`], no field is edited directly.
@@ -413,6 +418,7 @@ const FIREFOX: Profile = Profile {
         ..BASE.tree
     },
     text: TextQuirks { counts_utf16: true, pads_wide_characters: true, ..BASE.text },
+    menus: MenuQuirks { picks_by_action: true, ..BASE.menus },
     ..BASE
 };
 

@@ -264,6 +264,11 @@ impl PopupWindows for OnX11 {
         Ok(self.0.popups(pid)?)
     }
 
+    fn shows_notification(&self, pid: u32) -> Result<bool> {
+        let notification = self.0.server.atoms._NET_WM_WINDOW_TYPE_NOTIFICATION;
+        Ok(!self.0.popups_where(pid, |types| types.contains(&notification))?.is_empty())
+    }
+
     fn is_grabbed(&self) -> Result<bool> {
         Ok(super::input::is_grabbed(&self.0.server, self.0.hidden_window)?)
     }

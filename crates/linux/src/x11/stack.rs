@@ -116,12 +116,18 @@ impl X11 {
 
     /// The menus that a process has open, outermost first.
     pub fn popups(&self, pid: u32) -> Result<Vec<Popup>> {
-        let (server, atoms) = (&self.server, &self.server.atoms);
+        let atoms = &self.server.atoms;
         let passive = [
             atoms._NET_WM_WINDOW_TYPE_TOOLTIP,
             atoms._NET_WM_WINDOW_TYPE_NOTIFICATION,
             atoms._NET_WM_WINDOW_TYPE_DND,
         ];
+        self.popups_where(pid, |types| !types.iter().any(|one| passive.contains(one)))
+    }
+
+    /// A process's popups whose window types are `wanted`, lowest first.
+    pub fn popups_where(&self, pid: u32, wanted: impl Fn(&[u32]) -> bool) -> Result<Vec<Popup>> {
+        let (server, atoms) = (&self.server, &self.server.atoms);
         // Toolkits keep tiny or off-screen helper windows mapped.
         let is_helper = |area: Rect| area.width.min(area.height) <= 10 || area.right() <= 0;
         let mut queries = Vec::new();
@@ -133,8 +139,7 @@ impl X11 {
         }
         let mut popups = Vec::new();
         for (layer, owner, types, shadows) in queries {
-            if owner.pid()? == Some(pid) && !types.words()?.iter().any(|one| passive.contains(one))
-            {
+            if owner.pid()? == Some(pid) && wanted(&types.words()?) {
                 let bounds = without_shadows(layer.area, &shadows.words()?);
                 popups.push(Popup { id: layer.id, bounds });
             }

@@ -85,6 +85,9 @@ pub const NEW_WINDOW_WAIT: Duration = Duration::from_secs(3);
 /// How much longer than [`FIRST_WINDOW_LIMIT`] an app gets once it has shown a splash screen.
 pub const SPLASH_SCREEN_LIMIT: Duration = Duration::from_secs(20);
 
+/// How long an app that has opened its window has to name the document. Some never do.
+pub const DOCUMENT_WAIT: Duration = Duration::from_secs(2);
+
 /// How long an app that has opened its window has to close its splash screen and name the document.
 pub const DOCUMENT_AFTER_SPLASH_WAIT: Duration = Duration::from_secs(5);
 

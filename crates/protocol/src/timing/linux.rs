@@ -94,3 +94,6 @@ pub const INPUT_METHOD_LAG: Duration = Duration::from_millis(60);
 
 /// How long tesseract may take over the blank picture that `doctor` tries it with.
 pub const OCR_DIAGNOSIS_LIMIT: Duration = Duration::from_secs(10);
+
+/// How long after Chromium has shown its suggestions it ignores a choice among them, with a margin.
+pub const SUGGESTION_GUARD_TIME: Duration = Duration::from_millis(600);

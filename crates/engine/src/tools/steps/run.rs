@@ -226,7 +226,9 @@ impl Run {
         }
         let Aimed { arguments, snapshot, is_disabled } =
             aim::take(call, step, &window, &self.sights)?;
-        Ok((Ready { window, arguments, snapshot: Some(snapshot) }, is_free && !is_disabled))
+        let is_outdated = has_moved_on && crate::observe::is_retitled(call, &snapshot.window);
+        let is_settled = is_free && !is_disabled && !is_outdated;
+        Ok((Ready { window, arguments, snapshot: Some(snapshot) }, is_settled))
     }
 }
 
