@@ -55,11 +55,14 @@ impl Host {
         let changes = Notifier::default();
         let backend = backend(stopper.clone(), changes.clone())?;
         let server = Arc::new(Server::new(config, admission, lease, backend, stopper));
-        SettingsWatcher::start(server.clone(), changes.clone()).map_err(cannot_start)?;
+        let watcher =
+            SettingsWatcher::start(server.clone(), changes.clone()).map_err(cannot_start)?;
         let controls = Controls(server.clone());
         let serve = move || {
             server.run(listener, &stop_asked);
             changes.notify();
+            // It may still hold the desktop, whose folder is removed only when the last holder lets go.
+            let _ = watcher.recv_timeout(protocol::timing::WATCHER_END_LIMIT);
         };
         let thread = std::thread::Builder::new().name("accept".into()).spawn(serve);
         Ok(Self { controls, thread: Some(thread.map_err(cannot_start)?) })

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
@@ -38,8 +39,8 @@ pub struct SettingsWatcher {
 
 impl SettingsWatcher {
     /// Starts watching. `changes` must also be notified when the back end finds its desktop, and
-    /// when the host stops.
-    pub fn start(server: Arc<Server>, changes: Notifier) -> std::io::Result<()> {
+    /// when the host stops. The channel closes once the thread has ended.
+    pub fn start(server: Arc<Server>, changes: Notifier) -> std::io::Result<Receiver<()>> {
         let has_seen_deletion = Arc::new(AtomicBool::new(false));
         let (notifier, deletion, socket) =
             (changes.clone(), has_seen_deletion.clone(), server.socket.clone());
@@ -62,6 +63,7 @@ impl SettingsWatcher {
         let mut watcher = Self { server, changes, files, watched, has_seen_deletion, stop_key };
         // The stop key works before the first call is served.
         let mut seen_version = watcher.refresh();
+        let (running, ended) = mpsc::channel();
         let work = move || {
             while !watcher.server.calls.is_draining() {
                 watcher.wait(seen_version);
@@ -70,8 +72,9 @@ impl SettingsWatcher {
                     watcher.restore_files();
                 }
             }
+            drop((watcher, running));
         };
-        std::thread::Builder::new().name("settings".into()).spawn(work).map(drop)
+        std::thread::Builder::new().name("settings".into()).spawn(work).map(|_| ended)
     }
 
     fn wait(&self, seen_version: u64) {

@@ -70,3 +70,6 @@ pub const GRACE_BEFORE_KILL: Duration = Duration::from_secs(3);
 /// How long to keep trying to end a private desktop's processes. One that is stuck in the kernel,
 /// or that changed its user, cannot be ended.
 pub const PRIVATE_DESKTOP_END_LIMIT: Duration = Duration::from_secs(8);
+
+/// How long a host that stops waits for the thread that watches its settings.
+pub const WATCHER_END_LIMIT: Duration = Duration::from_secs(3);
