@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs system packages for the other scripts, which source this file.
+# Prepares the system for the other scripts, which source this file.
 
 say() {
   printf '==> %s\n' "$*" >&2
@@ -23,6 +23,23 @@ is_installed() {
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Runs a program of this checkout as someone other than root. Where `nobody` cannot read the checkout, root goes
+# by another name in a user namespace: not by `nobody`, whose folder in /tmp it could not enter there.
+as_ordinary_user() {
+  local become=(setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups)
+  if ((EUID != 0)); then
+    become=()
+  elif ! "${become[@]}" test -x "$1" -a -r "$PWD/Cargo.toml"; then
+    become=(unshare --map-user daemon --map-group daemon)
+  fi
+  PATH=/usr/local/bin:/usr/bin:/bin "${become[@]}" "$@"
+}
+
+# An X server that runs as an ordinary user cannot make this folder.
+need_x11_socket_folder() {
+  [[ -d /tmp/.X11-unix ]] || as_root install --directory --mode 1777 /tmp/.X11-unix
 }
 
 # Takes Debian package names. `PROGRAM=PACKAGE` is content with that program from any source.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use crate::desk::Home;
+use crate::desk::{Home, MARK};
 use crate::wayland::Wayland;
 use crate::x11::{X11, manager};
 use crate::{Desk, PrivateSession, Process, Toolkit};
@@ -146,7 +146,12 @@ pub fn runs(pid: u32, words: &[&str]) -> bool {
 pub(crate) fn marked_with(entry: &str) -> Vec<u32> {
     let is_marked = |pid: &u32| {
         let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+        // Chromium overwrites its environment, and is known by the folder that it started in.
+        let works_in = |folder| {
+            fs::read_link(format!("/proc/{pid}/cwd")).is_ok_and(|it| it.starts_with(folder))
+        };
         environment.split(|&byte| byte == 0).any(|found| found == entry.as_bytes())
+            || entry.strip_prefix(MARK).and_then(|it| it.strip_prefix('=')).is_some_and(works_in)
     };
     let folders = fs::read_dir("/proc").into_iter().flatten().flatten();
     folders

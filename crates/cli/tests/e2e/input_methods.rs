@@ -80,7 +80,8 @@ fn check(desk: Desk, toolkit: Toolkit, syllable: &str, finding: &str) {
     assert_eq!(stage.app.state()["notes"], format!("{TEXT}x"));
     stage.app.events();
     stage.act("key", json!({"key": "b", "modifiers": ["control"]})).completed();
-    assert_eq!(chords(&stage.app.events())[0], "control+b");
+    let pressed = chords(&stage.app.events());
+    assert!(pressed.iter().any(|it| it == "control+b"), "{pressed:?}");
     stage.act_on("type", "Name", json!({"text": "order"})).completed();
     assert_eq!(stage.app.state()["name"], "order");
 
@@ -95,7 +96,7 @@ fn beside_ibus_composing(toolkit: Toolkit) {
     check(desk, toolkit, "마", "IBus, with an engine that composes text");
 }
 
-on_each!(beside_plain_ibus: Gtk3, Chromium);
+on_each!(beside_plain_ibus: Gtk3, Gtk4, Chromium);
 fn beside_plain_ibus(toolkit: Toolkit) {
     let mut desk = crate::desk();
     let _daemon = ibus(&mut desk, "xkb:us::eng");

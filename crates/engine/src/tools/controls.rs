@@ -12,7 +12,6 @@ use protocol::results::ControlValue::{Number, Text, Toggle};
 use protocol::results::{ControlValue, ElementActionDetails, SelectDetails, Selected, ValueChange};
 
 use super::drop_down::{choosing, is_drop_down};
-use super::keyboard::replacement;
 use super::pointer::click_on;
 use super::ranges;
 use crate::Call;
@@ -120,19 +119,9 @@ pub fn setting(
         |what: &str| Error::invalid(format!("`value` must be {what} for a {}.", control.role));
     let unsettable =
         |message: &str, hint: &str| Error::new(Code::ValueNotSettable, message).with_hint(hint);
-    if control.role == Role::Stepper && control.editable && control.value.as_deref() == Some("") {
-        // An empty number field has no value to set, and takes the number as text.
-        let number = number_for(&control, written, 0.0)?;
-        change.set(ValueChange { value: None, previous_value: Text(String::new()) });
-        let (mut plan, change) = (replacement(control, number.to_string())?, change.clone());
-        let read_back = plan.proof.take();
-        plan.proof = Some(Box::new(move |call, window, action| {
-            read_back.into_iter().for_each(|proof| proof(call, window, action));
-            change.update(|it| it.value = action.error().is_none().then_some(Number(number)));
-        }));
-        return Ok(plan);
-    }
-    let Some(before) = state(call, window, &control)? else {
+    let is_blank = control.role == Role::Stepper && control.value.as_deref() == Some("");
+    let before = if is_blank { Some(Text(String::new())) } else { state(call, window, &control)? };
+    let Some(before) = before else {
         let hint = "Use desktop_type for text, and desktop_click with `menu_path` for a button with a menu.";
         return Err(unsettable(&format!("A {} has no such value.", control.role), hint));
     };
@@ -159,6 +148,10 @@ pub fn setting(
             if least < most && !(least..=most).contains(&number) {
                 return Err(needs(&format!("from {least} to {most}")));
             }
+            (Number(number), Gesture::SetNumber { control: Box::new(control), number })
+        }
+        Text(_) if is_blank => {
+            let number = number_for(&control, written, 0.0)?;
             (Number(number), Gesture::SetNumber { control: Box::new(control), number })
         }
         Text(_) => {

@@ -112,7 +112,9 @@ impl Reader<'_> {
         let names = ["CurrentValue", "MinimumValue", "MaximumValue", "MinimumIncrement"];
         let ask = |name| self.client.property::<f64>(object, &format!("Value.{name}"));
         Ok(match pipelined(names, ask, Pending::get)?[..] {
-            [Some(now), Some(least), Some(most), step] if now.is_finite() => {
+            [Some(now), least, most, step] if now.is_finite() => {
+                // A page's number field may have no bounds.
+                let (least, most) = least.zip(most).unwrap_or_default();
                 Some(Scale { now, least, most, step: step.unwrap_or_default() })
             }
             _ => None,

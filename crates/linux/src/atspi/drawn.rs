@@ -55,8 +55,14 @@ impl Reader<'_> {
         for popup in self.other_top_levels()? {
             let Some(list) = self.children_of(&popup)?.pop() else { continue };
             let is_open = |it: Facts| it.kind == AtspiRole::ListBox && it.has(State::Showing);
-            if self.facts_of(&list)?.is_some_and(is_open) {
-                let items = self.items_of(&list, ANYWHERE)?.into_iter();
+            if self.facts_of(&list)?.is_some_and(is_open)
+                && let Some(list) = self.place_within(&list, ANYWHERE)?
+            {
+                // A row's inner part is the one that shows the highlight.
+                let is_row = |it: &&Control| it.role == Role::ListItem && it.facts.child_count == 0;
+                let parts = self.walk(list, &WalkOptions::IN_VIEW)?.controls;
+                let rows = Vec::from_iter(parts.iter().map(|it| &it.1).filter(is_row));
+                let items = self.describe(&rows, 0)?.into_iter();
                 return Ok(vec![items.map(|item| Node { visible: None, ..item }).collect()]);
             }
         }

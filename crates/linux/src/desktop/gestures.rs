@@ -127,6 +127,9 @@ impl Sending<'_> {
             Gesture::Paste(focused) => self.paste(focused.as_deref()),
             Gesture::KeyOn { control, chord } => self.key_on(control, chord),
             Gesture::SelectText { control, range } => self.select(control, range),
+            Gesture::SetNumber { control, number } if self.types_number_into(control)? => {
+                self.replace(&number.to_string(), control)
+            }
             Gesture::SetNumber { control, number } => desktop
                 .atspi
                 .operate(window, &control.id, self.permit, |app, it, permit| {
@@ -295,6 +298,12 @@ impl Sending<'_> {
         // The engine sees for itself if the call has ended meanwhile.
         let _ = stop.pause(lag);
         Ok(ANSWERED)
+    }
+
+    /// An empty field has no value to set.
+    fn types_number_into(self, control: &Node) -> Result<bool> {
+        let is_blank = control.value.as_deref() == Some("");
+        Ok(control.editable && (is_blank || self.toolkit()?.input.sets_numbers_unnoticed))
     }
 
     fn needs_real_press(self, node: &Node) -> Result<bool> {

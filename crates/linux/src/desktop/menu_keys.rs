@@ -60,7 +60,7 @@ impl Sending<'_> {
                 break;
             }
         }
-        let message = "The menu did not move its highlight to that item, so none was picked.";
+        let message = "the menu did not move its highlight to that item, so none was picked.";
         Err(Error::new(Code::MenuItemNotFound, message))
     }
 

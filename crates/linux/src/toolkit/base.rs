@@ -37,6 +37,7 @@ pub(super) const BASE: Profile = Profile {
         code_points: CodePoints::Unsupported,
         truncates_key_characters: false,
         direct_edits: DirectEdits::Never,
+        sets_numbers_unnoticed: false,
         typing_raises_completions: false,
         shortens_unfocused_path: false,
         cell_editor: CellEditor::Unsupported,

@@ -125,6 +125,8 @@ pub struct InputQuirks {
     pub truncates_key_characters: bool,
     /// Which fields may be edited through accessibility in the background, instead of by keys.
     pub direct_edits: DirectEdits,
+    /// Whether a page does not notice a number that is set in its field, so that it must be typed.
+    pub sets_numbers_unnoticed: bool,
     /// Whether typing in a field raises a list of completions. A new value is then set through
     /// accessibility, and only its last character is typed.
     pub typing_raises_completions: bool,

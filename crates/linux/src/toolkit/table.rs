@@ -402,6 +402,7 @@ const FIREFOX: Profile = Profile {
     input: InputQuirks {
         press: Press::Safe,
         code_points: CodePoints::UnshiftedDigits,
+        sets_numbers_unnoticed: true,
         ..BASE.input
     },
     focus: FocusQuirks {

@@ -1,5 +1,4 @@
-//! Giving a window the real focus for an instant, for a toolkit that believes no sent event and
-//! names its focused control only then.
+//! Giving a window the real focus for a moment, for a toolkit that believes no sent event.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,35 +9,65 @@ use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus};
 
 use super::focus_lock::FocusLock;
 use super::input::Writer;
+use super::key_delay::KeyDelay;
 use super::server::Result;
 use super::watchdog::Undo;
 use super::{X11, xid};
 
 const POLL: Duration = Duration::from_millis(10);
 
+/// A window's loan of the real focus. The person's keys are delayed until it is dropped.
+pub struct LentFocus<'a> {
+    x11: &'a X11,
+    window: &'a platform::Window,
+    give_back: Undo,
+    _their_keys: Option<KeyDelay>,
+}
+
+impl LentFocus<'_> {
+    /// Waits for the app to handle its events, and `lag` longer for what it does only afterwards.
+    pub fn dwell(&self, lag: Duration, stop: &StopToken) {
+        let _ = self.x11.ping(self.window, &stop.within(DRAG_STEP_RECEIPT_LIMIT));
+        let _ = stop.pause(lag);
+        let _ = self.x11.ping(self.window, &stop.within(DRAG_STEP_RECEIPT_LIMIT));
+    }
+}
+
+impl Drop for LentFocus<'_> {
+    fn drop(&mut self) {
+        // The person may have clicked another window.
+        let focused = self.x11.server.focused_client();
+        if focused.is_ok_and(|it| it.is_some_and(|it| it != xid(self.window))) {
+            self.give_back.withdraw();
+        }
+    }
+}
+
 impl X11 {
-    /// Returns once the app has seen the focus come and go.
+    /// Returns once the app has seen the focus come and go, and so has named its focused control.
     pub fn flash_focus(
         self: &Arc<Self>,
         window: &platform::Window,
         stop: &StopToken,
     ) -> Result<()> {
         let patience = stop.within(X11_OTHER_DRAG_WAIT);
-        while !self.try_flash_focus(window, stop)? {
+        let lag = self.toolkit(window)?.focus.real_focus_lag;
+        while self.lend_focus(window, lag, stop)?.is_none() {
             patience.pause(POLL).or_else(|_| stop.check().and(Err(Code::SeatBusy.into())))?;
         }
         self.ping(window, &stop.within(APP_ANSWER_LIMIT))
     }
 
-    /// Returns false, and does nothing, while the focus is locked.
-    fn try_flash_focus(
-        self: &Arc<Self>,
-        window: &platform::Window,
+    /// Gives the window the focus, and `lag` to notice. Without `lag`, the same write takes the focus
+    /// back. None, and nothing done, while the focus is locked.
+    pub fn lend_focus<'a>(
+        self: &'a Arc<Self>,
+        window: &'a platform::Window,
+        lag: Option<Duration>,
         stop: &StopToken,
-    ) -> Result<bool> {
-        let lag = self.toolkit(window)?.focus.real_focus_lag;
-        let _their_keys = self.delay_keys()?;
-        let mut give_back = Undo::new(self);
+    ) -> Result<Option<LentFocus<'a>>> {
+        let (_their_keys, give_back) = (self.delay_keys()?, Undo::new(self));
+        let mut lent = LentFocus { x11: self, window, give_back, _their_keys };
         let has_focus = self.exclusively(|server| {
             if FocusLock::is_taken(server)? {
                 return Ok(false);
@@ -48,19 +77,14 @@ impl X11 {
             there.focus(xid(window), InputFocus::PARENT)?;
             back.focus(theirs.focus, theirs.revert_to)?;
             match lag {
-                Some(_) => give_back.set(back.script)?,
+                Some(_) => lent.give_back.set(back.script)?,
                 None => there.script.append(&back.script),
             }
             there.script.run(server).map(|()| true)
         })?;
         if let Some(lag) = lag.filter(|_| has_focus) {
-            let _ = self.ping(window, &stop.within(DRAG_STEP_RECEIPT_LIMIT));
-            let _ = stop.pause(lag);
-            // The person may have clicked another window.
-            if self.server.focused_client()? != Some(xid(window)) {
-                give_back.withdraw();
-            }
+            lent.dwell(lag, stop);
         }
-        Ok(has_focus)
+        Ok(has_focus.then_some(lent))
     }
 }

@@ -56,3 +56,6 @@ pub const X11_REDIRECTION_LIFETIME: Duration = Duration::from_secs(120);
 /// which must not wake an idle host. All that waits for a property looks at its window far more
 /// often than this.
 pub const X11_PROPERTY_WATCH_LIFETIME: Duration = Duration::from_secs(5);
+
+/// The time between two real keys that must pass through an input method one by one.
+pub const INPUT_METHOD_KEY_GAP: Duration = Duration::from_millis(8);

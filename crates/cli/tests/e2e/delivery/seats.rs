@@ -1,7 +1,7 @@
 //! The table's rows again, with the person in Chromium, or in another window of the target's own app.
 
 use serde_json::json;
-use testkit::{Rhythm, Toolkit, Typist, until_some};
+use testkit::{Key, Rhythm, Toolkit, Typist, until, until_some};
 
 use super::{Cell, Column, canvas};
 use crate::stage::{Stage, on_each};
@@ -60,9 +60,15 @@ fn the_person_types_in_the_same_app(toolkit: Toolkit) {
     let session = &stage.desk.session;
     let theirs = until_some("their window is shown", || session.window("Their window"));
     session.activate(theirs);
+    // An app that has only just shown a window may drop the first keys for it.
+    let their_text = || stage.app.run("their_text")["text"].as_str().unwrap().to_owned();
+    until("their window takes keys", || {
+        session.press(&[Key::A]);
+        !their_text().is_empty()
+    });
     stage.app.events();
     let typed = work(&stage, toolkit, !matches!(toolkit, Toolkit::Gtk3 | Toolkit::Gtk4));
-    assert_eq!(stage.app.run("their_text")["text"], typed);
+    assert_eq!(their_text().trim_start_matches('a'), typed);
     assert_eq!(session.surroundings().focus, Some(theirs));
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use platform::{Code, Error, Mode, Presence, Result, Window};
+use protocol::Outcome;
 use protocol::args::Until;
 use protocol::timing::BETTER_WINDOW_WAIT;
 use protocol::{Addressing, Arguments};
@@ -94,6 +95,16 @@ impl Run {
             _ if has_own_app => return self.without_window(call, step, remaining).map(Some),
             _ => {}
         }
+        self.in_window(call, step, remaining, true)
+    }
+
+    fn in_window(
+        &mut self,
+        call: &Call,
+        step: &Step,
+        remaining: &[Step],
+        may_look_again: bool,
+    ) -> Result<Option<Ran>> {
         let Ready { window, arguments, snapshot } = match self.await_target(call, step, remaining) {
             Ok(ready) => ready,
             Err(Miss { error, .. }) if step.optional && has_not_come(&error) => {
@@ -106,8 +117,16 @@ impl Run {
             }
         };
         let ran = tools::dispatch(call, arguments.into_request()?, None)?;
-        if ran.action.is_none() {
-            return Ok(Some(ran));
+        let Some(action) = &ran.action else { return Ok(Some(ran)) };
+        // The title may follow the page that the step before has led to only now. Nothing was sent.
+        let is_refused_for_context = action.outcome() == Outcome::Refused
+            && action.error().is_some_and(|it| it.code == Code::ContextChanged);
+        if is_refused_for_context
+            && may_look_again
+            && self.place.may_have_changed(&window)
+            && crate::observe::is_retitled(call, &window)
+        {
+            return self.in_window(call, step, remaining, false);
         }
         self.place.acted(&window, step.only_edits);
         // An edit leads to no other tab or question, so the next step compares with this one's look.
@@ -226,9 +245,7 @@ impl Run {
         }
         let Aimed { arguments, snapshot, is_disabled } =
             aim::take(call, step, &window, &self.sights)?;
-        let is_outdated = has_moved_on && crate::observe::is_retitled(call, &snapshot.window);
-        let is_settled = is_free && !is_disabled && !is_outdated;
-        Ok((Ready { window, arguments, snapshot: Some(snapshot) }, is_settled))
+        Ok((Ready { window, arguments, snapshot: Some(snapshot) }, is_free && !is_disabled))
     }
 }
 

@@ -6,7 +6,9 @@
 
 use std::sync::Arc;
 
-use platform::timing::{X11_GRAB_WAIT, X11_OTHER_DRAG_WAIT};
+use platform::timing::{
+    INPUT_METHOD_KEY_GAP, INPUT_METHOD_LAG, X11_GRAB_WAIT, X11_OTHER_DRAG_WAIT,
+};
 use platform::{Code, Mode, Pause, Permit, Point};
 use x11rb::protocol::xkb::{self, Group};
 use x11rb::protocol::xproto::{
@@ -17,6 +19,7 @@ use x11rb::{CURRENT_TIME, NONE};
 use super::channel::{Channel, DeviceState, InputEvent};
 use super::holes::Holes;
 use super::writer::{Writer, has_grab, held_buttons, is_grabbed};
+use crate::input_method;
 use crate::x11::displays::pointer;
 use crate::x11::focus_lock::FocusLock;
 use crate::x11::person::marked_as_ours;
@@ -70,6 +73,25 @@ impl<'a> RealChannel<'a> {
     ) -> Result<Self> {
         let buttons = x11.server.conn.get_pointer_mapping()?.reply()?.map;
         Ok(Self { x11, window, surface, mode, buttons, their_pointer: pointer(&x11.server)? })
+    }
+
+    /// Fails with `SEAT_BUSY`, and sends nothing, if the devices were taken since the wait for them.
+    fn write_batch(
+        &mut self,
+        batch: (DeviceState, &[InputEvent]),
+        has_menu: bool,
+        permit: &Permit,
+    ) -> Result<()> {
+        let x11 = self.x11;
+        Ok(permit.write(|| {
+            permit.session().watch_for_menu(self.window, permit.stop());
+            let _their_keys = x11.delay_keys().map_err(Fault::rejected)?;
+            let sent = x11.exclusively(|server| {
+                let script = self.first_batch(server, batch, has_menu)?;
+                Ok(script.ok_or(Fault(Code::SeatBusy.into()))?.run(server))
+            });
+            Ok(sent.map_err(Fault::rejected)??)
+        })?)
     }
 
     /// A batch that starts with nothing held. None if the devices were taken since the wait for
@@ -238,23 +260,32 @@ impl Channel for RealChannel<'_> {
                 return Err(Fault(Code::SeatBusy.into()));
             }
             let has_menu = x11.has_menu(pid)?;
-            let written = permit.write(|| {
-                permit.session().watch_for_menu(self.window, permit.stop());
-                let _their_keys = x11.delay_keys().map_err(Fault::rejected)?;
-                let sent = x11.exclusively(|server| {
-                    let batch = self.first_batch(server, (device_state, events), has_menu)?;
-                    Ok(batch.ok_or(Fault(Code::SeatBusy.into()))?.run(server))
-                });
-                Ok(sent.map_err(Fault::rejected)??)
-            });
-            match written {
-                Err(error) if error.code == Code::SeatBusy => {}
-                written => {
-                    written?;
-                    self.note_borrowing(device_state, events, permit);
-                    return Ok(());
-                }
+            // An input method hands each key back later, and only to a window that has the focus.
+            let keeps_focus = is_keys
+                && !has_menu
+                && self.mode == Mode::Background
+                && input_method::current().is_some();
+            let lend = || x11.lend_focus(self.window, Some(INPUT_METHOD_LAG), permit.stop());
+            let lent = keeps_focus.then(lend).transpose()?.flatten();
+            // GTK 4 reverses the keys that come back together.
+            let is_text = events.iter().all(|it| matches!(it, InputEvent::Tap(_)));
+            let (first, rest) = match lent.as_ref().filter(|_| is_text) {
+                Some(_) => events.split_at(events.len().min(1)),
+                None => (events, &[][..]),
+            };
+            match self.write_batch((device_state, first), has_menu, permit) {
+                Err(Fault(error)) if error.code == Code::SeatBusy => continue,
+                written => written?,
             }
+            self.note_borrowing(device_state, events, permit);
+            if let Some(lent) = lent {
+                for key in rest.chunks(1) {
+                    lent.dwell(INPUT_METHOD_KEY_GAP, permit.stop());
+                    self.write_batch((device_state, key), has_menu, permit)?;
+                }
+                lent.dwell(INPUT_METHOD_LAG, permit.stop());
+            }
+            return Ok(());
         }
         Err(Fault(Code::PersonActive.into()))
     }
