@@ -5,7 +5,6 @@ from pathlib import Path
 
 import cairo
 from PIL import Image
-
 from settings import write
 
 SPACES = " ".join(
@@ -76,6 +75,7 @@ def write_all() -> None:
     write_office("letter.fodt", "text", "".join(f"<text:p>{it}</text:p>" for it in LETTER))
     write_office("other.fodt", "text", "<text:p>Leave this</text:p>")
     write_office("talk.fodp", "presentation", "".join(map(slide, ["Start", "Middle", "End"])))
+    write("stock.csv", "".join(f"{name},{count}\n" for name, count in FRUIT))
     write("drawing.svg", DRAWING)
     photo = Image.new("RGB", (200, 100), "red")
     photo.paste("blue", (100, 0, 200, 100))

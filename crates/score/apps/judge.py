@@ -116,6 +116,11 @@ JOBS: dict[str, Callable[[], bool]] = {
     "thunar-move": lambda: papers() == ["Done", "Done/old.txt", "draft.txt"],
     "evince-save-copy": lambda: pages("copy.pdf") == 5,
     "evince-print-page": lambda: has("manual.ps", "^%%Pages: 1$"),
+    "gnumeric-sum": lambda: has("sum.csv", "^,15$"),
+    "geany-lower-case": lambda: read("Papers/draft.txt").strip() == "draft",
+    "text-editor-replace": lambda: read("Papers/draft.txt").strip() == "Final",
+    "keepassxc-setting": lambda: has(".config/keepassxc/keepassxc.ini", "^MinimizeOnStartup=true"),
+    "audacity-export": lambda: (HOME / "copy.wav").stat().st_size > 1 << 20,
 }
 for browser in ("chromium", "firefox"):
     JOBS[f"{browser}-long-select"] = lambda: ordered(customer="Zoë", shelf="Shelf 250", count="7")

@@ -92,6 +92,7 @@ def write_all(port: int) -> None:
         ".config/libreoffice/4/user/registrymodifications.xcu",
         f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>',
     )
+    write(".config/keepassxc/keepassxc.ini", "[GUI]\nCheckForUpdates=false\n")
     write(".config/GIMP/2.10/gimprc", "(check-updates no)\n")
     write(
         ".config/vlc/vlcrc", "[qt]\nqt-privacy-ask=0\n[core]\nmetadata-network-access=0\naout=dummy\n"

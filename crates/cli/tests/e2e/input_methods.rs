@@ -89,11 +89,22 @@ fn check(desk: Desk, toolkit: Toolkit, syllable: &str, finding: &str) {
     run(&stage.desk, &["doctor"]).said(finding);
 }
 
-on_each!(beside_ibus_composing: Gtk3, Gtk4, Qt5, Chromium, Firefox);
+on_each!(beside_ibus_composing: Gtk3, Qt5, Chromium, Firefox);
 fn beside_ibus_composing(toolkit: Toolkit) {
     let mut desk = crate::desk();
     let _daemon = ibus(&mut desk, "hangul");
     check(desk, toolkit, "마", "IBus, with an engine that composes text");
+}
+
+#[test]
+fn keys_through_a_borrowed_focus_are_not_confirmed_beside_an_engine_that_composes() {
+    let mut desk = crate::desk();
+    let _daemon = ibus(&mut desk, "hangul");
+    let stage = Stage::on(desk, Toolkit::Gtk4, &[]);
+    stage.act_on("type", "Name", json!({"text": TEXT})).completed();
+    assert_eq!(stage.app.state()["name"], TEXT);
+    stage.act("key", json!({"key": "b", "modifiers": ["control"]})).unknown();
+    stage.person.assert_restored();
 }
 
 on_each!(beside_plain_ibus: Gtk3, Gtk4, Chromium);

@@ -10,6 +10,8 @@ mod agents;
 mod bad_input;
 #[cfg(target_os = "linux")]
 mod between_keys;
+#[cfg(target_os = "linux")]
+mod choosers;
 mod client;
 mod commands;
 mod conditions;

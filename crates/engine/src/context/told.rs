@@ -127,7 +127,9 @@ impl Told {
                 Some(parent) => is_served(parent),
                 None => dialog.app.process == found.app.process,
             };
-            let is_another = is_named_itself && is_open(record);
+            // A dialog that showed progress has closed by itself, and awaits no answer.
+            let is_another =
+                is_named_itself && (is_open(record) || record.context.shows_progress());
             record.agent == call.caller.key()
                 && dialog.kind == WindowKind::Dialog
                 && !record.is_answered

@@ -37,6 +37,10 @@ impl WindowContext {
         self.question.is_some()
     }
 
+    pub fn shows_progress(&self) -> bool {
+        self.question.as_ref().is_some_and(|it| it.shows_progress)
+    }
+
     /// Whether it takes the window's controls to tell it.
     pub fn needs_controls(&self) -> bool {
         self.has_question() || !self.tabs.is_empty()

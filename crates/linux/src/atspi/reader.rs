@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 
-use atspi_common::Role as AtspiRole;
+use atspi_common::{Role as AtspiRole, State};
 use platform::{Code, NodeId, Point, Rect, Result, Role, Window};
 
 use super::bus::{BusClient, Pending, pipelined};
@@ -324,7 +324,15 @@ impl<'a> Reader<'a> {
         {
             return Err(Code::ElementNotFound.into());
         }
-        self.extend_path(Vec::new(), &ancestry, id)
+        let path = self.extend_path(Vec::new(), &ancestry, id)?;
+        // A popover names the control that it points to as its parent, and is not clipped with that.
+        let is_popover = |it: &Control| {
+            self.toolkit.menus.has_popovers && it.role == Role::Group && it.facts.has(State::Modal)
+        };
+        match path.iter().rposition(is_popover).filter(|at| *at > 1) {
+            Some(at) => self.extend_path(path[..1].to_vec(), &ancestry[at..], id),
+            None => Ok(path),
+        }
     }
 
     /// Places each object of `ancestry` within the one before it. The last is the control `id`.

@@ -1,7 +1,7 @@
 //! Checkboxes and radio buttons that a page hides behind their labels.
 
 use atspi_common::{Role as AtspiRole, State};
-use platform::Result;
+use platform::{Rect, Result};
 
 use super::control::Extents;
 use super::object::{Facts, Object, States};
@@ -28,14 +28,29 @@ impl Reader<'_> {
             return Ok(());
         }
         let parent = self.client.parent(object).object()?;
-        for label in [self.labeller(object)?, parent].into_iter().flatten() {
-            let is_shown = |it: Facts| it.kind == AtspiRole::Label && it.has(State::Showing);
-            if self.facts_of(&label)?.is_some_and(is_shown) {
-                *extents = self.extents(&[&label])?.pop().unwrap_or(Extents::Unknown);
-                facts.states = facts.states.with(State::Showing);
-                break;
+        for near in [self.labeller(object)?, parent].into_iter().flatten() {
+            let Some(shown) = self.facts_of(&near)?.filter(|it| it.has(State::Showing)) else {
+                continue;
+            };
+            let place = self.extents(&[&near])?.pop().unwrap_or(Extents::Unknown);
+            if shown.kind == AtspiRole::Label {
+                *extents = place;
+            } else if let Some(start) = start_of_line(*extents, place) {
+                *extents = Extents::At(start);
+            } else {
+                continue;
             }
+            facts.states = facts.states.with(State::Showing);
+            break;
         }
         Ok(())
     }
+}
+
+/// Chromium leaves out a label that only names a box, and gives a box without a size the rest of its
+/// line. The label's words begin there.
+fn start_of_line(own: Extents, parents: Extents) -> Option<Rect> {
+    let (Extents::At(own), Extents::At(line)) = (own, parents) else { return None };
+    let is_rest = own.bottom() == line.bottom() && own.width > 2 * own.height && own.height > SPECK;
+    is_rest.then(|| Rect { width: 2 * own.height, ..own })
 }

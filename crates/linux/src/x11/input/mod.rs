@@ -129,8 +129,11 @@ impl X11 {
         let is_dialog = |one: &platform::Window| {
             one.app.process == window.app.process && one.parent.is_some() && one.id != window.id
         };
-        let may_be_dropped =
-            toolkit.x11.has_unmarked_modal_dialogs && self.windows()?.iter().any(is_dialog);
+        // A borrowed focus may be gone before an engine that composes has handed a key back.
+        let borrows_focus =
+            (route, mode, kind) == (Route::Real, Mode::Background, ActionKind::Keys);
+        let may_be_dropped = (borrows_focus && crate::input_method::may_compose())
+            || (toolkit.x11.has_unmarked_modal_dialogs && self.windows()?.iter().any(is_dialog));
         let delivery = EventSender {
             x11: self,
             window,
