@@ -48,6 +48,8 @@ pub struct Node {
     /// An item of an open menu, of which the app does not tell whether it leads to a submenu.
     /// Picked with the role of a menu, it runs no command.
     pub may_be_menu: bool,
+    /// An item of a closed menu, which the app may enable as the menu opens.
+    pub may_be_enabled: bool,
     /// The button that Enter presses.
     pub is_default: bool,
     /// The key combination, such as `Control+S`. Only items of [`Accessibility::menu_bar`] have

@@ -7,13 +7,13 @@ use crate::text::{excerpt, how_to_number, listed, quoted, titled_or_numbered};
 /// The items along the path to an enabled command, as far as the closed menus describe it.
 pub fn command<'a>(all: &'a [Node], path: &[String]) -> Result<Vec<&'a Node>> {
     let (trail, below) = descend(all, path)?;
-    refuse_disabled(&trail).map_err(|error| error.with_hint("Do what enables it first. If the app updates a menu only as it opens, use desktop_click with `menu_path`."))?;
+    refuse_disabled(&trail)?;
     refuse_menu(&trail, below, path).map(|()| trail)
 }
 
-/// Fails if any of the menu items along a path is disabled.
+/// Fails if any of the menu items along a path is known to be disabled.
 pub fn refuse_disabled(trail: &[&Node]) -> Result<()> {
-    let disabled = trail.iter().find(|item| item.disabled);
+    let disabled = trail.iter().find(|item| item.disabled && !item.may_be_enabled);
     let refusal =
         |item: &&Node| not_found(&item.label, "is disabled").with_hint("Do what enables it first.");
     disabled.map(refusal).map_or(Ok(()), Err)

@@ -177,6 +177,7 @@ fn pick_in_window(call: &Call, arguments: &Menu) -> Result<ActionResult> {
     let mode = if arguments.foreground { Mode::Foreground } else { Mode::Background };
     // An open menu would take the person's keyboard, so it stays closed wherever that is safe.
     let unopened = (trail.last().filter(|_| trail.len() == arguments.path.len()))
+        .filter(|_| trail.iter().all(|item| !item.disabled))
         .map(|item| Gesture::RunMenuCommand(Box::new((*item).clone())))
         .filter(|command| call.desktop.check_route(&window, command, mode).is_ok());
 

@@ -59,6 +59,7 @@ impl Reader<'_> {
                 role,
                 label: self.words_in(&object, 0)?,
                 disabled: !facts.has(State::Enabled) && !facts.has(State::Sensitive),
+                may_be_enabled: menus.enables_items_on_opening,
                 checked: checked(&facts, role),
                 shortcut: if role == Role::MenuItem { shortcut(&binding) } else { String::new() },
                 ..Node::default()

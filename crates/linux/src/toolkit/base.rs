@@ -99,6 +99,7 @@ pub(super) const BASE: Profile = Profile {
     menus: MenuQuirks {
         closed_commands: ClosedMenuCommands::Unsupported,
         closed_options: ClosedOptions::Unsupported,
+        enables_items_on_opening: false,
         hides_closed_items: false,
         open_items_lack_showing_state: false,
         omits_closed_items: false,

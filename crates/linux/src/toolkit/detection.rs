@@ -121,6 +121,7 @@ mod tests {
             ("msedge_100_percent.pak", "chromium"),
             ("libwebkit2gtk-4.1.so.0", "webkitgtk3"),
             ("libflutter_linux_gtk.so", "flutter"),
+            ("libwx_gtk3u_core-3.2.so.0", "wx"),
             ("libSDL2-2.0.so.0", "gtk3"),
             ("chrome_100_percent.pak", "chromium"),
             ("libvclplug_gtk3lo.so", "libreoffice"),

@@ -139,6 +139,8 @@ pub struct MenuQuirks {
     pub closed_commands: ClosedMenuCommands,
     /// How an option can be chosen while its drop-down stays closed.
     pub closed_options: ClosedOptions,
+    /// Whether an item's enabled state may be out of date until its menu opens.
+    pub enables_items_on_opening: bool,
     /// Whether it calls everything in a closed menu invisible.
     pub hides_closed_items: bool,
     /// Whether an open menu's items lack the `Showing` state, so that only their places tell.

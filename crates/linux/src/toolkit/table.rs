@@ -20,6 +20,7 @@ pub(super) static PROFILES: &[Profile] = &[
     WEBKIT_GTK4,
     WEBKIT_GTK3,
     FLUTTER,
+    WX,
     GTK4,
     GTK3,
     GTK2,
@@ -226,6 +227,14 @@ const FLUTTER: Profile = Profile {
     ..GTK3
 };
 
+/// wxWidgets on GTK 3.
+const WX: Profile = Profile {
+    name: "wx",
+    signatures: &[MappedFile("libwx_gtk3u_core")],
+    menus: MenuQuirks { enables_items_on_opening: true, ..GTK3.menus },
+    ..GTK3
+};
+
 /// LibreOffice with its GTK interface.
 const LIBREOFFICE: Profile = Profile {
     name: "libreoffice",
@@ -258,7 +267,7 @@ const LIBREOFFICE: Profile = Profile {
         ..BASE.geometry
     },
     text: TextQuirks { counts_utf16: true, ..BASE.text },
-    menus: MenuQuirks { close_when_unmapped: true, ..BASE.menus },
+    menus: MenuQuirks { enables_items_on_opening: true, close_when_unmapped: true, ..BASE.menus },
     ..BASE
 };
 
