@@ -403,7 +403,7 @@ export interface DesktopArguments {
             modifiers?: ReadonlyArray<DesktopModifier>;
         }>;
     };
-    /** Move the person's own pointer onto an uncovered element or point, and leave it there. */
+    /** Hover over an element or point. If it is uncovered, the person's own pointer moves there and stays. */
     "hover": {
         /** The window's latest snapshot_id. */
         snapshot: string;
