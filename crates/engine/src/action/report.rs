@@ -160,6 +160,7 @@ fn look_again(
     window: Window,
 ) -> Result<Seen> {
     let view = View {
+        follows_input: true,
         web: earlier.web,
         is_untold: earlier.is_untold,
         screenshot: screenshot == Some(true),

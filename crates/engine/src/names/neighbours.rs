@@ -26,7 +26,10 @@ impl NeighbourLabels {
         let labelled = |(index, field): (usize, &Node)| {
             let area = field.bounds.filter(|area| lacks_label(field, *area));
             let neighbour = area.and_then(|area| label_for(nodes, index, area));
-            let label = neighbour.map(|it| &*it.label).or_else(|| wrappers_label(nodes, index))?;
+            let label = neighbour
+                .map(|it| &*it.label)
+                .or_else(|| wrappers_label(nodes, index))
+                .or_else(|| drop_downs_label(nodes, index))?;
             Some((field.id.clone(), label.trim().to_owned()))
         };
         Self(nodes.iter().enumerate().filter_map(labelled).collect())
@@ -73,6 +76,22 @@ fn wrappers_label(nodes: &[Node], index: usize) -> Option<&str> {
     let start =
         [": ", " (", "\n"].iter().fold(&**words, |it, end| it.split(end).next().unwrap_or(it));
     (next.is_none_or(|it| it.depth <= wrapper.depth) && !start.is_empty()).then_some(start)
+}
+
+/// For the field or the arrow of a drop-down that is only a group of the two, that group's label.
+fn drop_downs_label(nodes: &[Node], index: usize) -> Option<&str> {
+    let start = index.checked_sub(usize::from(nodes[index].role != Role::TextField))?;
+    let [field, arrow, rest @ ..] = &nodes[start..] else { return None };
+    let is_bare = |it: &Node, role| it.role == role && it.label.is_empty();
+    if !(is_bare(field, Role::TextField) && is_bare(arrow, Role::ToggleButton)) {
+        return None;
+    }
+    let mut wrappers = nodes[..start].iter().rev().take_while(|it| it.role == Role::Group);
+    let group = wrappers.find(|it| !it.label.is_empty())?;
+    let mut inside = rest.iter().take_while(|it| it.depth > group.depth);
+    let holds_only_them = group.depth < field.depth.min(arrow.depth)
+        && inside.all(|it| matches!(it.role, Role::Group | Role::Image));
+    holds_only_them.then_some(&group.label)
 }
 
 fn label_for(nodes: &[Node], index: usize, field: Rect) -> Option<&Node> {

@@ -24,6 +24,7 @@ use platform::{
 };
 use protocol::args::{self, PictureOptions};
 use protocol::results::{InspectionMode, Observation, ScopeFacts, flag};
+use protocol::timing::SLOW_READ_TIME;
 use tracing::{info, info_span};
 
 use self::blank_cells::UncountedCells;
@@ -61,6 +62,8 @@ pub struct View {
     pub zoom: Option<args::Zoom>,
     /// The look is a tool's own, and the agent will not see it.
     pub is_untold: bool,
+    /// The window may still be showing the effect of an action.
+    pub follows_input: bool,
 }
 
 impl View {
@@ -125,7 +128,8 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
     let mut uncounted = UncountedCells::default();
     let wants_picture = view.screenshot || view.picture.ocr || view.picture.save_path.is_some();
     let has_baseline = view.if_needed.as_ref().is_some_and(|it| it.baseline.is_some());
-    let (controls, screenshot, captured) = std::thread::scope(|threads| {
+    let began = call.stop.now();
+    let (controls, mut screenshot, mut captured) = std::thread::scope(|threads| {
         let screenshot = wants_picture.then(|| {
             let picturing = info_span!(parent: phase.id(), "picture");
             let window = &window;
@@ -140,6 +144,12 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         (controls, screenshot.map(result_of), captured.map(result_of))
     });
     call.stop.check()?;
+    // A picture from the start of a slow read may be older than the controls.
+    let is_plain = !view.picture.ocr && view.picture.save_path.is_none();
+    if view.follows_input && is_plain && call.stop.now() - began > SLOW_READ_TIME {
+        screenshot = screenshot.map(|_| screenshot::take(call, &window, view));
+        captured = captured.map(|_| screenshot::capture(call, &window));
+    }
 
     let (rows, focus, layouts) = match controls {
         Ok(read) => read,

@@ -24,6 +24,7 @@ pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Output<Observation>> 
     validate(arguments)?;
     picture::check_destination(&arguments.picture)?;
     let view = View {
+        follows_input: false,
         without_controls,
         filter: query.as_deref().map_or(Filter::None, |query| Filter::containing(query.trim())),
         scope: scope

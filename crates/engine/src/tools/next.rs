@@ -136,6 +136,7 @@ pub fn look(
     let view = View {
         filter,
         web: true,
+        follows_input: true,
         screenshot: screenshot == Some(true),
         if_needed: screenshot.is_none().then(if_needed),
         ..View::default()

@@ -99,3 +99,6 @@ pub const WINDOW_READY_LIMIT: Duration = Duration::from_secs(4);
 
 /// How long all looks together wait for one page, since some never finish loading.
 pub const PAGE_LOAD_LIMIT: Duration = Duration::from_secs(5);
+
+/// How long a read of the controls after an action may take, before its picture is taken anew.
+pub const SLOW_READ_TIME: Duration = Duration::from_millis(120);
