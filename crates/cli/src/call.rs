@@ -5,37 +5,36 @@ use std::io::Read;
 use std::os::unix::ffi::OsStringExt;
 use std::process::ExitCode;
 
-use protocol::{Error, Outcome, Rendering, Reply, TOOLS, Tool, wire};
+use protocol::{Error, Rendering, Reply, TOOLS, Tool, wire};
 use serde_json::Value;
 
-use crate::{print, system};
-
-const USAGE: u8 = 2;
+use crate::headless::Name;
+use crate::lazy_client::{self, HostLocation};
+use crate::{exit_code, print, system};
 
 pub fn help() -> String {
     let names: Vec<_> = TOOLS.iter().map(Tool::short_name).collect();
-    let codes = "0 completed or read, 1 error, 2 usage, 3 refused, 4 unknown";
-    format!("Tools: {}\n\nExit codes: {codes}", names.join(", "))
+    format!("Tools: {}\n\n{}", names.join(", "), exit_code::HELP)
 }
 
-pub fn run(tool: &str, json: Option<OsString>) -> ExitCode {
+pub fn run(tool: &str, json: Option<OsString>, desktop: Option<Name>) -> ExitCode {
     let (tool, arguments) = match Tool::find(tool).and_then(|tool| Ok((tool, arguments(json)?))) {
         Ok(request) => request,
         Err(error) => {
             print(Reply::failed(error).data);
-            return USAGE.into();
+            return exit_code::USAGE.into();
         }
     };
-    let reply = match system::connect_for_call() {
+    let connected = match HostLocation::of(desktop) {
+        Ok(HostLocation::Named(name)) => lazy_client::reach_named(&name),
+        other => other.and_then(|_| system::connect_for_call()),
+    };
+    let reply = match connected {
         Ok(client) => client.call(tool, arguments, Rendering::Json),
         Err(error) => tool.effect(&arguments).rejection(error),
     };
     print(reply.json());
-    ExitCode::from(match reply.outcome {
-        Some(Outcome::Refused) => 3,
-        Some(Outcome::Unknown) => 4,
-        Some(Outcome::Completed) | None => u8::from(reply.is_error()),
-    })
+    exit_code::of(&reply).into()
 }
 
 pub fn arguments(given: Option<OsString>) -> Result<Value, Error> {

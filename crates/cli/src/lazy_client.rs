@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use client::Client;
+use client::{Client, Tracing};
 use parking_lot::Mutex;
 use protocol::timing::{CLIENT_CLOSE_WAIT, SOCKET_RESTORE_WAIT};
 use protocol::{Code, Error, wire};
 
-use crate::headless::{PrivateDesktop, Size};
+use crate::headless::{Name, PrivateDesktop, Size};
 use crate::system;
+use crate::trace::TraceWriter;
 
 /// How many times to start a host. Another host that took the socket first may end before it
 /// serves, for want of a display.
@@ -21,18 +22,39 @@ pub enum HostLocation {
     Usual,
     /// On a private desktop that ends with the client.
     Private,
+    Named(Name),
     At(PathBuf),
+}
+
+impl HostLocation {
+    /// The desktop that `--desktop` names, or else the one that the variable does, or else the usual.
+    pub fn of(desktop: Option<Name>) -> Result<Self, Error> {
+        // An MCP client passes a variable that it lacks as an empty one, or as the reference itself.
+        let named = std::env::var_os(wire::DESKTOP_VARIABLE).unwrap_or_default();
+        let named =
+            Some(named.to_string_lossy()).filter(|it| !it.is_empty() && !it.starts_with("${"));
+        let invalid =
+            |rule| Error::invalid(format!("{} is wrong: {rule}.", wire::DESKTOP_VARIABLE));
+        match (desktop, named) {
+            (Some(name), _) => Ok(Self::Named(name)),
+            (None, Some(name)) => name.parse().map(Self::Named).map_err(invalid),
+            (None, None) => Ok(Self::Usual),
+        }
+    }
 }
 
 /// A client that connects at its first call, and starts its host where it may.
 pub struct LazyClient {
     location: HostLocation,
     name: Option<String>,
+    trace: Option<TraceWriter>,
     state: Mutex<ClientState>,
 }
 
 #[derive(Default)]
 struct ClientState {
+    /// It is first, so that it ends while its host still runs.
+    tracing: Option<Tracing>,
     client: Option<Arc<Client>>,
     desktop: Option<PrivateDesktop>,
     closed: bool,
@@ -42,7 +64,13 @@ impl LazyClient {
     /// Makes a client that has yet to connect. `name` takes the place of what the agent calls
     /// itself.
     pub fn new(location: HostLocation, name: Option<String>) -> Self {
-        Self { location, name, state: Mutex::default() }
+        Self { location, name, trace: None, state: Mutex::default() }
+    }
+
+    /// Has its calls recorded.
+    #[must_use]
+    pub fn traced(self, trace: Option<TraceWriter>) -> Self {
+        Self { trace, ..self }
     }
 
     /// The open connection, or else a new one. `label` is what the agent calls itself.
@@ -58,11 +86,14 @@ impl LazyClient {
             HostLocation::Usual => reach_or_start(&wire::state_folder()?)?,
             HostLocation::Private => {
                 state.desktop = None;
-                let desktop = state.desktop.insert(PrivateDesktop::start(Size::default())?);
+                let desktop = state.desktop.insert(PrivateDesktop::start(Size::default(), None)?);
                 Client::connect(&desktop.state())?
             }
+            HostLocation::Named(name) => reach_named(name)?,
             HostLocation::At(socket) => Client::connect_to(socket)?,
         };
+        let record = |writer: TraceWriter| client.trace(false, move |event| writer.write(event));
+        state.tracing = self.trace.clone().map(record).transpose()?;
         let label = self.name.clone().or(label);
         Ok(state.client.insert(Arc::new(client.labelled(label))).clone())
     }
@@ -73,6 +104,10 @@ impl LazyClient {
             *state = ClientState { closed: true, ..ClientState::default() };
         }
     }
+}
+
+pub fn reach_named(name: &Name) -> Result<Client, Error> {
+    Client::connect(&name.find()?.address.state())
 }
 
 pub fn reach_or_start(state: &Path) -> Result<Client, Error> {

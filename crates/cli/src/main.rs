@@ -8,6 +8,7 @@ mod client_program;
 mod confirm;
 mod control;
 mod doctor;
+mod exit_code;
 mod headless;
 mod lazy_client;
 mod log;
@@ -17,12 +18,17 @@ mod mcp;
 mod memory;
 mod pause;
 mod readiness;
+mod run;
 mod serve;
 mod setup;
+mod shell;
 #[cfg_attr(target_os = "linux", path = "system/linux.rs")]
 #[cfg_attr(target_os = "macos", path = "system/macos.rs")]
 mod system;
+mod trace;
 mod tray;
+#[cfg(target_os = "linux")]
+mod watch;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -31,7 +37,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use protocol::Rendering;
+use protocol::{Error, Rendering};
 
 use crate::lazy_client::{HostLocation, LazyClient};
 
@@ -40,6 +46,9 @@ use crate::lazy_client::{HostLocation, LazyClient};
 struct Arguments {
     #[command(subcommand)]
     command: CliCommand,
+    /// Use this private desktop; DESKTOP_TOOLS_DESKTOP does the same
+    #[arg(long, value_name = "NAME", global = true)]
+    desktop: Option<headless::Name>,
 }
 
 #[derive(Subcommand)]
@@ -76,6 +85,9 @@ enum CliCommand {
         /// What the tray and the log call the agent
         #[arg(long)]
         name: Option<String>,
+        /// Record this server's calls in this folder
+        #[arg(long, value_name = "FOLDER")]
+        trace: Option<PathBuf>,
         /// Print the tools and their instructions as JSON, and end
         #[arg(long)]
         contract: bool,
@@ -90,8 +102,25 @@ enum CliCommand {
         /// The arguments as a JSON object, or `-` to read them from standard input
         json: Option<OsString>,
     },
-    /// Run a command on a private desktop whose host approves every agent
+    /// Call one tool with flags, and print what a model reads
+    #[command(after_help = shell::help())]
+    Do {
+        /// The tool's name and its flags
+        #[arg(value_name = "TOOL", required = true, trailing_var_arg = true)]
+        words: Vec<OsString>,
+    },
+    /// Run a file of steps, and stop at the first that fails
+    Run(run::RunOptions),
+    /// Print a short guide for an agent with a shell
+    Guide,
+    /// Make a page or a file of steps from a recorded run
+    #[command(subcommand)]
+    Trace(trace::TraceCommand),
+    /// Run a command on a private desktop whose host approves every agent, or keep one by name
+    #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
     Headless {
+        #[command(subcommand)]
+        lasting: Option<headless::HeadlessCommand>,
         /// The screen's size in pixels
         #[arg(long, value_name = "WxH", default_value_t)]
         size: headless::Size,
@@ -155,17 +184,53 @@ enum CliCommand {
     /// Keep a private desktop until standard input closes
     // A server that has run since before an upgrade starts the new program with this word.
     #[command(hide = true, name = "keeper")]
-    DesktopSupervisor { size: headless::Size },
+    DesktopSupervisor { size: headless::Size, logs: Option<PathBuf> },
 }
 
 fn main() -> ExitCode {
-    let command = Arguments::parse_from(command_line()).command;
+    let Arguments { command, desktop } = Arguments::parse_from(command_line());
     #[cfg(target_os = "macos")]
     if app::bundle::is_the_app() && !is_for_the_app(&command) {
         note("The app only serves. Run commands with the `desktop-tools` beside it.");
         return ExitCode::from(2);
     }
-    let ended = match command {
+    run_command(command, desktop).unwrap_or_else(|error| {
+        note(error);
+        ExitCode::FAILURE
+    })
+}
+
+/// Where a command that works on the desktop of its environment is given another, it goes there.
+fn enter_desktop(command: &CliCommand, desktop: Option<&headless::Name>) -> Result<(), Error> {
+    use CliCommand::*;
+    let has_its_own = match command {
+        Mcp { headless, socket, .. } => *headless || socket.is_some(),
+        Run(options) => options.headless,
+        Client(arguments) => arguments.has_socket(),
+        Host { background, .. } => *background,
+        Call { .. } | Do { .. } => false,
+        Agents { .. } | Pause | Resume | ReleaseClipboard | StopKey { .. } | Log { .. } => false,
+        Status | Stop | Doctor { .. } | System(_) => false,
+        Guide | Trace(_) | Headless { .. } | Setup(_) | Manuals { .. } => true,
+        Watchdog | ClipboardHolder | DesktopSupervisor { .. } => true,
+    };
+    match (has_its_own, desktop) {
+        (true, Some(_)) => {
+            Err(Error::invalid("This command takes no --desktop.").with_hint("Leave it out."))
+        }
+        (true, None) => Ok(()),
+        // These find the desktop each time they connect.
+        _ if matches!(command, Mcp { .. } | Run(_) | Call { .. } | Do { .. }) => Ok(()),
+        _ => match HostLocation::of(desktop.cloned())? {
+            HostLocation::Named(name) => headless::enter(&name),
+            _ => Ok(()),
+        },
+    }
+}
+
+fn run_command(command: CliCommand, desktop: Option<headless::Name>) -> Result<ExitCode, Error> {
+    enter_desktop(&command, desktop.as_ref())?;
+    match command {
         CliCommand::Host { allow_all, client, background: false, .. } => {
             serve::foreground(allow_all, client)
         }
@@ -173,19 +238,30 @@ fn main() -> ExitCode {
             serve::background(allow_all, private_desktop)
         }
         CliCommand::Mcp { contract: true, tools, .. } => Ok(mcp::print_contract(tools)),
-        CliCommand::Mcp { json, tools, headless, socket, name, .. } => {
+        CliCommand::Mcp { json, tools, headless, socket, name, trace, .. } => {
             let rendering = if json { Rendering::Json } else { Rendering::Outline };
-            let location = match headless {
-                true => system::offers_private_desktops().map(|()| HostLocation::Private),
-                false => Ok(socket.map_or(HostLocation::Usual, HostLocation::At)),
+            let location = match socket {
+                Some(socket) => HostLocation::At(socket),
+                None if headless => {
+                    system::offers_private_desktops().map(|()| HostLocation::Private)?
+                }
+                None => HostLocation::of(desktop)?,
             };
-            location
-                .and_then(|location| mcp::run(rendering, tools, LazyClient::new(location, name)))
+            let trace = trace.map(|it| trace::TraceWriter::open(&it, trace::Earlier::Continue));
+            mcp::run(rendering, tools, LazyClient::new(location, name).traced(trace.transpose()?))
         }
         CliCommand::Client(arguments) => Ok(client_program::run(arguments)),
-        CliCommand::Call { tool, json } => Ok(call::run(&tool, json)),
-        CliCommand::Headless { size, command } => {
-            system::offers_private_desktops().and_then(|()| headless::run(size, &command))
+        CliCommand::Call { tool, json } => Ok(call::run(&tool, json, desktop)),
+        CliCommand::Do { words } => shell::run(&words, desktop),
+        CliCommand::Run(options) => run::run(&options, desktop),
+        CliCommand::Guide => {
+            print(shell::GUIDE.trim_end());
+            Ok(ExitCode::SUCCESS)
+        }
+        CliCommand::Trace(command) => trace::run(&command),
+        CliCommand::Headless { lasting, size, command } => {
+            system::offers_private_desktops()?;
+            lasting.map_or_else(|| headless::run(size, &command), headless::run_lasting)
         }
         CliCommand::Agents { decision: Some(decision), name: Some(name), .. } => {
             agents::decide(decision, &name)
@@ -204,12 +280,10 @@ fn main() -> ExitCode {
         CliCommand::ClipboardHolder => Ok(host::holder_main()),
         CliCommand::ReleaseClipboard => control::release_clipboard(),
         CliCommand::Manuals { share } => manuals::write(&share),
-        CliCommand::DesktopSupervisor { size } => Ok(headless::run_supervisor(size)),
-    };
-    ended.unwrap_or_else(|error| {
-        note(error);
-        ExitCode::FAILURE
-    })
+        CliCommand::DesktopSupervisor { size, logs } => {
+            Ok(headless::run_supervisor(size, logs.as_deref()))
+        }
+    }
 }
 
 /// Whether the app's program may run this command. Any other, such as `host --allow-all`, would run

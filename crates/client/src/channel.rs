@@ -75,12 +75,22 @@ impl Channel {
         let mut frames = Frames::new(BufReader::new(&self.stream));
         while let Ok(Ok(json)) = frames.read()
             && let Ok(answer) = wire::decode(&json)
-            && let ToClient::Reply { id, .. }
-            | ToClient::Status { id, .. }
-            | ToClient::Done { id, .. }
-            | ToClient::Error { id: Some(id), .. } = answer
         {
-            if let Some(waiter) = self.waiting.lock().as_mut().and_then(|all| all.remove(&id)) {
+            let (id, is_last) = match answer {
+                ToClient::Reply { id, .. }
+                | ToClient::Status { id, .. }
+                | ToClient::Done { id, .. }
+                | ToClient::Error { id: Some(id), .. } => (id, true),
+                ToClient::Step { id, .. }
+                | ToClient::Tracing { id }
+                | ToClient::Trace { id, .. } => (id, false),
+                ToClient::Hello { .. } | ToClient::Error { id: None, .. } => break,
+            };
+            let find = |all: &mut HashMap<_, Sender<_>>| match is_last {
+                true => all.remove(&id),
+                false => all.get(&id).cloned(),
+            };
+            if let Some(waiter) = self.waiting.lock().as_mut().and_then(find) {
                 let _ = waiter.send(answer);
             }
         }

@@ -5,6 +5,7 @@
 
 mod channel;
 mod handshake;
+mod trace;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,13 +13,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use protocol::timing::{HOST_ANSWER_LIMIT, HOST_STOP_LIMIT};
-use protocol::wire::{self, AdminRequest, Status, ToClient, ToHost};
+use protocol::wire::{self, AdminRequest, Status, StepEnd, ToClient, ToHost};
 use protocol::{Code, Effect, Error, Rendering, Reply, Tool};
 use serde_json::Value;
 
 use channel::Channel;
 use handshake::Trust;
 pub use handshake::connect as find_peer;
+pub use trace::Tracing;
 
 /// A connection. Dropping it cancels its calls.
 pub struct Client {
@@ -63,14 +65,32 @@ impl Client {
 
     /// Starts a call without waiting for its reply.
     pub fn send(&self, tool: &'static Tool, arguments: Value, rendering: Rendering) -> PendingCall {
+        self.begin(tool, arguments, rendering, false)
+    }
+
+    /// Starts a run of any number of steps, which [`PendingCall::follow`] reports one by one.
+    pub fn send_stepwise(&self, tool: &'static Tool, arguments: Value) -> PendingCall {
+        self.begin(tool, arguments, Rendering::Outline, true)
+    }
+
+    fn begin(
+        &self,
+        tool: &'static Tool,
+        arguments: Value,
+        rendering: Rendering,
+        stepwise: bool,
+    ) -> PendingCall {
         let id = self.channel.next_id();
+        let patience = self.deadline + tool.extra_time(&arguments) + HOST_ANSWER_LIMIT;
         let (label, effect) = (self.label.clone(), tool.effect(&arguments));
-        let request = ToHost::Call { id, tool: tool.name.to_owned(), arguments, rendering, label };
+        let request =
+            ToHost::Call { id, tool: tool.name.to_owned(), arguments, rendering, label, stepwise };
         PendingCall {
             tool,
             effect,
             answer: self.channel.ask(id, &request),
-            give_up_at: Instant::now() + self.deadline + HOST_ANSWER_LIMIT,
+            sent: Instant::now(),
+            patience,
             canceller: Canceller { channel: self.channel.clone(), id },
         }
     }
@@ -122,7 +142,9 @@ pub struct PendingCall {
     effect: Effect,
     /// Where the answer will arrive. An error here means that the request never left.
     answer: Result<Receiver<ToClient>, Error>,
-    give_up_at: Instant,
+    sent: Instant,
+    /// How long the host may be silent.
+    patience: Duration,
     canceller: Canceller,
 }
 
@@ -132,11 +154,21 @@ impl PendingCall {
     }
 
     pub fn wait(self) -> Reply {
+        self.follow(drop)
+    }
+
+    /// Waits for the reply, and passes on each step of a stepwise run meanwhile.
+    pub fn follow(self, mut each: impl FnMut(StepEnd)) -> Reply {
         let answer = match self.answer {
             Ok(answer) => answer,
             Err(error) => return self.effect.rejection(error),
         };
-        let error = match answer.recv_timeout(self.give_up_at - Instant::now()) {
+        let mut latest = answer.recv_timeout(self.sent + self.patience - Instant::now());
+        while let Ok(ToClient::Step { step, .. }) = latest {
+            each(step);
+            latest = answer.recv_timeout(self.patience);
+        }
+        let error = match latest {
             Ok(ToClient::Reply { reply, .. }) => return reply,
             Ok(ToClient::Error { error, .. }) if error.code == Code::UnknownTool => {
                 let message = format!("The running host is too old for {}.", self.tool.name);

@@ -1,11 +1,13 @@
 //! What no agent may see or touch, and the host's say in each step of a call.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use platform::{
     App, Checks, Code, Delivery, Desktop, Error, Gesture, InputSession, Mode, Permit, Protection,
     Result, StopToken, Target, Window,
 };
+use protocol::wire::StepEnd;
 use protocol::{Reply, Tool};
 use serde_json::Value;
 use tracing::{info, info_span};
@@ -57,6 +59,19 @@ pub trait Caller: Send + Sync {
 
     /// Whether any host on this desktop has an item in a tray.
     fn tray_is_shown(&self) -> bool;
+
+    /// Given for a stepwise run, which is a script and no agent's call.
+    fn progress(&self) -> Option<&dyn Progress> {
+        None
+    }
+}
+
+/// The host's side of a stepwise run.
+pub trait Progress {
+    /// How long one step may run.
+    fn step_limit(&self) -> Duration;
+
+    fn step_ended(&self, step: StepEnd);
 }
 
 /// Fails unless the caller is approved and the screen is unlocked.
@@ -95,6 +110,7 @@ pub fn send<T>(
     send: impl FnOnce(&Permit) -> Result<T>,
 ) -> Delivery<T> {
     let _phase = info_span!("send", mode = ?session.mode()).entered();
+    call.trace.inspect(|trace| trace.sends());
     let delivery = match call.caller.begin_input() {
         Ok(_sending) => session.send(checks, call.stop, send),
         Err(error) => Delivery::NotSent(error),
@@ -132,6 +148,9 @@ pub struct Authorized {
 pub fn authorize(call: &Call, app: &App, access: Access) -> Result<Authorized> {
     if access != Access::List && !app.name.is_empty() {
         call.caller.concerns(&app.name);
+    }
+    if access != Access::List {
+        *call.concerned.lock() = Some(app.process);
     }
     if matches!(access, Access::List | Access::Look) {
         return Ok(Authorized { may_show_our_tray_item: false });

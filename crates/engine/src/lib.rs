@@ -6,6 +6,7 @@ mod context;
 mod guard;
 mod inventory;
 mod lanes;
+mod launches;
 mod names;
 mod number;
 mod observe;
@@ -17,22 +18,26 @@ mod snapshot;
 mod target;
 mod text;
 mod tools;
+mod trace;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{Desktop, Mode, Process, Sender, StopToken};
+use platform::{Desktop, Process, Sender, StopToken};
 use protocol::{Rendering, Reply, Tool};
 use serde_json::Value;
 
 use crate::context::Told;
-pub use crate::guard::Caller;
+pub use crate::guard::{Caller, Progress};
 use crate::lanes::Lanes;
 pub use crate::lanes::LanesFolder;
+use crate::launches::Launches;
 use crate::observe::{Numbering, Readiness};
 pub use crate::reservation::{Reservations, holds_a_reservation};
 use crate::snapshot::Snapshots;
+pub use crate::trace::{TraceScope, TraceSubscription};
+use crate::trace::{TracedCall, Tracer};
 
 /// Runs tools on one desktop, for any number of callers at once.
 pub struct Engine {
@@ -46,6 +51,8 @@ pub struct Engine {
     numbering: Numbering,
     readiness: Readiness,
     reservations: Reservations,
+    launches: Arc<Launches>,
+    tracer: Tracer,
     /// Apps that were asked to end. They may be killed even once they have no window.
     quitting: Mutex<HashSet<Process>>,
 }
@@ -65,6 +72,8 @@ impl Engine {
             told: Told::default(),
             numbering: Numbering::default(),
             readiness: Readiness::default(),
+            launches: Arc::default(),
+            tracer: Tracer::default(),
         }
     }
 
@@ -77,14 +86,27 @@ impl Engine {
         rendering: Rendering,
         stop: &StopToken,
     ) -> Reply {
-        let call =
-            Call { engine: self, desktop: &*self.desktop, caller, rendering, stop, is_step: false };
-        let effect = tool.effect(&arguments);
-        let may_act = if effect.only_reads() { Ok(()) } else { caller.may_send(Mode::Background) };
-        may_act
-            .and_then(|()| tool.check(arguments))
-            .and_then(|arguments| tools::run(&call, arguments))
-            .map_or_else(|error| effect.rejection(error), |ran| ran.reply)
+        let (desktop, concerned) = (&*self.desktop, &Mutex::default());
+        let call = Call {
+            engine: self,
+            desktop,
+            caller,
+            rendering,
+            stop,
+            is_step: false,
+            concerned,
+            trace: None,
+        };
+        tools::call(&call, tool, arguments)
+    }
+
+    /// Has `sink` get the trace of these calls, on a thread of its own.
+    pub fn trace(
+        &self,
+        scope: TraceScope,
+        sink: Box<dyn FnMut(protocol::trace::Event) + Send>,
+    ) -> platform::Result<TraceSubscription> {
+        self.tracer.subscribe(scope, Arc::clone(&self.launches), sink)
     }
 }
 
@@ -104,4 +126,7 @@ struct Call<'a> {
     stop: &'a StopToken,
     /// It is a step of a run, which has one look at its end in place of one after each action.
     is_step: bool,
+    /// The app that it has last looked at or acted on.
+    concerned: &'a Mutex<Option<Process>>,
+    trace: Option<&'a TracedCall>,
 }

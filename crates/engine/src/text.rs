@@ -14,6 +14,12 @@ pub fn excerpt(text: &str, limit: usize) -> String {
     }
 }
 
+/// The end of the text, within both limits.
+pub fn last_lines(text: &str, most_lines: usize, most_bytes: usize) -> &str {
+    let length = text.split_inclusive('\n').rev().take(most_lines).map(str::len).sum::<usize>();
+    &text[text.ceil_char_boundary(text.len() - length.min(most_bytes))..]
+}
+
 /// The text with each CRLF and each lone CR replaced by a line feed.
 pub fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")

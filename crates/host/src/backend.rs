@@ -43,7 +43,7 @@ pub trait Backend: Send + Sync {
 
 /// A desktop that the host is connected to, with its engine and its flags.
 pub struct AttachedDesktop {
-    engine: Engine,
+    pub engine: Engine,
     pub desktop: Arc<dyn Desktop>,
     pub flags: SharedFlags,
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use engine::Caller;
+use engine::{Caller, Progress};
 use parking_lot::Mutex;
 use platform::{Mode, StopToken};
 use protocol::timing::DIALOG_CONFIRMATION_LIMIT;
+use protocol::wire::StepEnd;
 use protocol::{Code, Effect, Error, Reply, Tool};
 use serde_json::Value;
 
@@ -37,6 +39,9 @@ pub struct CallPolicy {
     intent_is_logged: AtomicBool,
 }
 
+/// Tells the client of a stepwise run about a step.
+pub type StepSink = Arc<dyn Fn(StepEnd) + Send + Sync>;
+
 /// Where a call came from.
 #[derive(Clone)]
 pub struct Origin {
@@ -45,6 +50,7 @@ pub struct Origin {
     pub connection: u64,
     /// What the agent calls itself.
     pub label: Option<String>,
+    pub steps: Option<StepSink>,
 }
 
 impl CallPolicy {
@@ -76,6 +82,9 @@ impl CallPolicy {
 
     /// Records how the call ended in both logs, and gives a failed call's reply its id.
     pub fn conclude(&self, reply: &mut Reply) {
+        if let Err(error) = self.refuse_takeover() {
+            reply.withhold(error);
+        }
         reply.identify_failure(self.trace.id());
         let mut entry = self.entry.lock();
         entry.conclude(reply);
@@ -92,6 +101,15 @@ impl CallPolicy {
             let _ = self.server.activity.record(&entry);
         }
         self.server.view_changes.notify();
+    }
+
+    pub fn refuse_takeover(&self) -> Result<(), Error> {
+        let is_taken = |flags: SharedFlags| flags.is_raised(Flag::Takeover) != Ok(false);
+        if self.has_person() || !self.flags().is_ok_and(is_taken) {
+            return Ok(());
+        }
+        Err(Error::new(Code::Paused, "The person has taken over this desktop.")
+            .with_hint("Nothing can be seen or sent until they hand it back. Call again then."))
     }
 
     fn flags(&self) -> Result<SharedFlags, Error> {
@@ -127,11 +145,13 @@ impl Caller for CallPolicy {
     }
 
     fn may_look(&self) -> Result<(), Error> {
-        self.server.check_rights(&self.agent, false)
+        self.server.check_rights(&self.agent, false)?;
+        self.refuse_takeover()
     }
 
     fn may_send(&self, mode: Mode) -> Result<(), Error> {
         self.server.check_rights(&self.agent, true)?;
+        self.refuse_takeover()?;
         let flags = self.flags()?;
         if flags.is_paused()? {
             return Err(Code::Paused.into());
@@ -186,7 +206,7 @@ impl Caller for CallPolicy {
     }
 
     fn may_supply_passwords(&self) -> bool {
-        self.server.embedder().is_some_and(|app| app.autofills_passwords())
+        !self.has_person() || self.server.embedder().is_some_and(|app| app.autofills_passwords())
     }
 
     fn asks_for_a_host(&self, pid: u32) -> bool {
@@ -199,5 +219,19 @@ impl Caller for CallPolicy {
 
     fn tray_is_shown(&self) -> bool {
         self.flags().and_then(|flags| flags.is_raised(Flag::Tray)).unwrap_or(true)
+    }
+
+    fn progress(&self) -> Option<&dyn Progress> {
+        self.origin.steps.as_ref().map(|_| self as &dyn Progress)
+    }
+}
+
+impl Progress for CallPolicy {
+    fn step_limit(&self) -> Duration {
+        self.server.config.deadline
+    }
+
+    fn step_ended(&self, step: StepEnd) {
+        self.origin.steps.iter().for_each(|tell| tell(step.clone()));
     }
 }

@@ -1,22 +1,25 @@
 //! One client: its handshake, its requests, and a thread for each of its calls.
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::io::{self, BufReader, Write};
+use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use engine::{Caller, TraceScope, TraceSubscription};
 use parking_lot::Mutex;
 use peer::Peer;
 use platform::StopToken;
-use protocol::timing::HANDSHAKE_LIMIT;
+use protocol::timing::{HANDSHAKE_LIMIT, STEPWISE_RUN_LIMIT, TRACE_WRITE_LIMIT};
 use protocol::wire::{self, Frames, ToClient, ToHost};
 use protocol::{Code, Effect, Error, Outcome, Reply, Tool};
 use serde_json::{Value, json};
 
 use crate::agent::Agent;
 use crate::backend::ToolCall;
-use crate::call_policy::{CallPolicy, Origin};
+use crate::call_policy::{CallPolicy, Origin, StepSink};
 use crate::calls::RequestKey;
 use crate::diagnostics::CallTrace;
 use crate::process;
@@ -28,20 +31,39 @@ struct Connection {
     agent: Arc<Agent>,
     /// The process from which the agent was sought.
     caller: i32,
-    /// The socket's writing side. A client that does not read blocks only its own threads here, and
-    /// they hold no lane by then.
-    output: Mutex<Arc<UnixStream>>,
+    output: Arc<Output>,
+    traces: Mutex<HashMap<u64, TraceSubscription>>,
+}
+
+/// The socket's writing side. A client that does not read blocks only its own threads here, and
+/// they hold no lane by then.
+struct Output(Mutex<Arc<UnixStream>>);
+
+impl Output {
+    fn send(&self, message: &ToClient) {
+        self.write(&wire::encode(message).unwrap_or_default());
+    }
+
+    /// Writes a frame. Nothing may follow a part of one, so a failure ends the connection.
+    fn write(&self, frame: &[u8]) {
+        let stream = self.0.lock();
+        if stream.as_ref().write_all(frame).is_err() {
+            let _ = stream.shutdown(Shutdown::Both);
+        }
+    }
 }
 
 /// Serves one client, and returns when it has gone.
 pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: &Peer) {
     // An app gives its client any name, which must not be taken for the agent's.
     let caller = server.embedder().and_then(|_| process::parent(peer.pid)).unwrap_or(peer.pid);
-    let (agent, output) = (Arc::new(Agent::behind(caller)), Mutex::new(stream.clone()));
+    let (agent, output) =
+        (Arc::new(Agent::behind(caller)), Arc::new(Output(Mutex::new(stream.clone()))));
     if peer.is_running() {
-        let connection =
-            Arc::new(Connection { server: server.clone(), number, agent, caller, output });
+        let (server, traces) = (server.clone(), Mutex::default());
+        let connection = Arc::new(Connection { server, number, agent, caller, output, traces });
         let _broken = connection.read_requests(stream);
+        connection.traces.lock().clear();
     }
 }
 
@@ -95,9 +117,13 @@ impl Connection {
                 let message = format!("The call with the id {id} is still running.");
                 return Err(Error::new(Code::MalformedRequest, message));
             }
-            ToHost::Call { id, tool, arguments, rendering, label } => {
+            ToHost::Call { id, tool, arguments, rendering, label, stepwise } => {
                 let call = ToolCall { tool: Tool::find(&tool)?, arguments, rendering };
-                let origin = Origin { pid: self.caller, connection: self.number, label };
+                let output = self.output.clone();
+                let tell: StepSink =
+                    Arc::new(move |step| output.send(&ToClient::Step { id, step }));
+                let steps = (stepwise && call.tool.takes("steps")).then_some(tell);
+                let origin = Origin { pid: self.caller, connection: self.number, label, steps };
                 let policy = Arc::new(CallPolicy::new(
                     server,
                     &self.agent,
@@ -112,6 +138,11 @@ impl Connection {
                 }
             }
             ToHost::Cancel { id } => server.calls.cancel(|call| call == self.request_key(id)),
+            ToHost::Trace { id, everyone } => self.start_trace(id, everyone)?,
+            ToHost::EndTrace { id } => {
+                drop(self.traces.lock().remove(&id));
+                self.send(&ToClient::Done { id, result: Value::Null });
+            }
             ToHost::Status { id } => {
                 self.send(&ToClient::Status { id, status: server.status(&self.agent) });
             }
@@ -151,7 +182,11 @@ impl Connection {
         self.server.approve(&self.agent, !only_reads)?;
         #[cfg(target_os = "linux")]
         self.server.accessibility.keep_on(config, &*self.server.backend);
-        let stop = StopToken::after(config.deadline);
+        policy.refuse_takeover()?;
+        let stop = StopToken::after(match policy.progress() {
+            Some(_) => STEPWISE_RUN_LIMIT,
+            None => config.deadline + call.tool.extra_time(&call.arguments),
+        });
         calls.admit(self.request_key(id), stop.clone(), only_reads, policy.shown_name())?;
         self.server.view_changes.notify();
         let (connection, policy) = (self.clone(), policy.clone());
@@ -177,7 +212,7 @@ impl Connection {
     fn reply(&self, id: u64, reply: Reply, trace: &CallTrace) {
         let (outcome, action) = (reply.outcome, reply.data["action"].clone());
         match wire::encode(&ToClient::Reply { id, reply }) {
-            Ok(frame) => self.write(&frame),
+            Ok(frame) => self.output.write(&frame),
             Err(_) => {
                 trace.in_scope(|| tracing::warn!("the result is too large to send"));
                 let mut reply = too_large(outcome, &action);
@@ -187,14 +222,35 @@ impl Connection {
         }
     }
 
-    fn send(&self, message: &ToClient) {
-        self.write(&wire::encode(message).unwrap_or_default());
+    fn start_trace(&self, id: u64, everyone: bool) -> Result<(), Error> {
+        let Server { config, backend, .. } = &*self.server;
+        if everyone && !config.private_desktop {
+            let message = "Only a private desktop shows the calls of other agents.";
+            return Err(Error::new(Code::Unsupported, message).with_hint(
+                "Start one with `desktop-tools headless start NAME`, and pass `--desktop NAME`.",
+            ));
+        }
+        let scope = match everyone {
+            true => TraceScope::Everyone,
+            false => TraceScope::Connection { number: self.number, agent: self.agent.key.clone() },
+        };
+        let attached =
+            backend.desktop().and_then(|_| Ok(backend.attached().ok_or(Code::NoDisplay)?))?;
+        // Calls wait for a trace that is not read, so its reader must not be waited for without end.
+        let _ = self.output.0.lock().set_write_timeout(Some(TRACE_WRITE_LIMIT));
+        let mut traces = self.traces.lock();
+        if !traces.is_empty() {
+            return Err(Error::new(Code::MalformedRequest, "This connection has a trace already."));
+        }
+        let output = self.output.clone();
+        let sink = move |event| output.send(&ToClient::Trace { id, event });
+        traces.insert(id, attached.engine.trace(scope, Box::new(sink))?);
+        self.send(&ToClient::Tracing { id });
+        Ok(())
     }
 
-    /// Writes a frame. A failure means that the client has gone, which the reading thread learns
-    /// too.
-    fn write(&self, frame: &[u8]) {
-        let _ = self.output.lock().as_ref().write_all(frame);
+    fn send(&self, message: &ToClient) {
+        self.output.send(message);
     }
 }
 
@@ -212,5 +268,5 @@ fn too_large(outcome: Option<Outcome>, action: &Value) -> Reply {
         return Reply::failed(error);
     }
     let data = json!({ "action": action, "observation_error": error });
-    Reply { outcome, data, outline: None, image: None }
+    Reply { outcome, data, outline: None, image: None, is_unmet: false }
 }

@@ -45,6 +45,7 @@ pub use admin::run_admin_request;
 pub use agent::Agent;
 pub use config::Config;
 pub use controls::{Controls, HostView};
+pub use folders::prepare_own as prepare_private_folder;
 pub use grants::{Answer, Grant, Grants};
 pub use host::Host;
 pub use platform::Notifier;
@@ -52,6 +53,6 @@ pub use settings::Settings;
 pub use shared_flags::{Flag, FlagGuard, SharedFlags};
 pub use stored::Stored;
 #[cfg(target_os = "linux")]
-pub use system::{compositor_setup, session};
+pub use system::{compositor_setup, desktop_identity, remote, session};
 pub use system::{holder_main, watchdog_main};
 pub use text::printable;

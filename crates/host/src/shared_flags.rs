@@ -33,6 +33,8 @@ pub enum Flag {
     Tray,
     /// An app that embeds a host asks the person questions in its own windows.
     EmbedderPrompt,
+    /// The person has taken over a private desktop, where agents may neither look nor act meanwhile.
+    Takeover,
 }
 
 impl Flag {
@@ -43,6 +45,7 @@ impl Flag {
             Self::TerminalQuestion => "Question",
             Self::Tray => "Tray",
             Self::EmbedderPrompt => "Asker",
+            Self::Takeover => "Takeover",
         }
     }
 }
@@ -107,7 +110,8 @@ impl SharedFlags {
         served.iter().chain(&own).map(|identity| Self::of(identity)).collect()
     }
 
-    pub(crate) fn of(identity: &str) -> Result<Self, Error> {
+    /// The flags of the desktop with that identity.
+    pub fn of(identity: &str) -> Result<Self, Error> {
         Self::in_folder(DesktopFolder::join(&shared_root(), identity)?)
     }
 

@@ -40,7 +40,13 @@ impl Backend for Scripted {
         }
         let padding = "x".repeat(call.arguments.as_u64().unwrap_or(0) as usize);
         let data = json!({ "action": { "evidence": "read_back" }, "padding": padding });
-        Reply { outcome: Some(Outcome::Completed), data, outline: None, image: None }
+        Reply {
+            outcome: Some(Outcome::Completed),
+            data,
+            outline: None,
+            image: None,
+            is_unmet: false,
+        }
     }
 
     fn desktop(&self) -> Result<String, Error> {
@@ -163,7 +169,14 @@ fn a_client_that_never_reads_stalls_neither_others_nor_the_stop() {
         let (tool, arguments) = ("click".into(), json!(1 << 20));
         write(
             &deaf,
-            &ToHost::Call { id, tool, arguments, rendering: Rendering::Json, label: None },
+            &ToHost::Call {
+                id,
+                tool,
+                arguments,
+                rendering: Rendering::Json,
+                label: None,
+                stepwise: false,
+            },
         );
         assert_eq!(served.event(), "started");
     }

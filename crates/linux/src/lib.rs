@@ -25,6 +25,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 pub use wayland::setup;
+pub use x11::remote;
 
 use self::atspi::Atspi;
 use self::desktop::LinuxDesktop;

@@ -87,7 +87,12 @@ pub trait Workspace {
 
     /// Opens an app, and returns its pid. This goes through LaunchServices, so that the app does
     /// not share our permissions. The app is asked to stay in the background.
-    fn open(&self, app: &Path, document: Option<&Document>) -> Result<u32, WriteError>;
+    fn open(
+        &self,
+        app: &Path,
+        document: Option<&Document>,
+        invocation: &platform::Invocation,
+    ) -> Result<u32, WriteError>;
 
     /// The path of a file URL, also of one that names the file by its number.
     fn file_path(&self, url: &str) -> Option<PathBuf>;

@@ -1,5 +1,6 @@
 //! Apps, running and installed.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -45,6 +46,27 @@ pub trait Launched: Send + Sync {
 
     /// How the process ended, once it has.
     fn exit(&self) -> Option<Exit>;
+
+    /// What it and its children have printed from the byte `from` on, as far as that is kept. None
+    /// where the system gives no access to it.
+    fn output(&self, _from: u64) -> Option<Printed> {
+        None
+    }
+}
+
+/// A part of a program's output.
+pub struct Printed {
+    /// How many bytes came before it.
+    pub start: u64,
+    pub bytes: Vec<u8>,
+}
+
+/// What a program gets besides the session's environment.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Invocation {
+    pub arguments: Vec<String>,
+    pub variables: BTreeMap<String, String>,
+    pub folder: Option<PathBuf>,
 }
 
 /// How a launched program ended.
@@ -66,7 +88,7 @@ pub enum Document {
 /// What a program is started for.
 #[derive(Clone, Copy, Debug)]
 pub enum Task<'a> {
-    Run,
+    Run(&'a Invocation),
     /// Opens the document, which the program gets as one argument.
     Open(&'a Document),
     /// Runs one of [`Installed::commands`].
@@ -109,6 +131,11 @@ pub trait Launcher {
     /// Every app that can be started by name.
     fn launchable(&self) -> Result<Vec<Launchable>> {
         Err(crate::Code::Unsupported.into())
+    }
+
+    /// The program of that name in the folders of `path`, or else of the session's `PATH`.
+    fn on_path(&self, _name: &str, _path: Option<&str>) -> Option<PathBuf> {
+        None
     }
 
     /// The launchers that the person keeps on a panel.

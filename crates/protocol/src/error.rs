@@ -170,6 +170,8 @@ codes! {
         "Call again when others have ended.";
     HostFault: "The call ran into a bug in the host, which goes on serving.",
         "Report the message to the person. After an action, look at the window before you go on.";
+    DesktopNotRunning: "No private desktop of that name is running.",
+        "Start it with `desktop-tools headless start NAME`; `desktop-tools headless list` shows those that run.";
     HeadlessFailed: "A part of the private desktop is not installed, or did not start.",
         "Run `desktop-tools doctor`.";
     ResultTooLarge: "The result is over 16 MiB.",

@@ -13,13 +13,14 @@ mod role;
 mod schema;
 pub mod timing;
 mod tools;
+pub mod trace;
 pub mod wire;
 
 pub use error::{Code, Error};
 pub use geometry::{Point, Rect};
 pub use keys::{Chord, Key, Modifier, NamedKey};
 pub use naming::{Addressing, Arguments, ControlName};
-pub use reply::{Image, Rendering, Reply, breaks_or_reorders};
+pub use reply::{Image, Rendering, Reply, breaks_or_reorders, json_line};
 pub use results::{Evidence, Outcome};
 pub use role::Role;
 pub use tools::{Effect, INSTRUCTIONS, Request, TOOLS, Tool, returns};

@@ -21,6 +21,9 @@ pub(crate) fn excerpt(text: &str) -> String {
 pub(crate) fn tighten(value: Value, schema: &Value, path: &str) -> Result<Value, Error> {
     let kind = schema["type"].as_str().unwrap_or_default();
     match (kind, unquote(value, kind)) {
+        ("object", given) if schema["additionalProperties"].is_object() => {
+            map(given, &schema["additionalProperties"], path)
+        }
         ("object", Value::Object(fields)) => object(fields, schema, path),
         ("object", Value::String(text)) if let Some(name) = field_for_string(schema) => {
             object(Map::from_iter([(name.to_owned(), Value::String(text))]), schema, path)
@@ -100,6 +103,24 @@ fn object(fields: Map<String, Value>, schema: &Value, path: &str) -> Result<Valu
         Some(missing) => Err(fault(&below(missing), "is required")),
         None => Ok(Value::Object(tight)),
     }
+}
+
+/// An object with any names, which may also be written as one `NAME=value` or a list of them.
+fn map(given: Value, values: &Value, path: &str) -> Result<Value, Error> {
+    let pair = |entry: Value| match entry.as_str().and_then(|it| it.split_once('=')) {
+        Some((name, value)) => Ok((name.trim().to_owned(), Value::from(value))),
+        None => Err(fault(path, "must be an object, or entries that are written NAME=value")),
+    };
+    let entries = match given {
+        Value::Object(entries) => entries,
+        Value::Array(entries) => entries.into_iter().map(pair).collect::<Result<_, _>>()?,
+        single => Map::from_iter([pair(single)?]),
+    };
+    let tight = |(name, value): (String, Value)| {
+        let value = tighten(value, values, &format!("{path}.{}", excerpt(&name)))?;
+        Ok((name, value))
+    };
+    entries.into_iter().filter(|(_, value)| !value.is_null()).map(tight).collect()
 }
 
 fn array(items: Vec<Value>, schema: &Value, path: &str) -> Result<Value, Error> {

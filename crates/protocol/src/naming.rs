@@ -6,7 +6,6 @@
 use serde_json::{Map, Value, json};
 
 use crate::args::Step;
-use crate::loose::tighten;
 use crate::results::WindowTarget;
 use crate::{Error, Rect, Request, Tool};
 
@@ -98,7 +97,7 @@ impl Arguments {
         let arguments = Self::tightened(tool, given)?;
         let replaced = tool.addressing().replaced();
         match replaced.iter().find(|name| !arguments.has(name)) {
-            Some(missing) if !arguments.has("on") => {
+            Some(missing) if !arguments.has("on") && !arguments.reads_output() => {
                 Err(Error::invalid(format!("`{missing}` is required, or else `on`.")))
             }
             _ => Ok(arguments),
@@ -154,8 +153,7 @@ impl Arguments {
             )
             .with_hint(hint));
         }
-        let given = if given.is_null() { json!({}) } else { given };
-        let fields = match tighten(given, tool.complete_schema(), "")? {
+        let fields = match tool.tightened(given)? {
             Value::Object(fields) => fields,
             _ => Map::new(),
         };
@@ -177,6 +175,11 @@ impl Arguments {
     /// Whether that argument is true.
     pub fn is_set(&self, name: &str) -> bool {
         self.fields.get(name).is_some_and(|it| *it == true)
+    }
+
+    /// Whether it reads a launched program's output, which needs no window.
+    pub fn reads_output(&self) -> bool {
+        self.is_set("output")
     }
 
     fn text(&self, name: &str) -> Option<&str> {
@@ -227,6 +230,10 @@ impl Arguments {
     /// Puts an id in place of a control's name.
     pub fn set_control(&mut self, name: &ControlName, id: &str) {
         self.fields.insert(name.argument.into(), json!(id));
+    }
+
+    pub fn set_on(&mut self, name: &str) {
+        self.fields.insert("on".into(), json!(name));
     }
 
     pub fn set_snapshot(&mut self, id: &str) {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::results::{Action, ActionResult, Output};
+use crate::results::{Action, ActionResult, AppExit, Output};
 use crate::{Error, Outcome};
 
 /// Who will read the result.
@@ -33,11 +33,14 @@ pub struct Reply {
     pub data: Value,
     pub outline: Option<String>,
     pub image: Option<Image>,
+    /// A `wait` or an `expect` did not come true.
+    #[serde(default)]
+    pub is_unmet: bool,
 }
 
 impl Reply {
     fn read(data: Value) -> Self {
-        Self { outcome: None, data, outline: None, image: None }
+        Self { outcome: None, data, outline: None, image: None, is_unmet: false }
     }
 
     /// A read that failed.
@@ -72,6 +75,33 @@ impl Reply {
         }
     }
 
+    /// Takes out all that was seen. An action keeps its outcome and the reason for it.
+    pub fn withhold(&mut self, reason: Error) {
+        let action = self.data["action"].as_object().into_iter().flatten();
+        let is_verdict =
+            |name: &str| ["outcome", "evidence", "error", "retry_safety"].contains(&name);
+        let mut verdict = Value::from_iter(
+            action.filter(|it| is_verdict(it.0)).map(|(name, value)| (name.clone(), value.clone())),
+        );
+        *self = match self.outcome {
+            None => Self::failed(reason),
+            Some(Outcome::Refused) => Self::refused(reason),
+            outcome => {
+                verdict["observation_error"] = json!(reason);
+                Self { outcome, ..Self::read(json!({ "action": verdict })) }
+            }
+        };
+    }
+
+    /// Adds `app_exit`, which any call may have.
+    pub fn report_exit(&mut self, exit: &AppExit) {
+        self.data["app_exit"] = json!(exit);
+    }
+
+    pub fn app_exit(&self) -> Option<AppExit> {
+        AppExit::deserialize(&self.data["app_exit"]).ok()
+    }
+
     pub fn is_error(&self) -> bool {
         self.outcome.map_or_else(
             || self.data.get("error").is_some(),
@@ -79,18 +109,8 @@ impl Reply {
         )
     }
 
-    /// The data as one line, in which an app's text can neither start another nor command a terminal.
     pub fn json(&self) -> String {
-        let plain = self.data.to_string();
-        let mut line = String::with_capacity(plain.len());
-        for character in plain.chars() {
-            if breaks_or_reorders(character) {
-                let _ = write!(line, "\\u{:04x}", u32::from(character));
-            } else {
-                line.push(character);
-            }
-        }
-        line
+        json_line(&self.data)
     }
 
     /// The text blocks of an MCP result, in order: the outcome line, the JSON, the outline.
@@ -105,6 +125,20 @@ impl Reply {
             .flatten()
             .collect()
     }
+}
+
+/// The value as one line, in which an app's text can neither start another nor command a terminal.
+pub fn json_line(value: &Value) -> String {
+    let plain = value.to_string();
+    let mut line = String::with_capacity(plain.len());
+    for character in plain.chars() {
+        if breaks_or_reorders(character) {
+            let _ = write!(line, "\\u{:04x}", u32::from(character));
+        } else {
+            line.push(character);
+        }
+    }
+    line
 }
 
 /// Whether it is a control character, ends a line, or changes the direction of the text after it.

@@ -2,12 +2,13 @@
 //! TypeScript types and reference pages follow.
 
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use schemars::SchemaGenerator;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::loose::{excerpt, fold};
+use crate::loose::{excerpt, fold, tighten};
 use crate::results::{ResultSchemas, ToolResult};
 use crate::{Addressing, Arguments, Code, Error, Reply, args, schema};
 
@@ -323,6 +324,25 @@ impl Tool {
         if can_list && is_bare { Effect::Read } else { Effect::Action }
     }
 
+    /// How much longer than others this call may run, since it has asked to wait for a build.
+    pub fn extra_time(&self, arguments: &Value) -> Duration {
+        let of_step = |step: &Value| {
+            let tool = Tool::find(step["tool"].as_str()?).ok().filter(|it| !it.takes("steps"))?;
+            Some(tool.extra_time(step.get("arguments").unwrap_or(step)))
+        };
+        match (self.short_name(), &arguments["timeout_ms"]) {
+            ("steps", _) => {
+                arguments["steps"].as_array().into_iter().flatten().filter_map(of_step).sum()
+            }
+            ("launch", given) => {
+                let schema = &self.complete_schema()["properties"]["timeout_ms"];
+                let count = tighten(given.clone(), schema, "").ok().and_then(|it| it.as_u64());
+                Duration::from_millis(count.unwrap_or(0))
+            }
+            _ => Duration::ZERO,
+        }
+    }
+
     /// The JSON Schema in the tool list.
     pub fn listed_schema(&self) -> Map<String, Value> {
         let mut listed = self.input_schema();
@@ -345,6 +365,11 @@ impl Tool {
         Arguments::new(self, arguments)
     }
 
+    /// The arguments in their schema's own form, whether or not they name a window.
+    pub fn tightened(&self, arguments: Value) -> Result<Value, Error> {
+        tighten(if arguments.is_null() { json!({}) } else { arguments }, self.complete_schema(), "")
+    }
+
     /// Checks the arguments as far as that needs no desktop.
     pub fn parse(&'static self, arguments: Value) -> Result<Request, Error> {
         self.check(arguments)?.trial()
@@ -363,7 +388,8 @@ impl Tool {
         (self.read)(arguments)
     }
 
-    pub(crate) fn complete_schema(&self) -> &Value {
+    /// The schema that arguments are checked against.
+    pub fn complete_schema(&self) -> &Value {
         &self.described().0
     }
 

@@ -11,11 +11,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Code, Error, Rendering, Reply};
+use crate::{Code, Error, Rendering, Reply, trace};
 
 pub const CAPABILITY: &str = "desktop-tools.protocol.1";
 pub const MAX_FRAME: usize = 16 << 20;
 pub const STATE_VARIABLE: &str = "DESKTOP_TOOLS_STATE";
+pub const DESKTOP_VARIABLE: &str = "DESKTOP_TOOLS_DESKTOP";
 pub const LABEL_VARIABLE: &str = "DESKTOP_TOOLS_AGENT";
 
 /// A message from a client to the host.
@@ -35,6 +36,19 @@ pub enum ToHost {
         /// What the agent calls itself, which is only ever shown.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         label: Option<String>,
+        /// For `steps`: the run may have any length, and each step has its own deadline and is
+        /// reported as it ends.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        stepwise: bool,
+    },
+    /// Asks for the trace of this connection's calls, or on a private desktop of everyone's.
+    Trace {
+        id: u64,
+        everyone: bool,
+    },
+    /// Ends the trace with that id. `Done` follows its last event.
+    EndTrace {
+        id: u64,
     },
     /// Cancels a call. The call still gets its reply, which says how far it came.
     Cancel {
@@ -70,7 +84,20 @@ pub enum ToClient {
         id: u64,
         status: Status,
     },
-    /// The answer to an [`AdminRequest`].
+    /// A step of a stepwise run has ended. The run's reply is still to come.
+    Step {
+        id: u64,
+        step: StepEnd,
+    },
+    /// The first answer to a request for a trace.
+    Tracing {
+        id: u64,
+    },
+    Trace {
+        id: u64,
+        event: trace::Event,
+    },
+    /// The answer to an [`AdminRequest`], and the end of a trace.
     Done {
         id: u64,
         result: Value,
@@ -80,6 +107,17 @@ pub enum ToClient {
         id: Option<u64>,
         error: Error,
     },
+}
+
+/// What became of one step of a stepwise run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepEnd {
+    pub index: usize,
+    pub ending: trace::Ending,
+    pub error: Option<Error>,
+    pub duration_ms: u64,
+    /// None if it was skipped.
+    pub reply: Option<Reply>,
 }
 
 /// A running host's state, as `desktop-tools status` prints it.
@@ -144,8 +182,15 @@ pub struct Finding {
 /// The absolute path of this user's state folder, which need not exist.
 pub fn state_folder() -> Result<PathBuf, Error> {
     let chosen = std::env::var_os(STATE_VARIABLE).filter(|path| !path.is_empty());
-    let usual = || Some(std::env::home_dir()?.join(".local/state/desktop-tools"));
-    let folder = chosen.map(PathBuf::from).or_else(usual);
+    chosen.map_or_else(usual_state_folder, |folder| absolute(Some(folder.into())))
+}
+
+/// The state folder where no variable names another.
+pub fn usual_state_folder() -> Result<PathBuf, Error> {
+    absolute(std::env::home_dir().map(|home| home.join(".local/state/desktop-tools")))
+}
+
+fn absolute(folder: Option<PathBuf>) -> Result<PathBuf, Error> {
     folder.and_then(|folder| std::path::absolute(folder).ok()).ok_or_else(|| {
         Error::new(Code::StateUnavailable, "There is no home folder to keep state in.")
             .with_hint(format!("Set HOME, or {STATE_VARIABLE} to an absolute path."))

@@ -34,6 +34,13 @@ pub struct ClientArguments {
     verbose: bool,
 }
 
+impl ClientArguments {
+    /// Without one, the first word is the request.
+    pub fn has_socket(&self) -> bool {
+        self.serve || self.request.is_some()
+    }
+}
+
 pub fn run(ClientArguments { socket, request, serve, name, .. }: ClientArguments) -> ExitCode {
     let connection = LazyClient::new(HostLocation::At(socket.clone()), name);
     let done = match (request.as_deref(), socket.to_str()) {

@@ -4,8 +4,11 @@ use std::io;
 use std::path::PathBuf;
 use std::process::Command;
 
-use protocol::wire::STATE_VARIABLE;
+use protocol::wire::{DESKTOP_VARIABLE, STATE_VARIABLE};
 use serde::{Deserialize, Serialize};
+
+/// How the name of a private desktop's folder starts.
+pub const FOLDER_PREFIX: &str = "desktop-tools-headless-";
 
 /// Variables that lead to the person's session, or that would keep apps off the accessibility bus.
 pub const REMOVED: &[&str] = &[
@@ -15,6 +18,7 @@ pub const REMOVED: &[&str] = &[
     "DBUS_STARTER_BUS_TYPE",
     "DESKTOP_SESSION",
     "DESKTOP_STARTUP_ID",
+    DESKTOP_VARIABLE,
     "GNOME_SETUP_DISPLAY",
     "GNOME_TERMINAL_SCREEN",
     "GNOME_TERMINAL_SERVICE",
@@ -39,13 +43,14 @@ pub const REMOVED: &[&str] = &[
 ];
 
 /// A private desktop's folder and display number.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct DesktopAddress {
     pub folder: PathBuf,
     pub display: u32,
 }
 
 impl DesktopAddress {
+    /// The host's state folder, which has the logs. For a named desktop it is a link to one that lasts.
     pub fn state(&self) -> PathBuf {
         self.folder.join("state")
     }

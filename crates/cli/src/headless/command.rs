@@ -21,7 +21,7 @@ pub fn run(size: Size, command: &[OsString]) -> Result<ExitCode, Error> {
     let mut signals =
         Signals::new([SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGQUIT]).map_err(cannot_start)?;
     descendants::adopt_orphans().map_err(cannot_start)?;
-    let desktop = PrivateDesktop::start(size)?;
+    let desktop = PrivateDesktop::start(size, None)?;
     let interruption = signals.pending().find(|signal| signal.si_signo != SIGCHLD);
     let code = match (interruption, command) {
         (Some(signal), _) => killed_by(signal.si_signo),
@@ -51,7 +51,7 @@ fn print_variables_and_wait(desktop: &PrivateDesktop, signals: &mut Signals) -> 
 /// would.
 fn run_to_end(command: &mut Command, signals: &mut Signals) -> u8 {
     #[cfg(target_os = "linux")]
-    host::process::end_with_this_thread(command);
+    host::process::end_with_this_thread(command, Signal::KILL);
     let child = match command.spawn() {
         Ok(child) => Pid::from_child(&child),
         Err(cause) => {

@@ -1,4 +1,4 @@
-//! `headless`: a private desktop that ends with its user.
+//! `headless`: private desktops, which end with their user or have a name and last.
 //!
 //! A supervisor process owns the desktop and takes it down when its standard input closes, so
 //! nothing stays behind even if the process that asked for the desktop is killed outright.
@@ -6,17 +6,22 @@
 mod address;
 mod command;
 mod descendants;
+mod lasting;
+mod named;
+mod owner;
 mod parts;
 mod size;
 mod supervisor;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
 use protocol::{Code, Error};
 
 use address::DesktopAddress;
 pub use command::run;
+pub use lasting::{HeadlessCommand, enter, run as run_lasting};
+pub use named::Name;
 #[cfg(target_os = "linux")]
 pub use parts::check;
 pub use size::Size;
@@ -31,8 +36,10 @@ pub struct PrivateDesktop {
 }
 
 impl PrivateDesktop {
-    pub fn start(size: Size) -> Result<Self, Error> {
+    /// With `logs`, it keeps its logs there, and ends when its host does.
+    pub fn start(size: Size, logs: Option<&Path>) -> Result<Self, Error> {
         let mut command = readiness::this_program(&["keeper", &size.to_string()]);
+        command.args(logs);
         // The desktop's apps must not get the secrets of whoever asked for it.
         #[cfg(target_os = "linux")]
         command.env_clear().envs(host::session::plain_variables());

@@ -105,9 +105,12 @@ pub fn window_manager(address: &DesktopAddress) -> Result<(), Error> {
 
 fn start(address: &DesktopAddress, command: &mut Command) -> Result<Pid, Error> {
     let name = command.get_program().display().to_string();
-    let log = address.folder.join(format!("{name}.log"));
+    let log = address.state().join(format!("{name}.log"));
     let errors = File::create(&log).map_err(cannot_start)?;
     address.enter(command).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(errors);
+    // Apps end with their display, even if all our own processes are killed at once.
+    #[cfg(target_os = "linux")]
+    host::process::end_with_this_thread(command, rustix::process::Signal::TERM);
     let mut child =
         command.spawn().map_err(|cause| cannot_start(format_args!("{name}: {cause}")))?;
     readiness::first_line(&mut child).map(|_| Pid::from_child(&child)).ok_or_else(|| {

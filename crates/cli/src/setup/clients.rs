@@ -43,9 +43,7 @@ impl McpClient {
                 "Code/User/mcp.json",
             ),
         };
-        let chosen = variable.and_then(std::env::var_os).filter(|folder| !folder.is_empty());
-        let folder = chosen.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(usual)));
-        Ok(folder.ok_or("There is no home folder. Set HOME.")?.join(file))
+        Ok(home(variable, usual)?.join(file))
     }
 
     /// The format of its settings. It is no more lenient than the client, which would not read the
@@ -114,6 +112,13 @@ impl McpClient {
             Self::Cursor | Self::Vscode => None,
         }
     }
+}
+
+/// The folder that the variable names, or else `usual` in the home folder.
+pub fn home(variable: Option<&str>, usual: &str) -> Result<PathBuf> {
+    let chosen = variable.and_then(std::env::var_os).filter(|folder| !folder.is_empty());
+    let folder = chosen.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(usual)));
+    folder.ok_or_else(|| "There is no home folder. Set HOME.".to_owned())
 }
 
 fn words(command: &[&str]) -> Option<Vec<String>> {

@@ -8,6 +8,7 @@ mod entry;
 mod file;
 mod json;
 mod own_command;
+mod skill;
 mod toml;
 pub mod variables;
 
@@ -39,6 +40,9 @@ pub struct SetupOptions {
     /// Take the entry out of its settings
     #[arg(long, conflicts_with = "print")]
     remove: bool,
+    /// In place of the MCP server, a skill that teaches the agent to use the shell commands
+    #[arg(long)]
+    skill: bool,
     #[cfg(target_os = "linux")]
     #[command(flatten)]
     desktop: desktops::DesktopOptions,
@@ -91,6 +95,11 @@ pub fn run(options: &SetupOptions) -> ExitCode {
         return u8::from(packed.inspect_err(|cause| note(cause.to_string())).is_err()).into();
     }
     let done = match options.target {
+        SetupTarget::Client(client) if options.skill => skill::set_up(client, options),
+        #[cfg(target_os = "linux")]
+        SetupTarget::Desktop(_) if options.skill => {
+            Err("--skill is for an agent, such as claude.".into())
+        }
         #[cfg(target_os = "linux")]
         SetupTarget::Desktop(desktop) => desktop.set_up(options),
         #[cfg(target_os = "linux")]

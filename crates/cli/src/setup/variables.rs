@@ -1,12 +1,14 @@
 //! The variables that lead to the person's desktop, which some clients keep from a server.
 
 use host::diagnostics::LEVEL_VARIABLE;
+#[cfg(target_os = "linux")]
+use protocol::wire::DESKTOP_VARIABLE;
 use protocol::wire::STATE_VARIABLE;
 
-/// The variables that a host and the apps that it launches need. With `DESKTOP_TOOLS_STATE`, an
-/// agent on a private desktop stays there.
+/// The variables that a host and the apps that it launches need. With those of our own, an agent
+/// on a private desktop stays there.
 #[cfg(target_os = "linux")]
-pub const DESKTOP: [&str; 13] = [
+pub const DESKTOP: [&str; 14] = [
     "DISPLAY",
     "XAUTHORITY",
     "WAYLAND_DISPLAY",
@@ -19,6 +21,7 @@ pub const DESKTOP: [&str; 13] = [
     "XDG_DATA_HOME",
     "XDG_DATA_DIRS",
     STATE_VARIABLE,
+    DESKTOP_VARIABLE,
     LEVEL_VARIABLE,
 ];
 /// The variables that a host needs from its client. LaunchServices gives the app all the rest.

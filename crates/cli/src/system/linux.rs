@@ -18,10 +18,19 @@ use crate::{doctor, headless, note, readiness, tray};
 pub enum SystemCommand {
     /// Switch the desktop's accessibility off again, if Desktop Tools switched it on
     ResetAccessibility,
+    /// Show a private desktop and its calls in a browser, where you can take over
+    Watch {
+        /// The port on loopback; by default a free one
+        #[arg(long, default_value_t = 0, hide_default_value = true)]
+        port: u16,
+    },
 }
 
-pub fn run(SystemCommand::ResetAccessibility: SystemCommand) -> Result<ExitCode, Error> {
-    note(host::accessibility::reset()?);
+pub fn run(command: SystemCommand) -> Result<ExitCode, Error> {
+    match command {
+        SystemCommand::ResetAccessibility => note(host::accessibility::reset()?),
+        SystemCommand::Watch { port } => return crate::watch::run(port),
+    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -62,15 +71,20 @@ pub fn start_host(state: &Path) -> Result<(), Error> {
     })
 }
 
+/// Keeps a child that outlives us from holding open what our own parent gave us.
 #[allow(unsafe_code)]
-fn start_as_child(command: &mut std::process::Command) -> Result<(), Error> {
-    let close_inherited_files = || {
+pub fn close_inherited_files(command: &mut std::process::Command) {
+    let close = || {
         // SAFETY: the call takes only numbers. A kernel before 5.11 refuses it, and nothing changes.
         unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
         Ok(())
     };
     // SAFETY: between fork and exec this makes one system call, and neither allocates nor locks.
-    unsafe { command.pre_exec(close_inherited_files) };
+    unsafe { command.pre_exec(close) };
+}
+
+fn start_as_child(command: &mut std::process::Command) -> Result<(), Error> {
+    close_inherited_files(command);
     let (mut host, ()) = readiness::start(command, Code::HostNotRunning)?;
     std::thread::spawn(move || host.wait());
     Ok(())

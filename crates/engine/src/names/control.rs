@@ -23,6 +23,15 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    pub fn of(tool: &protocol::Tool) -> Self {
+        match tool.short_name() {
+            "type" | "select" => Self::Text,
+            "fill_password" => Self::Password,
+            "set_value" => Self::Value,
+            _ => Self::Any,
+        }
+    }
+
     pub fn is_served_by(self, node: &Node) -> bool {
         use Role::*;
         match self {

@@ -129,7 +129,7 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
     let wants_picture = view.screenshot || view.picture.ocr || view.picture.save_path.is_some();
     let has_baseline = view.if_needed.as_ref().is_some_and(|it| it.baseline.is_some());
     let began = call.stop.now();
-    let (controls, mut screenshot, mut captured) = std::thread::scope(|threads| {
+    let (controls, mut screenshot, mut captured, traced) = std::thread::scope(|threads| {
         let screenshot = wants_picture.then(|| {
             let picturing = info_span!(parent: phase.id(), "picture");
             let window = &window;
@@ -139,9 +139,16 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
             let (picturing, window) = (info_span!(parent: phase.id(), "picture"), &window);
             threads.spawn(move || picturing.in_scope(|| screenshot::capture(call, window)))
         });
+        let traced = call.trace.map(|_| {
+            let picture = || screenshot::capture(call, &window).ok();
+            threads.spawn(move || {
+                let picture = (!wants_picture && !has_baseline).then(picture).flatten();
+                (picture, guard::windows(call).unwrap_or_default())
+            })
+        });
         let controls = info_span!("controls")
             .in_scope(|| read_controls(call, &window, view, &mut facts, &mut uncounted));
-        (controls, screenshot.map(result_of), captured.map(result_of))
+        (controls, screenshot.map(result_of), captured.map(result_of), traced.map(result_of))
     });
     call.stop.check()?;
     // A picture from the start of a slow read may be older than the controls.
@@ -206,6 +213,9 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
             note: facts.note.clone(),
         },
     });
+    if let Some((trace, (picture, windows))) = call.trace.zip(traced) {
+        trace.saw(&snapshot, picture, windows);
+    }
     Ok(Seen {
         snapshot,
         facts,
@@ -215,6 +225,11 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
         most_rows: view.limits().rows,
         uncounted,
     })
+}
+
+/// The outline of rows that no reader is told of.
+pub fn outline_of(rows: &[Row], is_whole: bool, title: &str) -> String {
+    outline::outline(&blank_cells::summarized(rows), is_whole, title)
 }
 
 fn result_of<T>(thread: std::thread::ScopedJoinHandle<T>) -> T {

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 use std::ffi::OsStr;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use platform::{Document, Exit, Launched, Result, Role, Task, Window, WindowKind};
 use protocol::timing::{
@@ -29,8 +29,8 @@ impl<'a> Arrival<'a> {
     }
 
     /// Waits for a new window past any splash screen. Gives the earlier window that shows it
-    /// instead, if one does.
-    pub fn wait(&self, call: &Call) -> Result<Option<Window>> {
+    /// instead, if one does. `patience` holds while the program runs.
+    pub fn wait(&self, call: &Call, patience: Duration) -> Result<Option<Window>> {
         let had_splash = Cell::new(false);
         let has_failed = || {
             self.launched.exit().is_some_and(|it| !matches!(it, Exit::Status(it) if it.success()))
@@ -44,7 +44,12 @@ impl<'a> Arrival<'a> {
             }
             self.reused(call, &windows).filter(|_| !shows_splash).cloned().map(Some)
         };
-        let mut found = poll(call, None, FIRST_WINDOW_LIMIT, arrived)?;
+        let building = || arrived().map(Some).or(self.launched.exit().map(|_| None));
+        let mut found =
+            poll(call, None, patience.saturating_sub(FIRST_WINDOW_LIMIT), building)?.flatten();
+        if found.is_none() {
+            found = poll(call, None, patience.min(FIRST_WINDOW_LIMIT), arrived)?;
+        }
         if found.is_none() && had_splash.get() {
             found = poll(call, None, SPLASH_SCREEN_LIMIT, arrived)?;
         }
@@ -118,7 +123,7 @@ impl<'a> Arrival<'a> {
                         || has_a_tab_for_it(now))
             }
             Task::Open(Document::Url(_)) => has_other_words(&was.title, &now.title),
-            Task::Run | Task::Command(_) => is_overdue,
+            Task::Run(_) | Task::Command(_) => is_overdue,
         };
         known.find(|pair| self.launched.owns(pair.1) && shows_it(pair)).map(|(_, now)| now)
     }

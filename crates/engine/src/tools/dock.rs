@@ -5,6 +5,7 @@ use platform::{
 };
 use protocol::args::{AppTarget, Dock};
 use protocol::results::{DockList, DockRow, ListOrAction};
+use protocol::timing::FIRST_WINDOW_LIMIT;
 
 use super::{apps, launch};
 use crate::action::{ActionLocks, send_app_command, visit_shown_menu};
@@ -40,7 +41,7 @@ pub fn dock(call: &Call, Dock { title, menu_item }: &Dock) -> Result<DockResult>
     let result = match (item, menu_item) {
         (Launcher { installed: Some(app), .. }, Some(command)) => {
             let command = only(&app.commands, command, |command| command)?;
-            launch::start(call, &app.program, Task::Command(command), true)
+            launch::start(call, &app.program, Task::Command(command), true, FIRST_WINDOW_LIMIT)
         }
         (Launcher { running: Some(App { process, .. }), .. }, None) => {
             let target = AppTarget {
@@ -49,9 +50,13 @@ pub fn dock(call: &Call, Dock { title, menu_item }: &Dock) -> Result<DockResult>
             };
             apps::activate(call, &target)
         }
-        (Launcher { installed: Some(app), .. }, None) => {
-            launch::start(call, &app.program, Task::Run, true)
-        }
+        (Launcher { installed: Some(app), .. }, None) => launch::start(
+            call,
+            &app.program,
+            Task::Run(&platform::Invocation::default()),
+            true,
+            FIRST_WINDOW_LIMIT,
+        ),
         _ => Err(Error::new(Code::ItemNotFound, "The item has no menu.")),
     };
     result.map(ListOrAction::Action)

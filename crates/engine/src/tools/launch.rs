@@ -1,24 +1,67 @@
 //! `desktop_launch` and `desktop_open`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use platform::{
-    Code, Delivery, Document, Error, Exit, Launched, Mode, Permit, Program, Result, Task, Window,
+    Code, Delivery, Document, Error, Exit, Invocation, Mode, Permit, Program, Result, Task, Window,
 };
 use protocol::Evidence;
 use protocol::args::{Application, Item, Launch, Open};
 use protocol::results::{Action, LaunchedApp};
+use protocol::timing::{COMMAND_WINDOW_LIMIT, FIRST_WINDOW_LIMIT};
 
 use super::apps::{AppResult, app_result};
 use super::arrival::Arrival;
 use super::installed;
 use crate::action::desktop_lane;
 use crate::inventory::{Survey, app_target};
-use crate::{Call, guard};
+use crate::{Call, guard, launches};
+
+/// Linux takes no longer word.
+const MOST_COMMAND_BYTES: usize = 120 << 10;
 
 pub fn launch(call: &Call, arguments: &Launch) -> Result<AppResult> {
-    start(call, &program(call, &arguments.application)?, Task::Run, arguments.activate)
+    validate(arguments)?;
+    let Launch { application, args, env, cwd, timeout_ms, activate } = arguments;
+    let folder = cwd.as_ref().map(|folder| existing_path(folder, "cwd")).transpose()?;
+    if folder.as_ref().is_some_and(|it| !it.is_dir()) {
+        return Err(Error::invalid("`cwd` is no folder."));
+    }
+    let variables = env.clone().unwrap_or_default();
+    let invocation = Invocation { arguments: args.clone(), variables, folder };
+    let is_command = invocation != Invocation::default();
+    // A command such as `npm start` names a program, which is no installed app.
+    let on_path = || {
+        let name = application.name.as_deref().filter(|it| is_command && !it.contains('/'))?;
+        call.desktop.on_path(name.trim(), invocation.variables.get("PATH").map(String::as_str))
+    };
+    let program =
+        on_path().map_or_else(|| program(call, application), |it| Ok(Program::Path(it)))?;
+    let usual = if is_command { COMMAND_WINDOW_LIMIT } else { FIRST_WINDOW_LIMIT };
+    let patience = timeout_ms.map_or(usual, Duration::from_millis);
+    start(call, &program, Task::Run(&invocation), *activate, patience)
+}
+
+/// A folder need not exist yet.
+pub fn validate(Launch { application, args, env, cwd, .. }: &Launch) -> Result<()> {
+    let variables = env.iter().flatten();
+    if variables.clone().any(|(name, _)| name.is_empty() || name.contains('=')) {
+        return Err(Error::invalid("A name in `env` is empty, or has `=`."));
+    }
+    let texts = variables.flat_map(|(name, value)| [name, value]).chain(args);
+    if texts.clone().any(|text| text.contains('\0')) {
+        return Err(Error::invalid("`args` and `env` can have no NUL."));
+    }
+    if texts.map(String::len).sum::<usize>() > MOST_COMMAND_BYTES {
+        let limit = MOST_COMMAND_BYTES >> 10;
+        return Err(Error::invalid(format!("`args` and `env` have over {limit} KiB together.")));
+    }
+    if cwd.as_ref().is_some_and(|it| !Path::new(it).is_absolute()) {
+        return Err(Error::invalid("`cwd` must be an absolute path."));
+    }
+    validate_application(application)
 }
 
 pub fn open(call: &Call, arguments: &Open) -> Result<AppResult> {
@@ -27,7 +70,7 @@ pub fn open(call: &Call, arguments: &Open) -> Result<AppResult> {
         Some(application) => program(call, application)?,
         None => call.desktop.handler(&document)?,
     };
-    start(call, &program, Task::Open(&document), arguments.activate)
+    start(call, &program, Task::Open(&document), arguments.activate, FIRST_WINDOW_LIMIT)
 }
 
 /// A file need not exist yet.
@@ -79,7 +122,14 @@ pub fn existing_path(written: &str, argument: &str) -> Result<PathBuf> {
     }
 }
 
-pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Result<AppResult> {
+/// `patience` is how long to wait for a window while the program runs.
+pub fn start(
+    call: &Call,
+    program: &Program,
+    task: Task,
+    activate: bool,
+    patience: Duration,
+) -> Result<AppResult> {
     call.caller.concerns(&match program {
         Program::Path(path) => path.display().to_string(),
         Program::BundleId(id) => id.clone(),
@@ -88,8 +138,11 @@ pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Resu
     let earlier = call.desktop.windows()?;
     let mode = if activate { Mode::Foreground } else { Mode::Background };
     let session = call.engine.sender.begin(mode);
-    let start =
-        |permit: &Permit| session.guard_launch(|| call.desktop.launch(program, task, permit));
+    let start = |permit: &Permit| {
+        session.guard_launch(patience.saturating_sub(FIRST_WINDOW_LIMIT), || {
+            call.desktop.launch(program, task, permit)
+        })
+    };
     let launched = match guard::send(call, &session, &guard::Permission::new(call, mode), start) {
         Delivery::Sent(launched) => launched,
         Delivery::NotSent(error) => return Err(error),
@@ -98,8 +151,14 @@ pub fn start(call: &Call, program: &Program, task: Task, activate: bool) -> Resu
         }
     };
     drop((session, lane));
-    Ok(report(call, &*launched, task, &earlier)
-        .unwrap_or_else(|error| Action::unknown(error).into()))
+    let process = launched.app().process;
+    *call.concerned.lock() = Some(process);
+    let launch = call.engine.launches.add(call.caller.key(), launched);
+    let reported = report(call, &launch, (task, patience), &earlier);
+    if reported.is_ok() && !launch.windows().is_empty() {
+        call.engine.sender.end_patience(process.pid);
+    }
+    Ok(reported.unwrap_or_else(|error| Action::unknown(error).into()))
 }
 
 /// Checks that the app is named in exactly one way.
@@ -130,14 +189,16 @@ fn program(call: &Call, application: &Application) -> Result<Program> {
 
 fn report(
     call: &Call,
-    launched: &dyn Launched,
-    task: Task,
+    launch: &launches::Launch,
+    (task, patience): (Task, Duration),
     earlier: &[Window],
 ) -> Result<AppResult> {
+    let launched = &*launch.program;
     let arrival = Arrival::new(launched, task, earlier);
     let started = call.stop.now();
-    let reused = arrival.wait(call)?;
+    let reused = arrival.wait(call, patience)?;
     let survey = Survey::once_shown(call, earlier, |window| arrival.is_new(window))?;
+    launch.follow(&survey.windows);
     // A launcher script or a running instance may be the one that opens the window.
     let new_windows = arrival.new_windows(&survey.windows);
     let created = new_windows.first();
@@ -149,7 +210,7 @@ fn report(
             (call.stop.now() - started).as_secs()
         );
         Error::new(Code::DesktopActionUnverified, message).with_hint(
-            "Do not repeat it. Call desktop_windows, or desktop_wait with `window_appears`.",
+            "Do not repeat it. Call desktop_wait with `window_appears`, or desktop_read with `output`.",
         )
     };
     match (created, &reused, launched.exit()) {

@@ -19,9 +19,11 @@ mod menu_bar;
 mod menu_outline;
 mod next;
 mod notifications;
+mod output;
 mod password;
 mod paste;
 mod pointer;
+mod ran;
 mod ranges;
 mod read;
 mod resolve;
@@ -36,42 +38,42 @@ mod validate;
 mod wait;
 mod windows;
 
-use platform::{Arrangement, Error, Result};
-use protocol::results::{Action, Output, ToolResult, WaitStatus};
-use protocol::{Arguments, Effect, Reply, Request, returns};
+use platform::{Arrangement, Mode, Result};
+use protocol::args::Steps;
+use protocol::results::Output;
+use protocol::{Arguments, Reply, Request, Tool, returns};
+use serde_json::Value;
 
 use self::next::Before;
+use self::ran::Ran;
 use crate::{Call, guard};
 
-/// A tool's reply, with what a run of steps must know of it.
-pub struct Ran {
-    pub reply: Reply,
-    /// None for a read.
-    action: Option<Action>,
-    /// Why a read failed, or an action is not `completed`.
-    error: Option<Error>,
-    /// It waited for a condition that did not come true.
-    is_unmet: bool,
-}
-
-impl Ran {
-    fn of<T: ToolResult>(call: &Call, output: Output<T>) -> Self {
-        let action = output.result.action().cloned();
-        let error = action.as_ref().and_then(Action::error).cloned();
-        let is_unmet = output.result.waited().is_some_and(|it| it.status != WaitStatus::Matched);
-        Self { reply: output.into_reply(call.rendering), action, error, is_unmet }
-    }
-
-    fn rejected(effect: Effect, error: Error) -> Self {
-        let action = effect.has_outcome().then(|| Action::refused(error.clone()));
-        Self { reply: effect.rejection(error.clone()), action, error: Some(error), is_unmet: false }
-    }
+/// Runs a call as the client sent it.
+pub fn call(call: &Call, tool: &'static Tool, arguments: Value) -> Reply {
+    let effect = tool.effect(&arguments);
+    let ran = ran::recorded(call, tool, &arguments, |call| {
+        if !effect.only_reads() {
+            call.caller.may_send(Mode::Background)?;
+        }
+        match call.caller.progress() {
+            Some(_) if tool.takes("steps") => {
+                steps::steps(call, &Steps::of_any_length(arguments.clone())?)
+            }
+            _ => run(call, tool.check(arguments.clone())?),
+        }
+        .map(Some)
+    });
+    ran.map_or_else(|| effect.rejection(platform::Code::HostFault.into()), |ran| ran.reply)
 }
 
 /// Runs one call. An error from an action means that nothing was sent.
-pub fn run(call: &Call, mut arguments: Arguments) -> Result<Ran> {
+fn run(call: &Call, mut arguments: Arguments) -> Result<Ran> {
     // A fault in the arguments is a better reason than a name that fits nothing.
     arguments.trial()?;
+    if arguments.reads_output() {
+        return output::read(call, &arguments);
+    }
+    let written = arguments.clone();
     resolve::window(call, &mut arguments)?;
     let snapshot = arguments.snapshot().map(|id| {
         guard::may_look(call).and_then(|()| call.engine.snapshots.get(call.caller.key(), id))
@@ -79,6 +81,7 @@ pub fn run(call: &Call, mut arguments: Arguments) -> Result<Ran> {
     // An unknown snapshot is the tool's to refuse, after the faults of its own arguments.
     let snapshot = snapshot.and_then(Result::ok);
     let Some(snapshot) = snapshot else {
+        call.trace.inspect(|trace| trace.aims(call, (&written, &arguments), None));
         let before = Before::take(call, &arguments, None);
         let request = if arguments.snapshot().is_some() {
             arguments.trial()
@@ -91,6 +94,7 @@ pub fn run(call: &Call, mut arguments: Arguments) -> Result<Ran> {
     if let Err(error) = resolve::controls(&snapshot, &mut arguments) {
         return Ok(resolve::refusal(call, &snapshot, error));
     }
+    call.trace.inspect(|trace| trace.aims(call, (&written, &arguments), Some(&snapshot)));
     let before = Before::take(call, &arguments, Some(&snapshot.window));
     dispatch(call, arguments.into_request()?, before)
 }
@@ -106,6 +110,7 @@ macro_rules! dispatch {
                     None => output,
                 }))
             })*
+            Request::Steps(arguments) => steps::steps($call, &arguments),
         }
     };
 }
@@ -122,7 +127,6 @@ fn dispatch(call: &Call, request: Request, before: Option<Before>) -> Result<Ran
         Screen(arguments) => screen::screen(call, &arguments),
         Inspect(arguments) => inspect::inspect(call, &arguments),
         Wait(arguments) => wait::wait(call, &arguments, None),
-        Steps(arguments) => steps::steps(call, &arguments),
         Launch(arguments) => launch::launch(call, &arguments),
         Click(arguments) => pointer::click(call, &arguments),
         Scroll(arguments) => pointer::scroll(call, &arguments),

@@ -48,6 +48,7 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Acted> {
         Source::Given(text) => text.to_owned(),
         Source::Stored(stored) => call.desktop.reveal_password(&stored)?,
     };
+    call.engine.tracer.conceal(&secret);
     if secret.is_empty() || secret.contains(char::is_control) {
         return Err(refusal("The password is empty, or has a character that no field takes."));
     }

@@ -17,12 +17,17 @@ use crate::text::cut;
 
 pub const MOST_BYTES: usize = 96_000;
 const LONGEST_CELL: usize = 256;
-const USUAL_ROWS: usize = 100;
+pub const USUAL_ROWS: usize = 100;
 
 /// Checks the arguments, and gives their range of cells if they have one.
 pub fn range_to_read(arguments: &Read) -> Result<Option<CellRange>> {
     let Read { scope, table, row_offset, max_rows, range, .. } = arguments;
     let has_paging = row_offset.is_some() || max_rows.is_some();
+    if arguments.output {
+        let has_others = *table || row_offset.is_some() || scope.is_some() || range.is_some();
+        let fault = "`output` goes without `table`, `row_offset`, `scope` and `range`.";
+        return if has_others { Err(Error::invalid(fault)) } else { Ok(None) };
+    }
     match range {
         Some(_) if has_paging || scope.is_some() => {
             Err(Error::invalid("`range` goes without `scope`, `row_offset` and `max_rows`."))

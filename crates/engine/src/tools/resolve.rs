@@ -49,13 +49,7 @@ pub fn controls(snapshot: &Snapshot, arguments: &mut Arguments) -> Result<()> {
 }
 
 pub fn selector(arguments: &Arguments, name: &ControlName) -> Selector {
-    let purpose = match arguments.tool.short_name() {
-        "type" | "select" => Purpose::Text,
-        "fill_password" => Purpose::Password,
-        "set_value" => Purpose::Value,
-        _ => Purpose::Any,
-    };
-    Selector::new(&name.written, name.within.as_deref(), name.nth, purpose)
+    Selector::new(&name.written, name.within.as_deref(), name.nth, Purpose::of(arguments.tool))
 }
 
 /// The refusal of a name. It repeats the snapshot, in which the ids that it lists hold.

@@ -28,7 +28,7 @@ pub fn request(call: &Call, request: &Request, has_window: bool) -> Result<()> {
         Request::Screen(it) => picture::validate_destination(&it.picture),
         Request::SystemKey(it) => Chord::parse(&it.key, &it.modifiers).map(drop),
         Request::ClipboardWrite(it) => clipboard::validate(it),
-        Request::Launch(it) => launch::validate_application(&it.application),
+        Request::Launch(it) => launch::validate(it),
         Request::Open(it) => {
             let application = it.application.as_ref().map_or(Ok(()), launch::validate_application);
             launch::validate_item(&it.item).and(application)

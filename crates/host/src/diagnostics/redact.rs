@@ -9,8 +9,8 @@ use serde_json::Value;
 
 const REMOVED: &str = "…";
 /// The arguments that hold text to enter or to look for, at any depth.
-const TEXT_ARGUMENTS: [&str; 8] =
-    ["text", "value", "key", "keys", "prefix", "suffix", "query", "url"];
+const TEXT_ARGUMENTS: [&str; 10] =
+    ["text", "value", "key", "keys", "prefix", "suffix", "query", "url", "args", "env"];
 /// The length from which a text is removed wherever it stands. A shorter one would match parts of
 /// ordinary words, and is removed only where it is quoted.
 const SHORTEST_TEXT: usize = 4;

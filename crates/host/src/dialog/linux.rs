@@ -105,7 +105,7 @@ impl Dialog {
             command.env_remove("LC_ALL").env("LC_CTYPE", "C.UTF-8");
         }
         // A dialog that outlived a killed host would ask for nobody.
-        crate::process::end_with_this_thread(&mut command);
+        crate::process::end_with_this_thread(&mut command, rustix::process::Signal::KILL);
         command
     }
 }

@@ -34,11 +34,11 @@ pub fn wait_for_any(pids: &[Pid], limit: Option<Duration>) -> io::Result<()> {
     Ok(rustix::io::retry_on_intr(|| poll(&mut ends, limit.as_ref())).map(drop)?)
 }
 
-/// Has the child killed when the thread that starts it ends, however that happens.
+/// Has the child get the signal when the thread that starts it ends, however that happens.
 #[allow(unsafe_code)]
-pub fn end_with_this_thread(command: &mut Command) {
+pub fn end_with_this_thread(command: &mut Command, signal: Signal) {
     // SAFETY: between fork and exec this makes one system call, and neither allocates nor locks.
-    unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
+    unsafe { command.pre_exec(move || Ok(set_parent_process_death_signal(Some(signal))?)) };
 }
 
 impl ProcessInfo {

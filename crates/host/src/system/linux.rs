@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use linux::{
-    connect, desktop_identity, holder_main, session, setup as compositor_setup, watchdog_main,
+    connect, desktop_identity, holder_main, remote, session, setup as compositor_setup,
+    watchdog_main,
 };
 use platform::Notifier;
 use protocol::wire::Permissions;

@@ -1,5 +1,7 @@
 //! Starting a program, and telling its windows from the others.
 
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
@@ -7,11 +9,13 @@ use std::sync::{Arc, OnceLock};
 use std::{env, io, iter};
 
 use platform::{
-    App, Code, Document, Error, Launched, Process, Program, Result, Task, Window, WriteError,
+    App, Code, Document, Error, Launched, Printed, Process, Program, Result, Task, Window,
+    WriteError,
 };
 
 use super::describing;
 use super::entries::{self, DesktopEntry};
+use super::output::OutputFile;
 use super::proc::{self, Stat};
 use crate::session::Session;
 
@@ -31,6 +35,7 @@ struct LaunchPlan {
     /// What an interpreter would run.
     script: Option<String>,
     folder: Option<PathBuf>,
+    variables: BTreeMap<String, String>,
     name: String,
     bundle_id: Option<String>,
 }
@@ -41,6 +46,8 @@ pub struct Started {
     plan: Arc<LaunchPlan>,
     process: Process,
     exit: Arc<OnceLock<ExitStatus>>,
+    /// None if no file could be made for it, which is no reason not to start.
+    output: Option<Arc<OutputFile>>,
 }
 
 /// Starts the program in a session of its own.
@@ -50,7 +57,10 @@ pub fn launch(program: &Program, task: Task) -> Result<Started, WriteError> {
         let message = format!("{} could not be started: {error}.", plan.program.display());
         Error::new(Code::LaunchFailed, message)
     };
-    let mut child = plan.command().spawn().map_err(|error| WriteError::Rejected(failed(error)))?;
+    let mut command = plan.command();
+    let output = OutputFile::of(&mut command);
+    let output = output.inspect_err(|error| tracing::warn!(%error, "the output is not kept")).ok();
+    let mut child = command.spawn().map_err(|error| WriteError::Rejected(failed(error)))?;
     // It has not been reaped, so it is in /proc even if it has ended.
     let unknown = Process { pid: child.id(), started: 0 };
     let process = Stat::of(child.id()).map_or(unknown, |stat| stat.process);
@@ -60,11 +70,23 @@ pub fn launch(program: &Program, task: Task) -> Result<Started, WriteError> {
         .name("reaper".to_owned())
         .spawn(move || child.wait().map(|status| ending.set(status)))
         .map_err(|error| WriteError::Failed(failed(error)))?;
-    Ok(Started { plan: Arc::new(plan), process, exit })
+    Ok(Started { plan: Arc::new(plan), process, exit, output })
 }
 
 impl LaunchPlan {
     fn new(program: &Program, task: Task) -> Result<Self> {
+        let mut plan = Self::of_program(program, task)?;
+        if let Task::Run(invocation) = task {
+            let mut operands = invocation.arguments.iter().filter(|word| !word.starts_with('-'));
+            plan.script = plan.script.or(operands.next().cloned());
+            plan.arguments.extend_from_slice(&invocation.arguments);
+            plan.variables.clone_from(&invocation.variables);
+            plan.folder = invocation.folder.clone().or(plan.folder);
+        }
+        Ok(plan)
+    }
+
+    fn of_program(program: &Program, task: Task) -> Result<Self> {
         match program {
             Program::BundleId(id) => Self::from_entry(installed_as(id)?, task),
             Program::Path(path) if !path.exists() => {
@@ -84,7 +106,8 @@ impl LaunchPlan {
 
     fn from_executable(path: &Path, task: Task) -> Self {
         let installed = entries::installed();
-        let entry = entries::for_program(&installed, path);
+        // An entry that needs a terminal is that of an interpreter's prompt, and not of its scripts.
+        let entry = entries::for_program(&installed, path).filter(|it| !it.needs_terminal);
         let file_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Self {
             source: path.to_owned(),
@@ -92,6 +115,7 @@ impl LaunchPlan {
             arguments: Vec::from_iter(document(task)),
             script: None,
             folder: None,
+            variables: BTreeMap::new(),
             name: entry.map_or_else(file_name, |entry| entry.name.clone()),
             bundle_id: entry.map(|entry| entry.id.clone()),
         }
@@ -131,6 +155,7 @@ impl LaunchPlan {
             script: entry.command.into_iter().skip(1).find(|word| !word.starts_with('-')),
             source: entry.file,
             folder: entry.folder,
+            variables: BTreeMap::new(),
             name: entry.name,
             bundle_id: Some(entry.id),
         })
@@ -140,12 +165,18 @@ impl LaunchPlan {
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         let mut variables = Session::find().variables;
+        let home = || env::home_dir().filter(|home| home.is_dir());
+        let folder = self.folder.clone().or_else(home).unwrap_or("/".into());
+        variables.insert("PWD".into(), folder.clone().into());
+        variables.extend(self.variables.iter().map(|(name, value)| (name.into(), value.into())));
         describing::switch_on(&mut variables, &self.program);
         super::profiles::choose(&mut variables, &self.program, &self.arguments);
         command.args(&self.arguments).env_clear().envs(variables);
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        let home = || env::home_dir().filter(|home| home.is_dir());
-        command.current_dir(self.folder.clone().or_else(home).unwrap_or("/".into()));
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .current_dir(folder);
         // SAFETY: setsid is one system call, which takes no lock and allocates nothing.
         unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
         command
@@ -165,7 +196,7 @@ fn document(task: Task) -> Option<String> {
     match task {
         Task::Open(Document::Path(path)) => Some(path.display().to_string()),
         Task::Open(Document::Url(url)) => Some(url.clone()),
-        Task::Run | Task::Command(_) => None,
+        Task::Run(_) | Task::Command(_) => None,
     }
 }
 
@@ -193,13 +224,17 @@ fn not_found(message: String) -> Error {
 }
 
 pub fn on_path(name: &str) -> Option<PathBuf> {
-    let folders = env::var_os("PATH").unwrap_or("/usr/local/bin:/usr/bin:/bin".into());
+    in_folders(name, &env::var_os("PATH").unwrap_or("/usr/local/bin:/usr/bin:/bin".into()))
+}
+
+/// The program of that name in a list of folders that is written as `PATH` is.
+pub fn in_folders(name: &str, folders: &OsStr) -> Option<PathBuf> {
     let runs = |file: &PathBuf| {
         file.is_absolute()
             && file.is_file()
             && rustix::fs::access(file, rustix::fs::Access::EXEC_OK).is_ok()
     };
-    env::split_paths(&folders).map(|folder| folder.join(name)).find(runs)
+    env::split_paths(folders).map(|folder| folder.join(name)).find(runs)
 }
 
 impl Launched for Started {
@@ -227,5 +262,9 @@ impl Launched for Started {
 
     fn exit(&self) -> Option<platform::Exit> {
         self.exit.get().copied().map(platform::Exit::Status)
+    }
+
+    fn output(&self, from: u64) -> Option<Printed> {
+        self.output.as_ref()?.read(from).ok()
     }
 }

@@ -7,6 +7,7 @@ pub mod kinds;
 mod launch;
 mod launchable;
 mod maps;
+mod output;
 mod pinned;
 mod proc;
 mod profiles;
@@ -18,7 +19,7 @@ use platform::{App, Process};
 use rustix::time::{ClockId, clock_gettime};
 
 pub use self::handlers::handler;
-pub use self::launch::launch;
+pub use self::launch::{in_folders, launch, on_path};
 pub use self::launchable::launchable;
 pub use self::maps::{MappedFile, has_library, mapped_files};
 pub use self::pinned::{installed, pinned};

@@ -313,6 +313,10 @@ impl Launcher for LinuxDesktop {
         Ok(apps::launchable())
     }
 
+    fn on_path(&self, name: &str, path: Option<&str>) -> Option<std::path::PathBuf> {
+        path.map_or_else(|| apps::on_path(name), |path| apps::in_folders(name, path.as_ref()))
+    }
+
     fn pinned(&self) -> Vec<Installed> {
         apps::pinned()
     }

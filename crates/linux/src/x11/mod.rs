@@ -22,6 +22,7 @@ mod person;
 mod ping;
 mod primitives;
 mod redirect;
+pub mod remote;
 mod script;
 mod security;
 mod self_focus;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use platform::{
-    App, Code, Document, Error, Exit, Launchable, Launched, Launcher, Permit, Program, Result,
-    Task, Window,
+    App, Code, Document, Error, Exit, Invocation, Launchable, Launched, Launcher, Permit, Program,
+    Result, Task, Window,
 };
 
 use super::Mac;
@@ -64,10 +64,16 @@ impl Launcher for Mac {
         let document = match task {
             Task::Open(Document::Path(path)) if *path == bundle => None,
             Task::Open(document) => Some(document),
-            Task::Run => None,
+            Task::Run(Invocation { folder: Some(_), .. }) => {
+                let message = "macOS starts an app in no folder of the caller's choice.";
+                return Err(Error::new(Code::Unsupported, message).with_hint("Leave `cwd` out."));
+            }
+            Task::Run(_) => None,
             Task::Command(_) => return Err(Code::ItemNotFound.into()),
         };
-        let pid = permit.write(|| self.system.open(&bundle, document))?;
+        let plain = Invocation::default();
+        let invocation = if let Task::Run(invocation) = task { invocation } else { &plain };
+        let pid = permit.write(|| self.system.open(&bundle, document, invocation))?;
         let app = self.system.running_app(pid).and_then(|it| self.app(&it));
         let app =
             app.ok_or_else(|| Error::new(Code::LaunchFailed, "It started, and ended at once."))?;

@@ -12,9 +12,9 @@ use objc2_app_kit::{
 use objc2_core_foundation::{
     CFBundle, CFPreferencesAppSynchronize, CFPreferencesCopyAppValue, CFString, CFURL,
 };
-use objc2_foundation::{NSArray, NSError, NSFileManager, NSString, NSURL};
+use objc2_foundation::{NSArray, NSDictionary, NSError, NSFileManager, NSString, NSURL};
 use platform::timing::MACOS_LAUNCH_LIMIT;
-use platform::{Code, Document, Error, Notifier, Process, Subscription, WriteError};
+use platform::{Code, Document, Error, Invocation, Notifier, Process, Subscription, WriteError};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::convert::plain_or_absent;
@@ -93,7 +93,12 @@ impl Workspace for Native {
         with_workspace(|it| it.URLForApplicationToOpenURL(&*url_of(document)?)?.to_file_path())
     }
 
-    fn open(&self, app: &Path, document: Option<&Document>) -> Result<u32, WriteError> {
+    fn open(
+        &self,
+        app: &Path,
+        document: Option<&Document>,
+        invocation: &Invocation,
+    ) -> Result<u32, WriteError> {
         let (sender, receiver) = mpsc::channel();
         let done = RcBlock::new(move |app: *mut NSRunningApplication, error: *mut NSError| {
             // SAFETY: each is null, or an object that lives through this call.
@@ -108,6 +113,9 @@ impl Workspace for Native {
             configuration.setActivates(false);
             // Otherwise an error becomes an alert on the person's screen.
             configuration.setPromptsUserIfNeeded(false);
+            if *invocation != Invocation::default() {
+                pass_on(invocation, &configuration);
+            }
             match document {
                 Some(document) => {
                     let urls = NSArray::from_retained_slice(&[url_of(document)?]);
@@ -189,4 +197,17 @@ fn describe(app: &NSRunningApplication) -> Option<RunningApp> {
             _ => AppPresence::Faceless,
         },
     })
+}
+
+/// Arguments and variables reach only a new process, so one is asked for.
+fn pass_on(invocation: &Invocation, configuration: &NSWorkspaceOpenConfiguration) {
+    fn strings<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<Retained<NSString>> {
+        texts.map(|text| NSString::from_str(text)).collect()
+    }
+    let Invocation { arguments, variables, .. } = invocation;
+    let (names, values) = (strings(variables.keys()), strings(variables.values()));
+    let names: Vec<&NSString> = names.iter().map(|name| &**name).collect();
+    configuration.setCreatesNewApplicationInstance(true);
+    configuration.setArguments(&NSArray::from_retained_slice(&strings(arguments.iter())));
+    configuration.setEnvironment(&NSDictionary::from_retained_objects(&names, &values));
 }

@@ -100,7 +100,12 @@ impl Workspace for Simulated {
     }
 
     /// The app comes forward whatever it is told.
-    fn open(&self, _: &Path, _: Option<&Document>) -> Result<u32, WriteError> {
+    fn open(
+        &self,
+        _: &Path,
+        _: Option<&Document>,
+        _: &platform::Invocation,
+    ) -> Result<u32, WriteError> {
         let world = &mut *self.0.lock();
         let app = world.launch(500, "Pushy", "com.example.pushy");
         world.show(app, "AXWindow", "Welcome", [50, 50, 300, 200]);

@@ -116,6 +116,15 @@ impl FocusGuard {
         Suspension(Arc::clone(&self.0))
     }
 
+    /// Has the watches against the process end at most `length` from now.
+    pub fn shorten(&self, pid: u32, length: Duration) {
+        let latest = Instant::now() + length;
+        let mut state = self.0.state.lock();
+        for watch in state.watches.values_mut().filter(|it| it.pid == Some(pid)) {
+            watch.until = watch.until.map(|until| until.min(latest));
+        }
+    }
+
     /// Ends all watches.
     pub fn clear(&self) {
         let _judging = self.0.judging.lock();

@@ -41,4 +41,9 @@ impl Sender {
     pub fn begin(&self, mode: Mode) -> InputSession {
         InputSession::new(self.clone(), mode)
     }
+
+    /// The wait for a launched program's window is over, so its guard needs only the usual time.
+    pub fn end_patience(&self, pid: u32) {
+        self.guard.shorten(pid, protocol::timing::FOCUS_GUARD_AFTER_LAUNCH);
+    }
 }

@@ -1,9 +1,12 @@
 //! Arguments of the tools that list, look and launch.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::yes;
+use crate::timing::LONGEST_LAUNCH_MS;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Apps {
@@ -107,12 +110,15 @@ pub struct Read {
     /// The first row to give, from 0.
     #[schemars(range(max = 100_000))]
     pub row_offset: Option<usize>,
-    /// By default 100.
+    /// By default 100. With `output`, the number of lines.
     #[schemars(range(min = 1, max = 500))]
     pub max_rows: Option<usize>,
     /// Give up to 5000 cells of a sheet, such as A1:C9, with their formulas.
     #[schemars(length(min = 1, max = 64))]
     pub range: Option<String>,
+    /// Give what a launched program has printed. Without `on` or `pid`, the latest.
+    #[serde(default)]
+    pub output: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -156,6 +162,18 @@ pub struct Launch {
     /// Bring it to the front.
     #[serde(default)]
     pub activate: bool,
+    /// Its arguments. No shell reads them.
+    #[serde(default)]
+    #[schemars(length(max = 1000), inner(length(max = 65_536)))]
+    pub args: Vec<String>,
+    /// Variables to add, by name.
+    pub env: Option<BTreeMap<String, String>>,
+    /// The absolute path of its folder.
+    #[schemars(length(min = 1, max = 4096))]
+    pub cwd: Option<String>,
+    /// How long to wait for its window, as during a build.
+    #[schemars(range(min = 100, max = LONGEST_LAUNCH_MS))]
+    pub timeout_ms: Option<u64>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

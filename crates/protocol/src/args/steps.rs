@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::Observe;
-use crate::Error;
+use crate::{Code, Error, Request, Tool};
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Steps {
@@ -22,6 +22,30 @@ pub struct Steps {
     pub observe: Option<Observe>,
     /// Attach a picture at the end.
     pub screenshot: Option<bool>,
+}
+
+impl Steps {
+    /// Checks the arguments as the tool does, but for the number of steps.
+    pub fn of_any_length(mut given: Value) -> Result<Self, Error> {
+        let parse = |arguments| match Tool::find("steps")?.parse(arguments)? {
+            Request::Steps(run) => Ok(run),
+            _ => Err(Error::from(Code::InvalidArguments)),
+        };
+        let rest = match given.get_mut("steps") {
+            Some(Value::Array(all)) if !all.is_empty() => all.split_off(1),
+            _ => Vec::new(),
+        };
+        let mut run = parse(given)?;
+        for step in rest {
+            let place = format!("steps[{}]", run.steps.len());
+            let placed = |error: Error| Error {
+                message: error.message.replacen("steps[0]", &place, 1),
+                ..error
+            };
+            run.steps.extend(parse(json!({"steps": [step]})).map_err(placed)?.steps);
+        }
+        Ok(run)
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

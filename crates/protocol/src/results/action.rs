@@ -22,7 +22,7 @@ pub enum Outcome {
 }
 
 /// The proof behind `completed`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
 pub enum Evidence {
@@ -294,6 +294,28 @@ pub struct LaunchedApp {
     pub path: String,
     /// Names it to other tools.
     pub target: AppTarget,
+}
+
+/// How a launched app has ended.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct AppExit {
+    /// The app's name.
+    pub name: String,
+    /// The exit status of the launched program, if it is known.
+    pub status: Option<i32>,
+    /// The number of the signal that ended the launched program.
+    pub signal: Option<i32>,
+    /// The same in words.
+    pub message: String,
+    /// The last lines that it printed, unless it ended well.
+    pub output: Option<String>,
+}
+
+impl AppExit {
+    pub fn is_failure(&self) -> bool {
+        self.signal.is_some() || self.status.is_some_and(|status| status != 0)
+    }
 }
 
 #[cfg(test)]

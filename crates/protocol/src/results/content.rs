@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::{AppTarget, Completeness, ReadResult, ScopeFacts, WindowTarget};
+use super::{AppExit, AppTarget, Completeness, ReadResult, ScopeFacts, WindowTarget};
 use crate::{Error, Rect, Role};
 
 #[skip_serializing_none]
@@ -75,6 +75,14 @@ pub enum TextOrTable {
         cells: Vec<Vec<String>>,
         /// The formulas among them. One that ends in `…` is known only that far.
         formulas: Vec<CellFormula>,
+    },
+    Output {
+        /// With `output`, the end of what the program has printed to its two streams.
+        output: String,
+        /// How many bytes came before that.
+        omitted_output_bytes: u64,
+        /// How the program has ended, if it has.
+        exit: Option<AppExit>,
     },
 }
 

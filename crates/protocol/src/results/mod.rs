@@ -193,6 +193,7 @@ impl<T: ToolResult> Output<T> {
     pub fn into_reply(self, rendering: Rendering) -> Reply {
         let Self { result, outline, image } = self;
         let outcome = result.action().map(Action::outcome);
-        Reply { outcome, data: to_json(&result, rendering), outline, image }
+        let is_unmet = result.waited().is_some_and(|it| it.status != WaitStatus::Matched);
+        Reply { outcome, data: to_json(&result, rendering), outline, image, is_unmet }
     }
 }

@@ -82,6 +82,19 @@ pub const FIRST_WINDOW_LIMIT: Duration = Duration::from_secs(20);
 /// How long a running app has to open a new window, before an unchanged one may stand for it.
 pub const NEW_WINDOW_WAIT: Duration = Duration::from_secs(3);
 
+/// How long to wait for the window of a program with arguments, variables or a folder of its own,
+/// which may build the app first. It is under the usual deadline of a call.
+pub const COMMAND_WINDOW_LIMIT: Duration = Duration::from_secs(40);
+
+/// The most milliseconds that a launch can be told to wait, which is a day.
+pub const LONGEST_LAUNCH_MS: u64 = 86_400_000;
+
+/// How long an app whose last window has closed gets to end, so that the same call can report it.
+pub const APP_END_WAIT: Duration = Duration::from_millis(500);
+
+/// How long a wrapper gets to end after its app has, since only the wrapper's status is known.
+pub const WRAPPER_END_WAIT: Duration = Duration::from_secs(2);
+
 /// How much longer than [`FIRST_WINDOW_LIMIT`] an app gets once it has shown a splash screen.
 pub const SPLASH_SCREEN_LIMIT: Duration = Duration::from_secs(20);
 

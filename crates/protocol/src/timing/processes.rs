@@ -73,3 +73,15 @@ pub const PRIVATE_DESKTOP_END_LIMIT: Duration = Duration::from_secs(8);
 
 /// How long a host that stops waits for the thread that watches its settings.
 pub const WATCHER_END_LIMIT: Duration = Duration::from_secs(3);
+
+/// How long a client may leave a trace's events unread, before the host closes its connection.
+pub const TRACE_WRITE_LIMIT: Duration = Duration::from_secs(5);
+
+/// How long a browser has to send its request to `watch`, or to take what it is sent.
+pub const VIEWER_LIMIT: Duration = Duration::from_secs(10);
+
+/// The shortest time between two pictures of a watched screen.
+pub const WATCH_FRAME_TIME: Duration = Duration::from_millis(60);
+
+/// The shortest time between two cuts of a launched program's output.
+pub const OUTPUT_TRIM_GAP: Duration = Duration::from_millis(50);

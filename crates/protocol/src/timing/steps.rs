@@ -14,3 +14,6 @@ pub const BETTER_WINDOW_WAIT: Duration = Duration::from_secs(1);
 /// How much of the call's time must be left for a step to begin. With a short deadline it is a
 /// quarter of that.
 pub const STEP_RESERVE: Duration = Duration::from_secs(8);
+
+/// The deadline of a whole run in which each step has its own. It only keeps the clock's sums in range.
+pub const STEPWISE_RUN_LIMIT: Duration = Duration::from_secs(365 * 86_400);

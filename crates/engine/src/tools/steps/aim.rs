@@ -60,6 +60,11 @@ impl From<Error> for Miss {
 pub fn take(call: &Call, step: &Step, window: &Window, sights: &Sights) -> Result<Aimed, Miss> {
     let mut arguments = step.arguments.clone();
     let snapshot = match step.aim {
+        // A script's points were chosen in an earlier run, and no agent has a picture to compare.
+        Aim::Point if call.caller.progress().is_some() => {
+            let view = View { is_untold: true, screenshot: true, ..View::default() };
+            observe::inspect(call, window.app.process.pid, window.id, &view)?.snapshot
+        }
         Aim::Id | Aim::Point => {
             let snapshot = as_seen(call, step, window, sights)?;
             resolve::controls(&snapshot, &mut arguments)?;

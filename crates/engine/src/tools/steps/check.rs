@@ -53,7 +53,7 @@ pub fn all(call: &Call, run: &args::Steps) -> Result<Vec<Step>> {
     }
     let pictures = steps.iter().filter(|step| step.gives_picture).count();
     let wants_last = run.screenshot.unwrap_or(steps.iter().any(Step::asks_for_last_picture));
-    if pictures + usize::from(wants_last) > 1 {
+    if pictures + usize::from(wants_last) > 1 && call.caller.progress().is_none() {
         return Err(Error::invalid(
             "A run gives one picture, and this asks for more. Nothing was sent.",
         )
@@ -72,13 +72,15 @@ impl Step {
         let on = written.on.clone().or(window.map(|id| id.to_string()));
         let has_window = has_window || on.is_some();
         let needs_window =
-            !matches!(arguments.tool.addressing(), Addressing::None | Addressing::Condition);
+            !matches!(arguments.tool.addressing(), Addressing::None | Addressing::Condition)
+                && !arguments.reads_output();
         if needs_window && !has_window && pid.is_none() {
             return Err(Error::invalid(
                 "It needs a window, and neither it nor a step before it has `on`.",
             ));
         }
         if pid.is_some()
+            && needs_window
             && window.is_none()
             && arguments.tool.addressing() == Addressing::PidAndWindow
         {
@@ -153,6 +155,7 @@ fn duration(request: &Request) -> Duration {
         Request::Drag(drag) => drag.duration_ms,
         Request::Key(key) => key.duration_ms.unwrap_or(0),
         Request::Press(press) => press.duration_ms,
+        Request::Launch(launch) => launch.timeout_ms.unwrap_or(0),
         _ => 0,
     })
 }

@@ -10,10 +10,10 @@ use std::time::Duration;
 use platform::{Code, Error, Result};
 use protocol::args::{Observe, Steps};
 use protocol::results::{
-    Action, ActionResult, NoFields, Output, StepOutcome, StepReport, StepsReport, WindowObservation,
+    Action, ActionResult, AppExit, Output, StepOutcome, StepReport, StepsReport, WindowObservation,
 };
 use protocol::timing::STEP_RESERVE;
-use protocol::{Evidence, Image, Outcome, Rendering};
+use protocol::{Evidence, Image, Outcome, Rendering, returns};
 use serde_json::Value;
 
 use self::check::{Aim, Step};
@@ -22,10 +22,7 @@ use super::Ran;
 use super::next;
 use crate::{Call, guard};
 
-pub fn steps(
-    call: &Call,
-    arguments: &Steps,
-) -> Result<Output<ActionResult<NoFields, StepsReport>>> {
+pub fn steps(call: &Call, arguments: &Steps) -> Result<Ran> {
     let steps = check::all(call, arguments)?;
     let mut run = Run::begin(call, arguments.on.clone())?;
     let time_left = || call.stop.deadline().saturating_duration_since(call.stop.now());
@@ -40,9 +37,16 @@ pub fn steps(
         // A read can be cut short without harm, which leaves time for the look at the end.
         let stop =
             call.stop.within(if is_action { before } else { before - (reserve / 2).min(before) });
-        match run.step(&Call { stop: &stop, ..*call }, step, &steps[index..]) {
+        let progress = call.caller.progress();
+        let stop = progress.map_or(stop.clone(), |it| stop.within(it.step_limit() + step.duration));
+        let ending = run.step(&Call { stop: &stop, ..*call }, step, &steps[index..]);
+        progress.inspect(|it| it.step_ended(ending.report(index, before - time_left())));
+        match ending {
             Ending::Skipped => tally.skip(step),
             Ending::Ran(ran) => tally.add(call.rendering, step, *ran),
+        }
+        if progress.is_some() {
+            tally.leave_to_progress(steps.get(index + 1));
         }
         if tally.stop.is_some() {
             break;
@@ -55,6 +59,9 @@ pub fn steps(
 
     let mut action = tally.verdict();
     let begun = &steps[..tally.reports.len()];
+    let stop =
+        call.caller.progress().map_or(call.stop.clone(), |it| call.stop.within(it.step_limit()));
+    let call = &Call { stop: &stop, ..*call };
     let seen =
         last_look(call, arguments, &run, begun, tally.image.is_none()).unwrap_or_else(|error| {
             action.details.observation_error = Some(error);
@@ -62,7 +69,7 @@ pub fn steps(
         });
     let Output { result: window, outline, image } =
         seen.map_or(Output::from(None), |it| it.map(Some));
-    let Tally { mut reports, stop, mut outlines, image: of_a_step, .. } = tally;
+    let Tally { mut reports, stop, mut outlines, image: of_a_step, is_unmet, app_exit, .. } = tally;
     let heading = if outlines.is_empty() { "" } else { "At the end:\n" };
     outlines.extend(outline.map(|it| format!("{heading}{it}")));
     let says_nothing = |it: &StepReport| it.outcome == StepOutcome::Completed && it.data.is_none();
@@ -70,11 +77,14 @@ pub fn steps(
         reports.clear();
     }
     let report = StepsReport { steps: reports, stopped_at: stop.map(|(index, _)| index), window };
-    Ok(Output {
+    let output: Output<returns::Steps> = Output {
         result: ActionResult::new(action, None, Some(report)),
         outline: Some(outlines.join("\n")).filter(|it| !it.is_empty()),
         image: image.or(of_a_step),
-    })
+    };
+    let mut ran = Ran { app_exit, ..Ran::of(call, output) };
+    ran.reply.is_unmet = is_unmet;
+    Ok(ran)
 }
 
 fn last_look(
@@ -109,6 +119,8 @@ struct Tally {
     outlines: Vec<String>,
     /// The picture that a read gave. It takes the place of the one at the end.
     image: Option<Image>,
+    is_unmet: bool,
+    app_exit: Option<AppExit>,
 }
 
 impl Tally {
@@ -124,9 +136,9 @@ impl Tally {
 
     fn add(&mut self, rendering: Rendering, step: &Step, ran: Ran) {
         let (index, tool) = (self.reports.len(), step.arguments.tool.short_name());
-        let Ran { reply, action, error, is_unmet } = ran;
-        // A tool may wait for something of its own accord, as `dialog_answer` does for the dialog's end.
-        let is_unmet = is_unmet && (step.condition.is_some() || step.arguments.has("expect"));
+        let Ran { reply, action, error, app_exit } = ran;
+        let is_unmet = reply.is_unmet;
+        (self.is_unmet, self.app_exit) = (is_unmet, app_exit.or(self.app_exit.take()));
         let error = error.or(is_unmet.then(|| Code::ConditionNotMet.into()));
         let of_read = if error.is_some() { Outcome::Refused } else { Outcome::Completed };
         let outcome = action.as_ref().map_or(of_read, Action::outcome);
@@ -154,6 +166,19 @@ impl Tally {
         let is_repeated = rendering == Rendering::Outline && (!self.may_have_sent || is_in_data);
         let error = error.filter(|_| !is_repeated);
         self.reports.push(StepReport { tool, outcome: outcome.into(), error, data });
+    }
+
+    /// A stepwise run has told each step's result already. It stops at an app's failure, unless the
+    /// next step waits for that app to go.
+    fn leave_to_progress(&mut self, next: Option<&Step>) {
+        (self.outlines, self.image) = (Vec::new(), None);
+        self.reports.last_mut().map(|it| it.data.take());
+        let is_meant = next.is_some_and(Step::awaits_an_end)
+            || self.reports.last().is_some_and(|it| matches!(it.tool, "quit" | "wait" | "read"));
+        let failure = self.app_exit.take().filter(|it| it.is_failure() && !is_meant);
+        if let Some(exit) = failure.filter(|_| self.stop.is_none()) {
+            self.stop = Some((self.reports.len() - 1, Error::new(Code::AppNotFound, exit.message)));
+        }
     }
 
     fn stop_for_time(&mut self, index: usize) {

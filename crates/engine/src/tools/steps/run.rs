@@ -1,11 +1,13 @@
 //! One step after another: wait for its target, then run it as a single call would be.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use platform::{Code, Error, Mode, Presence, Result, Window};
 use protocol::Outcome;
 use protocol::args::Until;
 use protocol::timing::BETTER_WINDOW_WAIT;
+use protocol::wire::StepEnd;
 use protocol::{Addressing, Arguments};
 
 use super::aim::{self, Aimed, Miss, Sights};
@@ -35,6 +37,19 @@ pub enum Ending {
     Skipped,
 }
 
+impl Ending {
+    pub fn report(&self, index: usize, duration: Duration) -> StepEnd {
+        let ran = if let Self::Ran(ran) = self { Some(&**ran) } else { None };
+        StepEnd {
+            index,
+            ending: tools::ran::ending(ran),
+            error: ran.and_then(Ran::failure),
+            duration_ms: duration.as_millis() as u64,
+            reply: ran.map(|it| it.reply.clone()),
+        }
+    }
+}
+
 /// A step whose target has come.
 struct Ready {
     window: Window,
@@ -61,10 +76,12 @@ impl Run {
         let mut ending = Ending::Skipped;
         let reply = Arc::clone(call.caller).run_step(tool, &written, &mut |caller| {
             let call = &Call { caller, is_step: true, ..*call };
-            let may_act =
-                if effect.only_reads() { Ok(()) } else { caller.may_send(Mode::Background) };
-            let ran = may_act.and_then(|()| self.attempt(call, step, remaining));
-            let ran = ran.unwrap_or_else(|error| Some(Ran::rejected(effect, error)))?;
+            let ran = tools::ran::recorded(call, tool, &written, |call| {
+                if !effect.only_reads() {
+                    caller.may_send(Mode::Background)?;
+                }
+                self.attempt(call, step, remaining)
+            })?;
             let reply = ran.reply.clone();
             ending = Ending::Ran(Box::new(ran));
             Some(reply)
@@ -79,6 +96,9 @@ impl Run {
     fn attempt(&mut self, call: &Call, step: &Step, remaining: &[Step]) -> Result<Option<Ran>> {
         call.stop.check()?;
         guard::may_look(call)?;
+        if step.arguments.reads_output() {
+            return tools::output::read(call, &step.arguments).map(Some);
+        }
         let has_own_app = step.on.is_none() && step.arguments.address().0.is_some();
         match step.arguments.tool.addressing() {
             Addressing::Condition => return self.wait(call, step),
@@ -116,6 +136,7 @@ impl Run {
                 return Err(error);
             }
         };
+        call.trace.inspect(|it| it.aims(call, (&step.arguments, &arguments), snapshot.as_ref()));
         let ran = tools::dispatch(call, arguments.into_request()?, None)?;
         let Some(action) = &ran.action else { return Ok(Some(ran)) };
         // The title may follow the page that the step before has led to only now. Nothing was sent.
@@ -142,6 +163,7 @@ impl Run {
         }
         let mut arguments = step.arguments.clone();
         resolve::window(call, &mut arguments)?;
+        call.trace.inspect(|it| it.aims(call, (&step.arguments, &arguments), None));
         let ran = tools::dispatch(call, arguments.into_request()?, None)?;
         step.on.iter().for_each(|name| self.place.carry(name));
         if let Some(app) = ran.action.as_ref().and_then(|it| it.details.application.as_ref()) {
@@ -176,8 +198,14 @@ impl Run {
             condition.until,
             Until::WindowAppears | Until::DialogAppears | Until::ElementAppears
         );
+        if let Some(trace) = call.trace {
+            let mut placed = step.arguments.clone();
+            let id = subject.as_ref().and_then(|it| it.window).map(|id| id.to_string());
+            condition.on.iter().chain(&id).for_each(|name| placed.set_on(name));
+            trace.aims(call, (&placed, &placed), None);
+        }
         let ran = Ran::of(call, tools::wait::wait(call, &wait, subject)?);
-        if ran.is_unmet && step.optional && can_be_skipped {
+        if ran.reply.is_unmet && step.optional && can_be_skipped {
             self.is_skipping = step.on.is_some();
             return Ok(None);
         }

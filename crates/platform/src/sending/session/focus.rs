@@ -1,6 +1,7 @@
 //! The person's focus during an action: borrowing it, giving it back, and guarding it against apps.
 
 use std::sync::Arc;
+use std::time::Duration;
 use std::time::Instant;
 
 use protocol::timing::{BORROWED_FOCUS_RETURN_LIMIT, FOCUS_GUARD_AFTER_LAUNCH};
@@ -113,9 +114,11 @@ impl InputSession {
     }
 
     /// Has `launch` start a program, whose windows then stay behind the person's. In the
-    /// foreground, the program's first window gets the focus once the person pauses.
+    /// foreground, the program's first window gets the focus once the person pauses. `patience` is
+    /// how long that window may take.
     pub fn guard_launch(
         &self,
+        patience: Duration,
         launch: impl FnOnce() -> Result<Arc<dyn Launched>>,
     ) -> Result<Arc<dyn Launched>> {
         let guarding = self.sender.guard.watch_launch()?;
@@ -123,7 +126,7 @@ impl InputSession {
         let program = Arc::clone(&launched);
         let owns: Suspect = Arc::new(move |window| program.owns(window));
         guarding.adopt(launched.app().process.pid, owns, self.mode == Mode::Foreground);
-        guarding.finish(FOCUS_GUARD_AFTER_LAUNCH);
+        guarding.finish(patience + FOCUS_GUARD_AFTER_LAUNCH);
         Ok(launched)
     }
 }
