@@ -9,7 +9,8 @@ export default defineConfig(
   { ignores: ["target", "node/dist"] },
   js.configs.recommended,
   { files: ["crates/testkit/fixtures/**"], languageOptions: { globals: globals.browser } },
-  { ignores: ["crates/testkit/fixtures/**", "crates/linux/compositors/**"], languageOptions: { globals: globals.node } },
+  { files: ["crates/cli/src/trace/page/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { ignores: ["crates/testkit/fixtures/**", "crates/linux/compositors/**", "crates/cli/src/trace/page/*"], languageOptions: { globals: globals.node } },
   {
     files: ["crates/linux/compositors/gnome/*"],
     languageOptions: { globals: readonly("global", "imports", "logError", "TextDecoder") },

@@ -1,5 +1,5 @@
 // Where the installed program and the standalone host are.
-import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
 export const HOW_TO_INSTALL = (process.platform === "darwin"
@@ -18,8 +18,15 @@ export function findProgram() {
     const installed = folders.filter((folder) => isAbsolute(folder)).map((folder) => join(folder, "desktop-tools"));
     return [...hostsClient(), ...installed].find(isProgram);
 }
+/** That of the private desktop which `DESKTOP_TOOLS_DESKTOP` names. If that does not run, no host answers there. */
 function stateFolder() {
-    return resolve(process.env.DESKTOP_TOOLS_STATE || join(homedir(), ".local/state/desktop-tools"));
+    const usual = join(homedir(), ".local/state/desktop-tools");
+    const desktop = process.env.DESKTOP_TOOLS_DESKTOP;
+    if (!desktop || desktop.startsWith("${"))
+        return resolve(process.env.DESKTOP_TOOLS_STATE || usual);
+    const link = join(usual, "desktops", desktop.trim().toLowerCase().replace(/^\.|\/|^$/g, "?"), "running");
+    // The link's own path may be too long for a socket.
+    return join(existsSync(link) ? realpathSync(link) : link, "state");
 }
 function hostsClient() {
     const link = join(stateFolder(), "desktop-client");

@@ -1,4 +1,4 @@
-import type { DesktopActionBase, DesktopActionData, DesktopOutcome, DesktopReadData, DesktopWaited, DesktopWindowObservation } from "./generated/results.js";
+import type { DesktopActionBase, DesktopActionData, DesktopAppExit, DesktopOutcome, DesktopReadData, DesktopWaited, DesktopWindowObservation } from "./generated/results.js";
 import type { DesktopCode, DesktopOp } from "./protocol.js";
 export type * from "./generated/results.js";
 export type DesktopResult<Op extends DesktopOp = DesktopOp> = (Op extends keyof DesktopReadData ? ReadResult<DesktopReadData[Op]> : never) | (Op extends keyof DesktopActionData ? ActionResult<DesktopActionData[Op]> : never);
@@ -29,6 +29,10 @@ interface Failure {
     /** For a call that failed in the host, the id that it has in the host's logs. */
     call_id?: string;
 }
+interface Exit {
+    /** How a launched app has ended, for the call that met its end. */
+    app_exit?: DesktopAppExit;
+}
 interface Next {
     /** The window where work goes on, after one has opened or closed. */
     next?: DesktopWindowObservation;
@@ -37,12 +41,12 @@ type ReadResult<Data> = DesktopContent & {
     outcome?: undefined;
 } & ({
     isError: false;
-    data: Data & {
+    data: Data & Exit & {
         error?: undefined;
     };
 } | {
     isError: true;
-    data: Failure & {
+    data: Failure & Exit & {
         error: DesktopFault;
     } & {
         [Field in keyof Data]?: undefined;
@@ -55,7 +59,7 @@ type ActionResult<Parts extends {
     outcome: DesktopOutcome;
     /** True unless the outcome is `completed`. */
     isError: boolean;
-    data: Failure & {
+    data: Failure & Exit & {
         action: DesktopAction & Partial<Parts["own"]>;
         expectation?: DesktopWaited;
     } & Next & Partial<Parts["rest"]>;

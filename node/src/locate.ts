@@ -1,6 +1,6 @@
 // Where the installed program and the standalone host are.
 
-import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
 
@@ -25,8 +25,14 @@ export function findProgram(): string | undefined {
   return [...hostsClient(), ...installed].find(isProgram);
 }
 
+/** That of the private desktop which `DESKTOP_TOOLS_DESKTOP` names. If that does not run, no host answers there. */
 function stateFolder(): string {
-  return resolve(process.env.DESKTOP_TOOLS_STATE || join(homedir(), ".local/state/desktop-tools"));
+  const usual = join(homedir(), ".local/state/desktop-tools");
+  const desktop = process.env.DESKTOP_TOOLS_DESKTOP;
+  if (!desktop || desktop.startsWith("${")) return resolve(process.env.DESKTOP_TOOLS_STATE || usual);
+  const link = join(usual, "desktops", desktop.trim().toLowerCase().replace(/^\.|\/|^$/g, "?"), "running");
+  // The link's own path may be too long for a socket.
+  return join(existsSync(link) ? realpathSync(link) : link, "state");
 }
 
 function hostsClient(): string[] {

@@ -1,7 +1,7 @@
 // What the ops give back, around the data that is generated from the host's own types.
 // An absent field is false, empty or not known.
 
-import type { DesktopActionBase, DesktopActionData, DesktopOutcome, DesktopReadData, DesktopWaited, DesktopWindowObservation } from "./generated/results.js";
+import type { DesktopActionBase, DesktopActionData, DesktopAppExit, DesktopOutcome, DesktopReadData, DesktopWaited, DesktopWindowObservation } from "./generated/results.js";
 import type { DesktopCode, DesktopOp } from "./protocol.js";
 
 export type * from "./generated/results.js";
@@ -38,19 +38,24 @@ interface Failure {
   call_id?: string;
 }
 
+interface Exit {
+  /** How a launched app has ended, for the call that met its end. */
+  app_exit?: DesktopAppExit;
+}
+
 interface Next {
   /** The window where work goes on, after one has opened or closed. */
   next?: DesktopWindowObservation;
 }
 
 type ReadResult<Data> = DesktopContent & { outcome?: undefined } & (
-    | { isError: false; data: Data & { error?: undefined } }
-    | { isError: true; data: Failure & { error: DesktopFault } & { [Field in keyof Data]?: undefined } }
+    | { isError: false; data: Data & Exit & { error?: undefined } }
+    | { isError: true; data: Failure & Exit & { error: DesktopFault } & { [Field in keyof Data]?: undefined } }
   );
 
 type ActionResult<Parts extends { own: object; rest: object }> = DesktopContent & {
   outcome: DesktopOutcome;
   /** True unless the outcome is `completed`. */
   isError: boolean;
-  data: Failure & { action: DesktopAction & Partial<Parts["own"]>; expectation?: DesktopWaited } & Next & Partial<Parts["rest"]>;
+  data: Failure & Exit & { action: DesktopAction & Partial<Parts["own"]>; expectation?: DesktopWaited } & Next & Partial<Parts["rest"]>;
 };

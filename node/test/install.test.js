@@ -1,33 +1,19 @@
 // The package as its users get it, in a folder outside the checkout, by the commands of docs/guides/node.md.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
 import { example } from "./page.js";
+import { repository } from "./repository.js";
 import { BINARY, BUN, ROOT, Scratch, Stage, TITLE, until } from "./stage.js";
 import { assertCompiles } from "./types.js";
 
 const LAUNCHER = join(ROOT, "node/dist/desktop-tools-mcp.js");
-/** With no registry and an empty cache, an install that wanted to build would fail. */
-const OFFLINE = { npm_config_offline: "true", npm_config_audit: "false", npm_config_update_notifier: "false" };
-
-/** A repository of the working tree, so that what is not yet committed is tested too. */
-async function repository(scratch) {
-  const cwd = join(scratch.folder, "source");
-  cpSync(ROOT, cwd, { recursive: true, filter: (path) => ![".git", "target", "node_modules"].includes(basename(path)) });
-  const git = (...words) => scratch.run("git", ["-c", "user.name=test", "-c", "user.email=test@localhost", ...words], { cwd });
-  await git("init", "--quiet");
-  await git("add", "--all");
-  await git("commit", "--quiet", "--message=Test");
-  Object.assign(scratch.env, OFFLINE);
-  writeFileSync(join(scratch.folder, "package.json"), "{}");
-  return (text) => text.replaceAll("/path/to/desktop-tools", cwd);
-}
 
 for (const [source, command] of [["a git URL", "npm install git+"], ["npm pack", "npm pack"]]) {
   test(`from ${source}: it installs alone, and clicks once on Node and once on Bun`, async (t) => {

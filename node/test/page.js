@@ -4,10 +4,10 @@ import { join } from "node:path";
 
 import { ROOT } from "./stage.js";
 
-/** The one block of code in docs/guides/node.md that holds `words`. */
-export function example(words) {
-  const page = readFileSync(join(ROOT, "docs/guides/node.md"), "utf8");
+/** The one block of code in a guide that holds `words`. */
+export function example(words, guide = "node.md") {
+  const page = readFileSync(join(ROOT, "docs/guides", guide), "utf8");
   const blocks = [...page.matchAll(/^```\w+\n(.*?)^```$/gms)].map(([, code]) => code).filter((code) => code.includes(words));
-  assert.equal(blocks.length, 1, `docs/guides/node.md has ${blocks.length} examples with ${words}`);
+  assert.equal(blocks.length, 1, `${guide} has ${blocks.length} examples with ${words}`);
   return blocks[0];
 }

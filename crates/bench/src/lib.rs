@@ -26,10 +26,11 @@ use rig::Programs;
 
 type Part = (&'static str, fn(&Programs));
 
-const PARTS: [Part; 13] = [
+const PARTS: [Part; 14] = [
     ("inspect", inspect::run),
     ("jobs", jobs::run),
     ("steps", steps::run),
+    ("trace", steps::traced),
     ("search", search::run),
     ("sizes", sizes::run),
     ("large", search::large),

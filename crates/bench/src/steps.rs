@@ -1,4 +1,6 @@
-//! A step inside a run, against the same call alone. The app's log is the judge of each.
+//! A step inside a run, against the same call alone and the same step with a trace. The app's log is the judge of each.
+
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use testkit::{Toolkit, merged, until};
@@ -6,6 +8,7 @@ use testkit::{Toolkit, merged, until};
 use crate::rig::{Programs, Rig};
 use crate::samples::{Samples, heading};
 use crate::scenes::Scene;
+use crate::server::Server;
 
 const STEPS_IN_A_RUN: usize = 8;
 
@@ -40,16 +43,8 @@ pub fn run(programs: &Programs) {
     heading("One action | As a step, ms | Alone, without its observation, ms | Alone, ms");
     for (toolkit, name) in [(Toolkit::Gtk3, "GTK 3"), (Toolkit::Qt6, "Qt 6")] {
         let scene = Scene::fixture(&rig, toolkit, name);
-        for Work { tool, arguments, judge } in WORKS {
-            let mut as_steps = || {
-                let step = |number| merged(json!({"tool": tool}), arguments(number));
-                let steps: Vec<_> = (0..STEPS_IN_A_RUN).map(step).collect();
-                let run = json!({"on": scene.on(), "steps": steps, "observe": "none"});
-                rig.inspect(&scene);
-                let took = rig.ours.call("desktop_steps", run).succeeded().took;
-                judge(&scene, STEPS_IN_A_RUN);
-                took / STEPS_IN_A_RUN as u32
-            };
+        for work @ Work { tool, arguments, judge } in &WORKS {
+            let mut as_steps = || time_of_a_step(&rig, &rig.ours, &scene, work);
             let alone = |observe: &str| {
                 let call = |number| {
                     let all = merged(arguments(number), json!({"observe": observe}));
@@ -66,4 +61,33 @@ pub fn run(programs: &Programs) {
             println!("| `{tool}` in {name} | {step} | {bare} | {usual} |");
         }
     }
+}
+
+pub fn traced(programs: &Programs) {
+    let rig = Rig::on(programs.desk());
+    let folder = rig.desk.folder().join("trace");
+    let recording = Server::start(rig.desk.product(&["mcp", "--trace"]).arg(&folder));
+    heading("One step | With a trace, ms | Without, ms");
+    for (toolkit, name) in [(Toolkit::Gtk3, "GTK 3"), (Toolkit::Qt6, "Qt 6")] {
+        let scene = Scene::fixture(&rig, toolkit, name);
+        for work in &WORKS {
+            let time = |server| time_of_a_step(&rig, server, &scene, work);
+            let [with, without] = Samples::in_turns(
+                programs.rounds,
+                [&mut || time(&recording), &mut || time(&rig.ours)],
+            );
+            println!("| `{}` in {name} | {with} | {without} |", work.tool);
+        }
+    }
+    assert!(folder.join("pictures").read_dir().is_ok_and(|all| all.count() > STEPS_IN_A_RUN));
+}
+
+fn time_of_a_step(rig: &Rig, server: &Server, scene: &Scene, work: &Work) -> Duration {
+    let step = |number| merged(json!({"tool": work.tool}), (work.arguments)(number));
+    let steps: Vec<_> = (0..STEPS_IN_A_RUN).map(step).collect();
+    let run = json!({"on": scene.on(), "steps": steps, "observe": "none"});
+    rig.inspect(scene);
+    let took = server.call("desktop_steps", run).succeeded().took;
+    (work.judge)(scene, STEPS_IN_A_RUN);
+    took / STEPS_IN_A_RUN as u32
 }

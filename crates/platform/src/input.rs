@@ -79,6 +79,8 @@ pub enum Gesture {
     ReplaceText {
         text: TypedText,
         field: Box<Node>,
+        /// Enter follows, so the field is to have the focus first. An app may reset one that lacks it.
+        before_enter: bool,
     },
     /// Keeps the button down in one place.
     Hold {

@@ -35,7 +35,10 @@ mod tests {
     #[test]
     fn a_gestures_debug_form_holds_no_text() {
         let text = "hunter2".to_owned().into();
-        let written = format!("{:?}", Gesture::ReplaceText { text, field: Box::default() });
+        let written = format!(
+            "{:?}",
+            Gesture::ReplaceText { text, field: Box::default(), before_enter: false }
+        );
         assert!(written.contains("ReplaceText") && !written.contains("hunter"), "{written}");
     }
 }

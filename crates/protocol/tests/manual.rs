@@ -117,7 +117,8 @@ fn results_page(catalog: &Catalog) -> String {
          After an action that opens or closes a window, and after `launch`, `open`, `menu` and `dialog_answer`, \
          `next` is a {} of the window where work goes on. \
          A read that fails has only `error`, a {}. Any call that fails also has a `call_id`, which \
-         [finds it in the logs](../guides/reporting-a-bug.md).\n",
+         [finds it in the logs](../guides/reporting-a-bug.md). \
+         The call that meets the end of a launched app has `app_exit`, an [AppExit](#appexit).\n",
         link("Action"),
         link("Waited"),
         link("WindowObservation"),

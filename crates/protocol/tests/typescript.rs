@@ -105,6 +105,9 @@ fn spelled_out(schema: &Value, indent: &str) -> String {
         "object" if schema.get("x-string-is").is_some() => {
             format!("string | {}", object(schema, indent))
         }
+        "object" if schema["additionalProperties"].is_object() => {
+            format!("Record<string, {}>", type_of(&schema["additionalProperties"], indent))
+        }
         "object" => object(schema, indent),
         "integer" => "number".to_owned(),
         plain => plain.to_owned(),

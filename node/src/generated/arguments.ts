@@ -165,10 +165,12 @@ export interface DesktopArguments {
     table?: boolean;
     /** The first row to give, from 0. */
     row_offset?: number;
-    /** By default 100. */
+    /** By default 100. With `output`, the number of lines. */
     max_rows?: number;
     /** Give up to 5000 cells of a sheet, such as A1:C9, with their formulas. */
     range?: string;
+    /** Give what a launched program has printed. Without `on` or `pid`, the latest. */
+    output?: boolean;
   };
   /** List the workspaces and their windows. */
   "spaces": Record<never, never>;
@@ -238,6 +240,14 @@ export interface DesktopArguments {
     };
     /** Bring it to the front. */
     activate?: boolean;
+    /** Its arguments. No shell reads them. */
+    args?: ReadonlyArray<string>;
+    /** Variables to add, by name. */
+    env?: Record<string, string>;
+    /** The absolute path of its folder. */
+    cwd?: string;
+    /** How long to wait for its window, as during a build. */
+    timeout_ms?: number;
   };
   /** Open a file, folder or URL in an app, leaving the focus where it is. */
   "open": {

@@ -75,6 +75,20 @@ export interface DesktopAppAfter {
   window_inventory_completeness: "complete" | "partial";
 }
 
+/** How a launched app has ended. */
+export interface DesktopAppExit {
+  /** The app's name. */
+  name: string;
+  /** The exit status of the launched program, if it is known. */
+  status?: number;
+  /** The number of the signal that ended the launched program. */
+  signal?: number;
+  /** The same in words. */
+  message: string;
+  /** The last lines that it printed, unless it ended well. */
+  output?: string;
+}
+
 /** How a `query` narrowed the list of apps. */
 export interface DesktopAppFilter {
   /** As it was given. */
@@ -1129,6 +1143,12 @@ export interface DesktopWindowContent {
     cell: string;
     formula: string;
   }>;
+  /** With `output`, the end of what the program has printed to its two streams. */
+  output?: string;
+  /** How many bytes came before that. */
+  omitted_output_bytes?: number;
+  /** How the program has ended, if it has. */
+  exit?: DesktopAppExit;
   /** The name of the window's app. */
   application_name: string;
   /** The window's title. */

@@ -52,8 +52,8 @@ pub fn own(options: &StartOptions, is_attached: bool, announce: fn(&Record)) -> 
     claim.publish(&record).map_err(cannot_start)?;
     announce(&record);
 
-    // Whoever has asked waits until this connection closes.
-    let _asker = stop.recv();
+    // Whoever has asked waits until their connection closes, which it does as this process ends.
+    std::mem::forget(stop.recv());
     drop(tracing);
     drop(desktop);
     descendants::end(|_| true);

@@ -50,7 +50,8 @@ impl<'a> Report<'a> {
         let (total, begun) = (self.file.steps.len(), self.cases.len());
         let Some(of_run) = reply.error() else {
             let skipped = self.cases.iter().filter(|it| matches!(it.verdict, Verdict::Skipped));
-            print(format_args!("Passed: {total} steps, {} of them skipped.", skipped.count()));
+            let skipped = skipped.count();
+            print(format_args!("{} passed, {skipped} skipped.", total - skipped));
             return (0, self.cases);
         };
         let (index, code, error) = self.failure(of_run, reply);

@@ -54,6 +54,7 @@ pub fn command(tool: &Tool) -> Command {
     Command::new(name)
         .bin_name(format!("desktop-tools do {name}"))
         .about(tool.description)
+        .term_width(0)
         .after_help(exit_code::HELP)
         .args(flags(tool).iter().map(argument))
         .args((name == "launch").then_some(program))
@@ -93,10 +94,15 @@ fn argument(Flag { path, schema }: &Flag) -> Arg {
     if let Some(default) = schema.get("default").filter(|it| !it.is_array()) {
         help += &format!(" [default: {default}]");
     }
+    if path == "expect" {
+        help += " Its fields are the flags of `wait`, as in --expect.until.";
+    }
     let help = help.replace("Absolute path", "Path").replace("absolute path", "path");
     let long = path.replace('_', "-");
     let aliases = (long != *path).then(|| path.clone());
     let flag = Arg::new(path.clone()).long(long).aliases(aliases).help(help.trim().to_owned());
+    // One line of the condition's own flag tells of all its fields.
+    let flag = flag.hide(path.starts_with("expect."));
     let single = |name: &'static str| flag.clone().value_name(name).allow_hyphen_values(true);
     match (path.as_str(), schema["type"].as_str().unwrap_or_default()) {
         ("application", _) => single("NAME|PATH"),

@@ -6,6 +6,25 @@ use protocol::Tool;
 use serde_json::{Map, Value};
 
 pub fn make_absolute(tool: &Tool, arguments: &mut Map<String, Value>, folder: &Path) {
+    change_paths(tool, arguments, |written| absolute(written, folder));
+}
+
+/// Lets the paths within `folder` start from there, so that the step holds in another checkout.
+pub fn make_relative(step: &mut Value, folder: &Path) {
+    let tool = step["tool"].as_str().and_then(|name| Tool::find(name).ok());
+    let relative = |path: &str| {
+        Some(Path::new(".").join(Path::new(path).strip_prefix(folder).ok()?).components().collect())
+    };
+    if let Some((tool, arguments)) = tool.zip(step.as_object_mut()) {
+        change_paths(tool, arguments, relative);
+    }
+}
+
+fn change_paths(
+    tool: &Tool,
+    arguments: &mut Map<String, Value>,
+    change: impl Fn(&str) -> Option<PathBuf>,
+) {
     for (name, value) in arguments {
         // A menu's `path` and a drag's are lists of titles and of points.
         let is_text = tool.complete_schema()["properties"][name]["type"] == "string";
@@ -17,8 +36,8 @@ pub fn make_absolute(tool: &Tool, arguments: &mut Map<String, Value>, folder: &P
             _ => Vec::new(),
         };
         for path in paths {
-            if let Some(absolute) = path.as_str().and_then(|it| absolute(it, folder)) {
-                *path = absolute.to_string_lossy().into();
+            if let Some(changed) = path.as_str().and_then(&change) {
+                *path = changed.to_string_lossy().into();
             }
         }
     }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::timeline::{Entry, Timeline};
 use crate::run::file::TEXT_VARIABLE;
+use crate::shell::paths;
 
 #[derive(Default)]
 struct Lines {
@@ -66,6 +67,9 @@ impl Lines {
             fields.shift_remove("text");
             fields.insert(TEXT_VARIABLE.into(), name.into());
         }
+        if let Ok(here) = std::env::current_dir() {
+            paths::make_relative(&mut step, &here);
+        }
         if lacks_a_value(&step) {
             comments.push("What is null may be secret, and was not recorded. Fill it in.".into());
         }
@@ -75,7 +79,13 @@ impl Lines {
     fn add_checks(&mut self, action: Option<&Entry>) {
         for check in action.iter().flat_map(|it| it.checks.values()).flatten() {
             let mut since = self.steps.iter().rev().take_while(|(_, it)| it["tool"] == "wait");
-            if !since.any(|(_, step)| step == check) {
+            // The agent's own wait may name the same window in other words.
+            let parts = ["until", "element", "within", "text", "title"];
+            let has_text = check.get("text").is_some();
+            let is_same = |step: &Value| {
+                step == check || (has_text && parts.iter().all(|it| step[it] == check[it]))
+            };
+            if !since.any(|(_, step)| is_same(step)) {
                 self.steps.push((Vec::new(), check.clone()));
             }
         }

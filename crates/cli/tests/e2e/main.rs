@@ -11,6 +11,8 @@ mod bad_input;
 #[cfg(target_os = "linux")]
 mod between_keys;
 #[cfg(target_os = "linux")]
+mod checking;
+#[cfg(target_os = "linux")]
 mod choosers;
 mod client;
 mod commands;

@@ -20,7 +20,7 @@ pub mod submit;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use platform::{Code, Error, Gesture, Mode, Node, Pause, Recheck, Result, Window};
+use platform::{Code, Error, Gesture, Mode, Node, Recheck, Result, Window};
 use protocol::args::Act;
 use protocol::results::{Action, ActionDetails};
 use tracing::info_span;
@@ -163,7 +163,7 @@ fn perform_in(
             if plan.menu.is_expected() {
                 call.desktop.check_route(&checked.window, &plan.gesture, mode)?;
                 // An open menu takes the person's keyboard and pointer.
-                session.await_pause(Pause::Everything, call.stop)?;
+                session.await_long_pause(call.stop)?;
             }
             if session.waits() == waits {
                 break (checked, onto, plan);

@@ -23,6 +23,9 @@ pub fn replace(call: &Call, arguments: &args::Type) -> Result<Acted> {
         });
         let mut plan = Plan { sequel, ..replacement(field, text.clone())? };
         plan.menu.likely &= !arguments.submit;
+        if let Gesture::ReplaceText { before_enter, .. } = &mut plan.gesture {
+            *before_enter = arguments.submit;
+        }
         if let Some(field) = plan.gesture.control().filter(|_| arguments.submit) {
             // The text may have a route where Enter has none.
             let enter = submit::enter_in(field.clone());
@@ -45,7 +48,8 @@ pub fn replacement(field: Node, text: String) -> Result<Plan> {
     // A field that tells no text leaves the receipt as the only evidence.
     let proof = field.value.is_some().then(|| read_back.into_proof());
     let menu = MenuPlan { likely: field.role == Role::ComboBox, path: Vec::new() };
-    let gesture = Gesture::ReplaceText { text: text.into(), field: Box::new(field) };
+    let gesture =
+        Gesture::ReplaceText { text: text.into(), field: Box::new(field), before_enter: false };
     Ok(Plan { proof, menu, ..Plan::new(gesture) })
 }
 

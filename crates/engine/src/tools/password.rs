@@ -67,8 +67,11 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Acted> {
             dots.is_some_and(|dots| dots.characters.chars().count() == length)
         };
         let seemed_filled = is_filled(call, &checked.window);
-        let mut plan =
-            Plan::new(Gesture::ReplaceText { text: secret.clone().into(), field: Box::new(field) });
+        let mut plan = Plan::new(Gesture::ReplaceText {
+            text: secret.clone().into(),
+            field: Box::new(field),
+            before_enter: false,
+        });
         plan.proof = Some(Box::new(move |call, window, action| {
             // As many dots as before say nothing about input that has no receipt.
             if !seemed_filled || action.outcome() == Outcome::Completed {

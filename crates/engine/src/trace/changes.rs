@@ -15,7 +15,7 @@ use crate::snapshot::Snapshot;
 
 /// How many checks one window's controls give.
 const MOST_CHECKS: usize = 3;
-/// A control that changes more often than this without input is a clock or the like.
+/// A control that changes more often than this between two inputs is a clock or the like.
 const MOST_IDLE_CHANGES: usize = 1;
 const LONGEST_TEXT: usize = 400;
 
@@ -30,7 +30,7 @@ pub struct Changes {
     target: Option<Window>,
     /// The windows that have been seen since.
     seen: HashSet<WindowId>,
-    /// How often each control has changed between such looks.
+    /// How often each control has changed by itself.
     idle_changes: HashMap<NodeId, usize>,
 }
 
@@ -62,9 +62,16 @@ impl Changes {
         }
         let id = snapshot.window.id;
         let previous = self.latest.insert(id, Arc::clone(snapshot));
-        if let (Some(previous), false) = (previous, self.seen.insert(id)) {
-            for index in differing(&previous, snapshot) {
-                *self.idle_changes.entry(snapshot.rows[index].node.id.clone()).or_default() += 1;
+        let is_idle = !self.seen.insert(id);
+        if let Some(previous) = &previous {
+            // The input may be why a control has changed at first. A clock's digits then go on changing.
+            let has_ticked = |row: &Row| {
+                let was = previous.rows.iter().find(|it| it.node.id == row.node.id);
+                was.is_some_and(|was| shape(text(was)) == shape(text(row)))
+            };
+            let changed = differing(previous, snapshot).map(|index| &snapshot.rows[index]);
+            for row in changed.filter(|row| is_idle || has_ticked(row)) {
+                *self.idle_changes.entry(row.node.id.clone()).or_default() += 1;
             }
         }
         let Some(target) = &self.target else { return Some(Vec::new()) };
@@ -176,10 +183,15 @@ fn differing(before: &Snapshot, now: &Snapshot) -> impl Iterator<Item = usize> {
     now.rows.iter().enumerate().filter(differs).map(|(index, _)| index)
 }
 
+/// The text with a 0 for each digit.
+fn shape(text: &str) -> String {
+    text.replace(|it: char| it.is_ascii_digit(), "0")
+}
+
 /// Whether the text looks like a time, a date, a duration or work in progress, which another run
 /// would not show.
 fn is_fleeting(text: &str) -> bool {
-    let shape: String = text.chars().map(|it| if it.is_ascii_digit() { '0' } else { it }).collect();
+    let shape = shape(text);
     let shapes =
         ["0:00", "0000-00-00", "0/00/00", "0/0/00", "0.00.00", "0 ms", "0ms", "0.0 s", " ago"];
     shapes.iter().any(|it| shape.contains(it))

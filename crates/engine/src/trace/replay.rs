@@ -2,6 +2,7 @@
 
 use platform::{Point, Rect, Role, Window};
 use protocol::args::PicturePoint;
+use protocol::timing::LONGEST_LAUNCH_MS;
 use protocol::trace::{Ending, Replay};
 use protocol::{Addressing, ControlName, Tool};
 use serde::Deserialize;
@@ -38,6 +39,12 @@ impl Draft {
             return None;
         }
         fields.retain(|name, _| !FLEETING.contains(&name.as_str()));
+        // `run` passes its own, and another machine has other folders.
+        if fields.contains_key("cwd") {
+            fields.get_mut("env").and_then(Value::as_object_mut).map(|it| it.shift_remove("PATH"));
+            fields.retain(|name, value| !(name == "env" && *value == json!({})));
+            fields.retain(|name, value| !(name == "timeout_ms" && *value == LONGEST_LAUNCH_MS));
+        }
         if let Some(Value::Object(expect)) = fields.shift_remove("expect") {
             fields.extend(condition(expect, windows).map(|it| ("expect".into(), it.into())));
         }

@@ -176,7 +176,12 @@ impl Sending<'_> {
                 self.events(&Action::HoldKey { chord, duration: *duration })
             }
             Gesture::InsertText { text, field } => self.insert(text, field.as_deref()),
-            Gesture::ReplaceText { text, field } => self.replace(text, field),
+            Gesture::ReplaceText { text, field, before_enter: true }
+                if self.edits_directly(field)? =>
+            {
+                self.with_focus_on(field, || self.replace(text, field))
+            }
+            Gesture::ReplaceText { text, field, .. } => self.replace(text, field),
             Gesture::PickMenuItem(item) => self.pick(item),
             Gesture::RunMenuCommand(item) => self.run_menu_command(item),
             Gesture::CloseMenus => self.close_menus(),

@@ -52,7 +52,7 @@ impl Sending<'_> {
     }
 
     /// Whether to try an edit through accessibility before keys.
-    fn edits_directly(self, field: &Node) -> Result<bool> {
+    pub fn edits_directly(self, field: &Node) -> Result<bool> {
         let is_noticed = match self.toolkit()?.input.direct_edits {
             DirectEdits::Never => false,
             DirectEdits::MultiLineFields => field.role == Role::TextArea,

@@ -17,8 +17,11 @@ use x11rb::protocol::xproto::{
 
 use super::X11;
 use super::events::Tracker;
-use super::server::{Result, Server};
+use super::server::{Result, Server, ServerGrab};
 use super::stack::frame_of;
+
+/// How often the focus may move while one key is stopped.
+const MOST_ATTEMPTS: usize = 8;
 
 /// Passive key grabs on the windows that might take the focus. Dropping it ends them.
 pub struct PassiveGrabs {
@@ -32,9 +35,11 @@ impl X11 {
         let x11 = Arc::clone(self);
         let pass_on = move || {
             for window in stopped_at {
-                // Whatever else fails, the keyboard must go on.
-                let _ = x11.redirect_key(window, &route);
-                replay(&x11.server);
+                let mut attempts = (0..MOST_ATTEMPTS).map(|_| x11.pass_key_on(window, &route));
+                if !matches!(attempts.find(|it| !matches!(it, Ok(false))), Some(Ok(_))) {
+                    // Whatever else fails, the keyboard must go on.
+                    replay(&x11.server);
+                }
             }
         };
         std::thread::Builder::new().name("key-filter".to_owned()).spawn(pass_on).ok()?;
@@ -54,9 +59,10 @@ impl X11 {
         Some(PassiveGrabs { x11: Arc::clone(self), grabbed })
     }
 
-    /// Puts the focus where a stopped key should go. `stopped_at` has the grab. It may be a frame,
+    /// Puts the focus where a stopped key should go, and replays the key. False if the focus has
+    /// moved meanwhile, and the key is still stopped. `stopped_at` has the grab. It may be a frame,
     /// so the focus tells which window is meant.
-    fn redirect_key(&self, stopped_at: Window, route: &KeyRoute) -> Result<()> {
+    fn pass_key_on(&self, stopped_at: Window, route: &KeyRoute) -> Result<bool> {
         let server = &self.server;
         let is_listed = |window| {
             let listed = server.property(server.root, server.atoms._NET_CLIENT_LIST_STACKING);
@@ -65,17 +71,23 @@ impl X11 {
         if !server.focused_client()?.is_some_and(is_listed) {
             self.await_manager(&StopToken::after(X11_WINDOW_LISTING_WAIT))?;
         }
-        let Some(entered) = server.focused_client()? else { return Ok(()) };
-        if let Some(theirs) = route(entered.into()) {
-            server
-                .conn
-                .set_input_focus(InputFocus::PARENT, theirs as Window, CURRENT_TIME)?
-                .ignore_error();
-        } else if [entered, frame_of(server, entered)?].contains(&stopped_at) {
+        let entered = server.focused_client()?;
+        let theirs = entered.and_then(|entered| route(entered.into()));
+        let frame = entered.map(|entered| frame_of(server, entered)).transpose()?;
+        // A replayed key passes our grabs, so the app must not take the focus anew just before it.
+        let _focus_stays = ServerGrab::new(server)?;
+        if let Some(theirs) = theirs {
+            let given =
+                server.conn.set_input_focus(InputFocus::PARENT, theirs as Window, CURRENT_TIME);
+            given?.ignore_error();
+        } else if server.focused_client()? != entered {
+            return Ok(false);
+        } else if [entered, frame].contains(&Some(stopped_at)) {
             // They have turned to this window. If the focus has just gone back instead, it may be taken again.
             server.conn.ungrab_key(Grab::ANY, stopped_at, ModMask::ANY)?.ignore_error();
         }
-        Ok(())
+        replay(server);
+        Ok(true)
     }
 }
 

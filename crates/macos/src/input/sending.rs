@@ -159,7 +159,7 @@ impl<'a> GestureSender<'a> {
             Gesture::Keys(chords) => self.keys(chords),
             Gesture::HoldKey { chord, duration } => self.hold_key(chord, *duration),
             Gesture::InsertText { text, field } => self.insert(text, field.as_deref()),
-            Gesture::ReplaceText { text, field } => self.replace(text, field),
+            Gesture::ReplaceText { text, field, .. } => self.replace(text, field),
             Gesture::Paste(_) => self.paste(),
             Gesture::KeyOn { control, chord } => self.key_on(control, chord),
             Gesture::SelectText { control, range } => self.select(control, range),

@@ -5,6 +5,11 @@ use std::time::Duration;
 /// How long the person must have left the keyboard alone for that to count as a pause.
 pub const KEYBOARD_IDLE_TIME: Duration = Duration::from_millis(700);
 
+/// How long after the person's last key a menu is not opened, since they are likely to go on soon.
+/// Before it, most of a pause between two sentences is still to come. After it, they have stopped.
+pub const LATE_IN_A_PAUSE: std::ops::Range<Duration> =
+    Duration::from_secs(1)..Duration::from_secs(3);
+
 /// How long the person must have left the pointer alone for that to count as a pause.
 pub const POINTER_IDLE_TIME: Duration = Duration::from_millis(300);
 

@@ -3,7 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "in a helper, too, a panic fails the test")]
 
 use desktop_tools_protocol::TOOLS;
-use desktop_tools_protocol::results::{Action, Waited, WindowObservation};
+use desktop_tools_protocol::results::{Action, AppExit, Waited, WindowObservation};
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
@@ -52,6 +52,7 @@ impl Catalog {
     pub fn new() -> Self {
         let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
         generator.subschema_for::<Action>();
+        generator.subschema_for::<AppExit>();
         generator.subschema_for::<Waited>();
         generator.subschema_for::<WindowObservation>();
         let of_tool = |tool: &desktop_tools_protocol::Tool| {

@@ -109,7 +109,7 @@ impl Sending<'_> {
             }
             Gesture::Keys(chords) => self.permit.press_each(chords, |chord| self.press(chord)),
             Gesture::InsertText { text, .. } => self.type_text(text),
-            Gesture::ReplaceText { text, field } => {
+            Gesture::ReplaceText { text, field, .. } => {
                 self.permit.check()?;
                 self.focus_on(field, |length| 0..length);
                 if text.is_empty() { self.type_batch("") } else { self.type_text(text) }

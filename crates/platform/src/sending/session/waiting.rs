@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use protocol::timing::{KEY_DELAY_LIMIT, PAUSE_WAIT};
+use protocol::timing::{KEY_DELAY_LIMIT, LATE_IN_A_PAUSE, PAUSE_WAIT};
 
 use super::InputSession;
 use crate::sending::Pause;
@@ -43,6 +43,18 @@ impl InputSession {
             }
             Ok(is_still_paused)
         })
+    }
+
+    /// Like [`Self::await_pause`], for a menu, which takes longer than the end of a short pause lasts.
+    pub fn await_long_pause(&self, stop: &StopToken) -> Result<()> {
+        let is_late = |key: Instant| LATE_IN_A_PAUSE.contains(&(stop.now() - key));
+        while !self.may_hold_keys()
+            && self.sender.desktop.person_input()?.last_key.is_some_and(is_late)
+        {
+            stop.pause(POLL)?;
+            self.note_wait();
+        }
+        self.await_pause(Pause::Everything, stop)
     }
 
     /// Waits until there is a pause of this kind, and `take` has made use of it.

@@ -1,0 +1,187 @@
+// For tests of an app: a private desktop, and windows whose methods throw unless the step is completed.
+
+import { type ChildProcessByStdio, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { resolve as absolute } from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable, Writable } from "node:stream";
+import { text as textOf } from "node:stream/consumers";
+
+import { createDesktop, type Desktop } from "./client.js";
+import { DesktopError, invalid } from "./error.js";
+import { findProgram, HOW_TO_INSTALL } from "./locate.js";
+import type { DesktopAppExit, DesktopArguments, DesktopCondition, DesktopFault, DesktopResult, DesktopStep } from "./protocol.js";
+
+/** A build may take as long as the test runner allows. */
+const LONGEST_LAUNCH_MS = 86_400_000;
+
+export interface StartOptions {
+  /** The screen's size, as in `1280x800`. */
+  size?: string;
+  /** The folder to record a trace in. */
+  trace?: string;
+  /** By default `desktop-tools` on `PATH`. */
+  program?: string;
+}
+
+export type LaunchOptions = Pick<DesktopArguments["launch"], "env" | "cwd" | "timeout_ms">;
+type Options<Op extends keyof DesktopArguments, Given extends string = never> = Omit<DesktopArguments[Op], "snapshot" | "on" | "target" | Given>;
+type Owner = ChildProcessByStdio<Writable, Readable, Readable>;
+
+/** A step that was refused, whose outcome is unknown, or whose check was not met. */
+export class StepError extends Error {
+  override readonly name = "StepError";
+
+  constructor(
+    /** That of the step's error, such as `ELEMENT_NOT_FOUND` or `CONDITION_NOT_MET`. */
+    readonly code: DesktopFault["code"],
+    message: string,
+    readonly result: DesktopResult<"steps" | "launch">,
+  ) {
+    super(message);
+  }
+}
+
+/** Starts a private desktop. It ends with `stop`, or at the latest with this process. */
+export async function startDesktop({ size, trace, program = findProgram() ?? "desktop-tools" }: StartOptions = {}): Promise<TestDesktop> {
+  const words = ["headless", "start", "--attached", `node-${randomUUID().slice(0, 8)}`];
+  if (size !== undefined) words.push(`--size=${size}`);
+  if (trace !== undefined) words.push(`--trace=${trace}`);
+  // The binary takes its role from this name, whatever its file is called.
+  const owner = spawn(program, words, { argv0: "desktop-tools", stdio: "pipe" });
+  await once(owner, "spawn").catch((cause: Error) => {
+    throw new DesktopError({ code: "CLIENT_NOT_STARTED", message: `${program} cannot be run: ${cause.message}.`, hint: HOW_TO_INSTALL });
+  });
+  const [complaint, ended] = [textOf(owner.stderr), once(owner, "exit")];
+  for await (const line of createInterface(owner.stdout)) return new TestDesktop(owner, ended, program, JSON.parse(line) as Started);
+  throw new DesktopError({ code: "HEADLESS_FAILED", message: (await complaint).trim(), hint: "Run `desktop-tools doctor`." });
+}
+
+interface Started {
+  name: string;
+  socket: string;
+}
+
+export class TestDesktop {
+  /** What `desktop-tools watch --desktop` takes. */
+  readonly name: string;
+  /** Calls any tool, as the function from `createDesktop` does. */
+  readonly call: Desktop;
+  readonly #outlined: Desktop;
+  readonly #owner: Owner;
+  readonly #ended: Promise<unknown>;
+
+  /** Use `startDesktop`. */
+  constructor(owner: unknown, ended: Promise<unknown>, client: string, { name, socket }: Started) {
+    this.name = name;
+    this.call = createDesktop({ client, socket });
+    this.#outlined = createDesktop({ client, socket, rendering: "outline" });
+    this.#owner = owner as Owner;
+    this.#ended = ended;
+  }
+
+  /** Runs a program with its arguments, through no shell, and gives its first window. */
+  async launch(command: readonly string[], { env, cwd = ".", timeout_ms = LONGEST_LAUNCH_MS }: LaunchOptions = {}): Promise<TestWindow> {
+    const [program, ...args] = typeof command === "string" ? [] : command;
+    if (!program) throw invalid('The command is a list of words, as in ["npm", "start"].');
+    const application = program.includes("/") ? { path: absolute(cwd, program) } : { name: program };
+    const variables = { PATH: process.env.PATH ?? "", ...env };
+    const result = await this.call({ op: "launch", application, args, env: variables, cwd: absolute(cwd), timeout_ms });
+    const { next, action, app_exit } = result.data;
+    if (next && !action.error) return this.window(String(next.window_id));
+    const fault = action.error ?? { code: "WINDOW_NOT_FOUND", message: "Its window has closed.", hint: "" };
+    throw new StepError(fault.code, explain(`launch ${command.join(" ")}`, fault, app_exit), result);
+  }
+
+  /** The window with that title or id, or that app's. Each step waits briefly for it. */
+  window(on: string): TestWindow {
+    return new TestWindow(this, on);
+  }
+
+  /** Runs steps in order. It throws at the first that fails, and if an app fails meanwhile. */
+  async steps(...steps: DesktopStep[]): Promise<DesktopResult<"steps">> {
+    const result = await this.call({ op: "steps", steps });
+    const { action, app_exit, steps: reports, stopped_at = steps.length - 1, window_id } = result.data;
+    const step = steps[stopped_at];
+    const hasCrashed = Boolean(app_exit?.signal || app_exit?.status) && !["wait", "quit"].includes(step?.tool ?? "");
+    const crash = hasCrashed ? ({ code: "APP_NOT_FOUND", message: "The app has failed.", hint: "" } as const) : undefined;
+    const fault = reports?.[stopped_at]?.error ?? action.error ?? crash;
+    if (!fault) return result;
+    const seen = window_id ? await this.#outlined({ op: "inspect", on: String(window_id), screenshot: false }) : undefined;
+    const what = step?.tool.startsWith("fill") ? "fill_password" : JSON.stringify(step);
+    throw new StepError(fault.code, explain(what, fault, app_exit, seen?.outline), result);
+  }
+
+  /** What the latest launched program has printed, or the one with that window or name. */
+  async output(on?: string): Promise<string> {
+    const result = await this.call({ op: "read", output: true, ...(on !== undefined && { on }) });
+    if (result.isError) throw new DesktopError(result.data.error);
+    return result.data.output ?? "";
+  }
+
+  /** Ends the desktop with all that runs on it. */
+  async stop(): Promise<void> {
+    await Promise.all([this.call.close(), this.#outlined.close()]);
+    this.#owner.stdin.destroy();
+    await this.#ended;
+  }
+}
+
+export class TestWindow {
+  constructor(
+    readonly desktop: TestDesktop,
+    readonly on: string,
+  ) {}
+
+  /** Runs any tool as a step in this window. */
+  async step(step: DesktopStep): Promise<DesktopResult<"steps">> {
+    return await this.desktop.steps({ on: this.on, ...step });
+  }
+
+  async click(element: string, options?: Options<"click", "element">): Promise<void> {
+    await this.step({ tool: "click", element, ...options });
+  }
+
+  /** Replaces a field's text. */
+  async type(element: string, text: string, options?: Options<"type", "element" | "text">): Promise<void> {
+    await this.step({ tool: "type", element, text, ...options });
+  }
+
+  async setValue(element: string, value: string | number | boolean, options?: Options<"set-value", "element" | "value">): Promise<void> {
+    await this.step({ tool: "set_value", element, value, ...options });
+  }
+
+  /** Presses a key or a shortcut, such as `ctrl+s`. */
+  async key(key: string): Promise<void> {
+    await this.step({ tool: "key", key });
+  }
+
+  async menu(...path: string[]): Promise<void> {
+    await this.step({ tool: "menu", path });
+  }
+
+  /** Answers this dialog, or the one that this window has open. */
+  async answer(options: Options<"dialog-answer">): Promise<void> {
+    await this.step({ tool: "dialog_answer", ...options });
+  }
+
+  /** Waits until the condition holds, and throws if it does not in time. */
+  async expect(condition: DesktopCondition): Promise<void> {
+    await this.step({ tool: "wait", ...condition });
+  }
+
+  /** The window shows this text somewhere. */
+  async expectText(text: string, options?: Pick<DesktopCondition, "timeout_ms">): Promise<void> {
+    await this.expect({ until: "text_contains", text, ...options });
+  }
+
+  /** The control holds exactly this text. */
+  async expectValue(element: string, text: string, options?: Pick<DesktopCondition, "timeout_ms" | "within" | "nth">): Promise<void> {
+    await this.expect({ until: "text_equals", element, text, ...options });
+  }
+}
+
+function explain(what: string, fault: DesktopFault, exit?: DesktopAppExit, outline?: string): string {
+  return [`${what} failed. ${fault.code}: ${fault.message}`, exit?.message, exit?.output, outline].filter(Boolean).join("\n");
+}
