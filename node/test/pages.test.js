@@ -60,7 +60,7 @@ test("the trace page shows failures first, marks targets, keeps text as text, an
   await page.save("failure");
   await page.keyboard.press("f");
   assert.match(await heading.innerText(), /wait text_contains/);
-  for (let count = 0; count < 3; count++) await page.keyboard.press("ArrowUp");
+  for (let count = 0; count < 2; count++) await page.keyboard.press("ArrowUp");
   assert.match(await page.getByRole("option", { selected: true }).innerText(), /click Sign in/);
   const shown = await step.innerText();
   assert(shown.includes("evidence: app acknowledged") && shown.includes(`signed in with  ${MARKUP}`), shown);
@@ -82,7 +82,7 @@ test("the trace page shows failures first, marks targets, keeps text as text, an
   await page.reload();
   assert.match(await page.locator("#summary").innerText(), /^1050 steps, 300 failures/);
   await page.keyboard.press("End");
-  assert.match(await heading.innerText(), /^1500\. wait/);
+  assert.match(await heading.innerText(), /^1050\. wait/);
   await page.save("long");
 });
 

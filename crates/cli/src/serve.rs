@@ -39,6 +39,11 @@ fn serve_and_announce(config: Config) -> Result<(), Error> {
 pub fn background(allow_all: bool, private_desktop: bool) -> Result<ExitCode, Error> {
     // Signals to the agent's terminal or process group must not end a host that others share.
     let _ = rustix::process::setsid();
+    // In the middle of the screen, the pointer would raise a tooltip in every new window.
+    #[cfg(target_os = "linux")]
+    if private_desktop {
+        let _ = host::remote::Devices::connect().and_then(|it| it.move_to(i16::MAX, i16::MAX));
+    }
     system::run_host(move || {
         let host = Config::from_environment().and_then(|config| {
             start(Config { allow_all, private_desktop, ends_with_desktop: true, ..config })

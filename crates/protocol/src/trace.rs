@@ -58,6 +58,8 @@ pub struct Look {
     /// `wait` steps that hold now, and did not before the latest input. None for a look at only a
     /// part of the window.
     pub checks: Option<Vec<Value>>,
+    /// The ids of all open windows.
+    pub open: Vec<u64>,
 }
 
 /// An action's target. It comes just before the input, or at the end of an action that sent none.

@@ -206,8 +206,17 @@ mod tests {
 
     fn look(number: u64) -> Event {
         let picture = Some(BASE64_STANDARD.encode([number as u8; 100]));
-        let (app, title, outline) = Default::default();
-        Event::Look(Look { call: number, window: 1, app, title, outline, picture, checks: None })
+        let (app, title, outline, open) = Default::default();
+        Event::Look(Look {
+            call: number,
+            window: 1,
+            app,
+            title,
+            outline,
+            picture,
+            checks: None,
+            open,
+        })
     }
 
     fn events(folder: &Path) -> Vec<Event> {

@@ -14,6 +14,8 @@ pub struct Timeline {
     pub notes: Vec<(usize, Event)>,
     /// The entry of each call's id.
     by_call: HashMap<u64, usize>,
+    /// The runs that have begun no step. A run is an entry of its own only if it ends so.
+    empty_runs: HashMap<u64, CallStart>,
     /// The latest look at each window.
     by_window: HashMap<u64, usize>,
     /// The entries that have ended without a look, and take the next.
@@ -28,8 +30,6 @@ pub struct Entry {
     /// None while it runs, and if the host was killed meanwhile.
     pub end: Option<Box<CallEnd>>,
     pub aim: Option<Aim>,
-    /// For a run, how many steps were begun.
-    steps: usize,
     before: Option<usize>,
     after: Option<usize>,
     /// What held in each window's last look before the next input.
@@ -52,7 +52,12 @@ impl Timeline {
     pub fn add(&mut self, event: Event) -> Vec<Update<'_>> {
         let (looks, notes) = (self.looks.len(), self.notes.len());
         let changed = match event {
-            Event::Call(start) => self.start(start),
+            Event::Call(start) if start.tool == "steps" => {
+                self.by_call.remove(&start.call);
+                self.empty_runs.insert(start.call, start);
+                Vec::new()
+            }
+            Event::Call(start) => vec![self.start(start)],
             Event::Look(look) => self.look(look),
             Event::Aim(aim) => Vec::from_iter(self.aim(aim)),
             Event::End(end) => Vec::from_iter(self.end(end)),
@@ -86,20 +91,21 @@ impl Timeline {
             .collect()
     }
 
-    fn start(&mut self, start: CallStart) -> Vec<usize> {
-        let run = start.parent.and_then(|id| self.by_call.get(&id).copied());
-        run.iter().for_each(|run| self.entries[*run].steps += 1);
+    fn start(&mut self, start: CallStart) -> usize {
+        start.parent.map(|run| self.empty_runs.remove(&run));
         let index = self.entries.len();
         self.by_call.insert(start.call, index);
-        let (end, aim, steps, before, after, checks) = Default::default();
-        self.entries.push(Entry { start, end, aim, steps, before, after, checks });
-        run.into_iter().chain([index]).collect()
+        let (end, aim, before, after, checks) = Default::default();
+        self.entries.push(Entry { start, end, aim, before, after, checks });
+        index
     }
 
     fn look(&mut self, mut look: Look) -> Vec<usize> {
         let index = self.looks.len();
         if let Some((checks, action)) = look.checks.take().zip(self.latest_input) {
-            self.entries[action].checks.insert(look.window, checks);
+            let all = &mut self.entries[action].checks;
+            all.retain(|window, _| look.open.contains(window));
+            all.insert(look.window, checks);
         }
         let mut changed = std::mem::take(&mut self.unseen);
         changed.extend(self.by_call.get(&look.call));
@@ -122,7 +128,8 @@ impl Timeline {
     }
 
     fn end(&mut self, end: Box<CallEnd>) -> Option<usize> {
-        let index = *self.by_call.get(&end.call)?;
+        let run = self.empty_runs.remove(&end.call).map(|run| self.start(run));
+        let index = run.or(self.by_call.get(&end.call).copied())?;
         let entry = &mut self.entries[index];
         if entry.after.is_none() && (entry.aim.is_some() || entry.start.tool == "wait") {
             self.unseen.push(index);

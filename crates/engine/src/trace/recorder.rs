@@ -168,6 +168,7 @@ impl Recorder {
             title,
             picture: if shows_secret { None } else { self.encode(sight) },
             checks,
+            open: sight.windows.iter().map(|it| it.id).collect(),
         };
         (self.sink)(Event::Look(look));
     }

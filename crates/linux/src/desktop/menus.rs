@@ -71,12 +71,16 @@ impl LinuxDesktop {
         if places.is_empty() {
             return Ok(Vec::new());
         }
-        match self.atspi.reader(window, stop).and_then(|mut reader| reader.menu_items(&places)) {
-            Err(error) if error.code == Code::NoAccessibilityTree => {
-                Ok(vec![Vec::new(); places.len()])
-            }
-            menus => menus,
-        }
+        let menus = match self.atspi.reader(window, stop).and_then(|mut it| it.menu_items(&places))
+        {
+            Err(error) if error.code == Code::NoAccessibilityTree => vec![Vec::new(); places.len()],
+            menus => menus?,
+        };
+        // A tooltip has no items, and leaves the pointer and the keyboard alone.
+        let is_tooltip = Toolkit::of(window.app.process).menus.types_tooltips_as_menus
+            && menus.iter().all(Vec::is_empty)
+            && !server.is_grabbed()?;
+        Ok(if is_tooltip { Vec::new() } else { menus })
     }
 }
 

@@ -110,6 +110,7 @@ pub(super) const BASE: Profile = Profile {
         misplaces_items: false,
         submenu_sign: SubmenuSign::Role,
         close_when_unmapped: false,
+        types_tooltips_as_menus: false,
     },
 };
 

@@ -161,6 +161,8 @@ pub struct MenuQuirks {
     pub submenu_sign: SubmenuSign,
     /// Whether it closes a menu by itself once the menu's X11 window is unmapped.
     pub close_when_unmapped: bool,
+    /// Whether a tooltip's X11 window has the type of a menu.
+    pub types_tooltips_as_menus: bool,
 }
 
 /// The menus that a toolkit draws inside its window.

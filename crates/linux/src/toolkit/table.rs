@@ -98,6 +98,8 @@ const GTK2: Profile = Profile {
         ..GTK3.tree
     },
     menus: MenuQuirks { open_items_lack_showing_state: true, has_popovers: false, ..GTK3.menus },
+    // The gail module marks the focused control only once the app is idle.
+    focus: FocusQuirks { marks_late: true, ..GTK3.focus },
     ..GTK3
 };
 
@@ -185,6 +187,7 @@ const GTK4: Profile = Profile {
         ..BASE.text
     },
     menus: MenuQuirks {
+        types_tooltips_as_menus: true,
         omits_closed_items: true,
         hang_in_window: true,
         submenu_sign: SubmenuSign::Arrow("GtkBuiltinIcon"),

@@ -71,18 +71,18 @@ impl X11 {
         if !server.focused_client()?.is_some_and(is_listed) {
             self.await_manager(&StopToken::after(X11_WINDOW_LISTING_WAIT))?;
         }
-        let entered = server.focused_client()?;
-        let theirs = entered.and_then(|entered| route(entered.into()));
-        let frame = entered.map(|entered| frame_of(server, entered)).transpose()?;
+        // The window manager has yet to list the window, or is moving the focus.
+        let Some(entered) = server.focused_client()? else { return Ok(false) };
+        let (theirs, frame) = (route(entered.into()), frame_of(server, entered)?);
         // A replayed key passes our grabs, so the app must not take the focus anew just before it.
         let _focus_stays = ServerGrab::new(server)?;
         if let Some(theirs) = theirs {
             let given =
                 server.conn.set_input_focus(InputFocus::PARENT, theirs as Window, CURRENT_TIME);
             given?.ignore_error();
-        } else if server.focused_client()? != entered {
+        } else if server.focused_client()? != Some(entered) {
             return Ok(false);
-        } else if [entered, frame].contains(&Some(stopped_at)) {
+        } else if [entered, frame].contains(&stopped_at) {
             // They have turned to this window. If the focus has just gone back instead, it may be taken again.
             server.conn.ungrab_key(Grab::ANY, stopped_at, ModMask::ANY)?.ignore_error();
         }

@@ -25,14 +25,8 @@ function endingOf({ end }) {
   return end.ending === "completed" && (end.app_exit?.signal || end.app_exit?.status) ? "crashed" : end.ending;
 }
 
-/** A run that has steps fails only by one of them. */
-function isFailure(entry) {
-  return !FINE.includes(endingOf(entry)) && entry.steps === 0;
-}
-
 /** The call in few words, with the names that stand for its ids. */
 function describe({ start, end }) {
-  if (start.tool === "steps") return `${start.arguments?.steps ?? "A run of"} step${start.arguments?.steps === 1 ? "" : "s"}`;
   const given = end?.replay?.step.tool === start.tool ? end.replay.step : ((end ?? start).arguments ?? {});
   const words = (value) => {
     if (value === null) return "(not recorded)";
@@ -64,7 +58,7 @@ function rowParts(entry, index) {
 function showRow(index) {
   const entry = timeline.entries[index];
   if (!timeline.rows[index]) {
-    const row = element("li", entry.start.parent ? "row inner" : "row");
+    const row = element("li", "row");
     Object.assign(row, { id: `step-${index + 1}`, role: "option", ariaSelected: "false", onclick: () => select(index) });
     byId("timeline").append((timeline.rows[index] = row));
   }
@@ -72,16 +66,15 @@ function showRow(index) {
 }
 
 function failures() {
-  return timeline.entries.flatMap((entry, index) => (isFailure(entry) ? [index] : []));
+  return timeline.entries.flatMap((entry, index) => (FINE.includes(endingOf(entry)) ? [] : [index]));
 }
 
 function showSummary() {
   const failed = failures();
   const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-  const steps = timeline.entries.filter((entry) => entry.steps === 0).length;
   const gaps = new Set(timeline.notes.flatMap(({ note }) => note.reason ?? []));
   byId("summary").replaceChildren(
-    `${count(steps, "step")}, `,
+    `${count(timeline.entries.length, "step")}, `,
     element("strong", failed.length ? "failed" : "completed", failed.length ? count(failed.length, "failure") : "no failure"),
     element("span", "gap", ...[...gaps].map((reason) => ` · ${reason}`)),
   );
@@ -106,7 +99,9 @@ function figure(caption, look, marks = []) {
 
 function changes(before, after) {
   if (before.window !== after.window) return [`Work goes on in ${JSON.stringify(after.title || after.app)}.`];
-  const lines = ({ title, outline }) => new Set([`title ${JSON.stringify(title)}`, ...outline.split("\n").map((line) => line.trim())]);
+  // The focus moves with nearly every action.
+  const plain = (line) => line.trim().replace(/ focused$/, "");
+  const lines = ({ title, outline }) => new Set([`title ${JSON.stringify(title)}`, ...outline.split("\n").map(plain)]);
   const [was, now] = [lines(before), lines(after)];
   const only = (own, other, kind, sign) =>
     [...own].filter((line) => !other.has(line)).slice(0, MOST_CHANGED_LINES).map((line) => element("span", kind, `${sign} ${line}\n`));

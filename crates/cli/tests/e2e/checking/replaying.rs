@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use testkit::{Agent, until};
 
 use super::Check;
+use crate::shell::feed;
 
 const REPLAYS: usize = 20;
 
@@ -19,26 +20,27 @@ fn by_id(agent: &Agent, on: &str, (role, label): (&str, &str), tool: &str, mut o
     agent.act(tool, &seen, others).completed();
 }
 
-/// `judge` fails unless the job is done, and takes away what it made.
-fn record_and_replay(program: &str, job: impl Fn(&Agent, &Check), judge: impl Fn(&Check)) {
-    let mut desk = crate::desk();
-    desk.set_variable("GSETTINGS_BACKEND", "keyfile");
-    let check = Check::on(desk);
+/// Gives the next launch the settings of a new user. The calculator would fetch exchange rates.
+fn reset(check: &Check) {
+    let _ = fs::remove_dir_all(check.path("fresh"));
+    let settings = check.path("fresh/glib-2.0/settings");
+    fs::create_dir_all(&settings).unwrap();
+    fs::write(settings.join("keyfile"), "[org/gnome/calculator]\nrefresh-interval=0\n").unwrap();
+}
+
+fn with_app(program: &str) -> (Check, Agent) {
+    let check = Check::start();
     let (agent, fresh) = (check.desk.agent(), check.path("fresh"));
-    // The calculator would fetch exchange rates.
-    let reset = || {
-        let _ = fs::remove_dir_all(&fresh);
-        fs::create_dir_all(fresh.join("glib-2.0/settings")).unwrap();
-        fs::write(
-            fresh.join("glib-2.0/settings/keyfile"),
-            "[org/gnome/calculator]\nrefresh-interval=0\n",
-        )
-        .unwrap();
-    };
-    reset();
+    reset(&check);
     let env =
         json!({"XDG_CONFIG_HOME": fresh, "XDG_DATA_HOME": fresh, "GSETTINGS_BACKEND": "keyfile"});
     agent.call("launch", json!({"application": {"name": program}, "env": env})).completed();
+    (check, agent)
+}
+
+/// `judge` fails unless the job is done, and takes away what it made.
+fn record_and_replay(program: &str, job: impl Fn(&Agent, &Check), judge: impl Fn(&Check)) {
+    let (check, agent) = with_app(program);
     job(&agent, &check);
     judge(&check);
     let steps = check.export();
@@ -48,7 +50,7 @@ fn record_and_replay(program: &str, job: impl Fn(&Agent, &Check), judge: impl Fn
         "{steps}"
     );
     for _ in 0..REPLAYS {
-        reset();
+        reset(&check);
         check.replay(&[]).exited(0);
         judge(&check);
     }
@@ -104,4 +106,32 @@ fn the_calculator_multiplies() {
         assert!(steps.is_empty() || steps.contains("\"text\":\"408\""), "{steps}");
     };
     record_and_replay("gnome-calculator", job, judge);
+}
+
+#[test]
+fn a_tooltip_of_gtk_4_is_no_open_menu() {
+    let (check, agent) = with_app("gnome-calculator");
+    let desktop = check.run(&["headless", "list"]).json();
+    let shown = || {
+        let mut search = check.desk.command("xdotool");
+        search.env("DISPLAY", format!(":{}", desktop["display"]));
+        search.env("XAUTHORITY", format!("{}/Xauthority", desktop["folder"].as_str().unwrap()));
+        feed(search.args(["search", "--onlyvisible", "--name", ".*"]), b"").output.lines().count()
+    };
+    let before = shown();
+    by_id(&agent, "Calculator", ("button", "("), "hover", json!({}));
+    until("the tooltip shows", || shown() > before);
+    by_id(&agent, "Calculator", ("button", "7"), "click", json!({}));
+    check
+        .run(&[
+            "do",
+            "wait",
+            "--on",
+            "Calculator",
+            "--until",
+            "element_appears",
+            "--element",
+            "textArea = \"7\"",
+        ])
+        .exited(0);
 }
