@@ -79,8 +79,7 @@ export class TestDesktop {
         const result = await this.call({ op: "steps", steps });
         const { action, app_exit, steps: reports, stopped_at = steps.length - 1, window_id } = result.data;
         const step = steps[stopped_at];
-        const hasCrashed = Boolean(app_exit?.signal || app_exit?.status) && !["wait", "quit"].includes(step?.tool ?? "");
-        const crash = hasCrashed ? { code: "APP_NOT_FOUND", message: "The app has failed.", hint: "" } : undefined;
+        const crash = app_exit && isFailure(app_exit, steps) ? { code: "APP_NOT_FOUND", message: "The app has failed.", hint: "" } : undefined;
         const fault = reports?.[stopped_at]?.error ?? action.error ?? crash;
         if (!fault)
             return result;
@@ -146,6 +145,12 @@ export class TestWindow {
     async expectValue(element, text, options) {
         await this.expect({ until: "text_equals", element, text, ...options });
     }
+}
+/** An exit status is meant where a step waits for the app to quit, and SIGKILL or SIGTERM where one quits it. */
+function isFailure({ signal, status }, steps) {
+    if (signal)
+        return !([9, 15].includes(signal) && steps.some((step) => step.tool === "quit"));
+    return Boolean(status) && !steps.some((step) => step.tool === "wait" && step.until === "app_quit");
 }
 function explain(what, fault, exit, outline) {
     return [`${what} failed. ${fault.code}: ${fault.message}`, exit?.message, exit?.output, outline].filter(Boolean).join("\n");

@@ -136,9 +136,12 @@ test("the live view shows calls, and while the person has taken over the agent h
   await page.keyboard.press("Enter");
   await page.getByText("The agent is in control.").waitFor();
   assert.match(await user.act("inspect", []), /Welcome, Zoë X/);
+  assert.doesNotMatch(await user.act("read", ["--output"]), /wörd/);
   assert.deepEqual(user.logged("removed"), ["Apples"]);
 
   await user.tool(["headless", "stop", "check"]);
+  const recorded = readFileSync(join(user.folder, "trace/events.jsonl"), "utf8");
+  assert(!recorded.includes("wörd") && recorded.includes("A person took over"));
   await watching.ended;
   await page.getByText("The connection has ended.").waitFor();
 });
@@ -171,7 +174,7 @@ test("a request without the token or from elsewhere gets nothing, and without a 
   await assert.rejects(ask(`/${search}`, {}, "127.0.0.2"), { code: "ECONNREFUSED" });
 
   const threads = () => readdirSync(`/proc/${watching.child.pid}/task`);
-  await until("only the threads that wait are left", () => threads().length === 3);
+  await until("only the threads that wait are left", () => threads().length === 4);
   const states = () => threads().map((id) => readFileSync(`/proc/${watching.child.pid}/task/${id}/status`, "utf8").match(/^(State|voluntary).*/gm));
   const before = await until("all of them sleep", () => states().every(([state]) => state.includes("sleeping")) && states());
   await user.act("click", ["--element", "Sign in"]);

@@ -112,7 +112,17 @@ impl Client {
     /// Has the host run the request, which for a diagnosis can take as long as a call.
     pub fn run_admin_request(&self, request: AdminRequest) -> Result<Value, Error> {
         let id = self.channel.next_id();
-        let answer = self.channel.ask(id, &ToHost::AdminRequest { id, request })?;
+        self.have_done(id, &ToHost::AdminRequest { id, request })
+    }
+
+    /// Shuts all agents out of a private desktop, or lets them in again.
+    pub fn set_takeover(&self, held: bool) -> Result<(), Error> {
+        let id = self.channel.next_id();
+        self.have_done(id, &ToHost::Takeover { id, held }).map(drop)
+    }
+
+    fn have_done(&self, id: u64, request: &ToHost) -> Result<Value, Error> {
+        let answer = self.channel.ask(id, request)?;
         match answer.recv_timeout(self.deadline + HOST_ANSWER_LIMIT).map_err(no_answer)? {
             ToClient::Done { result, .. } => Ok(result),
             ToClient::Error { error, .. } => Err(error),

@@ -5,10 +5,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{App, Exit, Launched, Window};
+use platform::{App, Exit, Launched, Printed, Window};
 use protocol::results::AppExit;
 use protocol::timing::{APP_END_WAIT, WRAPPER_END_WAIT};
 
+use crate::names::window::{Fits, names_app};
 use crate::polling::poll;
 use crate::text::last_lines;
 use crate::{Call, guard};
@@ -36,6 +37,8 @@ struct State {
     was_outlived: bool,
     was_windowless: bool,
     is_reported: bool,
+    /// The output before this byte is told to nobody.
+    withheld: u64,
 }
 
 impl Launches {
@@ -50,6 +53,15 @@ impl Launches {
         launch
     }
 
+    /// An app may print what a person types into it. So all output is withheld while a person has
+    /// taken over, and afterwards all up to then.
+    pub fn withhold_output(&self, is_taken_over: bool) {
+        for launch in self.of(None) {
+            let end = launch.program.output(u64::MAX).filter(|_| !is_taken_over);
+            launch.state.lock().withheld = end.map_or(u64::MAX, |it| it.start);
+        }
+    }
+
     /// Newest first. Without `agent`, everyone's.
     pub fn of(&self, agent: Option<&str>) -> Vec<Arc<Launch>> {
         let is_wanted = |it: &&Arc<Launch>| agent.is_none_or(|agent| it.agent == agent);
@@ -57,15 +69,15 @@ impl Launches {
     }
 }
 
-/// The end of an app that the call has met, which is told once. With `misses_target`, the call
-/// has not found what it named, and any app that has ended may be why.
-pub fn exit_met(call: &Call, misses_target: bool) -> Option<AppExit> {
+/// The end of an app that the call has met, which is told once. With `is_about_any`, that of
+/// any app counts, as for a call that has not found what it named.
+pub fn exit_met(call: &Call, is_about_any: bool) -> Option<AppExit> {
     let concerned = *call.concerned.lock();
     let mut launches = call.engine.launches.of(Some(call.caller.key()));
     launches.retain(|launch| {
         let is_concerned = || launch.apps().iter().any(|app| Some(app.process) == concerned);
         let is_reported = launch.state.lock().is_reported;
-        !is_reported && (misses_target || is_concerned())
+        !is_reported && (is_about_any || is_concerned())
     });
     if launches.is_empty() {
         return None;
@@ -86,6 +98,17 @@ impl Launch {
 
     pub fn name(&self) -> String {
         self.apps().swap_remove(0).name
+    }
+
+    /// Whether `on` names it, or a window that it has had.
+    pub fn is_named(&self, on: &str) -> bool {
+        self.apps().iter().any(|app| names_app(app, on))
+            || !Fits::new(&self.windows(), on).windows.is_empty()
+    }
+
+    pub fn output(&self, from: u64) -> Option<Printed> {
+        let withheld = self.state.lock().withheld;
+        self.program.output(from.max(withheld))
     }
 
     pub fn windows(&self) -> Vec<Window> {
@@ -138,7 +161,7 @@ impl Launch {
         if !(has_failed || self.has_lost_its_apps(call)) {
             return None;
         }
-        let printed = self.program.output(0).filter(|_| !status.is_some_and(|it| it.success()));
+        let printed = self.output(0).filter(|_| !status.is_some_and(|it| it.success()));
         let output = printed.map(|printed| {
             let text = String::from_utf8_lossy(&printed.bytes);
             last_lines(&text, LINES_AT_EXIT, BYTES_AT_EXIT).to_owned()

@@ -100,6 +100,14 @@ impl Engine {
         tools::call(&call, tool, arguments)
     }
 
+    /// A person takes over the desktop, or hands it back.
+    pub fn set_taken_over(&self, is_taken_over: bool) {
+        self.launches.withhold_output(is_taken_over);
+        if is_taken_over {
+            self.tracer.note_takeover();
+        }
+    }
+
     /// Has `sink` get the trace of these calls, on a thread of its own.
     pub fn trace(
         &self,

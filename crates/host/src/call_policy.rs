@@ -104,8 +104,7 @@ impl CallPolicy {
     }
 
     pub fn refuse_takeover(&self) -> Result<(), Error> {
-        let is_taken = |flags: SharedFlags| flags.is_raised(Flag::Takeover) != Ok(false);
-        if self.has_person() || !self.flags().is_ok_and(is_taken) {
+        if !self.server.is_taken_over() {
             return Ok(());
         }
         Err(Error::new(Code::Paused, "The person has taken over this desktop.")

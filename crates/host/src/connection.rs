@@ -63,6 +63,7 @@ pub fn serve(server: &Arc<Server>, number: u64, stream: &Arc<UnixStream>, peer: 
         let (server, traces) = (server.clone(), Mutex::default());
         let connection = Arc::new(Connection { server, number, agent, caller, output, traces });
         let _broken = connection.read_requests(stream);
+        let _ = connection.server.set_takeover(number, false);
         connection.traces.lock().clear();
     }
 }
@@ -141,6 +142,10 @@ impl Connection {
             ToHost::Trace { id, everyone } => self.start_trace(id, everyone)?,
             ToHost::EndTrace { id } => {
                 drop(self.traces.lock().remove(&id));
+                self.send(&ToClient::Done { id, result: Value::Null });
+            }
+            ToHost::Takeover { id, held } => {
+                server.set_takeover(self.number, held)?;
                 self.send(&ToClient::Done { id, result: Value::Null });
             }
             ToHost::Status { id } => {

@@ -1,6 +1,6 @@
 //! The state of a running host.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -44,6 +44,8 @@ pub struct Server {
     /// The listener of a socket that was made anew, until the thread that accepts has taken it.
     pub next_listener: Mutex<Option<UnixListener>>,
     pub connections: Mutex<HashMap<u64, Arc<UnixStream>>>,
+    /// The connections on which a person has taken over this private desktop.
+    takeovers: Mutex<HashSet<u64>>,
 }
 
 impl Server {
@@ -74,6 +76,7 @@ impl Server {
             lease: Mutex::new(Some(lease)),
             next_listener: Mutex::default(),
             connections: Mutex::default(),
+            takeovers: Mutex::default(),
         }
     }
 
@@ -116,6 +119,22 @@ impl Server {
         }
         let grants = Grants::read(&self.config.state).map_err(nobody_is_approved)?;
         Ok(grants.answer(&agent.key))
+    }
+
+    pub fn is_taken_over(&self) -> bool {
+        !self.takeovers.lock().is_empty()
+    }
+
+    /// Begins or ends that connection's takeover. It returns once no agent's input is on its way.
+    pub fn set_takeover(&self, connection: u64, is_held: bool) -> Result<(), Error> {
+        let attached = self.backend.attached().filter(|_| self.config.private_desktop);
+        let attached = attached.ok_or(protocol::Code::Unsupported)?;
+        let mut all = self.takeovers.lock();
+        if if is_held { all.insert(connection) } else { all.remove(&connection) } {
+            attached.engine.set_taken_over(!all.is_empty());
+        }
+        drop(all);
+        if is_held { attached.flags.wait_for_input_to_end() } else { Ok(()) }
     }
 
     pub fn is_paused(&self) -> bool {

@@ -33,8 +33,6 @@ pub enum Flag {
     Tray,
     /// An app that embeds a host asks the person questions in its own windows.
     EmbedderPrompt,
-    /// The person has taken over a private desktop, where agents may neither look nor act meanwhile.
-    Takeover,
 }
 
 impl Flag {
@@ -45,7 +43,6 @@ impl Flag {
             Self::TerminalQuestion => "Question",
             Self::Tray => "Tray",
             Self::EmbedderPrompt => "Asker",
-            Self::Takeover => "Takeover",
         }
     }
 }
@@ -110,8 +107,7 @@ impl SharedFlags {
         served.iter().chain(&own).map(|identity| Self::of(identity)).collect()
     }
 
-    /// The flags of the desktop with that identity.
-    pub fn of(identity: &str) -> Result<Self, Error> {
+    pub(crate) fn of(identity: &str) -> Result<Self, Error> {
         Self::in_folder(DesktopFolder::join(&shared_root(), identity)?)
     }
 

@@ -11,6 +11,7 @@ mod reply;
 pub mod results;
 mod role;
 mod schema;
+pub mod secrets;
 pub mod timing;
 mod tools;
 pub mod trace;

@@ -50,6 +50,12 @@ pub enum ToHost {
     EndTrace {
         id: u64,
     },
+    /// On a private desktop, shuts all agents out for a person, until it is no longer `held` or the
+    /// connection closes.
+    Takeover {
+        id: u64,
+        held: bool,
+    },
     /// Cancels a call. The call still gets its reply, which says how far it came.
     Cancel {
         id: u64,

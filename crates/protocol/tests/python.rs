@@ -73,14 +73,14 @@ fn source() -> String {
         result.push(named_field(("app_exit", "AppExit")));
         let arguments = argument_fields(tool.complete_schema());
         module.class(&format!("{name}Arguments"), "", &arguments);
-        module.class(&format!("{name}Result"), "", &result);
+        module.class(&format!("{name}Reply"), "", &result);
         if !tool.takes("steps") {
             module.class(&format!("{name}Step"), "", &step_fields(tool, arguments));
             steps.push(Shape::Named(format!("{name}Step")));
         }
         methods += &format!(
-            "\n    def {short}(self, **arguments: Unpack[{name}Arguments]) -> {name}Result:\n        \
-             \"\"\"{}\"\"\"\n        return cast({name}Result, self._call(\"{short}\", arguments))\n",
+            "\n    def {short}(self, **arguments: Unpack[{name}Arguments]) -> {name}Reply:\n        \
+             \"\"\"{}\"\"\"\n        return cast({name}Reply, self._call(\"{short}\", arguments))\n",
             tool.description
         );
     }

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import uuid
 from collections.abc import Mapping, Sequence
@@ -10,11 +11,19 @@ from typing import Any, Self
 
 from .connection import Connection
 from .errors import DesktopError, step_error
-from .tools import Fault, LaunchArgumentsApplication, Step, StepsResult, Tools
+from .tools import AppExit, Fault, LaunchArgumentsApplication, Step, StepsReply, Tools
 from .window import Window
 
 # A build may take as long as the test runner allows.
 LONGEST_LAUNCH_MS = 86_400_000
+
+
+def _is_failure(end: AppExit, steps: Sequence[Step]) -> bool:
+    """A status is meant where a step waits for the app to quit, and a kill where one quits it."""
+    if "signal" in end:
+        is_killed = end["signal"] in (signal.SIGKILL, signal.SIGTERM)
+        return not (is_killed and any(step["tool"] == "quit" for step in steps))
+    return bool(end.get("status")) and all(step.get("until") != "app_quit" for step in steps)
 
 
 class _Tools(Tools):
@@ -72,7 +81,7 @@ class Desktop:
         __tracebackhide__ = True
         if isinstance(command, str) or not command:
             raise TypeError('The command is a list of words, as in ["npm", "start"].')
-        (program, *args), folder = map(os.fspath, command), os.path.abspath(cwd)
+        (program, *args), folder = [os.fspath(word) for word in command], os.path.abspath(cwd)
         application: LaunchArgumentsApplication = (
             {"path": os.path.join(folder, program)} if "/" in program else {"name": program}
         )
@@ -90,15 +99,14 @@ class Desktop:
         """The window with that title or id, or that app's. Each step waits briefly for it."""
         return Window(self.steps, on)
 
-    def steps(self, *steps: Step) -> StepsResult:
+    def steps(self, *steps: Step) -> StepsReply:
         """Runs steps in order. It raises at the first that fails, and if an app fails meanwhile."""
         __tracebackhide__ = True
         result = self.tools.steps(steps=steps)
         index, end = result.get("stopped_at", len(steps) - 1), result.get("app_exit")
         step, reports = steps[index], result.get("steps", [])[index:]
         fault = reports[0].get("error") if reports else result["action"].get("error")
-        has_crashed = end and (end.get("signal") or end.get("status"))
-        if has_crashed and not fault and step["tool"] not in ("wait", "quit"):
+        if end and not fault and _is_failure(end, steps):
             fault = {"code": "APP_NOT_FOUND", "message": "The app has failed.", "hint": ""}
         if not fault:
             return result

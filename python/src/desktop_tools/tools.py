@@ -1315,7 +1315,7 @@ class AppsArguments(TypedDict):
     """Also list what can be launched."""
 
 
-class AppsResult(TypedDict):
+class AppsReply(TypedDict):
     apps: Sequence[App]
     """In the order of their pids."""
     installed: NotRequired[Sequence[InstalledApp]]
@@ -1346,7 +1346,7 @@ class WindowsArguments(TypedDict):
     """Include panels and untitled windows that are not shown."""
 
 
-class WindowsResult(TypedDict):
+class WindowsReply(TypedDict):
     windows: Sequence[Window]
     """Front first."""
     hidden_windows: int
@@ -1387,7 +1387,7 @@ class ScreenArguments(TypedDict):
     """Crop the saved file to this part of the desktop."""
 
 
-class ScreenResult(TypedDict):
+class ScreenReply(TypedDict):
     image: NotRequired[CellObservationImage]
     """The size of the attached picture in pixels."""
     zoom: NotRequired[Zoomed]
@@ -1468,7 +1468,7 @@ class InspectArguments(TypedDict):
     """Crop the saved file to this part of the desktop."""
 
 
-class InspectResult(TypedDict):
+class InspectReply(TypedDict):
     snapshot_id: str
     """What the next action takes as `snapshot`."""
     application_name: str
@@ -1578,7 +1578,7 @@ class WaitArguments(TypedDict):
     """Running out is a result, not an error."""
 
 
-class WaitResult(TypedDict):
+class WaitReply(TypedDict):
     until: Literal["window_appears", "window_gone", "dialog_appears", "dialog_gone", "element_appears", "element_gone", "text_changes", "text_equals", "text_contains", "app_running", "app_frontmost", "app_quit"]
     """The kind of condition."""
     status: Literal["matched", "timed_out", "interrupted", "refused"]
@@ -1647,7 +1647,7 @@ class ReadArguments(TypedDict):
     """Give what a launched program has printed. Without `on` or `pid`, the latest."""
 
 
-class ReadResult(TypedDict):
+class ReadReply(TypedDict):
     text: NotRequired[str]
     """The labels and values in reading order, each on a new line."""
     text_bytes: NotRequired[int]
@@ -1727,7 +1727,7 @@ class SpacesArguments(TypedDict):
     pass
 
 
-class SpacesResult(TypedDict):
+class SpacesReply(TypedDict):
     spans_displays: bool
     """Whether all displays show the same workspace."""
     displays: Sequence[DisplaySpaces]
@@ -1752,7 +1752,7 @@ class MenusArguments(TypedDict):
     """List only what is below these titles."""
 
 
-class MenusResult(TypedDict):
+class MenusReply(TypedDict):
     target: WindowTarget | AppTarget
     """The window, or on macOS the app, that has the menu bar."""
     application_name: str
@@ -1792,7 +1792,7 @@ class DialogArguments(TypedDict):
     """The dialog's, its window's or its app's."""
 
 
-class DialogResult(TypedDict):
+class DialogReply(TypedDict):
     target: WindowTarget
     """Names the dialog's window to other tools."""
     application_name: str
@@ -1829,7 +1829,7 @@ class MenubarItemsArguments(TypedDict):
     pass
 
 
-class MenubarItemsResult(TypedDict):
+class MenubarItemsReply(TypedDict):
     items: Sequence[StatusItem]
     """The items in the tray or the menu bar."""
     order: Literal["oldest_app_first"]
@@ -1847,7 +1847,7 @@ class NotificationsArguments(TypedDict):
     pass
 
 
-class NotificationsResult(TypedDict):
+class NotificationsReply(TypedDict):
     notifications: Sequence[Notification]
     """Newest first."""
     omitted: int
@@ -1869,7 +1869,7 @@ class ClipboardReadArguments(TypedDict):
     """Let save_path replace a file."""
 
 
-class ClipboardReadResult(TypedDict):
+class ClipboardReadReply(TypedDict):
     present: bool
     """Whether the clipboard holds anything of that format."""
     change_count: int
@@ -1911,7 +1911,7 @@ class StepsArguments(TypedDict):
     """Attach a picture at the end."""
 
 
-class StepsResultAction(TypedDict):
+class StepsReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -1952,7 +1952,7 @@ class StepsResultAction(TypedDict):
     """Anything else that the agent should know."""
 
 
-class StepsResult(TypedDict):
+class StepsReply(TypedDict):
     steps: NotRequired[Sequence[StepReport]]
     """The steps that were begun, in order. Those after them were not sent."""
     stopped_at: NotRequired[int]
@@ -2003,7 +2003,7 @@ class StepsResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2033,7 +2033,7 @@ class LaunchArguments(TypedDict):
     """How long to wait for its window, as during a build."""
 
 
-class LaunchResult(TypedDict):
+class LaunchReply(TypedDict):
     application: NotRequired[App | None]
     """Null once it has ended."""
     windows: NotRequired[Sequence[Window]]
@@ -2042,7 +2042,7 @@ class LaunchResult(TypedDict):
     """`partial` on a desktop that does not tell of every app."""
     window_inventory_completeness: NotRequired[Literal["complete", "partial"]]
     """`partial` on a desktop that does not tell of every window."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2081,7 +2081,7 @@ class OpenArguments(TypedDict):
     """Bring it to the front."""
 
 
-class OpenResult(TypedDict):
+class OpenReply(TypedDict):
     application: NotRequired[App | None]
     """Null once it has ended."""
     windows: NotRequired[Sequence[Window]]
@@ -2090,7 +2090,7 @@ class OpenResult(TypedDict):
     """`partial` on a desktop that does not tell of every app."""
     window_inventory_completeness: NotRequired[Literal["complete", "partial"]]
     """`partial` on a desktop that does not tell of every window."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2162,7 +2162,7 @@ class ClickArguments(TypedDict):
     """Titles to pick, level by level, in the menu that the click opens."""
 
 
-class ClickResult(TypedDict):
+class ClickReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -2205,7 +2205,7 @@ class ClickResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2264,7 +2264,7 @@ class ScrollArguments(TypedDict):
     """Wheel steps, 1 to 20."""
 
 
-class ScrollResult(TypedDict):
+class ScrollReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -2307,7 +2307,7 @@ class ScrollResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2355,7 +2355,7 @@ DragArguments = TypedDict("DragArguments", {
 })
 
 
-class DragResult(TypedDict):
+class DragReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -2398,7 +2398,7 @@ class DragResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2443,7 +2443,7 @@ class TypeArguments(TypedDict):
     """Then press Enter in it."""
 
 
-class TypeResult(TypedDict):
+class TypeReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -2486,7 +2486,7 @@ class TypeResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2537,7 +2537,7 @@ class InsertArguments(TypedDict):
     """After a paste: bring back what the clipboard held, or leave the new contents."""
 
 
-class InsertResultAction(TypedDict):
+class InsertReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -2586,7 +2586,7 @@ class InsertResultAction(TypedDict):
     """For a paste, `reserved` while no other may use the clipboard, since the app may still fetch it."""
 
 
-class InsertResult(TypedDict):
+class InsertReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -2629,7 +2629,7 @@ class InsertResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: InsertResultAction
+    action: InsertReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2686,7 +2686,7 @@ class KeyArguments(TypedDict):
     """In place of `key`: up to 16 in order."""
 
 
-class KeyResult(TypedDict):
+class KeyReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -2729,7 +2729,7 @@ class KeyResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2780,7 +2780,7 @@ class HoverArguments(TypedDict):
     """Skip the check that the pixels there are unchanged."""
 
 
-class HoverResultAction(TypedDict):
+class HoverReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -2823,7 +2823,7 @@ class HoverResultAction(TypedDict):
     """The pointer was seen to be there."""
 
 
-class HoverResult(TypedDict):
+class HoverReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -2866,7 +2866,7 @@ class HoverResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: HoverResultAction
+    action: HoverReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -2919,7 +2919,7 @@ class PressArguments(TypedDict):
     duration_ms: NotRequired[int]
 
 
-class PressResult(TypedDict):
+class PressReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -2962,7 +2962,7 @@ class PressResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3017,7 +3017,7 @@ class SelectArguments(TypedDict):
     """A sheet's cells, such as A1:C9, in place of element and text."""
 
 
-class SelectResultAction(TypedDict):
+class SelectReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -3060,7 +3060,7 @@ class SelectResultAction(TypedDict):
     """What was asked for."""
 
 
-class SelectResult(TypedDict):
+class SelectReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -3103,7 +3103,7 @@ class SelectResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: SelectResultAction
+    action: SelectReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3153,7 +3153,7 @@ class SetValueArguments(TypedDict):
     """A number, true or false, a date such as 2031-12-24, or an option's name."""
 
 
-class SetValueResultAction(TypedDict):
+class SetValueReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -3198,7 +3198,7 @@ class SetValueResultAction(TypedDict):
     """Its value before."""
 
 
-class SetValueResult(TypedDict):
+class SetValueReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -3241,7 +3241,7 @@ class SetValueResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: SetValueResultAction
+    action: SetValueReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3289,7 +3289,7 @@ class SetCellArguments(TypedDict):
     """Text, a number, or true or false."""
 
 
-class SetCellResult(TypedDict):
+class SetCellReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -3334,7 +3334,7 @@ class SetCellResult(TypedDict):
     """How to reach what is left out."""
     cell: NotRequired[CellChange]
     """The cell before and after."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3379,7 +3379,7 @@ class SetCellsArguments(TypedDict):
     """Up to 200 values: text, numbers or =formulas. "" clears a cell, null leaves it."""
 
 
-class SetCellsResultAction(TypedDict):
+class SetCellsReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -3422,7 +3422,7 @@ class SetCellsResultAction(TypedDict):
     """The range around the cells that were given a value."""
 
 
-class SetCellsResult(TypedDict):
+class SetCellsReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -3465,7 +3465,7 @@ class SetCellsResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: SetCellsResultAction
+    action: SetCellsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3506,7 +3506,7 @@ class ElementActionArguments(TypedDict):
     action: Literal["AXShowMenu", "AXIncrement", "AXDecrement", "AXConfirm", "AXCancel", "AXPick", "AXRaise", "AXScrollToVisible"]
 
 
-class ElementActionResultAction(TypedDict):
+class ElementActionReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -3553,7 +3553,7 @@ class ElementActionResultAction(TypedDict):
     """What was asked for."""
 
 
-class ElementActionResult(TypedDict):
+class ElementActionReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -3596,7 +3596,7 @@ class ElementActionResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: ElementActionResultAction
+    action: ElementActionReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3645,7 +3645,7 @@ class FillPasswordArguments(TypedDict):
     """A password that you already have."""
 
 
-class FillPasswordResult(TypedDict):
+class FillPasswordReply(TypedDict):
     snapshot_id: NotRequired[str]
     """What the next action takes as `snapshot`."""
     application_name: NotRequired[str]
@@ -3688,7 +3688,7 @@ class FillPasswordResult(TypedDict):
     """Why there is no picture."""
     note: NotRequired[str]
     """How to reach what is left out."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3729,8 +3729,8 @@ class MenuArguments(TypedDict):
     """Use the person's pointer and focus."""
 
 
-class MenuResult(TypedDict):
-    action: StepsResultAction
+class MenuReply(TypedDict):
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3773,7 +3773,7 @@ class DialogAnswerArguments(TypedDict):
     """Use the person's pointer and focus."""
 
 
-class DialogAnswerResultAction(TypedDict):
+class DialogAnswerReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -3822,8 +3822,8 @@ class DialogAnswerResultAction(TypedDict):
     """The path that was asked for."""
 
 
-class DialogAnswerResult(TypedDict):
-    action: DialogAnswerResultAction
+class DialogAnswerReply(TypedDict):
+    action: DialogAnswerReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3856,7 +3856,7 @@ class ActivateArguments(TypedDict):
     """From desktop_apps."""
 
 
-class ActivateResult(TypedDict):
+class ActivateReply(TypedDict):
     application: NotRequired[App | None]
     """Null once it has ended."""
     windows: NotRequired[Sequence[Window]]
@@ -3865,7 +3865,7 @@ class ActivateResult(TypedDict):
     """`partial` on a desktop that does not tell of every app."""
     window_inventory_completeness: NotRequired[Literal["complete", "partial"]]
     """`partial` on a desktop that does not tell of every window."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3887,7 +3887,7 @@ class HideArguments(TypedDict):
     """From desktop_apps."""
 
 
-class HideResult(TypedDict):
+class HideReply(TypedDict):
     application: NotRequired[App | None]
     """Null once it has ended."""
     windows: NotRequired[Sequence[Window]]
@@ -3896,7 +3896,7 @@ class HideResult(TypedDict):
     """`partial` on a desktop that does not tell of every app."""
     window_inventory_completeness: NotRequired[Literal["complete", "partial"]]
     """`partial` on a desktop that does not tell of every window."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3918,7 +3918,7 @@ class UnhideArguments(TypedDict):
     """From desktop_apps."""
 
 
-class UnhideResult(TypedDict):
+class UnhideReply(TypedDict):
     application: NotRequired[App | None]
     """Null once it has ended."""
     windows: NotRequired[Sequence[Window]]
@@ -3927,7 +3927,7 @@ class UnhideResult(TypedDict):
     """`partial` on a desktop that does not tell of every app."""
     window_inventory_completeness: NotRequired[Literal["complete", "partial"]]
     """`partial` on a desktop that does not tell of every window."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -3951,7 +3951,7 @@ class QuitArguments(TypedDict):
     """Kill it. Unsaved work is lost."""
 
 
-class QuitResultAction(TypedDict):
+class QuitReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -3994,7 +3994,7 @@ class QuitResultAction(TypedDict):
     """Whether the process has ended."""
 
 
-class QuitResult(TypedDict):
+class QuitReply(TypedDict):
     application: NotRequired[App | None]
     """Null once it has ended."""
     windows: NotRequired[Sequence[Window]]
@@ -4003,7 +4003,7 @@ class QuitResult(TypedDict):
     """`partial` on a desktop that does not tell of every app."""
     window_inventory_completeness: NotRequired[Literal["complete", "partial"]]
     """`partial` on a desktop that does not tell of every window."""
-    action: QuitResultAction
+    action: QuitReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4027,12 +4027,12 @@ class FocusArguments(TypedDict):
     """The window's latest, from desktop_windows."""
 
 
-class FocusResult(TypedDict):
+class FocusReply(TypedDict):
     window: NotRequired[Window | None]
     """With its new target. Null once it has closed."""
     application: NotRequired[App | None]
     """Its app."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4054,12 +4054,12 @@ class MinimizeArguments(TypedDict):
     """The window's latest, from desktop_windows."""
 
 
-class MinimizeResult(TypedDict):
+class MinimizeReply(TypedDict):
     window: NotRequired[Window | None]
     """With its new target. Null once it has closed."""
     application: NotRequired[App | None]
     """Its app."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4081,12 +4081,12 @@ class RestoreArguments(TypedDict):
     """The window's latest, from desktop_windows."""
 
 
-class RestoreResult(TypedDict):
+class RestoreReply(TypedDict):
     window: NotRequired[Window | None]
     """With its new target. Null once it has closed."""
     application: NotRequired[App | None]
     """Its app."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4108,12 +4108,12 @@ class MaximizeArguments(TypedDict):
     """The window's latest, from desktop_windows."""
 
 
-class MaximizeResult(TypedDict):
+class MaximizeReply(TypedDict):
     window: NotRequired[Window | None]
     """With its new target. Null once it has closed."""
     application: NotRequired[App | None]
     """Its app."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4136,12 +4136,12 @@ class FullscreenArguments(TypedDict):
     enabled: bool
 
 
-class FullscreenResult(TypedDict):
+class FullscreenReply(TypedDict):
     window: NotRequired[Window | None]
     """With its new target. Null once it has closed."""
     application: NotRequired[App | None]
     """Its app."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4171,12 +4171,12 @@ class MoveArguments(TypedDict):
     """Its new top left corner on the desktop."""
 
 
-class MoveResult(TypedDict):
+class MoveReply(TypedDict):
     window: NotRequired[Window | None]
     """With its new target. Null once it has closed."""
     application: NotRequired[App | None]
     """Its app."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4206,12 +4206,12 @@ class ResizeArguments(TypedDict):
     size: ResizeArgumentsSize
 
 
-class ResizeResult(TypedDict):
+class ResizeReply(TypedDict):
     window: NotRequired[Window | None]
     """With its new target. Null once it has closed."""
     application: NotRequired[App | None]
     """Its app."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4234,7 +4234,7 @@ class CloseArguments(TypedDict):
     """The window's latest, from desktop_windows."""
 
 
-class CloseResult(TypedDict):
+class CloseReply(TypedDict):
     application: NotRequired[App | None]
     """Null once it has ended."""
     windows: NotRequired[Sequence[Window]]
@@ -4243,7 +4243,7 @@ class CloseResult(TypedDict):
     """`partial` on a desktop that does not tell of every app."""
     window_inventory_completeness: NotRequired[Literal["complete", "partial"]]
     """`partial` on a desktop that does not tell of every window."""
-    action: StepsResultAction
+    action: StepsReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4263,7 +4263,7 @@ class SwitchSpaceArguments(TypedDict):
     """From desktop_spaces."""
 
 
-class SwitchSpaceResultAction(TypedDict):
+class SwitchSpaceReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -4306,8 +4306,8 @@ class SwitchSpaceResultAction(TypedDict):
     """The workspace that is showing afterwards."""
 
 
-class SwitchSpaceResult(TypedDict):
-    action: SwitchSpaceResultAction
+class SwitchSpaceReply(TypedDict):
+    action: SwitchSpaceReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4331,7 +4331,7 @@ class ClipboardWriteArguments(TypedDict):
     paths: NotRequired[Sequence[str]]
 
 
-class ClipboardWriteResultAction(TypedDict):
+class ClipboardWriteReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -4378,8 +4378,8 @@ class ClipboardWriteResultAction(TypedDict):
     """For an image, its format and size."""
 
 
-class ClipboardWriteResult(TypedDict):
-    action: ClipboardWriteResultAction
+class ClipboardWriteReply(TypedDict):
+    action: ClipboardWriteReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4405,7 +4405,7 @@ class MenubarClickArguments(TypedDict):
     """Titles to pick, level by level, in the item's menu."""
 
 
-class MenubarClickResultAction(TypedDict):
+class MenubarClickReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -4448,8 +4448,8 @@ class MenubarClickResultAction(TypedDict):
     """The item that was asked for."""
 
 
-class MenubarClickResult(TypedDict):
-    action: MenubarClickResultAction
+class MenubarClickReply(TypedDict):
+    action: MenubarClickReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4472,7 +4472,7 @@ class DockArguments(TypedDict):
     """One of its menu_items, to run instead."""
 
 
-class DockResult(TypedDict):
+class DockReply(TypedDict):
     items: NotRequired[Sequence[DockItem]]
     """The dock's items, or on Linux the pinned launchers and then the other running apps."""
     application: NotRequired[App | None]
@@ -4483,7 +4483,7 @@ class DockResult(TypedDict):
     """`partial` on a desktop that does not tell of every app."""
     window_inventory_completeness: NotRequired[Literal["complete", "partial"]]
     """`partial` on a desktop that does not tell of every window."""
-    action: NotRequired[StepsResultAction]
+    action: NotRequired[StepsReplyAction]
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4506,7 +4506,7 @@ class NotificationActionArguments(TypedDict):
     """One of its actions."""
 
 
-class NotificationActionResultAction(TypedDict):
+class NotificationActionReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -4551,8 +4551,8 @@ class NotificationActionResultAction(TypedDict):
     """Those that are showing afterwards, newest first."""
 
 
-class NotificationActionResult(TypedDict):
-    action: NotificationActionResultAction
+class NotificationActionReply(TypedDict):
+    action: NotificationActionReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4576,7 +4576,7 @@ class SystemKeyArguments(TypedDict):
     """A desktop_wait condition that the key should make true."""
 
 
-class SystemKeyResultAction(TypedDict):
+class SystemKeyReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -4619,8 +4619,8 @@ class SystemKeyResultAction(TypedDict):
     """The app that has the focus afterwards."""
 
 
-class SystemKeyResult(TypedDict):
-    action: SystemKeyResultAction
+class SystemKeyReply(TypedDict):
+    action: SystemKeyReplyAction
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4642,7 +4642,7 @@ class InputSourceArguments(TypedDict):
     """The id or name of a source."""
 
 
-class InputSourceResultAction(TypedDict):
+class InputSourceReplyAction(TypedDict):
     outcome: Outcome
     """Whether the input reached the window."""
     evidence: Literal["none", "read_back", "app_acknowledged", "expectation", "observed_effect"]
@@ -4691,14 +4691,14 @@ class InputSourceResultAction(TypedDict):
     """The id of the one in use now."""
 
 
-class InputSourceResult(TypedDict):
+class InputSourceReply(TypedDict):
     sources: NotRequired[Sequence[InputSource]]
     """The layouts and input methods that the person has set up."""
     current: NotRequired[str | None]
     """The id of the one in use."""
     keyboard_layout: NotRequired[str | None]
     """The same as `current`."""
-    action: NotRequired[InputSourceResultAction]
+    action: NotRequired[InputSourceReplyAction]
     expectation: NotRequired[Waited]
     next: NotRequired[WindowObservation]
     app_exit: NotRequired[AppExit]
@@ -4719,202 +4719,202 @@ class Tools(ABC):
     @abstractmethod
     def _call(self, tool: str, arguments: Mapping[str, object]) -> Any: ...
 
-    def apps(self, **arguments: Unpack[AppsArguments]) -> AppsResult:
+    def apps(self, **arguments: Unpack[AppsArguments]) -> AppsReply:
         """List the running apps, with the focus and pointer."""
-        return cast(AppsResult, self._call("apps", arguments))
+        return cast(AppsReply, self._call("apps", arguments))
 
-    def windows(self, **arguments: Unpack[WindowsArguments]) -> WindowsResult:
+    def windows(self, **arguments: Unpack[WindowsArguments]) -> WindowsReply:
         """List windows, front first."""
-        return cast(WindowsResult, self._call("windows", arguments))
+        return cast(WindowsReply, self._call("windows", arguments))
 
-    def screen(self, **arguments: Unpack[ScreenArguments]) -> ScreenResult:
+    def screen(self, **arguments: Unpack[ScreenArguments]) -> ScreenReply:
         """Picture one display as the person sees it, with its windows. Gives no snapshot to act on."""
-        return cast(ScreenResult, self._call("screen", arguments))
+        return cast(ScreenReply, self._call("screen", arguments))
 
-    def inspect(self, **arguments: Unpack[InspectArguments]) -> InspectResult:
+    def inspect(self, **arguments: Unpack[InspectArguments]) -> InspectReply:
         """Look at one window, even a covered one, without focusing it: its visible controls, its picture, and a snapshot_id that is good for one action."""
-        return cast(InspectResult, self._call("inspect", arguments))
+        return cast(InspectReply, self._call("inspect", arguments))
 
-    def wait(self, **arguments: Unpack[WaitArguments]) -> WaitResult:
+    def wait(self, **arguments: Unpack[WaitArguments]) -> WaitReply:
         """Wait until a condition holds for the window or app that `on` names. window_appears also takes title or title_contains. element_appears and element_gone take element. text_equals and text_contains take text; they and text_changes may take element."""
-        return cast(WaitResult, self._call("wait", arguments))
+        return cast(WaitReply, self._call("wait", arguments))
 
-    def read(self, **arguments: Unpack[ReadArguments]) -> ReadResult:
+    def read(self, **arguments: Unpack[ReadArguments]) -> ReadReply:
         """Get a window's text, or a table's rows, scrolled-away parts included. Gives no picture or snapshot."""
-        return cast(ReadResult, self._call("read", arguments))
+        return cast(ReadReply, self._call("read", arguments))
 
-    def spaces(self, **arguments: Unpack[SpacesArguments]) -> SpacesResult:
+    def spaces(self, **arguments: Unpack[SpacesArguments]) -> SpacesReply:
         """List the workspaces and their windows."""
-        return cast(SpacesResult, self._call("spaces", arguments))
+        return cast(SpacesReply, self._call("spaces", arguments))
 
-    def menus(self, **arguments: Unpack[MenusArguments]) -> MenusResult:
+    def menus(self, **arguments: Unpack[MenusArguments]) -> MenusReply:
         """List a window's menu bar without opening it."""
-        return cast(MenusResult, self._call("menus", arguments))
+        return cast(MenusReply, self._call("menus", arguments))
 
-    def dialog(self, **arguments: Unpack[DialogArguments]) -> DialogResult:
+    def dialog(self, **arguments: Unpack[DialogArguments]) -> DialogReply:
         """Describe the dialog that an app or window has open: its buttons, fields and text."""
-        return cast(DialogResult, self._call("dialog", arguments))
+        return cast(DialogReply, self._call("dialog", arguments))
 
-    def menubar_items(self, **arguments: Unpack[MenubarItemsArguments]) -> MenubarItemsResult:
+    def menubar_items(self, **arguments: Unpack[MenubarItemsArguments]) -> MenubarItemsReply:
         """List the status items in the tray."""
-        return cast(MenubarItemsResult, self._call("menubar_items", arguments))
+        return cast(MenubarItemsReply, self._call("menubar_items", arguments))
 
-    def notifications(self, **arguments: Unpack[NotificationsArguments]) -> NotificationsResult:
+    def notifications(self, **arguments: Unpack[NotificationsArguments]) -> NotificationsReply:
         """List the notifications that are showing."""
-        return cast(NotificationsResult, self._call("notifications", arguments))
+        return cast(NotificationsReply, self._call("notifications", arguments))
 
-    def clipboard_read(self, **arguments: Unpack[ClipboardReadArguments]) -> ClipboardReadResult:
+    def clipboard_read(self, **arguments: Unpack[ClipboardReadArguments]) -> ClipboardReadReply:
         """Get the clipboard's text, image or files."""
-        return cast(ClipboardReadResult, self._call("clipboard_read", arguments))
+        return cast(ClipboardReadReply, self._call("clipboard_read", arguments))
 
-    def steps(self, **arguments: Unpack[StepsArguments]) -> StepsResult:
+    def steps(self, **arguments: Unpack[StepsArguments]) -> StepsReply:
         """Run other tools in order, reads too. Each step looks afresh and waits briefly for its control. `on` carries over, and returns to the parent when a dialog closes; a step must name a new window or dialog to enter it. The run stops at the first step that is not completed, an unmet wait or expect, or a dialog that no step names. Nothing is retried."""
-        return cast(StepsResult, self._call("steps", arguments))
+        return cast(StepsReply, self._call("steps", arguments))
 
-    def launch(self, **arguments: Unpack[LaunchArguments]) -> LaunchResult:
+    def launch(self, **arguments: Unpack[LaunchArguments]) -> LaunchReply:
         """Start an app, leaving the focus where it is, and report the windows that it opens."""
-        return cast(LaunchResult, self._call("launch", arguments))
+        return cast(LaunchReply, self._call("launch", arguments))
 
-    def open(self, **arguments: Unpack[OpenArguments]) -> OpenResult:
+    def open(self, **arguments: Unpack[OpenArguments]) -> OpenReply:
         """Open a file, folder or URL in an app, leaving the focus where it is."""
-        return cast(OpenResult, self._call("open", arguments))
+        return cast(OpenReply, self._call("open", arguments))
 
-    def click(self, **arguments: Unpack[ClickArguments]) -> ClickResult:
+    def click(self, **arguments: Unpack[ClickArguments]) -> ClickReply:
         """Click an element or a point. A menu that the click opens is listed and closed again, unless menu_path picks from it."""
-        return cast(ClickResult, self._call("click", arguments))
+        return cast(ClickReply, self._call("click", arguments))
 
-    def scroll(self, **arguments: Unpack[ScrollArguments]) -> ScrollResult:
+    def scroll(self, **arguments: Unpack[ScrollArguments]) -> ScrollReply:
         """Turn the wheel over an element or a point."""
-        return cast(ScrollResult, self._call("scroll", arguments))
+        return cast(ScrollReply, self._call("scroll", arguments))
 
-    def drag(self, **arguments: Unpack[DragArguments]) -> DragResult:
+    def drag(self, **arguments: Unpack[DragArguments]) -> DragReply:
         """Press at one point, move, and release at another."""
-        return cast(DragResult, self._call("drag", arguments))
+        return cast(DragReply, self._call("drag", arguments))
 
-    def type(self, **arguments: Unpack[TypeArguments]) -> TypeResult:
+    def type(self, **arguments: Unpack[TypeArguments]) -> TypeReply:
         """Replace all the text of a field, and read it back."""
-        return cast(TypeResult, self._call("type", arguments))
+        return cast(TypeReply, self._call("type", arguments))
 
-    def insert(self, **arguments: Unpack[InsertArguments]) -> InsertResult:
+    def insert(self, **arguments: Unpack[InsertArguments]) -> InsertReply:
         """Add text at the caret of the window's focused control, in place of any selection, or paste an image or files there."""
-        return cast(InsertResult, self._call("insert", arguments))
+        return cast(InsertReply, self._call("insert", arguments))
 
-    def key(self, **arguments: Unpack[KeyArguments]) -> KeyResult:
+    def key(self, **arguments: Unpack[KeyArguments]) -> KeyReply:
         """Press a key or shortcut in the window, or a short sequence of them."""
-        return cast(KeyResult, self._call("key", arguments))
+        return cast(KeyReply, self._call("key", arguments))
 
-    def hover(self, **arguments: Unpack[HoverArguments]) -> HoverResult:
+    def hover(self, **arguments: Unpack[HoverArguments]) -> HoverReply:
         """Hover over an element or point. If it is uncovered, the person's own pointer moves there and stays."""
-        return cast(HoverResult, self._call("hover", arguments))
+        return cast(HoverReply, self._call("hover", arguments))
 
-    def press(self, **arguments: Unpack[PressArguments]) -> PressResult:
+    def press(self, **arguments: Unpack[PressArguments]) -> PressReply:
         """Hold a mouse button down on an element or a point, then let go."""
-        return cast(PressResult, self._call("press", arguments))
+        return cast(PressReply, self._call("press", arguments))
 
-    def select(self, **arguments: Unpack[SelectArguments]) -> SelectResult:
+    def select(self, **arguments: Unpack[SelectArguments]) -> SelectReply:
         """Select a piece of an element's text, or put the caret beside it, or select cells."""
-        return cast(SelectResult, self._call("select", arguments))
+        return cast(SelectReply, self._call("select", arguments))
 
-    def set_value(self, **arguments: Unpack[SetValueArguments]) -> SetValueResult:
+    def set_value(self, **arguments: Unpack[SetValueArguments]) -> SetValueReply:
         """Set a slider, stepper, checkbox, switch, date field or drop-down, and read it back."""
-        return cast(SetValueResult, self._call("set_value", arguments))
+        return cast(SetValueReply, self._call("set_value", arguments))
 
-    def set_cell(self, **arguments: Unpack[SetCellArguments]) -> SetCellResult:
+    def set_cell(self, **arguments: Unpack[SetCellArguments]) -> SetCellReply:
         """Set one cell of a table or sheet, and read its row back."""
-        return cast(SetCellResult, self._call("set_cell", arguments))
+        return cast(SetCellReply, self._call("set_cell", arguments))
 
-    def set_cells(self, **arguments: Unpack[SetCellsArguments]) -> SetCellsResult:
+    def set_cells(self, **arguments: Unpack[SetCellsArguments]) -> SetCellsReply:
         """Fill a block of a spreadsheet, and read it back."""
-        return cast(SetCellsResult, self._call("set_cells", arguments))
+        return cast(SetCellsReply, self._call("set_cells", arguments))
 
-    def element_action(self, **arguments: Unpack[ElementActionArguments]) -> ElementActionResult:
+    def element_action(self, **arguments: Unpack[ElementActionArguments]) -> ElementActionReply:
         """Step a slider, confirm or cancel in a field, pick a row, list an element's menu, or scroll it into view."""
-        return cast(ElementActionResult, self._call("element_action", arguments))
+        return cast(ElementActionReply, self._call("element_action", arguments))
 
-    def fill_password(self, **arguments: Unpack[FillPasswordArguments]) -> FillPasswordResult:
+    def fill_password(self, **arguments: Unpack[FillPasswordArguments]) -> FillPasswordReply:
         """Fill a password field from the keyring, once the person agrees in a dialog. You never see the password."""
-        return cast(FillPasswordResult, self._call("fill_password", arguments))
+        return cast(FillPasswordReply, self._call("fill_password", arguments))
 
-    def menu(self, **arguments: Unpack[MenuArguments]) -> MenuResult:
+    def menu(self, **arguments: Unpack[MenuArguments]) -> MenuReply:
         """Choose a command from a window's menu bar."""
-        return cast(MenuResult, self._call("menu", arguments))
+        return cast(MenuReply, self._call("menu", arguments))
 
-    def dialog_answer(self, **arguments: Unpack[DialogAnswerArguments]) -> DialogAnswerResult:
+    def dialog_answer(self, **arguments: Unpack[DialogAnswerArguments]) -> DialogAnswerReply:
         """Answer an open dialog: set fields or enter a file's path, then press a button. Give either or both."""
-        return cast(DialogAnswerResult, self._call("dialog_answer", arguments))
+        return cast(DialogAnswerReply, self._call("dialog_answer", arguments))
 
-    def activate(self, **arguments: Unpack[ActivateArguments]) -> ActivateResult:
+    def activate(self, **arguments: Unpack[ActivateArguments]) -> ActivateReply:
         """Bring an app to the front, taking the person's focus. Other tools do not need this."""
-        return cast(ActivateResult, self._call("activate", arguments))
+        return cast(ActivateReply, self._call("activate", arguments))
 
-    def hide(self, **arguments: Unpack[HideArguments]) -> HideResult:
+    def hide(self, **arguments: Unpack[HideArguments]) -> HideReply:
         """Hide or minimise an app's windows."""
-        return cast(HideResult, self._call("hide", arguments))
+        return cast(HideReply, self._call("hide", arguments))
 
-    def unhide(self, **arguments: Unpack[UnhideArguments]) -> UnhideResult:
+    def unhide(self, **arguments: Unpack[UnhideArguments]) -> UnhideReply:
         """Show all of an app's windows, and bring it to the front."""
-        return cast(UnhideResult, self._call("unhide", arguments))
+        return cast(UnhideReply, self._call("unhide", arguments))
 
-    def quit(self, **arguments: Unpack[QuitArguments]) -> QuitResult:
+    def quit(self, **arguments: Unpack[QuitArguments]) -> QuitReply:
         """Ask an app to end. It may ask about unsaved work instead."""
-        return cast(QuitResult, self._call("quit", arguments))
+        return cast(QuitReply, self._call("quit", arguments))
 
-    def focus(self, **arguments: Unpack[FocusArguments]) -> FocusResult:
+    def focus(self, **arguments: Unpack[FocusArguments]) -> FocusReply:
         """Bring a window to the front, taking the person's focus. Other tools do not need this."""
-        return cast(FocusResult, self._call("focus", arguments))
+        return cast(FocusReply, self._call("focus", arguments))
 
-    def minimize(self, **arguments: Unpack[MinimizeArguments]) -> MinimizeResult:
+    def minimize(self, **arguments: Unpack[MinimizeArguments]) -> MinimizeReply:
         """Minimise a window."""
-        return cast(MinimizeResult, self._call("minimize", arguments))
+        return cast(MinimizeReply, self._call("minimize", arguments))
 
-    def restore(self, **arguments: Unpack[RestoreArguments]) -> RestoreResult:
+    def restore(self, **arguments: Unpack[RestoreArguments]) -> RestoreReply:
         """Show a minimised window again, leaving the focus where it is."""
-        return cast(RestoreResult, self._call("restore", arguments))
+        return cast(RestoreReply, self._call("restore", arguments))
 
-    def maximize(self, **arguments: Unpack[MaximizeArguments]) -> MaximizeResult:
+    def maximize(self, **arguments: Unpack[MaximizeArguments]) -> MaximizeReply:
         """Make a window fill its display, up to the panels."""
-        return cast(MaximizeResult, self._call("maximize", arguments))
+        return cast(MaximizeReply, self._call("maximize", arguments))
 
-    def fullscreen(self, **arguments: Unpack[FullscreenArguments]) -> FullscreenResult:
+    def fullscreen(self, **arguments: Unpack[FullscreenArguments]) -> FullscreenReply:
         """Take a window into full screen, or out of it."""
-        return cast(FullscreenResult, self._call("fullscreen", arguments))
+        return cast(FullscreenReply, self._call("fullscreen", arguments))
 
-    def move(self, **arguments: Unpack[MoveArguments]) -> MoveResult:
+    def move(self, **arguments: Unpack[MoveArguments]) -> MoveReply:
         """Move a window."""
-        return cast(MoveResult, self._call("move", arguments))
+        return cast(MoveReply, self._call("move", arguments))
 
-    def resize(self, **arguments: Unpack[ResizeArguments]) -> ResizeResult:
+    def resize(self, **arguments: Unpack[ResizeArguments]) -> ResizeReply:
         """Change a window's size."""
-        return cast(ResizeResult, self._call("resize", arguments))
+        return cast(ResizeReply, self._call("resize", arguments))
 
-    def close(self, **arguments: Unpack[CloseArguments]) -> CloseResult:
+    def close(self, **arguments: Unpack[CloseArguments]) -> CloseReply:
         """Ask a window to close. It may ask about unsaved work instead."""
-        return cast(CloseResult, self._call("close", arguments))
+        return cast(CloseReply, self._call("close", arguments))
 
-    def switch_space(self, **arguments: Unpack[SwitchSpaceArguments]) -> SwitchSpaceResult:
+    def switch_space(self, **arguments: Unpack[SwitchSpaceArguments]) -> SwitchSpaceReply:
         """Show the person another workspace."""
-        return cast(SwitchSpaceResult, self._call("switch_space", arguments))
+        return cast(SwitchSpaceReply, self._call("switch_space", arguments))
 
-    def clipboard_write(self, **arguments: Unpack[ClipboardWriteArguments]) -> ClipboardWriteResult:
+    def clipboard_write(self, **arguments: Unpack[ClipboardWriteArguments]) -> ClipboardWriteReply:
         """Put text, an image or files on the clipboard, in place of what the person copied."""
-        return cast(ClipboardWriteResult, self._call("clipboard_write", arguments))
+        return cast(ClipboardWriteReply, self._call("clipboard_write", arguments))
 
-    def menubar_click(self, **arguments: Unpack[MenubarClickArguments]) -> MenubarClickResult:
+    def menubar_click(self, **arguments: Unpack[MenubarClickArguments]) -> MenubarClickReply:
         """Activate a status item, or pick from its menu."""
-        return cast(MenubarClickResult, self._call("menubar_click", arguments))
+        return cast(MenubarClickReply, self._call("menubar_click", arguments))
 
-    def dock(self, **arguments: Unpack[DockArguments]) -> DockResult:
+    def dock(self, **arguments: Unpack[DockArguments]) -> DockReply:
         """With no arguments, list running apps and pinned launchers. With a title, bring that one to the front or start it."""
-        return cast(DockResult, self._call("dock", arguments))
+        return cast(DockReply, self._call("dock", arguments))
 
-    def notification_action(self, **arguments: Unpack[NotificationActionArguments]) -> NotificationActionResult:
+    def notification_action(self, **arguments: Unpack[NotificationActionArguments]) -> NotificationActionReply:
         """Close a notification, or choose one of its actions."""
-        return cast(NotificationActionResult, self._call("notification_action", arguments))
+        return cast(NotificationActionReply, self._call("notification_action", arguments))
 
-    def system_key(self, **arguments: Unpack[SystemKeyArguments]) -> SystemKeyResult:
+    def system_key(self, **arguments: Unpack[SystemKeyArguments]) -> SystemKeyReply:
         """Press a desktop shortcut or media key on the person's own keyboard. The outcome is unknown unless expect confirms it."""
-        return cast(SystemKeyResult, self._call("system_key", arguments))
+        return cast(SystemKeyReply, self._call("system_key", arguments))
 
-    def input_source(self, **arguments: Unpack[InputSourceArguments]) -> InputSourceResult:
+    def input_source(self, **arguments: Unpack[InputSourceArguments]) -> InputSourceReply:
         """List the keyboard layouts, or switch the person's keyboard to one."""
-        return cast(InputSourceResult, self._call("input_source", arguments))
+        return cast(InputSourceReply, self._call("input_source", arguments))

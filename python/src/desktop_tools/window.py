@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import cast
 
-from .tools import Step, StepsResult
+from .tools import Step, StepsReply
 
 __tracebackhide__ = True
 
 
 class Window:
-    def __init__(self, run: Callable[[Step], StepsResult], on: str) -> None:
+    def __init__(self, run: Callable[[Step], StepsReply], on: str) -> None:
         self._run = run
         self.on = on
 
-    def step(self, step: Step) -> StepsResult:
+    def step(self, step: Step) -> StepsReply:
         """Runs any tool as a step in this window."""
         return self._run(cast(Step, {"on": self.on, **step}))
 

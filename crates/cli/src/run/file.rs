@@ -5,6 +5,7 @@ use std::path::Path;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use protocol::secrets::Secrets;
 use protocol::{Tool, wire};
 use serde_json::{Value, json};
 
@@ -17,6 +18,8 @@ pub struct StepsFile {
     /// The arguments of `steps`.
     pub arguments: Value,
     pub steps: Vec<WrittenStep>,
+    /// What must not be printed.
+    pub secrets: Secrets,
 }
 
 pub struct WrittenStep {
@@ -68,14 +71,15 @@ impl StepsFile {
             run => run,
         };
         let all = arguments["steps"].as_array_mut().into_iter().flatten();
+        let mut secrets = Secrets::default();
         let prepare = |(step, line): (&mut Value, usize)| {
-            let shown = prepare(step, folder).map_err(|fault| (Some(line), fault))?;
+            let shown = prepare(step, folder, &mut secrets).map_err(|fault| (Some(line), fault))?;
             Ok(WrittenStep { line, shown })
         };
         let steps = all.zip(lines).map(prepare).collect::<Result<_, _>>()?;
         // Only a failure's last look is printed, and that should be whole.
         (arguments["observe"], arguments["screenshot"]) = ("full".into(), true.into());
-        Ok(Self { arguments, steps })
+        Ok(Self { arguments, steps, secrets })
     }
 
     /// The line of the step that a message of the host's is about.
@@ -86,7 +90,7 @@ impl StepsFile {
 }
 
 /// Makes a step ready for the host, and gives it as it may be printed.
-fn prepare(step: &mut Value, folder: &Path) -> Result<Value, String> {
+fn prepare(step: &mut Value, folder: &Path, secrets: &mut Secrets) -> Result<Value, String> {
     let example = r#"A step is an object with `tool`, as in {"tool": "click", "element": "Save"}."#;
     let tool = Tool::find(step["tool"].as_str().ok_or(example)?).map_err(|it| it.to_string())?;
     let fields = step.as_object_mut().ok_or(example)?;
@@ -95,14 +99,12 @@ fn prepare(step: &mut Value, folder: &Path) -> Result<Value, String> {
         fields.extend(nested);
     }
     let mut shown = fields.clone();
-    if tool.short_name() == "fill_password" {
-        shown.retain(|name, _| ["tool", "on", "element", TEXT_VARIABLE].contains(&name.as_str()));
-    }
     shown.shift_remove("env");
     if let Some(name) = fields.shift_remove(TEXT_VARIABLE) {
         let text = name.as_str().and_then(|name| std::env::var(name.trim()).ok());
         let text = text
             .ok_or_else(|| format!("The variable {name} is not set, and has this step's text."))?;
+        secrets.add(&text);
         fields.insert("text".into(), text.into());
     }
     if tool.short_name() == "launch" && ["args", "cwd"].iter().any(|it| fields.contains_key(*it)) {
@@ -110,7 +112,10 @@ fn prepare(step: &mut Value, folder: &Path) -> Result<Value, String> {
         shell::paths::pass_search_path(fields);
     }
     shell::complete(tool, fields, folder);
-    Ok(shown.into())
+    secrets.add_from(tool, step);
+    let mut shown = shown.into();
+    secrets.in_arguments(tool, &mut shown, tool.short_name() != "fill_password");
+    Ok(shown)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! What `run` prints for each step, and at the end.
 
+use protocol::secrets::Secrets;
 use protocol::trace::Ending;
 use protocol::wire::StepEnd;
 use protocol::{Code, Error, Reply, Tool, json_line};
@@ -14,13 +15,14 @@ const LONGEST_SUMMARY: usize = 100;
 
 pub struct Report<'a> {
     file: &'a StepsFile,
+    secrets: Secrets,
     cases: Vec<Case>,
     last: Option<StepEnd>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(file: &'a StepsFile) -> Self {
-        Self { file, cases: Vec::new(), last: None }
+        Self { file, secrets: file.secrets.clone(), cases: Vec::new(), last: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -28,6 +30,8 @@ impl<'a> Report<'a> {
     }
 
     pub fn step(&mut self, step: StepEnd) {
+        let given = &self.file.arguments["steps"][step.index];
+        self.secrets.add_refused(given, step.error.as_ref());
         let (name, duration_ms) = (self.name(step.index), step.duration_ms);
         let word = json!(step.ending);
         print(format_args!("{:<9} {duration_ms:>5} ms  {name}", word.as_str().unwrap_or_default()));
@@ -36,7 +40,7 @@ impl<'a> Report<'a> {
         let tells_something = tool.is_some_and(|it| !it.is_action && it.short_name() != "wait");
         if let Some(reply) = step.reply.as_ref().filter(|_| tells_something && step.error.is_none())
         {
-            print(indented(&reply.text_blocks().join("\n")));
+            print(indented(&self.secrets.in_text(&reply.text_blocks().join("\n"))));
             picture_line(reply).inspect(|line| print(indented(line)));
         }
         let verdict =
@@ -67,7 +71,7 @@ impl<'a> Report<'a> {
         details
             .extend(reply.outline.as_ref().map(|it| format!("The window now:\n{}", indented(it))));
         details.extend(picture_line(reply));
-        let details = details.join("\n");
+        let details = self.secrets.in_text(&details.join("\n"));
         let line = self.written(index).map_or(0, |it| it.line);
         print(format_args!(
             "\nFailed at step {} of {total}, on line {line}. No later step was sent.\n{details}",
@@ -79,8 +83,11 @@ impl<'a> Report<'a> {
         let unsent = Vec::from_iter((begun..total).map(unsent));
         self.cases.extend(unsent);
         if let Some(case) = self.cases.get_mut(index) {
-            case.verdict =
-                Verdict::Failed { code: error.code.to_string(), message: error.message, details };
+            case.verdict = Verdict::Failed {
+                code: error.code.to_string(),
+                message: self.secrets.in_text(&error.message),
+                details,
+            };
         }
         (code, self.cases)
     }
@@ -97,7 +104,7 @@ impl<'a> Report<'a> {
             (Some(error), Ending::Unknown, _) => (*index, exit_code::UNKNOWN, error),
             (Some(error), ..) => (*index, exit_code::REFUSED, error),
             (None, _, Some(exit)) if of_run.code == Code::StepsStopped => {
-                let hint = "If that is meant, follow the step with a wait for `app_quit`.";
+                let hint = "If its status is meant, follow the step with a wait for `app_quit`.";
                 (
                     *index,
                     exit_code::UNMET,
@@ -117,7 +124,8 @@ impl<'a> Report<'a> {
         let (tool, others): (Vec<_>, Vec<_>) = fields.partition(|(name, _)| *name == "tool");
         let tool = tool.iter().filter_map(|(_, name)| name.as_str()).map(str::to_owned);
         let others = others.iter().map(|(name, value)| format!("{name}={}", json_line(value)));
-        let summary = host::printable(&Vec::from_iter(tool.chain(others)).join(" "));
+        let summary =
+            host::printable(&self.secrets.in_text(&Vec::from_iter(tool.chain(others)).join(" ")));
         let more = if summary.chars().count() > LONGEST_SUMMARY { "…" } else { "" };
         format!("{}. {summary:.LONGEST_SUMMARY$}{more}", index + 1)
     }

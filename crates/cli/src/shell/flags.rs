@@ -161,8 +161,12 @@ fn add_command(matches: &ArgMatches, arguments: &mut Map<String, Value>) -> Resu
         return Err(Error::invalid("A command after -- goes without --application and --args."));
     }
     let program = words.next().map(String::as_str).unwrap_or_default();
-    let kind = if program.contains('/') { "path" } else { "name" };
-    arguments.insert("application".into(), json!({kind: program}));
+    let folder = std::path::Path::new(arguments.get("cwd").and_then(Value::as_str).unwrap_or("."));
+    let application = match program.contains('/') {
+        true => json!({"path": folder.join(program)}),
+        false => json!({"name": program}),
+    };
+    arguments.insert("application".into(), application);
     arguments.insert("args".into(), words.cloned().collect());
     arguments.entry("cwd").or_insert(".".into());
     paths::pass_search_path(arguments);

@@ -6,6 +6,7 @@ mod steps;
 pub mod timeline;
 
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -49,5 +50,9 @@ pub fn run(command: &TraceCommand) -> Result<ExitCode, Error> {
 
 fn write_private(path: &Path, text: &str) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    folder::private_file().write(true).truncate(true).open(path)?.write_all(text.as_bytes())
+    let mut file = folder::private_file().write(true).truncate(true).open(path)?;
+    if file.metadata()?.is_file() {
+        file.set_permissions(PermissionsExt::from_mode(0o600))?;
+    }
+    file.write_all(text.as_bytes())
 }

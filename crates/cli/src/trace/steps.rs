@@ -1,8 +1,8 @@
 //! A trace as a file for `run`.
 
 use protocol::trace::{Event, Replay};
-use protocol::{Error, json_line};
-use serde_json::Value;
+use protocol::{Error, Tool, json_line};
+use serde_json::{Value, json};
 
 use super::timeline::{Entry, Timeline};
 use crate::run::file::TEXT_VARIABLE;
@@ -29,6 +29,11 @@ pub fn render(timeline: &Timeline) -> Result<String, Error> {
             unchecked = Some(entry);
         }
         match replay {
+            Some(replay)
+                if sends_input && entry.end.as_ref().is_some_and(|it| it.app_exit.is_some()) =>
+            {
+                lines.add_ending(replay);
+            }
             Some(replay) => lines.add(replay),
             None if entry.end.is_none() && sends_input => {
                 lines
@@ -76,8 +81,23 @@ impl Lines {
         self.steps.push((comments, step));
     }
 
+    /// Adds an action that ended its app, which then gives no receipt.
+    fn add_ending(&mut self, replay: &Replay) {
+        let mut replay = replay.clone();
+        let tool = replay.step["tool"].as_str().and_then(|name| Tool::find(name).ok());
+        if tool.is_some_and(|it| it.takes("expect")) && replay.step["expect"].is_null() {
+            replay.step["expect"] = json!({"until": "window_gone"});
+        }
+        self.add(&replay);
+        if let Some(on) = replay.step.get("on") {
+            self.steps.push((Vec::new(), json!({"tool": "wait", "on": on, "until": "app_quit"})));
+        }
+    }
+
     fn add_checks(&mut self, action: Option<&Entry>) {
-        for check in action.iter().flat_map(|it| it.checks.values()).flatten() {
+        for check in action.iter().flat_map(|it| it.checks.values()).flatten().filter_map(portable)
+        {
+            let check = &check;
             let mut since = self.steps.iter().rev().take_while(|(_, it)| it["tool"] == "wait");
             // The agent's own wait may name the same window in other words.
             let parts = ["until", "element", "within", "text", "title"];
@@ -102,6 +122,25 @@ impl Lines {
             String::from_iter(self.comments.iter().map(comment))
         )
     }
+}
+
+/// The check without the current folder's path, which another checkout would not show.
+fn portable(check: &Value) -> Option<Value> {
+    let here = std::env::current_dir().ok().filter(|it| it.parent().is_some());
+    let Some(here) = here.map(|it| it.to_string_lossy().into_owned()) else {
+        return Some(check.clone());
+    };
+    let mut fields = check.as_object()?.clone();
+    let after = |name: &str| Some(check[name].as_str()?.rsplit_once(&here)?.1.trim());
+    if let Some(rest) = after("title") {
+        fields.shift_remove("title");
+        fields.insert("title_contains".into(), rest.into());
+    } else if let Some(rest) = after("text") {
+        fields.extend([("until".into(), "text_contains".into()), ("text".into(), rest.into())]);
+    }
+    let says_nothing = [after("title"), after("text")].contains(&Some(""));
+    let names_it = ["on", "element", "within"].into_iter().any(|name| after(name).is_some());
+    (!says_nothing && !names_it).then(|| fields.into())
 }
 
 /// A null among a block's rows is a cell to leave as it is.

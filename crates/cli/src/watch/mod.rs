@@ -12,14 +12,14 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use host::SharedFlags;
+use client::Client;
 use protocol::{Code, Error};
 use rustix::process::Pid;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use self::request::{Access, Wish};
-use self::takeover::Takeover;
+use self::takeover::{Input, Takeover};
 use crate::trace::page;
 use crate::{control, note, print};
 
@@ -27,7 +27,7 @@ use crate::{control, note, print};
 const MOST_CONNECTIONS: usize = 32;
 
 pub fn run(port: u16) -> Result<ExitCode, Error> {
-    let (host, flags) = private_desktop()?;
+    let (host, client) = private_desktop()?;
     let failed = |cause: std::io::Error| {
         Error::invalid(format!("The port {port} cannot be used: {cause}."))
             .with_hint("Leave `--port` out, and a free one is chosen.")
@@ -35,7 +35,7 @@ pub fn run(port: u16) -> Result<ExitCode, Error> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
     let address = listener.local_addr().map_err(failed)?;
     let (access, takeover) =
-        (Arc::new(Access { token: page::token()? }), Arc::new(Takeover::new(flags)));
+        (Arc::new(Access { token: page::token()? }), Arc::new(Takeover::new(client)));
     let mut signals = Signals::new([SIGTERM, SIGINT, SIGHUP]).map_err(failed)?;
     print(format_args!("http://{address}/?token={}", access.token));
     note("Open that address in a browser. Whoever has it can use the desktop. Ctrl-C ends this.");
@@ -49,13 +49,13 @@ pub fn run(port: u16) -> Result<ExitCode, Error> {
     let shared = takeover.clone();
     std::thread::spawn(move || accept(&listener, &access, &shared));
     signals.forever().next();
-    takeover.hand_back();
+    let _ = takeover.handle(Input::HandBack);
     Ok(ExitCode::SUCCESS)
 }
 
-/// The host's pid and the desktop's flags. The screen that this process would show must be that
+/// The host's pid and a connection to it. The screen that this process would show must be that
 /// of a private desktop, and never the person's.
-fn private_desktop() -> Result<(Pid, SharedFlags), Error> {
+fn private_desktop() -> Result<(Pid, Client), Error> {
     let unfit = || {
         Error::new(Code::Unsupported, "Only a private desktop can be watched.")
             .with_hint("Pass `--desktop NAME`. `desktop-tools headless list` has the names.")
@@ -65,8 +65,7 @@ fn private_desktop() -> Result<(Pid, SharedFlags), Error> {
     let status = client.status()?;
     let identity = status.desktop.filter(|it| host::desktop_identity().as_ref() == Ok(it));
     let pid = Pid::from_raw(status.pid.cast_signed());
-    let (identity, pid) = identity.zip(pid).ok_or_else(unfit)?;
-    Ok((pid, SharedFlags::of(&identity)?))
+    Ok((identity.and(pid).ok_or_else(unfit)?, client))
 }
 
 fn accept(listener: &TcpListener, access: &Arc<Access>, takeover: &Arc<Takeover>) {

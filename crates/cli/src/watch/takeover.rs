@@ -3,8 +3,8 @@
 //! It lasts until they hand back or `watch` ends. A closed page does not end it, since a login may
 //! be half done.
 
+use client::Client;
 use host::remote::Devices;
-use host::{Flag, FlagGuard, SharedFlags};
 use parking_lot::Mutex;
 use protocol::{Chord, Error, Key, Modifier};
 use serde::Deserialize;
@@ -22,34 +22,33 @@ pub enum Input {
 }
 
 pub struct Takeover {
-    flags: SharedFlags,
-    /// The devices are given up before agents are let in again.
-    held: Mutex<Option<(Devices, FlagGuard)>>,
+    host: Client,
+    held: Mutex<Option<Devices>>,
 }
 
 impl Takeover {
-    pub fn new(flags: SharedFlags) -> Self {
-        Self { flags, held: Mutex::default() }
+    pub fn new(host: Client) -> Self {
+        Self { host, held: Mutex::default() }
     }
 
     pub fn is_held(&self) -> bool {
         self.held.lock().is_some()
     }
 
-    pub fn hand_back(&self) {
-        self.held.lock().take();
-    }
-
     /// Input is ignored unless the person has taken over.
     pub fn handle(&self, input: Input) -> Result<(), Error> {
         let mut held = self.held.lock();
-        match (input, held.as_mut().map(|(devices, _)| devices)) {
+        match (input, held.as_mut()) {
             (Input::TakeOver, None) => {
-                let flag = self.flags.raise(Flag::Takeover)?;
-                self.flags.wait_for_input_to_end()?;
-                *held = Some((Devices::connect()?, flag));
+                let devices = Devices::connect()?;
+                self.host.set_takeover(true)?;
+                *held = Some(devices);
             }
-            (Input::HandBack, _) => *held = None,
+            (Input::HandBack, _) => {
+                // The devices are given up before agents are let in again.
+                *held = None;
+                self.host.set_takeover(false)?;
+            }
             (Input::Move { x, y }, Some(devices)) => devices.move_to(x, y)?,
             (Input::Button { button: button @ 1..=7, down, modifiers }, Some(devices)) => {
                 devices.set_button(button, down, &modifiers)?;

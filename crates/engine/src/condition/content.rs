@@ -89,6 +89,12 @@ pub fn text(
             Error::new(Code::ElementAmbiguous, message).with_hint("Add a role, `within` or `nth`.")
         );
     }
+    if let TextTest::Contains(text) | TextTest::Equals(text) = test
+        && of_element
+        && found.nodes.iter().any(|node| node.secure)
+    {
+        call.engine.tracer.conceal(text);
+    }
     let texts: Vec<&str> = if of_element {
         texts_of_matches(&found.nodes)?
     } else {

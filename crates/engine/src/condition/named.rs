@@ -1,6 +1,6 @@
 //! A condition's `on`, whose window may have yet to come, or may have gone.
 
-use platform::{Result, WindowKind};
+use platform::{App, Result, WindowKind};
 use protocol::args::Until;
 use protocol::results::{ConditionFacts, GoneReason};
 
@@ -30,7 +30,13 @@ pub fn bind(call: &Call, until: Until, name: &str) -> Result<Binding> {
     };
     let window = match (until, fits.windows.first()) {
         (AppRunning | AppFrontmost | AppQuit, None) => {
-            return match guard::apps(call)?.iter().find(|app| names_app(app, name)) {
+            // A launched app may go on without a window, as one does that hangs on its way out.
+            let launches = call.engine.launches.of(Some(call.caller.key()));
+            let launched =
+                launches.iter().filter(|it| it.is_named(name)).flat_map(|it| it.windows());
+            let runs = |app: &App| call.desktop.process(app.process.pid) == Some(app.process);
+            let listed = guard::apps(call)?.into_iter().find(|app| names_app(app, name));
+            return match listed.or_else(|| launched.map(|it| it.app).find(runs)) {
                 Some(app) => Ok(Binding::To(Subject { pid: app.process.pid, window: None })),
                 None => absent(until == AppQuit, GoneReason::AppNotRunning),
             };

@@ -10,7 +10,6 @@ use super::Ran;
 use super::read::{MOST_BYTES, USUAL_ROWS};
 use crate::guard::Access;
 use crate::launches::Launch;
-use crate::names::window::{Fits, names_app};
 use crate::text::{last_lines, listed};
 use crate::{Call, guard};
 
@@ -22,7 +21,7 @@ pub fn read(call: &Call, arguments: &Arguments) -> Result<Ran> {
     for app in launch.apps().iter().rev() {
         guard::authorize(call, app, Access::Look)?;
     }
-    let printed = launch.program.output(0).ok_or_else(|| {
+    let printed = launch.output(0).ok_or_else(|| {
         Error::new(Code::Unsupported, "The system has not kept what this program prints.")
     })?;
     let text = String::from_utf8_lossy(&printed.bytes);
@@ -57,11 +56,8 @@ fn find(call: &Call, arguments: &Arguments) -> Result<Arc<Launch>> {
     let fits = |launch: &&Arc<Launch>| {
         launch.follow(&open);
         let apps = launch.apps();
-        let has_name = |name: &str| {
-            apps.iter().any(|app| names_app(app, name))
-                || !Fits::new(&launch.windows(), name).windows.is_empty()
-        };
-        on.is_none_or(has_name) && pid.is_none_or(|pid| apps.iter().any(|it| it.process.pid == pid))
+        on.is_none_or(|name| launch.is_named(name))
+            && pid.is_none_or(|pid| apps.iter().any(|it| it.process.pid == pid))
     };
     all.iter().find(fits).cloned().ok_or_else(|| {
         let names = Vec::from_iter(all.iter().map(|it| it.name()));

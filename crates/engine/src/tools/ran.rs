@@ -68,7 +68,10 @@ pub fn recorded(
             use Code::*;
             matches!(it.code, WindowNotFound | AppNotFound | ConditionNotMet | DialogNotFound)
         });
-        ran.app_exit = ran.app_exit.take().or_else(|| launches::exit_met(call, misses_target));
+        // A crash must not pass for the end of what a `wait` waits for, or go unnoticed in a script.
+        let is_about_any =
+            misses_target || tool.short_name() == "wait" || call.caller.progress().is_some();
+        ran.app_exit = ran.app_exit.take().or_else(|| launches::exit_met(call, is_about_any));
         ran.app_exit.iter().for_each(|exit| ran.reply.report_exit(exit));
     }
     if let Some(trace) = trace {

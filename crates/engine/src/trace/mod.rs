@@ -8,7 +8,6 @@ mod changes;
 mod naming;
 mod recorder;
 mod replay;
-mod secrets;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{SyncSender, sync_channel};
@@ -70,8 +69,16 @@ impl Tracer {
 
     /// Tells every trace a password that it must not hold, whoever has entered it.
     pub fn conceal(&self, password: &str) {
+        self.tell_all(&Message::Secret(password.to_owned()));
+    }
+
+    pub fn note_takeover(&self) {
+        self.tell_all(&Message::Takeover);
+    }
+
+    fn tell_all(&self, message: &Message) {
         for subscriber in self.current() {
-            let _ = subscriber.queue.send(Message::Secret(password.to_owned()));
+            let _ = subscriber.queue.send(message.clone());
         }
     }
 

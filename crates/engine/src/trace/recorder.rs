@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use platform::{Picture, Window};
 use protocol::results::{Action, AppExit};
+use protocol::secrets::{self, Secrets};
 use protocol::trace::{Aim, CallEnd, CallStart, Ending, Event, Look};
 use protocol::{Arguments, Error, Tool};
 use serde_json::Value;
 
 use super::changes::Changes;
-use super::secrets::{self, Secrets};
 use super::{TraceScope, replay};
 use crate::launches::{Launch, Launches};
 use crate::picture::{self, Pixels};
@@ -26,6 +26,7 @@ pub enum Message {
     Target(Box<Target>),
     Ended(Box<Ended>),
     Secret(String),
+    Takeover,
     Stop,
 }
 
@@ -132,6 +133,9 @@ impl Recorder {
                 Message::Target(target) => self.aim(&target),
                 Message::Ended(ended) => self.end(*ended),
                 Message::Secret(password) => self.secrets.add(&password),
+                Message::Takeover => (self.sink)(Event::Gap {
+                    reason: "A person took over, and is not recorded.".into(),
+                }),
                 Message::Stop => break,
             }
         }
@@ -149,14 +153,17 @@ impl Recorder {
 
     fn look(&mut self, sight: &Sight) {
         let Snapshot { window, rows, whole, .. } = &*sight.snapshot;
-        let concealed = Vec::from_iter(rows.iter().map(|row| self.secrets.in_row(row)));
+        let concealed =
+            Vec::from_iter(rows.iter().map(|row| self.secrets.in_element(&row.element)));
         let title = self.secrets.in_text(&window.title);
         // A window that shows a password has it in its picture too.
         let shows_secret = title != window.title || concealed.iter().any(Option::is_some);
         let rows: Vec<Row> = concealed
             .into_iter()
             .zip(&**rows)
-            .map(|(new, row)| new.unwrap_or(row.clone()))
+            .map(|(new, row)| {
+                new.map_or_else(|| row.clone(), |element| Row { element, ..row.clone() })
+            })
             .collect();
         let mut checks = self.changes.note(sight);
         checks.iter_mut().for_each(|all| all.retain(|check| !self.secrets.is_in(check)));
@@ -229,7 +236,7 @@ impl Recorder {
             let known = self.positions.iter().position(is_its);
             let position = known.map_or(0, |index| self.positions.swap_remove(index).1);
             let has_ended = launch.program.exit().is_some();
-            let Some(mut printed) = launch.program.output(position) else { continue };
+            let Some(mut printed) = launch.output(position) else { continue };
             // A password must not be split between two events.
             let whole = printed.bytes.iter().rposition(|it| *it == b'\n').map_or(0, |it| it + 1);
             printed.bytes.truncate(if has_ended { usize::MAX } else { whole });

@@ -2,6 +2,7 @@
 
 use platform::{Point, Rect, Role, Window};
 use protocol::args::PicturePoint;
+use protocol::secrets::Secrets;
 use protocol::timing::LONGEST_LAUNCH_MS;
 use protocol::trace::{Ending, Replay};
 use protocol::{Addressing, ControlName, Tool};
@@ -11,7 +12,6 @@ use serde_json::{Map, Value, json};
 use super::changes::Changes;
 use super::naming::{self, Means};
 use super::recorder::Target;
-use super::secrets::Secrets;
 use crate::names::{Purpose, Selector};
 
 /// Arguments that mean something only on the desktop of the recording, or only shape a result.

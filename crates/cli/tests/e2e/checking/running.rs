@@ -111,3 +111,26 @@ fn a_crash_fails_a_run_with_the_apps_last_lines() {
     assert!(matches!(ran.code, Some(4 | 5)), "{ran:?}");
     ran.said("SIGSEGV").said("| about to crash");
 }
+
+#[test]
+fn a_crash_does_not_pass_for_a_control_that_has_gone_and_no_password_is_printed() {
+    let check = Check::start();
+    let steps = json!([
+        launch_step(),
+        {"tool": "fill_password", "on": "Login", "element": "Password", "text_env": "WORD"},
+        {"tool": "click", "element": "Sign in"},
+        {"tool": "click", "element": "Crash", "expect": {"until": "window_gone"}},
+        {"tool": "wait", "until": "element_gone", "element": "Crash"},
+    ]);
+    let mut command = check.desk.product(&["run", "-", "--junit", "results.xml"]);
+    let ran = feed(command.env("WORD", "hunter2"), steps.to_string().as_bytes()).exited(5);
+    let ran = ran.said("SIGSEGV").said("signed in with (password)");
+    assert!(!(ran.output + &check.text("results.xml")).contains("hunter2"));
+}
+
+#[test]
+fn an_app_that_goes_on_without_its_window_has_not_quit() {
+    let check = Check::with_app();
+    check.act("close", &[]).exited(0);
+    check.act("wait", &["--until", "app_quit", "--timeout-ms", "200"]).exited(5);
+}

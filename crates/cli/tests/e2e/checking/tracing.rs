@@ -92,6 +92,17 @@ fn no_password_is_in_a_trace_even_if_the_app_shows_and_prints_it() {
     check.act("type", &["--element", "Password", "--text", "secret-3"]).exited(3);
     check.act("type", &["--element", "Pasword", "--text", "secret-4"]).exited(3);
     check.act("insert", &["--text", "Ada\tsecret-5"]).exited(4);
+    let peek = [
+        "--until",
+        "text_equals",
+        "--element",
+        "Password",
+        "--text",
+        "secret-0",
+        "--timeout-ms",
+        "100",
+    ];
+    check.act("wait", &peek).exited(5);
     check.act("key", &["--keys", "secret-6"]).exited(2);
     check.run(&["call", "fill_password", r#"{"password": "secret-7"}"#]).exited(3);
     check.act("fill_password", &["--element", "Password", "--text", "secret-8"]).exited(0);
@@ -163,4 +174,12 @@ fn nothing_is_recorded_unasked_and_a_run_records_itself() {
     run(&desk, &["do", "click", "--on", "Login", "--element", "Reset"]).exited(0);
     let recorded = fs::read_to_string(desk.folder().join("trace/events.jsonl")).unwrap();
     assert!(recorded.contains("Welcome") && !recorded.contains("\"element\":\"Reset\""));
+}
+
+#[test]
+fn an_action_that_ends_its_app_replays() {
+    let check = Check::with_app();
+    check.act("click", &["--element", "Fail"]).said("exit status: 7");
+    assert!(check.export().contains("app_quit"));
+    check.replay(&[]).exited(0);
 }

@@ -150,7 +150,8 @@ fn as_seen(call: &Call, step: &Step, window: &Window, sights: &Sights) -> Result
         _ => {
             let message =
                 "A point needs a picture of this window from before the run, with no input since.";
-            return Err(Error::new(Code::NoPicture, message));
+            return Err(Error::new(Code::NoPicture, message)
+                .with_hint("Call desktop_inspect first, and aim in its picture."));
         }
     };
     let stamp = call.engine.lanes.stamp_for_look(window, call.stop)?;

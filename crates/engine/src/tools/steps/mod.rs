@@ -8,7 +8,7 @@ mod run;
 use std::time::Duration;
 
 use platform::{Code, Error, Result};
-use protocol::args::{Observe, Steps};
+use protocol::args::{Observe, Steps, Until};
 use protocol::results::{
     Action, ActionResult, AppExit, Output, StepOutcome, StepReport, StepsReport, WindowObservation,
 };
@@ -20,10 +20,15 @@ use self::check::{Aim, Step};
 use self::run::{Ending, Run};
 use super::Ran;
 use super::next;
-use crate::{Call, guard};
+use crate::{Call, guard, launches};
+
+/// SIGKILL and SIGTERM, with which `quit` ends an app.
+const QUIT_SIGNALS: [i32; 2] = [9, 15];
 
 pub fn steps(call: &Call, arguments: &Steps) -> Result<Ran> {
     let steps = check::all(call, arguments)?;
+    // What has ended before a script is no failure of its own.
+    while call.caller.progress().is_some() && launches::exit_met(call, true).is_some() {}
     let mut run = Run::begin(call, arguments.on.clone())?;
     let time_left = || call.stop.deadline().saturating_duration_since(call.stop.now());
     let reserve = STEP_RESERVE.min(time_left() / 4);
@@ -46,7 +51,7 @@ pub fn steps(call: &Call, arguments: &Steps) -> Result<Ran> {
             Ending::Ran(ran) => tally.add(call.rendering, step, *ran),
         }
         if progress.is_some() {
-            tally.leave_to_progress(steps.get(index + 1));
+            tally.leave_to_progress(&steps[index..]);
         }
         if tally.stop.is_some() {
             break;
@@ -169,13 +174,18 @@ impl Tally {
     }
 
     /// A stepwise run has told each step's result already. It stops at an app's failure, unless the
-    /// next step waits for that app to go.
-    fn leave_to_progress(&mut self, next: Option<&Step>) {
+    /// first of these steps, which has just run, or the next says that the app is to end.
+    fn leave_to_progress(&mut self, steps: &[Step]) {
         (self.outlines, self.image) = (Vec::new(), None);
         self.reports.last_mut().map(|it| it.data.take());
-        let is_meant = next.is_some_and(Step::awaits_an_end)
-            || self.reports.last().is_some_and(|it| matches!(it.tool, "quit" | "wait" | "read"));
-        let failure = self.app_exit.take().filter(|it| it.is_failure() && !is_meant);
+        let awaits_quit =
+            |step: &Step| step.condition.as_ref().is_some_and(|it| it.until == Until::AppQuit);
+        let is_quit = self.reports.last().is_some_and(|it| it.tool == "quit");
+        let is_meant = |exit: &AppExit| match exit.signal {
+            Some(signal) => is_quit && QUIT_SIGNALS.contains(&signal),
+            None => steps.iter().take(2).any(awaits_quit),
+        };
+        let failure = self.app_exit.take().filter(|it| it.is_failure() && !is_meant(it));
         if let Some(exit) = failure.filter(|_| self.stop.is_none()) {
             self.stop = Some((self.reports.len() - 1, Error::new(Code::AppNotFound, exit.message)));
         }

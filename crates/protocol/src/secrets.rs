@@ -1,25 +1,33 @@
-//! Keeps passwords out of a trace.
+//! Keeps passwords out of a trace, and out of what a run prints.
 //!
 //! Typed text is left out until it is known to have gone to a control that is no password field.
 //! Known passwords are also taken out of whatever an app shows or prints.
 
-use platform::{Chord, Code, Error};
-use protocol::results::{Action, Receiver};
-use protocol::{Outcome, Tool};
 use serde_json::{Value, json};
 
-use crate::row::Row;
+use crate::results::{Action, Element, Receiver};
+use crate::{Chord, Code, Error, Outcome, Tool};
 
 const CONCEALED: &str = "(password)";
 /// A shorter password would match parts of ordinary words, and the gaps would tell which it is.
 const SHORTEST_SOUGHT: usize = 4;
 /// The arguments that hold what is typed, at any depth but in `expect`.
 const TYPED: [&str; 5] = ["text", "value", "rows", "key", "keys"];
-/// Parts of the names of variables and options whose values are secret.
-const SECRET_NAMES: [&str; 6] = ["pass", "secret", "token", "credential", "apikey", "_key"];
+/// How the names of variables and options end whose values are secret, with `_` before each word.
+const SECRET_NAMES: [&str; 9] = [
+    "_pass",
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "token",
+    "credentials",
+    "apikey",
+    "_key",
+];
 
-/// The passwords that a trace has been told of, longest first.
-#[derive(Default)]
+/// The passwords that are known, longest first.
+#[derive(Clone, Default)]
 pub struct Secrets(Vec<String>);
 
 /// Whether the action's text is known to be in no password field. A terminal does not say when it
@@ -53,11 +61,14 @@ impl Secrets {
         if tool.short_name() == "fill_password" {
             leaves(&arguments["text"]).iter().for_each(|it| self.add(it));
         }
-        let variables = arguments["env"].as_object().into_iter().flatten();
-        for (_, value) in variables.filter(|(name, _)| is_secret_name(name)) {
-            leaves(value).iter().for_each(|it| self.add(it));
-        }
-        let words = leaves(&arguments["args"]);
+        let entries = match parsed(&arguments["env"]) {
+            Value::Object(all) => Vec::from_iter(
+                all.iter().map(|(name, it)| format!("{name}={}", leaves(it).concat())),
+            ),
+            entries => leaves(&entries),
+        };
+        secret_words(&entries).iter().for_each(|(_, value)| self.add(value));
+        let words = leaves(&parsed(&arguments["args"]));
         secret_words(&words).iter().for_each(|(_, value)| self.add(value));
         for step in arguments["steps"].as_array().into_iter().flatten() {
             if let Some(tool) = step["tool"].as_str().and_then(|name| Tool::find(name).ok()) {
@@ -81,16 +92,15 @@ impl Secrets {
         leaves(value).iter().any(|text| self.0.iter().any(|password| text.contains(password)))
     }
 
-    /// The row without passwords, if it has any.
-    pub fn in_row(&self, row: &Row) -> Option<Row> {
+    /// The control without passwords, if it has any.
+    pub fn in_element(&self, element: &Element) -> Option<Element> {
         self.0.first()?;
-        let mut new = row.clone();
-        let element = &mut new.element;
-        let others = [&mut element.value, &mut element.description, &mut element.placeholder];
-        for text in others.into_iter().flatten().chain([&mut element.label]) {
+        let mut new = element.clone();
+        let others = [&mut new.value, &mut new.description, &mut new.placeholder];
+        for text in others.into_iter().flatten().chain([&mut new.label]) {
             *text = self.in_text(text);
         }
-        (new != *row).then_some(new)
+        (new != *element).then_some(new)
     }
 
     /// A message may repeat the call's text, or what a field holds.
@@ -121,6 +131,13 @@ impl Secrets {
 
     /// Puts null in place of each argument that may hold a password.
     pub fn in_arguments(&self, tool: &Tool, arguments: &mut Value, keeps_text: bool) {
+        // A condition on one control may turn out to be about a password field.
+        for path in ["", "/expect"].into_iter().filter(|_| !keeps_text) {
+            let is_on_control = |it: &&mut Value| it.get("until").and(it.get("element")).is_some();
+            let text =
+                arguments.pointer_mut(path).filter(is_on_control).and_then(|it| it.get_mut("text"));
+            text.map(Value::take);
+        }
         if !keeps_text && tool.is_action {
             let modifiers = serde_json::from_value::<Vec<_>>(arguments["modifiers"].clone());
             let modifiers = modifiers.unwrap_or_default();
@@ -133,7 +150,9 @@ impl Secrets {
             });
         }
         let variables = arguments.get_mut("env").and_then(Value::as_object_mut).into_iter();
-        for (_, value) in variables.flatten().filter(|(name, _)| is_secret_name(name)) {
+        for (_, value) in
+            variables.flatten().filter(|(name, value)| is_secret(name, &leaves(value).concat()))
+        {
             *value = Value::Null;
         }
         for (index, _) in secret_words(&leaves(&arguments["args"])) {
@@ -188,22 +207,22 @@ fn leaves(value: &Value) -> Vec<String> {
     }
 }
 
-fn is_secret_name(name: &str) -> bool {
-    let name = name.to_lowercase().replace('-', "_");
-    SECRET_NAMES.iter().any(|part| name.contains(part))
+/// A name such as `--password-store` or `USE_TOKEN=true` only says how secrets are handled.
+fn is_secret(name: &str, value: &str) -> bool {
+    let name = format!("_{}", name.trim().to_lowercase().replace('-', "_"));
+    SECRET_NAMES.iter().any(|end| name.ends_with(end))
+        && value.to_lowercase().parse::<bool>().is_err()
 }
 
-/// The index and the secret of each word such as `--password=x`, or that follows `--password`.
-/// An option such as `--password-store` only says how secrets are handled.
+/// The index and the secret of each word such as `--password=x` or `API_TOKEN=x`, or that follows
+/// `--password`.
 fn secret_words(words: &[String]) -> Vec<(usize, &str)> {
-    let takes_secret = |option: &str| {
-        let name = option.to_lowercase().replace('-', "_");
-        let ends = ["password", "passwd", "passphrase"].iter().chain(&SECRET_NAMES);
-        option.starts_with('-') && ends.into_iter().any(|end| name.ends_with(end))
-    };
     let secret_of = |index: usize| match words[index].split_once('=') {
-        Some((option, value)) => takes_secret(option).then_some((index, value)),
-        None => takes_secret(&words[index]).then_some((index + 1, words.get(index + 1)?.as_str())),
+        Some((name, value)) => is_secret(name, value).then_some((index, value)),
+        None => {
+            let (option, value) = (&words[index], words.get(index + 1)?.as_str());
+            (option.starts_with('-') && is_secret(option, value)).then_some((index + 1, value))
+        }
     };
     (0..words.len()).filter_map(secret_of).collect()
 }
@@ -226,6 +245,19 @@ mod tests {
         let as_string = json!(r#"{"snapshot": "s", "element": "PIN", "text": 123}"#);
         assert_eq!(shown("fill_password", as_string), json!({"element": "PIN", "text": null}));
         assert_eq!(shown("fill_password", json!({"txet": "hunter2"})), Value::Null);
+    }
+
+    #[test]
+    fn a_secret_is_learnt_however_it_is_written() {
+        let (launch, mut secrets) = (Tool::find("launch").unwrap(), Secrets::default());
+        secrets.add_from(
+            launch,
+            &json!({"env": ["PGPASSWORD=first", "BYPASS=plain", "USE_TOKEN=true"]}),
+        );
+        secrets
+            .add_from(launch, &json!({"env": r#"{"DB_PASS": 1234}"#, "args": ["API_KEY=third"]}));
+        let concealed = secrets.in_text("first 1234 third plain true");
+        assert_eq!(concealed, "(password) (password) (password) plain true");
     }
 
     #[test]
