@@ -232,13 +232,13 @@ export interface DesktopArguments {
         };
         /** Bring it to the front. */
         activate?: boolean;
-        /** Its arguments. No shell reads them. */
+        /** No shell reads them. */
         args?: ReadonlyArray<string>;
         /** Variables to add, by name. */
         env?: Record<string, string>;
         /** The absolute path of its folder. */
         cwd?: string;
-        /** How long to wait for its window, as during a build. */
+        /** How long to wait for its window. */
         timeout_ms?: number;
     };
     /** Open a file, folder or URL in an app, leaving the focus where it is. */

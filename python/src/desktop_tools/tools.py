@@ -2024,13 +2024,13 @@ class LaunchArguments(TypedDict):
     activate: NotRequired[bool]
     """Bring it to the front."""
     args: NotRequired[Sequence[str]]
-    """Its arguments. No shell reads them."""
+    """No shell reads them."""
     env: NotRequired[Mapping[str, str]]
     """Variables to add, by name."""
     cwd: NotRequired[str]
     """The absolute path of its folder."""
     timeout_ms: NotRequired[int]
-    """How long to wait for its window, as during a build."""
+    """How long to wait for its window."""
 
 
 class LaunchReply(TypedDict):
@@ -2055,13 +2055,13 @@ class LaunchStep(TypedDict):
     activate: NotRequired[bool]
     """Bring it to the front."""
     args: NotRequired[Sequence[str]]
-    """Its arguments. No shell reads them."""
+    """No shell reads them."""
     env: NotRequired[Mapping[str, str]]
     """Variables to add, by name."""
     cwd: NotRequired[str]
     """The absolute path of its folder."""
     timeout_ms: NotRequired[int]
-    """How long to wait for its window, as during a build."""
+    """How long to wait for its window."""
     on: NotRequired[str]
     optional: NotRequired[bool]
 

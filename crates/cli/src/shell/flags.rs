@@ -195,7 +195,7 @@ mod tests {
             "menu_path": ["A", "B"], "expect": {"until": "window_gone"}});
         assert_eq!(given(click), wanted);
         assert_eq!(given("type --snapshot s --element 7 --text --x")["text"], "--x");
-        assert_eq!(given("resize --on a --size 80x60")["size"]["height"], 60);
+        assert_eq!(given("resize --on a --size 80x60")["size"]["height"], 60.0);
         let launch = given(r#"launch --application ./a --args {"b":1} --args -v --env C=d=e"#);
         let wanted = json!({"application": {"path": "./a"}, "args": [r#"{"b":1}"#, "-v"], "env": {"C": "d=e"}});
         assert_eq!(launch, wanted);

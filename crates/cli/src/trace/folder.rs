@@ -153,6 +153,13 @@ impl Writer {
     }
 }
 
+impl Drop for Writer {
+    fn drop(&mut self) {
+        // Closing is not enough while a child that is being started shares the descriptor.
+        let _ = self.events.as_ref().map(File::unlock);
+    }
+}
+
 /// Equal pictures get one name.
 pub fn picture_name(base64: &str) -> String {
     let mut hasher = DefaultHasher::new();

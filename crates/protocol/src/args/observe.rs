@@ -162,7 +162,7 @@ pub struct Launch {
     /// Bring it to the front.
     #[serde(default)]
     pub activate: bool,
-    /// Its arguments. No shell reads them.
+    /// No shell reads them.
     #[serde(default)]
     #[schemars(length(max = 1000), inner(length(max = 65_536)))]
     pub args: Vec<String>,
@@ -171,7 +171,7 @@ pub struct Launch {
     /// The absolute path of its folder.
     #[schemars(length(min = 1, max = 4096))]
     pub cwd: Option<String>,
-    /// How long to wait for its window, as during a build.
+    /// How long to wait for its window.
     #[schemars(range(min = 100, max = LONGEST_LAUNCH_MS))]
     pub timeout_ms: Option<u64>,
 }
