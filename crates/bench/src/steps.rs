@@ -44,7 +44,7 @@ pub fn run(programs: &Programs) {
     for (toolkit, name) in [(Toolkit::Gtk3, "GTK 3"), (Toolkit::Qt6, "Qt 6")] {
         let scene = Scene::fixture(&rig, toolkit, name);
         for work @ Work { tool, arguments, judge } in &WORKS {
-            let mut as_steps = || time_of_a_step(&rig, &rig.ours, &scene, work);
+            let mut as_steps = || time_of_a_step(&rig, &rig.ours, &scene, work, "none");
             let alone = |observe: &str| {
                 let call = |number| {
                     let all = merged(arguments(number), json!({"observe": observe}));
@@ -71,7 +71,7 @@ pub fn traced(programs: &Programs) {
     for (toolkit, name) in [(Toolkit::Gtk3, "GTK 3"), (Toolkit::Qt6, "Qt 6")] {
         let scene = Scene::fixture(&rig, toolkit, name);
         for work in &WORKS {
-            let time = |server| time_of_a_step(&rig, server, &scene, work);
+            let time = |server| time_of_a_step(&rig, server, &scene, work, "changes");
             let [with, without] = Samples::in_turns(
                 programs.rounds,
                 [&mut || time(&recording), &mut || time(&rig.ours)],
@@ -82,10 +82,16 @@ pub fn traced(programs: &Programs) {
     assert!(folder.join("pictures").read_dir().is_ok_and(|all| all.count() > STEPS_IN_A_RUN));
 }
 
-fn time_of_a_step(rig: &Rig, server: &Server, scene: &Scene, work: &Work) -> Duration {
+fn time_of_a_step(
+    rig: &Rig,
+    server: &Server,
+    scene: &Scene,
+    work: &Work,
+    observe: &str,
+) -> Duration {
     let step = |number| merged(json!({"tool": work.tool}), (work.arguments)(number));
     let steps: Vec<_> = (0..STEPS_IN_A_RUN).map(step).collect();
-    let run = json!({"on": scene.on(), "steps": steps, "observe": "none"});
+    let run = json!({"on": scene.on(), "steps": steps, "observe": observe});
     rig.inspect(scene);
     let took = server.call("desktop_steps", run).succeeded().took;
     (work.judge)(scene, STEPS_IN_A_RUN);

@@ -16,6 +16,8 @@ const KEY_GAP: Duration = Duration::from_millis(40);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rhythm {
     Steady,
+    /// Eight times as fast as `Steady`, to meet a gap of a few milliseconds.
+    Racing,
     /// 3 s of typing, then a pause of 2 s, over and over.
     Bursts,
     /// Half a second of typing, and no more.
@@ -25,7 +27,7 @@ pub enum Rhythm {
 impl Rhythm {
     fn is_typing(self, since_start: Duration) -> bool {
         match self {
-            Self::Steady => true,
+            Self::Steady | Self::Racing => true,
             Self::Bursts => since_start.as_millis() % 5000 < 3000,
             Self::Once => since_start.as_millis() < 500,
         }
@@ -63,7 +65,8 @@ impl Typist {
         };
         strike();
         let hands = std::thread::spawn(move || {
-            while stopped.recv_timeout(KEY_GAP) == Err(RecvTimeoutError::Timeout) {
+            let gap = if matches!(rhythm, Rhythm::Racing) { KEY_GAP / 8 } else { KEY_GAP };
+            while stopped.recv_timeout(gap) == Err(RecvTimeoutError::Timeout) {
                 if rhythm.is_typing(started.elapsed()) {
                     strike();
                 }

@@ -16,6 +16,21 @@ fn no_key_enters_an_app_that_starts() {
     }
 }
 
+#[test]
+fn no_key_slips_into_any_of_many_new_windows() {
+    let mut stage = Stage::new(Toolkit::USUAL);
+    stage.person.start_typing(Rhythm::Racing, false);
+    for (program, args) in
+        [("xterm", json!(["-e", "cat"])), ("zenity", json!(["--entry"]))].iter().cycle().take(60)
+    {
+        let launched =
+            stage.agent.call("launch", json!({"application": {"name": program}, "args": args}));
+        let pid = launched.completed()["application"]["pid"].as_u64().unwrap();
+        stage.person.assert_restored();
+        crate::shell::signal(pid as u32, rustix::process::Signal::KILL);
+    }
+}
+
 on_each!(no_key_enters_a_dialog_that_comes_at_once_or_late: Gtk3, Gtk4, Qt6);
 fn no_key_enters_a_dialog_that_comes_at_once_or_late(toolkit: Toolkit) {
     let mut stage = Stage::new(toolkit);

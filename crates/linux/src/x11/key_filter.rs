@@ -38,6 +38,7 @@ impl X11 {
                 let mut attempts = (0..MOST_ATTEMPTS).map(|_| x11.pass_key_on(window, &route));
                 if !matches!(attempts.find(|it| !matches!(it, Ok(false))), Some(Ok(_))) {
                     // Whatever else fails, the keyboard must go on.
+                    tracing::warn!("a key of the person's goes on without a check");
                     replay(&x11.server);
                 }
             }
@@ -84,6 +85,7 @@ impl X11 {
             return Ok(false);
         } else if [entered, frame].contains(&stopped_at) {
             // They have turned to this window. If the focus has just gone back instead, it may be taken again.
+            tracing::info!("the person has turned to a guarded window");
             server.conn.ungrab_key(Grab::ANY, stopped_at, ModMask::ANY)?.ignore_error();
         }
         replay(server);
