@@ -31,6 +31,15 @@ fn no_key_slips_into_any_of_many_new_windows() {
     }
 }
 
+#[test]
+fn no_key_enters_the_grab_of_a_button_that_gtk_2_activates() {
+    let mut stage = Stage::new(Toolkit::Gtk2);
+    stage.app.run("activate_on_click");
+    stage.person.start_typing(Rhythm::Racing, false);
+    stage.act_on("click", "Count", json!({})).completed();
+    stage.person.assert_restored();
+}
+
 on_each!(no_key_enters_a_dialog_that_comes_at_once_or_late: Gtk3, Gtk4, Qt6);
 fn no_key_enters_a_dialog_that_comes_at_once_or_late(toolkit: Toolkit) {
     let mut stage = Stage::new(toolkit);

@@ -4,8 +4,11 @@
 //! They wait in the exclusive connection. The server ends the grab if the host dies.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use platform::StopToken;
+use platform::timing::X11_BRIEF_GRAB_LIMIT;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, Device, DeviceType, GrabOwner, KeyEventFlags, XIEventMask};
@@ -13,11 +16,13 @@ use x11rb::protocol::xproto::{GrabMode, Keycode};
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::X11;
-use super::input::Writer;
+use super::input::{Writer, has_grab};
 use super::server::{CORE_KEYBOARD, Result, Server};
 
-/// The grabbed keyboards and their delayed keys. Lock it only while holding the exclusive
-/// connection.
+const POLL: Duration = Duration::from_millis(5);
+
+/// The grabbed keyboards and their delayed keys. Never wait for the exclusive connection while it is
+/// locked.
 #[derive(Default)]
 pub struct KeyDelays(Mutex<DelayState>);
 
@@ -30,7 +35,11 @@ struct DelayState {
 }
 
 /// Delays the person's keys. They are delivered when the last of these is dropped.
-pub struct KeyDelay(Arc<X11>);
+pub struct KeyDelay {
+    x11: Arc<X11>,
+    /// An app had the keyboard already, as for a menu of the person's, and so is to get the keys.
+    was_grabbed: bool,
+}
 
 impl KeyDelays {
     /// Empties the connection's queue. Nobody else reads it, so errors would pile up too.
@@ -50,6 +59,7 @@ impl KeyDelays {
 impl X11 {
     /// Starts delaying the person's keys. None while another host delays them.
     pub fn delay_keys(self: &Arc<Self>) -> Result<Option<KeyDelay>> {
+        let was_grabbed = self.has_keyboard_grab();
         self.exclusively(|server| {
             let mut state = self.key_delays.0.lock();
             if state.holders == 0 {
@@ -65,8 +75,12 @@ impl X11 {
                 state.grab(server)?;
             }
             state.holders += 1;
-            Ok(Some(KeyDelay(Arc::clone(self))))
+            Ok(Some(KeyDelay { x11: Arc::clone(self), was_grabbed }))
         })
+    }
+
+    fn has_keyboard_grab(&self) -> bool {
+        has_grab(&self.server, CORE_KEYBOARD, self.hidden_window).unwrap_or(false)
     }
 }
 
@@ -127,9 +141,17 @@ impl DelayState {
 
 impl Drop for KeyDelay {
     fn drop(&mut self) {
+        // GTK 2 grabs the keyboard while it shows a button as pressed, and would get all the keys.
+        let is_last = self.x11.key_delays.0.lock().holders == 1;
+        let patience = StopToken::after(X11_BRIEF_GRAB_LIMIT);
+        while is_last
+            && !self.was_grabbed
+            && self.x11.has_keyboard_grab()
+            && patience.pause(POLL).is_ok()
+        {}
         // It fails only without a server.
-        let _ = self.0.exclusively(|server| {
-            let mut state = self.0.key_delays.0.lock();
+        let _ = self.x11.exclusively(|server| {
+            let mut state = self.x11.key_delays.0.lock();
             state.holders -= 1;
             if state.holders > 0 {
                 return Ok(());

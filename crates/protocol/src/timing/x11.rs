@@ -59,3 +59,7 @@ pub const X11_PROPERTY_WATCH_LIFETIME: Duration = Duration::from_secs(5);
 
 /// The time between two real keys that must pass through an input method one by one.
 pub const INPUT_METHOD_KEY_GAP: Duration = Duration::from_millis(8);
+
+/// How much longer the person's keys stay delayed while an app that got our input grabs the
+/// keyboard. GTK 2 does so for 250 ms when a button is activated.
+pub const X11_BRIEF_GRAB_LIMIT: Duration = Duration::from_millis(400);

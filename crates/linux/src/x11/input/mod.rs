@@ -22,7 +22,7 @@ use self::delivery::EventSender;
 use self::holes::Holes;
 use self::real::RealChannel;
 use self::sent::SentChannel;
-pub use self::writer::{Writer, held_buttons, is_grabbed};
+pub use self::writer::{Writer, has_grab, held_buttons, is_grabbed};
 use super::keymap::Keymap;
 use super::server::{Fault, Result, fault};
 use super::tasks::TaskKind;
