@@ -79,12 +79,14 @@ pub fn complete(tool: &Tool, arguments: &mut Map<String, Value>, folder: &std::p
     }
 }
 
-/// An action without a snapshot becomes a run of one step, which looks for itself.
+/// An action in a named window becomes a run of one step, which waits for it and looks for itself.
 fn as_call(
     tool: &'static Tool,
     mut arguments: Map<String, Value>,
 ) -> Result<(&'static Tool, Value), Error> {
-    if tool.addressing() != Addressing::Snapshot || arguments.contains_key("snapshot") {
+    let needs_look =
+        tool.addressing() == Addressing::Snapshot && !arguments.contains_key("snapshot");
+    if !(needs_look || (tool.is_action && arguments.contains_key("on"))) || tool.takes("steps") {
         return Ok((tool, arguments.into()));
     }
     if !arguments.contains_key("on") && !arguments.contains_key("window") {

@@ -130,3 +130,12 @@ fn a_window_that_opens_proves_a_click_in_an_unknown_toolkit() {
     stage.app.run("open_on_click");
     assert_eq!(click().completed()["action"]["evidence"], "observed_effect");
 }
+
+#[test]
+fn wxwidgets_picks_from_a_submenu() {
+    let stage = Stage::new(Toolkit::Wx);
+    stage.app.run("add_menu");
+    stage.on_window("menu", json!({"path": ["File", "Export", "As WAV"]})).completed();
+    assert_eq!(stage.app.wait_for(json!({"event": "menu"}))["item"], "As WAV");
+    stage.person.assert_restored();
+}

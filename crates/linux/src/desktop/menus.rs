@@ -92,7 +92,9 @@ impl Sending<'_> {
             self.desktop.atspi.reader(self.window, self.stop)?.run_menu_item(item, self.permit)?;
             return Ok(ANSWERED);
         }
-        let (Some(server), Some(area)) = (self.desktop.server.popup_windows(), item.visible) else {
+        let takes_click = !self.toolkit()?.menus.ignores_sent_clicks;
+        let area = item.visible.filter(|_| takes_click);
+        let (Some(server), Some(area)) = (self.desktop.server.popup_windows(), area) else {
             return self.pick_by_keys(item);
         };
         let (pid, point) = (self.window.app.process.pid, area.center());

@@ -107,6 +107,7 @@ pub(super) const BASE: Profile = Profile {
         drawn: DrawnMenus::None,
         has_popovers: false,
         picks_by_action: false,
+        ignores_sent_clicks: false,
         misplaces_items: false,
         submenu_sign: SubmenuSign::Role,
         close_when_unmapped: false,

@@ -155,6 +155,8 @@ pub struct MenuQuirks {
     pub has_popovers: bool,
     /// Whether an open list's item that is out of view is picked by its action, and not by keys.
     pub picks_by_action: bool,
+    /// Whether an open menu ignores a sent click, so that its items must be picked by keys.
+    pub ignores_sent_clicks: bool,
     /// Whether it reports wrong places for an open menu's items, which must be picked by keys.
     pub misplaces_items: bool,
     /// What shows that an item leads to a submenu.

@@ -234,7 +234,7 @@ const FLUTTER: Profile = Profile {
 const WX: Profile = Profile {
     name: "wx",
     signatures: &[MappedFile("libwx_gtk3u_core")],
-    menus: MenuQuirks { enables_items_on_opening: true, ..GTK3.menus },
+    menus: MenuQuirks { enables_items_on_opening: true, ignores_sent_clicks: true, ..GTK3.menus },
     ..GTK3
 };
 
