@@ -139,7 +139,9 @@ pub fn lacks(what: &str) -> Error {
 pub fn identify(socket: &Socket) -> Result<Box<dyn Compositor>> {
     let link = Link::open(&socket.path)?;
     let program = std::fs::read_to_string(format!("/proc/{}/comm", socket.pid)).unwrap_or_default();
-    Ok(if link.offers("kde_output_device_v2") {
+    // From Plasma 6.7 on, a registry hands out the output devices.
+    let of_kwin = ["kde_output_device_v2", "kde_output_device_registry_v2"];
+    Ok(if of_kwin.into_iter().any(|global| link.offers(global)) {
         Box::new(Kwin::new(socket))
     } else if link.offers("gtk_shell1") && program.contains("gnome-shell") {
         Box::new(Gnome::new(socket))

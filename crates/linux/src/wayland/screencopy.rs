@@ -50,6 +50,10 @@ pub fn capture(socket: &Path, display: Rect) -> Result<Picture> {
     let mut bytes = vec![0; length as usize];
     file.read_exact_at(&mut bytes, 0).map_err(failed)?;
     let is_bgr = to_eight_bits(&mut bytes, format)?;
+    let (bytes, stride) = match format {
+        Format::Rgb888 | Format::Bgr888 => (padded(&bytes, width, stride), width * 4),
+        _ => (bytes, stride),
+    };
     let picture = from_rows(&bytes, (width, height, stride), is_bgr)?;
     let is_mirrored = u32::from(output.transform) >= 4;
     Ok(upright(picture, is_inverted, output.quarter_turns(), is_mirrored))
@@ -65,10 +69,17 @@ fn to_eight_bits(bytes: &mut [u8], format: Format) -> Result<bool> {
         }
     }
     match format {
-        Xrgb8888 | Argb8888 | Xrgb2101010 | Argb2101010 => Ok(true),
-        Xbgr8888 | Abgr8888 | Xbgr2101010 | Abgr2101010 => Ok(false),
+        Xrgb8888 | Argb8888 | Rgb888 | Xrgb2101010 | Argb2101010 => Ok(true),
+        Xbgr8888 | Abgr8888 | Bgr888 | Xbgr2101010 | Abgr2101010 => Ok(false),
         other => Err(lacks(&format!("pixel format but {other:?}"))),
     }
+}
+
+/// Gives each pixel of 3 bytes a fourth. wlroots offers only such pixels with NVIDIA's driver.
+fn padded(bytes: &[u8], width: u32, stride: u32) -> Vec<u8> {
+    let rows = bytes.chunks_exact(stride.max(1) as usize);
+    let pixels = rows.flat_map(|row| row.as_chunks().0.iter().take(width as usize));
+    pixels.flat_map(|&[first, green, last]| [first, green, last, 0]).collect()
 }
 
 /// Undoes what the compositor did for a turned display: a mirroring, then turns against the clock.
@@ -84,4 +95,17 @@ fn upright(picture: Picture, is_inverted: bool, turns: u16, is_mirrored: bool) -
         flip_horizontal_in_place(&mut image);
     }
     Picture { width: image.width(), height: image.height(), bgrx: image.into_raw() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pixels_of_three_bytes_keep_their_colours_and_lose_the_rows_padding() {
+        let mut red_over_blue = [255, 0, 0, 9, 0, 0, 255, 9];
+        let is_bgr = to_eight_bits(&mut red_over_blue, Format::Bgr888).unwrap();
+        let picture = from_rows(&padded(&red_over_blue, 1, 4), (1, 2, 4), is_bgr).unwrap();
+        assert_eq!(picture.bgrx, [0, 0, 255, 0, 255, 0, 0, 0]);
+    }
 }
