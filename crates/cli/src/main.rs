@@ -29,6 +29,8 @@ mod trace;
 mod tray;
 #[cfg(target_os = "linux")]
 mod watch;
+#[cfg(target_os = "linux")]
+mod wrap;
 
 use std::ffi::OsString;
 use std::fmt::Display;

@@ -53,6 +53,6 @@ pub use settings::Settings;
 pub use shared_flags::{Flag, FlagGuard, SharedFlags};
 pub use stored::Stored;
 #[cfg(target_os = "linux")]
-pub use system::{compositor_setup, desktop_identity, remote, session};
+pub use system::{compositor_setup, desktop_identity, remote, session, start_relay};
 pub use system::{holder_main, watchdog_main};
 pub use text::printable;

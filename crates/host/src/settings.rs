@@ -14,11 +14,13 @@ const SECOND_STOP_KEY: &str = "Ctrl+Alt+Shift+Y";
 #[serde(default)]
 pub struct Settings {
     pub stop_key: String,
+    /// Whether `launch` and `open` start Wayland apps behind a relay.
+    pub relay: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { stop_key: USUAL_STOP_KEY.to_owned() }
+        Self { stop_key: USUAL_STOP_KEY.to_owned(), relay: true }
     }
 }
 
@@ -39,7 +41,9 @@ impl Settings {
             Ok((settings.stop_key.clone(), held))
         };
         hold(self).or_else(|error: Error| match self.stop_key == USUAL_STOP_KEY {
-            true => hold(&Self { stop_key: SECOND_STOP_KEY.to_owned() }).map_err(|_| error),
+            true => {
+                hold(&Self { stop_key: SECOND_STOP_KEY.to_owned(), ..*self }).map_err(|_| error)
+            }
             false => Err(error),
         })
     }

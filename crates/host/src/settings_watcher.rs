@@ -93,6 +93,7 @@ impl SettingsWatcher {
             // Reading the pause also has it remembered, in case its file is deleted.
             let _ = attached.flags.is_paused();
             let wanted = Settings::read(&self.server.config.state);
+            attached.desktop.use_relays(wanted.as_ref().map_or(true, |settings| settings.relay));
             let binding = wanted.and_then(|settings| self.bind_stop_key(&attached, settings));
             // The person must never be left without a stop key.
             *self.server.stop_key.lock() =

@@ -48,15 +48,27 @@ pub trait DisplayServer: Send + Sync {
     fn uncover(&self, window: &Window, stop: &StopToken) -> Result<()>;
 
     /// None where a window cannot be made to act as focused without getting the person's focus.
-    fn focus_synthesis(&self) -> Option<&dyn FocusSynthesis>;
+    fn focus_synthesis(&self, window: &Window) -> Option<&dyn FocusSynthesis>;
     /// None where the display server does not tell where an app's open menus are.
-    fn popup_windows(&self) -> Option<&dyn PopupWindows>;
+    fn popup_windows(&self, window: &Window) -> Option<&dyn PopupWindows>;
     fn ping(&self, window: &Window, stop: &StopToken) -> Result<()>;
     /// Whether the app has a dialog that may be modal without saying so. An accessibility call
     /// would bypass it.
     fn may_be_blocked(&self, window: &Window) -> Result<bool>;
-    /// Whether events have a route to a window in the background.
-    fn reaches_in_background(&self) -> bool;
+    /// Whether events have a route to the window in the background.
+    fn reaches_in_background(&self, window: &Window) -> bool;
+    /// Readies the app for a gesture, whether that goes as events or through accessibility.
+    fn prepare(&self, _window: &Window, _permit: &Permit) -> Result<()> {
+        Ok(())
+    }
+    /// Whether input in this mode, and the menus that it opens, stay apart from the person's devices.
+    fn keeps_from_person(&self, _window: &Window, _mode: Mode) -> bool {
+        false
+    }
+    /// The `WAYLAND_DISPLAY` for an app that is about to start. None on X11.
+    fn display_for_app(&self, _wants_relay: bool) -> Option<std::ffi::OsString> {
+        None
+    }
     /// Whether an app can show a menu only in answer to real input, and not to an accessibility call.
     fn popups_need_real_input(&self) -> bool;
 
@@ -105,6 +117,10 @@ pub trait DisplayServer: Send + Sync {
 
 /// Making an inactive window act as if it had the keyboard focus, which the person keeps.
 pub trait FocusSynthesis {
+    /// Whether no toolkit can tell this window's synthetic focus from the real one.
+    fn passes_for_real(&self, _window: &Window) -> bool {
+        false
+    }
     /// Gives the window a synthetic focus for a read. None if its toolkit accepts none, or if the
     /// person is in its app.
     fn synthesize_focus(

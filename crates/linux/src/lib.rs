@@ -61,6 +61,13 @@ pub fn connect(helper: &Path) -> platform::Result<Arc<dyn platform::Desktop>> {
     }))
 }
 
+/// Starts a relay beside the running `desktop-tools`, and gives the `WAYLAND_DISPLAY` that leads to
+/// it. None where this process has no Wayland desktop.
+pub fn start_relay() -> std::io::Result<Option<std::ffi::OsString>> {
+    let Ok(Some(socket)) = Socket::of_desktop() else { return Ok(None) };
+    relay::start(&std::env::current_exe()?, &socket.path).map(Some)
+}
+
 /// The body of the `clipboard-holder` subcommand.
 pub fn holder_main() -> ExitCode {
     helper::wayland_socket().map_or_else(x11::holder_main, |path| wayland::holder_main(&path))

@@ -143,6 +143,10 @@ pub trait Launcher {
         Vec::new()
     }
 
+    /// Sets whether an app that is launched in the background gets a relay, where a desktop needs
+    /// one for background input.
+    fn use_relays(&self, _is_on: bool) {}
+
     /// Starts the program, detached from the host, and returns at once.
     fn launch(&self, program: &Program, task: Task, permit: &Permit) -> Result<Arc<dyn Launched>>;
 }

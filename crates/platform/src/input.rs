@@ -205,6 +205,11 @@ pub trait Input {
     /// Fails if the gesture is sure to be refused for want of a route.
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()>;
 
+    /// Whether a menu that input in this mode opens takes the person's keyboard and pointer.
+    fn menus_take_devices(&self, _window: &Window, _mode: Mode) -> bool {
+        true
+    }
+
     /// Whether a hover there must go to the window in the background, because it is covered.
     fn hovers_in_background(&self, _: &Window, _: &Target, _: &StopToken) -> Result<bool> {
         Ok(false)

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 
@@ -11,8 +11,8 @@ use crate::reply::merged;
 use crate::{App, Process, Reply};
 
 thread_local! {
-    /// Whether a call has used the foreground without the test's asking for it, since the last
-    /// assertion about the person.
+    /// Whether a call has asked for the foreground on Wayland, since the last assertion about the
+    /// person.
     pub(crate) static HAS_TAKEN_THE_FOREGROUND: Cell<bool> = const { Cell::new(false) };
     /// Whether a result has reported borrowing the focus, since the last assertion about the
     /// person.
@@ -29,7 +29,6 @@ pub struct Agent {
     pub server: Process,
     lines: Lines,
     next_id: AtomicU64,
-    may_front_controls: AtomicBool,
 }
 
 impl Agent {
@@ -49,41 +48,12 @@ impl Agent {
     #[track_caller]
     pub fn without_handshake(command: &mut Command) -> Self {
         let (server, lines) = Lines::start(command, "it");
-        Self {
-            server,
-            lines,
-            next_id: AtomicU64::new(1),
-            may_front_controls: AtomicBool::new(false),
-        }
+        Self { server, lines, next_id: AtomicU64::new(1) }
     }
 
-    /// Says that this test aims at controls which Wayland's background routes do not reach.
-    pub fn allow_foreground_for_controls(&self) {
-        self.may_front_controls.store(true, Ordering::Relaxed);
-    }
-
-    /// Calls `desktop_TOOL`. On Wayland it follows the hint of `FOREGROUND_REQUIRED`, as an agent
-    /// would, unless the test has said `foreground` either way. A call that should have a
-    /// background route there fails the test instead.
+    /// Calls `desktop_TOOL`.
     #[track_caller]
     pub fn call(&self, tool: &str, arguments: Value) -> Reply {
-        let reply = self.call_once(tool, arguments.clone());
-        let is_open = crate::compositor().is_some() && arguments["foreground"].is_null();
-        if !is_open || reply["action"]["error"]["code"] != "FOREGROUND_REQUIRED" {
-            return reply;
-        }
-        let is_allowed = self.may_front_controls.load(Ordering::Relaxed);
-        assert!(
-            is_allowed || !has_background_route(tool, &arguments),
-            "{tool} lost its background route: {reply}"
-        );
-        reply.refused("FOREGROUND_REQUIRED");
-        HAS_TAKEN_THE_FOREGROUND.set(true);
-        self.call_once(tool, merged(arguments, json!({"foreground": true})))
-    }
-
-    #[track_caller]
-    fn call_once(&self, tool: &str, arguments: Value) -> Reply {
         let call = json!({"name": format!("desktop_{tool}"), "arguments": arguments});
         Reply { call, ..self.finish(self.begin(tool, arguments)) }
     }
@@ -107,17 +77,15 @@ impl Agent {
 
     #[track_caller]
     pub fn begin_act(&self, tool: &str, seen: &Reply, arguments: Value) -> CallId {
-        let mut usual = json!({"snapshot": seen.snapshot()});
-        if crate::compositor().is_some() {
-            usual["foreground"] = json!(true);
-            HAS_TAKEN_THE_FOREGROUND.set(true);
-        }
-        self.begin(tool, merged(usual, arguments))
+        self.begin(tool, merged(json!({"snapshot": seen.snapshot()}), arguments))
     }
 
     /// Starts a call without waiting for its result.
     #[track_caller]
     pub fn begin(&self, tool: &str, arguments: Value) -> CallId {
+        if crate::compositor().is_some() && arguments["foreground"] == true {
+            HAS_TAKEN_THE_FOREGROUND.set(true);
+        }
         self.request(
             "tools/call",
             json!({"name": format!("desktop_{tool}"), "arguments": arguments}),
@@ -180,16 +148,5 @@ impl Agent {
             Ok(message) => message,
             Err(why) => panic!("the MCP server did not answer: {why:.2000}"),
         }
-    }
-}
-
-/// Whether an accessibility request usually carries this call, which on Wayland needs no foreground.
-fn has_background_route(tool: &str, arguments: &Value) -> bool {
-    let lacks = |names: &[&str]| names.iter().all(|name| arguments[name].is_null());
-    match tool {
-        "click" => lacks(&["point", "kind", "modifiers", "menu_path"]),
-        "dialog_answer" => lacks(&["field", "fields", "path"]),
-        "type" | "set_value" => lacks(&["submit"]),
-        _ => false,
     }
 }

@@ -59,6 +59,17 @@ impl App {
     /// Starts a program that behaves as `fixtures/common.py` says, and waits until it has painted.
     #[track_caller]
     pub fn start(desk: &Desk, command: &mut Command, packages: &str) -> Self {
+        if crate::has_relays() {
+            let output = desk.product(&["wrap", "--", "printenv", "WAYLAND_DISPLAY"]).output();
+            let display = String::from_utf8(output.expect("wrap runs").stdout).expect("a name");
+            assert!(display.contains("relay"), "no relay started");
+            command.env("WAYLAND_DISPLAY", display.trim());
+        }
+        Self::start_without_relay(desk, command, packages)
+    }
+
+    #[track_caller]
+    pub fn start_without_relay(desk: &Desk, command: &mut Command, packages: &str) -> Self {
         let (script, lines) = Lines::start(command, "python3");
         let ready = match lines.take(|line| line["event"] == "ready") {
             Ok(ready) => ready,

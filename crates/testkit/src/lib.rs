@@ -23,6 +23,7 @@ mod wayland;
 #[cfg(target_os = "linux")]
 mod x11;
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 pub use agent::{Agent, CallId};
@@ -49,6 +50,20 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 /// The Wayland compositor under test, which `TEST_COMPOSITOR` names: sway, gnome or kwin.
 pub fn compositor() -> Option<String> {
     std::env::var("TEST_COMPOSITOR").ok()
+}
+
+thread_local! {
+    static IS_WITHOUT_RELAYS: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Has this test's fixtures start as the person's own apps do on Wayland, without a relay.
+pub fn use_no_relays() {
+    IS_WITHOUT_RELAYS.set(true);
+}
+
+/// Whether this test's fixtures start behind a relay.
+pub fn has_relays() -> bool {
+    compositor().is_some() && !IS_WITHOUT_RELAYS.get()
 }
 
 /// Whether the Wayland compositor under test has that name.

@@ -22,7 +22,7 @@ impl Person {
         let (x, y) = session.resting_place();
         session.move_pointer(x, y);
         let (mut command, needs) = system::cover(desk);
-        let cover = App::start(desk, &mut command, needs);
+        let cover = App::start_without_relay(desk, &mut command, needs);
         session.seat_person(cover.window);
         let mut person = Self { typist: None, cover, before: session.surroundings(), session };
         person.return_to_work();

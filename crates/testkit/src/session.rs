@@ -71,6 +71,10 @@ pub trait Session: Send + Sync {
     fn move_by(&self, window: WindowId, x: i32, y: i32);
     fn resize(&self, window: WindowId, width: u32, height: u32);
     fn activate(&self, window: WindowId);
+    /// Asks for the window, whose dialog may get the focus in its place.
+    fn turn_to(&self, window: WindowId) {
+        self.activate(window);
+    }
     fn minimize(&self, window: WindowId);
 
     /// Where the person's pointer rests, clear of every fixture.

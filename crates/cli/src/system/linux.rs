@@ -24,12 +24,25 @@ pub enum SystemCommand {
         #[arg(long, default_value_t = 0, hide_default_value = true)]
         port: u16,
     },
+    /// On Wayland, start an app so that it takes background input
+    Wrap {
+        /// The app's program and its arguments
+        #[arg(required = true, trailing_var_arg = true)]
+        command: Vec<std::ffi::OsString>,
+    },
+    /// Print whether apps that agents start on Wayland take background input, or change that
+    Relay {
+        #[arg(ignore_case = true)]
+        switch: Option<crate::wrap::Switch>,
+    },
 }
 
 pub fn run(command: SystemCommand) -> Result<ExitCode, Error> {
     match command {
         SystemCommand::ResetAccessibility => note(host::accessibility::reset()?),
         SystemCommand::Watch { port } => return crate::watch::run(port),
+        SystemCommand::Wrap { command } => return Ok(crate::wrap::run(&command)),
+        SystemCommand::Relay { switch } => crate::wrap::set(switch)?,
     }
     Ok(ExitCode::SUCCESS)
 }

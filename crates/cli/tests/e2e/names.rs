@@ -129,7 +129,6 @@ fn next_leads_into_a_dialog_and_back(toolkit: Toolkit) {
     assert_eq!(opened["next"]["window_title"], "Rename", "{opened}");
     let typing =
         json!({"snapshot": opened["next"]["snapshot_id"], "element": "textField", "text": "new"});
-    stage.agent.allow_foreground_for_controls();
     let typed = stage.agent.call("type", typing).completed();
     assert!(typed["next"].is_null(), "{typed}");
     let closing = json!({"element": "OK", "expect": {"until": "window_gone"}});

@@ -51,7 +51,6 @@ fn a_double_click_selects_a_word_and_two_clicks_do_not(toolkit: Toolkit) {
 on_each!(clicks_on_controls_do_what_a_persons_would: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn clicks_on_controls_do_what_a_persons_would(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
-    stage.agent.allow_foreground_for_controls();
     let seen = stage.look();
     assert_eq!(seen.element("Express")["checked"], false);
     let after = stage.click(&seen, "Express").completed();
@@ -99,9 +98,7 @@ fn a_menu_with_no_tree_is_not_left_over_the_person(toolkit: Toolkit) {
     stage.app.repaint();
     let options = point_at(&stage.app, (410, 183));
     let after = stage.act("click", json!({"point": options, "kind": "right"}));
-    // On Wayland, the receipt comes through accessibility.
-    let is_mute = testkit::compositor().is_some() && toolkit == Toolkit::Gtk3;
-    assert_eq!(after.outcome(), if is_mute { "unknown" } else { "completed" }, "{after}");
+    after.completed();
     stage.app.wait_for(json!({"event": "menu_closed"}));
     let events = stage.app.events();
     events.only("menu_closed");
@@ -126,9 +123,7 @@ fn the_wheel_turns_in_each_direction(toolkit: Toolkit) {
     for direction in ["up", "down", "left", "right"].into_iter().take(count) {
         let after =
             stage.act_on_canvas("scroll", json!({"direction": direction, "amount": 2})).delivered();
-        // A window that has just been in the foreground fades back, which leaves the answer open.
-        let moved = &after["action"]["content_moved"];
-        assert!(*moved == false || (moved.is_null() && testkit::compositor().is_some()), "{after}");
+        assert_eq!(after["action"]["content_moved"], false, "{after}");
         assert_eq!(stage.app.events().fields("wheel", "direction"), json!([direction, direction]));
     }
     stage.person.assert_undisturbed();

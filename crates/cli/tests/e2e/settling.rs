@@ -1,7 +1,7 @@
 //! Calls that end after their input has left: by a deadline, a cancel, a dead client or a hung app.
 
 use serde_json::json;
-use testkit::{Agent, CallId, Reply, Toolkit, until_some};
+use testkit::{Agent, CallId, Reply, Toolkit};
 
 use crate::stage::{Stage, across_canvas, on_canvas, on_each};
 
@@ -68,11 +68,7 @@ fn a_host_killed_after_dispatch_is_unknown() {
 /// Has the app open one more window, and inspects that.
 fn open_second_window(stage: &Stage) -> Reply {
     stage.app.run("second_window");
-    let window = until_some("it is shown", || stage.desk.session.window("Second window"));
-    if testkit::is_on("sway") {
-        // The first has no picture while it is covered.
-        stage.desk.session.move_by(window, -500, 0);
-    }
+    let window = &crate::sights::find_window(&stage.agent, "Second window")["window"];
     stage.agent.inspect_with(&stage.app, json!({"window": window}))
 }
 

@@ -166,8 +166,9 @@ impl Stage {
 
     /// Puts the focus and the caret in a field, as the app itself would.
     pub fn edit(&self, control: &str, text: &str) {
-        // On Wayland an app tells of its focus only while it is active.
-        let theirs = testkit::compositor().and_then(|_| self.desk.session.surroundings().focus);
+        // Without a relay, a Wayland app tells of its focus only while it is active.
+        let is_bare = testkit::compositor().is_some() && !testkit::has_relays();
+        let theirs = is_bare.then(|| self.desk.session.surroundings().focus).flatten();
         theirs.inspect(|_| self.desk.session.activate(self.app.window));
         self.app.command("focus", json!({"control": control}));
         self.app.command("set_text", json!({"control": control, "text": text}));
@@ -187,6 +188,10 @@ impl Stage {
     /// Lets the app finish showing a window, which asks for the focus, before the person returns.
     pub fn cover_new_window(&mut self, title: &str) -> u64 {
         let session = &self.desk.session;
+        if testkit::has_relays() && session.window(title).is_none() {
+            // The relay may hold it back until then.
+            session.turn_to(self.app.window);
+        }
         let dialog = testkit::until_some("the window is shown", || session.window(title));
         session.activate(dialog);
         self.app.events();
@@ -196,6 +201,10 @@ impl Stage {
     }
 
     pub fn dialog(&self) -> u64 {
+        if testkit::has_relays() {
+            // The compositor does not list a dialog that is held back.
+            return crate::sights::find_window(&self.agent, "Question")["window"].as_u64().unwrap();
+        }
         testkit::until_some("the dialog is shown", || self.desk.session.window("Question"))
     }
 

@@ -213,7 +213,7 @@ fn near_the_deadline_the_run_says_where_to_resume() {
 fn a_point_needs_a_picture_that_the_agent_saw() {
     let stage = Stage::new(Toolkit::Gtk3);
     let on_point = testkit::merged(
-        json!({"tool": "click", "foreground": testkit::compositor().is_some()}),
+        json!({"tool": "click"}),
         on_canvas(&stage.desk.agent_named("onlooker").inspect(&stage.app)),
     );
     steps(&stage, json!([on_point])).refused("NO_PICTURE");

@@ -131,9 +131,7 @@ fn a_key_is_held_for_its_duration(toolkit: Toolkit) {
 
 #[test]
 fn an_interrupted_held_key_is_released() {
-    let all = ENDINGS.into_iter().flat_map(|it| [(it, false), (it, true)]);
-    // Wayland has no keys in the background.
-    for (ending, foreground) in all.filter(|it| it.1 || testkit::compositor().is_none()) {
+    for (ending, foreground) in ENDINGS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
         let mut stage = Stage::new(Toolkit::USUAL);
         let hold = json!({"key": "shift+f5", "duration_ms": 10_000, "foreground": foreground});
         let call = stage.agent.begin_act("key", &stage.look(), hold);

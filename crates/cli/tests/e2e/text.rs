@@ -72,16 +72,8 @@ fn caps_lock_changes_no_text_and_stays_on(toolkit: Toolkit) {
 on_each!(type_replaces_and_insert_adds_at_the_caret: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox, AppKit);
 fn type_replaces_and_insert_adds_at_the_caret(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
-    if toolkit == Toolkit::Chromium {
-        stage.agent.allow_foreground_for_controls();
-    }
     stage.edit("name", "kept");
-    let mut texts = samples();
-    if toolkit == Toolkit::Chromium && (testkit::is_on("gnome") || testkit::is_on("kwin")) {
-        // Each of them takes eight keys there.
-        texts[2] = texts[2].chars().take(40).collect();
-    }
-    for text in texts.into_iter().chain([String::new()]) {
+    for text in samples().into_iter().chain([String::new()]) {
         let after = stage.act_on("type", "Notes", json!({"text": text}));
         assert_eq!(stage.app.state()["notes"], text, "{after}");
         assert_eq!(after.completed()["action"]["evidence"], "read_back");
@@ -117,9 +109,6 @@ fn the_longest_text_arrives_whole(toolkit: Toolkit) {
 on_each!(text_that_a_control_does_not_take_is_never_completed: Gtk3, Qt6, AppKit);
 fn text_that_a_control_does_not_take_is_never_completed(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
-    if toolkit == Toolkit::Qt6 {
-        stage.agent.allow_foreground_for_controls();
-    }
     stage.act_on("type", "Count", json!({"text": "a b"})).refused("VALUE_NOT_SETTABLE");
     stage.app.command("disable", json!({"control": "notes"}));
     stage.act_on("type", "Notes", json!({"text": "x"})).refused("ELEMENT_DISABLED");
@@ -139,11 +128,7 @@ fn text_that_a_control_does_not_take_is_never_completed(toolkit: Toolkit) {
 on_each!(keys_arrive_once_and_in_order: Gtk3, Gtk4, Qt6, Tk, AppKit);
 fn keys_arrive_once_and_in_order(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
-    // On Wayland, a function key with Alt is the desktop's.
-    let (held, last) = match testkit::compositor() {
-        None => (json!(["Shift", "alt"]), "alt+shift+f5"),
-        Some(_) => (json!(["Shift"]), "shift+f5"),
-    };
+    let (held, last) = (json!(["Shift", "alt"]), "alt+shift+f5");
     let sequence = json!([{"key": "Esc"}, {"key": "Return"}, {"key": "F5", "modifiers": held}]);
     let with_command = format!("{COMMAND}+j");
     let cases = [

@@ -193,7 +193,15 @@ impl<'a> Checked<'a> {
             {
                 Some(now)
             }
-            (Ok(now), Focus::Known(seen)) if now != *seen => return Err(Code::FocusChanged.into()),
+            (Ok(now), Focus::Known(seen)) if now != *seen => {
+                let role = |id: &Option<_>| {
+                    let row =
+                        self.snapshot.rows.iter().find(|row| Some(&row.node.id) == id.as_ref());
+                    row.map(|row| row.node.role)
+                };
+                info!(seen = ?role(seen), now = ?role(&now), "the focus has moved");
+                return Err(Code::FocusChanged.into());
+            }
             (Err(error), Focus::Unknown) if error.code == Code::NoAccessibilityTree => None,
             (now, _) => now?,
         };

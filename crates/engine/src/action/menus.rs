@@ -91,7 +91,7 @@ pub fn close(
     patience: Duration,
 ) -> Result<()> {
     match desktop.open_menus(window, &desktop.stop_after(patience)) {
-        Ok(menus) if !menus.is_empty() => session.note_menu(),
+        Ok(menus) if !menus.is_empty() => note_menu(desktop, session, window),
         // The back end may still free the person's keyboard from a frozen app's menu.
         Err(error) if matches!(error.code, Code::AppNotResponding | Code::Timeout) => {}
         _ => return Ok(()),
@@ -105,6 +105,12 @@ pub fn close(
         Delivery::NotSent(error)
         | Delivery::Unanswered(error)
         | Delivery::CutShort { error, .. } => Err(error),
+    }
+}
+
+fn note_menu(desktop: &dyn Desktop, session: &InputSession, window: &Window) {
+    if desktop.menus_take_devices(window, session.mode()) {
+        session.note_menu();
     }
 }
 
@@ -195,13 +201,15 @@ impl OpenMenus for WindowMenus<'_> {
 
     fn innermost(&self) -> Option<Vec<Node>> {
         let items = self.call.desktop.open_menus(self.window, self.call.stop).ok()?.pop()?;
-        self.locks.session().note_menu();
+        note_menu(self.call.desktop, self.locks.session(), self.window);
         Some(items.into_iter().map(|item| Node { depth: 0, ..item }).collect())
     }
 
     fn pick(&self, item: &Node) -> Result<Option<Error>> {
         let Self { call, locks, window } = *self;
-        locks.session().await_pause(Pause::Everything, call.stop)?;
+        if call.desktop.menus_take_devices(window, locks.session().mode()) {
+            locks.session().await_pause(Pause::Everything, call.stop)?;
+        }
         let checks = Permission::new(call, locks.session().mode());
         match locks.send(call, window, &Gesture::PickMenuItem(Box::new(item.clone())), &checks) {
             Delivery::Sent(Receipt { acknowledged: true }) => {}

@@ -162,8 +162,9 @@ fn perform_in(
             }
             if plan.menu.is_expected() {
                 call.desktop.check_route(&checked.window, &plan.gesture, mode)?;
-                // An open menu takes the person's keyboard and pointer.
-                session.await_long_pause(call.stop)?;
+                if call.desktop.menus_take_devices(&checked.window, mode) {
+                    session.await_long_pause(call.stop)?;
+                }
             }
             if session.waits() == waits {
                 break (checked, onto, plan);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 pub use linux::{
     connect, desktop_identity, holder_main, remote, session, setup as compositor_setup,
-    watchdog_main,
+    start_relay, watchdog_main,
 };
 use platform::Notifier;
 use protocol::wire::Permissions;

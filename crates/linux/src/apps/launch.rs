@@ -1,7 +1,7 @@
 //! Starting a program, and telling its windows from the others.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
@@ -50,14 +50,23 @@ pub struct Started {
     output: Option<Arc<OutputFile>>,
 }
 
-/// Starts the program in a session of its own.
-pub fn launch(program: &Program, task: Task) -> Result<Started, WriteError> {
+/// Starts the program in a session of its own. `wayland_display` is asked only if the task names
+/// none itself.
+pub fn launch(
+    program: &Program,
+    task: Task,
+    wayland_display: impl FnOnce() -> Option<OsString>,
+) -> Result<Started, WriteError> {
+    const WAYLAND_DISPLAY: &str = "WAYLAND_DISPLAY";
     let plan = LaunchPlan::new(program, task).map_err(WriteError::Rejected)?;
     let failed = |error: io::Error| {
         let message = format!("{} could not be started: {error}.", plan.program.display());
         Error::new(Code::LaunchFailed, message)
     };
     let mut command = plan.command();
+    if !plan.variables.contains_key(WAYLAND_DISPLAY) {
+        command.envs(wayland_display().map(|it| (WAYLAND_DISPLAY, it)));
+    }
     let output = OutputFile::of(&mut command);
     let output = output.inspect_err(|error| tracing::warn!(%error, "the output is not kept")).ok();
     let mut child = command.spawn().map_err(|error| WriteError::Rejected(failed(error)))?;

@@ -40,7 +40,7 @@ impl Sending<'_> {
 
     /// Whether the dialog would cut the path to a file name, because its field has no focus.
     fn would_shorten(self, path: &str) -> Result<bool> {
-        let stays_unfocused = self.desktop.server.focus_synthesis().is_none();
+        let stays_unfocused = self.desktop.server.focus_synthesis(self.window).is_none();
         Ok(stays_unfocused
             && self.toolkit()?.input.shortens_unfocused_path
             && Path::new(path).exists())

@@ -23,8 +23,8 @@ pub fn control(letter: char) -> Chord {
 }
 
 impl LinuxDesktop {
-    pub(super) fn ensure_events_reach(&self, mode: Mode) -> Result<()> {
-        let reaches = mode == Mode::Foreground || self.server.reaches_in_background();
+    pub(super) fn ensure_events_reach(&self, window: &Window, mode: Mode) -> Result<()> {
+        let reaches = mode == Mode::Foreground || self.server.reaches_in_background(window);
         if !reaches {
             tracing::info!("events have no route to a background window");
             return Err(Code::ForegroundRequired.into());
@@ -38,13 +38,13 @@ impl LinuxDesktop {
                 Error::new(Code::Unsupported, "xterm has no key that pastes the clipboard.");
             return Err(error.with_hint("Insert text without `route`."));
         }
-        self.ensure_events_reach(mode)
+        self.ensure_events_reach(window, mode)
     }
 }
 
 impl<'a> Sending<'a> {
     pub fn ensure_keys_reach(self) -> Result<()> {
-        self.desktop.ensure_events_reach(self.mode)
+        self.desktop.ensure_events_reach(self.window, self.mode)
     }
 
     pub fn paste(self, focused: Option<&Node>) -> SendResult {

@@ -12,7 +12,7 @@ impl LinuxDesktop {
     /// Whether the window's focus cannot be read without disturbing the person, so that only the
     /// app's earlier events tell where it is.
     pub(super) fn hides_focus(&self, window: &Window) -> Result<bool> {
-        let Some(synthesis) = self.server.focus_synthesis() else { return Ok(false) };
+        let Some(synthesis) = self.server.focus_synthesis(window) else { return Ok(false) };
         Ok(self.needs_real_focus(window)? || synthesis.would_disturb_person(window)?)
     }
 
@@ -21,6 +21,7 @@ impl LinuxDesktop {
     fn needs_real_focus(&self, window: &Window) -> Result<bool> {
         Ok(Toolkit::of(window.app.process).focus.needs_real_focus
             && window.presence == Presence::Shown
+            && !self.server.focus_synthesis(window).is_some_and(|it| it.passes_for_real(window))
             && self.server.person().focus_holder()? != Some(window.into()))
     }
 
@@ -32,13 +33,15 @@ impl LinuxDesktop {
         session: &InputSession,
         stop: &StopToken,
     ) -> Result<()> {
-        if session.mode() == Mode::Foreground {
+        if session.mode() == Mode::Foreground
+            && !self.server.keeps_from_person(window, Mode::Foreground)
+        {
             if session.bring_forward(window, stop)? {
                 self.await_focus_mark(window, stop);
             }
             return Ok(());
         }
-        let Some(synthesis) = self.server.focus_synthesis() else { return Ok(()) };
+        let Some(synthesis) = self.server.focus_synthesis(window) else { return Ok(()) };
         // An app announces where its focus goes only once it has been read.
         let Ok(app) = self.atspi.reader(window, stop) else { return Ok(()) };
         if !self.needs_real_focus(window)? {
@@ -60,7 +63,7 @@ impl LinuxDesktop {
         window: &Window,
         stop: &StopToken,
     ) -> Result<Option<SyntheticFocusGuard>> {
-        let Some(synthesis) = self.server.focus_synthesis() else { return Ok(None) };
+        let Some(synthesis) = self.server.focus_synthesis(window) else { return Ok(None) };
         if !self.atspi.knows(window) {
             // This registers for the app's events, so that it announces where its focus goes. The
             // read that follows reports any error.
@@ -104,7 +107,7 @@ impl LinuxDesktop {
         synthetic_focus: Option<&SyntheticFocusGuard>,
         stop: &StopToken,
     ) -> Result<Option<NodeId>> {
-        if self.server.focus_synthesis().is_some() {
+        if self.server.focus_synthesis(window).is_some() {
             return self.late_focus(window, synthetic_focus, stop);
         }
         let is_active = self.server.windows()?.iter().any(|now| now.id == window.id && now.focused);

@@ -45,8 +45,10 @@ impl Input for LinuxDesktop {
         trace::begin(window);
         match gesture {
             Gesture::Paste(_) => self.ensure_pastes(window, mode),
-            Gesture::PickMenuItem(_) | Gesture::KeyOn { .. } => self.ensure_events_reach(mode),
-            Gesture::RunMenuCommand(item) => self.closed_menu_route(window, item).map(drop),
+            Gesture::PickMenuItem(_) | Gesture::KeyOn { .. } => {
+                self.ensure_events_reach(window, mode)
+            }
+            Gesture::RunMenuCommand(item) => self.closed_menu_route(window, item, mode).map(drop),
             Gesture::ChooseOption { .. } => match self.server.toolkit(window)?.menus.closed_options
             {
                 ClosedOptions::Unsupported => Err(Code::Unsupported.into()),
@@ -54,6 +56,10 @@ impl Input for LinuxDesktop {
             },
             _ => Ok(()),
         }
+    }
+
+    fn menus_take_devices(&self, window: &Window, mode: Mode) -> bool {
+        !self.server.keeps_from_person(window, mode)
     }
 
     fn hovers_in_background(
@@ -87,6 +93,9 @@ impl Input for LinuxDesktop {
             let message = "The app has another window open, and does not tell whether that is a modal dialog.";
             let hint = "Answer that dialog first, or call again with `foreground: true`.";
             return Err(Error::new(Code::ForegroundRequired, message).with_hint(hint));
+        }
+        if is_for_a_control {
+            self.server.prepare(window, permit)?;
         }
         let receipt = Sending { desktop: self, window, permit, mode, stop }.gesture(gesture)?;
         if let Some(lag) = Toolkit::of(window.app.process).geometry.scroll_lag
@@ -229,7 +238,7 @@ impl Sending<'_> {
 
     /// Whether events can reach the window in this mode.
     pub fn has_route(self) -> bool {
-        self.desktop.ensure_events_reach(self.mode).is_ok()
+        self.desktop.ensure_events_reach(self.window, self.mode).is_ok()
     }
 
     pub fn toolkit(self) -> Result<Toolkit> {
@@ -325,7 +334,7 @@ impl Sending<'_> {
             Press::Untrusted => false,
             Press::Safe => true,
             // It can tie up the app, so it is only for where background events have no route.
-            Press::Blocking => !desktop.server.reaches_in_background(),
+            Press::Blocking => !desktop.server.reaches_in_background(window),
         };
         let is_simple = |app: &Reader, it: &_| Ok(!app.opens_a_popup(it) && !app.is_covered(it)?);
         Ok(node.role.is_pressable()

@@ -69,7 +69,7 @@ impl Sending<'_> {
     pub fn close_shown_menus(self) -> SendResult {
         let Self { desktop, window, stop, .. } = self;
         let count = || desktop.menus(window, stop).map(|menus| menus.len());
-        if count()? > 0 && !desktop.server.reaches_in_background() {
+        if count()? > 0 && !desktop.server.reaches_in_background(window) {
             self.permit.bring_forward(window)?;
         }
         let mut open = count()?;

@@ -22,14 +22,16 @@ pub(super) enum ClosedMenuRoute {
 
 impl LinuxDesktop {
     /// How to run an item's command without opening its menu. `UNSUPPORTED` where no way is safe,
-    /// as on Wayland, where a command such as Copy needs real input.
+    /// as for foreground input on Wayland, where a command such as Copy needs real input.
     pub(super) fn closed_menu_route(
         &self,
         window: &Window,
         item: &Node,
+        mode: Mode,
     ) -> Result<ClosedMenuRoute> {
+        let needs_real_input = mode == Mode::Foreground && self.server.popups_need_real_input();
         let route = match self.server.toolkit(window)?.menus.closed_commands {
-            _ if !self.server.reaches_in_background() => None,
+            _ if needs_real_input || !self.server.reaches_in_background(window) => None,
             ClosedMenuCommands::Action => Some(ClosedMenuRoute::Accessibility),
             ClosedMenuCommands::Shortcut => reliable_shortcut(item).map(ClosedMenuRoute::Shortcut),
             ClosedMenuCommands::Unsupported => None,
@@ -45,16 +47,18 @@ impl LinuxDesktop {
     }
 
     fn drawn_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
-        let may_have_one =
-            match (Toolkit::of(window.app.process).menus.drawn, self.server.popup_windows()) {
-                (DrawnMenus::None, _) | (DrawnMenus::Suggestions, None) => false,
-                (DrawnMenus::Suggestions, Some(server)) => {
-                    server.shows_notification(window.app.process.pid)?
-                }
-                (DrawnMenus::Grabbing, Some(server)) => server.is_grabbed()?,
-                // A caller without time asks only for a menu that would take the person's keys.
-                _ => stop.check().is_ok(),
-            };
+        let may_have_one = match (
+            Toolkit::of(window.app.process).menus.drawn,
+            self.server.popup_windows(window),
+        ) {
+            (DrawnMenus::None, _) | (DrawnMenus::Suggestions, None) => false,
+            (DrawnMenus::Suggestions, Some(server)) => {
+                server.shows_notification(window.app.process.pid)?
+            }
+            (DrawnMenus::Grabbing, Some(server)) => server.is_grabbed()?,
+            // A caller without time asks only for a menu that would take the person's keys.
+            _ => stop.check().is_ok(),
+        };
         let read = || self.atspi.reader(window, stop)?.drawn_menus();
         match may_have_one.then(read) {
             Some(Err(error)) if error.code == Code::NoAccessibilityTree => Ok(Vec::new()),
@@ -63,7 +67,7 @@ impl LinuxDesktop {
     }
 
     fn popup_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
-        let Some(server) = self.server.popup_windows() else {
+        let Some(server) = self.server.popup_windows(window) else {
             return self.atspi.shown_menus(window, stop);
         };
         let popups = server.popups(window.app.process.pid)?;
@@ -92,9 +96,13 @@ impl Sending<'_> {
             self.desktop.atspi.reader(self.window, self.stop)?.run_menu_item(item, self.permit)?;
             return Ok(ANSWERED);
         }
-        let takes_click = !self.toolkit()?.menus.ignores_sent_clicks;
+        // A compositor's pointer is aimed only at windows.
+        let by_compositor =
+            self.mode == Mode::Foreground && self.desktop.server.popups_need_real_input();
+        let takes_click = !self.toolkit()?.menus.ignores_sent_clicks && !by_compositor;
         let area = item.visible.filter(|_| takes_click);
-        let (Some(server), Some(area)) = (self.desktop.server.popup_windows(), area) else {
+        let (Some(server), Some(area)) = (self.desktop.server.popup_windows(self.window), area)
+        else {
             return self.pick_by_keys(item);
         };
         let (pid, point) = (self.window.app.process.pid, area.center());
@@ -134,7 +142,7 @@ impl Sending<'_> {
     }
 
     pub fn close_menus(self) -> SendResult {
-        if let Some(server) = self.desktop.server.popup_windows() {
+        if let Some(server) = self.desktop.server.popup_windows(self.window) {
             self.close_popups(server)?;
         }
         self.close_shown_menus()
@@ -166,7 +174,7 @@ impl Sending<'_> {
 
     pub fn run_menu_command(self, item: &Node) -> SendResult {
         let Self { desktop, window, permit, mode, stop } = self;
-        if let ClosedMenuRoute::Shortcut(chord) = desktop.closed_menu_route(window, item)? {
+        if let ClosedMenuRoute::Shortcut(chord) = desktop.closed_menu_route(window, item, mode)? {
             trace::route("closed_menu_shortcut");
             desktop.atspi.reader(window, stop)?.menu_item(item)?;
             return self.press(&chord);
@@ -175,7 +183,7 @@ impl Sending<'_> {
         // A command applies to the window that the app believes active.
         if mode == Mode::Foreground {
             permit.bring_forward(window)?;
-        } else if let Some(synthesis) = desktop.server.focus_synthesis() {
+        } else if let Some(synthesis) = desktop.server.focus_synthesis(window) {
             permit
                 .waiting(|session| synthesis.synthesize_focus_for_input(window, session, stop))?;
         }

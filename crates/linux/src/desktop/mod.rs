@@ -15,12 +15,13 @@ mod shell;
 mod text;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use platform::timing::APP_ANSWER_LIMIT;
 use platform::{
     Accessibility, App, Camera, Cell, CellRange, Changes, Code, Desktop, Devices, Diagnosis,
-    Display, Document, Installed, Inventory, Launchable, Launched, Launcher, Node, NodeId,
+    Display, Document, Installed, Inventory, Launchable, Launched, Launcher, Mode, Node, NodeId,
     Notifier, Permit, Picture, Presence, Process, Program, ReadOptions, Result, Rows, Scale, Sheet,
     StopToken, Subscription, Table, Task, Text, TextLine, Tree, Window,
 };
@@ -41,6 +42,7 @@ pub struct LinuxDesktop {
     last_click: LastClick,
     services: Services,
     notifications: Notifications,
+    uses_relays: AtomicBool,
 }
 
 impl LinuxDesktop {
@@ -51,6 +53,7 @@ impl LinuxDesktop {
             last_click: LastClick::default(),
             services: Services::default(),
             notifications: Notifications::watch(),
+            uses_relays: AtomicBool::new(true),
         }
     }
 
@@ -321,7 +324,14 @@ impl Launcher for LinuxDesktop {
         apps::pinned()
     }
 
+    fn use_relays(&self, is_on: bool) {
+        self.uses_relays.store(is_on, Ordering::SeqCst);
+    }
+
     fn launch(&self, program: &Program, task: Task, permit: &Permit) -> Result<Arc<dyn Launched>> {
-        Ok(Arc::new(permit.write(|| apps::launch(program, task))?))
+        let wants_relay =
+            permit.mode() == Mode::Background && self.uses_relays.load(Ordering::SeqCst);
+        let display = || self.server.display_for_app(wants_relay);
+        Ok(Arc::new(permit.write(|| apps::launch(program, task, display))?))
     }
 }

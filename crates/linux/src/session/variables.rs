@@ -63,7 +63,9 @@ fn share_a_display(one: &Variables, other: &Variables) -> bool {
 }
 
 fn display<'a>(variables: &'a Variables, name: &str) -> Option<&'a [u8]> {
-    let value = variables.get(OsStr::new(name))?.as_bytes();
+    // An app behind a relay is on its compositor's desktop.
+    let value =
+        relay::paths::compositor(variables.get(OsStr::new(name))?.as_ref()).as_os_str().as_bytes();
     Some(value.strip_suffix(b".0").unwrap_or(value)).filter(|value| !value.is_empty())
 }
 

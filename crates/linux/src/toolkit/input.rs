@@ -33,6 +33,8 @@ pub struct X11Quirks {
     pub asks_for_pointer: bool,
     /// Whether it takes the real focus at any press, as of the time of that press.
     pub takes_focus_at_press: bool,
+    /// Whether its menus take the X server's real focus.
+    pub menus_take_real_focus: bool,
     /// Whether it takes both the press and the release of a wheel's button for a notch.
     pub counts_wheel_twice: bool,
     /// Whether it keeps only 16 bits of a key's character, so that a higher one cannot be typed.
@@ -116,6 +118,8 @@ pub struct InputQuirks {
     /// Whether it holds each key until the AT-SPI registry has answered for it. It answers a ping
     /// meanwhile, so a receipt for keys also takes a round trip through the registry.
     pub holds_keys_for_registry: bool,
+    /// Whether its answer to a relay's ping proves that it took in the events before it.
+    pub relayed_receipt_is_proof: bool,
     /// Whether it has no key that pastes the clipboard, so that a paste must be refused.
     pub lacks_paste_key: bool,
     /// Whether a character that the keyboard layout lacks can be typed by its number.

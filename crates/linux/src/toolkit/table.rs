@@ -120,6 +120,7 @@ const GTK3: Profile = Profile {
         direct_edits: DirectEdits::AllFields,
         cell_editor: CellEditor::SecondClick,
         has_toggle_cells: true,
+        relayed_receipt_is_proof: true,
         ..BASE.input
     },
     focus: FocusQuirks {
@@ -157,6 +158,7 @@ const GTK4: Profile = Profile {
         needs_wheel_notches: true,
         code_points: CodePoints::UnshiftedDigits,
         direct_edits: DirectEdits::AllFields,
+        relayed_receipt_is_proof: true,
         ..BASE.input
     },
     focus: FocusQuirks { needs_real_focus: true, grabs_without_activating: true, ..BASE.focus },
@@ -255,6 +257,7 @@ const LIBREOFFICE: Profile = Profile {
         code_points: CodePoints::UnshiftedDigits,
         direct_edits: DirectEdits::AllFields,
         tab_buttons_need_real_press: true,
+        relayed_receipt_is_proof: true,
         ..BASE.input
     },
     focus: FocusQuirks { accepts_synthetic: true, needs_focus_out_first: true, ..BASE.focus },
@@ -287,6 +290,7 @@ const QT: Profile = Profile {
         // It takes wheel events only from a device.
         routes: Routes { wheel: Route::Real, ..Routes::all(Route::Sent) },
         ping: Ping::TwiceIfListed,
+        menus_take_real_focus: true,
         receipt_is_proof: true,
         paints_every_pixel: true,
         ..BASE.x11
@@ -301,6 +305,7 @@ const QT: Profile = Profile {
         typing_raises_completions: true,
         shortens_unfocused_path: true,
         cell_editor: CellEditor::F2,
+        relayed_receipt_is_proof: true,
         ..BASE.input
     },
     focus: FocusQuirks {
@@ -366,6 +371,7 @@ const CHROMIUM: Profile = Profile {
         press: Press::Safe,
         code_points: CodePoints::AnyDigits,
         truncates_key_characters: true,
+        relayed_receipt_is_proof: true,
         ..BASE.input
     },
     focus: FocusQuirks {
@@ -415,6 +421,7 @@ const FIREFOX: Profile = Profile {
         press: Press::Safe,
         code_points: CodePoints::UnshiftedDigits,
         sets_numbers_unnoticed: true,
+        relayed_receipt_is_proof: true,
         ..BASE.input
     },
     focus: FocusQuirks {

@@ -4,8 +4,12 @@ use std::io::Cursor;
 
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, Limits};
-use platform::timing::{BROWSER_FIRST_PAINT_WAIT, LINUX_SETTLE_LIMIT, WAYLAND_SETTLE_QUIET_TIME};
+use platform::timing::{
+    BROWSER_FIRST_PAINT_WAIT, LINUX_SETTLE_LIMIT, RELAY_ANSWER_LIMIT, RELAY_CATCH_UP_TIME,
+    WAYLAND_SETTLE_QUIET_TIME,
+};
 use platform::{Code, Display, Error, Picture, Rect, Result, StopToken, Window};
+use relay::control::{Answer, WindowRequest};
 
 use super::scene::{Scene, Surface};
 use super::{Wayland, failed};
@@ -13,20 +17,30 @@ use crate::toolkit::Toolkit;
 
 /// A paint that moves no colour further than this, of 255, is a step of a gentle fade.
 const FADE_STEP: u8 = 8;
+const SHOW_IT: &str = "Aim at an element, or call desktop_focus, which the person will see.";
 
 impl Wayland {
     pub(super) fn capture_window(&self, window: &Window) -> Result<Picture> {
         let (scene, surface) = self.find(window)?;
-        if scene.is_unplaced {
-            return Err(no_picture("The compositor does not tell where the window is."));
-        }
         if surface.is_minimized || surface.is_elsewhere {
             return Err(no_picture("The window is not shown, so it draws nothing."));
         }
         Picture::check_size(window.bounds, 1.0)?;
-        let picture = match self.compositor.captures_windows() {
-            true => self.compositor.capture_window(&surface).map_err(as_no_picture)?,
-            false => self.cut_from_screen(&scene, &surface, window)?,
+        let stop = StopToken::after(RELAY_ANSWER_LIMIT);
+        let own = surface.relayed.as_ref().map(|it| it.picture(&surface, &stop)).transpose()?;
+        let picture = match own.flatten() {
+            Some(picture) => picture,
+            None if surface.is_held() => {
+                let message = "The window is kept out of the person's way, and its pixels are in the graphics card.";
+                return Err(no_picture(message).with_hint(SHOW_IT));
+            }
+            None if self.compositor.captures_windows() => {
+                self.compositor.capture_window(&surface.as_listed()).map_err(as_no_picture)?
+            }
+            None if scene.is_unplaced => {
+                return Err(no_picture("The compositor does not tell where the window is."));
+            }
+            None => self.cut_from_screen(&scene, &surface, window)?,
         };
         match self.find(window)?.1.bounds == window.bounds {
             true => Ok(picture),
@@ -71,15 +85,15 @@ impl Wayland {
     /// pictures are compared.
     pub(super) fn settle(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let stop = stop.within(LINUX_SETTLE_LIMIT);
-        self.keep_drawing(window, &stop)?;
-        self.atspi.ping(window, &stop)?;
+        self.resume_drawing(window, &stop)?;
+        self.await_answer(window, &stop)?;
         if Toolkit::of(window.app.process).is_browser {
             stop.pause(BROWSER_FIRST_PAINT_WAIT)?;
         }
         let mut shown = self.capture_window(window).ok();
         loop {
             stop.pause(WAYLAND_SETTLE_QUIET_TIME)?;
-            self.atspi.ping(window, &stop)?;
+            self.await_answer(window, &stop)?;
             let Some(earlier) = shown else { return Ok(()) };
             shown = self.capture_window(window).ok();
             if shown.as_ref().is_some_and(|now| looks_alike(&earlier, now)) {
@@ -91,13 +105,28 @@ impl Wayland {
     /// Has a covered window go on drawing. An app that had been told to stop drawing is given time
     /// to catch up.
     pub(super) fn keep_drawing(&self, window: &Window, stop: &StopToken) -> Result<()> {
-        let (scene, surface) = self.find(window)?;
-        let is_covered = scene.cover(surface.id, surface.bounds).is_some();
-        if !scene.is_unplaced && self.compositor.keep_drawing(&surface)? && is_covered {
+        if self.resume_drawing(window, stop)? {
             // A frozen app's last picture is the right one.
             let _ = self.settle(window, stop);
         }
         Ok(())
+    }
+
+    /// Says whether the app may not have caught up yet.
+    fn resume_drawing(&self, window: &Window, stop: &StopToken) -> Result<bool> {
+        let (scene, surface) = self.find(window)?;
+        let is_covered = scene.cover(surface.id, surface.bounds).is_some();
+        Ok(match &surface.relayed {
+            Some(relayed) => {
+                let since = relayed.ask(WindowRequest::Draw, stop)?;
+                matches!(since, Answer::Since(time) if time < RELAY_CATCH_UP_TIME)
+                    && (is_covered
+                        || surface.is_tucked_away
+                        || surface.is_held()
+                        || scene.is_unplaced)
+            }
+            None => !scene.is_unplaced && self.compositor.keep_drawing(&surface)? && is_covered,
+        })
     }
 }
 
@@ -110,8 +139,7 @@ fn looks_alike(one: &Picture, other: &Picture) -> bool {
 fn ensure_uncovered(scene: &Scene, surface: &Surface) -> Result<()> {
     if surface.is_tucked_away || scene.cover(surface.id, surface.bounds).is_some() {
         let message = "Another window covers it, and this compositor shows only its screens.";
-        return Err(no_picture(message)
-            .with_hint("Aim at an element, or call desktop_focus, which the person will see."));
+        return Err(no_picture(message).with_hint(SHOW_IT));
     }
     Ok(())
 }

@@ -70,6 +70,11 @@ pub trait Compositor: Send + Sync {
         Ok(false)
     }
 
+    /// Whether the person's window stays without keys after an X11 menu has taken the focus.
+    fn strands_x11_focus(&self) -> bool {
+        false
+    }
+
     fn devices(&self) -> Result<Box<dyn InputDevices>>;
 
     fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput>;

@@ -6,9 +6,6 @@ use super::Wayland;
 use super::compositor::lacks;
 use super::scene::Scene;
 
-const IN_BACKGROUND: &str =
-    "presses, text and values, where the app takes them through accessibility";
-
 impl Wayland {
     pub(super) fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
@@ -29,11 +26,19 @@ impl Wayland {
             check("display", true, Ok(display)),
             check("window manager", false, managed),
             check("capture", false, self.check_capture(&scene)),
-            check("background input", false, Ok(IN_BACKGROUND.into())),
+            check("background input", false, self.check_relay()),
             check("foreground input", false, self.check_devices(&scene)),
             check("clipboard", false, clipboard),
             check("keyboard layouts", false, layouts),
         ]
+    }
+
+    fn check_relay(&self) -> Result<String> {
+        if self.relays.can_start() {
+            return Ok("all input to apps that an agent or `wrap` starts; to others, what they take through accessibility".into());
+        }
+        let message = "`desktop-tools-relay` is not beside this program, so apps take only what they do through accessibility.";
+        Err(Error::new(Code::Unsupported, message).with_hint("Install Desktop Tools again."))
     }
 
     fn check_capture(&self, scene: &Scene) -> Result<String> {

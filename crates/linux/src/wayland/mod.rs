@@ -1,6 +1,7 @@
 //! Windows, pixels and input under a Wayland compositor. docs/internals/wayland.md explains the routes.
 
 mod activity;
+mod background;
 mod bus;
 mod capture;
 mod clipboard;
@@ -18,12 +19,14 @@ mod outputs;
 mod person;
 mod portal;
 mod primitives;
+mod relayed;
 mod scene;
 mod screencopy;
 pub mod setup;
 mod socket;
 mod sway;
 mod windows;
+mod x11_windows;
 
 use std::fmt::Display;
 use std::io::Read;
@@ -39,8 +42,10 @@ use self::compositor::Compositor;
 use self::focus_hold::FocusHold;
 pub use self::input::watchdog_main;
 use self::new_windows::NewWindows;
+use self::relayed::Relays;
 pub use self::socket::Socket;
 use self::windows::{DialogCache, LastScene};
+use self::x11_windows::Xwayland;
 use crate::atspi::Atspi;
 use crate::helper::Helper;
 
@@ -53,6 +58,8 @@ pub struct Wayland {
     watchdog: Watchdog<input::UndoStep>,
     focus_hold: Arc<FocusHold>,
     new_windows: NewWindows,
+    relays: Relays,
+    xwayland: Xwayland,
     identity: String,
     /// A connection on which nothing is sent. It only tells when the compositor has gone.
     idle_connection: UnixStream,
@@ -66,14 +73,18 @@ impl Wayland {
     pub fn connect(socket: Socket, helper: Helper) -> Result<Arc<Self>> {
         let last_scene = Arc::new(LastScene::default());
         let (compositor, watchdog) = (Arc::from(compositor::identify(&socket)?), helper.watchdog());
-        Ok(Arc::new(Self {
+        let (identity, idle_connection) =
+            (socket.identity()?, UnixStream::connect(&socket.path).map_err(lost)?);
+        Ok(Arc::new_cyclic(|wayland| Self {
+            relays: Relays::new(wayland.clone(), socket.path.clone(), &helper.program),
+            xwayland: Xwayland::default(),
             focus_hold: FocusHold::new(Arc::clone(&compositor), watchdog.entry()),
             new_windows: NewWindows::default(),
             compositor,
             watchdog,
             atspi: Arc::new(Atspi::new(last_scene.clone())),
-            identity: socket.identity()?,
-            idle_connection: UnixStream::connect(&socket.path).map_err(lost)?,
+            identity,
+            idle_connection,
             socket,
             helper,
             last_scene,
@@ -93,6 +104,8 @@ impl Wayland {
 
     fn close(&self) {
         self.watchdog.dismiss();
+        self.relays.close();
+        self.xwayland.close();
         let _ = self.idle_connection.shutdown(Shutdown::Both);
     }
 }

@@ -7,8 +7,10 @@ use platform::{
     Mode, Notifier, Permit, Person, Picture, Point, Process, Rect, Result, Space, StopToken,
     Subscription, Window, WriteError,
 };
+use relay::control::WindowRequest;
 
 use super::Wayland;
+use super::background::BackgroundRoute;
 use super::compositor::lacks;
 use super::scene::{self, Workspace};
 use crate::action::Action;
@@ -106,18 +108,24 @@ impl DisplayServer for Arc<Wayland> {
         self.keep_drawing(window, stop)
     }
 
-    fn focus_synthesis(&self) -> Option<&dyn FocusSynthesis> {
-        None
+    fn focus_synthesis(&self, window: &Window) -> Option<&dyn FocusSynthesis> {
+        self.background_route(window).map(|_| &**self as _)
     }
 
-    fn popup_windows(&self) -> Option<&dyn PopupWindows> {
-        None
+    fn popup_windows(&self, window: &Window) -> Option<&dyn PopupWindows> {
+        // Their places are the X server's, which differ from the desktop's at some scales.
+        self.x11_window(window)
+            .filter(|it| it.window.bounds == window.bounds)
+            .map(|_| &self.xwayland as _)
     }
 
     fn ping(&self, window: &Window, stop: &StopToken) -> Result<()> {
         let pid = window.app.process.pid;
         if apps::is_stopped(pid) {
             return Err(Error::new(Code::AppNotResponding, "The app's process is stopped."));
+        }
+        if let Some(it) = self.x11_window(window) {
+            it.server.ping(&it.window, stop)?;
         }
         if self.await_answer(window, stop)? {
             self.learn_dialog_flags(pid, stop)?;
@@ -129,29 +137,64 @@ impl DisplayServer for Arc<Wayland> {
         self.find(window).map(|(scene, surface)| Wayland::may_be_blocked(self, &scene, &surface))
     }
 
-    fn reaches_in_background(&self) -> bool {
-        false
+    fn reaches_in_background(&self, window: &Window) -> bool {
+        self.background_route(window).is_some()
+    }
+
+    fn prepare(&self, window: &Window, permit: &Permit) -> Result<()> {
+        match self.keeps_from_person(window, permit.mode()) {
+            true => self.prepare_relayed(window, permit),
+            false => Ok(()),
+        }
+    }
+
+    fn keeps_from_person(&self, window: &Window, mode: Mode) -> bool {
+        self.last_scene
+            .relayed(window.id)
+            .is_some_and(|it| mode == Mode::Background || it.window.is_held)
+    }
+
+    fn display_for_app(&self, wants_relay: bool) -> Option<std::ffi::OsString> {
+        Some(Wayland::display_for_app(self, wants_relay))
     }
 
     fn popups_need_real_input(&self) -> bool {
         true
     }
 
-    fn can_point_at(&self, _window: &Window, area: Rect, mode: Mode) -> Result<bool> {
+    fn can_point_at(&self, window: &Window, area: Rect, mode: Mode) -> Result<bool> {
+        if mode == Mode::Background || self.keeps_from_person(window, mode) {
+            return Ok(self.reaches_in_background(window));
+        }
         let scene = self.scene()?;
-        Ok(mode == Mode::Foreground && !scene.is_unplaced && scene.display_of(area).is_some())
+        Ok(!scene.is_unplaced && scene.display_of(area).is_some())
     }
 
     fn has_keys_for(&self, window: &Window, text: &str, permit: &Permit) -> Result<bool> {
-        Wayland::has_keys_for(self, window, text, permit)
+        match self.route(window, permit.mode()) {
+            Some(_) => Ok(true),
+            None => Wayland::has_keys_for(self, window, text, permit),
+        }
     }
 
     fn ensure_pressable(&self, window: &Window, chords: &[Chord], permit: &Permit) -> Result<()> {
-        Wayland::ensure_pressable(self, window, chords, permit)
+        match self.route(window, permit.mode()) {
+            Some(BackgroundRoute::Relay(_)) => Ok(()),
+            Some(BackgroundRoute::Xwayland(it)) => {
+                it.server.ensure_pressable(&it.window, chords, permit)
+            }
+            None => Wayland::ensure_pressable(self, window, chords, permit),
+        }
     }
 
     fn ensure_typeable(&self, window: &Window, text: &str, permit: &Permit) -> Result<()> {
-        self.deliver(window, permit, |delivery| delivery.ensure_enterable(text))
+        match self.route(window, permit.mode()) {
+            Some(BackgroundRoute::Relay(_)) => Ok(()),
+            Some(BackgroundRoute::Xwayland(it)) => {
+                it.server.ensure_typeable(&it.window, text, permit)
+            }
+            None => self.deliver(window, permit, |delivery| delivery.ensure_enterable(text)),
+        }
     }
 
     fn await_new_windows(&self, stop: &StopToken) {
@@ -167,11 +210,19 @@ impl DisplayServer for Arc<Wayland> {
     }
 
     fn send(&self, window: &Window, action: &Action, permit: &Permit) -> Result<bool> {
-        Wayland::send(self, window, action, permit)
+        match self.route(window, permit.mode()) {
+            Some(BackgroundRoute::Relay(_)) => self.send_relayed(window, action, permit),
+            Some(BackgroundRoute::Xwayland(it)) => it.send(window, action, permit),
+            None => Wayland::send(self, window, action, permit),
+        }
     }
 
     fn hover(&self, window: &Window, point: Point, permit: &Permit) -> Result<bool> {
         Wayland::hover(self, window, point, permit)
+    }
+
+    fn hovers_by_events(&self, window: &Window, _point: Point) -> Result<bool> {
+        Ok(self.keeps_from_person(window, Mode::Background))
     }
 
     fn press_for_desktop(&self, chord: &Chord, permit: &Permit) -> Result<()> {
@@ -180,7 +231,17 @@ impl DisplayServer for Arc<Wayland> {
 
     fn arrange(&self, window: &Window, change: Arrangement, permit: &Permit) -> Result<()> {
         let (_, surface) = self.find(window)?;
-        ask(permit, || self.compositor.arrange(&surface, change))
+        let Some(held) = surface.relayed.as_ref().filter(|it| it.window.is_held) else {
+            return ask(permit, || self.compositor.arrange(&surface.as_listed(), change));
+        };
+        if change == Arrangement::Close {
+            return ask(permit, || held.ask(WindowRequest::Close, permit.stop()).map(drop));
+        }
+        // Only a window that the compositor shows can be arranged.
+        ask(permit, || held.ask(WindowRequest::Show, permit.stop()).map(drop))?;
+        self.await_scene(|scene| scene.surface(window.id).is_some_and(|it| !it.is_held()))?;
+        let (_, surface) = self.find(window)?;
+        ask(permit, || self.compositor.arrange(&surface.as_listed(), change))
     }
 
     fn spaces(&self) -> Result<Vec<Space>> {

@@ -4,6 +4,8 @@ use platform::{Arrangement, Point, Rect, WindowId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::relayed::Relayed;
+
 /// The windows, displays and workspaces at one moment.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -59,6 +61,8 @@ pub struct Surface {
     pub is_focused: bool,
     pub is_maximized: bool,
     pub is_fullscreen: bool,
+    #[serde(skip)]
+    pub relayed: Option<Relayed>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
@@ -105,6 +109,17 @@ impl Surface {
         !(self.is_minimized || self.is_elsewhere || self.is_tucked_away)
     }
 
+    /// Whether a relay holds it back, so that the compositor does not show it.
+    pub fn is_held(&self) -> bool {
+        self.relayed.as_ref().is_some_and(|it| it.window.is_held)
+    }
+
+    /// It, with the compositor's own id. That differs for a window that was held back at first.
+    pub fn as_listed(&self) -> Self {
+        let listed_as = self.relayed.as_ref().and_then(|it| it.listed_as);
+        Self { id: listed_as.unwrap_or(self.id), ..self.clone() }
+    }
+
     /// The request that has either compositor's script change this window. A script places the
     /// whole frame.
     pub fn request(&self, change: Arrangement) -> Value {
@@ -140,7 +155,7 @@ impl Scene {
     /// The first surface that lies over some of `area`, in front of that window.
     pub fn cover(&self, id: WindowId, area: Rect) -> Option<&Surface> {
         let mut in_front = self.surfaces.iter().take_while(|surface| surface.id != id);
-        in_front.find(|surface| surface.is_drawn() && surface.frame.intersection(area).is_some())
+        in_front.find(|it| it.is_drawn() && !it.is_held() && it.frame.intersection(area).is_some())
     }
 
     pub fn popups(&self) -> impl Iterator<Item = &Surface> {

@@ -19,12 +19,13 @@ pub struct Socket {
 
 impl Socket {
     /// The running desktop's socket, or None for an X11 desktop. A `WAYLAND_DISPLAY` that nothing
-    /// serves is left from an earlier login.
+    /// serves is left from an earlier login. One that names a relay stands for its compositor.
     pub fn of_desktop() -> Result<Option<Self>> {
         let set = |name| env::var_os(name).filter(|value| !value.is_empty());
         let own_folder = || format!("/run/user/{}", rustix::process::getuid().as_raw()).into();
         let folder: PathBuf = set("XDG_RUNTIME_DIR").unwrap_or_else(own_folder).into();
-        let named = set("WAYLAND_DISPLAY").map(|name| folder.join(name));
+        let named =
+            set("WAYLAND_DISPLAY").map(|name| folder.join(relay::paths::compositor(name.as_ref())));
         match (named.as_deref().map(Self::at), set("DISPLAY")) {
             (Some(Ok(socket)), _) => Ok(Some(socket)),
             (Some(Err(error)), None) => Err(error),

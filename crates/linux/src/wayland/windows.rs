@@ -13,6 +13,7 @@ use platform::{Code, Error, Presence, Result, StopToken, Window, WindowId, Windo
 use super::Wayland;
 use super::link::Link;
 use super::outputs::Output;
+use super::relayed::Relayed;
 use super::scene::{Scene, Surface, SurfaceKind};
 use crate::apps;
 use crate::atspi::{DialogFlags, SurfaceGeometry, WindowSource};
@@ -30,6 +31,10 @@ impl LastScene {
 
     pub fn is_x11(&self, id: WindowId) -> bool {
         self.0.lock().surface(id).is_some_and(|surface| surface.is_x11)
+    }
+
+    pub fn relayed(&self, id: WindowId) -> Option<Relayed> {
+        self.0.lock().surface(id)?.relayed.clone()
     }
 }
 
@@ -67,12 +72,14 @@ pub struct DialogCache(Mutex<HashMap<WindowId, (Instant, Option<DialogInfo>)>>);
 
 impl Wayland {
     pub(super) fn scene(&self) -> Result<Arc<Scene>> {
-        let scene = Arc::new(match self.compositor.scene() {
+        let mut scene = match self.compositor.scene() {
             Err(error) if matches!(error.code, Code::Unsupported | Code::PermissionDenied) => {
                 self.scene_from_apps()?
             }
             scene => scene?,
-        });
+        };
+        self.relays.complete(&mut scene);
+        let scene = Arc::new(scene);
         *self.last_scene.0.lock() = Arc::clone(&scene);
         Ok(scene)
     }

@@ -90,11 +90,11 @@ impl DisplayServer for OnX11 {
         Ok(())
     }
 
-    fn focus_synthesis(&self) -> Option<&dyn FocusSynthesis> {
+    fn focus_synthesis(&self, _window: &Window) -> Option<&dyn FocusSynthesis> {
         Some(self)
     }
 
-    fn popup_windows(&self) -> Option<&dyn PopupWindows> {
+    fn popup_windows(&self, _window: &Window) -> Option<&dyn PopupWindows> {
         Some(self)
     }
 
@@ -106,7 +106,7 @@ impl DisplayServer for OnX11 {
         Ok(false)
     }
 
-    fn reaches_in_background(&self) -> bool {
+    fn reaches_in_background(&self, _window: &Window) -> bool {
         true
     }
 

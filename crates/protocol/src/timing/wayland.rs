@@ -35,3 +35,9 @@ pub const KWIN_SHORTCUT_GRANT_LIMIT: Duration = Duration::from_secs(1);
 /// How long the screen may lag behind a new layout in sway's tree. sway gives apps 200 ms for a
 /// layout, and one may wait behind another. It tells nobody when it is through.
 pub const SWAY_LAYOUT_LIMIT: Duration = Duration::from_millis(420);
+
+/// How long a relay may take over one answer before it counts as frozen.
+pub const RELAY_ANSWER_LIMIT: Duration = Duration::from_secs(2);
+
+/// How long a covered app may take to catch up, once its relay has it draw again.
+pub const RELAY_CATCH_UP_TIME: Duration = Duration::from_millis(100);

@@ -175,6 +175,10 @@ impl Session for Wayland {
         self.change(window, Change::Activate, "the window is active", |it| it.is_focused);
     }
 
+    fn turn_to(&self, window: WindowId) {
+        self.0.lock().change(window, Change::Activate);
+    }
+
     fn minimize(&self, window: WindowId) {
         self.change(window, Change::Minimize, "the window is hidden", |it| !it.is_shown);
     }
@@ -197,9 +201,9 @@ impl Session for Wayland {
             .input(Input::Button(if button == Button::Left { 0x110 } else { 0x111 }, down));
     }
 
-    /// Under sway only what is uncovered has a picture, so there the person works beside the apps.
+    /// Under sway a covered window has a picture only through a relay, so without one the person works beside the apps.
     fn seat_person(&self, window: WindowId) {
-        if crate::is_on("sway") {
+        if crate::is_on("sway") && !crate::has_relays() {
             self.resize(window, 160, 800);
             let Bounds { x, y, .. } = self.bounds(window);
             self.move_by(window, 1120 - x, -y);

@@ -4,6 +4,8 @@ mod canvas;
 #[cfg(target_os = "linux")]
 mod seats;
 mod sheet;
+#[cfg(target_os = "linux")]
+mod wayland;
 
 use std::cell::RefCell;
 
@@ -71,10 +73,11 @@ rows! {
     appkit: "AppKit", AppKit, &[];
 }
 
-/// The page's first table, with its heading and without its rule.
-fn table() -> Vec<Vec<&'static str>> {
+/// The first table below that heading of the page, with its own heading and without its rule.
+fn table(heading: &str) -> Vec<Vec<&'static str>> {
     let lines = PAGE
         .lines()
+        .skip_while(|line| line.strip_prefix("## ") != Some(heading))
         .skip_while(|line| !line.starts_with('|'))
         .take_while(|line| line.starts_with('|'));
     let cells = |line: &'static str| line.trim_matches('|').split('|').map(str::trim).collect();
@@ -84,31 +87,36 @@ fn table() -> Vec<Vec<&'static str>> {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_page_has_no_cell_without_a_test() {
-    let table = table();
+    let table = table("X11");
     assert_eq!(table[1..].iter().map(|row| row[0]).collect::<Vec<_>>(), TITLES);
     assert_eq!(table[0][1..], HEADINGS);
 }
 
-fn claim(title: &str, column: Column) -> &'static str {
+fn claim((heading, title): (&str, &str), column: usize) -> &'static str {
     match title {
         // The page holds only what has been measured.
         "AppKit" => "yes",
-        _ => table().iter().find(|row| row[0] == title).unwrap()[1 + column as usize],
+        _ => table(heading).iter().find(|row| row[0] == title).unwrap()[1 + column],
     }
 }
 
-/// The cells share a desktop. Each leaves the app as the next needs it, so the repainting comes last.
 fn check_row(title: &str, toolkit: Toolkit, options: &[&str]) {
-    use Column::*;
     let desk = match toolkit {
         #[cfg(target_os = "linux")]
         Toolkit::Flutter | Toolkit::Glfw => testkit::Desk::with_opengl(crate::BINARY),
         _ => crate::desk(),
     };
-    let stage = Stage::on(desk, toolkit, options);
-    for column in [Chord, UnicodeText, PointClick, Drag, Click, Scroll, CoveredPicture] {
+    check_cells(&Stage::on(desk, toolkit, options), ("X11", title), toolkit);
+}
+
+/// The cells share a desktop. Each leaves the app as the next needs it, so the repainting comes last.
+fn check_cells(stage: &Stage, row: (&str, &str), toolkit: Toolkit) {
+    use Column::*;
+    let columns = [Chord, UnicodeText, PointClick, Drag, Click, Scroll, CoveredPicture];
+    // Under Xwayland the picture is the compositor's.
+    for column in columns.into_iter().filter(|it| *it != CoveredPicture || row.0 != "Xwayland") {
         println!("Checking {column:?}");
-        let cell = Cell::new(&stage, title, column);
+        let cell = Cell::new(stage, row, column as usize);
         match column {
             CoveredPicture => cell.covered_picture(),
             Click if cell.claim == "no tree" => cell.no_tree(),
@@ -134,9 +142,9 @@ struct Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
-    fn new(stage: &'a Stage, title: &str, column: Column) -> Self {
-        let claim = claim(title, column);
-        let waits = column == Column::Drag
+    fn new(stage: &'a Stage, row @ (_, title): (&str, &str), column: usize) -> Self {
+        let claim = claim(row, column);
+        let waits = (column == Column::Drag as usize && !testkit::has_relays())
             || claim == "yes, focus"
             || claim == "yes, pause"
             || title == "AppKit";
@@ -166,6 +174,15 @@ impl<'a> Cell<'a> {
     fn deliver(&self, tool: &str, seen: &Reply, arguments: Value) {
         let rhythm = if self.waits { Rhythm::Once } else { Rhythm::Steady };
         let typist = Typist::start(&self.stage.desk, rhythm, true);
+        if self.claim == "foreground" {
+            self.stage.agent.act(tool, seen, arguments.clone()).refused("FOREGROUND_REQUIRED");
+            self.stage.person.assert_undisturbed_after(typist.finish());
+            self.stage.app.assert_untouched();
+            let arguments = testkit::merged(arguments, serde_json::json!({"foreground": true}));
+            // Foreground input has tests of its own. The app's log judges it here.
+            assert_ne!(self.stage.agent.act(tool, seen, arguments).outcome(), "refused");
+            return self.stage.person.assert_restored();
+        }
         let reply = self.stage.agent.act(tool, seen, arguments).delivered();
         self.typed.borrow_mut().push_str(&typist.finish());
         let said =

@@ -27,7 +27,7 @@ fn work(stage: &Stage, toolkit: Toolkit, always_waits: bool) -> String {
     let mut typed = typist.finish();
     use Column::*;
     for column in [Chord, UnicodeText, Click, PointClick, Scroll, Drag] {
-        let mut cell = Cell::new(stage, title(toolkit), column);
+        let mut cell = Cell::new(stage, ("X11", title(toolkit)), column as usize);
         if cell.claim != "no tree" {
             cell.waits |= always_waits;
             stage.app.events();

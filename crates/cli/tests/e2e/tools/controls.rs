@@ -9,7 +9,8 @@ use crate::stage::{Stage, assert_stroke, chords, on_each};
 
 #[test]
 fn hover_leaves_the_pointer_on_an_uncovered_point() {
-    // It takes no sent events, which could hover in a covered window.
+    // It takes no sent events and has no relay, either of which could hover in a covered window.
+    testkit::use_no_relays();
     let stage = Stage::new(if cfg!(target_os = "linux") { Toolkit::Gtk4 } else { Toolkit::USUAL });
     // Under sway the person sits beside the app, and nothing tells where the pointer is.
     let is_on_sway = testkit::is_on("sway");
@@ -89,9 +90,6 @@ fn the_next_key_works_on_what_was_selected(toolkit: Toolkit) {
 on_each!(a_checkbox_is_clicked_only_if_it_differs: Gtk3, Gtk4, Qt6, Chromium, AppKit);
 fn a_checkbox_is_clicked_only_if_it_differs(toolkit: Toolkit) {
     let stage = Stage::new(toolkit);
-    if toolkit == Toolkit::Gtk4 {
-        stage.agent.allow_foreground_for_controls();
-    }
     let seen = stage.look();
     let set = |value| {
         stage.agent.act("set_value", &seen, json!({"element": seen.id("Express"), "value": value}))

@@ -113,7 +113,7 @@ impl Job {
             )
         });
         // An app may take the focus as it shows a dialog.
-        self.person.assert_restored();
+        self.assert_person_at_work();
         if let Some(first) = first {
             self.agent.call("dialog_answer", merged(app.clone(), first)).completed();
         }
@@ -135,6 +135,15 @@ impl Job {
         });
     }
 
+    /// The person has their focus. Behind a relay they have never lost it.
+    #[track_caller]
+    fn assert_person_at_work(&self) {
+        match testkit::has_relays() {
+            true => self.person.assert_undisturbed(),
+            false => self.person.assert_restored(),
+        }
+    }
+
     #[track_caller]
     pub fn wait_for_file(&self, name: &str, text: &str) {
         until(name, || fs::read_to_string(self.path(name)).is_ok_and(|it| it.trim_end() == text));
@@ -154,7 +163,7 @@ fn mousepad_saves_under_a_new_name_and_asks_before_it_closes() {
     job.answer(None, "Save");
     job.wait_for_file("my notes.txt", "héllo wörld\n世界!");
     until("it has ended", || !testkit::is_running(job.window["pid"].as_u64().unwrap() as u32));
-    job.person.assert_restored();
+    job.assert_person_at_work();
 }
 
 #[test]
@@ -178,13 +187,12 @@ fn calc_works_out_a_formula_and_saves_csv() {
     job.answer(None, "Use Text CSV Format");
     job.answer(None, "OK");
     job.wait_for_file("fruit.csv", "Apples,3,,,\nPears,39,,,\nSum,42,,,\n,,,,\n,,,,Total");
-    job.person.assert_restored();
+    job.assert_person_at_work();
 }
 
 on_each!(a_browser_sends_a_form: Chromium, Firefox);
 fn a_browser_sends_a_form(toolkit: Toolkit) {
     let (job, page) = Job::of(Stage::with_form(toolkit));
-    job.agent.allow_foreground_for_controls();
     fs::write(job.path("a letter.txt"), "Dear all").unwrap();
     let act_on_role = |tool, role: &str, arguments| {
         let seen = job.look();
@@ -196,13 +204,11 @@ fn a_browser_sends_a_form(toolkit: Toolkit) {
     act_on_role("click", "comboBox", json!({"menu_path": ["Large"]}));
     act_on_role("set_value", "checkbox", json!({"value": true}));
     act_on_role("set_value", "dateField", json!({"value": "2031-02-09"}));
-    // A browser opens a file dialog only for a window that it believes active.
-    let on_wayland = testkit::compositor().is_some();
-    job.act_on("click", "Upload", json!({"foreground": on_wayland}));
+    job.act_on("click", "Upload", json!({}));
     let path = json!({"path": job.path("a letter.txt")});
     if toolkit == Toolkit::Firefox {
         job.answer(Some(path), "Open");
-    } else if on_wayland {
+    } else if testkit::compositor().is_some() {
         // Chromium's file dialog describes no controls, and nothing there says that it is a dialog.
         let dialog = find_window(&job.agent, "Open File");
         let act = |tool, arguments| {
@@ -219,7 +225,7 @@ fn a_browser_sends_a_form(toolkit: Toolkit) {
     } else {
         // Chromium's file dialog describes no controls.
         let dialog = find_window(&job.agent, "Open File");
-        job.person.assert_restored();
+        job.assert_person_at_work();
         job.agent
             .call("dialog_answer", merged(json!({"target": target_of(&job.agent, &dialog)}), path))
             .unknown();
@@ -235,7 +241,7 @@ fn a_browser_sends_a_form(toolkit: Toolkit) {
     job.act_on("click", "Send", json!({}));
     let sent = json!({"customer": "Zoë", "size": "Large", "gift": "on", "day": "2031-02-09", "contents": "Dear all"});
     page.wait_for(merged(json!({"event": "submitted"}), sent));
-    job.person.assert_restored();
+    job.assert_person_at_work();
 }
 
 on_each!(a_browser_follows_a_link_3000_rows_down: Chromium, Firefox);
@@ -266,7 +272,6 @@ fn thunar_makes_a_folder_and_renames_and_moves_a_file() {
             json!({"item": {"path": home.join("work")}, "application": {"bundle_id": "thunar"}}),
         )
     });
-    job.agent.allow_foreground_for_controls();
     // Its view of icons describes no files.
     job.menu(&["View", "List View"]);
     job.menu(&["File", "Create Folder"]);
@@ -300,7 +305,6 @@ fn featherpad_replaces_a_word_and_saves() {
         fs::write(home.join("pets.txt"), "a cat, another cat").unwrap();
         agent.call("open", json!({"item": {"path": home.join("pets.txt")}, "application": {"bundle_id": "featherpad"}}))
     });
-    job.agent.allow_foreground_for_controls();
     job.wait_for_text("another cat");
     job.menu(&["Search", "Replace"]);
     for (index, text) in ["cat", "dög"].into_iter().enumerate() {
@@ -312,7 +316,7 @@ fn featherpad_replaces_a_word_and_saves() {
     job.act("key", json!({"key": "f10"}));
     job.menu(&["File", "Save"]);
     job.wait_for_file("pets.txt", "a dög, another dög");
-    job.person.assert_restored();
+    job.assert_person_at_work();
 }
 
 #[test]
@@ -338,7 +342,7 @@ fn a_vte_terminal_runs_a_command() {
     job.act("insert", json!({"text": " | tee out\n"}));
     job.wait_for_file("out", "total 408");
     job.wait_for_text("total 408");
-    job.person.assert_restored();
+    job.assert_person_at_work();
 }
 
 /// xterm describes no text, so its picture is read.
@@ -353,6 +357,8 @@ fn xterm_runs_a_command() {
         .act("insert", &job.look(), json!({"text": "a", "route": "paste"}))
         .refused("UNSUPPORTED");
     let command = json!({"text": "echo total $((12 * 36)) | tee out\n"});
+    // It takes no sent events, and Xwayland has no device to borrow.
+    let command = merged(command, json!({"foreground": testkit::compositor().is_some()}));
     let typed = job.agent.act("insert", &job.look(), command);
     // Under Xwayland its answers take another way than the keys, and so are no receipt.
     assert_eq!(

@@ -35,10 +35,6 @@ fn act_on_last(stage: &Stage, tool: &str, (role, back): (&str, usize), arguments
 on_each!(an_option_is_chosen_by_its_name: Gtk3, Gtk4, Qt5, Qt6, Chromium, Firefox);
 fn an_option_is_chosen_by_its_name(toolkit: Toolkit) {
     let stage = stage(toolkit);
-    // Their lists have to open.
-    if matches!(toolkit, Toolkit::Gtk4 | Toolkit::Qt5 | Toolkit::Qt6) {
-        stage.agent.allow_foreground_for_controls();
-    }
     let set = |back, value: &str| {
         act_on_last(&stage, "set_value", ("comboBox", back), json!({"value": value}))
     };

@@ -18,30 +18,39 @@ use testkit::{CallId, is_on, merged};
 
 use crate::stage::Stage;
 
-/// Makes tests that only `scripts/test-wayland` runs: one, or one for each toolkit.
+/// Makes tests that only `scripts/test-wayland` runs: one, or one for each toolkit. Their fixtures
+/// start without a relay, unless the first word is `relayed`.
 macro_rules! on_wayland {
+    (relayed $scenario:ident $(: $($toolkit:ident),+)?) => {
+        $crate::wayland::on_wayland!(@module $scenario (assert!(testkit::has_relays())) $($($toolkit)+)?);
+    };
     ($scenario:ident $(: $($toolkit:ident),+)?) => {
+        $crate::wayland::on_wayland!(@module $scenario (testkit::use_no_relays()) $($($toolkit)+)?);
+    };
+    (@module $scenario:ident ($setup:expr) $($toolkit:ident)*) => {
         #[allow(non_snake_case)]
         mod $scenario {
-            $crate::wayland::on_wayland!(@tests $scenario $($($toolkit)+)?);
+            $crate::wayland::on_wayland!(@tests $scenario ($setup) $($toolkit)*);
         }
     };
-    (@tests $scenario:ident) => {
+    (@tests $scenario:ident ($setup:expr)) => {
         #[test]
         #[ignore = "scripts/test-wayland runs it"]
         fn once() {
+            $setup;
             super::$scenario();
         }
     };
-    (@tests $scenario:ident $($toolkit:ident)+) => {$(
+    (@tests $scenario:ident ($setup:expr) $($toolkit:ident)+) => {$(
         #[test]
         #[ignore = "scripts/test-wayland runs it"]
         fn $toolkit() {
+            $setup;
             super::$scenario(testkit::Toolkit::$toolkit);
         }
     )+};
 }
-use on_wayland;
+pub(crate) use on_wayland;
 
 fn in_background(arguments: Value) -> Value {
     merged(arguments, json!({"foreground": false}))

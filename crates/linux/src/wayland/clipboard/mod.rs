@@ -65,12 +65,35 @@ impl Wayland {
         work(&mut **slot.insert(clipboard_access), contents)
     }
 
+    pub(super) fn clipboard_contents(&self) -> Result<Contents> {
+        self.with_clipboard(|_, contents| Ok(contents))
+    }
+
+    /// One format of the clipboard. None unless its contents are the `wanted` ones.
+    pub(super) fn read_format(
+        &self,
+        format: &str,
+        wanted: impl Fn(&Contents) -> bool,
+    ) -> Result<Option<Vec<u8>>> {
+        let pipe = self.with_clipboard(|access, contents| {
+            wanted(&contents).then(|| access.receive(format)).transpose()
+        })?;
+        pipe.map(|pipe| fetch(pipe, MOST_BYTES)).transpose()
+    }
+
+    /// Has a holder serve the clipboard as it is, in place of the app that it was copied in.
+    pub(super) fn hand_clipboard_to_holder(&self, permit: &Permit) -> Result<ClipId> {
+        let offers = self.every_format(permit.stop())?;
+        let contents = move |input: &mut _| write_all(input, &offers);
+        clip::hand_to_holder(self.helper.command("clipboard-holder"), contents, permit)
+    }
+
     fn every_format(&self, stop: &StopToken) -> Result<Vec<MimeData>> {
         self.with_clipboard(|clipboard_access, contents| {
             let (mut offers, mut room) = (Vec::new(), MOST_BYTES);
             for format in contents.formats.into_iter().filter(|it| clip::is_contents(it)) {
                 stop.check()?;
-                let bytes = fetch(clipboard_access, &format, room)?;
+                let bytes = fetch(clipboard_access.receive(&format)?, room)?;
                 room -= bytes.len();
                 offers.push((format, bytes));
             }
@@ -82,18 +105,23 @@ impl Wayland {
     }
 }
 
-fn fetch(clipboard_access: &mut dyn ClipboardAccess, format: &str, room: usize) -> Result<Vec<u8>> {
-    let bytes = read_pipe(clipboard_access.receive(format)?, room, CLIPBOARD_OWNER_ANSWER_LIMIT)?
-        .ok_or_else(clip::silent)?;
+fn fetch(pipe: OwnedFd, room: usize) -> Result<Vec<u8>> {
+    let bytes = read_pipe(pipe, room, CLIPBOARD_OWNER_ANSWER_LIMIT)?.ok_or_else(clip::silent)?;
     if bytes.len() > room { Err(clip::too_large()) } else { Ok(bytes) }
 }
 
 impl Clipboard for Wayland {
     fn read_clipboard(&self, format: ClipFormat, _stop: &StopToken) -> Result<Option<Clip>> {
         self.with_clipboard(|clipboard_access, contents| {
-            let offered: Vec<_> = contents.formats.into_iter().map(|it| (it.clone(), it)).collect();
+            let copy = self.private_copy(&contents);
+            let formats = copy.as_ref().map_or(contents.formats, |copy| copy.formats.clone());
+            let offered: Vec<_> = formats.into_iter().map(|it| (it.clone(), it)).collect();
             let Some((name, as_offered)) = clip::choose(format, &offered)? else { return Ok(None) };
-            Ok(clip::decode(format, name, fetch(clipboard_access, as_offered, MOST_BYTES)?))
+            let pipe = match copy {
+                Some(copy) => copy.receive(as_offered),
+                None => clipboard_access.receive(as_offered),
+            };
+            Ok(clip::decode(format, name, fetch(pipe?, MOST_BYTES)?))
         })
     }
 

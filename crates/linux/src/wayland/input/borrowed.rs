@@ -97,7 +97,8 @@ impl Wayland {
         let mut devices = self.idle_devices(&scene, Some(pid))?;
         // A menu has the seat to itself, and would close if it lost it.
         let their_pointer = if has_menu { scene.pointer } else { devices.pointer(&scene)? };
-        let (undo, focus) = (self.watchdog.entry(), scene.focused().map(|theirs| theirs.id));
+        let (undo, focus) =
+            (self.watchdog.entry(), scene.focused().map(|theirs| theirs.as_listed().id));
         undo.set(&UndoStep::Foreground { pid, focus, pointer: their_pointer })?;
         let borrowed = slot.insert(BorrowedSeat {
             keyboard: devices.keyboard(has_menu)?,
@@ -121,7 +122,7 @@ impl Wayland {
             // sway may take the pointer along with the focus.
             borrowed.our_pointer = borrowed.devices.pointer(&scene)?;
         }
-        borrowed.devices.aim_at(surface.id)?;
+        borrowed.devices.aim_at(surface.as_listed().id)?;
         let answered = self.await_answer(window, &stop.within(RECEIPT_LIMIT));
         if answered == Ok(true) {
             self.note_unlisted_windows(&stop.within(RECEIPT_LIMIT));
@@ -132,7 +133,7 @@ impl Wayland {
 
     /// Whether the window became the active one in time.
     pub fn activate(&self, surface: &Surface) -> Result<bool> {
-        self.compositor.arrange(surface, Arrangement::Focus)?;
+        self.compositor.arrange(&surface.as_listed(), Arrangement::Focus)?;
         self.await_focus(surface.id)
     }
 
@@ -142,7 +143,7 @@ impl Wayland {
         })
     }
 
-    fn await_scene(&self, holds: impl Fn(&Scene) -> bool) -> Result<bool> {
+    pub fn await_scene(&self, holds: impl Fn(&Scene) -> bool) -> Result<bool> {
         let patience = StopToken::after(LINUX_ACTIVATION_LIMIT);
         while !holds(&*self.scene()?) {
             if patience.pause(POLL).is_err() {

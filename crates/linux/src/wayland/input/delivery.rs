@@ -6,7 +6,7 @@ use platform::timing::{DRAG_STEP_RECEIPT_LIMIT, RECEIPT_LIMIT};
 use platform::{Chord, Code, Error, Modifier, Permit, Person, Point, Result, StopToken, Window};
 
 use super::backlog::Backlog;
-use super::{BorrowedSeat, OurButton, SeatEvent, UndoStep, covered, wheel};
+use super::{BorrowedSeat, OurButton, SeatEvent, UndoStep, button_code, covered, wheel};
 use crate::action::{Action, waypoints};
 use crate::toolkit::Toolkit;
 use crate::trace;
@@ -161,7 +161,10 @@ impl<'a> SeatSender<'a> {
         let stop = StopToken::after(RECEIPT_LIMIT);
         // The compositor writes to its clients once it is through with our request.
         let answer = self.wayland.scene().and_then(|_| {
-            let has_read = self.backlog.as_ref().map_or(Ok(false), |it| it.await_empty(&stop))?;
+            // A relay's ping takes the same way as the input.
+            let is_relayed = self.wayland.last_scene.relayed(self.window.id).is_some();
+            let has_read =
+                self.backlog.as_ref().map_or(Ok(is_relayed), |it| it.await_empty(&stop))?;
             // An app's answer takes another way than its input, and alone shows only that it is alive.
             self.is_certain &= has_read;
             self.wayland.await_answer(self.window, &stop)
@@ -287,7 +290,5 @@ impl<'a> SeatSender<'a> {
 
 /// The press and release of an X11 button: left, middle or right.
 fn press_and_release(button: u8) -> [SeatEvent; 2] {
-    const LEFT: u32 = 0x110;
-    let code = LEFT + u32::from(button == 3) + 2 * u32::from(button == 2);
-    [true, false].map(|down| SeatEvent::Button { code, down })
+    [true, false].map(|down| SeatEvent::Button { code: button_code(button), down })
 }

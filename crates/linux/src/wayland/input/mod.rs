@@ -127,6 +127,12 @@ fn covered() -> Error {
     Error::new(Code::TargetOccluded, "Something else is on top at that place.")
 }
 
+/// The kernel's number for an X11 button: left, middle or right.
+pub fn button_code(button: u8) -> u32 {
+    const LEFT: u32 = 0x110;
+    LEFT + u32::from(button == 3) + 2 * u32::from(button == 2)
+}
+
 /// The wheel event for an X11 button: up, down, left or right.
 fn wheel(button: u8) -> SeatEvent {
     SeatEvent::Wheel { is_upright: matches!(button, 4 | 5), is_back: matches!(button, 4 | 6) }
@@ -222,12 +228,16 @@ impl Wayland {
         permit.write(|| Ok(devices.send(&events)?))
     }
 
-    /// Pings the app over AT-SPI. False for an app that cannot be asked.
+    /// Pings the app through its relay and over AT-SPI. False for an app that cannot be asked.
     pub(super) fn await_answer(&self, window: &Window, stop: &StopToken) -> Result<bool> {
+        let has_answered = match self.last_scene.relayed(window.id).map(|it| it.receipt(stop)) {
+            Some(Err(silence)) if silence.code == Code::AppNotResponding => return Err(silence),
+            receipt => receipt == Some(Ok(())),
+        };
         let silence = |error: Error| {
             if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error }
         };
-        self.atspi.ping(window, stop).map_err(silence)
+        Ok(self.atspi.ping(window, stop).map_err(silence)? || has_answered)
     }
 
     /// Opens the devices, unless the desktop or a menu has the seat. A menu that the process
@@ -277,7 +287,10 @@ impl Wayland {
         loop {
             let (scene, surface) = self.find(window)?;
             let is_covered = scene.cover(window.id, Rect::new(point.x, point.y, 1, 1)).is_some();
-            if surface.is_drawn() && !is_covered && !self.compositor.intercepts(&surface, point)? {
+            if surface.is_drawn()
+                && !is_covered
+                && !self.compositor.intercepts(&surface.as_listed(), point)?
+            {
                 return Ok(());
             }
             patience.pause(POLL).map_err(|_| covered())?;

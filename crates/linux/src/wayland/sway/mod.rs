@@ -198,6 +198,10 @@ impl Compositor for Sway {
         Ok(binding["command"] != TRIAL_COMMAND)
     }
 
+    fn strands_x11_focus(&self) -> bool {
+        true
+    }
+
     fn devices(&self) -> Result<Box<dyn InputDevices>> {
         self.devices.open()
     }
