@@ -17,12 +17,14 @@ pub struct Channel {
     pub socket: OwnedFd,
     pub unparsed: Unparsed,
     unwritten: VecDeque<(Vec<u8>, Vec<OwnedFd>)>,
+    /// The peer has left so much unread that its socket took no more.
+    pub is_behind: bool,
 }
 
 impl Channel {
     /// `socket` must not block.
     pub fn new(socket: OwnedFd) -> Self {
-        Self { socket, unparsed: Unparsed::default(), unwritten: VecDeque::new() }
+        Self { socket, unparsed: Unparsed::default(), unwritten: VecDeque::new(), is_behind: false }
     }
 
     /// Reads what has come, if anything.
@@ -59,17 +61,14 @@ impl Channel {
                     files.clear();
                 }
                 Ok(_) => drop(self.unwritten.pop_front()),
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
                 Err(_) => {
                     let _ = rustix::net::shutdown(&self.socket, rustix::net::Shutdown::Both);
                     self.unwritten.clear();
                 }
             }
         }
-    }
-
-    pub fn has_unwritten(&self) -> bool {
-        !self.unwritten.is_empty()
+        self.is_behind = !self.unwritten.is_empty();
     }
 
     pub fn is_full(&self) -> bool {

@@ -56,6 +56,10 @@ pub fn text(keys: &[(u32, [u32; 2])]) -> String {
     };
     let mut all: BTreeMap<_, _> = keys.iter().filter(is_valid).map(levels).collect();
     let (mut codes, mut symbols) = (String::new(), String::new());
+    // GTK takes a lamp that the key map lacks for lit.
+    for (number, lamp) in (1..).zip(["Caps Lock", "Num Lock", "Scroll Lock"]) {
+        codes += &format!("indicator {number} = \"{lamp}\";\n");
+    }
     for (code, symbol, name, _) in MODIFIERS {
         let action = format!("actions[Group1] = [ SetMods(modifiers = {name}) ]");
         all.insert(code, format!("type = \"ONE_LEVEL\", symbols[Group1] = [ {symbol} ], {action}"));

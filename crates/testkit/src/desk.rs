@@ -120,6 +120,11 @@ impl Desk {
         Self { binary, _services: services, session, home }
     }
 
+    /// Uses another `desktop-tools` from now on.
+    pub fn use_program(&mut self, binary: PathBuf) {
+        self.binary = binary;
+    }
+
     /// Sets a variable for all that is started from now on.
     pub fn set_variable(&mut self, name: &'static str, value: impl ToString) {
         self.home.variables.push((name, value.to_string()));

@@ -43,10 +43,15 @@ impl Person {
     /// Has the person start to type. From now on, each assertion about the person also checks every
     /// key so far.
     pub fn start_typing(&mut self, rhythm: Rhythm, moves_pointer: bool) {
-        if let Some(earlier) = self.typist.take() {
-            self.events_besides(Some(&mut earlier.finish()));
-        }
+        self.stop_typing();
         self.typist = Some(Typist::on(self.session.clone(), rhythm, moves_pointer));
+    }
+
+    /// Has the person stop typing, and checks every key so far.
+    pub fn stop_typing(&mut self) {
+        if let Some(typist) = self.typist.take() {
+            self.events_besides(Some(&mut typist.finish()));
+        }
     }
 
     /// Like [`Self::assert_undisturbed`], after a [`Typist`] has typed `typed`.
@@ -112,7 +117,12 @@ impl Person {
         let plain = events.matching(json!({"event": "key_down", "mods": []}));
         let arrived: String = plain.iter().filter_map(|key| key["key"].as_str()).collect();
         assert_eq!(arrived, typed, "the person's keys did not all reach their window in order");
-        let (x, y) = self.session.resting_place();
+        let (mut x, mut y) = self.session.resting_place();
+        if crate::compositor().is_some() {
+            // A Wayland app counts from its own corner.
+            let corner = self.session.bounds(self.cover.window);
+            (x, y) = (x - corner.x, y - corner.y);
+        }
         let is_near =
             |at: &Value, rest: i32| at.as_i64().is_some_and(|at| at.abs_diff(rest.into()) <= 5);
         events.0.retain(|event| match event["event"].as_str() {

@@ -25,6 +25,8 @@ pub enum Key {
     /// Types `k` on the layouts that the tests use.
     K,
     A,
+    C,
+    V,
     Y,
     F9,
     Escape,

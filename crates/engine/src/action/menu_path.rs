@@ -2,6 +2,7 @@
 
 use platform::{Code, Error, Node, Result, Role};
 
+use crate::names::without_shortcut;
 use crate::text::{excerpt, how_to_number, listed, quoted, titled_or_numbered};
 
 /// The items along the path to an enabled command, as far as the closed menus describe it.
@@ -61,7 +62,12 @@ pub fn descend<'a>(all: &'a [Node], path: &[String]) -> Result<(Vec<&'a Node>, &
         }
         let level: Vec<_> =
             rest.iter().enumerate().filter(|(_, node)| node.depth == depth).collect();
-        let (index, item) = match titled_or_numbered(&level, title, |(_, node)| &node.label)[..] {
+        let mut fitting = titled_or_numbered(&level, title, |(_, node)| &node.label);
+        if fitting.is_empty() {
+            // Chromium's titles end in their shortcuts.
+            fitting = titled_or_numbered(&level, title, |(_, node)| without_shortcut(&node.label));
+        }
+        let (index, item) = match fitting[..] {
             [only] => *only,
             [] => {
                 return Err(not_found(title, "is not in the menu").with_hint(choices(rest, depth)));

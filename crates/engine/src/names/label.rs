@@ -25,7 +25,7 @@ fn is_with_mnemonic(marked: &str, bare: &str) -> bool {
 }
 
 /// Takes off an ending such as `(Ctrl+S)`, a tab and `F5`, or the `(S)` that is a mnemonic in Japanese.
-fn without_shortcut(label: &str) -> &str {
+pub fn without_shortcut(label: &str) -> &str {
     let is_shortcut = |keys: &str| {
         let is_function_key = keys.strip_prefix('F').is_some_and(|it| it.parse::<u8>().is_ok());
         is_function_key || (keys.len() > 3 && keys.contains('+') && Chord::parse(keys, &[]).is_ok())

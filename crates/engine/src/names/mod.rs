@@ -8,5 +8,6 @@ mod selector;
 pub mod window;
 
 pub use self::control::{Control, Purpose, is_a_field};
+pub use self::label::without_shortcut;
 pub use self::neighbours::NeighbourLabels;
 pub use self::selector::Selector;

@@ -44,6 +44,11 @@ impl Stat {
         !matches!(self.state, 'Z' | 'X')
     }
 
+    /// Whether its main thread has work, and waits for nothing but a processor.
+    pub fn is_busy(&self) -> bool {
+        matches!(self.state, 'R' | 'D')
+    }
+
     pub fn is_stopped(&self) -> bool {
         matches!(self.state, 'T' | 't')
     }

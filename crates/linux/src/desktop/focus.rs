@@ -4,6 +4,7 @@ use platform::timing::{APP_ANSWER_LIMIT, FOCUS_REPORT_WAIT};
 use platform::{InputSession, Mode, NodeId, Pause, Presence, Result, StopToken, Window};
 
 use super::{FOCUS_POLL, LinuxDesktop};
+use crate::apps::Stat;
 use crate::display_server::SyntheticFocusGuard;
 use crate::toolkit::Toolkit;
 use crate::trace;
@@ -69,7 +70,20 @@ impl LinuxDesktop {
             // read that follows reports any error.
             let _ = self.atspi.reader(window, stop);
         }
-        synthesis.synthesize_focus(window, &stop.within(APP_ANSWER_LIMIT))
+        let focus = synthesis.synthesize_focus(window, &stop.within(APP_ANSWER_LIMIT))?;
+        let is_new = focus.as_ref().is_some_and(|it| it.age < FOCUS_REPORT_WAIT);
+        if is_new && Toolkit::of(window.app.process).focus.marks_former_until_idle {
+            self.await_idle(window, stop);
+        }
+        Ok(focus)
+    }
+
+    /// Waits until the app has painted and has nothing left to do. It answers a read sooner than that.
+    fn await_idle(&self, window: &Window, stop: &StopToken) {
+        platform::Changes::settle(self, window, stop);
+        let patience = stop.within(FOCUS_REPORT_WAIT);
+        let is_busy = || Stat::of(window.app.process.pid).is_some_and(|it| it.is_busy());
+        while is_busy() && patience.pause(FOCUS_POLL).is_ok() {}
     }
 
     /// Waits for the focused control, in a toolkit that marks it only some time after a synthetic

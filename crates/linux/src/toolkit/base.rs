@@ -55,6 +55,7 @@ pub(super) const BASE: Profile = Profile {
         needs_focus_out_first: false,
         activates_blocking_dialog: false,
         marks_late: false,
+        marks_former_until_idle: false,
         keeps_stale_mark: false,
         grabs_without_activating: false,
     },

@@ -211,6 +211,8 @@ pub struct FocusQuirks {
     pub activates_blocking_dialog: bool,
     /// Whether it marks its focused control only once it is idle, after painting itself as active.
     pub marks_late: bool,
+    /// Whether the control that had the focus when the window was last active stays marked until then.
+    pub marks_former_until_idle: bool,
     /// Whether a list's current item stays marked as focused after its window has lost the focus.
     pub keeps_stale_mark: bool,
     /// Whether `GrabFocus` moves the focus within a window without activating that window.

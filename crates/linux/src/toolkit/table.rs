@@ -98,8 +98,8 @@ const GTK2: Profile = Profile {
         ..GTK3.tree
     },
     menus: MenuQuirks { open_items_lack_showing_state: true, has_popovers: false, ..GTK3.menus },
-    // The gail module marks the focused control only once the app is idle.
-    focus: FocusQuirks { marks_late: true, ..GTK3.focus },
+    // The gail module moves its mark only once the app is idle.
+    focus: FocusQuirks { marks_former_until_idle: true, ..GTK3.focus },
     ..GTK3
 };
 

@@ -145,7 +145,7 @@ impl Connection {
         };
         let mut flags = PollFlags::empty();
         flags.set(PollFlags::IN, !other.is_full());
-        flags.set(PollFlags::OUT, own.has_unwritten());
+        flags.set(PollFlags::OUT, own.is_behind);
         (own.socket.as_fd(), flags)
     }
 
@@ -367,7 +367,7 @@ impl Connection {
             Event::Leave => true,
             _ => self.has_pointer(),
         };
-        match (self.app.has_unwritten(), events.iter().all(has_device)) {
+        match (self.app.is_behind, events.iter().all(has_device)) {
             (true, _) => Err(Refusal::Behind),
             (_, false) => Err(Refusal::Unsupported),
             _ => Ok(()),

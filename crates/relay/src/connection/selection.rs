@@ -193,7 +193,7 @@ impl Connection {
     ) -> Result<Answer, Refusal> {
         formats.retain(|it| is_usable(it));
         formats.truncate(MOST_ITEMS);
-        if self.app.has_unwritten() {
+        if self.app.is_behind {
             return Err(Refusal::Behind);
         } else if !self.has_copy(token) && self.selection.last_token != Some(token) {
             self.forget_copy();
@@ -260,7 +260,7 @@ impl Connection {
             .is_ok_and(|it| rustix::fs::FileType::from_raw_mode(it.st_mode).is_fifo());
         if !is_pipe || !formats.iter().any(|it| it == format) {
             return Err(Refusal::Invalid);
-        } else if self.app.has_unwritten() {
+        } else if self.app.is_behind {
             return Err(Refusal::Behind);
         }
         self.emit(*source, "send", vec![Argument::text(format), Argument::File(pipe)]);

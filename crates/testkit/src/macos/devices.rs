@@ -96,6 +96,8 @@ fn describe(key: Key) -> (u16, CGEventFlags) {
     match key {
         Key::K => (40, plain),
         Key::A => (0, plain),
+        Key::C => (8, plain),
+        Key::V => (9, plain),
         Key::Y => (16, plain),
         Key::F9 => (101, plain),
         Key::Escape => (53, plain),

@@ -150,6 +150,8 @@ pub(crate) fn key_code(key: Key) -> u8 {
     match key {
         Key::K => 45,
         Key::A => 38,
+        Key::C => 54,
+        Key::V => 55,
         Key::Y => 29,
         Key::F9 => 75,
         Key::Escape => 9,

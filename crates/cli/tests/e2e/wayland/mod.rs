@@ -10,6 +10,7 @@ mod looking;
 mod other;
 mod partial_list;
 mod person;
+mod relay;
 mod sway;
 mod trust;
 
