@@ -37,8 +37,7 @@ impl Xwayland {
         self.server().ok().and_then(listed).or_else(|| {
             self.close();
             xwayland_owner()?;
-            let helper = Helper { wayland_socket: None, ..helper.clone() };
-            listed(OnX11(Arc::clone(self.0.lock().insert(X11::connect(helper).ok()?))))
+            listed(OnX11(Arc::clone(self.0.lock().insert(X11::connect(helper.clone()).ok()?))))
         })
     }
 }

@@ -66,6 +66,7 @@ pub struct X11 {
     /// An unmapped window of `server`, for selections, timestamps and probing grabs.
     hidden_window: Window,
     identity: String,
+    is_xwayland: bool,
     helper: Helper,
     events: Arc<events::EventDispatcher>,
     tasks: tasks::BackgroundTasks,
@@ -85,11 +86,15 @@ impl X11 {
         let (server, exclusive) = (Server::connect()?, Server::connect()?);
         select_desktop_events(&server)?;
         let events = Arc::default();
+        // Its own helpers work on the X server, also under a compositor.
+        let (is_xwayland, helper) =
+            (helper.wayland_socket.is_some(), Helper { wayland_socket: None, ..helper });
         let x11 = Arc::new(Self {
             copies: clipboard::count_copies(&server, &events)?,
             person: person::InputListener::start(&server, &events)?,
             hidden_window: server.create_hidden_window(EventMask::PROPERTY_CHANGE)?,
             identity: identity(&server)?,
+            is_xwayland,
             watchdog: helper.watchdog(),
             helper,
             server,

@@ -348,6 +348,8 @@ fn a_vte_terminal_runs_a_command() {
 /// xterm describes no text, so its picture is read.
 #[test]
 fn xterm_runs_a_command() {
+    // As an X11 app it has no use for one, and under sway the person then leaves it uncovered.
+    testkit::use_no_relays();
     let job = Job::new(|agent, home| {
         let entry = "[Desktop Entry]\nType=Application\nName=Shell\nExec=xterm -fa Monospace -fs 14 -bg white -fg black sh";
         fs::write(home.join("shell.desktop"), entry).unwrap();

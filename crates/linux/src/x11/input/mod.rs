@@ -70,6 +70,12 @@ impl X11 {
             && !Holes::plan(&self.server, xid(window), &[point])?.open.is_empty())
     }
 
+    /// Whether an app's grab would take the person's keys. Xwayland gets those only while they are
+    /// in one of its windows.
+    fn has_persons_keyboard(&self) -> bool {
+        !self.is_xwayland || !matches!(self.focus_holder(), Ok(None))
+    }
+
     fn takes_sent_pointer(&self, window: &platform::Window) -> Result<bool> {
         Ok(route(self.toolkit(window)?, ActionKind::Buttons, Mode::Background) != Route::Real)
     }
@@ -108,7 +114,10 @@ impl X11 {
         {
             permit.await_gap(Pause::Buttons)?;
             self.await_devices(Some(window.app.process.pid), permit)?;
-            permit.await_pause(Pause::Everything)?;
+            match self.has_persons_keyboard() {
+                true => permit.await_pause(Pause::Everything)?,
+                false => permit.await_gap(Pause::Everything)?,
+            }
         }
         if mode == Mode::Foreground {
             permit.bring_forward(window)?;

@@ -203,7 +203,9 @@ impl Channel for SentChannel<'_> {
         loop {
             let hovering = self.hovering;
             let written = permit.write(|| {
-                permit.session().watch_for_menu(self.target, permit.stop());
+                if self.x11.has_persons_keyboard() {
+                    permit.session().watch_for_menu(self.target, permit.stop());
+                }
                 let script = self.batch(device_state, events).map_err(Fault::rejected)?;
                 let Some(batch) = batch else { return Ok(script.run(&self.x11.server)?) };
                 let sent = self.x11.send_focused(self.target, (batch, &script), self.has_pause);
