@@ -21,7 +21,7 @@ export default defineConfig(
     languageOptions: {
       ecmaVersion: 2016,
       sourceType: "script",
-      globals: readonly("HOST", "KWin", "QTimer", "callDBus", "registerShortcut", "workspace"),
+      globals: readonly("HOST", "KWin", "QTimer", "callDBus", "options", "registerShortcut", "workspace"),
     },
   },
   {

@@ -6,6 +6,8 @@ const IS_SIX = "stackingOrder" in workspace;
 const RENEWAL_MS = 20000;
 // A host that takes longer to ask for a held window has stopped.
 const HOLD_LIMIT_MS = 3000;
+// KWin allows 25 workspaces.
+const SPACE_IDS_PER_DISPLAY = 100;
 
 const box = (area) => ({
   x: Math.round(area.x),
@@ -26,6 +28,7 @@ const handleOf = (window) => String(window.internalId);
 // The first 48 bits, which JSON holds exactly.
 const idOf = (window) => parseInt(handleOf(window).replace(/[^0-9a-f]/g, "").slice(0, 12), 16);
 const list = (items) => Array.prototype.slice.call(items);
+const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 const desktops = () => (IS_SIX ? list(workspace.desktops) : []);
 
 const isX11Window = (window) => /X11|Xwayland/.test(String(window));
@@ -53,7 +56,28 @@ function spacesOf(window) {
   return IS_SIX ? list(window.desktops).map((it) => it.x11DesktopNumber) : list(window.x11DesktopIds);
 }
 
-function describe(window, current) {
+// From KWin 6.7 on, each display may show a workspace of its own.
+const hasSpacesPerDisplay = () => options.perOutputVirtualDesktops === true;
+const screens = () => (IS_SIX ? list(workspace.screenOrder || workspace.screens) : upTo(workspace.numScreens));
+const desktopOn = (screen) => (hasSpacesPerDisplay() && screen ? workspace.currentDesktopForScreen(screen) : workspace.currentDesktop);
+const currentOn = (screen) => (IS_SIX ? desktopOn(screen).x11DesktopNumber : workspace.currentDesktop);
+const spaceId = (number, display) => number + (hasSpacesPerDisplay() ? Math.max(display, 0) * SPACE_IDS_PER_DISPLAY : 0);
+
+function allSpaces() {
+  const names = IS_SIX ? desktops().map((it) => it.name) : upTo(workspace.desktops).map((it) => workspace.desktopName(it + 1));
+  const on = (screen, display) =>
+    names.map((name, index) => ({ id: spaceId(index + 1, display), name, is_current: index + 1 === currentOn(screen), display }));
+  return hasSpacesPerDisplay() ? [].concat(...screens().map(on)) : on(null, null);
+}
+
+function showSpace(id) {
+  const desktop = IS_SIX ? desktops()[(id % SPACE_IDS_PER_DISPLAY) - 1] : id;
+  if (hasSpacesPerDisplay()) workspace.setCurrentDesktopForScreen(desktop, screens()[Math.floor(id / SPACE_IDS_PER_DISPLAY)]);
+  else workspace.currentDesktop = desktop;
+}
+
+function describe(window) {
+  const current = currentOn(window.output);
   const frame = box(window.frameGeometry);
   const area = box(workspace.clientArea(KWin.MaximizeArea, window));
   const spaces = spacesOf(window);
@@ -75,7 +99,7 @@ function describe(window, current) {
     buffer: box(window.bufferGeometry),
     frame,
     parent: window.transientFor ? idOf(window.transientFor) : null,
-    space: spaces.length === 0 ? null : isHere ? current : spaces[0],
+    space: spaces.length === 0 ? null : spaceId(isHere ? current : spaces[0], screens().indexOf(window.output)),
     is_x11: isX11,
     is_modal: window.modal,
     is_minimized: window.minimized || window.hidden,
@@ -87,16 +111,12 @@ function describe(window, current) {
 }
 
 function scene() {
-  const current = IS_SIX ? workspace.currentDesktop.x11DesktopNumber : workspace.currentDesktop;
-  const upTo = (count) => Array.from({ length: count }, (_, index) => index);
-  const screens = IS_SIX ? list(workspace.screenOrder || workspace.screens) : upTo(workspace.numScreens);
-  const area = (kind, screen) => box(workspace.clientArea(kind, screen, workspace.currentDesktop));
-  const names = IS_SIX ? desktops().map((it) => it.name) : upTo(workspace.desktops).map((it) => workspace.desktopName(it + 1));
+  const area = (kind, screen) => box(workspace.clientArea(kind, screen, desktopOn(screen)));
   const pointer = workspace.cursorPos;
   return {
-    surfaces: frontFirst().map((window) => describe(window, current)),
-    displays: screens.map((it) => ({ bounds: area(KWin.ScreenArea, it), visible_bounds: area(KWin.MaximizeArea, it) })),
-    spaces: names.map((name, index) => ({ id: index + 1, name, is_current: index + 1 === current })),
+    surfaces: frontFirst().map(describe),
+    displays: screens().map((it) => ({ bounds: area(KWin.ScreenArea, it), visible_bounds: area(KWin.MaximizeArea, it) })),
+    spaces: allSpaces(),
     pointer: { x: pointer.x, y: pointer.y },
     // KWin's own locker tells of itself on the session bus.
     is_locked: false,
@@ -164,7 +184,7 @@ const REQUESTS = {
     window.setMaximize(false, false);
     window.frameGeometry = Object.assign(frame, to);
   },
-  showSpace: (to) => void (workspace.currentDesktop = IS_SIX ? desktops()[to - 1] : to),
+  showSpace,
   holdKey(keys) {
     if (heldKeys.has(keys)) return;
     heldKeys.add(keys);

@@ -46,7 +46,7 @@ pub use typist::{Rhythm, Typist};
 /// How long anything may take before a test fails. Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
-/// The Wayland compositor under test, which `TEST_COMPOSITOR` names: sway, gnome or kwin.
+/// The Wayland compositor under test, which `TEST_COMPOSITOR` names, such as sway.
 pub fn compositor() -> Option<String> {
     std::env::var("TEST_COMPOSITOR").ok()
 }

@@ -69,8 +69,12 @@ fn read_lines(messages: Sender<ClientJsonRpcMessage>) -> io::Result<()> {
             Ok(Some(message)) => messages.blocking_send(message).map_err(io::Error::other)?,
             Ok(None) => {}
             Err(error) => {
-                let id = wire::id_of::<RequestId>(&line);
-                write_line(&json!({ "jsonrpc": "2.0", "id": id, "error": error }))?;
+                let mut answer = json!({ "jsonrpc": "2.0", "error": error });
+                // MCP has no null id, unlike JSON-RPC.
+                if let Some(id) = wire::id_of::<RequestId>(&line) {
+                    answer["id"] = json!(id);
+                }
+                write_line(&answer)?;
             }
         }
         if !line.ends_with(b"\n") {

@@ -1,7 +1,6 @@
 //! `setup gnome` and `setup kde`: what those desktops need before they serve a host on Wayland.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, io};
 
 use host::compositor_setup as files;
@@ -103,10 +102,7 @@ fn step_after_gnome_setup() -> Option<&'static str> {
     let program = env::current_exe().ok()?;
     let own = data_folder().ok().and_then(|data| files::extension_admits(&data, &program));
     let is_installed = own.or_else(|| files::extension_admits(Path::new(PACKAGED), &program))?;
-    let setting = |key| {
-        let output = Command::new("gsettings").args(["get", "org.gnome.shell", key]).output();
-        Some(String::from_utf8_lossy(&output.ok()?.stdout).into_owned())
-    };
+    let setting = |key| files::setting(&["get", key]).ok();
     let lists_it = |key| Some(setting(key)?.contains("@desktop-tools'"));
     if !is_installed || !lists_it("enabled-extensions")? || lists_it("disabled-extensions")? {
         return None;

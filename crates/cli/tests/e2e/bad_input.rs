@@ -69,8 +69,8 @@ fn bad_mcp_lines_are_answered_under_their_id() {
             stage.agent.message(|_| true)
         });
         assert_eq!(
-            (&answer["id"], &answer["error"]["code"]),
-            (&json!(id), &json!(code)),
+            (answer.get("id"), &answer["error"]["code"]),
+            (id.map(|id| json!(id)).as_ref(), &json!(code)),
             "{answer}"
         );
         assert_names(&answer["error"]["message"], cause);

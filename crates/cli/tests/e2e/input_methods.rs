@@ -30,7 +30,7 @@ fn ibus(desk: &mut Desk, engine: &str) -> Process {
     daemon
 }
 
-fn fcitx(desk: &mut Desk) -> Process {
+pub fn fcitx(desk: &mut Desk) -> Process {
     choose(desk, "fcitx");
     let folder = std::path::Path::new(desk.variable("XDG_CONFIG_HOME")).join("fcitx5");
     let profile = "[Groups/0]\nName=Default\nDefault Layout=us\nDefaultIM=hangul\n\

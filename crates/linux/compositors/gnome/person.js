@@ -6,6 +6,8 @@
 import Clutter from "gi://Clutter";
 import GLib from "gi://GLib";
 
+import { InputMethodFilter } from "./input_method.js";
+
 // Each event runs this code, so it listens only this long after it was last asked.
 const INTEREST_MS = 120000;
 const { EventType: Type, ModifierType: Mask } = Clutter;
@@ -21,7 +23,7 @@ export function seatOf() {
 
 export class Person {
   // `routes` is told of each key before it has a window.
-  constructor(routes) {
+  constructor(routes, inputMethod) {
     this.routes = routes;
     this.monitor = global.backend.get_core_idle_monitor();
     this.watch = 0;
@@ -29,9 +31,11 @@ export class Person {
     this.senders = new Set();
     this.earlierDevices = new Set();
     this.ourDevices = new Set();
+    this.filter = new InputMethodFilter(inputMethod, (event) => this.beforeInputMethod(event));
   }
 
   end() {
+    this.filter.end();
     if (this.watch) this.monitor.remove_watch(this.watch);
     this.watch = 0;
   }
@@ -87,6 +91,14 @@ export class Person {
       this.ourDevices.add(device);
     }
     return !device || this.ourDevices.has(device);
+  }
+
+  // Says whether the key is ours. From Shell 45 on, one that IBus consumes resets no idle time.
+  beforeInputMethod(event) {
+    const device = event.get_source_device();
+    if (device && this.isOurs(device)) return true;
+    if (this.watch) this.hear(event);
+    return false;
   }
 
   hear(event) {

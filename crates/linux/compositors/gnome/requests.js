@@ -6,6 +6,7 @@ import Meta from "gi://Meta";
 import Shell from "gi://Shell";
 
 import { KeyRoutes } from "./key_routes.js";
+import { Notifications } from "./notifications.js";
 import { Person, seatOf } from "./person.js";
 import { isMaximized, scene, showsMenu, windowOf } from "./scene.js";
 
@@ -22,7 +23,8 @@ export class Requests {
   constructor(shell, tell) {
     this.shell = shell;
     this.routes = new KeyRoutes(shell.Main);
-    this.person = new Person(this.routes);
+    this.person = new Person(this.routes, shell.Main.inputMethod);
+    this.notifications = new Notifications(shell.Main);
     // The hosts that are told when the focus or the order of windows changes.
     this.watchers = new Set();
     const tellWatchers = () => this.watchers.forEach((host) => tell(host, "Changed"));
@@ -83,6 +85,8 @@ export class Requests {
       movePointer: () => seatOf().warp_pointer(to.x, to.y),
       layouts: () => this.layouts(),
       selectLayout: () => void this.sources()[to].activate(true),
+      notifications: () => this.notifications.list(),
+      closeNotification: () => this.notifications.close(to),
       holdKey: () => this.holdKey(to, host),
     };
     return all[request.do]();
@@ -115,7 +119,7 @@ export class Requests {
       pointer: { x, y },
       state,
       group: Math.max(place, 0) % LAYOUTS_IN_A_KEYMAP,
-      has_input_method: current?.type === "ibus",
+      has_input_method: current?.type === "ibus" || !this.person.filter.isInPlace,
       time: Math.floor(GLib.get_monotonic_time() / 1000) % 2 ** 32,
       last_press: global.display.get_last_user_time(),
       idle: global.backend.get_core_idle_monitor().get_idletime(),

@@ -1,5 +1,7 @@
 //! Programs that are known for what they do.
 
+use std::ffi::OsStr;
+
 use platform::{App, PROMPT_MARK};
 
 use super::maps::mapped_files;
@@ -53,6 +55,26 @@ pub fn password_prompt_runs() -> bool {
 
 pub fn fcitx_runs() -> bool {
     runs("fcitx")
+}
+
+/// Whether a Wayland app id names the process: its program, its script, its desktop entry or a
+/// folder that it is installed in, as with `libreoffice-calc`.
+pub fn goes_by(pid: u32, app_id: &str) -> bool {
+    let text = |name: &OsStr| name.display().to_string();
+    let (program, arguments) = (proc::executable(pid).unwrap_or_default(), proc::arguments(pid));
+    let names = names_of(pid)
+        .chain(program.iter().map(text))
+        .chain(arguments.iter().take(2).filter_map(|it| it.file_name().map(text)))
+        .chain(super::app(pid, "", "").and_then(|app| app.bundle_id));
+    let app_id = app_id.to_lowercase();
+    let last_part = app_id.rsplit('.').next().unwrap_or_default();
+    let extends = |long: &str, short: &str| {
+        long.strip_prefix(short).is_some_and(|rest| rest.starts_with(['-', '.']))
+    };
+    let is_its = |name: String| {
+        name == app_id || name == last_part || extends(&app_id, &name) || extends(&name, &app_id)
+    };
+    !app_id.is_empty() && names.map(|name| name.to_lowercase()).any(is_its)
 }
 
 fn runs(words: &str) -> bool {

@@ -62,8 +62,8 @@ pub use self::object::Object;
 pub use self::placing::SurfaceGeometry;
 pub use self::reader::Reader;
 pub use self::sheet_panes::{CellEdit, Pane};
-pub use self::top_levels::DialogFlags;
 use self::top_levels::WindowCache;
+pub use self::top_levels::{DialogFlags, TopLevel};
 use self::walk::{WalkOptions, Walked};
 use crate::apps;
 

@@ -30,6 +30,8 @@ pub struct TopLevel {
     pub title: String,
     pub size: Rect,
     pub is_active: bool,
+    /// False if the app did not answer the last listing, so that this is from an earlier one.
+    pub is_fresh: bool,
 }
 
 /// What each app last said about its windows.
@@ -57,7 +59,13 @@ impl Atspi {
                 roots(&client)?.into_iter().find(|it| it.1 == window.app.process.pid).map(|it| it.0)
             }
         };
-        let Some(root) = root else { return Ok(false) };
+        let Some(root) = root else {
+            // From at-spi2-core 2.60.1 on, the registry leaves out an app that does not answer.
+            for root in unlisted_roots(&client, window.app.process.pid)? {
+                client.answers(&root)?;
+            }
+            return Ok(false);
+        };
         Ok(client.answers(&root)? && client.answers(&root)?)
     }
 
@@ -93,8 +101,9 @@ impl Atspi {
                 || self.client(&patience).and_then(|it| windows_of(&it, &answer.root, pid)).ok();
             let windows = (!apps::is_stopped(pid)).then(ask).flatten();
             answer.is_overdue = windows.is_none();
-            if let Some(windows) = windows {
-                answer.windows = windows;
+            match windows {
+                Some(windows) => answer.windows = windows,
+                None => answer.windows.iter_mut().for_each(|it| it.is_fresh = false),
             }
         }
         let all = answers.iter().flat_map(|it| it.windows.clone()).collect();
@@ -109,6 +118,15 @@ impl Atspi {
     }
 }
 
+/// Where the process would have its roots, by its connections to the bus.
+fn unlisted_roots(client: &BusClient, pid: u32) -> Result<Vec<Object>> {
+    let names = client.ask_daemon::<Vec<String>>("ListNames", &()).or_default()?;
+    let unique = names.iter().filter(|name| name.starts_with(':'));
+    let roots = Vec::from_iter(unique.map(|name| Object::new(name, ROOT)));
+    let pids = pipelined(&roots, |root| client.pid_of(root), |pid| pid.get())?;
+    Ok(roots.into_iter().zip(pids).filter(|it| it.1 == Some(pid)).map(|it| it.0).collect())
+}
+
 fn windows_of(client: &BusClient, root: &Object, pid: u32) -> Result<Vec<TopLevel>> {
     let frames = client.children(root).objects()?;
     let sizes = pipelined(&frames, |frame| client.extents(frame, IN_WINDOW), Pending::rect)?;
@@ -120,7 +138,8 @@ fn windows_of(client: &BusClient, root: &Object, pid: u32) -> Result<Vec<TopLeve
         let mut hasher = DefaultHasher::new();
         frame.hash(&mut hasher);
         let (id, is_active) = (hasher.finish() >> 16, facts.has(State::Active));
-        Some(TopLevel { id, pid, title: facts.name, size: Rect { x: 0, y: 0, ..size }, is_active })
+        let size = Rect { x: 0, y: 0, ..size };
+        Some(TopLevel { id, pid, title: facts.name, size, is_active, is_fresh: true })
     });
     Ok(listed.collect())
 }

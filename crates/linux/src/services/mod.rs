@@ -1,5 +1,6 @@
 //! The desktop's services on the session bus, and logind on the system bus.
 
+mod gnome_notifications;
 mod keyring;
 mod notifications;
 mod screensaver;

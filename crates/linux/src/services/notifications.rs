@@ -28,10 +28,17 @@ type NotifyArguments =
 /// A notification that is on the screen.
 #[derive(Clone)]
 pub struct ShownNotification {
-    number: u32,
+    number: Number,
     pub notification: Notification,
     /// The title of the default action, which some services draw as a button.
     pub default_title: Option<String>,
+}
+
+/// By what number a notification is closed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Number {
+    OfService(u32),
+    OfGnomeExtension(u64),
 }
 
 /// The notifications that the monitor has seen.
@@ -43,12 +50,16 @@ struct NotificationList {
 }
 
 /// A monitor of the session bus that keeps track of notifications.
-pub struct Notifications(zbus::Result<(Connection, Arc<Mutex<NotificationList>>)>);
+pub struct Notifications {
+    monitor: zbus::Result<(Connection, Arc<Mutex<NotificationList>>)>,
+    /// A monitor's own connection can make no calls.
+    services: Services,
+}
 
 impl Drop for Notifications {
     fn drop(&mut self) {
         // This ends the thread that listens.
-        if let Ok((bus, _)) = &self.0 {
+        if let Ok((bus, _)) = &self.monitor {
             let _ = bus.clone().close();
         }
     }
@@ -56,11 +67,20 @@ impl Drop for Notifications {
 
 impl Notifications {
     pub fn watch() -> Self {
-        Self(monitor())
+        Self { monitor: monitor(), services: Services::default() }
     }
 
     pub fn shown(&self) -> Result<Vec<ShownNotification>> {
-        let (_, list) = self.0.as_ref().map_err(|cause| missing("notification service", cause))?;
+        if let Some(all) = self.services.gnome_notifications() {
+            let shown = |(number, notification)| ShownNotification {
+                number: Number::OfGnomeExtension(number),
+                notification,
+                default_title: None,
+            };
+            return Ok(all.into_iter().map(shown).collect());
+        }
+        let (_, list) =
+            self.monitor.as_ref().map_err(|cause| missing("notification service", cause))?;
         Ok(list.lock().shown.iter().cloned().collect())
     }
 
@@ -120,13 +140,14 @@ impl NotificationList {
                     (header.destination()?.as_str(), header.reply_serial()?.get());
                 let index =
                     self.asked.iter().position(|it| (it.0.as_str(), it.1) == (sender, serial))?;
-                let (shown, number) = (self.asked.remove(index)?.2, body.deserialize().ok()?);
+                let shown = self.asked.remove(index)?.2;
+                let number = Number::OfService(body.deserialize().ok()?);
                 self.shown.retain(|it| it.number != number);
                 self.shown.push_back(ShownNotification { number, ..shown });
             }
             (MessageType::Signal, Some("NotificationClosed")) => {
                 let (number, _reason): (u32, u32) = body.deserialize().ok()?;
-                self.shown.retain(|it| it.number != number);
+                self.shown.retain(|it| it.number != Number::OfService(number));
             }
             (MessageType::Signal, Some("NameOwnerChanged")) => self.shown.clear(),
             _ => {}
@@ -147,12 +168,25 @@ fn describe(
     let buttons = others.into_iter().map(|[_, title]| title.clone()).collect();
     let notification =
         Notification { id, app, title, body, opens: default_title.is_some(), buttons };
-    ShownNotification { number: 0, notification, default_title }
+    ShownNotification { number: Number::OfService(0), notification, default_title }
 }
 
 impl Services {
     pub fn close_notification(&self, shown: &ShownNotification) -> Result<(), WriteError> {
-        self.send(SERVICE, "CloseNotification", &shown.number).map(drop).map_err(failed)
+        let number = match shown.number {
+            Number::OfService(number) => number,
+            Number::OfGnomeExtension(number) => return self.close_gnome_notification(number),
+        };
+        match self.send(SERVICE, "CloseNotification", &number) {
+            // That is GNOME's answer to any but the sender.
+            Err(zbus::Error::MethodError(name, ..)) if name.ends_with("InvalidArgs") => {
+                let message = "The notification service lets only the app that sent it close it.";
+                Err(WriteError::Rejected(Error::new(Code::Unsupported, message).with_hint(
+                    "Under GNOME, run `desktop-tools setup gnome`, then log out and in again.",
+                )))
+            }
+            answer => answer.map(drop).map_err(failed),
+        }
     }
 
     /// The pid of the process that draws notifications.

@@ -9,15 +9,21 @@ use platform::{
 
 use super::clipboard::{ClipboardAccess, data_control};
 use super::gnome::Gnome;
-use super::input::{InputDevices, SeatEvent, UndoStep, VirtualDevices};
+use super::input::{InputDevices, SeatEvent, UndoStep};
 use super::kwin::Kwin;
 use super::link::Link;
 use super::scene::{Scene, Screen, Surface};
+use super::standard::Standard;
 use super::sway::Sway;
-use super::{Socket, portal, screencopy};
+use super::{Socket, screencopy};
+use crate::atspi::TopLevel;
+use crate::input_method;
 
 /// Sends events through the open devices.
 pub type SendEvents<'a> = dyn FnMut(&[SeatEvent]) -> Result<()> + 'a;
+
+/// Gives the windows that the apps describe.
+pub type AskApps<'a> = dyn Fn() -> Vec<TopLevel> + 'a;
 
 /// What one kind of compositor offers.
 pub trait Compositor: Send + Sync {
@@ -30,6 +36,17 @@ pub trait Compositor: Send + Sync {
     fn scene(&self) -> Result<Scene> {
         Err(lacks("list of its windows with their places")
             .with_hint("Use GNOME, KDE Plasma or sway."))
+    }
+
+    /// The windows without their places, for when [`Self::scene`] fails. A window that only the
+    /// compositor lists has the pid 0.
+    fn unplaced_scene(&self, ask_apps: &AskApps) -> Result<Scene> {
+        Ok(Scene { surfaces: ask_apps().iter().map(Surface::from).collect(), ..Scene::default() })
+    }
+
+    /// Whether it tells which of those windows has the focus, and can give the focus to another.
+    fn manages_unplaced_windows(&self) -> bool {
+        false
     }
 
     /// Asks for a change to a window. `UNSUPPORTED` means that nothing was asked.
@@ -105,6 +122,11 @@ pub trait Compositor: Send + Sync {
         None
     }
 
+    /// Whether an input method may turn our keys into other text without a sign.
+    fn may_compose_keys(&self) -> bool {
+        input_method::may_compose()
+    }
+
     /// Runs `send`, and says whether a shortcut of the desktop ran meanwhile. It is for a
     /// compositor that tells of one only afterwards.
     fn runs_shortcut_during(&self, send: &mut dyn FnMut() -> Result<()>) -> Result<bool> {
@@ -148,43 +170,67 @@ pub fn identify(socket: &Socket) -> Result<Box<dyn Compositor>> {
     } else if let Some(sway) = Sway::find(socket) {
         Box::new(sway)
     } else {
-        let name = program.trim().to_owned();
-        Box::new(Other { socket: socket.clone(), name, devices: VirtualDevices::new(&socket.path) })
+        Box::new(Standard::new(socket, program.trim(), &link))
     })
-}
-
-struct Other {
-    socket: Socket,
-    name: String,
-    devices: VirtualDevices,
-}
-
-impl Compositor for Other {
-    fn socket(&self) -> &Path {
-        &self.socket.path
-    }
-
-    fn name(&self) -> String {
-        self.name.clone()
-    }
-
-    fn capture_display(&self, display: &Screen, scene: &Scene) -> Result<Picture> {
-        match screencopy::capture(self.socket(), display.bounds) {
-            Err(error) if error.code == Code::Unsupported => portal::capture(display, scene),
-            taken => taken,
-        }
-    }
-
-    fn devices(&self) -> Result<Box<dyn InputDevices>> {
-        self.devices.open()
-    }
-
-    fn person_input(&self, is_seat_borrowed: bool) -> Result<PersonInput> {
-        self.devices.person_input(is_seat_borrowed)
-    }
 }
 
 pub fn key_is_taken() -> Error {
     Error::new(Code::Unsupported, "Another shortcut has that key.")
         .with_hint("Choose another with `desktop-tools stop-key`.")
+}
+
+impl From<&TopLevel> for Surface {
+    fn from(described: &TopLevel) -> Self {
+        Self {
+            id: described.id,
+            pid: described.pid,
+            title: described.title.clone(),
+            bounds: described.size,
+            is_focused: described.is_active,
+            ..Self::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+    use std::os::unix::net::UnixListener;
+
+    use super::*;
+
+    /// Whether a compositor that offers only this global is taken for KWin.
+    fn passes_for_kwin(global: &'static str) -> bool {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("socket");
+        let listener = UnixListener::bind(&path).unwrap();
+        let socket = Socket::at(&path).unwrap();
+        let event = |object: u32, body: &[u8]| {
+            let length = (body.len() as u32 + 8) << 16;
+            [&object.to_ne_bytes(), &length.to_ne_bytes(), body].concat()
+        };
+        let mut name = global.as_bytes().to_vec();
+        name.resize((global.len() + 1).next_multiple_of(4), 0);
+        let [one, length] = [1, global.len() as u32 + 1].map(u32::to_ne_bytes);
+        // The client's registry is object 2, and the callback of its first round trip object 3.
+        let answer =
+            [event(2, &[&one, &length, &name[..], &one].concat()), event(3, &one)].concat();
+        let server = std::thread::spawn(move || {
+            let mut clients = listener.incoming().flatten();
+            let mut client = clients.find(|it| { it }.read_exact(&mut [0; 24]).is_ok()).unwrap();
+            client.write_all(&answer).unwrap();
+            client
+        });
+        let compositor = identify(&socket).unwrap();
+        drop(server.join().unwrap());
+        // Only KWin's back end counts on pictures of windows without a protocol for them.
+        compositor.captures_windows()
+    }
+
+    #[test]
+    fn kwin_is_recognised_before_and_after_plasma_6_7() {
+        assert!(passes_for_kwin("kde_output_device_v2"));
+        assert!(passes_for_kwin("kde_output_device_registry_v2"));
+        assert!(!passes_for_kwin("wl_output"));
+    }
 }

@@ -8,6 +8,7 @@ use super::scene::Scene;
 
 const IN_BACKGROUND: &str =
     "presses, text and values, where the app takes them through accessibility";
+const UNPLACED_WINDOWS: &str = "windows of apps with accessibility, without places or workspaces";
 
 impl Wayland {
     pub(super) fn diagnose(&self) -> Vec<Diagnosis> {
@@ -21,6 +22,10 @@ impl Wayland {
         let managed = self.compositor.scene().map(|scene| {
             let windows = scene.surfaces.iter().filter(|surface| surface.is_window()).count();
             format!("{windows} window(s), {} workspace(s)", scene.spaces.len())
+        });
+        let managed = managed.or_else(|error| match self.compositor.manages_unplaced_windows() {
+            true => Ok(UNPLACED_WINDOWS.into()),
+            false => Err(error),
         });
         let clipboard =
             self.compositor.clipboard_access().map(|_| "read and written in the background".into());
@@ -40,6 +45,7 @@ impl Wayland {
         let display = scene.displays.first().ok_or(Code::DisplayNotFound)?;
         let picture = self.compositor.capture_display(display, scene)?;
         let windows = match (scene.is_unplaced, self.compositor.captures_windows()) {
+            (true, true) if !self.needs_setup() => "covered windows too",
             (true, _) => "no single window",
             (false, true) => "covered windows too",
             (false, false) => "no covered window",
@@ -47,8 +53,16 @@ impl Wayland {
         Ok(format!("{}x{} pixels, {windows}", picture.width, picture.height))
     }
 
+    /// Whether the compositor withholds its windows until `desktop-tools setup` has run.
+    fn needs_setup(&self) -> bool {
+        self.compositor.scene().is_err_and(|error| error.hint.contains("desktop-tools setup"))
+    }
+
     fn check_devices(&self, scene: &Scene) -> Result<String> {
         let devices = self.compositor.devices()?;
+        if scene.is_unplaced && self.compositor.manages_unplaced_windows() {
+            return Ok("keys for any character, and no pointer".into());
+        }
         if scene.is_unplaced {
             let message =
                 "Keys go only to the window that the person has focused, and the pointer to none.";

@@ -5,6 +5,7 @@ use platform::Result;
 use super::Wayland;
 use super::input::draws_overlays;
 use super::link::Link;
+use super::scene::Surface;
 use crate::apps::kinds;
 
 impl Wayland {
@@ -14,7 +15,10 @@ impl Wayland {
             return Ok(is_locked);
         }
         // A lock takes the focus from every window. Only the compositor is sure to know of that.
-        let has_focus = scene.focused().is_some();
+        // One that lists windows without places may go on calling a window active, which only its
+        // app would contradict.
+        let is_confirmed = |it: &Surface| !scene.is_unplaced || (it.pid != 0 && !scene.is_grabbed);
+        let has_focus = scene.focused().is_some_and(is_confirmed);
         if (!has_focus || scene.is_unplaced) && kinds::locker_runs() {
             return Ok(true);
         }

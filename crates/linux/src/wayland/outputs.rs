@@ -74,7 +74,7 @@ impl Output {
     }
 
     /// Its rotation, in quarter turns counter-clockwise.
-    pub fn quarter_turns(&self) -> u16 {
+    fn quarter_turns(&self) -> u16 {
         (u32::from(self.transform) % 4) as u16
     }
 

@@ -15,15 +15,24 @@ impl Person for Wayland {
 
     fn focus_holder(&self) -> Result<Option<FocusHolder>> {
         let scene = self.scene()?;
-        let focused = scene.focused().filter(|_| !scene.is_unplaced);
-        Ok(focused.and_then(|surface| {
-            Some(FocusHolder { process: apps::process(surface.pid)?, window: Some(surface.id) })
+        let is_known = !scene.is_unplaced || self.compositor.manages_unplaced_windows();
+        Ok(scene.focused().filter(|_| is_known).and_then(|surface| match surface.pid {
+            // The compositor stands in for the unknown app of a window that only it lists.
+            0 if scene.is_unplaced && !scene.is_grabbed => {
+                Some(FocusHolder { process: apps::process(self.socket.pid)?, window: None })
+            }
+            pid => Some(FocusHolder { process: apps::process(pid)?, window: Some(surface.id) }),
         }))
     }
 
     fn give_focus(&self, holder: FocusHolder, _stop: &StopToken) -> Result<bool> {
         let scene = self.scene()?;
-        match holder.window.and_then(|id| scene.surface(id)).filter(|_| !scene.is_grabbed) {
+        let surface = match holder.window {
+            Some(id) => scene.surface(id),
+            // The windows come in the order in which they last had the focus.
+            None => scene.surfaces.iter().find(|it| scene.is_unplaced && it.pid == 0),
+        };
+        match surface.filter(|it| !scene.is_grabbed && !(it.pid == 0 && it.is_minimized)) {
             Some(surface) => self.activate(surface),
             None => Ok(false),
         }

@@ -7,17 +7,21 @@ use std::process::Command;
 
 use serde_json::json;
 
+use crate::apps::on_path;
+
 /// The extension's two builds, each with its id, entry point and Shell versions. Shell 45 changed
 /// the format of extensions, and loads only one that names its version.
 const EXTENSIONS: [(&str, &str, std::ops::RangeInclusive<u32>); 2] = [
     ("host@desktop-tools", include_str!("../../compositors/gnome/extension.js"), 45..=60),
     ("host-legacy@desktop-tools", include_str!("../../compositors/gnome/legacy.js"), 42..=44),
 ];
-const MODULES: [(&str, &str); 6] = [
+const MODULES: [(&str, &str); 8] = [
     ("service.js", include_str!("../../compositors/gnome/service.js")),
     ("requests.js", include_str!("../../compositors/gnome/requests.js")),
     ("person.js", include_str!("../../compositors/gnome/person.js")),
     ("key_routes.js", include_str!("../../compositors/gnome/key_routes.js")),
+    ("input_method.js", include_str!("../../compositors/gnome/input_method.js")),
+    ("notifications.js", include_str!("../../compositors/gnome/notifications.js")),
     ("scene.js", include_str!("../../compositors/gnome/scene.js")),
     ("capture.js", include_str!("../../compositors/gnome/capture.js")),
 ];
@@ -80,6 +84,12 @@ pub fn enable_extension(wanted: bool) -> io::Result<()> {
         let own = EXTENSIONS.iter().map(|(uuid, ..)| *uuid).filter(|_| is_listed);
         setting(&["set", key, &serde_json::to_string(&Vec::from_iter(others.chain(own)))?])?;
     }
+    // gsettings reports no error when it cannot reach the service that stores settings.
+    if wanted && !setting(&["get", "enabled-extensions"])?.contains(EXTENSIONS[0].0) {
+        return Err(io::Error::other(
+            "the setting was not kept. Run this inside your GNOME session",
+        ));
+    }
     if wanted && setting(&["get", "disable-user-extensions"])?.trim() == "true" {
         return Err(io::Error::other(
             "extensions are turned off. Turn them on in the Extensions app",
@@ -88,8 +98,12 @@ pub fn enable_extension(wanted: bool) -> io::Result<()> {
     Ok(())
 }
 
-fn setting(arguments: &[&str]) -> io::Result<String> {
-    let output = Command::new("gsettings")
+/// Runs a `gsettings` command, such as `get` with a key, on the Shell's settings.
+pub fn setting(arguments: &[&str]) -> io::Result<String> {
+    // One that comes first on PATH, as conda's does, may keep its settings where the Shell never looks.
+    let beside_the_shell = on_path("gnome-shell").map(|shell| shell.with_file_name("gsettings"));
+    let mut own = beside_the_shell.into_iter().chain(["/usr/bin/gsettings".into()]);
+    let output = Command::new(own.find(|it| it.is_file()).unwrap_or("gsettings".into()))
         .arg(arguments[0])
         .arg("org.gnome.shell")
         .args(&arguments[1..])

@@ -87,22 +87,14 @@ impl Wayland {
 
     fn scene_from_apps(&self) -> Result<Scene> {
         let outputs = Link::open(&self.socket.path)?.outputs()?;
-        let listed =
-            self.atspi.top_levels(&StopToken::after(COMPOSITOR_ANSWER_LIMIT)).unwrap_or_default();
-        let surfaces =
-            listed.into_iter().filter(|it| it.pid != self.socket.pid).map(|it| Surface {
-                id: it.id,
-                pid: it.pid,
-                title: it.title,
-                bounds: it.size,
-                is_focused: it.is_active,
-                ..Surface::default()
-            });
+        let ask_apps = || {
+            let listed = self.atspi.top_levels(&StopToken::after(COMPOSITOR_ANSWER_LIMIT));
+            listed.into_iter().flatten().filter(|it| it.pid != self.socket.pid).collect()
+        };
         Ok(Scene {
-            surfaces: surfaces.collect(),
             displays: outputs.iter().map(Output::screen).collect(),
             is_unplaced: true,
-            ..Scene::default()
+            ..self.compositor.unplaced_scene(&ask_apps)?
         })
     }
 

@@ -45,6 +45,8 @@ const PRELUDE: &str = "
         },
     };
     imports.gi.GLib.getenv('DISPLAY')";
+const HAS_IBUS: &str =
+    "!!(Main.inputMethod._context && Main.inputMethod._ibus.get_global_engine())";
 
 pub struct Gnome {
     bus: Connection,
@@ -60,6 +62,9 @@ impl Gnome {
         home.variables.extend([
             ("GSETTINGS_BACKEND", "keyfile".into()),
             ("XDG_CURRENT_DESKTOP", "GNOME".into()),
+            // As gnome-session sets them.
+            ("QT_IM_MODULE", "ibus".into()),
+            ("XMODIFIERS", "@im=ibus".into()),
         ]);
         set_up(home, product, &["gnome"]);
         let mut command = home.command("gnome-shell");
@@ -82,6 +87,11 @@ impl Gnome {
         home.variables.extend([("DISPLAY", display), ("XAUTHORITY", authority)]);
         shell.eval("Main.overview.hide()");
         until("the overview has closed", || shell.eval("Main.modalCount") == 0);
+        // The Shell starts ibus-daemon by itself.
+        until("IBus has an engine. Install ibus", || shell.eval(HAS_IBUS) == true);
+        // Without a GPU the Shell animates nothing.
+        shell.eval("imports.gi.St.Settings.get().uninhibit_animations()");
+        assert_eq!(shell.eval("imports.gi.St.Settings.get().enable_animations"), true);
         shell
     }
 

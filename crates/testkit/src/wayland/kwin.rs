@@ -47,7 +47,7 @@ impl Kwin {
         std::fs::write(settings.join("menus/applications.menu"), MENU).expect("a menu");
         std::fs::write(
             settings.join("kwinrc"),
-            "[Desktops]\nNumber=4\n[Windows]\nPlacement=Centered\n",
+            "[Desktops]\nNumber=4\n[Windows]\nPlacement=Centered\nPerOutputVirtualDesktops=true\n",
         )
         .expect("its settings");
         home.variables.push(("XDG_CURRENT_DESKTOP", "KDE".into()));

@@ -3,6 +3,7 @@
 mod devices;
 mod gnome;
 mod kwin;
+mod labwc;
 mod sway;
 
 use std::path::Path;
@@ -74,10 +75,12 @@ impl Wayland {
         home.variables.push(("XDG_SESSION_TYPE", "wayland".into()));
         lend_system_bus(home);
         let compositor: Box<dyn Compositor> = match name {
-            "sway" => Box::new(sway::Sway::start(home, size)),
+            "sway" => Box::new(sway::Sway::start(home, size, sway::Ipc::Usual)),
+            "bare-sway" => Box::new(sway::Sway::start(home, size, sway::Ipc::Hidden)),
+            "labwc" => Box::new(labwc::Labwc::start(home)),
             "gnome" => Box::new(gnome::Gnome::start(home, product, size)),
             "kwin" => Box::new(kwin::Kwin::start(home, product, size)),
-            _ => panic!("TEST_COMPOSITOR must be sway, gnome or kwin"),
+            _ => panic!("TEST_COMPOSITOR must be sway, gnome, kwin, labwc or bare-sway"),
         };
         home.variables
             .extend([("WAYLAND_DISPLAY", SOCKET.into()), ("QT_QPA_PLATFORM", "wayland".into())]);

@@ -17,8 +17,16 @@ pub struct Sway {
     process: Process,
 }
 
+/// Where sway's own socket is.
+#[derive(PartialEq, Eq)]
+pub enum Ipc {
+    Usual,
+    /// Where the product does not find it, and so has only the standard protocols.
+    Hidden,
+}
+
 impl Sway {
-    pub fn start(home: &mut Home, size @ (width, height): (u16, u16)) -> Self {
+    pub fn start(home: &mut Home, size @ (width, height): (u16, u16), place: Ipc) -> Self {
         let settings = home.path().join("sway.conf");
         let text = format!(
             "output * resolution {width}x{height}\nfor_window [title=\".*\"] floating enable\nexec echo \"[$DISPLAY]\"\n"
@@ -30,6 +38,8 @@ impl Sway {
             ("WLR_RENDERER", "pixman"),
             ("WLR_LIBINPUT_NO_DEVICES", "1"),
         ]);
+        let hidden = Some(home.path().join("sway.sock")).filter(|_| place == Ipc::Hidden);
+        command.envs(hidden.iter().map(|path| ("SWAYSOCK", path)));
         let mut process =
             Process::start(command.arg("--config").arg(settings).stdout(Stdio::piped()), "sway");
         let display = process.first_line().trim_matches(['[', ']']).to_owned();
@@ -37,7 +47,7 @@ impl Sway {
         home.variables.extend([("DISPLAY", display), ("XDG_CURRENT_DESKTOP", "sway".into())]);
         let name =
             format!("run/sway-ipc.{}.{}.sock", rustix::process::getuid().as_raw(), process.pid());
-        let ipc = home.path().join(name);
+        let ipc = hidden.unwrap_or_else(|| home.path().join(name));
         Self {
             devices: Virtual::plug_in(&home.path().join("run").join(SOCKET), size),
             ipc,

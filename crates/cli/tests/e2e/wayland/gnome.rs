@@ -1,16 +1,23 @@
 //! What only GNOME has: an extension and a remote desktop that can end, and its own lock screen.
 
-use serde_json::json;
-use testkit::{Desk, Key, Process, Toolkit, until};
+use serde_json::{Value, json};
+use testkit::{Agent, Desk, Key, Process, Reply, Toolkit, until, until_some};
 
 use super::{begin_typing, in_foreground, on_wayland};
-use crate::shell::{feed, status};
+use crate::shell::{feed, status, wait_for_service};
 use crate::stage::Stage;
 
-fn tell_shell(desk: &Desk, code: &str) {
+pub fn tell_shell(desk: &Desk, code: &str) {
+    ask_shell(desk, code);
+}
+
+/// Runs code in the Shell, and gives the reply as gdbus prints it.
+pub fn ask_shell(desk: &Desk, code: &str) -> String {
     let mut call = desk.command("gdbus");
     call.args(["call", "--session", "--dest=org.gnome.Shell", "--object-path=/org/gnome/Shell"]);
-    feed(call.args(["--method=org.gnome.Shell.Eval", &format!("{code:?}")]), b"").said("(true,");
+    feed(call.args(["--method=org.gnome.Shell.Eval", &format!("{code:?}")]), b"")
+        .said("(true,")
+        .output
 }
 
 fn turn_extension(desk: &Desk, is_on: bool) {
@@ -31,9 +38,7 @@ fn assert_a_click_works_again(stage: &Stage) {
 /// Plays the Shell's opening of the app's window again, for 750 ms. Returns code for its actor.
 fn open_slowly(stage: &Stage) -> String {
     let actor = format!("test.window({}).get_compositor_private()", stage.app.window);
-    // Without a GPU the Shell animates nothing.
     let settings = "imports.gi.St.Settings.get()";
-    tell_shell(&stage.desk, &format!("{settings}.uninhibit_animations()"));
     tell_shell(&stage.desk, &format!("{settings}.slow_down_factor = 5"));
     tell_shell(&stage.desk, &format!("void Main.wm._mapWindow({{completed_map() {{}}}}, {actor})"));
     actor
@@ -134,22 +139,87 @@ fn no_key_reaches_a_prompt_of_the_shell() {
     tell_shell(&stage.desk, "if (test.keys) throw 'a key reached it'");
 }
 
-on_wayland!(a_dismissed_notification_is_no_longer_listed);
-fn a_dismissed_notification_is_no_longer_listed() {
-    let stage = Stage::new(Toolkit::Gtk3);
-    let is_listed = || {
-        stage.agent.call("notifications", json!({})).succeeded().to_string().contains("Your code")
-    };
-    assert!(!is_listed());
+/// Starts the service that passes apps' notifications on to the Shell.
+fn start_notification_service(desk: &Desk) -> Process {
     let entry = "/usr/share/dbus-1/services/org.gnome.Shell.Notifications.service";
     let entry = std::fs::read_to_string(entry).unwrap();
     let start = entry.lines().find_map(|line| line.strip_prefix("Exec=")).unwrap();
-    let _service = Process::start(stage.desk.command("env").args(start.split(' ')), "gjs");
-    let mut owner = stage.desk.command("gdbus");
-    feed(owner.args(["wait", "--timeout=60", "--session", "org.freedesktop.Notifications"]), b"")
-        .exited(0);
-    feed(stage.desk.command("notify-send").arg("Your code"), b"").exited(0);
-    until("it is listed", is_listed);
-    tell_shell(&stage.desk, "Main.messageTray.getSources().forEach(it => it.destroy(2))");
-    until("it has gone", || !is_listed());
+    let service = Process::start(desk.command("env").args(start.split(' ')), "gjs");
+    wait_for_service(desk, "org.freedesktop.Notifications");
+    service
+}
+
+fn notification(agent: &Agent, title: &str) -> Option<Value> {
+    let listed = agent.call("notifications", json!({})).succeeded();
+    listed["notifications"].as_array()?.iter().find(|it| it["title"] == title).cloned()
+}
+
+fn close(agent: &Agent, title: &str) -> Reply {
+    let id = &until_some("it is listed", || notification(agent, title))["id"];
+    agent.call("notification_action", json!({"id": id, "action": "close"}))
+}
+
+on_wayland!(a_dismissed_notification_is_no_longer_listed);
+fn a_dismissed_notification_is_no_longer_listed() {
+    let desk = crate::desk();
+    let (_service, _host, agent) = (start_notification_service(&desk), desk.host(), desk.agent());
+    for has_extension in [true, false] {
+        turn_extension(&desk, has_extension);
+        assert_eq!(notification(&agent, "Your code"), None);
+        feed(desk.command("notify-send").arg("Your code"), b"").exited(0);
+        until_some("it is listed", || notification(&agent, "Your code"));
+        tell_shell(&desk, "Main.messageTray.getSources().forEach(it => it.destroy(2))");
+        until("it has gone", || notification(&agent, "Your code").is_none());
+    }
+}
+
+on_wayland!(a_running_apps_notification_is_closed_through_the_extension);
+fn a_running_apps_notification_is_closed_through_the_extension() {
+    let desk = crate::desk();
+    let (_service, _host, agent) = (start_notification_service(&desk), desk.host(), desk.agent());
+    assert_eq!(notification(&agent, "Call"), None);
+    let mut sender = Process::start(desk.command("notify-send").args(["--wait", "Call"]), "it");
+    turn_extension(&desk, false);
+    close(&agent, "Call").refused("UNSUPPORTED");
+    assert!(sender.is_running());
+    turn_extension(&desk, true);
+    close(&agent, "Call").completed();
+    sender.wait();
+}
+
+on_wayland!(a_gtk_apps_notification_is_listed_and_closed);
+fn a_gtk_apps_notification_is_listed_and_closed() {
+    let desk = crate::desk();
+    let mut add = desk.command("gdbus");
+    add.args(["call", "--session", "--dest=org.gtk.Notifications"]);
+    add.args([
+        "--object-path=/org/gtk/Notifications",
+        "--method=org.gtk.Notifications.AddNotification",
+    ]);
+    add.args(["org.xfce.mousepad", "saved", "{'title': <'Saved'>, 'body': <'All of it'>}"]);
+    feed(&mut add, b"").exited(0);
+    let (_host, agent) = (desk.host(), desk.agent());
+    let listed = notification(&agent, "Saved").unwrap();
+    assert_eq!([&listed["app"], &listed["body"]], ["Mousepad", "All of it"]);
+    close(&agent, "Saved").completed();
+    let titles =
+        "Main.messageTray.getSources().flatMap(it => it.notifications).map(it => it.title)";
+    assert!(!ask_shell(&desk, titles).contains("Saved"));
+}
+
+on_wayland!(setup_uses_the_desktops_own_gsettings_and_checks_that_the_setting_was_kept);
+fn setup_uses_the_desktops_own_gsettings_and_checks_that_the_setting_was_kept() {
+    let desk = crate::desk();
+    let enabled = || ask_shell(&desk, "global.settings.get_strv('enabled-extensions')");
+    tell_shell(
+        &desk,
+        "global.settings.reset('enabled-extensions'); imports.gi.Gio.Settings.sync()",
+    );
+    let mut setup = desk.product(&["setup", "gnome"]);
+    feed(setup.env("GSETTINGS_BACKEND", "memory"), b"").exited(1).said("was not kept");
+
+    std::os::unix::fs::symlink("/bin/true", desk.folder().join("gsettings")).unwrap();
+    let path = format!("{}:{}", desk.folder().display(), desk.variable("PATH"));
+    feed(desk.product(&["setup", "gnome"]).env("PATH", path), b"").exited(0);
+    until("the Shell has the setting", || enabled().contains("@desktop-tools"));
 }

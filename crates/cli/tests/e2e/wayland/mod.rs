@@ -4,12 +4,14 @@
 mod desktop;
 mod gnome;
 mod input;
+mod input_methods;
 mod kwin;
 mod locks;
 mod looking;
 mod other;
 mod partial_list;
 mod person;
+mod standard;
 mod sway;
 mod trust;
 

@@ -24,7 +24,7 @@ use super::{Socket, failed, spawn};
 use crate::keysyms::shortcut_text;
 
 /// The Shell's own name, which no other program can have while it runs.
-const EXTENSION: RemoteObject =
+pub const EXTENSION: RemoteObject =
     ("org.gnome.Shell", "/org/desktoptools/Shell", "org.desktoptools.Shell1");
 
 pub struct Gnome {
@@ -160,6 +160,12 @@ impl Compositor for Gnome {
             }
         }
         None
+    }
+
+    /// Says no, since the extension keeps our keys from the Shell's input method. The seat tells of
+    /// one that an app may ask by itself.
+    fn may_compose_keys(&self) -> bool {
+        false
     }
 
     fn clipboard_access(&self) -> Result<Box<dyn ClipboardAccess>> {

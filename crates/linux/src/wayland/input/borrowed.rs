@@ -82,8 +82,10 @@ impl Wayland {
         }
         let since = Instant::now();
         let (pid, (scene, surface)) = (window.app.process.pid, self.find(window)?);
-        if scene.is_unplaced && !surface.is_focused {
-            let message = "The compositor offers no way to bring a window forward.";
+        let can_activate = !scene.is_unplaced
+            || (self.compositor.manages_unplaced_windows() && !surface.handle.is_empty());
+        if !can_activate && !surface.is_focused {
+            let message = "The compositor offers no way to bring this window forward.";
             return Err(Error::new(Code::FocusDenied, message));
         }
         let fills_its_space = |it: &Surface| it.is_fullscreen && it.space == surface.space;
@@ -97,8 +99,15 @@ impl Wayland {
         let mut devices = self.idle_devices(&scene, Some(pid))?;
         // A menu has the seat to itself, and would close if it lost it.
         let their_pointer = if has_menu { scene.pointer } else { devices.pointer(&scene)? };
-        let (undo, focus) = (self.watchdog.entry(), scene.focused().map(|theirs| theirs.id));
-        undo.set(&UndoStep::Foreground { pid, focus, pointer: their_pointer })?;
+        let (undo, theirs) = (self.watchdog.entry(), scene.focused());
+        undo.set(&match theirs.filter(|_| scene.is_unplaced) {
+            Some(theirs) => {
+                UndoStep::UnplacedFocus { class: surface.class.clone(), to: theirs.handle.clone() }
+            }
+            None => {
+                UndoStep::Foreground { pid, focus: theirs.map(|it| it.id), pointer: their_pointer }
+            }
+        })?;
         let borrowed = slot.insert(BorrowedSeat {
             keyboard: devices.keyboard(has_menu)?,
             since,
@@ -138,7 +147,7 @@ impl Wayland {
 
     fn await_focus(&self, id: WindowId) -> Result<bool> {
         self.await_scene(|scene| {
-            scene.focused().is_some_and(|active| active.id == id) && !scene.is_grabbed
+            scene.surface(id).is_some_and(|it| it.is_focused) && !scene.is_grabbed
         })
     }
 

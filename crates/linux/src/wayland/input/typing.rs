@@ -82,6 +82,7 @@ impl SeatSender<'_> {
     pub fn chord(&mut self, chord: &Chord) -> Result<()> {
         self.ensure_on_layout(std::slice::from_ref(chord))?;
         self.is_certain &= self.ensure_not_taken(chord)?;
+        self.is_certain &= !(chord.types_text() && self.wayland.compositor.may_compose_keys());
         self.press(&[chord.key], |layout, _| layout.chord(chord))?;
         self.receipt();
         Ok(())
@@ -92,6 +93,7 @@ impl SeatSender<'_> {
         let characters: Vec<_> = text.chars().map(|it| (it, self.needs_code_point(it))).collect();
         let has_code_points = characters.iter().any(|it| it.1);
         trace::route(if has_code_points { "code_points" } else { "virtual_devices" });
+        self.is_certain &= !self.wayland.compositor.may_compose_keys();
         let mut is_first = true;
         for run in characters.chunk_by(|one, other| one.1 == other.1) {
             let is_code_point = run[0].1;

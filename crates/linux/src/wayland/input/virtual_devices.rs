@@ -19,6 +19,7 @@ use super::key_grab::{GrabbedInput, KeyGrab};
 use super::layout::keymap_with;
 use super::{InputDevices, Keyboard, SeatEvent, UndoStep, seat_probe};
 use crate::wayland::activity::Activity;
+use crate::wayland::compositor::lacks;
 use crate::wayland::link::{Link, shared_memory};
 use crate::wayland::scene::{Scene, around};
 
@@ -37,7 +38,8 @@ pub struct VirtualDevices {
 /// The connection and devices that last between actions.
 struct SharedDevices {
     link: Link,
-    pointer: ZwlrVirtualPointerV1,
+    /// None under a compositor that has only the virtual keyboard, such as COSMIC.
+    pointer: Option<ZwlrVirtualPointerV1>,
     seat: WlSeat,
     keyboards: ZwpVirtualKeyboardManagerV1,
     keyboard: OnceCell<ZwpVirtualKeyboardV1>,
@@ -120,9 +122,9 @@ impl VirtualDevices {
 impl SharedDevices {
     fn new(socket: &Path, activity: &Arc<Activity>) -> Result<Self> {
         let link = Link::open(socket)?;
-        let (pointers, keyboards, seat): (ZwlrVirtualPointerManagerV1, _, _) =
-            (link.bind(1)?, link.bind(1)?, link.bind(1)?);
-        let pointer = pointers.create_virtual_pointer(Some(&seat), &link.handle, ());
+        let (keyboards, seat) = (link.bind(1)?, link.bind(1)?);
+        let pointers = link.bind::<ZwlrVirtualPointerManagerV1>(1).ok();
+        let pointer = pointers.map(|it| it.create_virtual_pointer(Some(&seat), &link.handle, ()));
         let mut kept = Self {
             link,
             seat,
@@ -231,7 +233,15 @@ impl OpenDevices {
     /// Writes the events. A move counts as two input events.
     fn write(&mut self, kept: &SharedDevices, events: &[SeatEvent]) {
         for event in events {
-            let (pointer, time) = (&kept.pointer, now());
+            let time = now();
+            if let SeatEvent::Key { code, mask, down } = *event {
+                self.tell_modifiers(kept);
+                kept.keyboard().key(time, code, down.into());
+                self.held = if down { self.held | mask } else { self.held & !mask };
+                self.tell_modifiers(kept);
+                continue;
+            }
+            let Some(pointer) = &kept.pointer else { continue };
             match *event {
                 SeatEvent::Move(to) => {
                     let Rect { x, y, width, height } = self.extent;
@@ -258,13 +268,7 @@ impl OpenDevices {
                     pointer.axis_discrete(time, axis, NOTCH * f64::from(sign), sign);
                     pointer.axis_source(AxisSource::Wheel);
                 }
-                SeatEvent::Key { code, mask, down } => {
-                    self.tell_modifiers(kept);
-                    kept.keyboard().key(time, code, down.into());
-                    self.held = if down { self.held | mask } else { self.held & !mask };
-                    self.tell_modifiers(kept);
-                    continue;
-                }
+                SeatEvent::Key { .. } => {}
             }
             pointer.frame();
         }
@@ -278,8 +282,10 @@ impl InputDevices for OpenDevices {
         }
         seat_probe::pointer(&self.socket, || {
             self.kept.lock().send(1, |kept| {
-                kept.pointer.motion(now(), 0.0, 0.0);
-                kept.pointer.frame();
+                if let Some(pointer) = &kept.pointer {
+                    pointer.motion(now(), 0.0, 0.0);
+                    pointer.frame();
+                }
             })
         })
     }
@@ -302,6 +308,10 @@ impl InputDevices for OpenDevices {
             && events.iter().any(|it| matches!(it, SeatEvent::Key { .. }))
         {
             self.keyboard(true)?;
+        }
+        let is_pointing = events.iter().any(|it| !matches!(it, SeatEvent::Key { .. }));
+        if is_pointing && self.kept.lock().pointer.is_none() {
+            return Err(lacks("virtual pointer"));
         }
         let moves = events.iter().filter(|it| matches!(it, SeatEvent::Move(_))).count();
         Arc::clone(&self.kept).lock().send(events.len() + moves, |kept| self.write(kept, events))

@@ -23,6 +23,12 @@ pub enum UndoStep {
         focus: Option<WindowId>,
         pointer: Option<Point>,
     },
+    /// The person's focus where windows have no places: the handle of their window, and the class
+    /// of the one that has taken it.
+    UnplacedFocus {
+        class: String,
+        to: String,
+    },
     /// The person's keys that are being delayed.
     Keys(Vec<GrabbedInput>),
     FocusHold,
@@ -34,6 +40,16 @@ impl UndoStep {
             Self::Release(ref events) => compositor.devices()?.send(events),
             Self::Keys(ref strokes) => VirtualDevices::new(compositor.socket()).deliver(strokes),
             Self::FocusHold => compositor.hold_focus(false),
+            Self::UnplacedFocus { ref class, ref to } => {
+                let scene = compositor.unplaced_scene(&Vec::new)?;
+                let is_taken = scene.focused().is_some_and(|it| it.class == *class);
+                match Vec::from_iter(scene.surfaces.iter().filter(|it| it.handle == *to))[..] {
+                    [theirs] if is_taken && !theirs.is_minimized => {
+                        compositor.arrange(theirs, Arrangement::Focus)
+                    }
+                    _ => Ok(()),
+                }
+            }
             Self::Foreground { pid, focus, pointer } => {
                 let scene = compositor.scene()?;
                 if scene.focused().is_some_and(|it| it.pid != pid && Some(it.id) != focus) {

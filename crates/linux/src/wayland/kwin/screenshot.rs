@@ -59,6 +59,11 @@ fn take<T: Serialize + DynamicType>(
             "KWin takes no screenshots, as when it draws without OpenGL.",
         )
         .with_hint("Install a graphics driver, and leave KWin's screenshot effect on."),
+        // Newer KWin gives one answer for both causes.
+        _ if error.message.contains("Error.Cancelled") => Error::new(
+            Code::NoPicture,
+            "KWin gives no picture: the window is hidden from capture, or KWin draws without OpenGL.",
+        ),
         _ => error,
     })?;
     let number = |name| reply.get(name).and_then(|it| u32::try_from(it).ok()).unwrap_or_default();
