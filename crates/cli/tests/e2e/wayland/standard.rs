@@ -34,9 +34,22 @@ fn press(stage: &Stage, app: &App, key: &str) -> Reply {
     stage.agent.act("key", &look(stage, app), in_foreground(json!({"key": key})))
 }
 
+/// The fixtures for GTK 4 have no app id of their own, so the host must see them active once.
+fn stage_with(toolkit: Toolkit) -> Stage {
+    let mut stage = Stage::new(toolkit);
+    if matches!(toolkit, Toolkit::Gtk4 | Toolkit::Adwaita) {
+        stage.desk.session.activate(stage.app.window);
+        stage.app.events();
+        row(&stage, &stage.app);
+        stage.person.return_to_work();
+        stage.app.events();
+    }
+    stage
+}
+
 on_wayland!(a_window_is_arranged_focused_and_closed: Gtk3, Gtk4, Qt6);
 fn a_window_is_arranged_focused_and_closed(toolkit: Toolkit) {
-    let stage = Stage::new(toolkit);
+    let stage = stage_with(toolkit);
     let (session, app) = (&stage.desk.session, &stage.app);
     let width = || row(&stage, app)["target"]["bounds"]["width"].as_f64().unwrap();
     let usual = width();
@@ -67,7 +80,7 @@ fn a_window_is_arranged_focused_and_closed(toolkit: Toolkit) {
 
 on_wayland!(keys_reach_a_covered_window_and_the_focus_comes_back: Gtk3, Gtk4, Qt6, Chromium);
 fn keys_reach_a_covered_window_and_the_focus_comes_back(toolkit: Toolkit) {
-    let stage = Stage::new(toolkit);
+    let stage = stage_with(toolkit);
     stage.edit("notes", "");
     let (seen, text) = (look(&stage, &stage.app), "Zoë 世界 42");
     let typing = json!({"text": text, "route": "type"});
@@ -87,9 +100,9 @@ fn keys_reach_a_covered_window_and_the_focus_comes_back(toolkit: Toolkit) {
     stage.person.assert_restored();
 }
 
-on_wayland!(a_covered_window_has_a_picture_where_the_compositor_offers_one: Gtk3, Gtk4, Qt6);
+on_wayland!(a_covered_window_has_a_picture_where_the_compositor_offers_one: Gtk3, Gtk4, Adwaita, Qt6);
 fn a_covered_window_has_a_picture_where_the_compositor_offers_one(toolkit: Toolkit) {
-    let stage = Stage::new(toolkit);
+    let stage = stage_with(toolkit);
     let globals = feed(&mut stage.desk.command("wayland-info"), b"").exited(0).output;
     let seen = look(&stage, &stage.app);
     if globals.contains("ext_foreign_toplevel_image_capture_source_manager_v1") {

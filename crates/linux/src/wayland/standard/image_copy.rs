@@ -122,18 +122,20 @@ fn cut_to_size(picture: Picture, size: Rect, scales: &[f64]) -> Result<Picture> 
     if fits(&whole) {
         return Ok(picture);
     }
-    let area = opaque_part(&picture).filter(fits).ok_or_else(|| {
+    // A shadow is translucent, or black in a picture without transparency.
+    let opaque = || area_of(&picture, |pixel| pixel[3] == u8::MAX).filter(fits);
+    let lit = || area_of(&picture, |pixel| pixel[..3] != [0; 3]).filter(fits);
+    let area = opaque().or_else(lit).ok_or_else(|| {
         Error::new(Code::NoPicture, "The compositor's picture has another size than the window.")
     })?;
     crop(&picture, whole, area)
 }
 
-/// The smallest area that holds every opaque pixel.
-fn opaque_part(picture: &Picture) -> Option<Rect> {
+/// The smallest area that holds every such pixel.
+fn area_of(picture: &Picture, counts: fn(&[u8; 4]) -> bool) -> Option<Rect> {
     let rows = picture.bgrx.as_chunks::<4>().0.chunks_exact(picture.width as usize);
     let span = |(y, row): (i32, &[[u8; 4]])| {
-        let is_opaque = |pixel: &[u8; 4]| pixel[3] == u8::MAX;
-        let (left, right) = (row.iter().position(is_opaque)?, row.iter().rposition(is_opaque)?);
+        let (left, right) = (row.iter().position(counts)?, row.iter().rposition(counts)?);
         Some(Rect::new(left as i32, y, (right - left + 1) as i32, 1))
     };
     (0..).zip(rows).filter_map(span).reduce(Rect::union)
@@ -147,10 +149,12 @@ mod tests {
     fn a_shadow_is_cut_off_and_a_picture_of_another_size_is_refused() {
         let is_window =
             |place: u32| (4..24).contains(&(place % 30)) && (6..16).contains(&(place / 30));
-        let pixels = (0..900).flat_map(|place| if is_window(place) { [255; 4] } else { [40; 4] });
-        let picture = Picture { width: 30, height: 30, bgrx: pixels.collect() };
-        let cut = cut_to_size(picture.clone(), Rect::new(0, 0, 10, 5), &[1.0, 2.0]).unwrap();
-        assert_eq!((cut.width, cut.height, cut.bgrx), (20, 10, vec![255; 800]));
-        assert!(cut_to_size(picture, Rect::new(0, 0, 10, 5), &[1.0]).is_err());
+        for shadow in [[40; 4], [0, 0, 0, 255]] {
+            let pixels = (0..900).flat_map(|place| if is_window(place) { [255; 4] } else { shadow });
+            let picture = Picture { width: 30, height: 30, bgrx: pixels.collect() };
+            let cut = cut_to_size(picture.clone(), Rect::new(0, 0, 10, 5), &[1.0, 2.0]).unwrap();
+            assert_eq!((cut.width, cut.height, cut.bgrx), (20, 10, vec![255; 800]));
+            assert!(cut_to_size(picture, Rect::new(0, 0, 10, 5), &[1.0]).is_err());
+        }
     }
 }
