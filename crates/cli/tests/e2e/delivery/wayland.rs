@@ -8,10 +8,12 @@ use crate::sights::find_window;
 use crate::stage::Stage;
 use crate::wayland::on_wayland;
 
+type Check = fn(&Cell, Toolkit);
+
 const RELAYED: &str = "Wayland, behind a relay";
 const XWAYLAND: &str = "Xwayland";
 /// The columns that only a relay has, each with its check.
-const FURTHER: [(&str, fn(&Cell, Toolkit)); 3] =
+const FURTHER: [(&str, Check); 3] =
     [("Menu", menu), ("Dialog", dialog), ("Copy, paste", copy_and_paste)];
 const TITLES: [(Toolkit, &str); 7] = [
     (Toolkit::Gtk3, "GTK 3"),

@@ -4,6 +4,7 @@
 mod desktop;
 mod gnome;
 mod input;
+mod input_methods;
 mod kwin;
 mod locks;
 mod looking;
@@ -11,6 +12,7 @@ mod other;
 mod partial_list;
 mod person;
 mod relay;
+mod standard;
 mod sway;
 mod trust;
 
