@@ -25,34 +25,29 @@ pub fn run(programs: &Programs) {
 }
 
 fn clicks(rig: &Rig, peer: &Server, scene: &Scene, rounds: usize) -> [Samples; 2] {
-    let counted = || {
-        scene.app().wait_for(json!({"event": "clicked"}));
-        scene.app().events().only("clicked");
-        format!("Count: {}", scene.app().state()["count"])
+    let mut theirs = || {
+        let button = json!({"element_token": window_state(peer, scene).token("Count")});
+        let took = peer.call("click", theirs(scene, button)).succeeded().took;
+        counted(scene);
+        took
     };
-    Samples::in_turns(
-        rounds,
-        [
-            &mut || {
-                let seen = rig.inspect(scene);
-                let button =
-                    json!({"element": seen.element("button \"Count\""), "screenshot": true});
-                let after = rig.ours.act("desktop_click", &seen, button);
-                assert!(
-                    after.has_picture() && after.text().contains(&counted()),
-                    "{}",
-                    after.text()
-                );
-                after.took
-            },
-            &mut || {
-                let button = json!({"element_token": window_state(peer, scene).token("Count")});
-                let took = peer.call("click", theirs(scene, button)).succeeded().took;
-                counted();
-                took
-            },
-        ],
-    )
+    Samples::in_turns(rounds, [&mut || click(rig, scene), &mut theirs])
+}
+
+/// Times our click with its fresh observation, which must show the effect.
+pub fn click(rig: &Rig, scene: &Scene) -> Duration {
+    let seen = rig.inspect(scene);
+    let button = json!({"element": seen.element("button \"Count\""), "screenshot": true});
+    let after = rig.ours.act("desktop_click", &seen, button);
+    assert!(after.has_picture() && after.text().contains(&counted(scene)), "{}", after.text());
+    after.took
+}
+
+/// Waits for the app's one click, and gives the text of its counter.
+fn counted(scene: &Scene) -> String {
+    scene.app().wait_for(json!({"event": "clicked"}));
+    scene.app().events().only("clicked");
+    format!("Count: {}", scene.app().state()["count"])
 }
 
 /// The app describes no controls, so that neither side can put the text in by another way.

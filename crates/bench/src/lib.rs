@@ -8,6 +8,7 @@ mod floor;
 mod input;
 mod inspect;
 mod jobs;
+mod relay;
 mod rig;
 mod samples;
 mod scale;
@@ -26,7 +27,7 @@ use rig::Programs;
 
 type Part = (&'static str, fn(&Programs));
 
-const PARTS: [Part; 14] = [
+const PARTS: [Part; 15] = [
     ("inspect", inspect::run),
     ("jobs", jobs::run),
     ("steps", steps::run),
@@ -41,6 +42,7 @@ const PARTS: [Part; 14] = [
     ("scale", scale::run),
     ("memory", upkeep::memory),
     ("bystander", upkeep::bystander),
+    ("relay", relay::run),
 ];
 const USUAL_ROUNDS: usize = 20;
 

@@ -17,6 +17,8 @@ pub struct App {
     /// Since when and until when the relay answers the app's frames.
     drawing: Option<(Instant, Instant)>,
     turn: u64,
+    /// The person has come to the app of their own accord since the latest action.
+    is_chosen: bool,
     notices: Vec<Notice>,
 }
 
@@ -31,6 +33,8 @@ struct Takeover {
     is_acting: bool,
     /// There has been an action, and not only reads.
     has_acted: bool,
+    /// The windows that showed as it began. Only the person can give them the focus meanwhile.
+    shown: Vec<WindowNumber>,
 }
 
 impl App {
@@ -40,8 +44,9 @@ impl App {
 
     pub fn windows(&self, pid: u32) -> impl Iterator<Item = Window> {
         let (turn, has_person) = (self.turn, self.has_person());
+        let is_chosen = self.is_chosen && has_person;
         let windows = self.connections.iter().flat_map(Connection::windows);
-        windows.map(move |window| Window { pid, turn, has_person, ..window })
+        windows.map(move |window| Window { pid, turn, has_person, is_chosen, ..window })
     }
 
     fn has_person(&self) -> bool {
@@ -72,9 +77,16 @@ impl App {
             match self.connections.get_mut(index).map(|it| it.step(side, mode)) {
                 Some(Ok(Step::Passed)) => {}
                 Some(Ok(Step::Person(event))) => {
+                    let takeover = self.takeover.as_ref().filter(|_| !self.has_person());
+                    let shown = takeover.map(|it| it.shown.clone()).unwrap_or_default();
                     self.return_to_person();
                     if let Some(connection) = self.connections.get_mut(index) {
                         connection.pass_event(event, Mode::default());
+                        // A click may come before the focus that it brings.
+                        self.is_chosen |= match connection.has_real_focus() {
+                            true => shown.iter().any(|it| connection.has_real_focus_in(*it)),
+                            false => !shown.is_empty(),
+                        };
                     }
                 }
                 Some(Ok(Step::Idle)) => break,
@@ -198,6 +210,7 @@ impl App {
         connections.find(|it| it.has_window(window)).ok_or(Refusal::Gone)?.ensure_takes(events)?;
         let takeover = self.take_over(host, window, now);
         (takeover.is_acting, takeover.has_acted) = (true, true);
+        self.is_chosen = false;
         for connection in self.connections.iter_mut().filter(|it| it.has_window(window)) {
             events.iter().for_each(|event| connection.send(window, event));
         }
@@ -213,10 +226,16 @@ impl App {
         for connection in &mut self.connections {
             has_moved |= connection.focus(window);
         }
-        let (focused_at, last_word) = (now, now);
-        let fresh =
-            Takeover { host, window, focused_at, last_word, is_acting: false, has_acted: false };
-        let takeover = self.takeover.get_or_insert(fresh);
+        let shown = self.connections.iter().flat_map(Connection::windows).filter(|it| !it.is_held);
+        let takeover = self.takeover.get_or_insert_with(|| Takeover {
+            host,
+            window,
+            focused_at: now,
+            last_word: now,
+            is_acting: false,
+            has_acted: false,
+            shown: shown.map(|it| it.number).collect(),
+        });
         (takeover.host, takeover.window, takeover.last_word) = (host, window, now);
         if has_moved {
             takeover.focused_at = now;

@@ -120,11 +120,6 @@ impl Desk {
         Self { binary, _services: services, session, home }
     }
 
-    /// Uses another `desktop-tools` from now on.
-    pub fn use_program(&mut self, binary: PathBuf) {
-        self.binary = binary;
-    }
-
     /// Sets a variable for all that is started from now on.
     pub fn set_variable(&mut self, name: &'static str, value: impl ToString) {
         self.home.variables.push((name, value.to_string()));
@@ -153,6 +148,12 @@ impl Desk {
     /// The live processes that were started on this desktop, directly or not.
     pub fn processes(&self) -> Vec<u32> {
         self.home.processes()
+    }
+
+    /// The pids of the desktop's Wayland relays.
+    pub fn relays(&self) -> Vec<u32> {
+        let name = |pid| std::fs::read_to_string(format!("/proc/{pid}/comm")).unwrap_or_default();
+        self.processes().into_iter().filter(|pid| name(*pid) == "wayland-relay\n").collect()
     }
 
     /// A command that runs on this desktop. Its standard error goes to the desktop's log.

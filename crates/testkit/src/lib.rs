@@ -49,10 +49,16 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The Wayland compositor under test, which `TEST_COMPOSITOR` names, such as sway.
 pub fn compositor() -> Option<String> {
-    std::env::var("TEST_COMPOSITOR").ok()
+    COMPOSITOR.get().map(String::from).or_else(|| std::env::var("TEST_COMPOSITOR").ok())
+}
+
+/// Has the desktops that this thread starts from now on run that compositor, or the usual one.
+pub fn use_compositor(name: Option<&'static str>) {
+    COMPOSITOR.set(name);
 }
 
 thread_local! {
+    static COMPOSITOR: Cell<Option<&'static str>> = const { Cell::new(None) };
     static IS_WITHOUT_RELAYS: Cell<bool> = const { Cell::new(false) };
 }
 

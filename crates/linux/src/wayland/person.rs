@@ -10,7 +10,8 @@ use crate::apps;
 
 impl Person for Wayland {
     fn person_input(&self) -> Result<PersonInput> {
-        self.compositor.person_input(self.new_windows.is_seat_borrowed())
+        let input = self.compositor.person_input(self.new_windows.is_seat_borrowed())?;
+        Ok(PersonInput { has_chosen_focus: self.last_scene.is_focus_chosen(), ..input })
     }
 
     fn focus_holder(&self) -> Result<Option<FocusHolder>> {
@@ -32,7 +33,7 @@ impl Person for Wayland {
             // The windows come in the order in which they last had the focus.
             None => scene.surfaces.iter().find(|it| scene.is_unplaced && it.pid == 0),
         };
-        match surface.filter(|it| !scene.is_grabbed).filter(|it| it.pid != 0 || !it.is_minimized) {
+        match surface.filter(|_| !scene.is_grabbed).filter(|it| it.pid != 0 || !it.is_minimized) {
             Some(surface) => self.activate(surface),
             None => Ok(false),
         }

@@ -33,6 +33,12 @@ impl LastScene {
         self.0.lock().surface(id).is_some_and(|surface| surface.is_x11)
     }
 
+    /// Whether a relay has seen the person turn to the window that has the focus.
+    pub fn is_focus_chosen(&self) -> bool {
+        let scene = self.0.lock();
+        scene.focused().and_then(|it| it.relayed.as_ref()).is_some_and(|it| it.window.is_chosen)
+    }
+
     pub fn relayed(&self, id: WindowId) -> Option<Relayed> {
         self.0.lock().surface(id)?.relayed.clone()
     }

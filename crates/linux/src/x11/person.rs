@@ -158,6 +158,7 @@ impl X11 {
         Ok(PersonInput {
             last_key: recent.keys.values().max().copied(),
             last_pointer: recent.pointer.max(Some(watched_since)),
+            has_chosen_focus: false,
             last_choice: shortcuts
                 .max()
                 .copied()

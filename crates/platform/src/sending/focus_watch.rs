@@ -138,6 +138,7 @@ impl FocusWatch {
         let is_wanted = !is_same_theft
             && usurping.iter().chain(raised).any(|one| self.is_their_choice(*one, now));
         let is_wanted = is_wanted
+            || (usurper.is_some() && now.input.has_chosen_focus)
             || (usurper.is_some_and(|app| app.window.is_none()) && self.has_just_chosen(now));
         let their_window = now.window(theirs.window);
         let is_gone = theirs.window.is_some()
@@ -164,6 +165,7 @@ impl FocusWatch {
         let is_stray = theirs.id != entered
             && theirs.presence == Presence::Shown
             && theirs.blocked_by.is_none()
+            && !now.input.has_chosen_focus
             && now.window(Some(entered)).is_some_and(|window| (self.suspect)(window))
             && (self.usurper == Some(entered) || !self.is_their_choice(entered, now));
         is_stray.then_some(theirs.id)

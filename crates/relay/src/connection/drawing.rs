@@ -20,7 +20,8 @@ pub struct Drawing {
     busy: HashSet<Id>,
     /// Those of them that were replaced, each with the time at which we release it.
     replaced: Vec<(Id, Instant)>,
-    /// The buffers that we have released before the compositor did.
+    /// The buffers that we have ever released before the compositor did. Its releases of them may
+    /// outnumber the app's uses, and GTK 4 crashes at one too many.
     released_early: HashSet<Id>,
 }
 
@@ -38,14 +39,17 @@ impl Connection {
             ("wl_surface", "attach") => {
                 drawing.forget(first);
                 if !self.windows.is_held_surface(id) {
-                    drawing.busy.insert(first);
+                    drawing.hand_over(first);
                 }
             }
             ("wl_surface", "commit") if mode.answers_frames => {
                 let replaced = self.surfaces.all.get(&id).and_then(|it| it.replaced);
                 replaced.into_iter().for_each(|buffer| self.release_soon(buffer));
             }
-            ("wl_buffer", "destroy") => drawing.forget(id),
+            ("wl_buffer", "destroy") => {
+                drawing.forget(id);
+                drawing.released_early.remove(&id);
+            }
             // It would wait for a refresh that a covered window does not get.
             ("wp_fifo_v1", "wait_barrier") => return Verdict::keep_if(mode.answers_frames),
             _ => {}
@@ -59,9 +63,9 @@ impl Connection {
             ("wl_display", "delete_id") => self.drawing.callbacks.retain(|it| *it != event.word(0)),
             ("wl_callback", "done") => self.drawing.callbacks.retain(|it| *it != event.object),
             ("wl_buffer", "release") => {
-                let is_late = self.drawing.released_early.contains(&event.object);
-                self.drawing.forget(event.object);
-                return Verdict::keep_if(is_late);
+                let is_awaited = self.drawing.forget(event.object);
+                let may_be_late = self.drawing.released_early.contains(&event.object);
+                return Verdict::keep_if(may_be_late && !is_awaited);
             }
             ("zwp_linux_buffer_params_v1", "created") => {
                 self.surfaces.add_requested(event.object, event.word(0));
@@ -116,9 +120,15 @@ impl Connection {
 }
 
 impl Drawing {
-    fn forget(&mut self, buffer: Id) {
-        self.busy.remove(&buffer);
-        self.released_early.remove(&buffer);
+    /// Records that the compositor has been given the buffer.
+    pub(super) fn hand_over(&mut self, buffer: Id) {
+        self.busy.insert(buffer);
+    }
+
+    /// Says whether the app was waiting for the buffer's release.
+    fn forget(&mut self, buffer: Id) -> bool {
+        let was_replaced = self.replaced.iter().any(|it| it.0 == buffer);
         self.replaced.retain(|it| it.0 != buffer);
+        self.busy.remove(&buffer) || was_replaced
     }
 }

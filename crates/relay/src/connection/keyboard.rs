@@ -32,6 +32,10 @@ impl Connection {
         self.keyboard.real_focus.is_some()
     }
 
+    pub fn has_real_focus_in(&self, window: WindowNumber) -> bool {
+        self.windows.numbered(window).is_some_and(|it| Some(it.surface) == self.keyboard.real_focus)
+    }
+
     pub(super) fn has_keyboard(&self) -> bool {
         self.keyboard.devices.values().any(Option::is_some)
     }

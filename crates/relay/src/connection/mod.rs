@@ -195,7 +195,7 @@ impl Connection {
             Connection::on_pointer_request,
             Connection::on_selection_request,
             Connection::on_drag_request,
-            Connection::on_pong,
+            Connection::on_receipt_request,
             Connection::on_seat_request,
         ];
         self.add_new_object(&request, object)?;
@@ -327,13 +327,14 @@ impl Connection {
     }
 
     pub fn pass_event(&mut self, event: Named, mode: Mode) {
-        const PARTS: [Handler; 6] = [
+        const PARTS: [Handler; 7] = [
             Connection::on_window_event,
             Connection::on_popup_event,
             Connection::on_drawing_event,
             Connection::on_keyboard_event,
             Connection::on_pointer_event,
             Connection::on_selection_event,
+            Connection::on_receipt_event,
         ];
         let (id, description) = (event.object, event.description);
         if self.judge(&PARTS, &event, mode) == Verdict::Pass {

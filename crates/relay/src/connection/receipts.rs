@@ -1,9 +1,13 @@
 //! Receipts. An app answers a ping only after the events before it.
+//!
+//! Qt 5 acts on a change of focus only after a round trip to the compositor, so a ping waits for the
+//! round trips that are under way.
 
 use std::collections::VecDeque;
 
 use super::{Connection, Mode, Named, Verdict};
 use crate::control::{Answer, Refusal, WindowNumber};
+use crate::objects::Id;
 use crate::relay::{Caller, Notice};
 use crate::wire::Argument;
 
@@ -14,6 +18,8 @@ const MOST_UNANSWERED: usize = 256;
 pub struct Pings {
     unanswered: VecDeque<(u32, Caller)>,
     sent: u32,
+    /// The callback of each round trip, with the `xdg_wm_base` and serial of the pings that follow it.
+    round_trips: Vec<(Id, Vec<(Id, u32)>)>,
 }
 
 impl Connection {
@@ -30,11 +36,28 @@ impl Connection {
         // Compositors count their serials up from 0, and we count down.
         let serial = self.pings.sent.wrapping_neg();
         self.pings.unanswered.push_back((serial, caller));
-        self.emit(base, "ping", vec![Argument::Word(serial)]);
+        match self.pings.round_trips.last_mut() {
+            Some((_, following)) => following.push((base, serial)),
+            None => self.emit(base, "ping", vec![Argument::Word(serial)]),
+        }
         None
     }
 
-    pub(super) fn on_pong(&mut self, request: &Named, _: Mode) -> Verdict {
+    /// A callback's id is deleted right after its answer.
+    pub(super) fn on_receipt_event(&mut self, event: &Named, _: Mode) -> Verdict {
+        if event.names() == ("wl_display", "delete_id") {
+            let ended = self.pings.round_trips.extract_if(.., |it| it.0 == event.word(0));
+            for (base, serial) in Vec::from_iter(ended.flat_map(|it| it.1)) {
+                self.emit(base, "ping", vec![Argument::Word(serial)]);
+            }
+        }
+        Verdict::Pass
+    }
+
+    pub(super) fn on_receipt_request(&mut self, request: &Named, _: Mode) -> Verdict {
+        if request.names() == ("wl_display", "sync") {
+            self.pings.round_trips.push((request.word(0), Vec::new()));
+        }
         if request.names() != ("xdg_wm_base", "pong") {
             return Verdict::Pass;
         }

@@ -257,6 +257,7 @@ impl Connection {
 
     fn attach_latest(&mut self, surface: Id) {
         let buffer = self.surfaces.all.get(&surface).and_then(|it| it.current.buffer_id());
+        buffer.into_iter().for_each(|it| self.drawing.hand_over(it));
         let [x, y] = [0, 0].map(Argument::Word);
         self.request(surface, "attach", vec![Argument::Object(buffer.unwrap_or(0)), x, y]);
         self.request(surface, "damage", [0, 0, i32::MAX, i32::MAX].map(Argument::int).into());

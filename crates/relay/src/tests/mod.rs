@@ -7,8 +7,8 @@ mod rig;
 
 use std::os::unix::fs::MetadataExt;
 
-use self::rig::{APP_KEYBOARD, BUFFER, Rig, SHELL, SURFACE, TOPLEVEL, file, words};
-use crate::control::{Answer, Event, HOLD_LIMIT, LINGER, Refusal, WindowRequest};
+use self::rig::{APP_KEYBOARD, BUFFER, POOL, Rig, SHELL, SURFACE, TOPLEVEL, file, words};
+use crate::control::{Answer, Event, HOLD_LIMIT, LINGER, Refusal, Request, WindowRequest};
 use crate::wire::Argument::{self, File, NewId, Object, Word};
 
 #[test]
@@ -112,4 +112,32 @@ fn an_app_that_reads_nothing_is_sent_no_more() {
     assert!((0..1000).any(|_| rig.input(moves.clone()) == Err(Refusal::Behind)));
     while !rig.events().is_empty() {}
     assert_eq!(rig.input(moves), Ok(Answer::Done));
+}
+
+#[test]
+fn a_slow_compositors_releases_never_outnumber_the_uses_of_a_buffer() {
+    let (mut rig, other) = (Rig::new(), TOPLEVEL + 1);
+    let buffer = [NewId(other)].into_iter().chain(words([0, 100, 80, 400, 0]));
+    rig.app.say(POOL, "create_buffer", buffer.collect());
+    rig.ask(WindowRequest::Draw).unwrap();
+    rig.draw(SURFACE, other);
+    rig.turn();
+    rig.pass(HOLD_LIMIT);
+    assert_eq!(rig::names(&rig.events()), ["release"]);
+    rig.draw(SURFACE, BUFFER);
+    rig.requests();
+    (0..2).for_each(|_| rig.compositor.say(BUFFER, "release", Vec::new()));
+    assert_eq!(rig.events().iter().filter(|it| it.1.object == BUFFER).count(), 1);
+}
+
+#[test]
+fn a_ping_follows_the_answer_to_the_apps_round_trip() {
+    let (mut rig, callback) = (Rig::new(), TOPLEVEL + 1);
+    rig.app.say(1, "sync", vec![NewId(callback)]);
+    rig.requests();
+    assert_eq!(rig.call(Request::Window(rig.window, WindowRequest::Ping)), None);
+    assert_eq!(rig::names(&rig.events()), [""; 0]);
+    rig.compositor.say(callback, "done", vec![Word(0)]);
+    rig.compositor.say(1, "delete_id", vec![Word(callback)]);
+    assert_eq!(rig::names(&rig.events()), ["done", "ping", "delete_id"]);
 }

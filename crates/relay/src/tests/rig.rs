@@ -22,6 +22,7 @@ use crate::{interfaces, packet};
 const COMPOSITOR: u32 = 3;
 const BASE: u32 = 4;
 pub const APP_KEYBOARD: u32 = 8;
+pub const POOL: u32 = 11;
 pub const BUFFER: u32 = 12;
 pub const SURFACE: u32 = 13;
 pub const SHELL: u32 = 14;
@@ -147,9 +148,9 @@ impl Rig {
         rig.app.say(seat, "get_keyboard", vec![NewId(APP_KEYBOARD)]);
         rig.app.say(seat, "get_pointer", vec![NewId(9)]);
         rig.app.say(manager, "get_data_device", vec![NewId(10), Object(seat)]);
-        rig.app.say(shm, "create_pool", vec![NewId(11), File(file()), Word(32_000)]);
+        rig.app.say(shm, "create_pool", vec![NewId(POOL), File(file()), Word(32_000)]);
         rig.app.say(
-            11,
+            POOL,
             "create_buffer",
             [NewId(BUFFER)].into_iter().chain(words([0, 100, 80, 400, 0])).collect(),
         );

@@ -29,6 +29,11 @@ pub(super) fn check(cell: &Cell, column: Column) {
         Column::Scroll => {
             let wheel =
                 testkit::merged(on_canvas(&seen), json!({"direction": "down", "amount": 1}));
+            if cell.claim == "foreground" && testkit::is_on("kwin") {
+                let wheel = testkit::merged(wheel, json!({"foreground": true}));
+                stage.agent.act("scroll", &seen, wheel).unknown();
+                return stage.person.assert_restored();
+            }
             cell.deliver("scroll", &seen, wheel);
             let events = app.events();
             let notches = if cell.claim == "twice, pointer" { 2 } else { 1 };

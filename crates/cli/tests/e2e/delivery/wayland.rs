@@ -64,6 +64,11 @@ fn xwayland_row(toolkit: Toolkit) {
     ] {
         desk.set_variable(name, value);
     }
+    // A login session names the accessibility bus there, without which Qt 5 may not join it.
+    let bus = format!("unix:path={}/at-spi/bus", desk.variable("XDG_RUNTIME_DIR"));
+    let mut xprop = desk.command("xprop");
+    xprop.args(["-root", "-format", "AT_SPI_BUS", "8s", "-set", "AT_SPI_BUS", &bus]);
+    assert!(xprop.status().unwrap().success());
     let app = desk.app(toolkit);
     desk.set_variable("WAYLAND_DISPLAY", display);
     desk.set_variable("GDK_BACKEND", "wayland");

@@ -13,14 +13,6 @@ use super::on_wayland;
 use crate::sights::find_window;
 use crate::stage::{Stage, across_canvas, chords};
 
-/// The pids of the desktop's relays.
-fn relays(desk: &Desk) -> Vec<u32> {
-    let is_relay = |pid: &u32| {
-        fs::read_to_string(format!("/proc/{pid}/comm")).is_ok_and(|it| it == "wayland-relay\n")
-    };
-    desk.processes().into_iter().filter(is_relay).collect()
-}
-
 fn signal(pid: u32, signal: Signal) {
     kill_process(Pid::from_raw(pid as i32).unwrap(), signal).unwrap();
 }
@@ -56,7 +48,7 @@ fn launch_uses_a_relay_unless_it_activates_or_that_is_turned_off() {
     assert!(!takes_keys("Activated", true));
     assert_eq!(set("OFF"), b"off\n");
     assert!(!takes_keys("Turned off", false));
-    assert_eq!(relays(&desk).len(), 1);
+    assert_eq!(desk.relays().len(), 1);
     assert_eq!(set("on"), b"on\n");
     assert!(takes_keys("Turned on", false));
 }
@@ -68,7 +60,7 @@ fn wrap_becomes_the_command_and_its_relay_ends_after_it() {
         |words: &[&str]| desk.product(&[&["wrap", "--"], words].concat()).status().unwrap().code();
     assert_eq!(status(&["sh", "-c", "exit 7"]), Some(7));
     assert_eq!(status(&["no such program"]), Some(127));
-    until("the relays have ended", || relays(&desk).is_empty());
+    until("the relays have ended", || desk.relays().is_empty());
     let left = fs::read_dir(desk.variable("XDG_RUNTIME_DIR")).unwrap().flatten();
     assert_eq!(left.filter(|it| it.file_name().to_string_lossy().contains("relay")).count(), 0);
 }
@@ -89,7 +81,7 @@ fn only_our_host_can_command_it() {
     let compositor = PathBuf::from(stage.desk.variable("XDG_RUNTIME_DIR"))
         .join(stage.desk.variable("WAYLAND_DISPLAY"));
     let socket =
-        relay::packet::connect(&relay::paths::control(&compositor, relays(&stage.desk)[0]))
+        relay::packet::connect(&relay::paths::control(&compositor, stage.desk.relays()[0]))
             .unwrap();
     let list = json!({"version": 1, "id": 1, "request": "list"}).to_string();
     let _ = relay::packet::send(&socket, list.as_bytes(), &[] as &[fs::File]);
@@ -267,9 +259,9 @@ fn the_app_outlives_200_hosts() {
 
 /// Kills, freezes or upgrades the host in the midst of a held key, a drag or a text.
 fn outlive_hosts(rounds: usize) {
-    let mut desk = crate::desk();
     // An upgrade replaces these files, and the relay starts from them too.
-    let (folder, built) = (desk.folder().to_owned(), PathBuf::from(crate::BINARY));
+    let (prefix, built) = (tempfile::tempdir().unwrap(), PathBuf::from(crate::BINARY));
+    let folder = prefix.path();
     let install = || {
         for name in ["desktop-tools", "desktop-tools-relay"] {
             fs::copy(built.with_file_name(name), folder.join("new")).unwrap();
@@ -277,10 +269,9 @@ fn outlive_hosts(rounds: usize) {
         }
     };
     install();
-    desk.use_program(folder.join("desktop-tools"));
-    let mut stage = Stage::on(desk, Toolkit::Gtk3, &[]);
+    let mut stage = Stage::on(Desk::new(folder.join("desktop-tools")), Toolkit::Gtk3, &[]);
     stage.edit("name", "kept");
-    let relay = relays(&stage.desk);
+    let relay = stage.desk.relays();
     for round in 0..rounds {
         println!("Round {round}");
         stage.edit("notes", "");
@@ -326,6 +317,6 @@ fn outlive_hosts(rounds: usize) {
         stage.restart_host();
         stage.agent = stage.desk.agent();
     }
-    assert_eq!(relays(&stage.desk), relay);
+    assert_eq!(stage.desk.relays(), relay);
     stage.act_on("click", "Count", json!({})).completed();
 }

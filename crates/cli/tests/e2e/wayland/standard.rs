@@ -10,7 +10,7 @@ use testkit::{
 
 use super::{in_background, in_foreground, on_wayland};
 use crate::shell::feed;
-use crate::stage::{Stage, chords};
+use crate::stage::{Stage, across_canvas, assert_stroke, chords};
 use crate::trust::off_limits::assert_blind_and_still;
 
 /// The app's first row in the list of windows. The host has other ids for windows than the harness.
@@ -98,6 +98,22 @@ fn keys_reach_a_covered_window_and_the_focus_comes_back(toolkit: Toolkit) {
     let reply = stage.agent.act("click", &look(&stage, &stage.app), in_foreground(double));
     assert_eq!(reply.outcome(), "refused", "{reply}");
     stage.person.assert_restored();
+}
+
+on_wayland!(relayed an_app_behind_a_relay_takes_input_in_the_background: Gtk3, Gtk4, Qt6, Chromium);
+fn an_app_behind_a_relay_takes_input_in_the_background(toolkit: Toolkit) {
+    let mut stage = Stage::new(toolkit);
+    stage.edit("notes", "");
+    stage.person.start_typing(Rhythm::Steady, false);
+    let (agent, app, text) = (&stage.agent, &stage.app, "Zoë 世界 42");
+    agent.act("insert", &look(&stage, app), json!({"text": text, "route": "type"})).completed();
+    assert_eq!(app.state()["notes"], text);
+    app.events();
+    let seen = look(&stage, app);
+    assert!(seen.picture().share_of(Picture::COVER) < 0.001);
+    agent.act("drag", &seen, across_canvas(&seen, json!({}))).completed();
+    assert_stroke(app, &app.events(), (0.25, 0.25), (0.75, 0.75));
+    stage.person.assert_undisturbed();
 }
 
 on_wayland!(a_covered_window_has_a_picture_where_the_compositor_offers_one: Gtk3, Gtk4, Adwaita, Qt6);

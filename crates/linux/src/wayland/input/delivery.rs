@@ -47,7 +47,9 @@ impl<'a> SeatSender<'a> {
                 self.click(aim.point, &press_and_release(button).repeat(count.into()), modifiers)
             }
             Action::Wheel { aim, button, steps } => {
-                let needs_notches = Toolkit::of(self.window.app.process).input.needs_wheel_notches;
+                // Xwayland makes a distance of it, whose first report X11 apps take for the start.
+                let needs_notches = Toolkit::of(self.window.app.process).input.needs_wheel_notches
+                    || self.wayland.last_scene.is_x11(self.window.id);
                 self.is_certain = self.borrowed.devices.has_notches() || !needs_notches;
                 self.click(aim.point, &vec![wheel(button); steps.into()], &[])
             }

@@ -138,3 +138,11 @@ fn a_key_that_strays_into_the_suspect_is_routed_to_their_window() {
     let routes = [NEW_DIALOG, THEIRS, OTHER].map(|entered| watch().route_key(entered, &now));
     assert_eq!(routes, [Some(THEIRS), None, None]);
 }
+
+#[test]
+fn a_focus_that_is_known_to_be_chosen_stays_even_in_a_new_window() {
+    let mut now = desktop(&[NEW_DIALOG, SUSPECTS, THEIRS], Choice::Unknown);
+    assert_eq!(watch().judge(&now), back());
+    now.input.has_chosen_focus = true;
+    assert_eq!(watch().judge(&now), Verdict::End);
+}
