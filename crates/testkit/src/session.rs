@@ -91,6 +91,11 @@ pub trait Session: Send + Sync {
         keys.iter().rev().for_each(|key| self.set_key(*key, false));
     }
 
+    /// Presses and releases a key so quickly that it cannot repeat, however slow the desktop is.
+    fn strike(&self, key: Key) {
+        self.press(&[key]);
+    }
+
     fn click(&self, x: i32, y: i32) {
         self.move_pointer(x, y);
         self.set_button(Button::Left, true);

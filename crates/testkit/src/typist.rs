@@ -55,7 +55,7 @@ impl Typist {
             count += 1;
             let (key, letter) =
                 if count.count_ones() % 2 == 0 { (Key::K, 'k') } else { (Key::Y, 'y') };
-            session.press(&[key]);
+            session.strike(key);
             record.push(letter);
             if moves_pointer {
                 let (x, y) = session.resting_place();

@@ -129,6 +129,7 @@ impl Virtual {
                 code,
                 if down { ButtonState::Pressed } else { ButtonState::Released },
             ),
+            Input::Stroke(code) => [1, 0].into_iter().for_each(|it| self.keyboard.key(0, code, it)),
             Input::Key(code, down) => {
                 let mask = [(42, 1), (29, 4), (56, 8)]
                     .into_iter()
@@ -160,6 +161,7 @@ impl Fake {
         match input {
             Input::Move(x, y) => self.1.pointer_motion_absolute(x.into(), y.into()),
             Input::Button(code, down) => self.1.button(code, down.into()),
+            Input::Stroke(code) => [1, 0].into_iter().for_each(|it| self.1.keyboard_key(code, it)),
             Input::Key(code, down) => self.1.keyboard_key(code, down.into()),
         }
         self.0.sync();

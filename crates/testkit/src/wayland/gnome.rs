@@ -155,6 +155,9 @@ impl Compositor for Gnome {
             Input::Key(code, down) => {
                 format!("test.keyboard.notify_key(0, {code}, {})", u8::from(down))
             }
+            Input::Stroke(code) => {
+                format!("[1, 0].forEach(down => test.keyboard.notify_key(0, {code}, down))")
+            }
             Input::Button(code, down) => {
                 let button = if code == 0x110 { 1 } else { 3 };
                 format!("test.pointer.notify_button(0, {button}, {})", u8::from(down))

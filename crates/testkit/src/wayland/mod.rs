@@ -51,6 +51,8 @@ enum Input {
     Move(i32, i32),
     /// A key by the kernel's number, and whether it goes down.
     Key(u32, bool),
+    /// A press and its release, without a wait between them.
+    Stroke(u32),
     Button(u32, bool),
 }
 
@@ -196,6 +198,10 @@ impl Session for Wayland {
 
     fn set_key(&self, key: Key, down: bool) {
         self.0.lock().input(Input::Key(u32::from(crate::x11::key_code(key)) - 8, down));
+    }
+
+    fn strike(&self, key: Key) {
+        self.0.lock().input(Input::Stroke(u32::from(crate::x11::key_code(key)) - 8));
     }
 
     fn set_button(&self, button: Button, down: bool) {

@@ -238,8 +238,10 @@ fn the_persons_click_ends_a_drag() {
 
 on_wayland!(relayed a_point_lands_on_a_scaled_display: Gtk3, Qt6, Chromium);
 fn a_point_lands_on_a_scaled_display(toolkit: Toolkit) {
-    let desk = Desk::with_screen(crate::BINARY, 2560, 1600);
-    desk.session.set_scale(2.0);
+    // A wider KWin would have two displays.
+    let (width, height) = if testkit::is_on("kwin") { (1920, 1200) } else { (2560, 1600) };
+    let desk = Desk::with_screen(crate::BINARY, width, height);
+    desk.session.set_scale(f64::from(width) / 1280.0);
     let stage = Stage::on(desk, toolkit, &[]);
     stage.act_on_canvas("click", json!({})).completed();
     crate::stage::assert_stroke(&stage.app, &stage.app.events(), (0.25, 0.25), (0.25, 0.25));

@@ -74,7 +74,9 @@ impl RelaySender<'_> {
                     is_upright: matches!(button, 4 | 5),
                     is_back: matches!(button, 4 | 6),
                 };
-                self.at_point(aim.point, vec![notch; steps.into()], &[])
+                // Firefox scrolls at the last point that it has handled, and reads the wheel first.
+                self.deliver(vec![self.move_to(aim.point)])
+                    .and_then(|()| self.at_point(aim.point, vec![notch; steps.into()], &[]))
             }
             Action::Drag { onto: Some(onto), .. } if onto.id != self.window.id => {
                 let message = "A drag to another window needs the person's pointer, and they cannot see this one.";
