@@ -145,7 +145,11 @@ impl Connection {
     pub(super) fn set_button(&mut self, code: u32, down: bool) {
         let is_change =
             |ours: &&mut Ours| BUTTONS.contains(&code) && ours.down.contains(&code) != down;
-        let Some(ours) = self.pointer.ours.as_mut().filter(is_change) else { return };
+        // A press beside the window reaches nothing.
+        let reaches = |ours: &&mut Ours| ours.spot.is_some() || !down;
+        let Some(ours) = self.pointer.ours.as_mut().filter(is_change).filter(reaches) else {
+            return;
+        };
         ours.down.retain(|it| *it != code);
         ours.down.extend(down.then_some(code));
         let (serial, is_inside) = (self.serial, ours.spot.is_some());
