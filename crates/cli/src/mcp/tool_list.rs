@@ -5,6 +5,10 @@ use rmcp::model::{self, ToolAnnotations};
 
 /// The tools of the main loop.
 const CORE: [&str; 8] = ["windows", "inspect", "wait", "steps", "launch", "click", "type", "key"];
+/// The tools whose text can pass 25,000 tokens.
+const LONG_RESULTS: [&str; 2] = ["read", "clipboard_read"];
+/// In characters. It is the most that Claude Code allows.
+const LONGEST_RESULT: u32 = 500_000;
 /// Arguments that a step does without, or that every action has.
 const UNLISTED: [&str; 11] = [
     "snapshot",
@@ -63,5 +67,12 @@ fn listing(tool: &Tool, description: String) -> model::Tool {
         true => annotations.idempotent(true).open_world(false),
         false => annotations.destructive(true),
     };
-    model::Tool::new(tool.name, description, tool.listed_schema()).annotate(annotations)
+    let listed =
+        model::Tool::new(tool.name, description, tool.listed_schema()).annotate(annotations);
+    if !LONG_RESULTS.contains(&tool.short_name()) {
+        return listed;
+    }
+    // Claude Code keeps a longer result from the model unless the tool announces it.
+    let size = ("anthropic/maxResultSizeChars".to_owned(), LONGEST_RESULT.into());
+    listed.with_meta(model::MetaObject(model::JsonObject::from_iter([size])))
 }

@@ -88,3 +88,12 @@ fn a_window_without_controls_always_gets_its_picture() {
     let seen = model.inspect_with(&stage.app, json!({"screenshot": false}));
     assert!(model.act("key", &seen, json!({"key": "f9"})).jpeg.is_some());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_a_models_picture_is_held_to_2000_pixels() {
+    let desk = testkit::Desk::with_screen(crate::BINARY, 2560, 800);
+    let (_host, largest) = (desk.host(), json!({"image_size": 4096}));
+    let width = |agent: Agent| agent.call("screen", largest.clone())["image"]["width"].clone();
+    assert_eq!([width(desk.model()), width(desk.agent())], [2000, 2560]);
+}

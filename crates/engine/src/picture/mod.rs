@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use platform::{Code, Error, Picture, Point, Rect, Result};
 use protocol::Image;
+use protocol::Rendering;
 use protocol::args::{PictureOptions, PicturePoint, Unit};
 use protocol::results::{PictureFacts, Size};
 
@@ -21,6 +22,9 @@ pub use self::file::ImageFile;
 pub use self::save::{check_destination, validate_destination};
 pub use self::zoom::{validate_zoom, zoomed};
 use crate::Call;
+
+/// Anthropic's API rejects a request with many images if a side of one is longer.
+const LONGEST_SIDE_FOR_MODELS: u32 = 2000;
 
 /// What a result gets from a captured picture: the facts about it, and any image to attach.
 pub struct Prepared {
@@ -37,12 +41,19 @@ pub fn prepare(
     options: &PictureOptions,
     attach: bool,
 ) -> Result<Prepared> {
-    let (size, image) =
-        attach.then(|| encode::jpeg(picture, options.image_size)).transpose()?.unzip();
+    let side = longest_side(call, options);
+    let (size, image) = attach.then(|| encode::jpeg(picture, side)).transpose()?.unzip();
     let recognized_text = options.ocr.then(|| recognize::text(call, picture, area)).transpose()?;
     // Last, so that a call that fails leaves no file.
     let saved = save::png(call, picture, area, options)?;
     Ok(Prepared { facts: PictureFacts { image: size, zoom: None, recognized_text, saved }, image })
+}
+
+/// The longest side that the call asks for, as far as its reader can take that.
+fn longest_side(call: &Call, options: &PictureOptions) -> Option<u32> {
+    let most =
+        if call.rendering == Rendering::Outline { LONGEST_SIDE_FOR_MODELS } else { u32::MAX };
+    options.image_size.map(|side| side.min(most))
 }
 
 /// An image to attach, of the usual size.

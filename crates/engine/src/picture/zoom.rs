@@ -37,7 +37,7 @@ pub fn zoomed(
     options: &PictureOptions,
     attach: bool,
 ) -> Result<(Prepared, Pixels)> {
-    let part = part(picture, zoom, options.image_size)?;
+    let part = part(picture, zoom, super::longest_side(call, options))?;
     let bgrx = rows(picture, part).flatten().copied().collect();
     let cropped = Picture { width: part.width as u32, height: part.height as u32, bgrx };
     let mut prepared =
