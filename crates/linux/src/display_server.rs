@@ -65,6 +65,10 @@ pub trait DisplayServer: Send + Sync {
     fn keeps_from_person(&self, _window: &Window, _mode: Mode) -> bool {
         false
     }
+    /// Whether the window's app has a popup open, where that is known without its place.
+    fn has_popup(&self, _window: &Window) -> Option<bool> {
+        None
+    }
     /// The `WAYLAND_DISPLAY` for an app that is about to start. None on X11.
     fn display_for_app(&self, _wants_relay: bool) -> Option<std::ffi::OsString> {
         None

@@ -156,6 +156,8 @@ pub struct Window {
     /// The width and height of its surface.
     pub size: (i32, i32),
     pub is_modal: bool,
+    /// Its connection has a menu, a list or a tooltip open.
+    pub has_popup: bool,
     /// The compositor does not show it yet.
     pub is_held: bool,
     /// A counter that rises whenever the person uses the app, or an action is cut short.

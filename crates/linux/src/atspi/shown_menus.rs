@@ -13,17 +13,23 @@ use super::reader::Reader;
 use super::roles::role_of;
 
 impl Atspi {
-    /// The items of each menu that the window's app has open, outermost first.
-    pub fn shown_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
+    /// The items of each menu that the window's app has open, outermost first. `has_popup` is what
+    /// the display server knows.
+    pub fn shown_menus(
+        &self,
+        window: &Window,
+        has_popup: Option<bool>,
+        stop: &StopToken,
+    ) -> Result<Vec<Vec<Node>>> {
         match self.reader(window, stop) {
             Err(error) if error.code == Code::NoAccessibilityTree => Ok(Vec::new()),
-            reader => reader?.shown_menus(),
+            reader => reader?.shown_menus(has_popup),
         }
     }
 }
 
 impl Reader<'_> {
-    fn shown_menus(&self) -> Result<Vec<Vec<Node>>> {
+    fn shown_menus(&self, has_popup: Option<bool>) -> Result<Vec<Vec<Node>>> {
         let mut holders = self.recently_shown()?;
         holders.reverse();
         for popup in self.other_top_levels()? {
@@ -35,11 +41,23 @@ impl Reader<'_> {
         if self.toolkit.menus.hang_in_window {
             holders.extend(self.holders_in_window()?);
         }
+        let menus = self.menus_among(&holders, has_popup)?;
+        // Firefox announces nothing when a list opens again on the same option.
+        match menus.is_empty() && has_popup == Some(true) && !self.toolkit.menus.hang_in_window {
+            true => self.menus_among(&self.holders_in_window()?, has_popup),
+            false => Ok(menus),
+        }
+    }
+
+    fn menus_among(&self, holders: &[Object], has_popup: Option<bool>) -> Result<Vec<Vec<Node>>> {
         let mut menus: Vec<Vec<Node>> = Vec::new();
-        for holder in &holders {
+        for holder in holders {
             let items = match self.facts_of(holder)?.filter(|facts| self.could_be_open(facts)) {
                 Some(facts) if role_of(&facts) == Role::Menu => self.items_if_shown(holder)?,
-                Some(facts) if self.is_list_of_options(holder, &facts)? => {
+                // Qt 5 goes on calling a closed list shown.
+                Some(facts)
+                    if has_popup != Some(false) && self.is_list_of_options(holder, &facts)? =>
+                {
                     self.options_in(holder, Vec::new())?
                 }
                 _ => continue,

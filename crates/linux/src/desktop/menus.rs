@@ -68,7 +68,7 @@ impl LinuxDesktop {
 
     fn popup_menus(&self, window: &Window, stop: &StopToken) -> Result<Vec<Vec<Node>>> {
         let Some(server) = self.server.popup_windows(window) else {
-            return self.atspi.shown_menus(window, stop);
+            return self.atspi.shown_menus(window, self.server.has_popup(window), stop);
         };
         let popups = server.popups(window.app.process.pid)?;
         let places: Vec<_> = popups.iter().map(|popup| popup.bounds).collect();

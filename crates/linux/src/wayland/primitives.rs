@@ -158,6 +158,10 @@ impl DisplayServer for Arc<Wayland> {
         Some(Wayland::display_for_app(self, wants_relay))
     }
 
+    fn has_popup(&self, window: &Window) -> Option<bool> {
+        self.last_scene.has_popup(window.id)
+    }
+
     fn popups_need_real_input(&self) -> bool {
         true
     }

@@ -39,6 +39,11 @@ impl LastScene {
         scene.focused().and_then(|it| it.relayed.as_ref()).is_some_and(|it| it.window.is_chosen)
     }
 
+    /// Whether that window's app has a popup open now. Only a relay knows.
+    pub fn has_popup(&self, id: WindowId) -> Option<bool> {
+        self.relayed(id).map(|it| it.has_popup())
+    }
+
     pub fn relayed(&self, id: WindowId) -> Option<Relayed> {
         self.0.lock().surface(id)?.relayed.clone()
     }

@@ -63,7 +63,7 @@ fn a_number_picks_one_of_two_equal_titles(toolkit: Toolkit) {
     // Only the second opens a dialog.
     choose("Twin #1").completed();
     stage.app.events().only("menu");
-    assert_eq!(stage.desk.session.window("Rename"), None);
+    assert!(!stage.agent.call("windows", json!({})).to_string().contains("Rename"));
     stage.act_on("click", "File", json!({"menu_path": ["Recent", "twin #2"]})).completed();
-    testkit::until("it asks", || stage.desk.session.window("Rename").is_some());
+    crate::sights::find_window(&stage.agent, "Rename");
 }

@@ -48,7 +48,8 @@ fn the_stop_key_ends_drags_on_every_host() {
     for foreground in [false, true] {
         let mut stage = Stage::new(Toolkit::USUAL);
         let (_second_host, guest) = stage.second_host();
-        let other = stage.add(PLAIN, "Another app");
+        let other =
+            stage.add(if testkit::has_relays() { Toolkit::USUAL } else { PLAIN }, "Another app");
         let seen = guest.inspect(&other);
         // Two drags would take turns with the person's devices, which a button that stays put leaves alone.
         let hold = testkit::merged(crate::stage::on_canvas(&seen), json!({"duration_ms": 10_000}));
@@ -157,7 +158,9 @@ fn an_agent_cannot_type_the_command_and_its_answer_into_the_persons_terminal() {
     let window = find_window(&agent, "Own");
     let look = || agent.call("inspect", window.clone()).succeeded();
     let command = format!("{BINARY} agents allow ./second.py 2>asked; touch ended\n");
-    agent.act("insert", &look(), json!({"text": command + &"y\n".repeat(400)}));
+    let foreground = testkit::compositor().is_some();
+    let text = command + &"y\n".repeat(400);
+    agent.act("insert", &look(), json!({"text": text, "foreground": foreground}));
     let asked = || fs::read_to_string(desk.folder().join("asked")).unwrap_or_default();
     until("it asks", || asked().contains("[y/N]"));
     agent.act("insert", &look(), json!({"text": "y\n"})).refused("SELF_TARGET_REFUSED");

@@ -191,7 +191,7 @@ fn their_typing_is_noticed_while_an_app_keeps_the_screen_awake() {
 on_wayland!(a_key_that_a_killed_host_had_kept_reaches_their_window);
 fn a_key_that_a_killed_host_had_kept_reaches_their_window() {
     let mut stage = Stage::new(Toolkit::Gtk3);
-    stage.begin_long_drag(json!({"modifiers": []}));
+    stage.begin_long_drag(json!({"modifiers": [], "foreground": true}));
     stage.person.tap(Key::Y);
     // The host takes the key in before one of its next steps.
     for _ in 0..4 {

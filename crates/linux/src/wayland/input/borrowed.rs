@@ -95,7 +95,8 @@ impl Wayland {
                 .with_hint("Call desktop_focus first, which the person will see."));
         }
         let has_menu =
-            !self.atspi.shown_menus(window, stop)?.is_empty() || scene.popups().next().is_some();
+            !self.atspi.shown_menus(window, self.last_scene.has_popup(window.id), stop)?.is_empty()
+                || scene.popups().next().is_some();
         let mut devices = self.idle_devices(&scene, Some(pid))?;
         // A menu has the seat to itself, and would close if it lost it.
         let their_pointer = if has_menu { scene.pointer } else { devices.pointer(&scene)? };

@@ -51,6 +51,11 @@ impl Relayed {
         Request::Window(self.window.number, request)
     }
 
+    /// Whether the app has a popup open now.
+    pub fn has_popup(&self) -> bool {
+        self.link.windows().iter().any(|it| it.pid == self.window.pid && it.has_popup)
+    }
+
     pub fn ask(&self, request: WindowRequest, stop: &StopToken) -> Result<Answer> {
         self.link.call(self.request(request), None, stop)?.answer()
     }
