@@ -41,19 +41,16 @@ impl Reader<'_> {
         if self.toolkit.menus.hang_in_window {
             holders.extend(self.holders_in_window()?);
         }
-        let menus = self.menus_among(&holders, has_popup)?;
-        // Firefox announces nothing when a list opens again on the same option.
-        match menus.is_empty() && has_popup == Some(true) && !self.toolkit.menus.hang_in_window {
-            true => self.menus_among(&self.holders_in_window()?, has_popup),
-            false => Ok(menus),
-        }
-    }
-
-    fn menus_among(&self, holders: &[Object], has_popup: Option<bool>) -> Result<Vec<Vec<Node>>> {
         let mut menus: Vec<Vec<Node>> = Vec::new();
-        for holder in holders {
+        for holder in &holders {
             let items = match self.facts_of(holder)?.filter(|facts| self.could_be_open(facts)) {
-                Some(facts) if role_of(&facts) == Role::Menu => self.items_if_shown(holder)?,
+                Some(facts) if role_of(&facts) == Role::Menu => {
+                    let in_view = self.items_if_shown(holder)?;
+                    match !in_view.is_empty() && self.is_list_of_options(holder, &facts)? {
+                        true => self.options_in(holder, in_view)?,
+                        false => in_view,
+                    }
+                }
                 // Qt 5 goes on calling a closed list shown.
                 Some(facts)
                     if has_popup != Some(false) && self.is_list_of_options(holder, &facts)? =>

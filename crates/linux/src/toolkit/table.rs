@@ -438,7 +438,7 @@ const FIREFOX: Profile = Profile {
         ..BASE.tree
     },
     text: TextQuirks { counts_utf16: true, pads_wide_characters: true, ..BASE.text },
-    menus: MenuQuirks { picks_by_action: true, ..BASE.menus },
+    menus: MenuQuirks { picks_by_action: true, hang_in_window: true, ..BASE.menus },
     ..BASE
 };
 
