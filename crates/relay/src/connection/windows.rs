@@ -47,6 +47,8 @@ pub struct Toplevel {
     parent: Id,
     is_modal: bool,
     showing: Showing,
+    /// It was made at a time when new windows were held, and may be drawn long afterwards.
+    is_to_be_held: bool,
     /// The compositor's latest width, height and states for it.
     configuration: (u32, u32, Vec<u32>),
     configure_serial: Option<u32>,
@@ -159,13 +161,13 @@ impl Connection {
                 Verdict::keep_if(earlier == Some(serial))
             }
             _ => {
-                self.track_window(request);
+                self.track_window(request, mode);
                 Verdict::Pass
             }
         }
     }
 
-    fn track_window(&mut self, request: &Named) -> Option<()> {
+    fn track_window(&mut self, request: &Named, mode: Mode) -> Option<()> {
         let (windows, id, first) = (&mut self.windows, request.object, request.word(0));
         let text = || request.text(0).chars().take(LONGEST_TITLE).collect();
         match request.names() {
@@ -181,7 +183,9 @@ impl Connection {
             ("xdg_surface", "get_toplevel") => {
                 let surface = windows.shells.get(&id)?.surface;
                 let number = LAST_NUMBER.fetch_add(1, Ordering::Relaxed) + 1;
-                let window = Toplevel { number, shell: id, surface, ..Toplevel::default() };
+                let is_to_be_held = mode.holds_windows;
+                let window =
+                    Toplevel { number, shell: id, surface, is_to_be_held, ..Toplevel::default() };
                 windows.toplevels.insert(first, window);
             }
             ("xdg_toplevel", "set_title") => windows.toplevels.get_mut(&id)?.title = text(),
@@ -233,7 +237,9 @@ impl Connection {
         let is_held = window.is_held();
         if request.description.name == "attach" {
             let is_first = window.showing == Showing::NotDrawn && request.word(0) != 0;
-            if is_first && mode.holds_windows && !surface.has_fences {
+            let is_agents =
+                is_first && (std::mem::take(&mut window.is_to_be_held) || mode.holds_windows);
+            if is_agents && !surface.has_fences {
                 window.showing = Showing::Held;
             }
             return Some(Verdict::keep_if(window.is_held()));
@@ -266,6 +272,7 @@ impl Connection {
 
     /// Shows the held windows, oldest first, so that the newest dialog ends up in front.
     pub fn show_held_windows(&mut self) {
+        self.windows.toplevels.values_mut().for_each(|it| it.is_to_be_held = false);
         let held = self.windows.toplevels.values().filter(|it| it.showing == Showing::Held);
         let held: BTreeMap<_, _> = held.map(|it| (it.number, it.surface)).collect();
         for id in held.into_values() {

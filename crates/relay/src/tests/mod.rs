@@ -141,3 +141,14 @@ fn a_ping_follows_the_answer_to_the_apps_round_trip() {
     rig.compositor.say(1, "delete_id", vec![Word(callback)]);
     assert_eq!(rig::names(&rig.events()), ["done", "ping", "delete_id"]);
 }
+
+#[test]
+fn a_window_that_takes_long_to_draw_is_held_back_all_the_same() {
+    let mut rig = Rig::new();
+    rig.input(Vec::new()).unwrap();
+    let surface = rig.add_window();
+    rig.requests();
+    rig.pass(LINGER * 2);
+    rig.draw(surface, BUFFER);
+    assert_eq!(rig::names(&rig.requests()), [""; 0]);
+}
