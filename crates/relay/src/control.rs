@@ -156,6 +156,8 @@ pub struct Window {
     /// The width and height of its surface.
     pub size: (i32, i32),
     pub is_modal: bool,
+    /// Its seat has a keyboard and a pointer, without which the app takes no such events.
+    pub has_devices: bool,
     /// Its connection has a menu, a list or a tooltip open.
     pub has_popup: bool,
     /// The compositor does not show it yet.

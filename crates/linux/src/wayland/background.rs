@@ -15,7 +15,8 @@ pub enum BackgroundRoute {
 impl Wayland {
     /// None for a window that takes only the person's own devices.
     pub(super) fn background_route(&self, window: &Window) -> Option<BackgroundRoute> {
-        let relayed = self.last_scene.relayed(window.id).map(BackgroundRoute::Relay);
+        let relayed = self.last_scene.relayed(window.id).filter(Relayed::takes_input);
+        let relayed = relayed.map(BackgroundRoute::Relay);
         relayed.or_else(|| self.x11_window(window).map(BackgroundRoute::Xwayland))
     }
 
@@ -29,7 +30,7 @@ impl Wayland {
 
 impl FocusSynthesis for Wayland {
     fn passes_for_real(&self, window: &Window) -> bool {
-        self.last_scene.relayed(window.id).is_some()
+        self.last_scene.relayed(window.id).is_some_and(|it| it.takes_input())
     }
 
     fn synthesize_focus(

@@ -151,6 +151,7 @@ impl DisplayServer for Arc<Wayland> {
     fn keeps_from_person(&self, window: &Window, mode: Mode) -> bool {
         self.last_scene
             .relayed(window.id)
+            .filter(|it| it.takes_input())
             .is_some_and(|it| mode == Mode::Background || it.window.is_held)
     }
 

@@ -124,6 +124,7 @@ impl Connection {
                 app_id: it.app_id.clone(),
                 parent: all.get(&it.parent).map(|parent| parent.number),
                 is_modal: it.is_modal,
+                has_devices: self.has_keyboard() && self.has_pointer(),
                 has_popup: self.popups.all.iter().any(|it| !it.is_dismissed),
                 is_held: it.is_held(),
                 serves_clipboard: self.serves_clipboard(),

@@ -51,6 +51,11 @@ impl Relayed {
         Request::Window(self.window.number, request)
     }
 
+    /// Whether input goes through the relay. Nothing else reaches a held window.
+    pub fn takes_input(&self) -> bool {
+        self.window.has_devices || self.window.is_held
+    }
+
     /// Whether the app has a popup open now.
     pub fn has_popup(&self) -> bool {
         self.link.windows().iter().any(|it| it.pid == self.window.pid && it.has_popup)
