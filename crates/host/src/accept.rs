@@ -44,7 +44,8 @@ impl Server {
         drop((listener, self.next_listener.lock().take()));
         // All refuse requests before any ends, so that no call after `stop` is lost on an old one.
         let connections = self.connections.lock();
-        for sides in [Shutdown::Read, Shutdown::Both] {
+        // macOS shuts neither side for `Both` once reading is shut.
+        for sides in [Shutdown::Read, Shutdown::Write] {
             connections.values().for_each(|stream| drop(stream.shutdown(sides)));
         }
     }

@@ -48,7 +48,8 @@ impl Output {
     fn write(&self, frame: &[u8]) {
         let stream = self.0.lock();
         if stream.as_ref().write_all(frame).is_err() {
-            let _ = stream.shutdown(Shutdown::Both);
+            // One by one, since macOS shuts neither side for `Both` once reading is shut.
+            let _ = [Shutdown::Read, Shutdown::Write].map(|side| stream.shutdown(side));
         }
     }
 }
