@@ -16,6 +16,7 @@ pub struct AppTraits {
     /// The app was made for the iPad.
     pub is_catalyst: bool,
     pub is_terminal: bool,
+    pub is_finder: bool,
     pub protection: Option<Protection>,
 }
 
@@ -43,6 +44,8 @@ const GUARDED: [&str; 11] = [
 ];
 
 pub const DOCK: &str = "com.apple.dock";
+/// The service that draws the contents of a sandboxed app's Open and Save panels.
+pub const PANEL_SERVICE: &str = "com.apple.appkit.xpc.openAndSavePanelService";
 pub const NOTIFICATION_CENTER: &str = "com.apple.notificationcenterui";
 
 impl AppTraits {
@@ -54,6 +57,7 @@ impl AppTraits {
             is_firefox: bundle.is_some_and(|it| it.join("Contents/MacOS/XUL").exists()),
             is_catalyst: *info.get("UIDeviceFamily") != Value::Absent,
             is_terminal: TERMINALS.contains(&id),
+            is_finder: id == "com.apple.finder",
             protection: if info.get(OWN_APP_KEY).is_true() {
                 Some(Protection::Own)
             } else {

@@ -41,15 +41,11 @@ impl Permission {
             Self::ScreenRecording => "Screen & System Audio Recording",
             Self::Accessibility | Self::EventSynthesizing => "Accessibility",
         };
-        // A process keeps the first answer that it got about Screen Recording.
-        let then = if self == Self::ScreenRecording {
-            ", and then to restart that app, as `desktop-tools stop` does for ours"
-        } else {
-            ""
-        };
         let message = format!("The app that runs the host lacks the {} permission.", self.title());
+        // A process may keep the first answer that it got about any of them.
         Error::new(Code::PermissionDenied, message).with_hint(format!(
-            "Ask the person to turn it on in System Settings > Privacy & Security > {list}{then}."
+            "Ask the person to turn it on in System Settings > Privacy & Security > {list}, and then \
+             to restart that app, as `desktop-tools stop` does for ours."
         ))
     }
 }

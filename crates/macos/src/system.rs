@@ -2,12 +2,16 @@
 //!
 //! `native` makes them on a Mac, and the tests answer them with a simulated one.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use platform::{
-    Document, Journal, Layout, Notifier, Picture, Point, Process, Realm, Result, StopToken,
+    Document, Journal, Layout, Notifier, Picture, Point, Process, Realm, Rect, Result, StopToken,
     Subscription, WriteError,
 };
 
@@ -56,6 +60,19 @@ pub enum AppRequest {
     Kill,
 }
 
+/// A program to start, with all that it gets.
+pub struct Spawn<'a> {
+    pub program: &'a Path,
+    pub arguments: &'a [String],
+    pub variables: BTreeMap<OsString, OsString>,
+    pub folder: &'a Path,
+    /// Takes both of its streams.
+    pub output: &'a File,
+}
+
+/// Waits for a process to end, and gives its status if that is known.
+pub type EndOfProcess = Box<dyn FnOnce() -> Option<ExitStatus> + Send>;
+
 /// Apps, processes and permissions.
 pub trait Workspace {
     fn is_granted(&self, permission: Permission) -> bool;
@@ -94,6 +111,19 @@ pub trait Workspace {
         invocation: &platform::Invocation,
     ) -> Result<u32, WriteError>;
 
+    /// Starts a program in a session of its own, so that it does not share our permissions either.
+    /// Returns its pid.
+    fn spawn(&self, command: &Spawn) -> Result<(u32, EndOfProcess), WriteError>;
+
+    /// Starts to watch a process that is no child of ours. None if the system does not allow that.
+    fn watch_end(&self, pid: u32) -> Option<EndOfProcess>;
+
+    /// The pid of the process that began this one's session.
+    fn session_leader(&self, pid: u32) -> Option<u32>;
+
+    /// Frees the storage of a file's first `length` bytes, and keeps its size.
+    fn free_start(&self, file: &File, length: u64);
+
     /// The path of a file URL, also of one that names the file by its number.
     fn file_path(&self, url: &str) -> Option<PathBuf>;
 
@@ -126,6 +156,15 @@ pub enum CaptureTarget {
     Display(u32),
 }
 
+/// How to capture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CaptureRoute {
+    /// ScreenCaptureKit, in this process.
+    Framework,
+    /// The system's `screencapture` command, which is slower.
+    Command,
+}
+
 /// A line of text that Vision found.
 #[derive(Clone, Debug)]
 pub struct VisionLine {
@@ -156,9 +195,17 @@ pub trait WindowServer {
 
     fn spaces_of(&self, window: u32) -> Value;
 
-    /// Captures the subject, asking for that size. The fourth byte of a pixel is its opacity.
-    fn capture(&self, target: CaptureTarget, size: (u32, u32), stop: &StopToken)
-    -> Result<Picture>;
+    fn are_displays_asleep(&self) -> bool;
+
+    /// Captures the target, which has those bounds, asking for one pixel for each point. The fourth
+    /// byte of a pixel is its opacity.
+    fn capture(
+        &self,
+        route: CaptureRoute,
+        target: CaptureTarget,
+        bounds: Rect,
+        stop: &StopToken,
+    ) -> Result<Picture>;
 
     fn recognize(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<VisionLine>>;
 }
@@ -214,6 +261,9 @@ pub trait Hardware {
     /// Calls `callback` for keys pressed in any app. The Accessibility permission must be granted
     /// before this call.
     fn watch_keys(&self, callback: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription>;
+
+    /// Returns once the main thread, which hears those keys, is free. Fails if that takes long.
+    fn await_main_thread(&self) -> Result<()>;
 
     /// Starts a watchdog process, and returns its standard input.
     fn start_watchdog(&self) -> io::Result<Journal>;

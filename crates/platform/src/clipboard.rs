@@ -49,6 +49,11 @@ pub trait Clipboard {
         true
     }
 
+    /// The folder that files are copied to when they are pasted into this window, if that is known.
+    fn paste_folder(&self, _window: &crate::Window, _stop: &StopToken) -> Option<PathBuf> {
+        None
+    }
+
     /// Brings back the contents that `clip` replaced. Returns false, with nothing changed, once
     /// something else was copied.
     fn restore_clipboard(&self, clip: ClipId) -> Result<bool>;

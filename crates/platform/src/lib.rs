@@ -38,7 +38,8 @@ pub use input::*;
 pub use person::*;
 pub use protocol::args::Direction;
 pub use protocol::results::{
-    DockItemKind, InputSourceKind, PageAccess, Restoration, StatusItemSource,
+    Appearance, AppearanceMode, DockItemKind, InputSourceKind, PageAccess, Restoration,
+    SessionState, StatusItemSource, Surroundings,
 };
 pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role, timing};
 pub use security::*;

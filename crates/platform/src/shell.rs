@@ -38,13 +38,16 @@ pub struct StatusItem {
 }
 
 /// A desktop notification.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Notification {
     /// An id that changes when the notification's text does.
     pub id: String,
     pub app: String,
     pub title: String,
+    pub subtitle: Option<String>,
     pub body: String,
+    /// When it came, in the desktop's own words.
+    pub time: Option<String>,
     /// A click on the notification does something.
     pub opens: bool,
     pub buttons: Vec<String>,

@@ -186,6 +186,11 @@ pub trait Accessibility {
     /// Reads the window's tree, or the part that `options` asks for.
     fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree>;
 
+    /// Whether a read may move what the window shows, so that a picture has to come after it.
+    fn reading_changes_layout(&self) -> bool {
+        false
+    }
+
     /// One control as it is now, from the app and not from a cache, with its whole value. Role and
     /// label are worked out exactly as in `read`.
     fn probe(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Node>;
@@ -253,6 +258,12 @@ pub trait Accessibility {
 
     /// The value and range of a slider or the like. None for a control without a number.
     fn scale(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Scale>>;
+
+    /// The moment that a date field holds, in seconds since 1970. None for one that holds only a day.
+    /// [`crate::Gesture::SetNumber`] sets it.
+    fn date_time(&self, _: &Window, _: &NodeId, _: &StopToken) -> Result<Option<i64>> {
+        Ok(None)
+    }
 
     /// The options of a drop-down, without opening it. Empty where they can be read only while it
     /// is open.

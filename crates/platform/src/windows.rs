@@ -118,6 +118,11 @@ pub trait Inventory {
 
     /// Where the pointer is, and which keyboard layout is active.
     fn devices(&self) -> Result<Devices>;
+
+    /// The appearance and the like, as far as the desktop tells.
+    fn surroundings(&self) -> crate::Surroundings {
+        crate::Surroundings::default()
+    }
 }
 
 /// Keeps a watch or the like alive, such as [`Changes::watch`]. Dropping it ends the watch.

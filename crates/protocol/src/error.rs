@@ -102,7 +102,9 @@ codes! {
     ClipboardUnreadable: "The clipboard's owner does not hand it out, or it is secret, damaged or too large.",
         "Ask the person for the contents. To paste over them, pass `clipboard: \"replace\"`.";
     PasteUnverifiableReceiver: "On macOS or Wayland, no field has the focus that could show the paste, so the clipboard could not be given back.",
-        "Pass `expect` with what the paste brings about, or desktop_click a field first.";
+        "Pass `expect` with what the paste brings about or `clipboard: \"replace\"`, or desktop_click a field first.";
+    PasteNameExists: "On macOS, the Finder's folder already holds a file with one of those names.",
+        "Rename or remove that file, or paste into another folder.";
     ClipboardWriteFailed: "The clipboard could not be set.", "Run `desktop-tools doctor`.";
     LaneBusy: "An earlier action on this app has not settled.", "Give the app time, then look at its window before you call again.";
     SeatBusy: "An open menu or a drag in another app holds the pointer or keyboard.",

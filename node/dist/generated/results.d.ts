@@ -607,8 +607,12 @@ export interface DesktopNotification {
     app: string;
     /** Its first line. */
     title: string;
+    /** On macOS, its second line. */
+    subtitle?: string;
     /** Its other text. */
     body: string;
+    /** On macOS, when it came, as the banner shows that. */
+    time?: string;
     /** What `action` can be. */
     actions: Array<string>;
 }
@@ -963,6 +967,22 @@ export interface DesktopSystemState {
         app_name: string;
         window_id: number;
     };
+    /** On macOS, light or dark, and the accent colour. */
+    appearance?: {
+        mode: "light" | "dark";
+        accent_color?: string;
+    };
+    /** On macOS, what is true of the login. */
+    session?: {
+        locked?: boolean;
+        on_console?: boolean;
+        displays_asleep?: boolean;
+        secure_keyboard_entry?: boolean;
+    };
+    /** On macOS, the menu bar hides itself. */
+    menu_bar_autohides?: boolean;
+    /** On macOS, the Dock hides itself. */
+    dock_autohides?: boolean;
 }
 export interface DesktopValueChange {
     /** The control's value afterwards, or null if it could not be read. */

@@ -44,6 +44,7 @@ pub fn run(name: Option<PermissionName>) -> Result<ExitCode, Error> {
     }
     if lacks_any {
         note("Answer macOS, or turn it on in System Settings > Privacy & Security.");
+        note("Then run `desktop-tools stop`, since a running host may not notice the change.");
     }
     Ok(u8::from(lacks_any).into())
 }

@@ -128,6 +128,11 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
     let mut uncounted = UncountedCells::default();
     let wants_picture = view.screenshot || view.picture.ocr || view.picture.save_path.is_some();
     let has_baseline = view.if_needed.as_ref().is_some_and(|it| it.baseline.is_some());
+    let mut read = || {
+        info_span!("controls")
+            .in_scope(|| read_controls(call, &window, view, &mut facts, &mut uncounted))
+    };
+    let read_first = call.desktop.reading_changes_layout().then(&mut read);
     let began = call.stop.now();
     let (controls, mut screenshot, mut captured, traced) = std::thread::scope(|threads| {
         let screenshot = wants_picture.then(|| {
@@ -146,8 +151,7 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
                 (picture, guard::windows(call).unwrap_or_default())
             })
         });
-        let controls = info_span!("controls")
-            .in_scope(|| read_controls(call, &window, view, &mut facts, &mut uncounted));
+        let controls = read_first.unwrap_or_else(read);
         (controls, screenshot.map(result_of), captured.map(result_of), traced.map(result_of))
     });
     call.stop.check()?;

@@ -115,6 +115,9 @@ pub fn setting(
     change: &Findings<ValueChange>,
 ) -> Result<Plan> {
     let (written, id) = (written.trim(), control.id.clone());
+    if let Some(plan) = super::date_time::setting(call, window, &control, written, change)? {
+        return Ok(plan);
+    }
     let needs =
         |what: &str| Error::invalid(format!("`value` must be {what} for a {}.", control.role));
     let unsettable =

@@ -45,7 +45,8 @@ fn system(call: &Call, survey: &Survey) -> Result<SystemState> {
         let display_index = survey.display_of(Rect::new(at.x, at.y, 1, 1)).unwrap_or(0);
         PointerPlace { x: at.x, y: at.y, display_index }
     });
-    Ok(SystemState { input: DeviceState { keyboard_layout, pointer }, focus })
+    let surroundings = call.desktop.surroundings();
+    Ok(SystemState { input: DeviceState { keyboard_layout, pointer }, focus, surroundings })
 }
 
 pub fn windows(call: &Call, arguments: &args::Windows) -> Result<WindowList> {

@@ -6,6 +6,7 @@ mod cell_value;
 mod cells;
 mod clipboard;
 mod controls;
+mod date_time;
 mod dialog_answer;
 mod dialogs;
 mod dock;

@@ -23,7 +23,9 @@ fn describe(all: &[Notification]) -> Vec<NotificationRow> {
         id: it.id.clone(),
         app: excerpt(&it.app, 200),
         title: excerpt(&it.title, 500),
+        subtitle: it.subtitle.as_ref().map(|it| excerpt(it, 500)),
         body: excerpt(&it.body, 2000),
+        time: it.time.as_ref().map(|it| excerpt(it, 100)),
         actions: responses(it).into_iter().map(|(name, _)| name.to_owned()).collect(),
     };
     all.iter().rev().take(MOST_LISTED).map(row).collect()

@@ -1,8 +1,9 @@
 //! `desktop_insert` through the clipboard, which is borrowed and given back.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
+use std::path::PathBuf;
 
-use platform::{Clip, Code, Error, Gesture, Mode, Node, Pause, Result, Role};
+use platform::{Clip, Code, Error, Gesture, Mode, Node, Pause, Result, Role, Window};
 use protocol::args::{Afterwards, Insert};
 use protocol::results::{
     ClipboardCleanup, ClipboardOwnership, Consumption, PasteDetails, WaitStatus,
@@ -21,7 +22,7 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Acted<Paste
         (&call.engine.reservations, arguments.clipboard == Afterwards::Restore);
     let mode = if arguments.act.foreground { Mode::Foreground } else { Mode::Background };
     let (held, sees_fetches) = (OnceCell::new(), call.desktop.counts_clipboard_reads());
-    let cleanup = Findings::default();
+    let (cleanup, is_unprovable) = (Findings::default(), Cell::new(false));
     let performed = perform(call, &arguments.act, |checked| {
         let focused = checked.focused()?;
         let is_text = matches!(clip, Clip::Text(_));
@@ -30,7 +31,10 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Acted<Paste
         call.desktop.check_route(&checked.window, &gesture, mode)?;
         let field = showing_control(focused.as_ref(), is_text, sees_fetches);
         let field = field.as_ref();
-        if field.is_none() && !sees_fetches && arguments.act.expect.is_none() {
+        let copies =
+            if field.is_none() { copies(call, &checked.window, clip)? } else { Vec::new() };
+        is_unprovable.set(field.is_none() && copies.is_empty() && !sees_fetches);
+        if is_unprovable.get() && restores && arguments.act.expect.is_none() {
             return Err(Code::PasteUnverifiableReceiver.into());
         }
 
@@ -55,25 +59,26 @@ pub fn paste(call: &Call, arguments: &Insert, clip: &Clip) -> Result<Acted<Paste
         }
         let reservation = held.get().ok_or(Code::ClipboardWriteFailed)?.1.clone();
         let mut plan = Plan {
-            proof: Some(proof(clip, field, reservation, cleanup.clone())),
+            proof: Some(proof(clip, field, copies, reservation, cleanup.clone())),
             ..Plan::new(gesture)
         };
         plan.details.receiver = Some(receiver(focused.as_ref()));
         Ok(plan)
     })?;
     let details = held.into_inner().map(|(_lane, reservation, is_kept)| {
-        conclude(call, &performed, reservation, is_kept, cleanup.take())
+        conclude(call, &performed, reservation, (is_kept, is_unprovable.get()), cleanup.take())
     });
     Ok(performed.render(call.rendering, details))
 }
 
 /// Gives the clipboard back, unless the app may still fetch from it. `cleanup` is set if the proof
 /// has done so, and `is_kept` says whether the earlier contents could be set aside.
+/// `is_unprovable` means that nothing will ever show the fetch.
 fn conclude(
     call: &Call,
     performed: &Performed,
     mut reservation: Reservation,
-    is_kept: bool,
+    (is_kept, is_unprovable): (bool, bool),
     mut cleanup: Option<ClipboardCleanup>,
 ) -> PasteDetails {
     let was_expected =
@@ -86,6 +91,8 @@ fn conclude(
     if performed.is_refused() {
         reservation.restores = is_kept;
         cleanup = Some(give_back(call, &reservation));
+    } else if is_unprovable && !reservation.restores {
+        cleanup.get_or_insert_with(|| give_back(call, &reservation));
     }
     let (clipboard_cleanup, clipboard_ownership) = match cleanup {
         Some(cleanup) => (cleanup, ClipboardOwnership::Released),
@@ -109,6 +116,18 @@ fn showing_control(focused: Option<&Node>, is_text: bool, sees_fetches: bool) ->
     }
 }
 
+/// The files that the paste will make, in a window that shows a folder. Fails if one exists, since
+/// the app would then ask whether to replace it.
+fn copies(call: &Call, window: &Window, clip: &Clip) -> Result<Vec<PathBuf>> {
+    let Clip::Files(files) = clip else { return Ok(Vec::new()) };
+    let Some(folder) = call.desktop.paste_folder(window, call.stop) else { return Ok(Vec::new()) };
+    let copies = Vec::from_iter(files.iter().filter_map(|it| Some(folder.join(it.file_name()?))));
+    match copies.iter().find(|it| it.symlink_metadata().is_ok()) {
+        Some(taken) => Err(Error::new(Code::PasteNameExists, format!("{taken:?} exists."))),
+        None => Ok(copies),
+    }
+}
+
 /// Ends the reservation, and says what became of the earlier contents.
 fn give_back(call: &Call, reservation: &Reservation) -> ClipboardCleanup {
     match call.engine.reservations.end(reservation) {
@@ -123,6 +142,7 @@ fn give_back(call: &Call, reservation: &Reservation) -> ClipboardCleanup {
 fn proof(
     clip: &Clip,
     field: Option<&Node>,
+    copies: Vec<PathBuf>,
     reservation: Reservation,
     cleanup: Findings<ClipboardCleanup>,
 ) -> Proof {
@@ -143,6 +163,15 @@ fn proof(
                 || reservation.was_fetched(call.desktop).unwrap_or(read_back.is_some());
             let doubt = unverified("The app has not fetched what was pasted.");
             verify(call, Some(window), action, doubt, was_fetched);
+        } else if !copies.is_empty() {
+            let are_there = || copies.iter().all(|it| it.symlink_metadata().is_ok());
+            verify(
+                call,
+                Some(window),
+                action,
+                unverified("The folder lacks the files."),
+                are_there,
+            );
         } else {
             let has_changed = |was: &Node| {
                 let now = call.desktop.probe(window, &was.id, call.stop);

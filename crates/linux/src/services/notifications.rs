@@ -145,8 +145,15 @@ fn describe(
         actions.as_chunks().0.iter().partition(|[key, _]| key == DEFAULT);
     let default_title = default.first().map(|[_, title]| title.clone());
     let buttons = others.into_iter().map(|[_, title]| title.clone()).collect();
-    let notification =
-        Notification { id, app, title, body, opens: default_title.is_some(), buttons };
+    let notification = Notification {
+        id,
+        app,
+        title,
+        body,
+        opens: default_title.is_some(),
+        buttons,
+        ..Notification::default()
+    };
     ShownNotification { number: 0, notification, default_title }
 }
 

@@ -31,6 +31,8 @@ pub struct ControlAttrs {
     pub is_disabled: bool,
     pub is_focused: bool,
     pub is_secure: bool,
+    /// It is the hidden field that takes the keys of xterm.js, and never holds what was typed.
+    pub is_web_terminal: bool,
     pub selected: Option<bool>,
     pub expanded: Option<bool>,
 }
@@ -59,6 +61,7 @@ impl ControlAttrs {
             selected,
             expanded,
             disclosing,
+            classes,
         ] = element.values([
             "AXRole",
             "AXSubrole",
@@ -81,6 +84,7 @@ impl ControlAttrs {
             "AXSelected",
             "AXExpanded",
             "AXDisclosing",
+            "AXDOMClassList",
         ])?;
         if let Value::Failed(error) = role {
             return Err(if error.means_absent() { AxError::InvalidElement } else { error });
@@ -113,6 +117,7 @@ impl ControlAttrs {
             selection: selection.range(),
             is_disabled: enabled.truth() == Some(false),
             is_focused: focused.is_true(),
+            is_web_terminal: classes.list().contains(&"xterm-helper-textarea".into()),
             selected: selected.truth(),
             expanded: disclosing.truth().or(expanded.truth()),
             ax_role,

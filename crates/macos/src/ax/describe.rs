@@ -22,13 +22,14 @@ impl Reader<'_> {
         inherited: InheritedState,
         most_characters: usize,
     ) -> Result<Node> {
-        let is_terminal = attrs.role == Role::TextArea && self.app.is_terminal;
+        let is_terminal =
+            attrs.is_web_terminal || (attrs.role == Role::TextArea && self.app.is_terminal);
         let role = if is_terminal { Role::Terminal } else { attrs.role };
         let editable = (roles::holds_text(role) || role == Role::Stepper)
             && !is_terminal
             && matches!(attrs.value, Value::Text(_) | Value::Absent | Value::Failed(_))
             && (element.is_settable("AXValue")? || element.is_settable("AXSelectedText")?);
-        let mut value = value(attrs, role).filter(|_| !attrs.is_secure);
+        let mut value = value(attrs, role).filter(|_| !attrs.is_secure && !attrs.is_web_terminal);
         let selection = value.as_deref().zip(attrs.selection.as_ref());
         let selection = selection.map(|(value, units)| text::in_characters(value, units));
         let value_omitted = value.as_mut().map_or(0, |value| shorten(value, most_characters));

@@ -31,14 +31,15 @@ impl Reader<'_> {
     /// The control's text and selection. None if its role holds no text.
     pub fn text(&self, control: &Control) -> Result<Option<Text>> {
         let attrs = &control.attrs;
+        if let Some(page_text) = PageText::of(control)? {
+            let selection = page_text.selection()?;
+            return Ok(Some(Text { characters: page_text.text, selection }));
+        }
         if !roles::holds_text(attrs.role) && attrs.role != Role::StaticText {
             return Ok(None);
         }
         let characters = attrs.value.text_or_empty();
-        let selection = match PageText::of(control)? {
-            Some(page_text) => page_text.selection()?,
-            None => attrs.selection.as_ref().map(|units| in_characters(&characters, units)),
-        };
+        let selection = attrs.selection.as_ref().map(|units| in_characters(&characters, units));
         Ok(Some(Text { characters, selection }))
     }
 
@@ -99,7 +100,7 @@ fn unselectable() -> Error {
     Error::new(Code::Unsupported, "The control's text cannot be selected.")
 }
 
-/// Static text in a web page, whose selection belongs to the page. WebKit and Chromium number their
+/// Static text or a link in a web page, whose selection belongs to the page. WebKit and Chromium number their
 /// text markers differently, so a marker is known only by the text between it and this text's ends.
 struct PageText {
     page: AxElement,
@@ -109,17 +110,24 @@ struct PageText {
 }
 
 impl PageText {
-    /// The control as text of a page. None unless it is static text for which a page has markers.
+    /// The control as text of a page. None unless a page has markers for it.
     fn of(control: &Control) -> Result<Option<Self>> {
         let page = control.nearest(|it| it.role == Role::WebArea);
-        let Some((page, _)) = page.filter(|_| control.attrs.role == Role::StaticText) else {
+        let Some((page, _)) =
+            page.filter(|_| matches!(control.attrs.role, Role::StaticText | Role::Link))
+        else {
             return Ok(None);
         };
         let whole = Value::Element(control.element.clone());
         let Value::Span(start, end) = page.ask("AXTextMarkerRangeForUIElement", &whole)? else {
             return Ok(None);
         };
-        Ok(Some(Self { page: page.clone(), start, end, text: control.attrs.value.text_or_empty() }))
+        let mut found =
+            Self { page: page.clone(), start, end, text: control.attrs.value.text_or_empty() };
+        if control.attrs.role == Role::Link {
+            found.text = found.between(&found.start, &found.end)?;
+        }
+        Ok(Some(found))
     }
 
     /// The page's selection, in characters. None unless it lies within this text.

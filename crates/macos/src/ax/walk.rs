@@ -106,9 +106,16 @@ impl Walk<'_> {
             Reach::Everything => true,
             Reach::Matching(text) => mentions(&node, text),
         };
-        if is_root || is_wanted {
+        // A search keeps the ancestors of what it finds, which show the row that a find is in. A cell
+        // adds nothing to its row.
+        let may_hold_a_find = !is_wanted
+            && !self.only_visible()
+            && !roles::is_leaf(attrs.role)
+            && attrs.role != Role::Cell;
+        if is_root || is_wanted || may_hold_a_find {
             self.tree.nodes.push(Node { id, depth, ..node });
         }
+        let length = self.tree.nodes.len();
         if attrs.role == Role::WebArea {
             let has_loaded = element.value("AXLoaded").ok().and_then(|it| it.truth());
             self.tree.is_loading |= has_loaded == Some(false);
@@ -116,8 +123,21 @@ impl Walk<'_> {
         if roles::is_leaf(attrs.role) {
             return Ok(());
         }
-        let inner = inherited.inside(&attrs);
-        let children = self.children(element, &attrs, inner)?;
+        let visited = self.visit_children(element, &attrs, inherited.inside(&attrs), depth);
+        if may_hold_a_find && !is_root && self.tree.nodes.len() == length {
+            self.tree.nodes.pop();
+        }
+        visited
+    }
+
+    fn visit_children(
+        &mut self,
+        element: &AxElement,
+        attrs: &ControlAttrs,
+        inner: InheritedState,
+        depth: usize,
+    ) -> Result<()> {
+        let children = self.children(element, attrs, inner)?;
         for (index, child) in children.iter().enumerate() {
             if self.is_over_budget() || depth >= DEEPEST {
                 self.tree.unread += children.len() - index;

@@ -11,6 +11,7 @@ use platform::{
 use super::Mac;
 use crate::ax::{AxElement, Reader, menus, web};
 use crate::permissions::Permission;
+use crate::value::Value;
 
 const PAGE_GAP: Duration = Duration::from_millis(250);
 
@@ -43,6 +44,7 @@ impl Mac {
         stop: &'a StopToken,
     ) -> Result<Reader<'a>> {
         let process = window.app.process;
+        self.web.note_use(process);
         let elements = (self.system.app_element(process.pid), self.element_of(window)?);
         Ok(Reader::new(window, elements, self.traits(process), &self.registry, stop))
     }
@@ -78,8 +80,10 @@ impl Accessibility for Mac {
     fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree> {
         let (process, mut reader) = (window.app.process, self.reader(window, stop)?);
         reader.app.log_toolkit();
-        let asks = options.web && reader.app.is_chromium;
-        let web = asks.then(|| self.web.enable(process, &reader.app_element));
+        let web = options
+            .web
+            .then(|| self.web.enable(process, reader.app, &reader.app_element))
+            .flatten();
         let mut tree = reader.read(options)?;
         let is_browser = matches!(web, Some(PageAccess::Enabled | PageAccess::AlreadyOn));
         let lacks_a_page = |tree: &Tree| web::lacks_a_page(tree, is_browser);
@@ -96,6 +100,11 @@ impl Accessibility for Mac {
             tree.hides_focus = tree.focus.is_none() && !reader.is_focused_window()?;
         }
         Ok(Tree { web, ..tree })
+    }
+
+    /// Reading a lazy SwiftUI list makes it grow.
+    fn reading_changes_layout(&self) -> bool {
+        true
     }
 
     fn probe(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Node> {
@@ -134,6 +143,15 @@ impl Accessibility for Mac {
     fn scale(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<Scale>> {
         let reader = self.reader(window, stop)?;
         reader.scale(&reader.control(node)?)
+    }
+
+    fn date_time(&self, window: &Window, node: &NodeId, stop: &StopToken) -> Result<Option<i64>> {
+        let control = self.reader(window, stop)?.control(node)?;
+        Ok(if let Value::Date(seconds) = control.attrs.value {
+            Some(seconds.floor() as i64)
+        } else {
+            None
+        })
     }
 
     fn page_address(

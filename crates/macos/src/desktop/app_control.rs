@@ -71,7 +71,7 @@ impl AppControl for Mac {
     }
 
     fn run_app_command(&self, command: &AppCommand, permit: &Permit) -> Result<()> {
-        self.arm_hotkeys()?;
+        self.ensure_stop_key_is_heard()?;
         let in_dock = |item: &DockItem, action| {
             let (dock, element) = (self.app_with_id(DOCK)?, self.at_address(&item.address)?);
             self.perform(dock.process.pid, (&element, action), action == "AXShowMenu", permit)

@@ -1,7 +1,10 @@
 //! Screen capture. Pictures have one pixel for each point, since the checks of a point count a
 //! caret's width in pixels.
 
-use platform::timing::MACOS_CAPTURE_LIMIT;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use platform::timing::{MACOS_CAPTURE_LIMIT, MACOS_CAPTURE_SILENCE_TIME};
 use platform::{
     Camera, Code, Display, Error, Inventory, Picture, Presence, Rect, Result, StopToken, TextLine,
     Window,
@@ -9,15 +12,60 @@ use platform::{
 
 use super::Mac;
 use crate::permissions::Permission;
-use crate::system::CaptureTarget;
+use crate::system::{CaptureRoute, CaptureTarget};
+
+/// How often a capture that waits for its turn looks whether its call has ended.
+const TURN_POLL: Duration = Duration::from_millis(50);
+
+/// Held for each capture, since ScreenCaptureKit may leave one of two at a time unanswered. It holds
+/// the time when that last gave no answer.
+#[derive(Default)]
+pub(super) struct Captures(Mutex<Option<Instant>>);
 
 impl Mac {
+    /// Once one copy of a program has used ScreenCaptureKit, a second copy may get no answer until the
+    /// first has ended. The system's command then takes its place.
+    fn take(&self, target: CaptureTarget, bounds: Rect, stop: &StopToken) -> Result<Picture> {
+        let mut silent_at = loop {
+            match self.captures.0.try_lock_for(TURN_POLL) {
+                Some(turn) => break turn,
+                None => stop.check()?,
+            }
+        };
+        let by = |route| match self.system.capture(
+            route,
+            target,
+            bounds,
+            &stop.within(MACOS_CAPTURE_LIMIT),
+        ) {
+            Err(error) if error.code == Code::Timeout => stop.check().map(|()| None),
+            picture => picture.map(Some),
+        };
+        if silent_at.is_none_or(|at| at.elapsed() > MACOS_CAPTURE_SILENCE_TIME) {
+            if let Some(picture) = by(CaptureRoute::Framework)? {
+                return Ok(picture);
+            }
+            tracing::warn!("ScreenCaptureKit did not answer");
+            *silent_at = Some(Instant::now());
+        }
+        drop(silent_at);
+        by(CaptureRoute::Command)?.ok_or_else(|| {
+            no_picture("Neither ScreenCaptureKit nor screencapture answered.").with_hint(
+                "Ask the person to answer any alert of macOS about recording the screen, and to \
+                 stop any other host.",
+            )
+        })
+    }
+
     fn capture(&self, target: CaptureTarget, bounds: Rect, stop: &StopToken) -> Result<Picture> {
         self.require(Permission::ScreenRecording)?;
-        let size = (bounds.width.max(1).cast_unsigned(), bounds.height.max(1).cast_unsigned());
-        let picture = self.system.capture(target, size, &stop.within(MACOS_CAPTURE_LIMIT));
-        let mut picture = picture.map_err(|error| match (error.code, stop.check()) {
-            (Code::Timeout, Ok(())) => no_picture("ScreenCaptureKit did not answer."),
+        let bounds = Rect { width: bounds.width.max(1), height: bounds.height.max(1), ..bounds };
+        Picture::check_size(bounds, 1.0)?;
+        let size = (bounds.width.cast_unsigned(), bounds.height.cast_unsigned());
+        let mut picture = self.take(target, bounds, stop).map_err(|error| match error.code {
+            Code::NoPicture if self.system.are_displays_asleep() => {
+                no_picture("The displays are asleep.")
+            }
             _ => error,
         })?;
         if (picture.width, picture.height) != size {
@@ -49,7 +97,9 @@ impl Camera for Mac {
             self.require(Permission::ScreenRecording)?;
             return Err(no_picture("The app does not let this window be captured."));
         }
-        let picture = self.capture(CaptureTarget::Window(id), window.bounds, stop)?;
+        // A sandboxed app's panel may be only a frame around what a service draws.
+        let drawn = self.panel_contents(window).map_or(id, |it| it.id);
+        let picture = self.capture(CaptureTarget::Window(drawn), window.bounds, stop)?;
         // A window that changed its size would have been scaled to fit.
         let size = |bounds: Rect| (bounds.width, bounds.height);
         match surface().is_some_and(|it| size(it.bounds) == size(window.bounds)) {
@@ -65,7 +115,7 @@ impl Camera for Mac {
         self.capture(
             CaptureTarget::Display(screen.id),
             display.bounds,
-            &StopToken::after(2 * MACOS_CAPTURE_LIMIT),
+            &StopToken::after(3 * MACOS_CAPTURE_LIMIT),
         )
     }
 

@@ -2,8 +2,10 @@
 //!
 //! What a paste sets aside goes to a pasteboard of its own, which any host can restore it from.
 
+use std::path::PathBuf;
+
 use platform::{
-    Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, StopToken, WriteError,
+    Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, StopToken, Window, WriteError,
 };
 
 use super::Mac;
@@ -170,6 +172,12 @@ impl Clipboard for Mac {
 
     fn counts_clipboard_reads(&self) -> bool {
         false
+    }
+
+    fn paste_folder(&self, window: &Window, stop: &StopToken) -> Option<PathBuf> {
+        let reader = self.reader(window, stop).ok().filter(|it| it.app.is_finder)?;
+        let shown = reader.root.values(["AXDocument", "AXURL"]).ok()?;
+        shown.iter().find_map(|url| self.system.file_path(url.text()?)).filter(|it| it.is_dir())
     }
 
     fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {

@@ -3,10 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 
 use platform::{
-    App, Code, Devices, Display, Error, Inventory, Process, Result, Shell, Window, WindowId,
+    App, Code, Devices, Display, Error, Inventory, Process, Rect, Result, Shell, Surroundings,
+    Window, WindowId,
 };
 
 use super::Mac;
+use crate::apps::PANEL_SERVICE;
+use crate::geometry::is_near;
 use crate::permissions::Permission;
 use crate::system::{AppPresence, RunningApp, ScreenInfo};
 use crate::windows::{JoinContext, Surface, SurfaceOwner, join};
@@ -30,6 +33,21 @@ impl Mac {
             surface.pid == pid && surface.layer == 0 && surface.has_a_windows_size()
         };
         self.surfaces_on_screen().into_iter().find(is_it).map(|surface| surface.id.into())
+    }
+
+    /// The surface on which a service draws the window's contents, if it is a sandboxed app's panel.
+    pub(crate) fn panel_contents(&self, window: &Window) -> Option<Surface> {
+        let mut surfaces = self.surfaces_on_screen().into_iter();
+        surfaces.find(|it| self.draws_panel(it, window.app.process.pid, window.bounds))
+    }
+
+    /// Whether the surface is the panel service's, in the place of a window of the app `pid`.
+    fn draws_panel(&self, surface: &Surface, pid: u32, place: Rect) -> bool {
+        let is_service = || match self.system.running_app(surface.pid) {
+            Some(app) => app.bundle_id.as_deref() == Some(PANEL_SERVICE),
+            None => surface.owner.starts_with("Open and Save Panel Service"),
+        };
+        surface.pid != pid && is_near(surface.bounds, place, 2) && is_service()
     }
 
     pub(super) fn screens_now(&self) -> Result<Vec<ScreenInfo>> {
@@ -118,6 +136,9 @@ impl Inventory for Mac {
                     .get(&surface.pid)
                     .is_some_and(|it| it.ax_windows.iter().any(|it| it.id == surface.id))
         });
+        surfaces.retain(|surface| {
+            !before.iter().any(|it| self.draws_panel(surface, it.pid, it.bounds))
+        });
         let spaces = self.spaces().unwrap_or_default();
         let spaces_of =
             |id| self.system.spaces_of(id).list().iter().filter_map(|it| it.integer()).collect();
@@ -142,6 +163,10 @@ impl Inventory for Mac {
             rotation: screen.rotation.round() as u16,
         };
         Ok(screens.into_iter().map(describe).collect())
+    }
+
+    fn surroundings(&self) -> Surroundings {
+        self.read_surroundings()
     }
 
     fn devices(&self) -> Result<Devices> {

@@ -1,24 +1,31 @@
-//! Starting apps, always through LaunchServices: a child of ours would share our permissions.
+//! Starting apps and programs, none of which may share our permissions.
+//!
+//! An app bundle goes through LaunchServices. That gives no output and takes no folder, so any other
+//! program, and an app that is to run in a folder, is started directly.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use platform::{
-    App, Code, Document, Error, Exit, Invocation, Launchable, Launched, Launcher, Permit, Program,
-    Result, Task, Window,
+    App, Code, Document, Error, Invocation, Launchable, Launched, Launcher, Permit, Process,
+    Program, Result, Task,
 };
 
 use super::Mac;
-use crate::system::System;
+use super::output::OutputFile;
+use super::started::Started;
+use crate::system::Spawn;
 
 const APP_FOLDERS: [&str; 2] = ["/Applications", "/System/Applications"];
 const FINDER: &str = "/System/Library/CoreServices/Finder.app";
-
-struct Started {
-    system: Arc<dyn System>,
-    app: App,
-    bundle: PathBuf,
-}
+/// An app gets no PATH from the person's shell, so Homebrew's folders are added to the system's.
+const PATH: &str = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
+/// The host's variables that a program gets. Any other may be a secret of the host's terminal.
+const PASSED_ON: [&str; 7] =
+    ["HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "LANG", "__CF_USER_TEXT_ENCODING"];
 
 impl Launcher for Mac {
     fn handler(&self, document: &Document) -> Result<Program> {
@@ -46,67 +53,113 @@ impl Launcher for Mac {
         Ok(bundles.filter_map(describe).collect())
     }
 
+    /// The name's letter case must fit too. The file system ignores it, and would give `mail` for Mail.
+    fn on_path(&self, name: &str, path: Option<&str>) -> Option<PathBuf> {
+        let folders = std::env::split_paths(path.unwrap_or(PATH)).filter(|it| it.is_absolute());
+        let files = folders.flat_map(|it| std::fs::read_dir(it).into_iter().flatten().flatten());
+        files.filter(|it| it.file_name() == name).map(|it| it.path()).find(|it| is_executable(it))
+    }
+
     fn launch(&self, program: &Program, task: Task, permit: &Permit) -> Result<Arc<dyn Launched>> {
-        let missing = |message: String| Error::new(Code::AppNotFound, message);
-        let bundle = match program {
+        let path = match program {
             Program::BundleId(id) => self
                 .system
                 .app_with_id(id)
                 .ok_or_else(|| missing(format!("No app has the id {id:?}.")))?,
-            Program::Path(path)
-                if path.is_dir()
-                    && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("app")) =>
-            {
-                path.clone()
-            }
-            Program::Path(path) => return Err(missing(format!("{path:?} is no app bundle."))),
-        };
-        let document = match task {
-            Task::Open(Document::Path(path)) if *path == bundle => None,
-            Task::Open(document) => Some(document),
-            Task::Run(Invocation { folder: Some(_), .. }) => {
-                let message = "macOS starts an app in no folder of the caller's choice.";
-                return Err(Error::new(Code::Unsupported, message).with_hint("Leave `cwd` out."));
-            }
-            Task::Run(_) => None,
-            Task::Command(_) => return Err(Code::ItemNotFound.into()),
+            Program::Path(path) if path.is_dir() && is_named_as_an_app(path) => path.clone(),
+            Program::Path(path) => return self.run(path, path, task, permit),
         };
         let plain = Invocation::default();
-        let invocation = if let Task::Run(invocation) = task { invocation } else { &plain };
-        let pid = permit.write(|| self.system.open(&bundle, document, invocation))?;
+        let (document, invocation) = match task {
+            Task::Open(Document::Path(document)) if *document == path => (None, &plain),
+            Task::Open(document) => (Some(document), &plain),
+            Task::Run(Invocation { folder: Some(_), .. }) => {
+                let name = self.system.bundle_info(&path).get("CFBundleExecutable").text_or_empty();
+                return self.run(&path, &path.join("Contents/MacOS").join(name), task, permit);
+            }
+            Task::Run(invocation) => (None, invocation),
+            Task::Command(_) => return Err(Code::ItemNotFound.into()),
+        };
+        let pid = permit.write(|| self.system.open(&path, document, invocation))?;
+        let end = self.system.watch_end(pid);
         let app = self.system.running_app(pid).and_then(|it| self.app(&it));
         let app =
             app.ok_or_else(|| Error::new(Code::LaunchFailed, "It started, and ended at once."))?;
-        Ok(Arc::new(Started { system: Arc::clone(&self.system), app, bundle }))
+        Ok(Arc::new(Started::new(Arc::clone(&self.system), (app, path), end, None)))
     }
+}
+
+impl Mac {
+    /// Starts `program` directly. `source` is the app or the file that was asked for.
+    fn run(
+        &self,
+        source: &Path,
+        program: &Path,
+        task: Task,
+        permit: &Permit,
+    ) -> Result<Arc<dyn Launched>> {
+        if !is_executable(program) {
+            return Err(missing(format!("{source:?} is neither an app bundle nor a program.")));
+        }
+        let with = |word: String| Invocation { arguments: vec![word], ..Invocation::default() };
+        let invocation = match task {
+            Task::Run(invocation) => invocation.clone(),
+            Task::Open(Document::Path(path)) => with(path.display().to_string()),
+            Task::Open(Document::Url(url)) => with(url.clone()),
+            Task::Command(_) => return Err(Code::ItemNotFound.into()),
+        };
+        let folder = invocation.folder.clone().or_else(std::env::home_dir).unwrap_or("/".into());
+        let (output, writer) = OutputFile::new(Arc::clone(&self.system)).map_err(|cause| {
+            Error::new(Code::LaunchFailed, format!("Its output cannot be kept: {cause}."))
+        })?;
+        let command = Spawn {
+            program,
+            arguments: &invocation.arguments,
+            variables: variables(&invocation, &folder),
+            folder: &folder,
+            output: &writer,
+        };
+        let (pid, end) = permit.write(|| self.system.spawn(&command))?;
+        let bundle = program.ancestors().find(|it| is_named_as_an_app(it));
+        let info = bundle.map(|it| self.system.bundle_info(it)).unwrap_or_default();
+        let app = App {
+            // One that has ended already is no live process any more.
+            process: self.system.process(pid).unwrap_or(Process { pid, started: 0 }),
+            name: program.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            bundle_id: info.get("CFBundleIdentifier").text().map(str::to_owned),
+        };
+        let system = Arc::clone(&self.system);
+        Ok(Arc::new(Started::new(system, (app, source.to_owned()), Some(end), Some(output))))
+    }
+}
+
+fn variables(invocation: &Invocation, folder: &Path) -> BTreeMap<OsString, OsString> {
+    let passed_on =
+        PASSED_ON.into_iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
+    let set = [("PATH".into(), PATH.into()), ("PWD".into(), folder.into())];
+    let given = invocation.variables.iter().map(|(name, value)| (name.into(), value.into()));
+    passed_on.chain(set).chain(given).collect()
+}
+
+fn missing(message: String) -> Error {
+    Error::new(Code::AppNotFound, message)
+}
+
+fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+}
+
+fn is_named_as_an_app(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("app"))
 }
 
 /// The app bundles in a folder, and in its plain folders such as Utilities, `levels` deep.
 fn bundles_in(folder: &Path, levels: usize) -> Vec<PathBuf> {
     let children = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
     let inside = |child: PathBuf| match levels.checked_sub(1) {
-        _ if child.extension().is_some_and(|it| it.eq_ignore_ascii_case("app")) => vec![child],
+        _ if is_named_as_an_app(&child) => vec![child],
         Some(levels) => bundles_in(&child, levels),
         None => Vec::new(),
     };
     children.flat_map(inside).collect()
-}
-
-impl Launched for Started {
-    fn app(&self) -> App {
-        self.app.clone()
-    }
-
-    fn path(&self) -> PathBuf {
-        self.bundle.clone()
-    }
-
-    fn owns(&self, window: &Window) -> bool {
-        window.app.process == self.app.process
-    }
-
-    fn exit(&self) -> Option<Exit> {
-        (self.system.process(self.app.process.pid) != Some(self.app.process))
-            .then_some(Exit::Unexplained)
-    }
 }

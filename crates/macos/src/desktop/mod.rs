@@ -8,9 +8,12 @@ mod inventory;
 mod keychain;
 mod launcher;
 mod notifications;
+mod output;
 mod person;
 mod security;
 mod shell;
+mod started;
+mod surroundings;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -20,7 +23,8 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use platform::timing::{
-    APP_ANSWER_LIMIT, MACOS_DIAGNOSIS_LIMIT, MACOS_SETTLE_LIMIT, MACOS_SETTLE_QUIET_TIME,
+    APP_ANSWER_LIMIT, MACOS_DIAGNOSIS_LIMIT, MACOS_PAGE_IDLE_TIME, MACOS_SETTLE_LIMIT,
+    MACOS_SETTLE_QUIET_TIME,
 };
 use platform::{
     AppControl, Borrowed, Changes, Code, Desktop, Diagnosis, Error, Gesture, Input, InputSession,
@@ -45,6 +49,7 @@ pub struct Mac {
     pub(crate) registry: Registry,
     window_cache: AxWindowCache,
     web: WebAccessibility,
+    captures: camera::Captures,
     traits: Mutex<HashMap<Process, AppTraits>>,
     /// The displays as they last were, for when the main thread is busy.
     screens: Mutex<Vec<ScreenInfo>>,
@@ -80,7 +85,8 @@ impl Mac {
             activity: Arc::new(Activity::new(Arc::clone(&system))),
             registry: Registry::default(),
             window_cache: AxWindowCache::new(list_timeout),
-            web: WebAccessibility::default(),
+            web: WebAccessibility::new(MACOS_PAGE_IDLE_TIME),
+            captures: camera::Captures::default(),
             traits: Mutex::default(),
             screens: Mutex::default(),
             watchdog: Watchdog::new({
@@ -93,6 +99,12 @@ impl Mac {
             panel_folder: Mutex::default(),
             system,
         })
+    }
+
+    /// Has a browser stop describing its pages once nobody has asked about them for that long.
+    #[must_use]
+    pub fn with_page_idle_time(self, time: Duration) -> Self {
+        Self { web: WebAccessibility::new(time), ..self }
     }
 
     pub(crate) fn require(&self, permission: Permission) -> Result<()> {
@@ -226,7 +238,8 @@ impl Input for Mac {
     }
 
     fn check_route(&self, window: &Window, gesture: &Gesture, mode: Mode) -> Result<()> {
-        if !matches!(gesture, Gesture::Paste(_)) {
+        use Gesture::*;
+        if !matches!(gesture, Paste(_) | Keys(_) | HoldKey { .. } | KeyOn { .. }) {
             return Ok(());
         }
         let stop = &StopToken::after(APP_ANSWER_LIMIT);

@@ -89,9 +89,10 @@ fn banner(element: &AxElement, attrs: &ControlAttrs) -> Result<Banner, AxError> 
     let texts = descendants(element.children()?, |it| it.role == Role::StaticText)?;
     let texts: Vec<_> = texts.iter().map(|(_, it)| (&*it.identifier, it.own_text())).collect();
     let (app, title, body) = words(&attrs.description, &texts);
-    let actions = element.actions()?;
+    let named = |name| texts.iter().find(|it| it.0 == name).map(|it| it.1.to_owned());
+    let (subtitle, time, actions) = (named("subtitle"), named("date"), element.actions()?);
     let mut hasher = DefaultHasher::new();
-    (element, &app, &title, &body).hash(&mut hasher);
+    (element, &app, &title, &subtitle, &body).hash(&mut hasher);
     let titles = actions.iter().filter_map(|it| title_of(it));
     let notification = Notification {
         id: format!("{:016x}", hasher.finish()),
@@ -99,7 +100,9 @@ fn banner(element: &AxElement, attrs: &ControlAttrs) -> Result<Banner, AxError> 
         buttons: titles.filter(|it| !CLOSING.contains(it)).map(str::to_owned).collect(),
         app,
         title,
+        subtitle,
         body,
+        time,
     };
     Ok(Banner { notification, element: element.clone(), actions })
 }
@@ -109,7 +112,7 @@ fn words(description: &str, texts: &[(&str, &str)]) -> (String, String, String) 
     let is_named = texts.iter().any(|(identifier, _)| *identifier == "title");
     let mut pieces = texts
         .iter()
-        .filter(|(identifier, _)| !is_named || matches!(*identifier, "title" | "subtitle" | "body"))
+        .filter(|(identifier, _)| !is_named || matches!(*identifier, "title" | "body"))
         .map(|(_, text)| *text);
     let (app, rest) = description.split_once(", ").unwrap_or((description, ""));
     let title = pieces.next().unwrap_or(rest).to_owned();
@@ -129,7 +132,7 @@ mod tests {
     fn a_banners_words_are_found_with_or_without_identifiers() {
         let parsed = |texts: &[_]| <[_; 3]>::from(words("Mail, Ada, Lunch, at one?", texts));
         let named = [("date", "now"), ("title", "Ada"), ("subtitle", "Lunch"), ("body", "at one?")];
-        assert_eq!(parsed(&named), ["Mail", "Ada", "Lunch\nat one?"]);
+        assert_eq!(parsed(&named), ["Mail", "Ada", "at one?"]);
         assert_eq!(parsed(&[("", "Ada"), ("", "at one?")]), ["Mail", "Ada", "at one?"]);
         assert_eq!(parsed(&[]), ["Mail", "Ada, Lunch, at one?", ""]);
         assert_eq!(title_of("Name:Reply\nTarget:0x0\nSelector:(null)"), Some("Reply"));

@@ -10,9 +10,7 @@ impl Mac {
     /// Fails while a protected prompt is on screen. A panel that floats above the windows can have
     /// the keyboard without its app being in front.
     pub(crate) fn refuse_under_prompt(&self) -> Result<()> {
-        for surface in
-            self.surfaces_on_screen().iter().filter(|it| it.layer > 0 && it.has_a_windows_size())
-        {
+        for surface in self.surfaces_on_screen().iter().filter(|it| it.may_be_a_prompt()) {
             let Some(process) = self.system.process(surface.pid) else { continue };
             let message = "A prompt is open that the person's keyboard could answer.";
             match self.protection(&App { process, name: String::new(), bundle_id: None })? {
@@ -33,7 +31,10 @@ impl Mac {
             return Ok(());
         }
         let message = match named.and_then(|pid| self.system.running_app(pid)) {
-            Some(app) => format!("Secure keyboard entry is on, probably for {:?}.", app.name),
+            Some(app) => format!(
+                "Secure keyboard entry is on, probably for {:?} (pid {}).",
+                app.name, app.pid
+            ),
             None => "Secure keyboard entry is on.".to_owned(),
         };
         Err(Error::new(Code::SecureInputActive, message))

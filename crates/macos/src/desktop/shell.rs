@@ -18,6 +18,8 @@ use crate::spaces;
 use crate::system::AppRequest;
 
 const MOST_STEPS: u32 = 16;
+/// How many levels of groups may lie between a menu bar and its status items.
+const MOST_GROUPS: usize = 4;
 
 impl Shell for Mac {
     fn spaces(&self) -> Result<Vec<Space>> {
@@ -30,7 +32,9 @@ impl Shell for Mac {
 
     fn status_items(&self) -> Result<Vec<StatusItem>> {
         self.require(Permission::Accessibility)?;
-        let mut apps = self.apps()?;
+        // An app without any other interface can have one too.
+        let mut apps =
+            Vec::from_iter(self.system.running_apps().iter().filter_map(|it| self.app(it)));
         apps.sort_by_key(|app| (app.process.started, app.process.pid));
         Ok(std::thread::scope(|threads| {
             let ask =
@@ -66,7 +70,7 @@ impl Shell for Mac {
     }
 
     fn run_shell_command(&self, command: &ShellCommand, permit: &Permit) -> Result<()> {
-        self.arm_hotkeys()?;
+        self.ensure_stop_key_is_heard()?;
         match command {
             ShellCommand::SwitchSpace(id) => self.switch_space(*id, permit),
             ShellCommand::SelectLayout(index) => {
@@ -83,7 +87,10 @@ impl Shell for Mac {
             }
             ShellCommand::ActivateItem(item) => {
                 let element = self.at_address(&item.address)?;
-                self.perform(item.owner.process.pid, (&element, "AXPress"), true, permit).map(drop)
+                let only_shows_menu =
+                    !element.offers("AXPress")? && element.offers("AXShowMenu")?;
+                let action = if only_shows_menu { "AXShowMenu" } else { "AXPress" };
+                self.perform(item.owner.process.pid, (&element, action), true, permit).map(drop)
             }
             ShellCommand::PickFromItem(item, picked) => {
                 self.pick_closed(item.owner.process.pid, picked, permit)
@@ -151,7 +158,7 @@ impl Mac {
                 is_ours,
             })
         };
-        bar.children()?.into_iter().map(describe).collect()
+        items_in(&bar, MOST_GROUPS)?.into_iter().map(describe).collect()
     }
 
     /// Switches to a Space one step at a time, since a key that comes during the slide is lost.
@@ -188,4 +195,16 @@ impl Mac {
         }
         Ok(())
     }
+}
+
+/// The status items of a menu bar, also those inside its groups.
+fn items_in(parent: &AxElement, levels: usize) -> Result<Vec<AxElement>> {
+    let mut items = Vec::new();
+    for child in parent.children()? {
+        match levels.checked_sub(1) {
+            Some(levels) if child.role()? == "AXGroup" => items.extend(items_in(&child, levels)?),
+            _ => items.push(child),
+        }
+    }
+    Ok(items)
 }

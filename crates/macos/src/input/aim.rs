@@ -2,6 +2,7 @@
 
 use platform::{Code, Error, Inventory, Node, Point, Rect, Result, Role, Target};
 
+use super::nested;
 use super::sending::GestureSender;
 use crate::ax::{Control, Reader};
 
@@ -16,15 +17,26 @@ pub(super) struct AimPoint {
     pub in_page: bool,
 }
 
+/// What a point is sought for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// An accessibility action, which reaches the control whatever lies over it.
+    Action,
+    /// A button of the pointer, which a control inside this one would take.
+    Button,
+    /// The wheel, or a resting pointer.
+    Pointing,
+}
+
 impl GestureSender<'_> {
-    pub(super) fn aim(self, target: &Target) -> Result<AimPoint> {
+    pub(super) fn aim(self, target: &Target, purpose: Purpose) -> Result<AimPoint> {
         let (point, control) = match (target, self.reader_if_any()?) {
             (Target::Point(point), None) => (*point, None),
             (Target::Point(point), Some(reader)) => (*point, reader.hit(*point)?),
             (Target::Control(node), reader) => {
                 let reader = reader.ok_or(Code::NoAccessibilityTree)?;
                 let control = reader.control(&node.id)?;
-                (free_point(&reader, &control, self.reachable_part(node)?, false)?, Some(control))
+                (free_point(&reader, &control, self.reachable_part(node)?, purpose)?, Some(control))
             }
         };
         let mut surface = self.surface();
@@ -61,6 +73,11 @@ pub(super) fn under_a_popover() -> Error {
 /// The button or the like that a click on its label or icon is for, else the control that was hit.
 pub(super) fn pressable_around(reader: &Reader, hit: Control, point: Point) -> Result<Control> {
     let holds = |bounds: Option<Rect>| bounds.is_some_and(|it| it.contains(point));
+    // Chrome lays an empty group over some of its own controls, such as vertical tabs.
+    if reader.app.is_chromium && is_blank_group(reader, &hit)? {
+        let beneath = reader.find(|it| it.role.is_pressable() && holds(it.bounds))?;
+        return Ok(beneath.filter(|it| !it.is_in_page()).unwrap_or(hit));
+    }
     let mut lineage = hit.lineage().take(1 + MOST_ANCESTORS);
     let around = lineage.find(|(_, it)| {
         holds(it.bounds)
@@ -71,18 +88,32 @@ pub(super) fn pressable_around(reader: &Reader, hit: Control, point: Point) -> R
     Ok(around.unwrap_or(hit))
 }
 
-/// A point of `area` where no other control of the window lies over this one. An accessibility
-/// action reaches the control anyway, so with `for_action` only what the person would see as a
-/// cover counts.
+/// Whether it is a group outside any page, without a label, children or a press.
+pub(super) fn is_blank_group(reader: &Reader, control: &Control) -> Result<bool> {
+    Ok(control.attrs.ax_role == "AXGroup"
+        && !control.is_in_page()
+        && control.attrs.own_text().is_empty()
+        && reader.children(&control.element)?.is_empty()
+        && !control.element.offers("AXPress")?)
+}
+
+/// A point of `area` where no other control of the window lies over this one. For an accessibility
+/// action, only what the person would see as a cover counts.
 pub(super) fn free_point(
     reader: &Reader,
     control: &Control,
     area: Rect,
-    for_action: bool,
+    purpose: Purpose,
 ) -> Result<Point> {
-    let mut cover = None;
+    let mut refusal = None;
     for point in platform::aim_points(area) {
         let Some(hit) = reader.hit(point)? else { return Ok(point) };
+        if let Some(inner) =
+            nested::inner_control(&hit, control).filter(|_| purpose == Purpose::Button)
+        {
+            refusal = refusal.or_else(|| Some(nested::filled_by(inner)));
+            continue;
+        }
         let is_related = hit.is_within(&control.element)
             || control.is_within(&hit.element)
             || hit.element == reader.root;
@@ -94,13 +125,11 @@ pub(super) fn free_point(
                 is_blank || inside.is_some_and(|(own, its)| own.intersection(its) == Some(its)),
             )
         };
-        if is_related || (for_action && is_decoration()?) {
+        if is_related || (purpose == Purpose::Action && is_decoration()?) {
             return Ok(point);
         }
-        cover = cover.or(Some(hit.attrs.role));
+        let message = format!("A {} lies over the control.", hit.attrs.role);
+        refusal = refusal.or(Some(Error::new(Code::TargetOccluded, message)));
     }
-    Err(Error::new(
-        Code::TargetOccluded,
-        format!("A {} lies over the control.", cover.unwrap_or_default()),
-    ))
+    Err(refusal.unwrap_or(Code::TargetOccluded.into()))
 }

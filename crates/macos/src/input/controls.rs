@@ -16,13 +16,15 @@ impl GestureSender<'_> {
         self.reader().and_then(|reader| reader.control(&node.id))
     }
 
-    /// Selects text. A field gets the focus too, so that the next keys work on the selection.
+    /// Selects text. Its field or page gets the focus too, so that the next keys work on the selection.
     pub(super) fn select(self, node: &Node, range: &Range<usize>) -> SendResult {
         let control = self.control(node)?;
         let (element, name, value) = self.reader().and_then(|it| it.selecting(&control, range))?;
         crate::log_route("ax_select_text");
         if node.editable && !node.disabled {
             self.move_focus_to(&control.element)?;
+        } else if element != control.element && element.is_settable("AXFocused")? {
+            self.move_focus_to(&element)?;
         }
         self.write(&element, name, value).map(|()| receipt(false))
     }
@@ -72,8 +74,19 @@ impl GestureSender<'_> {
         self.write(&control.element, "AXValue", value).map(|()| receipt(false))
     }
 
+    pub(super) fn set_date_time(self, node: &Node, seconds: f64) -> SendResult {
+        let element = self.control(node)?.element;
+        if !element.is_settable("AXValue")? {
+            return Err(Error::new(Code::ValueNotSettable, "The field's time cannot be set."));
+        }
+        crate::log_route("ax_value");
+        self.write(&element, "AXValue", Value::Date(seconds)).map(|()| receipt(false))
+    }
+
     pub(super) fn set_cell(self, cell: &Node, text: &str) -> SendResult {
-        let Control { element, inherited, .. } = self.control(cell)?;
+        let control = self.control(cell)?;
+        self.refuse_file_name(&control)?;
+        let Control { element, inherited, .. } = control;
         if inherited.in_web || !element.is_settable("AXValue")? {
             return Err(Code::CellNotEditable.into());
         }
@@ -99,7 +112,7 @@ impl GestureSender<'_> {
             let message = "The control changed as it was scrolled into view.";
             return Err(Error::new(Code::ElementChanged, message));
         }
-        Ok(now)
+        self.permit.ensure_same_row(&now).map(|()| now)
     }
 
     /// Centres a control by setting its scroll bar, since few of AppKit's controls offer

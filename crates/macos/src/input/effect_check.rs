@@ -94,7 +94,9 @@ impl GestureSender<'_> {
         }
         let reader = self.reader()?;
         // A focus that merely comes or goes may be the window's becoming key.
-        if focus(&reader)?.zip(before.focus.as_ref()).is_some_and(|(now, was)| now != *was) {
+        let has_moved =
+            focus(&reader)?.zip(before.focus.as_ref()).is_some_and(|(now, was)| now != *was);
+        if has_moved && !matches!(scope, EffectScope::Scrolled(_)) {
             return Ok(true);
         }
         for (element, was) in &before.states {

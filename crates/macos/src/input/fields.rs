@@ -5,13 +5,14 @@ use platform::{Code, Error, NamedKey, Node, Result, Role};
 
 use super::sending::{GestureSender, SendResult, receipt};
 use super::typing::{KeyTarget, command, named};
-use crate::ax::AxElement;
+use crate::ax::{AxElement, Control};
 use crate::value::Value;
 
 impl GestureSender<'_> {
     pub(super) fn insert(self, text: &str, field: Option<&Node>) -> SendResult {
         let Some(field) = field else { return self.type_text(&[], text, false, KeyTarget::Window) };
         let control = self.reader().and_then(|it| it.control(&field.id))?;
+        self.refuse_file_name(&control)?;
         let element = &control.element;
         // A page gets no event for a write to an attribute.
         let edits_directly = !self.uses_devices
@@ -27,6 +28,7 @@ impl GestureSender<'_> {
 
     pub(super) fn replace(self, text: &str, field: &Node) -> SendResult {
         let control = self.reader().and_then(|it| it.control(&field.id))?;
+        self.refuse_file_name(&control)?;
         let element = &control.element;
         if self.uses_devices || control.inherited.in_web {
             platform::ensure_typeable(text, field)?;
@@ -42,12 +44,25 @@ impl GestureSender<'_> {
                 self.edit(element, text, field.secure, in_row)
             }
             (false, false) => self.overwrite(element, text, field.secure),
-            // The row would show the text, and the app would not have it, as with a name in Finder.
+            // The row would show the text, and the app would not have it.
             (false, true) => {
                 Err(Error::new(Code::ValueNotSettable, "The row's field is not being edited.")
                     .with_hint("Start the edit with the app's own command, such as Rename."))
             }
         }
+    }
+
+    /// Fails for a file's name in a list of files. It would show what is written to it, and the file
+    /// would keep its name. The editor that Rename opens is another control.
+    pub(super) fn refuse_file_name(self, field: &Control) -> Result<()> {
+        let is_in_finders_row = field.inherited.in_row && self.reader()?.app.is_finder;
+        if is_in_finders_row || field.element.optional_value("AXFilename")?.text().is_some() {
+            return Err(Error::new(Code::ValueNotSettable, "Writing there would rename no file.")
+                .with_hint(
+                    "Select the file, choose Rename with desktop_menu, and insert the name.",
+                ));
+        }
+        Ok(())
     }
 
     /// Replaces a field's text through its selection, so that the edit reaches the field's delegate

@@ -116,7 +116,7 @@ impl Mac {
         let (system, pid) = (&*self.system, window.app.process.pid);
         FocusTarget { pid, window: self.element_of(window).ok() }.bring_forward(system);
         let key_window = KeyWindow { mac: self, window, stop };
-        let is_in_front = || Ok(system.front_pid() == Some(pid) && key_window.is_key()?);
+        let is_in_front = || key_window.is_in_front();
         let came = crate::poll_until(stop, MACOS_ACTIVATION_LIMIT, is_in_front)?;
         if came { Ok(()) } else { Err(Code::FocusDenied.into()) }
     }
@@ -131,22 +131,13 @@ impl Mac {
 }
 
 impl GestureSender<'_> {
-    /// Fails unless the real pointer, at that point, is over the surface with these bounds.
-    pub(super) fn refuse_covered(self, point: Point, (id, bounds): (u32, Rect)) -> Result<()> {
+    /// Fails unless the real pointer, at that point, is over the surface.
+    pub(super) fn refuse_covered(self, point: Point, (id, _): (u32, Rect)) -> Result<()> {
         let displays = self.mac.displays()?;
         let main = displays.first().filter(|_| displays.iter().any(|it| it.bounds.contains(point)));
         let (x, y) = for_appkit(point, main.ok_or(Code::PointOutsideWindow)?.bounds.height);
         let top = self.mac.system.window_at(x, y)?;
-        // A sandboxed app's Open or Save panel is drawn by a service, in the same place.
-        let is_its_content = || {
-            let surfaces = self.mac.surfaces_on_screen();
-            let surface =
-                surfaces.iter().find(|surface| surface.id == top && surface.bounds == bounds);
-            let owner =
-                surface.and_then(|surface| self.mac.system.running_app(surface.pid)?.bundle_id);
-            owner.is_some_and(|id| id == "com.apple.appkit.xpc.openAndSavePanelService")
-        };
-        if top == id || is_its_content() {
+        if top == id || self.mac.panel_contents(self.window).is_some_and(|it| it.id == top) {
             return Ok(());
         }
         Err(Error::new(Code::TargetOccluded, "Another window covers that place."))

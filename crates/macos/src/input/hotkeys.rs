@@ -41,9 +41,15 @@ impl Mac {
         Ok(Box::new(hotkey))
     }
 
-    /// Starts to listen for the hotkeys, if that is still due. Call it before all input, since the
-    /// permission may have been granted only just now.
-    pub(crate) fn arm_hotkeys(&self) -> Result<()> {
+    /// Call it before all input. The permission to hear keys may have been granted only just now, and
+    /// the main thread, where they arrive, may be held up by macOS's question about the clipboard.
+    pub(crate) fn ensure_stop_key_is_heard(&self) -> Result<()> {
+        self.arm_hotkeys()?;
+        self.system.await_main_thread()
+    }
+
+    /// Starts to listen for the hotkeys, if that is still due.
+    fn arm_hotkeys(&self) -> Result<()> {
         let (mut watching, all) = (self.hotkeys.watching.lock(), Arc::clone(&self.hotkeys.all));
         let is_due = watching.is_none() && !all.lock().is_empty();
         if is_due && self.system.is_granted(Permission::Accessibility) {

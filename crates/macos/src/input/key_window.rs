@@ -15,10 +15,12 @@ use platform::{
     Window, WindowId,
 };
 
+use super::aim::is_blank_group;
 use super::events::ActivationRecord;
 use super::stream::EventStream;
 use crate::Mac;
-use crate::ax::Reader;
+use crate::ax::attrs::ControlAttrs;
+use crate::ax::{Control, Reader};
 use crate::permissions::Permission;
 
 /// A second click on a title bar within this time zooms the window.
@@ -64,6 +66,11 @@ impl<'a> KeyWindow<'a> {
         Ok(self.mac.system.front_pid() == Some(self.pid()) && !self.is_key()?)
     }
 
+    /// Whether the window has the person's focus.
+    pub fn is_in_front(self) -> Result<bool> {
+        Ok(self.mac.system.front_pid() == Some(self.pid()) && self.is_key()?)
+    }
+
     pub fn is_key(self) -> Result<bool> {
         match self.reader()? {
             Some(reader) => reader.is_focused_window(),
@@ -78,6 +85,15 @@ impl<'a> KeyWindow<'a> {
 
     /// Fails where keys in the background cannot reach the window.
     pub fn refuse_without_keys(self) -> Result<()> {
+        if self.mac.panel_contents(self.window).is_some() {
+            let message =
+                "This panel is drawn by another process, which takes no keys in the background.";
+            return Err(Error::new(Code::ForegroundRequired, message));
+        }
+        self.refuse_without_events()
+    }
+
+    fn refuse_without_events(self) -> Result<()> {
         if self.shares_app_with_person()? {
             let message = "The person is working in another window of this app.";
             return Err(Error::new(Code::ForegroundRequired, message));
@@ -100,6 +116,7 @@ impl<'a> KeyWindow<'a> {
         }
         // The click on the title bar would close a menu.
         if self.mac.menus_of(self.pid())?.is_empty() {
+            self.refuse_without_keys()?;
             session.guard_against_app(self.window.app.process, Some(self.window.id))?;
             self.make_key(&|| self.stop.check())?;
             session.note_wait();
@@ -134,7 +151,7 @@ impl<'a> KeyWindow<'a> {
     /// Makes the window key. The waits do not go through the permit, whose check of the pixels
     /// would fail for a window that is redrawn as active. The first write checks all else again.
     pub fn make_key(self, check: Check) -> Result<()> {
-        self.refuse_without_keys()?;
+        self.refuse_without_events()?;
         let last_click = self.mac.title_clicks.0.lock().get(&self.window.app.process).copied();
         let was_clicked = last_click.is_some_and(|(window, _)| window == self.window.id);
         if self.mac.system.front_pid() == Some(self.pid())
@@ -145,7 +162,7 @@ impl<'a> KeyWindow<'a> {
         let since = last_click.map_or(DOUBLE_CLICK, |(_, at)| at.elapsed());
         self.stop.pause(DOUBLE_CLICK.saturating_sub(since))?;
         // The person may have come to this app meanwhile.
-        self.refuse_without_keys()?;
+        self.refuse_without_events()?;
         let spot = self.reader()?.as_ref().map_or(Ok(None), blank_spot)?;
         check()?;
         self.tell_it_is_active()?;
@@ -156,6 +173,20 @@ impl<'a> KeyWindow<'a> {
         }
         let message = "In the background, the app's keys go to another of its windows.";
         Err(Error::new(Code::ForegroundRequired, message))
+    }
+
+    /// As [`Self::make_key`]. Chromium drops clicks until its title bar has had one, although it
+    /// names the window as focused before that.
+    pub fn make_key_for_clicks(self, check: Check) -> Result<()> {
+        if let Some(reader) = self.reader()?.filter(|it| it.app.is_chromium)
+            && !self.is_in_front()?
+            && blank_spot(&reader)?.is_none()
+        {
+            let message =
+                "The window has no blank title bar, so it takes no click in the background.";
+            return Err(Error::new(Code::ForegroundRequired, message));
+        }
+        self.make_key(check)
     }
 
     fn click_title(self, spot: Point) -> Result<()> {
@@ -172,7 +203,7 @@ impl<'a> KeyWindow<'a> {
 
 /// A point of the title bar where a click does nothing. An app may draw anything there without
 /// describing it. So the window itself counts as blank only next to its own buttons, and elsewhere
-/// only a toolbar or a strip of tabs does.
+/// only a toolbar or a strip of tabs does. Chromium's strip is an empty group.
 fn blank_spot(reader: &Reader) -> Result<Option<Point>> {
     let mut buttons = Vec::new();
     for button in reader.root.values(["AXCloseButton", "AXMinimizeButton", "AXZoomButton"])? {
@@ -184,13 +215,28 @@ fn blank_spot(reader: &Reader) -> Result<Option<Point>> {
     let across = (3..16).rev().map(|sixteenths| bounds.x + bounds.width / 16 * sixteenths);
     for x in std::iter::once(beside).chain(across) {
         let spot = Point { x, y: last.center().y };
-        let is_blank = reader.hit(spot)?.is_some_and(|hit| {
-            let is_strip = matches!(hit.attrs.role, Role::Toolbar | Role::TabGroup);
-            (hit.element == reader.root && x == beside) || (is_strip && !hit.is_in_page())
-        });
-        if is_blank {
+        let Some(hit) = reader.hit(spot)? else { continue };
+        let is_strip =
+            matches!(hit.attrs.role, Role::Toolbar | Role::TabGroup) && !hit.is_in_page();
+        if (hit.element == reader.root && x == beside)
+            || is_strip
+            || (reader.app.is_chromium && is_empty_strip(reader, &hit, spot)?)
+        {
             return Ok(Some(spot));
         }
     }
     Ok(None)
+}
+
+/// Whether the hit is an empty group with no control beneath it. A group much taller than a strip of
+/// tabs may be a page that is not described.
+fn is_empty_strip(reader: &Reader, hit: &Control, spot: Point) -> Result<bool> {
+    const TALLEST: i32 = 100;
+    let lies_beneath = |it: &ControlAttrs| {
+        (it.role.is_pressable() || it.role == Role::WebArea)
+            && it.bounds.is_some_and(|it| it.contains(spot))
+    };
+    Ok(hit.attrs.bounds.is_some_and(|it| it.height <= TALLEST)
+        && is_blank_group(reader, hit)?
+        && reader.find(lies_beneath)?.is_none())
 }

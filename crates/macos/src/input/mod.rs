@@ -11,6 +11,7 @@ mod foreground;
 mod hotkeys;
 mod key_window;
 pub mod keys;
+mod nested;
 mod panels;
 mod pointer;
 mod routes;

@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use platform::timing::MACOS_POINTER_EFFECT_LIMIT;
-use platform::{Button, Code, Modifier, Pause, Point, Receipt, Result, Role, Target, Window};
+use platform::{
+    Button, Code, Modifier, NamedKey, Pause, Point, Receipt, Result, Role, Target, Window,
+};
 
-use super::aim::{AimPoint, free_point, pressable_around, under_a_popover};
+use super::aim::{AimPoint, Purpose, free_point, pressable_around, under_a_popover};
 use super::effect_check::EffectScope;
 use super::events::{Motion, field, interpolate};
-use super::keys;
 use super::routes::{self, ClickRoute, Clickable};
 use super::sending::{GestureSender, SendResult, receipt};
 use super::stream::EventStream;
+use super::typing::named;
+use super::{keys, nested};
 use crate::ax::{AxElement, Control};
 use crate::permissions::Permission;
 use crate::value::Value;
@@ -20,6 +23,8 @@ const ARRIVAL: Duration = Duration::from_millis(12);
 const PRESS: Duration = Duration::from_millis(28);
 const BETWEEN_CLICKS: Duration = Duration::from_millis(80);
 const FRAME: Duration = Duration::from_millis(16);
+/// In how many moves of one point a hover arrives.
+const GLIDE: i32 = 4;
 
 impl GestureSender<'_> {
     pub(super) fn click(
@@ -51,7 +56,7 @@ impl GestureSender<'_> {
         count: u8,
         modifiers: &[Modifier],
     ) -> SendResult {
-        let (aim, flags) = (self.aim(target)?, keys::flags(modifiers));
+        let (aim, flags) = (self.aim(target, Purpose::Button)?, keys::flags(modifiers));
         self.with_buttons(&aim, |stream| {
             stream.hold_modifiers(flags)?;
             stream.click(aim.point, button, count, flags)
@@ -85,18 +90,19 @@ impl GestureSender<'_> {
             role: control.attrs.role,
             is_point: matches!(target, Target::Point(_)),
             in_page: control.is_in_page(),
+            is_in_front: self.key_window().is_in_front()?,
+            passes_press_on: nested::passes_press_on(&reader, &control)?,
             offers_press: actions.iter().any(|it| it == "AXPress"),
             offers_menu: actions.iter().any(|it| it == "AXShowMenu"),
             takes_focus: element.is_settable("AXFocused")?,
             in_selectable_row: row.map_or(Ok(false), |row| row.is_settable("AXSelected"))?,
         };
         let route = routes::for_click(reader.app, it, button, is_plain);
-        if matches!(route, ClickRoute::Events | ClickRoute::Foreground) {
-            return if route == ClickRoute::Events {
-                Ok(None)
-            } else {
-                Err(Code::ForegroundRequired.into())
-            };
+        match route {
+            ClickRoute::Events => return Ok(None),
+            ClickRoute::Foreground if it.passes_press_on => return Err(nested::press_would_miss()),
+            ClickRoute::Foreground => return Err(Code::ForegroundRequired.into()),
+            _ => {}
         }
         if control.attrs.is_disabled && it.role.is_pressable() {
             return Err(Code::ElementDisabled.into());
@@ -104,7 +110,7 @@ impl GestureSender<'_> {
         if let Target::Control(node) = target
             && let Some(visible) = node.visible
         {
-            free_point(&reader, &control, visible, true)?;
+            free_point(&reader, &control, visible, Purpose::Action)?;
         }
         crate::log_route(route.name());
         let sent = match (route, row) {
@@ -113,6 +119,7 @@ impl GestureSender<'_> {
             }
             (ClickRoute::ShowMenu, _) => self.perform(element, "AXShowMenu", true),
             (ClickRoute::SelectRow, Some(row)) => self.select_row(&control, row),
+            (ClickRoute::SelectTab, _) => self.select_tab(element),
             _ => self.move_focus_to(element).map(|()| receipt(true)),
         };
         sent.map(Some)
@@ -136,8 +143,20 @@ impl GestureSender<'_> {
         Ok(receipt(self.permit.wait_until(MACOS_POINTER_EFFECT_LIMIT, is_selected) == Ok(true)))
     }
 
+    /// Selects a page's tab as a person does with the keyboard. Only its being selected proves that.
+    fn select_tab(self, tab: &AxElement) -> SendResult {
+        let is_selected = || Ok(tab.values(["AXValue", "AXSelected"])?.iter().any(Value::is_true));
+        self.ready_for_keys(false)?;
+        self.move_focus_to(tab)?;
+        // Many pages select a tab as it gets the focus.
+        if !is_selected()? {
+            self.press_on(tab, &named(NamedKey::Enter))?;
+        }
+        Ok(receipt(self.permit.wait_until(MACOS_POINTER_EFFECT_LIMIT, is_selected) == Ok(true)))
+    }
+
     pub(super) fn hold(self, target: &Target, button: Button, duration: Duration) -> SendResult {
-        let aim = self.aim(target)?;
+        let aim = self.aim(target, Purpose::Button)?;
         self.with_buttons(&aim, |stream| stream.drag(&[aim.point], button, 0, duration))
     }
 
@@ -150,7 +169,8 @@ impl GestureSender<'_> {
         duration: Duration,
     ) -> SendResult {
         let (start, end) = path.first().zip(path.last()).ok_or(Code::PointOutsideWindow)?;
-        let (aim, flags) = (self.aim(&Target::Point(*start))?, keys::flags(modifiers));
+        let (aim, flags) =
+            (self.aim(&Target::Point(*start), Purpose::Button)?, keys::flags(modifiers));
         if self.uses_devices {
             let last = GestureSender { window: onto.unwrap_or(self.window), ..self };
             self.refuse_covered(*end, last.surface())?;
@@ -168,9 +188,17 @@ impl GestureSender<'_> {
         self.mac.require(Permission::EventSynthesizing)?;
         self.permit.await_pause(Pause::Everything)?;
         let sending = GestureSender { uses_devices: true, ..self };
-        let AimPoint { point, surface, .. } = sending.aim(target)?;
+        let AimPoint { point, surface, .. } = sending.aim(target, Purpose::Pointing)?;
         sending.log_event_route();
-        sending.stream(surface).run(|it| it.post(&it.address.mouse(Motion::Move, point, 0, 0)))?;
+        // Some tooltips wait for a pointer that moves within their control, and not for a jump.
+        sending.stream(surface).run(|stream| {
+            for short in (0..GLIDE).rev() {
+                let at = Point { x: point.x.saturating_sub(short).max(surface.1.x), ..point };
+                stream.post(&stream.address.mouse(Motion::Move, at, 0, 0))?;
+                stream.pause(FRAME)?;
+            }
+            Ok(())
+        })?;
         let arrived = self
             .permit
             .wait_until(MACOS_POINTER_EFFECT_LIMIT, || Ok(system.pointer() == Some(point)));
@@ -184,13 +212,14 @@ impl GestureSender<'_> {
     ) -> SendResult {
         if !self.uses_devices {
             let app = self.mac.traits(self.window.app.process);
-            if routes::for_events(app, aim.in_page) == ClickRoute::Foreground {
+            let is_in_front = self.key_window().is_in_front()?;
+            if routes::for_events(app, aim.in_page, is_in_front) == ClickRoute::Foreground {
                 return Err(Code::ForegroundRequired.into());
             }
             self.mac.refuse_without_routing()?;
             // A click on the title bar would close the popover.
             if aim.surface == self.surface() {
-                self.make_key()?;
+                self.key_window().make_key_for_clicks(&|| self.permit.check())?;
             }
         }
         self.log_event_route();

@@ -12,11 +12,15 @@ pub struct Clickable {
     /// The caller named a point in the control, and not the control itself.
     pub is_point: bool,
     pub in_page: bool,
+    /// Its window has the person's focus.
+    pub is_in_front: bool,
     pub offers_press: bool,
     pub offers_menu: bool,
     pub takes_focus: bool,
     /// The control is, or is a plain part of, a row that can be selected.
     pub in_selectable_row: bool,
+    /// The browser would give a press of this control to another one inside it.
+    pub passes_press_on: bool,
 }
 
 /// How a click is delivered in the background.
@@ -26,6 +30,8 @@ pub enum ClickRoute {
     ShowMenu,
     Focus,
     SelectRow,
+    /// The tab gets the focus, and then Return.
+    SelectTab,
     Events,
     /// There is no route in the background.
     Foreground,
@@ -39,6 +45,7 @@ impl ClickRoute {
             Self::ShowMenu => "ax_show_menu",
             Self::Focus => "ax_focus",
             Self::SelectRow => "ax_select_row",
+            Self::SelectTab => "focus_and_return",
             Self::Events => "routed_events",
             Self::Foreground => "device_events",
         }
@@ -49,30 +56,37 @@ impl ClickRoute {
 pub fn for_click(app: AppTraits, it: Clickable, button: Button, is_plain: bool) -> ClickRoute {
     let in_webkit = it.in_page && app.uses_webkit();
     let is_field = matches!(it.role, Role::TextField | Role::TextArea);
-    // WebKit presses the first native control inside a row or a tab.
-    let presses_wrong_control =
-        in_webkit && matches!(it.role, Role::Row | Role::TreeItem | Role::Tab);
+    let events = for_events(app, it.in_page, it.is_in_front);
+    // WebKit would press a tab's close button, even a hidden one, and lists no tab's children.
+    let is_webkit_tab = in_webkit && it.role == Role::Tab;
     // A page's own widgets offer the action if they listen for clicks. For a point, the exact place
     // may matter.
-    let listens = it.in_page
-        && !it.is_point
-        && !is_field
-        && (!in_webkit || matches!(it.role, Role::Group | Role::ComboBox));
-    let presses = it.offers_press && !presses_wrong_control && (it.role.is_pressable() || listens);
+    let is_widget = matches!(it.role, Role::Group | Role::ComboBox | Role::Row | Role::TreeItem);
+    let listens = it.in_page && !it.is_point && !is_field && (!in_webkit || is_widget);
+    let presses = it.offers_press
+        && !(it.passes_press_on || is_webkit_tab)
+        && (it.role.is_pressable() || listens);
+    let lacks_events = events == ClickRoute::Foreground;
     match (button, is_plain) {
         (Button::Left, true) if presses => ClickRoute::Press,
-        (Button::Left, true) if is_field && it.takes_focus && !it.is_point => ClickRoute::Focus,
+        (Button::Left, true) if is_field && it.takes_focus && (!it.is_point || lacks_events) => {
+            ClickRoute::Focus
+        }
+        (Button::Left, true) if is_webkit_tab && it.takes_focus && lacks_events => {
+            ClickRoute::SelectTab
+        }
         (Button::Left, true) if it.in_selectable_row && !it.in_page => ClickRoute::SelectRow,
-        (Button::Right, true) if it.offers_menu && (!it.is_point || in_webkit) => {
+        (Button::Right, true) if it.offers_menu && (!it.is_point || lacks_events) => {
             ClickRoute::ShowMenu
         }
-        _ => for_events(app, it.in_page),
+        _ => events,
     }
 }
 
 /// The route of a click that needs events. WebKit takes buttons only while its window is in front.
-pub fn for_events(app: AppTraits, in_page: bool) -> ClickRoute {
-    if in_page && app.uses_webkit() { ClickRoute::Foreground } else { ClickRoute::Events }
+pub fn for_events(app: AppTraits, in_page: bool, is_in_front: bool) -> ClickRoute {
+    let drops_them = in_page && app.uses_webkit() && !is_in_front;
+    if drops_them { ClickRoute::Foreground } else { ClickRoute::Events }
 }
 
 /// A scroll bar's value after some steps, where `hidden` points of the content are out of view.
@@ -90,6 +104,7 @@ mod tests {
         is_firefox: false,
         is_catalyst: false,
         is_terminal: false,
+        is_finder: false,
         protection: None,
     };
     const CHROMIUM: AppTraits = AppTraits { is_chromium: true, ..APPKIT };
@@ -124,7 +139,7 @@ mod tests {
             left(APPKIT, Clickable { in_selectable_row: true, ..group }),
             ClickRoute::SelectRow
         );
-        assert_eq!(left(APPKIT, in_page(at_point(field))), ClickRoute::Foreground);
+        assert_eq!(left(APPKIT, in_page(at_point(field))), ClickRoute::Focus);
         assert_eq!(left(APPKIT, control(Role::ComboBox)), ClickRoute::Events);
         assert_eq!(left(APPKIT, in_page(control(Role::ComboBox))), ClickRoute::Press);
         assert_eq!(left(CHROMIUM, in_page(group)), ClickRoute::Press);
@@ -134,7 +149,7 @@ mod tests {
             "it may be a canvas"
         );
         assert_eq!(left(CHROMIUM, in_page(control(Role::Tab))), ClickRoute::Press);
-        assert_eq!(left(APPKIT, in_page(control(Role::Tab))), ClickRoute::Foreground);
+        assert_eq!(left(APPKIT, in_page(control(Role::Tab))), ClickRoute::SelectTab);
         assert_eq!(left(APPKIT, in_page(button)), ClickRoute::Press);
     }
 

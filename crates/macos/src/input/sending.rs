@@ -6,7 +6,8 @@ use platform::timing::{
     MACOS_ACTION_ANSWER_LIMIT, MACOS_MENU_ACTION_ANSWER_LIMIT, MACOS_UNANSWERED_ACTION_WAIT,
 };
 use platform::{
-    Code, Gesture, Mode, Pause, Permit, Point, Receipt, Rect, Result, StopToken, Window, WriteError,
+    Code, Gesture, Mode, Pause, Permit, Point, Receipt, Rect, Result, Role, StopToken, Window,
+    WriteError,
 };
 
 use super::KeyWindow;
@@ -112,7 +113,10 @@ impl<'a> GestureSender<'a> {
         use Gesture::*;
         let Self { mac, window, permit, .. } = self;
         mac.require(Permission::Accessibility)?;
-        mac.arm_hotkeys()?;
+        // An open menu holds the person's keyboard, so nothing may keep it from closing.
+        if *gesture != CloseMenus {
+            mac.ensure_stop_key_is_heard()?;
+        }
         mac.traits(window.app.process).log_toolkit();
         if matches!(gesture, Arrange(_) | PickMenuItem(_) | CloseMenus) {
             return self.gesture(gesture);
@@ -163,6 +167,9 @@ impl<'a> GestureSender<'a> {
             Gesture::Paste(_) => self.paste(),
             Gesture::KeyOn { control, chord } => self.key_on(control, chord),
             Gesture::SelectText { control, range } => self.select(control, range),
+            Gesture::SetNumber { control, number } if control.role == Role::DateField => {
+                self.set_date_time(control, *number)
+            }
             Gesture::SetNumber { control, number } => self.set_number(control, *number),
             Gesture::SetDate { control, year, month, day } => {
                 self.set_date(control, *year, *month, *day)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use platform::{Code, Error, Permit, Result, StopToken, UndoEntry, WriteError};
 
 use super::events::{Event, EventTarget, Route};
-use super::keys::{MODIFIER_KEYS, Stroke};
+use super::keys::{MODIFIER_KEYS, MODIFIERS, Stroke};
 use super::watchdog::Undo;
 use crate::Mac;
 
@@ -126,18 +126,20 @@ impl<'a> EventStream<'a> {
         Ok(())
     }
 
+    /// Presses and releases a key. The release bears only the flags of keys that are still down, since
+    /// the system keeps the flags of the latest event.
     pub fn send_stroke(&mut self, stroke: Stroke) -> Result<()> {
         let (address, before) = (self.address, self.held());
         match (stroke, address) {
             (Stroke::Key { code, flags }, _) => {
                 self.hold_modifiers(flags)?;
-                let [press, release] = [true, false].map(|it| address.key(code, it, None, flags));
-                self.hold(&press, release)?;
+                let release = address.key(code, false, None, flags & MODIFIERS);
+                self.hold(&address.key(code, true, None, flags), release)?;
             }
             // The character may be part of a password, so the watchdog is not told.
             (Stroke::Text { code, flags, character }, _) => {
                 self.post(&address.key(code, true, Some(character), flags))?;
-                self.post_unchecked(&address.key(code, false, Some(character), flags))?;
+                self.post_unchecked(&address.key(code, false, Some(character), 0))?;
             }
             (Stroke::Media(key), EventTarget::Devices) => {
                 self.hold(&address.media(key, true), address.media(key, false))?;
@@ -164,7 +166,8 @@ impl<'a> EventStream<'a> {
                 return Err(Error::new(Code::Unsupported, "A media key cannot be held."));
             }
         };
-        let release = self.address.key(code, false, None, flags);
+        let still_down = if character.is_some() { 0 } else { flags & MODIFIERS };
+        let release = self.address.key(code, false, None, still_down);
         self.hold(&self.address.key(code, true, character, flags), release)
     }
 

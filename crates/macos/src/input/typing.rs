@@ -110,14 +110,17 @@ impl GestureSender<'_> {
 
     pub(super) fn key_on(self, control: &Node, chord: &Chord) -> SendResult {
         let element = self.reader().and_then(|it| it.control(&control.id))?.element;
-        let stroke = self.mac.keyboard().and_then(|it| it.stroke(chord))?;
         self.ready_for_keys(false)?;
         self.move_focus_to(&element)?;
-        self.permit.between_batches()?;
         self.log_event_route();
-        self.with_effect_check(EffectScope::Focus, || {
-            self.send_strokes(&[stroke], KeyTarget::Field(&element))
-        })
+        self.with_effect_check(EffectScope::Focus, || self.press_on(&element, chord))
+    }
+
+    /// Presses a key while the control has the focus.
+    pub(super) fn press_on(self, control: &AxElement, chord: &Chord) -> Result<()> {
+        let stroke = self.mac.keyboard()?.stroke(chord)?;
+        self.permit.between_batches()?;
+        self.send_strokes(&[stroke], KeyTarget::Field(control))
     }
 
     /// Presses the chords of `first`, and types `text`. With `soft_breaks`, a line break is

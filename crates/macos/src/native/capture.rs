@@ -88,7 +88,7 @@ fn capture_image(
     let taken = RcBlock::new(move |image: *mut CGImage, error: *mut NSError| {
         // SAFETY: each is null, or an object that lives through this call.
         let (image, error) = unsafe { (image.as_ref(), error.as_ref()) };
-        finish(image.and_then(pixels).ok_or_else(|| failure(error)));
+        finish(image.and_then(|it| pixels(it, size_of(it))).ok_or_else(|| failure(error)));
     });
     // SAFETY: plain setters, all there since macOS 14.2. The block is copied, and all that it holds
     // may go to another thread.
@@ -109,10 +109,13 @@ fn capture_image(
     }
 }
 
-/// Copies an image's pixels by drawing it, which converts from whatever layout and colour space it
-/// has.
-fn pixels(image: &CGImage) -> Option<Picture> {
-    let (width, height) = (CGImage::width(Some(image)), CGImage::height(Some(image)));
+pub fn size_of(image: &CGImage) -> (usize, usize) {
+    (CGImage::width(Some(image)), CGImage::height(Some(image)))
+}
+
+/// Copies an image's pixels by drawing it at that size, which converts from whatever layout and
+/// colour space it has.
+pub fn pixels(image: &CGImage, (width, height): (usize, usize)) -> Option<Picture> {
     let mut bgrx = vec![0_u8; width.checked_mul(height)?.checked_mul(4)?];
     let layout = CGImageAlphaInfo::PremultipliedFirst.0 | CGImageByteOrderInfo::Order32Little.0;
     // SAFETY: the buffer holds that many rows of that length, and outlives the context.

@@ -13,8 +13,10 @@ use objc2_core_graphics::{
     CGEventSourceStateID, CGEventTapLocation, CGEventType, CGMouseButton, CGScrollEventUnit,
     CGWarpMouseCursorPosition,
 };
+use platform::timing::MACOS_MAIN_THREAD_LIMIT;
 use platform::{Code, Error, Journal, Layout, Point, Result, Subscription};
 
+use super::main_thread::on_main;
 use super::private::{POST_RECORD, POST_TO_PID, SERIAL_OF_PID, SET_WINDOW_LOCATION};
 use super::{Native, keyboard};
 use crate::input::events::{ActivationRecord, Event, EventPayload, Route};
@@ -106,6 +108,10 @@ impl Hardware for Native {
 
     fn watch_keys(&self, callback: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription> {
         Ok(keyboard::watch(callback.into()))
+    }
+
+    fn await_main_thread(&self) -> Result<()> {
+        Ok(on_main(MACOS_MAIN_THREAD_LIMIT, |_| ())?)
     }
 
     fn start_watchdog(&self) -> io::Result<Journal> {

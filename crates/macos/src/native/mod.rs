@@ -4,6 +4,7 @@
 
 mod ax;
 mod capture;
+mod capture_command;
 mod convert;
 mod events;
 mod keyboard;
@@ -13,6 +14,7 @@ mod observe;
 mod pasteboard;
 pub mod permissions;
 mod private;
+mod spawn;
 mod vision;
 mod window_server;
 mod workspace;

@@ -56,6 +56,7 @@ private! {
     CONNECTION = "_CGSDefaultConnection": fn() -> i32;
     MANAGED_SPACES = "CGSCopyManagedDisplaySpaces": fn(i32) -> *mut CFArray;
     SPACES_OF_WINDOWS = "CGSCopySpacesForWindows": fn(i32, i32, &CFArray) -> *mut CFArray;
+    DISCLAIM = "responsibility_spawnattrs_setdisclaim": fn(*mut libc::posix_spawnattr_t, i32) -> i32;
     UUID_OF_DISPLAY = "CGDisplayCreateUUIDFromDisplayID": fn(u32) -> *mut CFUUID;
 }
 

@@ -3,18 +3,18 @@
 use objc2_app_kit::{NSApplication, NSScreen, NSWindow};
 use objc2_core_foundation::{CFArray, CFNumber, CFUUID, CGPoint};
 use objc2_core_graphics::{
-    CGDisplayRotation, CGSessionCopyCurrentDictionary, CGWindowListCopyWindowInfo,
-    CGWindowListOption, kCGNullWindowID,
+    CGDisplayIsAsleep, CGDisplayRotation, CGMainDisplayID, CGSessionCopyCurrentDictionary,
+    CGWindowListCopyWindowInfo, CGWindowListOption, kCGNullWindowID,
 };
 use objc2_foundation::{NSNumber, ns_string};
 use platform::timing::MACOS_MAIN_THREAD_LIMIT;
-use platform::{Picture, Result, StopToken};
+use platform::{Picture, Rect, Result, StopToken};
 
 use super::convert::{area, owned, plain_or_absent, string};
 use super::main_thread::on_main;
 use super::private::{CONNECTION, MANAGED_SPACES, SPACES_OF_WINDOWS, UUID_OF_DISPLAY};
-use super::{Native, capture, vision};
-use crate::system::{CaptureTarget, ScreenInfo, VisionLine, WindowServer};
+use super::{Native, capture, capture_command, vision};
+use crate::system::{CaptureRoute, CaptureTarget, ScreenInfo, VisionLine, WindowServer};
 use crate::value::Value;
 
 /// The mask for all Spaces: the current ones, the others, and the user's.
@@ -81,13 +81,22 @@ impl WindowServer for Native {
         plain_or_absent(unsafe { owned(copy(connection(), ALL_SPACES, windows.as_opaque())) })
     }
 
+    fn are_displays_asleep(&self) -> bool {
+        CGDisplayIsAsleep(CGMainDisplayID())
+    }
+
     fn capture(
         &self,
+        route: CaptureRoute,
         target: CaptureTarget,
-        size: (u32, u32),
+        bounds: Rect,
         stop: &StopToken,
     ) -> Result<Picture> {
-        capture::capture(target, size, stop)
+        let size = (bounds.width.unsigned_abs(), bounds.height.unsigned_abs());
+        match route {
+            CaptureRoute::Framework => capture::capture(target, size, stop),
+            CaptureRoute::Command => capture_command::capture(target, bounds, stop),
+        }
     }
 
     fn recognize(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<VisionLine>> {

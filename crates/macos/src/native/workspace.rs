@@ -1,5 +1,6 @@
 //! `NSWorkspace` and LaunchServices, which any thread may use.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
@@ -15,14 +16,14 @@ use objc2_core_foundation::{
 use objc2_foundation::{NSArray, NSDictionary, NSError, NSFileManager, NSString, NSURL};
 use platform::timing::MACOS_LAUNCH_LIMIT;
 use platform::{Code, Document, Error, Invocation, Notifier, Process, Subscription, WriteError};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, getsid, kill_process};
 
 use super::convert::plain_or_absent;
-use super::{Native, ax, observe, permissions};
+use super::{Native, ax, observe, permissions, spawn};
 use crate::ax::AxElement;
 use crate::permissions::Permission;
 use crate::process;
-use crate::system::{AppPresence, AppRequest, RunningApp, Workspace};
+use crate::system::{AppPresence, AppRequest, EndOfProcess, RunningApp, Spawn, Workspace};
 use crate::value::Value;
 
 impl Workspace for Native {
@@ -143,6 +144,23 @@ impl Workspace for Native {
                 reason.unwrap_or_else(|| "LaunchServices did not report the app.".to_owned());
             WriteError::Failed(Error::new(Code::LaunchFailed, reason))
         })
+    }
+
+    fn spawn(&self, command: &Spawn) -> Result<(u32, EndOfProcess), WriteError> {
+        spawn::spawn(command)
+    }
+
+    fn watch_end(&self, pid: u32) -> Option<EndOfProcess> {
+        spawn::watch_end(pid)
+    }
+
+    fn session_leader(&self, pid: u32) -> Option<u32> {
+        let leader = getsid(Some(Pid::from_raw(pid.try_into().ok()?)?)).ok()?;
+        Some(leader.as_raw_nonzero().get().cast_unsigned())
+    }
+
+    fn free_start(&self, file: &File, length: u64) {
+        spawn::free_start(file, length);
     }
 
     fn file_path(&self, url: &str) -> Option<PathBuf> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use platform::timing::MACOS_FIRST_WINDOW_LIST_LIMIT;
 use platform::{Process, Rect, StopToken};
 
 use super::Surface;
@@ -39,7 +40,7 @@ pub struct AxWindow {
 /// Asks apps about their windows, and keeps each app's latest answer.
 pub struct AxWindowCache {
     apps: Arc<Mutex<HashMap<Process, CachedApp>>>,
-    /// How long a listing waits for the apps.
+    /// How long a listing waits for an app that has answered before.
     timeout: Duration,
 }
 
@@ -53,6 +54,7 @@ struct CachedApp {
     open: Vec<Instant>,
     /// The last request ran out of time.
     timed_out: bool,
+    is_asked_before: bool,
 }
 
 impl AxWindowCache {
@@ -68,7 +70,9 @@ impl AxWindowCache {
         surfaces: &[Surface],
     ) -> HashMap<u32, Vec<AxWindow>> {
         let (asked, timeout) = (Instant::now(), StopToken::after(self.timeout));
-        let mut awaited = Vec::new();
+        // An app takes longer over its first answer, and there is no earlier one to go by.
+        let (mut awaited, mut unheard) = (Vec::new(), Vec::new());
+        let first_timeout = StopToken::after(self.timeout.max(MACOS_FIRST_WINDOW_LIST_LIMIT));
         {
             let mut all = self.apps.lock();
             all.retain(|process, _| surfaces.iter().any(|surface| surface.pid == process.pid));
@@ -80,18 +84,26 @@ impl AxWindowCache {
                 }
                 let own =
                     surfaces.iter().filter(|surface| surface.pid == process.pid).cloned().collect();
-                if self.ask_on_thread(*process, app.clone(), own, asked, &timeout) {
+                let (waiter, list) = match cached.is_asked_before {
+                    true => (&timeout, &mut awaited),
+                    false => (&first_timeout, &mut unheard),
+                };
+                if self.ask_on_thread(*process, app.clone(), own, asked, waiter) {
                     cached.open.push(asked);
-                    awaited.extend((!cached.timed_out).then_some(*process));
+                    cached.is_asked_before = true;
+                    list.extend((!cached.timed_out).then_some(*process));
                 }
             }
         }
-        let _late = timeout.wait_for(|| {
-            let all = self.apps.lock();
-            let is_open =
-                |process| all.get(process).is_some_and(|it: &CachedApp| it.open.contains(&asked));
-            (!awaited.iter().any(is_open)).then_some(())
-        });
+        for (waiter, list) in [(timeout, awaited), (first_timeout, unheard)] {
+            let _late = waiter.wait_for(|| {
+                let all = self.apps.lock();
+                let is_open = |process| {
+                    all.get(process).is_some_and(|it: &CachedApp| it.open.contains(&asked))
+                };
+                (!list.iter().any(is_open)).then_some(())
+            });
+        }
         self.apps
             .lock()
             .iter()

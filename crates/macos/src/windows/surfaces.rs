@@ -5,6 +5,7 @@ use platform::Rect;
 use crate::geometry::Area;
 use crate::value::Value;
 
+const STATUS_ITEM_LAYER: i32 = 25;
 const MENU_LAYER: i32 = 101;
 /// The least width and height of a window. Smaller surfaces are parts of something else.
 const SMALLEST_WINDOW: i32 = 40;
@@ -51,6 +52,14 @@ impl Surface {
 
     pub fn has_a_windows_size(&self) -> bool {
         self.bounds.width.min(self.bounds.height) >= SMALLEST_WINDOW
+    }
+
+    /// Whether the surface floats above the windows. In a tall menu bar a status item has the size of
+    /// a small window too.
+    pub fn may_be_a_prompt(&self) -> bool {
+        let is_status_item =
+            self.layer == STATUS_ITEM_LAYER && self.bounds.height < 2 * SMALLEST_WINDOW;
+        self.layer > 0 && self.has_a_windows_size() && !is_status_item
     }
 
     pub fn may_be_a_menu(&self) -> bool {

@@ -125,3 +125,19 @@ fn a_terminal_proves_a_paste_by_showing_its_text() {
     assert_outcome(&paste(&desk), "completed read_back");
     assert_only_board(&desk, theirs);
 }
+
+#[test]
+fn a_paste_that_nothing_can_show_goes_ahead_if_the_clipboard_may_stay_replaced() {
+    let desk = Desk::new();
+    copy(&desk, &["public.rtf"]);
+    desk.focus("Canvas");
+    let reply =
+        desk.act("insert", "", json!({ "text": "ours", "route": "paste", "clipboard": "replace" }));
+    assert_outcome(&reply, "unknown INSERTION_UNVERIFIED");
+    assert_eq!(
+        [&reply["action"]["clipboard_cleanup"], &reply["action"]["consumption"]],
+        ["left_replaced", "unverified"]
+    );
+    desk.assert_log(&["key v"]);
+    assert_outcome(&desk.call("clipboard_write", json!({ "text": "next" })), "completed read_back");
+}

@@ -247,3 +247,53 @@ fn a_point_never_reaches_a_popover_that_its_picture_did_not_show() {
     assert_outcome(&desk.act("click", "Erase", json!({})), "completed app_acknowledged");
     desk.assert_log(&["AXPress Erase"]);
 }
+
+#[test]
+fn a_date_takes_a_time_and_a_zone() {
+    let desk = Desk::new();
+    let due = desk.world().add(desk.window, "AXDateTimeArea", "Due", [400, 300, 100, 20]);
+    desk.world().set(due, "AXValue", Attribute::Date(0.0));
+    desk.world().nodes[due].settable.push("AXValue");
+    let set = |value| desk.act("set_value", "Due", json!({ "value": value }));
+    assert_outcome(&set("1970-01-01T03:30+02:00"), "completed read_back");
+    assert_eq!(desk.value_of("Due"), Attribute::Date(5400.0));
+    desk.world().set(due, "ignores writes", true);
+    assert_outcome(&set("1970-01-01T01:31Z"), "unknown DESKTOP_ACTION_UNVERIFIED");
+}
+
+#[test]
+fn a_scroll_bar_that_cannot_be_set_is_stepped() {
+    let desk = Desk::new();
+    add_table(&mut desk.world(), desk.window);
+    let bar = desk.world().named("Bar");
+    desk.world().nodes[bar].settable.clear();
+    desk.world().on(bar, "AXIncrement", move |world| {
+        world.set(bar, "AXValue", Attribute::Number(0.1));
+        Ok(())
+    });
+    let reply = desk.act("scroll", "List", json!({ "direction": "down", "amount": 2 }));
+    assert_outcome(&reply, "completed app_acknowledged");
+    desk.assert_log(&["AXIncrement Bar", "AXIncrement Bar"]);
+}
+
+#[test]
+fn a_button_whose_row_was_reused_as_it_scrolled_into_view_is_not_clicked() {
+    let desk = Desk::new();
+    let mut world = desk.world();
+    let table = add_table(&mut world, desk.window);
+    let row = world.nodes[table].children[8];
+    let remove = world.add(row, "AXButton", "Remove", [300, 440, 60, 20]);
+    world.on(remove, "AXScrollToVisible", move |world| {
+        world.set(row + 2, "AXValue", "Payroll");
+        for node in [row, row + 1, row + 2, remove] {
+            let x = world.bounds(node).x;
+            world.set(node, "AXPosition", Attribute::Point(x.into(), 380.0));
+        }
+        Ok(())
+    });
+    drop(world);
+    let seen = desk.inspect(desk.window, json!({ "query": "remove" }));
+    let reply = desk.act_on(&seen, "click", "Remove", json!({ "kind": "double" }));
+    assert_outcome(&reply, "unknown CONTEXT_CHANGED");
+    desk.assert_log(&["AXScrollToVisible Remove"]);
+}

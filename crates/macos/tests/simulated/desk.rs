@@ -16,6 +16,8 @@ use crate::world::{Shared, World};
 
 pub const LEDGER: u32 = 100;
 pub const NOTES: u32 = 200;
+pub const CHROMIUM: &str = "Contents/Frameworks/Electron Framework.framework";
+pub const FIREFOX: &str = "Contents/MacOS/XUL";
 pub const POINTER: Point = Point { x: 900, y: 700 };
 
 /// How long the window list waits: less than a request to a frozen app takes, and long enough for a
@@ -25,7 +27,7 @@ const LIST_TIMEOUT: Duration = Duration::from_millis(1800);
 pub struct Desk {
     pub shared: Shared,
     pub mac: Arc<Mac>,
-    engine: Engine,
+    pub engine: Engine,
     lanes: Arc<tempfile::TempDir>,
     /// Ledger's window.
     pub window: usize,
@@ -61,6 +63,16 @@ impl Desk {
         let (shared, lanes, window) = (self.shared.clone(), self.lanes.clone(), self.window);
         drop(self);
         Self::on(shared, lanes, window)
+    }
+
+    /// Makes Ledger a browser, whose bundle holds the folder `inside`. Keep the result.
+    #[must_use]
+    pub fn bundle_with(&self, inside: &str) -> tempfile::TempDir {
+        let bundle = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(bundle.path().join(inside)).unwrap();
+        self.world().app(LEDGER).attrs.bundle = Some(bundle.path().into());
+        self.world().app(LEDGER).is_chromium = inside == CHROMIUM;
+        bundle
     }
 
     pub fn world(&self) -> MutexGuard<'_, World> {

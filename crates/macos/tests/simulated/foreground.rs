@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use desktop_tools_macos::OWN_APP_KEY;
 use desktop_tools_macos::input::events::{EventPayload, kind};
+use desktop_tools_macos::value::Value as Attribute;
 use platform::Point;
 use serde_json::json;
 
@@ -42,7 +44,9 @@ fn a_hover_leaves_the_pointer_on_its_target() {
     let desk = Desk::new();
     desk.world().activate(LEDGER);
     assert_outcome(&desk.act("hover", "Express", json!({})), "completed read_back");
-    assert_eq!(desk.world().pointer, Point { x: 260, y: 212 });
+    let world = desk.world();
+    assert_eq!(world.pointer, Point { x: 260, y: 212 });
+    assert!(world.get(world.named("Express"), "shows its tooltip").is_true());
 }
 
 #[test]
@@ -139,4 +143,32 @@ fn a_save_panel_takes_a_path_in_the_foreground_and_is_not_submitted() {
     desk.world().set(name, "AXValue", "Untitled");
     assert_eq!(answer(true)["action"]["outcome"], "unknown");
     desk.assert_log(&["key g"]);
+}
+
+#[test]
+fn our_own_status_item_in_a_tall_menu_bar_is_no_prompt() {
+    let desk = Desk::new();
+    let mut world = desk.world();
+    let ours = world.launch(300, "Desktop Tools", "dev.desktop-tools.app");
+    world.app(300).info = Attribute::map([(OWN_APP_KEY, true.into())]);
+    let item = world.show(ours, "AXGroup", "", [1200, 0, 42, 43]);
+    world.surface(item).layer = 25;
+    drop(world);
+    let key = || desk.act("key", "", json!({ "key": "a", "foreground": true }));
+    assert_outcome(&key(), "completed app_acknowledged");
+    desk.world().surface(item).layer = 8;
+    assert_outcome(&key(), "refused SELF_TARGET_REFUSED");
+}
+
+#[test]
+fn no_flag_stays_set_after_a_capital_or_an_arrow() {
+    let desk = Desk::new();
+    for (tool, mut more) in [("insert", json!({ "text": "A" })), ("key", json!({ "key": "down" }))]
+    {
+        more["foreground"] = true.into();
+        desk.act(tool, "", more);
+        let world = desk.world();
+        assert_ne!(world.events[world.events.len() - 2].flags, 0);
+        assert_eq!(world.device_flags, 0, "{tool}");
+    }
 }

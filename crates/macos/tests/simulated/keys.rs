@@ -207,3 +207,24 @@ fn a_submitted_field_gets_its_text_and_then_return() {
     assert_ne!(submitted["action"]["outcome"], "refused");
     desk.assert_log(&["edited Name", "key return"]);
 }
+
+#[test]
+fn a_text_is_not_entered_where_its_return_would_be_refused() {
+    let desk = Desk::new();
+    desk.world().missing_symbol = Some("SLEventPostToPid");
+    let reply = desk.act("type", "Name", json!({ "text": TEXT, "submit": true }));
+    assert_outcome(&reply, "refused FOREGROUND_REQUIRED");
+    desk.assert_log(&[]);
+}
+
+#[test]
+fn no_input_leaves_while_the_stop_key_could_not_be_heard() {
+    let desk = Desk::new();
+    desk.world().is_main_thread_held = true;
+    assert_outcome(&desk.act("click", "Send", json!({})), "refused DESKTOP_REQUEST_FAILED");
+    assert_outcome(
+        &desk.call("hide", json!({ "target": app(LEDGER) })),
+        "refused DESKTOP_REQUEST_FAILED",
+    );
+    desk.assert_log(&[]);
+}

@@ -5,17 +5,22 @@
 
 #![allow(clippy::unwrap_used, reason = "in a helper, too, a panic fails the test")]
 
+mod browsers;
 mod clipboard;
 mod controls;
 mod desk;
 mod foreground;
 mod keys;
+mod launching;
 mod menus;
 mod objects;
+mod panels;
 mod person;
+mod pictures;
 mod reading;
 mod shell;
 mod steps;
 mod system;
+mod web;
 mod windows;
 mod world;

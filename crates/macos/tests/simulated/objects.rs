@@ -28,6 +28,11 @@ impl SimulatedElement {
         answer: impl FnOnce(&mut World) -> AxResult<T>,
     ) -> AxResult<T> {
         let shared = self.world.upgrade().ok_or(AxError::InvalidElement)?;
+        let delay = {
+            let world = shared.lock();
+            world.apps.get(&world.nodes[self.node].pid).map(|app| app.delay)
+        };
+        std::thread::sleep(delay.unwrap_or_default());
         let mut world = shared.lock();
         world.round_trips += 1;
         let node = &world.nodes[self.node];
@@ -44,7 +49,12 @@ impl SimulatedElement {
         answer
     }
 
-    fn attribute(&self, world: &World, name: &str) -> AxResult<Value> {
+    /// A test can give a control a reaction to the first read of an attribute, as an action.
+    fn attribute(&self, world: &mut World, name: &str) -> AxResult<Value> {
+        if let Some(reaction) = world.nodes[self.node].actions.remove(&format!("read {name}")) {
+            reaction(world)?;
+        }
+        let world = &*world;
         let (node, app) = (&world.nodes[self.node], &world.apps[&world.nodes[self.node].pid]);
         let list = |nodes: &mut dyn Iterator<Item = &usize>| {
             Value::List(nodes.map(|it| world.element(*it)).collect())
@@ -63,6 +73,7 @@ impl SimulatedElement {
         let rows = || node.children.iter().filter(|it| world.is(**it, "AXRow"));
         let value = match name {
             "AXParent" => one(node.parent),
+            "AXChildren" if world.hides_children(self.node) => Value::List(Vec::new()),
             "AXChildren" => list(&mut node.children.iter()),
             "AXWindows" => list(
                 &mut node.children.iter().filter(|it| world.is(**it, "AXWindow")).filter(is_here),
@@ -126,7 +137,8 @@ impl RemoteElement for SimulatedElement {
         let text = self.value("text", limit)?.text_or_empty();
         Ok(match (name, parameter) {
             ("AXTextMarkerRangeForUIElement", Value::Element(it)) => {
-                let words = it.value("AXValue")?.text_or_empty();
+                let words =
+                    it.values(["AXValue", "AXTitle"])?.map(|it| it.text_or_empty()).concat();
                 let start = text.find(&words).unwrap();
                 Value::Span(vec![start as u8], vec![(start + words.len()) as u8])
             }
@@ -201,16 +213,13 @@ impl RemoteElement for SimulatedElement {
 
     fn perform(&self, action: &str, limit: Duration) -> AxResult<()> {
         self.call(limit, |world| {
-            let reaction = world.nodes[self.node]
-                .actions
-                .get(action)
-                .cloned()
-                .ok_or(AxError::ActionUnsupported)?;
+            let node =
+                if action == "AXPress" { world.receiver_of_press(self.node) } else { self.node };
+            let reaction =
+                world.nodes[node].actions.get(action).cloned().ok_or(AxError::ActionUnsupported)?;
             if action != "AXRaise" {
                 let name = action.lines().next().unwrap();
-                world
-                    .log
-                    .push(format!("{name} {}", world.get(self.node, "AXTitle").text_or_empty()));
+                world.log.push(format!("{name} {}", world.get(node, "AXTitle").text_or_empty()));
             }
             reaction(world)
         })

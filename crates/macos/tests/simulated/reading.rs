@@ -117,11 +117,9 @@ fn a_cycle_ends_and_a_control_that_goes_meanwhile_is_counted() {
 
 #[test]
 fn chrome_is_asked_for_its_page_once_and_the_switch_is_put_back() {
-    let (desk, bundle) = (Desk::new(), tempfile::tempdir().unwrap());
-    std::fs::create_dir_all(bundle.path().join("Contents/Frameworks/Electron Framework.framework"))
-        .unwrap();
+    let desk = Desk::new();
+    let _bundle = desk.bundle_with(CHROMIUM);
     let (window, shared, mut world) = (desk.window, desk.shared.clone(), desk.world());
-    world.app(LEDGER).attrs.bundle = Some(bundle.path().into());
     let root = world.app(LEDGER).root;
     world.nodes[root].settable.push("AXEnhancedUserInterface");
     world.on(root, "set AXEnhancedUserInterface", move |world| {
@@ -151,6 +149,7 @@ fn a_missing_permission_or_a_blank_capture_is_named_and_the_rest_is_given() {
     assert_eq!(fault("image_error"), "PERMISSION_DENIED");
     desk.world().denied = vec![Permission::Accessibility];
     assert_eq!(fault("accessibility_error"), "PERMISSION_DENIED");
+    assert!(Permission::ALL.iter().all(|it| it.missing().hint.contains("restart")));
     assert_outcome(
         &desk.act("click", "", json!({ "point": { "x": 0.6, "y": 0.2 } })),
         "refused PERMISSION_DENIED",

@@ -1,6 +1,7 @@
 //! Spaces, the Dock, status items, notifications and input sources.
 
 use desktop_tools_macos::OWN_APP_KEY;
+use desktop_tools_macos::system::AppPresence;
 use desktop_tools_macos::value::Value as Attribute;
 use serde_json::json;
 
@@ -109,8 +110,11 @@ fn a_notification_is_listed_and_answered_by_its_whole_action_name() {
     let window = world.show(center, "AXWindow/AXSystemDialog", "", [1000, 30, 400, 200]);
     let banner = world.add(window, "AXGroup/AXNotificationCenterBanner", "", [1000, 30, 400, 80]);
     world.set(banner, "AXDescription", "Ledger, Paid, Order 7");
-    for text in ["Paid", "Order 7"] {
-        world.add(banner, "AXStaticText", text, SMALL);
+    for (name, text) in
+        [("title", "Paid"), ("subtitle", "Ada"), ("body", "Order 7"), ("date", "now")]
+    {
+        let part = world.add(banner, "AXStaticText", text, SMALL);
+        world.set(part, "AXIdentifier", name);
     }
     for action in ["AXPress", "Name:Undo\nTarget:0x0", "Name:Close\nTarget:0x0"] {
         world.on(banner, action, move |world| {
@@ -123,7 +127,7 @@ fn a_notification_is_listed_and_answered_by_its_whole_action_name() {
     let answer = json!({ "id": shown["id"].take(), "action": "undo" });
     assert_eq!(
         shown,
-        json!({ "id": null, "app": "Ledger", "title": "Paid", "body": "Order 7", "actions": ["open", "Undo", "close"] })
+        json!({ "id": null, "app": "Ledger", "title": "Paid", "subtitle": "Ada", "body": "Order 7", "time": "now", "actions": ["open", "Undo", "close"] })
     );
     assert_outcome(&desk.call("notification_action", answer.clone()), "completed read_back");
     assert_outcome(&desk.call("notification_action", answer), "refused ITEM_NOT_FOUND");
@@ -139,4 +143,24 @@ fn an_input_method_is_listed_as_one_and_chosen() {
         "completed read_back",
     );
     desk.assert_log(&["Hiragana"]);
+}
+
+#[test]
+fn a_status_item_is_found_in_a_group_and_in_a_faceless_app_and_may_only_show_its_menu() {
+    let desk = Desk::new();
+    let mut world = desk.world();
+    let root = world.launch(300, "Sync", "com.example.sync");
+    world.app(300).attrs.presence = AppPresence::Faceless;
+    let bar = world.add(root, "AXMenuBar", "", SMALL);
+    let extras = world.element(bar);
+    world.set(root, "AXExtrasMenuBar", extras);
+    let group = world.add(bar, "AXGroup", "", SMALL);
+    let item = world.add(group, "AXMenuBarItem", "Cloud", SMALL);
+    add_popup(&mut world, item, "AXShowMenu");
+    drop(world);
+    let listed = desk.call("menubar_items", json!({}))["items"][0].take();
+    assert_eq!(listed["title"], "Cloud");
+    let pick = json!({ "target": listed["target"], "menu_path": ["Copy"] });
+    assert_outcome(&desk.call("menubar_click", pick), "completed app_acknowledged");
+    desk.assert_log(&["AXShowMenu Cloud", "AXPress Copy"]);
 }

@@ -1,5 +1,7 @@
 //! Names and steps. The engine's code is that of every desktop.
 
+use engine::TraceScope;
+use protocol::trace::Event;
 use serde_json::json;
 
 use crate::desk::*;
@@ -34,4 +36,24 @@ fn a_sheet_that_no_step_names_stops_the_run_and_is_shown() {
     assert_outcome(&reply, "unknown STEPS_STOPPED");
     assert_eq!((&reply["stopped_at"], labels(&reply)), (&json!(1), vec!["Yes"]));
     desk.assert_log(&["AXPress Send"]);
+}
+
+#[test]
+fn a_run_is_traced_without_a_password() {
+    let (desk, (sink, events)) = (Desk::new(), std::sync::mpsc::channel());
+    let _tracing =
+        desk.engine.trace(TraceScope::Everyone, Box::new(move |it| drop(sink.send(it)))).unwrap();
+    let reply = desk.act("fill_password", "Password", json!({ "service": "vault" }));
+    assert_outcome(&reply, "completed read_back");
+    let (mut trace, mut ends) = (Vec::new(), 0);
+    while ends < 2 {
+        let event = events.recv_timeout(std::time::Duration::from_secs(30)).unwrap();
+        ends += usize::from(matches!(event, Event::End(_)));
+        trace.push(event);
+    }
+    assert!(
+        trace.iter().any(|it| matches!(it, Event::Look(_)))
+            && trace.iter().any(|it| matches!(it, Event::Aim(_)))
+    );
+    assert!(!json!(trace).to_string().contains("s3cr"));
 }

@@ -1,19 +1,22 @@
 //! The simulated Mac's other calls.
 
+use std::fs::File;
 use std::io::{self, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use desktop_tools_macos::ax::AxElement;
 use desktop_tools_macos::geometry::Area;
 use desktop_tools_macos::input::events::{ActivationRecord, Event};
-use desktop_tools_macos::input::keys::{COMMAND, KeyCap};
+use desktop_tools_macos::input::keys::{COMMAND, KeyCap, SHIFT};
 use desktop_tools_macos::permissions::{ClipboardPolicy, Permission};
 use desktop_tools_macos::system::*;
 use desktop_tools_macos::value::Value;
 use platform::{
-    Document, InputSourceKind, Layout, Notifier, Picture, Point, Process, Realm, Result, StopToken,
-    Subscription, WriteError,
+    Code, Document, InputSourceKind, Layout, Notifier, Picture, Point, Process, Realm, Rect,
+    Result, StopToken, Subscription, WriteError,
 };
 
 use crate::world::{LAYOUT, Shared};
@@ -78,7 +81,8 @@ impl Workspace for Simulated {
             }
             AppRequest::Terminate | AppRequest::Kill => {
                 world.surfaces.retain(|it| !is_own(it));
-                world.apps.remove(&pid);
+                let status = ExitStatus::from_raw(if request == AppRequest::Kill { 9 } else { 0 });
+                world.apps.remove(&pid).and_then(|it| it.ending).map(|it| it.send(status));
                 world.log.push(format!("{request:?} {pid}"));
             }
         }
@@ -113,6 +117,37 @@ impl Workspace for Simulated {
         Ok(500)
     }
 
+    /// The program prints what it got. With the argument `fail` it then ends, and otherwise a child of
+    /// it opens a window.
+    fn spawn(&self, command: &Spawn) -> Result<(u32, EndOfProcess), WriteError> {
+        let Spawn { arguments, variables, folder, output, .. } = command;
+        let mode = variables.get(std::ffi::OsStr::new("MODE"));
+        writeln!(&mut &**output, "{arguments:?} in {folder:?} with {mode:?}").unwrap();
+        if *arguments == ["fail"] {
+            return Ok((600, Box::new(|| Some(ExitStatus::from_raw(3 << 8)))));
+        }
+        let mut world = self.0.lock();
+        world.launch(600, "Script", "");
+        let child = world.launch(601, "Built", "com.example.built");
+        world.app(601).session_leader = Some(600);
+        world.show(child, "AXWindow", "Preview", [50, 50, 300, 200]);
+        drop(world);
+        Ok((600, self.watch_end(600).unwrap()))
+    }
+
+    fn watch_end(&self, pid: u32) -> Option<EndOfProcess> {
+        let (ending, ended) = std::sync::mpsc::channel();
+        self.0.lock().apps.get_mut(&pid)?.ending = Some(ending);
+        Some(Box::new(move || ended.recv().ok()))
+    }
+
+    fn session_leader(&self, pid: u32) -> Option<u32> {
+        self.0.lock().apps.get(&pid)?.session_leader
+    }
+
+    /// The simulated programs print too little for that.
+    fn free_start(&self, _: &File, _: u64) {}
+
     fn file_path(&self, url: &str) -> Option<PathBuf> {
         url.strip_prefix("file://").map(PathBuf::from)
     }
@@ -121,8 +156,8 @@ impl Workspace for Simulated {
         path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    fn preference(&self, _: &str, _: &str) -> Value {
-        Value::Absent
+    fn preference(&self, _: &str, key: &str) -> Value {
+        self.0.lock().preferences.get(key).cloned().unwrap_or_default()
     }
 
     fn observe(&self, _: Option<u32>, _: Notifier) -> Subscription {
@@ -204,12 +239,33 @@ impl WindowServer for Simulated {
         )
     }
 
+    fn are_displays_asleep(&self) -> bool {
+        self.0.lock().displays_asleep
+    }
+
+    /// ScreenCaptureKit leaves a capture unanswered while another is under way.
     fn capture(
         &self,
+        route: CaptureRoute,
         target: CaptureTarget,
-        (width, height): (u32, u32),
+        bounds: Rect,
         _: &StopToken,
     ) -> Result<Picture> {
+        let mut world = self.0.lock();
+        let entry = (route, target, world.log.len());
+        world.captures.push(entry);
+        if world.displays_asleep {
+            return Err(Code::NoPicture.into());
+        }
+        if route == CaptureRoute::Framework && (world.has_rival_capturer || world.is_capturing) {
+            return Err(Code::Timeout.into());
+        }
+        world.is_capturing = true;
+        let meanwhile = world.during_capture.take();
+        drop(world);
+        meanwhile.into_iter().for_each(|work| work());
+        self.0.lock().is_capturing = false;
+        let (width, height) = (bounds.width as u32, bounds.height as u32);
         let is_blank = matches!(target, CaptureTarget::Window(id) if self.0.lock().get(id as usize, "draws nothing").is_true());
         Ok(Picture {
             width,
@@ -283,7 +339,9 @@ impl Hardware for Simulated {
                 character,
             })
         };
-        Ok(at(0).chain(at(COMMAND)).collect())
+        let capitals =
+            at(SHIFT).map(|it| KeyCap { character: it.character.to_ascii_uppercase(), ..it });
+        Ok(at(0).chain(at(COMMAND)).chain(capitals).collect())
     }
 
     fn input_sources(&self) -> Result<Vec<Layout>> {
@@ -307,6 +365,14 @@ impl Hardware for Simulated {
     fn watch_keys(&self, callback: Box<dyn Fn(KeyPress) + Send + Sync>) -> Result<Subscription> {
         self.0.lock().key_watcher = Some(callback);
         Ok(Box::new(()))
+    }
+
+    fn await_main_thread(&self) -> Result<()> {
+        if self.0.lock().is_main_thread_held {
+            Err(Code::DesktopRequestFailed.into())
+        } else {
+            Ok(())
+        }
     }
 
     fn start_watchdog(&self) -> io::Result<Box<dyn Write + Send>> {

@@ -1,11 +1,15 @@
 //! The window list, and what is done to windows and apps as a whole.
 
-use desktop_tools_macos::OWN_APP_KEY;
+use std::sync::Arc;
+use std::time::Duration;
+
 use desktop_tools_macos::value::Value as Attribute;
-use platform::PROMPT_MARK;
+use desktop_tools_macos::{Mac, OWN_APP_KEY};
+use platform::{Inventory, PROMPT_MARK};
 use serde_json::json;
 
 use crate::desk::*;
+use crate::system::Simulated;
 
 #[test]
 fn windows_are_told_from_the_other_surfaces_and_each_has_its_state() {
@@ -125,7 +129,7 @@ fn an_app_is_hidden_shown_and_ended_as_a_whole_with_or_without_windows() {
 }
 
 #[test]
-fn a_launch_leaves_the_focus_with_the_person_and_starts_only_bundles() {
+fn a_launch_leaves_the_focus_with_the_person_and_starts_only_programs() {
     let desk = Desk::new();
     let reply = desk.call("launch", json!({ "application": { "bundle_id": "com.example.pushy" } }));
     assert_outcome(&reply, "completed read_back");
@@ -134,7 +138,7 @@ fn a_launch_leaves_the_focus_with_the_person_and_starts_only_bundles() {
         desk.call("wait", json!({ "until": "app_frontmost", "pid": NOTES, "timeout_ms": 30000 }));
     assert_eq!(waited["status"], "matched");
     assert_outcome(
-        &desk.call("launch", json!({ "application": { "path": "/bin/sh" } })),
+        &desk.call("launch", json!({ "application": { "path": concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml") } })),
         "refused APP_NOT_FOUND",
     );
 }
@@ -176,4 +180,39 @@ fn our_own_app_and_prompt_and_the_systems_settings_take_nothing() {
         assert_outcome(&desk.call("system_key", json!({ "key": "enter" })), &refused);
         desk.assert_log(&[]);
     }
+}
+
+#[test]
+fn the_first_listing_waits_for_a_slow_app_to_name_its_sheet() {
+    let desk = Desk::new();
+    desk.world().show(desk.window, "AXSheet", "Sure?", [250, 128, 300, 150]);
+    desk.world().app(LEDGER).delay = Duration::from_millis(5);
+    let mac = Mac::new(Arc::new(Simulated(desk.shared.clone())), Duration::ZERO).unwrap();
+    let sheet = mac.windows().unwrap().into_iter().find(|it| it.title == "Sure?").unwrap();
+    assert_eq!(sheet.parent, Some(desk.window as u64));
+}
+
+#[test]
+fn apps_tells_the_appearance_and_the_state_of_the_session() {
+    let desk = Desk::new();
+    let mut world = desk.world();
+    world.preferences = [
+        ("AppleInterfaceStyle", "Dark".into()),
+        ("AppleAccentColor", 3.into()),
+        ("autohide", true.into()),
+    ]
+    .into();
+    world.session.insert("kCGSSessionSecureInputPID".into(), NOTES.into());
+    world.displays_asleep = true;
+    drop(world);
+    let system = &desk.call("apps", json!({}))["system"];
+    assert_eq!(system["appearance"], json!({ "mode": "dark", "accent_color": "green" }));
+    assert_eq!(
+        system["session"],
+        json!({ "on_console": true, "displays_asleep": true, "secure_keyboard_entry": true })
+    );
+    assert_eq!(
+        (&system["dock_autohides"], &system["menu_bar_autohides"]),
+        (&json!(true), &json!(null))
+    );
 }

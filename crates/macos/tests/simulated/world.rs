@@ -1,14 +1,17 @@
 //! The simulated Mac's state, and how its apps react to events.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Weak};
-use std::time::Instant;
+use std::process::ExitStatus;
+use std::sync::{Arc, Weak, mpsc};
+use std::time::{Duration, Instant};
 
 use desktop_tools_macos::ax::{AxElement, AxError};
 use desktop_tools_macos::input::events::{Event, EventPayload, Route, field, kind};
 use desktop_tools_macos::input::keys::{COMMAND, CONTROL, LEFT, MODIFIER_KEYS, RETURN, RIGHT, TAB};
 use desktop_tools_macos::permissions::{ClipboardPolicy, Permission};
-use desktop_tools_macos::system::{KeyPress, PasteItem, PasteboardId, RunningApp};
+use desktop_tools_macos::system::{
+    CaptureRoute, CaptureTarget, KeyPress, PasteItem, PasteboardId, RunningApp,
+};
 use desktop_tools_macos::value::Value;
 use parking_lot::Mutex;
 use platform::{Point, Rect};
@@ -21,6 +24,7 @@ pub type Reaction = Arc<dyn Fn(&mut World) -> Result<(), AxError> + Send + Sync>
 /// The letters of the keys from code 0 on.
 pub const LAYOUT: &str = "asdfhgzxcv§bqweryt";
 pub const TITLE_BAR: i32 = 28;
+const DOWN: u16 = 0x7d;
 
 #[derive(Default)]
 pub struct SimulatedNode {
@@ -45,6 +49,14 @@ pub struct SimulatedApp {
     pub is_frozen: bool,
     /// The app ignores every event that is routed to it.
     pub ignores_events: bool,
+    pub is_chromium: bool,
+    /// A click has reached one of its title bars.
+    pub had_title_click: bool,
+    /// How long it takes over each answer.
+    pub delay: Duration,
+    pub session_leader: Option<u32>,
+    /// Tells whoever watches the process how it ended.
+    pub ending: Option<mpsc::Sender<ExitStatus>>,
 }
 
 pub struct SimulatedSurface {
@@ -86,6 +98,18 @@ pub struct World {
     /// The journal as it was at a moment that a test chose.
     pub journal_at_kill: Vec<u8>,
     pub round_trips: usize,
+    /// The flags of the latest event through the devices, which the system keeps.
+    pub device_flags: u64,
+    pub preferences: BTreeMap<&'static str, Value>,
+    pub displays_asleep: bool,
+    pub is_main_thread_held: bool,
+    /// Another copy of the host has used ScreenCaptureKit, which then leaves this one unanswered.
+    pub has_rival_capturer: bool,
+    pub is_capturing: bool,
+    /// Runs in the midst of the next capture.
+    pub during_capture: Option<Box<dyn FnOnce() + Send>>,
+    /// Each capture, with the length that the log had then.
+    pub captures: Vec<(CaptureRoute, CaptureTarget, usize)>,
 }
 
 impl World {
@@ -290,6 +314,7 @@ impl World {
             |wanted| event.fields.iter().find(|(field, _)| *field == wanted).map(|it| it.1);
         let pid = match event.route {
             Route::Devices => {
+                self.device_flags = event.flags;
                 match event.payload {
                     EventPayload::Mouse { kind, .. } => self.count_event(kind),
                     EventPayload::Wheel { .. } => self.count_event(kind::WHEEL),
@@ -310,7 +335,7 @@ impl World {
         match event.payload {
             EventPayload::Mouse { kind, at, .. } => {
                 if event.route == Route::Devices {
-                    self.pointer = at;
+                    self.move_pointer(at);
                 }
                 let window = number(field::WINDOW).map(|id| id as usize).or(self.top_at(at, None));
                 if let Some(window) =
@@ -319,6 +344,7 @@ impl World {
                     self.press_button(window, at, number(field::CLICK_STATE).unwrap());
                 }
             }
+            EventPayload::Wheel { at, .. } => self.turn_wheel(pid, at, event.route),
             EventPayload::Key { code, is_down: true, text } => {
                 if let (Route::Devices, Some(watcher)) = (event.route, &self.key_watcher) {
                     watcher(KeyPress {
@@ -333,13 +359,25 @@ impl World {
         }
     }
 
+    /// A control shows its tooltip once the pointer has moved within it.
+    fn move_pointer(&mut self, to: Point) {
+        let from = std::mem::replace(&mut self.pointer, to);
+        let under = self.top_at(to, None).map(|window| self.innermost(window, to));
+        if let Some(node) = under.filter(|it| from != to && self.bounds(*it).contains(from)) {
+            self.set(node, "shows its tooltip", true);
+        }
+    }
+
     fn press_button(&mut self, window: usize, at: Point, clicks: i64) {
         let (hit, pid) = (self.innermost(window, at), self.nodes[window].pid);
-        if !self.app(pid).believes_active {
+        if !self.app(pid).believes_active || self.drops_click(hit) {
             return;
         }
         self.app(pid).key_window = Some(window);
-        if at.y - self.bounds(window).y >= TITLE_BAR || hit != window {
+        let is_blank = hit == window || self.is(hit, "AXGroup");
+        if at.y - self.bounds(window).y < TITLE_BAR && is_blank {
+            self.app(pid).had_title_click = true;
+        } else {
             self.log
                 .push(format!("click {clicks} on {}", self.get(hit, "AXTitle").text_or_empty()));
         }
@@ -358,6 +396,9 @@ impl World {
         }
         let app = self.app(pid);
         let Some(window) = app.key_window.filter(|_| app.believes_active) else { return };
+        if pid != self.front && self.get(window, "is drawn by a service").is_true() {
+            return;
+        }
         let (responder, letter) = (self.nodes[window].responder, LAYOUT.chars().nth(code.into()));
         let field =
             responder.filter(|it| self.nodes[*it].settable.contains(&"AXSelectedTextRange"));
@@ -373,6 +414,7 @@ impl World {
                 self.set(field, "AXSelectedTextRange", Value::Range(0..length));
             }
             (Some(field), ..) if code == TAB => self.nodes[window].responder = Some(field + 1),
+            (None, ..) if code == DOWN => self.scroll_page_around(responder),
             // A test can give a window a reaction to a key as an action.
             _ if code == RETURN || flags & COMMAND != 0 => {
                 let name = format!("key {}", letter.map_or("return".to_owned(), String::from));

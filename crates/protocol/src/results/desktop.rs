@@ -193,6 +193,7 @@ pub struct NotificationList {
 impl ReadResult for NotificationList {}
 
 /// A notification that is showing.
+#[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Notification")]
 pub struct NotificationRow {
@@ -202,8 +203,12 @@ pub struct NotificationRow {
     pub app: String,
     /// Its first line.
     pub title: String,
+    /// On macOS, its second line.
+    pub subtitle: Option<String>,
     /// Its other text.
     pub body: String,
+    /// On macOS, when it came, as the banner shows that.
+    pub time: Option<String>,
     /// What `action` can be.
     pub actions: Vec<String>,
 }

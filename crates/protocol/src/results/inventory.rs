@@ -235,6 +235,48 @@ pub struct SystemState {
     pub input: DeviceState,
     /// The window that has their focus.
     pub focus: Option<FocusedWindow>,
+    #[serde(flatten)]
+    pub surroundings: Surroundings,
+}
+
+/// What only macOS tells about the desktop. A flag is given only when it is true.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Surroundings {
+    /// On macOS, light or dark, and the accent colour.
+    pub appearance: Option<Appearance>,
+    /// On macOS, what is true of the login.
+    pub session: Option<SessionState>,
+    /// On macOS, the menu bar hides itself.
+    pub menu_bar_autohides: Option<bool>,
+    /// On macOS, the Dock hides itself.
+    pub dock_autohides: Option<bool>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Appearance {
+    pub mode: AppearanceMode,
+    pub accent_color: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum AppearanceMode {
+    Light,
+    Dark,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct SessionState {
+    pub locked: Option<bool>,
+    pub on_console: Option<bool>,
+    pub displays_asleep: Option<bool>,
+    pub secure_keyboard_entry: Option<bool>,
 }
 
 #[skip_serializing_none]

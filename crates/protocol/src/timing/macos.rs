@@ -105,3 +105,18 @@ pub const MACOS_CHOICE_PRIORITY_TIME: Duration = Duration::from_secs(1);
 
 /// How long trying the desktop's capabilities for `doctor` may take.
 pub const MACOS_DIAGNOSIS_LIMIT: Duration = Duration::from_secs(30);
+
+/// How long the first listing waits for an app to describe its windows.
+pub const MACOS_FIRST_WINDOW_LIST_LIMIT: Duration = Duration::from_secs(2);
+
+/// How long ScreenCaptureKit is not asked again after it has given no answer.
+pub const MACOS_CAPTURE_SILENCE_TIME: Duration = Duration::from_secs(300);
+
+/// How long a browser goes on describing its pages after the last call about it.
+pub const MACOS_PAGE_IDLE_TIME: Duration = Duration::from_secs(600);
+
+/// How long to wait for the status of a process that is known to have ended.
+pub const MACOS_EXIT_STATUS_WAIT: Duration = Duration::from_millis(500);
+
+/// How long `check-apps` waits for an app's own state to show an effect.
+pub const MACOS_APP_CHECK_WAIT: Duration = Duration::from_secs(5);
