@@ -1,5 +1,9 @@
-"""Prints the licence files of every crate in the given packages. Usage: notices.py PACKAGE..."""
+"""Prints the licence files of every crate in the given packages.
 
+Usage: notices.py [--target=TRIPLE] PACKAGE...
+"""
+
+import argparse
 import json
 import re
 import subprocess
@@ -32,14 +36,19 @@ def title(crate: Json) -> str:
     return f"{crate['name']} {crate['version']}"
 
 
-def dependencies(packages: list[str]) -> list[Json]:
+def dependencies(packages: list[str], target: str) -> list[Json]:
     """`metadata` knows where the crates are, but only `tree` knows which these packages use."""
     chosen = [f"--package={package}" for package in packages]
-    tree = cargo("tree", "--edges=normal", "--prefix=none", *chosen)
+    tree = cargo("tree", "--edges=normal", "--prefix=none", f"--target={target}", *chosen)
     used = set(re.findall(r"^(\S+) v(\S+)", tree, flags=re.MULTILINE))
-    metadata = json.loads(cargo("metadata", "--format-version=1", "--filter-platform=host-tuple"))
+    metadata = json.loads(cargo("metadata", "--format-version=1", f"--filter-platform={target}"))
     others = (it for it in metadata["packages"] if it["id"] not in metadata["workspace_members"])
     return sorted((it for it in others if (it["name"], it["version"]) in used), key=title)
+
+
+def mit_terms() -> str:
+    ours = (Path(__file__).parent.parent / "LICENSE").read_text(encoding="utf-8")
+    return ours[ours.index("Permission is hereby granted") :].strip("\n")
 
 
 def notices(crate: Json) -> set[str]:
@@ -54,11 +63,19 @@ def notices(crate: Json) -> set[str]:
     # That licence is complete without a line that names the holder, and other crates bring its text.
     if not texts and "Apache-2.0" in crate["license"].split(" OR "):
         return {"Used under the Apache License, Version 2.0, whose text is in this file."}
+    # The objc2 crates are published without their licence file.
+    if not texts and crate["license"] == "MIT":
+        holders = ", ".join(crate["authors"]) or f"The authors of {crate['repository']}"
+        return {f"MIT License\n\nCopyright (c) {holders}\n\n{mit_terms()}"}
     return texts or sys.exit(f"{title(crate)} has no licence file in {root}.")
 
 
-def main(packages: list[str]) -> None:
-    crates = dependencies(packages)
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--target", default="host-tuple")
+    parser.add_argument("packages", nargs="+")
+    arguments = parser.parse_args()
+    crates = dependencies(arguments.packages, arguments.target)
     users: dict[str, list[str]] = defaultdict(list)
     for crate in crates:
         for text in sorted(notices(crate)):
@@ -70,4 +87,4 @@ def main(packages: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -14,6 +14,8 @@ const NAME: &str = "Desktop Tools";
 const HOST: &str = "desktop-tools-app";
 /// The names of the bundle's commands: first the client, and then the links to it.
 pub const COMMANDS: [&str; 3] = ["desktop-tools", "desktop-tools-mcp", "desktop-tools-client"];
+/// The file with the dependencies' licences.
+pub const NOTICES: &str = "NOTICES";
 const APP_KEY: &str = "CFBundleIdentifier";
 const CLIENT_KEY: &str = "DesktopToolsClientIdentifier";
 const RESOURCES: [(&str, &[u8]); 2] = [
@@ -39,7 +41,12 @@ impl AppBundle {
     }
 
     /// Writes a new, unsigned bundle in `folder`. It replaces an earlier one of ours.
-    pub fn lay_out(folder: &Path, program: &Path, identifiers: &Identifiers) -> Result<Self> {
+    pub fn lay_out(
+        folder: &Path,
+        program: &Path,
+        notices: &[u8],
+        identifiers: &Identifiers,
+    ) -> Result<Self> {
         let root = Self::place_in(folder);
         if root.exists() {
             Self::at(&root)?.remove()?;
@@ -49,7 +56,7 @@ impl AppBundle {
         fs::create_dir_all(&resources).map_err(path_error(&resources))?;
         // First, so that a run which fails later leaves a bundle that the next may replace.
         app.write_info(info(), identifiers)?;
-        for (name, bytes) in RESOURCES {
+        for (name, bytes) in RESOURCES.into_iter().chain([(NOTICES, notices)]) {
             fs::write(resources.join(name), bytes).map_err(path_error(&resources))?;
         }
         // A signature is part of the file, so two identifiers need two copies.
@@ -116,7 +123,8 @@ fn info() -> Dictionary {
     // A bundle's version is three numbers, without such an ending as `-rc.1`.
     let version = env!("CARGO_PKG_VERSION").split(['-', '+']).next().unwrap_or_default();
     Dictionary::from_iter([
-        ("CFBundleExecutable", Value::from(HOST)),
+        ("CFBundleDisplayName", Value::from(NAME)),
+        ("CFBundleExecutable", HOST.into()),
         ("CFBundleIconFile", RESOURCES[0].0.into()),
         ("CFBundleInfoDictionaryVersion", "6.0".into()),
         ("CFBundleName", NAME.into()),
@@ -148,7 +156,7 @@ pub mod tests {
         let program = folder.join("built");
         fs::write(&program, "program").unwrap();
         fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
-        AppBundle::lay_out(folder, &program, &Identifiers::usual().unwrap()).unwrap()
+        AppBundle::lay_out(folder, &program, b"notices", &Identifiers::usual().unwrap()).unwrap()
     }
 
     #[test]
@@ -173,6 +181,7 @@ pub mod tests {
         assert!(app.program(text("CFBundleExecutable")).is_file());
         let icon = fs::read(app.root().join("Contents/Resources").join(text("CFBundleIconFile")));
         assert!(icon.unwrap().starts_with(b"icns"));
+        assert_eq!(fs::read(app.root().join("Contents/Resources/NOTICES")).unwrap(), b"notices");
         assert_eq!(text("CFBundleIdentifier"), "dev.desktop-tools.app");
         assert_eq!(text("DesktopToolsClientIdentifier"), "dev.desktop-tools.client");
         assert_eq!(text("LSMinimumSystemVersion"), "15.0");
@@ -201,7 +210,7 @@ pub mod tests {
         assert!(!stale.exists());
         Value::from(Dictionary::new()).to_file_xml(app.info_file()).unwrap();
         let again =
-            AppBundle::lay_out(folder.path(), &app.client(), &Identifiers::usual().unwrap());
+            AppBundle::lay_out(folder.path(), &app.client(), b"", &Identifiers::usual().unwrap());
         assert!(again.err().unwrap().contains("is no copy of"));
         assert!(app.client().exists());
     }

@@ -3,6 +3,7 @@
 mod app;
 mod identifier;
 mod install;
+mod notarizing;
 mod signing;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use crate::signing::Identity;
 type Result<T> = std::result::Result<T, String>;
 
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const PACKAGES: [&str; 2] = ["desktop-tools", "desktop-tools-ffi"];
 const LIBRARY: &str = "libdesktop_tools.dylib";
 
 #[derive(Parser)]
@@ -32,6 +34,9 @@ struct PackageOptions {
     /// The signing identifier of the one client that it admits [default: dev.desktop-tools.client]
     #[arg(long, value_name = "IDENTIFIER")]
     client_identifier: Option<Identifier>,
+    /// Have Apple notarize the app, with this profile from `xcrun notarytool store-credentials`
+    #[arg(long, value_name = "PROFILE")]
+    notarize: Option<String>,
     /// Move the app to this folder, link its commands in ~/.local/bin, and open it
     #[arg(long, value_name = "FOLDER", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "/Applications")]
@@ -57,6 +62,11 @@ fn package(options: &PackageOptions) -> Result<()> {
         options.identifier.clone().unwrap_or(usual.app),
         options.client_identifier.clone().unwrap_or(usual.client),
     )?;
+    if options.notarize.is_some() && options.identity.is_ad_hoc() {
+        return Err(
+            "--notarize needs --identity with a Developer ID Application certificate.".into()
+        );
+    }
     if !cfg!(target_os = "macos") {
         return Err("This needs a Mac. On Linux, run scripts/package.".into());
     }
@@ -65,6 +75,11 @@ fn package(options: &PackageOptions) -> Result<()> {
     app.set_identifiers(&identifiers)?;
     options.identity.steps_for_app(&app, &identifiers).iter_mut().try_for_each(run)?;
     options.identity.caveat(&identifiers).inspect(say);
+    if let Some(profile) = &options.notarize {
+        say("Notarizing, which takes Apple some minutes");
+        notarizing::steps(&app, profile).iter_mut().try_for_each(run)?;
+        println!("{}", notarizing::archive_of(&app).display());
+    }
     let app = match &options.install {
         Some(folder) => install::install(app, folder)?,
         None => app,
@@ -80,7 +95,9 @@ fn build(options: &PackageOptions, identifiers: &Identifiers) -> Result<AppBundl
     say("Building");
     let mut cargo = Command::new("cargo");
     cargo.args(["build", "--locked", "--profile", &options.profile]);
-    cargo.args(["--package", "desktop-tools", "--package", "desktop-tools-ffi"]);
+    cargo.args(PACKAGES.map(|name| format!("--package={name}")));
+    // macOS 27 may not load a library that Rust 1.97 or earlier has stripped.
+    cargo.args(["--config", "profile.release.package.desktop-tools-ffi.strip=\"none\""]);
     cargo.arg("--manifest-path").arg(source.join("Cargo.toml")).arg("--target-dir").arg(&target);
     run(&mut cargo)?;
     let built = target.join(if options.profile == "dev" { "debug" } else { "release" });
@@ -92,8 +109,21 @@ fn build(options: &PackageOptions, identifiers: &Identifiers) -> Result<AppBundl
     }
     let mut steps = options.identity.steps_for_library(&embedding.join(LIBRARY), identifiers);
     steps.iter_mut().try_for_each(run)?;
+    let (notices, file) = (notices(&source, "host-tuple")?, embedding.join(app::NOTICES));
+    std::fs::write(&file, &notices).map_err(path_error(&file))?;
     println!("{}", embedding.display());
-    AppBundle::lay_out(&folder, &built.join("desktop-tools"), identifiers)
+    AppBundle::lay_out(&folder, &built.join("desktop-tools"), &notices, identifiers)
+}
+
+/// The licences of all crates in the app and the library. Apple's command line tools bring Python.
+fn notices(source: &Path, target: &str) -> Result<Vec<u8>> {
+    let mut script = Command::new("python3");
+    script.args(["scripts/notices.py", "--target", target]).args(PACKAGES).current_dir(source);
+    match script.stderr(std::io::stderr()).output() {
+        Ok(output) if output.status.success() => Ok(output.stdout),
+        Ok(output) => Err(format!("scripts/notices.py failed ({}).", output.status)),
+        Err(cause) => Err(format!("python3 cannot be run: {cause}.")),
+    }
 }
 
 /// Runs a command with its output on standard error, since standard output is kept for the paths of
@@ -140,5 +170,16 @@ mod tests {
         }
         let same = parse("--identifier dev.desktop-tools.client").unwrap();
         assert!(package(&same).unwrap_err().contains("must differ"));
+        assert!(
+            package(&parse("--notarize ada").unwrap()).unwrap_err().contains("needs --identity")
+        );
+    }
+
+    #[test]
+    fn every_crate_for_a_mac_has_a_notice_even_without_a_licence_file() {
+        let text = notices(Path::new(SOURCE), "aarch64-apple-darwin").unwrap();
+        let text = String::from_utf8(text).unwrap();
+        assert!(text.contains("\nobjc2-app-kit ") && !text.contains("\nx11rb "));
+        assert!(text.contains("Copyright (c) Mads Marquart"));
     }
 }

@@ -25,6 +25,10 @@ impl FromStr for Identity {
 }
 
 impl Identity {
+    pub fn is_ad_hoc(&self) -> bool {
+        self.0 == AD_HOC
+    }
+
     /// The commands that sign and verify the app. They go from the inside out, since the bundle's
     /// seal covers the client's signature. Signing the bundle signs the host.
     pub fn steps_for_app(&self, app: &AppBundle, identifiers: &Identifiers) -> Vec<Command> {
@@ -47,11 +51,13 @@ impl Identity {
     fn sign(&self, code: &Path, identifier: &str) -> Command {
         let options =
             ["--force", "--options", "runtime", "--sign", &self.0, "--identifier", identifier];
-        tool("codesign", &options, code)
+        // Apple notarizes only what bears a time from its server.
+        let timestamp = (!self.is_ad_hoc()).then_some("--timestamp");
+        tool("codesign", &Vec::from_iter(options.into_iter().chain(timestamp)), code)
     }
 
     pub fn caveat(&self, Identifiers { app, .. }: &Identifiers) -> Option<String> {
-        (self.0 == AD_HOC).then(|| {
+        self.is_ad_hoc().then(|| {
             format!(
                 "The app is signed ad hoc, which suits only this Mac.\n    \
                  macOS ties its permissions to this very build. After the next, run \
@@ -70,37 +76,39 @@ fn verify(code: &Path, identifier: &str) -> Command {
 }
 
 /// A command for one of the system's tools in `/usr/bin`, whatever else PATH has under that name.
-fn tool(name: &str, options: &[&str], subject: &Path) -> Command {
+pub fn tool(name: &str, options: &[&str], subject: &Path) -> Command {
     let mut command = Command::new(Path::new("/usr/bin").join(name));
     command.args(options).arg(subject);
     command
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
     use crate::app::tests::sample;
+
+    /// A command's words with bars between them, and APP for the app's path.
+    pub fn line(step: &Command, app: &AppBundle) -> String {
+        let words = [step.get_program()].into_iter().chain(step.get_args());
+        let words: Vec<_> = words.map(|word| word.to_str().unwrap()).collect();
+        words.join("|").replace(app.root().to_str().unwrap(), "APP").replace("/usr/bin/", "")
+    }
 
     #[test]
     fn the_client_is_signed_before_the_app_and_both_are_verified() {
         let folder = tempfile::tempdir().unwrap();
         let (app, identity) = (sample(folder.path()), Identity("Ada (T1)".into()));
-        let line = |step: &Command| {
-            let words = [step.get_program()].into_iter().chain(step.get_args());
-            let words: Vec<_> = words.map(|word| word.to_str().unwrap()).collect();
-            words.join("|").replace(app.root().to_str().unwrap(), "APP").replace("/usr/bin/", "")
-        };
         let steps = identity.steps_for_app(&app, &Identifiers::usual().unwrap());
         let sign = "codesign|--force|--options|runtime|--sign|Ada (T1)|--identifier";
         let verify = "codesign|--verify|--strict|-R|=identifier";
         let expected = [
             "xattr|-c|-r|-s|APP".to_owned(),
-            format!("{sign}|dev.desktop-tools.client|APP/Contents/MacOS/desktop-tools"),
-            format!("{sign}|dev.desktop-tools.app|APP"),
+            format!("{sign}|dev.desktop-tools.client|--timestamp|APP/Contents/MacOS/desktop-tools"),
+            format!("{sign}|dev.desktop-tools.app|--timestamp|APP"),
             format!("{verify} \"dev.desktop-tools.client\"|APP/Contents/MacOS/desktop-tools"),
             format!("{verify} \"dev.desktop-tools.app\"|APP"),
         ];
-        assert_eq!(Vec::from_iter(steps.iter().map(line)), expected);
+        assert_eq!(Vec::from_iter(steps.iter().map(|step| line(step, &app))), expected);
     }
 
     #[test]
