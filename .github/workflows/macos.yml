@@ -16,7 +16,7 @@ concurrency:
 
 jobs:
   macos:
-    # Its image logs a user in, and grants Accessibility and Screen Recording to the job's parents.
+    # Its image logs a user in, has Chrome, and grants Accessibility and Screen Recording to the job's parents.
     runs-on: macos-15
     timeout-minutes: 120
     steps:

@@ -3,6 +3,7 @@
 #[cfg(target_os = "macos")]
 pub mod alert;
 pub mod bundle;
+pub mod checks;
 #[cfg(target_os = "macos")]
 pub mod login;
 #[cfg(target_os = "macos")]

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::app::bundle::{self, Bundle};
 pub use crate::app::role::command as app_command;
-use crate::app::{alert, permissions, run_loop};
+use crate::app::{alert, checks, permissions, run_loop};
 use crate::{doctor, lazy_client, note, readiness, serve, tray};
 
 // The commands that only this system has.
@@ -19,6 +19,8 @@ use crate::{doctor, lazy_client, note, readiness, serve, tray};
 pub enum SystemCommand {
     /// Have macOS ask you to grant the host a permission, or each that it lacks
     RequestPermission { permission: Option<permissions::PermissionName> },
+    /// Try the tools in the background on TextEdit, the Finder, Safari and Chrome, and write a report
+    CheckApps(checks::command::CheckOptions),
     /// Run the host as the menu bar app
     #[command(hide = true)]
     App {
@@ -34,6 +36,7 @@ pub enum SystemCommand {
 pub fn run(command: SystemCommand) -> Result<ExitCode, Error> {
     match command {
         SystemCommand::RequestPermission { permission } => permissions::run(permission),
+        SystemCommand::CheckApps(options) => checks::command::run(&options),
         SystemCommand::App { background } => run_app(background),
         SystemCommand::Alert { headline, detail, buttons } => {
             alert::run(&headline, &detail, &buttons)

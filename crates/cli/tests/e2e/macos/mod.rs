@@ -1,6 +1,7 @@
 //! What is particular to a Mac.
 
 mod apps;
+mod browsers;
 mod dialogs;
 mod input;
 mod looking;
