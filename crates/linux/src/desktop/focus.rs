@@ -4,6 +4,7 @@ use platform::timing::{APP_ANSWER_LIMIT, FOCUS_REPORT_WAIT};
 use platform::{InputSession, Mode, NodeId, Pause, Presence, Result, StopToken, Window};
 
 use super::{FOCUS_POLL, LinuxDesktop};
+use crate::apps::Stat;
 use crate::display_server::SyntheticFocusGuard;
 use crate::toolkit::Toolkit;
 use crate::trace;
@@ -12,7 +13,7 @@ impl LinuxDesktop {
     /// Whether the window's focus cannot be read without disturbing the person, so that only the
     /// app's earlier events tell where it is.
     pub(super) fn hides_focus(&self, window: &Window) -> Result<bool> {
-        let Some(synthesis) = self.server.focus_synthesis() else { return Ok(false) };
+        let Some(synthesis) = self.server.focus_synthesis(window) else { return Ok(false) };
         Ok(self.needs_real_focus(window)? || synthesis.would_disturb_person(window)?)
     }
 
@@ -21,6 +22,7 @@ impl LinuxDesktop {
     fn needs_real_focus(&self, window: &Window) -> Result<bool> {
         Ok(Toolkit::of(window.app.process).focus.needs_real_focus
             && window.presence == Presence::Shown
+            && !self.server.focus_synthesis(window).is_some_and(|it| it.passes_for_real(window))
             && self.server.person().focus_holder()? != Some(window.into()))
     }
 
@@ -32,13 +34,15 @@ impl LinuxDesktop {
         session: &InputSession,
         stop: &StopToken,
     ) -> Result<()> {
-        if session.mode() == Mode::Foreground {
+        if session.mode() == Mode::Foreground
+            && !self.server.keeps_from_person(window, Mode::Foreground)
+        {
             if session.bring_forward(window, stop)? {
                 self.await_focus_mark(window, stop);
             }
             return Ok(());
         }
-        let Some(synthesis) = self.server.focus_synthesis() else { return Ok(()) };
+        let Some(synthesis) = self.server.focus_synthesis(window) else { return Ok(()) };
         // An app announces where its focus goes only once it has been read.
         let Ok(app) = self.atspi.reader(window, stop) else { return Ok(()) };
         if !self.needs_real_focus(window)? {
@@ -60,13 +64,26 @@ impl LinuxDesktop {
         window: &Window,
         stop: &StopToken,
     ) -> Result<Option<SyntheticFocusGuard>> {
-        let Some(synthesis) = self.server.focus_synthesis() else { return Ok(None) };
+        let Some(synthesis) = self.server.focus_synthesis(window) else { return Ok(None) };
         if !self.atspi.knows(window) {
             // This registers for the app's events, so that it announces where its focus goes. The
             // read that follows reports any error.
             let _ = self.atspi.reader(window, stop);
         }
-        synthesis.synthesize_focus(window, &stop.within(APP_ANSWER_LIMIT))
+        let focus = synthesis.synthesize_focus(window, &stop.within(APP_ANSWER_LIMIT))?;
+        let is_new = focus.as_ref().is_some_and(|it| it.age < FOCUS_REPORT_WAIT);
+        if is_new && Toolkit::of(window.app.process).focus.marks_former_until_idle {
+            self.await_idle(window, stop);
+        }
+        Ok(focus)
+    }
+
+    /// Waits until the app has painted and has nothing left to do. It answers a read sooner than that.
+    fn await_idle(&self, window: &Window, stop: &StopToken) {
+        platform::Changes::settle(self, window, stop);
+        let patience = stop.within(FOCUS_REPORT_WAIT);
+        let is_busy = || Stat::of(window.app.process.pid).is_some_and(|it| it.is_busy());
+        while is_busy() && patience.pause(FOCUS_POLL).is_ok() {}
     }
 
     /// Waits for the focused control, in a toolkit that marks it only some time after a synthetic
@@ -104,7 +121,7 @@ impl LinuxDesktop {
         synthetic_focus: Option<&SyntheticFocusGuard>,
         stop: &StopToken,
     ) -> Result<Option<NodeId>> {
-        if self.server.focus_synthesis().is_some() {
+        if self.server.focus_synthesis(window).is_some() {
             return self.late_focus(window, synthetic_focus, stop);
         }
         let is_active = self.server.windows()?.iter().any(|now| now.id == window.id && now.focused);

@@ -13,6 +13,7 @@ use platform::{Code, Error, Presence, Result, StopToken, Window, WindowId, Windo
 use super::Wayland;
 use super::link::Link;
 use super::outputs::Output;
+use super::relayed::Relayed;
 use super::scene::{Scene, Surface, SurfaceKind};
 use crate::apps;
 use crate::atspi::{DialogFlags, SurfaceGeometry, WindowSource};
@@ -30,6 +31,10 @@ impl LastScene {
 
     pub fn is_x11(&self, id: WindowId) -> bool {
         self.0.lock().surface(id).is_some_and(|surface| surface.is_x11)
+    }
+
+    pub fn relayed(&self, id: WindowId) -> Option<Relayed> {
+        self.0.lock().surface(id)?.relayed.clone()
     }
 }
 
@@ -67,12 +72,14 @@ pub struct DialogCache(Mutex<HashMap<WindowId, (Instant, Option<DialogInfo>)>>);
 
 impl Wayland {
     pub(super) fn scene(&self) -> Result<Arc<Scene>> {
-        let scene = Arc::new(match self.compositor.scene() {
+        let mut scene = match self.compositor.scene() {
             Err(error) if matches!(error.code, Code::Unsupported | Code::PermissionDenied) => {
                 self.scene_from_apps()?
             }
             scene => scene?,
-        });
+        };
+        self.relays.complete(&mut scene);
+        let scene = Arc::new(scene);
         *self.last_scene.0.lock() = Arc::clone(&scene);
         Ok(scene)
     }
@@ -87,22 +94,14 @@ impl Wayland {
 
     fn scene_from_apps(&self) -> Result<Scene> {
         let outputs = Link::open(&self.socket.path)?.outputs()?;
-        let listed =
-            self.atspi.top_levels(&StopToken::after(COMPOSITOR_ANSWER_LIMIT)).unwrap_or_default();
-        let surfaces =
-            listed.into_iter().filter(|it| it.pid != self.socket.pid).map(|it| Surface {
-                id: it.id,
-                pid: it.pid,
-                title: it.title,
-                bounds: it.size,
-                is_focused: it.is_active,
-                ..Surface::default()
-            });
+        let ask_apps = || {
+            let listed = self.atspi.top_levels(&StopToken::after(COMPOSITOR_ANSWER_LIMIT));
+            listed.into_iter().flatten().filter(|it| it.pid != self.socket.pid).collect()
+        };
         Ok(Scene {
-            surfaces: surfaces.collect(),
             displays: outputs.iter().map(Output::screen).collect(),
             is_unplaced: true,
-            ..Scene::default()
+            ..self.compositor.unplaced_scene(&ask_apps)?
         })
     }
 
