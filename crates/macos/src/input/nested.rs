@@ -6,10 +6,11 @@
 use platform::{Code, Error, Result, Role};
 
 use crate::ax::attrs::ControlAttrs;
-use crate::ax::{Control, Reader};
+use crate::ax::{AxElement, Control, Reader};
 
 /// A control with more descendants than this is taken to hold another.
 const MOST_SEARCHED: usize = 200;
+const LONGEST_LABEL: usize = 60;
 
 /// Whether a click on such a control does something of its own.
 fn takes_clicks(attrs: &ControlAttrs) -> bool {
@@ -27,51 +28,87 @@ pub(super) fn inner_control<'a>(hit: &'a Control, outer: &Control) -> Option<&'a
     inside.map(|(_, attrs)| attrs).find(is_own).filter(|_| hit.is_within(&outer.element))
 }
 
-/// Whether the browser may give a press of the control to another one inside it.
-pub(super) fn passes_press_on(reader: &Reader, control: &Control) -> Result<bool> {
-    if !control.is_in_page() || reader.app.is_chromium {
-        return Ok(false);
-    }
-    let middle = control.attrs.bounds.map(|it| reader.hit(it.center())).transpose()?.flatten();
-    if middle.is_some_and(|hit| inner_control(&hit, control).is_some()) {
-        return Ok(true);
-    }
-    // A list item is described as a plain group.
-    let is_searched = matches!(
-        control.attrs.role,
-        Role::Button | Role::PopUpButton | Role::ToggleButton | Role::MenuItem | Role::Group
-    );
-    // The middle of a control that is out of view cannot be hit-tested.
-    let is_out_of_view = control.inherited.visible_part(&control.attrs).is_none();
-    Ok(((is_searched && reader.app.uses_webkit()) || is_out_of_view) && holds_one(reader, control)?)
+/// Where the browser would send a press that is meant for a control.
+pub(super) enum PressGoal {
+    /// To the control, if this element is pressed.
+    Reached(AxElement),
+    /// Perhaps to another control. The refusal is for when events cannot be sent either.
+    Missed(Error),
 }
 
-fn holds_one(reader: &Reader, control: &Control) -> Result<bool> {
+pub(super) fn press_goal(reader: &Reader, control: &Control) -> Result<PressGoal> {
+    let itself = PressGoal::Reached(control.element.clone());
+    if !control.is_in_page() || reader.app.is_chromium {
+        return Ok(itself);
+    }
+    let (role, is_webkit) = (control.attrs.role, reader.app.uses_webkit());
+    // A list item is described as a plain group, and often hides its button until it is hovered.
+    if is_webkit && role == Role::Group {
+        let text = pressable_text(reader, control)?;
+        return Ok(text.map_or_else(|| missed(None), PressGoal::Reached));
+    }
+    let middle = control.attrs.bounds.map(|it| reader.hit(it.center())).transpose()?.flatten();
+    if let Some(inner) = middle.as_ref().and_then(|hit| inner_control(hit, control)) {
+        return Ok(missed(Some(inner)));
+    }
+    let is_searched =
+        matches!(role, Role::Button | Role::PopUpButton | Role::ToggleButton | Role::MenuItem);
+    // The middle of a control that is out of view cannot be hit-tested.
+    let is_out_of_view = control.inherited.visible_part(&control.attrs).is_none();
+    if (is_searched && is_webkit) || is_out_of_view {
+        return Ok(missed_by_search(reader, control)?.unwrap_or(itself));
+    }
+    Ok(itself)
+}
+
+fn missed_by_search(reader: &Reader, control: &Control) -> Result<Option<PressGoal>> {
     let mut waiting = reader.children(&control.element)?.to_vec();
     for _ in 0..MOST_SEARCHED {
-        let Some(element) = waiting.pop() else { return Ok(false) };
+        let Some(element) = waiting.pop() else { return Ok(None) };
         match reader.attrs_if_present(&element)? {
             // The options of a drop-down.
             Some(attrs) if attrs.ax_role == "AXMenu" && control.attrs.role == Role::PopUpButton => {
             }
-            Some(attrs) if takes_clicks(&attrs) => return Ok(true),
+            Some(attrs) if takes_clicks(&attrs) => return Ok(Some(missed(Some(&attrs)))),
             Some(_) => waiting.extend_from_slice(&reader.children(&element)?),
             None => {}
         }
     }
-    Ok(true)
+    Ok(Some(missed(None)))
 }
 
-/// The refusal for a control that cannot be pressed, and takes no events in the background.
-pub(super) fn press_would_miss() -> Error {
-    let message = "The control holds another, which a press in the background could go to.";
-    Error::new(Code::ForegroundRequired, message)
+/// A text of the group that belongs to no control inside it. WebKit gives the press of a text to the
+/// nearest element around it that listens for clicks, without any search.
+fn pressable_text(reader: &Reader, group: &Control) -> Result<Option<AxElement>> {
+    let mut waiting = vec![group.element.clone()];
+    for _ in 0..MOST_SEARCHED {
+        let Some(element) = waiting.pop() else { break };
+        let Some(attrs) = reader.attrs_if_present(&element)? else { continue };
+        let listens = element.offers("AXPress")?;
+        if attrs.role == Role::StaticText && listens {
+            return Ok(Some(element));
+        }
+        if element == group.element || !(listens || takes_clicks(&attrs)) {
+            waiting.extend(reader.children(&element)?.iter().rev().cloned());
+        }
+    }
+    Ok(None)
+}
+
+fn missed(inner: Option<&ControlAttrs>) -> PressGoal {
+    let inner = inner.map_or("another control".to_owned(), name_of);
+    let message = format!("A press in the background could go to {inner} inside it.");
+    PressGoal::Missed(Error::new(Code::ForegroundRequired, message))
+}
+
+fn name_of(control: &ControlAttrs) -> String {
+    let label: String = control.own_text().chars().take(LONGEST_LABEL).collect();
+    format!("the {} {label:?}", control.role)
 }
 
 /// The refusal for a control whose every point belongs to `inner`.
 pub(super) fn filled_by(inner: &ControlAttrs) -> Error {
-    let message =
-        format!("A click would go to the {} {:.60?} inside it.", inner.role, inner.own_text());
+    let message = format!("A click would go to {} inside it.", name_of(inner));
     Error::new(Code::TargetOccluded, message)
         .with_hint("Click that control if you mean it, or else a point beside it.")
 }

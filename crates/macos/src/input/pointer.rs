@@ -10,11 +10,12 @@ use platform::{
 use super::aim::{AimPoint, Purpose, free_point, pressable_around, under_a_popover};
 use super::effect_check::EffectScope;
 use super::events::{Motion, field, interpolate};
+use super::keys;
+use super::nested::{PressGoal, press_goal};
 use super::routes::{self, ClickRoute, Clickable};
 use super::sending::{GestureSender, SendResult, receipt};
 use super::stream::EventStream;
 use super::typing::named;
-use super::{keys, nested};
 use crate::ax::{AxElement, Control};
 use crate::permissions::Permission;
 use crate::value::Value;
@@ -86,22 +87,25 @@ impl GestureSender<'_> {
         );
         let row = control.nearest(|it| matches!(it.role, Role::Row | Role::TreeItem));
         let row = row.map(|(row, _)| row).filter(|_| is_plain_part);
+        let goal = press_goal(&reader, &control)?;
         let it = Clickable {
             role: control.attrs.role,
             is_point: matches!(target, Target::Point(_)),
             in_page: control.is_in_page(),
             is_in_front: self.key_window().is_in_front()?,
-            passes_press_on: nested::passes_press_on(&reader, &control)?,
+            passes_press_on: matches!(goal, PressGoal::Missed(_)),
             offers_press: actions.iter().any(|it| it == "AXPress"),
             offers_menu: actions.iter().any(|it| it == "AXShowMenu"),
             takes_focus: element.is_settable("AXFocused")?,
             in_selectable_row: row.map_or(Ok(false), |row| row.is_settable("AXSelected"))?,
         };
         let route = routes::for_click(reader.app, it, button, is_plain);
-        match route {
-            ClickRoute::Events => return Ok(None),
-            ClickRoute::Foreground if it.passes_press_on => return Err(nested::press_would_miss()),
-            ClickRoute::Foreground => return Err(Code::ForegroundRequired.into()),
+        match (route, &goal) {
+            (ClickRoute::Events, _) => return Ok(None),
+            (ClickRoute::Foreground, PressGoal::Missed(refusal)) if it.offers_press => {
+                return Err(refusal.clone());
+            }
+            (ClickRoute::Foreground, _) => return Err(Code::ForegroundRequired.into()),
             _ => {}
         }
         if control.attrs.is_disabled && it.role.is_pressable() {
@@ -113,13 +117,13 @@ impl GestureSender<'_> {
             free_point(&reader, &control, visible, Purpose::Action)?;
         }
         crate::log_route(route.name());
-        let sent = match (route, row) {
-            (ClickRoute::Press, _) => {
-                self.perform(element, "AXPress", it.role == Role::PopUpButton)
+        let sent = match (route, &goal, row) {
+            (ClickRoute::Press, PressGoal::Reached(pressed), _) => {
+                self.perform(pressed, "AXPress", it.role == Role::PopUpButton)
             }
-            (ClickRoute::ShowMenu, _) => self.perform(element, "AXShowMenu", true),
-            (ClickRoute::SelectRow, Some(row)) => self.select_row(&control, row),
-            (ClickRoute::SelectTab, _) => self.select_tab(element),
+            (ClickRoute::ShowMenu, ..) => self.perform(element, "AXShowMenu", true),
+            (ClickRoute::SelectRow, _, Some(row)) => self.select_row(&control, row),
+            (ClickRoute::SelectTab, ..) => self.select_tab(element),
             _ => self.move_focus_to(element).map(|()| receipt(true)),
         };
         sent.map(Some)

@@ -61,7 +61,10 @@ pub fn for_click(app: AppTraits, it: Clickable, button: Button, is_plain: bool) 
     let is_webkit_tab = in_webkit && it.role == Role::Tab;
     // A page's own widgets offer the action if they listen for clicks. For a point, the exact place
     // may matter.
-    let is_widget = matches!(it.role, Role::Group | Role::ComboBox | Role::Row | Role::TreeItem);
+    let is_widget = matches!(
+        it.role,
+        Role::Group | Role::ComboBox | Role::Row | Role::TreeItem | Role::StaticText
+    );
     let listens = it.in_page && !it.is_point && !is_field && (!in_webkit || is_widget);
     let presses = it.offers_press
         && !(it.passes_press_on || is_webkit_tab)

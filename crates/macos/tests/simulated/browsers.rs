@@ -48,7 +48,9 @@ fn webkit_gets_no_press_that_it_would_pass_to_a_control_inside() {
         assert_outcome(&desk.act("click", label, json!({})), "refused FOREGROUND_REQUIRED");
     }
     let on_entry = json!({ "point": { "x": 50, "y": 210, "unit": "pixel" } });
-    assert_outcome(&desk.act("click", "", on_entry), "refused FOREGROUND_REQUIRED");
+    let reply = desk.act("click", "", on_entry);
+    assert_outcome(&reply, "refused FOREGROUND_REQUIRED");
+    assert!(reply["action"]["error"]["message"].as_str().unwrap().contains("button \"Delete\""));
     for label in ["Plain", "Story"] {
         assert_outcome(&desk.act("click", label, json!({})), "completed app_acknowledged");
     }
@@ -57,6 +59,22 @@ fn webkit_gets_no_press_that_it_would_pass_to_a_control_inside() {
     // The pointer, too, stays off the button in the middle.
     desk.act("click", "Card", json!({ "foreground": true }));
     desk.assert_log(&["click 1 on Card"]);
+}
+
+#[test]
+fn a_list_item_of_webkit_is_pressed_through_its_text_and_its_hidden_button_is_left_alone() {
+    let desk = Desk::new();
+    let (page, mut world) = (add_page(&desk), desk.world());
+    let list = world.add(page, "AXList", "", [100, 300, 400, 30]);
+    let item = add_with_button(&mut world, list, ("AXGroup", "Chat"), -100, 300);
+    let delete = world.named("Delete");
+    world.set(delete, "is hidden", true);
+    let text = world.add(item, "AXStaticText", "Ada", [100, 300, 60, 30]);
+    drop(world);
+    assert_outcome(&desk.act("click", "Chat", json!({})), "refused FOREGROUND_REQUIRED");
+    desk.world().on(text, "AXPress", |_| Ok(()));
+    assert_outcome(&desk.act("click", "Chat", json!({})), "completed app_acknowledged");
+    desk.assert_log(&["AXPress Chat"]);
 }
 
 #[test]

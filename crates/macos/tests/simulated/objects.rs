@@ -74,7 +74,9 @@ impl SimulatedElement {
         let value = match name {
             "AXParent" => one(node.parent),
             "AXChildren" if world.hides_children(self.node) => Value::List(Vec::new()),
-            "AXChildren" => list(&mut node.children.iter()),
+            "AXChildren" => {
+                list(&mut node.children.iter().filter(|it| !world.get(**it, "is hidden").is_true()))
+            }
             "AXWindows" => list(
                 &mut node.children.iter().filter(|it| world.is(**it, "AXWindow")).filter(is_here),
             ),

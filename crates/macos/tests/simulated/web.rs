@@ -24,8 +24,12 @@ impl World {
     }
 
     /// The control that gets a press of `node`. WebKit prefers the first button inside a menu item, a
-    /// tab or a list item, and inside any other control a button at its middle.
+    /// tab or a list item, and inside any other control a button at its middle. A text passes its
+    /// press to its parent.
     pub fn receiver_of_press(&self, node: usize) -> usize {
+        if self.is_in_webkit(node) && self.is(node, "AXStaticText") {
+            return self.nodes[node].parent.unwrap();
+        }
         let is_button = |it: &usize| self.is_in_webkit(node) && self.is(*it, "AXButton");
         let searches = self.is(node, "AXMenuItem")
             || self.hides_children(node)

@@ -100,6 +100,7 @@ fn use_controls(trial: &Trial, page: &Page, window: OwnWindow) {
     );
     check("tab with a hidden button", "click", on("Second tab"), ("tab", json!(true)));
     check("menu item with a button", "click", on("First entry"), ("entry", json!(true)));
+    check("list item with a hidden button", "click", on("First item"), ("item", json!(true)));
     if page.state()["deleted"] == true {
         trial.record("a button inside another control", Verdict::Wrong, "It was pressed.");
     }

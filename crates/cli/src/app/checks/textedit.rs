@@ -44,12 +44,13 @@ fn look(trial: &Trial, window: OwnWindow) {
 
 fn edit(trial: &Trial, window: OwnWindow, saved: &dyn Fn() -> String) {
     let save = || trial.choose(window, "Command+S");
+    // TextEdit may save any other letter in an encoding of its choice.
     let replace =
-        || trial.act(window, "type", json!({ "element": "textArea", "text": "Zoë 1 2 3" }));
+        || trial.act(window, "type", json!({ "element": "textArea", "text": "Ada 1 2 3" }));
     if !trial.check(
         "type, and Save from the menu",
         || then(replace(), save),
-        || saved() == "Zoë 1 2 3",
+        || saved() == "Ada 1 2 3",
     ) {
         return trial.give_up("Only a saved file shows what TextEdit holds.");
     }
