@@ -111,8 +111,7 @@ pub trait Workspace {
         invocation: &platform::Invocation,
     ) -> Result<u32, WriteError>;
 
-    /// Starts a program in a session of its own, so that it does not share our permissions either.
-    /// Returns its pid.
+    /// Starts a program in a session of its own, and without our permissions. Returns its pid.
     fn spawn(&self, command: &Spawn) -> Result<(u32, EndOfProcess), WriteError>;
 
     /// Starts to watch a process that is no child of ours. None if the system does not allow that.

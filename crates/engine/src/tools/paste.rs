@@ -1,6 +1,7 @@
 //! `desktop_insert` through the clipboard, which is borrowed and given back.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use platform::{Clip, Code, Error, Gesture, Mode, Node, Pause, Result, Role, Window};
@@ -116,16 +117,23 @@ fn showing_control(focused: Option<&Node>, is_text: bool, sees_fetches: bool) ->
     }
 }
 
-/// The files that the paste will make, in a window that shows a folder. Fails if one exists, since
-/// the app would then ask whether to replace it.
+/// The files that the paste will make, in a window that shows a folder. Fails if one exists or comes
+/// twice, since the app would then ask whether to replace it.
 fn copies(call: &Call, window: &Window, clip: &Clip) -> Result<Vec<PathBuf>> {
     let Clip::Files(files) = clip else { return Ok(Vec::new()) };
     let Some(folder) = call.desktop.paste_folder(window, call.stop) else { return Ok(Vec::new()) };
     let copies = Vec::from_iter(files.iter().filter_map(|it| Some(folder.join(it.file_name()?))));
-    match copies.iter().find(|it| it.symlink_metadata().is_ok()) {
-        Some(taken) => Err(Error::new(Code::PasteNameExists, format!("{taken:?} exists."))),
-        None => Ok(copies),
+    let mut seen = HashSet::new();
+    for copy in &copies {
+        if copy.symlink_metadata().is_ok() {
+            return Err(Error::new(Code::PasteNameExists, format!("{copy:?} exists.")));
+        }
+        if !seen.insert(copy.to_string_lossy().to_lowercase()) {
+            let message = format!("Two of the files would become {copy:?}.");
+            return Err(Error::new(Code::PasteNameExists, message));
+        }
     }
+    Ok(copies)
 }
 
 /// Ends the reservation, and says what became of the earlier contents.

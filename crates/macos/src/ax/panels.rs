@@ -1,4 +1,4 @@
-//! The parts of an Open or Save panel, which AppKit gives identifiers.
+//! The parts of an Open or Save panel, which AppKit gives identifiers, and lists of files.
 
 use platform::{Result, Role};
 
@@ -39,6 +39,19 @@ impl Reader<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// The URLs of the files and folders whose name or icon is in view.
+    pub fn files_in_view(&self) -> Result<Vec<String>> {
+        let mut urls = Vec::new();
+        for node in self.read(&super::walk::search_options())?.nodes {
+            if matches!(node.role, Role::TextField | Role::StaticText | Role::Image)
+                && let Some(element) = self.registry.element(&node.id)
+            {
+                urls.extend(element.optional_value("AXURL")?.text().map(str::to_owned));
+            }
+        }
+        Ok(urls)
     }
 
     /// The URLs of the files that are selected and in view, outermost column first.

@@ -175,9 +175,7 @@ impl Clipboard for Mac {
     }
 
     fn paste_folder(&self, window: &Window, stop: &StopToken) -> Option<PathBuf> {
-        let reader = self.reader(window, stop).ok().filter(|it| it.app.is_finder)?;
-        let shown = reader.root.values(["AXDocument", "AXURL"]).ok()?;
-        shown.iter().find_map(|url| self.system.file_path(url.text()?)).filter(|it| it.is_dir())
+        self.finder_folder(window, stop)
     }
 
     fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {

@@ -81,11 +81,11 @@ impl Launcher for Mac {
             Task::Command(_) => return Err(Code::ItemNotFound.into()),
         };
         let pid = permit.write(|| self.system.open(&path, document, invocation))?;
-        let end = self.system.watch_end(pid);
         let app = self.system.running_app(pid).and_then(|it| self.app(&it));
         let app =
             app.ok_or_else(|| Error::new(Code::LaunchFailed, "It started, and ended at once."))?;
-        Ok(Arc::new(Started::new(Arc::clone(&self.system), (app, path), end, None)))
+        let status = self.endings.of(app.process, || self.system.watch_end(pid));
+        Ok(Arc::new(Started { system: Arc::clone(&self.system), app, path, status, output: None }))
     }
 }
 
@@ -128,8 +128,9 @@ impl Mac {
             name: program.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             bundle_id: info.get("CFBundleIdentifier").text().map(str::to_owned),
         };
-        let system = Arc::clone(&self.system);
-        Ok(Arc::new(Started::new(system, (app, source.to_owned()), Some(end), Some(output))))
+        let (system, status) =
+            (Arc::clone(&self.system), self.endings.of(app.process, || Some(end)));
+        Ok(Arc::new(Started { system, app, path: source.to_owned(), status, output: Some(output) }))
     }
 }
 

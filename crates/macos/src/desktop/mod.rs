@@ -4,6 +4,7 @@ mod accessibility;
 mod app_control;
 mod camera;
 mod clipboard;
+mod finder;
 mod inventory;
 mod keychain;
 mod launcher;
@@ -50,6 +51,7 @@ pub struct Mac {
     window_cache: AxWindowCache,
     web: WebAccessibility,
     captures: camera::Captures,
+    endings: started::Endings,
     traits: Mutex<HashMap<Process, AppTraits>>,
     /// The displays as they last were, for when the main thread is busy.
     screens: Mutex<Vec<ScreenInfo>>,
@@ -87,6 +89,7 @@ impl Mac {
             window_cache: AxWindowCache::new(list_timeout),
             web: WebAccessibility::new(MACOS_PAGE_IDLE_TIME),
             captures: camera::Captures::default(),
+            endings: started::Endings::default(),
             traits: Mutex::default(),
             screens: Mutex::default(),
             watchdog: Watchdog::new({

@@ -1,45 +1,57 @@
 //! A program that was launched: its windows, its output and its end.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitStatus;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
+use parking_lot::Mutex;
 use platform::timing::MACOS_EXIT_STATUS_WAIT;
-use platform::{App, Exit, Launched, Printed, StopToken, Window};
+use platform::{App, Exit, Launched, Printed, Process, StopToken, Window};
 
 use super::output::OutputFile;
 use crate::system::{EndOfProcess, System};
 
-pub(super) struct Started {
-    system: Arc<dyn System>,
-    app: App,
-    path: PathBuf,
-    /// Set once the process has ended, or at once if its status will not be known.
-    status: Arc<OnceLock<Option<ExitStatus>>>,
-    /// Only for a program that we started ourselves, which also leads a session.
-    output: Option<Arc<OutputFile>>,
-}
+/// Set once a process has ended, or at once if its status will not be known.
+type Status = OnceLock<Option<ExitStatus>>;
 
-impl Started {
-    pub fn new(
-        system: Arc<dyn System>,
-        (app, path): (App, PathBuf),
-        end: Option<EndOfProcess>,
-        output: Option<Arc<OutputFile>>,
-    ) -> Self {
-        let status = Arc::new(OnceLock::new());
-        let watch = |end: EndOfProcess| {
-            let status = Arc::clone(&status);
-            std::thread::Builder::new()
-                .name("reaper".to_owned())
-                .spawn(move || status.set(end()))
-                .ok()
+/// The processes whose end is being waited for.
+#[derive(Default)]
+pub(super) struct Endings(Mutex<HashMap<Process, Weak<Status>>>);
+
+impl Endings {
+    /// Where the process's status will be. Each document that is opened in a running app names that
+    /// app again, so `watch` is called only for the first, which takes a thread and a descriptor.
+    pub fn of(
+        &self,
+        process: Process,
+        watch: impl FnOnce() -> Option<EndOfProcess>,
+    ) -> Arc<Status> {
+        let mut all = self.0.lock();
+        all.retain(|_, status| status.strong_count() > 0);
+        if let Some(status) = all.get(&process).and_then(Weak::upgrade) {
+            return status;
+        }
+        let status = Arc::new(Status::new());
+        let wait = |end: EndOfProcess| {
+            let (status, thread) = (Arc::clone(&status), std::thread::Builder::new());
+            thread.name("reaper".to_owned()).spawn(move || status.set(end())).ok()
         };
-        if end.and_then(watch).is_none() {
+        if watch().and_then(wait).is_none() {
             let _ = status.set(None);
         }
-        Self { system, app, path, status, output }
+        all.insert(process, Arc::downgrade(&status));
+        status
     }
+}
+
+pub(super) struct Started {
+    pub system: Arc<dyn System>,
+    pub app: App,
+    pub path: PathBuf,
+    pub status: Arc<Status>,
+    /// Only for a program that we started ourselves, which also leads a session.
+    pub output: Option<Arc<OutputFile>>,
 }
 
 impl Launched for Started {

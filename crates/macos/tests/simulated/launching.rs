@@ -42,6 +42,17 @@ fn an_app_that_launchservices_started_gives_the_signal_that_ended_it() {
 }
 
 #[test]
+fn an_app_that_opens_many_documents_is_watched_once() {
+    let desk = Desk::new();
+    let open =
+        json!({ "item": { "path": "/usr" }, "application": { "bundle_id": "com.example.pushy" } });
+    for _ in 0..2 {
+        assert_outcome(&desk.call("open", open.clone()), "completed read_back");
+    }
+    assert_eq!(desk.world().end_watches, 1);
+}
+
+#[test]
 fn an_app_with_a_folder_is_started_by_its_program_whose_name_must_fit_in_letter_case() {
     let (desk, folder) = (Desk::new(), tempfile::tempdir().unwrap());
     let bundle = folder.path().join("Mail.app");

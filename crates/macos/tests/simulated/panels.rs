@@ -57,7 +57,10 @@ fn files_that_are_pasted_into_a_folder_are_confirmed_there_and_replace_none() {
     let mut world = desk.world();
     world.pasteboards.insert(PasteboardId::General, theirs.clone());
     world.app(LEDGER).attrs.bundle_id = Some("com.apple.finder".into());
-    world.set(desk.window, "AXDocument", Attribute::Url(format!("file://{}", to.path().display())));
+    // The window has no document. Only the files that it lists tell where it is.
+    world.set(desk.window, "AXTitle", to.path().file_name().unwrap().to_str().unwrap());
+    let listed = world.add(desk.window, "AXImage", "old.txt", [400, 300, 60, 60]);
+    world.set(listed, "AXURL", Attribute::Url(format!("file://{}/old.txt", to.path().display())));
     world.on(desk.window, "key v", move |_| {
         std::fs::write(&copy, "").unwrap();
         Ok(())
@@ -65,6 +68,11 @@ fn files_that_are_pasted_into_a_folder_are_confirmed_there_and_replace_none() {
     drop(world);
     desk.focus("Canvas");
     let paste = || desk.act("insert", "", json!({ "format": "files", "paths": [file] }));
+    let twin = from.path().join("twins/A.txt");
+    std::fs::create_dir(from.path().join("twins")).unwrap();
+    std::fs::write(&twin, "").unwrap();
+    let both = json!({ "format": "files", "paths": [file, twin] });
+    assert_outcome(&desk.act("insert", "", both), "refused PASTE_NAME_EXISTS");
     assert_outcome(&paste(), "completed read_back");
     assert_outcome(&paste(), "refused PASTE_NAME_EXISTS");
     desk.assert_log(&["key v"]);

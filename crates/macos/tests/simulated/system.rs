@@ -111,7 +111,8 @@ impl Workspace for Simulated {
         _: &platform::Invocation,
     ) -> Result<u32, WriteError> {
         let world = &mut *self.0.lock();
-        let app = world.launch(500, "Pushy", "com.example.pushy");
+        let app = world.apps.get(&500).map(|it| it.root);
+        let app = app.unwrap_or_else(|| world.launch(500, "Pushy", "com.example.pushy"));
         world.show(app, "AXWindow", "Welcome", [50, 50, 300, 200]);
         world.activate(500);
         Ok(500)
@@ -137,7 +138,9 @@ impl Workspace for Simulated {
 
     fn watch_end(&self, pid: u32) -> Option<EndOfProcess> {
         let (ending, ended) = std::sync::mpsc::channel();
-        self.0.lock().apps.get_mut(&pid)?.ending = Some(ending);
+        let mut world = self.0.lock();
+        world.end_watches += 1;
+        world.apps.get_mut(&pid)?.ending = Some(ending);
         Some(Box::new(move || ended.recv().ok()))
     }
 

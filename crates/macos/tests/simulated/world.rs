@@ -98,6 +98,8 @@ pub struct World {
     /// The journal as it was at a moment that a test chose.
     pub journal_at_kill: Vec<u8>,
     pub round_trips: usize,
+    /// How often the end of a process was asked for. Each time costs a descriptor while it runs.
+    pub end_watches: usize,
     /// The flags of the latest event through the devices, which the system keeps.
     pub device_flags: u64,
     pub preferences: BTreeMap<&'static str, Value>,
