@@ -28,8 +28,8 @@ const TERMINALS: [&str; 5] = [
     "net.kovidgoyal.kitty",
 ];
 
-/// Apps whose windows ask for passwords, or grant what an agent must not grant itself.
-const GUARDED: [&str; 11] = [
+/// The system's apps whose every window is an alert, such as for a password or a permission.
+const ALERTING: [&str; 8] = [
     "com.apple.SecurityAgent",
     "com.apple.loginwindow",
     "com.apple.LocalAuthentication",
@@ -38,15 +38,21 @@ const GUARDED: [&str; 11] = [
     "com.apple.UserNotificationCenter",
     "com.apple.accessibility.universalAccessAuthWarn",
     "com.apple.coreservices.uiagent",
-    "com.apple.systempreferences",
-    "com.apple.settings",
-    "org.gpgtools.pinentry-mac",
 ];
+
+/// The other apps that ask for passwords, or grant what an agent must not grant itself.
+const GUARDED: [&str; 3] =
+    ["com.apple.systempreferences", "com.apple.settings", "org.gpgtools.pinentry-mac"];
 
 pub const DOCK: &str = "com.apple.dock";
 /// The service that draws the contents of a sandboxed app's Open and Save panels.
 pub const PANEL_SERVICE: &str = "com.apple.appkit.xpc.openAndSavePanelService";
 pub const NOTIFICATION_CENTER: &str = "com.apple.notificationcenterui";
+
+/// Whether the app with that bundle id shows nothing but the system's alerts.
+pub fn shows_alerts(id: &str) -> bool {
+    ALERTING.iter().any(|family| is_in(id, family))
+}
 
 impl AppTraits {
     /// Works out the traits of a bundle. `info` is its Info.plist.
@@ -61,7 +67,8 @@ impl AppTraits {
             protection: if info.get(OWN_APP_KEY).is_true() {
                 Some(Protection::Own)
             } else {
-                GUARDED.iter().any(|family| is_in(id, family)).then_some(Protection::Authentication)
+                let is_guarded = shows_alerts(id) || GUARDED.iter().any(|family| is_in(id, family));
+                is_guarded.then_some(Protection::Authentication)
             },
         }
     }

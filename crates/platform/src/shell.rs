@@ -123,6 +123,11 @@ pub trait Shell {
     /// The current notifications, oldest first.
     fn notifications(&self) -> Result<Vec<Notification>>;
 
+    /// The windows in which the system itself asks or tells the person something.
+    fn system_alerts(&self) -> Vec<crate::WindowId> {
+        Vec::new()
+    }
+
     /// The keyring's matching entries. It never asks the person to unlock anything.
     fn find_passwords(&self, realm: Realm, account: Option<&str>) -> Result<Vec<StoredPassword>>;
 

@@ -186,6 +186,9 @@ pub trait Accessibility {
     /// Reads the window's tree, or the part that `options` asks for.
     fn read(&self, window: &Window, options: &ReadOptions, stop: &StopToken) -> Result<Tree>;
 
+    /// Lets the window's app stop describing its pages, if we had switched that on.
+    fn release_pages(&self, _window: &Window) {}
+
     /// Whether a read may move what the window shows, so that a picture has to come after it.
     fn reading_changes_layout(&self) -> bool {
         false

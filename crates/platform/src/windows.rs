@@ -119,6 +119,11 @@ pub trait Inventory {
     /// Where the pointer is, and which keyboard layout is active.
     fn devices(&self) -> Result<Devices>;
 
+    /// Whether the displays are off, so that no window has a picture.
+    fn are_displays_asleep(&self) -> bool {
+        false
+    }
+
     /// The appearance and the like, as far as the desktop tells.
     fn surroundings(&self) -> crate::Surroundings {
         crate::Surroundings::default()

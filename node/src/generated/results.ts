@@ -121,7 +121,7 @@ export interface DesktopAvailability {
   /** `available` only for a window that is shown, covered or not. */
   state: "available" | "unavailable";
   /** Why. */
-  reason: "visible" | "minimized" | "app_hidden" | "other_space" | "off_screen" | "window_gone" | "session_locked";
+  reason: "visible" | "minimized" | "app_hidden" | "other_space" | "off_screen" | "window_gone" | "session_locked" | "display_asleep";
 }
 
 /** What became of a table's cell. */
@@ -667,6 +667,8 @@ export interface DesktopNotificationList {
   notifications: Array<DesktopNotification>;
   /** How many older ones are left out. */
   omitted: number;
+  /** On macOS, the system's own open alerts, which only the person may answer. */
+  system_alerts?: Array<DesktopWindow>;
 }
 
 /** One look at a window. Beside an outline of changes, the facts that are unchanged are left out. */

@@ -135,7 +135,7 @@ class Availability(TypedDict):
     """Whether a window can be looked at and acted on."""
     state: Literal["available", "unavailable"]
     """`available` only for a window that is shown, covered or not."""
-    reason: Literal["visible", "minimized", "app_hidden", "other_space", "off_screen", "window_gone", "session_locked"]
+    reason: Literal["visible", "minimized", "app_hidden", "other_space", "off_screen", "window_gone", "session_locked", "display_asleep"]
     """Why."""
 
 
@@ -713,6 +713,8 @@ class NotificationList(TypedDict):
     """Newest first."""
     omitted: int
     """How many older ones are left out."""
+    system_alerts: NotRequired[Sequence[Window]]
+    """On macOS, the system's own open alerts, which only the person may answer."""
 
 
 class Observation(TypedDict):
@@ -1876,6 +1878,8 @@ class NotificationsReply(TypedDict):
     """Newest first."""
     omitted: int
     """How many older ones are left out."""
+    system_alerts: NotRequired[Sequence[Window]]
+    """On macOS, the system's own open alerts, which only the person may answer."""
     app_exit: NotRequired[AppExit]
 
 

@@ -4,6 +4,7 @@ use platform::{Code, Error, Result};
 use protocol::args::{Inspect, InspectMode};
 use protocol::results::{Observation, Output};
 
+use crate::inventory::find_window;
 use crate::observe::{self, Filter, Scope, View};
 use crate::{Call, picture};
 
@@ -38,6 +39,9 @@ pub fn inspect(call: &Call, arguments: &Inspect) -> Result<Output<Observation>> 
         zoom: arguments.zoom,
         is_untold: false,
     };
+    if !arguments.web_accessibility {
+        call.desktop.release_pages(&find_window(call, *pid, *window)?);
+    }
     let seen = observe::inspect(call, *pid, *window, &view).map_err(with_own_hint)?;
     Ok(seen.render(call.rendering, None))
 }

@@ -66,6 +66,10 @@ pub fn windows(call: &Call, arguments: &args::Windows) -> Result<WindowList> {
         call.engine.told.listed(call, listed.iter().copied());
     }
     let mut rows: Vec<_> = listed.into_iter().map(|window| survey.window_row(window)).collect();
+    if call.desktop.are_displays_asleep() {
+        let shown = rows.iter_mut().filter(|row| row.availability == Visibility::Visible.into());
+        shown.for_each(|row| row.availability = Visibility::DisplayAsleep.into());
+    }
     for row in rows.iter_mut().filter(|_| is_locked) {
         row.title = None;
         row.availability = Visibility::SessionLocked.into();

@@ -3,10 +3,13 @@
 use platform::{Code, Error, Mode, Notification, Response, Result, ShellCommand};
 use protocol::Outcome;
 use protocol::args::NotificationAction;
-use protocol::results::{ActionResult, NotificationDetails, NotificationList, NotificationRow};
+use protocol::results::{
+    ActionResult, NotificationDetails, NotificationList, NotificationRow, WindowRow,
+};
 
 use crate::Call;
 use crate::action::{Verification, desktop_lane, send_shell_command, verify};
+use crate::inventory::Survey;
 use crate::text::{excerpt, listed, quoted, titled};
 
 const MOST_LISTED: usize = 40;
@@ -14,7 +17,23 @@ const MOST_LISTED: usize = 40;
 pub fn list(call: &Call) -> Result<NotificationList> {
     let all = call.desktop.notifications()?;
     let omitted = all.len().saturating_sub(MOST_LISTED);
-    Ok(NotificationList { notifications: describe(&all), omitted })
+    Ok(NotificationList {
+        notifications: describe(&all),
+        omitted,
+        system_alerts: system_alerts(call)?,
+    })
+}
+
+/// The rows of the system's alerts. None without any.
+fn system_alerts(call: &Call) -> Result<Option<Vec<WindowRow>>> {
+    let ids = call.desktop.system_alerts();
+    if ids.is_empty() {
+        return Ok(None);
+    }
+    let survey = Survey::take(call)?;
+    let alerts = survey.windows.iter().filter(|window| ids.contains(&window.id));
+    let rows = Vec::from_iter(alerts.map(|window| survey.window_row(window)));
+    Ok(Some(rows).filter(|it| !it.is_empty()))
 }
 
 /// The rows of the latest notifications, newest first.

@@ -48,6 +48,9 @@ pub fn read(call: &Call, arguments: &Read) -> Result<WindowContent> {
     let scope =
         scope.as_ref().map(|scope| Scope::resolve(call, scope, *pid, *window)).transpose()?;
     let window = find_window(call, *pid, *window)?;
+    if !arguments.web_accessibility {
+        call.desktop.release_pages(&window);
+    }
     let is_the_table = *table && scope.as_ref().is_some_and(|scope| is_table(scope.facts.role));
     let options = ReadOptions {
         root: scope.as_ref().map(|scope| scope.root.clone()),

@@ -100,8 +100,9 @@ fn unselectable() -> Error {
     Error::new(Code::Unsupported, "The control's text cannot be selected.")
 }
 
-/// Static text or a link in a web page, whose selection belongs to the page. WebKit and Chromium number their
-/// text markers differently, so a marker is known only by the text between it and this text's ends.
+/// Static text or a link in a web page, whose selection belongs to the page. WebKit and Chromium
+/// number their text markers differently, so a marker is known only by the text between it and this
+/// text's ends.
 struct PageText {
     page: AxElement,
     start: Vec<u8>,

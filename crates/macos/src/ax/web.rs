@@ -35,6 +35,7 @@ struct Browser {
 struct Switch {
     app: AxElement,
     name: &'static str,
+    turned_on: Instant,
     last_use: Instant,
 }
 
@@ -82,13 +83,25 @@ impl WebAccessibility {
         } else {
             return PageAccess::Unsupported;
         };
-        let switch = Some(Switch { app: app.clone(), name, last_use: Instant::now() });
+        let turned_on = Instant::now();
+        let switch = Some(Switch { app: app.clone(), name, turned_on, last_use: turned_on });
         self.browsers.lock().insert(process, Browser { switch, ..Browser::default() });
         let (browsers, idle_time) = (Arc::downgrade(&self.browsers), self.idle_time);
-        let watch = move || turn_off_when_idle(&browsers, process, idle_time);
+        let watch = move || turn_off_when_idle(&browsers, process, turned_on, idle_time);
         // Without a thread, it stays on until the host ends.
         let _ = std::thread::Builder::new().name("idle-page".to_owned()).spawn(watch);
         PageAccess::Enabled
+    }
+
+    /// Switches the app off at once, if we have switched it on.
+    pub fn turn_off(&self, process: Process) {
+        let mut browsers = self.browsers.lock();
+        if let Some(browser) = browsers.get_mut(&process)
+            && let Some(switch) = browser.switch.take()
+        {
+            browser.awaited.clear();
+            switch.turn_off();
+        }
     }
 
     /// Records that the app is being asked about, and says whether we have switched it on.
@@ -109,14 +122,17 @@ impl WebAccessibility {
     }
 }
 
+/// Watches the switch that was turned on at that time. A later one has its own watcher.
 fn turn_off_when_idle(
     browsers: &Weak<Mutex<HashMap<Process, Browser>>>,
     process: Process,
+    turned_on: Instant,
     idle_time: Duration,
 ) {
     while let Some(shared) = browsers.upgrade() {
         let mut all = shared.lock();
-        let Some(switch) = all.get(&process).and_then(|it| it.switch.as_ref()) else { return };
+        let switch = all.get(&process).and_then(|it| it.switch.as_ref());
+        let Some(switch) = switch.filter(|it| it.turned_on == turned_on) else { return };
         let Some(left) = idle_time.checked_sub(switch.last_use.elapsed()) else {
             // Under the lock, so that no read finds it still on and then loses its page.
             return all.remove(&process).and_then(|it| it.switch).map_or((), Switch::turn_off);

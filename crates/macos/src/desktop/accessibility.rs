@@ -102,6 +102,10 @@ impl Accessibility for Mac {
         Ok(Tree { web, ..tree })
     }
 
+    fn release_pages(&self, window: &Window) {
+        self.web.turn_off(window.app.process);
+    }
+
     /// Reading a lazy SwiftUI list makes it grow.
     fn reading_changes_layout(&self) -> bool {
         true

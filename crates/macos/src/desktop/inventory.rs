@@ -165,6 +165,10 @@ impl Inventory for Mac {
         Ok(screens.into_iter().map(describe).collect())
     }
 
+    fn are_displays_asleep(&self) -> bool {
+        self.system.are_displays_asleep()
+    }
+
     fn surroundings(&self) -> Surroundings {
         self.read_surroundings()
     }

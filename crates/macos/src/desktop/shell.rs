@@ -6,10 +6,11 @@ use platform::timing::{
 use platform::{
     App, Code, Error, Inventory, Layout, Node, NodeId, Notification, Permit, Process, Protection,
     Realm, Result, SecurityState, Shell, ShellCommand, Space, StatusItem, StatusItemSource,
-    StopToken, StoredPassword, WriteError,
+    StopToken, StoredPassword, WindowId, WriteError,
 };
 
 use super::Mac;
+use crate::apps::shows_alerts;
 use crate::ax::attrs::ControlAttrs;
 use crate::ax::{AxElement, menus};
 use crate::input::keys::Stroke;
@@ -59,6 +60,17 @@ impl Shell for Mac {
 
     fn notifications(&self) -> Result<Vec<Notification>> {
         Ok(self.banners()?.1.into_iter().map(|it| it.notification).collect())
+    }
+
+    fn system_alerts(&self) -> Vec<WindowId> {
+        let is_alerting = |pid| {
+            self.system
+                .running_app(pid)
+                .and_then(|it| it.bundle_id)
+                .is_some_and(|it| shows_alerts(&it))
+        };
+        let surfaces = self.surfaces_on_screen().into_iter();
+        surfaces.filter(|it| is_alerting(it.pid)).map(|it| it.id.into()).collect()
     }
 
     fn find_passwords(&self, realm: Realm, account: Option<&str>) -> Result<Vec<StoredPassword>> {

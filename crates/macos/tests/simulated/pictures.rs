@@ -56,4 +56,5 @@ fn sleeping_displays_are_named_as_the_cause() {
         desk.inspect(desk.window, json!({}))["image_error"]["message"],
         "The displays are asleep."
     );
+    assert_eq!(desk.row(desk.window)["availability"]["reason"], "display_asleep");
 }

@@ -137,6 +137,11 @@ fn chrome_is_asked_for_its_page_once_and_the_switch_is_put_back() {
         (&json!("enabled"), &json!("link"))
     );
     assert_eq!(desk.inspect(window, json!({}))["web_accessibility"], "already_on");
+    for tool in ["inspect", "read"] {
+        desk.call(tool, json!({ "pid": LEDGER, "window": window, "web_accessibility": false }));
+        assert_eq!(desk.world().get(root, "AXEnhancedUserInterface"), false.into());
+        assert_eq!(desk.inspect(window, json!({}))["web_accessibility"], "enabled");
+    }
     drop(desk);
     assert_eq!(shared.lock().get(root, "AXEnhancedUserInterface"), false.into());
 }

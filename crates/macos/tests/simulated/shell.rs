@@ -164,3 +164,35 @@ fn a_status_item_is_found_in_a_group_and_in_a_faceless_app_and_may_only_show_its
     assert_outcome(&desk.call("menubar_click", pick), "completed app_acknowledged");
     desk.assert_log(&["AXShowMenu Cloud", "AXPress Copy"]);
 }
+
+#[test]
+fn the_systems_alerts_are_listed_beside_the_notifications_and_its_settings_are_not() {
+    let desk = Desk::new();
+    let mut world = desk.world();
+    world.launch(300, "Notification Center", "com.apple.notificationcenterui");
+    let settings = world.launch(301, "System Settings", "com.apple.systempreferences");
+    world.show(settings, "AXWindow", "General", [100, 100, 400, 300]);
+    let alerts = world.launch(302, "UserNotificationCenter", "com.apple.UserNotificationCenter");
+    drop(world);
+    let listed = || desk.call("notifications", json!({}));
+    assert_eq!(listed(), json!({ "notifications": [], "omitted": 0 }));
+    let alert = desk.world().show(alerts, "AXWindow/AXSystemDialog", "", [500, 200, 260, 300]);
+    desk.world().surface(alert).layer = 8;
+    assert_eq!(listed()["system_alerts"], json!([desk.row(alert)]));
+}
+
+#[test]
+fn the_window_that_a_status_item_opens_is_shown_next() {
+    let desk = Desk::new();
+    let item = add_status_item(&mut desk.world(), LEDGER, "Totals");
+    desk.world().on(item, "AXPress", |world| {
+        let root = world.app(LEDGER).root;
+        let panel = world.show(root, "AXWindow", "Today", [1000, 30, 300, 200]);
+        world.add(panel, "AXButton", "Refresh", [1010, 100, 80, 24]);
+        Ok(())
+    });
+    let target = desk.call("menubar_items", json!({}))["items"][0]["target"].take();
+    let reply = desk.call("menubar_click", json!({ "target": target }));
+    assert_outcome(&reply, "completed app_acknowledged");
+    assert!(labels(&reply["next"]).contains(&"Refresh"), "{reply}");
+}

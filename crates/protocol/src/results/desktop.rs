@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::{AppTarget, ReadResult, Size};
+use super::{AppTarget, ReadResult, Size, WindowRow};
 use crate::Rect;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -182,12 +182,15 @@ pub struct DockRow {
     pub bounds: Option<Rect>,
 }
 
+#[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct NotificationList {
     /// Newest first.
     pub notifications: Vec<NotificationRow>,
     /// How many older ones are left out.
     pub omitted: usize,
+    /// On macOS, the system's own open alerts, which only the person may answer.
+    pub system_alerts: Option<Vec<WindowRow>>,
 }
 
 impl ReadResult for NotificationList {}

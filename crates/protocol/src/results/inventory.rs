@@ -106,6 +106,7 @@ pub enum Visibility {
     OffScreen,
     WindowGone,
     SessionLocked,
+    DisplayAsleep,
 }
 
 impl std::fmt::Display for Visibility {
