@@ -112,7 +112,7 @@ export interface DesktopAvailability {
     /** `available` only for a window that is shown, covered or not. */
     state: "available" | "unavailable";
     /** Why. */
-    reason: "visible" | "minimized" | "app_hidden" | "other_space" | "off_screen" | "window_gone" | "session_locked";
+    reason: "visible" | "minimized" | "app_hidden" | "other_space" | "off_screen" | "window_gone" | "session_locked" | "display_asleep";
 }
 /** What became of a table's cell. */
 export interface DesktopCellChange {
@@ -607,8 +607,12 @@ export interface DesktopNotification {
     app: string;
     /** Its first line. */
     title: string;
+    /** On macOS, its second line. */
+    subtitle?: string;
     /** Its other text. */
     body: string;
+    /** On macOS, when it came, as the banner shows that. */
+    time?: string;
     /** What `action` can be. */
     actions: Array<string>;
 }
@@ -623,6 +627,8 @@ export interface DesktopNotificationList {
     notifications: Array<DesktopNotification>;
     /** How many older ones are left out. */
     omitted: number;
+    /** On macOS, the system's own open alerts, which only the person may answer. */
+    system_alerts?: Array<DesktopWindow>;
 }
 /** One look at a window. Beside an outline of changes, the facts that are unchanged are left out. */
 export interface DesktopObservation {
@@ -963,6 +969,22 @@ export interface DesktopSystemState {
         app_name: string;
         window_id: number;
     };
+    /** On macOS, light or dark, and the accent colour. */
+    appearance?: {
+        mode: "light" | "dark";
+        accent_color?: string;
+    };
+    /** On macOS, what is true of the login. */
+    session?: {
+        locked?: boolean;
+        on_console?: boolean;
+        displays_asleep?: boolean;
+        secure_keyboard_entry?: boolean;
+    };
+    /** On macOS, the menu bar hides itself. */
+    menu_bar_autohides?: boolean;
+    /** On macOS, the Dock hides itself. */
+    dock_autohides?: boolean;
 }
 export interface DesktopValueChange {
     /** The control's value afterwards, or null if it could not be read. */

@@ -135,7 +135,7 @@ class Availability(TypedDict):
     """Whether a window can be looked at and acted on."""
     state: Literal["available", "unavailable"]
     """`available` only for a window that is shown, covered or not."""
-    reason: Literal["visible", "minimized", "app_hidden", "other_space", "off_screen", "window_gone", "session_locked"]
+    reason: Literal["visible", "minimized", "app_hidden", "other_space", "off_screen", "window_gone", "session_locked", "display_asleep"]
     """Why."""
 
 
@@ -261,7 +261,7 @@ class ClipboardWriteDetails(TypedDict):
     """For an image, its format and size."""
 
 
-Code: TypeAlias = Literal["INVALID_ARGUMENTS", "UNKNOWN_TOOL", "UNSUPPORTED", "CANCELLED", "TIMEOUT", "SNAPSHOT_UNKNOWN", "SNAPSHOT_SPENT", "SNAPSHOT_STALE", "ELEMENT_NOT_FOUND", "ELEMENT_AMBIGUOUS", "ELEMENT_CHANGED", "CONTEXT_CHANGED", "ELEMENT_DISABLED", "ELEMENT_OFF_SCREEN", "PIXELS_CHANGED", "FOCUS_CHANGED", "BLOCKED_BY_DIALOG", "POINT_OUTSIDE_WINDOW", "TARGET_OCCLUDED", "VALUE_NOT_SETTABLE", "SECURE_FIELD_REQUIRES_FILL", "TEXT_NOT_FOUND", "NO_TABLE", "CELL_NOT_EDITABLE", "CELL_NOT_IN_SNAPSHOT", "FILL_REFUSED", "EXPECTATION_ALREADY_MET", "APP_NOT_FOUND", "APP_NOT_RESPONDING", "WINDOW_NOT_FOUND", "WINDOW_UNAVAILABLE", "TARGET_STALE", "TARGET_AMBIGUOUS", "DIALOG_NOT_FOUND", "ITEM_NOT_FOUND", "DISPLAY_NOT_FOUND", "NO_ACCESSIBILITY_TREE", "READ_INCOMPLETE", "NO_PICTURE", "OCR_UNAVAILABLE", "FILE_EXISTS", "SAVE_FAILED", "CLIPBOARD_RESERVED", "CLIPBOARD_UNREADABLE", "PASTE_UNVERIFIABLE_RECEIVER", "CLIPBOARD_WRITE_FAILED", "LANE_BUSY", "SEAT_BUSY", "FOREGROUND_REQUIRED", "PERSON_ACTIVE", "FOCUS_DENIED", "DESKTOP_ACTION_UNVERIFIED", "TYPING_UNVERIFIED", "INSERTION_UNVERIFIED", "TOGGLE_UNCHANGED", "CELL_UNVERIFIED", "FILL_UNVERIFIED", "CONDITION_NOT_MET", "STEPS_STOPPED", "KEY_SEQUENCE_STOPPED", "MENU_ITEM_NOT_FOUND", "LAUNCH_FAILED", "CALLER_NOT_APPROVED", "OBSERVE_ONLY", "PAUSED", "SELF_TARGET_REFUSED", "SYSTEM_UI_REFUSED", "SCREEN_LOCKED", "PERMISSION_DENIED", "SECURE_INPUT_ACTIVE", "AGENT_NOT_FOUND", "NOT_CONFIRMED", "NO_DISPLAY", "DESKTOP_REQUEST_FAILED", "STATE_UNAVAILABLE", "HOST_NOT_RUNNING", "HOST_NOT_SERVING", "HOST_ALREADY_RUNNING", "HOST_BUSY", "HOST_FAULT", "DESKTOP_NOT_RUNNING", "HEADLESS_FAILED", "RESULT_TOO_LARGE", "HOST_UNTRUSTED", "CLIENT_NOT_ADMITTED", "CLIENT_OUTDATED", "PROTOCOL_MISMATCH", "MALFORMED_REQUEST", "REQUEST_TOO_LARGE"]
+Code: TypeAlias = Literal["INVALID_ARGUMENTS", "UNKNOWN_TOOL", "UNSUPPORTED", "CANCELLED", "TIMEOUT", "SNAPSHOT_UNKNOWN", "SNAPSHOT_SPENT", "SNAPSHOT_STALE", "ELEMENT_NOT_FOUND", "ELEMENT_AMBIGUOUS", "ELEMENT_CHANGED", "CONTEXT_CHANGED", "ELEMENT_DISABLED", "ELEMENT_OFF_SCREEN", "PIXELS_CHANGED", "FOCUS_CHANGED", "BLOCKED_BY_DIALOG", "POINT_OUTSIDE_WINDOW", "TARGET_OCCLUDED", "VALUE_NOT_SETTABLE", "SECURE_FIELD_REQUIRES_FILL", "TEXT_NOT_FOUND", "NO_TABLE", "CELL_NOT_EDITABLE", "CELL_NOT_IN_SNAPSHOT", "FILL_REFUSED", "EXPECTATION_ALREADY_MET", "APP_NOT_FOUND", "APP_NOT_RESPONDING", "WINDOW_NOT_FOUND", "WINDOW_UNAVAILABLE", "TARGET_STALE", "TARGET_AMBIGUOUS", "DIALOG_NOT_FOUND", "ITEM_NOT_FOUND", "DISPLAY_NOT_FOUND", "NO_ACCESSIBILITY_TREE", "READ_INCOMPLETE", "NO_PICTURE", "OCR_UNAVAILABLE", "FILE_EXISTS", "SAVE_FAILED", "CLIPBOARD_RESERVED", "CLIPBOARD_UNREADABLE", "PASTE_UNVERIFIABLE_RECEIVER", "PASTE_NAME_EXISTS", "CLIPBOARD_WRITE_FAILED", "LANE_BUSY", "SEAT_BUSY", "FOREGROUND_REQUIRED", "PERSON_ACTIVE", "FOCUS_DENIED", "DESKTOP_ACTION_UNVERIFIED", "TYPING_UNVERIFIED", "INSERTION_UNVERIFIED", "TOGGLE_UNCHANGED", "CELL_UNVERIFIED", "FILL_UNVERIFIED", "CONDITION_NOT_MET", "STEPS_STOPPED", "KEY_SEQUENCE_STOPPED", "MENU_ITEM_NOT_FOUND", "LAUNCH_FAILED", "CALLER_NOT_APPROVED", "OBSERVE_ONLY", "PAUSED", "SELF_TARGET_REFUSED", "SYSTEM_UI_REFUSED", "SCREEN_LOCKED", "PERMISSION_DENIED", "SECURE_INPUT_ACTIVE", "AGENT_NOT_FOUND", "NOT_CONFIRMED", "NO_DISPLAY", "DESKTOP_REQUEST_FAILED", "STATE_UNAVAILABLE", "HOST_NOT_RUNNING", "HOST_NOT_SERVING", "HOST_ALREADY_RUNNING", "HOST_BUSY", "HOST_FAULT", "DESKTOP_NOT_RUNNING", "HEADLESS_FAILED", "RESULT_TOO_LARGE", "HOST_UNTRUSTED", "CLIENT_NOT_ADMITTED", "CLIENT_OUTDATED", "PROTOCOL_MISMATCH", "MALFORMED_REQUEST", "REQUEST_TOO_LARGE"]
 
 
 class ConditionFactsApps(TypedDict):
@@ -691,8 +691,12 @@ class Notification(TypedDict):
     """The name that its sender gave."""
     title: str
     """Its first line."""
+    subtitle: NotRequired[str]
+    """On macOS, its second line."""
     body: str
     """Its other text."""
+    time: NotRequired[str]
+    """On macOS, when it came, as the banner shows that."""
     actions: Sequence[str]
     """What `action` can be."""
 
@@ -709,6 +713,8 @@ class NotificationList(TypedDict):
     """Newest first."""
     omitted: int
     """How many older ones are left out."""
+    system_alerts: NotRequired[Sequence[Window]]
+    """On macOS, the system's own open alerts, which only the person may answer."""
 
 
 class Observation(TypedDict):
@@ -1072,12 +1078,32 @@ class SystemStateFocus(TypedDict):
     window_id: int
 
 
+class SystemStateAppearance(TypedDict):
+    mode: Literal["light", "dark"]
+    accent_color: NotRequired[str]
+
+
+class SystemStateSession(TypedDict):
+    locked: NotRequired[bool]
+    on_console: NotRequired[bool]
+    displays_asleep: NotRequired[bool]
+    secure_keyboard_entry: NotRequired[bool]
+
+
 class SystemState(TypedDict):
     """The person's devices and focus."""
     input: SystemStateInput
     """Their keyboard layout and pointer, as far as the desktop tells."""
     focus: NotRequired[SystemStateFocus]
     """The window that has their focus."""
+    appearance: NotRequired[SystemStateAppearance]
+    """On macOS, light or dark, and the accent colour."""
+    session: NotRequired[SystemStateSession]
+    """On macOS, what is true of the login."""
+    menu_bar_autohides: NotRequired[bool]
+    """On macOS, the menu bar hides itself."""
+    dock_autohides: NotRequired[bool]
+    """On macOS, the Dock hides itself."""
 
 
 class ValueChange(TypedDict):
@@ -1852,6 +1878,8 @@ class NotificationsReply(TypedDict):
     """Newest first."""
     omitted: int
     """How many older ones are left out."""
+    system_alerts: NotRequired[Sequence[Window]]
+    """On macOS, the system's own open alerts, which only the person may answer."""
     app_exit: NotRequired[AppExit]
 
 

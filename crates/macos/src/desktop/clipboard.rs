@@ -2,8 +2,10 @@
 //!
 //! What a paste sets aside goes to a pasteboard of its own, which any host can restore it from.
 
+use std::path::PathBuf;
+
 use platform::{
-    Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, StopToken, WriteError,
+    Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, StopToken, Window, WriteError,
 };
 
 use super::Mac;
@@ -170,6 +172,10 @@ impl Clipboard for Mac {
 
     fn counts_clipboard_reads(&self) -> bool {
         false
+    }
+
+    fn paste_folder(&self, window: &Window, stop: &StopToken) -> Option<PathBuf> {
+        self.finder_folder(window, stop)
     }
 
     fn restore_clipboard(&self, clip: ClipId) -> Result<bool> {

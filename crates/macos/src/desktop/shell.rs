@@ -6,10 +6,11 @@ use platform::timing::{
 use platform::{
     App, Code, Error, Inventory, Layout, Node, NodeId, Notification, Permit, Process, Protection,
     Realm, Result, SecurityState, Shell, ShellCommand, Space, StatusItem, StatusItemSource,
-    StopToken, StoredPassword, WriteError,
+    StopToken, StoredPassword, WindowId, WriteError,
 };
 
 use super::Mac;
+use crate::apps::shows_alerts;
 use crate::ax::attrs::ControlAttrs;
 use crate::ax::{AxElement, menus};
 use crate::input::keys::Stroke;
@@ -18,6 +19,8 @@ use crate::spaces;
 use crate::system::AppRequest;
 
 const MOST_STEPS: u32 = 16;
+/// How many levels of groups may lie between a menu bar and its status items.
+const MOST_GROUPS: usize = 4;
 
 impl Shell for Mac {
     fn spaces(&self) -> Result<Vec<Space>> {
@@ -30,7 +33,9 @@ impl Shell for Mac {
 
     fn status_items(&self) -> Result<Vec<StatusItem>> {
         self.require(Permission::Accessibility)?;
-        let mut apps = self.apps()?;
+        // An app without any other interface can have one too.
+        let mut apps =
+            Vec::from_iter(self.system.running_apps().iter().filter_map(|it| self.app(it)));
         apps.sort_by_key(|app| (app.process.started, app.process.pid));
         Ok(std::thread::scope(|threads| {
             let ask =
@@ -57,6 +62,17 @@ impl Shell for Mac {
         Ok(self.banners()?.1.into_iter().map(|it| it.notification).collect())
     }
 
+    fn system_alerts(&self) -> Vec<WindowId> {
+        let is_alerting = |pid| {
+            self.system
+                .running_app(pid)
+                .and_then(|it| it.bundle_id)
+                .is_some_and(|it| shows_alerts(&it))
+        };
+        let surfaces = self.surfaces_on_screen().into_iter();
+        surfaces.filter(|it| is_alerting(it.pid)).map(|it| it.id.into()).collect()
+    }
+
     fn find_passwords(&self, realm: Realm, account: Option<&str>) -> Result<Vec<StoredPassword>> {
         self.passwords(realm, account)
     }
@@ -66,7 +82,7 @@ impl Shell for Mac {
     }
 
     fn run_shell_command(&self, command: &ShellCommand, permit: &Permit) -> Result<()> {
-        self.arm_hotkeys()?;
+        self.ensure_stop_key_is_heard()?;
         match command {
             ShellCommand::SwitchSpace(id) => self.switch_space(*id, permit),
             ShellCommand::SelectLayout(index) => {
@@ -83,7 +99,10 @@ impl Shell for Mac {
             }
             ShellCommand::ActivateItem(item) => {
                 let element = self.at_address(&item.address)?;
-                self.perform(item.owner.process.pid, (&element, "AXPress"), true, permit).map(drop)
+                let only_shows_menu =
+                    !element.offers("AXPress")? && element.offers("AXShowMenu")?;
+                let action = if only_shows_menu { "AXShowMenu" } else { "AXPress" };
+                self.perform(item.owner.process.pid, (&element, action), true, permit).map(drop)
             }
             ShellCommand::PickFromItem(item, picked) => {
                 self.pick_closed(item.owner.process.pid, picked, permit)
@@ -151,7 +170,7 @@ impl Mac {
                 is_ours,
             })
         };
-        bar.children()?.into_iter().map(describe).collect()
+        items_in(&bar, MOST_GROUPS)?.into_iter().map(describe).collect()
     }
 
     /// Switches to a Space one step at a time, since a key that comes during the slide is lost.
@@ -188,4 +207,16 @@ impl Mac {
         }
         Ok(())
     }
+}
+
+/// The status items of a menu bar, also those inside its groups.
+fn items_in(parent: &AxElement, levels: usize) -> Result<Vec<AxElement>> {
+    let mut items = Vec::new();
+    for child in parent.children()? {
+        match levels.checked_sub(1) {
+            Some(levels) if child.role()? == "AXGroup" => items.extend(items_in(&child, levels)?),
+            _ => items.push(child),
+        }
+    }
+    Ok(items)
 }
