@@ -44,9 +44,19 @@ impl App {
 
     pub fn windows(&self, pid: u32) -> impl Iterator<Item = Window> {
         let (turn, has_person) = (self.turn, self.has_person());
-        let is_chosen = self.is_chosen && has_person;
+        // The compositor may tell a host of a new focus before it tells the app.
+        let is_chosen = move |number| {
+            (self.is_chosen && has_person)
+                || self.takeover.as_ref().is_some_and(|it| it.shown.contains(&number))
+        };
         let windows = self.connections.iter().flat_map(Connection::windows);
-        windows.map(move |window| Window { pid, turn, has_person, is_chosen, ..window })
+        windows.map(move |window| Window {
+            pid,
+            turn,
+            has_person,
+            is_chosen: is_chosen(window.number),
+            ..window
+        })
     }
 
     fn has_person(&self) -> bool {

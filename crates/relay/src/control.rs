@@ -166,7 +166,7 @@ pub struct Window {
     pub turn: u64,
     /// The person's keyboard is in a window of the app.
     pub has_person: bool,
-    /// They have turned to it themselves, at a time when the app could not take their focus.
+    /// If it has their focus, they have turned to it themselves, since the app could not take that.
     pub is_chosen: bool,
     /// What is on the desktop's clipboard was copied in this app, which serves it.
     pub serves_clipboard: bool,

@@ -96,11 +96,12 @@ impl Person {
     /// foreground input, and with apps that take the focus.
     #[track_caller]
     pub fn assert_restored(&self) {
-        until("the person has the focus again", || {
-            self.session.surroundings().focus == self.before.focus
+        // A new window may take the focus for an instant at any time, so one look must show it all.
+        let (mut typed, now) = crate::until_some("the person has the focus again", || {
+            let (typed, now) =
+                (self.typist.as_ref().map(Typist::typed), self.session.surroundings());
+            (now.focus == self.before.focus).then_some((typed, now))
         });
-        let mut typed = self.typist.as_ref().map(Typist::typed);
-        let now = self.session.surroundings();
         let events = self.events_besides(typed.as_deref_mut());
         let stray =
             ["press", "wheel", "key_down"].iter().any(|name| !events.named(name).is_empty());

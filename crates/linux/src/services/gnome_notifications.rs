@@ -36,7 +36,8 @@ impl Services {
         let listed = self.ask_extension(&json!({"do": "notifications"})).ok()?;
         let describe = |Listed { number, app, title, body, buttons }| {
             let id = format!("g{number}");
-            (number, Notification { id, app, title, body, opens: false, buttons })
+            let (subtitle, time) = (None, None);
+            (number, Notification { id, app, title, subtitle, body, time, opens: false, buttons })
         };
         Some(serde_json::from_str::<Vec<_>>(&listed).ok()?.into_iter().map(describe).collect())
     }

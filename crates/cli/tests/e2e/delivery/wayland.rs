@@ -51,6 +51,16 @@ fn relayed_row(toolkit: Toolkit) {
     }
 }
 
+on_wayland!(relayed an_app_outlasts_many_menus: Gtk4, Chromium, Firefox);
+fn an_app_outlasts_many_menus(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    for _ in 0..12 {
+        let cell = Cell::new(&stage, (RELAYED, title(toolkit)), HEADINGS.len());
+        menu(&cell, toolkit);
+        stage.person.assert_undisturbed_after(cell.typed.take());
+    }
+}
+
 on_wayland!(xwayland_row: Gtk3, Qt5, Qt6, Chromium, Firefox);
 fn xwayland_row(toolkit: Toolkit) {
     let mut desk = crate::desk();

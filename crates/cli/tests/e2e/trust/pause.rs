@@ -58,7 +58,8 @@ fn the_stop_key_ends_drags_on_every_host() {
         let first = stage.begin_long_drag(json!({"foreground": foreground}));
 
         stage.desk.session.expect_pause();
-        stage.desk.session.press(&STOP_KEY);
+        let last = if testkit::is_on("gnome") { Key::Y } else { STOP_KEY[3] };
+        stage.desk.session.press(&[&STOP_KEY[..3], &[last]].concat());
         // A drag may give way to the first of these keys already.
         let ended = stage.agent.finish(first).unknown();
         assert!(ended.code() == "PAUSED" || ended.code() == "PERSON_ACTIVE", "{ended}");
