@@ -128,12 +128,15 @@ enum CliCommand {
         #[arg(trailing_var_arg = true)]
         command: Vec<OsString>,
     },
-    /// List the agents that have asked, or change the answer for one
+    /// List the agents that have asked, or change what one may do
     Agents {
         #[arg(requires = "name", ignore_case = true)]
         decision: Option<agents::Decision>,
         /// The agent's name, or the path of its program
         name: Option<String>,
+        /// Set a rule for this app alone: its name, or the path of its program
+        #[arg(long, requires = "decision")]
+        app: Option<String>,
         /// Print JSON lines on a terminal too
         #[arg(long)]
         json: bool,
@@ -263,9 +266,10 @@ fn run_command(command: CliCommand, desktop: Option<headless::Name>) -> Result<E
             system::offers_private_desktops()?;
             lasting.map_or_else(|| headless::run(size, &command), headless::run_lasting)
         }
-        CliCommand::Agents { decision: Some(decision), name: Some(name), .. } => {
-            agents::decide(decision, &name)
-        }
+        CliCommand::Agents { decision: Some(decision), name: Some(name), app, .. } => match app {
+            Some(app) => agents::decide_for_app(decision, &name, &app),
+            None => agents::decide(decision, &name),
+        },
         CliCommand::Agents { json, .. } => agents::list(json),
         CliCommand::Pause => pause::pause(),
         CliCommand::Resume => pause::resume(),

@@ -13,6 +13,7 @@ use serde_json::Value;
 use tracing::{info, info_span};
 
 use crate::Call;
+use crate::rules::{self, CurrentRules, Rule, Scope};
 
 /// The agent behind one call. Its rights can change while the call runs.
 pub trait Caller: Send + Sync {
@@ -39,6 +40,17 @@ pub trait Caller: Send + Sync {
     fn may_look(&self) -> Result<()>;
 
     fn may_send(&self, mode: Mode) -> Result<()>;
+
+    /// The person's rules by app, as they are now.
+    fn rules(&self) -> CurrentRules {
+        Ok(None)
+    }
+
+    /// Puts one question to the person about all these scopes, whose rule is [`Rule::Ask`]. The
+    /// answer shows in [`Self::rules`].
+    fn ask_about(&self, _scopes: &[Scope], _stop: &StopToken) -> Result<()> {
+        Ok(())
+    }
 
     /// Comes before any input, which is on its way until the result is dropped.
     fn begin_input(&self) -> Result<Box<dyn Send>>;
@@ -98,7 +110,9 @@ impl<'a> Permission<'a> {
 
 impl Checks for Permission<'_> {
     fn permission(&self) -> Result<()> {
-        self.call.caller.may_send(self.mode).and_then(|()| unlocked(self.call.desktop))
+        self.call.caller.may_send(self.mode)?;
+        rules::recheck_input(self.call)?;
+        unlocked(self.call.desktop)
     }
 }
 
@@ -127,8 +141,6 @@ pub fn send<T>(
 /// What a call is about to do with an app.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
-    /// Name it or its windows in a list.
-    List,
     /// Read or picture its windows.
     Look,
     /// Send input whose target is checked afterwards, as [`Authorized`] asks.
@@ -143,18 +155,35 @@ pub struct Authorized {
     pub may_show_our_tray_item: bool,
 }
 
-/// Decides whether the caller may look at or act on an app, and names that app in the log
-/// unless it is only listed.
-pub fn authorize(call: &Call, app: &App, access: Access) -> Result<Authorized> {
-    if access != Access::List && !app.name.is_empty() {
+/// Decides whether the caller may look at or act on a window, and names its app in the log.
+pub fn authorize(call: &Call, window: &Window, access: Access) -> Result<Authorized> {
+    authorize_as(call, &window.app, &rules::of_window(call, window)?, access)
+}
+
+/// As [`authorize`], for an app as a whole.
+pub fn authorize_app(call: &Call, app: &App, access: Access) -> Result<Authorized> {
+    authorize_as(call, app, &[Scope::App(app.clone())], access)
+}
+
+/// Notes that the call is about that app.
+pub fn note_concern(call: &Call, app: &App) {
+    if !app.name.is_empty() {
         call.caller.concerns(&app.name);
     }
-    if access != Access::List {
-        *call.concerned.lock() = Some(app.process);
-    }
-    if matches!(access, Access::List | Access::Look) {
-        return Ok(Authorized { may_show_our_tray_item: false });
-    }
+    *call.concerned.lock() = Some(app.process);
+}
+
+fn authorize_as(call: &Call, app: &App, scopes: &[Scope], access: Access) -> Result<Authorized> {
+    note_concern(call, app);
+    let (authorized, needed) = match access {
+        Access::Look => (Authorized { may_show_our_tray_item: false }, Rule::Observe),
+        Access::Input | Access::Unchecked => (refuse_protected(call, app, access)?, Rule::Allow),
+    };
+    rules::refuse_panel(call, app)?;
+    rules::admit(call, scopes, needed).map(|()| authorized)
+}
+
+fn refuse_protected(call: &Call, app: &App, access: Access) -> Result<Authorized> {
     let own = |message| Err(Error::new(Code::SelfTargetRefused, message));
     if call.caller.asks_for_a_host(app.process.pid) {
         return own("The app asks the person what agents may do, so no agent may operate it.");
@@ -169,20 +198,6 @@ pub fn authorize(call: &Call, app: &App, access: Access) -> Result<Authorized> {
         return own("The panel may show Desktop Tools' own tray item.");
     }
     Ok(Authorized { may_show_our_tray_item })
-}
-
-/// The windows that the caller may be told of, front first.
-pub fn windows(call: &Call) -> Result<Vec<Window>> {
-    let mut all = call.desktop.windows()?;
-    all.retain(|window| authorize(call, &window.app, Access::List).is_ok());
-    Ok(all)
-}
-
-/// The running apps that the caller may be told of.
-pub fn apps(call: &Call) -> Result<Vec<App>> {
-    let mut all = call.desktop.apps()?;
-    all.retain(|app| authorize(call, app, Access::List).is_ok());
-    Ok(all)
 }
 
 /// Refuses input to a panel that could reach our tray item.

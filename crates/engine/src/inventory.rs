@@ -12,6 +12,7 @@ use protocol::timing::WINDOW_SHOW_LIMIT;
 use crate::Call;
 use crate::guard::{self, Access};
 use crate::polling::poll;
+use crate::rules::{self, Rule};
 
 /// The process with that pid. Fails with `APP_NOT_FOUND` if there is none.
 pub fn find_process(desktop: &dyn Desktop, pid: u32) -> Result<Process> {
@@ -26,9 +27,10 @@ pub fn find_window(call: &Call, pid: u32, id: WindowId) -> Result<Window> {
     let found = desktop.windows()?.into_iter().find(|window| window.id == id);
     let message = match found {
         Some(window) if window.app.process.pid == pid => {
-            return guard::authorize(call, &window.app, Access::Look).map(|_| window);
+            return guard::authorize(call, &window, Access::Look).map(|_| window);
         }
         Some(window) => {
+            rules::ensure(call, &rules::of_window(call, &window)?, Rule::Ask)?;
             format!("Window {id} belongs to pid {}, not {pid}.", window.app.process.pid)
         }
         None => {
@@ -97,7 +99,7 @@ impl Survey {
     pub fn take(call: &Call) -> Result<Self> {
         let desktop = call.desktop;
         let app_states = desktop.app_control().map(AppControl::app_states);
-        Ok(Self { windows: guard::windows(call)?, displays: desktop.displays()?, app_states })
+        Ok(Self { windows: rules::windows(call)?, displays: desktop.displays()?, app_states })
     }
 
     /// The desktop once the new windows that `is_ours` accepts are shown. A window is listed a

@@ -5,12 +5,13 @@ use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{App, Exit, Launched, Printed, Window};
+use platform::{App, Exit, Launched, Printed, Program, Window};
 use protocol::results::AppExit;
 use protocol::timing::{APP_END_WAIT, WRAPPER_END_WAIT};
 
 use crate::names::window::{Fits, names_app};
 use crate::polling::poll;
+use crate::rules::{self, Rule, Scope};
 use crate::text::last_lines;
 use crate::{Call, guard};
 
@@ -82,9 +83,10 @@ pub fn exit_met(call: &Call, is_about_any: bool) -> Option<AppExit> {
     if launches.is_empty() {
         return None;
     }
-    let windows = guard::may_look(call).and_then(|()| guard::windows(call)).ok()?;
+    let windows = guard::may_look(call).and_then(|()| rules::windows(call)).ok()?;
     launches.iter().find_map(|launch| {
         launch.await_end(call, &windows);
+        rules::ensure(call, &launch.scopes(), Rule::Observe).ok()?;
         launch.exit(call).inspect(|_| launch.state.lock().is_reported = true)
     })
 }
@@ -94,6 +96,13 @@ impl Launch {
     pub fn apps(&self) -> Vec<App> {
         let of_windows = Vec::from_iter(self.state.lock().windows.iter().map(|it| it.app.clone()));
         of_windows.into_iter().chain([self.program.app()]).collect()
+    }
+
+    /// The scopes whose rules hold for its output.
+    pub fn scopes(&self) -> Vec<Scope> {
+        let program = Program::Path(self.program.path());
+        let of_windows = self.windows().into_iter().map(|it| Scope::App(it.app));
+        of_windows.chain([Scope::Launch { program, opens_document: false }]).collect()
     }
 
     pub fn name(&self) -> String {

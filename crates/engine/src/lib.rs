@@ -14,6 +14,7 @@ mod picture;
 mod polling;
 mod reservation;
 mod row;
+mod rules;
 mod snapshot;
 mod target;
 mod text;
@@ -35,6 +36,8 @@ pub use crate::lanes::LanesFolder;
 use crate::launches::Launches;
 use crate::observe::{Numbering, Readiness};
 pub use crate::reservation::{Reservations, holds_a_reservation};
+use crate::rules::Admitted;
+pub use crate::rules::{CurrentRules, Rule, Rules, Scope};
 use crate::snapshot::Snapshots;
 pub use crate::trace::{TraceScope, TraceSubscription};
 use crate::trace::{TracedCall, Tracer};
@@ -95,6 +98,7 @@ impl Engine {
             stop,
             is_step: false,
             concerned,
+            admitted: &Admitted::default(),
             trace: None,
         };
         tools::call(&call, tool, arguments)
@@ -108,13 +112,15 @@ impl Engine {
         }
     }
 
-    /// Has `sink` get the trace of these calls, on a thread of its own.
+    /// Has `sink` get the trace of these calls, on a thread of its own. It gets no output of a
+    /// program that `rules` withhold.
     pub fn trace(
         &self,
         scope: TraceScope,
+        rules: Box<dyn Fn() -> CurrentRules + Send>,
         sink: Box<dyn FnMut(protocol::trace::Event) + Send>,
     ) -> platform::Result<TraceSubscription> {
-        self.tracer.subscribe(scope, Arc::clone(&self.launches), sink)
+        self.tracer.subscribe(scope, Arc::clone(&self.launches), rules, sink)
     }
 }
 
@@ -136,5 +142,6 @@ struct Call<'a> {
     is_step: bool,
     /// The app that it has last looked at or acted on.
     concerned: &'a Mutex<Option<Process>>,
+    admitted: &'a Admitted,
     trace: Option<&'a TracedCall>,
 }

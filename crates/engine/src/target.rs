@@ -7,7 +7,7 @@ use crate::context::WindowContext;
 use crate::guard::Access;
 use crate::inventory::{find_process, find_window};
 use crate::observe::{self, Seen, View};
-use crate::{Call, guard};
+use crate::{Call, guard, rules};
 
 /// The process, unless another has its pid by now.
 pub fn process(call: &Call, target: &AppTarget) -> Result<Process> {
@@ -28,7 +28,9 @@ pub fn app(call: &Call, target: &AppTarget) -> Result<(App, Vec<Window>)> {
         None => call.desktop.apps()?.into_iter().find(|app| app.process == process),
     };
     let app = app.ok_or(Error::new(Code::AppNotFound, "The process has no window."))?;
-    guard::authorize(call, &app, Access::Look)?;
+    guard::authorize_app(call, &app, Access::Look)?;
+    // Some may be dialogs that it shows for other apps.
+    windows.retain(|window| window.parent.is_none() || rules::may_see(call, window));
     Ok((app, windows))
 }
 

@@ -66,6 +66,7 @@ impl Server {
         let reader = std::thread::Builder::new().name("connection".into()).spawn(move || {
             connection::serve(&server, number, &served, &peer);
             server.calls.cancel(|call| call.connection == number);
+            server.view_changes.notify();
             server.connections.lock().remove(&number);
         });
         if reader.is_ok() {

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::backend::Backend;
 use crate::config::Config;
 use crate::folders::unusable;
-use crate::grants::{Answer, Grants};
+use crate::grant::Answer;
+use crate::grants::Grants;
 use crate::stored::Stored;
 use crate::system::session::accessibility::{switch_off, switch_on};
 
@@ -82,8 +83,8 @@ fn approves_anyone(config: &Config) -> bool {
     if let Some(embedding) = &config.embedding {
         return embedding.app.serves_everyone();
     }
-    let is_approval = |answer| matches!(answer, Answer::Allow | Answer::Observe);
-    let has_approval = |grants: Grants| grants.listed().any(|it| is_approval(it.answer));
+    let is_approval = |answer| matches!(answer, Answer::Allow | Answer::Observe | Answer::Ask);
+    let has_approval = |grants: Grants| grants.listed().any(|it| is_approval(it.most()));
     config.allow_all || Grants::read(&config.state).is_ok_and(has_approval)
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use engine::{Caller, Progress};
+use engine::{Caller, CurrentRules, Progress, Scope};
 use parking_lot::Mutex;
 use platform::{Mode, StopToken};
 use protocol::timing::DIALOG_CONFIRMATION_LIMIT;
@@ -14,10 +14,11 @@ use serde_json::Value;
 
 use crate::activity::Entry;
 use crate::agent::Agent;
+use crate::app_consent::AllowedOnce;
 use crate::backend::AttachedDesktop;
 use crate::diagnostics::{CallTrace, FailureDetails};
 use crate::dialog::Question;
-use crate::grants::Answer;
+use crate::grant::Answer;
 use crate::server::Server;
 use crate::shared_flags::{Flag, SharedFlags};
 use crate::text::printable;
@@ -37,6 +38,8 @@ pub struct CallPolicy {
     shown_name: String,
     entry: Mutex<Entry>,
     intent_is_logged: AtomicBool,
+    /// A run shares this with its steps.
+    allowed_once: Arc<AllowedOnce>,
 }
 
 /// Tells the client of a stepwise run about a step.
@@ -73,6 +76,7 @@ impl CallPolicy {
             server: server.clone(),
             agent: agent.clone(),
             intent_is_logged: AtomicBool::new(false),
+            allowed_once: Arc::default(),
         }
     }
 
@@ -131,8 +135,8 @@ impl Caller for CallPolicy {
         arguments: &Value,
         work: &mut dyn FnMut(&Arc<dyn Caller>) -> Option<Reply>,
     ) -> Option<Reply> {
-        let step =
-            Arc::new(Self::new(&self.server, &self.agent, self.origin.clone(), tool, arguments));
+        let step = Self::new(&self.server, &self.agent, self.origin.clone(), tool, arguments);
+        let step = Arc::new(Self { allowed_once: self.allowed_once.clone(), ..step });
         tracing::info!(step = step.trace.id(), "begins a step");
         let mut reply = step.trace.in_scope(|| work(&(step.clone() as Arc<dyn Caller>)))?;
         step.conclude(&mut reply);
@@ -164,6 +168,18 @@ impl Caller for CallPolicy {
         };
         Err(Error::new(Code::SelfTargetRefused, message)
             .with_hint("Call again once the person has answered."))
+    }
+
+    fn rules(&self) -> CurrentRules {
+        Ok(self.server.app_rules(&self.agent, &self.allowed_once)?.map(|it| Box::new(it) as _))
+    }
+
+    fn ask_about(&self, scopes: &[Scope], stop: &StopToken) -> Result<(), Error> {
+        // Once input has left, the outcome must not wait for the person.
+        if self.intent_is_logged.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        self.server.ask_about_apps(&self.agent, scopes, &self.allowed_once, stop)
     }
 
     fn begin_input(&self) -> Result<Box<dyn Send>, Error> {

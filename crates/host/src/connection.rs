@@ -138,7 +138,11 @@ impl Connection {
                     self.reply(id, reply, &policy.trace);
                 }
             }
-            ToHost::Cancel { id } => server.calls.cancel(|call| call == self.request_key(id)),
+            ToHost::Cancel { id } => {
+                server.calls.cancel(|call| call == self.request_key(id));
+                // That withdraws the call's question to the person.
+                server.view_changes.notify();
+            }
             ToHost::Trace { id, everyone } => self.start_trace(id, everyone)?,
             ToHost::EndTrace { id } => {
                 drop(self.traces.lock().remove(&id));
@@ -249,7 +253,10 @@ impl Connection {
         }
         let output = self.output.clone();
         let sink = move |event| output.send(&ToClient::Trace { id, event });
-        traces.insert(id, attached.engine.trace(scope, Box::new(sink))?);
+        let (server, agent) = (self.server.clone(), self.agent.clone());
+        let rules =
+            move || Ok(server.app_rules(&agent, &Mutex::default())?.map(|it| Box::new(it) as _));
+        traces.insert(id, attached.engine.trace(scope, Box::new(rules), Box::new(sink))?);
         self.send(&ToClient::Tracing { id });
         Ok(())
     }

@@ -9,7 +9,8 @@ use protocol::{Code, Error};
 use crate::agent::Agent;
 use crate::backend::AttachedDesktop;
 use crate::dialog::{Dialog, Question};
-use crate::grants::{Answer, Grants, nobody_is_approved};
+use crate::grant::Answer;
+use crate::grants::{Grants, nobody_is_approved};
 use crate::prompts::PromptState;
 use crate::server::Server;
 use crate::shared_flags::Flag;
@@ -17,9 +18,18 @@ use crate::stored::Stored;
 
 impl Server {
     pub fn check_rights(&self, agent: &Agent, acts: bool) -> Result<(), Error> {
-        match self.answer(agent)? {
+        self.check_answer(agent, self.answer(agent)?, acts)
+    }
+
+    pub fn check_answer(
+        &self,
+        agent: &Agent,
+        answer: Option<Answer>,
+        acts: bool,
+    ) -> Result<(), Error> {
+        match answer {
             Some(Answer::Observe) if acts => Err(Code::ObserveOnly.into()),
-            Some(Answer::Allow | Answer::Observe) => Ok(()),
+            Some(Answer::Allow | Answer::Observe | Answer::Ask) => Ok(()),
             Some(Answer::Deny) => {
                 let message = format!("The person has denied the agent {}.", agent.name);
                 let hint =
@@ -77,7 +87,7 @@ impl Server {
             return "the app that provides these tools".to_owned();
         }
         let grants = Grants::read(&self.config.state).unwrap_or_default();
-        let handle = shlex::try_quote(grants.handle(agent)).unwrap_or_default();
+        let handle = grants.quoted_handle(agent);
         format!("`desktop-tools agents allow {handle}` in a terminal of their own")
     }
 

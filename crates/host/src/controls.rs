@@ -7,7 +7,9 @@ use protocol::{Code, Error};
 
 use crate::activity::{Entry, RECENT};
 use crate::agent::Agent;
-use crate::grants::{Answer, Grants};
+use crate::app::AppIdentity;
+use crate::grant::Answer;
+use crate::grants::Grants;
 use crate::server::Server;
 use crate::shared_flags::{Flag, FlagGuard, SharedFlags};
 use crate::stored::Stored;
@@ -24,6 +26,8 @@ pub struct HostView {
     pub active: Vec<String>,
     pub allow_all: bool,
     pub grants: Result<Grants, Error>,
+    /// The apps that have a window, once some agent has asked.
+    pub open_apps: Vec<AppIdentity>,
     /// The latest entries of this host, newest first.
     pub recent: Vec<Entry>,
     pub stop_key: Option<String>,
@@ -32,11 +36,18 @@ pub struct HostView {
 impl Controls {
     pub fn view(&self) -> HostView {
         let server = &self.0;
+        let grants = Grants::read(&server.config.state);
+        let has_agents = !server.config.allow_all
+            && grants.as_ref().is_ok_and(|it| it.listed().next().is_some());
+        let attached = server.backend.attached().filter(|_| has_agents);
+        let open_apps =
+            attached.map(|it| server.open_apps.latest(&it.desktop, &server.view_changes));
         HostView {
             paused: server.is_paused(),
             active: server.calls.active_agents(),
             allow_all: server.config.allow_all,
-            grants: Grants::read(&server.config.state),
+            grants,
+            open_apps: open_apps.unwrap_or_default(),
             recent: server.activity.recent().into_iter().take(RECENT).collect(),
             stop_key: server.stop_key.lock().clone(),
         }
@@ -54,6 +65,17 @@ impl Controls {
     /// Sets the answer for an agent. Without an answer, the agent is forgotten.
     pub fn decide(&self, agent: &Agent, answer: Option<Answer>) -> Result<(), Error> {
         let decide = |grants: &mut Grants| grants.decide(agent, answer);
+        Grants::change(&self.0.config.state, decide).inspect(|()| self.view_changes().notify())
+    }
+
+    /// Sets the rule for an agent and an app. Without an answer, the rule is removed.
+    pub fn decide_for(
+        &self,
+        agent: &Agent,
+        app: &AppIdentity,
+        answer: Option<Answer>,
+    ) -> Result<(), Error> {
+        let decide = |grants: &mut Grants| grants.decide_for(agent, app, answer);
         Grants::change(&self.0.config.state, decide).inspect(|()| self.view_changes().notify())
     }
 

@@ -1,45 +1,18 @@
-//! The person's answer for each agent.
+//! The person's answers for all agents, as they are stored.
 
-use std::fmt;
 use std::path::Path;
 
 use protocol::{Code, Error};
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
+use crate::app::AppIdentity;
+use crate::grant::{Answer, Grant};
 use crate::stored::Stored;
 use crate::text::printable;
 
 /// How many agents may wait for an answer. Past that, the one that has waited longest is dropped.
 const MOST_WAITING: usize = 16;
-
-/// What the person has said about an agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Answer {
-    Allow,
-    Observe,
-    Deny,
-    /// It has called, and the person has not answered.
-    Waiting,
-    /// The agent ran `agents forget` on itself. It stays known, so that it cannot pass for the
-    /// person.
-    Forgotten,
-}
-
-impl fmt::Display for Answer {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
-
-/// An agent with the person's answer.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Grant {
-    #[serde(flatten)]
-    pub agent: Agent,
-    pub answer: Answer,
-}
 
 /// The content of `grants.json`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,7 +22,9 @@ pub struct Grants {
 
 impl Stored for Grants {
     const FILE: &str = "grants.json";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
+    /// Version 1 has no rules by app. A host that reads only that would ignore them.
+    const OLDEST_VERSION: u64 = 1;
 }
 
 impl Grants {
@@ -57,17 +32,37 @@ impl Grants {
         self.agents.iter().filter(|grant| grant.answer != Answer::Forgotten)
     }
 
+    pub fn of(&self, key: &str) -> Option<&Grant> {
+        self.listed().find(|grant| grant.agent.key == key)
+    }
+
     pub fn answer(&self, key: &str) -> Option<Answer> {
-        self.listed().find(|grant| grant.agent.key == key).map(|grant| grant.answer)
+        self.of(key).map(|grant| grant.answer)
+    }
+
+    /// The most that the agent can get in any app.
+    pub fn most(&self, key: &str) -> Option<Answer> {
+        self.of(key).map(Grant::most)
     }
 
     pub fn set(&mut self, agent: &Agent, answer: Answer) {
-        let grant = Grant { agent: agent.clone(), answer };
-        match self.agents.iter_mut().find(|known| known.agent.key == agent.key) {
-            Some(known) => *known = grant,
-            None => self.agents.push(grant),
+        self.edit(agent, |grant| grant.set(answer));
+    }
+
+    /// Sets the rule for an agent and an app. Without an answer, the rule is removed.
+    pub fn decide_for(&mut self, agent: &Agent, app: &AppIdentity, answer: Option<Answer>) {
+        self.edit(agent, |grant| grant.set_for(app, answer));
+    }
+
+    fn edit(&mut self, agent: &Agent, edit: impl FnOnce(&mut Grant)) {
+        if self.agents.iter().all(|known| known.agent.key != agent.key) {
+            self.agents.push(Grant::new(agent, Answer::Waiting));
         }
-        let waits = |grant: &Grant| grant.answer == Answer::Waiting;
+        if let Some(grant) = self.agents.iter_mut().find(|known| known.agent.key == agent.key) {
+            grant.agent = agent.clone();
+            edit(grant);
+        }
+        let waits = |grant: &Grant| grant.answer == Answer::Waiting && grant.apps.is_empty();
         if self.agents.iter().filter(|grant| waits(grant)).count() > MOST_WAITING {
             self.agents.iter().position(waits).map(|oldest| self.agents.remove(oldest));
         }
@@ -91,6 +86,11 @@ impl Grants {
     pub fn handle<'a>(&self, agent: &'a Agent) -> &'a str {
         let is_clear = !agent.name.starts_with('-') && self.find(&agent.name).as_ref() == Ok(agent);
         if is_clear { &agent.name } else { &agent.key }
+    }
+
+    /// As [`Self::handle`], quoted for a shell.
+    pub fn quoted_handle(&self, agent: &Agent) -> String {
+        shlex::try_quote(self.handle(agent)).unwrap_or_default().into_owned()
     }
 
     /// Finds an agent by its name in any letter case, its key, or the path of a program that need

@@ -17,8 +17,10 @@ use crate::backend::{AttachedDesktop, Backend};
 use crate::calls::Calls;
 use crate::config::Config;
 use crate::embedder::Embedder;
-use crate::grants::{Answer, Grants, nobody_is_approved};
+use crate::grant::Answer;
+use crate::grants::{Grants, nobody_is_approved};
 use crate::lease::Lease;
+use crate::open_apps::OpenApps;
 use crate::prompts::Prompts;
 use crate::stopper::Stopper;
 use crate::stored::Stored;
@@ -31,6 +33,7 @@ pub struct Server {
     pub stopper: Stopper,
     pub activity: Arc<Activity>,
     pub prompts: Prompts,
+    pub open_apps: OpenApps,
     #[cfg(target_os = "linux")]
     pub accessibility: crate::accessibility::Accessibility,
     /// The name of the stop key that is in force.
@@ -67,6 +70,7 @@ impl Server {
             stopper,
             activity,
             prompts: Prompts::default(),
+            open_apps: OpenApps::default(),
             #[cfg(target_os = "linux")]
             accessibility: Default::default(),
             stop_key: Mutex::default(),
@@ -108,8 +112,8 @@ impl Server {
         self.config.embedding.as_ref().map(|embedding| &*embedding.app)
     }
 
-    /// The person's answer for an agent. It is read anew each time, so that a change holds at once
-    /// for open connections and running calls.
+    /// The most that the person gives an agent in any app. It is read anew each time, so that a
+    /// change holds at once for open connections and running calls.
     pub fn answer(&self, agent: &Agent) -> Result<Option<Answer>, Error> {
         if let Some(app) = self.embedder() {
             return Ok(app.answer_for(agent));
@@ -118,7 +122,7 @@ impl Server {
             return Ok(Some(Answer::Allow));
         }
         let grants = Grants::read(&self.config.state).map_err(nobody_is_approved)?;
-        Ok(grants.answer(&agent.key))
+        Ok(grants.most(&agent.key))
     }
 
     pub fn is_taken_over(&self) -> bool {

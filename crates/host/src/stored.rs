@@ -21,6 +21,8 @@ struct Versioned<T> {
 pub trait Stored: Serialize + DeserializeOwned + Default {
     const FILE: &str;
     const VERSION: u64;
+    /// The earliest version that is read too. What it lacks must have a default.
+    const OLDEST_VERSION: u64 = Self::VERSION;
 
     /// Reads the file, or returns the default where there is none yet.
     fn read(state: &Path) -> Result<Self, Error> {
@@ -37,7 +39,7 @@ pub trait Stored: Serialize + DeserializeOwned + Default {
                 .with_hint("The person can repair it, or move it away to start afresh.")
         };
         let Versioned::<()> { version, .. } = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if version != Self::VERSION {
+        if !(Self::OLDEST_VERSION..=Self::VERSION).contains(&version) {
             let known = Self::VERSION;
             let cause =
                 format_args!("it has format version {version}, and this program reads {known}");

@@ -39,6 +39,11 @@ pub trait DisplayServer: Send + Sync {
     fn settle(&self, window: &Window, stop: &StopToken) -> Result<()>;
     fn capture_window(&self, window: &Window, stop: &StopToken) -> Result<Picture>;
     fn capture_display(&self, display: &Display) -> Result<Picture>;
+    fn cuts_windows_from_screen(&self) -> bool {
+        false
+    }
+    /// The pids of [`platform::Camera::popup_owners`].
+    fn popup_owners(&self) -> Result<Vec<u32>>;
     /// The window's toolkit, refined by whatever the display server shows of that window.
     fn toolkit(&self, window: &Window) -> Result<Toolkit>;
     /// Whether the window's role is that of GTK's file dialog. It identifies one that describes no

@@ -24,6 +24,8 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+pub use apps::identifying::{app_entries, package_of};
+pub use apps::on_path;
 pub use wayland::setup;
 pub use x11::remote;
 

@@ -21,7 +21,7 @@ use std::time::Duration;
 
 pub use desktop::Mac;
 #[cfg(target_os = "macos")]
-pub use native::{connect, desktop_identity, mark_of, watchdog_main};
+pub use native::{app_entries, connect, desktop_identity, mark_of, watchdog_main};
 use platform::{Result, StopToken};
 
 /// A key that is true in the Info.plist of an app whose windows and status item no agent may use.

@@ -117,6 +117,23 @@ pub struct Launchable {
     pub program: Program,
 }
 
+/// What ties an installed app to its files: a desktop entry, or a bundle.
+#[derive(Clone, Debug, Default)]
+pub struct AppEntry {
+    pub id: String,
+    pub name: String,
+    pub aliases: Vec<String>,
+    /// The class that it says its windows have.
+    pub class: String,
+    /// The desktop entry or the bundle itself.
+    pub file: PathBuf,
+    /// What it runs. Empty for a bundle.
+    pub command: Vec<String>,
+    /// It is shown in the desktop's list of apps.
+    pub is_listed: bool,
+    pub runs_in_terminal: bool,
+}
+
 /// Finds and starts programs.
 pub trait Launcher {
     /// The person's default program for this kind of document.

@@ -1,6 +1,6 @@
 //! Screen capture and text recognition.
 
-use crate::{Code, Display, Error, Rect, Result, StopToken, Window};
+use crate::{Code, Display, Error, Process, Rect, Result, StopToken, Window};
 
 /// An image as rows of 4-byte pixels without padding: blue, green, red and one byte to ignore.
 #[derive(Clone, PartialEq, Eq)]
@@ -48,6 +48,17 @@ pub trait Camera {
 
     /// Captures the display as the person sees it.
     fn capture_display(&self, display: &Display) -> Result<Picture>;
+
+    /// Whether [`Self::capture_window`] cuts a window from the screen, with any menu or
+    /// notification that lies over it.
+    fn cuts_windows_from_screen(&self) -> bool {
+        false
+    }
+
+    /// The processes that show a menu, a tooltip or something else that is no window.
+    fn popup_owners(&self) -> Result<Vec<Process>> {
+        Ok(Vec::new())
+    }
 
     /// The picture's lines of text in reading order. Fails with `OCR_UNAVAILABLE` where text cannot
     /// be recognised.

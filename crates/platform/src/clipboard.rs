@@ -36,6 +36,11 @@ pub trait Clipboard {
     /// A counter that rises whenever something is copied.
     fn clipboard_changes(&self) -> u64;
 
+    /// The process that hands out the clipboard's contents, where the desktop tells.
+    fn clipboard_owner(&self) -> Option<crate::Process> {
+        None
+    }
+
     /// Puts `clip` on the clipboard. With `keep_earlier`, it first sets the present contents aside
     /// for [`Self::restore_clipboard`], and fails unless all of their formats can be kept.
     fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId>;

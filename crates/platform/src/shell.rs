@@ -120,6 +120,11 @@ pub trait Shell {
     /// The current notifications, oldest first.
     fn notifications(&self) -> Result<Vec<Notification>>;
 
+    /// The process that posted the notification, if that is known and it still runs.
+    fn notification_sender(&self, _notification: &Notification) -> Option<Process> {
+        None
+    }
+
     /// The keyring's matching entries. It never asks the person to unlock anything.
     fn find_passwords(&self, realm: Realm, account: Option<&str>) -> Result<Vec<StoredPassword>>;
 

@@ -140,6 +140,8 @@ codes! {
         "Ask the person to approve it, then call again.";
     ObserveOnly: "The person lets this agent look, and not act.",
         "Tell the person what you would do. They can allow more in the tray or with `desktop-tools agents`.";
+    AppNotAllowed: "The person's rules keep this app, or this use of it, from the agent.",
+        "Tell the person what you need. They can allow it in the tray, or with `desktop-tools agents allow AGENT --app APP`.";
     Paused: "The person has paused all input.",
         "Stop, and tell the person. Only they can resume; looking still works.";
     SelfTargetRefused: "The input could reach Desktop Tools' own prompt, tray item or question.",

@@ -2,7 +2,9 @@
 
 use std::process::{Command, Stdio};
 
-use host::{Agent, Answer, Controls, Grant, Grants, HostView, activity};
+use host::{
+    Agent, Answer, AppIdentity, Controls, Grant, Grants, HostView, TERMINAL_WARNING, activity,
+};
 use protocol::Error;
 
 use super::{OPENER, state};
@@ -10,7 +12,10 @@ use crate::{log, note};
 
 /// Places for agents are added so many at a time.
 const AGENT_SLOTS: usize = 16;
-const AGENTS_ENTRIES: usize = 5;
+/// Places for pairs of an agent and an app are added so many at a time.
+const APP_SLOTS: usize = 32;
+/// The submenu of each has a path, the answers and Forget.
+const AGENTS_ENTRIES: usize = 6;
 
 /// One entry of the menu. `D` is what choosing it does.
 #[derive(Debug, PartialEq)]
@@ -36,6 +41,8 @@ pub enum MenuAction {
     SetPaused(bool),
     /// Sets the answer for an agent. Without an answer, the agent is forgotten.
     Decide(Agent, Option<Answer>),
+    /// Sets the rule for an agent and an app. Without an answer, the rule is removed.
+    DecideFor(Agent, AppIdentity, Option<Answer>),
     OpenLog,
     Quit,
 }
@@ -45,6 +52,7 @@ impl MenuAction {
         match self {
             Self::SetPaused(paused) => controls.set_paused(*paused)?,
             Self::Decide(agent, answer) => controls.decide(agent, *answer)?,
+            Self::DecideFor(agent, app, answer) => controls.decide_for(agent, app, *answer)?,
             Self::OpenLog => open_log(controls),
             Self::Quit => controls.quit(),
         }
@@ -77,6 +85,7 @@ pub fn build<D: From<MenuAction>>(
     entries.extend([
         MenuEntry::Separator,
         MenuEntry::Submenu("Agents".into(), agents(view)),
+        MenuEntry::Submenu("Rules by App".into(), apps(view)),
         MenuEntry::Submenu("Log".into(), recent(view)),
         MenuEntry::Separator,
     ]);
@@ -99,23 +108,65 @@ fn agents<D: From<MenuAction>>(view: &HostView) -> Vec<MenuEntry<D>> {
     std::iter::once(remark).chain(agents).collect()
 }
 
-fn agent<D: From<MenuAction>>(Grant { agent, answer }: &Grant) -> MenuEntry<D> {
+fn agent<D: From<MenuAction>>(Grant { agent, answer, .. }: &Grant) -> MenuEntry<D> {
     let decide = |answer| MenuAction::Decide(agent.clone(), answer);
-    let option = |label, option| choice(label, *answer == option, decide(Some(option)));
-    let status = match answer {
-        Answer::Allow => "allowed",
-        Answer::Observe => "observes only",
-        Answer::Deny => "denied",
-        Answer::Waiting | Answer::Forgotten => "waiting",
+    let entries = answers(&agent.path, Some(*answer), "Ask for Each App", decide);
+    MenuEntry::Submenu(format!("{} ({})", agent.name, status(*answer)), entries)
+}
+
+/// For each agent that has an answer, the apps that have a rule or a window.
+fn apps<D: From<MenuAction>>(view: &HostView) -> Vec<MenuEntry<D>> {
+    let grants = view.grants.iter().filter(|_| !view.allow_all).flat_map(Grants::listed);
+    let mut pairs = Vec::new();
+    for grant in grants.filter(|grant| grant.answer != Answer::Waiting) {
+        let without_rule = view.open_apps.iter().filter(|app| grant.rule_for(app).is_none());
+        let mut apps = Vec::from_iter(grant.apps.iter().map(|rule| &rule.app).chain(without_rule));
+        // An entry keeps its place when it gets a rule.
+        apps.sort_by_key(|app| app.name.to_lowercase());
+        pairs.extend(apps.into_iter().map(|it| app(grant, it)));
+    }
+    let remark = if pairs.is_empty() {
+        "No agent has an answer, or no app is open"
+    } else {
+        TERMINAL_WARNING
     };
+    let places = pairs.len().max(1).next_multiple_of(APP_SLOTS);
+    pairs.resize_with(places, || MenuEntry::Blank(AGENTS_ENTRIES));
+    std::iter::once(MenuEntry::Text(remark.trim_end_matches('.').into())).chain(pairs).collect()
+}
+
+fn app<D: From<MenuAction>>(grant: &Grant, app: &AppIdentity) -> MenuEntry<D> {
+    let decide = |answer| MenuAction::DecideFor(grant.agent.clone(), app.clone(), answer);
+    let label = format!("{} in {} ({})", grant.agent.name, app.name, status(grant.answer_for(app)));
+    MenuEntry::Submenu(label, answers(&app.path, grant.rule_for(app), "Ask", decide))
+}
+
+fn answers<D: From<MenuAction>>(
+    path: &str,
+    chosen: Option<Answer>,
+    ask: &str,
+    decide: impl Fn(Option<Answer>) -> MenuAction,
+) -> Vec<MenuEntry<D>> {
+    let option = |label, option| choice(label, chosen == Some(option), decide(Some(option)));
     let entries: [_; AGENTS_ENTRIES] = [
-        MenuEntry::Text(agent.path.clone()),
+        MenuEntry::Text(path.to_owned()),
         option("Allow", Answer::Allow),
         option("Observe Only", Answer::Observe),
+        option(ask, Answer::Ask),
         option("Deny", Answer::Deny),
         command("Forget", decide(None)),
     ];
-    MenuEntry::Submenu(format!("{} ({status})", agent.name), entries.into())
+    entries.into()
+}
+
+fn status(answer: Answer) -> &'static str {
+    match answer {
+        Answer::Allow => "allowed",
+        Answer::Observe => "observes only",
+        Answer::Ask => "asks",
+        Answer::Deny => "denied",
+        Answer::Waiting | Answer::Forgotten => "waiting",
+    }
 }
 
 fn recent<D: From<MenuAction>>(view: &HostView) -> Vec<MenuEntry<D>> {
@@ -144,6 +195,7 @@ pub mod tests {
             active: Vec::new(),
             allow_all: false,
             grants: Ok(Grants::default()),
+            open_apps: Vec::new(),
             recent: Vec::new(),
             stop_key: None,
         }
@@ -183,6 +235,7 @@ pub mod tests {
             MenuEntry::Text("/opt/pi".into()),
             choice("Allow", false, decide(Some(Answer::Allow))),
             choice("Observe Only", true, decide(Some(Answer::Observe))),
+            choice("Ask for Each App", false, decide(Some(Answer::Ask))),
             choice("Deny", false, decide(Some(Answer::Deny))),
             command("Forget", decide(None)),
         ];
@@ -193,7 +246,7 @@ pub mod tests {
         let all = agents::<MenuAction>(&HostView { allow_all: true, ..view });
         assert_eq!(
             all[..2],
-            [MenuEntry::Text("This host serves every agent".into()), MenuEntry::Blank(5)]
+            [MenuEntry::Text("This host serves every agent".into()), MenuEntry::Blank(6)]
         );
     }
 
@@ -201,5 +254,7 @@ pub mod tests {
     fn a_new_agent_takes_a_place_that_was_kept() {
         let count = |view| places(&build(&view, vec![], vec![]));
         assert_eq!(count(with_pi(Answer::Waiting)), count(quiet()));
+        let open_apps = vec![AppIdentity::desktop()];
+        assert_eq!(count(HostView { open_apps, ..with_pi(Answer::Allow) }), count(quiet()));
     }
 }

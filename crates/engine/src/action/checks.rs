@@ -9,7 +9,6 @@ use protocol::args::{Aim, PicturePoint};
 use protocol::timing::APP_ANSWER_LIMIT;
 use tracing::{debug, info};
 
-use crate::Call;
 use crate::context::{self, Waited, is_same_control};
 use crate::inventory::same_window;
 use crate::observe::unavailable;
@@ -17,6 +16,7 @@ use crate::picture::differs_around;
 use crate::row::Row;
 use crate::snapshot::{Focus, Snapshot};
 use crate::text::{excerpt, quoted};
+use crate::{Call, rules};
 
 const AIM_ANEW: &str =
     "Aim at an element, or in a fresh picture: the one attached, or else that of desktop_inspect.";
@@ -37,9 +37,10 @@ pub struct Checked<'a> {
 }
 
 /// Fails if a modal dialog blocks the window. The hint names that dialog, which is one of `all`.
-pub fn refuse_blocked(window: &Window, all: &[Window]) -> Result<()> {
+pub fn refuse_blocked(call: &Call, window: &Window, all: &[Window]) -> Result<()> {
     let Some(id) = window.blocked_by else { return Ok(()) };
-    let title = all.iter().find(|dialog| dialog.id == id).map_or("", |dialog| &dialog.title);
+    let dialog = all.iter().find(|dialog| dialog.id == id && rules::may_see(call, dialog));
+    let title = dialog.map_or("", |dialog| &dialog.title);
     let title = quoted(&excerpt(title, 60));
     let hint =
         format!("Answer {title} first: call desktop_dialog or desktop_inspect with `on: {id}`.");
@@ -76,7 +77,7 @@ impl<'a> Checked<'a> {
         if window.bounds != seen.bounds {
             return Err(stale("The window has moved or changed its size."));
         }
-        refuse_blocked(&window, &windows)?;
+        refuse_blocked(call, &window, &windows)?;
         answer?;
         debug!("checked: shown, same bounds, no modal dialog, app answers");
         if snapshot.context.check(call, &window)? == Waited(true) {

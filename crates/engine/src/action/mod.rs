@@ -120,12 +120,12 @@ fn perform_in(
 ) -> Result<Performed> {
     let own = |id: &str| call.engine.snapshots.get(call.caller.key(), id);
     let (snapshot, onto) = (own(&act.snapshot)?, destination.map(own).transpose()?);
-    guard::authorize(call, &snapshot.window.app, Access::Look)?;
+    guard::authorize(call, &snapshot.window, Access::Look)?;
     call.caller.may_send(mode)?;
     let windows: Vec<_> = onto.iter().chain([&snapshot]).map(|seen| &seen.window).collect();
     let mut is_near_tray = false;
     for window in &windows {
-        is_near_tray |= guard::authorize(call, &window.app, Access::Input)?.may_show_our_tray_item;
+        is_near_tray |= guard::authorize(call, &window, Access::Input)?.may_show_our_tray_item;
     }
     let mut expectation = Expectation::new(call, act.expect.as_ref(), Some(&snapshot.window))?;
     let mut locks = ActionLocks::take(call, &windows, mode)?;

@@ -76,7 +76,7 @@ impl FieldChecks<'_> {
         desktop.await_new_windows(window, &stop.within(APP_ANSWER_LIMIT));
         let windows = desktop.windows()?;
         let now = windows.iter().find(|now| same_window(now, window));
-        refuse_blocked(now.ok_or(Code::WindowNotFound)?, &windows)?;
+        refuse_blocked(self.call, now.ok_or(Code::WindowNotFound)?, &windows)?;
         let is_new = |one: &Window| {
             (one.app.process == window.app.process || one.parent == Some(window.id))
                 && !self.earlier.iter().any(|known| same_window(known, one))

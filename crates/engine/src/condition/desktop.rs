@@ -6,7 +6,7 @@ use protocol::results::{ConditionFacts, GoneReason, RunningApp};
 use super::Reading;
 use super::parse::{AppName, Title};
 use crate::inventory::{Survey, app_target, ensure_listed, is_over};
-use crate::{Call, guard};
+use crate::{Call, rules};
 
 const MAX_WINDOWS: usize = 10;
 
@@ -78,7 +78,7 @@ pub fn dialog(call: &Call, present: bool, pid: u32, about: Option<WindowId>) -> 
 /// Whether an app of that name runs, and has the focus if `frontmost`.
 pub fn app_runs(call: &Call, name: &AppName, frontmost: bool) -> Result<Reading> {
     let survey = Survey::take(call)?;
-    let apps: Vec<App> = guard::apps(call)?.into_iter().filter(|app| name.names(app)).collect();
+    let apps: Vec<App> = rules::apps(call)?.into_iter().filter(|app| name.names(app)).collect();
     let mut rows: Vec<_> = apps.iter().map(|app| RunningApp::Listed(survey.app_row(app))).collect();
     // A process without a window is not listed, and has not quit.
     if let (AppName::Pid(pid), true) = (name, rows.is_empty()) {

@@ -12,10 +12,11 @@ use protocol::args::{self, Until};
 use protocol::results::{ConditionFacts, WaitStatus, Waited};
 
 use self::named::Binding;
-use self::parse::Condition;
+use self::parse::{AppName, Condition};
 pub use self::parse::{Place, Subject};
 use crate::inventory::find_window;
 use crate::polling::poll;
+use crate::rules::{self, Rule, Scope};
 use crate::{Call, guard};
 
 /// Whether a condition holds, and what was seen.
@@ -75,9 +76,11 @@ impl Watcher {
 
     pub fn read(&mut self, call: &Call) -> Result<Reading> {
         guard::may_look(call)?;
+        rules::recheck(call)?;
         if let Some(absent) = self.bind(call)? {
             return Ok(absent);
         }
+        rules::admit(call, &self.scopes(call)?, Rule::Observe)?;
         match &self.condition {
             Condition::WindowAppears { app, title } => desktop::window_appears(call, app, title),
             Condition::WindowGone { pid, window } => desktop::window_gone(call, *pid, *window),
@@ -92,6 +95,32 @@ impl Watcher {
             Condition::AppFrontmost(app) => desktop::app_runs(call, app, true),
             Condition::AppQuit(app) => desktop::app_runs(call, app, false)
                 .map(|running| Reading { holds: !running.holds, ..running }),
+        }
+    }
+
+    /// The scopes of the apps that the condition names. A withheld app must not pass for one that
+    /// has gone.
+    fn scopes(&self, call: &Call) -> Result<Vec<Scope>> {
+        let app = match &self.condition {
+            Condition::WindowGone { pid, window } => {
+                return rules::with_pid(call, *pid, Some(*window));
+            }
+            Condition::Dialog { pid, window, .. } => return rules::with_pid(call, *pid, *window),
+            Condition::Element { place, .. } | Condition::Text { place, .. } => {
+                return rules::with_pid(call, place.pid, Some(place.window));
+            }
+            Condition::WindowAppears { app, .. }
+            | Condition::AppRunning(app)
+            | Condition::AppFrontmost(app)
+            | Condition::AppQuit(app) => app,
+        };
+        match app {
+            AppName::Pid(pid) => rules::with_pid(call, *pid, None),
+            AppName::BundleId(_) if call.caller.rules()?.is_some() => {
+                let named = call.desktop.apps()?.into_iter().filter(|it| app.names(it));
+                Ok(named.map(Scope::App).collect())
+            }
+            AppName::BundleId(_) | AppName::Any => Ok(Vec::new()),
         }
     }
 
@@ -125,7 +154,10 @@ impl Watcher {
                 Err(error)
                     if matches!(
                         error.code,
-                        Code::CallerNotApproved | Code::TargetAmbiguous | Code::ElementAmbiguous
+                        Code::CallerNotApproved
+                            | Code::AppNotAllowed
+                            | Code::TargetAmbiguous
+                            | Code::ElementAmbiguous
                     ) =>
                 {
                     return Some(Err(error));

@@ -6,7 +6,7 @@ use protocol::results::{ConditionFacts, GoneReason};
 
 use super::{Reading, Subject};
 use crate::names::window::{Fits, names_app};
-use crate::{Call, guard};
+use crate::{Call, names, rules};
 
 /// What the name in a condition's `on` was found to mean.
 pub enum Binding {
@@ -19,7 +19,8 @@ pub enum Binding {
 /// Looks up the window or app that a condition's `on` names.
 pub fn bind(call: &Call, until: Until, name: &str) -> Result<Binding> {
     use Until::*;
-    let all = guard::windows(call)?;
+    names::refuse_denied_name(call, name)?;
+    let all = rules::windows(call)?;
     let mut fits = Fits::new(&all, name);
     if matches!(until, AppRunning | AppFrontmost | AppQuit) {
         fits = fits.without_parts_of_titles();
@@ -35,7 +36,7 @@ pub fn bind(call: &Call, until: Until, name: &str) -> Result<Binding> {
             let launched =
                 launches.iter().filter(|it| it.is_named(name)).flat_map(|it| it.windows());
             let runs = |app: &App| call.desktop.process(app.process.pid) == Some(app.process);
-            let listed = guard::apps(call)?.into_iter().find(|app| names_app(app, name));
+            let listed = rules::apps(call)?.into_iter().find(|app| names_app(app, name));
             return match listed.or_else(|| launched.map(|it| it.app).find(runs)) {
                 Some(app) => Ok(Binding::To(Subject { pid: app.process.pid, window: None })),
                 None => absent(until == AppQuit, GoneReason::AppNotRunning),

@@ -6,8 +6,8 @@ use parking_lot::Mutex;
 use platform::{Process, Result, Window, WindowKind};
 
 use super::{Layout, WindowContext};
-use crate::Call;
 use crate::inventory::{refreshed, same_window};
+use crate::{Call, rules};
 
 /// Past this many for all agents together, the oldest is forgotten.
 const MOST_RECORDS: usize = 2048;
@@ -51,7 +51,9 @@ impl Told {
 
     /// The agent is given these windows' titles.
     pub fn listed<'a>(&self, call: &Call, windows: impl IntoIterator<Item = &'a Window>) {
-        for window in windows.into_iter().filter(|_| !call.is_step) {
+        // A withheld window is listed without its title.
+        let is_told = |window: &&Window| !window.title.is_empty() || rules::may_see(call, window);
+        for window in windows.into_iter().filter(|_| !call.is_step).filter(is_told) {
             let mut records = self.0.lock();
             match records.iter_mut().find(|it| it.is_of(call, window)) {
                 Some(known) => known.context.retitle(window),

@@ -4,9 +4,11 @@
 mod control;
 mod label;
 mod neighbours;
+mod scopes;
 mod selector;
 pub mod window;
 
 pub use self::control::{Control, Purpose, is_a_field};
 pub use self::neighbours::NeighbourLabels;
+pub use self::scopes::{refuse_denied_name, scopes_named};
 pub use self::selector::Selector;

@@ -43,7 +43,7 @@ use crate::lanes::Stamp;
 use crate::names::{NeighbourLabels, Purpose, Selector};
 use crate::row::{MAX_NODES, Row};
 use crate::snapshot::{Focus, Snapshot, SteadyFacts};
-use crate::{Call, guard};
+use crate::{Call, guard, rules};
 
 /// How much of a value a search reads.
 pub const SEARCHED_CHARACTERS: usize = 1 << 20;
@@ -116,6 +116,7 @@ pub fn inspect(call: &Call, pid: u32, id: u64, view: &View) -> Result<Seen> {
 pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result<Seen> {
     let phase = info_span!("observe").entered();
     guard::may_look(call)?;
+    rules::ensure(call, &rules::of_window(call, &window)?, rules::Rule::Observe)?;
     let mut facts = Observation {
         snapshot_id: Snapshot::new_id()?,
         application_name: Some(window.app.name.clone()),
@@ -143,7 +144,7 @@ pub fn observe(call: &Call, window: Window, stamp: Stamp, view: &View) -> Result
             let picture = || screenshot::capture(call, &window).ok();
             threads.spawn(move || {
                 let picture = (!wants_picture && !has_baseline).then(picture).flatten();
-                (picture, guard::windows(call).unwrap_or_default())
+                (picture, rules::windows(call).unwrap_or_default())
             })
         });
         let controls = info_span!("controls")

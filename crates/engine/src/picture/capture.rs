@@ -2,7 +2,7 @@
 
 use platform::{Picture, Result, Window};
 
-use crate::Call;
+use crate::{Call, rules};
 
 /// No display has more pixels along one point.
 const HIGHEST_SCALE: f64 = 4.0;
@@ -14,5 +14,7 @@ pub fn capture_window(call: &Call, window: &Window) -> Result<Picture> {
         let showing = displays.iter().filter(|it| it.bounds.intersection(window.bounds).is_some());
         Picture::check_size(window.bounds, showing.map(|it| it.scale).fold(1.0, f64::max))?;
     }
-    call.desktop.capture_window(window, call.stop)
+    rules::refuse_shared_picture(call)?;
+    let picture = call.desktop.capture_window(window, call.stop)?;
+    rules::refuse_shared_picture(call).map(|()| picture)
 }

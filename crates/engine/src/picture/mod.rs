@@ -1,6 +1,7 @@
 //! What becomes of a captured picture: the attached image, a file, recognised text.
 
 mod capture;
+mod collage;
 mod compare;
 mod encode;
 mod file;
@@ -16,6 +17,7 @@ use protocol::args::{PictureOptions, PicturePoint, Unit};
 use protocol::results::{PictureFacts, Size};
 
 pub use self::capture::capture_window;
+pub use self::collage::collage;
 pub use self::compare::{Mask, differs, differs_around, differs_outside};
 pub use self::file::ImageFile;
 pub use self::save::{check_destination, validate_destination};

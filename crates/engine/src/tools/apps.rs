@@ -18,7 +18,7 @@ use crate::action::{
 use crate::guard::Access;
 use crate::inventory::{Survey, same_window};
 use crate::polling::poll;
-use crate::{Call, guard, target};
+use crate::{Call, guard, rules, target};
 
 /// The result of an action on an app, which ends with that app and its windows.
 pub type AppResult<D = NoFields> = ActionResult<D, AppAfter>;
@@ -102,7 +102,7 @@ fn ask_to_end(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
     let (mut locks, app, windows) = take_locks(call, target, Mode::Background)?;
     let earlier = call.desktop.windows()?;
     for window in &windows {
-        refuse_blocked(window, &earlier)?;
+        refuse_blocked(call, window, &earlier)?;
         refuse_frozen(call, window)?;
     }
     let mut action = if call.desktop.app_control().is_some() {
@@ -133,15 +133,13 @@ fn close_all(call: &Call, locks: &mut ActionLocks, windows: &[Window]) -> Result
 fn kill(call: &Call, target: &AppTarget) -> Result<(App, Action)> {
     let process = target::process(call, target)?;
     let app = match target::app(call, target) {
-        Err(_) if call.engine.quitting.lock().contains(&process) => {
-            App { process, name: String::new(), bundle_id: None }
-        }
+        Err(_) if call.engine.quitting.lock().contains(&process) => rules::bare_app(process),
         found => found?.0,
     };
     if process.pid == std::process::id() {
         return Err(Error::new(Code::SelfTargetRefused, "The app is this host."));
     }
-    guard::authorize(call, &app, Access::Unchecked)?;
+    guard::authorize_app(call, &app, Access::Unchecked)?;
     let mut action = send_shell_command(call, Mode::Background, &ShellCommand::Kill(process))?;
     verify(call, None, &mut action, Verification::new("The process still runs."), || {
         has_ended(call, &app)
@@ -191,7 +189,7 @@ fn take_locks(
     let (_, windows) = target::app(call, target)?;
     let locks = ActionLocks::take(call, &Vec::from_iter(windows.first()), mode)?;
     let (app, windows) = target::app(call, target)?;
-    guard::authorize(call, &app, Access::Unchecked)?;
+    guard::authorize_app(call, &app, Access::Unchecked)?;
     Ok((locks, app, windows))
 }
 

@@ -10,10 +10,10 @@ use protocol::timing::{
     SPLASH_SCREEN_LIMIT,
 };
 
-use crate::Call;
 use crate::context::{has_other_words, read_view};
 use crate::inventory::same_window;
 use crate::polling::poll;
+use crate::{Call, rules};
 
 pub struct Arrival<'a> {
     launched: &'a dyn Launched,
@@ -36,7 +36,7 @@ impl<'a> Arrival<'a> {
             self.launched.exit().is_some_and(|it| !matches!(it, Exit::Status(it) if it.success()))
         };
         let arrived = || {
-            let windows = call.desktop.windows().ok()?;
+            let windows = rules::windows(call).ok()?;
             let shows_splash = self.shows_splash(&windows);
             had_splash.update(|had| had || shows_splash);
             if windows.iter().any(|it| self.is_new(it)) || has_failed() {
@@ -54,7 +54,7 @@ impl<'a> Arrival<'a> {
             found = poll(call, None, SPLASH_SCREEN_LIMIT, arrived)?;
         }
         if found == Some(None) {
-            let is_ready = || call.desktop.windows().is_ok_and(|all| self.has_loaded(&all));
+            let is_ready = || rules::windows(call).is_ok_and(|all| self.has_loaded(&all));
             let limit = if had_splash.get() { DOCUMENT_AFTER_SPLASH_WAIT } else { DOCUMENT_WAIT };
             poll(call, None, limit, || (has_failed() || is_ready()).then_some(()))?;
         }

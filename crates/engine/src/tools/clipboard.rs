@@ -12,6 +12,7 @@ use protocol::results::{
 
 use super::launch::existing_path;
 use crate::picture::{self, ImageFile};
+use crate::rules::{self, Rule, Scope};
 use crate::{Call, guard};
 
 const MOST_TEXT_BYTES: usize = 256 << 10;
@@ -25,7 +26,9 @@ pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Output<ClipboardCo
         }
         ImageFile::check_destination(Path::new(path), *overwrite)?;
     }
+    admit_to_owner(call)?;
     let clip = call.desktop.read_clipboard(*format, call.stop)?;
+    admit_to_owner(call)?;
     let (present, change_count) = (clip.is_some(), call.desktop.clipboard_changes());
     let mut content = ClipboardContent { present, change_count, ..Default::default() };
     let mut attached = None;
@@ -58,6 +61,15 @@ pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Output<ClipboardCo
         }
     }
     Ok(Output { result: content, outline: None, image: attached })
+}
+
+/// What an app has copied is that app's for as long as it hands it out.
+fn admit_to_owner(call: &Call) -> Result<()> {
+    let owner = call.caller.rules()?.and_then(|_| call.desktop.clipboard_owner());
+    let Some(owner) = owner else { return Ok(()) };
+    let listed = call.desktop.apps()?.into_iter().find(|app| app.process == owner);
+    let scope = listed.map_or_else(|| Scope::Helper(rules::bare_app(owner)), Scope::App);
+    rules::admit(call, &[scope], Rule::Observe)
 }
 
 fn describe_file(path: &Path) -> CopiedFile {

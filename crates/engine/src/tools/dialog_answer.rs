@@ -78,10 +78,10 @@ pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<ActionResult<Dial
 fn look(call: &Call, arguments: &DialogAnswer) -> Result<Seen> {
     let named = target::windows(call, &arguments.dialog.target)?;
     for window in &named {
-        guard::authorize(call, &window.app, Access::Unchecked)?;
+        guard::authorize(call, &window, Access::Unchecked)?;
     }
     let window = find(call, &named)?;
-    guard::authorize(call, &window.app, Access::Input)?;
+    guard::authorize(call, &window, Access::Input)?;
     let meant = call.engine.told.meant_dialog(call, &window, &named)?;
     let seen = target::look_for(call, &window, meant)?;
     // Only a path can be entered without the controls.

@@ -11,6 +11,7 @@ use super::{apps, launch};
 use crate::action::{ActionLocks, send_app_command, visit_shown_menu};
 use crate::guard::Access;
 use crate::inventory::has_bundle_id;
+use crate::rules::{self, Rule, Scope};
 use crate::text::{excerpt, listed, quoted, titled};
 use crate::{Call, guard};
 
@@ -68,7 +69,18 @@ fn own_dock(
     title: Option<&str>,
     path: &[String],
 ) -> Result<DockResult> {
-    let items = apps.dock(call.stop)?;
+    let mut items = apps.dock(call.stop)?;
+    // The dock does not say whose a minimised window is, and an app's menu there lists its windows.
+    if rules::withholds_any(call)? {
+        let told = rules::apps(call)?;
+        items.retain(|item| {
+            item.kind != platform::DockItemKind::MinimizedWindow
+                && item
+                    .running
+                    .as_ref()
+                    .is_none_or(|app| told.iter().any(|it| it.process == app.process))
+        });
+    }
     let Some(title) = title else {
         let row = |(index, item): (usize, &DockItem)| DockRow {
             index,
@@ -87,9 +99,16 @@ fn own_dock(
     call.caller.concerns(&item.title);
     let mut windows = Vec::new();
     if let Some(app) = &item.running {
-        guard::authorize(call, app, Access::Input)?;
-        windows = guard::windows(call)?;
+        guard::authorize_app(call, app, Access::Input)?;
+        windows = rules::windows(call)?;
         windows.retain(|window| window.app.process == app.process);
+    } else {
+        let scope = match item.bundle_id.clone().map(platform::Program::BundleId) {
+            Some(program) => Scope::Launch { program, opens_document: false },
+            // A file or a folder opens in an app that is not known here.
+            None => Scope::Command(item.title.clone()),
+        };
+        rules::admit(call, &[scope], Rule::Allow)?;
     }
     let mut locks = ActionLocks::take(call, &Vec::from_iter(windows.first()), Mode::Foreground)?;
     let command = if path.is_empty() {
@@ -118,7 +137,7 @@ fn items(call: &Call) -> Result<Vec<Launcher>> {
         |app: Installed| Launcher { title: app.name.clone(), installed: Some(app), running: None };
     let mut items: Vec<_> = call.desktop.pinned().into_iter().map(pin).collect();
     for window in
-        guard::windows(call)?.into_iter().filter(|window| window.kind != WindowKind::Shell)
+        rules::windows(call)?.into_iter().filter(|window| window.kind != WindowKind::Shell)
     {
         let app = window.app;
         let is_its = |item: &&mut Launcher| match (&item.installed, &item.running) {

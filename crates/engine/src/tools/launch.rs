@@ -17,14 +17,23 @@ use super::arrival::Arrival;
 use super::installed;
 use crate::action::desktop_lane;
 use crate::inventory::{Survey, app_target};
-use crate::{Call, guard, launches};
+use crate::{Call, guard, launches, rules};
 
 /// Linux takes no longer word.
 const MOST_COMMAND_BYTES: usize = 120 << 10;
 
 pub fn launch(call: &Call, arguments: &Launch) -> Result<AppResult> {
+    let (program, invocation) = command(call, arguments)?;
+    let is_command = invocation != Invocation::default();
+    let usual = if is_command { COMMAND_WINDOW_LIMIT } else { FIRST_WINDOW_LIMIT };
+    let patience = arguments.timeout_ms.map_or(usual, Duration::from_millis);
+    start(call, &program, Task::Run(&invocation), arguments.activate, patience)
+}
+
+/// The program that a launch starts, and what that gets.
+pub fn command(call: &Call, arguments: &Launch) -> Result<(Program, Invocation)> {
     validate(arguments)?;
-    let Launch { application, args, env, cwd, timeout_ms, activate } = arguments;
+    let Launch { application, args, env, cwd, .. } = arguments;
     let folder = cwd.as_ref().map(|folder| existing_path(folder, "cwd")).transpose()?;
     if folder.as_ref().is_some_and(|it| !it.is_dir()) {
         return Err(Error::invalid("`cwd` is no folder."));
@@ -39,9 +48,7 @@ pub fn launch(call: &Call, arguments: &Launch) -> Result<AppResult> {
     };
     let program =
         on_path().map_or_else(|| program(call, application), |it| Ok(Program::Path(it)))?;
-    let usual = if is_command { COMMAND_WINDOW_LIMIT } else { FIRST_WINDOW_LIMIT };
-    let patience = timeout_ms.map_or(usual, Duration::from_millis);
-    start(call, &program, Task::Run(&invocation), *activate, patience)
+    Ok((program, invocation))
 }
 
 /// A folder need not exist yet.
@@ -65,12 +72,18 @@ pub fn validate(Launch { application, args, env, cwd, .. }: &Launch) -> Result<(
 }
 
 pub fn open(call: &Call, arguments: &Open) -> Result<AppResult> {
+    let (program, document) = opener(call, arguments)?;
+    start(call, &program, Task::Open(&document), arguments.activate, FIRST_WINDOW_LIMIT)
+}
+
+/// The document to open, and the program that opens it.
+pub fn opener(call: &Call, arguments: &Open) -> Result<(Program, Document)> {
     let document = document(&arguments.item)?;
     let program = match &arguments.application {
         Some(application) => program(call, application)?,
         None => call.desktop.handler(&document)?,
     };
-    start(call, &program, Task::Open(&document), arguments.activate, FIRST_WINDOW_LIMIT)
+    Ok((program, document))
 }
 
 /// A file need not exist yet.
@@ -134,6 +147,7 @@ pub fn start(
         Program::Path(path) => path.display().to_string(),
         Program::BundleId(id) => id.clone(),
     });
+    rules::admit(call, &super::scopes::of_start(program, task), rules::Rule::Allow)?;
     let lane = activate.then(|| desktop_lane(call)).transpose()?;
     let earlier = call.desktop.windows()?;
     let mode = if activate { Mode::Foreground } else { Mode::Background };

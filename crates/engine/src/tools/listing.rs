@@ -8,10 +8,10 @@ use protocol::results::{
 use protocol::{Rendering, args};
 
 use crate::inventory::{Survey, find_process};
-use crate::{Call, guard};
+use crate::{Call, rules};
 
 pub fn apps(call: &Call, arguments: &args::Apps) -> Result<AppList> {
-    let (mut apps, survey) = (guard::apps(call)?, Survey::take(call)?);
+    let (mut apps, survey) = (rules::apps(call)?, Survey::take(call)?);
     apps.sort_by_key(|app| app.process.pid);
     let query = arguments.query.as_deref().map(|query| query.trim().to_lowercase());
     let fits = |app: &&App| {
@@ -50,6 +50,9 @@ fn system(call: &Call, survey: &Survey) -> Result<SystemState> {
 
 pub fn windows(call: &Call, arguments: &args::Windows) -> Result<WindowList> {
     let process = arguments.pid.map(|pid| find_process(call.desktop, pid)).transpose()?;
+    if let Some(pid) = arguments.pid {
+        rules::ensure(call, &rules::with_pid(call, pid, None)?, rules::Rule::Ask)?;
+    }
     let survey = Survey::take(call)?;
     let is_listed = |window: &&Window| {
         let is_desktop_part = window.kind == WindowKind::Shell && process.is_none();

@@ -94,7 +94,7 @@ fn describe(node: &Node, path: &[&str]) -> MenuRow {
 
 pub fn menu(call: &Call, arguments: &Menu) -> Result<ActionResult> {
     for window in target::windows(call, &arguments.target)? {
-        guard::authorize(call, &window.app, Access::Unchecked)?;
+        guard::authorize(call, &window, Access::Unchecked)?;
     }
     match call.desktop.app_control() {
         Some(apps) => pick_for_app(call, apps, arguments),
@@ -106,7 +106,7 @@ fn pick_for_app(call: &Call, apps: &dyn AppControl, arguments: &Menu) -> Result<
     let mode = if arguments.foreground { Mode::Foreground } else { Mode::Background };
     call.caller.may_send(mode)?;
     let (app, windows) = target::app(call, &arguments.target.app)?;
-    guard::authorize(call, &app, Access::Input)?;
+    guard::authorize_app(call, &app, Access::Input)?;
     let mut locks = ActionLocks::take(call, &Vec::from_iter(windows.first()), mode)?;
     let (named, earlier) = (target::windows(call, &arguments.target)?, call.desktop.windows()?);
     let is_meant = |window: &&Window| {
@@ -119,7 +119,7 @@ fn pick_for_app(call: &Call, apps: &dyn AppControl, arguments: &Menu) -> Result<
         if window.presence != Presence::Shown {
             return Err(unavailable(window));
         }
-        refuse_blocked(window, &earlier)?;
+        refuse_blocked(call, window, &earlier)?;
         if let Some(told) = call.engine.told.about(call, window) {
             // Nothing has been read yet that a wait in this check could outdate.
             let _waited = told.check(call, window)?;
@@ -164,7 +164,7 @@ fn pick_for_app(call: &Call, apps: &dyn AppControl, arguments: &Menu) -> Result<
 fn pick_in_window(call: &Call, arguments: &Menu) -> Result<ActionResult> {
     let (window, bar) = find_bar(call, &arguments.target)?;
     let earlier = call.desktop.windows()?;
-    refuse_blocked(&window, &earlier)?;
+    refuse_blocked(call, &window, &earlier)?;
     let trail = command(&bar.nodes, &arguments.path)?;
     let seen = target::look(call, &window)?;
     let hidden = || {

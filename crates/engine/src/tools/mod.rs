@@ -27,6 +27,7 @@ mod ran;
 mod ranges;
 mod read;
 mod resolve;
+mod scopes;
 mod screen;
 mod sheet_entry;
 mod spaces;
@@ -90,7 +91,7 @@ fn run(call: &Call, mut arguments: Arguments) -> Result<Ran> {
         };
         return dispatch(call, request?, before);
     };
-    guard::authorize(call, &snapshot.window.app, guard::Access::Look)?;
+    guard::authorize(call, &snapshot.window, guard::Access::Look)?;
     if let Err(error) = resolve::controls(&snapshot, &mut arguments) {
         return Ok(resolve::refusal(call, &snapshot, error));
     }
@@ -121,6 +122,7 @@ fn dispatch(call: &Call, request: Request, before: Option<Before>) -> Result<Ran
     if !matches!(request, Request::Apps(_) | Request::Windows(_)) {
         guard::may_look(call)?;
     }
+    scopes::admit_to_desktop(call, &request)?;
     dispatch! { call, request, before;
         Apps(arguments) => listing::apps(call, &arguments),
         Windows(arguments) => listing::windows(call, &arguments),

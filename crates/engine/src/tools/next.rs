@@ -7,7 +7,7 @@ use protocol::{Arguments, Outcome, Rendering};
 use crate::inventory::{same_window, window_target};
 use crate::observe::{self, Filter, IfNeeded, View};
 use crate::text::{excerpt, quoted};
-use crate::{Call, guard};
+use crate::{Call, rules};
 
 /// Tools that report no observation of their own, and get `next` even if no window came or went.
 const ALWAYS_FOLLOWED: [&str; 4] = ["launch", "open", "menu", "dialog_answer"];
@@ -32,7 +32,7 @@ impl Before {
         }
         let (pid, window) =
             on.map_or(arguments.address(), |it| (Some(it.app.process.pid), Some(it.id)));
-        Some(Self { tool, windows: guard::windows(call).ok()?, pid, window })
+        Some(Self { tool, windows: rules::windows(call).ok()?, pid, window })
     }
 
     /// Adds `next` to the result. A look that fails adds nothing, and the outcome stands.
@@ -73,7 +73,7 @@ impl Before {
             return None;
         }
         let pid = details.application.as_ref().map(|app| app.target.pid).or(self.pid)?;
-        let now = guard::windows(call).ok()?;
+        let now = rules::windows(call).ok()?;
         if let Some(new) = newest(&self.windows, &now, &[pid]) {
             return Some(new.clone());
         }
@@ -126,6 +126,8 @@ pub fn look(
     screenshot: Option<bool>,
     may_list_changes: bool,
 ) -> Result<Output<WindowObservation>> {
+    // The person is asked only about what a call names.
+    rules::ensure(call, &rules::of_window(call, window)?, rules::Rule::Observe)?;
     // Another connection of the agent may serve another conversation, which this one has not read.
     let mut earlier = call.engine.snapshots.of_window(call.caller.key(), window).into_iter();
     let earlier = earlier

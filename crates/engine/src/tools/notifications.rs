@@ -5,16 +5,20 @@ use protocol::Outcome;
 use protocol::args::NotificationAction;
 use protocol::results::{ActionResult, NotificationDetails, NotificationList, NotificationRow};
 
-use crate::Call;
 use crate::action::{Verification, desktop_lane, send_shell_command, verify};
 use crate::text::{excerpt, listed, quoted, titled};
+use crate::{Call, rules};
 
 const MOST_LISTED: usize = 40;
 
 pub fn list(call: &Call) -> Result<NotificationList> {
-    let all = call.desktop.notifications()?;
+    let all = shown(call)?;
     let omitted = all.len().saturating_sub(MOST_LISTED);
     Ok(NotificationList { notifications: describe(&all), omitted })
+}
+
+fn shown(call: &Call) -> Result<Vec<Notification>> {
+    Ok(rules::notifications(call)?.into_iter().map(|(notification, _)| notification).collect())
 }
 
 /// The rows of the latest notifications, newest first.
@@ -42,11 +46,12 @@ pub fn respond(
 ) -> Result<ActionResult<NotificationDetails>> {
     // So that of two agents with one id, the second finds it gone.
     let _lane = desktop_lane(call)?;
-    let all = call.desktop.notifications()?;
+    let all = rules::notifications(call)?;
     let gone =
         || Error::new(Code::ItemNotFound, "That notification has gone, or changed its words.");
-    let notification = all.iter().find(|it| it.id == id.trim()).ok_or_else(gone)?;
+    let (notification, sender) = all.iter().find(|(it, _)| it.id == id.trim()).ok_or_else(gone)?;
     call.caller.concerns(&notification.app);
+    rules::admit(call, std::slice::from_ref(sender), rules::Rule::Allow)?;
     let offered = responses(notification);
     let [(_, response)] = titled(&offered, name, |(name, _)| name)[..] else {
         let hint = format!("Its actions are {}.", listed(offered.iter().map(|(name, _)| *name)));
@@ -61,7 +66,7 @@ pub fn respond(
         Mode::Background,
         &ShellCommand::Respond(notification, response.clone()),
     )?;
-    let (mut left, mut is_gone) = (all.clone(), false);
+    let (mut left, mut is_gone) = (Vec::from_iter(all.iter().map(|it| it.0.clone())), false);
     // Without a receipt its going proves nothing, since it may just have run out.
     if action.outcome() == Outcome::Completed {
         verify(
@@ -73,7 +78,7 @@ pub fn respond(
                 let now = call.desktop.notifications();
                 is_gone =
                     now.as_ref().is_ok_and(|now| now.iter().all(|it| it.id != notification.id));
-                left = now.unwrap_or_default();
+                left = shown(call).unwrap_or_default();
                 is_gone
             },
         );

@@ -8,8 +8,8 @@ use protocol::{Arguments, Rendering, Request};
 
 use super::Ran;
 use super::read::{MOST_BYTES, USUAL_ROWS};
-use crate::guard::Access;
 use crate::launches::Launch;
+use crate::rules::{self, Rule};
 use crate::text::{last_lines, listed};
 use crate::{Call, guard};
 
@@ -18,9 +18,8 @@ pub fn read(call: &Call, arguments: &Arguments) -> Result<Ran> {
     super::read::range_to_read(&read)?;
     guard::may_look(call)?;
     let launch = find(call, arguments)?;
-    for app in launch.apps().iter().rev() {
-        guard::authorize(call, app, Access::Look)?;
-    }
+    launch.apps().iter().rev().for_each(|app| guard::note_concern(call, app));
+    rules::admit(call, &launch.scopes(), Rule::Observe)?;
     let printed = launch.output(0).ok_or_else(|| {
         Error::new(Code::Unsupported, "The system has not kept what this program prints.")
     })?;
@@ -52,7 +51,7 @@ fn find(call: &Call, arguments: &Arguments) -> Result<Arc<Launch>> {
     let (on, (pid, _)) = (arguments.on(), arguments.address());
     // Where there is no person, all that runs is there to be checked.
     let all = call.engine.launches.of(call.caller.has_person().then(|| call.caller.key()));
-    let open = guard::windows(call)?;
+    let open = rules::windows(call)?;
     let fits = |launch: &&Arc<Launch>| {
         launch.follow(&open);
         let apps = launch.apps();

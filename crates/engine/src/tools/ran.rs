@@ -6,6 +6,7 @@ use protocol::trace::Ending;
 use protocol::{Effect, Outcome, Reply, Tool};
 use serde_json::Value;
 
+use crate::rules::{self, Admitted};
 use crate::trace::TracedCall;
 use crate::{Call, launches};
 
@@ -29,6 +30,14 @@ impl Ran {
     fn rejected(effect: Effect, error: Error) -> Self {
         let action = effect.has_outcome().then(|| Action::refused(error.clone()));
         Self { reply: effect.rejection(error.clone()), action, error: Some(error), app_exit: None }
+    }
+
+    /// Takes out all but the outcome, since the person has withheld the app meanwhile.
+    fn withhold(&mut self, reason: Error) {
+        self.reply.withhold(reason.clone());
+        if self.reply.outcome.is_none_or(|outcome| outcome == Outcome::Refused) {
+            self.error = Some(reason);
+        }
     }
 
     /// Its error, or that its condition was not met.
@@ -58,9 +67,13 @@ pub fn recorded(
     work: impl FnOnce(&Call) -> Result<Option<Ran>>,
 ) -> Option<Ran> {
     let trace = TracedCall::begin(call, tool, arguments);
+    let call = &Call { admitted: &Admitted::default(), ..*call };
     let worked = work(&Call { trace: trace.as_ref(), ..*call });
     let mut ran = worked.unwrap_or_else(|it| Some(Ran::rejected(tool.effect(arguments), it)));
     if let Some(ran) = &mut ran {
+        if let Err(error) = rules::recheck(call) {
+            ran.withhold(error);
+        }
         // An `expect` that held before the input is a refusal. `dialog_answer` waits of its own accord.
         let is_refused = ran.reply.outcome == Some(Outcome::Refused) && !tool.takes("steps");
         ran.reply.is_unmet &= !is_refused && tool.short_name() != "dialog_answer";

@@ -9,19 +9,20 @@ use crate::inventory::{app_target, window_target};
 use crate::names::window::{Fit, Fits, names_app};
 use crate::names::{Purpose, Selector};
 use crate::snapshot::Snapshot;
-use crate::{Call, guard};
+use crate::{Call, guard, names, rules};
 
 /// Resolves `on`.
 pub fn window(call: &Call, arguments: &mut Arguments) -> Result<()> {
     let Some(name) = arguments.on().map(str::to_owned) else { return Ok(()) };
     guard::may_look(call)?;
-    let all = guard::windows(call)?;
+    names::refuse_denied_name(call, &name)?;
+    let all = rules::windows(call)?;
     let fits = Fits::new(&all, &name).for_tool(arguments.tool);
     let addressing = arguments.tool.addressing();
     let takes_app = matches!(addressing, Addressing::AppTarget | Addressing::AnyTarget);
     // On macOS an app can run without a window.
     if takes_app && fits.by == Fit::PartOfTitle {
-        let mut apps = guard::apps(call)?;
+        let mut apps = rules::apps(call)?;
         apps.retain(|app| names_app(app, &name));
         if let [only] = &apps[..] {
             arguments.set_app(&app_target(only.process));

@@ -1,11 +1,14 @@
 //! `desktop_screen`.
 
-use platform::{Code, Display, Error, Presence, Result, Window, WindowKind};
+use platform::{Code, Display, Error, Picture, Presence, Result, Window, WindowKind};
 use protocol::args;
 use protocol::results::{DisplayRow, Output, ScreenView, ScreenWindow, WindowOrder};
 
 use crate::inventory::{Survey, window_target};
-use crate::{Call, picture};
+use crate::{Call, picture, rules};
+
+const ONLY_WINDOWS: &str = "The person's rules withhold an app, so the picture has only the \
+    contents of the windows that you may see. The rest is grey.";
 
 pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Output<ScreenView>> {
     picture::check_destination(&arguments.picture)?;
@@ -17,7 +20,9 @@ pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Output<ScreenView
             format!("There is no display {index}; the desktop has {count}."),
         )
     })?;
-    let captured = call.desktop.capture_display(display)?;
+    let whole = whole_display(call, display)?;
+    let note = whole.is_none().then_some(ONLY_WINDOWS);
+    let captured = whole.map_or_else(|| picture::collage(call, display), Ok)?;
     let prepared = picture::prepare(call, &captured, display.bounds, &arguments.picture, true)?;
 
     let is_on_it = |window: &&Window| {
@@ -36,8 +41,18 @@ pub fn screen(call: &Call, arguments: &args::Screen) -> Result<Output<ScreenView
         displays: survey.displays.iter().enumerate().map(display_row).collect(),
         windows: survey.windows.iter().filter(is_on_it).map(row).collect(),
         window_order: WindowOrder::FrontToBack,
+        note,
     };
     Ok(Output { result, outline: None, image: prepared.image })
+}
+
+/// The display as the person sees it. None if that could show something of a withheld app.
+fn whole_display(call: &Call, display: &Display) -> Result<Option<Picture>> {
+    if rules::withholds_any(call)? {
+        return Ok(None);
+    }
+    let picture = call.desktop.capture_display(display)?;
+    Ok((!rules::withholds_any(call)?).then_some(picture))
 }
 
 fn display_row((index, display): (usize, &Display)) -> DisplayRow {

@@ -1,6 +1,8 @@
 //! `desktop_system_key` and `desktop_input_source`: the person's own keyboard.
 
-use platform::{App, Chord, Code, Error, Layout, Mode, Pause, Result, ShellCommand, Window};
+use platform::{
+    App, Chord, Code, Error, Key, Layout, Mode, NamedKey, Pause, Result, ShellCommand, Window,
+};
 use protocol::args::{InputSource, SystemKey};
 use protocol::results::{
     Action, ActionResult, FrontmostApp, InputSourceDetails, InputSourceList, InputSourceRow,
@@ -13,15 +15,20 @@ use crate::action::{
     send_shell_command_in, verify,
 };
 use crate::guard::Access;
+use crate::rules::{self, Rule};
 use crate::text::{listed, quoted, titled};
 use crate::{Call, guard};
 
 pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<ActionResult<SystemKeyDetails>> {
     let chord = Chord::parse(&arguments.key, &arguments.modifiers)?;
     call.caller.may_send(Mode::Foreground)?;
+    refuse_way_to_withheld_app(call, &chord)?;
     let mut expectation = Expectation::new(call, arguments.expect.as_ref(), None)?;
     // A key that the desktop does not take goes to this window.
     let front = focused(call)?;
+    front
+        .iter()
+        .try_for_each(|it| rules::obtain(call, &rules::of_window(call, it)?, Rule::Allow))?;
     let mut locks = ActionLocks::take(call, &Vec::from_iter(&front), Mode::Foreground)?;
     locks.session().await_pause(Pause::Keyboard, call.stop)?;
     let mut unmet = None;
@@ -32,10 +39,10 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<ActionResult<Sys
         return Err(Error::new(Code::PersonActive, "The focus has just moved to another window."));
     }
     if let Some(app) = active_app(call) {
-        guard::authorize(call, &app, Access::Input)?;
+        guard::authorize_app(call, &app, Access::Input)?;
     }
     if let Some(window) = &front {
-        guard::authorize(call, &window.app, Access::Unchecked)?;
+        guard::authorize(call, &window, Access::Unchecked)?;
         if enters_text(&chord) {
             refuse_password_field(call, window)?;
         }
@@ -47,17 +54,36 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<ActionResult<Sys
     front.iter().for_each(|window| call.desktop.settle(window, call.stop));
     drop(locks);
     let waited = expectation.map(|it| it.judge(call, &mut action));
-    let details = focused(call).ok().flatten().map(|Window { app, .. }| {
+    let now = rules::windows(call).unwrap_or_default().into_iter().find(|window| window.focused);
+    let details = now.map(|Window { app, .. }| {
         let App { process, name, bundle_id } = app;
         SystemKeyDetails { frontmost: FrontmostApp { pid: process.pid, name, bundle_id } }
     });
     Ok(ActionResult::new(action, details, None).with_expectation(waited))
 }
 
+/// A shortcut of the desktop can switch to any app, close it, or put the screen on the clipboard.
+fn refuse_way_to_withheld_app(call: &Call, chord: &Chord) -> Result<()> {
+    use NamedKey::*;
+    let only_adjusts = chord.modifiers.is_empty()
+        && matches!(
+            chord.key,
+            Key::Named(
+                VolumeUp
+                    | VolumeDown
+                    | Mute
+                    | BrightnessUp
+                    | BrightnessDown
+                    | KeyboardBrightnessUp
+                    | KeyboardBrightnessDown
+            )
+        );
+    if only_adjusts { Ok(()) } else { rules::refuse_shortcuts(call) }
+}
+
 /// The active app on a desktop with [`platform::AppControl`], where one may have the keyboard without a window.
 fn active_app(call: &Call) -> Option<App> {
-    let unlisted = |process| App { process, name: String::new(), bundle_id: None };
-    call.desktop.app_control()?.app_states().active.map(unlisted)
+    call.desktop.app_control()?.app_states().active.map(rules::bare_app)
 }
 
 fn focused(call: &Call) -> Result<Option<Window>> {

@@ -13,10 +13,12 @@ use crate::action::{ActionLocks, describe_menu, send_shell_command_in, visit_sho
 use crate::guard::Access;
 use crate::inventory::app_target;
 use crate::text::excerpt;
-use crate::{Call, guard, target};
+use crate::{Call, guard, rules, target};
 
 pub fn items(call: &Call) -> Result<StatusItemList> {
-    let items = call.desktop.status_items()?.iter().enumerate().map(describe).collect();
+    let all = call.desktop.status_items()?;
+    let is_told = |(_, item): &(usize, &StatusItem)| rules::may_see_app(call, &item.owner);
+    let items = all.iter().enumerate().filter(is_told).map(describe).collect();
     Ok(StatusItemList { items, order: StatusItemOrder::OldestAppFirst })
 }
 
@@ -46,11 +48,11 @@ pub fn click(
         Error::new(Code::TargetStale, "That app shows no status item at that index.")
             .with_hint("Call desktop_menubar_items.")
     })?;
-    guard::authorize(call, &item.owner, Access::Look)?;
+    guard::authorize_app(call, &item.owner, Access::Look)?;
     if item.is_ours {
         return Err(Error::new(Code::SelfTargetRefused, "The item is Desktop Tools' own."));
     }
-    guard::authorize(call, &item.owner, Access::Input)?;
+    guard::authorize_app(call, &item.owner, Access::Input)?;
     let mut windows = call.desktop.windows()?;
     windows.retain(|window| window.app.process == process);
     let mut locks = ActionLocks::take(call, &Vec::from_iter(&windows), Mode::Background)?;

@@ -66,7 +66,7 @@ pub fn close(call: &Call, on: &OnWindow) -> Result<AppResult> {
     // A frozen app would close the window long after the call.
     refuse_frozen(call, &window)?;
     let earlier = call.desktop.windows()?;
-    refuse_blocked(&window, &earlier)?;
+    refuse_blocked(call, &window, &earlier)?;
     let mut action = locks.arrange(call, &window, Arrangement::Close)?;
     let is_gone = || refreshed(call.desktop, &window).is_ok_and(|now| now.is_none());
     await_closing(call, &window.app, &earlier, &mut action, is_gone);
@@ -77,7 +77,7 @@ pub fn close(call: &Call, on: &OnWindow) -> Result<AppResult> {
 fn take_locks(call: &Call, on: &OnWindow, mode: Mode) -> Result<(ActionLocks, Window)> {
     call.caller.may_send(mode)?;
     let window = target::window(call, &on.target)?;
-    guard::authorize(call, &window.app, Access::Unchecked)?;
+    guard::authorize(call, &window, Access::Unchecked)?;
     let locks = ActionLocks::take(call, &[&window], mode)?;
     Ok((locks, target::window(call, &on.target)?))
 }

@@ -15,7 +15,7 @@ use super::TraceScope;
 use super::recorder::{Begun, Ended, Message, Sight, Target};
 use crate::observe::{self, View};
 use crate::snapshot::Snapshot;
-use crate::{Call, guard};
+use crate::{Call, rules};
 
 pub struct TracedCall {
     id: u64,
@@ -87,7 +87,7 @@ impl TracedCall {
         }
         let windows = match snapshot {
             Some(_) => Vec::new(),
-            None => guard::windows(call).unwrap_or_default(),
+            None => rules::windows(call).unwrap_or_default(),
         };
         let mut state = self.state.lock();
         self.tell_sight(&mut state);

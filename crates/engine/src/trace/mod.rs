@@ -21,6 +21,7 @@ use protocol::trace::Event;
 pub use self::call::TracedCall;
 use self::recorder::{Message, Recorder};
 use crate::launches::Launches;
+use crate::rules::CurrentRules;
 
 /// How many messages may wait for a recorder before calls do. Each may hold a picture.
 const QUEUE_LENGTH: usize = 64;
@@ -54,10 +55,11 @@ impl Tracer {
         &self,
         scope: TraceScope,
         launches: Arc<Launches>,
+        rules: Box<dyn Fn() -> CurrentRules + Send>,
         sink: Box<dyn FnMut(Event) + Send>,
     ) -> Result<TraceSubscription> {
         let (queue, messages) = sync_channel(QUEUE_LENGTH);
-        let recorder = Recorder::new(&scope, launches, sink);
+        let recorder = Recorder::new(&scope, launches, rules, sink);
         let thread = std::thread::Builder::new().name("trace".into());
         let thread = thread.spawn(move || recorder.run(&messages)).map_err(|cause| {
             Error::new(Code::HostBusy, format!("The host cannot start a thread: {cause}."))

@@ -17,6 +17,7 @@ use super::{TraceScope, replay};
 use crate::launches::{Launch, Launches};
 use crate::picture::{self, Pixels};
 use crate::row::Row;
+use crate::rules::{CurrentRules, Rule};
 use crate::snapshot::Snapshot;
 
 #[derive(Clone)]
@@ -104,6 +105,7 @@ pub struct Recorder {
     launches: Arc<Launches>,
     /// Whose programs' output it holds, if not everyone's.
     agent: Option<String>,
+    rules: Box<dyn Fn() -> CurrentRules + Send>,
     /// How far each program's output has been told.
     positions: Vec<(Weak<Launch>, u64)>,
 }
@@ -112,6 +114,7 @@ impl Recorder {
     pub fn new(
         scope: &TraceScope,
         launches: Arc<Launches>,
+        rules: Box<dyn Fn() -> CurrentRules + Send>,
         sink: Box<dyn FnMut(Event) + Send>,
     ) -> Self {
         let agent = match scope {
@@ -122,7 +125,7 @@ impl Recorder {
         let end = |it: &Arc<Launch>| Some((Arc::downgrade(it), it.program.output(u64::MAX)?.start));
         let positions = launches.of(None).iter().filter_map(end).collect();
         let (secrets, changes, running, encoded) = Default::default();
-        Self { sink, secrets, changes, running, encoded, launches, agent, positions }
+        Self { sink, secrets, changes, running, encoded, launches, agent, rules, positions }
     }
 
     pub fn run(mut self, messages: &Receiver<Message>) {
@@ -229,6 +232,14 @@ impl Recorder {
         })));
     }
 
+    fn may_tell_of(&self, launch: &Launch) -> bool {
+        (self.rules)().is_ok_and(|rules| {
+            rules.is_none_or(|it| {
+                launch.scopes().iter().all(|scope| it.rule(scope) >= Rule::Observe)
+            })
+        })
+    }
+
     fn output(&mut self) {
         self.positions.retain(|(launch, _)| launch.strong_count() > 0);
         for launch in self.launches.of(self.agent.as_deref()).iter().rev() {
@@ -242,7 +253,7 @@ impl Recorder {
             printed.bytes.truncate(if has_ended { usize::MAX } else { whole });
             self.positions
                 .push((Arc::downgrade(launch), printed.start + printed.bytes.len() as u64));
-            if !printed.bytes.is_empty() {
+            if !printed.bytes.is_empty() && self.may_tell_of(launch) {
                 let text = self.secrets.in_text(&String::from_utf8_lossy(&printed.bytes));
                 (self.sink)(Event::Output { app: launch.name(), text });
             }

@@ -10,7 +10,7 @@ use protocol::{Rendering, Tool};
 use serde_json::{Value, json};
 
 use crate::answer::Answer;
-use crate::caller::Approved;
+use crate::caller::{Approved, RulesByPid};
 use crate::fake::{FakeDesktop, World, ms};
 
 /// The deadline of a call, unless a test sets another.
@@ -19,6 +19,7 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Agent {
     pub desktop: FakeDesktop,
     pub rendering: Rendering,
+    pub rules: RulesByPid,
     /// None only while the agent is dropped.
     engine: Option<Engine>,
     lanes: LanesFolder,
@@ -29,7 +30,13 @@ impl Agent {
     pub fn new(build: impl FnOnce(&mut World)) -> Self {
         let (desktop, lanes) = (FakeDesktop::new(), Arc::new(tempfile::tempdir().unwrap()));
         build(&mut desktop.world());
-        let mut agent = Self { desktop, rendering: Rendering::Json, engine: None, lanes };
+        let mut agent = Self {
+            desktop,
+            rendering: Rendering::Json,
+            rules: RulesByPid::default(),
+            engine: None,
+            lanes,
+        };
         agent.restart_host();
         agent
     }
@@ -60,7 +67,8 @@ impl Agent {
 
     /// Calls a tool under a token of the test's, which must come from this desktop.
     pub fn call_until(&self, stop: &StopToken, tool: &str, arguments: Value) -> Answer {
-        let (caller, tool) = (Arc::new(Approved("ada")) as _, Tool::find(tool).unwrap());
+        let (caller, tool) =
+            (Arc::new(Approved("ada", self.rules.clone())) as _, Tool::find(tool).unwrap());
         let (engine, start) = (self.engine.as_ref().unwrap(), self.desktop.now());
         let reply = engine.call(&caller, tool, arguments, self.rendering, stop);
         Answer { reply, took: self.desktop.now() - start }

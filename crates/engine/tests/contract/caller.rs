@@ -1,14 +1,37 @@
 //! The host's side of a call.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use desktop_tools_engine::Caller;
-use platform::{Mode, Result, StopToken};
+use desktop_tools_engine::{Caller, CurrentRules, Rule, Rules, Scope};
+use parking_lot::Mutex;
+use platform::{Code, Error, Mode, Result, StopToken};
 use protocol::{Reply, Tool};
 use serde_json::Value;
 
-/// An agent that may do anything.
-pub struct Approved(pub &'static str);
+/// The person's rules, by the pid of the app. Whatever has none is allowed.
+#[derive(Clone, Default)]
+pub struct RulesByPid(Arc<Mutex<HashMap<u32, Rule>>>);
+
+impl RulesByPid {
+    pub fn set(&self, pid: u32, rule: Rule) {
+        self.0.lock().insert(pid, rule);
+    }
+}
+
+impl Rules for RulesByPid {
+    fn rule(&self, scope: &Scope) -> Rule {
+        let (Scope::App(app) | Scope::Helper(app)) = scope else { return Rule::Allow };
+        self.0.lock().get(&app.process.pid).copied().unwrap_or(Rule::Allow)
+    }
+
+    fn refusal(&self, _: &Scope) -> Error {
+        Code::AppNotAllowed.into()
+    }
+}
+
+/// An agent that may do anything that its rules allow.
+pub struct Approved(pub &'static str, pub RulesByPid);
 
 impl Caller for Approved {
     fn key(&self) -> &str {
@@ -32,6 +55,10 @@ impl Caller for Approved {
 
     fn may_send(&self, _: Mode) -> Result<()> {
         Ok(())
+    }
+
+    fn rules(&self) -> CurrentRules {
+        Ok((!self.1.0.lock().is_empty()).then(|| Box::new(self.1.clone()) as _))
     }
 
     fn begin_input(&self) -> Result<Box<dyn Send>> {

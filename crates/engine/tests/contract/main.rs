@@ -21,6 +21,7 @@ mod names;
 mod outline;
 mod paste;
 mod refusals;
+mod rules;
 mod sending;
 mod sequences;
 mod settling;

@@ -161,7 +161,7 @@ impl Scene {
 
     fn call(&self, caller: Caller, (tool, arguments): (&str, Value), stop: &StopToken) -> Reply {
         let tool = Tool::find(tool).unwrap();
-        let agent = Arc::new(Approved(caller.agent)) as _;
+        let agent = Arc::new(Approved(caller.agent, Default::default())) as _;
         self.hosts[caller.host].call(&agent, tool, arguments, Rendering::Json, stop)
     }
 

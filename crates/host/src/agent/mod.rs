@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use peer::Signer;
 use serde::{Deserialize, Serialize};
 
+pub use self::key::without_versions;
 use self::names::{is_among, lists};
+pub use self::script::{app_run_by, is_runtime};
 use crate::process::{self, ProcessInfo};
 use crate::text::printable;
 
@@ -20,11 +22,13 @@ const LAUNCHERS: &str = "desktop-tools desktop-tools-mcp desktop-tools-client \
     env login su sudo doas runuser nice ionice nohup setsid stdbuf time timeout xargs flock make \
     npm npm-cli npx npx-cli pnpm yarn corepack bunx uv uvx pipx poetry cargo mise direnv \
     arch caffeinate disclaimer gnumake gtimeout sandbox-exec xcrun";
-/// Programs in which the person types commands, and those that start such programs for them.
-const TERMINALS_AND_SESSIONS: &str = "sshd sshd-session mosh-server tmux screen zellij \
+/// Programs in whose windows the person types commands.
+const TERMINALS: &str = "gnome-terminal wezterm \
     xterm uxterm urxvt urxvtd rxvt st gnome-terminal-server kgx ptyxis ptyxis-agent konsole yakuake \
     xfce4-terminal mate-terminal lxterminal qterminal deepin-terminal cosmic-term blackbox tilix \
-    terminator terminology guake tilda sakura alacritty kitty foot wezterm-gui ghostty rio \
+    terminator terminology guake tilda sakura alacritty kitty foot wezterm-gui ghostty rio";
+/// Programs that start shells and terminals for the person.
+const SESSIONS: &str = "sshd sshd-session mosh-server tmux screen zellij \
     init systemd gnome-shell plasmashell kwin_x kwin_wayland cinnamon xfce4-session xfce4-panel \
     openbox fluxbox icewm awesome dwm bspwm sxhkd i sway hyprland launchd itermserver";
 /// Terminals on macOS, by the name of their app, since its programs have names such as `stable`.
@@ -110,8 +114,18 @@ fn is_agent(path: &Path) -> bool {
 }
 
 fn is_terminal_or_session(path: &Path) -> bool {
-    let is_terminal = |app: &str| is_among(Path::new(app), TERMINAL_APPS);
-    is_among(path, TERMINALS_AND_SESSIONS) || bundle::app_name(path).is_some_and(is_terminal)
+    is_terminal(path) || is_among(path, SESSIONS)
+}
+
+/// Whether the program or the bundle is a terminal.
+pub fn is_terminal(path: &Path) -> bool {
+    let is_listed = |app: &str| is_among(Path::new(app), TERMINAL_APPS);
+    is_among(path, TERMINALS) || bundle::app_name(&path.join("Contents")).is_some_and(is_listed)
+}
+
+/// Whether the program starts whichever other its arguments name.
+pub fn is_launcher(path: &Path) -> bool {
+    is_among(path, LAUNCHERS) || is_among(path, "gapplication gtk-launch xdg-open exo-open pkexec")
 }
 
 #[cfg(test)]

@@ -30,6 +30,31 @@ const INTERPRETERS: [Interpreter; 5] = [
     Interpreter { names: "osascript", valued: "-l -s", scriptless: "- -e" },
 ];
 
+/// Further programs that run an app's code. An agent's key does not look past these.
+const RUNTIMES: Interpreter = Interpreter {
+    names: "java mono mono-sgen cli dotnet electron gjs gjs-console wish tclsh lua qml qmlscene",
+    valued: "-cp -classpath --class-path -p --module-path --add-modules --add-opens --add-exports -I",
+    scriptless: "- -c -e",
+};
+
+/// Whether the program runs the code of other apps.
+pub fn is_runtime(path: &Path) -> bool {
+    is_interpreter(path) || is_among(path, RUNTIMES.names)
+}
+
+/// As [`run_by`], past any runtime.
+pub fn app_run_by(program: &ProcessInfo) -> Option<PathBuf> {
+    if !is_among(&program.executable, RUNTIMES.names) {
+        return run_by(program);
+    }
+    // Electron joins its command line into one word.
+    let words = match &program.arguments[..] {
+        [line] => line.split(' ').map(str::to_owned).collect(),
+        words => words.to_vec(),
+    };
+    RUNTIMES.script(words.get(1..)?).map(|name| locate(program, name))
+}
+
 pub fn is_interpreter(path: &Path) -> bool {
     INTERPRETERS.iter().any(|interpreter| is_among(path, interpreter.names))
 }

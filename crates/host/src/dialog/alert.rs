@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::question::{NOT_NOW, Question};
-use crate::grants::Answer;
+use crate::grant::Answer;
 use crate::system::own_program;
 
 pub struct Alert {
@@ -62,7 +62,7 @@ mod tests {
 
     use super::*;
     use crate::agent::Agent;
-    use crate::dialog::question::{ALLOW, DENY, OBSERVE};
+    use crate::dialog::question::{ALLOW, ASK, DENY, OBSERVE};
 
     fn alert() -> Alert {
         Alert::installed(Some(Path::new("/app/desktop-tools"))).unwrap()
@@ -76,11 +76,11 @@ mod tests {
     }
 
     #[test]
-    fn consent_shows_the_path_and_three_answers_after_the_button_that_a_key_presses() {
+    fn consent_shows_the_path_and_four_answers_after_the_button_that_a_key_presses() {
         let words = words(Question::consent);
         assert_eq!(words[..3], ["alert", "--", "Allow pi to control this computer?"]);
         assert!(words[3].starts_with("/opt/pi\n"));
-        assert_eq!(words[4..], [NOT_NOW, DENY, OBSERVE, ALLOW]);
+        assert_eq!(words[4..], [NOT_NOW, DENY, OBSERVE, ASK, ALLOW]);
     }
 
     #[test]

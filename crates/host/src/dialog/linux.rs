@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::question::{ALLOW, NOT_NOW, Question, TITLE};
-use crate::grants::Answer;
+use super::question::{NOT_NOW, Question, TITLE};
+use crate::grant::Answer;
 
 /// The exit code that zenity is told to give for Allow, since its own codes are also those of a
 /// zenity that fails.
@@ -44,9 +44,12 @@ impl Dialog {
         match self {
             Self::Zenity => {
                 command.args(["--question", "--default-cancel", "--no-markup", "--width", "480"]);
-                command.args(["--ok-label", ALLOW, "--cancel-label", NOT_NOW]);
-                command
-                    .args(labels.filter(|it| *it != ALLOW).flat_map(|it| ["--extra-button", it]));
+                command.args(["--cancel-label", NOT_NOW]);
+                for choice in question.choices() {
+                    let is_ok = choice.answer == Answer::Allow;
+                    command
+                        .args([if is_ok { "--ok-label" } else { "--extra-button" }, choice.button]);
+                }
                 command
                     .args(["--text", &question.text])
                     .env("ZENITY_OK", ZENITY_ALLOWS.to_string());

@@ -18,9 +18,9 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 pub use self::alert::Alert as Dialog;
 #[cfg(target_os = "linux")]
 pub use self::linux::Dialog;
-pub use self::question::{ALLOW, DENY, Question, TITLE};
+pub use self::question::{ALLOW, DENY, Question, TERMINAL_WARNING, TITLE};
 use self::typing::DialogStart;
-use crate::grants::Answer;
+use crate::grant::Answer;
 
 /// How often a question shows if keys keep closing it.
 const MOST_SHOWINGS: usize = 4;

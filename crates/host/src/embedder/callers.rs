@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Embedder;
 use crate::agent::Agent;
-use crate::grants::Answer;
+use crate::grant::Answer;
 
 /// The app's callback for consent, which gets a new caller as JSON.
 pub type CallerHandler = Arc<dyn Fn(&str) + Send + Sync>;

@@ -9,7 +9,7 @@ use platform::{Notifier, StopToken};
 use serde_json::json;
 
 use crate::dialog::{ALLOW, DENY, Question, TITLE};
-use crate::grants::Answer;
+use crate::grant::Answer;
 
 /// The app's callbacks for a single question.
 pub trait ConfirmationHandlers: Send + Sync {

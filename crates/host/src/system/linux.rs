@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use linux::{
-    connect, desktop_identity, holder_main, remote, session, setup as compositor_setup,
-    watchdog_main,
+    app_entries, connect, desktop_identity, holder_main, on_path, package_of, remote, session,
+    setup as compositor_setup, watchdog_main,
 };
 use platform::Notifier;
 use protocol::wire::Permissions;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use macos::permissions::{self, Permission};
-pub use macos::{connect, desktop_identity, watchdog_main};
+pub use macos::{app_entries, connect, desktop_identity, watchdog_main};
 use platform::Notifier;
 use protocol::Error;
 use protocol::wire::Permissions;
@@ -17,6 +17,16 @@ const POLL_INTERVAL: Duration = Duration::from_secs(1);
 pub fn own_program() -> PathBuf {
     let started_as = std::env::current_exe().unwrap_or("desktop-tools".into());
     started_as.canonicalize().unwrap_or(started_as)
+}
+
+/// None, as an app on macOS is always a bundle.
+pub fn package_of(_pid: u32) -> Option<PathBuf> {
+    None
+}
+
+/// None, as no app on macOS is found through `PATH`.
+pub fn on_path(_name: &str) -> Option<PathBuf> {
+    None
 }
 
 /// Fails, as macOS needs no clipboard holder. The pasteboard keeps what was copied, so no process

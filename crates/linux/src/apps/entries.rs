@@ -43,7 +43,7 @@ pub struct DesktopEntry {
     pub folder: Option<PathBuf>,
     pub needs_terminal: bool,
     pub in_menus: bool,
-    class: String,
+    pub class: String,
 }
 
 impl DesktopEntry {

@@ -3,6 +3,7 @@
 pub mod describing;
 mod entries;
 mod handlers;
+pub mod identifying;
 pub mod kinds;
 mod launch;
 mod launchable;

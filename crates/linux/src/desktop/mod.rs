@@ -295,6 +295,14 @@ impl Camera for LinuxDesktop {
         self.server.capture_display(display)
     }
 
+    fn cuts_windows_from_screen(&self) -> bool {
+        self.server.cuts_windows_from_screen()
+    }
+
+    fn popup_owners(&self) -> Result<Vec<Process>> {
+        Ok(self.server.popup_owners()?.into_iter().filter_map(apps::process).collect())
+    }
+
     fn recognize_text(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {
         ocr::recognize(picture, stop)
     }

@@ -19,6 +19,10 @@ impl Clipboard for LinuxDesktop {
         self.server.clipboard().clipboard_changes()
     }
 
+    fn clipboard_owner(&self) -> Option<Process> {
+        self.server.clipboard().clipboard_owner()
+    }
+
     fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {
         self.server.clipboard().write_clipboard(clip, keep_earlier, permit)
     }
@@ -55,6 +59,10 @@ impl Shell for LinuxDesktop {
 
     fn notifications(&self) -> Result<Vec<Notification>> {
         Ok(self.notifications.shown()?.into_iter().map(|shown| shown.notification).collect())
+    }
+
+    fn notification_sender(&self, notification: &Notification) -> Option<Process> {
+        apps::process(self.services.sender_of(&self.notifications.find(notification).ok()?)?)
     }
 
     fn find_passwords(&self, realm: Realm, account: Option<&str>) -> Result<Vec<StoredPassword>> {

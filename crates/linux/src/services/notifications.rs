@@ -29,6 +29,8 @@ type NotifyArguments =
 #[derive(Clone)]
 pub struct ShownNotification {
     number: u32,
+    /// The bus name of the connection that posted it.
+    sender: String,
     pub notification: Notification,
     /// The title of the default action, which some services draw as a button.
     pub default_title: Option<String>,
@@ -122,7 +124,11 @@ impl NotificationList {
                     self.asked.iter().position(|it| (it.0.as_str(), it.1) == (sender, serial))?;
                 let (shown, number) = (self.asked.remove(index)?.2, body.deserialize().ok()?);
                 self.shown.retain(|it| it.number != number);
-                self.shown.push_back(ShownNotification { number, ..shown });
+                self.shown.push_back(ShownNotification {
+                    number,
+                    sender: sender.to_owned(),
+                    ..shown
+                });
             }
             (MessageType::Signal, Some("NotificationClosed")) => {
                 let (number, _reason): (u32, u32) = body.deserialize().ok()?;
@@ -147,12 +153,17 @@ fn describe(
     let buttons = others.into_iter().map(|[_, title]| title.clone()).collect();
     let notification =
         Notification { id, app, title, body, opens: default_title.is_some(), buttons };
-    ShownNotification { number: 0, notification, default_title }
+    ShownNotification { number: 0, sender: String::new(), notification, default_title }
 }
 
 impl Services {
     pub fn close_notification(&self, shown: &ShownNotification) -> Result<(), WriteError> {
         self.send(SERVICE, "CloseNotification", &shown.number).map(drop).map_err(failed)
+    }
+
+    /// The pid of the process that posted the notification, while it is still on the bus.
+    pub fn sender_of(&self, shown: &ShownNotification) -> Option<u32> {
+        self.pid_of(&shown.sender).ok()
     }
 
     /// The pid of the process that draws notifications.

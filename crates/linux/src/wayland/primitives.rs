@@ -94,6 +94,14 @@ impl DisplayServer for Arc<Wayland> {
         Wayland::capture_display(self, display)
     }
 
+    fn cuts_windows_from_screen(&self) -> bool {
+        !self.compositor.captures_windows()
+    }
+
+    fn popup_owners(&self) -> Result<Vec<u32>> {
+        Ok(self.scene()?.surfaces.iter().filter(|it| !it.is_window()).map(|it| it.pid).collect())
+    }
+
     fn toolkit(&self, window: &Window) -> Result<Toolkit> {
         Ok(Toolkit::of(window.app.process))
     }

@@ -75,6 +75,10 @@ impl DisplayServer for OnX11 {
         Ok(self.0.capture_display(display)?)
     }
 
+    fn popup_owners(&self) -> Result<Vec<u32>> {
+        Ok(self.0.popup_owners()?)
+    }
+
     fn toolkit(&self, window: &Window) -> Result<Toolkit> {
         Ok(self.0.toolkit(window)?)
     }
@@ -289,6 +293,10 @@ impl Clipboard for OnX11 {
 
     fn clipboard_changes(&self) -> u64 {
         self.0.copies()
+    }
+
+    fn clipboard_owner(&self) -> Option<Process> {
+        crate::apps::process(self.0.clipboard_owner().ok()??)
     }
 
     fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {

@@ -22,6 +22,13 @@ pub struct Layer {
     pub unmanaged: bool,
 }
 
+impl Layer {
+    /// Toolkits keep tiny or off-screen helper windows mapped, which are no popups.
+    fn is_popup(&self) -> bool {
+        self.unmanaged && self.area.width.min(self.area.height) > 10 && self.area.right() > 0
+    }
+}
+
 /// The mapped children of the root, bottom first.
 pub fn layers(server: &Server) -> Result<Vec<Layer>> {
     let conn = &server.conn;
@@ -114,6 +121,14 @@ impl X11 {
         Ok(false)
     }
 
+    /// The pids of the processes that show a popup of any kind.
+    pub fn popup_owners(&self) -> Result<Vec<u32>> {
+        let popups = layers(&self.server)?.into_iter().filter(Layer::is_popup);
+        let queries: Vec<_> =
+            popups.map(|it| OwnerQuery::ask(&self.server, it.id)).collect::<Result<_>>()?;
+        queries.into_iter().filter_map(|query| query.pid().transpose()).collect()
+    }
+
     /// The menus that a process has open, outermost first.
     pub fn popups(&self, pid: u32) -> Result<Vec<Popup>> {
         let atoms = &self.server.atoms;
@@ -128,11 +143,8 @@ impl X11 {
     /// A process's popups whose window types are `wanted`, lowest first.
     pub fn popups_where(&self, pid: u32, wanted: impl Fn(&[u32]) -> bool) -> Result<Vec<Popup>> {
         let (server, atoms) = (&self.server, &self.server.atoms);
-        // Toolkits keep tiny or off-screen helper windows mapped.
-        let is_helper = |area: Rect| area.width.min(area.height) <= 10 || area.right() <= 0;
         let mut queries = Vec::new();
-        for layer in layers(server)?.into_iter().filter(|one| one.unmanaged && !is_helper(one.area))
-        {
+        for layer in layers(server)?.into_iter().filter(Layer::is_popup) {
             let types = server.property(layer.id, atoms._NET_WM_WINDOW_TYPE)?;
             let shadows = server.property(layer.id, atoms._GTK_FRAME_EXTENTS)?;
             queries.push((layer, OwnerQuery::ask(server, layer.id)?, types, shadows));

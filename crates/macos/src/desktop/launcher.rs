@@ -28,9 +28,7 @@ impl Launcher for Mac {
     }
 
     fn launchable(&self) -> Result<Vec<Launchable>> {
-        let own = std::env::home_dir().map(|home| home.join("Applications"));
-        let folders = APP_FOLDERS.iter().map(PathBuf::from).chain(own);
-        let bundles = folders.flat_map(|folder| bundles_in(&folder, 1)).chain([FINDER.into()]);
+        let bundles = installed_bundles();
         let describe = |bundle: PathBuf| {
             let info = self.system.bundle_info(&bundle);
             let stem = bundle.file_stem()?.to_string_lossy().into_owned();
@@ -79,6 +77,12 @@ impl Launcher for Mac {
             app.ok_or_else(|| Error::new(Code::LaunchFailed, "It started, and ended at once."))?;
         Ok(Arc::new(Started { system: Arc::clone(&self.system), app, bundle }))
     }
+}
+
+pub(crate) fn installed_bundles() -> impl Iterator<Item = PathBuf> {
+    let own = std::env::home_dir().map(|home| home.join("Applications"));
+    let folders = APP_FOLDERS.iter().map(PathBuf::from).chain(own);
+    folders.flat_map(|folder| bundles_in(&folder, 1)).chain([FINDER.into()])
 }
 
 /// The app bundles in a folder, and in its plain folders such as Utilities, `levels` deep.

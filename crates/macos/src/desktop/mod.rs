@@ -6,7 +6,7 @@ mod camera;
 mod clipboard;
 mod inventory;
 mod keychain;
-mod launcher;
+pub(crate) mod launcher;
 mod notifications;
 mod person;
 mod security;

@@ -57,6 +57,13 @@ impl Shell for Mac {
         Ok(self.banners()?.1.into_iter().map(|it| it.notification).collect())
     }
 
+    /// The system itself puts the app's name on a banner.
+    fn notification_sender(&self, notification: &Notification) -> Option<platform::Process> {
+        let mut named = self.system.running_apps();
+        named.retain(|app| app.name == notification.app);
+        if let [only] = &named[..] { self.system.process(only.pid) } else { None }
+    }
+
     fn find_passwords(&self, realm: Realm, account: Option<&str>) -> Result<Vec<StoredPassword>> {
         self.passwords(realm, account)
     }

@@ -5,6 +5,7 @@
 mod ax;
 mod capture;
 mod convert;
+mod entries;
 mod events;
 mod keyboard;
 mod keychain;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 use platform::timing::MACOS_WINDOW_LIST_LIMIT;
 use platform::{Desktop, Result};
 
+pub use self::entries::app_entries;
 pub use self::keyboard::mark_of;
 use crate::Mac;
 use crate::input::watchdog;

@@ -334,6 +334,9 @@ pub struct ScreenView {
     pub windows: Vec<ScreenWindow>,
     /// The order of `windows`.
     pub window_order: WindowOrder,
+    /// Given when the picture shows only the windows that the person lets this agent see.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<&'static str>,
 }
 
 impl ReadResult for ScreenView {}

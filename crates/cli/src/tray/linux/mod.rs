@@ -56,6 +56,10 @@ impl ksni::Tray for TrayItem {
         menu::build(&self.view, vec![], vec![]).into_iter().map(draw).collect()
     }
 
+    fn menu_about_to_show(&mut self) {
+        self.view = self.controls.view();
+    }
+
     fn watcher_online(&self) {
         *self.protection.lock() = self.controls.protect_tray().ok();
     }

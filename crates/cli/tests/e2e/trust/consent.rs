@@ -13,7 +13,7 @@ use crate::sights::{assert_every_route_refused, click_by_hand, holding};
 use crate::stage::Stage;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Dialog {
+pub enum Dialog {
     Zenity,
     Kdialog,
 }
@@ -33,9 +33,10 @@ macro_rules! in_both_dialogs {
         }
     };
 }
+pub(super) use in_both_dialogs;
 
 impl Dialog {
-    fn stage(self) -> Stage {
+    pub fn stage(self) -> Stage {
         let mut desk = desk();
         desk.set_variable(
             "XDG_CURRENT_DESKTOP",
@@ -45,7 +46,7 @@ impl Dialog {
     }
 
     /// A stranger calls, and the person turns to the dialog.
-    fn ask_about(self, stage: &Stage, name: &str) -> (Agent, Reply) {
+    pub fn ask_about(self, stage: &Stage, name: &str) -> (Agent, Reply) {
         let stranger = stage.desk.agent_named(name);
         assert_turned_away(&stranger);
         let (window, seen) = open_prompt(&stage.agent);
@@ -55,9 +56,12 @@ impl Dialog {
         (stranger, seen)
     }
 
-    fn choose(self, stage: &Stage, answer: &str) {
+    pub fn choose(self, stage: &Stage, answer: &str) {
         // sway moves a new window once it has given it a title bar, so the first look is out of date.
-        let seen = &open_prompt(&stage.agent).1;
+        self.click(stage, &open_prompt(&stage.agent).1, answer);
+    }
+
+    pub fn click(self, stage: &Stage, seen: &Reply, answer: &str) {
         click_by_hand(&stage.desk, seen, answer);
         if self == Self::Kdialog {
             click_by_hand(&stage.desk, seen, "OK");

@@ -18,8 +18,8 @@ fn a_damaged_or_newer_file_allows_nobody_and_is_kept() {
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     let good = fs::read_to_string(&file).unwrap();
     for (text, cause) in [
-        (good.replace("\"version\": 1", "\"version\": 2"), "format version 2"),
-        (good.replace("\"version\": 1,", ""), "damaged"),
+        (good.replace("\"version\": 2", "\"version\": 3"), "format version 3"),
+        (good.replace("\"version\": 2,", ""), "damaged"),
         (good.replace("\"allow\"", "\"always\""), "damaged"),
         (good[..good.len() - 3].to_owned(), "damaged"),
         (String::new(), "damaged"),

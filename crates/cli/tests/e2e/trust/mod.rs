@@ -3,7 +3,11 @@
 mod activity;
 mod admission;
 #[cfg(target_os = "linux")]
+mod app_rules;
+#[cfg(target_os = "linux")]
 mod consent;
+#[cfg(target_os = "linux")]
+mod denied_app;
 #[cfg(target_os = "linux")]
 mod files;
 mod grants;

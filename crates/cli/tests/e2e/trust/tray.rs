@@ -130,6 +130,11 @@ fn the_person_pauses_answers_and_quits_in_the_tray() {
     tray.choose(&["Agents", "second (waiting)", "Allow"]);
     wait_for_answer(desk, "second allow");
     assert_served(&second);
+    let look = || second.call("inspect", tray.stage.app.target(json!({})));
+    tray.choose(&["Rules by App", "second in gtk3", "Deny"]);
+    until("the app is denied", || look()["error"]["code"] == "APP_NOT_ALLOWED");
+    tray.choose(&["Rules by App", "second in gtk3", "Forget"]);
+    until("the rule has gone", || !look().is_error);
     tray.choose(&["Agents", "second (allowed)", "Deny"]);
     wait_for_answer(desk, "second deny");
     tray.choose(&["Agents", "second (denied)", "Forget"]);

@@ -20,13 +20,14 @@ use self::check::{Aim, Step};
 use self::run::{Ending, Run};
 use super::Ran;
 use super::next;
-use crate::{Call, guard, launches};
+use crate::{Call, guard, launches, names, rules};
 
 /// SIGKILL and SIGTERM, with which `quit` ends an app.
 const QUIT_SIGNALS: [i32; 2] = [9, 15];
 
 pub fn steps(call: &Call, arguments: &Steps) -> Result<Ran> {
     let steps = check::all(call, arguments)?;
+    obtain_apps(call, arguments, &steps)?;
     // What has ended before a script is no failure of its own.
     while call.caller.progress().is_some() && launches::exit_met(call, true).is_some() {}
     let mut run = Run::begin(call, arguments.on.clone())?;
@@ -92,6 +93,31 @@ pub fn steps(call: &Call, arguments: &Steps) -> Result<Ran> {
     Ok(ran)
 }
 
+/// Asks the person once about all the apps that the run names, and refuses it whole if one is denied.
+fn obtain_apps(call: &Call, arguments: &Steps, steps: &[Step]) -> Result<()> {
+    if call.caller.rules()?.is_none() {
+        return Ok(());
+    }
+    guard::may_look(call)?;
+    let mut names =
+        Vec::from_iter(steps.iter().filter_map(|it| it.on.as_ref()).chain(&arguments.on));
+    names.sort();
+    names.dedup();
+    let mut scopes = Vec::new();
+    for name in names {
+        scopes.extend(names::scopes_named(call, name)?);
+    }
+    for step in steps {
+        if let (Some(pid), window) = step.arguments.address() {
+            scopes.extend(rules::with_pid(call, pid, window)?);
+        }
+        // A file that it opens may be made by an earlier step. The step itself names any fault.
+        let foreseen = step.arguments.trial().and_then(|it| super::scopes::foreseen(call, &it));
+        scopes.extend(foreseen.unwrap_or_default());
+    }
+    rules::obtain(call, &scopes, rules::Rule::Observe)
+}
+
 fn last_look(
     call: &Call,
     arguments: &Steps,
@@ -103,7 +129,7 @@ fn last_look(
         return Ok(None);
     }
     call.stop.check()?;
-    let all = guard::windows(call)?;
+    let all = rules::windows(call)?;
     let Some(window) = run.place.end(&all) else { return Ok(None) };
     let needs_picture = begun.iter().any(|step| step.wants_picture || step.aim == Aim::Point);
     let wish = arguments.screenshot.or(needs_picture.then_some(true));

@@ -20,7 +20,7 @@ use crate::observe::Filter;
 use crate::polling::poll;
 use crate::snapshot::Snapshot;
 use crate::tools::{self, Ran, resolve};
-use crate::{Call, guard};
+use crate::{Call, guard, names, rules};
 
 pub struct Run {
     pub place: Place,
@@ -59,7 +59,7 @@ struct Ready {
 
 impl Run {
     pub fn begin(call: &Call, on: Option<String>) -> Result<Self> {
-        let open = guard::windows(call)?;
+        let open = rules::windows(call)?;
         let sights = Sights::take(call, &open);
         Ok(Self { place: Place::new(open, on), sights, filter: Filter::None, is_skipping: false })
     }
@@ -159,7 +159,7 @@ impl Run {
 
     fn without_window(&mut self, call: &Call, step: &Step, remaining: &[Step]) -> Result<Ran> {
         if step.arguments.tool.is_action {
-            self.place.refuse_unnamed_dialog(&guard::windows(call)?, None, remaining)?;
+            self.place.refuse_unnamed_dialog(&rules::windows(call)?, None, remaining)?;
         }
         let mut arguments = step.arguments.clone();
         resolve::window(call, &mut arguments)?;
@@ -167,7 +167,7 @@ impl Run {
         let ran = tools::dispatch(call, arguments.into_request()?, None)?;
         step.on.iter().for_each(|name| self.place.carry(name));
         if let Some(app) = ran.action.as_ref().and_then(|it| it.details.application.as_ref()) {
-            self.place.launched(app.target.pid, &guard::windows(call).unwrap_or_default());
+            self.place.launched(app.target.pid, &rules::windows(call).unwrap_or_default());
         }
         Ok(ran)
     }
@@ -183,7 +183,7 @@ impl Run {
             || condition.pid.is_some()
             || condition.bundle_id.is_some()
             || has_title;
-        let all = guard::windows(call)?;
+        let all = rules::windows(call)?;
         let window = if step.awaits_an_end() {
             self.place.last()
         } else {
@@ -225,7 +225,9 @@ impl Run {
         let began = call.stop.now();
         let (mut last, mut window) = (Err(Miss::from(Error::from(Code::Timeout))), None);
         poll(call, self.place.last(), step.patience(), || {
-            let found = guard::windows(call).and_then(|all| self.place.find(&all, remaining));
+            let found = self
+                .refuse_denied(call, step)
+                .and_then(|()| self.place.find(&rules::windows(call)?, remaining));
             let found = found.and_then(|found| match found.is_far_fetched {
                 // An optional step must not settle for it, since its own window may well not come.
                 true if step.optional || call.stop.now() - began < BETTER_WINDOW_WAIT => {
@@ -251,6 +253,19 @@ impl Run {
         })?;
         window.iter().for_each(|it| self.place.enter(it, step));
         last
+    }
+
+    /// A denied app's windows are in no list, and must not pass for closed or yet to come.
+    fn refuse_denied(&self, call: &Call, step: &Step) -> Result<()> {
+        match (step.on.as_deref().or(self.place.pending()), self.place.last()) {
+            (Some(name), _) => names::refuse_denied_name(call, name),
+            (None, Some(Window { app, id, .. })) => rules::ensure(
+                call,
+                &rules::with_pid(call, app.process.pid, Some(*id))?,
+                rules::Rule::Ask,
+            ),
+            (None, None) => Ok(()),
+        }
     }
 
     /// The step's arguments for that window, and whether nothing stands in the way that time could mend.

@@ -40,6 +40,15 @@ impl X11 {
         self.copies.get()
     }
 
+    /// The pid of the selection's owner.
+    pub fn clipboard_owner(&self) -> Result<Option<u32>> {
+        let server = &self.server;
+        match server.conn.get_selection_owner(server.atoms.CLIPBOARD)?.reply()?.owner {
+            x11rb::NONE => Ok(None),
+            owner => super::windows::OwnerQuery::ask(server, owner)?.pid(),
+        }
+    }
+
     pub fn read_clipboard(&self, format: ClipFormat, stop: &StopToken) -> Result<Option<Clip>> {
         let mut fetcher = Fetcher::new(self, stop)?;
         let targets = fetcher.targets()?;
