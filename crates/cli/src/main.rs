@@ -16,6 +16,7 @@ mod manuals;
 mod mcp;
 #[cfg(target_env = "gnu")]
 mod memory;
+mod overlay;
 mod pause;
 mod readiness;
 mod run;
@@ -152,6 +153,11 @@ enum CliCommand {
         /// Such as Ctrl+Alt+P
         chord: Option<String>,
     },
+    /// Print whether the screen shows where agents act, or switch that
+    Overlay {
+        #[arg(ignore_case = true)]
+        switch: Option<overlay::Switch>,
+    },
     /// Print what agents have done, oldest first
     Log {
         /// Only the last so many entries
@@ -213,7 +219,7 @@ fn enter_desktop(command: &CliCommand, desktop: Option<&headless::Name>) -> Resu
         Host { background, .. } => *background,
         Call { .. } | Do { .. } => false,
         Agents { .. } | Pause | Resume | ReleaseClipboard | StopKey { .. } | Log { .. } => false,
-        Status | Stop | Doctor { .. } | System(_) => false,
+        Overlay { .. } | Status | Stop | Doctor { .. } | System(_) => false,
         Guide | Trace(_) | Headless { .. } | Setup(_) | Manuals { .. } => true,
         Watchdog | ClipboardHolder | DesktopSupervisor { .. } => true,
     };
@@ -274,6 +280,7 @@ fn run_command(command: CliCommand, desktop: Option<headless::Name>) -> Result<E
         CliCommand::Pause => pause::pause(),
         CliCommand::Resume => pause::resume(),
         CliCommand::StopKey { chord } => pause::stop_key(chord),
+        CliCommand::Overlay { switch } => overlay::run(switch),
         CliCommand::Log { last, json } => log::run(last, json),
         CliCommand::Status => Ok(control::status()),
         CliCommand::Stop => control::stop(),

@@ -41,10 +41,9 @@ pub fn stop_key(chord: Option<String>) -> Result<ExitCode, Error> {
         return Ok(ExitCode::SUCCESS);
     };
     let stop_key = chord.split('+').map(str::trim).collect::<Vec<_>>().join("+");
-    let wanted = Settings { stop_key: stop_key.clone() };
     system::run_admin_request(AdminRequest::TryStopKey { chord: stop_key.clone() })?;
     confirm(&state, &format!("Make {stop_key} the key that pauses all input?"))?;
-    Settings::change(&state, |settings| *settings = wanted)?;
+    Settings::change(&state, |settings| settings.stop_key.clone_from(&stop_key))?;
     note(format_args!("The stop key is {stop_key}."));
     Ok(ExitCode::SUCCESS)
 }

@@ -13,6 +13,7 @@ use serde_json::Value;
 use tracing::{info, info_span};
 
 use crate::Call;
+use crate::marks::{self, Appearance};
 use crate::rules::{self, CurrentRules, Rule, Scope};
 
 /// The agent behind one call. Its rights can change while the call runs.
@@ -67,6 +68,11 @@ pub trait Caller: Send + Sync {
     /// False on a private desktop, where there is nobody to disturb.
     fn has_person(&self) -> bool {
         true
+    }
+
+    /// How the person is shown where the agent acts. None if they are not.
+    fn appearance(&self) -> Option<Appearance> {
+        None
     }
 
     /// Whether any host on this desktop has an item in a tray.
@@ -125,6 +131,7 @@ pub fn send<T>(
 ) -> Delivery<T> {
     let _phase = info_span!("send", mode = ?session.mode()).entered();
     call.trace.inspect(|trace| trace.sends());
+    let _notice = (session.mode() == Mode::Foreground).then(|| marks::notice(call));
     let delivery = match call.caller.begin_input() {
         Ok(_sending) => session.send(checks, call.stop, send),
         Err(error) => Delivery::NotSent(error),

@@ -7,6 +7,7 @@ mod guard;
 mod inventory;
 mod lanes;
 mod launches;
+mod marks;
 mod names;
 mod number;
 mod observe;
@@ -34,6 +35,8 @@ pub use crate::guard::{Caller, Progress};
 use crate::lanes::Lanes;
 pub use crate::lanes::LanesFolder;
 use crate::launches::Launches;
+pub use crate::marks::Appearance;
+use crate::marks::Marks;
 use crate::observe::{Numbering, Readiness};
 pub use crate::reservation::{Reservations, holds_a_reservation};
 use crate::rules::Admitted;
@@ -56,6 +59,7 @@ pub struct Engine {
     reservations: Reservations,
     launches: Arc<Launches>,
     tracer: Tracer,
+    marks: Marks,
     /// Apps that were asked to end. They may be killed even once they have no window.
     quitting: Mutex<HashSet<Process>>,
 }
@@ -77,6 +81,7 @@ impl Engine {
             readiness: Readiness::default(),
             launches: Arc::default(),
             tracer: Tracer::default(),
+            marks: Marks::default(),
         }
     }
 

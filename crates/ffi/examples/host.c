@@ -57,6 +57,8 @@ static void obey(const char *word, const char *rest, const char *socket, const c
   else if (!strcmp(word, "activity")) show(word, desktop_tools_activity());
   else if (!strcmp(word, "permission")) desktop_tools_permission(rest);
   else if (!strcmp(word, "pause")) desktop_tools_set_paused(on);
+  else if (!strcmp(word, "cursor")) desktop_tools_set_cursor(on);
+  else if (!strcmp(word, "highlight")) desktop_tools_set_highlight(on);
   else if (!strcmp(word, "autofill")) desktop_tools_set_password_autofill(on);
   else if (!strcmp(word, "consent")) desktop_tools_set_caller_handler(on ? on_caller : NULL);
   else if (!strcmp(word, "callers")) desktop_tools_set_callers(rest);

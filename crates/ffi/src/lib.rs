@@ -65,6 +65,19 @@ pub extern "C" fn desktop_tools_set_paused(paused: bool) {
     run("set_paused", |host| host.app.set_paused(paused));
 }
 
+/// Draws a cursor where each agent acts. It starts false. While this or the highlight is on, a
+/// notice names the agent and the stop key before foreground input.
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_set_cursor(shown: bool) {
+    run_infallible("set_cursor", |host| host.app.set_cursor(shown));
+}
+
+/// Draws an outline with the agent's name round the window that it acts on. It starts false.
+#[unsafe(no_mangle)]
+pub extern "C" fn desktop_tools_set_highlight(shown: bool) {
+    run_infallible("set_highlight", |host| host.app.set_highlight(shown));
+}
+
 /// Lets agents enter passwords that they supply without a confirmation. One from the keyring is
 /// always confirmed. It starts false.
 #[unsafe(no_mangle)]

@@ -61,7 +61,7 @@ fn perform(
         AdminRequest::Diagnose => json!(diagnose(&state()?, desktop())),
         AdminRequest::ReleaseClipboard => json!(release_clipboard(desktop()?)?),
         AdminRequest::TryStopKey { chord } => {
-            let settings = Settings { stop_key: chord.clone() };
+            let settings = Settings { stop_key: chord.clone(), ..Settings::default() };
             settings.stop_chord()?;
             // Where there is a desktop, its keyboard must have the key.
             desktop().map_or(Ok(()), |desktop| try_stop_key(&*desktop, &settings).map(drop))?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use engine::{Caller, CurrentRules, Progress, Scope};
+use engine::{Appearance, Caller, CurrentRules, Progress, Scope};
 use parking_lot::Mutex;
 use platform::{Mode, StopToken};
 use protocol::timing::DIALOG_CONFIRMATION_LIMIT;
@@ -20,7 +20,9 @@ use crate::diagnostics::{CallTrace, FailureDetails};
 use crate::dialog::Question;
 use crate::grant::Answer;
 use crate::server::Server;
+use crate::settings::Settings;
 use crate::shared_flags::{Flag, SharedFlags};
+use crate::stored::Stored;
 use crate::text::printable;
 
 /// Tools that the activity log records only when they fail. They show nothing of a window's
@@ -230,6 +232,22 @@ impl Caller for CallPolicy {
 
     fn has_person(&self) -> bool {
         !self.server.config.private_desktop
+    }
+
+    fn appearance(&self) -> Option<Appearance> {
+        let (has_cursor, has_outline) = match self.server.embedder() {
+            Some(app) => (app.shows_cursor(), app.shows_highlight()),
+            None => {
+                let is_on = Settings::read(&self.server.config.state).unwrap_or_default().overlay;
+                (is_on, is_on)
+            }
+        };
+        (self.has_person() && (has_cursor || has_outline)).then(|| Appearance {
+            name: self.agent.name.clone(),
+            has_cursor,
+            has_outline,
+            stop_key: self.server.stop_key.lock().clone(),
+        })
     }
 
     fn tray_is_shown(&self) -> bool {

@@ -11,6 +11,7 @@ use crate::app::AppIdentity;
 use crate::grant::Answer;
 use crate::grants::Grants;
 use crate::server::Server;
+use crate::settings::Settings;
 use crate::shared_flags::{Flag, FlagGuard, SharedFlags};
 use crate::stored::Stored;
 
@@ -31,6 +32,7 @@ pub struct HostView {
     /// The latest entries of this host, newest first.
     pub recent: Vec<Entry>,
     pub stop_key: Option<String>,
+    pub overlay: bool,
 }
 
 impl Controls {
@@ -50,6 +52,7 @@ impl Controls {
             open_apps: open_apps.unwrap_or_default(),
             recent: server.activity.recent().into_iter().take(RECENT).collect(),
             stop_key: server.stop_key.lock().clone(),
+            overlay: Settings::read(&server.config.state).unwrap_or_default().overlay,
         }
     }
 
@@ -60,6 +63,11 @@ impl Controls {
 
     pub fn set_paused(&self, paused: bool) -> Result<(), Error> {
         self.flags()?.set_paused(paused).inspect(|()| self.view_changes().notify())
+    }
+
+    pub fn set_overlay(&self, is_on: bool) -> Result<(), Error> {
+        let change = |settings: &mut Settings| settings.overlay = is_on;
+        Settings::change(&self.0.config.state, change).inspect(|()| self.view_changes().notify())
     }
 
     /// Sets the answer for an agent. Without an answer, the agent is forgotten.

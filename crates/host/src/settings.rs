@@ -14,11 +14,13 @@ const SECOND_STOP_KEY: &str = "Ctrl+Alt+Shift+Y";
 #[serde(default)]
 pub struct Settings {
     pub stop_key: String,
+    /// Whether the screen shows where agents act.
+    pub overlay: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { stop_key: USUAL_STOP_KEY.to_owned() }
+        Self { stop_key: USUAL_STOP_KEY.to_owned(), overlay: true }
     }
 }
 
@@ -39,7 +41,8 @@ impl Settings {
             Ok((settings.stop_key.clone(), held))
         };
         hold(self).or_else(|error: Error| match self.stop_key == USUAL_STOP_KEY {
-            true => hold(&Self { stop_key: SECOND_STOP_KEY.to_owned() }).map_err(|_| error),
+            true => hold(&Self { stop_key: SECOND_STOP_KEY.to_owned(), ..Self::default() })
+                .map_err(|_| error),
             false => Err(error),
         })
     }

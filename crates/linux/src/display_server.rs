@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use platform::{
     Arrangement, Borrowed, Chord, Clipboard, Devices, Diagnosis, Display, InputSession, Layout,
-    Mode, Notifier, Permit, Person, Picture, Point, Process, Rect, Result, Space, StopToken,
-    Subscription, Window,
+    Mode, Notifier, Overlay, Permit, Person, Picture, Point, Process, Rect, Result, Space,
+    StopToken, Subscription, Window,
 };
 
 use crate::action::{Action, Popup};
@@ -44,6 +44,8 @@ pub trait DisplayServer: Send + Sync {
     }
     /// The pids of [`platform::Camera::popup_owners`].
     fn popup_owners(&self) -> Result<Vec<u32>>;
+    fn overlay(&self) -> &Overlay;
+    fn covers(&self, window: &Window) -> Result<Vec<Rect>>;
     /// The window's toolkit, refined by whatever the display server shows of that window.
     fn toolkit(&self, window: &Window) -> Result<Toolkit>;
     /// Whether the window's role is that of GTK's file dialog. It identifies one that describes no

@@ -27,6 +27,10 @@ use platform::{Result, StopToken};
 /// A key that is true in the Info.plist of an app whose windows and status item no agent may use.
 pub const OWN_APP_KEY: &str = "DesktopToolsHost";
 
+/// The window level of every host's overlay, just above that of screen savers. Lists and pictures
+/// leave out what is there.
+const OVERLAY_LAYER: i32 = 1013;
+
 /// Records the route of some input in the diagnostics of the current call. The name is static, so
 /// that nothing which was typed or read can reach the log.
 fn log_route(route: &'static str) {

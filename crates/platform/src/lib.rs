@@ -15,6 +15,7 @@ mod capture;
 mod clipboard;
 mod clock;
 mod input;
+mod overlay;
 mod person;
 mod security;
 mod sending;
@@ -35,6 +36,7 @@ pub use capture::*;
 pub use clipboard::*;
 pub use clock::*;
 pub use input::*;
+pub use overlay::*;
 pub use person::*;
 pub use protocol::args::Direction;
 pub use protocol::results::{
@@ -87,6 +89,17 @@ pub trait Desktop:
     /// sum of its windows.
     fn app_control(&self) -> Option<&dyn AppControl> {
         None
+    }
+
+    /// Where the engine draws for the person, if it can. No picture from [`Camera`] shows it.
+    fn overlay(&self) -> Option<&Overlay> {
+        None
+    }
+
+    /// The areas that lie in front of a shown window: other windows with their frames, and menus.
+    /// Where that is not known, it is the whole window.
+    fn covers(&self, window: &Window) -> Result<Vec<Rect>> {
+        Ok(vec![window.bounds])
     }
 
     /// The clock of this desktop's waits, and of the times in [`PersonInput`]. The token of every

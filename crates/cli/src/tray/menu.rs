@@ -39,6 +39,7 @@ pub enum MenuEntry<D> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum MenuAction {
     SetPaused(bool),
+    SetOverlay(bool),
     /// Sets the answer for an agent. Without an answer, the agent is forgotten.
     Decide(Agent, Option<Answer>),
     /// Sets the rule for an agent and an app. Without an answer, the rule is removed.
@@ -51,6 +52,7 @@ impl MenuAction {
     pub fn perform(&self, controls: &Controls) -> Result<(), Error> {
         match self {
             Self::SetPaused(paused) => controls.set_paused(*paused)?,
+            Self::SetOverlay(is_on) => controls.set_overlay(*is_on)?,
             Self::Decide(agent, answer) => controls.decide(agent, *answer)?,
             Self::DecideFor(agent, app, answer) => controls.decide_for(agent, app, *answer)?,
             Self::OpenLog => open_log(controls),
@@ -88,6 +90,7 @@ pub fn build<D: From<MenuAction>>(
         MenuEntry::Submenu("Rules by App".into(), apps(view)),
         MenuEntry::Submenu("Log".into(), recent(view)),
         MenuEntry::Separator,
+        choice("Show on Screen", view.overlay, MenuAction::SetOverlay(!view.overlay)),
     ]);
     entries.extend(options);
     entries.push(command("Quit", MenuAction::Quit));
@@ -198,6 +201,7 @@ pub mod tests {
             open_apps: Vec::new(),
             recent: Vec::new(),
             stop_key: None,
+            overlay: true,
         }
     }
 

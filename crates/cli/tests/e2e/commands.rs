@@ -38,7 +38,7 @@ fn help_lists_the_commands_and_wrong_usage_exits_2() {
     let help = run(&desk, &["--help"]).exited(0).output;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
-    let expected = "host mcp client call do run guide trace headless agents pause resume release-clipboard stop-key log status stop doctor setup reset-accessibility watch help";
+    let expected = "host mcp client call do run guide trace headless agents pause resume release-clipboard stop-key overlay log status stop doctor setup reset-accessibility watch help";
     assert_eq!(names.join(" "), expected);
     run(&desk, &["--version"]).exited(0).said(env!("CARGO_PKG_VERSION"));
     run(&desk, &["call", "--help"]).exited(0).said("inspect").said("3 refused");

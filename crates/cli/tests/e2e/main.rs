@@ -47,6 +47,8 @@ mod mcp;
 mod names;
 mod outline;
 #[cfg(target_os = "linux")]
+mod overlay;
+#[cfg(target_os = "linux")]
 mod person_first;
 mod pictures;
 mod pointer;

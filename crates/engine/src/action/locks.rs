@@ -15,7 +15,7 @@ use tracing::info_span;
 
 use crate::inventory::refreshed;
 use crate::lanes::{InFlight, Lane};
-use crate::{Call, guard};
+use crate::{Call, guard, marks};
 
 /// The time between two such questions, which doubles.
 const PING_GAPS: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(800)];
@@ -43,6 +43,8 @@ impl ActionLocks {
                 refuse_frozen(call, window)?;
             }
             lane = Some(desktop_lane(call)?);
+            // It is drawn while the checks run, and so before any input.
+            marks::notice(call);
         }
         let session = Arc::new(call.engine.sender.begin(mode));
         Ok(Self { in_flight: Vec::new(), session, desktop_lane: lane, _app_lanes })
@@ -93,6 +95,7 @@ impl ActionLocks {
             } else if permit.mode() == Mode::Background {
                 self.session.guard_against_app(window.app.process, Some(window.id))?;
             }
+            let _mark = marks::gesture(call, window, gesture);
             call.desktop.send(window, gesture, permit)
         })
     }

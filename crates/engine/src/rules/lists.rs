@@ -69,7 +69,9 @@ pub fn withholds_any(call: &Call) -> Result<bool> {
     let (desktop, all) = (call.desktop, call.desktop.windows()?);
     let is_withheld = |app: App| rules.rule(&Scope::App(app)) < Rule::Observe;
     let is_windowless = |app: &App| all.iter().all(|it| it.app.process != app.process);
-    let popups = desktop.popup_owners()?.into_iter().map(bare_app);
+    // The host's own popups are its overlay.
+    let popups =
+        desktop.popup_owners()?.into_iter().filter(|it| it.pid != std::process::id()).map(bare_app);
     let in_tray =
         || desktop.status_items().unwrap_or_default().into_iter().filter(|it| !it.is_ours);
     Ok(all.iter().any(|window| least(&*rules, &scopes_among(window, &all)) < Rule::Observe)

@@ -31,6 +31,8 @@ pub struct Embedding {
 pub struct Embedder {
     state: Mutex<EmbedderState>,
     autofills_passwords: AtomicBool,
+    shows_cursor: AtomicBool,
+    shows_highlight: AtomicBool,
     pub confirmations: Confirmations,
     pub(crate) activity: Arc<Activity>,
 }
@@ -92,6 +94,22 @@ impl Embedder {
 
     pub(crate) fn autofills_passwords(&self) -> bool {
         self.autofills_passwords.load(Ordering::SeqCst)
+    }
+
+    pub fn set_cursor(&self, is_on: bool) {
+        self.shows_cursor.store(is_on, Ordering::SeqCst);
+    }
+
+    pub(crate) fn shows_cursor(&self) -> bool {
+        self.shows_cursor.load(Ordering::SeqCst)
+    }
+
+    pub fn set_highlight(&self, is_on: bool) {
+        self.shows_highlight.store(is_on, Ordering::SeqCst);
+    }
+
+    pub(crate) fn shows_highlight(&self) -> bool {
+        self.shows_highlight.load(Ordering::SeqCst)
     }
 
     pub fn set_log(&self, file: Option<PathBuf>) -> Result<(), Error> {

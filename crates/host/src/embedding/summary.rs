@@ -23,8 +23,8 @@ impl EmbeddedHost {
                 "readAdmitted": granted.clipboard_read,
                 "policyAvailable": granted.clipboard_policy != permissions::NO_POLICY,
             },
-            "cursor": false,
-            "highlight": false,
+            "cursor": self.app.shows_cursor(),
+            "highlight": self.app.shows_highlight(),
             "paused": self.app.is_paused(),
             "notApplicable": permissions::NOT_APPLICABLE,
         });

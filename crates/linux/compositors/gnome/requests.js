@@ -6,6 +6,7 @@ import Meta from "gi://Meta";
 import Shell from "gi://Shell";
 
 import { KeyRoutes } from "./key_routes.js";
+import { Overlay } from "./overlay.js";
 import { Person, seatOf } from "./person.js";
 import { isMaximized, scene, showsMenu, windowOf } from "./scene.js";
 
@@ -27,6 +28,7 @@ export class Requests {
     this.watchers = new Set();
     const tellWatchers = () => this.watchers.forEach((host) => tell(host, "Changed"));
     this.onChanges = ["notify::focus-window", "restacked"].map((name) => global.display.connect(name, tellWatchers));
+    this.overlay = new Overlay(shell.Main);
     // The clone and its timer, for each window that is kept drawing.
     this.clones = new Map();
     // The keys that each host waits for, and the Shell's number for each.
@@ -49,6 +51,7 @@ export class Requests {
     this.leaveSeat(host);
     this.routes.forget(host);
     this.watchers.delete(host);
+    this.overlay.forget(host);
   }
 
   perform(request, host) {
@@ -79,6 +82,7 @@ export class Requests {
       place: () => place(window, to),
       showSpace: () => global.workspace_manager.get_workspace_by_index(to - 1).activate(now()),
       keepDrawing: () => this.keepDrawing(window),
+      drawOverlay: () => this.overlay.draw(to, host),
       intercepts: () => intercepts(window, to),
       movePointer: () => seatOf().warp_pointer(to.x, to.y),
       layouts: () => this.layouts(),

@@ -83,6 +83,14 @@ impl Desktop for LinuxDesktop {
         self.server.may_return()
     }
 
+    fn overlay(&self) -> Option<&platform::Overlay> {
+        Some(self.server.overlay())
+    }
+
+    fn covers(&self, window: &Window) -> Result<Vec<platform::Rect>> {
+        self.server.covers(window)
+    }
+
     fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
         let mut all = self.server.diagnose();

@@ -53,7 +53,7 @@ impl Wayland {
                 "A bar may cover it, and this compositor shows only its screens.",
             ));
         }
-        let screen = self.compositor.capture_display(display, scene).map_err(as_no_picture)?;
+        let screen = self.capture_screen(display, scene)?;
         let (scene, now) = self.find(window)?;
         ensure_uncovered(&scene, &now)?;
         crop(&screen, display.bounds, surface.bounds)
@@ -62,8 +62,12 @@ impl Wayland {
     pub(super) fn capture_display(&self, display: &Display) -> Result<Picture> {
         let scene = self.scene()?;
         let screen = scene.displays.iter().find(|it| it.bounds == display.bounds);
-        self.compositor
-            .capture_display(screen.ok_or(Code::DisplayNotFound)?, &scene)
+        self.capture_screen(screen.ok_or(Code::DisplayNotFound)?, &scene)
+    }
+
+    fn capture_screen(&self, display: &super::scene::Screen, scene: &Scene) -> Result<Picture> {
+        self.overlay
+            .cleared(|_| self.compositor.capture_display(display, scene))
             .map_err(as_no_picture)
     }
 

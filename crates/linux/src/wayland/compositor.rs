@@ -54,6 +54,10 @@ pub trait Compositor: Send + Sync {
         screencopy::capture(self.socket(), display.bounds)
     }
 
+    fn canvas(&self) -> Box<dyn platform::Canvas> {
+        Box::new(super::overlay::LayerCanvas::new(self.socket()))
+    }
+
     /// Has a covered window go on drawing for a few seconds. True if it may have stopped before.
     fn keep_drawing(&self, _surface: &Surface) -> Result<bool> {
         Ok(false)

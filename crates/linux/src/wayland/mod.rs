@@ -15,6 +15,7 @@ mod lock;
 mod new_windows;
 mod notifiers;
 mod outputs;
+mod overlay;
 mod person;
 mod portal;
 mod primitives;
@@ -58,6 +59,7 @@ pub struct Wayland {
     idle_connection: UnixStream,
     last_scene: Arc<LastScene>,
     dialog_cache: DialogCache,
+    overlay: platform::Overlay,
     borrowed: Mutex<Option<input::BorrowedSeat>>,
     clipboard_access: Mutex<Option<Box<dyn clipboard::ClipboardAccess>>>,
 }
@@ -65,7 +67,9 @@ pub struct Wayland {
 impl Wayland {
     pub fn connect(socket: Socket, helper: Helper) -> Result<Arc<Self>> {
         let last_scene = Arc::new(LastScene::default());
-        let (compositor, watchdog) = (Arc::from(compositor::identify(&socket)?), helper.watchdog());
+        let (compositor, watchdog) = (compositor::identify(&socket)?, helper.watchdog());
+        let (overlay, compositor) =
+            (platform::Overlay::new(compositor.canvas()), Arc::from(compositor));
         Ok(Arc::new(Self {
             focus_hold: FocusHold::new(Arc::clone(&compositor), watchdog.entry()),
             new_windows: NewWindows::default(),
@@ -78,6 +82,7 @@ impl Wayland {
             helper,
             last_scene,
             dialog_cache: DialogCache::default(),
+            overlay,
             borrowed: Mutex::default(),
             clipboard_access: Mutex::default(),
         }))

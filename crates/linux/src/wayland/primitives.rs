@@ -102,6 +102,14 @@ impl DisplayServer for Arc<Wayland> {
         Ok(self.scene()?.surfaces.iter().filter(|it| !it.is_window()).map(|it| it.pid).collect())
     }
 
+    fn overlay(&self) -> &platform::Overlay {
+        &self.overlay
+    }
+
+    fn covers(&self, window: &Window) -> Result<Vec<Rect>> {
+        Wayland::covers(self, window)
+    }
+
     fn toolkit(&self, window: &Window) -> Result<Toolkit> {
         Ok(Toolkit::of(window.app.process))
     }

@@ -13,11 +13,12 @@ const EXTENSIONS: [(&str, &str, std::ops::RangeInclusive<u32>); 2] = [
     ("host@desktop-tools", include_str!("../../compositors/gnome/extension.js"), 45..=60),
     ("host-legacy@desktop-tools", include_str!("../../compositors/gnome/legacy.js"), 42..=44),
 ];
-const MODULES: [(&str, &str); 6] = [
+const MODULES: [(&str, &str); 7] = [
     ("service.js", include_str!("../../compositors/gnome/service.js")),
     ("requests.js", include_str!("../../compositors/gnome/requests.js")),
     ("person.js", include_str!("../../compositors/gnome/person.js")),
     ("key_routes.js", include_str!("../../compositors/gnome/key_routes.js")),
+    ("overlay.js", include_str!("../../compositors/gnome/overlay.js")),
     ("scene.js", include_str!("../../compositors/gnome/scene.js")),
     ("capture.js", include_str!("../../compositors/gnome/capture.js")),
 ];

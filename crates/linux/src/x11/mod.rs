@@ -18,6 +18,7 @@ mod key_delay;
 mod key_filter;
 mod keymap;
 mod layouts;
+mod overlay;
 mod person;
 mod ping;
 mod primitives;
@@ -78,6 +79,7 @@ pub struct X11 {
     /// Where foreground input has put the person's pointer.
     foreground_pointer: Mutex<Option<platform::Point>>,
     copies: events::Tracker<u64>,
+    overlay: platform::Overlay,
 }
 
 impl X11 {
@@ -101,6 +103,7 @@ impl X11 {
             following: Default::default(),
             key_delays: Default::default(),
             foreground_pointer: Default::default(),
+            overlay: platform::Overlay::new(Box::<overlay::X11Canvas>::default()),
         });
         x11.spawn("x11-events", |x11| x11.events.dispatch(&x11.server))?;
         x11.spawn("x11-tasks", |x11| x11.tasks.work(|| x11.expire_property_watches()))?;

@@ -72,7 +72,20 @@ impl DisplayServer for OnX11 {
     }
 
     fn capture_display(&self, display: &Display) -> Result<Picture> {
-        Ok(self.0.capture_display(display)?)
+        self.0.overlay.cleared(|vacated| {
+            if !vacated.is_empty() {
+                self.0.await_vacated(vacated)?;
+            }
+            Ok(self.0.capture_display(display)?)
+        })
+    }
+
+    fn overlay(&self) -> &platform::Overlay {
+        &self.0.overlay
+    }
+
+    fn covers(&self, window: &Window) -> Result<Vec<Rect>> {
+        Ok(self.0.covers(window)?)
     }
 
     fn popup_owners(&self) -> Result<Vec<u32>> {

@@ -18,6 +18,8 @@ pub struct Layer {
     /// Inside the border.
     pub area: Rect,
     pub border: i32,
+    /// It draws, and is not only there for input.
+    pub shows: bool,
     /// It shows something, and no window manager placed it.
     pub unmanaged: bool,
 }
@@ -49,6 +51,7 @@ pub fn layers(server: &Server) -> Result<Vec<Layer>> {
                 id,
                 area,
                 border,
+                shows,
                 unmanaged: attributes.override_redirect && shows,
             });
         }

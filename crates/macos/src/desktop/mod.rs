@@ -53,6 +53,7 @@ pub struct Mac {
     pub(crate) gestures: AtomicI64,
     pub(crate) activity: Arc<Activity>,
     pub(crate) hotkeys: Hotkeys,
+    pub(crate) overlay: Option<platform::Overlay>,
     pub(crate) title_clicks: TitleClicks,
     /// The latest path that was entered in a panel's Go to Folder.
     pub(crate) panel_folder: Mutex<Option<(WindowId, PathBuf)>>,
@@ -89,6 +90,7 @@ impl Mac {
             }),
             gestures: AtomicI64::default(),
             hotkeys: Hotkeys::default(),
+            overlay: None,
             title_clicks: TitleClicks::default(),
             panel_folder: Mutex::default(),
             system,
@@ -126,6 +128,14 @@ impl Desktop for Mac {
 
     /// Never calls back, since macOS ends the window server's clients along with it.
     fn when_lost(&self, _then: Box<dyn FnOnce() + Send>) {}
+
+    fn overlay(&self) -> Option<&platform::Overlay> {
+        self.overlay.as_ref()
+    }
+
+    fn covers(&self, window: &Window) -> Result<Vec<platform::Rect>> {
+        Ok(crate::windows::covers(&self.surfaces_on_screen(), window))
+    }
 
     fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };

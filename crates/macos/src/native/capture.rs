@@ -61,11 +61,13 @@ fn filter(
                 })
             }
             CaptureTarget::Display(id) => {
+                let mut overlays = content.windows().to_vec();
+                overlays.retain(|it| it.windowLayer() == crate::OVERLAY_LAYER as isize);
                 content.displays().iter().find(|it| it.displayID() == id).map(|display| {
                     SCContentFilter::initWithDisplay_excludingWindows(
                         SCContentFilter::alloc(),
                         &display,
-                        &NSArray::new(),
+                        &NSArray::from_retained_slice(&overlays),
                     )
                 })
             }

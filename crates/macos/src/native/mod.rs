@@ -11,6 +11,7 @@ mod keyboard;
 mod keychain;
 mod main_thread;
 mod observe;
+mod overlay;
 mod pasteboard;
 pub mod permissions;
 mod private;
@@ -44,7 +45,10 @@ pub fn desktop_identity() -> Result<String> {
 ///
 /// The main thread must keep its run loop going, or be the one that uses the desktop.
 pub fn connect(helper: &Path) -> Result<Arc<dyn Desktop>> {
-    Ok(Arc::new(Mac::new(Arc::new(Native { helper: helper.to_owned() }), MACOS_WINDOW_LIST_LIMIT)?))
+    let mut mac =
+        Mac::new(Arc::new(Native { helper: helper.to_owned() }), MACOS_WINDOW_LIST_LIMIT)?;
+    mac.overlay = Some(platform::Overlay::new(Box::new(overlay::PanelCanvas)));
+    Ok(Arc::new(mac))
 }
 
 /// The body of the `watchdog` subcommand.

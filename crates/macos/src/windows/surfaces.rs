@@ -25,9 +25,11 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// Parses the window server's list, without the surfaces that are wholly transparent.
+    /// Parses the window server's list, without the surfaces that are wholly transparent, and
+    /// without overlays.
     pub fn all_in(list: &Value) -> Vec<Self> {
-        list.list().iter().filter_map(Self::parse).collect()
+        let all = list.list().iter().filter_map(Self::parse);
+        all.filter(|it| it.layer != crate::OVERLAY_LAYER).collect()
     }
 
     fn parse(entry: &Value) -> Option<Self> {

@@ -7,6 +7,7 @@
 mod actions;
 mod linux;
 mod macos;
+mod overlay;
 mod person;
 mod processes;
 mod steps;
@@ -16,6 +17,7 @@ mod x11;
 pub use self::actions::*;
 pub use self::linux::*;
 pub use self::macos::*;
+pub use self::overlay::*;
 pub use self::person::*;
 pub use self::processes::*;
 pub use self::steps::*;

@@ -6,7 +6,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::shape::{ConnectionExt as _, SK};
 use x11rb::protocol::xinput::{ConnectionExt as _, Device, InputStateData};
 use x11rb::protocol::xkb::{self, ConnectionExt as _};
-use x11rb::protocol::xproto::{ConnectionExt as _, MapState, WindowClass};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, MapState, WindowClass};
 
 use super::{ANSWERS, X11, ask};
 use crate::{Bounds, Surroundings};
@@ -87,7 +87,18 @@ impl X11 {
                 && attributes.class == WindowClass::INPUT_OUTPUT;
             let place = bounds(place.x, place.y, place.width, place.height);
             let on_screen = place.width > 1 && place.x + place.width.cast_signed() > 0;
-            (attributes.override_redirect && drawn && on_screen && !frames.contains(&window))
+            let is_popup =
+                attributes.override_redirect && drawn && on_screen && !frames.contains(&window);
+            // The host's overlay has its own tests.
+            let class = self.connection.get_property(
+                false,
+                window,
+                AtomEnum::WM_CLASS,
+                AtomEnum::STRING,
+                0,
+                16,
+            );
+            (is_popup && class.ok()?.reply().ok()?.value != b"overlay\0desktop-tools\0")
                 .then_some(place)
         };
         ask!(self.connection.query_tree(self.root)).children.into_iter().filter_map(popup).collect()

@@ -56,6 +56,36 @@ fn each_step_of_a_run_reaches_the_app_and_the_embedders_log() {
 }
 
 #[test]
+fn the_cursor_and_the_highlight_start_off_and_are_switched_apart() {
+    let (mut stage, embedder) = stage(Toolkit::Gtk3);
+    let (_second_host, witness) = stage.second_host();
+    stage.desk.session.activate(stage.app.window);
+    let (file, window) =
+        (stage.desk.folder().join("screen.png"), stage.desk.session.bounds(stage.app.window));
+    let (x, y) = stage.look().bounds("Count").at(0.5, 0.5);
+    let places = [(x + 10.0, y + 11.0), (f64::from(window.x + 1), f64::from(window.y + 100))];
+    // The fixture is light at both places, and every agent's colour is dark.
+    let marked = || {
+        witness.call("screen", json!({"save_path": file, "overwrite": true})).succeeded();
+        let screen = testkit::Picture::from_png(&file);
+        places.map(|place| !screen.is(place, [0xf0; 3]))
+    };
+    for (commands, wanted) in [
+        (["check", "check"], [false, false]),
+        (["cursor on", "highlight off"], [true, false]),
+        (["cursor off", "highlight on"], [false, true]),
+    ] {
+        let [_, status] = commands.map(|command| embedder.tell(command));
+        assert_eq!(
+            [&status["cursor"], &status["highlight"]],
+            wanted.map(|it| json!(it)).each_ref()
+        );
+        stage.click(&stage.look(), "Count").completed();
+        until("just those marks show", || marked() == wanted);
+    }
+}
+
+#[test]
 fn another_client_program_has_no_effect() {
     let (stage, _embedder) = stage(Toolkit::Gtk3);
     let seen = stage.look();

@@ -1,6 +1,7 @@
 //! GNOME Shell: our extension for windows and pictures, and Mutter's remote desktop for input.
 
 mod clipboard;
+mod overlay;
 mod person;
 mod remote;
 
@@ -109,6 +110,10 @@ impl Compositor for Gnome {
             true => super::portal::capture(display, scene),
             false => self.capture(&json!({"area": display.bounds})),
         }
+    }
+
+    fn canvas(&self) -> Box<dyn platform::Canvas> {
+        Box::<overlay::ShellCanvas>::default()
     }
 
     fn keep_drawing(&self, surface: &Surface) -> Result<bool> {
