@@ -27,6 +27,8 @@ pub struct Launches(Mutex<VecDeque<Arc<Launch>>>);
 pub struct Launch {
     pub program: Arc<dyn Launched>,
     agent: String,
+    /// It was given arguments, variables or a folder.
+    is_command: bool,
     state: Mutex<State>,
 }
 
@@ -43,8 +45,13 @@ struct State {
 }
 
 impl Launches {
-    pub fn add(&self, agent: &str, program: Arc<dyn Launched>) -> Arc<Launch> {
-        let launch = Arc::new(Launch { program, agent: agent.to_owned(), state: Mutex::default() });
+    pub fn add(&self, agent: &str, program: Arc<dyn Launched>, is_command: bool) -> Arc<Launch> {
+        let launch = Arc::new(Launch {
+            program,
+            agent: agent.to_owned(),
+            is_command,
+            state: Mutex::default(),
+        });
         let mut all = self.0.lock();
         if all.len() == MOST_LAUNCHES {
             let ended = all.iter().position(|it| it.state.lock().is_reported);
@@ -102,7 +109,8 @@ impl Launch {
     pub fn scopes(&self) -> Vec<Scope> {
         let program = Program::Path(self.program.path());
         let of_windows = self.windows().into_iter().map(|it| Scope::App(it.app));
-        of_windows.chain([Scope::Launch { program, opens_document: false }]).collect()
+        let of_command = self.is_command.then_some(Scope::CommandOutput);
+        of_windows.chain([Scope::Program(program)]).chain(of_command).collect()
     }
 
     pub fn name(&self) -> String {

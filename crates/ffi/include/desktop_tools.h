@@ -42,6 +42,13 @@ void desktop_tools_permission(const char *kind);
 // host runs, true is kept for its start, and false ends no pause of the person's.
 void desktop_tools_set_paused(bool paused);
 
+// Draws a cursor where each agent acts. It starts false. While this or the highlight is on, a
+// notice names the agent and the stop key before foreground input.
+void desktop_tools_set_cursor(bool shown);
+
+// Draws an outline with the agent's name round the window that it acts on. It starts false.
+void desktop_tools_set_highlight(bool shown);
+
 // Lets agents enter passwords that they supply without a confirmation. One from the keyring is
 // always confirmed. It starts false.
 void desktop_tools_set_password_autofill(bool allowed);

@@ -36,8 +36,13 @@ impl AppRules {
                 let own = self.exception(self.running(app.process));
                 own.into_iter().chain(self.claim_of(app)).collect()
             }
+            Scope::Program(program) => vec![self.usual(self.catalogue.launched(program).0)],
             Scope::Launch { program, opens_document } => self.launch(program, *opens_document),
             Scope::Command(_) => vec![self.usual(AppIdentity::commands())],
+            Scope::CommandOutput => {
+                let commands = self.usual(AppIdentity::commands());
+                Vec::from_iter((commands.1 == Answer::Deny).then_some(commands))
+            }
             Scope::Sender { process, has_window, name } => self.sender(*process, *has_window, name),
             Scope::Desktop => vec![self.usual(AppIdentity::desktop())],
         };

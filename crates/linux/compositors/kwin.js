@@ -30,9 +30,12 @@ const desktops = () => (IS_SIX ? list(workspace.desktops) : []);
 
 const isX11Window = (window) => /X11|Xwayland/.test(String(window));
 
+// A host's overlay, which is drawn through the layer shell.
+const isOverlay = (window) => window.utility && !window.moveable && !isX11Window(window);
+
 function frontFirst() {
   const all = list(IS_SIX ? workspace.windowList() : workspace.clientList());
-  const isThere = (window) => !window.deleted && !window.outline && !window.dndIcon;
+  const isThere = (window) => !window.deleted && !window.outline && !window.dndIcon && !isOverlay(window);
   return all.filter(isThere).sort((one, other) => other.stackingOrder - one.stackingOrder);
 }
 

@@ -95,6 +95,17 @@ pub enum Task<'a> {
     Command(&'a str),
 }
 
+impl<'a> Task<'a> {
+    /// The arguments, variables and folder, if it has any.
+    pub fn command(self) -> Option<&'a Invocation> {
+        if let Self::Run(it) = self {
+            Some(it).filter(|it| **it != Invocation::default())
+        } else {
+            None
+        }
+    }
+}
+
 /// An installed app, as its launcher describes it.
 #[derive(Clone, Debug)]
 pub struct Installed {

@@ -69,6 +69,11 @@ impl Picture {
         alike(self.pixels[y as usize * self.width + x as usize], colour)
     }
 
+    /// The pixels of all rows from `top` on.
+    pub fn rows_from(&self, top: usize) -> &[Colour] {
+        &self.pixels[top * self.width..]
+    }
+
     /// The share of the picture that has this colour.
     pub fn share_of(&self, colour: Colour) -> f64 {
         self.pixels.iter().filter(|&&pixel| alike(pixel, colour)).count() as f64

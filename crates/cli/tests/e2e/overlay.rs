@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 use testkit::{Agent, App, Bounds, Colour, Desk, Picture, Process, Toolkit, until, until_some};
 
-use crate::shell::run;
+use crate::shell::{feed, run};
 use crate::stage::{Stage, on_canvas};
 
 /// The colours of agents named Claude and Codex.
@@ -34,11 +34,17 @@ impl Scene {
     /// The screen as the person sees it. With `TEST_KEEP_PICTURES` it is also kept in that folder.
     fn screen(&self, name: &str) -> Picture {
         let file = self.stage.desk.folder().join("witness.png");
-        picture(&self.witness, "screen", json!({}), &self.stage.desk, "witness.png");
+        let screen = picture(&self.witness, "screen", json!({}), &self.stage.desk, "witness.png");
         if let Some(folder) = std::env::var_os("TEST_KEEP_PICTURES") {
             fs::copy(&file, std::path::Path::new(&folder).join(format!("{name}.png"))).unwrap();
         }
-        Picture::from_png(&file)
+        screen
+    }
+
+    /// sway draws the person's pointer into its pictures.
+    fn put_pointer_aside(&self) {
+        let Bounds { x, y, .. } = self.bounds(&self.stage.person.cover);
+        self.stage.desk.session.move_pointer(x + 20, y + 200);
     }
 
     fn bounds(&self, app: &App) -> Bounds {
@@ -59,6 +65,7 @@ impl Scene {
             (middle, bottom - 2),
             (middle - 32, y + 6),
         ];
+        self.put_pointer_aside();
         let scroll = json!({"point": {"x": 0.5, "y": 0.5}, "direction": "down", "amount": 1});
         assert_ne!(agent.act("scroll", &agent.inspect(cover), scroll).outcome(), "refused");
         until("the marks show", || has_all(&self.screen("person"), &places, ORANGE));
@@ -67,17 +74,32 @@ impl Scene {
     }
 }
 
-/// Saves a tool's picture, and gives the file's bytes.
-fn picture(agent: &Agent, tool: &str, arguments: Value, desk: &Desk, name: &str) -> Vec<u8> {
+/// A tool's picture, without the losses of JPEG.
+fn picture(agent: &Agent, tool: &str, arguments: Value, desk: &Desk, name: &str) -> Picture {
     let file = desk.folder().join(name);
     agent
         .call(tool, testkit::merged(arguments, json!({"save_path": file, "overwrite": true})))
         .succeeded();
-    fs::read(file).unwrap()
+    Picture::from_png(&file)
 }
 
 fn has_all(screen: &Picture, places: &[(i32, i32)], colour: Colour) -> bool {
     places.iter().all(|&(x, y)| screen.is((x.into(), y.into()), colour))
+}
+
+/// Reads the text with tesseract, which needs it large, and black on white.
+fn white_text_at_the_top(desk: &Desk, screen: &Picture) -> String {
+    let (width, height) = (3 * screen.width, 3 * 100);
+    let mut image = format!("P5 {width} {height} 255\n").into_bytes();
+    let place = |index: usize| ((index % width / 3) as f64, (index / width / 3) as f64);
+    image
+        .extend((0..width * height).map(|it| if screen.is(place(it), [255; 3]) { 0 } else { 255 }));
+    feed(
+        desk.command("tesseract").args(["-", "-", "--psm", "6"]).env("OMP_THREAD_LIMIT", "1"),
+        &image,
+    )
+    .exited(0)
+    .output
 }
 
 fn draws(host: &Process) -> bool {
@@ -140,6 +162,7 @@ fn the_persons_clicks_pass_through() {
             presses += events.named("release").len();
             presses == 25
         });
+        scene.put_pointer_aside();
         passed += if has_all(&scene.screen("clicked"), &places, ORANGE) { presses } else { 0 };
         passed == 100
     });
@@ -157,7 +180,10 @@ fn an_agents_pictures_are_the_same_with_it_and_without() {
     desk.confirm(&["overlay", "off"]);
     until("nothing is drawn any more", || !draws(host));
     for ((tool, arguments), with) in tools.into_iter().zip(with) {
-        assert!(picture(agent, tool, arguments, desk, "without.png") == with, "{tool} differs");
+        // GNOME has a clock above the person's window.
+        let top = if tool == "screen" { scene.bounds(&person.cover).y as usize } else { 0 };
+        let without = picture(agent, tool, arguments, desk, "without.png");
+        assert!(without.rows_from(top) == with.rows_from(top), "{tool} differs");
     }
 }
 
@@ -173,7 +199,7 @@ fn a_notice_names_the_agent_and_the_stop_key_during_foreground_input() {
     stage.app.wait_for(json!({"event": "press"}));
     let screen = scene.screen("notice");
     assert!(screen.share_of(ORANGE) * (screen.width * screen.height) as f64 > 10_000.0);
-    let read = scene.witness.call("screen", json!({"ocr": true}))["recognized_text"].to_string();
+    let read = white_text_at_the_top(&stage.desk, &screen);
     let last_key = key.trim().rsplit('+').next().unwrap();
     assert!(read.contains("claude is using") && read.contains(&format!("+{last_key}")), "{read}");
     stage.agent.cancel(call);

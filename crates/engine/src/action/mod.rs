@@ -125,7 +125,7 @@ fn perform_in(
     let windows: Vec<_> = onto.iter().chain([&snapshot]).map(|seen| &seen.window).collect();
     let mut is_near_tray = false;
     for window in &windows {
-        is_near_tray |= guard::authorize(call, &window, Access::Input)?.may_show_our_tray_item;
+        is_near_tray |= guard::authorize(call, window, Access::Input)?.may_show_our_tray_item;
     }
     let mut expectation = Expectation::new(call, act.expect.as_ref(), Some(&snapshot.window))?;
     let mut locks = ActionLocks::take(call, &windows, mode)?;

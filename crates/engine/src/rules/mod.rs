@@ -29,13 +29,17 @@ pub enum Scope {
     App(App),
     /// An app that shows a dialog for another. Only a rule that names it counts, and no default.
     Helper(App),
-    /// A program that is to start.
+    /// A program as such, apart from how it is started.
+    Program(Program),
+    /// A program that is to start with nothing but a document, if that.
     Launch {
         program: Program,
         opens_document: bool,
     },
     /// Starting a program with arguments, variables or a folder. It holds them in words.
     Command(String),
+    /// What a command prints. The person has agreed to the command, and is not asked again.
+    CommandOutput,
     /// The source of a notification: its process if that is known, and what it calls itself.
     Sender {
         process: Option<Process>,

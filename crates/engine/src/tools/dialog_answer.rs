@@ -78,7 +78,7 @@ pub fn answer(call: &Call, arguments: &DialogAnswer) -> Result<ActionResult<Dial
 fn look(call: &Call, arguments: &DialogAnswer) -> Result<Seen> {
     let named = target::windows(call, &arguments.dialog.target)?;
     for window in &named {
-        guard::authorize(call, &window, Access::Unchecked)?;
+        guard::authorize(call, window, Access::Unchecked)?;
     }
     let window = find(call, &named)?;
     guard::authorize(call, &window, Access::Input)?;

@@ -167,7 +167,7 @@ pub fn start(
     drop((session, lane));
     let process = launched.app().process;
     *call.concerned.lock() = Some(process);
-    let launch = call.engine.launches.add(call.caller.key(), launched);
+    let launch = call.engine.launches.add(call.caller.key(), launched, task.command().is_some());
     let reported = report(call, &launch, (task, patience), &earlier);
     if reported.is_ok() && !launch.windows().is_empty() {
         call.engine.sender.end_patience(process.pid);

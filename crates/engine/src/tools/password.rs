@@ -21,7 +21,7 @@ pub fn fill_password(call: &Call, arguments: &FillPassword) -> Result<Acted> {
     // The person is asked with no lane held, so all of this is checked again afterwards.
     let snapshot = call.engine.snapshots.get(call.caller.key(), &arguments.act.snapshot)?;
     let window = &snapshot.window;
-    guard::authorize(call, &window, Access::Unchecked)?;
+    guard::authorize(call, window, Access::Unchecked)?;
     let field = &snapshot.row(&arguments.element)?.node;
     refuse_plain(field)?;
     if call.engine.lanes.stamp_for_look(window, call.stop)? != snapshot.stamp {

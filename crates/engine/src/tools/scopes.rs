@@ -1,6 +1,6 @@
 //! What a request needs of the person's rules, apart from the window that it names.
 
-use platform::{Invocation, Program, Result, Task};
+use platform::{Program, Result, Task};
 use protocol::Request;
 
 use super::launch;
@@ -24,20 +24,17 @@ fn needed_of_desktop(request: &Request) -> Option<Rule> {
 }
 
 pub fn of_start(program: &Program, task: Task) -> Vec<Scope> {
-    let opens_document = matches!(task, Task::Open(_));
-    let mut scopes = vec![Scope::Launch { program: program.clone(), opens_document }];
-    if let Task::Run(invocation) = task
-        && *invocation != Invocation::default()
-    {
-        let name = match program {
-            Program::Path(path) => path.display().to_string(),
-            Program::BundleId(id) => id.clone(),
-        };
-        let variables = invocation.variables.iter().map(|(name, value)| format!("{name}={value}"));
-        let words = variables.chain([name]).chain(invocation.arguments.iter().cloned());
-        scopes.push(Scope::Command(Vec::from_iter(words).join(" ")));
-    }
-    scopes
+    let Some(invocation) = task.command() else {
+        let opens_document = matches!(task, Task::Open(_));
+        return vec![Scope::Launch { program: program.clone(), opens_document }];
+    };
+    let name = match program {
+        Program::Path(path) => path.display().to_string(),
+        Program::BundleId(id) => id.clone(),
+    };
+    let variables = invocation.variables.iter().map(|(name, value)| format!("{name}={value}"));
+    let words = variables.chain([name]).chain(invocation.arguments.iter().cloned());
+    vec![Scope::Program(program.clone()), Scope::Command(Vec::from_iter(words).join(" "))]
 }
 
 /// The scopes that a step will need, as far as they are known before the run.

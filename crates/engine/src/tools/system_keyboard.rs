@@ -42,7 +42,7 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<ActionResult<Sys
         guard::authorize_app(call, &app, Access::Input)?;
     }
     if let Some(window) = &front {
-        guard::authorize(call, &window, Access::Unchecked)?;
+        guard::authorize(call, window, Access::Unchecked)?;
         if enters_text(&chord) {
             refuse_password_field(call, window)?;
         }

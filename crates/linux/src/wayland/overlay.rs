@@ -20,10 +20,10 @@ use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_surface_v1::{
 
 use super::link::{Inbox, Link, shared_memory};
 use super::outputs::Output;
-use super::scene::{Scene, SurfaceKind};
 use super::{Wayland, silent};
 
-/// KWin takes a surface's window type from its namespace, and animates none of this type.
+/// KWin takes a surface's window type from its namespace, and animates none of this type. Our
+/// script there knows an overlay by it.
 const NAMESPACE: &str = "utility";
 
 /// It has a connection of its own, for as long as anything is shown.
@@ -121,14 +121,6 @@ impl Layers {
         surface.commit();
         Ok(LayerSurface(layer, viewport, surface, buffer))
     }
-}
-
-/// Takes the overlays of hosts out of a scene. KWin lists them, and they cover nothing.
-pub fn without_overlays(mut scene: Scene) -> Scene {
-    let is_host =
-        |pid: u32| pid == std::process::id() || crate::apps::short_name(pid) == "desktop-tools";
-    scene.surfaces.retain(|it| it.kind != SurfaceKind::Overlay || !is_host(it.pid));
-    scene
 }
 
 impl Wayland {

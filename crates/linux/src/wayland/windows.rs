@@ -71,7 +71,7 @@ impl Wayland {
             Err(error) if matches!(error.code, Code::Unsupported | Code::PermissionDenied) => {
                 self.scene_from_apps()?
             }
-            scene => super::overlay::without_overlays(scene?),
+            scene => scene?,
         });
         *self.last_scene.0.lock() = Arc::clone(&scene);
         Ok(scene)

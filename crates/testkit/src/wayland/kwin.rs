@@ -18,7 +18,7 @@ const PRELUDE: &str = "
     const idOf = it => parseInt(String(it.internalId).replace(/[^0-9a-f]/g, '').slice(0, 12), 16);
     const current = six ? workspace.currentDesktop.x11DesktopNumber : workspace.currentDesktop;";
 const VIEW: &str = "({
-    windows: all.filter(it => it.closeable && !it.popupWindow).map(it => ({
+    windows: all.filter(it => it.closeable && !it.popupWindow && !(it.utility && !it.moveable)).map(it => ({
         id: idOf(it), title: it.caption, is_focused: it.active,
         bounds: six ? it.clientGeometry : it.bufferGeometry.height < it.height ? it.bufferGeometry : it.frameGeometry,
         is_shown: !it.minimized && (six ? it.desktops[0].x11DesktopNumber : it.desktop) == current,

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use testkit::{Agent, App, Reply, Terminal, Toolkit, until};
 
 use super::consent::{Dialog, in_both_dialogs};
-use super::denied_app::{SECRET, start_vault};
+use super::denied_app::{SECRET, start_vault, with_vault};
 use super::{PROMPT, host_without_dialog};
 use crate::desk;
 use crate::shell::{run, wait_for_answer};
@@ -44,7 +44,7 @@ fn answered(
 
 in_both_dialogs!(the_person_answers_once_always_or_never);
 fn the_person_answers_once_always_or_never(dialog: Dialog) {
-    let mut stage = dialog.stage();
+    let mut stage = dialog.stage_on(with_vault(desk()));
     let vault = start_vault(&stage.desk, "Vault");
     stage.person.return_to_work();
     let (second, _) = dialog.ask_about(&stage, "second");

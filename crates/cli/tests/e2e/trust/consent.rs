@@ -37,7 +37,10 @@ pub(super) use in_both_dialogs;
 
 impl Dialog {
     pub fn stage(self) -> Stage {
-        let mut desk = desk();
+        self.stage_on(desk())
+    }
+
+    pub fn stage_on(self, mut desk: testkit::Desk) -> Stage {
         desk.set_variable(
             "XDG_CURRENT_DESKTOP",
             if self == Self::Kdialog { "KDE" } else { "XFCE" },

@@ -15,15 +15,20 @@ pub const SECRET: &str = "Zanzibar";
 const ORANGE: Colour = [0xff, 0x80, 0x00];
 const COMMAND: &str = "`desktop-tools agents allow first --app Vault`";
 
-/// Installs the fixture as the app Vault, and starts it under the name that it is to give itself.
-pub fn start_vault(desk: &Desk, calls_itself: &str) -> App {
-    let mut command = desk.python("vault.py");
-    let script = command.get_args().next().unwrap().display().to_string();
+/// Installs the fixture as the app Vault. A running host takes a moment to learn of a new app.
+pub fn with_vault(desk: Desk) -> Desk {
+    let script = desk.python("vault.py").get_args().next().unwrap().display().to_string();
     let folder = desk.folder().join("home/.local/share/applications");
     fs::create_dir_all(&folder).unwrap();
     let entry =
         format!("[Desktop Entry]\nType=Application\nName=Vault\nExec=/usr/bin/python3 {script}");
     fs::write(folder.join("vault.desktop"), entry).unwrap();
+    desk
+}
+
+/// Starts the app under the name that it is to give itself.
+pub fn start_vault(desk: &Desk, calls_itself: &str) -> App {
+    let mut command = desk.python("vault.py");
     App::start(desk, command.args(["--title", calls_itself]), "python3-pyqt5 and python3-gi")
 }
 
@@ -170,7 +175,7 @@ fn traced(desk: &Desk, folder: &str, work: impl FnOnce(&Agent)) -> (bool, usize)
 
 #[test]
 fn no_tool_tells_of_it_or_reaches_it() {
-    let desk = crate::desk();
+    let desk = with_vault(crate::desk());
     let (_host, agent, panel) =
         (desk.asking_host(), desk.approved_agent("first"), start_panel(&desk));
     let (other, vault) = (desk.app(Toolkit::Gtk3), start_vault(&desk, "Vault"));
@@ -251,6 +256,13 @@ fn no_tool_tells_of_it_or_reaches_it() {
     vault.assert_untouched();
     other.assert_untouched();
 
+    // The window manager takes the first chord, and turns to the denied app.
+    desk.session.activate(vault.window);
+    desk.session.activate(other.window);
+    let keys = json!({"keys": [{"key": "alt+tab"}, {"key": "a"}], "foreground": true});
+    assert!(!tells(&agent.act("key", &agent.inspect(&other), keys)));
+    vault.assert_untouched();
+
     desk.session.activate(other.window);
     let screen = agent.call("screen", json!({}));
     screen.picture().canvas();
@@ -265,7 +277,7 @@ fn no_tool_tells_of_it_or_reaches_it() {
 
 #[test]
 fn it_is_known_by_its_program_whatever_it_calls_itself() {
-    let desk = crate::desk();
+    let desk = with_vault(crate::desk());
     let (_host, agent) = (desk.asking_host(), desk.approved_agent("first"));
     let (other, vault) =
         (desk.app_with(Toolkit::Gtk3, &["--title", "Vault"]), start_vault(&desk, "Mousepad"));
