@@ -16,11 +16,13 @@ pub struct Settings {
     pub stop_key: String,
     /// Whether the screen shows where agents act.
     pub overlay: bool,
+    /// Whether `launch` and `open` start Wayland apps behind a relay.
+    pub relay: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { stop_key: USUAL_STOP_KEY.to_owned(), overlay: true }
+        Self { stop_key: USUAL_STOP_KEY.to_owned(), overlay: true, relay: true }
     }
 }
 
@@ -41,8 +43,9 @@ impl Settings {
             Ok((settings.stop_key.clone(), held))
         };
         hold(self).or_else(|error: Error| match self.stop_key == USUAL_STOP_KEY {
-            true => hold(&Self { stop_key: SECOND_STOP_KEY.to_owned(), ..Self::default() })
-                .map_err(|_| error),
+            true => {
+                hold(&Self { stop_key: SECOND_STOP_KEY.to_owned(), ..*self }).map_err(|_| error)
+            }
             false => Err(error),
         })
     }

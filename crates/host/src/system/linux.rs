@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 pub use linux::{
     app_entries, connect, desktop_identity, holder_main, on_path, package_of, remote, session,
-    setup as compositor_setup, watchdog_main,
+    setup as compositor_setup, start_relay, watchdog_main,
 };
 use platform::Notifier;
 use protocol::wire::Permissions;

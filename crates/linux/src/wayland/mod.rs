@@ -1,6 +1,7 @@
 //! Windows, pixels and input under a Wayland compositor. docs/internals/wayland.md explains the routes.
 
 mod activity;
+mod background;
 mod bus;
 mod capture;
 mod clipboard;
@@ -17,14 +18,18 @@ mod notifiers;
 mod outputs;
 mod overlay;
 mod person;
+mod pixels;
 mod portal;
 mod primitives;
+mod relayed;
 mod scene;
 mod screencopy;
 pub mod setup;
 mod socket;
+mod standard;
 mod sway;
 mod windows;
+mod x11_windows;
 
 use std::fmt::Display;
 use std::io::Read;
@@ -38,10 +43,13 @@ use platform::{Code, Error, Result, Watchdog};
 pub use self::clipboard::holder_main;
 use self::compositor::Compositor;
 use self::focus_hold::FocusHold;
+pub use self::gnome::EXTENSION as GNOME_EXTENSION;
 pub use self::input::watchdog_main;
 use self::new_windows::NewWindows;
+use self::relayed::Relays;
 pub use self::socket::Socket;
 use self::windows::{DialogCache, LastScene};
+use self::x11_windows::Xwayland;
 use crate::atspi::Atspi;
 use crate::helper::Helper;
 
@@ -54,6 +62,8 @@ pub struct Wayland {
     watchdog: Watchdog<input::UndoStep>,
     focus_hold: Arc<FocusHold>,
     new_windows: NewWindows,
+    relays: Relays,
+    xwayland: Xwayland,
     identity: String,
     /// A connection on which nothing is sent. It only tells when the compositor has gone.
     idle_connection: UnixStream,
@@ -70,14 +80,18 @@ impl Wayland {
         let (compositor, watchdog) = (compositor::identify(&socket)?, helper.watchdog());
         let (overlay, compositor) =
             (platform::Overlay::new(compositor.canvas()), Arc::from(compositor));
-        Ok(Arc::new(Self {
+        let (identity, idle_connection) =
+            (socket.identity()?, UnixStream::connect(&socket.path).map_err(lost)?);
+        Ok(Arc::new_cyclic(|wayland| Self {
+            relays: Relays::new(wayland.clone(), socket.path.clone(), &helper.program),
+            xwayland: Xwayland::default(),
             focus_hold: FocusHold::new(Arc::clone(&compositor), watchdog.entry()),
             new_windows: NewWindows::default(),
             compositor,
             watchdog,
             atspi: Arc::new(Atspi::new(last_scene.clone())),
-            identity: socket.identity()?,
-            idle_connection: UnixStream::connect(&socket.path).map_err(lost)?,
+            identity,
+            idle_connection,
             socket,
             helper,
             last_scene,
@@ -98,6 +112,8 @@ impl Wayland {
 
     fn close(&self) {
         self.watchdog.dismiss();
+        self.relays.close();
+        self.xwayland.close();
         let _ = self.idle_connection.shutdown(Shutdown::Both);
     }
 }

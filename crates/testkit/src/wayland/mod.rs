@@ -3,6 +3,7 @@
 mod devices;
 mod gnome;
 mod kwin;
+mod labwc;
 mod sway;
 
 use std::path::Path;
@@ -74,10 +75,12 @@ impl Wayland {
         home.variables.push(("XDG_SESSION_TYPE", "wayland".into()));
         lend_system_bus(home);
         let compositor: Box<dyn Compositor> = match name {
-            "sway" => Box::new(sway::Sway::start(home, size)),
+            "sway" => Box::new(sway::Sway::start(home, size, sway::Ipc::Usual)),
+            "bare-sway" => Box::new(sway::Sway::start(home, size, sway::Ipc::Hidden)),
+            "labwc" => Box::new(labwc::Labwc::start(home)),
             "gnome" => Box::new(gnome::Gnome::start(home, product, size)),
             "kwin" => Box::new(kwin::Kwin::start(home, product, size)),
-            _ => panic!("TEST_COMPOSITOR must be sway, gnome or kwin"),
+            _ => panic!("TEST_COMPOSITOR must be sway, gnome, kwin, labwc or bare-sway"),
         };
         home.variables
             .extend([("WAYLAND_DISPLAY", SOCKET.into()), ("QT_QPA_PLATFORM", "wayland".into())]);
@@ -175,6 +178,10 @@ impl Session for Wayland {
         self.change(window, Change::Activate, "the window is active", |it| it.is_focused);
     }
 
+    fn turn_to(&self, window: WindowId) {
+        self.0.lock().change(window, Change::Activate);
+    }
+
     fn minimize(&self, window: WindowId) {
         self.change(window, Change::Minimize, "the window is hidden", |it| !it.is_shown);
     }
@@ -197,9 +204,9 @@ impl Session for Wayland {
             .input(Input::Button(if button == Button::Left { 0x110 } else { 0x111 }, down));
     }
 
-    /// Under sway only what is uncovered has a picture, so there the person works beside the apps.
+    /// Under sway a covered window has a picture only through a relay, so without one the person works beside the apps.
     fn seat_person(&self, window: WindowId) {
-        if crate::is_on("sway") {
+        if crate::is_on("sway") && !crate::has_relays() {
             self.resize(window, 160, 800);
             let Bounds { x, y, .. } = self.bounds(window);
             self.move_by(window, 1120 - x, -y);
