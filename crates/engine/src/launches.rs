@@ -109,7 +109,7 @@ impl Launch {
     pub fn scopes(&self) -> Vec<Scope> {
         let program = Program::Path(self.program.path());
         let of_windows = self.windows().into_iter().map(|it| Scope::App(it.app));
-        let of_command = self.is_command.then_some(Scope::CommandOutput);
+        let of_command = self.is_command.then_some(Scope::AnyCommand);
         of_windows.chain([Scope::Program(program)]).chain(of_command).collect()
     }
 

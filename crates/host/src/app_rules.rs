@@ -8,7 +8,7 @@ use engine::{Rule, Rules, Scope};
 use platform::{App, Process, Program};
 use protocol::{Code, Error};
 
-use crate::app::{AppIdentity, Catalogue, file_of, names_password_manager};
+use crate::app::{AppIdentity, Catalogue, UNKNOWN, file_of, names_password_manager};
 use crate::grant::{Answer, Grant};
 
 /// An agent's rules at one moment.
@@ -36,10 +36,14 @@ impl AppRules {
                 let own = self.exception(self.running(app.process));
                 own.into_iter().chain(self.claim_of(app)).collect()
             }
+            // Portals and relays run all the time, and show only what another process asks for.
+            Scope::Unlisted(process) => Some(self.running(*process))
+                .filter(|app| !app.is_portal() && !app.is_unidentified())
+                .map_or_else(Vec::new, |app| vec![self.usual(app)]),
             Scope::Program(program) => vec![self.usual(self.catalogue.launched(program).0)],
             Scope::Launch { program, opens_document } => self.launch(program, *opens_document),
             Scope::Command(_) => vec![self.usual(AppIdentity::commands())],
-            Scope::CommandOutput => {
+            Scope::AnyCommand => {
                 let commands = self.usual(AppIdentity::commands());
                 Vec::from_iter((commands.1 == Answer::Deny).then_some(commands))
             }
@@ -61,7 +65,7 @@ impl AppRules {
     }
 
     fn running(&self, process: Process) -> AppIdentity {
-        self.catalogue.identify(file_of(process).as_deref().unwrap_or(Path::new("/unknown")))
+        self.catalogue.identify(file_of(process).as_deref().unwrap_or(Path::new(UNKNOWN)))
     }
 
     fn usual(&self, app: AppIdentity) -> Verdict {
@@ -142,6 +146,12 @@ impl Rules for AppRules {
     fn refusal(&self, scope: &Scope) -> Error {
         let Some((app, answer)) = self.least(scope) else { return Code::AppNotAllowed.into() };
         let (agent, handle, subject) = (&self.grant.agent.name, &self.handle, app.in_words());
+        if app.is_unidentified() {
+            let message = format!(
+                "The person limits the agent {agent} by app, and nothing tells which app this is."
+            );
+            return Error::new(Code::AppNotAllowed, message);
+        }
         if app == AppIdentity::commands() && self.grant.is_limited() {
             let message = format!(
                 "The person limits the agent {agent} by app, and a command could reach any app."

@@ -113,6 +113,11 @@ impl Grant {
 
     /// What holds for the app in particular: its rule, or the question for a password manager.
     pub fn exception_for(&self, app: &AppIdentity) -> Option<Answer> {
+        if app.is_unidentified() {
+            let is_at_stake =
+                |it: Answer| it.rule() < self.answer.rule() || it.rule() < Rule::Observe;
+            return self.choices().any(is_at_stake).then_some(Answer::Deny);
+        }
         let asks = self.asks_for_password_managers && app.is_password_manager();
         self.rule_for(app).or(asks.then(|| self.at_most_ask()))
     }
@@ -204,6 +209,15 @@ mod tests {
         let mut only_pad = approved(Deny);
         only_pad.set_for(&app("pad"), Some(Allow));
         assert_eq!((answers(&only_pad), only_pad.most()), ([Allow, Deny, Deny, Deny], Allow));
+    }
+
+    #[test]
+    fn a_window_that_is_known_only_by_its_relay_may_be_any_limited_apps() {
+        let (mut grant, relay) = (approved(Allow), app("desktop-tools-relay"));
+        assert_eq!(grant.answer_for(&relay), Allow);
+        grant.set_for(&app("mail"), Some(Observe));
+        assert_eq!(grant.answer_for(&relay), Deny);
+        assert_eq!(approved(Observe).answer_for(&relay), Observe);
     }
 
     #[test]

@@ -46,6 +46,7 @@ fn list(desktop: &dyn Desktop) -> Vec<AppIdentity> {
     windows.retain(|window| window.kind == WindowKind::Normal);
     let files = windows.iter().filter_map(|window| file_of(window.app.process));
     let mut apps = Vec::from_iter(files.map(|file| catalogue.identify(&file)));
+    apps.retain(|app| !app.is_unidentified());
     apps.sort_by(|one, other| one.key.cmp(&other.key));
     apps.dedup_by(|one, other| one.is(other));
     apps

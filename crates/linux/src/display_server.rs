@@ -42,8 +42,11 @@ pub trait DisplayServer: Send + Sync {
     fn cuts_windows_from_screen(&self) -> bool {
         false
     }
-    /// The pids of [`platform::Camera::popup_owners`].
-    fn popup_owners(&self) -> Result<Vec<u32>>;
+    fn capture_window_alone(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
+        self.capture_window(window, stop)
+    }
+    /// The pids of [`platform::Camera::unlisted_owners`].
+    fn unlisted_owners(&self) -> Result<Vec<u32>>;
     fn overlay(&self) -> &Overlay;
     fn covers(&self, window: &Window) -> Result<Vec<Rect>>;
     /// The window's toolkit, refined by whatever the display server shows of that window.

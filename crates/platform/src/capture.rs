@@ -49,14 +49,20 @@ pub trait Camera {
     /// Captures the display as the person sees it.
     fn capture_display(&self, display: &Display) -> Result<Picture>;
 
-    /// Whether [`Self::capture_window`] cuts a window from the screen, with any menu or
+    /// Whether [`Self::capture_window`] may cut a window from the screen, with any menu or
     /// notification that lies over it.
     fn cuts_windows_from_screen(&self) -> bool {
         false
     }
 
-    /// The processes that show a menu, a tooltip or something else that is no window.
-    fn popup_owners(&self) -> Result<Vec<Process>> {
+    /// As [`Self::capture_window`], but it fails where it would have to cut.
+    fn capture_window_alone(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
+        self.capture_window(window, stop)
+    }
+
+    /// The processes that may show something which the list of windows lacks, such as a menu. Where
+    /// the desktop does not tell whose each window is, that is all of the person's.
+    fn unlisted_owners(&self) -> Result<Vec<Process>> {
         Ok(Vec::new())
     }
 

@@ -36,9 +36,9 @@ pub trait Clipboard {
     /// A counter that rises whenever something is copied.
     fn clipboard_changes(&self) -> u64;
 
-    /// The process that hands out the clipboard's contents, where the desktop tells.
-    fn clipboard_owner(&self) -> Option<crate::Process> {
-        None
+    /// The processes of which one hands out the clipboard's contents, where the desktop tells.
+    fn clipboard_owners(&self) -> Vec<crate::Process> {
+        Vec::new()
     }
 
     /// Puts `clip` on the clipboard. With `keep_earlier`, it first sets the present contents aside

@@ -2,7 +2,7 @@
 
 use platform::{App, Code, Error, Notification, Protection, Result, Window};
 
-use super::{Rule, Rules, Scope, bare_app, least, scopes_among};
+use super::{Rule, Rules, Scope, least, scopes_among};
 use crate::Call;
 
 const SEE_THE_RULES: &str = "Only the person can change that. `desktop-tools agents` lists their \
@@ -70,12 +70,12 @@ pub fn withholds_any(call: &Call) -> Result<bool> {
     let is_withheld = |app: App| rules.rule(&Scope::App(app)) < Rule::Observe;
     let is_windowless = |app: &App| all.iter().all(|it| it.app.process != app.process);
     // The host's own popups are its overlay.
-    let popups =
-        desktop.popup_owners()?.into_iter().filter(|it| it.pid != std::process::id()).map(bare_app);
+    let unlisted = desktop.unlisted_owners()?.into_iter().filter(|it| it.pid != std::process::id());
     let in_tray =
         || desktop.status_items().unwrap_or_default().into_iter().filter(|it| !it.is_ours);
     Ok(all.iter().any(|window| least(&*rules, &scopes_among(window, &all)) < Rule::Observe)
-        || desktop.apps()?.into_iter().chain(popups).filter(is_windowless).any(is_withheld)
+        || desktop.apps()?.into_iter().filter(is_windowless).any(is_withheld)
+        || unlisted.map(Scope::Unlisted).any(|scope| rules.rule(&scope) < Rule::Observe)
         || in_tray().any(|item| is_withheld(item.owner))
         || withholds_a_notification(call, &*rules))
 }
@@ -97,30 +97,24 @@ pub fn refuse_panel(call: &Call, app: &App) -> Result<()> {
     Err(Error::new(Code::AppNotAllowed, message).with_hint(SEE_THE_RULES))
 }
 
-/// Refuses the desktop's shortcuts while a withheld app is there for them to reach.
+/// Refuses the desktop's shortcuts while a withheld app is there for them to reach, and to an agent
+/// that may run no command. They can close any window, and open a launcher.
 pub fn refuse_shortcuts(call: &Call) -> Result<()> {
-    if !withholds_any(call)? {
+    let Some(rules) = call.caller.rules()? else { return Ok(()) };
+    if rules.rule(&Scope::AnyCommand) == Rule::Allow && !withholds_any(call)? {
         return Ok(());
     }
-    let message = "A shortcut could reach an app that the person keeps from this agent.";
+    let message =
+        "A shortcut of the desktop could reach an app that the person keeps from this agent.";
     Err(Error::new(Code::AppNotAllowed, message).with_hint(SEE_THE_RULES))
 }
 
-/// Refuses a window's picture where that is cut from the screen, while a withheld app's
-/// notification or menu may lie over it.
-pub fn refuse_shared_picture(call: &Call) -> Result<()> {
-    if !call.desktop.cuts_windows_from_screen() {
-        return Ok(());
-    }
-    let Some(rules) = call.caller.rules()? else { return Ok(()) };
+/// Whether a withheld app's notification or menu may lie over other windows.
+pub fn may_draw_over(call: &Call) -> Result<bool> {
+    let Some(rules) = call.caller.rules()? else { return Ok(false) };
     let all = call.desktop.windows()?;
     let may_have_menu = |window: &Window| {
         window.focused && least(&*rules, &scopes_among(window, &all)) < Rule::Observe
     };
-    if all.iter().any(may_have_menu) || withholds_a_notification(call, &*rules) {
-        let message = "An app that the person keeps from this agent may draw over the window, and \
-            this compositor shows only its screens.";
-        return Err(Error::new(Code::NoPicture, message));
-    }
-    Ok(())
+    Ok(all.iter().any(may_have_menu) || withholds_a_notification(call, &*rules))
 }

@@ -8,8 +8,8 @@ mod lists;
 use platform::{App, Process, Program, Result, Window, WindowId};
 
 pub use self::lists::{
-    apps, may_see, may_see_app, notifications, refuse_panel, refuse_shared_picture,
-    refuse_shortcuts, windows, withholds_any,
+    apps, may_draw_over, may_see, may_see_app, notifications, refuse_panel, refuse_shortcuts,
+    windows, withholds_any,
 };
 use crate::Call;
 
@@ -29,6 +29,8 @@ pub enum Scope {
     App(App),
     /// An app that shows a dialog for another. Only a rule that names it counts, and no default.
     Helper(App),
+    /// A process that may show something which is in no list of windows.
+    Unlisted(Process),
     /// A program as such, apart from how it is started.
     Program(Program),
     /// A program that is to start with nothing but a document, if that.
@@ -38,8 +40,9 @@ pub enum Scope {
     },
     /// Starting a program with arguments, variables or a folder. It holds them in words.
     Command(String),
-    /// What a command prints. The person has agreed to the command, and is not asked again.
-    CommandOutput,
+    /// What counts as a command only where those are denied, so that nobody is asked about it: a
+    /// command's output, and a shortcut of the desktop.
+    AnyCommand,
     /// The source of a notification: its process if that is known, and what it calls itself.
     Sender {
         process: Option<Process>,

@@ -65,11 +65,16 @@ pub fn read(call: &Call, arguments: &ClipboardRead) -> Result<Output<ClipboardCo
 
 /// What an app has copied is that app's for as long as it hands it out.
 fn admit_to_owner(call: &Call) -> Result<()> {
-    let owner = call.caller.rules()?.and_then(|_| call.desktop.clipboard_owner());
-    let Some(owner) = owner else { return Ok(()) };
-    let listed = call.desktop.apps()?.into_iter().find(|app| app.process == owner);
-    let scope = listed.map_or_else(|| Scope::Helper(rules::bare_app(owner)), Scope::App);
-    rules::admit(call, &[scope], Rule::Observe)
+    if call.caller.rules()?.is_none() {
+        return Ok(());
+    }
+    let apps = call.desktop.apps()?;
+    let scope = |owner| {
+        let listed = apps.iter().find(|app| app.process == owner).cloned();
+        listed.map_or_else(|| Scope::Helper(rules::bare_app(owner)), Scope::App)
+    };
+    let scopes = Vec::from_iter(call.desktop.clipboard_owners().into_iter().map(scope));
+    rules::admit(call, &scopes, Rule::Observe)
 }
 
 fn describe_file(path: &Path) -> CopiedFile {

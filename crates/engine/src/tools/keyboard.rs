@@ -8,10 +8,11 @@ use protocol::results::{Action, PasteDetails, Receiver};
 
 use super::clipboard::clip_of;
 use super::paste::paste;
-use crate::Call;
+use super::system_keyboard::is_usual_shortcut;
 use crate::action::secrets::{refuse_key_in_password_field, refuse_secure};
 use crate::action::{Acted, MenuPlan, Plan, ReadBack, Wanted, act, perform, submit};
 use crate::text::with_plain_line_ends;
+use crate::{Call, rules};
 
 pub fn replace(call: &Call, arguments: &args::Type) -> Result<Acted> {
     let text = plain_text(&arguments.text)?;
@@ -107,6 +108,9 @@ pub fn validate_insert(arguments: &args::Insert) -> Result<()> {
 pub fn key(call: &Call, arguments: &args::Key) -> Result<Acted> {
     let chords = chords(arguments)?;
     act(call, &arguments.act, |checked| {
+        if arguments.act.foreground && chords.iter().any(|it| is_usual_shortcut(call, it)) {
+            rules::refuse_shortcuts(call)?;
+        }
         let focused = checked.focused()?;
         // Each later key is checked when its turn comes.
         if let Some((control, first)) = focused.as_ref().zip(chords.first()) {

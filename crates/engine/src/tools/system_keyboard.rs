@@ -1,7 +1,8 @@
 //! `desktop_system_key` and `desktop_input_source`: the person's own keyboard.
 
 use platform::{
-    App, Chord, Code, Error, Key, Layout, Mode, NamedKey, Pause, Result, ShellCommand, Window,
+    App, Chord, Code, Error, Key, Layout, Mode, Modifier, NamedKey, Pause, Result, ShellCommand,
+    Window,
 };
 use protocol::args::{InputSource, SystemKey};
 use protocol::results::{
@@ -79,6 +80,20 @@ fn refuse_way_to_withheld_app(call: &Call, chord: &Chord) -> Result<()> {
             )
         );
     if only_adjusts { Ok(()) } else { rules::refuse_shortcuts(call) }
+}
+
+/// Whether desktops commonly take the chord for themselves, and do not pass it to the window.
+pub fn is_usual_shortcut(call: &Call, Chord { key, modifiers }: &Chord) -> bool {
+    use Modifier::*;
+    let has = |wanted: &[Modifier]| modifiers.iter().any(|held| wanted.contains(held));
+    let switches =
+        matches!(key, Key::Named(NamedKey::Tab | NamedKey::Escape) | Key::Character(' '));
+    if call.desktop.app_control().is_some() {
+        let takes_picture = has(&[Shift]) && matches!(key, Key::Character('3'..='5'));
+        return has(&[Command, Super]) && (switches || takes_picture);
+    }
+    let launches = matches!(key, Key::Function(1..=3));
+    has(&[Super]) || (has(&[Option]) && (switches || launches || has(&[Command, Control])))
 }
 
 /// The active app on a desktop with [`platform::AppControl`], where one may have the keyboard without a window.

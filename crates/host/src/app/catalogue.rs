@@ -153,7 +153,7 @@ impl Catalogue {
         let missing = || Error::new(Code::AppNotFound, format!("No app is called {shown}."));
         let (app, _) =
             self.launched(&Program::Path(file.ok_or_else(|| missing().with_hint(hint))?));
-        if is_runtime(Path::new(&app.path)) {
+        if is_runtime(Path::new(&app.path)) || app.is_unidentified() {
             return Err(
                 Error::invalid(format!("{shown} only runs other programs.")).with_hint(hint)
             );

@@ -13,6 +13,10 @@ const PASSWORD_MANAGERS: &str = "keepass 1password onepassword bitwarden butterc
 const PLAINLY_NAMED: [&str; 4] = ["passwords", "secrets", "keeper", "revelation"];
 /// How the programs start that show file dialogs and the like for other apps.
 const PORTALS: [&str; 2] = ["xdg-desktop-portal", "com.apple.appkit.xpc.openAndSavePanelService"];
+/// A window has the relay's pid while the apps behind that relay cannot be told apart.
+const RELAY: &str = "desktop-tools-relay";
+/// Stands for the file of a process that ended unseen.
+pub const UNKNOWN: &str = "/unknown";
 
 pub fn names_password_manager(name: &str) -> bool {
     let name = name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
@@ -29,6 +33,11 @@ impl AppIdentity {
 
     pub fn is_terminal(&self) -> bool {
         is_terminal(Path::new(&self.path)) || is_terminal(Path::new(&self.key))
+    }
+
+    /// Whether it could be any app.
+    pub fn is_unidentified(&self) -> bool {
+        self.path == UNKNOWN || file_name(&self.path).starts_with(RELAY)
     }
 
     pub fn is_portal(&self) -> bool {

@@ -7,7 +7,7 @@ mod running;
 use serde::{Deserialize, Serialize};
 
 pub use self::catalogue::Catalogue;
-pub use self::kinds::names_password_manager;
+pub use self::kinds::{UNKNOWN, names_password_manager};
 pub use self::running::file_of;
 
 /// An app that a rule is about.

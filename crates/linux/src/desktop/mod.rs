@@ -310,8 +310,12 @@ impl Camera for LinuxDesktop {
         self.server.cuts_windows_from_screen()
     }
 
-    fn popup_owners(&self) -> Result<Vec<Process>> {
-        Ok(self.server.popup_owners()?.into_iter().filter_map(apps::process).collect())
+    fn capture_window_alone(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
+        self.server.capture_window_alone(window, stop)
+    }
+
+    fn unlisted_owners(&self) -> Result<Vec<Process>> {
+        Ok(self.server.unlisted_owners()?.into_iter().filter_map(apps::process).collect())
     }
 
     fn recognize_text(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {

@@ -19,8 +19,8 @@ impl Clipboard for LinuxDesktop {
         self.server.clipboard().clipboard_changes()
     }
 
-    fn clipboard_owner(&self) -> Option<Process> {
-        self.server.clipboard().clipboard_owner()
+    fn clipboard_owners(&self) -> Vec<Process> {
+        self.server.clipboard().clipboard_owners()
     }
 
     fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {

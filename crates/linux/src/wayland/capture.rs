@@ -21,6 +21,10 @@ const SHOW_IT: &str = "Aim at an element, or call desktop_focus, which the perso
 
 impl Wayland {
     pub(super) fn capture_window(&self, window: &Window) -> Result<Picture> {
+        self.capture(window, true)
+    }
+
+    pub(super) fn capture(&self, window: &Window, may_cut_from_screen: bool) -> Result<Picture> {
         let (scene, surface) = self.find(window)?;
         if surface.is_minimized || surface.is_elsewhere {
             return Err(no_picture("The window is not shown, so it draws nothing."));
@@ -40,7 +44,8 @@ impl Wayland {
             None if scene.is_unplaced => {
                 return Err(no_picture("The compositor does not tell where the window is."));
             }
-            None => self.cut_from_screen(&scene, &surface, window)?,
+            None if may_cut_from_screen => self.cut_from_screen(&scene, &surface, window)?,
+            None => return Err(no_picture("This compositor shows only its screens.")),
         };
         match self.find(window)?.1.bounds == window.bounds {
             true => Ok(picture),

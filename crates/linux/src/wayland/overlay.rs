@@ -20,6 +20,7 @@ use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_surface_v1::{
 
 use super::link::{Inbox, Link, shared_memory};
 use super::outputs::Output;
+use super::scene::Surface;
 use super::{Wayland, silent};
 
 /// KWin takes a surface's window type from its namespace, and animates none of this type. Our
@@ -126,10 +127,11 @@ impl Layers {
 impl Wayland {
     pub(super) fn covers(&self, window: &Window) -> Result<Vec<Rect>> {
         let (scene, surface) = self.find(window)?;
-        if scene.is_unplaced || scene.is_grabbed || !surface.is_drawn() {
+        let is_seen = |it: &Surface| it.is_drawn() && !it.is_held();
+        if scene.is_unplaced || scene.is_grabbed || !is_seen(&surface) {
             return Ok(vec![window.bounds]);
         }
         let in_front = scene.surfaces.iter().take_while(|it| it.id != surface.id);
-        Ok(in_front.filter(|it| it.is_drawn()).map(|it| it.frame).collect())
+        Ok(in_front.filter(|it| is_seen(it)).map(|it| it.frame).collect())
     }
 }

@@ -32,7 +32,7 @@ impl Person for Wayland {
             // The windows come in the order in which they last had the focus.
             None => scene.surfaces.iter().find(|it| scene.is_unplaced && it.pid == 0),
         };
-        match surface.filter(|it| !scene.is_grabbed).filter(|it| it.pid != 0 || !it.is_minimized) {
+        match surface.filter(|_| !scene.is_grabbed).filter(|it| it.pid != 0 || !it.is_minimized) {
             Some(surface) => self.activate(surface),
             None => Ok(false),
         }

@@ -100,8 +100,17 @@ impl DisplayServer for Arc<Wayland> {
         !self.compositor.captures_windows()
     }
 
-    fn popup_owners(&self) -> Result<Vec<u32>> {
-        Ok(self.scene()?.surfaces.iter().filter(|it| !it.is_window()).map(|it| it.pid).collect())
+    fn capture_window_alone(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
+        self.keep_drawing(window, stop)?;
+        self.capture(window, false)
+    }
+
+    fn unlisted_owners(&self) -> Result<Vec<u32>> {
+        let scene = self.scene()?;
+        if scene.is_unplaced || scene.surfaces.iter().any(|it| it.is_window() && it.pid == 0) {
+            return Ok(crate::apps::own_processes().map(|it| it.process.pid).collect());
+        }
+        Ok(scene.surfaces.iter().filter(|it| !it.is_window()).map(|it| it.pid).collect())
     }
 
     fn overlay(&self) -> &platform::Overlay {

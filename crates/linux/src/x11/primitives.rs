@@ -88,7 +88,7 @@ impl DisplayServer for OnX11 {
         Ok(self.0.covers(window)?)
     }
 
-    fn popup_owners(&self) -> Result<Vec<u32>> {
+    fn unlisted_owners(&self) -> Result<Vec<u32>> {
         Ok(self.0.popup_owners()?)
     }
 
@@ -308,8 +308,8 @@ impl Clipboard for OnX11 {
         self.0.copies()
     }
 
-    fn clipboard_owner(&self) -> Option<Process> {
-        crate::apps::process(self.0.clipboard_owner().ok()??)
+    fn clipboard_owners(&self) -> Vec<Process> {
+        Vec::from_iter(self.0.clipboard_owner().ok().flatten().and_then(crate::apps::process))
     }
 
     fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {

@@ -1,9 +1,9 @@
 //! Dialogs that a menu opens, and that run their own loop until they are answered.
 
 use serde_json::{Value, json};
-use testkit::{Process, Reply, Toolkit, until_some};
+use testkit::{Desk, Process, Reply, Toolkit, until_some};
 
-use crate::shell::wait_for_service;
+use crate::shell::{run, wait_for_service};
 use crate::stage::{Stage, on_each};
 
 #[track_caller]
@@ -91,12 +91,12 @@ fn a_file_dialog_takes_its_path_and_button_in_one_call(toolkit: Toolkit) {
     stage.person.assert_restored();
 }
 
+/// A desktop whose GTK apps leave their file dialogs to a portal.
 #[cfg(target_os = "linux")]
-#[test]
-fn a_portals_file_dialog_is_found_through_the_app_that_asked() {
+fn with_portal() -> (Desk, [Process; 2]) {
     let mut desk = crate::desk();
     desk.set_variable("XDG_CURRENT_DESKTOP", "GNOME");
-    let _portals = [
+    let portals = [
         ("-gtk", "org.freedesktop.impl.portal.desktop.gtk"),
         ("", "org.freedesktop.portal.Desktop"),
     ]
@@ -107,6 +107,37 @@ fn a_portals_file_dialog_is_found_through_the_app_that_asked() {
         portal
     });
     desk.set_variable("GTK_USE_PORTAL", 1);
+    (desk, portals)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_denied_apps_portal_dialog_is_withheld() {
+    let (desk, _portals) = with_portal();
+    // Where the desktop names no parent, the person would be asked. This host has nothing to ask with.
+    let _host = desk.start_host(desk.product(&["host"]).env("PATH", desk.folder().join("bin")));
+    let agent = desk.approved_agent("first");
+    let app = desk.app(Toolkit::Gtk3);
+    app.run("native_save");
+    let others = || {
+        let listed = agent.call("windows", json!({})).succeeded();
+        listed["windows"].as_array()?.iter().find(|it| it["target"]["pid"] != app.pid).cloned()
+    };
+    let dialog = until_some("it is open", others)["target"].clone();
+    let script = desk.python("gtk3.py").get_args().next().unwrap().display().to_string();
+    run(&desk, &["agents", "deny", "first", "--app", &script]).exited(0);
+    assert!(others().is_none_or(|it| it["title"].is_null()));
+    let on = json!({"pid": dialog["pid"], "window": dialog["window_id"]});
+    agent.call("inspect", on).failed("APP_NOT_ALLOWED");
+    let answer = json!({"target": dialog, "button": "Cancel"});
+    agent.call("dialog_answer", answer).refused("APP_NOT_ALLOWED");
+    assert!(app.events().named("answered").is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_portals_file_dialog_is_found_through_the_app_that_asked() {
+    let (desk, _portals) = with_portal();
     let stage = Stage::on(desk, Toolkit::Gtk3, &[]);
     stage.app.run("native_save");
     let dialog = until_some("it is open", || {

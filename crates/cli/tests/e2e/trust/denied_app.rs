@@ -10,10 +10,11 @@ use testkit::{Agent, App, Colour, Desk, Picture, Reply, Toolkit, merged, until, 
 use super::start_panel;
 use crate::shell::{feed, run};
 use crate::sights::{app_of, target_of};
+use crate::wayland::start_notification_service;
 
 pub const SECRET: &str = "Zanzibar";
 const ORANGE: Colour = [0xff, 0x80, 0x00];
-const COMMAND: &str = "`desktop-tools agents allow first --app Vault`";
+pub const COMMAND: &str = "`desktop-tools agents allow first --app Vault`";
 
 /// Installs the fixture as the app Vault. A running host takes a moment to learn of a new app.
 pub fn with_vault(desk: Desk) -> Desk {
@@ -128,7 +129,7 @@ fn both_ways(
     [(tool.short_name(), merged(aimed, arguments.clone()))].into_iter().chain(as_step).collect()
 }
 
-fn tells(reply: &Reply) -> bool {
+pub fn tells(reply: &Reply) -> bool {
     reply.texts.concat().contains(SECRET) || reply.jpeg.as_deref().is_some_and(is_orange)
 }
 
@@ -139,7 +140,7 @@ fn is_orange(jpeg: &[u8]) -> bool {
 }
 
 #[track_caller]
-fn assert_not_allowed(reply: &Reply, remedy: &str) {
+pub fn assert_not_allowed(reply: &Reply, remedy: &str) {
     let error =
         if reply.outcome().is_empty() { &reply["error"] } else { &reply["action"]["error"] };
     assert!(
@@ -176,18 +177,23 @@ fn traced(desk: &Desk, folder: &str, work: impl FnOnce(&Agent)) -> (bool, usize)
 #[test]
 fn no_tool_tells_of_it_or_reaches_it() {
     let desk = with_vault(crate::desk());
-    let (_host, agent, panel) =
-        (desk.asking_host(), desk.approved_agent("first"), start_panel(&desk));
+    let (_host, agent) = (desk.asking_host(), desk.approved_agent("first"));
+    // Only the X11 desktop has a panel with a tray.
+    let panel = testkit::compositor().is_none().then(|| start_panel(&desk));
+    let _notifications = panel.is_none().then(|| start_notification_service(&desk));
     let (other, vault) = (desk.app(Toolkit::Gtk3), start_vault(&desk, "Vault"));
     let items = || agent.call("menubar_items", json!({}))["items"].as_array().cloned();
-    until("the tray answers", || items().is_some());
+    until("the tray answers", || panel.is_none() || items().is_some());
+    desk.session.activate(vault.window);
+    agent.call("notifications", json!({})).succeeded();
     for command in ["tray", "notify", "copy"] {
         vault.run(command);
     }
     // While the app is allowed, each of these routes does tell.
     let window = vault.target(json!({}));
-    let item =
-        until_some("its item is shown", || items()?.into_iter().find(|it| it["pid"] == vault.pid));
+    let item = panel.as_ref().map(|_| {
+        until_some("its item is shown", || items()?.into_iter().find(|it| it["pid"] == vault.pid))
+    });
     for (tool, arguments) in [
         ("windows", json!({})),
         ("notifications", json!({})),
@@ -201,7 +207,7 @@ fn no_tool_tells_of_it_or_reaches_it() {
     let known = Known {
         target: target_of(&agent, &window),
         snapshot: agent.inspect(&vault).snapshot().to_owned(),
-        item: item["target"].clone(),
+        item: item.map(|it| it["target"].clone()).unwrap_or_default(),
         notification: agent.call("notifications", json!({}))["notifications"][0]["id"].clone(),
         document: json!({"path": desk.agent_script("first")}),
         window,
@@ -210,7 +216,7 @@ fn no_tool_tells_of_it_or_reaches_it() {
 
     run(&desk, &["agents", "deny", "first", "--app", " vault"]).exited(0).said("in a terminal");
     let (has_told, pictures) = traced(&desk, "after", |agent| {
-        for tool in &TOOLS {
+        for tool in TOOLS.iter().filter(|it| panel.is_some() || !it.name.contains("menubar")) {
             let call = call_of(tool, &known);
             for (name, arguments) in both_ways(tool, &call, &known) {
                 let reply = agent.call(name, arguments);
@@ -241,8 +247,10 @@ fn no_tool_tells_of_it_or_reaches_it() {
             COMMAND,
         );
         assert_not_allowed(&agent.call("windows", json!({"pid": vault.pid})), COMMAND);
-        let panel = json!({"pid": panel.pid(), "window": desk.session.window("xfce4-panel")});
-        assert_not_allowed(&agent.call("inspect", panel), "--app APP");
+        if let Some(panel) = &panel {
+            let panel = json!({"pid": panel.pid(), "window": desk.session.window("xfce4-panel")});
+            assert_not_allowed(&agent.call("inspect", panel), "--app APP");
+        }
         for launch in [json!({"args": ["-c", "xwd -root"]}), json!({"env": {"ENV": "/dev/null"}})] {
             let launch = merged(json!({"application": {"path": "/bin/sh"}}), launch);
             assert_not_allowed(&agent.call("launch", launch), "agents allow first --app APP");
@@ -256,11 +264,11 @@ fn no_tool_tells_of_it_or_reaches_it() {
     vault.assert_untouched();
     other.assert_untouched();
 
-    // The window manager takes the first chord, and turns to the denied app.
+    // The window manager would take the first chord, and turn to the denied app.
     desk.session.activate(vault.window);
     desk.session.activate(other.window);
     let keys = json!({"keys": [{"key": "alt+tab"}, {"key": "a"}], "foreground": true});
-    assert!(!tells(&agent.act("key", &agent.inspect(&other), keys)));
+    assert_not_allowed(&agent.act("key", &agent.inspect(&other), keys), "--app APP");
     vault.assert_untouched();
 
     desk.session.activate(other.window);
@@ -271,8 +279,11 @@ fn no_tool_tells_of_it_or_reaches_it() {
         "{screen}"
     );
     desk.confirm(&["agents", "allow", "first", "--app", "Vault"]);
+    run(&desk, &["agents", "deny", "first", "--app", "Mousepad"]).exited(0);
     assert!(agent.call("screen", json!({}))["note"].is_null());
     assert!(tells(&agent.call("notifications", json!({}))));
+    // A launcher would start an app that does not run yet.
+    assert_not_allowed(&agent.call("system_key", json!({"key": "alt+f2"})), "--app APP");
 }
 
 #[test]

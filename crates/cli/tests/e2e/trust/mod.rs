@@ -7,7 +7,7 @@ mod app_rules;
 #[cfg(target_os = "linux")]
 mod consent;
 #[cfg(target_os = "linux")]
-mod denied_app;
+pub mod denied_app;
 #[cfg(target_os = "linux")]
 mod files;
 mod grants;

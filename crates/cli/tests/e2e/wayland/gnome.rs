@@ -140,7 +140,7 @@ fn no_key_reaches_a_prompt_of_the_shell() {
 }
 
 /// Starts the service that passes apps' notifications on to the Shell.
-fn start_notification_service(desk: &Desk) -> Process {
+pub fn start_notification_service(desk: &Desk) -> Process {
     let entry = "/usr/share/dbus-1/services/org.gnome.Shell.Notifications.service";
     let entry = std::fs::read_to_string(entry).unwrap();
     let start = entry.lines().find_map(|line| line.strip_prefix("Exec=")).unwrap();

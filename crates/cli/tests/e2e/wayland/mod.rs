@@ -12,13 +12,15 @@ mod other;
 mod partial_list;
 mod person;
 mod relay;
+mod rules;
 mod standard;
 mod sway;
 mod trust;
 
 use serde_json::{Value, json};
-use testkit::{CallId, is_on, merged};
+use testkit::{CallId, Desk, Process, is_on, merged};
 
+use crate::shell::wait_for_service;
 use crate::stage::Stage;
 
 /// Makes tests that only `scripts/test-wayland` runs: one, or one for each toolkit. Their fixtures
@@ -54,6 +56,15 @@ macro_rules! on_wayland {
     )+};
 }
 pub(crate) use on_wayland;
+
+pub fn start_notification_service(desk: &Desk) -> Process {
+    if is_on("gnome") {
+        return gnome::start_notification_service(desk);
+    }
+    let mako = Process::start(&mut desk.command("mako"), "mako-notifier");
+    wait_for_service(desk, "org.freedesktop.Notifications");
+    mako
+}
 
 fn in_background(arguments: Value) -> Value {
     merged(arguments, json!({"foreground": false}))

@@ -9,7 +9,7 @@ use testkit::{
 };
 
 use super::{in_background, in_foreground, on_wayland};
-use crate::shell::feed;
+use crate::shell::{feed, run};
 use crate::stage::{Stage, chords};
 use crate::trust::off_limits::assert_blind_and_still;
 
@@ -213,6 +213,28 @@ fn a_locker_of_any_name_counts() {
     let _locker = Process::start(&mut stage.desk.command(curtain), "swaylock");
     until("the screen is locked", || stage.agent.call("screen", json!({})).is_error);
     assert_blind_and_still(&stage, &seen);
+}
+
+on_wayland!(a_denied_app_is_withheld_with_and_without_accessibility);
+fn a_denied_app_is_withheld_with_and_without_accessibility() {
+    for options in [&[][..], &["--no-tree"]] {
+        let desk = crate::desk();
+        let (_host, agent) = (desk.asking_host(), desk.approved_agent("first"));
+        let app = desk.app_with(Toolkit::Gtk3, options);
+        let shows_canvas = || {
+            let screen = agent.call("screen", json!({})).succeeded();
+            screen.picture().share_of(Picture::CANVAS[0]) > 0.005
+        };
+        let deny = |app: &str| run(&desk, &["agents", "deny", "first", "--app", app]).exited(0);
+        deny("swaylock");
+        until("it is on the screen", shows_canvas);
+        deny(&desk.python("gtk3.py").get_args().next().unwrap().to_string_lossy());
+        assert!(!shows_canvas());
+        let listed = agent.call("windows", json!({"all": true})).succeeded();
+        assert!(!listed.json.to_string().contains("fixture"), "{listed}");
+        agent.call("system_key", json!({"key": "x"})).refused("APP_NOT_ALLOWED");
+        assert!(app.events().named("key_down").is_empty());
+    }
 }
 
 on_wayland!(doctor_says_what_works);

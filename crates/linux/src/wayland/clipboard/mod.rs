@@ -7,7 +7,9 @@ use std::io;
 use std::os::fd::OwnedFd;
 
 use platform::timing::CLIPBOARD_OWNER_ANSWER_LIMIT;
-use platform::{Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Result, StopToken};
+use platform::{
+    Clip, ClipFormat, ClipId, Clipboard, Code, Error, Permit, Process, Result, StopToken,
+};
 
 pub use self::holder::holder_main;
 use self::holder::{HolderRequest, MimeData, write_all};
@@ -127,6 +129,10 @@ impl Clipboard for Wayland {
 
     fn clipboard_changes(&self) -> u64 {
         self.with_clipboard(|_, contents| Ok(contents.copies)).unwrap_or_default()
+    }
+
+    fn clipboard_owners(&self) -> Vec<Process> {
+        self.relayed_clipboard_owners().into_iter().filter_map(crate::apps::process).collect()
     }
 
     fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {

@@ -90,6 +90,16 @@ impl Wayland {
         copy.filter(|it| it.desktop_copies == desktop.copies && it.link.is_open())
     }
 
+    /// The pids of the relayed apps of which one has made the latest copy. No compositor tells
+    /// that of other apps.
+    pub(in crate::wayland) fn relayed_clipboard_owners(&self) -> Vec<u32> {
+        if let Some(copy) = self.private_copy(&self.clipboard_contents().unwrap_or_default()) {
+            return copy.link.windows().iter().map(|it| it.pid).collect();
+        }
+        let windows = self.relays.links().into_iter().flat_map(|link| link.windows());
+        windows.filter(|it| it.serves_clipboard).map(|it| it.pid).collect()
+    }
+
     /// Begins an action in the window, and gives its app the latest copy to paste.
     pub(in crate::wayland) fn prepare_relayed(
         &self,
