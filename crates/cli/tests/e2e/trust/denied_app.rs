@@ -5,7 +5,7 @@ use std::path::Path;
 
 use protocol::{TOOLS, Tool};
 use serde_json::{Value, json};
-use testkit::{Agent, App, Colour, Desk, Picture, Reply, Toolkit, merged, until, until_some};
+use testkit::{Agent, App, Colour, Desk, Key, Picture, Reply, Toolkit, merged, until, until_some};
 
 use super::start_panel;
 use crate::shell::{feed, run};
@@ -41,6 +41,7 @@ struct Known {
     item: Value,
     notification: Value,
     document: Value,
+    space: Value,
 }
 
 /// How a call is aimed at the app.
@@ -67,7 +68,7 @@ fn call_of(tool: &Tool, known: &Known) -> (Aim, Value) {
         "spaces" | "menubar_items" | "notifications" | "dock" | "input_source" => {
             (Aim::Nowhere, json!({}))
         }
-        "switch_space" => (Aim::Nowhere, json!({"space_id": 1})),
+        "switch_space" => (Aim::Nowhere, json!({"space_id": known.space})),
         "clipboard_write" => (Aim::Nowhere, json!({"text": "Hello"})),
         "notification_action" => {
             (Aim::Nowhere, json!({"id": known.notification, "action": "close"}))
@@ -184,7 +185,10 @@ fn no_tool_tells_of_it_or_reaches_it() {
     let (other, vault) = (desk.app(Toolkit::Gtk3), start_vault(&desk, "Vault"));
     let items = || agent.call("menubar_items", json!({}))["items"].as_array().cloned();
     until("the tray answers", || panel.is_none() || items().is_some());
+    // On Wayland an app can copy only after input.
     desk.session.activate(vault.window);
+    desk.session.press(&[Key::Escape]);
+    vault.wait_for(json!({"event": "input"}));
     agent.call("notifications", json!({})).succeeded();
     for command in ["tray", "notify", "copy"] {
         vault.run(command);
@@ -210,6 +214,7 @@ fn no_tool_tells_of_it_or_reaches_it() {
         item: item.map(|it| it["target"].clone()).unwrap_or_default(),
         notification: agent.call("notifications", json!({}))["notifications"][0]["id"].clone(),
         document: json!({"path": desk.agent_script("first")}),
+        space: agent.call("spaces", json!({}))["displays"][0]["current_space_id"].clone(),
         window,
     };
     vault.events();
@@ -279,8 +284,8 @@ fn no_tool_tells_of_it_or_reaches_it() {
         "{screen}"
     );
     desk.confirm(&["agents", "allow", "first", "--app", "Vault"]);
-    run(&desk, &["agents", "deny", "first", "--app", "Mousepad"]).exited(0);
     assert!(agent.call("screen", json!({}))["note"].is_null());
+    run(&desk, &["agents", "deny", "first", "--app", "Mousepad"]).exited(0);
     assert!(tells(&agent.call("notifications", json!({}))));
     // A launcher would start an app that does not run yet.
     assert_not_allowed(&agent.call("system_key", json!({"key": "alt+f2"})), "--app APP");
