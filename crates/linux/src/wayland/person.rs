@@ -10,7 +10,8 @@ use crate::apps;
 
 impl Person for Wayland {
     fn person_input(&self) -> Result<PersonInput> {
-        self.compositor.person_input(self.new_windows.is_seat_borrowed())
+        let input = self.compositor.person_input(self.new_windows.is_seat_borrowed())?;
+        Ok(PersonInput { has_chosen_focus: self.last_scene.is_focus_chosen(), ..input })
     }
 
     fn focus_holder(&self) -> Result<Option<FocusHolder>> {
