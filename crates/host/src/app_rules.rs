@@ -143,23 +143,32 @@ impl Rules for AppRules {
         self.least(scope).map_or(Rule::Allow, |(_, answer)| answer.rule())
     }
 
+    fn how_to_lift_all(&self) -> String {
+        let (grant, allow) = (&self.grant, format!("desktop-tools agents allow {}", self.handle));
+        let limits = grant.apps.iter().filter(|rule| rule.answer != Answer::Allow);
+        let mut commands = Vec::from_iter(limits.map(|rule| self.command_to_allow(&rule.app)));
+        commands.extend((grant.answer != Answer::Allow).then(|| format!("`{allow}`")));
+        let for_managers = format!("`{allow} --app APP` for a password manager that is open");
+        commands.extend(grant.asks_for_password_managers.then_some(for_managers));
+        format!("Only the person can lift the limits, with {}.", commands.join(" and "))
+    }
+
     fn refusal(&self, scope: &Scope) -> Error {
         let Some((app, answer)) = self.least(scope) else { return Code::AppNotAllowed.into() };
-        let (agent, handle, subject) = (&self.grant.agent.name, &self.handle, app.in_words());
+        let (agent, subject) = (&self.grant.agent.name, app.in_words());
         if app.is_unidentified() {
             let message = format!(
                 "The person limits the agent {agent} by app, and nothing tells which app this is."
             );
-            return Error::new(Code::AppNotAllowed, message);
+            return Error::new(Code::AppNotAllowed, message).with_hint(self.how_to_lift_all());
         }
         if app == AppIdentity::commands() && self.grant.is_limited() {
             let message = format!(
                 "The person limits the agent {agent} by app, and a command could reach any app."
             );
             return Error::new(Code::AppNotAllowed, message).with_hint(format!(
-                "Launch an installed app by its name, without `args`, `env` or `cwd`. Only the \
-                 person can lift the limits, with `desktop-tools agents allow {handle}` and \
-                 `desktop-tools agents allow {handle} --app APP`."
+                "Launch an installed app by its name, without `args`, `env` or `cwd`. {}",
+                self.how_to_lift_all()
             ));
         }
         let message = match answer {

@@ -5,9 +5,6 @@ use platform::{App, Code, Error, Notification, Protection, Result, Window};
 use super::{Rule, Rules, Scope, least, scopes_among};
 use crate::Call;
 
-const SEE_THE_RULES: &str = "Only the person can change that. `desktop-tools agents` lists their \
-    rules, and `desktop-tools agents allow AGENT --app APP` lifts one.";
-
 /// The windows that the caller may be told of, front first. Those that the person must be asked
 /// about come without their titles.
 pub fn windows(call: &Call) -> Result<Vec<Window>> {
@@ -87,14 +84,12 @@ fn withholds_a_notification(call: &Call, rules: &dyn Rules) -> bool {
 
 /// Refuses a panel while it may list a withheld app's windows, and offer to close them.
 pub fn refuse_panel(call: &Call, app: &App) -> Result<()> {
-    let is_refused = call.caller.rules()?.is_some()
-        && call.desktop.protection(app)? == Some(Protection::Panel)
-        && withholds_any(call)?;
-    if !is_refused {
+    let Some(rules) = call.caller.rules()? else { return Ok(()) };
+    if call.desktop.protection(app)? != Some(Protection::Panel) || !withholds_any(call)? {
         return Ok(());
     }
     let message = "The panel may show an app that the person keeps from this agent.";
-    Err(Error::new(Code::AppNotAllowed, message).with_hint(SEE_THE_RULES))
+    Err(Error::new(Code::AppNotAllowed, message).with_hint(rules.how_to_lift_all()))
 }
 
 /// Refuses the desktop's shortcuts while a withheld app is there for them to reach, and to an agent
@@ -106,7 +101,7 @@ pub fn refuse_shortcuts(call: &Call) -> Result<()> {
     }
     let message =
         "A shortcut of the desktop could reach an app that the person keeps from this agent.";
-    Err(Error::new(Code::AppNotAllowed, message).with_hint(SEE_THE_RULES))
+    Err(Error::new(Code::AppNotAllowed, message).with_hint(rules.how_to_lift_all()))
 }
 
 /// Whether a withheld app's notification or menu may lie over other windows.

@@ -59,6 +59,9 @@ pub trait Rules {
 
     /// The error for a call that needs more than the rule gives.
     fn refusal(&self, scope: &Scope) -> platform::Error;
+
+    /// The hint for a refusal that any of the limits may have caused.
+    fn how_to_lift_all(&self) -> String;
 }
 
 /// An agent's present rules. None if nothing restricts it by app.

@@ -28,6 +28,10 @@ impl Rules for RulesByPid {
     fn refusal(&self, _: &Scope) -> Error {
         Code::AppNotAllowed.into()
     }
+
+    fn how_to_lift_all(&self) -> String {
+        String::new()
+    }
 }
 
 /// An agent that may do anything that its rules allow.

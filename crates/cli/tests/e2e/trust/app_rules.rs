@@ -201,16 +201,13 @@ fn whatever_gives_more_needs_the_persons_yes() {
     agent.call("apps", json!({})).failed("CALLER_NOT_APPROVED");
 }
 
-/// The file has the fields, the order and the layout in which release 0.1.0 writes it.
+/// The program wrote the file while it had format version 1.
 #[test]
 fn the_answers_of_the_first_format_keep_their_meaning() {
     let desk = desk();
     let names = ["allow", "observe", "deny", "waiting", "forgotten"];
-    let grant = |name: &str| {
-        let path = desk.agent_script(name);
-        json!({"key": path, "name": name, "path": path, "answer": name})
-    };
-    let old = format!("{:#}\n", json!({"version": 1, "agents": names.map(grant)}));
+    let folder = desk.folder().to_string_lossy();
+    let old = include_str!("grants-version-1.json").replace("/home/ada", &folder);
     let file = desk.state().join("grants.json");
     fs::write(&file, &old).unwrap();
     let (_host, [allowed, observer, denied, ..]) =
@@ -233,11 +230,14 @@ fn the_answers_of_the_first_format_keep_their_meaning() {
     check();
     newcomer.call("inspect", json!({"on": window})).failed("APP_NOT_ALLOWED");
     let new: Value = serde_json::from_str(&fs::read_to_string(&file).unwrap()).unwrap();
-    // That release refuses every version but 1.
+    // Release 0.1.0 refuses every version but 1.
     assert_eq!(new["version"], 2);
     let added = json!({"asks_for_password_managers": false, "apps": []});
-    assert_eq!(
-        new["agents"].as_array().unwrap()[..5],
-        names.map(|name| testkit::merged(grant(name), added.clone()))
-    );
+    let old: Value = serde_json::from_str(&old).unwrap();
+    for index in 0..names.len() {
+        assert_eq!(
+            new["agents"][index],
+            testkit::merged(old["agents"][index].clone(), added.clone())
+        );
+    }
 }

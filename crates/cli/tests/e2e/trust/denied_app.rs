@@ -229,7 +229,6 @@ fn no_tool_tells_of_it_or_reaches_it() {
                 match (&call.0, tool.short_name()) {
                     (_, "notification_action") => drop(reply.refused("ITEM_NOT_FOUND")),
                     (Aim::Nowhere, _) => drop(reply.succeeded()),
-                    (_, "system_key") => assert_not_allowed(&reply, "--app APP"),
                     _ => assert_not_allowed(&reply, COMMAND),
                 }
             }
@@ -254,11 +253,11 @@ fn no_tool_tells_of_it_or_reaches_it() {
         assert_not_allowed(&agent.call("windows", json!({"pid": vault.pid})), COMMAND);
         if let Some(panel) = &panel {
             let panel = json!({"pid": panel.pid(), "window": desk.session.window("xfce4-panel")});
-            assert_not_allowed(&agent.call("inspect", panel), "--app APP");
+            assert_not_allowed(&agent.call("inspect", panel), COMMAND);
         }
         for launch in [json!({"args": ["-c", "xwd -root"]}), json!({"env": {"ENV": "/dev/null"}})] {
             let launch = merged(json!({"application": {"path": "/bin/sh"}}), launch);
-            assert_not_allowed(&agent.call("launch", launch), "agents allow first --app APP");
+            assert_not_allowed(&agent.call("launch", launch), COMMAND);
         }
     });
     assert!(!has_told && pictures > 0);
@@ -273,7 +272,7 @@ fn no_tool_tells_of_it_or_reaches_it() {
     desk.session.activate(vault.window);
     desk.session.activate(other.window);
     let keys = json!({"keys": [{"key": "alt+tab"}, {"key": "a"}], "foreground": true});
-    assert_not_allowed(&agent.act("key", &agent.inspect(&other), keys), "--app APP");
+    assert_not_allowed(&agent.act("key", &agent.inspect(&other), keys), COMMAND);
     vault.assert_untouched();
 
     desk.session.activate(other.window);
@@ -288,7 +287,7 @@ fn no_tool_tells_of_it_or_reaches_it() {
     run(&desk, &["agents", "deny", "first", "--app", "Mousepad"]).exited(0);
     assert!(tells(&agent.call("notifications", json!({}))));
     // A launcher would start an app that does not run yet.
-    assert_not_allowed(&agent.call("system_key", json!({"key": "alt+f2"})), "--app APP");
+    assert_not_allowed(&agent.call("system_key", json!({"key": "alt+f2"})), "--app Mousepad");
 }
 
 #[test]
