@@ -776,6 +776,8 @@ export interface DesktopScreenView {
     windows: Array<DesktopScreenWindow>;
     /** The order of `windows`. */
     window_order: "front_to_back";
+    /** Given when the picture shows only the windows that the person lets this agent see. */
+    note?: string;
 }
 /** A window in a picture of a display. */
 export interface DesktopScreenWindow {
