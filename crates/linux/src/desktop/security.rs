@@ -15,6 +15,9 @@ impl SecurityState for LinuxDesktop {
             Some(Protection::Own)
         } else if kinds::asks_for_passwords(app) {
             Some(Protection::Authentication)
+        } else if self.services.notification_service().is_ok_and(|pid| pid == app.process.pid) {
+            // Some compositors list its notifications as windows.
+            Some(Protection::Panel)
         } else {
             self.server.has_panel(app.process)?.then_some(Protection::Panel)
         })
