@@ -16,6 +16,7 @@ mod manuals;
 mod mcp;
 #[cfg(target_env = "gnu")]
 mod memory;
+mod overlay;
 mod pause;
 mod readiness;
 mod run;
@@ -130,12 +131,15 @@ enum CliCommand {
         #[arg(trailing_var_arg = true)]
         command: Vec<OsString>,
     },
-    /// List the agents that have asked, or change the answer for one
+    /// List the agents that have asked, or change what one may do
     Agents {
         #[arg(requires = "name", ignore_case = true)]
         decision: Option<agents::Decision>,
         /// The agent's name, or the path of its program
         name: Option<String>,
+        /// Set a rule for this app alone: its name, or the path of its program
+        #[arg(long, requires = "decision")]
+        app: Option<String>,
         /// Print JSON lines on a terminal too
         #[arg(long)]
         json: bool,
@@ -150,6 +154,11 @@ enum CliCommand {
     StopKey {
         /// Such as Ctrl+Alt+P
         chord: Option<String>,
+    },
+    /// Print whether the screen shows where agents act, or switch that
+    Overlay {
+        #[arg(ignore_case = true)]
+        switch: Option<overlay::Switch>,
     },
     /// Print what agents have done, oldest first
     Log {
@@ -212,7 +221,7 @@ fn enter_desktop(command: &CliCommand, desktop: Option<&headless::Name>) -> Resu
         Host { background, .. } => *background,
         Call { .. } | Do { .. } => false,
         Agents { .. } | Pause | Resume | ReleaseClipboard | StopKey { .. } | Log { .. } => false,
-        Status | Stop | Doctor { .. } | System(_) => false,
+        Overlay { .. } | Status | Stop | Doctor { .. } | System(_) => false,
         Guide | Trace(_) | Headless { .. } | Setup(_) | Manuals { .. } => true,
         Watchdog | ClipboardHolder | DesktopSupervisor { .. } => true,
     };
@@ -265,13 +274,15 @@ fn run_command(command: CliCommand, desktop: Option<headless::Name>) -> Result<E
             system::offers_private_desktops()?;
             lasting.map_or_else(|| headless::run(size, &command), headless::run_lasting)
         }
-        CliCommand::Agents { decision: Some(decision), name: Some(name), .. } => {
-            agents::decide(decision, &name)
-        }
+        CliCommand::Agents { decision: Some(decision), name: Some(name), app, .. } => match app {
+            Some(app) => agents::decide_for_app(decision, &name, &app),
+            None => agents::decide(decision, &name),
+        },
         CliCommand::Agents { json, .. } => agents::list(json),
         CliCommand::Pause => pause::pause(),
         CliCommand::Resume => pause::resume(),
         CliCommand::StopKey { chord } => pause::stop_key(chord),
+        CliCommand::Overlay { switch } => overlay::run(switch),
         CliCommand::Log { last, json } => log::run(last, json),
         CliCommand::Status => Ok(control::status()),
         CliCommand::Stop => control::stop(),

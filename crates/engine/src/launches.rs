@@ -5,12 +5,13 @@ use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use platform::{App, Exit, Launched, Printed, Window};
+use platform::{App, Exit, Launched, Printed, Program, Window};
 use protocol::results::AppExit;
 use protocol::timing::{APP_END_WAIT, WRAPPER_END_WAIT};
 
 use crate::names::window::{Fits, names_app};
 use crate::polling::poll;
+use crate::rules::{self, Rule, Scope};
 use crate::text::last_lines;
 use crate::{Call, guard};
 
@@ -26,6 +27,8 @@ pub struct Launches(Mutex<VecDeque<Arc<Launch>>>);
 pub struct Launch {
     pub program: Arc<dyn Launched>,
     agent: String,
+    /// It was given arguments, variables or a folder.
+    is_command: bool,
     state: Mutex<State>,
 }
 
@@ -42,8 +45,13 @@ struct State {
 }
 
 impl Launches {
-    pub fn add(&self, agent: &str, program: Arc<dyn Launched>) -> Arc<Launch> {
-        let launch = Arc::new(Launch { program, agent: agent.to_owned(), state: Mutex::default() });
+    pub fn add(&self, agent: &str, program: Arc<dyn Launched>, is_command: bool) -> Arc<Launch> {
+        let launch = Arc::new(Launch {
+            program,
+            agent: agent.to_owned(),
+            is_command,
+            state: Mutex::default(),
+        });
         let mut all = self.0.lock();
         if all.len() == MOST_LAUNCHES {
             let ended = all.iter().position(|it| it.state.lock().is_reported);
@@ -82,9 +90,10 @@ pub fn exit_met(call: &Call, is_about_any: bool) -> Option<AppExit> {
     if launches.is_empty() {
         return None;
     }
-    let windows = guard::may_look(call).and_then(|()| guard::windows(call)).ok()?;
+    let windows = guard::may_look(call).and_then(|()| rules::windows(call)).ok()?;
     launches.iter().find_map(|launch| {
         launch.await_end(call, &windows);
+        rules::ensure(call, &launch.scopes(), Rule::Observe).ok()?;
         launch.exit(call).inspect(|_| launch.state.lock().is_reported = true)
     })
 }
@@ -94,6 +103,14 @@ impl Launch {
     pub fn apps(&self) -> Vec<App> {
         let of_windows = Vec::from_iter(self.state.lock().windows.iter().map(|it| it.app.clone()));
         of_windows.into_iter().chain([self.program.app()]).collect()
+    }
+
+    /// The scopes whose rules hold for its output.
+    pub fn scopes(&self) -> Vec<Scope> {
+        let program = Program::Path(self.program.path());
+        let of_windows = self.windows().into_iter().map(|it| Scope::App(it.app));
+        let of_command = self.is_command.then_some(Scope::AnyCommand);
+        of_windows.chain([Scope::Program(program)]).chain(of_command).collect()
     }
 
     pub fn name(&self) -> String {

@@ -7,6 +7,7 @@ mod guard;
 mod inventory;
 mod lanes;
 mod launches;
+mod marks;
 mod names;
 mod number;
 mod observe;
@@ -14,6 +15,7 @@ mod picture;
 mod polling;
 mod reservation;
 mod row;
+mod rules;
 mod snapshot;
 mod target;
 mod text;
@@ -33,8 +35,12 @@ pub use crate::guard::{Caller, Progress};
 use crate::lanes::Lanes;
 pub use crate::lanes::LanesFolder;
 use crate::launches::Launches;
+pub use crate::marks::Appearance;
+use crate::marks::Marks;
 use crate::observe::{Numbering, Readiness};
 pub use crate::reservation::{Reservations, holds_a_reservation};
+use crate::rules::Admitted;
+pub use crate::rules::{CurrentRules, Rule, Rules, Scope};
 use crate::snapshot::Snapshots;
 pub use crate::trace::{TraceScope, TraceSubscription};
 use crate::trace::{TracedCall, Tracer};
@@ -53,6 +59,7 @@ pub struct Engine {
     reservations: Reservations,
     launches: Arc<Launches>,
     tracer: Tracer,
+    marks: Marks,
     /// Apps that were asked to end. They may be killed even once they have no window.
     quitting: Mutex<HashSet<Process>>,
 }
@@ -74,6 +81,7 @@ impl Engine {
             readiness: Readiness::default(),
             launches: Arc::default(),
             tracer: Tracer::default(),
+            marks: Marks::default(),
         }
     }
 
@@ -95,6 +103,7 @@ impl Engine {
             stop,
             is_step: false,
             concerned,
+            admitted: &Admitted::default(),
             trace: None,
         };
         tools::call(&call, tool, arguments)
@@ -108,13 +117,15 @@ impl Engine {
         }
     }
 
-    /// Has `sink` get the trace of these calls, on a thread of its own.
+    /// Has `sink` get the trace of these calls, on a thread of its own. It gets no output of a
+    /// program that `rules` withhold.
     pub fn trace(
         &self,
         scope: TraceScope,
+        rules: Box<dyn Fn() -> CurrentRules + Send>,
         sink: Box<dyn FnMut(protocol::trace::Event) + Send>,
     ) -> platform::Result<TraceSubscription> {
-        self.tracer.subscribe(scope, Arc::clone(&self.launches), sink)
+        self.tracer.subscribe(scope, Arc::clone(&self.launches), rules, sink)
     }
 }
 
@@ -136,5 +147,6 @@ struct Call<'a> {
     is_step: bool,
     /// The app that it has last looked at or acted on.
     concerned: &'a Mutex<Option<Process>>,
+    admitted: &'a Admitted,
     trace: Option<&'a TracedCall>,
 }

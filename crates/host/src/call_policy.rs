@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use engine::{Caller, Progress};
+use engine::{Appearance, Caller, CurrentRules, Progress, Scope};
 use parking_lot::Mutex;
 use platform::{Mode, StopToken};
 use protocol::timing::DIALOG_CONFIRMATION_LIMIT;
@@ -14,12 +14,15 @@ use serde_json::Value;
 
 use crate::activity::Entry;
 use crate::agent::Agent;
+use crate::app_consent::AllowedOnce;
 use crate::backend::AttachedDesktop;
 use crate::diagnostics::{CallTrace, FailureDetails};
 use crate::dialog::Question;
-use crate::grants::Answer;
+use crate::grant::Answer;
 use crate::server::Server;
+use crate::settings::Settings;
 use crate::shared_flags::{Flag, SharedFlags};
+use crate::stored::Stored;
 use crate::text::printable;
 
 /// Tools that the activity log records only when they fail. They show nothing of a window's
@@ -37,6 +40,8 @@ pub struct CallPolicy {
     shown_name: String,
     entry: Mutex<Entry>,
     intent_is_logged: AtomicBool,
+    /// A run shares this with its steps.
+    allowed_once: Arc<AllowedOnce>,
 }
 
 /// Tells the client of a stepwise run about a step.
@@ -73,6 +78,7 @@ impl CallPolicy {
             server: server.clone(),
             agent: agent.clone(),
             intent_is_logged: AtomicBool::new(false),
+            allowed_once: Arc::default(),
         }
     }
 
@@ -131,8 +137,8 @@ impl Caller for CallPolicy {
         arguments: &Value,
         work: &mut dyn FnMut(&Arc<dyn Caller>) -> Option<Reply>,
     ) -> Option<Reply> {
-        let step =
-            Arc::new(Self::new(&self.server, &self.agent, self.origin.clone(), tool, arguments));
+        let step = Self::new(&self.server, &self.agent, self.origin.clone(), tool, arguments);
+        let step = Arc::new(Self { allowed_once: self.allowed_once.clone(), ..step });
         tracing::info!(step = step.trace.id(), "begins a step");
         let mut reply = step.trace.in_scope(|| work(&(step.clone() as Arc<dyn Caller>)))?;
         step.conclude(&mut reply);
@@ -164,6 +170,18 @@ impl Caller for CallPolicy {
         };
         Err(Error::new(Code::SelfTargetRefused, message)
             .with_hint("Call again once the person has answered."))
+    }
+
+    fn rules(&self) -> CurrentRules {
+        Ok(self.server.app_rules(&self.agent, &self.allowed_once)?.map(|it| Box::new(it) as _))
+    }
+
+    fn ask_about(&self, scopes: &[Scope], stop: &StopToken) -> Result<(), Error> {
+        // Once input has left, the outcome must not wait for the person.
+        if self.intent_is_logged.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        self.server.ask_about_apps(&self.agent, scopes, &self.allowed_once, stop)
     }
 
     fn begin_input(&self) -> Result<Box<dyn Send>, Error> {
@@ -214,6 +232,22 @@ impl Caller for CallPolicy {
 
     fn has_person(&self) -> bool {
         !self.server.config.private_desktop
+    }
+
+    fn appearance(&self) -> Option<Appearance> {
+        let (has_cursor, has_outline) = match self.server.embedder() {
+            Some(app) => (app.shows_cursor(), app.shows_highlight()),
+            None => {
+                let is_on = Settings::read(&self.server.config.state).unwrap_or_default().overlay;
+                (is_on, is_on)
+            }
+        };
+        (self.has_person() && (has_cursor || has_outline)).then(|| Appearance {
+            name: self.agent.name.clone(),
+            has_cursor,
+            has_outline,
+            stop_key: self.server.stop_key.lock().clone(),
+        })
     }
 
     fn tray_is_shown(&self) -> bool {

@@ -14,13 +14,15 @@ const SECOND_STOP_KEY: &str = "Ctrl+Alt+Shift+Y";
 #[serde(default)]
 pub struct Settings {
     pub stop_key: String,
+    /// Whether the screen shows where agents act.
+    pub overlay: bool,
     /// Whether `launch` and `open` start Wayland apps behind a relay.
     pub relay: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { stop_key: USUAL_STOP_KEY.to_owned(), relay: true }
+        Self { stop_key: USUAL_STOP_KEY.to_owned(), overlay: true, relay: true }
     }
 }
 

@@ -95,6 +95,17 @@ pub enum Task<'a> {
     Command(&'a str),
 }
 
+impl<'a> Task<'a> {
+    /// The arguments, variables and folder, if it has any.
+    pub fn command(self) -> Option<&'a Invocation> {
+        if let Self::Run(it) = self {
+            Some(it).filter(|it| **it != Invocation::default())
+        } else {
+            None
+        }
+    }
+}
+
 /// An installed app, as its launcher describes it.
 #[derive(Clone, Debug)]
 pub struct Installed {
@@ -115,6 +126,23 @@ pub struct Launchable {
     pub keywords: String,
     pub bundle_id: String,
     pub program: Program,
+}
+
+/// What ties an installed app to its files: a desktop entry, or a bundle.
+#[derive(Clone, Debug, Default)]
+pub struct AppEntry {
+    pub id: String,
+    pub name: String,
+    pub aliases: Vec<String>,
+    /// The class that it says its windows have.
+    pub class: String,
+    /// The desktop entry or the bundle itself.
+    pub file: PathBuf,
+    /// What it runs. Empty for a bundle.
+    pub command: Vec<String>,
+    /// It is shown in the desktop's list of apps.
+    pub is_listed: bool,
+    pub runs_in_terminal: bool,
 }
 
 /// Finds and starts programs.

@@ -1,6 +1,6 @@
 //! Screen capture and text recognition.
 
-use crate::{Code, Display, Error, Rect, Result, StopToken, Window};
+use crate::{Code, Display, Error, Process, Rect, Result, StopToken, Window};
 
 /// An image as rows of 4-byte pixels without padding: blue, green, red and one byte to ignore.
 #[derive(Clone, PartialEq, Eq)]
@@ -48,6 +48,23 @@ pub trait Camera {
 
     /// Captures the display as the person sees it.
     fn capture_display(&self, display: &Display) -> Result<Picture>;
+
+    /// Whether [`Self::capture_window`] may cut a window from the screen, with any menu or
+    /// notification that lies over it.
+    fn cuts_windows_from_screen(&self) -> bool {
+        false
+    }
+
+    /// As [`Self::capture_window`], but it fails where it would have to cut.
+    fn capture_window_alone(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
+        self.capture_window(window, stop)
+    }
+
+    /// The processes that may show something which the list of windows lacks, such as a menu. Where
+    /// the desktop does not tell whose each window is, that is all of the person's.
+    fn unlisted_owners(&self) -> Result<Vec<Process>> {
+        Ok(Vec::new())
+    }
 
     /// The picture's lines of text in reading order. Fails with `OCR_UNAVAILABLE` where text cannot
     /// be recognised.

@@ -86,6 +86,14 @@ impl Desktop for LinuxDesktop {
         self.server.may_return()
     }
 
+    fn overlay(&self) -> Option<&platform::Overlay> {
+        Some(self.server.overlay())
+    }
+
+    fn covers(&self, window: &Window) -> Result<Vec<platform::Rect>> {
+        self.server.covers(window)
+    }
+
     fn diagnose(&self) -> Vec<Diagnosis> {
         let check = |capability, essential, finding| Diagnosis { capability, essential, finding };
         let mut all = self.server.diagnose();
@@ -296,6 +304,18 @@ impl Camera for LinuxDesktop {
 
     fn capture_display(&self, display: &Display) -> Result<Picture> {
         self.server.capture_display(display)
+    }
+
+    fn cuts_windows_from_screen(&self) -> bool {
+        self.server.cuts_windows_from_screen()
+    }
+
+    fn capture_window_alone(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
+        self.server.capture_window_alone(window, stop)
+    }
+
+    fn unlisted_owners(&self) -> Result<Vec<Process>> {
+        Ok(self.server.unlisted_owners()?.into_iter().filter_map(apps::process).collect())
     }
 
     fn recognize_text(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {

@@ -29,6 +29,8 @@ type NotifyArguments =
 #[derive(Clone)]
 pub struct ShownNotification {
     number: Number,
+    /// The bus name of the connection that posted it.
+    sender: String,
     pub notification: Notification,
     /// The title of the default action, which some services draw as a button.
     pub default_title: Option<String>,
@@ -74,6 +76,7 @@ impl Notifications {
         if let Some(all) = self.services.gnome_notifications() {
             let shown = |(number, notification)| ShownNotification {
                 number: Number::OfGnomeExtension(number),
+                sender: self.sender_of_words(&notification).unwrap_or_default(),
                 notification,
                 default_title: None,
             };
@@ -82,6 +85,16 @@ impl Notifications {
         let (_, list) =
             self.monitor.as_ref().map_err(|cause| missing("notification service", cause))?;
         Ok(list.lock().shown.iter().cloned().collect())
+    }
+
+    /// GNOME's list names no sender. It is the one connection that has posted the same words.
+    fn sender_of_words(&self, listed: &Notification) -> Option<String> {
+        let list = self.monitor.as_ref().ok()?.1.lock();
+        let mut same = list.shown.iter().filter(|ShownNotification { notification, .. }| {
+            (&notification.title, &notification.body) == (&listed.title, &listed.body)
+        });
+        let sender = &same.next()?.sender;
+        same.all(|it| it.sender == *sender).then(|| sender.clone())
     }
 
     pub fn find(&self, notification: &Notification) -> Result<ShownNotification> {
@@ -143,7 +156,11 @@ impl NotificationList {
                 let shown = self.asked.remove(index)?.2;
                 let number = Number::OfService(body.deserialize().ok()?);
                 self.shown.retain(|it| it.number != number);
-                self.shown.push_back(ShownNotification { number, ..shown });
+                self.shown.push_back(ShownNotification {
+                    number,
+                    sender: sender.to_owned(),
+                    ..shown
+                });
             }
             (MessageType::Signal, Some("NotificationClosed")) => {
                 let (number, _reason): (u32, u32) = body.deserialize().ok()?;
@@ -175,7 +192,7 @@ fn describe(
         buttons,
         ..Notification::default()
     };
-    ShownNotification { number: Number::OfService(0), notification, default_title }
+    ShownNotification { number: Number::OfService(0), sender: String::new(), notification, default_title }
 }
 
 impl Services {
@@ -194,6 +211,11 @@ impl Services {
             }
             answer => answer.map(drop).map_err(failed),
         }
+    }
+
+    /// The pid of the process that posted the notification, while it is still on the bus.
+    pub fn sender_of(&self, shown: &ShownNotification) -> Option<u32> {
+        self.pid_of(&shown.sender).ok()
     }
 
     /// The pid of the process that draws notifications.

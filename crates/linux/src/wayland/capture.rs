@@ -21,6 +21,10 @@ const SHOW_IT: &str = "Aim at an element, or call desktop_focus, which the perso
 
 impl Wayland {
     pub(super) fn capture_window(&self, window: &Window) -> Result<Picture> {
+        self.capture(window, true)
+    }
+
+    pub(super) fn capture(&self, window: &Window, may_cut_from_screen: bool) -> Result<Picture> {
         let (scene, surface) = self.find(window)?;
         if surface.is_minimized || surface.is_elsewhere {
             return Err(no_picture("The window is not shown, so it draws nothing."));
@@ -40,7 +44,8 @@ impl Wayland {
             None if scene.is_unplaced => {
                 return Err(no_picture("The compositor does not tell where the window is."));
             }
-            None => self.cut_from_screen(&scene, &surface, window)?,
+            None if may_cut_from_screen => self.cut_from_screen(&scene, &surface, window)?,
+            None => return Err(no_picture("This compositor shows only its screens.")),
         };
         match self.find(window)?.1.bounds == window.bounds {
             true => Ok(picture),
@@ -67,7 +72,7 @@ impl Wayland {
                 "A bar may cover it, and this compositor shows only its screens.",
             ));
         }
-        let screen = self.compositor.capture_display(display, scene).map_err(as_no_picture)?;
+        let screen = self.capture_screen(display, scene)?;
         let (scene, now) = self.find(window)?;
         ensure_uncovered(&scene, &now)?;
         crop(&screen, display.bounds, surface.bounds)
@@ -76,8 +81,12 @@ impl Wayland {
     pub(super) fn capture_display(&self, display: &Display) -> Result<Picture> {
         let scene = self.scene()?;
         let screen = scene.displays.iter().find(|it| it.bounds == display.bounds);
-        self.compositor
-            .capture_display(screen.ok_or(Code::DisplayNotFound)?, &scene)
+        self.capture_screen(screen.ok_or(Code::DisplayNotFound)?, &scene)
+    }
+
+    fn capture_screen(&self, display: &super::scene::Screen, scene: &Scene) -> Result<Picture> {
+        self.overlay
+            .cleared(|_| self.compositor.capture_display(display, scene))
             .map_err(as_no_picture)
     }
 

@@ -16,6 +16,7 @@ mod lock;
 mod new_windows;
 mod notifiers;
 mod outputs;
+mod overlay;
 mod person;
 mod pixels;
 mod portal;
@@ -68,6 +69,7 @@ pub struct Wayland {
     idle_connection: UnixStream,
     last_scene: Arc<LastScene>,
     dialog_cache: DialogCache,
+    overlay: platform::Overlay,
     borrowed: Mutex<Option<input::BorrowedSeat>>,
     clipboard_access: Mutex<Option<Box<dyn clipboard::ClipboardAccess>>>,
 }
@@ -75,7 +77,9 @@ pub struct Wayland {
 impl Wayland {
     pub fn connect(socket: Socket, helper: Helper) -> Result<Arc<Self>> {
         let last_scene = Arc::new(LastScene::default());
-        let (compositor, watchdog) = (Arc::from(compositor::identify(&socket)?), helper.watchdog());
+        let (compositor, watchdog) = (compositor::identify(&socket)?, helper.watchdog());
+        let (overlay, compositor) =
+            (platform::Overlay::new(compositor.canvas()), Arc::from(compositor));
         let (identity, idle_connection) =
             (socket.identity()?, UnixStream::connect(&socket.path).map_err(lost)?);
         Ok(Arc::new_cyclic(|wayland| Self {
@@ -92,6 +96,7 @@ impl Wayland {
             helper,
             last_scene,
             dialog_cache: DialogCache::default(),
+            overlay,
             borrowed: Mutex::default(),
             clipboard_access: Mutex::default(),
         }))

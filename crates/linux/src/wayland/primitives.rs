@@ -96,6 +96,31 @@ impl DisplayServer for Arc<Wayland> {
         Wayland::capture_display(self, display)
     }
 
+    fn cuts_windows_from_screen(&self) -> bool {
+        !self.compositor.captures_windows()
+    }
+
+    fn capture_window_alone(&self, window: &Window, stop: &StopToken) -> Result<Picture> {
+        self.keep_drawing(window, stop)?;
+        self.capture(window, false)
+    }
+
+    fn unlisted_owners(&self) -> Result<Vec<u32>> {
+        let scene = self.scene()?;
+        if scene.is_unplaced || scene.surfaces.iter().any(|it| it.is_window() && it.pid == 0) {
+            return Ok(crate::apps::own_processes().map(|it| it.process.pid).collect());
+        }
+        Ok(scene.surfaces.iter().filter(|it| !it.is_window()).map(|it| it.pid).collect())
+    }
+
+    fn overlay(&self) -> &platform::Overlay {
+        &self.overlay
+    }
+
+    fn covers(&self, window: &Window) -> Result<Vec<Rect>> {
+        Wayland::covers(self, window)
+    }
+
     fn toolkit(&self, window: &Window) -> Result<Toolkit> {
         Ok(Toolkit::of(window.app.process))
     }

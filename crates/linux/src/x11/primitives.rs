@@ -72,7 +72,24 @@ impl DisplayServer for OnX11 {
     }
 
     fn capture_display(&self, display: &Display) -> Result<Picture> {
-        Ok(self.0.capture_display(display)?)
+        self.0.overlay.cleared(|vacated| {
+            if !vacated.is_empty() {
+                self.0.await_vacated(vacated)?;
+            }
+            Ok(self.0.capture_display(display)?)
+        })
+    }
+
+    fn overlay(&self) -> &platform::Overlay {
+        &self.0.overlay
+    }
+
+    fn covers(&self, window: &Window) -> Result<Vec<Rect>> {
+        Ok(self.0.covers(window)?)
+    }
+
+    fn unlisted_owners(&self) -> Result<Vec<u32>> {
+        Ok(self.0.popup_owners()?)
     }
 
     fn toolkit(&self, window: &Window) -> Result<Toolkit> {
@@ -289,6 +306,10 @@ impl Clipboard for OnX11 {
 
     fn clipboard_changes(&self) -> u64 {
         self.0.copies()
+    }
+
+    fn clipboard_owners(&self) -> Vec<Process> {
+        Vec::from_iter(self.0.clipboard_owner().ok().flatten().and_then(crate::apps::process))
     }
 
     fn write_clipboard(&self, clip: &Clip, keep_earlier: bool, permit: &Permit) -> Result<ClipId> {

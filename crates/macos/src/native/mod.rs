@@ -6,11 +6,13 @@ mod ax;
 mod capture;
 mod capture_command;
 mod convert;
+mod entries;
 mod events;
 mod keyboard;
 mod keychain;
 mod main_thread;
 mod observe;
+mod overlay;
 mod pasteboard;
 pub mod permissions;
 mod private;
@@ -27,6 +29,7 @@ use std::sync::Arc;
 use platform::timing::MACOS_WINDOW_LIST_LIMIT;
 use platform::{Desktop, Result};
 
+pub use self::entries::app_entries;
 pub use self::keyboard::mark_of;
 use crate::Mac;
 use crate::input::watchdog;
@@ -44,7 +47,10 @@ pub fn desktop_identity() -> Result<String> {
 ///
 /// The main thread must keep its run loop going, or be the one that uses the desktop.
 pub fn connect(helper: &Path) -> Result<Arc<dyn Desktop>> {
-    Ok(Arc::new(Mac::new(Arc::new(Native { helper: helper.to_owned() }), MACOS_WINDOW_LIST_LIMIT)?))
+    let mut mac =
+        Mac::new(Arc::new(Native { helper: helper.to_owned() }), MACOS_WINDOW_LIST_LIMIT)?;
+    mac.overlay = Some(platform::Overlay::new(Box::new(overlay::PanelCanvas)));
+    Ok(Arc::new(mac))
 }
 
 /// The body of the `watchdog` subcommand.
