@@ -192,7 +192,12 @@ fn describe(
         buttons,
         ..Notification::default()
     };
-    ShownNotification { number: Number::OfService(0), sender: String::new(), notification, default_title }
+    ShownNotification {
+        number: Number::OfService(0),
+        sender: String::new(),
+        notification,
+        default_title,
+    }
 }
 
 impl Services {

@@ -41,8 +41,10 @@ fn a_sheet_that_no_step_names_stops_the_run_and_is_shown() {
 #[test]
 fn a_run_is_traced_without_a_password() {
     let (desk, (sink, events)) = (Desk::new(), std::sync::mpsc::channel());
-    let _tracing =
-        desk.engine.trace(TraceScope::Everyone, Box::new(move |it| drop(sink.send(it)))).unwrap();
+    let _tracing = desk
+        .engine
+        .trace(TraceScope::Everyone, Box::new(|| Ok(None)), Box::new(move |it| drop(sink.send(it))))
+        .unwrap();
     let reply = desk.act("fill_password", "Password", json!({ "service": "vault" }));
     assert_outcome(&reply, "completed read_back");
     let (mut trace, mut ends) = (Vec::new(), 0);
