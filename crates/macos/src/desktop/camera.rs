@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use platform::timing::{MACOS_CAPTURE_LIMIT, MACOS_CAPTURE_SILENCE_TIME};
+use platform::timing::{MACOS_CAPTURE_LIMIT, MACOS_CAPTURE_SILENCE_TIME, OVERLAY_VACATED_TIME};
 use platform::{
     Camera, Code, Display, Error, Inventory, Picture, Presence, Rect, Result, StopToken, TextLine,
     Window,
@@ -112,11 +112,16 @@ impl Camera for Mac {
         let index = self.displays()?.iter().position(|it| it.bounds == display.bounds);
         let screens = self.screens_now()?;
         let screen = index.and_then(|index| screens.get(index)).ok_or(Code::DisplayNotFound)?;
-        self.capture(
-            CaptureTarget::Display(screen.id),
-            display.bounds,
-            &StopToken::after(3 * MACOS_CAPTURE_LIMIT),
-        )
+        let stop = StopToken::after(3 * MACOS_CAPTURE_LIMIT);
+        let capture = || self.capture(CaptureTarget::Display(screen.id), display.bounds, &stop);
+        let Some(overlay) = &self.overlay else { return capture() };
+        // `screencapture` can leave no window out.
+        overlay.cleared(|fading| {
+            if !fading.is_empty() {
+                stop.pause(OVERLAY_VACATED_TIME)?;
+            }
+            capture()
+        })
     }
 
     fn recognize_text(&self, picture: &Picture, stop: &StopToken) -> Result<Vec<TextLine>> {

@@ -24,7 +24,7 @@ thread_local! {
     static SHOWN: RefCell<Vec<(Sprite, Retained<NSPanel>)>> = RefCell::default();
 }
 
-/// It does not wait for the main thread, since pictures leave its windows out by their level.
+/// It does not wait for the main thread, since a picture of the screen waits for the panels to go.
 pub struct PanelCanvas;
 
 impl Canvas for PanelCanvas {
