@@ -88,7 +88,9 @@ impl Agent {
     /// Calls a tool whose `target` is the window.
     pub fn on_window(&self, tool: &str, window: WindowId, arguments: Value) -> Answer {
         let pid = self.world().window(window).pid;
-        let target = merged(self.app_target(pid), json!({"window_id": window}));
+        let bounds = self.world().window(window).bounds;
+        let place = json!({"window_id": window, "bounds": bounds, "is_minimized": false});
+        let target = merged(self.app_target(pid), place);
         self.call(tool, merged(json!({"target": target}), arguments))
     }
 
