@@ -55,6 +55,14 @@ pub(super) fn press_goal(reader: &Reader, control: &Control) -> Result<PressGoal
         matches!(role, Role::Button | Role::PopUpButton | Role::ToggleButton | Role::MenuItem);
     // The middle of a control that is out of view cannot be hit-tested.
     let is_out_of_view = control.inherited.visible_part(&control.attrs).is_none();
+    // A menu item may hide a button too, which no search would find.
+    if is_webkit
+        && role == Role::MenuItem
+        && !is_out_of_view
+        && let Some(text) = pressable_text(reader, control)?
+    {
+        return Ok(PressGoal::Reached(text));
+    }
     if (is_searched && is_webkit) || is_out_of_view {
         return Ok(missed_by_search(reader, control)?.unwrap_or(itself));
     }
@@ -77,10 +85,10 @@ fn missed_by_search(reader: &Reader, control: &Control) -> Result<Option<PressGo
     Ok(Some(missed(None)))
 }
 
-/// A text of the group that belongs to no control inside it. WebKit gives the press of a text to the
+/// A text of `outer` that belongs to no control inside it. WebKit gives the press of a text to the
 /// nearest element around it that listens for clicks, without any search.
-fn pressable_text(reader: &Reader, group: &Control) -> Result<Option<AxElement>> {
-    let mut waiting = vec![group.element.clone()];
+fn pressable_text(reader: &Reader, outer: &Control) -> Result<Option<AxElement>> {
+    let mut waiting = vec![outer.element.clone()];
     for _ in 0..MOST_SEARCHED {
         let Some(element) = waiting.pop() else { break };
         let Some(attrs) = reader.attrs_if_present(&element)? else { continue };
@@ -88,7 +96,7 @@ fn pressable_text(reader: &Reader, group: &Control) -> Result<Option<AxElement>>
         if attrs.role == Role::StaticText && listens {
             return Ok(Some(element));
         }
-        if element == group.element || !(listens || takes_clicks(&attrs)) {
+        if element == outer.element || !(listens || takes_clicks(&attrs)) {
             waiting.extend(reader.children(&element)?.iter().rev().cloned());
         }
     }

@@ -78,6 +78,20 @@ fn a_list_item_of_webkit_is_pressed_through_its_text_and_its_hidden_button_is_le
 }
 
 #[test]
+fn a_menu_item_of_webkit_is_pressed_through_its_text_and_its_hidden_button_is_left_alone() {
+    let desk = Desk::new();
+    let (page, mut world) = (add_page(&desk), desk.world());
+    let item = add_with_button(&mut world, page, ("AXMenuItem", "Recent"), -100, 300);
+    let delete = world.named("Delete");
+    world.set(delete, "is hidden", true);
+    let text = world.add(item, "AXStaticText", "Notes", [100, 300, 60, 30]);
+    world.on(text, "AXPress", |_| Ok(()));
+    drop(world);
+    assert_outcome(&desk.act("click", "Recent", json!({})), "completed app_acknowledged");
+    desk.assert_log(&["AXPress Recent"]);
+}
+
+#[test]
 fn a_control_that_another_fills_gets_no_events() {
     let desk = Desk::new();
     let tile = desk.world().add(desk.window, "AXGroup", "Tile", [400, 300, 80, 40]);
