@@ -106,7 +106,7 @@ pub(crate) fn fixture(desk: &Desk, toolkit: Toolkit) -> (Command, &'static str) 
         }
         Toolkit::Xterm => ("terminal.py", None, "xterm"),
         Toolkit::Tk => ("tk.py", None, "python3-tk"),
-        Toolkit::Gtk2 => ("gtk2.py", None, "gir1.2-gtk-2.0 and libgail-common"),
+        Toolkit::Gtk2 => ("gtk2.py", None, "gir1.2-gtk-2.0, libgail-common and libatk-adaptor"),
         Toolkit::Adwaita => ("adwaita.py", None, "gir1.2-adw-1"),
         Toolkit::WebKit => ("web.py", Some("webkit"), "gir1.2-webkit2-4.1"),
         Toolkit::Flutter => ("flutter.py", None, FROM_PYPI),

@@ -96,6 +96,16 @@ fn launch_has_an_app_describe_itself(toolkit: Toolkit) {
     look_for(&agent, "Launched").element("Count");
 }
 
+#[test]
+fn gtk2_with_one_of_its_two_modules_is_told_the_cure() {
+    let mut desk = crate::desk();
+    desk.set_variable("GTK_MODULES", "gail");
+    let (_host, agent) = (desk.host(), desk.agent());
+    let app = desk.app_with(Toolkit::Gtk2, &["--no-tree"]);
+    let missing = &agent.inspect(&app)["accessibility_error"];
+    assert!(missing["hint"].as_str().unwrap().contains("libatk-adaptor"), "{missing}");
+}
+
 /// A script that starts the fixture, and does nothing for its tree.
 fn starter(desk: &Desk, toolkit: Toolkit) -> std::path::PathBuf {
     let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../testkit/fixtures");

@@ -15,7 +15,9 @@ const RESTART: &str = "Start the app again with desktop_launch.";
 pub fn is_ruled_out(process: Process) -> bool {
     match Toolkit::of(process).tree.support {
         TreeSupport::Never => true,
-        TreeSupport::Library { name, .. } => !apps::has_library(process.pid, name),
+        TreeSupport::Library { names, .. } => {
+            !names.iter().all(|it| apps::has_library(process.pid, it))
+        }
         _ => false,
     }
 }

@@ -57,8 +57,8 @@ pub enum TreeSupport {
     Expected,
     /// It decides that as the app starts. This is the message for an app that decided against.
     DecidedAtStart(&'static str),
-    /// It does if the app has loaded a library whose name starts like this.
-    Library { name: &'static str, reason: &'static str, cure: &'static str },
+    /// It does if the app has loaded a library for each of `names`, whose name starts like it.
+    Library { names: &'static [&'static str], reason: &'static str, cure: &'static str },
     /// It does, except in a window that holds a plug. Asking about that would freeze the app.
     NotWithPlug(&'static str),
     /// It never does, so no read waits for a tree to arrive.

@@ -66,7 +66,7 @@ const AWT: Profile = Profile {
     focus: FocusQuirks { accepts_synthetic: true, takes_focus_through_proxy: true, ..BASE.focus },
     tree: TreeQuirks {
         support: TreeSupport::Library {
-            name: "libatk-wrapper.so",
+            names: &["libatk-wrapper.so"],
             reason: "Java describes its controls only through its ATK wrapper, which this app has not loaded.",
             cure: "Install the wrapper (Debian: libatk-wrapper-java), and start the app with desktop_launch.",
         },
@@ -90,9 +90,9 @@ const GTK2: Profile = Profile {
     x11: X11Quirks { with_core_buttons: WindowVariant::Same, ..GTK3.x11 },
     tree: TreeQuirks {
         support: TreeSupport::Library {
-            name: "libgail.so",
-            reason: "GTK 2 describes its controls only through its gail module, which this app has not loaded.",
-            cure: "Install the module (Debian: libgail-common), and start the app with desktop_launch.",
+            names: &["libgail.so", "libatk-bridge"],
+            reason: "GTK 2 describes its controls only through the modules gail and atk-bridge, and this app has not loaded both.",
+            cure: "Install them (Debian: libgail-common and libatk-adaptor), and start the app with desktop_launch.",
         },
         file_dialog: FileDialog::RoleOrName(&["Places"]),
         ..GTK3.tree
