@@ -36,6 +36,13 @@ const isX11Window = (window) => /X11|Xwayland/.test(String(window));
 // A host's overlay, which is drawn through the layer shell.
 const isOverlay = (window) => window.utility && !window.moveable && !isX11Window(window);
 
+// KWin 5 stacks such a surface by its type and not by its layer, so a window that is raised would cover it.
+if (!IS_SIX) {
+  workspace.clientAdded.connect((window) => {
+    if (isOverlay(window)) window.keepAbove = true;
+  });
+}
+
 function frontFirst() {
   const all = list(IS_SIX ? workspace.windowList() : workspace.clientList());
   const isThere = (window) => !window.deleted && !window.outline && !window.dndIcon && !isOverlay(window);
