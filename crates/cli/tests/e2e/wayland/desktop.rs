@@ -124,8 +124,9 @@ fn doctor_names_the_compositor_and_what_it_offers() {
 on_wayland!(the_persons_layout_is_listed_and_switched);
 fn the_persons_layout_is_listed_and_switched() {
     let stage = Stage::new(Toolkit::Gtk3);
-    stage.desk.session.set_layout("us,de");
     let source = |arguments| stage.agent.call("input_source", arguments);
+    assert_eq!(source(json!({})).succeeded()["sources"][0]["name"], "English (US)");
+    stage.desk.session.set_layout("us,de");
     assert_eq!(source(json!({})).succeeded()["sources"][1]["name"], "German");
     source(json!({"select": "german"})).completed();
     stage.person.cover.events();

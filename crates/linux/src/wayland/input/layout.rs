@@ -7,7 +7,7 @@ use kbvm::lookup::LookupTable;
 use kbvm::xkb::Context;
 use kbvm::xkb::diagnostic::Diagnostic;
 use kbvm::{GroupIndex, Keycode, ModifierMask};
-use platform::{Chord, Key, Modifier};
+use platform::{Chord, InputSourceKind, Key, Layout, Modifier};
 use xkeysym::{RawKeysym, key};
 
 use super::{Keyboard, SeatEvent};
@@ -84,6 +84,18 @@ pub fn keymap_with(keys: &str) -> String {
         "xkb_keymap {{ xkb_keycodes {{ include \"evdev\" }}; xkb_types {{ include \"complete\" }}; \
          xkb_compat {{ include \"complete\" }}; xkb_symbols {{ include \"pc+us\" {keys} }}; }};\0"
     )
+}
+
+impl Keyboard {
+    /// The layout that the keymap names, unless it has several.
+    pub fn only_layout(&self) -> Option<Layout> {
+        let text = String::from_utf8_lossy(&self.keymap);
+        // Such a line reads `name[Group1]="English (US)";`.
+        let mut lines = text.lines().filter(|line| line.trim_start().starts_with("name["));
+        let name = lines.next().filter(|_| lines.next().is_none())?.split('"').nth(1)?;
+        let kind = InputSourceKind::KeyboardLayout;
+        Some(Layout { id: name.into(), name: name.into(), kind, is_current: true })
+    }
 }
 
 impl KeyLayout {

@@ -24,7 +24,7 @@ use super::Socket;
 use super::activity::Activity;
 use super::bus::{KeptBus, RemoteObject};
 use super::compositor::{Compositor, key_is_taken};
-use super::input::{FakeInput, InputDevices, SeatEvent};
+use super::input::{FakeInput, InputDevices, SeatEvent, keymap};
 use super::link::Link;
 use super::notifiers::Notifiers;
 use super::scene::{Scene, Screen, Surface};
@@ -187,14 +187,11 @@ impl Compositor for Kwin {
 
     fn layouts(&self) -> Result<Vec<Layout>> {
         let bus = self.bus.get()?;
-        let all: Vec<(String, String, String)> =
-            bus.call(LAYOUTS, "getLayoutsList", &()).map_err(|error| {
-                Error::new(
-                    error.code,
-                    "KWin lists its keyboard layouts only when there are several.",
-                )
-                .with_hint("Add another in System Settings, if an agent should choose one.")
-            })?;
+        let all: Vec<(String, String, String)> = match bus.call(LAYOUTS, "getLayoutsList", &()) {
+            Ok(all) => all,
+            // KWin offers the list only while it has several layouts.
+            Err(error) => return Ok(vec![keymap(self.socket())?.only_layout().ok_or(error)?]),
+        };
         let current: u32 = bus.call(LAYOUTS, "getLayout", &())?;
         let layout = |(index, (id, _, name))| Layout {
             id,
