@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use platform::timing::{MENU_HIGHLIGHT_LIMIT, MENU_REACTION_LIMIT, SUGGESTION_GUARD_TIME};
+use platform::timing::{MENU_PAGE_LIMIT, MENU_REACTION_LIMIT, SUGGESTION_GUARD_TIME};
 use platform::{Code, Error, NamedKey, Node, NodeId, Role};
 
 use super::FOCUS_POLL;
@@ -45,7 +45,8 @@ impl Sending<'_> {
                 (false, false) => NamedKey::Down,
             };
             self.press(&named(key))?;
-            let (before, patience) = (at, self.stop.within(MENU_HIGHLIGHT_LIMIT));
+            let limit = if pages { MENU_PAGE_LIMIT } else { MENU_REACTION_LIMIT };
+            let (before, patience) = (at, self.stop.within(limit));
             loop {
                 at = highlight()?;
                 if at != before || patience.pause(FOCUS_POLL).is_err() {
