@@ -6,7 +6,7 @@ use image::codecs::png::PngDecoder;
 use image::{DynamicImage, Limits};
 use platform::timing::{
     BROWSER_FIRST_PAINT_WAIT, LINUX_SETTLE_LIMIT, RELAY_ANSWER_LIMIT, RELAY_CATCH_UP_TIME,
-    WAYLAND_SETTLE_QUIET_TIME,
+    RELAY_SETTLE_QUIET_TIME, WAYLAND_SETTLE_QUIET_TIME,
 };
 use platform::{Code, Display, Error, Picture, Rect, Result, StopToken, Window};
 use relay::control::{Answer, WindowRequest};
@@ -96,12 +96,15 @@ impl Wayland {
         let stop = stop.within(LINUX_SETTLE_LIMIT);
         self.resume_drawing(window, &stop)?;
         self.await_answer(window, &stop)?;
+        let mut quiet = WAYLAND_SETTLE_QUIET_TIME;
         if Toolkit::of(window.app.process).is_browser {
             stop.pause(BROWSER_FIRST_PAINT_WAIT)?;
+        } else if self.last_scene.relayed(window.id).is_some() {
+            quiet = RELAY_SETTLE_QUIET_TIME;
         }
         let mut shown = self.capture_window(window).ok();
         loop {
-            stop.pause(WAYLAND_SETTLE_QUIET_TIME)?;
+            stop.pause(quiet)?;
             self.await_answer(window, &stop)?;
             let Some(earlier) = shown else { return Ok(()) };
             shown = self.capture_window(window).ok();
