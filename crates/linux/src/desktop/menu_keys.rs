@@ -3,17 +3,19 @@
 
 use std::time::Instant;
 
-use platform::timing::{MENU_PAGE_LIMIT, MENU_REACTION_LIMIT, SUGGESTION_GUARD_TIME};
-use platform::{Code, Error, NamedKey, Node, NodeId, Role};
+use platform::timing::{MENU_HIGHLIGHT_LIMIT, MENU_REACTION_LIMIT, SUGGESTION_GUARD_TIME};
+use platform::{Code, Error, Mode, NamedKey, Node, NodeId, Point, Result, Role};
 
 use super::FOCUS_POLL;
 use super::controls::named;
 use super::gestures::{ANSWERED, SendResult, Sending};
 use super::menus::stayed_open;
+use crate::action::{Action, Aim};
 use crate::toolkit::DrawnMenus;
 
 /// From this many items on, a page key is tried.
 const FAR: usize = 16;
+const OFF_SCREEN: Point = Point { x: -100_000, y: -100_000 };
 
 impl Sending<'_> {
     /// Moves the highlight key by key, and presses Enter only once the app reports it there.
@@ -28,7 +30,28 @@ impl Sending<'_> {
             let app = self.desktop.atspi.reader(self.window, self.stop)?;
             Ok::<_, Error>(app.highlighted(items)?.and_then(|id| place(items, &id)))
         };
+        let moved_from = |before, limit| {
+            let patience = self.stop.within(limit);
+            loop {
+                let now = highlight()?;
+                if now != before || patience.pause(FOCUS_POLL).is_err() {
+                    return Ok::<_, Error>(now);
+                }
+            }
+        };
         let (mut at, mut far) = (highlight()?, FAR);
+        if at.is_none() && self.may_need_pointer()? {
+            // The places are not exact, and a disabled item takes no highlight. Any other will do.
+            for area in items.iter().filter_map(|it| it.visible) {
+                self.hover_at(area.center())?;
+                if moved_from(None, MENU_HIGHLIGHT_LIMIT)?.is_some() {
+                    break;
+                }
+            }
+            // A pointer that stayed would move the highlight when a submenu slides under it.
+            self.hover_at(OFF_SCREEN)?;
+            at = highlight()?;
+        }
         for _ in 0..=items.len() {
             if at == Some(goal) {
                 if self.toolkit()?.menus.drawn == DrawnMenus::Suggestions {
@@ -45,14 +68,9 @@ impl Sending<'_> {
                 (false, false) => NamedKey::Down,
             };
             self.press(&named(key))?;
-            let limit = if pages { MENU_PAGE_LIMIT } else { MENU_REACTION_LIMIT };
-            let (before, patience) = (at, self.stop.within(limit));
-            loop {
-                at = highlight()?;
-                if at != before || patience.pause(FOCUS_POLL).is_err() {
-                    break;
-                }
-            }
+            let before = at;
+            at =
+                moved_from(before, if pages { MENU_HIGHLIGHT_LIMIT } else { MENU_REACTION_LIMIT })?;
             if pages {
                 // Another page pays only if it ends nearer than it began.
                 let page = at.zip(before).map_or(0, |(now, was)| now.abs_diff(was));
@@ -63,6 +81,17 @@ impl Sending<'_> {
         }
         let message = "the menu did not move its highlight to that item, so none was picked.";
         Err(Error::new(Code::MenuItemNotFound, message))
+    }
+
+    /// Whether keys alone may reach no item of an open menu, and a relay's pointer can.
+    fn may_need_pointer(self) -> Result<bool> {
+        let is_relayed = self.mode == Mode::Background
+            && self.desktop.server.popup_windows(self.window).is_none();
+        Ok(is_relayed && self.toolkit()?.menus.may_lose_keys)
+    }
+
+    fn hover_at(self, point: Point) -> SendResult {
+        self.events(&Action::Hover(Aim { point, popup: None, counts_each_click: true }))
     }
 
     /// Closes the open menus with one Escape at a time, since one too many would reach the window

@@ -111,6 +111,7 @@ pub(super) const BASE: Profile = Profile {
         has_popovers: false,
         picks_by_action: false,
         ignores_sent_clicks: false,
+        may_lose_keys: false,
         misplaces_items: false,
         submenu_sign: SubmenuSign::Role,
         close_when_unmapped: false,

@@ -157,6 +157,8 @@ pub struct MenuQuirks {
     pub picks_by_action: bool,
     /// Whether an open menu ignores a sent click, so that its items must be picked by keys.
     pub ignores_sent_clicks: bool,
+    /// Whether a menu may open with the focus on none of its items, where no key can bring it.
+    pub may_lose_keys: bool,
     /// Whether it reports wrong places for an open menu's items, which must be picked by keys.
     pub misplaces_items: bool,
     /// What shows that an item leads to a submenu.

@@ -189,6 +189,7 @@ const GTK4: Profile = Profile {
         ..BASE.text
     },
     menus: MenuQuirks {
+        may_lose_keys: true,
         types_tooltips_as_menus: true,
         omits_closed_items: true,
         hang_in_window: true,

@@ -35,8 +35,8 @@ pub const FOCUS_REPORT_WAIT: Duration = Duration::from_millis(600);
 /// How long a menu may take to open, close or move its highlight after a key or a pick.
 pub const MENU_REACTION_LIMIT: Duration = Duration::from_millis(1500);
 
-/// How long a menu's highlight may take to follow a page key, which some menus ignore.
-pub const MENU_PAGE_LIMIT: Duration = Duration::from_millis(400);
+/// How long a menu's highlight may take to follow input that may well be ignored, such as a page key.
+pub const MENU_HIGHLIGHT_LIMIT: Duration = Duration::from_millis(400);
 
 /// How long an app may go without answering and still keep the person's keyboard for its menu.
 pub const OPEN_MENU_ANSWER_LIMIT: Duration = Duration::from_millis(700);
