@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 
 use serde_json::json;
 use testkit::{Agent, Desk, Process, until, until_some};
@@ -13,17 +14,25 @@ use crate::shell::{feed, host_pid, run, wait_for_service};
 const SECRET: (&str, &str) = ("AGENT_API_KEY", "made-up");
 
 fn agent_with_a_secret(desk: &Desk, arguments: &[&str]) -> Agent {
-    desk.confirm(&["agents", "allow", &desk.agent_script("one").to_string_lossy()]);
+    let (agent, program) = (desk.agent_script("one"), reporting_program(desk));
+    let allow = ["agents", "allow", &agent.to_string_lossy()];
+    desk.confirm(&allow);
+    desk.confirm(&[&allow[..], &["--app", &program.to_string_lossy()]].concat());
     Agent::start(desk.product_under("one", arguments).env(SECRET.0, SECRET.1))
 }
 
-/// What a launched program finds in its own environment, and in that of the host.
-fn variables_after_launch(desk: &Desk, agent: &Agent) -> [String; 2] {
+fn reporting_program(desk: &Desk) -> PathBuf {
     let program = desk.folder().join("report");
     let script =
         r#"{ env; echo; tr '\0' '\n' </proc/$PPID/environ; } >"$0.new"; mv "$0.new" "$0.txt""#;
     fs::write(&program, format!("#!/bin/sh\n{script}")).unwrap();
     fs::set_permissions(&program, fs::Permissions::from_mode(0o700)).unwrap();
+    program
+}
+
+/// What a launched program finds in its own environment, and in that of the host.
+fn variables_after_launch(desk: &Desk, agent: &Agent) -> [String; 2] {
+    let program = reporting_program(desk);
     agent.begin("launch", json!({"application": {"path": program}}));
     let file = program.with_extension("txt");
     let report = until_some("the program has run", || fs::read_to_string(&file).ok());
