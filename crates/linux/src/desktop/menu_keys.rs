@@ -10,7 +10,6 @@ use super::FOCUS_POLL;
 use super::controls::named;
 use super::gestures::{ANSWERED, SendResult, Sending};
 use super::menus::stayed_open;
-use crate::action::{Action, Aim};
 use crate::toolkit::DrawnMenus;
 
 /// From this many items on, a page key is tried.
@@ -88,10 +87,6 @@ impl Sending<'_> {
         let is_relayed = self.mode == Mode::Background
             && self.desktop.server.popup_windows(self.window).is_none();
         Ok(is_relayed && self.toolkit()?.menus.may_lose_keys)
-    }
-
-    fn hover_at(self, point: Point) -> SendResult {
-        self.events(&Action::Hover(Aim { point, popup: None, counts_each_click: true }))
     }
 
     /// Closes the open menus with one Escape at a time, since one too many would reach the window

@@ -2,8 +2,7 @@
 
 use platform::timing::{MENU_REACTION_LIMIT, OPEN_MENU_ANSWER_LIMIT};
 use platform::{
-    Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Point, Rect, Result, Role, StopToken,
-    Window,
+    Chord, Code, Error, Key, Mode, Modifier, NamedKey, Node, Point, Result, Role, StopToken, Window,
 };
 
 use super::LinuxDesktop;
@@ -124,9 +123,13 @@ impl Sending<'_> {
         menus.iter().flatten().find(is_it).ok_or(Code::ElementNotFound)?;
         let aim = Aim { point, popup: None, counts_each_click: true };
         match item.role == Role::Menu && item.may_be_menu {
-            true => self.events(&Action::Hover(aim)),
+            true => self.hover_at(point),
             false => self.events(&Action::Click { aim, button: 1, count: 1, modifiers: &[] }),
         }
+    }
+
+    pub(super) fn hover_at(self, point: Point) -> SendResult {
+        self.events(&Action::Hover(Aim { point, popup: None, counts_each_click: true }))
     }
 
     /// Moves the pointer into an overlay menu. A bar that has the pointer as its menu closes stays
@@ -137,8 +140,7 @@ impl Sending<'_> {
         }
         let menus = self.desktop.drawn_menus(self.window, self.stop)?;
         let first = menus.last().and_then(|items| items.first()?.visible);
-        let aim = |area: Rect| Aim { point: area.center(), popup: None, counts_each_click: true };
-        first.map_or(Ok(()), |area| self.events(&Action::Hover(aim(area))).map(drop))
+        first.map_or(Ok(()), |area| self.hover_at(area.center()).map(drop))
     }
 
     pub fn close_menus(self) -> SendResult {

@@ -8,8 +8,8 @@ pub const COMPOSITOR_ANSWER_LIMIT: Duration = Duration::from_secs(5);
 /// How long a window must not have changed, with its app idle, to have settled.
 pub const WAYLAND_SETTLE_QUIET_TIME: Duration = Duration::from_millis(35);
 
-/// The same behind a relay, but for browsers: one frame. A relay has each picture before the
-/// compositor does.
+/// How long a relayed window other than a browser's must not have changed to have settled: one
+/// frame. A relay has each picture before the compositor does.
 pub const RELAY_SETTLE_QUIET_TIME: Duration = Duration::from_millis(20);
 
 /// How long a window that was brought forward has to be on top at a point. It has the focus a
