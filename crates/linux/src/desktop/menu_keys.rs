@@ -9,11 +9,10 @@ use platform::{Code, Error, Mode, NamedKey, Node, NodeId, Point, Result, Role};
 use super::FOCUS_POLL;
 use super::controls::named;
 use super::gestures::{ANSWERED, SendResult, Sending};
+use super::highlight::Highlight;
 use super::menus::stayed_open;
 use crate::toolkit::DrawnMenus;
 
-/// From this many items on, a page key is tried.
-const FAR: usize = 16;
 const OFF_SCREEN: Point = Point { x: -100_000, y: -100_000 };
 
 impl Sending<'_> {
@@ -25,61 +24,33 @@ impl Sending<'_> {
         let place = |items: &[Node], id: &NodeId| items.iter().position(|it| it.id == *id);
         let found = menus.last().and_then(|items| Some((items, place(items, &item.id)?)));
         let (items, goal) = found.ok_or(Code::ElementNotFound)?;
-        let highlight = || {
+        let read = || {
             let app = self.desktop.atspi.reader(self.window, self.stop)?;
-            Ok::<_, Error>(app.highlighted(items)?.and_then(|id| place(items, &id)))
+            Ok(app.highlighted(items)?.and_then(|id| place(items, &id)))
         };
-        let moved_from = |before, limit| {
-            let patience = self.stop.within(limit);
-            loop {
-                let now = highlight()?;
-                if now != before || patience.pause(FOCUS_POLL).is_err() {
-                    return Ok::<_, Error>(now);
-                }
-            }
-        };
-        let (mut at, mut far) = (highlight()?, FAR);
+        let press = |key| self.press(&named(key)).map(drop);
+        let highlight = Highlight { read: &read, press: &press, stop: self.stop };
+        let mut at = read()?;
         if at.is_none() && self.may_need_pointer()? {
             // The places are not exact, and a disabled item takes no highlight. Any other will do.
             for area in items.iter().filter_map(|it| it.visible) {
                 self.hover_at(area.center())?;
-                if moved_from(None, MENU_HIGHLIGHT_LIMIT)?.is_some() {
+                if highlight.await_move(None, MENU_HIGHLIGHT_LIMIT)?.is_some() {
                     break;
                 }
             }
             // A pointer that stayed would move the highlight when a submenu slides under it.
             self.hover_at(OFF_SCREEN)?;
-            at = highlight()?;
+            at = read()?;
         }
-        for _ in 0..=items.len() {
-            if at == Some(goal) {
-                if self.toolkit()?.menus.drawn == DrawnMenus::Suggestions {
-                    self.stop.pause(SUGGESTION_GUARD_TIME.saturating_sub(began.elapsed()))?;
-                }
-                let key = if item.role == Role::Menu { NamedKey::Right } else { NamedKey::Enter };
-                return self.press(&named(key));
-            }
-            let pages = at.is_some_and(|at| at.abs_diff(goal) > far);
-            let key = match (at > Some(goal), pages) {
-                (true, true) => NamedKey::PageUp,
-                (true, false) => NamedKey::Up,
-                (false, true) => NamedKey::PageDown,
-                (false, false) => NamedKey::Down,
-            };
-            self.press(&named(key))?;
-            let before = at;
-            at =
-                moved_from(before, if pages { MENU_HIGHLIGHT_LIMIT } else { MENU_REACTION_LIMIT })?;
-            if pages {
-                // Another page pays only if it ends nearer than it began.
-                let page = at.zip(before).map_or(0, |(now, was)| now.abs_diff(was));
-                far = if page == 0 { usize::MAX } else { far.max(page / 2) };
-            } else if at == before {
-                break;
-            }
+        if !highlight.move_to(goal, items.len(), at)? {
+            let message = "the menu did not move its highlight to that item, so none was picked.";
+            return Err(Error::new(Code::MenuItemNotFound, message));
         }
-        let message = "the menu did not move its highlight to that item, so none was picked.";
-        Err(Error::new(Code::MenuItemNotFound, message))
+        if self.toolkit()?.menus.drawn == DrawnMenus::Suggestions {
+            self.stop.pause(SUGGESTION_GUARD_TIME.saturating_sub(began.elapsed()))?;
+        }
+        self.press(&named(if item.role == Role::Menu { NamedKey::Right } else { NamedKey::Enter }))
     }
 
     /// Whether keys alone may reach no item of an open menu, and a relay's pointer can.

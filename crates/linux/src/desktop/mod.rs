@@ -6,6 +6,7 @@ mod chooser;
 mod controls;
 mod focus;
 mod gestures;
+mod highlight;
 mod menu_keys;
 mod menus;
 mod person;
