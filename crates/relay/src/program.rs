@@ -8,8 +8,8 @@ use std::process::{Command, ExitCode, Stdio};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::admission::Admission;
-use crate::paths;
 use crate::server::Server;
+use crate::{packet, paths};
 
 const DETACH: &str = "detach";
 const SERVE: &str = "serve";
@@ -17,7 +17,10 @@ const SERVE: &str = "serve";
 /// Starts a relay for the compositor, and gives the `WAYLAND_DISPLAY` that leads to it. It obeys
 /// `desktop_tools` and the running program, which differs where an app embeds the host.
 pub fn start(desktop_tools: &Path, compositor: &Path) -> io::Result<OsString> {
-    let hosts = [desktop_tools.canonicalize().ok(), std::env::current_exe().ok()];
+    let own = std::process::id();
+    // After an upgrade, only the link in /proc still leads to the running program's file.
+    let own_file = PathBuf::from(format!("/proc/{own}/exe"));
+    let hosts = [desktop_tools.canonicalize().ok(), packet::program_of(own), Some(own_file)];
     let mut command = Command::new(paths::program(desktop_tools));
     command.arg(DETACH).arg(compositor).args(hosts.iter().flatten());
     command.env_remove("WAYLAND_DISPLAY").current_dir("/");

@@ -3,11 +3,11 @@
 use std::fs;
 use std::io::Read;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
-use testkit::{Button, Desk, Key, Rhythm, Toolkit, until, until_some};
+use testkit::{Agent, Button, Desk, Key, Rhythm, Toolkit, until, until_some};
 
 use super::on_wayland;
 use crate::sights::find_window;
@@ -29,20 +29,24 @@ fn assert_the_person_can_use_it(stage: &mut Stage) {
     stage.person.return_to_work();
 }
 
+/// Launches a fixture, and says whether it takes a key in the background.
+fn launched_app_takes_keys(agent: &Agent, title: &str, activate: bool) -> bool {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../testkit/fixtures/gtk3.py");
+    let args = [script, "--stay", "--title", title];
+    let launch =
+        json!({"application": {"path": "/usr/bin/python3"}, "args": args, "activate": activate});
+    agent.call("launch", launch).completed();
+    let seen = agent.call("inspect", find_window(agent, title)).succeeded();
+    let reply = agent.act("key", &seen, json!({"key": "f5"}));
+    assert!(reply.outcome() == "completed" || reply.code() == "FOREGROUND_REQUIRED", "{reply}");
+    reply.outcome() == "completed"
+}
+
 on_wayland!(relayed launch_uses_a_relay_unless_it_activates_or_that_is_turned_off);
 fn launch_uses_a_relay_unless_it_activates_or_that_is_turned_off() {
     let desk = crate::desk();
     let (_host, agent, _person) = (desk.host(), desk.agent(), desk.person());
-    let takes_keys = |title: &str, activate: bool| {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../testkit/fixtures/gtk3.py");
-        let args = [script, "--stay", "--title", title];
-        let launch = json!({"application": {"path": "/usr/bin/python3"}, "args": args, "activate": activate});
-        agent.call("launch", launch).completed();
-        let seen = agent.call("inspect", find_window(&agent, title)).succeeded();
-        let reply = agent.act("key", &seen, json!({"key": "f5"}));
-        assert!(reply.outcome() == "completed" || reply.code() == "FOREGROUND_REQUIRED", "{reply}");
-        reply.outcome() == "completed"
-    };
+    let takes_keys = |title, activate| launched_app_takes_keys(&agent, title, activate);
     let set = |word| desk.product(&["relay", word]).output().unwrap().stdout;
     assert!(takes_keys("First", false));
     assert!(!takes_keys("Activated", true));
@@ -259,19 +263,28 @@ fn the_app_outlives_200_hosts() {
     outlive_hosts(200);
 }
 
+on_wayland!(relayed a_host_of_before_an_upgrade_commands_the_relays_that_it_starts);
+fn a_host_of_before_an_upgrade_commands_the_relays_that_it_starts() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = Desk::new(install(folder.path()));
+    let (_host, agent, _person) = (desk.host(), desk.agent(), desk.person());
+    install(folder.path());
+    assert!(launched_app_takes_keys(&agent, "Launched", false));
+}
+
+/// Puts new copies of the programs into a folder, as an upgrade does. Gives the main one's path.
+fn install(folder: &Path) -> PathBuf {
+    for name in ["desktop-tools", "desktop-tools-relay"] {
+        fs::copy(Path::new(crate::BINARY).with_file_name(name), folder.join("new")).unwrap();
+        fs::rename(folder.join("new"), folder.join(name)).unwrap();
+    }
+    folder.join("desktop-tools")
+}
+
 /// Kills, freezes or upgrades the host in the midst of a held key, a drag or a text.
 fn outlive_hosts(rounds: usize) {
-    // An upgrade replaces these files, and the relay starts from them too.
-    let (prefix, built) = (tempfile::tempdir().unwrap(), PathBuf::from(crate::BINARY));
-    let folder = prefix.path();
-    let install = || {
-        for name in ["desktop-tools", "desktop-tools-relay"] {
-            fs::copy(built.with_file_name(name), folder.join("new")).unwrap();
-            fs::rename(folder.join("new"), folder.join(name)).unwrap();
-        }
-    };
-    install();
-    let mut stage = Stage::on(Desk::new(folder.join("desktop-tools")), Toolkit::Gtk3, &[]);
+    let folder = tempfile::tempdir().unwrap();
+    let mut stage = Stage::on(Desk::new(install(folder.path())), Toolkit::Gtk3, &[]);
     stage.edit("name", "kept");
     let relay = stage.desk.relays();
     for round in 0..rounds {
@@ -306,7 +319,7 @@ fn outlive_hosts(rounds: usize) {
             0 => stage.host.kill(),
             1 => signal(stage.host.pid(), Signal::STOP),
             _ => {
-                install();
+                install(folder.path());
                 signal(stage.host.pid(), Signal::TERM);
             }
         }

@@ -30,6 +30,9 @@ use super::scene::Scene;
 pub struct Relays {
     wayland: Weak<Wayland>,
     compositor: PathBuf,
+    /// Where `desktop-tools` is installed. It is resolved at once, since a link in /proc leads
+    /// nowhere after an upgrade.
+    desktop_tools: PathBuf,
     program: PathBuf,
     /// By the relay's pid. None for a relay that is not ours to command.
     links: Mutex<HashMap<u32, Option<Arc<Link>>>>,
@@ -76,6 +79,7 @@ impl Relays {
         Self {
             wayland,
             compositor,
+            desktop_tools: desktop_tools.canonicalize().unwrap_or_else(|_| desktop_tools.into()),
             program,
             links,
             actions: Actions::default(),
@@ -130,7 +134,7 @@ impl Wayland {
     /// The `WAYLAND_DISPLAY` for an app that is about to start, behind a new relay if that is wanted
     /// and possible.
     pub(super) fn display_for_app(&self, wants_relay: bool) -> OsString {
-        let start = || relay::start(&self.helper.program, &self.socket.path);
+        let start = || relay::start(&self.relays.desktop_tools, &self.socket.path);
         let started = wants_relay.then(start).and_then(|started| {
             started.inspect_err(|error| tracing::warn!(%error, "the app gets no relay")).ok()
         });
