@@ -16,6 +16,19 @@ const NOT_LOCKERS: &str = "clock block flock";
 const WAYLAND_LOCKERS: &str = "swaylock gtklock hyprlock waylock";
 /// Parts of the names of password prompts, which run only for as long as they ask.
 const PASSWORD_PROMPTS: &str = "pinentry askpass wayprompt";
+/// The names of launchers, which take the keyboard without a window of their own.
+const WAYLAND_LAUNCHERS: [&str; 10] = [
+    "fuzzel",
+    "wofi",
+    "rofi",
+    "tofi",
+    "tofi-run",
+    "tofi-drun",
+    "bemenu",
+    "bemenu-run",
+    "wmenu",
+    "wmenu-run",
+];
 /// The library with which a program checks the person's password.
 const PAM: &str = "libpam.so";
 
@@ -51,6 +64,10 @@ pub fn possible_locker_runs(compositor: u32) -> bool {
 
 pub fn password_prompt_runs() -> bool {
     runs(PASSWORD_PROMPTS)
+}
+
+pub fn launcher_runs() -> bool {
+    own_processes().any(|stat| WAYLAND_LAUNCHERS.contains(&stat.name.as_str()))
 }
 
 pub fn fcitx_runs() -> bool {

@@ -30,6 +30,6 @@ impl Wayland {
         if link.offers("ext_session_lock_manager_v1") && link.offers("zwlr_layer_shell_v1") {
             return draws_overlays(link).map(|is_drawn| !is_drawn);
         }
-        Ok(scene.is_grabbed)
+        Ok(scene.is_grabbed || (scene.is_unplaced && scene.focused().is_none()))
     }
 }

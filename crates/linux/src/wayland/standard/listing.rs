@@ -66,7 +66,14 @@ impl Listing {
             // Its app may be about to describe it.
             None => window.was_seen_opening && window.first_seen.elapsed() < ATSPI_TREE_WAIT,
         };
-        let is_grabbed = windows.iter().find(|it| Some(it.key) == active).is_some_and(is_in_doubt);
+        let is_grabbed = match windows.iter().find(|it| Some(it.key) == active) {
+            Some(window) => is_in_doubt(window),
+            // Some compositors then call no window active, as they do on an empty workspace.
+            None => {
+                self.toplevels.is_managing()
+                    && (kinds::launcher_runs() || kinds::password_prompt_runs())
+            }
+        };
         Ok(Scene { surfaces, is_grabbed, ..Scene::default() })
     }
 
