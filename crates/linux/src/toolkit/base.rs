@@ -35,6 +35,7 @@ pub(super) const BASE: Profile = Profile {
         needs_wheel_notches: false,
         holds_keys_for_registry: false,
         relayed_receipt_is_proof: false,
+        answers_relay_early: false,
         lacks_paste_key: false,
         code_points: CodePoints::Unsupported,
         truncates_key_characters: false,

@@ -120,6 +120,9 @@ pub struct InputQuirks {
     pub holds_keys_for_registry: bool,
     /// Whether its answer to a relay's ping proves that it took in the events before it.
     pub relayed_receipt_is_proof: bool,
+    /// Whether it may answer any number of a relay's pings before it acts on the events that it has
+    /// read. A receipt then also takes an answer over AT-SPI.
+    pub answers_relay_early: bool,
     /// Whether it has no key that pastes the clipboard, so that a paste must be refused.
     pub lacks_paste_key: bool,
     /// Whether a character that the keyboard layout lacks can be typed by its number.

@@ -307,6 +307,7 @@ const QT: Profile = Profile {
         shortens_unfocused_path: true,
         cell_editor: CellEditor::F2,
         relayed_receipt_is_proof: true,
+        answers_relay_early: true,
         ..BASE.input
     },
     focus: FocusQuirks {

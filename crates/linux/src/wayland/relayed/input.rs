@@ -129,7 +129,22 @@ impl RelaySender<'_> {
         Ok(())
     }
 
+    /// Waits until the app's main loop has turned, if the relay's receipt does not show that.
+    fn await_main_loop(&self) -> Result<()> {
+        if !Toolkit::of(self.window.app.process).input.answers_relay_early {
+            return Ok(());
+        }
+        match self.wayland.atspi.ping(self.window, &StopToken::after(RECEIPT_LIMIT)) {
+            Err(error) if matches!(error.code, Code::Timeout | Code::AppNotResponding) => {
+                Err(Code::AppNotResponding.into())
+            }
+            // The app may have no tree, or have ended.
+            _ => Ok(()),
+        }
+    }
+
     fn note(&mut self, asked: Instant, receipt: Result<()>) {
+        let receipt = receipt.and_then(|()| self.await_main_loop());
         trace::receipt(
             "xdg_wm_base",
             asked,
