@@ -55,7 +55,11 @@ fn twins_that_their_relay_cannot_tell_apart_are_withheld() {
     let _twins = [(); 2].map(|()| {
         let mut command = desk.python("vault.py");
         command.env("WAYLAND_DISPLAY", display.trim()).args(["--title", "Twin"]);
-        App::start_without_relay(&desk, &mut command, "python3")
+        let twin = App::start_without_relay(&desk, &mut command, "python3");
+        // The harness finds the next one by its first title.
+        twin.command("title", json!({"title": "Zanzibar"}));
+        until("it has its new title", || desk.session.window("Twin").is_none());
+        twin
     });
     let (_host, agent) = (desk.asking_host(), desk.approved_agent("first"));
     let other = desk.app(Toolkit::Gtk3);
