@@ -122,7 +122,11 @@ impl LinuxDesktop {
         stop: &StopToken,
     ) -> Result<Option<NodeId>> {
         if self.server.focus_synthesis(window).is_some() {
-            return self.late_focus(window, synthetic_focus, stop);
+            // It lost the real focus during the read. KWin gives it for a moment after a borrowed one.
+            return match self.needs_real_focus(window)? {
+                true => self.atspi.reader(window, stop)?.last_focus(),
+                false => self.late_focus(window, synthetic_focus, stop),
+            };
         }
         let is_active = self.server.windows()?.iter().any(|now| now.id == window.id && now.focused);
         if is_active { Ok(None) } else { self.atspi.reader(window, stop)?.last_focus() }
