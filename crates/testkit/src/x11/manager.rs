@@ -32,7 +32,10 @@ pub(super) fn start(home: &Home) -> Process {
             // The person's window must cover the others. In i3 the focus follows the mouse by
             // default.
             let floating = "font pango:monospace 8\nfor_window [all] floating enable\n";
-            append(&settings.join("i3/config"), &format!("# i3 config file (v4)\n{floating}"));
+            // With a border, Flet would move its window by that much at each update.
+            let flet = "for_window [class=\"(?i)flet\"] border none\n";
+            let config = format!("# i3 config file (v4)\n{floating}{flet}");
+            append(&settings.join("i3/config"), &config);
             command.arg("-c").arg(settings.join("i3/config"))
         }
         "kwin_x11" => {
