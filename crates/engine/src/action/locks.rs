@@ -86,7 +86,11 @@ impl ActionLocks {
         checks: &dyn Checks,
     ) -> Delivery<Receipt> {
         guard::send(call, &self.session, checks, |permit| {
-            if *gesture == Gesture::Arrange(Arrangement::Focus) {
+            // Some window managers focus a window as they restore it.
+            let moves_focus = *gesture == Gesture::Arrange(Arrangement::Focus)
+                || (*gesture == Gesture::Arrange(Arrangement::Restore)
+                    && permit.mode() == Mode::Foreground);
+            if moves_focus {
                 permit.await_pause(Pause::Keyboard)?;
                 self.session.end_guards();
             } else if window.focused {

@@ -90,6 +90,10 @@ pub fn bring_about(
     change: Arrangement,
 ) -> Result<Option<Action>> {
     let has_come = || call.desktop.windows().is_ok_and(|all| is_so(&all, window, change));
+    if change == Arrangement::Focus && has_come() {
+        // The guard of an earlier action may be about to take that focus away.
+        locks.session().end_guards();
+    }
     if has_come() {
         return Ok(None);
     }
