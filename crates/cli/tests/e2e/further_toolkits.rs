@@ -145,7 +145,10 @@ fn a_window_that_opens_proves_a_click_in_an_unknown_toolkit() {
 fn wxwidgets_picks_from_a_submenu() {
     let stage = Stage::new(Toolkit::Wx);
     stage.app.run("add_menu");
-    stage.on_window("menu", json!({"path": ["File", "Export", "As WAV"]})).completed();
-    assert_eq!(stage.app.wait_for(json!({"event": "menu"}))["item"], "As WAV");
-    stage.person.assert_restored();
+    for (item, foreground) in [("As WAV", false), ("As MP3", true)] {
+        let path = json!({"path": ["File", "Export", item], "foreground": foreground});
+        stage.on_window("menu", path).completed();
+        assert_eq!(stage.app.events().fields("menu", "item"), json!([item]));
+        stage.person.assert_restored();
+    }
 }

@@ -45,6 +45,7 @@ impl Highlight<'_> {
             let before = at;
             let limit = if pages { MENU_HIGHLIGHT_LIMIT } else { MENU_REACTION_LIMIT };
             at = self.await_move(before, limit)?;
+            tracing::info!(?before, ?at, goal, "moved the highlight");
             let distance = at.zip(before).map_or(0, |(now, was)| now.abs_diff(was));
             // A late page would have moved further than one item.
             may_lag |= at.is_none() || (page_was_ignored && distance != 1);

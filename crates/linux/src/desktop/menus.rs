@@ -98,8 +98,7 @@ impl Sending<'_> {
         // A compositor's pointer is aimed only at windows.
         let by_compositor =
             self.mode == Mode::Foreground && self.desktop.server.popups_need_real_input();
-        let takes_click = !self.toolkit()?.menus.ignores_sent_clicks && !by_compositor;
-        let area = item.visible.filter(|_| takes_click);
+        let area = item.visible.filter(|_| !by_compositor);
         let (Some(server), Some(area)) = (self.desktop.server.popup_windows(self.window), area)
         else {
             return self.pick_by_keys(item);
@@ -109,7 +108,13 @@ impl Sending<'_> {
         let level = popups.iter().rposition(|popup| popup.bounds.contains(point));
         let Some(level) = level else { return self.pick_drawn(item, point) };
         let aim = Aim { point, popup: Some(popups[level]), counts_each_click: true };
-        let receipt = self.events(&Action::Click { aim, button: 1, count: 1, modifiers: &[] })?;
+        let hovers = item.role == Role::Menu
+            && self.mode == Mode::Background
+            && self.toolkit()?.menus.submenus_need_hover;
+        let receipt = self.events(&match hovers {
+            true => Action::Hover(aim),
+            false => Action::Click { aim, button: 1, count: 1, modifiers: &[] },
+        })?;
         // Some items leave their menu open, which whoever asks next will see.
         let has_reacted = |open| if item.role == Role::Menu { open > level + 1 } else { open == 0 };
         server.await_popups(pid, &has_reacted, &self.stop.within(MENU_REACTION_LIMIT));

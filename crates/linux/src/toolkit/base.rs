@@ -111,7 +111,7 @@ pub(super) const BASE: Profile = Profile {
         drawn: DrawnMenus::None,
         has_popovers: false,
         picks_by_action: false,
-        ignores_sent_clicks: false,
+        submenus_need_hover: false,
         may_lose_keys: false,
         misplaces_items: false,
         submenu_sign: SubmenuSign::Role,

@@ -155,8 +155,8 @@ pub struct MenuQuirks {
     pub has_popovers: bool,
     /// Whether an open list's item that is out of view is picked by its action, and not by keys.
     pub picks_by_action: bool,
-    /// Whether an open menu ignores a sent click, so that its items must be picked by keys.
-    pub ignores_sent_clicks: bool,
+    /// Whether a sent click opens no submenu, and only a pointer that stays on its item does.
+    pub submenus_need_hover: bool,
     /// Whether a menu may open with the focus on none of its items, where no key can bring it.
     pub may_lose_keys: bool,
     /// Whether it reports wrong places for an open menu's items, which must be picked by keys.

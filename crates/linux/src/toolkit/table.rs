@@ -237,7 +237,7 @@ const FLUTTER: Profile = Profile {
 const WX: Profile = Profile {
     name: "wx",
     signatures: &[MappedFile("libwx_gtk3u_core")],
-    menus: MenuQuirks { enables_items_on_opening: true, ignores_sent_clicks: true, ..GTK3.menus },
+    menus: MenuQuirks { enables_items_on_opening: true, submenus_need_hover: true, ..GTK3.menus },
     ..GTK3
 };
 
