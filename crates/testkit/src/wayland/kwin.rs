@@ -65,6 +65,8 @@ impl Kwin {
         );
         let mut command = home.command(program);
         command.args(["--virtual", "--no-lockscreen", "--xwayland", "--socket", SOCKET]);
+        // Its warnings at each script's run would push an app's last words out of a failure's report.
+        command.env("QT_LOGGING_RULES", "default.warning=false");
         // A very wide screen is two displays.
         let count = if width > 2000 { 2 } else { 1 };
         command.args(["--output-count", &count.to_string()]);
