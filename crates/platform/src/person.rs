@@ -12,6 +12,8 @@ pub struct PersonInput {
     pub last_key: Option<Instant>,
     pub last_pointer: Option<Instant>,
     pub last_choice: Choice,
+    /// The window that they have asked for, as in a task bar, until just after it has come forward.
+    pub requested_window: Option<WindowId>,
     /// It is known by other means that they chose the app that has the focus.
     pub has_chosen_focus: bool,
     /// Whether any key is down, modifiers included.

@@ -137,6 +137,10 @@ pub trait PrivateSession: Session {
     fn input_devices(&self) -> Vec<String> {
         Vec::new()
     }
+    /// Runs `meanwhile` between the person's choice of a window and the window manager's answer.
+    fn activate_late(&self, _window: WindowId, _meanwhile: &dyn Fn()) {
+        unimplemented!("only X11 has a window manager apart from its server");
+    }
     /// The process of the display server.
     fn server_pid(&self) -> u32;
 

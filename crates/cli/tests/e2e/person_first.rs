@@ -167,6 +167,29 @@ fn background_text_stops_when_they_turn_to_its_window() {
     assert!(stage.app.state()["notes"].as_str().unwrap().lines().count() < LINES);
 }
 
+on_each!(an_action_does_not_undo_their_choice_of_a_window: Gtk4, Qt6);
+fn an_action_does_not_undo_their_choice_of_a_window(toolkit: Toolkit) {
+    let stage = Stage::new(toolkit);
+    let session = &stage.desk.session;
+    // GTK 4 borrows the focus. In Qt, their window is one that the action guards against.
+    let other = stage.desk.app_with(Toolkit::Gtk3, &["--title", "Chosen"]);
+    let chosen = if toolkit == Toolkit::Gtk4 {
+        other.window
+    } else {
+        stage.app.run("their_window");
+        until_some("their window is shown", || session.window("Their window"))
+    };
+    session.activate(stage.person.cover.window);
+    let seen = stage.look();
+    session.activate_late(chosen, &|| {
+        stage.agent.act("key", &seen, json!({"key": "f5"})).completed();
+    });
+    // This action first has the guard of the last one judge what has happened.
+    stage.act("key", json!({"key": "f5"})).completed();
+    assert!(session.is_healthy());
+    assert_eq!(session.surroundings().focus, Some(chosen));
+}
+
 #[test]
 fn a_killed_host_gives_back_their_focus_and_pointer() {
     let mut stage = Stage::new(Toolkit::USUAL);

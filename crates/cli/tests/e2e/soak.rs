@@ -78,8 +78,6 @@ impl Target {
             "wheel" if is_ours => "scroll",
             "key_down" if event["key"] == self.key() => "key",
             "key_down" if event["key"] == self.letter() => "insert",
-            // Any of the person's keys that strayed here is missing from their own text.
-            "key_down" if event["key"] == "k" || event["key"] == "y" => return None,
             "clicked" | "press" | "wheel" | "key_down" | "toggled" | "selected" => "stray",
             _ => return None,
         })
@@ -323,7 +321,14 @@ fn effects_lie_between_completed_and_completed_plus_unknown() {
     drop(shared);
 
     let living = soak.current.iter().map(|slot| slot.lock().clone());
-    let living = living.map(|target| target.audit(&target.app.events()));
+    let living = living.map(|target| {
+        let mut events = target.app.events();
+        if soak.spared == Some(target.app.pid) {
+            // Its log has the keys of the person's window too. Any stray is missing from their text.
+            events.0.retain(|it| it["key"] != "k" && it["key"] != "y");
+        }
+        target.audit(&events)
+    });
     let dead = soak.killed.lock().split_off(0).into_iter().map(|target| {
         let mut target = Arc::into_inner(target).unwrap();
         let events = target.app.last_events();

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use platform::timing::{APP_ANSWER_LIMIT, DRAG_STEP_RECEIPT_LIMIT, X11_OTHER_DRAG_WAIT};
 use platform::{Code, StopToken};
-use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus};
+use x11rb::CURRENT_TIME;
+use x11rb::protocol::xproto::{ConnectionExt as _, GetInputFocusReply, InputFocus};
 
 use super::focus_lock::FocusLock;
+use super::focus_time::early_focus_time;
 use super::input::Writer;
 use super::key_delay::KeyDelay;
 use super::server::Result;
@@ -20,6 +22,8 @@ const POLL: Duration = Duration::from_millis(10);
 pub struct LentFocus<'a> {
     x11: &'a X11,
     window: &'a platform::Window,
+    /// The focus to go back to, while the window has it.
+    theirs: Option<GetInputFocusReply>,
     give_back: Undo,
     _their_keys: Option<KeyDelay>,
 }
@@ -31,13 +35,23 @@ impl LentFocus<'_> {
         let _ = stop.pause(lag);
         let _ = self.x11.ping(self.window, &stop.within(DRAG_STEP_RECEIPT_LIMIT));
     }
+
+    fn return_focus(&self, theirs: GetInputFocusReply) -> Result<()> {
+        let now = self.x11.now()?;
+        self.x11.exclusively(|server| {
+            // The person may have clicked another window.
+            if server.focused_client()?.is_some_and(|it| it != xid(self.window)) {
+                return Ok(());
+            }
+            let time = early_focus_time(server, now)?;
+            Ok(server.conn.set_input_focus(theirs.revert_to, theirs.focus, time)?.check()?)
+        })
+    }
 }
 
 impl Drop for LentFocus<'_> {
     fn drop(&mut self) {
-        // The person may have clicked another window.
-        let focused = self.x11.server.focused_client();
-        if focused.is_ok_and(|it| it.is_some_and(|it| it != xid(self.window))) {
+        if self.theirs.is_some_and(|theirs| self.return_focus(theirs).is_ok()) {
             self.give_back.withdraw();
         }
     }
@@ -66,19 +80,22 @@ impl X11 {
         lag: Option<Duration>,
         stop: &StopToken,
     ) -> Result<Option<LentFocus<'a>>> {
-        let (_their_keys, give_back) = (self.delay_keys()?, Undo::new(self));
-        let mut lent = LentFocus { x11: self, window, give_back, _their_keys };
+        let (now, _their_keys, give_back) = (self.now()?, self.delay_keys()?, Undo::new(self));
+        let mut lent = LentFocus { x11: self, window, theirs: None, give_back, _their_keys };
         let has_focus = self.exclusively(|server| {
             if FocusLock::is_taken(server)? {
                 return Ok(false);
             }
             let (mut there, mut back) = (Writer::new(server), Writer::new(server));
             let theirs = server.conn.get_input_focus()?.reply()?;
-            there.focus(xid(window), InputFocus::PARENT)?;
-            back.focus(theirs.focus, theirs.revert_to)?;
-            match lag {
-                Some(_) => lent.give_back.set(back.script)?,
-                None => there.script.append(&back.script),
+            let time = early_focus_time(server, now)?;
+            there.focus(xid(window), InputFocus::PARENT, time)?;
+            if lag.is_some() {
+                back.focus(theirs.focus, theirs.revert_to, CURRENT_TIME)?;
+                lent.give_back.set(back.script)?;
+                lent.theirs = Some(theirs);
+            } else {
+                there.focus(theirs.focus, theirs.revert_to, time)?;
             }
             there.script.run(server).map(|()| true)
         })?;

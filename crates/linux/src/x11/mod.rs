@@ -11,6 +11,7 @@ mod flash;
 mod focus_events;
 mod focus_lock;
 mod focus_table;
+mod focus_time;
 mod following;
 mod hotkey;
 mod input;

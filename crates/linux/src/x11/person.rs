@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
-use platform::timing::PERSON_WATCH_LIFETIME;
+use platform::timing::{FOCUS_CHOICE_TIME, PERSON_WATCH_LIFETIME};
 use platform::{Choice, FocusHolder, Notifier, PersonInput, StopToken, Subscription};
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, Device, RawKeyPressEvent, XIEventMask};
@@ -35,6 +35,8 @@ const LONGEST_MARK: Timestamp = 1000;
 /// How many milliseconds after a move the crossing that it causes may be stamped. A crossing has
 /// the server's time of handling.
 const CROSSING_LAG: Timestamp = 30;
+/// Higher numbers are the wheel and the side buttons, which pick no window.
+const LAST_BUTTON: u32 = 3;
 /// The rows of the modifier map whose keys start shortcuts: Control, Alt and Super.
 const SHORTCUT_ROWS: [usize; 3] = [2, 3, 6];
 
@@ -47,6 +49,16 @@ struct RecentInput {
     /// The server's time of their last move.
     moved_at: Option<Timestamp>,
     choice: Option<Instant>,
+    activation: Option<Activation>,
+}
+
+/// The person's request to the window manager for a window.
+#[derive(Clone, Copy)]
+struct Activation {
+    window: Window,
+    asked: Instant,
+    /// When the active window next changed.
+    answered: Option<Instant>,
 }
 
 /// Follows the person's input through raw events.
@@ -79,7 +91,15 @@ impl InputListener {
                     }
                     Event::XinputRawButtonPress(press) if is_theirs(press.time) => {
                         recent.pointer = Some(now);
-                        recent.choice = Some(now).filter(|_| press.detail <= 3).or(recent.choice);
+                        if press.detail <= LAST_BUTTON {
+                            (recent.choice, recent.activation) = (Some(now), None);
+                        }
+                    }
+                    // An action may begin between their press and the window manager's answer.
+                    Event::XinputRawButtonRelease(release)
+                        if is_theirs(release.time) && release.detail <= LAST_BUTTON =>
+                    {
+                        recent.choice = Some(now);
                     }
                     Event::XinputRawMotion(motion) if is_theirs(motion.time) => {
                         (recent.pointer, recent.moved_at) = (Some(now), Some(motion.time));
@@ -99,6 +119,16 @@ impl InputListener {
                         let [source, .., mark] = request.data.as_data32();
                         if source == FROM_PAGER && mark != NOT_THEIR_CHOICE {
                             recent.choice = Some(now);
+                            recent.activation = Some(Activation {
+                                window: request.window,
+                                asked: now,
+                                answered: None,
+                            });
+                        }
+                    }
+                    Event::PropertyNotify(change) if change.atom == atoms._NET_ACTIVE_WINDOW => {
+                        if let Some(activation) = &mut recent.activation {
+                            activation.answered.get_or_insert(now);
                         }
                     }
                     _ => {}
@@ -116,8 +146,10 @@ pub fn is_real(key: &RawKeyPressEvent) -> bool {
 }
 
 fn select(server: &Server, with_motion: bool) -> Result<()> {
-    let mut mask =
-        XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE | XIEventMask::RAW_BUTTON_PRESS;
+    let mut mask = XIEventMask::RAW_KEY_PRESS
+        | XIEventMask::RAW_KEY_RELEASE
+        | XIEventMask::RAW_BUTTON_PRESS
+        | XIEventMask::RAW_BUTTON_RELEASE;
     if with_motion {
         mask |= XIEventMask::RAW_MOTION;
     }
@@ -153,17 +185,21 @@ impl X11 {
         let recent = self.person.recent.state();
         let rows = map.keycodes.chunks(usize::from(map.keycodes_per_modifier()).max(1));
         let shortcut_keys = rows.enumerate().filter(|(row, _)| SHORTCUT_ROWS.contains(row));
-        let shortcuts =
-            shortcut_keys.flat_map(|(_, codes)| codes).filter_map(|it| recent.keys.get(it));
+        let last_shortcut = shortcut_keys
+            .flat_map(|(_, codes)| codes)
+            .filter_map(|it| recent.keys.get(it))
+            .max()
+            .copied();
+        let activation = recent.activation.filter(|it| {
+            Some(it.asked) > last_shortcut
+                && it.answered.is_none_or(|at| at.elapsed() < FOCUS_CHOICE_TIME)
+        });
         Ok(PersonInput {
             last_key: recent.keys.values().max().copied(),
             last_pointer: recent.pointer.max(Some(watched_since)),
+            requested_window: activation.map(|it| it.window.into()),
             has_chosen_focus: false,
-            last_choice: shortcuts
-                .max()
-                .copied()
-                .max(recent.choice)
-                .map_or(Choice::Never, Choice::At),
+            last_choice: last_shortcut.max(recent.choice).map_or(Choice::Never, Choice::At),
             holds_key: !is_dragging && keys != [0; 32],
             holds_modifier: !is_dragging && map.keycodes.iter().any(is_down),
             holds_button: !is_dragging && has_button,

@@ -15,7 +15,7 @@ use super::watchdog::Undo;
 /// request for the focus that names an earlier time.
 pub fn outdate_focus_requests(server: &Server) -> Result<Script> {
     let (mut writer, now) = (Writer::new(server), server.conn.get_input_focus()?.reply()?);
-    writer.focus(now.focus, now.revert_to)?;
+    writer.focus(now.focus, now.revert_to, x11rb::CURRENT_TIME)?;
     Ok(writer.script)
 }
 

@@ -144,6 +144,7 @@ impl Activity {
         PersonInput {
             last_key: keys.last_person,
             last_pointer: clicks.last_person.max(pointing.last_person),
+            requested_window: None,
             has_chosen_focus: false,
             last_choice: last_choice(system, keys, clicks),
             holds_key: !held.is_empty(),

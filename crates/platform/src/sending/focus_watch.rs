@@ -189,7 +189,7 @@ impl FocusWatch {
             || now.holder.is_some_and(|holder| holder.window == Some(id));
         let could_choose = (self.known.contains(&id) && is_in_question)
             || process == self.theirs.map(|theirs| theirs.process);
-        could_choose && self.has_just_chosen(now)
+        now.input.requested_window == Some(id) || (could_choose && self.has_just_chosen(now))
     }
 
     fn has_just_chosen(&self, now: &DesktopState) -> bool {

@@ -5,6 +5,7 @@ mod state;
 
 use std::process::{Command, Stdio};
 
+use rustix::process::Signal;
 use x11rb::connection::{Connection, RequestConnection as _};
 use x11rb::protocol::Event;
 use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
@@ -44,7 +45,7 @@ struct Server(Process);
 impl Drop for Server {
     /// Asks the server to end, so that it removes its socket.
     fn drop(&mut self) {
-        crate::process::signal(self.0.pid(), rustix::process::Signal::TERM);
+        crate::process::signal(self.0.pid(), Signal::TERM);
         let _ = self.0.child.wait();
     }
 }
@@ -126,6 +127,21 @@ impl X11 {
             ask!(self.connection.get_geometry(probe)).width == 2
         });
         self.connection.destroy_window(probe).expect(ANSWERS);
+    }
+
+    /// The server's clock, which an event for a changed property carries.
+    fn server_time(&self) -> u32 {
+        let (connection, _) = x11rb::connect(Some(&self.display)).expect(ANSWERS);
+        let watching =
+            xproto::ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE);
+        connection.change_window_attributes(self.root, &watching).expect(ANSWERS);
+        let (mode, clock) = (xproto::PropMode::REPLACE, self.atom("_TEST_CLOCK"));
+        connection.change_property8(mode, self.root, clock, AtomEnum::STRING, &[]).expect(ANSWERS);
+        connection.flush().expect(ANSWERS);
+        match connection.wait_for_event().expect(ANSWERS) {
+            Event::PropertyNotify(change) => change.time,
+            other => panic!("the server sent {other:?}"),
+        }
     }
 
     fn manage(&self, window: WindowId, message: &str, data: [u32; 5]) {
@@ -262,6 +278,17 @@ impl PrivateSession for X11 {
         const RECONFIGURE: u32 = 1;
         manager::let_focus_follow_pointer(&self.settings);
         self.tell_manager(self.root, "_OB_CONTROL", [RECONFIGURE, 0, 0, 0, 0]);
+        self.sync_with_manager();
+    }
+
+    fn activate_late(&self, window: WindowId, meanwhile: &dyn Fn()) {
+        self.sync_with_manager();
+        crate::process::signal(self.manager.pid(), Signal::STOP);
+        let chosen_at = self.server_time();
+        self.tell_manager(window as u32, "_NET_ACTIVE_WINDOW", [FROM_PAGER, chosen_at, 0, 0, 0]);
+        self.connection.sync().expect(ANSWERS);
+        meanwhile();
+        crate::process::signal(self.manager.pid(), Signal::CONT);
         self.sync_with_manager();
     }
 

@@ -38,6 +38,7 @@ pub fn person_input(bus: &SessionBus) -> Result<PersonInput> {
     Ok(PersonInput {
         last_key: instant(report.last_key),
         last_pointer: instant(report.last_pointer),
+        requested_window: None,
         has_chosen_focus: false,
         last_choice: report.last_choice.and_then(instant).map_or(Choice::Never, Choice::At),
         // Any other key that they hold repeats.

@@ -12,7 +12,7 @@ use platform::timing::{
 use platform::{Code, Mode, Pause, Permit, Point};
 use x11rb::protocol::xkb::{self, Group};
 use x11rb::protocol::xproto::{
-    ConnectionExt as _, InputFocus, MapState, SetSelectionOwnerRequest, Window,
+    ConnectionExt as _, InputFocus, MapState, SetSelectionOwnerRequest, Timestamp, Window,
 };
 use x11rb::{CURRENT_TIME, NONE};
 
@@ -22,6 +22,7 @@ use super::writer::{Writer, has_grab, held_buttons, is_grabbed};
 use crate::input_method;
 use crate::x11::displays::pointer;
 use crate::x11::focus_lock::FocusLock;
+use crate::x11::focus_time::early_focus_time;
 use crate::x11::person::marked_as_ours;
 use crate::x11::script::Script;
 use crate::x11::server::{CORE_KEYBOARD, Fault, Result, Server, fault};
@@ -85,9 +86,10 @@ impl<'a> RealChannel<'a> {
         let x11 = self.x11;
         Ok(permit.write(|| {
             permit.session().watch_for_menu(self.window, permit.stop());
+            let now = x11.now().map_err(Fault::rejected)?;
             let _their_keys = x11.delay_keys().map_err(Fault::rejected)?;
             let sent = x11.exclusively(|server| {
-                let script = self.first_batch(server, batch, has_menu)?;
+                let script = self.first_batch(server, batch, has_menu, now)?;
                 Ok(script.ok_or(Fault(Code::SeatBusy.into()))?.run(server))
             });
             Ok(sent.map_err(Fault::rejected)??)
@@ -101,6 +103,7 @@ impl<'a> RealChannel<'a> {
         server: &Server,
         (device_state, events): (DeviceState, &[InputEvent]),
         has_menu: bool,
+        now: Timestamp,
     ) -> Result<Option<Script>> {
         let is_held = !held_buttons(server)?.is_empty() || self.x11.holds_modifier(server)?;
         if is_held || (!has_menu && is_grabbed(server, self.x11.hidden_window)?) {
@@ -138,9 +141,10 @@ impl<'a> RealChannel<'a> {
             if FocusLock::is_taken(server)? {
                 return Ok(None);
             }
-            writer.focus(window, InputFocus::PARENT)?;
+            let time = early_focus_time(server, now)?;
+            writer.focus(window, InputFocus::PARENT, time)?;
             self.write(&mut writer, (device_state, events), window, &Script::default())?;
-            writer.focus(theirs.focus, theirs.revert_to)?;
+            writer.focus(theirs.focus, theirs.revert_to, time)?;
         } else {
             self.write(&mut writer, (device_state, events), theirs.focus, &Script::default())?;
         }

@@ -8,7 +8,7 @@ use x11rb::errors::ConnectionError;
 use x11rb::protocol::xinput::{self, EventMode, GrabOwner, XIEventMask};
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, GrabMode, GrabStatus, InputFocus, Keycode,
-    MOTION_NOTIFY_EVENT, SetInputFocusRequest, Window,
+    MOTION_NOTIFY_EVENT, SetInputFocusRequest, Timestamp, Window,
 };
 use x11rb::protocol::{xkb, xtest};
 use x11rb::{CURRENT_TIME, NONE};
@@ -146,8 +146,8 @@ impl<'a> Writer<'a> {
             .push(self.server, xinput::XIUngrabDeviceRequest { time: CURRENT_TIME, deviceid })
     }
 
-    pub fn focus(&mut self, focus: Window, revert_to: InputFocus) -> Result<()> {
-        self.script.push(self.server, SetInputFocusRequest { revert_to, focus, time: CURRENT_TIME })
+    pub fn focus(&mut self, focus: Window, revert_to: InputFocus, time: Timestamp) -> Result<()> {
+        self.script.push(self.server, SetInputFocusRequest { revert_to, focus, time })
     }
 
     /// Sets the modifiers and layout group that events carry, without pressing any key.

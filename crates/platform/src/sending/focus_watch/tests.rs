@@ -79,6 +79,16 @@ fn a_click_can_choose_a_window_that_was_there_and_not_a_new_one() {
 }
 
 #[test]
+fn a_window_that_they_asked_for_before_the_watch_began_may_come_forward() {
+    let earlier = Choice::At(Instant::now() - FOCUS_CHOICE_TIME);
+    for (requested, verdict) in [(SUSPECTS, Verdict::End), (OTHER, back())] {
+        let mut now = desktop(&[SUSPECTS, THEIRS], earlier);
+        now.input.requested_window = Some(requested);
+        assert_eq!(watch().judge(&now), verdict);
+    }
+}
+
+#[test]
 fn the_focus_goes_back_to_the_window_that_they_were_in_last() {
     let mut watch = watch();
     assert_eq!(watch.judge(&desktop(&[OTHER, THEIRS, SUSPECTS], Choice::Never)), Verdict::Wait);

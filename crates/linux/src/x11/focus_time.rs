@@ -1,0 +1,35 @@
+//! The timestamp for borrowing the real focus.
+//!
+//! The server ignores a request for the focus that names a time before the last change. A window
+//! manager names the time of the person's click. If a borrowing named the present time just before
+//! that request came, the window that they clicked would stay without the focus.
+
+use x11rb::CURRENT_TIME;
+use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, Timestamp};
+
+use super::server::{Result, Server};
+
+/// How many milliseconds into the past a borrowing is dated, where the server allows it.
+const LONGEST_AGE: Timestamp = 8192;
+
+/// An early time that the server accepts for a change of focus. Call this within a server grab.
+///
+/// No request reads the time of the last change. So this tries ever later times on the window that
+/// has the focus, which no app notices. A changed `revert_to` shows that a time was accepted.
+pub fn early_focus_time(server: &Server, now: Timestamp) -> Result<Timestamp> {
+    let (conn, theirs) = (&server.conn, server.conn.get_input_focus()?.reply()?);
+    let other = match theirs.revert_to {
+        InputFocus::PARENT => InputFocus::POINTER_ROOT,
+        _ => InputFocus::PARENT,
+    };
+    for age in std::iter::successors(Some(LONGEST_AGE), |age| (*age > 0).then_some(age / 2)) {
+        let time = now.wrapping_sub(age);
+        conn.set_input_focus(other, theirs.focus, time)?.ignore_error();
+        let tried = conn.get_input_focus()?;
+        conn.set_input_focus(theirs.revert_to, theirs.focus, time)?.ignore_error();
+        if tried.reply()?.revert_to == other {
+            return Ok(time);
+        }
+    }
+    Ok(CURRENT_TIME)
+}
