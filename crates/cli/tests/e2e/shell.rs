@@ -1,6 +1,7 @@
 //! Runs the binary as a person in a shell would.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -105,4 +106,20 @@ pub fn bare(command: &mut Command) -> &mut Command {
         command.env_remove(name);
     }
     command
+}
+
+/// Puts new copies of the programs into a folder, as an upgrade does. Gives the main one's path.
+pub fn install(folder: &Path) -> PathBuf {
+    let programs = ["desktop-tools", "desktop-tools-relay"];
+    for name in programs {
+        // A copy by this process could leave the file open in another test's child, and so busy.
+        let mut command = Command::new("install");
+        command
+            .arg("-D")
+            .arg(Path::new(crate::BINARY).with_file_name(name))
+            .arg(folder.join("new"));
+        assert!(command.status().unwrap().success());
+        std::fs::rename(folder.join("new"), folder.join(name)).unwrap();
+    }
+    folder.join(programs[0])
 }

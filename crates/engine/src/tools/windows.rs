@@ -90,11 +90,13 @@ pub fn bring_about(
     change: Arrangement,
 ) -> Result<Option<Action>> {
     let has_come = || call.desktop.windows().is_ok_and(|all| is_so(&all, window, change));
-    if change == Arrangement::Focus && has_come() {
-        // The guard of an earlier action may be about to take that focus away.
+    let mut is_already_so = has_come();
+    if is_already_so && change == Arrangement::Focus {
+        // The guard of an earlier action may be taking that focus away just now.
         locks.session().end_guards();
+        is_already_so = has_come();
     }
-    if has_come() {
+    if is_already_so {
         return Ok(None);
     }
     let mut action = locks.arrange(call, window, change)?;

@@ -66,8 +66,10 @@ pub fn password_prompt_runs() -> bool {
     runs(PASSWORD_PROMPTS)
 }
 
-pub fn launcher_runs() -> bool {
-    own_processes().any(|stat| WAYLAND_LAUNCHERS.contains(&stat.name.as_str()))
+pub fn launcher_or_password_prompt_runs() -> bool {
+    own_processes().any(|stat| {
+        WAYLAND_LAUNCHERS.contains(&stat.name.as_str()) || mentions(&stat.name, PASSWORD_PROMPTS)
+    })
 }
 
 pub fn fcitx_runs() -> bool {

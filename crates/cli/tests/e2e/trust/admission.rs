@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::json;
@@ -13,18 +13,10 @@ use testkit::{Agent, Desk};
 
 use super::assert_served;
 use crate::raw::Raw;
-use crate::shell::{feed, host_pid, run, status};
+use crate::shell::{feed, host_pid, install, run, status};
 use crate::{BINARY, desk};
 
 const NOBODY: u32 = 65_534;
-
-/// Puts a new copy of the product at a path, as a package manager does.
-fn install(desk: &Desk, folder: &str) -> PathBuf {
-    let mut command = desk.command("install");
-    let path = desk.folder().join(folder).join("desktop-tools");
-    assert!(command.args(["-D", BINARY]).arg(&path).status().unwrap().success());
-    path
-}
 
 fn as_another_user(desk: &Desk, program: &Path) -> Command {
     let is_root = rustix::process::geteuid().is_root();
@@ -58,7 +50,7 @@ fn another_program_is_dropped_unheard() {
 #[test]
 fn another_user_is_turned_away_even_where_the_folder_lets_them_in() {
     let desk = desk();
-    let (ours, python) = (install(&desk, "bin"), Path::new("/usr/bin/python3"));
+    let (ours, python) = (install(&desk.folder().join("bin")), Path::new("/usr/bin/python3"));
     let mut host = desk.command(&ours);
     host.args(["host", "--allow-all", "--client"]).arg(python);
     let _host = testkit::Process::start(&mut host, "it");
@@ -120,13 +112,13 @@ fn a_wrong_capability_ends_the_connection_before_any_request() {
 fn an_upgrade_in_place_leaves_old_and_new_clients_working() {
     let desk = desk();
     desk.approved_agent("one");
-    let program = install(&desk, "bin");
+    let program = install(&desk.folder().join("bin"));
     let start = || {
         Agent::start(desk.python(desk.agent_script("one")).arg(&program).args(["mcp", "--json"]))
     };
     let old = start();
     assert_served(&old);
-    install(&desk, "bin");
+    install(&desk.folder().join("bin"));
     let new = start();
     assert_served(&new);
     feed(desk.command(&program).arg("stop"), b"").exited(0).said("has stopped");
@@ -140,7 +132,7 @@ fn an_upgrade_to_another_path_says_what_to_run() {
     let desk = desk();
     desk.approved_agent("one");
     let mut old_host = desk.asking_host();
-    let program = install(&desk, "2.0");
+    let program = install(&desk.folder().join("2.0"));
     let mut command = desk.python(desk.agent_script("one"));
     let agent = Agent::start(command.arg(&program).args(["mcp", "--json"]));
     let refusal = agent.call("apps", json!({})).failed("HOST_UNTRUSTED").to_string();

@@ -3,19 +3,16 @@
 use std::fs;
 use std::io::Read;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 use serde_json::{Value, json};
 use testkit::{Agent, Button, Desk, Key, Rhythm, Toolkit, until, until_some};
 
 use super::on_wayland;
+use crate::shell::{install, signal};
 use crate::sights::find_window;
 use crate::stage::{Stage, across_canvas, chords};
-
-fn signal(pid: u32, signal: Signal) {
-    kill_process(Pid::from_raw(pid as i32).unwrap(), signal).unwrap();
-}
 
 /// The person turns to the app, types `k` at the end of its notes, and returns to their window.
 #[track_caller]
@@ -270,15 +267,6 @@ fn a_host_of_before_an_upgrade_commands_the_relays_that_it_starts() {
     let (_host, agent, _person) = (desk.host(), desk.agent(), desk.person());
     install(folder.path());
     assert!(launched_app_takes_keys(&agent, "Launched", false));
-}
-
-/// Puts new copies of the programs into a folder, as an upgrade does. Gives the main one's path.
-fn install(folder: &Path) -> PathBuf {
-    for name in ["desktop-tools", "desktop-tools-relay"] {
-        fs::copy(Path::new(crate::BINARY).with_file_name(name), folder.join("new")).unwrap();
-        fs::rename(folder.join("new"), folder.join(name)).unwrap();
-    }
-    folder.join("desktop-tools")
 }
 
 /// Kills, freezes or upgrades the host in the midst of a held key, a drag or a text.

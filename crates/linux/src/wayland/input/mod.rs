@@ -234,10 +234,15 @@ impl Wayland {
             Some(Err(silence)) if silence.code == Code::AppNotResponding => return Err(silence),
             receipt => receipt == Some(Ok(())),
         };
-        let silence = |error: Error| {
-            if error.code == Code::Timeout { Code::AppNotResponding.into() } else { error }
-        };
-        Ok(self.atspi.ping(window, stop).map_err(silence)? || has_answered)
+        Ok(self.ping_over_atspi(window, stop)? || has_answered)
+    }
+
+    /// Waits for the app's main loop to turn. False for an app that cannot be asked.
+    pub(super) fn ping_over_atspi(&self, window: &Window, stop: &StopToken) -> Result<bool> {
+        self.atspi.ping(window, stop).map_err(|error| match error.code {
+            Code::Timeout => Code::AppNotResponding.into(),
+            _ => error,
+        })
     }
 
     /// Opens the devices, unless the desktop or a menu has the seat. A menu that the process

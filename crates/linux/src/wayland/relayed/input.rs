@@ -134,10 +134,8 @@ impl RelaySender<'_> {
         if !Toolkit::of(self.window.app.process).input.answers_relay_early {
             return Ok(());
         }
-        match self.wayland.atspi.ping(self.window, &StopToken::after(RECEIPT_LIMIT)) {
-            Err(error) if matches!(error.code, Code::Timeout | Code::AppNotResponding) => {
-                Err(Code::AppNotResponding.into())
-            }
+        match self.wayland.ping_over_atspi(self.window, &StopToken::after(RECEIPT_LIMIT)) {
+            Err(error) if error.code == Code::AppNotResponding => Err(error),
             // The app may have no tree, or have ended.
             _ => Ok(()),
         }

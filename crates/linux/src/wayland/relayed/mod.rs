@@ -33,7 +33,6 @@ pub struct Relays {
     /// Where `desktop-tools` is installed. It is resolved at once, since a link in /proc leads
     /// nowhere after an upgrade.
     desktop_tools: PathBuf,
-    program: PathBuf,
     /// By the relay's pid. None for a relay that is not ours to command.
     links: Mutex<HashMap<u32, Option<Arc<Link>>>>,
     actions: Actions,
@@ -75,13 +74,11 @@ impl Relays {
         compositor: PathBuf,
         desktop_tools: &std::path::Path,
     ) -> Self {
-        let (program, links) = (paths::program(desktop_tools), Mutex::default());
         Self {
             wayland,
             compositor,
             desktop_tools: desktop_tools.canonicalize().unwrap_or_else(|_| desktop_tools.into()),
-            program,
-            links,
+            links: Mutex::default(),
             actions: Actions::default(),
             clipboards: AppClipboards::default(),
         }
@@ -104,7 +101,7 @@ impl Relays {
             }
             match Link::open(
                 &paths::control(&self.compositor, pid),
-                &self.program,
+                &paths::program(&self.desktop_tools),
                 self.wayland.clone(),
             ) {
                 Ok(link) => drop(links.insert(pid, Some(link))),
@@ -126,7 +123,7 @@ impl Relays {
 
     /// Whether the relay's program is installed.
     pub fn can_start(&self) -> bool {
-        self.program.is_file()
+        paths::program(&self.desktop_tools).is_file()
     }
 }
 

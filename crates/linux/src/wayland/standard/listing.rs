@@ -69,10 +69,7 @@ impl Listing {
         let is_grabbed = match windows.iter().find(|it| Some(it.key) == active) {
             Some(window) => is_in_doubt(window),
             // Some compositors then call no window active, as they do on an empty workspace.
-            None => {
-                self.toplevels.is_managing()
-                    && (kinds::launcher_runs() || kinds::password_prompt_runs())
-            }
+            None => self.toplevels.is_managing() && kinds::launcher_or_password_prompt_runs(),
         };
         Ok(Scene { surfaces, is_grabbed, ..Scene::default() })
     }
