@@ -101,6 +101,10 @@ impl App {
                 }
                 Some(Ok(Step::Idle)) => break,
                 Some(Err(_)) | None => {
+                    self.connections
+                        .get_mut(index)
+                        .into_iter()
+                        .for_each(|it| it.report_malformed(side));
                     is_open = false;
                     break;
                 }

@@ -14,7 +14,7 @@ const RELEASE_WAIT: Duration = Duration::from_millis(30);
 #[derive(Default)]
 pub struct Drawing {
     /// The frame callbacks that are still to be answered, by the compositor or by us.
-    callbacks: Vec<Id>,
+    callbacks: Vec<Callback>,
     next_frame: Option<Instant>,
     /// The buffers that the compositor has been given, and has not released.
     busy: HashSet<Id>,
@@ -25,16 +25,20 @@ pub struct Drawing {
     released_early: HashSet<Id>,
 }
 
+/// A request to be told when to draw next. It takes effect at its surface's commit.
+struct Callback {
+    id: Id,
+    surface: Id,
+    is_committed: bool,
+}
+
 impl Connection {
     pub(super) fn on_drawing_request(&mut self, request: &Named, mode: Mode) -> Verdict {
         let (drawing, id, first) = (&mut self.drawing, request.object, request.word(0));
         match request.names() {
             ("wl_surface", "frame") => {
-                drawing.callbacks.push(first);
-                if mode.answers_frames {
-                    drawing.next_frame.get_or_insert_with(|| Instant::now() + FRAME);
-                    return Verdict::Keep;
-                }
+                drawing.callbacks.push(Callback { id: first, surface: id, is_committed: false });
+                return Verdict::keep_if(mode.answers_frames);
             }
             ("wl_surface", "attach") => {
                 drawing.forget(first);
@@ -42,9 +46,18 @@ impl Connection {
                     drawing.hand_over(first);
                 }
             }
-            ("wl_surface", "commit") if mode.answers_frames => {
+            ("wl_surface", "commit") => {
+                self.commit_callbacks(id, mode);
                 let replaced = self.surfaces.all.get(&id).and_then(|it| it.replaced);
-                replaced.into_iter().for_each(|buffer| self.release_soon(buffer));
+                replaced
+                    .into_iter()
+                    .filter(|_| mode.answers_frames)
+                    .for_each(|buffer| self.release_soon(buffer));
+            }
+            // An app may free what a callback refers to along with the surface.
+            ("wl_surface", "destroy") => {
+                let ended = Vec::from_iter(drawing.callbacks.extract_if(.., |it| it.surface == id));
+                ended.iter().for_each(|callback| self.delete(callback.id));
             }
             ("wl_buffer", "destroy") => {
                 drawing.forget(id);
@@ -59,9 +72,10 @@ impl Connection {
 
     pub(super) fn on_drawing_event(&mut self, event: &Named, _: Mode) -> Verdict {
         match event.names() {
-            // A callback ends unanswered with its surface.
-            ("wl_display", "delete_id") => self.drawing.callbacks.retain(|it| *it != event.word(0)),
-            ("wl_callback", "done") => self.drawing.callbacks.retain(|it| *it != event.object),
+            ("wl_display", "delete_id") => {
+                self.drawing.callbacks.retain(|it| it.id != event.word(0))
+            }
+            ("wl_callback", "done") => self.drawing.callbacks.retain(|it| it.id != event.object),
             ("wl_buffer", "release") => {
                 let is_awaited = self.drawing.forget(event.object);
                 let may_be_late = self.drawing.released_early.contains(&event.object);
@@ -73,6 +87,16 @@ impl Connection {
             _ => {}
         }
         Verdict::Pass
+    }
+
+    fn commit_callbacks(&mut self, surface: Id, mode: Mode) {
+        for callback in self.drawing.callbacks.iter_mut().filter(|it| it.surface == surface) {
+            callback.is_committed = true;
+            // One that was kept from the compositor is ours to answer in any mode.
+            if mode.answers_frames || self.objects.remote(callback.id).is_none() {
+                self.drawing.next_frame.get_or_insert_with(|| Instant::now() + FRAME);
+            }
+        }
     }
 
     /// The graphics card may still read one of its own buffers, so those are left alone.
@@ -98,9 +122,10 @@ impl Connection {
 
     pub(super) fn answer_frames(&mut self) {
         self.drawing.next_frame = None;
-        for callback in std::mem::take(&mut self.drawing.callbacks) {
-            self.emit(callback, "done", vec![timestamp()]);
-            self.delete(callback);
+        for callback in Vec::from_iter(self.drawing.callbacks.extract_if(.., |it| it.is_committed))
+        {
+            self.emit(callback.id, "done", vec![timestamp()]);
+            self.delete(callback.id);
         }
     }
 

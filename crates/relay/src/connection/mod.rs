@@ -415,6 +415,19 @@ impl Connection {
         std::mem::take(&mut self.notices)
     }
 
+    /// Tells the app that a message from that side was malformed. Its toolkit prints the reason.
+    pub fn report_malformed(&mut self, side: Side) {
+        const IMPLEMENTATION_ERROR: u32 = 3;
+        let sender = if side == Side::App { "this app" } else { "the compositor" };
+        let reason =
+            Argument::text(&format!("desktop-tools-relay cannot read a message from {sender}"));
+        self.emit(
+            DISPLAY,
+            "error",
+            vec![Argument::Object(DISPLAY), Argument::Word(IMPLEMENTATION_ERROR), reason],
+        );
+    }
+
     /// Ends the connection, after its last messages, which may tell the app why.
     pub fn close(mut self) -> Vec<Notice> {
         self.abandon_pings();

@@ -131,6 +131,37 @@ fn a_slow_compositors_releases_never_outnumber_the_uses_of_a_buffer() {
 }
 
 #[test]
+fn a_frame_is_answered_only_after_its_commit_and_never_after_its_surface() {
+    let (mut rig, callback) = (Rig::new(), TOPLEVEL + 1);
+    let heard_after = |rig: &mut Rig, time| {
+        rig.turn();
+        rig.pass(time);
+        rig::names(&rig.events())
+    };
+    rig.ask(WindowRequest::Draw).unwrap();
+    rig.app.say(SURFACE, "frame", vec![NewId(callback)]);
+    assert_eq!(heard_after(&mut rig, LINGER * 2), [""; 0]);
+    rig.app.say(SURFACE, "commit", Vec::new());
+    assert_eq!(heard_after(&mut rig, LINGER), ["done", "delete_id"]);
+
+    rig.ask(WindowRequest::Draw).unwrap();
+    rig.app.say(SURFACE, "frame", vec![NewId(callback)]);
+    rig.app.say(SURFACE, "commit", Vec::new());
+    rig.app.say(SURFACE, "destroy", Vec::new());
+    assert_eq!(heard_after(&mut rig, LINGER), ["delete_id"]);
+}
+
+#[test]
+fn an_app_is_told_why_its_connection_ends() {
+    let mut rig = Rig::new();
+    rig.app.say(1, "sync", vec![NewId(SURFACE)]);
+    rig.turn();
+    let heard = rig.app.hear();
+    assert_eq!(rig::names(&heard), ["error"]);
+    assert_eq!(heard[0].1.text(2), "desktop-tools-relay cannot read a message from this app");
+}
+
+#[test]
 fn a_ping_follows_the_answer_to_the_apps_round_trip() {
     let (mut rig, callback) = (Rig::new(), TOPLEVEL + 1);
     rig.app.say(1, "sync", vec![NewId(callback)]);

@@ -103,7 +103,7 @@ impl Peer {
         }
     }
 
-    fn hear(&mut self) -> Heard {
+    pub fn hear(&mut self) -> Heard {
         self.channel.read().expect("the connection has ended");
         let (mut heard, is_app) = (Heard::new(), self.side == Side::App);
         loop {
