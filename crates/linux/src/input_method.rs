@@ -24,6 +24,9 @@ pub struct InputMethod {
     pub name: &'static str,
     /// Whether it may turn letters into other text, as an engine for Korean or Chinese does.
     pub may_compose: bool,
+    /// Whether it hands a key back as a copy of an earlier event with the same symbol. Chromium looks
+    /// that event's key code up anew, so a symbol must not move between codes.
+    pub repeats_old_codes: bool,
 }
 
 /// The input method as of a moment ago.
@@ -41,7 +44,7 @@ pub fn may_compose() -> bool {
 pub fn diagnose() -> String {
     match current() {
         None => "none".into(),
-        Some(InputMethod { name, may_compose: false }) => name.into(),
+        Some(InputMethod { name, may_compose: false, .. }) => name.into(),
         Some(InputMethod { name, .. }) => format!("{name}, with an engine that composes text"),
     }
 }
@@ -52,14 +55,18 @@ fn find() -> Option<InputMethod> {
     let daemon = here.find(|it| is_on_our_display(it))?;
     if daemon.name != "ibus-daemon" {
         // It keeps a state for each window, and people run it only to compose.
-        return Some(InputMethod { name: "fcitx", may_compose: true });
+        return Some(InputMethod { name: "fcitx", may_compose: true, repeats_old_codes: true });
     }
     // IBus starts an engine when the person first switches to it.
     let is_engine = |it: &Stat| {
         it.parent == daemon.process.pid
             && !PLAIN_IBUS_PARTS.iter().any(|part| it.name.starts_with(part))
     };
-    Some(InputMethod { name: "IBus", may_compose: all.iter().any(is_engine) })
+    Some(InputMethod {
+        name: "IBus",
+        may_compose: all.iter().any(is_engine),
+        repeats_old_codes: false,
+    })
 }
 
 fn is_on_our_display(daemon: &Stat) -> bool {

@@ -77,7 +77,11 @@ fn check(desk: Desk, toolkit: Toolkit, syllable: &str, finding: &str) {
 
     stage.act("insert", json!({"text": TEXT, "route": "type"})).completed();
     stage.act("key", json!({"key": "x"})).completed();
-    assert_eq!(stage.app.state()["notes"], format!("{TEXT}x"));
+    // The same letters come again in another order.
+    for text in ["ab", "ba"] {
+        stage.act("insert", json!({"text": text, "route": "type"})).completed();
+    }
+    assert_eq!(stage.app.state()["notes"], format!("{TEXT}xabba"));
     stage.app.events();
     stage.act("key", json!({"key": "b", "modifiers": ["control"]})).completed();
     let pressed = chords(&stage.app.events());

@@ -36,6 +36,8 @@ pub struct Keymap {
     masks: HashMap<Keycode, u16>,
     /// Key codes without symbols.
     pub spare: Vec<Keycode>,
+    /// Key codes that an action seems to have mapped.
+    pub borrowed: Vec<Keycode>,
 }
 
 impl Keymap {
@@ -63,9 +65,9 @@ impl Keymap {
             if key.syms.iter().all(|symbol| *symbol == 0) && mask == 0 && can_be_spare {
                 keymap.spare.push(*code);
             }
-            if let Some(kind) = types.get(usize::from(key.kt_index[0]))
-                && !(can_be_spare && is_borrowed(levels))
-            {
+            if can_be_spare && is_borrowed(levels) && levels != [0, 0] {
+                keymap.borrowed.push(*code);
+            } else if let Some(kind) = types.get(usize::from(key.kt_index[0])) {
                 keymap.add_key(*code, kind, levels);
             }
         }
@@ -153,6 +155,6 @@ mod tests {
     fn a_key_that_another_action_borrowed_is_neither_used_nor_spare() {
         let keymap = keymap(&[(8, &[]), (93, &borrowed_levels(key::eacute)), (97, &[])], &[]);
         assert_eq!(keymap.stroke(key::eacute), None);
-        assert_eq!(keymap.spare, [97]);
+        assert_eq!((keymap.spare, keymap.borrowed), (vec![97], vec![93]));
     }
 }

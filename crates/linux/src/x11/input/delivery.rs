@@ -254,7 +254,7 @@ impl EventSender<'_> {
     }
 
     fn chord(&mut self, chord: &Chord) -> Result<()> {
-        let mut spares = SpareKeys::new(self.x11);
+        let mut spares = SpareKeys::new(self.x11, self.input_method);
         let (hold, let_go) = self.modifier_events(&chord.modifiers)?;
         // A space also presses buttons, and a game knows its keys by their place.
         let is_text = chord.modifiers.is_empty() && chord.key != Key::Character(' ');
@@ -310,7 +310,7 @@ impl EventSender<'_> {
 
     fn text(&mut self, text: &str, soft_breaks: bool) -> Result<()> {
         let keys: Vec<_> = text.chars().map(Key::Character).collect();
-        let (mut rest, mut spares) = (keys.as_slice(), SpareKeys::new(self.x11));
+        let (mut rest, mut spares) = (keys.as_slice(), SpareKeys::new(self.x11, self.input_method));
         while !rest.is_empty() {
             if rest.len() < keys.len() {
                 self.permit.between_batches()?;

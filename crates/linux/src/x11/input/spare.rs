@@ -9,6 +9,7 @@ use platform::{Code, StopToken};
 use x11rb::protocol::xproto::{Keycode, Keysym};
 
 use super::remap;
+use crate::input_method::InputMethod;
 use crate::x11::X11;
 use crate::x11::keymap::{Keymap, Stroke};
 use crate::x11::server::{Result, Server, fault};
@@ -26,12 +27,15 @@ pub struct SpareKeys {
     codes: Vec<Keycode>,
     assigned: HashMap<Keysym, Keycode>,
     give_back: Undo,
+    /// A symbol is to get the same code each time.
+    has_fixed_codes: bool,
 }
 
 impl SpareKeys {
-    pub fn new(x11: &Arc<X11>) -> Self {
+    pub fn new(x11: &Arc<X11>, input_method: Option<InputMethod>) -> Self {
         let (x11, give_back) = (Arc::clone(x11), Undo::new(x11));
-        Self { x11, codes: Vec::new(), assigned: HashMap::new(), give_back }
+        let has_fixed_codes = input_method.is_some_and(|it| it.repeats_old_codes);
+        Self { x11, codes: Vec::new(), assigned: HashMap::new(), give_back, has_fixed_codes }
     }
 
     pub fn in_use(&self) -> bool {
@@ -57,26 +61,55 @@ impl SpareKeys {
     }
 
     fn try_assign(&mut self, server: &Server, symbols: &[Keysym]) -> Result<bool> {
-        // With too few, the map would change again for every few characters.
-        if self.codes.len() < symbols.len() {
-            let mut spare = Keymap::read(server)?.spare;
-            spare.retain(|code| !self.codes.contains(code));
-            let share = spare.len().saturating_sub(LEFT_FOR_OTHERS);
-            let share = share.max(self.codes.is_empty().into());
-            self.codes.extend(spare.into_iter().take(share.min(symbols.len() - self.codes.len())));
+        let (keymap, held) = (Keymap::read(server)?, self.codes.len());
+        let keys = match self.has_fixed_codes {
+            true => fixed_codes(&keymap, &self.codes, symbols),
+            false => any_codes(&keymap, &self.codes, symbols),
+        };
+        for (_, code) in &keys {
+            if !self.codes.contains(code) {
+                self.codes.push(*code);
+            }
+        }
+        if self.codes.len() > held {
             self.give_back.set(remap::one_by_one(server, &self.cleared())?)?;
         }
-        let keys: Vec<_> = symbols.iter().copied().zip(self.codes.iter().copied()).collect();
         if !keys.is_empty() {
             remap::at_once(server, &keys)?.run(server)?;
         }
         self.assigned = keys.into_iter().collect();
-        Ok(!self.codes.is_empty())
+        Ok(!self.assigned.is_empty())
     }
 
     fn cleared(&self) -> Vec<(Keysym, Keycode)> {
         self.codes.iter().map(|code| (x11rb::NO_SYMBOL, *code)).collect()
     }
+}
+
+/// Pairs the first symbols with the codes that are `held` already, and with more that are free.
+fn any_codes(keymap: &Keymap, held: &[Keycode], symbols: &[Keysym]) -> Vec<(Keysym, Keycode)> {
+    let free = Vec::from_iter(keymap.spare.iter().filter(|code| !held.contains(code)));
+    // With too few, the map would change again for every few characters.
+    let share = free.len().saturating_sub(LEFT_FOR_OTHERS).max(held.is_empty().into());
+    let codes = held.iter().chain(free.into_iter().take(share));
+    symbols.iter().copied().zip(codes.copied()).collect()
+}
+
+/// Pairs the first symbols with codes that follow from the symbols, until two need the same one.
+fn fixed_codes(keymap: &Keymap, held: &[Keycode], symbols: &[Keysym]) -> Vec<(Keysym, Keycode)> {
+    let mut all = [&keymap.spare[..], &keymap.borrowed].concat();
+    all.sort_unstable();
+    all.truncate(all.len().saturating_sub(LEFT_FOR_OTHERS).max(1));
+    let is_available = |code: &&Keycode| keymap.spare.contains(code) || held.contains(code);
+    let mut keys: Vec<(Keysym, Keycode)> = Vec::new();
+    for symbol in symbols {
+        let (before, after) = all.split_at((*symbol as usize).checked_rem(all.len()).unwrap_or(0));
+        match after.iter().chain(before).find(is_available) {
+            Some(code) if keys.iter().all(|it| it.1 != *code) => keys.push((*symbol, *code)),
+            _ => break,
+        }
+    }
+    keys
 }
 
 impl X11 {
