@@ -180,7 +180,9 @@ fn an_action_does_not_undo_their_choice_of_a_window(toolkit: Toolkit) {
         until_some("their window is shown", || session.window("Their window"))
     };
     session.activate(stage.person.cover.window);
-    let seen = stage.look();
+    // A borrowing is dated at least halfway back to the last change of focus. So that change must
+    // lie further before their choice than the borrowing lies after it.
+    let seen = (0..8).map(|_| stage.look()).reduce(|_, latest| latest).unwrap();
     session.activate_late(chosen, &|| {
         stage.agent.act("key", &seen, json!({"key": "f5"})).completed();
     });

@@ -12,7 +12,8 @@ use super::server::{Result, Server};
 /// How many milliseconds into the past a borrowing is dated, where the server allows it.
 const LONGEST_AGE: Timestamp = 8192;
 
-/// An early time that the server accepts for a change of focus. Call this within a server grab.
+/// An early time that the server accepts for a change of focus: at least halfway back to the last
+/// change, or [`LONGEST_AGE`] ago. Call this within a server grab.
 ///
 /// No request reads the time of the last change. So this tries ever later times on the window that
 /// has the focus, which no app notices. A changed `revert_to` shows that a time was accepted.
