@@ -136,10 +136,16 @@ pub(crate) fn state(pid: u32) -> Option<char> {
     fs::read_to_string(format!("/proc/{pid}/stat")).ok()?.rsplit_once(") ")?.1.chars().next()
 }
 
-/// Whether the process's command line begins with these words.
+/// Whether the process's command line begins with these words. A child that has yet to start its
+/// own program shows its parent's, and does not count.
 pub fn runs(pid: u32, words: &[&str]) -> bool {
+    const PF_FORKNOEXEC: u32 = 0x40;
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    let flags = stat.rsplit_once(") ").and_then(|(_, rest)| rest.split(' ').nth(6)?.parse().ok());
     let start = words.join("\0") + "\0";
-    fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|line| line.starts_with(start.as_bytes()))
+    flags.is_some_and(|flags: u32| flags & PF_FORKNOEXEC == 0)
+        && fs::read(format!("/proc/{pid}/cmdline"))
+            .is_ok_and(|line| line.starts_with(start.as_bytes()))
 }
 
 /// The live processes whose environment holds `entry`, such as `NAME=value`.
