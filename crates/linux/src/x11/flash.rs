@@ -37,7 +37,7 @@ impl LentFocus<'_> {
     }
 
     fn return_focus(&self, theirs: GetInputFocusReply) -> Result<()> {
-        let now = self.x11.now()?;
+        let now = self.x11.await_chosen_focus()?;
         self.x11.exclusively(|server| {
             // The person may have clicked another window.
             if server.focused_client()?.is_some_and(|it| it != xid(self.window)) {
@@ -80,7 +80,8 @@ impl X11 {
         lag: Option<Duration>,
         stop: &StopToken,
     ) -> Result<Option<LentFocus<'a>>> {
-        let (now, _their_keys, give_back) = (self.now()?, self.delay_keys()?, Undo::new(self));
+        let (now, _their_keys, give_back) =
+            (self.await_chosen_focus()?, self.delay_keys()?, Undo::new(self));
         let mut lent = LentFocus { x11: self, window, theirs: None, give_back, _their_keys };
         let has_focus = self.exclusively(|server| {
             if FocusLock::is_taken(server)? {

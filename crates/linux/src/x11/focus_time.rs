@@ -4,13 +4,28 @@
 //! manager names the time of the person's click. If a borrowing named the present time just before
 //! that request came, the window that they clicked would stay without the focus.
 
+use platform::StopToken;
+use platform::timing::X11_WINDOW_MANAGER_STEP_LIMIT;
 use x11rb::CURRENT_TIME;
 use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, Timestamp};
 
+use super::X11;
 use super::server::{Result, Server};
 
 /// How many milliseconds into the past a borrowing is dated, where the server allows it.
 const LONGEST_AGE: Timestamp = 8192;
+
+impl X11 {
+    /// Lets the window manager focus a window that the person has just picked. Returns a time
+    /// that lies before any choice of theirs that it has yet to handle.
+    pub(super) fn await_chosen_focus(&self) -> Result<Timestamp> {
+        let now = self.now()?;
+        if self.person.has_just_chosen() {
+            self.await_manager(&StopToken::after(X11_WINDOW_MANAGER_STEP_LIMIT))?;
+        }
+        Ok(now)
+    }
+}
 
 /// An early time that the server accepts for a change of focus: at least halfway back to the last
 /// change, or [`LONGEST_AGE`] ago. Call this within a server grab.

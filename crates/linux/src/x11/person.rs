@@ -138,6 +138,11 @@ impl InputListener {
         select(server, false)?;
         Ok(Self { recent, motion: Mutex::default() })
     }
+
+    /// Whether they may have picked a window a moment ago.
+    pub fn has_just_chosen(&self) -> bool {
+        self.recent.state().choice.is_some_and(|at| at.elapsed() < FOCUS_CHOICE_TIME)
+    }
 }
 
 /// Whether a raw key event is a keyboard's own, and not the master's copy or a key of ours.

@@ -86,7 +86,7 @@ impl<'a> RealChannel<'a> {
         let x11 = self.x11;
         Ok(permit.write(|| {
             permit.session().watch_for_menu(self.window, permit.stop());
-            let now = x11.now().map_err(Fault::rejected)?;
+            let now = x11.await_chosen_focus().map_err(Fault::rejected)?;
             let _their_keys = x11.delay_keys().map_err(Fault::rejected)?;
             let sent = x11.exclusively(|server| {
                 let script = self.first_batch(server, batch, has_menu, now)?;
