@@ -168,7 +168,8 @@ test("the tray and notifications", async (t) => {
   const settings = join(stage.folder, ".config/xfce4/xfconf/xfce-perchannel-xml");
   mkdirSync(settings, { recursive: true });
   writeFileSync(join(settings, "xfce4-panel.xml"), TRAY);
-  stage.start("xfce4-panel", ["--sm-client-disable"]);
+  // Its handler for SIGTERM can deadlock.
+  stage.start("xfce4-panel", ["--sm-client-disable"], { endSignal: "SIGKILL" });
   await until("there is a tray", async () => !(await stage.desktop({ op: "menubar-items" })).isError);
   const backup = await stage.fixture("status_item.py");
   const item = await until("its item is shown", async () => (await call("menubar-items")).items.find(({ pid }) => pid === backup.pid));

@@ -39,17 +39,17 @@ export class Scratch {
     this.env = { PATH: process.env.PATH, HOME: this.folder, LANG: "C.UTF-8", PYTHONDONTWRITEBYTECODE: "1", DO_NOT_TRACK: "1" };
     t.after(async () => {
       await Promise.all(this.#desktops.map((desktop) => desktop.close()));
-      for (const { child, ended } of this.#children.reverse()) {
-        child.kill();
+      for (const { child, ended, endSignal } of this.#children.reverse()) {
+        child.kill(endSignal);
         await ended.catch(() => {});
       }
       rmSync(this.folder, { recursive: true, force: true });
     });
   }
 
-  start(program, words, { env, cwd = this.folder } = {}) {
+  start(program, words, { env, cwd = this.folder, endSignal = "SIGTERM" } = {}) {
     const child = spawn(program, words, { cwd, env: { ...this.env, ...env } });
-    const running = { child, lines: [], errors: "", ended: once(child, "exit") };
+    const running = { child, endSignal, lines: [], errors: "", ended: once(child, "exit") };
     createInterface(child.stdout).on("line", (line) => running.lines.push(line));
     child.stderr.on("data", (text) => (running.errors += text));
     running.waitFor = (what, probe) =>
