@@ -131,19 +131,23 @@ pub(crate) fn cover(desk: &Desk) -> (Command, &'static str) {
     (desk.python("cover.py"), GTK3)
 }
 
+/// A field of a process's `stat`, counted from the one after its name.
+fn stat_field<T: std::str::FromStr>(pid: u32, index: usize) -> Option<T> {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    stat.rsplit_once(") ")?.1.split(' ').nth(index)?.parse().ok()
+}
+
 /// A process's state, as the letter that `ps` shows.
 pub(crate) fn state(pid: u32) -> Option<char> {
-    fs::read_to_string(format!("/proc/{pid}/stat")).ok()?.rsplit_once(") ")?.1.chars().next()
+    stat_field(pid, 0)
 }
 
 /// Whether the process's command line begins with these words. A child that has yet to start its
 /// own program shows its parent's, and does not count.
 pub fn runs(pid: u32, words: &[&str]) -> bool {
     const PF_FORKNOEXEC: u32 = 0x40;
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-    let flags = stat.rsplit_once(") ").and_then(|(_, rest)| rest.split(' ').nth(6)?.parse().ok());
     let start = words.join("\0") + "\0";
-    flags.is_some_and(|flags: u32| flags & PF_FORKNOEXEC == 0)
+    stat_field(pid, 6).is_some_and(|flags: u32| flags & PF_FORKNOEXEC == 0)
         && fs::read(format!("/proc/{pid}/cmdline"))
             .is_ok_and(|line| line.starts_with(start.as_bytes()))
 }

@@ -24,6 +24,7 @@ pub struct LentFocus<'a> {
     window: &'a platform::Window,
     /// The focus to go back to, while the window has it.
     theirs: Option<GetInputFocusReply>,
+    /// The same way back without a timestamp, for when that fails or the host dies.
     give_back: Undo,
     _their_keys: Option<KeyDelay>,
 }
@@ -43,7 +44,7 @@ impl LentFocus<'_> {
             if server.focused_client()?.is_some_and(|it| it != xid(self.window)) {
                 return Ok(());
             }
-            let time = early_focus_time(server, now)?;
+            let time = early_focus_time(server, server.conn.get_input_focus()?.reply()?, now)?;
             Ok(server.conn.set_input_focus(theirs.revert_to, theirs.focus, time)?.check()?)
         })
     }
@@ -89,7 +90,7 @@ impl X11 {
             }
             let (mut there, mut back) = (Writer::new(server), Writer::new(server));
             let theirs = server.conn.get_input_focus()?.reply()?;
-            let time = early_focus_time(server, now)?;
+            let time = early_focus_time(server, theirs, now)?;
             there.focus(xid(window), InputFocus::PARENT, time)?;
             if lag.is_some() {
                 back.focus(theirs.focus, theirs.revert_to, CURRENT_TIME)?;

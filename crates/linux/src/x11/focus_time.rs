@@ -7,7 +7,7 @@
 use platform::StopToken;
 use platform::timing::X11_WINDOW_MANAGER_STEP_LIMIT;
 use x11rb::CURRENT_TIME;
-use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, Timestamp};
+use x11rb::protocol::xproto::{ConnectionExt as _, GetInputFocusReply, InputFocus, Timestamp};
 
 use super::X11;
 use super::server::{Result, Server};
@@ -28,12 +28,16 @@ impl X11 {
 }
 
 /// An early time that the server accepts for a change of focus: at least halfway back to the last
-/// change, or [`LONGEST_AGE`] ago. Call this within a server grab.
+/// change, or [`LONGEST_AGE`] ago. Call this within the server grab that read `theirs`.
 ///
 /// No request reads the time of the last change. So this tries ever later times on the window that
 /// has the focus, which no app notices. A changed `revert_to` shows that a time was accepted.
-pub fn early_focus_time(server: &Server, now: Timestamp) -> Result<Timestamp> {
-    let (conn, theirs) = (&server.conn, server.conn.get_input_focus()?.reply()?);
+pub fn early_focus_time(
+    server: &Server,
+    theirs: GetInputFocusReply,
+    now: Timestamp,
+) -> Result<Timestamp> {
+    let conn = &server.conn;
     let other = match theirs.revert_to {
         InputFocus::PARENT => InputFocus::POINTER_ROOT,
         _ => InputFocus::PARENT,

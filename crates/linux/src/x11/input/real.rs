@@ -84,9 +84,11 @@ impl<'a> RealChannel<'a> {
         permit: &Permit,
     ) -> Result<()> {
         let x11 = self.x11;
+        let may_borrow_focus =
+            self.mode == Mode::Background && !matches!(batch.1.first(), Some(InputEvent::Move(_)));
+        let now = may_borrow_focus.then(|| x11.await_chosen_focus()).transpose()?;
         Ok(permit.write(|| {
             permit.session().watch_for_menu(self.window, permit.stop());
-            let now = x11.await_chosen_focus().map_err(Fault::rejected)?;
             let _their_keys = x11.delay_keys().map_err(Fault::rejected)?;
             let sent = x11.exclusively(|server| {
                 let script = self.first_batch(server, batch, has_menu, now)?;
@@ -97,13 +99,13 @@ impl<'a> RealChannel<'a> {
     }
 
     /// A batch that starts with nothing held. None if the devices were taken since the wait for
-    /// them. To be called within a server grab.
+    /// them. To be called within a server grab. `now` is given for a batch that may borrow the focus.
     fn first_batch(
         &mut self,
         server: &Server,
         (device_state, events): (DeviceState, &[InputEvent]),
         has_menu: bool,
-        now: Timestamp,
+        now: Option<Timestamp>,
     ) -> Result<Option<Script>> {
         let is_held = !held_buttons(server)?.is_empty() || self.x11.holds_modifier(server)?;
         if is_held || (!has_menu && is_grabbed(server, self.x11.hidden_window)?) {
@@ -133,7 +135,7 @@ impl<'a> RealChannel<'a> {
             self.their_pointer = pointer(server)?;
             writer.jump_to(*to, &holes.open)?;
             self.write(&mut writer, (device_state, events), theirs.focus, &holes.close)?;
-        } else if is_background
+        } else if let Some(now) = now
             && server.focused_client()? != Some(window)
             && !has_grab(server, CORE_KEYBOARD, self.x11.hidden_window)?
         {
@@ -141,7 +143,7 @@ impl<'a> RealChannel<'a> {
             if FocusLock::is_taken(server)? {
                 return Ok(None);
             }
-            let time = early_focus_time(server, now)?;
+            let time = early_focus_time(server, theirs, now)?;
             writer.focus(window, InputFocus::PARENT, time)?;
             self.write(&mut writer, (device_state, events), window, &Script::default())?;
             writer.focus(theirs.focus, theirs.revert_to, time)?;

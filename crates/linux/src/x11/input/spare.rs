@@ -127,3 +127,33 @@ impl Drop for SpareKeys {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Eight codes, of which the first four are for one action.
+    fn keymap(borrowed: &[Keycode]) -> Keymap {
+        let mut keymap = Keymap::default();
+        keymap.spare.extend((10..18).filter(|code| !borrowed.contains(code)));
+        keymap.borrowed.extend(borrowed);
+        keymap
+    }
+
+    #[test]
+    fn a_symbol_keeps_its_code_whatever_comes_before_it() {
+        assert_eq!(fixed_codes(&keymap(&[]), &[], &[401, 402]), [(401, 11), (402, 12)]);
+        assert_eq!(fixed_codes(&keymap(&[11, 12]), &[11, 12], &[402, 401]), [(402, 12), (401, 11)]);
+    }
+
+    #[test]
+    fn a_round_ends_before_a_symbol_whose_code_it_has_used() {
+        assert_eq!(fixed_codes(&keymap(&[]), &[], &[401, 405, 402]), [(401, 11)]);
+    }
+
+    #[test]
+    fn a_code_of_another_action_is_passed_over() {
+        assert_eq!(fixed_codes(&keymap(&[13]), &[], &[403]), [(403, 10)]);
+        assert_eq!(fixed_codes(&Keymap::default(), &[], &[403]), []);
+    }
+}
