@@ -40,8 +40,8 @@ pub use overlay::*;
 pub use person::*;
 pub use protocol::args::Direction;
 pub use protocol::results::{
-    Appearance, AppearanceMode, DockItemKind, InputSourceKind, PageAccess, Restoration,
-    SessionState, StatusItemSource, Surroundings,
+    Appearance, AppearanceMode, DockItemKind, InputSourceKind, KeyWindowState, PageAccess,
+    Restoration, SessionState, StatusItemSource, Surroundings,
 };
 pub use protocol::{Chord, Code, Error, Key, Modifier, NamedKey, Point, Rect, Role, timing};
 pub use security::*;

@@ -24,6 +24,11 @@ pub trait SecurityState {
     /// Why the app is protected. None for an ordinary app.
     fn protection(&self, app: &App) -> Result<Option<Protection>>;
 
+    /// The app that has probably turned on secure keyboard entry, which only macOS has.
+    fn secure_input_holder(&self) -> Option<App> {
+        None
+    }
+
     /// Calls `then` whenever the person presses the chord, and never for keys that any host sends.
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription>;
 }

@@ -124,6 +124,12 @@ pub trait Inventory {
         false
     }
 
+    /// The control that has the focus in an app, without its value. None unless the app tells that
+    /// at once, and without having its controls read.
+    fn focused_control(&self, _app: &App) -> Option<crate::Node> {
+        None
+    }
+
     /// The appearance and the like, as far as the desktop tells.
     fn surroundings(&self) -> crate::Surroundings {
         crate::Surroundings::default()

@@ -154,7 +154,7 @@ codes! {
     PermissionDenied: "macOS, GNOME or KDE has not granted the host a permission that this needs.",
         "Ask the person to grant it; `desktop-tools doctor` says which and where.";
     SecureInputActive: "An app has turned on secure keyboard entry, which keeps typed text from every app.",
-        "Ask the person to end it in that app, or set a field with desktop_type.";
+        "Ask the person to end it in the app that `secure_input_holder` names, or set a field with desktop_type.";
     AgentNotFound: "No known agent has that name, or several have.",
         "Run `desktop-tools agents`, and give a name or a key from its list.";
     NotConfirmed: "The command needs the person's confirmation on a terminal, and did not get it.",

@@ -31,6 +31,18 @@ export interface DesktopActionBase {
   keys_requested?: number;
   /** For keys, how many may have been sent. */
   keys_sent?: number;
+  /** For events in the background on macOS, whether the window became the one that its app sends keys to. */
+  key_window?: "already_key" | "made_key" | "not_key";
+  /** For keys on macOS, no control had the focus, so the window's main list was given it. */
+  list_focused?: boolean;
+  /** With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on. */
+  secure_input_holder?: {
+    pid: number;
+    name: string;
+    bundle_id?: string;
+    window_id?: number;
+    window_title?: string;
+  };
   /** What became of the person's focus, if the action borrowed it or an app took it. */
   focus_restoration?: DesktopRestoration;
   /** What became of the person's pointer, if the action borrowed it. */
@@ -1027,12 +1039,18 @@ export interface DesktopSystemState {
       display_index: number;
     };
   };
-  /** The window that has their focus. */
+  /** The window that has their focus. On macOS, `element` is its focused control. */
   focus?: {
     pid: number;
     bundle_id: string | null;
     app_name: string;
     window_id: number;
+    element?: {
+      role: DesktopRole;
+      title?: string;
+      identifier?: string;
+      bounds?: DesktopRect;
+    };
   };
   /** On macOS, light or dark, and the accent colour. */
   appearance?: {

@@ -12,6 +12,14 @@ class ActionPressed(TypedDict):
     label: str
 
 
+class ActionSecureInputHolder(TypedDict):
+    pid: int
+    name: str
+    bundle_id: NotRequired[str]
+    window_id: NotRequired[int]
+    window_title: NotRequired[str]
+
+
 class Action(TypedDict):
     """What became of an action. A tool may add fields of its own."""
     outcome: Outcome
@@ -38,6 +46,12 @@ class Action(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -1073,11 +1087,19 @@ class SystemStateInput(TypedDict):
     pointer: NotRequired[SystemStateInputPointer]
 
 
+class SystemStateFocusElement(TypedDict):
+    role: Role
+    title: NotRequired[str]
+    identifier: NotRequired[str]
+    bounds: NotRequired[Rect]
+
+
 class SystemStateFocus(TypedDict):
     pid: int
     bundle_id: str | None
     app_name: str
     window_id: int
+    element: NotRequired[SystemStateFocusElement]
 
 
 class SystemStateAppearance(TypedDict):
@@ -1097,7 +1119,7 @@ class SystemState(TypedDict):
     input: SystemStateInput
     """Their keyboard layout and pointer, as far as the desktop tells."""
     focus: NotRequired[SystemStateFocus]
-    """The window that has their focus."""
+    """The window that has their focus. On macOS, `element` is its focused control."""
     appearance: NotRequired[SystemStateAppearance]
     """On macOS, light or dark, and the accent colour."""
     session: NotRequired[SystemStateSession]
@@ -1968,6 +1990,12 @@ class StepsReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -2594,6 +2622,12 @@ class InsertReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -2837,6 +2871,12 @@ class HoverReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -3074,6 +3114,12 @@ class SelectReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -3210,6 +3256,12 @@ class SetValueReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -3436,6 +3488,12 @@ class SetCellsReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -3563,6 +3621,12 @@ class ElementActionReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -3830,6 +3894,12 @@ class DialogAnswerReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -4008,6 +4078,12 @@ class QuitReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -4320,6 +4396,12 @@ class SwitchSpaceReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -4388,6 +4470,12 @@ class ClipboardWriteReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -4462,6 +4550,12 @@ class MenubarClickReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -4563,6 +4657,12 @@ class NotificationActionReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -4633,6 +4733,12 @@ class SystemKeyReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]
@@ -4699,6 +4805,12 @@ class InputSourceReplyAction(TypedDict):
     """For keys, how many were asked for."""
     keys_sent: NotRequired[int]
     """For keys, how many may have been sent."""
+    key_window: NotRequired[Literal["already_key", "made_key", "not_key"]]
+    """For events in the background on macOS, whether the window became the one that its app sends keys to."""
+    list_focused: NotRequired[bool]
+    """For keys on macOS, no control had the focus, so the window's main list was given it."""
+    secure_input_holder: NotRequired[ActionSecureInputHolder]
+    """With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on."""
     focus_restoration: NotRequired[Restoration]
     """What became of the person's focus, if the action borrowed it or an app took it."""
     cursor_restoration: NotRequired[Restoration]

@@ -12,6 +12,7 @@ mod menus;
 mod performed;
 mod read_back;
 mod rechecks;
+mod refusal;
 mod report;
 pub mod secrets;
 mod sent;
@@ -33,6 +34,7 @@ pub use self::menus::{MenuPlan, describe as describe_menu, visit_shown as visit_
 pub use self::performed::{Acted, Findings, Performed};
 pub use self::read_back::{ReadBack, Verification, Wanted, verify};
 use self::rechecks::Rechecks;
+pub use self::refusal::refusal;
 use self::report::Report;
 use self::sent::{Sent, note_ending};
 use crate::guard::Access;
@@ -213,7 +215,7 @@ fn perform_in(
             let waited = expectation.map(|it| it.judge(call, &mut action));
             Report { expectation: waited, ..Report::new(action) }
         }
-        Err(error) => Report { expectation: unmet, ..Report::new(Action::refused(error)) },
+        Err(error) => Report { expectation: unmet, ..Report::new(refusal(call, error)) },
     };
     let ending = locks.release_desktop();
     if ending.took_keys {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use platform::{
     Code, Delivery, Desktop, Ending, Error, Gesture, InputSession, Receipt, Result, Window,
 };
-use protocol::results::Action;
+use protocol::results::{Action, flag};
 use protocol::timing::{
     APP_ANSWER_LIMIT, MENU_CLOSE_LIMIT, OVERDUE_APP_MENU_WAIT, OVERDUE_RECEIPT_WAIT,
 };
@@ -146,11 +146,13 @@ fn yielding(
     })
 }
 
-/// Adds what became of the person's devices.
+/// Adds what became of the person's devices, and how the window was prepared for keys.
 pub fn note_ending(ending: Ending, action: &mut Action) {
     let details = &mut action.details;
     details.focus_restoration = ending.focus.or(details.focus_restoration);
     details.cursor_restoration = ending.pointer.or(details.cursor_restoration);
+    details.key_window = ending.key_window.or(details.key_window);
+    details.list_focused = flag(ending.focused_list).or(details.list_focused);
     if ending.took_keys {
         let message = "The person used their keyboard or pointer meanwhile, and a key of theirs may have entered this window.";
         action.cut_short(Error::new(Code::PersonActive, message));

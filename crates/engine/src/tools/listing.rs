@@ -2,13 +2,14 @@
 
 use platform::{App, Presence, Rect, Result, Window, WindowKind};
 use protocol::results::{
-    AppFilter, AppList, Completeness, DeviceState, FocusedWindow, LayoutName, PointerPlace,
-    SystemState, Visibility, WindowList,
+    AppFilter, AppList, Completeness, DeviceState, FocusedControl, FocusedWindow, LayoutName,
+    PointerPlace, SystemState, Visibility, WindowList,
 };
 use protocol::{Rendering, args};
 
 use crate::inventory::{Survey, find_process};
-use crate::{Call, rules};
+use crate::text::excerpt;
+use crate::{Call, guard, rules};
 
 pub fn apps(call: &Call, arguments: &args::Apps) -> Result<AppList> {
     let (mut apps, survey) = (rules::apps(call)?, Survey::take(call)?);
@@ -38,7 +39,8 @@ fn system(call: &Call, survey: &Survey) -> Result<SystemState> {
     let devices = call.desktop.devices()?;
     let focus = survey.windows.iter().find(|window| window.focused).map(|window| {
         let App { process, name, bundle_id } = window.app.clone();
-        FocusedWindow { pid: process.pid, bundle_id, app_name: name, window_id: window.id }
+        let element = focused_control(call, window);
+        FocusedWindow { pid: process.pid, bundle_id, app_name: name, window_id: window.id, element }
     });
     let keyboard_layout = devices.keyboard_layout.map(|name| LayoutName { id: name.clone(), name });
     let pointer = devices.pointer.map(|at| {
@@ -47,6 +49,19 @@ fn system(call: &Call, survey: &Survey) -> Result<SystemState> {
     });
     let surroundings = call.desktop.surroundings();
     Ok(SystemState { input: DeviceState { keyboard_layout, pointer }, focus, surroundings })
+}
+
+/// The person's focused control, unless the screen is locked or its app is withheld.
+fn focused_control(call: &Call, window: &Window) -> Option<FocusedControl> {
+    let may_tell = || guard::may_look(call).is_ok() && rules::may_see(call, window);
+    let control = call.desktop.focused_control(&window.app).filter(|_| may_tell())?;
+    let given = |text: &str| (!text.is_empty()).then(|| excerpt(text, 200));
+    Some(FocusedControl {
+        role: control.role,
+        title: given(&control.label),
+        identifier: given(&control.identifier),
+        bounds: control.bounds,
+    })
 }
 
 pub fn windows(call: &Call, arguments: &args::Windows) -> Result<WindowList> {

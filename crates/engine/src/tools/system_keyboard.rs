@@ -12,7 +12,7 @@ use protocol::results::{
 
 use crate::action::secrets::{enters_text, refuse_secure};
 use crate::action::{
-    ActionLocks, Expectation, Verification, desktop_lane, send_shell_command,
+    ActionLocks, Expectation, Verification, desktop_lane, refusal, send_shell_command,
     send_shell_command_in, verify,
 };
 use crate::guard::Access;
@@ -50,7 +50,10 @@ pub fn system_key(call: &Call, arguments: &SystemKey) -> Result<ActionResult<Sys
     }
     let press =
         |session: &_| send_shell_command_in(call, session, &ShellCommand::SystemKey(&chord));
-    let mut action = locks.spending(call, front.as_slice(), press)?;
+    let mut action = match locks.spending(call, front.as_slice(), press) {
+        Ok(action) => action,
+        Err(error) => return Ok(refusal(call, error).into()),
+    };
     locks.session().end();
     front.iter().for_each(|window| call.desktop.settle(window, call.stop));
     drop(locks);

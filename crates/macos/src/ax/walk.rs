@@ -44,10 +44,15 @@ impl Reader<'_> {
         Ok(walk.tree)
     }
 
+    /// The controls in view, as far as a quick search reaches.
+    pub fn in_view(&self) -> Result<Vec<Node>> {
+        Ok(self.read(&search_options())?.nodes)
+    }
+
     /// The innermost control in view that fits, on the first branch that has one.
     pub fn find(&self, fits: impl Fn(&ControlAttrs) -> bool) -> Result<Option<Control>> {
         let mut found: Option<(AxElement, usize)> = None;
-        for node in self.read(&search_options())?.nodes.iter().skip(1) {
+        for node in self.in_view()?.iter().skip(1) {
             if found.as_ref().is_some_and(|(_, depth)| node.depth <= *depth) {
                 break;
             }

@@ -209,7 +209,7 @@ impl Mac {
         }
         match mode {
             Mode::Foreground => permit.bring_forward(window),
-            Mode::Background => KeyWindow { mac: self, window, stop }.make_main(&|| permit.check()),
+            Mode::Background => KeyWindow { mac: self, window, stop }.make_main(permit),
         }
     }
 }

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use platform::timing::MACOS_OPTIONAL_ANSWER_LIMIT;
 use platform::{
-    App, Code, Devices, Display, Error, Inventory, Process, Rect, Result, Shell, Surroundings,
-    Window, WindowId,
+    App, Code, Devices, Display, Error, Inventory, Node, Process, Rect, Result, Shell,
+    Surroundings, Window, WindowId,
 };
 
 use super::Mac;
 use crate::apps::PANEL_SERVICE;
+use crate::ax::attrs::ControlAttrs;
 use crate::geometry::is_near;
 use crate::permissions::Permission;
 use crate::system::{AppPresence, RunningApp, ScreenInfo};
@@ -167,6 +169,15 @@ impl Inventory for Mac {
 
     fn are_displays_asleep(&self) -> bool {
         self.system.are_displays_asleep()
+    }
+
+    fn focused_control(&self, app: &App) -> Option<Node> {
+        let root = self.system.app_element(app.process.pid).within(MACOS_OPTIONAL_ANSWER_LIMIT);
+        let focused = root.element("AXFocusedUIElement").ok()??;
+        let attrs = ControlAttrs::of(&focused.within(MACOS_OPTIONAL_ANSWER_LIMIT)).ok()?;
+        let ControlAttrs { role, title, description, placeholder, identifier, bounds, .. } = attrs;
+        let label = [title, description, placeholder].into_iter().find(|it| !it.is_empty());
+        Some(Node { role, label: label.unwrap_or_default(), identifier, bounds, ..Node::default() })
     }
 
     fn surroundings(&self) -> Surroundings {

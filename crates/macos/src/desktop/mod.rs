@@ -169,7 +169,10 @@ impl Desktop for Mac {
             });
         let blank = platform::Picture { width: 64, height: 64, bgrx: vec![255; 64 * 64 * 4] };
         let secured = self.refuse_secure_input(None).map_err(|error| {
-            error.with_hint("While it is on, no text is typed and the stop key is not heard.")
+            let holder = platform::SecurityState::secure_input_holder(self);
+            let named = holder.map(|app| format!("It is on, probably for {:?}.", app.name));
+            Error::new(error.code, named.unwrap_or(error.message))
+                .with_hint("While it is on, no text is typed and the stop key is not heard.")
         });
         let granted = |it| self.require(it).map(|()| "granted".to_owned());
         vec![

@@ -23,21 +23,18 @@ impl Mac {
     }
 
     /// Fails while an app other than `target` has secure keyboard entry on. The target's own is no
-    /// obstacle, since a password field turns it on while it has the focus. The session names the
-    /// app that was in front when it was turned on.
+    /// obstacle, since a password field turns it on while it has the focus.
     pub(crate) fn refuse_secure_input(&self, target: Option<u32>) -> Result<()> {
-        let named = self.system.session().get("kCGSSessionSecureInputPID").integer::<u32>();
-        if !self.system.is_input_secured()? || (named.is_some() && named == target) {
-            return Ok(());
+        let is_the_targets = target.is_some() && self.secure_input_pid() == target;
+        if self.system.is_input_secured()? && !is_the_targets {
+            return Err(Error::new(Code::SecureInputActive, "Secure keyboard entry is on."));
         }
-        let message = match named.and_then(|pid| self.system.running_app(pid)) {
-            Some(app) => format!(
-                "Secure keyboard entry is on, probably for {:?} (pid {}).",
-                app.name, app.pid
-            ),
-            None => "Secure keyboard entry is on.".to_owned(),
-        };
-        Err(Error::new(Code::SecureInputActive, message))
+        Ok(())
+    }
+
+    /// The session names the app that was in front when secure keyboard entry was turned on.
+    fn secure_input_pid(&self) -> Option<u32> {
+        self.system.session().get("kCGSSessionSecureInputPID").integer()
     }
 }
 
@@ -54,6 +51,10 @@ impl SecurityState for Mac {
             return Ok(Some(Protection::Own));
         }
         Ok(self.traits(app.process).protection)
+    }
+
+    fn secure_input_holder(&self) -> Option<App> {
+        self.app(&self.system.running_app(self.secure_input_pid()?)?)
     }
 
     fn on_hotkey(&self, chord: &Chord, then: Box<dyn Fn() + Send>) -> Result<Subscription> {

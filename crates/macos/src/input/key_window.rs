@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use platform::timing::MACOS_KEY_WINDOW_LIMIT;
 use platform::{
-    AppControl, Button, Code, Error, InputSession, Mode, Point, Process, Result, Role, StopToken,
-    Window, WindowId,
+    AppControl, Button, Code, Error, InputSession, KeyWindowState, Mode, Permit, Point, Process,
+    Result, Role, StopToken, Window, WindowId,
 };
 
 use super::aim::is_blank_group;
@@ -118,7 +118,7 @@ impl<'a> KeyWindow<'a> {
         if self.mac.menus_of(self.pid())?.is_empty() {
             self.refuse_without_keys()?;
             session.guard_against_app(self.window.app.process, Some(self.window.id))?;
-            self.make_key(&|| self.stop.check())?;
+            self.make_key_in(session, &|| self.stop.check())?;
             session.note_wait();
         }
         Ok(())
@@ -126,15 +126,15 @@ impl<'a> KeyWindow<'a> {
 
     /// Prepares the window for a menu command, which the app's main window gets once the app
     /// believes that it is active.
-    pub fn make_main(self, check: Check) -> Result<()> {
+    pub fn make_main(self, permit: &Permit) -> Result<()> {
         if self.mac.main_window(self.window.app.process) != Some(self.window.id) {
-            return self.make_key(check);
+            return self.make_key(permit);
         }
         self.refuse_under_sheet()?;
         if self.believes_it_is_active() || self.mac.system.missing_for_routing().is_some() {
             return Ok(());
         }
-        check()?;
+        permit.check()?;
         self.tell_it_is_active()?;
         self.stop.pause(REACTION)
     }
@@ -150,13 +150,18 @@ impl<'a> KeyWindow<'a> {
 
     /// Makes the window key. The waits do not go through the permit, whose check of the pixels
     /// would fail for a window that is redrawn as active. The first write checks all else again.
-    pub fn make_key(self, check: Check) -> Result<()> {
+    pub fn make_key(self, permit: &Permit) -> Result<()> {
+        self.make_key_in(permit.session(), &|| permit.check())
+    }
+
+    fn make_key_in(self, session: &InputSession, check: Check) -> Result<()> {
         self.refuse_without_events()?;
         let last_click = self.mac.title_clicks.0.lock().get(&self.window.app.process).copied();
         let was_clicked = last_click.is_some_and(|(window, _)| window == self.window.id);
         if self.mac.system.front_pid() == Some(self.pid())
             || (was_clicked && self.believes_it_is_active() && self.is_key()?)
         {
+            session.note_key_window(KeyWindowState::AlreadyKey);
             return Ok(());
         }
         let since = last_click.map_or(DOUBLE_CLICK, |(_, at)| at.elapsed());
@@ -165,10 +170,12 @@ impl<'a> KeyWindow<'a> {
         self.refuse_without_events()?;
         let spot = self.reader()?.as_ref().map_or(Ok(None), blank_spot)?;
         check()?;
+        session.note_key_window(KeyWindowState::NotKey);
         self.tell_it_is_active()?;
         spot.map_or(Ok(()), |spot| self.click_title(spot))?;
         self.stop.pause(REACTION)?;
         if crate::poll_until(self.stop, MACOS_KEY_WINDOW_LIMIT, || self.is_key())? {
+            session.note_key_window(KeyWindowState::MadeKey);
             return Ok(());
         }
         let message = "In the background, the app's keys go to another of its windows.";
@@ -177,7 +184,7 @@ impl<'a> KeyWindow<'a> {
 
     /// As [`Self::make_key`]. Chromium drops clicks until its title bar has had one, although it
     /// names the window as focused before that.
-    pub fn make_key_for_clicks(self, check: Check) -> Result<()> {
+    pub fn make_key_for_clicks(self, permit: &Permit) -> Result<()> {
         if let Some(reader) = self.reader()?.filter(|it| it.app.is_chromium)
             && !self.is_in_front()?
             && blank_spot(&reader)?.is_none()
@@ -186,7 +193,7 @@ impl<'a> KeyWindow<'a> {
                 "The window has no blank title bar, so it takes no click in the background.";
             return Err(Error::new(Code::ForegroundRequired, message));
         }
-        self.make_key(check)
+        self.make_key(permit)
     }
 
     fn click_title(self, spot: Point) -> Result<()> {

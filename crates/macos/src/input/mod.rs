@@ -11,6 +11,7 @@ mod foreground;
 mod hotkeys;
 mod key_window;
 pub mod keys;
+mod main_list;
 mod nested;
 mod panels;
 mod pointer;

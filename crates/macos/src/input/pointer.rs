@@ -223,7 +223,7 @@ impl GestureSender<'_> {
             self.mac.refuse_without_routing()?;
             // A click on the title bar would close the popover.
             if aim.surface == self.surface() {
-                self.key_window().make_key_for_clicks(&|| self.permit.check())?;
+                self.key_window().make_key_for_clicks(self.permit)?;
             }
         }
         self.log_event_route();

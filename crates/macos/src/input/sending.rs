@@ -208,7 +208,7 @@ impl<'a> GestureSender<'a> {
     /// Makes the window key in the background. A window that is in front for the action is key
     /// already.
     pub(super) fn make_key(self) -> Result<()> {
-        if self.uses_devices { Ok(()) } else { self.key_window().make_key(&|| self.permit.check()) }
+        if self.uses_devices { Ok(()) } else { self.key_window().make_key(self.permit) }
     }
 
     pub(super) fn surface(self) -> (u32, Rect) {

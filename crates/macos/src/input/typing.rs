@@ -34,12 +34,17 @@ pub(super) enum KeyTarget<'a> {
 }
 
 impl GestureSender<'_> {
-    /// Presses the chords. One key's effect says nothing about another's, so each must show its
-    /// own.
     pub(super) fn keys(self, chords: &[Chord]) -> SendResult {
         let keyboard = self.mac.keyboard()?;
         let strokes = chords.iter().map(|it| keyboard.stroke(it)).collect::<Result<Vec<_>>>()?;
         self.ready_for_keys(strokes.iter().any(is_text))?;
+        self.focus_main_list(chords.first())?;
+        self.press_chords(chords)
+    }
+
+    /// One key's effect says nothing about another's, so each must show its own.
+    fn press_chords(self, chords: &[Chord]) -> SendResult {
+        let keyboard = self.mac.keyboard()?;
         self.log_event_route();
         let mut all_seen = true;
         let press = |chord: &Chord| {
@@ -56,6 +61,7 @@ impl GestureSender<'_> {
     pub(super) fn hold_key(self, chord: &Chord, duration: Duration) -> SendResult {
         let stroke = self.mac.keyboard()?.stroke(chord)?;
         self.ready_for_keys(is_text(&stroke))?;
+        self.focus_main_list(Some(chord))?;
         self.log_event_route();
         self.with_effect_check(EffectScope::Focus, || {
             self.stream(self.surface()).run(|stream| {
@@ -85,7 +91,8 @@ impl GestureSender<'_> {
     }
 
     pub(super) fn paste(self) -> SendResult {
-        self.keys(&[command('v')])
+        self.ready_for_keys(false)?;
+        self.press_chords(&[command('v')])
     }
 
     /// Selects all of the focused field through Accessibility, since AppKit and Chrome ignore the

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use desktop_tools_macos::Mac;
 use desktop_tools_macos::value::Value as Attribute;
-use engine::{Caller, Engine};
+use engine::{Caller, CurrentRules, Engine, Rule, Rules, Scope};
 use parking_lot::{Mutex, MutexGuard};
-use platform::{Mode, Point, Result, StopToken};
+use platform::{Code, Error, Mode, Point, Result, StopToken};
 use protocol::{Rendering, Tool};
 use serde_json::{Value, json};
 
@@ -31,6 +31,8 @@ pub struct Desk {
     lanes: Arc<tempfile::TempDir>,
     /// Ledger's window.
     pub window: usize,
+    /// The person's rule for Notes. Everything else is allowed.
+    pub notes_rule: Option<Rule>,
 }
 
 impl Desk {
@@ -55,6 +57,7 @@ impl Desk {
             mac,
             lanes,
             window,
+            notes_rule: None,
         }
     }
 
@@ -80,8 +83,8 @@ impl Desk {
     }
 
     pub fn call(&self, tool: &str, arguments: Value) -> Value {
-        let (caller, stop) =
-            (Arc::new(Approved) as Arc<dyn Caller>, StopToken::after(Duration::from_secs(60)));
+        let caller: Arc<dyn Caller> = Arc::new(Approved(self.notes_rule));
+        let stop = StopToken::after(Duration::from_secs(60));
         self.engine.call(&caller, Tool::find(tool).unwrap(), arguments, Rendering::Json, &stop).data
     }
 
@@ -192,7 +195,27 @@ fn set_up(world: &mut World) -> usize {
     window
 }
 
-struct Approved;
+struct NotesRule(Rule);
+
+impl Rules for NotesRule {
+    fn rule(&self, scope: &Scope) -> Rule {
+        if matches!(scope, Scope::App(app) if app.process.pid == NOTES) {
+            self.0
+        } else {
+            Rule::Allow
+        }
+    }
+
+    fn refusal(&self, _: &Scope) -> Error {
+        Code::AppNotAllowed.into()
+    }
+
+    fn how_to_lift_all(&self) -> String {
+        String::new()
+    }
+}
+
+struct Approved(Option<Rule>);
 
 impl Caller for Approved {
     fn key(&self) -> &str {
@@ -216,6 +239,10 @@ impl Caller for Approved {
 
     fn may_send(&self, _: Mode) -> Result<()> {
         Ok(())
+    }
+
+    fn rules(&self) -> CurrentRules {
+        Ok(self.0.map(|rule| Box::new(NotesRule(rule)) as _))
     }
 
     fn begin_input(&self) -> Result<Box<dyn Send>> {

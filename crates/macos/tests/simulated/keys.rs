@@ -7,6 +7,7 @@ use desktop_tools_macos::input::events::{Event, EventPayload, kind};
 use desktop_tools_macos::input::keys::{COMMAND, FUNCTION};
 use desktop_tools_macos::permissions::Permission;
 use desktop_tools_macos::system::KeyPress;
+use engine::Rule;
 use platform::{Chord, SecurityState};
 use serde_json::json;
 
@@ -99,6 +100,91 @@ fn another_apps_secure_entry_refuses_typing_alone() {
         "refused SECURE_INPUT_ACTIVE",
     );
     assert_outcome(&desk.act("insert", "", json!({ "text": "a" })), "completed read_back");
+}
+
+#[test]
+fn a_refusal_names_the_holder_of_secure_entry_as_far_as_the_rules_allow() {
+    let mut desk = Desk::new();
+    desk.world().session.insert("kCGSSessionSecureInputPID".into(), NOTES.into());
+    let window = desk.world().named("Diary");
+    let refuse = |desk: &Desk| {
+        let mut reply = desk.act("insert", "", json!({ "text": "a", "route": "type" }));
+        assert_outcome(&reply, "refused SECURE_INPUT_ACTIVE");
+        reply["action"].take()
+    };
+    let mut holder = json!({ "pid": NOTES, "name": "Notes", "bundle_id": "com.example.notes", "window_id": window });
+    desk.notes_rule = Some(Rule::Ask);
+    assert_eq!(refuse(&desk)["secure_input_holder"], holder);
+    holder["window_title"] = json!("Diary");
+    desk.notes_rule = None;
+    assert_eq!(refuse(&desk)["secure_input_holder"], holder);
+    desk.notes_rule = Some(Rule::Deny);
+    let told = refuse(&desk).to_string();
+    assert!(!told.to_lowercase().contains("notes"), "{told}");
+
+    desk.notes_rule = None;
+    desk.world().session.insert("kCGSSessionSecureInputPID".into(), LEDGER.into());
+    let reply = desk.call("system_key", json!({ "key": "é" }));
+    assert_outcome(&reply, "refused SECURE_INPUT_ACTIVE");
+    assert_eq!(reply["action"]["secure_input_holder"]["window_title"], "Orders");
+}
+
+#[test]
+fn keys_tell_whether_their_window_had_to_be_made_key() {
+    let desk = Desk::new();
+    let press = |more| desk.act("key", "", more)["action"]["key_window"].take();
+    assert_eq!(press(json!({ "key": "a" })), "made_key");
+    assert_eq!(press(json!({ "key": "a" })), "already_key");
+    assert_eq!(press(json!({ "key": "a", "foreground": true })), json!(null));
+
+    let desk = Desk::new();
+    let mut world = desk.world();
+    let root = world.app(LEDGER).root;
+    let other = world.show(root, "AXWindow", "Other", [720, 100, 300, 300]);
+    world.app(LEDGER).key_window = Some(other);
+    world.app(LEDGER).ignores_events = true;
+    drop(world);
+    let reply = desk.act("key", "", json!({ "key": "a" }));
+    assert_outcome(&reply, "refused FOREGROUND_REQUIRED");
+    assert_eq!(reply["action"]["key_window"], "not_key");
+}
+
+/// Adds a table of that width whose first row is selected, and returns its second row. No control
+/// has the focus.
+fn add_selected_list(desk: &Desk, width: i32) -> usize {
+    let mut world = desk.world();
+    let table = world.add(desk.window, "AXTable", "Files", [100, 250, width, 350]);
+    world.nodes[table].settable.push("AXFocused");
+    let [first, second] = [250, 270].map(|y| world.add(table, "AXRow", "", [100, y, width, 20]));
+    world.set(first, "AXSelected", true);
+    world.nodes[desk.window].responder = None;
+    second
+}
+
+#[test]
+fn keys_that_no_control_would_get_go_to_the_windows_main_list() {
+    let desk = Desk::new();
+    let second = add_selected_list(&desk, 600);
+    let press = |key| desk.act("key", "", json!({ "key": key }));
+    assert!(press("tab")["action"]["list_focused"].is_null());
+    let reply = press("down");
+    assert_outcome(&reply, "completed app_acknowledged");
+    assert_eq!(reply["action"]["list_focused"], true);
+    assert!(desk.world().get(second, "AXSelected").is_true());
+    desk.assert_undisturbed();
+}
+
+#[test]
+fn a_list_takes_no_keys_from_a_field_or_from_a_view_beside_it() {
+    for (width, focus) in [(600, Some("Name")), (150, None)] {
+        let desk = Desk::new();
+        let second = add_selected_list(&desk, width);
+        focus.iter().for_each(|title| desk.focus(title));
+        let reply = desk.act("key", "", json!({ "key": "down" }));
+        assert_outcome(&reply, "unknown DESKTOP_ACTION_UNVERIFIED");
+        assert!(reply["action"]["list_focused"].is_null());
+        assert!(!desk.world().get(second, "AXSelected").is_true());
+    }
 }
 
 #[test]

@@ -87,7 +87,11 @@ impl SimulatedElement {
                 world.get(self.node, "active title")
             }
             "AXFocusedWindow" => one(app.key_window),
-            "AXFocusedUIElement" => one(focus),
+            // A window in which no control has the focus names itself.
+            "AXFocusedUIElement" => one(focus.or(app.key_window)),
+            "AXSelectedRows" => {
+                list(&mut rows().filter(|it| world.get(**it, "AXSelected").is_true()))
+            }
             "AXFocused" => (focus == Some(self.node)).into(),
             "AXFrontmost" => app.believes_active.into(),
             "AXEnabled" if node.attributes.contains_key("needs a key window") => {

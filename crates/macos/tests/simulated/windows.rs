@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use desktop_tools_macos::value::Value as Attribute;
 use desktop_tools_macos::{Mac, OWN_APP_KEY};
+use engine::Rule;
 use platform::{Inventory, PROMPT_MARK};
 use serde_json::json;
 
@@ -215,4 +216,19 @@ fn apps_tells_the_appearance_and_the_state_of_the_session() {
         (&system["dock_autohides"], &system["menu_bar_autohides"]),
         (&json!(true), &json!(null))
     );
+}
+
+#[test]
+fn apps_names_the_persons_control_unless_it_is_withheld_and_never_its_text() {
+    let mut desk = Desk::new();
+    let entry = desk.world().named("Entry");
+    desk.world().set(entry, "AXValue", "Dear diary");
+    let control = |desk: &Desk| desk.call("apps", json!({}))["system"]["focus"]["element"].clone();
+    let bounds = json!({ "x": 0, "y": 60, "width": 1000, "height": 700 });
+    assert_eq!(control(&desk), json!({ "role": "textArea", "title": "Entry", "bounds": bounds }));
+    desk.notes_rule = Some(Rule::Ask);
+    assert!(control(&desk).is_null());
+    desk.notes_rule = None;
+    desk.world().session.insert("CGSSessionScreenIsLocked".into(), true.into());
+    assert!(control(&desk).is_null());
 }

@@ -388,6 +388,14 @@ impl World {
         }
     }
 
+    fn select_next_row(&mut self, table: usize) {
+        let rows = self.nodes[table].children.clone();
+        if let Some(pair) = rows.windows(2).find(|it| self.get(it[0], "AXSelected").is_true()) {
+            self.set(pair[0], "AXSelected", false);
+            self.set(pair[1], "AXSelected", true);
+        }
+    }
+
     fn press_key(&mut self, pid: u32, code: u16, text: Option<char>, flags: u64) {
         if MODIFIER_KEYS.iter().any(|(_, key)| *key == code) {
             return;
@@ -416,6 +424,9 @@ impl World {
                 self.set(field, "AXSelectedTextRange", Value::Range(0..length));
             }
             (Some(field), ..) if code == TAB => self.nodes[window].responder = Some(field + 1),
+            (None, ..) if code == DOWN && responder.is_some_and(|it| self.is(it, "AXTable")) => {
+                responder.into_iter().for_each(|table| self.select_next_row(table));
+            }
             (None, ..) if code == DOWN => self.scroll_page_around(responder),
             // A test can give a window a reaction to a key as an action.
             _ if code == RETURN || flags & COMMAND != 0 => {

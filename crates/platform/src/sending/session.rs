@@ -14,7 +14,7 @@ use self::waiting::Paused;
 use super::focus_guard::Guarding;
 use super::menu_watch::MenuWatch;
 use super::{Checks, Delivery, Permit, Sender};
-use crate::{Borrowed, Mode, Process, Restoration, Result, StopToken};
+use crate::{Borrowed, KeyWindowState, Mode, Process, Restoration, Result, StopToken};
 
 /// One action's use of the desktop. It waits for a pause in the person's input, makes the
 /// [`Permit`]s, and gives back what was borrowed when it ends or is dropped.
@@ -104,6 +104,20 @@ impl InputSession {
     /// Records that a route took the person's pointer for an instant, and gave it back.
     pub fn note_borrowed_pointer(&self) {
         self.state.lock().ending.pointer = Some(Restoration::Restored);
+    }
+
+    /// Records whether the window is its app's key window. That it is so already does not replace
+    /// what the action has done before.
+    pub fn note_key_window(&self, state: KeyWindowState) {
+        let known = &mut self.state.lock().ending.key_window;
+        if known.is_none() || state != KeyWindowState::AlreadyKey {
+            *known = Some(state);
+        }
+    }
+
+    /// Records that a route gave a list the focus, for the keys that follow.
+    pub fn note_focused_list(&self) {
+        self.state.lock().ending.focused_list = true;
     }
 
     /// Records that another app gets input too, so that its coming forward does not count as the

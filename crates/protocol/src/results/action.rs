@@ -215,6 +215,13 @@ pub struct ActionDetails {
     pub keys_requested: Option<usize>,
     /// For keys, how many may have been sent.
     pub keys_sent: Option<usize>,
+    /// For events in the background on macOS, whether the window became the one that its app sends
+    /// keys to.
+    pub key_window: Option<KeyWindowState>,
+    /// For keys on macOS, no control had the focus, so the window's main list was given it.
+    pub list_focused: Option<bool>,
+    /// With `SECURE_INPUT_ACTIVE`, the app that has probably turned it on.
+    pub secure_input_holder: Option<SecureInputHolder>,
     /// What became of the person's focus, if the action borrowed it or an app took it.
     pub focus_restoration: Option<Restoration>,
     /// What became of the person's pointer, if the action borrowed it.
@@ -237,6 +244,26 @@ pub struct ActionDetails {
 pub enum Receiver {
     ObservedControl,
     WindowFocus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum KeyWindowState {
+    AlreadyKey,
+    MadeKey,
+    NotKey,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct SecureInputHolder {
+    pub pid: u32,
+    pub name: String,
+    pub bundle_id: Option<String>,
+    pub window_id: Option<u64>,
+    pub window_title: Option<String>,
 }
 
 /// What became of the person's focus or pointer after it was borrowed or taken.

@@ -144,6 +144,7 @@ pub(super) fn details(all: &ActionDetails, evidence: Option<Evidence>) -> Cow<'_
     for restoration in [&mut brief.focus_restoration, &mut brief.cursor_restoration] {
         restoration.take_if(|it| *it == Restoration::NotNeeded);
     }
+    brief.key_window = None;
     brief.pressed.take_if(|it| it.label.is_empty());
     brief.receiver.take_if(|it| *it == Receiver::ObservedControl);
     brief.read_back.take_if(|_| evidence == Some(Evidence::ReadBack));

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::{PictureFacts, ReadResult};
-use crate::Rect;
+use crate::{Rect, Role};
 
 /// Names one run of an app. Pass it to a tool as it is.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -234,7 +234,7 @@ impl AppFilter {
 pub struct SystemState {
     /// Their keyboard layout and pointer, as far as the desktop tells.
     pub input: DeviceState,
-    /// The window that has their focus.
+    /// The window that has their focus. On macOS, `element` is its focused control.
     pub focus: Option<FocusedWindow>,
     #[serde(flatten)]
     pub surroundings: Surroundings,
@@ -310,6 +310,18 @@ pub struct FocusedWindow {
     pub bundle_id: Option<String>,
     pub app_name: String,
     pub window_id: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<FocusedControl>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct FocusedControl {
+    pub role: Role,
+    pub title: Option<String>,
+    pub identifier: Option<String>,
+    pub bounds: Option<Rect>,
 }
 
 #[skip_serializing_none]

@@ -4,13 +4,17 @@ use protocol::timing::FOCUS_GUARD_AFTER_ACTION;
 
 use super::focus::{Foreground, windows_of};
 use super::{InputSession, State};
-use crate::Restoration;
+use crate::{KeyWindowState, Restoration};
 
-/// What became of the person's focus and pointer. Each is None if the action left it alone.
+/// What an action did besides its input. Each part is None if the action left it alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ending {
+    /// What became of the person's focus.
     pub focus: Option<Restoration>,
     pub pointer: Option<Restoration>,
+    pub key_window: Option<KeyWindowState>,
+    /// A list was given the focus, since no control of the window had it.
+    pub focused_list: bool,
     /// One of the person's keys may have entered the agent's window.
     pub took_keys: bool,
 }
