@@ -55,6 +55,8 @@ pub struct Rechecks<'a> {
     draw_up: &'a dyn Fn(Recheck) -> Result<Plan>,
     /// The focused control, when it was last asked for.
     focused: RefCell<Option<Node>>,
+    /// In a sheet, the cell that the text's latest part skips with a tab alone.
+    skipped_cell: RefCell<Option<Node>>,
     own_effect: Cell<OwnEffect>,
     since: Instant,
 }
@@ -71,7 +73,12 @@ impl<'a> Rechecks<'a> {
             other => OwnEffect::of_typing(plan.focused.as_ref().or(other.control())),
         });
         let focused = RefCell::new(plan.focused.as_ref().or(plan.gesture.control()).cloned());
-        Self { call, session, checked, plan, draw_up, focused, own_effect, since: call.stop.now() }
+        let skips_first =
+            matches!(&plan.gesture, Gesture::InsertText { text, .. } if text.starts_with('\t'));
+        let skipped_cell =
+            RefCell::new(plan.focused.clone().filter(|it| skips_first && is_in_sheet(it)));
+        let since = call.stop.now();
+        Self { call, session, checked, plan, draw_up, focused, skipped_cell, own_effect, since }
     }
 
     /// None also where the app does not tell.
@@ -95,6 +102,17 @@ impl<'a> Rechecks<'a> {
         let ask = || Some(self.focused_now()).filter(has_changed);
         poll(self.call, Some(&self.checked.window), TAB_FOCUS_WAIT, ask)?
             .unwrap_or_else(|| Ok(Some(before.clone())))
+    }
+
+    /// Waits until a tab that skips a cell has moved on. Calc runs such a tab only after it has
+    /// answered, and would put text that comes earlier into the skipped cell.
+    fn await_skip(&self, next: &Chord) -> Result<()> {
+        let moved =
+            self.skipped_cell.take().map(|cell| self.focused_after_tab(&cell)).transpose()?;
+        if next.key == Key::Named(NamedKey::Tab) {
+            self.skipped_cell.replace(moved.map_or_else(|| self.focused_now(), Ok)?);
+        }
+        Ok(())
     }
 
     /// Enter or a space presses the focused control, so it must be what the agent saw, in that row.
@@ -214,6 +232,9 @@ impl Checks for Rechecks<'_> {
         let is_content = before.as_ref().is_some_and(is_in_sheet)
             || (!is_tab && before.as_ref().is_none_or(has_lines));
         if is_content && !matches!(self.plan.gesture, Gesture::Keys(_)) {
+            if before.as_ref().is_some_and(is_in_sheet) {
+                self.await_skip(next)?;
+            }
             return self.between_batches();
         }
         let only_typed = previous.types_text() && before.as_ref().is_some_and(|it| it.editable);
