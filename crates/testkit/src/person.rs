@@ -103,8 +103,9 @@ impl Person {
             (now.focus == self.before.focus).then_some((typed, now))
         });
         let events = self.events_besides(typed.as_deref_mut());
-        let stray =
-            ["press", "wheel", "key_down"].iter().any(|name| !events.named(name).is_empty());
+        let stray = ["press", "wheel", "key_down", "drag_over"]
+            .iter()
+            .any(|name| !events.named(name).is_empty());
         assert!(!stray, "the person's window logged {events}");
         self.assert_as_before(now);
     }

@@ -169,9 +169,10 @@ fn a_drag_follows_its_path(toolkit: Toolkit) {
     stage.person.assert_undisturbed();
 }
 
+/// A stage whose app offers drags, and beside it an app that takes them. The person's window shows
+/// between the two, and logs a drag that passes over it.
 #[cfg(target_os = "linux")]
-#[test]
-fn a_drag_into_another_window_drops_there_and_spends_both_snapshots() {
+fn side_by_side() -> (Stage, testkit::App) {
     // Under sway, neither has a picture while a border or the person covers it.
     let is_on_sway = testkit::is_on("sway");
     let (width, apart) = if is_on_sway { (1700, 330) } else { (1280, 320) };
@@ -188,6 +189,14 @@ fn a_drag_into_another_window_drops_there_and_spends_both_snapshots() {
     stage.person.return_to_work();
     stage.app.run("offer_drags");
     other.run("take_drops");
+    stage.person.cover.run("watch_drags");
+    (stage, other)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_drag_into_another_window_drops_there_and_spends_both_snapshots() {
+    let (stage, other) = side_by_side();
     let (source, target) = (stage.look(), stage.agent.inspect(&other));
     let into = json!({"to_snapshot": target.snapshot(), "duration_ms": 800});
     stage.agent.act("drag", &source, across_canvas(&source, into)).completed();
@@ -196,4 +205,18 @@ fn a_drag_into_another_window_drops_there_and_spends_both_snapshots() {
     stage.person.assert_restored();
     stage.click(&source, "Count").refused("SNAPSHOT_SPENT");
     stage.click(&target, "Count").refused("SNAPSHOT_SPENT");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_drag_into_an_app_that_hangs_meanwhile_is_unknown() {
+    let (stage, other) = side_by_side();
+    other.run("freeze_in_drag");
+    let (source, target) = (stage.look(), stage.agent.inspect(&other));
+    let into = json!({"to_snapshot": target.snapshot(), "duration_ms": 800});
+    let reply = stage.agent.act("drag", &source, across_canvas(&source, into)).unknown();
+    assert_eq!(reply.code(), "APP_NOT_RESPONDING");
+    let session = &stage.desk.session;
+    testkit::until("the drag's icon has gone", || session.surroundings().popups.is_empty());
+    stage.person.assert_restored();
 }

@@ -212,6 +212,12 @@ impl<'a> SeatSender<'a> {
     ) -> Result<()> {
         let Some((start, rest)) = points.split_first() else { return Ok(()) };
         self.ensure_way_to(onto, rest)?;
+        // KWin focuses a window that a drag passes over, and soon raises it above the destination.
+        let source = self.window.bounds;
+        let is_on_ours = |point: &&Point| {
+            onto.is_none_or(|onto| onto.bounds.contains(**point) || source.contains(**point))
+        };
+        let rest = Vec::from_iter(rest.iter().filter(is_on_ours).copied());
         let ((hold, let_go), [press, release]) =
             (self.modifier_events(modifiers)?, press_and_release(button));
         self.is_certain &= !modifiers.contains(&Modifier::Option);
@@ -222,7 +228,7 @@ impl<'a> SeatSender<'a> {
             self.permit.check()?;
             self.step(&[&[SeatEvent::Move(*start)], &hold[..], &[press]].concat())?;
             self.keep_pace();
-            for point in rest {
+            for point in &rest {
                 self.stop.pause(duration / rest.len() as u32)?;
                 self.permit.check()?;
                 // A hold goes nowhere, and still heeds a pause or the person at each step.
@@ -230,7 +236,7 @@ impl<'a> SeatSender<'a> {
                 self.step(Some(SeatEvent::Move(*point)).filter(|_| is_elsewhere).as_slice())?;
             }
             self.keep_pace();
-            Ok(())
+            onto.zip(rest.last()).map_or(Ok(()), |(onto, end)| self.offer_to(onto, *start, *end))
         };
         let travelled: Result<()> = travel();
         if self.our_button == OurButton::Down {
@@ -282,6 +288,23 @@ impl<'a> SeatSender<'a> {
         let (scene, surface) = self.wayland.find(self.window)?;
         self.ensure_seat_is_ours(&scene, &surface)?;
         self.try_out(*end)
+    }
+
+    /// Lets the destination answer the drag, since the compositor cancels one that no window has
+    /// accepted. If another window has come over the destination, the drag returns to its start.
+    fn offer_to(&mut self, onto: &Window, start: Point, end: Point) -> Result<()> {
+        // The source may have begun the drag only after the last move.
+        let x = if end.x > onto.bounds.x { end.x - 1 } else { end.x + 1 };
+        self.step(&[SeatEvent::Move(Point { x, ..end })])?;
+        self.step(&[SeatEvent::Move(end)])?;
+        if onto.app.process == self.window.app.process {
+            self.keep_pace();
+        } else {
+            self.wayland.await_answer(onto, &self.stop.within(RECEIPT_LIMIT))?;
+        }
+        self.wayland
+            .ensure_reaches(onto, end)
+            .or_else(|covered| self.step(&[SeatEvent::Move(start)]).and(Err(covered)))
     }
 
     fn keep_pace(&self) {

@@ -218,9 +218,21 @@ impl EventSender<'_> {
                 renew_release(this)?;
             }
             let _ = this.catch_up();
-            Ok(())
+            onto.map_or(Ok(()), |onto| this.await_destination(onto))
         })?;
         self.receipt();
+        Ok(())
+    }
+
+    /// Lets another app answer the drag, since the source cancels one that nobody has accepted.
+    fn await_destination(&self, onto: &platform::Window) -> Result<()> {
+        let method = self.x11.ping_method(xid(onto), self.x11.toolkit(onto)?)?;
+        // A ping by an empty drag would take the place of the real one.
+        let method = method.filter(|it| !matches!(it, PingMethod::EmptyDrag));
+        if let Some(method) = method.filter(|_| onto.app.process != self.window.app.process) {
+            self.x11.ask(xid(onto), method, &self.permit.stop().within(RECEIPT_LIMIT))?;
+            let _ = self.catch_up();
+        }
         Ok(())
     }
 
