@@ -9,7 +9,6 @@ use x11rb::CURRENT_TIME;
 use x11rb::protocol::xproto::{ConnectionExt as _, GetInputFocusReply, InputFocus};
 
 use super::focus_lock::FocusLock;
-use super::focus_time::early_focus_time;
 use super::input::Writer;
 use super::key_delay::KeyDelay;
 use super::server::Result;
@@ -44,7 +43,8 @@ impl LentFocus<'_> {
             if server.focused_client()?.is_some_and(|it| it != xid(self.window)) {
                 return Ok(());
             }
-            let time = early_focus_time(server, server.conn.get_input_focus()?.reply()?, now)?;
+            let ours = server.conn.get_input_focus()?.reply()?;
+            let time = self.x11.early_focus_time(server, ours, now)?;
             Ok(server.conn.set_input_focus(theirs.revert_to, theirs.focus, time)?.check()?)
         })
     }
@@ -90,7 +90,7 @@ impl X11 {
             }
             let (mut there, mut back) = (Writer::new(server), Writer::new(server));
             let theirs = server.conn.get_input_focus()?.reply()?;
-            let time = early_focus_time(server, theirs, now)?;
+            let time = self.early_focus_time(server, theirs, now)?;
             there.focus(xid(window), InputFocus::PARENT, time)?;
             if lag.is_some() {
                 back.focus(theirs.focus, theirs.revert_to, CURRENT_TIME)?;

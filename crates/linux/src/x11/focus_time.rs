@@ -25,31 +25,33 @@ impl X11 {
         }
         Ok(now)
     }
-}
 
-/// An early time that the server accepts for a change of focus: at least halfway back to the last
-/// change, or [`LONGEST_AGE`] ago. Call this within the server grab that read `theirs`.
-///
-/// No request reads the time of the last change. So this tries ever later times on the window that
-/// has the focus, which no app notices. A changed `revert_to` shows that a time was accepted.
-pub fn early_focus_time(
-    server: &Server,
-    theirs: GetInputFocusReply,
-    now: Timestamp,
-) -> Result<Timestamp> {
-    let conn = &server.conn;
-    let other = match theirs.revert_to {
-        InputFocus::PARENT => InputFocus::POINTER_ROOT,
-        _ => InputFocus::PARENT,
-    };
-    for age in std::iter::successors(Some(LONGEST_AGE), |age| (*age > 0).then_some(age / 2)) {
-        let time = now.wrapping_sub(age);
-        conn.set_input_focus(other, theirs.focus, time)?.ignore_error();
-        let tried = conn.get_input_focus()?;
-        conn.set_input_focus(theirs.revert_to, theirs.focus, time)?.ignore_error();
-        if tried.reply()?.revert_to == other {
-            return Ok(time);
+    /// An early time that the server accepts for a change of focus. It is that of our latest
+    /// borrowing, if no other change has followed. Otherwise it lies at least halfway back to the
+    /// last change, or [`LONGEST_AGE`] ago. Call this within the server grab that read `held`.
+    ///
+    /// No request reads the time of the last change. So this tries ever later times on the window
+    /// that has the focus, which no app notices. A changed `revert_to` shows that one was accepted.
+    pub(super) fn early_focus_time(
+        &self,
+        server: &Server,
+        held: GetInputFocusReply,
+        now: Timestamp,
+    ) -> Result<Timestamp> {
+        let (conn, mut borrowed_at) = (&server.conn, self.borrowed_at.lock());
+        let other = match held.revert_to {
+            InputFocus::PARENT => InputFocus::POINTER_ROOT,
+            _ => InputFocus::PARENT,
+        };
+        let ages = std::iter::successors(Some(LONGEST_AGE), |age| (*age > 0).then_some(age / 2));
+        for time in borrowed_at.take().into_iter().chain(ages.map(|age| now.wrapping_sub(age))) {
+            conn.set_input_focus(other, held.focus, time)?.ignore_error();
+            let tried = conn.get_input_focus()?;
+            conn.set_input_focus(held.revert_to, held.focus, time)?.ignore_error();
+            if tried.reply()?.revert_to == other {
+                return Ok(*borrowed_at.insert(time));
+            }
         }
+        Ok(CURRENT_TIME)
     }
-    Ok(CURRENT_TIME)
 }

@@ -80,6 +80,8 @@ pub struct X11 {
     key_delays: key_delay::KeyDelays,
     /// Where foreground input has put the person's pointer.
     foreground_pointer: Mutex<Option<platform::Point>>,
+    /// The timestamp of our latest borrowing of the focus.
+    borrowed_at: Mutex<Option<Timestamp>>,
     copies: events::Tracker<u64>,
     overlay: platform::Overlay,
 }
@@ -98,6 +100,7 @@ impl X11 {
             hidden_window: server.create_hidden_window(EventMask::PROPERTY_CHANGE)?,
             identity: identity(&server)?,
             is_xwayland,
+            borrowed_at: Mutex::default(),
             watchdog: helper.watchdog(),
             helper,
             server,

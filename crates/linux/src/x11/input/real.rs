@@ -22,7 +22,6 @@ use super::writer::{Writer, has_grab, held_buttons, is_grabbed};
 use crate::input_method;
 use crate::x11::displays::pointer;
 use crate::x11::focus_lock::FocusLock;
-use crate::x11::focus_time::early_focus_time;
 use crate::x11::person::marked_as_ours;
 use crate::x11::script::Script;
 use crate::x11::server::{CORE_KEYBOARD, Fault, Result, Server, fault};
@@ -143,7 +142,7 @@ impl<'a> RealChannel<'a> {
             if FocusLock::is_taken(server)? {
                 return Ok(None);
             }
-            let time = early_focus_time(server, theirs, now)?;
+            let time = self.x11.early_focus_time(server, theirs, now)?;
             writer.focus(window, InputFocus::PARENT, time)?;
             self.write(&mut writer, (device_state, events), window, &Script::default())?;
             writer.focus(theirs.focus, theirs.revert_to, time)?;
