@@ -51,8 +51,10 @@ pub fn diagnose() -> String {
 
 fn find() -> Option<InputMethod> {
     let all: Vec<_> = apps::own_processes().collect();
-    let mut here = all.iter().filter(|it| it.name == "ibus-daemon" || it.name.starts_with("fcitx"));
-    let daemon = here.find(|it| is_on_our_display(it))?;
+    let here = all.iter().filter(|it| it.name == "ibus-daemon" || it.name.starts_with("fcitx"));
+    // GNOME starts IBus also for a person who types with fcitx.
+    let daemon =
+        here.filter(|it| is_on_our_display(it)).min_by_key(|it| it.name == "ibus-daemon")?;
     if daemon.name != "ibus-daemon" {
         // It keeps a state for each window, and people run it only to compose.
         return Some(InputMethod { name: "fcitx", may_compose: true, repeats_old_codes: true });

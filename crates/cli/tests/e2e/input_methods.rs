@@ -124,3 +124,15 @@ fn beside_fcitx(toolkit: Toolkit) {
     let _daemon = fcitx(&mut desk);
     check(desk, toolkit, "마", "fcitx");
 }
+
+#[test]
+fn fcitx_is_noticed_beside_a_plain_ibus() {
+    let mut desk = crate::desk();
+    let ibus = ibus(&mut desk, "xkb:us::eng");
+    // With its front end for IBus, fcitx would replace that daemon.
+    let _fcitx = Process::start(desk.command("fcitx5").arg("--disable=ibusfrontend"), "fcitx5");
+    wait_for_service(&desk, "org.fcitx.Fcitx5");
+    let _host = desk.host();
+    run(&desk, &["doctor"]).said("fcitx");
+    assert!(ibus.is_running());
+}
